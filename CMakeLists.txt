@@ -1,0 +1,66 @@
+cmake_minimum_required(VERSION 3.25)
+project(Sidestep VERSION 0.1.0 LANGUAGES CXX)
+
+option(SIDESTEP_TESTS "Build the tests and benchmarks" OFF)
+option(SIDESTEP_FUZZERS "Build the libFuzzer targets (needs clang and SIDESTEP_TESTS)" OFF)
+set(SIDESTEP_OUTSIDE_DATA "" CACHE PATH "Test data from other projects; tests skip without it")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  # The base directory lets several checkouts share one cache.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${CCACHE})
+endif()
+find_program(MOLD mold)
+if(MOLD)
+  add_link_options(-fuse-ld=mold)
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(Protobuf REQUIRED)
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Boost 1.81 CONFIG REQUIRED)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET GLOBAL libsodium)
+
+# Sources that the build writes. The linter needs them to exist, and nothing else built.
+add_custom_target(generated_sources)
+
+# Our warnings and include root. Members left out of a designated initialiser take their defaults.
+function(sidestep_defaults target)
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+    -Wno-missing-field-initializers)
+endfunction()
+
+# Makes sidestep::NAME from every source under the current folder, apart from cli/.
+function(sidestep_library name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  list(FILTER sources EXCLUDE REGEX "^cli/")
+  add_library(sidestep_${name} STATIC ${sources})
+  add_library(sidestep::${name} ALIAS sidestep_${name})
+  sidestep_defaults(sidestep_${name})
+endfunction()
+
+add_subdirectory(sim)
+add_subdirectory(protocol)
+add_subdirectory(config)
+add_subdirectory(client)
+add_subdirectory(server)
+
+if(SIDESTEP_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

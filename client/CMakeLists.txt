@@ -1,0 +1,4 @@
+sidestep_library(client)
+target_link_libraries(sidestep_client
+  PUBLIC sidestep::protocol
+  PRIVATE Boost::headers Threads::Threads fmt::fmt nlohmann_json::nlohmann_json PkgConfig::sodium)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace sidestep::config {
+
+/// Lines and columns count from 1; 0 means that the fault has no narrower place.
+struct SourcePosition {
+  std::string file;
+  int line = 0;
+  int column = 0;
+};
+
+/// "file:line:column", which editors can jump to.
+std::string to_string(const SourcePosition& where);
+
+/// A fault in what the user gave us. `what()` is "file:line:column: problem".
+class Error : public std::runtime_error {
+ public:
+  Error(const SourcePosition& where, const std::string& problem);
+};
+
+}  // namespace sidestep::config

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "config/maps/map_limits.hpp"
+#include "sim/core/geometry.hpp"
+
+namespace sidestep::config {
+
+/// [server]
+struct ServerSettings {
+  std::string host = "127.0.0.1";
+  int port = 7777;  ///< UDP and TCP. 0 takes any free port.
+  std::string admin_host = "127.0.0.1";
+  int admin_port = 7778;
+  /// "HOST" or "HOST:PORT" that UDP clients dial. Empty: whatever the join request's Host says.
+  std::string advertise;
+  /// "https://game.example", behind a proxy. Empty: whatever the join request says.
+  std::string public_url;
+  int workers = 0;  ///< 0: one for each core that the process may use.
+  std::filesystem::path data_dir;
+  /// Web origins other than our own that may call the API and open a WebSocket; "*" is any.
+  std::vector<std::string> allowed_origins;
+  /// Addresses or CIDR ranges whose X-Forwarded-For and X-Forwarded-Proto are believed.
+  std::vector<std::string> trusted_proxies;
+  double drain_seconds = 25;
+  std::string join_key;     ///< Empty: anyone may join.
+  std::string admin_token;  ///< Empty: the admin routes are off.
+};
+
+enum class LogFormat { kText, kJson };
+
+/// [log]
+struct LogSettings {
+  std::string level = "info";
+  LogFormat format = LogFormat::kText;
+  int lines_per_second = 200;
+};
+
+/// [sessions]
+struct SessionSettings {
+  double seat_seconds = 15;        ///< How long a reserved seat waits for its player.
+  double timeout_seconds = 5;      ///< Silence after which a connection counts as dropped.
+  double grace_seconds = 30;       ///< How long a dropped player's entity waits for them.
+  double empty_room_seconds = 10;  ///< How long a room with no seats taken stays open.
+};
+
+/// [limits]
+struct Limits {
+  int http_header_bytes = 8 * 1024;
+  int http_body_bytes = 16 * 1024;
+  double http_seconds = 10;
+  int connections = 16384;
+  int frame_bytes = 64 * 1024;
+  int message_bytes = 16 * 1024;
+  int packets_per_second = 600;
+  int messages_per_second = 20;
+  int joins_per_second = 10;
+  int pending_handshakes = 4096;
+  int rooms = 1000;
+  int players = 10000;
+  int entities = 100000;
+  int queued_bytes = 256 * 1024;
+  MapLimits map;
+};
+
+/// [worlds.NAME.player]
+struct PlayerSettings {
+  sim::Size size;    ///< Zero: three quarters of a tile.
+  double speed = 0;  ///< Pixels per second. Zero: four tiles a second.
+  int lips = -1;     ///< Pixels. Negative: a third of the shorter side.
+  bool solid = true;
+  bool edge_slide = true;
+};
+
+enum class WorldKind { kTopDown };
+
+/// [worlds.NAME]
+struct WorldSettings {
+  std::string name;
+  WorldKind kind = WorldKind::kTopDown;
+  std::filesystem::path map;
+  std::vector<std::string> solid;  ///< Empty: the common conventions.
+  std::string level;               ///< Empty: the first.
+  int tick_rate = 30;
+  int ticks_per_snapshot = 1;
+  int max_players = 100;  ///< In each room.
+  int max_spectators = 16;
+  sim::Size view{960, 640};
+  PlayerSettings player;
+};
+
+/// [agones]
+struct AgonesSettings {
+  int port = 0;  ///< The sidecar's HTTP port on loopback. 0: there is no sidecar.
+};
+
+/// Everything that flags, variables and the TOML file can set.
+struct Settings {
+  ServerSettings server;
+  LogSettings log;
+  SessionSettings sessions;
+  Limits limits;
+  AgonesSettings agones;
+  std::vector<WorldSettings> worlds;  ///< In the file's order; the first is the default.
+};
+
+}  // namespace sidestep::config

@@ -1,0 +1,24 @@
+set(generated ${PROJECT_BINARY_DIR}/generated/protocol/proto)
+file(MAKE_DIRECTORY ${generated})
+file(GLOB protos CONFIGURE_DEPENDS proto/*.proto)
+foreach(proto ${protos})
+  cmake_path(GET proto STEM stem)
+  add_custom_command(
+    OUTPUT ${generated}/${stem}.pb.cc ${generated}/${stem}.pb.h
+    COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR}/proto --cpp_out=lite:${generated} ${proto}
+    DEPENDS ${proto}
+    VERBATIM)
+  list(APPEND message_sources ${generated}/${stem}.pb.cc)
+endforeach()
+add_custom_target(protocol_messages DEPENDS ${message_sources})
+add_dependencies(generated_sources protocol_messages)
+set_source_files_properties(${message_sources} PROPERTIES
+  COMPILE_OPTIONS -w SKIP_UNITY_BUILD_INCLUSION ON)
+
+sidestep_library(protocol)
+add_dependencies(sidestep_protocol protocol_messages)
+target_sources(sidestep_protocol PRIVATE ${message_sources})
+target_include_directories(sidestep_protocol SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/generated)
+target_link_libraries(sidestep_protocol
+  PUBLIC sidestep::sim protobuf::libprotobuf-lite
+  PRIVATE PkgConfig::sodium)

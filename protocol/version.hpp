@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+
+namespace sidestep::protocol {
+
+/// Rises when a client written for the previous one could no longer play.
+inline constexpr std::uint32_t kVersion = 1;
+
+/// netcode's protocol id: "SIDESTP" and then the version.
+inline constexpr std::uint64_t kProtocolId = 0x5349444553545000 + kVersion;
+
+}  // namespace sidestep::protocol

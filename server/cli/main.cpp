@@ -1,0 +1,58 @@
+#include <CLI/CLI.hpp>
+#include <exception>
+#include <iostream>
+#include <type_traits>
+
+#include "server/cli/commands.hpp"
+
+namespace sidestep::cli {
+namespace {
+
+void add_option(CLI::App& parser, const Option& option) {
+  std::visit(
+      [&]<class Value>(Value* target) {
+        if constexpr (std::is_same_v<Value, bool>) {
+          parser.add_flag(option.name, *target, option.help);
+        } else {
+          CLI::Option* added = parser.add_option(option.name, *target, option.help);
+          added->required(option.required);
+          // A repeatable flag takes one value each time, so it cannot swallow a file name.
+          if (option.name.starts_with('-')) added->allow_extra_args(false);
+        }
+      },
+      option.target);
+}
+
+ExitCode run(int argc, char** argv) {
+  CLI::App app{"An authoritative server for 2D multiplayer games.", "sidestep"};
+  app.set_version_flag("--version", "sidestep " SIDESTEP_VERSION);
+  app.require_subcommand(0, 1);
+  const std::vector<Command> all = commands();
+  for (const Command& command : all) {
+    CLI::App* parser = app.add_subcommand(command.name, command.summary);
+    if (!command.examples.empty()) parser->footer("Examples:\n" + command.examples);
+    for (const Option& option : command.options) add_option(*parser, option);
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? ExitCode::kSuccess : ExitCode::kBadInput;
+  }
+  for (const Command& command : all) {
+    if (app.got_subcommand(command.name)) return command.run();
+  }
+  std::cerr << app.help();
+  return ExitCode::kBadInput;
+}
+
+}  // namespace
+}  // namespace sidestep::cli
+
+int main(int argc, char** argv) {
+  try {
+    return static_cast<int>(sidestep::cli::run(argc, argv));
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return static_cast<int>(sidestep::cli::ExitCode::kBadInput);
+  }
+}

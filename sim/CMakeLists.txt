@@ -1,0 +1,1 @@
+sidestep_library(sim)

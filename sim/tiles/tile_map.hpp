@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "sim/core/geometry.hpp"
+#include "sim/tiles/shape.hpp"
+
+namespace sidestep::sim {
+
+/// Cancels the move of whatever enters the tile, and slides it `distance` pixels along `heading`.
+struct Redirect {
+  Heading heading = Heading::kNorth;
+  int distance = 0;
+  friend bool operator==(const Redirect&, const Redirect&) = default;
+};
+
+/// Jumps whatever enters the tile, centring it on `to`. No teleporter fires again for that mover
+/// until it has left the ones that it arrived on.
+struct Teleport {
+  Point to;
+  friend bool operator==(const Teleport&, const Teleport&) = default;
+};
+
+using TileBehaviour = std::variant<std::monostate, Redirect, Teleport>;
+
+/// What some of a map's cells have in common.
+struct TileKind {
+  std::string name;  ///< The class that the map gave it, if any.
+  bool solid = false;
+  /// An index into `TileMap::shapes`, if only those pixels are solid.
+  std::optional<std::uint32_t> shape;
+  HeadingSet no_entry;
+  HeadingSet no_exit;
+  TileBehaviour behaviour;
+  friend bool operator==(const TileKind&, const TileKind&) = default;
+};
+
+/// An index into `TileMap::kinds`.
+using TileKindId = std::uint32_t;
+
+/// A level as it was loaded. It never changes, so all the rooms of a world share one.
+/// Static objects and offset layers are already cut up into the shapes of the cells they cover.
+struct TileMap {
+  Size tile{32, 32};
+  Cell first;  ///< The top-left cell.
+  int columns = 0;
+  int rows = 0;
+  std::vector<TileKind> kinds{TileKind{}};  ///< Kind 0 is open ground.
+  std::vector<Shape> shapes;                ///< Each is as large as a tile.
+  std::vector<TileKindId> cells;            ///< Row after row.
+  std::vector<Point> spawns;                ///< Players start centred on these.
+
+  [[nodiscard]] bool contains(Cell cell) const {
+    return cell.column >= first.column && cell.column < first.column + columns &&
+           cell.row >= first.row && cell.row < first.row + rows;
+  }
+
+  /// `cell` must be inside the map.
+  [[nodiscard]] std::size_t index_of(Cell cell) const {
+    return static_cast<std::size_t>(cell.row - first.row) * columns + (cell.column - first.column);
+  }
+
+  /// `cell` must be inside the map.
+  [[nodiscard]] const TileKind& kind_at(Cell cell) const { return kinds[cells[index_of(cell)]]; }
+
+  /// In pixels.
+  [[nodiscard]] Box bounds() const;
+
+  /// Whether `box` covers a solid pixel or reaches outside the map.
+  [[nodiscard]] bool hits_wall(const Box& box) const;
+
+  friend bool operator==(const TileMap&, const TileMap&) = default;
+};
+
+}  // namespace sidestep::sim

@@ -1,0 +1,44 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+sidestep_defaults(test_support)
+target_link_libraries(test_support PUBLIC GTest::gmock rapidcheck nlohmann_json::nlohmann_json)
+set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
+  "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";BINARY_DIR=\"${PROJECT_BINARY_DIR}\";OUTSIDE_DIR=\"${SIDESTEP_OUTSIDE_DATA}\"")
+
+# Makes FOLDER_tests from every source under FOLDER, linked with the other arguments.
+function(sidestep_tests folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${folder}_tests ${sources})
+  sidestep_defaults(${folder}_tests)
+  target_link_libraries(${folder}_tests PRIVATE test_support GTest::gmock_main ${ARGN})
+  # Assertions compile three times faster without optimisation. Their helpers keep it.
+  list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
+  if(NOT CMAKE_UNITY_BUILD)
+    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O0)
+  else()
+    target_compile_options(${folder}_tests PRIVATE -O0)
+  endif()
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    NO_PRETTY_VALUES PROPERTIES LABELS ${folder})
+endfunction()
+
+sidestep_tests(sim sidestep::sim)
+sidestep_tests(protocol sidestep::protocol PkgConfig::sodium)
+sidestep_tests(config sidestep::config)
+sidestep_tests(client sidestep::client)
+sidestep_tests(server sidestep::server sidestep::client)
+sidestep_tests(e2e sidestep::server sidestep::client)
+if(TARGET e2e_tests)
+  add_dependencies(e2e_tests sidestep)
+endif()
+
+if(SIDESTEP_FUZZERS)
+  add_subdirectory(fuzz)
+endif()

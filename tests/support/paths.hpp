@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+namespace sidestep::test {
+
+/// The top of the checkout.
+std::filesystem::path source_dir();
+
+/// The `sidestep` program of this build.
+std::filesystem::path program();
+
+/// The folder of other projects' files, if the build was given one. Tests skip without it.
+std::optional<std::filesystem::path> outside_data();
+
+}  // namespace sidestep::test
