@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/error.hpp"
+#include "config/settings/settings.hpp"
+
+namespace sidestep::config {
+
+/// The arguments of `sidestep serve`.
+struct ServeFlags {
+  std::optional<std::string> config;  ///< With neither this nor `map`: the built-in examples.
+  std::optional<std::string> map;     ///< Hosts this one map, in place of the file's worlds.
+  std::vector<std::string> solid;     ///< Replaces every world's rules.
+  std::optional<std::string> host;
+  std::optional<int> port;
+  std::optional<int> admin_port;
+  std::optional<std::string> data_dir;
+};
+
+using Environment = std::map<std::string, std::string>;
+
+Environment process_environment();
+
+struct SettingsReport {
+  Settings settings;  ///< A setting with a fault keeps the value that it had before.
+  std::vector<Error> faults;
+};
+
+/// Defaults, then the file, then variables, then flags; each overrides those before it.
+SettingsReport read_settings(const ServeFlags& flags, const Environment& environment);
+
+/// As `read_settings`, but throws std::runtime_error with every fault, one to a line.
+Settings load_settings(const ServeFlags& flags,
+                       const Environment& environment = process_environment());
+
+}  // namespace sidestep::config

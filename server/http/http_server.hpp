@@ -1,0 +1,69 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <variant>
+
+#include "config/settings/settings.hpp"
+#include "server/http/message.hpp"
+#include "server/http/websocket.hpp"
+
+namespace boost::asio {
+class io_context;
+}
+
+namespace sidestep::server {
+
+/// What the HTTP layer turned away by itself.
+enum class HttpRefusal {
+  kHeaderBytes,
+  kBodyBytes,
+  kRequestSeconds,
+  kConnections,
+  kFrameBytes,
+  kQueuedBytes,
+  kPingRate,
+  kMalformedRequest,
+  kMalformedFrame,
+  kOrigin,
+  kAcceptFailed,
+  kHandlerFailed,
+};
+
+/// A response, or the receiver of the WebSocket that the request asked for.
+using HttpAnswer = std::variant<HttpResponse, std::unique_ptr<WebSocketReceiver>>;
+
+struct HttpOptions {
+  std::string host = "127.0.0.1";  ///< An address or a name. "::" takes IPv4 as well.
+  int port = 0;                    ///< 0 takes any free port.
+  /// Answers at once. If it throws, the client gets a 500.
+  std::function<HttpAnswer(const HttpRequest&)> handler;
+  std::function<void(HttpRefusal)> refused = [](HttpRefusal) {};
+};
+
+/// HTTP/1.1 and WebSocket on one port. Everything happens on the one thread that runs `io`.
+class HttpServer {
+ public:
+  /// Binds and listens, or throws std::runtime_error naming the address and the cause. It keeps a
+  /// copy of the limits, allowed origins, trusted proxies and session timeout in `settings`.
+  HttpServer(boost::asio::io_context& io, const config::Settings& settings, HttpOptions options);
+  /// Drops every connection. Call it on the I/O thread or while `io` is not running.
+  ~HttpServer();
+  HttpServer(const HttpServer&) = delete;
+  HttpServer& operator=(const HttpServer&) = delete;
+
+  [[nodiscard]] config::IpAddress address() const;
+  [[nodiscard]] int port() const;
+
+  /// Open connections, WebSockets included.
+  [[nodiscard]] int connections() const;
+  /// WebSockets that are open or still flushing.
+  [[nodiscard]] int websockets() const;
+
+ private:
+  class Listener;
+  std::shared_ptr<Listener> listener_;
+};
+
+}  // namespace sidestep::server

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "config/settings/addresses.hpp"
+
+namespace sidestep::server {
+
+using NamedValues = std::vector<std::pair<std::string, std::string>>;
+
+struct HttpRequest {
+  std::string method;   ///< HEAD arrives as GET; the server leaves the body out.
+  std::string path;     ///< Decoded, so it may hold any byte but NUL.
+  NamedValues query;    ///< Decoded.
+  NamedValues headers;  ///< Names are in lower case.
+  std::string body;
+  bool wants_websocket = false;
+
+  config::IpAddress client;    ///< Behind a trusted proxy, the address that the proxy saw.
+  bool from_loopback = false;  ///< The client itself is on this machine, not just its proxy.
+  bool secure = false;         ///< A trusted proxy says that the client used https or wss.
+  config::HostPort host;       ///< What the client dialled: the Host header, validated.
+  config::IpAddress local;     ///< Our own end of the connection.
+
+  /// The first header of that name, which must be in lower case.
+  [[nodiscard]] std::optional<std::string_view> header(std::string_view name) const;
+  [[nodiscard]] std::optional<std::string_view> parameter(std::string_view name) const;
+};
+
+struct HttpResponse {
+  int status = 200;
+  std::string body;
+  std::string content_type = "application/json";
+  NamedValues headers;
+};
+
+/// `{"code": ..., "message": ...}`. The message may hold any bytes.
+HttpResponse error_response(int status, std::string_view code, std::string_view message);
+
+/// Whether the request has "Authorization: Bearer SECRET", compared in constant time.
+/// An empty secret matches nothing.
+bool has_bearer(const HttpRequest& request, std::string_view secret);
+
+}  // namespace sidestep::server
