@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+#include "protocol/netcode/opener.hpp"
+#include "protocol/netcode/sealer.hpp"
+#include "protocol/netcode/token.hpp"
+#include "protocol/time.hpp"
+
+namespace sidestep::protocol::netcode {
+
+/// The values are the standard's. Zero and below are final.
+enum class ClientState : std::int8_t {
+  kTokenExpired = -6,
+  kInvalidToken = -5,
+  kTimedOut = -4,
+  kResponseTimedOut = -3,
+  kRequestTimedOut = -2,
+  kDenied = -1,
+  kDisconnected = 0,
+  kRequesting = 1,
+  kResponding = 2,
+  kConnected = 3,
+};
+
+/// The client's side of one connection, from its token to its end.
+class Client {
+ public:
+  using Send = std::function<void(const Address& to, Bytes datagram)>;
+
+  /// Sends nothing until the first `update`.
+  Client(Bytes connect_token, Time now, Send send);
+
+  /// Repeats the handshake, sends keep-alives and notices silence. Call it at 10 Hz or more.
+  void update(Time now);
+
+  /// The payload, left in `out`; empty if the datagram held none.
+  Bytes receive(const Address& from, Bytes datagram, Time now, PacketBuffer& out);
+
+  /// `payload` holds 1 to kMaxPayloadBytes bytes. It is discarded unless connected.
+  void send(Bytes payload, Time now);
+
+  /// Tells the server, if connected, and ends in kDisconnected unless it has ended already.
+  void disconnect();
+
+  [[nodiscard]] ClientState state() const { return state_; }
+  [[nodiscard]] bool ended() const { return state_ <= ClientState::kDisconnected; }
+  /// The address being dialled. The token must be valid.
+  [[nodiscard]] const Address& server() const { return token_.terms.addresses[address_]; }
+
+ private:
+  Client(const std::optional<ConnectToken>& token, Time now, Send send);
+
+  void enter(ClientState state, Time now);
+  void fail_over(ClientState failure, Time now);
+  void receive_handshake(Bytes datagram, Time now, PacketBuffer& out);
+  void transmit(Bytes datagram, Time now);
+
+  ClientState state_;
+  Time last_heard_;
+  Time next_send_;
+  Send send_;
+  Sealer sealer_;
+  Opener opener_;
+  std::size_t address_ = 0;
+  Time started_;
+  ConnectToken token_;
+  ChallengeBytes challenge_{};
+};
+
+}  // namespace sidestep::protocol::netcode
