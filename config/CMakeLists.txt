@@ -2,8 +2,14 @@ find_package(pugixml REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
+find_library(UTF8PROC NAMES libutf8proc.a utf8proc REQUIRED)
+
+include(files/embed.cmake)
 
 sidestep_library(config)
+file(GLOB worlds CONFIGURE_DEPENDS worlds/*)
+sidestep_embed(sidestep_config sidestep::config::builtin_files ${worlds})
 target_link_libraries(sidestep_config
   PUBLIC sidestep::sim fmt::fmt
-  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml ZLIB::ZLIB PkgConfig::zstd PkgConfig::toml)
+  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml ZLIB::ZLIB PkgConfig::zstd PkgConfig::toml
+    ${UTF8PROC})

@@ -6,11 +6,14 @@
 
 namespace sidestep::config {
 
-/// The whole file as UTF-8, without a byte-order mark. Throws Error if it cannot be read or is
-/// longer than `max_bytes`.
+/// The whole file as UTF-8 with "\n" line ends and no byte-order mark, however it was saved.
+/// "builtin:NAME" is a file of config/worlds/. Throws Error if it cannot be read, is not a regular
+/// file, or is longer than `max_bytes`.
 std::string read_text(const std::filesystem::path& file, std::size_t max_bytes);
 
-/// The file that `holder` means when it names `reference`.
+/// The file that `holder` means when it names `reference`; with no holder, the one that the user
+/// means. Backslashes separate folders too. Where no file has that very name, one that differs in
+/// letter case or in the encoding of its accents will do. Throws Error if several do, or for a URL.
 std::filesystem::path resolve(const std::filesystem::path& holder, const std::string& reference);
 
 }  // namespace sidestep::config

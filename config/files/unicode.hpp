@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace sidestep::config {
+
+/// Text as UTF-8 with "\n" line ends and no byte-order mark. The bytes may be UTF-8, UTF-16 or
+/// UTF-32; any that are none of those are read as Windows-1252, which covers Latin-1.
+std::string decode_text(std::string bytes);
+
+/// A form in which names are equal if they differ only in letter case, in how their accents are
+/// encoded, or in the white space around them.
+std::string fold(std::string_view name);
+
+/// Without the white space at either end.
+std::string_view trim(std::string_view text);
+
+}  // namespace sidestep::config

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "config/maps/cell_set.hpp"
+#include "config/maps/map_limits.hpp"
+#include "sim/tiles/tile_map.hpp"
+
+namespace sidestep::config {
+
+/// An isometric map is a plain square grid too; only the way to draw it differs.
+enum class Orientation { kOrthogonal, kIsometric };
+
+/// "orthogonal" or "isometric".
+std::string_view to_string(Orientation orientation);
+
+/// A rule that decided what is solid.
+struct UsedRule {
+  std::string text;    ///< As `--solid` takes it.
+  std::string reason;  ///< Why it was used.
+};
+
+/// A Tiled map, an LDtk level, or one z of a DMM file.
+struct Level {
+  std::string name;
+  /// What the rules selected, in the file's own cell coordinates, with no offset applied.
+  CellSet solid_tiles;
+  int solid_objects = 0;
+  /// On an isometric map its tiles are squares of the file's tile height.
+  std::shared_ptr<const sim::TileMap> map;
+};
+
+/// A map file, as it was understood.
+struct MapFile {
+  std::filesystem::path path;
+  std::string format;  ///< "Tiled", "LDtk" or "DMM".
+  Orientation orientation = Orientation::kOrthogonal;
+  sim::Size tile;  ///< As the file states it.
+  std::vector<UsedRule> rules;
+  std::vector<std::string> warnings;  ///< Each starts with its place, as an Error does.
+  std::vector<Level> levels;          ///< At least one.
+};
+
+/// Reads a Tiled, LDtk or DMM map, telling them apart by content. `rules` are `--solid` rules; with
+/// none, the common conventions are tried. Throws Error.
+MapFile load_map(const std::filesystem::path& path, const std::vector<std::string>& rules = {},
+                 const MapLimits& limits = {});
+
+/// The level of that name in any letter case, or the first if `name` is empty. Throws an Error that
+/// lists the levels.
+const Level& pick_level(const MapFile& file, std::string_view name);
+
+}  // namespace sidestep::config
