@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "protocol/proto/game.pb.h"
+#include "sim/core/geometry.hpp"
+
+namespace sidestep::protocol {
+
+/// How many entities one client can see at once.
+inline constexpr std::uint32_t kViewSlots = 2048;
+
+/// What changes as an entity walks about. It costs four bytes on the wire.
+struct Place {
+  sim::Point corner;
+  v1::Facing facing = v1::FACING_SOUTH;
+  friend bool operator==(const Place&, const Place&) = default;
+};
+
+/// What seldom changes. When it does, the whole entity is sent again.
+struct Traits {
+  sim::Size size;
+  bool solid = false;
+  std::uint32_t jumps = 0;
+  std::uint32_t kind = 0;
+  std::string name;
+  friend bool operator==(const Traits&, const Traits&) = default;
+};
+
+/// An entity as clients know it.
+struct EntityState {
+  std::uint32_t id = 0;  ///< 0 is nobody.
+  Place place;
+  Traits traits;
+
+  [[nodiscard]] sim::Box box() const { return sim::box_at(place.corner, traits.size); }
+  friend bool operator==(const EntityState&, const EntityState&) = default;
+};
+
+void write_entity(std::uint32_t id, const Place& place, const Traits& traits, v1::Entity& out);
+
+/// False if a field is out of range.
+[[nodiscard]] bool read_entity(const v1::Entity& entity, EntityState& out);
+
+/// A packed place is measured from this far before the snapshot's origin.
+inline constexpr int kPlaceReach = 1 << 13;
+
+constexpr bool can_pack(sim::Point corner, sim::Point origin) {
+  return static_cast<unsigned>(corner.x - origin.x + kPlaceReach) < 2 * kPlaceReach &&
+         static_cast<unsigned>(corner.y - origin.y + kPlaceReach) < 2 * kPlaceReach;
+}
+
+constexpr std::uint32_t pack(const Place& place, sim::Point origin) {
+  return static_cast<std::uint32_t>((place.corner.x - origin.x + kPlaceReach) |
+                                    (place.corner.y - origin.y + kPlaceReach) << 14 |
+                                    place.facing << 28);
+}
+
+constexpr Place unpack(std::uint32_t bits, sim::Point origin) {
+  return {{origin.x - kPlaceReach + static_cast<int>(bits & 0x3FFF),
+           origin.y - kPlaceReach + static_cast<int>(bits >> 14 & 0x3FFF)},
+          static_cast<v1::Facing>(bits >> 28 & 7)};
+}
+
+constexpr bool in_world(sim::Point point) {
+  return point.x >= -sim::kMaxPixel && point.x <= sim::kMaxPixel && point.y >= -sim::kMaxPixel &&
+         point.y <= sim::kMaxPixel;
+}
+
+}  // namespace sidestep::protocol

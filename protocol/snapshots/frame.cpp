@@ -1,0 +1,100 @@
+#include "protocol/snapshots/frame.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+namespace sidestep::protocol {
+namespace {
+
+constexpr int kSmallestCellShift = 7;
+
+std::uint32_t most_record_bytes(std::uint32_t id, const Traits& traits) {
+  // A tag and a length, the slot, both coordinates and the facing.
+  constexpr std::size_t kMostForTheRest = 3 + 3 + 12 + 2;
+  thread_local v1::Entity record;
+  write_entity(id, {}, traits, record);
+  return static_cast<std::uint32_t>(record.ByteSizeLong() + kMostForTheRest);
+}
+
+}  // namespace
+
+void Frame::begin(std::uint32_t tick) { tick_ = tick; }
+
+void Frame::put(std::uint32_t index, std::uint32_t id, const Place& place, const Traits& traits) {
+  if (index >= entries_.size()) {
+    entries_.resize(index + 1);
+    details_.resize(index + 1);
+  }
+  Entry& entry = entries_[index];
+  Details& details = details_[index];
+  if (entry.id != id || details.traits != traits) {
+    entry.id = id;
+    entry.size = traits.size;
+    entry.traits_tick = tick_;
+    details.traits = traits;
+    details.record_bytes = most_record_bytes(id, traits);
+  }
+  if (entry.place != place) {
+    entry.place = place;
+    entry.moved_tick = tick_;
+  }
+  details.put_tick = tick_;
+}
+
+void Frame::end() {
+  constexpr int kFar = std::numeric_limits<int>::max();
+  corners_ = {kFar, kFar, -kFar, -kFar};
+  largest_ = {};
+  std::size_t count = 0;
+  for (std::size_t index = 0; index < entries_.size(); ++index) {
+    Entry& entry = entries_[index];
+    if (details_[index].put_tick != tick_) entry.id = 0;
+    if (entry.id == 0) continue;
+    const auto [x, y] = entry.place.corner;
+    corners_ = {std::min(corners_.left, x), std::min(corners_.top, y),
+                std::max(corners_.right, x + 1), std::max(corners_.bottom, y + 1)};
+    largest_ = {std::max(largest_.width, entry.size.width),
+                std::max(largest_.height, entry.size.height)};
+    ++count;
+  }
+  fit_grid(count);
+
+  // A counting sort. Each cell's start is its end at first, and is walked back as the cell fills.
+  cell_starts_.assign(static_cast<std::size_t>(columns_) * rows_ + 1, 0);
+  for (const Entry& entry : entries_) {
+    if (entry.id != 0) ++cell_starts_[cell_at(entry.place.corner)];
+  }
+  std::partial_sum(cell_starts_.begin(), cell_starts_.end(), cell_starts_.begin());
+  binned_.resize(count);
+  for (std::uint32_t index = 0; index < entries_.size(); ++index) {
+    const Entry& entry = entries_[index];
+    if (entry.id != 0) binned_[--cell_starts_[cell_at(entry.place.corner)]] = {entry.box(), index};
+  }
+}
+
+// Cells grow until there are few enough, so the grid costs by the entity and not by the map.
+void Frame::fit_grid(std::size_t count) {
+  if (count == 0) corners_ = {0, 0, 1, 1};
+  for (cell_shift_ = kSmallestCellShift;; ++cell_shift_) {
+    columns_ = ((corners_.right - 1 - corners_.left) >> cell_shift_) + 1;
+    rows_ = ((corners_.bottom - 1 - corners_.top) >> cell_shift_) + 1;
+    if (static_cast<std::size_t>(columns_) * rows_ <= 2 * count + 4) return;
+  }
+}
+
+int Frame::cell_at(sim::Point corner) const {
+  return ((corner.y - corners_.top) >> cell_shift_) * columns_ +
+         ((corner.x - corners_.left) >> cell_shift_);
+}
+
+sim::Box Frame::cells_near(const sim::Box& area) const {
+  const auto column = [&](int x) { return (x - corners_.left) >> cell_shift_; };
+  const auto row = [&](int y) { return (y - corners_.top) >> cell_shift_; };
+  return {std::clamp(column(area.left - largest_.width), 0, columns_),
+          std::clamp(row(area.top - largest_.height), 0, rows_),
+          std::clamp(column(area.right) + 1, 0, columns_),
+          std::clamp(row(area.bottom) + 1, 0, rows_)};
+}
+
+}  // namespace sidestep::protocol

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "protocol/snapshots/entity_state.hpp"
+
+namespace sidestep::protocol {
+
+/// A room's entities at one tick, and when each last changed. This is all the history that
+/// snapshots need. It is filled once a tick and then only read, by every viewer.
+class Frame {
+ public:
+  /// What every viewer reads of every entity in sight, kept small for the cache.
+  struct Entry {
+    std::uint32_t id = 0;  ///< 0: nobody has this index.
+    Place place;
+    sim::Size size;
+    std::uint32_t moved_tick = 0;
+    std::uint32_t traits_tick = 0;
+
+    [[nodiscard]] sim::Box box() const { return sim::box_at(place.corner, size); }
+  };
+
+  /// Starts the next frame. Ticks start at 1 and rise.
+  void begin(std::uint32_t tick);
+  /// `index` is small, and stays the same while the entity lives.
+  void put(std::uint32_t index, std::uint32_t id, const Place& place, const Traits& traits);
+  /// Entities that were not put since `begin` are gone.
+  void end();
+
+  [[nodiscard]] std::uint32_t tick() const { return tick_; }
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+  [[nodiscard]] const Traits& traits(std::uint32_t index) const { return details_[index].traits; }
+
+  /// The most that sending the whole entity adds to a snapshot.
+  [[nodiscard]] std::uint32_t record_bytes(std::uint32_t index) const {
+    return details_[index].record_bytes;
+  }
+
+  /// Calls `visit(index)` for each entity that overlaps `area`.
+  template <class Visit>
+  void for_each_in(const sim::Box& area, Visit visit) const {
+    const sim::Box cells = cells_near(area);
+    for (int row = cells.top; row < cells.bottom; ++row) {
+      const std::uint32_t stop = cell_starts_[row * columns_ + cells.right];
+      for (std::uint32_t at = cell_starts_[row * columns_ + cells.left]; at < stop; ++at) {
+        if (sim::overlaps(binned_[at].box, area)) visit(binned_[at].index);
+      }
+    }
+  }
+
+ private:
+  struct Details {
+    Traits traits;
+    std::uint32_t record_bytes = 0;
+    std::uint32_t put_tick = 0;
+  };
+
+  struct Binned {
+    sim::Box box;
+    std::uint32_t index = 0;
+  };
+
+  void fit_grid(std::size_t count);
+  [[nodiscard]] int cell_at(sim::Point corner) const;
+  [[nodiscard]] sim::Box cells_near(const sim::Box& area) const;
+
+  std::uint32_t tick_ = 0;
+  std::vector<Entry> entries_;
+  std::vector<Details> details_;
+
+  // A grid over the entities' corners, sorted so that the cells of one row are one stretch.
+  sim::Box corners_;
+  sim::Size largest_;
+  int cell_shift_ = 0;
+  int columns_ = 0;
+  int rows_ = 0;
+  std::vector<std::uint32_t> cell_starts_;
+  std::vector<Binned> binned_;
+};
+
+}  // namespace sidestep::protocol

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "protocol/snapshots/entity_state.hpp"
+
+namespace sidestep::protocol {
+
+/// What a client sees: the sum of the snapshots that it has applied. One for each connection.
+class View {
+ public:
+  enum class Applied {
+    kYes,
+    kStale,      ///< A later snapshot was applied already. Nothing changed.
+    kMalformed,  ///< It is not acknowledged, and the view may hold part of it.
+  };
+
+  [[nodiscard]] Applied apply(const v1::Snapshot& snapshot);
+
+  /// Tells the server which snapshots were applied.
+  void acknowledge(v1::ClientPacket& packet) const;
+
+  /// Of the newest snapshot applied; 0 before the first.
+  [[nodiscard]] std::uint32_t tick() const { return tick_; }
+
+  /// An empty slot has id 0.
+  [[nodiscard]] const std::vector<EntityState>& slots() const { return slots_; }
+
+  /// The slots that the newest snapshot filled or moved.
+  [[nodiscard]] std::span<const std::uint32_t> changed() const { return changed_; }
+
+  /// Null if that entity is not in view. Valid until the next `apply`.
+  [[nodiscard]] const EntityState* find(std::uint32_t id) const;
+
+ private:
+  bool apply_entities(const v1::Snapshot& snapshot);
+  bool apply_places(const v1::Snapshot& snapshot);
+
+  std::vector<EntityState> slots_;
+  std::vector<std::uint32_t> changed_;
+  std::uint32_t tick_ = 0;
+  std::uint32_t applied_before_ = 0;
+};
+
+}  // namespace sidestep::protocol

@@ -1,0 +1,192 @@
+#include "protocol/snapshots/viewer.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdlib>
+#include <utility>
+
+namespace sidestep::protocol {
+namespace {
+
+// The eight numbers of a snapshot at their largest, and a tag and a length for each of three lists.
+constexpr std::size_t kMostHeaderBytes = 8 * 6 + 3 * 3;
+constexpr int kMostUrgent = 255;
+
+constexpr std::uint64_t tick_bit(std::uint32_t tick) { return std::uint64_t{1} << tick % 64; }
+
+/// The bits that the ticks in (last, now] take over from older ones.
+constexpr std::uint64_t expired_bits(std::uint32_t last, std::uint32_t now) {
+  if (now - last >= 64) return ~std::uint64_t{0};
+  return std::rotl((std::uint64_t{1} << (now - last)) - 1, static_cast<int>((last + 1) % 64));
+}
+
+constexpr sim::Box grown(const sim::Box& box, int pixels) {
+  return {box.left - pixels, box.top - pixels, box.right + pixels, box.bottom + pixels};
+}
+
+}  // namespace
+
+void Viewer::Slot::owe(Owed what) {
+  owed = what;
+  carried = 0;
+  moved_since_record = false;
+}
+
+void Viewer::write(const Frame& frame, const Camera& camera, std::size_t budget_bytes,
+                   Scratch& scratch, v1::Snapshot& out) {
+  const std::uint64_t expired = expired_bits(tick_, frame.tick());
+  review_slots(frame, camera, expired, scratch);
+  admit(frame, camera, scratch);
+
+  scratch.owed_.clear();
+  std::size_t wanted = 0;
+  for (std::uint32_t number = 0; number < slots_.size(); ++number) {
+    if (slots_[number].owed == Owed::kNothing) continue;
+    scratch.owed_.push_back(number);
+    wanted += cost(frame, slots_[number]);
+  }
+  const std::size_t space = budget_bytes - kMostHeaderBytes - (slots_.size() + 7) / 8;
+  if (wanted > space) keep_most_urgent(frame, camera, space, scratch);
+
+  out.Clear();
+  out.set_tick(frame.tick());
+  out.set_x(camera.origin.x);
+  out.set_y(camera.origin.y);
+  for (const std::uint32_t number : scratch.owed_) write_slot(frame, camera.origin, number, out);
+
+  tick_ = frame.tick();
+  acked_ = 0;
+  lost_ += std::popcount(unacked_ & expired);
+  unacked_ = (unacked_ & ~expired) | tick_bit(tick_);
+}
+
+// Acknowledgements speak of earlier snapshots, so they are applied before this tick's changes.
+void Viewer::review_slots(const Frame& frame, const Camera& camera, std::uint64_t expired,
+                          Scratch& scratch) {
+  const sim::Box kept = grown(camera.area, kViewHysteresis);
+  if (scratch.marks_.size() < frame.entries().size()) scratch.marks_.resize(frame.entries().size());
+  ++scratch.mark_;
+  for (Slot& slot : slots_) {
+    if ((slot.carried & acked_) != 0) {
+      if (slot.owed == Owed::kRemoval) slot.id = 0;
+      slot.owe(slot.moved_since_record ? Owed::kPlace : Owed::kNothing);
+    }
+    if (slot.id == 0) continue;
+    slot.carried &= ~expired;
+
+    const Frame::Entry& entry = frame.entries()[slot.index];
+    const bool alive = entry.id == slot.id;
+    if (alive) scratch.marks_[slot.index] = scratch.mark_;
+    if (slot.owed == Owed::kRemoval) {
+      // It takes its old slot back, so that the client never holds one entity twice.
+      if (alive && sim::overlaps(entry.box(), camera.area)) slot.owe(Owed::kRecord);
+    } else if (!alive || !sim::overlaps(entry.box(), kept)) {
+      slot.owe(Owed::kRemoval);
+    } else if (entry.traits_tick > tick_) {
+      slot.owe(Owed::kRecord);
+    } else if (entry.moved_tick > tick_) {
+      // Starting the record afresh at each step would leave a walker's record never acknowledged.
+      if (slot.owed == Owed::kRecord) {
+        slot.moved_since_record = true;
+      } else {
+        slot.owe(Owed::kPlace);
+      }
+    }
+    if (slot.owed == Owed::kPlace && !can_pack(entry.place.corner, camera.origin)) {
+      slot.owe(Owed::kRecord);
+    }
+  }
+  while (!slots_.empty() && slots_.back().id == 0) slots_.pop_back();
+}
+
+void Viewer::admit(const Frame& frame, const Camera& camera, Scratch& scratch) {
+  std::size_t number = 0;
+  frame.for_each_in(camera.area, [&](std::uint32_t index) {
+    if (scratch.marks_[index] == scratch.mark_) return;
+    const std::uint32_t id = frame.entries()[index].id;
+    while (number < slots_.size() && slots_[number].id != 0) ++number;
+    // However thick the crowd, the last slot is kept for the player's own entity.
+    if (number >= (id == camera.own ? kViewSlots : kViewSlots - 1)) return;
+    if (number == slots_.size()) slots_.emplace_back();
+    slots_[number] = {.index = index, .id = id, .owed = Owed::kRecord};
+  });
+}
+
+// Nearness is worth at most four ticks of waiting, so the far ones lag but never starve.
+void Viewer::keep_most_urgent(const Frame& frame, const Camera& camera, std::size_t space,
+                              Scratch& scratch) {
+  const sim::Box& area = camera.area;
+  const int ring_pixels = (area.right - area.left + area.bottom - area.top) / 32 + 1;
+  std::array<std::uint32_t, kMostUrgent + 1> bytes_at{};
+  scratch.urgency_.clear();
+  for (const std::uint32_t number : scratch.owed_) {
+    const Slot& slot = slots_[number];
+    const sim::Point corner = frame.entries()[slot.index].place.corner;
+    const int distance = slot.owed == Owed::kRemoval ? 0
+                                                     : std::abs(corner.x - camera.origin.x) +
+                                                           std::abs(corner.y - camera.origin.y);
+    const int nearness = std::max(15 - distance / ring_pixels, 0);
+    const int urgency =
+        slot.id == camera.own ? kMostUrgent : std::min(slot.waited * 4 + nearness, kMostUrgent - 1);
+    scratch.urgency_.push_back(static_cast<std::uint8_t>(urgency));
+    bytes_at[urgency] += cost(frame, slot);
+  }
+
+  // All above `bar` fit. Those at it share what is left.
+  int bar = kMostUrgent;
+  while (bytes_at[bar] <= space) space -= bytes_at[bar--];
+  std::size_t kept = 0;
+  for (std::size_t at = 0; at < scratch.owed_.size(); ++at) {
+    Slot& slot = slots_[scratch.owed_[at]];
+    const bool shares = scratch.urgency_[at] == bar && cost(frame, slot) <= space;
+    if (shares) space -= cost(frame, slot);
+    if (shares || scratch.urgency_[at] > bar) {
+      scratch.owed_[kept++] = scratch.owed_[at];
+    } else if (slot.waited < kMostUrgent) {
+      ++slot.waited;
+    }
+  }
+  scratch.owed_.resize(kept);
+}
+
+void Viewer::write_slot(const Frame& frame, sim::Point origin, std::uint32_t number,
+                        v1::Snapshot& out) {
+  Slot& slot = slots_[number];
+  const Frame::Entry& entry = frame.entries()[slot.index];
+  slot.carried |= tick_bit(frame.tick());
+  slot.waited = 0;
+  if (slot.owed == Owed::kPlace) {
+    std::string& moved = *out.mutable_moved();
+    while (moved.size() <= number / 8) moved.push_back(0);
+    moved[number / 8] = static_cast<char>(moved[number / 8] | 1 << number % 8);
+    out.add_places(pack(entry.place, origin));
+  } else if (slot.owed == Owed::kRecord) {
+    v1::Entity& record = *out.add_entities();
+    record.set_slot(number);
+    write_entity(slot.id, entry.place, frame.traits(slot.index), record);
+  } else {
+    out.add_removed(number);
+  }
+}
+
+std::uint32_t Viewer::cost(const Frame& frame, const Slot& slot) {
+  if (slot.owed == Owed::kRecord) return frame.record_bytes(slot.index);
+  return slot.owed == Owed::kPlace ? 4 : 2;
+}
+
+void Viewer::acknowledge(std::uint32_t tick, std::uint32_t before) {
+  if (tick == 0 || tick > tick_ || tick_ - tick >= 64) return;
+  // Bit n of `recent` is the tick n before `tick`. Only news is looked at, which is seldom much.
+  const std::uint64_t recent =
+      (std::uint64_t{before} << 1 | 1) & ~std::uint64_t{0} >> (tick_ - tick);
+  for (std::uint64_t waiting = unacked_; waiting != 0; waiting &= waiting - 1) {
+    const auto bit = static_cast<std::uint32_t>(std::countr_zero(waiting));
+    if ((recent >> (tick - bit) % 64 & 1) != 0) acked_ |= tick_bit(bit);
+  }
+  unacked_ &= ~acked_;
+}
+
+std::uint32_t Viewer::take_lost() { return std::exchange(lost_, 0); }
+
+}  // namespace sidestep::protocol

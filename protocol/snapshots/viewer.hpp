@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "protocol/snapshots/frame.hpp"
+
+namespace sidestep::protocol {
+
+/// An entity stays in view until it is this many pixels outside it, so it does not flicker.
+inline constexpr int kViewHysteresis = 32;
+
+/// Where a client is looking from.
+struct Camera {
+  sim::Point origin;      ///< The snapshot's x and y.
+  sim::Box area;          ///< Entities that overlap this come into view.
+  std::uint32_t own = 0;  ///< The id of an entity that never waits for space.
+};
+
+/// The server's side of one client's view: which entity is in each slot, and what the client is
+/// not yet known to have. It holds no past states. Values are sent whole, so any one acknowledged
+/// snapshot that carried the present value settles a slot.
+class Viewer {
+ public:
+  /// Working memory, shared by all the viewers of one thread.
+  class Scratch {
+    friend Viewer;
+    std::vector<std::uint64_t> marks_;
+    std::uint64_t mark_ = 0;
+    std::vector<std::uint32_t> owed_;
+    std::vector<std::uint8_t> urgency_;
+  };
+
+  /// Fills in the snapshot's tick, origin and changes. With every other field at its largest, the
+  /// snapshot still takes at most `budget_bytes`, which must be at least 512. Always pass the same
+  /// frame, each time at a later tick.
+  void write(const Frame& frame, const Camera& camera, std::size_t budget_bytes, Scratch& scratch,
+             v1::Snapshot& out);
+
+  /// Takes `ClientPacket`'s two fields. Ticks that were not sent lately are ignored.
+  void acknowledge(std::uint32_t tick, std::uint32_t before);
+
+  /// Snapshots that have gone unacknowledged for too long, since the last call.
+  [[nodiscard]] std::uint32_t take_lost();
+
+ private:
+  enum class Owed : std::uint8_t { kNothing, kPlace, kRecord, kRemoval };
+
+  // A "tick set" has bit (tick % 64) for each of the last 64 ticks that is in it.
+  struct Slot {
+    std::uint64_t carried = 0;  ///< The tick set of the snapshots that carried what is owed.
+    std::uint32_t index = 0;
+    std::uint32_t id = 0;  ///< 0: the slot is empty.
+    Owed owed = Owed::kNothing;
+    bool moved_since_record = false;
+    std::uint8_t waited = 0;  ///< Snapshots in a row that had no space for it.
+
+    void owe(Owed what);
+  };
+
+  void review_slots(const Frame& frame, const Camera& camera, std::uint64_t expired,
+                    Scratch& scratch);
+  void admit(const Frame& frame, const Camera& camera, Scratch& scratch);
+  void keep_most_urgent(const Frame& frame, const Camera& camera, std::size_t space,
+                        Scratch& scratch);
+  void write_slot(const Frame& frame, sim::Point origin, std::uint32_t number, v1::Snapshot& out);
+  [[nodiscard]] static std::uint32_t cost(const Frame& frame, const Slot& slot);
+
+  std::vector<Slot> slots_;
+  std::uint32_t tick_ = 0;
+  std::uint64_t acked_ = 0;    ///< A tick set: acknowledged since the last snapshot.
+  std::uint64_t unacked_ = 0;  ///< A tick set: sent and never acknowledged.
+  std::uint32_t lost_ = 0;
+};
+
+}  // namespace sidestep::protocol
