@@ -1,0 +1,21 @@
+#pragma once
+
+#include "sim/world/world.hpp"
+
+namespace sidestep::sim {
+
+inline constexpr int kFullTilt = 127;
+
+/// Each part runs from -`kFullTilt` to `kFullTilt`, and is clamped to that. y is south.
+struct Stick {
+  int x = 0;
+  int y = 0;
+};
+
+/// One tick of a player's input: faces the entity along the stick, and slides it.
+///
+/// `speed` is in pixels per tick at full tilt, and a diagonal is no faster. A stick within 15
+/// degrees of an axis snaps to it, so that lips work. A centred stick starts no move.
+MoveResult steer(World& world, EntityId id, Stick stick, Fixed speed);
+
+}  // namespace sidestep::sim

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sim/core/id.hpp"
+#include "sim/core/position.hpp"
+
+namespace sidestep::sim {
+
+/// How many moves may be under way at once.
+inline constexpr int kMaxMoveDepth = 32;
+/// How many moves may start under one outermost move, itself included.
+inline constexpr int kMaxMovesPerChain = 1024;
+
+enum class Outcome : std::uint8_t {
+  kDone,       ///< It went the whole way.
+  kBlocked,    ///< It fell short.
+  kCancelled,  ///< A later move of the same entity, or its despawning, took over.
+  kRefused,    ///< It never started: the mover is gone, or a limit was reached.
+};
+
+struct MoveResult {
+  Outcome outcome = Outcome::kRefused;
+  int moved = 0;  ///< In pixels: how far its own steps took it, on the axis where that is more.
+  friend constexpr bool operator==(MoveResult, MoveResult) = default;
+};
+
+enum class MoveKind : std::uint8_t { kSlide, kJump };
+
+/// A move that is under way. It lasts until that move returns.
+struct MoveRecord {
+  EntityId mover;
+  MoveKind kind = MoveKind::kSlide;
+  Position from;
+  Position to;  ///< Where it ends if nothing is in the way.
+  Facing old_facing = Facing::kSouth;
+  Facing new_facing = Facing::kSouth;
+  int depth = 0;  ///< 1 for an outermost move.
+  /// The move, of any entity, from whose notice this one started. Null for an outermost move.
+  const MoveRecord* interrupted = nullptr;
+  bool cancelled = false;
+};
+
+}  // namespace sidestep::sim
