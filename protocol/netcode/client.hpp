@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <string_view>
 
 #include "protocol/netcode/opener.hpp"
 #include "protocol/netcode/sealer.hpp"
@@ -42,7 +41,7 @@ class Client {
   /// `payload` holds 1 to kMaxPayloadBytes bytes. It is discarded unless connected.
   void send(Bytes payload, Time now);
 
-  /// Tells the server, if connected, and ends in kDisconnected unless it has ended already.
+  /// Tells the server, and ends in kDisconnected unless it has ended already.
   void disconnect();
 
   [[nodiscard]] ClientState state() const { return state_; }
@@ -51,9 +50,10 @@ class Client {
   [[nodiscard]] const Address& server() const { return token_.terms.addresses[address_]; }
 
  private:
-  Client(const std::optional<ConnectToken>& token, Time now, Send send);
+  Client(ConnectToken token, Time now, Send send);
 
   void enter(ClientState state, Time now);
+  void time_out(Time now);
   void fail_over(ClientState failure, Time now);
   void receive_handshake(Bytes datagram, Time now, PacketBuffer& out);
   void transmit(Bytes datagram, Time now);
