@@ -1,0 +1,130 @@
+#include "config/settings/load_settings.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <stdexcept>
+
+#include "config/files/read_text.hpp"
+#include "config/settings/settings_file.hpp"
+#include "config/settings/table.hpp"
+#include "config/settings/words.hpp"
+
+namespace sidestep::config {
+namespace {
+
+constexpr const char* kBuiltinSettings = "builtin:sidestep.toml";
+
+void assign_or_report(const Setting& setting, const GivenValue& given, SettingsReport& report) {
+  try {
+    assign(setting, given);
+  } catch (const Error& fault) {
+    report.faults.push_back(fault);
+  }
+}
+
+void apply_file_and_map(const ServeFlags& flags, SettingsReport& report) {
+  if (flags.config || !flags.map) {
+    const std::filesystem::path file = resolve({}, flags.config.value_or(kBuiltinSettings));
+    apply_settings_file(file, report);
+    if (!flags.map && report.settings.worlds.empty() && report.faults.empty()) {
+      throw Error{{file.string()}, "it has no world; add [worlds.NAME] with map = \"FILE\""};
+    }
+  }
+  if (flags.map) {
+    const std::filesystem::path map = resolve({}, *flags.map);
+    const std::string stem = map.stem().string();
+    report.settings.worlds = {{.name = stem.substr(stem.rfind(':') + 1), .map = map}};
+  }
+}
+
+/// An empty variable counts as unset, which is what `NAME=${NAME}` in a Compose file passes on.
+std::string variable_text(const Environment& environment, const std::string& variable) {
+  const auto found = environment.find(variable);
+  return found == environment.end() ? "" : std::string{trim(found->second)};
+}
+
+void apply_variable(const Setting& setting, const std::string& variable,
+                    const Environment& environment, SettingsReport& report) {
+  const std::string text = variable_text(environment, variable);
+  if (text.empty()) return;
+  const SourcePosition where{variable};
+  if (std::holds_alternative<SecretField>(setting.field) &&
+      !variable_text(environment, variable + "_FILE").empty()) {
+    report.faults.emplace_back(where, fmt::format("set this or {}_FILE, not both", variable));
+  } else if (text.starts_with("tcp://") || text.starts_with("udp://")) {
+    report.faults.emplace_back(
+        where, "Kubernetes sets this for a Service; give the Pod enableServiceLinks: false");
+  } else {
+    assign_or_report(setting, {.items = {text}, .where = where}, report);
+  }
+}
+
+void apply_variables(const Environment& environment, SettingsReport& report) {
+  const std::vector<Setting> table = settings_table(report.settings);
+  apply_variable(*find_setting(table, "agones.port"), "AGONES_SDK_HTTP_PORT", environment, report);
+  for (const Setting& setting : table) {
+    apply_variable(setting, variable_for(setting.name), environment, report);
+  }
+  for (WorldSettings& world : report.settings.worlds) {
+    for (Setting& setting : world_table(world)) {
+      setting.name = "worlds." + world.name + '.' + setting.name;
+      apply_variable(setting, variable_for(setting.name), environment, report);
+    }
+  }
+}
+
+void apply_flags(const ServeFlags& flags, SettingsReport& report) {
+  const std::vector<Setting> table = settings_table(report.settings);
+  const auto apply = [&](const char* flag, const char* name, const auto& value) {
+    if (!value) return;
+    assign_or_report(*find_setting(table, name),
+                     {.items = {fmt::format("{}", *value)}, .where = {flag}}, report);
+  };
+  apply("--host", "server.host", flags.host);
+  apply("--port", "server.port", flags.port);
+  apply("--admin-port", "server.admin_port", flags.admin_port);
+  apply("--data-dir", "server.data_dir", flags.data_dir);
+  if (flags.solid.empty()) return;
+  for (WorldSettings& world : report.settings.worlds) world.solid = flags.solid;
+}
+
+}  // namespace
+
+Environment process_environment() {
+  Environment environment;
+  for (char** entry = environ; *entry; ++entry) {
+    const std::string_view text = *entry;
+    const std::size_t equals = text.find('=');
+    if (equals != text.npos) environment.emplace(text.substr(0, equals), text.substr(equals + 1));
+  }
+  return environment;
+}
+
+SettingsReport read_settings(const ServeFlags& flags, const Environment& environment) {
+  SettingsReport report;
+  try {
+    apply_file_and_map(flags, report);
+  } catch (const Error& fault) {
+    report.faults.push_back(fault);
+  }
+  apply_variables(environment, report);
+  apply_flags(flags, report);
+  const ServerSettings& server = report.settings.server;
+  if (server.port != 0 && server.port == server.admin_port) {
+    report.faults.emplace_back(SourcePosition{"server.admin_port"},
+                               fmt::format("it must differ from server.port ({})", server.port));
+  }
+  return report;
+}
+
+Settings load_settings(const ServeFlags& flags, const Environment& environment) {
+  SettingsReport report = read_settings(flags, environment);
+  if (report.faults.empty()) return std::move(report.settings);
+  std::string lines;
+  for (const Error& fault : report.faults) lines += fault.what() + std::string{'\n'};
+  lines.pop_back();
+  throw std::runtime_error{lines};
+}
+
+}  // namespace sidestep::config

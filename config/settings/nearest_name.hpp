@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "config/settings/setting.hpp"
+
+namespace sidestep::config {
+
+/// The name in `table` that the user most likely meant by `name`, be it misspelt or in the wrong
+/// section.
+std::string nearest_setting_name(const std::vector<Setting>& table, std::string_view name);
+
+}  // namespace sidestep::config

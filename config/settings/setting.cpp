@@ -1,0 +1,192 @@
+#include "config/settings/setting.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <type_traits>
+
+#include "config/files/read_text.hpp"
+#include "config/settings/words.hpp"
+
+namespace sidestep::config {
+namespace {
+
+constexpr std::size_t kSecretFileBytes = 4096;
+
+std::optional<double> setting_number(std::string_view text, bool whole, double least, double most) {
+  text = trim(text);
+  if (text.starts_with('+')) text.remove_prefix(1);
+  double value = 0;
+  const auto [end, failure] = std::from_chars(text.begin(), text.end(), value);
+  if (failure != std::errc{} || end != text.end()) return std::nullopt;
+  if (!(value >= least && value <= most) || (whole && value != std::floor(value))) {
+    return std::nullopt;
+  }
+  return value;
+}
+
+/// Reads one given value into whichever kind of field it is for.
+struct FieldWriter {
+  const std::string& name;
+  const GivenValue& given;
+
+  [[noreturn]] void reject(std::string_view wanted, std::string_view got) const {
+    constexpr std::size_t kShownBytes = 80;
+    throw Error{given.where,
+                fmt::format("{} must be {}, not '{}'", name, wanted, got.substr(0, kShownBytes))};
+  }
+
+  [[nodiscard]] const std::string& single() const {
+    if (given.is_list) throw Error{given.where, name + " must be one value, not a list"};
+    return given.items.front();
+  }
+
+  /// A list may also be one text with commas, which is all that a variable can hold.
+  [[nodiscard]] std::vector<std::string_view> items() const {
+    if (given.is_list) return {given.items.begin(), given.items.end()};
+    return split_on(given.items.front(), ',');
+  }
+
+  [[nodiscard]] std::string tidied(const TextForm& form, std::string_view text) const {
+    std::optional<std::string> tidy = form.tidy(trim(text));
+    if (!tidy) reject(form.description, text);
+    return std::move(*tidy);
+  }
+
+  [[nodiscard]] std::filesystem::path file() const {
+    if (trim(single()).empty()) reject("a path", single());
+    try {
+      return resolve(given.holder, std::string{trim(single())});
+    } catch (const Error& error) {
+      throw Error{given.where, name + ": " + error.what()};
+    }
+  }
+
+  void operator()(bool* value) const {
+    const std::string word = usual_spelling(single());
+    const bool yes = word == "true" || word == "yes" || word == "on" || word == "1";
+    const bool no = word == "false" || word == "no" || word == "off" || word == "0";
+    if (!yes && !no) reject("true or false", single());
+    *value = yes;
+  }
+
+  template <class Number>
+  void operator()(const NumberField<Number>& field) const {
+    constexpr bool kWhole = std::is_integral_v<Number>;
+    const std::optional<double> number = setting_number(single(), kWhole, field.least, field.most);
+    if (!number) {
+      reject(
+          fmt::format("a {}number from {} to {}", kWhole ? "whole " : "", field.least, field.most),
+          single());
+    }
+    *field.value = static_cast<Number>(*number);
+  }
+
+  void operator()(const SizeField& field) const {
+    const std::string text = ascii_lower(fmt::format("{}", fmt::join(given.items, ", ")));
+    const auto sides = split_on(text, text.find('x') == std::string::npos ? ',' : 'x');
+    const auto width = setting_number(sides.front(), true, field.least, field.most);
+    const auto height = setting_number(sides.back(), true, field.least, field.most);
+    if (sides.size() != 2 || !width || !height) {
+      reject(fmt::format("[width, height] in whole pixels from {} to {}", field.least, field.most),
+             text);
+    }
+    *field.value = {static_cast<int>(*width), static_cast<int>(*height)};
+  }
+
+  void operator()(const TextField& field) const { *field.value = tidied(field.form, single()); }
+
+  void operator()(const ListField& field) const {
+    std::vector<std::string> list;
+    for (const std::string_view item : items()) {
+      if (!trim(item).empty()) list.push_back(tidied(field.form, item));
+    }
+    *field.value = std::move(list);
+  }
+
+  void operator()(const ChoiceField& field) const {
+    const auto found = std::ranges::find(field.names, usual_spelling(single()), usual_spelling);
+    if (found == field.names.end()) {
+      reject(fmt::format("one of: {}", fmt::join(field.names, ", ")), single());
+    }
+    field.choose(found - field.names.begin());
+  }
+
+  void operator()(const SecretField& field) const {
+    const std::string secret{trim(field.from_file ? secret_in_file() : single())};
+    // An empty file is a failed mount more often than a wish to let everyone in.
+    if (field.from_file && secret.empty()) throw Error{given.where, name + " names an empty file"};
+    if (std::ranges::any_of(secret, [](unsigned char byte) { return byte < ' '; })) {
+      throw Error{given.where, name + ": the secret must be one line, to fit in an HTTP header"};
+    }
+    *field.value = secret;
+  }
+
+  /// The path is not shown, since it may be the secret, put in the wrong setting.
+  [[nodiscard]] std::string secret_in_file() const {
+    const std::string& path = single();
+    try {
+      return read_text(resolve(given.holder, path), kSecretFileBytes);
+    } catch (const Error&) {
+      throw Error{given.where, fmt::format("{} must name a readable file of at most {} bytes", name,
+                                           kSecretFileBytes)};
+    }
+  }
+
+  void operator()(std::filesystem::path* value) const { *value = file(); }
+};
+
+struct FieldShower {
+  static std::string in_quotes(std::string_view text) { return fmt::format("\"{}\"", text); }
+
+  std::string operator()(const bool* value) const { return *value ? "true" : "false"; }
+  template <class Number>
+  std::string operator()(const NumberField<Number>& field) const {
+    return fmt::format("{}", *field.value);
+  }
+  std::string operator()(const SizeField& field) const {
+    return fmt::format("[{}, {}]", field.value->width, field.value->height);
+  }
+  std::string operator()(const TextField& field) const { return in_quotes(*field.value); }
+  std::string operator()(const ListField& field) const {
+    if (field.value->empty()) return "[]";
+    return fmt::format("[\"{}\"]", fmt::join(*field.value, "\", \""));
+  }
+  std::string operator()(const ChoiceField& field) const {
+    return in_quotes(field.names[field.chosen]);
+  }
+  std::string operator()(const SecretField&) const { return in_quotes(""); }
+  std::string operator()(const std::filesystem::path* value) const {
+    return in_quotes(value->string());
+  }
+};
+
+}  // namespace
+
+void assign(const Setting& setting, const GivenValue& given) {
+  std::visit(FieldWriter{setting.name, given}, setting.field);
+}
+
+std::string show(const Setting& setting) { return std::visit(FieldShower{}, setting.field); }
+
+std::string variable_for(std::string_view name) {
+  constexpr std::string_view kServer = "server.";
+  if (name.starts_with(kServer)) name.remove_prefix(kServer.size());
+  std::string variable = "SIDESTEP_";
+  for (const char letter : ascii_lower(name)) {
+    const bool is_digit = letter >= '0' && letter <= '9';
+    const bool is_letter = letter >= 'a' && letter <= 'z';
+    variable += is_letter ? static_cast<char>(letter - 'a' + 'A') : is_digit ? letter : '_';
+  }
+  return variable;
+}
+
+std::string usual_spelling(std::string_view name) {
+  std::string spelling = ascii_lower(trim(name));
+  std::ranges::replace(spelling, '-', '_');
+  return spelling;
+}
+
+}  // namespace sidestep::config

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "config/error.hpp"
+#include "sim/core/geometry.hpp"
+
+namespace sidestep::config {
+
+template <class Number>
+struct NumberField {
+  Number* value;
+  double least;
+  double most;
+};
+
+struct SizeField {
+  sim::Size* value;
+  int least;
+  int most;
+};
+
+/// A kind of text, such as an address.
+struct TextForm {
+  std::string_view description;
+  /// The text in its usual spelling, or nothing if it is not of this form.
+  std::optional<std::string> (*tidy)(std::string_view text);
+};
+
+struct TextField {
+  std::string* value;
+  TextForm form;
+};
+
+struct ListField {
+  std::vector<std::string>* value;
+  TextForm form;
+};
+
+struct ChoiceField {
+  std::vector<std::string_view> names;
+  std::size_t chosen;  ///< When the table was made.
+  std::function<void(std::size_t)> choose;
+};
+
+/// Never shown, in a message or anywhere else.
+struct SecretField {
+  std::string* value;
+  bool from_file = false;  ///< What is given is the path of a file that holds the secret.
+};
+
+/// Where a setting's value is kept, and what it may be.
+using SettingField =
+    std::variant<bool*, NumberField<int>, NumberField<std::int64_t>, NumberField<double>, SizeField,
+                 TextField, ListField, ChoiceField, SecretField, std::filesystem::path*>;
+
+struct Setting {
+  std::string name;  ///< With dots: "limits.rooms", or "player.speed" within a world.
+  SettingField field;
+};
+
+/// A value from a file, a variable or a flag. It is all text, so 30 and "30" read the same.
+struct GivenValue {
+  std::vector<std::string> items;  ///< One, unless it is a list.
+  bool is_list = false;
+  SourcePosition where;
+  std::filesystem::path holder;  ///< The file that paths are relative to, if any.
+};
+
+/// Stores the value, or throws Error and changes nothing.
+void assign(const Setting& setting, const GivenValue& given);
+
+/// The value as TOML would have it; "" for a secret.
+std::string show(const Setting& setting);
+
+/// "SIDESTEP_LIMITS_ROOMS" for "limits.rooms". The "server." of a name is left out.
+std::string variable_for(std::string_view name);
+
+/// A name or choice as the tables spell it: "Tick-Rate" is "tick_rate".
+std::string usual_spelling(std::string_view name);
+
+}  // namespace sidestep::config

@@ -1,0 +1,154 @@
+#include "config/settings/table.hpp"
+
+#include <algorithm>
+
+#include "config/settings/addresses.hpp"
+#include "config/settings/words.hpp"
+
+namespace sidestep::config {
+namespace {
+
+using Tidied = std::optional<std::string>;
+
+constexpr TextForm kAnyText{"text", [](std::string_view text) { return Tidied{text}; }};
+
+constexpr TextForm kHostForm{
+    "an address or a host name, with no port", [](std::string_view text) -> Tidied {
+      const std::optional<HostPort> place = parse_host_port(text);
+      return place && place->port == 0 ? Tidied{place->host} : std::nullopt;
+    }};
+
+constexpr TextForm kHostPortForm{"HOST or HOST:PORT", [](std::string_view text) -> Tidied {
+                                   if (text.empty()) return "";
+                                   const std::optional<HostPort> place = parse_host_port(text);
+                                   return place ? Tidied{to_string(*place)} : std::nullopt;
+                                 }};
+
+constexpr TextForm kUrlForm{
+    "a URL such as https://game.example", [](std::string_view text) -> Tidied {
+      if (text.empty()) return "";
+      const Tidied origin = origin_of(text);
+      if (!origin || !(origin->starts_with("http://") || origin->starts_with("https://")) ||
+          text.find_first_of("?# ") != std::string_view::npos) {
+        return std::nullopt;
+      }
+      while (text.ends_with('/')) text.remove_suffix(1);
+      const std::size_t path = std::min(text.find('/', text.find("//") + 2), text.size());
+      return *origin + std::string{text.substr(path)};
+    }};
+
+constexpr TextForm kOriginForm{
+    "\"*\" or origins such as https://game.example", [](std::string_view text) {
+      return text == "*" || text == "null" ? Tidied{text} : origin_of(text);
+    }};
+
+constexpr TextForm kRangeForm{"addresses or ranges such as 10.0.0.0/8", [](std::string_view text) {
+                                return parse_ip_range(text) ? Tidied{text} : std::nullopt;
+                              }};
+
+constexpr TextForm kLogLevelForm{
+    "one of: debug, info, warning, error, off", [](std::string_view text) -> Tidied {
+      const std::string level = ascii_lower(text);
+      for (const char* known : {"debug", "info", "warning", "error", "off"}) {
+        if (level == known) return level;
+      }
+      return level == "warn" ? Tidied{"warning"} : std::nullopt;
+    }};
+
+constexpr double kMillion = 1e6;
+constexpr double kGibibyte = 1 << 30;
+constexpr double kSecondsInADay = 86400;
+
+template <class Number>
+NumberField<Number> between(Number& value, double least, double most) {
+  return {&value, least, most};
+}
+
+/// `names` are in the order of the enumerators.
+template <class Enum>
+ChoiceField one_of(Enum& value, std::vector<std::string_view> names) {
+  return {std::move(names), static_cast<std::size_t>(value),
+          [&value](std::size_t index) { value = static_cast<Enum>(index); }};
+}
+
+}  // namespace
+
+std::vector<Setting> settings_table(Settings& settings) {
+  ServerSettings& server = settings.server;
+  SessionSettings& sessions = settings.sessions;
+  Limits& limits = settings.limits;
+  return {
+      {"server.host", TextField{&server.host, kHostForm}},
+      {"server.port", between(server.port, 0, 65535)},
+      {"server.admin_host", TextField{&server.admin_host, kHostForm}},
+      {"server.admin_port", between(server.admin_port, 0, 65535)},
+      {"server.advertise", TextField{&server.advertise, kHostPortForm}},
+      {"server.public_url", TextField{&server.public_url, kUrlForm}},
+      {"server.workers", between(server.workers, 0, 1024)},
+      {"server.data_dir", &server.data_dir},
+      {"server.allowed_origins", ListField{&server.allowed_origins, kOriginForm}},
+      {"server.trusted_proxies", ListField{&server.trusted_proxies, kRangeForm}},
+      {"server.drain_seconds", between(server.drain_seconds, 0, kSecondsInADay)},
+      {"server.join_key", SecretField{&server.join_key}},
+      {"server.join_key_file", SecretField{&server.join_key, true}},
+      {"server.admin_token", SecretField{&server.admin_token}},
+      {"server.admin_token_file", SecretField{&server.admin_token, true}},
+
+      {"log.level", TextField{&settings.log.level, kLogLevelForm}},
+      {"log.format", one_of(settings.log.format, {"text", "json"})},
+      {"log.lines_per_second", between(settings.log.lines_per_second, 1, kMillion)},
+
+      {"sessions.seat_seconds", between(sessions.seat_seconds, 0.1, 3600)},
+      {"sessions.timeout_seconds", between(sessions.timeout_seconds, 0.1, 3600)},
+      {"sessions.grace_seconds", between(sessions.grace_seconds, 0, kSecondsInADay)},
+      {"sessions.empty_room_seconds", between(sessions.empty_room_seconds, 0, kSecondsInADay)},
+
+      {"limits.http_header_bytes", between(limits.http_header_bytes, 256, 64000)},
+      {"limits.http_body_bytes", between(limits.http_body_bytes, 1, kGibibyte)},
+      {"limits.http_seconds", between(limits.http_seconds, 0.1, 3600)},
+      {"limits.connections", between(limits.connections, 1, kMillion)},
+      {"limits.frame_bytes", between(limits.frame_bytes, 1, 16 << 20)},
+      {"limits.message_bytes", between(limits.message_bytes, 1, 16 << 20)},
+      {"limits.packets_per_second", between(limits.packets_per_second, 1, kMillion)},
+      {"limits.messages_per_second", between(limits.messages_per_second, 1, kMillion)},
+      {"limits.joins_per_second", between(limits.joins_per_second, 1, kMillion)},
+      {"limits.pending_handshakes", between(limits.pending_handshakes, 1, kMillion)},
+      {"limits.rooms", between(limits.rooms, 1, kMillion)},
+      {"limits.players", between(limits.players, 1, kMillion)},
+      {"limits.entities", between(limits.entities, 1, 16 * kMillion)},
+      {"limits.queued_bytes", between(limits.queued_bytes, 1, kGibibyte)},
+      {"limits.map_file_bytes", between(limits.map.file_bytes, 1, 2 * kGibibyte - 1)},
+      {"limits.map_unpacked_bytes", between(limits.map.unpacked_bytes, 1, 16 * kGibibyte)},
+      {"limits.map_cells", between(limits.map.cells, 1, kGibibyte)},
+      {"limits.map_nesting", between(limits.map.nesting, 1, 1000)},
+
+      {"agones.port", between(settings.agones.port, 0, 65535)},
+  };
+}
+
+std::vector<Setting> world_table(WorldSettings& world) {
+  PlayerSettings& player = world.player;
+  return {
+      {"kind", one_of(world.kind, {"top-down"})},
+      {"map", &world.map},
+      {"solid", ListField{&world.solid, kAnyText}},
+      {"level", TextField{&world.level, kAnyText}},
+      {"tick_rate", between(world.tick_rate, 1, 240)},
+      {"ticks_per_snapshot", between(world.ticks_per_snapshot, 1, 30)},
+      {"max_players", between(world.max_players, 1, kMillion)},
+      {"max_spectators", between(world.max_spectators, 0, kMillion)},
+      {"view", SizeField{&world.view, 1, 32768}},
+      {"player.size", SizeField{&player.size, 0, 4096}},
+      {"player.speed", between(player.speed, 0, 100000)},
+      {"player.lips", between(player.lips, -1, 4096)},
+      {"player.solid", &player.solid},
+      {"player.edge_slide", &player.edge_slide},
+  };
+}
+
+const Setting* find_setting(const std::vector<Setting>& table, std::string_view name) {
+  const auto found = std::ranges::find(table, name, &Setting::name);
+  return found == table.end() ? nullptr : &*found;
+}
+
+}  // namespace sidestep::config

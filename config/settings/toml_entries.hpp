@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "config/settings/setting.hpp"
+
+namespace sidestep::config {
+
+/// One key of a TOML file, with the tables that it is in.
+struct TomlEntry {
+  enum class Kind { kText, kOtherValue, kEmptyTable, kNestedList };
+
+  std::vector<std::string> keys;  ///< As written.
+  SourcePosition where;           ///< Of the last key.
+  Kind kind = Kind::kText;
+  GivenValue value;
+};
+
+/// The file's entries, in its order. Throws Error if it cannot be read or is not TOML.
+std::vector<TomlEntry> read_toml_entries(const std::filesystem::path& file);
+
+}  // namespace sidestep::config
