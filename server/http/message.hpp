@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -36,6 +37,8 @@ struct HttpResponse {
   std::string body;
   std::string content_type = "application/json";
   NamedValues headers;
+  /// If set, it is sent in place of `body`. Slow readers of a large body then share one copy.
+  std::shared_ptr<const std::string> shared_body;
 };
 
 /// `{"code": ..., "message": ...}`. The message may hold any bytes.

@@ -1,0 +1,64 @@
+#include "server/http/forwarded.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "config/settings/words.hpp"
+
+namespace sidestep::server {
+namespace {
+
+/// The comma-separated items of every header of that name, in order.
+std::vector<std::string_view> header_items(const NamedValues& headers, std::string_view wanted) {
+  std::vector<std::string_view> items;
+  for (const auto& [name, value] : headers) {
+    if (name != wanted) continue;
+    for (const std::string_view item : config::split_on(value, ',')) {
+      items.push_back(config::trim(item));
+    }
+  }
+  return items;
+}
+
+bool shows_a_proxy(const NamedValues& headers) {
+  return std::ranges::any_of(headers, [](const auto& header) {
+    const std::string& name = header.first;
+    return name.starts_with("x-forwarded-") || name == "forwarded" || name == "x-real-ip" ||
+           name == "via";
+  });
+}
+
+/// Some proxies add the client's port.
+std::optional<config::IpAddress> parse_hop(std::string_view text) {
+  const std::optional<config::HostPort> place = config::parse_host_port(text);
+  return place ? config::parse_ip_address(place->host) : std::nullopt;
+}
+
+}  // namespace
+
+Requester identify_requester(const config::IpAddress& peer, const NamedValues& headers,
+                             std::span<const config::IpRange> trusted_proxies) {
+  const auto trusted = [&](const config::IpAddress& address) {
+    return std::ranges::any_of(
+        trusted_proxies, [&](const config::IpRange& range) { return range.contains(address); });
+  };
+  Requester requester{peer, peer.is_loopback() && !shows_a_proxy(headers)};
+  if (!trusted(peer)) return requester;
+
+  const std::vector<std::string_view> schemes = header_items(headers, "x-forwarded-proto");
+  const std::string scheme = schemes.empty() ? "" : config::ascii_lower(schemes.front());
+  requester.secure = scheme == "https" || scheme == "wss";
+
+  std::vector<std::string_view> hops = header_items(headers, "x-forwarded-for");
+  bool all_local = peer.is_loopback();
+  for (; !hops.empty() && trusted(requester.address); hops.pop_back()) {
+    const std::optional<config::IpAddress> hop = parse_hop(hops.back());
+    all_local = all_local && hop && hop->is_loopback();
+    requester.from_loopback = all_local;
+    if (!hop) break;
+    requester.address = *hop;
+  }
+  return requester;
+}
+
+}  // namespace sidestep::server

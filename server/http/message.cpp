@@ -1,0 +1,52 @@
+#include "server/http/message.hpp"
+
+#include <sodium.h>
+
+#include <array>
+
+#include "config/settings/words.hpp"
+#include "server/log/escape.hpp"
+
+namespace sidestep::server {
+namespace {
+
+std::optional<std::string_view> first_named(const NamedValues& values, std::string_view wanted) {
+  for (const auto& [name, value] : values) {
+    if (name == wanted) return value;
+  }
+  return std::nullopt;
+}
+
+std::array<unsigned char, crypto_hash_sha256_BYTES> bearer_digest(std::string_view text) {
+  std::array<unsigned char, crypto_hash_sha256_BYTES> digest{};
+  crypto_hash_sha256(digest.data(), reinterpret_cast<const unsigned char*>(text.data()),
+                     text.size());
+  return digest;
+}
+
+}  // namespace
+
+std::optional<std::string_view> HttpRequest::header(std::string_view name) const {
+  return first_named(headers, name);
+}
+
+std::optional<std::string_view> HttpRequest::parameter(std::string_view name) const {
+  return first_named(query, name);
+}
+
+HttpResponse error_response(int status, std::string_view code, std::string_view message) {
+  return {status, "{\"code\":" + json_quoted(code) + ",\"message\":" + json_quoted(message) + "}"};
+}
+
+bool has_bearer(const HttpRequest& request, std::string_view secret) {
+  constexpr std::string_view kScheme = "bearer ";
+  const std::string_view value = request.header("authorization").value_or("");
+  if (secret.empty() || config::ascii_lower(value.substr(0, kScheme.size())) != kScheme)
+    return false;
+  // Digests are all one length, so the comparison gives away neither the secret's bytes nor size.
+  const auto given = bearer_digest(config::trim(value.substr(kScheme.size())));
+  const auto wanted = bearer_digest(secret);
+  return sodium_memcmp(given.data(), wanted.data(), wanted.size()) == 0;
+}
+
+}  // namespace sidestep::server

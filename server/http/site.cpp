@@ -1,0 +1,118 @@
+#include "server/http/site.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <exception>
+
+#include "server/http/forwarded.hpp"
+#include "server/http/target.hpp"
+#include "server/log/log.hpp"
+
+namespace sidestep::server {
+namespace {
+
+HttpResponse word_refusal(HttpRefusal cause, const config::Limits& limits,
+                          std::string_view detail) {
+  const auto over = [](int status, const char* code, const char* setting, auto limit) {
+    return error_response(status, code, fmt::format("over limits.{} ({})", setting, limit));
+  };
+  switch (cause) {
+    case HttpRefusal::kHeaderBytes:
+      return over(431, "header_too_large", "http_header_bytes", limits.http_header_bytes);
+    case HttpRefusal::kBodyBytes:
+      return over(413, "body_too_large", "http_body_bytes", limits.http_body_bytes);
+    case HttpRefusal::kRequestSeconds:
+      return over(408, "request_timeout", "http_seconds", limits.http_seconds);
+    case HttpRefusal::kConnections:
+      return over(503, "too_many_connections", "connections", limits.connections);
+    case HttpRefusal::kFrameBytes:
+      return over(413, "frame_too_large", "frame_bytes", limits.frame_bytes);
+    case HttpRefusal::kQueuedBytes:
+      return over(429, "too_slow", "queued_bytes", limits.queued_bytes);
+    case HttpRefusal::kPingRate:
+      return over(429, "too_many_pings", "packets_per_second", limits.packets_per_second);
+    case HttpRefusal::kMalformedRequest:
+      return error_response(400, "malformed_request", detail);
+    case HttpRefusal::kMalformedFrame:
+      return error_response(400, "malformed_frame", detail);
+    case HttpRefusal::kOrigin:
+      return error_response(403, "origin_not_allowed",
+                            "this page's origin is not in server.allowed_origins");
+    case HttpRefusal::kAcceptFailed:
+    case HttpRefusal::kHandlerFailed:
+      break;
+  }
+  return error_response(500, "internal_error", "the server failed; its log says why");
+}
+
+std::optional<config::HostPort> only_host_header(const NamedValues& headers) {
+  const auto is_host = [](const auto& header) { return header.first == "host"; };
+  if (std::ranges::count_if(headers, is_host) != 1) return std::nullopt;
+  return config::parse_host_port(std::ranges::find_if(headers, is_host)->second);
+}
+
+HttpAnswer ask_handler(const HttpSite& site, const HttpRequest& request) {
+  try {
+    HttpAnswer answer = site.options.handler(request);
+    if (request.wants_websocket || std::holds_alternative<HttpResponse>(answer)) return answer;
+    std::get<std::unique_ptr<WebSocketReceiver>>(answer)->closed(false);
+    return site.refuse(HttpRefusal::kMalformedRequest, "this route needs a WebSocket upgrade");
+  } catch (const std::exception& error) {
+    log_error("{} {} failed: {}", request.method, request.path, error.what());
+    return site.refuse(HttpRefusal::kHandlerFailed);
+  }
+}
+
+}  // namespace
+
+int sweeps_in(double seconds) {
+  return static_cast<int>(std::ceil(std::chrono::duration<double>{seconds} / kSweepPeriod)) + 1;
+}
+
+HttpSite::HttpSite(const config::Settings& settings, HttpOptions site_options)
+    : options{std::move(site_options)},
+      limits{settings.limits},
+      timeout_seconds{settings.sessions.timeout_seconds},
+      origins{settings.server} {
+  for (const std::string& proxy : settings.server.trusted_proxies) {
+    trusted_proxies.push_back(config::parse_ip_range(proxy).value());
+  }
+}
+
+HttpAnswer HttpSite::answer(HttpRequest& request, std::string_view target,
+                            const config::IpAddress& peer) const {
+  std::optional<RequestTarget> parsed = parse_target(target);
+  if (!parsed) return refuse(HttpRefusal::kMalformedRequest, "the path or query is malformed");
+  std::optional<config::HostPort> host = only_host_header(request.headers);
+  if (!host) return refuse(HttpRefusal::kMalformedRequest, "one valid Host header is needed");
+  const Requester requester = identify_requester(peer, request.headers, trusted_proxies);
+  request.path = std::move(parsed->path);
+  request.query = std::move(parsed->query);
+  request.host = std::move(*host);
+  request.client = requester.address;
+  request.from_loopback = requester.from_loopback;
+  request.secure = requester.secure;
+
+  // Leaving out the CORS headers would not do: a form's POST would still take a seat.
+  if (!origins.allow(request)) return refuse(HttpRefusal::kOrigin);
+  std::optional<HttpResponse> preflight = answer_preflight(request);
+  HttpAnswer reply = preflight ? HttpAnswer{std::move(*preflight)} : ask_handler(*this, request);
+  if (auto* response = std::get_if<HttpResponse>(&reply)) share_with_origin(request, *response);
+  return reply;
+}
+
+HttpResponse HttpSite::refuse(HttpRefusal cause, std::string_view detail) const {
+  options.refused(cause);
+  return word_refusal(cause, limits, detail);
+}
+
+SweptConnection::SweptConnection(std::shared_ptr<HttpSite> site)
+    : site_{std::move(site)}, place_{site_->connections.insert(site_->connections.end(), this)} {}
+
+void SweptConnection::leave() {
+  if (has_left()) return;
+  site_->connections.erase(place_);
+  place_ = site_->connections.end();
+}
+
+}  // namespace sidestep::server
