@@ -16,7 +16,7 @@ struct Position {
 };
 
 constexpr Position position_of(Point pixel) {
-  return {Fixed::from_pixels(pixel.x), Fixed::from_pixels(pixel.y)};
+  return {Fixed::from_pixels(pixel.x), Fixed::from_pixels(pixel.y), Fixed{}};
 }
 
 constexpr Point pixel_of(const Position& position) {

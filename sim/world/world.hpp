@@ -19,9 +19,10 @@ struct WorldState;
 
 /// No entity may be so large that it could cover more tiles than this.
 inline constexpr int kMaxTilesPerEntity = 1 << 14;
-/// How deep notices may nest spawns and tile changes, and how many they may make under one call.
+/// A spawn or a tile change is refused when this many notices are under way.
 inline constexpr int kMaxChangeDepth = 64;
-inline constexpr int kMaxChangesPerCall = 1 << 14;
+/// How many spawns and tile changes may be made under one outermost notice.
+inline constexpr int kMaxChangesPerNotice = 1 << 14;
 
 /// How often a limit has stopped a chain of notices, over the world's whole life.
 struct Refusals {

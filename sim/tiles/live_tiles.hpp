@@ -1,0 +1,74 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "sim/world/thing.hpp"
+
+namespace sidestep::sim {
+
+/// One world's tiles as they are now: the shared map, under an overlay of this world's changes.
+class LiveTiles {
+ public:
+  explicit LiveTiles(std::shared_ptr<const TileMap> map);
+
+  [[nodiscard]] const TileMap& map() const { return *map_; }
+  [[nodiscard]] std::span<const Tile> overlay() const { return overlay_; }
+
+  [[nodiscard]] TileKindId at(Cell cell) const {
+    if (!map_->contains(cell)) return kOutside;
+    return overlay_.empty() ? map_->cells[map_->index_of(cell)] : through_overlay(cell);
+  }
+
+  /// The outside is open ground here; what makes it a barrier is the stepper's business.
+  [[nodiscard]] const TileKind& kind(TileKindId id) const {
+    return id == kOutside ? outside_ : map_->kinds[id];
+  }
+
+  /// Null unless the kind is solid in part.
+  [[nodiscard]] const Shape* shape_of(const TileKind& kind) const {
+    return kind.solid && kind.shape ? &map_->shapes[*kind.shape] : nullptr;
+  }
+
+  /// Calls `visit(tile)` for each that `box` overlaps, by row and then column.
+  template <class Visit>
+  void for_each_in(const Box& box, Visit visit) const {
+    const Cell first = cell_at({box.left, box.top});
+    const Cell last = cell_at({box.right - 1, box.bottom - 1});
+    for (int row = first.row; row <= last.row; ++row) {
+      for (int column = first.column; column <= last.column; ++column) {
+        visit(Tile{{column, row}, at({column, row})});
+      }
+    }
+  }
+
+  [[nodiscard]] bool hits_wall(const Box& box) const;
+
+  /// Whether the map has that cell and that kind.
+  [[nodiscard]] bool is_possible(const Tile& tile) const;
+  /// The tile must be possible.
+  void set(const Tile& tile);
+  [[nodiscard]] std::vector<Tile> take_changes() { return std::exchange(changes_, {}); }
+
+  /// False, with nothing changed, unless `overlay()` could have given these.
+  [[nodiscard]] bool restore(std::span<const Tile> overlay);
+
+ private:
+  [[nodiscard]] Cell cell_at(Point pixel) const {
+    // Dividing four times is a good part of the cost of a short move.
+    return square_bits_ > 0 ? Cell{pixel.x >> square_bits_, pixel.y >> square_bits_}
+                            : cell_of(pixel, map_->tile);
+  }
+
+  [[nodiscard]] TileKindId through_overlay(Cell cell) const;
+
+  std::shared_ptr<const TileMap> map_;
+  int square_bits_ = 0;        ///< If tiles are squares whose side is 2 to some power, that power.
+  std::vector<Tile> overlay_;  ///< By row and then column, as is `changes_`.
+  std::vector<Tile> changes_;
+  TileKind outside_;
+};
+
+}  // namespace sidestep::sim

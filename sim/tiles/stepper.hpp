@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "sim/tiles/surroundings.hpp"
+#include "sim/world/engine.hpp"
+
+namespace sidestep::sim {
+
+/// One pixel of a slide, or a whole jump.
+struct Step {
+  Box from;
+  Box to;
+  std::optional<Heading> heading;
+};
+
+constexpr Step step_from(const Box& box, Heading heading) {
+  return {box, shifted(box, heading), heading};
+}
+
+/// Asks about, takes and bumps the steps of one move. Slides decide which steps those are.
+///
+/// Taking and bumping give notices. After either, nothing but `cancelled` and `moved` may be
+/// called unless the move is still on.
+class Stepper {
+ public:
+  /// How far ahead things are gathered at a time, in pixels. A longer slide gathers as it goes.
+  static constexpr int kStride = 64;
+
+  /// `reach` is where the move is going, at most `kStride` either way.
+  Stepper(Engine& engine, const MoveRecord& move, MoveScratch& scratch, Point reach)
+      : engine_{engine}, move_{move}, scratch_{scratch}, box_{entity().box()}, reach_{reach} {
+    scratch_.bumped.clear();
+  }
+
+  [[nodiscard]] Entity& entity() const { return engine_.entities.at(move_.mover.slot); }
+  [[nodiscard]] const TileMap& map() const { return engine_.geometry.tiles().map(); }
+  [[nodiscard]] const Box& box() const { return box_; }
+  [[nodiscard]] bool cancelled() const { return move_.cancelled; }
+  [[nodiscard]] int moved() const;
+
+  /// The things that matter in `area`, and perhaps more. They last until the next call here.
+  std::span<const Nearby> look(const Box& area) {
+    if (revision_ != engine_.revision || !holds(window_, area)) gather(area);
+    return scratch_.surroundings.things();
+  }
+
+  /// Whether every thing that the step would leave lets it go, and none refuses it entry.
+  [[nodiscard]] bool allows(const Step& step);
+  [[nodiscard]] bool allows(Heading heading) { return allows(step_from(box_, heading)); }
+
+  /// Calls `visit(nearby)` for each thing that refuses the step entry, unless leaving is refused.
+  template <class Visit>
+  void for_each_obstacle(const Step& step, Visit visit) {
+    const std::span<const Nearby> things = look(step);
+    if (!may_leave(step)) return;
+    for (const Nearby& nearby : things) {
+      if (overlaps(nearby.box, step.to) && refuses_entry(nearby, step)) visit(nearby);
+    }
+  }
+
+  /// Bumps those of a refused step's obstacles that this move has not bumped yet. True if that
+  /// earns a second try: one of them heard of it, and the move is still on.
+  bool bump(const Step& step);
+
+  /// Bumps for a step that was refused, and says whether its second try is allowed.
+  [[nodiscard]] bool insist(Heading heading);
+
+  /// Moves without asking, and settles the mover.
+  void take(const Step& step);
+  void take(Heading heading) { take(step_from(box_, heading)); }
+
+  /// Travels up to `distance` pixels for as long as they meet nothing, and says how many it did.
+  int glide(Heading heading, int distance);
+
+  /// Travels `by` if nothing at all is within the move's reach, and says whether it did.
+  [[nodiscard]] bool glide_freely(Point by);
+
+ private:
+  std::span<const Nearby> look(const Step& step);
+  void gather(const Box& area);
+  void place(const Box& box);
+
+  [[nodiscard]] bool may_leave(const Step& step) const;
+  [[nodiscard]] bool refuses_entry(const Nearby& nearby, const Step& step) const;
+  [[nodiscard]] bool presses_into(const Nearby& solid, const Step& step) const;
+  [[nodiscard]] bool is_still_there(const Thing& thing) const;
+
+  Engine& engine_;
+  const MoveRecord& move_;
+  MoveScratch& scratch_;
+  Box box_;  ///< Where this move's own steps have left the mover.
+  Point reach_;
+  Box window_;                  ///< What the surroundings cover,
+  std::uint64_t revision_ = 0;  ///< and when they were gathered.
+};
+
+}  // namespace sidestep::sim

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include "sim/tiles/stepper.hpp"
+
+namespace sidestep::sim {
+
+/// The sidesteps after which a refused step forward would be allowed. Finding one moves nothing.
+struct WayRound {
+  Heading side = Heading::kNorth;
+  int pixels = 0;
+};
+
+/// Past obstacles that reach no further along the mover's leading edge than one of its lips.
+[[nodiscard]] std::optional<WayRound> way_round_corner(Stepper& stepper, Heading forward);
+
+/// Whether a wall refuses the step, at or beside a shape. A slanted wall that is cut into cells
+/// has whole tiles among its shapes, and their corners are as much a part of its face.
+[[nodiscard]] bool meets_slope(Stepper& stepper, Heading forward);
+
+/// The shortest way to one side, within the mover's slope limit.
+[[nodiscard]] std::optional<WayRound> way_along_slope(Stepper& stepper, Heading forward,
+                                                      Heading side);
+
+/// The shorter of the two sides' ways. Neither, if they are equal.
+[[nodiscard]] std::optional<WayRound> way_along_slope(Stepper& stepper, Heading forward);
+
+}  // namespace sidestep::sim

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "sim/core/geometry.hpp"
+
+namespace sidestep::sim {
+
+/// Finds the entities that overlap a box.
+///
+/// Each is filed once, under the square that holds its top-left corner, in the first layer whose
+/// squares are as large as it is. A layer's buckets repeat across the plane, so its memory follows
+/// the number of entities and not the size of the map.
+class EntityGrid {
+ public:
+  /// `bounds` only guides the layout of the buckets; entities may be anywhere.
+  explicit EntityGrid(const Box& bounds) : bounds_{bounds} {}
+
+  void insert(std::uint32_t slot, const Box& box);
+  void erase(std::uint32_t slot);
+
+  /// The size must stay the same.
+  void move(std::uint32_t slot, const Box& box) {
+    Node& node = nodes_[slot];
+    const int changed_bits = (node.box.left ^ box.left) | (node.box.top ^ box.top);
+    if (changed_bits >> square_bits(node.layer) == 0) {
+      node.box = box;
+      return;
+    }
+    unlink(slot);
+    node.box = box;
+    link(slot);
+  }
+
+  /// Calls `visit(slot, box)` once for each, in an order that must not matter to the caller.
+  template <class Visit>
+  void for_each_in(const Box& area, Visit visit) const {
+    for (const Layer& layer : layers_) {
+      if (layer.count == 0) continue;
+      const int left = (area.left - layer.largest + 1) >> layer.square_bits;
+      const int top = (area.top - layer.largest + 1) >> layer.square_bits;
+      // Going further than one repeat would visit a bucket twice.
+      const int right = std::min((area.right - 1) >> layer.square_bits, left + layer.columns - 1);
+      const int bottom = std::min((area.bottom - 1) >> layer.square_bits, top + layer.rows - 1);
+      for (int row = top; row <= bottom; ++row) {
+        for (int column = left; column <= right; ++column) {
+          std::uint32_t slot = layer.heads[layer.bucket(column, row)];
+          for (; slot != kNone; slot = nodes_[slot].next) {
+            if (overlaps(nodes_[slot].box, area)) visit(slot, nodes_[slot].box);
+          }
+        }
+      }
+    }
+  }
+
+ private:
+  static constexpr std::uint32_t kNone = UINT32_MAX;
+
+  struct Node {
+    Box box;
+    std::uint32_t next = kNone;
+    int layer = 0;
+  };
+
+  struct Layer {
+    int square_bits = 0;
+    int columns = 1;  ///< A power of two, as is `rows`.
+    int rows = 1;
+    int largest = 0;  ///< The longest side that it has ever held.
+    int count = 0;
+    std::vector<std::uint32_t> heads{kNone};
+
+    [[nodiscard]] int bucket(int column, int row) const {
+      return (row & (rows - 1)) * columns + (column & (columns - 1));
+    }
+  };
+
+  static constexpr int square_bits(int layer) { return 6 + 2 * layer; }
+
+  std::uint32_t& head_of(const Node& node);
+  void link(std::uint32_t slot);
+  void unlink(std::uint32_t slot);
+  void grow(Layer& layer);
+
+  Box bounds_;
+  std::vector<Layer> layers_;
+  std::vector<Node> nodes_;  ///< By slot.
+};
+
+}  // namespace sidestep::sim

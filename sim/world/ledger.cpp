@@ -1,0 +1,62 @@
+#include "sim/world/ledger.hpp"
+
+#include <algorithm>
+
+namespace sidestep::sim {
+namespace {
+
+constexpr std::uint64_t rank_of(Cell cell) {
+  const auto from_lowest = [](int value) {
+    return static_cast<std::uint64_t>(std::int64_t{value} - INT32_MIN);
+  };
+  return from_lowest(cell.row) << 32 | from_lowest(cell.column);
+}
+
+}  // namespace
+
+void Ledger::record(const Entity& entity, const Tile& tile, Overlap change) {
+  const bool began = change == Overlap::kBegan;
+  toggle({entity.id.slot, began ? Notice::kEntered : Notice::kExited, rank_of(tile.cell)},
+         began ? Notice::kExited : Notice::kEntered, tile);
+}
+
+void Ledger::record(const Entity& entity, const Entity& other, Overlap change) {
+  const bool began = change == Overlap::kBegan;
+  const Notice notice = began ? Notice::kCrossed : Notice::kUncrossed;
+  const Notice undone = began ? Notice::kUncrossed : Notice::kCrossed;
+  toggle({entity.id.slot, notice, other.born}, undone, other.id);
+  toggle({other.id.slot, notice, entity.born}, undone, entity.id);
+}
+
+std::optional<Ledger::Difference> Ledger::take_first(const Entity& entity) {
+  const auto first = first_from({.slot = entity.id.slot});
+  if (first == entries_.end() || first->key.slot != entity.id.slot) return std::nullopt;
+  const Difference difference{first->key.notice, first->thing};
+  entries_.erase(first);
+  if (const auto* other = std::get_if<EntityId>(&difference.thing)) {
+    entries_.erase(first_from({other->slot, difference.notice, entity.born}));
+  }
+  return difference;
+}
+
+std::vector<Ledger::Entry>::const_iterator Ledger::first_from(const Key& key) const {
+  return std::ranges::lower_bound(entries_, key, {}, &Entry::key);
+}
+
+bool Ledger::has_entry(EntityId id) const {
+  const auto first = first_from({.slot = id.slot});
+  return first != entries_.end() && first->key.slot == id.slot;
+}
+
+void Ledger::toggle(const Key& key, Notice undone, const Thing& thing) {
+  const Key undone_key{key.slot, undone, key.rank};
+  const auto unannounced = first_from(undone_key);
+  if (unannounced != entries_.end() && unannounced->key == undone_key &&
+      unannounced->thing == thing) {
+    entries_.erase(unannounced);
+  } else {
+    entries_.insert(first_from(key), {key, thing});
+  }
+}
+
+}  // namespace sidestep::sim

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "sim/world/move.hpp"
+
+namespace sidestep::sim {
+
+/// The moves that are under way, outermost first.
+class MoveChain {
+ public:
+  [[nodiscard]] bool has_room() const {
+    return depth_ == 0 || (depth_ < kMaxMoveDepth && started_ < kMaxMovesPerChain);
+  }
+
+  [[nodiscard]] const MoveRecord* innermost() const {
+    return depth_ > 0 ? &moves_[depth_ - 1] : nullptr;
+  }
+
+  /// Cancels every move of this entity, and says whether there was one.
+  bool cancel(EntityId mover) {
+    bool found = false;
+    for (MoveRecord& move : std::span{moves_}.first(depth_)) {
+      if (move.mover == mover) found = move.cancelled = true;
+    }
+    return found;
+  }
+
+  /// There must be room. The caller fills in what the chain cannot know.
+  MoveRecord& push(EntityId mover) {
+    started_ = depth_ == 0 ? 1 : started_ + 1;
+    MoveRecord& move = moves_[depth_];
+    move.mover = mover;
+    move.interrupted = innermost();
+    move.depth = ++depth_;
+    move.cancelled = false;
+    return move;
+  }
+
+  void pop() { --depth_; }
+
+ private:
+  std::array<MoveRecord, kMaxMoveDepth> moves_;
+  int depth_ = 0;
+  int started_ = 0;
+};
+
+}  // namespace sidestep::sim
