@@ -61,6 +61,10 @@ void Client::send(Bytes payload, Time now) {
   transmit(sealer_.seal_payload(payload, out), now);
 }
 
+void Client::skip_address(Time now) {
+  if (state_ == ClientState::kRequesting) time_out(now);
+}
+
 void Client::disconnect() {
   if (ended()) return;
   // While responding, the server may have accepted us already.

@@ -41,6 +41,9 @@ class Client {
   /// `payload` holds 1 to kMaxPayloadBytes bytes. It is discarded unless connected.
   void send(Bytes payload, Time now);
 
+  /// The system says that nothing listens at `server()`: if it has never answered, waits no longer.
+  void skip_address(Time now);
+
   /// Tells the server, and ends in kDisconnected unless it has ended already.
   void disconnect();
 

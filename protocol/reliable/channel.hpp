@@ -36,7 +36,8 @@ class Channel {
   /// A budget of this size always has room for progress.
   static constexpr std::size_t kMinBudgetBytes = 48;
 
-  explicit Channel(const Limits& limits = {}) : limits_{limits} {}
+  Channel() = default;
+  explicit Channel(const Limits& limits) : limits_{limits} {}
 
   /// Queues a message, unless it says why not; the channel is then unchanged.
   [[nodiscard]] Status send(std::string_view message);

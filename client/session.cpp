@@ -1,0 +1,189 @@
+#include "client/session.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+#include "protocol/netcode/packet.hpp"
+
+namespace sidestep::client {
+namespace {
+
+using protocol::reliable::Status;
+
+constexpr std::size_t kMaxInputsInPacket = 32;
+/// An input that was lost this many times running would come too late to be applied.
+constexpr std::uint32_t kInputRepeats = 8;
+constexpr Duration kIdleWebSocketInterval = std::chrono::seconds{1};
+constexpr protocol::reliable::Limits kMessageLimits{.max_receive_bytes = std::size_t{16} << 20};
+
+}  // namespace
+
+Ending ending_for(int reason, const std::string& message) {
+  std::string code = "disconnected";
+  if (reason != 0 && v1::Disconnect::Reason_IsValid(reason)) {
+    code = v1::Disconnect::Reason_Name(reason).substr(std::string_view{"REASON_"}.size());
+    for (char& letter : code) letter = static_cast<char>(std::tolower(letter));
+  }
+  return {code, message.empty() ? "the server ended the session" : message};
+}
+
+Session::Session(Transport transport, protocol::WorldData world)
+    : transport_{transport},
+      world_{std::move(world)},
+      tick_{Duration{std::chrono::seconds{1}} / std::max(world_.tick_rate, 1)},
+      channel_{kMessageLimits} {}
+
+Session::Read Session::read_packet(std::span<const std::uint8_t> bytes, Time now) {
+  if (ending_) return Read::kOther;
+  v1::ServerPacket packet;
+  if (!packet.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) return Read::kMalformed;
+
+  const bool readable = !packet.has_reliable() || read_reliable(packet.reliable());
+  for (v1::ServerMessage& message : *packet.mutable_messages()) read_message(std::move(message));
+  const Read read = packet.has_snapshot() ? read_snapshot(packet.snapshot(), now) : Read::kOther;
+  if (!readable || !apply_tile_changes()) {
+    // Unlike a snapshot, a message is not made good by the next one.
+    end({"protocol_error", "the server sent a message that this client cannot read"});
+    return Read::kMalformed;
+  }
+  if (packet.has_disconnect()) {
+    end(ending_for(packet.disconnect().reason(), packet.disconnect().message()));
+  }
+  return read;
+}
+
+bool Session::read_reliable(const v1::Reliable& reliable) {
+  std::vector<std::string> delivered;
+  if (channel_.receive(reliable, delivered) != Status::kOk) return false;
+  for (const std::string& bytes : delivered) {
+    v1::ServerMessage message;
+    if (!message.ParseFromString(bytes)) return false;
+    read_message(std::move(message));
+  }
+  return true;
+}
+
+void Session::read_message(v1::ServerMessage message) {
+  if (message.has_welcome()) entity_ = message.welcome().entity();
+  if (message.has_tile_changes()) waiting_changes_.push_back(message.tile_changes());
+  inbox_.push_back(std::move(message));
+}
+
+Session::Read Session::read_snapshot(const v1::Snapshot& snapshot, Time now) {
+  const protocol::View::Applied applied = view_.apply(snapshot);
+  if (applied == protocol::View::Applied::kStale) return Read::kOther;
+  if (applied == protocol::View::Applied::kMalformed) return Read::kMalformed;
+  snapshot_arrived_ = now;
+  snapshot_unacknowledged_ = true;
+  last_applied_input_ = std::clamp(snapshot.last_input(), last_applied_input_, last_input_);
+  average_depth_ += (snapshot.input_depth() - average_depth_) / 8;
+  return Read::kSnapshot;
+}
+
+bool Session::apply_tile_changes() {
+  auto changes = waiting_changes_.begin();
+  for (; changes != waiting_changes_.end() && changes->tick() <= view_.tick(); ++changes) {
+    const int count = changes->kinds_size();
+    if (changes->columns_size() != count || changes->rows_size() != count) return false;
+    if (!changed_map_) world_.map = changed_map_ = std::make_shared<sim::TileMap>(*world_.map);
+    sim::TileMap& map = *changed_map_;
+    for (int i = 0; i < count; ++i) {
+      const sim::Cell cell{changes->columns(i), changes->rows(i)};
+      if (!map.contains(cell) || changes->kinds(i) >= map.kinds.size()) return false;
+      map.cells[map.index_of(cell)] = changes->kinds(i);
+    }
+  }
+  waiting_changes_.erase(waiting_changes_.begin(), changes);
+  return true;
+}
+
+bool Session::has_news(Time now) const {
+  if (ending_) return false;
+  if (last_written_input_ != last_input_) return true;
+  const Duration quiet = now - last_written_;
+  if (transport_ == Transport::kWebSocket) {
+    return !outbox_.empty() || quiet >= kIdleWebSocketInterval;
+  }
+  // A player's acknowledgements ride on inputs, so they wait long enough for the next one.
+  const bool repeat_due = snapshot_unacknowledged_ && quiet >= tick_ * 3 / 2;
+  return repeat_due || channel_.has_news(now);
+}
+
+void Session::write_packet(Time now, std::vector<std::uint8_t>& out) {
+  v1::ClientPacket packet;
+  write_inputs(packet);
+  if (transport_ == Transport::kUdp) {
+    view_.acknowledge(packet);
+    if (view_.tick() != 0) {
+      const auto delay = std::chrono::floor<std::chrono::milliseconds>(now - snapshot_arrived_);
+      packet.set_ack_delay_ms(static_cast<std::uint32_t>(delay.count()));
+    }
+    if (channel_.has_news(now)) {
+      const std::size_t budget = protocol::netcode::kMaxPayloadBytes - packet.ByteSizeLong();
+      if (!channel_.fill(*packet.mutable_reliable(), budget, now)) packet.clear_reliable();
+    }
+    // A payload cannot be empty.
+    if (packet.ByteSizeLong() == 0) packet.mutable_reliable();
+  } else if (!outbox_.empty()) {
+    // One a frame, so that several small messages never add up to a frame past the server's limit.
+    outbox_bytes_ -= outbox_.front().ByteSizeLong() + 1;
+    *packet.add_messages() = std::move(outbox_.front());
+    outbox_.erase(outbox_.begin());
+  }
+  out.resize(packet.ByteSizeLong());
+  packet.SerializeWithCachedSizesToArray(out.data());
+  snapshot_unacknowledged_ = false;
+  last_written_ = now;
+}
+
+void Session::write_inputs(v1::ClientPacket& packet) {
+  std::uint32_t count = last_input_ - last_written_input_;
+  if (transport_ == Transport::kUdp) {
+    count = std::max(count, std::min(last_input_ - last_applied_input_, kInputRepeats));
+  }
+  const auto newest = std::span{inputs_}.last(std::min<std::size_t>(count, inputs_.size()));
+  std::uint32_t sequence = last_input_ - static_cast<std::uint32_t>(newest.size());
+  for (const Input& input : newest) {
+    v1::Input& out = *packet.add_inputs();
+    out.set_sequence(++sequence);
+    out.set_stick_x(std::clamp(input.stick_x, -127, 127));
+    out.set_stick_y(std::clamp(input.stick_y, -127, 127));
+    out.set_buttons(input.buttons);
+    out.set_aim(input.aim);
+    out.set_shown_tick(input.shown_tick);
+  }
+  last_written_input_ = last_input_;
+  if (inputs_.size() > kInputRepeats) inputs_.erase(inputs_.begin(), inputs_.end() - kInputRepeats);
+}
+
+std::uint32_t Session::add_input(const Input& input) {
+  if (inputs_.size() == kMaxInputsInPacket) inputs_.erase(inputs_.begin());
+  inputs_.push_back(input);
+  if (input.shown_tick == 0) inputs_.back().shown_tick = view_.tick();
+  return ++last_input_;
+}
+
+Duration Session::input_interval() const {
+  if (average_depth_ > 2) return tick_ * 105 / 100;
+  if (average_depth_ < 0.5) return tick_ * 98 / 100;
+  return tick_;
+}
+
+Status Session::send(const v1::ClientMessage& message) {
+  if (transport_ == Transport::kUdp) return channel_.send(message.SerializeAsString());
+  const std::size_t size = message.ByteSizeLong();
+  if (size > kMessageLimits.max_send_bytes) return Status::kTooLarge;
+  if (outbox_bytes_ + size + 1 > kMessageLimits.max_queued_bytes) return Status::kQueueFull;
+  outbox_bytes_ += size + 1;  // An empty message counts too.
+  outbox_.push_back(message);
+  return Status::kOk;
+}
+
+std::vector<v1::ServerMessage> Session::take_messages() { return std::exchange(inbox_, {}); }
+
+void Session::end(Ending ending) {
+  if (!ending_) ending_ = std::move(ending);
+}
+
+}  // namespace sidestep::client

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "protocol/proto/game.pb.h"
+#include "protocol/reliable/channel.hpp"
+#include "protocol/snapshots/view.hpp"
+#include "protocol/time.hpp"
+#include "protocol/worlds/world_data.hpp"
+
+namespace sidestep::client {
+
+using protocol::Duration;
+using protocol::Time;
+
+enum class Transport : std::uint8_t { kUdp, kWebSocket };
+
+/// What the player wants during one tick.
+struct Input {
+  int stick_x = 0;  ///< From -127 (west) to 127.
+  int stick_y = 0;  ///< From -127 (north) to 127.
+  std::uint32_t buttons = 0;
+  std::uint16_t aim = 0;         ///< In 65536ths of a turn, clockwise from east.
+  std::uint32_t shown_tick = 0;  ///< The tick on screen; 0 stands for the view's.
+};
+
+/// Why a session is over.
+struct Ending {
+  std::string code;  ///< Stable, such as "kicked". docs/client.md lists them.
+  std::string message;
+};
+
+/// The ending that a server means by `reason`, which may be one that this client does not know.
+Ending ending_for(int reason, const std::string& message);
+
+/// One player's side of the game protocol, from packet bytes to a view and back. It has no socket
+/// and no clock. One thread owns it.
+class Session {
+ public:
+  enum class Read : std::uint8_t {
+    kSnapshot,  ///< The view moved on to a later tick.
+    kOther,     ///< The packet held no snapshot, or an old one.
+    kMalformed,
+  };
+
+  Session(Transport transport, protocol::WorldData world);
+
+  /// Takes one UDP payload or one WebSocket frame.
+  Read read_packet(std::span<const std::uint8_t> bytes, Time now);
+
+  /// Whether a packet should be written: there is something new, or the server needs to hear.
+  [[nodiscard]] bool has_news(Time now) const;
+  /// Overwrites `out` with the next packet, which must then be sent.
+  void write_packet(Time now, std::vector<std::uint8_t>& out);
+
+  /// Queues the next tick's input, and returns its sequence.
+  std::uint32_t add_input(const Input& input);
+  /// How long to wait between inputs: a tick, stretched or shrunk a little to keep about one input
+  /// waiting at the server.
+  [[nodiscard]] Duration input_interval() const;
+  /// The sequence of the last input that the view reflects.
+  [[nodiscard]] std::uint32_t last_applied_input() const { return last_applied_input_; }
+
+  /// Queues a message, unless it says why not.
+  [[nodiscard]] protocol::reliable::Status send(const v1::ClientMessage& message);
+  /// Whether some message is still unwritten or, over UDP, unacknowledged.
+  [[nodiscard]] bool sending() const { return channel_.queued_bytes() > 0 || outbox_bytes_ > 0; }
+  /// What has arrived since the last call, in order.
+  std::vector<v1::ServerMessage> take_messages();
+
+  [[nodiscard]] const protocol::View& view() const { return view_; }
+  /// Its map has the tile changes up to the view's tick. It is valid until the next packet.
+  [[nodiscard]] const protocol::WorldData& world() const { return world_; }
+  /// Whether the server's first message has arrived.
+  [[nodiscard]] bool welcomed() const { return entity_.has_value(); }
+  /// The player's own entity. Null for a spectator, and until it is in view.
+  [[nodiscard]] const protocol::EntityState* self() const {
+    return view_.find(entity_.value_or(0));
+  }
+
+  [[nodiscard]] const std::optional<Ending>& ending() const { return ending_; }
+  /// The first ending stands.
+  void end(Ending ending);
+
+ private:
+  bool read_reliable(const v1::Reliable& reliable);
+  void read_message(v1::ServerMessage message);
+  Read read_snapshot(const v1::Snapshot& snapshot, Time now);
+  bool apply_tile_changes();
+  void write_inputs(v1::ClientPacket& packet);
+
+  Transport transport_;
+  protocol::WorldData world_;
+  Duration tick_;
+  protocol::View view_;
+  Time snapshot_arrived_;
+  bool snapshot_unacknowledged_ = false;
+  Time last_written_;
+
+  std::vector<Input> inputs_;  ///< The newest that may still be sent, ending with `last_input_`.
+  std::uint32_t last_input_ = 0;
+  std::uint32_t last_written_input_ = 0;
+  std::uint32_t last_applied_input_ = 0;
+  double average_depth_ = 1;
+
+  protocol::reliable::Channel channel_;    ///< UDP only.
+  std::vector<v1::ClientMessage> outbox_;  ///< WebSocket only.
+  std::size_t outbox_bytes_ = 0;
+  std::vector<v1::ServerMessage> inbox_;
+
+  std::vector<v1::TileChanges> waiting_changes_;
+  std::shared_ptr<sim::TileMap> changed_map_;  ///< Our own copy, made at the first change.
+  std::optional<std::uint32_t> entity_;
+  std::optional<Ending> ending_;
+};
+
+}  // namespace sidestep::client
