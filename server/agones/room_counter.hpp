@@ -1,0 +1,39 @@
+#pragma once
+
+#include <deque>
+
+#include "server/agones/game_server.hpp"
+#include "server/agones/sidecar.hpp"
+
+namespace sidestep::server {
+
+/// How long an allocation waits for its room to be opened.
+inline constexpr std::chrono::seconds kAllocationClaimTime{30};
+
+/// Keeps the fleet's `rooms` counter at the open rooms plus the allocations that still wait for
+/// one. Allocations raise it behind our back, so it is read, and then corrected by a difference:
+/// setting it outright could undo one of theirs. A lost call is made good by the next reading.
+class RoomCounter {
+ public:
+  explicit RoomCounter(Sidecar& sidecar) : sidecar_{sidecar} {}
+
+  void step(AgonesTime now, int open_rooms);
+
+  /// There may have been an allocation.
+  void look_soon() { pacer_.skip_pause(); }
+
+  [[nodiscard]] bool awaits_rooms() const { return !unclaimed_.empty(); }
+
+ private:
+  void correct(RoomCount seen);
+  [[nodiscard]] int wanted() const { return open_rooms_ + static_cast<int>(unclaimed_.size()); }
+
+  Sidecar& sidecar_;
+  CallPacer pacer_;
+  AgonesTime now_;
+  int open_rooms_ = 0;
+  int expected_ = 0;                  // What the counter holds unless someone else has changed it.
+  std::deque<AgonesTime> unclaimed_;  // When each waiting allocation lapses.
+};
+
+}  // namespace sidestep::server
