@@ -207,7 +207,7 @@ TEST(Settings, TheManualListsEachWithItsDefault) {
     }
     rows += table.size();
   }
-  for (std::size_t at = 0; (at = manual.find("` | `", at + 1)) != std::string::npos;) --rows;
+  for (std::size_t at = 0; (at = manual.find("\n| `", at + 1)) != std::string::npos;) --rows;
   EXPECT_EQ(rows, 0) << "docs/settings.md lists a setting that does not exist";
 }
 
