@@ -70,6 +70,7 @@ class Session {
   [[nodiscard]] protocol::reliable::Status send(const v1::ClientMessage& message);
   /// Whether some message is still unwritten or, over UDP, unacknowledged.
   [[nodiscard]] bool sending() const { return channel_.queued_bytes() > 0 || outbox_bytes_ > 0; }
+  [[nodiscard]] bool has_messages() const { return !inbox_.empty(); }
   /// What has arrived since the last call, in order.
   std::vector<v1::ServerMessage> take_messages();
 

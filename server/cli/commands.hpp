@@ -6,6 +6,8 @@
 
 namespace sidestep::cli {
 
+Command bots_command();
+
 /// Every subcommand, in the order that `--help` lists them.
 std::vector<Command> commands();
 

@@ -8,3 +8,7 @@ function(sidestep_fuzzer name)
   target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
   add_dependencies(fuzzers ${name}_fuzzer)
 endfunction()
+
+sidestep_fuzzer(client sidestep::client)
+sidestep_fuzzer(netcode sidestep::protocol)
+sidestep_fuzzer(reliable sidestep::protocol)

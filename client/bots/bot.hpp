@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <random>
+
+#include "client/bots/histogram.hpp"
+#include "client/bots/referee.hpp"
+#include "client/connection.hpp"
+
+namespace sidestep::client {
+
+/// What bots have seen since the measurement began, added up.
+struct Tally {
+  double seconds = 0;
+  std::uint64_t ticks = 0;
+  std::uint64_t snapshots = 0;
+  std::uint64_t inputs = 0;
+  std::uint64_t bytes = 0;
+};
+
+/// A player that wanders: it holds one of eight directions, and picks again about once a second.
+class Bot {
+ public:
+  /// Adds a sample to `input_to_ack` for each input that a snapshot acknowledges.
+  Bot(Io& io, const Seat& seat, Transport transport, const protocol::WorldData& world,
+      std::uint32_t seed, Histogram& input_to_ack);
+
+  /// Call it once a tick.
+  void take_turn(Time now);
+
+  /// The bot must have joined.
+  void start_measuring();
+  void add_to(Tally& tally, Time now) const;
+
+  [[nodiscard]] Connection& connection() { return connection_; }
+  [[nodiscard]] std::uint64_t violations() const { return referee_.violations(); }
+
+ private:
+  void on_packet(Session::Read read, Time now);
+  void turn();
+
+  Connection connection_;
+  Referee referee_;
+  std::minstd_rand random_;
+  Input input_;
+
+  Histogram& input_to_ack_;
+  std::deque<Time> sent_at_;  ///< Of the inputs after `acked_`.
+  std::uint32_t acked_ = 0;
+
+  // The measurement runs from one snapshot to another, so a short one is not a tick out.
+  Time last_snapshot_at_;
+  Time measured_from_;
+  Tally counted_;
+  Tally counted_before_;
+};
+
+}  // namespace sidestep::client

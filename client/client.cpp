@@ -1,0 +1,133 @@
+#include "client/client.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "client/connection.hpp"
+#include "client/lobby.hpp"
+
+namespace sidestep::client {
+namespace {
+
+constexpr Duration kUpdateInterval = std::chrono::milliseconds{10};
+constexpr Duration kLeaveTime = std::chrono::seconds{2};
+/// After a longer pause the missed inputs are not made up: the server would discard them.
+constexpr int kMaxInputsOwed = 3;
+
+}  // namespace
+
+struct Client::State {
+  explicit State(std::string_view url) : lobby{io, url} {}
+  ~State() { leave(); }
+
+  /// Blocks on one of the lobby's calls, which `start` makes with the callback that it is given.
+  template <class Value, class Start>
+  Value await(Start start) {
+    std::optional<Result<Value>> result;
+    start([&](const Result<Value>& given) { result.emplace(given); });
+    while (!result) io.run_one(clock_now() + kUpdateInterval);
+    if (const Error* error = std::get_if<Error>(&*result)) throw Error{*error};
+    return std::get<Value>(std::move(*result));
+  }
+
+  template <class Done>
+  void run_until(Time deadline, Done done) {
+    while (true) {
+      io.run_ready(clock_now() + kUpdateInterval);
+      const Time now = clock_now();
+      connection->update(now);
+      if (now >= deadline || connection->closed() || done()) return;
+      io.run_one(std::min(deadline, now + kUpdateInterval));
+    }
+  }
+
+  void connect(Transport transport) {
+    const auto world =
+        await<protocol::WorldData>([&](auto done) { lobby.fetch_world(seat.map_hash, done); });
+    connection.emplace(io, seat, transport, world);
+    run_until(Time::max(), [&] { return connection->joined(); });
+    if (!connection->joined()) {
+      const Ending& ending = *connection->session().ending();
+      throw Error{ending.code, ending.message};
+    }
+    next_input_at = clock_now();
+  }
+
+  void leave() {
+    if (!connection) return;
+    const Time deadline = clock_now() + kLeaveTime;
+    run_until(deadline, [&] { return !connection->session().sending(); });
+    connection->leave();
+    run_until(deadline, [] { return false; });
+    connection->drop();
+  }
+
+  Io io;
+  Lobby lobby;
+  Seat seat;
+  std::optional<Connection> connection;
+  Time next_input_at;
+};
+
+Client Client::join(std::string_view url, const JoinOptions& options, Transport transport) {
+  auto state = std::make_unique<State>(url);
+  state->seat = state->await<Seat>([&](auto done) { state->lobby.join(options, done); });
+  state->connect(transport);
+  return Client{std::move(state)};
+}
+
+Client Client::connect(std::string_view url, Seat seat, Transport transport) {
+  auto state = std::make_unique<State>(url);
+  state->seat = std::move(seat);
+  state->connect(transport);
+  return Client{std::move(state)};
+}
+
+Client::Client(std::unique_ptr<State> state) : state_{std::move(state)} {}
+Client::Client(Client&&) noexcept = default;
+Client& Client::operator=(Client&&) noexcept = default;
+Client::~Client() = default;
+
+std::vector<v1::ServerMessage> Client::poll(Duration wait) {
+  const std::uint32_t tick = view().tick();
+  state_->run_until(clock_now() + wait,
+                    [&] { return session().has_messages() || view().tick() != tick; });
+  return state_->connection->session().take_messages();
+}
+
+Time Client::next_input_at() const { return state_->next_input_at; }
+
+std::uint32_t Client::send_input(const Input& input) {
+  const Time now = clock_now();
+  const Duration interval = session().input_interval();
+  state_->next_input_at =
+      std::clamp(state_->next_input_at, now - interval * kMaxInputsOwed, now + interval) + interval;
+  const std::uint32_t sequence = state_->connection->session().add_input(input);
+  state_->connection->flush(now);
+  return sequence;
+}
+
+void Client::send(const v1::ClientMessage& message) {
+  using protocol::reliable::Status;
+  const Status status = state_->connection->session().send(message);
+  if (status == Status::kTooLarge) {
+    throw Error{"message_too_large", "a message may hold at most 64 KiB"};
+  }
+  if (status == Status::kQueueFull) {
+    throw Error{"queue_full", "256 KiB of messages are still waiting to reach the server"};
+  }
+}
+
+void Client::say(const std::string& text) {
+  v1::ClientMessage message;
+  message.mutable_chat()->set_text(text);
+  send(message);
+}
+
+void Client::leave() { state_->leave(); }
+void Client::drop() { state_->connection->drop(); }
+const Seat& Client::seat() const { return state_->seat; }
+const Session& Client::session() const { return state_->connection->session(); }
+
+}  // namespace sidestep::client

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "client/error.hpp"
+#include "client/seat.hpp"
+#include "client/session.hpp"
+
+namespace sidestep::client {
+
+/// One player or spectator in one room. It starts no thread: call `poll` every frame, and at least
+/// once a second. This header and those that it includes are the library's public API.
+class Client {
+ public:
+  /// Reserves a seat at `url`, such as "http://127.0.0.1:7777", fetches the map, connects, and
+  /// returns once the first snapshot is in. Throws Error.
+  static Client join(std::string_view url, const JoinOptions& options = {},
+                     Transport transport = Transport::kUdp);
+  /// The same, for a seat that the game's backend reserved.
+  static Client connect(std::string_view url, Seat seat, Transport transport = Transport::kUdp);
+
+  Client(Client&&) noexcept;
+  Client& operator=(Client&&) noexcept;
+  /// Leaves, if it has not ended already.
+  ~Client();
+
+  /// Sends and receives, and returns the messages that have arrived. It waits up to `wait`, but
+  /// only until a new snapshot, a message or the end.
+  std::vector<v1::ServerMessage> poll(Duration wait = {});
+
+  /// When the server would like the next input. Send one whenever this time has come.
+  [[nodiscard]] Time next_input_at() const;
+  /// Sends one tick's input, and returns its sequence.
+  std::uint32_t send_input(const Input& input);
+
+  /// Arrives once and in order. Throws Error "message_too_large" or "queue_full".
+  void send(const v1::ClientMessage& message);
+  /// Sends a line of chat.
+  void say(const std::string& text);
+
+  /// Gives up the seat, after waiting up to two seconds for messages that are still on their way.
+  void leave();
+  /// Disconnects without a word, so that the server keeps the player for `seat().resume`.
+  void drop();
+
+  [[nodiscard]] const Seat& seat() const;
+  /// What follows changes only during `poll`, `leave` and `drop`.
+  [[nodiscard]] const Session& session() const;
+  [[nodiscard]] const protocol::View& view() const { return session().view(); }
+  [[nodiscard]] const protocol::WorldData& world() const { return session().world(); }
+  /// Null for a spectator.
+  [[nodiscard]] const protocol::EntityState* self() const { return session().self(); }
+  /// Empty while connected.
+  [[nodiscard]] const std::optional<Ending>& ending() const { return session().ending(); }
+
+ private:
+  struct State;
+  explicit Client(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace sidestep::client

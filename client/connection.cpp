@@ -1,0 +1,60 @@
+#include "client/connection.hpp"
+
+#include <utility>
+
+namespace sidestep::client {
+namespace {
+
+/// Covers what UDP's own timeout does not: a WebSocket, and a room that never starts to speak.
+constexpr Duration kLongestSilence = std::chrono::seconds{30};
+
+}  // namespace
+
+Connection::Connection(Io& io, const Seat& seat, Transport transport,
+                       const protocol::WorldData& world, OnPacket on_packet)
+    : session_{transport, world},
+      on_packet_{std::move(on_packet)},
+      link_{transport == Transport::kUdp
+                ? open_udp_link(io, seat.connect_token, *this)
+                : open_websocket_link(io, parse_url(seat.websocket_url, "ws"), *this)},
+      last_heard_{clock_now()} {
+  link_->update(last_heard_);
+}
+
+Connection::~Connection() { link_->drop(); }
+
+void Connection::update(Time now) {
+  if (now - last_heard_ >= kLongestSilence) {
+    ended({"timed_out", "the server sent no snapshot for 30 seconds"});
+  }
+  // First, because a packet makes a keep-alive needless.
+  flush(now);
+  link_->update(now);
+}
+
+void Connection::leave() {
+  session_.end({"left", "the player left"});
+  link_->leave();
+}
+
+void Connection::drop() { ended({"dropped", "the connection was dropped on purpose"}); }
+
+void Connection::received(std::span<const std::uint8_t> packet, Time now) {
+  const Session::Read read = session_.read_packet(packet, now);
+  if (read == Session::Read::kSnapshot && joined()) last_heard_ = now;
+  if (session_.ending()) link_->drop();
+  if (on_packet_) on_packet_(read, now);
+}
+
+void Connection::flush(Time now) {
+  if (!link_->ready() || !session_.has_news(now)) return;
+  session_.write_packet(now, packet_);
+  link_->send(packet_, now);
+}
+
+void Connection::ended(Ending ending) {
+  session_.end(std::move(ending));
+  link_->drop();
+}
+
+}  // namespace sidestep::client

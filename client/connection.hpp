@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "client/net/link.hpp"
+#include "client/seat.hpp"
+#include "client/session.hpp"
+
+namespace sidestep::client {
+
+/// A session on a link. It never blocks, so one thread can run thousands.
+class Connection final : private Link::Listener {
+ public:
+  /// Called after each packet from the server.
+  using OnPacket = std::function<void(Session::Read read, Time now)>;
+
+  /// Starts to connect. Throws Error if the seat's WebSocket URL is needed and cannot be used.
+  Connection(Io& io, const Seat& seat, Transport transport, const protocol::WorldData& world,
+             OnPacket on_packet = {});
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  ~Connection();
+
+  /// Sends what the session has to say, and notices silence. Call it at 10 Hz or more.
+  void update(Time now);
+  /// Only sends.
+  void flush(Time now) override;
+
+  /// Gives up the seat. Keep the loop running until `closed`.
+  void leave();
+  /// Vanishes, as if the network had failed, so the server keeps the player for a while.
+  void drop();
+
+  /// Whether the welcome and a snapshot have both arrived. It stays true after the end.
+  [[nodiscard]] bool joined() const { return session_.welcomed() && session_.view().tick() != 0; }
+  [[nodiscard]] bool closed() const { return link_->dropped(); }
+  [[nodiscard]] std::uint64_t bytes_received() const { return link_->bytes_received; }
+  [[nodiscard]] Session& session() { return session_; }
+  [[nodiscard]] const Session& session() const { return session_; }
+
+ private:
+  void received(std::span<const std::uint8_t> packet, Time now) override;
+  void ended(Ending ending) override;
+
+  Session session_;
+  OnPacket on_packet_;
+  std::shared_ptr<Link> link_;
+  Time last_heard_;
+  std::vector<std::uint8_t> packet_;
+};
+
+}  // namespace sidestep::client

@@ -1,0 +1,122 @@
+#include "client/lobby.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "protocol/base64.hpp"
+#include "protocol/version.hpp"
+
+namespace sidestep::client {
+namespace {
+
+using nlohmann::json;
+
+/// Empty unless `object` has that key and it holds a string.
+std::string text_at(const json& object, const char* key) {
+  const auto found = object.find(key);
+  return found != object.end() && found->is_string() ? found->get<std::string>() : std::string{};
+}
+
+Error refusal_in(const HttpResponse& response) {
+  if (response.location.starts_with("https:")) {
+    return {"no_tls", "the server redirects to https, and this client has no TLS"};
+  }
+  const json body = json::parse(response.body, nullptr, false);
+  if (std::string code = text_at(body, "code"); !code.empty()) {
+    return {std::move(code), text_at(body, "message")};
+  }
+  return {"bad_response", fmt::format("the answer was HTTP {}, and not Sidestep's; check the URL, "
+                                      "and note that this client has no TLS",
+                                      response.status)};
+}
+
+/// Gives a good response's body to `read`, which may throw Error.
+template <class Value, class Read>
+Result<Value> read_response(const Result<HttpResponse>& result, Read read) {
+  if (const Error* error = std::get_if<Error>(&result)) return *error;
+  const auto& response = std::get<HttpResponse>(result);
+  if (response.status / 100 != 2) return refusal_in(response);
+  try {
+    return read(response.body);
+  } catch (const Error& error) {
+    return error;
+  }
+}
+
+protocol::WorldData read_world(const std::string& body, const std::string& hash) {
+  std::optional<protocol::WorldData> world;
+  if (protocol::hash_world(body) == hash) world = protocol::decode_world(body);
+  if (!world) throw Error{"bad_response", fmt::format("map {} arrived damaged", hash)};
+  return *world;
+}
+
+std::string write_join_request(const JoinOptions& options) {
+  json body{{"protocol", protocol::kVersion}};
+  if (!options.world.empty()) body["world"] = options.world;
+  if (!options.room.empty()) body["room"] = options.room;
+  if (!options.name.empty()) body["name"] = options.name;
+  if (!options.resume.empty()) body["resume"] = options.resume;
+  if (options.spectate) body["spectate"] = true;
+  return body.dump(-1, ' ', false, json::error_handler_t::replace);
+}
+
+}  // namespace
+
+Seat read_seat(std::string_view text) {
+  const json body = json::parse(text, nullptr, false);
+  Seat seat{.world = text_at(body, "world"),
+            .room = text_at(body, "room"),
+            .map_hash = text_at(body, "map"),
+            .resume = text_at(body, "resume"),
+            .websocket_url = text_at(body, "websocket_url")};
+  if (auto token = protocol::from_base64(text_at(body, "token"))) {
+    seat.connect_token = std::move(*token);
+  }
+  if (seat.connect_token.empty() || seat.websocket_url.empty() || seat.map_hash.empty() ||
+      seat.map_hash.find_first_not_of("0123456789abcdef") != std::string::npos) {
+    throw Error{"bad_response", "the answer to the join is not a Sidestep seat; check the URL"};
+  }
+  return seat;
+}
+
+Lobby::Lobby(Io& io, std::string_view url) : io_{io}, url_{parse_url(url, "http")} {
+  // A link to the play page is as good as the server's address.
+  url_.target.erase(std::min(url_.target.find('?'), url_.target.size()));
+  if (url_.target.ends_with('/')) url_.target.pop_back();
+}
+
+Url Lobby::route(const std::string& path) const {
+  return {url_.host, url_.port, url_.target + path};
+}
+
+void Lobby::join(const JoinOptions& options, std::function<void(Result<Seat>)> done) {
+  if (std::ranges::any_of(options.join_key, [](unsigned char byte) { return byte < ' '; })) {
+    throw Error{"bad_join_key", "the join key has a line break or another control character"};
+  }
+  http_fetch(io_, {route("/v1/join"), write_join_request(options), options.join_key},
+             [done = std::move(done)](const Result<HttpResponse>& result) {
+               done(read_response<Seat>(result, read_seat));
+             });
+}
+
+void Lobby::fetch_world(const std::string& map_hash, WorldDone done) {
+  Download& download = downloads_[map_hash];
+  if (download.world) {
+    done(*download.world);
+    return;
+  }
+  download.waiting.push_back(std::move(done));
+  if (download.waiting.size() > 1) return;
+  http_fetch(io_, {route("/v1/maps/" + map_hash)},
+             [&download, map_hash](const Result<HttpResponse>& response) {
+               const auto result = read_response<protocol::WorldData>(
+                   response, [&](const std::string& body) { return read_world(body, map_hash); });
+               if (result.index() == 0) download.world = std::get<0>(result);
+               for (const WorldDone& waiter : std::exchange(download.waiting, {})) waiter(result);
+             });
+}
+
+}  // namespace sidestep::client

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "client/net/url.hpp"
+#include "protocol/netcode/address.hpp"
+#include "protocol/time.hpp"
+
+namespace boost::asio {
+class io_context;
+}
+
+namespace sidestep::client {
+
+inline protocol::Time clock_now() { return protocol::Time::clock::now(); }
+
+/// The event loop of any number of connections on one thread. Callbacks run only inside its two
+/// `run` functions. It must outlive whatever was made with it.
+class Io {
+ public:
+  Io();
+  ~Io();
+
+  /// Handles what is ready, without waiting. False if `deadline` came before it was all done.
+  bool run_ready(protocol::Time deadline);
+  /// Waits until `deadline` for one event, and handles it.
+  void run_one(protocol::Time deadline);
+
+  /// Blocks the first time for each host. Throws Error "unreachable".
+  const std::vector<protocol::netcode::Address>& resolve(const Url& url);
+
+  [[nodiscard]] boost::asio::io_context& context() { return *context_; }
+
+ private:
+  std::unique_ptr<boost::asio::io_context> context_;
+  std::map<std::string, std::vector<protocol::netcode::Address>> resolved_;
+};
+
+}  // namespace sidestep::client

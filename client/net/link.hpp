@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "client/net/io.hpp"
+#include "client/session.hpp"
+
+namespace sidestep::client {
+
+/// Carries a session's packets over one transport.
+class Link {
+ public:
+  /// Must outlive the link, or `drop` it.
+  class Listener {
+   public:
+    virtual void received(std::span<const std::uint8_t> packet, Time now) = 0;
+    /// `ready` has become true, so send whatever was waiting.
+    virtual void flush(Time now) = 0;
+    /// The link has dropped by itself.
+    virtual void ended(Ending ending) = 0;
+
+   protected:
+    ~Listener() = default;
+  };
+
+  virtual ~Link() = default;
+
+  /// Whether `send` may be called. A link queues nothing.
+  [[nodiscard]] virtual bool ready() const = 0;
+  virtual void send(std::span<const std::uint8_t> packet, Time now) = 0;
+  /// Call it at 10 Hz or more.
+  virtual void update(Time now) = 0;
+
+  /// Says goodbye and then drops. That may take a round trip.
+  virtual void leave() = 0;
+  /// Closes the socket without a word. The listener hears no more.
+  virtual void drop() = 0;
+  [[nodiscard]] bool dropped() const { return listener == nullptr; }
+
+  /// Whole datagrams or frames.
+  std::uint64_t bytes_received = 0;
+
+ protected:
+  explicit Link(Listener& to_tell) : listener{&to_tell} {}
+
+  void end(Ending ending) {
+    Listener* const to_tell = listener;
+    drop();
+    if (to_tell != nullptr) to_tell->ended(std::move(ending));
+  }
+
+  Listener* listener;
+};
+
+std::shared_ptr<Link> open_udp_link(Io& io, std::span<const std::uint8_t> connect_token,
+                                    Link::Listener& listener);
+
+/// Throws Error if the host cannot be found.
+std::shared_ptr<Link> open_websocket_link(Io& io, const Url& url, Link::Listener& listener);
+
+/// What each UDP link asks for: some seconds of snapshots.
+inline constexpr int kReceiveBufferBytes = 128 << 10;
+/// What the system grants.
+int granted_receive_buffer_bytes();
+
+}  // namespace sidestep::client

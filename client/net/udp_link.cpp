@@ -1,0 +1,162 @@
+#include <fmt/core.h>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/udp.hpp>
+#include <optional>
+
+#include "client/net/endpoint.hpp"
+#include "client/net/link.hpp"
+#include "protocol/netcode/client.hpp"
+
+namespace sidestep::client {
+namespace {
+
+namespace asio = boost::asio;
+namespace netcode = protocol::netcode;
+using asio::ip::udp;
+using boost::system::error_code;
+
+/// Anyone can forge the report that a port is closed, so it counts only after this much silence.
+constexpr Duration kSilenceBeforeRefusalCounts = std::chrono::seconds{1};
+
+Ending udp_ending(const netcode::Client& client) {
+  if (client.state() == netcode::ClientState::kInvalidToken) {
+    return {"bad_response", "the seat's connect token is not valid"};
+  }
+  const std::string server = to_string(client.server());
+  switch (client.state()) {
+    case netcode::ClientState::kDisconnected:
+      return ending_for(v1::Disconnect::REASON_UNSPECIFIED, {});
+    case netcode::ClientState::kDenied:
+      return {"denied", "the server denied the connection; the seat may have lapsed"};
+    case netcode::ClientState::kTimedOut:
+      return {"timed_out", fmt::format("the server at {} fell silent", server)};
+    default:
+      return {"unreachable", fmt::format("no answer over UDP from {}; check the firewall, the port "
+                                         "mapping and the server's advertised address",
+                                         server)};
+  }
+}
+
+class UdpLink final : public Link, public std::enable_shared_from_this<UdpLink> {
+ public:
+  UdpLink(Io& io, netcode::Bytes token, Listener& to_tell)
+      : Link{to_tell},
+        socket_{io.context()},
+        client_{token, clock_now(), [this](const netcode::Address& to, netcode::Bytes datagram) {
+                  transmit(to, datagram);
+                }} {}
+
+  [[nodiscard]] bool ready() const override {
+    return !dropped() && client_.state() == netcode::ClientState::kConnected;
+  }
+
+  void send(netcode::Bytes packet, Time now) override { client_.send(packet, now); }
+
+  void update(Time now) override {
+    if (dropped()) return;
+    if (refused_ && ready() && now - last_heard_ >= kSilenceBeforeRefusalCounts) {
+      end({"connection_lost", fmt::format("the server at {} has gone", to_string(*peer_))});
+      return;
+    }
+    if (refused_) client_.skip_address(now);
+    client_.update(now);
+    if (client_.ended()) end(udp_ending(client_));
+  }
+
+  void leave() override {
+    client_.disconnect();
+    drop();
+  }
+
+  void drop() override {
+    listener = nullptr;
+    close_socket();
+  }
+
+ private:
+  void transmit(const netcode::Address& to, netcode::Bytes datagram) {
+    if (dropped()) return;
+    if (peer_ != to) dial(to);
+    error_code error;
+    socket_.send(asio::buffer(datagram.data(), datagram.size()), 0, error);
+    // Any other failure is a lost datagram.
+    if (error == asio::error::connection_refused) refused_ = true;
+  }
+
+  /// A connected socket hears of a closed port, so a wrong address need not wait for a timeout.
+  void dial(const netcode::Address& to) {
+    close_socket();
+    peer_ = to;
+    const auto endpoint = to_endpoint<udp::endpoint>(to);
+    try {
+      socket_.open(endpoint.protocol());
+      socket_.non_blocking(true);
+      socket_.set_option(udp::socket::receive_buffer_size{kReceiveBufferBytes});
+      socket_.connect(endpoint);
+      refused_ = false;
+      receive();
+    } catch (const boost::system::system_error& error) {
+      refused_ = true;
+      if (error.code() == asio::error::no_descriptors) end({"unreachable", error.code().message()});
+    }
+  }
+
+  void close_socket() {
+    error_code ignored;
+    std::ignore = socket_.close(ignored);
+    ++sockets_closed_;
+  }
+
+  void receive() {
+    socket_.async_receive(
+        asio::buffer(datagram_),
+        [self = shared_from_this(), was = sockets_closed_](error_code error, std::size_t size) {
+          if (was != self->sockets_closed_) return;
+          self->refused_ = error == asio::error::connection_refused;
+          if (!error) self->handle(netcode::Bytes{self->datagram_}.first(size));
+          if (was == self->sockets_closed_) self->receive();
+        });
+  }
+
+  void handle(netcode::Bytes datagram) {
+    const Time now = clock_now();
+    last_heard_ = now;
+    bytes_received += datagram.size();
+    const bool was_ready = ready();
+    netcode::PacketBuffer opened;
+    const netcode::Bytes payload = client_.receive(*peer_, datagram, now, opened);
+    if (!payload.empty()) {
+      listener->received(payload, now);
+      return;
+    }
+    update(now);  // The handshake's next step need not wait.
+    if (ready() && !was_ready) listener->flush(now);
+  }
+
+  asio::basic_datagram_socket<udp, asio::io_context::executor_type> socket_;
+  int sockets_closed_ = 0;  ///< Tells a receive that finished on an earlier socket.
+  std::optional<netcode::Address> peer_;
+  bool refused_ = false;
+  Time last_heard_;
+  netcode::PacketBuffer datagram_{};
+  netcode::Client client_;
+};
+
+}  // namespace
+
+std::shared_ptr<Link> open_udp_link(Io& io, std::span<const std::uint8_t> connect_token,
+                                    Link::Listener& listener) {
+  return std::make_shared<UdpLink>(io, connect_token, listener);
+}
+
+int granted_receive_buffer_bytes() {
+  asio::io_context context;
+  udp::socket socket{context, udp::v4()};
+  udp::socket::receive_buffer_size size{kReceiveBufferBytes};
+  socket.set_option(size);
+  socket.get_option(size);
+  return size.value();
+}
+
+}  // namespace sidestep::client

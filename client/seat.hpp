@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sidestep::client {
+
+/// What to ask of `POST /v1/join`. Whatever is left empty, the server chooses.
+struct JoinOptions {
+  std::string world;
+  std::string room;
+  std::string name;
+  std::string resume;  ///< `Seat::resume` of an earlier seat, to take that player back.
+  bool spectate = false;
+  std::string join_key;  ///< For a server that has one.
+};
+
+/// A reserved place in a room. It lapses if it is not used soon, and it connects only once.
+struct Seat {
+  std::string world;
+  std::string room;
+  std::string map_hash;
+  std::string resume;  ///< A secret: whoever has it can become this player.
+  std::vector<std::uint8_t> connect_token;
+  std::string websocket_url;
+};
+
+/// Reads the body of a successful join, such as one that the game's backend passed on. Throws
+/// Error "bad_response".
+Seat read_seat(std::string_view json);
+
+}  // namespace sidestep::client

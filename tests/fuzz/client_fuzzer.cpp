@@ -1,0 +1,55 @@
+// What a server says to a client: a seat, a URL, and then packets.
+#include <fuzzer/FuzzedDataProvider.h>
+#include <google/protobuf/stubs/logging.h>
+
+#include <cstdlib>
+
+#include "client/bots/referee.hpp"
+#include "client/error.hpp"
+#include "client/net/url.hpp"
+#include "client/seat.hpp"
+#include "protocol/netcode/packet.hpp"
+#include "tests/client/scripted_server.hpp"
+
+namespace sidestep::client {
+namespace {
+
+template <class Read>
+bool accepts(Read read) {
+  try {
+    read();
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+void fuzz_client(FuzzedDataProvider input) {
+  const google::protobuf::LogSilencer quiet;
+  const std::string text = input.ConsumeRandomLengthString();
+  accepts([&] { read_seat(text); });
+  Url url;
+  if (accepts([&] { url = parse_url(text, "ws"); }) &&
+      (url.authority() + url.target).find_first_of("\r\n ") != std::string::npos) {
+    std::abort();
+  }
+
+  test::ScriptedServer server{Transport::kUdp};
+  Referee referee;
+  while (input.remaining_bytes() > 0) {
+    const std::string bytes = input.ConsumeRandomLengthString();
+    const Session::Read read =
+        server.session.read_packet(std::vector<std::uint8_t>{bytes.begin(), bytes.end()}, {});
+    referee.watch(server.session, read, server.session.take_messages());
+    server.session.add_input({});
+    if (server.hear().ByteSizeLong() > protocol::netcode::kMaxPayloadBytes) std::abort();
+  }
+}
+
+}  // namespace
+}  // namespace sidestep::client
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  sidestep::client::fuzz_client({data, size});
+  return 0;
+}
