@@ -63,6 +63,7 @@ class Session {
   /// How long to wait between inputs: a tick, stretched or shrunk a little to keep about one input
   /// waiting at the server.
   [[nodiscard]] Duration input_interval() const;
+  [[nodiscard]] Duration tick_length() const { return tick_; }
   /// The sequence of the last input that the view reflects.
   [[nodiscard]] std::uint32_t last_applied_input() const { return last_applied_input_; }
 

@@ -16,13 +16,23 @@ Bot::Bot(Io& io, const Seat& seat, Transport transport, const protocol::WorldDat
 
 void Bot::take_turn(Time now) {
   Session& session = connection_.session();
-  if (connection_.joined() && !session.ending()) {
+  if (connection_.joined() && !session.ending() && !rests()) {
     if (random_() % session.world().tick_rate == 0) turn();
     session.add_input(input_);
     sent_at_.push_back(now);
     ++counted_.inputs;
   }
   connection_.update(now);
+}
+
+/// After a stall, inputs pile up at the server. A real client then slows down until they are gone;
+/// a bot's turns are fixed, so it sits one out now and then.
+bool Bot::rests() {
+  const Session& session = connection_.session();
+  ahead_ = std::max(ahead_ + session.input_interval() - session.tick_length(), Duration::zero());
+  if (ahead_ < session.tick_length()) return false;
+  ahead_ = {};
+  return true;
 }
 
 void Bot::turn() {
@@ -54,9 +64,8 @@ void Bot::start_measuring() {
 void Bot::add_to(Tally& tally, Time now) const {
   // The wait for the next snapshot is left out, unless it has gone on so long as to be a stall.
   const Session& session = connection_.session();
-  const Time end = session.ending()
-                       ? last_snapshot_at_
-                       : std::max(last_snapshot_at_, now - session.input_interval() * 2);
+  const Time end = session.ending() ? last_snapshot_at_
+                                    : std::max(last_snapshot_at_, now - session.tick_length() * 2);
   tally.seconds += std::chrono::duration<double>(end - measured_from_).count();
   tally.ticks += counted_.ticks - counted_before_.ticks;
   tally.snapshots += counted_.snapshots - counted_before_.snapshots;

@@ -38,12 +38,14 @@ class Bot {
 
  private:
   void on_packet(Session::Read read, Time now);
+  bool rests();
   void turn();
 
   Connection connection_;
   Referee referee_;
   std::minstd_rand random_;
   Input input_;
+  Duration ahead_{};  ///< Of the pace that the server asks for.
 
   Histogram& input_to_ack_;
   std::deque<Time> sent_at_;  ///< Of the inputs after `acked_`.

@@ -97,7 +97,7 @@ class LoadTest {
     --asking_;
     connecting_.push_back(index);
     if (!wheel_) {
-      tick_ = Duration{std::chrono::seconds{1}} / world.tick_rate;
+      tick_ = bots_[index]->connection().session().tick_length();
       wheel_.emplace(bots_.size(), tick_, clock_now());
     }
   }
