@@ -10,7 +10,7 @@
 #include "protocol/time.hpp"
 
 namespace boost::asio {
-class io_context;
+class io_context;  // NOLINT(readability-identifier-naming)
 }
 
 namespace sidestep::client {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/socket.h>
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -7,9 +9,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-
-struct sockaddr;
-struct sockaddr_storage;
 
 namespace sidestep::protocol::netcode {
 
