@@ -6,6 +6,7 @@
 
 namespace sidestep::cli {
 
+Command serve_command();
 Command bots_command();
 
 /// Every subcommand, in the order that `--help` lists them.

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+
+#include "protocol/time.hpp"
+
+namespace sidestep::server {
+
+using protocol::Duration;
+using protocol::Time;
+
+constexpr Duration from_seconds(double seconds) {
+  return std::chrono::duration_cast<Duration>(std::chrono::duration<double>{seconds});
+}
+
+constexpr double to_seconds(Duration duration) {
+  return std::chrono::duration<double>{duration}.count();
+}
+
+/// Allows so many events a second, and a second's worth at once.
+class Allowance {
+ public:
+  explicit Allowance(int per_second) : cost_{Duration{std::chrono::seconds{1}} / per_second} {}
+
+  /// A heavy event is allowed whenever a light one would be, and is paid off afterwards.
+  [[nodiscard]] bool spend(Time now, int weight = 1) {
+    if (rested_at_ + cost_ > now + std::chrono::seconds{1}) return false;
+    rested_at_ = std::max(rested_at_, now) + cost_ * weight;
+    return true;
+  }
+
+ private:
+  Duration cost_;
+  Time rested_at_ = Time::min();  ///< When the whole allowance is back.
+};
+
+}  // namespace sidestep::server

@@ -1,0 +1,114 @@
+#include <charconv>
+#include <nlohmann/json.hpp>
+
+#include "server/api/api.hpp"
+#include "server/log/log.hpp"
+
+namespace sidestep::server {
+namespace {
+
+using nlohmann::json;
+
+/// Text that is no number gives 0, which is nobody's id.
+template <class Id>
+Id parse_id(std::string_view text) {
+  std::uint64_t value = 0;
+  const char* end = text.data() + text.size();
+  return Id{std::from_chars(text.data(), end, value).ptr == end ? value : 0};
+}
+
+HttpResponse done() { return json_response({{"status", "ok"}}); }
+
+RouteAnswer show_rooms(const Backstage& server, const Call& /*call*/) {
+  json rooms = json::array();
+  for (const auto& [id, room] : server.lobby.rooms()) {
+    rooms.push_back(describe(room));
+    rooms.back().update({{"id", number(id)}, {"map", room.world->hash}});
+  }
+  return json_response({{"rooms", rooms}});
+}
+
+const char* state_of(const Backstage& server, const Seat& seat) {
+  if (!seat.connection) return seat.entered ? "dropped" : "reserved";
+  return server.switchboard.transport_of(*seat.connection) == Transport::kUdp ? "udp" : "websocket";
+}
+
+RouteAnswer show_players(const Backstage& server, const Call& call) {
+  const std::optional<std::string_view> room = call.request.parameter("room");
+  json players = json::array();
+  for (const auto& [id, seat] : server.lobby.seats()) {
+    if (room && parse_id<RoomId>(*room) != seat.room->id) continue;
+    players.push_back({{"id", number(id)},
+                       {"name", seat.profile.name},
+                       {"user_id", seat.profile.user_id},
+                       {"spectator", seat.profile.spectator},
+                       {"room", number(seat.room->id)},
+                       {"connection", state_of(server, seat)}});
+  }
+  return json_response({{"players", players}});
+}
+
+RouteAnswer kick_player(const Backstage& server, const Call& call) {
+  if (server.lobby.kick(parse_id<PlayerId>(call.argument),
+                        {v1::Disconnect::REASON_KICKED, "an operator removed you"}, call.now)) {
+    return done();
+  }
+  return Refusal{Cause::kNotFound, "there is no player with that id"};
+}
+
+RouteAnswer close_room(const Backstage& server, const Call& call) {
+  if (server.lobby.close_room(parse_id<RoomId>(call.argument),
+                              {v1::Disconnect::REASON_ROOM_CLOSED, "an operator closed the room"},
+                              call.now)) {
+    return done();
+  }
+  return Refusal{Cause::kNotFound, "there is no room with that id"};
+}
+
+RouteAnswer start_drain(const Backstage& server, const Call& /*call*/) {
+  server.drain();
+  return done();
+}
+
+RouteAnswer reload(const Backstage& server, const Call& /*call*/) {
+  try {
+    server.lobby.replace_worlds(server.load_worlds());
+  } catch (const std::exception& error) {
+    log_error("the reload changed nothing: {}", error.what());
+    return Refusal{Cause::kReloadFailed, error.what()};
+  }
+  log_info("the worlds were reloaded");
+  return done();
+}
+
+}  // namespace
+
+std::vector<Route> admin_routes(const Backstage& server) {
+  const auto guarded = [&](RouteAnswer (*answer)(const Backstage&, const Call&)) {
+    return [&server, answer](const Call& call) -> RouteAnswer {
+      const std::string& token = server.settings.server.admin_token;
+      if (token.empty()) {
+        return Refusal{Cause::kNotFound, "the admin routes are off; set SIDESTEP_ADMIN_TOKEN"};
+      }
+      if (!has_bearer(call.request, token)) {
+        return Refusal{Cause::kUnauthorized, "this needs the admin token, as a bearer token"};
+      }
+      return answer(server, call);
+    };
+  };
+  const auto metrics = [&](const Call&) {
+    return HttpResponse{.body = server.metrics_text(),
+                        .content_type = "text/plain; version=0.0.4; charset=utf-8"};
+  };
+  std::vector<Route> routes = health_routes(server);
+  routes.insert(routes.end(), {{"GET", "/metrics", metrics},
+                               {"GET", "/v1/admin/rooms", guarded(show_rooms)},
+                               {"POST", "/v1/admin/rooms/*/close", guarded(close_room)},
+                               {"GET", "/v1/admin/players", guarded(show_players)},
+                               {"POST", "/v1/admin/players/*/kick", guarded(kick_player)},
+                               {"POST", "/v1/admin/drain", guarded(start_drain)},
+                               {"POST", "/v1/admin/reload", guarded(reload)}});
+  return routes;
+}
+
+}  // namespace sidestep::server

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "server/api/advertiser.hpp"
+#include "server/api/router.hpp"
+#include "server/lobby/switchboard.hpp"
+
+namespace sidestep::server {
+
+/// What the routes can see and do. It must outlive them.
+struct Backstage {
+  const config::Settings& settings;
+  Lobby& lobby;
+  Switchboard& switchboard;
+  const Advertiser& advertiser;
+  std::function<bool()> responsive;  ///< Whether every worker's loop is turning.
+  std::function<void()> drain;
+  std::function<HostedWorlds()> load_worlds;  ///< Reads them again. It may throw.
+  std::function<std::string()> metrics_text;
+};
+
+// docs/openapi.yaml describes both sets.
+std::vector<Route> public_routes(const Backstage& server);
+std::vector<Route> admin_routes(const Backstage& server);
+
+/// `/healthz` and `/readyz`, which both ports have.
+std::vector<Route> health_routes(const Backstage& server);
+
+nlohmann::json describe(const RoomEntry& room);
+
+}  // namespace sidestep::server

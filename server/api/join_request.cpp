@@ -1,0 +1,59 @@
+#include "server/api/join_request.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "protocol/version.hpp"
+#include "server/api/router.hpp"
+
+namespace sidestep::server {
+namespace {
+
+constexpr std::size_t kMostNameBytes = 64;
+constexpr std::size_t kMostIdBytes = 256;
+
+bool is_given(const nlohmann::json& body, const char* key) {
+  return body.contains(key) && !body[key].is_null();
+}
+
+}  // namespace
+
+std::variant<JoinRequest, Refusal> read_join_request(const HttpRequest& request, bool trusted) {
+  std::variant<nlohmann::json, Refusal> parsed = json_body(request);
+  if (auto* refusal = std::get_if<Refusal>(&parsed)) return std::move(*refusal);
+  const auto& body = std::get<nlohmann::json>(parsed);
+
+  if (is_given(body, "protocol") && body["protocol"] != protocol::kVersion) {
+    return Refusal{Cause::kProtocolVersion,
+                   fmt::format("this server speaks protocol {}", protocol::kVersion)};
+  }
+  if (!trusted && (is_given(body, "user_id") || is_given(body, "data"))) {
+    return Refusal{Cause::kUnauthorized, "only a holder of the join key may give user_id or data"};
+  }
+
+  JoinRequest join;
+  for (const auto& [key, text, most_bytes] : {
+           std::tuple{"world", &join.world, kMostIdBytes},
+           std::tuple{"room", &join.room, kMostNameBytes},
+           std::tuple{"name", &join.profile.name, kMostNameBytes},
+           std::tuple{"resume", &join.resume, kMostIdBytes},
+           std::tuple{"user_id", &join.profile.user_id, kMostIdBytes},
+       }) {
+    if (!is_given(body, key)) continue;
+    if (!body[key].is_string() || body[key].get_to(*text).size() > most_bytes) {
+      return Refusal{Cause::kBadRequest,
+                     fmt::format("\"{}\" must be a string of at most {} bytes", key, most_bytes)};
+    }
+  }
+  if (is_given(body, "spectate")) {
+    if (!body["spectate"].is_boolean()) {
+      return Refusal{Cause::kBadRequest, "\"spectate\" must be true or false"};
+    }
+    join.profile.spectator = body["spectate"];
+  }
+  if (is_given(body, "data")) join.profile.data = body["data"].dump();
+  return join;
+}
+
+}  // namespace sidestep::server

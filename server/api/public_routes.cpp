@@ -1,0 +1,127 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "protocol/base64.hpp"
+#include "server/api/api.hpp"
+#include "server/api/join_request.hpp"
+#include "server/api/play_socket.hpp"
+#include "server/http/rate_limiter.hpp"
+
+namespace sidestep::server {
+namespace {
+
+using nlohmann::json;
+
+HttpResponse list_worlds(const Lobby& lobby) {
+  json worlds = json::array();
+  for (const auto& world : lobby.worlds()) {
+    const config::WorldSettings& settings = world->settings;
+    worlds.push_back({{"name", settings.name},
+                      {"kind", "top-down"},
+                      {"map", world->hash},
+                      {"tick_rate", settings.tick_rate},
+                      {"max_players", settings.max_players},
+                      {"max_spectators", settings.max_spectators}});
+  }
+  return json_response({{"protocol", protocol::kVersion}, {"worlds", worlds}});
+}
+
+HttpResponse list_rooms(const Lobby& lobby) {
+  json rooms = json::array();
+  for (const auto& [id, room] : lobby.rooms()) rooms.push_back(describe(room));
+  return json_response({{"rooms", rooms}});
+}
+
+RouteAnswer get_map(const Lobby& lobby, std::string_view hash) {
+  // A room that opened before a reload may be the only one left with its map.
+  HostedWorlds worlds = lobby.worlds();
+  for (const auto& [id, room] : lobby.rooms()) worlds.push_back(room.world);
+  const auto found = std::ranges::find(worlds, hash, &HostedWorld::hash);
+  if (found == worlds.end()) return Refusal{Cause::kNotFound, "no world has a map with that hash"};
+  return HttpResponse{.body = (*found)->encoded,
+                      .content_type = "application/x-protobuf",
+                      .headers = {{"Cache-Control", "public, max-age=31536000, immutable"}}};
+}
+
+json describe_grant(const Backstage& server, const Grant& grant, const Call& call) {
+  const Seat& seat = *grant.seat;
+  const HostedWorld& world = *seat.room->world;
+  const Directions way = server.advertiser.directions_for(call.request);
+  const netcode::TokenBytes token =
+      server.switchboard.issue_token(grant.ticket, way.addresses, call.now);
+  return {{"protocol", protocol::kVersion},
+          {"world", world.settings.name},
+          {"room", seat.room->name},
+          {"map", world.hash},
+          {"tick_rate", world.settings.tick_rate},
+          {"player", number(seat.profile.id)},
+          {"name", seat.profile.name},
+          {"spectator", seat.profile.spectator},
+          {"resume", grant.resume},
+          {"token", protocol::to_base64(token)},
+          {"udp_host", way.udp.host},
+          {"udp_port", way.udp.port},
+          {"websocket_url", way.websocket_base + "/v1/play?ticket=" + grant.ticket},
+          {"expires_seconds", server.settings.sessions.seat_seconds}};
+}
+
+RouteAnswer join(const Backstage& server, AddressRateLimiter& joins, const Call& call) {
+  const std::string& key = server.settings.server.join_key;
+  const bool trusted = has_bearer(call.request, key);
+  // This comes before the key is insisted on, so that it limits guessing too.
+  if (!trusted && !call.request.from_loopback && !joins.allow(call.request.client, call.now)) {
+    return Refusal{Cause::kTooManyJoins,
+                   fmt::format("this address has reached limits.joins_per_second ({})",
+                               server.settings.limits.joins_per_second)};
+  }
+  if (!trusted && !key.empty()) {
+    return Refusal{Cause::kUnauthorized, "joining needs the join key, as a bearer token"};
+  }
+  std::variant<JoinRequest, Refusal> request = read_join_request(call.request, trusted);
+  if (auto* refusal = std::get_if<Refusal>(&request)) return std::move(*refusal);
+  std::variant<Grant, Refusal> outcome =
+      server.lobby.join(std::get<JoinRequest>(request), call.now);
+  if (auto* refusal = std::get_if<Refusal>(&outcome)) return std::move(*refusal);
+  return json_response(describe_grant(server, std::get<Grant>(outcome), call));
+}
+
+HttpResponse health(const Backstage& server, bool needs_open_doors) {
+  if (!server.responsive()) return error_response(503, "stalled", "a worker's loop has stopped");
+  if (needs_open_doors && server.lobby.draining()) {
+    return error_response(503, code_of(Cause::kDraining), "the server takes no new players");
+  }
+  return json_response({{"status", "ok"}});
+}
+
+}  // namespace
+
+nlohmann::json describe(const RoomEntry& room) {
+  return {{"name", room.name},
+          {"world", room.world->settings.name},
+          {"players", room.players()},
+          {"spectators", room.spectators},
+          {"max_players", room.world->settings.max_players}};
+}
+
+std::vector<Route> health_routes(const Backstage& server) {
+  return {{"GET", "/healthz", [&](const Call&) { return health(server, false); }},
+          {"GET", "/readyz", [&](const Call&) { return health(server, true); }}};
+}
+
+std::vector<Route> public_routes(const Backstage& server) {
+  const auto joins = std::make_shared<AddressRateLimiter>(server.settings.limits.joins_per_second);
+  std::vector<Route> routes = health_routes(server);
+  routes.insert(
+      routes.end(),
+      {{"GET", "/v1/worlds", [&](const Call&) { return list_worlds(server.lobby); }},
+       {"GET", "/v1/rooms", [&](const Call&) { return list_rooms(server.lobby); }},
+       {"GET", "/v1/maps/*",
+        [&](const Call& call) { return get_map(server.lobby, call.argument); }},
+       {"POST", "/v1/join", [&, joins](const Call& call) { return join(server, *joins, call); }},
+       {"GET", "/v1/play",
+        [&](const Call& call) { return play(call, server.lobby, server.switchboard); }}});
+  return routes;
+}
+
+}  // namespace sidestep::server

@@ -1,0 +1,50 @@
+#include <csignal>
+#include <memory>
+
+#include "config/settings/load_settings.hpp"
+#include "server/cli/commands.hpp"
+#include "server/log/log.hpp"
+#include "server/serve.hpp"
+#include "server/system/descriptors.hpp"
+
+namespace sidestep::cli {
+namespace {
+
+ExitCode run_serve(const config::ServeFlags& flags) {
+  const config::Settings settings = config::load_settings(flags);
+  std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
+  const server::Logging logging{settings.log};
+  const std::uint64_t descriptors = server::raise_descriptor_limit();
+  if (descriptors < static_cast<std::uint64_t>(settings.limits.connections)) {
+    server::log_warning("only {} descriptors may be open, fewer than limits.connections ({})",
+                        descriptors, settings.limits.connections);
+  }
+  server::serve(settings, server::load_worlds(settings),
+                [&] { return server::load_worlds(config::load_settings(flags)); });
+  return ExitCode::kSuccess;
+}
+
+}  // namespace
+
+Command serve_command() {
+  const auto flags = std::make_shared<config::ServeFlags>();
+  return {.name = "serve",
+          .summary = "Host worlds",
+          .examples =
+              "  sidestep serve\n"
+              "  sidestep serve --map level.tmx --solid layer:Walls\n"
+              "  sidestep serve game.toml --host 0.0.0.0",
+          .options =
+              {
+                  {"CONFIG", "A TOML file; without one, the built-in examples", &flags->config},
+                  {"--map", "Host this one map", &flags->map},
+                  {"--solid", "A rule for what is solid; may be repeated", &flags->solid},
+                  {"--host", "The address to listen on (127.0.0.1)", &flags->host},
+                  {"--port", "The public port, UDP and TCP (7777)", &flags->port},
+                  {"--admin-port", "The port for operators (7778)", &flags->admin_port},
+                  {"--data-dir", "The folder for the server's own files", &flags->data_dir},
+              },
+          .run = [flags] { return run_serve(*flags); }};
+}
+
+}  // namespace sidestep::cli

@@ -1,0 +1,197 @@
+#include "server/lobby/lobby.hpp"
+
+#include <algorithm>
+
+#include "server/lobby/matchmaking.hpp"
+#include "server/log/log.hpp"
+
+namespace sidestep::server {
+
+Lobby::Lobby(const config::Settings& settings, HostedWorlds worlds, std::vector<Line*> lines,
+             Metrics& metrics, EndConnection hang_up)
+    : settings_{&settings},
+      worlds_{std::move(worlds)},
+      lines_{std::move(lines)},
+      metrics_{&metrics},
+      hang_up_{std::move(hang_up)} {}
+
+std::variant<Grant, Refusal> Lobby::join(const JoinRequest& request, Time now) {
+  if (!request.resume.empty()) return resume(request.resume, now);
+  if (draining_)
+    return Refusal{Cause::kDraining, "the server is stopping and takes no new players"};
+  if (seats_.size() >= static_cast<std::size_t>(settings_->limits.players)) {
+    return Refusal{Cause::kTooManyPlayers, fmt::format("the server has reached limits.players ({})",
+                                                       settings_->limits.players)};
+  }
+  std::variant<RoomEntry*, Refusal> choice = choose_room(request, now);
+  if (auto* refusal = std::get_if<Refusal>(&choice)) return std::move(*refusal);
+
+  const PlayerId id{++seats_given_};
+  const std::string secret = make_secret();
+  Seat& seat = seats_[id];
+  seat = {.profile = request.profile,
+          .room = std::get<RoomEntry*>(choice),
+          .resume = digest_of(secret)};
+  seat.profile.id = id;
+  if (seat.profile.name.empty()) seat.profile.name = fmt::format("Player {}", number(id));
+  seat.room->seats.insert(id);
+  seat.room->spectators += seat.profile.spectator ? 1 : 0;
+  by_resume_[seat.resume] = id;
+  metrics_->joins.add();
+  return Grant{&seat, issue_ticket(seat, now), secret};
+}
+
+// The secret stays the same, so a player whose answer is lost on the way can ask again.
+std::variant<Grant, Refusal> Lobby::resume(const std::string& secret, Time now) {
+  const auto found = by_resume_.find(digest_of(secret));
+  if (found == by_resume_.end()) {
+    return Refusal{Cause::kUnknownResume,
+                   "that seat is gone: its player left, or sessions.grace_seconds ran out"};
+  }
+  Seat& seat = seats_.at(found->second);
+  if (seat.connection) {
+    hang_up_(*seat.connection,
+             {v1::Disconnect::REASON_DISPLACED, "this player has resumed elsewhere"});
+    dropped(seat.profile.id, now);
+  }
+  metrics_->resumes.add();
+  return Grant{&seat, issue_ticket(seat, now), secret};
+}
+
+std::variant<RoomEntry*, Refusal> Lobby::choose_room(const JoinRequest& request, Time now) {
+  Match match = find_match(request, worlds_, rooms_);
+  if (auto* refusal = std::get_if<Refusal>(&match)) return std::move(*refusal);
+  if (const auto* room = std::get_if<RoomId>(&match)) return &rooms_.at(*room);
+  if (rooms_.size() >= static_cast<std::size_t>(settings_->limits.rooms)) {
+    return Refusal{Cause::kTooManyRooms, fmt::format("the server has reached limits.rooms ({})",
+                                                     settings_->limits.rooms)};
+  }
+  NewRoom& wanted = std::get<NewRoom>(match);
+  RoomEntry& room = open_room(std::move(wanted.world), wanted.name, now);
+  room.named = !request.room.empty();
+  return &room;
+}
+
+RoomEntry& Lobby::open_room(std::shared_ptr<const HostedWorld> world, const std::string& name,
+                            Time now) {
+  const RoomId id{++rooms_opened_};
+  Line* line = idlest_line();
+  log_info("room {} opened in {}", name, world->settings.name);
+  line->send(OpenRoom{id, name, world, random_seed()});
+  metrics_->rooms_opened.add();
+  return rooms_[id] = {
+             .id = id, .name = name, .world = std::move(world), .line = line, .empty_since = now};
+}
+
+Line* Lobby::idlest_line() const {
+  std::map<const Line*, std::size_t> load;
+  for (const auto& [id, room] : rooms_) load[room.line] += 1 + room.seats.size();
+  return *std::ranges::min_element(lines_, {}, [&](const Line* line) { return load[line]; });
+}
+
+std::string Lobby::issue_ticket(Seat& seat, Time now) {
+  std::string ticket = make_secret();
+  if (seat.ticket) by_ticket_.erase(*seat.ticket);
+  seat.ticket = digest_of(ticket);
+  seat.ticket_ends = now + from_seconds(settings_->sessions.seat_seconds);
+  seat.lapses = std::max(seat.lapses, seat.ticket_ends);
+  by_ticket_[*seat.ticket] = seat.profile.id;
+  return ticket;
+}
+
+const Seat* Lobby::find_ticket(std::string_view ticket, Time now) const {
+  const auto found = by_ticket_.find(digest_of(ticket));
+  if (found == by_ticket_.end()) return nullptr;
+  const Seat& seat = seats_.at(found->second);
+  return now < seat.ticket_ends ? &seat : nullptr;
+}
+
+void Lobby::connected(PlayerId player, ConnectionId connection) {
+  Seat& seat = seats_.at(player);
+  by_ticket_.erase(*std::exchange(seat.ticket, std::nullopt));
+  seat.connection = connection;
+  log_info("player {} ({}) {} room {}", number(player), seat.profile.name,
+           seat.entered ? "is back in" : "entered", seat.room->name);
+  seat.entered = true;
+}
+
+void Lobby::dropped(PlayerId player, Time now) {
+  Seat& seat = seats_.at(player);
+  seat.connection.reset();
+  seat.lapses = now + from_seconds(settings_->sessions.grace_seconds);
+  metrics_->drops.add();
+  log_info("player {} ({}) dropped", number(player), seat.profile.name);
+}
+
+void Lobby::left(PlayerId player, Time now) {
+  metrics_->leaves.add();
+  release(seats_.at(player), now);
+}
+
+bool Lobby::kick(PlayerId player, const Farewell& farewell, Time now) {
+  const auto found = seats_.find(player);
+  if (found == seats_.end()) return false;
+  if (found->second.connection) hang_up_(*found->second.connection, farewell);
+  release(found->second, now);
+  return true;
+}
+
+void Lobby::release(Seat& seat, Time now) {
+  const PlayerId id = seat.profile.id;
+  RoomEntry& room = *seat.room;
+  log_info("player {} ({}) left room {}", number(id), seat.profile.name, room.name);
+  if (seat.entered) room.line->send(RemovePlayer{room.id, id});
+  room.seats.erase(id);
+  room.spectators -= seat.profile.spectator ? 1 : 0;
+  if (room.seats.empty()) room.empty_since = now;
+  by_resume_.erase(seat.resume);
+  if (seat.ticket) by_ticket_.erase(*seat.ticket);
+  seats_.erase(id);
+}
+
+bool Lobby::close_room(RoomId id, const Farewell& farewell, Time now) {
+  const auto found = rooms_.find(id);
+  if (found == rooms_.end()) return false;
+  RoomEntry& room = found->second;
+  while (!room.seats.empty()) kick(*room.seats.begin(), farewell, now);
+  log_info("room {} closed: {}", room.name, farewell.message);
+  room.line->send(CloseRoom{id});
+  rooms_.erase(found);
+  return true;
+}
+
+void Lobby::expire(Time now) {
+  for (auto next = seats_.begin(); next != seats_.end();) {
+    Seat& seat = (next++)->second;
+    if (seat.connection || now < seat.lapses) continue;
+    metrics_->seats_lapsed.add();
+    release(seat, now);
+  }
+  const Duration patience = from_seconds(settings_->sessions.empty_room_seconds);
+  for (auto next = rooms_.begin(); next != rooms_.end();) {
+    const RoomEntry& room = (next++)->second;
+    if (room.seats.empty() && now - room.empty_since >= patience) {
+      close_room(room.id, {v1::Disconnect::REASON_ROOM_CLOSED, "it was empty"}, now);
+    }
+  }
+}
+
+void Lobby::drain(Time deadline, Time now) {
+  draining_ = true;
+  for (auto next = seats_.begin(); next != seats_.end();) {
+    Seat& seat = (next++)->second;
+    if (!seat.entered) release(seat, now);
+  }
+  for (Line* line : lines_) line->send(AnnounceDrain{deadline});
+}
+
+Census Lobby::census() const {
+  Census census{.rooms = static_cast<int>(rooms_.size())};
+  for (const auto& [id, seat] : seats_) {
+    int& connected = seat.profile.spectator ? census.spectators : census.players;
+    ++(seat.connection ? connected : census.waiting);
+  }
+  return census;
+}
+
+}  // namespace sidestep::server

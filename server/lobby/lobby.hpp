@@ -1,0 +1,117 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+#include <variant>
+#include <vector>
+
+#include "server/lobby/secret.hpp"
+#include "server/metrics/metrics.hpp"
+#include "server/workers/line.hpp"
+
+namespace sidestep::server {
+
+/// A room, as the I/O thread knows it.
+struct RoomEntry {
+  RoomId id{};
+  std::string name;  ///< Unique within its world.
+  std::shared_ptr<const HostedWorld> world;
+  Line* line = nullptr;
+  bool named = false;  ///< Somebody asked for it by name, so nobody is sent there without asking.
+  std::set<PlayerId> seats;
+  int spectators = 0;  ///< How many of the seats are theirs.
+  Time empty_since;
+
+  [[nodiscard]] int players() const { return static_cast<int>(seats.size()) - spectators; }
+};
+
+struct Seat {
+  Profile profile;
+  RoomEntry* room = nullptr;
+  Digest resume{};
+  std::optional<Digest> ticket;  ///< Lets one connection in, until `ticket_ends`.
+  Time ticket_ends;
+  std::optional<ConnectionId> connection;
+  bool entered = false;  ///< It has had a connection.
+  Time lapses;           ///< Counts only while there is no connection.
+};
+
+struct JoinRequest {
+  std::string world;   ///< Empty: the first, or whichever has the named room.
+  std::string room;    ///< Empty: the fullest with a free seat.
+  std::string resume;  ///< If given, the rest is ignored.
+  Profile profile;     ///< The lobby fills in the id, and the name if it is empty.
+};
+
+struct Grant {
+  const Seat* seat = nullptr;
+  std::string ticket;
+  std::string resume;
+};
+
+/// Who has a seat in which room. Only the I/O thread uses it, which makes each claim atomic.
+class Lobby {
+ public:
+  /// Ends a connection, without calling the lobby back.
+  using EndConnection = std::function<void(ConnectionId, const Farewell&)>;
+
+  /// There is a line for each worker. They, the settings and the metrics must outlive the lobby.
+  Lobby(const config::Settings& settings, HostedWorlds worlds, std::vector<Line*> lines,
+        Metrics& metrics, EndConnection hang_up);
+
+  /// Reserves a seat, opening a room if need be. Resuming hangs up on the old connection.
+  std::variant<Grant, Refusal> join(const JoinRequest& request, Time now);
+
+  /// The seat that the ticket is good for, or null.
+  [[nodiscard]] const Seat* find_ticket(std::string_view ticket, Time now) const;
+  /// Uses up the seat's ticket.
+  void connected(PlayerId player, ConnectionId connection);
+  /// The connection has ended, and the seat waits for its player to resume.
+  void dropped(PlayerId player, Time now);
+  /// The connection has ended, and the seat is given up.
+  void left(PlayerId player, Time now);
+
+  /// These two return false if there is no such thing.
+  bool kick(PlayerId player, const Farewell& farewell, Time now);
+  bool close_room(RoomId room, const Farewell& farewell, Time now);
+
+  /// Frees the seats and closes the empty rooms whose time is up.
+  void expire(Time now);
+
+  /// From now on only those who are playing already may connect.
+  void drain(Time deadline, Time now);
+  [[nodiscard]] bool draining() const { return draining_; }
+
+  /// For rooms that open from now on.
+  void replace_worlds(HostedWorlds worlds) { worlds_ = std::move(worlds); }
+
+  [[nodiscard]] const HostedWorlds& worlds() const { return worlds_; }
+  [[nodiscard]] const std::map<RoomId, RoomEntry>& rooms() const { return rooms_; }
+  [[nodiscard]] const std::map<PlayerId, Seat>& seats() const { return seats_; }
+  [[nodiscard]] Census census() const;
+
+ private:
+  std::variant<Grant, Refusal> resume(const std::string& secret, Time now);
+  std::variant<RoomEntry*, Refusal> choose_room(const JoinRequest& request, Time now);
+  RoomEntry& open_room(std::shared_ptr<const HostedWorld> world, const std::string& name, Time now);
+  [[nodiscard]] Line* idlest_line() const;
+  std::string issue_ticket(Seat& seat, Time now);
+  void release(Seat& seat, Time now);
+
+  const config::Settings* settings_;
+  HostedWorlds worlds_;
+  std::vector<Line*> lines_;
+  Metrics* metrics_;
+  EndConnection hang_up_;
+  bool draining_ = false;
+  std::uint64_t rooms_opened_ = 0;
+  std::uint64_t seats_given_ = 0;
+  std::map<RoomId, RoomEntry> rooms_;
+  std::map<PlayerId, Seat> seats_;
+  std::map<Digest, PlayerId> by_resume_;
+  std::map<Digest, PlayerId> by_ticket_;
+};
+
+}  // namespace sidestep::server

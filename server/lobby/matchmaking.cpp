@@ -1,0 +1,82 @@
+#include "server/lobby/matchmaking.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace sidestep::server {
+namespace {
+
+using Rooms = std::map<RoomId, RoomEntry>;
+
+int capacity(const HostedWorld& world, bool spectator) {
+  return spectator ? world.settings.max_spectators : world.settings.max_players;
+}
+
+bool has_free_seat(const RoomEntry& room, bool spectator) {
+  return (spectator ? room.spectators : room.players()) < capacity(*room.world, spectator);
+}
+
+Refusal room_full(const HostedWorld& world, bool spectator) {
+  return {Cause::kRoomFull,
+          fmt::format("the room has reached worlds.{}.{} ({})", world.settings.name,
+                      spectator ? "max_spectators" : "max_players", capacity(world, spectator))};
+}
+
+Refusal unknown_world(const std::string& name, const HostedWorlds& worlds) {
+  std::string message = fmt::format("there is no world \"{}\"; this server has:", name);
+  for (const auto& world : worlds) message += ' ' + world->settings.name;
+  return {Cause::kUnknownWorld, message};
+}
+
+const RoomEntry* named_room(const JoinRequest& request, const Rooms& rooms) {
+  for (const auto& [id, room] : rooms) {
+    if (room.name == request.room &&
+        (request.world.empty() || request.world == room.world->settings.name)) {
+      return &room;
+    }
+  }
+  return nullptr;
+}
+
+// Rooms that run a world as it was before a reload are left to empty.
+const RoomEntry* fullest_room(const HostedWorld& world, bool spectator, const Rooms& rooms) {
+  const RoomEntry* best = nullptr;
+  for (const auto& [id, room] : rooms) {
+    if (room.named || room.world->hash != world.hash ||
+        room.world->settings.name != world.settings.name || !has_free_seat(room, spectator)) {
+      continue;
+    }
+    if (best == nullptr || room.players() > best->players()) best = &room;
+  }
+  return best;
+}
+
+std::string unused_name(const HostedWorld& world, const Rooms& rooms) {
+  std::set<std::string_view> used;
+  for (const auto& [id, room] : rooms) used.insert(room.name);
+  for (int count = 1;; ++count) {
+    std::string name = fmt::format("{}-{}", world.settings.name, count);
+    if (!used.contains(name)) return name;
+  }
+}
+
+}  // namespace
+
+Match find_match(const JoinRequest& request, const HostedWorlds& worlds, const Rooms& rooms) {
+  const bool spectator = request.profile.spectator;
+  if (const RoomEntry* room = named_room(request, rooms)) {
+    if (has_free_seat(*room, spectator)) return room->id;
+    return room_full(*room->world, spectator);
+  }
+  const auto world = std::ranges::find_if(worlds, [&](const auto& each) {
+    return request.world.empty() || request.world == each->settings.name;
+  });
+  if (world == worlds.end()) return unknown_world(request.world, worlds);
+  if (capacity(**world, spectator) == 0) return room_full(**world, spectator);
+  if (!request.room.empty()) return NewRoom{*world, request.room};
+  if (const RoomEntry* room = fullest_room(**world, spectator, rooms)) return room->id;
+  return NewRoom{*world, unused_name(**world, rooms)};
+}
+
+}  // namespace sidestep::server

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace sidestep::server {
+
+/// What the server keeps in place of a secret.
+using Digest = std::array<std::uint8_t, 32>;
+
+inline constexpr std::size_t kSecretLength = 32;
+
+/// 128 random bits, in hexadecimal.
+std::string make_secret();
+
+Digest digest_of(std::string_view secret);
+
+std::uint64_t random_seed();
+
+}  // namespace sidestep::server

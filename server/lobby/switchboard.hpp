@@ -1,0 +1,82 @@
+#pragma once
+
+#include <unordered_map>
+#include <unordered_set>
+
+#include "protocol/netcode/gate.hpp"
+#include "server/http/websocket.hpp"
+#include "server/lobby/lobby.hpp"
+
+namespace sidestep::server {
+
+/// The I/O thread's end of every connection. It turns tickets into connections, passes their
+/// packets to the right worker, and tells the lobby when they end. It has no clock or socket.
+class Switchboard {
+ public:
+  /// What it is given must outlive it. It does not use the lobby until something arrives.
+  Switchboard(const config::Settings& settings, Lobby& lobby, DatagramSink& replies,
+              Metrics& metrics, Time now);
+
+  /// The connect token that takes the ticket's holder to one of these addresses.
+  [[nodiscard]] netcode::TokenBytes issue_token(const std::string& ticket,
+                                                std::vector<netcode::Address> addresses,
+                                                Time now) const;
+
+  void receive_datagram(const UdpPath& path, netcode::Bytes datagram, Time now);
+
+  /// Nothing if the ticket is no good.
+  std::optional<ConnectionId> open_websocket(std::string_view ticket,
+                                             std::shared_ptr<WebSocket> socket, Time now);
+  void receive_frame(ConnectionId id, std::string_view frame, Time now);
+
+  /// The client has gone: for good if it `left`, or else perhaps to resume.
+  void lost(ConnectionId id, bool left, Time now);
+
+  /// Tells the client why, if there is a farewell, and forgets the connection. The lobby is not
+  /// told.
+  void hang_up(ConnectionId id, const std::optional<Farewell>& farewell);
+
+  /// Acts on what a worker has sent.
+  void read_line(Line& line, Time now);
+
+  /// Notices silent connections, and WebSockets that have caught up. Call it ten times a second.
+  void sweep(Time now);
+
+  [[nodiscard]] Transport transport_of(ConnectionId id) const;
+
+ private:
+  struct UdpEnd {
+    netcode::Address peer;
+    netcode::Opener opener;
+    Time last_heard;
+    bool confirmed = false;
+  };
+  struct Connection {
+    ConnectionId id{};
+    PlayerId player{};
+    Line* line = nullptr;
+    Allowance packets;
+    Allowance complaints{1};
+    std::variant<UdpEnd, std::shared_ptr<WebSocket>> end;
+  };
+
+  void shake_hands(const UdpPath& path, netcode::Bytes datagram, Time now);
+  Connection& connect(const Seat& seat, decltype(Connection::end) end,
+                      std::optional<UdpSender> udp);
+  void forward(Connection& connection, std::string_view packet, Time now);
+  void send_frame(const QueuedPacket& frame);
+  void act_on(const Cut& cut, Time now);
+  void act_on(const RoomFailed& failure, Time now);
+
+  const config::Settings* settings_;
+  Lobby* lobby_;
+  DatagramSink* replies_;
+  Metrics* metrics_;
+  netcode::Gate gate_;
+  std::uint64_t connections_made_ = 0;
+  std::unordered_map<ConnectionId, Connection> connections_;
+  std::unordered_map<netcode::Address, Connection*, netcode::AddressHash> by_address_;
+  std::unordered_set<ConnectionId> paused_;
+};
+
+}  // namespace sidestep::server

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "protocol/proto/game.pb.h"
+
+namespace sidestep::server {
+
+/// Why a request, a packet or a message was not acted on.
+enum class Cause {
+  kBadRequest,
+  kNotFound,
+  kMethodNotAllowed,
+  kUnauthorized,
+  kProtocolVersion,
+  kUnknownWorld,
+  kUnknownResume,
+  kUnknownTicket,
+  kDraining,
+  kRoomFull,
+  kTooManyRooms,
+  kTooManyPlayers,
+  kTooManyJoins,
+  kTooManyPackets,
+  kTooManyMessages,
+  kMessageTooLarge,
+  kMalformedPacket,
+  kWorkerQueueFull,
+  kReloadFailed,
+};
+inline constexpr std::size_t kCauseCount = static_cast<std::size_t>(Cause::kReloadFailed) + 1;
+
+/// The stable code that clients and metrics see, such as "room_full".
+std::string_view code_of(Cause cause);
+
+int http_status_of(Cause cause);
+
+struct Refusal {
+  Cause cause = Cause::kBadRequest;
+  std::string message;
+};
+
+/// Why the server ends a connection.
+struct Farewell {
+  v1::Disconnect::Reason reason = v1::Disconnect::REASON_UNSPECIFIED;
+  std::string message;
+};
+
+/// A label for counters, such as "timed_out".
+std::string code_of(v1::Disconnect::Reason reason);
+
+/// The serialised ServerPacket that says it.
+std::string farewell_packet(const Farewell& farewell);
+
+}  // namespace sidestep::server

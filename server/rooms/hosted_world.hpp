@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "config/settings/settings.hpp"
+#include "protocol/worlds/world_data.hpp"
+
+namespace sidestep::sim {
+class World;
+}
+
+namespace sidestep::server {
+
+/// A world's settings and map, loaded and converted to ticks. All its rooms share one, from any
+/// thread.
+struct HostedWorld {
+  config::WorldSettings settings;
+  protocol::WorldData data;
+  std::string encoded;  ///< `data`, as clients fetch it.
+  std::string hash;
+  std::vector<std::string> warnings;
+  /// The game's own rules, run after the moves of each tick. If it throws, that room is closed.
+  std::function<void(sim::World&)> on_tick;
+};
+
+using HostedWorlds = std::vector<std::shared_ptr<const HostedWorld>>;
+
+/// Throws config::Error if no player would fit on the map.
+HostedWorld host_world(const config::WorldSettings& settings,
+                       std::shared_ptr<const sim::TileMap> map);
+
+/// Reads the world's map first. Throws config::Error.
+HostedWorld load_world(const config::WorldSettings& settings, const config::Limits& limits);
+
+/// Loads every world, and logs their warnings.
+HostedWorlds load_worlds(const config::Settings& settings);
+
+}  // namespace sidestep::server

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "server/ids.hpp"
+
+namespace sidestep::server {
+
+/// Who holds a seat.
+struct Profile {
+  PlayerId id{};
+  std::string name;
+  bool spectator = false;
+  // Only a holder of the join key can set these two.
+  std::string user_id;
+  std::string data;  ///< JSON, or empty.
+};
+
+}  // namespace sidestep::server

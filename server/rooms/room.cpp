@@ -1,0 +1,171 @@
+#include "server/rooms/room.hpp"
+
+#include <algorithm>
+
+#include "server/log/log.hpp"
+#include "server/rooms/tile_changes.hpp"
+
+namespace sidestep::server {
+namespace {
+
+constexpr std::size_t kMostChatBytes = 1024;
+// How many times faster than a player a spectator's camera moves.
+constexpr int kCameraPace = 3;
+
+sim::Point first_sight(const sim::World& world) {
+  if (world.entities().size() > 0) return sim::pixel_of((*world.entities().begin()).position);
+  if (!world.map().spawns.empty()) return world.map().spawns.front();
+  const sim::Box map = world.map().bounds();
+  return {(map.left + map.right) / 2, (map.top + map.bottom) / 2};
+}
+
+}  // namespace
+
+Room::Room(const OpenRoom& order, Workshop& workshop)
+    : name_{order.name},
+      hosted_{order.world},
+      seed_{order.seed},
+      workshop_{&workshop},
+      world_{order.world->data.map, order.seed} {}
+
+Member& Room::connect(const Profile& profile, ConnectionId connection, std::unique_ptr<Link> link) {
+  const auto known = std::ranges::find(members_, profile.id, [](auto& m) { return m->profile.id; });
+  const bool newcomer = known == members_.end();
+  Member& member = newcomer ? *members_.emplace_back(std::make_unique<Member>()) : **known;
+  member.session.emplace(connection, std::move(link), hosted_->data.tick_rate, *workshop_);
+  if (newcomer) {
+    member.profile = profile;
+    member.camera = first_sight(world_);
+    if (std::optional<Farewell> fault = profile.spectator ? std::nullopt : spawn(member)) {
+      member.session->cut(std::move(*fault));
+    }
+  }
+  greet(member);
+  return member;
+}
+
+std::optional<Farewell> Room::spawn(Member& member) {
+  const int most = workshop_->limits.entities;
+  if (world_.entities().size() >= static_cast<std::size_t>(most)) {
+    return Farewell{v1::Disconnect::REASON_NO_SPACE,
+                    fmt::format("the room has reached limits.entities ({})", most)};
+  }
+  const protocol::PlayerTuning& player = hosted_->data.player;
+  const std::optional<sim::Position> place = world_.find_free_place(player.size);
+  if (!place) return Farewell{v1::Disconnect::REASON_NO_SPACE, "the map has no free ground left"};
+  member.entity = world_.spawn({.size = player.size,
+                                .solid = player.solid,
+                                .edge_slide = player.edge_slide,
+                                .lips = sim::Lips::all(player.lips)},
+                               *place);
+  scene_.name(member.entity, member.profile.name);
+  return std::nullopt;
+}
+
+void Room::greet(Member& member) {
+  v1::ServerMessage message;
+  message.mutable_welcome()->set_entity(wire_id(world_.find(member.entity)));
+  message.mutable_welcome()->set_tick(tick_);
+  member.session->tell(message.SerializeAsString());
+  for (const std::string& changes : tile_change_messages(world_.tile_overlay(), tick_)) {
+    member.session->tell(changes);
+  }
+}
+
+void Room::remove(PlayerId player) {
+  const auto known = std::ranges::find(members_, player, [](auto& m) { return m->profile.id; });
+  if (known == members_.end()) return;
+  world_.despawn((*known)->entity);
+  members_.erase(known);
+}
+
+void Room::receive(Member& member, std::string_view packet, Time arrived) {
+  for (const v1::ClientMessage& message : member.session->receive(packet, arrived)) {
+    if (message.has_chat()) chat(member, message.chat().text(), arrived);
+  }
+}
+
+void Room::chat(Member& speaker, const std::string& text, Time now) {
+  if (text.size() > kMostChatBytes) {
+    speaker.session->refuse({Cause::kMessageTooLarge, "a chat line is at most 1024 bytes"}, now);
+    return;
+  }
+  v1::ServerMessage message;
+  message.mutable_chat()->set_text(text);
+  message.mutable_chat()->set_name(speaker.profile.name);
+  message.mutable_chat()->set_entity(wire_id(world_.find(speaker.entity)));
+  const std::string bytes = message.SerializeAsString();
+  for (const auto& member : members_) {
+    if (member->session) member->session->tell_unless_behind(bytes);
+  }
+}
+
+void Room::simulate() {
+  ++tick_;
+  for (const auto& member : members_) {
+    if (member->session) apply(*member, member->session->take_input());
+  }
+  if (hosted_->on_tick) hosted_->on_tick(world_);
+  announce_tile_changes();
+  report_refused_moves();
+}
+
+void Room::apply(Member& member, const Input& input) {
+  const sim::Fixed speed = hosted_->data.player.speed_per_tick;
+  if (!member.profile.spectator) {
+    sim::steer(world_, member.entity, input.stick, speed);
+    return;
+  }
+  const std::int64_t pace = (speed.whole() + 1) * kCameraPace;
+  const auto pan = [&](int from, int tilt, int low, int high) {
+    return static_cast<int>(
+        std::clamp<std::int64_t>(from + tilt * pace / sim::kFullTilt, low, high));
+  };
+  const sim::Box map = world_.map().bounds();
+  member.camera = {pan(member.camera.x, input.stick.x, map.left, map.right),
+                   pan(member.camera.y, input.stick.y, map.top, map.bottom)};
+}
+
+void Room::announce_tile_changes() {
+  for (const std::string& changes : tile_change_messages(world_.take_changed_tiles(), tick_)) {
+    for (const auto& member : members_) {
+      if (member->session) member->session->tell(changes);
+    }
+  }
+}
+
+void Room::report_refused_moves() {
+  const std::uint64_t total = world_.refusals().moves + world_.refusals().changes;
+  if (total == moves_refused_) return;
+  log_warning("room {}: at tick {}, a chain of moves reached the engine's limit", name_, tick_);
+  workshop_->metrics.moves_refused.add(total - moves_refused_);
+  moves_refused_ = total;
+}
+
+void Room::publish(Time now) {
+  const bool snapshot_due = tick_ - scene_.frame().tick() >=
+                            static_cast<std::uint32_t>(hosted_->settings.ticks_per_snapshot);
+  if (snapshot_due) scene_.capture(world_, tick_);
+  for (const auto& member : members_) {
+    if (!member->session) continue;
+    if (snapshot_due) {
+      send_snapshot(*member, now);
+    } else {
+      member->session->send_messages(now);
+    }
+  }
+}
+
+void Room::send_snapshot(Member& member, Time now) {
+  const sim::Entity* own = world_.find(member.entity);
+  if (own != nullptr) member.camera = sim::pixel_of(own->position);
+  const sim::Size body = own != nullptr ? own->spec.size : sim::Size{};
+  const sim::Size view = hosted_->data.view;
+  const sim::Point corner{member.camera.x + (body.width - view.width) / 2,
+                          member.camera.y + (body.height - view.height) / 2};
+  member.session->send_snapshot(scene_.frame(),
+                                {member.camera, sim::box_at(corner, view), wire_id(own)},
+                                own != nullptr ? own->motion : sim::Motion{}, now);
+}
+
+}  // namespace sidestep::server

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/rooms/scene.hpp"
+#include "server/sessions/session.hpp"
+
+namespace sidestep::server {
+
+/// A player or a spectator. It stays while its connection comes and goes.
+struct Member {
+  Profile profile;
+  sim::EntityId entity;  ///< Null for a spectator.
+  sim::Point camera;     ///< Where its entity was last seen, or where a spectator has steered to.
+  std::optional<Session> session;
+};
+
+/// One world and those in it. It belongs to one worker's thread, and has no clock or socket.
+class Room {
+ public:
+  Room(const OpenRoom& order, Workshop& workshop);
+
+  /// Gives a newcomer an entity, or a player who has dropped their old one. The member lasts until
+  /// it is removed.
+  Member& connect(const Profile& profile, ConnectionId connection, std::unique_ptr<Link> link);
+  void remove(PlayerId player);
+
+  /// Takes a ClientPacket from a member who has a session.
+  void receive(Member& member, std::string_view packet, Time arrived);
+
+  /// Runs one tick.
+  void simulate();
+  /// Sends everybody what the ticks since the last call have done.
+  void publish(Time now);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] std::uint32_t tick() const { return tick_; }
+  [[nodiscard]] std::uint64_t seed() const { return seed_; }
+  [[nodiscard]] const sim::World& world() const { return world_; }
+
+ private:
+  [[nodiscard]] std::optional<Farewell> spawn(Member& member);
+  void greet(Member& member);
+  void chat(Member& speaker, const std::string& text, Time now);
+  void apply(Member& member, const Input& input);
+  void announce_tile_changes();
+  void report_refused_moves();
+  void send_snapshot(Member& member, Time now);
+
+  std::string name_;
+  std::shared_ptr<const HostedWorld> hosted_;
+  std::uint64_t seed_;
+  Workshop* workshop_;
+  sim::World world_;
+  Scene scene_;
+  std::uint32_t tick_ = 0;
+  std::uint64_t moves_refused_ = 0;
+  std::vector<std::unique_ptr<Member>> members_;  ///< Oldest first.
+};
+
+}  // namespace sidestep::server

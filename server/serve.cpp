@@ -1,0 +1,216 @@
+#include "server/serve.hpp"
+
+#include <google/protobuf/stubs/logging.h>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/signal_set.hpp>
+#include <csignal>
+#include <deque>
+
+#include "server/api/api.hpp"
+#include "server/log/log.hpp"
+#include "server/system/cores.hpp"
+#include "server/udp/udp_listener.hpp"
+#include "server/workers/worker_thread.hpp"
+
+namespace sidestep::server {
+namespace {
+
+namespace asio = boost::asio;
+
+constexpr std::chrono::milliseconds kChoreInterval{100};
+// How long WebSockets get to take their farewell.
+constexpr std::chrono::seconds kLastWords{1};
+
+Time time_now() { return std::chrono::steady_clock::now(); }
+
+/// The TCP listener and the UDP socket that share the public port's number.
+struct PublicPort {
+  PublicPort(asio::io_context& io, const config::Settings& settings, const HttpOptions& options) {
+    // A number that the system picks as free for TCP may be taken for UDP.
+    for (int tries_left = options.port == 0 ? 20 : 1; !udp;) {
+      http.emplace(io, settings, options);
+      try {
+        udp.emplace(netcode_address(http->address(), http->port()));
+      } catch (const std::system_error&) {
+        if (--tries_left == 0) throw;
+      }
+    }
+  }
+
+  std::optional<HttpServer> http;
+  std::optional<UdpSocket> udp;
+};
+
+/// Puts the parts together and runs the I/O thread.
+class Server {
+ public:
+  Server(const config::Settings& settings, HostedWorlds worlds,
+         std::function<HostedWorlds()> reload)
+      : settings_{settings},
+        port_{io_, settings, http_options(settings.server.host, settings.server.port, public_)},
+        admin_port_{io_, settings,
+                    http_options(settings.server.admin_host, settings.server.admin_port, admin_)},
+        advertiser_{settings.server, port_.http->port()},
+        replies_{*port_.udp, metrics_},
+        lobby_{settings, std::move(worlds), start_workers(), metrics_,
+               [this](ConnectionId id, const Farewell& why) { switchboard_.hang_up(id, why); }},
+        switchboard_{settings, lobby_, replies_, metrics_, time_now()},
+        listener_{io_, *port_.udp, switchboard_, replies_},
+        backstage_{.settings = settings,
+                   .lobby = lobby_,
+                   .switchboard = switchboard_,
+                   .advertiser = advertiser_,
+                   .responsive = [this] { return responsive(); },
+                   .drain = [this] { drain(); },
+                   .load_worlds = std::move(reload),
+                   .metrics_text = [] { return std::string{}; }} {
+    public_ = public_routes(backstage_);
+    admin_ = admin_routes(backstage_);
+  }
+
+  ~Server() { bell_watch_.release(); }
+
+  void run() {
+    await_signal();
+    await_workers();
+    do_chores();
+    announce();
+    io_.run();
+    // A worker that is stuck could never be joined.
+    if (!responsive()) std::_Exit(EXIT_FAILURE);
+  }
+
+ private:
+  HttpOptions http_options(const std::string& host, int port, const std::vector<Route>& routes) {
+    return {.host = host,
+            .port = port,
+            .handler =
+                [this, &routes](const HttpRequest& request) {
+                  return dispatch(routes, request, time_now(), metrics_);
+                },
+            .refused = [this](HttpRefusal cause) { metrics_.http_refusals[cause].add(); }};
+  }
+
+  std::vector<Line*> start_workers() {
+    std::vector<Line*> lines(settings_.server.workers > 0 ? settings_.server.workers
+                                                          : available_cores());
+    for (Line*& line : lines) {
+      line = &workers_.emplace_back(*port_.udp, bell_, settings_.limits).line();
+    }
+    return lines;
+  }
+
+  void announce() const {
+    const auto url = [](const HttpServer& http) {
+      return "http://" + to_string(config::HostPort{to_string(http.address()), http.port()});
+    };
+    for (const auto& world : lobby_.worlds()) {
+      log_info("world {}: {}x{} tiles at {} Hz", world->settings.name, world->data.map->columns,
+               world->data.map->rows, world->data.tick_rate);
+    }
+    log_info("admin on {}", url(admin_port_));
+    log_info("serving on {} and UDP, with {} worker{}", url(*port_.http), workers_.size(),
+             workers_.size() == 1 ? "" : "s");
+  }
+
+  [[nodiscard]] bool responsive() const {
+    const Time now = time_now();
+    return std::ranges::all_of(workers_, [&](auto& worker) { return worker.responsive(now); });
+  }
+
+  void await_signal() {
+    signals_.async_wait([this](auto failure, int) {
+      if (failure) return;
+      if (std::exchange(signalled_, true)) {
+        log_info("stopping now");
+        close_rooms();
+        io_.stop();
+        return;
+      }
+      drain();
+      await_signal();
+    });
+  }
+
+  void await_workers() {
+    bell_watch_.async_wait(asio::posix::descriptor_base::wait_read, [this](auto failure) {
+      if (failure) return;
+      bell_.clear();
+      const Time now = time_now();
+      for (WorkerThread& worker : workers_) switchboard_.read_line(worker.line(), now);
+      await_workers();
+    });
+  }
+
+  void do_chores() {
+    const Time now = time_now();
+    switchboard_.sweep(now);
+    lobby_.expire(now);
+    if (drain_deadline_) continue_drain(now);
+    chores_.expires_after(kChoreInterval);
+    chores_.async_wait([this](auto failure) {
+      if (!failure) do_chores();
+    });
+  }
+
+  void drain() {
+    if (drain_deadline_) return;
+    const Time now = time_now();
+    drain_deadline_ = now + from_seconds(settings_.server.drain_seconds);
+    lobby_.drain(*drain_deadline_, now);
+    log_info("draining: {} players have up to {} s", lobby_.census().players,
+             settings_.server.drain_seconds);
+  }
+
+  void continue_drain(Time now) {
+    if (!rooms_closed_at_) {
+      if (now < *drain_deadline_ && lobby_.census().players > 0) return;
+      close_rooms();
+      rooms_closed_at_ = now;
+    }
+    if (port_.http->websockets() == 0 || now - *rooms_closed_at_ >= kLastWords) io_.stop();
+  }
+
+  void close_rooms() {
+    while (!lobby_.rooms().empty()) {
+      lobby_.close_room(lobby_.rooms().begin()->first,
+                        {v1::Disconnect::REASON_SERVER_STOPPED, "the server has stopped"},
+                        time_now());
+    }
+  }
+
+  Metrics metrics_;
+  const config::Settings& settings_;
+  asio::io_context io_{1};
+  asio::signal_set signals_{io_, SIGINT, SIGTERM};
+  asio::steady_timer chores_{io_};
+  Doorbell bell_;
+  asio::posix::stream_descriptor bell_watch_{io_, bell_.descriptor()};
+  std::vector<Route> public_;
+  std::vector<Route> admin_;
+  PublicPort port_;
+  HttpServer admin_port_;
+  Advertiser advertiser_;
+  SendBatch replies_;
+  std::deque<WorkerThread> workers_;
+  Lobby lobby_;
+  Switchboard switchboard_;
+  UdpListener listener_;
+  Backstage backstage_;
+  bool signalled_ = false;
+  std::optional<Time> drain_deadline_;
+  std::optional<Time> rooms_closed_at_;
+};
+
+}  // namespace
+
+void serve(const config::Settings& settings, HostedWorlds worlds,
+           std::function<HostedWorlds()> reload) {
+  // Protobuf would write to stderr, from a tick, each time a client sends text that is not UTF-8.
+  google::protobuf::SetLogHandler(nullptr);
+  Server{settings, std::move(worlds), std::move(reload)}.run();
+  log_info("stopped");
+}
+
+}  // namespace sidestep::server

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <functional>
+
+#include "config/settings/settings.hpp"
+#include "server/rooms/hosted_world.hpp"
+
+namespace sidestep::server {
+
+/// Hosts the worlds until the server has drained. The calling thread becomes the I/O thread.
+/// `reload` reads the worlds again when an operator asks. Throws if a port cannot be bound.
+void serve(const config::Settings& settings, HostedWorlds worlds,
+           std::function<HostedWorlds()> reload);
+
+}  // namespace sidestep::server

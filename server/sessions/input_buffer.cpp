@@ -1,0 +1,55 @@
+#include "server/sessions/input_buffer.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace sidestep::server {
+
+InputBuffer::InputBuffer(int tick_rate, Metrics& metrics)
+    : metrics_{&metrics},
+      capacity_{static_cast<std::size_t>(std::max(tick_rate / 5, 3))},
+      most_repeats_{std::max(tick_rate / 10, 1)} {}
+
+void InputBuffer::add(const v1::Input& input) {
+  if (input.sequence() <= passed_) return;
+  const auto place = std::ranges::lower_bound(waiting_, input.sequence(), {}, &Input::sequence);
+  if (place != waiting_.end() && place->sequence == input.sequence()) return;
+  const auto tilt = [](int value) { return std::clamp(value, -sim::kFullTilt, sim::kFullTilt); };
+  waiting_.insert(place, {.sequence = input.sequence(),
+                          .stick = {tilt(input.stick_x()), tilt(input.stick_y())},
+                          .buttons = input.buttons(),
+                          .aim = input.aim() & 0xFFFF,
+                          .shown_tick = input.shown_tick()});
+  if (waiting_.size() > capacity_) {
+    pop();
+    metrics_->inputs_dropped.add();
+  }
+}
+
+Input InputBuffer::take() {
+  if (!waiting_.empty()) {
+    last_ = pop();
+    repeats_left_ = most_repeats_;
+    metrics_->inputs_applied.add();
+    Input input = last_;
+    input.pressed = std::exchange(pressed_, 0);
+    input.buttons |= input.pressed;
+    return input;
+  }
+  if (repeats_left_ == 0) return {.sequence = last_.sequence, .aim = last_.aim};
+  --repeats_left_;
+  metrics_->inputs_late.add();
+  return last_;
+}
+
+Input InputBuffer::pop() {
+  const Input input = waiting_.front();
+  waiting_.erase(waiting_.begin());
+  // Capped, because a client can claim any gap it likes.
+  metrics_->inputs_dropped.add(std::min<std::size_t>(input.sequence - passed_ - 1, capacity_));
+  passed_ = input.sequence;
+  pressed_ |= input.buttons & ~std::exchange(held_, input.buttons);
+  return input;
+}
+
+}  // namespace sidestep::server

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "server/metrics/metrics.hpp"
+#include "sim/players/steer.hpp"
+
+namespace sidestep::server {
+
+/// What a player wants during one tick.
+struct Input {
+  std::uint32_t sequence = 0;
+  sim::Stick stick;
+  std::uint32_t buttons = 0;
+  std::uint32_t pressed = 0;  ///< The buttons that went down since the last tick.
+  std::uint32_t aim = 0;
+  std::uint32_t shown_tick = 0;
+};
+
+/// Evens out a player's inputs to exactly one a tick, however they arrive.
+class InputBuffer {
+ public:
+  InputBuffer(int tick_rate, Metrics& metrics);
+
+  /// Repeats and inputs whose turn has passed are ignored. Past a fifth of a second's worth, the
+  /// oldest is dropped, and the next takes over its button presses.
+  void add(const v1::Input& input);
+
+  /// This tick's input. If none has come, the last is repeated for a tenth of a second, and after
+  /// that the player stands still.
+  Input take();
+
+  [[nodiscard]] std::uint32_t last_applied() const { return last_.sequence; }
+  [[nodiscard]] std::size_t depth() const { return waiting_.size(); }
+
+ private:
+  Input pop();
+
+  Metrics* metrics_;
+  std::size_t capacity_;
+  int most_repeats_;
+  int repeats_left_ = 0;
+  std::vector<Input> waiting_;  ///< By sequence.
+  Input last_;
+  std::uint32_t passed_ = 0;  ///< The last sequence applied or dropped.
+  std::uint32_t held_ = 0;    ///< Its buttons.
+  std::uint32_t pressed_ = 0;
+};
+
+}  // namespace sidestep::server

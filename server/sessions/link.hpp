@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "protocol/snapshots/viewer.hpp"
+#include "server/metrics/metrics.hpp"
+#include "server/refusal.hpp"
+
+namespace sidestep::server {
+
+/// A worker's end of one connection: all that differs between UDP and WebSocket.
+/// Messages are serialised ServerMessages and ClientMessages.
+class Link {
+ public:
+  virtual ~Link() = default;
+
+  /// Appends the messages that the packet completes. A farewell means that the link is broken.
+  virtual std::optional<Farewell> receive(const v1::ClientPacket& packet, Time arrived,
+                                          protocol::Viewer& viewer,
+                                          std::vector<std::string>& messages) = 0;
+
+  /// False, with nothing queued, past `limits.queued_bytes`.
+  [[nodiscard]] virtual bool queue(std::string_view message) = 0;
+  [[nodiscard]] virtual std::size_t queued_bytes() const = 0;
+
+  /// How large a snapshot may be now; 0 if the client is too far behind to take one.
+  [[nodiscard]] virtual std::size_t snapshot_budget(Time now) = 0;
+
+  /// Once a tick: sends the packet that holds a snapshot, if there is one, and any messages due.
+  virtual void send(const v1::ServerPacket* snapshot, protocol::Viewer& viewer, Time now) = 0;
+
+  /// Only a WebSocket is ever paused.
+  virtual void pause(bool /*paused*/) {}
+
+  /// Only over UDP; the I/O thread takes leave of a WebSocket itself.
+  virtual void say_farewell(const Farewell&) {}
+};
+
+inline Farewell message_too_large(int limit) {
+  return {v1::Disconnect::REASON_MESSAGE_TOO_LARGE,
+          "a message was larger than limits.message_bytes (" + std::to_string(limit) + ")"};
+}
+
+}  // namespace sidestep::server

@@ -1,0 +1,97 @@
+#include "server/sessions/session.hpp"
+
+#include <fmt/core.h>
+
+namespace sidestep::server {
+namespace {
+
+constexpr int kMostInputsPerPacket = 32;
+
+}  // namespace
+
+Session::Session(ConnectionId id, std::unique_ptr<Link> link, int tick_rate, Workshop& workshop)
+    : id_{id},
+      link_{std::move(link)},
+      workshop_{&workshop},
+      inputs_{tick_rate, workshop.metrics},
+      messages_{workshop.limits.messages_per_second} {}
+
+std::vector<v1::ClientMessage> Session::receive(std::string_view bytes, Time arrived) {
+  if (cut_) return {};
+  v1::ClientPacket& packet = workshop_->incoming;
+  if (!packet.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) ||
+      packet.inputs_size() > kMostInputsPerPacket) {
+    refuse({Cause::kMalformedPacket, "a packet was not a ClientPacket with at most 32 inputs"},
+           arrived);
+    return {};
+  }
+  for (const v1::Input& input : packet.inputs()) inputs_.add(input);
+
+  std::vector<std::string> delivered;
+  if (std::optional<Farewell> fault = link_->receive(packet, arrived, viewer_, delivered)) {
+    cut(std::move(*fault));
+    return {};
+  }
+  std::vector<v1::ClientMessage> messages;
+  for (const std::string& message : delivered) {
+    if (!messages_.spend(arrived)) {
+      refuse({Cause::kTooManyMessages,
+              fmt::format("messages came faster than limits.messages_per_second ({})",
+                          workshop_->limits.messages_per_second)},
+             arrived);
+    } else if (!messages.emplace_back().ParseFromString(message)) {
+      messages.pop_back();
+      refuse({Cause::kMalformedPacket, "a message was not a ClientMessage"}, arrived);
+    }
+  }
+  return messages;
+}
+
+void Session::tell(std::string_view message) {
+  if (cut_ || link_->queue(message)) return;
+  cut({v1::Disconnect::REASON_TOO_SLOW,
+       fmt::format("more than limits.queued_bytes ({}) were waiting to be sent",
+                   workshop_->limits.queued_bytes)});
+}
+
+void Session::tell_unless_behind(std::string_view message) {
+  if (link_->queued_bytes() + message.size() >
+      static_cast<std::size_t>(workshop_->limits.queued_bytes / 2)) {
+    workshop_->metrics.chats_skipped.add();
+  } else {
+    tell(message);
+  }
+}
+
+void Session::refuse(const Refusal& refusal, Time now) {
+  workshop_->metrics.refusals[refusal.cause].add();
+  if (!refusals_.spend(now)) return;
+  v1::ServerMessage message;
+  message.mutable_refusal()->set_code(std::string{code_of(refusal.cause)});
+  message.mutable_refusal()->set_message(refusal.message);
+  tell(message.SerializeAsString());
+}
+
+void Session::send_snapshot(const protocol::Frame& frame, const protocol::Camera& camera,
+                            const sim::Motion& motion, Time now) {
+  const std::size_t budget = cut_ ? 0 : link_->snapshot_budget(now);
+  if (budget == 0) return;
+  v1::Snapshot& snapshot = *workshop_->outgoing.mutable_snapshot();
+  viewer_.write(frame, camera, budget, workshop_->scratch, snapshot);
+  snapshot.set_last_input(inputs_.last_applied());
+  snapshot.set_input_depth(static_cast<std::uint32_t>(inputs_.depth()));
+  snapshot.set_remainder_x(static_cast<std::int32_t>(motion.remainder.x.raw));
+  snapshot.set_remainder_y(static_cast<std::int32_t>(motion.remainder.y.raw));
+  snapshot.set_mover_flags(motion.last_axis == sim::Axis::kVertical ? 1 : 0);
+  link_->send(&workshop_->outgoing, viewer_, now);
+}
+
+void Session::send_messages(Time now) {
+  if (!cut_) link_->send(nullptr, viewer_, now);
+}
+
+void Session::cut(Farewell farewell) {
+  if (!std::exchange(cut_, true)) workshop_->reports.post(Cut{id_, std::move(farewell)});
+}
+
+}  // namespace sidestep::server

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+
+#include "server/sessions/input_buffer.hpp"
+#include "server/sessions/link.hpp"
+#include "server/workers/line.hpp"
+
+namespace sidestep::server {
+
+/// What the rooms and sessions of one worker share. Only that worker's thread touches it.
+struct Workshop {
+  const config::Limits& limits;
+  Metrics& metrics;
+  Mailbox<Report>& reports;
+  // Reused, because fresh messages take twice the time.
+  v1::ClientPacket incoming;
+  v1::ServerPacket outgoing;
+  protocol::Viewer::Scratch scratch;
+};
+
+/// One connection, as its room sees it: inputs and messages in, snapshots and messages out.
+class Session {
+ public:
+  Session(ConnectionId id, std::unique_ptr<Link> link, int tick_rate, Workshop& workshop);
+
+  /// Takes a ClientPacket's bytes, and returns the messages that the room should act on.
+  std::vector<v1::ClientMessage> receive(std::string_view bytes, Time arrived);
+
+  [[nodiscard]] Input take_input() { return inputs_.take(); }
+
+  /// Queues a serialised ServerMessage. A client that is too far behind for it is cut off.
+  void tell(std::string_view message);
+  /// For what other players can cause at will, and so must never get a client cut off.
+  void tell_unless_behind(std::string_view message);
+  /// Counts the refusal, and tells the client unless it was told of one within the last second.
+  void refuse(const Refusal& refusal, Time now);
+
+  /// Once a tick, one of these two. `motion` is that of the player's own entity.
+  void send_snapshot(const protocol::Frame& frame, const protocol::Camera& camera,
+                     const sim::Motion& motion, Time now);
+  void send_messages(Time now);
+
+  /// Falls silent, and asks the I/O thread to end the connection.
+  void cut(Farewell farewell);
+
+  [[nodiscard]] Link& link() { return *link_; }
+
+ private:
+  ConnectionId id_;
+  std::unique_ptr<Link> link_;
+  Workshop* workshop_;
+  bool cut_ = false;
+  InputBuffer inputs_;
+  protocol::Viewer viewer_;
+  Allowance messages_;
+  Allowance refusals_{1};
+};
+
+}  // namespace sidestep::server

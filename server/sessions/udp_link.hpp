@@ -1,0 +1,41 @@
+#pragma once
+
+#include "protocol/reliable/channel.hpp"
+#include "server/sessions/link.hpp"
+#include "server/workers/line.hpp"
+
+namespace sidestep::server {
+
+/// Seals and sends everything that goes to one UDP client, so that no nonce is used twice.
+class UdpLink final : public Link {
+ public:
+  /// Sends the keep-alive that completes the handshake.
+  UdpLink(UdpSender sender, DatagramSink& sink, const config::Limits& limits, Metrics& metrics);
+
+  std::optional<Farewell> receive(const v1::ClientPacket& packet, Time arrived,
+                                  protocol::Viewer& viewer,
+                                  std::vector<std::string>& messages) override;
+  bool queue(std::string_view message) override;
+  [[nodiscard]] std::size_t queued_bytes() const override { return channel_.queued_bytes(); }
+  std::size_t snapshot_budget(Time now) override;
+  void send(const v1::ServerPacket* snapshot, protocol::Viewer& viewer, Time now) override;
+  void say_farewell(const Farewell& farewell) override;
+
+ private:
+  /// Fills the rest of a payload from the reliable channel, and sends it unless it is empty.
+  void send_payload(const v1::ServerPacket* snapshot, Time now);
+  void send_keep_alive();
+  void transmit(netcode::Bytes datagram);
+
+  UdpSender sender_;
+  DatagramSink* sink_;
+  Metrics* metrics_;
+  int message_bytes_;
+  bool confirmed_ = false;  ///< The client has shown that it knows it is connected.
+  Time last_sent_;
+  std::uint32_t timed_tick_ = 0;  ///< The snapshot whose round trip is being measured, or 0.
+  Time timed_at_;
+  protocol::reliable::Channel channel_;
+};
+
+}  // namespace sidestep::server

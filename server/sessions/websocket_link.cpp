@@ -1,0 +1,63 @@
+#include "server/sessions/websocket_link.hpp"
+
+#include <google/protobuf/io/coded_stream.h>
+
+#include "server/udp/datagram_sink.hpp"
+
+namespace sidestep::server {
+namespace {
+
+constexpr std::size_t kFrameSnapshotBytes = netcode::kMaxPayloadBytes - 3;
+constexpr std::size_t kKeptFrameBytes = 4096;
+
+}  // namespace
+
+std::optional<Farewell> WebSocketLink::receive(const v1::ClientPacket& packet, Time /*arrived*/,
+                                               protocol::Viewer& /*viewer*/,
+                                               std::vector<std::string>& messages) {
+  for (const v1::ClientMessage& message : packet.messages()) {
+    if (message.ByteSizeLong() > static_cast<std::size_t>(limits_->message_bytes)) {
+      return message_too_large(limits_->message_bytes);
+    }
+    messages.push_back(message.SerializeAsString());
+  }
+  return std::nullopt;
+}
+
+bool WebSocketLink::queue(std::string_view message) {
+  // The message is serialised already, so it only needs the tag and length of its field.
+  std::array<std::uint8_t, 6> head{v1::ServerPacket::kMessagesFieldNumber << 3 | 2};
+  std::uint8_t* end = google::protobuf::io::CodedOutputStream::WriteVarint32ToArray(
+      static_cast<std::uint32_t>(message.size()), head.data() + 1);
+  if (frame_.size() + head.size() + message.size() >
+      static_cast<std::size_t>(limits_->queued_bytes)) {
+    return false;
+  }
+  frame_.append(head.data(), end).append(message);
+  return true;
+}
+
+bool WebSocketLink::can_send() const {
+  return !paused_ && frames_->has_space(frame_.size() + netcode::kMaxPayloadBytes);
+}
+
+std::size_t WebSocketLink::snapshot_budget(Time /*now*/) {
+  if (can_send()) return kFrameSnapshotBytes;
+  metrics_->snapshots_skipped.add();
+  return 0;
+}
+
+void WebSocketLink::send(const v1::ServerPacket* snapshot, protocol::Viewer& viewer, Time now) {
+  if (!can_send()) return;
+  if (snapshot != nullptr) {
+    snapshot->AppendToString(&frame_);
+    viewer.acknowledge(snapshot->snapshot().tick(), 0);
+    metrics_->snapshots_sent[Transport::kWebSocket].add();
+  }
+  if (frame_.empty()) return;
+  frames_->push({connection_, now, frame_});
+  frame_.clear();
+  if (frame_.capacity() > kKeptFrameBytes) frame_.shrink_to_fit();
+}
+
+}  // namespace sidestep::server

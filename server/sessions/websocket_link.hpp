@@ -1,0 +1,37 @@
+#pragma once
+
+#include "config/settings/settings.hpp"
+#include "server/sessions/link.hpp"
+#include "server/workers/packet_queue.hpp"
+
+namespace sidestep::server {
+
+/// Hands frames to the I/O thread. What is sent counts as acknowledged, so a client that is behind
+/// is sent nothing, and its next snapshot brings it straight to the newest state.
+class WebSocketLink final : public Link {
+ public:
+  WebSocketLink(ConnectionId connection, PacketQueue& frames, const config::Limits& limits,
+                Metrics& metrics)
+      : connection_{connection}, frames_{&frames}, limits_{&limits}, metrics_{&metrics} {}
+
+  std::optional<Farewell> receive(const v1::ClientPacket& packet, Time arrived,
+                                  protocol::Viewer& viewer,
+                                  std::vector<std::string>& messages) override;
+  bool queue(std::string_view message) override;
+  [[nodiscard]] std::size_t queued_bytes() const override { return frame_.size(); }
+  std::size_t snapshot_budget(Time now) override;
+  void send(const v1::ServerPacket* snapshot, protocol::Viewer& viewer, Time now) override;
+  void pause(bool paused) override { paused_ = paused; }
+
+ private:
+  [[nodiscard]] bool can_send() const;
+
+  ConnectionId connection_;
+  PacketQueue* frames_;
+  const config::Limits* limits_;
+  Metrics* metrics_;
+  bool paused_ = false;
+  std::string frame_;  ///< The next ServerPacket; between ticks it has only messages.
+};
+
+}  // namespace sidestep::server

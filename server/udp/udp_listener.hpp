@@ -1,0 +1,36 @@
+#pragma once
+
+#include <boost/asio/posix/stream_descriptor.hpp>
+#include <boost/asio/steady_timer.hpp>
+
+#include "server/lobby/switchboard.hpp"
+#include "server/udp/udp_socket.hpp"
+
+namespace sidestep::server {
+
+/// Feeds the switchboard what arrives on the UDP socket, on the I/O thread.
+///
+/// Waking for one datagram costs more than handling it. So while they come thick and fast the
+/// listener stops watching the socket, and collects them every millisecond instead.
+class UdpListener {
+ public:
+  /// `replies` is the sink that the switchboard sends through.
+  UdpListener(boost::asio::io_context& io, const UdpSocket& socket, Switchboard& switchboard,
+              DatagramSink& replies);
+  ~UdpListener();
+
+ private:
+  void watch();
+  void nap(Duration length);
+  void collect();
+
+  const UdpSocket* socket_;
+  Switchboard* switchboard_;
+  DatagramSink* replies_;
+  ReceiveBatch batch_;
+  boost::asio::posix::stream_descriptor watched_;
+  boost::asio::steady_timer timer_;
+  Time last_collected_;
+};
+
+}  // namespace sidestep::server

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <variant>
+
+#include "protocol/netcode/sealer.hpp"
+#include "server/refusal.hpp"
+#include "server/rooms/hosted_world.hpp"
+#include "server/rooms/profile.hpp"
+#include "server/udp/datagram_sink.hpp"
+#include "server/workers/mailbox.hpp"
+#include "server/workers/packet_queue.hpp"
+
+namespace sidestep::server {
+
+// What the I/O thread tells a worker. An order about something that has gone is ignored.
+
+struct OpenRoom {
+  RoomId room{};
+  std::string name;
+  std::shared_ptr<const HostedWorld> world;
+  std::uint64_t seed = 0;
+};
+
+struct CloseRoom {
+  RoomId room{};
+};
+
+/// The sending half of a UDP connection. From here on only the worker sends to that client.
+struct UdpSender {
+  UdpPath path;
+  netcode::Sealer sealer;
+};
+
+/// A player has connected, for the first time or again.
+struct Connect {
+  ConnectionId connection{};
+  RoomId room{};
+  Profile profile;
+  std::optional<UdpSender> udp;  ///< Nothing for a WebSocket.
+};
+
+/// The connection has ended. The player's entity stays.
+struct HangUp {
+  ConnectionId connection{};
+  std::optional<Farewell> farewell;
+};
+
+struct RemovePlayer {
+  RoomId room{};
+  PlayerId player{};
+};
+
+/// A WebSocket has fallen behind, or has caught up.
+struct Pause {
+  ConnectionId connection{};
+  bool paused = false;
+};
+
+/// Tell the client that something it sent was refused.
+struct Refuse {
+  ConnectionId connection{};
+  Refusal refusal;
+};
+
+struct AnnounceDrain {
+  Time deadline;
+};
+
+using Order =
+    std::variant<OpenRoom, CloseRoom, Connect, HangUp, RemovePlayer, Pause, Refuse, AnnounceDrain>;
+
+// What a worker tells the I/O thread.
+
+/// This connection cannot go on. The I/O thread answers with a HangUp.
+struct Cut {
+  ConnectionId connection{};
+  Farewell farewell;
+};
+
+struct RoomFailed {
+  RoomId room{};
+};
+
+using Report = std::variant<Cut, RoomFailed>;
+
+/// All that the I/O thread and one worker share.
+struct Line {
+  explicit Line(const config::Limits& limits)
+      : received{kQueueBytes + limits.frame_bytes}, frames{kQueueBytes + limits.queued_bytes} {}
+
+  void send(Order order) {
+    orders.post(std::move(order));
+    wake_worker();
+  }
+
+  static constexpr std::size_t kQueueBytes = std::size_t{2} << 20;
+
+  Mailbox<Order> orders;
+  PacketQueue received;  ///< ClientPackets. They wait for the next tick, and wake nobody.
+  Mailbox<Report> reports;
+  PacketQueue frames;  ///< ServerPackets for WebSockets.
+  std::function<void()> wake_worker = [] {};
+};
+
+}  // namespace sidestep::server

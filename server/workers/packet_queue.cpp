@@ -1,0 +1,59 @@
+#include "server/workers/packet_queue.hpp"
+
+#include <boost/lockfree/spsc_queue.hpp>
+#include <string>
+
+namespace sidestep::server {
+namespace {
+
+struct PacketHeader {
+  ConnectionId connection;
+  Time time;
+  std::size_t size;
+};
+
+}  // namespace
+
+struct PacketQueue::Ring {
+  explicit Ring(std::size_t capacity_bytes) : bytes{capacity_bytes}, capacity{capacity_bytes} {}
+
+  boost::lockfree::spsc_queue<char> bytes;
+  std::size_t capacity;
+  alignas(64) std::string pushing;
+  alignas(64) std::string popped;
+};
+
+PacketQueue::PacketQueue(std::size_t capacity_bytes)
+    : ring_{std::make_unique<Ring>(capacity_bytes)} {}
+
+PacketQueue::~PacketQueue() = default;
+
+bool PacketQueue::empty() const { return ring_->bytes.write_available() == ring_->capacity; }
+
+bool PacketQueue::has_space(std::size_t packet_bytes) const {
+  return ring_->bytes.write_available() >= sizeof(PacketHeader) + packet_bytes;
+}
+
+bool PacketQueue::push(const QueuedPacket& packet) {
+  if (!has_space(packet.bytes.size())) return false;
+  // One push, so that the other thread never sees a header without its bytes.
+  const PacketHeader header{packet.connection, packet.time, packet.bytes.size()};
+  ring_->pushing.assign(reinterpret_cast<const char*>(&header), sizeof header).append(packet.bytes);
+  ring_->bytes.push(ring_->pushing.data(), ring_->pushing.size());
+  return true;
+}
+
+std::size_t PacketQueue::waiting_bytes() const { return ring_->bytes.read_available(); }
+
+void PacketQueue::drain(std::size_t bytes, const std::function<void(const QueuedPacket&)>& take) {
+  while (bytes > 0) {
+    PacketHeader header{};
+    ring_->bytes.pop(reinterpret_cast<char*>(&header), sizeof header);
+    if (ring_->popped.size() < header.size) ring_->popped.resize(header.size);
+    ring_->bytes.pop(ring_->popped.data(), header.size);
+    bytes -= sizeof header + header.size;
+    take({header.connection, header.time, {ring_->popped.data(), header.size}});
+  }
+}
+
+}  // namespace sidestep::server

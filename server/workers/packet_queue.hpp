@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include "server/allowance.hpp"
+#include "server/ids.hpp"
+
+namespace sidestep::server {
+
+struct QueuedPacket {
+  ConnectionId connection{};
+  Time time;
+  std::string_view bytes;
+};
+
+/// Carries packets from one thread to one other, in a fixed amount of memory. Neither ever waits.
+class PacketQueue {
+ public:
+  explicit PacketQueue(std::size_t capacity_bytes);
+  ~PacketQueue();
+
+  // The sending thread.
+
+  [[nodiscard]] bool empty() const;
+  [[nodiscard]] bool has_space(std::size_t packet_bytes) const;
+  /// False, with nothing queued, if there is no space.
+  bool push(const QueuedPacket& packet);
+
+  // The receiving thread.
+
+  /// How much there is to `drain`.
+  [[nodiscard]] std::size_t waiting_bytes() const;
+  /// Takes the packets of an earlier `waiting_bytes`. Their bytes last only during the call.
+  void drain(std::size_t bytes, const std::function<void(const QueuedPacket&)>& take);
+
+ private:
+  struct Ring;
+  std::unique_ptr<Ring> ring_;
+};
+
+}  // namespace sidestep::server

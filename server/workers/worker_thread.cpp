@@ -1,0 +1,48 @@
+#include "server/workers/worker_thread.hpp"
+
+#include <pthread.h>
+
+#include "server/workers/worker.hpp"
+
+namespace sidestep::server {
+namespace {
+
+constexpr std::chrono::milliseconds kLongestSleep{500};
+constexpr std::chrono::seconds kUnresponsiveAfter{3};
+
+}  // namespace
+
+WorkerThread::WorkerThread(const UdpSocket& socket, const Doorbell& io_bell,
+                           const config::Limits& limits)
+    : line_{limits}, last_loop_{std::chrono::steady_clock::now()} {
+  line_.wake_worker = [this] { bell_.ring(); };
+  thread_ = std::thread{[&, this] { run(socket, io_bell, limits); }};
+}
+
+WorkerThread::~WorkerThread() {
+  stopping_ = true;
+  bell_.ring();
+  thread_.join();
+}
+
+bool WorkerThread::responsive(Time now) const {
+  return now - last_loop_.load() < kUnresponsiveAfter;
+}
+
+void WorkerThread::run(const UdpSocket& socket, const Doorbell& io_bell,
+                       const config::Limits& limits) {
+  pthread_setname_np(pthread_self(), "worker");
+  const auto clock = [] { return std::chrono::steady_clock::now(); };
+  SendBatch datagrams{socket, metrics_};
+  Worker worker{line_, datagrams, clock, limits, metrics_};
+  for (bool last = false; !last;) {
+    last = stopping_;
+    const Time next = worker.run();
+    if (!line_.reports.empty() || !line_.frames.empty()) io_bell.ring();
+    const Time now = clock();
+    last_loop_ = now;
+    if (!stopping_) bell_.wait(std::min(next, now + kLongestSleep));
+  }
+}
+
+}  // namespace sidestep::server

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <atomic>
+#include <thread>
+
+#include "server/system/doorbell.hpp"
+#include "server/udp/udp_socket.hpp"
+#include "server/workers/line.hpp"
+
+namespace sidestep::server {
+
+/// A Worker on a thread of its own, with the real clock and the real socket.
+class WorkerThread {
+ public:
+  /// `io_bell` is rung when the line may have something for the I/O thread.
+  WorkerThread(const UdpSocket& socket, const Doorbell& io_bell, const config::Limits& limits);
+  /// The thread obeys the orders that are waiting, and then ends.
+  ~WorkerThread();
+
+  [[nodiscard]] Line& line() { return line_; }
+  [[nodiscard]] const Metrics& metrics() const { return metrics_; }
+
+  /// Whether its loop has come round lately.
+  [[nodiscard]] bool responsive(Time now) const;
+
+ private:
+  void run(const UdpSocket& socket, const Doorbell& io_bell, const config::Limits& limits);
+
+  Metrics metrics_;
+  Line line_;
+  Doorbell bell_;
+  std::atomic<bool> stopping_{false};
+  std::atomic<Time> last_loop_;
+  std::thread thread_;
+};
+
+}  // namespace sidestep::server
