@@ -6,6 +6,7 @@ std::vector<Command> commands() {
   std::vector<Command> all;
   all.push_back(serve_command());
   all.push_back(bots_command());
+  all.push_back(scenario_command());
   return all;
 }
 

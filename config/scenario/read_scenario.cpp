@@ -1,0 +1,288 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "config/files/read_text.hpp"
+#include "config/files/unicode.hpp"
+#include "config/scenario/json_value.hpp"
+#include "config/scenario/scenario.hpp"
+
+namespace sidestep::config {
+namespace {
+
+constexpr std::size_t kMaxScenarioBytes = std::size_t{2} << 20;
+constexpr std::size_t kMaxScenarioEntities = 1000;
+constexpr int kLargestScenarioTile = 4096;
+constexpr int kLargestScenarioEntity = 1 << 20;
+constexpr int kLargestScenarioLip = 4096;
+constexpr double kLongestScenarioMove = 1e14;
+
+/// In the order of `sim::Notice`.
+constexpr std::array<std::string_view, 5> kNoticeKeys = {"on_exited", "on_uncrossed", "on_entered",
+                                                         "on_crossed", "on_bumped"};
+
+std::vector<std::string_view> with_rule_keys(std::vector<std::string_view> keys) {
+  keys.insert(keys.end(), {"solid", "no_entry", "no_exit"});
+  keys.insert(keys.end(), kNoticeKeys.begin(), kNoticeKeys.end());
+  return keys;
+}
+
+/// Splits UTF-8 into its characters.
+std::vector<std::string> characters_of(const std::string& text) {
+  std::vector<std::string> characters;
+  for (const char byte : text) {
+    if (characters.empty() || (byte & 0xC0) != 0x80) characters.emplace_back();
+    characters.back() += byte;
+  }
+  return characters;
+}
+
+sim::Size read_size(const JsonValue& value, int largest) {
+  return {value.pair()[0].integer(1, largest), value.pair()[1].integer(1, largest)};
+}
+
+sim::Point read_point(const JsonValue& value) {
+  return {value.pair()[0].integer(-sim::kMaxPixel, sim::kMaxPixel),
+          value.pair()[1].integer(-sim::kMaxPixel, sim::kMaxPixel)};
+}
+
+sim::Fixed read_distance(const JsonValue& value, double least = -kLongestScenarioMove) {
+  return sim::Fixed::from_decimal(value.number(least, kLongestScenarioMove));
+}
+
+sim::HeadingSet read_headings(const JsonValue* value) {
+  sim::HeadingSet headings;
+  if (!value) return headings;
+  for (const JsonValue& item : value->list()) {
+    headings.add(static_cast<sim::Heading>(item.one_of({"north", "south", "east", "west"})));
+  }
+  return headings;
+}
+
+sim::Lips read_lips(const JsonValue& value) {
+  if (value.type != JsonValue::Type::kObject) {
+    return sim::Lips::all(value.integer(0, kLargestScenarioLip));
+  }
+  const std::vector<std::string_view> headings{"north", "south", "east", "west"};
+  value.allow_keys(headings);
+  sim::Lips lips;
+  for (std::size_t i = 0; i < headings.size(); ++i) {
+    if (const JsonValue* edge = value.find(headings[i])) {
+      lips.edges[i] = {edge->pair()[0].integer(0, kLargestScenarioLip),
+                       edge->pair()[1].integer(0, kLargestScenarioLip)};
+    }
+  }
+  return lips;
+}
+
+sim::EntitySpec read_spec(const JsonValue& entity, sim::Size tile) {
+  sim::EntitySpec spec{.size = tile};
+  if (const auto* size = entity.find("size")) spec.size = read_size(*size, kLargestScenarioEntity);
+  if (const auto* solid = entity.find("solid")) spec.solid = solid->boolean();
+  if (const auto* edge_slide = entity.find("edge_slide")) spec.edge_slide = edge_slide->boolean();
+  if (const auto* step_size = entity.find("step_size"))
+    spec.step_size = read_distance(*step_size, 0);
+  if (const auto* lips = entity.find("lips")) spec.lips = read_lips(*lips);
+  if (const auto* bias = entity.find("bias")) {
+    spec.bias = static_cast<sim::Bias>(bias->one_of({"horizontal", "vertical", "last_axis"}));
+  }
+  return spec;
+}
+
+class ScenarioReader {
+ public:
+  Scenario read(const JsonValue& root) {
+    root.allow_keys({"about", "tile", "map", "legend", "entities", "actions", "expect"});
+    if (const auto* tile = root.find("tile")) {
+      scenario_.map.tile = read_size(*tile, kLargestScenarioTile);
+    }
+    // Any rule may name any entity, so the names come first.
+    const JsonValue* entities = root.find("entities");
+    if (entities) read_ids(*entities);
+    read_legend(root.find("legend"));
+    read_map(root.need("map"));
+    if (entities) read_entities(*entities);
+    for (const JsonValue& action : root.need("actions").list()) {
+      scenario_.steps.push_back({read_action(action, Owner::kNobody), action.where()});
+    }
+    if (const auto* expect = root.find("expect")) read_expectations(*expect);
+    return std::move(scenario_);
+  }
+
+ private:
+  /// Whose rule an action belongs to.
+  enum class Owner : std::uint8_t { kNobody, kTile, kEntity };
+
+  void read_ids(const JsonValue& entities) {
+    if (entities.list().size() > kMaxScenarioEntities) {
+      entities.fail(fmt::format("a scenario may have at most {} entities", kMaxScenarioEntities));
+    }
+    for (const JsonValue& entity : entities.list()) {
+      entity.allow_keys(
+          with_rule_keys({"id", "at", "size", "edge_slide", "bias", "step_size", "lips"}));
+      const JsonValue& id = entity.need("id");
+      const std::string name{trim(id.string())};
+      if (name.empty()) id.fail("an id may not be empty");
+      if (!ids_.try_emplace(name, ids_.size()).second) {
+        id.fail(fmt::format("two entities have the id {}", json_quoted(name)));
+      }
+      scenario_.entities.push_back({.id = name, .where = entity.where()});
+    }
+  }
+
+  void read_entities(const JsonValue& entities) {
+    for (std::size_t i = 0; i < entities.items.size(); ++i) {
+      const JsonValue& entity = entities.items[i];
+      scenario_.entities[i].at = read_point(entity.need("at"));
+      scenario_.entities[i].spec = read_spec(entity, scenario_.map.tile);
+      scenario_.entities[i].rules = read_rules(entity, Owner::kEntity);
+    }
+  }
+
+  void read_legend(const JsonValue* legend) {
+    scenario_.map.kinds = {{}, {.solid = true}};
+    scenario_.tile_rules.resize(2);
+    if (legend) {
+      for (const JsonValue& entry : legend->members()) read_legend_entry(entry);
+    }
+    kinds_.try_emplace(".", 0);
+    kinds_.try_emplace("#", 1);
+  }
+
+  void read_legend_entry(const JsonValue& entry) {
+    if (characters_of(entry.key).size() != 1) {
+      entry.fail(
+          fmt::format("a legend's key must be one character, not {}", json_quoted(entry.key)));
+    }
+    if (!kinds_.try_emplace(entry.key, scenario_.map.kinds.size()).second) {
+      entry.fail(json_quoted(entry.key) + " is given twice");
+    }
+    entry.allow_keys(with_rule_keys({}));
+    const JsonValue* solid = entry.find("solid");
+    scenario_.map.kinds.push_back({.solid = solid ? solid->boolean() : entry.key == "#"});
+    scenario_.tile_rules.push_back(read_rules(entry, Owner::kTile));
+  }
+
+  void read_map(const JsonValue& rows) {
+    sim::TileMap& map = scenario_.map;
+    for (const JsonValue& row : rows.list()) {
+      const std::vector<std::string> characters = characters_of(row.string());
+      if (map.rows++ == 0) map.columns = static_cast<int>(characters.size());
+      if (std::ssize(characters) != map.columns) {
+        row.fail(fmt::format("this row has {} characters, but the first has {}", characters.size(),
+                             map.columns));
+      }
+      for (const std::string& character : characters) {
+        const auto kind = kinds_.find(character);
+        if (kind == kinds_.end()) {
+          row.fail(fmt::format(R"({} is not "." or "#", and is not in the legend)",
+                               json_quoted(character)));
+        }
+        map.cells.push_back(kind->second);
+      }
+    }
+    if (map.cells.empty()) rows.fail("the map is empty");
+    if (map.columns > sim::kMaxPixel / map.tile.width ||
+        map.rows > sim::kMaxPixel / map.tile.height) {
+      rows.fail(fmt::format("the map is more than {} pixels long", sim::kMaxPixel));
+    }
+  }
+
+  ScenarioRules read_rules(const JsonValue& thing, Owner owner) {
+    ScenarioRules rules{read_headings(thing.find("no_entry")),
+                        read_headings(thing.find("no_exit"))};
+    for (std::size_t i = 0; i < kNoticeKeys.size(); ++i) {
+      const JsonValue* actions = thing.find(kNoticeKeys[i]);
+      if (!actions) continue;
+      for (const JsonValue& action : actions->list()) {
+        rules.on_notice[i].push_back(read_action(action, owner));
+      }
+    }
+    return rules;
+  }
+
+  ScenarioAction read_action(const JsonValue& value, Owner owner) {
+    using enum ScenarioAction::Verb;
+    const std::vector<std::string_view> keys{"slide", "jump", "move", "despawn", "by", "to"};
+    value.allow_keys(keys);
+    ScenarioAction action;
+    int verbs = 0;
+    for (const auto verb : {kSlide, kJump, kMove, kDespawn}) {
+      if (const JsonValue* subject = value.find(keys[static_cast<std::size_t>(verb)])) {
+        action = read_subject(*subject, owner);
+        action.verb = verb;
+        ++verbs;
+      }
+    }
+    if (verbs != 1) value.fail("an action needs exactly one of slide, jump, move and despawn");
+
+    const JsonValue* by = value.find("by");
+    const JsonValue* to = value.find("to");
+    if (to && action.verb != kJump) to->fail(R"(only a jump takes "to")");
+    if (to && by) to->fail(R"(a jump takes "by" or "to", not both)");
+    if (action.verb == kDespawn) {
+      if (by) by->fail(R"(a despawn takes no "by")");
+      return action;
+    }
+    if (to) action.verb = kJumpTo;
+    const std::vector<JsonValue>& amount = (to ? *to : value.need("by")).pair();
+    action.amount = {read_distance(amount[0]), read_distance(amount[1])};
+    return action;
+  }
+
+  ScenarioAction read_subject(const JsonValue& value, Owner owner) {
+    using enum ScenarioAction::Subject;
+    const std::string word = fold(value.string());
+    if (owner != Owner::kNobody && word == "mover") return {.subject = kMover};
+    if (owner == Owner::kEntity && word == "self") return {.subject = kSelf};
+    if (owner == Owner::kTile && word == "self") {
+      value.fail(R"("self" is a tile here, which cannot move or be despawned)");
+    }
+    return {.entity = index_of(value, value.string())};
+  }
+
+  [[nodiscard]] std::size_t index_of(const JsonValue& place, const std::string& id) const {
+    const auto found = ids_.find(std::string{trim(id)});
+    if (found == ids_.end()) place.fail(fmt::format("no entity has the id {}", json_quoted(id)));
+    return found->second;
+  }
+
+  void read_expectations(const JsonValue& expect) {
+    if (expect.list().size() != scenario_.steps.size()) {
+      expect.fail(fmt::format(R"("expect" needs one result for each of the {} actions, but has {})",
+                              scenario_.steps.size(), expect.items.size()));
+    }
+    for (std::size_t i = 0; i < expect.items.size(); ++i) {
+      scenario_.steps[i].expected = read_result(expect.items[i]);
+      scenario_.steps[i].expected_where = expect.items[i].where();
+    }
+  }
+
+  [[nodiscard]] ScenarioResult read_result(const JsonValue& value) const {
+    value.allow_keys({"outcome", "moved", "at", "events"});
+    const auto outcome = value.need("outcome").one_of({"done", "blocked", "cancelled", "refused"});
+    ScenarioResult result{static_cast<sim::Outcome>(outcome),
+                          value.need("moved").integer(0, INT32_MAX)};
+    for (const JsonValue& place : value.need("at").members()) {
+      result.at.push_back({index_of(place, place.key), read_point(place)});
+    }
+    std::ranges::stable_sort(result.at, {}, &ScenarioPlace::entity);
+    for (const JsonValue& event : value.need("events").list()) {
+      result.events.emplace_back(trim(event.string()));
+    }
+    return result;
+  }
+
+  Scenario scenario_;
+  std::map<std::string, std::size_t> ids_;
+  std::map<std::string, sim::TileKindId> kinds_;  ///< By the map's character.
+};
+
+}  // namespace
+
+Scenario read_scenario(const std::filesystem::path& file) {
+  return ScenarioReader{}.read(parse_json_value(read_text(file, kMaxScenarioBytes), file.string()));
+}
+
+}  // namespace sidestep::config

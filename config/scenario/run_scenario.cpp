@@ -1,0 +1,190 @@
+#include "config/scenario/run_scenario.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "config/scenario/json_value.hpp"
+#include "sim/world/world.hpp"
+
+namespace sidestep::config {
+namespace {
+
+/// Notices and actions together, over a whole file.
+constexpr int kMaxScenarioWork = 1'000'000;
+
+class ScenarioRun;
+
+/// One set of rules, as the world sees it. Every thing has one, so that every notice is listed.
+class RulesBehaviour : public sim::Behaviour {
+ public:
+  RulesBehaviour(ScenarioRun& run, ScenarioRules rules) : run_{run}, rules_{std::move(rules)} {}
+
+  [[nodiscard]] bool may_enter(const sim::World&, const sim::Question& question) const override {
+    return answer(question, rules_.no_entry);
+  }
+  [[nodiscard]] bool may_cross(const sim::World&, const sim::Question& question) const override {
+    return answer(question, rules_.no_entry);
+  }
+  [[nodiscard]] bool may_exit(const sim::World&, const sim::Question& question) const override {
+    return answer(question, rules_.no_exit);
+  }
+  [[nodiscard]] bool may_uncross(const sim::World&, const sim::Question& question) const override {
+    return answer(question, rules_.no_exit);
+  }
+
+  void entered(sim::World&, const sim::Contact& met) override { hear(sim::Notice::kEntered, met); }
+  void exited(sim::World&, const sim::Contact& met) override { hear(sim::Notice::kExited, met); }
+  void crossed(sim::World&, const sim::Contact& met) override { hear(sim::Notice::kCrossed, met); }
+  void uncrossed(sim::World&, const sim::Contact& met) override {
+    hear(sim::Notice::kUncrossed, met);
+  }
+  void bumped(sim::World&, const sim::Contact& met) override { hear(sim::Notice::kBumped, met); }
+
+ private:
+  static bool answer(const sim::Question& question, sim::HeadingSet refused) {
+    return question.usual_answer && !(question.heading && refused.contains(*question.heading));
+  }
+
+  void hear(sim::Notice notice, const sim::Contact& contact);
+
+  ScenarioRun& run_;
+  ScenarioRules rules_;
+};
+
+/// An entity's kind is its index in the scenario.
+class ScenarioRun {
+ public:
+  explicit ScenarioRun(const Scenario& scenario)
+      : scenario_{scenario}, world_{std::make_shared<sim::TileMap>(scenario.map), 0, behaviours()} {
+    for (const ScenarioEntity& entity : scenario.entities) {
+      sim::EntitySpec spec = entity.spec;
+      spec.kind = static_cast<sim::EntityKind>(ids_.size());
+      ids_.push_back(world_.spawn(spec, sim::position_of(entity.at)));
+      if (!ids_.back()) {
+        throw Error{entity.where,
+                    fmt::format("an entity may cover at most {} tiles", sim::kMaxTilesPerEntity)};
+      }
+      check_work(entity.where);
+    }
+    started_ = true;
+  }
+
+  ScenarioResult take(const ScenarioStep& step) {
+    const sim::MoveResult move = perform(step.action, {});
+    check_work(step.where);
+    ScenarioResult result{move.outcome, move.moved, {}, std::exchange(events_, {})};
+    for (const sim::Entity& entity : world_.entities()) {
+      result.at.push_back({entity.spec.kind, sim::pixel_of(entity.position)});
+    }
+    return result;
+  }
+
+  void hear(sim::Notice notice, const sim::Contact& contact, const ScenarioRules& rules) {
+    static constexpr std::array kNames{"exited", "uncrossed", "entered", "crossed", "bumped"};
+    if (!spend_work() || !started_) return;
+    const auto index = static_cast<std::size_t>(notice);
+    events_.push_back(
+        fmt::format("{} {} {}", kNames[index], name_of(contact.mover), name_of(contact.thing)));
+    for (const ScenarioAction& action : rules.on_notice[index]) {
+      if (!spend_work()) return;
+      perform(action, contact);
+    }
+  }
+
+ private:
+  sim::Behaviours behaviours() {
+    sim::Behaviours all{.outside = std::make_shared<RulesBehaviour>(*this, ScenarioRules{})};
+    for (const ScenarioRules& rules : scenario_.tile_rules) {
+      all.tiles.push_back(std::make_shared<RulesBehaviour>(*this, rules));
+    }
+    for (const ScenarioEntity& entity : scenario_.entities) {
+      all.entities.push_back(std::make_shared<RulesBehaviour>(*this, entity.rules));
+    }
+    return all;
+  }
+
+  /// A hook may not throw, so it only counts; `check_work` throws once the world has returned.
+  bool spend_work() { return ++work_ <= kMaxScenarioWork; }
+
+  void check_work(const SourcePosition& where) const {
+    if (work_ <= kMaxScenarioWork) return;
+    throw Error{where, fmt::format("by here the scenario has set off more than {} notices and "
+                                   "actions, which is the limit",
+                                   kMaxScenarioWork)};
+  }
+
+  [[nodiscard]] std::string name_of(const sim::Thing& thing) const {
+    if (const auto* tile = std::get_if<sim::Tile>(&thing)) {
+      return fmt::format("{},{}", tile->cell.column, tile->cell.row);
+    }
+    return scenario_.entities[world_.find(std::get<sim::EntityId>(thing))->spec.kind].id;
+  }
+
+  sim::MoveResult perform(const ScenarioAction& action, const sim::Contact& contact) {
+    using enum ScenarioAction::Subject;
+    sim::EntityId id = action.subject == kNamed ? ids_[action.entity] : contact.mover;
+    if (action.subject == kSelf) id = std::get<sim::EntityId>(contact.thing);
+    switch (action.verb) {
+      case ScenarioAction::Verb::kSlide:
+        return world_.slide(id, action.amount);
+      case ScenarioAction::Verb::kJump:
+        return world_.jump(id, action.amount);
+      case ScenarioAction::Verb::kJumpTo:
+        return world_.jump_to(id, {action.amount.x, action.amount.y});
+      case ScenarioAction::Verb::kMove:
+        return world_.move(id, action.amount);
+      case ScenarioAction::Verb::kDespawn:
+        break;
+    }
+    return {world_.despawn(id) ? sim::Outcome::kDone : sim::Outcome::kRefused};
+  }
+
+  const Scenario& scenario_;
+  sim::World world_;
+  std::vector<sim::EntityId> ids_;
+  std::vector<std::string> events_;
+  std::int64_t work_ = 0;
+  bool started_ = false;  ///< The overlaps that a scenario starts with are not announced.
+};
+
+void RulesBehaviour::hear(sim::Notice notice, const sim::Contact& contact) {
+  run_.hear(notice, contact, rules_);
+}
+
+std::string result_as_json(const Scenario& scenario, const ScenarioResult& result) {
+  static constexpr std::array kOutcomes{"done", "blocked", "cancelled", "refused"};
+  std::vector<std::string> places;
+  places.reserve(result.at.size());
+  for (const auto& [entity, at] : result.at) {
+    places.push_back(
+        fmt::format("{}:[{},{}]", json_quoted(scenario.entities[entity].id), at.x, at.y));
+  }
+  std::vector<std::string> events = result.events;
+  for (std::string& event : events) event = json_quoted(event);
+  return fmt::format(R"({{"outcome":"{}","moved":{},"at":{{{}}},"events":[{}]}})",
+                     kOutcomes[static_cast<std::size_t>(result.outcome)], result.moved,
+                     fmt::join(places, ","), fmt::join(events, ","));
+}
+
+}  // namespace
+
+std::optional<std::string> run_scenario(const Scenario& scenario,
+                                        const std::function<void(const std::string&)>& print) {
+  ScenarioRun run{scenario};
+  int number = 0;
+  for (const ScenarioStep& step : scenario.steps) {
+    ++number;
+    const ScenarioResult result = run.take(step);
+    const std::string line = result_as_json(scenario, result);
+    print(line);
+    if (step.expected && *step.expected != result) {
+      return fmt::format("{}: action {} differs\n  expected {}\n  got      {}",
+                         to_string(step.expected_where), number,
+                         result_as_json(scenario, *step.expected), line);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace sidestep::config

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/error.hpp"
+#include "sim/tiles/tile_map.hpp"
+#include "sim/world/entity.hpp"
+#include "sim/world/move.hpp"
+
+namespace sidestep::config {
+
+struct ScenarioAction {
+  enum class Verb : std::uint8_t { kSlide, kJump, kMove, kDespawn, kJumpTo };
+  enum class Subject : std::uint8_t { kNamed, kMover, kSelf };
+
+  Verb verb = Verb::kSlide;
+  Subject subject = Subject::kNamed;
+  std::size_t entity = 0;  ///< An index into `Scenario::entities`, if the subject is named.
+  sim::Offset amount;      ///< How far, or for `kJumpTo` where to.
+};
+
+/// What a kind of tile, or one entity, does to those who meet it.
+struct ScenarioRules {
+  sim::HeadingSet no_entry;
+  sim::HeadingSet no_exit;
+  std::array<std::vector<ScenarioAction>, 5> on_notice;  ///< In the order of `sim::Notice`.
+};
+
+struct ScenarioEntity {
+  std::string id;
+  sim::Point at;
+  sim::EntitySpec spec;
+  ScenarioRules rules;
+  SourcePosition where;
+};
+
+struct ScenarioPlace {
+  std::size_t entity = 0;  ///< An index into `Scenario::entities`.
+  sim::Point at;
+  friend bool operator==(const ScenarioPlace&, const ScenarioPlace&) = default;
+};
+
+/// What came of one action.
+struct ScenarioResult {
+  sim::Outcome outcome = sim::Outcome::kDone;
+  int moved = 0;
+  std::vector<ScenarioPlace> at;  ///< The living, oldest first.
+  std::vector<std::string> events;
+  friend bool operator==(const ScenarioResult&, const ScenarioResult&) = default;
+};
+
+struct ScenarioStep {
+  ScenarioAction action;
+  SourcePosition where;
+  std::optional<ScenarioResult> expected;
+  SourcePosition expected_where;
+};
+
+/// A small world and some moves to make in it; see docs/scenarios.md.
+struct Scenario {
+  sim::TileMap map;
+  std::vector<ScenarioRules> tile_rules;  ///< One for each of the map's kinds.
+  std::vector<ScenarioEntity> entities;
+  std::vector<ScenarioStep> steps;
+};
+
+/// Throws Error if the file is missing, too large or wrong.
+Scenario read_scenario(const std::filesystem::path& file);
+
+}  // namespace sidestep::config

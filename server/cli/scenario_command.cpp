@@ -1,0 +1,34 @@
+#include <iostream>
+#include <memory>
+
+#include "config/files/read_text.hpp"
+#include "config/scenario/run_scenario.hpp"
+#include "server/cli/commands.hpp"
+
+namespace sidestep::cli {
+namespace {
+
+ExitCode run_scenario_files(const std::vector<std::string>& files) {
+  const auto print = [](const std::string& line) { std::cout << line << '\n'; };
+  for (const std::string& file : files) {
+    const config::Scenario scenario = config::read_scenario(config::resolve({}, file));
+    if (const auto difference = config::run_scenario(scenario, print)) {
+      std::cerr << *difference << '\n';
+      return ExitCode::kFailedCheck;
+    }
+  }
+  return ExitCode::kSuccess;
+}
+
+}  // namespace
+
+Command scenario_command() {
+  auto files = std::make_shared<std::vector<std::string>>();
+  return {.name = "scenario",
+          .summary = "Run moves on a small world, and check what comes of them",
+          .examples = "sidestep scenario tests/sim/scenarios/chain-push-a-crate.json",
+          .options = {{"FILE", "Scenario files, in JSON", files.get(), true}},
+          .run = [files] { return run_scenario_files(*files); }};
+}
+
+}  // namespace sidestep::cli
