@@ -39,6 +39,8 @@ if(TARGET e2e_tests)
   add_dependencies(e2e_tests sidestep)
 endif()
 
+add_subdirectory(bench)
+
 if(SIDESTEP_FUZZERS)
   add_subdirectory(fuzz)
 endif()

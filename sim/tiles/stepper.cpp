@@ -129,9 +129,10 @@ int Stepper::glide(Heading heading, int distance) {
   if (!engine_.ledger.is_settled(move_.mover)) return 0;
   const Box swept = hull(box_, shifted(box_, heading, distance));
   for (const Nearby& nearby : look(swept)) {
-    if (overlaps(nearby.box, swept)) {
-      distance = std::min(distance, gap_ahead(box_, heading, nearby.box));
-    }
+    if (!overlaps(nearby.box, swept)) continue;
+    const bool passing_over = !nearby.solid && overlaps(nearby.box, box_);
+    distance = std::min(distance, passing_over ? -gap_ahead(box_, opposite(heading), nearby.box) - 1
+                                               : gap_ahead(box_, heading, nearby.box));
   }
   if (distance <= 0) return 0;
   place(shifted(box_, heading, distance));

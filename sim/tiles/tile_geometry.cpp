@@ -149,7 +149,6 @@ bool TileGeometry::set_tile(const Tile& tile) {
   const auto is_heard = [&](const Tile& which) {
     return engine_.behaviours.of_tile(which.kind) || is_trigger(tiles_.kind(which.kind));
   };
-  if (!is_heard(old) && !is_heard(tile)) return true;
   std::vector<std::pair<std::uint64_t, EntityId>> affected;
   engine_.grid.for_each_in(box_of(tile.cell, tiles_.map().tile),
                            [&](std::uint32_t slot, const Box&) {

@@ -32,15 +32,15 @@ std::optional<Ledger::Difference> Ledger::take_first(const Entity& entity) {
   const auto first = first_from({.slot = entity.id.slot});
   if (first == entries_.end() || first->key.slot != entity.id.slot) return std::nullopt;
   const Difference difference{first->key.notice, first->thing};
-  entries_.erase(first);
+  erase(first);
   if (const auto* other = std::get_if<EntityId>(&difference.thing)) {
-    entries_.erase(first_from({other->slot, difference.notice, entity.born}));
+    erase(first_from({other->slot, difference.notice, entity.born}));
   }
   return difference;
 }
 
 std::vector<Ledger::Entry>::const_iterator Ledger::first_from(const Key& key) const {
-  return std::ranges::lower_bound(entries_, key, {}, &Entry::key);
+  return std::ranges::lower_bound(entries_.begin() + spent_, entries_.end(), key, {}, &Entry::key);
 }
 
 bool Ledger::has_entry(EntityId id) const {
@@ -48,12 +48,24 @@ bool Ledger::has_entry(EntityId id) const {
   return first != entries_.end() && first->key.slot == id.slot;
 }
 
+void Ledger::erase(std::vector<Entry>::const_iterator entry) {
+  if (entry == entries_.begin() + spent_) {
+    ++spent_;
+  } else {
+    entries_.erase(entry);
+  }
+  if (spent_ == std::ssize(entries_)) {
+    entries_.clear();
+    spent_ = 0;
+  }
+}
+
 void Ledger::toggle(const Key& key, Notice undone, const Thing& thing) {
   const Key undone_key{key.slot, undone, key.rank};
   const auto unannounced = first_from(undone_key);
   if (unannounced != entries_.end() && unannounced->key == undone_key &&
       unannounced->thing == thing) {
-    entries_.erase(unannounced);
+    erase(unannounced);
   } else {
     entries_.insert(first_from(key), {key, thing});
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -45,10 +46,13 @@ class Ledger {
 
   [[nodiscard]] std::vector<Entry>::const_iterator first_from(const Key& key) const;
   [[nodiscard]] bool has_entry(EntityId id) const;
+  void erase(std::vector<Entry>::const_iterator entry);
   void toggle(const Key& key, Notice undone, const Thing& thing);
 
   /// In order of key. An overlap of two entities is listed under both.
   std::vector<Entry> entries_;
+  /// How many at the front are spent. Erasing each would be quadratic for a large entity.
+  std::ptrdiff_t spent_ = 0;
 };
 
 }  // namespace sidestep::sim
