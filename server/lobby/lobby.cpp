@@ -8,11 +8,12 @@
 namespace sidestep::server {
 
 Lobby::Lobby(const config::Settings& settings, HostedWorlds worlds, std::vector<Line*> lines,
-             Metrics& metrics, EndConnection hang_up)
+             Metrics& metrics, std::uint64_t seed, EndConnection hang_up)
     : settings_{&settings},
       worlds_{std::move(worlds)},
       lines_{std::move(lines)},
       metrics_{&metrics},
+      seeds_{seed},
       hang_up_{std::move(hang_up)} {}
 
 std::variant<Grant, Refusal> Lobby::join(const JoinRequest& request, Time now) {
@@ -77,7 +78,7 @@ RoomEntry& Lobby::open_room(std::shared_ptr<const HostedWorld> world, const std:
   const RoomId id{++rooms_opened_};
   Line* line = idlest_line();
   log_info("room {} opened in {}", name, world->settings.name);
-  line->send(OpenRoom{id, name, world, random_seed()});
+  line->send(OpenRoom{id, name, world, seeds_.next()});
   metrics_->rooms_opened.add();
   return rooms_[id] = {
              .id = id, .name = name, .world = std::move(world), .line = line, .empty_since = now};

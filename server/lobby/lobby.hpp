@@ -10,6 +10,7 @@
 #include "server/lobby/secret.hpp"
 #include "server/metrics/metrics.hpp"
 #include "server/workers/line.hpp"
+#include "sim/core/random.hpp"
 
 namespace sidestep::server {
 
@@ -58,8 +59,9 @@ class Lobby {
   using EndConnection = std::function<void(ConnectionId, const Farewell&)>;
 
   /// There is a line for each worker. They, the settings and the metrics must outlive the lobby.
+  /// Each room's seed is drawn from `seed`.
   Lobby(const config::Settings& settings, HostedWorlds worlds, std::vector<Line*> lines,
-        Metrics& metrics, EndConnection hang_up);
+        Metrics& metrics, std::uint64_t seed, EndConnection hang_up);
 
   /// Reserves a seat, opening a room if need be. Resuming hangs up on the old connection.
   std::variant<Grant, Refusal> join(const JoinRequest& request, Time now);
@@ -104,6 +106,7 @@ class Lobby {
   HostedWorlds worlds_;
   std::vector<Line*> lines_;
   Metrics* metrics_;
+  sim::Random seeds_;
   EndConnection hang_up_;
   bool draining_ = false;
   std::uint64_t rooms_opened_ = 0;

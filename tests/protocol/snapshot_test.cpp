@@ -1,0 +1,217 @@
+#include <gtest/gtest.h>
+
+#include <map>
+#include <random>
+
+#include "protocol/snapshots/view.hpp"
+#include "protocol/snapshots/viewer.hpp"
+
+namespace sidestep::protocol {
+namespace {
+
+constexpr std::size_t kSnapshotBudget = 1197;
+
+/// Some entities, and one client who looks at them from the origin.
+struct Stage {
+  void add(std::uint32_t index, sim::Point corner, std::string name = "") {
+    entities[index] = {++last_id, {corner}, {.size = {24, 24}, .name = std::move(name)}};
+  }
+
+  v1::Snapshot next() {
+    frame.begin(frame.tick() + 1);
+    for (const auto& [index, e] : entities) frame.put(index, e.id, e.place, e.traits);
+    frame.end();
+    v1::Snapshot snapshot;
+    viewer.write(frame, camera, kSnapshotBudget, scratch, snapshot);
+    return snapshot;
+  }
+
+  void acknowledge() {
+    v1::ClientPacket packet;
+    view.acknowledge(packet);
+    viewer.acknowledge(packet.acked_tick(), packet.acked_before());
+  }
+
+  v1::Snapshot deliver() {
+    v1::Snapshot snapshot = next();
+    EXPECT_EQ(view.apply(snapshot), View::Applied::kYes);
+    acknowledge();
+    return snapshot;
+  }
+
+  [[nodiscard]] bool shows(std::uint32_t index) const {
+    const EntityState* shown = view.find(entities.at(index).id);
+    return shown != nullptr && *shown == entities.at(index);
+  }
+
+  std::map<std::uint32_t, EntityState> entities;
+  std::uint32_t last_id = 0;
+  Camera camera{.area = {-500, -500, 500, 500}};
+  Frame frame;
+  Viewer viewer;
+  Viewer::Scratch scratch;
+  View view;
+};
+
+TEST(Snapshots, HaveTheseBytes) {
+  using namespace std::string_literals;
+  Stage stage;
+  stage.add(0, {3, -2}, "a");
+  EXPECT_EQ(stage.deliver().SerializeAsString(),
+            "\x08\x01\x52\x0F\x10\x01\x18\x06\x20\x03\x28\x04\x30\x18\x38\x18\x5A\x01"
+            "a"s);
+  EXPECT_EQ(stage.deliver().SerializeAsString(), "\x08\x02");
+  stage.entities[0].place = {{4, 1}, v1::FACING_EAST};
+  EXPECT_EQ(stage.deliver().SerializeAsString(), "\x08\x03\x5A\x01\x01\x62\x04\x04\x60\x00\x28"s);
+  stage.entities.clear();
+  EXPECT_EQ(stage.deliver().SerializeAsString(), "\x08\x04\x4A\x01\x00"s);
+}
+
+TEST(Snapshots, OneMoreMovingEntityCostsAboutFourBytes) {
+  const auto bytes_for = [](std::uint32_t movers) {
+    Stage stage;
+    for (std::uint32_t index = 0; index < movers; ++index) stage.add(index, {});
+    for (int tick = 0; tick < 9; ++tick) stage.deliver();
+    for (auto& [index, entity] : stage.entities) entity.place.corner.x += 4;
+    return static_cast<double>(stage.deliver().ByteSizeLong());
+  };
+  EXPECT_NEAR((bytes_for(120) - bytes_for(40)) / 80, 4.125, 0.01);
+}
+
+TEST(Snapshots, ChangesAndRemovalsRepeatUntilAcknowledged) {
+  Stage stage;
+  stage.add(0, {});
+  stage.add(1, {});
+  stage.deliver();
+  stage.entities[0].place.corner.x = 9;
+  stage.entities.erase(1);
+  for (int lost = 0; lost < 100; ++lost) stage.next();
+  const v1::Snapshot snapshot = stage.deliver();
+  EXPECT_EQ(snapshot.places_size(), 1);
+  EXPECT_EQ(snapshot.removed_size(), 1);
+  EXPECT_EQ(stage.deliver().ByteSizeLong(), 2);
+  EXPECT_EQ(stage.viewer.take_lost(), 103 - 64 - 1);
+}
+
+TEST(Snapshots, AnEntityAtTheEdgeDoesNotFlicker) {
+  Stage stage;
+  stage.add(0, {500, 0});
+  for (const auto& [x, shown] :
+       {std::pair{500, false}, {499, true}, {531, true}, {532, false}, {500, false}}) {
+    stage.entities[0].place.corner.x = x;
+    stage.deliver();
+    EXPECT_EQ(stage.shows(0), shown) << x;
+  }
+}
+
+TEST(Snapshots, AHugeEntityIsSeenFarFromItsCorner) {
+  Stage stage;
+  stage.add(0, {-20'000, 0});
+  stage.add(1, {90'000, 90'000});
+  stage.entities[0].traits.size = {30'000, 8};
+  stage.deliver();
+  stage.entities[0].place.corner.x += 1;
+  stage.deliver();
+  EXPECT_TRUE(stage.shows(0));
+  EXPECT_FALSE(stage.shows(1));
+}
+
+TEST(Snapshots, InACrowdTheNearestGoFirstAndNobodyStarves) {
+  Stage stage;
+  for (std::uint32_t index = 0; index < 1000; ++index) {
+    const int at = static_cast<int>(index) * 450 / 1000;
+    stage.add(index, {at, -at}, std::string(64, 'n'));
+  }
+  stage.camera.own = stage.entities[999].id;
+  std::vector<int> fresh(1000);
+  std::vector<int> stale_for(1000);
+  for (int tick = 0; tick < 400; ++tick) {
+    for (auto& [index, entity] : stage.entities) entity.place.corner.x += tick % 40 < 20 ? 1 : -1;
+    v1::Snapshot snapshot = stage.deliver();
+    snapshot.set_last_input(UINT32_MAX);
+    snapshot.set_remainder_x(-65535);
+    snapshot.set_remainder_y(-65535);
+    ASSERT_LE(snapshot.ByteSizeLong(), kSnapshotBudget);
+    ASSERT_TRUE(stage.shows(999)) << "one's own entity never waits";
+    if (tick < 300) continue;
+    for (std::uint32_t index = 0; index < 1000; ++index) {
+      const bool shown = stage.shows(index);
+      fresh[index] += shown ? 1 : 0;
+      stale_for[index] = shown ? 0 : stale_for[index] + 1;
+      ASSERT_LE(stale_for[index], 7) << index;
+    }
+  }
+  EXPECT_GT(fresh[0], fresh[998] * 3 / 2);
+}
+
+TEST(Snapshots, AFullViewStillHasOnesOwnEntity) {
+  Stage stage;
+  for (std::uint32_t index = 0; index < 3000; ++index) stage.add(index, {});
+  stage.add(3000, {400, 400});
+  stage.camera.own = stage.last_id;
+  stage.deliver();
+  EXPECT_TRUE(stage.shows(3000));
+}
+
+TEST(Snapshots, ConvergeWhateverIsLostOrLate) {
+  for (unsigned seed = 1; seed <= 30; ++seed) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    std::mt19937 random{seed};
+    const auto anywhere = [&] { return static_cast<int>(random() % 1400) - 700; };
+    const unsigned longest_delay = 1 + seed % 3 * 25;
+    Stage stage;
+    std::multimap<unsigned, v1::Snapshot> down;
+    std::multimap<unsigned, v1::ClientPacket> up;
+    for (unsigned tick = 0; tick < 600; ++tick) {
+      for (int change = 0; tick < 300 && change < 20; ++change) {
+        const auto index = static_cast<std::uint32_t>(random() % (seed * 10));
+        const auto what = random() % 10;
+        if (what == 0 || !stage.entities.contains(index))
+          stage.add(index, {anywhere(), anywhere()});
+        if (what == 1) ++stage.entities[index].traits.jumps;
+        if (what >= 3) stage.entities[index].place.corner.x = anywhere();
+        if (what == 2) stage.entities.erase(index);
+      }
+      const v1::Snapshot snapshot = stage.next();
+      if (random() % 4 != 0) down.emplace(tick + random() % longest_delay, snapshot);
+      for (auto [at, end] = down.equal_range(tick); at != end; ++at) {
+        ASSERT_NE(stage.view.apply(at->second), View::Applied::kMalformed);
+      }
+      if (random() % 4 != 0)
+        stage.view.acknowledge(up.emplace(tick + random() % 9, v1::ClientPacket{})->second);
+      for (auto [at, end] = up.equal_range(tick); at != end; ++at) {
+        stage.viewer.acknowledge(at->second.acked_tick(), at->second.acked_before());
+      }
+    }
+    std::ptrdiff_t shown = 0;
+    for (const auto& [index, entity] : stage.entities) {
+      shown += stage.shows(index) ? 1 : 0;
+      EXPECT_TRUE(stage.shows(index) || !sim::overlaps(entity.box(), stage.camera.area)) << index;
+    }
+    EXPECT_EQ(std::ranges::count_if(stage.view.slots(), [](auto& e) { return e.id != 0; }), shown);
+    EXPECT_EQ(stage.next().ByteSizeLong(), 3) << "nothing is still being repeated";
+  }
+}
+
+TEST(Snapshots, ThatMakeNoSenseAreRefused) {
+  const auto applied = [](auto spoil) {
+    Stage stage;
+    stage.add(0, {});
+    v1::Snapshot snapshot = stage.next();
+    spoil(snapshot, *snapshot.mutable_entities(0));
+    return stage.view.apply(snapshot);
+  };
+  using Snapshot = v1::Snapshot;
+  using Entity = v1::Entity;
+  constexpr auto kMalformed = View::Applied::kMalformed;
+  EXPECT_EQ(applied([](Snapshot&, Entity&) {}), View::Applied::kYes);
+  EXPECT_EQ(applied([](Snapshot& s, Entity&) { s.set_tick(0); }), View::Applied::kStale);
+  EXPECT_EQ(applied([](Snapshot&, Entity& e) { e.set_slot(kViewSlots); }), kMalformed);
+  EXPECT_EQ(applied([](Snapshot&, Entity& e) { e.set_width(0); }), kMalformed);
+  EXPECT_EQ(applied([](Snapshot& s, Entity&) { s.set_x(INT32_MAX); }), kMalformed);
+  EXPECT_EQ(applied([](Snapshot& s, Entity&) { s.add_places(0); }), kMalformed);
+  EXPECT_EQ(applied([](Snapshot& s, Entity&) { s.set_moved("\x01"); }), kMalformed);
+}
+
+}  // namespace
+}  // namespace sidestep::protocol

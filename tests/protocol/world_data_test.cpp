@@ -1,0 +1,68 @@
+#include "protocol/worlds/world_data.hpp"
+
+#include <gtest/gtest.h>
+
+#include "protocol/base64.hpp"
+#include "protocol/proto/world.pb.h"
+
+namespace sidestep::protocol {
+namespace {
+
+WorldData varied_world() {
+  sim::TileMap map{.tile = {70, 9}, .first = {-2, 5}, .columns = 3, .rows = 2};
+  map.shapes.emplace_back(map.tile).fill({60, 1, 70, 4});
+  map.shapes[0].fill({0, 3, 5, 9});
+  map.kinds.push_back({.name = "slope", .solid = true, .shape = 0});
+  map.kinds.push_back({.no_entry = {1}, .behaviour = sim::Redirect{sim::Heading::kWest, 40}});
+  map.kinds.push_back({.no_exit = {6}, .behaviour = sim::Teleport{{-7, 50}}});
+  map.cells = {0, 0, 1, 1, 2, 3};
+  map.spawns = {{-100, 50}};
+  return {std::make_shared<sim::TileMap>(map), {{5, 6}, {12345}, 2, true, false}, 30, {640, 480}};
+}
+
+TEST(WorldData, SurvivesTheWire) {
+  const WorldData sent = varied_world();
+  const std::optional<WorldData> got = decode_world(encode_world(sent));
+  ASSERT_TRUE(got);
+  EXPECT_EQ(*got->map, *sent.map);
+  EXPECT_EQ(got->player, sent.player);
+  EXPECT_EQ(got->tick_rate, 30);
+  EXPECT_EQ(got->view, sent.view);
+}
+
+TEST(WorldData, OutOfRangeIsRefused) {
+  const std::function<void(v1::TileMap&)> spoilers[] = {
+      [](v1::TileMap& map) { map.set_tile_width(0); },
+      [](v1::TileMap& map) { map.set_first_row(INT32_MAX); },
+      [](v1::TileMap& map) { map.set_runs(0, 9); },
+      [](v1::TileMap& map) { map.set_runs(1, 4); },
+      [](v1::TileMap& map) { map.mutable_runs()->Truncate(2); },
+      [](v1::TileMap& map) { map.clear_shapes(); },
+      [](v1::TileMap& map) { map.mutable_shapes(0)->set_spans(2, UINT32_MAX); },
+      [](v1::TileMap& map) {
+        map.set_columns(1'000'000);
+        map.set_rows(1'000'000);
+      },
+  };
+  for (const auto& spoil : spoilers) {
+    v1::WorldData data;
+    ASSERT_TRUE(data.ParseFromString(encode_world(varied_world())));
+    spoil(*data.mutable_map());
+    EXPECT_FALSE(decode_world(data.SerializeAsString())) << "spoiler " << &spoil - spoilers;
+  }
+}
+
+TEST(WorldData, TheHashIsBlake2b) {
+  // As `b2sum -l 128` gives it.
+  EXPECT_EQ(hash_world("abc"), "cf4ab791c62b8d2b2109c90275287816");
+}
+
+TEST(Base64, IsPaddedAndStrict) {
+  const std::vector<std::uint8_t> bytes{0xFB, 0xFF, 0x00, 0x01};
+  EXPECT_EQ(to_base64(bytes), "+/8AAQ==");
+  EXPECT_EQ(from_base64("+/8AAQ=="), bytes);
+  EXPECT_FALSE(from_base64("+/8A!Q=="));
+}
+
+}  // namespace
+}  // namespace sidestep::protocol

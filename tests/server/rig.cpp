@@ -1,0 +1,181 @@
+#include "tests/server/rig.hpp"
+
+#include <stdexcept>
+
+namespace sidestep::server {
+namespace {
+
+const netcode::Address kRigAddress = netcode::Address::v4({127, 0, 0, 1}, 7777);
+constexpr Duration kRigTick = std::chrono::nanoseconds{33'333'334};
+
+netcode::Bytes bytes_of(std::string_view text) {
+  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+}
+
+HostedWorlds share(std::vector<HostedWorld> worlds) {
+  HostedWorlds shared;
+  for (HostedWorld& world : worlds)
+    shared.push_back(std::make_shared<HostedWorld>(std::move(world)));
+  return shared;
+}
+
+}  // namespace
+
+std::shared_ptr<sim::TileMap> open_field(int columns, int rows, std::optional<sim::Point> spawn) {
+  auto map = std::make_shared<sim::TileMap>();
+  map->columns = columns;
+  map->rows = rows;
+  map->kinds.push_back({.solid = true});
+  map->cells.resize(static_cast<std::size_t>(columns) * rows);
+  if (spawn) map->spawns.push_back(*spawn);
+  return map;
+}
+
+config::WorldSettings field_settings(const std::string& name) {
+  return {.name = name, .view = {320, 320}, .player = {.size = {24, 24}, .speed = 120}};
+}
+
+std::size_t FakeSocket::queued_bytes() const {
+  std::size_t total = 0;
+  for (const std::string& frame : frames) total += frame.size();
+  return total;
+}
+
+Guest::Guest(client::Transport transport, const Grant& grant,
+             const test::LinkConditions& conditions, std::uint64_t seed)
+    : player{grant.seat->profile.id},
+      room{grant.seat->room->id},
+      resume{grant.resume},
+      session{transport, *protocol::decode_world(grant.seat->room->world->encoded)},
+      up{seed, conditions},
+      down{~seed, conditions} {}
+
+std::vector<std::string> Guest::chats() const {
+  std::vector<std::string> lines;
+  for (const v1::ServerMessage& message : messages) {
+    if (message.has_chat()) lines.push_back(message.chat().text());
+  }
+  return lines;
+}
+
+std::vector<std::string> Guest::refusals() const {
+  std::vector<std::string> codes;
+  for (const v1::ServerMessage& message : messages) {
+    if (message.has_refusal()) codes.push_back(message.refusal().code());
+  }
+  return codes;
+}
+
+void Guest::say(const std::string& text) {
+  v1::ClientMessage message;
+  message.mutable_chat()->set_text(text);
+  if (session.send(message) != protocol::reliable::Status::kOk) throw std::runtime_error{"unsent"};
+}
+
+Rig::Rig(std::vector<HostedWorld> worlds, config::Settings chosen, std::uint64_t seed)
+    : settings{std::move(chosen)},
+      seed_{seed},
+      line_{settings.limits},
+      worker_{line_, *this, [this] { return now; }, settings.limits, metrics},
+      lobby{
+          settings, share(std::move(worlds)),
+          {&line_}, metrics,
+          seed,     [this](ConnectionId id, const Farewell& why) { switchboard.hang_up(id, why); }},
+      switchboard{settings, lobby, *this, metrics, now} {}
+
+Rig::Rig(const config::Settings& chosen)
+    : Rig{{host_world(field_settings(), open_field(64, 64, sim::Point{1024, 1024}))}, chosen} {}
+
+Grant Rig::reserve(const JoinRequest& request) { return std::get<Grant>(lobby.join(request, now)); }
+
+std::string Rig::try_join(const JoinRequest& request) {
+  const std::variant<Grant, Refusal> outcome = lobby.join(request, now);
+  const auto* refusal = std::get_if<Refusal>(&outcome);
+  return refusal == nullptr ? "granted" : std::string{code_of(refusal->cause)};
+}
+
+Guest& Rig::dial(const Grant& grant, client::Transport transport,
+                 const test::LinkConditions& conditions) {
+  Guest& guest = guests.emplace_back(transport, grant, conditions, seed_ * 100'000 + guests.size());
+  if (transport == client::Transport::kWebSocket) {
+    guest.socket = std::make_shared<FakeSocket>();
+    guest.connection = switchboard.open_websocket(grant.ticket, guest.socket, now).value();
+    return guest;
+  }
+  guest.address = netcode::Address::v4({127, 0, 0, 2}, static_cast<std::uint16_t>(guests.size()));
+  guest.udp.emplace(switchboard.issue_token(grant.ticket, {kRigAddress}, now), now,
+                    [this, &guest](const netcode::Address&, netcode::Bytes datagram) {
+                      if (guest.writes) guest.up.send(datagram, now);
+                    });
+  return guest;
+}
+
+Guest& Rig::join(client::Transport transport, const JoinRequest& request,
+                 const test::LinkConditions& conditions) {
+  Guest& guest = dial(reserve(request), transport, conditions);
+  for (int tries = 0; tries < 300 && guest.ending().empty(); ++tries) {
+    if (guest.session.welcomed() && guest.session.view().tick() > 0) break;
+    run(1);
+  }
+  return guest;
+}
+
+void Rig::run(int ticks) {
+  for (int tick = 0; tick < ticks; ++tick) {
+    now += kRigTick;
+    for (Guest& guest : guests) {
+      for (const auto& datagram : guest.up.receive(now)) {
+        switchboard.receive_datagram({guest.address}, datagram, now);
+      }
+    }
+    worker_.run();
+    switchboard.read_line(line_, now);
+    for (Guest& guest : guests) run_guest(guest);
+    switchboard.sweep(now);
+    lobby.expire(now);
+  }
+}
+
+void Rig::run_guest(Guest& guest) {
+  const auto read = [&](netcode::Bytes packet) {
+    if (guest.session.read_packet(packet, now) == client::Session::Read::kMalformed) {
+      ++guest.malformed;
+    }
+  };
+  if (guest.udp) {
+    for (const auto& datagram : guest.down.receive(now)) {
+      netcode::PacketBuffer buffer;
+      const netcode::Bytes payload = guest.udp->receive(kRigAddress, datagram, now, buffer);
+      if (guest.reads && !payload.empty()) read(payload);
+    }
+    guest.udp->update(now);
+    if (guest.udp->state() != netcode::ClientState::kConnected) return;
+  } else if (guest.reads) {
+    for (const std::string& frame : std::exchange(guest.socket->frames, {})) read(bytes_of(frame));
+  }
+  for (v1::ServerMessage& message : guest.session.take_messages()) {
+    guest.messages.push_back(std::move(message));
+  }
+  for (int count = 0; count < guest.inputs_per_tick && guest.writes; ++count) {
+    guest.session.add_input(guest.input);
+    std::vector<std::uint8_t> packet;
+    guest.session.write_packet(now, packet);
+    inject(guest, {reinterpret_cast<const char*>(packet.data()), packet.size()});
+  }
+}
+
+void Rig::inject(Guest& guest, std::string_view packet) {
+  if (guest.udp) {
+    guest.udp->send(bytes_of(packet), now);
+  } else {
+    switchboard.receive_frame(guest.connection, packet, now);
+  }
+}
+
+void Rig::send(const UdpPath& path, netcode::Bytes datagram) {
+  for (Guest& guest : guests) {
+    if (guest.address == path.peer) guest.down.send(datagram, now);
+  }
+}
+
+}  // namespace sidestep::server

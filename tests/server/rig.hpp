@@ -1,0 +1,114 @@
+#pragma once
+
+#include <deque>
+#include <list>
+
+#include "client/session.hpp"
+#include "protocol/netcode/client.hpp"
+#include "server/lobby/switchboard.hpp"
+#include "server/workers/worker.hpp"
+#include "tests/support/lossy_link.hpp"
+
+namespace sidestep::server {
+
+/// 32-pixel tiles with nothing on them. Kind 1 is a wall. Players start at `spawn`, if there is
+/// one.
+std::shared_ptr<sim::TileMap> open_field(int columns, int rows,
+                                         std::optional<sim::Point> spawn = {});
+
+/// 24-pixel players at 4 pixels a tick, who see 320 by 320 pixels.
+config::WorldSettings field_settings(const std::string& name = "field");
+
+/// A WebSocket whose reader is the test.
+struct FakeSocket final : WebSocket {
+  void send(std::string frame) override { frames.push_back(std::move(frame)); }
+  [[nodiscard]] std::size_t queued_bytes() const override;
+  void close(std::uint16_t code, std::string_view) override { close_code = code; }
+
+  std::deque<std::string> frames;
+  int close_code = 0;
+};
+
+/// A real client session, on the far side of a pretend network.
+struct Guest {
+  Guest(client::Transport transport, const Grant& grant, const test::LinkConditions& conditions,
+        std::uint64_t seed);
+
+  [[nodiscard]] sim::Point corner() const { return session.self()->place.corner; }
+  [[nodiscard]] std::string ending() const {
+    return session.ending() ? session.ending()->code : "";
+  }
+  /// The text of each chat line, and the code of each refusal, heard so far.
+  [[nodiscard]] std::vector<std::string> chats() const;
+  [[nodiscard]] std::vector<std::string> refusals() const;
+  void say(const std::string& text);
+
+  PlayerId player;
+  RoomId room;
+  std::string resume;
+  client::Session session;
+  std::vector<v1::ServerMessage> messages;
+  int malformed = 0;
+
+  client::Input input;
+  int inputs_per_tick = 1;
+  bool reads = true;
+  bool writes = true;
+
+  netcode::Address address;
+  std::optional<netcode::Client> udp;
+  test::LossyLink up;
+  test::LossyLink down;
+  std::shared_ptr<FakeSocket> socket;
+  ConnectionId connection{};
+};
+
+/// The whole server but for its sockets, threads and clock, with one worker.
+class Rig final : DatagramSink {
+ public:
+  explicit Rig(std::vector<HostedWorld> worlds, config::Settings settings = {},
+               std::uint64_t seed = 1);
+  /// One world, on a field of 64 by 64 tiles.
+  explicit Rig(const config::Settings& settings = {});
+
+  /// Throws if the lobby refuses.
+  Grant reserve(const JoinRequest& request = {});
+  /// The refusal's code, or "granted".
+  std::string try_join(const JoinRequest& request = {});
+  /// Starts to connect.
+  Guest& dial(const Grant& grant, client::Transport transport,
+              const test::LinkConditions& conditions = {});
+  /// Reserves, dials, and runs until the guest has its first snapshot.
+  Guest& join(client::Transport transport = client::Transport::kUdp,
+              const JoinRequest& request = {}, const test::LinkConditions& conditions = {});
+
+  /// Runs everything for so many thirtieths of a second.
+  void run(int ticks);
+  /// Time passes, and nobody notices.
+  void stall(Duration length) { now += length; }
+  /// Sends bytes as a packet of this guest's.
+  void inject(Guest& guest, std::string_view packet);
+
+  [[nodiscard]] const Room& room_of(const Guest& guest) const { return *worker_.find(guest.room); }
+  [[nodiscard]] const Room* find(RoomId room) const { return worker_.find(room); }
+
+  Metrics metrics;
+  config::Settings settings;
+  Time now{std::chrono::hours{1}};
+
+ private:
+  void send(const UdpPath& path, netcode::Bytes datagram) override;
+  void flush() override {}
+  void run_guest(Guest& guest);
+
+  std::uint64_t seed_;
+  Line line_;
+  Worker worker_;
+
+ public:
+  Lobby lobby;
+  Switchboard switchboard;
+  std::list<Guest> guests;
+};
+
+}  // namespace sidestep::server
