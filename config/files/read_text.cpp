@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <utility>
 #include <vector>
 
 #include "config/error.hpp"
@@ -15,10 +16,6 @@ namespace sidestep::config {
 namespace {
 
 constexpr std::string_view kBuiltinPrefix = "builtin:";
-
-bool is_builtin(const std::filesystem::path& file) {
-  return file.native().starts_with(kBuiltinPrefix);
-}
 
 std::string read_builtin(const std::string& path) {
   std::string names;
@@ -75,16 +72,24 @@ std::filesystem::path find_entry(const std::filesystem::path& folder,
   return alike.empty() ? folder / name : folder / alike[0];
 }
 
+}  // namespace
+
+bool is_builtin(const std::filesystem::path& file) {
+  return file.native().starts_with(kBuiltinPrefix);
+}
+
 bool is_url(std::string_view reference) {
   const std::size_t scheme = reference.find("://");
   // A scheme of one letter is a Windows drive.
   return scheme != std::string_view::npos && scheme > 1 && reference.find('/') > scheme;
 }
 
-}  // namespace
-
 std::string read_text(const std::filesystem::path& file, std::size_t max_bytes) {
-  return decode_text(is_builtin(file) ? read_builtin(file) : read_regular_file(file, max_bytes));
+  std::string bytes = is_builtin(file) ? read_builtin(file) : read_regular_file(file, max_bytes);
+  if (decode_text(bytes.substr(0, 4096)).find('\0') != std::string::npos) {
+    throw Error{{file.string()}, "it is not a text file; is it an image, an archive or a program?"};
+  }
+  return decode_text(std::move(bytes));
 }
 
 std::filesystem::path resolve(const std::filesystem::path& holder, const std::string& reference) {

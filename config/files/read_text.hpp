@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <string>
+#include <string_view>
 
 namespace sidestep::config {
 
@@ -15,5 +16,8 @@ std::string read_text(const std::filesystem::path& file, std::size_t max_bytes);
 /// means. Backslashes separate folders too. Where no file has that very name, one that differs in
 /// letter case or in the encoding of its accents will do. Throws Error if several do, or for a URL.
 std::filesystem::path resolve(const std::filesystem::path& holder, const std::string& reference);
+
+bool is_builtin(const std::filesystem::path& file);
+bool is_url(std::string_view reference);
 
 }  // namespace sidestep::config

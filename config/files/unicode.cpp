@@ -19,13 +19,6 @@ const utf8proc_uint8_t* as_utf8(std::string_view text) {
 
 bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 
-void append_code_point(std::string& text, char32_t code) {
-  auto point = static_cast<utf8proc_int32_t>(code);
-  if (!utf8proc_codepoint_valid(point)) point = 0xFFFD;
-  std::array<utf8proc_uint8_t, 4> bytes{};
-  text.append(bytes.begin(), bytes.begin() + utf8proc_encode_char(point, bytes.data()));
-}
-
 /// An encoding of more than one byte a unit.
 struct WideEncoding {
   std::size_t unit_bytes;
@@ -53,6 +46,7 @@ std::optional<WideEncoding> wide_encoding_of(std::string_view bytes) {
 std::string from_wide(std::string_view bytes, WideEncoding encoding) {
   std::string text;
   const std::size_t step = encoding.unit_bytes;
+  text.reserve(bytes.size() / step * 4);
   for (std::size_t at = 0; at + step <= bytes.size(); at += step) {
     char32_t code = encoding.unit_at(bytes, at);
     if (code >> 10 == 0xD800 >> 10 && at + 2 * step <= bytes.size()) {
@@ -67,38 +61,18 @@ std::string from_wide(std::string_view bytes, WideEncoding encoding) {
   return text;
 }
 
-/// The length of the UTF-8 sequence that starts `text`, or 0 if there is none.
-std::size_t sequence_length(std::string_view text) {
-  if (is_ascii(text[0])) return 1;
-  utf8proc_int32_t code = 0;
-  const auto length = utf8proc_iterate(as_utf8(text), std::ssize(text), &code);
-  return static_cast<std::size_t>(std::max<utf8proc_ssize_t>(length, 0));
-}
-
-/// Goes byte by byte, since a file that several editors have saved can mix the two encodings.
-std::string mend_utf8(std::string_view bytes) {
-  constexpr auto kFrom0x80 = U"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ"sv;
-  std::string text;
-  while (!bytes.empty()) {
-    const std::size_t length = sequence_length(bytes);
-    const char32_t byte = as_utf8(bytes)[0];
-    if (length > 0) {
-      text += bytes.substr(0, length);
-    } else {
-      append_code_point(text, byte < 0xA0 ? kFrom0x80[byte - 0x80] : byte);
-    }
-    bytes.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return text;
-}
-
-bool is_utf8(std::string_view bytes) {
-  for (std::size_t at = 0; at < bytes.size();) {
-    const std::size_t length = is_ascii(bytes[at]) ? 1 : sequence_length(bytes.substr(at));
-    if (length == 0) return false;
+/// How many of the first bytes are sound UTF-8.
+std::size_t utf8_length(std::string_view bytes) {
+  std::size_t at = 0;
+  while (at < bytes.size()) {
+    utf8proc_int32_t code = 0;
+    const auto length = is_ascii(bytes[at]) ? 1
+                                            : utf8proc_iterate(as_utf8(bytes) + at,
+                                                               std::ssize(bytes.substr(at)), &code);
+    if (length <= 0) break;
     at += length;
   }
-  return true;
+  return at;
 }
 
 void unify_line_ends(std::string& text) {
@@ -114,11 +88,34 @@ void unify_line_ends(std::string& text) {
 
 }  // namespace
 
+void append_code_point(std::string& text, char32_t code) {
+  auto point = static_cast<utf8proc_int32_t>(code);
+  if (!utf8proc_codepoint_valid(point)) point = 0xFFFD;
+  std::array<utf8proc_uint8_t, 4> bytes{};
+  const auto length = utf8proc_encode_char(point, bytes.data());
+  for (int i = 0; i < length; ++i) text += static_cast<char>(bytes[i]);
+}
+
+// A file that several editors have saved can mix the two encodings.
+std::string to_valid_utf8(std::string_view bytes) {
+  constexpr auto kFrom0x80 = U"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ"sv;
+  std::string text;
+  text.reserve(bytes.size() + 2 * (bytes.size() - std::ranges::count_if(bytes, is_ascii)));
+  while (true) {
+    const std::size_t sound = utf8_length(bytes);
+    text += bytes.substr(0, sound);
+    if (sound == bytes.size()) return text;
+    const char32_t byte = as_utf8(bytes)[sound];
+    append_code_point(text, byte < 0xA0 ? kFrom0x80[byte - 0x80] : byte);
+    bytes.remove_prefix(sound + 1);
+  }
+}
+
 std::string decode_text(std::string bytes) {
   if (const auto encoding = wide_encoding_of(bytes)) {
     bytes = from_wide(bytes, *encoding);
-  } else if (!is_utf8(bytes)) {
-    bytes = mend_utf8(bytes);
+  } else if (utf8_length(bytes) < bytes.size()) {
+    bytes = to_valid_utf8(bytes);
   }
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
   unify_line_ends(bytes);
@@ -127,11 +124,13 @@ std::string decode_text(std::string bytes) {
 
 std::string fold(std::string_view name) {
   std::string text{trim(name)};
-  if (std::ranges::all_of(text, is_ascii)) {
+  // Ordering accents takes quadratic time, and no file's name is longer than this.
+  constexpr std::size_t kLongestName = 255;
+  if (text.size() > kLongestName || std::ranges::all_of(text, is_ascii)) {
     for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
     return text;
   }
-  text = mend_utf8(text);
+  text = to_valid_utf8(text);
   utf8proc_uint8_t* folded = nullptr;
   const auto options = static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_DECOMPOSE);
   const auto length = utf8proc_map(as_utf8(text), std::ssize(text), &folded, options);

@@ -9,9 +9,15 @@ namespace sidestep::config {
 /// UTF-32; any that are none of those are read as Windows-1252, which covers Latin-1.
 std::string decode_text(std::string bytes);
 
+/// Keeps what is UTF-8 already, and reads any other byte as Windows-1252.
+std::string to_valid_utf8(std::string_view bytes);
+
 /// A form in which names are equal if they differ only in letter case, in how their accents are
 /// encoded, or in the white space around them.
 std::string fold(std::string_view name);
+
+/// Appends it as UTF-8, or U+FFFD if it is not a character.
+void append_code_point(std::string& text, char32_t code);
 
 /// Without the white space at either end.
 std::string_view trim(std::string_view text);

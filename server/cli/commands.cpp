@@ -7,6 +7,7 @@ std::vector<Command> commands() {
   all.push_back(serve_command());
   all.push_back(bots_command());
   all.push_back(scenario_command());
+  all.push_back(map_command());
   return all;
 }
 

@@ -9,6 +9,7 @@ namespace sidestep::cli {
 Command serve_command();
 Command bots_command();
 Command scenario_command();
+Command map_command();
 
 /// Every subcommand, in the order that `--help` lists them.
 std::vector<Command> commands();

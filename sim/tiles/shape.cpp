@@ -35,6 +35,10 @@ void Shape::fill(const Box& box) {
   for_each_word(size_, box, [&](int word, std::uint64_t bits) { words_[word] |= bits; });
 }
 
+void Shape::add(const Shape& other) {
+  for (std::size_t i = 0; i < words_.size(); ++i) words_[i] |= other.words_[i];
+}
+
 int Shape::count(const Box& box) const {
   int total = 0;
   for_each_word(size_, box,

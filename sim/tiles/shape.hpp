@@ -16,6 +16,9 @@ class Shape {
   /// Makes the pixels of `box` solid. Whatever lies outside the tile is ignored.
   void fill(const Box& box);
 
+  /// Makes the solid pixels of `other` solid here too. It must be of the same size.
+  void add(const Shape& other);
+
   /// How many solid pixels `box` covers.
   [[nodiscard]] int count(const Box& box) const;
 

@@ -1,0 +1,148 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <optional>
+
+#include "config/maps/dmm/dmm_parser.hpp"
+#include "config/maps/formats.hpp"
+#include "config/maps/level/level_builder.hpp"
+
+namespace sidestep::config {
+namespace {
+
+/// BYOND's default. A game that has another sets it in its code, where we cannot see it.
+constexpr sim::Size kDmmTile{32, 32};
+
+bool is_under(const DmmAtom& atom, std::string_view root) {
+  return atom.path.starts_with(root) &&
+         (atom.path.size() == root.size() || atom.path[root.size()] == '/');
+}
+
+/// Of several turfs the last is the real one. Null if the entry leaves the turf as it is.
+const DmmAtom* turf_of(const DmmEntry& entry) {
+  const auto turf = std::find_if(entry.rbegin(), entry.rend(),
+                                 [](const DmmAtom& atom) { return is_under(atom, "/turf"); });
+  return turf == entry.rend() || turf->path == "/turf/template_noop" ? nullptr : &*turf;
+}
+
+std::optional<double> number_of(const DmmAtom& atom, std::string_view name) {
+  const auto variable = atom.variables.find(name);
+  if (variable == atom.variables.end()) return std::nullopt;
+  const std::optional<double> value = parse_decimal(variable->second.value);
+  if (value && std::abs(*value) > sim::kMaxPixel) {
+    variable->second.where.fail(quote(name) + " is past the limit on pixels");
+  }
+  return value;
+}
+
+/// Its bounds count from the bottom-left of its turf, with y growing up.
+Figure bounds_of(const DmmAtom& atom) {
+  const auto get = [&](std::string_view name, double usual) {
+    return number_of(atom, name).value_or(usual);
+  };
+  const Vec size{get("bound_width", kDmmTile.width), get("bound_height", kDmmTile.height)};
+  const Vec foot{get("bound_x", 0) + get("step_x", 0), get("bound_y", 0) + get("step_y", 0)};
+  return rectangle({foot.x, kDmmTile.height - foot.y - size.y}, size);
+}
+
+/// Paints the blocks of one z.
+class DmmLevel {
+ public:
+  DmmLevel(const Dmm& dmm, const CellRange& cells, const Place& where, Loading& loading)
+      : dmm_{dmm},
+        cells_{cells},
+        loading_{loading},
+        builder_{loading, {where, kDmmTile, cells, cells}, no_objects_},
+        has_turf_(cells.count()) {}
+
+  Level build(const std::vector<const DmmBlock*>& blocks, int z) && {
+    // A later block's turf replaces an earlier one's, so the first that is met here stays.
+    std::for_each(blocks.rbegin(), blocks.rend(), [&](const DmmBlock* block) { paint(*block); });
+    return std::move(builder_).finish("z" + std::to_string(z));
+  }
+
+ private:
+  struct Brushes {
+    std::optional<Brush> turf;
+    std::vector<Brush> things;
+  };
+
+  void paint(const DmmBlock& block) {
+    const int top = cells_.rows - (block.y - 1) - block.rows;
+    auto next = block.entries.begin();
+    for (int row = top; row < top + block.rows; ++row) {
+      for (int column = block.x - 1; column < block.x - 1 + block.columns; ++column) {
+        const Brushes& brushes = brushes_for(*next++);
+        auto has_turf = has_turf_[cells_.index_of({column, row})];
+        if (brushes.turf && !has_turf) {
+          builder_.paint(*brushes.turf, {column, row});
+          has_turf = true;
+        }
+        loading_.budget.spend(4 * brushes.things.size(), block.where);
+        for (const Brush& thing : brushes.things) builder_.paint(thing, {column, row});
+      }
+    }
+  }
+
+  const Brushes& brushes_for(std::uint32_t index) {
+    const auto [known, is_new] = brushes_.try_emplace(index);
+    Brushes& brushes = known->second;
+    if (!is_new) return brushes;
+    const DmmEntry& entry = dmm_.dictionary[index];
+    loading_.budget.spend(64 + 16 * entry.size(), {dmm_.blocks[0].where.source});
+    if (const DmmAtom* turf = turf_of(entry)) {
+      brushes.turf = brush_for(*turf, Feature::Sort::kTurf, rectangle({}, to_vec(kDmmTile)));
+    }
+    for (const DmmAtom& atom : entry) {
+      if (is_under(atom, "/turf") || is_under(atom, "/area")) continue;
+      Brush brush = brush_for(atom, Feature::Sort::kAtom, bounds_of(atom));
+      if (brush.is_solid_object || brush.spawn || !brush.strokes.empty()) {
+        brushes.things.push_back(std::move(brush));
+      } else if (!atom.variables.contains("density")) {
+        loading_.warnings.add(atom.where,
+                              "ignored an object, whose density only the game's code knows; "
+                              "the rule 'object-type:PATH' makes such things solid");
+      }
+    }
+    return brushes;
+  }
+
+  Brush brush_for(const DmmAtom& atom, Feature::Sort sort, Figure area) {
+    Feature feature{.sort = sort, .where = atom.where, .type = atom.path, .area = std::move(area)};
+    inherit(feature.properties, atom.variables, loading_.budget, atom.where);
+    const bool is_selected = loading_.rules.selects(feature);
+    const bool has_density = atom.variables.contains("density");
+    return builder_.brush_for(feature,
+                              has_density ? is_true(atom.variables, "density") : is_selected);
+  }
+
+  const Dmm& dmm_;
+  CellRange cells_;
+  Loading& loading_;
+  std::vector<Feature> no_objects_;
+  LevelBuilder builder_;
+  std::vector<bool> has_turf_;
+  std::unordered_map<std::uint32_t, Brushes> brushes_;
+};
+
+}  // namespace
+
+MapFile load_dmm(const Source& source, Loading& loading) {
+  loading.rules.try_conventions({"turf:/turf/closed"}, "by convention, those turfs are walls");
+  const Dmm dmm = parse_dmm(source, loading.budget);
+  CellRange cells;
+  std::map<int, std::vector<const DmmBlock*>> by_z;
+  for (const DmmBlock& block : dmm.blocks) {
+    cells.columns = std::max(cells.columns, block.x - 1 + block.columns);
+    cells.rows = std::max(cells.rows, block.y - 1 + block.rows);
+    loading.budget.check_cells(cells.columns, cells.rows, block.where);
+    by_z[block.z].push_back(&block);
+  }
+  MapFile file{.format = "DMM", .tile = kDmmTile};
+  for (const auto& [z, blocks] : by_z) {
+    file.levels.push_back(DmmLevel{dmm, cells, blocks[0]->where, loading}.build(blocks, z));
+  }
+  return file;
+}
+
+}  // namespace sidestep::config

@@ -1,0 +1,226 @@
+#include <algorithm>
+#include <deque>
+#include <limits>
+#include <map>
+#include <set>
+
+#include "config/files/unicode.hpp"
+#include "config/maps/formats.hpp"
+#include "config/maps/level/level_builder.hpp"
+#include "config/maps/tiled/tile_data.hpp"
+
+namespace sidestep::config {
+namespace {
+
+int whole_number(const Node& owner, std::string_view key, int least, int most) {
+  return static_cast<int>(owner.required(key).integer(least, most));
+}
+
+Vec read_pair(const Node& node, Budget& budget) {
+  if (!node) return {};
+  budget.spend(8 * node.text().size(), node.place());
+  const std::vector<double> numbers = node.decimals();
+  if (numbers.size() != 2) node.place().fail(quote(node.name()) + " must be two numbers");
+  return {numbers[0], numbers[1]};
+}
+
+Layer named_layer(const Node& name, Vec offset) {
+  return {.name = name.text(), .aliases = {fold(name.text())}, .offset = offset};
+}
+
+Feature read_entity(const Node& node, const Layer& layer, Budget& budget) {
+  budget.spend(384, node.place());
+  const Vec size{node["width"].decimal_or(0), node["height"].decimal_or(0)};
+  const Vec pivot = read_pair(node["__pivot"], budget);
+  const Vec corner =
+      read_pair(node.required("px"), budget) - Vec{pivot.x * size.x, pivot.y * size.y};
+  Feature entity{.where = node.place(),
+                 .layer = &layer,
+                 .id = node["iid"].text(),
+                 .type = node["__identifier"].text(),
+                 .area = rectangle(corner + layer.offset, size)};
+  for (const Node& field : node["fieldInstances"].children()) {
+    const Node value = field["__value"];
+    const std::string name = fold(field["__identifier"].text());
+    entity.properties[name] = {(value["entityIid"] ? value["entityIid"] : value).text(),
+                               field.place()};
+    if (name == "name") entity.name = value.text();
+  }
+  return entity;
+}
+
+/// One IntGrid layer of one level.
+struct IntGrid {
+  const Layer* layer = nullptr;
+  int definition = 0;
+  int cell_size = 0;
+  CellRange cells;
+  Node values;
+};
+
+class LdtkProject {
+ public:
+  LdtkProject(const Node& root, Loading& loading) : root_{root}, loading_{loading} {
+    for (const Node& layer : root["defs"]["layers"].children()) {
+      const int uid = whole_number(layer, "uid", 0, kMost);
+      for (const Node& value : layer["intGridValues"].children()) {
+        names_[{uid, whole_number(value, "value", 0, kMost)}] = value["identifier"].text();
+      }
+    }
+    tile_size_ = choose_tile_size();
+  }
+
+  MapFile load() {
+    MapFile file{.format = "LDtk", .tile = {tile_size_, tile_size_}};
+    std::vector<Node> worlds = root_["worlds"].children();
+    worlds.insert(worlds.begin(), root_);
+    std::set<std::string> names;
+    for (const Node& world : worlds) {
+      const std::string world_name{world["identifier"].text()};
+      for (const Node& node : world["levels"].children()) {
+        Level& level = file.levels.emplace_back(load_level(node));
+        if (names.insert(level.name).second) continue;
+        // Each world numbers its levels from the start.
+        loading_.budget.spend(world_name.size(), node.place());
+        level.name.insert(0, world_name + '/');
+      }
+    }
+    if (file.levels.empty()) root_.place().fail("this LDtk project has no levels");
+    return file;
+  }
+
+ private:
+  static constexpr int kMost = std::numeric_limits<int>::max();
+
+  /// The project's own grid, unless all the walls are on layers that have another.
+  [[nodiscard]] int choose_tile_size() const {
+    const int usual = root_["defaultGridSize"].int_or(16, 1, kLargestTile);
+    SolidRules trial = loading_.rules;
+    int finest = kMost;
+    for (const Node& definition : root_["defs"]["layers"].children()) {
+      const Layer layer = named_layer(definition["identifier"], {});
+      const int size = definition["gridSize"].int_or(usual, 1, kLargestTile);
+      for (const Node& value : definition["intGridValues"].children()) {
+        if (!trial.selects({.sort = Feature::Sort::kIntGridValue,
+                            .layer = &layer,
+                            .id = value["value"].text(),
+                            .type = value["identifier"].text()})) {
+          continue;
+        }
+        if (size == usual) return usual;
+        finest = std::min(finest, size);
+      }
+    }
+    return finest == kMost ? usual : finest;
+  }
+
+  Node layers_of(const Node& level) {
+    if (level["layerInstances"] || !level["externalRelPath"]) return level["layerInstances"];
+    return loading_.open(loading_.locate(level["externalRelPath"], "level file"))
+        .required("layerInstances");
+  }
+
+  IntGrid read_grid(const Node& node, const Layer& layer) {
+    if (!node["intGridCsv"]) {
+      node.place().fail("this layer has no 'intGridCsv'; save the project with LDtk 0.8 or later");
+    }
+    const CellRange cells{
+        {}, whole_number(node, "__cWid", 0, kMost), whole_number(node, "__cHei", 0, kMost)};
+    loading_.budget.check_cells(cells.columns, cells.rows, node.place());
+    loading_.budget.spend(4 * cells.count(), node.place());
+    return {&layer, node["layerDefUid"].int_or(0, 0, kMost),
+            whole_number(node, "__gridSize", 1, kLargestTile), cells, node["intGridCsv"]};
+  }
+
+  Level load_level(const Node& level) {
+    const auto cells_in = [&](std::string_view key) {
+      return (whole_number(level, key, 1, sim::kMaxPixel) + tile_size_ - 1) / tile_size_;
+    };
+    LevelGrid extent{
+        level.place(), {tile_size_, tile_size_}, {{}, cells_in("pxWid"), cells_in("pxHei")}};
+    std::deque<Layer> layers;
+    std::vector<IntGrid> grids;
+    std::vector<Feature> entities;
+    std::vector<Node> instances = layers_of(level).children();
+    std::ranges::reverse(instances);  // LDtk lists the top layer first.
+    for (const Node& node : instances) {
+      const Vec offset{node["__pxTotalOffsetX"].decimal_or(0),
+                       node["__pxTotalOffsetY"].decimal_or(0)};
+      loading_.budget.spend(256, node.place());
+      const Layer& layer = layers.emplace_back(named_layer(node["__identifier"], offset));
+      if (node["__type"].text() == "IntGrid") {
+        const CellRange& cells = grids.emplace_back(read_grid(node, layer)).cells;
+        extent.file_cells.columns = std::max(extent.file_cells.columns, cells.columns);
+        extent.file_cells.rows = std::max(extent.file_cells.rows, cells.rows);
+      } else if (node["__type"].text() != "Entities") {
+        loading_.warnings.add(node.place(), "ignored a layer that has only pictures");
+      }
+      for (const Node& entity : node["entityInstances"].children()) {
+        entities.push_back(read_entity(entity, layer, loading_.budget));
+      }
+    }
+    LevelBuilder builder{loading_, extent, entities};
+    for (const IntGrid& grid : grids) paint(builder, grid);
+    return std::move(builder).finish(std::string{level["identifier"].text()});
+  }
+
+  /// Where one of a layer's columns or rows starts: in which of the level's, and how far into it.
+  struct Start {
+    int cell = 0;
+    int phase = 0;
+  };
+
+  [[nodiscard]] Start start_of(int index, int cell_size, double offset) const {
+    const int pixel = pixel_at({1.0 * index * cell_size + offset + 0.5, 0}).x;
+    const int cell = sim::tile_of(pixel, tile_size_);
+    return {cell, pixel - cell * tile_size_};
+  }
+
+  void paint(LevelBuilder& builder, const IntGrid& grid) {
+    const std::vector<std::uint32_t> values = decode_tiles(
+        grid.values.text(), TileEncoding::kCsv, grid.cells.count(), grid.values.text_place());
+    BrushCache brushes;
+    auto next = values.begin();
+    for (int row = 0; next != values.end(); ++row) {
+      const Start y = start_of(row, grid.cell_size, grid.layer->offset.y);
+      for (int column = 0; column < grid.cells.columns; ++column) {
+        const std::uint32_t value = *next++;
+        if (value == 0) continue;
+        const Start x = start_of(column, grid.cell_size, grid.layer->offset.x);
+        const std::uint64_t key = std::uint64_t{value} << 32 | x.phase << 16 | y.phase;
+        const auto make = [&] {
+          return brush_for(builder, grid, value, {1.0 * x.phase, 1.0 * y.phase});
+        };
+        builder.paint(brushes.get(key, make), {x.cell, y.cell}, {column, row});
+      }
+    }
+  }
+
+  Brush brush_for(LevelBuilder& builder, const IntGrid& grid, std::uint32_t value, Vec corner) {
+    const std::string number = std::to_string(value);
+    const auto name = names_.find({grid.definition, value});
+    const Feature tile{.sort = Feature::Sort::kIntGridValue,
+                       .where = grid.values.place(),
+                       .layer = grid.layer,
+                       .id = number,
+                       .type = name == names_.end() ? "" : name->second,
+                       .area = rectangle(corner, to_vec({grid.cell_size, grid.cell_size}))};
+    return builder.brush_for(tile, loading_.rules.selects(tile));
+  }
+
+  Node root_;
+  Loading& loading_;
+  /// By layer definition and value.
+  std::map<std::pair<int, std::int64_t>, std::string_view> names_;
+  int tile_size_ = 0;
+};
+
+}  // namespace
+
+MapFile load_ldtk(const Node& root, Loading& loading) {
+  loading.rules.try_conventions({"intgrid:wall", "intgrid:walls", "intgrid:solid"},
+                                "by convention, an IntGrid value of that name is solid");
+  return LdtkProject{root, loading}.load();
+}
+
+}  // namespace sidestep::config

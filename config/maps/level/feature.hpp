@@ -1,0 +1,43 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "config/maps/level/properties.hpp"
+#include "config/maps/raster/outline.hpp"
+
+namespace sidestep::config {
+
+struct Layer {
+  std::string_view name;
+  /// Folded: its name, its groups' names, and each of those with the path to it, as in
+  /// "town/walls".
+  std::set<std::string, std::less<>> aliases;
+  Properties properties;  ///< With those of its groups.
+  /// In pixels, with its groups' offsets. On an isometric map it is height, and moves nothing.
+  Vec offset;
+};
+
+/// A tile or an object of any format, as the rules and the level builder see it.
+struct Feature {
+  enum class Sort { kTile, kIntGridValue, kTurf, kObject, kTileObject, kAtom };
+
+  Sort sort = Sort::kObject;
+  Place where;
+  const Layer* layer = nullptr;  ///< DMM has none.
+  std::string_view id;           ///< An object's id, or the number of an IntGrid value.
+  std::string_view name;
+  std::string_view type;  ///< Its class, LDtk identifier or BYOND path.
+  Properties properties;
+  /// Never empty. A Tiled or LDtk object's is in the level's pixels; any other counts from its
+  /// cell.
+  Figure area;
+  Figure shapes;  ///< If there are any, they are what is solid, and not the area.
+
+  [[nodiscard]] bool is_object() const {
+    return sort == Sort::kObject || sort == Sort::kTileObject;
+  }
+};
+
+}  // namespace sidestep::config

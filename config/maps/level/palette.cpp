@@ -1,0 +1,107 @@
+#include "config/maps/level/palette.hpp"
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
+
+namespace sidestep::config {
+namespace {
+
+std::size_t hash_of(std::span<const std::uint64_t> words) {
+  return std::hash<std::string_view>{}(
+      {reinterpret_cast<const char*>(words.data()), words.size_bytes()});
+}
+
+std::size_t hash_of(const sim::TileKind& kind) {
+  std::array<std::uint64_t, 7> words{std::hash<std::string>{}(kind.name), kind.solid,
+                                     kind.shape.value_or(~0U), kind.no_entry.bits,
+                                     kind.no_exit.bits};
+  if (const auto* redirect = std::get_if<sim::Redirect>(&kind.behaviour)) {
+    words[5] = static_cast<std::uint64_t>(redirect->heading);
+    words[6] = redirect->distance;
+  } else if (const auto* teleport = std::get_if<sim::Teleport>(&kind.behaviour)) {
+    words[5] = teleport->to.x;
+    words[6] = teleport->to.y;
+  }
+  return hash_of(words);
+}
+
+/// The index of `value` in `values`, and whether it had to be added.
+template <class Value>
+std::pair<std::uint32_t, bool> find_or_add(
+    std::vector<Value>& values, std::unordered_multimap<std::size_t, std::uint32_t>& by_hash,
+    const Value& value, std::size_t hash) {
+  for (auto [alike, end] = by_hash.equal_range(hash); alike != end; ++alike) {
+    if (values[alike->second] == value) return {alike->second, false};
+  }
+  const auto index = static_cast<std::uint32_t>(values.size());
+  values.push_back(value);
+  by_hash.emplace(hash, index);
+  return {index, true};
+}
+
+}  // namespace
+
+Palette::Palette(Budget& budget) : budget_{budget} {
+  find_or_add(kinds_, kinds_by_hash_, sim::TileKind{}, hash_of(sim::TileKind{}));
+}
+
+sim::TileKindId Palette::intern(sim::TileKind kind, const sim::Shape* part, const Place& where) {
+  if (part) {
+    const auto [shape, is_new] =
+        find_or_add(shapes_, shapes_by_hash_, *part, hash_of(part->words()));
+    if (is_new) budget_.spend(part->words().size() * 12 + 128, where);
+    kind.shape = shape;
+  }
+  const auto [id, is_new] = find_or_add(kinds_, kinds_by_hash_, kind, hash_of(kind));
+  budget_.spend(is_new ? 256 + 2 * kind.name.size() : 16 + kind.name.size() / 8, where);
+  return id;
+}
+
+sim::TileKindId Palette::find_stacked(std::uint64_t pair, const Place& where) {
+  if (const auto known = stacked_.find(pair); known != stacked_.end()) return known->second;
+  budget_.spend(64, where);
+  return stacked_[pair] = combine(kinds_[pair >> 32], kinds_[pair & 0xFFFFFFFF], where);
+}
+
+sim::TileKindId Palette::combine(const sim::TileKind& lower, sim::TileKind upper,
+                                 const Place& where) {
+  // A wall keeps its name under decoration.
+  if (upper.name.empty() || (lower.solid && !upper.solid)) upper.name = lower.name;
+  if (std::holds_alternative<std::monostate>(upper.behaviour)) upper.behaviour = lower.behaviour;
+  upper.no_entry.bits |= lower.no_entry.bits;
+  upper.no_exit.bits |= lower.no_exit.bits;
+  if (lower.solid && (!upper.solid || !lower.shape)) {
+    upper.solid = true;
+    upper.shape = lower.shape;
+  } else if (lower.shape && upper.shape) {
+    sim::Shape both = shapes_[*lower.shape];
+    budget_.spend(2 * both.words().size(), where);
+    both.add(shapes_[*std::exchange(upper.shape, std::nullopt)]);
+    const sim::Size size = both.size();
+    const bool is_whole = both.count(sim::box_at({}, size)) == size.width * size.height;
+    return intern(std::move(upper), is_whole ? nullptr : &both, where);
+  }
+  return intern(std::move(upper), nullptr, where);
+}
+
+void Palette::move_into(sim::TileMap& map) && {
+  std::vector<sim::TileKindId> new_kinds(kinds_.size());
+  std::vector<std::optional<std::uint32_t>> new_shapes(shapes_.size());
+  for (sim::TileKindId& cell : map.cells) {
+    if (cell != 0 && new_kinds[cell] == 0) {
+      new_kinds[cell] = static_cast<sim::TileKindId>(map.kinds.size());
+      sim::TileKind& kind = map.kinds.emplace_back(std::move(kinds_[cell]));
+      if (kind.shape && !new_shapes[*kind.shape]) {
+        new_shapes[*kind.shape] = static_cast<std::uint32_t>(map.shapes.size());
+        map.shapes.push_back(std::move(shapes_[*kind.shape]));
+      }
+      if (kind.shape) kind.shape = new_shapes[*kind.shape];
+    }
+    cell = new_kinds[cell];
+  }
+}
+
+}  // namespace sidestep::config

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "config/maps/budget.hpp"
+#include "config/maps/syntax/source.hpp"
+
+namespace sidestep::config {
+
+/// Whatever its type, a value is kept as it was written, so `true` and `"true"` are the same.
+struct Property {
+  std::string_view value;  ///< Part of a file that is being loaded.
+  Place where;
+
+  /// "true", "yes" or "on" in any letter case, or a number other than 0.
+  [[nodiscard]] bool is_true() const;
+  /// Compares as truth values, as numbers or as names, whichever `wanted` is.
+  [[nodiscard]] bool equals(std::string_view wanted) const;
+};
+
+/// By folded name. A member of a class value is "outer.inner".
+using Properties = std::map<std::string, Property, std::less<>>;
+
+/// Whether the property is there and true.
+bool is_true(const Properties& properties, std::string_view name);
+
+/// Adds those of `defaults` that `own` does not override.
+void inherit(Properties& own, const Properties& defaults, Budget& budget, const Place& where);
+
+}  // namespace sidestep::config

@@ -1,0 +1,200 @@
+#include "config/maps/level/solid_rules.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+
+#include "config/files/unicode.hpp"
+
+namespace sidestep::config {
+namespace {
+
+/// In the order of SolidRules::Test.
+constexpr std::array<std::string_view, 9> kRuleForms{
+    "layer:NAME",        "tile-property:NAME", "layer-property:NAME",
+    "object-layer:NAME", "object-type:PREFIX", "object-property:NAME=VALUE",
+    "tile-shapes",       "intgrid:NAME,NAME",  "turf:PATH"};
+
+std::string_view before_colon(std::string_view text) { return text.substr(0, text.find(':')); }
+
+std::vector<std::string> folded_list(std::string_view text) {
+  std::vector<std::string> words;
+  for (const auto word : std::views::split(text, ',')) {
+    words.push_back(fold({word.begin(), word.end()}));
+  }
+  return words;
+}
+
+/// How much of `path` is `ancestor`, by whole segments; 0 if it is not under it.
+std::size_t shared_path(std::string_view ancestor, std::string_view path) {
+  if (ancestor.ends_with('/')) ancestor.remove_suffix(1);
+  if (!ancestor.starts_with('/') && path.starts_with('/')) path.remove_prefix(1);
+  const bool is_under = path.starts_with(ancestor) &&
+                        (path.size() == ancestor.size() || path[ancestor.size()] == '/');
+  return is_under ? ancestor.size() + (ancestor.starts_with('/') ? 0 : 1) : 0;
+}
+
+}  // namespace
+
+SolidRules::SolidRules(const std::vector<std::string>& given, const Place& file)
+    : file_{file}, are_given_{!given.empty()} {
+  for (const std::string& text : given) rules_.push_back(parse(text, "you named it"));
+}
+
+SolidRules::Rule SolidRules::parse(const std::string& text, const std::string& reason) const {
+  const std::string_view head = before_colon(text);
+  const std::string_view rest =
+      std::string_view{text}.substr(std::min(head.size() + 1, text.size()));
+  const auto* form = std::ranges::find(kRuleForms, std::string_view{fold(head)}, before_colon);
+  if (form == kRuleForms.end()) {
+    file_.fail(fmt::format("{} is not a solid rule; use one of {}", quote(text),
+                           fmt::join(kRuleForms, ", ")));
+  }
+  Rule rule{{text, reason}, static_cast<Test>(form - kRuleForms.begin()), {fold(rest)}};
+  if (rule.test == Test::kIntGrid || rule.test == Test::kTurf) rule.words = folded_list(rest);
+  if (rule.test == Test::kObjectProperty) {
+    const std::size_t equals = rest.find('=');
+    rule.words = {fold(rest.substr(0, equals)),
+                  equals == std::string_view::npos ? "true" : fold(rest.substr(equals + 1))};
+  }
+  if ((rule.words.empty() || rule.words[0].empty()) != (rule.test == Test::kTileShapes)) {
+    file_.fail(fmt::format("the solid rule {} should have the form {}", quote(text), *form));
+  }
+  return rule;
+}
+
+void SolidRules::try_conventions(const std::vector<std::string>& conventions,
+                                 const std::string& reason) {
+  if (are_given_) return;
+  for (const std::string& text : conventions) rules_.push_back(parse(text, reason));
+}
+
+bool SolidRules::is_undecided() const {
+  return !are_given_ && std::ranges::none_of(rules_, &Rule::has_selected);
+}
+
+bool SolidRules::passes(const Rule& rule, const Feature& feature, const std::string& type) {
+  using Sort = Feature::Sort;
+  const std::string& name = rule.words[0];
+  const bool is_in_layer = feature.layer && feature.layer->aliases.contains(name);
+  switch (rule.test) {
+    case Test::kLayer:
+      return is_in_layer && !feature.is_object();
+    case Test::kTileProperty:
+      return feature.sort == Sort::kTile && is_true(feature.properties, name);
+    case Test::kLayerProperty:
+      return feature.layer && is_true(feature.layer->properties, name);
+    case Test::kObjectLayer:
+      return is_in_layer && feature.is_object();
+    case Test::kObjectType:
+      if (feature.sort == Sort::kAtom) return shared_path(name, type) > 0;
+      return feature.is_object() && type.starts_with(name);
+    case Test::kObjectProperty: {
+      const auto property = feature.properties.find(name);
+      return (feature.is_object() || feature.sort == Sort::kAtom) &&
+             property != feature.properties.end() && property->second.equals(rule.words[1]);
+    }
+    case Test::kTileShapes:
+      return !feature.shapes.empty();
+    case Test::kIntGrid:
+      return feature.sort == Sort::kIntGridValue &&
+             std::ranges::any_of(rule.words, [&](const std::string& word) {
+               return !word.empty() && (word == type || word == feature.id);
+             });
+    case Test::kTurf:
+      return feature.sort == Sort::kTurf && std::ranges::any_of(rule.words, [&](const auto& word) {
+               return shared_path(word, type) > 0;
+             });
+  }
+  return false;
+}
+
+/// Whether a "!PATH" of any turf rule fits `path` more closely than this rule does.
+bool SolidRules::is_excepted(const Rule& rule, const std::string& path) const {
+  if (rule.test != Test::kTurf) return false;
+  std::size_t closest = 0;
+  for (const std::string& word : rule.words) closest = std::max(closest, shared_path(word, path));
+  return std::ranges::any_of(rules_, [&](const Rule& other) {
+    return other.test == Test::kTurf &&
+           std::ranges::any_of(other.words, [&](std::string_view word) {
+             return word.starts_with('!') && shared_path(word.substr(1), path) >= closest;
+           });
+  });
+}
+
+bool SolidRules::selects(const Feature& feature) {
+  const std::string type = fold(feature.type);
+  bool is_selected = false;
+  for (Rule& rule : rules_) {
+    if (!passes(rule, feature, type) || is_excepted(rule, type)) continue;
+    const bool names_a_layer = rule.test == Test::kLayer || rule.test == Test::kObjectLayer;
+    if (!are_given_ && !rule.has_selected && names_a_layer &&
+        fold(feature.layer->name) == rule.words[0]) {
+      rule.shown.text =
+          fmt::format("{}:{}", before_colon(rule.shown.text), trim(feature.layer->name));
+    }
+    is_selected = rule.has_selected = true;
+  }
+  if (!is_selected) note_candidates(feature);
+  return is_selected;
+}
+
+bool SolidRules::selects_its_object_layer(const Feature& feature) const {
+  return std::ranges::any_of(rules_, [&](const Rule& rule) {
+    return rule.test == Test::kObjectLayer && passes(rule, feature, "");
+  });
+}
+
+void SolidRules::warn_if_passed_over(const Feature& object, Warnings& warnings) const {
+  if (object.sort != Feature::Sort::kTileObject) return;
+  for (const Rule& rule : rules_) {
+    if (rule.test != Test::kTileProperty || !is_true(object.properties, rule.words[0])) continue;
+    warnings.add(object.where, "ignored a tile object, since 'tile-property' selects only cells; " +
+                                   quote("object-property:" + rule.words[0]) + " would select it");
+  }
+}
+
+void SolidRules::note_candidates(const Feature& feature) {
+  const auto note = [&](std::string_view head, std::string_view name) {
+    if (candidates_.size() < 12 && !name.empty() && name.size() < 60) {
+      candidates_.insert(quote(std::string{head}.append(name)));
+    }
+  };
+  if (feature.sort == Feature::Sort::kTurf) note("turf:", feature.type);
+  if (feature.sort == Feature::Sort::kIntGridValue) {
+    note("intgrid:", feature.type.empty() ? feature.id : feature.type);
+  }
+  if (feature.is_object()) note("object-layer:", feature.layer->name);
+  if (feature.sort != Feature::Sort::kTile) return;
+  note("layer:", feature.layer->name);
+  if (!feature.shapes.empty()) note("", "tile-shapes");
+  for (const auto& [name, property] : feature.properties) {
+    if (property.value == "true") note("tile-property:", name);
+  }
+}
+
+std::vector<UsedRule> SolidRules::used() const {
+  std::vector<UsedRule> all;
+  for (const Rule& rule : rules_) {
+    if (are_given_ || rule.has_selected) all.push_back(rule.shown);
+  }
+  return all;
+}
+
+void SolidRules::warn_of_idle_rules(Warnings& warnings) const {
+  for (const Rule& rule : rules_) {
+    const bool is_exception = rule.test == Test::kTurf && rule.words[0].starts_with('!');
+    if (are_given_ && !rule.has_selected && !is_exception) {
+      warnings.add(file_, "the rule " + quote(rule.shown.text) + " selects nothing" + advice());
+    }
+  }
+}
+
+std::string SolidRules::advice() const {
+  if (candidates_.empty()) return "";
+  return fmt::format("; rules that fit this map include {}", fmt::join(candidates_, ", "));
+}
+
+}  // namespace sidestep::config

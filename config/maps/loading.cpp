@@ -1,0 +1,34 @@
+#include "config/maps/loading.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "config/files/read_text.hpp"
+
+namespace sidestep::config {
+
+std::filesystem::path Loading::locate(const Node& reference, std::string_view what) {
+  const Place where = reference.place();
+  const std::string written{reference.text()};
+  // Each folder on the way may have to be searched.
+  budget.spend(16384 + 256 * std::min<std::size_t>(written.size(), 4096), where);
+  if (is_url(written)) {
+    where.fail(
+        fmt::format("the {} {} is a URL, and only local files are read", what, quote(written)));
+  }
+  std::filesystem::path file = resolve(where.source->path, written);
+  std::error_code failure;
+  if (!is_builtin(file) && !std::filesystem::is_regular_file(file, failure)) {
+    where.fail(fmt::format("cannot read the {} {}: {}; its path counts from this file's folder",
+                           what, quote(written),
+                           failure ? failure.message() : "it is not a regular file"));
+  }
+  return file;
+}
+
+Node Loading::open(const std::filesystem::path& file) {
+  return documents.emplace_back(budget.read(file), budget).root();
+}
+
+}  // namespace sidestep::config

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "config/maps/budget.hpp"
+#include "config/maps/syntax/source.hpp"
+
+namespace sidestep::config {
+
+class Document;
+
+/// A JSON value, or an XML element or attribute. One that is missing or null is false, has no text
+/// and has no children, so lookups can be chained. Its document must outlive it.
+class Node {
+ public:
+  Node() = default;
+  Node(const Document* document, std::uint32_t index) : document_{document}, index_{index} {}
+
+  explicit operator bool() const { return document_ != nullptr; }
+
+  /// Its key or tag.
+  [[nodiscard]] std::string_view name() const;
+  /// A scalar as written, an element's text, or what is between the brackets of a list of numbers.
+  [[nodiscard]] std::string_view text() const;
+  [[nodiscard]] Place place() const;
+  [[nodiscard]] Place text_place() const;
+  [[nodiscard]] bool is_xml() const;
+  /// Whether it is a JSON array.
+  [[nodiscard]] bool is_list() const;
+
+  /// The first child of that name.
+  Node operator[](std::string_view key) const;
+  [[nodiscard]] Node required(std::string_view key) const;
+  [[nodiscard]] std::vector<Node> children() const;
+  /// What JSON lists under `key`, and XML as child elements called `tag`.
+  [[nodiscard]] std::vector<Node> list(std::string_view key, std::string_view tag) const;
+
+  /// These throw Error for anything but a number in range. Decimals lie within `sim::kMaxPixel`.
+  [[nodiscard]] double decimal_or(double fallback) const;
+  [[nodiscard]] std::vector<double> decimals() const;
+  [[nodiscard]] std::int64_t integer(std::int64_t least, std::int64_t most) const;
+  [[nodiscard]] int int_or(int fallback, int least, int most) const;
+
+ private:
+  [[nodiscard]] double to_decimal(std::string_view word) const;
+
+  const Document* document_ = nullptr;
+  std::uint32_t index_ = 0;
+};
+
+/// An XML or JSON file as one kind of tree, so that a format with both syntaxes needs one reader.
+/// Nodes know their place in the file, and tile data stays as text until it is decoded.
+class Document {
+ public:
+  /// Tells the syntax by content. Throws Error.
+  Document(Source source, Budget& budget);
+  Document(const Document&) = delete;
+  Document& operator=(const Document&) = delete;
+
+  [[nodiscard]] Node root() const { return {this, 0}; }
+  [[nodiscard]] const Source& source() const { return source_; }
+
+ private:
+  friend class Node;
+  friend class JsonParser;
+  friend class XmlParser;
+
+  /// What a node costs the budget, with its share of the parser's own memory.
+  static constexpr std::size_t kNodeBytes = 64;
+
+  /// Part of the source's text or, past the end of that, of `rewritten_`.
+  struct Slice {
+    std::uint32_t start = 0;
+    std::uint32_t size = 0;
+  };
+
+  /// A node's descendants follow it, up to `end`.
+  struct Entry {
+    Slice name;
+    Slice text;
+    std::uint32_t offset = 0;
+    std::uint32_t end = 0;
+    bool is_list = false;
+  };
+
+  static Slice slice(std::size_t start, std::size_t size);
+  Slice keep(std::string_view rewritten);
+  [[nodiscard]] std::string_view view(Slice part) const;
+  /// Adds an entry with no descendants yet.
+  Entry& add(Slice name, std::size_t offset);
+  void close(Entry& entry) const { entry.end = static_cast<std::uint32_t>(entries_.size()); }
+
+  void parse_json(Budget& budget);
+  void parse_xml(Budget& budget);
+
+  Source source_;
+  std::string rewritten_;  ///< Strings that had escapes.
+  std::deque<Entry> entries_;
+  bool is_xml_ = false;
+};
+
+/// A finite decimal number, whatever the locale.
+std::optional<double> parse_decimal(std::string_view text);
+
+}  // namespace sidestep::config

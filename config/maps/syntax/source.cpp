@@ -1,0 +1,32 @@
+#include "config/maps/syntax/source.hpp"
+
+#include <algorithm>
+
+namespace sidestep::config {
+namespace {
+
+bool starts_a_character(char byte) { return (byte & 0xC0) != 0x80; }
+
+}  // namespace
+
+SourcePosition Place::position() const {
+  if (offset == kWholeFile) return {source->path.string()};
+  const std::string_view before = std::string_view{source->text}.substr(0, offset);
+  const std::string_view line = before.substr(before.rfind('\n') + 1);
+  return {source->path.string(), static_cast<int>(std::ranges::count(before, '\n')) + 1,
+          static_cast<int>(std::ranges::count_if(line, starts_a_character)) + 1};
+}
+
+void Place::fail(const std::string& problem) const { throw Error{position(), problem}; }
+
+std::string quote(std::string_view text) {
+  constexpr std::size_t kLongest = 80;
+  std::string shown = "'";
+  for (const char c : text) {
+    if (shown.size() > kLongest && starts_a_character(c)) return shown + "...'";
+    shown += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+  }
+  return shown + "'";
+}
+
+}  // namespace sidestep::config

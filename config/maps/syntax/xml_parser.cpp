@@ -1,0 +1,117 @@
+#include <algorithm>
+#include <pugixml.hpp>
+
+#include "config/maps/syntax/document.hpp"
+
+namespace sidestep::config {
+namespace {
+
+/// Turns `<tile gid="7"/>` into `7,` among spaces, so that nothing after it moves.
+void rewrite_as_csv(char* first, char* last) {
+  const std::string_view tag{first, last};
+  std::string id = tag[1] == '/' ? "" : "0,";
+  if (const std::size_t name = tag.find("gid"); name != std::string_view::npos) {
+    const auto is_quote = [](char c) { return c == '"' || c == '\''; };
+    char* const open = std::find_if(first + name, last, is_quote);
+    char* const shut = open == last ? last : std::find_if(open + 1, last, is_quote);
+    if (shut == last) return;
+    id.assign(open + 1, shut) += ',';
+  }
+  std::replace_if(first, last, [](char c) { return c != '\n'; }, ' ');
+  std::ranges::copy(id, first);
+}
+
+/// Tiled's oldest encoding has an element for each cell, and a tree of those would take a hundred
+/// bytes a cell. So they are rewritten as the CSV that they stand for.
+void flatten_tile_elements(std::string& text) {
+  for (std::size_t at = text.find("<data"); at != std::string::npos; at = text.find("<data", at)) {
+    while ((at = text.find('<', at + 1)) != std::string::npos) {
+      const std::string_view rest = std::string_view{text}.substr(at);
+      const std::string_view name = rest.substr(rest.starts_with("</") ? 2 : 1);
+      const bool is_comment = name.starts_with("!--");
+      const bool is_tile = name.size() > 4 && name.starts_with("tile") &&
+                           (name[4] == '/' || name[4] == '>' || is_blank(name[4]));
+      if (!is_tile && !is_comment && !name.starts_with("chunk")) break;
+      const std::size_t end = is_comment ? rest.find("-->") : rest.find('>');
+      if (end == std::string_view::npos) return;
+      if (is_tile) rewrite_as_csv(&text[at], &text[at + end + 1]);
+      at += end;
+    }
+  }
+}
+
+}  // namespace
+
+/// pugixml skips a DOCTYPE, so it fetches nothing and expands no entity but XML's own five.
+class XmlParser {
+ public:
+  XmlParser(Document& document, Budget& budget) : document_{document}, budget_{budget} {}
+
+  void parse() {
+    std::string& text = document_.source_.text;
+    flatten_tile_elements(text);
+    std::size_t nodes = 0;
+    // Each tag may have a node of text before it.
+    for (const char c : text) nodes += (c == '<' ? 2 : 0) + (c == '=' ? 1 : 0);
+    budget_.spend(nodes * Document::kNodeBytes, {&document_.source_});
+
+    scratch_ = text;
+    pugi::xml_document tree;
+    // The terminator is included, or pugixml would overwrite the last character with one.
+    const pugi::xml_parse_result result = tree.load_buffer_inplace(
+        scratch_.data(), scratch_.size() + 1, pugi::parse_default, pugi::encoding_utf8);
+    if (!result) {
+      const auto offset = static_cast<std::size_t>(result.offset);
+      const bool is_cut = offset + 1 >= text.size();
+      Place{&document_.source_, offset}.fail(
+          std::string{"broken XML: "} + (is_cut ? "the file ends too soon" : result.description()));
+    }
+    add_element(tree.document_element(), 1);
+  }
+
+ private:
+  [[nodiscard]] std::size_t offset_of(const char* parsed) const { return parsed - scratch_.data(); }
+
+  Document::Slice slice_of(std::string_view parsed) {
+    if (parsed.empty()) return {};
+    const std::size_t start = offset_of(parsed.data());
+    const bool is_as_written = document_.source_.text.compare(start, parsed.size(), parsed) == 0;
+    return is_as_written ? Document::slice(start, parsed.size()) : document_.keep(parsed);
+  }
+
+  void add_element(const pugi::xml_node& element, int depth) {
+    const std::size_t offset = offset_of(element.name()) - 1;
+    budget_.check_nesting(depth, {&document_.source_, offset});
+    Document::Entry& entry = document_.add(slice_of(element.name()), offset);
+    for (const pugi::xml_attribute& attribute : element.attributes()) {
+      const Document::Slice value = slice_of(attribute.value());
+      document_.add(slice_of(attribute.name()), offset_of(attribute.name())).text = value;
+    }
+    std::vector<std::string_view> texts;
+    for (const pugi::xml_node& child : element.children()) {
+      if (child.type() == pugi::node_element) {
+        add_element(child, depth + 1);
+      } else {
+        texts.emplace_back(child.value());
+      }
+    }
+    entry.text = join(texts);
+    document_.close(entry);
+  }
+
+  /// A comment splits an element's text in two.
+  Document::Slice join(const std::vector<std::string_view>& texts) {
+    if (texts.size() == 1) return slice_of(texts[0]);
+    std::string joined;
+    for (const std::string_view text : texts) joined += text;
+    return document_.keep(joined);
+  }
+
+  Document& document_;
+  Budget& budget_;
+  std::string scratch_;
+};
+
+void Document::parse_xml(Budget& budget) { XmlParser{*this, budget}.parse(); }
+
+}  // namespace sidestep::config

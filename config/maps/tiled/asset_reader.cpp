@@ -1,0 +1,251 @@
+#include "config/maps/tiled/asset_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "config/files/unicode.hpp"
+#include "config/maps/tiled/placement.hpp"
+
+namespace sidestep::config {
+namespace {
+
+/// `list` is XML's <properties>, JSON's list of them, or an object of names and values: the form of
+/// JSON before Tiled 1.2, and of class values since.
+void add_properties(Properties& properties, const Node& list, const std::string& prefix,
+                    Budget& budget) {
+  const bool has_records = list.is_xml() || list.is_list();
+  for (const Node& item : list.children()) {
+    const std::string name = prefix + fold(has_records ? item["name"].text() : item.name());
+    budget.spend(64 + name.size(), item.place());
+    const Node value = has_records && item["value"] ? item["value"] : item;
+    properties.insert_or_assign(name, Property{value.text(), item.place()});
+    const Node members = list.is_xml() ? item["properties"] : has_records ? item["value"] : item;
+    if (members && !members.is_list()) add_properties(properties, members, name + '.', budget);
+  }
+}
+
+/// Tiled 1.9 alone wrote `class`.
+std::string_view class_of(const Node& node) {
+  return node["type"].text().empty() ? node["class"].text() : node["type"].text();
+}
+
+std::optional<Vec> alignment_of(const Node& tileset) {
+  const std::string name = fold(tileset["objectalignment"].text());
+  if (name.empty() || name == "unspecified") return std::nullopt;
+  const auto side = [](bool is_first, bool is_last) { return is_first ? 0 : is_last ? 1 : 0.5; };
+  return Vec{side(name.ends_with("left"), name.ends_with("right")),
+             side(name.starts_with("top"), name.starts_with("bottom"))};
+}
+
+/// In an image collection each tile has its own size, or is a part of its image.
+Vec size_of_tile(const Node& tile, Vec usual) {
+  const Vec image = tile.is_xml() ? Vec{tile["image"]["width"].decimal_or(usual.x),
+                                        tile["image"]["height"].decimal_or(usual.y)}
+                                  : Vec{tile["imagewidth"].decimal_or(usual.x),
+                                        tile["imageheight"].decimal_or(usual.y)};
+  const Vec size{tile["width"].decimal_or(image.x), tile["height"].decimal_or(image.y)};
+  return size.x >= 1 && size.y >= 1 ? size : usual;
+}
+
+/// Old JSON keys tiles by their ids.
+std::uint32_t id_of_tile(const Node& tile) {
+  if (tile.is_xml() || tile.name().empty()) {
+    return static_cast<std::uint32_t>(tile.required("id").integer(0, TilesetTable::kIdBits));
+  }
+  const double id = parse_decimal(tile.name()).value_or(-1);
+  if (id < 0 || id > TilesetTable::kIdBits)
+    tile.place().fail(quote(tile.name()) + " is not a tile id");
+  return static_cast<std::uint32_t>(id);
+}
+
+std::vector<Vec> read_points(const Node& list, Budget& budget) {
+  std::vector<Vec> points;
+  if (!list.is_xml()) {
+    for (const Node& point : list.children()) {
+      points.push_back({point["x"].decimal_or(0), point["y"].decimal_or(0)});
+    }
+    return points;
+  }
+  budget.spend(24 * list["points"].text().size(), list.place());
+  const std::vector<double> numbers = list["points"].decimals();
+  if (numbers.size() !=
+      2 * static_cast<std::size_t>(std::ranges::count(list["points"].text(), ','))) {
+    list.place().fail("points must be pairs such as '0,0 16.5,8'");
+  }
+  for (std::size_t i = 0; i < numbers.size(); i += 2)
+    points.push_back({numbers[i], numbers[i + 1]});
+  return points;
+}
+
+void read_form(TiledObject& object, const Node& node, Budget& budget) {
+  using Form = TiledObject::Form;
+  const auto is_marked = [&](std::string_view mark) {
+    return node[mark] && fold(node[mark].text()) != "false";
+  };
+  if (is_marked("ellipse")) object.form = Form::kEllipse;
+  if (is_marked("capsule")) object.form = Form::kCapsule;
+  if (is_marked("point") || node["text"]) object.form = Form::kPoint;
+  for (const auto& [mark, form] :
+       {std::pair{"polygon", Form::kPolygon}, {"polyline", Form::kPolyline}}) {
+    if (!node[mark]) continue;
+    object.form = form;
+    object.points = read_points(node[mark], budget);
+  }
+}
+
+}  // namespace
+
+Properties read_properties(const Node& owner, Budget& budget) {
+  Properties properties;
+  add_properties(properties, owner["properties"], "", budget);
+  return properties;
+}
+
+TileUse TilesetTable::find(std::uint32_t global_id) const {
+  TileUse use{.mirror_x = (global_id & 0x80000000) != 0,
+              .mirror_y = (global_id & 0x40000000) != 0,
+              .swap_axes = (global_id & 0x20000000) != 0};
+  const std::uint32_t id = global_id & kIdBits;
+  const auto after = by_first_id.upper_bound(id);
+  if (after == by_first_id.begin()) return use;
+  const auto& [first_id, tileset] = *std::prev(after);
+  use.tileset = tileset;
+  if (const auto tile = tileset->tiles.find(id - first_id); tile != tileset->tiles.end()) {
+    use.tile = &tile->second;
+  }
+  return use;
+}
+
+template <class Asset, class Read>
+const Asset& AssetReader::follow(const Node& reference, std::string_view what, Files<Asset>& files,
+                                 Read read) {
+  const Place where = reference.place();
+  const Asset*& known = files.by_reference[{where.source, reference.text()}];
+  if (known) return *known;
+  const std::filesystem::path file = loading_.locate(reference, what);
+  std::error_code failure;
+  std::filesystem::path identity = std::filesystem::canonical(file, failure);
+  if (failure) identity = file;
+  if (std::ranges::find(being_read_, identity) != being_read_.end()) {
+    where.fail(fmt::format("the {} {} refers to itself", what, quote(reference.text())));
+  }
+  if (!files.by_path.contains(identity)) {
+    being_read_.push_back(identity);
+    loading_.budget.check_nesting(static_cast<int>(being_read_.size()), where);
+    const Node root = loading_.open(file);
+    const std::string_view found = root.is_xml() ? root.name() : root["type"].text();
+    if (!found.empty() && found != what) {
+      where.fail(
+          fmt::format("{} is a {} file, not a {}", quote(reference.text()), quote(found), what));
+    }
+    files.by_path.emplace(identity, read(root));
+    being_read_.pop_back();
+  }
+  known = &files.by_path.at(identity);
+  return *known;
+}
+
+TilesetTable AssetReader::read_tilesets(const std::vector<Node>& entries) {
+  TilesetTable table;
+  for (const Node& entry : entries) {
+    const Node source = entry["source"];
+    const Tileset*& tileset =
+        table.by_first_id[entry["firstgid"].int_or(1, 0, TilesetTable::kIdBits)];
+    // ":/" names a tileset inside Tiled itself, such as the one for automapping.
+    if (source.text().empty() || source.text().starts_with(":/") ||
+        source.text().starts_with("qrc:")) {
+      tileset = &embedded_.emplace_back(read_tileset(entry));
+    } else {
+      tileset = &follow(source, "tileset", tilesets_, [&](const Node& root) {
+        if (const Node onward = root["source"]) {
+          onward.place().fail("a tileset file must hold its tiles, not refer to itself or another");
+        }
+        return read_tileset(root);
+      });
+    }
+  }
+  return table;
+}
+
+Tileset AssetReader::read_tileset(const Node& node) {
+  loading_.budget.spend(128, node.place());
+  Tileset tileset{
+      .tile_size = to_vec({node["tilewidth"].int_or(0, 0, sim::kMaxPixel),
+                           node["tileheight"].int_or(0, 0, sim::kMaxPixel)}),
+      .offset = {node["tileoffset"]["x"].decimal_or(0), node["tileoffset"]["y"].decimal_or(0)},
+      .alignment = alignment_of(node),
+      .is_drawn_at_grid_size = fold(node["tilerendersize"].text()) == "grid",
+      .keeps_aspect = fold(node["fillmode"].text()) == "preserve-aspect-fit"};
+  const Node grid = node["grid"];
+  const bool is_isometric = fold(grid["orientation"].text()) == "isometric";
+  const TiledGrid shape_grid = is_isometric
+                                   ? TiledGrid{Orientation::kIsometric,
+                                               {grid["width"].int_or(1, 1, sim::kMaxPixel),
+                                                grid["height"].int_or(1, 1, sim::kMaxPixel)}}
+                                   : TiledGrid{};
+  for (const Node& entry : node.list("tiles", "tile")) {
+    const Vec size = size_of_tile(entry, tileset.tile_size);
+    tileset.tiles[id_of_tile(entry)] = {class_of(entry), read_properties(entry, loading_.budget),
+                                        size, read_shapes(entry, shape_grid, size)};
+  }
+  for (const Node& entry : node["tileproperties"].children()) {
+    TiledTile& tile =
+        tileset.tiles.try_emplace(id_of_tile(entry), TiledTile{.size = tileset.tile_size})
+            .first->second;
+    add_properties(tile.properties, entry, "", loading_.budget);
+  }
+  return tileset;
+}
+
+Figure AssetReader::read_shapes(const Node& tile, const TiledGrid& grid, Vec image) {
+  // On an isometric tileset they are drawn on a diamond at the foot of the image.
+  const Vec origin = grid.orientation == Orientation::kIsometric
+                         ? Vec{grid.tile.width / 2.0, image.y - grid.tile.height}
+                         : Vec{};
+  Figure shapes;
+  for (const Node& node : tile["objectgroup"].list("objects", "object")) {
+    for (Outline& outline : Transform::move(origin)(drawn_figure(read_object(node, {}), grid))) {
+      if (outline.form != Outline::Form::kPoint) shapes.push_back(std::move(outline));
+    }
+  }
+  return shapes;
+}
+
+TiledObject AssetReader::defaults_from(const Node& reference) {
+  if (reference.text().empty()) return {};
+  const TiledObject& model = follow(reference, "template", templates_, [&](const Node& root) {
+    // Its gid counts in its own tileset, which the map may not even have.
+    const Node tileset = root["tileset"];
+    return read_object(root.required("object"),
+                       tileset ? read_tilesets({tileset}) : TilesetTable{});
+  });
+  std::size_t bytes = 32 * model.points.size() + model.name.size() + model.type.size();
+  for (const auto& [name, property] : model.properties)
+    bytes += 128 + name.size() + property.value.size();
+  loading_.budget.spend(bytes, reference.place());
+  return model;
+}
+
+TiledObject AssetReader::read_object(const Node& node, const TilesetTable& tilesets) {
+  loading_.budget.spend(384, node.place());
+  TiledObject object = defaults_from(node["template"]);
+  object.where = node.place();
+  object.id = node["id"].text();
+  if (node["name"]) object.name = node["name"].text();
+  if (!class_of(node).empty()) object.type = class_of(node);
+  object.position = {node["x"].decimal_or(0), node["y"].decimal_or(0)};
+  object.size = {node["width"].decimal_or(object.size.x), node["height"].decimal_or(object.size.y)};
+  object.rotation = node["rotation"].decimal_or(object.rotation);
+  add_properties(object.properties, node["properties"], "", loading_.budget);
+  read_form(object, node, loading_.budget);
+  if (const Node gid = node["gid"]) {
+    const auto id =
+        static_cast<std::uint32_t>(gid.integer(0, std::numeric_limits<std::uint32_t>::max()));
+    if ((id & TilesetTable::kIdBits) != 0) object.tile = tilesets.find(id);
+  }
+  return object;
+}
+
+}  // namespace sidestep::config

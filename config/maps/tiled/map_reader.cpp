@@ -1,0 +1,145 @@
+#include "config/maps/tiled/map_reader.hpp"
+
+#include <limits>
+
+#include "config/files/unicode.hpp"
+#include "config/maps/tiled/placement.hpp"
+
+namespace sidestep::config {
+namespace {
+
+constexpr int kLargestInt = std::numeric_limits<int>::max();
+
+Orientation read_orientation(const Node& node) {
+  const std::string name = fold(node.text());
+  if (!node || name == "orthogonal") return Orientation::kOrthogonal;
+  if (name == "isometric") return Orientation::kIsometric;
+  node.place().fail("the orientation " + quote(node.text()) +
+                    " is not supported; only orthogonal and isometric maps are");
+}
+
+/// XML says how on <data>, and JSON on the layer.
+TileEncoding read_encoding(const Node& holder, const Node& data) {
+  const Node encoding = holder["encoding"];
+  const Node compression = holder["compression"];
+  const std::string name = fold(encoding.text());
+  if (data.is_list() || name.empty() || name == "csv") return TileEncoding::kCsv;
+  if (name != "base64") {
+    encoding.place().fail("the encoding " + quote(encoding.text()) + " is not csv or base64");
+  }
+  const std::string method = fold(compression.text());
+  if (method.empty()) return TileEncoding::kBase64;
+  if (method == "zlib" || method == "gzip") return TileEncoding::kZlib;
+  if (method == "zstd") return TileEncoding::kZstd;
+  compression.place().fail("the compression " + quote(compression.text()) +
+                           " is not gzip, zlib or zstd");
+}
+
+CellRange read_range(const Node& node, const CellRange& fallback) {
+  return {{node["x"].int_or(0, -kLargestInt, kLargestInt),
+           node["y"].int_or(0, -kLargestInt, kLargestInt)},
+          node["width"].int_or(fallback.columns, 0, kLargestInt),
+          node["height"].int_or(fallback.rows, 0, kLargestInt)};
+}
+
+class LayerReader {
+ public:
+  LayerReader(TiledMap& map, AssetReader& assets, Loading& loading)
+      : map_{map}, assets_{assets}, loading_{loading} {}
+
+  void read_group(const Node& group, const Layer& parent, const std::string& path) {
+    for (const Node& node : group.is_xml() ? group.children() : group.list("layers", "")) {
+      const std::string_view sort = node.is_xml() ? node.name() : node["type"].text();
+      if (sort == "layer" || sort == "tilelayer") {
+        read_tiles(node, add_layer(node, parent, path));
+      } else if (sort == "objectgroup") {
+        read_objects(node, add_layer(node, parent, path));
+      } else if (sort == "group") {
+        const Layer& layer = add_layer(node, parent, path);
+        read_group(node, layer, path + fold(layer.name) + '/');
+      } else if (sort == "imagelayer") {
+        loading_.warnings.add(node.place(), "ignored an image layer");
+      } else if (!node.is_xml()) {
+        loading_.warnings.add(node.place(), "ignored a layer of the unknown type " + quote(sort));
+      }
+    }
+  }
+
+ private:
+  const Layer& add_layer(const Node& node, const Layer& parent, const std::string& path) {
+    Layer& layer = map_.layers.emplace_back(
+        Layer{node["name"].text(), parent.aliases, read_properties(node, loading_.budget),
+              parent.offset + Vec{node["offsetx"].decimal_or(0), node["offsety"].decimal_or(0)}});
+    layer.aliases.insert({fold(layer.name), path + fold(layer.name)});
+    for (const std::string& alias : layer.aliases)
+      loading_.budget.spend(256 + alias.size(), node.place());
+    inherit(layer.properties, parent.properties, loading_.budget, node.place());
+    if (map_.grid.orientation == Orientation::kIsometric && layer.offset != parent.offset) {
+      loading_.warnings.add(node.place(),
+                            "ignored a layer's offset, which on an isometric map is height");
+    }
+    return layer;
+  }
+
+  void read_tiles(const Node& node, const Layer& layer) {
+    const Node holder = node.is_xml() ? node.required("data") : node;
+    const auto data_of = [](const Node& part) {
+      return part.is_xml() ? part : part.required("data");
+    };
+    TileLayer tiles{&layer};
+    for (const Node& chunk : holder.list("chunks", "chunk")) {
+      tiles.chunks.push_back({read_range(chunk, {{}, 16, 16}), data_of(chunk)});
+    }
+    const bool is_empty =
+        map_.is_infinite && trim((node.is_xml() ? holder : node["data"]).text()).empty();
+    if (tiles.chunks.empty() && !is_empty) {
+      tiles.chunks.push_back({read_range(node, map_.stated_cells), data_of(holder)});
+    }
+    if (tiles.chunks.empty()) return;
+    tiles.encoding = read_encoding(holder, tiles.chunks[0].data);
+    for (const auto& [cells, data] : tiles.chunks) {
+      if (data.is_list() && !data.children().empty()) {
+        data.place().fail("the tile data must be a list of whole numbers and nothing else");
+      }
+      loading_.budget.check_cells(cells.columns, cells.rows, data.place());
+      // Starting an unpacker has a cost of its own.
+      loading_.budget.spend(4 * cells.count() + (tiles.encoding == TileEncoding::kCsv ? 0 : 256),
+                            data.place());
+    }
+    map_.tile_layers.push_back(std::move(tiles));
+  }
+
+  void read_objects(const Node& node, const Layer& layer) {
+    for (const Node& object : node.list("objects", "object")) {
+      map_.objects.push_back(place_object(assets_.read_object(object, map_.tilesets), layer,
+                                          map_.grid, loading_.budget));
+    }
+  }
+
+  TiledMap& map_;
+  AssetReader& assets_;
+  Loading& loading_;
+};
+
+}  // namespace
+
+TiledMap read_tiled_map(const Node& root, AssetReader& assets, Loading& loading) {
+  const auto whole = [&](std::string_view key, int least, int most) {
+    return static_cast<int>(root.required(key).integer(least, most));
+  };
+  TiledMap map{.where = root.place()};
+  map.grid.orientation = read_orientation(root["orientation"]);
+  map.grid.tile = {whole("tilewidth", 1, kLargestTile), whole("tileheight", 1, kLargestTile)};
+  map.is_infinite = Property{root["infinite"].text()}.is_true();
+  const int fewest = map.is_infinite ? 0 : 1;
+  map.stated_cells = {
+      {}, whole("width", fewest, kLargestInt), whole("height", fewest, kLargestInt)};
+  if (!map.is_infinite) {
+    loading.budget.check_cells(map.stated_cells.columns, map.stated_cells.rows, map.where);
+  }
+  map.tilesets = assets.read_tilesets(root.list("tilesets", "tileset"));
+  LayerReader{map, assets, loading}.read_group(root, {}, "");
+  return map;
+}
+
+}  // namespace sidestep::config

@@ -1,0 +1,133 @@
+#include "config/maps/tiled/tile_data.hpp"
+
+#include <fmt/core.h>
+#include <zlib.h>
+#include <zstd.h>
+#include <zstd_errors.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <limits>
+#include <span>
+
+namespace sidestep::config {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "ids are unpacked straight into memory");
+
+using Bytes = std::span<unsigned char>;
+
+[[noreturn]] void refuse_surplus(std::size_t count, const Place& where) {
+  where.fail(
+      fmt::format("the tile data holds more than the {} tiles that its size calls for", count));
+}
+
+void check_count(std::size_t found, std::size_t count, const Place& where) {
+  if (found == count) return;
+  where.fail(fmt::format("the tile data holds {} tiles, but its size calls for {}", found, count));
+}
+
+std::vector<std::uint32_t> decode_csv(std::string_view text, std::size_t count,
+                                      const Place& where) {
+  std::vector<std::uint32_t> ids;
+  ids.reserve(std::min(count, text.size()));
+  const auto ends_id = [&](std::size_t at) {
+    return at == text.size() || text[at] == ',' || is_blank(text[at]);
+  };
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (ends_id(at)) continue;
+    const std::size_t start = at;
+    constexpr std::uint64_t kLargest = std::numeric_limits<std::uint32_t>::max();
+    std::uint64_t id = 0;
+    while (at < text.size() && is_decimal_digit(text[at]) && id <= kLargest) {
+      id = id * 10 + (text[at++] - '0');
+    }
+    if (id > kLargest || !ends_id(at)) {
+      while (!ends_id(at)) ++at;
+      where.after(start).fail(fmt::format("{} is not a tile id, a whole number from 0 to {}",
+                                          quote(text.substr(start, at - start)), kLargest));
+    }
+    if (ids.size() == count) refuse_surplus(count, where.after(start));
+    ids.push_back(static_cast<std::uint32_t>(id));
+  }
+  check_count(ids.size(), count, where);
+  return ids;
+}
+
+/// Returns how many bytes there are, and writes those that fit.
+std::size_t decode_base64(std::string_view text, Bytes out, const Place& where) {
+  static constexpr auto kValues = [] {
+    constexpr std::string_view kDigits =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    std::array<int, 256> values{};
+    values.fill(-1);
+    for (int i = 0; i < 64; ++i) values[static_cast<unsigned char>(kDigits[i])] = i;
+    return values;
+  }();
+  std::size_t size = 0;
+  std::uint32_t bits = 0;
+  int bit_count = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const int value = kValues[static_cast<unsigned char>(text[at])];
+    if (value < 0) {
+      if (is_blank(text[at]) || text[at] == '=') continue;
+      where.after(at).fail("the tile data is not base64 from " + quote(text.substr(at)));
+    }
+    bits = bits << 6 | value;
+    bit_count += 6;
+    if (bit_count < 8) continue;
+    bit_count -= 8;
+    if (size < out.size()) out[size] = static_cast<unsigned char>(bits >> bit_count);
+    ++size;
+  }
+  return size;
+}
+
+/// Both unpackers return how much of `out` they filled.
+std::size_t unpack_zlib(Bytes packed, Bytes out, const Place& where) {
+  constexpr int kZlibOrGzip = MAX_WBITS + 32;
+  z_stream stream{};
+  if (inflateInit2(&stream, kZlibOrGzip) != Z_OK) where.fail("zlib could not start");
+  stream.next_in = packed.data();
+  stream.avail_in = static_cast<uInt>(packed.size());
+  stream.next_out = out.data();
+  stream.avail_out = static_cast<uInt>(out.size());
+  const int status = inflate(&stream, Z_FINISH);
+  const std::string cause = stream.msg ? stream.msg : "it ends too soon";
+  inflateEnd(&stream);
+  if (status == Z_STREAM_END) return stream.total_out;
+  if (status == Z_BUF_ERROR && stream.avail_out == 0) return out.size();
+  where.fail("the tile data is not sound zlib or gzip: " + cause);
+}
+
+std::size_t unpack_zstd(Bytes packed, Bytes out, const Place& where) {
+  const std::size_t size = ZSTD_decompress(out.data(), out.size(), packed.data(), packed.size());
+  if (!ZSTD_isError(size)) return size;
+  if (ZSTD_getErrorCode(size) == ZSTD_error_dstSize_tooSmall) return out.size();
+  where.fail(std::string{"the tile data is not sound zstd: "} + ZSTD_getErrorName(size));
+}
+
+}  // namespace
+
+std::vector<std::uint32_t> decode_tiles(std::string_view text, TileEncoding encoding,
+                                        std::size_t count, const Place& where) {
+  if (encoding == TileEncoding::kCsv) return decode_csv(text, count, where);
+  // Unpacking stops at the one spare id, however much more there is.
+  std::vector<std::uint32_t> ids(count + 1);
+  const Bytes out{reinterpret_cast<unsigned char*>(ids.data()), ids.size() * 4};
+  std::size_t size = 0;
+  if (encoding == TileEncoding::kBase64) {
+    size = decode_base64(text, out, where);
+  } else {
+    std::vector<unsigned char> packed(text.size() / 4 * 3 + 3);
+    packed.resize(decode_base64(text, packed, where));
+    size = (encoding == TileEncoding::kZlib ? unpack_zlib : unpack_zstd)(packed, out, where);
+  }
+  if (size > count * 4) refuse_surplus(count, where);
+  check_count(size / 4, count, where);
+  ids.pop_back();
+  return ids;
+}
+
+}  // namespace sidestep::config

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "config/maps/cell_set.hpp"
+#include "config/maps/level/feature.hpp"
+#include "config/maps/load_map.hpp"
+#include "config/maps/syntax/document.hpp"
+#include "config/maps/tiled/tile_data.hpp"
+
+namespace sidestep::config {
+
+/// A tile that its tileset says something about.
+struct TiledTile {
+  std::string_view type;
+  Properties properties;
+  Vec size;       ///< Of its image.
+  Figure shapes;  ///< From the top-left of its image.
+};
+
+struct Tileset {
+  Vec tile_size;
+  Vec offset;
+  /// The point of a tile object that is at its position, from (0, 0) to (1, 1).
+  std::optional<Vec> alignment;
+  bool is_drawn_at_grid_size = false;
+  bool keeps_aspect = false;
+  std::map<std::uint32_t, TiledTile> tiles;
+};
+
+/// What a global id stands for.
+struct TileUse {
+  const Tileset* tileset = nullptr;  ///< Null if none owns the id.
+  const TiledTile* tile = nullptr;   ///< Null if the tileset says nothing of it.
+  bool mirror_x = false;
+  bool mirror_y = false;
+  bool swap_axes = false;
+};
+
+/// The tilesets of a map or a template, by first global id.
+struct TilesetTable {
+  static constexpr std::uint32_t kIdBits = 0x0FFFFFFF;
+
+  std::map<std::uint32_t, const Tileset*> by_first_id;
+
+  [[nodiscard]] TileUse find(std::uint32_t global_id) const;
+};
+
+/// With its template's values filled in.
+struct TiledObject {
+  enum class Form { kRectangle, kEllipse, kCapsule, kPoint, kPolygon, kPolyline };
+
+  Place where;
+  std::string_view id;
+  std::string_view name;
+  std::string_view type;
+  Properties properties;
+  Form form = Form::kRectangle;
+  Vec position;
+  Vec size;
+  double rotation = 0;
+  std::vector<Vec> points;
+  std::optional<TileUse> tile;
+};
+
+/// A finite layer is one chunk. It stays packed until it is painted.
+struct TileChunk {
+  CellRange cells;
+  Node data;
+};
+
+struct TileLayer {
+  const Layer* layer = nullptr;
+  TileEncoding encoding = TileEncoding::kCsv;
+  std::vector<TileChunk> chunks;
+};
+
+struct TiledGrid {
+  Orientation orientation = Orientation::kOrthogonal;
+  sim::Size tile;
+
+  /// The size of a cell on the ground, and so in objects' coordinates.
+  [[nodiscard]] sim::Size cell() const {
+    return orientation == Orientation::kIsometric ? sim::Size{tile.height, tile.height} : tile;
+  }
+};
+
+/// A map in either syntax, with its groups flattened.
+struct TiledMap {
+  Place where;
+  TiledGrid grid;
+  CellRange stated_cells;
+  bool is_infinite = false;
+  TilesetTable tilesets;
+  std::deque<Layer> layers;
+  std::vector<TileLayer> tile_layers;  ///< From the bottom up.
+  std::vector<Feature> objects;
+};
+
+}  // namespace sidestep::config
