@@ -7,8 +7,10 @@
 #include <csignal>
 #include <deque>
 
+#include "server/agones/agones.hpp"
 #include "server/api/api.hpp"
 #include "server/log/log.hpp"
+#include "server/metrics/exposition.hpp"
 #include "server/system/cores.hpp"
 #include "server/udp/udp_listener.hpp"
 #include "server/workers/worker_thread.hpp"
@@ -68,9 +70,10 @@ class Server {
                    .responsive = [this] { return responsive(); },
                    .drain = [this] { drain(); },
                    .load_worlds = std::move(reload),
-                   .metrics_text = [] { return std::string{}; }} {
+                   .metrics_text = [this] { return metrics_text(readings(), settings_.limits); }} {
     public_ = public_routes(backstage_);
     admin_ = admin_routes(backstage_);
+    if (settings.agones.port != 0) agones_.emplace(io_, settings.agones.port, agones_hooks());
   }
 
   ~Server() { bell_watch_.release(); }
@@ -105,6 +108,34 @@ class Server {
     return lines;
   }
 
+  AgonesHooks agones_hooks() {
+    return {.responsive = [this] { return responsive(); },
+            .open_rooms = [this] { return static_cast<int>(lobby_.rooms().size()); },
+            .advertise = [this](const config::HostPort& place) { advertise_pod(place); },
+            .drain = [this] { drain(); },
+            .exit = [this] { io_.stop(); }};
+  }
+
+  void advertise_pod(const config::HostPort& place) {
+    if (!settings_.server.advertise.empty()) return;
+    try {
+      advertiser_.advertise(place);
+    } catch (const std::runtime_error& error) {
+      log_error("{}", error.what());
+    }
+  }
+
+  [[nodiscard]] ServerReadings readings() const {
+    ServerReadings now{.threads = {&metrics_},
+                       .census = lobby_.census(),
+                       .workers = static_cast<int>(workers_.size()),
+                       .connections = port_.http->connections(),
+                       .responsive = responsive(),
+                       .draining = lobby_.draining()};
+    for (const WorkerThread& worker : workers_) now.threads.push_back(&worker.metrics());
+    return now;
+  }
+
   void announce() const {
     const auto url = [](const HttpServer& http) {
       return "http://" + to_string(config::HostPort{to_string(http.address()), http.port()});
@@ -132,6 +163,7 @@ class Server {
         io_.stop();
         return;
       }
+      if (agones_) agones_->terminating();
       drain();
       await_signal();
     });
@@ -163,6 +195,7 @@ class Server {
     const Time now = time_now();
     drain_deadline_ = now + from_seconds(settings_.server.drain_seconds);
     lobby_.drain(*drain_deadline_, now);
+    if (agones_) agones_->drain_started();
     log_info("draining: {} players have up to {} s", lobby_.census().players,
              settings_.server.drain_seconds);
   }
@@ -173,7 +206,8 @@ class Server {
       close_rooms();
       rooms_closed_at_ = now;
     }
-    if (port_.http->websockets() == 0 || now - *rooms_closed_at_ >= kLastWords) io_.stop();
+    if (port_.http->websockets() > 0 && now - *rooms_closed_at_ < kLastWords) return;
+    agones_ ? agones_->drain_finished() : io_.stop();
   }
 
   void close_rooms() {
@@ -202,6 +236,7 @@ class Server {
   Switchboard switchboard_;
   UdpListener listener_;
   Backstage backstage_;
+  std::optional<Agones> agones_;
   bool signalled_ = false;
   std::optional<Time> drain_deadline_;
   std::optional<Time> rooms_closed_at_;

@@ -38,6 +38,7 @@ sidestep_tests(e2e sidestep::server sidestep::client)
 if(TARGET e2e_tests)
   add_dependencies(e2e_tests sidestep)
 endif()
+add_subdirectory(e2e/operations)
 
 add_subdirectory(bench)
 

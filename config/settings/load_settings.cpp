@@ -61,16 +61,10 @@ void apply_variable(const Setting& setting, const std::string& variable,
 }
 
 void apply_variables(const Environment& environment, SettingsReport& report) {
-  const std::vector<Setting> table = settings_table(report.settings);
+  const std::vector<Setting> table = full_table(report.settings);
   apply_variable(*find_setting(table, "agones.port"), "AGONES_SDK_HTTP_PORT", environment, report);
   for (const Setting& setting : table) {
     apply_variable(setting, variable_for(setting.name), environment, report);
-  }
-  for (WorldSettings& world : report.settings.worlds) {
-    for (Setting& setting : world_table(world)) {
-      setting.name = "worlds." + world.name + '.' + setting.name;
-      apply_variable(setting, variable_for(setting.name), environment, report);
-    }
   }
 }
 

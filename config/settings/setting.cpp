@@ -157,7 +157,9 @@ struct FieldShower {
   std::string operator()(const ChoiceField& field) const {
     return in_quotes(field.names[field.chosen]);
   }
-  std::string operator()(const SecretField&) const { return in_quotes(""); }
+  std::string operator()(const SecretField& field) const {
+    return in_quotes(field.value->empty() ? "" : "(hidden)");
+  }
   std::string operator()(const std::filesystem::path* value) const {
     return in_quotes(value->string());
   }

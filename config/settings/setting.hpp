@@ -77,7 +77,7 @@ struct GivenValue {
 /// Stores the value, or throws Error and changes nothing.
 void assign(const Setting& setting, const GivenValue& given);
 
-/// The value as TOML would have it; "" for a secret.
+/// The value as TOML would have it. A secret is hidden.
 std::string show(const Setting& setting);
 
 /// "SIDESTEP_LIMITS_ROOMS" for "limits.rooms". The "server." of a name is left out.

@@ -146,6 +146,16 @@ std::vector<Setting> world_table(WorldSettings& world) {
   };
 }
 
+std::vector<Setting> full_table(Settings& settings) {
+  std::vector<Setting> table = settings_table(settings);
+  for (WorldSettings& world : settings.worlds) {
+    for (Setting& setting : world_table(world)) {
+      table.push_back({"worlds." + world.name + '.' + setting.name, std::move(setting.field)});
+    }
+  }
+  return table;
+}
+
 const Setting* find_setting(const std::vector<Setting>& table, std::string_view name) {
   const auto found = std::ranges::find(table, name, &Setting::name);
   return found == table.end() ? nullptr : &*found;

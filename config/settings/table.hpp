@@ -16,6 +16,9 @@ std::vector<Setting> settings_table(Settings& settings);
 /// Everything inside [worlds.NAME].
 std::vector<Setting> world_table(WorldSettings& world);
 
+/// Both of those, with each world's settings under their full names.
+std::vector<Setting> full_table(Settings& settings);
+
 /// Null if there is none. `name` is in its usual spelling.
 const Setting* find_setting(const std::vector<Setting>& table, std::string_view name);
 

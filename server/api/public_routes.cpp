@@ -39,9 +39,9 @@ RouteAnswer get_map(const Lobby& lobby, std::string_view hash) {
   for (const auto& [id, room] : lobby.rooms()) worlds.push_back(room.world);
   const auto found = std::ranges::find(worlds, hash, &HostedWorld::hash);
   if (found == worlds.end()) return Refusal{Cause::kNotFound, "no world has a map with that hash"};
-  return HttpResponse{.body = (*found)->encoded,
-                      .content_type = "application/x-protobuf",
-                      .headers = {{"Cache-Control", "public, max-age=31536000, immutable"}}};
+  return HttpResponse{.content_type = "application/x-protobuf",
+                      .headers = {{"Cache-Control", "public, max-age=31536000, immutable"}},
+                      .shared_body = {*found, &(*found)->encoded}};
 }
 
 json describe_grant(const Backstage& server, const Grant& grant, const Call& call) {

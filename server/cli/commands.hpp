@@ -10,6 +10,8 @@ Command serve_command();
 Command bots_command();
 Command scenario_command();
 Command map_command();
+Command check_command();
+Command health_command();
 
 /// Every subcommand, in the order that `--help` lists them.
 std::vector<Command> commands();

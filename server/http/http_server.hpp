@@ -31,6 +31,9 @@ enum class HttpRefusal {
   kHandlerFailed,
 };
 
+/// The stable code that clients and metrics see, such as "body_too_large".
+std::string_view code_of(HttpRefusal cause);
+
 /// A response, or the receiver of the WebSocket that the request asked for.
 using HttpAnswer = std::variant<HttpResponse, std::unique_ptr<WebSocketReceiver>>;
 

@@ -1,6 +1,7 @@
 #include "server/http/site.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <exception>
 
@@ -13,36 +14,35 @@ namespace {
 
 HttpResponse word_refusal(HttpRefusal cause, const config::Limits& limits,
                           std::string_view detail) {
-  const auto over = [](int status, const char* code, const char* setting, auto limit) {
+  const std::string_view code = code_of(cause);
+  const auto over = [&](int status, const char* setting, auto limit) {
     return error_response(status, code, fmt::format("over limits.{} ({})", setting, limit));
   };
   switch (cause) {
     case HttpRefusal::kHeaderBytes:
-      return over(431, "header_too_large", "http_header_bytes", limits.http_header_bytes);
+      return over(431, "http_header_bytes", limits.http_header_bytes);
     case HttpRefusal::kBodyBytes:
-      return over(413, "body_too_large", "http_body_bytes", limits.http_body_bytes);
+      return over(413, "http_body_bytes", limits.http_body_bytes);
     case HttpRefusal::kRequestSeconds:
-      return over(408, "request_timeout", "http_seconds", limits.http_seconds);
+      return over(408, "http_seconds", limits.http_seconds);
     case HttpRefusal::kConnections:
-      return over(503, "too_many_connections", "connections", limits.connections);
+      return over(503, "connections", limits.connections);
     case HttpRefusal::kFrameBytes:
-      return over(413, "frame_too_large", "frame_bytes", limits.frame_bytes);
+      return over(413, "frame_bytes", limits.frame_bytes);
     case HttpRefusal::kQueuedBytes:
-      return over(429, "too_slow", "queued_bytes", limits.queued_bytes);
+      return over(429, "queued_bytes", limits.queued_bytes);
     case HttpRefusal::kPingRate:
-      return over(429, "too_many_pings", "packets_per_second", limits.packets_per_second);
+      return over(429, "packets_per_second", limits.packets_per_second);
     case HttpRefusal::kMalformedRequest:
-      return error_response(400, "malformed_request", detail);
     case HttpRefusal::kMalformedFrame:
-      return error_response(400, "malformed_frame", detail);
+      return error_response(400, code, detail);
     case HttpRefusal::kOrigin:
-      return error_response(403, "origin_not_allowed",
-                            "this page's origin is not in server.allowed_origins");
+      return error_response(403, code, "this page's origin is not in server.allowed_origins");
     case HttpRefusal::kAcceptFailed:
     case HttpRefusal::kHandlerFailed:
       break;
   }
-  return error_response(500, "internal_error", "the server failed; its log says why");
+  return error_response(500, code, "the server failed; its log says why");
 }
 
 std::optional<config::HostPort> only_host_header(const NamedValues& headers) {
@@ -64,6 +64,16 @@ HttpAnswer ask_handler(const HttpSite& site, const HttpRequest& request) {
 }
 
 }  // namespace
+
+std::string_view code_of(HttpRefusal cause) {
+  // In the order of HttpRefusal.
+  constexpr std::array kCodes = {"header_too_large",     "body_too_large",    "request_timeout",
+                                 "too_many_connections", "frame_too_large",   "too_slow",
+                                 "too_many_pings",       "malformed_request", "malformed_frame",
+                                 "origin_not_allowed",   "accept_failed",     "internal_error"};
+  static_assert(kCodes.size() == static_cast<std::size_t>(HttpRefusal::kHandlerFailed) + 1);
+  return kCodes[static_cast<std::size_t>(cause)];
+}
 
 int sweeps_in(double seconds) {
   return static_cast<int>(std::ceil(std::chrono::duration<double>{seconds} / kSweepPeriod)) + 1;

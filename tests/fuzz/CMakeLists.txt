@@ -10,5 +10,7 @@ function(sidestep_fuzzer name)
 endfunction()
 
 sidestep_fuzzer(client sidestep::client)
+sidestep_fuzzer(http_request sidestep::server)
 sidestep_fuzzer(netcode sidestep::protocol)
 sidestep_fuzzer(reliable sidestep::protocol)
+sidestep_fuzzer(sidecar_reply sidestep::server)

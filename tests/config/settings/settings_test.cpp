@@ -37,10 +37,7 @@ class SettingsFile : public testing::Test {
 
 std::string every_value(Settings settings) {
   std::string text;
-  for (const Setting& setting : settings_table(settings)) text += show(setting) + ' ';
-  for (WorldSettings& world : settings.worlds) {
-    for (const Setting& setting : world_table(world)) text += show(setting) + ' ';
-  }
+  for (const Setting& setting : full_table(settings)) text += show(setting) + ' ';
   return text;
 }
 

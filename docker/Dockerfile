@@ -1,0 +1,22 @@
+# Build from the top of the repository: docker build -f docker/Dockerfile -t sidestep .
+ARG BASE=debian:bookworm-slim
+
+FROM ${BASE} AS build
+WORKDIR /src
+COPY dev ./
+RUN ./dev setup
+COPY . .
+RUN --mount=type=cache,target=/var/cache/ccache \
+    CCACHE_DIR=/var/cache/ccache ./dev build && docker/gather.sh build/bin/sidestep /image
+
+FROM scratch
+COPY --from=build /image /
+# The ports are fixed here so that a mounted settings file cannot move them away from the health
+# check. Map them with -p, or override these variables.
+ENV SIDESTEP_HOST=0.0.0.0 SIDESTEP_PORT=7777 SIDESTEP_ADMIN_HOST=0.0.0.0 SIDESTEP_ADMIN_PORT=7778 \
+    PATH=/usr/bin
+USER 65532:65532
+EXPOSE 7777/tcp 7777/udp 7778/tcp
+HEALTHCHECK --interval=10s --timeout=5s --start-period=10s CMD ["/usr/bin/sidestep", "health"]
+ENTRYPOINT ["/usr/bin/sidestep"]
+CMD ["serve"]

@@ -1,0 +1,47 @@
+groups:
+  - name: sidestep
+    rules:
+      - alert: SidestepDown
+        expr: up{job="sidestep"} == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: The server does not answer.}
+
+      - alert: SidestepStalled
+        expr: sidestep_responsive == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: A worker has stopped; restart the server.}
+
+      - alert: SidestepTicksOverrunning
+        expr: rate(sidestep_tick_overruns_total[5m]) / rate(sidestep_ticks_total[5m]) > 0.05
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: Over 5% of ticks end late; add CPU or lower max_players.}
+
+      - alert: SidestepRoomsFailing
+        expr: increase(sidestep_rooms_failed_total[10m]) > 0
+        labels: {severity: warning}
+        annotations: {summary: A room was closed by a failure; the log says why.}
+
+      - alert: SidestepPacketLoss
+        expr: >
+          rate(sidestep_snapshots_lost_total[5m])
+          / ignoring (transport) rate(sidestep_snapshots_sent_total{transport="udp"}[5m]) > 0.1
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: Over 10% of UDP snapshots are lost.}
+
+      - alert: SidestepNearlyFull
+        expr: >
+          (sidestep_players + sidestep_spectators + sidestep_waiting_seats)
+          / sidestep_players_limit > 0.9 or sidestep_rooms / sidestep_rooms_limit > 0.9
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: Over 90% of limits.players or limits.rooms is in use.}
+
+      - alert: SidestepDescriptorsLow
+        expr: process_open_fds{job="sidestep"} / process_max_fds > 0.9
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: Over 90% of descriptors are in use; raise the nofile limit.}

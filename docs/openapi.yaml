@@ -1,0 +1,290 @@
+openapi: 3.1.0
+info:
+  title: Sidestep
+  version: "1"
+  license: {name: MIT, identifier: MIT}
+  description: >
+    Every error is an Error object. Any route may answer 400, 403, 405, 408, 413, 431, 500 or 503
+    before it runs, for a request that is malformed, from a page that is not allowed, or past a
+    limit. HEAD works wherever GET does.
+servers:
+  - {url: "http://127.0.0.1:7777", description: The public port}
+tags:
+  - {name: public, description: On the public port}
+  - {name: admin, description: On the admin port}
+security: []
+
+paths:
+  /v1/worlds:
+    get:
+      operationId: listWorlds
+      tags: [public]
+      summary: What is hosted. The first world is the default.
+      responses:
+        "200":
+          description: The worlds.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [protocol, worlds]
+                properties:
+                  protocol: {type: integer}
+                  worlds: {type: array, items: {$ref: "#/components/schemas/World"}}
+  /v1/rooms:
+    get:
+      operationId: listRooms
+      tags: [public]
+      summary: The open rooms.
+      responses:
+        "200": {$ref: "#/components/responses/Rooms"}
+  /v1/maps/{hash}:
+    get:
+      operationId: getMap
+      tags: [public]
+      summary: A world's collision data and tuning. It never changes, so it may be cached.
+      parameters:
+        - {name: hash, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: The message that protocol/proto/world.proto describes.
+          content: {application/x-protobuf: {}}
+        "404": {$ref: "#/components/responses/Error", description: "`not_found`"}
+  /v1/join:
+    post:
+      operationId: join
+      tags: [public]
+      summary: Reserves a seat, opening a room if need be.
+      security: [{}, {joinKey: []}]
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/JoinRequest"}
+      responses:
+        "200":
+          description: The seat. Connect over UDP with `token`, or open `websocket_url`.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Seat"}
+        "400": {$ref: "#/components/responses/Error", description: "`bad_request`, `protocol_version`"}
+        "401": {$ref: "#/components/responses/Error", description: "`unauthorized`"}
+        "404": {$ref: "#/components/responses/Error", description: "`unknown_world`"}
+        "409": {$ref: "#/components/responses/Error", description: "`room_full`"}
+        "410": {$ref: "#/components/responses/Error", description: "`unknown_resume`"}
+        "429": {$ref: "#/components/responses/Error", description: "`too_many_joins`"}
+        "503":
+          $ref: "#/components/responses/Error"
+          description: "`draining`, `too_many_rooms`, `too_many_players`"
+  /v1/play:
+    get:
+      operationId: play
+      tags: [public]
+      summary: The WebSocket. Each binary frame is one packet of protocol/proto/game.proto.
+      parameters:
+        - name: ticket
+          in: query
+          required: true
+          description: Already in `websocket_url`. It works once.
+          schema: {type: string}
+      responses:
+        "101": {description: The WebSocket is open.}
+        "400": {$ref: "#/components/responses/Error", description: "`bad_request`"}
+        "403": {$ref: "#/components/responses/Error", description: "`unknown_ticket`"}
+  /healthz:
+    get:
+      operationId: health
+      tags: [public, admin]
+      summary: Whether every worker's loop is turning.
+      responses:
+        "200": {$ref: "#/components/responses/Ok"}
+        "503": {$ref: "#/components/responses/Error", description: "`stalled`"}
+  /readyz:
+    get:
+      operationId: ready
+      tags: [public, admin]
+      summary: Whether the server takes new players.
+      responses:
+        "200": {$ref: "#/components/responses/Ok"}
+        "503": {$ref: "#/components/responses/Error", description: "`draining`, `stalled`"}
+
+  /metrics:
+    servers: &admin [{url: "http://127.0.0.1:7778", description: The admin port}]
+    get:
+      operationId: metrics
+      tags: [admin]
+      summary: Metrics for Prometheus. It needs no token.
+      responses:
+        "200":
+          description: The text format.
+          content: {text/plain: {}}
+  /v1/admin/rooms:
+    servers: *admin
+    get:
+      operationId: adminRooms
+      tags: [admin]
+      summary: The open rooms, with their ids.
+      security: &token [{adminToken: []}]
+      responses:
+        "200": {$ref: "#/components/responses/Rooms"}
+        "401": &unauthorized {$ref: "#/components/responses/Error", description: "`unauthorized`"}
+        "404": &off
+          $ref: "#/components/responses/Error"
+          description: "`not_found`: there is no such id, or the server has no admin token."
+  /v1/admin/rooms/{id}/close:
+    servers: *admin
+    post:
+      operationId: closeRoom
+      tags: [admin]
+      summary: Closes a room and disconnects everyone in it.
+      security: *token
+      parameters: &id [{name: id, in: path, required: true, schema: {type: integer}}]
+      responses: &done
+        "200": {$ref: "#/components/responses/Ok"}
+        "401": *unauthorized
+        "404": *off
+  /v1/admin/players:
+    servers: *admin
+    get:
+      operationId: adminPlayers
+      tags: [admin]
+      summary: Everyone who has a seat.
+      security: *token
+      parameters:
+        - {name: room, in: query, description: Only the room with this id., schema: {type: integer}}
+      responses:
+        "200":
+          description: The players and spectators.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [players]
+                properties:
+                  players: {type: array, items: {$ref: "#/components/schemas/Player"}}
+        "401": *unauthorized
+        "404": *off
+  /v1/admin/players/{id}/kick:
+    servers: *admin
+    post:
+      operationId: kickPlayer
+      tags: [admin]
+      summary: Disconnects a player and frees their seat.
+      security: *token
+      parameters: *id
+      responses: *done
+  /v1/admin/drain:
+    servers: *admin
+    post:
+      operationId: drain
+      tags: [admin]
+      summary: Starts a drain, as SIGTERM does. The server exits when it ends.
+      security: *token
+      responses: *done
+  /v1/admin/reload:
+    servers: *admin
+    post:
+      operationId: reload
+      tags: [admin]
+      summary: Reads the worlds and their maps again, for rooms that open from now on.
+      security: *token
+      responses:
+        "200": {$ref: "#/components/responses/Ok"}
+        "401": *unauthorized
+        "404": *off
+        "422":
+          $ref: "#/components/responses/Error"
+          description: "`reload_failed`: nothing changed, and the message lists the faults."
+
+components:
+  securitySchemes:
+    joinKey: {type: http, scheme: bearer, description: "SIDESTEP_JOIN_KEY, if the server has one."}
+    adminToken: {type: http, scheme: bearer, description: SIDESTEP_ADMIN_TOKEN.}
+  responses:
+    Ok:
+      description: Done.
+      content:
+        application/json:
+          schema: {type: object, required: [status], properties: {status: {const: ok}}}
+    Error:
+      description: Refused.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Error"}
+    Rooms:
+      description: The rooms.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [rooms]
+            properties:
+              rooms: {type: array, items: {$ref: "#/components/schemas/Room"}}
+  schemas:
+    Error:
+      type: object
+      required: [code, message]
+      properties:
+        code: {type: string, description: "Stable, for programs."}
+        message: {type: string, description: "The cause, for people."}
+    World:
+      type: object
+      required: [name, kind, map, tick_rate, max_players, max_spectators]
+      properties:
+        name: {type: string}
+        kind: {type: string}
+        map: {type: string, description: The hash for /v1/maps.}
+        tick_rate: {type: integer}
+        max_players: {type: integer}
+        max_spectators: {type: integer}
+    Room:
+      type: object
+      required: [name, world, players, spectators, max_players]
+      properties:
+        name: {type: string}
+        world: {type: string}
+        players: {type: integer, description: "Seats taken, connected or not."}
+        spectators: {type: integer}
+        max_players: {type: integer}
+        id: {type: integer, description: On the admin route only.}
+        map: {type: string, description: On the admin route only.}
+    Player:
+      type: object
+      required: [id, name, user_id, spectator, room, connection]
+      properties:
+        id: {type: integer}
+        name: {type: string}
+        user_id: {type: string}
+        spectator: {type: boolean}
+        room: {type: integer}
+        connection: {enum: [reserved, udp, websocket, dropped]}
+    JoinRequest:
+      type: object
+      properties:
+        world: {type: string, description: "Without it, the first."}
+        room: {type: string, description: "Up to 64 bytes. Without it, the fullest with a free seat."}
+        name: {type: string, description: Up to 64 bytes.}
+        spectator: {type: boolean}
+        resume: {type: string, description: From an earlier seat. It takes that seat back.}
+        protocol: {type: integer, description: Refused unless it is the server's.}
+        user_id: {type: string, description: Needs the join key. Up to 256 bytes.}
+        data: {description: Needs the join key. Any JSON that the seat should carry.}
+    Seat:
+      type: object
+      required:
+        [protocol, world, room, map, tick_rate, player, name, spectator, resume, token, udp_host,
+         udp_port, websocket_url, expires_seconds]
+      properties:
+        protocol: {type: integer}
+        world: {type: string}
+        room: {type: string}
+        map: {type: string, description: The hash for /v1/maps.}
+        tick_rate: {type: integer}
+        player: {type: integer}
+        name: {type: string}
+        spectator: {type: boolean}
+        resume: {type: string, description: A secret that takes this seat back after a drop.}
+        token: {type: string, contentEncoding: base64, description: A netcode connect token.}
+        udp_host: {type: string}
+        udp_port: {type: integer}
+        websocket_url: {type: string}
+        expires_seconds: {type: number, description: How long the seat waits.}

@@ -1,0 +1,61 @@
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "config/settings/load_settings.hpp"
+#include "config/settings/table.hpp"
+#include "server/cli/commands.hpp"
+#include "server/rooms/hosted_world.hpp"
+
+namespace sidestep::cli {
+namespace {
+
+struct CheckFlags {
+  std::string config;
+  bool print = false;
+};
+
+void check_world(const config::WorldSettings& settings, const config::Limits& limits) {
+  const server::HostedWorld world = server::load_world(settings, limits);
+  for (const std::string& warning : world.warnings) fmt::print(stderr, "warning: {}\n", warning);
+  const sim::Size player = world.data.player.size;
+  fmt::print("{}: {}x{} tiles at {} Hz, players of {}x{} pixels, up to {} in a room\n",
+             settings.name, world.data.map->columns, world.data.map->rows, settings.tick_rate,
+             player.width, player.height, settings.max_players);
+}
+
+ExitCode run_check(const CheckFlags& flags) {
+  auto [settings, faults] =
+      config::read_settings({.config = flags.config}, config::process_environment());
+  if (flags.print) {
+    for (const config::Setting& setting : full_table(settings)) {
+      fmt::print("{} = {}\n", setting.name, show(setting));
+    }
+  }
+  for (const config::WorldSettings& world : settings.worlds) {
+    try {
+      // A world with no map has had its fault already.
+      if (!world.map.empty()) check_world(world, settings.limits);
+    } catch (const config::Error& fault) {
+      faults.push_back(fault);
+    }
+  }
+  if (faults.empty()) return ExitCode::kSuccess;
+  for (const config::Error& fault : faults) fmt::print(stderr, "{}\n", fault.what());
+  fmt::print(stderr, "{} fault{}\n", faults.size(), faults.size() == 1 ? "" : "s");
+  return ExitCode::kBadInput;
+}
+
+}  // namespace
+
+Command check_command() {
+  const auto flags = std::make_shared<CheckFlags>();
+  return {.name = "check",
+          .summary = "Load a settings file and its maps, and report every fault",
+          .examples = "  sidestep check game.toml",
+          .options = {{"CONFIG", "A TOML file", &flags->config, true},
+                      {"--print", "Show every setting, with variables applied", &flags->print}},
+          .run = [flags] { return run_check(*flags); }};
+}
+
+}  // namespace sidestep::cli

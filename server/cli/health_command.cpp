@@ -1,0 +1,51 @@
+#include <fmt/core.h>
+
+#include <memory>
+#include <optional>
+
+#include "client/net/http.hpp"
+#include "config/settings/load_settings.hpp"
+#include "server/cli/commands.hpp"
+
+namespace sidestep::cli {
+namespace {
+
+std::string local_server_url() {
+  const config::Settings settings =
+      config::read_settings({}, config::process_environment()).settings;
+  return fmt::format("http://127.0.0.1:{}", settings.server.admin_port);
+}
+
+/// What is wrong, or nothing.
+std::optional<std::string> health_problem(client::Url url) {
+  url.target += "/healthz";
+  client::Io io;
+  std::optional<client::Result<client::HttpResponse>> result;
+  client::http_fetch(io, {url}, [&](auto outcome) { result = std::move(outcome); });
+  const protocol::Time deadline = client::clock_now() + std::chrono::seconds{4};
+  while (!result && client::clock_now() < deadline) io.run_one(deadline);
+  if (!result) return "no answer in time";
+  if (const auto* error = std::get_if<client::Error>(&*result)) return error->what();
+  const unsigned status = std::get<client::HttpResponse>(*result).status;
+  return status == 200 ? std::nullopt : std::optional{fmt::format("HTTP {}", status)};
+}
+
+ExitCode run_health(const std::string& url) {
+  const std::optional<std::string> problem =
+      health_problem(client::parse_url(url.empty() ? local_server_url() : url, "http"));
+  fmt::print("{}\n", problem ? "unhealthy: " + *problem : "healthy");
+  return problem ? ExitCode::kFailedCheck : ExitCode::kSuccess;
+}
+
+}  // namespace
+
+Command health_command() {
+  const auto url = std::make_shared<std::string>();
+  return {
+      .name = "health",
+      .summary = "Ask a running server for /healthz, as a container's health check",
+      .options = {{"URL", "The server; without one, SIDESTEP_ADMIN_PORT on 127.0.0.1", url.get()}},
+      .run = [url] { return run_health(*url); }};
+}
+
+}  // namespace sidestep::cli

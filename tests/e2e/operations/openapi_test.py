@@ -1,0 +1,127 @@
+"""Holds docs/openapi.yaml to the server's routes and answers."""
+
+import re
+import tempfile
+import unittest
+
+import yaml
+
+import harness
+import schemas
+
+API = yaml.safe_load((harness.ROOT / "docs/openapi.yaml").read_text())
+OPERATIONS = {(method.upper(), path): operation for path, item in API["paths"].items()
+              for method, operation in item.items() if method != "servers"}
+ADMIN = {"Authorization": "Bearer token"}
+BACKEND = {"Authorization": "Bearer key"}
+SETTINGS = """
+limits = {rooms = 2, joins_per_second = 1}
+sessions = {seat_seconds = 600, timeout_seconds = 600}
+worlds.town = {map = "builtin:town.tmx", max_players = 1}
+"""
+
+
+class OpenApi(unittest.TestCase):
+    def setUp(self):
+        self.seen = set()
+
+    def expect(self, status, method, path, *values, body=None, headers=None, port=None):
+        """Calls a route as the file describes it, and checks the answer against the file."""
+        operation = OPERATIONS[method, path]
+        call = getattr(self.server, port or operation["tags"][0])
+        target = re.sub(r"{\w+}", "{}", path).format(*values)
+        response = call(method, target, body, headers)
+        self.assertEqual(response.status, status, response)
+
+        described = operation["responses"][str(status)]
+        if status >= 400:
+            self.assertIn(f"`{response.body['code']}`", described["description"])
+        elif body:
+            schema = operation["requestBody"]["content"]["application/json"]["schema"]
+            schemas.validate(body, schema, API)
+        if "$ref" in described:
+            described = API["components"]["responses"][described["$ref"].split("/")[-1]]
+        schemas.validate(response.body, described["content"][response.content_type].get("schema", {}),
+                         API)
+        self.seen.add((method, path, status))
+        return response.body
+
+    def test_lists_the_routes_that_the_server_has(self):
+        source = "".join(file.read_text() for file in (harness.ROOT / "server/api").glob("*.cpp"))
+        self.assertEqual(set(re.findall(r'{\s*"([A-Z]+)",\s*"(/[^"]*)"', source)),
+                         {(method, re.sub(r"{\w+}", "*", path)) for method, path in OPERATIONS})
+
+    def test_every_answer_is_described_and_every_description_is_true(self):
+        self.settings = self.enterContext(tempfile.NamedTemporaryFile("w", suffix=".toml"))
+        print(SETTINGS, file=self.settings, flush=True)
+        admin_routes = [key for key in OPERATIONS if key[1].startswith("/v1/admin")]
+        self.server = harness.Server(self, self.settings.name)
+        for method, path in admin_routes:
+            self.expect(404, method, path, 1, headers=ADMIN)
+        self.server = harness.Server(self, self.settings.name, SIDESTEP_ADMIN_TOKEN="token",
+                                     SIDESTEP_JOIN_KEY="key", SIDESTEP_DRAIN_SECONDS="600")
+        for method, path in admin_routes:
+            self.expect(401, method, path, 1)
+            self.assertEqual(self.server.public(method, path, headers=ADMIN).status, 404)
+
+        self.join_and_play()
+        self.look_around()
+        self.administer()
+        described = {(method, path, int(status)) for (method, path), operation in OPERATIONS.items()
+                     for status in operation["responses"]}
+        self.assertEqual(described - self.seen, {("GET", "/healthz", 503)},
+                         "only a stalled worker cannot be brought about from outside")
+
+    def join_and_play(self):
+        def join(status, headers=BACKEND, **body):
+            return self.expect(status, "POST", "/v1/join", body=body, headers=headers)
+
+        seat = join(200, world="town", room="a", name="A", spectator=False, user_id="1", data=[2])
+        self.assertEqual((player := self.server.play(self, seat)).status, 101)
+        self.seen.add(("GET", "/v1/play", 101))
+        player.snapshot()
+        self.assertEqual(self.server.play(self, seat).status, 403)
+        self.seen.add(("GET", "/v1/play", 403))
+        self.expect(400, "GET", "/v1/play")
+
+        join(400, name=1)
+        join(400, protocol=-1)
+        join(401, headers={})
+        join(404, world="nowhere")
+        join(409, room="a")
+        join(410, resume="unknown")
+        join(200, room="b", protocol=seat["protocol"])
+        join(503, room="c")
+        proxied = {"X-Forwarded-For": "192.0.2.1"}
+        refused = harness.eventually(lambda: (
+            answer := self.server.public("POST", "/v1/join", {}, proxied)).status == 429 and answer)
+        schemas.validate(refused.body, API["components"]["schemas"]["Error"])
+        self.seen.add(("POST", "/v1/join", 429))
+
+    def look_around(self):
+        world = self.expect(200, "GET", "/v1/worlds")["worlds"][0]
+        self.expect(200, "GET", "/v1/maps/{hash}", world["map"])
+        self.expect(404, "GET", "/v1/maps/{hash}", "unknown")
+        self.assertEqual(len(self.expect(200, "GET", "/v1/rooms")["rooms"]), 2)
+        self.expect(200, "GET", "/metrics")
+        for port in ("public", "admin"):
+            self.expect(200, "GET", "/healthz", port=port)
+            self.expect(200, "GET", "/readyz", port=port)
+
+    def administer(self):
+        room = self.expect(200, "GET", "/v1/admin/rooms", headers=ADMIN)["rooms"][1]
+        player = self.expect(200, "GET", "/v1/admin/players", headers=ADMIN)["players"][1]
+        for status in (200, 404):
+            self.expect(status, "POST", "/v1/admin/players/{id}/kick", player["id"], headers=ADMIN)
+        for status in (200, 404):
+            self.expect(status, "POST", "/v1/admin/rooms/{id}/close", room["id"], headers=ADMIN)
+        self.expect(200, "POST", "/v1/admin/reload", headers=ADMIN)
+        print("not TOML", file=self.settings, flush=True)
+        self.expect(422, "POST", "/v1/admin/reload", headers=ADMIN)
+        self.expect(200, "POST", "/v1/admin/drain", headers=ADMIN)
+        self.expect(503, "GET", "/readyz")
+        self.expect(503, "POST", "/v1/join", headers=BACKEND)
+
+
+if __name__ == "__main__":
+    harness.main()
