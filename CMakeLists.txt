@@ -45,6 +45,20 @@ function(sidestep_defaults target)
     -Wno-missing-field-initializers)
 endfunction()
 
+# Compiles each folder of the target as one unit, so that other libraries' headers are parsed less
+# often. Names must therefore be unique within a folder, even in unnamed namespaces.
+function(sidestep_batch target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    cmake_path(ABSOLUTE_PATH source)
+    file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${source})
+    cmake_path(GET path PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # Makes sidestep::NAME from every source under the current folder, apart from cli/.
 function(sidestep_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
@@ -52,6 +66,7 @@ function(sidestep_library name)
   add_library(sidestep_${name} STATIC ${sources})
   add_library(sidestep::${name} ALIAS sidestep_${name})
   sidestep_defaults(sidestep_${name})
+  sidestep_batch(sidestep_${name})
 endfunction()
 
 add_subdirectory(sim)

@@ -3,6 +3,7 @@ find_package(CLI11 REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(sidestep ${sources})
 sidestep_defaults(sidestep)
+sidestep_batch(sidestep)
 target_compile_definitions(sidestep PRIVATE SIDESTEP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sidestep PRIVATE
   sidestep::server sidestep::client CLI11::CLI11 nlohmann_json::nlohmann_json)
