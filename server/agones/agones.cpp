@@ -21,6 +21,8 @@ namespace {
 constexpr std::chrono::milliseconds kAgonesStepPeriod{100};
 constexpr std::chrono::seconds kSidecarCallTime{3};
 
+}  // namespace
+
 /// One request on a connection of its own.
 class SidecarExchange : public std::enable_shared_from_this<SidecarExchange> {
  public:
@@ -99,8 +101,6 @@ class SidecarExchange : public std::enable_shared_from_this<SidecarExchange> {
   std::array<char, 4096> inbox_{};
   ReplyReader reply_;
 };
-
-}  // namespace
 
 class Agones::Driver final : public Sidecar, public std::enable_shared_from_this<Driver> {
  public:
