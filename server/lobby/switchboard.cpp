@@ -161,7 +161,7 @@ void Switchboard::hang_up(ConnectionId id, const std::optional<Farewell>& farewe
 }
 
 void Switchboard::read_line(Line& line, Time now) {
-  line.frames.drain(line.frames.waiting_bytes(),
+  line.frames.drain(line.frames.arrived_mark(),
                     [this](const QueuedPacket& frame) { send_frame(frame); });
   for (const Report& report : line.reports.take_all()) {
     std::visit([&](const auto& each) { act_on(each, now); }, report);

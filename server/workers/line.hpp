@@ -91,13 +91,25 @@ struct Line {
       : received{kQueueBytes + limits.frame_bytes}, frames{kQueueBytes + limits.queued_bytes} {}
 
   void send(Order order) {
-    orders.post(std::move(order));
+    orders.post({received.sent_mark(), std::move(order)});
     wake_worker();
+  }
+
+  /// Hands the worker its orders and packets in the order in which they were sent, so that no
+  /// packet comes before its Connect, and no last words are lost to a HangUp.
+  void read(const std::function<void(Order&)>& obey,
+            const std::function<void(const QueuedPacket&)>& receive) {
+    const std::uint64_t arrived = received.arrived_mark();
+    for (auto& [earlier_packets, order] : orders.take_all()) {
+      received.drain(earlier_packets, receive);
+      obey(order);
+    }
+    received.drain(arrived, receive);
   }
 
   static constexpr std::size_t kQueueBytes = std::size_t{2} << 20;
 
-  Mailbox<Order> orders;
+  Mailbox<std::pair<std::uint64_t, Order>> orders;
   PacketQueue received;  ///< ClientPackets. They wait for the next tick, and wake nobody.
   Mailbox<Report> reports;
   PacketQueue frames;  ///< ServerPackets for WebSockets.

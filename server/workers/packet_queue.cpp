@@ -20,7 +20,9 @@ struct PacketQueue::Ring {
   boost::lockfree::spsc_queue<char> bytes;
   std::size_t capacity;
   alignas(64) std::string pushing;
+  std::uint64_t bytes_pushed = 0;
   alignas(64) std::string popped;
+  std::uint64_t bytes_popped = 0;
 };
 
 PacketQueue::PacketQueue(std::size_t capacity_bytes)
@@ -40,18 +42,23 @@ bool PacketQueue::push(const QueuedPacket& packet) {
   const PacketHeader header{packet.connection, packet.time, packet.bytes.size()};
   ring_->pushing.assign(reinterpret_cast<const char*>(&header), sizeof header).append(packet.bytes);
   ring_->bytes.push(ring_->pushing.data(), ring_->pushing.size());
+  ring_->bytes_pushed += ring_->pushing.size();
   return true;
 }
 
-std::size_t PacketQueue::waiting_bytes() const { return ring_->bytes.read_available(); }
+std::uint64_t PacketQueue::sent_mark() const { return ring_->bytes_pushed; }
 
-void PacketQueue::drain(std::size_t bytes, const std::function<void(const QueuedPacket&)>& take) {
-  while (bytes > 0) {
+std::uint64_t PacketQueue::arrived_mark() const {
+  return ring_->bytes_popped + ring_->bytes.read_available();
+}
+
+void PacketQueue::drain(std::uint64_t mark, const std::function<void(const QueuedPacket&)>& take) {
+  while (ring_->bytes_popped < mark) {
     PacketHeader header{};
     ring_->bytes.pop(reinterpret_cast<char*>(&header), sizeof header);
     if (ring_->popped.size() < header.size) ring_->popped.resize(header.size);
     ring_->bytes.pop(ring_->popped.data(), header.size);
-    bytes -= sizeof header + header.size;
+    ring_->bytes_popped += sizeof header + header.size;
     take({header.connection, header.time, {ring_->popped.data(), header.size}});
   }
 }

@@ -27,13 +27,15 @@ class PacketQueue {
   [[nodiscard]] bool has_space(std::size_t packet_bytes) const;
   /// False, with nothing queued, if there is no space.
   bool push(const QueuedPacket& packet);
+  /// A mark just after the last packet pushed.
+  [[nodiscard]] std::uint64_t sent_mark() const;
 
   // The receiving thread.
 
-  /// How much there is to `drain`.
-  [[nodiscard]] std::size_t waiting_bytes() const;
-  /// Takes the packets of an earlier `waiting_bytes`. Their bytes last only during the call.
-  void drain(std::size_t bytes, const std::function<void(const QueuedPacket&)>& take);
+  /// A mark just after the last packet that has arrived.
+  [[nodiscard]] std::uint64_t arrived_mark() const;
+  /// Takes whatever is left before either kind of mark. The bytes last only during the call.
+  void drain(std::uint64_t mark, const std::function<void(const QueuedPacket&)>& take);
 
  private:
   struct Ring;

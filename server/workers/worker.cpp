@@ -48,12 +48,10 @@ Time Worker::run() {
 }
 
 void Worker::read_line() {
-  // Measured first: the order that opened a packet's connection is then sure to be in the mailbox.
-  const std::size_t waiting = line_->received.waiting_bytes();
-  for (Order& order : line_->orders.take_all()) {
+  const auto obey_any = [this](Order& order) {
     std::visit([this](auto& each) { obey(each); }, order);
-  }
-  line_->received.drain(waiting, [this](const QueuedPacket& packet) {
+  };
+  line_->read(obey_any, [this](const QueuedPacket& packet) {
     const auto found = routes_.find(packet.connection);
     if (found == routes_.end()) return;
     const Route& route = found->second;

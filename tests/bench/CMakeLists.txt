@@ -3,3 +3,8 @@ find_package(benchmark REQUIRED)
 add_executable(movement_bench movement_bench.cpp)
 sidestep_defaults(movement_bench)
 target_link_libraries(movement_bench PRIVATE sidestep::sim benchmark::benchmark_main)
+
+# Checks that no bot is dropped and that each abuse is counted. It judges no speed.
+add_test(NAME bench.hostile_clients_harm_no_player
+  COMMAND ${SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/arena.py --program $<TARGET_FILE:sidestep>
+    --hostile --count 20 --seconds 2)

@@ -9,10 +9,12 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from hostile import EXPECTED_CAUSES, Hostile, refusals
 
 ARENA = Path(__file__).with_name("arena.toml")
 # The bots play for this long before the server's CPU time is first read, and after it is last read.
@@ -92,16 +94,21 @@ def bots_command(options: argparse.Namespace, url: str) -> list[str]:
 def measure(options: argparse.Namespace) -> dict[str, Any]:
     serve = [options.program, "serve", str(ARENA), "--port", "0", "--admin-port", "0"]
     with running(serve) as server:
-        url = server.wait_for(r"serving on (http://\S+) ")[1]
+        url, port = server.wait_for(r"serving on (http://\S+:(\d+)) ").groups()
+        admin_port = server.wait_for(r"admin on http://\S+:(\d+)")[1]
         with running(bots_command(options, url)) as bots:
             bots.wait_for("joined; measuring")
-            time.sleep(MARGIN_SECONDS)
-            before = server.usage()
-            time.sleep(options.seconds)
-            after = server.usage()
+            with Hostile(int(port), room="bots-1") if options.hostile else nullcontext():
+                time.sleep(MARGIN_SECONDS)
+                before = server.usage()
+                time.sleep(options.seconds)
+                after = server.usage()
             output, _ = bots.process.communicate(timeout=PATIENCE_SECONDS)
             if not output or not (seen := json.loads(output))["tick_hz"]:
                 raise bots.failure("saw no ticks")
+        refused = refusals(int(admin_port))
+        if options.hostile and (unseen := set(EXPECTED_CAUSES) - set(refused)):
+            raise server.failure(f"counted no {', '.join(sorted(unseen))}")
 
     seconds = after.at - before.at
     user = after.user_seconds - before.user_seconds
@@ -115,6 +122,7 @@ def measure(options: argparse.Namespace) -> dict[str, Any]:
         "cpu_user": round(user / seconds, 3),
         "cpu_system": round(system / seconds, 3),
         "peak_mib": round(after.peak_mib, 1),
+        "refused": refused,
         **seen,
         "seconds": round(seconds, 2),
         "ok": bots.process.returncode == 0,
@@ -131,6 +139,7 @@ bytes       {down_bytes_per_client_s:.0f} a second down to each client
 input       acknowledged in {input_to_ack_ms[p50]} ms at p50, {input_to_ack_ms[p99]} ms at p99
 dropped     {dropped}
 violations  {violations}
+refused     {refused}
 the bots    {bots_cpu:.0%} of a core"""
 
 
@@ -151,6 +160,7 @@ def main() -> int:
     parser.add_argument("--rooms", type=positive, default=1, help="rooms to spread them over")
     parser.add_argument("--transport", choices=["udp", "ws"], default="udp", help="how they talk")
     parser.add_argument("--seconds", type=positive, default=10, help="how long to measure")
+    parser.add_argument("--hostile", action="store_true", help="add clients that misbehave")
     parser.add_argument("--json", action="store_true", help="print one line of JSON")
     options = parser.parse_args()
     try:

@@ -2,8 +2,7 @@
 
 #include <thread>
 
-#include "server/workers/mailbox.hpp"
-#include "server/workers/packet_queue.hpp"
+#include "server/workers/line.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -16,33 +15,31 @@ TEST(PacketQueue, RefusesWhatDoesNotFitAndRecovers) {
   EXPECT_FALSE(queue.push({ConnectionId{2}, {}, packet}));
   EXPECT_FALSE(queue.empty());
   std::vector<ConnectionId> taken;
-  queue.drain(queue.waiting_bytes(), [&](auto& each) { taken.push_back(each.connection); });
+  queue.drain(queue.arrived_mark(), [&](auto& each) { taken.push_back(each.connection); });
   EXPECT_EQ(taken, std::vector{ConnectionId{1}});
   EXPECT_TRUE(queue.push({ConnectionId{3}, {}, packet}));
 }
 
-TEST(PacketQueue, NoPacketOvertakesAnEarlierLetterBetweenThreads) {
+TEST(Line, OrdersAndPacketsKeepTheirOrderBetweenThreads) {
   constexpr std::uint64_t kCount = 5000;
-  PacketQueue queue{4096};
-  Mailbox<std::uint64_t> mailbox;
+  const auto bytes_for = [](std::uint64_t at) { return std::string(at % 2000, 'x'); };
+  Line line{config::Limits{}};
   const std::jthread sender{[&] {
     for (std::uint64_t at = 1; at <= kCount; ++at) {
-      mailbox.post(at);
-      while (!queue.push({ConnectionId{at}, {}, std::string(at % 50, 'x')})) {
-        std::this_thread::yield();
+      if (at % 3 == 0) {
+        line.send(HangUp{ConnectionId{at}});
+        continue;
       }
+      while (!line.received.push({ConnectionId{at}, {}, bytes_for(at)})) std::this_thread::yield();
     }
   }};
-  std::uint64_t letters = 0;
-  std::uint64_t packets = 0;
-  while (packets < kCount) {
-    const std::size_t waiting = queue.waiting_bytes();
-    for (const std::uint64_t letter : mailbox.take_all()) EXPECT_EQ(letter, ++letters);
-    queue.drain(waiting, [&](const QueuedPacket& packet) {
-      EXPECT_EQ(number(packet.connection), ++packets);
-      EXPECT_EQ(packet.bytes, std::string(packets % 50, 'x'));
-      EXPECT_LE(packets, letters);
-    });
+  std::uint64_t seen = 0;
+  while (seen < kCount) {
+    line.read([&](Order& order) { EXPECT_EQ(number(std::get<HangUp>(order).connection), ++seen); },
+              [&](const QueuedPacket& packet) {
+                EXPECT_EQ(number(packet.connection), ++seen);
+                EXPECT_EQ(packet.bytes, bytes_for(seen));
+              });
     std::this_thread::yield();
   }
 }

@@ -96,13 +96,13 @@ std::string Rig::try_join(const JoinRequest& request) {
 
 Guest& Rig::dial(const Grant& grant, client::Transport transport,
                  const test::LinkConditions& conditions) {
-  Guest& guest = guests.emplace_back(transport, grant, conditions, seed_ * 100'000 + guests.size());
+  Guest& guest = guests.emplace_back(transport, grant, conditions, seed_ * 100'000 + ++dialled_);
   if (transport == client::Transport::kWebSocket) {
     guest.socket = std::make_shared<FakeSocket>();
     guest.connection = switchboard.open_websocket(grant.ticket, guest.socket, now).value();
     return guest;
   }
-  guest.address = netcode::Address::v4({127, 0, 0, 2}, static_cast<std::uint16_t>(guests.size()));
+  guest.address = netcode::Address::v4({127, 0, 0, 2}, dialled_);
   guest.udp.emplace(switchboard.issue_token(grant.ticket, {kRigAddress}, now), now,
                     [this, &guest](const netcode::Address&, netcode::Bytes datagram) {
                       if (guest.writes) guest.up.send(datagram, now);

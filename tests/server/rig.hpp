@@ -102,6 +102,7 @@ class Rig final : DatagramSink {
   void run_guest(Guest& guest);
 
   std::uint64_t seed_;
+  std::uint16_t dialled_ = 0;
   Line line_;
   Worker worker_;
 
