@@ -15,7 +15,7 @@ Connection::Connection(Io& io, const Seat& seat, Transport transport,
     : session_{transport, world},
       on_packet_{std::move(on_packet)},
       link_{transport == Transport::kUdp
-                ? open_udp_link(io, seat.connect_token, *this)
+                ? open_udp_link(io, seat, *this)
                 : open_websocket_link(io, parse_url(seat.websocket_url, "ws"), *this)},
       last_heard_{clock_now()} {
   link_->update(last_heard_);

@@ -71,7 +71,11 @@ Seat read_seat(std::string_view text) {
             .room = text_at(body, "room"),
             .map_hash = text_at(body, "map"),
             .resume = text_at(body, "resume"),
+            .udp_host = text_at(body, "udp_host"),
             .websocket_url = text_at(body, "websocket_url")};
+  if (const auto port = body.find("udp_port"); port != body.end() && port->is_number_unsigned()) {
+    seat.udp_port = port->get<std::uint16_t>();
+  }
   if (auto token = protocol::from_base64(text_at(body, "token"))) {
     seat.connect_token = std::move(*token);
   }

@@ -24,6 +24,9 @@ struct Seat {
   std::string map_hash;
   std::string resume;  ///< A secret: whoever has it can become this player.
   std::vector<std::uint8_t> connect_token;
+  /// Dialled before the token's addresses, which are only a guess when the host is a name.
+  std::string udp_host;
+  std::uint16_t udp_port = 0;
   std::string websocket_url;
 };
 

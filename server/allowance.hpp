@@ -30,6 +30,9 @@ class Allowance {
     return true;
   }
 
+  /// Whether it is as good as new.
+  [[nodiscard]] bool rested(Time now) const { return rested_at_ <= now; }
+
  private:
   Duration cost_;
   Time rested_at_ = Time::min();  ///< When the whole allowance is back.

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "client/net/io.hpp"
+#include "client/seat.hpp"
 #include "client/session.hpp"
 
 namespace sidestep::client {
@@ -54,8 +55,7 @@ class Link {
   Listener* listener;
 };
 
-std::shared_ptr<Link> open_udp_link(Io& io, std::span<const std::uint8_t> connect_token,
-                                    Link::Listener& listener);
+std::shared_ptr<Link> open_udp_link(Io& io, const Seat& seat, Link::Listener& listener);
 
 /// Throws Error if the host cannot be found.
 std::shared_ptr<Link> open_websocket_link(Io& io, const Url& url, Link::Listener& listener);

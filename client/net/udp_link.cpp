@@ -4,6 +4,7 @@
 #include <boost/asio/ip/udp.hpp>
 #include <optional>
 
+#include "client/error.hpp"
 #include "client/net/endpoint.hpp"
 #include "client/net/link.hpp"
 #include "protocol/netcode/client.hpp"
@@ -38,14 +39,26 @@ Ending udp_ending(const netcode::Client& client) {
   }
 }
 
+std::vector<netcode::Address> addresses_by_name(Io& io, const Seat& seat) {
+  if (seat.udp_host.empty()) return {};
+  try {
+    return io.resolve({seat.udp_host, seat.udp_port});
+  } catch (const Error&) {
+    return {};  // The token's addresses may still do.
+  }
+}
+
 class UdpLink final : public Link, public std::enable_shared_from_this<UdpLink> {
  public:
-  UdpLink(Io& io, netcode::Bytes token, Listener& to_tell)
+  UdpLink(Io& io, const Seat& seat, Listener& to_tell)
       : Link{to_tell},
         socket_{io.context()},
-        client_{token, clock_now(), [this](const netcode::Address& to, netcode::Bytes datagram) {
+        client_{seat.connect_token, clock_now(),
+                [this](const netcode::Address& to, netcode::Bytes datagram) {
                   transmit(to, datagram);
-                }} {}
+                }} {
+    client_.dial_first(addresses_by_name(io, seat));
+  }
 
   [[nodiscard]] bool ready() const override {
     return !dropped() && client_.state() == netcode::ClientState::kConnected;
@@ -145,9 +158,8 @@ class UdpLink final : public Link, public std::enable_shared_from_this<UdpLink> 
 
 }  // namespace
 
-std::shared_ptr<Link> open_udp_link(Io& io, std::span<const std::uint8_t> connect_token,
-                                    Link::Listener& listener) {
-  return std::make_shared<UdpLink>(io, connect_token, listener);
+std::shared_ptr<Link> open_udp_link(Io& io, const Seat& seat, Link::Listener& listener) {
+  return std::make_shared<UdpLink>(io, seat, listener);
 }
 
 int granted_receive_buffer_bytes() {

@@ -18,6 +18,12 @@ Client::Client(ConnectToken token, Time now, Send send)
       started_{now},
       token_{std::move(token)} {}
 
+void Client::dial_first(const std::vector<Address>& addresses) {
+  std::vector<Address>& own = token_.terms.addresses;
+  if (std::ranges::find_first_of(own, addresses) != own.end()) return;
+  own.insert(own.begin(), addresses.begin(), addresses.end());
+}
+
 void Client::update(Time now) {
   if (ended()) return;
   // Our wall clock may be wrong, so only the token's length of life is used.

@@ -32,6 +32,10 @@ class Client {
   /// Sends nothing until the first `update`.
   Client(Bytes connect_token, Time now, Send send);
 
+  /// Tries these before the token's own addresses, unless it lists one of them. Call it before the
+  /// first `update`.
+  void dial_first(const std::vector<Address>& addresses);
+
   /// Repeats the handshake, sends keep-alives and notices silence. Call it at 10 Hz or more.
   void update(Time now);
 

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "config/settings/addresses.hpp"
+#include "server/allowance.hpp"
 
 namespace sidestep::server {
 
@@ -24,10 +25,10 @@ class AddressRateLimiter {
  private:
   struct Entry {
     config::IpAddress address;
-    Clock::time_point rested_at;  ///< When its whole allowance is back.
+    Allowance allowance;
   };
 
-  Clock::duration cost_;
+  Allowance fresh_;
   std::size_t max_addresses_;
   std::list<Entry> by_silence_;
   std::map<config::IpAddress, std::list<Entry>::iterator> index_;

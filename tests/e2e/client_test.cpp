@@ -116,6 +116,17 @@ INSTANTIATE_TEST_SUITE_P(Transports, LiveClient,
                          testing::Values(Transport::kUdp, Transport::kWebSocket),
                          [](const auto& row) { return row.index == 0 ? "Udp" : "WebSocket"; });
 
+TEST(LiveClientByName, FindsTheServerThoughItsTokenHasTheWrongAddress) {
+  // As behind a port mapping, the server's own idea of its address leads nowhere.
+  const LiveServer server{
+      {}, {"SIDESTEP_ADVERTISE=127.0.0.1:" + std::to_string(test::free_tcp_port())}};
+  EXPECT_EQ(code_thrown_by([&] { Client::join(server.url()); }), "unreachable");
+
+  nlohmann::json seat = json_of(server.join());
+  seat.update({{"udp_host", "localhost"}, {"udp_port", server.port()}});
+  EXPECT_NE(Client::connect(server.url(), read_seat(seat.dump())).self(), nullptr);
+}
+
 TEST(LiveClientErrors, NameTheirCause) {
   const LiveServer server{
       {}, {"SIDESTEP_JOIN_KEY=a-key-for-the-tests", "SIDESTEP_PUBLIC_URL=https://localhost"}};
