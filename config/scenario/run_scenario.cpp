@@ -59,7 +59,7 @@ class ScenarioRun {
       : scenario_{scenario}, world_{std::make_shared<sim::TileMap>(scenario.map), 0, behaviours()} {
     for (const ScenarioEntity& entity : scenario.entities) {
       sim::EntitySpec spec = entity.spec;
-      spec.kind = static_cast<sim::EntityKind>(ids_.size());
+      spec.kind = static_cast<sim::EntityKindId>(ids_.size());
       ids_.push_back(world_.spawn(spec, sim::position_of(entity.at)));
       if (!ids_.back()) {
         throw Error{entity.where,
@@ -94,9 +94,10 @@ class ScenarioRun {
 
  private:
   sim::Behaviours behaviours() {
-    sim::Behaviours all{.outside = std::make_shared<RulesBehaviour>(*this, ScenarioRules{})};
+    sim::Behaviours all{.tiles = {{}},
+                        .outside = std::make_shared<RulesBehaviour>(*this, ScenarioRules{})};
     for (const ScenarioRules& rules : scenario_.tile_rules) {
-      all.tiles.push_back(std::make_shared<RulesBehaviour>(*this, rules));
+      all.tiles[0].push_back(std::make_shared<RulesBehaviour>(*this, rules));
     }
     for (const ScenarioEntity& entity : scenario_.entities) {
       all.entities.push_back(std::make_shared<RulesBehaviour>(*this, entity.rules));

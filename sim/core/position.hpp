@@ -7,21 +7,30 @@
 
 namespace sidestep::sim {
 
+/// Which of a game's maps: an index into `Game::levels`.
+using LevelId = std::uint16_t;
+
 /// A place in any kind of world. On a tile map, x and y are whole pixels.
 struct Position {
   Fixed x;
   Fixed y;
   Fixed elevation;
+  LevelId level = 0;
   friend constexpr bool operator==(const Position&, const Position&) = default;
 };
 
-constexpr Position position_of(Point pixel) {
-  return {Fixed::from_pixels(pixel.x), Fixed::from_pixels(pixel.y), Fixed{}};
+constexpr Position position_of(Point pixel, LevelId level = 0) {
+  return {Fixed::from_pixels(pixel.x), Fixed::from_pixels(pixel.y), Fixed{}, level};
 }
 
 constexpr Point pixel_of(const Position& position) {
   return {static_cast<int>(position.x.floor()), static_cast<int>(position.y.floor())};
 }
+
+/// Collision layers, one to a bit.
+using LayerSet = std::uint32_t;
+inline constexpr LayerSet kDefaultLayer = 1;
+inline constexpr LayerSet kAllLayers = UINT32_MAX;
 
 enum class Axis : std::uint8_t { kHorizontal, kVertical };
 

@@ -118,7 +118,7 @@ class PlaceFinder {
     tiles_.for_each_in(box, [&](const Tile& tile) { free &= !is_trigger(tiles_.kind(tile.kind)); });
     engine_.grid.for_each_in(box, [&](std::uint32_t slot, const Box&) {
       const EntitySpec& spec = engine_.entities.at(slot).spec;
-      free &= !spec.solid && !engine_.behaviours.of_entity(spec.kind);
+      free &= !spec.solid && !engine_.of_entity(spec.kind);
     });
     return free;
   }
@@ -126,9 +126,8 @@ class PlaceFinder {
   /// Such a tile may be lava or may be a lawn, so it is a last resort.
   [[nodiscard]] bool has_behaviour(const Box& box) const {
     bool found = false;
-    tiles_.for_each_in(box, [&](const Tile& tile) {
-      found |= tile.kind != 0 && engine_.behaviours.of_tile(tile.kind);
-    });
+    tiles_.for_each_in(
+        box, [&](const Tile& tile) { found |= tile.kind != 0 && engine_.of_tile(tile.kind); });
     return found;
   }
 

@@ -37,7 +37,7 @@ void Surroundings::add_tiles(const Engine& engine, const Entity& mover, const Bo
   const LiveTiles& tiles = engine.geometry.tiles();
   tiles.for_each_in(area, [&](const Tile& tile) {
     const TileKind& kind = tiles.kind(tile.kind);
-    const Behaviour* behaviour = engine.behaviours.of_tile(tile.kind);
+    const Behaviour* behaviour = engine.of_tile(tile.kind);
     const bool solid = kind.solid && mover.spec.solid;
     const bool outside = tile.kind == kOutside;
     const bool heard = behaviour || is_trigger(kind);
@@ -60,10 +60,10 @@ void Surroundings::add_entities(const Engine& engine, const Entity& mover, const
   engine.grid.for_each_in(area, [&](std::uint32_t slot, const Box& box) {
     if (slot == mover.id.slot) return;
     const Entity& other = engine.entities.at(slot);
-    const Behaviour* behaviour = engine.behaviours.of_entity(other.spec.kind);
+    const Behaviour* behaviour = engine.of_entity(other.spec.kind);
     const bool solid = other.spec.solid && mover.spec.solid;
     // Should the other be settled first, the notice goes to the mover's behaviour.
-    const bool heard = behaviour || engine.behaviours.of_entity(mover.spec.kind);
+    const bool heard = behaviour || engine.of_entity(mover.spec.kind);
     if (!solid && !heard) return;
     things_.push_back(
         {.box = box, .thing = other.id, .behaviour = behaviour, .solid = solid, .heard = heard});

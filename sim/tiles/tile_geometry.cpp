@@ -147,7 +147,7 @@ bool TileGeometry::set_tile(const Tile& tile) {
   tiles_.set(tile);
 
   const auto is_heard = [&](const Tile& which) {
-    return engine_.behaviours.of_tile(which.kind) || is_trigger(tiles_.kind(which.kind));
+    return engine_.of_tile(which.kind) || is_trigger(tiles_.kind(which.kind));
   };
   std::vector<std::pair<std::uint64_t, EntityId>> affected;
   engine_.grid.for_each_in(box_of(tile.cell, tiles_.map().tile),

@@ -2,6 +2,13 @@
 
 namespace sidestep::sim {
 
+std::optional<TileKindId> TileMap::find_kind(std::string_view name) const {
+  for (TileKindId id = 0; id < kinds.size(); ++id) {
+    if (kinds[id].name == name) return id;
+  }
+  return std::nullopt;
+}
+
 Box TileMap::bounds() const {
   return box_at({first.column * tile.width, first.row * tile.height},
                 {columns * tile.width, rows * tile.height});

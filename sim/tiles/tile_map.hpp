@@ -3,10 +3,12 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
-#include "sim/core/geometry.hpp"
+#include "sim/core/position.hpp"
+#include "sim/core/value.hpp"
 #include "sim/tiles/shape.hpp"
 
 namespace sidestep::sim {
@@ -22,10 +24,18 @@ struct Redirect {
 /// until it has left the ones that it arrived on.
 struct Teleport {
   Point to;
+  std::optional<LevelId> level;  ///< If not the tile's own.
   friend bool operator==(const Teleport&, const Teleport&) = default;
 };
 
-using TileBehaviour = std::variant<std::monostate, Redirect, Teleport>;
+/// Slides what is on it, once a tick however many such tiles that covers.
+struct Conveyor {
+  Heading heading = Heading::kNorth;
+  Fixed speed;  ///< In pixels per tick. At 0 it is a belt that has stopped.
+  friend bool operator==(const Conveyor&, const Conveyor&) = default;
+};
+
+using TileBehaviour = std::variant<std::monostate, Redirect, Teleport, Conveyor>;
 
 /// What some of a map's cells have in common.
 struct TileKind {
@@ -36,11 +46,17 @@ struct TileKind {
   HeadingSet no_entry;
   HeadingSet no_exit;
   TileBehaviour behaviour;
+  LayerSet layers = kDefaultLayer;
+  bool no_way_round = false;  ///< Lips never slip round it, so it is always bumped.
+  Table properties;           ///< The game's own, for scripts and clients to read.
   friend bool operator==(const TileKind&, const TileKind&) = default;
 };
 
 /// An index into `TileMap::kinds`.
 using TileKindId = std::uint32_t;
+
+/// An index into `Game::areas`.
+using AreaId = std::uint16_t;
 
 /// A level as it was loaded. It never changes, so all the rooms of a world share one.
 /// Static objects and offset layers are already cut up into the shapes of the cells they cover.
@@ -53,6 +69,7 @@ struct TileMap {
   std::vector<Shape> shapes;                ///< Each is as large as a tile.
   std::vector<TileKindId> cells;            ///< Row after row.
   std::vector<Point> spawns;                ///< Players start centred on these.
+  std::vector<AreaId> areas;                ///< As `cells`; or empty, if all are in area 0.
 
   [[nodiscard]] bool contains(Cell cell) const {
     return cell.column >= first.column && cell.column < first.column + columns &&
@@ -66,6 +83,14 @@ struct TileMap {
 
   /// `cell` must be inside the map.
   [[nodiscard]] const TileKind& kind_at(Cell cell) const { return kinds[cells[index_of(cell)]]; }
+
+  /// `cell` must be inside the map.
+  [[nodiscard]] AreaId area_at(Cell cell) const {
+    return areas.empty() ? 0 : areas[index_of(cell)];
+  }
+
+  /// The first that has the name.
+  [[nodiscard]] std::optional<TileKindId> find_kind(std::string_view name) const;
 
   /// In pixels.
   [[nodiscard]] Box bounds() const;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "sim/world/thing.hpp"
@@ -10,6 +11,7 @@
 namespace sidestep::sim {
 
 class World;
+struct Game;
 
 /// A step or a jump that has not happened yet, and may never happen.
 struct Question {
@@ -27,10 +29,12 @@ enum class Notice : std::uint8_t { kExited, kUncrossed, kEntered, kCrossed, kBum
 struct Contact {
   EntityId mover;
   Thing thing;
+  std::optional<Heading> heading;  ///< Only for a bump: that of the step, unless it was a jump.
 };
 
-/// What a kind of tile or entity does when a mover meets one. Called on the world's thread.
-/// Tiles are entered and exited; entities are crossed and uncrossed. Nothing here may throw.
+/// What a kind of tile, area or entity does when a mover meets one. Tiles, areas and containers are
+/// entered and exited; entities are crossed and uncrossed. Called on the world's thread, before
+/// any ready-made behaviour of the same kind. Nothing here may throw.
 class Behaviour {
  public:
   virtual ~Behaviour() = default;
@@ -56,22 +60,41 @@ class Behaviour {
   virtual void crossed(World&, const Contact&) {}
   virtual void uncrossed(World&, const Contact&) {}
   virtual void bumped(World&, const Contact&) {}
+
+  /// `Contact::mover` has taken this `Pickup`, which is about to be despawned.
+  virtual void picked_up(World&, const Contact&) {}
+  /// This `Plate` was pressed or released, or this `Door` opened or shut.
+  virtual void switched(World&, EntityId /*self*/, bool /*on*/) {}
+
+  /// Asked once, of those in `Behaviours::movers`. A mover that hears only of bumps is as fast in
+  /// the open as one that hears nothing.
+  [[nodiscard]] virtual bool hears(Notice) const { return true; }
 };
 
 /// A world's behaviours. A kind that has none, being null or past the end, costs nothing.
 struct Behaviours {
-  std::vector<std::shared_ptr<Behaviour>> tiles;     ///< By `TileKindId`.
-  std::vector<std::shared_ptr<Behaviour>> entities;  ///< By `EntityKind`.
+  using List = std::vector<std::shared_ptr<Behaviour>>;
+
+  std::vector<List> tiles;  ///< By `LevelId`, and then by `TileKindId`.
+  List entities;            ///< By `EntityKindId`. Also asked and told as containers.
   /// For the tiles beyond the map's edge. They refuse entry without asking it.
   std::shared_ptr<Behaviour> outside;
+  List areas;  ///< By `AreaId`.
+  /// By `EntityKindId`: these get each notice whose mover is of that kind, and no questions.
+  /// They get it after the thing has; or, if the thing's hook is about to make the notice untrue
+  /// by moving or removing either party, just before it does.
+  List movers;
 
-  [[nodiscard]] Behaviour* of_tile(TileKindId kind) const {
-    if (kind == kOutside) return outside.get();
-    return kind < tiles.size() ? tiles[kind].get() : nullptr;
-  }
-  [[nodiscard]] Behaviour* of_entity(std::uint16_t kind) const {
-    return kind < entities.size() ? entities[kind].get() : nullptr;
-  }
+  /// Each gives `behaviour` to all of the game's kinds that have the name, and says if there were
+  /// any.
+  bool set_tiles(const Game& game, std::string_view name,
+                 const std::shared_ptr<Behaviour>& behaviour);
+  bool set_entities(const Game& game, std::string_view name,
+                    const std::shared_ptr<Behaviour>& behaviour);
+  bool set_areas(const Game& game, std::string_view name,
+                 const std::shared_ptr<Behaviour>& behaviour);
+  bool set_movers(const Game& game, std::string_view name,
+                  const std::shared_ptr<Behaviour>& behaviour);
 };
 
 }  // namespace sidestep::sim

@@ -51,8 +51,7 @@ void Engine::give_notices(EntityId id) {
 void Engine::notify(Notice notice, const Contact& contact) {
   const auto* tile = std::get_if<Tile>(&contact.thing);
   const auto* other = std::get_if<EntityId>(&contact.thing);
-  Behaviour* behaviour = tile ? behaviours.of_tile(tile->kind)
-                              : behaviours.of_entity(entities.at(other->slot).spec.kind);
+  Behaviour* behaviour = tile ? of_tile(tile->kind) : of_entity(entities.at(other->slot).spec.kind);
   if (notice_depth++ == 0) changes_ = 0;
   if (behaviour) call(*behaviour, notice, *world, contact);
   if (tile) geometry.run_trigger(notice, contact.mover, *tile);

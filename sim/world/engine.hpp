@@ -29,6 +29,15 @@ struct Engine {
   /// Counts a spawn or a tile change against the limits, and says whether it may go ahead.
   [[nodiscard]] bool admit_change();
 
+  [[nodiscard]] Behaviour* of_tile(TileKindId kind) const {
+    if (kind == kOutside) return behaviours.outside.get();
+    if (behaviours.tiles.empty()) return nullptr;
+    return kind < behaviours.tiles[0].size() ? behaviours.tiles[0][kind].get() : nullptr;
+  }
+  [[nodiscard]] Behaviour* of_entity(EntityKindId kind) const {
+    return kind < behaviours.entities.size() ? behaviours.entities[kind].get() : nullptr;
+  }
+
   World* world;  ///< What hooks are handed.
   Behaviours behaviours;
   EntityTable entities;

@@ -1,15 +1,17 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "sim/core/id.hpp"
 #include "sim/core/position.hpp"
 
 namespace sidestep::sim {
 
-/// The game's own number for a kind of entity. It picks the entity's `Behaviour`.
-using EntityKind = std::uint16_t;
+/// Picks an entity's `Behaviour`, and its place in `Game::entity_kinds` if it has one.
+using EntityKindId = std::uint16_t;
 
 /// Which axis steps first when a diagonal slide has a step due on both.
 enum class Bias : std::uint8_t { kHorizontal, kVertical, kLastAxis };
@@ -37,11 +39,12 @@ struct Lips {
 };
 
 inline constexpr int kMaxSlopeLimit = 64;
+inline constexpr std::size_t kMaxBoxesPerEntity = 32;
 
 /// What an entity is, apart from where it is.
 struct EntitySpec {
   Size size{32, 32};
-  EntityKind kind = 0;
+  EntityKindId kind = 0;
   bool solid = true;
   bool edge_slide = true;
   Bias bias = Bias::kHorizontal;
@@ -50,27 +53,48 @@ struct EntitySpec {
   Lips lips;
   /// `World::move` slides this far, or one tile if that is more, and jumps any further.
   Fixed step_size;
-  friend constexpr bool operator==(const EntitySpec&, const EntitySpec&) = default;
+  Fixed move_speed;    ///< How far a step goes, in pixels. At 0, `step_size` says.
+  Point bound_offset;  ///< From the entity's origin to the top-left corner of its box.
+  /// A solid mover is blocked by the solid things that have a layer in its mask.
+  LayerSet layers = kDefaultLayer;
+  LayerSet mask = kAllLayers;
+  bool tile_mover = false;    ///< Its origin is always on the corner of a tile.
+  bool no_way_round = false;  ///< Lips never slip round it, so it is always bumped.
+  bool anchored = false;      ///< Conveyors do not move it.
+  /// If there are any, the entity is only these. They count from its box's corner, and lie in it.
+  std::vector<Box> boxes;
+  friend bool operator==(const EntitySpec&, const EntitySpec&) = default;
 };
+
+/// The box of such an entity, were its origin there.
+inline Box box_for(const EntitySpec& spec, const Position& origin) {
+  const Point pixel = pixel_of(origin);
+  return box_at({pixel.x + spec.bound_offset.x, pixel.y + spec.bound_offset.y}, spec.size);
+}
 
 /// What one move leaves for the next. A client needs it, with the position, to predict itself.
 struct Motion {
   Offset remainder;                    ///< Less than a pixel either way, on each axis.
   Axis last_axis = Axis::kHorizontal;  ///< That of the latest straight slide.
   Facing facing = Facing::kSouth;
+  // For tile movers only:
+  std::uint16_t glide_ticks = 0;  ///< How long a client should take to show its latest slide.
+  std::uint16_t rest_ticks = 0;   ///< How many more times `steer` waits for that to end.
+  std::uint16_t belt_ticks = 0;   ///< How long it has waited on a conveyor.
   friend constexpr bool operator==(const Motion&, const Motion&) = default;
 };
 
 struct Entity {
   EntityId id;
   std::uint64_t born = 0;  ///< How many entities the world had spawned before this one.
-  Position position;       ///< The top-left corner of its box.
+  Position position;       ///< Its origin. In a container, it is the container's.
   Motion motion;
   std::uint32_t jumps = 0;  ///< Rises with every jump, so that clients know not to smooth one.
+  EntityId container;       ///< If it has one, it is off the map, and overlaps nothing.
   EntitySpec spec;
 
-  [[nodiscard]] constexpr Box box() const { return box_at(pixel_of(position), spec.size); }
-  friend constexpr bool operator==(const Entity&, const Entity&) = default;
+  [[nodiscard]] Box box() const { return box_for(spec, position); }
+  friend bool operator==(const Entity&, const Entity&) = default;
 };
 
 }  // namespace sidestep::sim

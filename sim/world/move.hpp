@@ -16,7 +16,7 @@ enum class Outcome : std::uint8_t {
   kDone,       ///< It went the whole way.
   kBlocked,    ///< It fell short.
   kCancelled,  ///< A later move of the same entity, or its despawning, took over.
-  kRefused,    ///< It never started: the mover is gone, or a limit was reached.
+  kRefused,    ///< It never started: the mover is gone, it is impossible, or a limit was reached.
 };
 
 struct MoveResult {
@@ -33,6 +33,8 @@ struct MoveRecord {
   MoveKind kind = MoveKind::kSlide;
   Position from;
   Position to;  ///< Where it ends if nothing is in the way.
+  EntityId from_container;
+  EntityId to_container;
   Facing old_facing = Facing::kSouth;
   Facing new_facing = Facing::kSouth;
   int depth = 0;  ///< 1 for an outermost move.

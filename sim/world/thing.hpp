@@ -14,11 +14,23 @@ inline constexpr TileKindId kOutside = UINT32_MAX;
 /// Replacing a cell's kind makes it a different tile.
 struct Tile {
   Cell cell;
-  TileKindId kind = 0;
+  TileKindId kind = 0;  ///< Each level numbers its own kinds.
+  LevelId level = 0;
   friend constexpr bool operator==(const Tile&, const Tile&) = default;
 };
 
+struct Area {
+  AreaId id = 0;
+  friend constexpr bool operator==(Area, Area) = default;
+};
+
+/// An entity's inside. It is entered and exited, where the entity itself is crossed and uncrossed.
+struct Container {
+  EntityId id;
+  friend constexpr bool operator==(Container, Container) = default;
+};
+
 /// Whatever a mover can meet.
-using Thing = std::variant<Tile, EntityId>;
+using Thing = std::variant<Tile, EntityId, Container, Area>;
 
 }  // namespace sidestep::sim

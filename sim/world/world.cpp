@@ -126,22 +126,26 @@ const MoveRecord* World::current_move() const { return engine_->chain.innermost(
 
 Refusals World::refusals() const { return engine_->refusals; }
 
-const TileMap& World::map() const { return engine_->geometry.tiles().map(); }
+const TileMap& World::map(LevelId) const { return engine_->geometry.tiles().map(); }
 
-TileKindId World::tile_at(Cell cell) const { return engine_->geometry.tiles().at(cell); }
+TileKindId World::tile_at(Cell cell, LevelId) const { return engine_->geometry.tiles().at(cell); }
 
-bool World::hits_wall(const Box& box) const { return engine_->geometry.tiles().hits_wall(box); }
+bool World::hits_wall(const Box& box, LevelId, LayerSet) const {
+  return engine_->geometry.tiles().hits_wall(box);
+}
 
-bool World::set_tile(Cell cell, TileKindId kind) {
+bool World::set_tile(Cell cell, TileKindId kind, LevelId) {
   return engine_->geometry.set_tile({cell, kind});
 }
 
 std::vector<Tile> World::take_changed_tiles() { return engine_->geometry.take_changed_tiles(); }
 
-std::span<const Tile> World::tile_overlay() const { return engine_->geometry.tiles().overlay(); }
+std::vector<Tile> World::tile_overlay() const { return save().overlay; }
 
 Random& World::random() { return engine_->random; }
 
-std::optional<Position> World::find_free_place(Size size) { return free_place(*engine_, size); }
+std::optional<Position> World::find_free_place(Size size, LevelId) {
+  return free_place(*engine_, size);
+}
 
 }  // namespace sidestep::sim

@@ -7,7 +7,8 @@
 #include <vector>
 
 #include "sim/core/random.hpp"
-#include "sim/tiles/tile_map.hpp"
+#include "sim/game/game.hpp"
+#include "sim/walks/course.hpp"
 #include "sim/world/behaviour.hpp"
 #include "sim/world/entity_table.hpp"
 #include "sim/world/move.hpp"
@@ -19,37 +20,70 @@ struct WorldState;
 
 /// No entity may be so large that it could cover more tiles than this.
 inline constexpr int kMaxTilesPerEntity = 1 << 14;
-/// A spawn or a tile change is refused when this many notices are under way.
+/// A spawn, a resize or a tile change is refused when this many notices are under way.
 inline constexpr int kMaxChangeDepth = 64;
-/// How many spawns and tile changes may be made under one outermost notice.
+/// How many of those may be made under one outermost notice.
 inline constexpr int kMaxChangesPerNotice = 1 << 14;
+/// How many containers may be around an entity.
+inline constexpr int kMaxContainerDepth = 32;
 
 /// How often a limit has stopped a chain of notices, over the world's whole life.
 struct Refusals {
   std::uint64_t moves = 0;
-  std::uint64_t changes = 0;  ///< Spawns and tile changes.
+  std::uint64_t changes = 0;  ///< Spawns, resizes and tile changes.
   friend constexpr bool operator==(Refusals, Refusals) = default;
 };
 
-/// Entities on a map, and the rules by which they move; see docs/movement.md.
+/// An entity has not yet left a teleporter that it arrived on.
+struct Arrival {
+  EntityId entity;
+  Point leads_to;  ///< All the cells that lead to one place count as one teleporter.
+  LevelId leads_to_level = 0;
+  friend constexpr bool operator==(const Arrival&, const Arrival&) = default;
+};
+
+/// Entities on a game's levels, and the rules by which they move; see docs/movement.md.
 /// The same start and the same calls give the same world everywhere. One thread at a time may use
-/// it. A stale id is safe in every call.
+/// it. A stale id is safe in every call. sim/queries/queries.hpp has more ways to read it.
 class World {
  public:
+  /// Starts with no entities; see `populate`. `find_fault` must have nothing to say of the game.
+  explicit World(std::shared_ptr<const Game> game, std::uint64_t seed = 0,
+                 Behaviours behaviours = {});
   explicit World(std::shared_ptr<const TileMap> map, std::uint64_t seed = 0,
                  Behaviours behaviours = {});
   World(World&& other) noexcept;
   World& operator=(World&& other) noexcept;
   ~World();
 
+  [[nodiscard]] const Game& game() const;
+
+  /// Spawns the game's placements, in order.
+  void populate();
+
+  /// Gives no notices for what already overlaps. False, with nothing changed, from a notice.
+  bool set_behaviours(Behaviours behaviours);
+
+  /// A tick's own work, for after the players' moves: NPCs, walks, conveyors, then plates and
+  /// doors. Does nothing from a notice.
+  void tick();
+  /// How often `tick` has run.
+  [[nodiscard]] std::uint64_t ticks() const;
+  /// The part of `tick` that a client predicts: this entity's one push from a conveyor.
+  void convey(EntityId id);
+
   // Entities
 
   /// Asks nobody, so the place may be taken; see `find_free_place`. The notices of its arrival
-  /// may have moved or despawned it by the time this returns. Gives the null id if the size is
-  /// not positive or is too large, if `at` is beyond `kMaxPixel`, or at a limit on changes.
+  /// may have moved or despawned it by the time this returns. It starts with the data and
+  /// properties of `spec.kind`, if the game has that kind. Gives the null id if the spec or the
+  /// place is impossible, or at a limit on changes.
   EntityId spawn(const EntitySpec& spec, const Position& at);
+  /// The same for one of the game's kinds. Its data is in place before any notice.
+  EntityId spawn(const Placement& placement);
 
-  /// Cancels its moves and exits all that it had entered. False if it was already gone.
+  /// Cancels its moves and exits all that it had entered. What it contains is left where it was,
+  /// asking nobody. False if it was already gone.
   bool despawn(EntityId id);
 
   /// `for (const Entity& entity : world.entities())` visits the living, oldest first.
@@ -58,39 +92,98 @@ class World {
   /// Null once the entity is gone. The pointer lasts until the next spawn.
   [[nodiscard]] const Entity* find(EntityId id) const { return entities().find(id); }
 
+  /// The entities on the map that overlap a box, oldest first.
+  [[nodiscard]] std::vector<EntityId> entities_in(const Box& box, LevelId level = 0) const;
+
   /// False if the entity is gone, or if a remainder is a pixel or more.
   bool set_motion(EntityId id, const Motion& motion);
 
-  // Moves. Each turns the mover to `facing`, if given, even when it is blocked.
+  /// Changes anything but the kind, and asks nobody. A new size, offset or set of boxes, or a
+  /// change in `tile_mover`, cancels the entity's moves and settles it. False if `spawn` would
+  /// refuse it.
+  bool set_spec(EntityId id, const EntitySpec& spec);
 
-  /// Travels pixel by pixel, and may stop partway.
+  // Moves. Each turns the mover to `facing`, if given, even when it is blocked. A tile mover's is
+  // refused unless it would end on the grid.
+
+  /// Travels pixel by pixel, and may stop partway. Blocked in a container.
   MoveResult slide(EntityId id, Offset by, std::optional<Facing> facing = {});
-  /// Asks only about its two ends, and goes all the way or nowhere.
+  /// Asks only about its two ends, and goes all the way or nowhere. It ends on the map, so it is
+  /// also the way out of a container.
   MoveResult jump(EntityId id, Offset by, std::optional<Facing> facing = {});
+  /// Refused if the game has no such level.
   MoveResult jump_to(EntityId id, const Position& to, std::optional<Facing> facing = {});
-  /// Jumps if the distance exceeds both a tile and the mover's `step_size`; otherwise slides.
+  /// Jumps if the distance exceeds both a tile and the mover's `step_size`, or if it leaves the
+  /// level or a container; otherwise slides.
   MoveResult move(EntityId id, Offset by, std::optional<Facing> facing = {});
+  MoveResult move_to(EntityId id, const Position& to, std::optional<Facing> facing = {});
+  /// Jumps into another entity. Refused if that would make a cycle, or nest too deep.
+  MoveResult move_into(EntityId id, EntityId container);
+
+  /// What is directly inside, oldest first. Lasts until something goes in or out.
+  [[nodiscard]] std::span<const EntityId> contents(EntityId container) const;
 
   /// The innermost move under way, or null.
   [[nodiscard]] const MoveRecord* current_move() const;
   [[nodiscard]] Refusals refusals() const;
+  [[nodiscard]] std::span<const Arrival> arrivals() const;
 
-  // Tiles
+  // Steps and walks. A `speed` of 0 means the entity's `move_speed`, else its `step_size`, else
+  // one tile. A tile mover's step is always one tile, and its speed says how long that glides.
+
+  /// One slide, facing the way it goes. Done with nothing moved if there is no need to move,
+  /// blocked if there is no way to, and refused if the target is gone.
+  MoveResult step(EntityId id, const Course& course, Fixed speed = {});
+  /// Steps in the next `tick` and then every `lag` ticks, until it is stopped or replaced, or the
+  /// walker or its target is gone. False if either is gone already.
+  bool walk(EntityId id, const Course& course, int lag = 1, Fixed speed = {});
+  void stop_walking(EntityId id);
+  /// Null if the entity is on no walk. Lasts until the world next changes.
+  [[nodiscard]] const Walk* walk_of(EntityId id) const;
+
+  // Tiles. Every level must be one of the game's.
 
   /// The map as it was loaded, without this world's changes.
-  [[nodiscard]] const TileMap& map() const;
+  [[nodiscard]] const TileMap& map(LevelId level = 0) const;
   /// `kOutside` beyond the map's edge.
-  [[nodiscard]] TileKindId tile_at(Cell cell) const;
-  /// Whether `box` covers a solid pixel of the tiles as they are now, or reaches outside the map.
-  [[nodiscard]] bool hits_wall(const Box& box) const;
+  [[nodiscard]] TileKindId tile_at(Cell cell, LevelId level = 0) const;
+  /// Whether `box` covers a solid pixel of the tiles as they are now, on one of these layers, or
+  /// reaches outside the map.
+  [[nodiscard]] bool hits_wall(const Box& box, LevelId level = 0, LayerSet mask = kAllLayers) const;
 
-  /// Whoever is on the cell exits the old tile and enters the new one. False if the map has no
-  /// such cell or kind, or at a limit on changes.
-  bool set_tile(Cell cell, TileKindId kind);
-  /// The tiles that were set since the last call, each once, by row and then column.
+  /// Whoever is on the cell exits the old tile and enters the new one. False if there is no such
+  /// cell, kind or level, or at a limit on changes.
+  bool set_tile(Cell cell, TileKindId kind, LevelId level = 0);
+  /// The tiles that were set since the last call, each once, by level, row and then column.
   [[nodiscard]] std::vector<Tile> take_changed_tiles();
-  /// Every tile that differs from the map, in the same order: what a late joiner needs.
-  [[nodiscard]] std::span<const Tile> tile_overlay() const;
+  /// Every tile that differs from its map, in the same order: what a late joiner needs.
+  [[nodiscard]] std::vector<Tile> tile_overlay() const;
+
+  /// A place where an entity of this size meets no wall, solid entity or trigger: on or near one
+  /// of the level's spawn points, or else on open ground, where it avoids sealed pockets if it can.
+  /// Draws on `random()`, and does bounded work. Nothing if it finds no room.
+  [[nodiscard]] std::optional<Position> find_free_place(Size size, LevelId level = 0);
+  /// The same, allowing for a bound offset, and on the grid for a tile mover.
+  [[nodiscard]] std::optional<Position> find_place_for(const EntitySpec& spec, LevelId level = 0);
+
+  // A game's own data, which is saved and hashed with the world. Notices may change it.
+
+  [[nodiscard]] const Table& room_data() const;
+  [[nodiscard]] Table& room_data();
+  /// For whatever runs the game's scripts, such as their timers.
+  [[nodiscard]] const Table& host_data() const;
+  [[nodiscard]] Table& host_data();
+
+  /// An entity's `data` stays on the server, and its `properties` are for clients to see. Both are
+  /// empty once it is gone.
+  [[nodiscard]] const Table& data(EntityId id) const;
+  [[nodiscard]] const Table& properties(EntityId id) const;
+  /// Null once the entity is gone, and good until then or until `restore`.
+  [[nodiscard]] Table* edit_data(EntityId id);
+  /// The same. Call it for every change, even one in a nested table: it renews the stamp.
+  [[nodiscard]] Table* edit_properties(EntityId id);
+  /// Differs whenever the properties may have changed. 0 if the entity has never had any.
+  [[nodiscard]] std::uint64_t properties_stamp(EntityId id) const;
 
   // The whole world
 
@@ -100,13 +193,9 @@ class World {
   /// These three are for use between calls, not from a notice. See world_state.hpp.
   [[nodiscard]] WorldState save() const;
   [[nodiscard]] std::uint64_t hash() const;
-  /// Gives no notices. False, with nothing changed, if no world on this map could have saved it.
+  /// Gives no notices, so it is also how a client puts in what a snapshot shows. False, with
+  /// nothing changed, if no world of this game could have saved it.
   [[nodiscard]] bool restore(const WorldState& state);
-
-  /// A place where an entity of this size meets no wall, solid entity or trigger: on or near one
-  /// of the map's spawn points, or else on open ground, where it avoids sealed pockets if it can.
-  /// Draws on `random()`, and does bounded work. Nothing if it finds no room.
-  [[nodiscard]] std::optional<Position> find_free_place(Size size);
 
  private:
   std::unique_ptr<Engine> engine_;

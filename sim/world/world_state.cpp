@@ -17,9 +17,28 @@ struct Hasher {
     } else if constexpr (requires { field.size(); }) {
       (*this)(name, field.size());
       for (const auto& element : field) (*this)(name, element);
+    } else if constexpr (requires { field.index(); }) {
+      (*this)(name, field.index());
+      std::visit([&](const auto& held) { (*this)(name, held); }, field);
     } else {
       visit_fields(field, *this);
     }
+  }
+
+  /// Whether a char is signed depends on the machine.
+  void operator()(const char* name, char letter) {
+    (*this)(name, static_cast<std::uint8_t>(letter));
+  }
+
+  void operator()(const char* name, const Table::Entry& entry) {
+    const Value& value = entry.value;
+    (*this)(name, entry.key);
+    (*this)(name, value.type());
+    if (value.boolean()) (*this)(name, *value.boolean());
+    if (value.integer()) (*this)(name, *value.integer());
+    if (value.real()) (*this)(name, value.real()->bits);
+    if (value.string()) (*this)(name, *value.string());
+    if (value.table()) (*this)(name, *value.table());
   }
 };
 

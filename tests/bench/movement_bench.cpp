@@ -45,7 +45,10 @@ void boxes(benchmark::State& state, MoveResult (*move)(World&, EntityId, Stick),
   Random random{1};
   const std::int64_t count = state.range(0);
   Behaviours behaviours;
-  if (listening) behaviours.tiles = behaviours.entities = {2, std::make_shared<Behaviour>()};
+  if (listening) {
+    behaviours.entities = {2, std::make_shared<Behaviour>()};
+    behaviours.tiles = {behaviours.entities};
+  }
   World world{scattered_walls(count, random), 1, behaviours};
   std::vector<Stick> sticks;
   for (std::int64_t i = 0; i < count; ++i) {

@@ -8,7 +8,7 @@
 namespace sidestep::sim {
 namespace {
 
-class Pushable : public Behaviour {
+class Shoved : public Behaviour {
  public:
   void bumped(World& world, const Contact& contact) override {
     world.slide(std::get<EntityId>(contact.thing), pixels(1, 1));
@@ -23,8 +23,8 @@ TEST(Memory, AWarmMoveAllocatesNothing) {
   paint(map, {2, 2}, {.behaviour = Teleport{{240, 80}}});
   paint(map, {7, 2}, {.behaviour = Teleport{{80, 80}}});
   paint(map, {2, 7}, {.behaviour = Redirect{Heading::kEast, 40}});
-  const auto pushable = std::make_shared<Pushable>();
-  World world = world_of(map, {.tiles = {std::make_shared<Behaviour>()}, .entities = {pushable}});
+  const auto pushable = std::make_shared<Shoved>();
+  World world = world_of(map, {.tiles = {{std::make_shared<Behaviour>()}}, .entities = {pushable}});
   for (int i = 0; i < 20; ++i) {
     const EntitySpec spec{.size = {24, 24}, .solid = i % 4 != 0, .lips = Lips::all(6)};
     world.spawn(spec, world.find_free_place(spec.size).value());

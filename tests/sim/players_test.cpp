@@ -9,7 +9,7 @@
 namespace sidestep::sim {
 namespace {
 
-constexpr EntitySpec kPlayer{.size = {24, 24}};
+const EntitySpec kPlayer{.size = {24, 24}};
 
 TEST(Steering, TheStickSetsTheVelocityAndTheFacing) {
   struct Case {

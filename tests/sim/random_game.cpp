@@ -100,7 +100,7 @@ int RandomGame::any_entity() {
 void RandomGame::spawn() {
   const int largest = one_in(15) ? 80 : 20;
   EntitySpec spec{.size = {random_.between(1, largest), random_.between(1, largest)},
-                  .kind = static_cast<EntityKind>(random_.below(kGameEntityKinds)),
+                  .kind = static_cast<EntityKindId>(random_.below(kGameEntityKinds)),
                   .solid = !one_in(4),
                   .edge_slide = !one_in(3),
                   .bias = static_cast<Bias>(random_.below(3)),

@@ -63,10 +63,10 @@ class RandomGame : public Referee {
   std::vector<bool> heard_tiles_;
   std::vector<bool> heard_entities_;
   Board* board_ = nullptr;
-  std::vector<EntityKind> kinds_;  ///< Of every entity that has been spawned.
-  int calm_ = 0;                   ///< One notice in this many does something.
-  int actions_left_ = 0;           ///< For this turn's hooks.
-  std::uint64_t mood_ = 0;         ///< Bumps change it, and the answers to questions with it.
+  std::vector<EntityKindId> kinds_;  ///< Of every entity that has been spawned.
+  int calm_ = 0;                     ///< One notice in this many does something.
+  int actions_left_ = 0;             ///< For this turn's hooks.
+  std::uint64_t mood_ = 0;           ///< Bumps change it, and the answers to questions with it.
 
   std::string log_;
   Pairs announced_;

@@ -118,6 +118,7 @@ class PlainBoard : public Board {
                         position_of({body.rect.low[0], body.rect.low[1]}),
                         motion,
                         body.jumps,
+                        {},
                         body.spec});
     }
     return living;

@@ -33,7 +33,7 @@ class SceneListener : public Behaviour {
 
 Behaviours listen_to_all(Scene& scene, const TileMap& map) {
   const std::shared_ptr<Behaviour> listener = std::make_shared<SceneListener>(scene);
-  return {std::vector(map.kinds.size(), listener), {listener}, listener};
+  return {{std::vector(map.kinds.size(), listener)}, {listener}, listener};
 }
 
 TileMap blank_map(Size tile, int columns, int rows) {

@@ -8,7 +8,7 @@
 namespace sidestep::sim {
 namespace {
 
-constexpr EntitySpec kWalker{.size = {12, 12}};
+const EntitySpec kWalker{.size = {12, 12}};
 
 double radians(int degrees) { return degrees * std::numbers::pi / 180; }
 

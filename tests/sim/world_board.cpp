@@ -53,11 +53,11 @@ class RefereeBehaviour : public Behaviour {
 Behaviours referee_behaviours(Referee& referee, const std::vector<bool>& heard_tiles,
                               const std::vector<bool>& heard_entities) {
   const auto behaviour = std::make_shared<RefereeBehaviour>(referee);
-  Behaviours all;
-  for (const bool heard : heard_tiles) all.tiles.push_back(heard ? behaviour : nullptr);
+  Behaviours all{.tiles = {{}}};
+  for (const bool heard : heard_tiles) all.tiles[0].push_back(heard ? behaviour : nullptr);
   for (const bool heard : heard_entities) all.entities.push_back(heard ? behaviour : nullptr);
-  all.outside = all.tiles.back();
-  all.tiles.pop_back();
+  all.outside = all.tiles[0].back();
+  all.tiles[0].pop_back();
   return all;
 }
 

@@ -8,8 +8,8 @@
 namespace sidestep::sim {
 namespace {
 
-constexpr EntitySpec kSmall{.size = {16, 16}};
-constexpr EntitySpec kGhost{.size = {16, 16}, .solid = false};
+const EntitySpec kSmall{.size = {16, 16}};
+const EntitySpec kGhost{.size = {16, 16}, .solid = false};
 
 TEST(Entities, AStaleIdFailsSafely) {
   World world = world_of(open_map());
@@ -246,6 +246,10 @@ struct EachNumber {
   void operator()(const char* name, Field& field) {
     if constexpr (std::is_integral_v<Field> || std::is_enum_v<Field>) {
       change(name, field);
+    } else if constexpr (std::is_same_v<Field, Table>) {
+      return;
+    } else if constexpr (requires { field.index(); }) {
+      std::visit([&](auto& held) { (*this)(name, held); }, field);
     } else if constexpr (requires { field.size(); }) {
       for (auto& element : field) (*this)(name, element);
     } else {
@@ -277,7 +281,12 @@ TEST(State, TheVisitorReachesEveryField) {
   visit_fields(state, EachNumber<decltype(clear)>{clear});
 
   const Entity blank{.motion = {.facing = {}},
-                     .spec = {.size = {}, .solid = false, .edge_slide = false, .slope_limit = 0}};
+                     .spec = {.size = {},
+                              .solid = false,
+                              .edge_slide = false,
+                              .slope_limit = 0,
+                              .layers = 0,
+                              .mask = 0}};
   EXPECT_EQ(
       state,
       (WorldState{

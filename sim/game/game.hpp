@@ -1,0 +1,95 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/core/value.hpp"
+#include "sim/game/ready_made.hpp"
+#include "sim/tiles/tile_map.hpp"
+#include "sim/world/entity.hpp"
+
+namespace sidestep::sim {
+
+struct Level {
+  std::string name;
+  std::shared_ptr<const TileMap> map;
+  /// Compares the maps themselves.
+  friend bool operator==(const Level& a, const Level& b);
+};
+
+/// A region of tiles, on any number of levels. `TileMap::areas` says which tiles.
+struct AreaKind {
+  std::string name;
+  Table properties;
+  friend bool operator==(const AreaKind&, const AreaKind&) = default;
+};
+
+/// Several kinds may share a name, as when a map object gives a door a channel of its own. A
+/// script and a `KindNames` then mean them all.
+struct EntityKind {
+  std::string name;
+  EntitySpec spec;  ///< Its `kind` is ignored; see `Game::spec_of`.
+  ReadyMade ready_made;
+  Table data;  ///< What each entity of the kind starts with, as is `properties`.
+  Table properties;
+  friend bool operator==(const EntityKind&, const EntityKind&) = default;
+};
+
+/// An entity that is yet to be spawned.
+struct Placement {
+  EntityKindId kind = 0;
+  Position at;
+  Facing facing = Facing::kSouth;
+  std::optional<Size> size;  ///< In place of the kind's size and boxes.
+  Table data;                ///< Laid over the kind's, key by key, as is `properties`.
+  Table properties;
+  friend bool operator==(const Placement&, const Placement&) = default;
+};
+
+/// A place that the map names, for scripts to look up. A point is a box with no size.
+struct Landmark {
+  std::string name;
+  LevelId level = 0;
+  Box box;
+  friend bool operator==(const Landmark&, const Landmark&) = default;
+};
+
+inline constexpr EntityKindId kPlayerKind = 0;
+
+/// All that a game's rooms have in common. It never changes once a world is built from it.
+/// Speeds are in pixels per tick. game_fields.hpp lists the fields.
+struct Game {
+  std::vector<Level> levels;                                 ///< By `LevelId`. At least one.
+  LevelId start_level = 0;                                   ///< Where players join.
+  std::vector<AreaKind> areas{AreaKind{}};                   ///< By `AreaId`.
+  std::vector<EntityKind> entity_kinds{{.name = "player"}};  ///< By `EntityKindId`.
+  std::vector<std::string> layer_names{"default"};           ///< By bit of a `LayerSet`.
+  bool tile_movers = false;                                  ///< Locks every entity to the grid.
+  std::vector<Placement> placements;                         ///< See `World::populate`.
+  std::vector<Landmark> landmarks;
+
+  /// Each gives the first that has the name.
+  [[nodiscard]] std::optional<LevelId> find_level(std::string_view name) const;
+  [[nodiscard]] std::optional<AreaId> find_area(std::string_view name) const;
+  [[nodiscard]] std::optional<EntityKindId> find_entity_kind(std::string_view name) const;
+  [[nodiscard]] const Landmark* find_landmark(std::string_view name) const;
+
+  /// What to spawn for one of the game's kinds: its spec, with `kind` and `tile_mover` filled in.
+  [[nodiscard]] EntitySpec spec_of(EntityKindId kind) const;
+
+  friend bool operator==(const Game&, const Game&) = default;
+};
+
+/// A game of one level, and nothing else.
+[[nodiscard]] Game game_of(std::shared_ptr<const TileMap> map);
+
+/// The game without what clients must not see: placements, landmarks and private data.
+[[nodiscard]] Game for_clients(const Game& game);
+
+/// What is wrong with the game, if anything. A world must not be built from one that has a fault.
+[[nodiscard]] std::optional<std::string> find_fault(const Game& game);
+
+}  // namespace sidestep::sim

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <variant>
+
+#include "sim/game/game.hpp"
+#include "sim/world/entity_fields.hpp"
+
+namespace sidestep::sim {
+
+void visit_fields(MaybeConst<Game> auto& game, auto&& visit) {
+  visit("levels", game.levels);
+  visit("start_level", game.start_level);
+  visit("areas", game.areas);
+  visit("entity_kinds", game.entity_kinds);
+  visit("layer_names", game.layer_names);
+  visit("tile_movers", game.tile_movers);
+  visit("placements", game.placements);
+  visit("landmarks", game.landmarks);
+}
+
+void visit_fields(MaybeConst<Level> auto& level, auto&& visit) {
+  visit("name", level.name);
+  visit("map", level.map);
+}
+
+void visit_fields(MaybeConst<AreaKind> auto& area, auto&& visit) {
+  visit("name", area.name);
+  visit("properties", area.properties);
+}
+
+void visit_fields(MaybeConst<EntityKind> auto& kind, auto&& visit) {
+  visit("name", kind.name);
+  visit("spec", kind.spec);
+  visit("ready_made", kind.ready_made);
+  visit("data", kind.data);
+  visit("properties", kind.properties);
+}
+
+void visit_fields(MaybeConst<Placement> auto& placement, auto&& visit) {
+  visit("kind", placement.kind);
+  visit("at", placement.at);
+  visit("facing", placement.facing);
+  visit("size", placement.size);
+  visit("data", placement.data);
+  visit("properties", placement.properties);
+}
+
+void visit_fields(MaybeConst<Landmark> auto& landmark, auto&& visit) {
+  visit("name", landmark.name);
+  visit("level", landmark.level);
+  visit("box", landmark.box);
+}
+
+// Tiles
+
+void visit_fields(MaybeConst<TileMap> auto& map, auto&& visit) {
+  visit("tile", map.tile);
+  visit("first", map.first);
+  visit("columns", map.columns);
+  visit("rows", map.rows);
+  visit("kinds", map.kinds);
+  visit("shapes", map.shapes);
+  visit("cells", map.cells);
+  visit("spawns", map.spawns);
+  visit("areas", map.areas);
+}
+
+void visit_fields(MaybeConst<TileKind> auto& kind, auto&& visit) {
+  visit("name", kind.name);
+  visit("solid", kind.solid);
+  visit("shape", kind.shape);
+  visit("no_entry", kind.no_entry.bits);
+  visit("no_exit", kind.no_exit.bits);
+  visit("behaviour", kind.behaviour);
+  visit("layers", kind.layers);
+  visit("no_way_round", kind.no_way_round);
+  visit("properties", kind.properties);
+}
+
+void visit_fields(MaybeConst<std::monostate> auto&, auto&&) {}
+
+void visit_fields(MaybeConst<Redirect> auto& redirect, auto&& visit) {
+  visit("heading", redirect.heading);
+  visit("distance", redirect.distance);
+}
+
+void visit_fields(MaybeConst<Teleport> auto& teleport, auto&& visit) {
+  visit("to", teleport.to);
+  visit("level", teleport.level);
+}
+
+void visit_fields(MaybeConst<Conveyor> auto& conveyor, auto&& visit) {
+  visit("heading", conveyor.heading);
+  visit("speed", conveyor.speed.raw);
+}
+
+// Ready-made behaviours of entities
+
+void visit_fields(MaybeConst<ReadyMade> auto& ready_made, auto&& visit) {
+  visit("no_entry", ready_made.no_entry.bits);
+  visit("no_exit", ready_made.no_exit.bits);
+  visit("pushable", ready_made.pushable);
+  visit("plate", ready_made.plate);
+  visit("door", ready_made.door);
+  visit("pickup", ready_made.pickup);
+  visit("wander", ready_made.wander);
+  visit("follow", ready_made.follow);
+  visit("flee", ready_made.flee);
+}
+
+void visit_fields(MaybeConst<Pushable> auto& pushable, auto&& visit) {
+  visit("by", pushable.by);
+  visit("chain", pushable.chain);
+}
+
+void visit_fields(MaybeConst<Plate> auto& plate, auto&& visit) {
+  visit("channel", plate.channel);
+  visit("by", plate.by);
+  visit("latch", plate.latch);
+}
+
+void visit_fields(MaybeConst<Door> auto& door, auto&& visit) {
+  visit("channel", door.channel);
+  visit("inverted", door.inverted);
+}
+
+void visit_fields(MaybeConst<Pickup> auto& pickup, auto&& visit) {
+  visit("by", pickup.by);
+  visit("counter", pickup.counter);
+  visit("amount", pickup.amount);
+}
+
+void visit_fields(MaybeConst<Wander> auto& wander, auto&& visit) {
+  visit("range", wander.range);
+  visit("pause_ticks", wander.pause_ticks);
+}
+
+void visit_fields(MaybeConst<Follow> auto& follow, auto&& visit) {
+  visit("kinds", follow.kinds);
+  visit("sight", follow.sight);
+  visit("distance", follow.distance);
+}
+
+void visit_fields(MaybeConst<Flee> auto& flee, auto&& visit) {
+  visit("kinds", flee.kinds);
+  visit("sight", flee.sight);
+}
+
+}  // namespace sidestep::sim

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "sim/world/world.hpp"
+
+namespace sidestep::sim {
+
+// Questions about where things are. Lists give tiles by row and column, then entities by age,
+// then areas. They leave out the tiles beyond the map's edge, and whatever is in a container.
+// Each `Entity` must be one of the world's own.
+
+/// The tile under the top-left pixel of the entity's box.
+[[nodiscard]] Tile loc(const World& world, const Entity& entity);
+/// How far the entity's origin is from the corner of its `loc`.
+[[nodiscard]] Point step_offset(const World& world, const Entity& entity);
+/// Every tile that the entity covers.
+[[nodiscard]] std::vector<Tile> locs(const World& world, const Entity& entity);
+/// Every area that the entity covers.
+[[nodiscard]] std::vector<Area> areas_of(const World& world, const Entity& entity);
+
+/// The entities on a tile, with those that only overhang it.
+[[nodiscard]] std::vector<EntityId> contents(const World& world, const Tile& tile);
+[[nodiscard]] std::vector<EntityId> contents(const World& world, Area area);
+
+/// The things that overlap a box.
+[[nodiscard]] std::vector<Thing> bounds(const World& world, const Box& box, LevelId level = 0);
+/// The things that overlap the entity's box, once `change` is added to it side by side.
+/// `around(8)` grows it by 8 pixels.
+[[nodiscard]] std::vector<Thing> bounds(const World& world, const Entity& entity,
+                                        const Box& change = {});
+/// The same, without the entity itself.
+[[nodiscard]] std::vector<Thing> obounds(const World& world, const Entity& entity,
+                                         const Box& change = {});
+constexpr Box around(int pixels) { return {-pixels, -pixels, pixels, pixels}; }
+
+/// The larger of the x and y gaps, in pixels: 0 when touching, and negative when overlapping.
+[[nodiscard]] int bounds_dist(const Box& a, const Box& b);
+/// That of their nearest boxes. Nothing if they are on different levels, as for the next two.
+[[nodiscard]] std::optional<int> bounds_dist(const Entity& a, const Entity& b);
+/// In tiles, between their `loc`s, with a diagonal counting as one.
+[[nodiscard]] std::optional<int> get_dist(const World& world, const Entity& a, const Entity& b);
+/// The nearest of the eight directions, from centre to centre. Nothing if those are the same.
+[[nodiscard]] std::optional<Facing> get_dir(const Entity& from, const Entity& to);
+[[nodiscard]] std::optional<Facing> get_dir(Point from, Point to);
+
+struct Ray {
+  Point from;
+  Point to;
+  LevelId level = 0;
+  LayerSet mask = kAllLayers;  ///< It is stopped by solid things on these layers.
+  bool hits_entities = true;
+  EntityId ignored;  ///< Such as whoever casts it.
+};
+
+struct RayHit {
+  Thing thing;  ///< May be a tile beyond the map's edge.
+  Point at;     ///< The first of the thing's solid pixels on the ray.
+  friend bool operator==(const RayHit&, const RayHit&) = default;
+};
+
+/// The first thing on the ray, both ends included. A ray cannot slip between touching corners.
+[[nodiscard]] std::optional<RayHit> cast_ray(const World& world, const Ray& ray);
+/// Whether no wall on these layers lies between their centres. The same from either end.
+[[nodiscard]] bool in_sight(const World& world, const Entity& a, const Entity& b,
+                            LayerSet mask = kAllLayers);
+
+}  // namespace sidestep::sim
