@@ -89,6 +89,12 @@ std::string read_text(const std::filesystem::path& file, std::size_t max_bytes) 
   if (decode_text(bytes.substr(0, 4096)).find('\0') != std::string::npos) {
     throw Error{{file.string()}, "it is not a text file; is it an image, an archive or a program?"};
   }
+  // A byte of another encoding can become three.
+  if (bytes.size() > max_bytes / 3 && !is_utf8(bytes)) {
+    throw Error{
+        {file.string()},
+        fmt::format("save it as UTF-8; in another encoding its limit is {} bytes", max_bytes / 3)};
+  }
   return decode_text(std::move(bytes));
 }
 

@@ -9,7 +9,7 @@ namespace sidestep::config {
 
 /// The whole file as UTF-8 with "\n" line ends and no byte-order mark, however it was saved.
 /// "builtin:NAME" is a file of config/worlds/. Throws Error if it cannot be read, is not a regular
-/// file, or is longer than `max_bytes`.
+/// file, or is longer than `max_bytes` (a third of that, unless it is UTF-8).
 std::string read_text(const std::filesystem::path& file, std::size_t max_bytes);
 
 /// The file that `holder` means when it names `reference`; with no holder, the one that the user

@@ -111,6 +111,10 @@ std::string to_valid_utf8(std::string_view bytes) {
   }
 }
 
+bool is_utf8(std::string_view bytes) {
+  return !wide_encoding_of(bytes) && utf8_length(bytes) == bytes.size();
+}
+
 std::string decode_text(std::string bytes) {
   if (const auto encoding = wide_encoding_of(bytes)) {
     bytes = from_wide(bytes, *encoding);

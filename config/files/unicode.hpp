@@ -9,6 +9,9 @@ namespace sidestep::config {
 /// UTF-32; any that are none of those are read as Windows-1252, which covers Latin-1.
 std::string decode_text(std::string bytes);
 
+/// Whether `decode_text` would keep its characters as they are.
+bool is_utf8(std::string_view bytes);
+
 /// Keeps what is UTF-8 already, and reads any other byte as Windows-1252.
 std::string to_valid_utf8(std::string_view bytes);
 

@@ -13,10 +13,9 @@ namespace {
 constexpr std::string_view kKnownFormats = "a Tiled (TMX or JSON), LDtk or BYOND (DMM) map";
 
 MapFile load_document(const Node& root, Loading& loading) {
-  const std::string_view sort = root.is_xml() ? root.name() : root["type"].text();
+  const std::string sort = root.sort();
   if (sort == "tileset" || sort == "template" || sort == "world") {
-    root.place().fail("this is a Tiled " + std::string{sort} +
-                      ", not a map; name a map that uses it");
+    root.place().fail("this is a Tiled " + sort + ", not a map; name a map that uses it");
   }
   if (sort == "map" || (!root.is_xml() && root["layers"] && root["tilewidth"])) {
     return load_tiled(root, loading);
@@ -30,7 +29,8 @@ MapFile load_document(const Node& root, Loading& loading) {
 
 /// `source` is moved into `loading` if it is a document.
 MapFile load_by_content(Source& source, Loading& loading) {
-  const std::string_view text = trim(source.text);
+  const std::string_view text =
+      std::string_view{source.text}.substr(skip_blanks_and_comments(source.text, 0));
   if (text.empty()) Place{&source}.fail("the file is empty");
   if (text[0] == '<' || text[0] == '{') {
     Source whole{source.path, std::move(source.text)};

@@ -8,3 +8,7 @@ target_link_libraries(movement_bench PRIVATE sidestep::sim benchmark::benchmark_
 add_test(NAME bench.hostile_clients_harm_no_player
   COMMAND ${SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/arena.py --program $<TARGET_FILE:sidestep>
     --hostile --count 20 --seconds 2)
+
+add_executable(map_bench map_bench.cpp ../config/maps/map_writer.cpp)
+sidestep_defaults(map_bench)
+target_link_libraries(map_bench PRIVATE sidestep::config test_support benchmark::benchmark)

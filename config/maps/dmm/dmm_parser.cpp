@@ -44,17 +44,10 @@ class DmmParser {
 
   /// The next character that is not white space or in a comment; 0 at the end.
   char peek() {
-    while (at_ < text_.size()) {
-      if (is_blank(text_[at_])) {
-        ++at_;
-      } else if (rest().starts_with("//")) {
-        at_ = std::min(text_.find('\n', at_), text_.size());
-      } else if (rest().starts_with("/*")) {
-        at_ += 2;
-        read_until("*/");
-      } else {
-        return text_[at_];
-      }
+    while ((at_ = skip_blanks_and_comments(text_, at_)) < text_.size()) {
+      if (!rest().starts_with("/*")) return text_[at_];
+      at_ += 2;
+      read_until("*/");
     }
     return 0;
   }

@@ -28,7 +28,21 @@ Layer named_layer(const Node& name, Vec offset) {
   return {.name = name.text(), .aliases = {fold(name.text())}, .offset = offset};
 }
 
+[[noreturn]] void refuse_old_project(const Node& node) {
+  node.place().fail("this is in the form of an early LDtk; save the project with 0.8 or later");
+}
+
+/// Of several values some may be ladders or water, so only a layer with one goes by its own name.
+void try_layer_convention(const Node& definition, SolidRules& rules) {
+  const std::string name = fold(definition["identifier"].text());
+  if (std::ranges::find(kSolidLayerNames, name) == kSolidLayerNames.end()) return;
+  const std::vector<Node> values = definition["intGridValues"].children();
+  if (values.size() != 1 || !values[0]["identifier"].text().empty()) return;
+  rules.try_conventions({"layer:" + name}, "by convention, a layer of that name is solid");
+}
+
 Feature read_entity(const Node& node, const Layer& layer, Budget& budget) {
+  if (!node["px"] && node["x"]) refuse_old_project(node);
   budget.spend(384, node.place());
   const Vec size{node["width"].decimal_or(0), node["height"].decimal_or(0)};
   const Vec pivot = read_pair(node["__pivot"], budget);
@@ -64,8 +78,10 @@ class LdtkProject {
     for (const Node& layer : root["defs"]["layers"].children()) {
       const int uid = whole_number(layer, "uid", 0, kMost);
       for (const Node& value : layer["intGridValues"].children()) {
+        if (!value["value"]) refuse_old_project(value);
         names_[{uid, whole_number(value, "value", 0, kMost)}] = value["identifier"].text();
       }
+      try_layer_convention(layer, loading.rules);
     }
     tile_size_ = choose_tile_size();
   }
@@ -121,9 +137,7 @@ class LdtkProject {
   }
 
   IntGrid read_grid(const Node& node, const Layer& layer) {
-    if (!node["intGridCsv"]) {
-      node.place().fail("this layer has no 'intGridCsv'; save the project with LDtk 0.8 or later");
-    }
+    if (!node["intGridCsv"]) refuse_old_project(node);
     const CellRange cells{
         {}, whole_number(node, "__cWid", 0, kMost), whole_number(node, "__cHei", 0, kMost)};
     loading_.budget.check_cells(cells.columns, cells.rows, node.place());

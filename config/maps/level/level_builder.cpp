@@ -50,7 +50,7 @@ LevelBuilder::LevelBuilder(Loading& loading, const LevelGrid& grid,
 }
 
 Brush LevelBuilder::brush_for(const Feature& feature, bool is_solid) {
-  loading_.budget.spend(384 + feature.type.size(), feature.where);
+  loading_.budget.spend(768 + feature.type.size(), feature.where);
   // From some cell or other, a brush could reach this far and still be on the map.
   const int width = map_.columns * map_.tile.width;
   const int height = map_.rows * map_.tile.height;

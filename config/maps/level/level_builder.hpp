@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -34,19 +35,20 @@ class BrushCache {
  public:
   template <class Make>
   const Brush& get(std::uint64_t key, Make make) {
-    if (!last_ || key != last_key_) {
+    auto& [recent_key, recent] = recent_[(key ^ key >> 32 ^ key >> 20) % recent_.size()];
+    if (!recent || key != recent_key) {
       auto known = brushes_.find(key);
       if (known == brushes_.end()) known = brushes_.emplace(key, make()).first;
-      last_key_ = key;
-      last_ = &known->second;
+      recent_key = key;
+      recent = &known->second;
     }
-    return *last_;
+    return *recent;
   }
 
  private:
   std::unordered_map<std::uint64_t, Brush> brushes_;
-  std::uint64_t last_key_ = 0;
-  const Brush* last_ = nullptr;
+  /// Asked first, since it takes no division and no chain of pointers.
+  std::array<std::pair<std::uint64_t, const Brush*>, 1024> recent_{};
 };
 
 /// The extent of a level.

@@ -68,7 +68,10 @@ SolidRules::Rule SolidRules::parse(const std::string& text, const std::string& r
 void SolidRules::try_conventions(const std::vector<std::string>& conventions,
                                  const std::string& reason) {
   if (are_given_) return;
-  for (const std::string& text : conventions) rules_.push_back(parse(text, reason));
+  for (const std::string& text : conventions) {
+    const auto is_same = [&](const Rule& rule) { return fold(rule.shown.text) == text; };
+    if (std::ranges::none_of(rules_, is_same)) rules_.push_back(parse(text, reason));
+  }
 }
 
 bool SolidRules::is_undecided() const {

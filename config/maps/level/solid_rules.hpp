@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "config/maps/level/feature.hpp"
@@ -9,6 +11,10 @@
 #include "config/maps/warnings.hpp"
 
 namespace sidestep::config {
+
+/// By convention, all that a layer of such a name holds is solid.
+inline constexpr std::array<std::string_view, 4> kSolidLayerNames{"collision", "collisions",
+                                                                  "solid", "walls"};
 
 /// Decides what is solid, and remembers which rules had a part in it.
 class SolidRules {

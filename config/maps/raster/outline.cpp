@@ -24,9 +24,15 @@ Figure capsule(Vec corner, Vec size) {
   const double width = std::min(size.x, size.y);
   if (width <= 0 || size.x == size.y) return ellipse(corner, size);
   const Vec cap{width, width};
-  const Vec inset = size.x > size.y ? Vec{width / 2, 0} : Vec{0, width / 2};
-  return {ellipse(corner, cap)[0], rectangle(corner + inset, size - inset * 2)[0],
-          ellipse(corner + size - cap, cap)[0]};
+  const Vec along = size.x > size.y ? Vec{width / 2, 0} : Vec{0, width / 2};
+  const Vec across{along.y, along.x};
+  const Vec first = corner + cap * 0.5;
+  const Vec last = corner + size - cap * 0.5;
+  // The middle reaches to both tips, since a short one alone would be drawn as a line.
+  const Outline middle{
+      Outline::Form::kPolygon,
+      {first - along, first - across, last - across, last + along, last + across, first + across}};
+  return {ellipse(corner, cap)[0], middle, ellipse(corner + size - cap, cap)[0]};
 }
 
 Extent extent_of(const Figure& figure) {

@@ -11,6 +11,11 @@ namespace {
 /// The first pixel whose centre is at or past `edge`.
 double first_centre(double edge) { return std::ceil(edge - 0.5); }
 
+/// Past the last pixel between `a` and `b`, of which there is at least one.
+double open_end(double a, double b) {
+  return std::max(std::ceil(std::max(a, b)), std::floor(std::min(a, b)) + 1);
+}
+
 bool is_upright_rectangle(const Outline& outline) {
   const std::vector<Vec>& p = outline.points;
   if (outline.form != Outline::Form::kPolygon || p.size() != 4) return false;
@@ -33,10 +38,7 @@ class Scanner {
     if (outline.form == Outline::Form::kEllipse) add_ellipse(outline.points);
     if (outline.form != Outline::Form::kPolygon) return;
     add_polygon(outline.points);
-    if (!found_pixels_ && is_in_sight(extent_of({outline}))) {
-      add_line(outline.points);
-      add_segment(outline.points.back(), outline.points.front());
-    }
+    if (!found_pixels_) add_sliver(outline);
   }
 
   /// Most objects are these, and they need only one box for each band.
@@ -128,23 +130,42 @@ class Scanner {
     }
   }
 
+  /// A polygon that holds no pixel's centre is drawn as its edges, within its own extent.
+  void add_sliver(const Outline& outline) {
+    const Extent extent = extent_of({outline});
+    if (!is_in_sight(extent)) return;
+    const sim::Box whole = clip_;
+    clip_.right = column(open_end(extent.least.x, extent.most.x));
+    clip_.bottom = row(open_end(extent.least.y, extent.most.y));
+    add_line(outline.points);
+    add_segment(outline.points.back(), outline.points.front());
+    clip_ = whole;
+  }
+
   void add_line(const std::vector<Vec>& points) {
     for (std::size_t i = 1; i < points.size(); ++i) {
       add_segment(points[i - 1], points[i]);
-      // Segments stop short of their far ends, so a bend needs its own pixel.
-      if (i + 1 < points.size()) add_segment(points[i], points[i]);
+      if (i + 1 < points.size()) add_bend(points[i - 1], points[i], points[i + 1]);
     }
+  }
+
+  /// Segments stop short of their far ends, so a bend needs its own pixel. One that comes from the
+  /// north-west to a pixel's very corner would touch that pixel only diagonally.
+  void add_bend(Vec before, Vec bend, Vec after) {
+    const auto meets_at_a_corner = [&](Vec end) {
+      return end.x < bend.x && end.y < bend.y && bend.x == std::floor(bend.x) &&
+             bend.y == std::floor(bend.y);
+    };
+    add_segment(bend, bend);
+    if (meets_at_a_corner(before) || meets_at_a_corner(after)) add_segment(bend - Vec{0, 1}, bend);
   }
 
   /// Each row reaches the pixel where the next one starts, which leaves no diagonal gap. The far
   /// ends are open, so that a doorway between two lines is as wide as it was drawn.
   void add_segment(Vec from, Vec to) {
     if (from.y > to.y) std::swap(from, to);
-    const auto end_of = [](double a, double b) {
-      return std::max(std::ceil(std::max(a, b)), std::floor(std::min(a, b)) + 1);
-    };
-    const double right = end_of(from.x, to.x);
-    const auto [top, bottom] = rows(std::floor(from.y), end_of(from.y, to.y));
+    const double right = open_end(from.x, to.x);
+    const auto [top, bottom] = rows(std::floor(from.y), open_end(from.y, to.y));
     for (int y = top; y < bottom; ++y) {
       const double enters = y <= from.y ? from.x : x_on_edge(from, to, y);
       const double leaves = y + 1 >= to.y ? to.x : x_on_edge(from, to, y + 1);

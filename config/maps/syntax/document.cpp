@@ -14,6 +14,7 @@ namespace sidestep::config {
 
 Document::Document(Source source, Budget& budget)
     : source_{std::move(source)}, is_xml_{trim(source_.text).starts_with('<')} {
+  if (trim(source_.text).empty()) Place{&source_}.fail("the file is empty");
   if (is_xml_) {
     parse_xml(budget);
   } else {
@@ -52,6 +53,8 @@ std::string_view Node::name() const {
 std::string_view Node::text() const {
   return document_ ? document_->view(document_->entries_[index_].text) : "";
 }
+
+std::string Node::sort() const { return fold(is_xml() ? name() : (*this)["type"].text()); }
 
 Place Node::place() const { return {&document_->source_, document_->entries_[index_].offset}; }
 

@@ -27,6 +27,8 @@ class Node {
   [[nodiscard]] std::string_view name() const;
   /// A scalar as written, an element's text, or what is between the brackets of a list of numbers.
   [[nodiscard]] std::string_view text() const;
+  /// Folded: an element's tag, or a JSON object's "type".
+  [[nodiscard]] std::string sort() const;
   [[nodiscard]] Place place() const;
   [[nodiscard]] Place text_place() const;
   [[nodiscard]] bool is_xml() const;

@@ -31,9 +31,9 @@ class JsonParser {
         (rest.empty() ? "the file ends" : "found " + quote(rest.substr(0, rest.find('\n')))));
   }
 
-  /// The next character that is not white space; the string's own terminator at the end.
+  /// The next character that is not white space or in a comment; 0 at the end.
   char peek() {
-    while (is_blank(text_[at_])) ++at_;
+    if (is_blank(text_[at_]) || text_[at_] == '/') at_ = skip_blanks_and_comments(text_, at_);
     return text_[at_];
   }
 

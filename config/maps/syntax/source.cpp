@@ -19,6 +19,15 @@ SourcePosition Place::position() const {
 
 void Place::fail(const std::string& problem) const { throw Error{position(), problem}; }
 
+std::size_t skip_blanks_and_comments(std::string_view text, std::size_t at) {
+  for (; at < text.size(); ++at) {
+    if (is_blank(text[at])) continue;
+    if (!text.substr(at).starts_with("//")) return at;
+    at = std::min(text.find('\n', at), text.size());
+  }
+  return text.size();
+}
+
 std::string quote(std::string_view text) {
   constexpr std::size_t kLongest = 80;
   std::string shown = "'";

@@ -32,6 +32,9 @@ struct Place {
 /// A map's own text for a message: in quotes, cut short, and without control characters.
 std::string quote(std::string_view text);
 
+/// The first offset from `at` on that is neither white space nor in a "//" comment.
+std::size_t skip_blanks_and_comments(std::string_view text, std::size_t at);
+
 constexpr bool is_blank(char c) { return c == ' ' || c == '\n' || c == '\t' || c == '\r'; }
 constexpr bool is_decimal_digit(char c) { return c >= '0' && c <= '9'; }
 

@@ -53,7 +53,7 @@ class XmlParser {
     std::size_t nodes = 0;
     // Each tag may have a node of text before it.
     for (const char c : text) nodes += (c == '<' ? 2 : 0) + (c == '=' ? 1 : 0);
-    budget_.spend(nodes * Document::kNodeBytes, {&document_.source_});
+    budget_.spend(nodes * Document::kNodeBytes + text.size() / 2, {&document_.source_});
 
     scratch_ = text;
     pugi::xml_document tree;

@@ -135,7 +135,7 @@ const Asset& AssetReader::follow(const Node& reference, std::string_view what, F
     being_read_.push_back(identity);
     loading_.budget.check_nesting(static_cast<int>(being_read_.size()), where);
     const Node root = loading_.open(file);
-    const std::string_view found = root.is_xml() ? root.name() : root["type"].text();
+    const std::string found = root.sort();
     if (!found.empty() && found != what) {
       where.fail(
           fmt::format("{} is a {} file, not a {}", quote(reference.text()), quote(found), what));

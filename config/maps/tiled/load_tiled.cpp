@@ -86,6 +86,7 @@ void paint_layer(LevelBuilder& builder, const TileLayer& layer, const TiledMap& 
     };
     const std::vector<std::uint32_t> ids = decode_tiles(
         chunk.data.text(), layer.encoding, chunk.cells.count(), chunk.data.text_place());
+    loading.budget.spend(ids.size() - std::ranges::count(ids, 0U), where);
     auto next = ids.begin();
     for (int row = 0; next != ids.end(); ++row) {
       for (int column = 0; column < chunk.cells.columns; ++column) {
@@ -106,8 +107,8 @@ Level build_level(const TiledMap& map, Loading& loading) {
 }
 
 void try_tiled_conventions(SolidRules& rules) {
-  for (const std::string name : {"collision", "collisions", "solid", "walls"}) {
-    rules.try_conventions({"layer:" + name, "object-layer:" + name},
+  for (const std::string_view name : kSolidLayerNames) {
+    rules.try_conventions({"layer:" + std::string{name}, "object-layer:" + std::string{name}},
                           "by convention, a layer of that name is solid");
   }
   for (const std::string name : {"collides", "collidable", "collision", "solid"}) {

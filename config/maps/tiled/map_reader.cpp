@@ -49,7 +49,7 @@ class LayerReader {
 
   void read_group(const Node& group, const Layer& parent, const std::string& path) {
     for (const Node& node : group.is_xml() ? group.children() : group.list("layers", "")) {
-      const std::string_view sort = node.is_xml() ? node.name() : node["type"].text();
+      const std::string sort = node.sort();
       if (sort == "layer" || sort == "tilelayer") {
         read_tiles(node, add_layer(node, parent, path));
       } else if (sort == "objectgroup") {
@@ -102,8 +102,8 @@ class LayerReader {
         data.place().fail("the tile data must be a list of whole numbers and nothing else");
       }
       loading_.budget.check_cells(cells.columns, cells.rows, data.place());
-      // Starting an unpacker has a cost of its own.
-      loading_.budget.spend(4 * cells.count() + (tiles.encoding == TileEncoding::kCsv ? 0 : 256),
+      // Only one chunk is unpacked at a time, so this is work. Starting an unpacker is more.
+      loading_.budget.spend(2 * cells.count() + (tiles.encoding == TileEncoding::kCsv ? 0 : 256),
                             data.place());
     }
     map_.tile_layers.push_back(std::move(tiles));

@@ -43,6 +43,8 @@ std::vector<std::uint32_t> decode_csv(std::string_view text, std::size_t count,
     while (at < text.size() && is_decimal_digit(text[at]) && id <= kLargest) {
       id = id * 10 + (text[at++] - '0');
     }
+    // Some JSON writers give every number a fraction.
+    if (at > start && text.substr(at, 2) == ".0") at += 2;
     if (id > kLargest || !ends_id(at)) {
       while (!ends_id(at)) ++at;
       where.after(start).fail(fmt::format("{} is not a tile id, a whole number from 0 to {}",

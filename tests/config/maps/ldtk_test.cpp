@@ -97,6 +97,24 @@ TEST(Ldtk, EntitiesArePlacedByTheirPivots) {
   EXPECT_EQ(map.kind_at({3, 0}).behaviour, (sim::TileBehaviour{sim::Teleport{{9, 1}}}));
 }
 
+TEST(Ldtk, ACollisionLayerWithOneUnnamedValueIsSolid) {
+  const auto project = [](const std::string& values) {
+    return R"({"defaultGridSize": 4, "defs": {"layers": [{"uid": 1, "identifier": "Collisions",
+        "intGridValues": [)" +
+           values + R"(]}]}, "levels": [)" +
+           ldtk_level("A", R"({"__type": "IntGrid", "__identifier": "Collisions", "__cWid": 4,
+        "__cHei": 1, "__gridSize": 4, "layerDefUid": 1, "intGridCsv": [0,1,0,0]})") +
+           "]}";
+  };
+  const auto file = load({project(R"({"value": 1, "identifier": null})")});
+  EXPECT_EQ(cell_picture(file.levels[0]), ".#..");
+  EXPECT_EQ(file.rules.at(0).text, "layer:Collisions");
+  EXPECT_EQ(cell_picture(load({project(R"({"value": 1, "identifier": "ladder"})")}).levels[0]),
+            "....");
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "save the project with 0.8 or later",
+                      refusal({project(R"({"identifier": "walls"})")}));
+}
+
 TEST(Ldtk, ALevelWithNoIntGridIsOpenGround) {
   EXPECT_EQ(cell_picture(load({one_ldtk_level(R"({"__type": "Tiles"})")}).levels[0]), "....");
 }

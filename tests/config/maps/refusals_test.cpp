@@ -83,7 +83,9 @@ TEST(MapLimits, SizesPastThemAreRefusedByName) {
       "<chunk x='1000000000' y='-2000000000' width='1' height='1'>1</chunk></data></layer>";
   expect_refusals({
       {{.text = small, .limits = {.file_bytes = 100}}, "limits.map_file_bytes"},
-      {{.text = small, .limits = {.unpacked_bytes = 16000}}, "limits.map_unpacked_bytes"},
+      {{.text = small, .limits = {.unpacked_bytes = 64 * 64 * 2}}, "limits.map_unpacked_bytes"},
+      {{.text = tmx("<!--" + repeated("\x80", 400) + "-->"), .limits = {.file_bytes = 999}},
+       "save it as UTF-8; in another encoding its limit is 333 bytes"},
       {{.text = small, .limits = {.cells = 64 * 64 - 1}}, "limits.map_cells"},
       {{.text = small, .limits = {.cells = 64 * 64}}, "loaded"},
       {{.text = small, .limits = {.nesting = 2}}, "limits.map_nesting"},
@@ -92,7 +94,7 @@ TEST(MapLimits, SizesPastThemAreRefusedByName) {
       {{tmx("<layer><data><chunk x='2147483647' width='1' height='1'>1</chunk></data></layer>",
             "infinite='1'")},
        "pixels from its origin"},
-      {{tmx(repeated(packed_layer("zlib", "AAAA"), 3), "width='4096' height='4096'")},
+      {{tmx(repeated(packed_layer("zlib", "AAAA"), 5), "width='4096' height='4096'")},
        "limits.map_unpacked_bytes"},
       {{"\"a\" = (/turf)\n(500000000,500000000,1) = {\"a\"}"}, "limits.map_cells"},
       {{R"({"levels": [{"pxWid": 500000000, "pxHei": 500000000}]})"}, "limits.map_cells"},

@@ -71,6 +71,13 @@ TEST(TiledData, ReadsJsonFromBeforeVersionOnePointTwo) {
   EXPECT_EQ(cell_picture(load({old, {"layer-property:hard"}}).levels[0]), "##+");
 }
 
+TEST(TiledData, ReadsJsonThatOtherToolsHaveRewritten) {
+  const auto file = load({R"(// Exported by a script.
+    {"type": "Map", "width": 3.0, "height": "1", "tilewidth": 4, "tileheight": 4,  // One row.
+     "layers": [{"type": "TileLayer", "name": "walls", "data": [1.0, 0.0, 1]}]})"});
+  EXPECT_EQ(cell_picture(file.levels[0]), "#.#");
+}
+
 TEST(TiledLayers, OffsetsAddUpThroughHiddenGroups) {
   const auto file = load({tmx(kOneTileset +
                               "<group visible='0' offsetx='1.25' offsety='4'><group offsetx='0.75'>"
