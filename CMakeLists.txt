@@ -43,6 +43,8 @@ function(sidestep_defaults target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
     -Wno-missing-field-initializers)
+  # clang 19 reports a deprecated call inside libstdc++ 12's own stable_sort.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 endfunction()
 
 # Compiles each folder of the target as one unit, so that other libraries' headers are parsed less

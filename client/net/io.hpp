@@ -10,7 +10,7 @@
 #include "protocol/time.hpp"
 
 namespace boost::asio {
-class io_context;  // NOLINT(readability-identifier-naming)
+class io_context;
 }
 
 namespace sidestep::client {

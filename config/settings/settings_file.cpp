@@ -24,6 +24,7 @@ class SettingsFileReader {
   /// Throws Error if the entry has a fault.
   void apply(const TomlEntry& entry) {
     std::vector<std::string> keys;
+    keys.reserve(entry.keys.size());
     for (const std::string& key : entry.keys) keys.push_back(usual_spelling(key));
     std::vector<Setting> table = settings_table(settings_);
     WorldSettings stand_in;

@@ -48,7 +48,7 @@ constexpr TextForm kRangeForm{"addresses or ranges such as 10.0.0.0/8", [](std::
 
 constexpr TextForm kLogLevelForm{
     "one of: debug, info, warning, error, off", [](std::string_view text) -> Tidied {
-      const std::string level = ascii_lower(text);
+      std::string level = ascii_lower(text);
       for (const char* known : {"debug", "info", "warning", "error", "off"}) {
         if (level == known) return level;
       }

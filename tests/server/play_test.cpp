@@ -252,7 +252,8 @@ TEST(Ticks, TheRoundTripIsMeasured) {
   for (const Counter& bucket : trips.buckets) count += bucket.value();
   ASSERT_GE(count, 9);
   // Each way takes two whole ticks here.
-  EXPECT_NEAR(static_cast<double>(trips.sum_nanoseconds.value() / count), 133e6, 2e6);
+  EXPECT_NEAR(static_cast<double>(trips.sum_nanoseconds.value()) / static_cast<double>(count),
+              133e6, 2e6);
 }
 
 }  // namespace

@@ -74,7 +74,7 @@ class XmlParser {
 
   Document::Slice slice_of(std::string_view parsed) {
     if (parsed.empty()) return {};
-    const std::size_t start = offset_of(parsed.data());
+    const std::size_t start = offset_of(&parsed.front());
     const bool is_as_written = document_.source_.text.compare(start, parsed.size(), parsed) == 0;
     return is_as_written ? Document::slice(start, parsed.size()) : document_.keep(parsed);
   }
