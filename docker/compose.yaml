@@ -26,8 +26,9 @@ services:
   bots:
     <<: *sidestep
     pull_policy: never
-    command:
-      [bots, "http://127.0.0.1:7777", --count, "50", --seconds, "600", --join-key, "${SIDESTEP_JOIN_KEY:-}"]
+    command: [bots, "http://127.0.0.1:7777", --count, "50", --seconds, "600"]
+    environment:
+      SIDESTEP_JOIN_KEY: ${SIDESTEP_JOIN_KEY:-}
     # On the server's own loopback, which limits.joins_per_second exempts.
     network_mode: service:server
     healthcheck:

@@ -21,6 +21,15 @@ make_base_image() {
   mmdebstrap --variant=minbase bookworm - "$sources" | podman import - "$1"
 }
 
+# Goes by the image's own HEALTHCHECK. Podman is told to run it only when asked, not through systemd.
+is_healthy() {
+  if [[ ${engine[0]} == docker ]]; then
+    [[ $(docker inspect --format '{{.State.Health.Status}}' "$server") == healthy ]]
+  else
+    "${engine[@]}" healthcheck run "$server"
+  fi
+}
+
 if [[ $1 == docker ]]; then
   engine=(docker)
   docker build -f docker/Dockerfile -t $image .
@@ -28,6 +37,7 @@ else
   # crun fails on hybrid cgroups, and podman's own ulimits may be above what the host allows.
   engine=(podman --runtime runc)
   locked_down+=(--ulimit nofile=4096:4096 --ulimit nproc=1024:1024)
+  export DISABLE_HC_SYSTEMD=true
   base=localhost/sidestep-base
   podman image exists $base || make_base_image $base
   buildah bud --format docker --layers --pull-never --isolation chroot --network host \
@@ -40,7 +50,7 @@ megabytes=$(($("${engine[@]}" image inspect --format '{{.Size}}' $image) / 10000
 trap '"${engine[@]}" rm --force "$server" >/dev/null' EXIT
 "${engine[@]}" run --detach --name "$server" --network none --cpus 1 "${locked_down[@]}" $image
 for ((tries = 30; tries > 0; tries--)); do
-  "${engine[@]}" exec "$server" sidestep health && break
+  is_healthy && break
   sleep 1
 done
 ((tries > 0)) || fail "the server never became healthy: $("${engine[@]}" logs "$server" 2>&1)"
@@ -52,7 +62,7 @@ done
 
 "${engine[@]}" stop "$server"
 log=$("${engine[@]}" logs "$server" 2>&1)
-echo "$log"
+grep -v ' player ' <<<"$log"
 [[ $log == *"with 1 worker"* ]] || fail "the server did not follow its limit of one CPU"
 read -r exit_code user < <(
   "${engine[@]}" inspect --format '{{.State.ExitCode}} {{.Config.User}}' "$server"

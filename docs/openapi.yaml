@@ -263,7 +263,7 @@ components:
         world: {type: string, description: "Without it, the first."}
         room: {type: string, description: "Up to 64 bytes. Without it, the fullest with a free seat."}
         name: {type: string, description: Up to 64 bytes.}
-        spectator: {type: boolean}
+        spectate: {type: boolean, description: "Watch, with no entity."}
         resume: {type: string, description: From an earlier seat. It takes that seat back.}
         protocol: {type: integer, description: Refused unless it is the server's.}
         user_id: {type: string, description: Needs the join key. Up to 256 bytes.}
@@ -284,7 +284,7 @@ components:
         spectator: {type: boolean}
         resume: {type: string, description: A secret that takes this seat back after a drop.}
         token: {type: string, contentEncoding: base64, description: A netcode connect token.}
-        udp_host: {type: string}
+        udp_host: {type: string, description: "If it is a name, the token's address is a guess: dial this."}
         udp_port: {type: integer}
         websocket_url: {type: string}
         expires_seconds: {type: number, description: How long the seat waits.}

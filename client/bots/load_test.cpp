@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <ctime>
+#include <deque>
 #include <memory>
 #include <random>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "client/bots/bot.hpp"
@@ -24,6 +26,9 @@ constexpr Duration kSlice = std::chrono::milliseconds{1};
 constexpr std::size_t kJoinsAtOnce = 64;
 /// Each goodbye is ten datagrams, and too many at once would overflow the server's socket.
 constexpr std::size_t kLeavesPerSlice = 4;
+/// A bot that meets `limits.joins_per_second` asks again, for as long as others keep getting seats.
+constexpr Duration kJoinRetryPause = std::chrono::seconds{1};
+constexpr Duration kJoinPatience = std::chrono::seconds{10};
 constexpr Duration kLeavingTime = std::chrono::seconds{5};
 
 void note_failure(LoadReport::Failures& failures, const Ending& ending) {
@@ -48,12 +53,18 @@ class LoadTest {
   }
 
  private:
+  struct Retry {
+    Time at;
+    std::size_t bot = 0;
+  };
+
   void join() {
     // The first goes alone, so that a wrong address is one error and not thousands.
     std::size_t next = 0;
     const auto settle_until = [&](std::size_t total) {
       while ((next < total || joins_under_way() > 0) && !options_.interrupted()) {
         while (next < total && joins_under_way() < kJoinsAtOnce) start_joining(next++);
+        retry_joins();
         run_slice();
         std::erase_if(connecting_, [&](std::size_t index) { return settle(index); });
       }
@@ -77,11 +88,30 @@ class LoadTest {
     if (options_.rooms) request.room = fmt::format("bots-{}", index % *options_.rooms + 1);
     ++asking_;
     lobby_.join(request, [this, index](const Result<Seat>& result) {
-      if (const Error* error = std::get_if<Error>(&result)) return fail_to_join(*error);
+      if (const Error* error = std::get_if<Error>(&result)) return refused(index, *error);
+      last_seat_at_ = clock_now();
       const Seat& seat = std::get<Seat>(result);
       lobby_.fetch_world(seat.map_hash,
                          [this, index, seat](const auto& world) { connect(index, seat, world); });
     });
+  }
+
+  void refused(std::size_t index, const Error& error) {
+    const Time now = clock_now();
+    if (error.code() != "too_many_joins" || now > last_seat_at_ + kJoinPatience) {
+      return fail_to_join(error);
+    }
+    if (!std::exchange(slowed_, true)) {
+      options_.progress(fmt::format("joining slowly: {}", error.what()));
+    }
+    retries_.push_back({now + kJoinRetryPause, index});
+  }
+
+  void retry_joins() {
+    for (; !retries_.empty() && retries_.front().at <= clock_now(); retries_.pop_front()) {
+      --asking_;
+      start_joining(retries_.front().bot);
+    }
   }
 
   void connect(std::size_t index, const Seat& seat, const Result<protocol::WorldData>& result) {
@@ -214,6 +244,9 @@ class LoadTest {
   bool admitting_ = true;
   std::size_t asking_ = 0;  ///< Bots that wait for a seat or for the map.
   std::vector<std::size_t> connecting_;
+  std::deque<Retry> retries_;
+  Time last_seat_at_ = clock_now();
+  bool slowed_ = false;
   Duration tick_{};
   std::optional<Wheel> wheel_;
 };

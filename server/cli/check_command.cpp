@@ -4,6 +4,7 @@
 
 #include "config/settings/load_settings.hpp"
 #include "config/settings/table.hpp"
+#include "server/api/advertiser.hpp"
 #include "server/cli/commands.hpp"
 #include "server/rooms/hosted_world.hpp"
 
@@ -31,6 +32,11 @@ ExitCode run_check(const CheckFlags& flags) {
     for (const config::Setting& setting : full_table(settings)) {
       fmt::print("{} = {}\n", setting.name, show(setting));
     }
+  }
+  try {
+    const server::Advertiser trial{settings.server, settings.server.port};
+  } catch (const std::runtime_error& error) {
+    faults.emplace_back(config::SourcePosition{"server.advertise"}, error.what());
   }
   for (const config::WorldSettings& world : settings.worlds) {
     try {

@@ -13,7 +13,9 @@ namespace {
 std::string local_server_url() {
   const config::Settings settings =
       config::read_settings({}, config::process_environment()).settings;
-  return fmt::format("http://127.0.0.1:{}", settings.server.admin_port);
+  const std::string& host = settings.server.admin_host;
+  const bool everywhere = host == "0.0.0.0" || host == "::";
+  return to_string(config::HostPort{everywhere ? "127.0.0.1" : host, settings.server.admin_port});
 }
 
 /// What is wrong, or nothing.
@@ -41,11 +43,11 @@ ExitCode run_health(const std::string& url) {
 
 Command health_command() {
   const auto url = std::make_shared<std::string>();
-  return {
-      .name = "health",
-      .summary = "Ask a running server for /healthz, as a container's health check",
-      .options = {{"URL", "The server; without one, SIDESTEP_ADMIN_PORT on 127.0.0.1", url.get()}},
-      .run = [url] { return run_health(*url); }};
+  return {.name = "health",
+          .summary = "Ask a running server for /healthz, as a container's health check",
+          .options = {{"URL", "The server (default: SIDESTEP_ADMIN_HOST and SIDESTEP_ADMIN_PORT)",
+                       url.get()}},
+          .run = [url] { return run_health(*url); }};
 }
 
 }  // namespace sidestep::cli

@@ -10,7 +10,7 @@
 namespace sidestep::cli {
 namespace {
 
-ExitCode run_serve(const config::ServeFlags& flags) {
+void serve_until_stopped(const config::ServeFlags& flags) {
   const config::Settings settings = config::load_settings(flags);
   std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
   const server::Logging logging{settings.log};
@@ -21,7 +21,20 @@ ExitCode run_serve(const config::ServeFlags& flags) {
   }
   server::serve(settings, server::load_worlds(settings),
                 [&] { return server::load_worlds(config::load_settings(flags)); });
-  return ExitCode::kSuccess;
+}
+
+ExitCode run_serve(const config::ServeFlags& flags) {
+  try {
+    serve_until_stopped(flags);
+    return ExitCode::kSuccess;
+  } catch (const std::exception& error) {
+    // A collector of JSON lines would lose the one line that says why the server did not start.
+    const auto report = config::read_settings(flags, config::process_environment());
+    if (report.settings.log.format != config::LogFormat::kJson) throw;
+    const server::Logging logging{{.format = config::LogFormat::kJson}};
+    server::log_error("{}", error.what());
+    return ExitCode::kBadInput;
+  }
 }
 
 }  // namespace

@@ -1,31 +1,36 @@
 """The real server's life in a fleet, against a stand-in for its sidecar."""
 
 import unittest
+from typing import Any
 
 import harness
 import sidecar_double
 from harness import eventually
+from sidecar_double import Exchange, SidecarDouble
 
 
-def fleet_pod():
+def fleet_pod() -> Any:
     return sidecar_double.manifest("fleet")["spec"]["template"]["spec"]["template"]["spec"]
 
 
-def start_server(test, sidecar):
-    variables = {entry["name"]: entry.get("value", "key")
-                 for entry in fleet_pod()["containers"][0]["env"]}
-    return harness.Server(test, **variables, AGONES_SDK_HTTP_PORT=str(sidecar.server_port),
+def fleet_variables() -> dict[str, str]:
+    return {entry["name"]: entry.get("value", "key")
+            for entry in fleet_pod()["containers"][0]["env"]}
+
+
+def start_server(test: unittest.TestCase, sidecar: SidecarDouble) -> harness.Server:
+    return harness.Server(test, **fleet_variables(), AGONES_SDK_HTTP_PORT=str(sidecar.server_port),
                           SIDESTEP_SESSIONS_EMPTY_ROOM_SECONDS="0",
                           SIDESTEP_SESSIONS_TIMEOUT_SECONDS="600")
 
 
-def join(server, room):
+def join(server: harness.Server, room: str) -> harness.Response:
     return server.public("POST", "/v1/join", {"room": room}, {"Authorization": "Bearer key"})
 
 
-def live_through_an_update(test):
+def live_through_an_update(test: unittest.TestCase) -> list[Exchange]:
     """From before the sidecar is up to the exit. Returns all that was said."""
-    sidecar = sidecar_double.SidecarDouble(test)
+    sidecar = SidecarDouble(test)
     server = start_server(test, sidecar)
     eventually(lambda: "will be tried again" in server.log())
     sidecar.start()
@@ -51,32 +56,53 @@ def live_through_an_update(test):
 
     staying.leave()
     eventually(lambda: sidecar.status["state"] == "Shutdown")
-    server.process.terminate()
-    test.assertEqual(server.process.wait(harness.PATIENCE_SECONDS), 0)
+    server.finish()
+    return sidecar.exchanges
+
+
+def be_found_and_deleted(test: unittest.TestCase) -> list[Exchange]:
+    """A player comes with no allocation, and then the GameServer is deleted."""
+    sidecar = SidecarDouble(test)
+    sidecar.start()
+    server = start_server(test, sidecar)
+    eventually(lambda: sidecar.status["state"] == "Ready")
+    player = server.play(test, join(server, "found").body)
+    eventually(lambda: sidecar.status["state"] == "Allocated" and sidecar.rooms() == 1)
+
+    sidecar.delete()
+    eventually(lambda: server.public("GET", "/readyz").status == 503)
+    player.leave()
+    eventually(lambda: sidecar.status["state"] == "Shutdown")
+    server.finish()
     return sidecar.exchanges
 
 
 class Agones(unittest.TestCase):
-    def test_a_server_lives_through_a_fleet_update(self):
-        refused = [exchange for exchange in live_through_an_update(self) if exchange[3] is None]
-        self.assertEqual(refused, [])
+    def test_a_server_lives_through_a_fleet_update(self) -> None:
+        self.assertNotIn(None, [exchange.reply for exchange in live_through_an_update(self)])
 
-    def test_sigterm_shuts_an_empty_server_down(self):
-        sidecar = sidecar_double.SidecarDouble(self)
+    def test_a_server_allocates_itself_and_drains_when_deleted(self) -> None:
+        self.assertNotIn(None, [exchange.reply for exchange in be_found_and_deleted(self)])
+
+    def test_sigterm_shuts_an_empty_server_down(self) -> None:
+        sidecar = SidecarDouble(self)
         sidecar.start()
         server = start_server(self, sidecar)
         eventually(lambda: sidecar.status["state"] == "Ready")
-        server.process.terminate()
-        self.assertEqual(server.process.wait(harness.PATIENCE_SECONDS), 0)
+        server.finish()
         self.assertEqual(sidecar.status["state"], "Shutdown")
 
-    def test_the_manifests_agree(self):
+    def test_the_manifests_agree(self) -> None:
         fleet = sidecar_double.manifest("fleet")
         counters = fleet["spec"]["template"]["spec"]["counters"]
-        variables = {entry["name"]: entry.get("value") for entry in fleet_pod()["containers"][0]["env"]}
+        variables = fleet_variables()
         self.assertEqual(int(variables["SIDESTEP_LIMITS_ROOMS"]), counters["rooms"]["capacity"])
         self.assertLess(int(variables["SIDESTEP_DRAIN_SECONDS"]),
                         fleet_pod()["terminationGracePeriodSeconds"])
+        settings = harness.sidestep("check", "builtin:sidestep.toml", "--print").stdout
+        known = {"SIDESTEP_" + line.split()[0].removeprefix("server.").replace(".", "_").upper()
+                 for line in settings.splitlines()}
+        self.assertLessEqual(variables.keys(), known, "the server ignores unknown variables")
         autoscaler = sidecar_double.manifest("autoscaler")["spec"]
         self.assertEqual(autoscaler["fleetName"], fleet["metadata"]["name"])
         self.assertIn(autoscaler["policy"]["counter"]["key"], counters)

@@ -1,4 +1,4 @@
-"""The TLS recipe of docs/deployment.md, with only its ports and its certificate's folder changed."""
+"""The TLS recipe of docs/deployment.md, changed only in its addresses and folders."""
 
 import http.client
 import re
@@ -16,8 +16,8 @@ X, LAST_INPUT = 4, 2  # Fields of Snapshot.
 
 
 class Nginx(unittest.TestCase):
-    def setUp(self):
-        proxies = re.search(r"SIDESTEP_TRUSTED_PROXIES=(\S+)", MANUAL)[1]
+    def setUp(self) -> None:
+        [proxies] = re.findall(r"^SIDESTEP_TRUSTED_PROXIES=(\S+)", MANUAL, re.MULTILINE)
         self.server = harness.Server(self, SIDESTEP_TRUSTED_PROXIES=proxies)
         folder = self.server.folder
         subprocess.run(["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "1",
@@ -29,9 +29,10 @@ class Nginx(unittest.TestCase):
             self.port = spare.getsockname()[1]
         self.host = f"{NAME}:{self.port}"
 
-        recipe = re.search(r"```nginx\n(.*?)```", MANUAL, re.DOTALL)[1]
+        [recipe] = re.findall(r"```nginx\n(.*?)```", MANUAL, re.DOTALL)
         for theirs, ours in {"listen 443": f"listen 127.0.0.1:{self.port}",
-                             ":7777": f":{self.server.port}", f"/etc/ssl/{NAME}": str(folder)}.items():
+                             "listen [::]:443 ssl;": "", ":7777": f":{self.server.port}",
+                             f"/etc/ssl/{NAME}": str(folder)}.items():
             self.assertIn(theirs, recipe)
             recipe = recipe.replace(theirs, ours)
         scratch = "".join(f"{use}_temp_path {folder}/{use};"
@@ -46,16 +47,16 @@ class Nginx(unittest.TestCase):
         harness.eventually(lambda: (folder / "pid").exists() or nginx.poll() is not None)
         self.assertIsNone(nginx.poll())
 
-    def connect(self):
+    def connect(self) -> ssl.SSLSocket:
         plain = socket.create_connection(("127.0.0.1", self.port), harness.PATIENCE_SECONDS)
         return self.enterContext(self.tls.wrap_socket(plain, server_hostname=NAME))
 
-    def join(self, headers):
+    def join(self, headers: harness.Headers) -> harness.Response:
         connection = http.client.HTTPConnection(self.host)
         connection.sock = self.connect()
         return harness.request(connection, "POST", "/v1/join", {}, headers)
 
-    def test_a_page_joins_and_plays_over_wss(self):
+    def test_a_page_joins_and_plays_over_wss(self) -> None:
         origin = f"https://{self.host}"
         seat = self.join({"Origin": origin}).body
         self.assertTrue(seat["websocket_url"].startswith(f"wss://{self.host}/v1/play?"), seat)
@@ -67,10 +68,10 @@ class Nginx(unittest.TestCase):
         for sequence in range(1, 11):
             player.walk(sequence)
             player.snapshot()
-        end = harness.eventually(lambda: (now := player.snapshot()).get(LAST_INPUT) == 10 and now)
-        self.assertGreater(end[X], start[X])
+        harness.eventually(lambda: player.snapshot().get(LAST_INPUT) == 10)
+        self.assertGreater(player.snapshot()[X], start[X])
 
-    def test_other_pages_are_still_refused(self):
+    def test_other_pages_are_still_refused(self) -> None:
         self.assertEqual(self.join({"Origin": "https://other.example"}).status, 403)
 
 

@@ -3,6 +3,7 @@
 import re
 import tempfile
 import unittest
+from typing import Any
 
 import yaml
 
@@ -22,10 +23,11 @@ worlds.town = {map = "builtin:town.tmx", max_players = 1}
 
 
 class OpenApi(unittest.TestCase):
-    def setUp(self):
-        self.seen = set()
+    def setUp(self) -> None:
+        self.seen: set[tuple[str, str, int]] = set()
 
-    def expect(self, status, method, path, *values, body=None, headers=None, port=None):
+    def expect(self, status: int, method: str, path: str, *values: Any, body: Any = None,
+               headers: harness.Headers = None, port: str = "") -> Any:
         """Calls a route as the file describes it, and checks the answer against the file."""
         operation = OPERATIONS[method, path]
         call = getattr(self.server, port or operation["tags"][0])
@@ -41,17 +43,17 @@ class OpenApi(unittest.TestCase):
             schemas.validate(body, schema, API)
         if "$ref" in described:
             described = API["components"]["responses"][described["$ref"].split("/")[-1]]
-        schemas.validate(response.body, described["content"][response.content_type].get("schema", {}),
-                         API)
+        content = described["content"][response.content_type]
+        schemas.validate(response.body, content.get("schema", {}), API)
         self.seen.add((method, path, status))
         return response.body
 
-    def test_lists_the_routes_that_the_server_has(self):
+    def test_lists_the_routes_that_the_server_has(self) -> None:
         source = "".join(file.read_text() for file in (harness.ROOT / "server/api").glob("*.cpp"))
         self.assertEqual(set(re.findall(r'{\s*"([A-Z]+)",\s*"(/[^"]*)"', source)),
                          {(method, re.sub(r"{\w+}", "*", path)) for method, path in OPERATIONS})
 
-    def test_every_answer_is_described_and_every_description_is_true(self):
+    def test_every_answer_is_described_and_every_description_is_true(self) -> None:
         self.settings = self.enterContext(tempfile.NamedTemporaryFile("w", suffix=".toml"))
         print(SETTINGS, file=self.settings, flush=True)
         admin_routes = [key for key in OPERATIONS if key[1].startswith("/v1/admin")]
@@ -72,11 +74,11 @@ class OpenApi(unittest.TestCase):
         self.assertEqual(described - self.seen, {("GET", "/healthz", 503)},
                          "only a stalled worker cannot be brought about from outside")
 
-    def join_and_play(self):
-        def join(status, headers=BACKEND, **body):
+    def join_and_play(self) -> None:
+        def join(status: int, headers: harness.Headers = BACKEND, **body: Any) -> Any:
             return self.expect(status, "POST", "/v1/join", body=body, headers=headers)
 
-        seat = join(200, world="town", room="a", name="A", spectator=False, user_id="1", data=[2])
+        seat = join(200, world="town", room="a", name="A", spectate=False, user_id="1", data=[2])
         self.assertEqual((player := self.server.play(self, seat)).status, 101)
         self.seen.add(("GET", "/v1/play", 101))
         player.snapshot()
@@ -84,7 +86,9 @@ class OpenApi(unittest.TestCase):
         self.seen.add(("GET", "/v1/play", 403))
         self.expect(400, "GET", "/v1/play")
 
-        join(400, name=1)
+        # The server ignores a field that it does not know, so only a refusal shows that it is read.
+        for field in API["components"]["schemas"]["JoinRequest"]["properties"].keys() - {"data"}:
+            join(400, BACKEND, **{field: [1]})
         join(400, protocol=-1)
         join(401, headers={})
         join(404, world="nowhere")
@@ -93,12 +97,12 @@ class OpenApi(unittest.TestCase):
         join(200, room="b", protocol=seat["protocol"])
         join(503, room="c")
         proxied = {"X-Forwarded-For": "192.0.2.1"}
-        refused = harness.eventually(lambda: (
-            answer := self.server.public("POST", "/v1/join", {}, proxied)).status == 429 and answer)
+        answers = (self.server.public("POST", "/v1/join", {}, proxied) for _ in range(1000))
+        refused = next(answer for answer in answers if answer.status == 429)
         schemas.validate(refused.body, API["components"]["schemas"]["Error"])
         self.seen.add(("POST", "/v1/join", 429))
 
-    def look_around(self):
+    def look_around(self) -> None:
         world = self.expect(200, "GET", "/v1/worlds")["worlds"][0]
         self.expect(200, "GET", "/v1/maps/{hash}", world["map"])
         self.expect(404, "GET", "/v1/maps/{hash}", "unknown")
@@ -108,7 +112,7 @@ class OpenApi(unittest.TestCase):
             self.expect(200, "GET", "/healthz", port=port)
             self.expect(200, "GET", "/readyz", port=port)
 
-    def administer(self):
+    def administer(self) -> None:
         room = self.expect(200, "GET", "/v1/admin/rooms", headers=ADMIN)["rooms"][1]
         player = self.expect(200, "GET", "/v1/admin/players", headers=ADMIN)["players"][1]
         for status in (200, 404):

@@ -1,9 +1,11 @@
 """Checks values against the JSON schemas in OpenAPI files and Kubernetes definitions."""
 
+from typing import Any
+
 import jsonschema
 
 
-def _closed(node):
+def _closed(node: Any) -> Any:
     if isinstance(node, list):
         return [_closed(item) for item in node]
     if not isinstance(node, dict):
@@ -14,8 +16,9 @@ def _closed(node):
     return copy
 
 
-def validate(value, schema, document=None):
+def validate(value: Any, schema: Any, document: Any = None) -> None:
     """Also refuses a field that the schema does not name, which Kubernetes and the Agones sidecar
     would silently ignore. References are looked up in `document`."""
-    named = {key: document[key] for key in ("components", "definitions") if key in (document or {})}
+    named = {key: part for key, part in (document or {}).items()
+             if key in ("components", "definitions")}
     jsonschema.Draft7Validator(_closed({"allOf": [schema]} | named)).validate(value)
