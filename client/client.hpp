@@ -51,6 +51,7 @@ class Client {
   [[nodiscard]] const Session& session() const;
   [[nodiscard]] const protocol::View& view() const { return session().view(); }
   [[nodiscard]] const protocol::WorldData& world() const { return session().world(); }
+  [[nodiscard]] const sim::TileMap& map() const { return session().map(); }
   /// Null for a spectator.
   [[nodiscard]] const protocol::EntityState* self() const { return session().self(); }
   /// Empty while connected.

@@ -71,6 +71,7 @@ void Session::read_message(v1::ServerMessage message) {
 }
 
 Session::Read Session::read_snapshot(const v1::Snapshot& snapshot, Time now) {
+  if (snapshot.level() >= world_.game->levels.size()) return Read::kMalformed;
   const protocol::View::Applied applied = view_.apply(snapshot);
   if (applied == protocol::View::Applied::kStale) return Read::kOther;
   if (applied == protocol::View::Applied::kMalformed) return Read::kMalformed;
@@ -86,8 +87,8 @@ bool Session::apply_tile_changes() {
   for (; changes != waiting_changes_.end() && changes->tick() <= view_.tick(); ++changes) {
     const int count = changes->kinds_size();
     if (changes->columns_size() != count || changes->rows_size() != count) return false;
-    if (!changed_map_) world_.map = changed_map_ = std::make_shared<sim::TileMap>(*world_.map);
-    sim::TileMap& map = *changed_map_;
+    if (changes->level() >= world_.game->levels.size()) return false;
+    sim::TileMap& map = own_map(changes->level());
     for (int i = 0; i < count; ++i) {
       const sim::Cell cell{changes->columns(i), changes->rows(i)};
       if (!map.contains(cell) || changes->kinds(i) >= map.kinds.size()) return false;
@@ -96,6 +97,14 @@ bool Session::apply_tile_changes() {
   }
   waiting_changes_.erase(waiting_changes_.begin(), changes);
   return true;
+}
+
+sim::TileMap& Session::own_map(std::uint32_t level) {
+  if (!own_game_) world_.game = own_game_ = std::make_shared<sim::Game>(*world_.game);
+  own_maps_.resize(own_game_->levels.size());
+  std::shared_ptr<const sim::TileMap>& shown = own_game_->levels[level].map;
+  if (!own_maps_[level]) shown = own_maps_[level] = std::make_shared<sim::TileMap>(*shown);
+  return *own_maps_[level];
 }
 
 bool Session::has_news(Time now) const {

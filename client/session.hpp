@@ -76,8 +76,10 @@ class Session {
   std::vector<v1::ServerMessage> take_messages();
 
   [[nodiscard]] const protocol::View& view() const { return view_; }
-  /// Its map has the tile changes up to the view's tick. It is valid until the next packet.
+  /// Its maps have the tile changes up to the view's tick. They are valid until the next packet.
   [[nodiscard]] const protocol::WorldData& world() const { return world_; }
+  /// That of the view's level.
+  [[nodiscard]] const sim::TileMap& map() const { return *world_.game->levels[view_.level()].map; }
   /// Whether the server's first message has arrived.
   [[nodiscard]] bool welcomed() const { return entity_.has_value(); }
   /// The player's own entity. Null for a spectator, and until it is in view.
@@ -94,6 +96,7 @@ class Session {
   void read_message(v1::ServerMessage message);
   Read read_snapshot(const v1::Snapshot& snapshot, Time now);
   bool apply_tile_changes();
+  sim::TileMap& own_map(std::uint32_t level);
   void write_inputs(v1::ClientPacket& packet);
 
   Transport transport_;
@@ -116,7 +119,9 @@ class Session {
   std::vector<v1::ServerMessage> inbox_;
 
   std::vector<v1::TileChanges> waiting_changes_;
-  std::shared_ptr<sim::TileMap> changed_map_;  ///< Our own copy, made at the first change.
+  // Our own copies, each made at its first change, since bots share one world.
+  std::shared_ptr<sim::Game> own_game_;
+  std::vector<std::shared_ptr<sim::TileMap>> own_maps_;
   std::optional<std::uint32_t> entity_;
   std::optional<Ending> ending_;
 };

@@ -141,8 +141,9 @@ class Server {
       return "http://" + to_string(config::HostPort{to_string(http.address()), http.port()});
     };
     for (const auto& world : lobby_.worlds()) {
-      log_info("world {}: {}x{} tiles at {} Hz", world->settings.name, world->data.map->columns,
-               world->data.map->rows, world->data.tick_rate);
+      const sim::TileMap& map = *world->data.game->levels[world->data.game->start_level].map;
+      log_info("world {}: {}x{} tiles at {} Hz", world->settings.name, map.columns, map.rows,
+               world->data.tick_rate);
     }
     log_info("admin on {}", url(admin_port_));
     log_info("serving on {} and UDP, with {} worker{}", url(*port_.http), workers_.size(),

@@ -12,7 +12,7 @@ constexpr std::size_t kMaxSuspects = 256;
 
 void Referee::watch(const Session& session, Session::Read read,
                     std::span<const v1::ServerMessage> messages) {
-  const sim::TileMap& map = *session.world().map;
+  const sim::TileMap& map = session.map();
   for (const v1::ServerMessage& message : messages) {
     if (message.has_tile_changes()) excuse(message.tile_changes().tick(), map);
   }

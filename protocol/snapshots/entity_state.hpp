@@ -2,14 +2,19 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "protocol/proto/game.pb.h"
-#include "sim/core/geometry.hpp"
+#include "sim/core/position.hpp"
+#include "sim/core/value.hpp"
 
 namespace sidestep::protocol {
 
 /// How many entities one client can see at once.
 inline constexpr std::uint32_t kViewSlots = 2048;
+
+/// The most that one whole entity may take of a snapshot.
+inline constexpr std::uint32_t kMaxRecordBytes = 640;
 
 /// What changes as an entity walks about. It costs four bytes on the wire.
 struct Place {
@@ -18,13 +23,22 @@ struct Place {
   friend bool operator==(const Place&, const Place&) = default;
 };
 
-/// What seldom changes. When it does, the whole entity is sent again.
+/// What seldom changes. When it does, the whole entity is sent again. game.proto explains each.
 struct Traits {
   sim::Size size;
   bool solid = false;
   std::uint32_t jumps = 0;
   std::uint32_t kind = 0;
   std::string name;
+  sim::LevelId level = 0;
+  std::uint32_t container = 0;
+  sim::Table properties;
+  std::vector<sim::Box> boxes;
+  sim::Point bound_offset;
+  sim::LayerSet layers = sim::kDefaultLayer;
+  sim::LayerSet mask = sim::kAllLayers;  ///< The layers that block it.
+  std::uint32_t glide_ticks = 0;
+  std::string body;
   friend bool operator==(const Traits&, const Traits&) = default;
 };
 
@@ -39,6 +53,9 @@ struct EntityState {
 };
 
 void write_entity(std::uint32_t id, const Place& place, const Traits& traits, v1::Entity& out);
+
+/// The most that the entity adds to a snapshot, wherever it is.
+[[nodiscard]] std::uint32_t most_record_bytes(const Traits& traits);
 
 /// False if a field is out of range.
 [[nodiscard]] bool read_entity(const v1::Entity& entity, EntityState& out);

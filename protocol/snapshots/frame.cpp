@@ -9,19 +9,12 @@ namespace {
 
 constexpr int kSmallestCellShift = 7;
 
-std::uint32_t most_record_bytes(std::uint32_t id, const Traits& traits) {
-  // A tag and a length, the slot, both coordinates and the facing.
-  constexpr std::size_t kMostForTheRest = 3 + 3 + 12 + 2;
-  thread_local v1::Entity record;
-  write_entity(id, {}, traits, record);
-  return static_cast<std::uint32_t>(record.ByteSizeLong() + kMostForTheRest);
-}
-
 }  // namespace
 
 void Frame::begin(std::uint32_t tick) { tick_ = tick; }
 
-void Frame::put(std::uint32_t index, std::uint32_t id, const Place& place, const Traits& traits) {
+void Frame::put(std::uint32_t index, std::uint32_t id, const Place& place, const Traits& traits,
+                std::uint32_t carrier) {
   if (index >= entries_.size()) {
     entries_.resize(index + 1);
     details_.resize(index + 1);
@@ -31,15 +24,22 @@ void Frame::put(std::uint32_t index, std::uint32_t id, const Place& place, const
   if (entry.id != id || details.traits != traits) {
     entry.id = id;
     entry.size = traits.size;
+    entry.level = traits.level;
     entry.traits_tick = tick_;
     details.traits = traits;
-    details.record_bytes = most_record_bytes(id, traits);
+    details.record_bytes = most_record_bytes(traits);
   }
+  keep(index, place, carrier);
+}
+
+void Frame::keep(std::uint32_t index, const Place& place, std::uint32_t carrier) {
+  Entry& entry = entries_[index];
+  entry.carrier = carrier;
   if (entry.place != place) {
     entry.place = place;
     entry.moved_tick = tick_;
   }
-  details.put_tick = tick_;
+  details_[index].put_tick = tick_;
 }
 
 void Frame::end() {

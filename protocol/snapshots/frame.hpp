@@ -18,15 +18,21 @@ class Frame {
     sim::Size size;
     std::uint32_t moved_tick = 0;
     std::uint32_t traits_tick = 0;
+    std::uint32_t carrier = 0;  ///< The id of its outermost container; 0 on the map.
+    sim::LevelId level = 0;
 
     [[nodiscard]] sim::Box box() const { return sim::box_at(place.corner, size); }
   };
 
   /// Starts the next frame. Ticks start at 1 and rise.
   void begin(std::uint32_t tick);
-  /// `index` is small, and stays the same while the entity lives.
-  void put(std::uint32_t index, std::uint32_t id, const Place& place, const Traits& traits);
-  /// Entities that were not put since `begin` are gone.
+  /// `index` is small, and stays the same while the entity lives. The traits must fit
+  /// `kMaxRecordBytes`.
+  void put(std::uint32_t index, std::uint32_t id, const Place& place, const Traits& traits,
+           std::uint32_t carrier = 0);
+  /// The same, and quicker, for an entity of the last frame whose traits have not changed.
+  void keep(std::uint32_t index, const Place& place, std::uint32_t carrier);
+  /// Entities that were neither put nor kept since `begin` are gone.
   void end();
 
   [[nodiscard]] std::uint32_t tick() const { return tick_; }

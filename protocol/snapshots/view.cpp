@@ -17,6 +17,7 @@ View::Applied View::apply(const v1::Snapshot& snapshot) {
   const std::uint64_t applied = std::uint64_t{applied_before_} << 1 | 1;
   applied_before_ = tick_ == 0 || gap > 32 ? 0 : static_cast<std::uint32_t>(applied << (gap - 1));
   tick_ = snapshot.tick();
+  level_ = snapshot.level();
   return Applied::kYes;
 }
 

@@ -25,6 +25,9 @@ class View {
   /// Of the newest snapshot applied; 0 before the first.
   [[nodiscard]] std::uint32_t tick() const { return tick_; }
 
+  /// That of the player, or of a spectator's camera. Draw only the entities that are on it.
+  [[nodiscard]] std::uint32_t level() const { return level_; }
+
   /// An empty slot has id 0.
   [[nodiscard]] const std::vector<EntityState>& slots() const { return slots_; }
 
@@ -41,6 +44,7 @@ class View {
   std::vector<EntityState> slots_;
   std::vector<std::uint32_t> changed_;
   std::uint32_t tick_ = 0;
+  std::uint32_t level_ = 0;
   std::uint32_t applied_before_ = 0;
 };
 

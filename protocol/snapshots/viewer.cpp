@@ -4,13 +4,12 @@
 #include <array>
 #include <bit>
 #include <cstdlib>
+#include <optional>
 #include <utility>
 
 namespace sidestep::protocol {
 namespace {
 
-// The eight numbers of a snapshot at their largest, and a tag and a length for each of three lists.
-constexpr std::size_t kMostHeaderBytes = 8 * 6 + 3 * 3;
 constexpr int kMostUrgent = 255;
 
 constexpr std::uint64_t tick_bit(std::uint32_t tick) { return std::uint64_t{1} << tick % 64; }
@@ -53,6 +52,7 @@ void Viewer::write(const Frame& frame, const Camera& camera, std::size_t budget_
   out.set_tick(frame.tick());
   out.set_x(camera.origin.x);
   out.set_y(camera.origin.y);
+  out.set_level(camera.level);
   for (const std::uint32_t number : scratch.owed_) write_slot(frame, camera.origin, number, out);
 
   tick_ = frame.tick();
@@ -80,8 +80,8 @@ void Viewer::review_slots(const Frame& frame, const Camera& camera, std::uint64_
     if (alive) scratch.marks_[slot.index] = scratch.mark_;
     if (slot.owed == Owed::kRemoval) {
       // It takes its old slot back, so that the client never holds one entity twice.
-      if (alive && sim::overlaps(entry.box(), camera.area)) slot.owe(Owed::kRecord);
-    } else if (!alive || !sim::overlaps(entry.box(), kept)) {
+      if (alive && camera.sees(entry, camera.area)) slot.owe(Owed::kRecord);
+    } else if (!alive || !camera.sees(entry, kept)) {
       slot.owe(Owed::kRemoval);
     } else if (entry.traits_tick > tick_) {
       slot.owe(Owed::kRecord);
@@ -104,6 +104,7 @@ void Viewer::admit(const Frame& frame, const Camera& camera, Scratch& scratch) {
   std::size_t number = 0;
   frame.for_each_in(camera.area, [&](std::uint32_t index) {
     if (scratch.marks_[index] == scratch.mark_) return;
+    if (!camera.sees(frame.entries()[index], camera.area)) return;
     const std::uint32_t id = frame.entries()[index].id;
     while (number < slots_.size() && slots_[number].id != 0) ++number;
     // However thick the crowd, the last slot is kept for the player's own entity.
@@ -113,13 +114,13 @@ void Viewer::admit(const Frame& frame, const Camera& camera, Scratch& scratch) {
   });
 }
 
-// Nearness is worth at most four ticks of waiting, so the far ones lag but never starve.
-void Viewer::keep_most_urgent(const Frame& frame, const Camera& camera, std::size_t space,
-                              Scratch& scratch) {
+// Nearness is worth at most four ticks of waiting, so the far ones lag but never starve. Returns
+// the place in the list of the most urgent but the player's own.
+std::size_t Viewer::rank(const Frame& frame, const Camera& camera, Scratch& scratch) const {
   const sim::Box& area = camera.area;
   const int ring_pixels = (area.right - area.left + area.bottom - area.top) / 32 + 1;
-  std::array<std::uint32_t, kMostUrgent + 1> bytes_at{};
-  scratch.urgency_.clear();
+  std::vector<int>& urgency = scratch.urgency_;
+  urgency.clear();
   for (const std::uint32_t number : scratch.owed_) {
     const Slot& slot = slots_[number];
     const sim::Point corner = frame.entries()[slot.index].place.corner;
@@ -127,27 +128,50 @@ void Viewer::keep_most_urgent(const Frame& frame, const Camera& camera, std::siz
                                                      : std::abs(corner.x - camera.origin.x) +
                                                            std::abs(corner.y - camera.origin.y);
     const int nearness = std::max(15 - distance / ring_pixels, 0);
-    const int urgency =
-        slot.id == camera.own ? kMostUrgent : std::min(slot.waited * 4 + nearness, kMostUrgent - 1);
-    scratch.urgency_.push_back(static_cast<std::uint8_t>(urgency));
-    bytes_at[urgency] += cost(frame, slot);
+    urgency.push_back(slot.id == camera.own ? -1 : slot.waited * 4 + nearness);
+  }
+  // Counted down from the top, so that however long the waits grow, the longest stands out.
+  const auto first = std::ranges::max_element(urgency);
+  const int top = *first;
+  for (int& each : urgency) {
+    each = each < 0 ? kMostUrgent : std::max(kMostUrgent - 1 - (top - each), 0);
+  }
+  return static_cast<std::size_t>(first - urgency.begin());
+}
+
+void Viewer::keep_most_urgent(const Frame& frame, const Camera& camera, std::size_t space,
+                              Scratch& scratch) {
+  std::vector<std::uint32_t>& owed = scratch.owed_;
+  const std::size_t first = rank(frame, camera, scratch);
+  std::array<std::uint32_t, kMostUrgent + 1> bytes_at{};
+  std::size_t own = first;
+  for (std::size_t at = 0; at < owed.size(); ++at) {
+    bytes_at[scratch.urgency_[at]] += cost(frame, slots_[owed[at]]);
+    if (scratch.urgency_[at] == kMostUrgent) own = at;
   }
 
-  // All above `bar` fit. Those at it share what is left.
+  // When the first two do not fit together, they take turns at having a snapshot to themselves.
+  // Any record fits one, since it then needs no `moved`.
+  std::optional<std::size_t> alone;
+  if (bytes_at[kMostUrgent] + cost(frame, slots_[owed[first]]) > space) {
+    alone = slots_[owed[own]].waited > 0 || slots_[owed[first]].waited == 0 ? own : first;
+  }
+
+  // Otherwise all above `bar` fit, and those at it share what is left.
   int bar = kMostUrgent;
   while (bytes_at[bar] <= space) space -= bytes_at[bar--];
   std::size_t kept = 0;
-  for (std::size_t at = 0; at < scratch.owed_.size(); ++at) {
-    Slot& slot = slots_[scratch.owed_[at]];
+  for (std::size_t at = 0; at < owed.size(); ++at) {
+    Slot& slot = slots_[owed[at]];
     const bool shares = scratch.urgency_[at] == bar && cost(frame, slot) <= space;
     if (shares) space -= cost(frame, slot);
-    if (shares || scratch.urgency_[at] > bar) {
-      scratch.owed_[kept++] = scratch.owed_[at];
-    } else if (slot.waited < kMostUrgent) {
+    if (alone ? at == *alone : shares || scratch.urgency_[at] > bar) {
+      owed[kept++] = owed[at];
+    } else if (slot.waited < UINT16_MAX) {
       ++slot.waited;
     }
   }
-  scratch.owed_.resize(kept);
+  owed.resize(kept);
 }
 
 void Viewer::write_slot(const Frame& frame, sim::Point origin, std::uint32_t number,

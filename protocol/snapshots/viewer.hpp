@@ -10,11 +10,22 @@ namespace sidestep::protocol {
 /// An entity stays in view until it is this many pixels outside it, so it does not flicker.
 inline constexpr int kViewHysteresis = 32;
 
+/// The six numbers of a snapshot at their largest, and a tag and a length for each of three lists.
+inline constexpr std::size_t kMostHeaderBytes = 6 * 6 + 3 * 3;
+inline constexpr std::size_t kLeastBudgetBytes = kMostHeaderBytes + kMaxRecordBytes;
+
 /// Where a client is looking from.
 struct Camera {
   sim::Point origin;      ///< The snapshot's x and y.
   sim::Box area;          ///< Entities that overlap this come into view.
-  std::uint32_t own = 0;  ///< The id of an entity that never waits for space.
+  std::uint32_t own = 0;  ///< The id of an entity that goes before all others.
+  sim::LevelId level = 0;
+  std::uint32_t carrier = 0;  ///< The id of the outermost container whose contents are shown.
+
+  [[nodiscard]] bool sees(const Frame::Entry& entry, const sim::Box& within) const {
+    return entry.level == level && (entry.carrier == 0 || entry.carrier == carrier) &&
+           sim::overlaps(entry.box(), within);
+  }
 };
 
 /// The server's side of one client's view: which entity is in each slot, and what the client is
@@ -28,12 +39,12 @@ class Viewer {
     std::vector<std::uint64_t> marks_;
     std::uint64_t mark_ = 0;
     std::vector<std::uint32_t> owed_;
-    std::vector<std::uint8_t> urgency_;
+    std::vector<int> urgency_;
   };
 
-  /// Fills in the snapshot's tick, origin and changes. With every other field at its largest, the
-  /// snapshot still takes at most `budget_bytes`, which must be at least 512. Always pass the same
-  /// frame, each time at a later tick.
+  /// Fills in the snapshot's tick, origin, level and changes. With every other number at its
+  /// largest, it still takes at most `budget_bytes`, which must be at least `kLeastBudgetBytes`.
+  /// Always pass the same frame, each time at a later tick.
   void write(const Frame& frame, const Camera& camera, std::size_t budget_bytes, Scratch& scratch,
              v1::Snapshot& out);
 
@@ -53,7 +64,7 @@ class Viewer {
     std::uint32_t id = 0;  ///< 0: the slot is empty.
     Owed owed = Owed::kNothing;
     bool moved_since_record = false;
-    std::uint8_t waited = 0;  ///< Snapshots in a row that had no space for it.
+    std::uint16_t waited = 0;  ///< Snapshots in a row that had no space for it.
 
     void owe(Owed what);
   };
@@ -61,6 +72,7 @@ class Viewer {
   void review_slots(const Frame& frame, const Camera& camera, std::uint64_t expired,
                     Scratch& scratch);
   void admit(const Frame& frame, const Camera& camera, Scratch& scratch);
+  std::size_t rank(const Frame& frame, const Camera& camera, Scratch& scratch) const;
   void keep_most_urgent(const Frame& frame, const Camera& camera, std::size_t space,
                         Scratch& scratch);
   void write_slot(const Frame& frame, sim::Point origin, std::uint32_t number, v1::Snapshot& out);

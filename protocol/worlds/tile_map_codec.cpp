@@ -1,9 +1,10 @@
 #include "protocol/worlds/tile_map_codec.hpp"
 
 #include <algorithm>
-#include <cstdlib>
+#include <limits>
 
 #include "protocol/snapshots/entity_state.hpp"
+#include "protocol/values/value_codec.hpp"
 
 namespace sidestep::protocol {
 namespace {
@@ -23,7 +24,26 @@ void write_kind(const sim::TileKind& kind, v1::TileKind& out) {
     out.mutable_redirect()->set_heading(static_cast<v1::Heading>(redirect->heading));
     out.mutable_redirect()->set_distance(redirect->distance);
   } else if (const auto* teleport = std::get_if<sim::Teleport>(&kind.behaviour)) {
-    write_point(teleport->to, *out.mutable_teleport());
+    out.mutable_teleport()->set_x(teleport->to.x);
+    out.mutable_teleport()->set_y(teleport->to.y);
+    if (teleport->level) out.mutable_teleport()->set_level(*teleport->level);
+  } else if (const auto* conveyor = std::get_if<sim::Conveyor>(&kind.behaviour)) {
+    out.mutable_conveyor()->set_heading(static_cast<v1::Heading>(conveyor->heading));
+    out.mutable_conveyor()->set_speed(conveyor->speed.raw);
+  }
+  out.set_layers(kind.layers);
+  write_fields(kind.properties, *out.mutable_properties());
+}
+
+using Runs = google::protobuf::RepeatedField<std::uint32_t>;
+
+template <class Id>
+void write_runs(const std::vector<Id>& cells, Runs& out) {
+  for (auto run = cells.begin(); run != cells.end();) {
+    const auto end = std::find_if(run, cells.end(), [&](Id id) { return id != *run; });
+    out.Add(static_cast<std::uint32_t>(end - run));
+    out.Add(*run);
+    run = end;
   }
 }
 
@@ -42,11 +62,14 @@ void write_shape(const sim::Shape& shape, v1::Shape& out) {
 }
 
 std::optional<sim::TileKind> read_kind(const v1::TileKind& data, std::size_t shapes) {
-  if (data.shape() > shapes) return std::nullopt;
+  std::optional<sim::Table> properties = read_fields(data.properties());
+  if (!properties || data.shape() > shapes) return std::nullopt;
   sim::TileKind kind{.name = data.name(),
                      .solid = data.solid(),
                      .no_entry = {static_cast<std::uint8_t>(data.no_entry() & 15)},
-                     .no_exit = {static_cast<std::uint8_t>(data.no_exit() & 15)}};
+                     .no_exit = {static_cast<std::uint8_t>(data.no_exit() & 15)},
+                     .layers = data.layers(),
+                     .properties = std::move(*properties)};
   if (data.shape() > 0) kind.shape = data.shape() - 1;
   if (data.has_redirect()) {
     const v1::Redirect& redirect = data.redirect();
@@ -57,8 +80,16 @@ std::optional<sim::TileKind> read_kind(const v1::TileKind& data, std::size_t sha
                                    static_cast<int>(redirect.distance())};
   } else if (data.has_teleport()) {
     const sim::Point to{data.teleport().x(), data.teleport().y()};
-    if (!in_world(to)) return std::nullopt;
-    kind.behaviour = sim::Teleport{to};
+    if (!in_world(to) || data.teleport().level() > std::numeric_limits<sim::LevelId>::max()) {
+      return std::nullopt;
+    }
+    auto& teleport = kind.behaviour.emplace<sim::Teleport>(sim::Teleport{to});
+    if (data.teleport().has_level())
+      teleport.level = static_cast<sim::LevelId>(data.teleport().level());
+  } else if (data.has_conveyor()) {
+    if (!v1::Heading_IsValid(data.conveyor().heading())) return std::nullopt;
+    kind.behaviour = sim::Conveyor{static_cast<sim::Heading>(data.conveyor().heading()),
+                                   {data.conveyor().speed()}};
   }
   return kind;
 }
@@ -82,16 +113,14 @@ bool axis_fits(std::int64_t first, std::int64_t count, std::int64_t tile) {
          (first + count) * tile <= sim::kMaxPixel;
 }
 
-bool read_cells(const v1::TileMap& data, sim::TileMap& map) {
-  const std::size_t total = static_cast<std::size_t>(map.columns) * map.rows;
-  if (data.runs_size() % 2 != 0) return false;
-  for (int at = 0; at < data.runs_size(); at += 2) {
-    if (data.runs(at) > total - map.cells.size() || data.runs(at + 1) >= map.kinds.size()) {
-      return false;
-    }
-    map.cells.insert(map.cells.end(), data.runs(at), data.runs(at + 1));
+template <class Id>
+bool read_runs(const Runs& runs, std::size_t total, std::size_t ids, std::vector<Id>& cells) {
+  if (runs.size() % 2 != 0) return false;
+  for (int at = 0; at < runs.size(); at += 2) {
+    if (runs[at] > total - cells.size() || runs[at + 1] >= ids) return false;
+    cells.insert(cells.end(), runs[at], static_cast<Id>(runs[at + 1]));
   }
-  return map.cells.size() == total;
+  return cells.size() == total;
 }
 
 }  // namespace
@@ -105,23 +134,26 @@ void write_map(const sim::TileMap& map, v1::TileMap& out) {
   out.set_rows(map.rows);
   for (const sim::TileKind& kind : map.kinds) write_kind(kind, *out.add_kinds());
   for (const sim::Shape& shape : map.shapes) write_shape(shape, *out.add_shapes());
-  for (auto run = map.cells.begin(); run != map.cells.end();) {
-    const auto end = std::find_if(run, map.cells.end(), [&](auto kind) { return kind != *run; });
-    out.add_runs(static_cast<std::uint32_t>(end - run));
-    out.add_runs(*run);
-    run = end;
-  }
+  write_runs(map.cells, *out.mutable_runs());
+  write_runs(map.areas, *out.mutable_area_runs());
   for (const sim::Point spawn : map.spawns) write_point(spawn, *out.add_spawns());
 }
 
-std::optional<sim::TileMap> read_map(const v1::TileMap& data, std::size_t max_bytes) {
+std::optional<sim::TileMap> read_map(const v1::TileMap& data, std::size_t areas,
+                                     std::size_t& bytes_left) {
   if (!axis_fits(data.first_column(), data.columns(), data.tile_width()) ||
       !axis_fits(data.first_row(), data.rows(), data.tile_height())) {
     return std::nullopt;
   }
   const std::uint64_t shape_bytes = std::uint64_t{data.tile_height()} * (data.tile_width() / 8 + 8);
-  if (std::uint64_t{data.columns()} * data.rows() > max_bytes / sizeof(sim::TileKindId) ||
-      static_cast<std::uint64_t>(data.shapes_size()) > max_bytes / shape_bytes) {
+  const std::uint64_t cells = std::uint64_t{data.columns()} * data.rows();
+  const auto take = [&](std::uint64_t count, std::uint64_t each) {
+    if (count > bytes_left / each) return false;
+    bytes_left -= count * each;
+    return true;
+  };
+  if (!take(cells, sizeof(sim::TileKindId) + sizeof(sim::AreaId)) ||
+      !take(data.shapes_size(), shape_bytes)) {
     return std::nullopt;
   }
   sim::TileMap map;
@@ -144,7 +176,10 @@ std::optional<sim::TileMap> read_map(const v1::TileMap& data, std::size_t max_by
     if (!in_world({spawn.x(), spawn.y()})) return std::nullopt;
     map.spawns.push_back({spawn.x(), spawn.y()});
   }
-  if (!read_cells(data, map)) return std::nullopt;
+  if (!read_runs(data.runs(), cells, map.kinds.size(), map.cells) ||
+      (!data.area_runs().empty() && !read_runs(data.area_runs(), cells, areas, map.areas))) {
+    return std::nullopt;
+  }
   return map;
 }
 

@@ -1,28 +1,86 @@
 #include "protocol/worlds/world_data.hpp"
 
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <sodium.h>
 
 #include <array>
+#include <limits>
 
 #include "protocol/proto/world.pb.h"
+#include "protocol/values/value_codec.hpp"
+#include "protocol/worlds/entity_kind_codec.hpp"
 #include "protocol/worlds/tile_map_codec.hpp"
+#include "sim/predict/parcels.hpp"
 
 namespace sidestep::protocol {
+namespace {
+
+/// Protobuf's maps otherwise come out in an order that differs between processes, and so would the
+/// hash.
+std::string serialise_in_order(const v1::WorldData& data) {
+  std::string bytes;
+  {
+    google::protobuf::io::StringOutputStream sink{&bytes};
+    google::protobuf::io::CodedOutputStream stream{&sink};
+    stream.SetSerializationDeterministic(true);
+    data.SerializeToCodedStream(&stream);
+  }
+  return bytes;
+}
+
+std::optional<sim::Game> read_game(const v1::WorldData& data, std::size_t bytes_left) {
+  for (const int count : {data.levels_size(), data.entity_kinds_size(), data.areas_size()}) {
+    if (count == 0 || count - 1 > std::numeric_limits<std::uint16_t>::max()) return std::nullopt;
+  }
+  if (data.start_level() >= static_cast<std::uint32_t>(data.levels_size())) return std::nullopt;
+  sim::Game game{.start_level = static_cast<sim::LevelId>(data.start_level()),
+                 .areas = {},
+                 .entity_kinds = {},
+                 .layer_names = {data.layers().begin(), data.layers().end()}};
+  for (const v1::Area& area : data.areas()) {
+    std::optional<sim::Table> properties = read_fields(area.properties());
+    if (!properties) return std::nullopt;
+    game.areas.push_back({area.name(), std::move(*properties)});
+  }
+  for (const v1::EntityKind& entry : data.entity_kinds()) {
+    std::optional<sim::EntityKind> kind = read_entity_kind(entry);
+    if (!kind) return std::nullopt;
+    game.entity_kinds.push_back(std::move(*kind));
+  }
+  for (const v1::Level& level : data.levels()) {
+    std::optional<sim::TileMap> map = read_map(level.map(), game.areas.size(), bytes_left);
+    if (!map) return std::nullopt;
+    game.levels.push_back({level.name(), std::make_shared<const sim::TileMap>(std::move(*map))});
+  }
+  return game;
+}
+
+}  // namespace
 
 std::string encode_world(const WorldData& world) {
+  const sim::Game& game = *world.game;
   v1::WorldData data;
-  write_map(*world.map, *data.mutable_map());
-  v1::PlayerTuning& player = *data.mutable_player();
-  player.set_width(world.player.size.width);
-  player.set_height(world.player.size.height);
-  player.set_speed(world.player.speed_per_tick.raw);
-  player.set_lips(world.player.lips);
-  player.set_solid(world.player.solid);
-  player.set_edge_slide(world.player.edge_slide);
+  for (const sim::Level& level : game.levels) {
+    v1::Level& out = *data.add_levels();
+    out.set_name(level.name);
+    write_map(*level.map, *out.mutable_map());
+  }
+  for (const sim::EntityKind& kind : game.entity_kinds) {
+    write_entity_kind(kind, *data.add_entity_kinds());
+  }
+  for (const sim::AreaKind& area : game.areas) {
+    v1::Area& out = *data.add_areas();
+    out.set_name(area.name);
+    write_fields(area.properties, *out.mutable_properties());
+  }
+  data.mutable_layers()->Assign(game.layer_names.begin(), game.layer_names.end());
+  data.set_start_level(game.start_level);
   data.set_tick_rate(world.tick_rate);
   data.set_view_width(world.view.width);
   data.set_view_height(world.view.height);
-  return data.SerializeAsString();
+  data.set_rules(sim::pack_rules({sim::for_clients(game), world.tick_rate}));
+  return serialise_in_order(data);
 }
 
 std::optional<WorldData> decode_world(std::string_view bytes, std::size_t max_bytes) {
@@ -31,22 +89,16 @@ std::optional<WorldData> decode_world(std::string_view bytes, std::size_t max_by
       !data.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
     return std::nullopt;
   }
-  const v1::PlayerTuning& player = data.player();
-  for (const std::uint32_t number :
-       {player.width(), player.height(), data.view_width(), data.view_height(), data.tick_rate()}) {
+  for (const std::uint32_t number : {data.view_width(), data.view_height(), data.tick_rate()}) {
     if (number == 0 || number > sim::kMaxPixel) return std::nullopt;
   }
-  std::optional<sim::TileMap> map = read_map(data.map(), max_bytes);
-  if (!map || player.lips() > sim::kMaxPixel) return std::nullopt;
+  std::optional<sim::Game> game = read_game(data, max_bytes);
+  if (!game) return std::nullopt;
   return WorldData{
-      .map = std::make_shared<const sim::TileMap>(std::move(*map)),
-      .player = {.size = {static_cast<int>(player.width()), static_cast<int>(player.height())},
-                 .speed_per_tick = {player.speed()},
-                 .lips = static_cast<int>(player.lips()),
-                 .solid = player.solid(),
-                 .edge_slide = player.edge_slide()},
+      .game = std::make_shared<const sim::Game>(std::move(*game)),
       .tick_rate = static_cast<int>(data.tick_rate()),
-      .view = {static_cast<int>(data.view_width()), static_cast<int>(data.view_height())}};
+      .view = {static_cast<int>(data.view_width()), static_cast<int>(data.view_height())},
+      .rules = std::make_shared<const std::string>(data.rules())};
 }
 
 std::string hash_world(std::string_view bytes) {

@@ -5,26 +5,18 @@
 #include <string>
 #include <string_view>
 
-#include "sim/core/fixed.hpp"
-#include "sim/tiles/tile_map.hpp"
+#include "sim/game/game.hpp"
 
 namespace sidestep::protocol {
 
-struct PlayerTuning {
-  sim::Size size;
-  sim::Fixed speed_per_tick;
-  int lips = 0;  ///< In pixels.
-  bool solid = true;
-  bool edge_slide = true;
-  friend bool operator==(const PlayerTuning&, const PlayerTuning&) = default;
-};
-
 /// What a client needs to draw a world and predict moves in it.
 struct WorldData {
-  std::shared_ptr<const sim::TileMap> map;
-  PlayerTuning player;
+  /// Once decoded, it has only what world.proto names, which is enough to draw it.
+  std::shared_ptr<const sim::Game> game;
   int tick_rate = 0;
   sim::Size view;
+  /// For the predictor. Filled in by `decode_world`; `encode_world` works it out afresh.
+  std::shared_ptr<const std::string> rules;
 };
 
 /// The body of `GET /v1/maps/HASH`.

@@ -19,10 +19,12 @@ struct CheckFlags {
 void check_world(const config::WorldSettings& settings, const config::Limits& limits) {
   const server::HostedWorld world = server::load_world(settings, limits);
   for (const std::string& warning : world.warnings) fmt::print(stderr, "warning: {}\n", warning);
-  const sim::Size player = world.data.player.size;
+  const sim::Game& game = *world.data.game;
+  const sim::TileMap& map = *game.levels[game.start_level].map;
+  const sim::Size player = game.entity_kinds[sim::kPlayerKind].spec.size;
   fmt::print("{}: {}x{} tiles at {} Hz, players of {}x{} pixels, up to {} in a room\n",
-             settings.name, world.data.map->columns, world.data.map->rows, settings.tick_rate,
-             player.width, player.height, settings.max_players);
+             settings.name, map.columns, map.rows, settings.tick_rate, player.width, player.height,
+             settings.max_players);
 }
 
 ExitCode run_check(const CheckFlags& flags) {

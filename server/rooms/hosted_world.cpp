@@ -1,52 +1,39 @@
 #include "server/rooms/hosted_world.hpp"
 
-#include <algorithm>
-
 #include "config/error.hpp"
-#include "config/maps/load_map.hpp"
+#include "config/game/load_game.hpp"
 #include "server/log/log.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::server {
-namespace {
 
-protocol::PlayerTuning tune_player(const config::WorldSettings& world, sim::Size tile) {
-  const config::PlayerSettings& player = world.player;
-  const sim::Size size = player.size.width > 0 ? player.size
-                                               : sim::Size{std::max(tile.width * 3 / 4, 1),
-                                                           std::max(tile.height * 3 / 4, 1)};
-  const double speed = player.speed > 0 ? player.speed : 4.0 * std::min(tile.width, tile.height);
-  return {.size = size,
-          .speed_per_tick = sim::Fixed::from_decimal(speed / world.tick_rate),
-          .lips = player.lips >= 0 ? player.lips : std::min(size.width, size.height) / 3,
-          .solid = player.solid,
-          .edge_slide = player.edge_slide};
-}
-
-}  // namespace
-
-HostedWorld host_world(const config::WorldSettings& settings,
-                       std::shared_ptr<const sim::TileMap> map) {
-  const protocol::PlayerTuning player = tune_player(settings, map->tile);
-  sim::World trial{map};
-  const std::optional<sim::Position> place = trial.find_free_place(player.size);
-  if (!place || !trial.spawn({.size = player.size}, *place)) {
+HostedWorld host_game(const config::WorldSettings& settings, sim::Game game) {
+  const sim::Size player = game.entity_kinds[sim::kPlayerKind].spec.size;
+  sim::World trial{game.levels[game.start_level].map};
+  const std::optional<sim::Position> place = trial.find_free_place(player);
+  if (!place || !trial.spawn({.size = player}, *place)) {
     throw config::Error{{settings.map.string()},
                         fmt::format("there is no free ground for a player of {}x{} pixels; check "
                                     "worlds.{}.player.size, and what `sidestep map` finds solid",
-                                    player.size.width, player.size.height, settings.name)};
+                                    player.width, player.height, settings.name)};
   }
   HostedWorld world{.settings = settings,
-                    .data = {std::move(map), player, settings.tick_rate, settings.view}};
+                    .data = {std::make_shared<const sim::Game>(std::move(game)), settings.tick_rate,
+                             settings.view}};
   world.encoded = protocol::encode_world(world.data);
   world.hash = protocol::hash_world(world.encoded);
   return world;
 }
 
+HostedWorld host_world(const config::WorldSettings& settings,
+                       std::shared_ptr<const sim::TileMap> map) {
+  return host_game(settings, config::make_game(settings, std::move(map)));
+}
+
 HostedWorld load_world(const config::WorldSettings& settings, const config::Limits& limits) {
-  config::MapFile file = config::load_map(settings.map, settings.solid, limits.map);
-  HostedWorld world = host_world(settings, config::pick_level(file, settings.level).map);
-  world.warnings = std::move(file.warnings);
+  config::LoadedGame loaded = config::load_game(settings, limits.map);
+  HostedWorld world = host_game(settings, std::move(loaded.game));
+  world.warnings = std::move(loaded.warnings);
   return world;
 }
 

@@ -29,6 +29,8 @@ struct HostedWorld {
 using HostedWorlds = std::vector<std::shared_ptr<const HostedWorld>>;
 
 /// Throws config::Error if no player would fit on the map.
+HostedWorld host_game(const config::WorldSettings& settings, sim::Game game);
+/// The same for a game of one level, with the player that the settings describe.
 HostedWorld host_world(const config::WorldSettings& settings,
                        std::shared_ptr<const sim::TileMap> map);
 

@@ -26,7 +26,7 @@ Room::Room(const OpenRoom& order, Workshop& workshop)
       hosted_{order.world},
       seed_{order.seed},
       workshop_{&workshop},
-      world_{order.world->data.map, order.seed} {}
+      world_{order.world->data.game->levels.front().map, order.seed} {}
 
 Member& Room::connect(const Profile& profile, ConnectionId connection, std::unique_ptr<Link> link) {
   const auto known = std::ranges::find(members_, profile.id, [](auto& m) { return m->profile.id; });
@@ -50,14 +50,10 @@ std::optional<Farewell> Room::spawn(Member& member) {
     return Farewell{v1::Disconnect::REASON_NO_SPACE,
                     fmt::format("the room has reached limits.entities ({})", most)};
   }
-  const protocol::PlayerTuning& player = hosted_->data.player;
+  const sim::EntitySpec player = hosted_->data.game->spec_of(sim::kPlayerKind);
   const std::optional<sim::Position> place = world_.find_free_place(player.size);
   if (!place) return Farewell{v1::Disconnect::REASON_NO_SPACE, "the map has no free ground left"};
-  member.entity = world_.spawn({.size = player.size,
-                                .solid = player.solid,
-                                .edge_slide = player.edge_slide,
-                                .lips = sim::Lips::all(player.lips)},
-                               *place);
+  member.entity = world_.spawn(player, *place);
   scene_.name(member.entity, member.profile.name);
   return std::nullopt;
 }
@@ -111,7 +107,7 @@ void Room::simulate() {
 }
 
 void Room::apply(Member& member, const Input& input) {
-  const sim::Fixed speed = hosted_->data.player.speed_per_tick;
+  const sim::Fixed speed = hosted_->data.game->entity_kinds[sim::kPlayerKind].spec.move_speed;
   if (!member.profile.spectator) {
     sim::steer(world_, member.entity, input.stick, speed);
     return;
@@ -164,8 +160,7 @@ void Room::send_snapshot(Member& member, Time now) {
   const sim::Point corner{member.camera.x + (body.width - view.width) / 2,
                           member.camera.y + (body.height - view.height) / 2};
   member.session->send_snapshot(scene_.frame(),
-                                {member.camera, sim::box_at(corner, view), wire_id(own)},
-                                own != nullptr ? own->motion : sim::Motion{}, now);
+                                {member.camera, sim::box_at(corner, view), wire_id(own)}, now);
 }
 
 }  // namespace sidestep::server

@@ -11,10 +11,13 @@ std::vector<std::string> tile_change_messages(std::span<const sim::Tile> tiles,
   constexpr std::size_t kTilesPerMessage = 1024;
   std::vector<std::string> messages;
   while (!tiles.empty()) {
-    const std::size_t count = std::min(tiles.size(), kTilesPerMessage);
+    const std::size_t most = std::min(tiles.size(), kTilesPerMessage);
+    std::size_t count = 1;
+    while (count < most && tiles[count].level == tiles.front().level) ++count;
     v1::ServerMessage message;
     v1::TileChanges& changes = *message.mutable_tile_changes();
     changes.set_tick(tick);
+    changes.set_level(tiles.front().level);
     for (const sim::Tile& tile : tiles.first(count)) {
       changes.add_columns(tile.cell.column);
       changes.add_rows(tile.cell.row);

@@ -2,10 +2,20 @@
 
 #include <fmt/core.h>
 
+#include "protocol/values/value_codec.hpp"
+
 namespace sidestep::server {
 namespace {
 
 constexpr int kMostInputsPerPacket = 32;
+
+std::optional<std::string> find_fault(const v1::ClientMessage& message) {
+  if (!message.has_custom()) return std::nullopt;
+  if (protocol::read_value(message.custom().value())) {
+    return protocol::find_message_fault(message.custom().name(), {});
+  }
+  return fmt::format("a message's value may nest at most {} deep", protocol::kMaxWireDepth);
+}
 
 }  // namespace
 
@@ -42,6 +52,9 @@ std::vector<v1::ClientMessage> Session::receive(std::string_view bytes, Time arr
     } else if (!messages.emplace_back().ParseFromString(message)) {
       messages.pop_back();
       refuse({Cause::kMalformedPacket, "a message was not a ClientMessage"}, arrived);
+    } else if (std::optional<std::string> fault = find_fault(messages.back())) {
+      messages.pop_back();
+      refuse({Cause::kMalformedPacket, std::move(*fault)}, arrived);
     }
   }
   return messages;
@@ -73,16 +86,13 @@ void Session::refuse(const Refusal& refusal, Time now) {
 }
 
 void Session::send_snapshot(const protocol::Frame& frame, const protocol::Camera& camera,
-                            const sim::Motion& motion, Time now) {
+                            Time now) {
   const std::size_t budget = cut_ ? 0 : link_->snapshot_budget(now);
   if (budget == 0) return;
   v1::Snapshot& snapshot = *workshop_->outgoing.mutable_snapshot();
   viewer_.write(frame, camera, budget, workshop_->scratch, snapshot);
   snapshot.set_last_input(inputs_.last_applied());
   snapshot.set_input_depth(static_cast<std::uint32_t>(inputs_.depth()));
-  snapshot.set_remainder_x(static_cast<std::int32_t>(motion.remainder.x.raw));
-  snapshot.set_remainder_y(static_cast<std::int32_t>(motion.remainder.y.raw));
-  snapshot.set_mover_flags(motion.last_axis == sim::Axis::kVertical ? 1 : 0);
   link_->send(&workshop_->outgoing, viewer_, now);
 }
 

@@ -24,7 +24,8 @@ class Session {
  public:
   Session(ConnectionId id, std::unique_ptr<Link> link, int tick_rate, Workshop& workshop);
 
-  /// Takes a ClientPacket's bytes, and returns the messages that the room should act on.
+  /// Takes a ClientPacket's bytes, and returns the messages that the room should act on. A
+  /// custom one has a good name, and a value that `read_value` accepts.
   std::vector<v1::ClientMessage> receive(std::string_view bytes, Time arrived);
 
   [[nodiscard]] Input take_input() { return inputs_.take(); }
@@ -36,9 +37,8 @@ class Session {
   /// Counts the refusal, and tells the client unless it was told of one within the last second.
   void refuse(const Refusal& refusal, Time now);
 
-  /// Once a tick, one of these two. `motion` is that of the player's own entity.
-  void send_snapshot(const protocol::Frame& frame, const protocol::Camera& camera,
-                     const sim::Motion& motion, Time now);
+  /// Once a tick, one of these two.
+  void send_snapshot(const protocol::Frame& frame, const protocol::Camera& camera, Time now);
   void send_messages(Time now);
 
   /// Falls silent, and asks the I/O thread to end the connection.

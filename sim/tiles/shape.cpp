@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace sidestep::sim {
 namespace {
@@ -30,6 +31,17 @@ void for_each_word(Size size, const Box& box, Visit visit) {
 
 Shape::Shape(Size size)
     : size_{size}, words_(static_cast<std::size_t>(words_per_row(size)) * size.height) {}
+
+std::optional<Shape> Shape::of_words(Size size, std::vector<std::uint64_t> words) {
+  if (size.width <= 0 || size.width > kMaxPixel || size.height <= 0 ||
+      words.size() != static_cast<std::uint64_t>(words_per_row(size)) * size.height) {
+    return std::nullopt;
+  }
+  Shape shape{Size{}};
+  shape.size_ = size;
+  shape.words_ = std::move(words);
+  return shape;
+}
 
 void Shape::fill(const Box& box) {
   for_each_word(size_, box, [&](int word, std::uint64_t bits) { words_[word] |= bits; });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "sim/core/geometry.hpp"
@@ -12,6 +13,9 @@ class Shape {
  public:
   /// Starts with nothing solid.
   explicit Shape(Size size);
+
+  /// Takes what `words` gives. Nothing if they are not those of a shape of this size.
+  static std::optional<Shape> of_words(Size size, std::vector<std::uint64_t> words);
 
   /// Makes the pixels of `box` solid. Whatever lies outside the tile is ignored.
   void fill(const Box& box);

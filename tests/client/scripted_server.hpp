@@ -43,8 +43,8 @@ struct ScriptedServer {
   }
 
   protocol::WorldData world{
-      .map = std::make_shared<sim::TileMap>(sim::TileMap{
-          .columns = 3, .rows = 1, .kinds = {{}, {.solid = true}}, .cells = {0, 1, 0}}),
+      .game = std::make_shared<sim::Game>(sim::game_of(std::make_shared<sim::TileMap>(sim::TileMap{
+          .columns = 3, .rows = 1, .kinds = {{}, {.solid = true}}, .cells = {0, 1, 0}}))),
       .tick_rate = 20};
   client::Session session;
   client::Time now;

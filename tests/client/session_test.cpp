@@ -98,13 +98,13 @@ TEST(ClientSession, PacesInputsByTheServersBuffer) {
 
 TEST(ClientSession, ChangesItsOwnMapWhenTheTickComes) {
   ScriptedServer server{Transport::kWebSocket};
-  const auto wall_stands = [&] { return server.session.world().map->kind_at({1, 0}).solid; };
+  const auto wall_stands = [&] { return server.session.map().kind_at({1, 0}).solid; };
   server.say(ScriptedServer::tile_change(7, 1, 0));
   server.say(ScriptedServer::snapshot(6));
   EXPECT_TRUE(wall_stands());
   server.say(ScriptedServer::snapshot(8));
   EXPECT_FALSE(wall_stands());
-  EXPECT_TRUE(server.world.map->kind_at({1, 0}).solid);
+  EXPECT_TRUE(server.world.game->levels[0].map->kind_at({1, 0}).solid);
   EXPECT_EQ(server.session.take_messages().size(), 1U);
 }
 

@@ -52,7 +52,7 @@ TEST_P(LiveClient, WalksAndIsSeenUntilItLeaves) {
   ASSERT_NE(ada.self(), nullptr);
   const protocol::EntityState start = *ada.self();
   EXPECT_EQ(start.traits.name, "Ada");
-  EXPECT_FALSE(ada.world().map->hits_wall(start.box()));
+  EXPECT_FALSE(ada.map().hits_wall(start.box()));
 
   ASSERT_TRUE(play_until(ada, [&] { return ada.self()->place.corner.x > start.place.corner.x; },
                          {.stick_x = 127}));

@@ -129,8 +129,7 @@ TEST(Snapshots, InACrowdTheNearestGoFirstAndNobodyStarves) {
     for (auto& [index, entity] : stage.entities) entity.place.corner.x += tick % 40 < 20 ? 1 : -1;
     v1::Snapshot snapshot = stage.deliver();
     snapshot.set_last_input(UINT32_MAX);
-    snapshot.set_remainder_x(-65535);
-    snapshot.set_remainder_y(-65535);
+    snapshot.set_input_depth(UINT32_MAX);
     ASSERT_LE(snapshot.ByteSizeLong(), kSnapshotBudget);
     ASSERT_TRUE(stage.shows(999)) << "one's own entity never waits";
     if (tick < 300) continue;

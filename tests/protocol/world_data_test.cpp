@@ -15,19 +15,47 @@ WorldData varied_world() {
   map.kinds.push_back({.name = "slope", .solid = true, .shape = 0});
   map.kinds.push_back({.no_entry = {1}, .behaviour = sim::Redirect{sim::Heading::kWest, 40}});
   map.kinds.push_back({.no_exit = {6}, .behaviour = sim::Teleport{{-7, 50}}});
+  map.kinds.push_back({.behaviour = sim::Teleport{{1, 2}, 0}, .layers = 6});
+  map.kinds.push_back({.behaviour = sim::Conveyor{sim::Heading::kEast, {70'000}}});
+  for (const char* name : {"a", "b", "c", "d"}) map.kinds.back().properties.set(name, name);
   map.cells = {0, 0, 1, 1, 2, 3};
+  map.areas = {0, 1, 1, 0, 0, 0};
   map.spawns = {{-100, 50}};
-  return {std::make_shared<sim::TileMap>(map), {{5, 6}, {12345}, 2, true, false}, 30, {640, 480}};
+
+  sim::Game game = sim::game_of(std::make_shared<sim::TileMap>(map));
+  game.levels.push_back({"cellar", std::make_shared<sim::TileMap>(
+                                       sim::TileMap{.columns = 1, .rows = 1, .cells = {0}})});
+  game.start_level = 1;
+  game.areas.push_back({"yard"});
+  game.areas.back().properties.set("dark", true);
+  game.layer_names.emplace_back("shots");
+  game.entity_kinds[0].spec = {.size = {5, 6}, .lips = sim::Lips::all(2), .move_speed = {12345}};
+  game.entity_kinds.push_back({.name = "gate",
+                               .spec = {.solid = false},
+                               .ready_made = {.no_entry = {2},
+                                              .pushable = sim::Pushable{},
+                                              .plate = sim::Plate{},
+                                              .door = sim::Door{"red"},
+                                              .flee = sim::Flee{}}});
+  return {std::make_shared<sim::Game>(game), 30, {640, 480}};
 }
 
 TEST(WorldData, SurvivesTheWire) {
   const WorldData sent = varied_world();
   const std::optional<WorldData> got = decode_world(encode_world(sent));
   ASSERT_TRUE(got);
-  EXPECT_EQ(*got->map, *sent.map);
-  EXPECT_EQ(got->player, sent.player);
+  EXPECT_EQ(*got->game, *sent.game);
   EXPECT_EQ(got->tick_rate, 30);
   EXPECT_EQ(got->view, sent.view);
+}
+
+TEST(WorldData, KeepsTheGamesSecrets) {
+  sim::Game game = *varied_world().game;
+  game.entity_kinds[1].data.set("answer", "swordfish");
+  game.landmarks.push_back({.name = "swordfish"});
+  game.placements.push_back({.kind = 1});
+  EXPECT_EQ(encode_world({std::make_shared<sim::Game>(game), 30, {640, 480}}),
+            encode_world(varied_world()));
 }
 
 TEST(WorldData, OutOfRangeIsRefused) {
@@ -35,7 +63,9 @@ TEST(WorldData, OutOfRangeIsRefused) {
       [](v1::TileMap& map) { map.set_tile_width(0); },
       [](v1::TileMap& map) { map.set_first_row(INT32_MAX); },
       [](v1::TileMap& map) { map.set_runs(0, 9); },
-      [](v1::TileMap& map) { map.set_runs(1, 4); },
+      [](v1::TileMap& map) { map.set_runs(1, 6); },
+      [](v1::TileMap& map) { map.set_area_runs(1, 2); },
+      [](v1::TileMap& map) { map.set_area_runs(0, 2); },
       [](v1::TileMap& map) { map.mutable_runs()->Truncate(2); },
       [](v1::TileMap& map) { map.clear_shapes(); },
       [](v1::TileMap& map) { map.mutable_shapes(0)->set_spans(2, UINT32_MAX); },
@@ -47,7 +77,7 @@ TEST(WorldData, OutOfRangeIsRefused) {
   for (const auto& spoil : spoilers) {
     v1::WorldData data;
     ASSERT_TRUE(data.ParseFromString(encode_world(varied_world())));
-    spoil(*data.mutable_map());
+    spoil(*data.mutable_levels(0)->mutable_map());
     EXPECT_FALSE(decode_world(data.SerializeAsString())) << "spoiler " << &spoil - spoilers;
   }
 }

@@ -116,7 +116,7 @@ TEST_P(OverABadLink, TileChangesReachThoseHereAndThoseWhoComeLater) {
   rig.join(kWebSocket);
   rig.run(120);
   for (const Guest& guest : rig.guests) {
-    const sim::TileMap& map = *guest.session.world().map;
+    const sim::TileMap& map = guest.session.map();
     EXPECT_EQ(std::ranges::count(map.cells, 1), 64 * 40);
     EXPECT_TRUE(map.kind_at({63, 59}).solid);
   }

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/world/world.hpp"
+
+// What a server packs for the predictor. Clients carry the bytes without reading them.
+// Readers give nothing for bad bytes. What they give may still be refused by `World::restore`.
+namespace sidestep::sim {
+
+/// `WorldData.rules`. Tables are left out, since no ready-made rule reads the game's own.
+struct Rules {
+  Game game;
+  int tick_rate = 0;
+};
+
+[[nodiscard]] std::string pack_rules(const Rules& rules);
+/// Also gives nothing if they were packed by a release whose fields differ, or take more memory.
+[[nodiscard]] std::optional<Rules> unpack_rules(std::string_view bytes, std::size_t max_bytes);
+
+/// `Entity.body`: what it takes to collide with another entity, given its corner. It seldom
+/// changes.
+struct Body {
+  EntitySpec spec;
+  Fixed elevation;
+  LevelId level = 0;
+  bool contained = false;
+  bool pressed = false;  ///< Of a plate.
+  friend bool operator==(const Body&, const Body&) = default;
+};
+
+[[nodiscard]] std::string pack_body(const Game& game, const Body& body);
+[[nodiscard]] std::optional<Body> unpack_body(const Game& game, std::string_view bytes);
+
+/// `Snapshot.own`: the player's entity, whole.
+struct Own {
+  /// Its ids mean nothing to a client, so `id` and `born` are left out, as is which `container`.
+  Entity entity;
+  std::vector<Arrival> arrivals;
+  /// How many ticks the server has run on a repeat of the last input, in place of those after it.
+  std::uint32_t stand_ins = 0;
+};
+
+/// So that a snapshot has room for more, whatever a script does to the player.
+inline constexpr std::size_t kMaxOwnBytes = 200;
+
+/// Overwrites `out`. The entity's position is written as it differs from the snapshot's x and y,
+/// which are the corner of its box. Past `kMaxOwnBytes`, it loses its boxes and arrivals.
+void pack_own(const World& world, const Entity& entity, std::uint32_t stand_ins, std::string& out);
+[[nodiscard]] std::optional<Own> unpack_own(const Game& game, Point corner, std::string_view bytes);
+
+}  // namespace sidestep::sim
