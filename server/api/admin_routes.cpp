@@ -13,8 +13,7 @@ using nlohmann::json;
 template <class Id>
 Id parse_id(std::string_view text) {
   std::uint64_t value = 0;
-  const char* end = text.data() + text.size();
-  return Id{std::from_chars(text.data(), end, value).ptr == end ? value : 0};
+  return Id{std::from_chars(text.begin(), text.end(), value).ptr == text.end() ? value : 0};
 }
 
 HttpResponse done() { return json_response({{"status", "ok"}}); }

@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -98,7 +98,9 @@ def measure(options: argparse.Namespace) -> dict[str, Any]:
         admin_port = server.wait_for(r"admin on http://\S+:(\d+)")[1]
         with running(bots_command(options, url)) as bots:
             bots.wait_for("joined; measuring")
-            with Hostile(int(port), room="bots-1") if options.hostile else nullcontext():
+            with ExitStack() as company:
+                if options.hostile:
+                    company.enter_context(Hostile(int(port), room="bots-1"))
                 time.sleep(MARGIN_SECONDS)
                 before = server.usage()
                 time.sleep(options.seconds)
