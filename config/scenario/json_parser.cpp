@@ -37,8 +37,8 @@ class PlacedTreeBuilder {
 
   JsonValue build() {
     open_.emplace_back();
-    nlohmann::json::sax_parse(WatchedIterator{text_.data(), &read_},
-                              WatchedIterator{text_.data() + text_.size(), &read_}, this);
+    nlohmann::json::sax_parse(WatchedIterator{text_.begin(), &read_},
+                              WatchedIterator{text_.end(), &read_}, this);
     return std::move(open_.front().items.front());
   }
 
