@@ -35,6 +35,10 @@ constexpr Point toward(Heading heading, int distance) {
   return axis_of(heading) == Axis::kHorizontal ? Point{along, 0} : Point{0, along};
 }
 
+constexpr int side_along(Size size, Heading heading) {
+  return axis_of(heading) == Axis::kHorizontal ? size.width : size.height;
+}
+
 constexpr Box shifted(const Box& box, Point by) {
   return {box.left + by.x, box.top + by.y, box.right + by.x, box.bottom + by.y};
 }

@@ -43,6 +43,15 @@ EntitySpec Game::spec_of(EntityKindId kind) const {
   return spec;
 }
 
+EntitySpec Game::spec_of(const Placement& placement) const {
+  EntitySpec spec = spec_of(placement.kind);
+  if (placement.size) {
+    spec.size = *placement.size;
+    spec.boxes.clear();
+  }
+  return spec;
+}
+
 Game game_of(std::shared_ptr<const TileMap> map) { return {.levels = {{.map = std::move(map)}}}; }
 
 Game for_clients(const Game& game) {

@@ -79,6 +79,7 @@ struct Game {
 
   /// What to spawn for one of the game's kinds: its spec, with `kind` and `tile_mover` filled in.
   [[nodiscard]] EntitySpec spec_of(EntityKindId kind) const;
+  [[nodiscard]] EntitySpec spec_of(const Placement& placement) const;
 
   friend bool operator==(const Game&, const Game&) = default;
 };

@@ -112,12 +112,7 @@ class DiagonalSlide {
   }
 
   bool is_pair_allowed() {
-    std::optional<Step> refused = first_refused_of_pair();
-    if (refused && stepper_.bump(*refused)) {
-      refused = first_refused_of_pair();
-      if (refused) stepper_.bump(*refused);
-    }
-    return !refused;
+    return stepper_.insist([&] { return first_refused_of_pair(); });
   }
 
   // Slopes

@@ -1,5 +1,3 @@
-#include "sim/tiles/free_place.hpp"
-
 #include <algorithm>
 #include <bitset>
 #include <cstdlib>
@@ -28,6 +26,13 @@ class Spots {
     margin_ = std::max(tile / per_tile_ - body, 0) / 2;
   }
 
+  /// For a tile mover, whose box starts `offset` into a tile.
+  static Spots on_grid(int tile, int offset) {
+    Spots spots{tile, tile};
+    spots.margin_ = offset;
+    return spots;
+  }
+
   [[nodiscard]] int first_in(int tile_index) const { return tile_index * per_tile_; }
 
   [[nodiscard]] int pixel(int spot) const {
@@ -49,12 +54,16 @@ class Spots {
 
 class PlaceFinder {
  public:
-  PlaceFinder(Engine& engine, Size size)
+  PlaceFinder(Engine& engine, const EntitySpec& spec, LevelId level)
       : engine_{engine},
-        tiles_{engine.geometry.tiles()},
-        size_{size},
-        across_{tiles_.map().tile.width, size.width},
-        down_{tiles_.map().tile.height, size.height} {}
+        tiles_{engine.geometry.tiles(level)},
+        spec_{spec},
+        across_{tiles_.map().tile.width, spec.size.width},
+        down_{tiles_.map().tile.height, spec.size.height} {
+    if (!spec.tile_mover) return;
+    across_ = Spots::on_grid(tiles_.map().tile.width, spec.bound_offset.x);
+    down_ = Spots::on_grid(tiles_.map().tile.height, spec.bound_offset.y);
+  }
 
   std::optional<Box> at_spawn_point() {
     const std::vector<Point>& spawns = tiles_.map().spawns;
@@ -62,9 +71,8 @@ class PlaceFinder {
     const std::uint64_t first = engine_.random.below(spawns.size());
     const auto box_on = [&](std::size_t i) {
       const Point centre = spawns[static_cast<std::size_t>((first + i) % spawns.size())];
-      return box_at({std::clamp(centre.x, -kMaxPixel, kMaxPixel) - size_.width / 2,
-                     std::clamp(centre.y, -kMaxPixel, kMaxPixel) - size_.height / 2},
-                    size_);
+      const Position origin = position_of(origin_around(spec_, clamped(centre)), tiles_.level());
+      return box_for(spec_, engine_.geometry.nearest_place(spec_, origin));
     };
     for (std::size_t i = 0; i < std::min(spawns.size(), kSpawnPointsTried); ++i) {
       if (is_free(box_on(i))) return box_on(i);
@@ -109,16 +117,19 @@ class PlaceFinder {
   static constexpr int kWalkSide = 2 * kWalkRadius + 1;
 
   [[nodiscard]] Box box_of_spot(Point spot) const {
-    return box_at({across_.pixel(spot.x), down_.pixel(spot.y)}, size_);
+    return box_at({across_.pixel(spot.x), down_.pixel(spot.y)}, spec_.size);
   }
 
+  [[nodiscard]] bool hits_wall(const Box& box) const { return tiles_.hits_wall(box, spec_.mask); }
+
   [[nodiscard]] bool is_free(const Box& box) const {
-    if (tiles_.hits_wall(box)) return false;
+    if (hits_wall(box)) return false;
     bool free = true;
     tiles_.for_each_in(box, [&](const Tile& tile) { free &= !is_trigger(tiles_.kind(tile.kind)); });
-    engine_.grid.for_each_in(box, [&](std::uint32_t slot, const Box&) {
+    engine_.grids[tiles_.level()].for_each_in(box, [&](std::uint32_t slot, const Box&) {
       const EntitySpec& spec = engine_.entities.at(slot).spec;
-      free &= !spec.solid && !engine_.of_entity(spec.kind);
+      const KindRules& rules = engine_.rules.of_entity(spec.kind);
+      free &= !spec.solid && !rules.behaviour && !rules.ready_made;
     });
     return free;
   }
@@ -126,8 +137,10 @@ class PlaceFinder {
   /// Such a tile may be lava or may be a lawn, so it is a last resort.
   [[nodiscard]] bool has_behaviour(const Box& box) const {
     bool found = false;
-    tiles_.for_each_in(
-        box, [&](const Tile& tile) { found |= tile.kind != 0 && engine_.of_tile(tile.kind); });
+    tiles_.for_each_in(box, [&](const Tile& tile) {
+      found |= (tile.kind != 0 && engine_.rules.of_tile(tile)) ||
+               std::holds_alternative<Conveyor>(tiles_.kind(tile.kind).behaviour);
+    });
     return found;
   }
 
@@ -164,13 +177,13 @@ class PlaceFinder {
     for (std::size_t i = 0; i < queue_.size() && visit(queue_[i]); ++i) {
       const Point spot = queue_[i];
       const Box here = box_of_spot(spot);
-      const bool buried = i == 0 && tiles_.hits_wall(here);
+      const bool buried = i == 0 && hits_wall(here);
       for (const Point step : {Point{1, 0}, Point{0, 1}, Point{-1, 0}, Point{0, -1}}) {
         const Point next{spot.x + step.x, spot.y + step.y};
         if (std::max(std::abs(next.x - start.x), std::abs(next.y - start.y)) > kWalkRadius)
           continue;
         if (seen[index_of(next)]) continue;
-        if (tiles_.hits_wall(buried ? box_of_spot(next) : hull(here, box_of_spot(next)))) continue;
+        if (hits_wall(buried ? box_of_spot(next) : hull(here, box_of_spot(next)))) continue;
         seen[index_of(next)] = true;
         queue_.push_back(next);
       }
@@ -179,7 +192,7 @@ class PlaceFinder {
 
   Engine& engine_;
   const LiveTiles& tiles_;
-  Size size_;
+  const EntitySpec& spec_;
   Spots across_;
   Spots down_;
   std::vector<Point> queue_;
@@ -187,13 +200,13 @@ class PlaceFinder {
 
 }  // namespace
 
-std::optional<Position> free_place(Engine& engine, Size size) {
-  if (!engine.geometry.can_hold(size, {})) return std::nullopt;
-  PlaceFinder finder{engine, size};
+std::optional<Position> TileGeometry::free_place(const EntitySpec& spec, LevelId level) {
+  if (!can_hold(spec, {.level = level})) return std::nullopt;
+  PlaceFinder finder{engine_, spec, level};
   std::optional<Box> box = finder.at_spawn_point();
   if (!box) box = finder.on_open_ground();
   if (!box) return std::nullopt;
-  return position_of({box->left, box->top});
+  return position_of({box->left - spec.bound_offset.x, box->top - spec.bound_offset.y}, level);
 }
 
 }  // namespace sidestep::sim

@@ -28,7 +28,7 @@ void put(std::vector<Tile>& tiles, const Tile& tile) {
 
 }  // namespace
 
-LiveTiles::LiveTiles(std::shared_ptr<const TileMap> map) : map_{std::move(map)} {
+LiveTiles::LiveTiles(const TileMap& map, LevelId level) : map_{&map}, level_{level} {
   const auto side = static_cast<unsigned>(map_->tile.width);
   if (map_->tile.width == map_->tile.height && std::has_single_bit(side)) {
     square_bits_ = std::countr_zero(side);
@@ -41,21 +41,17 @@ TileKindId LiveTiles::through_overlay(Cell cell) const {
   return map_->cells[map_->index_of(cell)];
 }
 
-bool LiveTiles::hits_wall(const Box& box) const {
+bool LiveTiles::hits_wall(const Box& box, LayerSet mask) const {
   if (!holds(map_->bounds(), box)) return true;
   bool hit = false;
   for_each_in(box, [&](const Tile& tile) {
     const TileKind& ground = kind(tile.kind);
-    if (hit || !ground.solid) return;
+    if (hit || !ground.solid || (ground.layers & mask) == 0) return;
     const Shape* shape = shape_of(ground);
     const Box cell = box_of(tile.cell, map_->tile);
     hit = !shape || shape->count(shifted(box, {-cell.left, -cell.top})) > 0;
   });
   return hit;
-}
-
-bool LiveTiles::is_possible(const Tile& tile) const {
-  return map_->contains(tile.cell) && tile.kind < map_->kinds.size();
 }
 
 void LiveTiles::set(const Tile& tile) {
@@ -66,17 +62,11 @@ void LiveTiles::set(const Tile& tile) {
   }
 }
 
-bool LiveTiles::restore(std::span<const Tile> overlay) {
-  for (std::size_t i = 0; i < overlay.size(); ++i) {
-    const Tile& tile = overlay[i];
-    if (!is_possible(tile) || (i > 0 && !comes_before(overlay[i - 1].cell, tile.cell)))
-      return false;
-  }
+void LiveTiles::restore(std::span<const Tile> overlay) {
   const std::vector<Tile> before = std::exchange(overlay_, {overlay.begin(), overlay.end()});
   // Whoever follows this world's changes must hear of those that restoring makes.
-  for (const Tile& tile : before) put(changes_, {tile.cell, at(tile.cell)});
+  for (const Tile& tile : before) put(changes_, {tile.cell, at(tile.cell), level_});
   for (const Tile& tile : overlay_) put(changes_, tile);
-  return true;
 }
 
 }  // namespace sidestep::sim

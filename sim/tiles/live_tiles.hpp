@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
@@ -9,12 +8,14 @@
 
 namespace sidestep::sim {
 
-/// One world's tiles as they are now: the shared map, under an overlay of this world's changes.
+/// One level's tiles as they are now: the shared map, under an overlay of this world's changes.
 class LiveTiles {
  public:
-  explicit LiveTiles(std::shared_ptr<const TileMap> map);
+  /// `map` must outlive this.
+  LiveTiles(const TileMap& map, LevelId level);
 
   [[nodiscard]] const TileMap& map() const { return *map_; }
+  [[nodiscard]] LevelId level() const { return level_; }
   [[nodiscard]] std::span<const Tile> overlay() const { return overlay_; }
 
   [[nodiscard]] TileKindId at(Cell cell) const {
@@ -39,21 +40,27 @@ class LiveTiles {
     const Cell last = cell_at({box.right - 1, box.bottom - 1});
     for (int row = first.row; row <= last.row; ++row) {
       for (int column = first.column; column <= last.column; ++column) {
-        visit(Tile{{column, row}, at({column, row})});
+        visit(Tile{{column, row}, at({column, row}), level_});
       }
     }
   }
 
-  [[nodiscard]] bool hits_wall(const Box& box) const;
+  /// Calls `visit(cell, area)` for each cell of the map that `box` overlaps.
+  template <class Visit>
+  void for_each_area_in(const Box& box, Visit visit) const {
+    for_each_in(box, [&](const Tile& tile) {
+      if (tile.kind != kOutside) visit(tile.cell, map_->area_at(tile.cell));
+    });
+  }
 
-  /// Whether the map has that cell and that kind.
-  [[nodiscard]] bool is_possible(const Tile& tile) const;
-  /// The tile must be possible.
+  [[nodiscard]] bool hits_wall(const Box& box, LayerSet mask) const;
+
+  /// The map must have that cell and that kind.
   void set(const Tile& tile);
   [[nodiscard]] std::vector<Tile> take_changes() { return std::exchange(changes_, {}); }
 
-  /// False, with nothing changed, unless `overlay()` could have given these.
-  [[nodiscard]] bool restore(std::span<const Tile> overlay);
+  /// They must be such as `overlay()` could have given.
+  void restore(std::span<const Tile> overlay);
 
  private:
   [[nodiscard]] Cell cell_at(Point pixel) const {
@@ -64,7 +71,8 @@ class LiveTiles {
 
   [[nodiscard]] TileKindId through_overlay(Cell cell) const;
 
-  std::shared_ptr<const TileMap> map_;
+  const TileMap* map_;
+  LevelId level_;
   int square_bits_ = 0;        ///< If tiles are squares whose side is 2 to some power, that power.
   std::vector<Tile> overlay_;  ///< By row and then column, as is `changes_`.
   std::vector<Tile> changes_;

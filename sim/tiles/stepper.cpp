@@ -6,8 +6,7 @@
 namespace sidestep::sim {
 
 int Stepper::moved() const {
-  const Point start = pixel_of(move_.from);
-  return std::max(std::abs(box_.left - start.x), std::abs(box_.top - start.y));
+  return std::max(std::abs(box_.left - start_.x), std::abs(box_.top - start_.y));
 }
 
 void Stepper::gather(const Box& area) {
@@ -21,74 +20,88 @@ std::span<const Nearby> Stepper::look(const Step& step) {
   // A jump is its move's only step, so there is no window to keep.
   if (revision_ != engine_.revision) {
     revision_ = engine_.revision;
-    scratch_.surroundings.gather(engine_, entity(), step.from, step.to);
+    scratch_.surroundings.gather(engine_, entity(), move_);
   }
-  return scratch_.surroundings.things();
+  return around().things();
 }
 
 bool Stepper::allows(const Step& step) {
   const std::span<const Nearby> things = look(step);
   if (!may_leave(step)) return false;
   for (const Nearby& nearby : things) {
-    if (overlaps(nearby.box, step.to) && refuses_entry(nearby, step)) return false;
+    if (around().after(nearby, step) && refuses_entry(nearby, step)) return false;
   }
   return true;
 }
 
+std::optional<Step> Stepper::first_refusal(Box from, Heading heading, int distance) {
+  while (distance > 0) {
+    int run = clear_run(from, heading, std::min(distance, kStride));
+    if (run == 0) {
+      const Step step = step_from(from, heading);
+      if (!allows(step)) return step;
+      run = 1;
+    }
+    from = shifted(from, heading, run);
+    distance -= run;
+  }
+  return std::nullopt;
+}
+
 bool Stepper::may_leave(const Step& step) const {
-  if (!scratch_.surroundings.any_holding()) return true;
-  return std::ranges::all_of(scratch_.surroundings.things(), [&](const Nearby& nearby) {
-    if (!overlaps(nearby.box, step.from) || overlaps(nearby.box, step.to)) return true;
+  if (!around().any_holding()) return true;
+  return std::ranges::all_of(around().things(), [&](const Nearby& nearby) {
+    if (!around().before(nearby, step) || around().after(nearby, step)) return true;
     const bool usual = !step.heading || !nearby.no_exit.contains(*step.heading);
     if (!nearby.behaviour) return usual;
     const Question question{move_.mover, nearby.thing, step.from, step.to, step.heading, usual};
-    return std::holds_alternative<Tile>(nearby.thing)
-               ? nearby.behaviour->may_exit(*engine_.world, question)
-               : nearby.behaviour->may_uncross(*engine_.world, question);
+    return std::holds_alternative<EntityId>(nearby.thing)
+               ? nearby.behaviour->may_uncross(*engine_.world, question)
+               : nearby.behaviour->may_exit(*engine_.world, question);
   });
 }
 
 /// The step must end on the thing.
 bool Stepper::refuses_entry(const Nearby& nearby, const Step& step) const {
-  const bool arriving = !overlaps(nearby.box, step.from);
+  const bool arriving = !around().before(nearby, step);
   if (nearby.outside) return arriving;
   const bool pressing = nearby.solid && ((arriving && !nearby.shape) || presses_into(nearby, step));
   if (!arriving && !pressing) return false;
   const bool usual = !pressing && !(step.heading && nearby.no_entry.contains(*step.heading));
   if (!nearby.behaviour) return !usual;
   const Question question{move_.mover, nearby.thing, step.from, step.to, step.heading, usual};
-  return std::holds_alternative<Tile>(nearby.thing)
-             ? !nearby.behaviour->may_enter(*engine_.world, question)
-             : !nearby.behaviour->may_cross(*engine_.world, question);
+  return std::holds_alternative<EntityId>(nearby.thing)
+             ? !nearby.behaviour->may_cross(*engine_.world, question)
+             : !nearby.behaviour->may_enter(*engine_.world, question);
 }
 
 bool Stepper::presses_into(const Nearby& solid, const Step& step) const {
-  const std::int64_t before = solid.cover(step.from);
-  if (solid.cover(step.to) <= before) return false;
+  const std::int64_t before = around().cover(solid, step, Ends::kFrom);
+  if (around().cover(solid, step, Ends::kTo) <= before) return false;
   if (before == 0) return true;
   // Walking out of a thick wall takes a body further into one tile as it leaves another.
   std::int64_t growth = 0;
-  for (const Nearby& nearby : scratch_.surroundings.things()) {
-    const std::int64_t covered = nearby.solid ? nearby.cover(step.from) : 0;
-    if (covered > 0) growth += nearby.cover(step.to) - covered;
+  for (const Nearby& nearby : around().things()) {
+    const std::int64_t covered = nearby.solid ? around().cover(nearby, step, Ends::kFrom) : 0;
+    if (covered > 0) growth += around().cover(nearby, step, Ends::kTo) - covered;
   }
   return growth > 0;
 }
 
 bool Stepper::bump(const Step& step) {
   look(step);
-  if (!scratch_.surroundings.any_heard()) return false;
+  if (!around().any_felt()) return false;
   std::vector<Thing>& bumped = scratch_.bumped;
   std::size_t next = bumped.size();
   for_each_obstacle(step, [&](const Nearby& obstacle) {
-    if (obstacle.heard && std::ranges::find(bumped, obstacle.thing) == bumped.end()) {
+    if (obstacle.felt && std::ranges::find(bumped, obstacle.thing) == bumped.end()) {
       bumped.push_back(obstacle.thing);
     }
   });
   const bool any = next < bumped.size();
   while (next < bumped.size() && !cancelled()) {
     if (is_still_there(bumped[next])) {
-      engine_.notify(Notice::kBumped, {move_.mover, bumped[next++]});
+      engine_.notify(Notice::kBumped, {move_.mover, bumped[next++], step.heading});
     } else {
       bumped.erase(bumped.begin() + static_cast<std::ptrdiff_t>(next));
     }
@@ -97,9 +110,12 @@ bool Stepper::bump(const Step& step) {
 }
 
 bool Stepper::is_still_there(const Thing& thing) const {
-  const auto* tile = std::get_if<Tile>(&thing);
-  return tile ? engine_.geometry.tiles().at(tile->cell) == tile->kind
-              : engine_.entities.alive(*std::get_if<EntityId>(&thing));
+  if (const auto* tile = std::get_if<Tile>(&thing)) {
+    return engine_.geometry.tiles(tile->level).at(tile->cell) == tile->kind;
+  }
+  if (const auto* id = std::get_if<EntityId>(&thing)) return engine_.entities.alive(*id);
+  const auto* container = std::get_if<Container>(&thing);
+  return !container || engine_.entities.alive(container->id);
 }
 
 bool Stepper::insist(Heading heading) {
@@ -110,33 +126,40 @@ bool Stepper::insist(Heading heading) {
   return false;
 }
 
-void Stepper::take(const Step& step) {
+void Stepper::record(const Step& step) {
   const std::span<const Nearby> things = look(step);
-  if (scratch_.surroundings.any_heard()) {
-    for (const Nearby& nearby : things) {
-      const bool now = overlaps(nearby.box, step.to);
-      if (!nearby.heard || now == overlaps(nearby.box, step.from)) continue;
-      engine_.record(entity(), nearby.thing,
-                     now ? Ledger::Overlap::kBegan : Ledger::Overlap::kEnded);
-    }
+  if (!around().any_heard()) return;
+  for (const Nearby& nearby : things) {
+    if (!nearby.heard) continue;
+    const bool now = around().after(nearby, step);
+    if (now == around().before(nearby, step)) continue;
+    engine_.record(entity(), nearby.thing, now ? Ledger::Overlap::kBegan : Ledger::Overlap::kEnded);
   }
+}
+
+void Stepper::take(const Step& step) {
+  record(step);
   place(step.to);
   engine_.settle(move_.mover);
+}
+
+int Stepper::clear_run(const Box& from, Heading heading, int distance) {
+  const Box swept = hull(from, shifted(from, heading, distance));
+  for (const Nearby& nearby : look(swept)) {
+    if (!overlaps(nearby.box, swept)) continue;
+    const bool passing_over = nearby.plain && !nearby.solid && overlaps(nearby.box, from);
+    distance = std::min(distance, passing_over ? -gap_ahead(from, opposite(heading), nearby.box) - 1
+                                               : gap_ahead(from, heading, nearby.box));
+  }
+  return std::max(distance, 0);
 }
 
 int Stepper::glide(Heading heading, int distance) {
   // A nested move's first step gives the notices that the move it cancelled had yet to give.
   if (!engine_.ledger.is_settled(move_.mover)) return 0;
-  const Box swept = hull(box_, shifted(box_, heading, distance));
-  for (const Nearby& nearby : look(swept)) {
-    if (!overlaps(nearby.box, swept)) continue;
-    const bool passing_over = !nearby.solid && overlaps(nearby.box, box_);
-    distance = std::min(distance, passing_over ? -gap_ahead(box_, opposite(heading), nearby.box) - 1
-                                               : gap_ahead(box_, heading, nearby.box));
-  }
-  if (distance <= 0) return 0;
-  place(shifted(box_, heading, distance));
-  return distance;
+  const int run = clear_run(box_, heading, distance);
+  if (run > 0) place(shifted(box_, heading, run));
+  return run;
 }
 
 bool Stepper::glide_freely(Point by) {
@@ -148,10 +171,11 @@ bool Stepper::glide_freely(Point by) {
 
 void Stepper::place(const Box& box) {
   box_ = box;
-  Position& position = entity().position;
-  position.x = Fixed::from_pixels(box.left);
-  position.y = Fixed::from_pixels(box.top);
-  engine_.grid.move(move_.mover.slot, box);
+  Entity& mover = entity();
+  mover.position.x = Fixed::from_pixels(box.left - mover.spec.bound_offset.x);
+  mover.position.y = Fixed::from_pixels(box.top - mover.spec.bound_offset.y);
+  engine_.grids[mover.position.level].move(move_.mover.slot, box);
+  if (engine_.contained > 0) engine_.carry_contents(mover);
 }
 
 }  // namespace sidestep::sim

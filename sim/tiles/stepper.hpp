@@ -9,17 +9,6 @@
 
 namespace sidestep::sim {
 
-/// One pixel of a slide, or a whole jump.
-struct Step {
-  Box from;
-  Box to;
-  std::optional<Heading> heading;
-};
-
-constexpr Step step_from(const Box& box, Heading heading) {
-  return {box, shifted(box, heading), heading};
-}
-
 /// Asks about, takes and bumps the steps of one move. Slides decide which steps those are.
 ///
 /// Taking and bumping give notices. After either, nothing but `cancelled` and `moved` may be
@@ -31,14 +20,22 @@ class Stepper {
 
   /// `reach` is where the move is going, at most `kStride` either way.
   Stepper(Engine& engine, const MoveRecord& move, MoveScratch& scratch, Point reach)
-      : engine_{engine}, move_{move}, scratch_{scratch}, box_{entity().box()}, reach_{reach} {
+      : engine_{engine},
+        move_{move},
+        scratch_{scratch},
+        box_{entity().box()},
+        start_{box_.left, box_.top},
+        reach_{reach} {
     scratch_.bumped.clear();
   }
 
   [[nodiscard]] Entity& entity() const { return engine_.entities.at(move_.mover.slot); }
-  [[nodiscard]] const TileMap& map() const { return engine_.geometry.tiles().map(); }
+  [[nodiscard]] const TileMap& map() const {
+    return engine_.geometry.tiles(move_.from.level).map();
+  }
   [[nodiscard]] const Box& box() const { return box_; }
   [[nodiscard]] bool cancelled() const { return move_.cancelled; }
+  /// How far the steps of a slide have taken it.
   [[nodiscard]] int moved() const;
 
   /// The things that matter in `area`, and perhaps more. They last until the next call here.
@@ -51,13 +48,16 @@ class Stepper {
   [[nodiscard]] bool allows(const Step& step);
   [[nodiscard]] bool allows(Heading heading) { return allows(step_from(box_, heading)); }
 
+  /// The first step that would be refused on a straight line from `from`, wherever that is.
+  [[nodiscard]] std::optional<Step> first_refusal(Box from, Heading heading, int distance);
+
   /// Calls `visit(nearby)` for each thing that refuses the step entry, unless leaving is refused.
   template <class Visit>
   void for_each_obstacle(const Step& step, Visit visit) {
     const std::span<const Nearby> things = look(step);
     if (!may_leave(step)) return;
     for (const Nearby& nearby : things) {
-      if (overlaps(nearby.box, step.to) && refuses_entry(nearby, step)) visit(nearby);
+      if (around().after(nearby, step) && refuses_entry(nearby, step)) visit(nearby);
     }
   }
 
@@ -67,6 +67,20 @@ class Stepper {
 
   /// Bumps for a step that was refused, and says whether its second try is allowed.
   [[nodiscard]] bool insist(Heading heading);
+
+  /// Whether `first_refused()` gives no step, at once or at the second try.
+  template <class FirstRefused>
+  [[nodiscard]] bool insist(FirstRefused first_refused) {
+    std::optional<Step> refused = first_refused();
+    if (refused && bump(*refused)) {
+      refused = first_refused();
+      if (refused) bump(*refused);
+    }
+    return !refused;
+  }
+
+  /// Tells the ledger what a step changes. `take` does this itself.
+  void record(const Step& step);
 
   /// Moves without asking, and settles the mover.
   void take(const Step& step);
@@ -78,7 +92,13 @@ class Stepper {
   /// Travels `by` if nothing at all is within the move's reach, and says whether it did.
   [[nodiscard]] bool glide_freely(Point by);
 
+  /// Only for a stepper that asks and never takes: carries on as if the mover were at `box`.
+  void pretend(const Box& box) { box_ = box; }
+
  private:
+  [[nodiscard]] const Surroundings& around() const { return scratch_.surroundings; }
+  /// How many of the next pixels from `from` change nothing that the mover overlaps.
+  [[nodiscard]] int clear_run(const Box& from, Heading heading, int distance);
   std::span<const Nearby> look(const Step& step);
   void gather(const Box& area);
   void place(const Box& box);
@@ -92,6 +112,7 @@ class Stepper {
   const MoveRecord& move_;
   MoveScratch& scratch_;
   Box box_;  ///< Where this move's own steps have left the mover.
+  Point start_;
   Point reach_;
   Box window_;                  ///< What the surroundings cover,
   std::uint64_t revision_ = 0;  ///< and when they were gathered.

@@ -6,76 +6,206 @@
 #include "sim/world/engine.hpp"
 
 namespace sidestep::sim {
+namespace {
 
-void Surroundings::gather(const Engine& engine, const Entity& mover, const Box& area) {
-  clear();
-  add_tiles(engine, mover, area);
-  const std::size_t tiles = things_.size();
-  add_entities(engine, mover, area);
-  if (things_.size() > tiles + 1) put_in_order(engine, tiles);
+constexpr bool includes(Ends ends, Ends end) { return ends == end || ends == Ends::kBoth; }
+
+}  // namespace
+
+std::int64_t Nearby::cover(const Box& area) const {
+  if (!overlaps(box, area)) return 0;
+  if (shape) return shape->count(shifted(area, {-box.left, -box.top}));
+  std::int64_t total = 0;
+  for_each_box(box, boxes, [&](const Box& own) { total += shared_area(own, area); });
+  return total;
 }
 
-void Surroundings::gather(const Engine& engine, const Entity& mover, const Box& from,
-                          const Box& to) {
-  clear();
-  for (const Box& end : {from, to}) {
-    add_tiles(engine, mover, end);
-    add_entities(engine, mover, end);
-  }
+void Surroundings::gather(const Engine& engine, const Entity& mover, const Box& area) {
+  start(mover);
+  add_on_map(engine, mover, area, mover.position.level);
+}
+
+void Surroundings::gather_own(const Engine& engine, const Entity& mover) {
+  start(mover);
+  add_end(engine, mover, mover.position, mover.container, Ends::kBoth);
+}
+
+void Surroundings::gather(const Engine& engine, const Entity& mover, const MoveRecord& jump) {
+  start(mover);
+  add_end(engine, mover, jump.from, jump.from_container, Ends::kFrom);
+  add_end(engine, mover, jump.to, jump.to_container, Ends::kTo);
   put_in_order(engine, 0);
+  for (std::size_t i = 1; i < things_.size(); ++i) {
+    if (things_[i - 1].thing == things_[i].thing) things_[i - 1].ends = Ends::kBoth;
+  }
   const auto repeats = std::ranges::unique(things_, {}, &Nearby::thing);
   things_.erase(repeats.begin(), repeats.end());
 }
 
-void Surroundings::clear() {
+std::int64_t Surroundings::cover(const Nearby& nearby, const Step& step, Ends end) const {
+  if (nearby.ends != Ends::kUnknown && !includes(nearby.ends, end)) return 0;
+  std::int64_t total = 0;
+  for_each_box(end == Ends::kFrom ? step.from : step.to, mover_boxes_,
+               [&](const Box& own) { total += nearby.cover(own); });
+  return total;
+}
+
+bool Surroundings::is_on(const Nearby& nearby, const Box& mover, Ends end) const {
+  if (nearby.ends != Ends::kUnknown) return includes(nearby.ends, end);
+  if (!overlaps(nearby.box, mover)) return false;
+  const auto* area = std::get_if<Area>(&nearby.thing);
+  bool found = false;
+  for_each_box(mover, mover_boxes_, [&](const Box& own) {
+    if (area) {
+      tiles_->for_each_area_in(own, [&](Cell, AreaId id) { found |= id == area->id; });
+    } else {
+      for_each_box(nearby.box, nearby.boxes, [&](const Box& box) { found |= overlaps(box, own); });
+    }
+  });
+  return found;
+}
+
+inline void Surroundings::start(const Entity& mover) {
   things_.clear();
-  any_heard_ = false;
-  any_holding_ = false;
+  mover_boxes_ = mover.spec.boxes;
+  any_heard_ = any_felt_ = any_holding_ = false;
+}
+
+inline void Surroundings::add(const Nearby& nearby) {
+  things_.push_back(nearby);
+  any_heard_ |= nearby.heard;
+  any_felt_ |= nearby.felt;
+  any_holding_ |= nearby.behaviour || nearby.no_exit.bits != 0;
+}
+
+inline void Surroundings::add_on_map(const Engine& engine, const Entity& mover, const Box& area,
+                                     LevelId level) {
+  tiles_ = &engine.geometry.tiles(level);
+  add_tiles(engine, mover, area);
+  const std::size_t tiles = things_.size();
+  add_entities(engine, mover, area, level);
+  if (things_.size() > tiles + 1) put_in_order(engine, tiles);
+  if (engine.rules.any_area() || engine.rules.of_entity(mover.spec.kind).hears_ground()) {
+    add_areas(engine, mover, area);
+  }
+}
+
+void Surroundings::add_end(const Engine& engine, const Entity& mover, const Position& at,
+                           EntityId container, Ends end) {
+  const auto first = std::ssize(things_);
+  if (container) {
+    const KindRules& own = engine.rules.of_entity(mover.spec.kind);
+    const Behaviour* behaviour =
+        engine.rules.of_entity(engine.entities.at(container.slot).spec.kind).behaviour;
+    add({.thing = Container{container},
+         .heard = behaviour || own.hears_ground(),
+         .felt = behaviour || own.hears_as_mover(Notice::kBumped),
+         .behaviour = behaviour});
+  } else {
+    const Box box = box_for(mover.spec, at);
+    add_on_map(engine, mover, box, at.level);
+    const auto is_missed = [&](const Nearby& nearby) { return !after(nearby, {box, box}); };
+    things_.erase(std::remove_if(things_.begin() + first, things_.end(), is_missed), things_.end());
+  }
+  for (Nearby& nearby : std::span{things_}.subspan(first)) {
+    nearby.plain = false;
+    nearby.ends = end;
+  }
 }
 
 void Surroundings::add_tiles(const Engine& engine, const Entity& mover, const Box& area) {
-  const LiveTiles& tiles = engine.geometry.tiles();
+  const LiveTiles& tiles = *tiles_;
+  const KindRules& own = engine.rules.of_entity(mover.spec.kind);
+  const bool hears_all = own.hears_ground();
   tiles.for_each_in(area, [&](const Tile& tile) {
     const TileKind& kind = tiles.kind(tile.kind);
-    const Behaviour* behaviour = engine.of_tile(tile.kind);
-    const bool solid = kind.solid && mover.spec.solid;
+    const Behaviour* behaviour = engine.rules.of_tile(tile);
+    const bool solid = kind.solid && is_blocked_by(mover.spec, kind.layers);
     const bool outside = tile.kind == kOutside;
-    const bool heard = behaviour || is_trigger(kind);
+    const bool heard = behaviour || hears_all || is_trigger(kind);
     if (!solid && !outside && !heard && (kind.no_entry.bits | kind.no_exit.bits) == 0) return;
-    things_.push_back({.box = box_of(tile.cell, tiles.map().tile),
-                       .thing = tile,
-                       .shape = tiles.shape_of(kind),
-                       .behaviour = behaviour,
-                       .no_entry = kind.no_entry,
-                       .no_exit = kind.no_exit,
-                       .solid = solid,
-                       .outside = outside,
-                       .heard = heard});
-    any_heard_ |= heard;
-    any_holding_ |= behaviour || kind.no_exit.bits != 0;
+    add({.box = box_of(tile.cell, tiles.map().tile),
+         .thing = tile,
+         .plain = mover_boxes_.empty(),
+         .no_entry = kind.no_entry,
+         .no_exit = kind.no_exit,
+         .solid = solid,
+         .outside = outside,
+         .heard = heard,
+         .felt = behaviour || own.hears_as_mover(Notice::kBumped),
+         .no_way_round = kind.no_way_round,
+         .shape = tiles.shape_of(kind),
+         .behaviour = behaviour});
   });
 }
 
-void Surroundings::add_entities(const Engine& engine, const Entity& mover, const Box& area) {
-  engine.grid.for_each_in(area, [&](std::uint32_t slot, const Box& box) {
+void Surroundings::add_entities(const Engine& engine, const Entity& mover, const Box& area,
+                                LevelId level) {
+  engine.grids[level].for_each_in(area, [&](std::uint32_t slot, const Box& box) {
     if (slot == mover.id.slot) return;
     const Entity& other = engine.entities.at(slot);
-    const Behaviour* behaviour = engine.of_entity(other.spec.kind);
-    const bool solid = other.spec.solid && mover.spec.solid;
-    // Should the other be settled first, the notice goes to the mover's behaviour.
-    const bool heard = behaviour || engine.of_entity(mover.spec.kind);
-    if (!solid && !heard) return;
-    things_.push_back(
-        {.box = box, .thing = other.id, .behaviour = behaviour, .solid = solid, .heard = heard});
-    any_heard_ |= heard;
-    any_holding_ |= behaviour != nullptr;
+    const KindRules& own = engine.rules.of_entity(mover.spec.kind);
+    const KindRules& rules = engine.rules.of_entity(other.spec.kind);
+    const bool solid = other.spec.solid && is_blocked_by(mover.spec, other.spec.layers);
+    // Should the other be settled first, the two change roles.
+    const bool heard = rules.hears_crossing || own.hears_crossing;
+    if (!solid && !heard && !rules.may_refuse()) return;
+    add({.box = box,
+         .thing = other.id,
+         .plain = mover_boxes_.empty() && other.spec.boxes.empty(),
+         .no_entry = rules.no_entry,
+         .no_exit = rules.no_exit,
+         .solid = solid,
+         .heard = heard,
+         .felt = rules.feels_bumps || own.behaviour || own.hears_as_mover(Notice::kBumped),
+         .no_way_round = other.spec.no_way_round || rules.no_way_round,
+         .boxes = other.spec.boxes,
+         .behaviour = rules.behaviour});
   });
+}
+
+/// An area is listed as a thing made of those of its cells that lie in `area`.
+void Surroundings::add_areas(const Engine& engine, const Entity& mover, const Box& area) {
+  const KindRules& own = engine.rules.of_entity(mover.spec.kind);
+  const std::size_t first = things_.size();
+  bool several = false;
+  tiles_->for_each_area_in(area, [&](Cell cell, AreaId id) {
+    const Behaviour* behaviour = engine.rules.of_area(id);
+    if (!behaviour && !own.hears_ground()) {
+      several = true;
+      return;
+    }
+    const Box box = box_of(cell, tiles_->map().tile);
+    const std::span<Nearby> known = std::span{things_}.subspan(first);
+    const auto same = std::ranges::find(known, Thing{Area{id}}, &Nearby::thing);
+    if (same != known.end()) {
+      same->box = hull(same->box, box);
+      return;
+    }
+    several |= !known.empty();
+    add({.box = box,
+         .thing = Area{id},
+         .heard = true,
+         .felt = behaviour || own.hears_as_mover(Notice::kBumped),
+         .no_way_round = true,
+         .behaviour = behaviour});
+  });
+  // Alone, an area fills its box.
+  for (Nearby& nearby : std::span{things_}.subspan(first)) {
+    nearby.plain = !several && mover_boxes_.empty();
+  }
+  if (several) put_in_order(engine, first);
 }
 
 void Surroundings::put_in_order(const Engine& engine, std::size_t first) {
-  const auto order = [&](const Nearby& nearby) -> std::tuple<std::uint64_t, int, int> {
-    const auto* id = std::get_if<EntityId>(&nearby.thing);
-    return {id ? engine.entities.at(id->slot).born + 1 : 0, nearby.box.top, nearby.box.left};
+  const auto order = [&](const Nearby& nearby) -> std::tuple<std::size_t, std::uint64_t, int, int> {
+    const Thing& thing = nearby.thing;
+    std::uint64_t rank = 0;
+    if (const auto* id = std::get_if<EntityId>(&thing)) rank = engine.entities.at(id->slot).born;
+    if (const auto* tile = std::get_if<Tile>(&thing)) rank = tile->level;
+    if (const auto* container = std::get_if<Container>(&thing)) rank = container->id.slot;
+    if (const auto* area = std::get_if<Area>(&thing)) rank = area->id;
+    return {thing.index(), rank, nearby.box.top, nearby.box.left};
   };
   std::ranges::sort(std::span{things_}.subspan(first), {}, order);
 }

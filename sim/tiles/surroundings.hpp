@@ -1,58 +1,104 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "sim/core/boxes.hpp"
 #include "sim/world/behaviour.hpp"
 #include "sim/world/entity.hpp"
+#include "sim/world/move.hpp"
 
 namespace sidestep::sim {
 
 struct Engine;
+class LiveTiles;
+
+/// Some of a slide, most often one pixel; or a whole jump. These are the mover's boxes.
+struct Step {
+  Box from;
+  Box to;
+  std::optional<Heading> heading;
+};
+
+constexpr Step step_from(const Box& box, Heading heading) {
+  return {box, shifted(box, heading), heading};
+}
+
+/// The ends of a step.
+enum class Ends : std::uint8_t { kUnknown = 0, kFrom = 1, kTo = 2, kBoth = 3 };
 
 /// A thing that matters to one mover, with all that a step needs to know of it.
 struct Nearby {
   Box box;
   Thing thing;
-  const Shape* shape = nullptr;  ///< If only those pixels of the box are solid.
-  const Behaviour* behaviour = nullptr;
+  /// Whether the mover overlaps it exactly when their two boxes overlap.
+  bool plain = true;
+  /// For a jump: at which ends the mover overlaps it. Boxes cannot say, as levels may differ.
+  Ends ends = Ends::kUnknown;
   HeadingSet no_entry;
   HeadingSet no_exit;
-  bool solid = false;  ///< Both it and the mover are.
+  bool solid = false;  ///< It is, and it blocks this mover.
   bool outside = false;
-  bool heard = false;  ///< Something listens for the notices between it and the mover.
+  bool heard = false;  ///< Something listens for when it and the mover meet and part.
+  bool felt = false;   ///< Something listens for when the mover bumps it.
+  bool no_way_round = false;
+  const Shape* shape = nullptr;  ///< If only those pixels of the box are solid.
+  std::span<const Box> boxes;    ///< As in `EntitySpec`.
+  const Behaviour* behaviour = nullptr;
 
-  /// How many of its solid pixels `mover` covers.
-  [[nodiscard]] std::int64_t cover(const Box& mover) const {
-    if (!overlaps(box, mover)) return 0;
-    return shape ? shape->count(shifted(mover, {-box.left, -box.top})) : shared_area(box, mover);
-  }
+  /// How many of its solid pixels `area` covers.
+  [[nodiscard]] std::int64_t cover(const Box& area) const;
 };
 
-/// The things around a mover that could refuse it or hear of it, tiles by row and column and
-/// then entities by age. Open ground is left out, so the list is short and often empty.
+/// The things around a mover that could refuse it or hear of it, in the order in which the rules
+/// list things. Open ground is left out, so the list is short and often empty. It lasts until
+/// `Engine::revision` rises.
 class Surroundings {
  public:
-  /// Replaces the list with the things that overlap `area`.
+  /// Replaces the list with the things whose boxes overlap `area`, on the mover's level.
   void gather(const Engine& engine, const Entity& mover, const Box& area);
+  /// Replaces it with the things that the mover overlaps, or is in.
+  void gather_own(const Engine& engine, const Entity& mover);
   /// The same for the two ends of a jump, however far apart they are.
-  void gather(const Engine& engine, const Entity& mover, const Box& from, const Box& to);
+  void gather(const Engine& engine, const Entity& mover, const MoveRecord& jump);
 
   [[nodiscard]] std::span<const Nearby> things() const { return things_; }
   [[nodiscard]] bool any_heard() const { return any_heard_; }
+  [[nodiscard]] bool any_felt() const { return any_felt_; }
   /// Whether any might refuse to be left.
   [[nodiscard]] bool any_holding() const { return any_holding_; }
 
+  /// Whether the mover overlaps the thing before the step, and after it.
+  [[nodiscard]] bool before(const Nearby& nearby, const Step& step) const {
+    return nearby.plain ? overlaps(nearby.box, step.from) : is_on(nearby, step.from, Ends::kFrom);
+  }
+  [[nodiscard]] bool after(const Nearby& nearby, const Step& step) const {
+    return nearby.plain ? overlaps(nearby.box, step.to) : is_on(nearby, step.to, Ends::kTo);
+  }
+
+  /// How many of the thing's solid pixels the mover covers at one end of the step.
+  [[nodiscard]] std::int64_t cover(const Nearby& nearby, const Step& step, Ends end) const;
+
  private:
-  void clear();
+  [[nodiscard]] bool is_on(const Nearby& nearby, const Box& mover, Ends end) const;
+
+  void start(const Entity& mover);
+  void add(const Nearby& nearby);
+  void add_on_map(const Engine& engine, const Entity& mover, const Box& area, LevelId level);
+  void add_end(const Engine& engine, const Entity& mover, const Position& at, EntityId container,
+               Ends end);
   void add_tiles(const Engine& engine, const Entity& mover, const Box& area);
-  void add_entities(const Engine& engine, const Entity& mover, const Box& area);
+  void add_entities(const Engine& engine, const Entity& mover, const Box& area, LevelId level);
+  void add_areas(const Engine& engine, const Entity& mover, const Box& area);
   void put_in_order(const Engine& engine, std::size_t first);
 
   std::vector<Nearby> things_;
+  std::span<const Box> mover_boxes_;
+  const LiveTiles* tiles_ = nullptr;
   bool any_heard_ = false;
+  bool any_felt_ = false;
   bool any_holding_ = false;
 };
 

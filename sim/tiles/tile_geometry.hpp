@@ -1,10 +1,11 @@
 #pragma once
 
 #include <array>
-#include <memory>
 #include <optional>
 #include <vector>
 
+#include "sim/paths/path_finder.hpp"
+#include "sim/tiles/conveyors.hpp"
 #include "sim/tiles/live_tiles.hpp"
 #include "sim/tiles/surroundings.hpp"
 #include "sim/tiles/triggers.hpp"
@@ -24,37 +25,75 @@ struct MoveScratch {
 /// tells the ledger what it came to overlap.
 class TileGeometry {
  public:
-  TileGeometry(Engine& engine, std::shared_ptr<const TileMap> map);
+  TileGeometry(Engine& engine, const Game& game);
 
-  [[nodiscard]] const LiveTiles& tiles() const { return tiles_; }
+  [[nodiscard]] const LiveTiles& tiles(LevelId level) const { return levels_[level]; }
+  /// What ranges and a tile mover's steps are counted in.
+  [[nodiscard]] Size tile_size(LevelId level) const { return tiles(level).map().tile; }
+
+  // Places
 
   /// Whether an entity can exist like that. What else is there plays no part.
-  [[nodiscard]] bool can_hold(Size size, const Position& position) const;
+  [[nodiscard]] bool can_hold(const EntitySpec& spec, const Position& position,
+                              EntityId container = {}) const;
   /// Where an entity that is asked for at `position` starts, if it can exist at all.
-  [[nodiscard]] std::optional<Position> spawn_place(Size size, const Position& position) const;
+  [[nodiscard]] std::optional<Position> spawn_place(const EntitySpec& spec,
+                                                    const Position& position) const;
+  /// `position`, or for a tile mover the nearest place on the grid.
+  [[nodiscard]] Position nearest_place(const EntitySpec& spec, const Position& position) const;
+  /// See `World::find_free_place`.
+  [[nodiscard]] std::optional<Position> free_place(const EntitySpec& spec, LevelId level);
   /// Tells the ledger of all that an entity overlaps, as it arrives in the world or leaves it.
   void record_overlaps(const Entity& entity, Ledger::Overlap change);
 
-  [[nodiscard]] bool is_beyond_a_step(const EntitySpec& spec, Offset by) const;
+  // Moves
+
+  /// Whether such a move may start at all.
+  [[nodiscard]] bool can_slide(const Entity& entity, Offset by) const {
+    return !entity.spec.tile_mover || is_on_grid({by.x, by.y, {}, entity.position.level});
+  }
+  [[nodiscard]] bool can_jump(const Entity& entity, const Position& to) const;
+  [[nodiscard]] bool is_beyond_a_step(const Entity& entity, Offset by) const;
+
   /// These carry out the innermost move, and fill in its `to`. The caller sees to cancellation.
   MoveResult slide(MoveRecord& move, Offset by);
   MoveResult jump(MoveRecord& move, const Position& to);
 
-  /// Does what the map itself says that a tile does on this notice.
-  void run_trigger(Notice notice, EntityId mover, const Tile& tile);
+  /// Asks, without moving, whether the entity could go that far in a straight line.
+  [[nodiscard]] bool could_travel(const Entity& entity, Heading heading, int distance);
+  /// Replaces `route`, and says how many places that took a look at.
+  int find_route(const Entity& entity, const PathGoal& goal, Route& route);
+
+  // What the map itself says that tiles do
+
+  void run_trigger(Notice notice, EntityId mover, const Tile& tile) {
+    if (is_trigger(tiles(tile.level).kind(tile.kind))) triggers_.run(notice, mover, tile);
+  }
+  [[nodiscard]] std::span<const Arrival> arrivals() const { return triggers_.arrivals(); }
+  void run_conveyors() { conveyors_.run(); }
+  void convey(EntityId id) { conveyors_.convey(id); }
+
+  // Changes
 
   bool set_tile(const Tile& tile);
-  [[nodiscard]] std::vector<Tile> take_changed_tiles() { return tiles_.take_changes(); }
+  [[nodiscard]] std::vector<Tile> take_changed_tiles();
+  [[nodiscard]] std::vector<Tile> overlay() const;
 
   void save(WorldState& state) const;
   /// False, with nothing changed, if the state does not suit the map.
   [[nodiscard]] bool restore(const WorldState& state);
 
  private:
+  [[nodiscard]] bool is_on_grid(const Position& position) const;
+  [[nodiscard]] bool is_possible(const Tile& tile) const;
+
   Engine& engine_;
-  LiveTiles tiles_;
+  std::vector<LiveTiles> levels_;
+  Size least_tile_;  ///< The narrowest and the shortest of any level.
   Triggers triggers_;
-  /// By the depth of the move. Spawning and despawning use the first.
+  Conveyors conveyors_;
+  PathFinder path_finder_;
+  /// By the depth of the move. Whatever gives no notices as it works uses the first.
   std::array<MoveScratch, kMaxMoveDepth + 1> scratch_;
 };
 

@@ -2,61 +2,78 @@
 
 #include <algorithm>
 
-#include "sim/core/boxes.hpp"
+#include "sim/world/engine.hpp"
 
 namespace sidestep::sim {
 
-void Triggers::run(World& world, Notice notice, EntityId mover, const Tile& tile) {
-  const Teleport* teleporter = teleport_of(tile);
-  if (teleporter) forget_teleporters_left(world, mover);
+template <class Visit>
+void Triggers::for_each_teleporter(const Entity& mover, const Position& at, Visit visit) const {
+  const LiveTiles& tiles = engine_.geometry.tiles(at.level);
+  for_each_box(box_for(mover.spec, at), mover.spec.boxes, [&](const Box& box) {
+    tiles.for_each_in(box, [&](const Tile& tile) {
+      const auto* teleport = std::get_if<Teleport>(&tiles.kind(tile.kind).behaviour);
+      if (teleport) visit(Arrival{mover.id, teleport->to, teleport->level.value_or(at.level)});
+    });
+  });
+}
 
-  const bool is_on_tile = world.entities().alive(mover) && tiles_.at(tile.cell) == tile.kind &&
-                          overlaps(world.find(mover)->box(), box_of(tile.cell, tiles_.map().tile));
-  if (notice != Notice::kEntered || !is_on_tile) return;
+void Triggers::run(Notice notice, EntityId mover, const Tile& tile) {
+  const LiveTiles& tiles = engine_.geometry.tiles(tile.level);
+  const TileBehaviour& behaviour = tiles.kind(tile.kind).behaviour;
+  const auto* teleporter = std::get_if<Teleport>(&behaviour);
+  if (teleporter) forget_teleporters_left(mover);
+  if (notice != Notice::kEntered) return;
 
+  engine_.before_moving(mover);
+  if (!engine_.entities.alive(mover) || tiles.at(tile.cell) != tile.kind) return;
+  const Entity& entity = engine_.entities.at(mover.slot);
+  if (!covers(entity, box_of(tile.cell, tiles.map().tile), tile.level)) return;
   if (teleporter) {
-    teleport(world, mover, teleporter->to);
-  } else if (const auto* redirect = std::get_if<Redirect>(&tiles_.kind(tile.kind).behaviour)) {
-    const Point unit = toward(redirect->heading, 1);
-    const std::int64_t distance = redirect->distance;
-    world.slide(mover, pixels(unit.x * distance, unit.y * distance));
+    teleport(entity, {mover, teleporter->to, teleporter->level.value_or(tile.level)});
+  } else {
+    redirect(entity, *std::get_if<Redirect>(&behaviour));
   }
 }
 
-void Triggers::teleport(World& world, EntityId mover, Point to) {
-  if (std::ranges::find(arrivals_, mover, &Arrival::entity) != arrivals_.end()) return;
-  const Size size = world.find(mover)->spec.size;
-  const Point corner{std::clamp(to.x, -kMaxPixel, kMaxPixel) - size.width / 2,
-                     std::clamp(to.y, -kMaxPixel, kMaxPixel) - size.height / 2};
+void Triggers::redirect(const Entity& mover, const Redirect& redirect) {
+  std::int64_t distance = redirect.distance;
+  if (mover.spec.tile_mover) {
+    const int side = side_along(engine_.geometry.tile_size(mover.position.level), redirect.heading);
+    distance = (distance + side - 1) / side * side;
+  }
+  const Point unit = toward(redirect.heading, 1);
+  engine_.world->slide(mover.id, pixels(unit.x * distance, unit.y * distance));
+}
+
+void Triggers::teleport(const Entity& mover, const Arrival& route) {
+  const EntityId id = mover.id;
+  if (route.leads_to_level >= engine_.game->levels.size() ||
+      std::ranges::find(arrivals_, id, &Arrival::entity) != arrivals_.end()) {
+    return;
+  }
+  Position to =
+      position_of(origin_around(mover.spec, clamped(route.leads_to)), route.leads_to_level);
+  to.elevation = mover.position.elevation;
+  to = engine_.geometry.nearest_place(mover.spec, to);
 
   // The jump's own notices enter the far teleporter, so it must be marked beforehand.
-  tiles_.for_each_in(box_at(corner, size), [&](const Tile& tile) {
-    const Teleport* far = teleport_of(tile);
-    if (far && std::ranges::count(arrivals_, Arrival{mover, far->to}) == 0) {
-      arrivals_.push_back({mover, far->to});
-    }
+  for_each_teleporter(mover, to, [&](const Arrival& arrival) {
+    if (std::ranges::count(arrivals_, arrival) == 0) arrivals_.push_back(arrival);
   });
-  Position destination = position_of(corner);
-  destination.elevation = world.find(mover)->position.elevation;
-  world.jump_to(mover, destination);
-  forget_teleporters_left(world, mover);
+  engine_.world->jump_to(id, to);
+  forget_teleporters_left(id);
 }
 
-void Triggers::forget_teleporters_left(const World& world, EntityId mover) {
+void Triggers::forget_teleporters_left(EntityId mover) {
   std::erase_if(arrivals_, [&](const Arrival& arrival) {
     if (arrival.entity != mover) return false;
-    if (!world.entities().alive(mover)) return true;
+    if (!engine_.entities.alive(mover)) return true;
+    const Entity& entity = engine_.entities.at(mover.slot);
     bool still_on = false;
-    tiles_.for_each_in(world.find(mover)->box(), [&](const Tile& tile) {
-      const Teleport* under = teleport_of(tile);
-      still_on |= under && under->to == arrival.leads_to;
-    });
-    return !still_on;
+    for_each_teleporter(entity, entity.position,
+                        [&](const Arrival& under) { still_on |= under == arrival; });
+    return entity.container || !still_on;
   });
-}
-
-const Teleport* Triggers::teleport_of(const Tile& tile) const {
-  return std::get_if<Teleport>(&tiles_.kind(tile.kind).behaviour);
 }
 
 }  // namespace sidestep::sim

@@ -3,32 +3,35 @@
 #include <variant>
 #include <vector>
 
-#include "sim/tiles/live_tiles.hpp"
-#include "sim/world/world_state.hpp"
+#include "sim/world/world.hpp"
 
 namespace sidestep::sim {
 
 [[nodiscard]] inline bool is_trigger(const TileKind& kind) {
-  return !std::holds_alternative<std::monostate>(kind.behaviour);
+  return std::holds_alternative<Redirect>(kind.behaviour) ||
+         std::holds_alternative<Teleport>(kind.behaviour);
 }
 
-/// Runs the behaviours that a map can give its own tiles: `Redirect` and `Teleport`.
+/// Runs the behaviours that a map's tiles have when they are entered: `Redirect` and `Teleport`.
 class Triggers {
  public:
-  explicit Triggers(const LiveTiles& tiles) : tiles_{tiles} {}
+  explicit Triggers(Engine& engine) : engine_{engine} {}
 
   /// Follows the game's own `Behaviour` for the tile, which may already have made the notice stale.
-  void run(World& world, Notice notice, EntityId mover, const Tile& tile);
+  void run(Notice notice, EntityId mover, const Tile& tile);
 
   [[nodiscard]] const std::vector<Arrival>& arrivals() const { return arrivals_; }
   void restore(const std::vector<Arrival>& arrivals) { arrivals_ = arrivals; }
 
  private:
-  void teleport(World& world, EntityId mover, Point to);
-  void forget_teleporters_left(const World& world, EntityId mover);
-  [[nodiscard]] const Teleport* teleport_of(const Tile& tile) const;
+  void redirect(const Entity& mover, const Redirect& redirect);
+  void teleport(const Entity& mover, const Arrival& route);
+  void forget_teleporters_left(EntityId mover);
+  /// Calls `visit(arrival)` for each teleporter's cell that the mover would cover there.
+  template <class Visit>
+  void for_each_teleporter(const Entity& mover, const Position& at, Visit visit) const;
 
-  const LiveTiles& tiles_;
+  Engine& engine_;
   std::vector<Arrival> arrivals_;
 };
 

@@ -11,6 +11,14 @@ Span extent_of(const Nearby& obstacle, const Step& step) {
   const Axis forward = axis_of(*step.heading);
   const Axis edge = across(forward);
   Span extent = span_of(obstacle.box, edge);
+  if (!obstacle.boxes.empty()) {
+    extent = {extent.high, extent.low};
+    for_each_box(obstacle.box, obstacle.boxes, [&](const Box& box) {
+      if (!overlaps(box, step.to)) return;
+      const Span span = span_of(box, edge);
+      extent = {std::min(extent.low, span.low), std::max(extent.high, span.high)};
+    });
+  }
   if (!obstacle.shape) return extent;
 
   const Span length = span_of(step.to, forward);
@@ -48,14 +56,16 @@ std::optional<WayRound> way_round_corner(Stepper& stepper, Heading forward) {
   const Span edge = span_of(step.from, axis);
   int from_low = 0;
   int from_high = 0;
+  bool opted_out = false;
   stepper.for_each_obstacle(step, [&](const Nearby& obstacle) {
+    opted_out |= obstacle.no_way_round;
     const Span extent = extent_of(obstacle, step);
     from_low = std::max(from_low, extent.high - edge.low);
     from_high = std::max(from_high, edge.high - extent.low);
   });
   const bool low_lip = from_low > 0 && from_low <= lips.low;
   const bool high_lip = from_high > 0 && from_high <= lips.high;
-  if (low_lip == high_lip) return std::nullopt;
+  if (opted_out || low_lip == high_lip) return std::nullopt;
 
   const WayRound way{heading_along(axis, low_lip), low_lip ? from_low : from_high};
   return is_clear(stepper, way, forward) ? std::optional{way} : std::nullopt;
@@ -73,10 +83,12 @@ bool meets_slope(Stepper& stepper, Heading forward) {
   if (std::ranges::none_of(stepper.look(beside), is_shape_beside)) return false;
 
   bool wall = false;
+  bool opted_out = false;
   stepper.for_each_obstacle(step, [&](const Nearby& obstacle) {
     wall |= obstacle.solid && std::holds_alternative<Tile>(obstacle.thing);
+    opted_out |= obstacle.no_way_round;
   });
-  return wall;
+  return wall && !opted_out;
 }
 
 std::optional<WayRound> way_along_slope(Stepper& stepper, Heading forward, Heading side) {

@@ -64,6 +64,6 @@ struct Walk {
 /// One search for a path looks at no more places than this, and then makes do with the nearest.
 inline constexpr int kMaxPathPlaces = 4096;
 /// Once a tick's walks have looked at this many places, those that need a path wait their turn.
-inline constexpr int kMaxPathPlacesPerTick = 1 << 16;
+inline constexpr int kMaxPathPlacesPerTick = 1 << 18;
 
 }  // namespace sidestep::sim

@@ -4,58 +4,62 @@
 #include <utility>
 
 namespace sidestep::sim {
-namespace {
 
-void call(Behaviour& behaviour, Notice notice, World& world, const Contact& contact) {
-  switch (notice) {
-    case Notice::kExited:
-      return behaviour.exited(world, contact);
-    case Notice::kUncrossed:
-      return behaviour.uncrossed(world, contact);
-    case Notice::kEntered:
-      return behaviour.entered(world, contact);
-    case Notice::kCrossed:
-      return behaviour.crossed(world, contact);
-    case Notice::kBumped:
-      return behaviour.bumped(world, contact);
-  }
-}
-
-}  // namespace
-
-Engine::Engine(World& owner, std::shared_ptr<const TileMap> map, std::uint64_t seed,
+Engine::Engine(World& owner, std::shared_ptr<const Game> shared, std::uint64_t seed,
                Behaviours hooks)
     : world{&owner},
-      behaviours{std::move(hooks)},
-      grid{map->bounds()},
-      geometry{*this, std::move(map)},
-      random{seed} {}
+      game{std::move(shared)},
+      rules{*game, std::move(hooks)},
+      geometry{*this, *game},
+      random{seed} {
+  reset_grids();
+}
 
-void Engine::record(const Entity& entity, const Thing& thing, Ledger::Overlap change) {
-  if (const auto* tile = std::get_if<Tile>(&thing)) {
-    ledger.record(entity, *tile, change);
-  } else {
-    ledger.record(entity, entities.at(std::get_if<EntityId>(&thing)->slot), change);
+void Engine::put_down(const Entity& entity) {
+  if (!entity.container) return grids[entity.position.level].insert(entity.id.slot, entity.box());
+  std::vector<EntityId>& contents = extras.of(entity.container.slot).contents;
+  const auto born = [&](EntityId id) { return entities.at(id.slot).born; };
+  contents.insert(std::ranges::lower_bound(contents, entity.born, {}, born), entity.id);
+  ++contained;
+}
+
+void Engine::lift(const Entity& entity) {
+  if (!entity.container) return grids[entity.position.level].erase(entity.id.slot);
+  std::erase(extras.of(entity.container.slot).contents, entity.id);
+  --contained;
+}
+
+void Engine::relocate(Entity& entity, const Position& to, EntityId container) {
+  lift(entity);
+  entity.position = to;
+  entity.container = container;
+  entity.motion.remainder = {};
+  ++entity.jumps;
+  put_down(entity);
+  carry_contents(entity);
+}
+
+void Engine::carry_contents(const Entity& entity) {
+  for (const EntityId id : contents_of(entity)) {
+    Entity& inside = entities.at(id.slot);
+    inside.position = entity.position;
+    carry_contents(inside);
   }
 }
 
-void Engine::give_notices(EntityId id) {
-  // A notice may despawn the entity, which settles it for good.
-  while (const Entity* entity = entities.find(id)) {
-    const std::optional<Ledger::Difference> difference = ledger.take_first(*entity);
-    if (!difference) return;
-    notify(difference->notice, {id, difference->thing});
-  }
+std::span<const EntityId> Engine::contents_of(const Entity& entity) const {
+  const Extras* own = extras.find(entity.id.slot);
+  return own ? std::span{own->contents} : std::span<const EntityId>{};
 }
 
-void Engine::notify(Notice notice, const Contact& contact) {
-  const auto* tile = std::get_if<Tile>(&contact.thing);
-  const auto* other = std::get_if<EntityId>(&contact.thing);
-  Behaviour* behaviour = tile ? of_tile(tile->kind) : of_entity(entities.at(other->slot).spec.kind);
-  if (notice_depth++ == 0) changes_ = 0;
-  if (behaviour) call(*behaviour, notice, *world, contact);
-  if (tile) geometry.run_trigger(notice, contact.mover, *tile);
-  --notice_depth;
+const Entity& Engine::outermost(const Entity& entity) const {
+  return entity.container ? outermost(entities.at(entity.container.slot)) : entity;
+}
+
+void Engine::reset_grids() {
+  grids.clear();
+  for (const Level& level : game->levels) grids.emplace_back(level.map->bounds());
+  contained = 0;
 }
 
 bool Engine::admit_change() {
@@ -71,9 +75,17 @@ bool Engine::admit_change() {
 }
 
 bool is_valid(const EntitySpec& spec) {
+  constexpr int kLongestSide = 1 << 24;
   const auto is_negative = [](EdgeLips lips) { return lips.low < 0 || lips.high < 0; };
-  return spec.size.width > 0 && spec.size.height > 0 && spec.bias <= Bias::kLastAxis &&
-         spec.slope_limit <= kMaxSlopeLimit && std::ranges::none_of(spec.lips.edges, is_negative);
+  const auto is_inside = [&](const Box& box) {
+    return box.left < box.right && box.top < box.bottom && holds(box_at({}, spec.size), box);
+  };
+  return std::min(spec.size.width, spec.size.height) > 0 &&
+         std::max(spec.size.width, spec.size.height) <= kLongestSide &&
+         clamped(spec.bound_offset, kLongestSide) == spec.bound_offset &&
+         spec.bias <= Bias::kLastAxis && spec.slope_limit <= kMaxSlopeLimit &&
+         spec.move_speed >= Fixed{} && std::ranges::none_of(spec.lips.edges, is_negative) &&
+         spec.boxes.size() <= kMaxBoxesPerEntity && std::ranges::all_of(spec.boxes, is_inside);
 }
 
 bool is_valid(const Motion& motion) {

@@ -2,19 +2,40 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "sim/tiles/tile_geometry.hpp"
+#include "sim/world/bodies.hpp"
 #include "sim/world/entity_grid.hpp"
+#include "sim/world/extras.hpp"
 #include "sim/world/ledger.hpp"
 #include "sim/world/move_chain.hpp"
+#include "sim/world/rules.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::sim {
 
 /// The inside of a `World`. All but `geometry` would be the same for any kind of map.
 struct Engine {
-  Engine(World& owner, std::shared_ptr<const TileMap> map, std::uint64_t seed, Behaviours hooks);
+  Engine(World& owner, std::shared_ptr<const Game> shared, std::uint64_t seed, Behaviours hooks);
+
+  // Where entities are. None of these tells the ledger.
+
+  /// Files an entity in its container, or in its level's grid.
+  void put_down(const Entity& entity);
+  void lift(const Entity& entity);
+  /// Moves an entity, and what it contains.
+  void relocate(Entity& entity, const Position& to, EntityId container);
+  /// Brings along what an entity contains, once it has moved.
+  void carry_contents(const Entity& entity);
+  [[nodiscard]] std::span<const EntityId> contents_of(const Entity& entity) const;
+  /// The entity itself, unless it is in a container.
+  [[nodiscard]] const Entity& outermost(const Entity& entity) const;
+  /// Empties the grids.
+  void reset_grids();
+
+  // Notices
 
   /// Tells the ledger of a change in the truth. Whoever calls this must then settle the entity.
   void record(const Entity& entity, const Thing& thing, Ledger::Overlap change);
@@ -24,40 +45,74 @@ struct Engine {
     if (!ledger.is_settled(id)) give_notices(id);
   }
 
+  /// Tells the thing's behaviour, then the mover's own, then the ready-made ones.
   void notify(Notice notice, const Contact& contact);
 
-  /// Counts a spawn or a tile change against the limits, and says whether it may go ahead.
+  /// Runs hooks, within the limits on what one notice may set off.
+  template <class Hooks>
+  void as_notice(Hooks hooks) {
+    if (notice_depth++ == 0) changes_ = 0;
+    hooks();
+    --notice_depth;
+  }
+
+  /// A mover hears a notice after the thing does, and by then it must still be true. So before a
+  /// hook may make a change, movers are given the notices that it could overtake.
+  void before_moving(EntityId id) {
+    if (!echoes_.empty()) give_echoes_of(id, false);
+  }
+  void before_despawning(EntityId id) { give_echoes_of(id, true); }
+  void before_replacing(Cell cell, LevelId level);
+
+  /// Counts a spawn, a resize or a tile change against the limits, and says whether it may go
+  /// ahead.
   [[nodiscard]] bool admit_change();
 
-  [[nodiscard]] Behaviour* of_tile(TileKindId kind) const {
-    if (kind == kOutside) return behaviours.outside.get();
-    if (behaviours.tiles.empty()) return nullptr;
-    return kind < behaviours.tiles[0].size() ? behaviours.tiles[0][kind].get() : nullptr;
-  }
-  [[nodiscard]] Behaviour* of_entity(EntityKindId kind) const {
-    return kind < behaviours.entities.size() ? behaviours.entities[kind].get() : nullptr;
-  }
-
   World* world;  ///< What hooks are handed.
-  Behaviours behaviours;
+  std::shared_ptr<const Game> game;
+  Rules rules;
   EntityTable entities;
-  EntityGrid grid;
+  ExtrasTable extras;
+  std::vector<EntityGrid> grids;  ///< By level.
   Ledger ledger;
   MoveChain chain;
   TileGeometry geometry;
   Random random;
   Refusals refusals;
+  std::uint64_t ticks = 0;
+  Table room_data;
+  Table host_data;
 
   /// Rises whenever anything but a move's own steps may have changed what is where.
   std::uint64_t revision = 0;
   int notice_depth = 0;
   /// Despawned so deep in other notices that their own must wait.
   std::vector<EntityId> late_despawns;
+  std::size_t contained = 0;  ///< How many entities are in containers.
+
+  bool any_walks = false;  ///< Only false if there are none.
+  std::uint64_t next_pathfinder = 0;
+  Route step_route;  ///< For a step that is part of no walk.
+  /// For the part of a tick that is running: whom it is to visit, and the channels that are on.
+  std::vector<EntityId> roll;
+  std::vector<std::string_view> channels;
 
  private:
+  /// A notice that the mover's own behaviour is still to hear.
+  struct Echo {
+    Notice notice = Notice::kBumped;
+    Contact contact;
+    Behaviour* listener = nullptr;  ///< Null once it has heard.
+  };
+
   void give_notices(EntityId id);
+  [[nodiscard]] Behaviour* behaviour_of(const Thing& thing) const;
+  void give_echoes_of(EntityId id, bool despawning);
+  template <class IsDue>
+  void give_echoes(IsDue is_due);
 
   int changes_ = 0;
+  std::vector<Echo> echoes_;  ///< Outermost first.
 };
 
 [[nodiscard]] bool is_valid(const EntitySpec& spec);

@@ -14,18 +14,29 @@ constexpr std::uint64_t rank_of(Cell cell) {
 
 }  // namespace
 
-void Ledger::record(const Entity& entity, const Tile& tile, Overlap change) {
+void Ledger::record(const Entity& entity, const Thing& place, Overlap change) {
+  constexpr std::uint32_t kContainers = UINT16_MAX + 1;
   const bool began = change == Overlap::kBegan;
-  toggle({entity.id.slot, began ? Notice::kEntered : Notice::kExited, rank_of(tile.cell)},
-         began ? Notice::kExited : Notice::kEntered, tile);
+  Key key{entity.id.slot, began ? Notice::kEntered : Notice::kExited};
+  if (const auto* tile = std::get_if<Tile>(&place)) {
+    key.group = tile->level;
+    key.rank = rank_of(tile->cell);
+  } else if (const auto* container = std::get_if<Container>(&place)) {
+    key.group = kContainers;
+    key.rank = container->id.slot;
+  } else {
+    key.group = kContainers + 1;
+    key.rank = std::get_if<Area>(&place)->id;
+  }
+  toggle(key, began ? Notice::kExited : Notice::kEntered, place);
 }
 
 void Ledger::record(const Entity& entity, const Entity& other, Overlap change) {
   const bool began = change == Overlap::kBegan;
   const Notice notice = began ? Notice::kCrossed : Notice::kUncrossed;
   const Notice undone = began ? Notice::kUncrossed : Notice::kCrossed;
-  toggle({entity.id.slot, notice, other.born}, undone, other.id);
-  toggle({other.id.slot, notice, entity.born}, undone, entity.id);
+  toggle({entity.id.slot, notice, 0, other.born}, undone, other.id);
+  toggle({other.id.slot, notice, 0, entity.born}, undone, entity.id);
 }
 
 std::optional<Ledger::Difference> Ledger::take_first(const Entity& entity) {
@@ -34,7 +45,7 @@ std::optional<Ledger::Difference> Ledger::take_first(const Entity& entity) {
   const Difference difference{first->key.notice, first->thing};
   erase(first);
   if (const auto* other = std::get_if<EntityId>(&difference.thing)) {
-    erase(first_from({other->slot, difference.notice, entity.born}));
+    erase(first_from({other->slot, difference.notice, 0, entity.born}));
   }
   return difference;
 }
@@ -61,7 +72,7 @@ void Ledger::erase(std::vector<Entry>::const_iterator entry) {
 }
 
 void Ledger::toggle(const Key& key, Notice undone, const Thing& thing) {
-  const Key undone_key{key.slot, undone, key.rank};
+  const Key undone_key{key.slot, undone, key.group, key.rank};
   const auto unannounced = first_from(undone_key);
   if (unannounced != entries_.end() && unannounced->key == undone_key &&
       unannounced->thing == thing) {

@@ -24,7 +24,8 @@ class Ledger {
   };
 
   /// Records a change in the truth. One that undoes an unannounced change leaves nothing to say.
-  void record(const Entity& entity, const Tile& tile, Overlap change);
+  /// `place` is a tile, an area or a container.
+  void record(const Entity& entity, const Thing& place, Overlap change);
   void record(const Entity& entity, const Entity& other, Overlap change);
 
   [[nodiscard]] bool is_settled(EntityId id) const { return entries_.empty() || !has_entry(id); }
@@ -36,7 +37,8 @@ class Ledger {
   struct Key {
     std::uint32_t slot = 0;
     Notice notice = Notice::kExited;
-    std::uint64_t rank = 0;  ///< Orders tiles by row and column, and entities by age.
+    std::uint32_t group = 0;  ///< A tile's level. Containers come next, and then areas.
+    std::uint64_t rank = 0;   ///< Orders tiles by row and column, and entities by age.
     friend constexpr auto operator<=>(const Key&, const Key&) = default;
   };
   struct Entry {

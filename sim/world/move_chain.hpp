@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <span>
 
@@ -16,6 +17,10 @@ class MoveChain {
 
   [[nodiscard]] const MoveRecord* innermost() const {
     return depth_ > 0 ? &moves_[depth_ - 1] : nullptr;
+  }
+
+  [[nodiscard]] bool is_moving(EntityId mover) const {
+    return std::ranges::count(std::span{moves_}.first(depth_), mover, &MoveRecord::mover) > 0;
   }
 
   /// Cancels every move of this entity, and says whether there was one.

@@ -1,0 +1,129 @@
+#include <algorithm>
+
+#include "sim/game/game.hpp"
+#include "sim/world/world.hpp"
+
+namespace sidestep::sim {
+namespace {
+
+using Fault = std::optional<std::string>;
+
+constexpr std::size_t kMostIds = UINT16_MAX + 1;
+
+constexpr bool is_between(std::int64_t value, std::int64_t low, std::int64_t high) {
+  return low <= value && value <= high;
+}
+
+bool spans_known_pixels(int first, int count, int side) {
+  return count >= 0 && is_between(side, 1, kMaxPixel) &&
+         is_between(std::int64_t{first} * side, -kMaxPixel, kMaxPixel) &&
+         is_between((std::int64_t{first} + count) * side, -kMaxPixel, kMaxPixel);
+}
+
+Fault fault_of_tile(const Game& game, const TileMap& map, const TileKind& kind) {
+  if (kind.shape && *kind.shape >= map.shapes.size()) return "has a shape that the map lacks";
+  const auto* redirect = std::get_if<Redirect>(&kind.behaviour);
+  const auto* conveyor = std::get_if<Conveyor>(&kind.behaviour);
+  const auto* teleport = std::get_if<Teleport>(&kind.behaviour);
+  if ((redirect && redirect->heading > Heading::kWest) ||
+      (conveyor && conveyor->heading > Heading::kWest)) {
+    return "has no such heading";
+  }
+  if (conveyor && conveyor->speed < Fixed{}) return "conveys at a negative speed";
+  if (teleport && teleport->level && *teleport->level >= game.levels.size()) {
+    return "teleports to a level that the game lacks";
+  }
+  return std::nullopt;
+}
+
+Fault fault_of_map(const Game& game, const TileMap& map) {
+  if (!spans_known_pixels(map.first.column, map.columns, map.tile.width) ||
+      !spans_known_pixels(map.first.row, map.rows, map.tile.height)) {
+    return "its tiles have no size, or lie too far from the origin";
+  }
+  const auto count = static_cast<std::uint64_t>(std::int64_t{map.columns} * map.rows);
+  if (map.cells.size() != count || (!map.areas.empty() && map.areas.size() != count)) {
+    return "its cells do not fill its columns and rows";
+  }
+  if (std::ranges::any_of(map.cells, [&](TileKindId id) { return id >= map.kinds.size(); })) {
+    return "a cell is of a kind that the map lacks";
+  }
+  if (std::ranges::any_of(map.areas, [&](AreaId id) { return id >= game.areas.size(); })) {
+    return "a cell is in an area that the game lacks";
+  }
+  if (std::ranges::any_of(map.shapes,
+                          [&](const Shape& shape) { return shape.size() != map.tile; })) {
+    return "a shape is not the size of a tile";
+  }
+  for (const TileKind& kind : map.kinds) {
+    if (const Fault fault = fault_of_tile(game, map, kind))
+      return "tile '" + kind.name + "' " + *fault;
+  }
+  return std::nullopt;
+}
+
+Fault fault_of_ready_made(const ReadyMade& all) {
+  if (all.pushable && !is_between(all.pushable->chain, 1, kMaxMoveDepth - 1)) {
+    return "a chain of pushes must be from 1 to " + std::to_string(kMaxMoveDepth - 1) + " long";
+  }
+  const auto is_range = [](int tiles) { return is_between(tiles, 0, kMaxNpcRange); };
+  if ((all.wander && !is_range(all.wander->range)) || (all.flee && !is_range(all.flee->sight)) ||
+      (all.follow && !(is_range(all.follow->sight) && is_range(all.follow->distance)))) {
+    return "an NPC's ranges must be from 0 to " + std::to_string(kMaxNpcRange) + " tiles";
+  }
+  return std::nullopt;
+}
+
+/// The levels must have no fault.
+Fault fault_of_entities(const Game& game) {
+  World trial{std::make_shared<const Game>(Game{.levels = game.levels})};
+  const auto can_spawn = [&](const EntitySpec& spec, const Position& at) {
+    const EntityId id = trial.spawn(spec, at);
+    trial.despawn(id);
+    return static_cast<bool>(id);
+  };
+  for (std::size_t id = 0; id < game.entity_kinds.size(); ++id) {
+    const EntityKind& kind = game.entity_kinds[id];
+    const std::string subject = "kind '" + kind.name + "': ";
+    if (!can_spawn(game.spec_of(static_cast<EntityKindId>(id)), {})) {
+      return subject + "its size, offset, boxes, lips or speed are out of range";
+    }
+    if (const Fault fault = fault_of_ready_made(kind.ready_made)) return subject + *fault;
+  }
+  for (const Placement& placement : game.placements) {
+    if (placement.kind >= game.entity_kinds.size())
+      return "a placement is of a kind that the game lacks";
+    const EntitySpec spec = game.spec_of(placement);
+    if (can_spawn(spec, placement.at) && placement.facing <= Facing::kNorthWest) continue;
+    return "the '" + game.entity_kinds[placement.kind].name + "' at " +
+           std::to_string(placement.at.x.floor()) + "," + std::to_string(placement.at.y.floor()) +
+           " has an impossible size or place" +
+           (spec.tile_mover ? "; a tile mover must be on the corner of a tile" : "");
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> find_fault(const Game& game) {
+  for (const std::size_t count :
+       {game.levels.size(), game.areas.size(), game.entity_kinds.size()}) {
+    if (count == 0 || count > kMostIds) {
+      return "a game needs from 1 to 65536 each of levels, areas and kinds of entity";
+    }
+  }
+  if (game.layer_names.size() > 32) return "a game may have at most 32 collision layers";
+  if (game.start_level >= game.levels.size()) return "the game starts on a level that it lacks";
+  for (const Level& level : game.levels) {
+    const Fault fault = level.map ? fault_of_map(game, *level.map) : "it has no map";
+    if (fault) return "level '" + level.name + "': " + *fault;
+  }
+  for (const Landmark& landmark : game.landmarks) {
+    if (landmark.level >= game.levels.size()) {
+      return "landmark '" + landmark.name + "' is on a level that the game lacks";
+    }
+  }
+  return fault_of_entities(game);
+}
+
+}  // namespace sidestep::sim

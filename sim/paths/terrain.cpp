@@ -1,0 +1,117 @@
+#include "sim/paths/terrain.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace sidestep::sim {
+namespace {
+
+/// What is left on each side of a body in the middle of the fewest tiles that hold it.
+constexpr int margin_of(int body, int tile) { return (tile - 1 - (body - 1) % tile) / 2; }
+
+}  // namespace
+
+Terrain::Terrain(const Engine& engine, Stepper& stepper, const PathGoal& goal)
+    : engine_{engine},
+      stepper_{stepper},
+      mover_{stepper.entity()},
+      tiles_{engine.geometry.tiles(mover_.position.level)},
+      target_{goal.target},
+      near_start_{grown(mover_.box(), 2 * std::min(tile().width, tile().height))} {
+  const EntitySpec& spec = mover_.spec;
+  if (!spec.tile_mover) {
+    origin_ = {margin_of(spec.size.width, tile().width) - spec.bound_offset.x,
+               margin_of(spec.size.height, tile().height) - spec.bound_offset.y};
+  }
+  const Box box = box_at_place({});
+  block_ = hull(box_of(cell_of({box.left, box.top}, tile()), tile()),
+                box_of(cell_of({box.right - 1, box.bottom - 1}, tile()), tile()));
+}
+
+Point Terrain::origin_at(Cell place) const {
+  return {origin_.x + place.column * tile().width, origin_.y + place.row * tile().height};
+}
+
+Cell Terrain::place_before(Point origin) const {
+  return cell_of({origin.x - origin_.x, origin.y - origin_.y}, tile());
+}
+
+Cell Terrain::nearest_place(Point origin) const {
+  return place_before({origin.x + tile().width / 2, origin.y + tile().height / 2});
+}
+
+Box Terrain::box_at_place(Cell place) const {
+  return box_for(mover_.spec, position_of(origin_at(place)));
+}
+
+Ground Terrain::ground_at(Cell place) const {
+  return ground_in(shifted(block_, {place.column * tile().width, place.row * tile().height}));
+}
+
+Ground Terrain::ground_in(const Box& box) const {
+  Ground worst = Ground::kOpen;
+  tiles_.for_each_in(box, [&](const Tile& tile) { worst = std::max(worst, ground_of(tile)); });
+  if (worst != Ground::kOpen) return worst;
+  engine_.grids[tiles_.level()].for_each_in(box, [&](std::uint32_t slot, const Box&) {
+    if (is_in_the_way(engine_.entities.at(slot))) worst = Ground::kTricky;
+  });
+  return worst;
+}
+
+Ground Terrain::ground_of(const Tile& tile) const {
+  if (tile.kind == kOutside) return Ground::kWall;
+  const TileKind& kind = tiles_.kind(tile.kind);
+  const bool asks =
+      engine_.rules.of_tile(tile) ||
+      (engine_.rules.any_area() && engine_.rules.of_area(tiles_.map().area_at(tile.cell)));
+  const bool solid = kind.solid && is_blocked_by(mover_.spec, kind.layers);
+  if (solid && !kind.shape && !engine_.rules.of_tile(tile) && mover_.spec.boxes.empty()) {
+    return Ground::kWall;
+  }
+  if (is_trigger(kind)) return Ground::kTrigger;
+  const bool one_way = (kind.no_entry.bits | kind.no_exit.bits) != 0;
+  return solid || asks || one_way ? Ground::kTricky : Ground::kOpen;
+}
+
+bool Terrain::is_in_the_way(const Entity& other) const {
+  if (other.id == mover_.id) return false;
+  const bool solid = other.spec.solid && is_blocked_by(mover_.spec, other.spec.layers);
+  if (!solid && !engine_.rules.of_entity(other.spec.kind).may_refuse()) return false;
+  // One that is walking will be elsewhere by the time that the mover gets there.
+  const Extras* extras = engine_.extras.find(other.id.slot);
+  return !extras || !extras->walk || overlaps(other.box(), near_start_);
+}
+
+Passage Terrain::passage(Cell place, Heading heading) {
+  const Box from = box_at_place(place);
+  stepper_.pretend(from);
+  const std::optional<Step> refused =
+      stepper_.first_refusal(from, heading, side_along(tile(), heading));
+  if (!refused) return Passage::kFree;
+  Passage passage = Passage::kShut;
+  bool walled = false;
+  stepper_.for_each_obstacle(*refused, [&](const Nearby& obstacle) {
+    const auto* id = std::get_if<EntityId>(&obstacle.thing);
+    walled |= !id;
+    if (id) passage = std::min(passage, *id == target_ ? Passage::kTarget : Passage::kEntity);
+  });
+  return walled ? Passage::kShut : passage;
+}
+
+bool Terrain::can_start_with(Cell place) {
+  const Box from = mover_.box();
+  const Box to = box_at_place(place);
+  if (ground_in(hull(from, to)) == Ground::kOpen) return true;
+  const Point by{to.left - from.left, to.top - from.top};
+  return (can_travel(from, Axis::kHorizontal, by.x) &&
+          can_travel(shifted(from, {by.x, 0}), Axis::kVertical, by.y)) ||
+         (can_travel(from, Axis::kVertical, by.y) &&
+          can_travel(shifted(from, {0, by.y}), Axis::kHorizontal, by.x));
+}
+
+bool Terrain::can_travel(const Box& from, Axis axis, int distance) {
+  stepper_.pretend(from);
+  return !stepper_.first_refusal(from, heading_along(axis, distance > 0), std::abs(distance));
+}
+
+}  // namespace sidestep::sim

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sim/paths/path_finder.hpp"
+#include "sim/tiles/stepper.hpp"
+
+namespace sidestep::sim {
+
+enum class Passage : std::uint8_t { kFree, kTarget, kEntity, kShut };
+
+/// A level as one mover sees it when it looks for a path: one *place* for each cell. There the
+/// mover stands in the middle of the fewest tiles that hold it, or on the grid if it is locked to
+/// it.
+class Terrain {
+ public:
+  /// `stepper` is the mover's, and is only asked.
+  Terrain(const Engine& engine, Stepper& stepper, const PathGoal& goal);
+
+  [[nodiscard]] Size tile() const { return tiles_.map().tile; }
+  [[nodiscard]] Point start() const { return pixel_of(mover_.position); }
+  [[nodiscard]] bool has_diagonals() const { return !mover_.spec.tile_mover; }
+
+  [[nodiscard]] Point origin_at(Cell place) const;
+  /// The last place whose origin is neither east nor south of this one.
+  [[nodiscard]] Cell place_before(Point origin) const;
+  [[nodiscard]] Cell nearest_place(Point origin) const;
+
+  [[nodiscard]] Ground ground_at(Cell place) const;
+  /// What would stop the mover on its way from one place to the next.
+  [[nodiscard]] Passage passage(Cell place, Heading heading);
+  /// Whether it can get to a place beside where it is.
+  [[nodiscard]] bool can_start_with(Cell place);
+  [[nodiscard]] bool starts_on_trigger() const {
+    return ground_in(mover_.box()) == Ground::kTrigger;
+  }
+
+ private:
+  [[nodiscard]] Box box_at_place(Cell place) const;
+  [[nodiscard]] Ground ground_in(const Box& box) const;
+  [[nodiscard]] Ground ground_of(const Tile& tile) const;
+  [[nodiscard]] bool is_in_the_way(const Entity& other) const;
+  [[nodiscard]] bool can_travel(const Box& from, Axis axis, int distance);
+
+  const Engine& engine_;
+  Stepper& stepper_;
+  const Entity& mover_;
+  const LiveTiles& tiles_;
+  EntityId target_;
+  Point origin_;  ///< At the place of cell (0, 0), as is `block_`.
+  Box block_;     ///< The tiles under the mover.
+  Box near_start_;
+};
+
+}  // namespace sidestep::sim

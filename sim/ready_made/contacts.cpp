@@ -1,0 +1,91 @@
+#include "sim/ready_made/contacts.hpp"
+
+#include <utility>
+
+#include "sim/core/aim.hpp"
+#include "sim/ready_made/kind_names.hpp"
+#include "sim/world/engine.hpp"
+
+namespace sidestep::sim {
+namespace {
+
+/// Null if the entity is gone, or lacks that behaviour.
+template <class Part>
+const Part* part_of(const Engine& engine, EntityId id, std::optional<Part> ReadyMade::* part) {
+  if (!engine.entities.alive(id)) return nullptr;
+  const ReadyMade* all = engine.rules.of_entity(engine.entities.at(id.slot).spec.kind).ready_made;
+  return all && all->*part ? &*(all->*part) : nullptr;
+}
+
+void push(Engine& engine, EntityId id, Heading heading) {
+  const Pushable* pushable = part_of(engine, id, &ReadyMade::pushable);
+  const MoveRecord& move = *engine.chain.innermost();
+  if (!pushable || move.cancelled) return;
+  const Entity& pusher = engine.entities.at(move.mover.slot);
+  const Entity& pushed = engine.entities.at(id.slot);
+
+  // A pusher that is pushable itself is only in the row if something pushed it.
+  int place_in_row = 1;
+  for (const MoveRecord* earlier = &move;
+       earlier->interrupted && part_of(engine, earlier->mover, &ReadyMade::pushable);
+       earlier = earlier->interrupted) {
+    ++place_in_row;
+  }
+  const bool may_push =
+      place_in_row > 1 || pushable->by.empty() || is_named(*engine.game, pusher, pushable->by);
+  if (!may_push || place_in_row > pushable->chain) return;
+  if (pushed.container || pushed.position.level != pusher.position.level) return;
+
+  const int gap = std::max(gap_ahead(pusher.box(), heading, pushed.box()), 0);
+  const Axis axis = axis_of(heading);
+  const Offset left{move.to.x - pusher.position.x, move.to.y - pusher.position.y};
+  auto distance = std::min<std::int64_t>(sign_of(heading) * left[axis].whole() - gap, kMaxPixel);
+  if (distance <= 0) return;
+  Offset remainder = engine.chain.is_moving(id) ? Offset{} : pushed.motion.remainder;
+  if (pushed.spec.tile_mover) {
+    const int side = side_along(engine.geometry.tile_size(pushed.position.level), heading);
+    distance = (distance + side - 1) / side * side;
+    remainder = {};
+  }
+  engine.world->slide(id, exactly(toward(heading, static_cast<int>(distance)), remainder));
+}
+
+void add_to_counter(Table& properties, const Pickup& pickup) {
+  const std::int64_t* count = properties.get(pickup.counter).integer();
+  // Wraps, as a script's integers do.
+  const std::uint64_t sum =
+      static_cast<std::uint64_t>(count ? *count : 0) + static_cast<std::uint64_t>(pickup.amount);
+  properties.set(pickup.counter, static_cast<std::int64_t>(sum));
+}
+
+void take(Engine& engine, EntityId taker, EntityId id, bool bumped) {
+  const Pickup* pickup = part_of(engine, id, &ReadyMade::pickup);
+  if (!pickup || !engine.entities.alive(taker)) return;
+  const Entity& who = engine.entities.at(taker.slot);
+  const Entity& item = engine.entities.at(id.slot);
+  if (!is_named_or_player(*engine.game, who, pickup->by)) return;
+  if (bumped ? static_cast<bool>(item.container) : !overlaps(who, item)) return;
+  if (std::exchange(engine.extras.of(id.slot).being_taken, true)) return;
+
+  if (!pickup->counter.empty()) add_to_counter(engine.extras.edit_properties(taker.slot), *pickup);
+  if (Behaviour* behaviour = engine.rules.of_entity(item.spec.kind).behaviour) {
+    behaviour->picked_up(*engine.world, {taker, id});
+  }
+  engine.world->despawn(id);
+}
+
+}  // namespace
+
+void run_ready_made(Engine& engine, Notice notice, const Contact& contact) {
+  const auto* other = std::get_if<EntityId>(&contact.thing);
+  if (!other) return;
+  if (notice == Notice::kCrossed) {
+    take(engine, contact.mover, *other, false);
+    take(engine, *other, contact.mover, false);
+  } else if (notice == Notice::kBumped) {
+    take(engine, contact.mover, *other, true);
+    if (contact.heading) push(engine, *other, *contact.heading);
+  }
+}
+
+}  // namespace sidestep::sim

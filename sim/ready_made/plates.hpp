@@ -1,0 +1,10 @@
+#pragma once
+
+namespace sidestep::sim {
+
+struct Engine;
+
+/// Brings every `Plate`, and then every `Door`, up to date with what now stands where.
+void run_plates_and_doors(Engine& engine);
+
+}  // namespace sidestep::sim

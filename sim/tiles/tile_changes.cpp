@@ -1,0 +1,76 @@
+#include <algorithm>
+#include <tuple>
+
+#include "sim/world/engine.hpp"
+#include "sim/world/world_state.hpp"
+
+namespace sidestep::sim {
+
+bool TileGeometry::is_possible(const Tile& tile) const {
+  if (tile.level >= levels_.size()) return false;
+  const TileMap& map = tiles(tile.level).map();
+  return map.contains(tile.cell) && tile.kind < map.kinds.size();
+}
+
+bool TileGeometry::set_tile(const Tile& tile) {
+  if (!is_possible(tile)) return false;
+  LiveTiles& level = levels_[tile.level];
+  if (level.at(tile.cell) != tile.kind) engine_.before_replacing(tile.cell, tile.level);
+  const Tile old{tile.cell, level.at(tile.cell), tile.level};
+  if (old == tile) return true;
+  if (!engine_.admit_change()) return false;
+  level.set(tile);
+
+  const std::vector<EntityId> affected =
+      engine_.world->entities_in(box_of(tile.cell, level.map().tile), tile.level);
+  for (const EntityId id : affected) {
+    const Entity& entity = engine_.entities.at(id.slot);
+    const auto is_heard = [&](const Tile& which) {
+      return engine_.rules.of_tile(which) || is_trigger(level.kind(which.kind)) ||
+             engine_.rules.of_entity(entity.spec.kind).hears_ground();
+    };
+    if (is_heard(old)) engine_.record(entity, old, Ledger::Overlap::kEnded);
+    if (is_heard(tile)) engine_.record(entity, tile, Ledger::Overlap::kBegan);
+  }
+  for (const EntityId id : affected) engine_.settle(id);
+  return true;
+}
+
+std::vector<Tile> TileGeometry::take_changed_tiles() {
+  std::vector<Tile> all;
+  for (LiveTiles& level : levels_) {
+    for (const Tile& tile : level.take_changes()) all.push_back(tile);
+  }
+  return all;
+}
+
+std::vector<Tile> TileGeometry::overlay() const {
+  std::vector<Tile> all;
+  for (const LiveTiles& level : levels_) {
+    all.insert(all.end(), level.overlay().begin(), level.overlay().end());
+  }
+  return all;
+}
+
+void TileGeometry::save(WorldState& state) const {
+  state.overlay = overlay();
+  state.arrivals = triggers_.arrivals();
+}
+
+bool TileGeometry::restore(const WorldState& state) {
+  const auto order = [](const Tile& tile) {
+    return std::tuple{tile.level, tile.cell.row, tile.cell.column};
+  };
+  const std::vector<Tile>& all = state.overlay;
+  if (!std::ranges::all_of(all, [&](const Tile& tile) { return is_possible(tile); }) ||
+      std::ranges::adjacent_find(all, std::ranges::greater_equal{}, order) != all.end()) {
+    return false;
+  }
+  for (LiveTiles& level : levels_) {
+    level.restore(std::ranges::equal_range(all, level.level(), {}, &Tile::level));
+  }
+  triggers_.restore(state.arrivals);
+  return true;
+}
+
+}  // namespace sidestep::sim

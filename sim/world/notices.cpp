@@ -1,0 +1,109 @@
+#include <utility>
+
+#include "sim/ready_made/contacts.hpp"
+#include "sim/world/engine.hpp"
+
+namespace sidestep::sim {
+namespace {
+
+void call(Behaviour& behaviour, Notice notice, World& world, const Contact& contact) {
+  switch (notice) {
+    case Notice::kExited:
+      return behaviour.exited(world, contact);
+    case Notice::kUncrossed:
+      return behaviour.uncrossed(world, contact);
+    case Notice::kEntered:
+      return behaviour.entered(world, contact);
+    case Notice::kCrossed:
+      return behaviour.crossed(world, contact);
+    case Notice::kBumped:
+      return behaviour.bumped(world, contact);
+  }
+}
+
+/// The null id for a tile or an area.
+EntityId entity_of(const Thing& thing) {
+  if (const auto* container = std::get_if<Container>(&thing)) return container->id;
+  const auto* id = std::get_if<EntityId>(&thing);
+  return id ? *id : EntityId{};
+}
+
+}  // namespace
+
+void Engine::record(const Entity& entity, const Thing& thing, Ledger::Overlap change) {
+  if (const auto* other = std::get_if<EntityId>(&thing)) {
+    ledger.record(entity, entities.at(other->slot), change);
+  } else {
+    ledger.record(entity, thing, change);
+  }
+}
+
+void Engine::give_notices(EntityId id) {
+  // A notice may despawn the entity, which settles it for good.
+  while (const Entity* entity = entities.find(id)) {
+    const std::optional<Ledger::Difference> difference = ledger.take_first(*entity);
+    if (!difference) return;
+    notify(difference->notice, {id, difference->thing});
+  }
+}
+
+Behaviour* Engine::behaviour_of(const Thing& thing) const {
+  if (const auto* tile = std::get_if<Tile>(&thing)) return rules.of_tile(*tile);
+  if (const auto* area = std::get_if<Area>(&thing)) return rules.of_area(area->id);
+  return rules.of_entity(entities.at(entity_of(thing).slot).spec.kind).behaviour;
+}
+
+void Engine::notify(Notice notice, const Contact& contact) {
+  const KindRules& mover = rules.of_entity(entities.at(contact.mover.slot).spec.kind);
+  as_notice([&] {
+    const bool echoed = mover.hears_as_mover(notice);
+    if (echoed) echoes_.push_back({notice, contact, mover.as_mover});
+    if (Behaviour* behaviour = behaviour_of(contact.thing))
+      call(*behaviour, notice, *world, contact);
+    if (echoed) {
+      Behaviour* listener = echoes_.back().listener;
+      echoes_.pop_back();
+      if (listener) call(*listener, notice, *world, contact);
+    }
+
+    if (const auto* tile = std::get_if<Tile>(&contact.thing)) {
+      geometry.run_trigger(notice, contact.mover, *tile);
+    } else {
+      run_ready_made(*this, notice, contact);
+    }
+  });
+}
+
+template <class IsDue>
+void Engine::give_echoes(IsDue is_due) {
+  for (std::size_t i = 0; i < echoes_.size();) {
+    if (!echoes_[i].listener || !is_due(echoes_[i])) {
+      ++i;
+      continue;
+    }
+    const Echo echo = std::exchange(echoes_[i], {});
+    call(*echo.listener, echo.notice, *world, echo.contact);
+    i = 0;  // That may have made an earlier one due.
+  }
+}
+
+void Engine::give_echoes_of(EntityId id, bool despawning) {
+  const auto is_affected = [&](EntityId party) {
+    const Entity* entity = entities.find(party);
+    return entity && (party == id || (despawning && entity->container == id));
+  };
+  give_echoes([&](const Echo& echo) {
+    // A bump stays true whatever moves, but both its parties must be there to be read.
+    if (echo.notice == Notice::kBumped && !despawning) return false;
+    return is_affected(echo.contact.mover) || is_affected(entity_of(echo.contact.thing));
+  });
+}
+
+void Engine::before_replacing(Cell cell, LevelId level) {
+  give_echoes([&](const Echo& echo) {
+    const auto* tile = std::get_if<Tile>(&echo.contact.thing);
+    return echo.notice != Notice::kBumped && tile && tile->cell == cell && tile->level == level;
+  });
+}
+
+}  // namespace sidestep::sim

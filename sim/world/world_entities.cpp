@@ -1,0 +1,167 @@
+#include <algorithm>
+
+#include "sim/world/engine.hpp"
+
+namespace sidestep::sim {
+namespace {
+
+/// Deeper than moves and changes alone can nest, so an outer despawn is there to finish the job.
+constexpr int kMaxDespawnDepth = 2 * (kMaxChangeDepth + kMaxMoveDepth);
+
+/// Adds an entity, with what its kind starts with. The caller must settle it.
+EntityId add_entity(Engine& engine, EntitySpec spec, const Position& at) {
+  spec.tile_mover |= engine.game->tile_movers;
+  const std::optional<Position> place = engine.geometry.spawn_place(spec, at);
+  if (!place || !engine.admit_change()) return {};
+  const EntityId id = engine.entities.add(spec, *place);
+  if (spec.kind < engine.game->entity_kinds.size()) {
+    const EntityKind& kind = engine.game->entity_kinds[spec.kind];
+    if (!kind.data.empty()) engine.extras.of(id.slot).data = kind.data;
+    if (!kind.properties.empty()) engine.extras.edit_properties(id.slot) = kind.properties;
+    if (kind.ready_made.wander) engine.extras.of(id.slot).home = *place;
+  }
+  const Entity& entity = engine.entities.at(id.slot);
+  engine.put_down(entity);
+  engine.geometry.record_overlaps(entity, Ledger::Overlap::kBegan);
+  return id;
+}
+
+/// Leaves what a despawned container held in its place. It keeps the list, to settle them by.
+void spill_contents(Engine& engine, const Entity& container) {
+  const std::span<const EntityId> inside = engine.contents_of(container);
+  if (inside.empty()) return;
+  std::vector<EntityId> spilled{inside.begin(), inside.end()};
+  for (const EntityId id : spilled) {
+    Entity& entity = engine.entities.at(id.slot);
+    engine.chain.cancel(id);
+    engine.geometry.record_overlaps(entity, Ledger::Overlap::kEnded);
+    const Position& place = container.position;
+    engine.relocate(entity,
+                    container.container ? place : engine.geometry.nearest_place(entity.spec, place),
+                    container.container);
+    engine.geometry.record_overlaps(entity, Ledger::Overlap::kBegan);
+  }
+  engine.extras.of(container.id.slot).contents = std::move(spilled);
+}
+
+void finish_despawn(Engine& engine, EntityId id) {
+  for (const EntityId spilled : engine.contents_of(engine.entities.at(id.slot))) {
+    engine.settle(spilled);
+  }
+  engine.settle(id);
+  engine.extras.erase(id.slot);
+  engine.entities.release(id);
+}
+
+bool has_same_body(const EntitySpec& a, const EntitySpec& b) {
+  return a.size == b.size && a.bound_offset == b.bound_offset && a.boxes == b.boxes &&
+         a.tile_mover == b.tile_mover;
+}
+
+}  // namespace
+
+void World::populate() {
+  for (const Placement& placement : game().placements) spawn(placement);
+}
+
+EntityId World::spawn(const EntitySpec& spec, const Position& at) {
+  const EntityId id = add_entity(*engine_, spec, at);
+  if (id) engine_->settle(id);
+  return id;
+}
+
+EntityId World::spawn(const Placement& placement) {
+  if (placement.kind >= game().entity_kinds.size() || placement.facing > Facing::kNorthWest) {
+    return {};
+  }
+  const EntityId id = add_entity(*engine_, game().spec_of(placement), placement.at);
+  if (!id) return id;
+  engine_->entities.at(id.slot).motion.facing = placement.facing;
+  for (const auto& [key, value] : placement.data) edit_data(id)->set(view_of(key), value);
+  for (const auto& [key, value] : placement.properties) {
+    edit_properties(id)->set(view_of(key), value);
+  }
+  engine_->settle(id);
+  return id;
+}
+
+bool World::despawn(EntityId id) {
+  Engine& engine = *engine_;
+  if (!engine.entities.alive(id)) return false;
+  engine.before_despawning(id);
+  if (!engine.entities.alive(id)) return true;
+
+  ++engine.revision;
+  const Entity& entity = engine.entities.at(id.slot);
+  engine.chain.cancel(id);
+  engine.entities.retire(id);
+  engine.lift(entity);
+  engine.geometry.record_overlaps(entity, Ledger::Overlap::kEnded);
+  spill_contents(engine, entity);
+
+  // A fuse of entities, each despawning the next, would otherwise overflow the stack.
+  engine.late_despawns.push_back(id);
+  while (engine.notice_depth < kMaxDespawnDepth && !engine.late_despawns.empty()) {
+    const EntityId leaving = engine.late_despawns.front();
+    engine.late_despawns.erase(engine.late_despawns.begin());
+    finish_despawn(engine, leaving);
+  }
+  return true;
+}
+
+const EntityTable& World::entities() const { return engine_->entities; }
+
+std::vector<EntityId> World::entities_in(const Box& box, LevelId level) const {
+  // Beyond any entity, and leaves the grid room for its sums.
+  constexpr int kReach = 2 * kMaxPixel + (1 << 26);
+  const Point low = clamped({box.left, box.top}, kReach);
+  const Point high = clamped({box.right, box.bottom}, kReach);
+  std::vector<EntityId> found;
+  if (level >= engine_->grids.size() || low.x >= high.x || low.y >= high.y) return found;
+  engine_->grids[level].for_each_in({low.x, low.y, high.x, high.y}, [&](auto slot, const Box&) {
+    const Entity& entity = entities().at(slot);
+    if (covers(entity, box, level)) found.push_back(entity.id);
+  });
+  std::ranges::sort(found, {}, [&](EntityId id) { return entities().at(id.slot).born; });
+  return found;
+}
+
+std::span<const EntityId> World::contents(EntityId container) const {
+  if (!entities().alive(container)) return {};
+  return engine_->contents_of(*find(container));
+}
+
+bool World::set_motion(EntityId id, const Motion& motion) {
+  if (!entities().alive(id) || !is_valid(motion)) return false;
+  engine_->entities.at(id.slot).motion = motion;
+  return true;
+}
+
+bool World::set_spec(EntityId id, const EntitySpec& spec) {
+  Engine& engine = *engine_;
+  EntitySpec wanted = spec;
+  wanted.tile_mover |= game().tile_movers;
+  if (engine.entities.alive(id) && !has_same_body(find(id)->spec, wanted)) engine.before_moving(id);
+  if (!engine.entities.alive(id)) return false;
+
+  Entity& entity = engine.entities.at(id.slot);
+  if (wanted.kind != entity.spec.kind) return false;
+  if (!engine.geometry.can_hold(wanted, entity.position, entity.container)) return false;
+  if (has_same_body(entity.spec, wanted)) {
+    ++engine.revision;
+    entity.spec = std::move(wanted);
+    return true;
+  }
+
+  if (!engine.admit_change()) return false;
+  engine.chain.cancel(id);
+  engine.geometry.record_overlaps(entity, Ledger::Overlap::kEnded);
+  engine.lift(entity);
+  entity.spec = std::move(wanted);
+  engine.put_down(entity);
+  engine.geometry.record_overlaps(entity, Ledger::Overlap::kBegan);
+  engine.settle(id);
+  return true;
+}
+
+}  // namespace sidestep::sim

@@ -1,0 +1,139 @@
+#include <algorithm>
+
+#include "sim/world/engine.hpp"
+
+namespace sidestep::sim {
+namespace {
+
+/// Far beyond any map, and small enough that adding a position or a remainder cannot overflow.
+Offset bounded(Offset by) {
+  constexpr Fixed kLongest{std::int64_t{1} << 62};
+  return {std::clamp(by.x, -kLongest, kLongest), std::clamp(by.y, -kLongest, kLongest)};
+}
+
+Position bounded(Position to) {
+  const Offset ground = bounded(Offset{to.x, to.y});
+  return {ground.x, ground.y, to.elevation, to.level};
+}
+
+/// The mover, once nothing more can happen to it before its move starts. Null if it is gone.
+Entity* ready_mover(Engine& engine, EntityId id) {
+  engine.before_moving(id);
+  return engine.entities.alive(id) ? &engine.entities.at(id.slot) : nullptr;
+}
+
+/// Puts a move on the chain while `travel(record)` carries it out.
+template <class Travel>
+MoveResult run_move(Engine& engine, Entity& entity, MoveKind kind, std::optional<Facing> facing,
+                    Travel travel) {
+  if (!engine.chain.has_room()) {
+    ++engine.refusals.moves;
+    return {Outcome::kRefused};
+  }
+  ++engine.revision;
+  if (engine.chain.cancel(entity.id)) entity.motion.remainder = {};
+
+  MoveRecord& record = engine.chain.push(entity.id);
+  record.kind = kind;
+  record.from = entity.position;
+  record.from_container = record.to_container = entity.container;
+  record.old_facing = entity.motion.facing;
+  record.new_facing = entity.motion.facing = facing.value_or(record.old_facing);
+  MoveResult result = travel(record);
+  if (record.cancelled) result.outcome = Outcome::kCancelled;
+  engine.chain.pop();
+  return result;
+}
+
+MoveResult run_jump(Engine& engine, Entity& entity, const Position& to, EntityId container,
+                    std::optional<Facing> facing) {
+  return run_move(engine, entity, MoveKind::kJump, facing, [&](MoveRecord& record) {
+    record.to_container = container;
+    return engine.geometry.jump(record, to);
+  });
+}
+
+/// How many levels of contents it has.
+int height_of(const Engine& engine, const Entity& entity) {
+  int height = 0;
+  for (const EntityId id : engine.contents_of(entity)) {
+    height = std::max(height, 1 + height_of(engine, engine.entities.at(id.slot)));
+  }
+  return height;
+}
+
+bool can_contain(const Engine& engine, EntityId container, const Entity& entity) {
+  if (!engine.entities.alive(container)) return false;
+  int depth = height_of(engine, entity);
+  for (EntityId around = container; around; around = engine.entities.at(around.slot).container) {
+    if (around == entity.id || ++depth > kMaxContainerDepth) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+MoveResult World::slide(EntityId id, Offset by, std::optional<Facing> facing) {
+  Engine& engine = *engine_;
+  Entity* entity = ready_mover(engine, id);
+  if (!entity || !engine.geometry.can_slide(*entity, by)) return {Outcome::kRefused};
+  return run_move(engine, *entity, MoveKind::kSlide, facing, [&](MoveRecord& record) {
+    if (!record.from_container) return engine.geometry.slide(record, bounded(by));
+    record.to = record.from;
+    return MoveResult{by == Offset{} ? Outcome::kDone : Outcome::kBlocked};
+  });
+}
+
+MoveResult World::jump(EntityId id, Offset by, std::optional<Facing> facing) {
+  const Entity* entity = ready_mover(*engine_, id);
+  if (!entity) return {Outcome::kRefused};
+  const Position& from = entity->position;
+  by = bounded(by);
+  return jump_to(id, {from.x + by.x, from.y + by.y, from.elevation, from.level}, facing);
+}
+
+MoveResult World::jump_to(EntityId id, const Position& to, std::optional<Facing> facing) {
+  // A copy, since `to` may be some entity's own position.
+  const Position end = bounded(to);
+  Entity* entity = ready_mover(*engine_, id);
+  if (!entity || !engine_->geometry.can_jump(*entity, end)) return {Outcome::kRefused};
+  return run_jump(*engine_, *entity, end, {}, facing);
+}
+
+MoveResult World::move(EntityId id, Offset by, std::optional<Facing> facing) {
+  const Entity* entity = ready_mover(*engine_, id);
+  if (!entity) return {Outcome::kRefused};
+  const bool far = entity->container || engine_->geometry.is_beyond_a_step(*entity, bounded(by));
+  return far ? jump(id, by, facing) : slide(id, by, facing);
+}
+
+MoveResult World::move_to(EntityId id, const Position& to, std::optional<Facing> facing) {
+  const Position end = bounded(to);
+  const Entity* entity = ready_mover(*engine_, id);
+  if (!entity) return {Outcome::kRefused};
+  const Position& from = entity->position;
+  Offset by{end.x - from.x, end.y - from.y};
+  if (entity->container || end.level != from.level || end.elevation != from.elevation ||
+      engine_->geometry.is_beyond_a_step(*entity, by)) {
+    return jump_to(id, end, facing);
+  }
+  // A remainder that points the other way would leave it a pixel short.
+  for (const Axis axis : {Axis::kHorizontal, Axis::kVertical}) {
+    const bool keeps_remainder = !entity->spec.tile_mover && !engine_->chain.is_moving(id);
+    if (keeps_remainder && by[axis] != Fixed{})
+      by[axis] = by[axis] - entity->motion.remainder[axis];
+  }
+  return slide(id, by, facing);
+}
+
+MoveResult World::move_into(EntityId id, EntityId container) {
+  Entity* entity = ready_mover(*engine_, id);
+  if (!entity || !can_contain(*engine_, container, *entity)) return {Outcome::kRefused};
+  return run_jump(*engine_, *entity, Position{find(container)->position}, container, {});
+}
+
+const MoveRecord* World::current_move() const { return engine_->chain.innermost(); }
+
+Refusals World::refusals() const { return engine_->refusals; }
+
+}  // namespace sidestep::sim
