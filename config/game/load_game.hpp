@@ -19,7 +19,7 @@ struct LoadedGame {
 /// Reads a world's maps, and joins them with the kinds that its settings declare. Throws Error.
 LoadedGame load_game(const WorldSettings& world, const MapLimits& limits = {});
 
-/// The same for one level that was made in code, in place of the world's maps.
+/// The world's kinds of entity on one level that was made in code, which is used as it is.
 sim::Game make_game(const WorldSettings& world, std::shared_ptr<const sim::TileMap> map);
 
 }  // namespace sidestep::config

@@ -5,7 +5,8 @@
 
 namespace sidestep::config {
 
-// Each of these fills in the format, the orientation, the tile size and the levels.
+// Each of these fills in the format, the orientation, the tile size and the levels, whose
+// maps it leaves in the drafts of `loading`.
 
 MapFile load_tiled(const Node& root, Loading& loading);
 MapFile load_ldtk(const Node& root, Loading& loading);

@@ -1,6 +1,10 @@
 #include "config/maps/load_map.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <iterator>
+#include <limits>
 #include <utility>
 
 #include "config/files/read_text.hpp"
@@ -44,11 +48,90 @@ MapFile load_by_content(Source& source, Loading& loading) {
   Place{&source, 0}.fail("this is not " + std::string{kKnownFormats});
 }
 
-bool has_anything_solid(const Level& level) {
-  return std::ranges::any_of(level.map->kinds, [](const sim::TileKind& kind) {
-    return kind.solid || kind.no_entry != sim::HeadingSet{};
+bool has_anything_solid(const Draft& level) {
+  return std::ranges::any_of(level.map.cells, [&](sim::TileKindId id) {
+    return level.map.kinds[id].solid || level.map.kinds[id].no_entry != sim::HeadingSet{};
   });
 }
+
+/// Loads a world's files one by one, and keeps their text until its levels are joined.
+class WorldLoader {
+ public:
+  WorldLoader(const WorldSettings& world, const MapLimits& limits)
+      : limits_{limits}, catalogue_{world} {}
+
+  MapFile load() && {
+    const WorldSettings& world = catalogue_.world();
+    MapFile file = read(world.map, world.solid);
+    std::vector<Draft> drafts = std::move(loadings_.back().drafts);
+    for (const LevelSettings& level : world.levels) add_level(level, file, drafts);
+    if (drafts.size() > kMostLevels) {
+      throw Error{{file.path.string()}, fmt::format("a world may have {} levels", kMostLevels)};
+    }
+    for (std::size_t i = 0; i < drafts.size(); ++i) drafts[i].name = file.levels[i].name;
+    const auto start =
+        static_cast<sim::LevelId>(&pick_level(file, world.level) - file.levels.data());
+    Warnings warnings;
+    link_teleporters(drafts, warnings);
+    file.game = assemble(std::move(drafts), start, catalogue_, warnings);
+    for (std::size_t i = 0; i < file.levels.size(); ++i)
+      file.levels[i].map = file.game.levels[i].map;
+    std::ranges::move(warnings.lines(), std::back_inserter(file.warnings));
+    return file;
+  }
+
+ private:
+  static constexpr std::size_t kMostLevels = std::numeric_limits<sim::LevelId>::max();
+
+  MapFile read(const std::filesystem::path& path, const std::vector<std::string>& rules) {
+    Budget budget{limits_};
+    Source& source = sources_.emplace_back(budget.read(resolve({}, path.string())));
+    const Place whole_file{&source};
+    Loading& loading =
+        loadings_.emplace_back(Loading{budget, SolidRules{rules, whole_file}, catalogue_});
+
+    MapFile file = load_by_content(source, loading);
+    loading.rules.warn_of_idle_rules(loading.warnings);
+    if (std::ranges::none_of(loading.drafts, has_anything_solid)) {
+      loading.warnings.add(
+          whole_file,
+          "nothing is solid" +
+              (rules.empty() ? "; name a rule with --solid" + loading.rules.advice() : ""));
+    }
+    file.path = source.path;
+    file.rules = loading.rules.used();
+    file.warnings = loading.warnings.lines();
+    return file;
+  }
+
+  void add_level(const LevelSettings& level, MapFile& file, std::vector<Draft>& drafts) {
+    const SourcePosition where = catalogue_.place_of("levels." + level.name + ".map");
+    for (const Level& other : file.levels) {
+      if (fold(other.name) != fold(level.name)) continue;
+      throw Error{where, "the world's own map already has a level " + quote(other.name)};
+    }
+    MapFile other = read(level.map, level.solid.empty() ? catalogue_.world().solid : level.solid);
+    const std::size_t index = &pick_level(other, level.level) - other.levels.data();
+    drafts.push_back(std::move(std::exchange(loadings_.back().drafts, {})[index]));
+    const sim::Size tile = drafts.back().map.tile;
+    if (const sim::Size first = drafts[0].map.tile; tile != first) {
+      throw Error{where, fmt::format("all levels need one size of tile, but this has {}x{} and the "
+                                     "world's own map {}x{}",
+                                     tile.width, tile.height, first.width, first.height)};
+    }
+    file.levels.emplace_back(std::move(other.levels[index])).name = level.name;
+    std::ranges::move(other.warnings, std::back_inserter(file.warnings));
+    for (UsedRule& rule : other.rules) {
+      if (std::ranges::count(file.rules, rule.text, &UsedRule::text) == 0)
+        file.rules.push_back(std::move(rule));
+    }
+  }
+
+  MapLimits limits_;
+  Catalogue catalogue_;
+  std::deque<Source> sources_;
+  std::deque<Loading> loadings_;
+};
 
 }  // namespace
 
@@ -58,23 +141,11 @@ std::string_view to_string(Orientation orientation) {
 
 MapFile load_map(const std::filesystem::path& path, const std::vector<std::string>& rules,
                  const MapLimits& limits) {
-  Budget budget{limits};
-  Source source = budget.read(resolve({}, path.string()));
-  const Place whole_file{&source};
-  Loading loading{budget, SolidRules{rules, whole_file}};
+  return load_maps({.map = path, .solid = rules}, limits);
+}
 
-  MapFile file = load_by_content(source, loading);
-  loading.rules.warn_of_idle_rules(loading.warnings);
-  if (std::ranges::none_of(file.levels, has_anything_solid)) {
-    loading.warnings.add(
-        whole_file,
-        "nothing is solid" +
-            (rules.empty() ? "; name a rule with --solid" + loading.rules.advice() : ""));
-  }
-  file.path = source.path;
-  file.rules = loading.rules.used();
-  file.warnings = loading.warnings.lines();
-  return file;
+MapFile load_maps(const WorldSettings& world, const MapLimits& limits) {
+  return WorldLoader{world, limits}.load();
 }
 
 const Level& pick_level(const MapFile& file, std::string_view name) {

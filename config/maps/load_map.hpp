@@ -8,9 +8,11 @@
 
 #include "config/maps/cell_set.hpp"
 #include "config/maps/map_limits.hpp"
-#include "sim/tiles/tile_map.hpp"
+#include "sim/game/game.hpp"
 
 namespace sidestep::config {
+
+struct WorldSettings;
 
 /// An isometric map is a plain square grid too; only the way to draw it differs.
 enum class Orientation { kOrthogonal, kIsometric };
@@ -34,7 +36,7 @@ struct Level {
   std::shared_ptr<const sim::TileMap> map;
 };
 
-/// A map file, as it was understood.
+/// A map file as it was understood, with the levels that a world adds to it from other files.
 struct MapFile {
   std::filesystem::path path;
   std::string format;  ///< "Tiled", "LDtk" or "DMM".
@@ -42,13 +44,18 @@ struct MapFile {
   sim::Size tile;  ///< As the file states it.
   std::vector<UsedRule> rules;
   std::vector<std::string> warnings;  ///< Each starts with its place, as an Error does.
-  std::vector<Level> levels;          ///< At least one.
+  std::vector<Level> levels;          ///< At least one, by `sim::LevelId`.
+  sim::Game game;
 };
 
 /// Reads a Tiled, LDtk or DMM map, telling them apart by content. `rules` are `--solid` rules; with
 /// none, the common conventions are tried. Throws Error.
 MapFile load_map(const std::filesystem::path& path, const std::vector<std::string>& rules = {},
                  const MapLimits& limits = {});
+
+/// The same for all of a world's maps, with the kinds that it declares. Each file has its own
+/// limits.
+MapFile load_maps(const WorldSettings& world, const MapLimits& limits = {});
 
 /// The level of that name in any letter case, or the first if `name` is empty. Throws an Error that
 /// lists the levels.

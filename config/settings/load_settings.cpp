@@ -80,7 +80,10 @@ void apply_flags(const ServeFlags& flags, SettingsReport& report) {
   apply("--admin-port", "server.admin_port", flags.admin_port);
   apply("--data-dir", "server.data_dir", flags.data_dir);
   if (flags.solid.empty()) return;
-  for (WorldSettings& world : report.settings.worlds) world.solid = flags.solid;
+  for (WorldSettings& world : report.settings.worlds) {
+    world.solid = flags.solid;
+    for (LevelSettings& level : world.levels) level.solid.clear();
+  }
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "config/files/unicode.hpp"
+
 namespace sidestep::config {
 namespace {
 
@@ -24,6 +26,19 @@ std::size_t edits_between(std::string_view from, std::string_view to) {
 std::string_view last_key(std::string_view name) { return name.substr(name.rfind('.') + 1); }
 
 }  // namespace
+
+std::string near_miss(const std::vector<std::string>& names, std::string_view name) {
+  std::string nearest;
+  std::size_t fewest = name.size() < 6 ? 2 : 3;
+  for (const std::string& other : names) {
+    if (name.size() >= other.size() + fewest || other.size() >= name.size() + fewest) continue;
+    if (const std::size_t edits = edits_between(fold(name), fold(other)); edits < fewest) {
+      nearest = other;
+      fewest = edits;
+    }
+  }
+  return nearest;
+}
 
 std::string nearest_setting_name(const std::vector<Setting>& table, std::string_view name) {
   constexpr std::size_t kLongerThanAnyName = 120;

@@ -72,6 +72,37 @@ struct FieldWriter {
     *value = yes;
   }
 
+  void operator()(std::optional<bool>* value) const {
+    bool truth = false;
+    const bool is_set = usual_spelling(single()) != "auto";
+    if (is_set) (*this)(&truth);
+    *value = is_set ? std::optional{truth} : std::nullopt;
+  }
+
+  /// Brackets and semicolons only group the numbers for the eye, so one text can hold them too.
+  void operator()(const BoxesField& field) const {
+    const std::string text = fmt::format("{}", fmt::join(given.items, "; "));
+    const auto refuse = [&] {
+      reject(fmt::format("up to {} boxes, each [x, y, width, height] in whole pixels up to {}",
+                         field.most, kLargestBody),
+             text);
+    };
+    std::string words = text;
+    std::ranges::replace_if(words, [](char c) { return c == '[' || c == ']' || c == ';'; }, ',');
+    std::vector<int> numbers;
+    for (const std::string_view word : split_on(words, ',')) {
+      if (trim(word).empty()) continue;
+      const auto number = setting_number(word, true, numbers.size() % 4 < 2 ? 0 : 1, kLargestBody);
+      if (!number) refuse();
+      numbers.push_back(static_cast<int>(*number));
+    }
+    if (numbers.size() % 4 != 0 || numbers.size() / 4 > field.most) refuse();
+    field.value->clear();
+    for (auto box = numbers.begin(); box != numbers.end(); box += 4) {
+      field.value->push_back(sim::box_at({box[0], box[1]}, {box[2], box[3]}));
+    }
+  }
+
   template <class Number>
   void operator()(const NumberField<Number>& field) const {
     constexpr bool kWhole = std::is_integral_v<Number>;
@@ -90,7 +121,7 @@ struct FieldWriter {
     const auto width = setting_number(sides.front(), true, field.least, field.most);
     const auto height = setting_number(sides.back(), true, field.least, field.most);
     if (sides.size() != 2 || !width || !height) {
-      reject(fmt::format("[width, height] in whole pixels from {} to {}", field.least, field.most),
+      reject(fmt::format("{} in whole pixels from {} to {}", field.form, field.least, field.most),
              text);
     }
     *field.value = {static_cast<int>(*width), static_cast<int>(*height)};
@@ -142,6 +173,16 @@ struct FieldShower {
   static std::string in_quotes(std::string_view text) { return fmt::format("\"{}\"", text); }
 
   std::string operator()(const bool* value) const { return *value ? "true" : "false"; }
+  std::string operator()(const std::optional<bool>* value) const {
+    return *value ? (*this)(&**value) : in_quotes("auto");
+  }
+  std::string operator()(const BoxesField& field) const {
+    std::vector<std::string> boxes;
+    for (const auto& [left, top, right, bottom] : *field.value) {
+      boxes.push_back(fmt::format("[{}, {}, {}, {}]", left, top, right - left, bottom - top));
+    }
+    return fmt::format("[{}]", fmt::join(boxes, ", "));
+  }
   template <class Number>
   std::string operator()(const NumberField<Number>& field) const {
     return fmt::format("{}", *field.value);

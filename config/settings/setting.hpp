@@ -14,6 +14,9 @@
 
 namespace sidestep::config {
 
+/// No entity is wider or taller, in pixels.
+inline constexpr int kLargestBody = 4096;
+
 template <class Number>
 struct NumberField {
   Number* value;
@@ -25,6 +28,12 @@ struct SizeField {
   sim::Size* value;
   int least;
   int most;
+  std::string_view form = "[width, height]";
+};
+
+struct BoxesField {
+  std::vector<sim::Box>* value;
+  std::size_t most;
 };
 
 /// A kind of text, such as an address.
@@ -58,13 +67,29 @@ struct SecretField {
 
 /// Where a setting's value is kept, and what it may be.
 using SettingField =
-    std::variant<bool*, NumberField<int>, NumberField<std::int64_t>, NumberField<double>, SizeField,
-                 TextField, ListField, ChoiceField, SecretField, std::filesystem::path*>;
+    std::variant<bool*, std::optional<bool>*, BoxesField, NumberField<int>,
+                 NumberField<std::int64_t>, NumberField<double>, SizeField, TextField, ListField,
+                 ChoiceField, SecretField, std::filesystem::path*>;
 
 struct Setting {
   std::string name;  ///< With dots: "limits.rooms", or "player.speed" within a world.
   SettingField field;
 };
+
+inline constexpr TextForm kAnyText{
+    "text", [](std::string_view text) { return std::optional<std::string>{text}; }};
+
+template <class Number>
+NumberField<Number> between(Number& value, double least, double most) {
+  return {&value, least, most};
+}
+
+/// `names` are in the order of the enumerators.
+template <class Enum>
+ChoiceField one_of(Enum& value, std::vector<std::string_view> names) {
+  return {std::move(names), static_cast<std::size_t>(value),
+          [&value](std::size_t index) { value = static_cast<Enum>(index); }};
+}
 
 /// A value from a file, a variable or a flag. It is all text, so 30 and "30" read the same.
 struct GivenValue {

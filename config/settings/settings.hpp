@@ -2,10 +2,13 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
+#include "config/error.hpp"
 #include "config/maps/map_limits.hpp"
+#include "config/settings/kind_settings.hpp"
 #include "sim/core/geometry.hpp"
 
 namespace sidestep::config {
@@ -67,13 +70,12 @@ struct Limits {
   MapLimits map;
 };
 
-/// [worlds.NAME.player]
-struct PlayerSettings {
-  sim::Size size;    ///< Zero: three quarters of a tile.
-  double speed = 0;  ///< Pixels per second. Zero: four tiles a second.
-  int lips = -1;     ///< Pixels. Negative: a third of the shorter side.
-  bool solid = true;
-  bool edge_slide = true;
+/// [worlds.NAME.levels.NAME]: a level from another file than the world's own.
+struct LevelSettings {
+  std::string name;
+  std::filesystem::path map;
+  std::vector<std::string> solid;  ///< Empty: the world's rules.
+  std::string level;               ///< Which of the file's. Empty: the first.
 };
 
 enum class WorldKind { kTopDown };
@@ -84,13 +86,20 @@ struct WorldSettings {
   WorldKind kind = WorldKind::kTopDown;
   std::filesystem::path map;
   std::vector<std::string> solid;  ///< Empty: the common conventions.
-  std::string level;               ///< Empty: the first.
+  std::string level;               ///< Where players start. Empty: the first.
   int tick_rate = 30;
   int ticks_per_snapshot = 1;
   int max_players = 100;  ///< In each room.
   int max_spectators = 16;
   sim::Size view{960, 640};
-  PlayerSettings player;
+  KindSettings player;
+  bool tile_movers = false;
+  std::vector<KindSettings> kinds;
+  std::vector<TileSettings> tiles;
+  std::vector<AreaSettings> areas;
+  std::vector<LevelSettings> levels;
+  /// Where the file sets each, by names such as "player.mask", for faults that only the maps show.
+  std::map<std::string, SourcePosition> places;
 };
 
 /// [agones]

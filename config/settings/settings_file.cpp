@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 
 #include "config/settings/nearest_name.hpp"
+#include "config/settings/plain_data.hpp"
 #include "config/settings/table.hpp"
 #include "config/settings/toml_entries.hpp"
 #include "config/settings/words.hpp"
@@ -13,9 +15,91 @@
 namespace sidestep::config {
 namespace {
 
-constexpr std::size_t kWorldNameBytes = 64;
-constexpr std::size_t kMostWorlds = 1000;
+constexpr std::size_t kLongestName = 64;
+constexpr std::size_t kMostNames = 1000;
 constexpr std::size_t kMostFaults = 100;
+
+/// The table that an entry is in: [worlds.NAME], or one of those inside it.
+struct Section {
+  std::string name;       ///< In full.
+  std::size_t depth = 0;  ///< How many of the entry's keys name it.
+  std::vector<Setting> settings;
+  sim::Table* data = nullptr;  ///< These take any keys, if the section has them.
+  sim::Table* properties = nullptr;
+};
+
+/// The world, kind, tile, area or level that the entry's key at `depth` names. It may be new.
+template <class Named>
+Named& find_or_declare(std::vector<Named>& all, const TomlEntry& entry, std::size_t depth) {
+  const std::string name{trim(entry.keys[depth])};
+  const std::string folded = fold(name);
+  for (Named& one : all) {
+    if (fold(one.name) == folded) return one;
+  }
+  if (name.empty() || name.size() > kLongestName || all.size() == kMostNames) {
+    throw Error{entry.where, fmt::format("there may be {} {}, with names of 1 to {} bytes",
+                                         kMostNames, entry.keys[depth - 1], kLongestName)};
+  }
+  return all.emplace_back(Named{.name = name});
+}
+
+/// Whether the entry goes on to a name after the key at `depth`, such as "worlds".
+bool names_one(const TomlEntry& entry, std::size_t depth, const std::string& prefix) {
+  if (entry.keys.size() <= depth + 2 && entry.kind != TomlEntry::Kind::kEmptyTable) {
+    const std::string list = usual_spelling(entry.keys[depth]);
+    throw Error{entry.where, fmt::format("each {} needs a name and a table of its own: [{}{}.NAME]",
+                                         list.substr(0, list.size() - 1), prefix, list)};
+  }
+  return entry.keys.size() > depth + 1;
+}
+
+/// Nothing for the heading of a list alone, such as [worlds.town.kinds].
+std::optional<Section> section_in(WorldSettings& world, const TomlEntry& entry) {
+  const std::string prefix = "worlds." + world.name + '.';
+  const std::string list = entry.keys.size() > 2 ? usual_spelling(entry.keys[2]) : "";
+  const auto of_kind = [&](KindSettings& kind, const std::string& name, std::size_t depth) {
+    return Section{prefix + name, depth, kind_table(kind), &kind.data, &kind.properties};
+  };
+  if (list == "player") return of_kind(world.player, list, 3);
+  if (list != "kinds" && list != "tiles" && list != "areas" && list != "levels") {
+    return Section{"worlds." + world.name, 2, world_table(world)};
+  }
+  if (!names_one(entry, 2, prefix)) return std::nullopt;
+  if (list == "kinds") {
+    if (fold(entry.keys[3]) == "player") {
+      throw Error{entry.where, fmt::format("players are set in [{}player]", prefix)};
+    }
+    KindSettings& kind = find_or_declare(world.kinds, entry, 3);
+    return of_kind(kind, "kinds." + kind.name, 4);
+  }
+  if (list == "tiles") {
+    TileSettings& tile = find_or_declare(world.tiles, entry, 3);
+    return Section{prefix + "tiles." + tile.name, 4, tile_table(tile), nullptr, &tile.properties};
+  }
+  if (list == "areas") {
+    AreaSettings& area = find_or_declare(world.areas, entry, 3);
+    return Section{prefix + "areas." + area.name, 4, {}, nullptr, &area.properties};
+  }
+  LevelSettings& level = find_or_declare(world.levels, entry, 3);
+  return Section{prefix + "levels." + level.name, 4, level_table(level)};
+}
+
+/// Returns whether the entry was for the section's `data` or `properties`.
+bool store_plain(const Section& section, const TomlEntry& entry) {
+  const std::span rest = std::span{entry.keys}.subspan(section.depth);
+  const std::string key = usual_spelling(rest.front());
+  sim::Table* table = key == "data"         ? section.data
+                      : key == "properties" ? section.properties
+                                            : nullptr;
+  if (!table) return false;
+  if (rest.size() == 1 && entry.kind != TomlEntry::Kind::kEmptyTable) {
+    throw Error{entry.where, fmt::format("{0} is a table: write {0}.NAME = VALUE", key)};
+  }
+  if (rest.size() > 1 && !set_nested(*table, rest.subspan(1), entry.plain)) {
+    throw Error{entry.where, fmt::format("{} may nest {} deep", key, sim::kMaxValueDepth)};
+  }
+  return true;
+}
 
 class SettingsFileReader {
  public:
@@ -23,62 +107,80 @@ class SettingsFileReader {
 
   /// Throws Error if the entry has a fault.
   void apply(const TomlEntry& entry) {
-    std::vector<std::string> keys;
-    keys.reserve(entry.keys.size());
-    for (const std::string& key : entry.keys) keys.push_back(usual_spelling(key));
-    std::vector<Setting> table = settings_table(settings_);
-    WorldSettings stand_in;
-    WorldSettings* world = &stand_in;
-    std::string prefix = "worlds.NAME.";
-    if (keys.front() == "worlds") {
-      if (keys.size() <= 2 && entry.kind != TomlEntry::Kind::kEmptyTable) {
-        throw Error{entry.where, "each world needs a name and a table of its own: [worlds.NAME]"};
-      }
-      if (keys.size() == 1) return;
-      world = &world_named(entry);
-      keys[1] = world->name;
-      prefix = "worlds." + world->name + '.';
+    if (usual_spelling(entry.keys.front()) != "worlds") {
+      return store(settings_table(settings_), key_names(entry, 0), entry, "worlds.NAME.");
     }
-    for (Setting& setting : world_table(*world)) {
-      table.push_back({prefix + setting.name, std::move(setting.field)});
+    if (!names_one(entry, 0, "")) return;
+    WorldSettings& world = find_or_declare(settings_.worlds, entry, 1);
+    const std::string prefix = "worlds." + world.name + '.';
+    given_.emplace("worlds." + world.name, entry.where);
+    std::optional<Section> section = section_in(world, entry);
+    if (!section) return;
+    given_.emplace(section->name, entry.where);
+    if (entry.keys.size() == section->depth) {
+      if (entry.kind == TomlEntry::Kind::kEmptyTable) return;
+      throw Error{entry.where, fmt::format("{0} is a section: write [{0}]", section->name)};
     }
-    store(table, fmt::format("{}", fmt::join(keys, ".")), entry);
+    if (store_plain(*section, entry)) return;
+    const std::string key = key_names(entry, section->depth);
+    const std::string name = section->name + '.' + key;
+    if (section->settings.empty()) {
+      throw Error{entry.where, fmt::format("unknown setting '{}'; did you mean '{}.properties.{}'?",
+                                           name, section->name, key)};
+    }
+    std::vector<Setting> table;
+    add_under(table, section->name + '.', std::move(section->settings));
+    store(std::move(table), name, entry, prefix);
+    world.places.emplace(name.substr(prefix.size()), entry.value.where);
   }
 
   /// A map with a fault of its own counts as given.
   void require_maps(std::vector<Error>& faults) const {
+    const auto require = [&](const std::string& section, const char* what, const auto& one) {
+      if (given_.contains(section + ".map")) return;
+      faults.emplace_back(given_.at(section),
+                          fmt::format("the {} '{}' needs a map: map = \"FILE\"", what, one.name));
+    };
     for (const WorldSettings& world : settings_.worlds) {
-      if (given_.contains("worlds." + world.name + ".map")) continue;
-      faults.emplace_back(given_.at("worlds." + world.name),
-                          fmt::format("the world '{}' needs a map: map = \"FILE\"", world.name));
+      require("worlds." + world.name, "world", world);
+      for (const LevelSettings& level : world.levels) {
+        require("worlds." + world.name + ".levels." + level.name, "level", level);
+      }
     }
   }
 
  private:
-  WorldSettings& world_named(const TomlEntry& entry) {
-    const std::string name{trim(entry.keys[1])};
-    const std::string folded = fold(name);
-    for (WorldSettings& world : settings_.worlds) {
-      if (fold(world.name) == folded) return world;
-    }
-    if (name.empty() || name.size() > kWorldNameBytes || settings_.worlds.size() == kMostWorlds) {
-      throw Error{entry.where, fmt::format("there may be {} worlds, with names of 1 to {} bytes",
-                                           kMostWorlds, kWorldNameBytes)};
-    }
-    given_.emplace("worlds." + name, entry.where);
-    return settings_.worlds.emplace_back(WorldSettings{.name = name});
+  static std::string key_names(const TomlEntry& entry, std::size_t first) {
+    return usual_spelling(fmt::to_string(fmt::join(std::span{entry.keys}.subspan(first), ".")));
   }
 
-  void store(const std::vector<Setting>& table, const std::string& name, const TomlEntry& entry) {
+  /// Adds every other setting, in stand-ins, so that one in the wrong section gets a hint.
+  static void add_stand_ins(std::vector<Setting>& table, Settings& settings,
+                            const std::string& world_prefix) {
+    add_under(table, "", settings_table(settings));
+    WorldSettings& world = settings.worlds.emplace_back();
+    add_under(table, world_prefix, world_table(world));
+    add_under(table, world_prefix + "player.", kind_table(world.player));
+    add_under(table, world_prefix + "tiles.NAME.", tile_table(world.tiles.emplace_back()));
+  }
+
+  void store(std::vector<Setting> table, const std::string& name, const TomlEntry& entry,
+             const std::string& world_prefix) {
     const Setting* setting = find_setting(table, name);
-    if (!setting) return reject_unless_section(table, name, entry);
+    if (!setting) {
+      Settings stand_in;
+      add_stand_ins(table, stand_in, world_prefix);
+      return reject_unless_section(table, name, entry);
+    }
     const auto* secret = std::get_if<SecretField>(&setting->field);
     const std::string claim = secret && secret->from_file ? name.substr(0, name.rfind('_')) : name;
     if (const auto [first, is_new] = given_.emplace(claim, entry.where); !is_new) {
       throw Error{entry.where,
                   fmt::format("{} is already set on line {}", claim, first->second.line)};
     }
-    if (entry.kind == TomlEntry::Kind::kEmptyTable || entry.kind == TomlEntry::Kind::kNestedList) {
+    if (entry.kind == TomlEntry::Kind::kEmptyTable ||
+        (entry.kind == TomlEntry::Kind::kNestedList &&
+         !std::holds_alternative<BoxesField>(setting->field))) {
       throw Error{entry.where, name + " cannot hold a table, or a list of lists"};
     }
     // As a number, 1.50 or 0x10 would not stay as it was typed.

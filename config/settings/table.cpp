@@ -10,8 +10,6 @@ namespace {
 
 using Tidied = std::optional<std::string>;
 
-constexpr TextForm kAnyText{"text", [](std::string_view text) { return Tidied{text}; }};
-
 constexpr TextForm kHostForm{
     "an address or a host name, with no port", [](std::string_view text) -> Tidied {
       const std::optional<HostPort> place = parse_host_port(text);
@@ -59,16 +57,13 @@ constexpr double kMillion = 1e6;
 constexpr double kGibibyte = 1 << 30;
 constexpr double kSecondsInADay = 86400;
 
-template <class Number>
-NumberField<Number> between(Number& value, double least, double most) {
-  return {&value, least, most};
-}
-
-/// `names` are in the order of the enumerators.
-template <class Enum>
-ChoiceField one_of(Enum& value, std::vector<std::string_view> names) {
-  return {std::move(names), static_cast<std::size_t>(value),
-          [&value](std::size_t index) { value = static_cast<Enum>(index); }};
+std::vector<Setting> member_tables(WorldSettings& world) {
+  std::vector<Setting> table;
+  add_under(table, "player.", kind_table(world.player));
+  for (auto& kind : world.kinds) add_under(table, "kinds." + kind.name + '.', kind_table(kind));
+  for (auto& tile : world.tiles) add_under(table, "tiles." + tile.name + '.', tile_table(tile));
+  for (auto& one : world.levels) add_under(table, "levels." + one.name + '.', level_table(one));
+  return table;
 }
 
 }  // namespace
@@ -127,7 +122,6 @@ std::vector<Setting> settings_table(Settings& settings) {
 }
 
 std::vector<Setting> world_table(WorldSettings& world) {
-  PlayerSettings& player = world.player;
   return {
       {"kind", one_of(world.kind, {"top-down"})},
       {"map", &world.map},
@@ -138,22 +132,29 @@ std::vector<Setting> world_table(WorldSettings& world) {
       {"max_players", between(world.max_players, 1, kMillion)},
       {"max_spectators", between(world.max_spectators, 0, kMillion)},
       {"view", SizeField{&world.view, 1, 32768}},
-      {"player.size", SizeField{&player.size, 0, 4096}},
-      {"player.speed", between(player.speed, 0, 100000)},
-      {"player.lips", between(player.lips, -1, 4096)},
-      {"player.solid", &player.solid},
-      {"player.edge_slide", &player.edge_slide},
+      {"tile_movers", &world.tile_movers},
+  };
+}
+
+std::vector<Setting> level_table(LevelSettings& level) {
+  return {
+      {"map", &level.map},
+      {"solid", ListField{&level.solid, kAnyText}},
+      {"level", TextField{&level.level, kAnyText}},
   };
 }
 
 std::vector<Setting> full_table(Settings& settings) {
   std::vector<Setting> table = settings_table(settings);
   for (WorldSettings& world : settings.worlds) {
-    for (Setting& setting : world_table(world)) {
-      table.push_back({"worlds." + world.name + '.' + setting.name, std::move(setting.field)});
-    }
+    add_under(table, "worlds." + world.name + '.', world_table(world));
+    add_under(table, "worlds." + world.name + '.', member_tables(world));
   }
   return table;
+}
+
+void add_under(std::vector<Setting>& table, const std::string& prefix, std::vector<Setting> more) {
+  for (Setting& setting : more) table.push_back({prefix + setting.name, std::move(setting.field)});
 }
 
 const Setting* find_setting(const std::vector<Setting>& table, std::string_view name) {

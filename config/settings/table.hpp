@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string_view>
 #include <vector>
 
@@ -8,16 +9,25 @@
 
 namespace sidestep::config {
 
-// Every setting is declared once, in table.cpp. A table points into the value that it was made for.
+// Every setting is declared once, in table.cpp or kind_table.cpp. A table points into the value
+// that it was made for.
 
 /// Everything outside [worlds].
 std::vector<Setting> settings_table(Settings& settings);
 
-/// Everything inside [worlds.NAME].
+/// What [worlds.NAME] holds itself, and what the tables inside it do.
 std::vector<Setting> world_table(WorldSettings& world);
+std::vector<Setting> kind_table(KindSettings& kind);
+std::vector<Setting> tile_table(TileSettings& tile);
+std::vector<Setting> level_table(LevelSettings& level);
 
-/// Both of those, with each world's settings under their full names.
+/// All of those, under their full names.
 std::vector<Setting> full_table(Settings& settings);
+
+void add_under(std::vector<Setting>& table, const std::string& prefix, std::vector<Setting> more);
+
+/// The settings' words for headings, in the order of `sim::Heading`.
+inline constexpr std::array<std::string_view, 4> kHeadingNames{"north", "south", "east", "west"};
 
 /// Null if there is none. `name` is in its usual spelling.
 const Setting* find_setting(const std::vector<Setting>& table, std::string_view name);

@@ -104,6 +104,21 @@ std::string scalar_text(const toml::node& node) {
   return text.str();
 }
 
+sim::Value plain_value(const toml::node& node) {
+  if (const auto* truth = node.as_boolean()) return truth->get();
+  if (const auto* whole = node.as_integer()) return whole->get();
+  if (const auto* real = node.as_floating_point()) return sim::Real::from(real->get());
+  sim::Table members;
+  if (const toml::table* table = node.as_table()) {
+    for (const auto& [key, child] : *table) members.set(key.str(), plain_value(child));
+  } else if (const toml::array* list = node.as_array()) {
+    for (const toml::node& item : *list) members.set(members.length() + 1, plain_value(item));
+  } else {
+    return scalar_text(node);
+  }
+  return members;
+}
+
 void collect_entries(const toml::node& node, TomlEntry entry, std::vector<TomlEntry>& entries) {
   constexpr std::size_t kDeeperThanAnySetting = 8;
   const std::filesystem::path& file = entry.value.holder;
@@ -123,12 +138,13 @@ void collect_entries(const toml::node& node, TomlEntry entry, std::vector<TomlEn
     entry.value.is_list = true;
     for (const toml::node& item : *list) {
       if (!item.is_value()) entry.kind = TomlEntry::Kind::kNestedList;
-      if (item.is_value()) entry.value.items.push_back(scalar_text(item));
+      entry.value.items.push_back(scalar_text(item));
     }
   } else {
     entry.kind = node.is_string() ? TomlEntry::Kind::kText : TomlEntry::Kind::kOtherValue;
     entry.value.items = {scalar_text(node)};
   }
+  entry.plain = plain_value(node);
   if (!entry.keys.empty()) entries.push_back(std::move(entry));
 }
 

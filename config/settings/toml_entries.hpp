@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "config/settings/setting.hpp"
+#include "sim/core/value.hpp"
 
 namespace sidestep::config {
 
@@ -16,6 +17,7 @@ struct TomlEntry {
   SourcePosition where;           ///< Of the last key.
   Kind kind = Kind::kText;
   GivenValue value;
+  sim::Value plain;  ///< With its types, for a game's own data. Lists count from 1.
 };
 
 /// The file's entries, in its order. Throws Error if it cannot be read or is not TOML.

@@ -110,10 +110,11 @@ class DmmParser {
     if (!take("{")) return atom;
     while (!take("}")) {
       const Place where = here();
-      budget_.spend(192, where);
-      const std::string_view name = read_word("a variable's name or '}'");
+      const std::string name{read_word("a variable's name or '}'")};
+      budget_.spend(256 + 2 * name.size(), where);
       expect("=");
-      atom.variables[fold(name)] = {read_value(), where};
+      const bool is_text = peek() == '"';
+      atom.variables[fold(name)] = {read_value(), where, name, is_text};
       take(";");
     }
     return atom;

@@ -18,11 +18,28 @@ bool is_under(const DmmAtom& atom, std::string_view root) {
          (atom.path.size() == root.size() || atom.path[root.size()] == '/');
 }
 
-/// Of several turfs the last is the real one. Null if the entry leaves the turf as it is.
-const DmmAtom* turf_of(const DmmEntry& entry) {
-  const auto turf = std::find_if(entry.rbegin(), entry.rend(),
-                                 [](const DmmAtom& atom) { return is_under(atom, "/turf"); });
-  return turf == entry.rend() || turf->path == "/turf/template_noop" ? nullptr : &*turf;
+/// Of several turfs or areas the last is the real one. Null if the entry leaves what is there.
+const DmmAtom* last_under(const DmmEntry& entry, const std::string& root) {
+  const auto last = std::find_if(entry.rbegin(), entry.rend(),
+                                 [&](const DmmAtom& atom) { return is_under(atom, root); });
+  return last == entry.rend() || last->path == root + "/template_noop" ? nullptr : &*last;
+}
+
+/// Gives an object's `dir` and `density` our names too.
+void translate(Properties& variables) {
+  constexpr std::pair<std::string_view, std::string_view> kFacings[] = {
+      {"1", "north"},     {"2", "south"},     {"4", "east"},      {"8", "west"},
+      {"5", "northeast"}, {"6", "southeast"}, {"9", "northwest"}, {"10", "southwest"}};
+  if (const auto dir = variables.find("dir"); dir != variables.end()) {
+    for (const auto& [number, name] : kFacings) {
+      if (dir->second.value != number) continue;
+      variables.emplace("facing", Property{name, dir->second.where, "facing"});
+    }
+  }
+  if (const auto density = variables.find("density"); density != variables.end()) {
+    const Property& said = density->second;
+    variables.emplace("solid", Property{said.is_true() ? "true" : "false", said.where, "solid"});
+  }
 }
 
 std::optional<double> number_of(const DmmAtom& atom, std::string_view name) {
@@ -52,18 +69,20 @@ class DmmLevel {
       : dmm_{dmm},
         cells_{cells},
         loading_{loading},
-        builder_{loading, {where, kDmmTile, cells, cells}, no_objects_},
-        has_turf_(cells.count()) {}
+        builder_{loading, {where, kDmmTile, cells, cells}},
+        has_turf_(cells.count()),
+        has_area_(cells.count()) {}
 
   Level build(const std::vector<const DmmBlock*>& blocks, int z) && {
     // A later block's turf replaces an earlier one's, so the first that is met here stays.
     std::for_each(blocks.rbegin(), blocks.rend(), [&](const DmmBlock* block) { paint(*block); });
-    return std::move(builder_).finish("z" + std::to_string(z));
+    return std::move(builder_).finish("z" + std::to_string(z), {}, {});
   }
 
  private:
   struct Brushes {
     std::optional<Brush> turf;
+    std::optional<Brush> area;
     std::vector<Brush> things;
   };
 
@@ -73,15 +92,19 @@ class DmmLevel {
     for (int row = top; row < top + block.rows; ++row) {
       for (int column = block.x - 1; column < block.x - 1 + block.columns; ++column) {
         const Brushes& brushes = brushes_for(*next++);
-        auto has_turf = has_turf_[cells_.index_of({column, row})];
-        if (brushes.turf && !has_turf) {
-          builder_.paint(*brushes.turf, {column, row});
-          has_turf = true;
-        }
+        paint_once(brushes.turf, has_turf_, {column, row});
+        paint_once(brushes.area, has_area_, {column, row});
         loading_.budget.spend(4 * brushes.things.size(), block.where);
         for (const Brush& thing : brushes.things) builder_.paint(thing, {column, row});
       }
     }
+  }
+
+  void paint_once(const std::optional<Brush>& brush, std::vector<bool>& painted, sim::Cell cell) {
+    auto is_painted = painted[cells_.index_of(cell)];
+    if (!brush || is_painted) return;
+    builder_.paint(*brush, cell);
+    is_painted = true;
   }
 
   const Brushes& brushes_for(std::uint32_t index) {
@@ -90,13 +113,17 @@ class DmmLevel {
     if (!is_new) return brushes;
     const DmmEntry& entry = dmm_.dictionary[index];
     loading_.budget.spend(64 + 16 * entry.size(), {dmm_.blocks[0].where.source});
-    if (const DmmAtom* turf = turf_of(entry)) {
+    if (const DmmAtom* turf = last_under(entry, "/turf")) {
       brushes.turf = brush_for(*turf, Feature::Sort::kTurf, rectangle({}, to_vec(kDmmTile)));
+    }
+    if (const DmmAtom* area = last_under(entry, "/area")) {
+      brushes.area = builder_.brush_for(
+          feature_of(*area, Feature::Sort::kArea, rectangle({}, to_vec(kDmmTile))), false);
     }
     for (const DmmAtom& atom : entry) {
       if (is_under(atom, "/turf") || is_under(atom, "/area")) continue;
       Brush brush = brush_for(atom, Feature::Sort::kAtom, bounds_of(atom));
-      if (brush.is_solid_object || brush.spawn || !brush.strokes.empty()) {
+      if (!brush.is_idle) {
         brushes.things.push_back(std::move(brush));
       } else if (!atom.variables.contains("density")) {
         loading_.warnings.add(atom.where,
@@ -107,9 +134,19 @@ class DmmLevel {
     return brushes;
   }
 
-  Brush brush_for(const DmmAtom& atom, Feature::Sort sort, Figure area) {
+  Feature feature_of(const DmmAtom& atom, Feature::Sort sort, Figure area) {
     Feature feature{.sort = sort, .where = atom.where, .type = atom.path, .area = std::move(area)};
     inherit(feature.properties, atom.variables, loading_.budget, atom.where);
+    if (sort != Feature::Sort::kAtom) return feature;
+    translate(feature.properties);
+    if (const auto tag = atom.variables.find("tag"); tag != atom.variables.end()) {
+      feature.name = tag->second.value;
+    }
+    return feature;
+  }
+
+  Brush brush_for(const DmmAtom& atom, Feature::Sort sort, Figure area) {
+    const Feature feature = feature_of(atom, sort, std::move(area));
     const bool is_selected = loading_.rules.selects(feature);
     const bool has_density = atom.variables.contains("density");
     return builder_.brush_for(feature,
@@ -119,9 +156,9 @@ class DmmLevel {
   const Dmm& dmm_;
   CellRange cells_;
   Loading& loading_;
-  std::vector<Feature> no_objects_;
   LevelBuilder builder_;
   std::vector<bool> has_turf_;
+  std::vector<bool> has_area_;
   std::unordered_map<std::uint32_t, Brushes> brushes_;
 };
 

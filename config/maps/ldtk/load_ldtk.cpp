@@ -2,6 +2,7 @@
 #include <deque>
 #include <limits>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "config/files/unicode.hpp"
@@ -41,6 +42,28 @@ void try_layer_convention(const Node& definition, SolidRules& rules) {
   rules.try_conventions({"layer:" + name}, "by convention, a layer of that name is solid");
 }
 
+/// A reference to an entity is its id. A point or a list has a property for each of its parts.
+void add_field(Properties& properties, const std::string& name, const Node& field,
+               const Place& where, Budget& budget) {
+  const Node value = field["entityIid"] ? field["entityIid"] : field;
+  if (!value) return;
+  const auto add = [&](const std::string& path, std::string_view text) {
+    budget.spend(256 + 2 * path.size(), where);
+    properties[fold(path)] = {text, where, path, value.is_quoted()};
+  };
+  add(name, value.text());
+  int count = 0;
+  if (value.is_list() && !value.text().empty()) {
+    for (const auto number : std::views::split(value.text(), ',')) {
+      add(name + '.' + std::to_string(++count), {number.begin(), number.end()});
+    }
+  }
+  for (const Node& part : value.children()) {
+    const std::string step = value.is_list() ? std::to_string(++count) : std::string{part.name()};
+    add_field(properties, name + '.' + step, part, where, budget);
+  }
+}
+
 Feature read_entity(const Node& node, const Layer& layer, Budget& budget) {
   if (!node["px"] && node["x"]) refuse_old_project(node);
   budget.spend(384, node.place());
@@ -54,11 +77,9 @@ Feature read_entity(const Node& node, const Layer& layer, Budget& budget) {
                  .type = node["__identifier"].text(),
                  .area = rectangle(corner + layer.offset, size)};
   for (const Node& field : node["fieldInstances"].children()) {
-    const Node value = field["__value"];
-    const std::string name = fold(field["__identifier"].text());
-    entity.properties[name] = {(value["entityIid"] ? value["entityIid"] : value).text(),
-                               field.place()};
-    if (name == "name") entity.name = value.text();
+    const std::string name{trim(field["__identifier"].text())};
+    add_field(entity.properties, name, field["__value"], field.place(), budget);
+    if (fold(name) == "name") entity.name = field["__value"].text();
   }
   return entity;
 }
@@ -111,16 +132,15 @@ class LdtkProject {
   /// The project's own grid, unless all the walls are on layers that have another.
   [[nodiscard]] int choose_tile_size() const {
     const int usual = root_["defaultGridSize"].int_or(16, 1, kLargestTile);
-    SolidRules trial = loading_.rules;
     int finest = kMost;
     for (const Node& definition : root_["defs"]["layers"].children()) {
       const Layer layer = named_layer(definition["identifier"], {});
       const int size = definition["gridSize"].int_or(usual, 1, kLargestTile);
       for (const Node& value : definition["intGridValues"].children()) {
-        if (!trial.selects({.sort = Feature::Sort::kIntGridValue,
-                            .layer = &layer,
-                            .id = value["value"].text(),
-                            .type = value["identifier"].text()})) {
+        if (!loading_.rules.would_select({.sort = Feature::Sort::kIntGridValue,
+                                          .layer = &layer,
+                                          .id = value["value"].text(),
+                                          .type = value["identifier"].text()})) {
           continue;
         }
         if (size == usual) return usual;
@@ -173,9 +193,22 @@ class LdtkProject {
         entities.push_back(read_entity(entity, layer, loading_.budget));
       }
     }
-    LevelBuilder builder{loading_, extent, entities};
+    LevelBuilder builder{loading_, extent};
     for (const IntGrid& grid : grids) paint(builder, grid);
-    return std::move(builder).finish(std::string{level["identifier"].text()});
+    return std::move(builder).finish(std::string{level["identifier"].text()}, entities,
+                                     named_values(level));
+  }
+
+  std::vector<Feature> named_values(const Node& level) {
+    loading_.budget.spend(256 * names_.size(), level.place());
+    std::vector<Feature> tiles;
+    for (const auto& [key, name] : names_) {
+      tiles.push_back({.sort = Feature::Sort::kIntGridValue,
+                       .where = level.place(),
+                       .type = name,
+                       .area = rectangle({}, to_vec({tile_size_, tile_size_}))});
+    }
+    return tiles;
   }
 
   /// Where one of a layer's columns or rows starts: in which of the level's, and how far into it.

@@ -21,7 +21,7 @@ struct Layer {
 
 /// A tile or an object of any format, as the rules and the level builder see it.
 struct Feature {
-  enum class Sort { kTile, kIntGridValue, kTurf, kObject, kTileObject, kAtom };
+  enum class Sort { kTile, kIntGridValue, kTurf, kObject, kTileObject, kAtom, kArea };
 
   Sort sort = Sort::kObject;
   Place where;
@@ -38,6 +38,8 @@ struct Feature {
   [[nodiscard]] bool is_object() const {
     return sort == Sort::kObject || sort == Sort::kTileObject;
   }
+  /// Whether it stands on the ground, and is not the ground itself.
+  [[nodiscard]] bool is_thing() const { return is_object() || sort == Sort::kAtom; }
 };
 
 }  // namespace sidestep::config

@@ -7,6 +7,8 @@
 #include <map>
 #include <utility>
 
+#include "config/files/unicode.hpp"
+#include "config/maps/level/markers.hpp"
 #include "config/maps/raster/cut.hpp"
 
 namespace sidestep::config {
@@ -30,13 +32,8 @@ const Figure& solid_figure(const Feature& feature) {
 
 }  // namespace
 
-LevelBuilder::LevelBuilder(Loading& loading, const LevelGrid& grid,
-                           const std::vector<Feature>& objects)
-    : loading_{loading},
-      where_{grid.where},
-      objects_{objects},
-      palette_{loading.budget},
-      behaviours_{objects, grid.tile, loading.warnings} {
+LevelBuilder::LevelBuilder(Loading& loading, const LevelGrid& grid)
+    : loading_{loading}, where_{grid.where}, palette_{loading.budget} {
   loading.budget.check_cells(grid.file_cells.columns, grid.file_cells.rows, where_);
   loading.budget.spend_cells(grid.cells.columns, grid.cells.rows, where_);
   loading.budget.spend(2048 + grid.file_cells.count() / 8, where_);
@@ -58,30 +55,61 @@ Brush LevelBuilder::brush_for(const Feature& feature, bool is_solid) {
 }
 
 Brush LevelBuilder::make_brush(const Feature& feature, bool is_solid, const sim::Box& clip) {
-  const bool is_thing = feature.is_object() || feature.sort == Feature::Sort::kAtom;
   Brush brush{.where = feature.where,
-              .is_solid_tile = is_solid && !is_thing,
-              .is_solid_object = is_solid && is_thing};
-  if (is_spawn(feature)) brush.spawn = pixel_at(extent_of(feature.area).centre());
-
-  sim::TileKind kind = behaviours_.read(feature.properties);
-  if (const auto* teleport = std::get_if<sim::Teleport>(&kind.behaviour)) {
-    arrivals_.push_back({feature.where, teleport->to});
+              .is_solid_tile = is_solid && !feature.is_thing(),
+              .is_solid_object = is_solid && feature.is_thing()};
+  Catalogue& catalogue = loading_.catalogue;
+  if (feature.is_thing() && !(feature.id.empty() && feature.name.empty())) {
+    brush.mark = {feature.id, trim(feature.name), rounded_box(feature.area)};
   }
-  if (kind != sim::TileKind{} || (!is_thing && !is_solid && !feature.type.empty())) {
-    kind.name = feature.type;
-    add_under(brush, feature.area, palette_.intern(kind, nullptr, feature.where), clip);
+  if (const sim::AreaId area = catalogue.area_for(feature, loading_.warnings); area != 0) {
+    brush.area_strokes = strokes_under(feature, area, clip);
+  }
+  if (auto thing = catalogue.thing_for(feature, is_solid, loading_.budget, loading_.warnings)) {
+    brush.thing = std::make_shared<const Thing>(std::move(*thing));
+  } else if (feature.sort != Feature::Sort::kArea) {
+    if (is_spawn(feature)) brush.spawn = pixel_at(extent_of(feature.area).centre());
+    add_ground(brush, feature, is_solid, clip);
+  }
+  brush.is_idle = brush.strokes.empty() && brush.area_strokes.empty() && !brush.spawn &&
+                  !brush.mark && !brush.thing && !brush.is_solid_object;
+  return brush;
+}
+
+void LevelBuilder::add_ground(Brush& brush, const Feature& feature, bool is_solid,
+                              const sim::Box& clip) {
+  auto [kind, is_said_solid, teleport, is_declared] =
+      loading_.catalogue.ground_for(feature, map_.tile, loading_.budget, loading_.warnings);
+  is_solid = is_said_solid.value_or(is_solid);
+  brush.is_solid_tile = is_solid && !feature.is_thing();
+  brush.is_solid_object = is_solid && feature.is_thing();
+  if (is_solid && !kind.name.empty()) solid_classes_.insert(fold(kind.name));
+  if (!teleport.empty()) {
+    const auto [link, is_new] = links_by_target_.try_emplace(teleport, draft_.links.size());
+    if (is_new) draft_.links.push_back({feature.where, teleport});
+    kind.behaviour = sim::Teleport{{link->second, 0}};
+  }
+  const sim::TileKind inert{.name = kind.name,
+                            .layers = kind.layers,
+                            .no_way_round = kind.no_way_round,
+                            .properties = kind.properties};
+  const bool is_of_note = is_declared || (!feature.is_thing() && inert != sim::TileKind{});
+  if (kind != inert || (is_of_note && !is_solid)) {
+    brush.strokes = strokes_under(feature, palette_.intern(kind, nullptr, brush.where), clip);
   }
   if (is_platform(feature, loading_.rules.selects_its_object_layer(feature))) {
     add_platform(brush, feature, clip);
   } else if (is_solid) {
-    add_solid(brush, feature, clip);
+    add_solid(brush, feature, inert, clip);
+  } else if (feature.is_object() && brush.strokes.empty() && !brush.spawn &&
+             brush.area_strokes.empty()) {
+    loading_.catalogue.warn_of_slip(feature, loading_.budget, loading_.warnings);
   }
-  return brush;
 }
 
-void LevelBuilder::add_solid(Brush& brush, const Feature& feature, const sim::Box& clip) {
-  const sim::TileKind kind{.name = std::string{feature.type}, .solid = true};
+void LevelBuilder::add_solid(Brush& brush, const Feature& feature, sim::TileKind kind,
+                             const sim::Box& clip) {
+  kind.solid = true;
   const Figure& figure = solid_figure(feature);
   const std::size_t strokes_before = brush.strokes.size();
   cut_into_cells(figure, clip, map_.tile, loading_.budget, brush.where, [&](const Cover& cover) {
@@ -117,16 +145,36 @@ void LevelBuilder::add_platform(Brush& brush, const Feature& feature, const sim:
   for (const auto& [column, row] : top_rows) brush.strokes.push_back({{column, row}, 1, id});
 }
 
-/// On the cells whose middles are in `area`; if there are none, on the one that has its middle.
-void LevelBuilder::add_under(Brush& brush, const Figure& area, sim::TileKindId kind,
-                             const sim::Box& clip) {
+/// On the cells whose middles are in its area; if there are none, on the one that has its middle.
+std::vector<Brush::Stroke> LevelBuilder::strokes_under(const Feature& feature, sim::TileKindId kind,
+                                                       const sim::Box& clip) {
   const sim::Box middle = sim::box_at({map_.tile.width / 2, map_.tile.height / 2}, {1, 1});
-  cut_into_cells(area, clip, map_.tile, loading_.budget, brush.where, [&](const Cover& cover) {
-    if (cover.part && cover.part->count(middle) == 0) return;
-    brush.strokes.push_back({cover.first, cover.length, kind});
-  });
-  if (!brush.strokes.empty()) return;
-  brush.strokes.push_back({sim::cell_of(pixel_at(extent_of(area).centre()), map_.tile), 1, kind});
+  std::vector<Brush::Stroke> strokes;
+  cut_into_cells(feature.area, clip, map_.tile, loading_.budget, feature.where,
+                 [&](const Cover& cover) {
+                   if (cover.part && cover.part->count(middle) == 0) return;
+                   strokes.push_back({cover.first, cover.length, kind});
+                 });
+  if (!strokes.empty()) return strokes;
+  return {{sim::cell_of(pixel_at(extent_of(feature.area).centre()), map_.tile), 1, kind}};
+}
+
+/// Calls `visit(index, kind)` for each cell of the map that the strokes reach from `cell`.
+template <class Visit>
+void LevelBuilder::for_each_cell(const std::vector<Brush::Stroke>& strokes, sim::Cell cell,
+                                 const Place& where, Visit visit) {
+  // The first stroke's first cell was paid for with the tile itself.
+  if (strokes.size() > 1) loading_.budget.spend(4 * (strokes.size() - 1), where);
+  for (const auto& [first, length, kind] : strokes) {
+    const std::int64_t row = std::int64_t{cell.row} + first.row - map_.first.row;
+    const std::int64_t start = std::int64_t{cell.column} + first.column - map_.first.column;
+    if (row < 0 || row >= map_.rows) continue;
+    if (length > 1) loading_.budget.spend(length, where);
+    const std::int64_t end = std::min<std::int64_t>(start + length, map_.columns);
+    for (std::int64_t column = std::max<std::int64_t>(start, 0); column < end; ++column) {
+      visit(row * map_.columns + column, kind);
+    }
+  }
 }
 
 void LevelBuilder::apply(const Brush& brush, sim::Cell cell) {
@@ -134,54 +182,87 @@ void LevelBuilder::apply(const Brush& brush, sim::Cell cell) {
     loading_.budget.spend(1, brush.where);
     ++level_.solid_objects;
   }
+  if (brush.spawn || brush.mark || brush.thing) place_marks(brush, cell);
+  for_each_cell(brush.strokes, cell, brush.where, [&](std::size_t at, sim::TileKindId kind) {
+    map_.cells[at] = palette_.stack(map_.cells[at], kind, brush.where);
+  });
+  if (brush.area_strokes.empty()) return;
+  if (map_.areas.empty()) {
+    loading_.budget.spend(sizeof(sim::AreaId) * map_.cells.size(), brush.where);
+    map_.areas.resize(map_.cells.size());
+  }
+  for_each_cell(brush.area_strokes, cell, brush.where, [&](std::size_t at, sim::TileKindId area) {
+    map_.areas[at] = static_cast<sim::AreaId>(area);
+  });
+}
+
+void LevelBuilder::place_marks(const Brush& brush, sim::Cell cell) {
+  const Vec corner{1.0 * cell.column * map_.tile.width, 1.0 * cell.row * map_.tile.height};
+  const auto moved = [&](int x, int y) { return pixel_at(corner + Vec{1.0 * x, 1.0 * y}); };
+  const auto moved_box = [&](const sim::Box& box) {
+    const sim::Point least = moved(box.left, box.top);
+    const sim::Point most = moved(box.right, box.bottom);
+    return sim::Box{least.x, least.y, most.x, most.y};
+  };
   if (brush.spawn) {
     loading_.budget.spend(1024, brush.where);
-    const Vec corner{1.0 * cell.column * map_.tile.width, 1.0 * cell.row * map_.tile.height};
-    spawns_.push_back(
-        {brush.where, pixel_at(corner + Vec{1.0 * brush.spawn->x, 1.0 * brush.spawn->y})});
+    spawns_.push_back({brush.where, moved(brush.spawn->x, brush.spawn->y)});
   }
-  // The first stroke's first cell was paid for with the tile itself.
-  if (brush.strokes.size() > 1) loading_.budget.spend(4 * (brush.strokes.size() - 1), brush.where);
-  for (const auto& [first, length, kind] : brush.strokes) {
-    const std::int64_t row = std::int64_t{cell.row} + first.row - map_.first.row;
-    const std::int64_t start = std::int64_t{cell.column} + first.column - map_.first.column;
-    if (row < 0 || row >= map_.rows) continue;
-    if (length > 1) loading_.budget.spend(length, brush.where);
-    const std::int64_t end = std::min<std::int64_t>(start + length, map_.columns);
-    for (std::int64_t column = std::max<std::int64_t>(start, 0); column < end; ++column) {
-      sim::TileKindId& under = map_.cells[row * map_.columns + column];
-      under = palette_.stack(under, kind, brush.where);
-    }
+  if (brush.mark) {
+    loading_.budget.spend(256 + 4 * brush.mark->name.size(), brush.where);
+    draft_.marks.push_back({brush.mark->id, brush.mark->name, moved_box(brush.mark->box)});
+  }
+  if (brush.thing) {
+    const sim::Placement& placement = brush.thing->placement;
+    loading_.budget.spend(512 + placement.data.weight() + placement.properties.weight(),
+                          brush.where);
+    draft_.things.push_back({brush.where, moved_box(brush.thing->box), placement});
   }
 }
 
-void LevelBuilder::check_marks() {
-  const auto fault_of = [&](sim::Point pixel) -> std::string {
-    if (!map_.contains(sim::cell_of(pixel, map_.tile))) return "outside the map";
-    return map_.hits_wall(sim::box_at(pixel, {1, 1})) ? "inside a wall" : "";
-  };
-  for (const auto& [where, pixel] : spawns_) {
-    if (const std::string fault = fault_of(pixel); !fault.empty()) {
-      loading_.warnings.add(where, "ignored a spawn point that is " + fault);
-    } else {
-      map_.spawns.push_back(pixel);
-    }
+/// Each class is solid if the rules would select it, or if they did wherever the map uses it.
+std::vector<sim::TileKindId> LevelBuilder::named_kinds(std::vector<Feature> tiles) {
+  const Layer no_layer;
+  for (const TileSettings& tile : loading_.catalogue.world().tiles) {
+    tiles.push_back({.sort = Feature::Sort::kTile,
+                     .where = {where_.source},
+                     .type = tile.name,
+                     .area = rectangle({}, to_vec(map_.tile))});
   }
-  for (const auto& [where, pixel] : arrivals_) {
-    if (const std::string fault = fault_of(pixel); !fault.empty()) {
-      loading_.warnings.add(where, "this teleporter leads to a place " + fault);
+  std::set<std::string> names;
+  std::vector<sim::TileKindId> kinds;
+  for (Feature& tile : tiles) {
+    const std::string name = fold(tile.type);
+    if (name.empty() || !names.insert(name).second) continue;
+    loading_.budget.spend(768, tile.where);
+    tile.layer = &no_layer;
+    Brush brush{.where = tile.where};
+    add_ground(brush, tile, solid_classes_.contains(name) || loading_.rules.would_select(tile),
+               sim::box_of({0, 0}, map_.tile));
+    sim::TileKindId kind = 0;
+    for (const Brush::Stroke& stroke : brush.strokes) {
+      if (stroke.first == sim::Cell{}) kind = palette_.stack(kind, stroke.kind, tile.where);
     }
+    kinds.push_back(kind);
   }
+  return kinds;
 }
 
-Level LevelBuilder::finish(std::string name) && {
-  for (const Feature& object : objects_) {
+Level LevelBuilder::finish(std::string name, const std::vector<Feature>& objects,
+                           std::vector<Feature> tiles) && {
+  for (const Feature& object : objects) {
     const bool is_solid = loading_.rules.selects(object);
-    if (!is_solid) loading_.rules.warn_if_passed_over(object, loading_.warnings);
-    paint(make_brush(object, is_solid, map_.bounds()), {0, 0});
+    const Brush brush = make_brush(object, is_solid, map_.bounds());
+    if (!is_solid && !brush.thing) loading_.rules.warn_if_passed_over(object, loading_.warnings);
+    paint(brush, {0, 0});
   }
-  std::move(palette_).move_into(map_);
-  check_marks();
+  const std::vector<sim::TileKindId> named = named_kinds(std::move(tiles));
+  std::move(palette_).move_into(map_, named);
+  for (const auto& [where, pixel] : spawns_) {
+    const std::string fault = fault_of_place(map_, pixel);
+    if (fault.empty()) map_.spawns.push_back(pixel);
+    if (!fault.empty()) loading_.warnings.add(where, "ignored a spawn point that is " + fault);
+  }
   const bool is_all_wall = std::ranges::all_of(map_.cells, [&](sim::TileKindId id) {
     return map_.kinds[id].solid && !map_.kinds[id].shape;
   });
@@ -190,7 +271,7 @@ Level LevelBuilder::finish(std::string name) && {
                           "all of level " + quote(name) + " is solid, so nobody can stand in it");
   }
   level_.name = std::move(name);
-  level_.map = std::make_shared<const sim::TileMap>(std::move(map_));
+  loading_.drafts.push_back(std::move(draft_));
   return std::move(level_);
 }
 

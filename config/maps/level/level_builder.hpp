@@ -2,12 +2,14 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
-#include "config/maps/level/markers.hpp"
 #include "config/maps/level/palette.hpp"
 #include "config/maps/load_map.hpp"
 #include "config/maps/loading.hpp"
@@ -25,9 +27,13 @@ struct Brush {
 
   Place where;
   std::vector<Stroke> strokes;
+  std::vector<Stroke> area_strokes;  ///< Each `kind` is an AreaId.
   std::optional<sim::Point> spawn;
+  std::optional<Mark> mark;
+  std::shared_ptr<const Thing> thing;
   bool is_solid_tile = false;
   bool is_solid_object = false;
+  bool is_idle = true;  ///< It has nothing for `apply` to do.
 };
 
 /// The brushes of one layer, by whatever number tells its tiles apart.
@@ -62,8 +68,8 @@ struct LevelGrid {
 /// Paints the tiles and objects of any format into a `sim::TileMap`.
 class LevelBuilder {
  public:
-  /// `objects` must outlive it. Throws Error if the grid is past the limits.
-  LevelBuilder(Loading& loading, const LevelGrid& grid, const std::vector<Feature>& objects);
+  /// Throws Error if the grid is past the limits.
+  LevelBuilder(Loading& loading, const LevelGrid& grid);
 
   /// For a feature that counts from its cell.
   Brush brush_for(const Feature& feature, bool is_solid);
@@ -71,34 +77,42 @@ class LevelBuilder {
   void paint(const Brush& brush, sim::Cell cell) { paint(brush, cell, cell); }
   void paint(const Brush& brush, sim::Cell cell, sim::Cell file_cell) {
     if (brush.is_solid_tile) level_.solid_tiles.add(file_cell);
-    if (!brush.strokes.empty() || brush.spawn || brush.is_solid_object) apply(brush, cell);
+    if (!brush.is_idle) apply(brush, cell);
   }
 
-  /// Paints the objects over the tiles, and checks the outcome.
-  Level finish(std::string name) &&;
+  /// Paints the objects over the tiles, checks the outcome, and adds it to the loading's drafts.
+  /// Each of `tiles` that has a class gets a kind, used or not, so that scripts can set it.
+  Level finish(std::string name, const std::vector<Feature>& objects,
+               std::vector<Feature> tiles) &&;
 
  private:
-  struct Mark {
+  struct Spawn {
     Place where;
     sim::Point pixel;
   };
 
   Brush make_brush(const Feature& feature, bool is_solid, const sim::Box& clip);
-  void add_solid(Brush& brush, const Feature& feature, const sim::Box& clip);
+  void add_ground(Brush& brush, const Feature& feature, bool is_solid, const sim::Box& clip);
+  void add_solid(Brush& brush, const Feature& feature, sim::TileKind kind, const sim::Box& clip);
   void add_platform(Brush& brush, const Feature& feature, const sim::Box& clip);
-  void add_under(Brush& brush, const Figure& area, sim::TileKindId kind, const sim::Box& clip);
+  std::vector<Brush::Stroke> strokes_under(const Feature& feature, sim::TileKindId kind,
+                                           const sim::Box& clip);
   void apply(const Brush& brush, sim::Cell cell);
-  void check_marks();
+  void place_marks(const Brush& brush, sim::Cell cell);
+  template <class Visit>
+  void for_each_cell(const std::vector<Brush::Stroke>& strokes, sim::Cell cell, const Place& where,
+                     Visit visit);
+  std::vector<sim::TileKindId> named_kinds(std::vector<Feature> tiles);
 
   Loading& loading_;
   Place where_;
-  const std::vector<Feature>& objects_;
   Palette palette_;
-  BehaviourReader behaviours_;
-  sim::TileMap map_;
+  Draft draft_;
+  sim::TileMap& map_ = draft_.map;
   Level level_;
-  std::vector<Mark> spawns_;
-  std::vector<Mark> arrivals_;
+  std::vector<Spawn> spawns_;
+  std::map<std::string, int> links_by_target_;
+  std::set<std::string> solid_classes_;  ///< Folded.
 };
 
 }  // namespace sidestep::config

@@ -1,5 +1,6 @@
 #include "config/maps/level/palette.hpp"
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <span>
@@ -14,8 +15,22 @@ std::size_t hash_of(std::span<const std::uint64_t> words) {
       {reinterpret_cast<const char*>(words.data()), words.size_bytes()});
 }
 
+std::size_t hash_of(const sim::Table& table) {
+  std::size_t hash = 0;
+  for (const auto& [key, value] : table) {
+    std::array<std::uint64_t, 3> words{hash, std::hash<sim::Key>{}(key)};
+    if (value.table()) words[2] = hash_of(*value.table());
+    if (value.string()) words[2] = std::hash<std::string>{}(*value.string());
+    if (value.integer()) words[2] = *value.integer();
+    if (value.real()) words[2] = value.real()->bits;
+    if (value.boolean()) words[2] = *value.boolean() ? 1 : 2;
+    hash = hash_of(words);
+  }
+  return hash;
+}
+
 std::size_t hash_of(const sim::TileKind& kind) {
-  std::array<std::uint64_t, 7> words{std::hash<std::string>{}(kind.name), kind.solid,
+  std::array<std::uint64_t, 9> words{std::hash<std::string>{}(kind.name), kind.solid,
                                      kind.shape.value_or(~0U), kind.no_entry.bits,
                                      kind.no_exit.bits};
   if (const auto* redirect = std::get_if<sim::Redirect>(&kind.behaviour)) {
@@ -23,8 +38,12 @@ std::size_t hash_of(const sim::TileKind& kind) {
     words[6] = redirect->distance;
   } else if (const auto* teleport = std::get_if<sim::Teleport>(&kind.behaviour)) {
     words[5] = teleport->to.x;
-    words[6] = teleport->to.y;
+  } else if (const auto* conveyor = std::get_if<sim::Conveyor>(&kind.behaviour)) {
+    words[5] = static_cast<std::uint64_t>(conveyor->heading);
+    words[6] = conveyor->speed.raw;
   }
+  words[7] = kind.layers;
+  words[8] = hash_of(kind.properties);
   return hash_of(words);
 }
 
@@ -56,7 +75,8 @@ sim::TileKindId Palette::intern(sim::TileKind kind, const sim::Shape* part, cons
     kind.shape = shape;
   }
   const auto [id, is_new] = find_or_add(kinds_, kinds_by_hash_, kind, hash_of(kind));
-  budget_.spend(is_new ? 256 + 2 * kind.name.size() : 16 + kind.name.size() / 8, where);
+  const std::size_t weight = kind.name.size() + kind.properties.weight();
+  budget_.spend(is_new ? 256 + 2 * weight : 8 + weight / 8, where);
   return id;
 }
 
@@ -69,7 +89,14 @@ sim::TileKindId Palette::find_stacked(std::uint64_t pair, const Place& where) {
 sim::TileKindId Palette::combine(const sim::TileKind& lower, sim::TileKind upper,
                                  const Place& where) {
   // A wall keeps its name under decoration.
-  if (upper.name.empty() || (lower.solid && !upper.solid)) upper.name = lower.name;
+  const bool is_decoration = lower.solid && !upper.solid;
+  if (upper.name.empty() || is_decoration) upper.name = lower.name;
+  for (const auto& [key, value] : lower.properties) {
+    const sim::KeyView name = sim::view_of(key);
+    if (is_decoration || upper.properties.get(name).is_nil()) upper.properties.set(name, value);
+  }
+  if (lower.solid) upper.layers = lower.layers | (upper.solid ? upper.layers : 0);
+  upper.no_way_round |= lower.no_way_round;
   if (std::holds_alternative<std::monostate>(upper.behaviour)) upper.behaviour = lower.behaviour;
   upper.no_entry.bits |= lower.no_entry.bits;
   upper.no_exit.bits |= lower.no_exit.bits;
@@ -87,19 +114,22 @@ sim::TileKindId Palette::combine(const sim::TileKind& lower, sim::TileKind upper
   return intern(std::move(upper), nullptr, where);
 }
 
-void Palette::move_into(sim::TileMap& map) && {
+void Palette::move_into(sim::TileMap& map, const std::vector<sim::TileKindId>& first) && {
   std::vector<sim::TileKindId> new_kinds(kinds_.size());
   std::vector<std::optional<std::uint32_t>> new_shapes(shapes_.size());
-  for (sim::TileKindId& cell : map.cells) {
-    if (cell != 0 && new_kinds[cell] == 0) {
-      new_kinds[cell] = static_cast<sim::TileKindId>(map.kinds.size());
-      sim::TileKind& kind = map.kinds.emplace_back(std::move(kinds_[cell]));
-      if (kind.shape && !new_shapes[*kind.shape]) {
-        new_shapes[*kind.shape] = static_cast<std::uint32_t>(map.shapes.size());
-        map.shapes.push_back(std::move(shapes_[*kind.shape]));
-      }
-      if (kind.shape) kind.shape = new_shapes[*kind.shape];
+  const auto keep = [&](sim::TileKindId id) {
+    if (id == 0 || new_kinds[id] != 0) return;
+    new_kinds[id] = static_cast<sim::TileKindId>(map.kinds.size());
+    sim::TileKind& kind = map.kinds.emplace_back(std::move(kinds_[id]));
+    if (kind.shape && !new_shapes[*kind.shape]) {
+      new_shapes[*kind.shape] = static_cast<std::uint32_t>(map.shapes.size());
+      map.shapes.push_back(std::move(shapes_[*kind.shape]));
     }
+    if (kind.shape) kind.shape = new_shapes[*kind.shape];
+  };
+  std::ranges::for_each(first, keep);
+  for (sim::TileKindId& cell : map.cells) {
+    keep(cell);
     cell = new_kinds[cell];
   }
 }

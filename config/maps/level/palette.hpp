@@ -28,8 +28,9 @@ class Palette {
     return last_stacked_;
   }
 
-  /// Gives `map` the kinds and shapes that its cells ended up with, and renumbers the cells.
-  void move_into(sim::TileMap& map) &&;
+  /// Gives `map` the kinds of `first`, then those that its cells ended up with, and their shapes.
+  /// Renumbers the cells.
+  void move_into(sim::TileMap& map, const std::vector<sim::TileKindId>& first) &&;
 
  private:
   sim::TileKindId find_stacked(std::uint64_t pair, const Place& where);

@@ -25,7 +25,7 @@ bool is_true(const Properties& properties, std::string_view name) {
 
 void inherit(Properties& own, const Properties& defaults, Budget& budget, const Place& where) {
   for (const auto& [name, property] : defaults) {
-    budget.spend(128 + name.size() + property.value.size(), where);
+    budget.spend(256 + 2 * name.size() + property.value.size(), where);
     own.emplace(name, property);
   }
 }

@@ -13,6 +13,8 @@ namespace sidestep::config {
 struct Property {
   std::string_view value;  ///< Part of a file that is being loaded.
   Place where;
+  std::string name;      ///< As written.
+  bool is_text = false;  ///< Even if it looks like a number.
 
   /// "true", "yes" or "on" in any letter case, or a number other than 0.
   [[nodiscard]] bool is_true() const;
@@ -20,7 +22,7 @@ struct Property {
   [[nodiscard]] bool equals(std::string_view wanted) const;
 };
 
-/// By folded name. A member of a class value is "outer.inner".
+/// By folded name. A member of a class value is "outer.inner", and an item of a list "outer.1".
 using Properties = std::map<std::string, Property, std::less<>>;
 
 /// Whether the property is there and true.

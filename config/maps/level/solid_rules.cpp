@@ -144,6 +144,13 @@ bool SolidRules::selects(const Feature& feature) {
   return is_selected;
 }
 
+bool SolidRules::would_select(const Feature& feature) const {
+  const std::string type = fold(feature.type);
+  return std::ranges::any_of(rules_, [&](const Rule& rule) {
+    return passes(rule, feature, type) && !is_excepted(rule, type);
+  });
+}
+
 bool SolidRules::selects_its_object_layer(const Feature& feature) const {
   return std::ranges::any_of(rules_, [&](const Rule& rule) {
     return rule.test == Test::kObjectLayer && passes(rule, feature, "");

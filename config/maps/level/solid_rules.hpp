@@ -28,6 +28,8 @@ class SolidRules {
   [[nodiscard]] bool is_undecided() const;
 
   bool selects(const Feature& feature);
+  /// The same for one that is not on the map, so it counts for no rule.
+  [[nodiscard]] bool would_select(const Feature& feature) const;
   [[nodiscard]] bool selects_its_object_layer(const Feature& feature) const;
   /// For an object that was not selected, though its maker may expect it to be.
   void warn_if_passed_over(const Feature& object, Warnings& warnings) const;

@@ -63,6 +63,13 @@ sim::Point pixel_at(Vec point) {
   return {whole(point.x), whole(point.y)};
 }
 
+sim::Box rounded_box(const Figure& figure) {
+  const Extent extent = extent_of(figure);
+  const sim::Point least = pixel_at(extent.least + Vec{0.5, 0.5});
+  const sim::Point most = pixel_at(extent.most + Vec{0.5, 0.5});
+  return {least.x, least.y, most.x, most.y};
+}
+
 Transform Transform::turn(double degrees) {
   const double radians = std::fmod(degrees, 360) * std::numbers::pi / 180;
   return {{std::cos(radians), std::sin(radians)}, {-std::sin(radians), std::cos(radians)}};

@@ -53,6 +53,9 @@ Extent extent_of(const Figure& figure);
 /// The pixel that holds `point`, kept within twice `sim::kMaxPixel`.
 sim::Point pixel_at(Vec point);
 
+/// The figure's extent, to the nearest pixel edges.
+sim::Box rounded_box(const Figure& figure);
+
 /// An affine map: where the two unit steps and the origin go.
 struct Transform {
   Vec x_step{1, 0};

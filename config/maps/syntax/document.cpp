@@ -66,6 +66,8 @@ Place Node::text_place() const {
 
 bool Node::is_xml() const { return document_ && document_->is_xml_; }
 
+bool Node::is_quoted() const { return document_ && document_->source_.text[place().offset] == '"'; }
+
 bool Node::is_list() const { return document_ && document_->entries_[index_].is_list; }
 
 Node Node::operator[](std::string_view key) const {

@@ -32,6 +32,8 @@ class Node {
   [[nodiscard]] Place place() const;
   [[nodiscard]] Place text_place() const;
   [[nodiscard]] bool is_xml() const;
+  /// Whether it is a JSON string.
+  [[nodiscard]] bool is_quoted() const;
   /// Whether it is a JSON array.
   [[nodiscard]] bool is_list() const;
 

@@ -16,13 +16,22 @@ namespace {
 void add_properties(Properties& properties, const Node& list, const std::string& prefix,
                     Budget& budget) {
   const bool has_records = list.is_xml() || list.is_list();
+  int count = 0;
   for (const Node& item : list.children()) {
-    const std::string name = prefix + fold(has_records ? item["name"].text() : item.name());
-    budget.spend(64 + name.size(), item.place());
+    const bool is_in_list = item.name() == "item" ? list.is_xml() : list.is_list() && !item["name"];
+    if (list.is_xml() && !is_in_list && item.name() != "property") continue;
+    const std::string name =
+        prefix + (is_in_list ? std::to_string(++count)
+                             : std::string{trim(has_records ? item["name"].text() : item.name())});
+    budget.spend(256 + 2 * name.size(), item.place());
     const Node value = has_records && item["value"] ? item["value"] : item;
-    properties.insert_or_assign(name, Property{value.text(), item.place()});
-    const Node members = list.is_xml() ? item["properties"] : has_records ? item["value"] : item;
-    if (members && !members.is_list()) add_properties(properties, members, name + '.', budget);
+    const std::string_view type = has_records ? item["type"].text() : "";
+    const bool is_number = type == "int" || type == "float" || type == "object";
+    const bool is_text = !is_number && (list.is_xml() || value.is_quoted());
+    properties.insert_or_assign(fold(name), Property{value.text(), item.place(), name, is_text});
+    Node members = has_records ? item["value"] : item;
+    if (list.is_xml()) members = type == "list" ? item : item["properties"];
+    add_properties(properties, members, name + '.', budget);
   }
 }
 
@@ -188,7 +197,7 @@ Tileset AssetReader::read_tileset(const Node& node) {
   for (const Node& entry : node.list("tiles", "tile")) {
     const Vec size = size_of_tile(entry, tileset.tile_size);
     tileset.tiles[id_of_tile(entry)] = {class_of(entry), read_properties(entry, loading_.budget),
-                                        size, read_shapes(entry, shape_grid, size)};
+                                        size, read_shapes(entry, shape_grid, size), entry.place()};
   }
   for (const Node& entry : node["tileproperties"].children()) {
     TiledTile& tile =
@@ -223,7 +232,7 @@ TiledObject AssetReader::defaults_from(const Node& reference) {
   });
   std::size_t bytes = 32 * model.points.size() + model.name.size() + model.type.size();
   for (const auto& [name, property] : model.properties)
-    bytes += 128 + name.size() + property.value.size();
+    bytes += 256 + 2 * name.size() + property.value.size();
   loading_.budget.spend(bytes, reference.place());
   return model;
 }

@@ -77,12 +77,14 @@ void paint_layer(LevelBuilder& builder, const TileLayer& layer, const TiledMap& 
       if (!use.tileset) loading.warnings.add(where, "this layer has a tile that no tileset owns");
       const Feature tile = place_tile(use, *layer.layer, map.grid, loading.budget, where);
       const bool is_solid = loading.rules.selects(tile);
-      if (!is_solid && !tile.shapes.empty() && !is_true(tile.properties, "one_way")) {
+      Brush brush = builder.brush_for(tile, is_solid);
+      if (!brush.is_solid_tile && !brush.thing && !tile.shapes.empty() &&
+          !is_true(tile.properties, "one_way")) {
         loading.warnings.add(where,
                              "ignored the collision shapes of a tile that no rule selects; "
                              "the rule 'tile-shapes' would");
       }
-      return builder.brush_for(tile, is_solid);
+      return brush;
     };
     const std::vector<std::uint32_t> ids = decode_tiles(
         chunk.data.text(), layer.encoding, chunk.cells.count(), chunk.data.text_place());
@@ -99,11 +101,25 @@ void paint_layer(LevelBuilder& builder, const TileLayer& layer, const TiledMap& 
   }
 }
 
+std::vector<Feature> tiles_with_classes(const TiledMap& map, Budget& budget) {
+  static const Layer no_layer;
+  std::vector<Feature> tiles;
+  std::set<const Tileset*> seen;
+  for (const auto& [first_id, tileset] : map.tilesets.by_first_id) {
+    if (!seen.insert(tileset).second) continue;
+    for (const auto& [id, tile] : tileset->tiles) {
+      if (tile.type.empty()) continue;
+      tiles.push_back(place_tile({tileset, &tile}, no_layer, map.grid, budget, tile.where));
+    }
+  }
+  return tiles;
+}
+
 Level build_level(const TiledMap& map, Loading& loading) {
   const CellRange cells = cells_of(map, loading.budget);
-  LevelBuilder builder{loading, {map.where, map.grid.cell(), cells, cells}, map.objects};
+  LevelBuilder builder{loading, {map.where, map.grid.cell(), cells, cells}};
   for (const TileLayer& layer : map.tile_layers) paint_layer(builder, layer, map, loading);
-  return std::move(builder).finish("main");
+  return std::move(builder).finish("main", map.objects, tiles_with_classes(map, loading.budget));
 }
 
 void try_tiled_conventions(SolidRules& rules) {
@@ -144,6 +160,7 @@ MapFile load_tiled(const Node& root, Loading& loading) {
   file.levels.push_back(build_level(map, loading));
   if (loading.rules.is_undecided() && has_tile_shapes(map)) {
     file.levels.clear();
+    loading.drafts.clear();
     loading.budget = budget_before;
     loading.warnings = warnings_before;
     loading.rules.try_conventions({"tile-shapes"},

@@ -21,6 +21,7 @@ struct TiledTile {
   Properties properties;
   Vec size;       ///< Of its image.
   Figure shapes;  ///< From the top-left of its image.
+  Place where;
 };
 
 struct Tileset {

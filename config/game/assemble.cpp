@@ -1,0 +1,170 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <span>
+
+#include "config/files/unicode.hpp"
+#include "config/game/draft.hpp"
+#include "config/settings/nearest_name.hpp"
+#include "config/settings/setting.hpp"
+
+namespace sidestep::config {
+namespace {
+
+/// Checks the names that a kind's settings use, and gives them the spelling that they were declared
+/// with. A slip is an Error in the settings, and a warning on a map.
+class NameChecker {
+ public:
+  NameChecker(const Catalogue& catalogue, Warnings& warnings)
+      : catalogue_{catalogue}, warnings_{warnings} {
+    for (const KindEntry& entry : catalogue.kinds()) {
+      if (spellings_.emplace(fold(entry.settings.name), entry.settings.name).second) {
+        kind_names_.push_back(entry.settings.name);
+      }
+    }
+  }
+
+  KindSettings checked(const KindEntry& entry) {
+    KindSettings kind = entry.settings;
+    kind.name = spellings_.at(fold(kind.name));
+    for (const auto& [setting, names] : {std::pair{"pushable_by", &kind.pushable_by},
+                                         {"plate_by", &kind.plate_by},
+                                         {"pickup_by", &kind.pickup_by},
+                                         {"follow_kinds", &kind.follow_kinds},
+                                         {"flee_kinds", &kind.flee_kinds}}) {
+      for (std::string& name : *names) {
+        const auto known = spellings_.find(fold(name));
+        if (known == spellings_.end()) report(entry, setting, "kind", name, kind_names_);
+        if (known != spellings_.end()) name = known->second;
+      }
+    }
+    const LayerNames& layers = catalogue_.layers();
+    for (std::string name : kind.mask) {
+      if (name.starts_with('!')) name.erase(0, 1);
+      if (layers.set_of({name}) == 0) report(entry, "mask", "layer", name, layers.names());
+    }
+    return kind;
+  }
+
+ private:
+  void report(const KindEntry& entry, const std::string& setting, const char* what,
+              const std::string& name, const Names& known) {
+    constexpr std::size_t kMostShown = 20;
+    const auto shown = std::span{known}.first(std::min(known.size(), kMostShown));
+    const std::string meant = ++reports_ > kMostShown ? "" : near_miss(known, name);
+    const std::string problem =
+        fmt::format("{} names {}, but there is no such {}; ", setting, quote(name), what) +
+        (meant.empty() ? fmt::format("there are {}", fmt::join(shown, ", "))
+                       : "did you mean " + quote(meant) + '?');
+    if (entry.where) return warnings_.add(*entry.where, problem);
+    const std::string& kind = entry.settings.name;
+    throw Error{catalogue_.place_of((kind == "player" ? "" : "kinds.") + kind + '.' + setting),
+                problem};
+  }
+
+  const Catalogue& catalogue_;
+  Warnings& warnings_;
+  std::map<std::string, std::string> spellings_;
+  Names kind_names_;
+  std::size_t reports_ = 0;
+};
+
+/// Centres it on what was drawn. An entity with a bound offset has its origin at that corner.
+sim::Placement place(Thing thing, const KindSettings& kind, const sim::EntitySpec& spec,
+                     const sim::Level& level, sim::LevelId id) {
+  sim::Placement placement = std::move(thing.placement);
+  const sim::Box& box = thing.box;
+  const std::int64_t width = std::int64_t{box.right} - box.left;
+  const std::int64_t height = std::int64_t{box.bottom} - box.top;
+  const bool has_area = width > 0 && height > 0;
+  sim::Size size = spec.size;
+  if (has_area && !stated_size(kind) && !kind.is_npc()) {
+    if (std::max(width, height) > kLargestBody) {
+      thing.where.fail(fmt::format("an entity may be at most {} pixels a side", kLargestBody));
+    }
+    size = {static_cast<int>(width), static_cast<int>(height)};
+    if (size != spec.size) placement.size = size;
+  }
+  sim::Point origin{static_cast<int>(box.left + (width - size.width) / 2) - spec.bound_offset.x,
+                    static_cast<int>(box.top + (height - size.height) / 2) - spec.bound_offset.y};
+  if (has_area && spec.bound_offset != sim::Point{}) origin = {box.left, box.top};
+  if (spec.tile_mover) {
+    const sim::Size tile = level.map->tile;
+    const sim::Point inside{origin.x + std::min(size.width, tile.width) / 2,
+                            origin.y + std::min(size.height, tile.height) / 2};
+    const sim::Box cell = sim::box_of(sim::cell_of(inside, tile), tile);
+    origin = {cell.left, cell.top};
+  }
+  placement.at = sim::position_of(origin, id);
+  return placement;
+}
+
+class Placer {
+ public:
+  Placer(sim::Game& game, const Catalogue& catalogue, Warnings& warnings)
+      : game_{game}, catalogue_{catalogue}, warnings_{warnings} {
+    for (const sim::EntityKind& kind : game.entity_kinds) {
+      if (kind.ready_made.plate) channels_.insert(kind.ready_made.plate->channel);
+    }
+  }
+
+  void add(Thing thing, sim::LevelId id) {
+    const Place where = thing.where;
+    const KindEntry& entry = catalogue_.kinds()[thing.placement.kind];
+    const std::optional<sim::Door>& door = game_.entity_kinds[thing.placement.kind].ready_made.door;
+    if (door && !channels_.contains(door->channel)) {
+      // Other games' maps mark a way to the next map with such a property.
+      warnings_.add(where, std::string{entry.is_doubtful ? "ignored a door, since " : ""} +
+                               "no plate has the door's channel, " + quote(door->channel));
+      if (entry.is_doubtful) return;
+    }
+    sim::EntitySpec spec = game_.spec_of(thing.placement.kind);
+    const sim::Level& level = game_.levels[id];
+    sim::Placement placement = place(std::move(thing), entry.settings, spec, level, id);
+    spec.size = placement.size.value_or(spec.size);
+    const sim::Box box = sim::box_for(spec, placement.at);
+    if (!sim::overlaps(box, level.map->bounds())) {
+      return warnings_.add(where, "ignored an entity that is outside the map");
+    }
+    const sim::Point middle{box.left + spec.size.width / 2, box.top + spec.size.height / 2};
+    if (spec.solid && !door && level.map->hits_wall(sim::box_at(middle, {1, 1}))) {
+      warnings_.add(where, "this entity starts inside a wall");
+    }
+    game_.placements.push_back(std::move(placement));
+  }
+
+ private:
+  sim::Game& game_;
+  const Catalogue& catalogue_;
+  Warnings& warnings_;
+  std::set<std::string> channels_;
+};
+
+}  // namespace
+
+sim::Game assemble(std::vector<Draft> levels, sim::LevelId start, const Catalogue& catalogue,
+                   Warnings& warnings) {
+  sim::Game game{.start_level = start,
+                 .areas = catalogue.areas(),
+                 .entity_kinds = {},
+                 .layer_names = catalogue.layers().names(),
+                 .tile_movers = catalogue.world().tile_movers};
+  const Scale scale = catalogue.scale(levels[start].map.tile);
+  NameChecker names{catalogue, warnings};
+  for (const KindEntry& entry : catalogue.kinds()) {
+    game.entity_kinds.push_back(to_entity_kind(names.checked(entry), scale, catalogue.layers()));
+  }
+  Placer placer{game, catalogue, warnings};
+  for (Draft& level : levels) {
+    const auto id = static_cast<sim::LevelId>(game.levels.size());
+    game.levels.push_back({level.name, std::make_shared<const sim::TileMap>(std::move(level.map))});
+    for (Thing& thing : level.things) placer.add(std::move(thing), id);
+    for (const Mark& mark : level.marks) {
+      if (!mark.name.empty()) game.landmarks.push_back({std::string{mark.name}, id, mark.box});
+    }
+  }
+  return game;
+}
+
+}  // namespace sidestep::config

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/game/specs.hpp"
+#include "config/maps/level/feature.hpp"
+#include "config/maps/warnings.hpp"
+#include "config/settings/settings.hpp"
+
+namespace sidestep::config {
+
+/// A kind of entity that the settings declare, or that a map object makes by overriding one.
+struct KindEntry {
+  KindSettings settings;
+  std::optional<Place> where;  ///< Of the first such object.
+  /// Neither the settings nor the rules vouch for it, so its properties may be another game's.
+  bool is_doubtful = false;
+};
+
+/// An entity that a map places.
+struct Thing {
+  Place where;
+  sim::Box box;  ///< As it was drawn; a point has no size.
+  sim::Placement placement;
+};
+
+/// What a tile, or an object that is no entity, makes of the cells under it.
+struct Ground {
+  sim::TileKind kind;
+  std::optional<bool> solid;  ///< If the settings overrule the map.
+  std::string teleport;       ///< Where to, if it is a teleporter.
+  bool is_declared = false;
+};
+
+/// A world's kinds of entity and tile, its areas and its collision layers: those of its settings,
+/// and those that its maps add as they load. The settings must outlive it.
+class Catalogue {
+ public:
+  /// Throws Error.
+  explicit Catalogue(const WorldSettings& world);
+
+  /// Nothing unless the feature's class is a declared kind, or it is an object with a behaviour.
+  std::optional<Thing> thing_for(const Feature& feature, bool is_solid, Budget& budget,
+                                 Warnings& warnings);
+
+  Ground ground_for(const Feature& feature, sim::Size tile, Budget& budget, Warnings& warnings);
+
+  /// The area that the feature puts its cells in, or 0.
+  sim::AreaId area_for(const Feature& feature, Warnings& warnings);
+
+  /// Warns if an object that is nothing to us has a class that is nearly a declared one.
+  void warn_of_slip(const Feature& object, Budget& budget, Warnings& warnings) const;
+
+  [[nodiscard]] const WorldSettings& world() const { return world_; }
+  [[nodiscard]] const std::vector<KindEntry>& kinds() const { return kinds_; }
+  [[nodiscard]] const std::vector<sim::AreaKind>& areas() const { return areas_; }
+  [[nodiscard]] const LayerNames& layers() const { return layers_; }
+  [[nodiscard]] Scale scale(sim::Size tile) const {
+    return {tile, world_.tick_rate, world_.tile_movers};
+  }
+
+  /// Where the settings give `setting`, a name such as "player.mask".
+  [[nodiscard]] SourcePosition place_of(const std::string& setting) const;
+
+ private:
+  using Index = std::map<std::string, std::size_t, std::less<>>;  ///< By folded name.
+
+  static std::optional<std::size_t> match(const Index& index, std::string_view map_class);
+  void declare_layers(const Names& layers, const std::string& section);
+  void declare_layers(const Names& layers, const Place& where);
+  sim::EntityKindId variant_of(KindEntry entry, const std::string& overrides, Budget& budget);
+
+  const WorldSettings& world_;
+  LayerNames layers_;
+  std::vector<KindEntry> kinds_;
+  std::vector<sim::AreaKind> areas_{sim::AreaKind{}};
+  Index declared_kinds_;
+  Index declared_tiles_;
+  Index declared_areas_;
+  Index areas_by_name_;
+  std::map<std::string, sim::EntityKindId> variants_;
+  Names declared_classes_;
+};
+
+}  // namespace sidestep::config

@@ -1,0 +1,68 @@
+#include "config/game/map_properties.hpp"
+
+#include <cmath>
+
+#include "config/maps/syntax/document.hpp"
+#include "config/settings/plain_data.hpp"
+#include "config/settings/words.hpp"
+
+namespace sidestep::config {
+namespace {
+
+/// Its text, or the items of a list.
+GivenValue given_by(const Properties& properties, const std::string& name) {
+  GivenValue given{.where = {"ignored a property"}};
+  for (int number = 1;; ++number) {
+    const auto item = properties.find(name + '.' + std::to_string(number));
+    if (item == properties.end()) break;
+    given.items.emplace_back(item->second.value);
+  }
+  given.is_list = !given.items.empty();
+  if (!given.is_list) given.items.emplace_back(trim(properties.find(name)->second.value));
+  return given;
+}
+
+sim::Value typed(const Property& property) {
+  if (property.value.size() <= 5) {
+    const std::string word = fold(property.value);
+    if (word == "true" || word == "false") return word == "true";
+  }
+  const std::optional<double> number = parse_decimal(property.value);
+  if (property.is_text || !number) return std::string{property.value};
+  const bool is_whole = *number == std::floor(*number) && std::abs(*number) < 9e15;
+  return is_whole ? sim::Value{static_cast<std::int64_t>(*number)} : sim::Real::from(*number);
+}
+
+}  // namespace
+
+std::string apply_properties(const std::vector<Setting>& table, const Properties& properties,
+                             Warnings& warnings) {
+  std::string applied;
+  for (const Setting& setting : table) {
+    const auto found = properties.find(setting.name);
+    if (found == properties.end()) continue;
+    const GivenValue given = given_by(properties, setting.name);
+    // Editors leave a property that was never filled in as "", or as 0 if it refers to an object.
+    const bool is_name = std::holds_alternative<TextField>(setting.field);
+    if (given.items[0].empty() || (is_name && given.items[0] == "0")) continue;
+    try {
+      assign(setting, given);
+      applied += '\n' + setting.name + '=' + show(setting);
+    } catch (const Error& fault) {
+      warnings.add(found->second.where, fault.what());
+    }
+  }
+  return applied;
+}
+
+void add_plain_data(sim::Table& table, const Properties& properties, Warnings& warnings) {
+  // A class or a list sorts before its members, which then turn it into a table.
+  for (const auto& [name, property] : properties) {
+    const std::vector<std::string_view> steps = split_on(property.name, '.');
+    if (!set_nested(table, std::vector<std::string>{steps.begin(), steps.end()}, typed(property))) {
+      warnings.add(property.where, "ignored a property that nests too deep");
+    }
+  }
+}
+
+}  // namespace sidestep::config

@@ -1,0 +1,144 @@
+#include "config/game/specs.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "config/files/unicode.hpp"
+#include "config/settings/table.hpp"
+
+namespace sidestep::config {
+namespace {
+
+sim::Heading heading_of(std::string_view name) {
+  return static_cast<sim::Heading>(std::ranges::find(kHeadingNames, name) - kHeadingNames.begin());
+}
+
+sim::HeadingSet headings_of(const Names& names) {
+  sim::HeadingSet set;
+  for (const std::string& name : names) set.add(heading_of(name));
+  return set;
+}
+
+bool is_player(const KindSettings& kind) { return kind.name == "player"; }
+
+sim::Size size_of(const KindSettings& kind, const Scale& scale) {
+  if (const auto stated = stated_size(kind)) return *stated;
+  const bool needs_room = is_player(kind) || kind.is_npc();
+  if (!needs_room || kind.tile_mover || scale.tile_movers) return scale.tile;
+  return {std::max(scale.tile.width * 3 / 4, 1), std::max(scale.tile.height * 3 / 4, 1)};
+}
+
+sim::Lips lips_of(const KindSettings& kind, sim::Size size) {
+  const int usual = is_player(kind) || kind.is_npc() ? std::min(size.width, size.height) / 3 : 0;
+  sim::Lips lips = sim::Lips::all(kind.lips >= 0 ? kind.lips : usual);
+  for (std::size_t edge = 0; edge < lips.edges.size(); ++edge) {
+    const auto [low, high] = kind.edge_lips[edge];
+    if (low >= 0) lips.edges[edge].low = low;
+    if (high >= 0) lips.edges[edge].high = high;
+  }
+  return lips;
+}
+
+double tiles_a_second(double tiles, const Scale& scale) {
+  return tiles * std::min(scale.tile.width, scale.tile.height);
+}
+
+sim::Fixed per_tick(double pixels_a_second, const Scale& scale) {
+  return sim::Fixed::from_decimal(pixels_a_second / scale.tick_rate);
+}
+
+sim::ReadyMade ready_made_of(const KindSettings& kind, const Scale& scale) {
+  sim::ReadyMade made{.no_entry = headings_of(kind.no_entry), .no_exit = headings_of(kind.no_exit)};
+  if (kind.pushable) made.pushable = {kind.pushable_by, kind.pushable_chain};
+  if (!kind.plate.empty()) made.plate = {fold(kind.plate), kind.plate_by, kind.plate_latch};
+  if (!kind.door.empty()) made.door = {fold(kind.door), kind.door_inverted};
+  if (kind.pickup) made.pickup = {kind.pickup_by, kind.pickup_counter, kind.pickup_amount};
+  if (kind.wander) {
+    const long pause = std::lround(kind.wander_pause_seconds * scale.tick_rate);
+    made.wander = {kind.wander_range, static_cast<int>(pause)};
+  }
+  if (kind.follow) made.follow = {kind.follow_kinds, kind.follow_sight, kind.follow_distance};
+  if (kind.flee) made.flee = {kind.flee_kinds, kind.flee_sight};
+  return made;
+}
+
+}  // namespace
+
+bool LayerNames::declare(const Names& layers) {
+  for (const std::string& name : layers) {
+    if (name.starts_with('!') || bit_of(name) != 0) continue;
+    if (names_.size() == kMost) return false;
+    names_.push_back(name);
+  }
+  return true;
+}
+
+sim::LayerSet LayerNames::bit_of(std::string_view name) const {
+  if (name == "*") return sim::kAllLayers;
+  const auto found = std::ranges::find(names_, fold(name), fold);
+  return found == names_.end() ? 0 : sim::LayerSet{1} << (found - names_.begin());
+}
+
+sim::LayerSet LayerNames::set_of(const Names& layers) const {
+  const auto is_exception = [](const std::string& name) { return name.starts_with('!'); };
+  sim::LayerSet in =
+      !layers.empty() && std::ranges::all_of(layers, is_exception) ? sim::kAllLayers : 0;
+  sim::LayerSet out = 0;
+  for (const std::string& name : layers) {
+    (is_exception(name) ? out : in) |= bit_of(name.substr(is_exception(name) ? 1 : 0));
+  }
+  return in & ~out;
+}
+
+std::optional<sim::Size> stated_size(const KindSettings& kind) {
+  sim::Size size = kind.size;
+  for (const sim::Box& box : kind.boxes) {
+    size = {std::max(size.width, box.right), std::max(size.height, box.bottom)};
+  }
+  return size.width > 0 && size.height > 0 ? std::optional{size} : std::nullopt;
+}
+
+sim::EntityKind to_entity_kind(const KindSettings& kind, const Scale& scale,
+                               const LayerNames& layers) {
+  const sim::Size size = size_of(kind, scale);
+  const double usual_speed = tiles_a_second(is_player(kind) ? 4 : kind.is_npc() ? 2 : 0, scale);
+  const sim::EntitySpec spec{
+      .size = size,
+      .solid = kind.solid.value_or(kind.plate.empty() && !kind.pickup),
+      .edge_slide = kind.edge_slide,
+      .bias = kind.bias,
+      .slope_limit = static_cast<std::uint8_t>(kind.slope_limit),
+      .lips = lips_of(kind, size),
+      .step_size = sim::Fixed::from_decimal(kind.step_size),
+      .move_speed = per_tick(kind.speed > 0 ? kind.speed : usual_speed, scale),
+      .bound_offset = {kind.bound_offset.width, kind.bound_offset.height},
+      .layers = layers.set_of(kind.layers),
+      .mask = layers.set_of(kind.mask),
+      .tile_mover = kind.tile_mover,
+      .no_way_round = kind.no_way_round || kind.pushable,
+      .anchored = kind.anchored || !kind.plate.empty() || !kind.door.empty(),
+      .boxes = kind.boxes};
+  return {kind.name, spec, ready_made_of(kind, scale), kind.data, kind.properties};
+}
+
+sim::TileKind to_tile_kind(const TileSettings& tile, const Scale& scale, const LayerNames& layers) {
+  sim::TileKind kind{.name = tile.name,
+                     .no_entry = headings_of(tile.no_entry),
+                     .no_exit = headings_of(tile.no_exit),
+                     .layers = layers.set_of(tile.layers),
+                     .no_way_round = tile.no_way_round,
+                     .properties = tile.properties};
+  if (!tile.redirect.empty()) {
+    const sim::Heading way = heading_of(tile.redirect);
+    const bool is_level = way == sim::Heading::kEast || way == sim::Heading::kWest;
+    const int one_tile = is_level ? scale.tile.width : scale.tile.height;
+    kind.behaviour =
+        sim::Redirect{way, tile.redirect_distance > 0 ? tile.redirect_distance : one_tile};
+  } else if (!tile.conveyor.empty()) {
+    const double speed = tile.conveyor_speed >= 0 ? tile.conveyor_speed : tiles_a_second(2, scale);
+    kind.behaviour = sim::Conveyor{heading_of(tile.conveyor), per_tick(speed, scale)};
+  }
+  return kind;
+}
+
+}  // namespace sidestep::config

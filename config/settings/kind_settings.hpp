@@ -1,0 +1,93 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/core/value.hpp"
+#include "sim/world/entity.hpp"
+
+namespace sidestep::config {
+
+// These are in pixels and seconds, and docs/behaviours.md gives their meanings. A map object's
+// properties go by the same names, and are laid over its kind's.
+
+using Names = std::vector<std::string>;
+
+/// [worlds.NAME.player] and [worlds.NAME.kinds.NAME]
+struct KindSettings {
+  std::string name;
+  sim::Size size;             ///< Zero: that of its boxes or its map object, else a default.
+  double speed = 0;           ///< Zero: a default, for players and NPCs.
+  int lips = -1;              ///< Negative: a third of the shorter side, for players and NPCs.
+  std::optional<bool> solid;  ///< Unless set: all but plates and pickups are.
+  bool edge_slide = true;
+  /// Low and high, in the order of `sim::Heading`. Negative: as `lips`.
+  std::array<sim::Size, 4> edge_lips{{{-1, -1}, {-1, -1}, {-1, -1}, {-1, -1}}};
+  std::vector<sim::Box> boxes;
+  sim::Size bound_offset;
+  double step_size = 0;
+  sim::Bias bias = sim::Bias::kHorizontal;
+  int slope_limit = 4;
+  Names layers{"default"};
+  Names mask{"*"};
+  bool tile_mover = false;
+  bool no_way_round = false;
+  bool anchored = false;
+  sim::Facing facing = sim::Facing::kSouth;
+  Names no_entry;
+  Names no_exit;
+
+  bool pushable = false;
+  Names pushable_by;
+  int pushable_chain = 8;
+  std::string plate;  ///< Its channel, as is `door`. Empty: it is not one.
+  Names plate_by;
+  bool plate_latch = false;
+  std::string door;
+  bool door_inverted = false;
+  bool pickup = false;
+  Names pickup_by;
+  std::string pickup_counter;
+  std::int64_t pickup_amount = 1;
+  bool wander = false;
+  int wander_range = 4;
+  double wander_pause_seconds = 2;
+  bool follow = false;
+  Names follow_kinds;
+  int follow_sight = 8;
+  int follow_distance = 1;
+  bool flee = false;
+  Names flee_kinds;
+  int flee_sight = 5;
+
+  sim::Table data;
+  sim::Table properties;
+
+  [[nodiscard]] bool is_npc() const { return wander || follow || flee; }
+};
+
+/// [worlds.NAME.tiles.NAME]
+struct TileSettings {
+  std::string name;
+  std::optional<bool> solid;  ///< Unless set: as the map's rules say.
+  Names layers{"default"};
+  bool no_way_round = false;
+  Names no_entry;
+  Names no_exit;
+  std::string redirect;       ///< A heading, as is `conveyor`.
+  int redirect_distance = 0;  ///< Zero: one tile.
+  std::string teleport;
+  std::string conveyor;
+  double conveyor_speed = -1;  ///< Negative: two tiles a second.
+  sim::Table properties;
+};
+
+/// [worlds.NAME.areas.NAME]
+struct AreaSettings {
+  std::string name;
+  sim::Table properties;
+};
+
+}  // namespace sidestep::config

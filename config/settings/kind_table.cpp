@@ -1,0 +1,106 @@
+#include "config/settings/table.hpp"
+#include "config/settings/words.hpp"
+#include "sim/game/ready_made.hpp"
+
+namespace sidestep::config {
+namespace {
+
+constexpr double kFastest = 100000;
+
+std::optional<std::string> tidy_heading(std::string_view text) {
+  constexpr std::array<std::string_view, 4> kOnScreen{"up", "down", "right", "left"};
+  const std::string word = ascii_lower(text);
+  for (std::size_t i = 0; i < kHeadingNames.size(); ++i) {
+    if (word == kHeadingNames[i] || word == kOnScreen[i]) return std::string{kHeadingNames[i]};
+  }
+  return std::nullopt;
+}
+
+/// An object turns off what its kind has with `false`.
+bool means_none(std::string_view text) { return text.empty() || ascii_lower(text) == "false"; }
+
+constexpr TextForm kHeadingsForm{"a list of north, south, east and west", tidy_heading};
+
+constexpr TextForm kHeadingForm{"north, south, east or west", [](std::string_view text) {
+                                  return means_none(text) ? "" : tidy_heading(text);
+                                }};
+
+constexpr TextForm kNameForm{"a name of up to 200 bytes",
+                             [](std::string_view text) -> std::optional<std::string> {
+                               if (text.size() > 200) return std::nullopt;
+                               return means_none(text) ? "" : std::string{text};
+                             }};
+
+SizeField lips_field(KindSettings& kind, sim::Heading edge) {
+  return {&kind.edge_lips[static_cast<std::size_t>(edge)], -1, kLargestBody, "[low, high]"};
+}
+
+}  // namespace
+
+std::vector<Setting> kind_table(KindSettings& kind) {
+  return {
+      {"size", SizeField{&kind.size, 0, kLargestBody}},
+      {"boxes", BoxesField{&kind.boxes, sim::kMaxBoxesPerEntity}},
+      {"bound_offset", SizeField{&kind.bound_offset, -kLargestBody, kLargestBody, "[x, y]"}},
+      {"solid", &kind.solid},
+      {"layers", ListField{&kind.layers, kNameForm}},
+      {"mask", ListField{&kind.mask, kNameForm}},
+      {"speed", between(kind.speed, 0, kFastest)},
+      {"step_size", between(kind.step_size, 0, kLargestBody)},
+      {"tile_mover", &kind.tile_mover},
+      {"facing", one_of(kind.facing, {"north", "northeast", "east", "southeast", "south",
+                                      "southwest", "west", "northwest"})},
+      {"edge_slide", &kind.edge_slide},
+      {"bias", one_of(kind.bias, {"horizontal", "vertical", "last_axis"})},
+      {"slope_limit", between(kind.slope_limit, 0, sim::kMaxSlopeLimit)},
+      {"lips", between(kind.lips, -1, kLargestBody)},
+      {"lips_north", lips_field(kind, sim::Heading::kNorth)},
+      {"lips_south", lips_field(kind, sim::Heading::kSouth)},
+      {"lips_east", lips_field(kind, sim::Heading::kEast)},
+      {"lips_west", lips_field(kind, sim::Heading::kWest)},
+      {"no_way_round", &kind.no_way_round},
+      {"anchored", &kind.anchored},
+      {"no_entry", ListField{&kind.no_entry, kHeadingsForm}},
+      {"no_exit", ListField{&kind.no_exit, kHeadingsForm}},
+
+      {"pushable", &kind.pushable},
+      {"pushable_by", ListField{&kind.pushable_by, kNameForm}},
+      {"pushable_chain", between(kind.pushable_chain, 1, 30)},
+      {"plate", TextField{&kind.plate, kNameForm}},
+      {"plate_by", ListField{&kind.plate_by, kNameForm}},
+      {"plate_latch", &kind.plate_latch},
+      {"door", TextField{&kind.door, kNameForm}},
+      {"door_inverted", &kind.door_inverted},
+      {"pickup", &kind.pickup},
+      {"pickup_by", ListField{&kind.pickup_by, kNameForm}},
+      {"pickup_counter", TextField{&kind.pickup_counter, kNameForm}},
+      {"pickup_amount", between(kind.pickup_amount, -1e9, 1e9)},
+      {"wander", &kind.wander},
+      {"wander_range", between(kind.wander_range, 1, sim::kMaxNpcRange)},
+      {"wander_pause_seconds", between(kind.wander_pause_seconds, 0, 3600)},
+      {"follow", &kind.follow},
+      {"follow_kinds", ListField{&kind.follow_kinds, kNameForm}},
+      {"follow_sight", between(kind.follow_sight, 1, sim::kMaxNpcRange)},
+      {"follow_distance", between(kind.follow_distance, 0, sim::kMaxNpcRange)},
+      {"flee", &kind.flee},
+      {"flee_kinds", ListField{&kind.flee_kinds, kNameForm}},
+      {"flee_sight", between(kind.flee_sight, 1, sim::kMaxNpcRange)},
+  };
+}
+
+std::vector<Setting> tile_table(TileSettings& tile) {
+  return {
+      {"solid", &tile.solid},
+      {"layers", ListField{&tile.layers, kNameForm}},
+      {"no_way_round", &tile.no_way_round},
+      {"no_entry", ListField{&tile.no_entry, kHeadingsForm}},
+      {"no_exit", ListField{&tile.no_exit, kHeadingsForm}},
+      {"redirect", TextField{&tile.redirect, kHeadingForm}},
+      {"redirect_distance", between(tile.redirect_distance, 0, 65536)},
+      {"teleport", TextField{&tile.teleport, kNameForm}},
+      {"conveyor", TextField{&tile.conveyor, kHeadingForm}},
+      {"conveyor_speed", between(tile.conveyor_speed, -1, kFastest)},
+  };
+}
+
+}  // namespace sidestep::config
