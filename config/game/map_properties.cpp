@@ -56,6 +56,12 @@ std::string apply_properties(const std::vector<Setting>& table, const Properties
 }
 
 void add_plain_data(sim::Table& table, const Properties& properties, Warnings& warnings) {
+  // A table is a sorted list, so filling a long one out of order takes quadratic time.
+  constexpr std::size_t kMostProperties = 1000;
+  if (!properties.empty() && table.size() + properties.size() > kMostProperties) {
+    return warnings.add(properties.begin()->second.where,
+                        "scripts will not see these properties, since there are over 1000");
+  }
   // A class or a list sorts before its members, which then turn it into a table.
   for (const auto& [name, property] : properties) {
     const std::vector<std::string_view> steps = split_on(property.name, '.');

@@ -3,8 +3,10 @@
 #include <memory>
 
 #include "config/error.hpp"
+#include "config/files/unicode.hpp"
 #include "config/maps/load_map.hpp"
 #include "config/maps/report/report.hpp"
+#include "config/settings/load_settings.hpp"
 #include "server/cli/commands.hpp"
 
 namespace sidestep::cli {
@@ -13,22 +15,43 @@ namespace {
 struct MapArguments {
   std::string file;
   std::vector<std::string> rules;
+  std::optional<std::string> world;
   bool json = false;
   std::optional<std::string> svg;
 };
 
 void save_svg(const std::string& path, const config::MapFile& map) {
+  // A slip such as `--svg cave.tmx` must not cost a map, a tileset or the settings.
   std::error_code ignored;
-  if (std::filesystem::equivalent(path, map.path, ignored)) {
-    throw config::Error{{path}, "--svg would overwrite the map itself"};
+  if (std::filesystem::is_regular_file(path, ignored) &&
+      !std::filesystem::is_empty(path, ignored) && !config::fold(path).ends_with(".svg")) {
+    throw config::Error{{path}, "--svg would overwrite a file that is not an .svg"};
   }
   std::ofstream out{path, std::ios::binary};
   config::write_map_svg(out, map);
   if (!out.flush()) throw config::Error{{path}, "cannot write it"};
 }
 
+config::MapFile load_map_or_world(const MapArguments& arguments) {
+  if (!config::fold(arguments.file).ends_with(".toml")) {
+    if (arguments.world) throw config::Error{{"--world"}, "it needs a .toml file, not a map"};
+    return config::load_map(arguments.file, arguments.rules);
+  }
+  const config::Settings settings =
+      config::load_settings({.config = arguments.file, .solid = arguments.rules});
+  std::string names;
+  for (const config::WorldSettings& world : settings.worlds) {
+    if (config::fold(world.name) == config::fold(arguments.world.value_or(world.name))) {
+      return config::load_maps(world, settings.limits.map);
+    }
+    names += (names.empty() ? "" : ", ") + world.name;
+  }
+  throw config::Error{{arguments.file},
+                      "it has no world '" + *arguments.world + "'; it has " + names};
+}
+
 ExitCode show_map(const MapArguments& arguments) {
-  const config::MapFile map = config::load_map(arguments.file, arguments.rules);
+  const config::MapFile map = load_map_or_world(arguments);
   if (arguments.svg) save_svg(*arguments.svg, map);
   (arguments.json ? config::write_map_json : config::write_map_text)(std::cout, map);
   for (const std::string& warning : map.warnings) std::cerr << "warning: " << warning << '\n';
@@ -44,12 +67,16 @@ Command map_command() {
       .summary = "Show how a Tiled, LDtk or BYOND map was understood",
       .examples =
           "  sidestep map builtin:town.tmx\n"
-          "  sidestep map cave.tmx --solid layer:Rocks --svg cave.svg\n",
-      .options = {{"FILE", "The map", &arguments->file, true},
+          "  sidestep map cave.tmx --solid layer:Rocks --svg cave.svg\n"
+          "  sidestep map game.toml --world cave\n",
+      .options = {{"FILE", "The map, or a .toml file to see a world with its kinds",
+                   &arguments->file, true},
                   {"--solid", "What is solid, such as layer:NAME; may be repeated",
                    &arguments->rules},
+                  {"--world", "Which world of a .toml file; the first by default",
+                   &arguments->world},
                   {"--json", "Print JSON instead of text", &arguments->json},
-                  {"--svg", "Also draw walls, triggers and spawns into this file",
+                  {"--svg", "Also draw walls, triggers, entities and spawns into this file",
                    &arguments->svg}},
       .run = [arguments] { return show_map(*arguments); },
   };

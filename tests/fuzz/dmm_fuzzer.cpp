@@ -17,7 +17,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         if (entry >= dmm.dictionary.size()) std::abort();
       }
     }
-    Loading loading{Budget{limits}, SolidRules{{}, {&source}}};
+    const WorldSettings world{.kinds = {{.name = "crate"}}};
+    Catalogue catalogue{world};
+    Loading loading{Budget{limits}, SolidRules{{}, {&source}}, catalogue};
     if (load_dmm(source, loading).levels.empty()) std::abort();
   } catch (const Error&) {
     return 0;

@@ -1,27 +1,23 @@
-// Any XML or JSON is a Tiled map, an LDtk project or an Error, and a map that loads can be drawn.
+// Any XML or JSON is a Tiled map, an LDtk project or an Error, and what loads is a sound game.
 #include <cstdlib>
-#include <sstream>
 
 #include "config/files/unicode.hpp"
 #include "config/maps/formats.hpp"
-#include "config/maps/report/report.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace sidestep::config;
   // Under this name, whatever it refers to is looked for among the built-in files, not on disk.
   const Source source{"builtin:map", decode_text({data, data + size})};
   try {
+    const WorldSettings world{.kinds = {{.name = "rock"}}, .tiles = {{.name = "wall"}}};
+    Catalogue catalogue{world};
     Loading loading{Budget{{.unpacked_bytes = 1 << 20, .cells = 1 << 12}},
-                    SolidRules{{}, {&source}}};
+                    SolidRules{{}, {&source}}, catalogue};
     const Node root = loading.documents.emplace_back(source, loading.budget).root();
-    const MapFile file = root["levels"] ? load_ldtk(root, loading) : load_tiled(root, loading);
-    for (const Level& level : file.levels) {
-      for (const sidestep::sim::TileKindId id : level.map->cells) {
-        if (id >= level.map->kinds.size()) std::abort();
-      }
-    }
-    std::ostringstream out;
-    write_map_text(out, file);
+    (root["levels"] ? load_ldtk : load_tiled)(root, loading);
+    link_teleporters(loading.drafts, loading.warnings);
+    if (find_fault(assemble(std::move(loading.drafts), 0, catalogue, loading.warnings)))
+      std::abort();
   } catch (const Error&) {
     return 0;
   }

@@ -3,6 +3,7 @@
 #include <ostream>
 
 #include "config/files/unicode.hpp"
+#include "config/maps/report/entities.hpp"
 #include "config/maps/report/report.hpp"
 
 namespace sidestep::config {
@@ -28,8 +29,28 @@ void write_json_list(std::ostream& out, const Items& items, Write write) {
   out << ']';
 }
 
+void write_contents_json(std::ostream& out, const sim::TileMap& map, const sim::Game& game,
+                         const std::vector<PlacedEntity>& entities) {
+  const auto write_name = [&](std::string_view name) { out << json_string(name); };
+  out << R"(, "entities": )";
+  write_json_list(out, entities, [&](const PlacedEntity& entity) {
+    const auto& [left, top, right, bottom] = entity.box;
+    out << fmt::format(R"({{"kind": {}, "box": [{}, {}, {}, {}], "behaviours": )",
+                       json_string(entity.kind->name), left, top, right - left, bottom - top);
+    write_json_list(out, behaviours_of(*entity.kind), write_name);
+    out << '}';
+  });
+  out << R"(, "areas": )";
+  write_json_list(out, areas_on(map, game), [&](const AreaSize& area) {
+    out << fmt::format(R"({{"name": {}, "cells": {}}})", json_string(area.name), area.cells);
+  });
+  out << R"(, "tile_kinds": )";
+  write_json_list(out, tile_kind_names(map), write_name);
+}
+
 /// Streams, because a level can have millions of solid tiles.
-void write_level_json(std::ostream& out, const Level& level) {
+void write_level_json(std::ostream& out, const Level& level, const sim::Game& game,
+                      const std::vector<PlacedEntity>& entities) {
   const sim::TileMap& map = *level.map;
   out << fmt::format(
       R"({{"name": {}, "origin": [{}, {}], "size": [{}, {}], "solid_objects": {}, "spawns": )",
@@ -37,6 +58,7 @@ void write_level_json(std::ostream& out, const Level& level) {
       level.solid_objects);
   write_json_list(out, map.spawns,
                   [&](sim::Point at) { out << fmt::format("[{}, {}]", at.x, at.y); });
+  write_contents_json(out, map, game, entities);
   out << R"(, "solid_tiles": [)";
   std::string pending;
   std::string_view opening = "[";
@@ -60,7 +82,10 @@ void write_map_json(std::ostream& out, const MapFile& file) {
   out << R"(, "reasons": )";
   write_json_list(out, file.rules, [&](const UsedRule& rule) { out << json_string(rule.reason); });
   out << R"(, "levels": )";
-  write_json_list(out, file.levels, [&](const Level& level) { write_level_json(out, level); });
+  const auto entities = placed_entities(file.game);
+  write_json_list(out, file.levels, [&](const Level& level) {
+    write_level_json(out, level, file.game, entities[&level - file.levels.data()]);
+  });
   out << "}\n";
 }
 

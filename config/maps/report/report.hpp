@@ -12,7 +12,7 @@ void write_map_text(std::ostream& out, const MapFile& file);
 /// For scripts; docs/maps.md lists the fields.
 void write_map_json(std::ostream& out, const MapFile& file);
 
-/// Walls, triggers and spawns, with the levels one under another.
+/// Walls, triggers, areas, entities and spawns, with the levels one under another.
 void write_map_svg(std::ostream& out, const MapFile& file);
 
 }  // namespace sidestep::config

@@ -5,6 +5,7 @@
 #include <ostream>
 
 #include "config/files/unicode.hpp"
+#include "config/maps/report/entities.hpp"
 #include "config/maps/report/report.hpp"
 
 namespace sidestep::config {
@@ -13,11 +14,15 @@ namespace {
 constexpr double kPageWidth = 1000;
 constexpr double kMargin = 20;
 constexpr double kTitleHeight = 36;
+constexpr std::size_t kMostLabels = 100;
 
 constexpr std::string_view kWallColour = "#3d4351";
 constexpr std::string_view kRedirectColour = "#e8882b";
 constexpr std::string_view kTeleportColour = "#8a4fd6";
 constexpr std::string_view kOneWayColour = "#2b8be8";
+constexpr std::string_view kConveyorColour = "#c9b458";
+constexpr std::string_view kEntityColour = "#d6405c";
+constexpr std::string_view kAreaColour = "#14a3a3";
 constexpr std::string_view kSpawnColour = "#1f9d55";
 
 std::string xml_text(std::string_view text) {
@@ -60,16 +65,19 @@ std::string path_of(const sim::Shape& shape) {
 /// Draws one level in its own pixels.
 class LevelPicture {
  public:
-  LevelPicture(std::ostream& out, const sim::TileMap& map, std::size_t number)
-      : out_{out}, map_{map}, number_{number} {}
+  /// `dot` is one pixel of the page.
+  LevelPicture(std::ostream& out, const sim::Game& game, std::size_t number, double dot)
+      : out_{out}, game_{game}, map_{*game.levels[number].map}, number_{number}, dot_{dot} {}
 
-  void draw(double spawn_radius) {
+  void draw(const std::vector<PlacedEntity>& entities) {
     out_ << fmt::format("<path fill=\"#f3f0e7\" d=\"{}\"/>\n", path_of(map_.bounds()));
     fill(kWallColour, [](const sim::TileKind& kind) { return kind.solid && !kind.shape; });
     fill(kRedirectColour,
          [](const auto& kind) { return std::holds_alternative<sim::Redirect>(kind.behaviour); });
     fill(kTeleportColour,
          [](const auto& kind) { return std::holds_alternative<sim::Teleport>(kind.behaviour); });
+    fill(kConveyorColour,
+         [](const auto& kind) { return std::holds_alternative<sim::Conveyor>(kind.behaviour); });
     out_ << "<defs>\n";
     for (std::size_t i = 0; i < map_.shapes.size(); ++i) {
       out_ << fmt::format("<path id=\"s{}-{}\" fill=\"{}\" d=\"{}\"/>\n", number_, i, kWallColour,
@@ -79,15 +87,56 @@ class LevelPicture {
     for (int row = 0; row < map_.rows; ++row) {
       for (int column = 0; column < map_.columns; ++column) draw_details(cell_at(column, row));
     }
+    draw_areas();
+    for (const auto& [kind, box] : entities) {
+      out_ << fmt::format("<path fill=\"{}\" opacity=\"0.7\" d=\"{}\"><title>{}</title></path>\n",
+                          kEntityColour, path_of(box), xml_text(kind->name));
+      if (entities.size() <= kMostLabels) label({box.left, box.top}, -2, kind->name, kEntityColour);
+    }
     for (const auto [x, y] : map_.spawns) {
-      out_ << fmt::format("<circle cx=\"{}\" cy=\"{}\" r=\"{}\" fill=\"{}\"/>\n", x, y,
-                          spawn_radius, kSpawnColour);
+      out_ << fmt::format("<circle cx=\"{}\" cy=\"{}\" r=\"{}\" fill=\"{}\"/>\n", x, y, 6 * dot_,
+                          kSpawnColour);
     }
   }
 
  private:
   [[nodiscard]] sim::Cell cell_at(int column, int row) const {
     return {map_.first.column + column, map_.first.row + row};
+  }
+
+  void label(sim::Point at, double dots_down, std::string_view text, std::string_view colour) {
+    out_ << fmt::format(
+        "<text transform=\"translate({} {}) scale({})\" y=\"{}\" font-size=\"11\" "
+        "fill=\"{}\">{}</text>\n",
+        at.x, at.y, dot_, dots_down, colour, xml_text(text));
+  }
+
+  void draw_areas() {
+    const auto area_at = [&](sim::Cell cell) {
+      return map_.contains(cell) ? map_.area_at(cell) : 0;
+    };
+    for (int row = 0; !map_.areas.empty() && row <= map_.rows; ++row) {
+      std::string path;
+      for (int column = 0; column <= map_.columns; ++column) {
+        const sim::Cell cell = cell_at(column, row);
+        const sim::Box box = sim::box_of(cell, map_.tile);
+        if (area_at(cell) != area_at({cell.column - 1, cell.row})) {
+          path += fmt::format("M{} {}V{}", box.left, box.top, box.bottom);
+        }
+        if (area_at(cell) != area_at({cell.column, cell.row - 1})) {
+          path += fmt::format("M{} {}H{}", box.left, box.top, box.right);
+        }
+      }
+      if (path.empty()) continue;
+      out_ << fmt::format("<path stroke=\"{}\" stroke-width=\"{}\" d=\"{}\"/>\n", kAreaColour,
+                          1.5 * dot_, path);
+    }
+    const std::vector<AreaSize> areas = areas_on(map_, game_);
+    if (areas.size() > kMostLabels) return;
+    for (const AreaSize& area : areas) {
+      const sim::Box box = sim::box_of(area.first, map_.tile);
+      label({box.left, box.top}, 12, area.name, kAreaColour);
+    }
   }
 
   void fill(std::string_view colour, bool (*test)(const sim::TileKind&)) {
@@ -113,7 +162,11 @@ class LevelPicture {
                           box.left, box.top);
     }
     if (const auto* teleport = std::get_if<sim::Teleport>(&kind.behaviour)) {
-      draw_line(middle, teleport->to, kTeleportColour);
+      if (!teleport->level) draw_line(middle, teleport->to, kTeleportColour);
+      if (teleport->level) {
+        label({box.left, box.top}, -2, "to " + game_.levels[*teleport->level].name,
+              kTeleportColour);
+      }
     }
     // In the order of sim::Heading: a step that way, and the edge that it leaves a cell by.
     constexpr std::array<sim::Point, 4> kSteps{{{0, -1}, {0, 1}, {1, 0}, {-1, 0}}};
@@ -125,6 +178,11 @@ class LevelPicture {
       const auto [x, y] = kSteps[static_cast<int>(redirect->heading)];
       draw_line(middle, {middle.x + x * redirect->distance, middle.y + y * redirect->distance},
                 kRedirectColour);
+    }
+    if (const auto* conveyor = std::get_if<sim::Conveyor>(&kind.behaviour)) {
+      const auto [x, y] = kSteps[static_cast<int>(conveyor->heading)];
+      draw_line(middle, {middle.x + x * map_.tile.width / 2, middle.y + y * map_.tile.height / 2},
+                kWallColour);
     }
     for (int way = 0; way < 4; ++way) {
       const auto opposite = static_cast<sim::Heading>(way ^ 1);
@@ -143,8 +201,10 @@ class LevelPicture {
   }
 
   std::ostream& out_;
+  const sim::Game& game_;
   const sim::TileMap& map_;
   std::size_t number_;
+  double dot_;
 };
 
 void write_legend(std::ostream& out) {
@@ -153,6 +213,9 @@ void write_legend(std::ostream& out) {
                                      {"one-way", kOneWayColour},
                                      {"redirect", kRedirectColour},
                                      {"teleporter", kTeleportColour},
+                                     {"conveyor", kConveyorColour},
+                                     {"entity", kEntityColour},
+                                     {"area", kAreaColour},
                                      {"spawn", kSpawnColour}}) {
     out << fmt::format("<path fill=\"{}\" d=\"{}\"/><text x=\"{}\" y=\"28\">{}</text>\n", colour,
                        path_of(sim::box_at({x, 16}, {14, 14})), x + 20, name);
@@ -180,6 +243,7 @@ void write_map_svg(std::ostream& out, const MapFile& file) {
       "<rect width=\"{0}\" height=\"{1:.0f}\" fill=\"white\"/>\n",
       kPageWidth, page_height, xml_text(file.path.filename().string()));
   write_legend(out);
+  const auto entities = placed_entities(file.game);
   double top = kTitleHeight;
   for (std::size_t i = 0; i < file.levels.size(); ++i) {
     const sim::TileMap& map = *file.levels[i].map;
@@ -189,7 +253,7 @@ void write_map_svg(std::ostream& out, const MapFile& file) {
                        xml_text(file.levels[i].name))
         << fmt::format("<g transform=\"translate({} {}) scale({}) translate({} {})\">\n", kMargin,
                        top, scale, -bounds.left, -bounds.top);
-    LevelPicture{out, map, i}.draw(6 / scale);
+    LevelPicture{out, file.game, i, 1 / scale}.draw(entities[i]);
     out << "</g>\n";
     top += (bounds.bottom - bounds.top) * scale;
   }

@@ -1,8 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <ostream>
+#include <utility>
 
+#include "config/maps/report/entities.hpp"
 #include "config/maps/report/report.hpp"
 #include "config/maps/syntax/source.hpp"
 
@@ -13,12 +16,42 @@ char glyph_of(const sim::TileKind& kind) {
   if (kind.solid && !kind.shape) return '#';
   if (std::holds_alternative<sim::Teleport>(kind.behaviour)) return 'T';
   if (std::holds_alternative<sim::Redirect>(kind.behaviour)) return 'R';
+  if (std::holds_alternative<sim::Conveyor>(kind.behaviour)) return 'C';
   if (kind.solid) return '+';
   return kind.no_entry.bits != 0 || kind.no_exit.bits != 0 ? '=' : '.';
 }
 
+/// The first few, if there are any.
+void write_list(std::ostream& out, std::string_view title, std::vector<std::string> items) {
+  constexpr std::size_t kMostListed = 12;
+  if (const std::size_t count = items.size(); count > kMostListed) {
+    items.resize(kMostListed);
+    items.push_back(fmt::format("and {} more", count - kMostListed));
+  }
+  if (!items.empty()) out << fmt::format("  {}: {}\n", title, fmt::join(items, ", "));
+}
+
+void write_contents(std::ostream& out, const sim::TileMap& map, const sim::Game& game,
+                    const std::vector<PlacedEntity>& entities) {
+  std::map<std::string, int> counts;
+  for (const auto& [kind, box] : entities) {
+    const std::vector<std::string_view> behaviours = behaviours_of(*kind);
+    ++counts[quote(kind->name) +
+             (behaviours.empty() ? "" : fmt::format(" ({})", fmt::join(behaviours, ", ")))];
+  }
+  std::vector<std::string> items;
+  items.reserve(counts.size());
+  for (const auto& [kind, count] : counts) items.push_back(fmt::format("{} {}", count, kind));
+  write_list(out, "entities", std::exchange(items, {}));
+  for (const AreaSize& area : areas_on(map, game)) items.push_back(quote(area.name));
+  write_list(out, "areas", std::exchange(items, {}));
+  for (const std::string_view name : tile_kind_names(map)) items.push_back(quote(name));
+  write_list(out, "kinds of tile", std::move(items));
+}
+
 /// Returns whether it was small enough to draw.
-bool write_level_text(std::ostream& out, const Level& level) {
+bool write_level_text(std::ostream& out, const Level& level, const sim::Game& game,
+                      const std::vector<PlacedEntity>& entities) {
   const sim::TileMap& map = *level.map;
   std::string glyphs;
   for (const sim::TileKindId id : map.cells) glyphs += glyph_of(map.kinds[id]);
@@ -26,10 +59,18 @@ bool write_level_text(std::ostream& out, const Level& level) {
                      map.rows, map.first.column, map.first.row)
       << fmt::format("  solid tiles: {}, solid objects: {}, spawn points: {}\n",
                      level.solid_tiles.size(), level.solid_objects, map.spawns.size())
-      << fmt::format("  cells that redirect: {}, that teleport: {}, that are one-way: {}\n",
-                     std::ranges::count(glyphs, 'R'), std::ranges::count(glyphs, 'T'),
-                     std::ranges::count(glyphs, '='));
+      << fmt::format(
+             "  cells that redirect: {}, that teleport: {}, that convey: {}, that are one-way: "
+             "{}\n",
+             std::ranges::count(glyphs, 'R'), std::ranges::count(glyphs, 'T'),
+             std::ranges::count(glyphs, 'C'), std::ranges::count(glyphs, '='));
+  write_contents(out, map, game, entities);
   if (map.columns > 96 || map.rows > 64) return false;
+  for (const auto& [kind, box] : entities) {
+    const sim::Cell cell =
+        sim::cell_of({(box.left + box.right) / 2, (box.top + box.bottom) / 2}, map.tile);
+    if (map.contains(cell)) glyphs[map.index_of(cell)] = 'e';
+  }
   for (const sim::Point spawn : map.spawns)
     glyphs[map.index_of(sim::cell_of(spawn, map.tile))] = '@';
   out << '\n';
@@ -48,9 +89,13 @@ void write_map_text(std::ostream& out, const MapFile& file) {
     out << fmt::format("Solid: {} ({})\n", text, reason);
   if (file.rules.empty()) out << "Solid: no rule was given, and no convention fits\n";
   bool has_drawn = false;
-  for (const Level& level : file.levels) has_drawn |= write_level_text(out, level);
+  const auto entities = placed_entities(file.game);
+  for (std::size_t i = 0; i < file.levels.size(); ++i) {
+    has_drawn |= write_level_text(out, file.levels[i], file.game, entities[i]);
+  }
   if (has_drawn) {
-    out << "\n# solid   + solid in part   = one-way   R redirect   T teleporter   @ spawn\n";
+    out << "\n# solid   + solid in part   = one-way   R redirect   T teleporter   C conveyor   "
+           "e entity   @ spawn\n";
   }
 }
 

@@ -61,7 +61,7 @@ std::string cell_picture(const config::Level& level) {
   for (std::size_t i = 0; i < map.cells.size(); ++i) {
     const sim::TileKind& kind = map.kinds[map.cells[i]];
     if (i > 0 && i % map.columns == 0) picture += '/';
-    const char open = kind.no_entry.bits != 0 ? '=' : ".RT"[kind.behaviour.index()];
+    const char open = kind.no_entry.bits != 0 ? '=' : ".RTC"[kind.behaviour.index()];
     picture += !kind.solid ? open : kind.shape ? '+' : '#';
   }
   return picture;

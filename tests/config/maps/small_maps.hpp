@@ -32,7 +32,8 @@ std::string tile_layer(const std::string& name, const std::string& csv,
 std::string object_layer(const std::string& name, const std::string& objects);
 std::string property(const std::string& name, const std::string& value);
 
-/// Rows joined by '/': '#' solid, '+' solid in part, '=' one-way, 'R' and 'T' triggers, '.' open.
+/// Rows joined by '/': '#' solid, '+' solid in part, '=' one-way, 'R', 'T' and 'C' triggers, '.'
+/// open.
 std::string cell_picture(const config::Level& level);
 
 /// The same for each pixel of `box`, with '#' and '.' only.

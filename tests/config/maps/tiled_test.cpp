@@ -193,7 +193,7 @@ TEST(MapWarnings, SayWhatWasIgnoredAndWhere) {
        "no object has the name or id 'cave.tmx'"},
       {{tmx(walls +
             object_layer("L", "<object>" + property("redirect", "sideways") + "</object>"))},
-       "'sideways' is not north"}};
+       "redirect must be north, south, east or west, not 'sideways'"}};
   for (const auto& [map, warning] : cases)
     EXPECT_PRED_FORMAT2(IsSubstring, warning, warnings_of(load(map)));
   EXPECT_EQ(warnings_of(load({tmx(walls)})), "");

@@ -132,6 +132,21 @@ TEST_F(SettingsFile, NamesThePlaceAndTheCause) {
       {"view = [[1, 2]]", ":3:1: worlds.a.view cannot hold"},
       {"kind = 'hex'", ":3:8: worlds.a.kind must be one of: top-down"},
       {"player = 1", ":3:1: worlds.a.player is a section"},
+      {"kinds.crate.pushible = true",
+       ":3:13: unknown setting 'worlds.a.kinds.crate.pushible'; did you mean "
+       "'worlds.a.kinds.crate.pushable'?"},
+      {"[worlds.a.kind.crate]\nsize = [1, 1]", ":4:1: unknown setting 'worlds.a.kind.crate.size'"},
+      {"areas.hall.music = 'x'",
+       ":3:12: unknown setting 'worlds.a.areas.hall.music'; did you mean "
+       "'worlds.a.areas.hall.properties.music'?"},
+      {"kinds.size = [1, 1]",
+       ":3:7: each kind needs a name and a table of its own: [worlds.a.kinds.NAME]"},
+      {"kinds.Player.speed = 1", ":3:14: players are set in [worlds.a.player]"},
+      {"kinds.a.boxes = [[0, 0, 4]]", ":3:17: worlds.a.kinds.a.boxes must be up to 32 boxes"},
+      {"kinds.a.boxes = [[0, 0, 4, 0]]", ":3:17: worlds.a.kinds.a.boxes must be"},
+      {"kinds.a.data = 3", ":3:9: data is a table"},
+      {"tiles.a.conveyor = 'in'", ":3:20: worlds.a.tiles.a.conveyor must be north, south"},
+      {"[worlds.a.levels.b]", ":3:18: the level 'b' needs a map"},
       {"MAP = 'b'", ":3:1: worlds.a.map is already set on line 2"},
       {"[worlds.b]", ":3:9: the world 'b' needs a map"},
       {"[worlds.b]\nmap = 'https://a.example/m'", ":4:7: worlds.b.map: "},
@@ -197,7 +212,9 @@ TEST(Settings, TheManualListsEachWithItsDefault) {
   Settings settings;
   WorldSettings world;
   std::size_t rows = 0;
-  for (const std::vector<Setting>& table : {settings_table(settings), world_table(world)}) {
+  for (const std::vector<Setting>& table :
+       {settings_table(settings), world_table(world), kind_table(world.player),
+        tile_table(world.tiles.emplace_back()), level_table(world.levels.emplace_back())}) {
     for (const Setting& setting : table) {
       const std::string row = "\n| `" + setting.name + "` | `" + show(setting) + "` |";
       EXPECT_NE(manual.find(row), std::string::npos) << "docs/settings.md lacks:" << row;

@@ -24,13 +24,25 @@ TEST(MapCommand, PrintsResultsAndWarningsApartInAnyLocale) {
   EXPECT_THAT(read_file(svg), testing::StartsWith("<svg"));
 }
 
+TEST(MapCommand, ShowsAWorldWithItsKinds) {
+  const TempDir folder;
+  folder.write("a.tmx", kRocks);
+  const std::string toml = folder.write(
+      "game.toml",
+      "[worlds.a]\nmap = 'a.tmx'\n[worlds.b]\nmap = 'a.tmx'\nkinds.spawn.pickup = true");
+  EXPECT_THAT(run_sidestep({"map", toml}).out, testing::Not(testing::HasSubstr("entities:")));
+  EXPECT_THAT(run_sidestep({"map", toml, "--world", "B"}).out,
+              testing::HasSubstr("entities: 1 'spawn' (pickup)"));
+  EXPECT_THAT(run_sidestep({"map", toml, "--world", "c"}).err, testing::HasSubstr("it has a, b"));
+}
+
 TEST(MapCommand, ExitsWith2AndLeavesTheMapAlone) {
   const TempDir folder;
   const std::string map = folder.write("a.tmx", kRocks);
   const std::pair<std::vector<std::string>, const char*> rows[] = {
       {{"map", folder.path() / "gone.tmx"}, "No such file"},
       {{"map", map, "--solid", "rocks"}, "not a solid rule"},
-      {{"map", map, "--svg", map}, "would overwrite the map"},
+      {{"map", map, "--svg", map}, "would overwrite a file"},
       {{"map", map, "--svg", folder.path() / "no/out.svg"}, "cannot write"}};
   for (const auto& [arguments, cause] : rows) {
     const Finished shown = run_sidestep(arguments);

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/game/game.hpp"
+
+namespace sidestep::config {
+
+/// An entity that a room starts with.
+struct PlacedEntity {
+  const sim::EntityKind* kind = nullptr;
+  sim::Box box;
+};
+
+/// By level. They point into `game`.
+std::vector<std::vector<PlacedEntity>> placed_entities(const sim::Game& game);
+
+/// The kind's ready-made behaviours, by the names of their settings.
+std::vector<std::string_view> behaviours_of(const sim::EntityKind& kind);
+
+/// What scripts can hook and set, in order of name.
+std::vector<std::string_view> tile_kind_names(const sim::TileMap& map);
+
+struct AreaSize {
+  std::string_view name;
+  std::size_t cells = 0;
+  sim::Cell first;  ///< Its first cell, row after row.
+};
+
+/// The areas that have cells on the map.
+std::vector<AreaSize> areas_on(const sim::TileMap& map, const sim::Game& game);
+
+}  // namespace sidestep::config

@@ -1,0 +1,438 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "config/maps/report/report.hpp"
+#include "config/settings/load_settings.hpp"
+#include "tests/config/maps/small_maps.hpp"
+#include "tests/support/temp_dir.hpp"
+
+namespace sidestep::test {
+namespace {
+
+using testing::HasSubstr;
+using Pairs = std::vector<std::pair<std::string, std::string>>;
+
+/// A world at 10 Hz. `toml` starts on line 4, inside its table.
+config::MapFile world_of(const std::string& toml, const std::string& map, const Pairs& files = {}) {
+  const TempDir folder;
+  folder.write("map", map);
+  for (const auto& [name, text] : files) folder.write(name, text);
+  const std::string file =
+      folder.write("game.toml", "[worlds.w]\nmap = 'map'\ntick_rate = 10\n" + toml);
+  return config::load_maps(config::load_settings({.config = file}, {}).worlds.at(0));
+}
+
+std::string fault_of(const std::string& toml, const std::string& map, const Pairs& files = {}) {
+  try {
+    world_of(toml, map, files);
+  } catch (const std::runtime_error& fault) {
+    return fault.what();
+  }
+  return "loaded";
+}
+
+/// 4 by 3 cells of 16 pixels, of which the last is a wall.
+std::string room(const std::string& objects, const std::string& more = "<tileset firstgid='1'/>") {
+  return tmx(more + tile_layer("Walls", "0,0,0,0, 0,0,0,0, 0,0,0,1") + object_layer("L", objects),
+             "tilewidth='16' tileheight='16'");
+}
+
+std::string object(const std::string& attributes, const Pairs& properties = {}) {
+  std::string text = "<object " + attributes + "><properties>";
+  for (const auto& [name, value] : properties) {
+    text += fmt::format("<property name='{}' value='{}'/>", name, value);
+  }
+  return text + "</properties></object>";
+}
+
+std::string shown(const sim::Value& value) {
+  if (value.boolean()) return *value.boolean() ? "true" : "false";
+  if (value.integer()) return std::to_string(*value.integer());
+  if (value.real()) return fmt::format("{}", value.real()->number());
+  if (value.string()) return '"' + *value.string() + '"';
+  std::string text;
+  for (const auto& [key, member] : *value.table()) {
+    text += (text.empty() ? "" : " ") +
+            std::visit([](const auto& k) { return fmt::format("{}", k); }, key) + '=' +
+            shown(member);
+  }
+  return '{' + text + '}';
+}
+
+/// "kind@x,y", with " WxH" if it has a size of its own.
+std::vector<std::string> placed(const sim::Game& game) {
+  std::vector<std::string> all;
+  for (const sim::Placement& one : game.placements) {
+    const auto [x, y] = sim::pixel_of(one.at);
+    all.push_back(fmt::format("{}@{},{}", game.entity_kinds[one.kind].name, x, y));
+    if (one.size) all.back() += fmt::format(" {}x{}", one.size->width, one.size->height);
+  }
+  return all;
+}
+
+std::string area_picture(const sim::Game& game) {
+  const sim::TileMap& map = *game.levels[0].map;
+  std::string picture;
+  for (std::size_t i = 0; i < map.areas.size(); ++i) {
+    if (i > 0 && i % map.columns == 0) picture += '/';
+    picture += map.areas[i] == 0 ? '.' : game.areas[map.areas[i]].name.back();
+  }
+  return picture;
+}
+
+TEST(Kinds, SetEveryFieldOfASpecForPlayersToo) {
+  const std::string fields = R"(
+      boxes = [[0, 0, 4, 9], [4, 2, 6, 3]]
+      bound_offset = [-2, 5]
+      solid = false
+      layers = ["Ghosts", "default"]
+      mask = ["!ghosts"]
+      speed = 25
+      step_size = 1.5
+      tile_mover = true
+      edge_slide = false
+      bias = "last-axis"
+      slope_limit = 7
+      lips = 2
+      lips_east = [0, 3]
+      no_way_round = true
+      anchored = true
+  )";
+  const sim::Game game =
+      world_of("[worlds.w.player]" + fields + "[worlds.w.kinds.Ghost]" + fields, room("")).game;
+  sim::Lips lips = sim::Lips::all(2);
+  lips[sim::Heading::kEast] = {0, 3};
+  const sim::EntitySpec expected{.size = {10, 9},
+                                 .solid = false,
+                                 .edge_slide = false,
+                                 .bias = sim::Bias::kLastAxis,
+                                 .slope_limit = 7,
+                                 .lips = lips,
+                                 .step_size = sim::Fixed::from_decimal(1.5),
+                                 .move_speed = sim::Fixed::from_decimal(2.5),
+                                 .bound_offset = {-2, 5},
+                                 .layers = 3,
+                                 .mask = ~2U,
+                                 .tile_mover = true,
+                                 .no_way_round = true,
+                                 .anchored = true,
+                                 .boxes = {{0, 0, 4, 9}, {4, 2, 10, 5}}};
+  ASSERT_EQ(game.entity_kinds.size(), 2U);
+  for (const sim::EntityKind& kind : game.entity_kinds) EXPECT_EQ(kind.spec, expected) << kind.name;
+  EXPECT_EQ(game.entity_kinds[1].name, "Ghost");
+  EXPECT_THAT(game.layer_names, testing::ElementsAre("default", "Ghosts"));
+}
+
+TEST(Kinds, SetEveryReadyMadeBehaviour) {
+  const sim::Game game = world_of(R"([worlds.w.kinds.All]
+      no_entry = ["up"]
+      no_exit = "east"
+      pushable = true
+      pushable_by = ["PLAYER"]
+      pushable_chain = 2
+      plate = "Gate"
+      plate_by = ["all"]
+      plate_latch = true
+      door = "gate"
+      door_inverted = true
+      pickup = true
+      pickup_by = ["all", "player"]
+      pickup_counter = "gold"
+      pickup_amount = 5
+      wander = true
+      wander_range = 3
+      wander_pause_seconds = 1.5
+      follow = true
+      follow_kinds = ["all"]
+      follow_sight = 9
+      follow_distance = 0
+      flee = true
+      flee_kinds = ["player"]
+      flee_sight = 2
+      data.loot = ["7", 7, 0.5, {Rare = true}]
+      properties.colour.red = 1)",
+                                  room(""))
+                             .game;
+  const sim::ReadyMade expected{{1},
+                                {4},
+                                {{{"player"}, 2}},
+                                {{"gate", {"All"}, true}},
+                                {{"gate", true}},
+                                {{{"All", "player"}, "gold", 5}},
+                                {{3, 15}},
+                                {{{"All"}, 9, 0}},
+                                {{{"player"}, 2}}};
+  EXPECT_EQ(game.entity_kinds.at(1).ready_made, expected);
+  EXPECT_EQ(shown(game.entity_kinds[1].data), R"({loot={1="7" 2=7 3=0.5 4={Rare=true}}})");
+  EXPECT_EQ(shown(game.entity_kinds[1].properties), "{colour={red=1}}");
+}
+
+TEST(Kinds, DefaultsSuitTheirBehaviours) {
+  const sim::Game game =
+      world_of(
+          "kinds = {cat.wander = true, coin.pickup = true, pad.plate = 'a', box.pushable = true}",
+          room(""))
+          .game;
+  const auto spec = [&](const char* name) {
+    return game.spec_of(game.find_entity_kind(name).value());
+  };
+  EXPECT_EQ(spec("player").size, (sim::Size{12, 12}));
+  EXPECT_EQ(spec("player").move_speed, sim::Fixed::from_decimal(6.4));
+  EXPECT_EQ(spec("cat").move_speed, sim::Fixed::from_decimal(3.2));
+  EXPECT_EQ(spec("cat").lips, sim::Lips::all(4));
+  EXPECT_FALSE(spec("coin").solid);
+  EXPECT_TRUE(!spec("pad").solid && spec("pad").anchored);
+  EXPECT_TRUE(spec("box").solid && spec("box").no_way_round);
+  EXPECT_EQ(spec("box").size, (sim::Size{16, 16}));
+}
+
+TEST(Kinds, ANameThatNothingHasIsAFaultAtItsLine) {
+  EXPECT_THAT(
+      fault_of("kinds.crate.layers = ['boxes']\nplayer.mask = ['!boxs']", room("")),
+      HasSubstr(
+          "game.toml:5:15: mask names 'boxs', but there is no such layer; did you mean 'boxes'?"));
+  EXPECT_THAT(fault_of("kinds.cat.flee_kinds = ['wolf']", room("")),
+              HasSubstr("game.toml:4:24: flee_kinds names 'wolf', but there is no such kind; there "
+                        "are player, cat"));
+  EXPECT_EQ(fault_of("kinds.cat.flee_kinds = ['wolf']",
+                     room(object("type='Wolf'", {{"wander", "true"}}))),
+            "loaded");
+  std::string layers;
+  for (int i = 0; i < 32; ++i) layers += fmt::format("'l{}',", i);
+  EXPECT_THAT(fault_of("player.layers = [" + layers + "]", room("")),
+              HasSubstr("32 collision layers"));
+}
+
+TEST(Placements, AreCentredAndTakeTheDrawnSizeUnlessTheKindHasOne) {
+  const std::string toml =
+      "kinds = {gate = {}, coin.size = [4, 4], tree = {size = [4, 4], bound_offset = [6, 12]}}";
+  const auto file =
+      world_of(toml, room(object("type='GATE' x='16' width='32' height='8'") +
+                              object("name='gate' x='8' y='24'") +
+                              object("type='coin' x='16' y='16' width='16' height='16'") +
+                              object("type='tree' x='32' y='16' width='16' height='16'") +
+                              object("gid='2' y='48'"),
+                          "<tileset firstgid='1'><tile id='1' type='coin'/></tileset>" +
+                              tile_layer("Items", "0,0,0,2, 0,0,0,0, 0,0,0,0")));
+  EXPECT_THAT(placed(file.game), testing::ElementsAre("coin@54,6", "gate@16,0 32x8", "gate@0,16",
+                                                      "coin@22,22", "tree@32,16", "coin@6,38"));
+  EXPECT_EQ(warnings_of(file), "");
+}
+
+TEST(Placements, AnEntityInASolidLayerIsNotAWallToo) {
+  const auto file = world_of(
+      "", tmx(object_layer("Walls",
+                           object("type='crate' width='4' height='4'", {{"pushable", "true"}}) +
+                               object("x='4' width='4' height='4'", {{"pushable", "false"}}))));
+  EXPECT_EQ(cell_picture(file.levels[0]), ".#../..../....");
+  EXPECT_THAT(placed(file.game), testing::ElementsAre("crate@0,0"));
+}
+
+TEST(Placements, PropertiesOverrideTheKindAndReachTheData) {
+  const std::string typed = R"(<object type='cat' name='Tom' x='8' y='8'><properties>
+      <property name='maxHp' type='int' value='7'/><property name='code' value='007'/>
+      <property name='tame' value='False'/><property name='weight' type='float' value='2.5'/>
+      <property name='colour' value='grey'/><property name='properties.hat' value='red'/>
+      <property name='bag' type='class'><properties><property name='n' type='int' value='2'/></properties></property>
+      <property name='toys' type='list'><item value='ball'/><item type='int' value='3'/></property>
+      <property name='facing' value='West'/></properties></object>)";
+  const std::string fast =
+      object("type='cat' x='24' y='8'", {{"Speed", "50"}, {"boxes", "0,0,2,2; 2,2,2,2"}});
+  const sim::Game game = world_of("kinds.cat = {wander = true, properties.colour = 'black'}",
+                                  room(typed + fast + fast))
+                             .game;
+  ASSERT_EQ(game.placements.size(), 3U);
+  EXPECT_EQ(
+      shown(game.placements[0].data),
+      R"({bag={n=2} code="007" facing="West" maxHp=7 name="Tom" tame=false toys={1="ball" 2=3} weight=2.5})");
+  EXPECT_EQ(shown(game.placements[0].properties), R"({colour="grey" hat="red"})");
+  EXPECT_EQ(game.placements[0].facing, sim::Facing::kWest);
+  EXPECT_EQ(game.placements[0].kind, 1);
+  ASSERT_EQ(game.entity_kinds.size(), 3U);
+  const sim::EntityKind& variant = game.entity_kinds[game.placements[2].kind];
+  EXPECT_EQ(variant.name, "cat");
+  EXPECT_TRUE(variant.ready_made.wander);
+  EXPECT_EQ(variant.spec.move_speed, sim::Fixed::from_pixels(5));
+  EXPECT_EQ(variant.spec.size, (sim::Size{4, 4}));
+}
+
+TEST(Placements, SlipsOnTheMapAreWarnings) {
+  const std::pair<std::string, const char*> cases[] = {
+      {object("type='crat'"), "no kind is called 'crat'; did you mean 'crate'?"},
+      {object("type='crate'", {{"speed", "fast"}}), "ignored a property: speed must be a number"},
+      {object("type='crate'", {{"pushable_by", "playr"}}), "did you mean 'player'?"},
+      {object("type='crate' x='56' y='40'"), "this entity starts inside a wall"},
+      {object("type='crate' x='500'"), "ignored an entity that is outside the map"},
+      {object("", {{"door", "inn.tmx"}}), "ignored a door, since no plate has the door's channel"}};
+  for (const auto& [objects, warning] : cases) {
+    EXPECT_THAT(warnings_of(world_of("[worlds.w.kinds.crate]", room(objects))), HasSubstr(warning));
+  }
+  EXPECT_THAT(placed(world_of("", room(object("", {{"door", "inn.tmx"}}))).game),
+              testing::IsEmpty());
+  EXPECT_THAT(
+      fault_of("[worlds.w.kinds.crate]", room(object("type='crate' width='5000' height='1'"))),
+      HasSubstr("at most 4096 pixels a side"));
+}
+
+TEST(Placements, AWorldOfTileMoversPutsThemOnTheGrid) {
+  const sim::Game game = world_of("tile_movers = true\nkinds.cat = {}",
+                                  room(object("type='cat' x='31' y='17'") +
+                                       object("type='cat' x='30' y='3' width='16' height='16'")))
+                             .game;
+  EXPECT_THAT(placed(game), testing::ElementsAre("cat@16,16", "cat@32,0"));
+  EXPECT_TRUE(game.spec_of(sim::kPlayerKind).tile_mover);
+  EXPECT_EQ(game.spec_of(sim::kPlayerKind).size, (sim::Size{16, 16}));
+}
+
+TEST(TileKinds, ComeFromTheSettingsAndTheMapWhetherUsedOrNot) {
+  const std::string tiles =
+      "<tileset firstgid='1'><tile id='0' type='Stone'/><tile id='1' type='WATER'/><tile id='2' "
+      "type='rubble'>" +
+      property("solid", "true") + "</tile><tile id='3'>" + property("conveyor", "left") +
+      "</tile></tileset>" + tile_layer("Ground", "2,4,0,0, 0,0,0,0, 0,0,0,2");
+  const auto file = world_of(R"([worlds.w.tiles]
+      water = {solid = true, layers = ["deep"], properties.depth = 3}
+      belt = {conveyor = "north", conveyor_speed = 15}
+      stone.no_way_round = true
+      lava = {})",
+                             room(object("type='belt' y='16' width='32' height='16'"), tiles));
+  const sim::TileMap& map = *file.levels[0].map;
+  const auto named = [&](const char* name) { return map.kinds[map.find_kind(name).value()]; };
+  EXPECT_EQ(cell_picture(file.levels[0]), "#C../CC../...#");
+  EXPECT_EQ(map.kind_at({0, 0}), named("water"));
+  EXPECT_EQ(named("water").layers, 2U);
+  EXPECT_EQ(shown(named("water").properties), "{depth=3}");
+  EXPECT_EQ(map.kind_at({3, 2}).layers, 3U) << "a wall over water blocks what either does";
+  EXPECT_EQ(
+      map.kind_at({1, 0}).behaviour,
+      (sim::TileBehaviour{sim::Conveyor{sim::Heading::kWest, sim::Fixed::from_decimal(3.2)}}));
+  EXPECT_EQ(
+      map.kind_at({1, 1}).behaviour,
+      (sim::TileBehaviour{sim::Conveyor{sim::Heading::kNorth, sim::Fixed::from_decimal(1.5)}}));
+  EXPECT_EQ(named("stone"), (sim::TileKind{.name = "stone", .solid = true, .no_way_round = true}));
+  EXPECT_EQ(named("lava"), (sim::TileKind{.name = "lava"}));
+  EXPECT_TRUE(named("rubble").solid);
+}
+
+TEST(Areas, ComeFromObjectsTilesAndLayers) {
+  const sim::Game game =
+      world_of("areas.Room_a.properties.music = 'calm'",
+               room(object("type='Area' name='room_A' width='32' height='32'", {{"dark", "true"}}) +
+                        object("x='16' y='16' width='16' height='32'", {{"area", "b"}}),
+                    "<tileset firstgid='1'><tile id='1'>" + property("area", "c") +
+                        "</tile></tileset>" + tile_layer("L", "0,0,2,0, 0,0,0,0, 0,0,0,0") +
+                        tile_layer("L", "0,0,0,0, 0,0,0,1, 0,0,0,0", property("area", "d")) +
+                        object_layer("Areas", object("name='e' y='32' width='16' height='16'"))))
+          .game;
+  EXPECT_EQ(area_picture(game), "aac./ab.d/eb..");
+  EXPECT_EQ(shown(game.areas[game.find_area("Room_a").value()].properties),
+            R"({dark=true music="calm"})");
+  EXPECT_EQ(game.find_landmark("e")->box, (sim::Box{0, 32, 16, 48}));
+}
+
+TEST(Levels, ComeFromOtherFilesAndTeleportersJoinThem) {
+  const auto leading_to = [](int column, const std::string& target) {
+    return object(fmt::format("x='{}' y='8'", 16 * column + 8), {{"teleport", target}});
+  };
+  const std::string exit = object("name='exit' x='5' y='20'");
+  const auto file = world_of("level = 'Cellar'\nlevels.cellar.map = 'below'",
+                             room(leading_to(0, "exit") + leading_to(1, "cellar/exit") +
+                                  leading_to(2, "Cellar") + leading_to(3, "well") + exit),
+                             {{"below", room(exit + object("name='well' x='7' y='9'") +
+                                             object("type='spawn' x='30' y='31'") +
+                                             object("x='8' y='40'", {{"pickup", "true"}}))}});
+  const sim::Game& game = file.game;
+  EXPECT_EQ(warnings_of(file), "");
+  EXPECT_EQ(game.levels.at(game.start_level).name, "cellar");
+  const sim::Teleport expected[] = {{{5, 20}}, {{5, 20}, 1}, {{30, 31}, 1}, {{7, 9}, 1}};
+  for (int column = 0; column < 4; ++column) {
+    EXPECT_EQ(game.levels[0].map->kind_at({column, 0}).behaviour,
+              sim::TileBehaviour{expected[column]})
+        << column;
+  }
+  EXPECT_EQ(game.placements.at(0).at.level, 1);
+  EXPECT_THAT(fault_of("levels.b.map = 'b'", room(""), {{"b", tmx("")}}),
+              HasSubstr("game.toml:4:16: all levels need one size of tile"));
+  EXPECT_THAT(fault_of("levels.Main.map = 'map'", room("")),
+              HasSubstr("already has a level 'main'"));
+}
+
+TEST(LdtkGames, HaveEntitiesFieldsAreasAndLinksBetweenLevels) {
+  const auto file =
+      world_of("kinds.mob = {}", R"({"defaultGridSize": 4, "defs": {"layers": [{"uid": 1,
+      "intGridValues": [{"value": 1, "identifier": "zone_a"}, {"value": 2, "identifier": "wall"}]}]}, "levels": [
+    {"identifier": "A", "pxWid": 12, "pxHei": 4, "layerInstances": [
+      {"__type": "IntGrid", "__identifier": "Areas", "__cWid": 3, "__cHei": 1, "__gridSize": 4, "layerDefUid": 1, "intGridCsv": [0,1,1]},
+      {"__type": "Entities", "entityInstances": [
+        {"__identifier": "Stairs", "px": [0, 0], "width": 4, "height": 4,
+         "fieldInstances": [{"__identifier": "teleport", "__value": {"entityIid": "m-1", "levelIid": "b"}}]}]}]},
+    {"identifier": "B", "pxWid": 12, "pxHei": 4, "layerInstances": [{"__type": "Entities", "entityInstances": [
+        {"__identifier": "Mob", "iid": "m-1", "px": [4, 0], "width": 4, "height": 4, "fieldInstances": [
+          {"__identifier": "Path", "__value": [{"cx": 1, "cy": 2}]}, {"__identifier": "odds", "__value": [1, 0.5]},
+          {"__identifier": "pin", "__value": "12"}, {"__identifier": "unset", "__value": null},
+          {"__identifier": "flee", "__value": true}, {"__identifier": "flee_kinds", "__value": ["mob", "player"]}]}]}]}]})");
+  const sim::Game& game = file.game;
+  EXPECT_EQ(area_picture(game), ".aa");
+  EXPECT_EQ(game.levels[0].map->kind_at({0, 0}).behaviour,
+            (sim::TileBehaviour{sim::Teleport{{6, 2}, 1}}));
+  ASSERT_EQ(game.placements.size(), 1U);
+  EXPECT_EQ(
+      shown(game.placements[0].data),
+      R"({Path={1={cx=1 cy=2}} flee=true flee_kinds={1="mob" 2="player"} odds={1=1 2=0.5} pin="12"})");
+  EXPECT_THAT(game.entity_kinds[game.placements[0].kind].ready_made.flee.value().kinds,
+              testing::ElementsAre("mob", "player"));
+  const sim::TileMap& second = *game.levels[1].map;
+  EXPECT_TRUE(second.kinds[second.find_kind("wall").value()].solid);
+}
+
+TEST(DmmGames, GoByTheSegmentsOfTheirPaths) {
+  const auto file =
+      world_of("kinds = {crate = {}, big.size = [40, 8]}\ntiles.water.solid = true", R"(
+"a" = (/obj/crate/wooden{dir = 4; density = 0; gold = 3; desc = "4"; step_x = 2},/turf/open,/area/hall/a)
+"b" = (/obj/crate/big,/turf/open{teleport = "cellar"},/area)
+"c" = (/turf/open/water/deep,/area/b)
+"d" = (/obj/mark{tag = "cellar"},/turf/open,/area/b)
+(1,1,1) = {"abc"}
+(1,1,2) = {"cdc"})");
+  const sim::Game& game = file.game;
+  EXPECT_THAT(placed(game), testing::ElementsAre("crate@2,0", "big@28,12"));
+  EXPECT_EQ(game.placements[0].facing, sim::Facing::kEast);
+  EXPECT_FALSE(game.spec_of(game.placements[0].kind).solid);
+  EXPECT_THAT(shown(game.placements[0].data),
+              testing::AllOf(HasSubstr(R"(desc="4")"), HasSubstr("gold=3")));
+  EXPECT_EQ(area_picture(game), "a.b");
+  EXPECT_EQ(cell_picture(file.levels[0]), ".T#");
+  EXPECT_EQ(game.levels[0].map->kind_at({2, 0}).name, "water");
+  EXPECT_EQ(game.levels[0].map->kind_at({1, 0}).behaviour,
+            (sim::TileBehaviour{sim::Teleport{{48, 16}, 1}}));
+}
+
+TEST(GameReports, ShowEntitiesAreasAndKindsOfTile) {
+  const auto file =
+      world_of("tiles.belt.conveyor = 'east'",
+               room(object("type='&lt;box' width='16' height='16'", {{"pushable", "1"}}) +
+                    object("type='belt' x='24' y='8'") +
+                    object("type='area' name='yard' y='16' width='32' height='16'")));
+  const auto written = [&](auto write) {
+    std::ostringstream out;
+    write(out, file);
+    return out.str();
+  };
+  EXPECT_THAT(
+      written(config::write_map_text),
+      HasSubstr(
+          "  entities: 1 '<box' (pushable)\n  areas: 'yard'\n  kinds of tile: 'belt'\n\n  eC..\n"));
+  const auto level = nlohmann::json::parse(written(config::write_map_json))["levels"][0];
+  EXPECT_EQ(level["entities"].dump(),
+            R"([{"behaviours":["pushable"],"box":[0,0,16,16],"kind":"<box"}])");
+  EXPECT_EQ(level["areas"].dump(), R"([{"cells":2,"name":"yard"}])");
+  EXPECT_EQ(level["tile_kinds"].dump(), R"(["belt"])");
+  EXPECT_THAT(written(config::write_map_svg),
+              testing::AllOf(HasSubstr("<title>&#60;box</title>"), HasSubstr(">yard</text>")));
+}
+
+}  // namespace
+}  // namespace sidestep::test
