@@ -203,7 +203,7 @@ class Server {
 
   void continue_drain(Time now) {
     if (!rooms_closed_at_) {
-      if (now < *drain_deadline_ && lobby_.census().players > 0) return;
+      if (now < *drain_deadline_ && lobby_.in_play(now)) return;
       close_rooms();
       rooms_closed_at_ = now;
     }

@@ -195,4 +195,11 @@ Census Lobby::census() const {
   return census;
 }
 
+bool Lobby::in_play(Time now) const {
+  return std::ranges::any_of(seats_, [&](const auto& entry) {
+    const Seat& seat = entry.second;
+    return !seat.profile.spectator && (seat.connection || (seat.ticket && now < seat.ticket_ends));
+  });
+}
+
 }  // namespace sidestep::server

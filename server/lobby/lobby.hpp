@@ -93,6 +93,8 @@ class Lobby {
   [[nodiscard]] const std::map<RoomId, RoomEntry>& rooms() const { return rooms_; }
   [[nodiscard]] const std::map<PlayerId, Seat>& seats() const { return seats_; }
   [[nodiscard]] Census census() const;
+  /// Whether any player is connected, or holds a ticket to connect with. Spectators do not count.
+  [[nodiscard]] bool in_play(Time now) const;
 
  private:
   std::variant<Grant, Refusal> resume(const std::string& secret, Time now);

@@ -1,0 +1,28 @@
+"""How a real server treats connections that come and go."""
+
+import time
+import unittest
+
+import harness
+
+
+class Sessions(unittest.TestCase):
+    def test_a_drain_waits_for_its_last_player_to_resume(self) -> None:
+        server = harness.Server(self, SIDESTEP_DRAIN_SECONDS="3000",
+                                SIDESTEP_SESSIONS_SEAT_SECONDS="3000",
+                                SIDESTEP_SESSIONS_TIMEOUT_SECONDS="3000")
+        seat = server.public("POST", "/v1/join").body
+        server.play(self, seat).snapshot()
+        server.process.terminate()
+        harness.eventually(lambda: "draining" in server.log())
+        again = server.public("POST", "/v1/join", {"resume": seat["resume"]}).body
+        time.sleep(0.5)  # Long enough for the server to look for players several times.
+        player = server.play(self, again)
+        self.assertEqual(player.status, 101)
+        player.snapshot()
+        player.leave()
+        self.assertEqual(server.process.wait(harness.PATIENCE_SECONDS), 0)
+
+
+if __name__ == "__main__":
+    harness.main()
