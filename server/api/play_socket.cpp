@@ -22,6 +22,10 @@ class PlaySocket final : public WebSocketReceiver {
     if (connection_) switchboard_->receive_frame(*connection_, frame, now());
   }
 
+  void fell_silent() override {
+    if (connection_) switchboard_->time_out(*connection_, now());
+  }
+
   void closed(bool by_peer_normally) override {
     if (connection_) switchboard_->lost(*connection_, by_peer_normally, now());
   }

@@ -37,6 +37,10 @@ class WebSocketReceiver {
   /// One binary message. The bytes last until this returns.
   virtual void received(std::string_view frame) = 0;
 
+  /// Nothing has come for `sessions.timeout_seconds`. Unless this closes the socket with a reason,
+  /// it is cut off.
+  virtual void fell_silent() {}
+
   /// Comes once, whoever closed, and even if the handshake failed before `opened`; but not when the
   /// HttpServer is destroyed first. `by_peer_normally`: the peer closed first, with code 1000.
   virtual void closed(bool by_peer_normally) = 0;

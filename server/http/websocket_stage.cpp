@@ -100,7 +100,10 @@ class WebSocketConnection final : public SweptConnection,
   }
 
   void sweep() override {
-    if (++silent_sweeps_ >= timeout_sweeps_) return close_quietly(stream_.next_layer());
+    if (++silent_sweeps_ >= timeout_sweeps_ && state_ == State::kOpen) {
+      tell([](WebSocketReceiver& receiver) { receiver.fell_silent(); });
+    }
+    if (silent_sweeps_ >= timeout_sweeps_) return close_quietly(stream_.next_layer());
     if (state_ != State::kOpen) return;
     if (silent_sweeps_ == timeout_sweeps_ / 3 + 1) ping();
     const int allowed = site().limits.packets_per_second;

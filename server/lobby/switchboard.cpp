@@ -214,10 +214,12 @@ void Switchboard::sweep(Time now) {
     if (std::get<UdpEnd>(connection->end).last_heard < heard_since)
       silent.push_back(connection->id);
   }
-  for (const ConnectionId id : silent) {
-    act_on(Cut{id, {v1::Disconnect::REASON_TIMED_OUT, "nothing came for sessions.timeout_seconds"}},
-           now);
-  }
+  for (const ConnectionId id : silent) time_out(id, now);
+}
+
+void Switchboard::time_out(ConnectionId id, Time now) {
+  act_on(Cut{id, {v1::Disconnect::REASON_TIMED_OUT, "nothing came for sessions.timeout_seconds"}},
+         now);
 }
 
 Transport Switchboard::transport_of(ConnectionId id) const {

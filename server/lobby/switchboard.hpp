@@ -32,6 +32,9 @@ class Switchboard {
   /// The client has gone: for good if it `left`, or else perhaps to resume.
   void lost(ConnectionId id, bool left, Time now);
 
+  /// The client has been silent for too long. It is told so, and may resume.
+  void time_out(ConnectionId id, Time now);
+
   /// Tells the client why, if there is a farewell, and forgets the connection. The lobby is not
   /// told.
   void hang_up(ConnectionId id, const std::optional<Farewell>& farewell);

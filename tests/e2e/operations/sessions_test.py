@@ -23,6 +23,17 @@ class Sessions(unittest.TestCase):
         player.leave()
         self.assertEqual(server.process.wait(harness.PATIENCE_SECONDS), 0)
 
+    def test_a_silent_websocket_is_told_why_and_counted(self) -> None:
+        server = harness.Server(self, SIDESTEP_SESSIONS_TIMEOUT_SECONDS="2")
+        seat = server.public("POST", "/v1/join").body
+        connection = server.dial(self)
+        self.assertEqual(harness.Player(connection, seat["websocket_url"]).status, 101)
+        heard = b"".join(iter(lambda: connection.recv(65536), b""))
+        reason = b"nothing came for sessions.timeout_seconds"
+        self.assertTrue(heard.endswith((4003).to_bytes(2, "big") + reason), heard[-100:])
+        self.assertIn(b'sidestep_disconnects_total{reason="timed_out"} 1\n',
+                      server.admin("GET", "/metrics").body)
+
 
 if __name__ == "__main__":
     harness.main()
