@@ -3,7 +3,9 @@
 #include <google/protobuf/stubs/logging.h>
 
 #include <boost/asio/io_context.hpp>
+#include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
+#include <boost/asio/thread_pool.hpp>
 #include <csignal>
 #include <deque>
 
@@ -70,6 +72,7 @@ class Server {
                    .responsive = [this] { return responsive(); },
                    .drain = [this] { drain(); },
                    .load_worlds = std::move(reload),
+                   .in_background = std::bind_front(&Server::in_background, this),
                    .metrics_text = [this] { return metrics_text(readings(), settings_.limits); }} {
     public_ = public_routes(backstage_);
     admin_ = admin_routes(backstage_);
@@ -106,6 +109,13 @@ class Server {
       line = &workers_.emplace_back(*port_.udp, bell_, settings_.limits).line();
     }
     return lines;
+  }
+
+  void in_background(std::function<void()> work, std::function<void()> then) {
+    asio::post(background_, [this, work = std::move(work), then = std::move(then)]() mutable {
+      work();
+      asio::post(io_, std::move(then));
+    });
   }
 
   AgonesHooks agones_hooks() {
@@ -237,6 +247,7 @@ class Server {
   Switchboard switchboard_;
   UdpListener listener_;
   Backstage backstage_;
+  asio::thread_pool background_{1};
   std::optional<Agones> agones_;
   bool signalled_ = false;
   std::optional<Time> drain_deadline_;

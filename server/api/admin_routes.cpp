@@ -1,4 +1,5 @@
 #include <charconv>
+#include <future>
 #include <nlohmann/json.hpp>
 
 #include "server/api/api.hpp"
@@ -69,15 +70,26 @@ RouteAnswer start_drain(const Backstage& server, const Call& /*call*/) {
   return done();
 }
 
-RouteAnswer reload(const Backstage& server, const Call& /*call*/) {
+Verdict finish_reload(const Backstage& server, std::future<HostedWorlds> loaded) {
   try {
-    server.lobby.replace_worlds(server.load_worlds());
+    server.lobby.replace_worlds(loaded.get());
   } catch (const std::exception& error) {
     log_error("the reload changed nothing: {}", error.what());
     return Refusal{Cause::kReloadFailed, error.what()};
   }
   log_info("the worlds were reloaded");
   return done();
+}
+
+// A large map takes seconds to load, and every player's input comes in on this thread.
+RouteAnswer reload(const Backstage& server, const Call& /*call*/) {
+  return LateVerdict{[&server](std::function<void(Verdict)> answer) {
+    const auto load = std::make_shared<std::packaged_task<HostedWorlds()>>(server.load_worlds);
+    server.in_background([load] { (*load)(); },
+                         [&server, load, answer = std::move(answer)] {
+                           answer(finish_reload(server, load->get_future()));
+                         });
+  }};
 }
 
 }  // namespace

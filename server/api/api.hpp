@@ -15,6 +15,8 @@ struct Backstage {
   std::function<bool()> responsive;  ///< Whether every worker's loop is turning.
   std::function<void()> drain;
   std::function<HostedWorlds()> load_worlds;  ///< Reads them again. It may throw.
+  /// Runs `work` on another thread, after any earlier work, and `then` back on this one.
+  std::function<void(std::function<void()> work, std::function<void()> then)> in_background;
   std::function<std::string()> metrics_text;
 };
 

@@ -30,6 +30,16 @@ HttpResponse refuse(const Refusal& refusal, Metrics& metrics) {
   return response;
 }
 
+LateResponse respond_later(LateVerdict start, Metrics& metrics) {
+  return [start = std::move(start), &metrics](std::function<void(HttpResponse)> respond) {
+    start([respond = std::move(respond), &metrics](Verdict verdict) {
+      const auto* refusal = std::get_if<Refusal>(&verdict);
+      respond(refusal != nullptr ? refuse(*refusal, metrics)
+                                 : std::get<HttpResponse>(std::move(verdict)));
+    });
+  };
+}
+
 }  // namespace
 
 HttpAnswer dispatch(const std::vector<Route>& routes, const HttpRequest& request, Time now,
@@ -45,6 +55,9 @@ HttpAnswer dispatch(const std::vector<Route>& routes, const HttpRequest& request
     RouteAnswer answer = route.answer({request, *argument, now});
     if (const auto* refusal = std::get_if<Refusal>(&answer)) return refuse(*refusal, metrics);
     if (auto* response = std::get_if<HttpResponse>(&answer)) return std::move(*response);
+    if (auto* late = std::get_if<LateVerdict>(&answer)) {
+      return respond_later(std::move(*late), metrics);
+    }
     return std::get<std::unique_ptr<WebSocketReceiver>>(std::move(answer));
   }
   if (other_method.empty()) return refuse({Cause::kNotFound, "there is no such route"}, metrics);

@@ -16,7 +16,12 @@ struct Call {
   Time now;
 };
 
-using RouteAnswer = std::variant<HttpResponse, std::unique_ptr<WebSocketReceiver>, Refusal>;
+using Verdict = std::variant<HttpResponse, Refusal>;
+/// As LateResponse, but it may refuse.
+using LateVerdict = std::function<void(std::function<void(Verdict)>)>;
+
+using RouteAnswer =
+    std::variant<HttpResponse, std::unique_ptr<WebSocketReceiver>, Refusal, LateVerdict>;
 
 struct Route {
   std::string_view method;

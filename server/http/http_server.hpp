@@ -34,13 +34,16 @@ enum class HttpRefusal {
 /// The stable code that clients and metrics see, such as "body_too_large".
 std::string_view code_of(HttpRefusal cause);
 
-/// A response, or the receiver of the WebSocket that the request asked for.
-using HttpAnswer = std::variant<HttpResponse, std::unique_ptr<WebSocketReceiver>>;
+/// Starts slow work, which must end by calling its argument once, on the I/O thread.
+using LateResponse = std::function<void(std::function<void(HttpResponse)>)>;
+
+/// A response, now or later, or the receiver of the WebSocket that the request asked for.
+using HttpAnswer = std::variant<HttpResponse, LateResponse, std::unique_ptr<WebSocketReceiver>>;
 
 struct HttpOptions {
   std::string host = "127.0.0.1";  ///< An address or a name. "::" takes IPv4 as well.
   int port = 0;                    ///< 0 takes any free port.
-  /// Answers at once. If it throws, the client gets a 500.
+  /// Returns at once. If it throws, the client gets a 500.
   std::function<HttpAnswer(const HttpRequest&)> handler;
   std::function<void(HttpRefusal)> refused = [](HttpRefusal) {};
 };

@@ -174,9 +174,16 @@ class HttpConnection final : public SweptConnection,
     }
     HttpAnswer reply = site().answer(request, std::string{parser_->get().target()}, peer_);
     answered_ = true;
+    const auto next = parser_->keep_alive() ? AfterResponse::kNextRequest : AfterResponse::kClose;
     if (auto* response = std::get_if<HttpResponse>(&reply)) {
-      return respond(std::move(*response),
-                     parser_->keep_alive() ? AfterResponse::kNextRequest : AfterResponse::kClose);
+      return respond(std::move(*response), next);
+    }
+    if (const auto* start = std::get_if<LateResponse>(&reply)) {
+      return (*start)([self = shared_from_this(), request, next](HttpResponse response) {
+        if (self->has_left()) return;
+        share_with_origin(request, response);
+        self->respond(std::move(response), next);
+      });
     }
     leave();
     serve_websocket(shared_site(), std::move(socket_), *request.header("sec-websocket-key"),

@@ -54,8 +54,9 @@ std::optional<config::HostPort> only_host_header(const NamedValues& headers) {
 HttpAnswer ask_handler(const HttpSite& site, const HttpRequest& request) {
   try {
     HttpAnswer answer = site.options.handler(request);
-    if (request.wants_websocket || std::holds_alternative<HttpResponse>(answer)) return answer;
-    std::get<std::unique_ptr<WebSocketReceiver>>(answer)->closed(false);
+    const auto* receiver = std::get_if<std::unique_ptr<WebSocketReceiver>>(&answer);
+    if (request.wants_websocket || receiver == nullptr) return answer;
+    (*receiver)->closed(false);
     return site.refuse(HttpRefusal::kMalformedRequest, "this route needs a WebSocket upgrade");
   } catch (const std::exception& error) {
     log_error("{} {} failed: {}", request.method, request.path, error.what());

@@ -1,0 +1,51 @@
+#include <gtest/gtest.h>
+
+#include <nlohmann/json.hpp>
+
+#include "server/api/api.hpp"
+#include "tests/server/rig.hpp"
+
+namespace sidestep::server {
+namespace {
+
+class Routes : public testing::Test {
+ protected:
+  HttpAnswer ask(const std::vector<Route>& routes, const char* method, const char* path,
+                 NamedValues query = {}) {
+    const HttpRequest request{method, path, std::move(query), {{"authorization", "Bearer secret"}}};
+    return dispatch(routes, request, rig.now, rig.metrics);
+  }
+
+  Rig rig{config::Settings{.server = {.admin_token = "secret"}}};
+  Advertiser advertiser{rig.settings.server, 7777};
+  Backstage backstage{rig.settings, rig.lobby, rig.switchboard, advertiser};
+};
+
+TEST_F(Routes, AReloadLoadsInTheBackgroundAndThenAnswers) {
+  int loads = 0;
+  backstage.load_worlds = [&] {
+    ++loads;
+    return HostedWorlds{
+        std::make_shared<HostedWorld>(host_world(field_settings("new"), open_field(9, 9)))};
+  };
+  std::function<void()> work;
+  std::function<void()> then;
+  backstage.in_background = [&](auto first, auto second) {
+    work = std::move(first);
+    then = std::move(second);
+  };
+  int status = 0;
+  std::get<LateResponse>(ask(admin_routes(backstage), "POST", "/v1/admin/reload"))(
+      [&](const HttpResponse& response) { status = response.status; });
+  EXPECT_EQ(loads, 0);
+  work();
+  EXPECT_EQ(loads, 1);
+  EXPECT_EQ(status, 0);
+  EXPECT_EQ(rig.lobby.worlds().front()->settings.name, "field");
+  then();
+  EXPECT_EQ(status, 200);
+  EXPECT_EQ(rig.lobby.worlds().front()->settings.name, "new");
+}
+
+}  // namespace
+}  // namespace sidestep::server
