@@ -27,11 +27,27 @@ HttpResponse list_worlds(const Lobby& lobby) {
   return json_response({{"protocol", protocol::kVersion}, {"worlds", worlds}});
 }
 
-HttpResponse list_rooms(const Lobby& lobby) {
-  json rooms = json::array();
-  for (const auto& [id, room] : lobby.rooms()) rooms.push_back(describe(room));
-  return json_response({{"rooms", rooms}});
-}
+/// Anyone may ask at any rate, and a thousand rooms take milliseconds to list. So the answer is
+/// kept until it is out of date.
+class RoomList {
+ public:
+  explicit RoomList(const Lobby& lobby) : lobby_{&lobby} {}
+
+  HttpResponse operator()(const Call& /*call*/) {
+    if (revision_ == lobby_->revision()) return response_;
+    json rooms = json::array();
+    for (const auto& [id, room] : lobby_->rooms()) rooms.push_back(describe(room));
+    response_ = json_response({{"rooms", std::move(rooms)}});
+    response_.shared_body = std::make_shared<const std::string>(std::exchange(response_.body, {}));
+    revision_ = lobby_->revision();
+    return response_;
+  }
+
+ private:
+  const Lobby* lobby_;
+  std::optional<std::uint64_t> revision_;
+  HttpResponse response_;
+};
 
 RouteAnswer get_map(const Lobby& lobby, std::string_view hash) {
   // A room that opened before a reload may be the only one left with its map.
@@ -115,7 +131,7 @@ std::vector<Route> public_routes(const Backstage& server) {
   routes.insert(
       routes.end(),
       {{"GET", "/v1/worlds", [&](const Call&) { return list_worlds(server.lobby); }},
-       {"GET", "/v1/rooms", [&](const Call&) { return list_rooms(server.lobby); }},
+       {"GET", "/v1/rooms", RoomList{server.lobby}},
        {"GET", "/v1/maps/*",
         [&](const Call& call) { return get_map(server.lobby, call.argument); }},
        {"POST", "/v1/join", [&, joins](const Call& call) { return join(server, *joins, call); }},

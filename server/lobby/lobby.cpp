@@ -38,6 +38,7 @@ std::variant<Grant, Refusal> Lobby::join(const JoinRequest& request, Time now) {
   seat.room->seats.insert(id);
   seat.room->spectators += seat.profile.spectator ? 1 : 0;
   by_resume_[seat.resume] = id;
+  ++revision_;
   metrics_->joins.add();
   return Grant{&seat, issue_ticket(seat, now), secret};
 }
@@ -148,6 +149,7 @@ void Lobby::release(Seat& seat, Time now) {
   by_resume_.erase(seat.resume);
   if (seat.ticket) by_ticket_.erase(*seat.ticket);
   seats_.erase(id);
+  ++revision_;
 }
 
 bool Lobby::close_room(RoomId id, const Farewell& farewell, Time now) {
@@ -158,6 +160,7 @@ bool Lobby::close_room(RoomId id, const Farewell& farewell, Time now) {
   log_info("room {} closed: {}", room.name, farewell.message);
   room.line->send(CloseRoom{id});
   rooms_.erase(found);
+  ++revision_;
   return true;
 }
 

@@ -92,6 +92,8 @@ class Lobby {
   [[nodiscard]] const HostedWorlds& worlds() const { return worlds_; }
   [[nodiscard]] const std::map<RoomId, RoomEntry>& rooms() const { return rooms_; }
   [[nodiscard]] const std::map<PlayerId, Seat>& seats() const { return seats_; }
+  /// Changes whenever a room or a seat comes or goes.
+  [[nodiscard]] std::uint64_t revision() const { return revision_; }
   [[nodiscard]] Census census() const;
   /// Whether any player is connected, or holds a ticket to connect with. Spectators do not count.
   [[nodiscard]] bool in_play(Time now) const;
@@ -113,6 +115,7 @@ class Lobby {
   bool draining_ = false;
   std::uint64_t rooms_opened_ = 0;
   std::uint64_t seats_given_ = 0;
+  std::uint64_t revision_ = 0;
   std::map<RoomId, RoomEntry> rooms_;
   std::map<PlayerId, Seat> seats_;
   std::map<Digest, PlayerId> by_resume_;

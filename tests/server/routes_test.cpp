@@ -47,5 +47,22 @@ TEST_F(Routes, AReloadLoadsInTheBackgroundAndThenAnswers) {
   EXPECT_EQ(rig.lobby.worlds().front()->settings.name, "new");
 }
 
+TEST_F(Routes, TheRoomListIsMadeOnceForEachChange) {
+  const std::vector<Route> routes = public_routes(backstage);
+  const auto list = [&] {
+    return std::get<HttpResponse>(ask(routes, "GET", "/v1/rooms")).shared_body;
+  };
+  const auto rooms = [&] { return nlohmann::json::parse(*list())["rooms"]; };
+  EXPECT_TRUE(rooms().empty());
+  const Seat& seat = *rig.reserve().seat;
+  const RoomId room = seat.room->id;
+  EXPECT_EQ(rooms()[0]["players"], 1);
+  EXPECT_EQ(list(), list());
+  rig.lobby.kick(seat.profile.id, {}, rig.now);
+  EXPECT_EQ(rooms()[0]["players"], 0);
+  rig.lobby.close_room(room, {}, rig.now);
+  EXPECT_TRUE(rooms().empty());
+}
+
 }  // namespace
 }  // namespace sidestep::server
