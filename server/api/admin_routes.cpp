@@ -35,6 +35,9 @@ const char* state_of(const Backstage& server, const Seat& seat) {
 
 RouteAnswer show_players(const Backstage& server, const Call& call) {
   const std::optional<std::string_view> room = call.request.parameter("room");
+  if (room && !server.lobby.rooms().contains(parse_id<RoomId>(*room))) {
+    return Refusal{Cause::kNotFound, "there is no room with that id; /v1/admin/rooms lists them"};
+  }
   json players = json::array();
   for (const auto& [id, seat] : server.lobby.seats()) {
     if (room && parse_id<RoomId>(*room) != seat.room->id) continue;

@@ -64,5 +64,17 @@ TEST_F(Routes, TheRoomListIsMadeOnceForEachChange) {
   EXPECT_TRUE(rooms().empty());
 }
 
+TEST_F(Routes, ListingThePlayersOfNoRoomIsAnError) {
+  const RoomEntry& room = *rig.reserve().seat->room;
+  const auto status = [&](const std::string& id) {
+    return std::get<HttpResponse>(
+               ask(admin_routes(backstage), "GET", "/v1/admin/players", {{"room", id}}))
+        .status;
+  };
+  EXPECT_EQ(status(std::to_string(number(room.id))), 200);
+  EXPECT_EQ(status(room.name), 404);
+  EXPECT_EQ(status("99"), 404);
+}
+
 }  // namespace
 }  // namespace sidestep::server
