@@ -140,6 +140,15 @@ TEST(Seats, AfterAReloadNewPlayersGetTheNewWorld) {
   EXPECT_EQ(old_hand.ending(), "");
 }
 
+TEST(Seats, AfterAReloadOnlyRoomsOfAnUnchangedWorldGoOnFilling) {
+  Rig rig{{small_rooms("a", 5)}};
+  const RoomEntry* first = rig.reserve().seat->room;
+  rig.lobby.replace_worlds({std::make_shared<HostedWorld>(small_rooms("a", 5))});
+  EXPECT_EQ(rig.reserve().seat->room, first);
+  rig.lobby.replace_worlds({std::make_shared<HostedWorld>(small_rooms("a", 2))});
+  EXPECT_NE(rig.reserve().seat->room, first);
+}
+
 TEST(Seats, RoomsGoToTheWorkerWithLeastToDo) {
   const config::Settings settings;
   Metrics metrics;
