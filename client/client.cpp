@@ -46,6 +46,7 @@ struct Client::State {
     const auto world =
         await<protocol::WorldData>([&](auto done) { lobby.fetch_world(seat.map_hash, done); });
     connection.emplace(io, seat, transport, world);
+    connection->session().predict();
     run_until(Time::max(), [&] { return connection->joined(); });
     if (!connection->joined()) {
       const Ending& ending = *connection->session().ending();
@@ -103,7 +104,7 @@ std::uint32_t Client::send_input(const Input& input) {
   const Duration interval = session().input_interval();
   state_->next_input_at =
       std::clamp(state_->next_input_at, now - interval * kMaxInputsOwed, now + interval) + interval;
-  const std::uint32_t sequence = state_->connection->session().add_input(input);
+  const std::uint32_t sequence = state_->connection->session().add_input(input, now);
   state_->connection->flush(now);
   return sequence;
 }
@@ -117,6 +118,20 @@ void Client::send(const v1::ClientMessage& message) {
   if (status == Status::kQueueFull) {
     throw Error{"queue_full", "256 KiB of messages are still waiting to reach the server"};
   }
+}
+
+void Client::send(const std::string& name, const sim::Value& value) {
+  if (const std::optional<std::string> fault = protocol::find_message_fault(name, value)) {
+    throw Error{"bad_message", *fault};
+  }
+  v1::ClientMessage message;
+  message.mutable_custom()->set_name(name);
+  protocol::write_value(value, *message.mutable_custom()->mutable_value());
+  send(message);
+}
+
+std::optional<sim::Pose> Client::pose(std::uint32_t entity) const {
+  return session().pose(entity, clock_now());
 }
 
 void Client::say(const std::string& text) {

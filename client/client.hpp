@@ -38,6 +38,8 @@ class Client {
 
   /// Arrives once and in order. Throws Error "message_too_large" or "queue_full".
   void send(const v1::ClientMessage& message);
+  /// Sends a custom message to the game's script. Also throws Error "bad_message".
+  void send(const std::string& name, const sim::Value& value = {});
   /// Sends a line of chat.
   void say(const std::string& text);
 
@@ -54,6 +56,9 @@ class Client {
   [[nodiscard]] const sim::TileMap& map() const { return session().map(); }
   /// Null for a spectator.
   [[nodiscard]] const protocol::EntityState* self() const { return session().self(); }
+  /// Where to draw the player now, or something that they are moving. It runs ahead of the view,
+  /// and answers `send_input` at once. Nothing for an entity that is to be drawn from the view.
+  [[nodiscard]] std::optional<sim::Pose> pose(std::uint32_t entity) const;
   /// Empty while connected.
   [[nodiscard]] const std::optional<Ending>& ending() const { return session().ending(); }
 

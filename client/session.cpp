@@ -17,6 +17,30 @@ constexpr std::uint32_t kInputRepeats = 8;
 constexpr Duration kIdleWebSocketInterval = std::chrono::seconds{1};
 constexpr protocol::reliable::Limits kMessageLimits{.max_receive_bytes = std::size_t{16} << 20};
 
+sim::Microseconds microseconds_of(Time time) {
+  return std::chrono::floor<std::chrono::microseconds>(time.time_since_epoch()).count();
+}
+
+bool fits(const v1::TileChanges& changes, const sim::Game& game) {
+  const int count = changes.kinds_size();
+  if (changes.columns_size() != count || changes.rows_size() != count ||
+      changes.level() >= game.levels.size()) {
+    return false;
+  }
+  const sim::TileMap& map = *game.levels[changes.level()].map;
+  for (int i = 0; i < count; ++i) {
+    if (!map.contains({changes.columns(i), changes.rows(i)})) return false;
+    if (changes.kinds(i) >= map.kinds.size()) return false;
+  }
+  return true;
+}
+
+sim::Tile tile_of(const v1::TileChanges& changes, int index) {
+  return {{changes.columns(index), changes.rows(index)},
+          changes.kinds(index),
+          static_cast<sim::LevelId>(changes.level())};
+}
+
 }  // namespace
 
 Ending ending_for(int reason, const std::string& message) {
@@ -39,10 +63,13 @@ Session::Read Session::read_packet(std::span<const std::uint8_t> bytes, Time now
   v1::ServerPacket packet;
   if (!packet.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) return Read::kMalformed;
 
-  const bool readable = !packet.has_reliable() || read_reliable(packet.reliable());
-  for (v1::ServerMessage& message : *packet.mutable_messages()) read_message(std::move(message));
+  bool readable = !packet.has_reliable() || read_reliable(packet.reliable());
+  for (v1::ServerMessage& message : *packet.mutable_messages()) {
+    readable = readable && read_message(std::move(message));
+  }
   const Read read = packet.has_snapshot() ? read_snapshot(packet.snapshot(), now) : Read::kOther;
-  if (!readable || !apply_tile_changes()) {
+  apply_tile_changes();
+  if (!readable) {
     // Unlike a snapshot, a message is not made good by the next one.
     end({"protocol_error", "the server sent a message that this client cannot read"});
     return Read::kMalformed;
@@ -58,16 +85,23 @@ bool Session::read_reliable(const v1::Reliable& reliable) {
   if (channel_.receive(reliable, delivered) != Status::kOk) return false;
   for (const std::string& bytes : delivered) {
     v1::ServerMessage message;
-    if (!message.ParseFromString(bytes)) return false;
-    read_message(std::move(message));
+    if (!message.ParseFromString(bytes) || !read_message(std::move(message))) return false;
   }
   return true;
 }
 
-void Session::read_message(v1::ServerMessage message) {
+bool Session::read_message(v1::ServerMessage message) {
   if (message.has_welcome()) entity_ = message.welcome().entity();
-  if (message.has_tile_changes()) waiting_changes_.push_back(message.tile_changes());
+  if (message.has_tile_changes()) {
+    const v1::TileChanges& changes = message.tile_changes();
+    if (!fits(changes, *world_.game)) return false;
+    for (int i = 0; predictor_ && i < changes.kinds_size(); ++i) {
+      if (!predictor_->set_tile(changes.tick(), tile_of(changes, i))) return false;
+    }
+    waiting_changes_.push_back(changes);
+  }
   inbox_.push_back(std::move(message));
+  return true;
 }
 
 Session::Read Session::read_snapshot(const v1::Snapshot& snapshot, Time now) {
@@ -79,24 +113,42 @@ Session::Read Session::read_snapshot(const v1::Snapshot& snapshot, Time now) {
   snapshot_unacknowledged_ = true;
   last_applied_input_ = std::clamp(snapshot.last_input(), last_applied_input_, last_input_);
   average_depth_ += (snapshot.input_depth() - average_depth_) / 8;
-  return Read::kSnapshot;
+  return !predictor_ || reconcile(snapshot, now) ? Read::kSnapshot : Read::kMalformed;
 }
 
-bool Session::apply_tile_changes() {
+bool Session::predict() {
+  std::optional<sim::Rules> rules;
+  if (world_.rules) rules = sim::unpack_rules(*world_.rules);
+  if (rules) predictor_ = std::make_unique<sim::Predictor>(std::move(*rules));
+  return predictor_ != nullptr;
+}
+
+bool Session::reconcile(const v1::Snapshot& snapshot, Time now) {
+  bool sound = true;
+  for (const auto& [id, place, traits] : view_.slots()) {
+    if (id == 0) continue;
+    sound &= predictor_->see(id, place.corner, static_cast<sim::Facing>(place.facing), traits.body);
+  }
+  return predictor_->reconcile(entity_.value_or(0), snapshot.tick(), snapshot.last_input(),
+                               {snapshot.x(), snapshot.y()}, snapshot.own(),
+                               microseconds_of(now)) &&
+         sound;
+}
+
+std::optional<sim::Pose> Session::pose(std::uint32_t entity, Time now) const {
+  return predictor_ ? predictor_->pose(entity, microseconds_of(now)) : std::nullopt;
+}
+
+void Session::apply_tile_changes() {
   auto changes = waiting_changes_.begin();
   for (; changes != waiting_changes_.end() && changes->tick() <= view_.tick(); ++changes) {
-    const int count = changes->kinds_size();
-    if (changes->columns_size() != count || changes->rows_size() != count) return false;
-    if (changes->level() >= world_.game->levels.size()) return false;
     sim::TileMap& map = own_map(changes->level());
-    for (int i = 0; i < count; ++i) {
-      const sim::Cell cell{changes->columns(i), changes->rows(i)};
-      if (!map.contains(cell) || changes->kinds(i) >= map.kinds.size()) return false;
-      map.cells[map.index_of(cell)] = changes->kinds(i);
+    for (int i = 0; i < changes->kinds_size(); ++i) {
+      const sim::Tile tile = tile_of(*changes, i);
+      map.cells[map.index_of(tile.cell)] = tile.kind;
     }
   }
   waiting_changes_.erase(waiting_changes_.begin(), changes);
-  return true;
 }
 
 sim::TileMap& Session::own_map(std::uint32_t level) {
@@ -166,11 +218,16 @@ void Session::write_inputs(v1::ClientPacket& packet) {
   if (inputs_.size() > kInputRepeats) inputs_.erase(inputs_.begin(), inputs_.end() - kInputRepeats);
 }
 
-std::uint32_t Session::add_input(const Input& input) {
+std::uint32_t Session::add_input(const Input& input, Time now) {
   if (inputs_.size() == kMaxInputsInPacket) inputs_.erase(inputs_.begin());
   inputs_.push_back(input);
   if (input.shown_tick == 0) inputs_.back().shown_tick = view_.tick();
-  return ++last_input_;
+  ++last_input_;
+  if (predictor_) {
+    predictor_->input(last_input_, {{input.stick_x, input.stick_y}, input.buttons, input.aim},
+                      microseconds_of(now));
+  }
+  return last_input_;
 }
 
 Duration Session::input_interval() const {

@@ -11,7 +11,9 @@
 #include "protocol/reliable/channel.hpp"
 #include "protocol/snapshots/view.hpp"
 #include "protocol/time.hpp"
+#include "protocol/values/value_codec.hpp"
 #include "protocol/worlds/world_data.hpp"
+#include "sim/predict/predictor.hpp"
 
 namespace sidestep::client {
 
@@ -58,8 +60,17 @@ class Session {
   /// Overwrites `out` with the next packet, which must then be sent.
   void write_packet(Time now, std::vector<std::uint8_t>& out);
 
-  /// Queues the next tick's input, and returns its sequence.
-  std::uint32_t add_input(const Input& input);
+  /// Starts to predict; call it before the first packet. False if the server's rules are of a
+  /// release that this client cannot run.
+  bool predict();
+  /// Null unless predicting.
+  [[nodiscard]] const sim::Predictor* predictor() const { return predictor_.get(); }
+  /// Where to draw the player, or something that they are moving. Nothing for any other entity,
+  /// and unless predicting: then draw it from the view.
+  [[nodiscard]] std::optional<sim::Pose> pose(std::uint32_t entity, Time now) const;
+
+  /// Queues the next tick's input, and returns its sequence. Only prediction needs the time.
+  std::uint32_t add_input(const Input& input, Time now = {});
   /// How long to wait between inputs: a tick, stretched or shrunk a little to keep about one input
   /// waiting at the server.
   [[nodiscard]] Duration input_interval() const;
@@ -93,9 +104,10 @@ class Session {
 
  private:
   bool read_reliable(const v1::Reliable& reliable);
-  void read_message(v1::ServerMessage message);
+  bool read_message(v1::ServerMessage message);
   Read read_snapshot(const v1::Snapshot& snapshot, Time now);
-  bool apply_tile_changes();
+  bool reconcile(const v1::Snapshot& snapshot, Time now);
+  void apply_tile_changes();
   sim::TileMap& own_map(std::uint32_t level);
   void write_inputs(v1::ClientPacket& packet);
 
@@ -122,6 +134,7 @@ class Session {
   // Our own copies, each made at its first change, since bots share one world.
   std::shared_ptr<sim::Game> own_game_;
   std::vector<std::shared_ptr<sim::TileMap>> own_maps_;
+  std::unique_ptr<sim::Predictor> predictor_;
   std::optional<std::uint32_t> entity_;
   std::optional<Ending> ending_;
 };

@@ -1,1 +1,2 @@
 sidestep_library(sim)
+include(predict/wasm.cmake)

@@ -9,7 +9,8 @@
 namespace sidestep::client {
 
 /// Counts one session's violations: snapshots that do not decode, or that show a solid player
-/// inside a wall.
+/// inside a wall: a solid tile of their own level, on a layer that blocks them. A door is no wall,
+/// and a player in a container is in none.
 class Referee {
  public:
   /// Call it after each packet, with what the session made of it and the messages that it held.
@@ -23,11 +24,11 @@ class Referee {
   /// so the latest sightings can still be excused.
   struct Suspect {
     std::uint32_t tick = 0;
-    std::vector<sim::Box> boxes;
+    std::vector<protocol::EntityState> players;
   };
 
-  void inspect(const protocol::View& view, const sim::TileMap& map);
-  void excuse(std::uint32_t changed_tick, const sim::TileMap& map);
+  void inspect(const protocol::View& view, const sim::Game& game);
+  void excuse(std::uint32_t changed_tick, const sim::Game& game);
 
   std::uint64_t proven_ = 0;
   std::vector<Suspect> suspects_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/log/log.hpp"
+#include "server/rooms/move_chains.hpp"
 #include "server/rooms/tile_changes.hpp"
 
 namespace sidestep::server {
@@ -26,7 +27,7 @@ Room::Room(const OpenRoom& order, Workshop& workshop)
       hosted_{order.world},
       seed_{order.seed},
       workshop_{&workshop},
-      world_{order.world->data.game->levels.front().map, order.seed} {}
+      world_{order.world->data.game, order.seed} {}
 
 Member& Room::connect(const Profile& profile, ConnectionId connection, std::unique_ptr<Link> link) {
   const auto known = std::ranges::find(members_, profile.id, [](auto& m) { return m->profile.id; });
@@ -139,6 +140,7 @@ void Room::report_refused_moves() {
 }
 
 void Room::publish(Time now) {
+  send_move_chains();
   const bool snapshot_due = tick_ - scene_.frame().tick() >=
                             static_cast<std::uint32_t>(hosted_->settings.ticks_per_snapshot);
   if (snapshot_due) scene_.capture(world_, tick_);
@@ -152,15 +154,32 @@ void Room::publish(Time now) {
   }
 }
 
+void Room::send_move_chains() {
+  std::map<sim::EntityId, v1::MoveChain> chains;
+  for (const auto& member : members_) {
+    if (member->entity && member->session && member->session->wants_move_chains()) {
+      chains[member->entity].set_tick(tick_);
+    }
+  }
+  write_move_chains(world_.trace_moves(!chains.empty()), chains);
+  if (chains.empty()) return;
+  for (const auto& member : members_) {
+    const auto chain = chains.find(member->entity);
+    if (chain == chains.end() || chain->second.moves().empty()) continue;
+    v1::ServerMessage message;
+    *message.mutable_move_chain() = std::move(chain->second);
+    member->session->tell_unless_behind(message.SerializeAsString());
+  }
+}
+
 void Room::send_snapshot(Member& member, Time now) {
   const sim::Entity* own = world_.find(member.entity);
-  if (own != nullptr) member.camera = sim::pixel_of(own->position);
-  const sim::Size body = own != nullptr ? own->spec.size : sim::Size{};
   const sim::Size view = hosted_->data.view;
-  const sim::Point corner{member.camera.x + (body.width - view.width) / 2,
-                          member.camera.y + (body.height - view.height) / 2};
-  member.session->send_snapshot(scene_.frame(),
-                                {member.camera, sim::box_at(corner, view), wire_id(own)}, now);
+  const protocol::Camera camera = own != nullptr
+                                      ? camera_on(world_, *own, view)
+                                      : camera_at(member.camera, world_.game().start_level, view);
+  member.camera = camera.origin;
+  member.session->send_snapshot(scene_.frame(), camera, world_, member.entity, now);
 }
 
 }  // namespace sidestep::server

@@ -48,6 +48,7 @@ class Room {
   void apply(Member& member, const Input& input);
   void announce_tile_changes();
   void report_refused_moves();
+  void send_move_chains();
   void send_snapshot(Member& member, Time now);
 
   std::string name_;

@@ -3,15 +3,23 @@
 #include <string>
 #include <vector>
 
-#include "protocol/snapshots/frame.hpp"
-#include "sim/world/world.hpp"
+#include "protocol/snapshots/viewer.hpp"
+#include "sim/predict/parcels.hpp"
 
 namespace sidestep::server {
 
-/// The id that clients know an entity by; 0 for null.
+/// The id that clients know an entity by, given its `born`.
+constexpr std::uint32_t wire_id(std::uint64_t born) { return static_cast<std::uint32_t>(born + 1); }
+/// 0 for null.
 constexpr std::uint32_t wire_id(const sim::Entity* entity) {
-  return entity == nullptr ? 0 : static_cast<std::uint32_t>(entity->born + 1);
+  return entity == nullptr ? 0 : wire_id(entity->born);
 }
+
+/// Shows a rectangle of size `view`, centred on an entity.
+[[nodiscard]] protocol::Camera camera_on(const sim::World& world, const sim::Entity& entity,
+                                         sim::Size view);
+/// The same, centred on a point.
+[[nodiscard]] protocol::Camera camera_at(sim::Point centre, sim::LevelId level, sim::Size view);
 
 /// A world as clients are shown it.
 class Scene {
@@ -24,12 +32,20 @@ class Scene {
   [[nodiscard]] const protocol::Frame& frame() const { return frame_; }
 
  private:
+  /// What an entity's traits were last worked out from.
   struct Shown {
     sim::EntityId entity;
-    protocol::Traits traits;
+    bool current = false;
+    sim::EntityId container;
+    std::uint16_t glide_ticks = 0;
+    std::uint64_t properties_stamp = 0;
+    sim::Body body;
+    std::string name;
+
+    [[nodiscard]] bool matches(const sim::World& world, const sim::Entity& now) const;
   };
 
-  protocol::Traits& traits_of(sim::EntityId entity);
+  Shown& shown_of(sim::EntityId entity);
 
   std::vector<Shown> shown_;  ///< By the entity's slot.
   protocol::Frame frame_;

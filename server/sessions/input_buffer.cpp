@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/predict/intent.hpp"
+
 namespace sidestep::server {
 
 InputBuffer::InputBuffer(int tick_rate, Metrics& metrics)
@@ -27,7 +29,12 @@ void InputBuffer::add(const v1::Input& input) {
 }
 
 Input InputBuffer::take() {
+  for (; stand_ins_ > 0 && waiting_.size() > 1 && next_is_a_repeat(); --stand_ins_) {
+    last_ = pop();
+    metrics_->inputs_applied.add();
+  }
   if (!waiting_.empty()) {
+    if (!next_is_a_repeat()) stand_ins_ = 0;
     last_ = pop();
     repeats_left_ = most_repeats_;
     metrics_->inputs_applied.add();
@@ -36,10 +43,19 @@ Input InputBuffer::take() {
     input.buttons |= input.pressed;
     return input;
   }
-  if (repeats_left_ == 0) return {.sequence = last_.sequence, .aim = last_.aim};
+  if (repeats_left_ == 0) {
+    stand_ins_ = 0;
+    return {.sequence = last_.sequence, .aim = last_.aim};
+  }
   --repeats_left_;
+  stand_ins_ = std::min<std::uint32_t>(stand_ins_ + 1, most_repeats_);
   metrics_->inputs_late.add();
   return last_;
+}
+
+bool InputBuffer::next_is_a_repeat() const {
+  const Input& next = waiting_.front();
+  return sim::stands_in_for({last_.stick, last_.buttons}, {next.stick, next.buttons});
 }
 
 Input InputBuffer::pop() {

@@ -28,19 +28,24 @@ class InputBuffer {
   void add(const v1::Input& input);
 
   /// This tick's input. If none has come, the last is repeated for a tenth of a second, and after
-  /// that the player stands still.
+  /// that the player stands still. A repeat stands in for an input that comes late and says the
+  /// same, as soon as another waits behind that one; so jitter alone moves nobody further.
   Input take();
 
   [[nodiscard]] std::uint32_t last_applied() const { return last_.sequence; }
+  /// How many repeats have yet to be counted as the inputs that they stood in for.
+  [[nodiscard]] std::uint32_t stand_ins() const { return stand_ins_; }
   [[nodiscard]] std::size_t depth() const { return waiting_.size(); }
 
  private:
   Input pop();
+  [[nodiscard]] bool next_is_a_repeat() const;
 
   Metrics* metrics_;
   std::size_t capacity_;
   int most_repeats_;
   int repeats_left_ = 0;
+  std::uint32_t stand_ins_ = 0;
   std::vector<Input> waiting_;  ///< By sequence.
   Input last_;
   std::uint32_t passed_ = 0;  ///< The last sequence applied or dropped.

@@ -11,6 +11,9 @@
 
 namespace sidestep::server {
 
+/// A tag and a two-byte length.
+inline constexpr std::size_t kFieldBytes = 3;
+
 /// A worker's end of one connection: all that differs between UDP and WebSocket.
 /// Messages are serialised ServerMessages and ClientMessages.
 class Link {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "protocol/values/value_codec.hpp"
+#include "sim/predict/parcels.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -55,6 +56,9 @@ std::vector<v1::ClientMessage> Session::receive(std::string_view bytes, Time arr
     } else if (std::optional<std::string> fault = find_fault(messages.back())) {
       messages.pop_back();
       refuse({Cause::kMalformedPacket, std::move(*fault)}, arrived);
+    } else if (messages.back().has_debug()) {
+      wants_move_chains_ = messages.back().debug().move_chains();
+      messages.pop_back();
     }
   }
   return messages;
@@ -86,11 +90,17 @@ void Session::refuse(const Refusal& refusal, Time now) {
 }
 
 void Session::send_snapshot(const protocol::Frame& frame, const protocol::Camera& camera,
-                            Time now) {
+                            const sim::World& world, sim::EntityId own, Time now) {
   const std::size_t budget = cut_ ? 0 : link_->snapshot_budget(now);
   if (budget == 0) return;
   v1::Snapshot& snapshot = *workshop_->outgoing.mutable_snapshot();
-  viewer_.write(frame, camera, budget, workshop_->scratch, snapshot);
+  std::string& parcel = workshop_->own;
+  parcel.clear();
+  if (const sim::Entity* entity = world.find(own)) {
+    sim::pack_own(world, *entity, inputs_.stand_ins(), parcel);
+  }
+  viewer_.write(frame, camera, budget - parcel.size() - kFieldBytes, workshop_->scratch, snapshot);
+  snapshot.set_own(parcel);
   snapshot.set_last_input(inputs_.last_applied());
   snapshot.set_input_depth(static_cast<std::uint32_t>(inputs_.depth()));
   link_->send(&workshop_->outgoing, viewer_, now);

@@ -17,6 +17,7 @@ struct Workshop {
   v1::ClientPacket incoming;
   v1::ServerPacket outgoing;
   protocol::Viewer::Scratch scratch;
+  std::string own;
 };
 
 /// One connection, as its room sees it: inputs and messages in, snapshots and messages out.
@@ -38,12 +39,14 @@ class Session {
   void refuse(const Refusal& refusal, Time now);
 
   /// Once a tick, one of these two.
-  void send_snapshot(const protocol::Frame& frame, const protocol::Camera& camera, Time now);
+  void send_snapshot(const protocol::Frame& frame, const protocol::Camera& camera,
+                     const sim::World& world, sim::EntityId own, Time now);
   void send_messages(Time now);
 
   /// Falls silent, and asks the I/O thread to end the connection.
   void cut(Farewell farewell);
 
+  [[nodiscard]] bool wants_move_chains() const { return wants_move_chains_; }
   [[nodiscard]] Link& link() { return *link_; }
 
  private:
@@ -51,6 +54,7 @@ class Session {
   std::unique_ptr<Link> link_;
   Workshop* workshop_;
   bool cut_ = false;
+  bool wants_move_chains_ = false;
   InputBuffer inputs_;
   protocol::Viewer viewer_;
   Allowance messages_;

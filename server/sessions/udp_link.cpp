@@ -2,13 +2,15 @@
 
 #include <cstdint>
 
+#include "sim/predict/parcels.hpp"
+
 namespace sidestep::server {
 namespace {
 
-// A tag and a two-byte length.
-constexpr std::size_t kFieldBytes = 3;
 // What a full snapshot leaves for messages, when there are any.
 constexpr std::size_t kReliableShareBytes = 256;
+static_assert(netcode::kMaxPayloadBytes - kFieldBytes - kReliableShareBytes >=
+              protocol::kLeastBudgetBytes + sim::kMaxOwnBytes + kFieldBytes);
 constexpr int kMostPayloadsPerTick = 4;
 // A farewell is not acknowledged, so it is repeated.
 constexpr int kFarewellCopies = 5;

@@ -7,7 +7,7 @@
 namespace sidestep::server {
 namespace {
 
-constexpr std::size_t kFrameSnapshotBytes = netcode::kMaxPayloadBytes - 3;
+constexpr std::size_t kFrameSnapshotBytes = netcode::kMaxPayloadBytes - kFieldBytes;
 constexpr std::size_t kKeptFrameBytes = 4096;
 
 }  // namespace

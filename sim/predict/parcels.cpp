@@ -2,6 +2,7 @@
 
 #include "sim/game/game_fields.hpp"
 #include "sim/predict/flat.hpp"
+#include "sim/ready_made/plates.hpp"
 #include "sim/world/world_state.hpp"
 
 namespace sidestep::sim {
@@ -15,6 +16,7 @@ void visit_fields(MaybeConst<Body> auto& body, auto&& visit) {
   visit("spec", body.spec);
   visit("elevation", body.elevation.raw);
   visit("level", body.level);
+  visit("jumps", body.jumps);
   visit("contained", body.contained);
   visit("pressed", body.pressed);
 }
@@ -23,6 +25,10 @@ void visit_fields(MaybeConst<Own> auto& own, auto&& visit) {
   visit("entity", own.entity);
   visit("arrivals", own.arrivals);
   visit("stand_ins", own.stand_ins);
+}
+
+bool is_in_reach(std::int64_t x, std::int64_t y) {
+  return x >= -kMaxPixel && x <= kMaxPixel && y >= -kMaxPixel && y <= kMaxPixel;
 }
 
 namespace {
@@ -38,6 +44,12 @@ std::string layout_mark() {
 /// A world may hold kinds that its game does not declare.
 EntitySpec usual_spec(const Game& game, EntityKindId kind) {
   return kind < game.entity_kinds.size() ? game.spec_of(kind) : EntitySpec{.kind = kind};
+}
+
+/// Enough that working out its box cannot overflow.
+bool box_is_in_reach(const EntitySpec& spec) {
+  return is_in_reach(spec.bound_offset.x, spec.bound_offset.y) &&
+         is_in_reach(spec.size.width, spec.size.height);
 }
 
 Own usual_own(const Game& game, Point corner) {
@@ -58,6 +70,28 @@ std::string pack_rules(const Rules& rules) {
   return bytes;
 }
 
+std::optional<Rules> unpack_rules(std::string_view bytes, std::size_t max_bytes) {
+  constexpr int kMaxTickRate = 1'000'000;
+  const std::string mark = layout_mark();
+  Rules rules;
+  if (!bytes.starts_with(mark) || !read_flat(bytes.substr(mark.size()), max_bytes, rules) ||
+      rules.tick_rate <= 0 || rules.tick_rate > kMaxTickRate || find_fault(rules.game)) {
+    return std::nullopt;
+  }
+  return rules;
+}
+
+Body body_of(const World& world, const Entity& entity) {
+  const std::vector<EntityKind>& kinds = world.game().entity_kinds;
+  const bool plate = entity.spec.kind < kinds.size() && kinds[entity.spec.kind].ready_made.plate;
+  return {.spec = entity.spec,
+          .elevation = entity.position.elevation,
+          .level = entity.position.level,
+          .jumps = entity.jumps,
+          .contained = static_cast<bool>(entity.container),
+          .pressed = plate && world.properties(entity.id).get(kPressedProperty) == Value{true}};
+}
+
 std::string pack_body(const Game& game, const Body& body) {
   std::string bytes;
   flat::Writer{bytes}.write(body.spec.kind);
@@ -68,13 +102,37 @@ std::string pack_body(const Game& game, const Body& body) {
 std::optional<Body> unpack_body(const Game& game, std::string_view bytes) {
   flat::Reader reader{bytes};
   Body body{.spec = usual_spec(game, reader.read_new<EntityKindId>())};
-  if (!reader.ok || !read_flat(reader.bytes, kMaxParcelMemory, body)) return std::nullopt;
+  if (!reader.ok || !read_flat(reader.bytes, kMaxParcelMemory, body) || !box_is_in_reach(body.spec))
+    return std::nullopt;
   return body;
+}
+
+void pack_own(const World& world, const Entity& entity, std::uint32_t stand_ins, std::string& out) {
+  Own own{.entity = entity, .stand_ins = stand_ins};
+  own.entity.id = {};
+  own.entity.born = 0;
+  if (entity.container) own.entity.container = {0, 1};
+  for (const Arrival& arrival : world.arrivals()) {
+    if (arrival.entity == entity.id) own.arrivals.emplace_back(arrival).entity = {};
+  }
+  const Box box = entity.box();
+  const Own usual = usual_own(world.game(), {box.left, box.top});
+  out.clear();
+  write_flat(own, usual, out);
+  if (out.size() <= kMaxOwnBytes) return;
+
+  own.entity.spec.boxes.clear();
+  own.arrivals.clear();
+  out.clear();
+  write_flat(own, usual, out);
+  if (out.size() > kMaxOwnBytes) out.clear();
 }
 
 std::optional<Own> unpack_own(const Game& game, Point corner, std::string_view bytes) {
   Own own = usual_own(game, corner);
-  if (!read_flat(bytes, kMaxParcelMemory, own)) return std::nullopt;
+  if (!read_flat(bytes, kMaxParcelMemory, own) || !box_is_in_reach(own.entity.spec) ||
+      !is_in_reach(own.entity.position.x.floor(), own.entity.position.y.floor()))
+    return std::nullopt;
   return own;
 }
 

@@ -12,6 +12,9 @@
 // Readers give nothing for bad bytes. What they give may still be refused by `World::restore`.
 namespace sidestep::sim {
 
+/// Whether both are within `kMaxPixel`.
+[[nodiscard]] bool is_in_reach(std::int64_t x, std::int64_t y);
+
 /// `WorldData.rules`. Tables are left out, since no ready-made rule reads the game's own.
 struct Rules {
   Game game;
@@ -20,7 +23,8 @@ struct Rules {
 
 [[nodiscard]] std::string pack_rules(const Rules& rules);
 /// Also gives nothing if they were packed by a release whose fields differ, or take more memory.
-[[nodiscard]] std::optional<Rules> unpack_rules(std::string_view bytes, std::size_t max_bytes);
+[[nodiscard]] std::optional<Rules> unpack_rules(std::string_view bytes,
+                                                std::size_t max_bytes = std::size_t{1} << 30);
 
 /// `Entity.body`: what it takes to collide with another entity, given its corner. It seldom
 /// changes.
@@ -28,11 +32,13 @@ struct Body {
   EntitySpec spec;
   Fixed elevation;
   LevelId level = 0;
+  std::uint32_t jumps = 0;
   bool contained = false;
   bool pressed = false;  ///< Of a plate.
   friend bool operator==(const Body&, const Body&) = default;
 };
 
+[[nodiscard]] Body body_of(const World& world, const Entity& entity);
 [[nodiscard]] std::string pack_body(const Game& game, const Body& body);
 [[nodiscard]] std::optional<Body> unpack_body(const Game& game, std::string_view bytes);
 

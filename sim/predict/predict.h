@@ -2,6 +2,7 @@
 //
 // The byte strings come from the server, and are passed on unread. Times are milliseconds on any
 // one steady clock. Functions that return int32_t give 1 for success and 0 for bad bytes or values.
+// Call the module's `_initialize` first. It uses its imports only as it aborts, so stubs will do.
 #pragma once
 
 #include <stdint.h>
@@ -22,6 +23,7 @@ struct SidestepPose {
   double facing;
   double level;
   double present;  ///< 0 if it has been picked up.
+  double solid;    ///< 0 for a door that is open.
 };
 
 /// Memory for the byte strings. No call keeps a pointer, so one buffer can serve them all.
@@ -47,15 +49,15 @@ int32_t sidestep_predictor_set_tile(struct SidestepPredictor* predictor, uint32_
 int32_t sidestep_predictor_see(struct SidestepPredictor* predictor, uint32_t id, int32_t x,
                                int32_t y, uint32_t facing, const uint8_t* body, uint32_t size);
 
-/// Takes Welcome.entity, and the Snapshot's fields of the same names. Goes back to what the server says, and plays
-/// again the inputs that it has not yet applied.
-int32_t sidestep_predictor_reconcile(struct SidestepPredictor* predictor, uint32_t entity, uint32_t tick,
- uint32_t last_input, int32_t x, int32_t y, const uint8_t* own,
-                                     uint32_t size, double now_ms);
+/// Takes Welcome.entity, and the Snapshot's fields of the same names. Goes back to what the server
+/// says, and plays again the inputs that it has not yet applied.
+int32_t sidestep_predictor_reconcile(struct SidestepPredictor* predictor, uint32_t entity,
+                                     uint32_t tick, uint32_t last_input, int32_t x, int32_t y,
+                                     const uint8_t* own, uint32_t size, double now_ms);
 
 /// Call it for every entity that is drawn, the player's own too. Null if the entity is not being
 /// predicted: then draw it from snapshots. Besides the player, it predicts what the player is
-/// pushing or picking up. The pose lasts until the next call.
+/// pushing, picking up or opening. The pose lasts until the next call.
 const struct SidestepPose* sidestep_predictor_pose(struct SidestepPredictor* predictor, uint32_t id,
                                                    double now_ms);
 

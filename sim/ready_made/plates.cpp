@@ -8,7 +8,6 @@
 namespace sidestep::sim {
 namespace {
 
-constexpr std::string_view kPressed = "pressed";
 constexpr std::string_view kOpen = "open";
 
 template <class Counts>
@@ -42,10 +41,10 @@ void run_plate(Engine& engine, const Entity& entity, const Plate& plate) {
     if (!plate.by.empty()) return is_named(*engine.game, other, plate.by);
     return other.spec.solid;
   };
-  const std::optional<bool> was_pressed = state_of(engine, entity.id, kPressed);
+  const std::optional<bool> was_pressed = state_of(engine, entity.id, kPressedProperty);
   const bool pressed = (plate.latch && was_pressed == true) || is_occupied(engine, entity, presses);
   if (pressed) engine.channels.push_back(plate.channel);
-  if (was_pressed != pressed) set_state(engine, entity, kPressed, pressed);
+  if (was_pressed != pressed) set_state(engine, entity, kPressedProperty, pressed);
 }
 
 void run_door(Engine& engine, Entity& entity, const Door& door) {

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <string_view>
+
 namespace sidestep::sim {
+
+inline constexpr std::string_view kPressedProperty = "pressed";
 
 struct Engine;
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -89,6 +90,8 @@ struct Engine {
   /// Despawned so deep in other notices that their own must wait.
   std::vector<EntityId> late_despawns;
   std::size_t contained = 0;  ///< How many entities are in containers.
+
+  std::optional<std::vector<TracedMove>> trace;  ///< Only while moves are being traced.
 
   bool any_walks = false;  ///< Only false if there are none.
   std::uint64_t next_pathfinder = 0;

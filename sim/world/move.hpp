@@ -43,4 +43,16 @@ struct MoveRecord {
   bool cancelled = false;
 };
 
+/// A move that has been made, for debugging.
+struct TracedMove {
+  EntityId mover;
+  std::uint64_t born = 0;  ///< The mover's, as is `bound_offset`, since it may be gone by now.
+  Point bound_offset;
+  MoveKind kind = MoveKind::kSlide;
+  Position from;
+  Position to;
+  int depth = 0;
+  MoveResult result;
+};
+
 }  // namespace sidestep::sim

@@ -125,6 +125,9 @@ class World {
 
   /// The innermost move under way, or null.
   [[nodiscard]] const MoveRecord* current_move() const;
+  /// Gives the moves traced since the last call, in the order in which they started, and says
+  /// whether to trace those to come. Not for use from a notice.
+  std::vector<TracedMove> trace_moves(bool on);
   [[nodiscard]] Refusals refusals() const;
   [[nodiscard]] std::span<const Arrival> arrivals() const;
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "sim/world/engine.hpp"
 
@@ -39,8 +40,18 @@ MoveResult run_move(Engine& engine, Entity& entity, MoveKind kind, std::optional
   record.from_container = record.to_container = entity.container;
   record.old_facing = entity.motion.facing;
   record.new_facing = entity.motion.facing = facing.value_or(record.old_facing);
+  const std::size_t traced = engine.trace ? engine.trace->size() : 0;
+  if (engine.trace) {
+    engine.trace->push_back({entity.id, entity.born, entity.spec.bound_offset, kind, record.from});
+  }
   MoveResult result = travel(record);
   if (record.cancelled) result.outcome = Outcome::kCancelled;
+  if (engine.trace) {
+    TracedMove& move = (*engine.trace)[traced];
+    move.to = record.to;
+    move.depth = record.depth;
+    move.result = result;
+  }
   engine.chain.pop();
   return result;
 }
@@ -135,5 +146,12 @@ MoveResult World::move_into(EntityId id, EntityId container) {
 const MoveRecord* World::current_move() const { return engine_->chain.innermost(); }
 
 Refusals World::refusals() const { return engine_->refusals; }
+
+std::vector<TracedMove> World::trace_moves(bool on) {
+  if (engine_->chain.innermost() != nullptr) return {};
+  std::optional<std::vector<TracedMove>> next;
+  if (on) next.emplace();
+  return std::exchange(engine_->trace, std::move(next)).value_or(std::vector<TracedMove>{});
+}
 
 }  // namespace sidestep::sim

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+
+#include "protocol/proto/game.pb.h"
+#include "sim/world/world.hpp"
+
+namespace sidestep::server {
+
+/// Adds to each entity's message the chains that it took part in.
+void write_move_chains(std::span<const sim::TracedMove> moves,
+                       std::map<sim::EntityId, v1::MoveChain>& chains);
+
+}  // namespace sidestep::server

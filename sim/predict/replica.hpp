@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <tuple>
+#include <vector>
+
+#include "sim/predict/parcels.hpp"
+
+namespace sidestep::sim {
+
+/// An entity in a client's view.
+struct Sighting {
+  std::uint32_t id = 0;  ///< The wire's, which rises with each spawn.
+  Point corner;
+  Facing facing = Facing::kSouth;
+  Body body;
+};
+
+/// A real `World`, filled with as much of the server's as one client is shown.
+///
+/// It guesses nothing. NPCs stand still in it, as other players do, and so does a door that
+/// answers to a plate out of sight.
+class Replica {
+ public:
+  explicit Replica(const Game& game);
+
+  /// Takes effect at the first `reset` to that tick or later. False if the game has no such tile.
+  bool set_tile(std::uint32_t tick, const Tile& tile);
+
+  /// Goes to what a snapshot shows. `others` may be in any order. False if no world could hold it.
+  bool reset(std::uint32_t tick, std::uint32_t own_id, const Own& own,
+             std::vector<Sighting> others);
+
+  /// The world's id for an entity of the last `reset`; null if it had none.
+  [[nodiscard]] EntityId find(std::uint32_t id) const;
+  [[nodiscard]] static std::uint32_t wire_id(const Entity& entity) {
+    return static_cast<std::uint32_t>(entity.born);
+  }
+
+  [[nodiscard]] World& world() { return world_; }
+  [[nodiscard]] const World& world() const { return world_; }
+
+ private:
+  struct TileChange {
+    std::uint32_t tick = 0;
+    Tile tile;
+  };
+
+  void change_tiles(std::uint32_t tick);
+  void freeze_doors_worked_from_afar(const Entity& own, std::vector<Sighting>& others) const;
+
+  /// Each kind of door has a twin that never opens or shuts: its id, by the door's.
+  std::map<EntityKindId, EntityKindId> frozen_doors_;
+  World world_;
+  std::vector<TileChange> waiting_;
+  std::map<std::tuple<LevelId, int, int>, Tile> overlay_;  ///< In the order that a world saves.
+  std::vector<std::uint32_t> ids_;                         ///< Rising; by slot.
+};
+
+}  // namespace sidestep::sim
