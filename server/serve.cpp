@@ -11,8 +11,10 @@
 
 #include "server/agones/agones.hpp"
 #include "server/api/api.hpp"
+#include "server/events/webhook.hpp"
 #include "server/log/log.hpp"
 #include "server/metrics/exposition.hpp"
+#include "server/rooms/world_watcher.hpp"
 #include "server/system/cores.hpp"
 #include "server/udp/udp_listener.hpp"
 #include "server/workers/worker_thread.hpp"
@@ -77,9 +79,19 @@ class Server {
     public_ = public_routes(backstage_);
     admin_ = admin_routes(backstage_);
     if (settings.agones.port != 0) agones_.emplace(io_, settings.agones.port, agones_hooks());
+    if (settings.webhook.url.empty()) return;
+    webhook_.emplace(settings.webhook, settings.limits.webhook_events);
+    switchboard_.on_event = [this](const Event& event) { webhook_->post(event); };
   }
 
   ~Server() { bell_watch_.release(); }
+
+  void watch(const std::filesystem::path& settings_file) {
+    watcher_.emplace(
+        lobby_.worlds(), settings_file, backstage_.load_worlds, [this](HostedWorlds worlds) {
+          asio::post(io_, [this, worlds = std::move(worlds)] { lobby_.replace_worlds(worlds); });
+        });
+  }
 
   void run() {
     await_signal();
@@ -89,6 +101,11 @@ class Server {
     io_.run();
     // A worker that is stuck could never be joined.
     if (!responsive()) std::_Exit(EXIT_FAILURE);
+    // The last players' leaving may emit events.
+    for (WorkerThread& worker : workers_) {
+      worker.stop();
+      switchboard_.read_line(worker.line(), time_now());
+    }
   }
 
  private:
@@ -143,6 +160,7 @@ class Server {
                        .responsive = responsive(),
                        .draining = lobby_.draining()};
     for (const WorkerThread& worker : workers_) now.threads.push_back(&worker.metrics());
+    if (webhook_) now.threads.push_back(&webhook_->metrics());
     return now;
   }
 
@@ -249,6 +267,8 @@ class Server {
   Backstage backstage_;
   asio::thread_pool background_{1};
   std::optional<Agones> agones_;
+  std::optional<Webhook> webhook_;
+  std::optional<WorldWatcher> watcher_;
   bool signalled_ = false;
   std::optional<Time> drain_deadline_;
   std::optional<Time> rooms_closed_at_;
@@ -257,10 +277,15 @@ class Server {
 }  // namespace
 
 void serve(const config::Settings& settings, HostedWorlds worlds,
-           std::function<HostedWorlds()> reload) {
+           std::function<HostedWorlds()> reload,
+           const std::optional<std::filesystem::path>& watched) {
   // Protobuf would write to stderr, from a tick, each time a client sends text that is not UTF-8.
   google::protobuf::SetLogHandler(nullptr);
-  Server{settings, std::move(worlds), std::move(reload)}.run();
+  {
+    Server server{settings, std::move(worlds), std::move(reload)};
+    if (watched) server.watch(*watched);
+    server.run();
+  }
   log_info("stopped");
 }
 

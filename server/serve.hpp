@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "config/settings/settings.hpp"
 #include "server/rooms/hosted_world.hpp"
@@ -8,8 +9,11 @@
 namespace sidestep::server {
 
 /// Hosts the worlds until the server has drained. The calling thread becomes the I/O thread.
-/// `reload` reads the worlds again when an operator asks. Throws if a port cannot be bound.
+/// `reload` reads the worlds again when an operator asks. With `watched`, it also does, on another
+/// thread, when that settings file (which may be empty) or a map or script changes.
+/// Throws if a port cannot be bound.
 void serve(const config::Settings& settings, HostedWorlds worlds,
-           std::function<HostedWorlds()> reload);
+           std::function<HostedWorlds()> reload,
+           const std::optional<std::filesystem::path>& watched = {});
 
 }  // namespace sidestep::server

@@ -79,8 +79,12 @@ void apply_flags(const ServeFlags& flags, SettingsReport& report) {
   apply("--port", "server.port", flags.port);
   apply("--admin-port", "server.admin_port", flags.admin_port);
   apply("--data-dir", "server.data_dir", flags.data_dir);
-  if (flags.solid.empty()) return;
   for (WorldSettings& world : report.settings.worlds) {
+    if (flags.script) {
+      assign_or_report({"script", &world.script}, {.items = {*flags.script}, .where = {"--script"}},
+                       report);
+    }
+    if (flags.solid.empty()) continue;
     world.solid = flags.solid;
     for (LevelSettings& level : world.levels) level.solid.clear();
   }
@@ -111,6 +115,10 @@ SettingsReport read_settings(const ServeFlags& flags, const Environment& environ
   if (server.port != 0 && server.port == server.admin_port) {
     report.faults.emplace_back(SourcePosition{"server.admin_port"},
                                fmt::format("it must differ from server.port ({})", server.port));
+  }
+  if (!report.settings.webhook.url.empty() && report.settings.webhook.secret.empty()) {
+    report.faults.emplace_back(SourcePosition{"webhook.url"},
+                               "it needs webhook.secret or webhook.secret_file, to sign events");
   }
   return report;
 }

@@ -15,6 +15,8 @@ struct ServeFlags {
   std::optional<std::string> config;  ///< With neither this nor `map`: the built-in examples.
   std::optional<std::string> map;     ///< Hosts this one map, in place of the file's worlds.
   std::vector<std::string> solid;     ///< Replaces every world's rules.
+  std::optional<std::string> script;  ///< Replaces every world's script.
+  bool watch = false;
   std::optional<std::string> host;
   std::optional<int> port;
   std::optional<int> admin_port;

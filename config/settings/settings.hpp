@@ -51,6 +51,15 @@ struct SessionSettings {
   double empty_room_seconds = 10;  ///< How long a room with no seats taken stays open.
 };
 
+/// Of each room's script.
+struct ScriptLimits {
+  std::int64_t instructions = 1'000'000;  ///< For one handler, with all that it sets off.
+  std::int64_t instructions_per_tick = 5'000'000;
+  std::int64_t memory_bytes = 16 << 20;
+  std::int64_t data_bytes = 4 << 20;  ///< All that it has saved with the world.
+  double seconds = 1;                 ///< CPU time in one tick.
+};
+
 /// [limits]
 struct Limits {
   int http_header_bytes = 8 * 1024;
@@ -68,6 +77,8 @@ struct Limits {
   int entities = 100000;
   int queued_bytes = 256 * 1024;
   MapLimits map;
+  ScriptLimits script;
+  int webhook_events = 1000;
 };
 
 /// [worlds.NAME.levels.NAME]: a level from another file than the world's own.
@@ -100,6 +111,17 @@ struct WorldSettings {
   std::vector<LevelSettings> levels;
   /// Where the file sets each, by names such as "player.mask", for faults that only the maps show.
   std::map<std::string, SourcePosition> places;
+  std::filesystem::path script;  ///< Empty: the world has none.
+};
+
+/// [webhook]
+struct WebhookSettings {
+  std::string url;  ///< Empty: events only go to the log.
+  std::string secret;
+  std::filesystem::path ca_file;
+  int attempts = 6;
+  double retry_seconds = 1;  ///< Before the second attempt. It doubles each time.
+  double timeout_seconds = 10;
 };
 
 /// [agones]
@@ -113,6 +135,7 @@ struct Settings {
   LogSettings log;
   SessionSettings sessions;
   Limits limits;
+  WebhookSettings webhook;
   AgonesSettings agones;
   std::vector<WorldSettings> worlds;  ///< In the file's order; the first is the default.
 };

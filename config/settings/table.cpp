@@ -35,6 +35,14 @@ constexpr TextForm kUrlForm{
       return *origin + std::string{text.substr(path)};
     }};
 
+constexpr TextForm kEndpointForm{
+    "a URL such as https://game.example/events", [](std::string_view text) -> Tidied {
+      const Tidied origin = origin_of(text);
+      const bool is_http =
+          origin && (origin->starts_with("http://") || origin->starts_with("https://"));
+      return text.empty() || (is_http && text.find(' ') == text.npos) ? Tidied{text} : std::nullopt;
+    }};
+
 constexpr TextForm kOriginForm{
     "\"*\" or origins such as https://game.example", [](std::string_view text) {
       return text == "*" || text == "null" ? Tidied{text} : origin_of(text);
@@ -116,6 +124,21 @@ std::vector<Setting> settings_table(Settings& settings) {
       {"limits.map_unpacked_bytes", between(limits.map.unpacked_bytes, 1, 16 * kGibibyte)},
       {"limits.map_cells", between(limits.map.cells, 1, kGibibyte)},
       {"limits.map_nesting", between(limits.map.nesting, 1, 1000)},
+      {"limits.script_instructions", between(limits.script.instructions, 10000, 1e12)},
+      {"limits.script_instructions_per_tick",
+       between(limits.script.instructions_per_tick, 10000, 1e12)},
+      {"limits.script_memory_bytes", between(limits.script.memory_bytes, 1 << 18, 16 * kGibibyte)},
+      {"limits.script_data_bytes", between(limits.script.data_bytes, 1, kGibibyte)},
+      {"limits.script_seconds", between(limits.script.seconds, 0.01, 3600)},
+      {"limits.webhook_events", between(limits.webhook_events, 1, kMillion)},
+
+      {"webhook.url", TextField{&settings.webhook.url, kEndpointForm}},
+      {"webhook.secret", SecretField{&settings.webhook.secret}},
+      {"webhook.secret_file", SecretField{&settings.webhook.secret, true}},
+      {"webhook.ca_file", &settings.webhook.ca_file},
+      {"webhook.attempts", between(settings.webhook.attempts, 1, 100)},
+      {"webhook.retry_seconds", between(settings.webhook.retry_seconds, 0.01, 300)},
+      {"webhook.timeout_seconds", between(settings.webhook.timeout_seconds, 0.01, 300)},
 
       {"agones.port", between(settings.agones.port, 0, 65535)},
   };
@@ -125,6 +148,7 @@ std::vector<Setting> world_table(WorldSettings& world) {
   return {
       {"kind", one_of(world.kind, {"top-down"})},
       {"map", &world.map},
+      {"script", &world.script},
       {"solid", ListField{&world.solid, kAnyText}},
       {"level", TextField{&world.level, kAnyText}},
       {"tick_rate", between(world.tick_rate, 1, 240)},

@@ -80,7 +80,6 @@ Verdict finish_reload(const Backstage& server, std::future<HostedWorlds> loaded)
     log_error("the reload changed nothing: {}", error.what());
     return Refusal{Cause::kReloadFailed, error.what()};
   }
-  log_info("the worlds were reloaded");
   return done();
 }
 

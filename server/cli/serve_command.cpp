@@ -1,6 +1,7 @@
 #include <csignal>
 #include <memory>
 
+#include "config/files/read_text.hpp"
 #include "config/settings/load_settings.hpp"
 #include "server/cli/commands.hpp"
 #include "server/log/log.hpp"
@@ -19,8 +20,11 @@ void serve_until_stopped(const config::ServeFlags& flags) {
     server::log_warning("only {} descriptors may be open, fewer than limits.connections ({})",
                         descriptors, settings.limits.connections);
   }
-  server::serve(settings, server::load_worlds(settings),
-                [&] { return server::load_worlds(config::load_settings(flags)); });
+  std::optional<std::filesystem::path> watched;
+  if (flags.watch) watched = flags.config ? config::resolve({}, *flags.config) : "";
+  server::serve(
+      settings, server::load_worlds(settings),
+      [&] { return server::load_worlds(config::load_settings(flags)); }, watched);
 }
 
 ExitCode run_serve(const config::ServeFlags& flags) {
@@ -52,6 +56,8 @@ Command serve_command() {
                   {"CONFIG", "A TOML file; without one, the built-in examples", &flags->config},
                   {"--map", "Host this one map", &flags->map},
                   {"--solid", "A rule for what is solid; may be repeated", &flags->solid},
+                  {"--script", "A Lua script, in place of each world's", &flags->script},
+                  {"--watch", "Reload when a script, a map or CONFIG is saved", &flags->watch},
                   {"--host", "The address to listen on (127.0.0.1)", &flags->host},
                   {"--port", "The public port, UDP and TCP (7777)", &flags->port},
                   {"--admin-port", "The port for operators (7778)", &flags->admin_port},

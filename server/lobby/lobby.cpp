@@ -189,6 +189,16 @@ void Lobby::drain(Time deadline, Time now) {
   for (Line* line : lines_) line->send(AnnounceDrain{deadline});
 }
 
+void Lobby::replace_worlds(HostedWorlds worlds) {
+  worlds_ = std::move(worlds);
+  for (const auto& [id, room] : rooms_) {
+    const auto world = std::ranges::find(worlds_, room.world->settings.name,
+                                         [](const auto& each) { return each->settings.name; });
+    if (world != worlds_.end()) room.line->send(ReloadScript{id, (*world)->script});
+  }
+  log_info("the worlds were reloaded");
+}
+
 Census Lobby::census() const {
   Census census{.rooms = static_cast<int>(rooms_.size())};
   for (const auto& [id, seat] : seats_) {

@@ -86,8 +86,8 @@ class Lobby {
   void drain(Time deadline, Time now);
   [[nodiscard]] bool draining() const { return draining_; }
 
-  /// For rooms that open from now on.
-  void replace_worlds(HostedWorlds worlds) { worlds_ = std::move(worlds); }
+  /// For rooms that open from now on. Those that are open take only the new script.
+  void replace_worlds(HostedWorlds worlds);
 
   [[nodiscard]] const HostedWorlds& worlds() const { return worlds_; }
   [[nodiscard]] const std::map<RoomId, RoomEntry>& rooms() const { return rooms_; }

@@ -47,6 +47,9 @@ class Switchboard {
 
   [[nodiscard]] Transport transport_of(ConnectionId id) const;
 
+  /// Is given each event that a script emits.
+  std::function<void(const Event&)> on_event = [](const Event&) {};
+
  private:
   struct UdpEnd {
     netcode::Address peer;
@@ -70,6 +73,7 @@ class Switchboard {
   void send_frame(const QueuedPacket& frame);
   void act_on(const Cut& cut, Time now);
   void act_on(const RoomFailed& failure, Time now);
+  void act_on(const Event& event, Time /*now*/) const { on_event(event); }
 
   const config::Settings* settings_;
   Lobby* lobby_;

@@ -24,6 +24,12 @@ std::string metric_label(Cause cause) { return std::string{code_of(cause)}; }
 std::string metric_label(HttpRefusal cause) { return std::string{code_of(cause)}; }
 std::string metric_label(v1::Disconnect::Reason reason) { return code_of(reason); }
 std::string metric_label(protocol::netcode::Drop drop) { return std::string{to_string(drop)}; }
+std::string metric_label(ScriptFault fault) {
+  return std::array{"error", "instructions", "memory", "time", "state"}[static_cast<int>(fault)];
+}
+std::string metric_label(WebhookOutcome outcome) {
+  return std::array{"delivered", "failed", "dropped"}[static_cast<int>(outcome)];
+}
 
 /// Collects metric families, summing each counter over the threads.
 class Exposition {
@@ -114,6 +120,18 @@ void expose_ticks(Exposition& out) {
               "Moves past the engine's limits on chains of moves.");
 }
 
+void expose_scripts(Exposition& out) {
+  out.counter("sidestep_script_failures_total", "cause", &Metrics::script_failures,
+              "Handlers that failed, and state that could not be kept.");
+  out.counter("sidestep_spawns_refused_total", &Metrics::spawns_refused,
+              "Entities that a room had no space for, by limits.entities.");
+  out.counter("sidestep_events_total", &Metrics::events, "Events that scripts emitted.");
+  out.counter("sidestep_webhook_events_total", "outcome", &Metrics::webhook_events,
+              "Events that the webhook took, never took, or had no space in the queue.");
+  out.counter("sidestep_webhook_retries_total", &Metrics::webhook_retries,
+              "Attempts at the webhook that failed and were to be repeated.");
+}
+
 void expose_traffic(Exposition& out) {
   out.counter("sidestep_received_packets_total", "transport", &Metrics::packets_received,
               "Datagrams and frames received.");
@@ -192,6 +210,7 @@ void expose_process(Exposition& out, const ServerReadings& readings) {
 std::string metrics_text(const ServerReadings& readings, const config::Limits& limits) {
   Exposition out{readings.threads};
   expose_ticks(out);
+  expose_scripts(out);
   expose_traffic(out);
   expose_sessions(out, readings.census, limits);
   expose_refusals(out);

@@ -9,6 +9,7 @@
 #include "server/allowance.hpp"
 #include "server/http/http_server.hpp"
 #include "server/refusal.hpp"
+#include "server/scripts/fault.hpp"
 
 namespace sidestep::server {
 
@@ -48,6 +49,7 @@ struct Histogram {
 };
 
 enum class Transport { kUdp, kWebSocket };
+enum class WebhookOutcome { kDelivered, kFailed, kDropped };
 
 /// What one thread has counted. Each thread has its own, and the server's figure is their sum.
 struct alignas(64) Metrics {
@@ -75,6 +77,12 @@ struct alignas(64) Metrics {
   Counter inputs_dropped;  ///< Lost on the way, or more than the buffer holds.
   Counter chats_skipped;   ///< Not passed on to a client that was far behind.
   Counter moves_refused;   ///< By the engine's limits on chains of moves and changes.
+
+  CounterBy<ScriptFault, kScriptFaultCount> script_failures;
+  Counter spawns_refused;  ///< By limits.entities.
+  Counter events;
+  CounterBy<WebhookOutcome, 3> webhook_events;
+  Counter webhook_retries;
 
   Counter joins;
   Counter resumes;

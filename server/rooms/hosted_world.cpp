@@ -3,23 +3,24 @@
 #include "config/error.hpp"
 #include "config/game/load_game.hpp"
 #include "server/log/log.hpp"
+#include "server/scripts/script.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::server {
 
 HostedWorld host_game(const config::WorldSettings& settings, sim::Game game) {
-  const sim::Size player = game.entity_kinds[sim::kPlayerKind].spec.size;
-  sim::World trial{game.levels[game.start_level].map};
-  const std::optional<sim::Position> place = trial.find_free_place(player);
-  if (!place || !trial.spawn({.size = player}, *place)) {
+  auto shared = std::make_shared<const sim::Game>(std::move(game));
+  const sim::EntitySpec spec = shared->spec_of(sim::kPlayerKind);
+  sim::World trial{shared};
+  const std::optional<sim::Position> place = trial.find_place_for(spec, shared->start_level);
+  if (!place || !trial.spawn(spec, *place)) {
     throw config::Error{{settings.map.string()},
                         fmt::format("there is no free ground for a player of {}x{} pixels; check "
                                     "worlds.{}.player.size, and what `sidestep map` finds solid",
-                                    player.width, player.height, settings.name)};
+                                    spec.size.width, spec.size.height, settings.name)};
   }
   HostedWorld world{.settings = settings,
-                    .data = {std::make_shared<const sim::Game>(std::move(game)), settings.tick_rate,
-                             settings.view}};
+                    .data = {std::move(shared), settings.tick_rate, settings.view}};
   world.encoded = protocol::encode_world(world.data);
   world.hash = protocol::hash_world(world.encoded);
   return world;
@@ -32,8 +33,19 @@ HostedWorld host_world(const config::WorldSettings& settings,
 
 HostedWorld load_world(const config::WorldSettings& settings, const config::Limits& limits) {
   config::LoadedGame loaded = config::load_game(settings, limits.map);
+  if (std::ssize(loaded.game.placements) >= limits.entities) {
+    throw config::Error{{settings.map.string()},
+                        fmt::format("its {} entities leave no space under limits.entities ({})",
+                                    loaded.game.placements.size(), limits.entities)};
+  }
   HostedWorld world = host_game(settings, std::move(loaded.game));
   world.warnings = std::move(loaded.warnings);
+  if (!settings.script.empty()) {
+    world.script = std::make_shared<const ScriptSource>(read_script(settings.script));
+    sim::World unpeopled{world.data.game};
+    ScriptHost nobody;
+    const Script trial{*world.script, unpeopled, {.limits = limits}, nobody};
+  }
   return world;
 }
 

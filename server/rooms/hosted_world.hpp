@@ -7,6 +7,7 @@
 
 #include "config/settings/settings.hpp"
 #include "protocol/worlds/world_data.hpp"
+#include "server/scripts/script_source.hpp"
 
 namespace sidestep::sim {
 class World;
@@ -14,15 +15,16 @@ class World;
 
 namespace sidestep::server {
 
-/// A world's settings and map, loaded and converted to ticks. All its rooms share one, from any
-/// thread.
+/// A world's settings, maps and script, loaded and converted to ticks. All its rooms share one,
+/// from any thread.
 struct HostedWorld {
   config::WorldSettings settings;
   protocol::WorldData data;
   std::string encoded;  ///< `data`, as clients fetch it.
   std::string hash;
   std::vector<std::string> warnings;
-  /// The game's own rules, run after the moves of each tick. If it throws, that room is closed.
+  std::shared_ptr<const ScriptSource> script;  ///< Null if it has none.
+  /// Rules in C++, run at the end of each tick. If it throws, that room is closed.
   std::function<void(sim::World&)> on_tick;
 };
 
@@ -34,7 +36,8 @@ HostedWorld host_game(const config::WorldSettings& settings, sim::Game game);
 HostedWorld host_world(const config::WorldSettings& settings,
                        std::shared_ptr<const sim::TileMap> map);
 
-/// Reads the world's map first. Throws config::Error.
+/// Reads the world's maps and script first, and loads the script once to find its faults. Throws
+/// config::Error.
 HostedWorld load_world(const config::WorldSettings& settings, const config::Limits& limits);
 
 /// Loads every world, and logs their warnings.

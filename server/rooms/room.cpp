@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "config/error.hpp"
+#include "protocol/values/value_codec.hpp"
 #include "server/log/log.hpp"
 #include "server/rooms/move_chains.hpp"
 #include "server/rooms/tile_changes.hpp"
@@ -14,9 +16,13 @@ constexpr std::size_t kMostChatBytes = 1024;
 constexpr int kCameraPace = 3;
 
 sim::Point first_sight(const sim::World& world) {
-  if (world.entities().size() > 0) return sim::pixel_of((*world.entities().begin()).position);
-  if (!world.map().spawns.empty()) return world.map().spawns.front();
-  const sim::Box map = world.map().bounds();
+  const sim::LevelId level = world.game().start_level;
+  for (const sim::Entity& entity : world.entities()) {
+    if (entity.spec.kind != sim::kPlayerKind || entity.position.level != level) continue;
+    return sim::pixel_of(entity.position);
+  }
+  if (!world.map(level).spawns.empty()) return world.map(level).spawns.front();
+  const sim::Box map = world.map(level).bounds();
   return {(map.left + map.right) / 2, (map.top + map.bottom) / 2};
 }
 
@@ -27,7 +33,11 @@ Room::Room(const OpenRoom& order, Workshop& workshop)
       hosted_{order.world},
       seed_{order.seed},
       workshop_{&workshop},
-      world_{order.world->data.game, order.seed} {}
+      outlet_{order, tick_, workshop},
+      simulation_{order.world, order.seed, order.name, workshop.limits, outlet_} {
+  simulation_.start();
+  send_letters();
+}
 
 Member& Room::connect(const Profile& profile, ConnectionId connection, std::unique_ptr<Link> link) {
   const auto known = std::ranges::find(members_, profile.id, [](auto& m) { return m->profile.id; });
@@ -42,19 +52,20 @@ Member& Room::connect(const Profile& profile, ConnectionId connection, std::uniq
     }
   }
   greet(member);
+  send_letters();
   return member;
 }
 
 std::optional<Farewell> Room::spawn(Member& member) {
-  const int most = workshop_->limits.entities;
-  if (world_.entities().size() >= static_cast<std::size_t>(most)) {
-    return Farewell{v1::Disconnect::REASON_NO_SPACE,
-                    fmt::format("the room has reached limits.entities ({})", most)};
+  const std::variant<sim::EntityId, NoSpace> joined = simulation_.join(member.profile);
+  if (const auto* lack = std::get_if<NoSpace>(&joined)) {
+    return Farewell{
+        v1::Disconnect::REASON_NO_SPACE,
+        *lack == NoSpace::kNoFreeGround
+            ? "the map has no free ground left"
+            : fmt::format("the room has reached limits.entities ({})", workshop_->limits.entities)};
   }
-  const sim::EntitySpec player = hosted_->data.game->spec_of(sim::kPlayerKind);
-  const std::optional<sim::Position> place = world_.find_free_place(player.size);
-  if (!place) return Farewell{v1::Disconnect::REASON_NO_SPACE, "the map has no free ground left"};
-  member.entity = world_.spawn(player, *place);
+  member.entity = std::get<sim::EntityId>(joined);
   scene_.name(member.entity, member.profile.name);
   return std::nullopt;
 }
@@ -72,13 +83,28 @@ void Room::greet(Member& member) {
 void Room::remove(PlayerId player) {
   const auto known = std::ranges::find(members_, player, [](auto& m) { return m->profile.id; });
   if (known == members_.end()) return;
-  world_.despawn((*known)->entity);
+  if ((*known)->entity) simulation_.leave((*known)->entity, (*known)->unheard);
   members_.erase(known);
+  send_letters();
+}
+
+void Room::reload(std::shared_ptr<const ScriptSource> script) {
+  try {
+    outlet_.forget_failures();
+    if (simulation_.reload(std::move(script))) log_info("room {} has a new script", name_);
+  } catch (const config::Error& error) {
+    workshop_->metrics.script_failures[ScriptFault::kError].add();
+    log_error("room {} keeps its old script, as it does its old map: {}", name_, error.what());
+  }
+  send_letters();
 }
 
 void Room::receive(Member& member, std::string_view packet, Time arrived) {
   for (const v1::ClientMessage& message : member.session->receive(packet, arrived)) {
     if (message.has_chat()) chat(member, message.chat().text(), arrived);
+    if (!message.has_custom()) continue;
+    const v1::Custom& custom = message.custom();
+    member.unheard.push_back({member.entity, custom.name(), *protocol::read_value(custom.value())});
   }
 }
 
@@ -99,28 +125,45 @@ void Room::chat(Member& speaker, const std::string& text, Time now) {
 
 void Room::simulate() {
   ++tick_;
+  inputs_.clear();
+  std::vector<PlayerMessage> messages;
   for (const auto& member : members_) {
-    if (member->session) apply(*member, member->session->take_input());
+    std::ranges::move(member->unheard, std::back_inserter(messages));
+    member->unheard.clear();
+    if (!member->session) continue;
+    const Input input = member->session->take_input();
+    if (member->profile.spectator) {
+      pan_camera(*member, input.stick);
+    } else if (member->entity) {
+      inputs_.push_back({member->entity, input.stick, input.buttons, input.pressed, input.aim});
+    }
   }
-  if (hosted_->on_tick) hosted_->on_tick(world_);
+  simulation_.tick(inputs_, messages);
   announce_tile_changes();
+  send_letters();
   report_refused_moves();
 }
 
-void Room::apply(Member& member, const Input& input) {
-  const sim::Fixed speed = hosted_->data.game->entity_kinds[sim::kPlayerKind].spec.move_speed;
-  if (!member.profile.spectator) {
-    sim::steer(world_, member.entity, input.stick, speed);
-    return;
-  }
-  const std::int64_t pace = (speed.whole() + 1) * kCameraPace;
+void Room::pan_camera(Member& spectator, sim::Stick stick) {
+  const sim::Game& game = world_.game();
+  const std::int64_t pace =
+      (game.entity_kinds[sim::kPlayerKind].spec.move_speed.whole() + 1) * kCameraPace;
   const auto pan = [&](int from, int tilt, int low, int high) {
     return static_cast<int>(
         std::clamp<std::int64_t>(from + tilt * pace / sim::kFullTilt, low, high));
   };
-  const sim::Box map = world_.map().bounds();
-  member.camera = {pan(member.camera.x, input.stick.x, map.left, map.right),
-                   pan(member.camera.y, input.stick.y, map.top, map.bottom)};
+  const sim::Box map = world_.map(game.start_level).bounds();
+  spectator.camera = {pan(spectator.camera.x, stick.x, map.left, map.right),
+                      pan(spectator.camera.y, stick.y, map.top, map.bottom)};
+}
+
+void Room::send_letters() {
+  for (const ScriptOutlet::Letter& letter : outlet_.take_letters()) {
+    for (const auto& member : members_) {
+      const bool addressed = !letter.player || letter.player == member->entity;
+      if (addressed && member->session) member->session->tell(letter.message);
+    }
+  }
 }
 
 void Room::announce_tile_changes() {

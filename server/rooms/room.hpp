@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "server/rooms/scene.hpp"
+#include "server/rooms/script_outlet.hpp"
+#include "server/rooms/simulation.hpp"
 #include "server/sessions/session.hpp"
 
 namespace sidestep::server {
@@ -16,11 +18,13 @@ struct Member {
   sim::EntityId entity;  ///< Null for a spectator.
   sim::Point camera;     ///< Where its entity was last seen, or where a spectator has steered to.
   std::optional<Session> session;
+  std::vector<PlayerMessage> unheard;  ///< By the script, until the next tick.
 };
 
 /// One world and those in it. It belongs to one worker's thread, and has no clock or socket.
 class Room {
  public:
+  /// Throws config::Error if the script does not load.
   Room(const OpenRoom& order, Workshop& workshop);
 
   /// Gives a newcomer an entity, or a player who has dropped their old one. The member lasts until
@@ -30,6 +34,9 @@ class Room {
 
   /// Takes a ClientPacket from a member who has a session.
   void receive(Member& member, std::string_view packet, Time arrived);
+
+  /// Changes the script, unless the new one does not suit this room's map.
+  void reload(std::shared_ptr<const ScriptSource> script);
 
   /// Runs one tick.
   void simulate();
@@ -45,7 +52,8 @@ class Room {
   [[nodiscard]] std::optional<Farewell> spawn(Member& member);
   void greet(Member& member);
   void chat(Member& speaker, const std::string& text, Time now);
-  void apply(Member& member, const Input& input);
+  void pan_camera(Member& spectator, sim::Stick stick);
+  void send_letters();
   void announce_tile_changes();
   void report_refused_moves();
   void send_move_chains();
@@ -55,9 +63,12 @@ class Room {
   std::shared_ptr<const HostedWorld> hosted_;
   std::uint64_t seed_;
   Workshop* workshop_;
-  sim::World world_;
-  Scene scene_;
   std::uint32_t tick_ = 0;
+  ScriptOutlet outlet_;
+  Simulation simulation_;
+  sim::World& world_ = simulation_.world();
+  Scene scene_;
+  std::vector<PlayerInput> inputs_;  ///< Kept for its capacity.
   std::uint64_t moves_refused_ = 0;
   std::vector<std::unique_ptr<Member>> members_;  ///< Oldest first.
 };

@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "protocol/netcode/sealer.hpp"
+#include "server/events/event.hpp"
 #include "server/refusal.hpp"
 #include "server/rooms/hosted_world.hpp"
 #include "server/rooms/profile.hpp"
@@ -68,8 +69,13 @@ struct AnnounceDrain {
   Time deadline;
 };
 
-using Order =
-    std::variant<OpenRoom, CloseRoom, Connect, HangUp, RemovePlayer, Pause, Refuse, AnnounceDrain>;
+struct ReloadScript {
+  RoomId room{};
+  std::shared_ptr<const ScriptSource> script;  ///< Null: none.
+};
+
+using Order = std::variant<OpenRoom, CloseRoom, Connect, HangUp, RemovePlayer, Pause, Refuse,
+                           AnnounceDrain, ReloadScript>;
 
 // What a worker tells the I/O thread.
 
@@ -83,7 +89,7 @@ struct RoomFailed {
   RoomId room{};
 };
 
-using Report = std::variant<Cut, RoomFailed>;
+using Report = std::variant<Cut, RoomFailed, Event>;
 
 /// All that the I/O thread and one worker share.
 struct Line {

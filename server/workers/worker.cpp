@@ -84,8 +84,12 @@ const Room* Worker::find(RoomId room) const {
 }
 
 void Worker::obey(OpenRoom& order) {
-  const TickSchedule schedule{order.world->data.tick_rate, clock_()};
-  rooms_.emplace(order.room, Running{Room{order, workshop_}, schedule, schedule.next()});
+  try {
+    rooms_.try_emplace(order.room, order, workshop_, clock_());
+  } catch (const std::exception& error) {
+    log_error("room {} failed to open (seed {}): {}", order.name, order.seed, error.what());
+    line_->reports.post(RoomFailed{order.room});
+  }
 }
 
 // The I/O thread hangs up on a player before it removes them or closes their room, so no route
@@ -136,6 +140,12 @@ void Worker::obey(Refuse& order) {
 void Worker::obey(AnnounceDrain& order) {
   drain_deadline_ = order.deadline;
   for (const auto& [connection, route] : routes_) tell_of_drain(*route.member->session);
+}
+
+void Worker::obey(ReloadScript& order) {
+  const auto found = rooms_.find(order.room);
+  if (found == rooms_.end()) return;
+  guard(order.room, found->second, [&] { found->second.room.reload(std::move(order.script)); });
 }
 
 Session* Worker::session_of(ConnectionId connection) {

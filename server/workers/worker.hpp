@@ -25,6 +25,9 @@ class Worker {
 
  private:
   struct Running {
+    Running(const OpenRoom& order, Workshop& workshop, Time now)
+        : room{order, workshop}, schedule{order.world->data.tick_rate, now}, due{schedule.next()} {}
+
     Room room;
     TickSchedule schedule;
     Time due;
@@ -49,6 +52,7 @@ class Worker {
   void obey(Pause& order);
   void obey(Refuse& order);
   void obey(AnnounceDrain& order);
+  void obey(ReloadScript& order);
   Session* session_of(ConnectionId connection);
   void tell_of_drain(Session& session);
 

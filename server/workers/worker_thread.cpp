@@ -19,8 +19,8 @@ WorkerThread::WorkerThread(const UdpSocket& socket, const Doorbell& io_bell,
   thread_ = std::thread{[&, this] { run(socket, io_bell, limits); }};
 }
 
-WorkerThread::~WorkerThread() {
-  stopping_ = true;
+void WorkerThread::stop() {
+  if (stopping_.exchange(true)) return;
   bell_.ring();
   thread_.join();
 }

@@ -14,8 +14,10 @@ class WorkerThread {
  public:
   /// `io_bell` is rung when the line may have something for the I/O thread.
   WorkerThread(const UdpSocket& socket, const Doorbell& io_bell, const config::Limits& limits);
+  ~WorkerThread() { stop(); }
+
   /// The thread obeys the orders that are waiting, and then ends.
-  ~WorkerThread();
+  void stop();
 
   [[nodiscard]] Line& line() { return line_; }
   [[nodiscard]] const Metrics& metrics() const { return metrics_; }

@@ -12,3 +12,7 @@ add_test(NAME bench.hostile_clients_harm_no_player
 add_executable(map_bench map_bench.cpp ../config/maps/map_writer.cpp)
 sidestep_defaults(map_bench)
 target_link_libraries(map_bench PRIVATE sidestep::config test_support benchmark::benchmark)
+
+add_executable(script_bench script_bench.cpp)
+sidestep_defaults(script_bench)
+target_link_libraries(script_bench PRIVATE sidestep::server benchmark::benchmark_main)

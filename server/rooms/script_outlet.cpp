@@ -1,0 +1,44 @@
+#include "server/rooms/script_outlet.hpp"
+
+#include "protocol/values/value_codec.hpp"
+#include "server/log/log.hpp"
+
+namespace sidestep::server {
+namespace {
+
+constexpr std::uint32_t kQuietSeconds = 10;
+constexpr std::size_t kMostFailuresWhileQuiet = 20;
+
+}  // namespace
+
+ScriptOutlet::ScriptOutlet(const OpenRoom& order, const std::uint32_t& tick, Workshop& workshop)
+    : world_{order.world->settings.name},
+      room_{order.name},
+      quiet_ticks_{kQuietSeconds * order.world->data.tick_rate},
+      tick_{&tick},
+      workshop_{&workshop} {}
+
+void ScriptOutlet::send(sim::EntityId player, const std::string& name, const sim::Value& value) {
+  v1::ServerMessage message;
+  message.mutable_custom()->set_name(name);
+  protocol::write_value(value, *message.mutable_custom()->mutable_value());
+  letters_.push_back({player, message.SerializeAsString()});
+}
+
+void ScriptOutlet::emit(const std::string& name, const std::string& json) {
+  log_info("room {}: event {} {}", room_, name, json);
+  workshop_->metrics.events.add();
+  workshop_->reports.post(Event{name, world_, room_, *tick_, json});
+}
+
+void ScriptOutlet::print(const std::string& line) { log_info("room {}: {}", room_, line); }
+
+void ScriptOutlet::failed(ScriptFault fault, const std::string& message) {
+  workshop_->metrics.script_failures[fault].add();
+  std::erase_if(logged_, [&](const auto& each) { return *tick_ - each.second >= quiet_ticks_; });
+  if (logged_.size() < kMostFailuresWhileQuiet && logged_.emplace(message, *tick_).second) {
+    log_error("room {}, tick {}: {}", room_, *tick_, message);
+  }
+}
+
+}  // namespace sidestep::server

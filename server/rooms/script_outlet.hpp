@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "server/scripts/script_host.hpp"
+#include "server/sessions/session.hpp"
+
+namespace sidestep::server {
+
+/// Passes what a room's script says to the log, the metrics and the I/O thread, and holds its
+/// messages for the room to send.
+class ScriptOutlet final : public ScriptHost {
+ public:
+  struct Letter {
+    sim::EntityId player;  ///< Null for everybody.
+    std::string message;   ///< A serialised ServerMessage.
+  };
+
+  /// `tick` is the room's own count, and must outlive it.
+  ScriptOutlet(const OpenRoom& order, const std::uint32_t& tick, Workshop& workshop);
+
+  void send(sim::EntityId player, const std::string& name, const sim::Value& value) override;
+  void emit(const std::string& name, const std::string& json) override;
+  void print(const std::string& line) override;
+  /// Counts every failure, but logs one that repeats only now and then.
+  void failed(ScriptFault fault, const std::string& message) override;
+  void spawn_refused() override { workshop_->metrics.spawns_refused.add(); }
+
+  [[nodiscard]] std::vector<Letter> take_letters() { return std::exchange(letters_, {}); }
+  void forget_failures() { logged_.clear(); }
+
+ private:
+  std::string world_;
+  std::string room_;
+  std::uint32_t quiet_ticks_;
+  const std::uint32_t* tick_;
+  Workshop* workshop_;
+  std::vector<Letter> letters_;
+  std::map<std::string, std::uint32_t> logged_;  ///< Recent failures, and the tick of each.
+};
+
+}  // namespace sidestep::server

@@ -1,0 +1,93 @@
+#include "server/rooms/simulation.hpp"
+
+#include "server/scripts/json.hpp"
+#include "server/scripts/roster.hpp"
+
+namespace sidestep::server {
+
+Simulation::Simulation(std::shared_ptr<const HostedWorld> hosted, std::uint64_t seed,
+                       const std::string& room_name, const config::Limits& limits, ScriptHost& host)
+    : hosted_{std::move(hosted)},
+      setup_{hosted_->settings.name, room_name, hosted_->data.tick_rate, limits},
+      host_{&host},
+      world_{hosted_->data.game, seed} {
+  load(hosted_->script);
+}
+
+void Simulation::load(std::shared_ptr<const ScriptSource> source) {
+  auto script = source ? std::make_unique<Script>(*source, world_, setup_, *host_) : nullptr;
+  world_.set_behaviours(script ? script->behaviours() : sim::Behaviours{});
+  script_ = std::move(script);
+  source_ = std::move(source);
+}
+
+bool Simulation::reload(std::shared_ptr<const ScriptSource> source) {
+  if (source && source_ ? source->text == source_->text : source == source_) return false;
+  load(std::move(source));
+  if (script_) {
+    script_->on_reload();
+    script_->settle();
+  }
+  return true;
+}
+
+void Simulation::start() {
+  world_.populate();
+  if (!script_) return;
+  script_->on_start();
+  script_->settle();
+}
+
+std::variant<sim::EntityId, NoSpace> Simulation::join(const Profile& profile) {
+  if (std::ssize(world_.entities()) >= setup_.limits.entities) {
+    host_->spawn_refused();
+    return NoSpace::kEntityLimit;
+  }
+  const sim::Game& game = world_.game();
+  const std::optional<sim::Position> place =
+      world_.find_place_for(game.spec_of(sim::kPlayerKind), game.start_level);
+  if (!place) return NoSpace::kNoFreeGround;
+  const sim::EntityId player = spawn_player(world_, {.kind = sim::kPlayerKind, .at = *place},
+                                            {profile.name, profile.user_id});
+  if (!player) return NoSpace::kNoFreeGround;
+  if (script_) {
+    script_->on_join(player, profile.data.empty() ? sim::Value{} : from_json(profile.data));
+    script_->settle();
+  }
+  return player;
+}
+
+void Simulation::leave(sim::EntityId player, std::span<const PlayerMessage> last_words) {
+  if (script_ && world_.entities().alive(player)) {
+    deliver(last_words);
+    script_->on_leave(player);
+  }
+  despawn_player(world_, player);
+  if (script_) script_->settle();
+}
+
+void Simulation::deliver(std::span<const PlayerMessage> messages) {
+  for (const auto& [player, name, value] : messages) {
+    if (world_.entities().alive(player)) script_->on_message(player, name, value);
+  }
+}
+
+void Simulation::tick(std::span<const PlayerInput> inputs,
+                      std::span<const PlayerMessage> messages) {
+  if (script_) {
+    script_->show_inputs(inputs);
+    deliver(messages);
+    for (const PlayerInput& input : inputs) script_->on_presses(input);
+  }
+  for (const PlayerInput& input : inputs) {
+    if (const sim::Entity* player = world_.find(input.player)) {
+      sim::steer(world_, input.player, input.stick, player->spec.move_speed);
+    }
+  }
+  world_.tick();
+  if (script_) script_->on_tick();
+  if (hosted_->on_tick) hosted_->on_tick(world_);
+  if (script_) script_->settle();
+}
+
+}  // namespace sidestep::server

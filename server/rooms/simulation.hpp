@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <variant>
+
+#include "server/rooms/hosted_world.hpp"
+#include "server/rooms/profile.hpp"
+#include "server/scripts/script.hpp"
+
+namespace sidestep::server {
+
+/// A custom message from a player.
+struct PlayerMessage {
+  sim::EntityId player;
+  std::string name;
+  sim::Value value;
+};
+
+/// Why a player could not be given an entity.
+enum class NoSpace { kEntityLimit, kNoFreeGround };
+
+/// A room's game: its world and its script, with no connections. The same calls give the same world
+/// in any process, and between calls that world holds all there is to save.
+class Simulation {
+ public:
+  /// Follow it with `start`, or restore a saved state into `world()`. The host must outlive it.
+  /// Throws config::Error if the script does not load.
+  Simulation(std::shared_ptr<const HostedWorld> hosted, std::uint64_t seed,
+             const std::string& room_name, const config::Limits& limits, ScriptHost& host);
+  Simulation(const Simulation&) = delete;
+  Simulation& operator=(const Simulation&) = delete;
+
+  /// Spawns what the map places, and tells the script.
+  void start();
+
+  std::variant<sim::EntityId, NoSpace> join(const Profile& profile);
+  /// The script first hears the last of their messages.
+  void leave(sim::EntityId player, std::span<const PlayerMessage> last_words = {});
+
+  /// Messages, presses, the players' moves, the world's own tick, timers, and the script's tick.
+  /// The inputs are in the order of their players' age.
+  void tick(std::span<const PlayerInput> inputs, std::span<const PlayerMessage> messages = {});
+
+  /// Null is no script. False if it is the one that is running. Throws config::Error, with the old
+  /// one still running, if it does not load.
+  bool reload(std::shared_ptr<const ScriptSource> source);
+
+  [[nodiscard]] sim::World& world() { return world_; }
+  [[nodiscard]] const sim::World& world() const { return world_; }
+
+ private:
+  void load(std::shared_ptr<const ScriptSource> source);
+  void deliver(std::span<const PlayerMessage> messages);
+
+  std::shared_ptr<const HostedWorld> hosted_;
+  ScriptSetup setup_;
+  ScriptHost* host_;
+  sim::World world_;
+  std::shared_ptr<const ScriptSource> source_;
+  std::unique_ptr<Script> script_;  ///< Null if there is no source.
+};
+
+}  // namespace sidestep::server

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/scripts/api/context.hpp"
+
+// Reading what a script passes, and pushing the same sorts of value back. Each reader raises a Lua
+// error that says what was wrong.
+
+namespace sidestep::server::lua {
+
+using Names = std::vector<std::string>;
+
+/// "there is no WHAT 'NAME'; did you mean 'NEAREST'?", or a list if none is near.
+std::string unknown_name(std::string_view what, std::string_view name, const Names& known);
+
+/// The names of a list of kinds, levels or landmarks.
+Names names_of(const auto& named) {
+  Names names;
+  for (const auto& each : named) names.push_back(each.name);
+  return names;
+}
+Names tile_kind_names(const sim::Game& game);
+
+/// The place in `known` of the first that has the name at `index`.
+std::size_t choice_at(lua_State* lua, int index, std::string_view what, const Names& known);
+std::size_t named_at(lua_State* lua, int index, std::string_view what, const auto& named) {
+  const std::string_view name = text_at(lua, index);
+  for (std::size_t at = 0; at < named.size(); ++at) {
+    if (named[at].name == name) return at;
+  }
+  raise(lua, unknown_name(what, name, names_of(named)));
+}
+
+/// Raises an error if the optional table at `index` has any other keys.
+void check_options(lua_State* lua, int index, const Names& known);
+/// Pushes an option and returns its index, or returns 0 if it was not given.
+int push_option(lua_State* lua, int options, const char* name);
+
+sim::Fixed distance_at(lua_State* lua, int index);
+/// Rounded down.
+int pixel_at(lua_State* lua, int index);
+int count_at(lua_State* lua, int index, int least, int most);
+bool truth_at(lua_State* lua, int index);
+inline void push_truth(lua_State* lua, bool truth) { lua_pushboolean(lua, truth ? 1 : 0); }
+/// As an integer, if it is whole.
+void push_number(lua_State* lua, double number);
+
+/// From pixels a second to pixels a tick. Nil is 0.
+sim::Fixed speed_at(lua_State* lua, int index);
+
+sim::Facing facing_at(lua_State* lua, int index);
+std::optional<sim::Facing> optional_facing_at(lua_State* lua, int index);
+void push_facing(lua_State* lua, std::optional<sim::Facing> facing);
+void push_heading(lua_State* lua, std::optional<sim::Heading> heading);
+
+sim::LevelId level_at(lua_State* lua, int index, sim::LevelId absent);
+void push_level(lua_State* lua, sim::LevelId level);
+
+/// A list of the names of collision layers.
+sim::LayerSet layers_at(lua_State* lua, int index);
+
+/// Where the origin of such an entity goes. A place is two numbers, or a table of `x`, `y` and
+/// perhaps `level`; or an entity, a tile or a table that also has `width` and `height`, on which it
+/// is centred. Moves `index` past it.
+sim::Position place_at(lua_State* lua, int& index, const sim::EntitySpec& spec, sim::LevelId level);
+void push_place(lua_State* lua, const sim::Position& position);
+
+/// These set a field of the table on top of the stack.
+void set_integer(lua_State* lua, const char* name, lua_Integer value);
+void set_box(lua_State* lua, const sim::Box& box);
+
+}  // namespace sidestep::server::lua

@@ -1,0 +1,38 @@
+#include "server/scripts/api/context.hpp"
+
+#include <fmt/core.h>
+
+#include "config/error.hpp"
+
+namespace sidestep::server::lua {
+
+void Context::report(const ScriptFailure& failure) {
+  host.failed(failure.fault, place_of(failure) + lua::describe(failure));
+}
+
+void Context::report(ScriptFailure failure, const Handler& handler) {
+  // A spent budget fails every handler under way, and the outermost speaks for them all.
+  if (stopped()) return;
+  if (failure.line <= 0) failure.line = handler.line;
+  failure.problem = fmt::format("in {}: {}", handler.name, failure.problem);
+  report(failure);
+}
+
+std::string Context::place_of(const ScriptFailure& failure) const {
+  return config::to_string({file, failure.line}) + ": ";
+}
+
+std::string describe(const ScriptFailure& failure) {
+  if (failure.traceback.empty()) return failure.problem;
+  return fmt::format("{} (traceback: {})", failure.problem, failure.traceback);
+}
+
+sim::World& world_to_change(lua_State* lua, std::int64_t cost) {
+  Context& context = Context::of(lua);
+  if (context.loading) raise(lua, "this is for handlers: there is no room while the script loads");
+  if (context.questions > 0) raise(lua, "a question may only read; do this in a notice");
+  context.charge(cost);
+  return context.world;
+}
+
+}  // namespace sidestep::server::lua

@@ -1,0 +1,168 @@
+#include "server/scripts/api/arguments.hpp"
+#include "server/scripts/api/classes.hpp"
+#include "server/scripts/api/outlets.hpp"
+#include "server/scripts/api/saved_data.hpp"
+#include "server/scripts/roster.hpp"
+#include "sim/queries/queries.hpp"
+
+namespace sidestep::server::lua {
+namespace {
+
+bool is_player(const sim::Entity& entity) { return entity.spec.kind == sim::kPlayerKind; }
+
+void get_identity(lua_State* lua, std::string Identity::* part) {
+  const sim::Entity& entity = entity_at(lua, 1);
+  const std::string text = is_player(entity) ? identity_of(world_of(lua), entity.id).*part : "";
+  text.empty() ? lua_pushnil(lua) : push_text(lua, text);
+}
+
+void get_input(lua_State* lua) {
+  const sim::Entity& entity = entity_at(lua, 1);
+  if (!is_player(entity)) {
+    lua_pushnil(lua);
+    return;
+  }
+  const std::vector<PlayerInput>& inputs = Context::of(lua).inputs;
+  const bool given = entity.id.slot < inputs.size() && inputs[entity.id.slot].player == entity.id;
+  const PlayerInput input = given ? inputs[entity.id.slot] : PlayerInput{};
+  lua_createtable(lua, 0, 5);
+  for (const auto& [name, tilt] : {std::pair{"x", input.stick.x}, {"y", input.stick.y}}) {
+    push_number(lua, static_cast<double>(tilt) / sim::kFullTilt);
+    lua_setfield(lua, -2, name);
+  }
+  set_integer(lua, "buttons", input.buttons);
+  set_integer(lua, "pressed", input.pressed);
+  push_number(lua, input.aim * 360.0 / 65536);
+  lua_setfield(lua, -2, "aim");
+}
+
+void set_facing(lua_State* lua) {
+  const sim::Entity& entity = entity_at(lua, 1);
+  sim::Motion motion = entity.motion;
+  motion.facing = facing_at(lua, 3);
+  world_to_change(lua).set_motion(entity.id, motion);
+}
+
+void get_properties(lua_State* lua) {
+  entity_at(lua, 1);
+  Handle handle = handle_at(lua, 1, Class::kEntity);
+  handle[0] = static_cast<int>(Class::kProperties);
+  push_handle(lua, handle);
+}
+
+constexpr Field kEntityFields[] = {
+    {"type", [](lua_State* lua) { lua_pushliteral(lua, "entity"); }},
+    {"id",
+     [](lua_State* lua) { lua_pushinteger(lua, number_of(handle_at(lua, 1, Class::kEntity))); }},
+    {"alive",
+     [](lua_State* lua) {
+       push_truth(lua, world_of(lua).entities().alive(id_of(handle_at(lua, 1, Class::kEntity))));
+     }},
+    {"kind", [](lua_State* lua) { push_text(lua, kind_of(world_of(lua), entity_at(lua, 1).id)); }},
+    {"x", [](lua_State* lua) { lua_pushinteger(lua, entity_at(lua, 1).position.x.floor()); }},
+    {"y", [](lua_State* lua) { lua_pushinteger(lua, entity_at(lua, 1).position.y.floor()); }},
+    {"level", [](lua_State* lua) { push_level(lua, entity_at(lua, 1).position.level); }},
+    {"facing", [](lua_State* lua) { push_facing(lua, entity_at(lua, 1).motion.facing); },
+     set_facing},
+    {"loc", [](lua_State* lua) { push_thing(lua, sim::loc(world_of(lua), entity_at(lua, 1))); }},
+    {"locs", [](lua_State* lua) { push_things(lua, sim::locs(world_of(lua), entity_at(lua, 1))); }},
+    {"step_x",
+     [](lua_State* lua) {
+       lua_pushinteger(lua, sim::step_offset(world_of(lua), entity_at(lua, 1)).x);
+     }},
+    {"step_y",
+     [](lua_State* lua) {
+       lua_pushinteger(lua, sim::step_offset(world_of(lua), entity_at(lua, 1)).y);
+     }},
+    {"areas",
+     [](lua_State* lua) { push_things(lua, sim::areas_of(world_of(lua), entity_at(lua, 1))); }},
+    {"container", [](lua_State* lua) { push_entity(lua, entity_at(lua, 1).container); }},
+    {"contents",
+     [](lua_State* lua) { push_things(lua, world_of(lua).contents(entity_at(lua, 1).id)); }},
+    {"walking",
+     [](lua_State* lua) {
+       push_truth(lua, world_of(lua).walk_of(entity_at(lua, 1).id) != nullptr);
+     }},
+    {"data", [](lua_State* lua) { push_data(lua, entity_at(lua, 1).id); },
+     [](lua_State* lua) { replace_data(lua, entity_at(lua, 1).id, 3); }},
+    {"properties", get_properties},
+    {"is_player", [](lua_State* lua) { push_truth(lua, is_player(entity_at(lua, 1))); }},
+    {"name", [](lua_State* lua) { get_identity(lua, &Identity::name); }},
+    {"user_id", [](lua_State* lua) { get_identity(lua, &Identity::user_id); }},
+    {"input", get_input},
+};
+
+int entity_despawn(lua_State* lua) {
+  const sim::EntityId id = id_of(handle_at(lua, 1, Class::kEntity));
+  sim::World& world = world_to_change(lua, 20);
+  if (world.entities().alive(id) && is_player(*world.find(id))) {
+    raise(lua, "a player's entity lasts until they leave; move it instead");
+  }
+  push_truth(lua, world.despawn(id));
+  return 1;
+}
+
+int entity_send(lua_State* lua) {
+  const sim::Entity& entity = entity_at(lua, 1);
+  if (!is_player(entity)) raise(lua, "only a player can be sent a message");
+  send_message(lua, entity.id);
+  return 0;
+}
+
+int push_distance(lua_State* lua, std::optional<int> distance) {
+  distance ? lua_pushinteger(lua, *distance) : lua_pushnil(lua);
+  return 1;
+}
+
+template <bool kWithSelf>
+int entity_bounds(lua_State* lua) {
+  const sim::Entity& entity = entity_at(lua, 1);
+  const int margin = lua_isnoneornil(lua, 2) ? 0 : count_at(lua, 2, -(1 << 24), 1 << 24);
+  const sim::Box box = entity.box();
+  charge_for_box(lua,
+                 {box.left - margin, box.top - margin, box.right + margin, box.bottom + margin},
+                 entity.position.level);
+  const sim::World& world = world_of(lua);
+  return push_of_kind(lua, 3,
+                      kWithSelf ? sim::bounds(world, entity, sim::around(margin))
+                                : sim::obounds(world, entity, sim::around(margin)));
+}
+
+constexpr luaL_Reg kEntityMethods[] = {
+    {"despawn", entity_despawn},
+    {"send", entity_send},
+    {"bounds", entity_bounds<true>},
+    {"obounds", entity_bounds<false>},
+    {"bounds_dist",
+     [](lua_State* lua) {
+       const sim::Entity& self = entity_at(lua, 1);
+       return push_distance(lua, sim::bounds_dist(self, entity_at(lua, 2)));
+     }},
+    {"get_dist",
+     [](lua_State* lua) {
+       const sim::Entity& self = entity_at(lua, 1);
+       return push_distance(lua, sim::get_dist(world_of(lua), self, entity_at(lua, 2)));
+     }},
+    {"get_dir",
+     [](lua_State* lua) {
+       const sim::Entity& self = entity_at(lua, 1);
+       push_facing(lua, sim::get_dir(self, entity_at(lua, 2)));
+       return 1;
+     }},
+    {"in_sight",
+     [](lua_State* lua) {
+       const sim::LayerSet mask = lua_isnoneornil(lua, 3) ? sim::kAllLayers : layers_at(lua, 3);
+       const sim::Entity& self = entity_at(lua, 1);
+       const sim::Entity& other = entity_at(lua, 2);
+       Sandbox::of(lua).charge(10 + sim::get_dist(world_of(lua), self, other).value_or(0));
+       push_truth(lua, sim::in_sight(world_of(lua), self, other, mask));
+       return 1;
+     }},
+};
+
+}  // namespace
+
+std::span<const Field> entity_fields() { return kEntityFields; }
+std::span<const luaL_Reg> entity_methods() { return kEntityMethods; }
+
+}  // namespace sidestep::server::lua

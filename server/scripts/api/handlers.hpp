@@ -1,0 +1,21 @@
+#pragma once
+
+#include "server/scripts/api/context.hpp"
+
+namespace sidestep::server::lua {
+
+enum class RoomHook : std::uint8_t { kStart, kReload, kJoin, kLeave, kMessage, kPress, kTick };
+
+struct Handlers {
+  std::array<Handler, 7> room;  ///< By `RoomHook`.
+  sim::Behaviours behaviours;
+};
+
+/// Reads the table that the script returned, from the top of the stack. Its timers go into the
+/// context. Adds a failure for each name or value that makes no sense.
+Handlers read_handlers(lua_State* lua, std::string_view source,
+                       std::vector<ScriptFailure>& failures);
+
+std::vector<std::string> handler_names();
+
+}  // namespace sidestep::server::lua

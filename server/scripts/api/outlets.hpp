@@ -1,0 +1,15 @@
+#pragma once
+
+#include "server/scripts/api/context.hpp"
+
+// What a script makes known outside its room. Each raises an error for what cannot go.
+
+namespace sidestep::server::lua {
+
+/// For both, the name is at index 2 and the value at index 3. A null `player` is everybody.
+void send_message(lua_State* lua, sim::EntityId player);
+void emit_event(lua_State* lua);
+
+void check_properties(lua_State* lua, const sim::Table& properties);
+
+}  // namespace sidestep::server::lua

@@ -1,0 +1,57 @@
+#include "server/scripts/api/classes.hpp"
+#include "server/scripts/api/outlets.hpp"
+#include "server/scripts/api/saved_data.hpp"
+#include "server/scripts/api/values.hpp"
+#include "server/scripts/sandbox/frozen.hpp"
+
+// `entity.properties`. Unlike data, it reads and writes the world at once, because ready-made
+// behaviours change properties too.
+
+namespace sidestep::server::lua {
+namespace {
+
+sim::EntityId owner_of_properties(lua_State* lua) {
+  return entity_of(lua, handle_at(lua, 1, Class::kProperties)).id;
+}
+
+int get_property(lua_State* lua) {
+  push_value(lua, world_of(lua).properties(owner_of_properties(lua)).get(text_at(lua, 2)),
+             Form::kPublic);
+  make_read_only(lua);
+  return 1;
+}
+
+int set_property(lua_State* lua) {
+  sim::World& world = world_to_change(lua);
+  const sim::EntityId owner = owner_of_properties(lua);
+  if (lua_type(lua, 2) != LUA_TSTRING) raise(lua, "a property's name must be a string");
+  const std::string name = *value_at(lua, 2, Form::kPublic, "a property's name").string();
+  sim::Value value = value_at(lua, 3, Form::kPublic, "properties." + name, sim::kMaxValueDepth - 1);
+  if (world.properties(owner).get(name) == value) return 0;
+  sim::Table changed = world.properties(owner);
+  const std::int64_t weight_before = weight_in(changed);
+  changed.set(name, std::move(value));
+  Sandbox::of(lua).charge(cost_of_bytes(weight_before));
+  check_properties(lua, changed);
+  claim_weight(lua, weight_in(changed) - weight_before);
+  *world.edit_properties(owner) = std::move(changed);
+  return 0;
+}
+
+int property_pairs(lua_State* lua) {
+  lua_pushcfunction(lua, ordered_pairs);
+  push_table(lua, world_of(lua).properties(owner_of_properties(lua)), Form::kPublic);
+  make_read_only(lua);
+  lua_call(lua, 1, 3);
+  return 3;
+}
+
+}  // namespace
+
+std::span<const luaL_Reg> properties_metamethods() {
+  static constexpr luaL_Reg kMetamethods[] = {
+      {"__index", get_property}, {"__newindex", set_property}, {"__pairs", property_pairs}};
+  return kMetamethods;
+}
+
+}  // namespace sidestep::server::lua

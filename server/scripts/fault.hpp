@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace sidestep::server {
+
+enum class ScriptFault {
+  kError,         ///< Whatever Lua or the API raised.
+  kInstructions,  ///< limits.script_instructions, or limits.script_instructions_per_tick.
+  kMemory,        ///< limits.script_memory_bytes.
+  kTime,          ///< limits.script_seconds.
+  kState,         ///< It changed an upvalue, or left something in its data that cannot be saved.
+};
+inline constexpr std::size_t kScriptFaultCount = 5;
+
+struct ScriptFailure {
+  ScriptFault fault = ScriptFault::kError;
+  int line = 0;  ///< 0 if there is none to name.
+  std::string problem;
+  std::string traceback;  ///< On one line, innermost call first. It may be empty.
+};
+
+}  // namespace sidestep::server

@@ -1,0 +1,67 @@
+#include "server/scripts/roster.hpp"
+
+#include <algorithm>
+
+namespace sidestep::server {
+namespace {
+
+constexpr std::string_view kRosterKey = "players";
+// Stands for the id of the player who is being spawned.
+constexpr std::int64_t kNewcomerKey = 0;
+
+std::int64_t roster_key(sim::EntityId id) {
+  return static_cast<std::int64_t>(std::uint64_t{id.slot} << 32 | id.generation);
+}
+
+const sim::Table& roster_of(const sim::World& world) {
+  static const sim::Table kNobody;
+  const sim::Table* roster = world.host_data().get(kRosterKey).table();
+  return roster != nullptr ? *roster : kNobody;
+}
+
+void set_in_roster(sim::World& world, std::int64_t key, sim::Value entry) {
+  sim::Table& host = world.host_data();
+  if (host.get(kRosterKey).table() == nullptr) host.set(kRosterKey, sim::Table{});
+  host.find(kRosterKey)->table()->set(key, std::move(entry));
+}
+
+}  // namespace
+
+sim::EntityId spawn_player(sim::World& world, const sim::Placement& place, const Identity& who) {
+  sim::Table entry;
+  entry.set("name", who.name);
+  entry.set("user_id", who.user_id);
+  set_in_roster(world, kNewcomerKey, entry);
+  const sim::EntityId player = world.spawn(place);
+  set_in_roster(world, kNewcomerKey, {});
+  if (player) set_in_roster(world, roster_key(player), std::move(entry));
+  return player;
+}
+
+void despawn_player(sim::World& world, sim::EntityId player) {
+  world.despawn(player);
+  set_in_roster(world, roster_key(player), {});
+}
+
+Identity identity_of(const sim::World& world, sim::EntityId player) {
+  const sim::Table* entry = roster_of(world).get(roster_key(player)).table();
+  if (entry == nullptr) entry = roster_of(world).get(kNewcomerKey).table();
+  const auto text = [&](std::string_view key) {
+    const std::string* found = entry != nullptr ? entry->get(key).string() : nullptr;
+    return found != nullptr ? *found : "";
+  };
+  return {text("name"), text("user_id")};
+}
+
+std::vector<sim::EntityId> players_of(const sim::World& world) {
+  std::vector<sim::EntityId> players;
+  for (const sim::Table::Entry& entry : roster_of(world)) {
+    const auto key = static_cast<std::uint64_t>(std::get<std::int64_t>(entry.key));
+    const sim::EntityId id{static_cast<std::uint32_t>(key >> 32), static_cast<std::uint32_t>(key)};
+    if (world.entities().alive(id)) players.push_back(id);
+  }
+  std::ranges::sort(players, {}, [&](sim::EntityId id) { return world.find(id)->born; });
+  return players;
+}
+
+}  // namespace sidestep::server

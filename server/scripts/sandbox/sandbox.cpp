@@ -1,0 +1,242 @@
+#include "server/scripts/sandbox/sandbox.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <ctime>
+#include <stdexcept>
+#include <utility>
+
+#include "server/scripts/sandbox/library.hpp"
+
+namespace sidestep::server::lua {
+namespace {
+
+constexpr int kInstructionsPerHook = 100;
+constexpr int kInstructionsPerTiming = 2000;
+constexpr int kCostOfRun = 10;
+constexpr int kCostOfError = 200;
+constexpr int kMostFramesShown = 12;
+constexpr std::size_t kMostMessageBytes = 1000;
+// Short strings are shared, so whether one is allocated depends on when garbage was last collected.
+constexpr std::size_t kUnsharedStringBytes = 128;
+
+double thread_seconds() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
+}
+
+}  // namespace
+
+Sandbox::Sandbox(const config::ScriptLimits& limits)
+    : limits_{limits}, lua_{lua_newstate(allocate, this)} {
+  if (lua_ == nullptr) throw std::bad_alloc{};
+  *static_cast<Sandbox**>(lua_getextraspace(lua_)) = this;
+  refill();
+  if (const std::optional<ScriptFailure> failure = run(open_library)) {
+    lua_close(lua_);
+    throw std::runtime_error{failure->problem};
+  }
+}
+
+Sandbox::~Sandbox() { lua_close(lua_); }
+
+// The limit proper is on what is still in use, and `check_budgets` enforces it, at points that are
+// the same in every process. This is the ceiling for garbage and for single huge requests.
+void* Sandbox::allocate(void* self, void* block, std::size_t old_size, std::size_t new_size) {
+  Sandbox& sandbox = *static_cast<Sandbox*>(self);
+  // For a new block, Lua passes the object's type in place of a size.
+  const bool is_string = block == nullptr && old_size == LUA_TSTRING;
+  const auto growth = static_cast<std::int64_t>(new_size - (block == nullptr ? 0 : old_size));
+  std::uint64_t* serial = block == nullptr ? nullptr : static_cast<std::uint64_t*>(block) - 1;
+  if (new_size == 0) {
+    std::free(serial);
+    sandbox.used_bytes_ += growth;
+    return nullptr;
+  }
+  if (growth > 2 * sandbox.limits_.memory_bytes - sandbox.used_bytes_ && growth > 0) {
+    // Lua calls no message handler for this error. Its stack is sure to be whole only here.
+    if (is_string && !sandbox.stopped()) sandbox.failure_ = sandbox.locate("");
+    return nullptr;
+  }
+  auto* grown = static_cast<std::uint64_t*>(std::realloc(serial, new_size + sizeof *serial));
+  if (grown == nullptr) return nullptr;
+  if (block == nullptr) *grown = ++sandbox.blocks_made_;
+  if (is_string && new_size >= kUnsharedStringBytes) sandbox.left_ -= cost_of_bytes(new_size / 4);
+  sandbox.used_bytes_ += growth;
+  return grown + 1;
+}
+
+std::uint64_t Sandbox::serial_of(const void* object) {
+  return *(static_cast<const std::uint64_t*>(object) - 1);
+}
+
+void Sandbox::count_instructions(lua_State* lua, lua_Debug* /*frame*/) {
+  Sandbox& sandbox = of(lua);
+  sandbox.left_ -= kInstructionsPerHook;
+  sandbox.check_budgets();
+}
+
+void Sandbox::check_budgets() {
+  if (stopped_) stop(*stopped_);
+  if (used_bytes_ > limits_.memory_bytes) {
+    lua_gc(lua_, LUA_GCCOLLECT);
+    if (used_bytes_ > limits_.memory_bytes) stop(ScriptFault::kMemory);
+  }
+  if (left_ < 0) stop(ScriptFault::kInstructions);
+  next_check_ = std::max<std::int64_t>(left_ - kInstructionsPerHook, 0);
+
+  // A few instructions take as long as their operands are large, such as comparing two strings.
+  const std::int64_t tick_left = tick_left_ - (granted_ - left_);
+  if (tick_left > next_timing_) return;
+  next_timing_ = tick_left - kInstructionsPerTiming;
+  const double now = thread_seconds();
+  if (!first_timing_seconds_) first_timing_seconds_ = now;
+  if (now - *first_timing_seconds_ > limits_.seconds) stop(ScriptFault::kTime);
+}
+
+// With a hook on every instruction, not even a __close handler gets to run one.
+void Sandbox::halt(ScriptFault fault) {
+  if (stopped_) return;
+  stopped_ = fault;
+  lua_sethook(lua_, count_instructions, LUA_MASKCOUNT, 1);
+}
+
+void Sandbox::stop(ScriptFault fault) {
+  if (!stopped_) failure_ = locate("");
+  halt(fault);
+  lua_pushnil(lua_);
+  lua_error(lua_);
+  std::abort();
+}
+
+void Sandbox::pass_on_stop(int status) {
+  if (status == LUA_ERRMEM) halt(ScriptFault::kMemory);
+  if (stopped_) stop(*stopped_);
+  if (status != LUA_OK) charge(kCostOfError);
+}
+
+void Sandbox::refill() {
+  tick_left_ = limits_.instructions_per_tick;
+  next_timing_ = tick_left_ - kInstructionsPerTiming;
+  first_timing_seconds_.reset();
+  lua_sethook(lua_, count_instructions, LUA_MASKCOUNT, kInstructionsPerHook);
+}
+
+std::optional<ScriptFailure> Sandbox::run_erased(ErasedBody body, void* erased) {
+  if (depth_ == 0) {
+    granted_ = left_ = std::min(limits_.instructions, tick_left_);
+    next_check_ = std::max<std::int64_t>(left_ - kInstructionsPerHook, 0);
+    if (left_ <= 0) return {{ScriptFault::kInstructions, 0, describe(ScriptFault::kInstructions)}};
+  }
+  if (lua_checkstack(lua_, 3) == 0) return {{ScriptFault::kError, 0, "stack overflow"}};
+  struct Task {
+    ErasedBody body;
+    void* erased;
+  } task{body, erased};
+  const int top = lua_gettop(lua_);
+  lua_pushcfunction(lua_, note_failure);
+  lua_pushcfunction(lua_, [](lua_State* lua) {
+    const Task& given = *static_cast<Task*>(lua_touserdata(lua, 1));
+    lua_settop(lua, 0);
+    given.body(lua, given.erased);
+    return 0;
+  });
+  lua_pushlightuserdata(lua_, &task);
+  ++depth_;
+  const int status = lua_pcall(lua_, 1, 0, top + 1);
+  --depth_;
+  lua_settop(lua_, top);
+
+  left_ -= status == LUA_OK ? kCostOfRun : kCostOfError;
+  std::optional<ScriptFailure> failure;
+  if (status != LUA_OK || stopped_) failure = take_failure(status);
+  if (depth_ > 0) return failure;
+  const std::int64_t spent = granted_ - std::max<std::int64_t>(left_, 0);
+  tick_left_ = stopped_ == ScriptFault::kTime ? 0 : tick_left_ - spent;
+  failure_.reset();
+  if (std::exchange(stopped_, std::nullopt)) {
+    lua_sethook(lua_, count_instructions, LUA_MASKCOUNT, kInstructionsPerHook);
+  }
+  return failure;
+}
+
+ScriptFailure Sandbox::take_failure(int status) {
+  if (status == LUA_ERRMEM) halt(ScriptFault::kMemory);
+  ScriptFailure failure = failure_.value_or(ScriptFailure{.problem = "C stack overflow"});
+  if (stopped_) {
+    failure.fault = *stopped_;
+    failure.problem = describe(*stopped_);
+  } else {
+    failure_.reset();
+  }
+  return failure;
+}
+
+int Sandbox::note_failure(lua_State* lua) {
+  Sandbox& sandbox = of(lua);
+  if (sandbox.stopped()) return 1;
+  sandbox.failure_ = sandbox.locate(lua_isstring(lua, 1) != 0
+                                        ? text_at(lua, 1).substr(0, kMostMessageBytes)
+                                        : fmt::format("a {} was raised", luaL_typename(lua, 1)));
+  return 1;
+}
+
+std::string Sandbox::describe(ScriptFault fault) const {
+  const auto past = [](const char* limit, auto value) {
+    return fmt::format("the script went past limits.script_{} ({})", limit, value);
+  };
+  if (fault == ScriptFault::kMemory) return past("memory_bytes", limits_.memory_bytes);
+  if (fault == ScriptFault::kTime) return past("seconds", limits_.seconds);
+  return granted_ < limits_.instructions
+             ? past("instructions_per_tick", limits_.instructions_per_tick)
+             : past("instructions", limits_.instructions);
+}
+
+// Allocates nothing in Lua, which may have no memory left.
+ScriptFailure Sandbox::locate(std::string_view message) const {
+  ScriptFailure failure;
+  if (message.starts_with(file_name_ + ':')) {
+    const std::string_view rest = message.substr(file_name_.size() + 1);
+    const char* end = std::from_chars(rest.data(), rest.data() + rest.size(), failure.line).ptr;
+    if (failure.line > 0)
+      message = rest.substr(std::min<std::size_t>(end - rest.data() + 2, rest.size()));
+  }
+  failure.problem = message;
+  lua_Debug frame;
+  for (int level = 0, shown = 0; lua_getstack(lua_, level, &frame) != 0; ++level) {
+    lua_getinfo(lua_, "Sln", &frame);
+    if (frame.currentline <= 0) continue;
+    if (failure.line <= 0) failure.line = frame.currentline;
+    if (shown > 0) failure.traceback += " < ";
+    if (shown++ == kMostFramesShown) {
+      failure.traceback += "...";
+      break;
+    }
+    failure.traceback += fmt::format("{}:{}", frame.short_src, frame.currentline);
+    if (frame.name != nullptr) failure.traceback += fmt::format(" in {}", frame.name);
+  }
+  return failure;
+}
+
+void Sandbox::compile(std::string_view source, const std::string& file_name) {
+  file_name_ = file_name.substr(0, LUA_IDSIZE - 1);
+  if (source.starts_with("#!")) source.remove_prefix(std::min(source.find('\n'), source.size()));
+  const int status =
+      luaL_loadbufferx(lua_, source.data(), source.size(), ('=' + file_name_).c_str(), "t");
+  pass_on_stop(status);
+  if (status != LUA_OK) lua_error(lua_);
+}
+
+void raise(lua_State* lua, std::string_view problem) {
+  luaL_where(lua, 1);
+  push_text(lua, problem);
+  lua_concat(lua, 2);
+  lua_error(lua);
+  std::abort();
+}
+
+}  // namespace sidestep::server::lua

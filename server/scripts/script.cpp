@@ -1,0 +1,138 @@
+#include "server/scripts/script.hpp"
+
+#include <fmt/format.h>
+
+#include "config/error.hpp"
+#include "server/scripts/api/classes.hpp"
+#include "server/scripts/api/handlers.hpp"
+#include "server/scripts/api/saved_data.hpp"
+#include "server/scripts/api/values.hpp"
+#include "server/scripts/sandbox/seal.hpp"
+#include "server/scripts/timers.hpp"
+
+namespace sidestep::server {
+
+struct Script::Loaded {
+  Loaded(const ScriptSource& source, sim::World& world, const ScriptSetup& setup, ScriptHost& host)
+      : context{source.file.string(), world, setup, host} {}
+
+  /// Calls a handler of the room's, if the script has it. `push` adds to its arguments.
+  template <class Push>
+  void call(lua::RoomHook hook, Push push) {
+    context.call(handlers.room[static_cast<std::size_t>(hook)], push);
+  }
+
+  lua::Context context;
+  lua::Handlers handlers;
+};
+
+Script::Script(const ScriptSource& source, sim::World& world, const ScriptSetup& setup,
+               ScriptHost& host)
+    : loaded_{std::make_unique<Loaded>(source, world, setup, host)} {
+  lua::Context& context = loaded_->context;
+  std::vector<ScriptFailure> failures;
+  const std::optional<ScriptFailure> failure = context.run([&](lua_State* lua) {
+    lua::open_api(lua);
+    context.compile(source.text, source.file.filename().string());
+    lua_call(lua, 0, 1);
+    lua::seal(lua);
+    loaded_->handlers = lua::read_handlers(lua, source.text, failures);
+  });
+  if (failure) failures.push_back(*failure);
+  if (!failures.empty()) {
+    std::string problems = lua::describe(failures.front());
+    for (const ScriptFailure& other : std::span{failures}.subspan(1)) {
+      problems += '\n' + context.place_of(other) + lua::describe(other);
+    }
+    throw config::Error{{context.file, failures.front().line}, problems};
+  }
+  context.loading = false;
+  context.refill();
+}
+
+Script::~Script() = default;
+
+sim::Behaviours Script::behaviours() const { return loaded_->handlers.behaviours; }
+
+void Script::on_start() {
+  loaded_->call(lua::RoomHook::kStart, [](lua_State*) {});
+}
+
+void Script::on_reload() {
+  loaded_->call(lua::RoomHook::kReload, [](lua_State*) {});
+}
+
+void Script::on_join(sim::EntityId player, const sim::Value& data) {
+  loaded_->call(lua::RoomHook::kJoin, [&](lua_State* lua) {
+    lua::push_entity(lua, player);
+    lua::push_value(lua, data, lua::Form::kPublic);
+  });
+}
+
+void Script::on_leave(sim::EntityId player) {
+  loaded_->call(lua::RoomHook::kLeave, [&](lua_State* lua) { lua::push_entity(lua, player); });
+}
+
+void Script::on_message(sim::EntityId player, const std::string& name, const sim::Value& data) {
+  loaded_->call(lua::RoomHook::kMessage, [&](lua_State* lua) {
+    lua::push_entity(lua, player);
+    lua::push_text(lua, name);
+    lua::push_value(lua, data, lua::Form::kPublic);
+  });
+}
+
+void Script::show_inputs(std::span<const PlayerInput> inputs) {
+  std::vector<PlayerInput>& shown = loaded_->context.inputs;
+  shown.resize(loaded_->context.world.entities().slot_count());
+  for (const PlayerInput& input : inputs) {
+    if (input.player.slot < shown.size()) shown[input.player.slot] = input;
+  }
+}
+
+void Script::on_presses(const PlayerInput& input) {
+  for (std::uint32_t left = input.pressed; left != 0; left &= left - 1) {
+    loaded_->call(lua::RoomHook::kPress, [&](lua_State* lua) {
+      lua::push_entity(lua, input.player);
+      lua_pushinteger(lua, std::countr_zero(left) + 1);
+    });
+  }
+}
+
+void Script::on_tick() {
+  lua::Context& context = loaded_->context;
+  for (const TimerId id : due_timers(context.world)) {
+    const std::optional<Timer> timer = fire_timer(context.world, id);
+    if (!timer) continue;
+    if (const auto found = context.timers.find(timer->handler); found != context.timers.end()) {
+      context.call(found->second,
+                   [&](lua_State* lua) { lua::push_value(lua, timer->data, lua::Form::kSaved); });
+    } else {
+      cancel_timer(context.world, id);
+      context.report({.problem = fmt::format("a timer was dropped: the script no longer has "
+                                             "timers.{}",
+                                             timer->handler)});
+    }
+  }
+  loaded_->call(lua::RoomHook::kTick, [](lua_State*) {});
+}
+
+void Script::settle() {
+  lua::Context& context = loaded_->context;
+  context.inputs.clear();
+  if (!std::exchange(context.has_run, false)) return;
+  context.refill();
+  const std::optional<ScriptFailure> failure = context.run([&](lua_State* lua) {
+    lua::save_data(lua);
+    for (const ScriptFailure& change : lua::restore_upvalues(lua)) context.report(change);
+  });
+  if (failure) context.report(*failure);
+  context.refill();
+}
+
+std::vector<std::string> Script::api_names() {
+  std::vector<std::string> names = lua::member_names();
+  for (std::string& name : lua::handler_names()) names.push_back(std::move(name));
+  return names;
+}
+
+}  // namespace sidestep::server

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+
+#include "config/settings/settings.hpp"
+#include "server/scripts/fault.hpp"
+#include "sim/core/id.hpp"
+#include "sim/core/value.hpp"
+
+namespace sidestep::server {
+
+/// Where all that leaves a script goes. Nothing comes back, so a host cannot change how a game
+/// runs. This one ignores it all.
+class ScriptHost {
+ public:
+  virtual ~ScriptHost() = default;
+
+  /// To everybody in the room, if `player` is null.
+  virtual void send(sim::EntityId /*player*/, const std::string& /*name*/, const sim::Value&) {}
+  virtual void emit(const std::string& /*name*/, const std::string& /*json*/) {}
+  virtual void print(const std::string& /*line*/) {}
+  /// The message starts with the file and the line.
+  virtual void failed(ScriptFault, const std::string& /*message*/) {}
+  virtual void spawn_refused() {}
+};
+
+/// What a script knows of its room, beyond the world.
+struct ScriptSetup {
+  std::string world_name;
+  std::string room_name;
+  int tick_rate = 30;
+  config::Limits limits;
+};
+
+}  // namespace sidestep::server
