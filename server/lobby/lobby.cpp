@@ -134,7 +134,9 @@ bool Lobby::kick(PlayerId player, const Farewell& farewell, Time now) {
   const auto found = seats_.find(player);
   if (found == seats_.end()) return false;
   if (found->second.connection) hang_up_(*found->second.connection, farewell);
+  RoomEntry& room = *found->second.room;
   release(found->second, now);
+  if (farewell.reason == v1::Disconnect::REASON_NO_SPACE) room.crowded = true;
   return true;
 }
 
@@ -143,6 +145,7 @@ void Lobby::release(Seat& seat, Time now) {
   RoomEntry& room = *seat.room;
   log_info("player {} ({}) left room {}", number(id), seat.profile.name, room.name);
   if (seat.entered) room.line->send(RemovePlayer{room.id, id});
+  if (seat.entered && !seat.profile.spectator) room.crowded = false;
   room.seats.erase(id);
   room.spectators -= seat.profile.spectator ? 1 : 0;
   if (room.seats.empty()) room.empty_since = now;

@@ -20,7 +20,8 @@ struct RoomEntry {
   std::string name;  ///< Unique within its world.
   std::shared_ptr<const HostedWorld> world;
   Line* line = nullptr;
-  bool named = false;  ///< Somebody asked for it by name, so nobody is sent there without asking.
+  bool named = false;    ///< Somebody asked for it by name, so nobody is sent there without asking.
+  bool crowded = false;  ///< It had no space for a newcomer, and no player has left since.
   std::set<PlayerId> seats;
   int spectators = 0;  ///< How many of the seats are theirs.
   Time empty_since;

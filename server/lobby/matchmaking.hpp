@@ -12,7 +12,7 @@ struct NewRoom {
 using Match = std::variant<RoomId, NewRoom, Refusal>;
 
 /// Where a request belongs. Without a room's name, that is the fullest room that has a free seat
-/// and that nobody opened by name.
+/// and space, and that nobody opened by name.
 Match find_match(const JoinRequest& request, const HostedWorlds& worlds,
                  const std::map<RoomId, RoomEntry>& rooms);
 

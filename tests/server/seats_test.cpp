@@ -21,6 +21,18 @@ TEST(Seats, RoomsFillBeforeAnotherOpens) {
   EXPECT_EQ(rig.try_join({.world = "c"}), "unknown_world");
 }
 
+TEST(Seats, ARoomWithNoSpaceIsPassedOverUntilAPlayerLeaves) {
+  Rig rig{{host_world(field_settings(), open_field(1, 1))}};
+  const Guest& first = rig.join();
+  EXPECT_EQ(rig.join().ending(), "no_space");
+  const Guest& third = rig.join();
+  EXPECT_EQ(third.ending(), "");
+  EXPECT_NE(third.room, first.room);
+  rig.lobby.kick(first.player, {}, rig.now);
+  rig.lobby.close_room(third.room, {}, rig.now);
+  EXPECT_EQ(rig.join().room, first.room);
+}
+
 TEST(Seats, ANamedRoomIsFoundInAnyWorldAndTakesNoStrangers) {
   Rig rig{{small_rooms("a", 2), small_rooms("b", 2)}};
   const RoomEntry* den = rig.reserve({.world = "b", .room = "den"}).seat->room;
