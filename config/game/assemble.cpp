@@ -119,10 +119,10 @@ class Placer {
                                "no plate has the door's channel, " + quote(door->channel));
       if (entry.is_doubtful) return;
     }
-    sim::EntitySpec spec = game_.spec_of(thing.placement.kind);
+    const sim::EntitySpec usual = game_.spec_of(thing.placement.kind);
     const sim::Level& level = game_.levels[id];
-    sim::Placement placement = place(std::move(thing), entry.settings, spec, level, id);
-    spec.size = placement.size.value_or(spec.size);
+    sim::Placement placement = place(std::move(thing), entry.settings, usual, level, id);
+    const sim::EntitySpec spec = game_.spec_of(placement);
     const sim::Box box = sim::box_for(spec, placement.at);
     if (!sim::overlaps(box, level.map->bounds())) {
       return warnings_.add(where, "ignored an entity that is outside the map");

@@ -7,6 +7,9 @@ namespace sidestep::config {
 
 LoadedGame load_game(const WorldSettings& world, const MapLimits& limits) {
   MapFile file = load_maps(world, limits);
+  if (const std::optional<std::string> fault = sim::find_fault(file.game)) {
+    throw Error{{file.path.string()}, *fault};
+  }
   return {std::move(file.game), std::move(file.warnings)};
 }
 

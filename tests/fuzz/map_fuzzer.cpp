@@ -1,4 +1,4 @@
-// Any XML or JSON is a Tiled map, an LDtk project or an Error, and what loads is a sound game.
+// Any XML or JSON is a Tiled map, an LDtk project or an Error, and the levels that load are sound.
 #include <cstdlib>
 
 #include "config/files/unicode.hpp"
@@ -16,8 +16,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const Node root = loading.documents.emplace_back(source, loading.budget).root();
     (root["levels"] ? load_ldtk : load_tiled)(root, loading);
     link_teleporters(loading.drafts, loading.warnings);
-    if (find_fault(assemble(std::move(loading.drafts), 0, catalogue, loading.warnings)))
-      std::abort();
+    const auto game = assemble(std::move(loading.drafts), 0, catalogue, loading.warnings);
+    if (sidestep::sim::find_fault({.levels = game.levels, .areas = game.areas})) std::abort();
   } catch (const Error&) {
     return 0;
   }

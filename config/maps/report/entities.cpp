@@ -8,10 +8,8 @@ namespace sidestep::config {
 std::vector<std::vector<PlacedEntity>> placed_entities(const sim::Game& game) {
   std::vector<std::vector<PlacedEntity>> levels(game.levels.size());
   for (const sim::Placement& placement : game.placements) {
-    sim::EntitySpec spec = game.spec_of(placement.kind);
-    spec.size = placement.size.value_or(spec.size);
     levels[placement.at.level].push_back(
-        {&game.entity_kinds[placement.kind], sim::box_for(spec, placement.at)});
+        {&game.entity_kinds[placement.kind], sim::box_for(game.spec_of(placement), placement.at)});
   }
   return levels;
 }

@@ -4,8 +4,10 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "config/game/load_game.hpp"
 #include "config/maps/report/report.hpp"
 #include "config/settings/load_settings.hpp"
+#include "sim/world/world.hpp"
 #include "tests/config/maps/small_maps.hpp"
 #include "tests/support/temp_dir.hpp"
 
@@ -408,6 +410,40 @@ TEST(DmmGames, GoByTheSegmentsOfTheirPaths) {
   EXPECT_EQ(game.levels[0].map->kind_at({2, 0}).name, "water");
   EXPECT_EQ(game.levels[0].map->kind_at({1, 0}).behaviour,
             (sim::TileBehaviour{sim::Teleport{{48, 16}, 1}}));
+}
+
+TEST(LoadedGames, PlayWithNoScript) {
+  const auto at = [](const std::string& kind, int column, int row, const Pairs& properties = {}) {
+    return object(
+        fmt::format("type='{}' x='{}' y='{}' width='16' height='16'", kind, 16 * column, 16 * row),
+        properties);
+  };
+  const auto file = world_of(
+      "kinds = {crate.pushable = true, coin = {pickup = true, pickup_counter = 'coins'}}\n"
+      "levels.cellar.map = 'below'",
+      room(at("crate", 1, 0) + at("pad", 3, 0, {{"plate", "Gate"}}) +
+           at("gate", 2, 1, {{"door", "gate"}}) + at("stairs", 2, 2, {{"teleport", "cellar"}})),
+      {{"below", room(at("spawn", 0, 0) + at("coin", 0, 0, {{"pickup_amount", "3"}}))}});
+  ASSERT_EQ(sim::find_fault(file.game), std::nullopt);
+  sim::World world{std::make_shared<const sim::Game>(file.game)};
+  world.populate();
+  const sim::EntityId player =
+      world.spawn(file.game.spec_of(sim::kPlayerKind), sim::position_of({2, 2}));
+  world.slide(player, sim::pixels(32, 0));
+  world.slide(player, sim::pixels(0, 32));
+  EXPECT_EQ(sim::pixel_of(world.find(player)->position), (sim::Point{34, 4})) << "the gate is shut";
+  world.tick();
+  world.slide(player, sim::pixels(0, 32));
+  EXPECT_EQ(world.find(player)->position.level, 1);
+  EXPECT_EQ(shown(world.properties(player)), "{coins=3}");
+}
+
+TEST(LoadedGames, AreRefusedIfNoWorldCouldHoldThem) {
+  const TempDir folder;
+  const config::WorldSettings world{.map = folder.write("map", tmx("")),
+                                    .kinds = {{.name = "whale", .size = {4096, 4096}}}};
+  EXPECT_THAT([&] { config::load_game(world); },
+              testing::ThrowsMessage<config::Error>(HasSubstr("kind 'whale'")));
 }
 
 TEST(GameReports, ShowEntitiesAreasAndKindsOfTile) {

@@ -111,7 +111,8 @@ std::string write_ldtk(const Ids& ids, int side) {
 }
 
 std::string write_dmm(bool by_column, const Ids& ids, int side) {
-  std::string text = "\"aa\" = (/turf/open,/area)\n\"ab\" = (\n/turf/closed/wall,\n/area)\n";
+  std::string text =
+      "\"aa\" = (/turf/open,/area/yard)\n\"ab\" = (\n/turf/closed/wall,\n/area/hall)\n";
   const int width = by_column ? 1 : side;
   for (int first = 0; first < side; first += width) {
     text += fmt::format("({},1,1) = {{\"\n", first + 1);
