@@ -61,10 +61,10 @@ function(sidestep_batch target)
   endforeach()
 endfunction()
 
-# Makes sidestep::NAME from every source under the current folder, apart from cli/.
+# Makes sidestep::NAME from every source under the current folder, apart from cli/ and web/.
 function(sidestep_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-  list(FILTER sources EXCLUDE REGEX "^cli/")
+  list(FILTER sources EXCLUDE REGEX "^(cli|web)/")
   add_library(sidestep_${name} STATIC ${sources})
   add_library(sidestep::${name} ALIAS sidestep_${name})
   sidestep_defaults(sidestep_${name})

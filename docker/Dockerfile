@@ -6,7 +6,9 @@ WORKDIR /src
 COPY dev ./
 RUN ./dev setup
 COPY . .
-RUN --mount=type=cache,target=/var/cache/ccache \
+# If npm's registry is behind a private certificate authority: --secret id=certificates,src=FILE
+RUN --mount=type=cache,target=/var/cache/ccache --mount=type=secret,id=certificates \
+    { [ ! -s /run/secrets/certificates ] || export NODE_EXTRA_CA_CERTS=/run/secrets/certificates; } && \
     CCACHE_DIR=/var/cache/ccache ./dev build && docker/gather.sh build/bin/sidestep /image
 
 FROM scratch

@@ -8,6 +8,9 @@ cd "$(dirname "$0")/.."
 image=localhost/sidestep
 server=sidestep-smoke-$$
 locked_down=(--pull never --read-only --cap-drop all --security-opt no-new-privileges)
+recipe=(-f docker/Dockerfile -t "$image")
+# The image's build runs npm, which must trust what this machine's does.
+[[ -z ${NODE_EXTRA_CA_CERTS:-} ]] || recipe+=(--secret "id=certificates,src=$NODE_EXTRA_CA_CERTS")
 
 fail() {
   echo "container: $1" >&2
@@ -32,7 +35,7 @@ is_healthy() {
 
 if [[ $1 == docker ]]; then
   engine=(docker)
-  docker build -f docker/Dockerfile -t $image .
+  docker build "${recipe[@]}" .
 else
   # crun fails on hybrid cgroups, and podman's own ulimits may be above what the host allows.
   engine=(podman --runtime runc)
@@ -41,7 +44,7 @@ else
   base=localhost/sidestep-base
   podman image exists $base || make_base_image $base
   buildah bud --format docker --layers --pull-never --isolation chroot --network host \
-    --build-arg BASE=$base -f docker/Dockerfile -t $image .
+    --build-arg BASE=$base "${recipe[@]}" .
 fi
 
 megabytes=$(($("${engine[@]}" image inspect --format '{{.Size}}' $image) / 1000000))

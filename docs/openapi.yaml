@@ -15,6 +15,18 @@ tags:
 security: []
 
 paths:
+  /:
+    get:
+      operationId: playPage
+      tags: [public]
+      summary: The play page. It honours `If-None-Match`, and `gzip` in `Accept-Encoding`.
+      responses:
+        "200":
+          description: One file, which loads no other.
+          content: {text/html: {}}
+        "404":
+          $ref: "#/components/responses/Error"
+          description: "`not_found`: the program was built with `SIDESTEP_WEB=OFF`."
   /v1/worlds:
     get:
       operationId: listWorlds

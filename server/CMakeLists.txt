@@ -9,4 +9,12 @@ target_link_libraries(sidestep_server
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::sodium PkgConfig::prometheus PkgConfig::lua
     PkgConfig::curl)
 
+if(SIDESTEP_WEB)
+  get_target_property(page web_page SIDESTEP_FILES)
+  sidestep_embed(sidestep_server sidestep::server::page_files ${page})
+  add_dependencies(sidestep_server_page_files web_page)
+else()
+  sidestep_embed(sidestep_server sidestep::server::page_files)
+endif()
+
 add_subdirectory(cli)

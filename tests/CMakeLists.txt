@@ -36,6 +36,9 @@ if(TARGET e2e_tests)
   add_dependencies(e2e_tests sidestep)
 endif()
 add_subdirectory(e2e/operations)
+if(SIDESTEP_WEB)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/client/web/test web)
+endif()
 
 add_subdirectory(bench)
 

@@ -28,14 +28,17 @@ if(CMAKE_SCRIPT_MODE_FILE)
     string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
     string(APPEND entries "      {\"${name}\", {\"${escaped}\", ${size}}},\n")
   endforeach()
+  list(LENGTH FILES count)
   string(REGEX MATCH "(.*)::(.*)" _ ${FUNCTION})
-  file(WRITE ${OUTPUT} "#include \"config/files/embedded_file.hpp\"
+  file(WRITE ${OUTPUT} "#include <array>
+
+#include \"config/files/embedded_file.hpp\"
 
 namespace ${CMAKE_MATCH_1} {
 
 std::span<const sidestep::config::EmbeddedFile> ${CMAKE_MATCH_2}() {
-  static constexpr sidestep::config::EmbeddedFile kFiles[] = {  // NOLINTBEGIN
-${entries}  };  // NOLINTEND
+  static constexpr std::array<sidestep::config::EmbeddedFile, ${count}> kFiles{{  // NOLINTBEGIN
+${entries}  }};  // NOLINTEND
   return kFiles;
 }
 

@@ -5,6 +5,7 @@
 #include "protocol/base64.hpp"
 #include "server/api/api.hpp"
 #include "server/api/join_request.hpp"
+#include "server/api/play_page.hpp"
 #include "server/api/play_socket.hpp"
 #include "server/http/rate_limiter.hpp"
 
@@ -130,7 +131,8 @@ std::vector<Route> public_routes(const Backstage& server) {
   std::vector<Route> routes = health_routes(server);
   routes.insert(
       routes.end(),
-      {{"GET", "/v1/worlds", [&](const Call&) { return list_worlds(server.lobby); }},
+      {{"GET", "/", [](const Call& call) { return play_page(call.request); }},
+       {"GET", "/v1/worlds", [&](const Call&) { return list_worlds(server.lobby); }},
        {"GET", "/v1/rooms", RoomList{server.lobby}},
        {"GET", "/v1/maps/*",
         [&](const Call& call) { return get_map(server.lobby, call.argument); }},

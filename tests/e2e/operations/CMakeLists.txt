@@ -7,4 +7,6 @@ foreach(script ${scripts})
   add_test(NAME operations.${name} COMMAND ${SYSTEM_PYTHON} -B ${script})
   set_tests_properties(operations.${name} PROPERTIES LABELS e2e SKIP_RETURN_CODE 77 ENVIRONMENT
     "TEST_PROGRAM=$<TARGET_FILE:sidestep>;TEST_OUTSIDE_DATA=${SIDESTEP_OUTSIDE_DATA}")
+  set_property(TEST operations.${name} APPEND PROPERTY ENVIRONMENT
+    TEST_HAS_PAGE=$<BOOL:${SIDESTEP_WEB}>)
 endforeach()

@@ -1,5 +1,6 @@
 """Holds docs/openapi.yaml to the server's routes and answers."""
 
+import os
 import re
 import tempfile
 import unittest
@@ -13,6 +14,7 @@ import schemas
 API = yaml.safe_load((harness.ROOT / "docs/openapi.yaml").read_text())
 OPERATIONS = {(method.upper(), path): operation for path, item in API["paths"].items()
               for method, operation in item.items() if method != "servers"}
+HAS_PAGE = os.environ.get("TEST_HAS_PAGE", "1") == "1"
 ADMIN = {"Authorization": "Bearer token"}
 BACKEND = {"Authorization": "Bearer key"}
 SETTINGS = """
@@ -71,8 +73,9 @@ class OpenApi(unittest.TestCase):
         self.administer()
         described = {(method, path, int(status)) for (method, path), operation in OPERATIONS.items()
                      for status in operation["responses"]}
-        self.assertEqual(described - self.seen, {("GET", "/healthz", 503)},
-                         "only a stalled worker cannot be brought about from outside")
+        self.assertEqual(described - self.seen,
+                         {("GET", "/healthz", 503), ("GET", "/", 404 if HAS_PAGE else 200)},
+                         "only a stalled worker, or another build, cannot be had from outside")
 
     def join_and_play(self) -> None:
         def join(status: int, headers: harness.Headers = BACKEND, **body: Any) -> Any:
@@ -103,6 +106,7 @@ class OpenApi(unittest.TestCase):
         self.seen.add(("POST", "/v1/join", 429))
 
     def look_around(self) -> None:
+        self.expect(200 if HAS_PAGE else 404, "GET", "/")
         world = self.expect(200, "GET", "/v1/worlds")["worlds"][0]
         self.expect(200, "GET", "/v1/maps/{hash}", world["map"])
         self.expect(404, "GET", "/v1/maps/{hash}", "unknown")

@@ -1,0 +1,54 @@
+import type { Input } from "../../src/index.js";
+
+// By position on the keyboard, so that WASD is a cross on every layout.
+const WEST = ["KeyA", "ArrowLeft"];
+const EAST = ["KeyD", "ArrowRight"];
+const NORTH = ["KeyW", "ArrowUp"];
+const SOUTH = ["KeyS", "ArrowDown"];
+/** From bit 0 up. */
+const BUTTONS = [["Space"], ["KeyE"], ["KeyQ"], ["ShiftLeft", "ShiftRight"]];
+const GAME_KEYS = new Set([WEST, EAST, NORTH, SOUTH, ...BUTTONS].flat());
+
+/** Whether the focused control has its own use for this key. */
+export function isForControl(event: KeyboardEvent): boolean {
+  const { target, code } = event;
+  if (target instanceof HTMLInputElement) return target.type === "text" || code.startsWith("Arrow");
+  return target instanceof HTMLButtonElement && (code === "Space" || code === "Enter");
+}
+
+export class Keyboard {
+  readonly #down = new Set<string>();
+
+  constructor(changed: () => void, signal: AbortSignal) {
+    const press = (event: KeyboardEvent) => {
+      const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
+      if (isShortcut || isForControl(event) || !GAME_KEYS.has(event.code)) return;
+      event.preventDefault();
+      this.#down.add(event.code);
+      changed();
+    };
+    const release = (event: KeyboardEvent) => {
+      // macOS reports no release of a key that went up while Command was down.
+      if (event.key === "Meta") this.#down.clear();
+      this.#down.delete(event.code);
+      changed();
+    };
+    const releaseAll = () => {
+      this.#down.clear();
+      changed();
+    };
+    addEventListener("keydown", press, { signal });
+    addEventListener("keyup", release, { signal });
+    addEventListener("blur", releaseAll, { signal });
+    addEventListener("contextmenu", releaseAll, { signal });
+  }
+
+  read(): Partial<Input> {
+    const held = (keys: string[]) => Number(keys.some((key) => this.#down.has(key)));
+    return {
+      stickX: held(EAST) - held(WEST),
+      stickY: held(SOUTH) - held(NORTH),
+      buttons: BUTTONS.reduce((bits, keys, bit) => bits | (held(keys) << bit), 0),
+    };
+  }
+}

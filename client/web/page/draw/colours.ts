@@ -1,0 +1,45 @@
+export const INK = "#232a3b";
+export const SHADOW = "rgb(25 30 60 / 0.24)";
+
+/** A number from 0 up to 1 that looks random, and is always the same for these whole numbers. */
+export function noise(x: number, y: number, salt = 0): number {
+  let bits = Math.imul(x, 0x27d4eb2d) ^ Math.imul(y, 0x165667b1) ^ Math.imul(salt + 1, 0x61c88647);
+  bits = Math.imul(bits ^ (bits >>> 15), 0x85ebca6b);
+  bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
+  return ((bits ^ (bits >>> 16)) >>> 0) / 2 ** 32;
+}
+
+export function hueOfName(name: string): number {
+  let sum = 0;
+  for (const letter of name) sum = (Math.imul(sum, 31) + letter.charCodeAt(0)) | 0;
+  return Math.floor(noise(sum, 0) * 360);
+}
+
+const PLAYER_COLOURS = [
+  "#ffc94d",
+  "#ff7f8e",
+  "#62b8ff",
+  "#c49bff",
+  "#ff9f57",
+  "#4fe0d2",
+  "#ff9be0",
+  "#f4f1e8",
+  "#8f9dff",
+  "#d9f066",
+  "#d8a47f",
+];
+
+/** Ids that are close together get different colours. */
+export function colourOfPlayer(id: number): string {
+  return PLAYER_COLOURS[id % PLAYER_COLOURS.length] ?? INK;
+}
+
+/** The first entry whose pattern matches a whole word of `name`, perhaps in the plural. */
+export function byKeyword<Value>(table: [string, Value][], name: string): Value | undefined {
+  const words = name
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .split(/[^a-z]+/);
+  const isNamed = (keyword: string) => words.includes(keyword) || words.includes(`${keyword}s`);
+  return table.find(([keywords]) => keywords.split(" ").some(isNamed))?.[1];
+}

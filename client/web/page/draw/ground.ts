@@ -1,0 +1,153 @@
+import type { Area, Cell, Level } from "../../src/index.js";
+import { hueOfName, noise } from "./colours.js";
+import { type Ground, materialOf, PLAIN_GROUND } from "./materials.js";
+import type { Patch, Tile } from "./patch.js";
+import { aside, fill, type Pen, rounded, stroke } from "./pen.js";
+
+const MOST_SAMPLES = 10_000;
+/** The step to each neighbour, and the dashes of a border with it. */
+const SIDES = [
+  [0, -1, "M5 2h6M21 2h6"],
+  [0, 1, "M5 30h6M21 30h6"],
+  [-1, 0, "M2 5v6M2 21v6"],
+  [1, 0, "M30 5v6M30 21v6"],
+] as const;
+
+function scatter(cell: Cell, salt: number): [x: number, y: number] {
+  const along = (axis: number) => 5 + 22 * noise(cell.column, cell.row, salt * 2 + axis);
+  return [along(1), along(2)];
+}
+
+export const TEXTURES: Record<Ground["texture"], (path: Path2D, cell: Cell) => void> = {
+  tufts(path, cell) {
+    if (noise(cell.column, cell.row) > 0.4) return;
+    const [x, y] = scatter(cell, 1);
+    path.addPath(new Path2D(`M${x - 2} ${y}l-1.5 -3M${x} ${y}v-4.5M${x + 2} ${y}l1.5 -3`));
+  },
+  pebbles(path, cell) {
+    for (let salt = 0; salt < noise(cell.column, cell.row) * 3 - 1; ++salt) {
+      const [x, y] = scatter(cell, salt);
+      path.ellipse(x, y, 1.2, 0.5, 0, 0, 2 * Math.PI);
+      path.moveTo(...scatter(cell, salt + 1));
+    }
+  },
+  planks(path, { column, row }) {
+    const joint = (column + row) % 2 === 0 ? "M8 0v16" : "M24 16v16";
+    path.addPath(new Path2D(`M0 0h32M0 16h32${joint}`));
+  },
+  slabs(path) {
+    path.addPath(new Path2D("M0 32V0h32"));
+  },
+  ripples(path, cell) {
+    if (noise(cell.column, cell.row) > 0.6) return;
+    const [x, y] = scatter(cell, 1);
+    path.addPath(new Path2D(`M${x - 6} ${y}q3 3 6 0q3 3 6 0`));
+  },
+};
+
+function commonest<Item>(items: Item[]): Item | undefined {
+  const counts = new Map<Item, number>();
+  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
+}
+
+function groundAt(level: Level, cell: Cell): Ground[] {
+  const kind = level.kindAt(cell);
+  if (!kind || kind.solid) return [];
+  const material = materialOf(kind);
+  if (material?.form === "ground") return [material];
+  return kind.behaviour.case ? [] : [PLAIN_GROUND];
+}
+
+/** What most of a level is made of. Other grounds are laid over it. */
+export function baseGround(level: Level): Ground {
+  const { x, y, width, height } = level.cells;
+  const samples = Array.from({ length: Math.min(width * height, MOST_SAMPLES) }, (_, index) => ({
+    column: x + Math.floor(noise(index, 0) * width),
+    row: y + Math.floor(noise(index, 1) * height),
+  }));
+  return commonest(samples.flatMap((cell) => groundAt(level, cell))) ?? PLAIN_GROUND;
+}
+
+/** A map does not say what lies under a wall or a trigger, so their neighbours do. */
+function groundsUnder(level: Level, tile: Tile): Ground[] {
+  const own = groundAt(level, tile);
+  if (own.length > 0) return own;
+  const near = [-1, 0, 1].flatMap((down) =>
+    [-1, 0, 1].flatMap((across) =>
+      groundAt(level, { column: tile.column + across, row: tile.row + down }),
+    ),
+  );
+  // Every ground runs on under a wall, so that none ends in a rounded corner against it.
+  if (tile.material?.form === "block" && tile.kind.shape === 0) return near;
+  const likeliest = commonest(near);
+  return likeliest ? [likeliest] : [];
+}
+
+/** Where two grounds meet, the base would otherwise show between their rounded corners. */
+function extendUnderLater(regions: Tile[][]): void {
+  const key = (column: number, row: number) => `${column} ${row}`;
+  regions.forEach((tiles, at) => {
+    const open = tiles.filter(({ kind }) => !kind.solid);
+    const own = new Set(open.map(({ column, row }) => key(column, row)));
+    const touches = ({ column, row }: Tile) =>
+      SIDES.some(([across, down]) => own.has(key(column + across, row + down)));
+    tiles.push(
+      ...regions
+        .slice(at + 1)
+        .flat()
+        .filter(touches),
+    );
+  });
+}
+
+export function paintGround(pen: Pen, patch: Patch, base: Ground): void {
+  const { level, unit } = patch;
+  const regions = new Map<Ground, Tile[]>(patch.materials("ground").map((it) => [it, []]));
+  regions.set(PLAIN_GROUND, []);
+  for (const tile of patch.tiles) {
+    for (const ground of new Set(groundsUnder(level, tile))) regions.get(ground)?.push(tile);
+  }
+  regions.delete(base);
+  extendUnderLater([...regions.values()]);
+
+  const lay = (ground: Ground, tiles: Tile[], region: Path2D) => {
+    fill(pen, region, ground.colour);
+    aside(pen, () => {
+      pen.clip(region);
+      stroke(pen, patch.pattern(tiles, TEXTURES[ground.texture]), ground.detail, 1.2 * unit);
+    });
+  };
+  lay(base, patch.tiles, rounded(level.bounds));
+  for (const [ground, tiles] of regions) {
+    const region = patch.cellPath(tiles, 11 * unit);
+    stroke(pen, region, "rgb(40 60 40 / 0.1)", 5 * unit);
+    lay(ground, tiles, region);
+    stroke(pen, region, ground.detail, 1.2 * unit);
+  }
+  const checks = patch.tiles.filter(({ column, row }) => (column + row) % 2 === 0);
+  fill(
+    pen,
+    patch.pattern(checks, (path) => path.rect(0, 0, 32, 32)),
+    "rgb(255 255 255 / 0.045)",
+  );
+}
+
+/** A faint wash and a dotted border for each area. */
+export function paintAreas(pen: Pen, patch: Patch, areas: readonly Area[]): void {
+  const { level, unit } = patch;
+  const indexes = new Set(patch.tiles.map((tile) => level.areaAt(tile)));
+  for (const index of [...indexes].filter((it) => it > 0).sort((a, b) => a - b)) {
+    const tiles = patch.tiles.filter((tile) => level.areaAt(tile) === index);
+    const hue = hueOfName(areas[index]?.name ?? "");
+    fill(pen, patch.cellPath(tiles, 0), `hsl(${hue} 80% 60% / 0.08)`);
+    // A dash pattern would start afresh in every patch, so each cell has its own dashes.
+    const border = patch.pattern(tiles, (path, { column, row }) => {
+      for (const [across, down, dashes] of SIDES) {
+        const isEdge = level.areaAt({ column: column + across, row: row + down }) !== index;
+        if (isEdge) path.addPath(new Path2D(dashes));
+      }
+    });
+    stroke(pen, border, `hsl(${hue} 45% 40% / 0.45)`, 1.5 * unit);
+  }
+}

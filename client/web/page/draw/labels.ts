@@ -1,0 +1,113 @@
+import { centreOf } from "../../src/geometry.js";
+import type { Entity, Point } from "../../src/index.js";
+import { shownProperties } from "../ui/describe.js";
+import type { Camera } from "./camera.js";
+import { INK } from "./colours.js";
+import { aside, fill, type Pen, rounded, stroke } from "./pen.js";
+import type { Scene } from "./scene.js";
+
+// All of this is in CSS pixels, so that words keep their size at any zoom.
+
+const FONT = "system-ui, sans-serif";
+const MOST_WIDTH = 200;
+const MOST_LINES = 4;
+const LINE_HEIGHT = 16;
+/** In tiles: how near the player must be to read an entity's properties. */
+const READING_DISTANCE = 2.5;
+/** In a crowd, only the nearest are named. */
+const MOST_LABELS = 60;
+
+export function drawLabels(pen: Pen, camera: Camera, entities: Entity[], scene: Scene): void {
+  const { frame, speech } = scene;
+  const away = (entity: Entity) => {
+    const { x, y } = centreOf(entity);
+    return Math.hypot(x - frame.camera.x, y - frame.camera.y) / frame.level.tile.width;
+  };
+  const labelled = entities.filter(
+    (it) => it.name !== "" || speech?.has(it.id) === true || away(it) <= READING_DISTANCE,
+  );
+  pen.textAlign = "center";
+  pen.textBaseline = "middle";
+  for (const entity of labelled.sort((a, b) => away(b) - away(a)).slice(-MOST_LABELS)) {
+    const head = camera.onScreen({ x: entity.x + entity.width / 2, y: entity.y });
+    const isOwn = entity.id === frame.self?.id;
+    const isNear = !isOwn && away(entity) <= READING_DISTANCE;
+    let y = head.y - 6;
+    if (entity.name) y = drawTag(pen, entity.name, { x: head.x, y }, isOwn);
+
+    const { text } = entity.properties;
+    const said = speech?.get(entity.id)?.text ?? (isNear && typeof text === "string" ? text : "");
+    if (said) drawBubble(pen, said, { x: head.x, y });
+    if (isNear) {
+      const feet = camera.onScreen({ x: entity.x, y: entity.y + entity.height }).y;
+      drawCaption(pen, entity, { x: head.x, y: feet + 12 });
+    }
+  }
+}
+
+/** Clipped, since a pile of combining marks would otherwise spill over the world. */
+function write(pen: Pen, lines: string[], plaque: Path2D, first: Point, colour: string): void {
+  aside(pen, () => {
+    pen.clip(plaque);
+    pen.fillStyle = colour;
+    lines.forEach((line, at) =>
+      pen.fillText(line, first.x, first.y + at * LINE_HEIGHT, MOST_WIDTH),
+    );
+  });
+}
+
+function widthOf(pen: Pen, lines: string[]): number {
+  return Math.min(Math.max(...lines.map((line) => pen.measureText(line).width)), MOST_WIDTH);
+}
+
+/** Returns its top. */
+function drawTag(pen: Pen, name: string, { x, y }: Point, isOwn: boolean): number {
+  pen.font = `600 11px ${FONT}`;
+  const width = widthOf(pen, [name]) + 12;
+  const plaque = rounded({ x: x - width / 2, y: y - 17, width, height: 17 }, 8.5);
+  fill(pen, plaque, isOwn ? "#fff" : "rgb(22 27 38 / 0.75)");
+  write(pen, [name], plaque, { x, y: y - 8 }, isOwn ? INK : "#fff");
+  return y - 18;
+}
+
+function drawCaption(pen: Pen, entity: Entity, { x, y }: Point): void {
+  const lines = shownProperties(entity)
+    .filter(([name]) => !["text", "open", "pressed"].includes(name))
+    .slice(0, MOST_LINES)
+    .map((pair) => pair.join(" "));
+  if (lines.length === 0) return;
+  pen.font = `10px ${FONT}`;
+  const width = widthOf(pen, lines) + 10;
+  const plaque = rounded(
+    { x: x - width / 2, y: y - 8, width, height: lines.length * LINE_HEIGHT },
+    5,
+  );
+  fill(pen, plaque, "rgb(22 27 38 / 0.55)");
+  write(pen, lines, plaque, { x, y }, "#fff");
+}
+
+function wrap(pen: Pen, text: string): string[] {
+  const lines: string[] = [];
+  for (const word of text.match(/\S{1,24}\s*/gu) ?? []) {
+    const last = lines.at(-1);
+    if (last !== undefined && pen.measureText(last + word).width <= MOST_WIDTH) {
+      lines[lines.length - 1] = last + word;
+    } else if (lines.push(word) > MOST_LINES) {
+      return [...lines.slice(0, MOST_LINES - 1), `${last ?? ""}…`];
+    }
+  }
+  return lines.map((line) => line.trim());
+}
+
+function drawBubble(pen: Pen, text: string, { x, y }: Point): void {
+  pen.font = `12px ${FONT}`;
+  const lines = wrap(pen, text);
+  if (lines.length === 0) return;
+  const [width, height] = [Math.max(widthOf(pen, lines), 10) + 18, lines.length * LINE_HEIGHT + 10];
+  const top = y - 7 - height;
+  const bubble = rounded({ x: x - width / 2, y: top, width, height }, 9);
+  bubble.addPath(new Path2D(`M${x - 6} ${y - 8}h12l-6 7z`));
+  stroke(pen, bubble, INK, 3);
+  fill(pen, bubble, "#fff");
+  write(pen, lines, bubble, { x, y: top + 5.5 + LINE_HEIGHT / 2 }, INK);
+}

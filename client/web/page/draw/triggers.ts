@@ -1,0 +1,86 @@
+import { Heading, type TileKind } from "../../src/index.js";
+import type { Camera } from "./camera.js";
+import { PATTERN_TILE } from "./patch.js";
+import { aside, fill, oval, type Pen, rounded, stroke } from "./pen.js";
+import type { Scene } from "./scene.js";
+
+// Each is drawn on a tile of 32 pixels centred on 0, 0, and for a heading of east.
+
+const ANGLES = {
+  [Heading.NORTH]: -Math.PI / 2,
+  [Heading.SOUTH]: Math.PI / 2,
+  [Heading.EAST]: 0,
+  [Heading.WEST]: Math.PI,
+};
+const HEADINGS = [Heading.NORTH, Heading.SOUTH, Heading.EAST, Heading.WEST];
+const FIXED_ONE = 65536;
+
+const chevron = (x: number, size: number) =>
+  new Path2D(`M${x - size / 2} ${-size}l${size} ${size}l${-size} ${size}`);
+
+/** The tiles that do something: they move, so they are not part of the terrain. */
+export function drawTriggers(pen: Pen, camera: Camera, { world, frame, seconds }: Scene): void {
+  const { level } = frame;
+  const { width, height } = level.tile;
+  level.forEachCell(level.cellsUnder(camera.sight), ({ column, row }, kind) => {
+    if (!kind.behaviour.case && kind.noEntry === 0 && kind.noExit === 0) return;
+    aside(pen, () => {
+      pen.translate((column + 0.5) * width, (row + 0.5) * height);
+      pen.scale(width / PATTERN_TILE, height / PATTERN_TILE);
+      const travel = (seconds * world.tickRate * PATTERN_TILE) / width;
+      aside(pen, () => drawBehaviour(pen, kind, seconds, travel));
+      drawOneWay(pen, kind);
+    });
+  });
+}
+
+/** `travel` is how far a belt that goes one pixel a tick has gone. */
+function drawBehaviour(pen: Pen, { behaviour }: TileKind, seconds: number, travel: number): void {
+  if (behaviour.case === "redirect") {
+    pen.rotate(ANGLES[behaviour.value.heading]);
+    const pad = rounded({ x: -14, y: -14, width: 28, height: 28 }, 7);
+    fill(pen, pad, "#ff9447");
+    stroke(pen, pad, "#b85a22", 1.6);
+    for (const step of [0, 1]) {
+      const glow = 0.75 + 0.25 * Math.sin(seconds * 7 - step * 1.6);
+      stroke(pen, chevron(step * 9 - 4.5, 7), `rgb(255 255 255 / ${glow})`, 3.4);
+    }
+  } else if (behaviour.case === "conveyor") {
+    pen.rotate(ANGLES[behaviour.value.heading]);
+    const belt = rounded({ x: -16.2, y: -14, width: 32.4, height: 28 });
+    fill(pen, belt, "#4a536b");
+    pen.clip(belt);
+    const shift = ((travel * Number(behaviour.value.speed)) / FIXED_ONE) % 16;
+    for (let x = shift - 32; x < 24; x += 16) stroke(pen, chevron(x, 6), "#ffd166", 2.4);
+    stroke(pen, new Path2D("M-17 -14h34M-17 14h34"), "#2c3347", 5);
+  } else if (behaviour.case === "teleport") {
+    fill(pen, oval(0, 0, 15 + Math.sin(seconds * 3)), "rgb(170 120 255 / 0.4)");
+    fill(pen, oval(0, 0, 12), "#4b2c9c");
+    stroke(pen, oval(0, 0, 12), "#b692ff", 2);
+    pen.rotate(seconds * 2.2);
+    for (let arm = 0; arm < 3; ++arm) {
+      pen.rotate((2 * Math.PI) / 3);
+      stroke(pen, new Path2D("M0 0Q7 -2 6 6"), "#e6d8ff", 2);
+    }
+  }
+}
+
+/** A bar on each edge that refuses a crossing, with arrows for the way that is allowed. */
+function drawOneWay(pen: Pen, { noEntry, noExit }: TileKind): void {
+  for (const heading of HEADINGS) {
+    for (const [refused, edge] of [
+      [noEntry, -15],
+      [noExit, 15],
+    ] as const) {
+      if ((refused & (1 << heading)) === 0) continue;
+      aside(pen, () => {
+        pen.rotate(ANGLES[heading]);
+        const inner = edge - Math.sign(edge) * 6;
+        const arrows = [-8, 8].map((y) => `M${inner + 2} ${y - 3}l-3 3l3 3`).join("");
+        const path = new Path2D(`M${edge} -15v30${arrows}`);
+        stroke(pen, path, "#3d4660", 4);
+        stroke(pen, path, "#fff", 1.8);
+      });
+    }
+  }
+}

@@ -1,0 +1,67 @@
+import type { Client, Frame, Point, SidestepError } from "../src/index.js";
+import { Controls } from "./controls/controls.js";
+import { isForControl } from "./controls/keyboard.js";
+import type { Stage } from "./draw/stage.js";
+import type { Link } from "./link.js";
+import { Chat } from "./ui/chat.js";
+import { DebugPanel } from "./ui/debug.js";
+import { element } from "./ui/dom.js";
+import { Hud } from "./ui/hud.js";
+
+declare global {
+  interface Window {
+    /** For the browser's console: the client, and the frame that was drawn last. */
+    sidestep?: { client: Client; frame: Frame };
+  }
+}
+
+const ZOOM_KEYS: Partial<Record<string, number>> = { "+": 1, "=": 1, "-": -1 };
+
+/** Plays until the client ends, and returns why it did. */
+export async function play(client: Client, stage: Stage, link: Link): Promise<SidestepError> {
+  const playing = new AbortController();
+  const { signal } = playing;
+  const chat = new Chat(client, signal);
+  const hud = new Hud(client, chat, signal);
+  const debug = new DebugPanel(client, link.debug ?? false, signal);
+  const isStill = matchMedia("(prefers-reduced-motion)");
+  let playerOnScreen: Point = { x: 0, y: 0 };
+
+  const steer = () => {
+    const input = controls.read(playerOnScreen);
+    client.setInput(input);
+    if (input.stickX !== 0 || input.stickY !== 0) element("hint").classList.add("done");
+  };
+  const controls = new Controls(stage.canvas, steer, signal);
+  const zoom = (event: KeyboardEvent) => {
+    if (!isForControl(event) && !event.ctrlKey && !event.metaKey)
+      stage.zoomBy(ZOOM_KEYS[event.key] ?? 0);
+  };
+  addEventListener("keydown", zoom, { signal });
+  client.on("tiles", ({ level, cells }) => stage.tilesChanged(level, cells));
+
+  const drawFrame = () => {
+    if (signal.aborted) return;
+    requestAnimationFrame(drawFrame);
+    // The frame's own timestamp may be earlier than a key press that it should show.
+    const now = performance.now();
+    steer();
+    const frame = client.frame(now);
+    const camera = stage.draw({
+      world: client.world,
+      frame,
+      seconds: isStill.matches ? 0 : now / 1000,
+      speech: chat.speech,
+      truth: debug.isOpen ? client.entities : undefined,
+    });
+    playerOnScreen = camera.onScreen(frame.camera);
+    hud.update(frame);
+    debug.update(frame, now);
+    window.sidestep = { client, frame };
+  };
+  drawFrame();
+
+  const ending = client.ending ?? (await client.next("end"));
+  playing.abort();
+  return ending;
+}

@@ -1,0 +1,255 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+
+import { Emitter } from "./emitter.js";
+import { SidestepError } from "./error.js";
+import type { ClientEvents, Status, Tell } from "./events.js";
+import type { Frame } from "./frame.js";
+import type { ClientMessageSchema } from "./generated/game_pb.js";
+import { HeldInput, type Input } from "./input.js";
+import { findWebSocket } from "./net/connection.js";
+import type { Conditions } from "./net/delay_line.js";
+import { Line } from "./net/line.js";
+import { type JoinRequest, Lobby, PROTOCOL_VERSION, type Seat } from "./net/lobby.js";
+import { isTransient, retry } from "./net/retry.js";
+import { type Plain, writePlain } from "./plain.js";
+import { Predictor } from "./predict/predictor.js";
+import { Session, writePacket } from "./session.js";
+import { Stats } from "./stats.js";
+import type { Entity } from "./world/view.js";
+import { World } from "./world/world.js";
+
+/** The server's default `limits.frame_bytes`, past which it would hang up without a word. */
+const MOST_MESSAGE_BYTES = 65536;
+const MOST_BACKLOG_BYTES = 256 * 1024;
+
+export interface ClientOptions {
+  /** Whether to predict the player's own moves. The default is true. */
+  predict?: boolean;
+  /** How long to keep trying after a drop. The default is 30; 0 is not at all. */
+  reconnectSeconds?: number;
+  /** Gets a fresh seat after a drop, if that has to go through your backend. */
+  resume?: (seat: Seat) => Promise<Seat>;
+}
+
+/** One player or spectator in one room. docs/web-client.md is its manual. */
+export class Client extends Emitter<ClientEvents> {
+  readonly #player = {
+    held: new HeldInput(),
+    stats: new Stats(),
+    conditions: { delayMs: 0, loss: 0 },
+  };
+  readonly #leaving = new AbortController();
+  #seat: Seat;
+  #map: { hash: string; bytes: Uint8Array } | undefined;
+  #line!: Line;
+  #status: Status = "reconnecting";
+  #ending: SidestepError | undefined;
+  #watchesMoveChains = false;
+  /** Events wait here until whoever joined has had the chance to listen. */
+  #early: (() => void)[] | undefined;
+
+  private constructor(
+    private readonly lobby: Lobby,
+    seat: Seat,
+    private readonly options: ClientOptions,
+  ) {
+    super();
+    this.#seat = seat;
+  }
+
+  /** Reserves a seat and takes it. Resolves with the first snapshot, or rejects with a `SidestepError`. */
+  static async join(url: string | URL, request: JoinRequest = {}, options: ClientOptions = {}) {
+    return Client.connect(url, await new Lobby(url).reserve(request), options);
+  }
+
+  /** Takes a seat that a backend has reserved. */
+  static async connect(url: string | URL, seat: Seat, options: ClientOptions = {}) {
+    const client = new Client(new Lobby(url), seat, options);
+    await client.#take(seat);
+    return client;
+  }
+
+  get seat(): Seat {
+    return this.#seat;
+  }
+
+  get status(): Status {
+    return this.#status;
+  }
+
+  /** Why it ended, once it has. */
+  get ending(): SidestepError | undefined {
+    return this.#ending;
+  }
+
+  /** A reconnection replaces it. */
+  get world(): World {
+    return this.#line.session.world;
+  }
+
+  /** The entities in view, by id, as of the newest snapshot. */
+  get entities(): ReadonlyMap<number, Entity> {
+    return this.#line.session.entities;
+  }
+
+  /** The player's own entity, as of the newest snapshot. */
+  get self(): Entity | undefined {
+    return this.entities.get(this.#line.session.entityId);
+  }
+
+  /** The newest snapshot's. */
+  get tick(): number {
+    return this.#line.session.newest?.tick ?? 0;
+  }
+
+  get isPredicting(): boolean {
+    return this.#line.session.predictor !== undefined;
+  }
+
+  get stats(): Readonly<Stats> {
+    return this.#player.stats;
+  }
+
+  /** Change these at any time to try a worse network. */
+  get conditions(): Conditions {
+    return this.#player.conditions;
+  }
+
+  /** An estimate of the tick, with a fraction, that the room is in at `now`. */
+  serverTick(now = performance.now()): number {
+    return this.#line.session.clock.arrivingTick(now + this.stats.roundTripMs / 2);
+  }
+
+  /** Holds this input, and lets go of what it leaves out. The client sends it every tick. */
+  setInput(input: Partial<Input>): void {
+    if (!this.#player.held.set(input)) return;
+    this.#line.session.hurry(performance.now());
+    this.#line.beat();
+  }
+
+  /** What to draw at `now`, which is on the clock of `performance.now`. */
+  frame(now = performance.now()): Frame {
+    this.#line.beat();
+    return this.#line.session.frame(now);
+  }
+
+  /** Chats. It throws a `SidestepError` if the message cannot be sent, as `send` does. */
+  say(text: string): void {
+    this.#post({ body: { case: "chat", value: { text } } });
+  }
+
+  /** Sends a message to the room's script. */
+  send(name: string, value: Plain = null): void {
+    this.#post({ body: { case: "custom", value: { name, value: writePlain(value) } } });
+  }
+
+  /** Turns `moveChain` events on or off. */
+  watchMoveChains(moveChains: boolean): void {
+    this.#watchesMoveChains = moveChains;
+    if (this.#status === "connected")
+      this.#post({ body: { case: "debug", value: { moveChains } } });
+  }
+
+  /** Gives up the seat. */
+  leave(): void {
+    this.#quit("leave", new SidestepError("left", "the player left"));
+  }
+
+  /** Disconnects and keeps the seat, so that `seat.resume` can take it back. */
+  drop(): void {
+    this.#quit("drop", new SidestepError("dropped", "the player dropped the connection"));
+  }
+
+  #quit(how: "leave" | "drop", why: SidestepError): void {
+    this.#leaving.abort(why);
+    this.#line.close(how, why);
+    this.#end(why);
+  }
+
+  #post(message: MessageInitShape<typeof ClientMessageSchema>): void {
+    if (this.#status !== "connected")
+      throw new SidestepError("not_connected", "there is no connection");
+    const packet = writePacket({ messages: [message] });
+    if (packet.length > MOST_MESSAGE_BYTES) {
+      throw new SidestepError(
+        "message_too_large",
+        `a message may be at most ${MOST_MESSAGE_BYTES} bytes`,
+      );
+    }
+    if (this.#line.backlog + packet.length > MOST_BACKLOG_BYTES) {
+      throw new SidestepError("queue_full", "too many messages are waiting to be sent");
+    }
+    this.#line.send(packet);
+  }
+
+  async #take(seat: Seat): Promise<void> {
+    if (seat.protocol !== PROTOCOL_VERSION) {
+      throw new SidestepError(
+        "protocol_version",
+        `this client speaks protocol ${PROTOCOL_VERSION}`,
+      );
+    }
+    if (this.#map?.hash !== seat.map)
+      this.#map = { hash: seat.map, bytes: await this.lobby.map(seat.map) };
+    // Read afresh each time, since the server will tell of every tile change again.
+    const world = new World(this.#map.bytes);
+    const predicts = (this.options.predict ?? true) && !seat.spectator;
+    const predictor = predicts ? await Predictor.start(world.rules) : undefined;
+    const socket = new (await findWebSocket())(this.lobby.socketUrl(seat));
+
+    const early: (() => void)[] = (this.#early = []);
+    const session = new Session(world, predictor, this.#player.stats, this.#tell);
+    const line = new Line(socket, session, this.#player);
+    await line.opened;
+    if (this.#ending) {
+      line.close(this.#ending.code === "left" ? "leave" : "drop", this.#ending);
+      return;
+    }
+    [this.#seat, this.#line] = [seat, line];
+    this.#setStatus("connected");
+    if (this.#watchesMoveChains) this.watchMoveChains(true);
+    setTimeout(() => {
+      this.#early = undefined;
+      for (const emit of early) emit();
+      void line.ended.then((why) => this.#recover(why));
+    });
+  }
+
+  readonly #tell: Tell = (name, event) => {
+    if (this.#early) this.#early.push(() => this.emit(name, event));
+    else this.emit(name, event);
+  };
+
+  async #recover(why: SidestepError): Promise<void> {
+    const {
+      reconnectSeconds = 30,
+      resume = (seat) => this.lobby.reserve({ resume: seat.resume }),
+    } = this.options;
+    if (this.#ending || !isTransient(why) || reconnectSeconds === 0) {
+      this.#end(why);
+      return;
+    }
+    this.#setStatus("reconnecting");
+    // The next connection starts with an empty view.
+    for (const entity of this.entities.values()) this.emit("vanish", entity);
+    try {
+      const attempt = async () => this.#take(await resume(this.#seat));
+      await retry(attempt, reconnectSeconds, this.#leaving.signal);
+    } catch (cause) {
+      const isOurs = cause instanceof SidestepError;
+      this.#end(isOurs ? cause : new SidestepError(why.code, why.message, { cause }));
+    }
+  }
+
+  #end(why: SidestepError): void {
+    if (this.#ending) return;
+    this.#ending = why;
+    this.#setStatus("ended");
+    this.emit("end", why);
+  }
+
+  #setStatus(status: Status): void {
+    this.#status = status;
+    this.emit("status", status);
+  }
+}

@@ -1,0 +1,35 @@
+import type { SidestepError } from "./error.js";
+import type { MoveChain } from "./generated/game_pb.js";
+import type { Plain } from "./plain.js";
+import type { Cell, Level } from "./world/level.js";
+import type { Entity } from "./world/view.js";
+
+export type Status = "connected" | "reconnecting" | "ended";
+
+/** What a room tells a client. */
+export interface RoomEvents {
+  /** `entities` and `self` have moved on to this tick. */
+  snapshot: { tick: number };
+  /** It came into view, or went out of it. */
+  appear: Entity;
+  vanish: Entity;
+  /** Show both as text, never as markup. `entity` is the speaker's id, or 0. */
+  chat: { name: string; text: string; entity: number };
+  /** From the room's script. */
+  message: { name: string; value: Plain };
+  tiles: { level: Level; cells: Cell[] };
+  /** One of this client's messages was not acted on. */
+  refusal: { code: string; message: string };
+  draining: { secondsLeft: number };
+  /** Only after `watchMoveChains(true)`. */
+  moveChain: MoveChain;
+  /** The prediction was wrong. `lateInput`: the server had to repeat or drop an input just then. */
+  correction: { tick: number; lateInput: boolean };
+}
+
+export interface ClientEvents extends RoomEvents {
+  status: Status;
+  end: SidestepError;
+}
+
+export type Tell = <Name extends keyof RoomEvents>(name: Name, event: ClientEvents[Name]) => void;

@@ -1,0 +1,95 @@
+import { SidestepError } from "../error.js";
+import type { HeldInput } from "../input.js";
+import type { Session } from "../session.js";
+import type { Stats } from "../stats.js";
+import { Connection } from "./connection.js";
+import type { Conditions } from "./delay_line.js";
+
+const FIRST_SNAPSHOT_MS = 20_000;
+const SILENCE_MS = 3000;
+/** The longest sleep. Any more time than this that passes was a stall of our own. */
+const BEAT_MS = 250;
+
+/** What outlasts a connection. */
+export interface Player {
+  held: HeldInput;
+  stats: Stats;
+  conditions: Conditions;
+}
+
+/** Runs a session over a socket: reads what comes, sends inputs on time, and minds the silence. */
+export class Line {
+  /** Resolves with the first snapshot, or rejects with why there will be none. */
+  readonly opened: Promise<void>;
+  /** Resolves with why it is over. */
+  readonly ended: Promise<SidestepError>;
+  readonly #connection: Connection;
+  #open: () => void = () => undefined;
+  #end: ((why: SidestepError) => void) | undefined;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #lastBeat = performance.now();
+  #silentMs = 0;
+
+  constructor(
+    socket: WebSocket,
+    readonly session: Session,
+    private readonly player: Player,
+  ) {
+    this.ended = new Promise((resolve) => (this.#end = resolve));
+    this.opened = new Promise((resolve, reject) => {
+      this.#open = resolve;
+      void this.ended.then(reject);
+    });
+    this.#connection = new Connection(socket, player.conditions, {
+      frame: (bytes) => this.#read(bytes),
+      closed: (why) => this.close("drop", why),
+    });
+    this.beat();
+  }
+
+  get backlog(): number {
+    return this.#connection.backlog;
+  }
+
+  send(bytes: Uint8Array): void {
+    this.player.stats.bytesUp += bytes.length;
+    this.#connection.send(bytes);
+  }
+
+  /** Sends whatever input is due. Timers alone would do it late, or in a hidden tab hardly at all. */
+  beat(): void {
+    if (!this.#end) return;
+    const now = performance.now();
+    this.#silentMs += Math.min(now - this.#lastBeat, BEAT_MS);
+    this.#lastBeat = now;
+    if (this.#silentMs > (this.session.newest ? SILENCE_MS : FIRST_SNAPSHOT_MS)) {
+      this.close("drop", new SidestepError("timed_out", "the server has fallen silent"));
+      return;
+    }
+    const packet = this.session.writeInputs(this.player.held, now);
+    if (packet) this.send(packet);
+    clearTimeout(this.#timer);
+    const waitMs = Math.min(Math.ceil(this.session.inputDue - now), BEAT_MS);
+    this.#timer = setTimeout(() => this.beat(), waitMs);
+  }
+
+  close(how: "leave" | "drop", why: SidestepError): void {
+    clearTimeout(this.#timer);
+    this.#end?.(why);
+    this.#end = undefined;
+    this.#connection.close(how);
+  }
+
+  #read(bytes: Uint8Array): void {
+    this.player.stats.bytesDown += bytes.length;
+    this.#silentMs = 0;
+    try {
+      this.session.read(bytes, performance.now());
+    } catch (error) {
+      if (!(error instanceof SidestepError)) throw error;
+      this.close("drop", error);
+    }
+    if (this.session.newest) this.#open();
+    this.beat();
+  }
+}

@@ -1,0 +1,88 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { TestContext } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+
+import { tiledMap } from "./tiled_map.js";
+
+export const ROOT = fileURLToPath(new URL("../../../..", import.meta.url));
+const PROGRAM = process.env.TEST_PROGRAM ?? join(ROOT, "build/bin/sidestep");
+const ADMIN_TOKEN = "token";
+
+/** It only stops a hang. */
+export const PATIENCE_MS = 90_000;
+
+export async function eventually<Value>(
+  what: string,
+  find: () => Value | false | undefined,
+): Promise<Value> {
+  const deadline = Date.now() + PATIENCE_MS;
+  for (;;) {
+    const found = find();
+    if (found !== false && found !== undefined) return found;
+    assert.ok(Date.now() < deadline, `gave up waiting until ${what}`);
+    await sleep(10);
+  }
+}
+
+export async function tempFolder(test: TestContext): Promise<string> {
+  const folder = await mkdtemp(join(tmpdir(), "sidestep-web-"));
+  test.after(() => rm(folder, { recursive: true }));
+  return folder;
+}
+
+export interface Game {
+  /** See `tiledMap`. */
+  picture: string;
+  script?: string;
+  variables?: Record<string, string>;
+}
+
+export interface Server {
+  url: string;
+  admin(method: string, route: string): Promise<Response>;
+}
+
+/** The real program on free ports of loopback, hosting one world named "test", until the test ends. */
+export async function serve(test: TestContext, game: Game): Promise<Server> {
+  const folder = await tempFolder(test);
+  const settings = [
+    "sessions = { seat_seconds = 600, timeout_seconds = 600, grace_seconds = 600 }",
+    "[worlds.test]",
+    'map = "test.tmx"',
+    game.script ? 'script = "test.lua"' : "",
+  ];
+  await writeFile(join(folder, "test.toml"), settings.join("\n"));
+  await writeFile(join(folder, "test.tmx"), tiledMap(game.picture));
+  await writeFile(join(folder, "test.lua"), game.script ?? "");
+
+  const flags = ["--host", "127.0.0.1", "--port", "0", "--admin-port", "0"];
+  const server = spawn(PROGRAM, ["serve", join(folder, "test.toml"), ...flags], {
+    env: { SIDESTEP_ADMIN_TOKEN: ADMIN_TOKEN, SIDESTEP_WORKERS: "1", ...game.variables },
+    stdio: ["ignore", "ignore", "pipe"],
+  });
+  const exited = once(server, "exit");
+  test.after(async () => {
+    server.kill("SIGKILL");
+    await exited;
+  });
+  let log = "";
+  server.stderr.on("data", (bytes: Buffer) => (log += bytes.toString()));
+  const address = (role: string) =>
+    eventually(`the server is ${role}`, () => {
+      assert.equal(server.exitCode, null, log);
+      return new RegExp(`${role} on (http://127\\.0\\.0\\.1:\\d+)`).exec(log)?.[1];
+    });
+
+  const [url, adminUrl] = [await address("serving"), await address("admin")];
+  const headers = { Authorization: `Bearer ${ADMIN_TOKEN}` };
+  return {
+    url,
+    admin: (method, route) => fetch(`${adminUrl}/v1/admin/${route}`, { method, headers }),
+  };
+}

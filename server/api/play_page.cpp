@@ -1,0 +1,57 @@
+#include "server/api/play_page.hpp"
+
+#include <algorithm>
+
+namespace sidestep::server {
+namespace {
+
+std::string page_file(std::string_view name) {
+  const std::span<const config::EmbeddedFile> files = page_files();
+  const auto found = std::ranges::find(files, name, &config::EmbeddedFile::name);
+  return found == files.end() ? std::string{} : std::string{found->bytes};
+}
+
+struct PlayPage {
+  std::shared_ptr<const std::string> plain = std::make_shared<std::string>(page_file("page.html"));
+  std::shared_ptr<const std::string> gzipped =
+      std::make_shared<std::string>(page_file("page.html.gz"));
+  std::string policy = page_file("policy.txt");
+  std::string etag = page_file("etag.txt");
+};
+
+bool accepts_gzip(const HttpRequest& request) {
+  std::string codings{request.header("accept-encoding").value_or("")};
+  std::erase(codings, ' ');
+  const std::size_t start = codings.find("gzip");
+  if (start == std::string::npos) return false;
+  // Its weight, if it has one, is a refusal when it has no digit but 0.
+  const std::string gzip = codings.substr(start, codings.find(',', start) - start);
+  return gzip == "gzip" || gzip.find_first_of("123456789") != std::string::npos;
+}
+
+}  // namespace
+
+RouteAnswer play_page(const HttpRequest& request) {
+  if (page_files().empty()) {
+    return Refusal{Cause::kNotFound,
+                   "this build has no play page (SIDESTEP_WEB=OFF); clients can still join"};
+  }
+  static const PlayPage kPage;
+  HttpResponse response{.content_type = "text/html; charset=utf-8",
+                        .headers = {{"Content-Security-Policy", kPage.policy},
+                                    {"Referrer-Policy", "no-referrer"},
+                                    {"Cache-Control", "no-cache"},
+                                    {"ETag", kPage.etag},
+                                    {"Vary", "Accept-Encoding"}}};
+  if (request.header("if-none-match").value_or("").find(kPage.etag) != std::string_view::npos) {
+    response.status = 304;
+  } else if (accepts_gzip(request)) {
+    response.headers.emplace_back("Content-Encoding", "gzip");
+    response.shared_body = kPage.gzipped;
+  } else {
+    response.shared_body = kPage.plain;
+  }
+  return response;
+}
+
+}  // namespace sidestep::server
