@@ -40,6 +40,13 @@ if(SIDESTEP_WEB)
   add_subdirectory(${PROJECT_SOURCE_DIR}/client/web/test web)
 endif()
 
+add_executable(embedding_example ${PROJECT_SOURCE_DIR}/docs/examples/embedding.cpp)
+sidestep_defaults(embedding_example)
+target_link_libraries(embedding_example PRIVATE sidestep::sim)
+add_test(NAME docs.embedding_example COMMAND embedding_example)
+set_tests_properties(docs.embedding_example PROPERTIES PASS_REGULAR_EXPRESSION
+  "^the hero has the key\nthe gate opens\nthe hero is on tile 6,1\n$")
+
 add_subdirectory(bench)
 
 if(SIDESTEP_FUZZERS)

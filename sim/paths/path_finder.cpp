@@ -83,20 +83,30 @@ void PathFinder::start(const PathGoal& goal) {
   const Point from = terrain_->start();
   const Cell first = terrain_->place_before(from);
   const Cell last = terrain_->place_before({from.x + tile.width - 1, from.y + tile.height - 1});
-  for (int row = first.row; row <= last.row; ++row) {
-    for (int column = first.column; column <= last.column; ++column) {
-      const Index index = place_at({column, row});
-      const Ground ground = places_[index].ground;
-      const Point to = terrain_->origin_at({column, row});
-      if (ground == Ground::kWall || !terrain_->can_start_with({column, row})) continue;
-      if (ground == Ground::kTrigger && !terrain_->starts_on_trigger() &&
-          Cell{column, row} != goal_)
-        continue;
-      const std::int64_t x = magnitude(to.x - from.x) * tile.height;
-      const std::int64_t y = magnitude(to.y - from.y) * tile.width;
-      reach(index, cost_of(x, y, std::int64_t{tile.width} * tile.height, true), kNone);
+  // One that is in line with two may be a pixel into a diagonal, to a place on either side.
+  const int wide = shortest_ && terrain_->has_diagonals() && first.column == last.column ? 1 : 0;
+  const int tall = shortest_ && terrain_->has_diagonals() && first.row == last.row ? 1 : 0;
+  for (int row = first.row - tall; row <= last.row + tall; ++row) {
+    for (int column = first.column - wide; column <= last.column + wide; ++column) {
+      const bool aside =
+          row < first.row || row > last.row || column < first.column || column > last.column;
+      if (!aside || terrain_->is_open_to(terrain_->origin_at({column, row}))) seed({column, row});
     }
   }
+}
+
+void PathFinder::seed(Cell cell) {
+  const Index index = place_at(cell);
+  const Ground ground = places_[index].ground;
+  if (ground == Ground::kWall) return;
+  if (ground == Ground::kTrigger && cell != goal_ && !terrain_->starts_on_trigger()) return;
+  const Point to = terrain_->origin_at(cell);
+  const std::optional<Point> leg = terrain_->first_leg_to(to);
+  if (!leg) return;
+  const Size tile = terrain_->tile();
+  const std::int64_t x = magnitude(to.x - terrain_->start().x) * tile.height;
+  const std::int64_t y = magnitude(to.y - terrain_->start().y) * tile.width;
+  reach(index, cost_of(x, y, std::int64_t{tile.width} * tile.height, leg == to), kNone);
 }
 
 PathFinder::Index PathFinder::place_at(Cell cell) {
@@ -118,7 +128,7 @@ void PathFinder::reach(Index index, std::uint32_t cost, Index parent) {
   place.parent = parent;
   // Among equals, the one nearest the goal comes first.
   const std::uint64_t left = estimate(place.cell);
-  const std::uint64_t total = cost + (shortest_ ? left : left + left / 4);
+  const std::uint64_t total = cost + (shortest_ ? left : left + left / 2);
   open_.push_back((total << kEstimateBits | left) << kPlaceBits | index);
   std::ranges::push_heap(open_, std::greater{});
 }
@@ -181,9 +191,18 @@ void PathFinder::trace(Index last, Route& route) const {
     if (index == last || way != way_after) route.turns.push_back(terrain_->origin_at(place.cell));
     way_after = way;
   }
-  // The goal is within this place's reach, so going to its middle first would be a detour.
-  if (route.arrives && route.turns.size() == 1 && places_[last].cell == goal_) route.turns.clear();
-  if (!route.turns.empty() && route.turns.back() == terrain_->start()) route.turns.pop_back();
+  if (route.turns.empty()) return;
+
+  // If the goal is at hand, going to the middle of its place first would be a detour.
+  const bool at_hand = route.turns.size() == 1 && places_[last].cell == goal_;
+  if (at_hand && terrain_->first_leg_to(route.goal)) route.turns.back() = route.goal;
+  const Point first = route.turns.back();
+  const Point corner = terrain_->first_leg_to(first).value_or(first);
+  if (first == terrain_->start() || (at_hand && corner == route.goal)) {
+    route.turns.pop_back();
+  } else if (corner != first) {
+    route.turns.push_back(corner);
+  }
 }
 
 }  // namespace sidestep::sim

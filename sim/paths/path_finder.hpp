@@ -12,8 +12,8 @@ class Terrain;
 struct PathGoal {
   Point origin;     ///< Where the mover's origin should end up.
   EntityId target;  ///< Being stopped by this entity counts as arriving.
-  /// Otherwise the search is several times quicker, and the path may be a quarter longer. Whoever
-  /// looks afresh at every step needs the shortest, or may dither between two ways round.
+  /// Otherwise the search is several times quicker, and the path may be up to half as long again.
+  /// Whoever looks afresh at every step needs the shortest, or may dither between two ways round.
   bool shortest = false;
 };
 
@@ -45,6 +45,8 @@ class PathFinder {
   };
 
   void start(const PathGoal& goal);
+  /// Lets the path start at a place beside the mover, if it can get there.
+  void seed(Cell cell);
   /// Looks at the place if it is new.
   Index place_at(Cell cell);
   void reach(Index index, std::uint32_t cost, Index parent);

@@ -45,20 +45,26 @@ Box Terrain::box_at_place(Cell place) const {
 }
 
 Ground Terrain::ground_at(Cell place) const {
-  return ground_in(shifted(block_, {place.column * tile().width, place.row * tile().height}));
+  const Box block = shifted(block_, {place.column * tile().width, place.row * tile().height});
+  if (block_ != box_of({}, tile())) return ground_in(block);
+  return with_entities(ground_of({place, tiles_.at(place), tiles_.level()}), block);
 }
 
 Ground Terrain::ground_in(const Box& box) const {
   Ground worst = Ground::kOpen;
   tiles_.for_each_in(box, [&](const Tile& tile) { worst = std::max(worst, ground_of(tile)); });
-  if (worst != Ground::kOpen) return worst;
-  engine_.grids[tiles_.level()].for_each_in(box, [&](std::uint32_t slot, const Box&) {
-    if (is_in_the_way(engine_.entities.at(slot))) worst = Ground::kTricky;
-  });
-  return worst;
+  return with_entities(worst, box);
 }
 
-Ground Terrain::ground_of(const Tile& tile) const {
+inline Ground Terrain::with_entities(Ground ground, const Box& box) const {
+  if (ground != Ground::kOpen) return ground;
+  engine_.grids[tiles_.level()].for_each_in(box, [&](std::uint32_t slot, const Box&) {
+    if (is_in_the_way(engine_.entities.at(slot))) ground = Ground::kTricky;
+  });
+  return ground;
+}
+
+inline Ground Terrain::ground_of(const Tile& tile) const {
   if (tile.kind == kOutside) return Ground::kWall;
   const TileKind& kind = tiles_.kind(tile.kind);
   const bool asks =
@@ -79,7 +85,9 @@ bool Terrain::is_in_the_way(const Entity& other) const {
   if (!solid && !engine_.rules.of_entity(other.spec.kind).may_refuse()) return false;
   // One that is walking will be elsewhere by the time that the mover gets there.
   const Extras* extras = engine_.extras.find(other.id.slot);
-  return !extras || !extras->walk || overlaps(other.box(), near_start_);
+  const Walk* walk = extras && extras->walk ? &*extras->walk : nullptr;
+  const bool arrived = walk && walk->route.arrives && walk->route.turns.empty();
+  return !walk || arrived || overlaps(other.box(), near_start_);
 }
 
 Passage Terrain::passage(Cell place, Heading heading) {
@@ -98,15 +106,23 @@ Passage Terrain::passage(Cell place, Heading heading) {
   return walled ? Passage::kShut : passage;
 }
 
-bool Terrain::can_start_with(Cell place) {
+bool Terrain::is_open_to(Point origin) const {
+  return ground_in(hull(mover_.box(), box_for(mover_.spec, position_of(origin)))) == Ground::kOpen;
+}
+
+std::optional<Point> Terrain::first_leg_to(Point origin) {
   const Box from = mover_.box();
-  const Box to = box_at_place(place);
-  if (ground_in(hull(from, to)) == Ground::kOpen) return true;
-  const Point by{to.left - from.left, to.top - from.top};
-  return (can_travel(from, Axis::kHorizontal, by.x) &&
-          can_travel(shifted(from, {by.x, 0}), Axis::kVertical, by.y)) ||
-         (can_travel(from, Axis::kVertical, by.y) &&
-          can_travel(shifted(from, {0, by.y}), Axis::kHorizontal, by.x));
+  const Point by{origin.x - start().x, origin.y - start().y};
+  if (is_open_to(origin)) return origin;
+  if (can_travel(from, Axis::kHorizontal, by.x) &&
+      can_travel(shifted(from, {by.x, 0}), Axis::kVertical, by.y)) {
+    return by.x == 0 ? origin : Point{origin.x, start().y};
+  }
+  if (can_travel(from, Axis::kVertical, by.y) &&
+      can_travel(shifted(from, {0, by.y}), Axis::kHorizontal, by.x)) {
+    return Point{start().x, origin.y};
+  }
+  return std::nullopt;
 }
 
 bool Terrain::can_travel(const Box& from, Axis axis, int distance) {

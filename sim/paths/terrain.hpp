@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "sim/paths/path_finder.hpp"
 #include "sim/tiles/stepper.hpp"
@@ -29,8 +30,11 @@ class Terrain {
   [[nodiscard]] Ground ground_at(Cell place) const;
   /// What would stop the mover on its way from one place to the next.
   [[nodiscard]] Passage passage(Cell place, Heading heading);
-  /// Whether it can get to a place beside where it is.
-  [[nodiscard]] bool can_start_with(Cell place);
+  /// Whether nothing at all lies between it and there.
+  [[nodiscard]] bool is_open_to(Point origin) const;
+  /// Where its origin must go first, to get to one that is less than a tile away: straight there,
+  /// or to a corner. Nothing if it cannot get there.
+  [[nodiscard]] std::optional<Point> first_leg_to(Point origin);
   [[nodiscard]] bool starts_on_trigger() const {
     return ground_in(mover_.box()) == Ground::kTrigger;
   }
@@ -38,6 +42,7 @@ class Terrain {
  private:
   [[nodiscard]] Box box_at_place(Cell place) const;
   [[nodiscard]] Ground ground_in(const Box& box) const;
+  [[nodiscard]] Ground with_entities(Ground ground, const Box& box) const;
   [[nodiscard]] Ground ground_of(const Tile& tile) const;
   [[nodiscard]] bool is_in_the_way(const Entity& other) const;
   [[nodiscard]] bool can_travel(const Box& from, Axis axis, int distance);

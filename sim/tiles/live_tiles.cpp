@@ -29,6 +29,11 @@ void put(std::vector<Tile>& tiles, const Tile& tile) {
 }  // namespace
 
 LiveTiles::LiveTiles(const TileMap& map, LevelId level) : map_{&map}, level_{level} {
+  if (!map.kinds.empty()) {
+    const TileKind& ground = map.kinds[0];
+    plain_ground_ = !ground.solid && (ground.no_entry.bits | ground.no_exit.bits) == 0 &&
+                    std::holds_alternative<std::monostate>(ground.behaviour);
+  }
   const auto side = static_cast<unsigned>(map_->tile.width);
   if (map_->tile.width == map_->tile.height && std::has_single_bit(side)) {
     square_bits_ = std::countr_zero(side);

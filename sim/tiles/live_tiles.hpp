@@ -28,6 +28,9 @@ class LiveTiles {
     return id == kOutside ? outside_ : map_->kinds[id];
   }
 
+  /// Whether kind 0 is ground that neither blocks nor triggers, as it is meant to be.
+  [[nodiscard]] bool has_plain_ground() const { return plain_ground_; }
+
   /// Null unless the kind is solid in part.
   [[nodiscard]] const Shape* shape_of(const TileKind& kind) const {
     return kind.solid && kind.shape ? &map_->shapes[*kind.shape] : nullptr;
@@ -73,6 +76,7 @@ class LiveTiles {
 
   const TileMap* map_;
   LevelId level_;
+  bool plain_ground_ = false;
   int square_bits_ = 0;        ///< If tiles are squares whose side is 2 to some power, that power.
   std::vector<Tile> overlay_;  ///< By row and then column, as is `changes_`.
   std::vector<Tile> changes_;

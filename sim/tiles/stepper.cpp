@@ -15,8 +15,7 @@ void Stepper::gather(const Box& area) {
   scratch_.surroundings.gather(engine_, entity(), window_);
 }
 
-std::span<const Nearby> Stepper::look(const Step& step) {
-  if (step.heading) return look(hull(step.from, step.to));
+std::span<const Nearby> Stepper::look_at_jump() {
   // A jump is its move's only step, so there is no window to keep.
   if (revision_ != engine_.revision) {
     revision_ = engine_.revision;

@@ -99,7 +99,10 @@ class Stepper {
   [[nodiscard]] const Surroundings& around() const { return scratch_.surroundings; }
   /// How many of the next pixels from `from` change nothing that the mover overlaps.
   [[nodiscard]] int clear_run(const Box& from, Heading heading, int distance);
-  std::span<const Nearby> look(const Step& step);
+  std::span<const Nearby> look(const Step& step) {
+    return step.heading ? look(hull(step.from, step.to)) : look_at_jump();
+  }
+  std::span<const Nearby> look_at_jump();
   void gather(const Box& area);
   void place(const Box& box);
 

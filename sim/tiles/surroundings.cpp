@@ -117,7 +117,10 @@ void Surroundings::add_tiles(const Engine& engine, const Entity& mover, const Bo
   const LiveTiles& tiles = *tiles_;
   const KindRules& own = engine.rules.of_entity(mover.spec.kind);
   const bool hears_all = own.hears_ground();
+  const bool skips_ground =
+      tiles.has_plain_ground() && !hears_all && !engine.rules.of_tile({.level = tiles.level()});
   tiles.for_each_in(area, [&](const Tile& tile) {
+    if (tile.kind == 0 && skips_ground) return;
     const TileKind& kind = tiles.kind(tile.kind);
     const Behaviour* behaviour = engine.rules.of_tile(tile);
     const bool solid = kind.solid && is_blocked_by(mover.spec, kind.layers);

@@ -172,9 +172,8 @@ Bearing bearing_of(const Engine& engine, const Entity& mover, const Course& cour
   return bearing;
 }
 
-bool needs_route(const Engine& engine, const Entity& mover, const Bearing& bearing, Route& route) {
-  if (!route.turns.empty() && route.turns.back() == pixel_of(mover.position))
-    route.turns.pop_back();
+bool needs_route(const Engine& engine, const Entity& mover, const Bearing& bearing,
+                 const Route& route) {
   const Size tile = engine.geometry.tile_size(mover.position.level);
   const Point drift = gap_between(route.goal, bearing.goal.origin);
   return std::abs(drift.x) >= tile.width || std::abs(drift.y) >= tile.height ||

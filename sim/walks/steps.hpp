@@ -16,9 +16,9 @@ struct Bearing {
 
 [[nodiscard]] Bearing bearing_of(const Engine& engine, const Entity& mover, const Course& course);
 
-/// Drops a turn that the mover has reached, and says whether the route no longer serves.
+/// Whether the route has run out, or leads to where the target no longer is.
 [[nodiscard]] bool needs_route(const Engine& engine, const Entity& mover, const Bearing& bearing,
-                               Route& route);
+                               const Route& route);
 
 /// Takes one step. `route` is only read for `Course::to`, and only before anything moves.
 /// A tile mover glides for at least `least_ticks`.

@@ -70,11 +70,19 @@ void run_walk(Engine& engine, Walk& walk, PathBudget& budget) {
   // The step's notices may have ended the walk, or replaced it.
   Walk* same = find_walk(engine, id);
   if (!same || same->course != course) return;
-  if (result.outcome != Outcome::kBlocked || result.moved > 0) return;
-  if (is_stroll(*same)) {
-    engine.world->stop_walking(id);
-  } else if (same->route.keep_ticks == 0) {
-    same->route.turns.clear();
+  const Entity& moved = engine.entities.at(id.slot);
+  const Point here = pixel_of(moved.position);
+  const bool stuck = result.outcome == Outcome::kBlocked && result.moved == 0;
+  if (is_stroll(*same) && (stuck || here == bearing.goal.origin)) {
+    return engine.world->stop_walking(id);
+  }
+  // Now, and not at the next step, since a conveyor may move it in between.
+  std::vector<Point>& turns = same->route.turns;
+  if (!turns.empty() && turns.back() == here) turns.pop_back();
+  // Two who meet head on would dodge the same way for ever, if both gave up at once.
+  if (stuck && same->route.keep_ticks == 0 &&
+      scramble(scramble(moved.born) + engine.ticks) % 4 == 0) {
+    turns.clear();
     same->route.arrives = false;
   }
 }

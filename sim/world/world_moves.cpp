@@ -18,7 +18,7 @@ Position bounded(Position to) {
 }
 
 /// The mover, once nothing more can happen to it before its move starts. Null if it is gone.
-Entity* ready_mover(Engine& engine, EntityId id) {
+inline Entity* ready_mover(Engine& engine, EntityId id) {
   engine.before_moving(id);
   return engine.entities.alive(id) ? &engine.entities.at(id.slot) : nullptr;
 }

@@ -1,8 +1,10 @@
 find_package(benchmark REQUIRED)
 
-add_executable(movement_bench movement_bench.cpp)
-sidestep_defaults(movement_bench)
-target_link_libraries(movement_bench PRIVATE sidestep::sim benchmark::benchmark_main)
+foreach(bench movement_bench paths_bench)
+  add_executable(${bench} ${bench}.cpp)
+  sidestep_defaults(${bench})
+  target_link_libraries(${bench} PRIVATE sidestep::sim benchmark::benchmark_main)
+endforeach()
 
 # Checks that no bot is dropped and that each abuse is counted. It judges no speed.
 add_test(NAME bench.hostile_clients_harm_no_player

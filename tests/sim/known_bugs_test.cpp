@@ -2,12 +2,10 @@
 
 #include <gtest/gtest.h>
 
-#include "tests/sim/scene.hpp"
+#include "tests/sim/stage.hpp"
 
 namespace sidestep::sim {
 namespace {
-
-using Lines = std::vector<std::string>;
 
 TileKind one_way_platform() {
   TileKind kind;

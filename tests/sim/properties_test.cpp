@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
-#include <cstdlib>
 #include <string>
 
 #include "sim/world/world_state.hpp"
+#include "tests/sim/game_count.hpp"
 #include "tests/sim/random_game.hpp"
 #include "tests/sim/reference_board.hpp"
 
@@ -11,12 +11,6 @@ namespace sidestep::sim {
 namespace {
 
 constexpr int kTurnsPerGame = 40;
-
-/// Set GAMES in the environment for a longer run.
-int game_count() {
-  const char* games = std::getenv("GAMES");
-  return games ? std::stoi(games) : 150;
-}
 
 TEST(MovementProperties, TheEngineEqualsAPixelByPixelReference) {
   std::string all;
