@@ -18,3 +18,7 @@ target_link_libraries(map_bench PRIVATE sidestep::config test_support benchmark:
 add_executable(script_bench script_bench.cpp)
 sidestep_defaults(script_bench)
 target_link_libraries(script_bench PRIVATE sidestep::server benchmark::benchmark_main)
+
+add_executable(predict_bench predict_bench.cpp)
+sidestep_defaults(predict_bench)
+target_link_libraries(predict_bench PRIVATE sidestep::sim benchmark::benchmark_main)

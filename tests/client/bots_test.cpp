@@ -40,6 +40,23 @@ TEST_F(BotReferee, CountsEachSnapshotWithASolidPlayerInAWall) {
   }
 }
 
+TEST_F(BotReferee, KnowsOfContainersLayersBoxesAndLevels) {
+  const protocol::Traits solid{{64, 24}, true};
+  const auto shown_with = [&](auto change) {
+    protocol::Traits traits = solid;
+    change(traits);
+    const std::uint64_t before = referee.violations();
+    return violations_after(shows(server.session.view().tick() + 1, 16, traits)) - before;
+  };
+  EXPECT_EQ(shown_with([](auto&) {}), 1U);
+  EXPECT_EQ(shown_with([](auto& traits) { traits.container = 7; }), 0U);
+  EXPECT_EQ(shown_with([](auto& traits) { traits.mask = 2; }), 0U);
+  EXPECT_EQ(shown_with([](auto& traits) { traits.boxes = {{0, 0, 16, 9}, {48, 0, 64, 9}}; }), 0U);
+  EXPECT_EQ(shown_with([](auto& traits) { traits.boxes = {{0, 0, 16, 9}, {47, 0, 64, 9}}; }), 1U);
+  EXPECT_EQ(shown_with([](auto& traits) { traits.level = 1; }), 0U);
+  EXPECT_EQ(shown_with([](auto& traits) { traits.level = 2; }), 1U);
+}
+
 TEST_F(BotReferee, CountsASnapshotThatDoesNotDecode) {
   v1::ServerPacket packet = test::ScriptedServer::snapshot(1);
   packet.mutable_snapshot()->add_places(0);

@@ -9,7 +9,7 @@
 namespace sidestep::test {
 
 /// Speaks to a session in packets that the test writes out. The map is three tiles of 32 pixels in
-/// a row, the middle one a wall, and a tick is 50 ms.
+/// a row, the middle one a wall on the first of two levels, and a tick is 50 ms.
 struct ScriptedServer {
   explicit ScriptedServer(client::Transport transport) : session{transport, world} {}
 
@@ -42,10 +42,15 @@ struct ScriptedServer {
     return packet;
   }
 
-  protocol::WorldData world{
-      .game = std::make_shared<sim::Game>(sim::game_of(std::make_shared<sim::TileMap>(sim::TileMap{
-          .columns = 3, .rows = 1, .kinds = {{}, {.solid = true}}, .cells = {0, 1, 0}}))),
-      .tick_rate = 20};
+  static std::shared_ptr<sim::Game> game() {
+    sim::TileMap map{.columns = 3, .rows = 1, .kinds = {{}, {.solid = true}}, .cells = {0, 1, 0}};
+    sim::Game game = sim::game_of(std::make_shared<sim::TileMap>(map));
+    map.cells = {0, 0, 0};
+    game.levels.push_back({"open", std::make_shared<sim::TileMap>(map)});
+    return std::make_shared<sim::Game>(game);
+  }
+
+  protocol::WorldData world{.game = game(), .tick_rate = 20};
   client::Session session;
   client::Time now;
 };

@@ -44,6 +44,17 @@ class LiveClient : public testing::TestWithParam<Transport> {
   std::vector<std::string> chat;
 };
 
+TEST_P(LiveClient, PredictsAnInputBeforeTheServerHasIt) {
+  Client ada = join({});
+  const protocol::EntityState start = *ada.self();
+  ASSERT_TRUE(play_until(ada, [&] { return ada.pose(start.id).has_value(); }));
+  ada.send_input({.stick_x = 127});
+  ada.send_input({.stick_x = 127});
+  EXPECT_GT(ada.pose(start.id)->predicted.x.floor(), start.place.corner.x);
+  EXPECT_EQ(ada.self()->place.corner, start.place.corner);
+  EXPECT_EQ(code_thrown_by([&] { ada.send("", 1); }), "bad_message");
+}
+
 TEST_P(LiveClient, WalksAndIsSeenUntilItLeaves) {
   Client ada = join({.room = "den", .name = "Ada"});
   Client watcher = join({.room = "den", .spectate = true});

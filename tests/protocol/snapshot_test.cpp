@@ -22,7 +22,7 @@ struct Stage {
     for (const auto& [index, e] : entities) frame.put(index, e.id, e.place, e.traits);
     frame.end();
     v1::Snapshot snapshot;
-    viewer.write(frame, camera, kSnapshotBudget, scratch, snapshot);
+    viewer.write(frame, camera, budget, scratch, snapshot);
     return snapshot;
   }
 
@@ -45,6 +45,7 @@ struct Stage {
   }
 
   std::map<std::uint32_t, EntityState> entities;
+  std::size_t budget = kSnapshotBudget;
   std::uint32_t last_id = 0;
   Camera camera{.area = {-500, -500, 500, 500}};
   Frame frame;
@@ -143,6 +144,26 @@ TEST(Snapshots, InACrowdTheNearestGoFirstAndNobodyStarves) {
   EXPECT_GT(fresh[0], fresh[998] * 3 / 2);
 }
 
+TEST(Snapshots, LargeRecordsThatChangeEveryTickAllGetTheirTurn) {
+  for (const std::size_t budget : {kLeastBudgetBytes, kSnapshotBudget}) {
+    Stage stage;
+    stage.budget = budget;
+    for (std::uint32_t index = 0; index < 200; ++index) {
+      stage.add(index, {}, std::string(index % 3 == 0 ? 590 : 300, 'n'));
+    }
+    stage.camera.own = stage.entities[0].id;
+    std::vector<int> stale_for(200);
+    for (int tick = 0; tick < 1300; ++tick) {
+      for (auto& [index, entity] : stage.entities) ++entity.traits.jumps;
+      ASSERT_LE(stage.deliver().ByteSizeLong(), budget);
+      for (std::uint32_t index = 0; index < 200; ++index) {
+        stale_for[index] = stage.shows(index) ? 0 : stale_for[index] + 1;
+        ASSERT_LE(stale_for[index], index == 0 ? 1 : 410) << index << " in " << budget;
+      }
+    }
+  }
+}
+
 TEST(Snapshots, AFullViewStillHasOnesOwnEntity) {
   Stage stage;
   for (std::uint32_t index = 0; index < 3000; ++index) stage.add(index, {});
@@ -207,6 +228,9 @@ TEST(Snapshots, ThatMakeNoSenseAreRefused) {
   EXPECT_EQ(applied([](Snapshot& s, Entity&) { s.set_tick(0); }), View::Applied::kStale);
   EXPECT_EQ(applied([](Snapshot&, Entity& e) { e.set_slot(kViewSlots); }), kMalformed);
   EXPECT_EQ(applied([](Snapshot&, Entity& e) { e.set_width(0); }), kMalformed);
+  EXPECT_EQ(applied([](Snapshot&, Entity& e) { e.add_boxes(1); }), kMalformed);
+  EXPECT_EQ(applied([](Snapshot&, Entity& e) { e.mutable_boxes()->Resize(4, 13); }), kMalformed);
+  EXPECT_EQ(applied([](Snapshot&, Entity& e) { e.set_level(1 << 16); }), kMalformed);
   EXPECT_EQ(applied([](Snapshot& s, Entity&) { s.set_x(INT32_MAX); }), kMalformed);
   EXPECT_EQ(applied([](Snapshot& s, Entity&) { s.add_places(0); }), kMalformed);
   EXPECT_EQ(applied([](Snapshot& s, Entity&) { s.set_moved("\x01"); }), kMalformed);

@@ -45,6 +45,27 @@ TEST_F(InputBufferAt30Hz, AGapRepeatsBrieflyAndThenGoesNeutral) {
   EXPECT_EQ(metrics.inputs_dropped.value(), 2);
 }
 
+TEST_F(InputBufferAt30Hz, ARepeatStandsInForALateInputThatSaysTheSame) {
+  const auto hold = [&](std::uint32_t sequence) {
+    v1::Input input;
+    input.set_sequence(sequence);
+    input.set_stick_x(1);
+    buffer.add(input);
+  };
+  hold(1);
+  take(4);
+  EXPECT_EQ(buffer.stand_ins(), 3);
+  hold(2);
+  hold(3);
+  EXPECT_EQ(buffer.take().sequence, 3);
+  EXPECT_EQ(buffer.stand_ins(), 2);
+  add(4);
+  add(5);
+  EXPECT_EQ(take(2), (std::vector{4, 5})) << "one that differs is always applied";
+  EXPECT_EQ(buffer.stand_ins(), 0);
+  EXPECT_EQ(metrics.inputs_dropped.value(), 0);
+}
+
 TEST_F(InputBufferAt30Hz, ASurplusLosesTheOldestButNoPress) {
   add(1, 0b01);
   EXPECT_EQ(buffer.take().pressed, 0b01);

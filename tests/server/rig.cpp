@@ -157,7 +157,7 @@ void Rig::run_guest(Guest& guest) {
     guest.messages.push_back(std::move(message));
   }
   for (int count = 0; count < guest.inputs_per_tick && guest.writes; ++count) {
-    guest.session.add_input(guest.input);
+    guest.session.add_input(guest.input, now);
     std::vector<std::uint8_t> packet;
     guest.session.write_packet(now, packet);
     inject(guest, {reinterpret_cast<const char*>(packet.data()), packet.size()});

@@ -12,4 +12,9 @@ std::optional<std::filesystem::path> outside_data() {
   return folder;
 }
 
+std::optional<std::filesystem::path> predictor_wasm() {
+  const std::filesystem::path module = PREDICTOR_WASM;
+  return module.empty() ? std::nullopt : std::optional{module};
+}
+
 }  // namespace sidestep::test

@@ -1,0 +1,109 @@
+#include "protocol/values/value_codec.hpp"
+
+#include <gmock/gmock.h>
+#include <google/protobuf/stubs/logging.h>
+
+#include <random>
+
+#include "protocol/proto/game.pb.h"
+
+namespace sidestep::protocol {
+namespace {
+
+using testing::HasSubstr;
+
+sim::Table table_of(std::initializer_list<std::pair<sim::KeyView, sim::Value>> entries) {
+  sim::Table table;
+  for (const auto& [key, value] : entries) table.set(key, value);
+  return table;
+}
+
+sim::Value nested(int depth) {
+  return depth == 0 ? sim::Value{1} : table_of({{"in", nested(depth - 1)}});
+}
+
+/// Inside as many messages as a value ever is.
+std::optional<sim::Value> after_the_wire(const sim::Value& value) {
+  v1::ServerPacket packet;
+  write_value(value, (*packet.mutable_snapshot()->add_entities()->mutable_properties())["p"]);
+  if (!packet.ParseFromString(packet.SerializeAsString())) return std::nullopt;
+  return read_value(packet.snapshot().entities(0).properties().at("p"));
+}
+
+TEST(Values, SurviveTheWire) {
+  const sim::Value list = table_of({{1, "a"}, {2, false}});
+  for (const sim::Value& value : std::vector<sim::Value>{{},
+                                                         true,
+                                                         0,
+                                                         INT64_MIN,
+                                                         sim::Real::from(-0.0),
+                                                         "",
+                                                         "żółć",
+                                                         "\xFF\xC0",
+                                                         sim::Table{},
+                                                         list,
+                                                         table_of({{2, 1}, {-5, list}, {"2", 3}}),
+                                                         nested(kMaxWireDepth)}) {
+    EXPECT_EQ(after_the_wire(value), value);
+    EXPECT_EQ(find_message_fault("name", value), std::nullopt);
+  }
+}
+
+TEST(Values, HaveTheseBytes) {
+  v1::Value data;
+  write_value(table_of({{1, -1}, {2, "a"}}), data);
+  EXPECT_EQ(data.SerializeAsString(), "\x32\x09\x0A\x02\x10\x01\x0A\x03\x22\x01\x61");
+}
+
+TEST(Values, AreTextExactlyWhenProtobufWouldTakeThemAsText) {
+  const google::protobuf::LogSilencer quiet;
+  constexpr std::string_view kEdges =
+      "a\x7F\x80\x8F\x90\x9F\xA0\xBF\xC0\xC2\xDF\xE0\xED\xEF\xF0\xF4\xF5\xFF";
+  std::mt19937 random{1};
+  for (int trial = 0; trial < 50'000; ++trial) {
+    std::string text(1 + random() % 4, ' ');
+    for (char& byte : text) byte = kEdges[random() % kEdges.size()];
+    v1::Value ours;
+    write_value(text, ours);
+    v1::Value theirs;
+    ASSERT_EQ(ours.has_text(),
+              theirs.ParseFromString(std::string{'\x22', static_cast<char>(text.size())} + text))
+        << testing::PrintToString(text);
+  }
+}
+
+TEST(Values, WithAFaultAreNamed) {
+  EXPECT_THAT(find_message_fault("", {}).value(), HasSubstr("name"));
+  EXPECT_THAT(find_message_fault(std::string(65, 'n'), {}).value(), HasSubstr("64 bytes"));
+  EXPECT_THAT(find_message_fault("n", nested(17)).value(), HasSubstr("16 deep"));
+  EXPECT_THAT(find_message_fault("n", table_of({{"\xFF", 1}})).value(), HasSubstr("UTF-8"));
+  EXPECT_THAT(find_properties_fault(table_of({{1, 1}})).value(), HasSubstr("name"));
+}
+
+TEST(Values, ThatNestTooDeepAreNotRead) {
+  v1::Value data;
+  v1::Value* innermost = &data;
+  for (int depth = 0; depth <= kMaxWireDepth; ++depth)
+    innermost = innermost->mutable_list()->add_items();
+  EXPECT_EQ(read_value(data), std::nullopt);
+  EXPECT_NE(read_value(data.list().items(0)), std::nullopt);
+}
+
+TEST(Properties, AreBoundedAsTheyAreEncoded) {
+  const auto of_length = [](std::size_t length) {
+    return table_of({{"a", std::string(length, 't')}});
+  };
+  v1::Entity entity;
+  write_fields(of_length(244), *entity.mutable_properties());
+  EXPECT_EQ(entity.ByteSizeLong(), kMaxPropertyBytes);
+  EXPECT_EQ(find_properties_fault(of_length(244)), std::nullopt);
+  EXPECT_THAT(find_properties_fault(of_length(245)).value(), HasSubstr("257 bytes"));
+}
+
+TEST(Properties, ThatFitAreShownEvenIfOthersDoNot) {
+  EXPECT_EQ(shown_properties(table_of({{1, 1}, {"a", 1}, {"b", std::string(300, 't')}, {"c", 2}})),
+            table_of({{"a", 1}, {"c", 2}}));
+}
+
+}  // namespace
+}  // namespace sidestep::protocol
