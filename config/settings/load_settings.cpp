@@ -90,6 +90,31 @@ void apply_flags(const ServeFlags& flags, SettingsReport& report) {
   }
 }
 
+/// Settings that are each in range, but cannot work together.
+void find_conflicts(SettingsReport& report) {
+  const ServerSettings& server = report.settings.server;
+  if (server.port != 0 && server.port == server.admin_port) {
+    report.faults.emplace_back(SourcePosition{"server.admin_port"},
+                               fmt::format("it must differ from server.port ({})", server.port));
+  }
+  if (!report.settings.webhook.url.empty() && report.settings.webhook.secret.empty()) {
+    report.faults.emplace_back(SourcePosition{"webhook.url"},
+                               "it needs webhook.secret or webhook.secret_file, to sign events");
+  }
+  for (const WorldSettings& world : report.settings.worlds) {
+    const SourcePosition rate{fmt::format("worlds.{}.tick_rate", world.name)};
+    if (const double seconds = report.settings.sessions.timeout_seconds;
+        seconds * world.tick_rate < 3) {
+      report.faults.emplace_back(
+          rate, fmt::format("three ticks must fit in sessions.timeout_seconds ({})", seconds));
+    }
+    if (const int packets = report.settings.limits.packets_per_second; packets < world.tick_rate) {
+      report.faults.emplace_back(
+          rate, fmt::format("it must not exceed limits.packets_per_second ({})", packets));
+    }
+  }
+}
+
 }  // namespace
 
 Environment process_environment() {
@@ -111,15 +136,7 @@ SettingsReport read_settings(const ServeFlags& flags, const Environment& environ
   }
   apply_variables(environment, report);
   apply_flags(flags, report);
-  const ServerSettings& server = report.settings.server;
-  if (server.port != 0 && server.port == server.admin_port) {
-    report.faults.emplace_back(SourcePosition{"server.admin_port"},
-                               fmt::format("it must differ from server.port ({})", server.port));
-  }
-  if (!report.settings.webhook.url.empty() && report.settings.webhook.secret.empty()) {
-    report.faults.emplace_back(SourcePosition{"webhook.url"},
-                               "it needs webhook.secret or webhook.secret_file, to sign events");
-  }
+  find_conflicts(report);
   return report;
 }
 

@@ -119,7 +119,7 @@ std::vector<Setting> settings_table(Settings& settings) {
       {"limits.rooms", between(limits.rooms, 1, kMillion)},
       {"limits.players", between(limits.players, 1, kMillion)},
       {"limits.entities", between(limits.entities, 1, 16 * kMillion)},
-      {"limits.queued_bytes", between(limits.queued_bytes, 1, kGibibyte)},
+      {"limits.queued_bytes", between(limits.queued_bytes, 4096, kGibibyte)},
       {"limits.map_file_bytes", between(limits.map.file_bytes, 1, 2 * kGibibyte - 1)},
       {"limits.map_unpacked_bytes", between(limits.map.unpacked_bytes, 1, 16 * kGibibyte)},
       {"limits.map_cells", between(limits.map.cells, 1, kGibibyte)},

@@ -82,9 +82,12 @@ Gate::Outcome Gate::State::receive_response(const Address& from, Bytes datagram,
                                             const Admit& admit) {
   const Opened peeked = peek_packet(datagram);
   if (const Drop* drop = std::get_if<Drop>(&peeked)) return *drop;
+  const PacketType type = std::get<Packet>(peeked).type;
+  // A client that leaves says so ten times, and is forgotten at the first.
+  if (type == PacketType::kDisconnect) return Drop::kUnexpectedType;
   const PrivateToken* token = pending.find(from);
   if (token == nullptr) return Drop::kUnknownSender;
-  if (std::get<Packet>(peeked).type != PacketType::kResponse) return Drop::kUnexpectedType;
+  if (type != PacketType::kResponse) return Drop::kUnexpectedType;
 
   PacketBuffer body;
   const Opened opened =

@@ -187,7 +187,10 @@ void Room::publish(Time now) {
   const bool snapshot_due = tick_ - scene_.frame().tick() >=
                             static_cast<std::uint32_t>(hosted_->settings.ticks_per_snapshot);
   if (snapshot_due) scene_.capture(world_, tick_);
-  for (const auto& member : members_) {
+  // When a queue or a socket's buffer fills, it must not always be the same members who miss out.
+  const std::size_t first = sim::Random{tick_}.next() % std::max<std::size_t>(members_.size(), 1);
+  for (std::size_t count = 0; count < members_.size(); ++count) {
+    const auto& member = members_[(first + count) % members_.size()];
     if (!member->session) continue;
     if (snapshot_due) {
       send_snapshot(*member, now);

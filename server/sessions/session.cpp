@@ -44,13 +44,18 @@ std::vector<v1::ClientMessage> Session::receive(std::string_view bytes, Time arr
     return {};
   }
   std::vector<v1::ClientMessage> messages;
+  std::size_t unread = delivered.size();
   for (const std::string& message : delivered) {
+    --unread;
     if (!messages_.spend(arrived)) {
       refuse({Cause::kTooManyMessages,
               fmt::format("messages came faster than limits.messages_per_second ({})",
                           workshop_->limits.messages_per_second)},
              arrived);
-    } else if (!messages.emplace_back().ParseFromString(message)) {
+      workshop_->metrics.refusals[Cause::kTooManyMessages].add(unread);
+      break;
+    }
+    if (!messages.emplace_back().ParseFromString(message)) {
       messages.pop_back();
       refuse({Cause::kMalformedPacket, "a message was not a ClientMessage"}, arrived);
     } else if (std::optional<std::string> fault = find_fault(messages.back())) {

@@ -8,6 +8,7 @@ namespace sidestep::server {
 namespace {
 
 constexpr std::size_t kFrameSnapshotBytes = netcode::kMaxPayloadBytes - kFieldBytes;
+constexpr std::size_t kFewMessageBytes = 256;
 constexpr std::size_t kKeptFrameBytes = 4096;
 
 }  // namespace
@@ -37,8 +38,14 @@ bool WebSocketLink::queue(std::string_view message) {
   return true;
 }
 
+// All of a worker's WebSockets share one queue, so half of it is kept for snapshots.
+bool WebSocketLink::must_hold_messages() const {
+  return welcomed_ && frame_.size() > kFewMessageBytes && frames_->half_full();
+}
+
 bool WebSocketLink::can_send() const {
-  return !paused_ && frames_->has_space(frame_.size() + netcode::kMaxPayloadBytes);
+  const std::size_t message_bytes = must_hold_messages() ? 0 : frame_.size();
+  return !paused_ && frames_->has_space(message_bytes + netcode::kMaxPayloadBytes);
 }
 
 std::size_t WebSocketLink::snapshot_budget(Time /*now*/) {
@@ -48,7 +55,13 @@ std::size_t WebSocketLink::snapshot_budget(Time /*now*/) {
 }
 
 void WebSocketLink::send(const v1::ServerPacket* snapshot, protocol::Viewer& viewer, Time now) {
-  if (!can_send()) return;
+  std::string held = must_hold_messages() ? std::exchange(frame_, {}) : std::string{};
+  if (can_send()) send_frame(snapshot, viewer, now);
+  if (!held.empty()) frame_ = std::move(held);
+}
+
+void WebSocketLink::send_frame(const v1::ServerPacket* snapshot, protocol::Viewer& viewer,
+                               Time now) {
   if (snapshot != nullptr) {
     snapshot->AppendToString(&frame_);
     viewer.acknowledge(snapshot->snapshot().tick(), 0);
@@ -56,6 +69,7 @@ void WebSocketLink::send(const v1::ServerPacket* snapshot, protocol::Viewer& vie
   }
   if (frame_.empty()) return;
   frames_->push({connection_, now, frame_});
+  welcomed_ = true;
   frame_.clear();
   if (frame_.capacity() > kKeptFrameBytes) frame_.shrink_to_fit();
 }

@@ -24,13 +24,16 @@ class WebSocketLink final : public Link {
   void pause(bool paused) override { paused_ = paused; }
 
  private:
+  [[nodiscard]] bool must_hold_messages() const;
   [[nodiscard]] bool can_send() const;
+  void send_frame(const v1::ServerPacket* snapshot, protocol::Viewer& viewer, Time now);
 
   ConnectionId connection_;
   PacketQueue* frames_;
   const config::Limits* limits_;
   Metrics* metrics_;
   bool paused_ = false;
+  bool welcomed_ = false;
   std::string frame_;  ///< The next ServerPacket; between ticks it has only messages.
 };
 

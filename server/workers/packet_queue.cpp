@@ -32,6 +32,8 @@ PacketQueue::~PacketQueue() = default;
 
 bool PacketQueue::empty() const { return ring_->bytes.write_available() == ring_->capacity; }
 
+bool PacketQueue::half_full() const { return ring_->bytes.write_available() < ring_->capacity / 2; }
+
 bool PacketQueue::has_space(std::size_t packet_bytes) const {
   return ring_->bytes.write_available() >= sizeof(PacketHeader) + packet_bytes;
 }

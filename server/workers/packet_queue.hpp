@@ -24,6 +24,7 @@ class PacketQueue {
   // The sending thread.
 
   [[nodiscard]] bool empty() const;
+  [[nodiscard]] bool half_full() const;
   [[nodiscard]] bool has_space(std::size_t packet_bytes) const;
   /// False, with nothing queued, if there is no space.
   bool push(const QueuedPacket& packet);

@@ -37,12 +37,14 @@ class Hostile:
         self.thread = threading.Thread(target=self.pester, daemon=True)
         self.random = random.Random(1)
         self.deaf: list[socket.socket] = []
+        self.bad_requests: list[bytes] = []
 
     def __enter__(self) -> None:
         for _ in range(DEAF_CLIENTS):
             self.deaf.append(self.held.enter_context(self.websocket()))
         for _ in range(HALF_OPEN_REQUESTS):
             self.held.enter_context(self.dial()).sendall(b"POST /v1/join HTTP/1.1\r\nHost: ")
+        self.abuse_seats()
         self.thread.start()
 
     def __exit__(self, kind: object, error: object, trace: TracebackType | None) -> None:
@@ -80,20 +82,23 @@ class Hostile:
             for datagram in datagrams:
                 sender.sendto(datagram, self.address)
 
-    def send_oversized_frame(self) -> None:
+    def abuse_seats(self) -> None:
+        """Sends one token from two ports, the same as if expired, and an oversized frame."""
+        request = connection_request(base64.b64decode(self.seat()["token"]))
+        self.bad_requests = [request, request[:22] + (1).to_bytes(8, "little") + request[30:]]
+        for _ in range(2):
+            self.send_datagrams([*self.bad_requests, b"?"])
         with self.websocket() as connection, suppress(ConnectionError):
             connection.sendall(b"\x82\xff" + (1 << 30).to_bytes(8, "big") + bytes(100_000))
 
     def pester(self) -> None:
-        next_seat = 0.0
+        next_seat = time.monotonic() + 1
         while not self.stop.wait(ROUND_SECONDS):
             if time.monotonic() >= next_seat:
                 next_seat = time.monotonic() + 1
-                request = connection_request(base64.b64decode(self.seat()["token"]))
-                self.send_oversized_frame()
-            expired = request[:22] + (1).to_bytes(8, "little") + request[30:]
+                self.abuse_seats()
             sizes = (self.random.randrange(1400) for _ in range(DATAGRAMS_PER_ROUND))
-            self.send_datagrams([request, expired] * 10 + [self.random.randbytes(n) for n in sizes])
+            self.send_datagrams(self.bad_requests * 10 + [self.random.randbytes(n) for n in sizes])
             # An empty packet keeps a client that never reads from being dropped as silent.
             for connection in self.deaf:
                 with suppress(ConnectionError):

@@ -138,6 +138,20 @@ INSTANTIATE_TEST_SUITE_P(Transports, SessionLimits,
                          testing::Values(client::Transport::kUdp, client::Transport::kWebSocket),
                          [](auto& row) { return row.index == 0 ? "Udp" : "WebSocket"; });
 
+TEST(RoomLimits, AFloodOfChatCostsNoWebSocketItsSnapshots) {
+  Rig rig;
+  for (int count = 0; count < 80; ++count) rig.join(client::Transport::kWebSocket);
+  for (int tick = 0; tick < 12; ++tick) {
+    for (Guest& guest : rig.guests) guest.say(std::string(1000, 'x'));
+    rig.run(1);
+    for (const Guest& guest : rig.guests) {
+      ASSERT_EQ(guest.session.view().tick(), rig.room_of(guest).tick());
+    }
+  }
+  EXPECT_GT(rig.metrics.chats_skipped.value(), 0);
+  EXPECT_FALSE(rig.guests.back().chats().empty());
+}
+
 TEST(RoomLimits, AWebSocketThatIsBehindSkipsToTheNewestState) {
   Rig rig;
   Guest& slow = rig.join(client::Transport::kWebSocket);

@@ -155,6 +155,9 @@ TEST_F(SettingsFile, NamesThePlaceAndTheCause) {
       {"[server]\ntrusted_proxies = ['10.0.0.0/33']", ":4:19: server.trusted_proxies must be"},
       {"[server]\nallowed_origins = 'a.example'", ":4:19: server.allowed_origins must be"},
       {"[server]\nport = 7778", "server.admin_port: it must differ from server.port"},
+      {"[limits]\npackets_per_second = 29",
+       "worlds.a.tick_rate: it must not exceed limits.packets"},
+      {"tick_rate = 1\n[sessions]\ntimeout_seconds = 2", "worlds.a.tick_rate: three ticks must"},
       {"level = one", ":3:9: this is not valid TOML"},
   };
   for (const auto& [text, expected] : cases) {

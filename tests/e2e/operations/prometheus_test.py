@@ -95,7 +95,7 @@ class Prometheus(unittest.TestCase):
             "http_seconds": (1, lambda: server.dial(self).sendall(b"GET /")),
             "connections": (1, lambda: (server.dial(self), join())),
             "frame_bytes": (2048, send_frame),
-            "packets_per_second": (10, flood),
+            "packets_per_second": (30, flood),
             "joins_per_second": (1, lambda: [join(headers={"Via": "proxy"}) for _ in range(20)]),
             "rooms": (1, lambda: [join({"room": room}) for room in "ab"]),
             "players": (1, lambda: [join() for _ in range(2)]),
