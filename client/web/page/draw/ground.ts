@@ -1,17 +1,10 @@
-import type { Area, Cell, Level } from "../../src/index.js";
-import { hueOfName, noise } from "./colours.js";
-import { type Ground, materialOf, PLAIN_GROUND } from "./materials.js";
+import type { Cell, Level } from "../../src/index.js";
+import { noise } from "./colours.js";
+import { type Ground, isTrigger, materialOf, PLAIN_GROUND } from "./materials.js";
 import type { Patch, Tile } from "./patch.js";
 import { aside, fill, type Pen, rounded, stroke } from "./pen.js";
 
 const MOST_SAMPLES = 10_000;
-/** The step to each neighbour, and the dashes of a border with it. */
-const SIDES = [
-  [0, -1, "M5 2h6M21 2h6"],
-  [0, 1, "M5 30h6M21 30h6"],
-  [-1, 0, "M2 5v6M2 21v6"],
-  [1, 0, "M30 5v6M30 21v6"],
-] as const;
 
 function scatter(cell: Cell, salt: number): [x: number, y: number] {
   const along = (axis: number) => 5 + 22 * noise(cell.column, cell.row, salt * 2 + axis);
@@ -56,7 +49,7 @@ function groundAt(level: Level, cell: Cell): Ground[] {
   if (!kind || kind.solid) return [];
   const material = materialOf(kind);
   if (material?.form === "ground") return [material];
-  return kind.behaviour.case ? [] : [PLAIN_GROUND];
+  return isTrigger(kind) ? [] : [PLAIN_GROUND];
 }
 
 /** What most of a level is made of. Other grounds are laid over it. */
@@ -91,7 +84,7 @@ function extendUnderLater(regions: Tile[][]): void {
     const open = tiles.filter(({ kind }) => !kind.solid);
     const own = new Set(open.map(({ column, row }) => key(column, row)));
     const touches = ({ column, row }: Tile) =>
-      SIDES.some(([across, down]) => own.has(key(column + across, row + down)));
+      [-1, 1].some((step) => own.has(key(column + step, row)) || own.has(key(column, row + step)));
     tiles.push(
       ...regions
         .slice(at + 1)
@@ -131,23 +124,4 @@ export function paintGround(pen: Pen, patch: Patch, base: Ground): void {
     patch.pattern(checks, (path) => path.rect(0, 0, 32, 32)),
     "rgb(255 255 255 / 0.045)",
   );
-}
-
-/** A faint wash and a dotted border for each area. */
-export function paintAreas(pen: Pen, patch: Patch, areas: readonly Area[]): void {
-  const { level, unit } = patch;
-  const indexes = new Set(patch.tiles.map((tile) => level.areaAt(tile)));
-  for (const index of [...indexes].filter((it) => it > 0).sort((a, b) => a - b)) {
-    const tiles = patch.tiles.filter((tile) => level.areaAt(tile) === index);
-    const hue = hueOfName(areas[index]?.name ?? "");
-    fill(pen, patch.cellPath(tiles, 0), `hsl(${hue} 80% 60% / 0.08)`);
-    // A dash pattern would start afresh in every patch, so each cell has its own dashes.
-    const border = patch.pattern(tiles, (path, { column, row }) => {
-      for (const [across, down, dashes] of SIDES) {
-        const isEdge = level.areaAt({ column: column + across, row: row + down }) !== index;
-        if (isEdge) path.addPath(new Path2D(dashes));
-      }
-    });
-    stroke(pen, border, `hsl(${hue} 45% 40% / 0.45)`, 1.5 * unit);
-  }
 }

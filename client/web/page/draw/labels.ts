@@ -35,14 +35,27 @@ export function drawLabels(pen: Pen, camera: Camera, entities: Entity[], scene: 
     let y = head.y - 6;
     if (entity.name) y = drawTag(pen, entity.name, { x: head.x, y }, isOwn);
 
+    const facts = isNear ? factsOf(entity) : [];
+    // On the side away from the player, so as not to hide them.
+    if (centreOf(entity).y < frame.camera.y) {
+      drawCaption(pen, facts, { x: head.x, y: (y -= facts.length * LINE_HEIGHT) });
+    } else {
+      const feet = camera.onScreen({ x: entity.x, y: entity.y + entity.height }).y;
+      drawCaption(pen, facts, { x: head.x, y: feet + 4 });
+    }
+
     const { text } = entity.properties;
     const said = speech?.get(entity.id)?.text ?? (isNear && typeof text === "string" ? text : "");
     if (said) drawBubble(pen, said, { x: head.x, y });
-    if (isNear) {
-      const feet = camera.onScreen({ x: entity.x, y: entity.y + entity.height }).y;
-      drawCaption(pen, entity, { x: head.x, y: feet + 12 });
-    }
   }
+}
+
+/** The properties that its picture does not show already. */
+function factsOf(entity: Entity): string[] {
+  return shownProperties(entity)
+    .filter(([name]) => !["text", "open", "pressed"].includes(name))
+    .slice(0, MOST_LINES)
+    .map((pair) => pair.join(" "));
 }
 
 /** Clipped, since a pile of combining marks would otherwise spill over the world. */
@@ -70,20 +83,14 @@ function drawTag(pen: Pen, name: string, { x, y }: Point, isOwn: boolean): numbe
   return y - 18;
 }
 
-function drawCaption(pen: Pen, entity: Entity, { x, y }: Point): void {
-  const lines = shownProperties(entity)
-    .filter(([name]) => !["text", "open", "pressed"].includes(name))
-    .slice(0, MOST_LINES)
-    .map((pair) => pair.join(" "));
+/** `y` is its top. */
+function drawCaption(pen: Pen, lines: string[], { x, y }: Point): void {
   if (lines.length === 0) return;
   pen.font = `10px ${FONT}`;
   const width = widthOf(pen, lines) + 10;
-  const plaque = rounded(
-    { x: x - width / 2, y: y - 8, width, height: lines.length * LINE_HEIGHT },
-    5,
-  );
+  const plaque = rounded({ x: x - width / 2, y, width, height: lines.length * LINE_HEIGHT }, 5);
   fill(pen, plaque, "rgb(22 27 38 / 0.55)");
-  write(pen, lines, plaque, { x, y }, "#fff");
+  write(pen, lines, plaque, { x, y: y + LINE_HEIGHT / 2 }, "#fff");
 }
 
 function wrap(pen: Pen, text: string): string[] {

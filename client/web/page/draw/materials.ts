@@ -57,6 +57,7 @@ const TREE: Material = { form: "tree" };
 const GROUNDS: [string, Ground][] = [
   ["grass lawn meadow garden", ground("#93cc77", "#7cb965", "tufts")],
   ["path road street sand dirt", ground("#ecd9a8", "#d6bf88", "pebbles")],
+  ["mud swamp bog", ground("#a98462", "#8d6b4d", "ripples")],
   ["floor wood bridge deck", ground("#dfb183", "#c99868", "planks")],
   ["stone cellar cave plaza", ground("#b9bccb", "#a5a9bb", "slabs")],
   ["water river pond", ground("#9ad8ee", "#d3f1fb", "ripples")],
@@ -93,10 +94,15 @@ function solidNamed(name: string): Material {
   return byKeyword(SOLIDS, name) ?? block(`hsl(${hue} 24% 62%)`, `hsl(${hue} 22% 42%)`);
 }
 
-function groundNamed({ name, behaviour }: TileKind): Ground | undefined {
+/** Whether it has a mark of its own, which says more than a colour would. */
+export function isTrigger({ behaviour, noEntry, noExit }: TileKind): boolean {
+  return behaviour.case !== undefined || noEntry !== 0 || noExit !== 0;
+}
+
+function groundNamed(kind: TileKind): Ground | undefined {
+  const { name } = kind;
   const known = byKeyword(GROUNDS, name);
-  // What a tile does is drawn on top, and says more than a colour would.
-  if (known || name === "" || behaviour.case) return known;
+  if (known || name === "" || isTrigger(kind)) return known;
   const hue = hueOfName(name);
   return ground(`hsl(${hue} 42% 80%)`, `hsl(${hue} 34% 70%)`, "slabs");
 }

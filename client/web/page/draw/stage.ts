@@ -1,7 +1,7 @@
 import { clamp } from "../../src/geometry.js";
 import type { Cell, Entity, Level, Point } from "../../src/index.js";
 import { Camera } from "./camera.js";
-import { drawFigure, figureOf } from "./figures.js";
+import { drawFigure, figureOf } from "./entities.js";
 import { drawLabels } from "./labels.js";
 import { drawOverlay } from "./overlay.js";
 import { grown, overlap, type Pen } from "./pen.js";

@@ -1,6 +1,7 @@
 import type { Area, Box, Cell, Level } from "../../src/index.js";
+import { paintAreas, placeAreas, type PlacedArea } from "./areas.js";
 import type { Camera } from "./camera.js";
-import { baseGround, paintAreas, paintGround } from "./ground.js";
+import { baseGround, paintGround } from "./ground.js";
 import type { Ground } from "./materials.js";
 import { Patch } from "./patch.js";
 import { grown, overlap, type Pen, rounded, stroke } from "./pen.js";
@@ -13,13 +14,15 @@ const PIECE = 256;
 export class Terrain {
   readonly #pieces = new Map<string, { box: Box; image: HTMLCanvasElement }>();
   readonly #base: Ground;
+  readonly #areas: PlacedArea[];
 
   constructor(
     readonly level: Level,
     readonly scale: number,
-    private readonly areas: readonly Area[],
+    areas: readonly Area[],
   ) {
     this.#base = baseGround(level);
+    this.#areas = placeAreas(level, areas);
   }
 
   /** The pen must be in canvas pixels. */
@@ -60,7 +63,7 @@ export class Terrain {
     const patch = new Patch(level, box);
     stroke(pen, rounded(level.bounds), "#2c3449", 10 * patch.unit);
     paintGround(pen, patch, this.#base);
-    paintAreas(pen, patch, this.areas);
+    paintAreas(pen, patch, this.#areas);
     paintSolids(pen, patch);
     this.#pieces.set(key, { box, image });
     return image;

@@ -1,5 +1,6 @@
 import { Heading, type TileKind } from "../../src/index.js";
 import type { Camera } from "./camera.js";
+import { isTrigger } from "./materials.js";
 import { PATTERN_TILE } from "./patch.js";
 import { aside, fill, oval, type Pen, rounded, stroke } from "./pen.js";
 import type { Scene } from "./scene.js";
@@ -23,7 +24,7 @@ export function drawTriggers(pen: Pen, camera: Camera, { world, frame, seconds }
   const { level } = frame;
   const { width, height } = level.tile;
   level.forEachCell(level.cellsUnder(camera.sight), ({ column, row }, kind) => {
-    if (!kind.behaviour.case && kind.noEntry === 0 && kind.noExit === 0) return;
+    if (!isTrigger(kind)) return;
     aside(pen, () => {
       pen.translate((column + 0.5) * width, (row + 0.5) * height);
       pen.scale(width / PATTERN_TILE, height / PATTERN_TILE);

@@ -1,0 +1,64 @@
+import { centreOf } from "../../src/geometry.js";
+import type { Area, Box, Level } from "../../src/index.js";
+import { hueOfName } from "./colours.js";
+import type { Patch } from "./patch.js";
+import { fill, type Pen, stroke } from "./pen.js";
+
+/** The step to each neighbour, and the dashes of a border with it. */
+const SIDES = [
+  [0, -1, "M5 2h6M21 2h6"],
+  [0, 1, "M5 30h6M21 30h6"],
+  [-1, 0, "M2 5v6M2 21v6"],
+  [1, 0, "M30 5v6M30 21v6"],
+] as const;
+
+export interface PlacedArea {
+  name: string;
+  /** Where its name goes, if it is on this level. */
+  box?: Box;
+}
+
+/** An area may be of any shape, so its name goes in the rectangle that starts at its first cell. */
+export function placeAreas(level: Level, areas: readonly Area[]): PlacedArea[] {
+  const placed = areas.map(({ name }): PlacedArea => ({ name }));
+  if (areas.length <= 1) return placed;
+  level.forEachCell(level.cells, (cell) => {
+    const index = level.areaAt(cell);
+    const area = placed[index];
+    if (index === 0 || !area || area.box) return;
+    const box = (area.box = level.boxOf(cell));
+    for (let { column } = cell; level.areaAt({ ...cell, column: ++column }) === index;)
+      box.width += level.tile.width;
+    for (let { row } = cell; level.areaAt({ ...cell, row: ++row }) === index;)
+      box.height += level.tile.height;
+  });
+  return placed;
+}
+
+/** A faint wash, a dashed border and a name for each area. */
+export function paintAreas(pen: Pen, patch: Patch, areas: readonly PlacedArea[]): void {
+  const { level, unit } = patch;
+  const indexes = new Set(patch.tiles.map((tile) => level.areaAt(tile)));
+  for (const index of [...indexes].filter((it) => it > 0).sort((a, b) => a - b)) {
+    const tiles = patch.tiles.filter((tile) => level.areaAt(tile) === index);
+    const hue = hueOfName(areas[index]?.name ?? "");
+    fill(pen, patch.cellPath(tiles, 0), `hsl(${hue} 80% 60% / 0.08)`);
+    // A dash pattern would start afresh in every patch, so each cell has its own dashes.
+    const border = patch.pattern(tiles, (path, { column, row }) => {
+      for (const [across, down, dashes] of SIDES) {
+        const isEdge = level.areaAt({ column: column + across, row: row + down }) !== index;
+        if (isEdge) path.addPath(new Path2D(dashes));
+      }
+    });
+    stroke(pen, border, `hsl(${hue} 45% 40% / 0.45)`, 1.5 * unit);
+  }
+  pen.font = `700 ${13 * unit}px system-ui, sans-serif`;
+  pen.textAlign = "center";
+  pen.textBaseline = "middle";
+  for (const { name, box } of areas) {
+    if (!box) continue;
+    const { x, y } = centreOf(box);
+    pen.fillStyle = `hsl(${hueOfName(name)} 45% 30% / 0.6)`;
+    pen.fillText(name.toUpperCase(), x, y, box.width);
+  }
+}

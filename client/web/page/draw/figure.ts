@@ -1,0 +1,40 @@
+import type { Box, Entity } from "../../src/index.js";
+import { INK } from "./colours.js";
+import { fill, type Pen, rounded, stroke } from "./pen.js";
+
+/** What a figure is drawn from. Its box is 24 units on its shorter side, and centred on 0, 0. */
+export interface Pose {
+  box: Box;
+  entity: Entity;
+  colour: string;
+  seconds: number;
+  /** Where it is in its stride, in radians; 0 when it stands. */
+  stride: number;
+}
+
+export interface Figure {
+  draw(pen: Pen, pose: Pose): void;
+  /** Its own, unless the entity has a `color`. Without either, the kind's name picks one. */
+  colour?: string;
+  /** Others walk over it. */
+  isFlat?: boolean;
+}
+
+export const UNITS = 24;
+export const LINE = 1.6;
+
+export function solid(pen: Pen, path: Path2D, colour: string): void {
+  fill(pen, path, colour);
+  stroke(pen, path, INK, LINE);
+}
+
+/** A body with a darker underside. */
+export function shaded(pen: Pen, box: Box, radius: number, colour: string): void {
+  const body = rounded(box, radius);
+  fill(pen, body, colour);
+  const underside = new Path2D(body);
+  underside.addPath(rounded({ ...box, height: box.height - 4 }, radius));
+  pen.fillStyle = "rgb(40 20 70 / 0.22)";
+  pen.fill(underside, "evenodd");
+  stroke(pen, body, INK, LINE);
+}

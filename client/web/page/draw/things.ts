@@ -1,0 +1,108 @@
+import { INK, SHADOW } from "./colours.js";
+import { type Figure, LINE, shaded, solid, UNITS } from "./figure.js";
+import { fill, grown, oval, rounded, stroke } from "./pen.js";
+
+export const CRATE: Figure = {
+  colour: "#dba15f",
+  draw(pen, { box, colour }) {
+    fill(pen, rounded({ ...box, x: box.x + 2, y: box.y + 3 }, 3), SHADOW);
+    shaded(pen, grown(box, -0.6), 2.5, colour);
+    const lid = grown({ ...box, height: box.height - 4 }, -4);
+    const braces = rounded(lid);
+    braces.addPath(
+      new Path2D(
+        `M${lid.x} ${lid.y}l${lid.width} ${lid.height}m0 ${-lid.height}l${-lid.width} ${lid.height}`,
+      ),
+    );
+    stroke(pen, braces, "rgb(80 40 10 / 0.55)", LINE);
+  },
+};
+
+function floating(draw: Figure["draw"], colour: string): Figure {
+  return {
+    colour,
+    draw(pen, pose) {
+      fill(pen, oval(0, 11, 8, 2.6), SHADOW);
+      pen.translate(0, -2 + Math.sin(pose.seconds * 3 + pose.entity.id) * 1.6);
+      draw(pen, pose);
+    },
+  };
+}
+
+export const COIN = floating((pen, { colour, seconds, entity }) => {
+  const turn = 0.85 + 0.15 * Math.cos(seconds * 4 + entity.id);
+  solid(pen, oval(0, 0, 10 * turn, 10), colour);
+  stroke(pen, oval(0, 0, 5.5 * turn, 5.5), "rgb(150 90 0 / 0.5)", LINE);
+}, "#ffd43b");
+
+export const KEY = floating((pen, { colour }) => {
+  const key = new Path2D("M-2 0H11v5M6 0v4");
+  key.addPath(oval(-6.5, 0, 4.5));
+  stroke(pen, key, INK, 6);
+  stroke(pen, key, colour, 3);
+}, "#ffd43b");
+
+export const GEM = floating((pen, { colour }) => {
+  solid(pen, new Path2D("M-6 -8H6L11 -2L0 10L-11 -2Z"), colour);
+  stroke(pen, new Path2D("M-9 -2H9M-3 -7L-4 -2L0 8L4 -2L3 -7"), "rgb(255 255 255 / 0.65)", 1);
+}, "#56dff0");
+
+export const PLATE: Figure = {
+  isFlat: true,
+  draw(pen, { box, entity, colour }) {
+    fill(pen, rounded(grown(box, -1), 5), "#4a536b");
+    const isPressed = entity.properties.pressed === true;
+    const top = { ...grown(box, -4), y: box.y + (isPressed ? 4 : 2.5) };
+    fill(pen, rounded(top, 3), colour);
+    if (isPressed) stroke(pen, rounded(grown(box, -1), 5), "#fff", LINE);
+    else stroke(pen, rounded(top, 3), INK, 1);
+  },
+};
+
+export const DOOR: Figure = {
+  isFlat: true,
+  draw(pen, { box, entity, colour }) {
+    if (!entity.solid) {
+      pen.setLineDash([3, 4]);
+      stroke(pen, rounded(grown(box, -1.5), 2), colour, LINE);
+      return;
+    }
+    shaded(pen, grown(box, -0.5), 1.5, colour);
+    for (let x = box.x + 6; x < box.x + box.width - 3; x += 6) {
+      stroke(pen, new Path2D(`M${x} ${box.y + 3}v${box.height - 9}`), "rgb(20 20 50 / 0.4)", LINE);
+    }
+  },
+};
+
+export const SIGN: Figure = {
+  colour: "#e8c08a",
+  draw(pen, { colour }) {
+    fill(pen, oval(1, 11, 7, 2.4), SHADOW);
+    solid(pen, rounded({ x: -2, y: 0, width: 4, height: 11 }, 1), "#946036");
+    solid(pen, rounded({ x: -11, y: -11, width: 22, height: 14 }, 2.5), colour);
+    stroke(pen, new Path2D("M-6 -6.5h12M-6 -2h8"), "#946036", LINE);
+  },
+};
+
+export const BALL: Figure = {
+  draw(pen, { box, colour }) {
+    fill(pen, oval(1, box.height / 2 - 1, box.width / 2, 3.5), SHADOW);
+    shaded(pen, grown(box, -0.6), UNITS, colour);
+    fill(pen, oval(-4, -5, 3, 2), "rgb(255 255 255 / 0.7)");
+  },
+};
+
+/** For a kind that says nothing of itself but its name. */
+export const TOKEN: Figure = {
+  draw(pen, { box, entity, colour }) {
+    if (!entity.solid) pen.globalAlpha = 0.75;
+    else fill(pen, rounded({ ...box, x: box.x + 2, y: box.y + 3 }, 4), SHADOW);
+    shaded(pen, grown(box, -0.6), 4, colour);
+    Object.assign(pen, {
+      font: "700 13px system-ui, sans-serif",
+      textAlign: "center",
+      fillStyle: INK,
+    });
+    pen.fillText((Array.from(entity.kind.name)[0] ?? "").toUpperCase(), 0, 3);
+  },
+};
