@@ -157,7 +157,7 @@ void expose_traffic(Exposition& out) {
   out.counter("sidestep_inputs_dropped_total", &Metrics::inputs_dropped,
               "Inputs lost on the way, or more than the buffer holds.");
   out.counter("sidestep_chats_skipped_total", &Metrics::chats_skipped,
-              "Chat lines withheld from a client that was far behind.");
+              "Chat lines and move chains withheld from a client that was far behind.");
 }
 
 void expose_sessions(Exposition& out, const Census& census, const config::Limits& limits) {

@@ -47,6 +47,7 @@ Member& Room::connect(const Profile& profile, ConnectionId connection, std::uniq
   if (newcomer) {
     member.profile = profile;
     member.camera = first_sight(world_);
+    member.level = world_.game().start_level;
     if (std::optional<Farewell> fault = profile.spectator ? std::nullopt : spawn(member)) {
       member.session->cut(std::move(*fault));
     }
@@ -221,10 +222,10 @@ void Room::send_move_chains() {
 void Room::send_snapshot(Member& member, Time now) {
   const sim::Entity* own = world_.find(member.entity);
   const sim::Size view = hosted_->data.view;
-  const protocol::Camera camera = own != nullptr
-                                      ? camera_on(world_, *own, view)
-                                      : camera_at(member.camera, world_.game().start_level, view);
+  const protocol::Camera camera =
+      own != nullptr ? camera_on(world_, *own, view) : camera_at(member.camera, member.level, view);
   member.camera = camera.origin;
+  member.level = camera.level;
   member.session->send_snapshot(scene_.frame(), camera, world_, member.entity, now);
 }
 

@@ -15,8 +15,9 @@ namespace sidestep::server {
 /// A player or a spectator. It stays while its connection comes and goes.
 struct Member {
   Profile profile;
-  sim::EntityId entity;  ///< Null for a spectator.
-  sim::Point camera;     ///< Where its entity was last seen, or where a spectator has steered to.
+  sim::EntityId entity;    ///< Null for a spectator.
+  sim::Point camera;       ///< Where its entity was last seen, or where a spectator has steered to.
+  sim::LevelId level = 0;  ///< The camera's.
   std::optional<Session> session;
   std::vector<PlayerMessage> unheard;  ///< By the script, until the next tick.
 };

@@ -62,6 +62,9 @@ TEST_F(ARoomsScene, ShowsOnlyOnesOwnLevel) {
   EXPECT_TRUE(ada.session.map().kind_at({1, 0}).solid);
   EXPECT_FALSE(bob.session.map().kind_at({1, 0}).solid);
   EXPECT_TRUE(bob.session.map().kind_at({5, 2}).solid);
+
+  stage([&](sim::World& world) { world.despawn(entity_of(ada)); });
+  EXPECT_EQ(kinds_seen(ada), Kinds{test::kPost}) << "the camera stays where its entity was";
 }
 
 TEST_F(ARoomsScene, ShowsContentsOnlyToThoseWhoShareTheirContainer) {
