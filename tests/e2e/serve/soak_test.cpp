@@ -28,9 +28,10 @@ void churn(const LiveServer& server, int rounds) {
 }
 
 TEST(Soak, TenThousandJoinsLeaveMemoryAndDescriptorsFlat) {
-  const LiveServer server{{},
-                          {"SIDESTEP_SESSIONS_EMPTY_ROOM_SECONDS=0", "SIDESTEP_WORKERS=1",
-                           "SIDESTEP_SESSIONS_GRACE_SECONDS=1", "SIDESTEP_SESSIONS_TIMEOUT_SECONDS=20"}};
+  const LiveServer server{
+      {},
+      {"SIDESTEP_SESSIONS_EMPTY_ROOM_SECONDS=0", "SIDESTEP_WORKERS=1",
+       "SIDESTEP_SESSIONS_GRACE_SECONDS=1", "SIDESTEP_SESSIONS_TIMEOUT_SECONDS=20"}};
   ASSERT_NO_FATAL_FAILURE(churn(server, 20));
   const double warm_bytes = server.metric("process_resident_memory_bytes");
   const double warm_descriptors = server.metric("process_open_fds");
