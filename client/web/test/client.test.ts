@@ -104,6 +104,32 @@ test("plain data goes to a script and back, and properties arrive", async (t) =>
   assert.throws(() => client.send("big", "x".repeat(70_000)), { code: "message_too_large" });
 });
 
+test("a changed tile is told of, predicted against, and still there after a drop", async (t) => {
+  const script = `return { on_message = function(room) room:tile(1, 3).kind = "wall" end }`;
+  const proxy = await proxyTo(t, (await serve(t, { picture: YARD, script })).url);
+  const client = await join(t, proxy.url);
+  const changes = record(client, "tiles");
+  const cell = { column: 1, row: 3 };
+  assert.equal(client.frame().level.kindAt(cell)?.solid, false);
+  client.send("build");
+  await eventually("the change", () => changes.length === 1);
+
+  proxy.cut();
+  proxy.mend();
+  await eventually("the change again", () => changes.length === 2);
+  assert.deepEqual(
+    changes.map(({ cells }) => cells),
+    [[cell], [cell]],
+  );
+  assert.equal(client.frame().level.kindAt(cell)?.solid, true);
+  client.conditions.delayMs = 150;
+  client.setInput({ stickY: 1 });
+  await eventually("the player meets it", () => {
+    assert.ok((client.frame().predicted?.y ?? NaN) <= 72);
+    return client.self?.y === 72;
+  });
+});
+
 test("a cut or silent connection is resumed, with the same entity", async (t) => {
   const proxy = await proxyTo(t, (await serve(t, { picture: YARD })).url);
   const client = await join(t, proxy.url);
