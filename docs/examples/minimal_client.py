@@ -1,0 +1,111 @@
+"""A whole Sidestep client, over WebSocket. docs/protocol.md tells how to run it."""
+
+import argparse
+import asyncio
+import contextlib
+import json
+import urllib.error
+import urllib.request
+from collections.abc import AsyncIterator
+from typing import Any
+
+from websockets.client import WebSocketClientProtocol, connect
+from websockets.exceptions import ConnectionClosed
+
+from game_pb2 import (Chat, ClientMessage, ClientPacket, Entity, Facing, Input, ServerMessage,
+                      ServerPacket, Snapshot)
+
+
+def join(server: str, **wishes: Any) -> Any:
+    """Reserves a seat. A refusal raises HTTPError, whose body says why."""
+    body = json.dumps({"protocol": 1, **wishes}).encode()
+    request = urllib.request.Request(f"{server}/v1/join", body,
+                                     {"Content-Type": "application/json"})
+    with urllib.request.urlopen(request) as response:
+        return json.load(response)
+
+
+class Client:
+    """One connection to a seat's `websocket_url`. Set `stick` to walk."""
+
+    def __init__(self, socket: WebSocketClientProtocol) -> None:
+        self.socket = socket
+        self.entity = 0  # The id of our own.
+        self.view: dict[int, Entity] = {}  # By slot.
+        self.tick = 0
+        self.sequence = 0
+        self.stick = (0, 0)
+
+    async def play(self) -> AsyncIterator[ServerMessage]:
+        """Keeps the view, sends inputs and yields messages, until it raises ConnectionClosed."""
+        while True:
+            frame = await self.socket.recv()
+            assert isinstance(frame, bytes)
+            packet = ServerPacket.FromString(frame)
+            for message in packet.messages:
+                if message.HasField("welcome"):
+                    self.entity = message.welcome.entity
+                yield message
+            if packet.snapshot.tick > self.tick:
+                self.apply(packet.snapshot)
+                await self.send_input()
+
+    def apply(self, snapshot: Snapshot) -> None:
+        self.tick = snapshot.tick
+        for slot in snapshot.removed:
+            self.view.pop(slot, None)
+        for entity in snapshot.entities:
+            self.view[entity.slot] = entity
+        moved = int.from_bytes(snapshot.moved, "little")
+        slots = (slot for slot in range(moved.bit_length()) if moved >> slot & 1)
+        for slot, place in zip(slots, snapshot.places, strict=True):
+            self.view[slot].x = snapshot.x - 8192 + (place & 0x3FFF)
+            self.view[slot].y = snapshot.y - 8192 + (place >> 14 & 0x3FFF)
+            self.view[slot].facing = Facing.ValueType(place >> 28 & 7)
+
+    async def send_input(self) -> None:
+        self.sequence += 1
+        x, y = self.stick
+        intent = Input(sequence=self.sequence, stick_x=x, stick_y=y)
+        await self.socket.send(ClientPacket(inputs=[intent]).SerializeToString())
+
+    async def send(self, message: ClientMessage) -> None:
+        await self.socket.send(ClientPacket(messages=[message]).SerializeToString())
+
+    async def chat(self, text: str) -> None:
+        await self.send(ClientMessage(chat=Chat(text=text)))
+
+
+async def stroll(client: Client) -> None:
+    """Walks in a square, and prints the players in view at each corner."""
+    while True:
+        for client.stick in (127, 0), (0, 127), (-127, 0), (0, -127):
+            await asyncio.sleep(1)
+            print(*(f"{e.name!r} is at {e.x}, {e.y}." for e in client.view.values() if e.kind == 0))
+
+
+async def main(server: str, name: str) -> None:
+    # Leaving this block closes with 1000. An unbounded queue lets the server's answer be read.
+    async with connect(join(server, name=name)["websocket_url"], max_queue=None) as socket:
+        client = Client(socket)
+        await client.chat("Hello from Python")
+        walk = asyncio.create_task(stroll(client))
+        try:
+            async for message in client.play():
+                if message.HasField("chat"):
+                    print(f"{message.chat.name!r} says {message.chat.text!r}")
+        finally:
+            walk.cancel()
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description="Says hello, and strolls until Ctrl-C.")
+    parser.add_argument("name", nargs="?", default="Python")
+    parser.add_argument("--server", default="http://127.0.0.1:7777")
+    try:
+        with contextlib.suppress(KeyboardInterrupt):
+            asyncio.run(main(**vars(parser.parse_args())))
+    except urllib.error.HTTPError as refusal:
+        parser.exit(1, f"refused: {refusal.read().decode()}\n")
+    except (OSError, ConnectionClosed) as error:
+        parser.exit(1, f"no connection: {error}\n")
