@@ -16,6 +16,8 @@ constexpr std::uint32_t kStraightCost = 70;
 constexpr std::uint32_t kDiagonalCost = 99;
 /// Asking about a step takes about as long as looking at this many places.
 constexpr int kWorkOfAsking = 3;
+/// A place counts once more for each so many tiles that a large mover covers there.
+constexpr int kTilesPerWork = 16;
 
 constexpr int kPlaceBits = 12;
 static_assert(kMaxPathPlaces <= 1 << kPlaceBits);
@@ -47,7 +49,7 @@ int PathFinder::find(Terrain& terrain, const PathGoal& goal, Route& route) {
   std::uint32_t least_left = UINT32_MAX;
   bool arrives = false;
   // Each expansion looks at up to eight new places.
-  while (!open_.empty() && !arrives && work_ + 8 <= kMaxPathPlaces) {
+  while (!open_.empty() && !arrives && (nearest == kNone || work_ + 8 <= kMaxPathPlaces)) {
     std::ranges::pop_heap(open_, std::greater{});
     const auto index = static_cast<Index>(open_.back() % (1 << kPlaceBits));
     const auto left =
@@ -73,6 +75,7 @@ void PathFinder::start(const PathGoal& goal) {
   places_.clear();
   open_.clear();
   work_ = 0;
+  work_per_place_ = 1 + terrain_->footprint() / kTilesPerWork;
   shortest_ = goal.shortest;
   goal_ = terrain_->nearest_place(goal.origin);
   goal_margin_ = places_[place_at(goal_)].ground == Ground::kWall ? 1 : 0;
@@ -117,7 +120,7 @@ PathFinder::Index PathFinder::place_at(Cell cell) {
        bucket = static_cast<Index>((bucket + 1) % (1 << kBucketBits))) {
     if (places_[buckets_[bucket]].cell == cell) return buckets_[bucket];
   }
-  ++work_;
+  work_ += work_per_place_;
   places_.push_back({.cell = cell, .bucket = bucket, .ground = terrain_->ground_at(cell)});
   return buckets_[bucket] = static_cast<Index>(places_.size() - 1);
 }
@@ -148,7 +151,7 @@ bool PathFinder::expand(Index index) {
     if (ground == Ground::kWall || !improves(next, kStraightCost)) continue;
     if (ground == Ground::kTrigger && cell != goal_) continue;
     if (!open[side]) {
-      work_ += kWorkOfAsking;
+      work_ += kWorkOfAsking * work_per_place_;
       const Passage passage = terrain_->passage(here.cell, kCompass[side]);
       if (passage == Passage::kTarget || (passage == Passage::kEntity && cell == goal_))
         return true;

@@ -60,6 +60,7 @@ class PathFinder {
   int goal_margin_ = 0;  ///< How many places from `goal_` are near enough.
   bool shortest_ = false;
   int work_ = 0;
+  int work_per_place_ = 1;
   std::vector<Place> places_;
   std::vector<Index> buckets_;       ///< A hash table of `places_`.
   std::vector<std::uint64_t> open_;  ///< A heap. The lowest bits of each key are a place.

@@ -28,6 +28,11 @@ Terrain::Terrain(const Engine& engine, Stepper& stepper, const PathGoal& goal)
                 box_of(cell_of({box.right - 1, box.bottom - 1}, tile()), tile()));
 }
 
+int Terrain::footprint() const {
+  return (block_.right - block_.left) / tile().width *
+         ((block_.bottom - block_.top) / tile().height);
+}
+
 Point Terrain::origin_at(Cell place) const {
   return {origin_.x + place.column * tile().width, origin_.y + place.row * tile().height};
 }

@@ -20,6 +20,8 @@ class Terrain {
 
   [[nodiscard]] Size tile() const { return tiles_.map().tile; }
   [[nodiscard]] Point start() const { return pixel_of(mover_.position); }
+  /// How many tiles it stands on at each place.
+  [[nodiscard]] int footprint() const;
   [[nodiscard]] bool has_diagonals() const { return !mover_.spec.tile_mover; }
 
   [[nodiscard]] Point origin_at(Cell place) const;

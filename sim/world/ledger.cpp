@@ -50,6 +50,12 @@ std::optional<Ledger::Difference> Ledger::take_first(const Entity& entity) {
   return difference;
 }
 
+std::optional<std::uint32_t> Ledger::find_unsettled_with(const Thing& thing) const {
+  const auto found =
+      std::ranges::find(entries_.begin() + spent_, entries_.end(), thing, &Entry::thing);
+  return found == entries_.end() ? std::nullopt : std::optional{found->key.slot};
+}
+
 std::vector<Ledger::Entry>::const_iterator Ledger::first_from(const Key& key) const {
   return std::ranges::lower_bound(entries_.begin() + spent_, entries_.end(), key, {}, &Entry::key);
 }

@@ -33,6 +33,9 @@ class Ledger {
   /// The entity's first difference, which now counts as announced.
   [[nodiscard]] std::optional<Difference> take_first(const Entity& entity);
 
+  /// The slot of some entity that has a difference about this thing.
+  [[nodiscard]] std::optional<std::uint32_t> find_unsettled_with(const Thing& thing) const;
+
  private:
   struct Key {
     std::uint32_t slot = 0;

@@ -49,6 +49,10 @@ void finish_despawn(Engine& engine, EntityId id) {
     engine.settle(spilled);
   }
   engine.settle(id);
+  // Something that was despawned in it may have yet to exit.
+  while (const auto slot = engine.ledger.find_unsettled_with(Container{id})) {
+    engine.settle(engine.entities.at(*slot).id);
+  }
   engine.extras.erase(id.slot);
   engine.entities.release(id);
 }

@@ -275,8 +275,23 @@ TEST(State, TheVisitorReachesEveryField) {
   WorldState state = busy_world().save();
   state.refusals = {1, 1};
   state.entities[0].position.elevation = {1};
-  state.entities[0].motion.last_axis = Axis::kVertical;
-  state.entities[0].spec = {{1, 1}, 1, true, true, Bias::kVertical, 1, Lips::all(1), {1}};
+  state.entities[0].position.level = 1;
+  state.entities[0].container = {1, 1};
+  state.entities[0].motion = {{{1}, {1}}, Axis::kVertical, Facing::kEast, 1, 1, 1};
+  state.entities[0].spec = {
+      {1, 1}, 1,    true, true, Bias::kVertical, 1, Lips::all(1), {1}, {1}, {1, 1}, 1,
+      1,      true, true, true, {{1, 1, 1, 1}}};
+  state.overlay[0].level = state.arrivals[0].leads_to_level = 1;
+  state.ticks = state.next_pathfinder = 1;
+  state.tables = {{{1, 1}}};
+  state.homes = {{{1, 1}, position_of({1, 1}, 1)}};
+  state.walks = {{{1, 1},
+                  {Course::Aim::kTo, Facing::kEast, EntityId{1, 1}, 1},
+                  1,
+                  {1},
+                  1,
+                  true,
+                  {{{1, 1}}, {1, 1}, true, 1}}};
   const auto clear = []<class Number>(const char*, Number& number) { number = {}; };
   visit_fields(state, EachNumber<decltype(clear)>{clear});
 
@@ -287,10 +302,16 @@ TEST(State, TheVisitorReachesEveryField) {
                               .slope_limit = 0,
                               .layers = 0,
                               .mask = 0}};
-  EXPECT_EQ(
-      state,
-      (WorldState{
-          .entities = {blank, blank}, .next_ids = {{}}, .overlay = {{}, {}}, .arrivals = {{}}}));
+  Entity boxed = blank;
+  boxed.spec.boxes = {{}};
+  EXPECT_EQ(state, (WorldState{
+                       .entities = {boxed, blank},
+                       .next_ids = {{}},
+                       .overlay = {{}, {}},
+                       .arrivals = {{}},
+                       .tables = {{}},
+                       .walks = {{.course = {.direction = {}}, .lag = 0, .route = {.turns = {{}}}}},
+                       .homes = {{}}}));
 }
 
 TEST(State, RestoringIsSilentAndKeepsTheLedger) {

@@ -179,6 +179,18 @@ TEST(Containers, LeaveTheirContentsBehind) {
   EXPECT_EQ(stage.world.entities_in({72, 8, 73, 9}), std::vector{apple});
 }
 
+TEST(Containers, StayReadableUntilAllHaveExited) {
+  Stage stage{open_map()};
+  const EntityId cart = stage.spawn(kBody, {});
+  const EntityId bag = stage.spawn(kBody, {});
+  stage.world.move_into(stage.spawn(kBody, {}), bag);
+  stage.world.move_into(bag, cart);
+  stage.listen();
+  stage.on_notice = [&](Notice, const Contact&) { stage.world.despawn(cart); };
+  stage.world.despawn(bag);
+  EXPECT_EQ(stage.heard("inside"), (Lines{"exited inside e1", "exited inside e0"}));
+}
+
 TEST(KnownBugs, ATeleportAndANewParentOrLevelExitATriggerOnce) {
   for (const bool by_level : {false, true}) {
     Stage stage{game_with({open_map(), open_map()})};
