@@ -12,7 +12,7 @@
 #include "sim/world/extras.hpp"
 #include "sim/world/ledger.hpp"
 #include "sim/world/move_chain.hpp"
-#include "sim/world/rules.hpp"
+#include "sim/world/rulebook.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::sim {
@@ -71,7 +71,7 @@ struct Engine {
 
   World* world;  ///< What hooks are handed.
   std::shared_ptr<const Game> game;
-  Rules rules;
+  Rulebook rules;
   EntityTable entities;
   ExtrasTable extras;
   std::vector<EntityGrid> grids;  ///< By level.

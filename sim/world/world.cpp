@@ -38,7 +38,7 @@ const Game& World::game() const { return *engine_->game; }
 
 bool World::set_behaviours(Behaviours behaviours) {
   if (engine_->notice_depth > 0) return false;
-  engine_->rules = Rules{game(), std::move(behaviours)};
+  engine_->rules = Rulebook{game(), std::move(behaviours)};
   return true;
 }
 

@@ -32,10 +32,10 @@ struct KindRules {
 };
 
 /// A world's behaviours, with its game's ready-made ones.
-class Rules {
+class Rulebook {
  public:
   /// `game` must outlive this.
-  Rules(const Game& game, Behaviours behaviours);
+  Rulebook(const Game& game, Behaviours behaviours);
 
   [[nodiscard]] const KindRules& of_entity(EntityKindId kind) const {
     return kind < kinds_.size() ? kinds_[kind] : kPlain;

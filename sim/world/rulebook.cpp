@@ -1,4 +1,4 @@
-#include "sim/world/rules.hpp"
+#include "sim/world/rulebook.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -22,7 +22,7 @@ std::uint8_t notices_heard_by(const Behaviour* behaviour) {
 
 }  // namespace
 
-Rules::Rules(const Game& game, Behaviours behaviours)
+Rulebook::Rulebook(const Game& game, Behaviours behaviours)
     : behaviours_{std::move(behaviours)},
       any_tile_{behaviours_.outside || std::ranges::any_of(behaviours_.tiles, has_any)},
       any_area_{has_any(behaviours_.areas)} {
@@ -41,7 +41,7 @@ Rules::Rules(const Game& game, Behaviours behaviours)
   }
 }
 
-void Rules::add_ready_made(KindRules& rules, const ReadyMade& ready_made) {
+void Rulebook::add_ready_made(KindRules& rules, const ReadyMade& ready_made) {
   if (ready_made == ReadyMade{}) return;
   rules.ready_made = &ready_made;
   rules.no_entry = ready_made.no_entry;
