@@ -6,9 +6,12 @@ program=$1 root=$2
 
 install -D --strip "$program" "$root/usr/bin/sidestep"
 install -D -m 644 LICENSE "$root/usr/share/doc/sidestep/copyright"
+# For a webhook over https.
+install -D -m 644 /etc/ssl/certs/ca-certificates.crt "$root/etc/ssl/certs/ca-certificates.crt"
 
-# These are compiled into the program, so ldd does not list them.
+# These are compiled into the program or copied above, so ldd does not list them.
 packages=(
+  ca-certificates
   libboost1.81-dev libcli11-dev nlohmann-json3-dev libutf8proc-dev
 )
 for library in $(ldd "$program" | grep -o '/[^ ]*'); do

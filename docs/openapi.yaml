@@ -197,7 +197,7 @@ paths:
     post:
       operationId: reload
       tags: [admin]
-      summary: Reads the worlds and their maps again, for rooms that open from now on.
+      summary: Reads the worlds, maps and scripts again. Open rooms take only the new script.
       security: *token
       responses:
         "200": {$ref: "#/components/responses/Ok"}

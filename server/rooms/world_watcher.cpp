@@ -33,6 +33,7 @@ void WorldWatcher::watch(const HostedWorlds& worlds) {
   for (const auto& world : worlds) {
     watch(world->settings.map);
     watch(world->settings.script);
+    for (const config::LevelSettings& level : world->settings.levels) watch(level.map);
   }
 }
 

@@ -1,6 +1,6 @@
 ---@meta sidestep
 -- Sidestep's script API, for the Lua language server. docs/lua.md says how to use this file.
--- luacheck: no unused args
+-- luacheck: no unused
 
 ---@alias Heading "north"|"south"|"east"|"west"
 ---@alias Direction Heading|"northeast"|"southeast"|"southwest"|"northwest"

@@ -103,7 +103,8 @@ class Prometheus(unittest.TestCase):
         }
         for limit, (value, exceed) in cases.items():
             with self.subTest(limit):
-                server = harness.Server(self, **{f"SIDESTEP_LIMITS_{limit.upper()}": str(value)})
+                server = harness.Server(self, "--map", "builtin:town.tmx",
+                                        **{f"SIDESTEP_LIMITS_{limit.upper()}": str(value)})
                 series = counters_of_limits()[limit][0]
                 self.assertEqual(samples(server)[series], 0)
                 exceed()
