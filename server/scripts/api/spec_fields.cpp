@@ -21,7 +21,10 @@ void change_spec(lua_State* lua, Change change) {
   sim::World& world = world_to_change(lua, 20);
   Spec spec = own_spec(lua);
   change(spec);
-  if (!world.set_spec(entity_at(lua, 1).id, spec)) {
+  const sim::EntityId id = entity_at(lua, 1).id;
+  // A handler for leaving something need not know that the mover is being despawned.
+  if (!world.entities().alive(id)) return;
+  if (!world.set_spec(id, spec)) {
     raise(lua,
           "the entity cannot take that: it would be too large, be off the grid or have a box "
           "outside its size, or too many changes are nested");

@@ -124,6 +124,17 @@ TEST(ScriptHandlers, TheMoveRecordShowsTheChain) {
               ElementsAre("jump 2 crate 1 81 100 west", "slide true 200 nil", "nil"));
 }
 
+TEST(ScriptHandlers, AnEntityCanBeUsedDuringTheNoticesOfItsDespawning) {
+  Stage stage{R"(return {
+    tiles = {ice = {on_exited = function(_, _, mover)
+      mover.speed, mover.facing, mover.data.a, mover.properties.b = 1, 'west', 1, 2
+      print(mover.kind, mover.alive, mover:slide(1, 0))
+    end}},
+    on_start = function(room) room:spawn('crate', 100, 40):despawn() end})"};
+  EXPECT_THAT(stage.said.failures, IsEmpty());
+  EXPECT_THAT(stage.said.printed, ElementsAre("crate false refused 0"));
+}
+
 TEST(ScriptHandlers, AFailureIsReportedAndTheRoomPlaysOn) {
   Stage stage{R"(local function greet(player)
       return player.data.title .. '!'
