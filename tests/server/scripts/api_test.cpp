@@ -1,3 +1,4 @@
+#include "sim/world/world_state.hpp"
 #include "tests/server/scripts/stage.hpp"
 
 namespace sidestep::server {
@@ -104,6 +105,44 @@ TEST(ScriptApi, MistakesAreNamed) {
     EXPECT_THAT(outcome_of(body),
                 AllOf(testing::StartsWith("rules/game.lua:1: in on_start: "), HasSubstr(expected)))
         << body;
+  }
+}
+
+TEST(ScriptApi, AnyArgumentsLeaveAWorldThatCanBeRestored) {
+  std::string members;
+  for (const std::string& name : Script::api_names()) members += '"' + name + "\",";
+  const auto world = stage_world("local members = {" + members + R"(}
+    local function pick(list) return list[math.random(#list)] end
+    local function meddle(room)
+      local entity = pick(room:entities())
+      local values = {room, entity, pick(room:entities()), entity.loc, room:area('shop'), 0, 1, 2, 5,
+        -3, 0.5, 40, 100, 1 << 29, -(1 << 29), math.mininteger, 0 / 0, true, false, '', 'crate',
+        'ghost', 'coin', 'wall', 'ice', 'east', 'cellar', 'ring', 'home', {}, {'air'}, print,
+        entity.properties, room:landmark('stairs'), {x = 1 << 29, y = 0, width = 1 << 29, height = 1}}
+      local owner, mark, name = pick(members):match('(%a+)(.)(.*)')
+      local self = ({Room = room, Entity = entity, Tile = entity.loc, Area = values[5]})[owner]
+      local arguments = {}
+      for at = 1, math.random(0, 4) do arguments[at] = pick(values) end
+      local worked = self and pcall(function()
+        if mark == ':' then return self[name](self, table.unpack(arguments)) end
+        self[name] = arguments[1] or self[name]
+      end)
+      if worked then print(name) end
+    end
+    local hooks = {on_entered = meddle, on_exited = meddle, on_bumped = meddle}
+    return {timers = {ring = meddle}, tiles = {ice = hooks, outside = hooks}, movers = {ghost = hooks},
+      entities = {crate = {may_cross = meddle, on_crossed = meddle, on_uncrossed = meddle}},
+      on_tick = function(room)
+        room:spawn(pick{'crate', 'ghost'}, math.random(300), math.random(140))
+        for _ = 1, 100 do meddle(room) end
+      end})");
+  for (std::uint64_t seed = 1; seed <= 10; ++seed) {
+    Stage stage{world, patient_limits(), seed};
+    stage.join();
+    stage.run(30);
+    EXPECT_GT(stage.said.printed.size(), 100) << "seed " << seed;
+    Stage copy{world};
+    EXPECT_TRUE(copy.game.world().restore(stage.game.world().save())) << "seed " << seed;
   }
 }
 
