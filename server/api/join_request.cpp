@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "config/settings/nearest_name.hpp"
 #include "protocol/version.hpp"
 #include "server/api/router.hpp"
 
@@ -15,6 +16,19 @@ constexpr std::size_t kMostIdBytes = 256;
 
 bool is_given(const nlohmann::json& body, const char* key) {
   return body.contains(key) && !body[key].is_null();
+}
+
+// Other unknown keys are let by, so that a newer client can join an older server.
+std::optional<Refusal> find_misspelt_key(const nlohmann::json& body) {
+  static const std::vector<std::string> keys{"world",    "room",     "name",    "resume",
+                                             "spectate", "protocol", "user_id", "data"};
+  for (const auto& [key, value] : body.items()) {
+    const std::string meant = config::near_miss(keys, key);
+    if (meant.empty() || meant == key) continue;
+    return Refusal{Cause::kBadRequest,
+                   fmt::format(R"(unknown key "{}"; did you mean "{}"?)", key, meant)};
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -31,6 +45,8 @@ std::variant<JoinRequest, Refusal> read_join_request(const HttpRequest& request,
   if (!trusted && (is_given(body, "user_id") || is_given(body, "data"))) {
     return Refusal{Cause::kUnauthorized, "only a holder of the join key may give user_id or data"};
   }
+
+  if (std::optional<Refusal> slip = find_misspelt_key(body)) return std::move(*slip);
 
   JoinRequest join;
   for (const auto& [key, text, most_bytes] : {

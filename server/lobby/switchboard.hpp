@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -82,7 +83,7 @@ class Switchboard {
   netcode::Gate gate_;
   std::uint64_t connections_made_ = 0;
   std::unordered_map<ConnectionId, Connection> connections_;
-  std::unordered_map<netcode::Address, Connection*, netcode::AddressHash> by_address_;
+  boost::unordered_flat_map<netcode::Address, Connection*, netcode::AddressHash> by_address_;
   std::unordered_set<ConnectionId> paused_;
 };
 

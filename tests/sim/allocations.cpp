@@ -3,13 +3,7 @@
 #include <cstdlib>
 #include <new>
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define SIDESTEP_SANITIZED_HEAP
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define SIDESTEP_SANITIZED_HEAP
-#endif
-#endif
+#include "tests/support/sanitizers.hpp"
 
 namespace {
 thread_local std::size_t heap_bytes_asked_for = 0;

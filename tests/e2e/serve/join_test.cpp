@@ -37,6 +37,7 @@ TEST(Join, ABadRequestIsRefusedByNameAndCounted) {
       {R"({"name":7})", "bad_request", "name"},
       {R"({"room":")" + std::string(65, 'r') + "\"}", "bad_request", "64"},
       {R"({"spectate":"yes"})", "bad_request", "spectate"},
+      {R"({"spectator":true})", "bad_request", R"(did you mean "spectate")"},
       {R"({"protocol":0})", "protocol_version", "protocol 1"},
       {R"({"world":"tonw"})", "unknown_world", "town"},
       {R"({"resume":"guess"})", "unknown_resume", "seat is gone"},

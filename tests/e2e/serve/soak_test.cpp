@@ -3,12 +3,13 @@
 #include <iostream>
 
 #include "tests/e2e/live_server.hpp"
+#include "tests/support/sanitizers.hpp"
 
 namespace sidestep::test {
 namespace {
 
 // A sanitizer holds on to freed memory, and reports leaks by itself when the server exits.
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#ifdef SIDESTEP_SANITIZED_HEAP
 constexpr bool kMemoryIsOurOwn = false;
 #else
 constexpr bool kMemoryIsOurOwn = true;
