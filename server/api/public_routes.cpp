@@ -92,10 +92,12 @@ RouteAnswer join(const Backstage& server, AddressRateLimiter& joins, const Call&
                    fmt::format("this address has reached limits.joins_per_second ({})",
                                server.settings.limits.joins_per_second)};
   }
-  if (!trusted && !key.empty()) {
+  std::variant<JoinRequest, Refusal> request = read_join_request(call.request, trusted);
+  // A resume hands out no new seat, and its secret is proof enough.
+  const auto* asked = std::get_if<JoinRequest>(&request);
+  if (!trusted && !key.empty() && (asked == nullptr || asked->resume.empty())) {
     return Refusal{Cause::kUnauthorized, "joining needs the join key, as a bearer token"};
   }
-  std::variant<JoinRequest, Refusal> request = read_join_request(call.request, trusted);
   if (auto* refusal = std::get_if<Refusal>(&request)) return std::move(*refusal);
   std::variant<Grant, Refusal> outcome =
       server.lobby.join(std::get<JoinRequest>(request), call.now);

@@ -145,6 +145,10 @@ test("with a join key, only a seat from the backend gets in", async (t) => {
     `${url}/#world=test&room=${seat.room}`,
     "the secret has left the address",
   );
+
+  const id = await ownId(page);
+  await page.reload();
+  assert.equal(await ownId(page), id, "resuming needs no key");
 });
 
 test("a finger and a gamepad steer, and a script's words and properties show", async (t) => {

@@ -61,6 +61,10 @@ TEST(Join, TheKeyIsNeededAndLetsABackendVouchForAUser) {
       server.join(R"({"user_id":"u7","data":{"gold":3}})", "Authorization: Bearer " + key + "\r\n");
   ASSERT_EQ(seat.status, 200);
   EXPECT_EQ(json_of(server.admin("GET", "/v1/admin/players"))["players"][0]["user_id"], "u7");
+  EXPECT_EQ(server.join(R"({"resume":""})").status, 401);
+  EXPECT_EQ(server.join(R"({"resume":"guess"})").status, 410);
+  EXPECT_EQ(json_of(server.join("{\"resume\":" + json_of(seat)["resume"].dump() + "}"))["player"],
+            json_of(seat)["player"]);
 
   for (const std::string& secret : {key, json_of(seat)["resume"].get<std::string>()}) {
     EXPECT_THAT(server.process().err(), testing::Not(testing::HasSubstr(secret)));
