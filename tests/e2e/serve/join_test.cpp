@@ -9,7 +9,8 @@ namespace sidestep::test {
 namespace {
 
 TEST(Join, TwoHundredAtOnceToAHundredSeatsAdmitsExactlyAHundred) {
-  const LiveServer server{{}, {"SIDESTEP_SESSIONS_SEAT_SECONDS=300"}};
+  const LiveServer server{
+      {}, {"SIDESTEP_SESSIONS_SEAT_SECONDS=300", "SIDESTEP_WORLDS_TOWN_MAX_PLAYERS=100"}};
   ASSERT_EQ(json_of(server.get("/v1/worlds"))["worlds"][0]["max_players"], 100);
   // Every request is short of one byte until all have been sent.
   std::list<TcpProbe> callers;
