@@ -26,15 +26,16 @@ void push(Engine& engine, EntityId id, Heading heading) {
 
   // A pusher that is pushable itself is only in the row if something pushed it.
   int place_in_row = 1;
-  for (const MoveRecord* earlier = &move;
-       earlier->interrupted && part_of(engine, earlier->mover, &ReadyMade::pushable);
-       earlier = earlier->interrupted) {
-    ++place_in_row;
+  const MoveRecord* first = &move;
+  for (; first->interrupted && part_of(engine, first->mover, &ReadyMade::pushable);
+       first = first->interrupted) {
+    if (first->interrupted->mover != first->mover) ++place_in_row;
   }
   const bool may_push =
       place_in_row > 1 || pushable->by.empty() || is_named(*engine.game, pusher, pushable->by);
   if (!may_push || place_in_row > pushable->chain) return;
   if (pushed.container || pushed.position.level != pusher.position.level) return;
+  if (engine.geometry.would_derail(pushed, heading)) return;
 
   const int gap = std::max(gap_ahead(pusher.box(), heading, pushed.box()), 0);
   const Axis axis = axis_of(heading);
@@ -42,15 +43,28 @@ void push(Engine& engine, EntityId id, Heading heading) {
   auto distance = std::min<std::int64_t>(sign_of(heading) * left[axis].whole() - gap, kMaxPixel);
   if (distance <= 0) return;
   Offset remainder = engine.chain.is_moving(id) ? Offset{} : pushed.motion.remainder;
+  Fixed pace;
   if (pushed.spec.tile_mover) {
+    if (const Entity* leader = engine.entities.find(first->mover)) pace = speed_of(leader->spec);
     const int side = side_along(engine.geometry.tile_size(pushed.position.level), heading);
     distance = (distance + side - 1) / side * side;
     remainder = {};
   }
-  engine.world->slide(id, exactly(toward(heading, static_cast<int>(distance)), remainder));
+  const MoveResult result =
+      engine.world->slide(id, exactly(toward(heading, static_cast<int>(distance)), remainder));
+  // It glides along with whoever pushes the row.
+  if (pace > Fixed{} && result.moved > 0 && result.outcome != Outcome::kCancelled) {
+    engine.entities.at(id.slot).motion.glide_ticks =
+        ticks_to_cover(Fixed::from_pixels(result.moved), pace);
+  }
 }
 
 void add_to_counter(Table& properties, const Pickup& pickup) {
+  // A script's division leaves a real, even if it is whole. Every machine rounds this sum alike.
+  if (const Real* real = properties.get(pickup.counter).real()) {
+    return properties.set(pickup.counter,
+                          Real::from(real->number() + static_cast<double>(pickup.amount)));
+  }
   const std::int64_t* count = properties.get(pickup.counter).integer();
   // Wraps, as a script's integers do.
   const std::uint64_t sum =

@@ -63,8 +63,11 @@ std::optional<Course> whim_of(Engine& engine, const Entity& npc, const Wander& w
   spot.y =
       spot.y + Fixed::from_pixels(std::int64_t{engine.random.between(-wander.range, wander.range)} *
                                   tile.height);
-  if (engine.world->hits_wall(box_for(npc.spec, spot), spot.level, npc.spec.mask))
-    return std::nullopt;
+  const Box box = box_for(npc.spec, spot);
+  const LiveTiles& tiles = engine.geometry.tiles(spot.level);
+  bool unfit = tiles.hits_wall(box, npc.spec.mask);
+  tiles.for_each_in(box, [&](const Tile& under) { unfit |= is_trigger(tiles.kind(under.kind)); });
+  if (unfit) return std::nullopt;
   return Course::to(spot);
 }
 

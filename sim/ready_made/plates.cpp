@@ -51,7 +51,7 @@ void run_door(Engine& engine, Entity& entity, const Door& door) {
   const bool open =
       std::ranges::binary_search(engine.channels, std::string_view{door.channel}) != door.inverted;
   const std::optional<bool> was_open = state_of(engine, entity.id, kOpen);
-  if (was_open == open) return;
+  if (was_open == open && entity.spec.solid != open) return;
   const auto would_be_trapped = [&](const Entity& other) {
     return is_blocked_by(other.spec, entity.spec.layers);
   };

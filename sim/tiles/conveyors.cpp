@@ -1,12 +1,18 @@
 #include "sim/tiles/conveyors.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "sim/core/aim.hpp"
 #include "sim/world/engine.hpp"
 
 namespace sidestep::sim {
+
+bool is_fixture(const Engine& engine, const Entity& entity) {
+  const ReadyMade* ready_made = engine.rules.of_entity(entity.spec.kind).ready_made;
+  return entity.spec.anchored || (ready_made && (ready_made->plate || ready_made->door));
+}
 
 Conveyors::Conveyors(Engine& engine, const Game& game) : engine_{engine} {
   for (const Level& level : game.levels) {
@@ -44,51 +50,79 @@ void Conveyors::convey(EntityId id) {
 
   const Point way = toward(belt.heading, 1);
   if (!entity.spec.tile_mover) {
-    engine_.world->slide(id, velocity_along(way, std::min(belt.speed, kTopSpeed)));
+    carry(id, velocity_along(way, std::min(belt.speed, kTopSpeed)));
     return;
   }
   const Fixed tile = Fixed::from_pixels(least_step(entity, belt.heading));
   const std::uint16_t ticks = ticks_to_cover(tile, belt.speed);
   if (waited + 1 < ticks) {
     entity.motion.belt_ticks = waited + 1;
-  } else if (engine_.world->slide(id, velocity_along(way, tile)).outcome == Outcome::kDone) {
+  } else if (carry(id, velocity_along(way, tile)) == Outcome::kDone) {
     engine_.entities.at(id.slot).motion.glide_ticks = ticks;
   }
 }
 
+Outcome Conveyors::carry(EntityId id, Offset by) {
+  const bool was_pushing = std::exchange(pushing_, true);
+  const Outcome outcome = engine_.world->slide(id, by).outcome;
+  pushing_ = was_pushing;
+  return outcome;
+}
+
+bool Conveyors::would_derail(const Entity& entity, Heading heading) {
+  if (!pushing_) return false;
+  find_belts(entity);
+  return !belts_.empty() && belts_[0].conveyor.heading != heading;
+}
+
+Conveyors::Belt& Conveyors::belt_for(const Conveyor& conveyor) {
+  const auto known = std::ranges::find(belts_, conveyor, &Belt::conveyor);
+  return known != belts_.end() ? *known : belts_.emplace_back(Belt{conveyor, 0, belts_.size()});
+}
+
 void Conveyors::find_belts(const Entity& entity) {
   belts_.clear();
-  const ReadyMade* ready_made = engine_.rules.of_entity(entity.spec.kind).ready_made;
-  const bool built_in = ready_made && (ready_made->plate || ready_made->door);
-  if (entity.container || entity.spec.anchored || built_in) return;
+  if (entity.container || is_fixture(engine_, entity)) return;
 
   const LiveTiles& tiles = engine_.geometry.tiles(entity.position.level);
+  const auto conveyor_of = [&](TileKindId kind) {
+    return std::get_if<Conveyor>(&tiles.kind(kind).behaviour);
+  };
   for_each_box(entity, [&](const Box& box) {
     tiles.for_each_in(box, [&](const Tile& tile) {
-      const auto* conveyor = std::get_if<Conveyor>(&tiles.kind(tile.kind).behaviour);
+      const Conveyor* conveyor = conveyor_of(tile.kind);
       if (!conveyor) return;
-      auto belt = std::ranges::find(belts_, *conveyor, &Belt::conveyor);
-      if (belt == belts_.end()) belt = belts_.insert(belt, {*conveyor, 0, belts_.size()});
-      belt->cover += shared_area(box, box_of(tile.cell, tiles.map().tile));
+      belt_for(*conveyor).cover += shared_area(box, box_of(tile.cell, tiles.map().tile));
+
+      const Point way = toward(conveyor->heading, 1);
+      const Cell ahead{tile.cell.column + way.x, tile.cell.row + way.y};
+      if (conveyor->speed <= Fixed{} || !overlaps(box, box_of(ahead, tiles.map().tile))) return;
+      const Conveyor* next = conveyor_of(tiles.at(ahead));
+      if (next && axis_of(next->heading) != axis_of(conveyor->heading)) belt_for(*next).fed = true;
     });
   });
+  // A rider that turned as soon as most of it could would hang further off after every bend.
   std::ranges::sort(belts_, {},
-                    [](const Belt& belt) { return std::pair{-belt.cover, belt.order}; });
+                    [](const Belt& belt) { return std::tuple{belt.fed, -belt.cover, belt.order}; });
 }
 
 Conveyor Conveyors::choose_belt(const Entity& entity) {
   find_belts(entity);
   if (belts_.empty()) return {};
-  const Conveyor chief = belts_[0].conveyor;
-  if (belts_.size() == 1 || chief.speed <= Fixed{}) return chief;
-  // At a bend, the belt that has most of the rider may only press it against the inner wall.
-  for (const auto& [belt, cover, order] : belts_) {
-    if (belt.speed <= Fixed{} || belt.heading == opposite(chief.heading)) continue;
-    if (engine_.geometry.could_travel(entity, belt.heading, least_step(entity, belt.heading))) {
+  const Belt chief = belts_[0];
+  if (belts_.size() == 1 || chief.conveyor.speed <= Fixed{}) return chief.conveyor;
+  // At a bend, the first belt may only press the rider against a wall.
+  const bool walled = engine_.world->hits_wall(shifted(entity.box(), chief.conveyor.heading, 1),
+                                               entity.position.level, entity.spec.mask);
+  for (const auto& [belt, cover, order, fed] : belts_) {
+    if (belt.speed <= Fixed{} || belt.heading == opposite(chief.conveyor.heading)) continue;
+    const bool is_queueing = fed && !chief.fed && cover < chief.cover && !walled;
+    if (!is_queueing &&
+        engine_.geometry.could_travel(entity, belt.heading, least_step(entity, belt.heading))) {
       return belt;
     }
   }
-  return chief;
+  return chief.conveyor;
 }
 
 int Conveyors::least_step(const Entity& entity, Heading heading) const {

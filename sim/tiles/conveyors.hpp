@@ -5,10 +5,14 @@
 #include <vector>
 
 #include "sim/game/game.hpp"
+#include "sim/world/move.hpp"
 
 namespace sidestep::sim {
 
 struct Engine;
+
+/// Whether it is built in: it is `anchored`, a plate or a door.
+[[nodiscard]] bool is_fixture(const Engine& engine, const Entity& entity);
 
 /// Runs the tiles that are `Conveyor`s.
 class Conveyors {
@@ -18,12 +22,15 @@ class Conveyors {
   /// Gives everything on a belt its push.
   void run();
   void convey(EntityId id);
+  /// Whether a belt's push is under way, and would shove this off a belt that goes another way.
+  [[nodiscard]] bool would_derail(const Entity& entity, Heading heading);
 
  private:
   struct Belt {
     Conveyor conveyor;
     std::int64_t cover = 0;  ///< How many of the rider's pixels are on it.
     std::size_t order = 0;
+    bool fed = false;  ///< Another belt under the rider runs into its side.
   };
   struct Rider {
     Heading heading = Heading::kNorth;
@@ -33,14 +40,18 @@ class Conveyors {
     friend constexpr auto operator<=>(const Rider&, const Rider&) = default;
   };
 
-  /// Lists the belts under an entity, with the one that most of it is on first.
+  /// Lists the belts under an entity: those that lead into a bend before those that lead out, and
+  /// otherwise the one that most of it is on first.
   void find_belts(const Entity& entity);
+  Belt& belt_for(const Conveyor& conveyor);
   [[nodiscard]] Conveyor choose_belt(const Entity& entity);
+  Outcome carry(EntityId id, Offset by);
   /// In pixels: the least that the entity can move.
   [[nodiscard]] int least_step(const Entity& entity, Heading heading) const;
 
   Engine& engine_;
   bool any_ = false;
+  bool pushing_ = false;
   std::vector<Belt> belts_;
   std::vector<Rider> riders_;
 };

@@ -28,6 +28,8 @@ void Triggers::run(Notice notice, EntityId mover, const Tile& tile) {
   if (!engine_.entities.alive(mover) || tiles.at(tile.cell) != tile.kind) return;
   const Entity& entity = engine_.entities.at(mover.slot);
   if (!covers(entity, box_of(tile.cell, tiles.map().tile), tile.level)) return;
+  // A door may be built over a teleporter.
+  if (is_fixture(engine_, entity) && !engine_.chain.is_moving(mover)) return;
   if (teleporter) {
     teleport(entity, {mover, teleporter->to, teleporter->level.value_or(tile.level)});
   } else {

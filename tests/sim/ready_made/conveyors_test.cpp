@@ -55,6 +55,48 @@ TEST(KnownBugs, ACrateDoesNotJamAtTheBendOfABeltLoop) {
   EXPECT_GE(laps, 4);
 }
 
+TEST(KnownBugs, ARowOfCratesStaysOnALoopThatHasNoWalls) {
+  const TileMap map = drawn_map({".......", ".>>>>v.", ".^...v.", ".^<<<<.", "......."},
+                                {{'>', belt(Heading::kEast, 3)},
+                                 {'v', belt(Heading::kSouth, 3)},
+                                 {'<', belt(Heading::kWest, 3)},
+                                 {'^', belt(Heading::kNorth, 3)}});
+  for (const EntitySpec& spec :
+       {kParcel, EntitySpec{.size = {24, 24}}, EntitySpec{}, EntitySpec{.tile_mover = true}}) {
+    for (const ReadyMade& nature : {ReadyMade{}, ReadyMade{.pushable = Pushable{}}}) {
+      SCOPED_TRACE(testing::Message() << spec.size.width << " px, on the grid " << spec.tile_mover
+                                      << ", pushable " << nature.pushable.has_value());
+      Stage stage{game_with({map}, {{.name = "crate", .spec = spec, .ready_made = nature}})};
+      for (int i = 0; i < 3; ++i) stage.place("crate", {32 + spec.size.width * i, 32});
+      std::array<int, 3> laps{};
+      std::array<bool, 3> far_side{};
+      for (int tick = 0; tick < 1500; ++tick) {
+        stage.run(1);
+        for (const Entity& crate : stage.world.entities()) {
+          const Box box = crate.box();
+          // One push may take it less than 3 px past a bend.
+          ASSERT_TRUE(holds(Box{30, 30, 194, 130}, box)) << tick;
+          ASSERT_FALSE(overlaps(Box{66, 66, 158, 94}, box)) << tick;
+          far_side[crate.born] |= box.top >= 96;
+          if (box.bottom <= 64 && std::exchange(far_side[crate.born], false)) ++laps[crate.born];
+        }
+      }
+      for (const int count : laps) EXPECT_GE(count, 8);
+    }
+  }
+}
+
+TEST(Conveyors, PushARowOffTheirEndAndLetOthersPushARiderAside) {
+  Stage stage{game_with({drawn_map({"......", ">>....", "......"}, {{'>', belt(Heading::kEast)}})},
+                        {{.name = "crate", .ready_made = {.pushable = Pushable{}}}})};
+  const EntityId rider = stage.place("crate", {0, 32});
+  const EntityId ahead = stage.place("crate", {32, 32});
+  stage.world.slide(stage.spawn({}, {0, 0}), pixels(0, 4));
+  stage.run(40);
+  EXPECT_EQ(stage.at(rider), (Point{64, 36}));
+  EXPECT_EQ(stage.at(ahead), (Point{96, 32}));
+}
+
 TEST(KnownBugs, ABeltLetsGoOfWhatHasLeftIt) {
   Stage stage{drawn_map({">>----"}, {{'>', belt(Heading::kEast)}, {'-', belt(Heading::kEast, 0)}})};
   const EntityId id = stage.spawn(kParcel, {8, 8});

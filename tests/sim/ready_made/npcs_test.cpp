@@ -29,6 +29,20 @@ TEST(Npcs, WanderNearHomeWithPauses) {
   EXPECT_LT(standing, 2400);
 }
 
+TEST(Npcs, DoNotWanderOntoATeleporter) {
+  TileMap map = open_map();
+  paint(map, {1, 0}, {.behaviour = Teleport{{336, 336}}});
+  Stage stage{npc_game({.wander = Wander{.range = 1, .pause_ticks = 0}}, map)};
+  const EntityId id = stage.place("npc", {4, 4});
+  Box roamed = stage[id].box();
+  for (int tick = 0; tick < 2000; ++tick) {
+    stage.run(1);
+    roamed = hull(roamed, stage[id].box());
+  }
+  EXPECT_TRUE(holds(roamed, Box{-28, -28, 60, 60}));
+  EXPECT_EQ(stage[id].jumps, 0U);
+}
+
 TEST(Npcs, FollowTheNearestPlayerInSightRoundWalls) {
   Stage stage{npc_game({.follow = Follow{.sight = 6, .distance = 1}})};
   const EntityId id = stage.place("npc", {4, 4});

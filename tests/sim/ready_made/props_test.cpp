@@ -51,6 +51,29 @@ TEST(Pushables, OnTheGridGoATileAtATime) {
   EXPECT_EQ(stage.world.step(id, Course::along(Facing::kEast)), (MoveResult{Outcome::kBlocked, 0}));
 }
 
+TEST(Pushables, OnTheGridGlideWithWhoeverPushesTheRow) {
+  Game game = crate_game();
+  game.tile_movers = true;
+  Stage stage{game};
+  const EntityId id = stage.spawn({.move_speed = Fixed::from_pixels(4)}, {0, 0});
+  const EntityId first = stage.place("crate", {32, 0});
+  const EntityId last = stage.place("crate", {64, 0});
+  stage.world.step(id, Course::along(Facing::kEast));
+  for (const EntityId each : {id, first, last}) EXPECT_EQ(stage[each].motion.glide_ticks, 8);
+}
+
+TEST(Pushables, ARedirectGivesNoRightToPush) {
+  TileMap map = open_map();
+  paint(map, {1, 0}, {.behaviour = Redirect{Heading::kEast, 64}});
+  Stage stage{game_with(
+      {map}, {{.name = "crate", .ready_made = {.pushable = Pushable{{"ox"}}}}, {.name = "ox"}})};
+  const EntityId id = stage.place("crate", {0, 0});
+  const EntityId other = stage.place("crate", {64, 0});
+  stage.world.slide(id, pixels(1, 0));
+  EXPECT_EQ(stage.at(id), (Point{32, 0}));
+  EXPECT_EQ(stage.at(other), (Point{64, 0}));
+}
+
 TEST(Pushables, AHookThatPushesTooDoesNotDoubleThePush) {
   Stage stage{crate_game()};
   const EntityId id = stage.place("player", {16, 8});
@@ -121,6 +144,14 @@ TEST(Pickups, OneThatLandsOnAPlayerIsTaken) {
   EXPECT_EQ(stage.world.properties(id).get("gold"), 5);
 }
 
+TEST(Pickups, AddToACountThatIsNotAnInteger) {
+  Stage stage{coin_game(false)};
+  const EntityId id = stage.place("player", {0, 0});
+  stage.world.edit_properties(id)->set("gold", Real::from(20));
+  stage.place("coin", {0, 0});
+  EXPECT_EQ(stage.world.properties(id).get("gold"), Real::from(25));
+}
+
 TEST(Pickups, TellTheKindsOwnBehaviourOnce) {
   Stage stage{coin_game(false)};
   const auto witness = std::make_shared<Witness>();
@@ -170,6 +201,26 @@ TEST(Doors, FollowThePlatesOfTheirChannelAndShutOnNobody) {
   stage.run(1);
   EXPECT_EQ(witness->seen, (Lines{"crossed", "e1 off", "e0 off"}));
   EXPECT_EQ(stage.world.slide(id, pixels(32, 0)).moved, 8);
+}
+
+TEST(Doors, OneThatAlreadySaysItIsOpenOpens) {
+  Stage stage{door_game({"red"})};
+  const EntityId trap = stage.place("trap", {0, 0});
+  stage.world.edit_properties(trap)->set("open", true);
+  stage.run(1);
+  EXPECT_FALSE(stage[trap].spec.solid);
+}
+
+TEST(Doors, MayBeBuiltOverATeleporterAsMayAnythingAnchored) {
+  TileMap map = open_map();
+  paint(map, {0, 0}, {.behaviour = Teleport{{336, 16}}});
+  Stage stage{game_with({map}, {{.name = "door", .ready_made = {.door = Door{"red"}}}})};
+  EXPECT_EQ(stage.at(stage.place("door", {0, 0})), (Point{0, 0}));
+  const EntitySpec anchored{.solid = false, .anchored = true};
+  EXPECT_EQ(stage.at(stage.spawn(anchored, {0, 0})), (Point{0, 0}));
+  const EntityId walker = stage.spawn(anchored, {32, 0});
+  stage.world.slide(walker, pixels(-1, 0));
+  EXPECT_EQ(stage.at(walker), (Point{320, 0}));
 }
 
 TEST(Doors, APlateMayLatchOrWantACertainKindAndARemovedOneLetsGo) {
