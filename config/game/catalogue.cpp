@@ -35,6 +35,19 @@ bool has_behaviour(const KindSettings& kind) {
   return kind.pushable || !kind.plate.empty() || !kind.door.empty() || kind.pickup || kind.is_npc();
 }
 
+void warn_of_tile_behaviours(const Feature& entity, std::string_view kind, Warnings& warnings) {
+  for (const char* name : {"teleport", "redirect", "conveyor"}) {
+    const auto found = entity.properties.find(name);
+    if (found == entity.properties.end()) continue;
+    const std::string_view value = trim(found->second.value);
+    if (value.empty() || value == "0" || fold(value) == "false") continue;
+    warnings.add(found->second.where,
+                 fmt::format("'{}' does nothing on an entity of kind {}; give it to a tile, or to "
+                             "an object of no kind in the same place",
+                             name, quote(kind)));
+  }
+}
+
 /// Whatever the kind shows to clients, its objects do; the rest stays on the server.
 void add_own_data(sim::Placement& placement, const Feature& feature, const sim::Table& shown,
                   Warnings& warnings) {
@@ -148,6 +161,7 @@ std::optional<Thing> Catalogue::thing_for(const Feature& feature, bool is_solid,
     const std::string_view name = class_or_name(feature);
     kind.name = name.empty() || fold(name) == "player" ? "object" : name;
   }
+  warn_of_tile_behaviours(feature, kind.name, warnings);
   Thing thing{feature.where,
               rounded_box(feature.shapes.empty() ? feature.area : feature.shapes),
               {.facing = kind.facing}};

@@ -335,6 +335,17 @@ TEST(Areas, ComeFromObjectsTilesAndLayers) {
   EXPECT_EQ(game.find_landmark("e")->box, (sim::Box{0, 32, 16, 48}));
 }
 
+TEST(Kinds, ATilesBehaviourOnAnEntityIsWarnedOf) {
+  const auto warnings_for = [](const std::string& target) {
+    return warnings_of(world_of("kinds.portal.solid = false",
+                                room(object("type='portal' x='8' y='8'", {{"teleport", target}}) +
+                                     object("name='exit' x='5' y='20'"))));
+  };
+  EXPECT_THAT(warnings_for("exit"),
+              HasSubstr("'teleport' does nothing on an entity of kind 'portal'"));
+  EXPECT_EQ(warnings_for(""), "");
+}
+
 TEST(Levels, ComeFromOtherFilesAndTeleportersJoinThem) {
   const auto leading_to = [](int column, const std::string& target) {
     return object(fmt::format("x='{}' y='8'", 16 * column + 8), {{"teleport", target}});
