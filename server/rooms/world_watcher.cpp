@@ -57,7 +57,10 @@ void WorldWatcher::reload() {
     watch(worlds);
     deliver_(std::move(worlds));
   } catch (const std::exception& error) {
-    log_error("the reload changed nothing: {}", error.what());
+    // The error starts with the file at fault, which the settings may have only just named.
+    const std::string_view problem = error.what();
+    watch(problem.substr(0, problem.find(':')));
+    log_error("the reload changed nothing: {}", problem);
   }
 }
 

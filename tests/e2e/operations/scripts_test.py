@@ -85,6 +85,18 @@ class Scripts(unittest.TestCase):
     def test_saving_reloads(self) -> None:
         self.check_reloading(watch=True)
 
+    def test_a_newly_named_script_is_watched_even_if_it_is_broken(self) -> None:
+        settings = self.write(ticker("first"))
+        server = Server(self, settings, "--watch")
+        other = self.script.with_name("other.lua")
+        other.write_text("return {")
+        settings.write_text(settings.read_text().replace("game.lua", "other.lua"))
+        eventually(lambda: re.search(r"changed nothing: \S*other.lua:1", server.log()))
+        other.write_text(ticker("second"))
+        eventually(lambda: "the worlds were reloaded" in server.log())
+        server.public("POST", "/v1/join")
+        eventually(lambda: "second 0" in server.log())
+
     def test_a_repeated_failure_is_logged_once_and_always_counted(self) -> None:
         server = Server(self, self.write("return {on_tick = function(room)\n"
                                          "assert(room.tick > 20, 'early') print('late') end}"))
