@@ -101,6 +101,7 @@ void Script::on_presses(const PlayerInput& input) {
 void Script::on_tick() {
   lua::Context& context = loaded_->context;
   for (const TimerId id : due_timers(context.world)) {
+    if (context.tick_is_spent()) break;
     const std::optional<Timer> timer = fire_timer(context.world, id);
     if (!timer) continue;
     if (const auto found = context.timers.find(timer->handler); found != context.timers.end()) {

@@ -9,6 +9,8 @@ constexpr std::string_view kTimersKey = "timers";
 constexpr std::string_view kTimersSetKey = "timers_set";
 // No timer is due before this tick, so most ticks look at none.
 constexpr std::string_view kNextDueKey = "timers_next_due";
+// How many timers have ended, and still hold their place in the table with a `false`.
+constexpr std::string_view kEndedKey = "timers_ended";
 
 std::int64_t integer_in(const sim::Table& table, std::string_view key, std::int64_t absent = 0) {
   const std::int64_t* found = table.get(key).integer();
@@ -36,6 +38,15 @@ void store_timer(sim::World& world, TimerId id, const Timer& timer) {
   host.set(kNextDueKey, std::min(timer.due_tick, integer_in(host, kNextDueKey, INT64_MAX)));
 }
 
+void sweep_ended(sim::Table& timers) {
+  sim::Table kept;
+  for (const auto& [key, record] : timers) {
+    const sim::KeyView id = sim::view_of(key);
+    if (record.table() != nullptr) kept.set(id, std::move(*timers.find(id)));
+  }
+  timers = std::move(kept);
+}
+
 }  // namespace
 
 TimerId set_timer(sim::World& world, const Timer& timer) {
@@ -45,10 +56,16 @@ TimerId set_timer(sim::World& world, const Timer& timer) {
   return id;
 }
 
+// Removing one entry moves all the later ones, so those that have ended are removed together.
 bool cancel_timer(sim::World& world, TimerId id) {
-  const bool found = !timers_of(world).get(id).is_nil();
-  timers_of(world).set(id, {});
-  return found;
+  sim::Table& timers = timers_of(world);
+  if (timers.get(id).table() == nullptr) return false;
+  timers.set(id, false);
+  const std::int64_t ended = integer_in(world.host_data(), kEndedKey) + 1;
+  const bool mostly_ended = 2 * ended > std::ssize(timers);
+  if (mostly_ended) sweep_ended(timers);
+  world.host_data().set(kEndedKey, mostly_ended ? 0 : ended);
+  return true;
 }
 
 std::vector<TimerId> due_timers(sim::World& world) {
@@ -57,11 +74,10 @@ std::vector<TimerId> due_timers(sim::World& world) {
   if (now < integer_in(world.host_data(), kNextDueKey, INT64_MAX)) return due;
   std::int64_t next = INT64_MAX;
   for (const auto& [id, record] : timers_of(world)) {
-    if (const std::int64_t tick = integer_in(*record.table(), "due"); tick <= now) {
-      due.push_back(std::get<TimerId>(id));
-    } else {
-      next = std::min(next, tick);
-    }
+    if (record.table() == nullptr) continue;
+    const std::int64_t tick = integer_in(*record.table(), "due");
+    if (tick <= now) due.push_back(std::get<TimerId>(id));
+    next = std::min(next, tick);
   }
   world.host_data().set(kNextDueKey, next);
   return due;
@@ -84,7 +100,13 @@ std::optional<Timer> fire_timer(sim::World& world, TimerId id) {
 std::size_t weight_of(const Timer& timer) { return record_of(timer).weight(); }
 
 std::size_t weight_of_timers(const sim::World& world) {
-  return world.host_data().get(kTimersKey).weight();
+  const sim::Table* timers = world.host_data().get(kTimersKey).table();
+  if (timers == nullptr) return 0;
+  std::size_t weight = 0;
+  for (const auto& [id, record] : *timers) {
+    if (record.table() != nullptr) weight += record.table()->weight();
+  }
+  return weight;
 }
 
 }  // namespace sidestep::server

@@ -26,7 +26,7 @@ TimerId set_timer(sim::World& world, const Timer& timer);
 /// False if there was no such timer.
 bool cancel_timer(sim::World& world, TimerId id);
 
-/// Those whose tick has come, in the order in which they were set.
+/// Those whose tick has come, in the order in which they were set. Each is due until it is fired.
 std::vector<TimerId> due_timers(sim::World& world);
 /// Removes the timer, or sets it again if it repeats. Nothing if it has been cancelled.
 std::optional<Timer> fire_timer(sim::World& world, TimerId id);

@@ -16,12 +16,6 @@ const Names kFacingNames{"north", "northeast", "east", "southeast",
                          "south", "southwest", "west", "northwest"};
 constexpr std::array kHeadingNames{"north", "south", "east", "west"};
 
-[[noreturn]] void reject(lua_State* lua, int index, std::string_view wanted) {
-  const bool is_number = lua_type(lua, index) == LUA_TNUMBER;
-  raise(lua, fmt::format("expected {}, but got {}", wanted,
-                         is_number ? text_at(lua, index) : luaL_typename(lua, index)));
-}
-
 double pixels_at(lua_State* lua, int index) {
   const double pixels = lua_tonumber(lua, index);
   if (lua_type(lua, index) == LUA_TNUMBER && std::abs(pixels) <= sim::kMaxPixel) return pixels;
@@ -43,6 +37,16 @@ sim::Position centred_on(const sim::World& world, const sim::Box& box, sim::Leve
 }
 
 }  // namespace
+
+void reject(lua_State* lua, int index, std::string_view wanted) {
+  const int type = lua_type(lua, index);
+  std::string_view given = lua_typename(lua, type);
+  if (type == LUA_TNUMBER) given = text_at(lua, index);
+  if (type == LUA_TUSERDATA && luaL_getmetafield(lua, index, "__name") != LUA_TNIL) {
+    given = text_at(lua, -1);
+  }
+  raise(lua, fmt::format("expected {}, but got {}", wanted, given));
+}
 
 std::string unknown_name(std::string_view what, std::string_view name, const Names& known) {
   constexpr std::size_t kMostListed = 12;

@@ -13,6 +13,9 @@ namespace sidestep::server::lua {
 
 using Names = std::vector<std::string>;
 
+/// Raises "expected WANTED, but got" what is at `index`.
+[[noreturn]] void reject(lua_State* lua, int index, std::string_view wanted);
+
 /// "there is no WHAT 'NAME'; did you mean 'NEAREST'?", or a list if none is near.
 std::string unknown_name(std::string_view what, std::string_view name, const Names& known);
 

@@ -28,6 +28,8 @@ std::span<const luaL_Reg> tile_methods();
 std::span<const luaL_Reg> entity_methods();
 std::span<const luaL_Reg> entity_moves();
 std::span<const luaL_Reg> properties_metamethods();
+/// The `set` of an entity's `properties`.
+void replace_properties(lua_State* lua);
 
 /// Defines the classes, `print` and `math.random`.
 void open_api(lua_State* lua);

@@ -85,7 +85,7 @@ constexpr Field kEntityFields[] = {
      }},
     {"data", [](lua_State* lua) { push_data(lua, entity_at(lua, 1).id); },
      [](lua_State* lua) { replace_data(lua, entity_at(lua, 1).id, 3); }},
-    {"properties", get_properties},
+    {"properties", get_properties, replace_properties},
     {"is_player", [](lua_State* lua) { push_truth(lua, is_player(entity_at(lua, 1))); }},
     {"name", [](lua_State* lua) { get_identity(lua, &Identity::name); }},
     {"user_id", [](lua_State* lua) { get_identity(lua, &Identity::user_id); }},

@@ -52,7 +52,7 @@ void get_tile_area(lua_State* lua) {
 
 void push_map_properties(lua_State* lua, const sim::Table& properties) {
   push_table(lua, properties, Form::kPublic);
-  make_read_only(lua);
+  make_read_only(lua, "a tile's or an area's properties are read-only");
 }
 
 constexpr Field kTileFields[] = {

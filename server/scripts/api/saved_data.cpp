@@ -70,7 +70,7 @@ void push_data(lua_State* lua, sim::EntityId owner) {
     push_table(lua, owner ? context.world.data(owner) : context.world.room_data(), Form::kSaved);
     lend(lua, owner);
   }
-  if (context.questions > 0) make_read_only(lua);
+  if (context.questions > 0) make_read_only(lua, "a question may only read");
 }
 
 void replace_data(lua_State* lua, sim::EntityId owner, int table) {

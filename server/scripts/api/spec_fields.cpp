@@ -93,6 +93,7 @@ sim::Lips lips_at(lua_State* lua, int index) {
   for (std::size_t edge = 0; edge < kEdgeNames.size(); ++edge) {
     const int pair = push_option(lua, index, kEdgeNames[edge].c_str());
     if (pair == 0) continue;
+    if (!lua_istable(lua, pair)) reject(lua, pair, "an edge's lips as {low, high}");
     lua_geti(lua, pair, 1);
     lua_geti(lua, pair, 2);
     lips.edges[edge] = {count_at(lua, -2, 0, kLongestSide), count_at(lua, -1, 0, kLongestSide)};
@@ -112,10 +113,12 @@ void get_boxes(lua_State* lua) {
 }
 
 std::vector<sim::Box> boxes_at(lua_State* lua, int index) {
+  if (!lua_istable(lua, index)) reject(lua, index, "a list of boxes");
   std::vector<sim::Box> boxes;
   while (lua_geti(lua, index, std::ssize(boxes) + 1) != LUA_TNIL) {
     if (boxes.size() == sim::kMaxBoxesPerEntity) raise(lua, "an entity may have at most 32 boxes");
     const int box = lua_gettop(lua);
+    if (!lua_istable(lua, box)) reject(lua, box, "a box of x, y, width and height");
     for (const char* name : {"x", "y", "width", "height"}) lua_getfield(lua, box, name);
     const auto part = [&](int number) { return count_at(lua, box + number, 0, kLongestSide); };
     boxes.push_back(sim::box_at({part(1), part(2)}, {part(3), part(4)}));
@@ -138,10 +141,12 @@ constexpr Field kSpecFields[] = {
     layers_field<&Spec::mask>("mask"),
     {"speed", get_speed,
      [](lua_State* lua) {
+       if (lua_isnil(lua, 3)) reject(lua, 3, "a speed of 0 or more");
        change_spec(lua, [&](Spec& spec) { spec.move_speed = speed_at(lua, 3); });
      }},
     {"step_size", [](lua_State* lua) { push_number(lua, decimal_of(own_spec(lua).step_size)); },
      [](lua_State* lua) {
+       if (lua_tonumber(lua, 3) < 0) reject(lua, 3, "a step size of 0 or more");
        change_spec(lua, [&](Spec& spec) { spec.step_size = distance_at(lua, 3); });
      }},
     {"bias",

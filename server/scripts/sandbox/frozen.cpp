@@ -11,6 +11,7 @@ namespace {
 // The addresses of these are keys that no script can make.
 char frozen_key;  // In a frozen table: its contents.
 char viewed_key;  // In a view: the table that it shows. In the registry: every view's metatable.
+char why_key;     // In a view: why it cannot be changed.
 char given_key;   // In the copy of a metatable: the original.
 char copy_key;    // In a frozen table that has served as a metatable: the copy.
 
@@ -18,6 +19,14 @@ bool has_hidden(lua_State* lua, int table, const char& key) {
   const bool found = lua_rawgetp(lua, table, &key) != LUA_TNIL;
   lua_pop(lua, 1);
   return found;
+}
+
+/// Null unless the table is a view.
+const char* why_viewed(lua_State* lua, int table) {
+  lua_rawgetp(lua, table, &why_key);
+  const auto* why = static_cast<const char*>(lua_touserdata(lua, -1));
+  lua_pop(lua, 1);
+  return why;
 }
 
 int refuse_change(lua_State* lua) {
@@ -137,9 +146,11 @@ void freeze_tables(lua_State* lua) {
   }
 }
 
-void make_read_only(lua_State* lua) {
+void make_read_only(lua_State* lua, const char* why) {
   if (!lua_istable(lua, -1) || has_hidden(lua, -1, frozen_key)) return;
-  lua_createtable(lua, 0, 1);
+  lua_createtable(lua, 0, 2);
+  lua_pushlightuserdata(lua, const_cast<char*>(why));
+  lua_rawsetp(lua, -2, &why_key);
   push_contents(lua, -2);
   lua_rawsetp(lua, -2, &viewed_key);
   lua_remove(lua, -2);
@@ -170,18 +181,18 @@ int get_own(lua_State* lua, int table) {
   lua_insert(lua, -2);
   const int type = lua_rawget(lua, -2);
   lua_remove(lua, -2);
-  if (type == LUA_TTABLE && has_hidden(lua, table, viewed_key)) make_read_only(lua);
+  if (const char* why = type == LUA_TTABLE ? why_viewed(lua, table) : nullptr) {
+    make_read_only(lua, why);
+  }
   return type;
 }
 
 void check_changeable(lua_State* lua, int table, int key) {
-  const bool frozen = has_hidden(lua, table, frozen_key);
-  if (!frozen && !has_hidden(lua, table, viewed_key)) return;
-  raise(lua,
-        fmt::format("cannot set '{}': {}", push_as_text(lua, key),
-                    frozen ? "globals, and tables made while loading, are frozen; use a local, "
-                             "or room.data for what must last"
-                           : "a question may only read"));
+  const char* why = has_hidden(lua, table, frozen_key)
+                        ? "globals, and tables made while loading, are frozen; use a local, "
+                          "or room.data for what must last"
+                        : why_viewed(lua, table);
+  if (why != nullptr) raise(lua, fmt::format("cannot set '{}': {}", push_as_text(lua, key), why));
 }
 
 int push_given_metatable(lua_State* lua, int table) {

@@ -11,8 +11,8 @@ namespace sidestep::server::lua {
 void freeze_tables(lua_State* lua);
 
 /// If a table is on top of the stack, replaces it with a view through which neither it nor any
-/// table within it can be changed.
-void make_read_only(lua_State* lua);
+/// table within it can be changed. `why` ends the error for trying, and must be a literal.
+void make_read_only(lua_State* lua, const char* why);
 
 /// Pushes the table that holds the entries of this one: itself, unless it is frozen or a view.
 void push_contents(lua_State* lua, int table);

@@ -123,6 +123,7 @@ void Sandbox::refill() {
   tick_left_ = limits_.instructions_per_tick;
   next_timing_ = tick_left_ - kInstructionsPerTiming;
   first_timing_seconds_.reset();
+  out_of_time_ = false;
   lua_sethook(lua_, count_instructions, LUA_MASKCOUNT, kInstructionsPerHook);
 }
 
@@ -130,7 +131,10 @@ std::optional<ScriptFailure> Sandbox::run_erased(ErasedBody body, void* erased) 
   if (depth_ == 0) {
     granted_ = left_ = std::min(limits_.instructions, tick_left_);
     next_check_ = std::max<std::int64_t>(left_ - kInstructionsPerHook, 0);
-    if (left_ <= 0) return {{ScriptFault::kInstructions, 0, describe(ScriptFault::kInstructions)}};
+    if (tick_is_spent()) {
+      const ScriptFault fault = out_of_time_ ? ScriptFault::kTime : ScriptFault::kInstructions;
+      return {{fault, 0, describe(fault)}};
+    }
   }
   if (lua_checkstack(lua_, 3) == 0) return {{ScriptFault::kError, 0, "stack overflow"}};
   struct Task {
@@ -156,7 +160,8 @@ std::optional<ScriptFailure> Sandbox::run_erased(ErasedBody body, void* erased) 
   if (status != LUA_OK || stopped_) failure = take_failure(status);
   if (depth_ > 0) return failure;
   const std::int64_t spent = granted_ - std::max<std::int64_t>(left_, 0);
-  tick_left_ = stopped_ == ScriptFault::kTime ? 0 : tick_left_ - spent;
+  out_of_time_ = stopped_ == ScriptFault::kTime;
+  tick_left_ = out_of_time_ ? 0 : tick_left_ - spent;
   failure_.reset();
   if (std::exchange(stopped_, std::nullopt)) {
     lua_sethook(lua_, count_instructions, LUA_MASKCOUNT, kInstructionsPerHook);

@@ -52,6 +52,8 @@ class Sandbox {
 
   /// Between runs: starts a new tick's budget. Nothing of the last tick's counting is left.
   void refill();
+  /// Between runs: whether every run would fail until then.
+  [[nodiscard]] bool tick_is_spent() const { return tick_left_ <= 0; }
 
   [[nodiscard]] const config::ScriptLimits& limits() const { return limits_; }
 
@@ -77,6 +79,7 @@ class Sandbox {
   std::uint64_t blocks_made_ = 0;
   int depth_ = 0;
   std::int64_t tick_left_ = 0;
+  bool out_of_time_ = false;     ///< In this tick.
   std::int64_t granted_ = 0;     ///< To the outermost run.
   std::int64_t left_ = 0;        ///< Of those.
   std::int64_t next_check_ = 0;  ///< The value of `left_` below which the budgets are looked at.

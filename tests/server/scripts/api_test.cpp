@@ -88,7 +88,16 @@ TEST(ScriptApi, MistakesAreNamed) {
       {"room:spawn('player', 0, 0)", "only joining"},
       {"room:spawn('crate', 0, 0, {dat = {}})", "did you mean 'data'?"},
       {"e.loc.kind = 'wal'", "did you mean 'wall'?"},
-      {"e.loc.properties.grip = 1", "cannot set 'grip'"},
+      {"e.loc.properties.grip = 1", "cannot set 'grip': a tile's or an area's properties"},
+      {"e.properties.bag = {{}} e.properties.bag[1].x = 1", "cannot set 'x': to change a table in"},
+      {"e.properties = 1", "properties must be a table"},
+      {"e.properties = {story = ('a'):rep(300)}", "256"},
+      {"e:jump_to(room:area('shop'))", "but got Area"},
+      {"e.speed = nil", "expected a speed of 0 or more, but got nil"},
+      {"e.step_size = -5", "expected a step size of 0 or more, but got -5"},
+      {"e.boxes = 5", "expected a list of boxes"},
+      {"e.boxes = {0, 0, 8, 8}", "expected a box of"},
+      {"e.lips = {east = 3}", "{low, high}"},
       {"room:tile(0, 0, 'celar')", "did you mean 'cellar'?"},
       {"room:after(1, 'rin')", "did you mean 'ring'?"},
       {"room:after(1, function() end)", "a function cannot be saved"},
@@ -209,6 +218,43 @@ TEST(ScriptApi, PropertiesAreSharedWithReadyMadeBehaviours) {
   const sim::EntityId player = stage.join();
   EXPECT_THAT(stage.said.printed, ElementsAre("coins 11", "hat table"));
   EXPECT_EQ(stage.game.world().properties(player).size(), 1);
+}
+
+TEST(ScriptApi, PropertiesCanBeReplacedWhole) {
+  EXPECT_EQ(outcome_of("e.properties.old = 1 e.properties = {hp = 3, hat = 'red'} "
+                       "for name, value in pairs(e.properties) do print(name, value) end"),
+            "hat red; hp 3");
+}
+
+TEST(ScriptApi, TimersWaitOutATickWhoseBudgetIsSpent) {
+  Stage stage{R"(return {
+    on_start = function(room)
+      for _ = 1, 5 do room:after(0, 'spin') end
+      room:after(0, 'say')
+    end,
+    timers = {
+      spin = function() while true do end end,
+      say = function(room) print(room.tick) end}})"};
+  stage.run(5);
+  EXPECT_EQ(stage.said.failures.size(), 5);
+  EXPECT_THAT(stage.said.printed, ElementsAre("2"));
+}
+
+TEST(ScriptApi, ThousandsOfTimersEndTogetherAndLeaveNothing) {
+  Stage stage{R"(return {
+    on_start = function(room)
+      room.data.fired = 0
+      for number = 1, 6000 do room:after(number % 3 * 0.1, 'count') end
+      print(room:cancel(7), room:cancel(7))
+      room:after(0.3, 'say')
+    end,
+    timers = {
+      count = function(room) room.data.fired = room.data.fired + 1 end,
+      say = function(room) print(room.data.fired) end}})"};
+  stage.run(10);
+  EXPECT_THAT(stage.said.failures, IsEmpty());
+  EXPECT_THAT(stage.said.printed, ElementsAre("true false", "5999"));
+  EXPECT_LT(stage.game.world().host_data().weight(), 2000);
 }
 
 TEST(ScriptApi, TimersFireInOrderUntilCancelled) {

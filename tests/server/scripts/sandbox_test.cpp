@@ -122,6 +122,9 @@ TEST(Sandbox, StopsSlowInstructionsByTheClock) {
       trial.load("local a, b = ('a'):rep(1e6), ('a'):rep(1e6) while a == b do end");
   ASSERT_TRUE(failure);
   EXPECT_EQ(failure->fault, ScriptFault::kTime);
+  EXPECT_THAT(trial.load("return 1").value().problem, HasSubstr("limits.script_seconds"));
+  trial.sandbox.refill();
+  EXPECT_FALSE(trial.load("return 1"));
 }
 
 TEST(Sandbox, ATickHasABudgetOfItsOwn) {
