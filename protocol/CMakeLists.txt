@@ -11,7 +11,6 @@ foreach(proto ${protos})
   list(APPEND message_sources ${generated}/${stem}.pb.cc)
 endforeach()
 add_custom_target(protocol_messages DEPENDS ${message_sources})
-add_dependencies(generated_sources protocol_messages)
 set_source_files_properties(${message_sources} PROPERTIES
   COMPILE_OPTIONS -w SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -12,7 +12,6 @@ function(sidestep_embed target function)
     DEPENDS ${ARGN} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
     VERBATIM)
   add_custom_target(${stem} DEPENDS ${source})
-  add_dependencies(generated_sources ${stem})
   add_dependencies(${target} ${stem})
   target_sources(${target} PRIVATE ${source})
   set_source_files_properties(${source} PROPERTIES

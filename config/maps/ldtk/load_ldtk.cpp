@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <deque>
 #include <limits>
@@ -60,7 +62,7 @@ void add_field(Properties& properties, const std::string& name, const Node& fiel
   }
   for (const Node& part : value.children()) {
     const std::string step = value.is_list() ? std::to_string(++count) : std::string{part.name()};
-    add_field(properties, name + '.' + step, part, where, budget);
+    add_field(properties, fmt::format("{}.{}", name, step), part, where, budget);
   }
 }
 
@@ -202,6 +204,7 @@ class LdtkProject {
   std::vector<Feature> named_values(const Node& level) {
     loading_.budget.spend(256 * names_.size(), level.place());
     std::vector<Feature> tiles;
+    tiles.reserve(names_.size());
     for (const auto& [key, name] : names_) {
       tiles.push_back({.sort = Feature::Sort::kIntGridValue,
                        .where = level.place(),

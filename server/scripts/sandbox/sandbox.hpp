@@ -32,7 +32,7 @@ class Sandbox {
   template <class Body>
   std::optional<ScriptFailure> run(Body body) {
     return run_erased([](lua_State* lua, void* erased) { (*static_cast<Body*>(erased))(lua); },
-                      &body);
+                      static_cast<void*>(&body));
   }
 
   /// Within a run: pushes the function that the source text compiles to.

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <regex>
 #include <sstream>
 
@@ -33,8 +35,9 @@ TEST(ScriptReference, TheAnnotationsNameTheWholeApiAndNoMore) {
   const std::regex plain_tables{"Point|Box|Landmark|Input|Move"};
   Lines annotated;
   for (const auto& [owner, name, type] : read_annotations()) {
-    if (!std::regex_match(owner, plain_tables))
-      annotated.push_back(owner + (type.empty() ? ':' : '.') + name);
+    if (!std::regex_match(owner, plain_tables)) {
+      annotated.push_back(fmt::format("{}{}{}", owner, type.empty() ? ':' : '.', name));
+    }
   }
   EXPECT_THAT(annotated, testing::UnorderedElementsAreArray(Script::api_names()));
 }
@@ -42,7 +45,7 @@ TEST(ScriptReference, TheAnnotationsNameTheWholeApiAndNoMore) {
 TEST(ScriptReference, EveryFieldHasItsAnnotatedType) {
   std::string fields;
   for (const auto& [owner, name, type] : read_annotations()) {
-    if (!type.empty()) fields += "{'" + owner + "', '" + name + "', '" + type + "'},";
+    if (!type.empty()) fields += fmt::format("{{'{}', '{}', '{}'}},", owner, name, type);
   }
   Stage stage{"local fields = {" + fields + R"(}
     local function fits(value, wanted)

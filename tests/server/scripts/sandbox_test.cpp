@@ -72,8 +72,9 @@ TEST(Sandbox, StopsWhateverLoops) {
            "local function f() while true do end end xpcall(f, f) return 'swallowed'",
            "xpcall(error, function() while true do end end) return 'swallowed'",
            "return pcall(function() while true do end end)",
-           "local function f() local _ <close> = setmetatable({}, {__close = f}) while true do end "
-           "end f()",
+           ("local function f() local _ <close> = setmetatable({}, {__close = f}) while true do "
+            "end "
+            "end f()"),
            "('a'):rep(40):find(('a?'):rep(40) .. ('a'):rep(40) .. 'b')",
            "('a'):rep(5000):match('.-.-.-b')",
            "for _ in ('('):rep(50000):gmatch('%b()') do end",
@@ -236,8 +237,8 @@ TEST(Seal, NothingMadeWhileLoadingCanChange) {
            "local t = {} return function() setmetatable(t, {}) end",
            "local t = {[{}] = 1} return function() next(t).x = 1 end",
            "local t = setmetatable({}, {}) return function() getmetatable(t).x = 1 end",
-           "local t = setmetatable({x = 1}, {__index = function(self) self.x = 2 end}) "
-           "return function() return t.y end",
+           ("local t = setmetatable({x = 1}, {__index = function(self) self.x = 2 end}) "
+            "return function() return t.y end"),
            "return function() math.pi = 3 end",
        }) {
     EXPECT_THAT(sealed_result_of(source), HasSubstr("are frozen")) << source;
