@@ -114,7 +114,8 @@ class HandlerReader {
       if (known == nullptr || place_in(*known, name) < known->size()) {
         read(name);
       } else {
-        fail(path.empty() ? name : path + '.' + name, within + unknown_name(what, name, *known));
+        fail(path.empty() ? name : fmt::format("{}.{}", path, name),
+             within + unknown_name(what, name, *known));
       }
     }
     lua_settop(lua_, table);

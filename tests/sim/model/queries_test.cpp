@@ -74,6 +74,7 @@ TEST(Rays, SightIsBlockedByWallsAloneAndIsMutual) {
   Stage stage{open_map({{2, 2}, {3, 5}})};
   const EntitySpec eye{.size = {2, 2}};
   std::vector<EntityId> eyes;
+  eyes.reserve(36);
   for (int i = 0; i < 36; ++i) eyes.push_back(stage.spawn(eye, {i % 6 * 40 + 7, i / 6 * 40 + 7}));
   EXPECT_TRUE(in_sight(stage.world, stage[eyes[0]], stage[eyes[5]]));
   EXPECT_FALSE(in_sight(stage.world, stage[eyes[12]], stage[eyes[17]]));
