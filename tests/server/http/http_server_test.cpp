@@ -3,6 +3,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <boost/system/error_code.hpp>
+
+#include "server/log/log.hpp"
 #include "tests/server/http/echo_site.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/tcp_probe.hpp"
@@ -154,6 +157,8 @@ TEST(HttpServer, AcceptsAgainAfterRunningOutOfDescriptors) {
   TcpProbe kept{site.port()};
   EXPECT_EQ(kept.request("GET", "/").status, 200);
   EXPECT_TRUE(site.seen().refusals.empty());
+  const boost::system::error_code exhausted{EMFILE, boost::system::system_category()};
+  server::log_warning("about to provoke: {}", exhausted.message());
 
   std::unique_ptr<TcpProbe> waiting;
   site.on_io_thread([&](EchoSite::Seen&) {
