@@ -89,6 +89,8 @@ class LogWriter {
   ~LogWriter() {
     report_suppressed(unreported_);
     sink_->stopping = true;
+    // Joined first, so that the logger is freed here and not inside spdlog, where TSan is blind.
+    thread_.reset();
   }
 
   void log(LogLevel level, fmt::string_view format, fmt::format_args arguments) {

@@ -19,7 +19,7 @@ constexpr std::array kHeadingNames{"north", "south", "east", "west"};
 double pixels_at(lua_State* lua, int index) {
   const double pixels = lua_tonumber(lua, index);
   if (lua_type(lua, index) == LUA_TNUMBER && std::abs(pixels) <= sim::kMaxPixel) return pixels;
-  reject(lua, index, "a number of pixels");
+  reject(lua, index, fmt::format("a number of pixels from -{0} to {0}", sim::kMaxPixel));
 }
 
 sim::Position centred_on(const sim::World& world, const sim::Box& box, sim::LevelId level,
