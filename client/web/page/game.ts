@@ -28,11 +28,17 @@ export async function play(client: Client, stage: Stage, link: Link): Promise<Si
   let playerOnScreen: Point = { x: 0, y: 0 };
 
   const steer = () => {
+    // A hidden page draws no frames, so it would never see a gamepad being let go.
+    if (document.hidden) {
+      client.setInput({});
+      return;
+    }
     const input = controls.read(playerOnScreen);
     client.setInput(input);
     if (input.stickX !== 0 || input.stickY !== 0) element("hint").classList.add("done");
   };
   const controls = new Controls(stage.canvas, steer, signal);
+  document.addEventListener("visibilitychange", steer, { signal });
   const zoom = (event: KeyboardEvent) => {
     if (!isForControl(event) && !event.ctrlKey && !event.metaKey)
       stage.zoomBy(ZOOM_KEYS[event.key] ?? 0);

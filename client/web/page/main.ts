@@ -16,7 +16,8 @@ function explain(error: unknown): string {
   if (!(error instanceof SidestepError)) return String(error);
   if (error.code === "left") return "";
   if (error.code === "unauthorized") return "This game gives out seats through its own site.";
-  if (error.code === "unknown_resume") return "You were away too long. Join again.";
+  if (error.code === "unknown_resume")
+    return "Your seat is gone: you were away too long, or the server restarted. Join again.";
   return sentence(error.message);
 }
 
@@ -47,6 +48,9 @@ async function visit(seat: Promise<Seat>, link: Link): Promise<string> {
     history.replaceState(null, "", homeUrl());
     return explain(ending);
   } catch (error) {
+    // While the address holds an invitation, the door offers no other world.
+    if (error instanceof SidestepError && error.code === "unknown_world")
+      history.replaceState(null, "", homeUrl());
     return explain(error);
   }
 }

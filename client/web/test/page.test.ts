@@ -97,7 +97,9 @@ test("at 150 ms a key press shows on the next frame, and nothing is mispredicted
   const { drawn, told, corrections, depth } = await watch.jsonValue();
   assert.equal(drawn[0], 68);
   assert.ok(Number(drawn[1]) < 68, "the next frame shows the step");
-  assert.deepEqual(told, [64, 68], "it was predicted before the server could know");
+  // After a stall the client sends the inputs that it owes, so the press may be up to four steps.
+  assert.ok(Number(told[0]) <= 64 && Number(told[0]) >= 50, `predicted at ${String(told[0])}`);
+  assert.equal(told[1], 68, "it was predicted before the server could know");
   assert.equal(depth, 2, "the walk went over the redirect");
   // On a busy machine a stalled browser sends an input late, and the server moves without it.
   assert.deepEqual(
@@ -129,6 +131,20 @@ test("under a path prefix, the page keeps its player through a cut and a reload"
 
   await server.admin("POST", "players/1/kick");
   assert.match((await page.getByRole("alert").textContent()) ?? "", /operator/);
+});
+
+test("an invitation to a world that is gone leaves the others to choose from", async (t) => {
+  const { url } = await serve(t, { picture: YARD });
+  const page = await open(t, browser, `${url}/#world=gone&room=ours`);
+  await page.getByRole("button", { name: "Play" }).click();
+  await page.getByRole("alert").waitFor();
+  assert.ok(await page.getByRole("radio", { name: "test" }).isVisible());
+
+  // The oldest browsers that the page is written for lack this.
+  await page.addInitScript("delete URL.canParse");
+  await page.reload();
+  await page.getByRole("button", { name: "Play" }).click();
+  await seenAt(page, await ownId(page), 36, 36);
 });
 
 test("with a join key, only a seat from the backend gets in", async (t) => {
@@ -176,4 +192,41 @@ test("a finger and a gamepad steer, and a script's words and properties show", a
   await page.getByLabel("Chat").fill('/buy {"item": "rope", "count": 2}');
   await page.keyboard.press("Enter");
   await page.locator("#log .script", { hasText: "buycount 2, item rope" }).waitFor();
+});
+
+test("a sign's words keep off the player, and a container is named", async (t) => {
+  const script = `return {
+    on_join = function(room, player)
+      room:spawn("sign", { x = 36, y = 72 }, { properties = { text = "Mind the step" } })
+    end,
+    on_message = function(room, player) player:move_into(room:entities("sign")[1]) end,
+  }`;
+  const { url } = await serve(t, { picture: YARD, script, settings: "kinds.sign.solid = false" });
+  const page = await open(t, browser, `${url}/#name=Al`);
+  const id = await ownId(page);
+  await page.waitForFunction(() => window.sidestep?.frame.entities.length === 2);
+  const [player, words] = [
+    await middleOfColour(page, colourOfPlayer(id)),
+    await middleOfColour(page, "#ffffff"),
+  ];
+  assert.ok(words.y > player.y + 30, JSON.stringify({ player, words }));
+
+  await page.evaluate(() => window.sidestep?.client.send("hide"));
+  await page.locator("#properties", { hasText: "insidesign" }).waitFor();
+});
+
+test("a hidden page lets go of the gamepad", async (t) => {
+  const page = await open(t, browser, `${(await serve(t, { picture: YARD })).url}/#watch`);
+  await page.getByText("Watching").waitFor();
+  // Playwright keeps every page visible, so this does what a browser does to a hidden one.
+  const held = await page.evaluate<number[]>(`{
+    const held = [];
+    sidestep.client.setInput = ({ stickX = 0 }) => held.push(stickX);
+    navigator.getGamepads = () => [{ axes: [1, 0], buttons: [] }];
+    dispatchEvent(new Event("blur"));
+    Object.defineProperty(document, "hidden", { value: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+    [...held];
+  }`);
+  assert.deepEqual(held, [1, 0]);
 });

@@ -36,17 +36,16 @@ export function drawLabels(pen: Pen, camera: Camera, entities: Entity[], scene: 
     if (entity.name) y = drawTag(pen, entity.name, { x: head.x, y }, isOwn);
 
     const facts = isNear ? factsOf(entity) : [];
+    const factsHeight = facts.length * LINE_HEIGHT;
     // On the side away from the player, so as not to hide them.
-    if (centreOf(entity).y < frame.camera.y) {
-      drawCaption(pen, facts, { x: head.x, y: (y -= facts.length * LINE_HEIGHT) });
-    } else {
-      const feet = camera.onScreen({ x: entity.x, y: entity.y + entity.height }).y;
-      drawCaption(pen, facts, { x: head.x, y: feet + 4 });
-    }
+    const isBelow = isNear && centreOf(entity).y > frame.camera.y;
+    if (isBelow) y = camera.onScreen({ x: entity.x, y: entity.y + entity.height }).y + 4;
+    else y -= factsHeight;
+    drawCaption(pen, facts, { x: head.x, y });
 
     const { text } = entity.properties;
     const said = speech?.get(entity.id)?.text ?? (isNear && typeof text === "string" ? text : "");
-    if (said) drawBubble(pen, said, { x: head.x, y });
+    if (said) drawBubble(pen, said, { x: head.x, y: isBelow ? y + factsHeight : y }, isBelow);
   }
 }
 
@@ -106,14 +105,16 @@ function wrap(pen: Pen, text: string): string[] {
   return lines.map((line) => line.trim());
 }
 
-function drawBubble(pen: Pen, text: string, { x, y }: Point): void {
+/** Its tail points at `x, y`. */
+function drawBubble(pen: Pen, text: string, { x, y }: Point, isBelow: boolean): void {
   pen.font = `12px ${FONT}`;
   const lines = wrap(pen, text);
   if (lines.length === 0) return;
   const [width, height] = [Math.max(widthOf(pen, lines), 10) + 18, lines.length * LINE_HEIGHT + 10];
-  const top = y - 7 - height;
+  const top = isBelow ? y + 7 : y - 7 - height;
   const bubble = rounded({ x: x - width / 2, y: top, width, height }, 9);
-  bubble.addPath(new Path2D(`M${x - 6} ${y - 8}h12l-6 7z`));
+  const tail = isBelow ? `M${x + 6} ${y + 8}h-12l6 -7z` : `M${x - 6} ${y - 8}h12l-6 7z`;
+  bubble.addPath(new Path2D(tail));
   stroke(pen, bubble, INK, 3);
   fill(pen, bubble, "#fff");
   write(pen, lines, bubble, { x, y: top + 5.5 + LINE_HEIGHT / 2 }, INK);

@@ -43,6 +43,8 @@ export class Hud {
     const carried = [...entities.values()].filter(({ container }) => container === self?.id);
     const names = carried.map(({ name, kind }) => name || kind.name);
     if (names.length > 0) pairs.push(["carrying", names.join(", ")]);
+    const holder = self && entities.get(self.container);
+    if (holder) pairs.push(["inside", holder.name || holder.kind.name]);
     showPairs(element("properties"), pairs);
   }
 

@@ -56,7 +56,7 @@ export class Lobby {
 
   /** `url` may have a path, if a proxy serves the game under one. */
   constructor(url: string | URL) {
-    const base = URL.canParse(String(url)) ? new URL(url) : undefined;
+    const base = parseUrl(url);
     if (base?.protocol !== "http:" && base?.protocol !== "https:") {
       throw new SidestepError("bad_url", `"${String(url)}" is not an http or https URL`);
     }
@@ -121,6 +121,15 @@ export class Lobby {
 
   #notSidestep(detail: string): SidestepError {
     return new SidestepError("bad_response", `no Sidestep server at ${this.#base.href}: ${detail}`);
+  }
+}
+
+/** `URL.canParse` came only with Chrome 120 and Safari 17. */
+function parseUrl(url: string | URL): URL | undefined {
+  try {
+    return new URL(url);
+  } catch {
+    return undefined;
   }
 }
 

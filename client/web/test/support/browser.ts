@@ -60,7 +60,8 @@ export async function seenAt(page: Page, id: number, x: number, y: number): Prom
 /** Holds the keys until the player has come to rest at that place. */
 export async function walk(page: Page, keys: string[], x: number, y: number): Promise<void> {
   const id = await ownId(page);
-  for (const key of keys) await page.keyboard.down(key);
+  // Together, or on a slow machine the first would walk far on its own.
+  await Promise.all(keys.map((key) => page.keyboard.down(key)));
   await seenAt(page, id, x, y);
   for (const key of keys) await page.keyboard.up(key);
 }

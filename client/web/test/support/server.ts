@@ -40,6 +40,8 @@ export interface Game {
   /** See `tiledMap`. */
   picture: string;
   script?: string;
+  /** More lines for the world's table. */
+  settings?: string;
   variables?: Record<string, string>;
 }
 
@@ -56,6 +58,7 @@ export async function serve(test: TestContext, game: Game): Promise<Server> {
     "[worlds.test]",
     'map = "test.tmx"',
     game.script ? 'script = "test.lua"' : "",
+    game.settings ?? "",
   ];
   await writeFile(join(folder, "test.toml"), settings.join("\n"));
   await writeFile(join(folder, "test.tmx"), tiledMap(game.picture));
