@@ -90,6 +90,11 @@ class Hostile:
             self.send_datagrams([*self.bad_requests, b"?"])
         with self.websocket() as connection, suppress(ConnectionError):
             connection.sendall(b"\x82\xff" + (1 << 30).to_bytes(8, "big") + bytes(100_000))
+            # Closing with bytes unread is a reset, which may overtake the frame.
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_WR)
+            while connection.recv(4096):
+                pass
 
     def pester(self) -> None:
         next_seat = time.monotonic() + 1
