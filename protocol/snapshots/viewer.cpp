@@ -67,6 +67,8 @@ void Viewer::review_slots(const Frame& frame, const Camera& camera, std::uint64_
   const sim::Box kept = grown(camera.area, kViewHysteresis);
   if (scratch.marks_.size() < frame.entries().size()) scratch.marks_.resize(frame.entries().size());
   ++scratch.mark_;
+  // A viewer's slots have left the cache since its last tick.
+  for (std::size_t at = 0; at < slots_.size(); at += 2) __builtin_prefetch(&slots_[at], 1);
   for (Slot& slot : slots_) {
     if ((slot.carried & acked_) != 0) {
       if (slot.owed == Owed::kRemoval) slot.id = 0;

@@ -11,6 +11,15 @@
 namespace sidestep::server {
 namespace {
 
+// About as much of a link as sending a snapshot reads.
+constexpr std::size_t kLinkBytes = 384;
+
+void prefetch(const void* start, std::size_t bytes) {
+  for (std::size_t at = 0; at < bytes; at += 64) {
+    __builtin_prefetch(static_cast<const char*>(start) + at);
+  }
+}
+
 constexpr std::size_t kMostChatBytes = 1024;
 // How many times faster than a player a spectator's camera moves.
 constexpr int kCameraPace = 3;
@@ -192,6 +201,10 @@ void Room::publish(Time now) {
   const std::size_t first = sim::Random{tick_}.next() % std::max<std::size_t>(members_.size(), 1);
   for (std::size_t count = 0; count < members_.size(); ++count) {
     const auto& member = members_[(first + count) % members_.size()];
+    prefetch(members_[(first + count + 2) % members_.size()].get(), sizeof(Member));
+    if (auto& next = members_[(first + count + 1) % members_.size()]->session) {
+      prefetch(&next->link(), kLinkBytes);
+    }
     if (!member->session) continue;
     if (snapshot_due) {
       send_snapshot(*member, now);

@@ -5,7 +5,7 @@
 namespace sidestep::server {
 namespace {
 
-constexpr std::chrono::milliseconds kNap{1};
+constexpr std::chrono::milliseconds kNap{3};
 // Then HTTP and WebSockets get a turn, however hard the port is flooded.
 constexpr int kMostBatchesPerTurn = 16;
 

@@ -11,7 +11,7 @@ namespace sidestep::server {
 /// Feeds the switchboard what arrives on the UDP socket, on the I/O thread.
 ///
 /// Waking for one datagram costs more than handling it. So while they come thick and fast the
-/// listener stops watching the socket, and collects them every millisecond instead.
+/// listener stops watching the socket, and collects them every 3 ms instead.
 class UdpListener {
  public:
   /// `replies` is the sink that the switchboard sends through.
