@@ -3,6 +3,7 @@ project(Sidestep VERSION 0.1.0 LANGUAGES CXX)
 
 option(SIDESTEP_TESTS "Build the tests and benchmarks" OFF)
 option(SIDESTEP_FUZZERS "Build the libFuzzer targets (needs clang and SIDESTEP_TESTS)" OFF)
+option(SIDESTEP_WHOLE_TARGETS "Compile each target as one unit: quicker from cold" OFF)
 set(SIDESTEP_OUTSIDE_DATA "" CACHE PATH "Test data from other projects; tests skip without it")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -44,8 +45,8 @@ function(sidestep_defaults target)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 endfunction()
 
-# Compiles each folder of the target as one unit, so that other libraries' headers are parsed less
-# often. Names must therefore be unique within a folder, even in unnamed namespaces.
+# Compiles each folder of the target, or all of it, as one unit, so that headers are parsed less
+# often. Names must therefore be unique within a target, even in unnamed namespaces.
 function(sidestep_batch target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
@@ -54,6 +55,9 @@ function(sidestep_batch target)
     file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${source})
     cmake_path(GET path PARENT_PATH folder)
     string(MAKE_C_IDENTIFIER ${folder} group)
+    if(SIDESTEP_WHOLE_TARGETS)
+      set(group whole)
+    endif()
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endfunction()

@@ -23,7 +23,7 @@ constexpr std::size_t kMaxReportedRuns = 8;
 constexpr std::size_t kMaxBudgetBytes = 16383;
 constexpr std::size_t kFieldBytes = 4;     // Our tag and length in the enclosing packet.
 constexpr std::size_t kAckBytes = 11 + 2;  // `ack`, and the tag and length of `held`.
-constexpr std::size_t kRunBytes = 6;
+constexpr std::size_t kReportedRunBytes = 6;
 constexpr std::size_t kFragmentBytes = 7;  // Apart from its offset and its data.
 constexpr std::size_t kMaxPrefixBytes = 5;
 
@@ -108,7 +108,8 @@ bool Channel::fill(v1::Reliable& out, std::size_t budget_bytes, Time now) {
 void Channel::write_ack(v1::Reliable& out, std::size_t room) const {
   out.set_ack(received_);
   std::uint64_t from = received_;
-  for (std::size_t i = 0; i < std::min({held_.size(), kMaxReportedRuns, room / kRunBytes}); ++i) {
+  for (std::size_t i = 0; i < std::min({held_.size(), kMaxReportedRuns, room / kReportedRunBytes});
+       ++i) {
     out.add_held(static_cast<std::uint32_t>(held_[i].begin - from));
     out.add_held(static_cast<std::uint32_t>(held_[i].end - held_[i].begin));
     from = held_[i].end;

@@ -29,7 +29,7 @@ std::shared_ptr<const Game> without_guesswork(Game game,
   return std::make_shared<const Game>(std::move(game));
 }
 
-Entity entity_of(Sighting& seen) {
+Entity sighted_entity(Sighting& seen) {
   const Point offset = seen.body.spec.bound_offset;
   return {.position = {Fixed::from_pixels(std::int64_t{seen.corner.x} - offset.x),
                        Fixed::from_pixels(std::int64_t{seen.corner.y} - offset.y),
@@ -104,7 +104,8 @@ bool Replica::reset(std::uint32_t tick, std::uint32_t own_id, const Own& own,
   ids_.clear();
   for (Sighting& seen : others) {
     const EntityId id{static_cast<std::uint32_t>(ids_.size()), 1};
-    Entity& entity = state.entities.emplace_back(seen.id == own_id ? own.entity : entity_of(seen));
+    Entity& entity =
+        state.entities.emplace_back(seen.id == own_id ? own.entity : sighted_entity(seen));
     entity.id = id;
     entity.born = seen.id;
     ids_.push_back(seen.id);
