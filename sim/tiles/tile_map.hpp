@@ -37,6 +37,18 @@ struct Conveyor {
 
 using TileBehaviour = std::variant<std::monostate, Redirect, Teleport, Conveyor>;
 
+/// No floor is higher than this, or lower than its negative. In pixels.
+inline constexpr int kMaxFloorHeight = 1 << 20;
+inline constexpr Fixed kUsualGrip = Fixed::from_pixels(1);
+inline constexpr Fixed kMaxGrip = Fixed::from_pixels(16);
+
+/// A floor that climbs evenly across its tile, from `TileKind::floor_height` at one edge.
+struct Ramp {
+  Heading heading = Heading::kNorth;  ///< Uphill.
+  int rise = 0;                       ///< In pixels, up to `kMaxFloorHeight`. 0 is a flat floor.
+  friend bool operator==(const Ramp&, const Ramp&) = default;
+};
+
 /// What some of a map's cells have in common.
 struct TileKind {
   std::string name;  ///< The class that the map gave it, if any.
@@ -49,6 +61,17 @@ struct TileKind {
   LayerSet layers = kDefaultLayer;
   bool no_way_round = false;  ///< Lips never slip round it, so it is always bumped.
   Table properties;           ///< The game's own, for scripts and clients to read.
+
+  /// In pixels, for isometric worlds. There, what is `solid` is a wall of endless height.
+  int floor_height = 0;
+  Ramp ramp;
+  /// For side view: a floor right across the cell, this many pixels below its top edge, that stops
+  /// only what comes down on it and can be dropped through. Less than the tile's height.
+  std::optional<int> one_way_top;
+  bool ladder = false;  ///< In side view, the top of a run of these is a one-way floor.
+  bool water = false;
+  Fixed grip = kUsualGrip;  ///< Scales acceleration and friction on it; from 0 to `kMaxGrip`.
+
   friend bool operator==(const TileKind&, const TileKind&) = default;
 };
 
