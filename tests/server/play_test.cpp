@@ -10,7 +10,7 @@ namespace {
 
 using client::Transport::kUdp;
 using client::Transport::kWebSocket;
-using Lines = std::vector<std::string>;
+using Texts = std::vector<std::string>;
 
 /// Everything that overlaps the guest's view is in it, nothing far outside is, and all is exact.
 void expect_true_view(const Guest& guest, const sim::World& world) {
@@ -87,7 +87,7 @@ TEST_P(OverABadLink, ChatArrivesOnceAndInOrder) {
   Guest& speaker = rig.join(kUdp, {}, test::kBadLink);
   const Guest& listener = rig.join(kUdp, {}, test::kBadLink);
   const Guest& browser = rig.join(kWebSocket);
-  Lines said;
+  Texts said;
   for (int line = 0; line < 15; ++line) {
     said.push_back(std::to_string(line) + std::string(line * 70, 'x'));
     speaker.say(said.back());
@@ -167,9 +167,9 @@ TEST_P(OnEitherTransport, AMalformedPacketIsCountedAndNobodyElseNotices) {
   const std::uint32_t tick = other.session.view().tick();
   rig.run(5);
   EXPECT_EQ(rig.metrics.refusals[Cause::kMalformedPacket].value(), 2);
-  EXPECT_EQ(sender.refusals(), Lines{"malformed_packet"});
+  EXPECT_EQ(sender.refusals(), Texts{"malformed_packet"});
   EXPECT_EQ(sender.ending(), "");
-  EXPECT_EQ(other.refusals(), Lines{});
+  EXPECT_EQ(other.refusals(), Texts{});
   EXPECT_EQ(other.session.view().tick(), tick + 5);
 }
 

@@ -19,7 +19,7 @@ void Context::report(ScriptFailure failure, const Handler& handler) {
 }
 
 std::string Context::place_of(const ScriptFailure& failure) const {
-  return config::to_string({file, failure.line}) + ": ";
+  return to_string(config::SourcePosition{file, failure.line}) + ": ";
 }
 
 std::string describe(const ScriptFailure& failure) {
