@@ -59,7 +59,7 @@ std::string write_join_request(const JoinOptions& options) {
   if (!options.room.empty()) body["room"] = options.room;
   if (!options.name.empty()) body["name"] = options.name;
   if (!options.resume.empty()) body["resume"] = options.resume;
-  if (options.spectate) body["spectate"] = true;
+  if (options.spectator) body["spectator"] = true;
   return body.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 

@@ -13,7 +13,7 @@ struct JoinOptions {
   std::string room;
   std::string name;
   std::string resume;  ///< `Seat::resume` of an earlier seat, to take that player back.
-  bool spectate = false;
+  bool spectator = false;
   std::string join_key;  ///< For a server that has one.
 };
 

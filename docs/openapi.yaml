@@ -275,7 +275,7 @@ components:
         world: {type: string, description: "Without it, the first."}
         room: {type: string, description: "Up to 64 bytes. Without it, the fullest with a free seat."}
         name: {type: string, description: Up to 64 bytes.}
-        spectate: {type: boolean, description: "Watch, with no entity."}
+        spectator: {type: boolean, description: "Watch, with no entity."}
         resume: {type: string, description: From an earlier seat. It takes that seat back.}
         protocol: {type: integer, description: Refused unless it is the server's.}
         user_id: {type: string, description: Needs the join key. Up to 256 bytes.}

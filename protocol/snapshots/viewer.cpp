@@ -7,6 +7,8 @@
 #include <optional>
 #include <utility>
 
+#include "sim/core/boxes.hpp"
+
 namespace sidestep::protocol {
 namespace {
 
@@ -18,10 +20,6 @@ constexpr std::uint64_t tick_bit(std::uint32_t tick) { return std::uint64_t{1} <
 constexpr std::uint64_t expired_bits(std::uint32_t last, std::uint32_t now) {
   if (now - last >= 64) return ~std::uint64_t{0};
   return std::rotl((std::uint64_t{1} << (now - last)) - 1, static_cast<int>((last + 1) % 64));
-}
-
-constexpr sim::Box grown(const sim::Box& box, int pixels) {
-  return {box.left - pixels, box.top - pixels, box.right + pixels, box.bottom + pixels};
 }
 
 }  // namespace
@@ -64,7 +62,7 @@ void Viewer::write(const Frame& frame, const Camera& camera, std::size_t budget_
 // Acknowledgements speak of earlier snapshots, so they are applied before this tick's changes.
 void Viewer::review_slots(const Frame& frame, const Camera& camera, std::uint64_t expired,
                           Scratch& scratch) {
-  const sim::Box kept = grown(camera.area, kViewHysteresis);
+  const sim::Box kept = sim::grown(camera.area, kViewHysteresis);
   if (scratch.marks_.size() < frame.entries().size()) scratch.marks_.resize(frame.entries().size());
   ++scratch.mark_;
   // A viewer's slots have left the cache since its last tick.

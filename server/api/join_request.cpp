@@ -20,8 +20,8 @@ bool is_given(const nlohmann::json& body, const char* key) {
 
 // Other unknown keys are let by, so that a newer client can join an older server.
 std::optional<Refusal> find_misspelt_key(const nlohmann::json& body) {
-  static const std::vector<std::string> keys{"world",    "room",     "name",    "resume",
-                                             "spectate", "protocol", "user_id", "data"};
+  static const std::vector<std::string> keys{"world",     "room",     "name",    "resume",
+                                             "spectator", "protocol", "user_id", "data"};
   for (const auto& [key, value] : body.items()) {
     const std::string meant = config::near_miss(keys, key);
     if (meant.empty() || meant == key) continue;
@@ -62,11 +62,11 @@ std::variant<JoinRequest, Refusal> read_join_request(const HttpRequest& request,
                      fmt::format("\"{}\" must be a string of at most {} bytes", key, most_bytes)};
     }
   }
-  if (is_given(body, "spectate")) {
-    if (!body["spectate"].is_boolean()) {
-      return Refusal{Cause::kBadRequest, "\"spectate\" must be true or false"};
+  if (is_given(body, "spectator")) {
+    if (!body["spectator"].is_boolean()) {
+      return Refusal{Cause::kBadRequest, "\"spectator\" must be true or false"};
     }
-    join.profile.spectator = body["spectate"];
+    join.profile.spectator = body["spectator"];
   }
   if (is_given(body, "data")) join.profile.data = body["data"].dump();
   return join;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -8,10 +7,6 @@
 #include "config/settings/settings.hpp"
 #include "protocol/worlds/world_data.hpp"
 #include "server/scripts/script_source.hpp"
-
-namespace sidestep::sim {
-class World;
-}
 
 namespace sidestep::server {
 
@@ -24,8 +19,6 @@ struct HostedWorld {
   std::string hash;
   std::vector<std::string> warnings;
   std::shared_ptr<const ScriptSource> script;  ///< Null if it has none.
-  /// Rules in C++, run at the end of each tick. If it throws, that room is closed.
-  std::function<void(sim::World&)> on_tick;
 };
 
 using HostedWorlds = std::vector<std::shared_ptr<const HostedWorld>>;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "config/error.hpp"
-#include "protocol/values/value_codec.hpp"
 #include "server/log/log.hpp"
 #include "server/rooms/move_chains.hpp"
 #include "server/rooms/tile_changes.hpp"
@@ -110,11 +109,12 @@ void Room::reload(std::shared_ptr<const ScriptSource> script) {
 }
 
 void Room::receive(Member& member, std::string_view packet, Time arrived) {
-  for (const v1::ClientMessage& message : member.session->receive(packet, arrived)) {
-    if (message.has_chat()) chat(member, message.chat().text(), arrived);
-    if (!message.has_custom()) continue;
-    const v1::Custom& custom = message.custom();
-    member.unheard.push_back({member.entity, custom.name(), *protocol::read_value(custom.value())});
+  for (Said& said : member.session->receive(packet, arrived)) {
+    if (auto* custom = std::get_if<CustomMessage>(&said)) {
+      member.unheard.push_back({member.entity, std::move(custom->name), std::move(custom->value)});
+    } else {
+      chat(member, std::get<ChatLine>(said).text, arrived);
+    }
   }
 }
 

@@ -85,9 +85,9 @@ void Simulation::tick(std::span<const PlayerInput> inputs,
     }
   }
   world_.tick();
-  if (script_) script_->on_tick();
-  if (hosted_->on_tick) hosted_->on_tick(world_);
-  if (script_) script_->settle();
+  if (!script_) return;
+  script_->on_tick();
+  script_->settle();
 }
 
 }  // namespace sidestep::server

@@ -10,14 +10,6 @@ namespace {
 
 constexpr int kMostInputsPerPacket = 32;
 
-std::optional<std::string> find_fault(const v1::ClientMessage& message) {
-  if (!message.has_custom()) return std::nullopt;
-  if (protocol::read_value(message.custom().value())) {
-    return protocol::find_message_fault(message.custom().name(), {});
-  }
-  return fmt::format("a message's value may nest at most {} deep", protocol::kMaxWireDepth);
-}
-
 }  // namespace
 
 Session::Session(ConnectionId id, std::unique_ptr<Link> link, int tick_rate, Workshop& workshop)
@@ -27,7 +19,7 @@ Session::Session(ConnectionId id, std::unique_ptr<Link> link, int tick_rate, Wor
       inputs_{tick_rate, workshop.metrics},
       messages_{workshop.limits.messages_per_second} {}
 
-std::vector<v1::ClientMessage> Session::receive(std::string_view bytes, Time arrived) {
+std::vector<Said> Session::receive(std::string_view bytes, Time arrived) {
   if (cut_) return {};
   v1::ClientPacket& packet = workshop_->incoming;
   if (!packet.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) ||
@@ -43,7 +35,7 @@ std::vector<v1::ClientMessage> Session::receive(std::string_view bytes, Time arr
     cut(std::move(*fault));
     return {};
   }
-  std::vector<v1::ClientMessage> messages;
+  std::vector<Said> said;
   std::size_t unread = delivered.size();
   for (const std::string& message : delivered) {
     --unread;
@@ -55,18 +47,28 @@ std::vector<v1::ClientMessage> Session::receive(std::string_view bytes, Time arr
       workshop_->metrics.refusals[Cause::kTooManyMessages].add(unread);
       break;
     }
-    if (!messages.emplace_back().ParseFromString(message)) {
-      messages.pop_back();
-      refuse({Cause::kMalformedPacket, "a message was not a ClientMessage"}, arrived);
-    } else if (std::optional<std::string> fault = find_fault(messages.back())) {
-      messages.pop_back();
+    if (std::optional<std::string> fault = read_message(message, said)) {
       refuse({Cause::kMalformedPacket, std::move(*fault)}, arrived);
-    } else if (messages.back().has_debug()) {
-      wants_move_chains_ = messages.back().debug().move_chains();
-      messages.pop_back();
     }
   }
-  return messages;
+  return said;
+}
+
+std::optional<std::string> Session::read_message(const std::string& bytes,
+                                                 std::vector<Said>& said) {
+  v1::ClientMessage message;
+  if (!message.ParseFromString(bytes)) return "a message was not a ClientMessage";
+  if (message.has_debug()) wants_move_chains_ = message.debug().move_chains();
+  if (message.has_chat()) said.emplace_back(ChatLine{message.chat().text()});
+  if (!message.has_custom()) return std::nullopt;
+
+  std::optional<sim::Value> value = protocol::read_value(message.custom().value());
+  if (!value) {
+    return fmt::format("a message's value may nest at most {} deep", protocol::kMaxWireDepth);
+  }
+  std::optional<std::string> fault = protocol::find_message_fault(message.custom().name(), {});
+  if (!fault) said.emplace_back(CustomMessage{message.custom().name(), std::move(*value)});
+  return fault;
 }
 
 void Session::tell(std::string_view message) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <variant>
 
 #include "server/sessions/input_buffer.hpp"
 #include "server/sessions/link.hpp"
@@ -20,14 +21,25 @@ struct Workshop {
   std::string own;
 };
 
+struct ChatLine {
+  std::string text;
+};
+
+struct CustomMessage {
+  std::string name;
+  sim::Value value;
+};
+
+/// A client's message that its room should act on.
+using Said = std::variant<ChatLine, CustomMessage>;
+
 /// One connection, as its room sees it: inputs and messages in, snapshots and messages out.
 class Session {
  public:
   Session(ConnectionId id, std::unique_ptr<Link> link, int tick_rate, Workshop& workshop);
 
-  /// Takes a ClientPacket's bytes, and returns the messages that the room should act on. A
-  /// custom one has a good name, and a value that `read_value` accepts.
-  std::vector<v1::ClientMessage> receive(std::string_view bytes, Time arrived);
+  /// Takes a ClientPacket's bytes.
+  std::vector<Said> receive(std::string_view bytes, Time arrived);
 
   [[nodiscard]] Input take_input() { return inputs_.take(); }
 
@@ -50,6 +62,9 @@ class Session {
   [[nodiscard]] Link& link() { return *link_; }
 
  private:
+  /// Gives what is wrong with the message, if anything.
+  std::optional<std::string> read_message(const std::string& bytes, std::vector<Said>& said);
+
   ConnectionId id_;
   std::unique_ptr<Link> link_;
   Workshop* workshop_;

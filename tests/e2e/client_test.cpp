@@ -57,7 +57,7 @@ TEST_P(LiveClient, PredictsAnInputBeforeTheServerHasIt) {
 
 TEST_P(LiveClient, WalksAndIsSeenUntilItLeaves) {
   Client ada = join({.room = "den", .name = "Ada"});
-  Client watcher = join({.room = "den", .spectate = true});
+  Client watcher = join({.room = "den", .spectator = true});
   EXPECT_EQ(ada.seat().room, "den");
   EXPECT_EQ(watcher.self(), nullptr);
   ASSERT_NE(ada.self(), nullptr);

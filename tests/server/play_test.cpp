@@ -100,17 +100,15 @@ TEST_P(OverABadLink, ChatArrivesOnceAndInOrder) {
 }
 
 TEST_P(OverABadLink, TileChangesReachThoseHereAndThoseWhoComeLater) {
-  bool build = false;
-  HostedWorld field = host_world(field_settings(), open_field(64, 64, sim::Point{100, 100}));
-  field.on_tick = [&](sim::World& world) {
-    // Far more than one payload holds.
-    for (int at = 0; build && at < 64 * 40; ++at) world.set_tile({at % 64, 20 + at / 64}, 1);
-    build = false;
-  };
-  Rig rig{{field}, {}, static_cast<unsigned>(GetParam())};
+  // Far more than one payload holds.
+  const HostedWorld field =
+      with_script(host_world(field_settings(), open_field(64, 64, sim::Point{100, 100})),
+                  R"(return {on_message = function(room)
+           for at = 0, 64 * 40 - 1 do room:tile(at % 64, 20 + at // 64).kind = 'wall' end
+         end})");
+  Rig rig{{field}, patient_settings(), static_cast<unsigned>(GetParam())};
   rig.join(kUdp, {}, test::kBadLink);
-  rig.join(kWebSocket);
-  build = true;
+  rig.join(kWebSocket).tell_script("build");
   rig.run(5);
   rig.join(kUdp, {}, test::kBadLink);
   rig.join(kWebSocket);
@@ -188,16 +186,13 @@ TEST_P(OnEitherTransport, ASpectatorSeesPlayersAndIsNotSeen) {
 }
 
 TEST_P(OnEitherTransport, ARoomThatFailsIsClosedAndNoOther) {
-  bool fail = false;
-  HostedWorld brittle = host_world(field_settings("brittle"), open_field(8, 8));
-  brittle.on_tick = [&](sim::World&) {
-    if (fail) throw std::runtime_error{"broken"};
-  };
-  Rig rig{{host_world(field_settings(), open_field(8, 8)), brittle}};
+  Rig rig{{host_world(field_settings(), open_field(8, 8)),
+           host_world(field_settings("brittle"), open_field(8, 8))}};
+  Guest& culprit = rig.join(kUdp, {.world = "brittle"});
   const Guest& unlucky = rig.join(GetParam(), {.world = "brittle"});
   const Guest& other = rig.join(GetParam());
   const std::uint32_t tick = other.session.view().tick();
-  fail = true;
+  culprit.breaks_its_room = true;
   rig.run(5);
   EXPECT_EQ(unlucky.ending(), "room_failed");
   EXPECT_EQ(rig.find(unlucky.room), nullptr);

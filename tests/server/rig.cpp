@@ -25,7 +25,7 @@ std::shared_ptr<sim::TileMap> open_field(int columns, int rows, std::optional<si
   auto map = std::make_shared<sim::TileMap>();
   map->columns = columns;
   map->rows = rows;
-  map->kinds.push_back({.solid = true});
+  map->kinds.push_back({.name = "wall", .solid = true});
   map->cells.resize(static_cast<std::size_t>(columns) * rows);
   if (spawn) map->spawns.push_back(*spawn);
   return map;
@@ -33,6 +33,11 @@ std::shared_ptr<sim::TileMap> open_field(int columns, int rows, std::optional<si
 
 config::WorldSettings field_settings(const std::string& name) {
   return {.name = name, .view = {320, 320}, .player = {.size = {24, 24}, .speed = 120}};
+}
+
+HostedWorld with_script(HostedWorld world, const std::string& text) {
+  world.script = std::make_shared<ScriptSource>(ScriptSource{world.settings.name + ".lua", text});
+  return world;
 }
 
 std::size_t FakeSocket::queued_bytes() const {
@@ -69,6 +74,12 @@ std::vector<std::string> Guest::refusals() const {
 void Guest::say(const std::string& text) {
   v1::ClientMessage message;
   message.mutable_chat()->set_text(text);
+  if (session.send(message) != protocol::reliable::Status::kOk) throw std::runtime_error{"unsent"};
+}
+
+void Guest::tell_script(const std::string& name) {
+  v1::ClientMessage message;
+  message.mutable_custom()->set_name(name);
   if (session.send(message) != protocol::reliable::Status::kOk) throw std::runtime_error{"unsent"};
 }
 
@@ -118,6 +129,13 @@ Guest& Rig::join(client::Transport transport, const JoinRequest& request,
     run(1);
   }
   return guest;
+}
+
+const sim::Entity& Rig::entity_of(const Guest& guest) const {
+  for (const sim::Entity& entity : room_of(guest).world().entities()) {
+    if (wire_id(&entity) == guest.session.self()->id) return entity;
+  }
+  throw std::runtime_error{"the guest has no entity"};
 }
 
 void Rig::run(int ticks) {
@@ -174,7 +192,9 @@ void Rig::inject(Guest& guest, std::string_view packet) {
 
 void Rig::send(const UdpPath& path, netcode::Bytes datagram) {
   for (Guest& guest : guests) {
-    if (guest.address == path.peer) guest.down.send(datagram, now);
+    if (guest.address != path.peer) continue;
+    if (std::exchange(guest.breaks_its_room, false)) throw std::runtime_error{"broken"};
+    guest.down.send(datagram, now);
   }
 }
 

@@ -19,6 +19,12 @@ std::shared_ptr<sim::TileMap> open_field(int columns, int rows,
 /// 24-pixel players at 4 pixels a tick, who see 320 by 320 pixels.
 config::WorldSettings field_settings(const std::string& name = "field");
 
+/// The same world, with this Lua script.
+HostedWorld with_script(HostedWorld world, const std::string& text);
+
+/// A slow machine does not make a script fail under these.
+inline config::Settings patient_settings() { return {.limits = {.script = {.seconds = 600}}}; }
+
 /// A WebSocket whose reader is the test.
 struct FakeSocket final : WebSocket {
   void send(std::string frame) override { frames.push_back(std::move(frame)); }
@@ -42,6 +48,8 @@ struct Guest {
   [[nodiscard]] std::vector<std::string> chats() const;
   [[nodiscard]] std::vector<std::string> refusals() const;
   void say(const std::string& text);
+  /// Sends a custom message to the script.
+  void tell_script(const std::string& name);
 
   PlayerId player;
   RoomId room;
@@ -54,6 +62,7 @@ struct Guest {
   int inputs_per_tick = 1;
   bool reads = true;
   bool writes = true;
+  bool breaks_its_room = false;  ///< The next datagram that is sent to it throws.
 
   netcode::Address address;
   std::optional<netcode::Client> udp;
@@ -90,6 +99,12 @@ class Rig final : DatagramSink {
   void inject(Guest& guest, std::string_view packet);
 
   [[nodiscard]] const Room& room_of(const Guest& guest) const { return *worker_.find(guest.room); }
+  /// For setting a scene between ticks, in ways that no script may.
+  [[nodiscard]] sim::World& world_of(const Guest& guest) {
+    return const_cast<sim::World&>(room_of(guest).world());
+  }
+  /// The guest's entity, as the server has it.
+  [[nodiscard]] const sim::Entity& entity_of(const Guest& guest) const;
   [[nodiscard]] const Room* find(RoomId room) const { return worker_.find(room); }
 
   Metrics metrics;

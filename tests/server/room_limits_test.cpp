@@ -120,11 +120,14 @@ TEST_P(SessionLimits, ChatCannotGetASlowClientCutOff) {
 }
 
 TEST_P(SessionLimits, QueuedBytes) {
-  HostedWorld field = host_world(field_settings(), open_field(64, 64, sim::Point{100, 100}));
-  field.on_tick = [](sim::World& world) {
-    for (int at = 0; at < 64; ++at) world.set_tile({at, 60}, 1 - world.tile_at({at, 60}));
-  };
-  Rig rig{{field}, {.limits = {.queued_bytes = 16384}}};
+  const HostedWorld field =
+      with_script(host_world(field_settings(), open_field(64, 64, sim::Point{100, 100})),
+                  R"(return {on_tick = function(room)
+           for at = 0, 63 do room:tile(at, 60).kind = room.tick % 2 == 0 and 'wall' or '' end
+         end})");
+  config::Settings settings = patient_settings();
+  settings.limits.queued_bytes = 16384;
+  Rig rig{{field}, settings};
   Guest& slow = rig.join(GetParam());
   const Guest& other = rig.join(GetParam());
   slow.reads = false;

@@ -81,7 +81,7 @@ class OpenApi(unittest.TestCase):
         def join(status: int, headers: harness.Headers = BACKEND, **body: Any) -> Any:
             return self.expect(status, "POST", "/v1/join", body=body, headers=headers)
 
-        seat = join(200, world="town", room="a", name="A", spectate=False, user_id="1", data=[2])
+        seat = join(200, world="town", room="a", name="A", spectator=False, user_id="1", data=[2])
         self.assertEqual((player := self.server.play(self, seat)).status, 101)
         self.seen.add(("GET", "/v1/play", 101))
         player.snapshot()

@@ -103,16 +103,12 @@ TEST(Prediction, NeedsNoCorrectionWhenInputsStallAndThenArriveTogether) {
 }
 
 TEST(Prediction, CorrectsAShoveSmoothly) {
-  bool shove = false;
-  HostedWorld field = host_world(field_settings(), open_field(64, 64, sim::Point{1024, 1024}));
-  field.on_tick = [&](sim::World& world) {
-    if (std::exchange(shove, false))
-      world.slide((*world.entities().begin()).id, sim::pixels(0, 30));
-  };
-  Rig rig{{field}};
+  Rig rig{{with_script(host_world(field_settings(), open_field(64, 64, sim::Point{1024, 1024})),
+                       "return {on_message = function(_, player) player:slide(0, 30) end}")},
+          patient_settings()};
   Pilot pilot{rig, {.delay = 75ms}};
   const sim::Fixed start = pilot.pose().shown.y;
-  shove = true;
+  pilot.guest.tell_script("shove");
   sim::Fixed last = start;
   for (int tick = 0; tick < 20; ++tick) {
     pilot.fly({127, 0});

@@ -11,18 +11,13 @@ namespace {
 
 class ARoomsScene : public testing::Test {
  protected:
-  /// Does something to the world at the end of the next tick, and lets the news arrive.
-  void stage(std::function<void(sim::World&)> action) {
-    action_ = std::move(action);
+  /// Does something to the world, and lets the news arrive.
+  void stage(const std::function<void(sim::World&)>& action) {
+    action(rig.world_of(bob));
     rig.run(3);
   }
 
-  sim::EntityId entity_of(const Guest& guest) const {
-    for (const sim::Entity& entity : rig.room_of(guest).world().entities()) {
-      if (wire_id(&entity) == guest.session.self()->id) return entity.id;
-    }
-    return {};
-  }
+  sim::EntityId entity_of(const Guest& guest) const { return rig.entity_of(guest).id; }
 
   static std::multiset<std::uint32_t> kinds_seen(const Guest& guest) {
     std::multiset<std::uint32_t> kinds;
@@ -32,17 +27,8 @@ class ARoomsScene : public testing::Test {
     return kinds;
   }
 
-  HostedWorld two_floors() {
-    HostedWorld world = host_game(
-        field_settings(), test::course_of({{"@..>..", "....c.", "......"}, {"...", "..x"}}));
-    world.on_tick = [this](sim::World& live) {
-      if (action_) std::exchange(action_, {})(live);
-    };
-    return world;
-  }
-
-  std::function<void(sim::World&)> action_;
-  Rig rig{{two_floors()}};
+  Rig rig{{host_game(field_settings(),
+                     test::course_of({{"@..>..", "....c.", "......"}, {"...", "..x"}}))}};
   Guest& ada = rig.join();
   Guest& bob = rig.join(client::Transport::kWebSocket);
 };
