@@ -43,6 +43,12 @@ void visit_fields(MaybeConst<Cell> auto& cell, auto&& visit) {
   visit("row", cell.row);
 }
 
+void visit_fields(MaybeConst<Velocity> auto& velocity, auto&& visit) {
+  visit("x", velocity.x.raw);
+  visit("y", velocity.y.raw);
+  visit("up", velocity.up.raw);
+}
+
 void visit_fields(MaybeConst<Position> auto& position, auto&& visit) {
   visit("x", position.x.raw);
   visit("y", position.y.raw);

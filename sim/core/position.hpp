@@ -44,6 +44,14 @@ struct Offset {
   friend constexpr bool operator==(const Offset&, const Offset&) = default;
 };
 
+/// In pixels per tick. y is south, and `up` raises the elevation.
+struct Velocity {
+  Fixed x;
+  Fixed y;
+  Fixed up;
+  friend constexpr bool operator==(const Velocity&, const Velocity&) = default;
+};
+
 constexpr Offset pixels(std::int64_t x, std::int64_t y) {
   return {Fixed::from_pixels(x), Fixed::from_pixels(y)};
 }

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "sim/game/game.hpp"
-#include "sim/world/world.hpp"
+#include "sim/world/engine.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -26,8 +26,18 @@ Fault fault_of_tile(const Game& game, const TileMap& map, const TileKind& kind) 
   const auto* conveyor = std::get_if<Conveyor>(&kind.behaviour);
   const auto* teleport = std::get_if<Teleport>(&kind.behaviour);
   if ((redirect && redirect->heading > Heading::kWest) ||
-      (conveyor && conveyor->heading > Heading::kWest)) {
+      (conveyor && conveyor->heading > Heading::kWest) || kind.ramp.heading > Heading::kWest) {
     return "has no such heading";
+  }
+  if (!is_between(kind.floor_height, -kMaxFloorHeight, kMaxFloorHeight) ||
+      !is_between(kind.ramp.rise, 0, kMaxFloorHeight)) {
+    return "has a floor or a ramp of more than " + std::to_string(kMaxFloorHeight) + " pixels";
+  }
+  if (kind.one_way_top && !is_between(*kind.one_way_top, 0, map.tile.height - 1)) {
+    return "has a one-way top outside its cell";
+  }
+  if (kind.grip < Fixed{} || kind.grip > kMaxGrip) {
+    return "must have a grip from 0 to " + std::to_string(kMaxGrip.whole());
   }
   if (conveyor && conveyor->speed < Fixed{}) return "conveys at a negative speed";
   if (teleport && teleport->level && *teleport->level >= game.levels.size()) {
@@ -62,6 +72,22 @@ Fault fault_of_map(const Game& game, const TileMap& map) {
   return std::nullopt;
 }
 
+Fault fault_of_platform(const Platform& platform) {
+  if (platform.path.size() > kMaxWaypoints ||
+      !std::ranges::all_of(platform.path, [](Waypoint point) { return is_valid(point); })) {
+    return "a platform may have " + std::to_string(kMaxWaypoints) + " way-points, each within " +
+           std::to_string(kMaxExtent) + " pixels of its start";
+  }
+  if (platform.speed < Fixed{} || platform.speed > kMaxPlatformSpeed) {
+    return "a platform's speed must be from 0 to " + std::to_string(kMaxPlatformSpeed.whole()) +
+           " pixels a tick";
+  }
+  if (!is_between(platform.pause_ticks, 0, kMaxPauseTicks)) {
+    return "a platform's pause must be from 0 to " + std::to_string(kMaxPauseTicks) + " ticks";
+  }
+  return std::nullopt;
+}
+
 Fault fault_of_ready_made(const ReadyMade& all) {
   if (all.pushable && !is_between(all.pushable->chain, 1, kMaxMoveDepth - 1)) {
     return "a chain of pushes must be from 1 to " + std::to_string(kMaxMoveDepth - 1) + " long";
@@ -71,12 +97,12 @@ Fault fault_of_ready_made(const ReadyMade& all) {
       (all.follow && !(is_range(all.follow->sight) && is_range(all.follow->distance)))) {
     return "an NPC's ranges must be from 0 to " + std::to_string(kMaxNpcRange) + " tiles";
   }
-  return std::nullopt;
+  return all.platform ? fault_of_platform(*all.platform) : std::nullopt;
 }
 
 /// The levels must have no fault.
 Fault fault_of_entities(const Game& game) {
-  World trial{std::make_shared<const Game>(Game{.levels = game.levels})};
+  World trial{std::make_shared<const Game>(Game{.levels = game.levels, .kind = game.kind})};
   const auto can_spawn = [&](const EntitySpec& spec, const Position& at) {
     const EntityId id = trial.spawn(spec, at);
     trial.despawn(id);
@@ -86,7 +112,7 @@ Fault fault_of_entities(const Game& game) {
     const EntityKind& kind = game.entity_kinds[id];
     const std::string subject = "kind '" + kind.name + "': ";
     if (!can_spawn(game.spec_of(static_cast<EntityKindId>(id)), {})) {
-      return subject + "its size, offset, boxes, lips or speed are out of range";
+      return subject + "its size, depth, step, offset, boxes, lips or speed are out of range";
     }
     if (const Fault fault = fault_of_ready_made(kind.ready_made)) return subject + *fault;
   }
@@ -113,6 +139,14 @@ std::optional<std::string> find_fault(const Game& game) {
     }
   }
   if (game.layer_names.size() > 32) return "a game may have at most 32 collision layers";
+  if (game.kind > WorldKind::kSectors) return "the game is of no known kind";
+  if (!is_between(game.tick_rate, 1, kMaxTickRate)) {
+    return "a game needs from 1 to " + std::to_string(kMaxTickRate) + " ticks a second";
+  }
+  if (std::min(game.gravity, game.fall_cap) < Fixed{} ||
+      std::max(game.gravity, game.fall_cap) > Fixed::from_pixels(kMaxExtent)) {
+    return "gravity and the fall cap must be from 0 to " + std::to_string(kMaxExtent) + " pixels";
+  }
   if (game.start_level >= game.levels.size()) return "the game starts on a level that it lacks";
   for (const Level& level : game.levels) {
     const Fault fault = level.map ? fault_of_map(game, *level.map) : "it has no map";

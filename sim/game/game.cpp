@@ -16,7 +16,10 @@ std::optional<Index> index_of_name(const std::vector<Named>& list, std::string_v
 }  // namespace
 
 bool operator==(const Level& a, const Level& b) {
-  return a.name == b.name && (a.map == b.map || (a.map && b.map && *a.map == *b.map));
+  const auto same = [](const auto& one, const auto& two) {
+    return one == two || (one && two && *one == *two);
+  };
+  return a.name == b.name && same(a.map, b.map) && same(a.sectors, b.sectors);
 }
 
 std::optional<LevelId> Game::find_level(std::string_view name) const {
@@ -36,9 +39,9 @@ const Landmark* Game::find_landmark(std::string_view name) const {
   return index ? &landmarks[*index] : nullptr;
 }
 
-EntitySpec Game::spec_of(EntityKindId kind) const {
-  EntitySpec spec = entity_kinds[kind].spec;
-  spec.kind = kind;
+EntitySpec Game::spec_of(EntityKindId id) const {
+  EntitySpec spec = entity_kinds[id].spec;
+  spec.kind = id;
   spec.tile_mover |= tile_movers;
   return spec;
 }

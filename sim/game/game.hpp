@@ -8,14 +8,26 @@
 
 #include "sim/core/value.hpp"
 #include "sim/game/ready_made.hpp"
+#include "sim/sectors/sector_map.hpp"
 #include "sim/tiles/tile_map.hpp"
 #include "sim/world/entity.hpp"
 
 namespace sidestep::sim {
 
+namespace sectors {
+class Layout;
+}
+
+enum class WorldKind : std::uint8_t { kTopDown, kSideView, kIsometric, kSectors };
+
 struct Level {
   std::string name;
+  /// Never null. A sector level has a blank one, which gives it bounds, spawn points, and tiles to
+  /// count ranges in.
   std::shared_ptr<const TileMap> map;
+  std::shared_ptr<const SectorMap> sectors;  ///< In a game of `WorldKind::kSectors`, and only then.
+  /// An index of `sectors` for all rooms to share. If there is none, each builds its own.
+  std::shared_ptr<const sectors::Layout> layout;
   /// Compares the maps themselves.
   friend bool operator==(const Level& a, const Level& b);
 };
@@ -58,6 +70,7 @@ struct Landmark {
 };
 
 inline constexpr EntityKindId kPlayerKind = 0;
+inline constexpr int kMaxTickRate = 1000;
 
 /// All that a game's rooms have in common. It never changes once a world is built from it.
 /// Speeds are in pixels per tick. game_fields.hpp lists the fields.
@@ -70,6 +83,12 @@ struct Game {
   bool tile_movers = false;                                  ///< Locks every entity to the grid.
   std::vector<Placement> placements;                         ///< See `World::populate`.
   std::vector<Landmark> landmarks;
+  WorldKind kind = WorldKind::kTopDown;
+  int tick_rate = 30;  ///< Ticks a second. Doors and lifts take their pace from it.
+  /// For what `EntitySpec::falls`: the speed that it gains each tick, and the most that it reaches.
+  Fixed gravity = Fixed::from_pixels(1);
+  Fixed fall_cap = Fixed::from_pixels(32);
+  bool tall_bodies = false;  ///< Among sectors, solid bodies block one another at any elevation.
 
   /// Each gives the first that has the name.
   [[nodiscard]] std::optional<LevelId> find_level(std::string_view name) const;
@@ -78,7 +97,7 @@ struct Game {
   [[nodiscard]] const Landmark* find_landmark(std::string_view name) const;
 
   /// What to spawn for one of the game's kinds: its spec, with `kind` and `tile_mover` filled in.
-  [[nodiscard]] EntitySpec spec_of(EntityKindId kind) const;
+  [[nodiscard]] EntitySpec spec_of(EntityKindId id) const;
   [[nodiscard]] EntitySpec spec_of(const Placement& placement) const;
 
   friend bool operator==(const Game&, const Game&) = default;
@@ -86,6 +105,9 @@ struct Game {
 
 /// A game of one level, and nothing else.
 [[nodiscard]] Game game_of(std::shared_ptr<const TileMap> map);
+
+/// A level of a sector game. `sectors` must have no fault.
+[[nodiscard]] Level sector_level(std::string name, std::shared_ptr<const SectorMap> sectors);
 
 /// The game without what clients must not see: placements, landmarks and private data.
 [[nodiscard]] Game for_clients(const Game& game);

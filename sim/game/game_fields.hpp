@@ -16,11 +16,17 @@ void visit_fields(MaybeConst<Game> auto& game, auto&& visit) {
   visit("tile_movers", game.tile_movers);
   visit("placements", game.placements);
   visit("landmarks", game.landmarks);
+  visit("kind", game.kind);
+  visit("tick_rate", game.tick_rate);
+  visit("gravity", game.gravity.raw);
+  visit("fall_cap", game.fall_cap.raw);
+  visit("tall_bodies", game.tall_bodies);
 }
 
 void visit_fields(MaybeConst<Level> auto& level, auto&& visit) {
   visit("name", level.name);
   visit("map", level.map);
+  visit("sectors", level.sectors);
 }
 
 void visit_fields(MaybeConst<AreaKind> auto& area, auto&& visit) {
@@ -75,6 +81,13 @@ void visit_fields(MaybeConst<TileKind> auto& kind, auto&& visit) {
   visit("layers", kind.layers);
   visit("no_way_round", kind.no_way_round);
   visit("properties", kind.properties);
+  visit("floor_height", kind.floor_height);
+  visit("ramp_heading", kind.ramp.heading);
+  visit("ramp_rise", kind.ramp.rise);
+  visit("one_way_top", kind.one_way_top);
+  visit("ladder", kind.ladder);
+  visit("water", kind.water);
+  visit("grip", kind.grip.raw);
 }
 
 void visit_fields(MaybeConst<std::monostate> auto&, auto&&) {}
@@ -106,6 +119,7 @@ void visit_fields(MaybeConst<ReadyMade> auto& ready_made, auto&& visit) {
   visit("wander", ready_made.wander);
   visit("follow", ready_made.follow);
   visit("flee", ready_made.flee);
+  visit("platform", ready_made.platform);
 }
 
 void visit_fields(MaybeConst<Pushable> auto& pushable, auto&& visit) {
@@ -139,6 +153,13 @@ void visit_fields(MaybeConst<Follow> auto& follow, auto&& visit) {
   visit("kinds", follow.kinds);
   visit("sight", follow.sight);
   visit("distance", follow.distance);
+}
+
+void visit_fields(MaybeConst<Platform> auto& platform, auto&& visit) {
+  visit("path", platform.path);
+  visit("speed", platform.speed.raw);
+  visit("pause_ticks", platform.pause_ticks);
+  visit("loop", platform.loop);
 }
 
 void visit_fields(MaybeConst<Flee> auto& flee, auto&& visit) {

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "sim/core/geometry.hpp"
+#include "sim/world/entity.hpp"
 
 namespace sidestep::sim {
 
@@ -65,6 +66,19 @@ struct Flee {
   friend bool operator==(const Flee&, const Flee&) = default;
 };
 
+/// Goes from where it was spawned through its way-points, and pushes or carries what it meets.
+struct Platform {
+  std::vector<Waypoint> path;  ///< From where it was spawned. If empty, only calls move it.
+  Fixed speed;                 ///< In pixels per tick.
+  int pause_ticks = 0;         ///< At each point.
+  bool loop = false;           ///< From the last point it goes straight home, not back by the rest.
+  friend bool operator==(const Platform&, const Platform&) = default;
+};
+
+inline constexpr std::size_t kMaxWaypoints = 256;
+inline constexpr Fixed kMaxPlatformSpeed = Fixed::from_pixels(256);
+inline constexpr int kMaxPauseTicks = 1 << 20;
+
 /// The most tiles that an NPC can see or wander.
 inline constexpr int kMaxNpcRange = 64;
 
@@ -81,6 +95,7 @@ struct ReadyMade {
   std::optional<Wander> wander;
   std::optional<Follow> follow;
   std::optional<Flee> flee;
+  std::optional<Platform> platform;
   friend bool operator==(const ReadyMade&, const ReadyMade&) = default;
 };
 

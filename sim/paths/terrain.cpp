@@ -81,7 +81,9 @@ inline Ground Terrain::ground_of(const Tile& tile) const {
   }
   if (is_trigger(kind)) return Ground::kTrigger;
   const bool one_way = (kind.no_entry.bits | kind.no_exit.bits) != 0;
-  return solid || asks || one_way ? Ground::kTricky : Ground::kOpen;
+  const bool uneven = engine_.game->kind == WorldKind::kIsometric &&
+                      (kind.floor_height != 0 || kind.ramp.rise != 0);
+  return solid || asks || one_way || uneven ? Ground::kTricky : Ground::kOpen;
 }
 
 bool Terrain::is_in_the_way(const Entity& other) const {

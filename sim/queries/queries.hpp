@@ -23,6 +23,8 @@ namespace sidestep::sim {
 /// The entities on a tile, with those that only overhang it.
 [[nodiscard]] std::vector<EntityId> contents(const World& world, const Tile& tile);
 [[nodiscard]] std::vector<EntityId> contents(const World& world, Area area);
+/// Those whose centres are in it.
+[[nodiscard]] std::vector<EntityId> contents(const World& world, Sector sector);
 
 /// The things that overlap a box.
 [[nodiscard]] std::vector<Thing> bounds(const World& world, const Box& box, LevelId level = 0);
@@ -45,6 +47,12 @@ constexpr Box around(int pixels) { return {-pixels, -pixels, pixels, pixels}; }
 [[nodiscard]] std::optional<Facing> get_dir(const Entity& from, const Entity& to);
 [[nodiscard]] std::optional<Facing> get_dir(Point from, Point to);
 
+/// The elevations at the two ends of a ray.
+struct Rise {
+  Fixed from;
+  Fixed to;
+};
+
 struct Ray {
   Point from;
   Point to;
@@ -52,10 +60,13 @@ struct Ray {
   LayerSet mask = kAllLayers;  ///< It is stopped by solid things on these layers.
   bool hits_entities = true;
   EntityId ignored;  ///< Such as whoever casts it.
+  /// If given, the ray runs between these elevations, and passes over and under things. Otherwise
+  /// only what fills every height stops it: a wall, a shut door, or any solid entity.
+  std::optional<Rise> rise;
 };
 
 struct RayHit {
-  Thing thing;  ///< May be a tile beyond the map's edge.
+  Thing thing;  ///< May be a tile beyond the map's edge; among sectors, a line or a sector.
   Point at;     ///< The first of the thing's solid pixels on the ray.
   friend bool operator==(const RayHit&, const RayHit&) = default;
 };

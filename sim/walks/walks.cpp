@@ -19,15 +19,16 @@ class PathBudget {
       : engine_{engine}, first_{std::exchange(engine.next_pathfinder, 0)} {}
 
   /// False if the walker must wait.
-  bool find_route(const Entity& walker, const PathGoal& goal, Route& route) {
+  bool find_route(const Entity& walker, const PathGoal& goal, Walk& walk) {
     if (walker.born < first_) return false;
     if (places_left_ <= 0) {
       if (engine_.next_pathfinder == 0) engine_.next_pathfinder = walker.born;
       return false;
     }
-    const int places = engine_.geometry.find_route(walker, goal, route);
+    const int places = engine_.geometry.find_route(walker, goal, walk.route);
     places_left_ -= places;
-    route.keep_ticks = kLeastKeepTicks + places / kPlacesPerKeepTick;
+    if (!walk.ready_made) engine_.work_ordered += places;
+    walk.route.keep_ticks = kLeastKeepTicks + places / kPlacesPerKeepTick;
     return true;
   }
 
@@ -61,8 +62,9 @@ void run_walk(Engine& engine, Walk& walk, PathBudget& budget) {
 
   if (course.aim == Course::Aim::kTo && needs_route(engine, walker, bearing, route) &&
       route.keep_ticks == 0) {
-    if (!budget.find_route(walker, bearing.goal, route) && route.turns.empty()) return;
+    if (!budget.find_route(walker, bearing.goal, walk) && route.turns.empty()) return;
   }
+  if (!walk.ready_made) ++engine.work_ordered;
   const int glide = walker.spec.tile_mover ? ticks_per_tile(engine, walker, walk.speed) : 1;
   walk.wait_ticks = std::max(walk.lag, glide) - 1;
   const MoveResult result = take_step(engine, walker, course, bearing, route, walk.speed, walk.lag);
@@ -137,7 +139,7 @@ MoveResult World::step(EntityId id, const Course& course, Fixed speed) {
   Route& route = engine.step_route;
   if (own.aim == Course::Aim::kTo && bearing.state == Bearing::State::kUnderWay) {
     bearing.goal.shortest = true;
-    engine.geometry.find_route(mover, bearing.goal, route);
+    engine.work_ordered += engine.geometry.find_route(mover, bearing.goal, route);
   }
   return take_step(engine, mover, own, bearing, route, speed);
 }

@@ -32,9 +32,9 @@ struct Contact {
   std::optional<Heading> heading;  ///< Only for a bump: that of the step, unless it was a jump.
 };
 
-/// What a kind of tile, area or entity does when a mover meets one. Tiles, areas and containers are
-/// entered and exited; entities are crossed and uncrossed. Called on the world's thread, before
-/// any ready-made behaviour of the same kind. Nothing here may throw.
+/// What a kind of tile, area or entity does when a mover meets one. Tiles, areas, sectors and
+/// containers are entered and exited; entities are crossed and uncrossed; lines are crossed. Called
+/// on the world's thread, before any ready-made behaviour of the same kind. Nothing here may throw.
 class Behaviour {
  public:
   virtual ~Behaviour() = default;
@@ -66,6 +66,17 @@ class Behaviour {
   /// This `Plate` was pressed or released, or this `Door` opened or shut.
   virtual void switched(World&, EntityId /*self*/, bool /*on*/) {}
 
+  /// `Contact::mover` has used this line or entity, or shot this line. A line hears first, and then
+  /// does what its special says.
+  virtual void used(World&, const Contact&) {}
+  virtual void shot(World&, const Contact&) {}
+  /// `Contact::mover` has set off this line, which is a way out of the level.
+  virtual void exit_reached(World&, const Contact&, bool /*secret*/) {}
+
+  /// `Contact::mover` is caught between a wall and `Contact::thing`, or that has teleported onto
+  /// it. The thing hears first, and then the victim's own. False from either spares it from harm.
+  virtual bool squished(World&, const Contact&) { return true; }
+
   /// Asked once, of those in `Behaviours::movers`. A mover that hears only of bumps is as fast in
   /// the open as one that hears nothing.
   [[nodiscard]] virtual bool hears(Notice) const { return true; }
@@ -80,6 +91,10 @@ struct Behaviours {
   /// For the tiles beyond the map's edge. They refuse entry without asking it.
   std::shared_ptr<Behaviour> outside;
   List areas;  ///< By `AreaId`.
+  /// By `LevelId`, and then by index. A line is asked `may_cross` by a box that would lie over it,
+  /// unless it has only one side.
+  std::vector<List> lines;
+  std::vector<List> sectors;
   /// By `EntityKindId`: these get each notice whose mover is of that kind, and no questions.
   /// They get it after the thing has; or, if the thing's hook is about to make the notice untrue
   /// by moving or removing either party, just before it does.

@@ -30,10 +30,31 @@ inline bool covers(const Entity& entity, const Box& box, LevelId level) {
   return found;
 }
 
-inline bool overlaps(const Entity& a, const Entity& b) {
+/// Whether two bodies overlap in height. Touching is not overlapping, and a depth of 0 is endless.
+constexpr bool share_height(Fixed elevation, int depth, Fixed other_elevation, int other_depth) {
+  return depth == 0 || other_depth == 0 ||
+         (elevation < other_elevation + Fixed::from_pixels(other_depth) &&
+          other_elevation < elevation + Fixed::from_pixels(depth));
+}
+
+inline bool share_height(const Entity& a, const Entity& b) {
+  return share_height(a.position.elevation, a.spec.depth, b.position.elevation, b.spec.depth);
+}
+
+/// The elevation of its head.
+inline Fixed top_of(const Entity& entity) {
+  return entity.position.elevation + Fixed::from_pixels(entity.spec.depth);
+}
+
+/// Whether they overlap as seen from above.
+inline bool share_ground(const Entity& a, const Entity& b) {
   bool found = false;
   for_each_box(a, [&](const Box& own) { found |= covers(b, own, a.position.level); });
   return found && !a.container;
+}
+
+inline bool overlaps(const Entity& a, const Entity& b) {
+  return share_height(a, b) && share_ground(a, b);
 }
 
 constexpr Point centre_of(const Box& box) {

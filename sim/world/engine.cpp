@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/core/aim.hpp"
+
 namespace sidestep::sim {
 
 Engine::Engine(World& owner, std::shared_ptr<const Game> shared, std::uint64_t seed,
@@ -14,6 +16,8 @@ Engine::Engine(World& owner, std::shared_ptr<const Game> shared, std::uint64_t s
       random{seed} {
   reset_grids();
 }
+
+Engine::~Engine() = default;
 
 void Engine::put_down(const Entity& entity) {
   if (!entity.container) return grids[entity.position.level].insert(entity.id.slot, entity.box());
@@ -34,6 +38,8 @@ void Engine::relocate(Entity& entity, const Position& to, EntityId container) {
   entity.position = to;
   entity.container = container;
   entity.motion.remainder = {};
+  entity.motion.rise_remainder = {};
+  entity.motion.velocity = {};
   ++entity.jumps;
   put_down(entity);
   carry_contents(entity);
@@ -83,14 +89,23 @@ bool is_valid(const EntitySpec& spec) {
   return std::min(spec.size.width, spec.size.height) > 0 &&
          std::max(spec.size.width, spec.size.height) <= kLongestSide &&
          clamped(spec.bound_offset, kLongestSide) == spec.bound_offset &&
-         spec.bias <= Bias::kLastAxis && spec.slope_limit <= kMaxSlopeLimit &&
+         spec.bias <= Bias::kLastAxis && spec.slope_limit <= kMaxSlopeLimit && spec.depth >= 0 &&
+         spec.depth <= kMaxExtent && spec.step_height >= 0 && spec.step_height <= kMaxStepHeight &&
          spec.move_speed >= Fixed{} && std::ranges::none_of(spec.lips.edges, is_negative) &&
          spec.boxes.size() <= kMaxBoxesPerEntity && std::ranges::all_of(spec.boxes, is_inside);
 }
 
 bool is_valid(const Motion& motion) {
-  return motion.remainder.x.whole() == 0 && motion.remainder.y.whole() == 0 &&
-         motion.last_axis <= Axis::kVertical && motion.facing <= Facing::kNorthWest;
+  const auto is_speed = [](Fixed speed) { return magnitude(speed.whole()) <= kMaxExtent; };
+  return is_speed(motion.velocity.x) && is_speed(motion.velocity.y) &&
+         is_speed(motion.velocity.up) && is_valid(motion.path_owed) &&
+         motion.rise_remainder.whole() == 0 && motion.remainder.x.whole() == 0 &&
+         motion.remainder.y.whole() == 0 && motion.last_axis <= Axis::kVertical &&
+         motion.facing <= Facing::kNorthWest;
+}
+
+bool is_valid(Waypoint point) {
+  return std::max({magnitude(point.x), magnitude(point.y), magnitude(point.up)}) <= kMaxExtent;
 }
 
 }  // namespace sidestep::sim

@@ -20,6 +20,7 @@ namespace sidestep::sim {
 /// The inside of a `World`. All but `geometry` would be the same for any kind of map.
 struct Engine {
   Engine(World& owner, std::shared_ptr<const Game> shared, std::uint64_t seed, Behaviours hooks);
+  ~Engine();
 
   // Where entities are. None of these tells the ledger.
 
@@ -48,6 +49,10 @@ struct Engine {
 
   /// Tells the thing's behaviour, then the mover's own, then the ready-made ones.
   void notify(Notice notice, const Contact& contact);
+
+  /// Tells the behaviour of what does the squeezing, and then the victim's own. True if the victim
+  /// is still there, and neither has spared it.
+  bool squish(const Contact& contact);
 
   /// Runs hooks, within the limits on what one notice may set off.
   template <class Hooks>
@@ -95,7 +100,8 @@ struct Engine {
 
   bool any_walks = false;  ///< Only false if there are none.
   std::uint64_t next_pathfinder = 0;
-  Route step_route;  ///< For a step that is part of no walk.
+  std::uint64_t work_ordered = 0;  ///< See `World::work_ordered`.
+  Route step_route;                ///< For a step that is part of no walk.
   /// For the part of a tick that is running: whom it is to visit, and the channels that are on.
   std::vector<EntityId> roll;
   std::vector<std::string_view> channels;
@@ -120,5 +126,6 @@ struct Engine {
 
 [[nodiscard]] bool is_valid(const EntitySpec& spec);
 [[nodiscard]] bool is_valid(const Motion& motion);
+[[nodiscard]] bool is_valid(Waypoint point);
 
 }  // namespace sidestep::sim

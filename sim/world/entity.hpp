@@ -39,6 +39,9 @@ struct Lips {
 };
 
 inline constexpr int kMaxSlopeLimit = 64;
+inline constexpr int kMaxStepHeight = 1024;
+/// In pixels: the most for a depth, for each part of a way-point, and for each part of a velocity.
+inline constexpr int kMaxExtent = 1 << 20;
 inline constexpr std::size_t kMaxBoxesPerEntity = 32;
 
 /// What an entity is, apart from where it is.
@@ -63,6 +66,11 @@ struct EntitySpec {
   bool anchored = false;      ///< Conveyors do not move it.
   /// If there are any, the entity is only these. They count from its box's corner, and lie in it.
   std::vector<Box> boxes;
+  /// How tall it is, in pixels. At 0 it meets other entities whatever their elevations.
+  int depth = 0;
+  int step_height = 0;   ///< The highest rise that it walks up, in pixels.
+  bool one_way = false;  ///< Only its top blocks.
+  bool falls = false;    ///< `Game::gravity` pulls it. A character's states see to their own.
   friend bool operator==(const EntitySpec&, const EntitySpec&) = default;
 };
 
@@ -71,6 +79,14 @@ inline Box box_for(const EntitySpec& spec, const Position& origin) {
   const Point pixel = pixel_of(origin);
   return box_at({pixel.x + spec.bound_offset.x, pixel.y + spec.bound_offset.y}, spec.size);
 }
+
+/// A distance in whole pixels. y is south.
+struct Waypoint {
+  int x = 0;
+  int y = 0;
+  int up = 0;
+  friend constexpr bool operator==(Waypoint, Waypoint) = default;
+};
 
 /// What one move leaves for the next. A client needs it, with the position, to predict itself.
 struct Motion {
@@ -81,6 +97,12 @@ struct Motion {
   std::uint16_t glide_ticks = 0;  ///< How long a client should take to show its latest slide.
   std::uint16_t rest_ticks = 0;   ///< How many more times `steer` waits for that to end.
   std::uint16_t belt_ticks = 0;   ///< How long it has waited on a conveyor.
+
+  Fixed rise_remainder;  ///< As `remainder`, for the elevation.
+  Velocity velocity;     ///< Of what falls. A character has its own.
+  // For platforms only:
+  std::uint32_t path_start = 0;  ///< The tick at which it set out.
+  Waypoint path_owed;            ///< How far it is behind where its path says that it should be.
   friend constexpr bool operator==(const Motion&, const Motion&) = default;
 };
 

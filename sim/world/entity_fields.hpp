@@ -23,6 +23,16 @@ void visit_fields(MaybeConst<Motion> auto& motion, auto&& visit) {
   visit("glide_ticks", motion.glide_ticks);
   visit("rest_ticks", motion.rest_ticks);
   visit("belt_ticks", motion.belt_ticks);
+  visit("rise_remainder", motion.rise_remainder.raw);
+  visit("velocity", motion.velocity);
+  visit("path_start", motion.path_start);
+  visit("path_owed", motion.path_owed);
+}
+
+void visit_fields(MaybeConst<Waypoint> auto& point, auto&& visit) {
+  visit("x", point.x);
+  visit("y", point.y);
+  visit("up", point.up);
 }
 
 void visit_fields(MaybeConst<EntitySpec> auto& spec, auto&& visit) {
@@ -43,6 +53,10 @@ void visit_fields(MaybeConst<EntitySpec> auto& spec, auto&& visit) {
   visit("no_way_round", spec.no_way_round);
   visit("anchored", spec.anchored);
   visit("boxes", spec.boxes);
+  visit("depth", spec.depth);
+  visit("step_height", spec.step_height);
+  visit("one_way", spec.one_way);
+  visit("falls", spec.falls);
 }
 
 void visit_fields(MaybeConst<EdgeLips> auto& lips, auto&& visit) {

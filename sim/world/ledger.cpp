@@ -24,6 +24,9 @@ void Ledger::record(const Entity& entity, const Thing& place, Overlap change) {
   } else if (const auto* container = std::get_if<Container>(&place)) {
     key.group = kContainers;
     key.rank = container->id.slot;
+  } else if (const auto* sector = std::get_if<Sector>(&place)) {
+    key.group = kContainers + 2;
+    key.rank = std::uint64_t{sector->level} << 32 | sector->index;
   } else {
     key.group = kContainers + 1;
     key.rank = std::get_if<Area>(&place)->id;

@@ -24,7 +24,7 @@ class Ledger {
   };
 
   /// Records a change in the truth. One that undoes an unannounced change leaves nothing to say.
-  /// `place` is a tile, an area or a container.
+  /// `place` is a tile, an area, a sector or a container.
   void record(const Entity& entity, const Thing& place, Overlap change);
   void record(const Entity& entity, const Entity& other, Overlap change);
 
@@ -40,7 +40,7 @@ class Ledger {
   struct Key {
     std::uint32_t slot = 0;
     Notice notice = Notice::kExited;
-    std::uint32_t group = 0;  ///< A tile's level. Containers come next, and then areas.
+    std::uint32_t group = 0;  ///< A tile's level. Then come containers, areas and sectors.
     std::uint64_t rank = 0;   ///< Orders tiles by row and column, and entities by age.
     friend constexpr auto operator<=>(const Key&, const Key&) = default;
   };

@@ -21,7 +21,7 @@ void call(Behaviour& behaviour, Notice notice, World& world, const Contact& cont
   }
 }
 
-/// The null id for a tile or an area.
+/// The null id for a part of the map.
 EntityId entity_of(const Thing& thing) {
   if (const auto* container = std::get_if<Container>(&thing)) return container->id;
   const auto* id = std::get_if<EntityId>(&thing);
@@ -50,6 +50,8 @@ void Engine::give_notices(EntityId id) {
 Behaviour* Engine::behaviour_of(const Thing& thing) const {
   if (const auto* tile = std::get_if<Tile>(&thing)) return rules.of_tile(*tile);
   if (const auto* area = std::get_if<Area>(&thing)) return rules.of_area(area->id);
+  if (const auto* line = std::get_if<Line>(&thing)) return rules.of_line(*line);
+  if (const auto* sector = std::get_if<Sector>(&thing)) return rules.of_sector(*sector);
   return rules.of_entity(entities.at(entity_of(thing).slot).spec.kind).behaviour;
 }
 
@@ -72,6 +74,20 @@ void Engine::notify(Notice notice, const Contact& contact) {
       run_ready_made(*this, notice, contact);
     }
   });
+}
+
+bool Engine::squish(const Contact& contact) {
+  bool harm = true;
+  as_notice([&] {
+    if (Behaviour* behaviour = behaviour_of(contact.thing)) {
+      harm = behaviour->squished(*world, contact);
+    }
+    if (!entities.alive(contact.mover)) return;
+    if (Behaviour* own = rules.of_entity(entities.at(contact.mover.slot).spec.kind).as_mover) {
+      harm &= own->squished(*world, contact);
+    }
+  });
+  return harm && entities.alive(contact.mover);
 }
 
 template <class IsDue>

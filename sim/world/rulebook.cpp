@@ -49,6 +49,7 @@ void Rulebook::add_ready_made(KindRules& rules, const ReadyMade& ready_made) {
   rules.hears_crossing |= ready_made.pickup.has_value();
   rules.feels_bumps |= ready_made.pickup || ready_made.pushable;
   rules.no_way_round = ready_made.pushable.has_value();
+  any_platform_ |= ready_made.platform.has_value();
   any_npc_ |= ready_made.wander || ready_made.follow || ready_made.flee;
   any_plate_or_door_ |= ready_made.plate || ready_made.door;
 }

@@ -49,6 +49,14 @@ class Rulebook {
 
   [[nodiscard]] Behaviour* of_area(AreaId area) const { return pick(behaviours_.areas, area); }
 
+  [[nodiscard]] Behaviour* of_line(Line line) const {
+    return pick(behaviours_.lines, line.level, line.index);
+  }
+  [[nodiscard]] Behaviour* of_sector(Sector sector) const {
+    return pick(behaviours_.sectors, sector.level, sector.index);
+  }
+
+  [[nodiscard]] bool any_platform() const { return any_platform_; }
   [[nodiscard]] bool any_area() const { return any_area_; }
   [[nodiscard]] bool any_npc() const { return any_npc_; }
   [[nodiscard]] bool any_plate_or_door() const { return any_plate_or_door_; }
@@ -60,12 +68,18 @@ class Rulebook {
     return index < list.size() ? list[index].get() : nullptr;
   }
 
+  static Behaviour* pick(const std::vector<Behaviours::List>& lists, LevelId level,
+                         std::size_t index) {
+    return level < lists.size() ? pick(lists[level], index) : nullptr;
+  }
+
   void add_ready_made(KindRules& rules, const ReadyMade& ready_made);
 
   Behaviours behaviours_;
   std::vector<KindRules> kinds_;
   bool any_tile_ = false;
   bool any_area_ = false;
+  bool any_platform_ = false;
   bool any_npc_ = false;
   bool any_plate_or_door_ = false;
 };

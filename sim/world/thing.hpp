@@ -30,7 +30,21 @@ struct Container {
   friend constexpr bool operator==(Container, Container) = default;
 };
 
+/// One of a sector level's lines. It is bumped, used, and crossed by a mover's centre.
+struct Line {
+  std::uint32_t index = 0;
+  LevelId level = 0;
+  friend constexpr bool operator==(Line, Line) = default;
+};
+
+/// One of a sector level's sectors. A mover is in the one that is under its centre.
+struct Sector {
+  std::uint32_t index = 0;
+  LevelId level = 0;
+  friend constexpr bool operator==(Sector, Sector) = default;
+};
+
 /// Whatever a mover can meet.
-using Thing = std::variant<Tile, EntityId, Container, Area>;
+using Thing = std::variant<Tile, EntityId, Container, Area, Line, Sector>;
 
 }  // namespace sidestep::sim

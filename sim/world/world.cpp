@@ -54,7 +54,7 @@ void World::tick() {
 
 std::uint64_t World::ticks() const { return engine_->ticks; }
 
-void World::convey(EntityId id) { engine_->geometry.convey(id); }
+std::uint64_t World::work_ordered() const { return engine_->work_ordered; }
 
 Random& World::random() { return engine_->random; }
 

@@ -6,8 +6,10 @@
 #include <span>
 #include <vector>
 
+#include "sim/characters/ground.hpp"
 #include "sim/core/random.hpp"
 #include "sim/game/game.hpp"
+#include "sim/sectors/room/sector_state.hpp"
 #include "sim/walks/course.hpp"
 #include "sim/world/behaviour.hpp"
 #include "sim/world/entity_table.hpp"
@@ -69,8 +71,22 @@ class World {
   void tick();
   /// How often `tick` has run.
   [[nodiscard]] std::uint64_t ticks() const;
-  /// The part of `tick` that a client predicts: this entity's one push from a conveyor.
-  void convey(EntityId id);
+
+  /// For sim's own code, which alone knows the type.
+  [[nodiscard]] Engine& engine() { return *engine_; }
+  [[nodiscard]] const Engine& engine() const { return *engine_; }
+
+  // Characters, and the ground that they move on; see sim/characters/ground.hpp.
+
+  /// What the entity touches, and which walls are within `wall_reach` pixels.
+  [[nodiscard]] Contacts sense(EntityId id, int wall_reach = 0) const;
+  /// One move, along the ground and up or down.
+  Travelled travel(EntityId id, const Stride& stride);
+  /// A tick of platforms, floors and ceilings, and of what falls but is no character. `tick` does
+  /// not call it, since it comes before the characters' moves. Does nothing from a notice.
+  void move_solids();
+  /// The highest floor under such an entity, were it there. 0 in a world with no heights.
+  [[nodiscard]] Fixed floor_under(const EntitySpec& spec, const Position& at) const;
 
   // Entities
 
@@ -143,6 +159,9 @@ class World {
   void stop_walking(EntityId id);
   /// Null if the entity is on no walk. Lasts until the world next changes.
   [[nodiscard]] const Walk* walk_of(EntityId id) const;
+  /// Rises by 1 for each step of a walk that a call started, and for each place that it or `step`
+  /// looks at to find a path. For budgets: it is neither saved nor hashed.
+  [[nodiscard]] std::uint64_t work_ordered() const;
 
   // Tiles. Every level must be one of the game's.
 
@@ -168,6 +187,38 @@ class World {
   [[nodiscard]] std::optional<Position> find_free_place(Size size, LevelId level = 0);
   /// The same, allowing for a bound offset, and on the grid for a tile mover.
   [[nodiscard]] std::optional<Position> find_place_for(const EntitySpec& spec, LevelId level = 0);
+
+  // Sectors; see docs/sectors.md. In other kinds of world, and for a line or a sector that the game
+  // lacks, these do nothing. `way` is a direction, as a vector of any length, with y south.
+
+  /// Presses what is within reach straight ahead. True if there was a line or an entity to press.
+  bool use(EntityId id, Point way);
+  /// Sets off the lines that answer to shots, as far as the first wall or body. It harms nobody.
+  void shoot(EntityId id, Point way);
+
+  [[nodiscard]] std::optional<SectorState> sector(Sector which) const;
+  /// Under a point, which is not an entity's origin but, say, its centre. Nothing outside the map.
+  [[nodiscard]] std::optional<Sector> sector_at(const Position& point) const;
+  /// The one under its centre.
+  [[nodiscard]] std::optional<Sector> sector_of(EntityId id) const;
+  /// 0 once a line that works only once is spent.
+  [[nodiscard]] int special_of(Line line) const;
+
+  /// Starts a floor or a ceiling on its way, in place of whatever the sector was doing. `speed` is
+  /// in pixels per tick; at 0 it gets there in the next `move_solids`, if no body is in the way.
+  bool move_plane(Sector which, Plane plane, Fixed to, Fixed speed);
+  /// Does what the line's special says, however it is usually set off. `by` needs any key that it
+  /// asks for, unless it is null. True if that started anything.
+  bool trigger_line(Line line, EntityId by = {});
+  /// The same, for a line that the map need not have.
+  bool trigger_special(int special, int tag, LevelId level = 0, EntityId by = {});
+
+  /// Every sector that moves or differs from its map, by level and then index.
+  [[nodiscard]] std::span<const SectorState> sector_overlay() const;
+  /// Those that have changed since the last call, in the same order. See `after_a_tick`.
+  [[nodiscard]] std::vector<SectorState> take_changed_sectors();
+  /// The lines that work only once, and have; in the same order.
+  [[nodiscard]] std::span<const Line> spent_lines() const;
 
   // A game's own data, which is saved and hashed with the world. Notices may change it.
 

@@ -19,6 +19,9 @@ EntityId add_entity(Engine& engine, EntitySpec spec, const Position& at) {
     if (!kind.data.empty()) engine.extras.of(id.slot).data = kind.data;
     if (!kind.properties.empty()) engine.extras.edit_properties(id.slot) = kind.properties;
     if (kind.ready_made.wander) engine.extras.of(id.slot).home = *place;
+    if (kind.ready_made.platform) {
+      engine.entities.at(id.slot).motion.path_start = static_cast<std::uint32_t>(engine.ticks);
+    }
   }
   const Entity& entity = engine.entities.at(id.slot);
   engine.put_down(entity);
@@ -59,7 +62,7 @@ void finish_despawn(Engine& engine, EntityId id) {
 
 bool has_same_body(const EntitySpec& a, const EntitySpec& b) {
   return a.size == b.size && a.bound_offset == b.bound_offset && a.boxes == b.boxes &&
-         a.tile_mover == b.tile_mover;
+         a.tile_mover == b.tile_mover && a.depth == b.depth;
 }
 
 }  // namespace

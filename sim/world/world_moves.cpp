@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/world/engine.hpp"
+#include "sim/world/run_move.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -15,45 +15,6 @@ Offset bounded(Offset by) {
 Position bounded(Position to) {
   const Offset ground = bounded(Offset{to.x, to.y});
   return {ground.x, ground.y, to.elevation, to.level};
-}
-
-/// The mover, once nothing more can happen to it before its move starts. Null if it is gone.
-inline Entity* ready_mover(Engine& engine, EntityId id) {
-  engine.before_moving(id);
-  return engine.entities.alive(id) ? &engine.entities.at(id.slot) : nullptr;
-}
-
-/// Puts a move on the chain while `travel(record)` carries it out.
-template <class Travel>
-MoveResult run_move(Engine& engine, Entity& entity, MoveKind kind, std::optional<Facing> facing,
-                    Travel travel) {
-  if (!engine.chain.has_room()) {
-    ++engine.refusals.moves;
-    return {Outcome::kRefused};
-  }
-  ++engine.revision;
-  if (engine.chain.cancel(entity.id)) entity.motion.remainder = {};
-
-  MoveRecord& record = engine.chain.push(entity.id);
-  record.kind = kind;
-  record.from = entity.position;
-  record.from_container = record.to_container = entity.container;
-  record.old_facing = entity.motion.facing;
-  record.new_facing = entity.motion.facing = facing.value_or(record.old_facing);
-  const std::size_t traced = engine.trace ? engine.trace->size() : 0;
-  if (engine.trace) {
-    engine.trace->push_back({entity.id, entity.born, entity.spec.bound_offset, kind, record.from});
-  }
-  MoveResult result = travel(record);
-  if (record.cancelled) result.outcome = Outcome::kCancelled;
-  if (engine.trace) {
-    TracedMove& move = (*engine.trace)[traced];
-    move.to = record.to;
-    move.depth = record.depth;
-    move.result = result;
-  }
-  engine.chain.pop();
-  return result;
 }
 
 MoveResult run_jump(Engine& engine, Entity& entity, const Position& to, EntityId container,

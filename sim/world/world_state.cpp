@@ -18,6 +18,11 @@ struct Hasher {
     } else if constexpr (requires { field.size(); }) {
       (*this)(name, field.size());
       for (const auto& element : field) (*this)(name, element);
+    } else if constexpr (requires { field.has_value(); }) {
+      (*this)(name, field.has_value());
+      if (field) (*this)(name, *field);
+    } else if constexpr (std::is_empty_v<Field>) {
+      return;
     } else if constexpr (requires { field.index(); }) {
       (*this)(name, field.index());
       std::visit([&](const auto& held) { (*this)(name, held); }, field);
@@ -164,7 +169,9 @@ std::uint64_t World::hash() const { return hash_of(save()); }
 bool World::restore(const WorldState& state) {
   Engine& engine = *engine_;
   if (engine.notice_depth > 0 || !ids_are_valid(state)) return false;
-  if (!entities_are_valid(state, engine) || !engine.geometry.restore(state)) return false;
+  if (!entities_are_valid(state, engine) || !engine.geometry.restore(state)) {
+    return false;
+  }
   engine.entities.restore(state);
   restore_extras(engine, state);
   engine.reset_grids();

@@ -40,6 +40,8 @@ struct WorldState {
   std::vector<Walk> walks;
   std::vector<Home> homes;
   std::uint64_t next_pathfinder = 0;  ///< Walkers born before this wait for others to find paths.
+  std::vector<SectorState> sectors;   ///< As `World::sector_overlay` gives them.
+  std::vector<Line> spent_lines;
   friend bool operator==(const WorldState&, const WorldState&) = default;
 };
 
@@ -62,6 +64,8 @@ void visit_fields(MaybeConst<WorldState> auto& state, auto&& visit) {
   visit("walks", state.walks);
   visit("homes", state.homes);
   visit("next_pathfinder", state.next_pathfinder);
+  visit("sectors", state.sectors);
+  visit("spent_lines", state.spent_lines);
 }
 
 void visit_fields(MaybeConst<Tile> auto& tile, auto&& visit) {

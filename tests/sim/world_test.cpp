@@ -246,8 +246,10 @@ struct EachNumber {
   void operator()(const char* name, Field& field) {
     if constexpr (std::is_integral_v<Field> || std::is_enum_v<Field>) {
       change(name, field);
-    } else if constexpr (std::is_same_v<Field, Table>) {
+    } else if constexpr (std::is_same_v<Field, Table> || std::is_empty_v<Field>) {
       return;
+    } else if constexpr (requires { field.has_value(); }) {
+      if (field) (*this)(name, *field);
     } else if constexpr (requires { field.index(); }) {
       std::visit([&](auto& held) { (*this)(name, held); }, field);
     } else if constexpr (requires { field.size(); }) {
@@ -277,12 +279,36 @@ TEST(State, TheVisitorReachesEveryField) {
   state.entities[0].position.elevation = {1};
   state.entities[0].position.level = 1;
   state.entities[0].container = {1, 1};
-  state.entities[0].motion = {{{1}, {1}}, Axis::kVertical, Facing::kEast, 1, 1, 1};
-  state.entities[0].spec = {
-      {1, 1}, 1,    true, true, Bias::kVertical, 1, Lips::all(1), {1}, {1}, {1, 1}, 1,
-      1,      true, true, true, {{1, 1, 1, 1}}};
+  state.entities[0].motion = {
+      {{1}, {1}}, Axis::kVertical, Facing::kEast, 1, 1, 1, {1}, {{1}, {1}, {1}}, 1, {1, 1, 1}};
+  state.entities[0].spec = {{1, 1},
+                            1,
+                            true,
+                            true,
+                            Bias::kVertical,
+                            1,
+                            Lips::all(1),
+                            {1},
+                            {1},
+                            {1, 1},
+                            1,
+                            1,
+                            true,
+                            true,
+                            true,
+                            {{1, 1, 1, 1}},
+                            1,
+                            1,
+                            true,
+                            true};
   state.overlay[0].level = state.arrivals[0].leads_to_level = 1;
   state.ticks = state.next_pathfinder = 1;
+  state.sectors = {
+      {{1, 1},
+       {1},
+       {1},
+       PlaneMove{Plane::kCeiling, {1}, {1}, true, {1}, 1, PlaneMove::Stage::kBack, 1}}};
+  state.spent_lines = {{1, 1}};
   state.tables = {{{1, 1}}};
   state.homes = {{{1, 1}, position_of({1, 1}, 1)}};
   state.walks = {{{1, 1},
@@ -311,7 +337,9 @@ TEST(State, TheVisitorReachesEveryField) {
                        .arrivals = {{}},
                        .tables = {{}},
                        .walks = {{.course = {.direction = {}}, .lag = 0, .route = {.turns = {{}}}}},
-                       .homes = {{}}}));
+                       .homes = {{}},
+                       .sectors = {{.move = PlaneMove{}}},
+                       .spent_lines = {{}}}));
 }
 
 TEST(State, RestoringIsSilentAndKeepsTheLedger) {

@@ -121,17 +121,12 @@ TEST(Conveyors, AddUpFractionsAndSkipWhatIsFixedOrInside) {
   EXPECT_EQ(stage.at(plate), (Point{64, 32}));
 }
 
-TEST(Conveyors, OneEntitysPushCanBePredictedAlone) {
+TEST(Conveyors, CarryATileMoverAtTheSamePace) {
   for (const EntitySpec& spec : {kParcel, EntitySpec{.tile_mover = true}}) {
-    const TileMap map = drawn_map({">>>.."}, {{'>', belt(Heading::kEast, 4)}});
-    Stage server{map};
-    Stage client{map};
+    Stage server{drawn_map({">>>.."}, {{'>', belt(Heading::kEast, 4)}})};
     const EntityId id = server.spawn(spec, {0, 0});
-    client.spawn(spec, {0, 0});
     for (int tick = 1; tick <= 30; ++tick) {
       server.run(1);
-      client.world.convey(id);
-      ASSERT_EQ(client[id], server[id]);
       ASSERT_EQ(server.at(id).x, std::min(spec.tile_mover ? tick / 8 * 32 : tick * 4, 96));
     }
   }
