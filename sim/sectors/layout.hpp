@@ -36,7 +36,8 @@ class Layout {
 
  private:
   void index_sectors();
-  void find_shortcuts();
+  /// For a rectangle of blocks, all of which lies under `child`.
+  void find_shortcuts(std::uint32_t child, int column, int row, int columns, int rows);
 
   std::shared_ptr<const SectorMap> map_;
   LineBlockmap blockmap_;

@@ -12,13 +12,14 @@
 
 namespace sidestep::sim::sectors {
 
-/// A grid of square blocks over a level. Each lists every line that touches it, edges included.
+/// A grid of square blocks over a level. Each lists every line that has a point in it.
 class LineBlockmap {
  public:
   static constexpr int kBlockBits = 6;
   static constexpr int kBlockSide = 1 << kBlockBits;
   /// These bound the time that one move takes, and the memory.
   static constexpr std::size_t kMostInBlock = 1024;
+  static constexpr std::size_t kMostInRow = 1 << 16;
   static constexpr std::size_t kMostEntries = 1 << 22;
 
   /// It repeats the line's ends, so that a search reads memory in order.
@@ -33,6 +34,9 @@ class LineBlockmap {
     Vertex corner;
     int columns = 1;
     int rows = 1;
+
+    /// The smallest that holds the lines, of which there must be at least one.
+    [[nodiscard]] static Grid over(std::span<const MapLine> lines);
 
     /// Each gives the nearest, if the place is beyond the grid.
     [[nodiscard]] int column_of(Fixed x) const { return nearest(x.floor() - corner.x, columns); }
@@ -71,8 +75,19 @@ class LineBlockmap {
     const int first = grid_.column_of(area.low.x);
     const int last = grid_.column_of(area.high.x);
     const int top = grid_.row_of(area.high.y);
+    const std::int64_t west = area.low.x.floor();
+    const std::int64_t south = area.low.y.floor();
+    const std::int64_t east = area.high.x.floor();
+    const std::int64_t north = area.high.y.floor();
     for (int row = grid_.row_of(area.low.y); row <= top; ++row) {
-      for (const Entry& entry : entries(row, first, last)) visit(entry);
+      for (const Entry& entry : entries(row, first, last)) {
+        const auto [from, to, line] = entry;
+        // One branch for four tests, since no single one of them is predictable.
+        const std::int64_t overlaps =
+            (std::max(from.x, to.x) - west) | (east - std::min(from.x, to.x)) |
+            (std::max(from.y, to.y) - south) | (north - std::min(from.y, to.y));
+        if (overlaps >= 0) visit(entry);
+      }
     }
   }
 

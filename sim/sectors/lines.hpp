@@ -46,6 +46,10 @@ constexpr Extent joined(const Extent& a, const Extent& b) {
           {std::max(a.high.x, b.high.x), std::max(a.high.y, b.high.y)}};
 }
 
+constexpr Extent extent_of(const MapLine& line) {
+  return extent_between(vec_of(line.from), vec_of(line.to));
+}
+
 /// A line without its ends, in whole units.
 struct Divider {
   Vertex at;

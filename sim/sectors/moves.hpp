@@ -47,6 +47,11 @@ struct MoveOptions {
   bool infinitely_tall = true;
   /// How far a body's top may be above the mover's feet, and still count as under it.
   Fixed body_step;
+
+  /// For a two-sided line.
+  [[nodiscard]] bool is_stopped_by(const MapLine& line, LineId id) const {
+    return line_blocks ? line_blocks(id) : (line.flags & line_flags) != 0;
+  }
 };
 
 struct Opening {
