@@ -1,16 +1,9 @@
 #pragma once
 
+#include "sim/players/intent.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::sim {
-
-inline constexpr int kFullTilt = 127;
-
-/// Each part runs from -`kFullTilt` to `kFullTilt`, and is clamped to that. y is south.
-struct Stick {
-  int x = 0;
-  int y = 0;
-};
 
 /// One tick of a player's input: faces the entity along the stick, and slides it.
 ///

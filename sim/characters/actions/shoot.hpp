@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "sim/characters/physics.hpp"
+#include "sim/characters/stages.hpp"
+
+namespace sidestep::sim::states {
+
+/// Follows the aim through the build-up, and lets one projectile go as the action starts.
+struct Shoot {
+  static constexpr std::string_view kName = "shoot";
+  static constexpr ActionGroup kGroup = ActionGroup::kAttack;
+
+  static bool begins(const Situation& now) {
+    return now.tuning.ranged.enabled && now.presses(kShootButton);
+  }
+
+  static ActionUpdate<Shoot> handle(Shoot shoot, const Situation& now) {
+    const Tuning::Ranged& tuning = now.tuning.ranged;
+    const std::optional<Progress> progress = shoot.progress.next(tuning.stages);
+    if (!progress) return std::nullopt;
+    const Way way = aimed_way(now);
+    Conduct conduct{.pace = tuning.pace, .facing = facing_along(now, way)};
+    if (progress->stage == Stage::kAction && shoot.progress.stage != Stage::kAction) {
+      conduct.strike = {.ability = kName, .way = way, .blow = tuning.blow, .ranged = &tuning};
+    }
+    return {{{*progress}, conduct}};
+  }
+
+  Progress progress;
+
+  static void fields(auto& shoot, auto&& visit) { visit("progress", shoot.progress); }
+  friend constexpr bool operator==(const Shoot&, const Shoot&) = default;
+};
+
+}  // namespace sidestep::sim::states

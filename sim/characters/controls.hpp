@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "sim/characters/appearance.hpp"
+#include "sim/characters/ground.hpp"
+#include "sim/characters/hit.hpp"
+#include "sim/players/intent.hpp"
+
+// Reading and ruling characters from outside. Every call is safe from a notice or a hook, clamps
+// wild numbers, and gives false or nothing unless the id is a living entity's that is a character.
+// Speeds are in pixels a tick. In side view, `y` is taken as a downward `up`.
+namespace sidestep::sim {
+
+/// How many hits, deaths and respawns may be under way at once, each from a hook of the last.
+inline constexpr int kMaxHitDepth = 16;
+
+/// Takes the place of the move state, and of an action's own movement.
+struct MoveOverride {
+  Velocity velocity;
+  Ticks ticks = 0;     ///< 0 is until it is released.
+  bool falls = false;  ///< If so, `velocity.up` is only where gravity starts from.
+  friend constexpr bool operator==(const MoveOverride&, const MoveOverride&) = default;
+};
+
+/// The rest of what there is to know, beside `appearance_of` and `World::sense`.
+struct Condition {
+  Velocity velocity;
+  Intent intent;
+  bool move_overridden = false;
+  bool action_overridden = false;
+};
+
+[[nodiscard]] bool is_character(const World& world, EntityId id);
+[[nodiscard]] std::optional<Condition> condition_of(const World& world, EntityId id);
+
+/// Drives an NPC. It stays until it is replaced, and presses come from changes in its buttons.
+bool set_intent(World& world, EntityId id, const Intent& intent);
+/// A spring or a shove: the states carry on from it. One with no acceleration forgets it at once.
+bool set_velocity(World& world, EntityId id, Velocity velocity);
+
+bool override_movement(World& world, EntityId id, const MoveOverride& with);
+bool release_movement(World& world, EntityId id);
+/// Ends any action but a stun, and lets none begin. 0 ticks is until it is released.
+bool override_actions(World& world, EntityId id, Ticks ticks);
+bool release_actions(World& world, EntityId id);
+/// Starts a move state or an action state by name, as if it had begun by itself. It lasts as long
+/// as its handler says. False if there is none of that name.
+bool enter_state(World& world, EntityId id, std::string_view name);
+/// Interrupts its action. A longer stun that is under way stays.
+bool stun(World& world, EntityId id, Ticks ticks);
+
+/// Puts a hit to the target's state, then to the hooks, and applies what is left of it.
+HitOutcome deal_hit(World& world, const Hit& hit);
+/// At most its tuning's. 0 kills it; more brings the dead back to life where they lie.
+bool set_health(World& world, EntityId id, int health, EntityId killer = {});
+/// Makes it as new, and moves it to a free place: near a spawn point of the start level for a
+/// player, and of its own level for anyone else. With none free, it stays where it is.
+bool respawn(World& world, EntityId id);
+
+enum class Track : std::uint8_t { kMove, kAction };
+
+/// `Behaviours::characters`. Hooks may do anything to the world, and must not throw.
+class CharacterHooks {
+ public:
+  virtual ~CharacterHooks() = default;
+
+  /// The target's state has had its say, and nothing is applied yet. It may edit what the hit does,
+  /// or give false to refuse it. The target may be any entity, such as a crate or a switch.
+  virtual bool hit(World&, Hit&) { return true; }
+  /// The hit has been applied, or has missed.
+  virtual void struck(World&, const Hit&) {}
+  /// Gives whether the usual should follow: after its `respawn_time` a player respawns, and anyone
+  /// else is despawned. If not, it lies there until `respawn` or `set_health`.
+  virtual bool died(World&, EntityId /*self*/, EntityId /*killer*/) { return true; }
+  virtual void respawned(World&, EntityId /*self*/) {}
+  /// Once a tick at most for each track, after the moves and hits, oldest entity first.
+  virtual void state_changed(World&, EntityId /*self*/, Track, std::string_view /*from*/,
+                             std::string_view /*to*/) {}
+};
+
+}  // namespace sidestep::sim

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "sim/characters/ground.hpp"
+#include "sim/characters/hit.hpp"
+#include "sim/characters/tuning.hpp"
+#include "sim/players/intent.hpp"
+
+// What a state's handler reads, and what it gives back.
+namespace sidestep::sim {
+
+class World;
+
+/// A share of 1.
+inline constexpr Fixed kWholeShare = Fixed::from_pixels(1);
+
+enum class ActionGroup : std::uint8_t { kIdle, kWield, kAttack, kBlock, kDodge, kStunned };
+
+/// What makes a jump forgiving. It outlives any one state.
+struct Grace {
+  Ticks coyote = 0;  ///< For this long it may still jump, with nothing underfoot.
+  Ticks buffer = 0;  ///< For this long a press that came too early still counts.
+  friend constexpr bool operator==(Grace, Grace) = default;
+};
+
+/// One character, as it was before the tick. Speeds are in pixels a tick.
+struct Situation {
+  const Tuning& tuning;
+  bool side_view = false;
+  Stick stick;
+  std::uint32_t held = 0;     ///< `Button`s.
+  std::uint32_t pressed = 0;  ///< Those that have just gone down.
+  std::uint16_t aim = 0;      ///< As `Intent::aim`.
+  Contacts contacts;
+  Velocity velocity;
+  Facing facing = Facing::kSouth;
+  Fixed speed;  ///< At full tilt. For a move state, the action's pace is allowed for.
+  Grace grace;
+  ActionGroup doing = ActionGroup::kIdle;
+  bool dead = false;
+  const World* world = nullptr;  ///< For anything else that a state wants to know.
+  EntityId self;
+
+  [[nodiscard]] bool holds(Button button) const { return (held & button) != 0; }
+  [[nodiscard]] bool presses(Button button) const { return (pressed & button) != 0; }
+  /// On a floor, and not on its way up from it.
+  [[nodiscard]] bool grounded() const { return contacts.floor && velocity.up <= Fixed{}; }
+  [[nodiscard]] bool wants_jump() const { return presses(kJumpButton) || grace.buffer > 0; }
+};
+
+/// How a character gets about in one tick.
+struct Movement {
+  Velocity velocity;  ///< At the end of the tick.
+  /// Its step is the mean velocity over the tick, so that a path does not depend on the tick rate.
+  Stride stride;
+  bool holds_on = false;     ///< It could jump from here, though not from a floor.
+  bool spends_jump = false;  ///< It has used up the press, and its footing.
+};
+
+/// A blow at whatever is within reach, or a projectile that carries one.
+struct Strike {
+  std::string_view ability;
+  Way way;
+  Tuning::Blow blow;
+  int reach = 0;
+  const Tuning::Ranged* ranged = nullptr;
+};
+
+/// What an action does in one tick.
+struct Conduct {
+  Fixed pace = kWholeShare;
+  std::optional<Facing> facing;      ///< In place of the move state's.
+  std::optional<Movement> movement;  ///< If there is one, the move state is skipped.
+  /// While a state gives one tick after tick, each target is struck only once.
+  std::optional<Strike> strike;
+};
+
+/// A handler's answer: the state as the tick leaves it, and a `Movement` or a `Conduct`.
+template <class State, class Effect>
+struct Update {
+  State next;
+  Effect effect;
+};
+
+/// Nothing if the state is over. Another then has this same tick.
+template <class State>
+using MoveUpdate = std::optional<Update<State, Movement>>;
+template <class State>
+using ActionUpdate = std::optional<Update<State, Conduct>>;
+
+}  // namespace sidestep::sim

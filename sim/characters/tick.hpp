@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "sim/characters/hit.hpp"
+#include "sim/players/intent.hpp"
+
+namespace sidestep::sim {
+
+class World;
+
+struct PlayerIntent {
+  EntityId player;
+  Intent intent;
+};
+
+/// It lasts until the next tick.
+struct TickReport {
+  /// The hits on characters since the last report, a script's included, but for refused ones.
+  std::span<const Hit> hits;
+  /// How many strikes claimed a tick that was older than their limit, and were held to it.
+  std::uint32_t stale_claims = 0;
+};
+
+/// A client leaves blows, projectiles, deaths and respawns to the server.
+enum class Authority : std::uint8_t { kServer, kClient };
+
+/// One whole tick: action states, move states, moving solids, the characters' moves oldest first,
+/// blows and projectiles, and then `World::tick`. A player who is not listed lets go of everything.
+/// Does nothing from a notice or a hook.
+TickReport play_tick(World& world, std::span<const PlayerIntent> players,
+                     Authority authority = Authority::kServer);
+
+}  // namespace sidestep::sim
