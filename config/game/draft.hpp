@@ -30,6 +30,7 @@ struct Draft {
   std::vector<Link> links;
   std::vector<Mark> marks;
   std::vector<Thing> things;
+  std::shared_ptr<const sim::SectorMap> sectors;  ///< If it has these, it has nothing else.
 };
 
 /// Finds where each teleporter leads. One that leads nowhere becomes plain ground, with a warning.
