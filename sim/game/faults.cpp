@@ -140,8 +140,8 @@ std::optional<std::string> find_fault(const Game& game) {
   }
   if (game.layer_names.size() > 32) return "a game may have at most 32 collision layers";
   if (game.kind > WorldKind::kSectors) return "the game is of no known kind";
-  if (!is_between(game.tick_rate, 1, kMaxTickRate)) {
-    return "a game needs from 1 to " + std::to_string(kMaxTickRate) + " ticks a second";
+  if (!is_between(game.tick_rate, 1, kMostTicksPerSecond)) {
+    return "a game needs from 1 to " + std::to_string(kMostTicksPerSecond) + " ticks a second";
   }
   if (std::min(game.gravity, game.fall_cap) < Fixed{} ||
       std::max(game.gravity, game.fall_cap) > Fixed::from_pixels(kMaxExtent)) {

@@ -70,7 +70,7 @@ struct Landmark {
 };
 
 inline constexpr EntityKindId kPlayerKind = 0;
-inline constexpr int kMaxTickRate = 1000;
+inline constexpr int kMostTicksPerSecond = 1000;
 
 /// All that a game's rooms have in common. It never changes once a world is built from it.
 /// Speeds are in pixels per tick. game_fields.hpp lists the fields.
