@@ -14,7 +14,7 @@ class World;
 struct Appearance {
   std::uint8_t move = 0;    ///< An index into `move_state_names`. Below 32, as is the next.
   std::uint8_t action = 0;  ///< An index into `action_state_names`.
-  std::uint8_t stage = 0;   ///< A `Stage`: none, build-up, action or recovery.
+  std::uint8_t stage = 0;   ///< A `AbilityStage`: none, build-up, action or recovery.
   std::uint16_t aim = 0;    ///< As `Intent::aim`, but 0 while the action state is idle.
   int health = 0;           ///< 0 is dead, if there is a `max_health`.
   int max_health = 0;

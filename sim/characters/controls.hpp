@@ -60,7 +60,7 @@ bool set_health(World& world, EntityId id, int health, EntityId killer = {});
 /// player, and of its own level for anyone else. With none free, it stays where it is.
 bool respawn(World& world, EntityId id);
 
-enum class Track : std::uint8_t { kMove, kAction };
+enum class StateTrack : std::uint8_t { kMove, kAction };
 
 /// `Behaviours::characters`. Hooks may do anything to the world, and must not throw.
 class CharacterHooks {
@@ -77,7 +77,7 @@ class CharacterHooks {
   virtual bool died(World&, EntityId /*self*/, EntityId /*killer*/) { return true; }
   virtual void respawned(World&, EntityId /*self*/) {}
   /// Once a tick at most for each track, after the moves and hits, oldest entity first.
-  virtual void state_changed(World&, EntityId /*self*/, Track, std::string_view /*from*/,
+  virtual void state_changed(World&, EntityId /*self*/, StateTrack, std::string_view /*from*/,
                              std::string_view /*to*/) {}
 };
 

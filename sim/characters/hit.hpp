@@ -37,6 +37,7 @@ struct Hit {
   Velocity knockback;  ///< It fades over the stun.
   Ticks stun_ticks = 0;
   Ticks attacker_stun_ticks = 0;
+  bool killed = false;  ///< Known once it is applied.
   friend constexpr bool operator==(const Hit&, const Hit&) = default;
 };
 

@@ -9,14 +9,14 @@
 
 namespace sidestep::sim {
 
-enum class Stage : std::uint8_t { kNone, kBuildUp, kAction, kRecovery };
+enum class AbilityStage : std::uint8_t { kNone, kBuildUp, kAction, kRecovery };
 inline constexpr std::array<std::string_view, 4> kStageNames{"none", "build_up", "action",
                                                              "recovery"};
 
 /// Where an ability was in the last tick that it played.
 struct Progress {
-  Stage stage = Stage::kNone;  ///< None before its first.
-  Ticks ticks_left = 0;        ///< Of that stage.
+  AbilityStage stage = AbilityStage::kNone;  ///< None before its first.
+  Ticks ticks_left = 0;                      ///< Of that stage.
 
   /// One tick on. A stage of n ticks lasts exactly n. Nothing once the last is over.
   [[nodiscard]] constexpr std::optional<Progress> next(const Tuning::Stages& stages) const {
@@ -24,7 +24,7 @@ struct Progress {
     const std::array<Ticks, 3> lengths{stages.build_up, stages.action, stages.recovery};
     for (auto done = static_cast<std::size_t>(stage); done < lengths.size(); ++done) {
       if (lengths[done] == 0) continue;
-      return Progress{static_cast<Stage>(done + 1), static_cast<Ticks>(lengths[done] - 1)};
+      return Progress{static_cast<AbilityStage>(done + 1), static_cast<Ticks>(lengths[done] - 1)};
     }
     return std::nullopt;
   }

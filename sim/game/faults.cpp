@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "sim/characters/settings.hpp"
 #include "sim/game/game.hpp"
 #include "sim/world/engine.hpp"
 
@@ -157,6 +158,7 @@ std::optional<std::string> find_fault(const Game& game) {
       return "landmark '" + landmark.name + "' is on a level that the game lacks";
     }
   }
+  if (Fault fault = find_tuning_fault(game)) return fault;
   return fault_of_entities(game);
 }
 

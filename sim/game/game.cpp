@@ -55,6 +55,12 @@ EntitySpec Game::spec_of(const Placement& placement) const {
   return spec;
 }
 
+const Tuning* Game::tuning_of(EntityKindId id) const {
+  static const Tuning usual;
+  if (id < entity_kinds.size() && entity_kinds[id].tuning) return &*entity_kinds[id].tuning;
+  return id == kPlayerKind ? &usual : nullptr;
+}
+
 Game game_of(std::shared_ptr<const TileMap> map) { return {.levels = {{.map = std::move(map)}}}; }
 
 Game for_clients(const Game& game) {

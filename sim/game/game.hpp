@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/characters/tuning.hpp"
 #include "sim/core/value.hpp"
 #include "sim/game/ready_made.hpp"
 #include "sim/sectors/sector_map.hpp"
@@ -47,6 +48,7 @@ struct EntityKind {
   ReadyMade ready_made;
   Table data;  ///< What each entity of the kind starts with, as is `properties`.
   Table properties;
+  std::optional<Tuning> tuning;  ///< Makes its entities characters; see `Game::tuning_of`.
   friend bool operator==(const EntityKind&, const EntityKind&) = default;
 };
 
@@ -99,6 +101,9 @@ struct Game {
   /// What to spawn for one of the game's kinds: its spec, with `kind` and `tile_mover` filled in.
   [[nodiscard]] EntitySpec spec_of(EntityKindId id) const;
   [[nodiscard]] EntitySpec spec_of(const Placement& placement) const;
+
+  /// Null unless entities of the kind are characters. Players always are.
+  [[nodiscard]] const Tuning* tuning_of(EntityKindId id) const;
 
   friend bool operator==(const Game&, const Game&) = default;
 };

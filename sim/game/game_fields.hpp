@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "sim/characters/tuning_fields.hpp"
 #include "sim/game/game.hpp"
 #include "sim/world/entity_fields.hpp"
 
@@ -40,6 +41,7 @@ void visit_fields(MaybeConst<EntityKind> auto& kind, auto&& visit) {
   visit("ready_made", kind.ready_made);
   visit("data", kind.data);
   visit("properties", kind.properties);
+  visit("tuning", kind.tuning);
 }
 
 void visit_fields(MaybeConst<Placement> auto& placement, auto&& visit) {

@@ -8,17 +8,6 @@
 namespace sidestep::sim {
 namespace {
 
-Offset velocity_of(Point tilt, Fixed speed) {
-  constexpr std::int64_t kFull = kFullTilt * kLengthScale;
-  const std::int64_t length = length_of(tilt);
-  const Point way = snapped(tilt);
-  if (way.x == 0 || way.y == 0) {
-    return velocity_along(way, {speed.raw * std::min(length, kFull) / kFull});
-  }
-  const std::int64_t scale = std::max(length, kFull);
-  return {{speed.raw * way.x * kLengthScale / scale}, {speed.raw * way.y * kLengthScale / scale}};
-}
-
 MoveResult steer_by_tiles(World& world, const Entity& entity, Point tilt, Fixed speed) {
   const EntityId id = entity.id;
   Motion motion = entity.motion;
@@ -41,6 +30,23 @@ MoveResult steer_by_tiles(World& world, const Entity& entity, Point tilt, Fixed 
 
 }  // namespace
 
+Offset velocity_of(Point tilt, Fixed speed) {
+  constexpr std::int64_t kFull = kFullTilt * kLengthScale;
+  const std::int64_t length = length_of(tilt);
+  const Point way = snapped(tilt);
+  if (way.x == 0 || way.y == 0) {
+    return velocity_along(way, {speed.raw * std::min(length, kFull) / kFull});
+  }
+  const std::int64_t scale = std::max(length, kFull);
+  return {{speed.raw * way.x * kLengthScale / scale}, {speed.raw * way.y * kLengthScale / scale}};
+}
+
+void line_up(World& world, const Entity& entity, Point way) {
+  Motion motion = entity.motion;
+  motion.remainder = lined_up(motion.remainder, way);
+  world.set_motion(entity.id, motion);
+}
+
 MoveResult steer(World& world, EntityId id, Stick stick, Fixed speed) {
   const EntityTable& entities = world.entities();
   if (!entities.alive(id)) return {Outcome::kRefused};
@@ -51,11 +57,7 @@ MoveResult steer(World& world, EntityId id, Stick stick, Fixed speed) {
   if (entity.spec.tile_mover) return steer_by_tiles(world, entity, tilt, speed);
   if (tilt == Point{}) return {Outcome::kDone};
 
-  if (std::abs(tilt.x) == std::abs(tilt.y)) {
-    Motion motion = entity.motion;
-    motion.remainder = lined_up(motion.remainder, tilt);
-    world.set_motion(id, motion);
-  }
+  if (std::abs(tilt.x) == std::abs(tilt.y)) line_up(world, entity, tilt);
   return world.slide(id, velocity_of(tilt, speed), facing_of(tilt));
 }
 

@@ -5,12 +5,18 @@
 
 namespace sidestep::sim {
 
-/// One tick of a player's input: faces the entity along the stick, and slides it.
+/// One tick of a stick, for a program that has no use for states and `play_tick`: faces the entity
+/// along the stick, and slides it.
 ///
 /// `speed` is in pixels per tick at full tilt, and a diagonal is no faster. A stick within 15
 /// degrees of an axis snaps to it, so that lips work. A centred stick starts no move.
 /// A tile mover goes one tile along the nearer axis, and then rests for as long as that would take
 /// at `speed`. So call this every tick, even with a centred stick.
 MoveResult steer(World& world, EntityId id, Stick stick, Fixed speed);
+
+/// The velocity that `steer` gives for a stick that is within its range.
+[[nodiscard]] Offset velocity_of(Point tilt, Fixed speed);
+/// Readies the entity for a slide at 45 degrees; see `lined_up`.
+void line_up(World& world, const Entity& entity, Point way);
 
 }  // namespace sidestep::sim

@@ -10,6 +10,7 @@
 
 namespace sidestep::sim {
 
+class CharacterHooks;
 class World;
 struct Game;
 
@@ -99,6 +100,7 @@ struct Behaviours {
   /// They get it after the thing has; or, if the thing's hook is about to make the notice untrue
   /// by moving or removing either party, just before it does.
   List movers;
+  std::shared_ptr<CharacterHooks> characters;  ///< See sim/characters/controls.hpp.
 
   /// Each gives `behaviour` to all of the game's kinds that have the name, and says if there were
   /// any.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/characters/cast.hpp"
 #include "sim/core/aim.hpp"
 
 namespace sidestep::sim {
@@ -13,6 +14,7 @@ Engine::Engine(World& owner, std::shared_ptr<const Game> shared, std::uint64_t s
       game{std::move(shared)},
       rules{*game, std::move(hooks)},
       geometry{*this, *game},
+      cast{std::make_unique<Cast>(*game)},
       random{seed} {
   reset_grids();
 }

@@ -83,6 +83,7 @@ struct Engine {
   Ledger ledger;
   MoveChain chain;
   TileGeometry geometry;
+  std::unique_ptr<Cast> cast;
   Random random;
   Refusals refusals;
   std::uint64_t ticks = 0;

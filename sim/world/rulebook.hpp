@@ -56,6 +56,8 @@ class Rulebook {
     return pick(behaviours_.sectors, sector.level, sector.index);
   }
 
+  [[nodiscard]] CharacterHooks* of_characters() const { return behaviours_.characters.get(); }
+
   [[nodiscard]] bool any_platform() const { return any_platform_; }
   [[nodiscard]] bool any_area() const { return any_area_; }
   [[nodiscard]] bool any_npc() const { return any_npc_; }

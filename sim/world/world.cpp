@@ -54,6 +54,9 @@ void World::tick() {
 
 std::uint64_t World::ticks() const { return engine_->ticks; }
 
+Cast& World::cast() { return *engine_->cast; }
+const Cast& World::cast() const { return *engine_->cast; }
+
 std::uint64_t World::work_ordered() const { return engine_->work_ordered; }
 
 Random& World::random() { return engine_->random; }

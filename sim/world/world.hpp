@@ -17,6 +17,7 @@
 
 namespace sidestep::sim {
 
+class Cast;
 struct Engine;
 struct WorldState;
 
@@ -78,6 +79,8 @@ class World {
 
   // Characters, and the ground that they move on; see sim/characters/ground.hpp.
 
+  [[nodiscard]] Cast& cast();
+  [[nodiscard]] const Cast& cast() const;
   /// What the entity touches, and which walls are within `wall_reach` pixels.
   [[nodiscard]] Contacts sense(EntityId id, int wall_reach = 0) const;
   /// One move, along the ground and up or down.

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "sim/characters/cast.hpp"
 #include "sim/world/engine.hpp"
 
 namespace sidestep::sim {
@@ -24,6 +25,7 @@ EntityId add_entity(Engine& engine, EntitySpec spec, const Position& at) {
     }
   }
   const Entity& entity = engine.entities.at(id.slot);
+  engine.cast->add(entity);
   engine.put_down(entity);
   engine.geometry.record_overlaps(entity, Ledger::Overlap::kBegan);
   return id;
@@ -56,6 +58,7 @@ void finish_despawn(Engine& engine, EntityId id) {
   while (const auto slot = engine.ledger.find_unsettled_with(Container{id})) {
     engine.settle(engine.entities.at(*slot).id);
   }
+  engine.cast->remove(id);
   engine.extras.erase(id.slot);
   engine.entities.release(id);
 }

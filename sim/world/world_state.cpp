@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/characters/cast.hpp"
 #include "sim/walks/walks.hpp"
 #include "sim/world/engine.hpp"
 
@@ -161,6 +162,7 @@ WorldState World::save() const {
   engine.entities.save(state);
   engine.geometry.save(state);
   save_extras(engine, state);
+  state.cast = engine.cast->save(engine.entities);
   return state;
 }
 
@@ -169,10 +171,12 @@ std::uint64_t World::hash() const { return hash_of(save()); }
 bool World::restore(const WorldState& state) {
   Engine& engine = *engine_;
   if (engine.notice_depth > 0 || !ids_are_valid(state)) return false;
-  if (!entities_are_valid(state, engine) || !engine.geometry.restore(state)) {
+  if (!entities_are_valid(state, engine) || !engine.cast->accepts(state.cast, state.entities) ||
+      !engine.geometry.restore(state)) {
     return false;
   }
   engine.entities.restore(state);
+  engine.cast->restore(state.cast);
   restore_extras(engine, state);
   engine.reset_grids();
   for (const Entity& entity : state.entities) engine.put_down(entity);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "sim/characters/cast_state.hpp"
 #include "sim/world/entity_fields.hpp"
 #include "sim/world/world.hpp"
 
@@ -40,7 +41,8 @@ struct WorldState {
   std::vector<Walk> walks;
   std::vector<Home> homes;
   std::uint64_t next_pathfinder = 0;  ///< Walkers born before this wait for others to find paths.
-  std::vector<SectorState> sectors;   ///< As `World::sector_overlay` gives them.
+  CastState cast;
+  std::vector<SectorState> sectors;  ///< As `World::sector_overlay` gives them.
   std::vector<Line> spent_lines;
   friend bool operator==(const WorldState&, const WorldState&) = default;
 };
@@ -64,6 +66,7 @@ void visit_fields(MaybeConst<WorldState> auto& state, auto&& visit) {
   visit("walks", state.walks);
   visit("homes", state.homes);
   visit("next_pathfinder", state.next_pathfinder);
+  visit("cast", state.cast);
   visit("sectors", state.sectors);
   visit("spent_lines", state.spent_lines);
 }

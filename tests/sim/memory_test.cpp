@@ -54,15 +54,19 @@ TEST(Memory, AWarmMoveAllocatesNothing) {
 TEST(Memory, ASmallRoomOnAHugeMapIsSmall) {
   const auto map = std::make_shared<TileMap>(TileMap{
       .columns = 2048, .rows = 2048, .cells = std::vector<TileKindId>(std::size_t{2048} * 2048)});
-  const std::size_t bytes = bytes_allocated_by([&] {
-    World world{map};
-    for (int i = 0; i < 16; ++i) {
-      const EntityId id = world.spawn({}, position_of({i * 4000, i * 4000}));
-      world.slide(id, pixels(100, 100));
-    }
-  });
+  const auto bytes_with = [&](EntityKindId kind) {
+    return bytes_allocated_by([&] {
+      World world{map};
+      for (int i = 0; i < 16; ++i) {
+        const EntityId id = world.spawn({.kind = kind}, position_of({i * 4000, i * 4000}));
+        world.slide(id, pixels(100, 100));
+      }
+    });
+  };
+  const std::size_t bytes = bytes_with(kPlayerKind + 1);
   EXPECT_GT(bytes, 0U);
   EXPECT_LT(bytes, 20U << 10);
+  EXPECT_LT(bytes_with(kPlayerKind) - bytes, 16U * 512) << "for being characters";
 }
 
 }  // namespace

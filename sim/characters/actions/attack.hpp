@@ -21,9 +21,10 @@ struct Attack {
     const Tuning::Attack& tuning = now.tuning.attack;
     const std::optional<Progress> progress = attack.progress.next(tuning.stages);
     if (!progress) return std::nullopt;
-    const Way way = attack.progress.stage == Stage::kNone ? aimed_way(now) : attack.way;
+    const Way way = attack.progress.stage == AbilityStage::kNone ? aimed_way(now) : attack.way;
     Conduct conduct{.pace = tuning.pace, .facing = facing_along(now, way)};
-    if (progress->stage == Stage::kAction) conduct.strike = {kName, way, tuning.blow, tuning.reach};
+    if (progress->stage == AbilityStage::kAction)
+      conduct.strike = {kName, way, tuning.blow, tuning.reach};
     return {{{*progress, way}, conduct}};
   }
 

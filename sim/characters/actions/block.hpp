@@ -19,18 +19,19 @@ struct Block {
 
   static ActionUpdate<Block> handle(Block block, const Situation& now) {
     const Tuning::Block& tuning = now.tuning.block;
-    const bool stays_up = block.progress == Progress{Stage::kAction, 0} && now.holds(kBlockButton);
+    const bool stays_up =
+        block.progress == Progress{AbilityStage::kAction, 0} && now.holds(kBlockButton);
     const std::optional<Progress> progress =
         stays_up ? block.progress : block.progress.next(tuning.stages);
     if (!progress) return std::nullopt;
-    const bool turns = block.progress.stage == Stage::kNone || now.aim != 0;
+    const bool turns = block.progress.stage == AbilityStage::kNone || now.aim != 0;
     const Way way = turns ? aimed_way(now) : block.way;
     return {{{*progress, way}, {.pace = tuning.pace, .facing = facing_along(now, way)}}};
   }
 
   static Hit resolve(Block block, Hit hit, const Tuning& tuning) {
     const bool head_on = block.way.x * hit.way.x + block.way.y * hit.way.y < 0;
-    if (block.progress.stage != Stage::kAction || !head_on) return hit;
+    if (block.progress.stage != AbilityStage::kAction || !head_on) return hit;
     hit.outcome = HitOutcome::kBlocked;
     // To the nearest point, since a tenth is a little less than that in fixed point.
     hit.damage =

@@ -21,9 +21,9 @@ struct Charge {
     const Tuning::Charge& tuning = now.tuning.charge;
     const std::optional<Progress> progress = charge.progress.next(tuning.stages);
     if (!progress) return std::nullopt;
-    Way way = charge.progress.stage == Stage::kNone ? aimed_way(now) : charge.way;
+    Way way = charge.progress.stage == AbilityStage::kNone ? aimed_way(now) : charge.way;
     if (now.side_view) way.y = 0;
-    const bool rushes = progress->stage == Stage::kAction;
+    const bool rushes = progress->stage == AbilityStage::kAction;
     Conduct conduct{
         .facing = facing_along(now, way),
         .movement = weighed_down(now, dashing(now, way, rushes ? tuning.speed : Fixed{}))};

@@ -21,16 +21,16 @@ struct Roll {
     const Tuning::Roll& tuning = now.tuning.roll;
     const std::optional<Progress> progress = roll.progress.next(tuning.stages);
     if (!progress) return std::nullopt;
-    const Way way = roll.progress.stage == Stage::kNone ? steered_way(now) : roll.way;
+    const Way way = roll.progress.stage == AbilityStage::kNone ? steered_way(now) : roll.way;
     const Fixed speed =
-        progress->stage == Stage::kAction ? tuning.speed : Fixed{tuning.speed.raw / 4};
+        progress->stage == AbilityStage::kAction ? tuning.speed : Fixed{tuning.speed.raw / 4};
     return {{{*progress, way},
              {.facing = facing_along(now, way),
               .movement = weighed_down(now, dashing(now, way, speed))}}};
   }
 
   static Hit resolve(Roll roll, Hit hit, const Tuning&) {
-    if (roll.progress.stage == Stage::kAction) hit.outcome = HitOutcome::kMissed;
+    if (roll.progress.stage == AbilityStage::kAction) hit.outcome = HitOutcome::kMissed;
     return hit;
   }
 

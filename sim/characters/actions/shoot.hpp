@@ -23,7 +23,7 @@ struct Shoot {
     if (!progress) return std::nullopt;
     const Way way = aimed_way(now);
     Conduct conduct{.pace = tuning.pace, .facing = facing_along(now, way)};
-    if (progress->stage == Stage::kAction && shoot.progress.stage != Stage::kAction) {
+    if (progress->stage == AbilityStage::kAction && shoot.progress.stage != AbilityStage::kAction) {
       conduct.strike = {.ability = kName, .way = way, .blow = tuning.blow, .ranged = &tuning};
     }
     return {{{*progress}, conduct}};

@@ -1,0 +1,55 @@
+#include "sim/characters/appearance.hpp"
+
+#include <array>
+
+#include "sim/characters/cast.hpp"
+#include "sim/world/world.hpp"
+
+namespace sidestep::sim {
+namespace {
+
+constexpr std::array<std::string_view, 6> kActionGroupNames{"idle",  "wield", "attack",
+                                                            "block", "dodge", "stunned"};
+
+template <class... States>
+constexpr auto names_of_states(const std::variant<States...>&) {
+  static_assert(sizeof...(States) <= 32, "a snapshot has five bits for a state");
+  return std::array{States::kName...};
+}
+
+template <class... States>
+constexpr auto groups_of_states(const std::variant<States...>&) {
+  return std::array{kActionGroupNames[static_cast<std::size_t>(States::kGroup)]...};
+}
+
+}  // namespace
+
+Appearance appearance_of(const World& world, EntityId id) {
+  const Actor* actor = world.cast().find(id);
+  if (!actor) return {};
+  const Character& character = actor->character;
+  const bool aims = character.action.index() != 0 && character.health > 0;
+  return {.move = static_cast<std::uint8_t>(character.move.index()),
+          .action = static_cast<std::uint8_t>(character.action.index()),
+          .stage = static_cast<std::uint8_t>(stage_of(character.action)),
+          .aim = static_cast<std::uint16_t>(aims ? actor->intent.aim : 0),
+          .health = character.health,
+          .max_health = world.game().tuning_of(world.find(id)->spec.kind)->health};
+}
+
+std::span<const std::string_view> move_state_names() {
+  static constexpr auto kNames = names_of_states(MoveState{});
+  return kNames;
+}
+
+std::span<const std::string_view> action_state_names() {
+  static constexpr auto kNames = names_of_states(ActionState{});
+  return kNames;
+}
+
+std::span<const std::string_view> action_group_names() {
+  static constexpr auto kNames = groups_of_states(ActionState{});
+  return kNames;
+}
+
+}  // namespace sidestep::sim

@@ -1,0 +1,187 @@
+#include "sim/characters/machine.hpp"
+
+#include <algorithm>
+#include <type_traits>
+#include <utility>
+
+#include "sim/characters/cast.hpp"
+#include "sim/core/aim.hpp"
+#include "sim/world/world.hpp"
+
+namespace sidestep::sim {
+namespace {
+
+template <class States, class Effect, class State>
+bool run_handler(const State& state, const Situation& now, Update<States, Effect>& out) {
+  const std::optional<Update<State, Effect>> update = State::handle(state, now);
+  if (update) out = {update->next, update->effect};
+  return update.has_value();
+}
+
+/// Tries the states from `Place` back to the first, which always applies. The current one gets its
+/// turn only if `current_may_go_on`, and does not begin again in the tick in which it ends.
+template <std::size_t Place, class States, class Effect>
+void choose_state(const States& current, bool current_may_go_on, const Situation& now,
+                  Update<States, Effect>& out) {
+  using State = std::variant_alternative_t<Place, States>;
+  const State* same = std::get_if<Place>(&current);
+  const bool chosen = same ? current_may_go_on && run_handler(*same, now, out)
+                           : State::begins(now) && run_handler(State{}, now, out);
+  if constexpr (Place > 0) {
+    if (!chosen) choose_state<Place - 1>(current, current_may_go_on, now, out);
+  }
+}
+
+/// Ends it when its last tick has been played. 0 stands for "never".
+template <class Override>
+void count_down(std::optional<Override>& with, Ticks& ticks) {
+  if (ticks > 0 && --ticks == 0) with.reset();
+}
+
+Movement overridden_movement(const MoveOverride& with, const Situation& now) {
+  const Movement level = steady({with.velocity.x, with.velocity.y});
+  if (with.falls) return weighed_down(now, level);
+  const Gait gait = with.velocity.up == Fixed{} ? Gait::kWalk : Gait::kAir;
+  return {with.velocity, {with.velocity, gait}};
+}
+
+Grace grace_after(const Situation& now, const Movement& movement) {
+  const Tuning::Jump& jump = now.tuning.jump;
+  if (!jump.enabled || movement.spends_jump) return {};
+  const auto less = [](Ticks ticks) { return static_cast<Ticks>(std::max(ticks - 1, 0)); };
+  Grace grace{less(now.grace.coyote), less(now.grace.buffer)};
+  if (now.grounded()) grace.coyote = jump.coyote_time;
+  if (movement.holds_on) grace.coyote = std::max<Ticks>(jump.coyote_time, 1);
+  if (now.presses(kJumpButton)) grace.buffer = jump.buffer_time;
+  return grace;
+}
+
+Conduct advance_action(Character& character, const Situation& now) {
+  if (!character.action_override) {
+    auto [next, conduct] = run_track(character.action, now);
+    character.action = next;
+    return conduct;
+  }
+  count_down(character.action_override, *character.action_override);
+  Situation unbidden = now;
+  unbidden.held = unbidden.pressed = 0;
+  auto [next, conduct] = run_track(character.action, unbidden);
+  character.action = next;
+  return conduct;
+}
+
+/// Whether it has no use for contacts, which saves looking for them.
+bool is_plain_walker(const Game& game, const Tuning& tuning) {
+  return game.kind == WorldKind::kTopDown && tuning.acceleration == Fixed{} &&
+         tuning.momentum == Fixed{} && !tuning.swim.enabled;
+}
+
+}  // namespace
+
+Update<MoveState, Movement> run_track(const MoveState& state, const Situation& now) {
+  Update<MoveState, Movement> update;
+  choose_state<std::variant_size_v<MoveState> - 1>(state, true, now, update);
+  return update;
+}
+
+Update<ActionState, Conduct> run_track(const ActionState& state, const Situation& now) {
+  Update<ActionState, Conduct> update;
+  const bool busy = group_of(state) > ActionGroup::kWield;
+  const auto go_on = [&](const auto& active) { return run_handler(active, now, update); };
+  if (busy && std::visit(go_on, state)) return update;
+  choose_state<std::variant_size_v<ActionState> - 1>(state, !busy, now, update);
+  return update;
+}
+
+ActionGroup group_of(const ActionState& state) {
+  return std::visit([]<class State>(const State&) { return State::kGroup; }, state);
+}
+
+AbilityStage stage_of(const ActionState& state) {
+  const auto stage = [](const auto& active) {
+    if constexpr (requires { active.progress; }) {
+      return active.progress.stage;
+    } else {
+      return AbilityStage::kNone;
+    }
+  };
+  return std::visit(stage, state);
+}
+
+Hit resolve(const ActionState& state, const Hit& hit, const Tuning& tuning) {
+  const auto answer = [&]<class State>(const State& active) {
+    if constexpr (requires { &State::resolve; }) {
+      return State::resolve(active, hit, tuning);
+    } else {
+      return hit;
+    }
+  };
+  return std::visit(answer, state);
+}
+
+Decision decide(const Character& character, Situation now) {
+  Decision decision{.entity = now.self, .next = character};
+  Character& next = decision.next;
+  next.held = now.held;
+
+  const Conduct conduct = advance_action(next, now);
+  now.doing = group_of(next.action);
+  now.speed = scaled(now.speed, conduct.pace);
+  decision.strike = conduct.strike;
+  if (now.presses(kUseButton) && now.doing <= ActionGroup::kWield && !character.action_override) {
+    decision.use = aimed_way(now);
+  }
+
+  Movement movement;
+  if (next.move_override || conduct.movement) {
+    movement =
+        next.move_override ? overridden_movement(*next.move_override, now) : *conduct.movement;
+    if (next.move_override) count_down(next.move_override, next.move_override->ticks);
+    const Velocity& step = movement.stride.step;
+    const Point way =
+        way_of(facing_of({static_cast<int>(step.x.raw), static_cast<int>(step.y.raw)}));
+    decision.stick = {way.x, way.y};
+    decision.speed = {std::max(magnitude(step.x.raw), magnitude(step.y.raw))};
+  } else {
+    const Update<MoveState, Movement> update = run_track(next.move, now);
+    next.move = update.next;
+    movement = update.effect;
+    decision.stick = now.stick;
+    decision.speed = now.speed;
+  }
+  next.velocity = within_limits(movement.velocity);
+  next.grace = grace_after(now, movement);
+  decision.stride = movement.stride;
+  if (conduct.facing) decision.stride.facing = conduct.facing;
+  return decision;
+}
+
+Decision decide(const World& world, EntityId id) {
+  const Game& game = world.game();
+  const Entity& entity = *world.find(id);
+  const Actor& actor = *world.cast().find(id);
+  const Character& character = actor.character;
+  const Tuning& tuning = *game.tuning_of(entity.spec.kind);
+  const Intent intent = character.health > 0 ? actor.intent : Intent{};
+  const bool senses = !entity.container && !is_plain_walker(game, tuning);
+  return decide(character,
+                {.tuning = tuning,
+                 .side_view = game.kind == WorldKind::kSideView,
+                 .stick = {std::clamp(intent.stick.x, -kFullTilt, kFullTilt),
+                           std::clamp(intent.stick.y, -kFullTilt, kFullTilt)},
+                 .held = intent.buttons,
+                 .pressed = (intent.buttons & ~character.held) | intent.pressed,
+                 .aim = static_cast<std::uint16_t>(intent.aim),
+                 .contacts = senses ? world.sense(id, tuning.wall.enabled ? tuning.wall.reach : 0)
+                                    : Contacts{.floor = true},
+                 .velocity = character.velocity,
+                 .facing = entity.motion.facing,
+                 .speed = std::clamp(entity.spec.move_speed, Fixed{}, kMaxCharacterSpeed),
+                 .grace = character.grace,
+                 .doing = group_of(character.action),
+                 .dead = character.health == 0,
+                 .world = &world,
+                 .self = id});
+}
+
+}  // namespace sidestep::sim

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+
+#include "sim/characters/character.hpp"
+
+// Runs the handlers. All of it is pure.
+namespace sidestep::sim {
+
+/// One tick of a track: that of the state's own handler, unless it is over or another takes over.
+[[nodiscard]] Update<MoveState, Movement> run_track(const MoveState& state, const Situation& now);
+[[nodiscard]] Update<ActionState, Conduct> run_track(const ActionState& state,
+                                                     const Situation& now);
+
+[[nodiscard]] ActionGroup group_of(const ActionState& state);
+[[nodiscard]] AbilityStage stage_of(const ActionState& state);
+/// What a defender in this state makes of a hit. Unless it has a `resolve`, the hit lands.
+[[nodiscard]] Hit resolve(const ActionState& state, const Hit& hit, const Tuning& tuning);
+
+/// What a character is going to do in this tick.
+struct Decision {
+  EntityId entity;
+  Character next;
+  Stride stride;
+  std::optional<Strike> strike;
+  std::optional<Way> use;
+  /// What a tile mover follows in place of the stride, since it goes by whole tiles.
+  Stick stick;
+  Fixed speed;
+};
+
+/// Both tracks, and the overrides.
+[[nodiscard]] Decision decide(const Character& character, Situation now);
+/// The same for one of the world's characters, by its intent. It only reads, so characters may be
+/// asked in any order, or on several threads.
+[[nodiscard]] Decision decide(const World& world, EntityId id);
+
+}  // namespace sidestep::sim

@@ -1,0 +1,121 @@
+#include "sim/characters/tick.hpp"
+
+#include <utility>
+
+#include "sim/characters/inside.hpp"
+#include "sim/characters/phases.hpp"
+#include "sim/core/aim.hpp"
+#include "sim/players/steer.hpp"
+
+namespace sidestep::sim {
+namespace {
+
+void take_stride_by_tiles(World& world, const Decision& decision) {
+  steer(world, decision.entity, decision.stick, decision.speed);
+  // Walking has turned it along an axis already.
+  if (group_of(decision.next.action) == ActionGroup::kIdle || !decision.stride.facing) return;
+  if (!world.entities().alive(decision.entity)) return;
+  Motion motion = world.find(decision.entity)->motion;
+  motion.facing = *decision.stride.facing;
+  world.set_motion(decision.entity, motion);
+}
+
+void take_stride(World& world, const Decision& decision) {
+  const EntityId id = decision.entity;
+  if (!world.entities().alive(id)) return;
+  const Entity& entity = *world.find(id);
+  if (entity.spec.tile_mover) {
+    take_stride_by_tiles(world, decision);
+    return;
+  }
+  const auto& [step, gait, facing] = decision.stride;
+  if (step == Velocity{} && facing.value_or(entity.motion.facing) == entity.motion.facing) return;
+  if (step.x != Fixed{} && magnitude(step.x.raw) == magnitude(step.y.raw)) {
+    line_up(world, entity, {signum(step.x.raw), signum(step.y.raw)});
+  }
+
+  const Travelled travelled = world.travel(id, decision.stride);
+  if (travelled.left == step || travelled.outcome == Outcome::kCancelled) return;
+  Actor* actor = living_actor(world, id);
+  // A velocity that a notice has given it stands.
+  if (!actor || actor->character.velocity != decision.next.velocity) return;
+  Velocity& velocity = actor->character.velocity;
+  const Velocity left = within_limits(travelled.left);
+  for (Fixed Velocity::* part : {&Velocity::x, &Velocity::y, &Velocity::up}) {
+    if (left.*part != step.*part) velocity.*part = left.*part;
+  }
+}
+
+void tell_of_change(World& world, EntityId id, StateTrack track) {
+  Actor* actor = living_actor(world, id);
+  if (!actor) return;
+  const bool moves = track == StateTrack::kMove;
+  const std::size_t state = moves ? actor->character.move.index() : actor->character.action.index();
+  const std::size_t told = std::exchange(moves ? actor->told_move : actor->told_action,
+                                         static_cast<std::uint8_t>(state));
+  if (state == told) return;
+  const auto names = moves ? move_state_names() : action_state_names();
+  tell_hooks(world, [&](CharacterHooks& hooks) {
+    hooks.state_changed(world, id, track, names[told], names[state]);
+  });
+}
+
+}  // namespace
+
+void begin_tick(World& world, std::span<const PlayerIntent> players) {
+  Cast& cast = world.cast();
+  for (const Entity& entity : world.entities()) {
+    Actor* actor = cast.find(entity.id);
+    if (actor && actor->intent_lapses) actor->intent = {};
+  }
+  for (const auto& [player, intent] : players) {
+    if (Actor* actor = cast.find(player)) {
+      actor->intent = intent;
+      actor->intent_lapses = true;
+    }
+  }
+  lengthen_trails(world);
+}
+
+TickReport finish_tick(World& world, std::span<const Decision> decisions, Authority authority) {
+  Cast& cast = world.cast();
+  for (const Decision& decision : decisions) {
+    Actor& actor = *cast.find(decision.entity);
+    actor.character = decision.next;
+    actor.intent.pressed = 0;
+    if (!decision.strike) actor.struck.clear();
+  }
+  world.move_solids();
+  for (const Decision& decision : decisions) {
+    take_stride(world, decision);
+  }
+
+  TickReport report;
+  if (authority == Authority::kServer) {
+    see_to_the_dead(world, decisions);
+    report.stale_claims = deal_blows(world, decisions);
+    fly_projectiles(world);
+  }
+  for (const Decision& decision : decisions) {
+    tell_of_change(world, decision.entity, StateTrack::kMove);
+    tell_of_change(world, decision.entity, StateTrack::kAction);
+  }
+  world.tick();
+  cast.reported_hits.clear();
+  std::swap(cast.hits, cast.reported_hits);
+  report.hits = cast.reported_hits;
+  return report;
+}
+
+TickReport play_tick(World& world, std::span<const PlayerIntent> players, Authority authority) {
+  if (world.engine().notice_depth > 0) return {};
+  begin_tick(world, players);
+  Cast& cast = world.cast();
+  cast.decisions.clear();
+  for (const Entity& entity : world.entities()) {
+    if (cast.find(entity.id)) cast.decisions.push_back(decide(world, entity.id));
+  }
+  return finish_tick(world, cast.decisions, authority);
+}
+
+}  // namespace sidestep::sim
