@@ -6,8 +6,11 @@
 
 #include "config/files/unicode.hpp"
 #include "config/game/draft.hpp"
+#include "config/game/sector_things.hpp"
+#include "config/settings/character_table.hpp"
 #include "config/settings/nearest_name.hpp"
-#include "config/settings/setting.hpp"
+#include "sim/characters/settings.hpp"
+#include "sim/world/world.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -38,6 +41,12 @@ class NameChecker {
         if (known == spellings_.end()) report(entry, setting, "kind", name, kind_names_);
         if (known != spellings_.end()) name = known->second;
       }
+    }
+    for (GivenTuning& given : kind.tuning) {
+      if (given.name.empty()) continue;
+      const auto known = spellings_.find(fold(given.name));
+      if (known == spellings_.end()) report(entry, "ranged.projectile", "kind", given.name, kind_names_);
+      if (known != spellings_.end()) given.name = known->second;
     }
     const LayerNames& layers = catalogue_.layers();
     for (std::string name : kind.mask) {
@@ -70,16 +79,17 @@ class NameChecker {
   std::size_t reports_ = 0;
 };
 
-/// Centres it on what was drawn. An entity with a bound offset has its origin at that corner.
+/// Centres it on what was drawn, but in side view stands a walker or what falls on its bottom edge.
+/// An entity with a bound offset has its origin at that corner.
 sim::Placement place(Thing thing, const KindSettings& kind, const sim::EntitySpec& spec,
-                     const sim::Level& level, sim::LevelId id) {
+                     const sim::Game& game, sim::LevelId id) {
   sim::Placement placement = std::move(thing.placement);
   const sim::Box& box = thing.box;
   const std::int64_t width = std::int64_t{box.right} - box.left;
   const std::int64_t height = std::int64_t{box.bottom} - box.top;
   const bool has_area = width > 0 && height > 0;
   sim::Size size = spec.size;
-  if (has_area && !stated_size(kind) && !kind.is_npc()) {
+  if (has_area && !stated_size(kind) && !is_a_walker(kind)) {
     if (std::max(width, height) > kLargestBody) {
       thing.where.fail(fmt::format("an entity may be at most {} pixels a side", kLargestBody));
     }
@@ -88,15 +98,20 @@ sim::Placement place(Thing thing, const KindSettings& kind, const sim::EntitySpe
   }
   sim::Point origin{static_cast<int>(box.left + (width - size.width) / 2) - spec.bound_offset.x,
                     static_cast<int>(box.top + (height - size.height) / 2) - spec.bound_offset.y};
+  if (game.kind == sim::WorldKind::kSideView && (spec.falls || is_a_walker(kind))) {
+    origin.y = box.bottom - size.height - spec.bound_offset.y;
+  }
   if (has_area && spec.bound_offset != sim::Point{}) origin = {box.left, box.top};
   if (spec.tile_mover) {
-    const sim::Size tile = level.map->tile;
+    const sim::Size tile = game.levels[id].map->tile;
     const sim::Point inside{origin.x + std::min(size.width, tile.width) / 2,
                             origin.y + std::min(size.height, tile.height) / 2};
     const sim::Box cell = sim::box_of(sim::cell_of(inside, tile), tile);
     origin = {cell.left, cell.top};
   }
+  const sim::Fixed elevation = placement.at.elevation;
   placement.at = sim::position_of(origin, id);
+  if (game.kind == sim::WorldKind::kIsometric) placement.at.elevation = elevation;
   return placement;
 }
 
@@ -121,7 +136,8 @@ class Placer {
     }
     const sim::EntitySpec usual = game_.spec_of(thing.placement.kind);
     const sim::Level& level = game_.levels[id];
-    sim::Placement placement = place(std::move(thing), entry.settings, usual, level, id);
+    const int least_floor = thing.least_floor;
+    sim::Placement placement = place(std::move(thing), entry.settings, usual, game_, id);
     const sim::EntitySpec spec = game_.spec_of(placement);
     const sim::Box box = sim::box_for(spec, placement.at);
     if (!sim::overlaps(box, level.map->bounds())) {
@@ -132,6 +148,24 @@ class Placer {
       warnings_.add(where, "this entity starts inside a wall");
     }
     game_.placements.push_back(std::move(placement));
+    if (least_floor > 0) least_floors_[game_.placements.size() - 1] = least_floor;
+  }
+
+  /// Until now, each placement's elevation has counted from the floor under it.
+  void stand_on_floors() {
+    if (game_.placements.empty()) return;
+    const auto ground = std::make_shared<const sim::Game>(
+        sim::Game{.levels = game_.levels, .areas = game_.areas, .kind = game_.kind});
+    if (sim::find_fault(*ground)) return;  // Whoever loads the game will be told of it.
+    const sim::World world{ground};
+    for (std::size_t i = 0; i < game_.placements.size(); ++i) {
+      sim::Position& at = game_.placements[i].at;
+      sim::Fixed floor = world.floor_under(game_.spec_of(game_.placements[i]), at);
+      if (const auto least = least_floors_.find(i); least != least_floors_.end()) {
+        floor = std::max(floor, sim::Fixed::from_pixels(least->second));
+      }
+      at.elevation = floor + at.elevation;
+    }
   }
 
  private:
@@ -139,30 +173,57 @@ class Placer {
   const Catalogue& catalogue_;
   Warnings& warnings_;
   std::set<std::string> channels_;
+  std::map<std::size_t, int> least_floors_;  // By placement.
 };
 
-}  // namespace
-
-sim::Game assemble(std::vector<Draft> levels, sim::LevelId start, const Catalogue& catalogue,
-                   Warnings& warnings) {
-  sim::Game game{.start_level = start,
-                 .areas = catalogue.areas(),
-                 .entity_kinds = {},
-                 .layer_names = catalogue.layers().names(),
-                 .tile_movers = catalogue.world().tile_movers};
-  const Scale scale = catalogue.scale(levels[start].map.tile);
+void add_kinds(sim::Game& game, const Catalogue& catalogue, const Scale& scale, Warnings& warnings) {
   NameChecker names{catalogue, warnings};
   for (const KindEntry& entry : catalogue.kinds()) {
     game.entity_kinds.push_back(to_entity_kind(names.checked(entry), scale, catalogue.layers()));
   }
+  sim::add_missing_projectiles(game);
+  // Things fall as a player of that size would, whatever this world's players are tuned to do.
+  KindSettings player = catalogue.kinds()[sim::kPlayerKind].settings;
+  player.tuning.clear();
+  const sim::Tuning plain = sim::tuning_of(character_of(player, scale), scale.tick_rate);
+  game.gravity = plain.gravity;
+  game.fall_cap = plain.fall_speed;
+}
+
+sim::Level level_of(Draft& draft) {
+  if (draft.sectors) return sim::sector_level(draft.name, draft.sectors);
+  return {draft.name, std::make_shared<const sim::TileMap>(std::move(draft.map))};
+}
+
+}  // namespace
+
+sim::Game assemble(std::vector<Draft> levels, sim::LevelId start, Catalogue& catalogue,
+                   Warnings& warnings) {
+  const WorldSettings& world = catalogue.world();
+  for (const Draft& level : levels) {
+    if (level.sectors) catalogue.settle_kind(MapSort::kSectors, world.map);
+  }
+  sim::Game game{.start_level = start,
+                 .areas = catalogue.areas(),
+                 .entity_kinds = {},
+                 .layer_names = catalogue.layers().names(),
+                 .tile_movers = world.tile_movers,
+                 .kind = catalogue.world_kind(),
+                 .tick_rate = world.tick_rate,
+                 .tall_bodies = world.tall_bodies};
+  for (Draft& level : levels) game.levels.push_back(level_of(level));
+  add_kinds(game, catalogue, catalogue.scale(game.levels[start].map->tile), warnings);
   Placer placer{game, catalogue, warnings};
-  for (Draft& level : levels) {
-    const auto id = static_cast<sim::LevelId>(game.levels.size());
-    game.levels.push_back({level.name, std::make_shared<const sim::TileMap>(std::move(level.map))});
-    for (Thing& thing : level.things) placer.add(std::move(thing), id);
-    for (const Mark& mark : level.marks) {
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    const auto id = static_cast<sim::LevelId>(i);
+    if (levels[i].sectors) place_sector_things(game, id, catalogue);
+    for (Thing& thing : levels[i].things) placer.add(std::move(thing), id);
+    for (const Mark& mark : levels[i].marks) {
       if (!mark.name.empty()) game.landmarks.push_back({std::string{mark.name}, id, mark.box});
     }
+  }
+  if (game.kind == sim::WorldKind::kIsometric || game.kind == sim::WorldKind::kSectors) {
+    placer.stand_on_floors();
   }
   return game;
 }

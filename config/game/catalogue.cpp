@@ -7,6 +7,8 @@
 
 #include "config/files/unicode.hpp"
 #include "config/game/map_properties.hpp"
+#include "config/game/terrain.hpp"
+#include "config/settings/character_table.hpp"
 #include "config/settings/nearest_name.hpp"
 #include "config/settings/table.hpp"
 
@@ -26,13 +28,67 @@ std::string_view class_or_name(const Feature& feature) {
 
 bool names_a_behaviour(const Properties& properties) {
   constexpr std::array kBehaviours{"pushable", "plate",  "door", "pickup",
-                                   "wander",   "follow", "flee"};
+                                   "wander",   "follow", "flee", "platform"};
   return std::ranges::any_of(kBehaviours,
                              [&](const char* name) { return properties.contains(name); });
 }
 
 bool has_behaviour(const KindSettings& kind) {
-  return kind.pushable || !kind.plate.empty() || !kind.door.empty() || kind.pickup || kind.is_npc();
+  return kind.pushable || !kind.plate.empty() || !kind.door.empty() || kind.pickup || kind.is_npc() ||
+         !kind.path.empty();
+}
+
+void follow_route(KindSettings& kind, const Outline& route, const Place& where) {
+  kind.path.clear();
+  for (const Vec point : route.points) {
+    const auto [x, y] = pixel_at(point - route.points[0] + Vec{0.5, 0.5});
+    kind.path.push_back({x, y});
+  }
+  kind.path.erase(kind.path.begin());
+  const bool comes_home = !kind.path.empty() && kind.path.back() == sim::Waypoint{};
+  if (comes_home) kind.path.pop_back();
+  kind.path_loop |= comes_home || route.form == Outline::Form::kPolygon;
+  const auto is_far = [](sim::Waypoint point) {
+    return std::max(std::abs(point.x), std::abs(point.y)) > kLongestPath;
+  };
+  if (kind.path.size() > sim::kMaxWaypoints || std::ranges::any_of(kind.path, is_far)) {
+    where.fail(fmt::format("a path may have {} points after its first, within {} pixels of it",
+                           sim::kMaxWaypoints, kLongestPath));
+  }
+}
+
+/// A platform that is drawn as a line has that line for its path, and starts on its first point.
+bool is_its_own_route(const KindSettings& kind, const Feature& feature) {
+  return kind.platform && !feature.route && feature.area[0].form == Outline::Form::kLine;
+}
+
+/// Returns what `apply_properties` does. Other games have their own uses for `path`, `health` and
+/// the like, so those count only for a platform and a character.
+std::string override_kind(KindSettings& kind, const Feature& feature, Budget& budget,
+                          Warnings& warnings) {
+  std::vector<Setting> table = body_table(kind);
+  const auto take = [&](std::string_view name) {
+    const auto found = std::ranges::find(table, name, &Setting::name);
+    std::vector<Setting> one{*found};
+    table.erase(found);
+    return one;
+  };
+  // Each placement has a facing and an elevation of its own, so those make no new kind.
+  apply_properties(take("facing"), feature.properties, warnings);
+  apply_properties(take("elevation"), feature.properties, warnings);
+  const std::vector<Setting> path = take("path");
+  std::string overrides = apply_properties(table, feature.properties, warnings);
+  if (kind.platform && (feature.route || is_its_own_route(kind, feature))) {
+    follow_route(kind, feature.route.value_or(feature.area[0]), feature.where);
+    overrides += fmt::format("\n{}{}", show(path[0]), kind.path_loop);
+  } else if (kind.platform) {
+    overrides += apply_properties(path, feature.properties, warnings);
+  }
+  if (is_character(kind)) {
+    budget.spend(8192, feature.where);
+    overrides += apply_properties(character_table(kind), feature.properties, warnings);
+  }
+  return overrides;
 }
 
 void warn_of_tile_behaviours(const Feature& entity, std::string_view kind, Warnings& warnings) {
@@ -96,6 +152,8 @@ Catalogue::Catalogue(const WorldSettings& world) : world_{world} {
     declared_kinds_.emplace(fold(kind.name), kinds_.size());
     declared_classes_.push_back(kind.name);
     kinds_.push_back({kind});
+    // Each of its objects gets a copy.
+    if (!is_character(kind)) kinds_.back().settings.tuning = {};
     declare_layers(kind.layers, "kinds." + kind.name);
   }
   for (const TileSettings& tile : world.tiles) {
@@ -107,6 +165,11 @@ Catalogue::Catalogue(const WorldSettings& world) : world_{world} {
     declared_areas_.emplace(fold(area.name), areas_.size());
     areas_.push_back({area.name, area.properties});
   }
+}
+
+void Catalogue::settle_kind(MapSort sort, const std::filesystem::path& map) {
+  if (!world_kind_) world_kind_ = kind_for(world_, sort);
+  check_kind(world_, *world_kind_, sort, map);
 }
 
 SourcePosition Catalogue::place_of(const std::string& setting) const {
@@ -151,11 +214,7 @@ std::optional<Thing> Catalogue::thing_for(const Feature& feature, bool is_solid,
   KindSettings& kind = entry.settings;
   entry.where = feature.where;
   budget.spend(1024 + kind.data.weight() + kind.properties.weight(), feature.where);
-  std::vector<Setting> table = kind_table(kind);
-  // Each placement has a facing of its own, so that makes no new kind.
-  apply_properties({*find_setting(table, "facing")}, feature.properties, warnings);
-  std::erase_if(table, [](const Setting& setting) { return setting.name == "facing"; });
-  const std::string overrides = apply_properties(table, feature.properties, warnings);
+  const std::string overrides = override_kind(kind, feature, budget, warnings);
   if (!declared) {
     if (!has_behaviour(kind)) return std::nullopt;
     const std::string_view name = class_or_name(feature);
@@ -164,7 +223,13 @@ std::optional<Thing> Catalogue::thing_for(const Feature& feature, bool is_solid,
   warn_of_tile_behaviours(feature, kind.name, warnings);
   Thing thing{feature.where,
               rounded_box(feature.shapes.empty() ? feature.area : feature.shapes),
-              {.facing = kind.facing}};
+              {.at = {.elevation = sim::Fixed::from_pixels(kind.elevation)}, .facing = kind.facing}};
+  if (is_its_own_route(kind, feature)) {
+    thing.box = rounded_box(rectangle(feature.area[0].points[0], {}));
+  }
+  if (feature.is_object() && feature.layer->elevation > 0) {
+    thing.least_floor = feature.layer->elevation;
+  }
   add_own_data(thing.placement, feature, kind.properties, warnings);
   thing.placement.kind = overrides.empty() ? static_cast<sim::EntityKindId>(*declared)
                                            : variant_of(std::move(entry), overrides, budget);
@@ -188,17 +253,27 @@ sim::EntityKindId Catalogue::variant_of(KindEntry entry, const std::string& over
   return known->second;
 }
 
-Ground Catalogue::ground_for(const Feature& feature, sim::Size tile, Budget& budget,
+Ground Catalogue::ground_for(const Feature& feature, bool is_solid, sim::Size tile, Budget& budget,
                              Warnings& warnings) {
   const std::optional<std::size_t> declared = match(declared_tiles_, feature.type);
-  if (!declared && feature.properties.empty()) return {{.name = std::string{feature.type}}};
+  const bool has_layer_properties = feature.layer && !feature.layer->properties.empty();
+  if (!declared && feature.properties.empty() && !has_layer_properties &&
+      world_kind() == sim::WorldKind::kTopDown) return {{.name = std::string{feature.type}}};
   TileSettings settings =
       declared ? world_.tiles[*declared] : TileSettings{.name = std::string{feature.type}};
   budget.spend(256 + settings.properties.weight(), feature.where);
   std::vector<Setting> table = tile_table(settings);
   // On a map, the rules say whether that property counts.
-  std::erase_if(table, [](const Setting& setting) { return setting.name == "solid"; });
+  std::erase_if(table, [&](const Setting& setting) {
+    return setting.name == "solid" || !has_meaning(setting.name, world_kind());
+  });
+  if (has_layer_properties) {
+    std::vector<Setting> shared = table;
+    std::erase_if(shared, [](const Setting& setting) { return !is_for_layers(setting.name); });
+    apply_properties(shared, feature.layer->properties, warnings);
+  }
   apply_properties(table, feature.properties, warnings);
+  settle_terrain(settings, feature, world_kind(), is_solid);
   if (!settings.teleport.empty() + !settings.redirect.empty() + !settings.conveyor.empty() > 1) {
     warnings.add(feature.where, "only the first of 'teleport', 'redirect' and 'conveyor' counts");
   }
@@ -209,8 +284,9 @@ Ground Catalogue::ground_for(const Feature& feature, sim::Size tile, Budget& bud
   for (const auto& [key, value] : all) {
     if (value != sim::Value{false}) settings.properties.set(sim::view_of(key), value);
   }
+  const bool is_slope = world_kind() == sim::WorldKind::kSideView && !settings.ramp.empty();
   return {to_tile_kind(settings, scale(tile), layers_), settings.solid, settings.teleport,
-          declared.has_value()};
+          declared.has_value(), settings.one_way, is_slope ? slope_of(settings, feature) : Figure{}};
 }
 
 sim::AreaId Catalogue::area_for(const Feature& feature, Warnings& warnings) {

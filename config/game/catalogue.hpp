@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "config/game/specs.hpp"
+#include "config/game/world_kind.hpp"
 #include "config/maps/level/feature.hpp"
 #include "config/maps/warnings.hpp"
 #include "config/settings/settings.hpp"
@@ -24,7 +25,8 @@ struct KindEntry {
 struct Thing {
   Place where;
   sim::Box box;  ///< As it was drawn; a point has no size.
-  sim::Placement placement;
+  sim::Placement placement;  ///< Its elevation counts from the floor.
+  int least_floor = 0;       ///< The height of its layer, which counts if the floor is lower.
 };
 
 /// What a tile, or an object that is no entity, makes of the cells under it.
@@ -33,6 +35,8 @@ struct Ground {
   std::optional<bool> solid;  ///< If the settings overrule the map.
   std::string teleport;       ///< Where to, if it is a teleporter.
   bool is_declared = false;
+  std::optional<bool> one_way;
+  Figure slope;  ///< What is solid of a ramp in side view.
 };
 
 /// A world's kinds of entity and tile, its areas and its collision layers: those of its settings,
@@ -42,11 +46,18 @@ class Catalogue {
   /// Throws Error.
   explicit Catalogue(const WorldSettings& world);
 
+  /// For each map, before anything else of it. The first decides the world's kind, unless the
+  /// settings do. Throws Error if the map does not fit that.
+  void settle_kind(MapSort sort, const std::filesystem::path& map);
+  [[nodiscard]] sim::WorldKind world_kind() const {
+    return world_kind_.value_or(kind_for(world_, MapSort::kSquare));
+  }
+
   /// Nothing unless the feature's class is a declared kind, or it is an object with a behaviour.
   std::optional<Thing> thing_for(const Feature& feature, bool is_solid, Budget& budget,
                                  Warnings& warnings);
 
-  Ground ground_for(const Feature& feature, sim::Size tile, Budget& budget, Warnings& warnings);
+  Ground ground_for(const Feature& feature, bool is_solid, sim::Size tile, Budget& budget, Warnings& warnings);
 
   /// The area that the feature puts its cells in, or 0.
   sim::AreaId area_for(const Feature& feature, Warnings& warnings);
@@ -59,7 +70,7 @@ class Catalogue {
   [[nodiscard]] const std::vector<sim::AreaKind>& areas() const { return areas_; }
   [[nodiscard]] const LayerNames& layers() const { return layers_; }
   [[nodiscard]] Scale scale(sim::Size tile) const {
-    return {tile, world_.tick_rate, world_.tile_movers};
+    return {tile, world_.tick_rate, world_.tile_movers, world_kind(), world_.gravity, world_.fall_speed};
   }
 
   /// Where the settings give `setting`, a name such as "player.mask".
@@ -74,6 +85,7 @@ class Catalogue {
   sim::EntityKindId variant_of(KindEntry entry, const std::string& overrides, Budget& budget);
 
   const WorldSettings& world_;
+  std::optional<sim::WorldKind> world_kind_;
   LayerNames layers_;
   std::vector<KindEntry> kinds_;
   std::vector<sim::AreaKind> areas_{sim::AreaKind{}};

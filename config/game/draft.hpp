@@ -36,8 +36,9 @@ struct Draft {
 /// Finds where each teleporter leads. One that leads nowhere becomes plain ground, with a warning.
 void link_teleporters(std::vector<Draft>& levels, Warnings& warnings);
 
-/// Throws Error if the settings name a kind or a layer that neither they nor the maps have.
-sim::Game assemble(std::vector<Draft> levels, sim::LevelId start, const Catalogue& catalogue,
+/// Throws Error if the settings name a kind or a layer that neither they nor the maps have, or a
+/// kind of world that the maps do not fit.
+sim::Game assemble(std::vector<Draft> levels, sim::LevelId start, Catalogue& catalogue,
                    Warnings& warnings);
 
 }  // namespace sidestep::config

@@ -19,6 +19,9 @@ struct LoadedGame {
 /// Reads a world's maps, and joins them with the kinds that its settings declare. Throws Error.
 LoadedGame load_game(const WorldSettings& world, const MapLimits& limits = {});
 
+/// The pixels around a player that they are told about: the world's `view`, or a default.
+sim::Size view_of(const WorldSettings& world, const sim::Game& game);
+
 /// The world's kinds of entity on one level that was made in code, which is used as it is.
 sim::Game make_game(const WorldSettings& world, std::shared_ptr<const sim::TileMap> map);
 

@@ -4,7 +4,10 @@
 #include <cmath>
 
 #include "config/files/unicode.hpp"
+#include "config/game/terrain.hpp"
+#include "config/settings/character_table.hpp"
 #include "config/settings/table.hpp"
+#include "sim/characters/settings.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -17,26 +20,6 @@ sim::HeadingSet headings_of(const Names& names) {
   sim::HeadingSet set;
   for (const std::string& name : names) set.add(heading_of(name));
   return set;
-}
-
-bool is_player(const KindSettings& kind) { return kind.name == "player"; }
-
-sim::Size size_of(const KindSettings& kind, const Scale& scale) {
-  if (const auto stated = stated_size(kind)) return *stated;
-  const bool needs_room = is_player(kind) || kind.is_npc();
-  if (!needs_room || kind.tile_mover || scale.tile_movers) return scale.tile;
-  return {std::max(scale.tile.width * 3 / 4, 1), std::max(scale.tile.height * 3 / 4, 1)};
-}
-
-sim::Lips lips_of(const KindSettings& kind, sim::Size size) {
-  const int usual = is_player(kind) || kind.is_npc() ? std::min(size.width, size.height) / 3 : 0;
-  sim::Lips lips = sim::Lips::all(kind.lips >= 0 ? kind.lips : usual);
-  for (std::size_t edge = 0; edge < lips.edges.size(); ++edge) {
-    const auto [low, high] = kind.edge_lips[edge];
-    if (low >= 0) lips.edges[edge].low = low;
-    if (high >= 0) lips.edges[edge].high = high;
-  }
-  return lips;
 }
 
 double tiles_a_second(double tiles, const Scale& scale) {
@@ -59,6 +42,12 @@ sim::ReadyMade ready_made_of(const KindSettings& kind, const Scale& scale) {
   }
   if (kind.follow) made.follow = {kind.follow_kinds, kind.follow_sight, kind.follow_distance};
   if (kind.flee) made.flee = {kind.flee_kinds, kind.flee_sight};
+  if (kind.platform) {
+    const long pause = std::lround(kind.path_pause_seconds * scale.tick_rate);
+    made.platform = {kind.path,
+                     std::min(per_tick(speed_of(kind, scale), scale), sim::kMaxPlatformSpeed),
+                     static_cast<int>(pause), kind.path_loop};
+  }
   return made;
 }
 
@@ -90,35 +79,32 @@ sim::LayerSet LayerNames::set_of(const Names& layers) const {
   return in & ~out;
 }
 
-std::optional<sim::Size> stated_size(const KindSettings& kind) {
-  sim::Size size = kind.size;
-  for (const sim::Box& box : kind.boxes) {
-    size = {std::max(size.width, box.right), std::max(size.height, box.bottom)};
-  }
-  return size.width > 0 && size.height > 0 ? std::optional{size} : std::nullopt;
-}
-
 sim::EntityKind to_entity_kind(const KindSettings& kind, const Scale& scale,
                                const LayerNames& layers) {
-  const sim::Size size = size_of(kind, scale);
-  const double usual_speed = tiles_a_second(is_player(kind) ? 4 : kind.is_npc() ? 2 : 0, scale);
+  const bool has_gravity = scale.world != sim::WorldKind::kTopDown;
   const sim::EntitySpec spec{
-      .size = size,
+      .size = size_of(kind, scale),
       .solid = kind.solid.value_or(kind.plate.empty() && !kind.pickup),
       .edge_slide = kind.edge_slide,
       .bias = kind.bias,
       .slope_limit = static_cast<std::uint8_t>(kind.slope_limit),
-      .lips = lips_of(kind, size),
+      .lips = lips_of(kind, scale),
       .step_size = sim::Fixed::from_decimal(kind.step_size),
-      .move_speed = per_tick(kind.speed > 0 ? kind.speed : usual_speed, scale),
+      .move_speed = per_tick(speed_of(kind, scale), scale),
       .bound_offset = {kind.bound_offset.width, kind.bound_offset.height},
       .layers = layers.set_of(kind.layers),
       .mask = layers.set_of(kind.mask),
       .tile_mover = kind.tile_mover,
       .no_way_round = kind.no_way_round || kind.pushable,
-      .anchored = kind.anchored || !kind.plate.empty() || !kind.door.empty(),
-      .boxes = kind.boxes};
-  return {kind.name, spec, ready_made_of(kind, scale), kind.data, kind.properties};
+      .anchored = kind.anchored || !kind.plate.empty() || !kind.door.empty() || kind.platform,
+      .boxes = kind.boxes,
+      .depth = depth_of(kind, scale),
+      .step_height = step_height_of(kind, scale),
+      .one_way = has_gravity && kind.one_way,
+      .falls = has_gravity && kind.falls.value_or(kind.pushable || kind.is_npc())};
+  sim::EntityKind made{kind.name, spec, ready_made_of(kind, scale), kind.data, kind.properties};
+  if (is_character(kind)) made.tuning = sim::tuning_of(character_of(kind, scale), scale.tick_rate);
+  return made;
 }
 
 sim::TileKind to_tile_kind(const TileSettings& tile, const Scale& scale, const LayerNames& layers) {
@@ -127,7 +113,16 @@ sim::TileKind to_tile_kind(const TileSettings& tile, const Scale& scale, const L
                      .no_exit = headings_of(tile.no_exit),
                      .layers = layers.set_of(tile.layers),
                      .no_way_round = tile.no_way_round,
-                     .properties = tile.properties};
+                     .properties = tile.properties,
+                     .ladder = tile.ladder.value_or(false),
+                     .water = tile.water.value_or(false),
+                     .grip = sim::Fixed::from_decimal(tile.grip)};
+  if (scale.world == sim::WorldKind::kIsometric) {
+    kind.floor_height = tile.height;
+    if (!tile.ramp.empty()) {
+      kind.ramp = {heading_of(tile.ramp), tile.ramp_rise > 0 ? tile.ramp_rise : kUnfittedRise};
+    }
+  }
   if (!tile.redirect.empty()) {
     const sim::Heading way = heading_of(tile.redirect);
     const bool is_level = way == sim::Heading::kEast || way == sim::Heading::kWest;

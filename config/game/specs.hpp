@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "config/settings/kind_settings.hpp"
+#include "config/game/bodies.hpp"
 #include "sim/game/game.hpp"
 
 namespace sidestep::config {
@@ -28,20 +28,10 @@ class LayerNames {
   Names names_{"default"};
 };
 
-/// What turns the settings' seconds and defaults into ticks and pixels.
-struct Scale {
-  sim::Size tile;
-  int tick_rate = 30;
-  bool tile_movers = false;
-};
-
-/// From its boxes if it has no `size`; nothing if it has neither.
-std::optional<sim::Size> stated_size(const KindSettings& kind);
-
 sim::EntityKind to_entity_kind(const KindSettings& kind, const Scale& scale,
                                const LayerNames& layers);
 
-/// All but its solidity and its teleporter, which depend on the map.
+/// All but its solidity, its one-way top and its teleporter, which depend on the map.
 sim::TileKind to_tile_kind(const TileSettings& tile, const Scale& scale, const LayerNames& layers);
 
 }  // namespace sidestep::config

@@ -15,6 +15,14 @@ namespace sidestep::config {
 
 using Names = std::vector<std::string>;
 
+/// What is given for one of the settings of characters. Which member counts depends on its unit.
+struct GivenTuning {
+  std::optional<bool> is_on;
+  std::optional<double> number;
+  std::string name;
+  friend bool operator==(const GivenTuning&, const GivenTuning&) = default;
+};
+
 /// [worlds.NAME.player] and [worlds.NAME.kinds.NAME]
 struct KindSettings {
   std::string name;
@@ -38,6 +46,15 @@ struct KindSettings {
   sim::Facing facing = sim::Facing::kSouth;
   Names no_entry;
   Names no_exit;
+  int depth = -1;        ///< Negative: a default, by the kind of world; so is `step_height`.
+  int step_height = -1;
+  int elevation = 0;     ///< Above the floor, when a map places it.
+  bool one_way = false;
+  std::optional<bool> falls;  ///< Unless set: pushables and NPCs do.
+  Names thing_types;          ///< Numbers.
+
+  std::optional<bool> character;    ///< Unless set: if any of `tuning` is given.
+  std::vector<GivenTuning> tuning;  ///< Empty, or in the order of `character_table`.
 
   bool pushable = false;
   Names pushable_by;
@@ -61,6 +78,10 @@ struct KindSettings {
   bool flee = false;
   Names flee_kinds;
   int flee_sight = 5;
+  bool platform = false;
+  std::vector<sim::Waypoint> path;
+  double path_pause_seconds = 0.5;
+  bool path_loop = false;
 
   sim::Table data;
   sim::Table properties;
@@ -81,6 +102,14 @@ struct TileSettings {
   std::string teleport;
   std::string conveyor;
   double conveyor_speed = -1;  ///< Negative: two tiles a second.
+  /// Unless set, these three go by the tile's name or its layer's, in side view.
+  std::optional<bool> one_way;
+  std::optional<bool> ladder;
+  std::optional<bool> water;
+  double grip = 1;
+  int height = 0;
+  std::string ramp;   ///< A heading: the way uphill.
+  int ramp_rise = 0;  ///< Zero: a default, by the kind of world.
   sim::Table properties;
 };
 

@@ -1,3 +1,6 @@
+#include <charconv>
+
+#include "config/settings/character_table.hpp"
 #include "config/settings/table.hpp"
 #include "config/settings/words.hpp"
 #include "sim/game/ready_made.hpp"
@@ -6,6 +9,7 @@ namespace sidestep::config {
 namespace {
 
 constexpr double kFastest = 100000;
+constexpr double kHighest = 100000;
 
 std::optional<std::string> tidy_heading(std::string_view text) {
   constexpr std::array<std::string_view, 4> kOnScreen{"up", "down", "right", "left"};
@@ -31,13 +35,22 @@ constexpr TextForm kNameForm{"a name of up to 200 bytes",
                                return means_none(text) ? "" : std::string{text};
                              }};
 
+constexpr TextForm kThingTypeForm{
+    "a list of whole numbers from 1 to 65535",
+    [](std::string_view text) -> std::optional<std::string> {
+      std::uint16_t type = 0;
+      const auto [end, failure] = std::from_chars(text.begin(), text.end(), type);
+      if (failure != std::errc{} || end != text.end() || type == 0) return std::nullopt;
+      return std::to_string(type);
+    }};
+
 SizeField lips_field(KindSettings& kind, sim::Heading edge) {
   return {&kind.edge_lips[static_cast<std::size_t>(edge)], -1, kLargestBody, "[low, high]"};
 }
 
 }  // namespace
 
-std::vector<Setting> kind_table(KindSettings& kind) {
+std::vector<Setting> body_table(KindSettings& kind) {
   return {
       {"size", SizeField{&kind.size, 0, kLargestBody}},
       {"boxes", BoxesField{&kind.boxes, sim::kMaxBoxesPerEntity}},
@@ -62,6 +75,13 @@ std::vector<Setting> kind_table(KindSettings& kind) {
       {"anchored", &kind.anchored},
       {"no_entry", ListField{&kind.no_entry, kHeadingsForm}},
       {"no_exit", ListField{&kind.no_exit, kHeadingsForm}},
+      {"depth", between(kind.depth, -1, kLargestBody)},
+      {"step_height", between(kind.step_height, -1, 1024)},
+      {"elevation", between(kind.elevation, 0, kHighest)},
+      {"one_way", &kind.one_way},
+      {"falls", &kind.falls},
+      {"thing_types", ListField{&kind.thing_types, kThingTypeForm}},
+      {"character", &kind.character},
 
       {"pushable", &kind.pushable},
       {"pushable_by", ListField{&kind.pushable_by, kNameForm}},
@@ -85,7 +105,17 @@ std::vector<Setting> kind_table(KindSettings& kind) {
       {"flee", &kind.flee},
       {"flee_kinds", ListField{&kind.flee_kinds, kNameForm}},
       {"flee_sight", between(kind.flee_sight, 1, sim::kMaxNpcRange)},
+      {"platform", &kind.platform},
+      {"path", PathField{&kind.path}},
+      {"path_pause_seconds", between(kind.path_pause_seconds, 0, 3600)},
+      {"path_loop", &kind.path_loop},
   };
+}
+
+std::vector<Setting> kind_table(KindSettings& kind) {
+  std::vector<Setting> table = body_table(kind);
+  add_under(table, "", character_table(kind));
+  return table;
 }
 
 std::vector<Setting> tile_table(TileSettings& tile) {
@@ -100,6 +130,13 @@ std::vector<Setting> tile_table(TileSettings& tile) {
       {"teleport", TextField{&tile.teleport, kNameForm}},
       {"conveyor", TextField{&tile.conveyor, kHeadingForm}},
       {"conveyor_speed", between(tile.conveyor_speed, -1, kFastest)},
+      {"one_way", &tile.one_way},
+      {"ladder", &tile.ladder},
+      {"water", &tile.water},
+      {"grip", between(tile.grip, 0, 16)},
+      {"height", between(tile.height, -kHighest, kHighest)},
+      {"ramp", TextField{&tile.ramp, kHeadingForm}},
+      {"ramp_rise", between(tile.ramp_rise, 0, kHighest)},
   };
 }
 

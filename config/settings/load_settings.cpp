@@ -68,6 +68,22 @@ void apply_variables(const Environment& environment, SettingsReport& report) {
   }
 }
 
+void apply_world_flags(const ServeFlags& flags, WorldSettings& world, SettingsReport& report) {
+  const std::vector<Setting> table = world_table(world);
+  const auto apply = [&](const std::string& name, const std::optional<std::string>& value) {
+    if (!value) return;
+    const SourcePosition where{"--" + name};
+    assign_or_report(*find_setting(table, name), {.items = {*value}, .where = where}, report);
+    world.places.insert_or_assign(name, where);
+  };
+  apply("script", flags.script);
+  apply("kind", flags.kind);
+  apply("level", flags.level);
+  if (flags.solid.empty()) return;
+  world.solid = flags.solid;
+  for (LevelSettings& level : world.levels) level.solid.clear();
+}
+
 void apply_flags(const ServeFlags& flags, SettingsReport& report) {
   const std::vector<Setting> table = settings_table(report.settings);
   const auto apply = [&](const char* flag, const char* name, const auto& value) {
@@ -79,15 +95,7 @@ void apply_flags(const ServeFlags& flags, SettingsReport& report) {
   apply("--port", "server.port", flags.port);
   apply("--admin-port", "server.admin_port", flags.admin_port);
   apply("--data-dir", "server.data_dir", flags.data_dir);
-  for (WorldSettings& world : report.settings.worlds) {
-    if (flags.script) {
-      assign_or_report({"script", &world.script}, {.items = {*flags.script}, .where = {"--script"}},
-                       report);
-    }
-    if (flags.solid.empty()) continue;
-    world.solid = flags.solid;
-    for (LevelSettings& level : world.levels) level.solid.clear();
-  }
+  for (WorldSettings& world : report.settings.worlds) apply_world_flags(flags, world, report);
 }
 
 /// Settings that are each in range, but cannot work together.

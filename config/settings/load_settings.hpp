@@ -16,6 +16,8 @@ struct ServeFlags {
   std::optional<std::string> map;     ///< Hosts this one map, in place of the file's worlds.
   std::vector<std::string> solid;     ///< Replaces every world's rules.
   std::optional<std::string> script;  ///< Replaces every world's script.
+  std::optional<std::string> kind;    ///< Replaces every world's kind.
+  std::optional<std::string> level;   ///< Replaces the level on which every world starts.
   bool watch = false;
   std::optional<std::string> host;
   std::optional<int> port;

@@ -9,6 +9,7 @@
 
 #include "config/files/read_text.hpp"
 #include "config/settings/words.hpp"
+#include "sim/game/ready_made.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -103,6 +104,33 @@ struct FieldWriter {
     }
   }
 
+  /// A semicolon or a closing bracket ends a point, so one text can hold a path too.
+  void operator()(const PathField& field) const {
+    const std::string text = fmt::format("{}", fmt::join(given.items, ", "));
+    std::string words = text;
+    std::ranges::replace(words, ']', ';');
+    std::ranges::replace(words, '[', ',');
+    std::vector<sim::Waypoint> path;
+    for (const std::string_view point : split_on(words, ';')) {
+      std::vector<int> numbers;
+      bool is_sound = path.size() < sim::kMaxWaypoints;
+      for (const std::string_view word : split_on(point, ',')) {
+        if (trim(word).empty()) continue;
+        const auto number = setting_number(word, true, -kLongestPath, kLongestPath);
+        is_sound &= number.has_value();
+        numbers.push_back(static_cast<int>(number.value_or(0)));
+      }
+      if (numbers.empty()) continue;
+      if (!is_sound || numbers.size() < 2 || numbers.size() > 3) {
+        reject(fmt::format("up to {} points, each [x, y] or [x, y, up] in whole pixels up to {}",
+                           sim::kMaxWaypoints, kLongestPath),
+               text);
+      }
+      path.push_back({numbers[0], numbers[1], numbers.size() == 3 ? numbers[2] : 0});
+    }
+    *field.value = std::move(path);
+  }
+
   template <class Number>
   void operator()(const NumberField<Number>& field) const {
     constexpr bool kWhole = std::is_integral_v<Number>;
@@ -113,6 +141,15 @@ struct FieldWriter {
           single());
     }
     *field.value = static_cast<Number>(*number);
+  }
+
+  void operator()(const AutoNumberField& field) const {
+    const std::optional<double> number = setting_number(single(), field.is_whole, 0, field.most);
+    if (!number && usual_spelling(single()) != "auto") {
+      reject(fmt::format("a {}number from 0 to {}", field.is_whole ? "whole " : "", field.most),
+             single());
+    }
+    *field.value = number;
   }
 
   void operator()(const SizeField& field) const {
@@ -183,9 +220,18 @@ struct FieldShower {
     }
     return fmt::format("[{}]", fmt::join(boxes, ", "));
   }
+  std::string operator()(const PathField& field) const {
+    std::vector<std::string> points;
+    for (const auto& [x, y, up] : *field.value)
+      points.push_back(fmt::format("[{}, {}, {}]", x, y, up));
+    return fmt::format("[{}]", fmt::join(points, ", "));
+  }
   template <class Number>
   std::string operator()(const NumberField<Number>& field) const {
     return fmt::format("{}", *field.value);
+  }
+  std::string operator()(const AutoNumberField& field) const {
+    return *field.value ? fmt::format("{}", **field.value) : in_quotes("auto");
   }
   std::string operator()(const SizeField& field) const {
     return fmt::format("[{}, {}]", field.value->width, field.value->height);

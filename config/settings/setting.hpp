@@ -10,18 +10,27 @@
 #include <vector>
 
 #include "config/error.hpp"
-#include "sim/core/geometry.hpp"
+#include "sim/world/entity.hpp"
 
 namespace sidestep::config {
 
 /// No entity is wider or taller, in pixels.
 inline constexpr int kLargestBody = 4096;
+/// No point of a path is further from its start along any axis, in pixels.
+inline constexpr int kLongestPath = 1'000'000;
 
 template <class Number>
 struct NumberField {
   Number* value;
   double least;
   double most;
+};
+
+/// From 0 up, or "auto" for none.
+struct AutoNumberField {
+  std::optional<double>* value;
+  double most;
+  bool is_whole = false;
 };
 
 struct SizeField {
@@ -34,6 +43,10 @@ struct SizeField {
 struct BoxesField {
   std::vector<sim::Box>* value;
   std::size_t most;
+};
+
+struct PathField {
+  std::vector<sim::Waypoint>* value;
 };
 
 /// A kind of text, such as an address.
@@ -67,8 +80,8 @@ struct SecretField {
 
 /// Where a setting's value is kept, and what it may be.
 using SettingField =
-    std::variant<bool*, std::optional<bool>*, BoxesField, NumberField<int>,
-                 NumberField<std::int64_t>, NumberField<double>, SizeField, TextField, ListField,
+    std::variant<bool*, std::optional<bool>*, BoxesField, PathField, NumberField<int>,
+                 NumberField<std::int64_t>, NumberField<double>, AutoNumberField, SizeField, TextField, ListField,
                  ChoiceField, SecretField, std::filesystem::path*>;
 
 struct Setting {
@@ -89,6 +102,17 @@ template <class Enum>
 ChoiceField one_of(Enum& value, std::vector<std::string_view> names) {
   return {std::move(names), static_cast<std::size_t>(value),
           [&value](std::size_t index) { value = static_cast<Enum>(index); }};
+}
+
+/// The same, with "auto" for none of them.
+template <class Enum>
+ChoiceField one_of(std::optional<Enum>& value, std::vector<std::string_view> names) {
+  const std::size_t none = names.size();
+  names.emplace_back("auto");
+  return {std::move(names), value ? static_cast<std::size_t>(*value) : none,
+          [&value, none](std::size_t index) {
+            value = index == none ? std::nullopt : std::optional{static_cast<Enum>(index)};
+          }};
 }
 
 /// A value from a file, a variable or a flag. It is all text, so 30 and "30" read the same.

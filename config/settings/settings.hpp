@@ -3,13 +3,14 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "config/error.hpp"
 #include "config/maps/map_limits.hpp"
 #include "config/settings/kind_settings.hpp"
-#include "sim/core/geometry.hpp"
+#include "sim/game/game.hpp"
 
 namespace sidestep::config {
 
@@ -89,12 +90,10 @@ struct LevelSettings {
   std::string level;               ///< Which of the file's. Empty: the first.
 };
 
-enum class WorldKind { kTopDown };
-
 /// [worlds.NAME]
 struct WorldSettings {
   std::string name;
-  WorldKind kind = WorldKind::kTopDown;
+  std::optional<sim::WorldKind> kind;  ///< Unless set: as the map suggests.
   std::filesystem::path map;
   std::vector<std::string> solid;  ///< Empty: the common conventions.
   std::string level;               ///< Where players start. Empty: the first.
@@ -102,9 +101,12 @@ struct WorldSettings {
   int ticks_per_snapshot = 1;
   int max_players = 100;  ///< In each room.
   int max_spectators = 16;
-  sim::Size view{960, 640};
+  sim::Size view;  ///< Zero: a default; see `view_of`.
   KindSettings player;
   bool tile_movers = false;
+  bool tall_bodies = false;
+  std::optional<double> gravity;  ///< Unless set: scaled to the player, as is `fall_speed`.
+  std::optional<double> fall_speed;
   std::vector<KindSettings> kinds;
   std::vector<TileSettings> tiles;
   std::vector<AreaSettings> areas;

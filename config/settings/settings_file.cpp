@@ -178,9 +178,10 @@ class SettingsFileReader {
       throw Error{entry.where,
                   fmt::format("{} is already set on line {}", claim, first->second.line)};
     }
+    const bool nests = std::holds_alternative<BoxesField>(setting->field) ||
+                       std::holds_alternative<PathField>(setting->field);
     if (entry.kind == TomlEntry::Kind::kEmptyTable ||
-        (entry.kind == TomlEntry::Kind::kNestedList &&
-         !std::holds_alternative<BoxesField>(setting->field))) {
+        (entry.kind == TomlEntry::Kind::kNestedList && !nests)) {
       throw Error{entry.where, name + " cannot hold a table, or a list of lists"};
     }
     // As a number, 1.50 or 0x10 would not stay as it was typed.

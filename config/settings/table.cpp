@@ -4,6 +4,7 @@
 
 #include "config/settings/addresses.hpp"
 #include "config/settings/words.hpp"
+#include "sim/characters/settings.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -146,7 +147,7 @@ std::vector<Setting> settings_table(Settings& settings) {
 
 std::vector<Setting> world_table(WorldSettings& world) {
   return {
-      {"kind", one_of(world.kind, {"top-down"})},
+      {"kind", one_of(world.kind, {kWorldKindNames.begin(), kWorldKindNames.end()})},
       {"map", &world.map},
       {"script", &world.script},
       {"solid", ListField{&world.solid, kAnyText}},
@@ -155,8 +156,11 @@ std::vector<Setting> world_table(WorldSettings& world) {
       {"ticks_per_snapshot", between(world.ticks_per_snapshot, 1, 30)},
       {"max_players", between(world.max_players, 1, kMillion)},
       {"max_spectators", between(world.max_spectators, 0, kMillion)},
-      {"view", SizeField{&world.view, 1, 32768}},
+      {"view", SizeField{&world.view, 0, 32768}},
       {"tile_movers", &world.tile_movers},
+      {"tall_bodies", &world.tall_bodies},
+      {"gravity", AutoNumberField{&world.gravity, sim::most_of(sim::Unit::kAcceleration)}},
+      {"fall_speed", AutoNumberField{&world.fall_speed, sim::most_of(sim::Unit::kSpeed)}},
   };
 }
 

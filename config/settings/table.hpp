@@ -9,15 +9,16 @@
 
 namespace sidestep::config {
 
-// Every setting is declared once, in table.cpp or kind_table.cpp. A table points into the value
-// that it was made for.
+// Every setting is declared once, in table.cpp, kind_table.cpp or sim/characters/tuning_fields.hpp.
+// A table points into the value that it was made for.
 
 /// Everything outside [worlds].
 std::vector<Setting> settings_table(Settings& settings);
 
 /// What [worlds.NAME] holds itself, and what the tables inside it do.
 std::vector<Setting> world_table(WorldSettings& world);
-std::vector<Setting> kind_table(KindSettings& kind);
+std::vector<Setting> body_table(KindSettings& kind);
+std::vector<Setting> kind_table(KindSettings& kind);  ///< `body_table`, and `character_table`.
 std::vector<Setting> tile_table(TileSettings& tile);
 std::vector<Setting> level_table(LevelSettings& level);
 
@@ -28,6 +29,14 @@ void add_under(std::vector<Setting>& table, const std::string& prefix, std::vect
 
 /// The settings' words for headings, in the order of `sim::Heading`.
 inline constexpr std::array<std::string_view, 4> kHeadingNames{"north", "south", "east", "west"};
+
+/// In the order of `sim::WorldKind`.
+inline constexpr std::array<std::string_view, 4> kWorldKindNames{"top-down", "side-view",
+                                                                 "isometric", "sectors"};
+
+inline std::string_view name_of(sim::WorldKind kind) {
+  return kWorldKindNames[static_cast<std::size_t>(kind)];
+}
 
 /// Null if there is none. `name` is in its usual spelling.
 const Setting* find_setting(const std::vector<Setting>& table, std::string_view name);

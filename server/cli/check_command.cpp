@@ -7,6 +7,7 @@
 #include "server/api/advertiser.hpp"
 #include "server/cli/commands.hpp"
 #include "server/rooms/hosted_world.hpp"
+#include "sim/sectors/sector_map.hpp"
 
 namespace sidestep::cli {
 namespace {
@@ -20,10 +21,12 @@ void check_world(const config::WorldSettings& settings, const config::Limits& li
   const server::HostedWorld world = server::load_world(settings, limits);
   for (const std::string& warning : world.warnings) fmt::print(stderr, "warning: {}\n", warning);
   const sim::Game& game = *world.data.game;
-  const sim::TileMap& map = *game.levels[game.start_level].map;
+  const sim::Level& level = game.levels[game.start_level];
   const sim::Size player = game.entity_kinds[sim::kPlayerKind].spec.size;
-  fmt::print("{}: {}x{} tiles at {} Hz, players of {}x{} pixels, up to {} in a room\n",
-             settings.name, map.columns, map.rows, settings.tick_rate, player.width, player.height,
+  const std::string extent = level.sectors ? fmt::format("{} sectors", level.sectors->sectors.size())
+                                           : fmt::format("{}x{} tiles", level.map->columns, level.map->rows);
+  fmt::print("{}: {}, {} at {} Hz, players of {}x{} pixels, up to {} in a room\n",
+             settings.name, config::name_of(game.kind), extent, settings.tick_rate, player.width, player.height,
              settings.max_players);
 }
 

@@ -50,11 +50,15 @@ Command serve_command() {
           .examples =
               "  sidestep serve\n"
               "  sidestep serve --map level.tmx --solid layer:Walls\n"
+              "  sidestep serve --map cave.tmx --kind side-view\n"
+              "  sidestep serve --map freedoom1.wad --level E1M1\n"
               "  sidestep serve game.toml --host 0.0.0.0",
           .options =
               {
                   {"CONFIG", "A TOML file; without one, the built-in examples", &flags->config},
                   {"--map", "Host this one map", &flags->map},
+                  {"--kind", "top-down, side-view, isometric or sectors", &flags->kind},
+                  {"--level", "The level that players start on", &flags->level},
                   {"--solid", "A rule for what is solid; may be repeated", &flags->solid},
                   {"--script", "A Lua script, in place of each world's", &flags->script},
                   {"--watch", "Reload when a script, a map or CONFIG is saved", &flags->watch},

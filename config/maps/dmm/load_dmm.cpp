@@ -165,6 +165,7 @@ class DmmLevel {
 }  // namespace
 
 MapFile load_dmm(const Source& source, Loading& loading) {
+  loading.catalogue.settle_kind(MapSort::kSquare, source.path);
   loading.rules.try_conventions({"turf:/turf/closed"}, "by convention, those turfs are walls");
   const Dmm dmm = parse_dmm(source, loading.budget);
   CellRange cells;

@@ -66,7 +66,18 @@ void add_field(Properties& properties, const std::string& name, const Node& fiel
   }
 }
 
-Feature read_entity(const Node& node, const Layer& layer, Budget& budget) {
+/// From the cell that the entity is in, through those of its `path` field: a point or a list.
+std::optional<Outline> read_route(const Node& entity, const Node& field, double grid,
+                                  Budget& budget) {
+  Outline route{Outline::Form::kLine, {read_pair(entity["__grid"], budget) * grid}};
+  for (const Node& point : field.is_list() ? field.children() : std::vector{field}) {
+    if (!point["cx"]) continue;
+    route.points.push_back(Vec{point["cx"].decimal_or(0), point["cy"].decimal_or(0)} * grid);
+  }
+  return route.points.size() > 1 ? std::optional{route} : std::nullopt;
+}
+
+Feature read_entity(const Node& node, const Layer& layer, double grid, Budget& budget) {
   if (!node["px"] && node["x"]) refuse_old_project(node);
   budget.spend(384, node.place());
   const Vec size{node["width"].decimal_or(0), node["height"].decimal_or(0)};
@@ -82,6 +93,7 @@ Feature read_entity(const Node& node, const Layer& layer, Budget& budget) {
     const std::string name{trim(field["__identifier"].text())};
     add_field(entity.properties, name, field["__value"], field.place(), budget);
     if (fold(name) == "name") entity.name = field["__value"].text();
+    if (fold(name) == "path") entity.route = read_route(node, field["__value"], grid, budget);
   }
   return entity;
 }
@@ -192,7 +204,7 @@ class LdtkProject {
         loading_.warnings.add(node.place(), "ignored a layer that has only pictures");
       }
       for (const Node& entity : node["entityInstances"].children()) {
-        entities.push_back(read_entity(entity, layer, loading_.budget));
+        entities.push_back(read_entity(entity, layer, node["__gridSize"].decimal_or(tile_size_), loading_.budget));
       }
     }
     LevelBuilder builder{loading_, extent};
@@ -268,6 +280,7 @@ class LdtkProject {
 }  // namespace
 
 MapFile load_ldtk(const Node& root, Loading& loading) {
+  loading.catalogue.settle_kind(MapSort::kSquare, root.place().source->path);
   loading.rules.try_conventions({"intgrid:wall", "intgrid:walls", "intgrid:solid"},
                                 "by convention, an IntGrid value of that name is solid");
   return LdtkProject{root, loading}.load();

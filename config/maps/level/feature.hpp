@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -17,6 +18,7 @@ struct Layer {
   Properties properties;  ///< With those of its groups.
   /// In pixels, with its groups' offsets. On an isometric map it is height, and moves nothing.
   Vec offset;
+  int elevation = 0;  ///< In an isometric world, the height of the floor that its tiles make.
 };
 
 /// A tile or an object of any format, as the rules and the level builder see it.
@@ -34,6 +36,9 @@ struct Feature {
   /// cell.
   Figure area;
   Figure shapes;  ///< If there are any, they are what is solid, and not the area.
+  Transform flip;  ///< How a tile is mirrored or turned on the ground, about its centre.
+  /// What its `path` property refers to, if anything: a line, or a polygon for a round trip.
+  std::optional<Outline> route;
 
   [[nodiscard]] bool is_object() const {
     return sort == Sort::kObject || sort == Sort::kTileObject;

@@ -8,7 +8,9 @@
 #include <utility>
 
 #include "config/files/unicode.hpp"
+#include "config/game/terrain.hpp"
 #include "config/maps/level/markers.hpp"
+#include "config/maps/level/ramps.hpp"
 #include "config/maps/raster/cut.hpp"
 
 namespace sidestep::config {
@@ -26,8 +28,12 @@ void check_reach(const LevelGrid& grid) {
   }
 }
 
-const Figure& solid_figure(const Feature& feature) {
-  return feature.shapes.empty() ? feature.area : feature.shapes;
+/// How far below the top of a cell the cover starts, in the middle column; nothing if it misses it.
+std::optional<int> top_of(const Cover& cover, sim::Size tile) {
+  for (int y = 0; y < tile.height; ++y) {
+    if (!cover.part || cover.part->count(sim::box_at({tile.width / 2, y}, {1, 1})) > 0) return y;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -78,8 +84,9 @@ Brush LevelBuilder::make_brush(const Feature& feature, bool is_solid, const sim:
 
 void LevelBuilder::add_ground(Brush& brush, const Feature& feature, bool is_solid,
                               const sim::Box& clip) {
-  auto [kind, is_said_solid, teleport, is_declared] =
-      loading_.catalogue.ground_for(feature, map_.tile, loading_.budget, loading_.warnings);
+  auto [kind, is_said_solid, teleport, is_declared, is_said_one_way, slope] =
+      loading_.catalogue.ground_for(feature, is_solid, map_.tile, loading_.budget,
+                                    loading_.warnings);
   is_solid = is_said_solid.value_or(is_solid);
   brush.is_solid_tile = is_solid && !feature.is_thing();
   brush.is_solid_object = is_solid && feature.is_thing();
@@ -97,20 +104,28 @@ void LevelBuilder::add_ground(Brush& brush, const Feature& feature, bool is_soli
   if (kind != inert || (is_of_note && !is_solid)) {
     brush.strokes = strokes_under(feature, palette_.intern(kind, nullptr, brush.where), clip);
   }
-  if (is_platform(feature, loading_.rules.selects_its_object_layer(feature))) {
-    add_platform(brush, feature, clip);
+  brush.is_one_way = is_said_one_way.value_or(feature.sort == Feature::Sort::kObject &&
+                                              is_one_of(feature.type, {"platform"}) &&
+                                              loading_.rules.selects_its_object_layer(feature));
+  const Figure& plain = slope.empty() ? feature.area : slope;
+  const Figure& figure = feature.shapes.empty() ? plain : feature.shapes;
+  sim::TileKind surface = inert;
+  surface.grip = kind.grip;
+  if (brush.is_one_way && loading_.catalogue.world_kind() == sim::WorldKind::kSideView) {
+    add_one_way_top(brush, figure, std::move(surface), clip);
+  } else if (brush.is_one_way) {
+    add_one_way_edge(brush, figure, {.name = std::string{feature.type}}, clip);
   } else if (is_solid) {
-    add_solid(brush, feature, inert, clip);
+    add_solid(brush, figure, std::move(surface), clip);
   } else if (feature.is_object() && brush.strokes.empty() && !brush.spawn &&
              brush.area_strokes.empty()) {
     loading_.catalogue.warn_of_slip(feature, loading_.budget, loading_.warnings);
   }
 }
 
-void LevelBuilder::add_solid(Brush& brush, const Feature& feature, sim::TileKind kind,
+void LevelBuilder::add_solid(Brush& brush, const Figure& figure, sim::TileKind kind,
                              const sim::Box& clip) {
   kind.solid = true;
-  const Figure& figure = solid_figure(feature);
   const std::size_t strokes_before = brush.strokes.size();
   cut_into_cells(figure, clip, map_.tile, loading_.budget, brush.where, [&](const Cover& cover) {
     brush.strokes.push_back(
@@ -127,15 +142,15 @@ void LevelBuilder::add_solid(Brush& brush, const Feature& feature, sim::TileKind
 }
 
 /// Only whole cells refuse entry by heading, so a platform's top goes to the nearest cell edge.
-void LevelBuilder::add_platform(Brush& brush, const Feature& feature, const sim::Box& clip) {
-  sim::TileKind kind{.name = std::string{feature.type}};
+void LevelBuilder::add_one_way_edge(Brush& brush, const Figure& figure, sim::TileKind kind,
+                                    const sim::Box& clip) {
   kind.no_entry.add(sim::Heading::kSouth);
   const sim::TileKindId id = palette_.intern(kind, nullptr, brush.where);
-  if (std::fmod(std::round(extent_of(solid_figure(feature)).least.y), map_.tile.height) != 0) {
+  if (std::fmod(std::round(extent_of(figure).least.y), map_.tile.height) != 0) {
     loading_.warnings.add(brush.where, "moved a one-way platform to the nearest edge of a cell");
   }
   const Figure lowered =
-      Transform::move({0, std::floor(map_.tile.height / 2.0)})(solid_figure(feature));
+      Transform::move({0, std::floor(map_.tile.height / 2.0)})(figure);
   std::map<int, int> top_rows;
   cut_into_cells(lowered, clip, map_.tile, loading_.budget, brush.where, [&](const Cover& cover) {
     loading_.budget.spend(std::size_t{96} * cover.length, brush.where);
@@ -143,6 +158,28 @@ void LevelBuilder::add_platform(Brush& brush, const Feature& feature, const sim:
       top_rows.emplace(cover.first.column + i, cover.first.row);
   });
   for (const auto& [column, row] : top_rows) brush.strokes.push_back({{column, row}, 1, id});
+}
+
+/// Across each cell whose middle column the figure is in; if there is none, the one at its centre.
+void LevelBuilder::add_one_way_top(Brush& brush, const Figure& figure, sim::TileKind kind,
+                                   const sim::Box& clip) {
+  const int height = map_.tile.height;
+  std::map<int, int> tops;  // By column, in pixels.
+  cut_into_cells(figure, clip, map_.tile, loading_.budget, brush.where, [&](const Cover& cover) {
+    loading_.budget.spend(std::size_t{96} * cover.length + height, brush.where);
+    const std::optional<int> top = top_of(cover, map_.tile);
+    for (int i = 0; top && i < cover.length; ++i)
+      tops.emplace(cover.first.column + i, cover.first.row * height + *top);
+  });
+  if (tops.empty()) {
+    const Extent extent = extent_of(figure);
+    tops[sim::tile_of(pixel_at(extent.centre()).x, map_.tile.width)] = pixel_at(extent.least).y;
+  }
+  for (const auto& [column, y] : tops) {
+    const int row = sim::tile_of(y, height);
+    kind.one_way_top = y - row * height;
+    brush.strokes.push_back({{column, row}, 1, palette_.intern(kind, nullptr, brush.where)});
+  }
 }
 
 /// On the cells whose middles are in its area; if there are none, on the one that has its middle.
@@ -216,7 +253,8 @@ void LevelBuilder::place_marks(const Brush& brush, sim::Cell cell) {
     const sim::Placement& placement = brush.thing->placement;
     loading_.budget.spend(512 + placement.data.weight() + placement.properties.weight(),
                           brush.where);
-    draft_.things.push_back({brush.where, moved_box(brush.thing->box), placement});
+    draft_.things.push_back({brush.where, moved_box(brush.thing->box), placement,
+ brush.thing->least_floor});
   }
 }
 
@@ -248,6 +286,17 @@ std::vector<sim::TileKindId> LevelBuilder::named_kinds(std::vector<Feature> tile
   return kinds;
 }
 
+void LevelBuilder::keep_sound_spawns() {
+  const bool is_side_view = loading_.catalogue.world_kind() == sim::WorldKind::kSideView;
+  for (auto [where, pixel] : spawns_) {
+    // A point that is snapped to the ground is on the ground's own top pixel.
+    if (is_side_view && !fault_of_place(map_, pixel).empty()) pixel.y -= (map_.tile.height + 1) / 2;
+    const std::string fault = fault_of_place(map_, pixel);
+    if (fault.empty()) map_.spawns.push_back(pixel);
+    if (!fault.empty()) loading_.warnings.add(where, "ignored a spawn point that is " + fault);
+  }
+}
+
 Level LevelBuilder::finish(std::string name, const std::vector<Feature>& objects,
                            std::vector<Feature> tiles) && {
   for (const Feature& object : objects) {
@@ -257,12 +306,14 @@ Level LevelBuilder::finish(std::string name, const std::vector<Feature>& objects
     paint(brush, {0, 0});
   }
   const std::vector<sim::TileKindId> named = named_kinds(std::move(tiles));
-  std::move(palette_).move_into(map_, named);
-  for (const auto& [where, pixel] : spawns_) {
-    const std::string fault = fault_of_place(map_, pixel);
-    if (fault.empty()) map_.spawns.push_back(pixel);
-    if (!fault.empty()) loading_.warnings.add(where, "ignored a spawn point that is " + fault);
+  if (loading_.catalogue.world_kind() == sim::WorldKind::kIsometric) {
+    fit_ramps(map_, palette_, where_, loading_.warnings);
   }
+  std::move(palette_).move_into(map_, named);
+  for (sim::TileKind& kind : map_.kinds) {
+    if (kind.ramp.rise == kUnfittedRise) kind.ramp.rise = usual_rise(map_.tile);
+  }
+  keep_sound_spawns();
   const bool is_all_wall = std::ranges::all_of(map_.cells, [&](sim::TileKindId id) {
     return map_.kinds[id].solid && !map_.kinds[id].shape;
   });

@@ -33,6 +33,7 @@ struct Brush {
   std::shared_ptr<const Thing> thing;
   bool is_solid_tile = false;
   bool is_solid_object = false;
+  bool is_one_way = false;
   bool is_idle = true;  ///< It has nothing for `apply` to do.
 };
 
@@ -93,8 +94,11 @@ class LevelBuilder {
 
   Brush make_brush(const Feature& feature, bool is_solid, const sim::Box& clip);
   void add_ground(Brush& brush, const Feature& feature, bool is_solid, const sim::Box& clip);
-  void add_solid(Brush& brush, const Feature& feature, sim::TileKind kind, const sim::Box& clip);
-  void add_platform(Brush& brush, const Feature& feature, const sim::Box& clip);
+  void add_solid(Brush& brush, const Figure& figure, sim::TileKind kind, const sim::Box& clip);
+  void add_one_way_edge(Brush& brush, const Figure& figure, sim::TileKind kind,
+                        const sim::Box& clip);
+  void add_one_way_top(Brush& brush, const Figure& figure, sim::TileKind kind,
+                       const sim::Box& clip);
   std::vector<Brush::Stroke> strokes_under(const Feature& feature, sim::TileKindId kind,
                                            const sim::Box& clip);
   void apply(const Brush& brush, sim::Cell cell);
@@ -103,6 +107,7 @@ class LevelBuilder {
   void for_each_cell(const std::vector<Brush::Stroke>& strokes, sim::Cell cell, const Place& where,
                      Visit visit);
   std::vector<sim::TileKindId> named_kinds(std::vector<Feature> tiles);
+  void keep_sound_spawns();
 
   Loading& loading_;
   Place where_;

@@ -8,7 +8,13 @@
 namespace sidestep::config {
 namespace {
 
-/// Only the letters count, so "Spawn Point", "spawn_point" and "SpawnPoint2" are one name.
+bool is_spawn_name(std::string_view name) {
+  return is_one_of(name, {"spawn", "spawnpoint", "playerspawn", "playerspawnpoint", "playerstart",
+                          "start", "startpoint", "startposition", "player", "mainplayer", "hero"});
+}
+
+}  // namespace
+
 bool is_one_of(std::string_view name, std::initializer_list<std::string_view> words) {
   if (name.empty() || name.size() > 40) return false;
   std::string letters = fold(name);
@@ -16,13 +22,6 @@ bool is_one_of(std::string_view name, std::initializer_list<std::string_view> wo
                 [](char c) { return is_decimal_digit(c) || c == ' ' || c == '_' || c == '-'; });
   return std::ranges::find(words, letters) != words.end();
 }
-
-bool is_spawn_name(std::string_view name) {
-  return is_one_of(name, {"spawn", "spawnpoint", "playerspawn", "playerspawnpoint", "playerstart",
-                          "start", "startpoint", "startposition", "player", "mainplayer", "hero"});
-}
-
-}  // namespace
 
 bool is_spawn(const Feature& feature) {
   if (const auto said = feature.properties.find("spawn"); said != feature.properties.end()) {
@@ -34,14 +33,6 @@ bool is_spawn(const Feature& feature) {
   }
   return is_spawn_name(feature.type) || is_spawn_name(feature.name) ||
          is_one_of(feature.layer->name, {"spawn", "spawns", "spawnpoints", "playerspawns"});
-}
-
-bool is_platform(const Feature& feature, bool is_in_solid_layer) {
-  if (const auto said = feature.properties.find("one_way"); said != feature.properties.end()) {
-    return said->second.is_true();
-  }
-  return is_in_solid_layer && feature.sort == Feature::Sort::kObject &&
-         is_one_of(feature.type, {"platform"});
 }
 
 std::string fault_of_place(const sim::TileMap& map, sim::Point pixel) {

@@ -1,17 +1,19 @@
 #pragma once
 
+#include <initializer_list>
 #include <string>
+#include <string_view>
 
 #include "config/maps/level/feature.hpp"
 #include "sim/tiles/tile_map.hpp"
 
 namespace sidestep::config {
 
+/// Only the letters count, so "Spawn Point", "spawn_point" and "SpawnPoint2" are one name.
+bool is_one_of(std::string_view name, std::initializer_list<std::string_view> words);
+
 /// Whether players start here, going by its name, its class, its layer or its `spawn` property.
 bool is_spawn(const Feature& feature);
-
-/// Whether it can be landed on from above and passed from the other three sides.
-bool is_platform(const Feature& feature, bool is_in_solid_layer);
 
 /// Why nobody could stand on that pixel, such as "inside a wall"; empty if they could.
 std::string fault_of_place(const sim::TileMap& map, sim::Point pixel);

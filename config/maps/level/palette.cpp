@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -30,7 +31,7 @@ std::size_t hash_of(const sim::Table& table) {
 }
 
 std::size_t hash_of(const sim::TileKind& kind) {
-  std::array<std::uint64_t, 9> words{std::hash<std::string>{}(kind.name), kind.solid,
+  std::array<std::uint64_t, 13> words{std::hash<std::string>{}(kind.name), kind.solid,
                                      kind.shape.value_or(~0U), kind.no_entry.bits,
                                      kind.no_exit.bits};
   if (const auto* redirect = std::get_if<sim::Redirect>(&kind.behaviour)) {
@@ -44,7 +45,31 @@ std::size_t hash_of(const sim::TileKind& kind) {
   }
   words[7] = kind.layers;
   words[8] = hash_of(kind.properties);
+  words[9] = kind.floor_height;
+  words[10] = kind.ramp.rise;
+  words[11] = kind.one_way_top.value_or(-1);
+  words[12] = kind.grip.raw;
   return hash_of(words);
+}
+
+/// The higher floor wins. A tile at height 0 is decoration, and fills no pit.
+void stack_terrain(const sim::TileKind& lower, sim::TileKind& upper) {
+  const auto has_floor = [](const sim::TileKind& kind) {
+    return kind.floor_height != 0 || kind.ramp.rise != 0;
+  };
+  const bool is_buried = upper.ramp.rise == 0 && upper.floor_height <= lower.floor_height;
+  if (!has_floor(upper) || (has_floor(lower) && is_buried)) {
+    upper.floor_height = lower.floor_height;
+    upper.ramp = lower.ramp;
+    upper.water |= lower.water;
+  } else if (upper.floor_height < 0) {
+    upper.water |= lower.water;
+  }
+  if (lower.one_way_top) {
+    upper.one_way_top = std::min(*lower.one_way_top, upper.one_way_top.value_or(INT_MAX));
+  }
+  upper.ladder |= lower.ladder;
+  if (upper.grip == sim::kUsualGrip) upper.grip = lower.grip;
 }
 
 /// The index of `value` in `values`, and whether it had to be added.
@@ -100,6 +125,7 @@ sim::TileKindId Palette::combine(const sim::TileKind& lower, sim::TileKind upper
   if (std::holds_alternative<std::monostate>(upper.behaviour)) upper.behaviour = lower.behaviour;
   upper.no_entry.bits |= lower.no_entry.bits;
   upper.no_exit.bits |= lower.no_exit.bits;
+  stack_terrain(lower, upper);
   if (lower.solid && (!upper.solid || !lower.shape)) {
     upper.solid = true;
     upper.shape = lower.shape;

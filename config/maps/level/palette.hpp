@@ -17,6 +17,9 @@ class Palette {
   /// `part`, if there is one, is the kind's shape.
   sim::TileKindId intern(sim::TileKind kind, const sim::Shape* part, const Place& where);
 
+  /// Lasts until a kind is added.
+  [[nodiscard]] const sim::TileKind& kind(sim::TileKindId id) const { return kinds_[id]; }
+
   /// The kind of a cell that has both: as solid as the two together, and otherwise as the upper.
   sim::TileKindId stack(sim::TileKindId lower, sim::TileKindId upper, const Place& where) {
     if (lower == 0 || lower == upper) return upper;

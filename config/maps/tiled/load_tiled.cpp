@@ -78,8 +78,7 @@ void paint_layer(LevelBuilder& builder, const TileLayer& layer, const TiledMap& 
       const Feature tile = place_tile(use, *layer.layer, map.grid, loading.budget, where);
       const bool is_solid = loading.rules.selects(tile);
       Brush brush = builder.brush_for(tile, is_solid);
-      if (!brush.is_solid_tile && !brush.thing && !tile.shapes.empty() &&
-          !is_true(tile.properties, "one_way")) {
+      if (!brush.is_solid_tile && !brush.thing && !brush.is_one_way && !tile.shapes.empty()) {
         loading.warnings.add(where,
                              "ignored the collision shapes of a tile that no rule selects; "
                              "the rule 'tile-shapes' would");

@@ -1,9 +1,12 @@
 #include "config/maps/tiled/map_reader.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "config/files/unicode.hpp"
 #include "config/maps/tiled/placement.hpp"
+#include "config/maps/tiled/routes.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -74,9 +77,14 @@ class LayerReader {
     for (const std::string& alias : layer.aliases)
       loading_.budget.spend(256 + alias.size(), node.place());
     inherit(layer.properties, parent.properties, loading_.budget, node.place());
-    if (map_.grid.orientation == Orientation::kIsometric && layer.offset != parent.offset) {
+    if (map_.grid.orientation != Orientation::kIsometric) return layer;
+    if (layer.offset.x != parent.offset.x) {
+      loading_.warnings.add(node.place(), "ignored a layer's sideways offset on an isometric map");
+    }
+    if (layer.offset.y != parent.offset.y &&
+        loading_.catalogue.world_kind() != sim::WorldKind::kIsometric) {
       loading_.warnings.add(node.place(),
-                            "ignored a layer's offset, which on an isometric map is height");
+                            "ignored a layer's offset, which only an isometric world takes for height");
     }
     return layer;
   }
@@ -121,6 +129,25 @@ class LayerReader {
   Loading& loading_;
 };
 
+/// By its `height` property, or else by how far it is drawn above the lowest layer of tiles.
+void raise_layers(TiledMap& map, Warnings& warnings) {
+  constexpr double kHighestLayer = 100000;
+  double lowest = map.tile_layers.empty() ? 0 : map.tile_layers[0].layer->offset.y;
+  for (const TileLayer& tiles : map.tile_layers) lowest = std::max(lowest, tiles.layer->offset.y);
+  for (Layer& layer : map.layers) {
+    double height = map.grid.orientation == Orientation::kIsometric ? lowest - layer.offset.y : 0;
+    if (const auto said = layer.properties.find("height"); said != layer.properties.end()) {
+      const std::optional<double> number = parse_decimal(trim(said->second.value));
+      if (!number) warnings.add(said->second.where, "ignored a layer's height, which is no number");
+      height = number.value_or(height);
+    }
+    if (!(std::abs(height) <= kHighestLayer)) {
+      map.where.fail("the layer " + quote(layer.name) + " is more than 100000 pixels high");
+    }
+    layer.elevation = static_cast<int>(std::lround(height));
+  }
+}
+
 }  // namespace
 
 TiledMap read_tiled_map(const Node& root, AssetReader& assets, Loading& loading) {
@@ -129,6 +156,9 @@ TiledMap read_tiled_map(const Node& root, AssetReader& assets, Loading& loading)
   };
   TiledMap map{.where = root.place()};
   map.grid.orientation = read_orientation(root["orientation"]);
+  loading.catalogue.settle_kind(
+      map.grid.orientation == Orientation::kIsometric ? MapSort::kIsometric : MapSort::kSquare,
+      root.place().source->path);
   map.grid.tile = {whole("tilewidth", 1, kLargestTile), whole("tileheight", 1, kLargestTile)};
   map.is_infinite = Property{root["infinite"].text()}.is_true();
   const int fewest = map.is_infinite ? 0 : 1;
@@ -139,6 +169,10 @@ TiledMap read_tiled_map(const Node& root, AssetReader& assets, Loading& loading)
   }
   map.tilesets = assets.read_tilesets(root.list("tilesets", "tileset"));
   LayerReader{map, assets, loading}.read_group(root, {}, "");
+  if (loading.catalogue.world_kind() == sim::WorldKind::kIsometric) {
+    raise_layers(map, loading.warnings);
+  }
+  attach_routes(map.objects, loading.budget);
   return map;
 }
 

@@ -62,10 +62,19 @@ Transform image_to_frame(const TileUse& use, Vec image, Vec size) {
       .then(Transform::move(Vec{size.x / 2, -size.y / 2} + offset));
 }
 
+Transform flip_on_ground(const TileUse& use, const TiledGrid& grid) {
+  const Transform swap{{0, 1}, {1, 0}};
+  // Left for right on the screen is x for y on the ground. No other flip leaves a floor a floor.
+  if (is_isometric(grid)) return use.mirror_x ? swap : Transform{};
+  return (use.swap_axes ? swap : Transform{})
+      .then(Transform::scale({use.mirror_x ? -1.0 : 1.0, use.mirror_y ? -1.0 : 1.0}));
+}
+
 /// Gives `feature` its tile's class, properties and shapes.
 void inherit_tile(Feature& feature, const TileUse& use, const TiledGrid& grid, Vec size,
                   const Transform& frame_to_ground, Budget& budget) {
   if (!use.tile) return;
+  feature.flip = flip_on_ground(use, grid);
   if (feature.type.empty()) feature.type = use.tile->type;
   budget.spend(feature.type.size(), feature.where);
   inherit(feature.properties, use.tile->properties, budget, feature.where);

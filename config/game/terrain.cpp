@@ -1,0 +1,79 @@
+#include "config/game/terrain.hpp"
+
+#include <algorithm>
+
+#include "config/maps/level/markers.hpp"
+#include "config/settings/table.hpp"
+
+namespace sidestep::config {
+namespace {
+
+bool goes_by(const Feature& feature, std::initializer_list<std::string_view> words) {
+  return is_one_of(feature.type.empty() ? feature.name : feature.type, words) ||
+         (feature.layer && is_one_of(feature.layer->name, words));
+}
+
+void settle_side_view(TileSettings& tile, const Feature& feature, bool is_selected) {
+  if (!tile.ladder) tile.ladder = goes_by(feature, {"ladder", "ladders"});
+  if (!tile.water) tile.water = goes_by(feature, {"water"});
+  // Many maps keep their ground in a layer called "Platforms", and a rule then says so.
+  if (!tile.one_way && !tile.solid.value_or(false) &&
+      (goes_by(feature, {"oneway", "onewayplatform", "onewayplatforms"}) ||
+       (!is_selected && goes_by(feature, {"platform", "platforms"})))) {
+    tile.one_way = true;
+  }
+  if (tile.ramp != "east" && tile.ramp != "west") tile.ramp.clear();
+  if (tile.solid) return;
+  if (*tile.ladder || *tile.water) tile.solid = false;
+  if (!tile.ramp.empty()) tile.solid = true;
+}
+
+std::string flipped_heading(const std::string& heading, const Transform& flip) {
+  constexpr std::array<Vec, 4> kWays{{{0, -1}, {0, 1}, {1, 0}, {-1, 0}}};
+  const Vec way = flip(kWays[std::ranges::find(kHeadingNames, heading) - kHeadingNames.begin()]);
+  return std::string{kHeadingNames[std::ranges::find(kWays, way) - kWays.begin()]};
+}
+
+void settle_heights(TileSettings& tile, const Feature& feature) {
+  const bool has_floor = tile.height != 0 || !tile.ramp.empty();
+  if (has_floor && !tile.solid && feature.shapes.empty()) tile.solid = false;
+  if (!tile.ramp.empty()) tile.ramp = flipped_heading(tile.ramp, feature.flip);
+  // An object on a raised layer is a label or a trigger more often than a floor.
+  if (feature.layer && (has_floor || !feature.is_object())) tile.height += feature.layer->elevation;
+}
+
+}  // namespace
+
+bool is_for_layers(std::string_view setting) {
+  return setting == "one_way" || setting == "ladder" || setting == "water" || setting == "grip";
+}
+
+bool has_meaning(std::string_view setting, sim::WorldKind world) {
+  if (setting == "ladder") return world == sim::WorldKind::kSideView;
+  const bool is_of_height = setting == "height" || setting.starts_with("ramp");
+  return !is_of_height || world != sim::WorldKind::kTopDown;
+}
+
+void settle_terrain(TileSettings& tile, const Feature& feature, sim::WorldKind world,
+                    bool is_selected) {
+  if (world == sim::WorldKind::kSideView) {
+    settle_side_view(tile, feature, is_selected);
+  } else {
+    tile.ladder = false;
+  }
+  if (world == sim::WorldKind::kIsometric) settle_heights(tile, feature);
+}
+
+Figure slope_of(const TileSettings& tile, const Feature& feature) {
+  const Extent extent = extent_of(feature.area);
+  const Vec half = (extent.most - extent.least) * 0.5;
+  const auto surface = [&](double height) { return std::clamp(half.y - height, -half.y, half.y); };
+  const double low = surface(tile.height);
+  const double high = tile.ramp_rise > 0 ? surface(tile.height + tile.ramp_rise) : -half.y;
+  const double uphill = tile.ramp == "west" ? -half.x : half.x;
+  const Figure upright{{Outline::Form::kPolygon,
+                        {{-uphill, half.y}, {-uphill, low}, {uphill, high}, {uphill, half.y}}}};
+  return feature.flip.then(Transform::move(extent.centre()))(upright);
+}
+
+}  // namespace sidestep::config

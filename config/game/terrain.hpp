@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string_view>
+
+#include "config/maps/level/feature.hpp"
+#include "config/settings/kind_settings.hpp"
+#include "sim/game/game.hpp"
+
+namespace sidestep::config {
+
+// A tile's terrain is what it is like underfoot: its ladder, water, grip, height and ramp.
+
+/// The rise of a ramp that is yet to be fitted to the floors at its ends; see `fit_ramps`.
+inline constexpr int kUnfittedRise = -1;
+
+/// Whether a whole layer may have that setting of a tile as a property.
+bool is_for_layers(std::string_view setting);
+
+/// Whether that setting of a tile means anything in such a world. Other games' maps use the same
+/// names, so one that does not is passed over in silence.
+bool has_meaning(std::string_view setting, sim::WorldKind world);
+
+/// Settles what `tile` leaves open, going by the feature's names, its flips and its layer.
+/// `is_selected` is whether the rules make it solid.
+void settle_terrain(TileSettings& tile, const Feature& feature, sim::WorldKind world,
+                    bool is_selected);
+
+/// The solid part of a ramp in side view.
+Figure slope_of(const TileSettings& tile, const Feature& feature);
+
+}  // namespace sidestep::config
