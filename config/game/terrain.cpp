@@ -49,18 +49,14 @@ bool is_for_layers(std::string_view setting) {
 }
 
 bool has_meaning(std::string_view setting, sim::WorldKind world) {
-  if (setting == "ladder") return world == sim::WorldKind::kSideView;
-  const bool is_of_height = setting == "height" || setting.starts_with("ramp");
+  const bool is_of_height = setting == "ladder" || setting == "height" || setting.starts_with("ramp");
   return !is_of_height || world != sim::WorldKind::kTopDown;
 }
 
 void settle_terrain(TileSettings& tile, const Feature& feature, sim::WorldKind world,
                     bool is_selected) {
-  if (world == sim::WorldKind::kSideView) {
-    settle_side_view(tile, feature, is_selected);
-  } else {
-    tile.ladder = false;
-  }
+  if (world == sim::WorldKind::kTopDown) tile.ladder = false;
+  if (world == sim::WorldKind::kSideView) settle_side_view(tile, feature, is_selected);
   if (world == sim::WorldKind::kIsometric) settle_heights(tile, feature);
 }
 
