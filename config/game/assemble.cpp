@@ -45,7 +45,8 @@ class NameChecker {
     for (GivenTuning& given : kind.tuning) {
       if (given.name.empty()) continue;
       const auto known = spellings_.find(fold(given.name));
-      if (known == spellings_.end()) report(entry, "ranged.projectile", "kind", given.name, kind_names_);
+      if (known == spellings_.end())
+        report(entry, "ranged.projectile", "kind", given.name, kind_names_);
       if (known != spellings_.end()) given.name = known->second;
     }
     const LayerNames& layers = catalogue_.layers();
@@ -67,9 +68,7 @@ class NameChecker {
         (meant.empty() ? fmt::format("there are {}", fmt::join(shown, ", "))
                        : "did you mean " + quote(meant) + '?');
     if (entry.where) return warnings_.add(*entry.where, problem);
-    const std::string& kind = entry.settings.name;
-    throw Error{catalogue_.place_of((kind == "player" ? "" : "kinds.") + kind + '.' + setting),
-                problem};
+    throw Error{catalogue_.place_of(entry, setting), problem};
   }
 
   const Catalogue& catalogue_;
@@ -176,10 +175,37 @@ class Placer {
   std::map<std::size_t, int> least_floors_;  // By placement.
 };
 
-void add_kinds(sim::Game& game, const Catalogue& catalogue, const Scale& scale, Warnings& warnings) {
+/// What the game would be refused for anyway, but with the place of the setting.
+void check_fit(const KindEntry& entry, const sim::EntityKind& kind, const Catalogue& catalogue) {
+  const auto refuse_if = [&](bool is_wrong, const std::string& setting, const char* problem) {
+    if (!is_wrong) return;
+    throw Error{entry.where ? entry.where->position() : catalogue.place_of(entry, setting),
+                fmt::format("{} of the kind {} {}", setting, quote(kind.name), problem)};
+  };
+  const sim::WorldKind world = catalogue.world_kind();
+  refuse_if(kind.spec.tile_mover && world != sim::WorldKind::kTopDown, "tile_mover",
+            "needs a top-down world");
+  if (kind.tuning) {
+    refuse_if(kind.tuning->jump.enabled && kind.tuning->gravity == sim::Fixed{}, "jump.enabled",
+              "needs gravity; give it some, or set this to false");
+    refuse_if(kind.ready_made.platform.has_value(), "platform", "is not for a character");
+  }
+  if (world != sim::WorldKind::kSectors) return;
+  constexpr int kWidestAmongSectors = 1024;
+  const auto [width, height] = kind.spec.size;
+  refuse_if(!kind.spec.boxes.empty(), "boxes", "cannot be had among sectors; give it a size");
+  refuse_if(width != height || width > kWidestAmongSectors, "size",
+            "must be a square of up to 1024 pixels among sectors; depth says how tall it is");
+  refuse_if(kind.ready_made.platform.has_value(), "platform",
+            "cannot be had among sectors; use a lift");
+}
+
+void add_kinds(sim::Game& game, const Catalogue& catalogue, const Scale& scale,
+               Warnings& warnings) {
   NameChecker names{catalogue, warnings};
   for (const KindEntry& entry : catalogue.kinds()) {
     game.entity_kinds.push_back(to_entity_kind(names.checked(entry), scale, catalogue.layers()));
+    check_fit(entry, game.entity_kinds.back(), catalogue);
   }
   sim::add_missing_projectiles(game);
   // Things fall as a player of that size would, whatever this world's players are tuned to do.

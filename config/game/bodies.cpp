@@ -18,8 +18,7 @@ int shorter_side(sim::Size size) { return std::min(size.width, size.height); }
 int eighths_of(int side, int eighths) { return std::max(side * eighths / 8, 1); }
 
 /// The body to which a character's defaults are scaled. One that takes its size from the tiles is
-/// small, so as to fit between them, but must still jump as their maker expects: over three of
-/// them in side view, and onto one in an isometric world.
+/// small, so as to fit between them, but must still jump onto three of them in side view.
 sim::Size yardstick(const KindSettings& kind, const Scale& scale) {
   sim::Size size = size_of(kind, scale);
   if (!stated_size(kind) && scale.world == sim::WorldKind::kSideView) {

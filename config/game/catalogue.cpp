@@ -34,8 +34,8 @@ bool names_a_behaviour(const Properties& properties) {
 }
 
 bool has_behaviour(const KindSettings& kind) {
-  return kind.pushable || !kind.plate.empty() || !kind.door.empty() || kind.pickup || kind.is_npc() ||
-         !kind.path.empty();
+  return kind.pushable || !kind.plate.empty() || !kind.door.empty() || kind.pickup ||
+         kind.is_npc() || !kind.path.empty();
 }
 
 void follow_route(KindSettings& kind, const Outline& route, const Place& where) {
@@ -178,6 +178,11 @@ SourcePosition Catalogue::place_of(const std::string& setting) const {
                                       : SourcePosition{"worlds." + world_.name + '.' + setting};
 }
 
+SourcePosition Catalogue::place_of(const KindEntry& kind, const std::string& setting) const {
+  const std::string& name = kind.settings.name;
+  return place_of((name == "player" ? "" : "kinds.") + name + '.' + setting);
+}
+
 void Catalogue::declare_layers(const Names& layers, const std::string& section) {
   if (!layers_.declare(layers)) throw Error{place_of(section + ".layers"), too_many_layers()};
 }
@@ -221,9 +226,10 @@ std::optional<Thing> Catalogue::thing_for(const Feature& feature, bool is_solid,
     kind.name = name.empty() || fold(name) == "player" ? "object" : name;
   }
   warn_of_tile_behaviours(feature, kind.name, warnings);
-  Thing thing{feature.where,
-              rounded_box(feature.shapes.empty() ? feature.area : feature.shapes),
-              {.at = {.elevation = sim::Fixed::from_pixels(kind.elevation)}, .facing = kind.facing}};
+  Thing thing{
+      feature.where,
+      rounded_box(feature.shapes.empty() ? feature.area : feature.shapes),
+      {.at = {.elevation = sim::Fixed::from_pixels(kind.elevation)}, .facing = kind.facing}};
   if (is_its_own_route(kind, feature)) {
     thing.box = rounded_box(rectangle(feature.area[0].points[0], {}));
   }
@@ -258,7 +264,8 @@ Ground Catalogue::ground_for(const Feature& feature, bool is_solid, sim::Size ti
   const std::optional<std::size_t> declared = match(declared_tiles_, feature.type);
   const bool has_layer_properties = feature.layer && !feature.layer->properties.empty();
   if (!declared && feature.properties.empty() && !has_layer_properties &&
-      world_kind() == sim::WorldKind::kTopDown) return {{.name = std::string{feature.type}}};
+      world_kind() == sim::WorldKind::kTopDown)
+    return {{.name = std::string{feature.type}}};
   TileSettings settings =
       declared ? world_.tiles[*declared] : TileSettings{.name = std::string{feature.type}};
   budget.spend(256 + settings.properties.weight(), feature.where);
@@ -285,8 +292,12 @@ Ground Catalogue::ground_for(const Feature& feature, bool is_solid, sim::Size ti
     if (value != sim::Value{false}) settings.properties.set(sim::view_of(key), value);
   }
   const bool is_slope = world_kind() == sim::WorldKind::kSideView && !settings.ramp.empty();
-  return {to_tile_kind(settings, scale(tile), layers_), settings.solid, settings.teleport,
-          declared.has_value(), settings.one_way, is_slope ? slope_of(settings, feature) : Figure{}};
+  return {to_tile_kind(settings, scale(tile), layers_),
+          settings.solid,
+          settings.teleport,
+          declared.has_value(),
+          settings.one_way,
+          is_slope ? slope_of(settings, feature) : Figure{}};
 }
 
 sim::AreaId Catalogue::area_for(const Feature& feature, Warnings& warnings) {

@@ -24,7 +24,7 @@ struct KindEntry {
 /// An entity that a map places.
 struct Thing {
   Place where;
-  sim::Box box;  ///< As it was drawn; a point has no size.
+  sim::Box box;              ///< As it was drawn; a point has no size.
   sim::Placement placement;  ///< Its elevation counts from the floor.
   int least_floor = 0;       ///< The height of its layer, which counts if the floor is lower.
 };
@@ -57,7 +57,8 @@ class Catalogue {
   std::optional<Thing> thing_for(const Feature& feature, bool is_solid, Budget& budget,
                                  Warnings& warnings);
 
-  Ground ground_for(const Feature& feature, bool is_solid, sim::Size tile, Budget& budget, Warnings& warnings);
+  Ground ground_for(const Feature& feature, bool is_solid, sim::Size tile, Budget& budget,
+                    Warnings& warnings);
 
   /// The area that the feature puts its cells in, or 0.
   sim::AreaId area_for(const Feature& feature, Warnings& warnings);
@@ -70,11 +71,13 @@ class Catalogue {
   [[nodiscard]] const std::vector<sim::AreaKind>& areas() const { return areas_; }
   [[nodiscard]] const LayerNames& layers() const { return layers_; }
   [[nodiscard]] Scale scale(sim::Size tile) const {
-    return {tile, world_.tick_rate, world_.tile_movers, world_kind(), world_.gravity, world_.fall_speed};
+    return {tile,         world_.tick_rate, world_.tile_movers,
+            world_kind(), world_.gravity,   world_.fall_speed};
   }
 
   /// Where the settings give `setting`, a name such as "player.mask".
   [[nodiscard]] SourcePosition place_of(const std::string& setting) const;
+  [[nodiscard]] SourcePosition place_of(const KindEntry& kind, const std::string& setting) const;
 
  private:
   using Index = std::map<std::string, std::size_t, std::less<>>;  ///< By folded name.

@@ -22,7 +22,8 @@ sim::Size view_of(const WorldSettings& world, const sim::Game& game) {
   constexpr int kWidest = 32768;
   const auto [width, height] = game.levels[game.start_level].map->tile;
   // An isometric world is drawn turned, so a screen shows as much of one axis as of the other.
-  const sim::Size tiles = game.kind == sim::WorldKind::kSideView ? sim::Size{40, 24} : sim::Size{34, 34};
+  const sim::Size tiles =
+      game.kind == sim::WorldKind::kSideView ? sim::Size{40, 24} : sim::Size{34, 34};
   return {std::min(tiles.width * width, kWidest), std::min(tiles.height * height, kWidest)};
 }
 

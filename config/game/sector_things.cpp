@@ -21,7 +21,7 @@ std::map<int, sim::EntityKindId> kinds_by_thing_type(const Catalogue& catalogue)
     for (const std::string& type : kind.thing_types) {
       const auto known = kinds.emplace(std::stoi(type), static_cast<sim::EntityKindId>(id)).first;
       if (known->second == id) continue;
-      throw Error{catalogue.place_of("kinds." + kind.name + ".thing_types"),
+      throw Error{catalogue.place_of(entries[id], "thing_types"),
                   fmt::format("things of type {} are already of kind '{}'", type,
                               entries[known->second].settings.name)};
     }
@@ -43,7 +43,8 @@ void place_sector_things(sim::Game& game, sim::LevelId level, const Catalogue& c
                        .at = sim::origin_at(game.spec_of(kind->second), centre, {}, level),
                        .facing = sim::facing_of_angle(thing.angle)});
     placement.data.set("thing_type", std::int64_t{thing.type});
-    placement.at.elevation = sim::Fixed::from_pixels(catalogue.kinds()[kind->second].settings.elevation);
+    placement.at.elevation =
+        sim::Fixed::from_pixels(catalogue.kinds()[kind->second].settings.elevation);
   }
 }
 

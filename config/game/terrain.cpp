@@ -49,7 +49,8 @@ bool is_for_layers(std::string_view setting) {
 }
 
 bool has_meaning(std::string_view setting, sim::WorldKind world) {
-  const bool is_of_height = setting == "ladder" || setting == "height" || setting.starts_with("ramp");
+  const bool is_of_height =
+      setting == "ladder" || setting == "height" || setting.starts_with("ramp");
   return !is_of_height || world != sim::WorldKind::kTopDown;
 }
 

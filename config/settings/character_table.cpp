@@ -16,11 +16,11 @@ std::size_t count_character_settings() {
   return count;
 }
 
-SettingField tuning_field(GivenTuning& given, sim::Unit unit) {
+SettingField tuning_field(GivenTuning& given, std::string_view name, sim::Unit unit) {
   if (unit == sim::Unit::kSwitch) return &given.is_on;
   if (unit == sim::Unit::kKind) return TextField{&given.name, kAnyText};
   const bool is_whole = unit == sim::Unit::kPixels || unit == sim::Unit::kHealth;
-  return AutoNumberField{&given.number, sim::most_of(unit), is_whole};
+  return AutoNumberField{&given.number, sim::most_of(unit), is_whole, name == "health" ? 1.0 : 0.0};
 }
 
 bool is_given(const GivenTuning& given) { return given != GivenTuning{}; }
@@ -34,7 +34,7 @@ std::vector<Setting> character_table(KindSettings& kind) {
   kind.tuning.resize(count_character_settings());
   std::vector<Setting> table;
   sim::for_each_setting([&](const char* name, sim::Unit unit) {
-    table.push_back({name, tuning_field(kind.tuning[table.size()], unit)});
+    table.push_back({name, tuning_field(kind.tuning[table.size()], name, unit)});
   });
   return table;
 }

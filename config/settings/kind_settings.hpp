@@ -46,9 +46,9 @@ struct KindSettings {
   sim::Facing facing = sim::Facing::kSouth;
   Names no_entry;
   Names no_exit;
-  int depth = -1;        ///< Negative: a default, by the kind of world; so is `step_height`.
+  int depth = -1;  ///< Negative: a default, by the kind of world; so is `step_height`.
   int step_height = -1;
-  int elevation = 0;     ///< Above the floor, when a map places it.
+  int elevation = 0;  ///< Above the floor, when a map places it.
   bool one_way = false;
   std::optional<bool> falls;  ///< Unless set: pushables and NPCs do.
   Names thing_types;          ///< Numbers.

@@ -35,14 +35,15 @@ constexpr TextForm kNameForm{"a name of up to 200 bytes",
                                return means_none(text) ? "" : std::string{text};
                              }};
 
-constexpr TextForm kThingTypeForm{
-    "a list of whole numbers from 1 to 65535",
-    [](std::string_view text) -> std::optional<std::string> {
-      std::uint16_t type = 0;
-      const auto [end, failure] = std::from_chars(text.begin(), text.end(), type);
-      if (failure != std::errc{} || end != text.end() || type == 0) return std::nullopt;
-      return std::to_string(type);
-    }};
+constexpr TextForm kThingTypeForm{"a list of whole numbers from 1 to 65535",
+                                  [](std::string_view text) -> std::optional<std::string> {
+                                    std::uint16_t type = 0;
+                                    const auto [end, failure] =
+                                        std::from_chars(text.begin(), text.end(), type);
+                                    if (failure != std::errc{} || end != text.end() || type == 0)
+                                      return std::nullopt;
+                                    return std::to_string(type);
+                                  }};
 
 SizeField lips_field(KindSettings& kind, sim::Heading edge) {
   return {&kind.edge_lips[static_cast<std::size_t>(edge)], -1, kLargestBody, "[low, high]"};

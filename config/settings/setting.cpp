@@ -144,9 +144,11 @@ struct FieldWriter {
   }
 
   void operator()(const AutoNumberField& field) const {
-    const std::optional<double> number = setting_number(single(), field.is_whole, 0, field.most);
+    const std::optional<double> number =
+        setting_number(single(), field.is_whole, field.least, field.most);
     if (!number && usual_spelling(single()) != "auto") {
-      reject(fmt::format("a {}number from 0 to {}", field.is_whole ? "whole " : "", field.most),
+      reject(fmt::format("a {}number from {} to {}", field.is_whole ? "whole " : "", field.least,
+                         field.most),
              single());
     }
     *field.value = number;

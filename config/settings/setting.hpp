@@ -26,11 +26,12 @@ struct NumberField {
   double most;
 };
 
-/// From 0 up, or "auto" for none.
+/// A number, or "auto" for none.
 struct AutoNumberField {
   std::optional<double>* value;
   double most;
   bool is_whole = false;
+  double least = 0;
 };
 
 struct SizeField {
@@ -81,8 +82,8 @@ struct SecretField {
 /// Where a setting's value is kept, and what it may be.
 using SettingField =
     std::variant<bool*, std::optional<bool>*, BoxesField, PathField, NumberField<int>,
-                 NumberField<std::int64_t>, NumberField<double>, AutoNumberField, SizeField, TextField, ListField,
-                 ChoiceField, SecretField, std::filesystem::path*>;
+                 NumberField<std::int64_t>, NumberField<double>, AutoNumberField, SizeField,
+                 TextField, ListField, ChoiceField, SecretField, std::filesystem::path*>;
 
 struct Setting {
   std::string name;  ///< With dots: "limits.rooms", or "player.speed" within a world.

@@ -23,10 +23,11 @@ void check_world(const config::WorldSettings& settings, const config::Limits& li
   const sim::Game& game = *world.data.game;
   const sim::Level& level = game.levels[game.start_level];
   const sim::Size player = game.entity_kinds[sim::kPlayerKind].spec.size;
-  const std::string extent = level.sectors ? fmt::format("{} sectors", level.sectors->sectors.size())
-                                           : fmt::format("{}x{} tiles", level.map->columns, level.map->rows);
-  fmt::print("{}: {}, {} at {} Hz, players of {}x{} pixels, up to {} in a room\n",
-             settings.name, config::name_of(game.kind), extent, settings.tick_rate, player.width, player.height,
+  const std::string extent = level.sectors
+                                 ? fmt::format("{} sectors", level.sectors->sectors.size())
+                                 : fmt::format("{}x{} tiles", level.map->columns, level.map->rows);
+  fmt::print("{}: {}, {} at {} Hz, players of {}x{} pixels, up to {} in a room\n", settings.name,
+             config::name_of(game.kind), extent, settings.tick_rate, player.width, player.height,
              settings.max_players);
 }
 

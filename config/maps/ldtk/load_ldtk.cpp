@@ -204,7 +204,8 @@ class LdtkProject {
         loading_.warnings.add(node.place(), "ignored a layer that has only pictures");
       }
       for (const Node& entity : node["entityInstances"].children()) {
-        entities.push_back(read_entity(entity, layer, node["__gridSize"].decimal_or(tile_size_), loading_.budget));
+        entities.push_back(
+            read_entity(entity, layer, node["__gridSize"].decimal_or(tile_size_), loading_.budget));
       }
     }
     LevelBuilder builder{loading_, extent};

@@ -35,7 +35,7 @@ struct Feature {
   /// Never empty. A Tiled or LDtk object's is in the level's pixels; any other counts from its
   /// cell.
   Figure area;
-  Figure shapes;  ///< If there are any, they are what is solid, and not the area.
+  Figure shapes;   ///< If there are any, they are what is solid, and not the area.
   Transform flip;  ///< How a tile is mirrored or turned on the ground, about its centre.
   /// What its `path` property refers to, if anything: a line, or a polygon for a round trip.
   std::optional<Outline> route;

@@ -149,8 +149,7 @@ void LevelBuilder::add_one_way_edge(Brush& brush, const Figure& figure, sim::Til
   if (std::fmod(std::round(extent_of(figure).least.y), map_.tile.height) != 0) {
     loading_.warnings.add(brush.where, "moved a one-way platform to the nearest edge of a cell");
   }
-  const Figure lowered =
-      Transform::move({0, std::floor(map_.tile.height / 2.0)})(figure);
+  const Figure lowered = Transform::move({0, std::floor(map_.tile.height / 2.0)})(figure);
   std::map<int, int> top_rows;
   cut_into_cells(lowered, clip, map_.tile, loading_.budget, brush.where, [&](const Cover& cover) {
     loading_.budget.spend(std::size_t{96} * cover.length, brush.where);
@@ -253,8 +252,8 @@ void LevelBuilder::place_marks(const Brush& brush, sim::Cell cell) {
     const sim::Placement& placement = brush.thing->placement;
     loading_.budget.spend(512 + placement.data.weight() + placement.properties.weight(),
                           brush.where);
-    draft_.things.push_back({brush.where, moved_box(brush.thing->box), placement,
- brush.thing->least_floor});
+    draft_.things.push_back(
+        {brush.where, moved_box(brush.thing->box), placement, brush.thing->least_floor});
   }
 }
 

@@ -32,8 +32,8 @@ std::size_t hash_of(const sim::Table& table) {
 
 std::size_t hash_of(const sim::TileKind& kind) {
   std::array<std::uint64_t, 13> words{std::hash<std::string>{}(kind.name), kind.solid,
-                                     kind.shape.value_or(~0U), kind.no_entry.bits,
-                                     kind.no_exit.bits};
+                                      kind.shape.value_or(~0U), kind.no_entry.bits,
+                                      kind.no_exit.bits};
   if (const auto* redirect = std::get_if<sim::Redirect>(&kind.behaviour)) {
     words[5] = static_cast<std::uint64_t>(redirect->heading);
     words[6] = redirect->distance;

@@ -83,8 +83,8 @@ class LayerReader {
     }
     if (layer.offset.y != parent.offset.y &&
         loading_.catalogue.world_kind() != sim::WorldKind::kIsometric) {
-      loading_.warnings.add(node.place(),
-                            "ignored a layer's offset, which only an isometric world takes for height");
+      loading_.warnings.add(
+          node.place(), "ignored a layer's offset, which only an isometric world takes for height");
     }
     return layer;
   }
