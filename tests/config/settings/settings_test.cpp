@@ -130,7 +130,7 @@ TEST_F(SettingsFile, NamesThePlaceAndTheCause) {
       {"tick_rate = [30]", ":3:13: worlds.a.tick_rate must be one value"},
       {"view = [1, 2, 3]", ":3:8: worlds.a.view must be [width, height]"},
       {"view = [[1, 2]]", ":3:1: worlds.a.view cannot hold"},
-      {"kind = 'hex'", ":3:8: worlds.a.kind must be one of: top-down"},
+      {"kind = 'hex'", ":3:8: worlds.a.kind must be one of: top-down, side-view"},
       {"player = 1", ":3:1: worlds.a.player is a section"},
       {"kinds.crate.pushible = true",
        ":3:13: unknown setting 'worlds.a.kinds.crate.pushible'; did you mean "
