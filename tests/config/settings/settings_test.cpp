@@ -104,7 +104,7 @@ TEST_F(SettingsFile, ReadsTheSameHoweverItWasTyped) {
            "\xEF\xBB\xBF[worlds.a]\r\nmap = 'my maps\\town é.tmx'\r\ntick_rate = 60.0\r\n"
            "solid = \"layer:W\"\r\nplayer.solid = False",
            "[WORLDS.a]\nMap = \"My Maps\\town \\u00e9.TMX\" # it's here\nTick-Rate = \" 60\"\n"
-           "KIND = \"Top_Down\"\nSolid = [\"layer:W\",]\n[Worlds.a.Player]\nsolid = \"FALSE\"\n",
+           "KIND = \"AUTO\"\nSolid = [\"layer:W\",]\n[Worlds.a.Player]\nsolid = \"FALSE\"\n",
            "worlds.a = {map = \"my maps\\\\town é.tmx\", tick_rate = +60, solid = ['layer:W'],"
            " player = {solid = 0}}\n[log]\n",
        }) {

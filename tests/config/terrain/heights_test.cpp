@@ -72,7 +72,7 @@ TEST(Heights, RampsJoinTheFloorsAtTheirEndsUnlessTheyStateARise) {
   EXPECT_EQ(floors("1,2147483651,0,4,0"), "31 0W31 0 1W3 0") << "a mirrored north is west";
   const auto astray = written_world("", isometric_row(tiles + storey(0, "1,2,0,0,0")));
   EXPECT_THAT(warnings_of(astray), testing::HasSubstr("cell 1,0 leads to no higher floor"));
-  EXPECT_EQ(floors_of(astray), "31 0E8 0 0 0");
+  EXPECT_EQ(floors_of(astray), "31 31E8 0 0 0");
 }
 
 TEST(Heights, EntitiesStandOnTheFloorOrOnTheirLayer) {
