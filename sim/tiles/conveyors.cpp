@@ -5,14 +5,10 @@
 #include <utility>
 
 #include "sim/core/aim.hpp"
+#include "sim/heights/floors.hpp"
 #include "sim/world/engine.hpp"
 
 namespace sidestep::sim {
-
-bool is_fixture(const Engine& engine, const Entity& entity) {
-  const ReadyMade* ready_made = engine.rules.of_entity(entity.spec.kind).ready_made;
-  return entity.spec.anchored || (ready_made && (ready_made->plate || ready_made->door));
-}
 
 Conveyors::Conveyors(Engine& engine, const Game& game) : engine_{engine} {
   for (const Level& level : game.levels) {
@@ -80,6 +76,25 @@ Conveyors::Belt& Conveyors::belt_for(const Conveyor& conveyor) {
   return known != belts_.end() ? *known : belts_.emplace_back(Belt{conveyor, 0, belts_.size()});
 }
 
+bool Conveyors::grips(const Tile& tile, const Entity& entity, const Box& box) const {
+  const LiveTiles& tiles = engine_.geometry.tiles(tile.level);
+  if (engine_.geometry.has_heights()) return is_on_floor_of(tiles, tile, entity);
+  if (!engine_.geometry.is_side_view()) return true;
+
+  // In side view, a belt that can be stood on moves only what stands on it. Any other is a current.
+  const TileKind& kind = tiles.kind(tile.kind);
+  const Box cell = box_of(tile.cell, tiles.map().tile);
+  std::optional<int> top = kind.one_way_top;
+  if (!top && kind.no_entry.contains(Heading::kSouth)) top = 0;
+  if (!kind.solid && !top) return overlaps(box, cell);
+  if (top && box.bottom == cell.top + *top) return true;
+  const Box sole{box.left, box.bottom, box.right, box.bottom + 1};
+  if (const Shape* shape = tiles.shape_of(kind)) {
+    return shape->count(shifted(sole, {-cell.left, -cell.top})) > 0;
+  }
+  return kind.solid && box.bottom == cell.top;
+}
+
 void Conveyors::find_belts(const Entity& entity) {
   belts_.clear();
   if (entity.container || is_fixture(engine_, entity)) return;
@@ -88,10 +103,12 @@ void Conveyors::find_belts(const Entity& entity) {
   const auto conveyor_of = [&](TileKindId kind) {
     return std::get_if<Conveyor>(&tiles.kind(kind).behaviour);
   };
-  for_each_box(entity, [&](const Box& box) {
+  const int sole = engine_.geometry.is_side_view() ? 1 : 0;
+  for_each_box(entity, [&](const Box& own) {
+    const Box box{own.left, own.top, own.right, own.bottom + sole};
     tiles.for_each_in(box, [&](const Tile& tile) {
       const Conveyor* conveyor = conveyor_of(tile.kind);
-      if (!conveyor) return;
+      if (!conveyor || !grips(tile, entity, own)) return;
       belt_for(*conveyor).cover += shared_area(box, box_of(tile.cell, tiles.map().tile));
 
       const Point way = toward(conveyor->heading, 1);

@@ -6,13 +6,11 @@
 
 #include "sim/game/game.hpp"
 #include "sim/world/move.hpp"
+#include "sim/world/thing.hpp"
 
 namespace sidestep::sim {
 
 struct Engine;
-
-/// Whether it is built in: it is `anchored`, a plate or a door.
-[[nodiscard]] bool is_fixture(const Engine& engine, const Entity& entity);
 
 /// Runs the tiles that are `Conveyor`s.
 class Conveyors {
@@ -43,6 +41,8 @@ class Conveyors {
   /// Lists the belts under an entity: those that lead into a bend before those that lead out, and
   /// otherwise the one that most of it is on first.
   void find_belts(const Entity& entity);
+  /// Whether a belt that is within the entity's reach has a hold on it.
+  [[nodiscard]] bool grips(const Tile& tile, const Entity& entity, const Box& box) const;
   Belt& belt_for(const Conveyor& conveyor);
   [[nodiscard]] Conveyor choose_belt(const Entity& entity);
   Outcome carry(EntityId id, Offset by);

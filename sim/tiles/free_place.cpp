@@ -4,6 +4,7 @@
 #include <numeric>
 #include <vector>
 
+#include "sim/heights/floors.hpp"
 #include "sim/world/engine.hpp"
 
 namespace sidestep::sim {
@@ -122,6 +123,17 @@ class PlaceFinder {
 
   [[nodiscard]] bool hits_wall(const Box& box) const { return tiles_.hits_wall(box, spec_.mask); }
 
+  /// Whether a body could walk both ways between two spots. The top of a pillar is a pocket too.
+  [[nodiscard]] bool is_level(const Box& a, const Box& b) const {
+    if (!engine_.geometry.has_heights()) return true;
+    int ramps = 0;
+    tiles_.for_each_in(hull(a, b), [&](const Tile& tile) {
+      ramps = std::max(ramps, tiles_.kind(tile.kind).ramp.rise);
+    });
+    const int rise = highest_floor_under(tiles_, a) - highest_floor_under(tiles_, b);
+    return std::abs(rise) <= spec_.step_height + ramps;
+  }
+
   [[nodiscard]] bool is_free(const Box& box) const {
     if (hits_wall(box)) return false;
     bool free = true;
@@ -184,6 +196,7 @@ class PlaceFinder {
           continue;
         if (seen[index_of(next)]) continue;
         if (hits_wall(buried ? box_of_spot(next) : hull(here, box_of_spot(next)))) continue;
+        if (!buried && !is_level(here, box_of_spot(next))) continue;
         seen[index_of(next)] = true;
         queue_.push_back(next);
       }
@@ -206,7 +219,10 @@ std::optional<Position> TileGeometry::free_place(const EntitySpec& spec, LevelId
   std::optional<Box> box = finder.at_spawn_point();
   if (!box) box = finder.on_open_ground();
   if (!box) return std::nullopt;
-  return position_of({box->left - spec.bound_offset.x, box->top - spec.bound_offset.y}, level);
+  Position place =
+      position_of({box->left - spec.bound_offset.x, box->top - spec.bound_offset.y}, level);
+  place.elevation = floor_under(spec, place);
+  return place;
 }
 
 }  // namespace sidestep::sim

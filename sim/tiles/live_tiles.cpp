@@ -32,6 +32,7 @@ LiveTiles::LiveTiles(const TileMap& map, LevelId level) : map_{&map}, level_{lev
   if (!map.kinds.empty()) {
     const TileKind& ground = map.kinds[0];
     plain_ground_ = !ground.solid && (ground.no_entry.bits | ground.no_exit.bits) == 0 &&
+                    !ground.one_way_top && !ground.ladder &&
                     std::holds_alternative<std::monostate>(ground.behaviour);
   }
   const auto side = static_cast<unsigned>(map_->tile.width);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 
 #include "sim/tiles/stepper.hpp"
 
@@ -14,7 +16,69 @@ struct Leg {
   std::int64_t taken = 0;    ///< How many of those were travelled. Sidesteps do not count.
 
   [[nodiscard]] bool fell_short() const { return taken < pixels; }
+
+  /// How far to look ahead along its axis. An idle one is asked about one pixel.
+  [[nodiscard]] int reach() const {
+    if (request == 0) return 0;
+    return sign_of(heading) *
+           static_cast<int>(std::clamp<std::int64_t>(pixels, 1, Stepper::kStride));
+  }
 };
+
+struct Legs {
+  Leg x;
+  Leg y;
+
+  [[nodiscard]] bool any_pixels() const { return x.pixels + y.pixels > 0; }
+  [[nodiscard]] Point reach() const { return {x.reach(), y.reach()}; }
+};
+
+/// The parts of a stride that something stopped.
+struct Stopped {
+  bool x = false;
+  bool y = false;
+  bool up = false;
+};
+
+/// Outside every map, with room left in an int for an entity and the tiles that it covers.
+inline constexpr Fixed kFarthestOnTiles = Fixed::from_pixels(std::int64_t{2} * kMaxPixel);
+
+/// Only whole pixels of `by` count.
+inline Position advanced(const Position& from, Offset by) {
+  const auto along = [](Fixed start, Fixed distance) {
+    return std::clamp(start + Fixed::from_pixels(distance.whole()), -kFarthestOnTiles,
+                      kFarthestOnTiles);
+  };
+  return {along(from.x, by.x), along(from.y, by.y), from.elevation, from.level};
+}
+
+/// Adds the request to the remainder, and takes the whole pixels out of that.
+inline Leg start_leg(Axis axis, Fixed request, Fixed& remainder) {
+  const std::int64_t total = remainder.raw + request.raw;
+  remainder.raw = total % Fixed::kOne;
+  return {heading_along(axis, request.raw > 0), std::abs(request.raw),
+          std::abs(total / Fixed::kOne)};
+}
+
+/// Starts both, and fills in the move's `to`.
+inline Legs start_legs(Entity& entity, MoveRecord& move, Offset by) {
+  if ((by.x == Fixed{}) != (by.y == Fixed{})) {
+    entity.motion.last_axis = by.x != Fixed{} ? Axis::kHorizontal : Axis::kVertical;
+  }
+  Offset& remainder = entity.motion.remainder;
+  move.to = advanced(move.from, {remainder.x + by.x, remainder.y + by.y});
+  return {start_leg(Axis::kHorizontal, by.x, remainder.x),
+          start_leg(Axis::kVertical, by.y, remainder.y)};
+}
+
+inline Axis first_axis(const Entity& entity) {
+  if (entity.spec.bias == Bias::kLastAxis) return entity.motion.last_axis;
+  return entity.spec.bias == Bias::kHorizontal ? Axis::kHorizontal : Axis::kVertical;
+}
+
+/// Slides straight or diagonally, and drops the remainder of a leg that falls short. There must be
+/// some pixels to travel.
+void slide_legs(Stepper& stepper, Legs& legs);
 
 /// Slides along one axis, round corners and along slopes.
 void slide_straight(Stepper& stepper, Leg& leg);

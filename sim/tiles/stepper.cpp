@@ -63,15 +63,26 @@ bool Stepper::may_leave(const Step& step) const {
 /// The step must end on the thing.
 bool Stepper::refuses_entry(const Nearby& nearby, const Step& step) const {
   const bool arriving = !around().before(nearby, step);
+  // No hook can let a body into the ground.
+  if (nearby.floor && is_too_high(nearby, step)) return true;
   if (nearby.outside) return arriving;
-  const bool pressing = nearby.solid && ((arriving && !nearby.shape) || presses_into(nearby, step));
+  const bool pressing =
+      (nearby.solid && ((arriving && !nearby.shape) || presses_into(nearby, step))) ||
+      (nearby.one_way && gait_ != Gait::kDrop && around().lands_on(nearby, step));
   if (!arriving && !pressing) return false;
-  const bool usual = !pressing && !(step.heading && nearby.no_entry.contains(*step.heading));
+  const bool usual = !pressing && !is_barred(nearby.no_entry, step);
   if (!nearby.behaviour) return !usual;
   const Question question{move_.mover, nearby.thing, step.from, step.to, step.heading, usual};
   return std::holds_alternative<EntityId>(nearby.thing)
              ? !nearby.behaviour->may_cross(*engine_.world, question)
              : !nearby.behaviour->may_enter(*engine_.world, question);
+}
+
+bool Stepper::is_barred(HeadingSet no_entry, const Step& step) const {
+  if (!step.heading || !no_entry.contains(*step.heading)) return false;
+  // In side view, what bars the way down and not the way up is a one-way floor.
+  return gait_ != Gait::kDrop || heights_ || step.heading != Heading::kSouth ||
+         no_entry.contains(Heading::kNorth);
 }
 
 bool Stepper::presses_into(const Nearby& solid, const Step& step) const {
@@ -117,8 +128,7 @@ bool Stepper::is_still_there(const Thing& thing) const {
   return !container || engine_.entities.alive(container->id);
 }
 
-bool Stepper::insist(Heading heading) {
-  const Step step = step_from(box_, heading);
+bool Stepper::insist(const Step& step) {
   if (!bump(step)) return false;
   if (allows(step)) return true;
   bump(step);
@@ -138,8 +148,11 @@ void Stepper::record(const Step& step) {
 
 void Stepper::take(const Step& step) {
   record(step);
+  const int before = elevation_;
+  if (heights_) elevation_ = around().to_elevation();
   place(step.to);
   engine_.settle(move_.mover);
+  if (elevation_ < before) engine_.geometry.touch_down(move_, step.from, before);
 }
 
 int Stepper::clear_run(const Box& from, Heading heading, int distance) {
@@ -173,6 +186,7 @@ void Stepper::place(const Box& box) {
   Entity& mover = entity();
   mover.position.x = Fixed::from_pixels(box.left - mover.spec.bound_offset.x);
   mover.position.y = Fixed::from_pixels(box.top - mover.spec.bound_offset.y);
+  if (heights_) mover.position.elevation = Fixed::from_pixels(elevation_);
   engine_.grids[mover.position.level].move(move_.mover.slot, box);
   if (engine_.contained > 0) engine_.carry_contents(mover);
 }

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
+#include "sim/characters/ground.hpp"
+#include "sim/heights/floors.hpp"
 #include "sim/tiles/surroundings.hpp"
 #include "sim/world/engine.hpp"
 
@@ -13,6 +16,9 @@ namespace sidestep::sim {
 ///
 /// Taking and bumping give notices. After either, nothing but `cancelled` and `moved` may be
 /// called unless the move is still on.
+///
+/// On heights, a step along the ground also goes up what is within the mover's step height, and
+/// down it if the mover is walking. So slides need know nothing of elevation.
 class Stepper {
  public:
   /// How far ahead things are gathered at a time, in pixels. A longer slide gathers as it goes.
@@ -25,18 +31,29 @@ class Stepper {
         scratch_{scratch},
         box_{entity().box()},
         start_{box_.left, box_.top},
-        reach_{reach} {
+        reach_{reach},
+        heights_{engine.geometry.has_heights()},
+        elevation_{heights_ ? whole_elevation(entity().position) : 0} {
     scratch_.bumped.clear();
   }
 
   [[nodiscard]] Entity& entity() const { return engine_.entities.at(move_.mover.slot); }
-  [[nodiscard]] const TileMap& map() const {
-    return engine_.geometry.tiles(move_.from.level).map();
-  }
+  [[nodiscard]] const LiveTiles& tiles() const { return engine_.geometry.tiles(move_.from.level); }
+  [[nodiscard]] const TileMap& map() const { return tiles().map(); }
   [[nodiscard]] const Box& box() const { return box_; }
+  /// In pixels. 0 unless the map has heights.
+  [[nodiscard]] int elevation() const { return elevation_; }
+  [[nodiscard]] Gait gait() const { return gait_; }
+  void set_gait(Gait gait) { gait_ = gait; }
   [[nodiscard]] bool cancelled() const { return move_.cancelled; }
   /// How far the steps of a slide have taken it.
   [[nodiscard]] int moved() const;
+
+  /// One pixel up if `sign` is 1, or down if it is -1. Without heights, up is north.
+  [[nodiscard]] Step step_up(int sign) const {
+    if (heights_) return {box_, box_, std::nullopt, sign};
+    return step_from(box_, sign > 0 ? Heading::kNorth : Heading::kSouth);
+  }
 
   /// The things that matter in `area`, and perhaps more. They last until the next call here.
   std::span<const Nearby> look(const Box& area) {
@@ -66,10 +83,11 @@ class Stepper {
   bool bump(const Step& step);
 
   /// Bumps for a step that was refused, and says whether its second try is allowed.
-  [[nodiscard]] bool insist(Heading heading);
+  [[nodiscard]] bool insist(const Step& step);
+  [[nodiscard]] bool insist(Heading heading) { return insist(step_from(box_, heading)); }
 
   /// Whether `first_refused()` gives no step, at once or at the second try.
-  template <class FirstRefused>
+  template <std::invocable FirstRefused>
   [[nodiscard]] bool insist(FirstRefused first_refused) {
     std::optional<Step> refused = first_refused();
     if (refused && bump(*refused)) {
@@ -88,19 +106,28 @@ class Stepper {
 
   /// Travels up to `distance` pixels for as long as they meet nothing, and says how many it did.
   int glide(Heading heading, int distance);
+  /// The same on heights, for the way that `step_up(sign)` goes.
+  int glide_vertically(int sign, int distance);
 
   /// Travels `by` if nothing at all is within the move's reach, and says whether it did.
   [[nodiscard]] bool glide_freely(Point by);
 
-  /// Only for a stepper that asks and never takes: carries on as if the mover were at `box`.
-  void pretend(const Box& box) { box_ = box; }
+  /// Only for a stepper that asks and never takes: carries on as if the mover were at `box`. On
+  /// heights, one that walks is then taken to be on the ground wherever it is asked about.
+  void pretend(const Box& box) {
+    box_ = box;
+    pretending_ = true;
+  }
 
  private:
   [[nodiscard]] const Surroundings& around() const { return scratch_.surroundings; }
   /// How many of the next pixels from `from` change nothing that the mover overlaps.
   [[nodiscard]] int clear_run(const Box& from, Heading heading, int distance);
   std::span<const Nearby> look(const Step& step) {
-    return step.heading ? look(hull(step.from, step.to)) : look_at_jump();
+    if (!step.heading && step.rise == 0) return look_at_jump();
+    const std::span<const Nearby> things = look(hull(step.from, step.to));
+    if (heights_) find_elevations(step);
+    return things;
   }
   std::span<const Nearby> look_at_jump();
   void gather(const Box& area);
@@ -111,12 +138,32 @@ class Stepper {
   [[nodiscard]] bool presses_into(const Nearby& solid, const Step& step) const;
   [[nodiscard]] bool is_still_there(const Thing& thing) const;
 
+  [[nodiscard]] bool is_barred(HeadingSet no_entry, const Step& step) const;
+
+  // On heights. See sim/heights/height_steps.cpp.
+
+  /// Tells the surroundings at which elevations the step starts and ends, and sets `highest_step_`.
+  void find_elevations(const Step& step);
+  /// Whether it is an entity that the mover could stand on.
+  [[nodiscard]] bool has_top(const Nearby& nearby) const;
+  [[nodiscard]] int floor_at(const Box& box) const;
+  /// The highest top of an entity there that is not above `limit`.
+  [[nodiscard]] int top_at(const Box& box, int limit) const;
+  /// The highest floor or top at the step's end that the mover could get on to.
+  [[nodiscard]] int ground_after(const Step& step, int from) const;
+  [[nodiscard]] bool is_too_high(const Nearby& tile, const Step& step) const;
+
   Engine& engine_;
   const MoveRecord& move_;
   MoveScratch& scratch_;
   Box box_;  ///< Where this move's own steps have left the mover.
   Point start_;
   Point reach_;
+  Gait gait_ = Gait::kWalk;
+  bool pretending_ = false;
+  bool heights_;
+  int elevation_;
+  int highest_step_ = 0;        ///< The elevation that the latest step could rise to.
   Box window_;                  ///< What the surroundings cover,
   std::uint64_t revision_ = 0;  ///< and when they were gathered.
 };

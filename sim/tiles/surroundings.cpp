@@ -3,12 +3,20 @@
 #include <algorithm>
 #include <tuple>
 
+#include "sim/heights/floors.hpp"
 #include "sim/world/engine.hpp"
 
 namespace sidestep::sim {
 namespace {
 
 constexpr bool includes(Ends ends, Ends end) { return ends == end || ends == Ends::kBoth; }
+
+/// How far below the top of its cell the tile has a one-way floor.
+std::optional<int> one_way_top_of(const LiveTiles& tiles, Cell cell, const TileKind& kind) {
+  if (kind.one_way_top || !kind.ladder) return kind.one_way_top;
+  if (tiles.kind(tiles.at({cell.column, cell.row - 1})).ladder) return std::nullopt;
+  return 0;
+}
 
 }  // namespace
 
@@ -22,7 +30,7 @@ std::int64_t Nearby::cover(const Box& area) const {
 
 void Surroundings::gather(const Engine& engine, const Entity& mover, const Box& area) {
   start(mover);
-  add_on_map(engine, mover, area, mover.position.level);
+  add_on_map(engine, mover, area, mover.position, engine.geometry.has_heights());
 }
 
 void Surroundings::gather_own(const Engine& engine, const Entity& mover) {
@@ -44,6 +52,7 @@ void Surroundings::gather(const Engine& engine, const Entity& mover, const MoveR
 
 std::int64_t Surroundings::cover(const Nearby& nearby, const Step& step, Ends end) const {
   if (nearby.ends != Ends::kUnknown && !includes(nearby.ends, end)) return 0;
+  if (!shares_height(nearby, end)) return 0;
   std::int64_t total = 0;
   for_each_box(end == Ends::kFrom ? step.from : step.to, mover_boxes_,
                [&](const Box& own) { total += nearby.cover(own); });
@@ -52,6 +61,31 @@ std::int64_t Surroundings::cover(const Nearby& nearby, const Step& step, Ends en
 
 bool Surroundings::is_on(const Nearby& nearby, const Box& mover, Ends end) const {
   if (nearby.ends != Ends::kUnknown) return includes(nearby.ends, end);
+  return shares_height(nearby, end) && shares_ground(nearby, mover);
+}
+
+inline bool Surroundings::shares_height(const Nearby& nearby, Ends end) const {
+  const int feet = end == Ends::kFrom ? from_elevation_ : to_elevation_;
+  return !nearby.tall || (feet < nearby.top && nearby.bottom < feet + mover_depth_);
+}
+
+int Surroundings::floor_under(const Nearby& tile, const Box& mover) const {
+  return tile_floor_under(*tile.floor, tile.box, mover, mover_boxes_);
+}
+
+bool Surroundings::lands_on(const Nearby& nearby, const Step& step) const {
+  if (nearby.tall) return step.rise < 0 && from_elevation_ == nearby.top;
+  if (step.heading != Heading::kSouth) return false;
+  bool found = false;
+  for_each_box(step.from, mover_boxes_, [&](const Box& own) {
+    for_each_box(nearby.box, nearby.boxes, [&](const Box& box) {
+      found |= own.bottom == box.top + nearby.top && own.left < box.right && box.left < own.right;
+    });
+  });
+  return found;
+}
+
+bool Surroundings::shares_ground(const Nearby& nearby, const Box& mover) const {
   if (!overlaps(nearby.box, mover)) return false;
   const auto* area = std::get_if<Area>(&nearby.thing);
   bool found = false;
@@ -68,6 +102,7 @@ bool Surroundings::is_on(const Nearby& nearby, const Box& mover, Ends end) const
 inline void Surroundings::start(const Entity& mover) {
   things_.clear();
   mover_boxes_ = mover.spec.boxes;
+  mover_depth_ = mover.spec.depth;
   any_heard_ = any_felt_ = any_holding_ = false;
 }
 
@@ -79,11 +114,11 @@ inline void Surroundings::add(const Nearby& nearby) {
 }
 
 inline void Surroundings::add_on_map(const Engine& engine, const Entity& mover, const Box& area,
-                                     LevelId level) {
-  tiles_ = &engine.geometry.tiles(level);
+                                     const Position& at, bool may_rise) {
+  tiles_ = &engine.geometry.tiles(at.level);
   add_tiles(engine, mover, area);
   const std::size_t tiles = things_.size();
-  add_entities(engine, mover, area, level);
+  add_entities(engine, mover, area, at, may_rise);
   if (things_.size() > tiles + 1) put_in_order(engine, tiles);
   if (engine.rules.any_area() || engine.rules.of_entity(mover.spec.kind).hears_ground()) {
     add_areas(engine, mover, area);
@@ -103,7 +138,7 @@ void Surroundings::add_end(const Engine& engine, const Entity& mover, const Posi
          .behaviour = behaviour});
   } else {
     const Box box = box_for(mover.spec, at);
-    add_on_map(engine, mover, box, at.level);
+    add_on_map(engine, mover, box, at, false);
     const auto is_missed = [&](const Nearby& nearby) { return !after(nearby, {box, box}); };
     things_.erase(std::remove_if(things_.begin() + first, things_.end(), is_missed), things_.end());
   }
@@ -117,19 +152,27 @@ void Surroundings::add_tiles(const Engine& engine, const Entity& mover, const Bo
   const LiveTiles& tiles = *tiles_;
   const KindRules& own = engine.rules.of_entity(mover.spec.kind);
   const bool hears_all = own.hears_ground();
-  const bool skips_ground =
-      tiles.has_plain_ground() && !hears_all && !engine.rules.of_tile({.level = tiles.level()});
+  const bool heights = engine.geometry.has_heights();
+  const bool side_view = engine.geometry.is_side_view();
+  const bool earthly = mover.spec.solid || settles(engine, mover.spec);
+  const bool skips_ground = tiles.has_plain_ground() && !hears_all && !heights &&
+                            !engine.rules.of_tile({.level = tiles.level()});
   tiles.for_each_in(area, [&](const Tile& tile) {
     if (tile.kind == 0 && skips_ground) return;
     const TileKind& kind = tiles.kind(tile.kind);
     const Behaviour* behaviour = engine.rules.of_tile(tile);
-    const bool solid = kind.solid && is_blocked_by(mover.spec, kind.layers);
+    const bool blocks = earthly && (mover.spec.mask & kind.layers) != 0;
+    const bool solid = kind.solid && blocks;
+    const std::optional<int> top =
+        side_view && blocks ? one_way_top_of(tiles, tile.cell, kind) : std::nullopt;
     const bool outside = tile.kind == kOutside;
     const bool heard = behaviour || hears_all || is_trigger(kind);
-    if (!solid && !outside && !heard && (kind.no_entry.bits | kind.no_exit.bits) == 0) return;
+    const bool has_rules = (kind.no_entry.bits | kind.no_exit.bits) != 0;
+    if (!solid && !outside && !heard && !has_rules && !top && !heights) return;
+    const bool even = top.value_or(0) == 0 && (!heights || kind.ramp.rise == 0);
     add({.box = box_of(tile.cell, tiles.map().tile),
          .thing = tile,
-         .plain = mover_boxes_.empty(),
+         .plain = mover_boxes_.empty() && even,
          .no_entry = kind.no_entry,
          .no_exit = kind.no_exit,
          .solid = solid,
@@ -137,31 +180,45 @@ void Surroundings::add_tiles(const Engine& engine, const Entity& mover, const Bo
          .heard = heard,
          .felt = behaviour || own.hears_as_mover(Notice::kBumped),
          .no_way_round = kind.no_way_round,
+         .one_way = top.has_value(),
+         .cliff = blocks,
+         .top = top.value_or(0),
+         .floor = heights ? &kind : nullptr,
          .shape = tiles.shape_of(kind),
          .behaviour = behaviour});
   });
 }
 
 void Surroundings::add_entities(const Engine& engine, const Entity& mover, const Box& area,
-                                LevelId level) {
-  engine.grids[level].for_each_in(area, [&](std::uint32_t slot, const Box& box) {
+                                const Position& at, bool may_rise) {
+  engine.grids[at.level].for_each_in(area, [&](std::uint32_t slot, const Box& box) {
     if (slot == mover.id.slot) return;
     const Entity& other = engine.entities.at(slot);
+    if (!may_rise &&
+        !share_height(at.elevation, mover_depth_, other.position.elevation, other.spec.depth)) {
+      return;
+    }
     const KindRules& own = engine.rules.of_entity(mover.spec.kind);
     const KindRules& rules = engine.rules.of_entity(other.spec.kind);
-    const bool solid = other.spec.solid && is_blocked_by(mover.spec, other.spec.layers);
+    const bool blocks = is_stopped_by(engine, mover, other);
     // Should the other be settled first, the two change roles.
     const bool heard = rules.hears_crossing || own.hears_crossing;
-    if (!solid && !heard && !rules.may_refuse()) return;
+    if (!blocks && !heard && !rules.may_refuse()) return;
+    const bool tall = may_rise && mover_depth_ > 0 && other.spec.depth > 0;
+    const int bottom = tall ? whole_elevation(other.position) : 0;
     add({.box = box,
          .thing = other.id,
-         .plain = mover_boxes_.empty() && other.spec.boxes.empty(),
+         .plain = mover_boxes_.empty() && other.spec.boxes.empty() && !tall,
          .no_entry = rules.no_entry,
          .no_exit = rules.no_exit,
-         .solid = solid,
+         .solid = blocks && !other.spec.one_way,
          .heard = heard,
          .felt = rules.feels_bumps || own.behaviour || own.hears_as_mover(Notice::kBumped),
          .no_way_round = other.spec.no_way_round || rules.no_way_round,
+         .one_way = blocks && other.spec.one_way && tall == may_rise,
+         .tall = tall,
+         .bottom = bottom,
+         .top = tall ? bottom + other.spec.depth : 0,
          .boxes = other.spec.boxes,
          .behaviour = rules.behaviour});
   });

@@ -20,6 +20,7 @@ struct Step {
   Box from;
   Box to;
   std::optional<Heading> heading;
+  int rise = 0;  ///< 1 or -1 for a pixel straight up or down, which has no heading.
 };
 
 constexpr Step step_from(const Box& box, Heading heading) {
@@ -44,8 +45,14 @@ struct Nearby {
   bool heard = false;  ///< Something listens for when it and the mover meet and part.
   bool felt = false;   ///< Something listens for when the mover bumps it.
   bool no_way_round = false;
-  const Shape* shape = nullptr;  ///< If only those pixels of the box are solid.
-  std::span<const Box> boxes;    ///< As in `EntitySpec`.
+  bool one_way = false;  ///< Its `top` stops this mover coming down.
+  bool tall = false;     ///< On heights: it reaches only from `bottom` to `top`.
+  bool cliff = false;    ///< Its `floor` stops this mover if it is too high to step up.
+  int bottom = 0;
+  int top = 0;  ///< An elevation if it is `tall`, and otherwise how far below its box's top.
+  const TileKind* floor = nullptr;  ///< For each tile, on heights.
+  const Shape* shape = nullptr;     ///< If only those pixels of the box are solid.
+  std::span<const Box> boxes;       ///< As in `EntitySpec`.
   const Behaviour* behaviour = nullptr;
 
   /// How many of its solid pixels `area` covers.
@@ -53,8 +60,8 @@ struct Nearby {
 };
 
 /// The things around a mover that could refuse it or hear of it, in the order in which the rules
-/// list things. Open ground is left out, so the list is short and often empty. It lasts until
-/// `Engine::revision` rises.
+/// list things. Open ground is left out unless it has a height, so the list is short and often
+/// empty. It lasts until `Engine::revision` rises.
 class Surroundings {
  public:
   /// Replaces the list with the things whose boxes overlap `area`, on the mover's level.
@@ -81,25 +88,55 @@ class Surroundings {
   /// How many of the thing's solid pixels the mover covers at one end of the step.
   [[nodiscard]] std::int64_t cover(const Nearby& nearby, const Step& step, Ends end) const;
 
+  /// Whether the step would take the mover's feet down through the thing's one-way top. The step
+  /// must end on the thing.
+  [[nodiscard]] bool lands_on(const Nearby& nearby, const Step& step) const;
+
+  // On heights
+
+  /// Where the mover's feet are at each end of the step that is about to be asked about.
+  void set_elevations(int from, int to) {
+    from_elevation_ = from;
+    to_elevation_ = to;
+  }
+  [[nodiscard]] int to_elevation() const { return to_elevation_; }
+  /// Whether they overlap as seen from above, were the mover at that box.
+  [[nodiscard]] bool shares_ground(const Nearby& nearby, const Box& mover) const;
+  /// The highest part of a tile's floor that would be under the mover there.
+  [[nodiscard]] int floor_under(const Nearby& tile, const Box& mover) const;
+
  private:
+  [[nodiscard]] bool shares_height(const Nearby& nearby, Ends end) const;
   [[nodiscard]] bool is_on(const Nearby& nearby, const Box& mover, Ends end) const;
 
   void start(const Entity& mover);
   void add(const Nearby& nearby);
-  void add_on_map(const Engine& engine, const Entity& mover, const Box& area, LevelId level);
+  /// Entities that miss the mover at the elevation of `at` are left out, unless it `may_rise`.
+  void add_on_map(const Engine& engine, const Entity& mover, const Box& area, const Position& at,
+                  bool may_rise);
   void add_end(const Engine& engine, const Entity& mover, const Position& at, EntityId container,
                Ends end);
   void add_tiles(const Engine& engine, const Entity& mover, const Box& area);
-  void add_entities(const Engine& engine, const Entity& mover, const Box& area, LevelId level);
+  void add_entities(const Engine& engine, const Entity& mover, const Box& area, const Position& at,
+                    bool may_rise);
   void add_areas(const Engine& engine, const Entity& mover, const Box& area);
   void put_in_order(const Engine& engine, std::size_t first);
 
   std::vector<Nearby> things_;
   std::span<const Box> mover_boxes_;
   const LiveTiles* tiles_ = nullptr;
+  int mover_depth_ = 0;
+  int from_elevation_ = 0;
+  int to_elevation_ = 0;
   bool any_heard_ = false;
   bool any_felt_ = false;
   bool any_holding_ = false;
+};
+
+/// The lists that one move works in. They are kept, so that a warm move allocates nothing.
+struct MoveScratch {
+  Surroundings surroundings;
+  std::vector<Thing> bumped;
 };
 
 }  // namespace sidestep::sim

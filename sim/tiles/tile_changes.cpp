@@ -12,6 +12,15 @@ bool TileGeometry::is_possible(const Tile& tile) const {
   return map.contains(tile.cell) && tile.kind < map.kinds.size();
 }
 
+void TileGeometry::raise_out_of_floor(Entity& entity) {
+  const Position raised = above_floor(entity.spec, entity.position);
+  if (raised == entity.position || is_platform(engine_, entity)) return;
+  engine_.chain.cancel(entity.id);
+  record_overlaps(entity, Ledger::Overlap::kEnded);
+  engine_.relocate(entity, raised, {});
+  record_overlaps(entity, Ledger::Overlap::kBegan);
+}
+
 bool TileGeometry::set_tile(const Tile& tile) {
   if (!is_possible(tile)) return false;
   LiveTiles& level = levels_[tile.level];
@@ -24,13 +33,14 @@ bool TileGeometry::set_tile(const Tile& tile) {
   const std::vector<EntityId> affected =
       engine_.world->entities_in(box_of(tile.cell, level.map().tile), tile.level);
   for (const EntityId id : affected) {
-    const Entity& entity = engine_.entities.at(id.slot);
+    Entity& entity = engine_.entities.at(id.slot);
     const auto is_heard = [&](const Tile& which) {
       return engine_.rules.of_tile(which) || is_trigger(level.kind(which.kind)) ||
              engine_.rules.of_entity(entity.spec.kind).hears_ground();
     };
     if (is_heard(old)) engine_.record(entity, old, Ledger::Overlap::kEnded);
     if (is_heard(tile)) engine_.record(entity, tile, Ledger::Overlap::kBegan);
+    raise_out_of_floor(entity);
   }
   for (const EntityId id : affected) engine_.settle(id);
   return true;

@@ -1,24 +1,24 @@
 #pragma once
 
 #include <array>
+#include <compare>
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
+#include "sim/characters/ground.hpp"
 #include "sim/paths/path_finder.hpp"
 #include "sim/tiles/conveyors.hpp"
 #include "sim/tiles/live_tiles.hpp"
+#include "sim/tiles/platforms.hpp"
+#include "sim/tiles/riders.hpp"
 #include "sim/tiles/surroundings.hpp"
 #include "sim/tiles/triggers.hpp"
 #include "sim/world/ledger.hpp"
 #include "sim/world/move.hpp"
 
 namespace sidestep::sim {
-
-/// The lists that one move works in. They are kept, so that a warm move allocates nothing.
-struct MoveScratch {
-  Surroundings surroundings;
-  std::vector<Thing> bumped;
-};
 
 /// The seam between a world and its kind of map: all that `World` asks of tiles, it asks here.
 /// The world starts and ends moves and gives notices; this decides where a mover gets to, and
@@ -30,9 +30,16 @@ class TileGeometry {
   [[nodiscard]] const LiveTiles& tiles(LevelId level) const { return levels_[level]; }
   /// What ranges and a tile mover's steps are counted in.
   [[nodiscard]] Size tile_size(LevelId level) const { return tiles(level).map().tile; }
+  [[nodiscard]] bool is_side_view() const { return side_view_; }
+  /// Whether the world is isometric.
+  [[nodiscard]] bool has_heights() const { return heights_; }
 
   // Places
 
+  /// The highest floor under such an entity, were it there. 0 if there are no heights.
+  [[nodiscard]] Fixed floor_under(const EntitySpec& spec, const Position& at) const;
+  /// On heights, `at` in whole pixels, and raised out of the ground if need be.
+  [[nodiscard]] Position above_floor(const EntitySpec& spec, Position at) const;
   /// Whether an entity can exist like that. What else is there plays no part.
   [[nodiscard]] bool can_hold(const EntitySpec& spec, const Position& position,
                               EntityId container = {}) const;
@@ -64,10 +71,29 @@ class TileGeometry {
   /// Replaces `route`, and says how many places that took a look at.
   int find_route(const Entity& entity, const PathGoal& goal, Route& route);
 
+  /// By the depth of the move. Whatever gives no notices as it works uses that of depth 0.
+  [[nodiscard]] MoveScratch& scratch_at(int depth) {
+    std::unique_ptr<MoveScratch>& scratch = scratch_[depth];
+    if (!scratch) scratch = std::make_unique<MoveScratch>();
+    return *scratch;
+  }
+
+  // The ground that characters move on; see sim/characters/ground.hpp.
+
+  [[nodiscard]] Contacts sense(const Entity& entity, int wall_reach) const;
+  Travelled travel(EntityId id, const Stride& stride);
+  /// A tick of platforms, and then of gravity for what falls and is no character.
+  void move_solids();
+  MoveResult move_platform(EntityId id, Waypoint by) { return platforms_.move(id, by); }
+
   // What the map itself says that tiles do
 
   void run_trigger(Notice notice, EntityId mover, const Tile& tile) {
     if (is_trigger(tiles(tile.level).kind(tile.kind))) triggers_.run(notice, mover, tile);
+  }
+  /// See `Triggers::touch_down`.
+  void touch_down(const MoveRecord& move, const Box& from, int elevation) {
+    triggers_.touch_down(move, from, elevation);
   }
   [[nodiscard]] std::span<const Arrival> arrivals() const { return triggers_.arrivals(); }
   void run_conveyors() { conveyors_.run(); }
@@ -87,17 +113,34 @@ class TileGeometry {
   [[nodiscard]] bool restore(const WorldState& state);
 
  private:
+  struct Faller {
+    int feet = 0;  ///< Greater for those that are higher.
+    std::uint64_t born = 0;
+    EntityId id;
+    friend constexpr auto operator<=>(const Faller&, const Faller&) = default;
+  };
+
+  /// Gives `ask(stepper)`, for a stepper of the entity's that only asks.
+  template <class Ask>
+  auto ask_about(const Entity& entity, Ask ask) const;
+  void run_falls();
+  void fall(EntityId id);
+  void raise_out_of_floor(Entity& entity);
   [[nodiscard]] bool is_on_grid(const Position& position) const;
   [[nodiscard]] bool is_possible(const Tile& tile) const;
 
   Engine& engine_;
+  bool side_view_;
+  bool heights_;
   std::vector<LiveTiles> levels_;
   Size least_tile_;  ///< The narrowest and the shortest of any level.
   Triggers triggers_;
   Conveyors conveyors_;
+  Platforms platforms_;
   PathFinder path_finder_;
-  /// By the depth of the move. Whatever gives no notices as it works uses the first.
-  std::array<MoveScratch, kMaxMoveDepth + 1> scratch_;
+  std::array<std::unique_ptr<MoveScratch>, kMaxMoveDepth + 1> scratch_;
+  mutable MoveScratch spare_scratch_;
+  std::vector<Faller> fallers_;
 };
 
 }  // namespace sidestep::sim

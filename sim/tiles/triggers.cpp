@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/heights/floors.hpp"
 #include "sim/world/engine.hpp"
 
 namespace sidestep::sim {
@@ -28,6 +29,8 @@ void Triggers::run(Notice notice, EntityId mover, const Tile& tile) {
   if (!engine_.entities.alive(mover) || tiles.at(tile.cell) != tile.kind) return;
   const Entity& entity = engine_.entities.at(mover.slot);
   if (!covers(entity, box_of(tile.cell, tiles.map().tile), tile.level)) return;
+  if (engine_.geometry.has_heights() && !is_on_floor_of(tiles, tile, entity)) return;
+  if (is_platform(engine_, entity)) return;
   // A door may be built over a teleporter.
   if (is_fixture(engine_, entity) && !engine_.chain.is_moving(mover)) return;
   if (teleporter) {
@@ -35,6 +38,19 @@ void Triggers::run(Notice notice, EntityId mover, const Tile& tile) {
   } else {
     redirect(entity, *std::get_if<Redirect>(&behaviour));
   }
+}
+
+void Triggers::touch_down(const MoveRecord& move, const Box& from, int elevation) {
+  if (move.cancelled) return;
+  const LiveTiles& tiles = engine_.geometry.tiles(move.from.level);
+  tiles.for_each_in(from, [&](const Tile& tile) {
+    const TileKind& kind = tiles.kind(tile.kind);
+    if (move.cancelled || !is_trigger(kind)) return;
+    const int floor = tile_floor_under(kind, box_of(tile.cell, tiles.map().tile), from,
+                                       engine_.entities.at(move.mover.slot).spec.boxes);
+    if (floor == kNoFloor || elevation <= floor) return;
+    engine_.as_notice([&] { run(Notice::kEntered, move.mover, tile); });
+  });
 }
 
 void Triggers::redirect(const Entity& mover, const Redirect& redirect) {
@@ -57,6 +73,7 @@ void Triggers::teleport(const Entity& mover, const Arrival& route) {
       position_of(origin_around(mover.spec, clamped(route.leads_to)), route.leads_to_level);
   to.elevation = mover.position.elevation;
   to = engine_.geometry.nearest_place(mover.spec, to);
+  if (engine_.geometry.has_heights()) to.elevation = engine_.geometry.floor_under(mover.spec, to);
 
   // The jump's own notices enter the far teleporter, so it must be marked beforehand.
   for_each_teleporter(mover, to, [&](const Arrival& arrival) {

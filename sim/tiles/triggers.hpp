@@ -19,6 +19,9 @@ class Triggers {
 
   /// Follows the game's own `Behaviour` for the tile, which may already have made the notice stale.
   void run(Notice notice, EntityId mover, const Tile& tile);
+  /// On heights, a trigger waits for feet on its floor. This runs those that the mover was above
+  /// at `from` and `elevation`, and has now come down on.
+  void touch_down(const MoveRecord& move, const Box& from, int elevation);
 
   [[nodiscard]] const std::vector<Arrival>& arrivals() const { return arrivals_; }
   void restore(const std::vector<Arrival>& arrivals) { arrivals_ = arrivals; }

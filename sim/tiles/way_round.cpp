@@ -49,7 +49,7 @@ bool is_clear(Stepper& stepper, WayRound way, Heading forward) {
 
 std::optional<WayRound> way_round_corner(Stepper& stepper, Heading forward) {
   const EdgeLips lips = stepper.entity().spec.lips[forward];
-  if (lips == EdgeLips{}) return std::nullopt;
+  if (lips == EdgeLips{} || stepper.gait() == Gait::kFlight) return std::nullopt;
 
   const Step step = step_from(stepper.box(), forward);
   const Axis axis = across(axis_of(forward));
@@ -73,7 +73,7 @@ std::optional<WayRound> way_round_corner(Stepper& stepper, Heading forward) {
 
 bool meets_slope(Stepper& stepper, Heading forward) {
   const int limit = stepper.entity().spec.slope_limit;
-  if (limit == 0 || stepper.map().shapes.empty()) return false;
+  if (limit == 0 || stepper.map().shapes.empty() || stepper.gait() == Gait::kFlight) return false;
 
   const Step step = step_from(stepper.box(), forward);
   const Box beside = grown(step.to, limit + 1);

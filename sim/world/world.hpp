@@ -90,6 +90,11 @@ class World {
   void move_solids();
   /// The highest floor under such an entity, were it there. 0 in a world with no heights.
   [[nodiscard]] Fixed floor_under(const EntitySpec& spec, const Position& at) const;
+  /// Moves any entity as a platform moves, on a tile map: it pushes, carries and squishes. Each
+  /// pixel is a move of its own. Refused beyond 4,096 pixels along an axis.
+  MoveResult move_platform(EntityId id, Waypoint by);
+  /// What stands on the entity and would be carried, stacks included, oldest first.
+  [[nodiscard]] std::vector<EntityId> riders_of(EntityId id) const;
 
   // Entities
 

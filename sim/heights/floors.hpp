@@ -1,0 +1,35 @@
+#pragma once
+
+#include <algorithm>
+#include <climits>
+#include <span>
+
+#include "sim/tiles/live_tiles.hpp"
+#include "sim/world/bodies.hpp"
+
+namespace sidestep::sim {
+
+/// No body on a map with heights is higher than this, or lower than its negative. In pixels.
+inline constexpr int kMaxTileElevation = 4 * kMaxFloorHeight;
+/// Lower than every floor.
+inline constexpr int kNoFloor = INT_MIN / 2;
+
+/// In whole pixels, as it always is on a map with heights.
+constexpr int whole_elevation(const Position& position) {
+  return static_cast<int>(
+      std::clamp<std::int64_t>(position.elevation.floor(), -kMaxTileElevation, kMaxTileElevation));
+}
+
+/// The highest part of one tile's floor that is under a body; `kNoFloor` if none is. `whole` and
+/// `boxes` are as for `for_each_box`.
+[[nodiscard]] int tile_floor_under(const TileKind& kind, const Box& cell, const Box& whole,
+                                   std::span<const Box> boxes = {});
+
+/// The highest of all the floors that are under it.
+[[nodiscard]] int highest_floor_under(const LiveTiles& tiles, const Box& whole,
+                                      std::span<const Box> boxes = {});
+
+/// Whether the entity is over the tile, and has its feet on that tile's own floor.
+[[nodiscard]] bool is_on_floor_of(const LiveTiles& tiles, const Tile& tile, const Entity& entity);
+
+}  // namespace sidestep::sim

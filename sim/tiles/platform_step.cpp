@@ -1,0 +1,217 @@
+#include "sim/tiles/platform_step.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "sim/heights/floors.hpp"
+#include "sim/side_view/side_steps.hpp"
+#include "sim/tiles/footing.hpp"
+#include "sim/world/run_move.hpp"
+
+namespace sidestep::sim {
+namespace {
+
+class PlatformStep {
+ public:
+  PlatformStep(Engine& engine, MoveRecord& move, Waypoint pixel, PlatformScratch& scratch)
+      : engine_{engine},
+        move_{move},
+        pixel_{pixel},
+        scratch_{scratch},
+        side_view_{engine.game->kind == WorldKind::kSideView},
+        lift_{side_view_ ? -pixel.y : pixel.up} {
+    if (pixel.up == 0) {
+      heading_ =
+          heading_along(pixel.x != 0 ? Axis::kHorizontal : Axis::kVertical, pixel.x + pixel.y > 0);
+    }
+  }
+
+  MoveResult run() {
+    move_.to = one_pixel_on(move_.from);
+    if (clamped(pixel_of(move_.to)) != pixel_of(move_.to) ||
+        std::abs(whole_elevation(move_.from) + pixel_.up) > kMaxTileElevation || !plan()) {
+      return {Outcome::kBlocked};
+    }
+    list_loads();
+    shift_all(scratch_.pushed, Gait::kWalk);
+    if (move_.cancelled) return {};
+    // The pushes gave notices, which may have put anything in the way.
+    if (!find_in_the_way(entity(move_.mover)).empty()) return {Outcome::kBlocked};
+
+    Stepper stepper{engine_, move_, engine_.geometry.scratch_at(move_.depth), {}};
+    stepper.set_gait(Gait::kFlight);
+    stepper.take(step_of(stepper.box()));
+    shift_all(scratch_.carried, Gait::kAir);
+    return {Outcome::kDone, 1};
+  }
+
+ private:
+  using Load = PlatformScratch::Load;
+
+  [[nodiscard]] Entity& entity(EntityId id) const { return engine_.entities.at(id.slot); }
+
+  [[nodiscard]] Step step_of(const Box& box) const {
+    return {box, shifted(box, {pixel_.x, pixel_.y}), heading_, pixel_.up};
+  }
+
+  [[nodiscard]] Position one_pixel_on(const Position& from) const {
+    return {from.x + Fixed::from_pixels(pixel_.x), from.y + Fixed::from_pixels(pixel_.y),
+            from.elevation + Fixed::from_pixels(pixel_.up), from.level};
+  }
+
+  [[nodiscard]] bool is_pushed(EntityId id) const {
+    return std::ranges::count(scratch_.pushed, id, &Load::id) > 0;
+  }
+
+  // Planning moves nothing, so a push that fails leaves no part of a row a pixel ahead.
+
+  /// Lists what must be pushed. False if it cannot be, even at the second try.
+  bool plan() {
+    std::size_t stuck = find_stuck();
+    if (stuck != 0 && squish(stuck) && !move_.cancelled) stuck = find_stuck();
+    return stuck == 0 && !move_.cancelled;
+  }
+
+  /// Fills `pushed`, and gives the index of the first that cannot move; or 0.
+  std::size_t find_stuck() {
+    std::vector<Load>& pushed = scratch_.pushed;
+    pushed.assign(1, {move_.mover, move_.from});
+    for (std::size_t i = 0; i < pushed.size(); ++i) {
+      const Entity& pusher = entity(pushed[i].id);
+      for (const EntityId id : find_in_the_way(pusher)) {
+        if (!is_pushed(id)) pushed.push_back({id, entity(id).position, i});
+      }
+      if (i > 0 && !can_give_way(pusher)) return i;
+    }
+    return 0;
+  }
+
+  /// The loose solids that its next pixel would start to overlap, oldest first.
+  const std::vector<EntityId>& find_in_the_way(const Entity& pusher) {
+    std::vector<EntityId>& found = scratch_.found;
+    found.clear();
+    if (pusher.spec.one_way) return found;
+    const Position to = one_pixel_on(pusher.position);
+    const Box ahead = box_for(pusher.spec, to);
+    engine_.grids[to.level].for_each_in(ahead, [&](std::uint32_t slot, const Box&) {
+      const Entity& other = engine_.entities.at(slot);
+      if (other.id == pusher.id || other.id == move_.mover || !other.spec.solid) return;
+      if (!is_stopped_by(engine_, other, pusher) || !is_loose(engine_, other)) return;
+      // A pushed body passes through the side of a one-way one, as it would on its own.
+      if (other.spec.one_way && pusher.id != move_.mover) return;
+      bool meets = false;
+      for_each_box(ahead, pusher.spec.boxes,
+                   [&](const Box& box) { meets |= covers(other, box, to.level); });
+      if (meets && !overlaps(pusher, other) &&
+          share_height(to.elevation, pusher.spec.depth, other.position.elevation,
+                       other.spec.depth)) {
+        found.push_back(other.id);
+      }
+    });
+    std::ranges::sort(found, {}, [&](EntityId id) { return entity(id).born; });
+    return found;
+  }
+
+  /// Whether nothing would stop it but others that are being pushed.
+  bool can_give_way(const Entity& body) {
+    const MoveRecord pretence{.mover = body.id, .from = body.position};
+    Stepper stepper{engine_, pretence, scratch_.asking, {}};
+    const Step step = step_of(stepper.box());
+    if (stepper.allows(step)) return true;
+    int obstacles = 0;
+    int giving_way = 0;
+    stepper.for_each_obstacle(step, [&](const Nearby& obstacle) {
+      const auto* id = std::get_if<EntityId>(&obstacle.thing);
+      ++obstacles;
+      giving_way += id && is_pushed(*id) ? 1 : 0;
+    });
+    if (obstacles > 0 && obstacles == giving_way) return true;
+    return side_view_ && lift_ == 0 && way_over(stepper, *heading_, is_held_up(stepper));
+  }
+
+  /// Tells the whole row, from the stuck one back. False if all had been told before.
+  bool squish(std::size_t stuck) {
+    bool any = false;
+    for (std::size_t i = stuck; i != 0 && !move_.cancelled; i = scratch_.pushed[i].pusher) {
+      const EntityId id = scratch_.pushed[i].id;
+      if (!engine_.entities.alive(id) || std::ranges::count(scratch_.squished, id) > 0) continue;
+      scratch_.squished.push_back(id);
+      engine_.squish({id, move_.mover, heading_});
+      any = true;
+    }
+    return any;
+  }
+
+  // Moving
+
+  /// Riders go up ahead of the platform, along with what it pushes. Any other way, they follow it.
+  void list_loads() {
+    scratch_.pushed.erase(scratch_.pushed.begin());
+    scratch_.carried.clear();
+    // Two platforms side by side would otherwise carry one rider twice as far.
+    list_riders(engine_, entity(move_.mover), lift_ != 0, scratch_.found);
+    for (const EntityId id : scratch_.found) {
+      if (is_pushed(id)) continue;
+      (lift_ > 0 ? scratch_.pushed : scratch_.carried).push_back({id, entity(id).position});
+    }
+    const auto front_first = [&](const Load& load) {
+      const Entity& body = entity(load.id);
+      const Box box = body.box();
+      const int along =
+          pixel_.x * box.left + pixel_.y * box.top + pixel_.up * whole_elevation(body.position);
+      return std::pair{-along, body.born};
+    };
+    std::ranges::sort(scratch_.pushed, {}, front_first);
+    std::ranges::sort(scratch_.carried, {}, front_first);
+  }
+
+  void shift_all(const std::vector<Load>& loads, Gait gait) {
+    for (const Load& load : loads) {
+      if (move_.cancelled) return;
+      Entity* body = ready_mover(engine_, load.id);
+      // A notice may have taken it elsewhere since it was listed.
+      if (!body || body->container || body->position != load.at || body->spec.tile_mover) continue;
+      run_move(engine_, *body, MoveKind::kSlide, {}, [&](MoveRecord& move) {
+        move.to = one_pixel_on(move.from);
+        Stepper stepper{
+            engine_, move, engine_.geometry.scratch_at(move.depth), {pixel_.x, pixel_.y}};
+        stepper.set_gait(gait);
+        return MoveResult{shift(stepper) ? Outcome::kDone : Outcome::kBlocked, stepper.moved()};
+      });
+    }
+  }
+
+  bool shift(Stepper& stepper) const {
+    if (side_view_ && lift_ == 0) {
+      bool on_foot = stepper.gait() == Gait::kWalk && is_held_up(stepper);
+      return step_sideways(stepper, *heading_, on_foot);
+    }
+    const Step step = step_of(stepper.box());
+    if (std::abs(stepper.elevation() + step.rise) > kMaxTileElevation) return false;
+    if (!stepper.allows(step) && !stepper.insist(step)) return false;
+    stepper.take(step);
+    return true;
+  }
+
+  Engine& engine_;
+  MoveRecord& move_;
+  Waypoint pixel_;
+  PlatformScratch& scratch_;
+  bool side_view_;
+  int lift_;  ///< 1 if the step is upward, and -1 if it is downward.
+  std::optional<Heading> heading_;
+};
+
+}  // namespace
+
+Outcome step_platform(Engine& engine, EntityId id, Waypoint pixel, PlatformScratch& scratch) {
+  Entity* platform = ready_mover(engine, id);
+  if (!platform || platform->container || platform->spec.tile_mover) return Outcome::kRefused;
+  const auto go = [&](MoveRecord& move) {
+    return PlatformStep{engine, move, pixel, scratch}.run();
+  };
+  return run_move(engine, *platform, MoveKind::kSlide, {}, go).outcome;
+}
+
+}  // namespace sidestep::sim

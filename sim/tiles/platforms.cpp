@@ -1,0 +1,94 @@
+#include "sim/tiles/platforms.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "sim/core/aim.hpp"
+#include "sim/world/engine.hpp"
+
+namespace sidestep::sim {
+namespace {
+
+int longest_part(Waypoint by) {
+  return std::max({std::abs(by.x), std::abs(by.y), std::abs(by.up)});
+}
+
+/// One pixel along the axis that has the greatest share of its way still to go.
+Waypoint next_pixel(Waypoint left, Waypoint whole) {
+  int Waypoint::* best = &Waypoint::x;
+  for (int Waypoint::* axis : {&Waypoint::y, &Waypoint::up}) {
+    if (left.*best == 0 ||
+        std::abs(left.*axis * whole.*best) > std::abs(left.*best * whole.*axis)) {
+      best = axis;
+    }
+  }
+  Waypoint pixel;
+  pixel.*best = signum(left.*best);
+  return pixel;
+}
+
+constexpr Waypoint less_by(Waypoint a, Waypoint b) { return {a.x - b.x, a.y - b.y, a.up - b.up}; }
+
+}  // namespace
+
+Platforms::Platforms(Engine& engine, const Game& game) : engine_{engine} {
+  for (const EntityKind& kind : game.entity_kinds) {
+    const std::optional<Platform>& platform = kind.ready_made.platform;
+    timetables_.push_back(platform ? Timetable{*platform} : Timetable{});
+  }
+}
+
+void Platforms::run() {
+  if (!engine_.rules.any_platform()) return;
+  roll_.clear();
+  for (const Entity& entity : engine_.entities) {
+    if (is_platform(engine_, entity)) roll_.push_back(entity.id);
+  }
+  for (const EntityId id : roll_) {
+    if (engine_.entities.alive(id)) follow_path(id);
+  }
+}
+
+void Platforms::follow_path(EntityId id) {
+  Entity& platform = engine_.entities.at(id.slot);
+  Waypoint left = platform.motion.path_owed;
+  if (left == Waypoint{}) {
+    const Timetable& timetable = timetables_[platform.spec.kind];
+    const std::int64_t ticks =
+        static_cast<std::uint32_t>(engine_.ticks - platform.motion.path_start);
+    left = less_by(timetable.at(ticks + 1), timetable.at(ticks));
+  } else {
+    ++platform.motion.path_start;  // Its clock stands still while it is held up.
+  }
+  const bool blocked = move(id, left).outcome == Outcome::kBlocked;
+  if (engine_.entities.alive(id)) {
+    engine_.entities.at(id.slot).motion.path_owed = blocked ? left : Waypoint{};
+  }
+}
+
+MoveResult Platforms::move(EntityId id, Waypoint& left) {
+  if (!engine_.entities.alive(id) || !is_valid(left) || longest_part(left) > kMaxPlatformMove) {
+    return {Outcome::kRefused};
+  }
+  const Entity& platform = engine_.entities.at(id.slot);
+  if (platform.container || platform.spec.tile_mover) return {Outcome::kRefused};
+  if (engine_.game->kind == WorldKind::kSideView) left.y -= left.up;
+  if (engine_.game->kind != WorldKind::kIsometric) left.up = 0;
+
+  // Taken out while it is in use, since a notice may move another platform.
+  PlatformScratch scratch = std::move(spare_);
+  scratch.squished.clear();
+  const Waypoint whole = left;
+  Outcome outcome = Outcome::kDone;
+  while (left != Waypoint{} && outcome == Outcome::kDone) {
+    const Waypoint pixel = next_pixel(left, whole);
+    outcome = step_platform(engine_, id, pixel, scratch);
+    if (outcome == Outcome::kDone) left = less_by(left, pixel);
+  }
+  spare_ = std::move(scratch);
+  if (outcome == Outcome::kRefused && left != whole) outcome = Outcome::kBlocked;
+  return {outcome, longest_part(less_by(whole, left))};
+}
+
+}  // namespace sidestep::sim

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/game/game.hpp"
+#include "sim/tiles/platform_step.hpp"
+#include "sim/tiles/timetable.hpp"
+
+namespace sidestep::sim {
+
+/// The furthest that one call may move a platform along each axis, in pixels.
+inline constexpr int kMaxPlatformMove = 4096;
+
+/// Moves platforms, a pixel at a time.
+class Platforms {
+ public:
+  Platforms(Engine& engine, const Game& game);
+
+  /// Moves each along its path, oldest first.
+  void run();
+  /// Moves any entity as a platform. `left` ends as the part of it that was not travelled.
+  MoveResult move(EntityId id, Waypoint& left);
+
+ private:
+  void follow_path(EntityId id);
+
+  Engine& engine_;
+  std::vector<Timetable> timetables_;  ///< By `EntityKindId`.
+  std::vector<EntityId> roll_;
+  PlatformScratch spare_;
+};
+
+}  // namespace sidestep::sim
