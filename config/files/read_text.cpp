@@ -85,7 +85,14 @@ bool is_url(std::string_view reference) {
 }
 
 std::string read_text(const std::filesystem::path& file, std::size_t max_bytes) {
-  std::string bytes = is_builtin(file) ? read_builtin(file) : read_regular_file(file, max_bytes);
+  return text_of(read_bytes(file, max_bytes), file, max_bytes);
+}
+
+std::string read_bytes(const std::filesystem::path& file, std::size_t max_bytes) {
+  return is_builtin(file) ? read_builtin(file) : read_regular_file(file, max_bytes);
+}
+
+std::string text_of(std::string bytes, const std::filesystem::path& file, std::size_t max_bytes) {
   if (decode_text(bytes.substr(0, 4096)).find('\0') != std::string::npos) {
     throw Error{{file.string()}, "it is not a text file; is it an image, an archive or a program?"};
   }

@@ -12,6 +12,10 @@ namespace sidestep::config {
 /// file, or is longer than `max_bytes` (a third of that, unless it is UTF-8).
 std::string read_text(const std::filesystem::path& file, std::size_t max_bytes);
 
+/// The two halves of `read_text`, for a file that may not be text.
+std::string read_bytes(const std::filesystem::path& file, std::size_t max_bytes);
+std::string text_of(std::string bytes, const std::filesystem::path& file, std::size_t max_bytes);
+
 /// The file that `holder` means when it names `reference`; with no holder, the one that the user
 /// means. Backslashes separate folders too. Where no file has that very name, one that differs in
 /// letter case or in the encoding of its accents will do. Throws Error if several do, or for a URL.

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string_view>
 
 #include "config/maps/map_limits.hpp"
 #include "config/maps/syntax/source.hpp"
@@ -30,7 +31,8 @@ class Budget {
 
   void check_nesting(int depth, const Place& where) const;
 
-  Source read(const std::filesystem::path& file);
+  /// As text, unless `is_binary` says so of its bytes.
+  Source read(const std::filesystem::path& file, bool (*is_binary)(std::string_view) = nullptr);
 
  private:
   [[noreturn]] void refuse_unpacked(const Place& where) const;

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <string_view>
+
 #include "config/maps/load_map.hpp"
 #include "config/maps/loading.hpp"
 
@@ -11,5 +14,7 @@ namespace sidestep::config {
 MapFile load_tiled(const Node& root, Loading& loading);
 MapFile load_ldtk(const Node& root, Loading& loading);
 MapFile load_dmm(const Source& source, Loading& loading);
+/// A WAD or UDMF text. `only` is as for `read_sector_levels`.
+MapFile load_wad(const Source& source, std::optional<std::string_view> only, Loading& loading);
 
 }  // namespace sidestep::config

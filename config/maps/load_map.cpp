@@ -10,11 +10,13 @@
 #include "config/files/read_text.hpp"
 #include "config/files/unicode.hpp"
 #include "config/maps/formats.hpp"
+#include "config/maps/wad/sector_file.hpp"
 
 namespace sidestep::config {
 namespace {
 
-constexpr std::string_view kKnownFormats = "a Tiled (TMX or JSON), LDtk or BYOND (DMM) map";
+constexpr std::string_view kKnownFormats =
+    "a Tiled (TMX or JSON), LDtk, BYOND (DMM) or Doom (WAD or UDMF) map";
 
 MapFile load_document(const Node& root, Loading& loading) {
   const std::string sort = root.sort();
@@ -32,7 +34,9 @@ MapFile load_document(const Node& root, Loading& loading) {
 }
 
 /// `source` is moved into `loading` if it is a document.
-MapFile load_by_content(Source& source, Loading& loading) {
+MapFile load_by_content(Source& source, std::optional<std::string_view> wad_level,
+                        Loading& loading) {
+  if (is_wad(source.text) || is_udmf(source.text)) return load_wad(source, wad_level, loading);
   const std::string_view text =
       std::string_view{source.text}.substr(skip_blanks_and_comments(source.text, 0));
   if (text.empty()) Place{&source}.fail("the file is empty");
@@ -49,9 +53,11 @@ MapFile load_by_content(Source& source, Loading& loading) {
 }
 
 bool has_anything_solid(const Draft& level) {
-  return std::ranges::any_of(level.map.cells, [&](sim::TileKindId id) {
-    return level.map.kinds[id].solid || level.map.kinds[id].no_entry != sim::HeadingSet{};
-  });
+  return level.sectors || std::ranges::any_of(level.map.cells, [&](sim::TileKindId id) {
+           const sim::TileKind& kind = level.map.kinds[id];
+           return kind.solid || kind.no_entry != sim::HeadingSet{} || kind.one_way_top ||
+                  kind.floor_height != 0 || kind.ramp.rise != 0;
+         });
 }
 
 /// Loads a world's files one by one, and keeps their text until its levels are joined.
@@ -60,9 +66,12 @@ class WorldLoader {
   WorldLoader(const WorldSettings& world, const MapLimits& limits)
       : limits_{limits}, catalogue_{world} {}
 
-  MapFile load() && {
+  MapFile load(WadLevels wad_levels) && {
     const WorldSettings& world = catalogue_.world();
-    MapFile file = read(world.map, world.solid);
+    MapFile file =
+        read(world.map, world.solid,
+             wad_levels == WadLevels::kAll ? std::nullopt
+                                           : std::optional<std::string_view>{world.level});
     std::vector<Draft> drafts = std::move(loadings_.back().drafts);
     for (const LevelSettings& level : world.levels) add_level(level, file, drafts);
     if (drafts.size() > kMostLevels) {
@@ -74,8 +83,10 @@ class WorldLoader {
     Warnings warnings;
     link_teleporters(drafts, warnings);
     file.game = assemble(std::move(drafts), start, catalogue_, warnings);
-    for (std::size_t i = 0; i < file.levels.size(); ++i)
+    for (std::size_t i = 0; i < file.levels.size(); ++i) {
       file.levels[i].map = file.game.levels[i].map;
+      file.levels[i].id = static_cast<sim::LevelId>(i);
+    }
     std::ranges::move(warnings.lines(), std::back_inserter(file.warnings));
     return file;
   }
@@ -83,14 +94,15 @@ class WorldLoader {
  private:
   static constexpr std::size_t kMostLevels = std::numeric_limits<sim::LevelId>::max();
 
-  MapFile read(const std::filesystem::path& path, const std::vector<std::string>& rules) {
+  MapFile read(const std::filesystem::path& path, const std::vector<std::string>& rules,
+               std::optional<std::string_view> wad_level) {
     Budget budget{limits_};
-    Source& source = sources_.emplace_back(budget.read(resolve({}, path.string())));
+    Source& source = sources_.emplace_back(budget.read(resolve({}, path.string()), is_wad));
     const Place whole_file{&source};
     Loading& loading =
         loadings_.emplace_back(Loading{budget, SolidRules{rules, whole_file}, catalogue_});
 
-    MapFile file = load_by_content(source, loading);
+    MapFile file = load_by_content(source, wad_level, loading);
     loading.rules.warn_of_idle_rules(loading.warnings);
     if (std::ranges::none_of(loading.drafts, has_anything_solid)) {
       loading.warnings.add(
@@ -110,9 +122,13 @@ class WorldLoader {
       if (fold(other.name) != fold(level.name)) continue;
       throw Error{where, "the world's own map already has a level " + quote(other.name)};
     }
-    MapFile other = read(level.map, level.solid.empty() ? catalogue_.world().solid : level.solid);
+    MapFile other =
+        read(level.map, level.solid.empty() ? catalogue_.world().solid : level.solid, level.level);
     const std::size_t index = &pick_level(other, level.level) - other.levels.data();
     drafts.push_back(std::move(std::exchange(loadings_.back().drafts, {})[index]));
+    if (!drafts.back().sectors != !drafts[0].sectors) {
+      throw Error{where, "a world's levels must all be of tiles, or all of sectors"};
+    }
     const sim::Size tile = drafts.back().map.tile;
     if (const sim::Size first = drafts[0].map.tile; tile != first) {
       throw Error{where, fmt::format("all levels need one size of tile, but this has {}x{} and the "
@@ -136,16 +152,17 @@ class WorldLoader {
 }  // namespace
 
 std::string_view to_string(Orientation orientation) {
+  if (orientation == Orientation::kSectors) return "sectors";
   return orientation == Orientation::kIsometric ? "isometric" : "orthogonal";
 }
 
 MapFile load_map(const std::filesystem::path& path, const std::vector<std::string>& rules,
                  const MapLimits& limits) {
-  return load_maps({.map = path, .solid = rules}, limits);
+  return load_maps({.map = path, .solid = rules}, limits, WadLevels::kAll);
 }
 
-MapFile load_maps(const WorldSettings& world, const MapLimits& limits) {
-  return WorldLoader{world, limits}.load();
+MapFile load_maps(const WorldSettings& world, const MapLimits& limits, WadLevels wad_levels) {
+  return WorldLoader{world, limits}.load(wad_levels);
 }
 
 const Level& pick_level(const MapFile& file, std::string_view name) {

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "config/files/unicode.hpp"
+#include "config/maps/syntax/document.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -32,12 +32,8 @@ std::string describe(const JsonValue& value) {
 }
 
 /// NaN if it is not a number, which fails every comparison.
-double parse_number(const JsonValue& value) {
-  std::string_view text = trim(value.text);
-  if (text.starts_with('+')) text.remove_prefix(1);
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc{} && end == text.data() + text.size() ? number : std::nan("");
+double number_or_nan(const JsonValue& value) {
+  return parse_decimal(value.text).value_or(std::nan(""));
 }
 
 }  // namespace
@@ -47,13 +43,13 @@ void JsonValue::fail(const std::string& problem) const { throw Error{where(), pr
 bool JsonValue::boolean() const { return one_of({"true", "false"}) == 0; }
 
 double JsonValue::number(double least, double most) const {
-  const double value = parse_number(*this);
+  const double value = number_or_nan(*this);
   if (value >= least && value <= most) return value;
   fail_expecting(*this, fmt::format("a number from {:g} to {:g}", least, most));
 }
 
 int JsonValue::integer(int least, int most) const {
-  const double value = parse_number(*this);
+  const double value = number_or_nan(*this);
   if (value >= least && value <= most && value == std::floor(value)) return static_cast<int>(value);
   fail_expecting(*this, fmt::format("a whole number from {} to {}", least, most));
 }

@@ -92,7 +92,7 @@ sim::EntitySpec read_spec(const JsonValue& entity, sim::Size tile) {
 
 class ScenarioReader {
  public:
-  Scenario read(const JsonValue& root) {
+  TileScenario read(const JsonValue& root) {
     root.allow_keys({"about", "tile", "map", "legend", "entities", "actions", "expect"});
     if (const auto* tile = root.find("tile")) {
       scenario_.map.tile = read_size(*tile, kLargestScenarioTile);
@@ -274,7 +274,7 @@ class ScenarioReader {
     return result;
   }
 
-  Scenario scenario_;
+  TileScenario scenario_;
   std::map<std::string, std::size_t> ids_;
   std::map<std::string, sim::TileKindId> kinds_;  ///< By the map's character.
 };
@@ -282,7 +282,9 @@ class ScenarioReader {
 }  // namespace
 
 Scenario read_scenario(const std::filesystem::path& file) {
-  return ScenarioReader{}.read(parse_json_value(read_text(file, kMaxScenarioBytes), file.string()));
+  const JsonValue root = parse_json_value(read_text(file, kMaxScenarioBytes), file.string());
+  if (root.find("wad") || root.find("level")) return read_sector_scenario(root, file);
+  return ScenarioReader{}.read(root);
 }
 
 }  // namespace sidestep::config

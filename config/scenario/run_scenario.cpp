@@ -55,7 +55,7 @@ class RulesBehaviour : public sim::Behaviour {
 /// An entity's kind is its index in the scenario.
 class ScenarioRun {
  public:
-  explicit ScenarioRun(const Scenario& scenario)
+  explicit ScenarioRun(const TileScenario& scenario)
       : scenario_{scenario}, world_{std::make_shared<sim::TileMap>(scenario.map), 0, behaviours()} {
     for (const ScenarioEntity& entity : scenario.entities) {
       sim::EntitySpec spec = entity.spec;
@@ -141,7 +141,7 @@ class ScenarioRun {
     return {world_.despawn(id) ? sim::Outcome::kDone : sim::Outcome::kRefused};
   }
 
-  const Scenario& scenario_;
+  const TileScenario& scenario_;
   sim::World world_;
   std::vector<sim::EntityId> ids_;
   std::vector<std::string> events_;
@@ -153,7 +153,7 @@ void RulesBehaviour::hear(sim::Notice notice, const sim::Contact& contact) {
   run_.hear(notice, contact, rules_);
 }
 
-std::string result_as_json(const Scenario& scenario, const ScenarioResult& result) {
+std::string result_as_json(const TileScenario& scenario, const ScenarioResult& result) {
   static constexpr std::array kOutcomes{"done", "blocked", "cancelled", "refused"};
   std::vector<std::string> places;
   places.reserve(result.at.size());
@@ -168,10 +168,8 @@ std::string result_as_json(const Scenario& scenario, const ScenarioResult& resul
                      fmt::join(places, ","), fmt::join(events, ","));
 }
 
-}  // namespace
-
-std::optional<std::string> run_scenario(const Scenario& scenario,
-                                        const std::function<void(const std::string&)>& print) {
+std::optional<std::string> run_tile_scenario(const TileScenario& scenario,
+                                             const std::function<void(const std::string&)>& print) {
   ScenarioRun run{scenario};
   int number = 0;
   for (const ScenarioStep& step : scenario.steps) {
@@ -186,6 +184,15 @@ std::optional<std::string> run_scenario(const Scenario& scenario,
     }
   }
   return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> run_scenario(const Scenario& scenario,
+                                        const std::function<void(const std::string&)>& print) {
+  if (const auto* tiles = std::get_if<TileScenario>(&scenario))
+    return run_tile_scenario(*tiles, print);
+  return run_sector_scenario(std::get<SectorScenario>(scenario), print);
 }
 
 }  // namespace sidestep::config

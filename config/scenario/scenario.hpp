@@ -6,9 +6,11 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "config/error.hpp"
+#include "config/scenario/sector_scenario.hpp"
 #include "sim/tiles/tile_map.hpp"
 #include "sim/world/entity.hpp"
 #include "sim/world/move.hpp"
@@ -21,7 +23,7 @@ struct ScenarioAction {
 
   Verb verb = Verb::kSlide;
   Subject subject = Subject::kNamed;
-  std::size_t entity = 0;  ///< An index into `Scenario::entities`, if the subject is named.
+  std::size_t entity = 0;  ///< An index into `TileScenario::entities`, if the subject is named.
   sim::Offset amount;      ///< How far, or for `kJumpTo` where to.
 };
 
@@ -41,7 +43,7 @@ struct ScenarioEntity {
 };
 
 struct ScenarioPlace {
-  std::size_t entity = 0;  ///< An index into `Scenario::entities`.
+  std::size_t entity = 0;  ///< An index into `TileScenario::entities`.
   sim::Point at;
   friend bool operator==(const ScenarioPlace&, const ScenarioPlace&) = default;
 };
@@ -63,12 +65,14 @@ struct ScenarioStep {
 };
 
 /// A small world and some moves to make in it; see docs/scenarios.md.
-struct Scenario {
+struct TileScenario {
   sim::TileMap map;
   std::vector<ScenarioRules> tile_rules;  ///< One for each of the map's kinds.
   std::vector<ScenarioEntity> entities;
   std::vector<ScenarioStep> steps;
 };
+
+using Scenario = std::variant<TileScenario, SectorScenario>;
 
 /// Throws Error if the file is missing, too large or wrong.
 Scenario read_scenario(const std::filesystem::path& file);

@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <fstream>
 #include <iostream>
 #include <memory>
@@ -7,6 +10,7 @@
 #include "config/maps/load_map.hpp"
 #include "config/maps/report/report.hpp"
 #include "config/settings/load_settings.hpp"
+#include "config/settings/table.hpp"
 #include "server/cli/commands.hpp"
 
 namespace sidestep::cli {
@@ -16,6 +20,8 @@ struct MapArguments {
   std::string file;
   std::vector<std::string> rules;
   std::optional<std::string> world;
+  std::optional<std::string> level;
+  std::optional<std::string> kind;
   bool json = false;
   std::optional<std::string> svg;
 };
@@ -32,13 +38,27 @@ void save_svg(const std::string& path, const config::MapFile& map) {
   if (!out.flush()) throw config::Error{{path}, "cannot write it"};
 }
 
+std::optional<sim::WorldKind> world_kind_named(const std::optional<std::string>& name) {
+  if (!name) return std::nullopt;
+  const auto& names = config::kWorldKindNames;
+  const auto* const found = std::ranges::find(names, config::fold(*name));
+  if (found == names.end()) {
+    throw config::Error{{"--kind"}, fmt::format("it must be one of {}", fmt::join(names, ", "))};
+  }
+  return static_cast<sim::WorldKind>(found - names.begin());
+}
+
 config::MapFile load_map_or_world(const MapArguments& arguments) {
   if (!config::fold(arguments.file).ends_with(".toml")) {
     if (arguments.world) throw config::Error{{"--world"}, "it needs a .toml file, not a map"};
-    return config::load_map(arguments.file, arguments.rules);
+    config::WorldSettings world{.map = arguments.file, .solid = arguments.rules};
+    world.kind = world_kind_named(arguments.kind);
+    world.level = arguments.level.value_or("");
+    return config::load_maps(
+        world, {}, arguments.level ? config::WadLevels::kOnlyTheWorlds : config::WadLevels::kAll);
   }
-  const config::Settings settings =
-      config::load_settings({.config = arguments.file, .solid = arguments.rules});
+  const config::Settings settings = config::load_settings(
+      {.config = arguments.file, .solid = arguments.rules, .kind = arguments.kind});
   std::string names;
   for (const config::WorldSettings& world : settings.worlds) {
     if (config::fold(world.name) == config::fold(arguments.world.value_or(world.name))) {
@@ -51,7 +71,8 @@ config::MapFile load_map_or_world(const MapArguments& arguments) {
 }
 
 ExitCode show_map(const MapArguments& arguments) {
-  const config::MapFile map = load_map_or_world(arguments);
+  config::MapFile map = load_map_or_world(arguments);
+  if (arguments.level) map.levels = {config::pick_level(map, *arguments.level)};
   if (arguments.svg) save_svg(*arguments.svg, map);
   (arguments.json ? config::write_map_json : config::write_map_text)(std::cout, map);
   for (const std::string& warning : map.warnings) std::cerr << "warning: " << warning << '\n';
@@ -64,20 +85,23 @@ Command map_command() {
   const auto arguments = std::make_shared<MapArguments>();
   return {
       .name = "map",
-      .summary = "Show how a Tiled, LDtk or BYOND map was understood",
+      .summary = "Show how a Tiled, LDtk, BYOND or Doom map was understood",
       .examples =
           "  sidestep map builtin:town.tmx\n"
           "  sidestep map cave.tmx --solid layer:Rocks --svg cave.svg\n"
+          "  sidestep map freedoom1.wad --level E1M1 --svg e1m1.svg\n"
           "  sidestep map game.toml --world cave\n",
-      .options = {{"FILE", "The map, or a .toml file to see a world with its kinds",
-                   &arguments->file, true},
-                  {"--solid", "What is solid, such as layer:NAME; may be repeated",
-                   &arguments->rules},
-                  {"--world", "Which world of a .toml file; the first by default",
-                   &arguments->world},
-                  {"--json", "Print JSON instead of text", &arguments->json},
-                  {"--svg", "Also draw walls, triggers, entities and spawns into this file",
-                   &arguments->svg}},
+      .options =
+          {{"FILE", "The map, or a .toml file to see a world with its kinds", &arguments->file,
+            true},
+           {"--solid", "What is solid, such as layer:NAME; may be repeated", &arguments->rules},
+           {"--world", "Which world of a .toml file; the first by default", &arguments->world},
+           {"--level", "Show only the level of this name", &arguments->level},
+           {"--kind", "top-down, side-view, isometric or sectors; by default as the map suggests",
+            &arguments->kind},
+           {"--json", "Print JSON instead of text", &arguments->json},
+           {"--svg", "Also draw walls, triggers, entities and spawns into this file",
+            &arguments->svg}},
       .run = [arguments] { return show_map(*arguments); },
   };
 }

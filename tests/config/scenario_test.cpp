@@ -32,7 +32,7 @@ TEST(Scenarios, AllTheWorkedCasesPass) {
   for (const auto& file :
        std::filesystem::directory_iterator{test::source_dir() / "tests/sim/scenarios"}) {
     const Scenario scenario = read_scenario(file.path());
-    EXPECT_TRUE(scenario.steps.at(0).expected) << file.path();
+    EXPECT_TRUE(std::get<TileScenario>(scenario).steps.at(0).expected) << file.path();
     EXPECT_EQ(run_scenario(scenario, [](const std::string&) {}).value_or(""), "");
     ++count;
   }

@@ -2,14 +2,22 @@
 
 #include <set>
 #include <unordered_map>
+#include <utility>
 
 namespace sidestep::config {
 
 std::vector<std::vector<PlacedEntity>> placed_entities(const sim::Game& game) {
   std::vector<std::vector<PlacedEntity>> levels(game.levels.size());
   for (const sim::Placement& placement : game.placements) {
-    levels[placement.at.level].push_back(
-        {&game.entity_kinds[placement.kind], sim::box_for(game.spec_of(placement), placement.at)});
+    PlacedEntity placed{&game.entity_kinds[placement.kind],
+                        sim::box_for(game.spec_of(placement), placement.at),
+                        placement.at.elevation.floor()};
+    if (const auto& platform = placed.kind->ready_made.platform) {
+      for (const sim::Waypoint& point : platform->path) {
+        placed.path.push_back({placed.box.left + point.x, placed.box.top + point.y});
+      }
+    }
+    levels[placement.at.level].push_back(std::move(placed));
   }
   return levels;
 }
@@ -25,10 +33,31 @@ std::vector<std::string_view> behaviours_of(const sim::EntityKind& kind) {
                                      {"pickup", made.pickup.has_value()},
                                      {"wander", made.wander.has_value()},
                                      {"follow", made.follow.has_value()},
-                                     {"flee", made.flee.has_value()}}) {
+                                     {"flee", made.flee.has_value()},
+                                     {"platform", made.platform.has_value()}}) {
     if (is_set) names.emplace_back(name);
   }
   return names;
+}
+
+bool is_one_way(const sim::TileKind& kind) {
+  return kind.one_way_top || kind.no_entry.bits != 0 || kind.no_exit.bits != 0;
+}
+
+std::vector<TerrainCount> terrain_of(const sim::TileMap& map) {
+  std::vector<std::size_t> cells(map.kinds.size());
+  for (const sim::TileKindId id : map.cells) ++cells[id];
+  const auto count = [&](auto test) {
+    std::size_t sum = 0;
+    for (std::size_t id = 0; id < cells.size(); ++id) sum += test(map.kinds[id]) ? cells[id] : 0;
+    return sum;
+  };
+  return {{"ladder", count([](const sim::TileKind& kind) { return kind.ladder; })},
+          {"water", count([](const sim::TileKind& kind) { return kind.water; })},
+          {"one_way", count(is_one_way)},
+          {"raised", count([](const sim::TileKind& kind) { return kind.floor_height > 0; })},
+          {"sunken", count([](const sim::TileKind& kind) { return kind.floor_height < 0; })},
+          {"ramp", count([](const sim::TileKind& kind) { return kind.ramp.rise != 0; })}};
 }
 
 std::vector<std::string_view> tile_kind_names(const sim::TileMap& map) {

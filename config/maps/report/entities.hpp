@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,8 @@ namespace sidestep::config {
 struct PlacedEntity {
   const sim::EntityKind* kind = nullptr;
   sim::Box box;
+  std::int64_t elevation = 0;
+  std::vector<sim::Point> path;  ///< Where a platform's top-left corner goes from `box`.
 };
 
 /// By level. They point into `game`.
@@ -19,6 +22,16 @@ std::vector<std::vector<PlacedEntity>> placed_entities(const sim::Game& game);
 
 /// The kind's ready-made behaviours, by the names of their settings.
 std::vector<std::string_view> behaviours_of(const sim::EntityKind& kind);
+
+/// Whether it has a floor that holds only what comes down on it, or refuses some headings.
+bool is_one_way(const sim::TileKind& kind);
+
+/// How many cells there are of each sort that a character can tell from plain ground.
+struct TerrainCount {
+  std::string_view name;
+  std::size_t cells = 0;
+};
+std::vector<TerrainCount> terrain_of(const sim::TileMap& map);
 
 /// What scripts can hook and set, in order of name.
 std::vector<std::string_view> tile_kind_names(const sim::TileMap& map);

@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <ostream>
+#include <span>
+#include <utility>
 
 #include "config/files/unicode.hpp"
 #include "config/maps/report/entities.hpp"
 #include "config/maps/report/report.hpp"
+#include "config/maps/report/sectors.hpp"
+#include "sim/core/boxes.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -23,6 +27,9 @@ constexpr std::string_view kOneWayColour = "#2b8be8";
 constexpr std::string_view kConveyorColour = "#c9b458";
 constexpr std::string_view kEntityColour = "#d6405c";
 constexpr std::string_view kAreaColour = "#14a3a3";
+constexpr std::string_view kLadderColour = "#a9743c";
+constexpr std::string_view kWaterColour = "#9fd0f0";
+constexpr std::string_view kHeightColour = "#7d9a58";
 constexpr std::string_view kSpawnColour = "#1f9d55";
 
 std::string xml_text(std::string_view text) {
@@ -70,7 +77,24 @@ class LevelPicture {
       : out_{out}, game_{game}, map_{*game.levels[number].map}, number_{number}, dot_{dot} {}
 
   void draw(const std::vector<PlacedEntity>& entities) {
+    if (const sim::Level& level = game_.levels[number_]; level.sectors) {
+      draw_sectors(out_, level, dot_);
+    } else {
+      draw_tiles();
+    }
+    for (const PlacedEntity& entity : entities) draw_entity(entity, entities.size() <= kMostLabels);
+    for (const auto [x, y] : map_.spawns) {
+      out_ << fmt::format("<circle cx=\"{}\" cy=\"{}\" r=\"{}\" fill=\"{}\"/>\n", x, y, 6 * dot_,
+                          kSpawnColour);
+    }
+  }
+
+ private:
+  void draw_tiles() {
     out_ << fmt::format("<path fill=\"#f3f0e7\" d=\"{}\"/>\n", path_of(map_.bounds()));
+    for (const sim::TileKind& kind : map_.kinds) highest_ = std::max(highest_, kind.floor_height);
+    fill(kWaterColour, [](const sim::TileKind& kind) { return kind.water; });
+    fill(kLadderColour, [](const sim::TileKind& kind) { return kind.ladder; });
     fill(kWallColour, [](const sim::TileKind& kind) { return kind.solid && !kind.shape; });
     fill(kRedirectColour,
          [](const auto& kind) { return std::holds_alternative<sim::Redirect>(kind.behaviour); });
@@ -88,18 +112,32 @@ class LevelPicture {
       for (int column = 0; column < map_.columns; ++column) draw_details(cell_at(column, row));
     }
     draw_areas();
-    for (const auto& [kind, box] : entities) {
-      out_ << fmt::format("<path fill=\"{}\" opacity=\"0.7\" d=\"{}\"><title>{}</title></path>\n",
-                          kEntityColour, path_of(box), xml_text(kind->name));
-      if (entities.size() <= kMostLabels) label({box.left, box.top}, -2, kind->name, kEntityColour);
-    }
-    for (const auto [x, y] : map_.spawns) {
-      out_ << fmt::format("<circle cx=\"{}\" cy=\"{}\" r=\"{}\" fill=\"{}\"/>\n", x, y, 6 * dot_,
-                          kSpawnColour);
-    }
   }
 
- private:
+  void draw_entity(const PlacedEntity& entity, bool is_labelled) {
+    const std::string name =
+        entity.kind->name + (entity.elevation == 0 ? "" : fmt::format(", {} up", entity.elevation));
+    out_ << fmt::format("<path fill=\"{}\" opacity=\"0.7\" d=\"{}\"><title>{}</title></path>\n",
+                        kEntityColour, path_of(entity.box), xml_text(name));
+    sim::Point from{entity.box.left, entity.box.top};
+    if (is_labelled) label(from, -2, name, kEntityColour);
+    for (const sim::Point to : entity.path) draw_line(std::exchange(from, to), to, kEntityColour);
+  }
+
+  /// The higher the floor, the darker. A ramp has a line that points uphill.
+  void draw_height(const sim::TileKind& kind, const sim::Box& box, sim::Point middle) {
+    if (kind.floor_height > 0 && !kind.solid) {
+      out_ << fmt::format(
+          "<path fill=\"{}\" opacity=\"{:.2f}\" d=\"{}\"><title>{} high</title></path>\n",
+          kHeightColour, 0.15 + 0.65 * kind.floor_height / highest_, path_of(box),
+          kind.floor_height);
+    }
+    if (kind.ramp.rise == 0) return;
+    const sim::Point uphill =
+        sim::toward(kind.ramp.heading, sim::side_along(map_.tile, kind.ramp.heading) / 2);
+    draw_line(middle, {middle.x + uphill.x, middle.y + uphill.y}, kHeightColour);
+  }
+
   [[nodiscard]] sim::Cell cell_at(int column, int row) const {
     return {map_.first.column + column, map_.first.row + row};
   }
@@ -157,6 +195,11 @@ class LevelPicture {
     const sim::TileKind& kind = map_.kind_at(cell);
     const sim::Box box = sim::box_of(cell, map_.tile);
     const sim::Point middle{box.left + map_.tile.width / 2, box.top + map_.tile.height / 2};
+    draw_height(kind, box, middle);
+    if (kind.one_way_top) {
+      const int y = box.top + *kind.one_way_top;
+      draw_line({box.left, y}, {box.right, y}, kOneWayColour);
+    }
     if (kind.shape) {
       out_ << fmt::format("<use xlink:href=\"#s{}-{}\" x=\"{}\" y=\"{}\"/>\n", number_, *kind.shape,
                           box.left, box.top);
@@ -205,21 +248,28 @@ class LevelPicture {
   const sim::TileMap& map_;
   std::size_t number_;
   double dot_;
+  int highest_ = 1;
 };
 
-void write_legend(std::ostream& out) {
+constexpr std::array<LegendEntry, 9> kTileLegend{{{"wall", kWallColour},
+                                                  {"one-way", kOneWayColour},
+                                                  {"redirect", kRedirectColour},
+                                                  {"teleporter", kTeleportColour},
+                                                  {"conveyor", kConveyorColour},
+                                                  {"ladder", kLadderColour},
+                                                  {"water", kWaterColour},
+                                                  {"raised", kHeightColour},
+                                                  {"area", kAreaColour}}};
+
+void write_legend(std::ostream& out, std::span<const LegendEntry> ground) {
+  std::vector<LegendEntry> entries{ground.begin(), ground.end()};
+  entries.push_back({"entity", kEntityColour});
+  entries.push_back({"spawn", kSpawnColour});
   int x = static_cast<int>(kMargin);
-  for (const auto& [name, colour] : {std::pair{"wall", kWallColour},
-                                     {"one-way", kOneWayColour},
-                                     {"redirect", kRedirectColour},
-                                     {"teleporter", kTeleportColour},
-                                     {"conveyor", kConveyorColour},
-                                     {"entity", kEntityColour},
-                                     {"area", kAreaColour},
-                                     {"spawn", kSpawnColour}}) {
+  for (const auto& [name, colour] : entries) {
     out << fmt::format("<path fill=\"{}\" d=\"{}\"/><text x=\"{}\" y=\"28\">{}</text>\n", colour,
                        path_of(sim::box_at({x, 16}, {14, 14})), x + 20, name);
-    x += 120;
+    x += 36 + 8 * static_cast<int>(name.size());
   }
 }
 
@@ -242,18 +292,17 @@ void write_map_svg(std::ostream& out, const MapFile& file) {
       "font-size=\"15\" shape-rendering=\"crispEdges\">\n<title>{2}</title>\n"
       "<rect width=\"{0}\" height=\"{1:.0f}\" fill=\"white\"/>\n",
       kPageWidth, page_height, xml_text(file.path.filename().string()));
-  write_legend(out);
+  write_legend(out, file.orientation == Orientation::kSectors ? sector_legend() : kTileLegend);
   const auto entities = placed_entities(file.game);
   double top = kTitleHeight;
-  for (std::size_t i = 0; i < file.levels.size(); ++i) {
-    const sim::TileMap& map = *file.levels[i].map;
-    const sim::Box bounds = map.bounds();
+  for (const Level& level : file.levels) {
+    const sim::Box bounds = level.map->bounds();
     top += kTitleHeight;
     out << fmt::format("<text x=\"{}\" y=\"{}\">{}</text>\n", kMargin, top - 10,
-                       xml_text(file.levels[i].name))
+                       xml_text(level.name))
         << fmt::format("<g transform=\"translate({} {}) scale({}) translate({} {})\">\n", kMargin,
                        top, scale, -bounds.left, -bounds.top);
-    LevelPicture{out, file.game, i, 1 / scale}.draw(entities[i]);
+    LevelPicture{out, file.game, level.id, 1 / scale}.draw(entities[level.id]);
     out << "</g>\n";
     top += (bounds.bottom - bounds.top) * scale;
   }

@@ -7,7 +7,9 @@
 
 #include "config/maps/report/entities.hpp"
 #include "config/maps/report/report.hpp"
+#include "config/maps/report/sectors.hpp"
 #include "config/maps/syntax/source.hpp"
+#include "config/settings/table.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -18,7 +20,12 @@ char glyph_of(const sim::TileKind& kind) {
   if (std::holds_alternative<sim::Redirect>(kind.behaviour)) return 'R';
   if (std::holds_alternative<sim::Conveyor>(kind.behaviour)) return 'C';
   if (kind.solid) return '+';
-  return kind.no_entry.bits != 0 || kind.no_exit.bits != 0 ? '=' : '.';
+  if (kind.ladder) return 'H';
+  if (is_one_way(kind)) return '=';
+  if (kind.water) return '~';
+  if (kind.ramp.rise != 0) return '/';
+  if (kind.floor_height != 0) return kind.floor_height > 0 ? '^' : 'v';
+  return '.';
 }
 
 /// The first few, if there are any.
@@ -34,9 +41,9 @@ void write_list(std::ostream& out, std::string_view title, std::vector<std::stri
 void write_contents(std::ostream& out, const sim::TileMap& map, const sim::Game& game,
                     const std::vector<PlacedEntity>& entities) {
   std::map<std::string, int> counts;
-  for (const auto& [kind, box] : entities) {
-    const std::vector<std::string_view> behaviours = behaviours_of(*kind);
-    ++counts[quote(kind->name) +
+  for (const PlacedEntity& entity : entities) {
+    const std::vector<std::string_view> behaviours = behaviours_of(*entity.kind);
+    ++counts[quote(entity.kind->name) +
              (behaviours.empty() ? "" : fmt::format(" ({})", fmt::join(behaviours, ", ")))];
   }
   std::vector<std::string> items;
@@ -49,6 +56,34 @@ void write_contents(std::ostream& out, const sim::TileMap& map, const sim::Game&
   write_list(out, "kinds of tile", std::move(items));
 }
 
+void write_sectors_text(std::ostream& out, const Level& level, const sim::Level& built) {
+  const sim::SectorMap& map = *built.sectors;
+  const SectorFigures figures = figures_of(built);
+  const auto [west, south, east, north] = figures.extent;
+  out << fmt::format("\nLevel {}: from ({}, {}) to ({}, {}), with floors from {} to {}\n",
+                     quote(level.name), west, south, east, north, figures.lowest, figures.highest)
+      << fmt::format(
+             "  vertexes: {}, linedefs: {}, sidedefs: {}, sectors: {}, things: {}, nodes: {}\n",
+             level.vertexes, map.lines.size(), level.sidedefs, map.sectors.size(),
+             map.things.size(), map.nodes.size());
+  if (const auto& start = figures.start) {
+    const sim::sectors::SectorId id = figures.start_sector;
+    out << fmt::format("  starts: {}; the first is at ({}, {}), facing {} degrees, {}\n",
+                       starts_of(map).size(), start->at.x, start->at.y, start->angle,
+                       id == sim::sectors::kNoSector ? "outside the map"
+                                                     : fmt::format("in sector {} on a floor at {}",
+                                                                   id, map.sectors[id].floor));
+  } else {
+    out << "  starts: none, so players start on free ground\n";
+  }
+  std::vector<std::string> specials;
+  specials.reserve(figures.specials.size());
+  for (const auto& [special, lines] : figures.specials) {
+    specials.push_back(fmt::format("{} of special {}", lines, special));
+  }
+  write_list(out, "lines", std::move(specials));
+}
+
 /// Returns whether it was small enough to draw.
 bool write_level_text(std::ostream& out, const Level& level, const sim::Game& game,
                       const std::vector<PlacedEntity>& entities) {
@@ -59,14 +94,18 @@ bool write_level_text(std::ostream& out, const Level& level, const sim::Game& ga
                      map.rows, map.first.column, map.first.row)
       << fmt::format("  solid tiles: {}, solid objects: {}, spawn points: {}\n",
                      level.solid_tiles.size(), level.solid_objects, map.spawns.size())
-      << fmt::format(
-             "  cells that redirect: {}, that teleport: {}, that convey: {}, that are one-way: "
-             "{}\n",
-             std::ranges::count(glyphs, 'R'), std::ranges::count(glyphs, 'T'),
-             std::ranges::count(glyphs, 'C'), std::ranges::count(glyphs, '='));
+      << fmt::format("  cells that redirect: {}, that teleport: {}, that convey: {}\n",
+                     std::ranges::count(glyphs, 'R'), std::ranges::count(glyphs, 'T'),
+                     std::ranges::count(glyphs, 'C'));
+  std::vector<std::string> terrain;
+  for (const auto& [name, cells] : terrain_of(map)) {
+    if (cells > 0) terrain.push_back(fmt::format("{} {}", cells, name));
+  }
+  write_list(out, "terrain", std::move(terrain));
   write_contents(out, map, game, entities);
   if (map.columns > 96 || map.rows > 64) return false;
-  for (const auto& [kind, box] : entities) {
+  for (const PlacedEntity& entity : entities) {
+    const sim::Box& box = entity.box;
     const sim::Cell cell =
         sim::cell_of({(box.left + box.right) / 2, (box.top + box.bottom) / 2}, map.tile);
     if (map.contains(cell)) glyphs[map.index_of(cell)] = 'e';
@@ -83,19 +122,28 @@ bool write_level_text(std::ostream& out, const Level& level, const sim::Game& ga
 }  // namespace
 
 void write_map_text(std::ostream& out, const MapFile& file) {
-  out << fmt::format("{} map, {}, with tiles of {} x {} pixels\n", file.format,
-                     to_string(file.orientation), file.tile.width, file.tile.height);
+  const auto entities = placed_entities(file.game);
+  if (file.orientation == Orientation::kSectors) {
+    out << file.format << " map, of sectors, with y growing north\n";
+    for (const Level& level : file.levels) {
+      write_sectors_text(out, level, file.game.levels[level.id]);
+      write_contents(out, *level.map, file.game, entities[level.id]);
+    }
+    return;
+  }
+  out << fmt::format("{} map, {}, with tiles of {} x {} pixels\nKind of world: {}\n", file.format,
+                     to_string(file.orientation), file.tile.width, file.tile.height,
+                     name_of(file.game.kind));
   for (const auto& [text, reason] : file.rules)
     out << fmt::format("Solid: {} ({})\n", text, reason);
   if (file.rules.empty()) out << "Solid: no rule was given, and no convention fits\n";
   bool has_drawn = false;
-  const auto entities = placed_entities(file.game);
-  for (std::size_t i = 0; i < file.levels.size(); ++i) {
-    has_drawn |= write_level_text(out, file.levels[i], file.game, entities[i]);
+  for (const Level& level : file.levels) {
+    has_drawn |= write_level_text(out, level, file.game, entities[level.id]);
   }
   if (has_drawn) {
     out << "\n# solid   + solid in part   = one-way   R redirect   T teleporter   C conveyor   "
-           "e entity   @ spawn\n";
+           "e entity   @ spawn\nH ladder   ~ water   / ramp   ^ raised   v sunken\n";
   }
 }
 

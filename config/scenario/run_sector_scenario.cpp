@@ -1,0 +1,111 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+
+#include "config/files/unicode.hpp"
+#include "config/maps/syntax/document.hpp"
+#include "config/scenario/sector_scenario.hpp"
+
+namespace sidestep::config {
+namespace {
+
+/// How far a number may be from the one that is expected.
+constexpr double kExpectedWithin = 0.01;
+/// Blocks and their lines, over a whole file.
+constexpr std::size_t kMaxSectorScenarioWork = 50'000'000;
+
+std::string decimals_of(sim::sectors::Vec vec) {
+  const auto decimal = [](sim::Fixed value) {
+    return static_cast<double>(value.raw) / sim::Fixed::kOne;
+  };
+  return fmt::format("[{:.6f},{:.6f}]", decimal(vec.x), decimal(vec.y));
+}
+
+std::string slide_as_json(const sim::sectors::Space& space, const SectorStep& step) {
+  sim::sectors::Slide result;
+  slide(space, step.body, step.amount, step.options, result);
+  return fmt::format(R"({{"at":{},"momentum":{}}})", decimals_of(result.at),
+                     decimals_of(result.momentum));
+}
+
+std::string try_as_json(const sim::sectors::Space& space, const SectorStep& step) {
+  sim::sectors::Attempt attempt;
+  try_move(space, step.body, step.amount, step.options, attempt);
+  const auto& [blocked, place, crossed] = attempt;
+  std::string line =
+      blocked ? fmt::format(R"({{"outcome":"blocked","reason":"{}")", name_of(blocked->reason))
+              : R"({"outcome":"done")";
+  if (!blocked || blocked->reason != sim::sectors::Reason::kLine) {
+    line += fmt::format(R"(,"floor":{},"ceiling":{},"dropoff":{},"sector":{})", place.floor.whole(),
+                        place.ceiling.whole(), place.dropoff.whole(), place.sector);
+  }
+  return line + '}';
+}
+
+/// About how much of the blockmap the step looks at.
+std::size_t work_of(const sim::sectors::LineBlockmap& blockmap, const SectorStep& step) {
+  const auto around = [&](sim::sectors::Vec at) { return extent_around(at, step.body.radius); };
+  const auto [low, high] = step.is_slide
+                               ? joined(around(step.body.at), around(step.body.at + step.amount))
+                               : around(step.amount);
+  const auto& grid = blockmap.grid();
+  std::size_t work = 0;
+  for (int row = grid.row_of(low.y); row <= grid.row_of(high.y); ++row) {
+    work += 1 + blockmap.entries(row, grid.column_of(low.x), grid.column_of(high.x)).size();
+  }
+  return work;
+}
+
+bool is_as_expected(const JsonValue& expected, const JsonValue* got) {
+  if (!got) return expected.type == JsonValue::Type::kNull;
+  if (expected.type != got->type) return false;
+  if (expected.type == JsonValue::Type::kList) {
+    return std::ranges::equal(expected.items, got->items, [](const auto& one, const auto& other) {
+      return is_as_expected(one, &other);
+    });
+  }
+  const std::optional<double> wanted = parse_decimal(expected.text);
+  const std::optional<double> found = parse_decimal(got->text);
+  return wanted && found ? std::abs(*wanted - *found) <= kExpectedWithin
+                         : fold(expected.text) == got->text;
+}
+
+/// The first member of `expected` that the printed line does not bear out, if any.
+const JsonValue* find_difference(const JsonValue& expected, const std::string& line) {
+  const JsonValue got = parse_json_value(line, "");
+  for (const JsonValue& member : expected.items) {
+    if (!is_as_expected(member, got.find(fold(member.key)))) return &member;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+std::optional<std::string> run_sector_scenario(
+    const SectorScenario& scenario, const std::function<void(const std::string&)>& print) {
+  const sim::sectors::Layout layout{scenario.map};
+  const std::vector<sim::sectors::Planes> planes = planes_of(*scenario.map);
+  const sim::sectors::Space space{layout, planes};
+  std::size_t work = 0;
+  int number = 0;
+  for (const SectorStep& step : scenario.steps) {
+    ++number;
+    work += work_of(layout.blockmap(), step);
+    if (work > kMaxSectorScenarioWork) {
+      throw Error{step.where, fmt::format("by here the scenario's moves have passed more than {} "
+                                          "lines, which is the limit",
+                                          kMaxSectorScenarioWork)};
+    }
+    const std::string line = step.is_slide ? slide_as_json(space, step) : try_as_json(space, step);
+    print(line);
+    if (const JsonValue* wrong = step.expected ? find_difference(*step.expected, line) : nullptr) {
+      return fmt::format("{}: action {} differs in {}\n  got {}", to_string(wrong->where()), number,
+                         json_quoted(wrong->key), line);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace sidestep::config
