@@ -22,8 +22,23 @@ struct Script::Loaded {
     context.call(handlers.room[static_cast<std::size_t>(hook)], push);
   }
 
+  /// Walks go on between handlers, so they come out of the tick's budget.
+  void pay_for_walks() {
+    if (!unpaid_before_tick) return;
+    const std::int64_t cost = context.pay_for_work(*std::exchange(unpaid_before_tick, {}));
+    if (cost == 0 || context.tick_is_spent()) return;
+    context.has_run = true;
+    context.spend(cost);
+    if (!context.tick_is_spent()) return;
+    context.report({.fault = ScriptFault::kInstructions,
+                    .problem = fmt::format("its walks took the script past "
+                                           "limits.script_instructions_per_tick ({})",
+                                           context.limits().instructions_per_tick)});
+  }
+
   lua::Context context;
   lua::Handlers handlers;
+  std::optional<std::uint64_t> unpaid_before_tick;
 };
 
 Script::Script(const ScriptSource& source, sim::World& world, const ScriptSetup& setup,
@@ -82,6 +97,7 @@ void Script::on_message(sim::EntityId player, const std::string& name, const sim
 }
 
 void Script::show_inputs(std::span<const PlayerInput> inputs) {
+  loaded_->unpaid_before_tick = loaded_->context.unpaid_work();
   std::vector<PlayerInput>& shown = loaded_->context.inputs;
   shown.resize(loaded_->context.world.entities().slot_count());
   for (const PlayerInput& input : inputs) {
@@ -93,13 +109,16 @@ void Script::on_presses(const PlayerInput& input) {
   for (std::uint32_t left = input.pressed; left != 0; left &= left - 1) {
     loaded_->call(lua::RoomHook::kPress, [&](lua_State* lua) {
       lua::push_entity(lua, input.player);
-      lua_pushinteger(lua, std::countr_zero(left) + 1);
+      const auto bit = static_cast<std::size_t>(std::countr_zero(left));
+      lua_pushinteger(lua, static_cast<lua_Integer>(bit) + 1);
+      if (bit < sim::kButtonNames.size()) lua::push_text(lua, sim::kButtonNames[bit]);
     });
   }
 }
 
 void Script::on_tick() {
   lua::Context& context = loaded_->context;
+  loaded_->pay_for_walks();
   for (const TimerId id : due_timers(context.world)) {
     if (context.tick_is_spent()) break;
     const std::optional<Timer> timer = fire_timer(context.world, id);

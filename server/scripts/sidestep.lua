@@ -5,9 +5,14 @@
 ---@alias Heading "north"|"south"|"east"|"west"
 ---@alias Direction Heading|"northeast"|"southeast"|"southwest"|"northwest"
 ---@alias Outcome "done"|"blocked"|"cancelled"|"refused"
----@alias Thing Tile|Entity|Area
+---@alias Thing Tile|Entity|Area|Line|Sector
 ---A Point is where an origin goes. On the others, the mover is centred.
----@alias Place Point|Landmark|Entity|Tile
+---@alias Place Point|Landmark|Entity|Tile|Sector
+---@alias Button "jump"|"attack"|"block"|"dodge"|"use"|"wield"|"sit"|"charge"|"shoot"|"glide"
+---@alias MoveState "stand"|"run"|"sit"|"fall"|"glide"|"wall_slide"|"swim"|"climb"|"jump"
+---@alias ActionState "idle"|"wield"|"block"|"attack"|"charge"|"shoot"|"roll"|"stunned"
+---@alias HitOutcome "landed"|"blocked"|"missed"|"refused"
+---@alias Numbered<Handlers> {by_special?: table<integer, Handlers>, by_tag?: table<integer, Handlers>}
 ---@alias Question<Self> fun(room: Room, self: Self, mover: Entity, heading: Heading?, usual: boolean): any
 ---@alias Notice<Self> fun(room: Room, self: Self, mover: Entity, heading: Heading?)
 ---@alias OwnNotice fun(room: Room, self: Entity, thing: Thing, heading: Heading?)
@@ -19,13 +24,16 @@
 ---@field on_join? fun(room: Room, player: Entity, data: any) `data` is from a trusted join.
 ---@field on_leave? fun(room: Room, player: Entity) Just before their entity is despawned.
 ---@field on_message? fun(room: Room, player: Entity, name: string, value: any) Trust nothing in it.
----@field on_press? fun(room: Room, player: Entity, button: integer) Buttons count from 1.
+---@field on_press? fun(room: Room, player: Entity, button: integer, name: Button?) Buttons count from 1.
 ---@field on_tick? fun(room: Room) Last in each tick.
+---@field on_level_exit? fun(room: Room, line: Line, mover: Entity, secret: boolean)
 ---@field timers? table<string, fun(room: Room, data: any)> For `after` and `every`.
 ---@field tiles? table<string, TileHandlers> By kind.
 ---@field areas? table<string, AreaHandlers> By name.
 ---@field entities? table<string, EntityHandlers> By kind, for when one is met.
 ---@field movers? table<string, MoverHandlers> By kind, for when one meets something.
+---@field lines? Numbered<LineHandlers>
+---@field sectors? Numbered<SectorHandlers>
 
 ---@class TileHandlers
 ---@field may_enter? Question<Tile>
@@ -41,6 +49,20 @@
 ---@field on_exited? Notice<Area>
 ---@field on_bumped? Notice<Area>
 
+---@class LineHandlers
+---@field may_cross? Question<Line>
+---@field on_crossed? Notice<Line>
+---@field on_bumped? Notice<Line>
+---@field on_used? Notice<Line>
+---@field on_shot? Notice<Line>
+
+---@class SectorHandlers
+---@field may_enter? Question<Sector>
+---@field may_exit? Question<Sector>
+---@field on_entered? Notice<Sector>
+---@field on_exited? Notice<Sector>
+---@field on_bumped? Notice<Sector>
+
 ---@class EntityHandlers
 ---@field may_cross? Question<Entity>
 ---@field may_uncross? Question<Entity>
@@ -53,6 +75,14 @@
 ---@field on_exited? Notice<Entity>
 ---@field on_picked_up? fun(room: Room, self: Entity, taker: Entity) A pickup is about to vanish.
 ---@field on_switched? fun(room: Room, self: Entity, on: boolean) A plate or a door has changed.
+---@field on_used? Notice<Entity> In a sector world.
+---@field on_squished? fun(room: Room, self: Entity, victim: Entity): false? False spares the victim.
+---@field on_hit? fun(room: Room, self: Entity, hit: Hit): false? Edit the hit, or refuse it with false.
+---@field on_struck? fun(room: Room, self: Entity, hit: Hit) Its own hit is over.
+---@field on_died? fun(room: Room, self: Entity, killer: Entity?): false? False leaves it lying there.
+---@field on_respawned? fun(room: Room, self: Entity)
+---@field on_move_state? fun(room: Room, self: Entity, state: MoveState, previous: MoveState)
+---@field on_action_state? fun(room: Room, self: Entity, state: ActionState, previous: ActionState)
 
 ---@class MoverHandlers
 ---@field on_entered? OwnNotice
@@ -60,11 +90,15 @@
 ---@field on_crossed? OwnNotice
 ---@field on_uncrossed? OwnNotice
 ---@field on_bumped? OwnNotice
+---@field on_used? OwnNotice
+---@field on_shot? OwnNotice
+---@field on_squished? fun(room: Room, self: Entity, thing: Thing): false? False spares it.
 
 ---@class Point
----@field x integer
----@field y integer
+---@field x number
+---@field y number
 ---@field level? string
+---@field elevation? number If there is none, it is on the floor.
 
 ---@class Box
 ---@field x integer
@@ -88,6 +122,47 @@
 ---@field pressed integer A bit for each that went down this tick.
 ---@field aim number Degrees clockwise from east.
 
+---What an NPC is to do, as if it had a stick and buttons.
+---@class Intent
+---@field x? number From -1 to 1.
+---@field y? number From -1 to 1; south is positive.
+---@field towards? Place In place of `x` and `y`: full tilt, to where this is now.
+---@field aim? number|Place Degrees clockwise from east.
+---@field [Button] boolean Whether it is down.
+
+---In pixels a second. In side view there is no `y`, and in a top-down world no `up`.
+---@class Velocity
+---@field x? number
+---@field y? number South is positive.
+---@field up? number
+
+---@class Contacts
+---@field floor boolean Something holds it up.
+---@field ceiling boolean
+---@field north boolean It touches a wall on that side, as for the next three.
+---@field south boolean
+---@field east boolean
+---@field west boolean
+---@field one_way boolean It could drop through its floor.
+---@field ladder boolean
+---@field water boolean Its centre is in water.
+---@field submerged boolean So is its top.
+---@field grip number Its floor's; 1 is the usual.
+---@field standing_on? Entity
+
+---`on_hit` may change the last four.
+---@class Hit
+---@field attacker? Entity
+---@field target? Entity
+---@field ability? string The attacker's state. A script's own hit has none.
+---@field ranged boolean
+---@field outcome HitOutcome What the target's state made of it.
+---@field killed boolean Known by the time of `on_struck`.
+---@field damage integer
+---@field knockback Velocity
+---@field stun number Seconds.
+---@field attacker_stun number
+
 ---@class Move
 ---@field mover? Entity
 ---@field kind "slide"|"jump"
@@ -104,6 +179,7 @@
 ---@class Room
 ---@field name string
 ---@field world string
+---@field kind "top-down"|"side-view"|"isometric"|"sectors"
 ---@field tick integer
 ---@field tick_rate integer
 ---@field time number Seconds since the room opened, by its ticks.
@@ -114,7 +190,7 @@ local Room = {}
 ---Asks nobody, so the place may be taken. The place may also be given as x and y.
 ---@param kind string
 ---@param place Place
----@param options? {facing?: Direction, data?: table, properties?: table}
+---@param options? {facing?: Direction, elevation?: number, data?: table, properties?: table}
 ---@return Entity? entity Nil if the notices of its arrival despawned it.
 ---@overload fun(self: Room, kind: string, x: number, y: number, options?: table): Entity?
 function Room:spawn(kind, place, options) end
@@ -215,6 +291,91 @@ function Room:bounds(x, y, width, height, kind, level) end
 ---@overload fun(self: Room, x1: number, y1: number, x2: number, y2: number, options?: table): Thing?, integer?, integer?
 function Room:cast_ray(from, to, options) end
 
+---The height of the floor under a pixel. 0 in a world with no heights.
+---@param x number
+---@param y number
+---@param level? string
+---@return number
+function Room:floor_at(x, y, level) end
+
+---@param index integer From 0, as in the map's file.
+---@param level? string
+---@return Line?
+function Room:line(index, level) end
+
+---@param filter? {special?: integer, tag?: integer, level?: string}
+---@return Line[]
+function Room:lines(filter) end
+
+---@param index integer From 0, as in the map's file.
+---@param level? string
+---@return Sector?
+function Room:sector(index, level) end
+
+---@param filter? {special?: integer, tag?: integer, level?: string}
+---@return Sector[]
+function Room:sectors(filter) end
+
+---@param x number
+---@param y number
+---@param level? string
+---@return Sector? sector Nil outside the map.
+function Room:sector_at(x, y, level) end
+
+---Does what a line of this special and tag would do.
+---@param special integer
+---@param tag integer
+---@param by? Entity Who needs the key, or is teleported.
+---@param level? string
+---@return boolean started
+function Room:trigger(special, tag, by, level) end
+
+---@class Line
+---@field type "line"
+---@field kind "line"
+---@field index integer
+---@field level string
+---@field special integer 0 once a line that works only once is spent.
+---@field tag integer
+---@field flags integer
+---@field x1 integer
+---@field y1 integer South is positive, as everywhere in a room.
+---@field x2 integer
+---@field y2 integer
+---@field front Sector
+---@field back? Sector
+local Line = {}
+
+---Does what its special says.
+---@param by? Entity Who needs the key, or is teleported.
+---@return boolean started
+function Line:trigger(by) end
+
+---@class Sector
+---@field type "sector"
+---@field kind "sector"
+---@field index integer
+---@field level string
+---@field special integer
+---@field tag integer
+---@field light integer
+---@field floor number
+---@field ceiling number
+---@field moving boolean
+---@field lines Line[]
+---@field neighbours Sector[]
+---@field contents Entity[] Those whose centres are in it.
+local Sector = {}
+
+---Replaces whatever the sector was doing.
+---@param height number
+---@param speed? number With none, it takes one tick.
+function Sector:move_floor(height, speed) end
+
+---@param height number
+---@param speed? number
+function Sector:move_ceiling(height, speed) end
+
 ---@class Tile
 ---@field type "tile"
 ---@field kind string Set it to replace the tile.
@@ -226,6 +387,12 @@ function Room:cast_ray(from, to, options) end
 ---@field width integer
 ---@field height integer
 ---@field solid boolean
+---@field floor integer Its height, in an isometric world.
+---@field ramp? {heading: Heading, rise: integer} The heading is uphill.
+---@field one_way_top? integer How far below its top edge its one-way floor is.
+---@field ladder boolean
+---@field water boolean
+---@field grip number
 ---@field area? Area
 ---@field properties table From the map. Read-only.
 ---@field contents Entity[] With those that only overhang it.
@@ -245,14 +412,16 @@ function Tile:reset() end
 ---@field id integer What clients know it by. It is never reused.
 ---@field alive boolean
 ---@field kind string
----@field x integer Of its origin, as is `y`.
----@field y integer
+---@field x number Of its origin, as is `y`. They are whole, except among sectors.
+---@field y number
+---@field elevation number Of its feet.
 ---@field level string
 ---@field facing Direction
 ---@field loc Tile Under the top-left pixel of its box.
 ---@field locs Tile[]
 ---@field step_x integer From the corner of `loc` to its origin, as is `step_y`.
 ---@field step_y integer
+---@field sector? Sector Under its centre.
 ---@field areas Area[]
 ---@field container? Entity
 ---@field contents Entity[]
@@ -280,6 +449,24 @@ function Tile:reset() end
 ---@field tile_mover boolean
 ---@field no_way_round boolean
 ---@field anchored boolean Conveyors do not move it.
+---@field depth integer How tall it is. At 0 it meets others whatever their elevations.
+---@field step_height integer
+---@field one_way boolean Only its top blocks.
+---@field falls boolean For one that is no character.
+---@field velocity Velocity Assign a table to change the parts that it names.
+---@field contacts Contacts
+---@field riders Entity[] Those that stand on it.
+---@field is_character boolean If not, the rest are nil or false.
+---@field move_state? MoveState
+---@field action_state? ActionState
+---@field action_group? string Such as "attack", for every sort of attack.
+---@field stage? "build_up"|"action"|"recovery"
+---@field health? integer Setting it to 0 kills.
+---@field max_health? integer
+---@field dead boolean
+---@field move_overridden boolean
+---@field actions_overridden boolean
+---@field intent? Intent An NPC's lasts until another is assigned.
 local Entity = {}
 
 ---@class Properties
@@ -428,3 +615,38 @@ function Entity:get_dir(other) end
 ---@param mask? string[]
 ---@return boolean
 function Entity:in_sight(other, mask) end
+
+---Whether a player, or an NPC's intent, has the button down.
+---@param button Button|integer
+---@return boolean
+function Entity:holds(button) end
+
+---Moves it at this velocity, in place of its move state.
+---@param velocity? Velocity With none, it is held still.
+---@param seconds? number With none, until it is released.
+---@param falls? boolean Whether gravity still pulls.
+function Entity:override_move(velocity, seconds, falls) end
+
+function Entity:release_move() end
+
+---Ends its action, and lets none begin.
+---@param seconds? number With none, until it is released.
+function Entity:override_actions(seconds) end
+
+function Entity:release_actions() end
+
+---Starts a state as if it had begun by itself.
+---@param state MoveState|ActionState
+---@return boolean entered False if it is dead.
+function Entity:enter_state(state) end
+
+---@param seconds number
+function Entity:stun(seconds) end
+
+---Deals it a hit, which its state and then `on_hit` have their say on.
+---@param hit {damage?: integer, knockback?: Velocity, stun?: number, attacker?: Entity, ranged?: boolean}
+---@return HitOutcome
+function Entity:hit(hit) end
+
+---Makes it as new, at a free place by a spawn point.
+function Entity:respawn() end

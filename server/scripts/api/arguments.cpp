@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <set>
 
 #include "config/settings/nearest_name.hpp"
@@ -36,6 +37,33 @@ sim::Position centred_on(const sim::World& world, const sim::Box& box, sim::Leve
                           level);
 }
 
+/// Among tiles, entities are on whole pixels.
+sim::Fixed coordinate_at(lua_State* lua, int index) {
+  if (has_sectors(world_of(lua).game())) return distance_at(lua, index);
+  return sim::Fixed::from_pixels(pixel_at(lua, index));
+}
+
+sim::Position table_place_at(lua_State* lua, int table, const sim::EntitySpec& spec,
+                             sim::LevelId level) {
+  const int top = lua_gettop(lua);
+  for (const char* name : {"x", "y", "level", "width", "height"}) lua_getfield(lua, table, name);
+  sim::Position position{
+      coordinate_at(lua, top + 1), coordinate_at(lua, top + 2), {}, level_at(lua, top + 3, level)};
+  if (!lua_isnil(lua, top + 4)) {
+    const sim::Size size{pixel_at(lua, top + 4), pixel_at(lua, top + 5)};
+    const sim::Box box = sim::box_at(sim::pixel_of(position), size);
+    position = centred_on(world_of(lua), box, position.level, spec);
+  }
+  lua_settop(lua, top);
+  return position;
+}
+
+double decimal_of(sim::Fixed pixels) { return static_cast<double>(pixels.raw) / sim::Fixed::kOne; }
+
+double shown_speed(lua_State* lua, sim::Fixed speed) {
+  return std::round(decimal_of(speed) * Context::of(lua).setup.tick_rate * 100) / 100;
+}
+
 }  // namespace
 
 void reject(lua_State* lua, int index, std::string_view wanted) {
@@ -61,6 +89,7 @@ std::string unknown_name(std::string_view what, std::string_view name, const Nam
 }
 
 Names tile_kind_names(const sim::Game& game) {
+  if (has_sectors(game)) return {};
   Names names{std::string{kOutsideKind}};
   for (const sim::Level& level : game.levels) {
     for (const sim::TileKind& kind : level.map->kinds) names.push_back(kind.name);
@@ -123,11 +152,77 @@ void push_number(lua_State* lua, double number) {
   }
 }
 
+void push_distance(lua_State* lua, sim::Fixed pixels) { push_number(lua, decimal_of(pixels)); }
+
+sim::Fixed elevation_at(lua_State* lua, int index) {
+  const double pixels = lua_tonumber(lua, index);
+  if (lua_type(lua, index) != LUA_TNUMBER || !(std::abs(pixels) <= sim::kMaxExtent)) {
+    reject(lua, index, fmt::format("an elevation from -{0} to {0}", sim::kMaxExtent));
+  }
+  if (pixels != 0 && !has_heights(world_of(lua).game())) {
+    raise(lua, "only isometric and sector worlds have elevations");
+  }
+  return sim::Fixed::from_decimal(pixels);
+}
+
 sim::Fixed speed_at(lua_State* lua, int index) {
   if (lua_isnoneornil(lua, index)) return {};
   const double speed = pixels_at(lua, index);
   if (speed < 0) reject(lua, index, "a speed of 0 or more");
   return sim::Fixed::from_decimal(speed / Context::of(lua).setup.tick_rate);
+}
+
+void push_speed(lua_State* lua, sim::Fixed speed) { push_number(lua, shown_speed(lua, speed)); }
+
+sim::Velocity velocity_at(lua_State* lua, int index, sim::Velocity velocity) {
+  static const Names kParts{"x", "y", "up"};
+  constexpr int kFastest = 100'000;
+  if (!lua_istable(lua, index)) reject(lua, index, "a velocity: a table of x, y and up");
+  check_options(lua, index, kParts);
+  const auto changes = [&](const char* name, sim::Fixed& part) {
+    const int given = push_option(lua, index, name);
+    if (given == 0) return false;
+    if (lua_type(lua, given) != LUA_TNUMBER) reject(lua, given, "a speed");
+    const double speed = lua_tonumber(lua, given);
+    // What is handed back as it was read must not suffer from the rounding.
+    const bool is_new = speed != shown_speed(lua, part);
+    if (is_new && !(std::abs(speed) <= kFastest)) {
+      reject(lua, given, fmt::format("a speed from -{0} to {0}", kFastest));
+    }
+    if (is_new) part = sim::Fixed::from_decimal(speed / Context::of(lua).setup.tick_rate);
+    lua_pop(lua, 1);
+    return is_new;
+  };
+  const sim::WorldKind kind = world_of(lua).game().kind;
+  changes("x", velocity.x);
+  if (changes("y", velocity.y) && kind == sim::WorldKind::kSideView) {
+    raise(lua, "in side view a velocity has x and up, but no y");
+  }
+  if (changes("up", velocity.up) && kind == sim::WorldKind::kTopDown) {
+    raise(lua, "in a top-down world a velocity has x and y, but no up");
+  }
+  return velocity;
+}
+
+void push_velocity(lua_State* lua, const sim::Velocity& velocity) {
+  lua_createtable(lua, 0, 3);
+  set_field(lua, "x", push_speed, velocity.x);
+  set_field(lua, "y", push_speed, velocity.y);
+  set_field(lua, "up", push_speed, velocity.up);
+}
+
+sim::Ticks ticks_at(lua_State* lua, int index) {
+  const int rate = Context::of(lua).setup.tick_rate;
+  const double most = static_cast<double>(std::numeric_limits<sim::Ticks>::max()) / rate;
+  const double seconds = lua_tonumber(lua, index);
+  if (lua_type(lua, index) != LUA_TNUMBER || !(seconds >= 0) || seconds > most) {
+    reject(lua, index, fmt::format("a number of seconds from 0 to {}", std::floor(most)));
+  }
+  return static_cast<sim::Ticks>(seconds == 0 ? 0 : std::max(std::lround(seconds * rate), 1L));
+}
+
+void push_seconds(lua_State* lua, sim::Ticks ticks) {
+  push_number(lua, static_cast<double>(ticks) / Context::of(lua).setup.tick_rate);
 }
 
 sim::Facing facing_at(lua_State* lua, int index) {
@@ -173,37 +268,47 @@ sim::Position place_at(lua_State* lua, int& index, const sim::EntitySpec& spec,
                        sim::LevelId level) {
   const sim::World& world = world_of(lua);
   const int place = index++;
-  if (lua_type(lua, place) == LUA_TNUMBER) {
-    return sim::position_of({pixel_at(lua, place), pixel_at(lua, index++)}, level);
-  }
   if (to_handle(lua, place, Class::kEntity) != nullptr) {
     const sim::Entity& other = entity_at(lua, place);
-    return centred_on(world, other.box(), other.position.level, spec);
+    sim::Position position = centred_on(world, other.box(), other.position.level, spec);
+    position.elevation = other.position.elevation;
+    return position;
   }
-  if (to_handle(lua, place, Class::kTile) != nullptr) {
+  sim::Position position;
+  if (lua_type(lua, place) == LUA_TNUMBER) {
+    position = {coordinate_at(lua, place), coordinate_at(lua, index++), {}, level};
+  } else if (to_handle(lua, place, Class::kTile) != nullptr) {
     const sim::Tile tile = tile_at(lua, place);
-    return centred_on(world, sim::box_of(tile.cell, world.map(tile.level).tile), tile.level, spec);
+    position =
+        centred_on(world, sim::box_of(tile.cell, world.map(tile.level).tile), tile.level, spec);
+  } else if (to_handle(lua, place, Class::kSector) != nullptr) {
+    const sim::Sector sector = sector_at(lua, place);
+    position = centred_on(world, box_of_sector(lua, sector), sector.level, spec);
+  } else if (lua_istable(lua, place)) {
+    position = table_place_at(lua, place, spec, level);
+    if (const int given = push_option(lua, place, "elevation")) {
+      position.elevation = elevation_at(lua, given);
+      lua_pop(lua, 1);
+      return position;
+    }
+  } else {
+    reject(lua, place, "a place: x and y, an entity, a tile, a sector or a table");
   }
-  if (!lua_istable(lua, place))
-    reject(lua, place, "a place: x and y, an entity, a tile or a table");
-  const int top = lua_gettop(lua);
-  for (const char* name : {"x", "y", "level", "width", "height"}) lua_getfield(lua, place, name);
-  const sim::Point corner{pixel_at(lua, top + 1), pixel_at(lua, top + 2)};
-  sim::Position position = sim::position_of(corner, level_at(lua, top + 3, level));
-  if (!lua_isnil(lua, top + 4)) {
-    const sim::Box box = sim::box_at(corner, {pixel_at(lua, top + 4), pixel_at(lua, top + 5)});
-    position = centred_on(world, box, position.level, spec);
+  if (has_heights(world.game())) {
+    charge_for_box(lua, sim::box_for(spec, position), position.level);
+    position.elevation = world.floor_under(spec, position);
   }
-  lua_settop(lua, top);
   return position;
 }
 
 void push_place(lua_State* lua, const sim::Position& position) {
-  lua_createtable(lua, 0, 3);
-  set_integer(lua, "x", position.x.floor());
-  set_integer(lua, "y", position.y.floor());
-  push_level(lua, position.level);
-  lua_setfield(lua, -2, "level");
+  lua_createtable(lua, 0, 4);
+  set_field(lua, "x", push_distance, position.x);
+  set_field(lua, "y", push_distance, position.y);
+  set_field(lua, "level", push_level, position.level);
+  if (has_heights(world_of(lua).game())) {
+    set_field(lua, "elevation", push_distance, position.elevation);
+  }
 }
 
 void set_integer(lua_State* lua, const char* name, lua_Integer value) {

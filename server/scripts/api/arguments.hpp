@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "server/scripts/api/context.hpp"
+#include "sim/characters/tuning.hpp"
 
 // Reading what a script passes, and pushing the same sorts of value back. Each reader raises a Lua
 // error that says what was wrong.
@@ -50,9 +51,21 @@ bool truth_at(lua_State* lua, int index);
 inline void push_truth(lua_State* lua, bool truth) { lua_pushboolean(lua, truth ? 1 : 0); }
 /// As an integer, if it is whole.
 void push_number(lua_State* lua, double number);
+void push_distance(lua_State* lua, sim::Fixed pixels);
+/// Only 0 will do in a world with no heights.
+sim::Fixed elevation_at(lua_State* lua, int index);
 
 /// From pixels a second to pixels a tick. Nil is 0.
 sim::Fixed speed_at(lua_State* lua, int index);
+/// Rounded, so that a speed reads back as it was given, whatever the tick rate made of it.
+void push_speed(lua_State* lua, sim::Fixed speed);
+/// A table of `x`, `y` and `up`, in pixels a second. A part that it lacks is left as it is.
+sim::Velocity velocity_at(lua_State* lua, int index, sim::Velocity velocity = {});
+void push_velocity(lua_State* lua, const sim::Velocity& velocity);
+
+/// From seconds to the nearest number of ticks. Only 0 seconds gives 0.
+sim::Ticks ticks_at(lua_State* lua, int index);
+void push_seconds(lua_State* lua, sim::Ticks ticks);
 
 sim::Facing facing_at(lua_State* lua, int index);
 std::optional<sim::Facing> optional_facing_at(lua_State* lua, int index);
@@ -66,13 +79,18 @@ void push_level(lua_State* lua, sim::LevelId level);
 sim::LayerSet layers_at(lua_State* lua, int index);
 
 /// Where the origin of such an entity goes. A place is two numbers, or a table of `x`, `y` and
-/// perhaps `level`; or an entity, a tile or a table that also has `width` and `height`, on which it
-/// is centred. Moves `index` past it.
+/// perhaps `level` and `elevation`; or an entity, a tile, a sector or a table that also has `width`
+/// and `height`, on which it is centred. With no elevation, it is on the floor. Moves `index` past it.
 sim::Position place_at(lua_State* lua, int& index, const sim::EntitySpec& spec, sim::LevelId level);
 void push_place(lua_State* lua, const sim::Position& position);
 
 /// These set a field of the table on top of the stack.
 void set_integer(lua_State* lua, const char* name, lua_Integer value);
+template <class Push, class Value>
+void set_field(lua_State* lua, const char* name, Push push, const Value& value) {
+  push(lua, value);
+  lua_setfield(lua, -2, name);
+}
 void set_box(lua_State* lua, const sim::Box& box);
 
 }  // namespace sidestep::server::lua

@@ -30,11 +30,13 @@ struct ClassDescription {
 /// In the order of `Class`.
 const std::array<ClassDescription, kClassCount>& class_descriptions() {
   static const std::array<ClassDescription, kClassCount> kDescriptions{{
-      {"Room", {room_fields()}, {room_methods(), room_queries()}},
+      {"Room", {room_fields()}, {room_methods(), room_queries(), room_sector_methods()}},
       {"Tile", {tile_fields()}, {tile_methods()}},
-      {"Entity", {entity_fields(), spec_fields()}, {entity_methods(), entity_moves()}},
+      {"Entity", {entity_fields(), spec_fields(), character_fields(), intent_fields()}, {entity_methods(), entity_moves(), character_methods(), intent_methods()}},
       {"Area", {area_fields()}, {}},
       {"Properties", {}, {}},
+      {"Line", {line_fields()}, {line_methods()}},
+      {"Sector", {sector_fields()}, {sector_methods()}},
   }};
   return kDescriptions;
 }
@@ -79,6 +81,10 @@ int handle_to_text(lua_State* lua) {
     text = fmt::format("tile {},{}", handle[3], handle[2]);
   } else if (to_handle(lua, 1, Class::kArea) != nullptr) {
     text = "area " + world.game().areas[handle[1]].name;
+  } else if (to_handle(lua, 1, Class::kLine) != nullptr) {
+    text = fmt::format("line {}", handle[2]);
+  } else if (to_handle(lua, 1, Class::kSector) != nullptr) {
+    text = fmt::format("sector {}", handle[2]);
   }
   push_text(lua, text);
   return 1;
@@ -150,7 +156,12 @@ bool is_possible(const sim::Game& game, const Handle& handle) {
   };
   if (!is_below(0, kClassCount)) return false;
   const auto type = static_cast<Class>(handle[0]);
-  if (type == Class::kTile) return is_below(1, game.levels.size());
+  if (type == Class::kTile) return !has_sectors(game) && is_below(1, game.levels.size());
+  if (type == Class::kLine || type == Class::kSector) {
+    if (!has_sectors(game) || !is_below(1, game.levels.size())) return false;
+    const sim::SectorMap& map = *game.levels[handle[1]].sectors;
+    return is_below(2, type == Class::kLine ? map.lines.size() : map.sectors.size());
+  }
   return type != Class::kArea || is_below(1, game.areas.size());
 }
 
@@ -158,9 +169,9 @@ void push_handle(lua_State* lua, const Handle& handle) {
   const Context& context = Context::of(lua);
   // Only tiles 2^24 apart share a key.
   const auto part = [&](int at, int shift) { return (handle[at] & 0xffffff) << shift; };
-  const lua_Integer key = static_cast<Class>(handle[0]) == Class::kTile
-                              ? (handle[1] << 48) | part(2, 24) | part(3, 0)
-                              : handle[1];
+  const auto type = static_cast<Class>(handle[0]);
+  const bool is_of_level = type == Class::kTile || type == Class::kLine || type == Class::kSector;
+  const lua_Integer key = is_of_level ? (handle[1] << 48) | part(2, 24) | part(3, 0) : handle[1];
   lua_rawgeti(lua, LUA_REGISTRYINDEX, context.handles[handle[0]]);
   if (lua_rawgeti(lua, -1, key) == LUA_TNIL ||
       *static_cast<const Handle*>(lua_touserdata(lua, -1)) != handle) {
@@ -205,6 +216,10 @@ void push_thing(lua_State* lua, const sim::Thing& thing) {
     push_tile(lua, tile->cell, tile->level);
   } else if (const auto* area = std::get_if<sim::Area>(&thing)) {
     push_handle(lua, {static_cast<int>(Class::kArea), area->id});
+  } else if (const auto* line = std::get_if<sim::Line>(&thing)) {
+    push_handle(lua, {static_cast<int>(Class::kLine), line->level, line->index});
+  } else if (const auto* sector = std::get_if<sim::Sector>(&thing)) {
+    push_handle(lua, {static_cast<int>(Class::kSector), sector->level, sector->index});
   } else if (const auto* container = std::get_if<sim::Container>(&thing)) {
     push_entity(lua, container->id);
   } else {
@@ -228,12 +243,24 @@ sim::Tile tile_at(lua_State* lua, int index) {
   return {cell, world_of(lua).tile_at(cell, level), level};
 }
 
+sim::Line line_at(lua_State* lua, int index) {
+  const Handle& handle = handle_at(lua, index, Class::kLine);
+  return {static_cast<std::uint32_t>(handle[2]), static_cast<sim::LevelId>(handle[1])};
+}
+
+sim::Sector sector_at(lua_State* lua, int index) {
+  const Handle& handle = handle_at(lua, index, Class::kSector);
+  return {static_cast<std::uint32_t>(handle[2]), static_cast<sim::LevelId>(handle[1])};
+}
+
 std::string_view kind_of(const sim::World& world, const sim::Thing& thing) {
   if (const auto* tile = std::get_if<sim::Tile>(&thing)) {
     if (tile->kind == sim::kOutside) return kOutsideKind;
     return world.map(tile->level).kinds[tile->kind].name;
   }
   if (const auto* area = std::get_if<sim::Area>(&thing)) return world.game().areas[area->id].name;
+  if (std::holds_alternative<sim::Line>(thing)) return "line";
+  if (std::holds_alternative<sim::Sector>(thing)) return "sector";
   return world.game().entity_kinds[world.find(std::get<sim::EntityId>(thing))->spec.kind].name;
 }
 

@@ -5,8 +5,8 @@
 #include "server/scripts/api/context.hpp"
 #include "server/scripts/sandbox/key_order.hpp"
 
-// Rooms, entities, tiles and areas, as a script holds them. One thing is always the same userdata,
-// so `==` works, and so does using one as a key.
+// Rooms, entities, tiles, areas, lines and sectors, as a script holds them. One thing is always the
+// same userdata, so `==` works, and so does using one as a key.
 
 namespace sidestep::server::lua {
 
@@ -20,13 +20,22 @@ struct Field {
 std::span<const Field> room_fields();
 std::span<const Field> tile_fields();
 std::span<const Field> area_fields();
+std::span<const Field> line_fields();
+std::span<const Field> sector_fields();
 std::span<const Field> entity_fields();
-std::span<const Field> spec_fields();  ///< Also an entity's.
+std::span<const Field> spec_fields();  ///< Also an entity's, as are the next.
+std::span<const Field> character_fields();
+std::span<const Field> intent_fields();
 std::span<const luaL_Reg> room_methods();
 std::span<const luaL_Reg> room_queries();
+std::span<const luaL_Reg> room_sector_methods();
 std::span<const luaL_Reg> tile_methods();
+std::span<const luaL_Reg> line_methods();
+std::span<const luaL_Reg> sector_methods();
 std::span<const luaL_Reg> entity_methods();
 std::span<const luaL_Reg> entity_moves();
+std::span<const luaL_Reg> character_methods();
+std::span<const luaL_Reg> intent_methods();
 std::span<const luaL_Reg> properties_metamethods();
 /// The `set` of an entity's `properties`.
 void replace_properties(lua_State* lua);
@@ -35,8 +44,8 @@ void replace_properties(lua_State* lua);
 void open_api(lua_State* lua);
 std::vector<std::string> member_names();
 
-/// The class, and then an entity's birth, slot and generation; a tile's level, row and column; or
-/// an area's id.
+/// The class, and then an entity's birth, slot and generation; a tile's level, row and column;
+/// an area's id; or a line's or a sector's level and index.
 using Handle = UserdataRank;
 
 /// Whether a handle that was read from saved data could be one of this game's.
@@ -77,8 +86,14 @@ const sim::Entity& entity_of(lua_State* lua, const Handle& handle);
 inline const sim::Entity& entity_at(lua_State* lua, int index) {
   return entity_of(lua, handle_at(lua, index, Class::kEntity));
 }
+/// Also raises an error if it is no character.
+sim::EntityId character_at(lua_State* lua, int index);
 /// With the kind that it has now.
 sim::Tile tile_at(lua_State* lua, int index);
+sim::Line line_at(lua_State* lua, int index);
+sim::Sector sector_at(lua_State* lua, int index);
+/// The least box that holds the sector. It charges for reading the level's lines.
+sim::Box box_of_sector(lua_State* lua, sim::Sector sector);
 
 /// The name of its kind.
 std::string_view kind_of(const sim::World& world, const sim::Thing& thing);

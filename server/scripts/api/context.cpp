@@ -22,9 +22,28 @@ std::string Context::place_of(const ScriptFailure& failure) const {
   return to_string(config::SourcePosition{file, failure.line}) + ": ";
 }
 
+std::int64_t Context::pay_for_work(std::uint64_t before) {
+  constexpr std::int64_t kCostOfWork = 8;
+  const std::uint64_t work = unpaid_work() - before;
+  paid_work += work;
+  return static_cast<std::int64_t>(work) * kCostOfWork;
+}
+
 std::string describe(const ScriptFailure& failure) {
   if (failure.traceback.empty()) return failure.problem;
   return fmt::format("{} (traceback: {})", failure.problem, failure.traceback);
+}
+
+const sim::World& tile_world_of(lua_State* lua) {
+  if (has_sectors(world_of(lua).game())) {
+    raise(lua, "this world has sectors, not tiles: use entity.sector or room:sector_at");
+  }
+  return world_of(lua);
+}
+
+const sim::World& sector_world_of(lua_State* lua) {
+  if (!has_sectors(world_of(lua).game())) raise(lua, "this world has tiles, not lines and sectors");
+  return world_of(lua);
 }
 
 sim::World& world_to_change(lua_State* lua, std::int64_t cost) {

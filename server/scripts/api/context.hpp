@@ -18,8 +18,12 @@ struct Handler {
 };
 
 /// The sorts of userdata. As keys of a table, they come in this order.
-enum class Class : std::uint8_t { kRoom, kTile, kEntity, kArea, kProperties };
-inline constexpr std::size_t kClassCount = 5;
+enum class Class : std::uint8_t { kRoom, kTile, kEntity, kArea, kProperties, kLine, kSector };
+inline constexpr std::size_t kClassCount = 7;
+
+inline bool is_false(lua_State* lua, int index) {
+  return lua_isboolean(lua, index) && lua_toboolean(lua, index) == 0;
+}
 
 /// A sandbox, with the room that its script runs in.
 struct Context : Sandbox {
@@ -33,22 +37,40 @@ struct Context : Sandbox {
   static Context& of(lua_State* lua) { return static_cast<Context&>(Sandbox::of(lua)); }
 
   /// Calls the handler, if there is one, with the room and whatever `push(lua_State*)` pushes.
-  /// Returns whether it gave a true value. A failure is reported, and counts as false.
-  template <class Push>
-  bool call(const Handler& handler, Push push) {
+  /// Then calls `read(lua_State*)` with its result on top of the stack. Returns whether all that
+  /// was done; a failure is reported. Index 1 is spare, for `push` to leave `read` a value.
+  template <class Push, class Read>
+  bool call(const Handler& handler, Push push, Read read) {
     if (!handler) return false;
     has_run = true;
-    bool answer = false;
     std::optional<ScriptFailure> failure = run([&](lua_State* lua) {
+      lua_pushnil(lua);
       lua_rawgeti(lua, LUA_REGISTRYINDEX, handler.reference);
       lua_rawgeti(lua, LUA_REGISTRYINDEX, room);
       push(lua);
-      lua_call(lua, lua_gettop(lua) - 1, 1);
-      answer = lua_toboolean(lua, -1) != 0;
+      lua_call(lua, lua_gettop(lua) - 2, 1);
+      read(lua);
     });
     if (failure) report(std::move(*failure), handler);
-    return answer && !failure;
+    return !failure;
   }
+  template <class Push>
+  void call(const Handler& handler, Push push) {
+    call(handler, push, [](lua_State*) {});
+  }
+  /// False only if the handler returns false itself: not if it is absent, fails or returns nothing.
+  template <class Push>
+  bool lets_pass(const Handler& handler, Push push) {
+    bool refused = false;
+    call(handler, push, [&](lua_State* lua) { refused = is_false(lua, -1); });
+    return !refused;
+  }
+
+  /// For differences only: it rises with the steps and the path finding that the script has
+  /// ordered, and has not paid for.
+  [[nodiscard]] std::uint64_t unpaid_work() const { return world.work_ordered() - paid_work; }
+  /// Counts all since `unpaid_work` gave `before` as paid, and gives its cost in instructions.
+  std::int64_t pay_for_work(std::uint64_t before);
 
   void report(const ScriptFailure& failure);
   void report(ScriptFailure failure, const Handler& handler);
@@ -62,6 +84,7 @@ struct Context : Sandbox {
   std::map<std::string, Handler, std::less<>> timers;
   bool loading = true;
   int questions = 0;  ///< How many are being asked.
+  std::uint64_t paid_work = 0;
 
   // Each of these lasts until the script is next settled.
   bool has_run = false;
@@ -80,6 +103,13 @@ struct Context : Sandbox {
 std::string describe(const ScriptFailure& failure);
 
 inline const sim::World& world_of(lua_State* lua) { return Context::of(lua).world; }
+inline bool has_sectors(const sim::Game& game) { return game.kind == sim::WorldKind::kSectors; }
+inline bool has_heights(const sim::Game& game) {
+  return has_sectors(game) || game.kind == sim::WorldKind::kIsometric;
+}
+/// The same as `world_of`, but each raises an error in the wrong kind of world.
+const sim::World& tile_world_of(lua_State* lua);
+const sim::World& sector_world_of(lua_State* lua);
 /// Raises an error within a question. `cost` is in instructions.
 sim::World& world_to_change(lua_State* lua, std::int64_t cost = 10);
 

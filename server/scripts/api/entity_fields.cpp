@@ -16,26 +16,6 @@ void get_identity(lua_State* lua, std::string Identity::* part) {
   text.empty() ? lua_pushnil(lua) : push_text(lua, text);
 }
 
-void get_input(lua_State* lua) {
-  const sim::Entity& entity = entity_at(lua, 1);
-  if (!is_player(entity)) {
-    lua_pushnil(lua);
-    return;
-  }
-  const std::vector<PlayerInput>& inputs = Context::of(lua).inputs;
-  const bool given = entity.id.slot < inputs.size() && inputs[entity.id.slot].player == entity.id;
-  const PlayerInput input = given ? inputs[entity.id.slot] : PlayerInput{};
-  lua_createtable(lua, 0, 5);
-  for (const auto& [name, tilt] : {std::pair{"x", input.stick.x}, {"y", input.stick.y}}) {
-    push_number(lua, static_cast<double>(tilt) / sim::kFullTilt);
-    lua_setfield(lua, -2, name);
-  }
-  set_integer(lua, "buttons", input.buttons);
-  set_integer(lua, "pressed", input.pressed);
-  push_number(lua, input.aim * 360.0 / 65536);
-  lua_setfield(lua, -2, "aim");
-}
-
 void set_facing(lua_State* lua) {
   const sim::Entity& entity = entity_at(lua, 1);
   sim::Motion motion = entity.motion;
@@ -59,20 +39,26 @@ constexpr Field kEntityFields[] = {
        push_truth(lua, world_of(lua).entities().alive(id_of(handle_at(lua, 1, Class::kEntity))));
      }},
     {"kind", [](lua_State* lua) { push_text(lua, kind_of(world_of(lua), entity_at(lua, 1).id)); }},
-    {"x", [](lua_State* lua) { lua_pushinteger(lua, entity_at(lua, 1).position.x.floor()); }},
-    {"y", [](lua_State* lua) { lua_pushinteger(lua, entity_at(lua, 1).position.y.floor()); }},
+    {"x", [](lua_State* lua) { push_distance(lua, entity_at(lua, 1).position.x); }},
+    {"y", [](lua_State* lua) { push_distance(lua, entity_at(lua, 1).position.y); }},
+    {"elevation", [](lua_State* lua) { push_distance(lua, entity_at(lua, 1).position.elevation); }},
     {"level", [](lua_State* lua) { push_level(lua, entity_at(lua, 1).position.level); }},
     {"facing", [](lua_State* lua) { push_facing(lua, entity_at(lua, 1).motion.facing); },
      set_facing},
-    {"loc", [](lua_State* lua) { push_thing(lua, sim::loc(world_of(lua), entity_at(lua, 1))); }},
-    {"locs", [](lua_State* lua) { push_things(lua, sim::locs(world_of(lua), entity_at(lua, 1))); }},
+    {"loc", [](lua_State* lua) { push_thing(lua, sim::loc(tile_world_of(lua), entity_at(lua, 1))); }},
+    {"locs", [](lua_State* lua) { push_things(lua, sim::locs(tile_world_of(lua), entity_at(lua, 1))); }},
     {"step_x",
      [](lua_State* lua) {
-       lua_pushinteger(lua, sim::step_offset(world_of(lua), entity_at(lua, 1)).x);
+       lua_pushinteger(lua, sim::step_offset(tile_world_of(lua), entity_at(lua, 1)).x);
      }},
     {"step_y",
      [](lua_State* lua) {
-       lua_pushinteger(lua, sim::step_offset(world_of(lua), entity_at(lua, 1)).y);
+       lua_pushinteger(lua, sim::step_offset(tile_world_of(lua), entity_at(lua, 1)).y);
+     }},
+    {"sector",
+     [](lua_State* lua) {
+       const std::optional<sim::Sector> sector = world_of(lua).sector_of(entity_at(lua, 1).id);
+       sector ? push_thing(lua, *sector) : lua_pushnil(lua);
      }},
     {"areas",
      [](lua_State* lua) { push_things(lua, sim::areas_of(world_of(lua), entity_at(lua, 1))); }},
@@ -89,7 +75,6 @@ constexpr Field kEntityFields[] = {
     {"is_player", [](lua_State* lua) { push_truth(lua, is_player(entity_at(lua, 1))); }},
     {"name", [](lua_State* lua) { get_identity(lua, &Identity::name); }},
     {"user_id", [](lua_State* lua) { get_identity(lua, &Identity::user_id); }},
-    {"input", get_input},
 };
 
 int entity_despawn(lua_State* lua) {
@@ -109,7 +94,7 @@ int entity_send(lua_State* lua) {
   return 0;
 }
 
-int push_distance(lua_State* lua, std::optional<int> distance) {
+int push_gap(lua_State* lua, std::optional<int> distance) {
   distance ? lua_pushinteger(lua, *distance) : lua_pushnil(lua);
   return 1;
 }
@@ -136,12 +121,12 @@ constexpr luaL_Reg kEntityMethods[] = {
     {"bounds_dist",
      [](lua_State* lua) {
        const sim::Entity& self = entity_at(lua, 1);
-       return push_distance(lua, sim::bounds_dist(self, entity_at(lua, 2)));
+       return push_gap(lua, sim::bounds_dist(self, entity_at(lua, 2)));
      }},
     {"get_dist",
      [](lua_State* lua) {
        const sim::Entity& self = entity_at(lua, 1);
-       return push_distance(lua, sim::get_dist(world_of(lua), self, entity_at(lua, 2)));
+       return push_gap(lua, sim::get_dist(world_of(lua), self, entity_at(lua, 2)));
      }},
     {"get_dir",
      [](lua_State* lua) {

@@ -7,7 +7,6 @@ namespace {
 using Aim = sim::Course::Aim;
 
 constexpr int kCostOfMove = 20;
-constexpr int kCostOfPath = 2000;
 constexpr int kLongestRange = 1 << 20;
 
 int push_move_result(lua_State* lua, sim::MoveResult result) {
@@ -65,8 +64,11 @@ int take_step(lua_State* lua) {
   int index = 2;
   const sim::Course course = course_at(lua, index, kAim);
   const sim::Fixed speed = speed_at(lua, index);
-  sim::World& world = world_to_change(lua, kAim == Aim::kTo ? kCostOfPath : kCostOfMove);
-  return push_move_result(lua, world.step(id, course, speed));
+  Context& context = Context::of(lua);
+  const std::uint64_t unpaid = context.unpaid_work();
+  const sim::MoveResult result = world_to_change(lua, kCostOfMove).step(id, course, speed);
+  context.charge(context.pay_for_work(unpaid));
+  return push_move_result(lua, result);
 }
 
 template <Aim kAim>

@@ -55,6 +55,17 @@ void push_map_properties(lua_State* lua, const sim::Table& properties) {
   make_read_only(lua, "a tile's or an area's properties are read-only");
 }
 
+void get_ramp(lua_State* lua) {
+  const sim::Ramp ramp = own_tile_kind(lua).ramp;
+  if (ramp.rise == 0) {
+    lua_pushnil(lua);
+    return;
+  }
+  lua_createtable(lua, 0, 2);
+  set_field(lua, "heading", push_heading, ramp.heading);
+  set_integer(lua, "rise", ramp.rise);
+}
+
 constexpr Field kTileFields[] = {
     {"type", [](lua_State* lua) { lua_pushliteral(lua, "tile"); }},
     {"kind", [](lua_State* lua) { push_text(lua, own_tile_kind(lua).name); }, set_tile_kind},
@@ -72,6 +83,16 @@ constexpr Field kTileFields[] = {
        lua_pushinteger(lua, world_of(lua).map(tile_at(lua, 1).level).tile.height);
      }},
     {"solid", [](lua_State* lua) { push_truth(lua, own_tile_kind(lua).solid); }},
+    {"floor", [](lua_State* lua) { lua_pushinteger(lua, own_tile_kind(lua).floor_height); }},
+    {"ramp", get_ramp},
+    {"one_way_top",
+     [](lua_State* lua) {
+       const std::optional<int> top = own_tile_kind(lua).one_way_top;
+       top ? lua_pushinteger(lua, *top) : lua_pushnil(lua);
+     }},
+    {"ladder", [](lua_State* lua) { push_truth(lua, own_tile_kind(lua).ladder); }},
+    {"water", [](lua_State* lua) { push_truth(lua, own_tile_kind(lua).water); }},
+    {"grip", [](lua_State* lua) { push_distance(lua, own_tile_kind(lua).grip); }},
     {"area", get_tile_area},
     {"properties", [](lua_State* lua) { push_map_properties(lua, own_tile_kind(lua).properties); }},
     {"contents",

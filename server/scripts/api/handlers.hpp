@@ -4,10 +4,10 @@
 
 namespace sidestep::server::lua {
 
-enum class RoomHook : std::uint8_t { kStart, kReload, kJoin, kLeave, kMessage, kPress, kTick };
+enum class RoomHook : std::uint8_t { kStart, kReload, kJoin, kLeave, kMessage, kPress, kTick, kLevelExit };
 
 struct Handlers {
-  std::array<Handler, 7> room;  ///< By `RoomHook`.
+  std::array<Handler, 8> room;  ///< By `RoomHook`.
   sim::Behaviours behaviours;
 };
 

@@ -13,6 +13,7 @@ namespace sidestep::server::lua {
 namespace {
 
 constexpr double kLongestTimerSeconds = 1e9;
+constexpr std::array kWorldKindNames{"top-down", "side-view", "isometric", "sectors"};
 
 void push_move_record(lua_State* lua, const sim::MoveRecord* record) {
   if (record == nullptr) {
@@ -22,26 +23,26 @@ void push_move_record(lua_State* lua, const sim::MoveRecord* record) {
   Sandbox::of(lua).charge(30);
   luaL_checkstack(lua, 8, nullptr);
   lua_createtable(lua, 0, 11);
-  const auto set = [&](const char* name, auto push, const auto& value) {
-    push(lua, value);
-    lua_setfield(lua, -2, name);
-  };
-  set("mover", push_entity, record->mover);
-  set("kind", push_text, record->kind == sim::MoveKind::kSlide ? "slide" : "jump");
-  set("from", push_place, record->from);
-  set("to", push_place, record->to);
-  set("from_container", push_entity, record->from_container);
-  set("to_container", push_entity, record->to_container);
-  set("old_facing", push_facing, record->old_facing);
-  set("new_facing", push_facing, record->new_facing);
-  set("depth", lua_pushinteger, record->depth);
-  set("cancelled", push_truth, record->cancelled);
-  set("interrupted", push_move_record, record->interrupted);
+  set_field(lua, "mover", push_entity, record->mover);
+  set_field(lua, "kind", push_text, record->kind == sim::MoveKind::kSlide ? "slide" : "jump");
+  set_field(lua, "from", push_place, record->from);
+  set_field(lua, "to", push_place, record->to);
+  set_field(lua, "from_container", push_entity, record->from_container);
+  set_field(lua, "to_container", push_entity, record->to_container);
+  set_field(lua, "old_facing", push_facing, record->old_facing);
+  set_field(lua, "new_facing", push_facing, record->new_facing);
+  set_field(lua, "depth", lua_pushinteger, record->depth);
+  set_field(lua, "cancelled", push_truth, record->cancelled);
+  set_field(lua, "interrupted", push_move_record, record->interrupted);
 }
 
 constexpr Field kRoomFields[] = {
     {"name", [](lua_State* lua) { push_text(lua, Context::of(lua).setup.room_name); }},
     {"world", [](lua_State* lua) { push_text(lua, Context::of(lua).setup.world_name); }},
+    {"kind",
+     [](lua_State* lua) {
+       lua_pushstring(lua, kWorldKindNames[static_cast<std::size_t>(world_of(lua).game().kind)]);
+     }},
     {"tick",
      [](lua_State* lua) { lua_pushinteger(lua, static_cast<lua_Integer>(world_of(lua).ticks())); }},
     {"tick_rate", [](lua_State* lua) { lua_pushinteger(lua, Context::of(lua).setup.tick_rate); }},
@@ -63,11 +64,14 @@ sim::Table table_option(lua_State* lua, int options, const char* name, Form form
 }
 
 void read_spawn_options(lua_State* lua, int options, sim::Placement& placement) {
-  static const Names kOptions{"facing", "data", "properties"};
+  static const Names kOptions{"facing", "elevation", "data", "properties"};
   check_options(lua, options, kOptions);
   if (!lua_istable(lua, options)) return;
   if (const int facing = push_option(lua, options, "facing"))
     placement.facing = facing_at(lua, facing);
+  if (const int elevation = push_option(lua, options, "elevation")) {
+    placement.at.elevation = elevation_at(lua, elevation);
+  }
   placement.data = table_option(lua, options, "data", Form::kSaved);
   placement.properties = table_option(lua, options, "properties", Form::kPublic);
   sim::Table shown = world_of(lua).game().entity_kinds[placement.kind].properties;

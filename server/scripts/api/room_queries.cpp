@@ -46,7 +46,7 @@ int room_entity(lua_State* lua) {
 }
 
 int push_tile_if_on_map(lua_State* lua, sim::Cell cell, sim::LevelId level) {
-  world_of(lua).map(level).contains(cell) ? push_tile(lua, cell, level) : lua_pushnil(lua);
+  tile_world_of(lua).map(level).contains(cell) ? push_tile(lua, cell, level) : lua_pushnil(lua);
   return 1;
 }
 
@@ -65,8 +65,8 @@ int room_tile_at(lua_State* lua) {
 }
 
 int room_tiles(lua_State* lua) {
-  const sim::World& world = own_world(lua);
   const sim::LevelId level = optional_level_at(lua, 3);
+  const sim::World& world = tile_world_of(lua);
   const sim::TileMap& map = world.map(level);
   const std::string& name = map.kinds[named_at(lua, 2, "kind of tile", map.kinds)].name;
   Sandbox::of(lua).charge(std::ssize(map.cells) / 2);
@@ -88,7 +88,8 @@ int room_area(lua_State* lua) {
 }
 
 void push_landmark(lua_State* lua, const sim::Landmark& landmark) {
-  push_place(lua, {.level = landmark.level});
+  lua_createtable(lua, 0, 6);
+  set_field(lua, "level", push_level, landmark.level);
   set_box(lua, landmark.box);
   push_text(lua, landmark.name);
   lua_setfield(lua, -2, "name");
@@ -133,6 +134,28 @@ int room_bounds(lua_State* lua) {
   return push_of_kind(lua, 6, sim::bounds(world_of(lua), box, level));
 }
 
+int room_floor_at(lua_State* lua) {
+  static const sim::EntitySpec kPixel{.size = {1, 1}};
+  const sim::LevelId level = optional_level_at(lua, 4);
+  const sim::Position at = sim::position_of({pixel_at(lua, 2), pixel_at(lua, 3)}, level);
+  Sandbox::of(lua).charge(10);
+  push_distance(lua, world_of(lua).floor_under(kPixel, at));
+  return 1;
+}
+
+/// Halfway up an entity, or the elevation that a table gives.
+std::optional<sim::Fixed> ray_elevation_at(lua_State* lua, int index) {
+  if (to_handle(lua, index, Class::kEntity) != nullptr) {
+    const sim::Entity& entity = entity_at(lua, index);
+    return entity.position.elevation + sim::Fixed::from_pixels(entity.spec.depth / 2);
+  }
+  const int given = push_option(lua, index, "elevation");
+  if (given == 0) return std::nullopt;
+  const sim::Fixed elevation = elevation_at(lua, given);
+  lua_pop(lua, 1);
+  return elevation;
+}
+
 int room_cast_ray(lua_State* lua) {
   static const Names kOptions{"ignore", "mask", "entities"};
   static const sim::EntitySpec kPoint{.size = {0, 0}};
@@ -143,6 +166,11 @@ int room_cast_ray(lua_State* lua) {
   const sim::Position from = place_at(lua, index, kPoint, world.game().start_level);
   ray.from = sim::pixel_of(from);
   ray.level = from.level;
+  const std::optional<sim::Fixed> first = ray_elevation_at(lua, 2);
+  const std::optional<sim::Fixed> last = ray_elevation_at(lua, index);
+  if (has_heights(world.game()) && (first || last)) {
+    ray.rise = sim::Rise{first ? *first : *last, last ? *last : *first};
+  }
   ray.to = sim::pixel_of(place_at(lua, index, kPoint, from.level));
   lua_settop(lua, index);
   check_options(lua, index, kOptions);
@@ -167,7 +195,7 @@ int room_cast_ray(lua_State* lua) {
 void check_kind_of_thing(lua_State* lua, int index) {
   const sim::Game& game = world_of(lua).game();
   if (game.find_entity_kind(text_at(lua, index)) || game.find_area(text_at(lua, index))) return;
-  Names known = tile_kind_names(game);
+  Names known = has_sectors(game) ? Names{"line", "sector"} : tile_kind_names(game);
   for (const Names& more : {names_of(game.entity_kinds), names_of(game.areas)}) {
     known.insert(known.end(), more.begin(), more.end());
   }
@@ -204,6 +232,7 @@ std::span<const luaL_Reg> room_queries() {
       {"area", room_area},           {"landmark", room_landmark},
       {"landmarks", room_landmarks}, {"free_place", room_free_place},
       {"bounds", room_bounds},       {"cast_ray", room_cast_ray},
+      {"floor_at", room_floor_at},
   };
   return kMethods;
 }

@@ -1,5 +1,3 @@
-#include <cmath>
-
 #include "server/scripts/api/arguments.hpp"
 #include "server/scripts/api/classes.hpp"
 
@@ -66,12 +64,12 @@ constexpr Field layers_field(const char* name) {
           }};
 }
 
-double decimal_of(sim::Fixed pixels) { return static_cast<double>(pixels.raw) / sim::Fixed::kOne; }
-
-// Rounded, so that a speed reads back as it was given, whatever the tick rate made of it.
-void get_speed(lua_State* lua) {
-  const double speed = decimal_of(own_spec(lua).move_speed) * Context::of(lua).setup.tick_rate;
-  push_number(lua, std::round(speed * 100) / 100);
+template <int Spec::* kPixels, int kMost>
+constexpr Field height_field(const char* name) {
+  return {name, [](lua_State* lua) { lua_pushinteger(lua, own_spec(lua).*kPixels); },
+          [](lua_State* lua) {
+            change_spec(lua, [&](Spec& spec) { spec.*kPixels = count_at(lua, 3, 0, kMost); });
+          }};
 }
 
 void get_lips(lua_State* lua) {
@@ -132,6 +130,10 @@ constexpr Field kSpecFields[] = {
     pixels_field<&Spec::size, &sim::Size::height, 1>("height"),
     pixels_field<&Spec::bound_offset, &sim::Point::x, -kLongestSide>("bound_x"),
     pixels_field<&Spec::bound_offset, &sim::Point::y, -kLongestSide>("bound_y"),
+    height_field<&Spec::depth, sim::kMaxExtent>("depth"),
+    height_field<&Spec::step_height, sim::kMaxStepHeight>("step_height"),
+    flag_field<&Spec::one_way>("one_way"),
+    flag_field<&Spec::falls>("falls"),
     flag_field<&Spec::solid>("solid"),
     flag_field<&Spec::edge_slide>("edge_slide"),
     flag_field<&Spec::tile_mover>("tile_mover"),
@@ -139,12 +141,12 @@ constexpr Field kSpecFields[] = {
     flag_field<&Spec::anchored>("anchored"),
     layers_field<&Spec::layers>("layers"),
     layers_field<&Spec::mask>("mask"),
-    {"speed", get_speed,
+    {"speed", [](lua_State* lua) { push_speed(lua, own_spec(lua).move_speed); },
      [](lua_State* lua) {
        if (lua_isnil(lua, 3)) reject(lua, 3, "a speed of 0 or more");
        change_spec(lua, [&](Spec& spec) { spec.move_speed = speed_at(lua, 3); });
      }},
-    {"step_size", [](lua_State* lua) { push_number(lua, decimal_of(own_spec(lua).step_size)); },
+    {"step_size", [](lua_State* lua) { push_distance(lua, own_spec(lua).step_size); },
      [](lua_State* lua) {
        if (lua_tonumber(lua, 3) < 0) reject(lua, 3, "a step size of 0 or more");
        change_spec(lua, [&](Spec& spec) { spec.step_size = distance_at(lua, 3); });

@@ -119,7 +119,7 @@ sim::Value ValueReader::read_handle(int index) {
     return fmt::format("{}{} {} {} {}", kHandleMark, handle[0], handle[1], handle[2], handle[3]);
   }
   if (type == Class::kEntity) return number_of(handle);
-  return leave_out("is a room, a tile or an area");
+  return leave_out("is a room or a part of the map");
 }
 
 sim::Value ValueReader::read_table(int index) {

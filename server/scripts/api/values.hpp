@@ -9,7 +9,7 @@
 namespace sidestep::server::lua {
 
 enum class Form {
-  kSaved,   ///< Stays on the server. It may hold any bytes, and entities, tiles and areas.
+  kSaved,   ///< Stays on the server. It may hold any bytes, entities, and parts of the map.
   kPublic,  ///< To or from the outside. Text is UTF-8, and an entity turns into its id.
 };
 

@@ -52,6 +52,8 @@ class Sandbox {
 
   /// Between runs: starts a new tick's budget. Nothing of the last tick's counting is left.
   void refill();
+  /// Between runs: takes work that was done for the script out of the tick's budget.
+  void spend(std::int64_t instructions) { tick_left_ -= instructions; }
   /// Between runs: whether every run would fail until then.
   [[nodiscard]] bool tick_is_spent() const { return tick_left_ <= 0; }
 
