@@ -518,6 +518,14 @@ function Entity:jump_to(place, facing) end
 ---@overload fun(self: Entity, x: number, y: number, facing?: Direction): Outcome, integer
 function Entity:move_to(place, facing) end
 
+---Moves as a platform does: it carries its riders, and pushes or squishes what it meets.
+---@param dx integer
+---@param dy integer
+---@param up? integer
+---@return Outcome outcome
+---@return integer moved
+function Entity:carry(dx, dy, up) end
+
 ---@param container Entity
 ---@return Outcome outcome
 ---@return integer moved

@@ -1,3 +1,5 @@
+#include <cstdlib>
+
 #include "server/scripts/api/arguments.hpp"
 #include "server/scripts/api/classes.hpp"
 
@@ -38,6 +40,20 @@ int move_into_container(lua_State* lua) {
   const sim::EntityId id = entity_at(lua, 1).id;
   const sim::EntityId container = entity_at(lua, 2).id;
   return push_move_result(lua, world_to_change(lua, kCostOfMove).move_into(id, container));
+}
+
+int move_as_platform(lua_State* lua) {
+  constexpr int kFurthest = 4096;
+  const sim::EntityId id = entity_at(lua, 1).id;
+  if (has_sectors(world_of(lua).game())) {
+    raise(lua, "among sectors it is floors that carry: use sector:move_floor");
+  }
+  const auto part = [&](int index) { return count_at(lua, index, -kFurthest, kFurthest); };
+  const sim::Waypoint by{part(2), part(3), lua_isnoneornil(lua, 4) ? 0 : part(4)};
+  // Each pixel is a move of its own.
+  const int pixels = std::abs(by.x) + std::abs(by.y) + std::abs(by.up);
+  sim::World& world = world_to_change(lua, kCostOfMove * (1 + pixels));
+  return push_move_result(lua, world.move_platform(id, by));
 }
 
 /// Reads the arguments that the step and the walk of one aim share, and moves `index` past them.
@@ -98,6 +114,7 @@ std::span<const luaL_Reg> entity_moves() {
       {"jump_to", move_to_place<&sim::World::jump_to>},
       {"move_to", move_to_place<&sim::World::move_to>},
       {"move_into", move_into_container},
+      {"carry", move_as_platform},
       {"step", take_step<Aim::kAlong>},
       {"step_towards", take_step<Aim::kTowards>},
       {"step_to", take_step<Aim::kTo>},

@@ -1,8 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <regex>
 #include <sstream>
 
+#include "sim/characters/appearance.hpp"
 #include "tests/server/scripts/stage.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/temp_dir.hpp"
@@ -32,7 +33,7 @@ std::vector<Annotation> read_annotations() {
 }
 
 TEST(ScriptReference, TheAnnotationsNameTheWholeApiAndNoMore) {
-  const std::regex plain_tables{"Point|Box|Landmark|Input|Move"};
+  const std::regex plain_tables{"Point|Box|Landmark|Input|Move|Intent|Velocity|Contacts|Hit"};
   Lines annotated;
   for (const auto& [owner, name, type] : read_annotations()) {
     if (!std::regex_match(owner, plain_tables)) {
@@ -48,11 +49,12 @@ TEST(ScriptReference, EveryFieldHasItsAnnotatedType) {
     if (!type.empty()) fields += fmt::format("{{'{}', '{}', '{}'}},", owner, name, type);
   }
   Stage stage{"local fields = {" + fields + R"(}
+    local named = {Direction = true, ['?MoveState'] = true, ['?ActionState'] = true}
     local function fits(value, wanted)
       if value == nil then return wanted:find('^%?') end
       if type(value) == 'table' and wanted:find('%[]$') then return fits(value[1], wanted:sub(1, -3)) end
       if type(value) == 'string' then
-        return wanted:find('string') or wanted == 'Direction' or wanted:find('"' .. value .. '"')
+        return wanted:find('string') or named[wanted] or wanted:find('"' .. value .. '"')
       end
       if type(value) == 'userdata' then
         return wanted == 'Properties' or wanted:lower():find(value.type)
@@ -69,12 +71,14 @@ TEST(ScriptReference, EveryFieldHasItsAnnotatedType) {
       areas = {shop = {on_entered = function(room, area, player)
         local samples = {Room = room, Entity = player, Tile = player.loc, Area = area,
           Move = room.move, Point = room.move.to, Box = player.boxes[1], Input = player.input,
+          Intent = player.intent, Velocity = player.velocity, Contacts = player.contacts,
           Landmark = room:landmark('home')}
         local annotated = {}
         for _, field in ipairs(fields) do
           local owner, name, wanted = table.unpack(field)
           annotated[owner .. name] = true
-          if samples[owner] and not fits(samples[owner][name], wanted) then print(owner, name) end
+          local sampled = samples[owner] and name ~= 'riders' -- Nothing rides in a top-down world.
+          if sampled and not fits(samples[owner][name], wanted) then print(owner, name) end
         end
         for owner, sample in pairs(samples) do
           for name in pairs(type(sample) == 'table' and sample or {}) do
@@ -88,8 +92,21 @@ TEST(ScriptReference, EveryFieldHasItsAnnotatedType) {
   EXPECT_THAT(stage.said.printed, testing::ElementsAre("checked"));
 }
 
+TEST(ScriptReference, TheAnnotationsNameEveryStateAndButton) {
+  const std::string file = test::read_file(test::source_dir() / "server/scripts/sidestep.lua");
+  const auto alias = [](const char* name, std::span<const std::string_view> values) {
+    return fmt::format("---@alias {} \"{}\"\n", name, fmt::join(values, "\"|\""));
+  };
+  EXPECT_THAT(file, testing::HasSubstr(alias("MoveState", sim::move_state_names())));
+  EXPECT_THAT(file, testing::HasSubstr(alias("ActionState", sim::action_state_names())));
+  EXPECT_THAT(file, testing::HasSubstr(alias("Button", sim::kButtonNames)));
+}
+
 TEST(ScriptReference, TheManualNamesTheWholeApi) {
-  const std::string manual = test::read_file(test::source_dir() / "docs/lua.md");
+  std::string manual;
+  for (const char* page : {"lua.md", "lua-characters.md", "lua-sectors.md"}) {
+    manual += test::read_file(test::source_dir() / "docs" / page);
+  }
   for (const std::string& full : Script::api_names()) {
     const std::string name = full.substr(full.find_first_of(".:") + 1);
     EXPECT_TRUE(manual.find('`' + name + '`') != manual.npos ||
