@@ -80,7 +80,8 @@ sim::LayerSet layers_at(lua_State* lua, int index);
 
 /// Where the origin of such an entity goes. A place is two numbers, or a table of `x`, `y` and
 /// perhaps `level` and `elevation`; or an entity, a tile, a sector or a table that also has `width`
-/// and `height`, on which it is centred. With no elevation, it is on the floor. Moves `index` past it.
+/// and `height`, on which it is centred. With no elevation, it is on the floor. Moves `index` past
+/// it.
 sim::Position place_at(lua_State* lua, int& index, const sim::EntitySpec& spec, sim::LevelId level);
 void push_place(lua_State* lua, const sim::Position& position);
 

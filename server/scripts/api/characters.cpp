@@ -73,14 +73,16 @@ void set_own_velocity(lua_State* lua) {
   world.set_motion(entity.id, motion);
 }
 
-sim::Contacts contacts_of(lua_State* lua, const sim::Entity& entity) {
+/// Charges for looking all round it.
+sim::EntityId own_id_to_sense(lua_State* lua) {
+  const sim::Entity& entity = entity_at(lua, 1);
   Sandbox::of(lua).charge(kCostOfSensing);
   charge_for_box(lua, entity.box(), entity.position.level);
-  return world_of(lua).sense(entity.id);
+  return entity.id;
 }
 
 void get_contacts(lua_State* lua) {
-  const sim::Contacts contacts = contacts_of(lua, entity_at(lua, 1));
+  const sim::Contacts contacts = world_of(lua).sense(own_id_to_sense(lua));
   lua_createtable(lua, 0, 12);
   set_field(lua, "floor", push_truth, contacts.floor);
   set_field(lua, "ceiling", push_truth, contacts.ceiling);
@@ -96,19 +98,6 @@ void get_contacts(lua_State* lua) {
     push_truth(lua, contacts.walls.contains(side));
     lua_rawset(lua, -3);
   }
-}
-
-void get_riders(lua_State* lua) {
-  const sim::World& world = world_of(lua);
-  const sim::Entity& self = entity_at(lua, 1);
-  sim::Box box = self.box();
-  --box.top;  // In side view, that is where they are.
-  charge_for_box(lua, box, self.position.level);
-  std::vector<sim::EntityId> riders = world.entities_in(box, self.position.level);
-  std::erase_if(riders, [&](sim::EntityId other) {
-    return contacts_of(lua, *world.find(other)).standing_on != self.id;
-  });
-  push_things(lua, riders);
 }
 
 constexpr Field kCharacterFields[] = {
@@ -129,7 +118,8 @@ constexpr Field kCharacterFields[] = {
      [](lua_State* lua) { push_truth(lua, own_condition(lua).action_overridden); }},
     {"velocity", get_velocity, set_own_velocity},
     {"contacts", get_contacts},
-    {"riders", get_riders},
+    {"riders",
+     [](lua_State* lua) { push_things(lua, world_of(lua).riders_of(own_id_to_sense(lua))); }},
 };
 
 /// To the world, 0 is until it is released. To a script that is nil, and 0 is the shortest time.

@@ -32,7 +32,9 @@ const std::array<ClassDescription, kClassCount>& class_descriptions() {
   static const std::array<ClassDescription, kClassCount> kDescriptions{{
       {"Room", {room_fields()}, {room_methods(), room_queries(), room_sector_methods()}},
       {"Tile", {tile_fields()}, {tile_methods()}},
-      {"Entity", {entity_fields(), spec_fields(), character_fields(), intent_fields()}, {entity_methods(), entity_moves(), character_methods(), intent_methods()}},
+      {"Entity",
+       {entity_fields(), spec_fields(), character_fields(), intent_fields()},
+       {entity_methods(), entity_moves(), character_methods(), intent_methods()}},
       {"Area", {area_fields()}, {}},
       {"Properties", {}, {}},
       {"Line", {line_fields()}, {line_methods()}},

@@ -45,8 +45,10 @@ constexpr Field kEntityFields[] = {
     {"level", [](lua_State* lua) { push_level(lua, entity_at(lua, 1).position.level); }},
     {"facing", [](lua_State* lua) { push_facing(lua, entity_at(lua, 1).motion.facing); },
      set_facing},
-    {"loc", [](lua_State* lua) { push_thing(lua, sim::loc(tile_world_of(lua), entity_at(lua, 1))); }},
-    {"locs", [](lua_State* lua) { push_things(lua, sim::locs(tile_world_of(lua), entity_at(lua, 1))); }},
+    {"loc",
+     [](lua_State* lua) { push_thing(lua, sim::loc(tile_world_of(lua), entity_at(lua, 1))); }},
+    {"locs",
+     [](lua_State* lua) { push_things(lua, sim::locs(tile_world_of(lua), entity_at(lua, 1))); }},
     {"step_x",
      [](lua_State* lua) {
        lua_pushinteger(lua, sim::step_offset(tile_world_of(lua), entity_at(lua, 1)).x);

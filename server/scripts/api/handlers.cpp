@@ -18,9 +18,9 @@ namespace {
 const Names kRoomHookNames{"on_start",   "on_reload", "on_join", "on_leave",
                            "on_message", "on_press",  "on_tick", "on_level_exit"};
 const Names kKindHookNames{
-    "on_exited", "on_uncrossed", "on_entered",  "on_crossed",   "on_bumped",     "may_enter",
-    "may_exit",  "may_cross",    "may_uncross", "on_picked_up", "on_switched",   "on_used",
-    "on_shot",   "on_squished",  "on_level_exit", "on_hit",     "on_struck",     "on_died",
+    "on_exited",    "on_uncrossed",  "on_entered",     "on_crossed",   "on_bumped",   "may_enter",
+    "may_exit",     "may_cross",     "may_uncross",    "on_picked_up", "on_switched", "on_used",
+    "on_shot",      "on_squished",   "on_level_exit",  "on_hit",       "on_struck",   "on_died",
     "on_respawned", "on_move_state", "on_action_state"};
 
 /// One of the tables that hold handlers by kind.
@@ -35,10 +35,13 @@ struct Section {
 };
 
 const Names kGroundHooks{"may_enter", "may_exit", "on_entered", "on_exited", "on_bumped"};
-const Names kEntityHooks{"may_cross", "may_uncross", "on_crossed", "on_uncrossed", "on_bumped",
-  "may_enter", "may_exit", "on_entered", "on_exited", "on_picked_up", "on_switched", "on_used",
-  "on_squished", "on_hit", "on_struck", "on_died", "on_respawned", "on_move_state", "on_action_state"};
-const Names kMoverHooks{"on_entered", "on_exited", "on_crossed", "on_uncrossed", "on_bumped", "on_used", "on_shot", "on_squished"};
+const Names kEntityHooks{"may_cross",    "may_uncross",   "on_crossed",     "on_uncrossed",
+                         "on_bumped",    "may_enter",     "may_exit",       "on_entered",
+                         "on_exited",    "on_picked_up",  "on_switched",    "on_used",
+                         "on_squished",  "on_hit",        "on_struck",      "on_died",
+                         "on_respawned", "on_move_state", "on_action_state"};
+const Names kMoverHooks{"on_entered", "on_exited", "on_crossed", "on_uncrossed",
+                        "on_bumped",  "on_used",   "on_shot",    "on_squished"};
 Names area_names(const sim::Game& game) { return names_of(game.areas); }
 Names entity_kind_names(const sim::Game& game) { return names_of(game.entity_kinds); }
 
@@ -48,8 +51,7 @@ const std::array<Section, 4> kSections{{
     {"areas", "AreaHandlers", "area", kGroundHooks, area_names, &sim::Behaviours::set_areas},
     {"entities", "EntityHandlers", "kind of entity", kEntityHooks, entity_kind_names,
      &sim::Behaviours::set_entities},
-    {"movers", "MoverHandlers", "kind of entity",
-     kMoverHooks, entity_kind_names,
+    {"movers", "MoverHandlers", "kind of entity", kMoverHooks, entity_kind_names,
      &sim::Behaviours::set_movers},
 }};
 
@@ -71,10 +73,16 @@ bool any_has_tag(const sim::Game& game, std::uint16_t tag) {
 }
 
 const std::array<MapSection, 2> kMapSections{{
-    {"lines", "LineHandlers", {"may_cross", "on_crossed", "on_bumped", "on_used", "on_shot"},
-     any_has_tag<&sim::SectorMap::lines>, &MapHandlers::lines},
-    {"sectors", "SectorHandlers", {"may_enter", "may_exit", "on_entered", "on_exited", "on_bumped"},
-     any_has_tag<&sim::SectorMap::sectors>, &MapHandlers::sectors},
+    {"lines",
+     "LineHandlers",
+     {"may_cross", "on_crossed", "on_bumped", "on_used", "on_shot"},
+     any_has_tag<&sim::SectorMap::lines>,
+     &MapHandlers::lines},
+    {"sectors",
+     "SectorHandlers",
+     {"may_enter", "may_exit", "on_entered", "on_exited", "on_bumped"},
+     any_has_tag<&sim::SectorMap::sectors>,
+     &MapHandlers::sectors},
 }};
 
 Names top_level_names() {

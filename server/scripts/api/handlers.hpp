@@ -4,7 +4,16 @@
 
 namespace sidestep::server::lua {
 
-enum class RoomHook : std::uint8_t { kStart, kReload, kJoin, kLeave, kMessage, kPress, kTick, kLevelExit };
+enum class RoomHook : std::uint8_t {
+  kStart,
+  kReload,
+  kJoin,
+  kLeave,
+  kMessage,
+  kPress,
+  kTick,
+  kLevelExit
+};
 
 struct Handlers {
   std::array<Handler, 8> room;  ///< By `RoomHook`.

@@ -18,7 +18,15 @@ template <class Change>
 void change_spec(lua_State* lua, Change change) {
   sim::World& world = world_to_change(lua, 20);
   Spec spec = own_spec(lua);
+  const sim::Size before = spec.size;
   change(spec);
+  if (has_sectors(world.game())) {
+    if (spec.tile_mover || !spec.boxes.empty()) {
+      raise(lua, "among sectors a body is one square, and cannot be a tile mover or have boxes");
+    }
+    const int side = spec.size.width != before.width ? spec.size.width : spec.size.height;
+    spec.size = {side, side};
+  }
   const sim::EntityId id = entity_at(lua, 1).id;
   // A handler for leaving something need not know that the mover is being despawned.
   if (!world.entities().alive(id)) return;
