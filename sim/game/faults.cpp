@@ -2,6 +2,7 @@
 
 #include "sim/characters/settings.hpp"
 #include "sim/game/game.hpp"
+#include "sim/sectors/room/coordinates.hpp"
 #include "sim/world/engine.hpp"
 
 namespace sidestep::sim {
@@ -73,6 +74,23 @@ Fault fault_of_map(const Game& game, const TileMap& map) {
   return std::nullopt;
 }
 
+Fault fault_of_level(const Game& game, const Level& level) {
+  if (!level.map) return "it has no map";
+  if ((game.kind == WorldKind::kSectors) != (level.sectors != nullptr)) {
+    return "a world of the kind 'sectors' has only sector levels, and no other kind has any";
+  }
+  if (Fault fault = level.sectors ? sectors::find_fault(*level.sectors) : std::nullopt)
+    return fault;
+  return fault_of_map(game, *level.map);
+}
+
+Fault fault_among_sectors(const EntitySpec& spec, const ReadyMade& all) {
+  if (all.platform) return "a sector level has no platforms; use a lift or a moving floor";
+  if (is_sector_body(spec)) return std::nullopt;
+  return "on a sector level it must be one square box, at most " +
+         std::to_string(kWidestSectorBody) + " pixels wide, and no tile mover";
+}
+
 Fault fault_of_platform(const Platform& platform) {
   if (platform.path.size() > kMaxWaypoints ||
       !std::ranges::all_of(platform.path, [](Waypoint point) { return is_valid(point); })) {
@@ -112,7 +130,11 @@ Fault fault_of_entities(const Game& game) {
   for (std::size_t id = 0; id < game.entity_kinds.size(); ++id) {
     const EntityKind& kind = game.entity_kinds[id];
     const std::string subject = "kind '" + kind.name + "': ";
-    if (!can_spawn(game.spec_of(static_cast<EntityKindId>(id)), {})) {
+    const EntitySpec spec = game.spec_of(static_cast<EntityKindId>(id));
+    if (game.kind == WorldKind::kSectors) {
+      if (const Fault fault = fault_among_sectors(spec, kind.ready_made)) return subject + *fault;
+    }
+    if (!can_spawn(spec, {})) {
       return subject + "its size, depth, step, offset, boxes, lips or speed are out of range";
     }
     if (const Fault fault = fault_of_ready_made(kind.ready_made)) return subject + *fault;
@@ -150,7 +172,7 @@ std::optional<std::string> find_fault(const Game& game) {
   }
   if (game.start_level >= game.levels.size()) return "the game starts on a level that it lacks";
   for (const Level& level : game.levels) {
-    const Fault fault = level.map ? fault_of_map(game, *level.map) : "it has no map";
+    const Fault fault = fault_of_level(game, level);
     if (fault) return "level '" + level.name + "': " + *fault;
   }
   for (const Landmark& landmark : game.landmarks) {

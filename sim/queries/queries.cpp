@@ -1,10 +1,13 @@
 #include "sim/queries/queries.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "sim/core/aim.hpp"
-#include "sim/world/bodies.hpp"
+#include "sim/sectors/room/sector_geometry.hpp"
+#include "sim/sectors/room/sight.hpp"
+#include "sim/world/engine.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -12,6 +15,7 @@ namespace {
 /// Calls `visit(tile)` for each of the map's own that the box overlaps.
 template <class Visit>
 void for_each_tile(const World& world, const Box& box, LevelId level, Visit visit) {
+  if (world.engine().sectors) return;
   const TileMap& map = world.map(level);
   const Box edge = map.bounds();
   const Box inside{std::max(box.left, edge.left), std::max(box.top, edge.top),
@@ -31,6 +35,27 @@ void add_area_of(const World& world, const Tile& tile, std::vector<Area>& areas)
   const Area area{world.map(tile.level).area_at(tile.cell)};
   const auto place = std::ranges::lower_bound(areas, area.id, {}, &Area::id);
   if (place == areas.end() || *place != area) areas.insert(place, area);
+}
+
+/// The lines in the box, and then the sectors that it touches.
+void add_lines_and_sectors(const LiveSectors& live, const Box& box, LevelId level,
+                           std::vector<Thing>& things) {
+  if (box.left >= box.right || box.top >= box.bottom) return;
+  std::set<sectors::SectorId> touched;
+  for (const Line line : lines_in(live, box, level)) {
+    things.emplace_back(line);
+    touched.insert({live.line(line).front, live.line(line).back});
+  }
+  touched.erase(sectors::kNoSector);
+  if (touched.empty()) {
+    const Position middle{{(std::int64_t{box.left} + box.right) * Fixed::kOne / 2},
+                          {(std::int64_t{box.top} + box.bottom) * Fixed::kOne / 2},
+                          {},
+                          level};
+    if (const std::optional<Sector> sector = sector_under(live, middle))
+      touched.insert(sector->index);
+  }
+  for (const sectors::SectorId id : touched) things.emplace_back(Sector{id, level});
 }
 
 int saturated(std::int64_t value) {
@@ -78,6 +103,14 @@ std::vector<EntityId> contents(const World& world, Area area) {
   return found;
 }
 
+std::vector<EntityId> contents(const World& world, Sector sector) {
+  std::vector<EntityId> found;
+  for (const Entity& entity : world.entities()) {
+    if (world.sector_of(entity.id) == sector) found.push_back(entity.id);
+  }
+  return found;
+}
+
 std::vector<Thing> bounds(const World& world, const Box& box, LevelId level) {
   std::vector<Thing> things;
   std::vector<Area> areas;
@@ -87,16 +120,25 @@ std::vector<Thing> bounds(const World& world, const Box& box, LevelId level) {
   });
   for (const EntityId id : world.entities_in(box, level)) things.emplace_back(id);
   things.insert(things.end(), areas.begin(), areas.end());
+  if (const auto& sectors = world.engine().sectors) {
+    add_lines_and_sectors(sectors->live(), box, level, things);
+  }
   return things;
 }
 
 std::vector<Thing> bounds(const World& world, const Entity& entity, const Box& change) {
   const auto sum = [](int side, int more) { return saturated(std::int64_t{side} + more); };
   const Box box = entity.box();
-  return bounds(world,
-                Box{sum(box.left, change.left), sum(box.top, change.top),
-                    sum(box.right, change.right), sum(box.bottom, change.bottom)},
-                entity.position.level);
+  std::vector<Thing> things =
+      bounds(world,
+             Box{sum(box.left, change.left), sum(box.top, change.top), sum(box.right, change.right),
+                 sum(box.bottom, change.bottom)},
+             entity.position.level);
+  std::erase_if(things, [&](const Thing& thing) {
+    const auto* id = std::get_if<EntityId>(&thing);
+    return id && !share_height(entity, *world.find(*id));
+  });
+  return things;
 }
 
 std::vector<Thing> obounds(const World& world, const Entity& entity, const Box& change) {
@@ -117,7 +159,9 @@ std::optional<int> bounds_dist(const Entity& a, const Entity& b) {
   for_each_box(a, [&](const Box& one) {
     for_each_box(b, [&](const Box& two) { least = std::min(least, bounds_dist(one, two)); });
   });
-  return least;
+  if (a.spec.depth == 0 || b.spec.depth == 0) return least;
+  const Fixed apart = std::max(a.position.elevation - top_of(b), b.position.elevation - top_of(a));
+  return std::max(least, saturated(apart.floor()));
 }
 
 std::optional<int> get_dist(const World& world, const Entity& a, const Entity& b) {

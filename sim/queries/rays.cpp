@@ -5,7 +5,9 @@
 
 #include "sim/core/aim.hpp"
 #include "sim/queries/queries.hpp"
-#include "sim/world/bodies.hpp"
+#include "sim/sectors/room/sector_geometry.hpp"
+#include "sim/sectors/room/sight.hpp"
+#include "sim/world/engine.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -45,26 +47,62 @@ class PixelLine {
 
 constexpr Box pixel_box(Point pixel) { return box_at(pixel, {1, 1}); }
 
+/// The ray must have a rise.
+Fixed elevation_at(const Ray& ray, Point pixel) {
+  constexpr Fixed kLimit = Fixed::from_pixels(kMaxPixel);
+  const auto distance_to = [&](Point end) {
+    return magnitude(std::int64_t{end.x} - ray.from.x) +
+           magnitude(std::int64_t{end.y} - ray.from.y);
+  };
+  const std::int64_t from = std::clamp(ray.rise->from, -kLimit, kLimit).raw;
+  const std::int64_t to = std::clamp(ray.rise->to, -kLimit, kLimit).raw;
+  const std::int64_t whole = std::max<std::int64_t>(distance_to(ray.to), 1);
+  return {from + (to - from) * (distance_to(pixel) * Fixed::kOne / whole) / Fixed::kOne};
+}
+
+bool stops_at(const Ray& ray, Point pixel, const Entity& body) {
+  if (!covers(body, pixel_box(pixel), ray.level)) return false;
+  if (!ray.rise || body.spec.depth == 0) return true;
+  const Fixed z = elevation_at(ray, pixel);
+  return body.position.elevation <= z && z < top_of(body);
+}
+
 std::optional<RayHit> first_hit(const World& world, const Ray& ray,
                                 std::span<const Point> stretch) {
   const Box box = hull(pixel_box(stretch.front()), pixel_box(stretch.back()));
-  const bool any_wall = world.hits_wall(box, ray.level, ray.mask);
+  const bool any_wall = !world.engine().sectors && world.hits_wall(box, ray.level, ray.mask);
+  const bool any_floor = ray.rise && world.game().kind == WorldKind::kIsometric;
   std::vector<EntityId> bodies;
   if (ray.hits_entities) bodies = world.entities_in(box, ray.level);
   std::erase_if(bodies, [&](EntityId id) {
     const EntitySpec& spec = world.find(id)->spec;
     return id == ray.ignored || !spec.solid || (spec.layers & ray.mask) == 0;
   });
-  if (!any_wall && bodies.empty()) return std::nullopt;
+  if (!any_wall && !any_floor && bodies.empty()) return std::nullopt;
 
+  const EntitySpec speck{.size = {1, 1}, .mask = ray.mask};
   for (const Point pixel : stretch) {
-    if (any_wall && world.hits_wall(pixel_box(pixel), ray.level, ray.mask)) {
+    if ((any_wall && world.hits_wall(pixel_box(pixel), ray.level, ray.mask)) ||
+        (any_floor &&
+         world.floor_under(speck, position_of(pixel, ray.level)) > elevation_at(ray, pixel))) {
       const Cell cell = cell_of(pixel, world.map(ray.level).tile);
       return RayHit{Tile{cell, world.tile_at(cell, ray.level), ray.level}, pixel};
     }
     for (const EntityId id : bodies) {
-      if (covers(*world.find(id), pixel_box(pixel), ray.level)) return RayHit{id, pixel};
+      if (stops_at(ray, pixel, *world.find(id))) return RayHit{id, pixel};
     }
+  }
+  return std::nullopt;
+}
+
+/// Looks at each pixel of the ray as far as `end`.
+std::optional<RayHit> scan(const World& world, const Ray& ray, Point end) {
+  // However far off the end is, the map's edge stops the ray.
+  PixelLine line{clamped(ray.from, 2 * kMaxPixel), clamped(end, INT32_MAX - 1)};
+  const Box sector_range = grown({}, 1 << 17);
+  for (auto stretch = line.take(); !stretch.empty(); stretch = line.take()) {
+    if (world.engine().sectors && !overlaps(sector_range, pixel_box(stretch.front()))) break;
+    if (const std::optional<RayHit> hit = first_hit(world, ray, stretch)) return hit;
   }
   return std::nullopt;
 }
@@ -72,19 +110,25 @@ std::optional<RayHit> first_hit(const World& world, const Ray& ray,
 }  // namespace
 
 std::optional<RayHit> cast_ray(const World& world, const Ray& ray) {
-  // However far off the end is, the map's edge stops the ray.
-  PixelLine line{clamped(ray.from, 2 * kMaxPixel), clamped(ray.to, INT32_MAX - 1)};
-  for (auto stretch = line.take(); !stretch.empty(); stretch = line.take()) {
-    if (const std::optional<RayHit> hit = first_hit(world, ray, stretch)) return hit;
-  }
-  return std::nullopt;
+  const auto& sectors = world.engine().sectors;
+  if (!sectors) return scan(world, ray, ray.to);
+  const std::optional<RayHit> wall =
+      (ray.mask & kDefaultLayer) != 0 ? first_wall_on(sectors->live(), ray) : std::nullopt;
+  const std::optional<RayHit> body =
+      ray.hits_entities ? scan(world, ray, wall ? wall->at : ray.to) : std::nullopt;
+  return body ? body : wall;
 }
 
 bool in_sight(const World& world, const Entity& a, const Entity& b, LayerSet mask) {
   if (a.position.level != b.position.level) return false;
   Ray ray{centre_of(a.box()), centre_of(b.box()), a.position.level, mask, false};
+  Rise rise{eyes_of(a), eyes_of(b)};
   // Where a line passes exactly through a corner, the pixels that it takes depend on its direction.
-  if (std::tie(ray.to.x, ray.to.y) < std::tie(ray.from.x, ray.from.y)) std::swap(ray.from, ray.to);
+  if (std::tie(ray.to.x, ray.to.y, rise.to) < std::tie(ray.from.x, ray.from.y, rise.from)) {
+    std::swap(ray.from, ray.to);
+    std::swap(rise.from, rise.to);
+  }
+  if (a.spec.depth > 0 || b.spec.depth > 0) ray.rise = rise;
   return !cast_ray(world, ray);
 }
 

@@ -41,6 +41,8 @@ void push(Engine& engine, EntityId id, Heading heading) {
   const Axis axis = axis_of(heading);
   const Offset left{move.to.x - pusher.position.x, move.to.y - pusher.position.y};
   auto distance = std::min<std::int64_t>(sign_of(heading) * left[axis].whole() - gap, kMaxPixel);
+  // Whole pixels leave out a fraction of the gap, and one of the way that is left.
+  if (engine.sectors) distance += 2;
   if (distance <= 0) return;
   Offset remainder = engine.chain.is_moving(id) ? Offset{} : pushed.motion.remainder;
   Fixed pace;

@@ -65,7 +65,7 @@ std::optional<Course> whim_of(Engine& engine, const Entity& npc, const Wander& w
                                   tile.height);
   const Box box = box_for(npc.spec, spot);
   const LiveTiles& tiles = engine.geometry.tiles(spot.level);
-  bool unfit = tiles.hits_wall(box, npc.spec.mask);
+  bool unfit = engine.world->hits_wall(box, spot.level, npc.spec.mask);
   tiles.for_each_in(box, [&](const Tile& under) { unfit |= is_trigger(tiles.kind(under.kind)); });
   if (unfit) return std::nullopt;
   return Course::to(spot);

@@ -15,15 +15,14 @@
 #include "sim/tiles/riders.hpp"
 #include "sim/tiles/surroundings.hpp"
 #include "sim/tiles/triggers.hpp"
+#include "sim/world/geometry.hpp"
 #include "sim/world/ledger.hpp"
 #include "sim/world/move.hpp"
 
 namespace sidestep::sim {
 
-/// The seam between a world and its kind of map: all that `World` asks of tiles, it asks here.
-/// The world starts and ends moves and gives notices; this decides where a mover gets to, and
-/// tells the ledger what it came to overlap.
-class TileGeometry {
+/// A world of tiles: top-down, side-view or isometric.
+class TileGeometry final : public Geometry {
  public:
   TileGeometry(Engine& engine, const Game& game);
 
@@ -37,21 +36,17 @@ class TileGeometry {
   // Places
 
   /// The highest floor under such an entity, were it there. 0 if there are no heights.
-  [[nodiscard]] Fixed floor_under(const EntitySpec& spec, const Position& at) const;
+  [[nodiscard]] Fixed floor_under(const EntitySpec& spec, const Position& at) const override;
   /// On heights, `at` in whole pixels, and raised out of the ground if need be.
   [[nodiscard]] Position above_floor(const EntitySpec& spec, Position at) const;
-  /// Whether an entity can exist like that. What else is there plays no part.
   [[nodiscard]] bool can_hold(const EntitySpec& spec, const Position& position,
-                              EntityId container = {}) const;
-  /// Where an entity that is asked for at `position` starts, if it can exist at all.
+                              EntityId container = {}) const override;
   [[nodiscard]] std::optional<Position> spawn_place(const EntitySpec& spec,
-                                                    const Position& position) const;
+                                                    const Position& position) const override;
   /// `position`, or for a tile mover the nearest place on the grid.
   [[nodiscard]] Position nearest_place(const EntitySpec& spec, const Position& position) const;
-  /// See `World::find_free_place`.
-  [[nodiscard]] std::optional<Position> free_place(const EntitySpec& spec, LevelId level);
-  /// Tells the ledger of all that an entity overlaps, as it arrives in the world or leaves it.
-  void record_overlaps(const Entity& entity, Ledger::Overlap change);
+  [[nodiscard]] std::optional<Position> free_place(const EntitySpec& spec, LevelId level) override;
+  void record_overlaps(const Entity& entity, Ledger::Overlap change) override;
 
   // Moves
 
@@ -59,17 +54,14 @@ class TileGeometry {
   [[nodiscard]] bool can_slide(const Entity& entity, Offset by) const {
     return !entity.spec.tile_mover || is_on_grid({by.x, by.y, {}, entity.position.level});
   }
-  [[nodiscard]] bool can_jump(const Entity& entity, const Position& to) const;
+  [[nodiscard]] bool can_jump(const Entity& entity, const Position& to) const override;
   [[nodiscard]] bool is_beyond_a_step(const Entity& entity, Offset by) const;
 
-  /// These carry out the innermost move, and fill in its `to`. The caller sees to cancellation.
-  MoveResult slide(MoveRecord& move, Offset by);
-  MoveResult jump(MoveRecord& move, const Position& to);
+  MoveResult slide(MoveRecord& move, Offset by) override;
+  MoveResult jump(MoveRecord& move, const Position& to) override;
 
-  /// Asks, without moving, whether the entity could go that far in a straight line.
-  [[nodiscard]] bool could_travel(const Entity& entity, Heading heading, int distance);
-  /// Replaces `route`, and says how many places that took a look at.
-  int find_route(const Entity& entity, const PathGoal& goal, Route& route);
+  [[nodiscard]] bool could_travel(const Entity& entity, Heading heading, int distance) override;
+  int find_route(const Entity& entity, const PathGoal& goal, Route& route) override;
 
   /// By the depth of the move. Whatever gives no notices as it works uses that of depth 0.
   [[nodiscard]] MoveScratch& scratch_at(int depth) {
@@ -80,10 +72,10 @@ class TileGeometry {
 
   // The ground that characters move on; see sim/characters/ground.hpp.
 
-  [[nodiscard]] Contacts sense(const Entity& entity, int wall_reach) const;
-  Travelled travel(EntityId id, const Stride& stride);
+  [[nodiscard]] Contacts sense(const Entity& entity, int wall_reach) const override;
+  Travelled travel(EntityId id, const Stride& stride) override;
   /// A tick of platforms, and then of gravity for what falls and is no character.
-  void move_solids();
+  void move_solids() override;
   MoveResult move_platform(EntityId id, Waypoint by) { return platforms_.move(id, by); }
 
   // What the map itself says that tiles do
@@ -108,9 +100,8 @@ class TileGeometry {
   [[nodiscard]] std::vector<Tile> take_changed_tiles();
   [[nodiscard]] std::vector<Tile> overlay() const;
 
-  void save(WorldState& state) const;
-  /// False, with nothing changed, if the state does not suit the map.
-  [[nodiscard]] bool restore(const WorldState& state);
+  void save(WorldState& state) const override;
+  [[nodiscard]] bool restore(const WorldState& state) override;
 
  private:
   struct Faller {

@@ -103,7 +103,7 @@ class Strider {
     const auto is_open_along = [&](Axis axis, int way) {
       const Heading heading = heading_along(axis, way > 0);
       const int distance = mover_.spec.tile_mover ? side_along(tile_, heading) : 1;
-      return way == 0 || engine_.geometry.could_travel(mover_, heading, distance);
+      return way == 0 || engine_.map.could_travel(mover_, heading, distance);
     };
     const Point way = way_of(facing);
     return is_open_along(Axis::kHorizontal, way.x) && is_open_along(Axis::kVertical, way.y);

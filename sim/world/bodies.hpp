@@ -46,6 +46,11 @@ inline Fixed top_of(const Entity& entity) {
   return entity.position.elevation + Fixed::from_pixels(entity.spec.depth);
 }
 
+/// The elevation from which it looks and shoots.
+inline Fixed eyes_of(const Entity& entity) {
+  return entity.position.elevation + Fixed{entity.spec.depth * Fixed::kOne * 41 / 56};
+}
+
 /// Whether they overlap as seen from above.
 inline bool share_ground(const Entity& a, const Entity& b) {
   bool found = false;

@@ -5,6 +5,7 @@
 
 #include "sim/characters/cast.hpp"
 #include "sim/core/aim.hpp"
+#include "sim/sectors/room/sector_geometry.hpp"
 
 namespace sidestep::sim {
 
@@ -14,6 +15,9 @@ Engine::Engine(World& owner, std::shared_ptr<const Game> shared, std::uint64_t s
       game{std::move(shared)},
       rules{*game, std::move(hooks)},
       geometry{*this, *game},
+      sectors{game->kind == WorldKind::kSectors ? std::make_unique<SectorGeometry>(*this, *game)
+                                                : nullptr},
+      map{sectors ? static_cast<Geometry&>(*sectors) : geometry},
       cast{std::make_unique<Cast>(*game)},
       random{seed} {
   reset_grids();

@@ -10,6 +10,7 @@
 #include "sim/world/bodies.hpp"
 #include "sim/world/entity_grid.hpp"
 #include "sim/world/extras.hpp"
+#include "sim/world/geometry.hpp"
 #include "sim/world/ledger.hpp"
 #include "sim/world/move_chain.hpp"
 #include "sim/world/rulebook.hpp"
@@ -17,7 +18,9 @@
 
 namespace sidestep::sim {
 
-/// The inside of a `World`. All but `geometry` would be the same for any kind of map.
+class SectorGeometry;
+
+/// The inside of a `World`.
 struct Engine {
   Engine(World& owner, std::shared_ptr<const Game> shared, std::uint64_t seed, Behaviours hooks);
   ~Engine();
@@ -50,9 +53,23 @@ struct Engine {
   /// Tells the thing's behaviour, then the mover's own, then the ready-made ones.
   void notify(Notice notice, const Contact& contact);
 
-  /// Tells the behaviour of what does the squeezing, and then the victim's own. True if the victim
-  /// is still there, and neither has spared it.
-  bool squish(const Contact& contact);
+  [[nodiscard]] Behaviour* behaviour_of(const Thing& thing) const;
+
+  /// Calls `tell(behaviour, contact)` for the thing's behaviour and then, if both parties are still
+  /// there, for the mover's own.
+  template <class Tell>
+  void tell_both(const Contact& contact, Tell tell) {
+    as_notice([&] {
+      if (Behaviour* behaviour = behaviour_of(contact.thing)) tell(*behaviour, contact);
+      const auto* other = std::get_if<EntityId>(&contact.thing);
+      if (!entities.alive(contact.mover) || (other && !entities.find(*other))) return;
+      Behaviour* own = rules.of_entity(entities.at(contact.mover.slot).spec.kind).as_mover;
+      if (own) tell(*own, contact);
+    });
+  }
+
+  /// Tells both, and then kills the mover if it is a character that neither has spared.
+  void squish(const Contact& contact);
 
   /// Runs hooks, within the limits on what one notice may set off.
   template <class Hooks>
@@ -82,7 +99,9 @@ struct Engine {
   std::vector<EntityGrid> grids;  ///< By level.
   Ledger ledger;
   MoveChain chain;
-  TileGeometry geometry;
+  TileGeometry geometry;  ///< Over a sector level it is blank, and only counts distances in tiles.
+  std::unique_ptr<SectorGeometry> sectors;  ///< Null in any other kind of world.
+  Geometry& map;                            ///< Whichever of those two the entities move on.
   std::unique_ptr<Cast> cast;
   Random random;
   Refusals refusals;
@@ -116,7 +135,6 @@ struct Engine {
   };
 
   void give_notices(EntityId id);
-  [[nodiscard]] Behaviour* behaviour_of(const Thing& thing) const;
   void give_echoes_of(EntityId id, bool despawning);
   template <class IsDue>
   void give_echoes(IsDue is_due);

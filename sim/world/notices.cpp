@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "sim/characters/controls.hpp"
 #include "sim/ready_made/contacts.hpp"
 #include "sim/world/engine.hpp"
 
@@ -76,18 +77,13 @@ void Engine::notify(Notice notice, const Contact& contact) {
   });
 }
 
-bool Engine::squish(const Contact& contact) {
+void Engine::squish(const Contact& contact) {
   bool harm = true;
-  as_notice([&] {
-    if (Behaviour* behaviour = behaviour_of(contact.thing)) {
-      harm = behaviour->squished(*world, contact);
-    }
-    if (!entities.alive(contact.mover)) return;
-    if (Behaviour* own = rules.of_entity(entities.at(contact.mover.slot).spec.kind).as_mover) {
-      harm &= own->squished(*world, contact);
-    }
+  tell_both(contact, [&](Behaviour& behaviour, const Contact& told) {
+    harm &= behaviour.squished(*world, told);
   });
-  return harm && entities.alive(contact.mover);
+  const EntityId by = entity_of(contact.thing);
+  if (harm) set_health(*world, contact.mover, 0, entities.alive(by) ? by : EntityId{});
 }
 
 template <class IsDue>

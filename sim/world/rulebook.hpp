@@ -59,6 +59,7 @@ class Rulebook {
   [[nodiscard]] CharacterHooks* of_characters() const { return behaviours_.characters.get(); }
 
   [[nodiscard]] bool any_platform() const { return any_platform_; }
+  [[nodiscard]] bool any_sector() const { return !behaviours_.sectors.empty(); }
   [[nodiscard]] bool any_area() const { return any_area_; }
   [[nodiscard]] bool any_npc() const { return any_npc_; }
   [[nodiscard]] bool any_plate_or_door() const { return any_plate_or_door_; }

@@ -4,6 +4,8 @@
 
 #include "sim/ready_made/npcs.hpp"
 #include "sim/ready_made/plates.hpp"
+#include "sim/sectors/room/sector_geometry.hpp"
+#include "sim/sectors/room/sight.hpp"
 #include "sim/walks/walks.hpp"
 #include "sim/world/engine.hpp"
 
@@ -70,6 +72,9 @@ TileKindId World::tile_at(Cell cell, LevelId level) const {
 }
 
 bool World::hits_wall(const Box& box, LevelId level, LayerSet mask) const {
+  if (engine_->sectors) {
+    return (mask & kDefaultLayer) != 0 && hits_sector_wall(engine_->sectors->live(), box, level);
+  }
   return engine_->geometry.tiles(level).hits_wall(box, mask);
 }
 
@@ -90,7 +95,7 @@ std::optional<Position> World::find_free_place(Size size, LevelId level) {
 std::optional<Position> World::find_place_for(const EntitySpec& spec, LevelId level) {
   EntitySpec locked = spec;
   locked.tile_mover |= game().tile_movers;
-  return engine_->geometry.free_place(locked, level);
+  return engine_->map.free_place(locked, level);
 }
 
 // A game's own data

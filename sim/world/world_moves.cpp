@@ -21,7 +21,7 @@ MoveResult run_jump(Engine& engine, Entity& entity, const Position& to, EntityId
                     std::optional<Facing> facing) {
   return run_move(engine, entity, MoveKind::kJump, facing, [&](MoveRecord& record) {
     record.to_container = container;
-    return engine.geometry.jump(record, to);
+    return engine.map.jump(record, to);
   });
 }
 
@@ -50,7 +50,7 @@ MoveResult World::slide(EntityId id, Offset by, std::optional<Facing> facing) {
   Entity* entity = ready_mover(engine, id);
   if (!entity || !engine.geometry.can_slide(*entity, by)) return {Outcome::kRefused};
   return run_move(engine, *entity, MoveKind::kSlide, facing, [&](MoveRecord& record) {
-    if (!record.from_container) return engine.geometry.slide(record, bounded(by));
+    if (!record.from_container) return engine.map.slide(record, bounded(by));
     record.to = record.from;
     return MoveResult{by == Offset{} ? Outcome::kDone : Outcome::kBlocked};
   });
@@ -68,7 +68,7 @@ MoveResult World::jump_to(EntityId id, const Position& to, std::optional<Facing>
   // A copy, since `to` may be some entity's own position.
   const Position end = bounded(to);
   Entity* entity = ready_mover(*engine_, id);
-  if (!entity || !engine_->geometry.can_jump(*entity, end)) return {Outcome::kRefused};
+  if (!entity || !engine_->map.can_jump(*entity, end)) return {Outcome::kRefused};
   return run_jump(*engine_, *entity, end, {}, facing);
 }
 

@@ -3,7 +3,7 @@
 
 #include "sim/core/boxes.hpp"
 #include "sim/game/game.hpp"
-#include "sim/sectors/sector_map.hpp"
+#include "sim/sectors/layout.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -34,7 +34,8 @@ TileMap blank_grid_over(const SectorMap& map) {
 
 Level sector_level(std::string name, std::shared_ptr<const SectorMap> sectors) {
   auto grid = std::make_shared<const TileMap>(blank_grid_over(*sectors));
-  return {std::move(name), std::move(grid), std::move(sectors)};
+  auto layout = std::make_shared<const sectors::Layout>(sectors);
+  return {std::move(name), std::move(grid), std::move(sectors), std::move(layout)};
 }
 
 }  // namespace sidestep::sim

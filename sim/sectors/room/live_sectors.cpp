@@ -1,0 +1,103 @@
+#include "sim/sectors/room/live_sectors.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+
+namespace sidestep::sim {
+namespace {
+
+struct MapOrder {
+  std::uint64_t operator()(Line line) const { return std::uint64_t{line.level} << 32 | line.index; }
+  std::uint64_t operator()(Sector sector) const {
+    return (*this)(Line{sector.index, sector.level});
+  }
+  std::uint64_t operator()(const SectorState& state) const { return (*this)(state.sector); }
+};
+
+/// Where `item` is, or belongs.
+auto seek_in_map_order(auto& list, const auto& item) {
+  return std::ranges::lower_bound(list, MapOrder{}(item), {}, MapOrder{});
+}
+
+void add_in_map_order(auto& list, const auto& item) {
+  const auto place = seek_in_map_order(list, item);
+  if (place == list.end() || *place != item) list.insert(place, item);
+}
+
+bool is_in_map_order(const auto& list) {
+  return std::ranges::adjacent_find(list, std::ranges::greater_equal{}, MapOrder{}) == list.end();
+}
+
+}  // namespace
+
+LiveSectors::LiveSectors(const Game& game) {
+  for (const Level& level : game.levels) {
+    const bool indexed = level.layout && &level.layout->map() == level.sectors.get();
+    layouts_.push_back(indexed ? level.layout
+                               : std::make_shared<const sectors::Layout>(level.sectors));
+    planes_.push_back(sectors::planes_of(*level.sectors));
+  }
+}
+
+bool LiveSectors::has(Sector which) const {
+  return has(which.level) && which.index < planes_[which.level].size();
+}
+
+bool LiveSectors::has(Line which) const {
+  return has(which.level) && which.index < layout(which.level).map().lines.size();
+}
+
+SectorState LiveSectors::as_loaded(Sector which) const {
+  const sectors::MapSector& loaded = layout(which.level).map().sectors[which.index];
+  return {which, Fixed::from_pixels(loaded.floor), Fixed::from_pixels(loaded.ceiling)};
+}
+
+SectorState LiveSectors::state_of(Sector which) const {
+  const auto found = seek_in_map_order(overlay_, which);
+  return found != overlay_.end() && found->sector == which ? *found : as_loaded(which);
+}
+
+void LiveSectors::try_out(const SectorState& state) {
+  planes_[state.sector.level][state.sector.index] = {state.floor, state.ceiling};
+}
+
+void LiveSectors::set(const SectorState& state) {
+  try_out(state);
+  add_in_map_order(changes_, state.sector);
+  auto place = seek_in_map_order(overlay_, state);
+  if (place != overlay_.end() && place->sector == state.sector) place = overlay_.erase(place);
+  if (state != as_loaded(state.sector)) overlay_.insert(place, state);
+}
+
+int LiveSectors::special_of(Line which) const {
+  const int special = line(which).special;
+  if (special == 0) return 0;
+  const auto found = seek_in_map_order(spent_, which);
+  return found != spent_.end() && *found == which ? 0 : special;
+}
+
+void LiveSectors::spend(Line which) { add_in_map_order(spent_, which); }
+
+std::vector<SectorState> LiveSectors::take_changes() {
+  std::vector<SectorState> states;
+  states.reserve(changes_.size());
+  for (const Sector which : changes_) states.push_back(state_of(which));
+  changes_.clear();
+  return states;
+}
+
+bool LiveSectors::restore(std::span<const SectorState> overlay, std::span<const Line> spent) {
+  const auto suits = [&](const SectorState& state) { return has(state.sector) && is_valid(state); };
+  if (!std::ranges::all_of(overlay, suits) || !is_in_map_order(overlay) ||
+      !std::ranges::all_of(spent, [&](Line which) { return has(which); }) ||
+      !is_in_map_order(spent)) {
+    return false;
+  }
+  while (!overlay_.empty()) set(as_loaded(overlay_.back().sector));
+  for (const SectorState& state : overlay) set(state);
+  spent_.assign(spent.begin(), spent.end());
+  return true;
+}
+
+}  // namespace sidestep::sim

@@ -1,0 +1,147 @@
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <tuple>
+#include <vector>
+
+#include "sim/sectors/room/planes.hpp"
+#include "sim/sectors/room/probe.hpp"
+#include "sim/world/engine.hpp"
+
+namespace sidestep::sim {
+namespace {
+
+/// The bodies that a change to one sector's planes may move: those over it, and those over them.
+class PlaneRiders {
+ public:
+  /// Call it before the change.
+  PlaneRiders(Engine& engine, Sector sector) : engine_{engine}, grid_{engine.grids[sector.level]} {
+    const sectors::Layout& layout = engine.sectors->live().layout(sector.level);
+    grid_.for_each_in(pixels_around(layout.extent_of(sector.index)), [&](auto slot, const Box&) {
+      if (is_over(engine.entities.at(slot), layout, sector.index)) add(engine.entities.at(slot));
+    });
+    for (std::size_t next = 0; next < slots_.size();) {
+      const Entity& lower = engine.entities.at(slots_[next++]);
+      for_each_stacked(lower, [&](const Entity& upper) {
+        if (holds_up(lower, upper) && upper.position.elevation >= top_of(lower)) add(upper);
+      });
+    }
+    std::ranges::sort(slots_, {}, [&](std::uint32_t slot) {
+      return std::tuple{riders_[slot].from, engine.entities.at(slot).born};
+    });
+  }
+
+  /// Works out where each goes, from the lowest up. False if one would be squeezed.
+  [[nodiscard]] bool find_room() {
+    for (const std::uint32_t slot : slots_) {
+      const Entity& entity = engine_.entities.at(slot);
+      Rider& rider = riders_[slot];
+      Probe probe{engine_, entity, Probe::Sees::kWalls};
+      const sectors::Place& place = probe.here();
+      const Fixed lowest = std::max(place.floor, highest_top_under(entity));
+      const Fixed highest = place.ceiling - probe.body().height;
+      rider.to = rider.rests ? lowest : std::max(std::min(rider.from, highest), lowest);
+      // One that was too tall for its place to begin with must not jam the door that frees it.
+      if (entity.spec.solid && rider.to - highest > rider.squeeze) return false;
+    }
+    return true;
+  }
+
+  void move() {
+    std::vector<EntityId> moved;
+    for (const std::uint32_t slot : slots_) {
+      Entity& entity = engine_.entities.at(slot);
+      Position to = entity.position;
+      to.elevation = riders_[slot].to;
+      if (to == entity.position) continue;
+      engine_.sectors->shift(entity, to);
+      moved.push_back(entity.id);
+    }
+    for (const EntityId id : moved) engine_.settle(id);
+  }
+
+ private:
+  struct Rider {
+    Fixed from;
+    Fixed to;
+    bool rests = false;
+    Fixed squeeze;  ///< How far its head was in the ceiling.
+  };
+
+  [[nodiscard]] bool is_over(const Entity& entity, const sectors::Layout& layout,
+                             sectors::SectorId id) const {
+    Probe probe{engine_, entity, Probe::Sees::kWalls};
+    const sectors::Place& place = probe.here();
+    const auto borders = [&](sectors::LineId line) {
+      return layout.line(line).front == id || layout.line(line).back == id;
+    };
+    return place.sector != sectors::kNoSector &&
+           (place.sector == id || std::ranges::any_of(place.lines, borders));
+  }
+
+  void add(const Entity& entity) {
+    if (riders_.contains(entity.id.slot)) return;
+    Probe probe{engine_, entity, Probe::Sees::kWalls};
+    const sectors::Place& place = probe.here();
+    if (place.sector == sectors::kNoSector) return;
+    const Fixed z = entity.position.elevation;
+    riders_[entity.id.slot] = {.from = z,
+                               .to = z,
+                               .rests = z <= std::max(place.floor, highest_top_under(entity)),
+                               .squeeze = std::max(top_of(entity) - place.ceiling, Fixed{})};
+    slots_.push_back(entity.id.slot);
+  }
+
+  [[nodiscard]] bool holds_up(const Entity& lower, const Entity& upper) const {
+    return lower.spec.solid && is_blocked_by(upper.spec, lower.spec.layers) &&
+           !is_endless_pair(*engine_.game, lower.spec, upper.spec);
+  }
+
+  /// Calls `visit(other)` for each that is over it, under it or in it.
+  template <class Visit>
+  void for_each_stacked(const Entity& entity, Visit visit) const {
+    const sectors::Body body = sector_body(entity);
+    grid_.for_each_in(grown(entity.box(), 1), [&](std::uint32_t slot, const Box&) {
+      const Entity& other = engine_.entities.at(slot);
+      if (slot != entity.id.slot && share_ground(body, sector_body(other))) visit(other);
+    });
+  }
+
+  /// Of the bodies that were under it, wherever they are going.
+  [[nodiscard]] Fixed highest_top_under(const Entity& upper) const {
+    Fixed highest = kBelowAllFloors;
+    for_each_stacked(upper, [&](const Entity& lower) {
+      if (!holds_up(lower, upper) || top_of(lower) > upper.position.elevation) return;
+      const auto rider = riders_.find(lower.id.slot);
+      const Fixed z = rider == riders_.end() ? lower.position.elevation : rider->second.to;
+      highest = std::max(highest, z + Fixed::from_pixels(lower.spec.depth));
+    });
+    return highest;
+  }
+
+  Engine& engine_;
+  const EntityGrid& grid_;
+  std::map<std::uint32_t, Rider> riders_;  ///< By slot.
+  std::vector<std::uint32_t> slots_;
+};
+
+}  // namespace
+
+void move_plane_one_tick(Engine& engine, Sector sector) {
+  LiveSectors& live = engine.sectors->live();
+  SectorState now = live.state_of(sector);
+  const SectorState next = after_a_tick(now);
+  if (next.floor == now.floor && next.ceiling == now.ceiling) return live.set(next);
+
+  PlaneRiders riders{engine, sector};
+  live.try_out(next);
+  if (riders.find_room()) {
+    live.set(next);
+    return riders.move();
+  }
+  using enum PlaneMove::Stage;
+  if (now.move->returns) now.move->stage = now.move->stage == kOut ? kBack : kOut;
+  live.set(now);
+}
+
+}  // namespace sidestep::sim

@@ -1,0 +1,199 @@
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <map>
+#include <optional>
+#include <set>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "sim/sectors/room/probe.hpp"
+#include "sim/world/engine.hpp"
+
+namespace sidestep::sim {
+namespace {
+
+/// Maps are mostly drawn on a grid, so that points this far apart run down their passages.
+constexpr int kLatticeStep = 32;
+constexpr int kMostLatticeTries = 4 * kMaxPathPlaces;
+
+/// A search over the points of a lattice to which a body can walk, the most promising first.
+class Lattice {
+ public:
+  using Spot = std::pair<int, int>;
+
+  /// With no goal, it spreads out evenly.
+  Lattice(Probe& probe, sectors::Vec start, Fixed z, std::optional<sectors::Vec> goal)
+      : probe_{probe}, goal_{goal}, most_work_{probe.work() + kMostLatticeTries} {
+    const int column = tile_of(static_cast<int>(start.x.floor()), kLatticeStep);
+    const int row = tile_of(static_cast<int>(start.y.floor()), kLatticeStep);
+    for (const int corner : {0, 1, 2, 3}) {
+      reach({column + corner % 2, row + corner / 2}, start, {.z = z}, std::nullopt);
+    }
+  }
+
+  static sectors::Vec point_of(Spot spot) {
+    return sectors::units(std::int64_t{spot.first} * kLatticeStep,
+                          std::int64_t{spot.second} * kLatticeStep);
+  }
+
+  /// In pixels, and never less than the straight line.
+  static std::int64_t distance(sectors::Vec a, sectors::Vec b) {
+    const std::int64_t x = magnitude((a.x - b.x).whole());
+    const std::int64_t y = magnitude((a.y - b.y).whole());
+    return std::max(x, y) + std::min(x, y) / 2;
+  }
+
+  /// Nothing once there are no more, or it has done enough work.
+  std::optional<Spot> next() {
+    if (open_.empty() || probe_.work() > most_work_) return std::nullopt;
+    const Spot spot = open_.begin()->second;
+    open_.erase(open_.begin());
+    for (int facing = 0; facing < 8; ++facing) {
+      const Point way = way_of(static_cast<Facing>(facing));
+      reach({spot.first + way.x, spot.second + way.y}, point_of(spot), seen_[spot], spot);
+    }
+    return spot;
+  }
+
+  [[nodiscard]] Fixed floor_at(Spot spot) { return seen_[spot].z; }
+  [[nodiscard]] std::optional<Spot> before(Spot spot) { return seen_[spot].parent; }
+
+ private:
+  struct Visit {
+    Fixed z;
+    std::int64_t cost = 0;
+    std::optional<Spot> parent;
+  };
+
+  void reach(Spot spot, sectors::Vec from, const Visit& last, std::optional<Spot> parent) {
+    if (seen_.contains(spot)) return;
+    const sectors::Vec to = point_of(spot);
+    const std::optional<Fixed> z = probe_.walk(from, last.z, to);
+    if (!z) return;
+    const std::int64_t cost = last.cost + distance(from, to);
+    seen_[spot] = {*z, cost, parent};
+    open_.emplace(cost + (goal_ ? distance(to, *goal_) * 3 / 2 : 0), spot);
+  }
+
+  Probe& probe_;
+  std::optional<sectors::Vec> goal_;
+  int most_work_;
+  std::map<Spot, Visit> seen_;
+  std::set<std::pair<std::int64_t, Spot>> open_;
+};
+
+/// Looks for room for one body.
+class RoomFinder {
+ public:
+  RoomFinder(const Engine& engine, const EntitySpec& spec, LevelId level)
+      : visitor_{.position = {.level = level}, .spec = spec},
+        walls_{engine, visitor_, Probe::Sees::kWalls},
+        bodies_{engine, visitor_, Probe::Sees::kWallsAndBodies} {
+    bodies_.options().infinitely_tall = true;
+  }
+
+  std::optional<Position> at(sectors::Vec centre) {
+    const std::optional<Fixed> z = bodies_.fit_at(centre, kBelowAllFloors);
+    if (!z) return std::nullopt;
+    return origin_at(visitor_.spec, centre, *z, visitor_.position.level);
+  }
+
+  /// The nearest place to which it could walk from there, were nobody in the way.
+  std::optional<Position> near(sectors::Vec centre, Fixed floor) {
+    if (std::optional<Position> place = at(centre)) return place;
+    Lattice lattice{walls_, centre, floor, std::nullopt};
+    while (const std::optional<Lattice::Spot> spot = lattice.next()) {
+      if (std::optional<Position> place = at(Lattice::point_of(*spot))) return place;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  Entity visitor_;
+  Probe walls_;
+  Probe bodies_;
+};
+
+sectors::Vec random_point_in(const sectors::Extent& extent, Random& random) {
+  const auto between = [&](Fixed low, Fixed high) {
+    return Fixed::from_pixels(random.between(static_cast<int>(low.floor()),
+                                             static_cast<int>(std::max(low, high).floor())));
+  };
+  return {between(extent.low.x, extent.high.x), between(extent.low.y, extent.high.y)};
+}
+
+}  // namespace
+
+std::optional<Position> SectorGeometry::free_place(const EntitySpec& spec, LevelId level) {
+  constexpr std::size_t kStartsTried = 4;
+  constexpr int kPointsTried = 1024;
+  if (!can_hold(spec, {.level = level}, {})) return std::nullopt;
+  const sectors::Space space = live_.space(level);
+  const sectors::Layout& layout = space.layout;
+  const std::vector<sectors::MapThing> starts = sectors::starts_of(layout.map());
+  RoomFinder finder{engine_, spec, level};
+  for (const sectors::MapThing& start : starts) {
+    if (start.type == sectors::kDeathmatchStart) break;
+    if (std::optional<Position> place = finder.at(sectors::vec_of(start.at))) return place;
+  }
+  const auto pick = [&](std::size_t count) {
+    return static_cast<sectors::SectorId>(engine_.random.between(0, static_cast<int>(count) - 1));
+  };
+  for (std::size_t tries = std::min(starts.size(), kStartsTried); tries > 0; --tries) {
+    const sectors::Vec centre = sectors::vec_of(starts[pick(starts.size())].at);
+    const sectors::SectorId sector = layout.sector_by_ray(centre);
+    if (sector == sectors::kNoSector) continue;
+    if (std::optional<Position> place = finder.near(centre, space.planes[sector].floor))
+      return place;
+  }
+  for (int tries = 0; tries < kPointsTried; ++tries) {
+    const sectors::Vec centre =
+        random_point_in(layout.extent_of(pick(space.planes.size())), engine_.random);
+    if (layout.sector_by_ray(centre) == sectors::kNoSector) continue;
+    if (std::optional<Position> place = finder.at(centre)) return place;
+  }
+  return std::nullopt;
+}
+
+int SectorGeometry::find_route(const Entity& entity, const PathGoal& goal, Route& route) {
+  constexpr int kLongestStraight = 16 * kLatticeStep;
+  route.turns.clear();
+  route.goal = goal.origin;
+  Probe probe{engine_, entity, Probe::Sees::kWalls};
+  probe.options().may_drop = !keeps_to_floor(engine_, entity);
+  const sectors::Body start = probe.body();
+  const sectors::Vec end = map_centre(entity.spec, position_of(goal.origin));
+  const auto can_finish = [&](sectors::Vec from, Fixed z, int within) {
+    return Lattice::distance(from, end) <= within && probe.walk(from, z, end).has_value();
+  };
+  route.arrives = can_finish(start.at, start.z, kLongestStraight);
+  if (route.arrives) return probe.work();
+
+  Lattice lattice{probe, start.at, start.z, end};
+  std::optional<Lattice::Spot> best;
+  std::int64_t least = Lattice::distance(start.at, end);
+  while (const std::optional<Lattice::Spot> spot = lattice.next()) {
+    const sectors::Vec point = Lattice::point_of(*spot);
+    route.arrives = can_finish(point, lattice.floor_at(*spot), 2 * kLatticeStep);
+    if (!route.arrives && Lattice::distance(point, end) >= least) continue;
+    least = Lattice::distance(point, end);
+    best = spot;
+    if (route.arrives) break;
+  }
+  for (; best; best = lattice.before(*best)) {
+    const sectors::Vec point = Lattice::point_of(*best);
+    route.turns.push_back(pixel_of(origin_at(entity.spec, point, {}, 0)));
+    // Or whoever looks afresh at every step would keep turning back to the lattice.
+    if (Lattice::distance(start.at, point) <= 3 * kLatticeStep &&
+        probe.walk(start.at, start.z, point)) {
+      break;
+    }
+  }
+  if (!route.turns.empty() && route.turns.back() == pixel_of(entity.position))
+    route.turns.pop_back();
+  return probe.work();
+}
+
+}  // namespace sidestep::sim

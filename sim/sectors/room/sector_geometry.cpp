@@ -1,0 +1,155 @@
+#include "sim/sectors/room/sector_geometry.hpp"
+
+#include <algorithm>
+
+#include "sim/sectors/room/planes.hpp"
+#include "sim/sectors/room/probe.hpp"
+#include "sim/sectors/room/specials.hpp"
+#include "sim/world/engine.hpp"
+#include "sim/world/world_state.hpp"
+
+namespace sidestep::sim {
+namespace {
+
+/// What leaves as much speed after a second as 29/32 does in each of 35 tics.
+Fixed friction_at(int tick_rate) {
+  constexpr int kBits = 30;
+  const auto power = [](std::int64_t fraction, int times) {
+    std::int64_t product = std::int64_t{1} << kBits;
+    while (times-- > 0) product = product * fraction >> Fixed::kFractionBits;
+    return product;
+  };
+  const std::int64_t after_a_second = power(Fixed::kOne * 29 / 32, kTicsPerSecond);
+  std::int64_t fraction = 0;
+  for (std::int64_t bit = Fixed::kOne / 2; bit > 0; bit /= 2) {
+    if (power(fraction + bit, tick_rate) <= after_a_second) fraction += bit;
+  }
+  return {fraction};
+}
+
+Fixed slowed(Fixed speed, Fixed friction) {
+  const std::int64_t left = speed.raw * friction.raw / Fixed::kOne;
+  return {magnitude(left) < Fixed::kOne / 64 ? 0 : left};
+}
+
+}  // namespace
+
+SectorGeometry::SectorGeometry(Engine& engine, const Game& game)
+    : engine_{engine},
+      live_{game},
+      friction_{friction_at(game.tick_rate)},
+      bumped_(kMaxMoveDepth + 1) {}
+
+bool SectorGeometry::can_hold(const EntitySpec& spec, const Position& position, EntityId) const {
+  return is_valid(spec) && is_sector_body(spec) && live_.has(position.level) &&
+         is_in_sector_range(position);
+}
+
+std::optional<Position> SectorGeometry::spawn_place(const EntitySpec& spec,
+                                                    const Position& position) const {
+  if (!can_hold(spec, position, {})) return std::nullopt;
+  Position place = position;
+  place.elevation = std::max(place.elevation, floor_under(spec, position));
+  return place;
+}
+
+Fixed SectorGeometry::floor_under(const EntitySpec& spec, const Position& position) const {
+  if (!can_hold(spec, position, {})) return {};
+  const Entity visitor{.position = position, .spec = spec};
+  Probe probe{engine_, visitor, Probe::Sees::kWalls};
+  const sectors::Place& place = probe.here();
+  return place.sector == sectors::kNoSector ? Fixed{} : place.floor;
+}
+
+void SectorGeometry::record_overlaps(const Entity& entity, Ledger::Overlap change) {
+  list_met(engine_, entity, entity.position, entity.container, met_);
+  for (const Met& met : met_) {
+    if (met.heard) engine_.record(entity, met.thing, change);
+  }
+}
+
+void SectorGeometry::shift(Entity& entity, const Position& to) {
+  // The ledger drops an end and a beginning that undo one another.
+  record_overlaps(entity, Ledger::Overlap::kEnded);
+  entity.position = to;
+  engine_.grids[to.level].move(entity.id.slot, entity.box());
+  if (engine_.contained > 0) engine_.carry_contents(entity);
+  record_overlaps(entity, Ledger::Overlap::kBegan);
+}
+
+bool SectorGeometry::could_travel(const Entity& entity, Heading heading, int distance) {
+  Probe probe{engine_, entity, Probe::Sees::kWallsAndBodies};
+  const Point by = toward(heading, distance);
+  const sectors::Body& body = probe.body();
+  return probe.walk(body.at, body.z, body.at + sectors::units(by.x, -by.y)).has_value();
+}
+
+Contacts SectorGeometry::sense(const Entity& entity, int wall_reach) const {
+  if (entity.container) return {.floor = true};
+  Probe probe{engine_, entity, Probe::Sees::kWallsAndBodies};
+  const sectors::Place& place = probe.here();
+  Contacts contacts{.floor = entity.position.elevation <= place.floor,
+                    .ceiling = top_of(entity) >= place.ceiling};
+  if (contacts.floor && place.floor_body) {
+    contacts.standing_on = place.floor_body;
+    contacts.one_way = engine_.entities.at(place.floor_body.slot).spec.one_way;
+  }
+  // Only what is in the air has any use for walls, and finding them costs most of all.
+  if (contacts.floor || wall_reach <= 0) return contacts;
+  const int reach = std::min(wall_reach, entity.spec.size.width);
+  for (const Heading side : {Heading::kNorth, Heading::kSouth, Heading::kEast, Heading::kWest}) {
+    const auto is_blocked_within = [&](int distance) {
+      const Point by = toward(side, distance);
+      return probe.try_by(sectors::units(by.x, -by.y)).blocked.has_value();
+    };
+    if (!is_blocked_within(reach)) continue;
+    contacts.near_walls.add(side);
+    if (is_blocked_within(1)) contacts.walls.add(side);
+  }
+  return contacts;
+}
+
+void SectorGeometry::move_solids() {
+  moving_.clear();
+  for (const SectorState& state : live_.overlay()) {
+    if (state.move) moving_.push_back(state.sector);
+  }
+  for (const Sector sector : moving_) move_plane_one_tick(engine_, sector);
+
+  engine_.roll.clear();
+  for (const Entity& entity : engine_.entities) {
+    if (entity.spec.falls && !engine_.game->tuning_of(entity.spec.kind))
+      engine_.roll.push_back(entity.id);
+  }
+  for (const EntityId id : engine_.roll) {
+    if (engine_.entities.alive(id) && !engine_.entities.at(id.slot).container) run_fall(id);
+  }
+}
+
+void SectorGeometry::run_fall(EntityId id) {
+  const Game& game = *engine_.game;
+  const Entity& entity = engine_.entities.at(id.slot);
+  const bool on_floor = sense(entity, 0).floor;
+  Velocity velocity = entity.motion.velocity;
+  if (on_floor && velocity == Velocity{}) return;
+  if (!on_floor) velocity.up = std::max(velocity.up - game.gravity, -game.fall_cap);
+
+  const Travelled travelled = travel(id, {velocity, Gait::kAir});
+  if (travelled.outcome != Outcome::kDone && travelled.outcome != Outcome::kBlocked) return;
+  Velocity left = travelled.left;
+  if (left.x != velocity.x || left.y != velocity.y) left.x = left.y = {};
+  if (on_floor) left = {slowed(left.x, friction_), slowed(left.y, friction_), left.up};
+  engine_.entities.at(id.slot).motion.velocity = left;
+}
+
+void SectorGeometry::save(WorldState& state) const {
+  state.sectors.assign(live_.overlay().begin(), live_.overlay().end());
+  state.spent_lines.assign(live_.spent_lines().begin(), live_.spent_lines().end());
+}
+
+bool SectorGeometry::restore(const WorldState& state) {
+  return state.overlay.empty() && state.arrivals.empty() &&
+         live_.restore(state.sectors, state.spent_lines);
+}
+
+}  // namespace sidestep::sim

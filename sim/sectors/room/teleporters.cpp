@@ -1,0 +1,127 @@
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "sim/characters/controls.hpp"
+#include "sim/sectors/room/line_actions.hpp"
+#include "sim/sectors/room/probe.hpp"
+#include "sim/world/run_move.hpp"
+
+namespace sidestep::sim {
+namespace {
+
+constexpr int kTeleportFreezeTics = 18;
+
+/// Of several, the first in the lowest sector.
+const sectors::MapThing* find_teleport_exit(const sectors::Layout& layout, int tag) {
+  const sectors::MapThing* found = nullptr;
+  sectors::SectorId lowest = sectors::kNoSector;
+  for (const sectors::MapThing& thing : layout.map().things) {
+    if (thing.type != sectors::kTeleportExit) continue;
+    const sectors::SectorId sector = layout.sector_at(sectors::vec_of(thing.at));
+    if (sector >= lowest || layout.map().sectors[sector].tag != tag) continue;
+    found = &thing;
+    lowest = sector;
+  }
+  return found;
+}
+
+/// The solid bodies that `visitor` is inside, oldest first.
+std::vector<EntityId> bodies_in_the_way(const Engine& engine, const Entity& visitor) {
+  std::vector<EntityId> found =
+      engine.world->entities_in(grown(visitor.box(), 1), visitor.position.level);
+  std::erase_if(found, [&](EntityId id) {
+    const Entity& other = engine.entities.at(id.slot);
+    return id == visitor.id || !other.spec.solid || other.spec.one_way ||
+           !is_blocked_by(visitor.spec, other.spec.layers) ||
+           !share_ground(sector_body(visitor), sector_body(other)) ||
+           !(engine.game->tall_bodies || share_height(visitor, other));
+  });
+  return found;
+}
+
+/// Where `visitor` is, or else the nearest place beside that at which it fits, on the floor.
+std::optional<Position> fit_near(const Engine& engine, const Entity& visitor, Probe::Sees sees) {
+  const LevelId level = visitor.position.level;
+  const sectors::Layout& layout = engine.sectors->live().layout(level);
+  Probe probe{engine, visitor, sees};
+  const sectors::Vec centre = probe.body().at;
+  std::vector<sectors::Hit> hits;
+  const auto is_wall = [&](const sectors::Hit& hit) {
+    return !layout.line(hit.line).is_two_sided();
+  };
+  for (const int eighths : {0, 1, 2, 4, 6, 8, 12}) {
+    const std::int64_t distance = visitor.spec.size.width * eighths / 8;
+    for (const int facing : {0, 2, 4, 6, 1, 3, 5, 7}) {
+      const Point way = way_of(static_cast<Facing>(facing));
+      const sectors::Vec there = centre + sectors::units(way.x * distance, way.y * distance);
+      const std::optional<Fixed> z = probe.fit_at(there, kBelowAllFloors);
+      if (!z || (distance > 0 && *z > probe.body().z + probe.options().step)) continue;
+      sectors::trace(layout, centre, there, hits);
+      if (std::ranges::none_of(hits, is_wall)) return origin_at(visitor.spec, there, *z, level);
+    }
+  }
+  return std::nullopt;
+}
+
+/// The entity as it would be at the exit. Maps put exits nearer to walls than a body is wide, and
+/// a body that was left in one could never move again.
+std::optional<Entity> arrival_at(const Engine& engine, Entity visitor,
+                                 const sectors::MapThing& exit, LevelId level) {
+  const sectors::Space space = engine.sectors->live().space(level);
+  const sectors::Vec centre = sectors::vec_of(exit.at);
+  visitor.position =
+      origin_at(visitor.spec, centre, space.planes[space.layout.sector_at(centre)].floor, level);
+  const std::optional<Position> place = fit_near(engine, visitor, Probe::Sees::kWalls);
+  if (!place) return std::nullopt;
+  visitor.position = *place;
+  return visitor;
+}
+
+/// Squishes the characters that are there. False if the visitor may not, or is gone.
+bool make_way_for(Engine& engine, const Entity& visitor) {
+  const std::vector<EntityId> victims = bodies_in_the_way(engine, visitor);
+  // By custom the last level of a set lets anything arrive on anyone.
+  const bool stomps = visitor.spec.kind == kPlayerKind ||
+                      engine.game->levels[visitor.position.level].name == "MAP30";
+  if (!stomps) return victims.empty();
+  for (const EntityId id : victims) {
+    if (!engine.entities.alive(visitor.id)) break;
+    if (is_character(*engine.world, id)) engine.squish({id, visitor.id});
+  }
+  return engine.entities.alive(visitor.id);
+}
+
+}  // namespace
+
+bool teleport_to_tag(Engine& engine, EntityId id, int tag, LevelId level) {
+  const sectors::MapThing* exit = find_teleport_exit(engine.sectors->live().layout(level), tag);
+  Entity* entity = exit ? ready_mover(engine, id) : nullptr;
+  if (!entity) return false;
+  std::optional<Entity> visitor = arrival_at(engine, *entity, *exit, level);
+  if (!visitor || !make_way_for(engine, *visitor)) return false;
+  entity = ready_mover(engine, id);
+  if (!entity) return false;
+  visitor->spec = entity->spec;
+  const std::optional<Position> to = fit_near(engine, *visitor, Probe::Sees::kWallsAndBodies);
+  if (!to || !is_in_sector_range(*to)) return false;
+
+  const auto arrive = [&](MoveRecord& move) {
+    move.to = *to;
+    move.to_container = {};
+    engine.sectors->record_overlaps(*entity, Ledger::Overlap::kEnded);
+    engine.relocate(*entity, *to, {});
+    engine.sectors->record_overlaps(*entity, Ledger::Overlap::kBegan);
+    const int freeze =
+        (kTeleportFreezeTics * engine.game->tick_rate + kTicsPerSecond / 2) / kTicsPerSecond;
+    const bool player = entity->spec.kind == kPlayerKind;
+    override_movement(*engine.world, id,
+                      {.ticks = static_cast<Ticks>(player ? std::max(freeze, 1) : 1)});
+    engine.settle(id);
+    return MoveResult{Outcome::kDone};
+  };
+  const Facing facing = facing_of_angle(exit->angle);
+  return run_move(engine, *entity, MoveKind::kJump, facing, arrive).outcome != Outcome::kRefused;
+}
+
+}  // namespace sidestep::sim
