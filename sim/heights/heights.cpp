@@ -25,7 +25,10 @@ void feel_tile_under_centre(const Stepper& stepper, Contacts& contacts) {
   const TileKind& kind = tiles.kind(tiles.at(cell));
   const int feet = stepper.elevation();
   const int depth = stepper.entity().spec.depth;
-  contacts.ladder = kind.ladder && feet <= top_of_ladder(tiles, box);
+  if (kind.ladder) {
+    const int top = top_of_ladder(tiles, box);
+    contacts.ladder = feet <= top && kind.floor_height < top;
+  }
   if (!kind.water) return;
   // Water stands at elevation 0. On a floor that is no lower, it is only enough to wade in.
   contacts.water = feet + depth / 2 < 0 || feet <= tile_floor_under(kind, box, stepper.box());

@@ -124,7 +124,7 @@ class Playground {
     } else if (random.below(2) == 0) {
       world.jump(contact.mover, pixels(by.x, by.y));
     } else {
-      Body{stage, contact.mover}.travel(by, Gait::kAir);
+      Puppet{stage, contact.mover}.travel(by, Gait::kAir);
     }
   }
 };
@@ -165,6 +165,38 @@ TEST_P(GroundProperties, HoldWhateverHappens) {
       EXPECT_EQ(play.announced, play.truth());
     }
     EXPECT_EQ(copy.stage.world.hash(), play.stage.world.hash());
+  }
+}
+
+TEST(CliffProperties, CliffsActAsWallsDoInATopDownWorld) {
+  for (int seed = 1; seed <= game_count(12) && !HasFailure(); ++seed) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    Random random{static_cast<std::uint64_t>(seed)};
+    TileMap map = drawn_map(std::vector<std::string>(6, "......"));
+    for (TileKindId& cell : map.cells) cell = random.below(4) == 0 ? kWall : 0;
+    map.cells[map.index_of({2, 2})] = 0;
+    Stage flat{game_of_kind(WorldKind::kTopDown, map)};
+    map.kinds[kWall] = {.floor_height = 9};
+    Stage high{game_of_kind(WorldKind::kIsometric, map)};
+
+    const EntitySpec spec{.size = {pick_from(random, 8, 32), pick_from(random, 8, 32)},
+                          .edge_slide = seed % 3 != 0,
+                          .lips = Lips::all(pick_from(random, 0, 12)),
+                          .depth = 16,
+                          .step_height = 8};
+    const EntityId id = flat.spawn(spec, {64, 64});
+    ASSERT_EQ(high.spawn(spec, {64, 64}), id);
+    flat.listen();
+    high.listen();
+    for (int move = 0; move < 60 && !HasFailure(); ++move) {
+      const auto part = [&] {
+        return Fixed{random.below(3) == 0 ? 0 : pick_from(random, -40 * 65536, 40 * 65536)};
+      };
+      const Offset by{part(), part()};
+      EXPECT_EQ(high.world.slide(id, by), flat.world.slide(id, by));
+      EXPECT_EQ(high[id], flat[id]);
+      EXPECT_EQ(high.heard(), flat.heard());
+    }
   }
 }
 

@@ -20,7 +20,7 @@ EntityId spawn_at_height(Stage& stage, const EntitySpec& spec, Point at, int ele
 
 TEST(Heights, StepsUpAndDownButBumpsACliff) {
   Stage stage{height_game({".124"})};
-  Body body{stage, stage.spawn(kClimber, {8, 8})};
+  Puppet body{stage, stage.spawn(kClimber, {8, 8})};
   stage.listen();
   body.tick({4, 0}, 19);
   EXPECT_EQ(body.at(), (Point{80, 8}));
@@ -34,7 +34,7 @@ TEST(Heights, StepsUpAndDownButBumpsACliff) {
 
 TEST(Heights, JumpsOntoALedgeRestsOnOnePixelOfItAndFallsOff) {
   Stage stage{height_game({".4.."})};
-  Body body{stage, stage.spawn(kClimber, {16, 8})};
+  Puppet body{stage, stage.spawn(kClimber, {16, 8})};
   body.up = Fixed::from_pixels(10);
   body.tick({1, 0}, 20);
   EXPECT_EQ(body.elevation(), 32);
@@ -50,7 +50,7 @@ TEST(Heights, JumpsOntoALedgeRestsOnOnePixelOfItAndFallsOff) {
 TEST(Heights, ARampIsWalkedEvenlyAndItsSideIsACliff) {
   for (const int speed : {1, 4, 32}) {
     Stage stage{height_game({".r4", "..."})};
-    Body body{stage, stage.spawn(kClimber, {16, 8})};
+    Puppet body{stage, stage.spawn(kClimber, {16, 8})};
     for (int gone = speed; gone <= 64; gone += speed) {
       body.tick({speed, 0});
       EXPECT_EQ(body.elevation(), std::min(gone, 32));
@@ -67,7 +67,7 @@ TEST(Heights, SlidesAlongACliffAndRoundItsCorner) {
   Stage stage{height_game({"...", "44.", "..."})};
   EntitySpec spec = kClimber;
   spec.lips = Lips::all(4);
-  Body body{stage, stage.spawn(spec, {8, 14})};
+  Puppet body{stage, stage.spawn(spec, {8, 14})};
   EXPECT_EQ(body.travel({6, 6}).left, (Velocity{.x = Fixed::from_pixels(6)}));
   EXPECT_EQ(body.at(), (Point{14, 16}));
   body.travel({47});
@@ -78,7 +78,7 @@ TEST(Heights, SlidesAlongACliffAndRoundItsCorner) {
 TEST(Heights, StandsOnEntitiesAndMeetsTheirUndersides) {
   Stage stage{height_game({"...."})};
   const EntityId bridge = spawn_at_height(stage, {.depth = 8}, {32, 0}, 30);
-  Body body{stage, stage.spawn(kClimber, {8, 8})};
+  Puppet body{stage, stage.spawn(kClimber, {8, 8})};
   stage.listen();
   EXPECT_EQ(body.travel({32}).outcome, Outcome::kDone);
   EXPECT_EQ(body.travel({.up = 100}, Gait::kAir).left, Velocity{});
@@ -96,7 +96,7 @@ TEST(Heights, StandsOnEntitiesAndMeetsTheirUndersides) {
 TEST(Heights, AStepNeedsHeadroom) {
   Stage stage{height_game({".1"})};
   spawn_at_height(stage, {.depth = 8}, {32, 0}, 31);
-  Body body{stage, stage.spawn(kClimber, {16, 8})};
+  Puppet body{stage, stage.spawn(kClimber, {16, 8})};
   EXPECT_EQ(body.travel({1}).outcome, Outcome::kBlocked);
   EXPECT_EQ(body.elevation(), 0);
 }
@@ -104,7 +104,7 @@ TEST(Heights, AStepNeedsHeadroom) {
 TEST(Heights, AOneWayEntityIsOnlyATop) {
   Stage stage{height_game({"..."})};
   spawn_at_height(stage, {.depth = 8, .one_way = true}, {32, 0}, 12);
-  Body body{stage, stage.spawn(kClimber, {8, 8})};
+  Puppet body{stage, stage.spawn(kClimber, {8, 8})};
   EXPECT_EQ(body.travel({32}).outcome, Outcome::kDone);
   body.travel({.up = 40}, Gait::kAir);
   body.tick({}, 10);
@@ -117,7 +117,7 @@ TEST(Heights, AOneWayEntityIsOnlyATop) {
 TEST(Heights, CrossesOnlyWhatItOverlapsInHeight) {
   Stage stage{height_game({"..."})};
   spawn_at_height(stage, {.solid = false, .depth = 4}, {32, 0}, 24);
-  Body body{stage, stage.spawn(kClimber, {8, 8})};
+  Puppet body{stage, stage.spawn(kClimber, {8, 8})};
   stage.listen();
   body.travel({32});
   EXPECT_EQ(stage.heard("crossed"), Lines{});
@@ -132,7 +132,7 @@ TEST(Heights, FloorTriggersWaitForFeet) {
   const std::map<char, TileKind> legend{{'T', {.behaviour = Teleport{{176, 16}}}},
                                         {'R', {.behaviour = Redirect{Heading::kWest, 5}}}};
   Stage stage{height_game({".TR>.4"}, legend)};
-  Body body{stage, stage.spawn(kClimber, {8, 8})};
+  Puppet body{stage, stage.spawn(kClimber, {8, 8})};
   EXPECT_EQ(body.travel({.x = 96, .up = 1}, Gait::kAir).outcome, Outcome::kDone);
   stage.run(3);
   EXPECT_EQ(body.at(), (Point{104, 8}));
@@ -151,7 +151,7 @@ TEST(Heights, FloorTriggersWaitForFeet) {
 
 TEST(Heights, NothingIsLeftUnderTheFloor) {
   Stage stage{height_game({"3.~"})};
-  Body body{stage, stage.spawn(kClimber, {24, 8})};
+  Puppet body{stage, stage.spawn(kClimber, {24, 8})};
   EXPECT_EQ(body.elevation(), 24);
   stage.world.jump_to(body.id, position_of({40, 8}));
   EXPECT_EQ(body.elevation(), 0);
@@ -173,7 +173,7 @@ TEST(Heights, PlayersDoNotStartOnAPillar) {
 
 TEST(Heights, SensesLaddersAndWater) {
   Stage stage{height_game({"~x4L"}, {{'L', {.floor_height = 96, .ladder = true}}})};
-  Body body{stage, stage.spawn(kClimber, {48, 8})};
+  Puppet body{stage, stage.spawn(kClimber, {48, 8})};
   while (body.contacts().ladder && !(body.contacts().floor && body.elevation() > 0)) {
     body.travel({.x = 1, .up = 2}, Gait::kAir);
   }
@@ -192,7 +192,7 @@ TEST(Heights, SensesLaddersAndWater) {
 
 TEST(Heights, AProjectileFliesLevel) {
   Stage stage{height_game({"1.12"})};
-  Body arrow{stage, stage.spawn(kClimber, {8, 8})};
+  Puppet arrow{stage, stage.spawn(kClimber, {8, 8})};
   arrow.travel({100}, Gait::kFlight);
   EXPECT_EQ(arrow.at(), (Point{80, 8}));
   EXPECT_EQ(arrow.elevation(), 8);
@@ -204,7 +204,7 @@ TEST(Heights, PlatformsCarryStacksAndSquish) {
   stage.world.set_behaviours({.entities = {nullptr, log}});
   const EntityId lift = stage.place("lift", {0, 0});
   const EntitySpec crate = stage.world.game().spec_of(2);
-  Body upper{stage, spawn_at_height(stage, crate, {8, 8}, 24)};
+  Puppet upper{stage, spawn_at_height(stage, crate, {8, 8}, 24)};
   spawn_at_height(stage, crate, {4, 4}, 8);
   run_solids(stage, 21);
   EXPECT_EQ(upper.at(), (Point{72, 24}));
@@ -226,7 +226,7 @@ TEST(Heights, APathGoesRoundByTheRampAndComesBackOverTheEdge) {
   spec.kind = 9;
   spec.falls = true;
   spec.move_speed = Fixed::from_pixels(4);
-  Body body{stage, stage.spawn(spec, {72, 8})};
+  Puppet body{stage, stage.spawn(spec, {72, 8})};
   const EntityId flag = stage.spawn({.size = {16, 16}, .solid = false}, {136, 8});
   stage.world.walk(body.id, Course::to(flag));
   run_solids(stage, 100);
@@ -241,7 +241,7 @@ TEST(Heights, APathGoesRoundByTheRampAndComesBackOverTheEdge) {
 
 TEST(Heights, ATileMoverClimbsARamp) {
   Stage stage{height_game({".r47"})};
-  Body body{stage, stage.spawn({.tile_mover = true, .depth = 8, .step_height = 4}, {0, 0})};
+  Puppet body{stage, stage.spawn({.tile_mover = true, .depth = 8, .step_height = 4}, {0, 0})};
   EXPECT_EQ(stage.world.slide(body.id, pixels(96, 0)), (MoveResult{Outcome::kBlocked, 64}));
   EXPECT_EQ(body.elevation(), 32);
 }

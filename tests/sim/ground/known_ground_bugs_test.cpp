@@ -35,7 +35,7 @@ class KnownOneWayBugs : public testing::TestWithParam<OneWay> {
 TEST_P(KnownOneWayBugs, AJumpThatFallsShortIsNotLiftedOnTop) {
   for (const auto& [peak, rest] : {std::pair{100, 160}, {97, 160}, {96, 96}, {95, 96}}) {
     Stage& stage = stage_with(open_map({{0, 5}, {1, 5}, {2, 5}}), {{0, 3}, {1, 3}, {2, 3}});
-    Body body{stage, stage.spawn(kTallBox, {40, 128})};
+    Puppet body{stage, stage.spawn(kTallBox, {40, 128})};
     body.travel({.up = 160 - peak}, Gait::kAir);
     ASSERT_EQ(body.at().y + 32, peak);
     body.tick({}, 30);
@@ -45,7 +45,7 @@ TEST_P(KnownOneWayBugs, AJumpThatFallsShortIsNotLiftedOnTop) {
 
 TEST_P(KnownOneWayBugs, TheSideIsOpen) {
   Stage& stage = stage_with(open_map(), {{2, 3}});
-  Body body{stage, stage.spawn(kTallBox, {40, 80})};
+  Puppet body{stage, stage.spawn(kTallBox, {40, 80})};
   for (int tick = 0; tick < 16; ++tick) {
     EXPECT_EQ(body.travel({.x = 4, .up = -1}, Gait::kAir).outcome, Outcome::kDone);
     EXPECT_EQ(body.contacts(), Contacts{});
@@ -56,7 +56,7 @@ TEST_P(KnownOneWayBugs, TheSideIsOpen) {
 
 TEST_P(KnownOneWayBugs, AWallDoesNotMakeItSolidFromBelow) {
   Stage& stage = stage_with(open_map({{3, 0}, {3, 1}, {3, 2}, {3, 3}, {3, 4}, {3, 5}}), {{2, 3}});
-  Body body{stage, stage.spawn(kTallBox, {80, 128})};
+  Puppet body{stage, stage.spawn(kTallBox, {80, 128})};
   for (int tick = 0; tick < 10; ++tick) {
     EXPECT_EQ(body.travel({.x = 2, .up = 8}, Gait::kAir).left.up, Fixed::from_pixels(8));
     // For one tick its feet are level with the top, and only its speed says that it is in the air.
@@ -73,7 +73,7 @@ void ride_up_and_down(bool one_way, bool rider_first, bool is_crate) {
   Stage stage{game_of_kind(WorldKind::kSideView, open_map(),
                            {lift_kind({96, 8}, {.y = -160}, 4, one_way)})};
   if (!rider_first) stage.place("lift", {0, 320});
-  Body body{stage, stage.spawn({.size = {16, 32}, .kind = 9, .falls = is_crate}, {40, 288})};
+  Puppet body{stage, stage.spawn({.size = {16, 32}, .kind = 9, .falls = is_crate}, {40, 288})};
   if (rider_first) stage.place("lift", {0, 320});
   for (int tick = 1; tick <= 80; ++tick) {
     is_crate ? run_solids(stage) : body.tick();
@@ -92,7 +92,7 @@ TEST(KnownGroundBugs, ARiderDoesNotSinkThroughARisingPlatform) {
 TEST(KnownGroundBugs, APlatformsSideDoesNotHaltAFall) {
   Stage stage{game_of_kind(WorldKind::kSideView, open_map(), {lift_kind({32, 320}, {200}, 2)})};
   stage.place("lift", {0, 0});
-  Body body{stage, stage.spawn(kTallBox, {32, 0})};
+  Puppet body{stage, stage.spawn(kTallBox, {32, 0})};
   for (int tick = 0; tick < 20; ++tick) {
     run_solids(stage);
     EXPECT_EQ(body.travel({.up = -4}, Gait::kAir).outcome, Outcome::kDone);
@@ -108,7 +108,7 @@ TEST(KnownGroundBugs, AnIdleBodyDoesNotCreepDownASlope) {
   });
   for (const int lips : {0, 6}) {
     Stage stage{game_of_kind(WorldKind::kSideView, map)};
-    Body body{stage, stage.spawn({.size = {16, 32}, .lips = Lips::all(lips)}, {48, 64})};
+    Puppet body{stage, stage.spawn({.size = {16, 32}, .lips = Lips::all(lips)}, {48, 64})};
     body.tick({}, 600);
     EXPECT_EQ(body.at(), (Point{48, 64}));
     for (int tick = 0; tick < 600; ++tick) body.travel({.up = -3}, Gait::kAir);

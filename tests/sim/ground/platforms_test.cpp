@@ -175,7 +175,7 @@ TEST(Platforms, ATeleportInTheMiddleOfARideLeavesTheRiderWhereItLeads) {
   Stage stage{lift_game(map, lift_kind({64, 8}, {200}, 7))};
   const EntityId lift = stage.place("lift", {0, 0});
   const EntityId behind = stage.place("crate", {0, -16});
-  Body body{stage, stage.spawn({.size = {16, 16}}, {38, -16})};
+  Puppet body{stage, stage.spawn({.size = {16, 16}}, {38, -16})};
   body.tick({}, 2);
   EXPECT_EQ(body.at(), (Point{328, 16})) << "the rest of the carry is dropped";
   EXPECT_TRUE(body.contacts().floor && !body.contacts().standing_on);
@@ -190,7 +190,7 @@ TEST(Platforms, ARedirectInTheMiddleOfARideLeavesTheRiderRiding) {
   paint(map, {2, -1}, {.behaviour = Redirect{Heading::kWest, 20}});
   Stage stage{lift_game(map, lift_kind({64, 8}, {200}, 7))};
   const EntityId lift = stage.place("lift", {0, 0});
-  Body body{stage, stage.spawn({.size = {16, 16}}, {38, -16})};
+  Puppet body{stage, stage.spawn({.size = {16, 16}}, {38, -16})};
   body.tick({}, 2);
   EXPECT_EQ(body.at(), (Point{38 + 14 - 20, -16}));
   EXPECT_EQ(body.contacts().standing_on, lift);

@@ -22,7 +22,7 @@ TEST(SideView, SensesEachSide) {
   Stage stage{side_game({"####",  //
                          "#..#",  //
                          "#i##"})};
-  Body body{stage, stage.spawn({.size = {16, 32}}, {32, 32})};
+  Puppet body{stage, stage.spawn({.size = {16, 32}}, {32, 32})};
   Contacts contacts = body.contacts(3);
   EXPECT_TRUE(contacts.floor && contacts.ceiling && !contacts.one_way);
   EXPECT_TRUE(contacts.walls.contains(Heading::kWest));
@@ -47,7 +47,7 @@ TEST(SideView, WalksOverAHillAtAnySpeedWithoutLeavingIt) {
                            "..../`....",  //
                            ".../##`...",  //
                            "##########"})};
-    Body body{stage, stage.spawn({.size = {16, 24}}, {16, 72})};
+    Puppet body{stage, stage.spawn({.size = {16, 24}}, {16, 72})};
     body.tick({speed, 0}, 240 / speed);
     EXPECT_EQ(body.at(), (Point{256, 72})) << speed;
     body.tick({-speed, 0}, 240 / speed);
@@ -61,7 +61,7 @@ TEST(SideView, WalksUpAndDownStairsByStepHeightOrByLip) {
   lipped.lips[Heading::kEast].high = lipped.lips[Heading::kWest].high = 8;
   for (const EntitySpec& spec : {kRunner, lipped}) {
     Stage stage{profile_game([](int x) { return 8 * (x / 16 + 1); })};
-    Body body{stage, stage.spawn(spec, {48, 104})};
+    Puppet body{stage, stage.spawn(spec, {48, 104})};
     EXPECT_EQ(body.contacts().walls, HeadingSet{}) << "a stair is no wall";
     body.tick({2, 0}, 24);
     EXPECT_EQ(body.at(), (Point{96, 80}));
@@ -75,7 +75,7 @@ TEST(SideView, AHighStepAndASteepSlopeAreWalls) {
   Stage step{profile_game([](int) { return 9; })};
   Stage steep{profile_game([](int x) { return 6 * (x + 1); })};
   for (Stage* stage : {&step, &steep}) {
-    Body body{*stage, stage->spawn(kRunner, {40, 104})};
+    Puppet body{*stage, stage->spawn(kRunner, {40, 104})};
     body.tick({2, 0}, 20);
     EXPECT_EQ(body.at(), (Point{48, 104}));
     EXPECT_TRUE(body.contacts().walls.contains(Heading::kEast));
@@ -87,7 +87,7 @@ TEST(SideView, TheHeadSlipsRoundACornerButNeverBackwards) {
     Stage stage{side_game({"...", "#..", "...", "###"})};
     EntitySpec spec = kRunner;
     spec.lips[Heading::kNorth] = {4, 4};
-    Body body{stage, stage.spawn(spec, {x, 66})};
+    Puppet body{stage, stage.spawn(spec, {x, 66})};
     body.travel({.x = across, .up = 6}, gait);
     return body.at();
   };
@@ -100,7 +100,7 @@ TEST(SideView, TheHeadSlipsRoundACornerButNeverBackwards) {
 TEST(SideView, DropsThroughOneFloorAtATime) {
   Stage stage{side_game({".", "=", "_", ".", ".", "#"})};
   stage.spawn({.size = {32, 4}, .one_way = true}, {0, 120});
-  Body body{stage, stage.spawn(kRunner, {8, 0})};
+  Puppet body{stage, stage.spawn(kRunner, {8, 0})};
   for (const int floor : {32, 80, 120, 160, 160}) {
     body.tick({}, 20);
     EXPECT_EQ(body.at().y + 24, floor);
@@ -112,7 +112,7 @@ TEST(SideView, DropsThroughOneFloorAtATime) {
 
 TEST(SideView, AFootOnSolidGroundStopsADrop) {
   Stage stage{side_game({"..", "=#", ".."})};
-  Body body{stage, stage.spawn(kRunner, {17, 8})};
+  Puppet body{stage, stage.spawn(kRunner, {17, 8})};
   EXPECT_FALSE(body.contacts().one_way);
   EXPECT_EQ(body.travel({.up = -4}, Gait::kDrop).outcome, Outcome::kBlocked);
 }
@@ -122,7 +122,7 @@ TEST(SideView, ALadderIsClimbedAndItsTopStoodOn) {
                          "#x#",  //
                          ".x.",  //
                          "###"})};
-  Body body{stage, stage.spawn(kRunner, {20, 72})};
+  Puppet body{stage, stage.spawn(kRunner, {20, 72})};
   EXPECT_FALSE(body.contacts().ladder);
   body.travel({20});
   while (body.contacts().ladder) body.travel({.up = 3}, Gait::kAir);
@@ -138,7 +138,7 @@ TEST(SideView, ALadderIsClimbedAndItsTopStoodOn) {
 
 TEST(SideView, SensesWaterAtTheCentreAndTheTop) {
   Stage stage{side_game({".", "~", "~"})};
-  Body body{stage, stage.spawn(kRunner, {8, 19})};
+  Puppet body{stage, stage.spawn(kRunner, {8, 19})};
   EXPECT_FALSE(body.contacts().water);
   body.travel({.up = -1}, Gait::kAir);
   EXPECT_TRUE(body.contacts().water && !body.contacts().submerged);
@@ -174,7 +174,7 @@ TEST(SideView, AStackFallsAsOneAndACoinLands) {
 
 TEST(SideView, ALandingThatEndsFlushStillBumps) {
   Stage stage{side_game({".", ".", "#"})};
-  Body body{stage, stage.spawn(kRunner, {8, 32})};
+  Puppet body{stage, stage.spawn(kRunner, {8, 32})};
   stage.listen();
   EXPECT_EQ(body.travel({.up = -8}, Gait::kAir).left, Velocity{});
   body.tick({}, 3);
@@ -186,7 +186,7 @@ TEST(SideView, ACrateIsPushedOffALedge) {
   game.entity_kinds.back().ready_made.pushable = Pushable{};
   Stage stage{game};
   const EntityId crate = stage.place("crate", {40, 16});
-  Body body{stage, stage.spawn({.size = {16, 24}, .step_height = 16}, {20, 8})};
+  Puppet body{stage, stage.spawn({.size = {16, 24}, .step_height = 16}, {20, 8})};
   body.tick({2, 0}, 14);
   body.tick({}, 10);
   EXPECT_EQ(body.at(), (Point{48, 8}));
@@ -197,7 +197,7 @@ TEST(SideView, ATeleportInMidAirEndsTheWholeStride) {
   TileMap map = side_map({"....", "....", "....", "####"});
   paint(map, {1, 1}, {.behaviour = Teleport{{112, 16}}});
   Stage stage{game_of_kind(WorldKind::kSideView, map)};
-  Body body{stage, stage.spawn(kRunner, {14, 36})};
+  Puppet body{stage, stage.spawn(kRunner, {14, 36})};
   const Travelled result = body.travel({.x = 8, .up = -8}, Gait::kAir);
   EXPECT_EQ(result.outcome, Outcome::kCancelled);
   EXPECT_EQ(result.left.up, Fixed::from_pixels(-8));

@@ -48,7 +48,7 @@ TileMap height_map(const std::vector<std::string>& rows, std::map<char, TileKind
   return drawn_map(rows, legend);
 }
 
-void Body::tick(Point walk, int ticks) {
+void Puppet::tick(Point walk, int ticks) {
   World& world = stage.world;
   for (int i = 0; i < ticks; ++i) {
     const bool on_foot = contacts().floor && up <= Fixed{};
@@ -61,12 +61,12 @@ void Body::tick(Point walk, int ticks) {
   }
 }
 
-Travelled Body::travel(Waypoint by, Gait gait) {
+Travelled Puppet::travel(Waypoint by, Gait gait) {
   const Offset along = pixels(by.x, by.y);
   return stage.world.travel(id, {{along.x, along.y, Fixed::from_pixels(by.up)}, gait});
 }
 
-int Body::elevation() const { return static_cast<int>(stage[id].position.elevation.whole()); }
+int Puppet::elevation() const { return static_cast<int>(stage[id].position.elevation.whole()); }
 
 void run_solids(Stage& stage, int ticks) {
   for (int tick = 0; tick < ticks; ++tick) {

@@ -22,7 +22,7 @@ TileMap side_map(const std::vector<std::string>& rows);
 TileMap height_map(const std::vector<std::string>& rows, std::map<char, TileKind> legend = {});
 
 /// A body that is moved as a character's states would move it, with a gravity of 1.
-struct Body {
+struct Puppet {
   /// A tick: it is sensed, platforms move, and then it travels.
   void tick(Point walk = {}, int ticks = 1);
   Travelled travel(Waypoint by, Gait gait = Gait::kWalk);
