@@ -70,13 +70,12 @@ Conduct advance_action(Character& character, const Situation& now) {
   return conduct;
 }
 
-/// Whether it has no use for contacts, which saves looking for them.
+}  // namespace
+
 bool is_plain_walker(const Game& game, const Tuning& tuning) {
   return game.kind == WorldKind::kTopDown && tuning.acceleration == Fixed{} &&
          tuning.momentum == Fixed{} && !tuning.swim.enabled;
 }
-
-}  // namespace
 
 Update<MoveState, Movement> run_track(const MoveState& state, const Situation& now) {
   Update<MoveState, Movement> update;

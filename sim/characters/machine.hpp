@@ -7,6 +7,8 @@
 // Runs the handlers. All of it is pure.
 namespace sidestep::sim {
 
+struct Game;
+
 /// One tick of a track: that of the state's own handler, unless it is over or another takes over.
 [[nodiscard]] Update<MoveState, Movement> run_track(const MoveState& state, const Situation& now);
 [[nodiscard]] Update<ActionState, Conduct> run_track(const ActionState& state,
@@ -16,6 +18,9 @@ namespace sidestep::sim {
 [[nodiscard]] AbilityStage stage_of(const ActionState& state);
 /// What a defender in this state makes of a hit. Unless it has a `resolve`, the hit lands.
 [[nodiscard]] Hit resolve(const ActionState& state, const Hit& hit, const Tuning& tuning);
+
+/// Whether its stick alone says how it walks, whatever it touches and however it was moving.
+[[nodiscard]] bool is_plain_walker(const Game& game, const Tuning& tuning);
 
 /// What a character is going to do in this tick.
 struct Decision {

@@ -86,6 +86,7 @@ bool fly(World& world, const Projectile& flying) {
 
 void launch(World& world, EntityId shooter, const Strike& strike) {
   const Point way{strike.way.x, strike.way.y};
+  world.shoot(shooter, way);
   const Game& game = world.game();
   const std::optional<EntityKindId> kind = game.find_entity_kind(strike.ranged->projectile);
   if (!kind || !world.entities().alive(shooter) ||

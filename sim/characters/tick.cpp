@@ -77,7 +77,16 @@ void begin_tick(World& world, std::span<const PlayerIntent> players) {
   lengthen_trails(world);
 }
 
-TickReport finish_tick(World& world, std::span<const Decision> decisions, Authority authority) {
+std::span<const Decision> decide_all(World& world) {
+  Cast& cast = world.cast();
+  cast.decisions.clear();
+  for (const Entity& entity : world.entities()) {
+    if (cast.find(entity.id)) cast.decisions.push_back(decide(world, entity.id));
+  }
+  return cast.decisions;
+}
+
+void carry_out(World& world, std::span<const Decision> decisions) {
   Cast& cast = world.cast();
   for (const Decision& decision : decisions) {
     Actor& actor = *cast.find(decision.entity);
@@ -87,35 +96,32 @@ TickReport finish_tick(World& world, std::span<const Decision> decisions, Author
   }
   world.move_solids();
   for (const Decision& decision : decisions) {
+    if (decision.use) world.use(decision.entity, {decision.use->x, decision.use->y});
     take_stride(world, decision);
   }
+}
 
-  TickReport report;
-  if (authority == Authority::kServer) {
-    see_to_the_dead(world, decisions);
-    report.stale_claims = deal_blows(world, decisions);
-    fly_projectiles(world);
-  }
+TickReport finish_tick(World& world, std::span<const Decision> decisions) {
+  see_to_the_dead(world, decisions);
+  const std::uint32_t stale_claims = deal_blows(world, decisions);
+  fly_projectiles(world);
   for (const Decision& decision : decisions) {
     tell_of_change(world, decision.entity, StateTrack::kMove);
     tell_of_change(world, decision.entity, StateTrack::kAction);
   }
   world.tick();
+  Cast& cast = world.cast();
   cast.reported_hits.clear();
   std::swap(cast.hits, cast.reported_hits);
-  report.hits = cast.reported_hits;
-  return report;
+  return {cast.reported_hits, stale_claims};
 }
 
-TickReport play_tick(World& world, std::span<const PlayerIntent> players, Authority authority) {
+TickReport play_tick(World& world, std::span<const PlayerIntent> players) {
   if (world.engine().notice_depth > 0) return {};
   begin_tick(world, players);
-  Cast& cast = world.cast();
-  cast.decisions.clear();
-  for (const Entity& entity : world.entities()) {
-    if (cast.find(entity.id)) cast.decisions.push_back(decide(world, entity.id));
-  }
-  return finish_tick(world, cast.decisions, authority);
+  const std::span<const Decision> decisions = decide_all(world);
+  carry_out(world, decisions);
+  return finish_tick(world, decisions);
 }
 
 }  // namespace sidestep::sim

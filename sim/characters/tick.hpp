@@ -23,13 +23,9 @@ struct TickReport {
   std::uint32_t stale_claims = 0;
 };
 
-/// A client leaves blows, projectiles, deaths and respawns to the server.
-enum class Authority : std::uint8_t { kServer, kClient };
-
 /// One whole tick: action states, move states, moving solids, the characters' moves oldest first,
 /// blows and projectiles, and then `World::tick`. A player who is not listed lets go of everything.
 /// Does nothing from a notice or a hook.
-TickReport play_tick(World& world, std::span<const PlayerIntent> players,
-                     Authority authority = Authority::kServer);
+TickReport play_tick(World& world, std::span<const PlayerIntent> players);
 
 }  // namespace sidestep::sim

@@ -1,5 +1,6 @@
 #include "sim/predict/parcels.hpp"
 
+#include "sim/characters/cast.hpp"
 #include "sim/game/game_fields.hpp"
 #include "sim/predict/flat.hpp"
 #include "sim/ready_made/plates.hpp"
@@ -14,17 +15,20 @@ void visit_fields(MaybeConst<Rules> auto& rules, auto&& visit) {
 
 void visit_fields(MaybeConst<Body> auto& body, auto&& visit) {
   visit("spec", body.spec);
-  visit("elevation", body.elevation.raw);
   visit("level", body.level);
   visit("jumps", body.jumps);
   visit("contained", body.contained);
   visit("pressed", body.pressed);
+  visit("path_start", body.path_start);
+  visit("path_owed", body.path_owed);
 }
 
 void visit_fields(MaybeConst<Own> auto& own, auto&& visit) {
   visit("entity", own.entity);
   visit("arrivals", own.arrivals);
   visit("stand_ins", own.stand_ins);
+  // As fields of its own, which saves the two bytes around a struct.
+  visit_fields(own.character, visit);
 }
 
 bool is_in_reach(std::int64_t x, std::int64_t y) {
@@ -37,7 +41,7 @@ constexpr std::size_t kMaxParcelMemory = 4096;
 
 std::string layout_mark() {
   std::string mark;
-  flat::Writer{mark}.varint(flat_layout<Rules, Body, Own>());
+  flat::Writer{mark}.varint(flat_layout<Rules, Body, Own, SectorState>());
   return mark;
 }
 
@@ -52,14 +56,32 @@ bool box_is_in_reach(const EntitySpec& spec) {
          is_in_reach(spec.size.width, spec.size.height);
 }
 
-Own usual_own(const Game& game, Point corner) {
-  Own own{.entity = {.spec = game.spec_of(kPlayerKind)}};
-  const Point offset = own.entity.spec.bound_offset;
-  own.entity.position = {Fixed::from_pixels(std::int64_t{corner.x} - offset.x),
-                         Fixed::from_pixels(std::int64_t{corner.y} - offset.y),
-                         {},
-                         game.start_level};
-  return own;
+Own usual_own(const Game& game) {
+  return {.entity = {.position = {.level = game.start_level}, .spec = game.spec_of(kPlayerKind)},
+          .character = {.health = game.tuning_of(kPlayerKind)->health}};
+}
+
+bool enables_any_state(const Tuning& tuning) {
+  bool any = false;
+  for_each_setting(
+      [&]<class Field>(const char*, Unit, const Field& field) {
+        if constexpr (std::is_same_v<Field, bool>) any |= field;
+      },
+      tuning);
+  return any;
+}
+
+Character needed_character(const World& world, const Entity& entity) {
+  const Actor* actor = world.cast().find(entity.id);
+  if (!actor) return {};
+  Character character = actor->character;
+  const Tuning& tuning = *world.game().tuning_of(entity.spec.kind);
+  if (is_plain_walker(world.game(), tuning) && character.action.index() == 0 &&
+      !enables_any_state(tuning)) {
+    character.velocity = {};
+    character.held = 0;
+  }
+  return character;
 }
 
 }  // namespace
@@ -85,11 +107,19 @@ Body body_of(const World& world, const Entity& entity) {
   const std::vector<EntityKind>& kinds = world.game().entity_kinds;
   const bool plate = entity.spec.kind < kinds.size() && kinds[entity.spec.kind].ready_made.plate;
   return {.spec = entity.spec,
-          .elevation = entity.position.elevation,
           .level = entity.position.level,
           .jumps = entity.jumps,
           .contained = static_cast<bool>(entity.container),
-          .pressed = plate && world.properties(entity.id).get(kPressedProperty) == Value{true}};
+          .pressed = plate && world.properties(entity.id).get(kPressedProperty) == Value{true},
+          .path_start = entity.motion.path_start,
+          .path_owed = entity.motion.path_owed};
+}
+
+bool shows(const Body& body, const Entity& entity) {
+  return body.jumps == entity.jumps && body.level == entity.position.level &&
+         body.contained == static_cast<bool>(entity.container) &&
+         body.path_start == entity.motion.path_start && body.path_owed == entity.motion.path_owed &&
+         body.spec == entity.spec;
 }
 
 std::string pack_body(const Game& game, const Body& body) {
@@ -108,7 +138,7 @@ std::optional<Body> unpack_body(const Game& game, std::string_view bytes) {
 }
 
 void pack_own(const World& world, const Entity& entity, std::uint32_t stand_ins, std::string& out) {
-  Own own{.entity = entity, .stand_ins = stand_ins};
+  Own own{.entity = entity, .stand_ins = stand_ins, .character = needed_character(world, entity)};
   own.entity.id = {};
   own.entity.born = 0;
   if (entity.container) own.entity.container = {0, 1};
@@ -116,7 +146,11 @@ void pack_own(const World& world, const Entity& entity, std::uint32_t stand_ins,
     if (arrival.entity == entity.id) own.arrivals.emplace_back(arrival).entity = {};
   }
   const Box box = entity.box();
-  const Own usual = usual_own(world.game(), {box.left, box.top});
+  own.entity.position.x =
+      entity.position.x - Fixed::from_pixels(box.left - entity.spec.bound_offset.x);
+  own.entity.position.y =
+      entity.position.y - Fixed::from_pixels(box.top - entity.spec.bound_offset.y);
+  const Own usual = usual_own(world.game());
   out.clear();
   write_flat(own, usual, out);
   if (out.size() <= kMaxOwnBytes) return;
@@ -129,11 +163,29 @@ void pack_own(const World& world, const Entity& entity, std::uint32_t stand_ins,
 }
 
 std::optional<Own> unpack_own(const Game& game, Point corner, std::string_view bytes) {
-  Own own = usual_own(game, corner);
+  Own own = usual_own(game);
+  Position& place = own.entity.position;
   if (!read_flat(bytes, kMaxParcelMemory, own) || !box_is_in_reach(own.entity.spec) ||
-      !is_in_reach(own.entity.position.x.floor(), own.entity.position.y.floor()))
+      place.x.floor() != 0 || place.y.floor() != 0 || !is_in_reach(place.elevation.floor(), 0)) {
     return std::nullopt;
+  }
+  const Point offset = own.entity.spec.bound_offset;
+  place.x = place.x + Fixed::from_pixels(std::int64_t{corner.x} - offset.x);
+  place.y = place.y + Fixed::from_pixels(std::int64_t{corner.y} - offset.y);
+  if (!is_in_reach(place.x.floor(), place.y.floor())) return std::nullopt;
   return own;
+}
+
+std::string pack_plane(const SectorState& state) {
+  std::string bytes;
+  write_flat(state, SectorState{}, bytes);
+  return bytes;
+}
+
+std::optional<SectorState> unpack_plane(std::string_view bytes) {
+  SectorState state;
+  if (!read_flat(bytes, 0, state) || !is_valid(state)) return std::nullopt;
+  return state;
 }
 
 }  // namespace sidestep::sim

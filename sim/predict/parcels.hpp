@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/characters/character.hpp"
 #include "sim/world/world.hpp"
 
 // What a server packs for the predictor. Clients carry the bytes without reading them.
@@ -26,19 +27,24 @@ struct Rules {
 [[nodiscard]] std::optional<Rules> unpack_rules(std::string_view bytes,
                                                 std::size_t max_bytes = std::size_t{1} << 30);
 
-/// `Entity.body`: what it takes to collide with another entity, given its corner. It seldom
-/// changes.
+/// `Entity.body`: what it takes to collide with another entity, given its corner and elevation.
+/// It seldom changes.
 struct Body {
   EntitySpec spec;
-  Fixed elevation;
   LevelId level = 0;
   std::uint32_t jumps = 0;
   bool contained = false;
   bool pressed = false;  ///< Of a plate.
+  /// Of a platform, as in `Motion`. With the tick, they say where it is going.
+  std::uint32_t path_start = 0;
+  Waypoint path_owed;
   friend bool operator==(const Body&, const Body&) = default;
 };
 
 [[nodiscard]] Body body_of(const World& world, const Entity& entity);
+/// Whether `body_of` would give the same, but for `pressed`, which is one of the entity's
+/// properties.
+[[nodiscard]] bool shows(const Body& body, const Entity& entity);
 [[nodiscard]] std::string pack_body(const Game& game, const Body& body);
 [[nodiscard]] std::optional<Body> unpack_body(const Game& game, std::string_view bytes);
 
@@ -49,14 +55,20 @@ struct Own {
   std::vector<Arrival> arrivals;
   /// How many ticks the server has run on a repeat of the last input, in place of those after it.
   std::uint32_t stand_ins = 0;
+  /// Less whatever has no bearing on its moves, so that a plain walker costs next to nothing.
+  Character character;
 };
 
 /// So that a snapshot has room for more, whatever a script does to the player.
 inline constexpr std::size_t kMaxOwnBytes = 200;
 
-/// Overwrites `out`. The entity's position is written as it differs from the snapshot's x and y,
-/// which are the corner of its box. Past `kMaxOwnBytes`, it loses its boxes and arrivals.
+/// Overwrites `out`. Of the entity's x and y only the fractions are written, since the snapshot
+/// gives the corner of its box. Past `kMaxOwnBytes`, it loses its boxes and arrivals.
 void pack_own(const World& world, const Entity& entity, std::uint32_t stand_ins, std::string& out);
 [[nodiscard]] std::optional<Own> unpack_own(const Game& game, Point corner, std::string_view bytes);
+
+/// `SectorChange.state`. The reader checks the numbers, but not that the game has the sector.
+[[nodiscard]] std::string pack_plane(const SectorState& state);
+[[nodiscard]] std::optional<SectorState> unpack_plane(std::string_view bytes);
 
 }  // namespace sidestep::sim

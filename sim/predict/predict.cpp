@@ -1,5 +1,6 @@
 #include "sim/predict/predict.h"
 
+#include <array>
 #include <limits>
 #include <string_view>
 #include <utility>
@@ -11,6 +12,7 @@ namespace sim = sidestep::sim;
 struct SidestepPredictor {
   sim::Predictor predictor;
   SidestepPose pose{};
+  std::array<double, 2> planes{};
 };
 
 namespace {
@@ -53,10 +55,22 @@ int32_t sidestep_predictor_set_tile(SidestepPredictor* predictor, uint32_t tick,
                                        {{column, row}, kind, static_cast<sim::LevelId>(level)});
 }
 
+int32_t sidestep_predictor_set_plane(SidestepPredictor* predictor, uint32_t tick,
+                                     const uint8_t* state, uint32_t size) {
+  return predictor->predictor.set_plane(tick, text_of(state, size));
+}
+
+int32_t sidestep_predictor_spend_line(SidestepPredictor* predictor, uint32_t tick, uint32_t level,
+                                      uint32_t line) {
+  return level <= std::numeric_limits<sim::LevelId>::max() &&
+         predictor->predictor.spend_line(tick, {line, static_cast<sim::LevelId>(level)});
+}
+
 int32_t sidestep_predictor_see(SidestepPredictor* predictor, uint32_t id, int32_t x, int32_t y,
-                               uint32_t facing, const uint8_t* body, uint32_t size) {
+                               int32_t elevation, uint32_t facing, const uint8_t* body,
+                               uint32_t size) {
   return facing <= static_cast<uint32_t>(sim::Facing::kNorthWest) &&
-         predictor->predictor.see(id, {x, y}, static_cast<sim::Facing>(facing),
+         predictor->predictor.see(id, {x, y}, elevation, static_cast<sim::Facing>(facing),
                                   text_of(body, size));
 }
 
@@ -71,6 +85,8 @@ const SidestepPose* sidestep_predictor_pose(SidestepPredictor* predictor, uint32
                                             double now_ms) {
   const std::optional<sim::Pose> pose = predictor->predictor.pose(id, time_of(now_ms));
   if (!pose) return nullptr;
+  const sim::Appearance& looks = pose->appearance;
+  const auto if_own = [&](int number) { return looks.max_health > 0 ? number : -1.0; };
   predictor->pose = {.x = pixels_of(pose->shown.x),
                      .y = pixels_of(pose->shown.y),
                      .predicted_x = pixels_of(pose->predicted.x),
@@ -78,8 +94,23 @@ const SidestepPose* sidestep_predictor_pose(SidestepPredictor* predictor, uint32
                      .facing = static_cast<double>(pose->facing),
                      .level = static_cast<double>(pose->level),
                      .present = pose->present ? 1.0 : 0.0,
-                     .solid = pose->solid ? 1.0 : 0.0};
+                     .solid = pose->solid ? 1.0 : 0.0,
+                     .elevation = pixels_of(pose->elevation),
+                     .predicted_elevation = pixels_of(pose->predicted_elevation),
+                     .move_state = if_own(looks.move),
+                     .action_state = if_own(looks.action),
+                     .stage = if_own(looks.stage),
+                     .aim = if_own(looks.aim)};
   return &predictor->pose;
+}
+
+const double* sidestep_predictor_planes(SidestepPredictor* predictor, uint32_t sector,
+                                        double now_ms) {
+  const std::optional<sim::ShownHeights> heights =
+      predictor->predictor.planes(sector, time_of(now_ms));
+  if (!heights) return nullptr;
+  predictor->planes = {pixels_of(heights->floor), pixels_of(heights->ceiling)};
+  return predictor->planes.data();
 }
 
 uint32_t sidestep_predictor_corrections(const SidestepPredictor* predictor) {

@@ -22,8 +22,15 @@ struct SidestepPose {
   double predicted_y;
   double facing;
   double level;
-  double present;  ///< 0 if it has been picked up.
-  double solid;    ///< 0 for a door that is open.
+  double present;    ///< 0 if it has been picked up.
+  double solid;      ///< 0 for a door that is open.
+  double elevation;  ///< Smoothed, as `x` is.
+  double predicted_elevation;
+  /// These four are as in an Entity. For any but the player's own they are -1: go by snapshots.
+  double move_state;
+  double action_state;
+  double stage;
+  double aim;
 };
 
 /// Memory for the byte strings. No call keeps a pointer, so one buffer can serve them all.
@@ -44,10 +51,19 @@ void sidestep_predictor_input(struct SidestepPredictor* predictor, uint32_t sequ
 int32_t sidestep_predictor_set_tile(struct SidestepPredictor* predictor, uint32_t tick,
                                     uint32_t level, int32_t column, int32_t row, uint32_t kind);
 
+/// Call it with each SectorChange.state of a snapshot, before `sidestep_predictor_reconcile`.
+int32_t sidestep_predictor_set_plane(struct SidestepPredictor* predictor, uint32_t tick,
+                                     const uint8_t* state, uint32_t size);
+
+/// Call it with each line of each SpentLines as it arrives. It waits for its tick.
+int32_t sidestep_predictor_spend_line(struct SidestepPredictor* predictor, uint32_t tick,
+                                      uint32_t level, uint32_t line);
+
 /// After applying a snapshot, call this for every entity in the view, in any order, and then
 /// `sidestep_predictor_reconcile`. `body` is Entity.body.
 int32_t sidestep_predictor_see(struct SidestepPredictor* predictor, uint32_t id, int32_t x,
-                               int32_t y, uint32_t facing, const uint8_t* body, uint32_t size);
+                               int32_t y, int32_t elevation, uint32_t facing, const uint8_t* body,
+                               uint32_t size);
 
 /// Takes Welcome.entity, and the Snapshot's fields of the same names. Goes back to what the server
 /// says, and plays again the inputs that it has not yet applied.
@@ -56,10 +72,16 @@ int32_t sidestep_predictor_reconcile(struct SidestepPredictor* predictor, uint32
                                      const uint8_t* own, uint32_t size, double now_ms);
 
 /// Call it for every entity that is drawn, the player's own too. Null if the entity is not being
-/// predicted: then draw it from snapshots. Besides the player, it predicts what the player is
-/// pushing, picking up or opening. The pose lasts until the next call.
+/// predicted: then draw it from snapshots. Besides the player, it predicts moving platforms,
+/// what they carry, and what the player is pushing, picking up or opening. The pose lasts until the
+/// next call.
 const struct SidestepPose* sidestep_predictor_pose(struct SidestepPredictor* predictor, uint32_t id,
                                                    double now_ms);
+
+/// Two numbers: where to draw the floor and the ceiling of a sector on the player's level. Null if
+/// there is no such sector, or the player is not being predicted. They last until the next call.
+const double* sidestep_predictor_planes(struct SidestepPredictor* predictor, uint32_t sector,
+                                        double now_ms);
 
 /// How many snapshots have shown the player's predicted position to be wrong.
 uint32_t sidestep_predictor_corrections(const struct SidestepPredictor* predictor);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/characters/phases.hpp"
+
 namespace sidestep::sim {
 namespace {
 
@@ -24,10 +26,16 @@ void Predictor::input(std::uint32_t sequence, const Intent& intent, Microseconds
   show_step(now);
 }
 
-bool Predictor::see(std::uint32_t id, Point corner, Facing facing, std::string_view body) {
+bool Predictor::set_plane(std::uint32_t tick, std::string_view state) {
+  const std::optional<SectorState> unpacked = unpack_plane(state);
+  return unpacked && replica_.sector_news().set_plane(tick, *unpacked);
+}
+
+bool Predictor::see(std::uint32_t id, Point corner, int elevation, Facing facing,
+                    std::string_view body) {
   std::optional<Body> unpacked = unpack_body(rules_.game, body);
-  if (!unpacked || !is_in_reach(corner.x, corner.y)) return false;
-  seen_.push_back({id, corner, facing, std::move(*unpacked)});
+  if (!unpacked || !is_in_reach(corner.x, corner.y) || !is_in_reach(elevation, 0)) return false;
+  seen_.push_back({id, corner, elevation, facing, std::move(*unpacked)});
   return true;
 }
 
@@ -44,7 +52,7 @@ bool Predictor::reconcile(std::uint32_t entity, std::uint32_t tick, std::uint32_
     return truth || own.empty();
   }
   if (entity != own_) stop();
-  if (!replica_.reset(tick, entity, *truth, std::move(seen))) {
+  if (!replica_.reset(tick, entity, *truth, last_applied_, std::move(seen))) {
     stop();
     return false;
   }
@@ -53,6 +61,7 @@ bool Predictor::reconcile(std::uint32_t entity, std::uint32_t tick, std::uint32_
   stand_ins_ = truth->stand_ins;
   for (const Sent& sent : unapplied_) play(sent.intent, now);
   if (!known) followed_.insert_or_assign(own_, Followed{look_at(find(own_))});
+  follow_platforms(now);
   show_corrections(std::exchange(server_jumps_, truth->entity.jumps) != truth->entity.jumps, now);
   return true;
 }
@@ -60,6 +69,7 @@ bool Predictor::reconcile(std::uint32_t entity, std::uint32_t tick, std::uint32_
 void Predictor::stop() {
   own_ = 0;
   followed_.clear();
+  planes_.forget();
 }
 
 void Predictor::play(const Intent& intent, Microseconds now) {
@@ -72,7 +82,9 @@ void Predictor::play(const Intent& intent, Microseconds now) {
   const EntityId id = replica_.find(own_);
   if (!world.entities().alive(id)) return;
 
-  follow_changes([&] { steer(world, id, intent.stick, world.find(id)->spec.move_speed); },
+  const PlayerIntent player{id, intent};
+  begin_tick(world, {&player, 1});
+  follow_changes([&] { carry_out(world, decide_all(world)); },
                  [](const Look& before, const Look& after) { return before != after; }, now);
   // Belts carry others whatever the player does, so of the tick's own work only doors are followed.
   follow_changes([&] { world.tick(); },
@@ -94,6 +106,18 @@ void Predictor::follow_changes(Act act, Matters matters, Microseconds now) {
   }
 }
 
+// Even one that is pausing, or it would be drawn now in the present and now in the past.
+void Predictor::follow_platforms(Microseconds now) {
+  const std::vector<EntityKind>& kinds = world().game().entity_kinds;
+  for (const Entity& entity : world().entities()) {
+    if (entity.spec.kind >= kinds.size()) continue;
+    const std::optional<Platform>& platform = kinds[entity.spec.kind].ready_made.platform;
+    if (!platform || platform->path.empty()) continue;
+    followed_.try_emplace(Replica::wire_id(entity), Followed{look_at(&entity)})
+        .first->second.touched = now;
+  }
+}
+
 const Entity* Predictor::find(std::uint32_t id) const { return world().find(replica_.find(id)); }
 
 Predictor::Look Predictor::look_at(const Entity* entity) {
@@ -101,6 +125,7 @@ Predictor::Look Predictor::look_at(const Entity* entity) {
   const Point offset = entity->spec.bound_offset;
   return {.corner = {entity->position.x + Fixed::from_pixels(offset.x),
                      entity->position.y + Fixed::from_pixels(offset.y)},
+          .elevation = entity->position.elevation,
           .level = entity->position.level,
           .jumps = entity->jumps,
           .present = true,
@@ -114,7 +139,7 @@ bool Predictor::Followed::update(const Look& latest, bool jumped) {
   }
   jumped |= latest.jumps != look.jumps || latest.level != look.level;
   look = latest;
-  if (jumped) smoother = Smoother{look.corner};
+  if (jumped) *this = {.look = latest, .touched = touched};
   return !jumped;
 }
 
@@ -124,7 +149,9 @@ void Predictor::show_step(Microseconds now) {
     if (!followed.update(look_at(entity), false)) continue;
     const int ticks = std::max<int>(entity->motion.glide_ticks, 1);
     followed.smoother.glide_to(followed.look.corner, now, ticks * tick_length_);
+    followed.height.glide_to({followed.look.elevation, {}}, now, tick_length_);
   }
+  if (const Entity* own = find(own_)) planes_.step(world(), own->position.level, now, tick_length_);
 }
 
 void Predictor::show_corrections(bool server_jumped, Microseconds now) {
@@ -133,13 +160,16 @@ void Predictor::show_corrections(bool server_jumped, Microseconds now) {
   });
   for (auto& [id, followed] : followed_) {
     const Look look = look_at(find(id));
-    const bool wrong =
-        id == own_ && (look.corner != followed.look.corner || look.level != followed.look.level);
+    const bool wrong = id == own_ && (look.corner != followed.look.corner ||
+                                      look.elevation != followed.look.elevation ||
+                                      look.level != followed.look.level);
     corrections_ += wrong ? 1 : 0;
     // The counts of jumps agree if the server made another jump than the one predicted.
-    if (followed.update(look, wrong && server_jumped))
-      followed.smoother.correct_to(look.corner, now);
+    if (!followed.update(look, wrong && server_jumped)) continue;
+    followed.smoother.correct_to(look.corner, now);
+    followed.height.correct_to({look.elevation, {}}, now);
   }
+  if (const Entity* own = find(own_)) planes_.correct(world(), own->position.level, now);
 }
 
 std::optional<Pose> Predictor::pose(std::uint32_t id, Microseconds now) const {
@@ -152,7 +182,10 @@ std::optional<Pose> Predictor::pose(std::uint32_t id, Microseconds now) const {
               .facing = entity != nullptr ? entity->motion.facing : Facing::kSouth,
               .level = look.level,
               .present = look.present,
-              .solid = look.solid};
+              .solid = look.solid,
+              .elevation = found->second.height.at(now).x,
+              .predicted_elevation = look.elevation,
+              .appearance = appearance_of(world(), replica_.find(id))};
 }
 
 }  // namespace sidestep::sim

@@ -7,8 +7,10 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/predict/intent.hpp"
+#include "sim/characters/appearance.hpp"
+#include "sim/players/intent.hpp"
 #include "sim/predict/replica.hpp"
+#include "sim/predict/shown_planes.hpp"
 #include "sim/predict/smoother.hpp"
 
 namespace sidestep::sim {
@@ -21,6 +23,9 @@ struct Pose {
   LevelId level = 0;
   bool present = true;  ///< False if it has been picked up.
   bool solid = false;   ///< A door is not while it is open.
+  Fixed elevation;      ///< As shown.
+  Fixed predicted_elevation;
+  Appearance appearance;  ///< Of the player. All 0 for anything else.
 };
 
 /// Runs one player's inputs ahead of the server, by the server's own rules. predict.h gives the
@@ -31,12 +36,19 @@ class Predictor {
 
   void input(std::uint32_t sequence, const Intent& intent, Microseconds now);
   bool set_tile(std::uint32_t tick, const Tile& tile) { return replica_.set_tile(tick, tile); }
+  bool set_plane(std::uint32_t tick, std::string_view state);
+  bool spend_line(std::uint32_t tick, Line line) {
+    return replica_.sector_news().spend_line(tick, line);
+  }
 
-  bool see(std::uint32_t id, Point corner, Facing facing, std::string_view body);
+  bool see(std::uint32_t id, Point corner, int elevation, Facing facing, std::string_view body);
   bool reconcile(std::uint32_t entity, std::uint32_t tick, std::uint32_t last_input, Point corner,
                  std::string_view own, Microseconds now);
 
   [[nodiscard]] std::optional<Pose> pose(std::uint32_t id, Microseconds now) const;
+  [[nodiscard]] std::optional<ShownHeights> planes(std::uint32_t sector, Microseconds now) const {
+    return planes_.at(world(), sector, now);
+  }
   [[nodiscard]] std::uint32_t corrections() const { return corrections_; }
   [[nodiscard]] const World& world() const { return replica_.world(); }
 
@@ -49,6 +61,7 @@ class Predictor {
   /// What can be seen of an entity.
   struct Look {
     Offset corner;
+    Fixed elevation;
     LevelId level = 0;
     std::uint32_t jumps = 0;
     bool present = false;
@@ -60,6 +73,7 @@ class Predictor {
   struct Followed {
     Look look;
     Smoother smoother{look.corner};
+    Smoother height{{look.elevation, {}}};
     Microseconds touched = 0;  ///< When the player last affected it.
 
     /// False if it has gone or jumped, so that there is nothing to smooth.
@@ -71,6 +85,7 @@ class Predictor {
   void play(const Intent& intent, Microseconds now);
   template <class Act, class Matters>
   void follow_changes(Act act, Matters matters, Microseconds now);
+  void follow_platforms(Microseconds now);
   void show_step(Microseconds now);
   void show_corrections(bool server_jumped, Microseconds now);
   void stop();
@@ -88,6 +103,7 @@ class Predictor {
   std::uint32_t server_jumps_ = 0;
   std::map<std::uint32_t, Followed> followed_;
   std::vector<std::pair<std::uint32_t, Look>> before_;
+  ShownPlanes planes_;
   std::uint32_t corrections_ = 0;
 };
 

@@ -31,10 +31,13 @@ std::shared_ptr<const Game> without_guesswork(Game game,
 
 Entity sighted_entity(Sighting& seen) {
   const Point offset = seen.body.spec.bound_offset;
+  seen.body.spec.falls = false;
   return {.position = {Fixed::from_pixels(std::int64_t{seen.corner.x} - offset.x),
                        Fixed::from_pixels(std::int64_t{seen.corner.y} - offset.y),
-                       seen.body.elevation, seen.body.level},
-          .motion = {.facing = seen.facing},
+                       Fixed::from_pixels(seen.elevation), seen.body.level},
+          .motion = {.facing = seen.facing,
+                     .path_start = seen.body.path_start,
+                     .path_owed = seen.body.path_owed},
           .jumps = seen.body.jumps,
           .spec = std::move(seen.body.spec)};
 }
@@ -91,7 +94,7 @@ void Replica::freeze_doors_worked_from_afar(const Entity& own,
 }
 
 bool Replica::reset(std::uint32_t tick, std::uint32_t own_id, const Own& own,
-                    std::vector<Sighting> others) {
+                    const Intent& last_intent, std::vector<Sighting> others) {
   change_tiles(tick);
   std::erase_if(others, [&](const Sighting& seen) {
     return seen.id == own_id || seen.body.contained || seen.body.level != own.entity.position.level;
@@ -118,6 +121,8 @@ bool Replica::reset(std::uint32_t tick, std::uint32_t own_id, const Own& own,
     state.arrivals.emplace_back(arrival).entity = find(own_id);
   }
   for (const auto& [key, tile] : overlay_) state.overlay.push_back(tile);
+  state.cast.actors.push_back({find(own_id), own.character, last_intent});
+  sector_news_.fill_in(tick, state);
   return world_.restore(state);
 }
 

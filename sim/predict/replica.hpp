@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/predict/parcels.hpp"
+#include "sim/predict/sector_news.hpp"
 
 namespace sidestep::sim {
 
@@ -14,14 +15,15 @@ namespace sidestep::sim {
 struct Sighting {
   std::uint32_t id = 0;  ///< The wire's, which rises with each spawn.
   Point corner;
+  int elevation = 0;
   Facing facing = Facing::kSouth;
   Body body;
 };
 
 /// A real `World`, filled with as much of the server's as one client is shown.
 ///
-/// It guesses nothing. NPCs stand still in it, as other players do, and so does a door that
-/// answers to a plate out of sight.
+/// It guesses nothing. NPCs stand still in it, as do other players, whatever falls, and a door
+/// that answers to a plate out of sight. Platforms, floors and ceilings keep to their timetables.
 class Replica {
  public:
   explicit Replica(const Game& game);
@@ -29,8 +31,10 @@ class Replica {
   /// Takes effect at the first `reset` to that tick or later. False if the game has no such tile.
   bool set_tile(std::uint32_t tick, const Tile& tile);
 
+  [[nodiscard]] SectorNews& sector_news() { return sector_news_; }
+
   /// Goes to what a snapshot shows. `others` may be in any order. False if no world could hold it.
-  bool reset(std::uint32_t tick, std::uint32_t own_id, const Own& own,
+  bool reset(std::uint32_t tick, std::uint32_t own_id, const Own& own, const Intent& last_intent,
              std::vector<Sighting> others);
 
   /// The world's id for an entity of the last `reset`; null if it had none.
@@ -54,6 +58,7 @@ class Replica {
   /// Each kind of door has a twin that never opens or shuts: its id, by the door's.
   std::map<EntityKindId, EntityKindId> frozen_doors_;
   World world_;
+  SectorNews sector_news_{world_.game()};
   std::vector<TileChange> waiting_;
   std::map<std::tuple<LevelId, int, int>, Tile> overlay_;  ///< In the order that a world saves.
   std::vector<std::uint32_t> ids_;                         ///< Rising; by slot.

@@ -21,7 +21,7 @@ void reconcile_a_snapshot(benchmark::State& state) {
     predictor.input(sequence, {{127, 127}}, 0);
   for ([[maybe_unused]] auto _ : state) {
     for (int other = 0; other < state.range(0); ++other) {
-      predictor.see(other + 2, {other % 40 * 48, 48 + other / 40 * 48}, Facing::kSouth, body);
+      predictor.see(other + 2, {other % 40 * 48, 48 + other / 40 * 48}, 0, Facing::kSouth, body);
     }
     if (!predictor.reconcile(1, 1, 0, {}, own, 0)) state.SkipWithError("the snapshot was refused");
   }

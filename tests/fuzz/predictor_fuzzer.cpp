@@ -38,7 +38,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
                            {{place.x / 32, place.y / 32}, number, static_cast<LevelId>(id % 3)});
         break;
       case 2:
-        predictor.see(id, place, static_cast<Facing>(number % 8),
+        predictor.see(id, place, 0, static_cast<Facing>(number % 8),
                       input.ConsumeRandomLengthString());
         break;
       default:

@@ -6,7 +6,9 @@
 #include <sstream>
 #include <stdexcept>
 #include <tuple>
+#include <utility>
 
+#include "sim/characters/tick.hpp"
 #include "sim/predict/parcels.hpp"
 
 namespace sidestep::test {
@@ -56,24 +58,35 @@ void Duet::call(const char* name, Function function, const Arguments&... argumen
   }
 }
 
-void Duet::run(int ticks, sim::Stick stick) {
+void Duet::run(int ticks, sim::Stick stick, std::uint32_t buttons, std::uint32_t aim) {
   for (int count = 0; count < ticks; ++count) {
     ++tick_;
     if (downward_.size() == kRoundTrip / 2) {
       downward_.front()();
       downward_.pop_front();
     }
-    call("input", sidestep_predictor_input, tick_, stick.x, stick.y, 0U, 0U, tick_ * kTickMs);
+    call("input", sidestep_predictor_input, tick_, stick.x, stick.y, buttons, aim, tick_ * kTickMs);
     hashes += std::to_string(sidestep_predictor_hash(predictor_.get())) + '\n';
-    upward_.push_back(stick);
+    upward_.push_back({stick, buttons, aim});
     if (upward_.size() > kRoundTrip / 2) serve();
   }
 }
 
+std::vector<std::string> Duet::untold_planes() {
+  for (auto& [index, state] : told_planes_) state = sim::after_a_tick(state);
+  std::vector<std::string> untold;
+  for (const sim::SectorState& state : world.take_changed_sectors()) {
+    if (std::exchange(told_planes_[state.sector.index], state) != state) {
+      untold.push_back(sim::pack_plane(state));
+    }
+  }
+  return untold;
+}
+
 void Duet::serve() {
-  sim::steer(world, player, upward_.front(), own().spec.move_speed);
+  const sim::PlayerIntent intent{player, upward_.front()};
   upward_.pop_front();
-  world.tick();
+  sim::play_tick(world, {&intent, 1});
 
   std::vector<std::pair<sim::Entity, std::string>> seen;
   for (const sim::Entity& entity : world.entities()) {
@@ -82,23 +95,40 @@ void Duet::serve() {
   std::string parcel;
   sim::pack_own(world, own(), 0, parcel);
   const std::uint32_t served = tick_ - kRoundTrip / 2;
-  downward_.emplace_back([=, this, tiles = world.take_changed_tiles(), box = own().box()] {
-    for (const auto& [cell, kind, level] : tiles) {
-      call("set_tile", sidestep_predictor_set_tile, served, level, cell.column, cell.row, kind);
-    }
-    for (const auto& [entity, body] : seen) {
-      call("see", sidestep_predictor_see, id_of(entity), entity.box().left, entity.box().top,
-           static_cast<std::uint32_t>(entity.motion.facing), body);
-    }
-    call("reconcile", sidestep_predictor_reconcile, own_id(), served, served, box.left, box.top,
-         parcel, tick_ * kTickMs);
-  });
+  std::vector<sim::Line> lines{world.spent_lines().begin(), world.spent_lines().end()};
+  if (std::exchange(told_lines_, lines.size()) == lines.size()) lines.clear();
+  downward_.emplace_back(
+      [=, this, tiles = world.take_changed_tiles(), planes = untold_planes(), box = own().box()] {
+        for (const std::string& state : planes) {
+          call("set_plane", sidestep_predictor_set_plane, served, state);
+        }
+        for (const auto& [index, level] : lines) {
+          call("spend_line", sidestep_predictor_spend_line, served, level, index);
+        }
+        for (const auto& [cell, kind, level] : tiles) {
+          call("set_tile", sidestep_predictor_set_tile, served, level, cell.column, cell.row, kind);
+        }
+        for (const auto& [entity, body] : seen) {
+          call("see", sidestep_predictor_see, id_of(entity), entity.box().left, entity.box().top,
+               static_cast<std::int32_t>(entity.position.elevation.floor()),
+               static_cast<std::uint32_t>(entity.motion.facing), body);
+        }
+        call("reconcile", sidestep_predictor_reconcile, own_id(), served, served, box.left, box.top,
+             parcel, tick_ * kTickMs);
+      });
 }
 
 std::optional<SidestepPose> Duet::pose(std::uint32_t id, double later_ms) {
   const SidestepPose* pose =
       sidestep_predictor_pose(predictor_.get(), id, tick_ * kTickMs + later_ms);
   return pose != nullptr ? std::optional{*pose} : std::nullopt;
+}
+
+double Duet::shown_floor(std::uint32_t sector, double later_ms) {
+  const double* planes =
+      sidestep_predictor_planes(predictor_.get(), sector, tick_ * kTickMs + later_ms);
+  if (planes == nullptr) throw std::runtime_error{"there is no such sector"};
+  return planes[0];
 }
 
 std::uint32_t Duet::corrections() const { return sidestep_predictor_corrections(predictor_.get()); }

@@ -2,9 +2,11 @@
 
 #include <deque>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "sim/predict/predict.h"
 #include "tests/sim/predict/course.hpp"
@@ -20,13 +22,15 @@ class Duet {
   /// Returns once the predictor has had a snapshot.
   explicit Duet(const sim::Game& game);
 
-  void run(int ticks, sim::Stick stick = {});
+  void run(int ticks, sim::Stick stick = {}, std::uint32_t buttons = 0, std::uint32_t aim = 0);
 
   /// `later_ms` counts from the last input.
   [[nodiscard]] std::optional<SidestepPose> pose(std::uint32_t id, double later_ms = 0);
   [[nodiscard]] SidestepPose own_pose(double later_ms = 0) {
     return pose(own_id(), later_ms).value();
   }
+  /// The floor of a sector, as it is to be drawn.
+  [[nodiscard]] double shown_floor(std::uint32_t sector, double later_ms = 0);
   [[nodiscard]] std::uint32_t corrections() const;
 
   [[nodiscard]] const sim::Entity& own() const { return *world.find(player); }
@@ -51,10 +55,13 @@ class Duet {
   template <class Function, class... Arguments>
   void call(const char* name, Function function, const Arguments&... arguments);
   void serve();
+  std::vector<std::string> untold_planes();
 
   std::unique_ptr<SidestepPredictor, void (*)(SidestepPredictor*)> predictor_;
   std::uint32_t tick_ = 0;
-  std::deque<sim::Stick> upward_;
+  std::deque<sim::Intent> upward_;
+  std::map<std::uint32_t, sim::SectorState> told_planes_;  ///< Carried forward, as the client does.
+  std::size_t told_lines_ = 0;
   std::deque<std::function<void()>> downward_;
 };
 
