@@ -1,11 +1,12 @@
-import type { Client, Frame, Point, SidestepError } from "../src/index.js";
+import type { Client, Frame, SidestepError } from "../src/index.js";
 import { Controls } from "./controls/controls.js";
 import { isForControl } from "./controls/keyboard.js";
 import type { Stage } from "./draw/stage.js";
+import { RecentHits } from "./hits.js";
 import type { Link } from "./link.js";
 import { Chat } from "./ui/chat.js";
 import { DebugPanel } from "./ui/debug.js";
-import { element } from "./ui/dom.js";
+import { Hint } from "./ui/hint.js";
 import { Hud } from "./ui/hud.js";
 
 declare global {
@@ -23,9 +24,10 @@ export async function play(client: Client, stage: Stage, link: Link): Promise<Si
   const { signal } = playing;
   const chat = new Chat(client, signal);
   const hud = new Hud(client, chat, signal);
+  const hint = new Hint(client.world, signal);
   const debug = new DebugPanel(client, link.debug ?? false, signal);
   const isStill = matchMedia("(prefers-reduced-motion)");
-  let playerOnScreen: Point = { x: 0, y: 0 };
+  const hits = new RecentHits(client);
 
   const steer = () => {
     // A hidden page draws no frames, so it would never see a gamepad being let go.
@@ -33,11 +35,11 @@ export async function play(client: Client, stage: Stage, link: Link): Promise<Si
       client.setInput({});
       return;
     }
-    const input = controls.read(playerOnScreen);
+    const input = controls.read(stage.playerOnScreen, stage.projection);
     client.setInput(input);
-    if (input.stickX !== 0 || input.stickY !== 0) element("hint").classList.add("done");
+    if (input.stickX !== 0 || input.stickY !== 0) hint.retire();
   };
-  const controls = new Controls(stage.canvas, steer, signal);
+  const controls = new Controls(stage.canvas, client.world, steer, signal);
   document.addEventListener("visibilitychange", steer, { signal });
   const zoom = (event: KeyboardEvent) => {
     if (!isForControl(event) && !event.ctrlKey && !event.metaKey)
@@ -53,14 +55,14 @@ export async function play(client: Client, stage: Stage, link: Link): Promise<Si
     const now = performance.now();
     steer();
     const frame = client.frame(now);
-    const camera = stage.draw({
+    stage.draw({
       world: client.world,
       frame,
       seconds: isStill.matches ? 0 : now / 1000,
       speech: chat.speech,
+      hits: hits.showing(frame, now),
       truth: debug.isOpen ? client.entities : undefined,
     });
-    playerOnScreen = camera.onScreen(frame.camera);
     hud.update(frame);
     debug.update(frame, now);
     window.sidestep = { client, frame };

@@ -58,7 +58,7 @@ async function visit(seat: Promise<Seat>, link: Link): Promise<string> {
 /** The seat that the link holds or asks for, or that this tab had before it was reloaded. */
 async function seatWithoutAsking({ world, room, name, watch, seat }: Link, kept?: string) {
   if (seat === undefined)
-    return lobby.reserve({ world, room, name, spectate: watch, resume: kept });
+    return lobby.reserve({ world, room, name, spectator: watch, resume: kept });
   history.replaceState(null, "", homeUrl());
   return readSeat(seat);
 }

@@ -1,5 +1,5 @@
 import { centreOf } from "../src/geometry.js";
-import { type Lobby, World } from "../src/index.js";
+import { type Lobby, type Planes, World } from "../src/index.js";
 import type { Stage } from "./draw/stage.js";
 
 /** The world that is chosen at the door, drawn behind it. */
@@ -21,9 +21,14 @@ export class Preview {
       .catch(() => undefined);
     if (!world || signal.aborted) return;
     const level = world.startLevel;
-    const camera = level.spawns[0] ?? centreOf(level.bounds);
-    const draw = () =>
-      this.stage.draw({ world, frame: { tick: 0, level, camera, entities: [] }, seconds: 0 });
+    const point = level.spawns[0] ?? centreOf(level.bounds);
+    const floor = level.sectors?.sectors[level.sectors.sectorAt(point) ?? -1]?.floor;
+    const camera = {
+      ...point,
+      elevation: floor ?? level.kindAt(level.cellAt(point))?.floorHeight ?? 0,
+    };
+    const frame = { tick: 0, level, camera, entities: [], planes: new Map<number, Planes>() };
+    const draw = () => this.stage.draw({ world, frame, seconds: 0 });
     addEventListener("resize", draw, { signal });
     draw();
   }

@@ -121,8 +121,9 @@ export class Client extends Emitter<ClientEvents> {
   }
 
   /** Holds this input, and lets go of what it leaves out. The client sends it every tick. */
-  setInput(input: Partial<Input>): void {
-    if (!this.#player.held.set(input)) return;
+  setInput({ buttons = 0, ...input }: Partial<Input>): void {
+    const bits = typeof buttons === "number" ? buttons : this.world.bitsOf(buttons);
+    if (!this.#player.held.set({ ...input, buttons: bits })) return;
     this.#line.session.hurry(performance.now());
     this.#line.beat();
   }
@@ -194,7 +195,7 @@ export class Client extends Emitter<ClientEvents> {
     // Read afresh each time, since the server will tell of every tile change again.
     const world = new World(this.#map.bytes);
     const predicts = (this.options.predict ?? true) && !seat.spectator;
-    const predictor = predicts ? await Predictor.start(world.rules) : undefined;
+    const predictor = predicts ? await Predictor.start(world) : undefined;
     const socket = new (await findWebSocket())(this.lobby.socketUrl(seat));
 
     const early: (() => void)[] = (this.#early = []);

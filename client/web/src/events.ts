@@ -2,9 +2,22 @@ import type { SidestepError } from "./error.js";
 import type { MoveChain } from "./generated/game_pb.js";
 import type { Plain } from "./plain.js";
 import type { Cell, Level } from "./world/level.js";
+import type { States } from "./world/states.js";
 import type { Entity } from "./world/view.js";
 
 export type Status = "connected" | "reconnecting" | "ended";
+
+/** An attack that has reached its target. */
+export interface Hit {
+  tick: number;
+  /** Entity ids. The attacker is 0 if there was none, or if it has gone. */
+  attacker: number;
+  target: number;
+  outcome: "landed" | "blocked" | "dodged";
+  /** The health that the target lost. */
+  damage: number;
+  killed: boolean;
+}
 
 /** What a room tells a client. */
 export interface RoomEvents {
@@ -13,6 +26,11 @@ export interface RoomEvents {
   /** It came into view, or went out of it. */
   appear: Entity;
   vanish: Entity;
+  /** Its move state, action state or stage is not what it `was` in the snapshot before. */
+  state: { entity: Entity; was: States };
+  hit: Hit;
+  /** A floor or a ceiling has started, turned, paused or stopped. */
+  sector: { level: Level; sector: number };
   /** Show both as text, never as markup. `entity` is the speaker's id, or 0. */
   chat: { name: string; text: string; entity: number };
   /** From the room's script. */

@@ -1,48 +1,111 @@
-import { centreOf, type Point } from "./geometry.js";
+import { centreOf, type Spot } from "./geometry.js";
+import type { Predictor } from "./predict/predictor.js";
 import type { Session } from "./session.js";
 import type { Level } from "./world/level.js";
+import type { Planes } from "./world/planes.js";
 import type { Entity } from "./world/view.js";
 
 /** What to draw at one moment. Positions have fractions. */
 export interface Frame {
-  /** The tick, with a fraction, at which other entities are shown. */
+  /** The tick, with a fraction, at which other entities are shown. Hits are judged by it. */
   tick: number;
   level: Level;
   /** The centre of the player, or of a spectator's view. */
-  camera: Point;
+  camera: Spot;
   /** All that stand on `level`, the player included. */
   entities: Entity[];
+  /** By sector. One that is missing is as `level.sectors` has it. */
+  planes: ReadonlyMap<number, Planes>;
   /** Missing for a spectator, and while the player is inside another entity. */
   self?: Entity;
   /** Where the newest input leaves the player's corner, unsmoothed. */
-  predicted?: Point;
+  predicted?: Spot;
 }
+
+/** In pixels: how near its floor a body must be to count as standing on it. */
+const FOOTING = 1.5;
 
 /** The interpolated past, with what the predictor knows of the present laid over it. */
 export function composeFrame(
   session: Session,
   tick: number,
-  past: { camera: Point; entities: Entity[] },
+  past: { camera: Spot; entities: Entity[] },
   now: number,
 ): Frame {
   const { world, predictor, entityId, newest } = session;
   const shown = new Map(past.entities.map((entity) => [entity.id, entity]));
-  let predicted: Point | undefined;
+  const posed = new Set<number>();
+  let predicted: Spot | undefined;
   // What has been picked up is still in the past, though it has left the newest snapshot.
   for (const [id, entity] of new Map([...shown, ...session.entities])) {
+    // Whoever can be hit must be drawn where the hit will be judged.
+    if (id !== entityId && entity.kind.character && !entity.kind.pushable) continue;
     const pose = predictor?.pose(id, now);
     if (!pose) continue;
-    const { facing, level, solid } = pose;
+    posed.add(id);
     if (id === entityId) predicted = pose.predicted;
-    if (pose.present) shown.set(id, { ...entity, ...pose.shown, facing, level, solid });
+    const states = id === entityId ? pose.states : {};
+    if (pose.present) shown.set(id, { ...entity, ...pose.shown, ...states });
     else shown.delete(id);
   }
 
   const own = shown.get(entityId);
   const level = world.levels[own?.level ?? newest?.level ?? -1] ?? world.startLevel;
-  const entities = [...shown.values()].filter(
-    (entity) => entity.level === level.index && entity.container === 0,
-  );
-  const self = own?.container === 0 ? own : undefined;
-  return { tick, level, camera: own ? centreOf(own) : past.camera, entities, self, predicted };
+  const pastPlanes = session.planesAt(level, tick);
+  const planes = predictor ? presentPlanes(predictor, level, pastPlanes, now) : pastPlanes;
+  const platforms = past.entities.filter(({ id, kind }) => kind.platform && posed.has(id));
+  const keepFooting = (entity: Entity): Entity => {
+    if (posed.has(entity.id)) return entity;
+    const under = platforms.find((platform) => isOn(entity, platform, world.kind === "side-view"));
+    const present = under && shown.get(under.id);
+    if (!present) return onFloor(entity, level, pastPlanes, planes);
+    const carried = (axis: keyof Spot) => entity[axis] + present[axis] - under[axis];
+    const raised = { ...entity, elevation: carried("elevation") };
+    if (!entity.kind.character) return { ...raised, x: carried("x"), y: carried("y") };
+    return world.kind === "side-view" ? { ...raised, y: carried("y") } : raised;
+  };
+  const entities = [...shown.values()]
+    .filter((entity) => entity.level === level.index && entity.container === 0)
+    .map(keepFooting);
+  const self = entities.find(({ id }) => id === entityId);
+  const camera = own ? { ...centreOf(own), elevation: own.elevation } : past.camera;
+  return { tick, level, camera, entities, planes, self, predicted };
+}
+
+function presentPlanes(
+  predictor: Predictor,
+  level: Level,
+  past: ReadonlyMap<number, Planes>,
+  now: number,
+) {
+  const planes = new Map(past);
+  for (const sector of new Set([...past.keys(), ...(level.sectors?.movers.keys() ?? [])])) {
+    const present = predictor.planes(sector, now);
+    if (present) planes.set(sector, present);
+  }
+  return planes;
+}
+
+// Platforms and floors are shown in the present, since the player may ride them. Others are shown in
+// the past, and would sink into one that rises unless they were raised with it. Characters are not
+// also taken along with it, since they are to be hit where they were.
+
+function isOn(rider: Entity, platform: Entity, isSideView: boolean): boolean {
+  if (rider.x + rider.width <= platform.x || platform.x + platform.width <= rider.x) return false;
+  if (isSideView) return Math.abs(rider.y + rider.height - platform.y) <= FOOTING;
+  if (rider.y + rider.height <= platform.y || platform.y + platform.height <= rider.y) return false;
+  return Math.abs(platform.elevation + platform.depth - rider.elevation) <= FOOTING;
+}
+
+function onFloor(
+  entity: Entity,
+  { sectors }: Level,
+  past: Frame["planes"],
+  present: Frame["planes"],
+): Entity {
+  const sector = sectors?.sectorAt(centreOf(entity)) ?? -1;
+  const was = (past.get(sector) ?? sectors?.sectors[sector])?.floor;
+  const is = present.get(sector)?.floor;
+  if (was === undefined || is === undefined || was === is) return entity;
+  return Math.abs(entity.elevation - was) <= FOOTING ? { ...entity, elevation: is } : entity;
 }

@@ -1,7 +1,15 @@
+/** One pixel, in the wire's fixed-point numbers. */
+export const FIXED_ONE = 65536;
+
 /** In pixels; x grows east and y grows south. */
 export interface Point {
   x: number;
   y: number;
+}
+
+/** A point, and how high it is. Only isometric and sector worlds have elevations other than 0. */
+export interface Spot extends Point {
+  elevation: number;
 }
 
 export interface Size {
@@ -17,9 +25,9 @@ export function clamp(value: number, least: number, most: number): number {
 }
 
 /** The point `share` of the way along, held between the two ends. */
-export function between(from: Point, to: Point, share: number): Point {
-  const held = clamp(share, 0, 1);
-  return { x: from.x + (to.x - from.x) * held, y: from.y + (to.y - from.y) * held };
+export function between(from: Spot, to: Spot, share: number): Spot {
+  const along = (axis: keyof Spot) => from[axis] + (to[axis] - from[axis]) * clamp(share, 0, 1);
+  return { x: along("x"), y: along("y"), elevation: along("elevation") };
 }
 
 export function centreOf(box: Box): Point {

@@ -1,10 +1,18 @@
 export { Client, type ClientOptions } from "./client.js";
 export { SidestepError } from "./error.js";
-export type { ClientEvents, Status } from "./events.js";
+export type { ClientEvents, Hit, Status } from "./events.js";
 export type { Frame } from "./frame.js";
 export { Facing, type MoveChain, MoveChain_Move_Outcome as Outcome } from "./generated/game_pb.js";
-export { type EntityKind, Heading, type TileKind } from "./generated/world_pb.js";
-export type { Box, Point, Size } from "./geometry.js";
+export {
+  type EntityKind,
+  Heading,
+  type Line,
+  Line_Effect as LineEffect,
+  Line_Trigger as LineTrigger,
+  type Sector,
+  type TileKind,
+} from "./generated/world_pb.js";
+export type { Box, Point, Size, Spot } from "./geometry.js";
 export type { Input } from "./input.js";
 export type { Conditions } from "./net/delay_line.js";
 export {
@@ -17,5 +25,8 @@ export {
 export { type Plain, type Properties, readProperties } from "./plain.js";
 export type { Stats } from "./stats.js";
 export type { Cell, Level } from "./world/level.js";
+export type { Planes } from "./world/planes.js";
+export type { Sectors } from "./world/sectors.js";
+export type { ActionState, Button, MoveState, Stage, States } from "./world/states.js";
 export type { Entity } from "./world/view.js";
-export { type Area, World } from "./world/world.js";
+export { type Area, World, type WorldKind } from "./world/world.js";

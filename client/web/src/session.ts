@@ -1,9 +1,10 @@
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 
-import type { Tell } from "./events.js";
+import type { Hit, Tell } from "./events.js";
 import { composeFrame, type Frame } from "./frame.js";
 import {
   ClientPacketSchema,
+  Hit_Outcome,
   type ServerMessage,
   type ServerPacket,
   ServerPacketSchema,
@@ -18,11 +19,20 @@ import type { Stats } from "./stats.js";
 import { Pacer } from "./time/pacer.js";
 import { ServerClock } from "./time/server_clock.js";
 import { History } from "./world/history.js";
+import type { Level } from "./world/level.js";
+import { PlaneHistory, type Planes } from "./world/planes.js";
+import { isSameStates } from "./world/states.js";
 import { type Entity, unreadable, View } from "./world/view.js";
 import type { World } from "./world/world.js";
 
 /** Send times are kept for this many inputs. */
 const TIMED_INPUTS = 512;
+/** A frame is taken to be on screen until the next is asked for, or for this long. */
+const ON_SCREEN_MS = 250;
+const OUTCOMES: Partial<Record<number, Hit["outcome"]>> = {
+  [Hit_Outcome.BLOCKED]: "blocked",
+  [Hit_Outcome.DODGED]: "dodged",
+};
 
 export function writePacket(packet: MessageInitShape<typeof ClientPacketSchema>): Uint8Array {
   return toBinary(ClientPacketSchema, create(ClientPacketSchema, packet));
@@ -41,6 +51,8 @@ export class Session {
   readonly #history: History;
   readonly #sentAt: number[] = [];
   readonly #waitingTiles: TileChanges[] = [];
+  readonly #planes: PlaneHistory[];
+  #drawn = { tick: 0, at: -Infinity };
   #pacer: Pacer | undefined;
   #sequence = 0;
   #received = 0;
@@ -52,7 +64,8 @@ export class Session {
     private readonly tell: Tell,
   ) {
     this.clock = new ServerClock(1000 / world.tickRate);
-    this.#view = new View(world.entityKinds);
+    this.#view = new View(world);
+    this.#planes = world.levels.map(() => new PlaneHistory());
     this.#history = new History(world.tickRate);
   }
 
@@ -81,14 +94,23 @@ export class Session {
       const sequence = ++this.#sequence;
       this.#sentAt[sequence % TIMED_INPUTS] = now;
       this.predictor?.input(sequence, input, due);
-      inputs.push({ ...input, sequence, shownTick: Math.round(this.clock.shownTick(now)) });
+      // The player answers to the picture that they have, however slowly it is being redrawn.
+      const isOnScreen = now - this.#drawn.at <= ON_SCREEN_MS;
+      const shownTick = Math.round(isOnScreen ? this.#drawn.tick : this.clock.shownTick(now));
+      inputs.push({ ...input, sequence, shownTick });
     }
     return inputs.length > 0 ? writePacket({ inputs }) : undefined;
   }
 
   frame(now: number): Frame {
     const tick = this.clock.shownTick(now);
+    this.#drawn = { tick, at: now };
     return composeFrame(this, tick, this.#history.at(tick), now);
+  }
+
+  /** The sectors of that level that have moved, as the server had them at `tick`. */
+  planesAt(level: Level, tick: number): Map<number, Planes> {
+    return this.#planes[level.index]?.at(tick) ?? new Map<number, Planes>();
   }
 
   #readMessage({ body }: ServerMessage): void {
@@ -108,6 +130,21 @@ export class Session {
         this.predictor?.changeTiles(body.value);
         this.#waitingTiles.push(body.value);
         break;
+      case "spentLines":
+        this.predictor?.spendLines(body.value);
+        break;
+      case "hit": {
+        const { tick, attacker, target, outcome, damage, killed } = body.value;
+        this.tell("hit", {
+          tick,
+          attacker,
+          target,
+          damage,
+          killed,
+          outcome: OUTCOMES[outcome] ?? "landed",
+        });
+        break;
+      }
       case "refusal":
         this.tell("refusal", { code: body.value.code, message: body.value.message });
         break;
@@ -123,20 +160,26 @@ export class Session {
   }
 
   #readSnapshot(snapshot: Snapshot, now: number): void {
-    const { tick, x, y } = snapshot;
+    const { tick, x, y, elevation } = snapshot;
     if (!this.world.levels[snapshot.level]) throw unreadable("a level that the world lacks");
     const [before, previous] = [this.entities, this.newest];
     this.entities = this.#view.apply(snapshot);
     this.newest = snapshot;
     this.clock.observe(tick, now);
-    this.#history.add(tick, { x, y }, this.entities);
+    this.#history.add(tick, { x, y, elevation }, this.entities);
+    const moved = this.#changeSectors(snapshot);
     (this.#pacer ??= new Pacer(1000 / this.world.tickRate, now)).observe(snapshot.inputDepth);
     const lateInput = this.#measure(snapshot, previous, now);
     const wasCorrected = this.#reconcile(snapshot, now);
 
     this.#changeTiles(tick);
     for (const [id, entity] of before) if (!this.entities.has(id)) this.tell("vanish", entity);
-    for (const [id, entity] of this.entities) if (!before.has(id)) this.tell("appear", entity);
+    for (const [id, entity] of this.entities) {
+      const was = before.get(id);
+      if (!was) this.tell("appear", entity);
+      else if (!isSameStates(was, entity)) this.tell("state", { entity, was });
+    }
+    for (const change of moved) this.tell("sector", change);
     if (wasCorrected) this.tell("correction", { tick, lateInput });
     this.tell("snapshot", { tick });
   }
@@ -166,6 +209,17 @@ export class Session {
     this.predictor.reconcile(this.entityId, snapshot, this.entities.values(), now);
     this.stats.corrections += this.predictor.corrections - before;
     return this.predictor.corrections > before;
+  }
+
+  #changeSectors({ tick, sectors }: Snapshot): { level: Level; sector: number }[] {
+    return sectors.map((change) => {
+      const level = this.world.levels[change.level];
+      const start = level?.sectors?.sectors[change.sector];
+      if (!level || !start) throw unreadable("a sector that the world lacks");
+      this.#planes[level.index]?.add(tick, change, start);
+      this.predictor?.changeSector(tick, change);
+      return { level, sector: change.sector };
+    });
   }
 
   #changeTiles(upToTick: number): void {

@@ -1,29 +1,13 @@
 import assert from "node:assert/strict";
 import { get } from "node:http";
-import { test, type TestContext } from "node:test";
+import { test } from "node:test";
 
 import { noise } from "../page/draw/colours.js";
-import { Client, type ClientEvents, Lobby, type Plain } from "../src/index.js";
+import { Client, Lobby, type Plain } from "../src/index.js";
+import { join, record, ticks } from "./support/clients.js";
 import { COURSE, GREETER, YARD } from "./support/pictures.js";
 import { proxyTo } from "./support/proxy.js";
 import { eventually, serve } from "./support/server.js";
-
-async function join(t: TestContext, ...how: Parameters<typeof Client.join>): Promise<Client> {
-  const client = await Client.join(...how);
-  t.after(() => client.leave());
-  return client;
-}
-
-function record<Name extends keyof ClientEvents>(client: Client, name: Name): ClientEvents[Name][] {
-  const events: ClientEvents[Name][] = [];
-  client.on(name, (event) => events.push(event));
-  return events;
-}
-
-async function ticks(client: Client, count: number): Promise<void> {
-  const last = client.tick + count;
-  await eventually(`tick ${last}`, () => client.tick >= last);
-}
 
 test("players see each other come, move, talk and go", async (t) => {
   const { url } = await serve(t, { picture: YARD });
@@ -82,7 +66,7 @@ test("what only the server knows is corrected, and counted", async (t) => {
   client.send("whisk");
   await client.next("correction");
   const { self, predicted } = client.frame();
-  assert.deepEqual([self?.x, self?.y, predicted], [100, 100, { x: 100, y: 100 }]);
+  assert.deepEqual([self?.x, self?.y, predicted], [100, 100, { x: 100, y: 100, elevation: 0 }]);
   assert.equal(client.stats.corrections, 1);
 });
 
@@ -185,7 +169,7 @@ test("a session that the server ends stays ended", async (t) => {
 });
 
 test("a spectator has a camera and no entity", async (t) => {
-  const client = await join(t, (await serve(t, { picture: YARD })).url, { spectate: true });
+  const client = await join(t, (await serve(t, { picture: YARD })).url, { spectator: true });
   const { camera, self } = client.frame();
   assert.equal(self, undefined);
   client.setInput({ stickX: 1 });

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 
 import { byKeyword, noise } from "../page/draw/colours.js";
-import { traceOutlines } from "../page/draw/outline.js";
+import { traceOutlines } from "../page/draw/tiles/outline.js";
 import { SnapshotSchema } from "../src/generated/game_pb.js";
 import { EntityKindSchema } from "../src/generated/world_pb.js";
 import { type Plain, World } from "../src/index.js";
@@ -19,12 +19,18 @@ import { eventually } from "./support/server.js";
 
 const TICK_MS = 1000 / 30;
 
+const NAMES = {
+  entityKinds: [create(EntityKindSchema, { character: { maxHealth: 100 } })],
+  moveStates: ["stand", "run", "jump"],
+  actionStates: ["idle", "attack"],
+};
+
 type Change = MessageInitShape<typeof SnapshotSchema>;
 
 function historyOf(...changes: Change[]): History {
-  const [view, history] = [new View([create(EntityKindSchema)]), new History(30)];
+  const [view, history] = [new View(NAMES), new History(30)];
   changes.forEach((change, at) => {
-    history.add(at + 1, { x: 0, y: 0 }, view.apply(create(SnapshotSchema, change)));
+    history.add(at + 1, { x: 0, y: 0, elevation: 0 }, view.apply(create(SnapshotSchema, change)));
   });
   return history;
 }
@@ -40,6 +46,36 @@ const xs = (history: History, ...ticks: number[]) =>
 test("an entity is shown between its snapshots, and rests where none mentions it", () => {
   const history = historyOf(put({}), {}, step(-4), {}, { removed: [9] });
   assert.deepEqual(xs(history, 0, 1.5, 2.25, 3, 4, 5), [0, 0, -1, -4, -4, undefined]);
+});
+
+const posed = (stances: number[], states: number[] = []): Change => ({
+  moved: Uint8Array.of(0, 2),
+  places: [(8192 | (8192 << 14) | (1 << 31)) >>> 0],
+  stances,
+  states,
+});
+
+test("elevation is interpolated, and states stay until others are sent", () => {
+  const [aimSouth, downThree, upFive] = [64 << 1, 5 << 9, 10 << 9];
+  const jumpingAttack = 2 | (1 << 5) | (1 << 10) | (80 << 12);
+  const history = historyOf(
+    put({ health: 100 }),
+    posed([1 | aimSouth | downThree], [jumpingAttack]),
+    posed([upFive]),
+    step(1),
+  );
+  const shown = (tick: number) => {
+    const { elevation, aim, moveState, actionState, stage, health } =
+      history.at(tick).entities[0] ?? {};
+    return [elevation, aim, moveState, actionState, stage, health];
+  };
+  assert.deepEqual(shown(1), [0, 0, "stand", "idle", "none", 100]);
+  assert.deepEqual(shown(2), [-3, Math.PI / 2, "jump", "attack", "build_up", 80]);
+  assert.deepEqual(shown(2.5), [1, 0, "jump", "attack", "build_up", 80]);
+  assert.deepEqual(shown(4), [5, 0, "jump", "attack", "build_up", 80]);
+  for (const change of [posed([]), posed([1]), posed([0, 0]), posed([0], [0])]) {
+    assert.throws(() => historyOf(put({}), change), { code: "protocol_error" });
+  }
 });
 
 test("a jump is never interpolated", () => {
@@ -105,6 +141,21 @@ test("a press between two ticks is not lost", () => {
   assert.equal(held.set({ aim: -Math.PI / 2 }), false);
   assert.deepEqual(held.take(), { stickX: -127, stickY: 0, buttons: 2 ** 31, aim: 49152 });
   assert.deepEqual(held.take(), { stickX: 0, stickY: 0, buttons: 0, aim: 49152 });
+});
+
+test("a second press between two ticks is a second press, and due east is not no aim", () => {
+  const held = new HeldInput();
+  held.set({ buttons: 1 });
+  assert.deepEqual(held.take(), { stickX: 0, stickY: 0, buttons: 1, aim: 0 });
+  for (const buttons of [0, 1, 0]) held.set({ buttons, aim: 0 });
+  assert.deepEqual(
+    [held.take(), held.take(), held.take()].map(({ buttons, aim }) => [buttons, aim]),
+    [
+      [0, 1],
+      [1, 1],
+      [0, 1],
+    ],
+  );
 });
 
 test("data that the wire cannot hold is refused", () => {

@@ -1,13 +1,11 @@
-import type { Input } from "../../src/index.js";
+import { BINDINGS, pressedOf, type Reading } from "./bindings.js";
 
 // By position on the keyboard, so that WASD is a cross on every layout.
 const WEST = ["KeyA", "ArrowLeft"];
 const EAST = ["KeyD", "ArrowRight"];
 const NORTH = ["KeyW", "ArrowUp"];
 const SOUTH = ["KeyS", "ArrowDown"];
-/** From bit 0 up. */
-const BUTTONS = [["Space"], ["KeyE"], ["KeyQ"], ["ShiftLeft", "ShiftRight"]];
-const GAME_KEYS = new Set([WEST, EAST, NORTH, SOUTH, ...BUTTONS].flat());
+const GAME_KEYS = new Set([WEST, EAST, NORTH, SOUTH, ...BINDINGS.map(({ keys }) => keys)].flat());
 
 /** Whether the focused control has its own use for this key. */
 export function isForControl(event: KeyboardEvent): boolean {
@@ -43,12 +41,12 @@ export class Keyboard {
     addEventListener("contextmenu", releaseAll, { signal });
   }
 
-  read(): Partial<Input> {
+  read(): Reading {
     const held = (keys: string[]) => Number(keys.some((key) => this.#down.has(key)));
     return {
       stickX: held(EAST) - held(WEST),
       stickY: held(SOUTH) - held(NORTH),
-      buttons: BUTTONS.reduce((bits, keys, bit) => bits | (held(keys) << bit), 0),
+      buttons: pressedOf(({ keys }) => held(keys) === 1),
     };
   }
 }

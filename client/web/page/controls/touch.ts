@@ -1,5 +1,6 @@
-import type { Input, Point } from "../../src/index.js";
-import { element } from "../ui/dom.js";
+import type { Button, Point, World } from "../../src/index.js";
+import { element, make } from "../ui/dom.js";
+import { bindingsOf, type Reading } from "./bindings.js";
 import { stickOf } from "./stick.js";
 
 /** In CSS pixels: how far the thumb goes for a full tilt. */
@@ -11,10 +12,11 @@ export class TouchControls {
   readonly #knob = element("knob");
   #finger: { id: number; origin: Point } | undefined;
   #tilt: Point = { x: 0, y: 0 };
-  #buttons = 0;
+  readonly #down = new Set<Button>();
 
   constructor(
     surface: HTMLElement,
+    world: World,
     private readonly changed: () => void,
     signal: AbortSignal,
   ) {
@@ -22,20 +24,24 @@ export class TouchControls {
     addEventListener("pointermove", (event) => this.#drag(event), { signal });
     addEventListener("pointerup", (event) => this.#lift(event), { signal });
     addEventListener("pointercancel", (event) => this.#lift(event), { signal });
-    [element("button-a"), element("button-b")].forEach((button, bit) => {
-      const set = (down: boolean) => () => {
-        this.#buttons = (this.#buttons & ~(1 << bit)) | (Number(down) << bit);
+    const buttons = bindingsOf(world).map(({ name, label }) => {
+      const button = make("div", "panel", label);
+      button.setAttribute("role", "button");
+      const set = (isDown: boolean) => () => {
+        this.#down[isDown ? "add" : "delete"](name);
         changed();
       };
-      button.addEventListener("pointerdown", set(true), { signal });
-      button.addEventListener("pointerup", set(false), { signal });
-      button.addEventListener("pointerleave", set(false), { signal });
+      button.addEventListener("pointerdown", set(true));
+      button.addEventListener("pointerup", set(false));
+      button.addEventListener("pointerleave", set(false));
+      return button;
     });
+    element("buttons").replaceChildren(...buttons);
     this.#base.hidden = true;
   }
 
-  read(): Partial<Input> {
-    return { ...stickOf(this.#tilt.x, this.#tilt.y), buttons: this.#buttons };
+  read(): Reading {
+    return { ...stickOf(this.#tilt.x, this.#tilt.y), buttons: [...this.#down] };
   }
 
   #land(event: PointerEvent): void {

@@ -1,28 +1,27 @@
 import { type Box, clamp, type Point, type Size } from "../../src/geometry.js";
+import type { Painter } from "./painter.js";
 
-/** In CSS pixels: how large a tile should look, if the view allows a choice. */
-const TILE_ON_SCREEN = 40;
-
-/** Where the world lies on the canvas: world pixel p is at canvas pixel p * scale - origin. */
+/** Where the picture lies on the canvas: its point p is at canvas pixel p * scale - origin. */
 export class Camera {
   readonly scale: number;
   readonly origin: Point;
-  /** What shows, in world pixels. */
+  /** What shows, in the picture's units. */
   readonly sight: Box;
 
-  /** `density` is canvas pixels for each CSS pixel. */
+  /** `density` is canvas pixels for each CSS pixel. `focus` is in the picture, `view` in the world. */
   constructor(
     canvas: Size,
     readonly density: number,
     focus: Point,
-    world: { view: Size; tile: Size; bounds: Box },
+    { painter, view }: { painter: Painter; view: Size },
     zoom: number,
   ) {
-    const { view, tile, bounds } = world;
+    const { bounds, level, projection } = painter;
     // Nothing is sent from beyond the view, so the view fills the screen, or the whole map does.
+    const ground = projection.span(canvas);
     const fitting = (side: keyof Size) =>
-      bounds[side] <= view[side] / 2 ? 0 : canvas[side] / view[side];
-    const comfortable = (TILE_ON_SCREEN * density) / Math.max(tile.width, tile.height);
+      level.bounds[side] <= view[side] / 2 ? 0 : ground[side] / view[side];
+    const comfortable = painter.zoom * density;
     const scale = (this.scale = Math.max(fitting("width"), fitting("height"), comfortable) * zoom);
 
     const start = (axis: keyof Point, side: keyof Size) => {
@@ -41,7 +40,12 @@ export class Camera {
     };
   }
 
-  /** In CSS pixels. */
+  /** One CSS pixel, in the picture's units. */
+  get pixel(): number {
+    return this.density / this.scale;
+  }
+
+  /** A point of the picture, in CSS pixels. */
   onScreen({ x, y }: Point): Point {
     const { scale, origin, density } = this;
     return { x: (x * scale - origin.x) / density, y: (y * scale - origin.y) / density };

@@ -1,5 +1,12 @@
 export const INK = "#232a3b";
 export const SHADOW = "rgb(25 30 60 / 0.24)";
+/** In the debug view. */
+export const COLLISION = {
+  grid: "rgb(255 255 255 / 0.12)",
+  solid: "rgb(255 90 70 / 0.35)",
+  wall: "#ff5a46",
+  floor: "#7dff9b",
+};
 
 /** A number from 0 up to 1 that looks random, and is always the same for these whole numbers. */
 export function noise(x: number, y: number, salt = 0): number {

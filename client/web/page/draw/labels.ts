@@ -1,8 +1,10 @@
 import { centreOf } from "../../src/geometry.js";
-import type { Entity, Point } from "../../src/index.js";
+import type { Box, Entity, Point } from "../../src/index.js";
 import { shownProperties } from "../ui/describe.js";
 import type { Camera } from "./camera.js";
 import { INK } from "./colours.js";
+import { headroomOf } from "./figures/moves.js";
+import { drawHealth, isHurt } from "./health.js";
 import { aside, fill, type Pen, rounded, stroke } from "./pen.js";
 import type { Scene } from "./scene.js";
 
@@ -17,29 +19,38 @@ const READING_DISTANCE = 2.5;
 /** In a crowd, only the nearest are named. */
 const MOST_LABELS = 60;
 
-export function drawLabels(pen: Pen, camera: Camera, entities: Entity[], scene: Scene): void {
+/** `places` says where each entity's figure is in the picture. */
+export function drawLabels(
+  pen: Pen,
+  camera: Camera,
+  places: ReadonlyMap<Entity, Box>,
+  scene: Scene,
+): void {
   const { frame, speech } = scene;
   const away = (entity: Entity) => {
     const { x, y } = centreOf(entity);
     return Math.hypot(x - frame.camera.x, y - frame.camera.y) / frame.level.tile.width;
   };
-  const labelled = entities.filter(
-    (it) => it.name !== "" || speech?.has(it.id) === true || away(it) <= READING_DISTANCE,
+  const labelled = [...places].filter(
+    ([it]) =>
+      it.name !== "" || speech?.has(it.id) === true || away(it) <= READING_DISTANCE || isHurt(it),
   );
+  const own = frame.self && places.get(frame.self);
   pen.textAlign = "center";
   pen.textBaseline = "middle";
-  for (const entity of labelled.sort((a, b) => away(b) - away(a)).slice(-MOST_LABELS)) {
-    const head = camera.onScreen({ x: entity.x + entity.width / 2, y: entity.y });
+  for (const [entity, box] of labelled.sort(([a], [b]) => away(b) - away(a)).slice(-MOST_LABELS)) {
+    const head = camera.onScreen({ x: box.x + box.width / 2, y: box.y });
     const isOwn = entity.id === frame.self?.id;
     const isNear = !isOwn && away(entity) <= READING_DISTANCE;
-    let y = head.y - 6;
+    let y = head.y - 6 - (headroomOf(entity) * Math.min(box.width, box.height)) / camera.pixel;
+    if (isHurt(entity)) y = drawHealth(pen, entity, { x: head.x, y });
     if (entity.name) y = drawTag(pen, entity.name, { x: head.x, y }, isOwn);
 
     const facts = isNear ? factsOf(entity) : [];
     const factsHeight = facts.length * LINE_HEIGHT;
     // On the side away from the player, so as not to hide them.
-    const isBelow = isNear && centreOf(entity).y > frame.camera.y;
-    if (isBelow) y = camera.onScreen({ x: entity.x, y: entity.y + entity.height }).y + 4;
+    const isBelow = isNear && own !== undefined && centreOf(box).y > centreOf(own).y + 1;
+    if (isBelow) y = camera.onScreen({ x: box.x, y: box.y + box.height }).y + 4;
     else y -= factsHeight;
     drawCaption(pen, facts, { x: head.x, y });
 

@@ -1,18 +1,14 @@
 import { type Box, type Entity, Heading } from "../../src/index.js";
 import type { Camera } from "./camera.js";
-import { fill, type Pen, rounded, stroke } from "./pen.js";
+import type { Painter } from "./painter.js";
+import { aside, fill, pathOf, type Pen, polygon, polyline, rounded, stroke } from "./pen.js";
+import { cornersOf, type Projection } from "./projection.js";
 import type { Scene } from "./scene.js";
 
 // As in ui/debug.css.
 const PREDICTED = "#35f0ff";
 const SERVER = "#ff4fa3";
 const LIPS = "#ffe14d";
-
-function pathOf(boxes: Box[]): Path2D {
-  const path = new Path2D();
-  for (const { x, y, width, height } of boxes) path.rect(x, y, width, height);
-  return path;
-}
 
 function boxesOf(entity: Entity): Box[] {
   return entity.boxes.map((box) => ({ ...box, x: entity.x + box.x, y: entity.y + box.y }));
@@ -40,29 +36,41 @@ function lipsOf({ x, y, width, height, kind }: Entity, thickness: number): Box[]
   });
 }
 
+/** Its boxes on the ground, and where there are heights the edges that rise from them. */
+function frameOf(projection: Projection, entities: Entity[]): Path2D {
+  const path = new Path2D();
+  for (const entity of entities) {
+    const [low, high] = [entity.elevation, entity.elevation + entity.depth];
+    for (const corners of boxesOf(entity).map(cornersOf)) {
+      path.addPath(polygon(corners.map((it) => projection.at(it, low))));
+      if (projection.lift === 0) continue;
+      path.addPath(polygon(corners.map((it) => projection.at(it, high))));
+      for (const it of corners)
+        path.addPath(polyline([low, high].map((up) => projection.at(it, up))));
+    }
+  }
+  return path;
+}
+
 /** The exact collision data, over a dimmed picture. */
-export function drawOverlay(pen: Pen, camera: Camera, { frame, truth }: Scene): void {
+export function drawOverlay(pen: Pen, camera: Camera, painter: Painter, scene: Scene): void {
+  const { frame, truth } = scene;
   if (!truth) return;
   const { level, entities, self, predicted } = frame;
-  const pixel = camera.density / camera.scale;
-  const cells: Box[] = [];
-  const solids: Box[] = [];
-  level.forEachCell(level.cellsUnder(camera.sight), (cell) => {
-    cells.push(level.boxOf(cell));
-    solids.push(...level.solidBoxes(cell));
-  });
+  const { projection } = painter;
+  const { pixel } = camera;
   fill(pen, rounded(camera.sight), "rgb(14 18 30 / 0.45)");
-  pen.fillStyle = "rgb(255 255 255 / 0.12)";
-  for (const { x, y, width, height } of cells) {
-    pen.fillRect(x, y, width, pixel);
-    pen.fillRect(x, y, pixel, height);
-  }
-  fill(pen, pathOf(solids), "rgb(255 90 70 / 0.35)");
+  aside(pen, () => painter.drawCollision(pen, camera, scene));
 
   const told = [...truth.values()].filter((it) => it.level === level.index && it.container === 0);
-  stroke(pen, pathOf(entities.flatMap(boxesOf)), "#fff", pixel);
-  stroke(pen, pathOf(told.flatMap(boxesOf)), SERVER, 2 * pixel);
+  stroke(pen, frameOf(projection, entities), "#fff", pixel);
+  stroke(pen, frameOf(projection, told), SERVER, 2 * pixel);
   if (self && predicted)
-    stroke(pen, pathOf(boxesOf({ ...self, ...predicted })), PREDICTED, 2 * pixel);
-  fill(pen, pathOf(entities.flatMap((entity) => lipsOf(entity, 3 * pixel))), LIPS);
+    stroke(pen, frameOf(projection, [{ ...self, ...predicted }]), PREDICTED, 2 * pixel);
+  for (const entity of entities) {
+    aside(pen, () => {
+      projection.lay(pen, entity.elevation);
+      fill(pen, pathOf(lipsOf(entity, 3 * pixel)), LIPS);
+    });
+  }
 }

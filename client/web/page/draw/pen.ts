@@ -1,4 +1,4 @@
-import type { Box } from "../../src/index.js";
+import type { Box, Point } from "../../src/index.js";
 
 export type Pen = CanvasRenderingContext2D;
 
@@ -40,4 +40,28 @@ export function grown({ x, y, width, height }: Box, margin: number): Box {
 
 export function overlap(a: Box, b: Box): boolean {
   return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+}
+
+export function polygon(corners: readonly Point[]): Path2D {
+  const path = polyline(corners);
+  path.closePath();
+  return path;
+}
+
+export function polyline(points: readonly Point[]): Path2D {
+  const path = new Path2D();
+  for (const { x, y } of points) path.lineTo(x, y);
+  return path;
+}
+
+/** Also covers the hairline that smoothing would leave between it and its neighbours. */
+export function fillSeamless(pen: Pen, path: Path2D, colour: string): void {
+  fill(pen, path, colour);
+  stroke(pen, path, colour, 0.6);
+}
+
+export function pathOf(boxes: readonly Box[]): Path2D {
+  const path = new Path2D();
+  for (const { x, y, width, height } of boxes) path.rect(x, y, width, height);
+  return path;
 }

@@ -1,4 +1,6 @@
-import type { Entity, Frame, World } from "../../src/index.js";
+import type { Entity, Frame, Hit, World } from "../../src/index.js";
+
+export type ShownHit = Hit & { age: number };
 
 /** All that one picture shows. */
 export interface Scene {
@@ -8,6 +10,8 @@ export interface Scene {
   seconds: number;
   /** What each entity is saying, by id. */
   speech?: ReadonlyMap<number, { text: string }>;
+  /** The hits of the last moments, each with how much of its showing is over, from 0 to 1. */
+  hits?: readonly ShownHit[];
   /** The entities as the server last told of them. With these, the debug overlay is drawn. */
   truth?: ReadonlyMap<number, Entity>;
 }

@@ -1,27 +1,42 @@
-import { clamp } from "../../src/geometry.js";
-import type { Cell, Entity, Level, Point } from "../../src/index.js";
+import { centreOf, clamp } from "../../src/geometry.js";
+import type { Cell, Level, Point, WorldKind } from "../../src/index.js";
 import { Camera } from "./camera.js";
-import { drawFigure, figureOf } from "./entities.js";
+import { Cast } from "./figures/cast.js";
+import { drawHits } from "./health.js";
+import { IsometricPainter } from "./isometric/painter.js";
 import { drawLabels } from "./labels.js";
 import { drawOverlay } from "./overlay.js";
-import { grown, overlap, type Pen } from "./pen.js";
+import type { Painter, PainterClass } from "./painter.js";
+import { aside, type Pen } from "./pen.js";
+import { FLAT, type Projection } from "./projection.js";
 import type { Scene } from "./scene.js";
-import { Terrain } from "./terrain.js";
-import { drawTriggers } from "./triggers.js";
+import { SectorPainter } from "./sectors/painter.js";
+import { SideViewPainter } from "./side_view/painter.js";
+import { TopDownPainter } from "./top_down/painter.js";
+
+const PAINTERS: Record<WorldKind, PainterClass> = {
+  "top-down": TopDownPainter,
+  "side-view": SideViewPainter,
+  isometric: IsometricPainter,
+  sectors: SectorPainter,
+};
 
 const BACKDROP = "#161b26";
 /** Denser screens look no better, and cost much more. */
 const MOST_DENSITY = 2;
 const ZOOM = { least: 0.5, most: 4, step: 1.25 };
-/** A pair of steps for each body's width and a half. */
-const STRIDE_RADIANS_PER_WIDTH = 4.2;
+/** The camera goes about two thirds of the way to a new elevation in this time. */
+const CLIMB_MS = 180;
 
 /** The canvas. */
 export class Stage {
+  /** In CSS pixels: the middle of the player's figure, or of a spectator's view. */
+  playerOnScreen: Point = { x: 0, y: 0 };
   readonly #pen: Pen;
-  #terrain: Terrain | undefined;
+  readonly #cast = new Cast();
+  #painter: Painter | undefined;
   #zoom = 1;
-  #walkers = new Map<number, Point & { stride: number }>();
+  #eye: { elevation: number; at: number } | undefined;
 
   constructor(readonly canvas: HTMLCanvasElement) {
     const pen = canvas.getContext("2d", { alpha: false });
@@ -29,49 +44,59 @@ export class Stage {
     this.#pen = pen;
   }
 
+  /** That of the last picture. */
+  get projection(): Projection {
+    return this.#painter?.projection ?? FLAT;
+  }
+
   zoomBy(steps: number): void {
     this.#zoom = clamp(this.#zoom * ZOOM.step ** steps, ZOOM.least, ZOOM.most);
   }
 
   tilesChanged(level: Level, cells: Cell[]): void {
-    if (this.#terrain?.level !== level) return;
-    for (const cell of cells) this.#terrain.repaint(cell);
+    if (this.#painter?.level !== level) return;
+    for (const cell of cells) this.#painter.tileChanged?.(cell);
   }
 
-  draw(scene: Scene): Camera {
-    const pen = this.#pen;
+  draw(scene: Scene): void {
+    const [pen, cast] = [this.#pen, this.#cast];
     const { world, frame } = scene;
-    const { level } = frame;
+    if (this.#painter?.level !== frame.level) {
+      this.#painter = new PAINTERS[world.kind](frame.level, world);
+      this.#eye = undefined;
+    }
+    const painter = this.#painter;
+    const focus = painter.projection.at(frame.camera, this.#follow(frame.camera.elevation));
     const camera = new Camera(
       this.canvas,
       this.#fitCanvas(),
-      frame.camera,
-      { view: world.view, tile: level.tile, bounds: level.bounds },
+      focus,
+      { painter, view: world.view },
       this.#zoom,
     );
-    const { scale, origin, density, sight } = camera;
-    if (this.#terrain?.level !== level || this.#terrain.scale !== scale) {
-      this.#terrain = new Terrain(level, scale, world.areas);
-    }
+    const { scale, origin, density } = camera;
+    cast.gather(scene, painter, camera.sight);
 
     pen.resetTransform();
     pen.fillStyle = BACKDROP;
     pen.fillRect(0, 0, this.canvas.width, this.canvas.height);
-    this.#terrain.draw(pen, camera);
-
     pen.setTransform(scale, 0, 0, scale, -origin.x, -origin.y);
-    drawTriggers(pen, camera, scene);
-    const near = grown(sight, 2 * level.tile.width);
-    const entities = frame.entities.filter((entity) => overlap(entity, near)).sort(backToFront);
-    this.#walk(entities);
-    for (const entity of entities) {
-      drawFigure(pen, entity, scene.seconds, this.#walkers.get(entity.id)?.stride ?? 0);
-    }
-    drawOverlay(pen, camera, scene);
+    aside(pen, () => painter.draw(pen, camera, scene, cast));
+    drawOverlay(pen, camera, painter, scene);
 
     pen.setTransform(density, 0, 0, density, 0, 0);
-    drawLabels(pen, camera, entities, scene);
-    return camera;
+    drawLabels(pen, camera, cast.places, scene);
+    drawHits(pen, camera, cast.places, scene.hits ?? []);
+    this.playerOnScreen = camera.onScreen(frame.self ? centreOf(painter.place(frame.self)) : focus);
+  }
+
+  /** Eases after the player's elevation, so that a stair or a jump does not jerk the whole picture. */
+  #follow(elevation: number): number {
+    const at = performance.now();
+    const last = this.#eye ?? { elevation, at };
+    const lag = (last.elevation - elevation) * Math.exp((last.at - at) / CLIMB_MS);
+    this.#eye = { elevation: elevation + lag, at };
+    return this.#eye.elevation;
   }
 
   /** Returns the canvas pixels for each CSS pixel. */
@@ -84,23 +109,4 @@ export class Stage {
       Object.assign(canvas, { width, height });
     return density;
   }
-
-  /** Feet move with the distance covered, and settle when it stops. */
-  #walk(entities: Entity[]): void {
-    const walkers = entities.map(({ id, x, y, width }) => {
-      const last = this.#walkers.get(id) ?? { x, y, stride: 0 };
-      const step = (Math.hypot(x - last.x, y - last.y) / width) * STRIDE_RADIANS_PER_WIDTH;
-      const rest = Math.round(last.stride / Math.PI) * Math.PI;
-      return [
-        id,
-        { x, y, stride: last.stride + (step > 0 ? step : (rest - last.stride) / 4) },
-      ] as const;
-    });
-    this.#walkers = new Map(walkers);
-  }
-}
-
-function backToFront(a: Entity, b: Entity): number {
-  const stands = (entity: Entity) => Number(!figureOf(entity).isFlat);
-  return stands(a) - stands(b) || a.y + a.height - (b.y + b.height) || a.id - b.id;
 }

@@ -1,4 +1,5 @@
-import { type Client, type Frame, type MoveChain, Outcome, type Point } from "../../src/index.js";
+import { type Client, type Frame, type MoveChain, Outcome, type Spot } from "../../src/index.js";
+import { describeStates } from "./describe.js";
 import { element, make, showPairs } from "./dom.js";
 
 const REFRESH_MS = 200;
@@ -7,7 +8,11 @@ const RATE_SAMPLES = 6;
 /** How long a chain of nested moves stays up before a plain step may replace it. */
 const NESTED_CHAIN_MS = 4000;
 
-const place = (point?: Point) => (point ? `${point.x}, ${point.y}` : "none");
+function place(spot: Spot | undefined): string {
+  return spot
+    ? `${spot.x}, ${spot.y}${spot.elevation === 0 ? "" : `, up ${spot.elevation}`}`
+    : "none";
+}
 
 /** The panel of figures and sliders. draw/overlay.ts draws the rest of the debug view. */
 export class DebugPanel {
@@ -58,6 +63,7 @@ export class DebugPanel {
       ["Corrections", isPredicting ? String(stats.corrections) : "not predicting"],
       ["Predicted", place(frame.predicted)],
       ["Server", place(self)],
+      ["State", frame.self ? describeStates(frame.self) : "none"],
       ["Entities in view", String(entities.size)],
     ]);
   }

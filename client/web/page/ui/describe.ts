@@ -1,4 +1,4 @@
-import type { Entity, Plain } from "../../src/index.js";
+import type { Entity, Plain, States } from "../../src/index.js";
 
 /** A game's data, for people to read. */
 export function describe(value: Plain, isInner = false): string {
@@ -27,4 +27,10 @@ export function shownProperties({ properties }: Entity): [string, string][] {
 export function wordsOf(value: Plain): string | undefined {
   const text = value instanceof Object && "text" in value ? value.text : value;
   return typeof text === "string" ? text : undefined;
+}
+
+/** Such as "run · attack, build up". */
+export function describeStates({ moveState, actionState, stage }: States): string {
+  const action = actionState === "idle" ? "" : ` · ${actionState}`;
+  return `${moveState}${action}${stage === "none" ? "" : `, ${stage}`}`.replaceAll("_", " ");
 }

@@ -63,7 +63,7 @@ export class Door {
       name,
       world: (link.room === undefined ? undefined : link.world) ?? this.#world?.name,
       room: link.room,
-      spectate: submitter === element("watch"),
+      spectator: submitter === element("watch"),
     };
   }
 

@@ -4,6 +4,7 @@ import { announce } from "./banner.js";
 import type { Chat } from "./chat.js";
 import { shownProperties } from "./describe.js";
 import { element, showPairs } from "./dom.js";
+import { showVitals } from "./vitals.js";
 
 /** What frames the game: the connection's status, the place, the player's properties, the buttons. */
 export class Hud {
@@ -15,7 +16,6 @@ export class Hud {
     const hud = element("hud");
     hud.hidden = false;
     signal.addEventListener("abort", () => (hud.hidden = true));
-    element("hint").classList.remove("done");
     announce("");
     this.#showStatus();
     client.on("status", () => this.#showStatus());
@@ -28,7 +28,8 @@ export class Hud {
     hud.addEventListener("click", letGo, { signal });
   }
 
-  update({ level, camera }: Frame): void {
+  update({ level, camera, self: shown }: Frame): void {
+    showVitals(shown, this.client.world);
     const { seat, world, self, entities } = this.client;
     const area = level.areaAt(level.cellAt(camera));
     const where = [

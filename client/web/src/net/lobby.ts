@@ -28,7 +28,7 @@ export interface JoinRequest {
   room?: string;
   name?: string;
   /** Watch, with no entity. */
-  spectate?: boolean;
+  spectator?: boolean;
   /** An earlier seat's secret, to take that player back. */
   resume?: string;
   /** Needs the join key. */

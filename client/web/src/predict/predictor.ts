@@ -1,30 +1,45 @@
-import type { Facing, Snapshot, TileChanges } from "../generated/game_pb.js";
+import type { SectorChange, Snapshot, SpentLines, TileChanges } from "../generated/game_pb.js";
 import { PREDICTOR_BASE64 } from "../generated/predictor_wasm.js";
-import type { Point } from "../geometry.js";
-import type { WireInput } from "../input.js";
+import type { Spot } from "../geometry.js";
+import { FULL_TURN, type WireInput } from "../input.js";
+import type { Planes } from "../world/planes.js";
+import { nameStates, type States } from "../world/states.js";
 import { type Entity, unreadable } from "../world/view.js";
+import type { World } from "../world/world.js";
 
 // The server's own movement code, as WebAssembly. sim/predict/predict.h describes each call.
 
 type Call = (...numbers: number[]) => number;
-type Calls = "new" | "input" | "set_tile" | "see" | "reconcile" | "pose" | "corrections";
+type Calls =
+  | "new"
+  | "input"
+  | "set_tile"
+  | "set_plane"
+  | "spend_line"
+  | "see"
+  | "reconcile"
+  | "pose"
+  | "planes"
+  | "corrections";
 type Exports = Record<`sidestep_predictor_${Calls}` | "sidestep_alloc" | "sidestep_free", Call> & {
   memory: WebAssembly.Memory;
   _initialize(): void;
 };
 
-const POSE_FIELDS = 8;
+/** Those of a SidestepPose, in order. */
+const POSE_FIELDS = [
+  ...["x", "y", "predictedX", "predictedY", "facing", "level", "present", "solid"],
+  ...["elevation", "predictedElevation", "move", "action", "stage", "aim"],
+] as const;
 
 export interface Pose {
-  /** Where to draw it. */
-  shown: Point;
+  /** How to draw it. */
+  shown: Spot & Pick<Entity, "facing" | "level" | "solid">;
+  states: States & Pick<Entity, "aim">;
   /** Where the newest input leaves it. */
-  predicted: Point;
-  facing: Facing;
-  level: number;
+  predicted: Spot;
   /** False once it has been picked up. */
   present: boolean;
-  solid: boolean;
 }
 
 let compiled: Promise<WebAssembly.Module> | undefined;
@@ -59,14 +74,15 @@ export class Predictor {
   private constructor(
     private readonly wasm: Exports,
     private readonly self: number,
+    private readonly world: World,
   ) {}
 
   /** Undefined if the rules are another release's, or WebAssembly is switched off. */
-  static async start(rules: Uint8Array): Promise<Predictor | undefined> {
+  static async start(world: World): Promise<Predictor | undefined> {
     if (typeof WebAssembly === "undefined") return undefined;
     const wasm = await instantiate();
-    const self = withBytes(wasm, rules, wasm.sidestep_predictor_new);
-    return self === 0 ? undefined : new Predictor(wasm, self);
+    const self = withBytes(wasm, world.rules, wasm.sidestep_predictor_new);
+    return self === 0 ? undefined : new Predictor(wasm, self, world);
   }
 
   get corrections(): number {
@@ -92,11 +108,25 @@ export class Predictor {
     });
   }
 
+  changeSector(tick: number, { state }: SectorChange): void {
+    const { wasm, self } = this;
+    const isSound = withBytes(wasm, state, (...bytes) =>
+      wasm.sidestep_predictor_set_plane(self, tick, ...bytes),
+    );
+    if (!isSound) throw unreadable("a sector that the predictor cannot read");
+  }
+
+  spendLines({ tick, level, lines }: SpentLines): void {
+    const spend = (line: number) =>
+      this.wasm.sidestep_predictor_spend_line(this.self, tick, level, line);
+    if (!lines.every(spend)) throw unreadable("a line that the world lacks");
+  }
+
   reconcile(ownId: number, snapshot: Snapshot, entities: Iterable<Entity>, now: number): void {
     const { wasm, self } = this;
-    for (const { id, x, y, facing, body } of entities) {
+    for (const { id, x, y, elevation, facing, body } of entities) {
       const isSound = withBytes(wasm, body, (...bytes) =>
-        wasm.sidestep_predictor_see(self, id, x, y, facing, ...bytes),
+        wasm.sidestep_predictor_see(self, id, x, y, elevation, facing, ...bytes),
       );
       if (!isSound) throw unreadable("an entity that the predictor cannot read");
     }
@@ -111,10 +141,31 @@ export class Predictor {
   pose(id: number, now: number): Pose | undefined {
     const at = this.wasm.sidestep_predictor_pose(this.self, id, now) >>> 0;
     if (at === 0) return undefined;
-    const fields = new Float64Array(this.wasm.memory.buffer, at, POSE_FIELDS);
-    const [x = 0, y = 0, predictedX = 0, predictedY = 0, facing = 0, level = 0] = fields;
-    const [present = false, solid = false] = Array.from(fields.subarray(6), Boolean);
-    const predicted = { x: predictedX, y: predictedY };
-    return { shown: { x, y }, predicted, facing, level, present, solid };
+    const fields = new Float64Array(this.wasm.memory.buffer, at, POSE_FIELDS.length);
+    const read = (name: (typeof POSE_FIELDS)[number]) => fields[POSE_FIELDS.indexOf(name)] ?? 0;
+    return {
+      shown: {
+        ...{ x: read("x"), y: read("y"), elevation: read("elevation") },
+        ...{ facing: read("facing"), level: read("level"), solid: read("solid") !== 0 },
+      },
+      states: {
+        ...nameStates(this.world, read("move"), read("action"), read("stage")),
+        aim: (read("aim") / FULL_TURN) * 2 * Math.PI,
+      },
+      predicted: {
+        x: read("predictedX"),
+        y: read("predictedY"),
+        elevation: read("predictedElevation"),
+      },
+      present: read("present") !== 0,
+    };
+  }
+
+  /** Of a sector of the player's level. Undefined if there is no prediction of it. */
+  planes(sector: number, now: number): Planes | undefined {
+    const at = this.wasm.sidestep_predictor_planes(this.self, sector, now) >>> 0;
+    if (at === 0) return undefined;
+    const [floor = 0, ceiling = 0] = new Float64Array(this.wasm.memory.buffer, at, 2);
+    return { floor, ceiling };
   }
 }

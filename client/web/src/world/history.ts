@@ -1,4 +1,4 @@
-import { between, type Point } from "../geometry.js";
+import { between, type Spot } from "../geometry.js";
 import type { Entity } from "./view.js";
 
 const KEPT_SECONDS = 2;
@@ -6,14 +6,14 @@ const KEPT_SECONDS = 2;
 /** An entity on its way from `from`, between two ticks. */
 interface Passage {
   entity: Entity;
-  from: Point;
+  from: Spot;
   start: number;
   end: number;
 }
 
 interface Moment {
   tick: number;
-  camera: Point;
+  camera: Spot;
   passages: Map<number, Passage>;
 }
 
@@ -23,7 +23,7 @@ export class History {
 
   constructor(private readonly tickRate: number) {}
 
-  add(tick: number, camera: Point, entities: ReadonlyMap<number, Entity>): void {
+  add(tick: number, camera: Spot, entities: ReadonlyMap<number, Entity>): void {
     const last = this.#moments.at(-1);
     const passages = new Map<number, Passage>();
     for (const [id, entity] of entities) {
@@ -35,10 +35,10 @@ export class History {
   }
 
   /** `tick` may have a fraction. Beyond what is kept, it gives the nearest end. */
-  at(tick: number): { camera: Point; entities: Entity[] } {
+  at(tick: number): { camera: Spot; entities: Entity[] } {
     const index = this.#moments.findIndex((moment) => moment.tick >= tick);
     const after = this.#moments.at(index);
-    if (!after) return { camera: { x: 0, y: 0 }, entities: [] };
+    if (!after) return { camera: { x: 0, y: 0, elevation: 0 }, entities: [] };
     const before = this.#moments[index - 1] ?? after;
     const share = (tick - before.tick) / (after.tick - before.tick || 1);
     const held = Math.min(tick, after.tick);
@@ -52,7 +52,7 @@ export class History {
   }
 }
 
-function placeAt({ entity, from, start, end }: Passage, tick: number): Point {
+function placeAt({ entity, from, start, end }: Passage, tick: number): Spot {
   return between(from, entity, (tick - start) / (end - start));
 }
 
@@ -67,7 +67,8 @@ function nextPassage(
   if (!old || !isSame("jumps") || !isSame("level") || !isSame("container")) {
     return { entity, from: entity, start, end: tick };
   }
-  if (isSame("x") && isSame("y")) return was === entity ? old : { ...old, entity };
+  if (isSame("x") && isSame("y") && isSame("elevation"))
+    return was === entity ? old : { ...old, entity };
   return {
     entity,
     from: placeAt(old, start),

@@ -1,6 +1,7 @@
 import { SidestepError } from "../error.js";
-import type { Shape, TileKind, TileMap } from "../generated/world_pb.js";
+import type { SectorMap, Shape, TileKind, TileMap } from "../generated/world_pb.js";
 import type { Box, Point, Size } from "../geometry.js";
+import { Sectors } from "./sectors.js";
 
 export interface Cell {
   column: number;
@@ -33,6 +34,8 @@ export class Level {
   readonly bounds: Box;
   readonly kinds: readonly TileKind[];
   readonly spawns: readonly Point[];
+  /** Only in a world of sectors, whose tiles are blank. */
+  readonly sectors: Sectors | undefined;
   readonly #shapes: Shape[];
   readonly #kindOfCell: Uint32Array;
   readonly #areaOfCell: Uint32Array | undefined;
@@ -42,6 +45,7 @@ export class Level {
     readonly name: string,
     map: TileMap,
     areaCount: number,
+    sectors?: SectorMap,
   ) {
     if (map.tileWidth === 0 || map.tileHeight === 0) throw damaged("its tiles have no size");
     this.tile = { width: map.tileWidth, height: map.tileHeight };
@@ -54,6 +58,7 @@ export class Level {
     };
     this.kinds = map.kinds;
     this.spawns = map.spawns;
+    this.sectors = sectors && new Sectors(sectors);
     this.#shapes = map.shapes;
     const size = map.columns * map.rows;
     this.#kindOfCell = unpackRuns(map.runs, size, map.kinds.length);

@@ -66,8 +66,11 @@ export async function walk(page: Page, keys: string[], x: number, y: number): Pr
   for (const key of keys) await page.keyboard.up(key);
 }
 
-/** The middle of the canvas's pixels that are exactly this colour, given as "#rrggbb". */
-export function middleOfColour(page: Page, colour: string): Promise<{ x: number; y: number }> {
+/** The middle of the canvas's pixels that are exactly this colour, given as "#rrggbb", and their count. */
+export function middleOfColour(
+  page: Page,
+  colour: string,
+): Promise<{ x: number; y: number; count: number }> {
   return page.evaluate(
     (rgb) => {
       const canvas = document.querySelector("canvas");
@@ -79,7 +82,7 @@ export function middleOfColour(page: Page, colour: string): Promise<{ x: number;
         if (pixels.getUint32(at * 4) >>> 8 !== rgb) continue;
         [x, y, count] = [x + (at % image.width), y + Math.floor(at / image.width), count + 1];
       }
-      return { x: x / count, y: y / count };
+      return { x: x / count, y: y / count, count };
     },
     parseInt(colour.slice(1), 16),
   );

@@ -16,6 +16,32 @@ export const COURSE = `
   #.#.....#
   #########`;
 
+/** For a side view: a floor, a step to jump onto, and a shelf to bump or land on. */
+export const LEDGES = `
+  ##############
+  #............#
+  #............#
+  #............#
+  #.....##.....#
+  #............#
+  #.@.......#..#
+  ##############`;
+
+/** For an isometric world: a terrace to jump onto, and a tower that stands in front of the spawn. */
+export const TERRACE = `
+  ..........
+  ......11..
+  ..@33.11..
+  ..333.....
+  ..333.....
+  ..........`;
+
+/** Two who join stand within a blow of each other, and neither can be knocked out of reach. */
+export const RING = `
+  ####
+  #@@#
+  ####`;
+
 export const GREETER = `
 return {
   on_join = function(room, player)

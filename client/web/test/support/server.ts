@@ -13,6 +13,9 @@ import { tiledMap } from "./tiled_map.js";
 export const ROOT = fileURLToPath(new URL("../../../..", import.meta.url));
 const PROGRAM = process.env.TEST_PROGRAM ?? join(ROOT, "build/bin/sidestep");
 const ADMIN_TOKEN = "token";
+const PATIENT_SESSIONS = Object.fromEntries(
+  ["SEAT", "TIMEOUT", "GRACE"].map((name) => [`SIDESTEP_SESSIONS_${name}_SECONDS`, "600"]),
+);
 
 /** It only stops a hang. */
 export const PATIENCE_MS = 90_000;
@@ -54,7 +57,6 @@ export interface Server {
 export async function serve(test: TestContext, game: Game): Promise<Server> {
   const folder = await tempFolder(test);
   const settings = [
-    "sessions = { seat_seconds = 600, timeout_seconds = 600, grace_seconds = 600 }",
     "[worlds.test]",
     'map = "test.tmx"',
     game.script ? 'script = "test.lua"' : "",
@@ -63,10 +65,23 @@ export async function serve(test: TestContext, game: Game): Promise<Server> {
   await writeFile(join(folder, "test.toml"), settings.join("\n"));
   await writeFile(join(folder, "test.tmx"), tiledMap(game.picture));
   await writeFile(join(folder, "test.lua"), game.script ?? "");
+  return run(test, [join(folder, "test.toml")], game.variables);
+}
 
+/** The same, with these arguments after `serve`. With none it hosts the built-in worlds. */
+export async function run(
+  test: TestContext,
+  args: string[] = [],
+  variables: Game["variables"] = {},
+): Promise<Server> {
   const flags = ["--host", "127.0.0.1", "--port", "0", "--admin-port", "0"];
-  const server = spawn(PROGRAM, ["serve", join(folder, "test.toml"), ...flags], {
-    env: { SIDESTEP_ADMIN_TOKEN: ADMIN_TOKEN, SIDESTEP_WORKERS: "1", ...game.variables },
+  const server = spawn(PROGRAM, ["serve", ...args, ...flags], {
+    env: {
+      SIDESTEP_ADMIN_TOKEN: ADMIN_TOKEN,
+      SIDESTEP_WORKERS: "1",
+      ...PATIENT_SESSIONS,
+      ...variables,
+    },
     stdio: ["ignore", "ignore", "pipe"],
   });
   const exited = once(server, "exit");

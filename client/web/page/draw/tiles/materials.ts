@@ -1,5 +1,5 @@
-import type { TileKind } from "../../src/index.js";
-import { byKeyword, hueOfName, INK } from "./colours.js";
+import type { TileKind } from "../../../src/index.js";
+import { byKeyword, hueOfName, INK } from "../colours.js";
 
 // A world has no art, only the names that its map gave its tiles. docs/play-page.md lists these.
 
@@ -50,8 +50,8 @@ const pool = (colour: string, detail: string, bank: string): Pool => ({
 });
 
 export const PLAIN_GROUND = ground("#ebe6da", "#dcd5c4", "slabs");
-const WALL = block("#8793b2", "#566184");
-const HEDGE = block("#4ba35f", "#2f7a4c", "#1f5139");
+export const WALL = block("#8793b2", "#566184");
+export const HEDGE = block("#4ba35f", "#2f7a4c", "#1f5139");
 const TREE: Material = { form: "tree" };
 
 const GROUNDS: [string, Ground][] = [
@@ -73,6 +73,8 @@ const SOLIDS: [string, Material][] = [
   ["lava", pool("#f2703c", "#ffd166", "#8c3a2a")],
   ["pit hole void", pool("#262b3d", "#262b3d", "#4a4f66")],
   ["fountain well", { ...block("#dfe2ec", "#959db8"), filling: "#5bb8e8" }],
+  ["ice snow", block("#d5eefb", "#8fc3e4", "#35608a")],
+  ["dirt earth grass mud", block("#b98a5e", "#86593a", "#3d2c24")],
   ["rock stone boulder", block("#aaa9b3", "#76758a")],
   ["door gate fence crate table wood", block("#cf9558", "#946036", "#4d3020")],
 ];

@@ -1,9 +1,9 @@
-import { Heading, type TileKind } from "../../src/index.js";
-import type { Camera } from "./camera.js";
+import { FIXED_ONE } from "../../../src/geometry.js";
+import { type Box, type Cell, Heading, type TileKind } from "../../../src/index.js";
 import { isTrigger } from "./materials.js";
 import { PATTERN_TILE } from "./patch.js";
-import { aside, fill, oval, type Pen, rounded, stroke } from "./pen.js";
-import type { Scene } from "./scene.js";
+import { aside, fill, oval, type Pen, rounded, stroke } from "../pen.js";
+import type { Scene } from "../scene.js";
 
 // Each is drawn on a tile of 32 pixels centred on 0, 0, and for a heading of east.
 
@@ -14,24 +14,26 @@ const ANGLES = {
   [Heading.WEST]: Math.PI,
 };
 const HEADINGS = [Heading.NORTH, Heading.SOUTH, Heading.EAST, Heading.WEST];
-const FIXED_ONE = 65536;
 
 const chevron = (x: number, size: number) =>
   new Path2D(`M${x - size / 2} ${-size}l${size} ${size}l${-size} ${size}`);
 
-/** The tiles that do something: they move, so they are not part of the terrain. */
-export function drawTriggers(pen: Pen, camera: Camera, { world, frame, seconds }: Scene): void {
-  const { level } = frame;
-  const { width, height } = level.tile;
-  level.forEachCell(level.cellsUnder(camera.sight), ({ column, row }, kind) => {
-    if (!isTrigger(kind)) return;
-    aside(pen, () => {
-      pen.translate((column + 0.5) * width, (row + 0.5) * height);
-      pen.scale(width / PATTERN_TILE, height / PATTERN_TILE);
-      const travel = (seconds * world.tickRate * PATTERN_TILE) / width;
-      aside(pen, () => drawBehaviour(pen, kind, seconds, travel));
-      drawOneWay(pen, kind);
-    });
+/** The tiles that do something: they move, so they are drawn afresh in every frame. */
+export function drawTriggers(pen: Pen, sight: Box, scene: Scene): void {
+  const { level } = scene.frame;
+  level.forEachCell(level.cellsUnder(sight), (cell, kind) => drawTrigger(pen, cell, kind, scene));
+}
+
+export function drawTrigger(pen: Pen, cell: Cell, kind: TileKind, scene: Scene): void {
+  if (!isTrigger(kind)) return;
+  const { world, frame, seconds } = scene;
+  const { width, height } = frame.level.tile;
+  aside(pen, () => {
+    pen.translate((cell.column + 0.5) * width, (cell.row + 0.5) * height);
+    pen.scale(width / PATTERN_TILE, height / PATTERN_TILE);
+    const travel = (seconds * world.tickRate * PATTERN_TILE) / width;
+    aside(pen, () => drawBehaviour(pen, kind, seconds, travel));
+    drawOneWay(pen, kind);
   });
 }
 

@@ -1,11 +1,13 @@
-import { INK, SHADOW } from "./colours.js";
+import { INK } from "../colours.js";
 import { type Figure, LINE, shaded, solid, UNITS } from "./figure.js";
-import { fill, grown, oval, rounded, stroke } from "./pen.js";
+import { fill, grown, oval, rounded, stroke } from "../pen.js";
+import { cornersOf } from "../projection.js";
 
 export const CRATE: Figure = {
   colour: "#dba15f",
-  draw(pen, { box, colour }) {
-    fill(pen, rounded({ ...box, x: box.x + 2, y: box.y + 3 }, 3), SHADOW);
+  isBlock: true,
+  draw(pen, { box, colour, shadow }) {
+    fill(pen, rounded({ ...box, x: box.x + 2, y: box.y + 3 }, 3), shadow);
     shaded(pen, grown(box, -0.6), 2.5, colour);
     const lid = grown({ ...box, height: box.height - 4 }, -4);
     const braces = rounded(lid);
@@ -22,7 +24,7 @@ function floating(draw: Figure["draw"], colour: string): Figure {
   return {
     colour,
     draw(pen, pose) {
-      fill(pen, oval(0, 11, 8, 2.6), SHADOW);
+      fill(pen, oval(0, 11, 8, 2.6), pose.shadow);
       pen.translate(0, -2 + Math.sin(pose.seconds * 3 + pose.entity.id) * 1.6);
       draw(pen, pose);
     },
@@ -49,6 +51,7 @@ export const GEM = floating((pen, { colour }) => {
 
 export const PLATE: Figure = {
   isFlat: true,
+  isBlock: true,
   draw(pen, { box, entity, colour }) {
     fill(pen, rounded(grown(box, -1), 5), "#4a536b");
     const isPressed = entity.properties.pressed === true;
@@ -61,6 +64,7 @@ export const PLATE: Figure = {
 
 export const DOOR: Figure = {
   isFlat: true,
+  isBlock: true,
   draw(pen, { box, entity, colour }) {
     if (!entity.solid) {
       pen.setLineDash([3, 4]);
@@ -76,8 +80,8 @@ export const DOOR: Figure = {
 
 export const SIGN: Figure = {
   colour: "#e8c08a",
-  draw(pen, { colour }) {
-    fill(pen, oval(1, 11, 7, 2.4), SHADOW);
+  draw(pen, { colour, shadow }) {
+    fill(pen, oval(1, 11, 7, 2.4), shadow);
     solid(pen, rounded({ x: -2, y: 0, width: 4, height: 11 }, 1), "#946036");
     solid(pen, rounded({ x: -11, y: -11, width: 22, height: 14 }, 2.5), colour);
     stroke(pen, new Path2D("M-6 -6.5h12M-6 -2h8"), "#946036", LINE);
@@ -85,18 +89,54 @@ export const SIGN: Figure = {
 };
 
 export const BALL: Figure = {
-  draw(pen, { box, colour }) {
-    fill(pen, oval(1, box.height / 2 - 1, box.width / 2, 3.5), SHADOW);
+  draw(pen, { box, colour, shadow }) {
+    fill(pen, oval(1, box.height / 2 - 1, box.width / 2, 3.5), shadow);
     shaded(pen, grown(box, -0.6), UNITS, colour);
     fill(pen, oval(-4, -5, 3, 2), "rgb(255 255 255 / 0.7)");
   },
 };
 
+export const SHOT: Figure = {
+  colour: "#ffe9a8",
+  draw(pen, { colour, aim }) {
+    pen.rotate(aim);
+    fill(pen, new Path2D("M0 -9L-52 0L0 9Z"), "rgb(255 170 70 / 0.55)");
+    solid(pen, oval(0, 0, 13, 10), colour);
+  },
+};
+
+export const SPRING: Figure = {
+  colour: "#ff6b6b",
+  draw(pen, { box, colour }) {
+    const floor = box.y + box.height;
+    const coil = new Path2D(`M-6 ${floor - 3}l12 -2.5l-12 -2.5l12 -2.5`);
+    stroke(pen, coil, INK, 4);
+    stroke(pen, coil, "#dfe2ec", 1.8);
+    solid(pen, rounded({ x: -9, y: floor - 3, width: 18, height: 3 }, 1), "#8793b2");
+    solid(pen, rounded({ x: -11, y: floor - 15, width: 22, height: 4.5 }, 2), colour);
+  },
+};
+
+export const PLATFORM: Figure = {
+  colour: "#f0b64a",
+  largest: 20,
+  isFlat: true,
+  isBlock: true,
+  draw(pen, { box, colour }) {
+    const top = { ...box, height: box.height - 4 };
+    shaded(pen, grown(box, -0.6), 3, colour);
+    for (const { x, y } of cornersOf(grown(top, -6))) fill(pen, oval(x, y, 1.7), "#8a5a1e");
+    const panel = grown({ ...top, x: top.x + 6, width: top.width - 12 }, -6);
+    if (panel.width > 0) fill(pen, rounded(panel, 2), "rgb(80 40 10 / 0.2)");
+  },
+};
+
 /** For a kind that says nothing of itself but its name. */
 export const TOKEN: Figure = {
-  draw(pen, { box, entity, colour }) {
+  isBlock: true,
+  draw(pen, { box, entity, colour, shadow }) {
     if (!entity.solid) pen.globalAlpha = 0.75;
-    else fill(pen, rounded({ ...box, x: box.x + 2, y: box.y + 3 }, 4), SHADOW);
+    else fill(pen, rounded({ ...box, x: box.x + 2, y: box.y + 3 }, 4), shadow);
     shaded(pen, grown(box, -0.6), 4, colour);
     Object.assign(pen, {
       font: "700 13px system-ui, sans-serif",

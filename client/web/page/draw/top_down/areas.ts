@@ -1,8 +1,8 @@
-import { centreOf } from "../../src/geometry.js";
-import type { Area, Box, Level } from "../../src/index.js";
-import { hueOfName } from "./colours.js";
-import type { Patch } from "./patch.js";
-import { fill, type Pen, stroke } from "./pen.js";
+import { centreOf } from "../../../src/geometry.js";
+import type { Area, Box, Level } from "../../../src/index.js";
+import { hueOfName } from "../colours.js";
+import type { Patch } from "../tiles/patch.js";
+import { fill, type Pen, stroke } from "../pen.js";
 
 /** The step to each neighbour, and the dashes of a border with it. */
 const SIDES = [

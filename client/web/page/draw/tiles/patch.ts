@@ -1,7 +1,7 @@
-import type { Box, Cell, Level, TileKind } from "../../src/index.js";
+import type { Box, Cell, Level, TileKind } from "../../../src/index.js";
 import { type Material, materialOf } from "./materials.js";
 import { type Loop, roundedPath, traceOutlines, withoutStairs } from "./outline.js";
-import { grown } from "./pen.js";
+import { grown } from "../pen.js";
 
 /** Patterns are drawn for a tile of this many pixels, and scaled. */
 export const PATTERN_TILE = 32;

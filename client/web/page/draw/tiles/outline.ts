@@ -1,4 +1,4 @@
-import type { Point } from "../../src/index.js";
+import type { Point } from "../../../src/index.js";
 
 /** A grid of squares, each in or out. */
 export interface Mask {

@@ -1,42 +1,11 @@
-import type { Cell, Level } from "../../src/index.js";
-import { noise } from "./colours.js";
-import { type Ground, isTrigger, materialOf, PLAIN_GROUND } from "./materials.js";
-import type { Patch, Tile } from "./patch.js";
-import { aside, fill, type Pen, rounded, stroke } from "./pen.js";
+import type { Cell, Level } from "../../../src/index.js";
+import { noise } from "../colours.js";
+import { type Ground, isTrigger, materialOf, PLAIN_GROUND } from "../tiles/materials.js";
+import type { Patch, Tile } from "../tiles/patch.js";
+import { TEXTURES } from "../tiles/textures.js";
+import { aside, fill, type Pen, rounded, stroke } from "../pen.js";
 
 const MOST_SAMPLES = 10_000;
-
-function scatter(cell: Cell, salt: number): [x: number, y: number] {
-  const along = (axis: number) => 5 + 22 * noise(cell.column, cell.row, salt * 2 + axis);
-  return [along(1), along(2)];
-}
-
-export const TEXTURES: Record<Ground["texture"], (path: Path2D, cell: Cell) => void> = {
-  tufts(path, cell) {
-    if (noise(cell.column, cell.row) > 0.4) return;
-    const [x, y] = scatter(cell, 1);
-    path.addPath(new Path2D(`M${x - 2} ${y}l-1.5 -3M${x} ${y}v-4.5M${x + 2} ${y}l1.5 -3`));
-  },
-  pebbles(path, cell) {
-    for (let salt = 0; salt < noise(cell.column, cell.row) * 3 - 1; ++salt) {
-      const [x, y] = scatter(cell, salt);
-      path.ellipse(x, y, 1.2, 0.5, 0, 0, 2 * Math.PI);
-      path.moveTo(...scatter(cell, salt + 1));
-    }
-  },
-  planks(path, { column, row }) {
-    const joint = (column + row) % 2 === 0 ? "M8 0v16" : "M24 16v16";
-    path.addPath(new Path2D(`M0 0h32M0 16h32${joint}`));
-  },
-  slabs(path) {
-    path.addPath(new Path2D("M0 32V0h32"));
-  },
-  ripples(path, cell) {
-    if (noise(cell.column, cell.row) > 0.6) return;
-    const [x, y] = scatter(cell, 1);
-    path.addPath(new Path2D(`M${x - 6} ${y}q3 3 6 0q3 3 6 0`));
-  },
-};
 
 function commonest<Item>(items: Item[]): Item | undefined {
   const counts = new Map<Item, number>();

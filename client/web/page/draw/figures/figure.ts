@@ -1,6 +1,6 @@
-import type { Box, Entity } from "../../src/index.js";
-import { INK } from "./colours.js";
-import { fill, type Pen, rounded, stroke } from "./pen.js";
+import type { Box, Entity } from "../../../src/index.js";
+import { INK } from "../colours.js";
+import { fill, type Pen, rounded, stroke } from "../pen.js";
 
 /** What a figure is drawn from. Its box is 24 units on its shorter side, and centred on 0, 0. */
 export interface Pose {
@@ -10,14 +10,25 @@ export interface Pose {
   seconds: number;
   /** Where it is in its stride, in radians; 0 when it stands. */
   stride: number;
+  /** Where it faces and where it aims, in radians clockwise from the picture's right. */
+  gaze: number;
+  aim: number;
+  /** How far from its middle its basic attack lands. */
+  reach: number;
+  /** For its own shadow. It is clear where the painter casts shadows, or there are none. */
+  shadow: string;
 }
 
 export interface Figure {
   draw(pen: Pen, pose: Pose): void;
   /** Its own, unless the entity has a `color`. Without either, the kind's name picks one. */
   colour?: string;
+  /** In pixels: a larger box is drawn with more units, so that its lines stay fine. */
+  largest?: number;
   /** Others walk over it. */
   isFlat?: boolean;
+  /** Where there are heights it is the top of a block, and not a cut-out that stands upright. */
+  isBlock?: boolean;
 }
 
 export const UNITS = 24;

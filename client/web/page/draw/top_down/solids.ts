@@ -1,18 +1,13 @@
-import { noise, SHADOW } from "./colours.js";
-import { TEXTURES } from "./ground.js";
-import type { Block, Material, Pool } from "./materials.js";
-import { type Patch, PATTERN_TILE, type Tile } from "./patch.js";
-import { aside, fill, oval, type Pen, rounded, stroke } from "./pen.js";
+import { SHADOW } from "../colours.js";
+import { TEXTURES } from "../tiles/textures.js";
+import type { Block, Material, Pool } from "../tiles/materials.js";
+import type { Patch, Tile } from "../tiles/patch.js";
+import { paintTree } from "../tiles/tree.js";
+import { aside, fill, type Pen, stroke } from "../pen.js";
 
 // Depth is drawn inside a solid's own footprint, so what looks blocked is what is blocked.
 const FACE_HEIGHT = 11;
 const BANK_HEIGHT = 5;
-
-const LEAVES = [
-  { shade: "#2f7d4f", body: "#45a05e", light: "#6cbf6e" },
-  { shade: "#2a7350", body: "#3b945f", light: "#5db570" },
-  { shade: "#3a8449", body: "#55a85a", light: "#80c76d" },
-] as const;
 
 export function paintSolids(pen: Pen, patch: Patch): void {
   const tilesOf = (material: Material) => patch.tiles.filter((it) => it.material === material);
@@ -32,7 +27,7 @@ export function paintSolids(pen: Pen, patch: Patch): void {
 
   for (const { block, tiles, path } of blocks) paintBlock(pen, patch, block, tiles, path);
   fill(pen, patch.cellPath(trees, 16 * patch.unit), "#27654a");
-  for (const tree of trees) paintTree(pen, patch, tree);
+  for (const tree of trees) paintTree(pen, tree, patch.level.boxOf(tree));
 }
 
 function paintPool(pen: Pen, patch: Patch, pool: Pool, tiles: Tile[]): void {
@@ -78,30 +73,4 @@ function paintBlock(pen: Pen, patch: Patch, block: Block, tiles: Tile[], path: P
     stroke(pen, path, edge, 4 * unit);
   });
   stroke(pen, path, block.outline, 1.6 * unit);
-}
-
-function paintTree(pen: Pen, { level }: Patch, { column, row }: Tile): void {
-  const leaves = LEAVES[Math.floor(noise(column, row) * LEAVES.length)] ?? LEAVES[0];
-  const crown = (x: number, y: number, radius: number) => {
-    const path = oval(x, y, radius);
-    for (let lobe = 0; lobe < 7; ++lobe) {
-      const angle = (lobe / 7 + noise(column, row, 1)) * 2 * Math.PI;
-      path.addPath(
-        oval(x + Math.cos(angle) * radius, y + Math.sin(angle) * radius * 0.9, radius * 0.68),
-      );
-    }
-    return path;
-  };
-  aside(pen, () => {
-    const { width, height } = level.tile;
-    pen.transform(width / PATTERN_TILE, 0, 0, height / PATTERN_TILE, column * width, row * height);
-    const trunk = rounded({ x: 12, y: 22, width: 8, height: 10 }, 2);
-    stroke(pen, trunk, "#3d2c24", 2.4);
-    fill(pen, trunk, "#86593a");
-    const whole = crown(16, 13, 9.6);
-    stroke(pen, whole, "#1f5139", 2.6);
-    fill(pen, whole, leaves.shade);
-    fill(pen, crown(15.3, 10.8, 8.2), leaves.body);
-    fill(pen, crown(12.5, 7, 3.6), leaves.light);
-  });
 }

@@ -1,0 +1,159 @@
+import type { ActionState, Stage } from "../../../src/index.js";
+import { INK } from "../colours.js";
+import { aside, fill, oval, type Pen, stroke } from "../pen.js";
+import { type Pose, solid } from "./figure.js";
+import { type Posture, sideOf } from "./moves.js";
+
+// What is held is drawn for an aim to the right, and then turned.
+
+/** Every ability shows its stage in these. ui/vitals.css has them too. */
+const STAGE_COLOURS: Record<Stage, string> = {
+  none: "#e8eef8",
+  build_up: "#ffc94d",
+  action: "#ff5a5a",
+  recovery: "#8d96ab",
+};
+/** In radians from the aim: a blade is drawn back, swung, and left hanging. */
+const SWINGS: Record<Stage, number> = {
+  none: -1.05,
+  build_up: -2,
+  action: 0.35,
+  recovery: 1,
+};
+const HAND = 13;
+/** In radians: half of the arc that a swing draws. */
+const SWEEP = 0.8;
+
+function lined(pen: Pen, path: string, colour: string, width: number): void {
+  stroke(pen, new Path2D(path), INK, width + 2.6);
+  stroke(pen, new Path2D(path), colour, width);
+}
+
+function sword(pen: Pen, { colour, entity }: Pose): void {
+  pen.translate(HAND - 1, 2);
+  pen.rotate(SWINGS[entity.stage]);
+  solid(pen, new Path2D("M4 -2.4H19l5 2.4l-5 2.4H4z"), STAGE_COLOURS[entity.stage]);
+  lined(pen, "M4 -4.5v9", "#cf9558", 1.6);
+  solid(pen, oval(0, 0, 3), colour);
+}
+
+function swing(pen: Pen, pose: Pose): void {
+  const { stage } = pose.entity;
+  const { reach } = pose;
+  const edge = new Path2D();
+  edge.arc(0, 0, reach, -SWEEP, SWEEP);
+  if (stage === "action") {
+    edge.quadraticCurveTo(reach * 0.85, 0, reach * Math.cos(SWEEP), -reach * Math.sin(SWEEP));
+    fill(pen, edge, "rgb(255 255 255 / 0.9)");
+    stroke(pen, edge, STAGE_COLOURS[stage], 2);
+  } else if (stage === "build_up") {
+    aside(pen, () => {
+      pen.setLineDash([2, 5]);
+      stroke(pen, edge, STAGE_COLOURS[stage], 2);
+    });
+  }
+  sword(pen, pose);
+}
+
+function lance(pen: Pen, { colour, entity: { stage } }: Pose): void {
+  const tint = STAGE_COLOURS[stage];
+  if (stage === "action") {
+    stroke(pen, new Path2D("M-17 -8h-16M-19 0h-24M-17 8h-16M22 -15q22 15 0 30"), tint, 2.4);
+  } else if (stage === "build_up") {
+    stroke(pen, new Path2D("M29 -2l5 6l-5 6M37 -2l5 6l-5 6"), tint, 2.2);
+  }
+  pen.translate(stage === "build_up" ? -2 : HAND - 2, 5);
+  if (stage === "recovery") pen.rotate(0.35);
+  lined(pen, "M-10 0H4", "#cf9558", 2);
+  solid(pen, new Path2D("M4 -5.5L28 0L4 5.5z"), tint);
+  solid(pen, oval(0, 0, 3), colour);
+}
+
+function bow(pen: Pen, { entity: { stage } }: Pose): void {
+  const tint = STAGE_COLOURS[stage];
+  const nock = stage === "build_up" ? 6 : 16;
+  stroke(pen, new Path2D(`M16 -13L${nock} 0L16 13`), "#f3f5fa", 1.1);
+  lined(pen, "M16 -13q14 13 0 26", tint, 2.4);
+  if (stage === "build_up") lined(pen, "M6 0h26m-4 -3l4 3l-4 3", "#f3f5fa", 1.2);
+  if (stage === "action") stroke(pen, new Path2D("M29 0h11M28 -6l8 -4M28 6l8 4"), tint, 2.4);
+}
+
+function shield(pen: Pen, { entity: { stage } }: Pose): void {
+  const isUp = stage === "action" || stage === "none";
+  if (isUp) stroke(pen, new Path2D("M18 -19q16 19 0 38"), "rgb(143 208 255 / 0.8)", 2.4);
+  solid(
+    pen,
+    new Path2D("M11 -14q11 2 11 14t-11 14q3 -14 0 -28z"),
+    isUp ? "#62b8ff" : STAGE_COLOURS[stage],
+  );
+  fill(pen, oval(17.5, 0, 1.8, 3), "#f3f5fa");
+}
+
+const HELD: Partial<Record<ActionState, (pen: Pen, pose: Pose) => void>> = {
+  wield: sword,
+  attack: swing,
+  charge: lance,
+  shoot: bow,
+  block: shield,
+};
+
+function drawStars(pen: Pen, { box, seconds }: Pose): void {
+  for (const lead of [0, 2.1, 4.2]) {
+    const [x, y] = [
+      Math.cos(seconds * 6 + lead) * 14,
+      box.y - 2 + Math.sin(seconds * 6 + lead) * 3.5,
+    ];
+    solid(
+      pen,
+      new Path2D(`M${x} ${y - 5}l1.6 3.4l3.4 1.6l-3.4 1.6l-1.6 3.4l-1.6 -3.4l-3.4 -1.6l3.4 -1.6z`),
+      "#ffe14d",
+    );
+  }
+}
+
+function isDead({ entity }: Pose): boolean {
+  return entity.maxHealth > 0 && entity.health <= 0;
+}
+
+/** What it holds, and the like. It is drawn over the creature. */
+export function drawAction(pen: Pen, pose: Pose): void {
+  const { actionState } = pose.entity;
+  if (isDead(pose)) return;
+  if (actionState === "stunned") drawStars(pen, pose);
+  aside(pen, () => {
+    pen.rotate(pose.aim);
+    pen.scale(1, sideOf(pose.aim));
+    HELD[actionState]?.(pen, pose);
+  });
+}
+
+function rolling({ entity: { stage }, gaze, seconds, box }: Pose): Posture {
+  const isRolling = stage === "action";
+  return {
+    isCurled: true,
+    lean: 0,
+    stretch: isRolling ? 1 : 0.8,
+    spin: isRolling ? sideOf(gaze) * (2 + seconds * 20) : 0,
+    eyes: "shut",
+    feet: [],
+    hands: [],
+    scenery(pen) {
+      pen.setLineDash([14, 8]);
+      pen.rotate(sideOf(gaze) * seconds * 9);
+      stroke(pen, oval(0, 0, Math.max(box.width, box.height) / 2 + 4), STAGE_COLOURS[stage], 2.2);
+    },
+  };
+}
+
+/** What its action changes of the posture that its move gives it. */
+export function postureOfAction(pose: Pose): Posture {
+  const { actionState, stage } = pose.entity;
+  if (isDead(pose))
+    return { stretch: 0.45, lean: 0, spin: 0, eyes: "crossed", hands: [], scenery: undefined };
+  if (actionState === "roll") return rolling(pose);
+  if (actionState === "stunned")
+    return { eyes: "crossed", lean: Math.cos(pose.seconds * 9) * 0.15 };
+  if (actionState === "wield" || !HELD[actionState]) return {};
+  const thrust = stage === "build_up" ? -0.14 : stage === "action" ? 0.2 : 0;
+  return { eyes: "fierce", lean: actionState === "block" ? 0 : thrust * Math.cos(pose.aim) };
+}

@@ -1,0 +1,297 @@
+import { centreOf } from "../../../src/geometry.js";
+import type { Box, Cell, Point, TileKind } from "../../../src/index.js";
+import { INK } from "../colours.js";
+import {
+  aside,
+  fill,
+  fillSeamless,
+  grown,
+  overlap,
+  pathOf,
+  type Pen,
+  polygon,
+  polyline,
+  stroke,
+} from "../pen.js";
+import { cornersOf, Projection } from "../projection.js";
+import { DEEPEST_DROP_SHADE, paintDrop } from "../raised/drop.js";
+import { type Ground, materialOf, PLAIN_GROUND } from "../tiles/materials.js";
+import { PATTERN_TILE } from "../tiles/patch.js";
+import { TEXTURES } from "../tiles/textures.js";
+import { paintTree } from "../tiles/tree.js";
+import type { Columns, Corners } from "./columns.js";
+
+/** As Tiled draws an isometric map: a tile is twice as wide as it is tall. */
+export const ISOMETRIC = new Projection({ x: 1, y: 0.5 }, { x: -1, y: 0.5 }, 1);
+
+interface Look {
+  top: string;
+  side: string;
+  detail?: string;
+  texture?: Ground["texture"];
+}
+
+const SIDES: Record<Ground["texture"], string> = {
+  tufts: "#a87a52",
+  pebbles: "#c4a572",
+  planks: "#b07c4a",
+  slabs: "#9aa1bb",
+  ripples: "#8f7a66",
+};
+const BED: Look = { top: "#c9b98d", side: "#a8946a", detail: "#b3a275", texture: "pebbles" };
+/** The light is in the west. */
+const SHADES = { south: 0.14, east: 0.38 };
+const shade = (alpha: number) => `rgb(24 26 66 / ${alpha})`;
+
+function lookOf(kind: TileKind): Look {
+  if (kind.water) return BED;
+  const material = materialOf(kind) ?? PLAIN_GROUND;
+  if (material.form === "tree") return lookOf({ ...kind, solid: false, name: "grass" });
+  if (material.form === "block") return { top: material.top, side: material.top };
+  const texture = material.form === "pool" ? "ripples" : material.texture;
+  return { top: material.colour, side: SIDES[texture], detail: material.detail, texture };
+}
+
+/** Visits the cells that show in a box of the picture, from the back to the front. */
+export function forEachColumn(
+  columns: Columns,
+  box: Box,
+  visit: (cell: Cell, kind: TileKind) => void,
+): void {
+  const { level, base, highest } = columns;
+  const { x, y, width, height } = level.cellsUnder(ISOMETRIC.under(box, base, highest));
+  const [left, top] = [Math.max(x, level.cells.x), Math.max(y, level.cells.y)];
+  const right = Math.min(x + width, level.cells.x + level.cells.width);
+  const bottom = Math.min(y + height, level.cells.y + level.cells.height);
+  level.forEachCell({ x: left, y: top, width: right - left, height: bottom - top }, visit);
+}
+
+export function paintTerrain(pen: Pen, columns: Columns, box: Box): void {
+  const near = grown(box, DEEPEST_DROP_SHADE);
+  forEachColumn(columns, near, (cell, kind) => {
+    const tile = columns.level.boxOf(cell);
+    const shows = (low: number, high: number) => overlap(near, ISOMETRIC.around(tile, low, high));
+    if (!shows(columns.base, columns.highest)) return;
+    const isShaped = columns.isWall(kind) && kind.shape > 0;
+    const look = isShaped ? lookOf({ ...kind, solid: false }) : lookOf(kind);
+    const tops = columns.topAt(cell);
+    const [south, east] = [beside(columns, cell, 0, 1), beside(columns, cell, 1, 0)];
+    const isBare = !kind.solid && !kind.ladder && !kind.water;
+    if (isBare && !shows(Math.min(...south, ...east, ...tops), Math.max(...tops))) return;
+    const [, northEast, southEast, southWest] = cornersOf(tile);
+    paintSide(
+      pen,
+      [southWest, southEast],
+      [south[0], south[1]],
+      [tops[3], tops[2]],
+      look,
+      SHADES.south,
+    );
+    paintSide(
+      pen,
+      [southEast, northEast],
+      [east[3], east[0]],
+      [tops[2], tops[1]],
+      look,
+      SHADES.east,
+    );
+    aside(pen, () => paintTop(pen, columns, cell, look));
+    paintRims(pen, columns, cell);
+    if (materialOf(kind)?.form === "tree") paintTree(pen, cell, treeBox(columns, cell));
+    if (kind.ladder) paintLadder(pen, columns, cell);
+    if (isShaped) paintShape(pen, columns, cell, kind);
+    if (kind.water && tops.some((top) => top <= 0)) aside(pen, () => paintWater(pen, tile, cell));
+  });
+}
+
+function beside(columns: Columns, { column, row }: Cell, across: number, down: number): Corners {
+  return columns.topAt({ column: column + across, row: row + down });
+}
+
+function along(from: Point, to: Point, share: number): Point {
+  return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
+}
+
+type Pair<Item> = readonly [Item, Item];
+
+function paintSide(
+  pen: Pen,
+  [from, to]: Pair<Point>,
+  lows: Pair<number>,
+  highs: Pair<number>,
+  look: Look,
+  dark: number,
+): void {
+  if (highs[0] <= lows[0] && highs[1] <= lows[1]) return;
+  const low = Math.min(...lows, ...highs);
+  // A little too wide, to cover the hairline that smoothing would leave beside the next.
+  const [left, right] = [along(from, to, -0.015), along(from, to, 1.015)];
+  const rim = [ISOMETRIC.at(left, highs[0]), ISOMETRIC.at(right, highs[1])];
+  const face = polygon([...rim, ISOMETRIC.at(right, low), ISOMETRIC.at(left, low)]);
+  const length = Math.hypot(to.x - from.x, to.y - from.y);
+  fill(pen, face, look.side);
+  aside(pen, () => {
+    pen.clip(face);
+    const [joints, course] = [new Path2D(), length / 4];
+    for (let at = Math.floor(low / course); at * course < Math.max(...highs); ++at) {
+      joints.addPath(polyline([from, to].map((end) => ISOMETRIC.at(end, at * course))));
+      for (const share of at % 2 === 0 ? [0.25, 0.75] : [0, 0.5, 1]) {
+        const foot = along(from, to, share);
+        if (look.texture !== "tufts")
+          joints.addPath(polyline([at, at + 1].map((it) => ISOMETRIC.at(foot, it * course))));
+      }
+    }
+    stroke(pen, joints, shade(0.13), length / 40);
+    stroke(pen, polyline(rim), look.top, length / 6);
+  });
+  fill(pen, face, shade(dark));
+}
+
+/** Has the pen draw on a cell's top, as on a pattern. */
+function layPattern(pen: Pen, tile: Box, [northWest, northEast, , southWest]: Corners): void {
+  const origin = ISOMETRIC.at(tile, northWest);
+  const east = ISOMETRIC.at({ x: tile.width, y: 0 }, northEast - northWest);
+  const south = ISOMETRIC.at({ x: 0, y: tile.height }, southWest - northWest);
+  pen.transform(east.x, east.y, south.x, south.y, origin.x, origin.y);
+  pen.scale(1 / PATTERN_TILE, 1 / PATTERN_TILE);
+}
+
+const WHOLE = "M0 0h32v32h-32z";
+
+function paintTexture(pen: Pen, cell: Cell, texture: Ground["texture"], colour: string): void {
+  const marks = new Path2D();
+  TEXTURES[texture](marks, cell);
+  stroke(pen, marks, colour, 1);
+}
+
+function paintTop(pen: Pen, columns: Columns, cell: Cell, look: Look): void {
+  const [tile, tops] = [columns.level.boxOf(cell), columns.topAt(cell)];
+  const whole = new Path2D(WHOLE);
+  layPattern(pen, tile, tops);
+  fillSeamless(pen, whole, look.top);
+  if (look.texture && look.detail) paintTexture(pen, cell, look.texture, look.detail);
+  // Higher floors are paler, so that two that meet in the picture are told apart.
+  const pallor = Math.min(Math.max(tops[0] / tile.width, 0) * 0.05, 0.25);
+  fill(pen, whole, `rgb(255 252 235 / ${pallor + ((cell.column + cell.row) & 1) * 0.05})`);
+  const [eastward, southward] = [tops[1] - tops[0], tops[3] - tops[0]];
+  if (eastward !== 0 || southward !== 0) {
+    fill(
+      pen,
+      whole,
+      eastward < 0 ? shade(0.2) : southward < 0 ? shade(0.08) : "rgb(255 255 255 / 0.15)",
+    );
+    stroke(
+      pen,
+      new Path2D(
+        eastward === 0 ? "M3 4h26M3 12h26M3 20h26M3 28h26" : "M4 3v26M12 3v26M20 3v26M28 3v26",
+      ),
+      shade(0.22),
+      1.4,
+    );
+  }
+  const [west, north] = [beside(columns, cell, -1, 0), beside(columns, cell, 0, -1)];
+  const reach = (rise: number, most: number) =>
+    Math.min((Math.max(rise, 0) * 20) / tile.width, most);
+  fill(
+    pen,
+    new Path2D(`M0 0h${reach(west[1] - tops[0], 18)}L${reach(west[2] - tops[3], 18)} 32H0z`),
+    shade(0.2),
+  );
+  fill(
+    pen,
+    new Path2D(`M0 0v${reach(north[3] - tops[0], 4)}L32 ${reach(north[2] - tops[1], 4)}V0z`),
+    shade(0.12),
+  );
+}
+
+/** A line along each edge of the top that is above its neighbour. */
+function paintRims(pen: Pen, columns: Columns, cell: Cell): void {
+  const tile = columns.level.boxOf(cell);
+  const [corners, tops] = [cornersOf(tile), columns.topAt(cell)];
+  const edges = [
+    [0, 1, beside(columns, cell, 0, -1), 3, 2],
+    [0, 3, beside(columns, cell, -1, 0), 1, 2],
+    [3, 2, beside(columns, cell, 0, 1), 0, 1],
+    [1, 2, beside(columns, cell, 1, 0), 0, 3],
+  ] as const;
+  for (const [from, to, other, otherFrom, otherTo] of edges) {
+    if (tops[from] <= other[otherFrom] && tops[to] <= other[otherTo]) continue;
+    const ends = [from, to].map((corner) => ISOMETRIC.at(corners[corner], tops[corner])) as [
+      Point,
+      Point,
+    ];
+    const rim = polyline(ends);
+    const behind = columns.level.kindAt({
+      column: cell.column - Number(to === 3),
+      row: cell.row - Number(to === 1),
+    });
+    if (from === 0 && behind && !behind.water)
+      paintDrop(pen, ends, Math.min(tops[from] - other[otherFrom], tops[to] - other[otherTo]));
+    stroke(pen, rim, from === 0 ? `${INK}b0` : "rgb(255 255 255 / 0.55)", tile.width / 32);
+  }
+}
+
+/** Where a cell's tree is in the picture. */
+export function treeBox(columns: Columns, cell: Cell): Box {
+  const tile = columns.level.boxOf(cell);
+  const { x, y } = ISOMETRIC.at(centreOf(tile), columns.floorAt(cell)[0]);
+  const size = tile.width * 1.6;
+  return { x: x - size / 2, y: y + size / 12 - size, width: size, height: size };
+}
+
+/** It leans on the highest cell beside it. With none higher, it hangs down to the lowest. */
+function paintLadder(pen: Pen, columns: Columns, cell: Cell): void {
+  const tile = columns.level.boxOf(cell);
+  const [northWest, northEast, southEast, southWest] = cornersOf(tile);
+  const own = columns.topAt(cell)[0];
+  const side = (from: Point, to: Point, across: number, down: number) => {
+    const other = Math.max(...beside(columns, cell, across, down));
+    const isHidden = other < own && across + down < 0;
+    return {
+      from,
+      to,
+      rise: other - own,
+      foot: isHidden ? own : Math.min(own, other),
+      top: Math.max(own, other),
+    };
+  };
+  const sides = [
+    side(southWest, southEast, 0, 1),
+    side(northEast, southEast, 1, 0),
+    side(northWest, northEast, 0, -1),
+    side(northWest, southWest, -1, 0),
+  ];
+  const sign = sides.some(({ rise }) => rise > 0) ? 1 : -1;
+  const { from, to, foot, top } = sides.reduce((best, it) =>
+    it.rise * sign > best.rise * sign ? it : best,
+  );
+  const step = tile.width / 3;
+  const rails = [0.22, 0.78].map((share) => along(from, to, share));
+  const path = new Path2D();
+  for (const rail of rails)
+    path.addPath(polyline([foot, top + step].map((it) => ISOMETRIC.at(rail, it))));
+  for (let rung = top + step / 3; rung > foot; rung -= step)
+    path.addPath(polyline(rails.map((rail) => ISOMETRIC.at(rail, rung))));
+  stroke(pen, path, "#33231c", step / 2.6);
+  stroke(pen, path, "#dba15f", step / 5);
+}
+
+/** A wall that fills part of its tile, as a pile of its solid pixels. */
+function paintShape(pen: Pen, columns: Columns, cell: Cell, kind: TileKind): void {
+  const path = pathOf(columns.level.solidBoxes(cell));
+  const [look, top] = [lookOf(kind), columns.wallTopAt(cell, kind)];
+  const floor = Math.max(columns.floorAt(cell)[0], top - 4 * columns.wallHeight);
+  for (let elevation = floor; elevation <= top; ++elevation) {
+    aside(pen, () => {
+      ISOMETRIC.lay(pen, elevation);
+      fill(pen, path, look.top);
+      if (elevation + 1 <= top) fill(pen, path, shade(0.3));
+    });
+  }
+}
+
+function paintWater(pen: Pen, tile: Box, cell: Cell): void {
+  layPattern(pen, tile, [0, 0, 0, 0]);
+  fill(pen, new Path2D(WHOLE), "rgb(58 160 226 / 0.74)");
+  paintTexture(pen, cell, "ripples", "#c9edfb");
+}

@@ -1,0 +1,76 @@
+import type { Box, Point, Size } from "../../src/index.js";
+import type { Pen } from "./pen.js";
+
+/** How the world is laid on a flat picture, whose unit is about one pixel of the world. */
+export class Projection {
+  /** `east` and `south` are where one pixel that way goes; one pixel of elevation goes `lift` up. */
+  constructor(
+    private readonly east: Point,
+    private readonly south: Point,
+    readonly lift: number,
+  ) {}
+
+  at({ x, y }: Point, elevation = 0): Point {
+    const { east, south, lift } = this;
+    return { x: x * east.x + y * south.x, y: x * east.y + y * south.y - elevation * lift };
+  }
+
+  /** The way along the ground that looks like `way` in the picture. */
+  onGround(way: Point): Point {
+    const { east, south } = this;
+    const area = east.x * south.y - east.y * south.x;
+    return {
+      x: (way.x * south.y - way.y * south.x) / area,
+      y: (way.y * east.x - way.x * east.y) / area,
+    };
+  }
+
+  /** An angle on the ground, as it looks in the picture. */
+  turn(angle: number): number {
+    const { x, y } = this.at({ x: Math.cos(angle), y: Math.sin(angle) });
+    return Math.atan2(y, x);
+  }
+
+  /** What holds the picture of a box that stands between two elevations. */
+  around(box: Box, low = 0, high = low): Box {
+    return boundsOf(cornersOf(box).flatMap((it) => [this.at(it, low), this.at(it, high)]));
+  }
+
+  /** What holds all the ground between two elevations that shows in a box of the picture. */
+  under(box: Box, low = 0, high = low): Box {
+    const [top, height] = [box.y + low * this.lift, box.height + (high - low) * this.lift];
+    return boundsOf(cornersOf({ ...box, y: top, height }).map((it) => this.onGround(it)));
+  }
+
+  /** How much ground a picture of this size spans. */
+  span(size: Size): Size {
+    return this.under({ x: 0, y: 0, width: size.width, height: size.height });
+  }
+
+  /** Has the pen draw on the ground at this elevation, in the world's own pixels. */
+  lay(pen: Pen, elevation: number): void {
+    const { east, south, lift } = this;
+    pen.transform(east.x, east.y, south.x, south.y, 0, -elevation * lift);
+  }
+}
+
+export const FLAT = new Projection({ x: 1, y: 0 }, { x: 0, y: 1 }, 0);
+
+/** Clockwise from the north-west. */
+export function cornersOf({ x, y, width, height }: Box): [Point, Point, Point, Point] {
+  return [
+    { x, y },
+    { x: x + width, y },
+    { x: x + width, y: y + height },
+    { x, y: y + height },
+  ];
+}
+
+export function boundsOf(points: readonly Point[]): Box {
+  let [x, y, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const point of points) {
+    [x, right] = [Math.min(x, point.x), Math.max(right, point.x)];
+    [y, bottom] = [Math.min(y, point.y), Math.max(bottom, point.y)];
+  }
+  return { x, y, width: right - x, height: bottom - y };
+}

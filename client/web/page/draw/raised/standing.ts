@@ -1,0 +1,167 @@
+import { centreOf } from "../../../src/geometry.js";
+import type { Box, Entity, Point } from "../../../src/index.js";
+import { INK } from "../colours.js";
+import type { Cast } from "../figures/cast.js";
+import { colourOf, figureOf } from "../figures/entities.js";
+import { aside, fill, grown, oval, overlap, type Pen, polygon, polyline, stroke } from "../pen.js";
+import { cornersOf, type Projection } from "../projection.js";
+import { clipBehind, type Edge } from "./horizon.js";
+import { backToFront, type Bulk, isBehind } from "./order.js";
+
+// Entities in a world with heights. They are drawn over the finished terrain, each without the part
+// that the terrain hides.
+
+/** What they need to know of the terrain. */
+export interface Relief {
+  readonly projection: Projection;
+  /** The highest floor under its box. */
+  floorUnder(entity: Entity): number;
+  /** Of all that is in front of `footprint` and rises above `elevation`, within `seen`. */
+  edgesBefore(footprint: Box, elevation: number, seen: Box): Edge[];
+  /** The elevation of the water that it is in, if it is in any. */
+  waterAround?(entity: Entity): number | undefined;
+}
+
+interface Standing extends Bulk {
+  entity: Entity;
+  place: Box;
+}
+
+/** How strongly a character shows through what hides it. */
+const GHOST_ALPHA = { own: 0.5, other: 0.35 };
+/** A figure is a little wider than its box's side, as the box is seen across its corners. */
+const GIRTH = 1.15;
+/** Of a block that blocks nothing, such as a plate or an open door. */
+const PLATE_DEPTH = 0.5;
+
+function isBlock(entity: Entity): boolean {
+  return figureOf(entity).isBlock === true;
+}
+
+/** One that is endlessly tall is drawn as tall as it is wide. */
+function depthOf(entity: Entity): number {
+  if (isBlock(entity) && !entity.solid && !entity.oneWay) return PLATE_DEPTH;
+  return entity.depth > 0 ? entity.depth : Math.min(entity.width, entity.height);
+}
+
+export function placeStanding(projection: Projection, entity: Entity): Box {
+  const { elevation } = entity;
+  if (isBlock(entity)) return projection.around(entity, elevation, elevation + depthOf(entity));
+  const foot = projection.at(centreOf(entity), elevation);
+  const width = ((entity.width + entity.height) / 2) * GIRTH;
+  const height = entity.kind.character ? Math.max(depthOf(entity) * projection.lift, width) : width;
+  return { x: foot.x - width / 2, y: foot.y + width / 8 - height, width, height };
+}
+
+export function drawStanding(pen: Pen, cast: Cast, relief: Relief, self: Entity | undefined): void {
+  const all = [...cast.places].map(([entity, place]): Standing => {
+    const { x, y, width, height, elevation } = entity;
+    return { x, y, width, height, elevation, depth: depthOf(entity), entity, place };
+  });
+  const blocks = new Set(all.filter(({ entity }) => isBlock(entity)));
+  const meets = (a: Standing, b: Standing) => overlap(a.place, b.place);
+  const ghosts: Standing[] = [];
+  for (const one of backToFront(all, blocks, meets)) {
+    const { entity, place } = one;
+    const isHidden = () => [...blocks].some((block) => isBehind(one, block) && meets(one, block));
+    aside(pen, () => drawShadow(pen, one, relief, blocks));
+    aside(pen, () => {
+      // With room for what it holds.
+      const seen = grown(place, place.width * 1.5);
+      const edges = [
+        ...relief.edgesBefore(entity, entity.elevation, seen),
+        ...waterline(pen, entity, relief, seen),
+      ];
+      const isCut = clipBehind(pen, seen, edges);
+      if (blocks.has(one)) drawBlock(pen, cast, one, relief.projection);
+      else cast.draw(pen, entity, place);
+      if (entity.kind.character && (isCut || isHidden())) ghosts.push(one);
+    });
+  }
+  for (const { entity, place } of ghosts) {
+    aside(pen, () => {
+      pen.globalAlpha = entity === self ? GHOST_ALPHA.own : GHOST_ALPHA.other;
+      cast.draw(pen, entity, place);
+    });
+  }
+}
+
+/** Draws the ripple round a swimmer, and returns the edge that hides what is under water. */
+function waterline(pen: Pen, entity: Entity, relief: Relief, seen: Box): Edge[] {
+  const surface = relief.waterAround?.(entity);
+  if (surface === undefined) return [];
+  const { x, y } = relief.projection.at(centreOf(entity), surface);
+  stroke(pen, oval(x, y, entity.width * 0.9, entity.width * 0.4), "rgb(255 255 255 / 0.7)", 1.2);
+  return [
+    [
+      { x: seen.x, y },
+      { x: seen.x + seen.width + 1, y },
+    ],
+  ];
+}
+
+/** Straight below it, and smaller the higher it is: the gap tells its elevation. */
+function drawShadow(pen: Pen, one: Standing, relief: Relief, blocks: ReadonlySet<Standing>): void {
+  const { projection } = relief;
+  const tops = [...blocks]
+    .filter((it) => it !== one && overlap(it, one))
+    .map((it) => it.elevation + it.depth);
+  const floor = Math.max(
+    Math.min(relief.floorUnder(one.entity), one.elevation),
+    ...tops.filter((top) => top <= one.elevation + 2),
+  );
+  const height = one.elevation - floor;
+  if (floor < (relief.waterAround?.(one.entity) ?? floor)) return;
+  const seen = projection.around(grown(one, 4), floor);
+  clipBehind(pen, seen, relief.edgesBefore(one, floor, seen));
+  const centre = centreOf(one);
+  if (!blocks.has(one) && height > one.width / 2) {
+    aside(pen, () => {
+      pen.setLineDash([1, 4]);
+      stroke(
+        pen,
+        polyline([floor, one.elevation].map((it) => projection.at(centre, it))),
+        "rgb(25 30 60 / 0.4)",
+        1.4,
+      );
+    });
+  }
+  projection.lay(pen, floor);
+  const size = 0.35 + 0.2 / (1 + Math.max(height, 0) / 40);
+  const shape = blocks.has(one)
+    ? polygon(cornersOf(grown(one, 1)))
+    : oval(centre.x, centre.y, one.width * size, one.height * size);
+  fill(pen, shape, "rgb(20 24 50 / 0.34)");
+}
+
+function drawBlock(
+  pen: Pen,
+  cast: Cast,
+  { entity, elevation, depth }: Standing,
+  projection: Projection,
+): void {
+  const top = elevation + depth;
+  const side = (from: Point, to: Point, shade: number) => {
+    const path = polygon([
+      projection.at(from, elevation),
+      projection.at(to, elevation),
+      projection.at(to, top),
+      projection.at(from, top),
+    ]);
+    fill(pen, path, colourOf(entity));
+    fill(pen, path, `rgb(40 20 70 / ${shade})`);
+    stroke(pen, path, INK, 1.2);
+  };
+  for (const part of entity.boxes) {
+    const box = { ...part, x: entity.x + part.x, y: entity.y + part.y };
+    const [, northEast, southEast, southWest] = cornersOf(box);
+    if (entity.solid || entity.oneWay) {
+      side(southWest, southEast, 0.2);
+      side(southEast, northEast, 0.4);
+    }
+    aside(pen, () => {
+      projection.lay(pen, top);
+      cast.draw(pen, entity, box);
+    });
+  }
+}

@@ -1,0 +1,40 @@
+import type { Box, Level, Point } from "../../../src/index.js";
+import { noise } from "../colours.js";
+import { aside, fill, type Pen, polygon, rounded } from "../pen.js";
+
+const AIR = "#5573a6";
+/** From the farthest. `pace` is how fast it goes by, and `gap` how much of the sight it leaves. */
+const LAYERS = [
+  { colour: "#4c689b", pace: 0.25, gap: 0.16, tooth: 1.3 },
+  { colour: "#425c8e", pace: 0.5, gap: 0.42, tooth: 1.9 },
+];
+
+/** Distant rock, which goes by more slowly than the level does. */
+export function drawBackdrop(pen: Pen, sight: Box, level: Level): void {
+  aside(pen, () => {
+    pen.clip(rounded(level.bounds));
+    fill(pen, rounded(sight), AIR);
+    LAYERS.forEach(({ colour, pace, gap, tooth }, layer) => {
+      const step = tooth * level.tile.width;
+      const shift = sight.x * (1 - pace);
+      for (const side of [-1, 1]) {
+        const middle = sight.y + sight.height / 2;
+        const edge = middle + (side * sight.height) / 2;
+        const teeth: Point[] = [{ x: sight.x, y: edge }];
+        for (
+          let at = Math.floor((sight.x - shift) / step);
+          (at - 1) * step + shift < sight.x + sight.width;
+          ++at
+        ) {
+          const depth =
+            at % 2 === 0 ? noise(at, side, layer) * 0.35 : 0.4 + noise(at, side, layer) * 0.15;
+          teeth.push({
+            x: at * step + shift,
+            y: middle + (side * (gap + depth) * sight.height) / 2,
+          });
+        }
+        fill(pen, polygon([...teeth, { x: sight.x + sight.width, y: edge }]), colour);
+      }
+    });
+  });
+}

@@ -1,0 +1,62 @@
+import { Heading, type TileKind } from "../../../src/index.js";
+import { byKeyword, INK } from "../colours.js";
+import { fill, type Pen, stroke } from "../pen.js";
+import { type Patch, PATTERN_TILE } from "../tiles/patch.js";
+
+const WOOD = { light: "#dba15f", dark: "#946036", outline: "#33231c" };
+
+/** What is open and named so is drawn as a row of points. */
+const SHARP: [string, string][] = [
+  ["spike thorn", "#dfe2ec"],
+  ["lava fire", "#f58a4b"],
+];
+
+/** How far below the tile's top edge its one-way floor is, if it has one. */
+export function oneWayTopOf({ oneWayTop, noEntry, solid }: TileKind): number | undefined {
+  return oneWayTop ?? (!solid && noEntry === 1 << Heading.SOUTH ? 0 : undefined);
+}
+
+/** Whatever has a sharp name. */
+export function paintHazards(pen: Pen, patch: Patch): void {
+  for (const [, colour] of SHARP) {
+    const tiles = patch.tiles.filter(
+      ({ kind }) => !kind.solid && byKeyword(SHARP, kind.name) === colour,
+    );
+    const points = patch.pattern(tiles, (path) =>
+      path.addPath(new Path2D("M0 33l5.3 -19l5.4 19l5.3 -19l5.3 19l5.4 -19l5.3 19z")),
+    );
+    fill(pen, points, colour);
+    stroke(pen, points, INK, 1.4 * patch.unit);
+  }
+}
+
+/** Ladders, and the planks of one-way floors. */
+export function paintFittings(pen: Pen, patch: Patch): void {
+  const { level, unit, tiles } = patch;
+  const ladders = tiles.filter(({ kind }) => kind.ladder);
+  const rungs = patch.pattern(ladders, (path) => path.addPath(new Path2D("M7 2h18M7 18h18")));
+  const rails = patch.pattern(ladders, (path) => path.addPath(new Path2D("M6 0v32M26 0v32")));
+  for (const [path, colour] of [
+    [rungs, WOOD.light],
+    [rails, WOOD.dark],
+  ] as const) {
+    stroke(pen, path, WOOD.outline, 5.6 * unit);
+    stroke(pen, path, colour, 3 * unit);
+  }
+
+  const floors = tiles.filter(({ kind }) => oneWayTopOf(kind) !== undefined);
+  const shaped = (outline: string) =>
+    patch.pattern(floors, (path, cell) => {
+      const kind = level.kindAt(cell);
+      const top = (kind && oneWayTopOf(kind)) ?? 0;
+      path.addPath(new Path2D(outline), { f: (top * PATTERN_TILE) / level.tile.height });
+    });
+  for (const [outline, colour] of [
+    ["M11 8h10l-5 7z", WOOD.dark],
+    ["M0 0.7h32v7.3h-32z", WOOD.light],
+  ] as const) {
+    fill(pen, shaped(outline), colour);
+    stroke(pen, shaped(outline), WOOD.outline, 1.4 * unit);
+  }
+  stroke(pen, shaped("M4 3h24"), "rgb(255 255 255 / 0.35)", 1.2 * unit);
+}
