@@ -14,7 +14,7 @@ constexpr std::chrono::seconds kUnresponsiveAfter{3};
 
 WorkerThread::WorkerThread(const UdpSocket& socket, const Doorbell& io_bell,
                            const config::Limits& limits)
-    : line_{limits}, last_loop_{std::chrono::steady_clock::now()} {
+    : line_{limits}, last_seen_{std::chrono::steady_clock::now()} {
   line_.wake_worker = [this] { bell_.ring(); };
   thread_ = std::thread{[&, this] { run(socket, io_bell, limits); }};
 }
@@ -26,22 +26,26 @@ void WorkerThread::stop() {
 }
 
 bool WorkerThread::responsive(Time now) const {
-  return now - last_loop_.load() < kUnresponsiveAfter;
+  return now - last_seen_.load() < kUnresponsiveAfter;
 }
 
 void WorkerThread::run(const UdpSocket& socket, const Doorbell& io_bell,
                        const config::Limits& limits) {
   pthread_setname_np(pthread_self(), "worker");
-  const auto clock = [] { return std::chrono::steady_clock::now(); };
+  // The worker asks the time after each room, so one that is only overloaded is not taken for
+  // stuck.
+  const auto clock = [this] {
+    const Time now = std::chrono::steady_clock::now();
+    last_seen_.store(now, std::memory_order_relaxed);
+    return now;
+  };
   SendBatch datagrams{socket, metrics_};
   Worker worker{line_, datagrams, clock, limits, metrics_};
   for (bool last = false; !last;) {
     last = stopping_;
     const Time next = worker.run();
     if (!line_.reports.empty() || !line_.frames.empty()) io_bell.ring();
-    const Time now = clock();
-    last_loop_ = now;
-    if (!stopping_) bell_.wait(std::min(next, now + kLongestSleep));
+    if (!stopping_) bell_.wait(std::min(next, clock() + kLongestSleep));
   }
 }
 

@@ -22,7 +22,7 @@ class WorkerThread {
   [[nodiscard]] Line& line() { return line_; }
   [[nodiscard]] const Metrics& metrics() const { return metrics_; }
 
-  /// Whether its loop has come round lately.
+  /// Whether it has lately finished with a room, or woken.
   [[nodiscard]] bool responsive(Time now) const;
 
  private:
@@ -32,7 +32,7 @@ class WorkerThread {
   Line line_;
   Doorbell bell_;
   std::atomic<bool> stopping_{false};
-  std::atomic<Time> last_loop_;
+  std::atomic<Time> last_seen_;
   std::thread thread_;
 };
 
