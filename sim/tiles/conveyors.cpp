@@ -38,7 +38,7 @@ void Conveyors::run() {
 }
 
 void Conveyors::convey(EntityId id) {
-  if (!any_ || !engine_.entities.alive(id)) return;
+  if (!engine_.entities.alive(id)) return;
   Entity& entity = engine_.entities.at(id.slot);
   const Conveyor belt = choose_belt(entity);
   const std::uint16_t waited = std::exchange(entity.motion.belt_ticks, 0);

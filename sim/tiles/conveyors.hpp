@@ -19,7 +19,6 @@ class Conveyors {
 
   /// Gives everything on a belt its push.
   void run();
-  void convey(EntityId id);
   /// Whether a belt's push is under way, and would shove this off a belt that goes another way.
   [[nodiscard]] bool would_derail(const Entity& entity, Heading heading);
 
@@ -45,6 +44,7 @@ class Conveyors {
   [[nodiscard]] bool grips(const Tile& tile, const Entity& entity, const Box& box) const;
   Belt& belt_for(const Conveyor& conveyor);
   [[nodiscard]] Conveyor choose_belt(const Entity& entity);
+  void convey(EntityId id);
   Outcome carry(EntityId id, Offset by);
   /// In pixels: the least that the entity can move.
   [[nodiscard]] int least_step(const Entity& entity, Heading heading) const;

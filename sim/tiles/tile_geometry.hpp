@@ -89,7 +89,6 @@ class TileGeometry final : public Geometry {
   }
   [[nodiscard]] std::span<const Arrival> arrivals() const { return triggers_.arrivals(); }
   void run_conveyors() { conveyors_.run(); }
-  void convey(EntityId id) { conveyors_.convey(id); }
   [[nodiscard]] bool would_derail(const Entity& entity, Heading heading) {
     return conveyors_.would_derail(entity, heading);
   }
