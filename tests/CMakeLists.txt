@@ -55,6 +55,8 @@ add_test(NAME docs.embedding_example COMMAND embedding_example)
 set_tests_properties(docs.embedding_example PROPERTIES PASS_REGULAR_EXPRESSION
   "^the hero has the key\nthe gate opens\nthe hero is on tile 6,1\n$")
 
+add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples/states states_example)
+
 add_subdirectory(bench)
 
 if(SIDESTEP_FUZZERS)

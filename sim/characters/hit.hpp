@@ -28,7 +28,7 @@ enum class HitOutcome : std::uint8_t {
 struct Hit {
   EntityId attacker;  ///< Null for a hazard.
   EntityId target;
-  std::string_view ability;  ///< The name of the attacker's state. Empty for a script's own.
+  std::string_view ability;  ///< The attacker's state, if any. The text must outlive the tick.
   Way way;                   ///< In which it travels. If none, from the attacker to the target.
   bool from_afar = false;    ///< By a projectile.
 

@@ -4,6 +4,7 @@
 #include <set>
 #include <sstream>
 
+#include "tests/sim/characters/grounds.hpp"
 #include "tests/sim/predict/duet.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/process.hpp"
@@ -27,6 +28,20 @@ TEST(WebAssembly, GivesTheSameHashesForTheSameInputs) {
     hashes += duet.hashes;
     jumps += duet.own().jumps;
   }
+  for (const sim::Game& game : {side_view_course(), isometric_course(), sector_course()}) {
+    Duet duet{game};
+    RestlessThumb thumb{1};
+    RestlessFingers fingers{1};
+    for (std::uint32_t tick = 0; tick < 1000; ++tick) {
+      // Every other spell goes east, so that it gets to the doors and lifts.
+      const bool roams = tick / 125 % 2 == 0;
+      duet.run(1, roams ? thumb.next() : sim::Stick{127, 0}, fingers.next(), roams ? tick * 97 : 0);
+    }
+    calls += duet.calls;
+    hashes += duet.hashes;
+  }
+  EXPECT_NE(calls.find("set_plane"), std::string::npos);
+  EXPECT_NE(calls.find("spend_line"), std::string::npos);
   const TempDir folder;
   std::ofstream{folder.path() / "calls"} << calls;
   const Finished node = run({"node", source_dir() / "tests/e2e/predict/replay.mjs",
@@ -40,7 +55,7 @@ TEST(WebAssembly, GivesTheSameHashesForTheSameInputs) {
     ASSERT_TRUE(std::getline(wasm, theirs));
     ASSERT_EQ(theirs, ours) << "after " << distinct.size() << " different worlds";
   }
-  EXPECT_GT(distinct.size(), 5000);
+  EXPECT_GT(distinct.size(), 8000);
   EXPECT_GT(jumps, 0);
 }
 

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "sim/players/steer.hpp"
@@ -52,7 +53,6 @@ TEST(Feel, AJumpIsTheSameAtAnyTickRate) {
       EXPECT_GT(least.*measure, 20);
       EXPECT_LE(most.*measure, least.*measure * 1.05);
     }
-    for (const Leap& l : leaps) std::cout << l.height << " " << l.length << "\n";
   }
 }
 

@@ -182,7 +182,7 @@ TEST(Characters, ARollGoesOnThroughARedirectAndATeleporter) {
 
 TEST(Characters, AJumpGoesOnThroughARedirectAndATeleporter) {
   for (const std::string_view row : {">...", "T#.."}) {
-    Yard yard{ground_of(kSideView, {"....", "....", "...t", row, "@#..", "####"})};
+    Yard yard{ground_of(kSideView, {"....", "....", "...t", row, "@...", "####"})};
     const sim::Intent jumping{.buttons = sim::kJumpButton};
     for (int tick = 0; tick < 5 && yard.box().left < 16; ++tick) yard.play(1, jumping);
     ASSERT_GE(yard.box().left, 16) << row;

@@ -17,7 +17,11 @@ std::set<std::string_view> romp(Duet& duet, std::uint64_t seed, int ticks) {
   RestlessFingers fingers{seed};
   std::set<std::string_view> states;
   for (int tick = 0; tick < ticks; ++tick) {
-    duet.run(1, thumb.next(), fingers.next(), tick / 100 % 2 * tick * 97);
+    if (tick < 20) {
+      duet.run(1, {}, tick == 15 ? sim::kSitButton : 0U);  // Chance seldom keeps still for it.
+    } else {
+      duet.run(1, thumb.next(), fingers.next(), tick / 100 % 2 * tick * 97);
+    }
     const SidestepPose pose = duet.own_pose();
     states.insert({sim::move_state_names()[static_cast<std::size_t>(pose.move_state)],
                    sim::action_state_names()[static_cast<std::size_t>(pose.action_state)]});

@@ -1,0 +1,27 @@
+# Does what docs/characters.md says to a copy of the list of states, and builds sim with that copy.
+set(list_file ${PROJECT_SOURCE_DIR}/sim/characters/states.hpp)
+set(overlay ${CMAKE_CURRENT_BINARY_DIR}/overlay)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${list_file})
+file(READ ${list_file} list)
+set(include "#include \"sim/characters/actions/")
+string(REPLACE "${include}stunned" "${include}stomp.hpp\"\n${include}stunned" list "${list}")
+string(REPLACE "Roll, Stunned" "Roll, Stomp, Stunned" list "${list}")
+file(CONFIGURE OUTPUT ${overlay}/sim/characters/states.hpp CONTENT "${list}" @ONLY)
+configure_file(stomp.hpp ${overlay}/sim/characters/actions/stomp.hpp COPYONLY)
+
+get_target_property(sources sidestep_sim SOURCES)
+list(TRANSFORM sources REPLACE ".+" "#include \"sim/\\0\"\n")
+list(JOIN sources "" unit)
+file(CONFIGURE OUTPUT sim_with_stomp.cpp CONTENT "${unit}")
+
+add_executable(states_example stomp_test.cpp)
+# The linter links nothing, and has seen sim already.
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER MATCHES "tidy")
+  target_sources(states_example PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/sim_with_stomp.cpp)
+endif()
+target_include_directories(states_example PRIVATE ${overlay})
+sidestep_defaults(states_example)
+target_compile_options(states_example PRIVATE -O0 -g0)
+target_compile_definitions(states_example PRIVATE OVERLAY_DIR="${overlay}")
+target_link_libraries(states_example PRIVATE test_support GTest::gmock_main)
+add_test(NAME docs.states_example COMMAND states_example)
