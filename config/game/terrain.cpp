@@ -36,7 +36,10 @@ std::string flipped_heading(const std::string& heading, const Transform& flip) {
 
 void settle_heights(TileSettings& tile, const Feature& feature) {
   const bool has_floor = tile.height != 0 || !tile.ramp.empty();
-  if (has_floor && !tile.solid && feature.shapes.empty()) tile.solid = false;
+  const bool layer_states_height =
+      feature.layer && feature.layer->elevation > 0 && feature.layer->properties.contains("height");
+  const bool is_block = has_floor || (layer_states_height && !feature.is_object());
+  if (is_block && !tile.solid && feature.shapes.empty()) tile.solid = false;
   if (!tile.ramp.empty()) tile.ramp = flipped_heading(tile.ramp, feature.flip);
   // An object on a raised layer is a label or a trigger more often than a floor.
   if (feature.layer && (has_floor || !feature.is_object())) tile.height += feature.layer->elevation;

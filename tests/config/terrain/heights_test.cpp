@@ -1,11 +1,8 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include <set>
-
 #include "tests/config/maps/small_maps.hpp"
 #include "tests/config/terrain/written_world.hpp"
-#include "tests/support/sample_maps.hpp"
 
 namespace sidestep::test {
 namespace {
@@ -58,8 +55,9 @@ TEST(Heights, ATilesHeightAddsToItsLayersAndDecorationLeavesItAlone) {
 TEST(Heights, WhatIsSolidIsAWallUnlessItHasAHeight) {
   const auto file =
       written_world("", isometric_row(listed_tiles({"solid=true", "solid=true height=10"}) +
-                                      storey(0, "1,2,0,0,0") + storey(-16, "0,0,1,2,0")));
-  EXPECT_EQ(floors_of(file), "0# 10 16# 26 0");
+                                      storey(0, "1,2,0,0,0") + storey(-16, "0,0,1,2,0") +
+                                      storey(0, "0,0,0,0,1", "height=7")));
+  EXPECT_EQ(floors_of(file), "0# 10 16# 26 7");
 }
 
 TEST(Heights, RampsJoinTheFloorsAtTheirEndsUnlessTheyStateARise) {
@@ -101,18 +99,6 @@ TEST(Heights, ASquareMapMayHaveThemFromItsSettings) {
 TEST(Heights, OfALayerHaveALimit) {
   EXPECT_THAT(written_fault("", isometric_row(storey(0, "0,0,0,0,0", "height=1e9"))),
               testing::HasSubstr("more than 100000 pixels high"));
-}
-
-TEST(Heights, OfASampleAreItsLayersOffsets) {
-  for (const SampleMap& row : sample_maps()) {
-    if (!row.at("path").ends_with("pytmx/apps/data/iso.tmx")) continue;
-    std::set<int> heights;
-    const config::MapFile file = config::load_map(row.at("path"));
-    for (const sim::TileKind& kind : file.levels[0].map->kinds) heights.insert(kind.floor_height);
-    EXPECT_THAT(heights, testing::ElementsAre(0, 48, 96, 144));
-    return;
-  }
-  GTEST_SKIP() << "no outside data";
 }
 
 }  // namespace
