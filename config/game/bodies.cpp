@@ -78,7 +78,9 @@ int step_height_of(const KindSettings& kind, const Scale& scale) {
   if (scale.world == sim::WorldKind::kTopDown) return 0;
   if (kind.step_height >= 0) return kind.step_height;
   if (scale.world == sim::WorldKind::kSectors) return kSectorStep;
-  return is_a_walker(kind) ? eighths_of(scale.tile.height, 2) : 0;
+  constexpr int kEnoughForRamps = 2;
+  if (is_a_walker(kind)) return eighths_of(scale.tile.height, 2);
+  return scale.world == sim::WorldKind::kIsometric && kind.pushable ? kEnoughForRamps : 0;
 }
 
 double speed_of(const KindSettings& kind, const Scale& scale) {
