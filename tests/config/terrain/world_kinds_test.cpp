@@ -103,6 +103,9 @@ TEST(TuningSettings, AnObjectTunesOnlyWhatIsACharacter) {
 }
 
 TEST(TuningSettings, ByDefaultAPlayerJumpsOntoThreeTilesInSideViewAndOneWithHeights) {
+  const auto jump_east = [](Pilot& pilot) {
+    pilot.hold({sim::kFullTilt, 0}, sim::kJumpButton, 20);
+  };
   for (const int tile : {8, 16, 35, 64}) {
     SCOPED_TRACE(tile);
     const std::string size = fmt::format("tilewidth='{0}' tileheight='{0}'", tile);
@@ -113,13 +116,12 @@ TEST(TuningSettings, ByDefaultAPlayerJumpsOntoThreeTilesInSideViewAndOneWithHeig
                                tmx(tiles + tile_layer("L", "0,0, 0,0, 0,1, 0,1, 0,1") + spawn,
                                    size + " width='2' height='5'"))
                      .game};
-    runner.hold({}, sim::kJumpButton, 3);
-    runner.leap(1.5);
+    jump_east(runner);
     EXPECT_EQ(runner.player().box().bottom, 2 * tile);
     Pilot hopper{written_world("kind = 'isometric'", tmx(tiles + tile_layer("L", "0,2") + spawn,
                                                          size + " width='2' height='1'"))
                      .game};
-    hopper.leap(1.5, 0.5);
+    jump_east(hopper);
     EXPECT_EQ(hopper.player().position.elevation.floor(), tile);
   }
 }

@@ -27,12 +27,17 @@ class Caves : public testing::Test {
     pilot.walk(19);
     pilot.leap(15);  // Over the crate.
     pilot.walk(8.5);
-    int way = -sim::kFullTilt;
-    for (int jumps = 0; jumps < 30 && (pilot.row() > 9 || way < 0); ++jumps) {
-      pilot.hold({way, 0}, sim::kJumpButton, 9);
-      pilot.hold({way, 0}, 0, 1);
-      if (pilot.column() > 10) break;
-      way = -way;
+    const auto is_out = [&] { return pilot.row() < 10 && pilot.column() > 9.7; };
+    sim::Heading wall = sim::Heading::kWest;
+    for (int jumps = 0; jumps < 30 && !is_out(); ++jumps) {
+      const sim::Stick at_it{wall == sim::Heading::kWest ? -sim::kFullTilt : sim::kFullTilt, 0};
+      const auto has_met_it = [&] {
+        return is_out() || pilot.world().sense(pilot.player().id).walls.contains(wall);
+      };
+      pilot.hold(at_it, sim::kJumpButton, 10);
+      pilot.until(has_met_it, at_it, sim::kJumpButton);
+      pilot.hold(at_it, 0, 1);
+      wall = wall == sim::Heading::kWest ? sim::Heading::kEast : sim::Heading::kWest;
     }
     pilot.walk(11.5);
   }
@@ -75,10 +80,8 @@ TEST_F(Caves, AFerryCrossesTheLakeToALift) {
   pilot.walk(63);
   pilot.await("ferry", true);
   pilot.walk(65.5);
-  pilot.until([&] { return pilot.column() > 74.5; });
-  pilot.leap(76.5);
+  pilot.await("ferry", false);
   EXPECT_FALSE(pilot.named("ferry gem"));
-  pilot.until([&] { return pilot.column() > 81; });
   pilot.leap(88.5);
   pilot.await("lift", true);
   pilot.leap(91.5);
@@ -93,13 +96,14 @@ TEST_F(Caves, ASwimmerReachesTheGrottoAndComesOutOnEitherShore) {
     const bool is_east = column > pilot.column();
     pilot.until([&] { return pilot.row() > row; }, kDown);
     pilot.until([&] { return (pilot.column() > column) == is_east; },
-                {is_east ? sim::kFullTilt : -sim::kFullTilt, 40});
+                {is_east ? sim::kFullTilt : -sim::kFullTilt, sim::kFullTilt});
   };
   pilot.walk(63);
   pilot.await("ferry", false);
   pilot.walk(72);
-  swim_to(91, 36.6);
-  pilot.until([&] { return !pilot.named("grotto gem"); }, kUp, sim::kJumpButton);
+  swim_to(90, 36.6);
+  pilot.walk(91);
+  pilot.until([&] { return !pilot.named("grotto gem"); }, kUp);
   swim_to(84.7, 36.6);
   climb(84.5, 30);
   pilot.walk(80);
