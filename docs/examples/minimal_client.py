@@ -13,7 +13,7 @@ from websockets.client import WebSocketClientProtocol, connect
 from websockets.exceptions import ConnectionClosed
 
 from game_pb2 import (Chat, ClientMessage, ClientPacket, Entity, Facing, Input, ServerMessage,
-                      ServerPacket, Snapshot)
+                      ServerPacket, Snapshot, Stage)
 
 
 def join(server: str, **wishes: Any) -> Any:
@@ -58,10 +58,20 @@ class Client:
             self.view[entity.slot] = entity
         moved = int.from_bytes(snapshot.moved, "little")
         slots = (slot for slot in range(moved.bit_length()) if moved >> slot & 1)
+        stances, states = iter(snapshot.stances), iter(snapshot.states)
         for slot, place in zip(slots, snapshot.places, strict=True):
-            self.view[slot].x = snapshot.x - 8192 + (place & 0x3FFF)
-            self.view[slot].y = snapshot.y - 8192 + (place >> 14 & 0x3FFF)
-            self.view[slot].facing = Facing.ValueType(place >> 28 & 7)
+            entity = self.view[slot]
+            entity.x = snapshot.x - 8192 + (place & 0x3FFF)
+            entity.y = snapshot.y - 8192 + (place >> 14 & 0x3FFF)
+            entity.facing = Facing.ValueType(place >> 28 & 7)
+            if place >> 31:
+                stance = next(stances)
+                entity.aim = stance >> 1 & 255
+                entity.elevation = stance >> 10 ^ -(stance >> 9 & 1)
+                if stance & 1:
+                    state = next(states)
+                    entity.move_state, entity.action_state = state & 31, state >> 5 & 31
+                    entity.stage, entity.health = Stage.ValueType(state >> 10 & 3), state >> 12
 
     async def send_input(self) -> None:
         self.sequence += 1

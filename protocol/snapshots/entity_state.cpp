@@ -20,6 +20,22 @@ bool read_boxes(const v1::Entity& entity, std::vector<sim::Box>& boxes) {
   return true;
 }
 
+bool read_bearing(const v1::Entity& entity, EntityState& out) {
+  if (!in_world({entity.elevation(), 0}) || entity.aim() > UINT8_MAX ||
+      entity.move_state() >= kStateCount || entity.action_state() >= kStateCount ||
+      !v1::Stage_IsValid(entity.stage()) || entity.health() >= kHealthCount) {
+    return false;
+  }
+  out.stance = {entity.elevation(), static_cast<std::uint8_t>(entity.aim())};
+  out.status = {static_cast<std::uint8_t>(entity.move_state()),
+                static_cast<std::uint8_t>(entity.action_state()),
+                static_cast<sim::AbilityStage>(entity.stage()), static_cast<int>(entity.health())};
+  return true;
+}
+
+static_assert(static_cast<int>(sim::AbilityStage::kBuildUp) == v1::STAGE_BUILD_UP &&
+              static_cast<int>(sim::AbilityStage::kRecovery) == v1::STAGE_RECOVERY);
+
 }  // namespace
 
 void write_entity(std::uint32_t id, const Place& place, const Traits& traits, v1::Entity& out) {
@@ -44,12 +60,23 @@ void write_entity(std::uint32_t id, const Place& place, const Traits& traits, v1
   if (traits.layers != sim::kDefaultLayer) out.set_layers(traits.layers);
   out.set_ignores(~traits.mask);
   out.set_glide_ticks(traits.glide_ticks);
+  out.set_depth(traits.depth);
+  out.set_one_way(traits.one_way);
   out.set_body(traits.body);
 }
 
+void write_bearing(const Bearing& bearing, v1::Entity& out) {
+  out.set_elevation(bearing.stance.elevation);
+  out.set_aim(bearing.stance.aim);
+  out.set_move_state(bearing.status.move);
+  out.set_action_state(bearing.status.action);
+  out.set_stage(static_cast<v1::Stage>(bearing.status.stage));
+  out.set_health(bearing.status.health);
+}
+
 std::uint32_t most_record_bytes(const Traits& traits) {
-  // A tag and a length, the slot, the id, both coordinates and the facing.
-  constexpr std::size_t kMostForTheRest = 3 + 3 + 6 + 12 + 2;
+  // A tag and a length, the slot, the id, both coordinates, the facing, the stance and the status.
+  constexpr std::size_t kMostForTheRest = 3 + 3 + 6 + 12 + 2 + 11 + 14;
   thread_local v1::Entity record;
   record.Clear();
   write_entity(0, {.facing = v1::FACING_NORTH}, traits, record);
@@ -62,8 +89,8 @@ bool read_entity(const v1::Entity& entity, EntityState& out) {
   };
   if (entity.id() == 0 || !in_world({entity.x(), entity.y()}) || !is_length(entity.width()) ||
       !is_length(entity.height()) || !v1::Facing_IsValid(entity.facing()) ||
-      !in_world({entity.bound_x(), entity.bound_y()}) ||
-      entity.level() > std::numeric_limits<sim::LevelId>::max()) {
+      !in_world({entity.bound_x(), entity.bound_y()}) || entity.depth() > sim::kMaxPixel ||
+      !read_bearing(entity, out) || entity.level() > std::numeric_limits<sim::LevelId>::max()) {
     return false;
   }
   std::optional<sim::Table> properties = read_fields(entity.properties());
@@ -82,6 +109,8 @@ bool read_entity(const v1::Entity& entity, EntityState& out) {
   out.traits.layers = entity.has_layers() ? entity.layers() : sim::kDefaultLayer;
   out.traits.mask = ~entity.ignores();
   out.traits.glide_ticks = entity.glide_ticks();
+  out.traits.depth = static_cast<int>(entity.depth());
+  out.traits.one_way = entity.one_way();
   out.traits.body = entity.body();
   return true;
 }

@@ -17,15 +17,17 @@ void Frame::put(std::uint32_t index, std::uint32_t id, const Place& place, const
                 std::uint32_t carrier) {
   if (index >= entries_.size()) {
     entries_.resize(index + 1);
+    alterations_.resize(index + 1);
     details_.resize(index + 1);
   }
   Entry& entry = entries_[index];
   Details& details = details_[index];
   if (entry.id != id || details.traits != traits) {
+    if (entry.id != id) alterations_[index] = {};
     entry.id = id;
     entry.size = traits.size;
     entry.level = traits.level;
-    entry.traits_tick = tick_;
+    entry.altered_tick = alterations_[index].traits_tick = tick_;
     details.traits = traits;
     details.record_bytes = most_record_bytes(traits);
   }
@@ -40,6 +42,14 @@ void Frame::keep(std::uint32_t index, const Place& place, std::uint32_t carrier)
     entry.moved_tick = tick_;
   }
   details_[index].put_tick = tick_;
+}
+
+void Frame::alter(std::uint32_t index, const Bearing& bearing) {
+  Alteration& alteration = alterations_[index];
+  if (alteration.bearing.status != bearing.status) alteration.status_tick = tick_;
+  if (!can_pack(bearing.stance)) alteration.traits_tick = tick_;
+  alteration.bearing = bearing;
+  entries_[index].altered_tick = tick_;
 }
 
 void Frame::end() {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "protocol/snapshots/entity_state.hpp"
+#include "protocol/snapshots/sector_log.hpp"
 
 namespace sidestep::protocol {
 
@@ -17,11 +18,18 @@ class Frame {
     Place place;
     sim::Size size;
     std::uint32_t moved_tick = 0;
-    std::uint32_t traits_tick = 0;
-    std::uint32_t carrier = 0;  ///< The id of its outermost container; 0 on the map.
+    std::uint32_t altered_tick = 0;  ///< When anything but its place last changed.
+    std::uint32_t carrier = 0;       ///< The id of its outermost container; 0 on the map.
     sim::LevelId level = 0;
 
     [[nodiscard]] sim::Box box() const { return sim::box_at(place.corner, size); }
+  };
+
+  /// What a viewer reads only of an entity that has been altered.
+  struct Alteration {
+    Bearing bearing;
+    std::uint32_t status_tick = 0;
+    std::uint32_t traits_tick = 0;
   };
 
   /// Starts the next frame. Ticks start at 1 and rise.
@@ -32,12 +40,21 @@ class Frame {
            std::uint32_t carrier = 0);
   /// The same, and quicker, for an entity of the last frame whose traits have not changed.
   void keep(std::uint32_t index, const Place& place, std::uint32_t carrier);
+  /// For an entity that has been put or kept. It stays until it is set again.
+  void set_bearing(std::uint32_t index, const Bearing& bearing) {
+    if (alterations_[index].bearing != bearing) alter(index, bearing);
+  }
   /// Entities that were neither put nor kept since `begin` are gone.
   void end();
 
   [[nodiscard]] std::uint32_t tick() const { return tick_; }
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
   [[nodiscard]] const Traits& traits(std::uint32_t index) const { return details_[index].traits; }
+  [[nodiscard]] const Alteration& alteration(std::uint32_t index) const {
+    return alterations_[index];
+  }
+  [[nodiscard]] SectorLog& sectors() { return sectors_; }
+  [[nodiscard]] const SectorLog& sectors() const { return sectors_; }
 
   /// The most that sending the whole entity adds to a snapshot.
   [[nodiscard]] std::uint32_t record_bytes(std::uint32_t index) const {
@@ -68,13 +85,16 @@ class Frame {
     std::uint32_t index = 0;
   };
 
+  void alter(std::uint32_t index, const Bearing& bearing);
   void fit_grid(std::size_t count);
   [[nodiscard]] int cell_at(sim::Point corner) const;
   [[nodiscard]] sim::Box cells_near(const sim::Box& area) const;
 
   std::uint32_t tick_ = 0;
   std::vector<Entry> entries_;
+  std::vector<Alteration> alterations_;
   std::vector<Details> details_;
+  SectorLog sectors_;
 
   // A grid over the entities' corners, sorted so that the cells of one row are one stretch.
   sim::Box corners_;

@@ -1,10 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "protocol/snapshots/entity_state.hpp"
+#include "sim/sectors/moves.hpp"
+#include "sim/world/thing.hpp"
 
 namespace sidestep::protocol {
 
@@ -28,6 +33,14 @@ class View {
   /// That of the player, or of a spectator's camera. Draw only the entities that are on it.
   [[nodiscard]] std::uint32_t level() const { return level_; }
 
+  /// The player's elevation, or the camera's.
+  [[nodiscard]] int elevation() const { return elevation_; }
+
+  /// A sector's floor and ceiling at the view's tick. Nothing while they are as its map has them.
+  [[nodiscard]] std::optional<sim::sectors::Planes> planes(sim::Sector sector) const;
+  /// False if the newest snapshot had no space for some sectors.
+  [[nodiscard]] bool has_all_sectors() const { return has_all_sectors_; }
+
   /// An empty slot has id 0.
   [[nodiscard]] const std::vector<EntityState>& slots() const { return slots_; }
 
@@ -38,13 +51,22 @@ class View {
   [[nodiscard]] const EntityState* find(std::uint32_t id) const;
 
  private:
+  struct SectorNews {
+    std::uint32_t tick = 0;
+    v1::SectorChange change;
+  };
+
+  bool apply_sectors(const v1::Snapshot& snapshot);
   bool apply_entities(const v1::Snapshot& snapshot);
   bool apply_places(const v1::Snapshot& snapshot);
 
   std::vector<EntityState> slots_;
   std::vector<std::uint32_t> changed_;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, SectorNews> sectors_;  ///< By level and index.
+  bool has_all_sectors_ = true;
   std::uint32_t tick_ = 0;
   std::uint32_t level_ = 0;
+  int elevation_ = 0;
   std::uint32_t applied_before_ = 0;
 };
 

@@ -13,6 +13,8 @@ namespace sidestep::protocol {
 namespace {
 
 constexpr int kMostUrgent = 255;
+/// The rest of a snapshot is kept for entities, however many planes move.
+constexpr std::size_t kMostSectorBytes = 400;
 
 constexpr std::uint64_t tick_bit(std::uint32_t tick) { return std::uint64_t{1} << tick % 64; }
 
@@ -27,12 +29,27 @@ constexpr std::uint64_t expired_bits(std::uint32_t last, std::uint32_t now) {
 void Viewer::Slot::owe(Owed what) {
   owed = what;
   carried = 0;
-  moved_since_record = false;
+  since = Owed::kNothing;
+}
+
+// Starting a record afresh at each step would leave a walker's record never acknowledged.
+void Viewer::Slot::note_change(Owed what) {
+  if (what >= owed) {
+    owe(what);
+  } else {
+    since = std::max(since, what);
+  }
 }
 
 void Viewer::write(const Frame& frame, const Camera& camera, std::size_t budget_bytes,
                    Scratch& scratch, v1::Snapshot& out) {
   const std::uint64_t expired = expired_bits(tick_, frame.tick());
+  out.Clear();
+  if (!frame.sectors().entries().empty()) {
+    budget_bytes -=
+        sectors_.write(frame.sectors(), {tick_, tick_bit(frame.tick()), acked_, expired},
+                       std::min(budget_bytes - kLeastBudgetBytes, kMostSectorBytes), out);
+  }
   review_slots(frame, camera, expired, scratch);
   admit(frame, camera, scratch);
 
@@ -46,11 +63,11 @@ void Viewer::write(const Frame& frame, const Camera& camera, std::size_t budget_
   const std::size_t space = budget_bytes - kMostHeaderBytes - (slots_.size() + 7) / 8;
   if (wanted > space) keep_most_urgent(frame, camera, space, scratch);
 
-  out.Clear();
   out.set_tick(frame.tick());
   out.set_x(camera.origin.x);
   out.set_y(camera.origin.y);
   out.set_level(camera.level);
+  out.set_elevation(camera.elevation);
   for (const std::uint32_t number : scratch.owed_) write_slot(frame, camera.origin, number, out);
 
   tick_ = frame.tick();
@@ -70,7 +87,7 @@ void Viewer::review_slots(const Frame& frame, const Camera& camera, std::uint64_
   for (Slot& slot : slots_) {
     if ((slot.carried & acked_) != 0) {
       if (slot.owed == Owed::kRemoval) slot.id = 0;
-      slot.owe(slot.moved_since_record ? Owed::kPlace : Owed::kNothing);
+      slot.owe(slot.since);
     }
     if (slot.id == 0) continue;
     slot.carried &= ~expired;
@@ -83,21 +100,23 @@ void Viewer::review_slots(const Frame& frame, const Camera& camera, std::uint64_
       if (alive && camera.sees(entry, camera.area)) slot.owe(Owed::kRecord);
     } else if (!alive || !camera.sees(entry, kept)) {
       slot.owe(Owed::kRemoval);
-    } else if (entry.traits_tick > tick_) {
-      slot.owe(Owed::kRecord);
+    } else if (entry.altered_tick > tick_) {
+      slot.note_change(alteration_of(frame, slot));
     } else if (entry.moved_tick > tick_) {
-      // Starting the record afresh at each step would leave a walker's record never acknowledged.
-      if (slot.owed == Owed::kRecord) {
-        slot.moved_since_record = true;
-      } else {
-        slot.owe(Owed::kPlace);
-      }
+      slot.note_change(Owed::kPlace);
     }
-    if (slot.owed == Owed::kPlace && !can_pack(entry.place.corner, camera.origin)) {
+    if (slot.owed >= Owed::kPlace && slot.owed < Owed::kRecord &&
+        !can_pack(entry.place.corner, camera.origin)) {
       slot.owe(Owed::kRecord);
     }
   }
   while (!slots_.empty() && slots_.back().id == 0) slots_.pop_back();
+}
+
+Viewer::Owed Viewer::alteration_of(const Frame& frame, const Slot& slot) const {
+  const Frame::Alteration& alteration = frame.alteration(slot.index);
+  if (alteration.traits_tick > tick_) return Owed::kRecord;
+  return alteration.status_tick > tick_ ? Owed::kStatus : Owed::kStance;
 }
 
 void Viewer::admit(const Frame& frame, const Camera& camera, Scratch& scratch) {
@@ -180,23 +199,34 @@ void Viewer::write_slot(const Frame& frame, sim::Point origin, std::uint32_t num
   const Frame::Entry& entry = frame.entries()[slot.index];
   slot.carried |= tick_bit(frame.tick());
   slot.waited = 0;
-  if (slot.owed == Owed::kPlace) {
+  if (slot.owed < Owed::kRecord) {
     std::string& moved = *out.mutable_moved();
     while (moved.size() <= number / 8) moved.push_back(0);
     moved[number / 8] = static_cast<char>(moved[number / 8] | 1 << number % 8);
-    out.add_places(pack(entry.place, origin));
+    if (slot.owed == Owed::kPlace) {
+      out.add_places(pack(entry.place, origin));
+      return;
+    }
+    const Bearing& bearing = frame.alteration(slot.index).bearing;
+    const bool with_status = slot.owed == Owed::kStatus;
+    out.add_places(pack(entry.place, origin) | kStanceFollows);
+    out.add_stances(pack(bearing.stance) | (with_status ? kStatusFollows : 0));
+    if (with_status) out.add_states(pack(bearing.status));
   } else if (slot.owed == Owed::kRecord) {
     v1::Entity& record = *out.add_entities();
     record.set_slot(number);
     write_entity(slot.id, entry.place, frame.traits(slot.index), record);
+    write_bearing(frame.alteration(slot.index).bearing, record);
   } else {
     out.add_removed(number);
   }
 }
 
 std::uint32_t Viewer::cost(const Frame& frame, const Slot& slot) {
+  // By `Owed`, with each varint at its longest.
+  static constexpr std::array<std::uint32_t, 6> kBytes{0, 4, 4 + 5, 4 + 5 + 5, 0, 2};
   if (slot.owed == Owed::kRecord) return frame.record_bytes(slot.index);
-  return slot.owed == Owed::kPlace ? 4 : 2;
+  return kBytes[static_cast<std::size_t>(slot.owed)];
 }
 
 void Viewer::acknowledge(std::uint32_t tick, std::uint32_t before) {

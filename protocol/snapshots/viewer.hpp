@@ -10,8 +10,8 @@ namespace sidestep::protocol {
 /// An entity stays in view until it is this many pixels outside it, so it does not flicker.
 inline constexpr int kViewHysteresis = 32;
 
-/// The six numbers of a snapshot at their largest, and a tag and a length for each of three lists.
-inline constexpr std::size_t kMostHeaderBytes = 6 * 6 + 3 * 3;
+/// A snapshot's seven numbers at their largest, its flag, and a tag and a length for five lists.
+inline constexpr std::size_t kMostHeaderBytes = 7 * 6 + 3 + 5 * 3;
 inline constexpr std::size_t kLeastBudgetBytes = kMostHeaderBytes + kMaxRecordBytes;
 
 /// Where a client is looking from.
@@ -21,6 +21,7 @@ struct Camera {
   std::uint32_t own = 0;  ///< The id of an entity that goes before all others.
   sim::LevelId level = 0;
   std::uint32_t carrier = 0;  ///< The id of the outermost container whose contents are shown.
+  int elevation = 0;
 
   [[nodiscard]] bool sees(const Frame::Entry& entry, const sim::Box& within) const {
     return entry.level == level && (entry.carrier == 0 || entry.carrier == carrier) &&
@@ -55,7 +56,8 @@ class Viewer {
   [[nodiscard]] std::uint32_t take_lost();
 
  private:
-  enum class Owed : std::uint8_t { kNothing, kPlace, kRecord, kRemoval };
+  /// Up to a record, each includes those before it.
+  enum class Owed : std::uint8_t { kNothing, kPlace, kStance, kStatus, kRecord, kRemoval };
 
   // A "tick set" has bit (tick % 64) for each of the last 64 ticks that is in it.
   struct Slot {
@@ -63,14 +65,16 @@ class Viewer {
     std::uint32_t index = 0;
     std::uint32_t id = 0;  ///< 0: the slot is empty.
     Owed owed = Owed::kNothing;
-    bool moved_since_record = false;
-    std::uint16_t waited = 0;  ///< Snapshots in a row that had no space for it.
+    Owed since = Owed::kNothing;  ///< What has changed, of less than is owed, since it was.
+    std::uint16_t waited = 0;     ///< Snapshots in a row that had no space for it.
 
     void owe(Owed what);
+    void note_change(Owed what);
   };
 
   void review_slots(const Frame& frame, const Camera& camera, std::uint64_t expired,
                     Scratch& scratch);
+  [[nodiscard]] Owed alteration_of(const Frame& frame, const Slot& slot) const;
   void admit(const Frame& frame, const Camera& camera, Scratch& scratch);
   std::size_t rank(const Frame& frame, const Camera& camera, Scratch& scratch) const;
   void keep_most_urgent(const Frame& frame, const Camera& camera, std::size_t space,
@@ -83,6 +87,7 @@ class Viewer {
   std::uint64_t acked_ = 0;    ///< A tick set: acknowledged since the last snapshot.
   std::uint64_t unacked_ = 0;  ///< A tick set: sent and never acknowledged.
   std::uint32_t lost_ = 0;
+  SectorDebts sectors_;
 };
 
 }  // namespace sidestep::protocol

@@ -1,10 +1,44 @@
 #include "protocol/worlds/entity_kind_codec.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include "sim/players/intent.hpp"
 
 namespace sidestep::protocol {
+namespace {
 
-void write_entity_kind(const sim::EntityKind& kind, v1::EntityKind& out) {
+void write_character(const sim::Tuning& tuning, sim::WorldKind world, v1::Character& out) {
+  std::uint32_t buttons = 0;
+  for (const auto& [button, works] : {
+           std::pair{sim::kJumpButton, tuning.jump.enabled},
+           std::pair{sim::kAttackButton, tuning.attack.enabled},
+           std::pair{sim::kBlockButton, tuning.block.enabled},
+           std::pair{sim::kDodgeButton, tuning.roll.enabled},
+           std::pair{sim::kUseButton, world == sim::WorldKind::kSectors},
+           std::pair{sim::kWieldButton, tuning.wield.enabled},
+           std::pair{sim::kSitButton, tuning.sit},
+           std::pair{sim::kChargeButton, tuning.charge.enabled},
+           std::pair{sim::kShootButton, tuning.ranged.enabled},
+           std::pair{sim::kGlideButton, tuning.glide.enabled},
+       }) {
+    if (works) buttons |= button;
+  }
+  out.set_buttons(buttons);
+  out.set_max_health(tuning.health);
+  if (tuning.attack.enabled) out.set_reach(tuning.attack.reach);
+}
+
+bool is_projectile(const sim::Game& game, const std::string& name) {
+  return std::ranges::any_of(game.entity_kinds, [&](const sim::EntityKind& kind) {
+    return kind.tuning && kind.tuning->ranged.enabled && kind.tuning->ranged.projectile == name;
+  });
+}
+
+}  // namespace
+
+void write_entity_kind(const sim::Game& game, sim::EntityKindId id, v1::EntityKind& out) {
+  const sim::EntityKind& kind = game.entity_kinds[id];
   out.set_name(kind.name);
   out.set_width(kind.spec.size.width);
   out.set_height(kind.spec.size.height);
@@ -24,19 +58,31 @@ void write_entity_kind(const sim::EntityKind& kind, v1::EntityKind& out) {
   out.set_wanders(made.wander.has_value());
   out.set_follows(made.follow.has_value());
   out.set_flees(made.flee.has_value());
+  out.set_platform(made.platform.has_value());
+  out.set_depth(kind.spec.depth);
+  out.set_one_way(kind.spec.one_way);
+  out.set_step_height(kind.spec.step_height);
+  out.set_projectile(is_projectile(game, kind.name));
+  if (const sim::Tuning* tuning = game.tuning_of(id)) {
+    write_character(*tuning, game.kind, *out.mutable_character());
+  }
 }
 
 std::optional<sim::EntityKind> read_entity_kind(const v1::EntityKind& data) {
   const auto fits = [](std::uint32_t pixels) { return pixels <= sim::kMaxPixel; };
   if (data.width() == 0 || data.height() == 0 || !fits(data.width()) || !fits(data.height()) ||
-      data.lips_size() != 8 || !std::ranges::all_of(data.lips(), fits)) {
+      !fits(data.depth()) || !fits(data.step_height()) || data.lips_size() != 8 ||
+      !std::ranges::all_of(data.lips(), fits)) {
     return std::nullopt;
   }
   sim::EntityKind kind{
       .name = data.name(),
       .spec = {.size = {static_cast<int>(data.width()), static_cast<int>(data.height())},
                .solid = data.solid(),
-               .move_speed = {data.speed()}},
+               .move_speed = {data.speed()},
+               .depth = static_cast<int>(data.depth()),
+               .step_height = static_cast<int>(data.step_height()),
+               .one_way = data.one_way()},
       .ready_made = {.no_entry = {static_cast<std::uint8_t>(data.no_entry() & 15)},
                      .no_exit = {static_cast<std::uint8_t>(data.no_exit() & 15)}}};
   for (int edge = 0; edge < 4; ++edge) {
@@ -51,6 +97,7 @@ std::optional<sim::EntityKind> read_entity_kind(const v1::EntityKind& data) {
   if (data.wanders()) made.wander.emplace();
   if (data.follows()) made.follow.emplace();
   if (data.flees()) made.flee.emplace();
+  if (data.platform()) made.platform.emplace();
   return kind;
 }
 

@@ -7,7 +7,7 @@
 
 namespace sidestep::protocol {
 
-void write_entity_kind(const sim::EntityKind& kind, v1::EntityKind& out);
+void write_entity_kind(const sim::Game& game, sim::EntityKindId id, v1::EntityKind& out);
 
 /// What world.proto does not name is left at its default. Nothing if a field is out of range.
 std::optional<sim::EntityKind> read_entity_kind(const v1::EntityKind& data);

@@ -14,6 +14,18 @@ void write_point(sim::Point point, v1::Point& out) {
   out.set_y(point.y);
 }
 
+void write_ground(const sim::TileKind& kind, v1::TileKind& out) {
+  out.set_floor_height(kind.floor_height);
+  if (kind.ramp != sim::Ramp{}) {
+    out.mutable_ramp()->set_heading(static_cast<v1::Heading>(kind.ramp.heading));
+    out.mutable_ramp()->set_rise(kind.ramp.rise);
+  }
+  if (kind.one_way_top) out.set_one_way_top(*kind.one_way_top);
+  out.set_ladder(kind.ladder);
+  out.set_water(kind.water);
+  if (kind.grip != sim::kUsualGrip) out.set_grip(static_cast<std::uint32_t>(kind.grip.raw));
+}
+
 void write_kind(const sim::TileKind& kind, v1::TileKind& out) {
   out.set_name(kind.name);
   out.set_solid(kind.solid);
@@ -33,6 +45,7 @@ void write_kind(const sim::TileKind& kind, v1::TileKind& out) {
   }
   out.set_layers(kind.layers);
   write_fields(kind.properties, *out.mutable_properties());
+  write_ground(kind, out);
 }
 
 using Runs = google::protobuf::RepeatedField<std::uint32_t>;
@@ -59,6 +72,23 @@ void write_shape(const sim::Shape& shape, v1::Shape& out) {
       for (const int number : {y, first, x - first}) out.add_spans(number);
     }
   }
+}
+
+bool read_ground(const v1::TileKind& data, sim::Size tile, sim::TileKind& kind) {
+  if (data.floor_height() < -sim::kMaxFloorHeight || data.floor_height() > sim::kMaxFloorHeight ||
+      !v1::Heading_IsValid(data.ramp().heading()) || data.ramp().rise() > sim::kMaxFloorHeight ||
+      data.one_way_top() >= static_cast<std::uint32_t>(tile.height) ||
+      data.grip() > sim::kMaxGrip.raw) {
+    return false;
+  }
+  kind.floor_height = data.floor_height();
+  kind.ramp = {static_cast<sim::Heading>(data.ramp().heading()),
+               static_cast<int>(data.ramp().rise())};
+  if (data.has_one_way_top()) kind.one_way_top = static_cast<int>(data.one_way_top());
+  kind.ladder = data.ladder();
+  kind.water = data.water();
+  if (data.has_grip()) kind.grip = {data.grip()};
+  return true;
 }
 
 std::optional<sim::TileKind> read_kind(const v1::TileKind& data, std::size_t shapes) {
@@ -169,7 +199,7 @@ std::optional<sim::TileMap> read_map(const v1::TileMap& data, std::size_t areas,
   map.kinds.clear();
   for (const v1::TileKind& entry : data.kinds()) {
     std::optional<sim::TileKind> kind = read_kind(entry, map.shapes.size());
-    if (!kind) return std::nullopt;
+    if (!kind || !read_ground(entry, map.tile, *kind)) return std::nullopt;
     map.kinds.push_back(std::move(*kind));
   }
   for (const v1::Point& spawn : data.spawns()) {

@@ -1,13 +1,23 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "sim/game/game.hpp"
+#include "sim/sectors/layout.hpp"
 
 namespace sidestep::protocol {
+
+/// What a client is told of a kind of character. world.proto explains each.
+struct Abilities {
+  int max_health = 0;
+  std::uint32_t buttons = 0;
+  int reach = 0;
+};
 
 /// What a client needs to draw a world and predict moves in it.
 struct WorldData {
@@ -15,8 +25,14 @@ struct WorldData {
   std::shared_ptr<const sim::Game> game;
   int tick_rate = 0;
   sim::Size view;
-  /// For the predictor. Filled in by `decode_world`; `encode_world` works it out afresh.
-  std::shared_ptr<const std::string> rules;
+
+  // The rest is filled in by `decode_world`. `encode_world` works it out afresh.
+  std::shared_ptr<const std::string> rules;  ///< For the predictor.
+  std::vector<std::string> move_states;      ///< Their names, by `Status::move`.
+  std::vector<std::string> action_states;
+  std::vector<Abilities> abilities;  ///< By kind of entity. All 0 for one that is no character.
+  /// By level, in a world of sectors: for finding the lines and the sector at a place.
+  std::vector<std::shared_ptr<const sim::sectors::Layout>> layouts;
 };
 
 /// The body of `GET /v1/maps/HASH`.

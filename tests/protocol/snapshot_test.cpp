@@ -19,7 +19,10 @@ struct Stage {
 
   v1::Snapshot next() {
     frame.begin(frame.tick() + 1);
-    for (const auto& [index, e] : entities) frame.put(index, e.id, e.place, e.traits);
+    for (const auto& [index, e] : entities) {
+      frame.put(index, e.id, e.place, e.traits);
+      frame.set_bearing(index, {e.stance, e.status});
+    }
     frame.end();
     v1::Snapshot snapshot;
     viewer.write(frame, camera, budget, scratch, snapshot);
@@ -77,6 +80,51 @@ TEST(Snapshots, OneMoreMovingEntityCostsAboutFourBytes) {
     return static_cast<double>(stage.deliver().ByteSizeLong());
   };
   EXPECT_NEAR((bytes_for(120) - bytes_for(40)) / 80, 4.125, 0.01);
+}
+
+TEST(Snapshots, AStanceOrAStateCostsAFewBytesAndNoRecord) {
+  using namespace std::string_literals;
+  Stage stage;
+  stage.add(0, {4, 1});
+  stage.deliver();
+  stage.entities[0].stance = {.elevation = -3, .aim = 64};
+  EXPECT_EQ(stage.deliver().SerializeAsString(),
+            "\x08\x02\x5A\x01\x01\x62\x04\x04\x60\x00\xC8\x6A\x02\x80\x15"s);
+  EXPECT_TRUE(stage.shows(0));
+  stage.entities[0].status = {
+      .move = 8, .action = 3, .stage = sim::AbilityStage::kAction, .health = 100};
+  EXPECT_EQ(stage.deliver().SerializeAsString(),
+            "\x08\x03\x5A\x01\x01\x62\x04\x04\x60\x00\xC8\x6A\x02\x81\x15\x72\x03\xE8\x90\x19"s);
+  EXPECT_TRUE(stage.shows(0));
+}
+
+TEST(Snapshots, AStateIsNotRepeatedForEverByOneWhoKeepsMoving) {
+  Stage stage;
+  stage.add(0, {});
+  stage.deliver();
+  stage.entities[0].status.health = 5;
+  v1::Snapshot snapshot;
+  for (int tick = 0; tick < 6; ++tick) {
+    ++stage.entities[0].place.corner.x;
+    snapshot = stage.next();
+    stage.acknowledge();  // Always that of the snapshot before.
+    ASSERT_EQ(stage.view.apply(snapshot), View::Applied::kYes);
+    EXPECT_TRUE(stage.shows(0));
+  }
+  EXPECT_EQ(snapshot.places_size(), 1);
+  EXPECT_TRUE(snapshot.stances().empty());
+}
+
+TEST(Snapshots, CarryTheExtremesOfElevationAndHealth) {
+  Stage stage;
+  stage.add(0, {});
+  for (const int elevation : {0, kStanceReach - 1, kStanceReach, -kStanceReach, -sim::kMaxPixel}) {
+    stage.entities[0].stance = {elevation, 255};
+    stage.entities[0].status = {31, 31, sim::AbilityStage::kRecovery,
+                                sim::kMaxHealth - elevation % 2};
+    stage.deliver();
+    EXPECT_TRUE(stage.shows(0)) << elevation;
+  }
 }
 
 TEST(Snapshots, ChangesAndRemovalsRepeatUntilAcknowledged) {
@@ -189,7 +237,9 @@ TEST(Snapshots, ConvergeWhateverIsLostOrLate) {
         if (what == 0 || !stage.entities.contains(index))
           stage.add(index, {anywhere(), anywhere()});
         if (what == 1) ++stage.entities[index].traits.jumps;
-        if (what >= 3) stage.entities[index].place.corner.x = anywhere();
+        if (what == 3) stage.entities[index].stance.elevation = anywhere();
+        if (what == 4) ++stage.entities[index].status.health;
+        if (what >= 4) stage.entities[index].place.corner.x = anywhere();
         if (what == 2) stage.entities.erase(index);
       }
       const v1::Snapshot snapshot = stage.next();
@@ -234,6 +284,20 @@ TEST(Snapshots, ThatMakeNoSenseAreRefused) {
   EXPECT_EQ(applied([](Snapshot& s, Entity&) { s.set_x(INT32_MAX); }), kMalformed);
   EXPECT_EQ(applied([](Snapshot& s, Entity&) { s.add_places(0); }), kMalformed);
   EXPECT_EQ(applied([](Snapshot& s, Entity&) { s.set_moved("\x01"); }), kMalformed);
+  EXPECT_EQ(applied([](Snapshot&, Entity& e) { e.set_elevation(INT32_MIN); }), kMalformed);
+  EXPECT_EQ(applied([](Snapshot&, Entity& e) { e.set_depth(UINT32_MAX); }), kMalformed);
+  EXPECT_EQ(applied([](Snapshot&, Entity& e) { e.set_move_state(32); }), kMalformed);
+  EXPECT_EQ(applied([](Snapshot&, Entity& e) { e.set_health(UINT32_MAX); }), kMalformed);
+  EXPECT_EQ(applied([](Snapshot& s, Entity&) { s.add_stances(0); }), kMalformed);
+  EXPECT_EQ(applied([](Snapshot& s, Entity&) { s.add_states(0); }), kMalformed);
+  EXPECT_EQ(applied([](Snapshot& s, Entity&) {
+              s.set_moved("\x01");
+              s.add_places(kStanceFollows);
+            }),
+            kMalformed);
+  EXPECT_EQ(applied([](Snapshot& s, Entity&) { s.add_sectors()->set_floor(INT64_MIN); }),
+            kMalformed);
+  EXPECT_EQ(applied([](Snapshot& s, Entity&) { s.add_sectors()->mutable_travel(); }), kMalformed);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "protocol/base64.hpp"
 #include "protocol/proto/world.pb.h"
+#include "sim/players/intent.hpp"
 
 namespace sidestep::protocol {
 namespace {
@@ -18,6 +19,12 @@ WorldData varied_world() {
   map.kinds.push_back({.behaviour = sim::Teleport{{1, 2}, 0}, .layers = 6});
   map.kinds.push_back({.behaviour = sim::Conveyor{sim::Heading::kEast, {70'000}}});
   for (const char* name : {"a", "b", "c", "d"}) map.kinds.back().properties.set(name, name);
+  map.kinds[1].floor_height = -40;
+  map.kinds[1].ramp = {sim::Heading::kEast, 16};
+  map.kinds[2].one_way_top = 0;
+  map.kinds[2].grip = {};
+  map.kinds[3].ladder = true;
+  map.kinds[4].water = true;
   map.cells = {0, 0, 1, 1, 2, 3};
   map.areas = {0, 1, 1, 0, 0, 0};
   map.spawns = {{-100, 50}};
@@ -26,17 +33,19 @@ WorldData varied_world() {
   game.levels.push_back({"cellar", std::make_shared<sim::TileMap>(
                                        sim::TileMap{.columns = 1, .rows = 1, .cells = {0}})});
   game.start_level = 1;
+  game.kind = sim::WorldKind::kIsometric;
   game.areas.push_back({"yard"});
   game.areas.back().properties.set("dark", true);
   game.layer_names.emplace_back("shots");
   game.entity_kinds[0].spec = {.size = {5, 6}, .lips = sim::Lips::all(2), .move_speed = {12345}};
-  game.entity_kinds.push_back({.name = "gate",
-                               .spec = {.solid = false},
-                               .ready_made = {.no_entry = {2},
-                                              .pushable = sim::Pushable{},
-                                              .plate = sim::Plate{},
-                                              .door = sim::Door{"red"},
-                                              .flee = sim::Flee{}}});
+  game.entity_kinds.push_back(
+      {.name = "gate",
+       .spec = {.solid = false, .depth = 9, .step_height = 3, .one_way = true},
+       .ready_made = {.no_entry = {2},
+                      .pushable = sim::Pushable{},
+                      .plate = sim::Plate{},
+                      .door = sim::Door{"red"},
+                      .flee = sim::Flee{}}});
   return {std::make_shared<sim::Game>(game), 30, {640, 480}};
 }
 
@@ -68,6 +77,10 @@ TEST(WorldData, OutOfRangeIsRefused) {
       [](v1::TileMap& map) { map.set_area_runs(0, 2); },
       [](v1::TileMap& map) { map.mutable_runs()->Truncate(2); },
       [](v1::TileMap& map) { map.clear_shapes(); },
+      [](v1::TileMap& map) { map.mutable_kinds(0)->set_floor_height(INT32_MIN); },
+      [](v1::TileMap& map) { map.mutable_kinds(0)->mutable_ramp()->set_rise(UINT32_MAX); },
+      [](v1::TileMap& map) { map.mutable_kinds(0)->set_one_way_top(9); },
+      [](v1::TileMap& map) { map.mutable_kinds(0)->set_grip(UINT32_MAX); },
       [](v1::TileMap& map) { map.mutable_shapes(0)->set_spans(2, UINT32_MAX); },
       [](v1::TileMap& map) {
         map.set_columns(1'000'000);
@@ -78,6 +91,59 @@ TEST(WorldData, OutOfRangeIsRefused) {
     v1::WorldData data;
     ASSERT_TRUE(data.ParseFromString(encode_world(varied_world())));
     spoil(*data.mutable_levels(0)->mutable_map());
+    EXPECT_FALSE(decode_world(data.SerializeAsString())) << "spoiler " << &spoil - spoilers;
+  }
+}
+
+TEST(WorldData, TellsWhatCharactersCanDo) {
+  sim::Game game = *varied_world().game;
+  game.entity_kinds[0].tuning = {
+      .health = 7, .jump = {.enabled = true}, .attack = {.enabled = true, .reach = 12}};
+  const WorldData got =
+      decode_world(encode_world({std::make_shared<sim::Game>(game), 30, {640, 480}})).value();
+  EXPECT_EQ(got.abilities[0].buttons, sim::kJumpButton | sim::kAttackButton);
+  EXPECT_EQ(got.abilities[0].max_health, 7);
+  EXPECT_EQ(got.abilities[0].reach, 12);
+  EXPECT_EQ(got.abilities[1].max_health, 0);
+  EXPECT_EQ(got.move_states.at(0), "stand");
+  EXPECT_EQ(got.action_states.at(0), "idle");
+}
+
+WorldData sector_world() {
+  const sim::SectorMap map{
+      .lines = {{.from = {-32768, -32768}, .to = {-32768, -32000}, .special = 62, .tag = 4},
+                {.from = {-32768, -32000}, .to = {-32100, -32768}, .back = 1, .flags = 2}},
+      .sectors = {{.floor = -8, .ceiling = 72, .floor_texture = "GRASS"},
+                  {.light = 3, .special = 7, .tag = 4}}};
+  sim::Game game{.levels = {sim::sector_level("wedge", std::make_shared<sim::SectorMap>(map))},
+                 .kind = sim::WorldKind::kSectors};
+  return {std::make_shared<sim::Game>(game), 30, {640, 480}};
+}
+
+TEST(WorldData, SectorsSurviveTheWireWithYSouth) {
+  const std::string bytes = encode_world(sector_world());
+  EXPECT_EQ(*decode_world(bytes).value().game, *sector_world().game);
+  v1::WorldData data;
+  ASSERT_TRUE(data.ParseFromString(bytes));
+  const v1::Line& line = data.levels(0).sectors().lines(0);
+  EXPECT_EQ(line.y1(), 32768);
+  EXPECT_EQ(line.effect(), v1::Line::EFFECT_LIFT);
+  EXPECT_EQ(line.trigger(), v1::Line::TRIGGER_USE);
+}
+
+TEST(WorldData, SectorsThatMakeNoSenseAreRefused) {
+  const std::function<void(v1::Level&)> spoilers[] = {
+      [](v1::Level& level) { level.clear_sectors(); },
+      [](v1::Level& level) { level.mutable_sectors()->clear_lines(); },
+      [](v1::Level& level) { level.mutable_sectors()->mutable_lines(0)->set_y1(INT32_MIN); },
+      [](v1::Level& level) { level.mutable_sectors()->mutable_lines(0)->set_front(2); },
+      [](v1::Level& level) { level.mutable_sectors()->mutable_lines(0)->set_back(2); },
+      [](v1::Level& level) { level.mutable_sectors()->mutable_sectors(0)->set_floor(40'000); },
+  };
+  for (const auto& spoil : spoilers) {
+    v1::WorldData data;
+    ASSERT_TRUE(data.ParseFromString(encode_world(sector_world())));
+    spoil(*data.mutable_levels(0));
     EXPECT_FALSE(decode_world(data.SerializeAsString())) << "spoiler " << &spoil - spoilers;
   }
 }

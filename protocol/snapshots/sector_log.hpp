@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "protocol/proto/game.pb.h"
+#include "sim/sectors/room/sector_state.hpp"
+
+namespace sidestep::sim {
+class World;
+}
+
+namespace sidestep::protocol {
+
+/// Every sector of a room that has ever differed from its map, and when clients last needed to be
+/// told of it. A plane that travels steadily is no news.
+class SectorLog {
+ public:
+  struct Entry {
+    sim::SectorState state;
+    std::uint32_t news_tick = 0;
+    v1::SectorChange message;  ///< As of the log's tick.
+    std::size_t bytes = 0;     ///< What that adds to a snapshot.
+  };
+
+  /// Always pass the same world, each time at a later tick.
+  void update(const sim::World& world, std::uint32_t tick);
+
+  /// An entry keeps its place.
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+
+ private:
+  std::uint32_t tick_ = 0;
+  std::vector<Entry> entries_;
+  std::set<std::pair<sim::LevelId, std::uint32_t>> logged_;
+};
+
+/// Which of a log's entries one client is not yet known to have.
+class SectorDebts {
+ public:
+  /// What `Viewer` knows of its snapshots. A set has bit (tick % 64) for each tick that is in it.
+  struct Ticks {
+    std::uint32_t previous = 0;  ///< That of the last snapshot.
+    std::uint64_t present = 0;   ///< The set of this one alone.
+    std::uint64_t acked = 0;     ///< The set of those acknowledged since the last.
+    std::uint64_t expired = 0;   ///< The bits that now stand for later ticks.
+  };
+
+  /// Adds as many as fit in `budget_bytes`, and gives the bytes that they take.
+  std::size_t write(const SectorLog& log, const Ticks& ticks, std::size_t budget_bytes,
+                    v1::Snapshot& out);
+
+ private:
+  struct Debt {
+    bool owed = false;
+    std::uint64_t carried = 0;  ///< The set of the snapshots that have carried it.
+  };
+
+  std::vector<Debt> debts_;
+  std::size_t first_ = 0;  ///< Where the last snapshot ran out of space, so that none starves.
+};
+
+}  // namespace sidestep::protocol
