@@ -35,6 +35,28 @@ bool fits(const v1::TileChanges& changes, const sim::Game& game) {
   return true;
 }
 
+/// Null unless the game has such a level, and it is one of sectors.
+const sim::SectorMap* sectors_of(const sim::Game& game, std::uint32_t level) {
+  return level < game.levels.size() ? game.levels[level].sectors.get() : nullptr;
+}
+
+bool fits(const v1::Snapshot& snapshot, const sim::Game& game) {
+  return snapshot.level() < game.levels.size() &&
+         std::ranges::all_of(
+             snapshot.sectors(),
+             [&](const v1::SectorChange& change) {
+               const sim::SectorMap* map = sectors_of(game, change.level());
+               return map != nullptr && change.sector() < map->sectors.size();
+             });
+}
+
+std::string_view state_name(const protocol::WorldData& world, const protocol::EntityState& entity,
+                            const std::vector<std::string>& names, std::size_t state) {
+  const std::uint32_t kind = entity.traits.kind;
+  if (kind >= world.abilities.size() || world.abilities[kind].max_health == 0) return {};
+  return state < names.size() ? names[state] : std::string_view{};
+}
+
 sim::Tile tile_of(const v1::TileChanges& changes, int index) {
   return {{changes.columns(index), changes.rows(index)},
           changes.kinds(index),
@@ -100,12 +122,24 @@ bool Session::read_message(v1::ServerMessage message) {
     }
     waiting_changes_.push_back(changes);
   }
+  if (message.has_spent_lines() && !read_spent_lines(message.spent_lines())) return false;
   inbox_.push_back(std::move(message));
   return true;
 }
 
+bool Session::read_spent_lines(const v1::SpentLines& spent) {
+  const sim::SectorMap* map = sectors_of(*world_.game, spent.level());
+  if (map == nullptr) return false;
+  for (const std::uint32_t index : spent.lines()) {
+    const sim::Line line{index, static_cast<sim::LevelId>(spent.level())};
+    if (index >= map->lines.size()) return false;
+    if (predictor_ && !predictor_->spend_line(spent.tick(), line)) return false;
+  }
+  return true;
+}
+
 Session::Read Session::read_snapshot(const v1::Snapshot& snapshot, Time now) {
-  if (snapshot.level() >= world_.game->levels.size()) return Read::kMalformed;
+  if (!fits(snapshot, *world_.game)) return Read::kMalformed;
   const protocol::View::Applied applied = view_.apply(snapshot);
   if (applied == protocol::View::Applied::kStale) return Read::kOther;
   if (applied == protocol::View::Applied::kMalformed) return Read::kMalformed;
@@ -125,9 +159,13 @@ bool Session::predict() {
 
 bool Session::reconcile(const v1::Snapshot& snapshot, Time now) {
   bool sound = true;
-  for (const auto& [id, place, traits] : view_.slots()) {
+  for (const v1::SectorChange& change : snapshot.sectors()) {
+    sound &= predictor_->set_plane(snapshot.tick(), change.state());
+  }
+  for (const auto& [id, place, traits, stance, status] : view_.slots()) {
     if (id == 0) continue;
-    sound &= predictor_->see(id, place.corner, static_cast<sim::Facing>(place.facing), traits.body);
+    sound &= predictor_->see(id, place.corner, stance.elevation,
+                             static_cast<sim::Facing>(place.facing), traits.body);
   }
   return predictor_->reconcile(entity_.value_or(0), snapshot.tick(), snapshot.last_input(),
                                {snapshot.x(), snapshot.y()}, snapshot.own(),
@@ -137,6 +175,21 @@ bool Session::reconcile(const v1::Snapshot& snapshot, Time now) {
 
 std::optional<sim::Pose> Session::pose(std::uint32_t entity, Time now) const {
   return predictor_ ? predictor_->pose(entity, microseconds_of(now)) : std::nullopt;
+}
+
+sim::sectors::Planes Session::planes(sim::Sector sector) const {
+  const sim::sectors::MapSector& start =
+      world_.game->levels[sector.level].sectors->sectors[sector.index];
+  return view_.planes(sector).value_or(sim::sectors::Planes{
+      sim::Fixed::from_pixels(start.floor), sim::Fixed::from_pixels(start.ceiling)});
+}
+
+std::string_view Session::move_state(const protocol::EntityState& entity) const {
+  return state_name(world_, entity, world_.move_states, entity.status.move);
+}
+
+std::string_view Session::action_state(const protocol::EntityState& entity) const {
+  return state_name(world_, entity, world_.action_states, entity.status.action);
 }
 
 void Session::apply_tile_changes() {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "protocol/proto/game.pb.h"
@@ -24,11 +25,11 @@ enum class Transport : std::uint8_t { kUdp, kWebSocket };
 
 /// What the player wants during one tick.
 struct Input {
-  int stick_x = 0;  ///< From -127 (west) to 127.
-  int stick_y = 0;  ///< From -127 (north) to 127.
-  std::uint32_t buttons = 0;
-  std::uint16_t aim = 0;         ///< In 65536ths of a turn, clockwise from east.
-  std::uint32_t shown_tick = 0;  ///< The tick on screen; 0 stands for the view's.
+  int stick_x = 0;               ///< From -127 (west) to 127.
+  int stick_y = 0;               ///< From -127 (north) to 127.
+  std::uint32_t buttons = 0;     ///< See `sim::Button`.
+  std::uint16_t aim = 0;         ///< In 65536ths of a turn, clockwise from east. 0 is no aim.
+  std::uint32_t shown_tick = 0;  ///< The tick that others are drawn at; 0 stands for the view's.
 };
 
 /// Why a session is over.
@@ -91,6 +92,11 @@ class Session {
   [[nodiscard]] const protocol::WorldData& world() const { return world_; }
   /// That of the view's level.
   [[nodiscard]] const sim::TileMap& map() const { return *world_.game->levels[view_.level()].map; }
+  /// A sector's floor and ceiling at the view's tick. The world must have that sector.
+  [[nodiscard]] sim::sectors::Planes planes(sim::Sector sector) const;
+  /// The names of an entity's states, such as "jump" and "attack". Empty if it is no character.
+  [[nodiscard]] std::string_view move_state(const protocol::EntityState& entity) const;
+  [[nodiscard]] std::string_view action_state(const protocol::EntityState& entity) const;
   /// Whether the server's first message has arrived.
   [[nodiscard]] bool welcomed() const { return entity_.has_value(); }
   /// The player's own entity. Null for a spectator, and until it is in view.
@@ -105,6 +111,7 @@ class Session {
  private:
   bool read_reliable(const v1::Reliable& reliable);
   bool read_message(v1::ServerMessage message);
+  bool read_spent_lines(const v1::SpentLines& spent);
   Read read_snapshot(const v1::Snapshot& snapshot, Time now);
   bool reconcile(const v1::Snapshot& snapshot, Time now);
   void apply_tile_changes();

@@ -1,7 +1,7 @@
 #include "client/bots/bot.hpp"
 
 #include <algorithm>
-#include <array>
+#include <utility>
 
 namespace sidestep::client {
 
@@ -9,16 +9,13 @@ Bot::Bot(Io& io, const Seat& seat, Transport transport, const protocol::WorldDat
          std::uint32_t seed, Histogram& input_to_ack)
     : connection_{io, seat, transport, world,
                   [this](Session::Read read, Time now) { on_packet(read, now); }},
-      random_{seed},
-      input_to_ack_{input_to_ack} {
-  turn();
-}
+      tactics_{seed},
+      input_to_ack_{input_to_ack} {}
 
 void Bot::take_turn(Time now) {
   Session& session = connection_.session();
   if (connection_.joined() && !session.ending() && !rests()) {
-    if (random_() % session.world().tick_rate == 0) turn();
-    session.add_input(input_);
+    session.add_input(tactics_.next(session));
     sent_at_.push_back(now);
     ++counted_.inputs;
   }
@@ -35,16 +32,23 @@ bool Bot::rests() {
   return true;
 }
 
-void Bot::turn() {
-  static constexpr std::array<sim::Point, 8> kDirections{
-      {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
-  const sim::Point direction = kDirections[random_() % kDirections.size()];
-  input_ = {.stick_x = direction.x * 127, .stick_y = direction.y * 127};
+void Bot::count_feats(const std::vector<v1::ServerMessage>& messages) {
+  const Session& session = connection_.session();
+  const protocol::EntityState* self = session.self();
+  if (self == nullptr) return;
+  const bool changed = std::exchange(move_state_, self->status.move) != self->status.move;
+  if (changed && session.move_state(*self) == "jump") ++jumps_;
+  hits_ += std::ranges::count_if(messages, [&](const v1::ServerMessage& message) {
+    return message.hit().attacker() == self->id &&
+           message.hit().outcome() == v1::Hit::OUTCOME_LANDED;
+  });
 }
 
 void Bot::on_packet(Session::Read read, Time now) {
   Session& session = connection_.session();
-  referee_.watch(session, read, session.take_messages());
+  const std::vector<v1::ServerMessage> messages = session.take_messages();
+  referee_.watch(session, read, messages);
+  if (session.world().abilities[sim::kPlayerKind].buttons != 0) count_feats(messages);
   if (read != Session::Read::kSnapshot) return;
   last_snapshot_at_ = now;
   ++counted_.snapshots;

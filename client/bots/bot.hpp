@@ -2,10 +2,11 @@
 
 #include <cstdint>
 #include <deque>
-#include <random>
+#include <vector>
 
 #include "client/bots/histogram.hpp"
 #include "client/bots/referee.hpp"
+#include "client/bots/tactics.hpp"
 #include "client/connection.hpp"
 
 namespace sidestep::client {
@@ -19,7 +20,7 @@ struct Tally {
   std::uint64_t bytes = 0;
 };
 
-/// A player that wanders: it holds one of eight directions, and picks again about once a second.
+/// A player that follows its `Tactics`, and checks and measures what it is sent.
 class Bot {
  public:
   /// Adds a sample to `input_to_ack` for each input that a snapshot acknowledges.
@@ -35,16 +36,21 @@ class Bot {
 
   [[nodiscard]] Connection& connection() { return connection_; }
   [[nodiscard]] std::uint64_t violations() const { return referee_.violations(); }
+  /// How often it has seen itself start a jump, and been told that its blow has landed.
+  [[nodiscard]] std::uint64_t jumps() const { return jumps_; }
+  [[nodiscard]] std::uint64_t hits() const { return hits_; }
 
  private:
   void on_packet(Session::Read read, Time now);
   bool rests();
-  void turn();
+  void count_feats(const std::vector<v1::ServerMessage>& messages);
 
   Connection connection_;
   Referee referee_;
-  std::minstd_rand random_;
-  Input input_;
+  Tactics tactics_;
+  std::uint64_t jumps_ = 0;
+  std::uint64_t hits_ = 0;
+  std::uint8_t move_state_ = 0;
   Duration ahead_{};  ///< Of the pace that the server asks for.
 
   Histogram& input_to_ack_;

@@ -186,6 +186,8 @@ class LoadTest {
   void count_faults() {
     for_each_bot([&](Bot& bot) {
       report_.violations += bot.violations();
+      report_.jumps += bot.jumps();
+      report_.hits += bot.hits();
       if (const std::optional<Ending>& ending = bot.connection().session().ending()) {
         ++report_.dropped;
         note_failure(report_.drops, *ending);

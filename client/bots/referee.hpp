@@ -9,8 +9,8 @@
 namespace sidestep::client {
 
 /// Counts one session's violations: snapshots that do not decode, or that show a solid player
-/// inside a wall: a solid tile of their own level, on a layer that blocks them. A door is no wall,
-/// and a player in a container is in none.
+/// inside a wall, a floor or a ceiling of their own level. An entity is no wall, and a player in a
+/// container is in none.
 class Referee {
  public:
   /// Call it after each packet, with what the session made of it and the messages that it held.
@@ -27,8 +27,8 @@ class Referee {
     std::vector<protocol::EntityState> players;
   };
 
-  void inspect(const protocol::View& view, const sim::Game& game);
-  void excuse(std::uint32_t changed_tick, const sim::Game& game);
+  void inspect(const Session& session);
+  void excuse(std::uint32_t changed_tick, const protocol::WorldData& world);
 
   std::uint64_t proven_ = 0;
   std::vector<Suspect> suspects_;

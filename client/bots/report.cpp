@@ -24,6 +24,8 @@ std::string to_json(const LoadReport& report) {
       {"joined", report.joined},
       {"dropped", report.dropped},
       {"violations", report.violations},
+      {"jumps", report.jumps},
+      {"hits", report.hits},
       {"seconds", to_hundredths(report.seconds)},
       {"tick_hz", to_hundredths(report.tick_hz)},
       {"snapshots_per_client_s", to_hundredths(report.snapshots_per_client_s)},
@@ -44,13 +46,14 @@ std::string to_text(const LoadReport& report) {
       "joined        {} of {}\n"
       "dropped       {}\n"
       "violations    {}\n"
+      "played        {} jumps, {} hits\n"
       "measured      {:.1f} s\n"
       "tick rate     {:.2f} Hz\n"
       "per client    {:.1f} snapshots/s, {:.0f} bytes/s down, {:.1f} inputs/s\n"
       "input to ack  {:.1f} ms at p50, {:.1f} ms at p99\n"
       "the bots      {:.0f}% of a core, {:.1f} ms late at p99",
-      report.joined, report.count, report.dropped, report.violations, report.seconds,
-      report.tick_hz, report.snapshots_per_client_s, report.down_bytes_per_client_s,
+      report.joined, report.count, report.dropped, report.violations, report.jumps, report.hits,
+      report.seconds, report.tick_hz, report.snapshots_per_client_s, report.down_bytes_per_client_s,
       report.inputs_per_client_s, report.input_to_ack_p50_ms, report.input_to_ack_p99_ms,
       report.bots_cpu * 100, report.bots_late_p99_ms);
 }

@@ -18,6 +18,8 @@ struct LoadReport {
   int joined = 0;
   int dropped = 0;
   std::uint64_t violations = 0;
+  std::uint64_t jumps = 0;
+  std::uint64_t hits = 0;
   Failures join_failures;
   Failures drops;
 

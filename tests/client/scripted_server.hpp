@@ -13,6 +13,11 @@ namespace sidestep::test {
 struct ScriptedServer {
   explicit ScriptedServer(client::Transport transport) : session{transport, world} {}
 
+  ScriptedServer(client::Transport transport, const sim::Game& other)
+      : world{*protocol::decode_world(
+            protocol::encode_world({std::make_shared<sim::Game>(other), 20, {640, 480}}))},
+        session{transport, world} {}
+
   static v1::ServerPacket snapshot(std::uint32_t tick) {
     v1::ServerPacket packet;
     packet.mutable_snapshot()->set_tick(tick);

@@ -1,0 +1,136 @@
+#include "client/bots/tactics.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdlib>
+#include <numbers>
+#include <utility>
+
+#include "sim/players/intent.hpp"
+
+namespace sidestep::client {
+namespace {
+
+/// A bot goes for players who are within this many of its own widths.
+constexpr int kSightInWidths = 10;
+
+sim::Point middle_of(const protocol::EntityState& entity) {
+  const auto [corner, facing] = entity.place;
+  return {corner.x + entity.traits.size.width / 2, corner.y + entity.traits.size.height / 2};
+}
+
+/// Between their boxes, on the axis where that is more. Negative if they overlap.
+std::int64_t gap_between(const protocol::EntityState& one, const protocol::EntityState& other) {
+  const sim::Box a = one.box();
+  const sim::Box b = other.box();
+  return std::max({std::int64_t{a.left} - b.right, std::int64_t{b.left} - a.right,
+                   std::int64_t{a.top} - b.bottom, std::int64_t{b.top} - a.bottom});
+}
+
+/// Null if no living player is near, and at about the same height.
+const protocol::EntityState* nearest_foe(const protocol::View& view,
+                                         const protocol::EntityState& self) {
+  const protocol::EntityState* nearest = nullptr;
+  std::int64_t least = std::int64_t{self.traits.size.width} * kSightInWidths;
+  for (const protocol::EntityState& other : view.slots()) {
+    if (other.id == 0 || other.id == self.id || other.traits.kind != sim::kPlayerKind ||
+        other.status.health == 0 || other.traits.level != self.traits.level ||
+        std::abs(other.stance.elevation - self.stance.elevation) > self.traits.depth ||
+        gap_between(self, other) >= least) {
+      continue;
+    }
+    least = gap_between(self, other);
+    nearest = &other;
+  }
+  return nearest;
+}
+
+bool is_at_ladder(const Session& session, const protocol::EntityState& self) {
+  const sim::TileMap& map = session.map();
+  const sim::Cell cell = sim::cell_of({middle_of(self).x, self.box().bottom - 1}, map.tile);
+  return map.contains(cell) && map.kind_at(cell).ladder;
+}
+
+}  // namespace
+
+Tactics::Tactics(std::uint32_t seed) : random_{seed} { turn(); }
+
+void Tactics::turn() {
+  static constexpr std::array<sim::Point, 8> kDirections{
+      {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
+  direction_ = kDirections[random_() % kDirections.size()];
+}
+
+Input Tactics::next(const Session& session) {
+  const protocol::WorldData& world = session.world();
+  const bool turns = one_in(world.tick_rate);
+  const std::uint32_t buttons = world.abilities[sim::kPlayerKind].buttons;
+  const bool plain = world.game->kind == sim::WorldKind::kTopDown && buttons == 0;
+  const protocol::EntityState* self = plain ? nullptr : session.self();
+  // One who is on a ladder tends to see it through.
+  if (turns && (self == nullptr || session.move_state(*self) != "climb" || one_in(4))) turn();
+  Input input{.stick_x = direction_.x * sim::kFullTilt, .stick_y = direction_.y * sim::kFullTilt};
+  if (self == nullptr) return input;
+
+  if (turns) {
+    quarrelsome_ = one_in(2);
+    climbs_ = !one_in(3);
+  }
+  stuck_ticks_ =
+      std::exchange(last_corner_, self->place.corner) == self->place.corner ? stuck_ticks_ + 1 : 0;
+  if (!quarrelsome_ || !fight(session, *self, input)) roam(session, *self, input);
+  // The last tick of a hold lets go, so that the next is a new press.
+  if (hold_ticks_ > 0 && --hold_ticks_ > 0) input.buttons = held_ & buttons;
+  return input;
+}
+
+void Tactics::hold(std::uint32_t buttons, int ticks) {
+  if (hold_ticks_ > 0) return;
+  held_ = buttons;
+  hold_ticks_ = ticks + 1;
+}
+
+void Tactics::roam(const Session& session, const protocol::EntityState& self, Input& input) {
+  const int second = session.world().tick_rate;
+  const bool side_view = session.world().game->kind == sim::WorldKind::kSideView;
+  if (side_view && climbs_ && is_at_ladder(session, self)) {
+    input = {.stick_y = -sim::kFullTilt};
+  } else if (session.move_state(self) == "climb") {
+    return;
+  } else if (stuck_ticks_ % (2 * second) == second / 8 + 1 || one_in(2 * second)) {
+    // Seldom, since a second use shuts the door that the first has opened.
+    hold(sim::kJumpButton | sim::kUseButton, second / 3 + 1);
+  } else if (session.move_state(self) == "fall" && one_in(second)) {
+    hold(sim::kGlideButton, second / 2 + 1);
+  } else if (one_in(8 * second)) {
+    hold(one_in(2) ? sim::kWieldButton : sim::kSitButton, 1);
+  }
+}
+
+bool Tactics::fight(const Session& session, const protocol::EntityState& self, Input& input) {
+  const protocol::Abilities& abilities = session.world().abilities[sim::kPlayerKind];
+  constexpr std::uint32_t kWeapons = sim::kAttackButton | sim::kChargeButton | sim::kShootButton;
+  if ((abilities.buttons & kWeapons) == 0) return false;
+  const protocol::EntityState* foe = nearest_foe(session.view(), self);
+  if (foe == nullptr) return false;
+
+  const double angle = std::atan2(static_cast<double>(middle_of(*foe).y) - middle_of(self).y,
+                                  static_cast<double>(middle_of(*foe).x) - middle_of(self).x);
+  input.stick_x = static_cast<int>(std::cos(angle) * sim::kFullTilt);
+  input.stick_y = static_cast<int>(std::sin(angle) * sim::kFullTilt);
+  input.aim = static_cast<std::uint16_t>(std::lround(angle / std::numbers::pi * 32768) | 1);
+
+  const int second = session.world().tick_rate;
+  if (gap_between(self, *foe) >= abilities.reach) {
+    if (one_in(second)) hold(one_in(2) ? sim::kShootButton : sim::kChargeButton, 1);
+    if (stuck_ticks_ == second / 4 + 1) hold(sim::kJumpButton, second / 3 + 1);
+  } else if (!one_in(5)) {
+    hold(sim::kAttackButton, second / 4 + 1);
+  } else {
+    hold(one_in(2) ? sim::kBlockButton : sim::kDodgeButton, second / 2 + 1);
+  }
+  return true;
+}
+
+}  // namespace sidestep::client
