@@ -243,7 +243,7 @@ components:
       required: [name, kind, map, tick_rate, max_players, max_spectators]
       properties:
         name: {type: string}
-        kind: {type: string}
+        kind: {enum: [top-down, side-view, isometric, sectors]}
         map: {type: string, description: The hash for /v1/maps.}
         tick_rate: {type: integer}
         max_players: {type: integer}

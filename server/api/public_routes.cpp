@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "config/settings/table.hpp"
 #include "protocol/base64.hpp"
 #include "server/api/api.hpp"
 #include "server/api/join_request.hpp"
@@ -19,7 +20,7 @@ HttpResponse list_worlds(const Lobby& lobby) {
   for (const auto& world : lobby.worlds()) {
     const config::WorldSettings& settings = world->settings;
     worlds.push_back({{"name", settings.name},
-                      {"kind", "top-down"},
+                      {"kind", config::name_of(world->data.game->kind)},
                       {"map", world->hash},
                       {"tick_rate", settings.tick_rate},
                       {"max_players", settings.max_players},

@@ -118,6 +118,10 @@ void expose_ticks(Exposition& out) {
       .series(&Metrics::snapshot_phase, {{"phase", "snapshot"}});
   out.counter("sidestep_moves_refused_total", &Metrics::moves_refused,
               "Moves past the engine's limits on chains of moves.");
+  out.counter("sidestep_hits_total", &Metrics::hits,
+              "Hits on characters, whether they landed or were blocked or dodged.");
+  out.counter("sidestep_stale_claims_total", &Metrics::stale_claims,
+              "Strikes whose shown tick was past the limit on lag, and was held to it.");
 }
 
 void expose_scripts(Exposition& out) {
@@ -157,7 +161,7 @@ void expose_traffic(Exposition& out) {
   out.counter("sidestep_inputs_dropped_total", &Metrics::inputs_dropped,
               "Inputs lost on the way, or more than the buffer holds.");
   out.counter("sidestep_chats_skipped_total", &Metrics::chats_skipped,
-              "Chat lines and move chains withheld from a client that was far behind.");
+              "Chat lines, hits and move chains withheld from a client that was far behind.");
 }
 
 void expose_sessions(Exposition& out, const Census& census, const config::Limits& limits) {

@@ -77,6 +77,8 @@ struct alignas(64) Metrics {
   Counter inputs_dropped;  ///< Lost on the way, or more than the buffer holds.
   Counter chats_skipped;   ///< Not passed on to a client that was far behind.
   Counter moves_refused;   ///< By the engine's limits on chains of moves and changes.
+  Counter hits;
+  Counter stale_claims;  ///< Strikes whose shown tick was older than the limit.
 
   CounterBy<ScriptFault, kScriptFaultCount> script_failures;
   Counter spawns_refused;  ///< By limits.entities.

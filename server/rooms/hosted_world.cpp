@@ -19,8 +19,8 @@ HostedWorld host_game(const config::WorldSettings& settings, sim::Game game) {
                                     "worlds.{}.player.size, and what `sidestep map` finds solid",
                                     spec.size.width, spec.size.height, settings.name)};
   }
-  HostedWorld world{.settings = settings,
-                    .data = {std::move(shared), settings.tick_rate, settings.view}};
+  const sim::Size view = config::view_of(settings, *shared);
+  HostedWorld world{.settings = settings, .data = {std::move(shared), settings.tick_rate, view}};
   world.encoded = protocol::encode_world(world.data);
   world.hash = protocol::hash_world(world.encoded);
   return world;

@@ -5,6 +5,7 @@
 #include "config/error.hpp"
 #include "server/log/log.hpp"
 #include "server/rooms/move_chains.hpp"
+#include "server/rooms/spent_lines.hpp"
 #include "server/rooms/tile_changes.hpp"
 
 namespace sidestep::server {
@@ -34,6 +35,12 @@ sim::Point first_sight(const sim::World& world) {
   return {(map.left + map.right) / 2, (map.top + map.bottom) / 2};
 }
 
+v1::Hit::Outcome outcome_of(const sim::Hit& hit) {
+  if (hit.outcome == sim::HitOutcome::kLanded) return v1::Hit::OUTCOME_LANDED;
+  return hit.outcome == sim::HitOutcome::kBlocked ? v1::Hit::OUTCOME_BLOCKED
+                                                  : v1::Hit::OUTCOME_DODGED;
+}
+
 }  // namespace
 
 Room::Room(const OpenRoom& order, Workshop& workshop)
@@ -54,8 +61,7 @@ Member& Room::connect(const Profile& profile, ConnectionId connection, std::uniq
   member.session.emplace(connection, std::move(link), hosted_->data.tick_rate, *workshop_);
   if (newcomer) {
     member.profile = profile;
-    member.camera = first_sight(world_);
-    member.level = world_.game().start_level;
+    member.camera = {.origin = first_sight(world_), .level = world_.game().start_level};
     if (std::optional<Farewell> fault = profile.spectator ? std::nullopt : spawn(member)) {
       member.session->cut(std::move(*fault));
     }
@@ -86,6 +92,9 @@ void Room::greet(Member& member) {
   member.session->tell(message.SerializeAsString());
   for (const std::string& changes : tile_change_messages(world_.tile_overlay(), tick_)) {
     member.session->tell(changes);
+  }
+  for (const std::string& lines : spent_line_messages(spent_lines_, {}, tick_)) {
+    member.session->tell(lines);
   }
 }
 
@@ -145,11 +154,15 @@ void Room::simulate() {
     if (member->profile.spectator) {
       pan_camera(*member, input.stick);
     } else if (member->entity) {
-      inputs_.push_back({member->entity, input.stick, input.buttons, input.pressed, input.aim});
+      inputs_.push_back(
+          {member->entity, input.stick, input.buttons, input.pressed, input.aim, input.shown_tick});
     }
   }
-  simulation_.tick(inputs_, messages);
-  announce_tile_changes();
+  const sim::TickReport report = simulation_.tick(inputs_, messages);
+  for (const sim::Hit& hit : report.hits) announce_hit(hit);
+  workshop_->metrics.hits.add(report.hits.size());
+  workshop_->metrics.stale_claims.add(report.stale_claims);
+  announce_map_changes();
   send_letters();
   report_refused_moves();
 }
@@ -163,8 +176,8 @@ void Room::pan_camera(Member& spectator, sim::Stick stick) {
         std::clamp<std::int64_t>(from + tilt * pace / sim::kFullTilt, low, high));
   };
   const sim::Box map = world_.map(game.start_level).bounds();
-  spectator.camera = {pan(spectator.camera.x, stick.x, map.left, map.right),
-                      pan(spectator.camera.y, stick.y, map.top, map.bottom)};
+  sim::Point& at = spectator.camera.origin;
+  at = {pan(at.x, stick.x, map.left, map.right), pan(at.y, stick.y, map.top, map.bottom)};
 }
 
 void Room::send_letters() {
@@ -176,10 +189,40 @@ void Room::send_letters() {
   }
 }
 
-void Room::announce_tile_changes() {
-  for (const std::string& changes : tile_change_messages(world_.take_changed_tiles(), tick_)) {
+void Room::announce(const std::vector<std::string>& messages) {
+  for (const std::string& message : messages) {
     for (const auto& member : members_) {
-      if (member->session) member->session->tell(changes);
+      if (member->session) member->session->tell(message);
+    }
+  }
+}
+
+void Room::announce_map_changes() {
+  announce(tile_change_messages(world_.take_changed_tiles(), tick_));
+  const std::span<const sim::Line> spent = world_.spent_lines();
+  if (spent.size() == spent_lines_.size()) return;
+  announce(spent_line_messages(spent, spent_lines_, tick_));
+  spent_lines_.assign(spent.begin(), spent.end());
+}
+
+// The scene still knows a target that the hit has despawned.
+void Room::announce_hit(const sim::Hit& hit) {
+  const protocol::Frame::Entry* target = scene_.find(hit.target);
+  if (target == nullptr) return;
+  v1::ServerMessage message;
+  v1::Hit& out = *message.mutable_hit();
+  out.set_tick(tick_);
+  out.set_attacker(wire_id(world_.find(hit.attacker)));
+  out.set_target(target->id);
+  out.set_outcome(outcome_of(hit));
+  out.set_damage(hit.damage);
+  out.set_killed(hit.killed);
+  const std::string bytes = message.SerializeAsString();
+  for (const auto& member : members_) {
+    if (!member->session) continue;
+    const bool strikes = hit.attacker && member->entity == hit.attacker;
+    if (strikes || member->camera.sees(*target, member->camera.area)) {
+      member->session->tell_unless_behind(bytes);
     }
   }
 }
@@ -235,10 +278,9 @@ void Room::send_move_chains() {
 void Room::send_snapshot(Member& member, Time now) {
   const sim::Entity* own = world_.find(member.entity);
   const sim::Size view = hosted_->data.view;
-  const protocol::Camera camera =
-      own != nullptr ? camera_on(world_, *own, view) : camera_at(member.camera, member.level, view);
-  member.camera = camera.origin;
-  member.level = camera.level;
+  protocol::Camera& camera = member.camera;
+  camera = own != nullptr ? camera_on(world_, *own, view)
+                          : camera_at(world_, camera.origin, camera.level, view);
   member.session->send_snapshot(scene_.frame(), camera, world_, member.entity, now);
 }
 

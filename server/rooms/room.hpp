@@ -15,9 +15,9 @@ namespace sidestep::server {
 /// A player or a spectator. It stays while its connection comes and goes.
 struct Member {
   Profile profile;
-  sim::EntityId entity;    ///< Null for a spectator.
-  sim::Point camera;       ///< Where its entity was last seen, or where a spectator has steered to.
-  sim::LevelId level = 0;  ///< The camera's.
+  sim::EntityId entity;  ///< Null for a spectator.
+  /// Its origin is where its entity was last seen, or where a spectator has steered to.
+  protocol::Camera camera;
   std::optional<Session> session;
   std::vector<PlayerMessage> unheard;  ///< By the script, until the next tick.
 };
@@ -55,7 +55,9 @@ class Room {
   void chat(Member& speaker, const std::string& text, Time now);
   void pan_camera(Member& spectator, sim::Stick stick);
   void send_letters();
-  void announce_tile_changes();
+  void announce(const std::vector<std::string>& messages);
+  void announce_map_changes();
+  void announce_hit(const sim::Hit& hit);
   void report_refused_moves();
   void send_move_chains();
   void send_snapshot(Member& member, Time now);
@@ -69,7 +71,8 @@ class Room {
   Simulation simulation_;
   sim::World& world_ = simulation_.world();
   Scene scene_;
-  std::vector<PlayerInput> inputs_;  ///< Kept for its capacity.
+  std::vector<PlayerInput> inputs_;     ///< Kept for its capacity.
+  std::vector<sim::Line> spent_lines_;  ///< Those that have been announced.
   std::uint64_t moves_refused_ = 0;
   std::vector<std::unique_ptr<Member>> members_;  ///< Oldest first.
 };

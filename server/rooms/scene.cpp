@@ -1,6 +1,7 @@
 #include "server/rooms/scene.hpp"
 
 #include "protocol/values/value_codec.hpp"
+#include "sim/characters/appearance.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -29,6 +30,8 @@ protocol::Traits traits_of(const sim::World& world, const sim::Entity& entity, s
                           .layers = spec.layers,
                           .mask = spec.mask,
                           .glide_ticks = entity.motion.glide_ticks,
+                          .depth = spec.depth,
+                          .one_way = spec.one_way,
                           .body = sim::pack_body(world.game(), body)};
   // Nothing else can grow so large. Such an entity is shown as the one box around its many.
   if (!spec.boxes.empty() && protocol::most_record_bytes(traits) > protocol::kMaxRecordBytes) {
@@ -38,6 +41,18 @@ protocol::Traits traits_of(const sim::World& world, const sim::Entity& entity, s
     traits.body = sim::pack_body(world.game(), body);
   }
   return traits;
+}
+
+int elevation_of(const sim::Entity& entity) {
+  return static_cast<int>(entity.position.elevation.floor());
+}
+
+protocol::Bearing bearing_of(const sim::World& world, const sim::Entity& entity) {
+  const sim::Appearance seen = sim::appearance_of(world, entity.id);
+  // The nearest 256th of a turn. The last half of the last one wraps round to 0.
+  const auto aim = static_cast<std::uint8_t>((seen.aim + 128) >> 8);
+  return {{elevation_of(entity), aim},
+          {seen.move, seen.action, static_cast<sim::AbilityStage>(seen.stage), seen.health}};
 }
 
 }  // namespace
@@ -51,21 +66,23 @@ protocol::Camera camera_on(const sim::World& world, const sim::Entity& entity, s
           .area = sim::box_at(corner, view),
           .own = wire_id(&entity),
           .level = entity.position.level,
-          .carrier = wire_id(&outermost(world, entity))};
+          .carrier = wire_id(&outermost(world, entity)),
+          .elevation = elevation_of(entity)};
 }
 
-protocol::Camera camera_at(sim::Point centre, sim::LevelId level, sim::Size view) {
+protocol::Camera camera_at(const sim::World& world, sim::Point centre, sim::LevelId level,
+                           sim::Size view) {
+  const sim::Fixed floor = world.floor_under({.size = {1, 1}}, sim::position_of(centre, level));
   return {.origin = centre,
           .area = sim::box_at({centre.x - view.width / 2, centre.y - view.height / 2}, view),
-          .level = level};
+          .level = level,
+          .elevation = static_cast<int>(floor.floor())};
 }
 
 // A plate's state is a property, so the stamp covers it.
 bool Scene::Shown::matches(const sim::World& world, const sim::Entity& now) const {
-  return current && body.jumps == now.jumps && container == now.container &&
-         body.level == now.position.level && body.elevation == now.position.elevation &&
-         glide_ticks == now.motion.glide_ticks && body.spec == now.spec &&
-         properties_stamp == world.properties_stamp(now.id);
+  return current && container == now.container && glide_ticks == now.motion.glide_ticks &&
+         sim::shows(body, now) && properties_stamp == world.properties_stamp(now.id);
 }
 
 void Scene::name(sim::EntityId entity, std::string name) {
@@ -84,17 +101,27 @@ void Scene::capture(const sim::World& world, std::uint32_t tick) {
     Shown& shown = shown_of(entity.id);
     if (shown.matches(world, entity)) {
       frame_.keep(entity.id.slot, place, carrier);
-      continue;
+    } else {
+      shown.current = true;
+      shown.container = entity.container;
+      shown.glide_ticks = entity.motion.glide_ticks;
+      shown.properties_stamp = world.properties_stamp(entity.id);
+      shown.body = sim::body_of(world, entity);
+      frame_.put(entity.id.slot, wire_id(&entity), place,
+                 traits_of(world, entity, shown.body, shown.name), carrier);
     }
-    shown.current = true;
-    shown.container = entity.container;
-    shown.glide_ticks = entity.motion.glide_ticks;
-    shown.properties_stamp = world.properties_stamp(entity.id);
-    shown.body = sim::body_of(world, entity);
-    frame_.put(entity.id.slot, wire_id(&entity), place,
-               traits_of(world, entity, shown.body, shown.name), carrier);
+    frame_.set_bearing(entity.id.slot, bearing_of(world, entity));
   }
   frame_.end();
+  frame_.sectors().update(world, tick);
+}
+
+const protocol::Frame::Entry* Scene::find(sim::EntityId entity) const {
+  if (!entity || entity.slot >= shown_.size()) return nullptr;
+  const Shown& shown = shown_[entity.slot];
+  if (shown.entity != entity || !shown.current) return nullptr;
+  const protocol::Frame::Entry& entry = frame_.entries()[entity.slot];
+  return entry.id == 0 ? nullptr : &entry;
 }
 
 Scene::Shown& Scene::shown_of(sim::EntityId entity) {

@@ -18,8 +18,9 @@ constexpr std::uint32_t wire_id(const sim::Entity* entity) {
 /// Shows a rectangle of size `view`, centred on an entity.
 [[nodiscard]] protocol::Camera camera_on(const sim::World& world, const sim::Entity& entity,
                                          sim::Size view);
-/// The same, centred on a point.
-[[nodiscard]] protocol::Camera camera_at(sim::Point centre, sim::LevelId level, sim::Size view);
+/// The same, centred on a point of the ground.
+[[nodiscard]] protocol::Camera camera_at(const sim::World& world, sim::Point centre,
+                                         sim::LevelId level, sim::Size view);
 
 /// A world as clients are shown it.
 class Scene {
@@ -30,6 +31,8 @@ class Scene {
   void capture(const sim::World& world, std::uint32_t tick);
 
   [[nodiscard]] const protocol::Frame& frame() const { return frame_; }
+  /// The entity as it was last captured, even if it has gone since. Null if it was not there then.
+  [[nodiscard]] const protocol::Frame::Entry* find(sim::EntityId entity) const;
 
  private:
   /// What an entity's traits were last worked out from.

@@ -72,22 +72,23 @@ void Simulation::deliver(std::span<const PlayerMessage> messages) {
   }
 }
 
-void Simulation::tick(std::span<const PlayerInput> inputs,
-                      std::span<const PlayerMessage> messages) {
+sim::TickReport Simulation::tick(std::span<const PlayerInput> inputs,
+                                 std::span<const PlayerMessage> messages) {
   if (script_) {
     script_->show_inputs(inputs);
     deliver(messages);
     for (const PlayerInput& input : inputs) script_->on_presses(input);
   }
-  for (const PlayerInput& input : inputs) {
-    if (const sim::Entity* player = world_.find(input.player)) {
-      sim::steer(world_, input.player, input.stick, player->spec.move_speed);
-    }
+  intents_.clear();
+  for (const auto& [player, stick, buttons, pressed, aim, shown_tick] : inputs) {
+    intents_.push_back({player, {stick, buttons, aim, pressed, shown_tick}});
   }
-  world_.tick();
-  if (!script_) return;
-  script_->on_tick();
-  script_->settle();
+  const sim::TickReport report = sim::play_tick(world_, intents_);
+  if (script_) {
+    script_->on_tick();
+    script_->settle();
+  }
+  return report;
 }
 
 }  // namespace sidestep::server

@@ -3,10 +3,12 @@
 #include <memory>
 #include <span>
 #include <variant>
+#include <vector>
 
 #include "server/rooms/hosted_world.hpp"
 #include "server/rooms/profile.hpp"
 #include "server/scripts/script.hpp"
+#include "sim/characters/tick.hpp"
 
 namespace sidestep::server {
 
@@ -38,9 +40,10 @@ class Simulation {
   /// The script first hears the last of their messages.
   void leave(sim::EntityId player, std::span<const PlayerMessage> last_words = {});
 
-  /// Messages, presses, the players' moves, the world's own tick, timers, and the script's tick.
+  /// Messages, presses, the world's tick with its characters' moves, timers, and the script's tick.
   /// The inputs are in the order of their players' age.
-  void tick(std::span<const PlayerInput> inputs, std::span<const PlayerMessage> messages = {});
+  sim::TickReport tick(std::span<const PlayerInput> inputs,
+                       std::span<const PlayerMessage> messages = {});
 
   /// Null is no script. False if it is the one that is running. Throws config::Error, with the old
   /// one still running, if it does not load.
@@ -58,7 +61,8 @@ class Simulation {
   ScriptHost* host_;
   sim::World world_;
   std::shared_ptr<const ScriptSource> source_;
-  std::unique_ptr<Script> script_;  ///< Null if there is no source.
+  std::unique_ptr<Script> script_;          ///< Null if there is no source.
+  std::vector<sim::PlayerIntent> intents_;  ///< Kept for its capacity.
 };
 
 }  // namespace sidestep::server

@@ -18,6 +18,7 @@ struct PlayerInput {
   std::uint32_t buttons = 0;
   std::uint32_t pressed = 0;  ///< The buttons that went down since the last tick.
   std::uint32_t aim = 0;
+  std::uint32_t shown_tick = 0;
 };
 
 /// One room's Lua script; see docs/lua.md. A handler that fails is reported to the host, and throws

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/predict/intent.hpp"
+#include "sim/players/intent.hpp"
 
 namespace sidestep::server {
 
@@ -43,9 +43,11 @@ Input InputBuffer::take() {
     input.buttons |= input.pressed;
     return input;
   }
+  // The player's screen moves on while their inputs are missing, so their lag stays what it was.
+  if (last_.shown_tick != 0) ++last_.shown_tick;
   if (repeats_left_ == 0) {
     stand_ins_ = 0;
-    return {.sequence = last_.sequence, .aim = last_.aim};
+    return {.sequence = last_.sequence, .aim = last_.aim, .shown_tick = last_.shown_tick};
   }
   --repeats_left_;
   stand_ins_ = std::min<std::uint32_t>(stand_ins_ + 1, most_repeats_);

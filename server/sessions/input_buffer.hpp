@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "server/metrics/metrics.hpp"
-#include "sim/players/steer.hpp"
+#include "sim/players/intent.hpp"
 
 namespace sidestep::server {
 

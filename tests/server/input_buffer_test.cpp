@@ -88,5 +88,16 @@ TEST_F(InputBufferAt30Hz, ARepeatHoldsAButtonAndDoesNotPressItAgain) {
   EXPECT_EQ(repeat.pressed, 0);
 }
 
+TEST_F(InputBufferAt30Hz, TheShownTickGoesOnThroughAGap) {
+  v1::Input input;
+  input.set_sequence(1);
+  input.set_shown_tick(100);
+  buffer.add(input);
+  for (std::uint32_t tick = 100; tick < 110; ++tick) EXPECT_EQ(buffer.take().shown_tick, tick);
+  add(2);
+  EXPECT_EQ(buffer.take().shown_tick, 0);
+  EXPECT_EQ(buffer.take().shown_tick, 0) << "no claim stays no claim";
+}
+
 }  // namespace
 }  // namespace sidestep::server

@@ -1,6 +1,9 @@
 #include "tests/server/rig.hpp"
 
+#include <algorithm>
+#include <iterator>
 #include <stdexcept>
+#include <utility>
 
 namespace sidestep::server {
 namespace {
@@ -156,9 +159,11 @@ void Rig::run(int ticks) {
 
 void Rig::run_guest(Guest& guest) {
   const auto read = [&](netcode::Bytes packet) {
-    if (guest.session.read_packet(packet, now) == client::Session::Read::kMalformed) {
-      ++guest.malformed;
-    }
+    const client::Session::Read outcome = guest.session.read_packet(packet, now);
+    if (outcome == client::Session::Read::kMalformed) ++guest.malformed;
+    std::vector<v1::ServerMessage> messages = guest.session.take_messages();
+    if (guest.referee) guest.referee->watch(guest.session, outcome, messages);
+    std::ranges::move(messages, std::back_inserter(guest.messages));
   };
   if (guest.udp) {
     for (const auto& datagram : guest.down.receive(now)) {
@@ -170,9 +175,6 @@ void Rig::run_guest(Guest& guest) {
     if (guest.udp->state() != netcode::ClientState::kConnected) return;
   } else if (guest.reads) {
     for (const std::string& frame : std::exchange(guest.socket->frames, {})) read(bytes_of(frame));
-  }
-  for (v1::ServerMessage& message : guest.session.take_messages()) {
-    guest.messages.push_back(std::move(message));
   }
   for (int count = 0; count < guest.inputs_per_tick && guest.writes; ++count) {
     guest.session.add_input(guest.input, now);

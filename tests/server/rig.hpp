@@ -3,6 +3,7 @@
 #include <deque>
 #include <list>
 
+#include "client/bots/referee.hpp"
 #include "client/session.hpp"
 #include "protocol/netcode/client.hpp"
 #include "server/lobby/switchboard.hpp"
@@ -57,6 +58,7 @@ struct Guest {
   client::Session session;
   std::vector<v1::ServerMessage> messages;
   int malformed = 0;
+  std::optional<client::Referee> referee;  ///< If there is one, it is shown each packet.
 
   client::Input input;
   int inputs_per_tick = 1;
