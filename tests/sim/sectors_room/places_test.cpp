@@ -54,7 +54,7 @@ TEST(SectorPlaces, AWalkerFindsItsWayRoundAFence) {
 TEST(SectorPlaces, RaysStopAtWallsDoorsFloorsAndBodies) {
   Hallway hall{{{}, {.floor = 40}, {}, {.ceiling = 0}}};
   const auto first = [&](std::optional<Rise> rise, int to = INT32_MAX) {
-    const auto hit = cast_ray(hall.world, {.from = {0 + 28, -128}, .to = {to, -128}, .rise = rise});
+    const auto hit = cast_ray(hall.world, {.from = {28, -128}, .to = {to, -128}, .rise = rise});
     return hit ? label_of(hit->thing) + " at " + std::to_string(hit->at.x) : "nothing";
   };
   EXPECT_EQ(first({}, 1000), "line 2 at 384");
