@@ -107,7 +107,9 @@ void launch(World& world, EntityId shooter, const Strike& strike) {
 void fly_projectiles(World& world) {
   std::vector<Projectile>& projectiles = world.cast().projectiles;
   if (projectiles.empty()) return;
-  for (Projectile& flying : projectiles) flying.ticks_left -= flying.ticks_left > 0 ? 1 : 0;
+  for (Projectile& flying : projectiles) {
+    if (flying.ticks_left > 0) --flying.ticks_left;
+  }
   // A copy, since a despawn takes its projectile out of the list.
   for (const Projectile& flying : std::vector{projectiles}) {
     if (!world.entities().alive(flying.entity)) continue;

@@ -21,7 +21,7 @@ sim::Game lane(sim::WorldKind kind, std::string_view row) {
   return ground_of(kind, {row, floor});
 }
 
-struct Referee : sim::CharacterHooks {
+struct Umpire : sim::CharacterHooks {
   bool hit(sim::World& world, sim::Hit& blow) override { return !on_hit || on_hit(world, blow); }
   bool died(sim::World&, sim::EntityId, sim::EntityId killer) override {
     killers.push_back(killer);
@@ -152,8 +152,8 @@ TEST(Combat, AProjectileTakesTeleportersAndRunsOut) {
 }
 
 TEST(Health, APlayerRespawnsAndAnyoneElseGoes) {
-  const auto referee = std::make_shared<Referee>();
-  Yard yard{lane(kTopDown, "@......d"), {.characters = referee}};
+  const auto umpire = std::make_shared<Umpire>();
+  Yard yard{lane(kTopDown, "@......d"), {.characters = umpire}};
   const sim::Box start = yard.box();
   yard.play(10, {kEastward});
   deal_hit(yard.world, {.attacker = yard.dummy, .target = yard.player, .damage = 500});
@@ -169,40 +169,40 @@ TEST(Health, APlayerRespawnsAndAnyoneElseGoes) {
   EXPECT_EQ(yard.box(), start);
   EXPECT_EQ(yard.health(yard.player), 100);
   EXPECT_FALSE(yard.world.find(yard.dummy));
-  EXPECT_EQ(referee->killers, (std::vector<sim::EntityId>{yard.dummy, {}}));
-  EXPECT_EQ(referee->respawns, 1);
+  EXPECT_EQ(umpire->killers, (std::vector<sim::EntityId>{yard.dummy, {}}));
+  EXPECT_EQ(umpire->respawns, 1);
 }
 
 TEST(Health, AHookReplacesTheUsualDeath) {
-  const auto referee = std::make_shared<Referee>();
-  referee->usual_death = false;
-  Yard yard{lane(kTopDown, "@."), {.characters = referee}};
+  const auto umpire = std::make_shared<Umpire>();
+  umpire->usual_death = false;
+  Yard yard{lane(kTopDown, "@."), {.characters = umpire}};
   set_health(yard.world, yard.player, 0);
   yard.play(100);
   EXPECT_EQ(yard.health(yard.player), 0);
   set_health(yard.world, yard.player, 5000);
   yard.play(1, {kEastward});
   EXPECT_EQ(yard.health(yard.player), 100);
-  EXPECT_EQ(referee->changes, "idle>stunned stand>run stunned>idle ");
+  EXPECT_EQ(umpire->changes, "idle>stunned stand>run stunned>idle ");
 }
 
 TEST(Health, AHookMayEditRefuseOrDoItsWorst) {
-  const auto referee = std::make_shared<Referee>();
-  Yard yard{lane(kTopDown, "@d"), {.characters = referee}};
+  const auto umpire = std::make_shared<Umpire>();
+  Yard yard{lane(kTopDown, "@d"), {.characters = umpire}};
   const sim::Hit tap{.target = yard.dummy, .damage = 1};
-  referee->on_hit = [](sim::World&, sim::Hit& hit) { return (hit.damage *= 7) < 10; };
+  umpire->on_hit = [](sim::World&, sim::Hit& hit) { return (hit.damage *= 7) < 10; };
   EXPECT_EQ(deal_hit(yard.world, tap), HitOutcome::kLanded);
   EXPECT_EQ(deal_hit(yard.world, {.target = yard.dummy, .damage = 2}), HitOutcome::kRefused);
   EXPECT_EQ(yard.health(yard.dummy), 93);
 
-  referee->on_hit = [&](sim::World& world, sim::Hit&) {
+  umpire->on_hit = [&](sim::World& world, sim::Hit&) {
     deal_hit(world, tap);
     return true;
   };
   deal_hit(yard.world, tap);
   EXPECT_EQ(yard.health(yard.dummy), 93 - sim::kMaxHitDepth);
 
-  referee->on_hit = [](sim::World& world, sim::Hit& hit) {
+  umpire->on_hit = [](sim::World& world, sim::Hit& hit) {
     for (int count = 0; count < 50; ++count) world.spawn({.kind = kDummy});
     return world.despawn(hit.attacker) && world.despawn(hit.target);
   };
