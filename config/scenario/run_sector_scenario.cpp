@@ -47,15 +47,9 @@ std::string try_as_json(const sim::sectors::Space& space, const SectorStep& step
 /// About how much of the blockmap the step looks at.
 std::size_t work_of(const sim::sectors::LineBlockmap& blockmap, const SectorStep& step) {
   const auto around = [&](sim::sectors::Vec at) { return extent_around(at, step.body.radius); };
-  const auto [low, high] = step.is_slide
-                               ? joined(around(step.body.at), around(step.body.at + step.amount))
-                               : around(step.amount);
-  const auto& grid = blockmap.grid();
-  std::size_t work = 0;
-  for (int row = grid.row_of(low.y); row <= grid.row_of(high.y); ++row) {
-    work += 1 + blockmap.entries(row, grid.column_of(low.x), grid.column_of(high.x)).size();
-  }
-  return work;
+  return blockmap.cost_of(step.is_slide
+                              ? joined(around(step.body.at), around(step.body.at + step.amount))
+                              : around(step.amount));
 }
 
 bool is_as_expected(const JsonValue& expected, const JsonValue* got) {

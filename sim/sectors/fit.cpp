@@ -12,12 +12,14 @@ namespace {
 void meet_lines(const Space& space, Vec point, Fixed radius, const MoveOptions& options,
                 Place& place) {
   std::vector<LineId>& lines = place.lines;
-  space.layout.blockmap().for_each_near(extent_around(point, radius),
-                                        [&](const LineBlockmap::Entry& entry) {
-                                          if (crosses_box(entry.from, entry.to, point, radius))
-                                            lines.push_back(entry.line);
-                                        });
-  if (lines.size() > 1) {
+  bool is_sorted = true;
+  space.layout.blockmap().for_each_near(
+      extent_around(point, radius), [&](const LineBlockmap::Entry& entry) {
+        if (!crosses_box(entry.from, entry.to, point, radius)) return;
+        is_sorted = is_sorted && (lines.empty() || lines.back() < entry.line);
+        lines.push_back(entry.line);
+      });
+  if (!is_sorted) {
     std::sort(lines.begin(), lines.end());
     lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
   }
@@ -30,8 +32,8 @@ void meet_lines(const Space& space, Vec point, Fixed radius, const MoveOptions& 
       place.blocking_line = std::min(place.blocking_line, id);
       continue;
     }
-    if (gap->top < place.ceiling) place.ceiling_line = id;
-    if (gap->bottom > place.floor) place.floor_line = id;
+    place.ceiling_line = gap->top < place.ceiling ? id : place.ceiling_line;
+    place.floor_line = gap->bottom > place.floor ? id : place.floor_line;
     place.ceiling = std::min(place.ceiling, gap->top);
     place.floor = std::max(place.floor, gap->bottom);
     place.dropoff = std::min(place.dropoff, gap->low);
@@ -125,16 +127,6 @@ std::vector<Planes> planes_of(const SectorMap& map) {
 std::string_view name_of(Reason reason) {
   constexpr std::array kNames{"body", "line", "tight", "ceiling", "step", "dropoff"};
   return kNames[static_cast<std::size_t>(reason)];
-}
-
-std::optional<Opening> opening(const Space& space, LineId line) {
-  const MapLine& sides = space.layout.line(line);
-  if (!sides.is_two_sided()) return std::nullopt;
-  const Planes& front = space.planes[sides.front];
-  const Planes& back = space.planes[sides.back];
-  const Fixed top = std::min(front.ceiling, back.ceiling);
-  const Fixed bottom = std::max(front.floor, back.floor);
-  return Opening{top, bottom, std::min(front.floor, back.floor), top - bottom};
 }
 
 void check(const Space& space, const Body& body, Vec point, const MoveOptions& options,

@@ -110,16 +110,18 @@ SectorId Layout::sector_at(Vec point) const {
 
 SectorId Layout::sector_by_ray(Vec point) const {
   const LineBlockmap::Grid& grid = blockmap_.grid();
-  const int row = grid.row_of(point.y);
   std::optional<RayCut> nearest;
-  for (int column = grid.column_of(point.x); column >= 0; --column) {
-    for (const LineBlockmap::Entry& entry : blockmap_.entries(row, column, column)) {
-      if ((vec_of(entry.from).y < point.y) == (vec_of(entry.to).y < point.y)) continue;
+  // Each piece of the ray is as long as one list of the blockmap covers.
+  for (int column = grid.column_of(point.x) - 1; column >= -1; column -= 2) {
+    const Fixed west = grid.extent_of(column, 0).low.x;
+    const Fixed east = std::min(grid.extent_of(column + 2, 0).low.x - Fixed{1}, point.x);
+    blockmap_.for_each_near({{west, point.y}, {east, point.y}}, [&](const auto& entry) {
+      if ((vec_of(entry.from).y < point.y) == (vec_of(entry.to).y < point.y)) return;
       const std::optional<RayCut> cut = cut_to_the_west(line(entry.line), point);
       if (cut && (!nearest || *cut > *nearest)) nearest = cut;
-    }
-    // A slanted line of this block may cut the ray further west, behind one that is yet to come.
-    if (nearest && nearest->x >= Fraction{grid.extent_of(column, row).low.x.raw}) break;
+    });
+    // A slanted line from here may cut the ray further west, behind one that is yet to come.
+    if (nearest && nearest->x >= Fraction{west.raw}) break;
   }
   return nearest ? nearest->sector : kNoSector;
 }

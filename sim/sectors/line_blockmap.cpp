@@ -5,7 +5,7 @@
 namespace sidestep::sim::sectors {
 namespace {
 
-/// Calls `visit(column, row)` for each block that the line has a point in, and a few beside them.
+/// Calls `visit(column, row)` once for each block that must list the line, and a few beside.
 template <class Visit>
 void for_each_block(const LineBlockmap::Grid& grid, const MapLine& line, Visit visit) {
   const Extent whole = extent_of(line);
@@ -14,19 +14,20 @@ void for_each_block(const LineBlockmap::Grid& grid, const MapLine& line, Visit v
     const Fixed rise = std::clamp(y, whole.low.y, whole.high.y) - vec_of(line.from).y;
     return vec_of(line.from).x + Fixed{rise.raw * divider.dx / divider.dy};
   };
-  for (int row = grid.row_of(whole.low.y); row <= grid.row_of(whole.high.y); ++row) {
+  const int top = grid.row_of(whole.high.y);
+  for (int row = std::max(grid.row_of(whole.low.y) - 1, 0); row <= top; ++row) {
     Fixed west = whole.low.x;
     Fixed east = whole.high.x;
     if (divider.dx != 0 && divider.dy != 0) {
-      const Extent strip = grid.extent_of(0, row);
-      const Fixed one = x_at(strip.low.y);
-      const Fixed other = x_at(strip.high.y);
+      const Fixed one = x_at(grid.extent_of(0, row).low.y);
+      const Fixed other = x_at(grid.extent_of(0, row + 1).high.y);
       // The division may have rounded either way.
       west = std::min(one, other) - Fixed{1};
       east = std::max(one, other) + Fixed{1};
     }
     const int last = grid.column_of(east);
-    for (int column = grid.column_of(west); column <= last; ++column) visit(column, row);
+    for (int column = std::max(grid.column_of(west) - 1, 0); column <= last; ++column)
+      visit(column, row);
   }
 }
 
@@ -43,19 +44,31 @@ LineBlockmap::Grid LineBlockmap::Grid::over(std::span<const MapLine> lines) {
 }
 
 LineBlockmap::LineBlockmap(std::span<const MapLine> lines)
-    : grid_{Grid::over(lines)}, starts_(grid_.size() + 1) {
+    : lines_{lines}, grid_{Grid::over(lines)}, starts_(grid_.size() + 1) {
   for (const MapLine& line : lines) {
     for_each_block(grid_, line,
                    [&](int column, int row) { ++starts_[grid_.block_at(column, row)]; });
   }
   // Each is now its block's end, and filling the block backwards leaves it at the start.
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  entries_.resize(starts_.back());
+  listed_.resize(starts_.back());
   for (auto id = static_cast<LineId>(lines.size()); id-- > 0;) {
     for_each_block(grid_, lines[id], [&](int column, int row) {
-      entries_[--starts_[grid_.block_at(column, row)]] = {lines[id].from, lines[id].to, id};
+      const Extent whole = sectors::extent_of(lines[id]);
+      const Extent inside_out{whole.high, whole.low};
+      listed_[--starts_[grid_.block_at(column, row)]] = {
+          least_reach(inside_out, column, row) | kGuardBits, id};
     });
   }
+}
+
+std::size_t LineBlockmap::cost_of(const Extent& area) const {
+  std::size_t cost = 0;
+  for_each_list(area, [&](int column, int row) {
+    const int block = grid_.block_at(column, row);
+    cost += 1 + starts_[block + 1] - starts_[block];
+  });
+  return cost;
 }
 
 std::optional<std::string> LineBlockmap::find_fault(std::span<const MapLine> lines) {
@@ -78,7 +91,7 @@ std::optional<std::string> LineBlockmap::find_fault(std::span<const MapLine> lin
     });
     if (where) {
       return "line " + std::to_string(id) + " passes the limit of " + std::to_string(limit) +
-             " lines" + where + " of " + std::to_string(kBlockSide) +
+             " lines" + where + " of " + std::to_string(2 * kBlockSide) +
              " units square; use fewer or shorter lines";
     }
   }

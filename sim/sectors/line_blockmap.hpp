@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -12,17 +13,17 @@
 
 namespace sidestep::sim::sectors {
 
-/// A grid of square blocks over a level. Each lists every line that has a point in it.
+/// A grid of square blocks over a level. Each lists the lines that have a point in the square of
+/// four blocks whose south-west one it is, so that a body seldom needs more than one list.
 class LineBlockmap {
  public:
   static constexpr int kBlockBits = 6;
   static constexpr int kBlockSide = 1 << kBlockBits;
   /// These bound the time that one move takes, and the memory.
-  static constexpr std::size_t kMostInBlock = 1024;
+  static constexpr std::size_t kMostInBlock = 2048;
   static constexpr std::size_t kMostInRow = 1 << 16;
-  static constexpr std::size_t kMostEntries = 1 << 22;
+  static constexpr std::size_t kMostEntries = 1 << 23;
 
-  /// It repeats the line's ends, so that a search reads memory in order.
   struct Entry {
     Vertex from;
     Vertex to;
@@ -55,7 +56,7 @@ class LineBlockmap {
     }
   };
 
-  /// The lines must have no fault.
+  /// The lines must have no fault, and must outlive it.
   explicit LineBlockmap(std::span<const MapLine> lines);
 
   /// Which limit the lines are past, if any. There must be at least one line.
@@ -63,38 +64,77 @@ class LineBlockmap {
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
 
-  /// The entries of the blocks of one row, from column `first` to column `last`.
-  [[nodiscard]] std::span<const Entry> entries(int row, int first, int last) const {
-    return {entries_.data() + starts_[grid_.block_at(first, row)],
-            entries_.data() + starts_[grid_.block_at(last, row) + 1]};
-  }
-
   /// Calls `visit(entry)` at least once for each line that touches the area, and for some others.
+  /// For an area no larger than a block, it is at most once, and in rising order.
   template <class Visit>
   void for_each_near(const Extent& area, Visit visit) const {
+    for_each_list(area, [&](int column, int row) {
+      const std::uint32_t least = least_reach(area, column, row);
+      const int block = grid_.block_at(column, row);
+      const std::uint32_t end = starts_[block + 1];
+      for (std::uint32_t first = starts_[block]; first < end; first += 64) {
+        // Which lines pass is not predictable, so they are marked with no branch.
+        std::uint64_t passed = 0;
+        for (std::uint32_t at = std::min(end, first + 64); at-- > first;) {
+          passed = passed * 2 + (((listed_[at].reach - least) & kGuardBits) == kGuardBits);
+        }
+        for (; passed != 0; passed &= passed - 1) {
+          const LineId id = listed_[first + std::countr_zero(passed)].line;
+          visit(Entry{lines_[id].from, lines_[id].to, id});
+        }
+      }
+    });
+  }
+
+  /// How many lists and lines that would go through.
+  [[nodiscard]] std::size_t cost_of(const Extent& area) const;
+
+ private:
+  static constexpr std::uint32_t kGuardBits = 0x80808080;
+
+  struct Listed {
+    /// How far the line reaches east, north, west and south in the list's square: seven bits of a
+    /// byte each, under a guard bit, so that one subtraction compares all four.
+    std::uint32_t reach = 0;
+    LineId line = 0;
+  };
+
+  template <class Visit>
+  void for_each_list(const Extent& area, Visit visit) const {
     const int first = grid_.column_of(area.low.x);
     const int last = grid_.column_of(area.high.x);
     const int top = grid_.row_of(area.high.y);
-    const std::int64_t west = area.low.x.floor();
-    const std::int64_t south = area.low.y.floor();
-    const std::int64_t east = area.high.x.floor();
-    const std::int64_t north = area.high.y.floor();
-    for (int row = grid_.row_of(area.low.y); row <= top; ++row) {
-      for (const Entry& entry : entries(row, first, last)) {
-        const auto [from, to, line] = entry;
-        // One branch for four tests, since no single one of them is predictable.
-        const std::int64_t overlaps =
-            (std::max(from.x, to.x) - west) | (east - std::min(from.x, to.x)) |
-            (std::max(from.y, to.y) - south) | (north - std::min(from.y, to.y));
-        if (overlaps >= 0) visit(entry);
+    for (int row = grid_.row_of(area.low.y); row <= top; row += 2) {
+      const std::uint32_t* starts = starts_.data() + grid_.block_at(0, row);
+      for (int column = first; column <= last; column += 2) {
+        if (column + 2 < last && starts[column] == starts[column + 1]) {
+          // A large area is mostly empty, so go straight to the next list that is not.
+          const auto* end = std::upper_bound(starts + column, starts + last + 1, starts[column]);
+          column = static_cast<int>(end - starts) - 1;
+        }
+        visit(column, row);
       }
     }
   }
 
- private:
+  /// The `reach` of a line that would just touch the area, without the guard bits.
+  [[nodiscard]] std::uint32_t least_reach(const Extent& area, int column, int row) const {
+    constexpr std::int64_t kLast = 2 * kBlockSide - 1;
+    static_assert(kLast == 0x7F);
+    const Vec corner = grid_.extent_of(column, row).low;
+    const auto within = [&](Fixed distance) {
+      return std::clamp<std::int64_t>(distance.floor(), 0, kLast);
+    };
+    return static_cast<std::uint32_t>(within(area.low.x - corner.x) |
+                                      within(area.low.y - corner.y) << 8 |
+                                      (kLast - within(area.high.x - corner.x)) << 16 |
+                                      (kLast - within(area.high.y - corner.y)) << 24);
+  }
+
+  std::span<const MapLine> lines_;
   Grid grid_;
-  std::vector<std::uint32_t> starts_;  ///< Into `entries_`, by block, and then the end.
-  std::vector<Entry> entries_;
+  std::vector<std::uint32_t> starts_;  ///< Into `listed_`, by block, and then the end.
+  std::vector<Listed> listed_;
 };
 
 }  // namespace sidestep::sim::sectors

@@ -82,14 +82,13 @@ constexpr bool is_in_front(const MapLine& line, Vec point) {
 constexpr bool crosses_box(Vertex from, Vertex to, Vec centre, Fixed radius) {
   const Extent line = extent_between(vec_of(from), vec_of(to));
   const Extent box = extent_around(centre, radius);
-  if (box.high.x <= line.low.x || box.low.x >= line.high.x || box.high.y <= line.low.y ||
-      box.low.y >= line.high.y) {
-    return false;
-  }
   const Vec size = line.high - line.low;
   const std::int64_t reach = radius.raw * (size.x + size.y).floor();
   const std::int64_t lean = divider_of(from, to).lean(centre);
-  return -reach < lean && lean < reach;
+  // All six must be negative. Asking them together costs one branch that cannot be predicted.
+  return ((line.low.x - box.high.x).raw & (box.low.x - line.high.x).raw &
+          (line.low.y - box.high.y).raw & (box.low.y - line.high.y).raw & (lean - reach) &
+          (-lean - reach)) < 0;
 }
 
 constexpr bool crosses_box(const MapLine& line, Vec centre, Fixed radius) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -62,7 +63,15 @@ struct Opening {
 };
 
 /// Nothing for a one-sided line.
-[[nodiscard]] std::optional<Opening> opening(const Space& space, LineId line);
+[[nodiscard]] inline std::optional<Opening> opening(const Space& space, LineId line) {
+  const MapLine& sides = space.layout.line(line);
+  if (!sides.is_two_sided()) return std::nullopt;
+  const Planes& front = space.planes[sides.front];
+  const Planes& back = space.planes[sides.back];
+  const Fixed top = std::min(front.ceiling, back.ceiling);
+  const Fixed bottom = std::max(front.floor, back.floor);
+  return Opening{top, bottom, std::min(front.floor, back.floor), top - bottom};
+}
 
 /// What a body would find at a point. Of several that block, the lowest id is named.
 struct Place {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -24,6 +25,8 @@ struct WallMeeting {
 
 /// The part of `by` that lies along the wall.
 Vec projected(Vec by, const Divider& wall, bool is_in_front) {
+  if (wall.dx == 0) return {{}, by.y};
+  if (wall.dy == 0) return {by.x, {}};
   const Fraction share{by.x.raw * wall.dx + by.y.raw * wall.dy,
                        wall.dx * wall.dx + wall.dy * wall.dy};
   const Vec along = share.times(Vec{{wall.dx}, {wall.dy}});
@@ -64,15 +67,12 @@ class Slider {
     for (int round = 0; round < kSlideRounds; ++round) {
       const std::optional<WallMeeting> met = first_wall(momentum);
       if (!met) return false;
-      const auto [over, under] = met->part;
-      if (met->part > kWallMargin) {
-        const Fraction short_of_it{over * kWallMargin.under - under, under * kWallMargin.under};
-        if (!go(short_of_it.times(momentum))) return false;
-      }
-      if (over == under) return true;
+      const Vec to_wall = met->part.times(momentum);
+      if (met->part > kWallMargin && !go(to_wall - kWallMargin.times(momentum))) return false;
+      if (met->part.over == met->part.under) return true;
       const MapLine& wall = space_.layout.line(met->line);
-      momentum = projected(Fraction{under - over, under}.times(momentum),
-                           divider_of(wall.from, wall.to), is_in_front(wall, body_.at));
+      momentum = projected(momentum - to_wall, divider_of(wall.from, wall.to),
+                           is_in_front(wall, body_.at));
       result_.wall = met->line;
       if (go(momentum)) return true;
     }
@@ -91,16 +91,25 @@ class Slider {
     const Extent swept = extent_between(body_.at - lead, body_.at + lead + by);
     std::optional<WallMeeting> first;
     space_.layout.blockmap().for_each_near(swept, [&](const LineBlockmap::Entry& entry) {
+      if (!comes_to(divider_of(entry.from, entry.to), by) || !is_wall(entry.line)) return;
       for (std::size_t corner = 0; corner < corners.size(); ++corner) {
         const std::optional<Fraction> part = meeting(entry.from, entry.to, corners[corner], by);
         if (!part) continue;
         const WallMeeting met{*part, corner, entry.line};
         if (first && *first <= met) continue;
         if (part->over == 0 && !is_heading_into(divider_of(entry.from, entry.to), by)) continue;
-        if (is_wall(entry.line)) first = met;
+        first = met;
       }
     });
     return first;
+  }
+
+  /// Whether the box touches the endless line at some time in the move.
+  [[nodiscard]] bool comes_to(const Divider& line, Vec by) const {
+    const std::int64_t reach = body_.radius.raw * (magnitude(line.dx) + magnitude(line.dy));
+    const std::int64_t before = line.lean(body_.at);
+    const std::int64_t after = before + lean_gained(line, by);
+    return std::max(std::min(before, after), -std::max(before, after)) <= reach;
   }
 
   [[nodiscard]] bool is_heading_into(const Divider& wall, Vec by) const {

@@ -11,15 +11,16 @@ namespace {
 
 /// A few long lines make a large blockmap.
 void pay_for_blockmap(const sim::SectorMap& map, const LevelReading& reading) {
+  constexpr std::size_t kEntryBytes = 8;
   using Blockmap = sim::sectors::LineBlockmap;
   const auto grid = Blockmap::Grid::over(map.lines);
   reading.budget.spend_cells(grid.columns, grid.rows, reading.file);
   std::size_t entries = 0;
   for (const auto& line : map.lines) {
     const int length = std::abs(line.to.x - line.from.x) + std::abs(line.to.y - line.from.y);
-    entries += 2 + length / Blockmap::kBlockSide;
+    entries += 2 * (2 + length / Blockmap::kBlockSide);
   }
-  reading.budget.spend(entries * sizeof(Blockmap::Entry), reading.file);
+  reading.budget.spend(entries * kEntryBytes, reading.file);
 }
 
 }  // namespace

@@ -116,8 +116,8 @@ TEST(SectorLayout, AMapThatCouldDoHarmHasAFault) {
                 for (std::uint32_t i = 1; i < map.nodes.size(); ++i) map.nodes[i].left = i - 1;
               }),
               HasSubstr("more than 256 deep"));
-  EXPECT_THAT(fault([](SectorMap& map) { map.lines.resize(2000, {{1, 1}, {2, 2}}); }),
-              HasSubstr("limit of 1024 lines in one block"));
+  EXPECT_THAT(fault([](SectorMap& map) { map.lines.resize(3000, {{1, 1}, {2, 2}}); }),
+              HasSubstr("limit of 2048 lines in one block"));
   EXPECT_THAT(fault([](SectorMap& map) { map.lines.resize(99, {{INT16_MIN, 1}, {INT16_MAX, 1}}); }),
               HasSubstr("in one row"));
 }
