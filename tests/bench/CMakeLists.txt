@@ -16,6 +16,7 @@ sidestep_bench(movement sidestep::sim benchmark::benchmark_main)
 sidestep_bench(paths sidestep::sim benchmark::benchmark_main)
 sidestep_bench(predict sidestep::sim benchmark::benchmark_main)
 sidestep_bench(script sidestep::server benchmark::benchmark_main)
+sidestep_bench(sectors sidestep::config test_support benchmark::benchmark_main)
 
 # Checks that no bot is dropped and that each abuse is counted. It judges no speed.
 add_test(NAME bench.hostile_clients_harm_no_player

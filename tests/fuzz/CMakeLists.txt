@@ -23,3 +23,4 @@ target_sources(session_fuzzer PRIVATE ../server/rig.cpp ../support/lossy_link.cp
 sidestep_fuzzer(value sidestep::protocol)
 sidestep_fuzzer(world_data sidestep::protocol)
 sidestep_fuzzer(tile_data sidestep::config sidestep::protocol)
+sidestep_fuzzer(wad sidestep::config)
