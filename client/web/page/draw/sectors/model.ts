@@ -94,11 +94,15 @@ export class Model {
     });
   }
 
-  /** Those that reach into a box of the picture, whichever way they face, with their heights. */
-  panelsIn(box: Box): (Panel & { low: number; high: number })[] {
+  /** Those that reach into a box of the picture, with their heights. `matters` is asked first. */
+  panelsIn(
+    box: Box,
+    matters: (panel: Panel) => boolean = () => true,
+  ): (Panel & { low: number; high: number })[] {
     const found = new Map<Panel, Panel & { low: number; high: number }>();
     for (const { panels } of this.#stripsBetween(box.x, box.x + box.width)) {
       for (const panel of panels) {
+        if (!matters(panel)) continue;
         const { face, start, end } = panel;
         const high = face.high();
         if (Math.min(start.y, end.y) - high * SECTOR_VIEW.lift > box.y + box.height) continue;

@@ -6,6 +6,7 @@ import {
   type Level,
   LineEffect,
   type Planes,
+  type Point,
   type Sectors,
 } from "../../../src/index.js";
 import type { Camera } from "../camera.js";
@@ -20,7 +21,7 @@ import { drawStanding, placeStanding, type Relief } from "../raised/standing.js"
 import type { Scene } from "../scene.js";
 import { buildModel } from "./build.js";
 import { PALETTE, SECTOR_VIEW } from "./look.js";
-import { aspectOf, type Model } from "./model.js";
+import { aspectOf, type Model, type Panel } from "./model.js";
 import { paintModel } from "./terrain.js";
 
 /** How far a sector's walls, door and fences may stand above its floor. */
@@ -86,30 +87,22 @@ export class SectorPainter implements Painter, Relief {
 
   edgesBefore(footprint: Box, elevation: number, seen: Box): Edge[] {
     const centre = centreOf(footprint);
-    // One whose top is above `seen` may still hide it, so this looks far up the picture.
-    const column = { ...seen, y: seen.y - 16 * HEADROOM, height: seen.height + 16 * HEADROOM };
-    return this.#model.panelsIn(column).flatMap(({ face, start, end, low, high }): Edge[] => {
-      const { from, to, style } = face;
-      const isOutside =
-        (to.x - from.x) * (centre.y - from.y) > (to.y - from.y) * (centre.x - from.x);
-      const isOverhead = style === "door" && low > elevation + footprint.width / 2;
-      const isNearer = Math.max(start.y, end.y) > SECTOR_VIEW.at(centre).y;
-      if (
-        aspectOf({ face, start, end }) >= 0 ||
-        !isOutside ||
-        !isNearer ||
-        isOverhead ||
-        high <= elevation + 1
-      )
-        return [];
-      const up = high * SECTOR_VIEW.lift;
-      return [
-        [
-          { x: end.x, y: end.y - up },
-          { x: start.x, y: start.y - up },
-        ],
-      ];
-    });
+    const foot = SECTOR_VIEW.at(centre).y;
+    const isBefore = (panel: Panel) => {
+      const { from, to } = panel.face;
+      if (Math.max(panel.start.y, panel.end.y) <= foot || aspectOf(panel) >= 0) return false;
+      return (to.x - from.x) * (centre.y - from.y) > (to.y - from.y) * (centre.x - from.x);
+    };
+    // One that is wholly above `seen` may be the edge of a floor that covers it.
+    const column = { ...seen, y: this.bounds.y, height: seen.y + seen.height - this.bounds.y };
+    return this.#model
+      .panelsIn(column, isBefore)
+      .flatMap(({ face, start, end, low, high }): Edge[] => {
+        const isOverhead = face.style === "door" && low > elevation + footprint.width / 2;
+        if (isOverhead || high <= elevation + 1) return [];
+        const raised = ({ x, y }: Point) => ({ x, y: y - high * SECTOR_VIEW.lift });
+        return [[raised(end), raised(start)]];
+      });
   }
 
   /** One that has left its place shows through whatever it has sunk behind. */
