@@ -62,6 +62,7 @@ for (const [world, landmark] of Object.entries(LANDMARKS)) {
     const hint = (await page.locator("#hint").textContent()) ?? "";
     assert.equal(hint.includes("jump"), world !== "keep");
     assert.match(hint, /attack/);
+    assert.ok(await page.locator("#buttons").isHidden(), "touch buttons are for touch screens");
 
     const saw = await watchStates(page);
     const taps = {

@@ -21,8 +21,8 @@ const SWINGS: Record<Stage, number> = {
   recovery: 1,
 };
 const HAND = 13;
-/** In radians: half of the arc that a swing draws. */
-const SWEEP = 0.8;
+/** Half the length of the arc that a swing draws. */
+const SWEEP = 26;
 
 function lined(pen: Pen, path: string, colour: string, width: number): void {
   stroke(pen, new Path2D(path), INK, width + 2.6);
@@ -40,10 +40,11 @@ function sword(pen: Pen, { colour, entity }: Pose): void {
 function swing(pen: Pen, pose: Pose): void {
   const { stage } = pose.entity;
   const { reach } = pose;
+  const sweep = Math.min(SWEEP / reach, 0.9);
   const edge = new Path2D();
-  edge.arc(0, 0, reach, -SWEEP, SWEEP);
+  edge.arc(0, 0, reach, -sweep, sweep);
   if (stage === "action") {
-    edge.quadraticCurveTo(reach * 0.85, 0, reach * Math.cos(SWEEP), -reach * Math.sin(SWEEP));
+    edge.quadraticCurveTo(reach - 6, 0, reach * Math.cos(sweep), -reach * Math.sin(sweep));
     fill(pen, edge, "rgb(255 255 255 / 0.9)");
     stroke(pen, edge, STAGE_COLOURS[stage], 2);
   } else if (stage === "build_up") {
@@ -115,7 +116,7 @@ function isDead({ entity }: Pose): boolean {
   return entity.maxHealth > 0 && entity.health <= 0;
 }
 
-/** What it holds, and the like. It is drawn over the creature. */
+/** What it holds, and the like. */
 export function drawAction(pen: Pen, pose: Pose): void {
   const { actionState } = pose.entity;
   if (isDead(pose)) return;

@@ -1,5 +1,5 @@
 import { centreOf } from "../../../src/geometry.js";
-import type { Box, Entity, Spot } from "../../../src/index.js";
+import { type Box, type Entity, Facing, type Spot } from "../../../src/index.js";
 import type { Painter } from "../painter.js";
 import { aside, grown, overlap, type Pen } from "../pen.js";
 import { FLAT, type Projection } from "../projection.js";
@@ -18,6 +18,7 @@ export class Cast {
   readonly places = new Map<Entity, Box>();
   #walkers = new Map<number, Spot & { stride: number }>();
   #projection: Projection = FLAT;
+  #isSideView = false;
   #scene: Pick<Scene, "seconds" | "hits"> = { seconds: 0 };
 
   get entities(): Entity[] {
@@ -27,6 +28,7 @@ export class Cast {
   /** Call it before each picture. */
   gather(scene: Scene, painter: Painter, sight: Box): void {
     [this.#scene, this.#projection] = [scene, painter.projection];
+    this.#isSideView = scene.world.kind === "side-view";
     const near = grown(sight, 2 * scene.frame.level.tile.width);
     this.places.clear();
     for (const entity of scene.frame.entities) {
@@ -53,7 +55,9 @@ export class Cast {
     const isStruck = hits.some(
       ({ target, age, outcome }) => target === entity.id && age < FLASH_AGE && outcome === "landed",
     );
-    const facing = ((entity.facing - 2) * Math.PI) / 4;
+    // From the side, one who has not yet turned either way is taken to face east.
+    const isUnturned = this.#isSideView && entity.kind.character && entity.facing === Facing.SOUTH;
+    const facing = isUnturned ? 0 : ((entity.facing - 2) * Math.PI) / 4;
     aside(pen, () => {
       pen.transform(unit, 0, 0, unit, centre.x, centre.y);
       figure.draw(pen, {

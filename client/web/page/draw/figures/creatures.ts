@@ -24,6 +24,9 @@ function creature({ radius, behind, before }: Features): Figure["draw"] {
     const { lean = 0, stretch = 1, spin = 0, eyes = "open", hands = [] } = posture;
     fill(pen, oval(1, floor - 1, box.width / 2 + 1, 4), shadow);
     aside(pen, () => posture.scenery?.(pen));
+    // What is held up or away would cover the face.
+    const isHeldBehind = Math.sin(pose.aim) < -0.3 && pose.entity.actionState !== "stunned";
+    if (isHeldBehind) drawAction(pen, pose);
     aside(pen, () => {
       pen.translate(0, floor);
       pen.transform(1 / Math.sqrt(stretch), 0, -lean, stretch, 0, 0);
@@ -39,7 +42,7 @@ function creature({ radius, behind, before }: Features): Figure["draw"] {
       drawEyes(pen, pose, face, eyes);
       for (const { x, y } of hands) solid(pen, oval(x, y, 3), colour);
     });
-    drawAction(pen, pose);
+    if (!isHeldBehind) drawAction(pen, pose);
   };
 }
 

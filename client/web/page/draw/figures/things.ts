@@ -108,12 +108,13 @@ export const SHOT: Figure = {
 export const SPRING: Figure = {
   colour: "#ff6b6b",
   draw(pen, { box, colour }) {
-    const floor = box.y + box.height;
-    const coil = new Path2D(`M-6 ${floor - 3}l12 -2.5l-12 -2.5l12 -2.5`);
+    // As wide as its box, however low that is.
+    pen.transform(box.width / UNITS, 0, 0, box.width / UNITS, 0, box.y + box.height);
+    const coil = new Path2D("M-6 -3l12 -2.5l-12 -2.5l12 -2.5");
     stroke(pen, coil, INK, 4);
     stroke(pen, coil, "#dfe2ec", 1.8);
-    solid(pen, rounded({ x: -9, y: floor - 3, width: 18, height: 3 }, 1), "#8793b2");
-    solid(pen, rounded({ x: -11, y: floor - 15, width: 22, height: 4.5 }, 2), colour);
+    solid(pen, rounded({ x: -9, y: -3, width: 18, height: 3 }, 1), "#8793b2");
+    solid(pen, rounded({ x: -11, y: -15, width: 22, height: 4.5 }, 2), colour);
   },
 };
 
