@@ -76,7 +76,7 @@ TEST(ScriptApi, MistakesAreNamed) {
       {"e:despawn() room:spawn('crate', 0, 0) print(e.x)", "entity 1 has been despawned"},
       {"e.slide(1, 0)", "call it with ':'"},
       {"e:sllide(1, 0)", "did you mean 'slide'?"},
-      {"e.health = 1", "go in .data"},
+      {"e.mana = 1", "go in .data"},
       {"e.x = 1", "'x' is read-only"},
       {"e:step('eest')", "did you mean 'east'?"},
       {"e:slide(0 / 0, 1)", "expected a number of pixels"},

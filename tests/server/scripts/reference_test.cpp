@@ -54,7 +54,7 @@ TEST(ScriptReference, EveryFieldHasItsAnnotatedType) {
       if value == nil then return wanted:find('^%?') end
       if type(value) == 'table' and wanted:find('%[]$') then return fits(value[1], wanted:sub(1, -3)) end
       if type(value) == 'string' then
-        return wanted:find('string') or named[wanted] or wanted:find('"' .. value .. '"')
+        return wanted:find('string') or named[wanted] or wanted:find('"' .. value .. '"', 1, true)
       end
       if type(value) == 'userdata' then
         return wanted == 'Properties' or wanted:lower():find(value.type)

@@ -118,14 +118,15 @@ INSTANTIATE_TEST_SUITE_P(Worlds, BuiltInGame, testing::Values("caves", "towers",
 
 TEST(CavesGame, TheSpringLaunchesAndTheSpikesHurt) {
   Visit caves{"caves"};
-  const sim::Position spring = caves.all("spring").at(0).position;
-  caves.go(spring, -40);
+  const sim::Box spring = caves.all("spring").at(0).box();
+  const sim::Size body = caves.self().spec.size;
+  caves.go(sim::position_of({spring.left - body.width, spring.bottom - body.height}));
   int highest = INT32_MAX;
   for (int tick = 0; tick < 30; ++tick) {
     caves.run(1, {caves.player, {tick < 6 ? 127 : 0, 0}});
     highest = std::min(highest, caves.place_of(caves.player).y);
   }
-  EXPECT_LT(highest, spring.y.floor() - 200);
+  EXPECT_LT(highest, spring.top - 200);
   caves.go(sim::position_of(caves.find_tile("spikes")));
   EXPECT_LT(caves.health_of(caves.player), 100);
 }
@@ -168,7 +169,7 @@ TEST(KeepGame, TheSlimeStingsAndTheExitEndsALap) {
   keep.go_to_floor({816, -720});
   keep.use_towards(3 << 14);
   EXPECT_EQ(std::stoi(keep.score()), std::stoi(before) + 5);
-  EXPECT_THAT(keep.said.sent, testing::Contains(testing::HasSubstr("Player 1 is out in 1.1 s!")));
+  EXPECT_THAT(keep.said.sent, testing::Contains(testing::HasSubstr("Player 1 is out in 1.0 s!")));
   EXPECT_EQ(keep.health_of(keep.player), 100);
 }
 

@@ -200,8 +200,8 @@ TEST(ScriptBudget, PathFindingIsChargedForWhatItLooksAt) {
   const auto steps_to = [&](const std::string& place) {
     return all_said(
         Stage{"return {on_start = function(room) local e = room:spawn('crate', 0, 64) "
-              "for _ = 1, 10 do e:step_to(" +
-                  place + ") end end}",
+              "for _ = 1, 100 do e:step_to(" +
+                  place + ", 0, 1) end end}",
               limits});
   };
   EXPECT_EQ(steps_to("0, 64"), "");

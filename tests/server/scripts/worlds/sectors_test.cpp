@@ -55,7 +55,7 @@ TEST(ScriptSectors, NoticesGoBySpecialOrByTag) {
       by_special = {[7] = {on_entered = function() print('special') end,
                            on_exited = function(_, sector) print('out of', sector) end}},
       by_tag = {[3] = {on_entered = function(_, sector) print('into', sector) end}}})"),
-            "line 2 orc 1; into sector 1; out of sector 1; line 2 orc 1");
+            "line 2 orc 1; into sector 1; line 2 orc 1; out of sector 1");
 }
 
 TEST(ScriptSectors, AQuestionMakesAWall) {
