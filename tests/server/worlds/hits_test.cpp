@@ -45,7 +45,8 @@ class ADuelAt150Ms : public testing::Test {
     ASSERT_EQ(shown_gap(), 8);
   }
 
-  /// Sends it at once, as if on sight of the newest snapshot. Claiming 0 claims that snapshot.
+  /// Sends it at once, as if on sight of the newest snapshot. The claim is of that snapshot, unless
+  /// it is given.
   void swing(std::uint32_t claim = 0) {
     if (claim == 0) claim = attacker.session.view().tick();
     attacker.input = {.buttons = sim::kAttackButton, .aim = 1, .shown_tick = claim};
@@ -86,7 +87,7 @@ TEST_F(ADuelAt150Ms, AHitOnWhereTheTargetWasShownLands) {
 
 TEST_F(ADuelAt150Ms, TheSameSwingMissesWithNoCompensation) {
   start_running();
-  swing(UINT32_MAX);  // A tick to come is taken as the present.
+  swing(attacker.session.view().tick() + 1000);  // A tick to come is taken as the present.
   EXPECT_EQ(runners_loss(), 0);
 }
 
@@ -100,11 +101,8 @@ TEST_F(ADuelAt150Ms, AClaimOlderThanTheLimitDoesNotLand) {
 }
 
 TEST_F(ADuelAt150Ms, TheClientClaimsItsViewsTickUnlessToldAnother) {
-  runner.input.stick_x = 127;
-  attacker.writes = false;
-  for (int tick = 0; tick < 30 && shown_gap() == 0; ++tick) rig.run(1);
-  attacker.writes = true;
-  attacker.input = {.buttons = sim::kAttackButton, .aim = 1};
+  start_running();
+  attacker.session.add_input({.buttons = sim::kAttackButton, .aim = 1});
   rig.run(20);
   EXPECT_EQ(runners_loss(), kDuelDamage);
 }

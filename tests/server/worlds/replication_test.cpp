@@ -3,6 +3,7 @@
 
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "client/bots/referee.hpp"
 #include "client/bots/tactics.hpp"
@@ -112,6 +113,20 @@ TEST_P(InABuiltInWorld, ASpectatorStartsByThePlayersAndCanPanAway) {
 INSTANTIATE_TEST_SUITE_P(Kinds, InABuiltInWorld, testing::Values("caves", "towers", "keep"),
                          [](const auto& row) { return std::string{row.param}; });
 
+/// The keep, with lines that lower the vault and that work only once.
+HostedWorld keep_with_levers() {
+  constexpr std::uint16_t kLowerOnce = 23;
+  const HostedWorld keep = deserted_world("keep");
+  sim::Game game = *keep.data.game;
+  sim::SectorMap map = *game.levels[0].sectors;
+  for (const std::size_t index : {0, 5}) {
+    map.lines[index].special = kLowerOnce;
+    map.lines[index].tag = 21;
+  }
+  game.levels[0].sectors = std::make_shared<sim::SectorMap>(std::move(map));
+  return host_game(keep.settings, std::move(game));
+}
+
 /// Remembers where the planes were at each tick, and holds the guests' views to that.
 class TheKeepsPlanes : public testing::Test {
  protected:
@@ -147,7 +162,7 @@ class TheKeepsPlanes : public testing::Test {
     return started;
   }
 
-  Rig rig{{deserted_world("keep")}};
+  Rig rig{{keep_with_levers()}};
   Guest& first = rig.join(client::Transport::kUdp, {}, test::kBadLink);
   Guest& second = rig.join(client::Transport::kWebSocket);
   sim::World& world = rig.world_of(first);
@@ -196,11 +211,13 @@ TEST_F(TheKeepsPlanes, OneThatTravelsSteadilyCostsNothing) {
 }
 
 TEST_F(TheKeepsPlanes, SpentLinesAreToldOnceAndToLateJoiners) {
-  trigger_every_line();
+  ASSERT_TRUE(world.trigger_line({0}));
+  rig.run(120);
+  ASSERT_TRUE(world.trigger_line({5}));
   rig.run(5);
   rig.join(client::Transport::kUdp, {}, test::kBadLink);
   rig.run(60);
-  ASSERT_FALSE(world.spent_lines().empty());
+  ASSERT_EQ(world.spent_lines().size(), 2);
   for (const Guest& guest : rig.guests) {
     std::vector<sim::Line> told;
     for (const v1::ServerMessage& message : guest.messages) {
