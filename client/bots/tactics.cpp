@@ -7,6 +7,7 @@
 #include <numbers>
 #include <utility>
 
+#include "client/bots/sights.hpp"
 #include "sim/players/intent.hpp"
 
 namespace sidestep::client {
@@ -46,6 +47,15 @@ const protocol::EntityState* nearest_foe(const protocol::View& view,
   return nearest;
 }
 
+/// Sets the stick, and gives its angle.
+double steer_at(sim::Point from, sim::Point to, Input& input) {
+  const double angle =
+      std::atan2(static_cast<double>(to.y) - from.y, static_cast<double>(to.x) - from.x);
+  input.stick_x = static_cast<int>(std::cos(angle) * sim::kFullTilt);
+  input.stick_y = static_cast<int>(std::sin(angle) * sim::kFullTilt);
+  return angle;
+}
+
 bool is_at_ladder(const Session& session, const protocol::EntityState& self) {
   const sim::TileMap& map = session.map();
   const sim::Cell cell = sim::cell_of({middle_of(self).x, self.box().bottom - 1}, map.tile);
@@ -74,7 +84,8 @@ Input Tactics::next(const Session& session) {
   if (self == nullptr) return input;
 
   if (turns) {
-    quarrelsome_ = one_in(2);
+    if (errand_ticks_ == 0 && one_in(4)) choose_errand(session, *self);
+    quarrelsome_ = errand_ticks_ == 0 && one_in(2);
     climbs_ = !one_in(3);
   }
   stuck_ticks_ =
@@ -91,7 +102,19 @@ void Tactics::hold(std::uint32_t buttons, int ticks) {
   hold_ticks_ = ticks + 1;
 }
 
+void Tactics::choose_errand(const Session& session, const protocol::EntityState& self) {
+  constexpr int kErrandSeconds = 5;
+  const std::vector<sim::Point> sights = sights_near(session, middle_of(self));
+  if (sights.empty()) return;
+  errand_ = sights[random_() % sights.size()];
+  errand_ticks_ = kErrandSeconds * session.world().tick_rate;
+}
+
 void Tactics::roam(const Session& session, const protocol::EntityState& self, Input& input) {
+  if (errand_ticks_ > 0) {
+    --errand_ticks_;
+    steer_at(middle_of(self), errand_, input);
+  }
   const int second = session.world().tick_rate;
   const bool side_view = session.world().game->kind == sim::WorldKind::kSideView;
   if (side_view && climbs_ && is_at_ladder(session, self)) {
@@ -115,10 +138,7 @@ bool Tactics::fight(const Session& session, const protocol::EntityState& self, I
   const protocol::EntityState* foe = nearest_foe(session.view(), self);
   if (foe == nullptr) return false;
 
-  const double angle = std::atan2(static_cast<double>(middle_of(*foe).y) - middle_of(self).y,
-                                  static_cast<double>(middle_of(*foe).x) - middle_of(self).x);
-  input.stick_x = static_cast<int>(std::cos(angle) * sim::kFullTilt);
-  input.stick_y = static_cast<int>(std::sin(angle) * sim::kFullTilt);
+  const double angle = steer_at(middle_of(self), middle_of(*foe), input);
   input.aim = static_cast<std::uint16_t>(std::lround(angle / std::numbers::pi * 32768) | 1);
 
   const int second = session.world().tick_rate;

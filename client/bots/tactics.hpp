@@ -21,13 +21,16 @@ class Tactics {
   void turn();
   bool one_in(int count) { return random_() % count == 0; }
   void hold(std::uint32_t buttons, int ticks);
+  void choose_errand(const Session& session, const protocol::EntityState& self);
   void roam(const Session& session, const protocol::EntityState& self, Input& input);
   bool fight(const Session& session, const protocol::EntityState& self, Input& input);
 
   std::minstd_rand random_;
   sim::Point direction_;
-  bool quarrelsome_ = true;
+  bool quarrelsome_ = false;
   bool climbs_ = true;
+  sim::Point errand_;
+  int errand_ticks_ = 0;  ///< How much longer it heads there.
   sim::Point last_corner_;
   int stuck_ticks_ = 0;
   std::uint32_t held_ = 0;

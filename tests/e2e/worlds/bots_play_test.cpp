@@ -12,15 +12,17 @@
 namespace sidestep::test {
 namespace {
 
-/// Runs bots until the server's metric has reached `least`, and gives their report.
-nlohmann::json report_of_play(const LiveServer& server, const std::string& world,
-                              const std::string& metric, double least) {
+/// Runs bots for 200 ticks, and until the server has counted so many hits. Gives their report.
+nlohmann::json report_of_play(const LiveServer& server, const std::string& world, double hits) {
   Process bots{{program(), "bots", server.url(), "--json", "--world", world, "--count", "10",
                 "--seconds", "600"}};
   EXPECT_TRUE(eventually([&] { return bots.err().find("measuring") != std::string::npos; }));
   // A step at a time, so that a slow machine is given as long as it keeps making progress.
   for (int step = 1; step <= 10; ++step) {
-    EXPECT_TRUE(eventually([&] { return server.metric(metric) >= least * step / 10; }));
+    EXPECT_TRUE(eventually([&] {
+      return server.metric("sidestep_ticks_total") >= 20 * step &&
+             server.metric("sidestep_hits_total") >= hits * step / 10;
+    }));
   }
   bots.signal(SIGINT);
   EXPECT_EQ(bots.wait(), 0) << bots.err() << bots.out();
@@ -42,7 +44,7 @@ TEST_P(BotsIn, JumpAndLandHitsWithNoViolations) {
   for (const auto& world : listing["worlds"]) kinds[world["name"]] = world["kind"];
   EXPECT_EQ(kinds[GetParam().world], GetParam().kind);
 
-  const nlohmann::json report = report_of_play(server, GetParam().world, "sidestep_hits_total", 30);
+  const nlohmann::json report = report_of_play(server, GetParam().world, 30);
   EXPECT_EQ(report["violations"], 0);
   EXPECT_GT(report["hits"], 0);
   if (GetParam().jumps) {
@@ -62,7 +64,7 @@ TEST(BotsInAWad, RunWithNoViolations) {
   const LiveServer server{{"--map", wad, "--level", "E1M1"}};
   const nlohmann::json world = json_of(server.get("/v1/worlds"))["worlds"][0];
   EXPECT_EQ(world["kind"], "sectors");
-  const nlohmann::json report = report_of_play(server, world["name"], "sidestep_ticks_total", 120);
+  const nlohmann::json report = report_of_play(server, world["name"], 0);
   EXPECT_EQ(report["joined"], 10);
   EXPECT_EQ(report["violations"], 0);
 }

@@ -43,16 +43,20 @@ TEST_P(InABuiltInWorld, BotsPlayAndFightWithNoViolations) {
   Troupe troupe{rig};
   for (int count = 0; count < 6; ++count) troupe.add(client::Transport::kUdp, test::kBadLink);
   for (int count = 0; count < 2; ++count) troupe.add(client::Transport::kWebSocket);
+  const sim::World& world = rig.room_of(rig.guests.front()).world();
   std::set<std::string> seen;
-  for (int tick = 0; tick < 900; ++tick) {
+  bool planes_moved = false;
+  for (int tick = 0; tick < 1200; ++tick) {
     troupe.play();
+    planes_moved |= !world.sector_overlay().empty();
     for (const Guest& guest : rig.guests) {
       seen.emplace(guest.session.move_state(*guest.session.self()));
       seen.emplace(guest.session.action_state(*guest.session.self()));
       ASSERT_EQ(guest.referee->violations(), 0) << "at tick " << guest.session.view().tick();
     }
   }
-  const sim::World& world = rig.room_of(rig.guests.front()).world();
+  const bool sectors = world.game().kind == sim::WorldKind::kSectors;
+  EXPECT_TRUE(sectors ? planes_moved : seen.contains("climb"));
   EXPECT_TRUE(seen.contains("attack"));
   EXPECT_EQ(seen.contains("jump"), world.game().tuning_of(sim::kPlayerKind)->jump.enabled);
   EXPECT_GT(rig.metrics.hits.value(), 0);
