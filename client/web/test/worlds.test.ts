@@ -134,7 +134,7 @@ test("a click strikes towards the mouse, and both pages show the states and the 
   for (const saw of watchers) await saw(boId, "attack");
 });
 
-test("a gamepad walks to the keep's door, and the door is drawn rising", async (t) => {
+test("a gamepad walks to the keep's door, and a key opens it", async (t) => {
   const page = await open(t, browser, `${(await run(t)).url}/#name=Al&world=keep`);
   await ownId(page);
   // No browser offers a pretend gamepad. This one heads for the door, on a screen that is turned.

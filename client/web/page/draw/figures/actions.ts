@@ -122,6 +122,8 @@ export function drawAction(pen: Pen, pose: Pose): void {
   if (isDead(pose)) return;
   if (actionState === "stunned") drawStars(pen, pose);
   aside(pen, () => {
+    // A tall body would hide what it holds upwards.
+    pen.translate(0, Math.min(Math.sin(pose.aim), 0) * (pose.box.height - pose.box.width) * 0.5);
     pen.rotate(pose.aim);
     pen.scale(1, sideOf(pose.aim));
     HELD[actionState]?.(pen, pose);

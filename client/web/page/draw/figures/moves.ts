@@ -134,5 +134,5 @@ export function postureOfMove(pose: Pose): Posture {
 /** The room that it needs over its head, in widths of itself. */
 export function headroomOf({ moveState, actionState }: Entity): number {
   if (moveState === "glide") return CANOPY_HEIGHT / UNITS;
-  return actionState === "stunned" ? 0.3 : 0;
+  return actionState === "idle" ? 0 : 0.4;
 }
