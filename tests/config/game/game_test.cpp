@@ -473,8 +473,9 @@ TEST(GameReports, ShowEntitiesAreasAndKindsOfTile) {
       HasSubstr(
           "  entities: 1 '<box' (pushable)\n  areas: 'yard'\n  kinds of tile: 'belt'\n\n  eC..\n"));
   const auto level = nlohmann::json::parse(written(config::write_map_json))["levels"][0];
-  EXPECT_EQ(level["entities"].dump(),
-            R"([{"behaviours":["pushable"],"box":[0,0,16,16],"kind":"<box"}])");
+  EXPECT_EQ(
+      level["entities"].dump(),
+      R"([{"behaviours":["pushable"],"box":[0,0,16,16],"elevation":0,"kind":"<box","path":[]}])");
   EXPECT_EQ(level["areas"].dump(), R"([{"cells":2,"name":"yard"}])");
   EXPECT_EQ(level["tile_kinds"].dump(), R"(["belt"])");
   EXPECT_THAT(written(config::write_map_svg),

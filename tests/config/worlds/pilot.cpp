@@ -66,6 +66,7 @@ void Pilot::walk(double to_column, double to_row) {
 }
 
 void Pilot::leap(double to_column, double to_row, std::uint32_t buttons) {
+  tick({}, 0);  // So that the buttons are pressed anew.
   for (int i = 0; (i < 2 || !is_on_floor()) && !testing::Test::HasFailure(); ++i) {
     ASSERT_LT(i, kPilotsPatience) << "never landed, " << whereabouts();
     tick(towards(to_column, to_row), buttons);
