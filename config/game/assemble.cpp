@@ -185,6 +185,8 @@ void check_fit(const KindEntry& entry, const sim::EntityKind& kind, const Catalo
   const sim::WorldKind world = catalogue.world_kind();
   refuse_if(kind.spec.tile_mover && world != sim::WorldKind::kTopDown, "tile_mover",
             "needs a top-down world");
+  refuse_if(!entry.where && !entry.settings.platform && !entry.settings.path.empty(), "path",
+            "needs platform = true");
   if (kind.tuning) {
     refuse_if(kind.tuning->jump.enabled && kind.tuning->gravity == sim::Fixed{}, "jump.enabled",
               "needs gravity; give it some, or set this to false");

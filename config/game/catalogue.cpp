@@ -280,7 +280,7 @@ Ground Catalogue::ground_for(const Feature& feature, bool is_solid, sim::Size ti
     apply_properties(shared, feature.layer->properties, warnings);
   }
   apply_properties(table, feature.properties, warnings);
-  settle_terrain(settings, feature, world_kind(), is_solid);
+  settle_terrain(settings, feature, world_kind(), is_solid, warnings);
   if (!settings.teleport.empty() + !settings.redirect.empty() + !settings.conveyor.empty() > 1) {
     warnings.add(feature.where, "only the first of 'teleport', 'redirect' and 'conveyor' counts");
   }

@@ -13,7 +13,8 @@ bool goes_by(const Feature& feature, std::initializer_list<std::string_view> wor
          (feature.layer && is_one_of(feature.layer->name, words));
 }
 
-void settle_side_view(TileSettings& tile, const Feature& feature, bool is_selected) {
+void settle_side_view(TileSettings& tile, const Feature& feature, bool is_selected,
+                      Warnings& warnings) {
   if (!tile.ladder) tile.ladder = goes_by(feature, {"ladder", "ladders"});
   if (!tile.water) tile.water = goes_by(feature, {"water"});
   // Many maps keep their ground in a layer called "Platforms", and a rule then says so.
@@ -22,7 +23,10 @@ void settle_side_view(TileSettings& tile, const Feature& feature, bool is_select
        (!is_selected && goes_by(feature, {"platform", "platforms"})))) {
     tile.one_way = true;
   }
-  if (tile.ramp != "east" && tile.ramp != "west") tile.ramp.clear();
+  if (!tile.ramp.empty() && tile.ramp != "east" && tile.ramp != "west") {
+    warnings.add(feature.where, "ignored a ramp, which in side view climbs east or west");
+    tile.ramp.clear();
+  }
   if (tile.solid) return;
   if (*tile.ladder || *tile.water) tile.solid = false;
   if (!tile.ramp.empty()) tile.solid = true;
@@ -58,9 +62,9 @@ bool has_meaning(std::string_view setting, sim::WorldKind world) {
 }
 
 void settle_terrain(TileSettings& tile, const Feature& feature, sim::WorldKind world,
-                    bool is_selected) {
+                    bool is_selected, Warnings& warnings) {
   if (world == sim::WorldKind::kTopDown) tile.ladder = false;
-  if (world == sim::WorldKind::kSideView) settle_side_view(tile, feature, is_selected);
+  if (world == sim::WorldKind::kSideView) settle_side_view(tile, feature, is_selected, warnings);
   if (world == sim::WorldKind::kIsometric) settle_heights(tile, feature);
 }
 

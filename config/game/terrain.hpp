@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "config/maps/level/feature.hpp"
+#include "config/maps/warnings.hpp"
 #include "config/settings/kind_settings.hpp"
 #include "sim/game/game.hpp"
 
@@ -23,7 +24,7 @@ bool has_meaning(std::string_view setting, sim::WorldKind world);
 /// Settles what `tile` leaves open, going by the feature's names, its flips and its layer.
 /// `is_selected` is whether the rules make it solid.
 void settle_terrain(TileSettings& tile, const Feature& feature, sim::WorldKind world,
-                    bool is_selected);
+                    bool is_selected, Warnings& warnings);
 
 /// The solid part of a ramp in side view.
 Figure slope_of(const TileSettings& tile, const Feature& feature);

@@ -123,14 +123,21 @@ class SettingsFileReader {
     }
     if (store_plain(*section, entry)) return;
     const std::string key = key_names(entry, section->depth);
-    const std::string name = section->name + '.' + key;
+    std::string name = section->name + '.' + key;
     if (section->settings.empty()) {
       throw Error{entry.where, fmt::format("unknown setting '{}'; did you mean '{}.properties.{}'?",
                                            name, section->name, key)};
     }
     std::vector<Setting> table;
     add_under(table, section->name + '.', std::move(section->settings));
-    store(std::move(table), name, entry, prefix);
+    // `glide = true`, and [player.glide] with nothing in it, stand for `glide.enabled = true`.
+    TomlEntry meant = entry;
+    if (find_setting(table, name + ".enabled")) {
+      name += ".enabled";
+      if (entry.kind == TomlEntry::Kind::kEmptyTable) meant.value.items = {"true"};
+      meant.kind = TomlEntry::Kind::kOtherValue;
+    }
+    store(std::move(table), name, meant, prefix);
     world.places.emplace(name.substr(prefix.size()), entry.value.where);
   }
 

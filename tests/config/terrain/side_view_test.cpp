@@ -69,6 +69,12 @@ TEST(SideViewMaps, ARampIsASlopeThatFlipsWithItsTile) {
             ".......##.../.....######./...#########/.###########");
 }
 
+TEST(SideViewMaps, ARampThatClimbsNorthIsAWarning) {
+  const auto file =
+      side_view(listed_tiles({"ramp=north"}) + tile_layer("L", "1,0,0,0, 0,0,0,0, 0,0,0,0"));
+  EXPECT_THAT(warnings_of(file), testing::HasSubstr("climbs east or west"));
+}
+
 TEST(SideViewMaps, SpawnPointsAndWalkersStandOnTheGround) {
   const auto file =
       side_view(listed_tiles({""}) + tile_layer("Walls", "0,0,0,0, 0,0,0,0, 1,1,1,1") +

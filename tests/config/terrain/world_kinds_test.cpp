@@ -45,6 +45,7 @@ TEST(WorldKinds, FaultsSayWhereAndWhat) {
       {"player.jump.sped = 1", blank_map(), "did you mean 'worlds.w.player.jump.speed'?"},
       {"player.ranged.projectile = 'arow'\nkinds.arrow = {}", blank_map(), "did you mean 'arrow'?"},
       {"kinds.a.path = [[1, 2], [3]]", blank_map(), "path must be up to 256 points"},
+      {"kinds.a.path = [1, 2]", blank_map(), ":4:16: path of the kind 'a' needs platform = true"},
       {"kinds.a.thing_types = ['imp']", kOneSector, "whole numbers from 1 to 65535, not 'imp'"},
       {"kinds.a.thing_types = 9\nkinds.b.thing_types = 9", kOneSector, ":5:23: things of type 9"},
       {"player.size = [32, 56]", kOneSector, ":4:15: size of the kind 'player' must be a square"},
@@ -72,7 +73,7 @@ TEST(WorldKinds, ThingsOfASectorMapBecomeEntitiesOnItsFloors) {
 TEST(TuningSettings, AreInPixelsAndSecondsAndEnableWhatTheyTune) {
   const sim::Game game = written_world(R"(kind = "side-view"
       gravity = 500
-      player = {size = [8, 11], gravity = 200, lag_limit = 0.1, wall.enabled = false}
+      player = {size = [8, 11], gravity = 200, lag_limit = 0.1, wall = false, glide = {}}
       kinds.rock.pushable = true
       kinds.ogre = {attack.damage = 7, attack.build_up = 0.5, roll = {speed = 9, enabled = false}})",
                                        blank_map())
@@ -82,6 +83,7 @@ TEST(TuningSettings, AreInPixelsAndSecondsAndEnableWhatTheyTune) {
   EXPECT_EQ(player.gravity, sim::Fixed::from_pixels(2));
   EXPECT_EQ(player.lag_limit, 1);
   EXPECT_TRUE(player.jump.enabled && !player.wall.enabled && !player.attack.enabled);
+  EXPECT_TRUE(player.glide.enabled);
   EXPECT_EQ(game.gravity, sim::Fixed::from_pixels(5));
   EXPECT_TRUE(game.spec_of(1).falls && !game.tuning_of(1));
   const sim::Tuning& ogre = *game.tuning_of(2);
