@@ -16,7 +16,7 @@ namespace sidestep::config {
 namespace {
 
 constexpr LegendEntry kSectorWall{"wall", "#3d4351"};
-constexpr LegendEntry kSectorStep{"step", "#a9a493"};
+constexpr LegendEntry kSectorStair{"step", "#a9a493"};
 constexpr LegendEntry kSectorLedge{"ledge", "#2b8be8"};
 constexpr LegendEntry kSectorSpecial{"line with a special", "#e8882b"};
 constexpr LegendEntry kSectorExit{"teleporter's exit", "#8a4fd6"};
@@ -65,7 +65,7 @@ const LegendEntry& look_of_line(const sim::SectorMap& map, const sim::sectors::M
   if (line.special != 0) return kSectorSpecial;
   if (!line.is_two_sided() || (line.flags & sim::sectors::kStopsAll) != 0) return kSectorWall;
   const int rise = std::abs(map.sectors[line.front].floor - map.sectors[line.back].floor);
-  return rise > sim::sectors::MoveOptions{}.step.whole() ? kSectorLedge : kSectorStep;
+  return rise > sim::sectors::MoveOptions{}.step.whole() ? kSectorLedge : kSectorStair;
 }
 
 }  // namespace
@@ -93,8 +93,8 @@ SectorFigures figures_of(const sim::Level& level) {
 }
 
 std::span<const LegendEntry> sector_legend() {
-  static constexpr std::array kEntries{kSectorWall,    kSectorStep, kSectorLedge,
-                                       kSectorSpecial, kSectorExit, kSectorHeight};
+  static constexpr std::array kEntries{kSectorWall,    kSectorStair, kSectorLedge,
+                                       kSectorSpecial, kSectorExit,  kSectorHeight};
   return kEntries;
 }
 
@@ -102,7 +102,7 @@ void draw_sectors(std::ostream& out, const sim::Level& level, double dot) {
   const sim::SectorMap& map = *level.sectors;
   out << "<g shape-rendering=\"auto\" stroke-linecap=\"round\">\n";
   draw_floors(out, map, figures_of(level));
-  for (const auto& [look, width] : {std::pair{&kSectorStep, 0.6},
+  for (const auto& [look, width] : {std::pair{&kSectorStair, 0.6},
                                     {&kSectorLedge, 1},
                                     {&kSectorWall, 1.5},
                                     {&kSectorSpecial, 2}}) {
