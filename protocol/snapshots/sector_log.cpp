@@ -38,10 +38,12 @@ void describe_sector(SectorLog::Entry& entry) {
 void SectorLog::update(const sim::World& world, std::uint32_t tick) {
   for (Entry& entry : entries_) {
     const sim::SectorState now = *world.sector(entry.state.sector);
-    sim::SectorState expected = entry.state;
-    for (std::uint32_t at = tick_; at < tick; ++at) expected = sim::after_a_tick(expected);
-    if (now != expected || goal_of(now) != goal_of(entry.state)) entry.news_tick = tick;
-    if (std::exchange(entry.state, now) != now) describe_sector(entry);
+    const bool changed = now != entry.state;
+    const bool turned = goal_of(now) != goal_of(entry.state);
+    for (std::uint32_t at = tick_; at < tick; ++at) entry.state = sim::after_a_tick(entry.state);
+    if (turned || now != entry.state) entry.news_tick = tick;
+    entry.state = now;
+    if (changed) describe_sector(entry);
   }
   for (const sim::SectorState& state : world.sector_overlay()) {
     if (!logged_.emplace(state.sector.level, state.sector.index).second) continue;

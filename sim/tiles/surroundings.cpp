@@ -163,8 +163,8 @@ void Surroundings::add_tiles(const Engine& engine, const Entity& mover, const Bo
     const Behaviour* behaviour = engine.rules.of_tile(tile);
     const bool blocks = earthly && (mover.spec.mask & kind.layers) != 0;
     const bool solid = kind.solid && blocks;
-    const std::optional<int> top =
-        side_view && blocks ? one_way_top_of(tiles, tile.cell, kind) : std::nullopt;
+    std::optional<int> top;
+    if (side_view && blocks) top = one_way_top_of(tiles, tile.cell, kind);
     const bool outside = tile.kind == kOutside;
     const bool heard = behaviour || hears_all || is_trigger(kind);
     const bool has_rules = (kind.no_entry.bits | kind.no_exit.bits) != 0;
