@@ -92,7 +92,8 @@ Input Tactics::next(const Session& session) {
       std::exchange(last_corner_, self->place.corner) == self->place.corner ? stuck_ticks_ + 1 : 0;
   if (!quarrelsome_ || !fight(session, *self, input)) roam(session, *self, input);
   // The last tick of a hold lets go, so that the next is a new press.
-  if (hold_ticks_ > 0 && --hold_ticks_ > 0) input.buttons = held_ & buttons;
+  hold_ticks_ = std::max(hold_ticks_ - 1, 0);
+  if (hold_ticks_ > 0) input.buttons = held_ & buttons;
   return input;
 }
 

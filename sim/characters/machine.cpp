@@ -35,7 +35,8 @@ void choose_state(const States& current, bool current_may_go_on, const Situation
 /// Ends it when its last tick has been played. 0 stands for "never".
 template <class Override>
 void count_down(std::optional<Override>& with, Ticks& ticks) {
-  if (ticks > 0 && --ticks == 0) with.reset();
+  if (ticks <= 0) return;
+  if (--ticks == 0) with.reset();
 }
 
 Movement overridden_movement(const MoveOverride& with, const Situation& now) {

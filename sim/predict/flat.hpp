@@ -66,7 +66,7 @@ struct Writer {
   template <class T>
   void write(const T& value, const T& base = T{}) {
     if constexpr (std::is_signed_v<T>) {
-      const std::int64_t wide = value;
+      const std::int64_t wide = +value;  // The plus says that a signed char is a number here.
       varint(static_cast<std::uint64_t>(wide) << 1 ^ static_cast<std::uint64_t>(wide >> 63));
     } else if constexpr (Number<T>) {
       varint(static_cast<std::uint64_t>(value));

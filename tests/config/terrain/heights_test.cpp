@@ -83,6 +83,7 @@ TEST(Heights, EntitiesStandOnTheFloorOrOnTheirLayer) {
                     object_layer("L", gem(8, "") + gem(24, "") + gem(24, "elevation=3")) +
                     "<objectgroup offsety='-10'>" + gem(8, "") + gem(24, "") + "</objectgroup>"));
   std::vector<std::int64_t> elevations;
+  elevations.reserve(file.game.placements.size());
   for (const sim::Placement& one : file.game.placements) {
     elevations.push_back(one.at.elevation.floor());
   }

@@ -114,15 +114,17 @@ TEST(TuningSettings, ByDefaultAPlayerJumpsOntoThreeTilesInSideViewAndOneWithHeig
     const std::string spawn =
         object_layer("spawn", fmt::format("<object x='{0}' y='{0}'/>", tile / 2));
     const std::string tiles = listed_tiles({"solid=true", fmt::format("height={}", tile)});
-    Pilot runner{written_world("kind = 'side-view'",
-                               tmx(tiles + tile_layer("L", "0,0, 0,0, 0,1, 0,1, 0,1") + spawn,
-                                   size + " width='2' height='5'"))
+    const auto layers = [&](const std::string& cells) {
+      return fmt::format("{}{}{}", tiles, tile_layer("L", cells), spawn);
+    };
+    Pilot runner{written_world("kind = 'side-view'", tmx(layers("0,0, 0,0, 0,1, 0,1, 0,1"),
+                                                         size + " width='2' height='5'"))
                      .game};
     jump_east(runner);
     EXPECT_EQ(runner.player().box().bottom, 2 * tile);
-    Pilot hopper{written_world("kind = 'isometric'", tmx(tiles + tile_layer("L", "0,2") + spawn,
-                                                         size + " width='2' height='1'"))
-                     .game};
+    Pilot hopper{
+        written_world("kind = 'isometric'", tmx(layers("0,2"), size + " width='2' height='1'"))
+            .game};
     jump_east(hopper);
     EXPECT_EQ(hopper.player().position.elevation.floor(), tile);
   }

@@ -62,8 +62,9 @@ void Scribe::note(const std::string& what, const Contact& contact) {
   if (then) then(line, contact);
 }
 
-Hallway::Hallway(const Game& game) : world{std::make_shared<const Game>(game)} {
+std::shared_ptr<const Game> share_faultless(const Game& game) {
   EXPECT_EQ(find_fault(game), std::nullopt);
+  return std::make_shared<const Game>(game);
 }
 
 void Hallway::listen_to_map() {

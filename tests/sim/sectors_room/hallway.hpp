@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -70,10 +71,14 @@ class Scribe : public Behaviour {
   void note(const std::string& what, const Contact& contact);
 };
 
+std::shared_ptr<const Game> share_faultless(const Game& game);
+
 /// A world on such a map, spoken of in the map's coordinates.
 class Hallway {
  public:
-  explicit Hallway(const Game& game);
+  /// A template, or g++ would take a list of bays in braces for a game.
+  template <std::same_as<Game> Deduced>
+  explicit Hallway(const Deduced& game) : world{share_faultless(game)} {}
   explicit Hallway(const std::vector<Bay>& bays) : Hallway{game_on(row_of(bays))} {}
 
   /// The scribe hears as every line and sector, or else as the player.

@@ -2,25 +2,19 @@
 #include <string>
 #include <vector>
 
-#include "config/settings/load_settings.hpp"
 #include "server/scripts/json.hpp"
 #include "sim/characters/controls.hpp"
 #include "sim/world/world_state.hpp"
 #include "tests/server/scripts/stage.hpp"
+#include "tests/server/worlds/built_in.hpp"
 
 namespace sidestep::server {
 namespace {
 
-std::shared_ptr<const HostedWorld> built_in_world(const std::string& name) {
-  const auto worlds = config::load_settings({}, {}).worlds;
-  const auto found = std::ranges::find(worlds, name, &config::WorldSettings::name);
-  if (found == worlds.end()) throw std::runtime_error{"no built-in world is called " + name};
-  return std::make_shared<const HostedWorld>(load_world(*found, patient_limits()));
-}
-
 /// A built-in world with one player. No handler may fail.
 struct Visit : Stage {
-  explicit Visit(const std::string& name) : Stage{built_in_world(name)} {}
+  explicit Visit(const std::string& name)
+      : Stage{std::make_shared<const HostedWorld>(built_in_world(name))} {}
   Visit(const Visit&) = delete;
   Visit& operator=(const Visit&) = delete;
   ~Visit() { EXPECT_THAT(said.failures, testing::IsEmpty()); }
