@@ -50,8 +50,9 @@ fi
 megabytes=$(($("${engine[@]}" image inspect --format '{{.Size}}' $image) / 1000000))
 ((megabytes < 40)) || fail "the image has grown to $megabytes MB"
 
-trap '"${engine[@]}" rm --force "$server" >/dev/null' EXIT
-"${engine[@]}" run --detach --name "$server" --network none --cpus 1 "${locked_down[@]}" $image
+trap '"${engine[@]}" rm --force --volumes "$server" >/dev/null' EXIT
+"${engine[@]}" run --detach --name "$server" --network none --cpus 1 "${locked_down[@]}" \
+  --volume /data --env SIDESTEP_DATA_DIR=/data $image
 for ((tries = 30; tries > 0; tries--)); do
   is_healthy && break
   sleep 1
@@ -67,6 +68,7 @@ done
 log=$("${engine[@]}" logs "$server" 2>&1)
 grep -v ' player ' <<<"$log"
 [[ $log == *"with 1 worker"* ]] || fail "the server did not follow its limit of one CPU"
+[[ $log == *"saving room"* ]] || fail "the server saved no room in its volume"
 read -r exit_code user < <(
   "${engine[@]}" inspect --format '{{.State.ExitCode}} {{.Config.User}}' "$server"
 )

@@ -1,11 +1,17 @@
-set(generated ${PROJECT_BINARY_DIR}/generated/protocol/proto)
-file(MAKE_DIRECTORY ${generated})
-file(GLOB protos CONFIGURE_DEPENDS proto/*.proto)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+
+# Those in proto/ are the wire's, which every client needs.
+file(GLOB protos CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} proto/*.proto journal/*.proto)
 foreach(proto ${protos})
   cmake_path(GET proto STEM stem)
+  cmake_path(GET proto PARENT_PATH folder)
+  set(generated ${PROJECT_BINARY_DIR}/generated/protocol/${folder})
+  file(MAKE_DIRECTORY ${generated})
   add_custom_command(
     OUTPUT ${generated}/${stem}.pb.cc ${generated}/${stem}.pb.h
-    COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR}/proto --cpp_out=lite:${generated} ${proto}
+    COMMAND protobuf::protoc -I ${folder} --cpp_out=lite:${generated} ${proto}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     DEPENDS ${proto}
     VERBATIM)
   list(APPEND message_sources ${generated}/${stem}.pb.cc)
@@ -20,4 +26,4 @@ target_sources(sidestep_protocol PRIVATE ${message_sources})
 target_include_directories(sidestep_protocol SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(sidestep_protocol
   PUBLIC sidestep::sim protobuf::libprotobuf-lite
-  PRIVATE PkgConfig::sodium)
+  PRIVATE PkgConfig::sodium PkgConfig::zstd ZLIB::ZLIB)

@@ -12,6 +12,7 @@
 #include "server/agones/agones.hpp"
 #include "server/api/api.hpp"
 #include "server/events/webhook.hpp"
+#include "server/journal/archive.hpp"
 #include "server/log/log.hpp"
 #include "server/metrics/exposition.hpp"
 #include "server/rooms/world_watcher.hpp"
@@ -29,6 +30,14 @@ constexpr std::chrono::milliseconds kChoreInterval{100};
 constexpr std::chrono::seconds kLastWords{1};
 
 Time time_now() { return std::chrono::steady_clock::now(); }
+
+/// For when a thread is stuck, and so could never be joined.
+[[noreturn]] void end_abruptly(std::string_view why) {
+  log_error("exiting at once: {}", why);
+  // Time for the log's thread, and for the journals' if it is not the one.
+  std::this_thread::sleep_for(kLastWords);
+  std::_Exit(EXIT_FAILURE);
+}
 
 /// The TCP listener and the UDP socket that share the public port's number.
 struct PublicPort {
@@ -51,9 +60,11 @@ struct PublicPort {
 /// Puts the parts together and runs the I/O thread.
 class Server {
  public:
+  /// With no archive, rooms are not recorded.
   Server(const config::Settings& settings, HostedWorlds worlds,
-         std::function<HostedWorlds()> reload)
+         std::function<HostedWorlds()> reload, Archive* archive)
       : settings_{settings},
+        archive_{archive},
         port_{io_, settings, http_options(settings.server.host, settings.server.port, public_)},
         admin_port_{io_, settings,
                     http_options(settings.server.admin_host, settings.server.admin_port, admin_)},
@@ -79,6 +90,7 @@ class Server {
     public_ = public_routes(backstage_);
     admin_ = admin_routes(backstage_);
     if (settings.agones.port != 0) agones_.emplace(io_, settings.agones.port, agones_hooks());
+    if (archive != nullptr) archive->open_in(lobby_, time_now());
     if (settings.webhook.url.empty()) return;
     webhook_.emplace(settings.webhook, settings.limits.webhook_events);
     switchboard_.on_event = [this](const Event& event) { webhook_->post(event); };
@@ -99,8 +111,7 @@ class Server {
     do_chores();
     announce();
     io_.run();
-    // A worker that is stuck could never be joined.
-    if (!responsive()) std::_Exit(EXIT_FAILURE);
+    if (!responsive()) end_abruptly("a worker is stuck");
     // The last players' leaving may emit events.
     for (WorkerThread& worker : workers_) {
       worker.stop();
@@ -160,6 +171,7 @@ class Server {
                        .responsive = responsive(),
                        .draining = lobby_.draining()};
     for (const WorkerThread& worker : workers_) now.threads.push_back(&worker.metrics());
+    if (archive_ != nullptr) now.threads.push_back(&archive_->metrics());
     if (webhook_) now.threads.push_back(&webhook_->metrics());
     return now;
   }
@@ -188,7 +200,7 @@ class Server {
       if (failure) return;
       if (std::exchange(signalled_, true)) {
         log_info("stopping now");
-        close_rooms();
+        lobby_.close_all(time_now());
         io_.stop();
         return;
       }
@@ -232,23 +244,16 @@ class Server {
   void continue_drain(Time now) {
     if (!rooms_closed_at_) {
       if (now < *drain_deadline_ && lobby_.in_play(now)) return;
-      close_rooms();
+      lobby_.close_all(now);
       rooms_closed_at_ = now;
     }
     if (port_.http->websockets() > 0 && now - *rooms_closed_at_ < kLastWords) return;
     agones_ ? agones_->drain_finished() : io_.stop();
   }
 
-  void close_rooms() {
-    while (!lobby_.rooms().empty()) {
-      lobby_.close_room(lobby_.rooms().begin()->first,
-                        {v1::Disconnect::REASON_SERVER_STOPPED, "the server has stopped"},
-                        time_now());
-    }
-  }
-
   Metrics metrics_;
   const config::Settings& settings_;
+  Archive* archive_;
   asio::io_context io_{1};
   asio::signal_set signals_{io_, SIGINT, SIGTERM};
   asio::steady_timer chores_{io_};
@@ -276,17 +281,23 @@ class Server {
 
 }  // namespace
 
-void serve(const config::Settings& settings, HostedWorlds worlds,
+bool serve(const config::Settings& settings, HostedWorlds worlds,
            std::function<HostedWorlds()> reload,
            const std::optional<std::filesystem::path>& watched) {
   // Protobuf would write to stderr, from a tick, each time a client sends text that is not UTF-8.
   google::protobuf::SetLogHandler(nullptr);
+  std::optional<Archive> archive;
+  if (!settings.server.data_dir.empty()) archive.emplace(settings, worlds);
   {
-    Server server{settings, std::move(worlds), std::move(reload)};
+    Server server{settings, std::move(worlds), std::move(reload), archive ? &*archive : nullptr};
     if (watched) server.watch(*watched);
     server.run();
   }
+  const Archive::Outcome outcome = archive ? archive->close() : Archive::Outcome::kSaved;
+  if (outcome == Archive::Outcome::kStuck)
+    end_abruptly("the disk is stuck, and rooms are NOT saved");
   log_info("stopped");
+  return outcome == Archive::Outcome::kSaved;
 }
 
 }  // namespace sidestep::server

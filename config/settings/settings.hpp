@@ -24,8 +24,8 @@ struct ServerSettings {
   std::string advertise;
   /// "https://game.example", behind a proxy. Empty: whatever the join request says.
   std::string public_url;
-  int workers = 0;  ///< 0: one for each core that the process may use.
-  std::filesystem::path data_dir;
+  int workers = 0;                 ///< 0: one for each core that the process may use.
+  std::filesystem::path data_dir;  ///< Empty: rooms are not recorded.
   /// Web origins other than our own that may call the API and open a WebSocket; "*" is any.
   std::vector<std::string> allowed_origins;
   /// Addresses or CIDR ranges whose X-Forwarded-For and X-Forwarded-Proto are believed.
@@ -50,6 +50,15 @@ struct SessionSettings {
   double timeout_seconds = 5;      ///< Silence after which a connection counts as dropped.
   double grace_seconds = 30;       ///< How long a dropped player's entity waits for them.
   double empty_room_seconds = 10;  ///< How long a room with no seats taken stays open.
+};
+
+/// [journal]. It counts only with `server.data_dir`.
+struct JournalSettings {
+  double checkpoint_seconds = 10;
+  std::int64_t file_bytes = 16 << 20;  ///< A room goes on in a new file at the next checkpoint.
+  std::int64_t keep_bytes = 1 << 30;   ///< Of all journals together.
+  double keep_seconds = 7 * 24 * 3600;
+  std::int64_t queued_bytes = 64 << 20;  ///< Waiting for the disk.
 };
 
 /// Of each room's script.
@@ -136,6 +145,7 @@ struct Settings {
   ServerSettings server;
   LogSettings log;
   SessionSettings sessions;
+  JournalSettings journal;
   Limits limits;
   WebhookSettings webhook;
   AgonesSettings agones;

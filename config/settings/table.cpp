@@ -80,6 +80,7 @@ std::vector<Setting> member_tables(WorldSettings& world) {
 std::vector<Setting> settings_table(Settings& settings) {
   ServerSettings& server = settings.server;
   SessionSettings& sessions = settings.sessions;
+  JournalSettings& journal = settings.journal;
   Limits& limits = settings.limits;
   return {
       {"server.host", TextField{&server.host, kHostForm}},
@@ -106,6 +107,12 @@ std::vector<Setting> settings_table(Settings& settings) {
       {"sessions.timeout_seconds", between(sessions.timeout_seconds, 0.1, 3600)},
       {"sessions.grace_seconds", between(sessions.grace_seconds, 0, kSecondsInADay)},
       {"sessions.empty_room_seconds", between(sessions.empty_room_seconds, 0, kSecondsInADay)},
+
+      {"journal.checkpoint_seconds", between(journal.checkpoint_seconds, 0.1, 600)},
+      {"journal.file_bytes", between(journal.file_bytes, 1, kGibibyte)},
+      {"journal.keep_bytes", between(journal.keep_bytes, 0, kMillion * kGibibyte)},
+      {"journal.keep_seconds", between(journal.keep_seconds, 0, 36500 * kSecondsInADay)},
+      {"journal.queued_bytes", between(journal.queued_bytes, 4096, 16 * kGibibyte)},
 
       {"limits.http_header_bytes", between(limits.http_header_bytes, 256, 64000)},
       {"limits.http_body_bytes", between(limits.http_body_bytes, 1, kGibibyte)},

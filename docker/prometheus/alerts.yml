@@ -24,6 +24,11 @@ groups:
         labels: {severity: warning}
         annotations: {summary: A room was closed by a failure; the log says why.}
 
+      - alert: SidestepNotRecording
+        expr: sum without (cause) (increase(sidestep_journal_failures_total[10m])) > 0
+        labels: {severity: warning}
+        annotations: {summary: A room could not be recorded; the disk is full or too slow.}
+
       - alert: SidestepPacketLoss
         expr: >
           rate(sidestep_snapshots_lost_total[5m])

@@ -9,6 +9,7 @@ std::vector<Command> commands() {
   all.push_back(scenario_command());
   all.push_back(map_command());
   all.push_back(check_command());
+  all.push_back(replay_command());
   all.push_back(health_command());
   return all;
 }

@@ -11,6 +11,7 @@ Command bots_command();
 Command scenario_command();
 Command map_command();
 Command check_command();
+Command replay_command();
 Command health_command();
 
 /// Every subcommand, in the order that `--help` lists them.

@@ -11,9 +11,10 @@
 namespace sidestep::cli {
 namespace {
 
-void serve_until_stopped(const config::ServeFlags& flags) {
+bool serve_until_stopped(const config::ServeFlags& flags) {
   const config::Settings settings = config::load_settings(flags);
   std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
+  std::signal(SIGXFSZ, SIG_IGN);  // A journal may meet a limit on the size of files.
   const server::Logging logging{settings.log};
   const std::uint64_t descriptors = server::raise_descriptor_limit();
   if (descriptors < static_cast<std::uint64_t>(settings.limits.connections)) {
@@ -22,15 +23,14 @@ void serve_until_stopped(const config::ServeFlags& flags) {
   }
   std::optional<std::filesystem::path> watched;
   if (flags.watch) watched = flags.config ? config::resolve({}, *flags.config) : "";
-  server::serve(
+  return server::serve(
       settings, server::load_worlds(settings),
       [&] { return server::load_worlds(config::load_settings(flags)); }, watched);
 }
 
 ExitCode run_serve(const config::ServeFlags& flags) {
   try {
-    serve_until_stopped(flags);
-    return ExitCode::kSuccess;
+    return serve_until_stopped(flags) ? ExitCode::kSuccess : ExitCode::kFailedCheck;
   } catch (const std::exception& error) {
     // A collector of JSON lines would lose the one line that says why the server did not start.
     const auto report = config::read_settings(flags, config::process_environment());
@@ -65,7 +65,8 @@ Command serve_command() {
                   {"--host", "The address to listen on (127.0.0.1)", &flags->host},
                   {"--port", "The public port, UDP and TCP (7777)", &flags->port},
                   {"--admin-port", "The port for operators (7778)", &flags->admin_port},
-                  {"--data-dir", "The folder for the server's own files", &flags->data_dir},
+                  {"--data-dir", "Record rooms in this folder, and recover them from it",
+                   &flags->data_dir},
               },
           .run = [flags] { return run_serve(*flags); }};
 }

@@ -16,7 +16,7 @@ Lobby::Lobby(const config::Settings& settings, HostedWorlds worlds, std::vector<
       seeds_{seed},
       hang_up_{std::move(hang_up)} {}
 
-std::variant<Grant, Refusal> Lobby::join(const JoinRequest& request, Time now) {
+std::variant<Grant, Refusal> Lobby::join(JoinRequest request, Time now) {
   if (!request.resume.empty()) return resume(request.resume, now);
   if (draining_)
     return Refusal{Cause::kDraining, "the server is stopping and takes no new players"};
@@ -24,27 +24,55 @@ std::variant<Grant, Refusal> Lobby::join(const JoinRequest& request, Time now) {
     return Refusal{Cause::kTooManyPlayers, fmt::format("the server has reached limits.players ({})",
                                                        settings_->limits.players)};
   }
+  if (std::ranges::any_of(worlds_, [](const auto& world) { return world->recording != nullptr; })) {
+    request.profile.spectator = true;
+  }
   std::variant<RoomEntry*, Refusal> choice = choose_room(request, now);
   if (auto* refusal = std::get_if<Refusal>(&choice)) return std::move(*refusal);
 
-  const PlayerId id{++seats_given_};
+  Profile& profile = request.profile;
   const std::string secret = make_secret();
-  Seat& seat = seats_[id];
-  seat = {.profile = request.profile,
-          .room = std::get<RoomEntry*>(choice),
-          .resume = digest_of(secret)};
-  seat.profile.id = id;
-  if (seat.profile.name.empty()) seat.profile.name = fmt::format("Player {}", number(id));
-  seat.room->seats.insert(id);
-  seat.room->spectators += seat.profile.spectator ? 1 : 0;
-  by_resume_[seat.resume] = id;
-  ++revision_;
+  profile.id = PlayerId{++seats_given_};
+  profile.resume = digest_of(secret);
+  if (profile.name.empty()) profile.name = fmt::format("Player {}", number(profile.id));
+  Seat& seat = add_seat(std::move(profile), *std::get<RoomEntry*>(choice));
   metrics_->joins.add();
   return Grant{&seat, issue_ticket(seat, now), secret};
 }
 
+Seat& Lobby::add_seat(Profile profile, RoomEntry& room) {
+  const PlayerId id = profile.id;
+  room.seats.insert(id);
+  room.spectators += profile.spectator ? 1 : 0;
+  by_resume_[profile.resume] = id;
+  ++revision_;
+  return seats_[id] = {.profile = std::move(profile), .room = &room};
+}
+
+void Lobby::reopen(const RoomFacts& facts, SavedRoom saved, Time now) {
+  // Journals from different servers may have been put in one folder.
+  for (const SavedSeat& seat : saved.seats) {
+    seats_given_ = std::max(seats_given_, number(seat.profile.id));
+  }
+  std::set<PlayerId> ids;
+  for (auto& [profile, entity] : saved.seats) {
+    if (seats_.contains(profile.id) || !ids.insert(profile.id).second) {
+      profile.id = PlayerId{++seats_given_};
+    }
+  }
+  const auto shared = std::make_shared<const SavedRoom>(std::move(saved));
+  RoomEntry& room = open_room(facts, shared, now);
+  for (const SavedSeat& each : shared->seats) {
+    Seat& seat = add_seat(each.profile, room);
+    seat.entered = true;
+    seat.lapses = now + from_seconds(settings_->sessions.grace_seconds);
+  }
+  send_present_script(room);
+}
+
 // The secret stays the same, so a player whose answer is lost on the way can ask again.
 std::variant<Grant, Refusal> Lobby::resume(const std::string& secret, Time now) {
+  if (saved_) return Refusal{Cause::kDraining, "the server is stopping; resume once it is back"};
   const auto found = by_resume_.find(digest_of(secret));
   if (found == by_resume_.end()) {
     return Refusal{Cause::kUnknownResume,
@@ -68,21 +96,25 @@ std::variant<RoomEntry*, Refusal> Lobby::choose_room(const JoinRequest& request,
     return Refusal{Cause::kTooManyRooms, fmt::format("the server has reached limits.rooms ({})",
                                                      settings_->limits.rooms)};
   }
-  NewRoom& wanted = std::get<NewRoom>(match);
-  RoomEntry& room = open_room(std::move(wanted.world), wanted.name, now);
-  room.named = !request.room.empty();
-  return &room;
+  const NewRoom& wanted = std::get<NewRoom>(match);
+  log_info("room {} opened in {}", wanted.name, wanted.world->settings.name);
+  metrics_->rooms_opened.add();
+  return &open_room({wanted.name, !request.room.empty(), seeds_.next(), wanted.world}, nullptr,
+                    now);
 }
 
-RoomEntry& Lobby::open_room(std::shared_ptr<const HostedWorld> world, const std::string& name,
+RoomEntry& Lobby::open_room(const RoomFacts& facts, std::shared_ptr<const SavedRoom> saved,
                             Time now) {
   const RoomId id{++rooms_opened_};
   Line* line = idlest_line();
-  log_info("room {} opened in {}", name, world->settings.name);
-  line->send(OpenRoom{id, name, world, seeds_.next()});
-  metrics_->rooms_opened.add();
-  return rooms_[id] = {
-             .id = id, .name = name, .world = std::move(world), .line = line, .empty_since = now};
+  line->send(OpenRoom{id, facts, std::move(saved), journal_});
+  ++revision_;
+  return rooms_[id] = {.id = id,
+                       .name = facts.name,
+                       .world = facts.world,
+                       .line = line,
+                       .named = facts.named,
+                       .empty_since = now};
 }
 
 Line* Lobby::idlest_line() const {
@@ -127,7 +159,7 @@ void Lobby::dropped(PlayerId player, Time now) {
 
 void Lobby::left(PlayerId player, Time now) {
   metrics_->leaves.add();
-  release(seats_.at(player), now);
+  release(seats_.at(player), "left", now);
 }
 
 bool Lobby::kick(PlayerId player, const Farewell& farewell, Time now) {
@@ -135,21 +167,21 @@ bool Lobby::kick(PlayerId player, const Farewell& farewell, Time now) {
   if (found == seats_.end()) return false;
   if (found->second.connection) hang_up_(*found->second.connection, farewell);
   RoomEntry& room = *found->second.room;
-  release(found->second, now);
+  release(found->second, code_of(farewell.reason), now);
   if (farewell.reason == v1::Disconnect::REASON_NO_SPACE) room.crowded = true;
   return true;
 }
 
-void Lobby::release(Seat& seat, Time now) {
+void Lobby::release(Seat& seat, const std::string& reason, Time now) {
   const PlayerId id = seat.profile.id;
   RoomEntry& room = *seat.room;
   log_info("player {} ({}) left room {}", number(id), seat.profile.name, room.name);
-  if (seat.entered) room.line->send(RemovePlayer{room.id, id});
+  if (seat.entered) room.line->send(RemovePlayer{room.id, id, reason});
   if (seat.entered && !seat.profile.spectator) room.crowded = false;
   room.seats.erase(id);
   room.spectators -= seat.profile.spectator ? 1 : 0;
   if (room.seats.empty()) room.empty_since = now;
-  by_resume_.erase(seat.resume);
+  by_resume_.erase(seat.profile.resume);
   if (seat.ticket) by_ticket_.erase(*seat.ticket);
   seats_.erase(id);
   ++revision_;
@@ -161,10 +193,36 @@ bool Lobby::close_room(RoomId id, const Farewell& farewell, Time now) {
   RoomEntry& room = found->second;
   while (!room.seats.empty()) kick(*room.seats.begin(), farewell, now);
   log_info("room {} closed: {}", room.name, farewell.message);
-  room.line->send(CloseRoom{id});
+  room.line->send(CloseRoom{id, farewell.message});
   rooms_.erase(found);
   ++revision_;
   return true;
+}
+
+void Lobby::close_all(Time now) {
+  if (journal_ != nullptr) return save_rooms();
+  while (!rooms_.empty()) {
+    close_room(rooms_.begin()->first,
+               {v1::Disconnect::REASON_SERVER_STOPPED, "the server has stopped"}, now);
+  }
+}
+
+void Lobby::save_rooms() {
+  const Farewell farewell{v1::Disconnect::REASON_ROOM_SAVED,
+                          "the server has saved the room and is stopping; resume once it is back"};
+  for (const auto& [id, seat] : seats_) {
+    if (seat.connection) hang_up_(*seat.connection, farewell);
+  }
+  for (const auto& [id, room] : rooms_) {
+    log_info("saving room {} with {} seats", room.name, room.seats.size());
+    room.line->send(CloseRoom{id, "the server stopped", true});
+  }
+  by_ticket_.clear();
+  by_resume_.clear();
+  seats_.clear();
+  rooms_.clear();
+  draining_ = saved_ = true;
+  ++revision_;
 }
 
 void Lobby::expire(Time now) {
@@ -172,7 +230,7 @@ void Lobby::expire(Time now) {
     Seat& seat = (next++)->second;
     if (seat.connection || now < seat.lapses) continue;
     metrics_->seats_lapsed.add();
-    release(seat, now);
+    release(seat, "lapsed", now);
   }
   const Duration patience = from_seconds(settings_->sessions.empty_room_seconds);
   for (auto next = rooms_.begin(); next != rooms_.end();) {
@@ -187,19 +245,21 @@ void Lobby::drain(Time deadline, Time now) {
   draining_ = true;
   for (auto next = seats_.begin(); next != seats_.end();) {
     Seat& seat = (next++)->second;
-    if (!seat.entered) release(seat, now);
+    if (!seat.entered) release(seat, "lapsed", now);
   }
   for (Line* line : lines_) line->send(AnnounceDrain{deadline});
 }
 
 void Lobby::replace_worlds(HostedWorlds worlds) {
   worlds_ = std::move(worlds);
-  for (const auto& [id, room] : rooms_) {
-    const auto world = std::ranges::find(worlds_, room.world->settings.name,
-                                         [](const auto& each) { return each->settings.name; });
-    if (world != worlds_.end()) room.line->send(ReloadScript{id, (*world)->script});
-  }
+  for (const auto& [id, room] : rooms_) send_present_script(room);
   log_info("the worlds were reloaded");
+}
+
+void Lobby::send_present_script(const RoomEntry& room) {
+  const auto world = std::ranges::find(worlds_, room.world->settings.name,
+                                       [](const auto& each) { return each->settings.name; });
+  if (world != worlds_.end()) room.line->send(ReloadScript{room.id, (*world)->script});
 }
 
 Census Lobby::census() const {

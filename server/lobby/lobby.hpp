@@ -32,7 +32,6 @@ struct RoomEntry {
 struct Seat {
   Profile profile;
   RoomEntry* room = nullptr;
-  Digest resume{};
   std::optional<Digest> ticket;  ///< Lets one connection in, until `ticket_ends`.
   Time ticket_ends;
   std::optional<ConnectionId> connection;
@@ -64,8 +63,14 @@ class Lobby {
   Lobby(const config::Settings& settings, HostedWorlds worlds, std::vector<Line*> lines,
         Metrics& metrics, std::uint64_t seed, EndConnection hang_up);
 
+  /// Rooms that open from now on are recorded. The queue must outlive the workers.
+  void record_to(JournalQueue& journal) { journal_ = &journal; }
+  /// Opens a recovered room, whatever the limits, and gives it its world's present script. Its
+  /// seats wait for their players to resume.
+  void reopen(const RoomFacts& facts, SavedRoom saved, Time now);
+
   /// Reserves a seat, opening a room if need be. Resuming hangs up on the old connection.
-  std::variant<Grant, Refusal> join(const JoinRequest& request, Time now);
+  std::variant<Grant, Refusal> join(JoinRequest request, Time now);
 
   /// The seat that the ticket is good for, or null.
   [[nodiscard]] const Seat* find_ticket(std::string_view ticket, Time now) const;
@@ -79,6 +84,9 @@ class Lobby {
   /// These two return false if there is no such thing.
   bool kick(PlayerId player, const Farewell& farewell, Time now);
   bool close_room(RoomId room, const Farewell& farewell, Time now);
+
+  /// For a server that is stopping. Recorded rooms are saved with their players in them.
+  void close_all(Time now);
 
   /// Frees the seats and closes the empty rooms whose time is up.
   void expire(Time now);
@@ -102,10 +110,13 @@ class Lobby {
  private:
   std::variant<Grant, Refusal> resume(const std::string& secret, Time now);
   std::variant<RoomEntry*, Refusal> choose_room(const JoinRequest& request, Time now);
-  RoomEntry& open_room(std::shared_ptr<const HostedWorld> world, const std::string& name, Time now);
+  RoomEntry& open_room(const RoomFacts& facts, std::shared_ptr<const SavedRoom> saved, Time now);
+  Seat& add_seat(Profile profile, RoomEntry& room);
+  void send_present_script(const RoomEntry& room);
+  void save_rooms();
   [[nodiscard]] Line* idlest_line() const;
   std::string issue_ticket(Seat& seat, Time now);
-  void release(Seat& seat, Time now);
+  void release(Seat& seat, const std::string& reason, Time now);
 
   const config::Settings* settings_;
   HostedWorlds worlds_;
@@ -113,7 +124,9 @@ class Lobby {
   Metrics* metrics_;
   sim::Random seeds_;
   EndConnection hang_up_;
+  JournalQueue* journal_ = nullptr;
   bool draining_ = false;
+  bool saved_ = false;
   std::uint64_t rooms_opened_ = 0;
   std::uint64_t seats_given_ = 0;
   std::uint64_t revision_ = 0;

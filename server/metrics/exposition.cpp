@@ -27,6 +27,9 @@ std::string metric_label(protocol::netcode::Drop drop) { return std::string{to_s
 std::string metric_label(ScriptFault fault) {
   return std::array{"error", "instructions", "memory", "time", "state"}[static_cast<int>(fault)];
 }
+std::string metric_label(JournalFailure failure) {
+  return failure == JournalFailure::kDisk ? "disk" : "slow";
+}
 std::string metric_label(WebhookOutcome outcome) {
   return std::array{"delivered", "failed", "dropped"}[static_cast<int>(outcome)];
 }
@@ -181,6 +184,17 @@ void expose_sessions(Exposition& out, const Census& census, const config::Limits
   out.counter("sidestep_rooms_failed_total", &Metrics::rooms_failed, "Rooms closed by a failure.");
 }
 
+void expose_journals(Exposition& out) {
+  out.counter("sidestep_journal_bytes_total", &Metrics::journal_bytes,
+              "Bytes written to journals.");
+  out.counter("sidestep_journal_failures_total", "cause", &Metrics::journal_failures,
+              "Times that a room could not be recorded, as the disk failed or was too slow.");
+  out.counter("sidestep_journals_set_aside_total", &Metrics::journals_set_aside,
+              "Journals found at the start to be corrupt or from a newer release.");
+  out.counter("sidestep_rooms_recovered_total", &Metrics::rooms_recovered,
+              "Rooms brought back from their journals at the start.");
+}
+
 void expose_refusals(Exposition& out) {
   out.counter("sidestep_disconnects_total", "reason", &Metrics::disconnects,
               "Connections that the server ended.");
@@ -217,6 +231,7 @@ std::string metrics_text(const ServerReadings& readings, const config::Limits& l
   expose_scripts(out);
   expose_traffic(out);
   expose_sessions(out, readings.census, limits);
+  expose_journals(out);
   expose_refusals(out);
   expose_process(out, readings);
   return out.text();

@@ -49,6 +49,7 @@ struct Histogram {
 };
 
 enum class Transport { kUdp, kWebSocket };
+enum class JournalFailure { kDisk, kSlow };
 enum class WebhookOutcome { kDelivered, kFailed, kDropped };
 
 /// What one thread has counted. Each thread has its own, and the server's figure is their sum.
@@ -93,6 +94,11 @@ struct alignas(64) Metrics {
   Counter seats_lapsed;
   Counter rooms_opened;
   Counter rooms_failed;
+
+  Counter journal_bytes;
+  CounterBy<JournalFailure, 2> journal_failures;  ///< It goes on rising until a room is recorded.
+  Counter journals_set_aside;
+  Counter rooms_recovered;
 
   CounterBy<v1::Disconnect::Reason, v1::Disconnect::Reason_ARRAYSIZE> disconnects;
   CounterBy<Cause, kCauseCount> refusals;

@@ -10,6 +10,8 @@
 
 namespace sidestep::server {
 
+struct Recording;
+
 /// A world's settings, maps and script, loaded and converted to ticks. All its rooms share one,
 /// from any thread.
 struct HostedWorld {
@@ -19,6 +21,8 @@ struct HostedWorld {
   std::string hash;
   std::vector<std::string> warnings;
   std::shared_ptr<const ScriptSource> script;  ///< Null if it has none.
+  /// If there is one, each room shows it from its start, and all who join are spectators.
+  std::shared_ptr<const Recording> recording;
 };
 
 using HostedWorlds = std::vector<std::shared_ptr<const HostedWorld>>;

@@ -31,22 +31,26 @@ void write_move(const sim::TracedMove& move, v1::MoveChain::Move& out) {
 
 }  // namespace
 
+std::span<const sim::TracedMove> take_chain(std::span<const sim::TracedMove>& moves) {
+  std::size_t length = 1;
+  while (length < moves.size() && moves[length].depth > 1) ++length;
+  return std::exchange(moves, moves.subspan(length)).first(length);
+}
+
 void write_move_chains(std::span<const sim::TracedMove> moves,
                        std::map<sim::EntityId, v1::MoveChain>& chains) {
   while (!moves.empty()) {
-    std::size_t length = 1;
-    while (length < moves.size() && moves[length].depth > 1) ++length;
+    const std::span<const sim::TracedMove> taken = take_chain(moves);
     std::set<v1::MoveChain*> concerned;
-    for (const sim::TracedMove& move : moves.first(length)) {
+    for (const sim::TracedMove& move : taken) {
       const auto chain = chains.find(move.mover);
       if (chain != chains.end()) concerned.insert(&chain->second);
     }
     for (v1::MoveChain* chain : concerned) {
-      for (std::size_t at = 0; at < length && chain->moves_size() < kMostMovesShown; ++at) {
-        write_move(moves[at], *chain->add_moves());
+      for (std::size_t at = 0; at < taken.size() && chain->moves_size() < kMostMovesShown; ++at) {
+        write_move(taken[at], *chain->add_moves());
       }
     }
-    moves = moves.subspan(length);
   }
 }
 

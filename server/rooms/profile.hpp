@@ -3,6 +3,7 @@
 #include <string>
 
 #include "server/ids.hpp"
+#include "server/lobby/secret.hpp"
 
 namespace sidestep::server {
 
@@ -14,6 +15,7 @@ struct Profile {
   // Only a holder of the join key can set these two.
   std::string user_id;
   std::string data;  ///< JSON, or empty.
+  Digest resume{};   ///< Of the secret that takes the seat back.
 };
 
 }  // namespace sidestep::server

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "server/journal/recorder.hpp"
+#include "server/replay/playback.hpp"
 #include "server/rooms/scene.hpp"
 #include "server/rooms/script_outlet.hpp"
 #include "server/rooms/simulation.hpp"
@@ -23,15 +25,15 @@ struct Member {
 };
 
 /// One world and those in it. It belongs to one worker's thread, and has no clock or socket.
-class Room {
+class Room final : Audience {
  public:
-  /// Throws config::Error if the script does not load.
+  /// Throws if the script does not load.
   Room(const OpenRoom& order, Workshop& workshop);
 
   /// Gives a newcomer an entity, or a player who has dropped their old one. The member lasts until
   /// it is removed.
   Member& connect(const Profile& profile, ConnectionId connection, std::unique_ptr<Link> link);
-  void remove(PlayerId player);
+  void remove(PlayerId player, const std::string& reason);
 
   /// Takes a ClientPacket from a member who has a session.
   void receive(Member& member, std::string_view packet, Time arrived);
@@ -44,16 +46,35 @@ class Room {
   /// Sends everybody what the ticks since the last call have done.
   void publish(Time now);
 
+  /// For its journal, if it has one.
+  void note(const std::string& text);
+  /// Lets the script hear what has been said, and records how the room ends. Not for one that
+  /// failed.
+  void wind_up();
+  /// The last call. A room that is `saved` comes back with the server.
+  void close(const std::string& reason, bool saved);
+
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::uint32_t tick() const { return tick_; }
   [[nodiscard]] std::uint64_t seed() const { return seed_; }
   [[nodiscard]] const sim::World& world() const { return world_; }
 
  private:
+  void take_up(const SavedRoom& saved);
+  Member& add_member(const Profile& profile);
+  void play_tick();
+  void play_back_tick();
+  void seated(const SavedSeat& seat) override;
+  void chatted(const SavedSeat& seat, const std::string& text) override;
+  void ticked(const sim::TickReport& report) override;
+
   [[nodiscard]] std::optional<Farewell> spawn(Member& member);
   void greet(Member& member);
   void chat(Member& speaker, const std::string& text, Time now);
   void pan_camera(Member& spectator, sim::Stick stick);
+
+  // What members are told is in room_news.cpp.
+  void announce_chat(const std::string& name, sim::EntityId speaker, const std::string& text);
   void send_letters();
   void announce(const std::vector<std::string>& messages);
   void announce_map_changes();
@@ -75,6 +96,8 @@ class Room {
   std::vector<sim::Line> spent_lines_;  ///< Those that have been announced.
   std::uint64_t moves_refused_ = 0;
   std::vector<std::unique_ptr<Member>> members_;  ///< Oldest first.
+  std::optional<Recorder> recorder_;
+  std::optional<Playback> playback_;  ///< In place of players, until the recording ends.
 };
 
 }  // namespace sidestep::server

@@ -11,10 +11,10 @@ constexpr std::size_t kMostFailuresWhileQuiet = 20;
 
 }  // namespace
 
-ScriptOutlet::ScriptOutlet(const OpenRoom& order, const std::uint32_t& tick, Workshop& workshop)
-    : world_{order.world->settings.name},
-      room_{order.name},
-      quiet_ticks_{kQuietSeconds * order.world->data.tick_rate},
+ScriptOutlet::ScriptOutlet(const RoomFacts& room, const std::uint32_t& tick, Workshop& workshop)
+    : world_{room.world->settings.name},
+      room_{room.name},
+      quiet_ticks_{kQuietSeconds * room.world->data.tick_rate},
       tick_{&tick},
       workshop_{&workshop} {}
 

@@ -19,7 +19,7 @@ class ScriptOutlet final : public ScriptHost {
   };
 
   /// `tick` is the room's own count, and must outlive it.
-  ScriptOutlet(const OpenRoom& order, const std::uint32_t& tick, Workshop& workshop);
+  ScriptOutlet(const RoomFacts& room, const std::uint32_t& tick, Workshop& workshop);
 
   void send(sim::EntityId player, const std::string& name, const sim::Value& value) override;
   void emit(const std::string& name, const std::string& json) override;

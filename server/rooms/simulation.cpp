@@ -4,6 +4,13 @@
 #include "server/scripts/roster.hpp"
 
 namespace sidestep::server {
+namespace {
+
+bool is_same_script(const ScriptSource* one, const ScriptSource* other) {
+  return one != nullptr && other != nullptr ? one->text == other->text : one == other;
+}
+
+}  // namespace
 
 Simulation::Simulation(std::shared_ptr<const HostedWorld> hosted, std::uint64_t seed,
                        const std::string& room_name, const config::Limits& limits, ScriptHost& host)
@@ -22,13 +29,18 @@ void Simulation::load(std::shared_ptr<const ScriptSource> source) {
 }
 
 bool Simulation::reload(std::shared_ptr<const ScriptSource> source) {
-  if (source && source_ ? source->text == source_->text : source == source_) return false;
+  if (is_same_script(source.get(), source_.get())) return false;
   load(std::move(source));
   if (script_) {
     script_->on_reload();
     script_->settle();
   }
   return true;
+}
+
+bool Simulation::restore(const sim::WorldState& state, std::shared_ptr<const ScriptSource> source) {
+  if (!is_same_script(source.get(), source_.get())) load(std::move(source));
+  return world_.restore(state);
 }
 
 void Simulation::start() {

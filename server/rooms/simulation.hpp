@@ -26,7 +26,7 @@ enum class NoSpace { kEntityLimit, kNoFreeGround };
 /// in any process, and between calls that world holds all there is to save.
 class Simulation {
  public:
-  /// Follow it with `start`, or restore a saved state into `world()`. The host must outlive it.
+  /// Follow it with `start` or `restore`. The host must outlive it.
   /// Throws config::Error if the script does not load.
   Simulation(std::shared_ptr<const HostedWorld> hosted, std::uint64_t seed,
              const std::string& room_name, const config::Limits& limits, ScriptHost& host);
@@ -35,6 +35,11 @@ class Simulation {
 
   /// Spawns what the map places, and tells the script.
   void start();
+
+  /// Tells the script nothing. False if no world of this game could have saved the state. Throws
+  /// config::Error if the script does not load.
+  [[nodiscard]] bool restore(const sim::WorldState& state,
+                             std::shared_ptr<const ScriptSource> source);
 
   std::variant<sim::EntityId, NoSpace> join(const Profile& profile);
   /// The script first hears the last of their messages.
@@ -51,6 +56,10 @@ class Simulation {
 
   [[nodiscard]] sim::World& world() { return world_; }
   [[nodiscard]] const sim::World& world() const { return world_; }
+  /// Null if there is none.
+  [[nodiscard]] const std::shared_ptr<const ScriptSource>& script() const { return source_; }
+  /// Rises when the script runs out of time or memory, which the same calls might not make it do.
+  [[nodiscard]] std::uint64_t unrepeatable_failures() const { return host_->unrepeatable_failures; }
 
  private:
   void load(std::shared_ptr<const ScriptSource> source);

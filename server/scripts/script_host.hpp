@@ -22,6 +22,9 @@ class ScriptHost {
   /// The message starts with the file and the line.
   virtual void failed(ScriptFault, const std::string& /*message*/) {}
   virtual void spawn_refused() {}
+
+  /// The script counts here the times that it ran out of time or memory.
+  std::uint64_t unrepeatable_failures = 0;
 };
 
 /// What a script knows of its room, beyond the world.

@@ -6,6 +6,7 @@
 
 #include "protocol/netcode/sealer.hpp"
 #include "server/events/event.hpp"
+#include "server/journal/journal_queue.hpp"
 #include "server/refusal.hpp"
 #include "server/rooms/hosted_world.hpp"
 #include "server/rooms/profile.hpp"
@@ -19,13 +20,15 @@ namespace sidestep::server {
 
 struct OpenRoom {
   RoomId room{};
-  std::string name;
-  std::shared_ptr<const HostedWorld> world;
-  std::uint64_t seed = 0;
+  RoomFacts facts;
+  std::shared_ptr<const SavedRoom> saved;  ///< Null for a new room.
+  JournalQueue* journal = nullptr;         ///< Null if it is not to be recorded.
 };
 
 struct CloseRoom {
   RoomId room{};
+  std::string reason;
+  bool saved = false;  ///< Its players are still in it, and it is to come back with the server.
 };
 
 /// The sending half of a UDP connection. From here on only the worker sends to that client.
@@ -51,6 +54,7 @@ struct HangUp {
 struct RemovePlayer {
   RoomId room{};
   PlayerId player{};
+  std::string reason;  ///< "left", "lapsed", or the code of a farewell.
 };
 
 /// A WebSocket has fallen behind, or has caught up.

@@ -87,19 +87,27 @@ void Worker::obey(OpenRoom& order) {
   try {
     rooms_.try_emplace(order.room, order, workshop_, clock_());
   } catch (const std::exception& error) {
-    log_error("room {} failed to open (seed {}): {}", order.name, order.seed, error.what());
+    log_error("room {} failed to open (seed {}): {}", order.facts.name, order.facts.seed,
+              error.what());
     line_->reports.post(RoomFailed{order.room});
   }
 }
 
 // The I/O thread hangs up on a player before it removes them or closes their room, so no route
 // outlives what it points to.
-void Worker::obey(CloseRoom& order) { rooms_.erase(order.room); }
+void Worker::obey(CloseRoom& order) {
+  const auto found = rooms_.find(order.room);
+  if (found == rooms_.end()) return;
+  Room& room = found->second.room;
+  guard(order.room, found->second, [&] { room.wind_up(); });
+  room.close(order.reason, order.saved);
+  rooms_.erase(found);
+}
 
 void Worker::obey(RemovePlayer& order) {
   const auto found = rooms_.find(order.room);
   if (found == rooms_.end()) return;
-  guard(order.room, found->second, [&] { found->second.room.remove(order.player); });
+  guard(order.room, found->second, [&] { found->second.room.remove(order.player, order.reason); });
 }
 
 void Worker::obey(Connect& order) {
@@ -139,6 +147,7 @@ void Worker::obey(Refuse& order) {
 
 void Worker::obey(AnnounceDrain& order) {
   drain_deadline_ = order.deadline;
+  for (auto& [id, running] : rooms_) running.room.note("a drain began");
   for (const auto& [connection, route] : routes_) tell_of_drain(*route.member->session);
 }
 

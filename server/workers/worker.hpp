@@ -26,7 +26,9 @@ class Worker {
  private:
   struct Running {
     Running(const OpenRoom& order, Workshop& workshop, Time now)
-        : room{order, workshop}, schedule{order.world->data.tick_rate, now}, due{schedule.next()} {}
+        : room{order, workshop},
+          schedule{order.facts.world->data.tick_rate, now},
+          due{schedule.next()} {}
 
     Room room;
     TickSchedule schedule;

@@ -34,6 +34,7 @@ class Usage:
     user_seconds: float
     system_seconds: float
     peak_mib: float
+    journal_bytes: int
 
 
 class Child:
@@ -60,14 +61,15 @@ class Child:
             time.sleep(0.02)
         return match
 
-    def usage(self) -> Usage:
+    def usage(self, data: Path) -> Usage:
         if self.process.poll() is not None:
             raise self.failure("stopped early")
         folder = Path(f"/proc/{self.process.pid}")
         times = (folder / "stat").read_text().rpartition(")")[2].split()[11:13]
         user, system = (int(ticks) / os.sysconf("SC_CLK_TCK") for ticks in times)
         peak_kib = (folder / "status").read_text().partition("VmHWM:")[2].split()[0]
-        return Usage(time.monotonic(), user, system, int(peak_kib) / 1024)
+        recorded = sum(file.stat().st_size for file in data.glob("*.journal"))
+        return Usage(time.monotonic(), user, system, int(peak_kib) / 1024, recorded)
 
 
 @contextmanager
@@ -91,8 +93,9 @@ def bots_command(options: argparse.Namespace, url: str) -> list[str]:
     ]
 
 
-def measure(options: argparse.Namespace) -> dict[str, Any]:
+def measure(options: argparse.Namespace, data: Path) -> dict[str, Any]:
     serve = [options.program, "serve", str(ARENA), "--port", "0", "--admin-port", "0"]
+    serve += ["--data-dir", str(data)] if options.record else []
     with running(serve) as server:
         url, port = server.wait_for(r"serving on (http://\S+:(\d+)) ").groups()
         admin_port = server.wait_for(r"admin on http://\S+:(\d+)")[1]
@@ -102,9 +105,9 @@ def measure(options: argparse.Namespace) -> dict[str, Any]:
                 if options.hostile:
                     company.enter_context(Hostile(int(port), room="bots-1"))
                 time.sleep(MARGIN_SECONDS)
-                before = server.usage()
+                before = server.usage(data)
                 time.sleep(options.seconds)
-                after = server.usage()
+                after = server.usage(data)
             output, _ = bots.process.communicate(timeout=PATIENCE_SECONDS)
             if not output or not (seen := json.loads(output))["tick_hz"]:
                 raise bots.failure("saw no ticks")
@@ -117,6 +120,7 @@ def measure(options: argparse.Namespace) -> dict[str, Any]:
     system = after.system_seconds - before.system_seconds
     # A tick in which a client got no snapshot must not make the server look cheaper.
     client_ticks = seen["joined"] * seen["snapshots_per_client_s"] * seconds
+    recorded = after.journal_bytes - before.journal_bytes
     return {
         "rooms": options.rooms,
         "transport": options.transport,
@@ -124,6 +128,7 @@ def measure(options: argparse.Namespace) -> dict[str, Any]:
         "cpu_user": round(user / seconds, 3),
         "cpu_system": round(system / seconds, 3),
         "peak_mib": round(after.peak_mib, 1),
+        "journal_bytes_per_player_hour": round(recorded * 3600 / seconds / seen["joined"]),
         "refused": refused,
         **seen,
         "seconds": round(seconds, 2),
@@ -138,6 +143,7 @@ server CPU  {cpu_us_per_client_tick:.2f} us per client per tick \
 memory      {peak_mib:.0f} MiB at most
 tick rate   {tick_hz:.2f} Hz, with {snapshots_per_client_s:.2f} snapshots/s per client
 bytes       {down_bytes_per_client_s:.0f} a second down to each client
+journals    {journal_bytes_per_player_hour} bytes for each player-hour
 input       acknowledged in {input_to_ack_ms[p50]} ms at p50, {input_to_ack_ms[p99]} ms at p99
 dropped     {dropped}
 violations  {violations}
@@ -163,10 +169,12 @@ def main() -> int:
     parser.add_argument("--transport", choices=["udp", "ws"], default="udp", help="how they talk")
     parser.add_argument("--seconds", type=positive, default=10, help="how long to measure")
     parser.add_argument("--hostile", action="store_true", help="add clients that misbehave")
+    parser.add_argument("--record", action="store_true", help="write journals too")
     parser.add_argument("--json", action="store_true", help="print one line of JSON")
     options = parser.parse_args()
     try:
-        result = measure(options)
+        with tempfile.TemporaryDirectory() as data:
+            result = measure(options, Path(data))
     except (Failure, OSError, subprocess.TimeoutExpired) as error:
         print(error, file=sys.stderr)
         return 2

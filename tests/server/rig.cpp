@@ -86,7 +86,7 @@ void Guest::tell_script(const std::string& name) {
   if (session.send(message) != protocol::reliable::Status::kOk) throw std::runtime_error{"unsent"};
 }
 
-Rig::Rig(std::vector<HostedWorld> worlds, config::Settings chosen, std::uint64_t seed)
+Rig::Rig(std::vector<HostedWorld> worlds, config::Settings chosen, std::uint64_t seed, Disk* disk)
     : settings{std::move(chosen)},
       seed_{seed},
       line_{settings.limits},
@@ -95,7 +95,12 @@ Rig::Rig(std::vector<HostedWorld> worlds, config::Settings chosen, std::uint64_t
           settings, share(std::move(worlds)),
           {&line_}, metrics,
           seed,     [this](ConnectionId id, const Farewell& why) { switchboard.hang_up(id, why); }},
-      switchboard{settings, lobby, *this, metrics, now} {}
+      switchboard{settings, lobby, *this, metrics, now} {
+  if (disk == nullptr) return;
+  recovered = recover_rooms(*disk, lobby.worlds(), scribe.emplace(*disk, settings));
+  lobby.record_to(scribe->queue());
+  for (const RecoveredRoom& room : recovered) lobby.reopen(room.facts, room.saved, now);
+}
 
 Rig::Rig(const config::Settings& chosen)
     : Rig{{host_world(field_settings(), open_field(64, 64, sim::Point{1024, 1024}))}, chosen} {}
@@ -154,7 +159,15 @@ void Rig::run(int ticks) {
     for (Guest& guest : guests) run_guest(guest);
     switchboard.sweep(now);
     lobby.expire(now);
+    if (scribe && scribe_runs) scribe->run();
   }
+}
+
+bool Rig::stop() {
+  lobby.close_all(now);
+  worker_.run();
+  for (Guest& guest : guests) run_guest(guest);
+  return !scribe || scribe->finish();
 }
 
 void Rig::run_guest(Guest& guest) {

@@ -7,6 +7,7 @@
 #include "client/session.hpp"
 #include "protocol/netcode/client.hpp"
 #include "server/lobby/switchboard.hpp"
+#include "server/replay/recovery.hpp"
 #include "server/workers/worker.hpp"
 #include "tests/support/lossy_link.hpp"
 
@@ -77,8 +78,9 @@ struct Guest {
 /// The whole server but for its sockets, threads and clock, with one worker.
 class Rig final : DatagramSink {
  public:
+  /// With a disk, it recovers the rooms that are there, and records all its rooms.
   explicit Rig(std::vector<HostedWorld> worlds, config::Settings settings = {},
-               std::uint64_t seed = 1);
+               std::uint64_t seed = 1, Disk* disk = nullptr);
   /// One world, on a field of 64 by 64 tiles.
   explicit Rig(const config::Settings& settings = {});
 
@@ -95,6 +97,8 @@ class Rig final : DatagramSink {
 
   /// Runs everything for so many thirtieths of a second.
   void run(int ticks);
+  /// As at the end of a drain. False if a room was not saved.
+  bool stop();
   /// Time passes, and nobody notices.
   void stall(Duration length) { now += length; }
   /// Sends bytes as a packet of this guest's.
@@ -112,6 +116,9 @@ class Rig final : DatagramSink {
   Metrics metrics;
   config::Settings settings;
   Time now{std::chrono::hours{1}};
+  std::optional<Scribe> scribe;
+  bool scribe_runs = true;
+  std::vector<RecoveredRoom> recovered;
 
  private:
   void send(const UdpPath& path, netcode::Bytes datagram) override;

@@ -7,6 +7,9 @@
 namespace sidestep::server::lua {
 
 void Context::report(const ScriptFailure& failure) {
+  if (failure.fault == ScriptFault::kTime || failure.fault == ScriptFault::kMemory) {
+    ++host.unrepeatable_failures;
+  }
   host.failed(failure.fault, place_of(failure) + lua::describe(failure));
 }
 

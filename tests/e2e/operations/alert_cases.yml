@@ -9,6 +9,7 @@ tests:
       - {series: 'sidestep_ticks_total{job="sidestep", instance="ill"}', values: 0+1800x20}
       - {series: 'sidestep_tick_overruns_total{job="sidestep", instance="ill"}', values: 0+100x20}
       - {series: 'sidestep_rooms_failed_total{job="sidestep", instance="ill"}', values: 0x10 1x10}
+      - {series: 'sidestep_journal_failures_total{job="sidestep", instance="ill", cause="disk"}', values: 0x10 1x10}
       - {series: 'sidestep_snapshots_sent_total{job="sidestep", instance="ill", transport="udp"}', values: 0+1000x20}
       - {series: 'sidestep_snapshots_lost_total{job="sidestep", instance="ill"}', values: 0+110x20}
       - {series: 'sidestep_players{job="sidestep", instance="ill"}', values: 85x20}
@@ -22,6 +23,7 @@ tests:
       - {series: 'sidestep_ticks_total{job="sidestep", instance="well"}', values: 0+1800x20}
       - {series: 'sidestep_tick_overruns_total{job="sidestep", instance="well"}', values: 0+80x20}
       - {series: 'sidestep_rooms_failed_total{job="sidestep", instance="well"}', values: 1x20}
+      - {series: 'sidestep_journal_failures_total{job="sidestep", instance="well", cause="disk"}', values: 1x20}
       - {series: 'sidestep_snapshots_sent_total{job="sidestep", instance="well", transport="udp"}', values: 0+1000x20}
       - {series: 'sidestep_snapshots_lost_total{job="sidestep", instance="well"}', values: 0+90x20}
       - {series: 'sidestep_players{job="sidestep", instance="well"}', values: 85x20}
@@ -40,6 +42,7 @@ tests:
           - {labels: '{instance="ill", alertname="SidestepStalled"}', value: 1}
           - {labels: '{instance="ill", alertname="SidestepTicksOverrunning"}', value: 1}
           - {labels: '{instance="ill", alertname="SidestepRoomsFailing"}', value: 1}
+          - {labels: '{instance="ill", alertname="SidestepNotRecording"}', value: 1}
           - {labels: '{instance="ill", alertname="SidestepPacketLoss"}', value: 1}
           - {labels: '{instance="ill", alertname="SidestepNearlyFull"}', value: 1}
           - {labels: '{instance="ill", alertname="SidestepDescriptorsLow"}', value: 1}

@@ -13,7 +13,7 @@ import sys
 import tempfile
 import time
 import unittest
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 ROOT = pathlib.Path(__file__).resolve().parents[3]
@@ -77,6 +77,7 @@ class Server:
     def __init__(self, test: unittest.TestCase, *arguments: str | pathlib.Path,
                  **variables: str) -> None:
         self.folder = temporary_folder(test)
+        self._crashed = False
         with open(self.folder / "log", "w") as log:
             self.process = subprocess.Popen(
                 [PROGRAM, "serve", "--port", "0", "--admin-port", "0", *arguments],
@@ -113,6 +114,12 @@ class Server:
         assert self.process.wait(PATIENCE_SECONDS) == 0, self.log()
         return self.log()
 
+    def crash(self) -> None:
+        assert self.process.poll() is None, self.log()
+        self.process.kill()
+        self.process.wait()
+        self._crashed = True
+
     def _connect(self, place: str) -> http.client.HTTPConnection:
         return http.client.HTTPConnection(place, timeout=PATIENCE_SECONDS)
 
@@ -120,22 +127,25 @@ class Server:
         exit_code = self.process.poll()
         self.process.kill()
         self.process.wait()
-        assert not exit_code and "Sanitizer" not in self.log(), self.log()
+        assert (self._crashed or not exit_code) and "Sanitizer" not in self.log(), self.log()
 
 
-def protobuf_fields(message: bytes) -> dict[int, Any]:
-    """The last value of each field: a number for a varint, and otherwise bytes."""
+def protobuf_items(message: bytes) -> Iterator[tuple[int, Any]]:
+    """Each field's number and value: a number for a varint, and otherwise bytes."""
     rest = iter(message)
 
     def varint(byte: int) -> int:
         return byte if byte < 0x80 else byte & 0x7F | varint(next(rest)) << 7
 
-    fields = {}
     for first in rest:
         number, kind = divmod(varint(first), 8)
         value = {1: 8, 5: 4}.get(kind) or varint(next(rest))
-        fields[number] = value if kind == 0 else bytes(next(rest) for _ in range(value))
-    return fields
+        yield number, value if kind == 0 else bytes(next(rest) for _ in range(value))
+
+
+def protobuf_fields(message: bytes) -> dict[int, Any]:
+    """The last value of each field."""
+    return dict(protobuf_items(message))
 
 
 class Player:
@@ -163,21 +173,42 @@ class Player:
         self.send(bytes([0x0A, 5, 0x08, sequence, 0x10, 0xFE, 0x01]))
 
     def snapshot(self) -> dict[int, Any]:
+        while 1 not in (packet := protobuf_fields(self._packet())):
+            pass
+        return protobuf_fields(packet[1])
+
+    def welcome(self) -> int:
+        """Its entity. Nothing may have been read yet."""
+        packet = self._packet()
+        while not (messages := [value for number, value in protobuf_items(packet) if number == 3]):
+            packet = self._packet()
+        return int(protobuf_fields(protobuf_fields(messages[0])[1])[1])
+
+    def last_tick(self) -> int:
+        """That of the last snapshot before the server hung up, or 0."""
+        tick = 0
+        with contextlib.suppress(EOFError, ConnectionError):
+            while True:
+                tick = self.snapshot()[1]
+        return tick
+
+    def leave(self) -> None:
+        self.send((1000).to_bytes(2, "big"), opcode=8)
+
+    def _packet(self) -> bytes:
         while True:
             opcode, size = self._read(2)
             if size >= 126:
                 size = int.from_bytes(self._read(2 if size == 126 else 8), "big")
             payload = self._read(size)
-            if opcode == 0x82 and 1 in (packet := protobuf_fields(payload)):
-                return protobuf_fields(packet[1])
-
-    def leave(self) -> None:
-        self.send((1000).to_bytes(2, "big"), opcode=8)
+            if opcode == 0x82:
+                return payload
 
     def _read(self, size: int) -> bytes:
         data = b""
         while len(data) < size:
             more = self._reader.read(size - len(data))
-            assert more, "the server hung up"
+            if not more:
+                raise EOFError("the server hung up")
             data += more
         return data

@@ -11,6 +11,8 @@ const TRANSIENT_CODES = new Set([
   "message_too_large",
   "unreachable",
   "bad_response", // As from a proxy whose server is away.
+  "room_saved",
+  "draining",
   "too_many_joins",
   "too_many_connections",
 ]);

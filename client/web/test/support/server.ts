@@ -51,6 +51,7 @@ export interface Game {
 export interface Server {
   url: string;
   admin(method: string, route: string): Promise<Response>;
+  stop(signal: NodeJS.Signals): Promise<unknown>;
 }
 
 /** The real program on free ports of loopback, hosting one world named "test", until the test ends. */
@@ -69,13 +70,23 @@ export async function serve(test: TestContext, game: Game): Promise<Server> {
 }
 
 /** The same, with these arguments after `serve`. With none it hosts the built-in worlds. */
-export async function run(
+export function run(
   test: TestContext,
   args: string[] = [],
   variables: Game["variables"] = {},
+  port = "0",
 ): Promise<Server> {
-  const flags = ["--host", "127.0.0.1", "--port", "0", "--admin-port", "0"];
-  const server = spawn(PROGRAM, ["serve", ...args, ...flags], {
+  const flags = ["--host", "127.0.0.1", "--port", port, "--admin-port", "0"];
+  return start(test, ["serve", ...args, ...flags], variables);
+}
+
+/** The same, for any command that serves. */
+export async function start(
+  test: TestContext,
+  args: string[],
+  variables: Game["variables"] = {},
+): Promise<Server> {
+  const server = spawn(PROGRAM, args, {
     env: {
       SIDESTEP_ADMIN_TOKEN: ADMIN_TOKEN,
       SIDESTEP_WORKERS: "1",
@@ -85,10 +96,11 @@ export async function run(
     stdio: ["ignore", "ignore", "pipe"],
   });
   const exited = once(server, "exit");
-  test.after(async () => {
-    server.kill("SIGKILL");
-    await exited;
-  });
+  const stop = (signal: NodeJS.Signals) => {
+    server.kill(signal);
+    return exited;
+  };
+  test.after(() => stop("SIGKILL"));
   let log = "";
   server.stderr.on("data", (bytes: Buffer) => (log += bytes.toString()));
   const address = (role: string) =>
@@ -102,5 +114,6 @@ export async function run(
   return {
     url,
     admin: (method, route) => fetch(`${adminUrl}/v1/admin/${route}`, { method, headers }),
+    stop,
   };
 }

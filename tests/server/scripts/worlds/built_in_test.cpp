@@ -85,7 +85,7 @@ TEST_P(BuiltInGame, ASparrerFightsBackAndGetsUpAgain) {
 }
 
 TEST_P(BuiltInGame, ACrowdPlaysWithNoFailureAndARestoredRoomKeepsUp) {
-  const auto world = built_in_world(GetParam());
+  const auto world = std::make_shared<const HostedWorld>(built_in_world(GetParam()));
   Stage stage{world};
   sim::Random random{5};
   std::vector<PlayerInput> inputs(8);

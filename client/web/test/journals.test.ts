@@ -1,0 +1,35 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { after, test } from "node:test";
+
+import { launch, open, ownId } from "./support/browser.js";
+import { ROOT, run, start, tempFolder } from "./support/server.js";
+
+const browser = await launch();
+after(() => browser.close());
+
+test("a page rides out a drain and a crash as the same player", async (t) => {
+  const flags = ["--data-dir", await tempFolder(t)];
+  const variables = { SIDESTEP_DRAIN_SECONDS: "0" };
+  let server = await run(t, flags, variables);
+  const page = await open(t, browser, `${server.url}/#name=Al`);
+  const id = await ownId(page);
+
+  for (const signal of ["SIGTERM", "SIGKILL"] as const) {
+    await server.stop(signal);
+    await page.getByText("Reconnecting…").waitFor();
+    server = await run(t, flags, variables, new URL(server.url).port);
+    await page.getByText("Connected", { exact: true }).waitFor();
+    assert.equal(await ownId(page), id);
+  }
+  await server.stop("SIGKILL"); // Before its folder goes.
+});
+
+test("a page watches a recorded match to its end", async (t) => {
+  const journal = join(ROOT, "tests/server/journal/v1/town.journal");
+  const { url } = await start(t, ["replay", journal, "--serve", "--port", "0", "--from", "600"]);
+  const page = await open(t, browser, `${url}/#name=Al`);
+  await page.getByText("Watching").waitFor();
+  await page.waitForFunction(() => window.sidestep?.frame.entities.some(({ name }) => name));
+  await page.getByText("The recording ends here.").waitFor();
+});

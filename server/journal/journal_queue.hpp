@@ -1,0 +1,64 @@
+#pragma once
+
+#include <atomic>
+#include <string>
+#include <variant>
+
+#include "server/rooms/hosted_world.hpp"
+#include "server/rooms/saved_room.hpp"
+#include "server/workers/mailbox.hpp"
+
+namespace sidestep::server {
+
+/// What never changes about a room.
+struct RoomFacts {
+  std::string name;
+  bool named = false;  ///< Somebody asked for it by name.
+  std::uint64_t seed = 0;
+  std::shared_ptr<const HostedWorld> world;
+};
+
+// What a room hands over to be written.
+
+/// It has all that a new file must start with.
+struct CheckpointPage {
+  RoomFacts facts;
+  SavedRoom room;
+  bool after_gap = false;  ///< Pages before it were dropped.
+  bool last = false;
+};
+
+struct StepsPage {
+  std::string steps;  ///< A serialised stored::Steps.
+};
+
+struct ScriptPage {
+  std::shared_ptr<const ScriptSource> script;
+};
+
+struct ClosingPage {
+  bool saved = false;  ///< The room is to come back when the server does.
+};
+
+struct JournalPage {
+  std::uint64_t seed = 0;  ///< The room's.
+  std::size_t bytes = 0;   ///< About how much memory it takes.
+  std::variant<CheckpointPage, StepsPage, ScriptPage, ClosingPage> content;
+};
+
+/// All that the workers and the scribe share. Nobody waits for it.
+struct JournalQueue {
+  explicit JournalQueue(const config::JournalSettings& chosen) : settings{chosen} {}
+
+  void post(JournalPage page) {
+    queued_bytes += page.bytes;
+    pages.post(std::move(page));
+  }
+
+  const config::JournalSettings settings;
+  Mailbox<JournalPage> pages;
+  std::atomic<std::size_t> queued_bytes{0};  ///< Posted, and not yet written.
+  std::atomic<std::uint64_t> rounds{0};      ///< How often the scribe has written all that it took.
+};
+
+}  // namespace sidestep::server

@@ -1,0 +1,153 @@
+#include "server/journal/recorder.hpp"
+
+#include <cmath>
+
+#include "server/journal/room_codec.hpp"
+#include "server/log/log.hpp"
+
+namespace sidestep::server {
+namespace {
+
+constexpr std::chrono::milliseconds kFlushInterval{500};
+constexpr std::chrono::seconds kStuckAfter{5};
+
+std::size_t bytes_taken_by(const SavedRoom& room) {
+  const sim::WorldState& state = room.state;
+  std::size_t bytes = state.entities.size() * sizeof(sim::Entity) +
+                      state.cast.actors.size() * sizeof(sim::Actor) +
+                      state.overlay.size() * sizeof(sim::Tile) + state.room_data.weight() +
+                      state.host_data.weight();
+  for (const sim::EntityTables& tables : state.tables) {
+    bytes += tables.data.weight() + tables.properties.weight();
+  }
+  for (const SavedSeat& seat : room.seats) bytes += sizeof seat + seat.profile.data.size();
+  return bytes;
+}
+
+}  // namespace
+
+Recorder::Recorder(RoomFacts facts, const Simulation& simulation,
+                   const std::vector<SavedSeat>& seats, JournalQueue& queue, Metrics& metrics)
+    : facts_{std::move(facts)},
+      simulation_{&simulation},
+      queue_{&queue},
+      metrics_{&metrics},
+      ticks_per_checkpoint_{static_cast<std::uint64_t>(
+          std::ceil(queue.settings.checkpoint_seconds * facts_.world->data.tick_rate))},
+      seating_{seats},
+      unrepeatable_failures_{simulation.unrepeatable_failures()} {
+  write_checkpoint();
+}
+
+void Recorder::joined(const SavedSeat& seat) {
+  stored::Step& step = *steps_.add_steps();
+  *step.mutable_join() = to_stored(seat);
+  seating_.add(seat);
+  flush_due_ = {};  // Until it is written, a crash would cost them their seat.
+  end_step(step);
+}
+
+void Recorder::left(PlayerId player, const std::string& reason,
+                    std::span<const PlayerMessage> last_words) {
+  stored::Step& step = *steps_.add_steps();
+  stored::Leave& leave = *step.mutable_leave();
+  leave.set_seat(seating_.place_of(player));
+  leave.set_reason(reason);
+  seating_.write_messages(last_words, *leave.mutable_last_words());
+  seating_.remove(leave.seat());
+  end_step(step);
+}
+
+void Recorder::chatted(PlayerId player, const std::string& text) {
+  stored::Chat& chat = *steps_.add_steps()->mutable_chat();
+  chat.set_seat(seating_.place_of(player));
+  chat.set_text(text);
+}
+
+void Recorder::ticked(std::span<const PlayerInput> inputs,
+                      std::span<const PlayerMessage> messages) {
+  const sim::World& world = simulation_->world();
+  stored::Step& step = *steps_.add_steps();
+  seating_.write_inputs(inputs, static_cast<std::uint32_t>(world.ticks()), *step.mutable_tick());
+  seating_.write_messages(messages, *step.mutable_tick()->mutable_messages());
+  end_step(step);
+  if (in_gap_) return;
+  if (world.ticks() % facts_.world->data.tick_rate == 0) steps_.add_steps()->set_hash(world.hash());
+  if (world.ticks() % ticks_per_checkpoint_ == 0) write_checkpoint();
+}
+
+void Recorder::reloaded() {
+  flush();
+  if (may_post()) queue_->post({facts_.seed, 0, ScriptPage{simulation_->script()}});
+  stored::Step& step = *steps_.add_steps();
+  step.set_reload(true);
+  end_step(step);
+}
+
+void Recorder::note(const std::string& text) { steps_.add_steps()->set_note(text); }
+
+void Recorder::end_step(stored::Step& step) {
+  const std::uint64_t failures = simulation_->unrepeatable_failures();
+  if (std::exchange(unrepeatable_failures_, failures) == failures) return;
+  step.set_unrepeatable(true);
+  if (!in_gap_) write_checkpoint();
+}
+
+void Recorder::pass_time(Time now) {
+  if (now < flush_due_) return;
+  flush_due_ = now + kFlushInterval;
+  const std::uint64_t rounds = queue_->rounds;
+  if (std::exchange(rounds_seen_, rounds) != rounds) round_seen_at_ = now;
+  scribe_is_stuck_ = now - round_seen_at_ > kStuckAfter;
+  flush();
+  if (!in_gap_) return;
+  const auto calm_bytes = static_cast<std::size_t>(queue_->settings.queued_bytes / 2);
+  if (scribe_is_stuck_ || queue_->queued_bytes > calm_bytes) {
+    metrics_->journal_failures[JournalFailure::kSlow].add();
+  } else {
+    write_checkpoint();
+  }
+}
+
+void Recorder::write_last_checkpoint() { write_checkpoint(true); }
+
+void Recorder::close(const std::string& reason, bool saved) {
+  note((saved ? "saved: " : "closed: ") + reason);
+  if (!in_gap_) queue_->post({facts_.seed, 0, StepsPage{steps_.SerializeAsString()}});
+  queue_->post({facts_.seed, 0, ClosingPage{saved}});
+}
+
+void Recorder::flush() {
+  if (steps_.steps().empty()) return;
+  if (may_post()) {
+    std::string steps = steps_.SerializeAsString();
+    queue_->post({facts_.seed, sizeof(JournalPage) + steps.size(), StepsPage{std::move(steps)}});
+  }
+  steps_.Clear();
+}
+
+// It is posted however full the queue is, but `flush` starts a gap, in which none is asked for.
+void Recorder::write_checkpoint(bool last) {
+  const bool was_in_gap = in_gap_;
+  flush();
+  if (in_gap_ && !was_in_gap && !last) return;
+  SavedRoom room{simulation_->world().save(), seating_.seats(), simulation_->script()};
+  seating_ = Seating{room.seats};
+  const std::size_t bytes = sizeof(JournalPage) + bytes_taken_by(room);
+  queue_->post({facts_.seed, bytes,
+                CheckpointPage{facts_, std::move(room), std::exchange(in_gap_, false), last}});
+}
+
+bool Recorder::may_post() {
+  if (in_gap_) return false;
+  const auto most_bytes = static_cast<std::size_t>(queue_->settings.queued_bytes);
+  if (!scribe_is_stuck_ && queue_->queued_bytes < most_bytes) return true;
+  in_gap_ = true;
+  metrics_->journal_failures[JournalFailure::kSlow].add();
+  log_error("room {} is NOT being recorded: the disk is too slow, and {}", facts_.name,
+            scribe_is_stuck_ ? "has kept the journals waiting for 5 seconds"
+                             : fmt::format("journal.queued_bytes ({}) are waiting", most_bytes));
+  return false;
+}
+
+}  // namespace sidestep::server

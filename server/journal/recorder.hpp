@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+
+#include "server/journal/journal_queue.hpp"
+#include "server/journal/seating.hpp"
+#include "server/metrics/metrics.hpp"
+
+namespace sidestep::server {
+
+/// Turns what happens in one room into pages of its journal, on the room's thread. Tell it of each
+/// step just after the simulation has taken it. While the disk is behind, it drops pages.
+class Recorder {
+ public:
+  /// Starts with a checkpoint. What it is given by reference must outlive it.
+  Recorder(RoomFacts facts, const Simulation& simulation, const std::vector<SavedSeat>& seats,
+           JournalQueue& queue, Metrics& metrics);
+
+  void joined(const SavedSeat& seat);
+  void left(PlayerId player, const std::string& reason, std::span<const PlayerMessage> last_words);
+  void chatted(PlayerId player, const std::string& text);
+  void ticked(std::span<const PlayerInput> inputs, std::span<const PlayerMessage> messages);
+  void reloaded();
+  void note(const std::string& text);
+
+  /// Call it after each run of ticks. It hands over the steps about twice a second.
+  void pass_time(Time now);
+
+  /// For just before `close`, unless the room has failed.
+  void write_last_checkpoint();
+  void close(const std::string& reason, bool saved);
+
+ private:
+  void end_step(stored::Step& step);
+  void flush();
+  void write_checkpoint(bool last = false);
+  /// Starts a gap if it must.
+  [[nodiscard]] bool may_post();
+
+  RoomFacts facts_;
+  const Simulation* simulation_;
+  JournalQueue* queue_;
+  Metrics* metrics_;
+  std::uint64_t ticks_per_checkpoint_;
+  Seating seating_;
+  stored::Steps steps_;  ///< Since the last flush.
+  std::uint64_t unrepeatable_failures_;
+  Time flush_due_{};
+  bool in_gap_ = false;  ///< Only a checkpoint can end it.
+  std::optional<std::uint64_t> rounds_seen_;
+  Time round_seen_at_;
+  bool scribe_is_stuck_ = false;
+};
+
+}  // namespace sidestep::server

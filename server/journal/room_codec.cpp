@@ -1,0 +1,129 @@
+#include "server/journal/room_codec.hpp"
+
+#include <algorithm>
+
+#include "config/error.hpp"
+#include "protocol/journal/world_codec.hpp"
+
+namespace sidestep::server {
+namespace {
+
+void insist(bool holds, std::string_view what) {
+  if (!holds) throw journal::Unreadable{"it has an impossible " + std::string{what}};
+}
+
+}  // namespace
+
+stored::Limits to_stored(const config::Limits& limits) {
+  stored::Limits out;
+  out.set_entities(limits.entities);
+  out.set_script_instructions(limits.script.instructions);
+  out.set_script_instructions_per_tick(limits.script.instructions_per_tick);
+  out.set_script_memory_bytes(limits.script.memory_bytes);
+  out.set_script_data_bytes(limits.script.data_bytes);
+  out.set_script_seconds(limits.script.seconds);
+  return out;
+}
+
+config::Limits limits_for_playback(const stored::Limits& recorded) {
+  // A build for debugging is many times slower, and a fresh Lua state holds other garbage.
+  constexpr double kSlower = 100;
+  constexpr std::int64_t kRoomier = 2;
+  for (const std::int64_t limit :
+       {recorded.script_instructions(), recorded.script_instructions_per_tick(),
+        recorded.script_memory_bytes(), recorded.script_data_bytes()}) {
+    insist(limit > 0 && limit < std::int64_t{1} << 48, "limit on scripts");
+  }
+  return {.entities = recorded.entities(),
+          .script = {.instructions = recorded.script_instructions(),
+                     .instructions_per_tick = recorded.script_instructions_per_tick(),
+                     .memory_bytes = recorded.script_memory_bytes() * kRoomier,
+                     .data_bytes = recorded.script_data_bytes(),
+                     .seconds = recorded.script_seconds() * kSlower}};
+}
+
+stored::World to_stored(const HostedWorld& world) {
+  stored::World out;
+  out.set_name(world.settings.name);
+  out.set_tick_rate(world.data.tick_rate);
+  out.set_ticks_per_snapshot(world.settings.ticks_per_snapshot);
+  out.set_max_players(world.settings.max_players);
+  out.set_max_spectators(world.settings.max_spectators);
+  out.set_view_width(world.data.view.width);
+  out.set_view_height(world.data.view.height);
+  journal::write_game(*world.data.game, *out.mutable_game());
+  return out;
+}
+
+HostedWorld from_stored(const stored::World& world) {
+  const auto is_within = [](int number, int most) { return number > 0 && number <= most; };
+  insist(is_within(world.tick_rate(), sim::kMostTicksPerSecond) &&
+             is_within(world.ticks_per_snapshot(), sim::kMostTicksPerSecond),
+         "tick rate");
+  insist(is_within(world.view_width(), sim::kMaxPixel) &&
+             is_within(world.view_height(), sim::kMaxPixel),
+         "view");
+  try {
+    return host_game({.name = world.name(),
+                      .tick_rate = world.tick_rate(),
+                      .ticks_per_snapshot = world.ticks_per_snapshot(),
+                      .max_players = world.max_players(),
+                      .max_spectators = world.max_spectators(),
+                      .view = {world.view_width(), world.view_height()}},
+                     journal::read_game(world.game()));
+  } catch (const config::Error&) {
+    throw journal::Unreadable{"its map has no free ground for a player"};
+  }
+}
+
+stored::Script to_stored(const ScriptSource* script) {
+  stored::Script out;
+  if (script == nullptr) return out;
+  out.set_file(script->file.filename().string());
+  out.set_text(script->text);
+  return out;
+}
+
+std::shared_ptr<const ScriptSource> from_stored(const stored::Script& script) {
+  if (script.file().empty()) return nullptr;
+  return std::make_shared<const ScriptSource>(ScriptSource{script.file(), script.text()});
+}
+
+stored::Seat to_stored(const SavedSeat& seat) {
+  const Profile& profile = seat.profile;
+  stored::Seat out;
+  out.set_player(number(profile.id));
+  out.set_name(profile.name);
+  out.set_spectator(profile.spectator);
+  out.set_user_id(profile.user_id);
+  out.set_data(profile.data);
+  out.set_resume_hash(profile.resume.data(), profile.resume.size());
+  out.set_entity_slot(seat.entity.slot);
+  out.set_entity_generation(seat.entity.generation);
+  return out;
+}
+
+SavedSeat from_stored(const stored::Seat& seat) {
+  Profile profile{PlayerId{seat.player()}, seat.name(), seat.spectator(), seat.user_id(),
+                  seat.data()};
+  insist(seat.resume_hash().size() == profile.resume.size(), "seat");
+  std::ranges::copy(seat.resume_hash(), profile.resume.begin());
+  return {std::move(profile), {seat.entity_slot(), seat.entity_generation()}};
+}
+
+stored::Checkpoint to_stored(const SavedRoom& room) {
+  stored::Checkpoint out;
+  out.set_tick(room.state.ticks);
+  journal::write_state(room.state, *out.mutable_state());
+  for (const SavedSeat& seat : room.seats) *out.add_seats() = to_stored(seat);
+  return out;
+}
+
+SavedRoom from_stored(const stored::Checkpoint& checkpoint,
+                      std::shared_ptr<const ScriptSource> script) {
+  SavedRoom room{.state = journal::read_state(checkpoint.state()), .script = std::move(script)};
+  for (const stored::Seat& seat : checkpoint.seats()) room.seats.push_back(from_stored(seat));
+  return room;
+}
+
+}  // namespace sidestep::server

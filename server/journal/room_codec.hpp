@@ -1,0 +1,26 @@
+#pragma once
+
+#include "protocol/journal/journal.pb.h"
+#include "server/rooms/hosted_world.hpp"
+#include "server/rooms/saved_room.hpp"
+
+// Between a room's parts and the messages of journal.proto. Reading may throw journal::Unreadable.
+namespace sidestep::server {
+
+stored::Limits to_stored(const config::Limits& limits);
+stored::World to_stored(const HostedWorld& world);
+stored::Script to_stored(const ScriptSource* script);
+stored::Seat to_stored(const SavedSeat& seat);
+/// Without the script.
+stored::Checkpoint to_stored(const SavedRoom& room);
+
+/// Limits under which all that a script once finished, it finishes again on any machine.
+config::Limits limits_for_playback(const stored::Limits& recorded);
+/// It has no script.
+HostedWorld from_stored(const stored::World& world);
+std::shared_ptr<const ScriptSource> from_stored(const stored::Script& script);
+SavedSeat from_stored(const stored::Seat& seat);
+SavedRoom from_stored(const stored::Checkpoint& checkpoint,
+                      std::shared_ptr<const ScriptSource> script);
+
+}  // namespace sidestep::server

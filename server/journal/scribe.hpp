@@ -1,0 +1,69 @@
+#pragma once
+
+#include <map>
+
+#include "server/journal/journal_queue.hpp"
+#include "server/journal/shelf.hpp"
+#include "server/metrics/metrics.hpp"
+
+namespace sidestep::server {
+
+/// One of a room's files. Each can be read without the others.
+struct JournalPart {
+  std::string file;  ///< Empty until the room has one.
+  std::uint64_t sound_bytes = 0;
+  std::int64_t opened_ms = 0;  ///< When the room was, since the Unix epoch.
+  std::uint32_t number = 0;
+};
+
+/// Writes the pages that rooms hand over. It has no thread, so a test can drive it by hand. Only
+/// its queue and its metrics are for other threads.
+class Scribe {
+ public:
+  /// The disk and the settings must outlive it.
+  Scribe(Disk& disk, const config::Settings& settings);
+
+  /// The room with this seed was recovered from this file, which its next one is to follow.
+  void carry_on(std::uint64_t seed, JournalPart part);
+
+  /// Writes all that is waiting. When the disk fails a room, that is logged, and the room starts a
+  /// new file at a later checkpoint.
+  void run();
+  /// The last run. False if a room that was to be saved was not.
+  [[nodiscard]] bool finish();
+
+  [[nodiscard]] JournalQueue& queue() { return queue_; }
+  [[nodiscard]] Shelf& shelf() { return shelf_; }
+  [[nodiscard]] Metrics& metrics() { return metrics_; }
+
+ private:
+  struct Book {
+    std::string room;
+    JournalPart part;
+    std::uint64_t opening_bytes = 0;  ///< Of the part, up to its first step.
+    bool writable = false;            ///< The part has all that has happened since it began.
+    bool interrupted = false;         ///< It has been said that the room is not being recorded.
+  };
+
+  void write(std::uint64_t seed, const CheckpointPage& page);
+  void write(std::uint64_t seed, const StepsPage& page);
+  void write(std::uint64_t seed, const ScriptPage& page);
+  void write(std::uint64_t seed, const ClosingPage& page);
+  void append(Book& book, std::string_view record);
+  void begin_part(Book& book, const CheckpointPage& page, std::string_view checkpoint);
+  [[nodiscard]] bool is_long_enough(const Book& book) const;
+  const std::string& record_of(const std::shared_ptr<const HostedWorld>& world);
+  void report(Book& book, const std::exception& error);
+
+  Metrics metrics_;
+  Disk* disk_;
+  const config::Settings* settings_;
+  JournalQueue queue_;
+  Shelf shelf_;
+  std::map<std::uint64_t, Book> books_;  ///< By the room's seed.
+  std::map<std::weak_ptr<const HostedWorld>, std::string, std::owner_less<>> world_records_;
+  std::vector<std::string> saved_files_;  ///< Yet to be synced.
+  bool all_saved_ = true;
+};
+
+}  // namespace sidestep::server

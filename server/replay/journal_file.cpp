@@ -1,0 +1,54 @@
+#include "server/replay/journal_file.hpp"
+
+#include <algorithm>
+
+namespace sidestep::server {
+namespace {
+
+using enum journal::RecordKind;
+
+void insist_on_record(const journal::Scan& scan, std::size_t place, journal::RecordKind kind) {
+  if (place >= scan.records.size()) {
+    throw journal::Unreadable{"it is cut off or corrupt before its first checkpoint"};
+  }
+  if (scan.records[place].kind != kind) throw journal::Unreadable{"its records are out of order"};
+}
+
+}  // namespace
+
+JournalFile::JournalFile(std::string bytes)
+    : bytes_{std::move(bytes)}, scan_{journal::scan(bytes_)} {
+  std::size_t opening = 0;
+  for (const auto kind : {kHeader, kWorld, kScript, kCheckpoint}) {
+    insist_on_record(scan_, opening++, kind);
+  }
+  header_ = journal::parse<stored::Header>(scan_.records.front());
+  for (std::size_t place = 0; place < scan_.records.size(); ++place) {
+    const journal::RecordKind kind = scan_.records[place].kind;
+    if (kind == kCheckpoint) checkpoints_.push_back(place);
+    if (place >= opening && (kind == kHeader || kind == kWorld))
+      insist_on_record(scan_, place, kSteps);
+  }
+}
+
+std::size_t JournalFile::checkpoint_at(std::uint64_t tick) const {
+  const auto later =
+      std::ranges::upper_bound(checkpoints_, tick, {}, [this](std::size_t place) -> std::uint64_t {
+        return journal::parse<stored::Checkpoint>(scan_.records[place]).tick();
+      });
+  return later == checkpoints_.begin() ? *later : *std::prev(later);
+}
+
+bool JournalFile::has_our_rules() const {
+  return header_.rules_version() == journal::kRulesVersion;
+}
+
+bool JournalFile::is_finished() const { return scan_.records.back().kind == kEnd; }
+
+stored::Header read_journal_header(std::string_view start) {
+  const journal::Scan scan = journal::scan(start);
+  insist_on_record(scan, 0, kHeader);
+  return journal::parse<stored::Header>(scan.records.front());
+}
+
+}  // namespace sidestep::server

@@ -1,0 +1,96 @@
+#include "server/replay/playback.hpp"
+
+#include "config/error.hpp"
+#include "server/journal/room_codec.hpp"
+
+namespace sidestep::server {
+
+Playback::Playback(const JournalFile& file, std::size_t checkpoint, Simulation& simulation,
+                   Audience& audience)
+    : file_{&file}, simulation_{&simulation}, audience_{&audience}, next_record_{checkpoint} {
+  std::size_t script = checkpoint;
+  while (file.records()[script].kind != journal::RecordKind::kScript) --script;
+  read(file.records()[script]);
+  advance();
+}
+
+bool Playback::advance() {
+  try {
+    if (next_step_ < steps_.steps_size()) {
+      take(steps_.steps(next_step_++));
+    } else if (next_record_ < file_->records().size()) {
+      read(file_->records()[next_record_++]);
+    } else {
+      return false;
+    }
+  } catch (const config::Error& error) {
+    throw journal::Unreadable{std::string{"its script does not load: "} + error.what()};
+  }
+  return true;
+}
+
+double Playback::progress() const {
+  return static_cast<double>(next_record_) / static_cast<double>(file_->records().size());
+}
+
+void Playback::read(const journal::Record& record) {
+  if (record.kind == journal::RecordKind::kScript) {
+    script_ = from_stored(journal::parse<stored::Script>(record));
+  } else if (record.kind == journal::RecordKind::kCheckpoint) {
+    reach(from_stored(journal::parse<stored::Checkpoint>(record), script_));
+  } else if (record.kind == journal::RecordKind::kSteps) {
+    steps_ = journal::parse<stored::Steps>(record);
+    next_step_ = 0;
+  }
+}
+
+void Playback::reach(const SavedRoom& saved) {
+  seating_ = Seating{saved.seats};
+  if (!std::exchange(adrift_, false)) {
+    const sim::WorldState replayed = simulation_->world().save();
+    audience_->checkpoint_reached(saved.state, replayed);
+    // To go on without restoring is the harder test of the steps that follow.
+    if (replayed == saved.state) return;
+  }
+  if (!simulation_->restore(saved.state, saved.script)) {
+    throw journal::Unreadable{"its checkpoint at tick " + std::to_string(saved.state.ticks) +
+                              " is impossible in its world"};
+  }
+  for (const SavedSeat& seat : saved.seats) audience_->seated(seat);
+}
+
+void Playback::take(const stored::Step& step) {
+  if (adrift_) return;
+  if (step.unrepeatable()) {
+    adrift_ = true;
+    audience_->skipped(step);
+  } else if (step.has_tick()) {
+    const auto tick = static_cast<std::uint32_t>(simulation_->world().ticks() + 1);
+    const std::vector<PlayerInput> inputs = seating_.read_inputs(step.tick(), tick);
+    audience_->ticked(simulation_->tick(inputs, seating_.read_messages(step.tick().messages())));
+  } else if (step.has_join()) {
+    join(step.join());
+  } else if (step.has_leave()) {
+    const sim::EntityId entity = seating_.at(step.leave().seat()).entity;
+    if (entity) simulation_->leave(entity, seating_.read_messages(step.leave().last_words()));
+    seating_.remove(step.leave().seat());
+  } else if (step.has_chat()) {
+    audience_->chatted(seating_.at(step.chat().seat()), step.chat().text());
+  } else if (step.has_reload()) {
+    simulation_->reload(script_);
+  } else if (step.has_hash()) {
+    audience_->hashed(step.hash());
+  }
+}
+
+void Playback::join(const stored::Seat& stored) {
+  SavedSeat seat{from_stored(stored).profile};
+  if (!seat.profile.spectator) {
+    const std::variant<sim::EntityId, NoSpace> joined = simulation_->join(seat.profile);
+    if (const auto* entity = std::get_if<sim::EntityId>(&joined)) seat.entity = *entity;
+  }
+  audience_->seated(seat);
+  seating_.add(std::move(seat));
+}
+
+}  // namespace sidestep::server

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "server/journal/seating.hpp"
+#include "server/replay/journal_file.hpp"
+
+namespace sidestep::server {
+
+/// Is told what a playback does, just after it is done. This one ignores it all.
+class Audience {
+ public:
+  virtual ~Audience() = default;
+
+  /// By a join. The same seat may come again, from a checkpoint.
+  virtual void seated(const SavedSeat&) {}
+  virtual void chatted(const SavedSeat&, const std::string& /*text*/) {}
+  virtual void ticked(const sim::TickReport&) {}
+  /// Whether the world's hash is the recorded one is for the audience to see.
+  virtual void hashed(std::uint64_t /*recorded*/) {}
+  virtual void checkpoint_reached(const sim::WorldState& /*recorded*/,
+                                  const sim::WorldState& /*replayed*/) {}
+  /// A step in which the script ran out of time or memory was passed over for its outcome.
+  virtual void skipped(const stored::Step&) {}
+};
+
+/// Takes a simulation through a journal's steps. At a checkpoint that differs from where the steps
+/// have led, the checkpoint wins. Both members may throw journal::Unreadable.
+class Playback {
+ public:
+  /// Puts the simulation, which must be of the journal's world, at one of `file.checkpoints()`.
+  /// All three must outlive it.
+  Playback(const JournalFile& file, std::size_t checkpoint, Simulation& simulation,
+           Audience& audience);
+
+  /// Takes one step, or passes one record that has none. False at the end.
+  bool advance();
+
+  /// From 0 to 1.
+  [[nodiscard]] double progress() const;
+  [[nodiscard]] std::vector<SavedSeat> seats() const { return seating_.seats(); }
+
+ private:
+  void read(const journal::Record& record);
+  void reach(const SavedRoom& saved);
+  void take(const stored::Step& step);
+  void join(const stored::Seat& stored);
+
+  const JournalFile* file_;
+  Simulation* simulation_;
+  Audience* audience_;
+  std::size_t next_record_;
+  stored::Steps steps_;
+  int next_step_ = 0;
+  Seating seating_;
+  std::shared_ptr<const ScriptSource> script_;  ///< The last one read.
+  bool adrift_ = true;                          ///< No step can be taken until a checkpoint.
+};
+
+}  // namespace sidestep::server

@@ -1,0 +1,149 @@
+#include <algorithm>
+
+#include "server/rooms/move_chains.hpp"
+#include "server/rooms/room.hpp"
+#include "server/rooms/spent_lines.hpp"
+#include "server/rooms/tile_changes.hpp"
+
+namespace sidestep::server {
+namespace {
+
+// About as much of a link as sending a snapshot reads.
+constexpr std::size_t kLinkBytes = 384;
+
+void prefetch(const void* start, std::size_t bytes) {
+  for (std::size_t at = 0; at < bytes; at += 64) {
+    __builtin_prefetch(static_cast<const char*>(start) + at);
+  }
+}
+
+v1::Hit::Outcome outcome_of(const sim::Hit& hit) {
+  if (hit.outcome == sim::HitOutcome::kLanded) return v1::Hit::OUTCOME_LANDED;
+  return hit.outcome == sim::HitOutcome::kBlocked ? v1::Hit::OUTCOME_BLOCKED
+                                                  : v1::Hit::OUTCOME_DODGED;
+}
+
+}  // namespace
+
+void Room::greet(Member& member) {
+  v1::ServerMessage message;
+  message.mutable_welcome()->set_entity(wire_id(world_.find(member.entity)));
+  message.mutable_welcome()->set_tick(tick_);
+  member.session->tell(message.SerializeAsString());
+  for (const std::string& changes : tile_change_messages(world_.tile_overlay(), tick_)) {
+    member.session->tell(changes);
+  }
+  for (const std::string& lines : spent_line_messages(spent_lines_, {}, tick_)) {
+    member.session->tell(lines);
+  }
+}
+
+void Room::announce_chat(const std::string& name, sim::EntityId speaker, const std::string& text) {
+  v1::ServerMessage message;
+  message.mutable_chat()->set_text(text);
+  message.mutable_chat()->set_name(name);
+  message.mutable_chat()->set_entity(wire_id(world_.find(speaker)));
+  const std::string bytes = message.SerializeAsString();
+  for (const auto& member : members_) {
+    if (member->session) member->session->tell_unless_behind(bytes);
+  }
+}
+
+void Room::send_letters() {
+  for (const ScriptOutlet::Letter& letter : outlet_.take_letters()) {
+    for (const auto& member : members_) {
+      const bool addressed = !letter.player || letter.player == member->entity;
+      if (addressed && member->session) member->session->tell(letter.message);
+    }
+  }
+}
+
+void Room::announce(const std::vector<std::string>& messages) {
+  for (const std::string& message : messages) {
+    for (const auto& member : members_) {
+      if (member->session) member->session->tell(message);
+    }
+  }
+}
+
+void Room::announce_map_changes() {
+  announce(tile_change_messages(world_.take_changed_tiles(), tick_));
+  const std::span<const sim::Line> spent = world_.spent_lines();
+  if (spent.size() == spent_lines_.size()) return;
+  announce(spent_line_messages(spent, spent_lines_, tick_));
+  spent_lines_.assign(spent.begin(), spent.end());
+}
+
+// The scene still knows a target that the hit has despawned.
+void Room::announce_hit(const sim::Hit& hit) {
+  const protocol::Frame::Entry* target = scene_.find(hit.target);
+  if (target == nullptr) return;
+  v1::ServerMessage message;
+  v1::Hit& out = *message.mutable_hit();
+  out.set_tick(tick_);
+  out.set_attacker(wire_id(world_.find(hit.attacker)));
+  out.set_target(target->id);
+  out.set_outcome(outcome_of(hit));
+  out.set_damage(hit.damage);
+  out.set_killed(hit.killed);
+  const std::string bytes = message.SerializeAsString();
+  for (const auto& member : members_) {
+    if (!member->session) continue;
+    const bool strikes = hit.attacker && member->entity == hit.attacker;
+    if (strikes || member->camera.sees(*target, member->camera.area)) {
+      member->session->tell_unless_behind(bytes);
+    }
+  }
+}
+
+void Room::publish(Time now) {
+  if (recorder_) recorder_->pass_time(now);
+  send_move_chains();
+  const bool snapshot_due = tick_ - scene_.frame().tick() >=
+                            static_cast<std::uint32_t>(hosted_->settings.ticks_per_snapshot);
+  if (snapshot_due) scene_.capture(world_, tick_);
+  // When a queue or a socket's buffer fills, it must not always be the same members who miss out.
+  const std::size_t first = sim::Random{tick_}.next() % std::max<std::size_t>(members_.size(), 1);
+  for (std::size_t count = 0; count < members_.size(); ++count) {
+    const auto& member = members_[(first + count) % members_.size()];
+    prefetch(members_[(first + count + 2) % members_.size()].get(), sizeof(Member));
+    if (auto& next = members_[(first + count + 1) % members_.size()]->session) {
+      prefetch(&next->link(), kLinkBytes);
+    }
+    if (!member->session) continue;
+    if (snapshot_due) {
+      send_snapshot(*member, now);
+    } else {
+      member->session->send_messages(now);
+    }
+  }
+}
+
+void Room::send_move_chains() {
+  std::map<sim::EntityId, v1::MoveChain> chains;
+  for (const auto& member : members_) {
+    if (member->entity && member->session && member->session->wants_move_chains()) {
+      chains[member->entity].set_tick(tick_);
+    }
+  }
+  write_move_chains(world_.trace_moves(!chains.empty()), chains);
+  if (chains.empty()) return;
+  for (const auto& member : members_) {
+    const auto chain = chains.find(member->entity);
+    if (chain == chains.end() || chain->second.moves().empty()) continue;
+    v1::ServerMessage message;
+    *message.mutable_move_chain() = std::move(chain->second);
+    member->session->tell_unless_behind(message.SerializeAsString());
+  }
+}
+
+void Room::send_snapshot(Member& member, Time now) {
+  const sim::Entity* own = world_.find(member.entity);
+  const sim::Size view = hosted_->data.view;
+  protocol::Camera& camera = member.camera;
+  camera = own != nullptr ? camera_on(world_, *own, view)
+                          : camera_at(world_, camera.origin, camera.level, view);
+  member.session->send_snapshot(scene_.frame(), camera, world_, member.entity, now);
+}
+
+}  // namespace sidestep::server

@@ -1,0 +1,195 @@
+"""A real server's data folder, through crashes, drains and a full disk; and `sidestep replay`."""
+
+import json
+import os
+import pathlib
+import pty
+import random
+import re
+import resource
+import subprocess
+import time
+import unittest
+from typing import Any
+
+import harness
+from harness import sidestep
+
+STORED = harness.ROOT / "tests/server/journal/v1"
+WORLDS = ["town", "caves", "towers", "keep"]
+ADMIN = {"Authorization": "Bearer token"}
+
+
+def replay(*arguments: str | pathlib.Path) -> Any:
+    return json.loads(sidestep("replay", "--json", *arguments).stdout)
+
+
+class WithAFolder(unittest.TestCase):
+    def setUp(self) -> None:
+        self.data = harness.temporary_folder(self) / "rooms" / "données"
+
+    def serve(self, **variables: str) -> harness.Server:
+        patient = {f"SIDESTEP_SESSIONS_{name}_SECONDS": "3000"
+                   for name in ("SEAT", "TIMEOUT", "GRACE", "EMPTY_ROOM")}
+        return harness.Server(self, "--data-dir", self.data, SIDESTEP_ADMIN_TOKEN="token",
+                              SIDESTEP_DRAIN_SECONDS="0", SIDESTEP_LIMITS_SCRIPT_SECONDS="600",
+                              **patient, **variables)
+
+    def enter(self, server: harness.Server, **request: str) -> tuple[Any, harness.Player, int]:
+        """The seat, the connection and the entity."""
+        seat = server.public("POST", "/v1/join", request).body
+        self.assertIn("resume", seat, server.log())
+        player = server.play(self, seat)
+        return seat, player, player.welcome()
+
+    def journals(self) -> list[pathlib.Path]:
+        return sorted(self.data.glob("*.journal"))
+
+    def assert_all_verify(self) -> None:
+        self.assertTrue(self.journals())
+        for journal in self.journals():
+            self.assertTrue(replay(journal)["verified"], journal.name)
+
+
+class Crashes(WithAFolder):
+    def start_bots(self, server: harness.Server, world: str) -> "subprocess.Popen[bytes]":
+        bots = subprocess.Popen(
+            [harness.PROGRAM, "bots", f"http://127.0.0.1:{server.port}", "--world", world,
+             "--count", os.environ.get("BOTS", "4"), "--seconds", "60"],
+            env=harness.environment({}), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        self.addCleanup(bots.wait)
+        self.addCleanup(bots.kill)
+        return bots
+
+    def test_every_room_and_player_outlives_kill_9_under_load(self) -> None:
+        """KILLS, SEED and BOTS (in each world) make a longer or a harder run."""
+        chance = random.Random(seed := int(os.environ.get("SEED", "1")))
+        often = {"SIDESTEP_JOURNAL_CHECKPOINT_SECONDS": "1", "SIDESTEP_JOURNAL_FILE_BYTES": "8000"}
+        server = self.serve(**often)
+        witnesses = [self.enter(server, world=world, name="witness") for world in WORLDS]
+        harness.eventually(lambda: len(WORLDS) == len(
+            {report["world"] for report in map(replay, self.journals()) if report["players"]}))
+        most_lost = 0
+        for _ in range(int(os.environ.get("KILLS", "3"))):
+            load = [self.start_bots(server, world) for world in WORLDS]
+            time.sleep(chance.uniform(0, 2))
+            server.crash()
+            last_seen = [player.last_tick() for _, player, _ in witnesses]
+            for bots in load:
+                bots.kill()
+
+            server = self.serve(**often)
+            self.assertNotRegex(server.log(), "set aside|may differ|NOT", f"SEED={seed}")
+            ticks = dict(re.findall(r"room (\S+) is recovered .* at tick (\d+)", server.log()))
+            for at, (seat, _, entity) in enumerate(witnesses):
+                most_lost = max(most_lost, last_seen[at] - int(ticks[seat["room"]]))
+                witnesses[at] = again, _, resumed = self.enter(server, resume=seat["resume"])
+                self.assertEqual((again["player"], resumed), (seat["player"], entity))
+            for seat in server.admin("GET", "/v1/admin/players", headers=ADMIN).body["players"]:
+                if seat["name"] != "witness":
+                    server.admin("POST", f"/v1/admin/players/{seat['id']}/kick", headers=ADMIN)
+        server.finish()
+        self.assert_all_verify()
+        print(f"{len(self.journals())} journals verify; no crash cost over {most_lost} ticks")
+
+
+class Folder(WithAFolder):
+    def test_a_drain_saves_the_room_at_the_last_tick_that_a_player_saw(self) -> None:
+        server = self.serve()
+        seat, player, entity = self.enter(server)
+        player.snapshot()
+        server.finish()
+        last_seen = player.last_tick()
+        server = self.serve()
+        self.assertIn(f"at tick {last_seen} with 1 seats", server.log())
+        self.assertEqual(self.enter(server, resume=seat["resume"])[2], entity)
+        self.assertIn(b"sidestep_rooms_recovered_total 1\n", server.admin("GET", "/metrics").body)
+
+    def test_two_servers_cannot_share_it_and_a_file_cannot_be_one(self) -> None:
+        self.serve()
+        for folder, why in [(self.data, "in use by another server"),
+                            (self.data / "lock", "it cannot be the data folder")]:
+            done = sidestep("serve", "--port", "0", "--admin-port", "0", "--data-dir", folder)
+            self.assertEqual(done.returncode, 2)
+            self.assertIn(why, done.stderr)
+
+    def test_a_newer_journal_is_set_aside_with_a_clear_message(self) -> None:
+        self.data.mkdir(parents=True)
+        newer = (STORED / "town.journal").read_bytes().replace(b"journal\n\1", b"journal\n\2", 1)
+        (self.data / "town.journal").write_bytes(newer)
+        self.assertIn("town.journal is set aside as town.journal.set-aside, unchanged: it is from "
+                      "a newer Sidestep", self.serve().finish())
+        self.assertEqual((self.data / "town.journal.set-aside").read_bytes(), newer)
+
+    def test_a_disk_that_refuses_stops_the_recording_loudly_and_not_the_game(self) -> None:
+        server = self.serve(SIDESTEP_JOURNAL_CHECKPOINT_SECONDS="1")
+        _, player, _ = self.enter(server)
+        harness.eventually(self.journals)
+        # The log is a file too, but a much shorter one.
+        most = len(server.log()) + 1500
+        self.assertLess(most, self.journals()[0].stat().st_size)
+        limits = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (most, limits[1]))
+        harness.eventually(lambda: "is NOT being recorded" in server.log())
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limits)
+        self.assertRegex(server.admin("GET", "/metrics").body,
+                         rb'journal_failures_total\{cause="disk"\} [1-9]')
+        harness.eventually(lambda: len(self.journals()) == 2)
+        server.finish()
+        self.assertEqual(player.last_tick(), replay(self.journals()[1])["last_tick"])
+        self.assert_all_verify()
+
+
+class Replay(unittest.TestCase):
+    def spoiled(self, contents: bytes) -> pathlib.Path:
+        file = harness.temporary_folder(self) / "spoiled.journal"
+        file.write_bytes(contents)
+        return file
+
+    def test_a_torn_file_verifies_as_far_as_it_goes(self) -> None:
+        whole = (STORED / "town.journal").read_bytes()
+        ticks = replay(STORED / "town.journal")["ticks"]
+        torn = replay(self.spoiled(whole[:len(whole) * 4 // 5]))
+        self.assertTrue(0 < torn["ticks"] < ticks and torn["torn_bytes"] > 0, torn)
+        self.assertEqual(torn["verified"], replay(STORED / "town.journal")["verified"])
+
+    def test_a_file_that_cannot_be_read_exits_2_and_says_why(self) -> None:
+        whole = (STORED / "town.journal").read_bytes()
+        for contents, why in [(b"", "it is empty"), (b"PK\3\4", "it is not a Sidestep journal"),
+                              (whole[:99], "cut off"), (whole.replace(b"\n", b"\r\n"), "is not a"),
+                              (whole[:500] + b"?" + whole[500:], "fails its checksum")]:
+            done = sidestep("replay", self.spoiled(contents))
+            self.assertEqual(done.returncode, 2)
+            self.assertRegex(done.stderr, f"spoiled.journal: .*{why}")
+        for flags in [["--from", "3"], ["--entity", "0"], ["--serve", "--json"], ["--port", "1"]]:
+            done = sidestep("replay", STORED / "town.journal", *flags)
+            self.assertEqual((done.returncode, done.stdout), (2, ""))
+            self.assertIn(flags[0], done.stderr)
+
+    def test_it_prints_one_entitys_chains_over_a_range(self) -> None:
+        journal = STORED / "town.journal"
+        entity = replay(journal)["players"][0]["entity"]
+        flags = ["--entity", str(entity), "--from", "100", "--to", "200"]
+        chains = replay(journal, *flags)["chains"]
+        self.assertGreater(len(chains), 50)
+        for chain in chains:
+            self.assertTrue(100 <= chain["tick"] <= 200)
+            self.assertIn(entity, [move["entity"] for move in chain["moves"]])
+        self.assertRegex(sidestep("replay", journal, *flags).stdout,
+                         rf"tick 1\d\d\n  entity {entity}: slide from \d+,\d+ to \d+,\d+: done")
+
+    def test_it_draws_a_progress_bar_only_on_a_terminal(self) -> None:
+        self.assertEqual(sidestep("replay", STORED / "town.journal").stderr, "")
+        screen, terminal = pty.openpty()
+        with open(screen, "rb", buffering=0) as drawn, subprocess.Popen(
+                [harness.PROGRAM, "replay", STORED / "town.journal"], stdout=subprocess.DEVNULL,
+                stderr=terminal):
+            os.close(terminal)
+            seen = b""
+            while b"100%" not in seen:
+                seen += drawn.read(4096)
+        self.assertRegex(seen, rb"\[#+ +\]  \d\d%")
+
+
+if __name__ == "__main__":
+    harness.main()
