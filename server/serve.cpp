@@ -177,6 +177,7 @@ class Server {
   }
 
   void announce() const {
+    const UnlimitedLogging unlimited;
     const auto url = [](const HttpServer& http) {
       return "http://" + to_string(config::HostPort{to_string(http.address()), http.port()});
     };
@@ -287,7 +288,10 @@ bool serve(const config::Settings& settings, HostedWorlds worlds,
   // Protobuf would write to stderr, from a tick, each time a client sends text that is not UTF-8.
   google::protobuf::SetLogHandler(nullptr);
   std::optional<Archive> archive;
-  if (!settings.server.data_dir.empty()) archive.emplace(settings, worlds);
+  if (!settings.server.data_dir.empty()) {
+    const UnlimitedLogging unlimited;
+    archive.emplace(settings, worlds);
+  }
   {
     Server server{settings, std::move(worlds), std::move(reload), archive ? &*archive : nullptr};
     if (watched) server.watch(*watched);

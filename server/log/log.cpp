@@ -69,6 +69,7 @@ void block_broken_pipe_signal() {
 }
 
 std::atomic<std::uint64_t> total_suppressed_lines = 0;
+thread_local bool unlimited_logging = false;
 
 class LogWriter {
  public:
@@ -116,9 +117,11 @@ class LogWriter {
   };
 
   bool admit(Allowance& allowance) {
+    if (sink_->waiting_lines >= kQueuedLogLines) return false;
+    if (unlimited_logging) return true;
     const auto now = std::chrono::steady_clock::now();
     if (now >= allowance.renews_at) allowance = {now + std::chrono::seconds{1}, lines_per_second_};
-    if (allowance.lines == 0 || sink_->waiting_lines >= kQueuedLogLines) return false;
+    if (allowance.lines == 0) return false;
     --allowance.lines;
     return true;
   }
@@ -156,6 +159,9 @@ Logging::Logging(const config::LogSettings& settings, int descriptor) {
 }
 
 Logging::~Logging() { log_writer.reset(); }
+
+UnlimitedLogging::UnlimitedLogging() { unlimited_logging = true; }
+UnlimitedLogging::~UnlimitedLogging() { unlimited_logging = false; }
 
 void log_line(LogLevel level, fmt::string_view format, fmt::format_args arguments) {
   if (log_writer) log_writer->log(level, format, arguments);

@@ -19,6 +19,13 @@ class Logging {
   Logging& operator=(const Logging&) = delete;
 };
 
+/// While one of these lives, its thread's lines do not count towards `log.lines_per_second`. It is
+/// for the start, which says much at once, and all of it once only.
+struct UnlimitedLogging {
+  UnlimitedLogging();
+  ~UnlimitedLogging();
+};
+
 enum class LogLevel { kDebug, kInfo, kWarning, kError };
 
 /// Any thread may log. The whole message is escaped, so players' text can be passed as it is.

@@ -17,9 +17,7 @@ Simulation::Simulation(std::shared_ptr<const HostedWorld> hosted, std::uint64_t 
     : hosted_{std::move(hosted)},
       setup_{hosted_->settings.name, room_name, hosted_->data.tick_rate, limits},
       host_{&host},
-      world_{hosted_->data.game, seed} {
-  load(hosted_->script);
-}
+      world_{hosted_->data.game, seed} {}
 
 void Simulation::load(std::shared_ptr<const ScriptSource> source) {
   auto script = source ? std::make_unique<Script>(*source, world_, setup_, *host_) : nullptr;
@@ -44,6 +42,7 @@ bool Simulation::restore(const sim::WorldState& state, std::shared_ptr<const Scr
 }
 
 void Simulation::start() {
+  load(hosted_->script);
   world_.populate();
   if (!script_) return;
   script_->on_start();

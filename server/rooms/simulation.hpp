@@ -27,13 +27,13 @@ enum class NoSpace { kEntityLimit, kNoFreeGround };
 class Simulation {
  public:
   /// Follow it with `start` or `restore`. The host must outlive it.
-  /// Throws config::Error if the script does not load.
   Simulation(std::shared_ptr<const HostedWorld> hosted, std::uint64_t seed,
              const std::string& room_name, const config::Limits& limits, ScriptHost& host);
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
 
-  /// Spawns what the map places, and tells the script.
+  /// Spawns what the map places, and tells the world's script. Throws config::Error if that does
+  /// not load.
   void start();
 
   /// Tells the script nothing. False if no world of this game could have saved the state. Throws

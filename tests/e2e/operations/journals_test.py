@@ -97,9 +97,9 @@ class Folder(WithAFolder):
     def test_a_drain_saves_the_room_at_the_last_tick_that_a_player_saw(self) -> None:
         server = self.serve()
         seat, player, entity = self.enter(server)
-        player.snapshot()
+        first_seen = player.snapshot()[1]
         server.finish()
-        last_seen = player.last_tick()
+        last_seen = player.last_tick() or first_seen
         server = self.serve()
         self.assertIn(f"at tick {last_seen} with 1 seats", server.log())
         self.assertEqual(self.enter(server, resume=seat["resume"])[2], entity)

@@ -118,7 +118,7 @@ TEST_P(JournalOf, FormatVersion1OpensWholeAndItsRoomComesBack) {
   EXPECT_EQ(studio.recovered().ticks, found.last_tick);
   EXPECT_EQ(studio.rig->lobby.seats().size(), 8);
   studio.rig->run(100);
-  EXPECT_EQ(studio.rig->metrics.ticks.value() / 100, 1);
+  EXPECT_EQ(studio.rig->metrics.ticks.value(), 99) << "the first step only opens the room";
   for (const Counter& failures : studio.rig->metrics.script_failures.counters) {
     EXPECT_EQ(failures.value(), 0);
   }

@@ -29,8 +29,10 @@ void Ordeal::remember_rooms() {
       moment.corners[wire_id(&entity)] = box_corner(entity);
     }
     trace = sim::scramble(trace ^ *moment.hash) + disk_.total_bytes();
-    // One that is empty may close at any time.
-    if (entry.seats.empty()) moment.hash.reset();
+    // One that is empty may close at any time. One that has just opened has not ticked since the
+    // checkpoint that it began with, but may have had joins and a reload.
+    if (entry.seats.empty() || room->tick() == 0 || rig_->metrics.ticks.value() == 0)
+      moment.hash.reset();
     if (promised_.contains(room->seed())) promised[room->seed()] = promised_[room->seed()];
     if (recording && room->tick() > 30) {
       promised[room->seed()] = std::max<std::uint64_t>(promised[room->seed()], room->tick() - 30);
