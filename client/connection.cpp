@@ -11,13 +11,15 @@ constexpr Duration kLongestSilence = std::chrono::seconds{30};
 }  // namespace
 
 Connection::Connection(Io& io, const Seat& seat, Transport transport,
-                       const protocol::WorldData& world, OnPacket on_packet)
-    : session_{transport, world},
-      on_packet_{std::move(on_packet)},
-      link_{transport == Transport::kUdp
-                ? open_udp_link(io, seat, *this)
-                : open_websocket_link(io, parse_url(seat.websocket_url, "ws"), *this)},
-      last_heard_{clock_now()} {
+                       const protocol::WorldData& world, OnPacket on_packet,
+                       const NetworkFaults& faults)
+    : session_{transport, world}, on_packet_{std::move(on_packet)}, last_heard_{clock_now()} {
+  const OpenLink open = [&](Link::Listener& to_tell) {
+    return transport == Transport::kUdp
+               ? open_udp_link(io, seat, to_tell)
+               : open_websocket_link(io, parse_url(seat.websocket_url, "ws"), to_tell);
+  };
+  link_ = faults.any() ? open_faulty_link(io, faults, transport, open, *this) : open(*this);
   link_->update(last_heard_);
 }
 

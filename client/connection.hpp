@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "client/net/link.hpp"
+#include "client/net/faulty_link.hpp"
 #include "client/seat.hpp"
 #include "client/session.hpp"
 
@@ -18,13 +18,15 @@ class Connection final : private Link::Listener {
 
   /// Starts to connect. Throws Error if the seat's WebSocket URL is needed and cannot be used.
   Connection(Io& io, const Seat& seat, Transport transport, const protocol::WorldData& world,
-             OnPacket on_packet = {});
+             OnPacket on_packet = {}, const NetworkFaults& faults = {});
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
   ~Connection();
 
   /// Sends what the session has to say, and notices silence. Call it at 10 Hz or more.
   void update(Time now);
+  /// See `Link::collect`.
+  void collect(Time now) { link_->collect(now); }
   /// Only sends.
   void flush(Time now) override;
 

@@ -1,6 +1,9 @@
 #include "client/session.hpp"
 
+#include <google/protobuf/arena.h>
+
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <utility>
 
@@ -16,6 +19,18 @@ constexpr std::size_t kMaxInputsInPacket = 32;
 constexpr std::uint32_t kInputRepeats = 8;
 constexpr Duration kIdleWebSocketInterval = std::chrono::seconds{1};
 constexpr protocol::reliable::Limits kMessageLimits{.max_receive_bytes = std::size_t{16} << 20};
+
+/// A message whose parts are on the stack, as far as they fit.
+template <class Message>
+class OnStack {
+ public:
+  Message& operator*() { return *message_; }
+
+ private:
+  alignas(8) std::array<char, 8192> space_;
+  google::protobuf::Arena arena_{space_.data(), space_.size()};
+  Message* message_ = google::protobuf::Arena::CreateMessage<Message>(&arena_);
+};
 
 sim::Microseconds microseconds_of(Time time) {
   return std::chrono::floor<std::chrono::microseconds>(time.time_since_epoch()).count();
@@ -82,7 +97,8 @@ Session::Session(Transport transport, protocol::WorldData world)
 
 Session::Read Session::read_packet(std::span<const std::uint8_t> bytes, Time now) {
   if (ending_) return Read::kOther;
-  v1::ServerPacket packet;
+  OnStack<v1::ServerPacket> held;
+  v1::ServerPacket& packet = *held;
   if (!packet.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) return Read::kMalformed;
 
   bool readable = !packet.has_reliable() || read_reliable(packet.reliable());
@@ -140,7 +156,7 @@ bool Session::read_spent_lines(const v1::SpentLines& spent) {
 
 Session::Read Session::read_snapshot(const v1::Snapshot& snapshot, Time now) {
   if (!fits(snapshot, *world_.game)) return Read::kMalformed;
-  const protocol::View::Applied applied = view_.apply(snapshot);
+  const protocol::View::Applied applied = skims_ ? view_.skim(snapshot) : view_.apply(snapshot);
   if (applied == protocol::View::Applied::kStale) return Read::kOther;
   if (applied == protocol::View::Applied::kMalformed) return Read::kMalformed;
   snapshot_arrived_ = now;
@@ -225,7 +241,8 @@ bool Session::has_news(Time now) const {
 }
 
 void Session::write_packet(Time now, std::vector<std::uint8_t>& out) {
-  v1::ClientPacket packet;
+  OnStack<v1::ClientPacket> held;
+  v1::ClientPacket& packet = *held;
   write_inputs(packet);
   if (transport_ == Transport::kUdp) {
     view_.acknowledge(packet);

@@ -61,6 +61,10 @@ class Session {
   /// Overwrites `out` with the next packet, which must then be sent.
   void write_packet(Time now, std::vector<std::uint8_t>& out);
 
+  /// Acknowledges snapshots without keeping their entities, for a bot that need not see. Call it
+  /// before the first packet.
+  void skim() { skims_ = true; }
+
   /// Starts to predict; call it before the first packet. False if the server's rules are of a
   /// release that this client cannot run.
   bool predict();
@@ -122,6 +126,7 @@ class Session {
   protocol::WorldData world_;
   Duration tick_;
   protocol::View view_;
+  bool skims_ = false;
   Time snapshot_arrived_;
   bool snapshot_unacknowledged_ = false;
   Time last_written_;

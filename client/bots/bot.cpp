@@ -5,18 +5,26 @@
 
 namespace sidestep::client {
 
-Bot::Bot(Io& io, const Seat& seat, Transport transport, const protocol::WorldData& world,
-         std::uint32_t seed, Histogram& input_to_ack)
-    : connection_{io, seat, transport, world,
-                  [this](Session::Read read, Time now) { on_packet(read, now); }},
-      tactics_{seed},
-      input_to_ack_{input_to_ack} {}
+Bot::Bot(Io& io, const Seat& seat, const protocol::WorldData& world, const BotOptions& options,
+         Observations& seen)
+    : connection_{io,
+                  seat,
+                  options.transport,
+                  world,
+                  [this](Session::Read read, Time now) { on_packet(read, now); },
+                  options.faults},
+      is_referee_{options.referee},
+      tactics_{options.faults.seed, options.behaviour},
+      seen_{seen} {
+  if (!is_referee_ && !tactics_.needs_view(world)) connection_.session().skim();
+}
 
 void Bot::take_turn(Time now) {
   Session& session = connection_.session();
+  if (connection_.joined() && !is_referee_) connection_.collect(now);
   if (connection_.joined() && !session.ending() && !rests()) {
     session.add_input(tactics_.next(session));
-    sent_at_.push_back(now);
+    if (is_referee_) sent_at_.push_back(now);
     ++counted_.inputs;
   }
   connection_.update(now);
@@ -49,13 +57,28 @@ void Bot::on_packet(Session::Read read, Time now) {
   const std::vector<v1::ServerMessage> messages = session.take_messages();
   referee_.watch(session, read, messages);
   if (session.world().abilities[sim::kPlayerKind].buttons != 0) count_feats(messages);
+  const std::uint64_t bytes = connection_.bytes_received() - bytes_seen_;
+  bytes_seen_ += bytes;
+  seen_.bytes += bytes;
   if (read != Session::Read::kSnapshot) return;
+  if (counted_.snapshots > 0) {
+    if (is_referee_) time_snapshot(now);
+    seen_.largest_packet_bytes = std::max(seen_.largest_packet_bytes, bytes);
+    seen_.fewest_ticks_between_snapshots =
+        std::min(seen_.fewest_ticks_between_snapshots,
+                 static_cast<std::uint32_t>(session.view().tick() - counted_.ticks));
+  }
   last_snapshot_at_ = now;
+  ++seen_.snapshots;
   ++counted_.snapshots;
   counted_.ticks = session.view().tick();
   counted_.bytes = connection_.bytes_received();
-  for (; acked_ < session.last_applied_input(); ++acked_) {
-    input_to_ack_.add(now - sent_at_.front());
+}
+
+void Bot::time_snapshot(Time now) {
+  seen_.snapshot_gap.add(now - last_snapshot_at_);
+  for (; acked_ < connection_.session().last_applied_input(); ++acked_) {
+    seen_.input_to_ack.add(now - sent_at_.front());
     sent_at_.pop_front();
   }
 }
@@ -66,13 +89,20 @@ void Bot::start_measuring() {
 }
 
 void Bot::add_to(Tally& tally, Time now) const {
+  if (!connection_.joined()) return;
   // The wait for the next snapshot is left out, unless it has gone on so long as to be a stall.
   const Session& session = connection_.session();
   const Time end = session.ending() ? last_snapshot_at_
                                     : std::max(last_snapshot_at_, now - session.tick_length() * 2);
-  tally.seconds += std::chrono::duration<double>(end - measured_from_).count();
+  const double seconds = std::chrono::duration<double>(end - measured_from_).count();
+  const std::uint64_t snapshots = counted_.snapshots - counted_before_.snapshots;
+  if (seconds >= 1) {
+    tally.fewest_snapshots_per_s =
+        std::min(tally.fewest_snapshots_per_s, static_cast<double>(snapshots) / seconds);
+  }
+  tally.seconds += seconds;
   tally.ticks += counted_.ticks - counted_before_.ticks;
-  tally.snapshots += counted_.snapshots - counted_before_.snapshots;
+  tally.snapshots += snapshots;
   tally.inputs += counted_.inputs - counted_before_.inputs;
   tally.bytes += counted_.bytes - counted_before_.bytes;
 }

@@ -2,9 +2,10 @@
 
 #include <cstdint>
 #include <deque>
+#include <limits>
 #include <vector>
 
-#include "client/bots/histogram.hpp"
+#include "client/bots/observations.hpp"
 #include "client/bots/referee.hpp"
 #include "client/bots/tactics.hpp"
 #include "client/connection.hpp"
@@ -18,19 +19,29 @@ struct Tally {
   std::uint64_t snapshots = 0;
   std::uint64_t inputs = 0;
   std::uint64_t bytes = 0;
+  /// Of the bots that were measured for a second or more.
+  double fewest_snapshots_per_s = std::numeric_limits<double>::infinity();
+};
+
+struct BotOptions {
+  Transport transport = Transport::kUdp;
+  BotBehaviour behaviour = BotBehaviour::kPlay;
+  NetworkFaults faults;  ///< Its seed is the bot's too.
+  /// A referee decodes, checks and times every snapshot as it arrives. Any other bot reads its
+  /// socket only when it is about to send, and skims unless its tactics need to see.
+  bool referee = true;
 };
 
 /// A player that follows its `Tactics`, and checks and measures what it is sent.
 class Bot {
  public:
-  /// Adds a sample to `input_to_ack` for each input that a snapshot acknowledges.
-  Bot(Io& io, const Seat& seat, Transport transport, const protocol::WorldData& world,
-      std::uint32_t seed, Histogram& input_to_ack);
+  /// Adds to `seen` for as long as it lasts.
+  Bot(Io& io, const Seat& seat, const protocol::WorldData& world, const BotOptions& options,
+      Observations& seen);
 
   /// Call it once a tick.
   void take_turn(Time now);
 
-  /// The bot must have joined.
   void start_measuring();
   void add_to(Tally& tally, Time now) const;
 
@@ -42,10 +53,12 @@ class Bot {
 
  private:
   void on_packet(Session::Read read, Time now);
+  void time_snapshot(Time now);
   bool rests();
   void count_feats(const std::vector<v1::ServerMessage>& messages);
 
   Connection connection_;
+  bool is_referee_;
   Referee referee_;
   Tactics tactics_;
   std::uint64_t jumps_ = 0;
@@ -53,7 +66,8 @@ class Bot {
   std::uint8_t move_state_ = 0;
   Duration ahead_{};  ///< Of the pace that the server asks for.
 
-  Histogram& input_to_ack_;
+  Observations& seen_;
+  std::uint64_t bytes_seen_ = 0;
   std::deque<Time> sent_at_;  ///< Of the inputs after `acked_`.
   std::uint32_t acked_ = 0;
 

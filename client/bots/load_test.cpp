@@ -3,254 +3,198 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <ctime>
-#include <deque>
-#include <memory>
-#include <random>
-#include <thread>
 #include <utility>
-#include <vector>
 
-#include "client/bots/bot.hpp"
-#include "client/bots/wheel.hpp"
-#include "client/lobby.hpp"
+#include "client/bots/server_watch.hpp"
+#include "client/bots/swarm.hpp"
 
 namespace sidestep::client {
 namespace {
 
-using Seconds = std::chrono::duration<double>;
-
-/// The loop reads sockets for at most this long, sends for as long, and sleeps as long if it is
-/// idle. Waking for every packet would cost the bots more than the packets do.
-constexpr Duration kSlice = std::chrono::milliseconds{1};
-constexpr std::size_t kJoinsAtOnce = 64;
-/// Each goodbye is ten datagrams, and too many at once would overflow the server's socket.
-constexpr std::size_t kLeavesPerSlice = 4;
-/// A bot that meets `limits.joins_per_second` asks again, for as long as others keep getting seats.
-constexpr Duration kJoinRetryPause = std::chrono::seconds{1};
-constexpr Duration kJoinPatience = std::chrono::seconds{10};
-constexpr Duration kLeavingTime = std::chrono::seconds{5};
-
-void note_failure(LoadReport::Failures& failures, const Ending& ending) {
-  LoadReport::Failure& failure = failures[ending.code];
-  if (failure.count++ == 0) failure.example = ending.message;
+double seconds_since(Time start) {
+  return std::chrono::duration<double>(clock_now() - start).count();
 }
 
 double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
+Percentiles percentiles_of(const Histogram& histogram) {
+  return {histogram.percentile_ms(50), histogram.percentile_ms(90), histogram.percentile_ms(99),
+          histogram.percentile_ms(100)};
+}
+
 class LoadTest {
  public:
   explicit LoadTest(const LoadOptions& options)
-      : options_{options}, lobby_{io_, options.url}, bots_(options.count) {}
+      : options_{options},
+        report_{.count = options.count, .referees = std::min(options.referees, options.count)},
+        swarm_{io_, options, report_} {
+    if (!options.admin_url.empty()) admin_ = parse_url(options.admin_url, "http");
+  }
 
   LoadReport run() {
-    report_.count = options_.count;
+    if (admin_) {
+      Result<Scrape> first = scrape_now();
+      if (const Error* error = std::get_if<Error>(&first)) throw Error{*error};
+      last_scrape_ = std::get<Scrape>(std::move(first));
+    }
     join();
     if (report_.joined > 0 && !options_.interrupted()) measure();
-    count_faults();
-    leave();
+    report_.join_ms = percentiles_of(swarm_.join_times());
+    swarm_.disband();
     return report_;
   }
 
  private:
-  struct Retry {
-    Time at;
-    std::size_t bot = 0;
-  };
-
   void join() {
     // The first goes alone, so that a wrong address is one error and not thousands.
-    std::size_t next = 0;
-    const auto settle_until = [&](std::size_t total) {
-      while ((next < total || joins_under_way() > 0) && !options_.interrupted()) {
-        while (next < total && joins_under_way() < kJoinsAtOnce) start_joining(next++);
-        retry_joins();
-        run_slice();
-        std::erase_if(connecting_, [&](std::size_t index) { return settle(index); });
-      }
-    };
-    settle_until(1);
+    admit(0, 1);
     for (const char* code : {"unreachable", "bad_response", "bad_url", "no_tls"}) {
       const auto found = report_.join_failures.find(code);
       if (found != report_.join_failures.end()) throw Error{code, found->second.example};
     }
     if (report_.joined > 0) options_.progress(fmt::format("joining {} bots", options_.count));
-    settle_until(bots_.size());
-    admitting_ = false;
+    admit(1, options_.count);
   }
 
-  [[nodiscard]] std::size_t joins_under_way() const { return asking_ + connecting_.size(); }
-
-  void start_joining(std::size_t index) {
-    JoinOptions request{.world = options_.world,
-                        .name = fmt::format("bot-{}", index + 1),
-                        .join_key = options_.join_key};
-    if (options_.rooms) request.room = fmt::format("bots-{}", index % *options_.rooms + 1);
-    ++asking_;
-    lobby_.join(request, [this, index](const Result<Seat>& result) {
-      if (const Error* error = std::get_if<Error>(&result)) return refused(index, *error);
-      last_seat_at_ = clock_now();
-      const Seat& seat = std::get<Seat>(result);
-      lobby_.fetch_world(seat.map_hash,
-                         [this, index, seat](const auto& world) { connect(index, seat, world); });
-    });
-  }
-
-  void refused(std::size_t index, const Error& error) {
-    const Time now = clock_now();
-    if (error.code() != "too_many_joins" || now > last_seat_at_ + kJoinPatience) {
-      return fail_to_join(error);
+  void admit(int next, int end) {
+    const Time start = clock_now();
+    const auto is_due = [&] {
+      return next < end && seconds_since(start) * options_.count >= next * options_.ramp_seconds;
+    };
+    while ((next < end || swarm_.joins_under_way() > 0) && !options_.interrupted()) {
+      while (is_due() && swarm_.can_admit()) swarm_.admit(next++);
+      step();
     }
-    if (!std::exchange(slowed_, true)) {
-      options_.progress(fmt::format("joining slowly: {}", error.what()));
-    }
-    retries_.push_back({now + kJoinRetryPause, index});
-  }
-
-  void retry_joins() {
-    for (; !retries_.empty() && retries_.front().at <= clock_now(); retries_.pop_front()) {
-      --asking_;
-      start_joining(retries_.front().bot);
-    }
-  }
-
-  void connect(std::size_t index, const Seat& seat, const Result<protocol::WorldData>& result) {
-    if (!admitting_) return;
-    if (const Error* error = std::get_if<Error>(&result)) return fail_to_join(*error);
-    const auto& world = std::get<protocol::WorldData>(result);
-    try {
-      bots_[index] = std::make_unique<Bot>(io_, seat, options_.transport, world,
-                                           static_cast<std::uint32_t>(seeds_()), input_to_ack_);
-    } catch (const Error& error) {
-      return fail_to_join(error);
-    }
-    --asking_;
-    connecting_.push_back(index);
-    if (!wheel_) {
-      tick_ = bots_[index]->connection().session().tick_length();
-      wheel_.emplace(bots_.size(), tick_, clock_now());
-    }
-  }
-
-  void fail_to_join(const Error& error) {
-    --asking_;
-    note_failure(report_.join_failures, {error.code(), error.what()});
-  }
-
-  /// Whether the bot has either joined or failed to.
-  bool settle(std::size_t index) {
-    const Connection& connection = bots_[index]->connection();
-    if (connection.joined()) {
-      ++report_.joined;
-      return true;
-    }
-    if (!connection.session().ending()) return false;
-    note_failure(report_.join_failures, *connection.session().ending());
-    report_.violations += bots_[index]->violations();
-    bots_[index].reset();
-    return true;
   }
 
   void measure() {
     options_.progress(
         fmt::format("{} joined; measuring for {:g} s", report_.joined, options_.seconds));
-    for_each_bot([](Bot& bot) { bot.start_measuring(); });
-    input_to_ack_ = {};
-    lateness_ = {};
+    const std::optional<Result<Scrape>> before =
+        admin_ ? std::optional{scrape_now()} : std::nullopt;
+    collect_observations();
+    // A server that is behind leaves out snapshots, so the pace that it means shows best early on.
+    measured_ = {.fewest_ticks_between_snapshots = measured_.fewest_ticks_between_snapshots};
+    swarm_.start_measuring();
     const Time start = clock_now();
     const double cpu_at_start = cpu_seconds();
-    while (Seconds{clock_now() - start}.count() < options_.seconds && !options_.interrupted() &&
-           !all_closed()) {
-      run_slice();
+    while (seconds_since(start) < options_.seconds && !options_.interrupted() &&
+           !swarm_.all_closed()) {
+      churn(seconds_since(start));
+      step();
     }
+    collect_observations();
+    report_.seconds = seconds_since(start);
+    report_.bots_cpu = (cpu_seconds() - cpu_at_start) / report_.seconds;
+    report_rates(swarm_.tally(clock_now()));
+    report_times();
+    if (!before) return;
+    const Result<Scrape> after = scrape_now();
+    if (before->index() == 0 && after.index() == 0) {
+      report_.server = figures_between(std::get<Scrape>(*before), std::get<Scrape>(after));
+    }
+  }
 
-    const Time end = clock_now();
-    Tally tally;
-    for_each_bot([&](const Bot& bot) { bot.add_to(tally, end); });
+  /// The bots take turns, so the one who leaves has been there longest.
+  void churn(double elapsed_seconds) {
+    const double due = std::floor(elapsed_seconds * options_.churn_per_second);
+    for (; static_cast<double>(churned_) < due && swarm_.can_admit(); ++churned_) {
+      const std::size_t number = churned_ % options_.count;
+      if (swarm_.has_joined(number)) swarm_.admit(number);
+    }
+  }
+
+  void report_rates(const Tally& tally) {
     const auto rate = [&](std::uint64_t total) {
       return tally.seconds > 0 ? static_cast<double>(total) / tally.seconds : 0;
     };
-    report_.seconds = Seconds{end - start}.count();
     report_.tick_hz = rate(tally.ticks);
+    report_.snapshot_rate =
+        static_cast<double>(report_.tick_rate) / measured_.fewest_ticks_between_snapshots;
     report_.snapshots_per_client_s = rate(tally.snapshots);
+    report_.snapshots_slowest_client_s =
+        std::min(tally.fewest_snapshots_per_s, report_.snapshots_per_client_s);
     report_.inputs_per_client_s = rate(tally.inputs);
     report_.down_bytes_per_client_s = rate(tally.bytes);
-    report_.input_to_ack_p50_ms = input_to_ack_.percentile_ms(50);
-    report_.input_to_ack_p99_ms = input_to_ack_.percentile_ms(99);
-    report_.bots_cpu = (cpu_seconds() - cpu_at_start) / report_.seconds;
-    report_.bots_late_p99_ms = lateness_.percentile_ms(99);
+    report_.largest_packet_bytes = measured_.largest_packet_bytes;
+  }
+
+  void report_times() {
+    report_.input_to_ack_ms = percentiles_of(measured_.input_to_ack);
+    report_.snapshot_gap_ms = percentiles_of(measured_.snapshot_gap);
+    report_.bots_late_p99_ms = measured_.lateness.percentile_ms(99);
     report_.bots_were_bottleneck =
-        report_.bots_cpu > 0.9 || report_.bots_late_p99_ms > Seconds{tick_}.count() * 1000;
+        report_.bots_cpu > 0.9 || report_.bots_late_p99_ms * report_.tick_rate > 1000;
   }
 
-  void count_faults() {
-    for_each_bot([&](Bot& bot) {
-      report_.violations += bot.violations();
-      report_.jumps += bot.jumps();
-      report_.hits += bot.hits();
-      if (const std::optional<Ending>& ending = bot.connection().session().ending()) {
-        ++report_.dropped;
-        note_failure(report_.drops, *ending);
+  void step() {
+    swarm_.run_slice();
+    if (seconds_since(sampled_at_) >= 1) take_sample();
+  }
+
+  void collect_observations() {
+    const Observations seen = swarm_.take_observations();
+    measured_.add(seen);
+    this_second_.add(seen);
+  }
+
+  void take_sample() {
+    collect_observations();
+    const Observations seen = std::exchange(this_second_, {});
+    const double seconds = seconds_since(std::exchange(sampled_at_, clock_now()));
+    const double cpu = cpu_seconds();
+    const int players = swarm_.players();
+    const int before = report_.timeline.empty() ? 0 : report_.timeline.back().players;
+    const double client_seconds = std::max((players + before) / 2.0, 1.0) * seconds;
+    report_.timeline.push_back(
+        {.at_seconds = seconds_since(started_at_),
+         .players = players,
+         .snapshots_per_client_s = static_cast<double>(seen.snapshots) / client_seconds,
+         .down_bytes_per_client_s = static_cast<double>(seen.bytes) / client_seconds,
+         .input_to_ack_ms = percentiles_of(seen.input_to_ack),
+         .snapshot_gap_ms = percentiles_of(seen.snapshot_gap),
+         .bots_cpu = (cpu - std::exchange(sampled_cpu_, cpu)) / seconds});
+    if (admin_ && !scraping_) return add_server_figures(report_.timeline.size() - 1);
+    options_.each_second(report_.timeline.back());
+  }
+
+  void add_server_figures(std::size_t sample) {
+    scraping_ = true;
+    scrape(io_, *admin_, [this, sample](const Result<Scrape>& result) {
+      scraping_ = false;
+      if (const Scrape* now = std::get_if<Scrape>(&result)) {
+        report_.timeline[sample].server = figures_between(last_scrape_, *now);
+        last_scrape_ = *now;
       }
+      options_.each_second(report_.timeline[sample]);
     });
   }
 
-  void leave() {
-    std::size_t left = 0;
-    for_each_bot([&](Bot& bot) {
-      bot.connection().leave();
-      if (++left % kLeavesPerSlice == 0) run_slice();
-    });
-    const Time deadline = clock_now() + kLeavingTime;
-    while (!all_closed() && clock_now() < deadline) run_slice();
-  }
-
-  void run_slice() {
-    const Time start = clock_now();
-    const bool read_all = io_.run_ready(start + kSlice);
-    const bool sent_all = take_turns(clock_now() + kSlice);
-    if (read_all && sent_all) std::this_thread::sleep_until(start + kSlice);
-  }
-
-  /// False if `deadline` came before every turn that is due was taken.
-  bool take_turns(Time deadline) {
-    for (Time now = clock_now(); now < deadline; now = clock_now()) {
-      const std::optional<Wheel::Turn> turn = wheel_ ? wheel_->take(now) : std::nullopt;
-      if (!turn) return true;
-      lateness_.add(turn->late);
-      if (bots_[turn->bot]) bots_[turn->bot]->take_turn(now);
-    }
-    return false;
-  }
-
-  template <class Visit>
-  void for_each_bot(Visit visit) {
-    for (const std::unique_ptr<Bot>& bot : bots_) {
-      if (bot) visit(*bot);
-    }
-  }
-
-  [[nodiscard]] bool all_closed() const {
-    return std::ranges::all_of(bots_,
-                               [](const auto& bot) { return !bot || bot->connection().closed(); });
+  /// The bots play on meanwhile.
+  Result<Scrape> scrape_now() {
+    std::optional<Result<Scrape>> answer;
+    scrape(io_, *admin_, [&](const Result<Scrape>& result) { answer = result; });
+    while (!answer) swarm_.run_slice();
+    return *answer;
   }
 
   const LoadOptions& options_;
   LoadReport report_;
-  Histogram input_to_ack_;
-  Histogram lateness_;
-  std::mt19937 seeds_;
   Io io_;
-  Lobby lobby_;
-  std::vector<std::unique_ptr<Bot>> bots_;  ///< Null until it has a seat, and if it fails to join.
-  bool admitting_ = true;
-  std::size_t asking_ = 0;  ///< Bots that wait for a seat or for the map.
-  std::vector<std::size_t> connecting_;
-  std::deque<Retry> retries_;
-  Time last_seat_at_ = clock_now();
-  bool slowed_ = false;
-  Duration tick_{};
-  std::optional<Wheel> wheel_;
+  Swarm swarm_;
+  std::size_t churned_ = 0;
+
+  Observations measured_;
+  Observations this_second_;
+  Time started_at_ = clock_now();
+  Time sampled_at_ = started_at_;
+  double sampled_cpu_ = cpu_seconds();
+
+  std::optional<Url> admin_;
+  Scrape last_scrape_;
+  bool scraping_ = false;
 };
 
 }  // namespace

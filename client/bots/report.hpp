@@ -2,11 +2,52 @@
 
 #include <cstdint>
 #include <map>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
+#include <vector>
 
+// The result of a load test. docs/load-testing.md defines each figure.
 namespace sidestep::client {
 
-/// The result of a load test. docs/load-testing.md defines each figure.
+struct Percentiles {
+  double p50 = 0;
+  double p90 = 0;
+  double p99 = 0;
+  double max = 0;
+};
+
+/// What the server says of itself. The phases are means for one tick of one room.
+struct ServerFigures {
+  double cpu = 0;  ///< In cores.
+  double memory_mib = 0;
+  double receive_ms = 0;
+  double simulate_ms = 0;
+  double snapshot_ms = 0;
+  double late_p99_ms = 0;
+  double overruns = 0;
+  double ticks_dropped = 0;
+};
+
+/// One second of the run.
+struct LoadSample {
+  double at_seconds = 0;
+  int players = 0;
+  double snapshots_per_client_s = 0;
+  double down_bytes_per_client_s = 0;
+  Percentiles input_to_ack_ms;
+  Percentiles snapshot_gap_ms;
+  double bots_cpu = 0;
+  std::optional<ServerFigures> server;
+};
+
+/// One run of a search for the most players.
+struct Trial {
+  int count = 0;
+  std::string fault;  ///< Empty if the server held them.
+  bool bots_were_bottleneck = false;
+};
+
 struct LoadReport {
   struct Failure {
     int count = 0;
@@ -15,7 +56,9 @@ struct LoadReport {
   using Failures = std::map<std::string, Failure>;  ///< By code.
 
   int count = 0;
+  int referees = 0;
   int joined = 0;
+  int rejoined = 0;
   int dropped = 0;
   std::uint64_t violations = 0;
   std::uint64_t jumps = 0;
@@ -24,22 +67,43 @@ struct LoadReport {
   Failures drops;
 
   double seconds = 0;
+  int tick_rate = 0;
   double tick_hz = 0;
+  double snapshot_rate = 0;
   double snapshots_per_client_s = 0;
+  double snapshots_slowest_client_s = 0;
   double inputs_per_client_s = 0;
   double down_bytes_per_client_s = 0;
-  double input_to_ack_p50_ms = 0;
-  double input_to_ack_p99_ms = 0;
+  std::uint64_t largest_packet_bytes = 0;
+  Percentiles join_ms;
+  Percentiles input_to_ack_ms;
+  Percentiles snapshot_gap_ms;
+  std::optional<ServerFigures> server;
 
   double bots_cpu = 0;  ///< In cores.
   double bots_late_p99_ms = 0;
   bool bots_were_bottleneck = false;
 
-  [[nodiscard]] bool passed() const { return joined == count && dropped == 0 && violations == 0; }
+  std::vector<LoadSample> timeline;
+  std::vector<std::string> unmet;  ///< Requirements, each with the figure that was found.
+  std::vector<Trial> trials;       ///< Of a search; the rest is then its best run.
+
+  [[nodiscard]] bool passed() const {
+    return joined == count && join_failures.empty() && dropped == 0 && violations == 0 &&
+           unmet.empty() && (trials.empty() || most_players() > 0);
+  }
+  /// The largest trial that held; 0 if none did.
+  [[nodiscard]] int most_players() const;
 };
 
-/// One line.
-std::string to_json(const LoadReport& report);
+nlohmann::ordered_json to_json(const LoadReport& report);
 std::string to_text(const LoadReport& report);
+/// One short line each.
+std::string to_text(const LoadSample& sample);
+std::string to_text(const Trial& trial);
+/// What went wrong, and what makes the figures less than they seem: a line each.
+std::vector<std::string> complaints(const LoadReport& report);
+/// A page that needs no other file and no script. `title` may be any text.
+std::string to_html(const LoadReport& report, const std::string& title);
 
 }  // namespace sidestep::client

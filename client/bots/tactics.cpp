@@ -64,7 +64,16 @@ bool is_at_ladder(const Session& session, const protocol::EntityState& self) {
 
 }  // namespace
 
-Tactics::Tactics(std::uint32_t seed) : random_{seed} { turn(); }
+Tactics::Tactics(std::uint32_t seed, BotBehaviour behaviour)
+    : random_{seed}, behaviour_{behaviour} {
+  turn();
+}
+
+bool Tactics::needs_view(const protocol::WorldData& world) const {
+  if (behaviour_ != BotBehaviour::kPlay && behaviour_ != BotBehaviour::kFight) return false;
+  return world.game->kind != sim::WorldKind::kTopDown ||
+         world.abilities[sim::kPlayerKind].buttons != 0;
+}
 
 void Tactics::turn() {
   static constexpr std::array<sim::Point, 8> kDirections{
@@ -73,14 +82,15 @@ void Tactics::turn() {
 }
 
 Input Tactics::next(const Session& session) {
+  if (behaviour_ == BotBehaviour::kIdle) return {};
   const protocol::WorldData& world = session.world();
   const bool turns = one_in(world.tick_rate);
   const std::uint32_t buttons = world.abilities[sim::kPlayerKind].buttons;
-  const bool plain = world.game->kind == sim::WorldKind::kTopDown && buttons == 0;
-  const protocol::EntityState* self = plain ? nullptr : session.self();
+  const protocol::EntityState* self = needs_view(world) ? session.self() : nullptr;
   // One who is on a ladder tends to see it through.
   if (turns && (self == nullptr || session.move_state(*self) != "climb" || one_in(4))) turn();
   Input input{.stick_x = direction_.x * sim::kFullTilt, .stick_y = direction_.y * sim::kFullTilt};
+  if (behaviour_ == BotBehaviour::kCrowd) return crowd(session, turns, input);
   if (self == nullptr) return input;
 
   if (turns) {
@@ -90,10 +100,19 @@ Input Tactics::next(const Session& session) {
   }
   stuck_ticks_ =
       std::exchange(last_corner_, self->place.corner) == self->place.corner ? stuck_ticks_ + 1 : 0;
-  if (!quarrelsome_ || !fight(session, *self, input)) roam(session, *self, input);
+  const bool fights = quarrelsome_ || behaviour_ == BotBehaviour::kFight;
+  if (!fights || !fight(session, *self, input)) roam(session, *self, input);
   // The last tick of a hold lets go, so that the next is a new press.
   hold_ticks_ = std::max(hold_ticks_ - 1, 0);
   if (hold_ticks_ > 0) input.buttons = held_ & buttons;
+  return input;
+}
+
+Input Tactics::crowd(const Session& session, bool turns, Input input) {
+  if (turns) strays_ = one_in(3);
+  const sim::Box map = session.map().bounds();
+  const sim::Point middle{(map.left + map.right) / 2, (map.top + map.bottom) / 2};
+  if (!strays_) steer_at(session.view().origin(), middle, input);
   return input;
 }
 

@@ -33,6 +33,9 @@ class Link {
   virtual void send(std::span<const std::uint8_t> packet, Time now) = 0;
   /// Call it at 10 Hz or more.
   virtual void update(Time now) = 0;
+  /// Reads what has arrived. From the first call on, a link may be read in no other way, which
+  /// spares the loop an event for each packet.
+  virtual void collect(Time /*now*/) {}
 
   /// Says goodbye and then drops. That may take a round trip.
   virtual void leave() = 0;

@@ -1,7 +1,10 @@
 #include <fmt/core.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/udp.hpp>
+#include <cerrno>
 #include <optional>
 
 #include "client/error.hpp"
@@ -48,6 +51,22 @@ std::vector<netcode::Address> addresses_by_name(Io& io, const Seat& seat) {
   }
 }
 
+/// Space for one call of recvmmsg.
+struct Inbox {
+  static constexpr int kSize = 4;
+
+  Inbox() {
+    for (int at = 0; at < kSize; ++at) {
+      parts[at] = {datagrams[at].data(), datagrams[at].size()};
+      headers[at].msg_hdr = {.msg_iov = &parts[at], .msg_iovlen = 1};
+    }
+  }
+
+  std::array<netcode::PacketBuffer, kSize> datagrams{};
+  std::array<iovec, kSize> parts{};
+  std::array<mmsghdr, kSize> headers{};
+};
+
 class UdpLink final : public Link, public std::enable_shared_from_this<UdpLink> {
  public:
   UdpLink(Io& io, const Seat& seat, Listener& to_tell)
@@ -77,6 +96,23 @@ class UdpLink final : public Link, public std::enable_shared_from_this<UdpLink> 
     if (client_.ended()) end(udp_ending(client_));
   }
 
+  void collect(Time now) override {
+    if (!ready()) return;
+    if (socket_.is_open()) {
+      socket_.release();
+      ++sockets_closed_;
+    }
+    // Shared by the thread's links, so it stays in the cache.
+    thread_local Inbox inbox;
+    for (int count = Inbox::kSize; count == Inbox::kSize && !dropped();) {
+      count = recvmmsg(descriptor_, inbox.headers.data(), Inbox::kSize, 0, nullptr);
+      if (count > 0 || errno == ECONNREFUSED) refused_ = count < 0;
+      for (int at = 0; at < count && !dropped(); ++at) {
+        handle(netcode::Bytes{inbox.datagrams[at]}.first(inbox.headers[at].msg_len), now);
+      }
+    }
+  }
+
   void leave() override {
     client_.disconnect();
     drop();
@@ -91,10 +127,10 @@ class UdpLink final : public Link, public std::enable_shared_from_this<UdpLink> 
   void transmit(const netcode::Address& to, netcode::Bytes datagram) {
     if (dropped()) return;
     if (peer_ != to) dial(to);
-    error_code error;
-    socket_.send(asio::buffer(datagram.data(), datagram.size()), 0, error);
     // Any other failure is a lost datagram.
-    if (error == asio::error::connection_refused) refused_ = true;
+    if (::send(descriptor_, datagram.data(), datagram.size(), 0) < 0 && errno == ECONNREFUSED) {
+      refused_ = true;
+    }
   }
 
   /// A connected socket hears of a closed port, so a wrong address need not wait for a timeout.
@@ -104,6 +140,7 @@ class UdpLink final : public Link, public std::enable_shared_from_this<UdpLink> 
     const auto endpoint = to_endpoint<udp::endpoint>(to);
     try {
       socket_.open(endpoint.protocol());
+      descriptor_ = socket_.native_handle();
       socket_.non_blocking(true);
       socket_.set_option(udp::socket::receive_buffer_size{kReceiveBufferBytes});
       socket_.connect(endpoint);
@@ -116,6 +153,8 @@ class UdpLink final : public Link, public std::enable_shared_from_this<UdpLink> 
   }
 
   void close_socket() {
+    if (!socket_.is_open() && descriptor_ >= 0) ::close(descriptor_);
+    descriptor_ = -1;
     error_code ignored;
     std::ignore = socket_.close(ignored);
     ++sockets_closed_;
@@ -127,13 +166,12 @@ class UdpLink final : public Link, public std::enable_shared_from_this<UdpLink> 
         [self = shared_from_this(), was = sockets_closed_](error_code error, std::size_t size) {
           if (was != self->sockets_closed_) return;
           self->refused_ = error == asio::error::connection_refused;
-          if (!error) self->handle(netcode::Bytes{self->datagram_}.first(size));
+          if (!error) self->handle(netcode::Bytes{self->datagram_}.first(size), clock_now());
           if (was == self->sockets_closed_) self->receive();
         });
   }
 
-  void handle(netcode::Bytes datagram) {
-    const Time now = clock_now();
+  void handle(netcode::Bytes datagram, Time now) {
     last_heard_ = now;
     bytes_received += datagram.size();
     const bool was_ready = ready();
@@ -148,6 +186,7 @@ class UdpLink final : public Link, public std::enable_shared_from_this<UdpLink> 
   }
 
   asio::basic_datagram_socket<udp, asio::io_context::executor_type> socket_;
+  int descriptor_ = -1;     ///< That of `socket_`, until `collect` takes it over.
   int sockets_closed_ = 0;  ///< Tells a receive that finished on an earlier socket.
   std::optional<netcode::Address> peer_;
   bool refused_ = false;

@@ -17,12 +17,17 @@ View::Applied View::apply(const v1::Snapshot& snapshot) {
   if (!apply_entities(snapshot) || !apply_places(snapshot) || !apply_sectors(snapshot)) {
     return Applied::kMalformed;
   }
+  return skim(snapshot);
+}
 
+View::Applied View::skim(const v1::Snapshot& snapshot) {
+  if (snapshot.tick() <= tick_) return Applied::kStale;
   const std::uint32_t gap = snapshot.tick() - tick_;
   const std::uint64_t applied = std::uint64_t{applied_before_} << 1 | 1;
   applied_before_ = tick_ == 0 || gap > 32 ? 0 : static_cast<std::uint32_t>(applied << (gap - 1));
   tick_ = snapshot.tick();
   level_ = snapshot.level();
+  origin_ = {snapshot.x(), snapshot.y()};
   elevation_ = snapshot.elevation();
   return Applied::kYes;
 }

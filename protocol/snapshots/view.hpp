@@ -24,6 +24,9 @@ class View {
 
   [[nodiscard]] Applied apply(const v1::Snapshot& snapshot);
 
+  /// The same, but it leaves out the entities and sectors. Never mix the two on one view.
+  [[nodiscard]] Applied skim(const v1::Snapshot& snapshot);
+
   /// Tells the server which snapshots were applied.
   void acknowledge(v1::ClientPacket& packet) const;
 
@@ -32,6 +35,9 @@ class View {
 
   /// That of the player, or of a spectator's camera. Draw only the entities that are on it.
   [[nodiscard]] std::uint32_t level() const { return level_; }
+
+  /// The corner of the player's box, or where the camera is.
+  [[nodiscard]] sim::Point origin() const { return origin_; }
 
   /// The player's elevation, or the camera's.
   [[nodiscard]] int elevation() const { return elevation_; }
@@ -66,6 +72,7 @@ class View {
   bool has_all_sectors_ = true;
   std::uint32_t tick_ = 0;
   std::uint32_t level_ = 0;
+  sim::Point origin_;
   int elevation_ = 0;
   std::uint32_t applied_before_ = 0;
 };

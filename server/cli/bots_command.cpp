@@ -1,27 +1,23 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
-#include <cmath>
 #include <csignal>
-#include <cstdlib>
+#include <fstream>
 #include <iostream>
 #include <memory>
+#include <nlohmann/json.hpp>
 #include <stdexcept>
+#include <system_error>
 
+#include "client/bots/find_max.hpp"
 #include "client/bots/load_test.hpp"
-#include "client/net/link.hpp"
+#include "client/bots/requirement.hpp"
+#include "server/cli/bots_flags.hpp"
 #include "server/cli/commands.hpp"
 #include "server/system/descriptors.hpp"
 
 namespace sidestep::cli {
 namespace {
-
-constexpr int kMaxBots = 60000;  // Each needs a local port.
-
-struct BotsFlags {
-  client::LoadOptions load{.count = 10, .seconds = 10};
-  std::string transport = "udp";
-  bool json = false;
-};
 
 volatile std::sig_atomic_t bots_interrupted = 0;
 
@@ -34,37 +30,24 @@ void stop_bots_on_signals() {
   }
 }
 
-client::LoadOptions load_options_from(const BotsFlags& flags) {
-  client::LoadOptions options = flags.load;
-  if (options.count < 1 || options.count > kMaxBots) {
-    throw std::invalid_argument{fmt::format("--count must be from 1 to {}", kMaxBots)};
-  }
-  if (!std::isfinite(options.seconds) || options.seconds <= 0) {
-    throw std::invalid_argument{"--seconds must be more than 0"};
-  }
-  if (options.rooms && (*options.rooms < 1 || *options.rooms > options.count)) {
-    throw std::invalid_argument{"--rooms must be from 1 to --count, which is the total of bots"};
-  }
-  if (flags.transport != "udp" && flags.transport != "ws") {
-    throw std::invalid_argument{"--transport must be udp or ws"};
-  }
-  if (flags.transport == "ws") options.transport = client::Transport::kWebSocket;
-  if (const char* key = std::getenv("SIDESTEP_JOIN_KEY"); key && options.join_key.empty()) {
-    options.join_key = key;
-  }
-  options.progress = [](const std::string& line) { std::cerr << line + '\n'; };
-  options.interrupted = [] { return bots_interrupted != 0; };
-  return options;
+/// On a terminal, it replaces what was last shown this way.
+void show_live(const std::string& line) {
+  if (isatty(STDERR_FILENO) != 0) std::cerr << "\r\x1b[K" + line;
 }
 
-void raise_limits_for(const client::LoadOptions& options) {
-  const std::uint64_t needed = options.count + 16;
+void tell_of_bots(const std::string& line) {
+  show_live("");
+  std::cerr << line + '\n';
+}
+
+void raise_limits_for(int count, client::Transport transport) {
+  const std::uint64_t needed = count + 16;
   if (const std::uint64_t limit = server::raise_descriptor_limit(); limit < needed) {
     std::cerr << fmt::format(
         "warning: {} bots need {} descriptors, and the system allows {}; raise `ulimit -Hn`\n",
-        options.count, needed, limit);
+        count, needed, limit);
   }
-  if (options.transport != client::Transport::kUdp) return;
+  if (transport != client::Transport::kUdp) return;
   if (const int bytes = client::granted_receive_buffer_bytes();
       bytes < client::kReceiveBufferBytes) {
     std::cerr << fmt::format(
@@ -73,25 +56,62 @@ void raise_limits_for(const client::LoadOptions& options) {
   }
 }
 
-void explain_failures(const client::LoadReport::Failures& failures, std::string_view what) {
-  for (const auto& [code, failure] : failures) {
-    std::cerr << fmt::format("{} {} ({}): {}\n", failure.count, what, code, failure.example);
+std::vector<client::Requirement> requirements_from(const BotsFlags& flags) {
+  std::vector<client::Requirement> requirements;
+  for (const std::string& text : flags.requirements) {
+    if (requirements.emplace_back(text).needs_server_figures() && flags.load.admin_url.empty()) {
+      throw std::invalid_argument{fmt::format("--require '{}' needs --admin", text)};
+    }
   }
+  return requirements;
+}
+
+void write_page(const std::string& path, const std::string& text, std::ios::openmode mode) {
+  std::ofstream file{path, mode};
+  if (file << text << std::flush) return;
+  throw std::system_error{errno, std::generic_category(), "--html: cannot write " + path};
+}
+
+client::LoadReport run_as_asked(const BotsFlags& flags, client::LoadOptions options,
+                                const std::vector<client::Requirement>& requirements) {
+  const auto run_once = [&](int count) {
+    options.count = count;
+    client::LoadReport report = client::run_load_test(options);
+    for (const client::Requirement& requirement : requirements) {
+      if (auto fault = requirement.fault_in(report)) report.unmet.push_back(std::move(*fault));
+    }
+    return report;
+  };
+  if (!flags.find_max) return run_once(options.count);
+  options.progress = [](const std::string&) {};
+  const auto run_trial = [&](int count) {
+    client::LoadReport report = run_once(count);
+    return options.interrupted() ? std::nullopt : std::optional{std::move(report)};
+  };
+  return client::find_max({options.count, *flags.find_max, options.faults.loss, run_trial,
+                           [](const client::Trial& trial) { tell_of_bots(to_text(trial)); }});
 }
 
 ExitCode run_bots(const BotsFlags& flags) {
-  const client::LoadOptions options = load_options_from(flags);
-  raise_limits_for(options);
+  client::LoadOptions options = flags.checked();
+  const std::vector<client::Requirement> requirements = requirements_from(flags);
+  // So that a bad path is found before the run, and an earlier report lasts until the new one.
+  if (!flags.html.empty()) write_page(flags.html, "", std::ios::app);
+  options.progress = tell_of_bots;
+  options.each_second = [](const client::LoadSample& sample) { show_live(to_text(sample)); };
+  options.interrupted = [] { return bots_interrupted != 0; };
+  raise_limits_for(flags.find_max.value_or(options.count), options.transport);
   stop_bots_on_signals();
-  const client::LoadReport report = client::run_load_test(options);
+  const client::LoadReport report = run_as_asked(flags, options, requirements);
 
-  explain_failures(report.join_failures, "could not join");
-  explain_failures(report.drops, "dropped");
-  if (report.bots_were_bottleneck) {
-    std::cerr << "warning: the bots could not keep up, so these figures understate the server; "
-                 "give them a core of their own, or split them over several processes\n";
+  show_live("");
+  for (const std::string& complaint : complaints(report)) tell_of_bots(complaint);
+  constexpr auto kMendText = nlohmann::ordered_json::error_handler_t::replace;
+  std::cout << (flags.json ? to_json(report).dump(-1, ' ', false, kMendText) : to_text(report))
+            << '\n';
+  if (!flags.html.empty()) {
+    write_page(flags.html, to_html(report, "Load test of " + options.url), std::ios::trunc);
   }
-  std::cout << (flags.json ? to_json(report) : to_text(report)) << '\n';
   return report.passed() ? ExitCode::kSuccess : ExitCode::kFailedCheck;
 }
 
@@ -99,23 +119,15 @@ ExitCode run_bots(const BotsFlags& flags) {
 
 Command bots_command() {
   const auto flags = std::make_shared<BotsFlags>();
-  client::LoadOptions& load = flags->load;
-  return {
-      .name = "bots",
-      .summary = "Load-test a server with wandering players",
-      .examples =
-          "  sidestep bots http://127.0.0.1:7777 --count 100 --seconds 30\n"
-          "  sidestep bots http://127.0.0.1:7777 --count 400 --rooms 50 --transport ws\n",
-      .options =
-          {{"URL", "The server, such as http://127.0.0.1:7777", &load.url, true},
-           {"--count", "How many bots, over all rooms (default 10)", &load.count},
-           {"--seconds", "How long to play once all have joined (default 10)", &load.seconds},
-           {"--world", "The world to join (default: the server's choice)", &load.world},
-           {"--rooms", "Spread the bots over this many rooms (default: fill rooms)", &load.rooms},
-           {"--transport", "udp (default) or ws", &flags->transport},
-           {"--join-key", "The server's join key (default: SIDESTEP_JOIN_KEY)", &load.join_key},
-           {"--json", "Print the report as JSON", &flags->json}},
-      .run = [flags] { return run_bots(*flags); }};
+  return {.name = "bots",
+          .summary = "Load-test a server with bots",
+          .examples =
+              "  sidestep bots http://127.0.0.1:7777 --count 100 --seconds 30\n"
+              "  sidestep bots http://127.0.0.1:7777 --count 400 --rooms 50 --transport ws\n"
+              "  sidestep bots http://127.0.0.1:7777 --delay-ms 40 --churn 2 --html report.html\n"
+              "  sidestep bots http://127.0.0.1:7777 --count 100 --find-max 5000\n",
+          .options = flags->options(),
+          .run = [flags] { return run_bots(*flags); }};
 }
 
 }  // namespace sidestep::cli

@@ -10,13 +10,21 @@ function(sidestep_bench name)
   endif()
 endfunction()
 
+sidestep_bench(floor sidestep::server)
 sidestep_bench(map sidestep::config test_support benchmark::benchmark)
 target_sources(map_bench PRIVATE ../config/maps/map_writer.cpp)
 sidestep_bench(movement sidestep::sim benchmark::benchmark_main)
+find_library(CHIPMUNK chipmunk)
+find_library(BOX2D box2d)
+if(CHIPMUNK AND BOX2D)
+  target_sources(movement_bench PRIVATE physics_peers.cpp)
+  target_link_libraries(movement_bench PRIVATE ${CHIPMUNK} ${BOX2D})
+endif()
 sidestep_bench(paths sidestep::sim benchmark::benchmark_main)
 sidestep_bench(predict sidestep::sim benchmark::benchmark_main)
 sidestep_bench(script sidestep::server benchmark::benchmark_main)
 sidestep_bench(sectors sidestep::config test_support benchmark::benchmark_main)
+sidestep_bench(snapshot sidestep::protocol benchmark::benchmark_main)
 
 # Checks that no bot is dropped and that each abuse is counted. It judges no speed.
 add_test(NAME bench.hostile_clients_harm_no_player

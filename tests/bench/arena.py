@@ -1,13 +1,13 @@
-"""Measures what a player costs the server. Needs Linux; docs/load-testing.md has the method."""
+"""Measures what a player costs the server. Needs Linux; docs/performance.md has the method."""
 
 import argparse
 import json
-import os
 import re
 import subprocess
 import sys
 import tempfile
 import time
+import urllib.request
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -15,119 +15,100 @@ from pathlib import Path
 from typing import Any
 
 from hostile import EXPECTED_CAUSES, Hostile, refusals
+from programs import PATIENCE_SECONDS, Child, Failure, running
 
 ARENA = Path(__file__).with_name("arena.toml")
 # The bots play for this long before the server's CPU time is first read, and after it is last read.
 MARGIN_SECONDS = 2
-PATIENCE_SECONDS = 120
-
-
-class Failure(Exception):
-    """The benchmark could not run to its end."""
 
 
 @dataclass
-class Usage:
-    """What a process has used so far, over all its threads."""
+class Work:
+    program: str
+    count: int = 1000
+    rooms: int = 1
+    transport: str = "udp"
+    seconds: int = 10
+    hostile: bool = False
+    record: bool = False
+    see_all: bool = False
 
-    at: float
-    user_seconds: float
-    system_seconds: float
-    peak_mib: float
-    journal_bytes: int
 
+@dataclass
+class Arena:
+    server: Child
+    port: int
+    admin_port: int
 
-class Child:
-    """A running program whose stderr goes to a file, where it can never block."""
-
-    def __init__(self, command: list[str], log: Path) -> None:
-        self.name = f"sidestep {command[1]}"
-        self.log = log
-        # The caller's own settings would change the workload.
-        environment = {k: v for k, v in os.environ.items() if not k.startswith("SIDESTEP_")}
-        with log.open("wb") as stderr:
-            self.process = subprocess.Popen(
-                command, env=environment, stdout=subprocess.PIPE, stderr=stderr
-            )
-
-    def failure(self, what: str) -> Failure:
-        return Failure(f"{self.name} {what}:\n{self.log.read_text().strip()}")
-
-    def wait_for(self, pattern: str) -> re.Match[str]:
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while not (match := re.search(pattern, self.log.read_text())):
-            if self.process.poll() is not None or time.monotonic() > deadline:
-                raise self.failure("did not get going")
-            time.sleep(0.02)
-        return match
-
-    def usage(self, data: Path) -> Usage:
-        if self.process.poll() is not None:
-            raise self.failure("stopped early")
-        folder = Path(f"/proc/{self.process.pid}")
-        times = (folder / "stat").read_text().rpartition(")")[2].split()[11:13]
-        user, system = (int(ticks) / os.sysconf("SC_CLK_TCK") for ticks in times)
-        peak_kib = (folder / "status").read_text().partition("VmHWM:")[2].split()[0]
-        recorded = sum(file.stat().st_size for file in data.glob("*.journal"))
-        return Usage(time.monotonic(), user, system, int(peak_kib) / 1024, recorded)
+    def metric(self, name: str) -> float:
+        """The sum over its labels."""
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with direct.open(f"http://127.0.0.1:{self.admin_port}/metrics") as page:
+            values = re.findall(rf"^{name}\b\S* (\S+)", page.read().decode(), re.MULTILINE)
+        return sum(map(float, values))
 
 
 @contextmanager
-def running(command: list[str]) -> Iterator[Child]:
-    with tempfile.TemporaryDirectory() as folder:
-        child = Child(command, Path(folder, "stderr"))
-        with child.process:
-            try:
-                yield child
-            finally:
-                child.process.kill()
+def hosting(work: Work, folder: Path) -> Iterator[Arena]:
+    settings = ARENA
+    if work.see_all:
+        text = re.sub(r"view = .*", "view = [8192, 8192]", ARENA.read_text())
+        settings = folder / ARENA.name
+        settings.write_text(text)
+        (folder / "arena.tmx").write_bytes(ARENA.with_suffix(".tmx").read_bytes())
+    serve = [work.program, "serve", str(settings), "--port", "0", "--admin-port", "0"]
+    with running(serve + (["--data-dir", str(folder)] if work.record else [])) as server:
+        yield Arena(server, *(int(server.wait_for(start + r" on http://\S+:(\d+)")[1])
+                              for start in ("serving", "admin")))
 
 
-def bots_command(options: argparse.Namespace, url: str) -> list[str]:
+def bots_command(work: Work, arena: Arena) -> list[str]:
     return [
-        options.program, "bots", url, "--json",
-        "--count", str(options.count),
-        "--rooms", str(options.rooms),
-        "--transport", options.transport,
-        "--seconds", str(options.seconds + 2 * MARGIN_SECONDS),
+        work.program, "bots", f"http://127.0.0.1:{arena.port}", "--json",
+        "--admin", f"http://127.0.0.1:{arena.admin_port}",
+        "--count", str(work.count),
+        "--rooms", str(work.rooms),
+        "--transport", work.transport,
+        "--seconds", str(work.seconds + 2 * MARGIN_SECONDS),
     ]
 
 
-def measure(options: argparse.Namespace, data: Path) -> dict[str, Any]:
-    serve = [options.program, "serve", str(ARENA), "--port", "0", "--admin-port", "0"]
-    serve += ["--data-dir", str(data)] if options.record else []
-    with running(serve) as server:
-        url, port = server.wait_for(r"serving on (http://\S+:(\d+)) ").groups()
-        admin_port = server.wait_for(r"admin on http://\S+:(\d+)")[1]
-        with running(bots_command(options, url)) as bots:
-            bots.wait_for("joined; measuring")
-            with ExitStack() as company:
-                if options.hostile:
-                    company.enter_context(Hostile(int(port), room="bots-1"))
-                time.sleep(MARGIN_SECONDS)
-                before = server.usage(data)
-                time.sleep(options.seconds)
-                after = server.usage(data)
-            output, _ = bots.process.communicate(timeout=PATIENCE_SECONDS)
-            if not output or not (seen := json.loads(output))["tick_hz"]:
-                raise bots.failure("saw no ticks")
-        refused = refusals(int(admin_port))
-        if options.hostile and (unseen := set(EXPECTED_CAUSES) - set(refused)):
-            raise server.failure(f"counted no {', '.join(sorted(unseen))}")
+def journal_bytes(folder: Path) -> int:
+    return sum(file.stat().st_size for file in folder.glob("*.journal"))
+
+
+def measure(work: Work, folder: Path) -> dict[str, Any]:
+    """Any journals are left in the folder."""
+    with hosting(work, folder) as arena, running(bots_command(work, arena)) as bots:
+        bots.wait_for("joined; measuring")
+        with ExitStack() as company:
+            if work.hostile:
+                company.enter_context(Hostile(arena.port, room="bots-1"))
+            time.sleep(MARGIN_SECONDS)
+            before, recorded_before = arena.server.usage(), journal_bytes(folder)
+            time.sleep(work.seconds)
+            after, recorded = arena.server.usage(), journal_bytes(folder) - recorded_before
+        up_bytes = (arena.metric("sidestep_received_bytes_total")
+                    / arena.metric("sidestep_received_packets_total"))
+        output, _ = bots.process.communicate(timeout=PATIENCE_SECONDS)
+        if not output or not (seen := json.loads(output))["tick_hz"]:
+            raise bots.failure("saw no ticks")
+        refused = refusals(arena.admin_port)
+        if work.hostile and (unseen := set(EXPECTED_CAUSES) - set(refused)):
+            raise arena.server.failure(f"counted no {', '.join(sorted(unseen))}")
 
     seconds = after.at - before.at
-    user = after.user_seconds - before.user_seconds
-    system = after.system_seconds - before.system_seconds
+    cpu = (after.cpu_seconds - before.cpu_seconds) / seconds
     # A tick in which a client got no snapshot must not make the server look cheaper.
-    client_ticks = seen["joined"] * seen["snapshots_per_client_s"] * seconds
-    recorded = after.journal_bytes - before.journal_bytes
+    client_ticks_per_second = seen["joined"] * seen["snapshots_per_client_s"]
     return {
-        "rooms": options.rooms,
-        "transport": options.transport,
-        "cpu_us_per_client_tick": round((user + system) * 1e6 / client_ticks, 2),
-        "cpu_user": round(user / seconds, 3),
-        "cpu_system": round(system / seconds, 3),
+        "rooms": work.rooms,
+        "transport": work.transport,
+        "cpu_us_per_client_tick": round(cpu * 1e6 / client_ticks_per_second, 2),
+        "cpu": round(cpu, 4),
+        "cpu_system": round((after.system_seconds - before.system_seconds) / seconds, 3),
         "peak_mib": round(after.peak_mib, 1),
+        "up_bytes_per_packet": round(up_bytes),
         "journal_bytes_per_player_hour": round(recorded * 3600 / seconds / seen["joined"]),
         "refused": refused,
         **seen,
@@ -139,7 +120,7 @@ def measure(options: argparse.Namespace, data: Path) -> dict[str, Any]:
 SUMMARY = """\
 work        {joined} of {count} bots over {transport} in {rooms} room(s), for {seconds:.0f} s
 server CPU  {cpu_us_per_client_tick:.2f} us per client per tick \
-({cpu_user:.1%} of a core in user code, {cpu_system:.1%} in the system)
+({cpu:.1%} of a core, of which {cpu_system:.1%} in the system)
 memory      {peak_mib:.0f} MiB at most
 tick rate   {tick_hz:.2f} Hz, with {snapshots_per_client_s:.2f} snapshots/s per client
 bytes       {down_bytes_per_client_s:.0f} a second down to each client
@@ -159,7 +140,7 @@ def positive(text: str) -> int:
 
 def main() -> int:
     parser = argparse.ArgumentParser(
-        prog="./dev bench",
+        prog="./dev bench arena",
         description="Hosts the arena on loopback, runs bots, and reports the server's CPU time.",
         formatter_class=argparse.ArgumentDefaultsHelpFormatter,
     )
@@ -170,17 +151,19 @@ def main() -> int:
     parser.add_argument("--seconds", type=positive, default=10, help="how long to measure")
     parser.add_argument("--hostile", action="store_true", help="add clients that misbehave")
     parser.add_argument("--record", action="store_true", help="write journals too")
+    parser.add_argument("--see-all", action="store_true", help="put the whole map in every view")
     parser.add_argument("--json", action="store_true", help="print one line of JSON")
-    options = parser.parse_args()
+    options = vars(parser.parse_args())
+    as_json = options.pop("json")
     try:
         with tempfile.TemporaryDirectory() as data:
-            result = measure(options, Path(data))
+            result = measure(Work(**options), Path(data))
     except (Failure, OSError, subprocess.TimeoutExpired) as error:
         print(error, file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
-    print(json.dumps(result) if options.json else SUMMARY.format(**result))
+    print(json.dumps(result) if as_json else SUMMARY.format(**result))
     if result["bots_were_bottleneck"]:
         print("warning: the bots could not keep up, so the load was uneven", file=sys.stderr)
     return 0 if result["ok"] else 1

@@ -1,4 +1,4 @@
-"""Clients that misbehave towards a server on loopback, for `./dev bench --hostile`."""
+"""Clients that misbehave towards a server on loopback, for `./dev bench arena --hostile`."""
 
 import base64
 import http.client

@@ -102,5 +102,25 @@ TEST(BotTactics, OnlyWandersInAPlainTopDownWorld) {
   EXPECT_NEAR(turns, 2000.0 / 20 * 7 / 8, 25);
 }
 
+TEST(BotTactics, IdlesOrHeadsForTheMiddleWhenAsked) {
+  test::ScriptedServer server{Transport::kWebSocket, *test::ScriptedServer::game()};
+  server.session.skim();
+  v1::ServerPacket packet = test::ScriptedServer::snapshot(1);
+  packet.mutable_snapshot()->set_x(90);
+  packet.mutable_snapshot()->set_y(16);
+  ASSERT_EQ(server.say(packet), Session::Read::kSnapshot);
+  Tactics idler{1, BotBehaviour::kIdle};
+  Tactics joiner{1, BotBehaviour::kCrowd};
+  int westward = 0;
+  for (int tick = 0; tick < 2000; ++tick) {
+    const Input rest = idler.next(server.session);
+    ASSERT_EQ(std::abs(rest.stick_x) + std::abs(rest.stick_y), 0);
+    const Input input = joiner.next(server.session);
+    westward += input.stick_x == -127 && input.stick_y == 0 ? 1 : 0;
+  }
+  EXPECT_GT(westward, 1100);
+  EXPECT_LT(westward, 1800) << "it also strays";
+}
+
 }  // namespace
 }  // namespace sidestep::client

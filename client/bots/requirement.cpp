@@ -1,0 +1,64 @@
+#include "client/bots/requirement.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+
+namespace sidestep::client {
+namespace {
+
+/// By their keys, such as "server.cpu".
+std::map<std::string, double> numbers_in(const LoadReport& report) {
+  nlohmann::ordered_json all = to_json(report);
+  all.erase("timeline");
+  const nlohmann::ordered_json flat = all.flatten();
+  std::map<std::string, double> numbers;
+  for (const auto& item : flat.items()) {
+    std::string key = item.key().substr(1);
+    std::ranges::replace(key, '/', '.');
+    if (item.value().is_number()) numbers[key] = item.value().get<double>();
+  }
+  return numbers;
+}
+
+}  // namespace
+
+Requirement::Requirement(const std::string& text) {
+  std::string rest = text;
+  std::erase(rest, ' ');
+  const std::size_t start = std::min(rest.find_first_of("<>"), rest.size());
+  key_ = rest.substr(0, start);
+  relation_ = rest.substr(start, start + 1 < rest.size() && rest[start + 1] == '=' ? 2 : 1);
+  const char* number = rest.c_str() + start + relation_.size();
+  char* end = nullptr;
+  bound_ = std::strtod(number, &end);
+  if (end == number || *end != '\0' || !std::isfinite(bound_)) {
+    throw std::invalid_argument{fmt::format(
+        "--require '{}': give a key, one of < <= > >=, and a number, such as 'tick_hz>=29.5'",
+        text)};
+  }
+  const std::map<std::string, double> known = numbers_in({.server = ServerFigures{}});
+  if (known.contains(key_)) return;
+  std::string keys;
+  for (const auto& [key, value] : known) keys += (keys.empty() ? "" : ", ") + key;
+  throw std::invalid_argument{
+      fmt::format("--require '{}': the report has no number '{}'; it has {}", text, key_, keys)};
+}
+
+std::optional<std::string> Requirement::fault_in(const LoadReport& report) const {
+  const std::string wanted = fmt::format("{} {} {:g}", key_, relation_, bound_);
+  const std::map<std::string, double> numbers = numbers_in(report);
+  const auto found = numbers.find(key_);
+  if (found == numbers.end() || report.seconds == 0) return wanted + ", but it was not measured";
+  const double value = found->second;
+  const bool beyond = relation_.starts_with('<') ? value < bound_ : value > bound_;
+  if (beyond || (relation_.ends_with('=') && value == bound_)) return std::nullopt;
+  return fmt::format("{}, but it was {:g}", wanted, value);
+}
+
+}  // namespace sidestep::client

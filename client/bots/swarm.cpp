@@ -1,0 +1,196 @@
+#include "client/bots/swarm.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+namespace sidestep::client {
+namespace {
+
+/// The loop reads sockets for at most this long, sends for as long, and sleeps as long if it is
+/// idle. Waking for every packet would cost the bots more than the packets do.
+constexpr Duration kSlice = std::chrono::milliseconds{1};
+constexpr std::size_t kJoinsAtOnce = 64;
+/// Each goodbye is ten datagrams, and too many at once would overflow the server's socket.
+constexpr std::size_t kLeavesPerSlice = 4;
+/// A bot that meets `limits.joins_per_second` asks again, for as long as others keep getting seats.
+constexpr Duration kJoinRetryPause = std::chrono::seconds{1};
+constexpr Duration kJoinPatience = std::chrono::seconds{10};
+constexpr Duration kLeavingTime = std::chrono::seconds{5};
+
+void note_failure(LoadReport::Failures& failures, const Ending& ending) {
+  LoadReport::Failure& failure = failures[ending.code];
+  if (failure.count++ == 0) failure.example = ending.message;
+}
+
+}  // namespace
+
+Swarm::Swarm(Io& io, const LoadOptions& options, LoadReport& report)
+    : io_{io}, options_{options}, report_{report}, lobby_{io, options.url}, bots_(options.count) {}
+
+bool Swarm::can_admit() const { return joins_under_way() < kJoinsAtOnce; }
+
+bool Swarm::has_joined(std::size_t number) const {
+  return bots_[number] && bots_[number]->connection().joined();
+}
+
+void Swarm::admit(std::size_t number) {
+  const bool again = bots_[number] != nullptr;
+  if (again) see_off(number);
+  ++asking_;
+  ask_for_seat({number, clock_now(), again});
+}
+
+void Swarm::ask_for_seat(const Joining& joining) {
+  JoinOptions request{.world = options_.world,
+                      .name = fmt::format("bot-{}", joining.number + 1),
+                      .join_key = options_.join_key};
+  if (options_.rooms) request.room = fmt::format("bots-{}", joining.number % *options_.rooms + 1);
+  lobby_.join(request, [this, joining](const Result<Seat>& result) {
+    if (const Error* error = std::get_if<Error>(&result)) return refused(joining, *error);
+    last_seat_at_ = clock_now();
+    const Seat& seat = std::get<Seat>(result);
+    lobby_.fetch_world(seat.map_hash,
+                       [this, joining, seat](const auto& world) { connect(joining, seat, world); });
+  });
+}
+
+void Swarm::refused(const Joining& joining, const Error& error) {
+  const Time now = clock_now();
+  if (error.code() != "too_many_joins" || now > last_seat_at_ + kJoinPatience) {
+    return fail_to_join(error);
+  }
+  if (!std::exchange(slowed_, true)) {
+    options_.progress(fmt::format("joining slowly: {}", error.what()));
+  }
+  retries_.push_back({now + kJoinRetryPause, joining});
+}
+
+void Swarm::connect(const Joining& joining, const Seat& seat,
+                    const Result<protocol::WorldData>& result) {
+  if (!admitting_) return;
+  if (const Error* error = std::get_if<Error>(&result)) return fail_to_join(*error);
+  const auto& world = std::get<protocol::WorldData>(result);
+  // Evenly over the numbers, and so over the tick.
+  const auto referees = static_cast<std::size_t>(report_.referees);
+  BotOptions bot{options_.transport, options_.behaviour, options_.faults,
+                 joining.number * referees % bots_.size() < referees};
+  bot.faults.seed = static_cast<std::uint32_t>(seeds_());
+  try {
+    bots_[joining.number] = std::make_unique<Bot>(io_, seat, world, bot, seen_);
+  } catch (const Error& error) {
+    return fail_to_join(error);
+  }
+  --asking_;
+  connecting_.push_back(joining);
+  if (wheel_) return;
+  report_.tick_rate = world.tick_rate;
+  wheel_.emplace(bots_.size(), bots_[joining.number]->connection().session().tick_length(),
+                 clock_now());
+}
+
+void Swarm::fail_to_join(const Error& error) {
+  --asking_;
+  if (admitting_) note_failure(report_.join_failures, {error.code(), error.what()});
+}
+
+/// Whether the bot has either joined or failed to.
+bool Swarm::settle(const Joining& joining) {
+  Bot& bot = *bots_[joining.number];
+  if (bot.connection().joined()) {
+    ++(joining.again ? report_.rejoined : report_.joined);
+    join_times_.add(clock_now() - joining.asked_at);
+    bot.start_measuring();
+    return true;
+  }
+  const std::optional<Ending>& ending = bot.connection().session().ending();
+  if (!ending) return false;
+  note_failure(report_.join_failures, *ending);
+  report_.violations += bot.violations();
+  bots_[joining.number].reset();
+  return true;
+}
+
+void Swarm::see_off(std::size_t number) {
+  std::unique_ptr<Bot> bot = std::move(bots_[number]);
+  const Time now = clock_now();
+  bot->add_to(departed_, now);
+  report_.violations += bot->violations();
+  report_.jumps += bot->jumps();
+  report_.hits += bot->hits();
+  if (const std::optional<Ending>& ending = bot->connection().session().ending()) {
+    ++report_.dropped;
+    note_failure(report_.drops, *ending);
+  }
+  bot->connection().leave();
+  leaving_.push_back({now + kLeavingTime, std::move(bot)});
+}
+
+void Swarm::disband() {
+  admitting_ = false;
+  retries_.clear();
+  connecting_.clear();
+  for (std::size_t number = 0; number < bots_.size(); ++number) {
+    if (!bots_[number]) continue;
+    see_off(number);
+    if (number % kLeavesPerSlice == 0) run_slice();
+  }
+  while (!leaving_.empty()) run_slice();
+}
+
+void Swarm::run_slice() {
+  const Time start = clock_now();
+  for (; !retries_.empty() && retries_.front().at <= start; retries_.pop_front()) {
+    ask_for_seat(retries_.front().joining);
+  }
+  const bool read_all = io_.run_ready(start + kSlice);
+  const bool sent_all = take_turns(clock_now() + kSlice);
+  std::erase_if(connecting_, [&](const Joining& joining) { return settle(joining); });
+  std::erase_if(leaving_, [&](const Leaving& leaving) {
+    leaving.bot->connection().update(start);
+    return leaving.bot->connection().closed() || start > leaving.deadline;
+  });
+  if (read_all && sent_all) std::this_thread::sleep_until(start + kSlice);
+}
+
+/// False if `deadline` came before every turn that is due was taken.
+bool Swarm::take_turns(Time deadline) {
+  for (Time now = clock_now(); now < deadline; now = clock_now()) {
+    const std::optional<Wheel::Turn> turn = wheel_ ? wheel_->take(now) : std::nullopt;
+    if (!turn) return true;
+    seen_.lateness.add(turn->late);
+    if (bots_[turn->bot]) bots_[turn->bot]->take_turn(now);
+  }
+  return false;
+}
+
+void Swarm::start_measuring() {
+  departed_ = {};
+  for (const std::unique_ptr<Bot>& bot : bots_) {
+    if (bot) bot->start_measuring();
+  }
+}
+
+Tally Swarm::tally(Time now) const {
+  Tally total = departed_;
+  for (const std::unique_ptr<Bot>& bot : bots_) {
+    if (bot) bot->add_to(total, now);
+  }
+  return total;
+}
+
+int Swarm::players() const {
+  return static_cast<int>(std::ranges::count_if(bots_, [](const std::unique_ptr<Bot>& bot) {
+    return bot && bot->connection().joined() && !bot->connection().closed();
+  }));
+}
+
+bool Swarm::all_closed() const {
+  return joins_under_way() == 0 && std::ranges::all_of(bots_, [](const std::unique_ptr<Bot>& bot) {
+           return !bot || bot->connection().closed();
+         });
+}
+
+}  // namespace sidestep::client

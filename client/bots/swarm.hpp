@@ -1,0 +1,87 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <random>
+#include <vector>
+
+#include "client/bots/bot.hpp"
+#include "client/bots/load_options.hpp"
+#include "client/bots/wheel.hpp"
+#include "client/lobby.hpp"
+
+namespace sidestep::client {
+
+/// Numbered bots on one thread: it seats them, gives them their turns and sees them off. It counts
+/// their joins, drops and feats in `report`.
+class Swarm {
+ public:
+  Swarm(Io& io, const LoadOptions& options, LoadReport& report);
+
+  /// A bot that already has that number leaves, and a new one takes its place.
+  void admit(std::size_t number);
+  /// Whether there is time for another `admit`.
+  [[nodiscard]] bool can_admit() const;
+  [[nodiscard]] bool has_joined(std::size_t number) const;
+  [[nodiscard]] std::size_t joins_under_way() const { return asking_ + connecting_.size(); }
+
+  /// Reads, sends and, if there is time left, sleeps. It takes a millisecond or two.
+  void run_slice();
+
+  void start_measuring();
+  /// Since then, over the bots that are here and those that have been replaced.
+  [[nodiscard]] Tally tally(Time now) const;
+  /// Since the last call.
+  Observations take_observations() { return std::exchange(seen_, {}); }
+  [[nodiscard]] const Histogram& join_times() const { return join_times_; }
+  [[nodiscard]] int players() const;
+  [[nodiscard]] bool all_closed() const;
+
+  /// Every bot leaves. Their drops and feats are then all in the report.
+  void disband();
+
+ private:
+  struct Joining {
+    std::size_t number = 0;
+    Time asked_at;
+    bool again = false;  ///< It replaces a bot that has left.
+  };
+  struct Retry {
+    Time at;
+    Joining joining;
+  };
+  struct Leaving {
+    Time deadline;
+    std::unique_ptr<Bot> bot;
+  };
+
+  void ask_for_seat(const Joining& joining);
+  void refused(const Joining& joining, const Error& error);
+  void connect(const Joining& joining, const Seat& seat, const Result<protocol::WorldData>& result);
+  void fail_to_join(const Error& error);
+  bool settle(const Joining& joining);
+  void see_off(std::size_t number);
+  bool take_turns(Time deadline);
+
+  Io& io_;
+  const LoadOptions& options_;
+  LoadReport& report_;
+  Lobby lobby_;
+  Observations seen_;
+  Histogram join_times_;
+  Tally departed_;
+  std::mt19937 seeds_;
+  std::vector<std::unique_ptr<Bot>> bots_;  ///< Null until it has a seat, and if it fails to join.
+  std::vector<Leaving> leaving_;
+  std::optional<Wheel> wheel_;
+
+  bool admitting_ = true;
+  std::size_t asking_ = 0;  ///< Bots that wait for a seat or for the map.
+  std::vector<Joining> connecting_;
+  std::deque<Retry> retries_;
+  Time last_seat_at_ = clock_now();
+  bool slowed_ = false;
+};
+
+}  // namespace sidestep::client

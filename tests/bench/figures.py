@@ -1,0 +1,192 @@
+"""Measures every figure of docs/performance.md, each beside its peer."""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import arena
+from programs import Failure, output_of
+
+Figures = Iterator[tuple[str, float]]
+COST = "cpu_us_per_client_tick"
+# What sealing adds to a payload whose sequence takes two bytes.
+SEAL_BYTES = 19
+# A core that is this busy with the server is at half load.
+HALF_LOAD = 0.5
+
+
+class Bench:
+    """Each public method is one round of one benchmark."""
+
+    def __init__(self, programs: Path, seconds: int) -> None:
+        self._programs = programs
+        self._work = arena.Work(str(programs / "sidestep"), seconds=seconds)
+
+    def peer(self) -> Figures:
+        """750 players over UDP and WebSocket, and in Colyseus"""
+        ours = {name: self._arena(count=750, transport=name) for name in ("udp", "ws")}
+        theirs = self._colyseus(750)
+        for name, run in (ours | ({"Colyseus": theirs} if theirs else {})).items():
+            yield f"{name}: us per client per tick", run[COST]
+            yield f"{name}: bytes a second down", run["down_bytes_per_client_s"]
+            yield f"{name}: Hz", run.get("snapshots_per_client_s", run["tick_hz"])
+            if theirs and run is not theirs:
+                yield f"{name}: times less CPU than Colyseus", theirs[COST] / run[COST]
+
+    def thousands(self) -> Figures:
+        """5,000 players in one room, and the floor"""
+        run = self._arena(count=5000)
+        down = round(run["down_bytes_per_client_s"] / run["snapshots_per_client_s"])
+        floor = json.loads(output_of(
+            self._programs / "floor_bench", 5000, run["up_bytes_per_packet"] - SEAL_BYTES,
+            down - SEAL_BYTES, 30 * self._work.seconds))
+        yield from summary(run)
+        yield "bytes in a datagram down", down
+        yield "floor: us per client per tick", floor[COST]
+        yield "floor: datagrams opened for each sent", floor["opened_per_sent"]
+        yield "times the floor", run[COST] / floor[COST]
+
+    def rooms(self) -> Figures:
+        """1,000 rooms of 4"""
+        one, many = self._arena(count=4), self._arena(count=4000, rooms=1000)
+        yield from summary(many)
+        yield "KiB for each room, with players", (many["peak_mib"] - one["peak_mib"]) * 1024 / 999
+
+    def crowd(self) -> Figures:
+        """1,000 players in one view"""
+        run = self._arena(count=1000, see_all=True)
+        yield from summary(run)
+        yield "bytes in the largest datagram", run["largest_packet_bytes"]
+        few, more, all_ = self._cases("snapshot_bench").values()
+        yield "bytes for each further moving entity", (more["bytes"] - few["bytes"]) / 100
+        yield "most ticks between updates of one of 1,000 movers", all_["longest_wait_ticks"]
+
+    def lateness(self) -> Figures:
+        """how late ticks start at half load"""
+        probe = self._arena(count=2000)
+        run = self._arena(count=min(round(2000 * HALF_LOAD / probe["cpu"]), 10000))
+        yield "players", run["count"]
+        yield "cores", run["cpu"]
+        yield "ms within which 99% of ticks started", run["server"]["late_p99_ms"]
+
+    def idle(self) -> Figures:
+        """a server with nobody in it"""
+        with tempfile.TemporaryDirectory() as folder:
+            with arena.hosting(self._work, Path(folder)) as hosted:
+                before = hosted.server.usage()
+                time.sleep(self._work.seconds)
+                after = hosted.server.usage()
+        yield "% of a core", 100 * (after.cpu_seconds - before.cpu_seconds) / (after.at - before.at)
+
+    def bodies(self) -> Figures:
+        """the simulation alone, and Chipmunk and Box2D"""
+        costs = {name.partition("/iterations")[0]: case["per_move"] * 1e9
+                 for name, case in self._cases("movement_bench").items()}
+        yield from ((f"{name}: ns per body per tick", cost) for name, cost in costs.items())
+        ours = costs["boxes/slide/10000"]
+        for peer in ("chipmunk", "box2d"):
+            best = min(cost for name, cost in costs.items() if name.startswith(peer))
+            yield f"times faster than {peer}", best / ours
+        yield "100,000 against 10,000", costs["boxes/slide/100000"] / ours
+
+    def journals(self) -> Figures:
+        """1,000 players with and without recording, and the replay"""
+        plain = self._arena()
+        with tempfile.TemporaryDirectory() as folder:
+            recorded = self._arena(Path(folder), record=True)
+            [journal] = Path(folder).glob("*.journal")
+            before = os.times()
+            replay = json.loads(output_of(self._work.program, "replay", journal, "--json"))
+            cpu = sum(os.times()[2:4]) - sum(before[2:4])
+        yield "us per client per tick", plain[COST]
+        yield "% more CPU when recording", 100 * (recorded[COST] / plain[COST] - 1)
+        yield "bytes per player-hour", recorded["journal_bytes_per_player_hour"]
+        yield "replay: times real time", replay["ticks"] / replay["tick_rate"] / cpu
+
+    def _arena(self, folder: Path | None = None, **changes: Any) -> dict[str, Any]:
+        with tempfile.TemporaryDirectory() as spare:
+            run = arena.measure(arena.Work(**vars(self._work) | changes), folder or Path(spare))
+        if not run["ok"]:
+            raise Failure(f"bots were refused or dropped, or saw violations:\n"
+                          f"{arena.SUMMARY.format(**run)}")
+        if run["bots_were_bottleneck"]:
+            print(f"  ({run['count']} bots could not keep up in one round)")
+        return run
+
+    def _cases(self, program: str) -> dict[str, Any]:
+        with tempfile.NamedTemporaryFile() as out:
+            output_of(self._programs / program, f"--benchmark_out={out.name}")
+            return {case["name"]: case for case in json.load(out)["benchmarks"]}
+
+    def _colyseus(self, players: int) -> Any:
+        outside = os.environ.get("SIDESTEP_OUTSIDE_DATA")
+        if not outside or not (source := Path(outside, "bench/colyseus")).is_dir():
+            print("  (no Colyseus: SIDESTEP_OUTSIDE_DATA has no bench/colyseus)")
+            return None
+        copy = self._programs.parent / "colyseus"
+        copy.mkdir(exist_ok=True)
+        for file in filter(Path.is_file, source.iterdir()):
+            shutil.copyfile(file, copy / file.name)
+        output_of("npm", "install", "--silent", cwd=copy)
+        return json.loads(output_of("node", "bench.mjs", "--players", players, "--mode", "aoi",
+                                    "--seconds", self._work.seconds, cwd=copy))
+
+
+def summary(run: dict[str, Any]) -> Figures:
+    yield "us per client per tick", run[COST]
+    yield "cores", run["cpu"]
+    yield "of which in the system", run["cpu_system"]
+    yield "snapshots a second", run["snapshots_per_client_s"]
+    yield "the same for the slowest client", run["snapshots_slowest_client_s"]
+    yield "MiB", run["peak_mib"]
+    yield "cores for the bots", run["bots_cpu"]
+
+
+def print_medians(benchmark: Callable[[], Figures], rounds: int) -> None:
+    print(f"{benchmark.__name__}: {benchmark.__doc__}", flush=True)
+    values = defaultdict(list)
+    for _ in range(rounds):
+        for name, value in benchmark():
+            values[name].append(value)
+    for name, each in values.items():
+        print(f"  {name:<68}{statistics.median(each):>10.2f}  ({min(each):.2f} to {max(each):.2f})",
+              flush=True)
+
+
+def main() -> int:
+    known = {name: method.__doc__ for name, method in vars(Bench).items() if name[0] != "_"}
+    parser = argparse.ArgumentParser(
+        prog="./dev bench", description=__doc__, formatter_class=argparse.RawTextHelpFormatter,
+        epilog="For a workload of your own, see ./dev bench arena --help")
+    parser.add_argument("--programs", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("names", nargs="*", metavar="NAME", help="all of these, by default:\n"
+                        + "\n".join(f"  {name:<11}{what}" for name, what in known.items()))
+    parser.add_argument("--rounds", type=arena.positive, default=3, help="for each median (3)")
+    parser.add_argument("--seconds", type=arena.positive, default=10, help="of each run (10)")
+    options = parser.parse_args()
+    if unknown := set(options.names) - set(known):
+        parser.error(f"no benchmark is called {unknown.pop()}; there are {', '.join(known)}")
+    bench = Bench(options.programs, options.seconds)
+    try:
+        for name in options.names or known:
+            print_medians(getattr(bench, name), options.rounds)
+    except (Failure, OSError, subprocess.TimeoutExpired) as error:
+        print(error, file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
