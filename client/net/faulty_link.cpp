@@ -17,7 +17,7 @@ class FaultyLink final : public Link,
                          public std::enable_shared_from_this<FaultyLink> {
  public:
   FaultyLink(Io& io, const NetworkFaults& faults, Transport transport, const OpenLink& open,
-             Listener& to_tell)
+             Link::Listener& to_tell)
       : Link{to_tell},
         faults_{faults},
         in_order_{transport == Transport::kWebSocket},
