@@ -1,8 +1,10 @@
 sidestep_library(client)
+# The two that are only headers are not needed once it is installed.
 target_link_libraries(sidestep_client
-  PUBLIC sidestep::protocol nlohmann_json::nlohmann_json
-  PRIVATE Boost::headers Threads::Threads fmt::fmt PkgConfig::sodium)
+  PUBLIC sidestep::protocol
+  PRIVATE Threads::Threads fmt::fmt PkgConfig::sodium
+    $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
-if(SIDESTEP_WEB)
+if(SIDESTEP_SERVER AND SIDESTEP_WEB)
   add_subdirectory(web)
 endif()

@@ -23,7 +23,8 @@ set_source_files_properties(${message_sources} PROPERTIES
 sidestep_library(protocol)
 add_dependencies(sidestep_protocol protocol_messages)
 target_sources(sidestep_protocol PRIVATE ${message_sources})
-target_include_directories(sidestep_protocol SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/generated)
+target_include_directories(sidestep_protocol SYSTEM
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/generated>)
 target_link_libraries(sidestep_protocol
   PUBLIC sidestep::sim protobuf::libprotobuf-lite
   PRIVATE PkgConfig::sodium PkgConfig::zstd ZLIB::ZLIB)

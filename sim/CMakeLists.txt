@@ -1,2 +1,4 @@
 sidestep_library(sim)
-include(predict/wasm.cmake)
+if(SIDESTEP_SERVER)
+  include(predict/wasm.cmake)
+endif()

@@ -35,7 +35,7 @@ spec:
           terminationGracePeriodSeconds: 600
           containers:
             - name: sidestep
-              image: registry.example/sidestep:0.1.0
+              image: registry.example/sidestep:1.0.0
               env:
                 - {name: SIDESTEP_LIMITS_ROOMS, value: "50"}
                 - {name: SIDESTEP_DRAIN_SECONDS, value: "570"}

@@ -4,6 +4,9 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(sidestep ${sources})
 sidestep_defaults(sidestep)
 sidestep_batch(sidestep)
+file(GLOB starter CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/config/starter/*)
+sidestep_embed(sidestep sidestep::cli::starter_files
+  ${starter} ${PROJECT_SOURCE_DIR}/server/scripts/sidestep.lua)
 target_compile_definitions(sidestep PRIVATE SIDESTEP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sidestep PRIVATE
   sidestep::server sidestep::client CLI11::CLI11 nlohmann_json::nlohmann_json)

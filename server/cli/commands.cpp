@@ -4,6 +4,7 @@ namespace sidestep::cli {
 
 std::vector<Command> commands() {
   std::vector<Command> all;
+  all.push_back(new_command());
   all.push_back(serve_command());
   all.push_back(bots_command());
   all.push_back(scenario_command());

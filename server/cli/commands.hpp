@@ -6,6 +6,7 @@
 
 namespace sidestep::cli {
 
+Command new_command();
 Command serve_command();
 Command bots_command();
 Command scenario_command();

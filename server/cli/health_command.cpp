@@ -45,6 +45,7 @@ Command health_command() {
   const auto url = std::make_shared<std::string>();
   return {.name = "health",
           .summary = "Ask a running server for /healthz, as a container's health check",
+          .examples = "  sidestep health\n  sidestep health http://127.0.0.1:7777",
           .options = {{"URL", "The server (default: SIDESTEP_ADMIN_HOST and SIDESTEP_ADMIN_PORT)",
                        url.get()}},
           .run = [url] { return run_health(*url); }};

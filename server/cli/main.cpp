@@ -24,13 +24,18 @@ void add_option(CLI::App& parser, const Option& option) {
 }
 
 ExitCode run(int argc, char** argv) {
-  CLI::App app{"An authoritative server for 2D multiplayer games.", "sidestep"};
+  CLI::App app{"An authoritative server for 2D and 2.5D multiplayer games.", "sidestep"};
   app.set_version_flag("--version", "sidestep " SIDESTEP_VERSION);
   app.require_subcommand(0, 1);
+  app.footer(
+      "Examples:\n"
+      "  sidestep serve           host the built-in worlds at http://127.0.0.1:7777\n"
+      "  sidestep new my-game     start a game of your own\n"
+      "  sidestep bots --help     see a command's flags and examples");
   const std::vector<Command> all = commands();
   for (const Command& command : all) {
     CLI::App* parser = app.add_subcommand(command.name, command.summary);
-    if (!command.examples.empty()) parser->footer("Examples:\n" + command.examples);
+    parser->footer("Examples:\n" + command.examples);
     for (const Option& option : command.options) add_option(*parser, option);
   }
   try {

@@ -26,7 +26,7 @@ Command scenario_command() {
   auto files = std::make_shared<std::vector<std::string>>();
   return {.name = "scenario",
           .summary = "Run moves on a small world or a WAD's level, and check what comes of them",
-          .examples = "sidestep scenario tests/sim/scenarios/chain-push-a-crate.json",
+          .examples = "  sidestep scenario push-a-crate.json ramps.json",
           .options = {{"FILE", "Scenario files, in JSON", files.get(), true}},
           .run = [files] { return run_scenario_files(*files); }};
 }

@@ -1,5 +1,6 @@
-"""`sidestep check` and `sidestep health`."""
+"""`sidestep check`, `health` and `new`, and every command's help."""
 
+import re
 import socket
 import unittest
 
@@ -46,6 +47,27 @@ class Commands(unittest.TestCase):
         with socket.socket() as deaf:
             deaf.bind(("127.0.0.1", 0))
             self.assertEqual(sidestep("health", f"127.0.0.1:{deaf.getsockname()[1]}").returncode, 1)
+
+    def test_new_writes_a_game_that_checks_cleanly_and_overwrites_nothing(self) -> None:
+        folder = harness.temporary_folder(self) / "my games/größe"
+        self.assertEqual(sidestep("new", folder).returncode, 0)
+        done = sidestep("check", folder / "game.toml")
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+
+        (folder / "game.lua").unlink()
+        (folder / "map.tmx").write_text("mine")
+        for target, words in [(folder, "exists already"), (folder / "map.tmx", "cannot make it")]:
+            done = sidestep("new", target)
+            self.assertEqual(done.returncode, 2)
+            self.assertIn(words, done.stderr)
+        self.assertEqual((folder / "map.tmx").read_text(), "mine")
+        self.assertFalse((folder / "game.lua").exists())
+
+    def test_every_command_has_an_example(self) -> None:
+        commands = re.findall(r"^  (\w+)  ", sidestep("--help").stdout, re.MULTILINE)
+        self.assertIn("serve", commands)
+        for command in commands:
+            self.assertIn(f"Examples:\n  sidestep {command}", sidestep(command, "--help").stdout)
 
 
 if __name__ == "__main__":

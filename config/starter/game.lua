@@ -1,0 +1,37 @@
+-- The first to collect five coins wins. With --watch, saving this file changes the running game.
+-- sidestep.lua is never run: it describes the whole API, for you and for your editor.
+
+local COINS_TO_WIN = 5
+
+---@type Script
+local game = { timers = {}, tiles = {}, entities = {} }
+
+function game.on_start(room)
+  for _, place in ipairs(room:landmarks("mint")) do room:after(0, "mint", place) end
+end
+
+function game.on_join(room, player)
+  player.properties.coins = 0
+  player:send("hint", "Collect " .. COINS_TO_WIN .. " coins.")
+end
+
+-- State that must last goes in `data` or `properties`, and is then saved with the room.
+function game.timers.mint(room, place)
+  room:spawn("coin", place, { data = { place = place } })
+end
+
+game.entities.coin = {
+  on_picked_up = function(room, coin, player)
+    room:after(4, "mint", coin.data.place)
+    if player.properties.coins < COINS_TO_WIN then return end
+    room:broadcast("winner", player.name .. " wins!")
+    for _, each in ipairs(room:players()) do each.properties.coins = 0 end
+  end,
+}
+
+-- Moving the mover from a notice cancels the move that brought it here.
+game.tiles.spring = {
+  on_entered = function(room, tile, mover) mover:slide(128, 0) end,
+}
+
+return game

@@ -1,0 +1,55 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <fstream>
+#include <memory>
+#include <system_error>
+
+#include "config/error.hpp"
+#include "config/files/embedded_file.hpp"
+#include "server/cli/commands.hpp"
+
+namespace sidestep::cli {
+
+/// config/starter/, and the Lua API's annotations.
+std::span<const config::EmbeddedFile> starter_files();
+
+namespace {
+
+ExitCode write_starter(const std::filesystem::path& folder) {
+  if (folder.empty()) throw config::Error{{"DIR"}, "it must name a folder; use . for this one"};
+  std::error_code failure;
+  for (const config::EmbeddedFile& file : starter_files()) {
+    const std::filesystem::path path = folder / file.name;
+    if (exists(symlink_status(path, failure))) {
+      throw config::Error{{path.string()}, "it exists already, so nothing was written"};
+    }
+  }
+  create_directories(folder, failure);
+  if (failure) throw config::Error{{folder.string()}, "cannot make it: " + failure.message()};
+  for (const config::EmbeddedFile& file : starter_files()) {
+    const std::filesystem::path path = folder / file.name;
+    if (std::ofstream{path, std::ios::binary} << file.bytes << std::flush) continue;
+    throw config::Error{{path.string()},
+                        "cannot write it: " + std::generic_category().message(errno)};
+  }
+  fmt::print(
+      "Wrote a game in {}. Run this there, and open http://127.0.0.1:7777:\n\n"
+      "  sidestep serve game.toml --watch\n\n"
+      "Then edit game.lua, or open map.tmx in Tiled.\n",
+      folder.string());
+  return ExitCode::kSuccess;
+}
+
+}  // namespace
+
+Command new_command() {
+  const auto folder = std::make_shared<std::string>();
+  return {.name = "new",
+          .summary = "Write a small game to start from: settings, a map and a script",
+          .examples = "  sidestep new my-game",
+          .options = {{"DIR", "The folder; no file in it is overwritten", folder.get(), true}},
+          .run = [folder] { return write_starter(*folder); }};
+}
+
+}  // namespace sidestep::cli
