@@ -6,6 +6,7 @@ include(GNUInstallDirs)
 set(public_headers
   client/client.hpp
   protocol/netcode/client.hpp
+  sim/characters/appearance.hpp
   sim/characters/controls.hpp
   sim/characters/settings.hpp
   sim/characters/tick.hpp
@@ -14,6 +15,7 @@ set(public_headers
   sim/game/game_fields.hpp
   sim/game/ready_made.hpp
   sim/players/steer.hpp
+  sim/predict/predict.h
   sim/queries/queries.hpp
   sim/sectors/room/coordinates.hpp
   sim/world/behaviour.hpp

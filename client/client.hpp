@@ -12,7 +12,7 @@
 namespace sidestep::client {
 
 /// One player or spectator in one room. It starts no thread: call `poll` every frame, and at least
-/// once a second. This header and those that it includes are the library's public API.
+/// once a second. docs/client.md says what is public.
 class Client {
  public:
   /// Reserves a seat at `url`, such as "http://127.0.0.1:7777", fetches the map, connects, and

@@ -61,10 +61,6 @@ class Session {
   /// Overwrites `out` with the next packet, which must then be sent.
   void write_packet(Time now, std::vector<std::uint8_t>& out);
 
-  /// Acknowledges snapshots without keeping their entities, for a bot that need not see. Call it
-  /// before the first packet.
-  void skim() { skims_ = true; }
-
   /// Starts to predict; call it before the first packet. False if the server's rules are of a
   /// release that this client cannot run.
   bool predict();
@@ -111,6 +107,12 @@ class Session {
   [[nodiscard]] const std::optional<Ending>& ending() const { return ending_; }
   /// The first ending stands.
   void end(Ending ending);
+
+  // For Sidestep's own code, and free to change
+
+  /// Acknowledges snapshots without keeping their entities, for a bot that need not see. Call it
+  /// before the first packet.
+  void skim() { skims_ = true; }
 
  private:
   bool read_reliable(const v1::Reliable& reliable);

@@ -162,7 +162,7 @@ paths:
       summary: Everyone who has a seat.
       security: *token
       parameters:
-        - {name: room, in: query, description: Only the room with this id., schema: {type: integer}}
+        - {name: room_id, in: query, description: Only the room with this id., schema: {type: integer}}
       responses:
         "200":
           description: The players and spectators.
@@ -261,13 +261,13 @@ components:
         map: {type: string, description: On the admin route only.}
     Player:
       type: object
-      required: [id, name, user_id, spectator, room, connection]
+      required: [id, name, user_id, spectator, room_id, connection]
       properties:
         id: {type: integer}
         name: {type: string}
         user_id: {type: string}
         spectator: {type: boolean}
-        room: {type: integer}
+        room_id: {type: integer}
         connection: {enum: [reserved, udp, websocket, dropped]}
     JoinRequest:
       type: object

@@ -11,12 +11,13 @@
 
 #include "server/agones/agones.hpp"
 #include "server/api/api.hpp"
+#include "server/archive.hpp"
 #include "server/events/webhook.hpp"
-#include "server/journal/archive.hpp"
 #include "server/log/log.hpp"
 #include "server/metrics/exposition.hpp"
 #include "server/rooms/world_watcher.hpp"
 #include "server/system/cores.hpp"
+#include "server/system/event_loop.hpp"
 #include "server/udp/udp_listener.hpp"
 #include "server/workers/worker_thread.hpp"
 
@@ -110,7 +111,7 @@ class Server {
     await_workers();
     do_chores();
     announce();
-    io_.run();
+    run_in_batches(io_);
     if (!responsive()) end_abruptly("a worker is stuck");
     // The last players' leaving may emit events.
     for (WorkerThread& worker : workers_) {

@@ -83,6 +83,13 @@ void Bot::time_snapshot(Time now) {
   }
 }
 
+std::optional<Ending> Bot::ending(Time now) const {
+  constexpr std::chrono::seconds kLongestSilence{5};
+  const std::optional<Ending>& ended = connection_.session().ending();
+  if (ended || !connection_.joined() || now - last_snapshot_at_ < kLongestSilence) return ended;
+  return Ending{"timed_out", "the server stopped sending snapshots"};
+}
+
 void Bot::start_measuring() {
   measured_from_ = last_snapshot_at_;
   counted_before_ = counted_;

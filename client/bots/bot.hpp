@@ -45,6 +45,9 @@ class Bot {
   void start_measuring();
   void add_to(Tally& tally, Time now) const;
 
+  /// Why its session is over. So it is if the server has sent it no snapshot for five seconds.
+  [[nodiscard]] std::optional<Ending> ending(Time now) const;
+
   [[nodiscard]] Connection& connection() { return connection_; }
   [[nodiscard]] std::uint64_t violations() const { return referee_.violations(); }
   /// How often it has seen itself start a jump, and been told that its blow has landed.

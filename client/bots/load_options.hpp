@@ -26,6 +26,7 @@ struct LoadOptions {
   double churn_per_second = 0;
   BotBehaviour behaviour = BotBehaviour::kPlay;
   NetworkFaults faults;
+  int seed = 1;
 
   std::function<void(const std::string& line)> progress = [](const std::string&) {};
   std::function<void(const LoadSample&)> each_second = [](const LoadSample&) {};

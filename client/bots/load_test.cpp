@@ -114,7 +114,7 @@ class LoadTest {
     report_.snapshot_rate =
         static_cast<double>(report_.tick_rate) / measured_.fewest_ticks_between_snapshots;
     report_.snapshots_per_client_s = rate(tally.snapshots);
-    report_.snapshots_slowest_client_s =
+    report_.least_snapshots_per_client_s =
         std::min(tally.fewest_snapshots_per_s, report_.snapshots_per_client_s);
     report_.inputs_per_client_s = rate(tally.inputs);
     report_.down_bytes_per_client_s = rate(tally.bytes);

@@ -92,7 +92,7 @@ Json to_json(const LoadReport& report) {
               {"tick_hz", to_hundredths(report.tick_hz)},
               {"snapshot_rate", to_hundredths(report.snapshot_rate)},
               {"snapshots_per_client_s", to_hundredths(report.snapshots_per_client_s)},
-              {"snapshots_slowest_client_s", to_hundredths(report.snapshots_slowest_client_s)},
+              {"least_snapshots_per_client_s", to_hundredths(report.least_snapshots_per_client_s)},
               {"inputs_per_client_s", to_hundredths(report.inputs_per_client_s)},
               {"down_bytes_per_client_s", to_hundredths(report.down_bytes_per_client_s)},
               {"largest_packet_bytes", report.largest_packet_bytes},
@@ -130,7 +130,7 @@ std::string to_text(const LoadReport& report) {
       report.joined, report.count,
       report.rejoined > 0 ? fmt::format(", and {} in place of others", report.rejoined) : "",
       report.dropped, report.violations, report.referees, report.jumps, report.hits, report.seconds,
-      report.tick_hz, report.snapshots_per_client_s, report.snapshots_slowest_client_s,
+      report.tick_hz, report.snapshots_per_client_s, report.least_snapshots_per_client_s,
       report.down_bytes_per_client_s, report.inputs_per_client_s, text_of(report.join_ms),
       text_of(report.input_to_ack_ms), text_of(report.snapshot_gap_ms));
   if (report.server) text += text_of(*report.server);

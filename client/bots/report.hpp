@@ -71,7 +71,7 @@ struct LoadReport {
   double tick_hz = 0;
   double snapshot_rate = 0;
   double snapshots_per_client_s = 0;
-  double snapshots_slowest_client_s = 0;
+  double least_snapshots_per_client_s = 0;
   double inputs_per_client_s = 0;
   double down_bytes_per_client_s = 0;
   std::uint64_t largest_packet_bytes = 0;

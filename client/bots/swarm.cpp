@@ -120,7 +120,7 @@ void Swarm::see_off(std::size_t number) {
   report_.violations += bot->violations();
   report_.jumps += bot->jumps();
   report_.hits += bot->hits();
-  if (const std::optional<Ending>& ending = bot->connection().session().ending()) {
+  if (const std::optional<Ending> ending = bot->ending(now)) {
     ++report_.dropped;
     note_failure(report_.drops, *ending);
   }

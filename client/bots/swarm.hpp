@@ -71,7 +71,7 @@ class Swarm {
   Observations seen_;
   Histogram join_times_;
   Tally departed_;
-  std::mt19937 seeds_;
+  std::mt19937 seeds_{static_cast<std::uint32_t>(options_.seed)};
   std::vector<std::unique_ptr<Bot>> bots_;  ///< Null until it has a seat, and if it fails to join.
   std::vector<Leaving> leaving_;
   std::optional<Wheel> wheel_;

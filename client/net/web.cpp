@@ -14,6 +14,7 @@
 #include "client/net/endpoint.hpp"
 #include "client/net/http.hpp"
 #include "client/net/link.hpp"
+#include "protocol/version.hpp"
 
 namespace sidestep::client {
 namespace {
@@ -30,7 +31,6 @@ constexpr std::chrono::seconds kConnectTimeout{10};
 constexpr std::chrono::seconds kResponseTimeout{30};
 constexpr std::size_t kMaxBodyBytes = std::size_t{256} << 20;
 constexpr std::size_t kMaxFrameBytes = std::size_t{16} << 20;
-constexpr int kFirstReasonCloseCode = 4000;
 
 std::vector<tcp::endpoint> endpoints_of(Io& io, const Url& url) {
   std::vector<tcp::endpoint> endpoints;
@@ -209,7 +209,7 @@ class WebSocketLink final : public Link, public std::enable_shared_from_this<Web
   [[nodiscard]] Ending ending_after(error_code error) const {
     const websocket::close_reason& close = stream_.reason();
     if (close.code != websocket::close_code::none) {
-      return ending_for(close.code - kFirstReasonCloseCode, close.reason.c_str());
+      return ending_for(close.code - protocol::kFirstCloseCode, close.reason.c_str());
     }
     if (error == websocket::error::upgrade_declined) {
       return {"denied", fmt::format("the server refused the WebSocket with HTTP {}: {:.200}",

@@ -46,7 +46,7 @@ class NameChecker {
       if (given.name.empty()) continue;
       const auto known = spellings_.find(fold(given.name));
       if (known == spellings_.end())
-        report(entry, "ranged.projectile", "kind", given.name, kind_names_);
+        report(entry, "shoot.projectile", "kind", given.name, kind_names_);
       if (known != spellings_.end()) given.name = known->second;
     }
     const LayerNames& layers = catalogue_.layers();
@@ -215,7 +215,7 @@ void add_kinds(sim::Game& game, const Catalogue& catalogue, const Scale& scale,
   player.tuning.clear();
   const sim::Tuning plain = sim::tuning_of(character_of(player, scale), scale.tick_rate);
   game.gravity = plain.gravity;
-  game.fall_cap = plain.fall_speed;
+  game.fall_speed = plain.fall_speed;
 }
 
 sim::Level level_of(Draft& draft) {

@@ -7,7 +7,7 @@
 
 #include "config/files/unicode.hpp"
 #include "config/game/map_properties.hpp"
-#include "config/game/terrain.hpp"
+#include "config/maps/level/terrain.hpp"
 #include "config/settings/character_table.hpp"
 #include "config/settings/nearest_name.hpp"
 #include "config/settings/table.hpp"

@@ -11,7 +11,7 @@ namespace sidestep::config {
 
 struct LoadedGame {
   /// In ticks of the world's rate. A player is `game.spec_of(sim::kPlayerKind)`, and that spec's
-  /// `move_speed` is their speed at full tilt.
+  /// `speed` is their speed at full tilt.
   sim::Game game;
   std::vector<std::string> warnings;  ///< Each starts with its place, as an Error does.
 };

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "config/files/unicode.hpp"
-#include "config/game/terrain.hpp"
+#include "config/maps/level/terrain.hpp"
 #include "config/settings/character_table.hpp"
 #include "config/settings/table.hpp"
 #include "sim/characters/settings.hpp"
@@ -13,7 +13,8 @@ namespace sidestep::config {
 namespace {
 
 sim::Heading heading_of(std::string_view name) {
-  return static_cast<sim::Heading>(std::ranges::find(kHeadingNames, name) - kHeadingNames.begin());
+  return static_cast<sim::Heading>(std::ranges::find(sim::kHeadingNames, name) -
+                                   sim::kHeadingNames.begin());
 }
 
 sim::HeadingSet headings_of(const Names& names) {
@@ -90,7 +91,7 @@ sim::EntityKind to_entity_kind(const KindSettings& kind, const Scale& scale,
       .slope_limit = static_cast<std::uint8_t>(kind.slope_limit),
       .lips = lips_of(kind, scale),
       .step_size = sim::Fixed::from_decimal(kind.step_size),
-      .move_speed = per_tick(speed_of(kind, scale), scale),
+      .speed = per_tick(speed_of(kind, scale), scale),
       .bound_offset = {kind.bound_offset.width, kind.bound_offset.height},
       .layers = layers.set_of(kind.layers),
       .mask = layers.set_of(kind.mask),

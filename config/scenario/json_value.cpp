@@ -59,8 +59,8 @@ const std::string& JsonValue::string() const {
   return text;
 }
 
-std::size_t JsonValue::one_of(std::initializer_list<std::string_view> words) const {
-  const auto* const found = std::ranges::find(words, fold(text));
+std::size_t JsonValue::one_of(std::span<const std::string_view> words) const {
+  const auto found = std::ranges::find(words, fold(text));
   if (found == words.end()) fail_expecting(*this, fmt::format("one of {}", fmt::join(words, ", ")));
   return found - words.begin();
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,7 +35,10 @@ struct JsonValue {
 
   [[nodiscard]] const std::string& string() const;
   /// Which of `words` it is, in any letter case.
-  [[nodiscard]] std::size_t one_of(std::initializer_list<std::string_view> words) const;
+  [[nodiscard]] std::size_t one_of(std::span<const std::string_view> words) const;
+  [[nodiscard]] std::size_t one_of(std::initializer_list<std::string_view> words) const {
+    return one_of(std::span{words});
+  }
 
   [[nodiscard]] const std::vector<JsonValue>& list() const;
   /// A list of exactly two.

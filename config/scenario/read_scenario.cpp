@@ -7,6 +7,7 @@
 #include "config/files/unicode.hpp"
 #include "config/scenario/json_value.hpp"
 #include "config/scenario/scenario.hpp"
+#include "sim/core/names.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -55,7 +56,7 @@ sim::HeadingSet read_headings(const JsonValue* value) {
   sim::HeadingSet headings;
   if (!value) return headings;
   for (const JsonValue& item : value->list()) {
-    headings.add(static_cast<sim::Heading>(item.one_of({"north", "south", "east", "west"})));
+    headings.add(static_cast<sim::Heading>(item.one_of(sim::kHeadingNames)));
   }
   return headings;
 }
@@ -64,7 +65,7 @@ sim::Lips read_lips(const JsonValue& value) {
   if (value.type != JsonValue::Type::kObject) {
     return sim::Lips::all(value.integer(0, kLargestScenarioLip));
   }
-  const std::vector<std::string_view> headings{"north", "south", "east", "west"};
+  const auto headings = sim::as_list<std::vector<std::string_view>>(sim::kHeadingNames);
   value.allow_keys(headings);
   sim::Lips lips;
   for (std::size_t i = 0; i < headings.size(); ++i) {
@@ -85,7 +86,7 @@ sim::EntitySpec read_spec(const JsonValue& entity, sim::Size tile) {
     spec.step_size = read_distance(*step_size, 0);
   if (const auto* lips = entity.find("lips")) spec.lips = read_lips(*lips);
   if (const auto* bias = entity.find("bias")) {
-    spec.bias = static_cast<sim::Bias>(bias->one_of({"horizontal", "vertical", "last_axis"}));
+    spec.bias = static_cast<sim::Bias>(bias->one_of(sim::kBiasNames));
   }
   return spec;
 }
@@ -261,7 +262,7 @@ class ScenarioReader {
 
   [[nodiscard]] ScenarioResult read_result(const JsonValue& value) const {
     value.allow_keys({"outcome", "moved", "at", "events"});
-    const auto outcome = value.need("outcome").one_of({"done", "blocked", "cancelled", "refused"});
+    const auto outcome = value.need("outcome").one_of(sim::kOutcomeNames);
     ScenarioResult result{static_cast<sim::Outcome>(outcome),
                           value.need("moved").integer(0, INT32_MAX)};
     for (const JsonValue& place : value.need("at").members()) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "config/scenario/json_value.hpp"
+#include "sim/core/names.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::config {
@@ -154,7 +155,6 @@ void RulesBehaviour::hear(sim::Notice notice, const sim::Contact& contact) {
 }
 
 std::string result_as_json(const TileScenario& scenario, const ScenarioResult& result) {
-  static constexpr std::array kOutcomes{"done", "blocked", "cancelled", "refused"};
   std::vector<std::string> places;
   places.reserve(result.at.size());
   for (const auto& [entity, at] : result.at) {
@@ -164,7 +164,7 @@ std::string result_as_json(const TileScenario& scenario, const ScenarioResult& r
   std::vector<std::string> events = result.events;
   for (std::string& event : events) event = json_quoted(event);
   return fmt::format(R"({{"outcome":"{}","moved":{},"at":{{{}}},"events":[{}]}})",
-                     kOutcomes[static_cast<std::size_t>(result.outcome)], result.moved,
+                     sim::kOutcomeNames[static_cast<std::size_t>(result.outcome)], result.moved,
                      fmt::join(places, ","), fmt::join(events, ","));
 }
 

@@ -11,8 +11,8 @@
 
 #include "config/error.hpp"
 #include "config/scenario/sector_scenario.hpp"
+#include "sim/core/entity.hpp"
 #include "sim/tiles/tile_map.hpp"
-#include "sim/world/entity.hpp"
 #include "sim/world/move.hpp"
 
 namespace sidestep::config {

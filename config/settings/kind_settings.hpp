@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "sim/core/entity.hpp"
 #include "sim/core/value.hpp"
-#include "sim/world/entity.hpp"
 
 namespace sidestep::config {
 

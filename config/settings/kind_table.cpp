@@ -14,8 +14,9 @@ constexpr double kHighest = 100000;
 std::optional<std::string> tidy_heading(std::string_view text) {
   constexpr std::array<std::string_view, 4> kOnScreen{"up", "down", "right", "left"};
   const std::string word = ascii_lower(text);
-  for (std::size_t i = 0; i < kHeadingNames.size(); ++i) {
-    if (word == kHeadingNames[i] || word == kOnScreen[i]) return std::string{kHeadingNames[i]};
+  for (std::size_t i = 0; i < sim::kHeadingNames.size(); ++i) {
+    if (word == sim::kHeadingNames[i] || word == kOnScreen[i])
+      return std::string{sim::kHeadingNames[i]};
   }
   return std::nullopt;
 }
@@ -62,10 +63,9 @@ std::vector<Setting> body_table(KindSettings& kind) {
       {"speed", between(kind.speed, 0, kFastest)},
       {"step_size", between(kind.step_size, 0, kLargestBody)},
       {"tile_mover", &kind.tile_mover},
-      {"facing", one_of(kind.facing, {"north", "northeast", "east", "southeast", "south",
-                                      "southwest", "west", "northwest"})},
+      {"facing", one_of(kind.facing, {sim::kFacingNames.begin(), sim::kFacingNames.end()})},
       {"edge_slide", &kind.edge_slide},
-      {"bias", one_of(kind.bias, {"horizontal", "vertical", "last_axis"})},
+      {"bias", one_of(kind.bias, {sim::kBiasNames.begin(), sim::kBiasNames.end()})},
       {"slope_limit", between(kind.slope_limit, 0, sim::kMaxSlopeLimit)},
       {"lips", between(kind.lips, -1, kLargestBody)},
       {"lips_north", lips_field(kind, sim::Heading::kNorth)},

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "config/error.hpp"
-#include "sim/world/entity.hpp"
+#include "sim/core/entity.hpp"
 
 namespace sidestep::config {
 

@@ -154,7 +154,7 @@ std::vector<Setting> settings_table(Settings& settings) {
 
 std::vector<Setting> world_table(WorldSettings& world) {
   return {
-      {"kind", one_of(world.kind, {kWorldKindNames.begin(), kWorldKindNames.end()})},
+      {"kind", one_of(world.kind, {sim::kWorldKindNames.begin(), sim::kWorldKindNames.end()})},
       {"map", &world.map},
       {"script", &world.script},
       {"solid", ListField{&world.solid, kAnyText}},

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <array>
 #include <string_view>
 #include <vector>
 
 #include "config/settings/setting.hpp"
 #include "config/settings/settings.hpp"
+#include "sim/core/names.hpp"
 
 namespace sidestep::config {
 
@@ -27,15 +27,8 @@ std::vector<Setting> full_table(Settings& settings);
 
 void add_under(std::vector<Setting>& table, const std::string& prefix, std::vector<Setting> more);
 
-/// The settings' words for headings, in the order of `sim::Heading`.
-inline constexpr std::array<std::string_view, 4> kHeadingNames{"north", "south", "east", "west"};
-
-/// In the order of `sim::WorldKind`.
-inline constexpr std::array<std::string_view, 4> kWorldKindNames{"top-down", "side-view",
-                                                                 "isometric", "sectors"};
-
 inline std::string_view name_of(sim::WorldKind kind) {
-  return kWorldKindNames[static_cast<std::size_t>(kind)];
+  return sim::kWorldKindNames[static_cast<std::size_t>(kind)];
 }
 
 /// Null if there is none. `name` is in its usual spelling.

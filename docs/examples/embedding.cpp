@@ -26,7 +26,7 @@ sim::Game make_game() {
 
   sim::Game game = sim::game_of(std::make_shared<sim::TileMap>(map));
   game.entity_kinds[sim::kPlayerKind].spec = {.size = {24, 24},
-                                              .move_speed = sim::Fixed::from_pixels(4)};
+                                              .speed = sim::Fixed::from_pixels(4)};
   game.entity_kinds.push_back({.name = "key",
                                .spec = {.size = {8, 8}, .solid = false},
                                .ready_made = {.pickup = sim::Pickup{.counter = "keys"}}});

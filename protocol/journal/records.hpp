@@ -10,7 +10,8 @@
 // How a journal's messages are laid out in its file; see docs/journals.md.
 namespace sidestep::journal {
 
-/// Rises when the last release could no longer read what this one writes.
+/// Rises when the last release could no longer read what this one writes, as with a new field in
+/// the world's state.
 inline constexpr std::uint32_t kFormatVersion = 1;
 
 /// Rises when the same start and inputs could give another hash: after a fix to movement or to the

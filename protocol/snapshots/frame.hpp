@@ -61,14 +61,14 @@ class Frame {
     return details_[index].record_bytes;
   }
 
-  /// Calls `visit(index)` for each entity that overlaps `area`.
+  /// Calls `visit(index, box)` for each entity that overlaps `area`, and for some that are near it.
   template <class Visit>
-  void for_each_in(const sim::Box& area, Visit visit) const {
+  void for_each_near(const sim::Box& area, Visit visit) const {
     const sim::Box cells = cells_near(area);
     for (int row = cells.top; row < cells.bottom; ++row) {
       const std::uint32_t stop = cell_starts_[row * columns_ + cells.right];
       for (std::uint32_t at = cell_starts_[row * columns_ + cells.left]; at < stop; ++at) {
-        if (sim::overlaps(binned_[at].box, area)) visit(binned_[at].index);
+        visit(binned_[at].index, binned_[at].box);
       }
     }
   }

@@ -53,13 +53,7 @@ void Viewer::write(const Frame& frame, const Camera& camera, std::size_t budget_
   review_slots(frame, camera, expired, scratch);
   admit(frame, camera, scratch);
 
-  scratch.owed_.clear();
-  std::size_t wanted = 0;
-  for (std::uint32_t number = 0; number < slots_.size(); ++number) {
-    if (slots_[number].owed == Owed::kNothing) continue;
-    scratch.owed_.push_back(number);
-    wanted += cost(frame, slots_[number]);
-  }
+  const std::size_t wanted = list_owed(frame, scratch);
   const std::size_t space = budget_bytes - kMostHeaderBytes - (slots_.size() + 7) / 8;
   if (wanted > space) keep_most_urgent(frame, camera, space, scratch);
 
@@ -68,7 +62,7 @@ void Viewer::write(const Frame& frame, const Camera& camera, std::size_t budget_
   out.set_y(camera.origin.y);
   out.set_level(camera.level);
   out.set_elevation(camera.elevation);
-  for (const std::uint32_t number : scratch.owed_) write_slot(frame, camera.origin, number, out);
+  write_slots(frame, camera.origin, scratch.owed_, out);
 
   tick_ = frame.tick();
   acked_ = 0;
@@ -76,41 +70,60 @@ void Viewer::write(const Frame& frame, const Camera& camera, std::size_t budget_
   unacked_ = (unacked_ & ~expired) | tick_bit(tick_);
 }
 
-// Acknowledgements speak of earlier snapshots, so they are applied before this tick's changes.
+// Most slots hold something that is still in sight and has at most moved. Whether it has cannot be
+// foreseen, so those are dealt with as `review_slot` would, but without a branch.
 void Viewer::review_slots(const Frame& frame, const Camera& camera, std::uint64_t expired,
                           Scratch& scratch) {
+  if (++scratch.mark_ == 0 || scratch.marks_.size() < frame.entries().size()) {
+    scratch.marks_.assign(std::max(scratch.marks_.size(), frame.entries().size()), 0);
+    scratch.mark_ = 1;
+  }
   const sim::Box kept = sim::grown(camera.area, kViewHysteresis);
-  if (scratch.marks_.size() < frame.entries().size()) scratch.marks_.resize(frame.entries().size());
-  ++scratch.mark_;
-  // A viewer's slots have left the cache since its last tick.
-  for (std::size_t at = 0; at < slots_.size(); at += 2) __builtin_prefetch(&slots_[at], 1);
+  const Frame::Entry* const entries = frame.entries().data();
   for (Slot& slot : slots_) {
-    if ((slot.carried & acked_) != 0) {
-      if (slot.owed == Owed::kRemoval) slot.id = 0;
-      slot.owe(slot.since);
-    }
     if (slot.id == 0) continue;
-    slot.carried &= ~expired;
-
-    const Frame::Entry& entry = frame.entries()[slot.index];
-    const bool alive = entry.id == slot.id;
-    if (alive) scratch.marks_[slot.index] = scratch.mark_;
-    if (slot.owed == Owed::kRemoval) {
-      // It takes its old slot back, so that the client never holds one entity twice.
-      if (alive && camera.sees(entry, camera.area)) slot.owe(Owed::kRecord);
-    } else if (!alive || !camera.sees(entry, kept)) {
-      slot.owe(Owed::kRemoval);
-    } else if (entry.altered_tick > tick_) {
-      slot.note_change(alteration_of(frame, slot));
-    } else if (entry.moved_tick > tick_) {
-      slot.note_change(Owed::kPlace);
+    const Frame::Entry& entry = entries[slot.index];
+    if (slot.owed > Owed::kPlace || entry.id != slot.id || entry.altered_tick > tick_ ||
+        !camera.sees(entry, kept) || !can_pack(entry.place.corner, camera.origin)) {
+      review_slot(frame, camera, expired, slot, scratch);
+      continue;
     }
-    if (slot.owed >= Owed::kPlace && slot.owed < Owed::kRecord &&
-        !can_pack(entry.place.corner, camera.origin)) {
-      slot.owe(Owed::kRecord);
-    }
+    const std::uint64_t moved = entry.moved_tick > tick_;
+    const std::uint64_t waits = (slot.carried & acked_) == 0;
+    slot.carried &= ~expired & -(waits & ~moved);
+    slot.owed = static_cast<Owed>(moved | (static_cast<std::uint64_t>(slot.owed) & waits));
+    scratch.marks_[slot.index] = scratch.mark_;
   }
   while (!slots_.empty() && slots_.back().id == 0) slots_.pop_back();
+}
+
+// Acknowledgements speak of earlier snapshots, so they are applied before this tick's changes.
+void Viewer::review_slot(const Frame& frame, const Camera& camera, std::uint64_t expired,
+                         Slot& slot, Scratch& scratch) const {
+  if ((slot.carried & acked_) != 0) {
+    if (slot.owed == Owed::kRemoval) slot.id = 0;
+    slot.owe(slot.since);
+  }
+  if (slot.id == 0) return;
+  slot.carried &= ~expired;
+
+  const Frame::Entry& entry = frame.entries()[slot.index];
+  const bool alive = entry.id == slot.id;
+  if (alive) scratch.marks_[slot.index] = scratch.mark_;
+  if (slot.owed == Owed::kRemoval) {
+    // It takes its old slot back, so that the client never holds one entity twice.
+    if (alive && camera.sees(entry, camera.area)) slot.owe(Owed::kRecord);
+  } else if (!alive || !camera.sees(entry, sim::grown(camera.area, kViewHysteresis))) {
+    slot.owe(Owed::kRemoval);
+  } else if (entry.altered_tick > tick_) {
+    slot.note_change(alteration_of(frame, slot));
+  } else if (entry.moved_tick > tick_) {
+    slot.note_change(Owed::kPlace);
+  }
+  if (slot.owed >= Owed::kPlace && slot.owed < Owed::kRecord &&
+      !can_pack(entry.place.corner, camera.origin)) {
+    slot.owe(Owed::kRecord);
+  }
 }
 
 Viewer::Owed Viewer::alteration_of(const Frame& frame, const Slot& slot) const {
@@ -121,8 +134,11 @@ Viewer::Owed Viewer::alteration_of(const Frame& frame, const Slot& slot) const {
 
 void Viewer::admit(const Frame& frame, const Camera& camera, Scratch& scratch) {
   std::size_t number = 0;
-  frame.for_each_in(camera.area, [&](std::uint32_t index) {
-    if (scratch.marks_[index] == scratch.mark_) return;
+  const sim::Box area = camera.area;
+  const std::uint16_t* const marks = scratch.marks_.data();
+  frame.for_each_near(area, [&, mark = scratch.mark_](std::uint32_t index, const sim::Box& box) {
+    // One branch that is seldom taken, and not two that cannot be foreseen.
+    if (int{sim::overlaps(box, area)} + int{marks[index] != mark} < 2) return;
     if (!camera.sees(frame.entries()[index], camera.area)) return;
     const std::uint32_t id = frame.entries()[index].id;
     while (number < slots_.size() && slots_[number].id != 0) ++number;
@@ -131,6 +147,20 @@ void Viewer::admit(const Frame& frame, const Camera& camera, Scratch& scratch) {
     if (number == slots_.size()) slots_.emplace_back();
     slots_[number] = {.index = index, .id = id, .owed = Owed::kRecord};
   });
+}
+
+/// Returns the most bytes that they take.
+std::size_t Viewer::list_owed(const Frame& frame, Scratch& scratch) const {
+  scratch.owed_.resize(slots_.size());
+  std::size_t count = 0;
+  std::size_t bytes = 0;
+  for (std::uint32_t number = 0; const Slot& slot : slots_) {
+    scratch.owed_[count] = number++;
+    count += slot.owed != Owed::kNothing;
+    bytes += cost(frame, slot);
+  }
+  scratch.owed_.resize(count);
+  return bytes;
 }
 
 // Nearness is worth at most four ticks of waiting, so the far ones lag but never starve. Returns
@@ -193,33 +223,46 @@ void Viewer::keep_most_urgent(const Frame& frame, const Camera& camera, std::siz
   owed.resize(kept);
 }
 
-void Viewer::write_slot(const Frame& frame, sim::Point origin, std::uint32_t number,
-                        v1::Snapshot& out) {
-  Slot& slot = slots_[number];
-  const Frame::Entry& entry = frame.entries()[slot.index];
-  slot.carried |= tick_bit(frame.tick());
-  slot.waited = 0;
-  if (slot.owed < Owed::kRecord) {
-    std::string& moved = *out.mutable_moved();
-    while (moved.size() <= number / 8) moved.push_back(0);
-    moved[number / 8] = static_cast<char>(moved[number / 8] | 1 << number % 8);
+void Viewer::write_slots(const Frame& frame, sim::Point origin,
+                         const std::vector<std::uint32_t>& numbers, v1::Snapshot& out) {
+  const Frame::Entry* const entries = frame.entries().data();
+  const std::uint64_t bit = tick_bit(frame.tick());
+  std::array<std::uint8_t, kViewSlots / 8> moved{};
+  std::size_t moved_bytes = 0;
+  auto& places = *out.mutable_places();
+  places.Reserve(static_cast<int>(numbers.size()));
+  for (const std::uint32_t number : numbers) {
+    Slot& slot = slots_[number];
+    slot.carried |= bit;
+    slot.waited = 0;
     if (slot.owed == Owed::kPlace) {
-      out.add_places(pack(entry.place, origin));
-      return;
+      places.AddAlreadyReserved(pack(entries[slot.index].place, origin));
+    } else {
+      write_more_than_place(frame, origin, number, out);
+      if (slot.owed >= Owed::kRecord) continue;
     }
-    const Bearing& bearing = frame.alteration(slot.index).bearing;
-    const bool with_status = slot.owed == Owed::kStatus;
-    out.add_places(pack(entry.place, origin) | kStanceFollows);
-    out.add_stances(pack(bearing.stance) | (with_status ? kStatusFollows : 0));
-    if (with_status) out.add_states(pack(bearing.status));
-  } else if (slot.owed == Owed::kRecord) {
+    moved[number / 8] |= static_cast<std::uint8_t>(1 << number % 8);
+    moved_bytes = number / 8 + 1;
+  }
+  out.mutable_moved()->assign(reinterpret_cast<const char*>(moved.data()), moved_bytes);
+}
+
+void Viewer::write_more_than_place(const Frame& frame, sim::Point origin, std::uint32_t number,
+                                   v1::Snapshot& out) const {
+  const Slot& slot = slots_[number];
+  if (slot.owed == Owed::kRemoval) return out.add_removed(number);
+  const Place& place = frame.entries()[slot.index].place;
+  const Bearing& bearing = frame.alteration(slot.index).bearing;
+  if (slot.owed == Owed::kRecord) {
     v1::Entity& record = *out.add_entities();
     record.set_slot(number);
-    write_entity(slot.id, entry.place, frame.traits(slot.index), record);
-    write_bearing(frame.alteration(slot.index).bearing, record);
-  } else {
-    out.add_removed(number);
+    write_entity(slot.id, place, frame.traits(slot.index), record);
+    return write_bearing(bearing, record);
   }
+  const bool with_status = slot.owed == Owed::kStatus;
+  out.add_places(pack(place, origin) | kStanceFollows);
+  out.add_stances(pack(bearing.stance) | (with_status ? kStatusFollows : 0));
+  if (with_status) out.add_states(pack(bearing.status));
 }
 
 std::uint32_t Viewer::cost(const Frame& frame, const Slot& slot) {

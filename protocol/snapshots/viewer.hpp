@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "protocol/snapshots/frame.hpp"
+#include "sim/core/prefetch.hpp"
 
 namespace sidestep::protocol {
 
@@ -37,8 +38,8 @@ class Viewer {
   /// Working memory, shared by all the viewers of one thread.
   class Scratch {
     friend Viewer;
-    std::vector<std::uint64_t> marks_;
-    std::uint64_t mark_ = 0;
+    std::vector<std::uint16_t> marks_;  ///< By index: `mark_` if it has a slot in this view.
+    std::uint16_t mark_ = 0;
     std::vector<std::uint32_t> owed_;
     std::vector<int> urgency_;
   };
@@ -48,6 +49,11 @@ class Viewer {
   /// Always pass the same frame, each time at a later tick.
   void write(const Frame& frame, const Camera& camera, std::size_t budget_bytes, Scratch& scratch,
              v1::Snapshot& out);
+
+  /// For a little before `write`: in a large room its slots have left the cache since the last.
+  [[gnu::always_inline]] void prefetch() const {
+    sim::prefetch(slots_.data(), slots_.size() * sizeof(Slot));
+  }
 
   /// Takes `ClientPacket`'s two fields. Ticks that were not sent lately are ignored.
   void acknowledge(std::uint32_t tick, std::uint32_t before);
@@ -74,12 +80,18 @@ class Viewer {
 
   void review_slots(const Frame& frame, const Camera& camera, std::uint64_t expired,
                     Scratch& scratch);
+  void review_slot(const Frame& frame, const Camera& camera, std::uint64_t expired, Slot& slot,
+                   Scratch& scratch) const;
   [[nodiscard]] Owed alteration_of(const Frame& frame, const Slot& slot) const;
   void admit(const Frame& frame, const Camera& camera, Scratch& scratch);
+  std::size_t list_owed(const Frame& frame, Scratch& scratch) const;
   std::size_t rank(const Frame& frame, const Camera& camera, Scratch& scratch) const;
   void keep_most_urgent(const Frame& frame, const Camera& camera, std::size_t space,
                         Scratch& scratch);
-  void write_slot(const Frame& frame, sim::Point origin, std::uint32_t number, v1::Snapshot& out);
+  void write_slots(const Frame& frame, sim::Point origin, const std::vector<std::uint32_t>& numbers,
+                   v1::Snapshot& out);
+  void write_more_than_place(const Frame& frame, sim::Point origin, std::uint32_t number,
+                             v1::Snapshot& out) const;
   [[nodiscard]] static std::uint32_t cost(const Frame& frame, const Slot& slot);
 
   std::vector<Slot> slots_;

@@ -19,7 +19,7 @@ void write_character(const sim::Tuning& tuning, sim::WorldKind world, v1::Charac
            std::pair{sim::kWieldButton, tuning.wield.enabled},
            std::pair{sim::kSitButton, tuning.sit},
            std::pair{sim::kChargeButton, tuning.charge.enabled},
-           std::pair{sim::kShootButton, tuning.ranged.enabled},
+           std::pair{sim::kShootButton, tuning.shoot.enabled},
            std::pair{sim::kGlideButton, tuning.glide.enabled},
        }) {
     if (works) buttons |= button;
@@ -31,7 +31,7 @@ void write_character(const sim::Tuning& tuning, sim::WorldKind world, v1::Charac
 
 bool is_projectile(const sim::Game& game, const std::string& name) {
   return std::ranges::any_of(game.entity_kinds, [&](const sim::EntityKind& kind) {
-    return kind.tuning && kind.tuning->ranged.enabled && kind.tuning->ranged.projectile == name;
+    return kind.tuning && kind.tuning->shoot.enabled && kind.tuning->shoot.projectile == name;
   });
 }
 
@@ -43,7 +43,7 @@ void write_entity_kind(const sim::Game& game, sim::EntityKindId id, v1::EntityKi
   out.set_width(kind.spec.size.width);
   out.set_height(kind.spec.size.height);
   out.set_solid(kind.spec.solid);
-  out.set_speed(kind.spec.move_speed.raw);
+  out.set_speed(kind.spec.speed.raw);
   for (const sim::EdgeLips lips : kind.spec.lips.edges) {
     out.add_lips(lips.low);
     out.add_lips(lips.high);
@@ -79,7 +79,7 @@ std::optional<sim::EntityKind> read_entity_kind(const v1::EntityKind& data) {
       .name = data.name(),
       .spec = {.size = {static_cast<int>(data.width()), static_cast<int>(data.height())},
                .solid = data.solid(),
-               .move_speed = {data.speed()},
+               .speed = {data.speed()},
                .depth = static_cast<int>(data.depth()),
                .step_height = static_cast<int>(data.step_height()),
                .one_way = data.one_way()},

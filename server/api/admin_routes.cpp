@@ -34,7 +34,7 @@ const char* state_of(const Backstage& server, const Seat& seat) {
 }
 
 RouteAnswer show_players(const Backstage& server, const Call& call) {
-  const std::optional<std::string_view> room = call.request.parameter("room");
+  const std::optional<std::string_view> room = call.request.parameter("room_id");
   if (room && !server.lobby.rooms().contains(parse_id<RoomId>(*room))) {
     return Refusal{Cause::kNotFound, "there is no room with that id; /v1/admin/rooms lists them"};
   }
@@ -45,7 +45,7 @@ RouteAnswer show_players(const Backstage& server, const Call& call) {
                        {"name", seat.profile.name},
                        {"user_id", seat.profile.user_id},
                        {"spectator", seat.profile.spectator},
-                       {"room", number(seat.room->id)},
+                       {"room_id", number(seat.room->id)},
                        {"connection", state_of(server, seat)}});
   }
   return json_response({{"players", players}});

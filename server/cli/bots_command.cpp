@@ -12,6 +12,7 @@
 #include "client/bots/find_max.hpp"
 #include "client/bots/load_test.hpp"
 #include "client/bots/requirement.hpp"
+#include "client/error.hpp"
 #include "server/cli/bots_flags.hpp"
 #include "server/cli/commands.hpp"
 #include "server/system/descriptors.hpp"
@@ -60,7 +61,7 @@ std::vector<client::Requirement> requirements_from(const BotsFlags& flags) {
   std::vector<client::Requirement> requirements;
   for (const std::string& text : flags.requirements) {
     if (requirements.emplace_back(text).needs_server_figures() && flags.load.admin_url.empty()) {
-      throw std::invalid_argument{fmt::format("--require '{}' needs --admin", text)};
+      throw std::invalid_argument{fmt::format("--require '{}' needs --admin-url", text)};
     }
   }
   return requirements;
@@ -85,7 +86,14 @@ client::LoadReport run_as_asked(const BotsFlags& flags, client::LoadOptions opti
   if (!flags.find_max) return run_once(options.count);
   options.progress = [](const std::string&) {};
   const auto run_trial = [&](int count) {
-    client::LoadReport report = run_once(count);
+    client::LoadReport report{.count = count};
+    try {
+      report = run_once(count);
+    } catch (const client::Error& error) {
+      // An earlier trial may have brought the server down, and its report is still wanted.
+      if (count == flags.load.count) throw;
+      report.join_failures[error.code()] = {count, error.what()};
+    }
     return options.interrupted() ? std::nullopt : std::optional{std::move(report)};
   };
   return client::find_max({options.count, *flags.find_max, options.faults.loss, run_trial,
@@ -124,7 +132,8 @@ Command bots_command() {
           .examples =
               "  sidestep bots http://127.0.0.1:7777 --count 100 --seconds 30\n"
               "  sidestep bots http://127.0.0.1:7777 --count 400 --rooms 50 --transport ws\n"
-              "  sidestep bots http://127.0.0.1:7777 --delay-ms 40 --churn 2 --html report.html\n"
+              "  sidestep bots http://127.0.0.1:7777 --delay-ms 40 --churn-per-second 2 --html "
+              "report.html\n"
               "  sidestep bots http://127.0.0.1:7777 --count 100 --find-max 5000\n",
           .options = flags->options(),
           .run = [flags] { return run_bots(*flags); }};

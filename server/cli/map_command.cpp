@@ -40,7 +40,7 @@ void save_svg(const std::string& path, const config::MapFile& map) {
 
 std::optional<sim::WorldKind> world_kind_named(const std::optional<std::string>& name) {
   if (!name) return std::nullopt;
-  const auto& names = config::kWorldKindNames;
+  const auto& names = sim::kWorldKindNames;
   const auto* const found = std::ranges::find(names, config::fold(*name));
   if (found == names.end()) {
     throw config::Error{{"--kind"}, fmt::format("it must be one of {}", fmt::join(names, ", "))};

@@ -6,6 +6,7 @@
 
 #include "server/log/escape.hpp"
 #include "server/rooms/scene.hpp"
+#include "sim/core/names.hpp"
 
 namespace sidestep::cli {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 const char* word_for(sim::MoveKind kind) { return kind == sim::MoveKind::kJump ? "jump" : "slide"; }
 
 const char* word_for(sim::Outcome outcome) {
-  return std::array{"done", "blocked", "cancelled", "refused"}[static_cast<std::size_t>(outcome)];
+  return sim::kOutcomeNames[static_cast<std::size_t>(outcome)].data();
 }
 
 double in_pixels(sim::Fixed distance) {

@@ -7,8 +7,8 @@
 #include <ctime>
 
 #include "protocol/base64.hpp"
-#include "server/lobby/secret.hpp"
 #include "server/scripts/json.hpp"
+#include "server/system/secret.hpp"
 
 namespace sidestep::server {
 namespace {

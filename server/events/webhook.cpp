@@ -7,7 +7,7 @@
 
 #include "server/events/delivery.hpp"
 #include "server/log/log.hpp"
-#include "server/workers/mailbox.hpp"
+#include "server/system/mailbox.hpp"
 
 namespace sidestep::server {
 namespace {

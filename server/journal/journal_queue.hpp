@@ -6,7 +6,7 @@
 
 #include "server/rooms/hosted_world.hpp"
 #include "server/rooms/saved_room.hpp"
-#include "server/workers/mailbox.hpp"
+#include "server/system/mailbox.hpp"
 
 namespace sidestep::server {
 

@@ -7,8 +7,8 @@
 #include <variant>
 #include <vector>
 
-#include "server/lobby/secret.hpp"
 #include "server/metrics/metrics.hpp"
+#include "server/system/secret.hpp"
 #include "server/workers/line.hpp"
 #include "sim/core/random.hpp"
 

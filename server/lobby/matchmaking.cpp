@@ -40,21 +40,11 @@ const RoomEntry* named_room(const JoinRequest& request, const Rooms& rooms) {
   return nullptr;
 }
 
-// The hash covers only what clients are sent.
-bool same_world(const HostedWorld& one, const HostedWorld& other) {
-  const auto facts = [](const HostedWorld& world) {
-    const config::WorldSettings& settings = world.settings;
-    return std::tie(world.hash, settings.name, settings.max_players, settings.max_spectators,
-                    settings.ticks_per_snapshot);
-  };
-  return facts(one) == facts(other);
-}
-
 // Rooms that run a world as it was before a reload are left to empty.
 const RoomEntry* fullest_room(const HostedWorld& world, bool spectator, const Rooms& rooms) {
   const RoomEntry* best = nullptr;
   for (const auto& [id, room] : rooms) {
-    if (room.named || !same_world(*room.world, world) || !has_free_seat(room, spectator)) continue;
+    if (room.named || !has_free_seat(room, spectator) || !same_world(*room.world, world)) continue;
     if (room.crowded && !spectator) continue;
     if (best == nullptr || room.players() > best->players()) best = &room;
   }

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 
+#include "protocol/version.hpp"
+
 namespace sidestep::server {
 namespace {
 
-constexpr std::uint16_t kFirstCloseCode = 4000;
 // A WebSocket with more than this still unsent, about two full snapshots, has fallen behind.
 constexpr std::size_t kBehindBytes = 2400;
 
@@ -156,7 +157,8 @@ void Switchboard::hang_up(ConnectionId id, const std::optional<Farewell>& farewe
   } else if (farewell) {
     WebSocket& socket = *std::get<std::shared_ptr<WebSocket>>(connection.end);
     socket.send(farewell_packet(*farewell));
-    socket.close(static_cast<std::uint16_t>(kFirstCloseCode + farewell->reason), farewell->message);
+    socket.close(static_cast<std::uint16_t>(protocol::kFirstCloseCode + farewell->reason),
+                 farewell->message);
   }
 }
 

@@ -163,7 +163,7 @@ void expose_traffic(Exposition& out) {
               "Ticks on which a player's input had not come.");
   out.counter("sidestep_inputs_dropped_total", &Metrics::inputs_dropped,
               "Inputs lost on the way, or more than the buffer holds.");
-  out.counter("sidestep_chats_skipped_total", &Metrics::chats_skipped,
+  out.counter("sidestep_messages_skipped_total", &Metrics::messages_skipped,
               "Chat lines, hits and move chains withheld from a client that was far behind.");
 }
 

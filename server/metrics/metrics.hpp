@@ -6,10 +6,10 @@
 #include <cstdint>
 
 #include "protocol/netcode/packet.hpp"
-#include "server/allowance.hpp"
 #include "server/http/http_server.hpp"
 #include "server/refusal.hpp"
 #include "server/scripts/fault.hpp"
+#include "server/time.hpp"
 
 namespace sidestep::server {
 
@@ -74,10 +74,10 @@ struct alignas(64) Metrics {
   Histogram round_trip;       ///< Over UDP; sampled about once a second for each client.
 
   Counter inputs_applied;
-  Counter inputs_late;     ///< Ticks on which a player's input had not come.
-  Counter inputs_dropped;  ///< Lost on the way, or more than the buffer holds.
-  Counter chats_skipped;   ///< Not passed on to a client that was far behind.
-  Counter moves_refused;   ///< By the engine's limits on chains of moves and changes.
+  Counter inputs_late;       ///< Ticks on which a player's input had not come.
+  Counter inputs_dropped;    ///< Lost on the way, or more than the buffer holds.
+  Counter messages_skipped;  ///< Not passed on to a client that was far behind.
+  Counter moves_refused;     ///< By the engine's limits on chains of moves and changes.
   Counter hits;
   Counter stale_claims;  ///< Strikes whose shown tick was older than the limit.
 

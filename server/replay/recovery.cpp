@@ -21,11 +21,6 @@ struct HashWatch final : Audience {
   bool all_match = true;
 };
 
-bool runs_the_same(const HostedWorld& one, const HostedWorld& other) {
-  return one.settings.name == other.settings.name && one.hash == other.hash &&
-         *one.data.game == *other.data.game;
-}
-
 class Recovery {
  public:
   Recovery(Disk& disk, const HostedWorlds& worlds, Scribe& scribe)
@@ -108,7 +103,7 @@ class Recovery {
     if (world) return world;
     HostedWorld recorded = from_stored(journal::parse<stored::World>(journal.world()));
     const auto same =
-        std::ranges::find_if(worlds_, [&](auto& each) { return runs_the_same(*each, recorded); });
+        std::ranges::find_if(worlds_, [&](auto& each) { return same_world(*each, recorded); });
     world =
         same != worlds_.end() ? *same : std::make_shared<const HostedWorld>(std::move(recorded));
     return world;

@@ -1,5 +1,7 @@
 #include "server/rooms/hosted_world.hpp"
 
+#include <tuple>
+
 #include "config/error.hpp"
 #include "config/game/load_game.hpp"
 #include "server/log/log.hpp"
@@ -7,6 +9,18 @@
 #include "sim/world/world.hpp"
 
 namespace sidestep::server {
+
+bool same_world(const HostedWorld& one, const HostedWorld& other) {
+  // The hash covers only what clients are sent.
+  const auto facts = [](const HostedWorld& world) {
+    const config::WorldSettings& settings = world.settings;
+    const sim::Game& game = *world.data.game;
+    return std::tie(world.hash, settings.name, settings.max_players, settings.max_spectators,
+                    settings.ticks_per_snapshot, game.entity_kinds, game.landmarks,
+                    game.placements);
+  };
+  return &one == &other || facts(one) == facts(other);
+}
 
 HostedWorld host_game(const config::WorldSettings& settings, sim::Game game) {
   auto shared = std::make_shared<const sim::Game>(std::move(game));

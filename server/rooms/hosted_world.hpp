@@ -27,6 +27,9 @@ struct HostedWorld {
 
 using HostedWorlds = std::vector<std::shared_ptr<const HostedWorld>>;
 
+/// Whether a room of one may stand for a room of the other. Their scripts may differ.
+bool same_world(const HostedWorld& one, const HostedWorld& other);
+
 /// Throws config::Error if no player would fit on the map.
 HostedWorld host_game(const config::WorldSettings& settings, sim::Game game);
 /// The same for a game of one level, with the player that the settings describe.

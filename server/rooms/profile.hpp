@@ -3,7 +3,7 @@
 #include <string>
 
 #include "server/ids.hpp"
-#include "server/lobby/secret.hpp"
+#include "server/system/secret.hpp"
 
 namespace sidestep::server {
 

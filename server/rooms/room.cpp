@@ -205,7 +205,7 @@ void Room::close(const std::string& reason, bool saved) {
 void Room::pan_camera(Member& spectator, sim::Stick stick) {
   const sim::Game& game = world_.game();
   const std::int64_t pace =
-      (game.entity_kinds[sim::kPlayerKind].spec.move_speed.whole() + 1) * kCameraPace;
+      (game.entity_kinds[sim::kPlayerKind].spec.speed.whole() + 1) * kCameraPace;
   const auto pan = [&](int from, int tilt, int low, int high) {
     return static_cast<int>(
         std::clamp<std::int64_t>(from + tilt * pace / sim::kFullTilt, low, high));

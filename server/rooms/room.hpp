@@ -80,6 +80,7 @@ class Room final : Audience {
   void announce_map_changes();
   void announce_hit(const sim::Hit& hit);
   void report_refused_moves();
+  void sort_send_order();
   void send_move_chains();
   void send_snapshot(Member& member, Time now);
 
@@ -96,6 +97,7 @@ class Room final : Audience {
   std::vector<sim::Line> spent_lines_;  ///< Those that have been announced.
   std::uint64_t moves_refused_ = 0;
   std::vector<std::unique_ptr<Member>> members_;  ///< Oldest first.
+  std::vector<std::uint32_t> send_order_;         ///< Indexes into `members_`.
   std::optional<Recorder> recorder_;
   std::optional<Playback> playback_;  ///< In place of players, until the recording ends.
 };

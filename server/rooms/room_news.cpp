@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <tuple>
 
 #include "server/rooms/move_chains.hpp"
 #include "server/rooms/room.hpp"
@@ -7,15 +8,6 @@
 
 namespace sidestep::server {
 namespace {
-
-// About as much of a link as sending a snapshot reads.
-constexpr std::size_t kLinkBytes = 384;
-
-void prefetch(const void* start, std::size_t bytes) {
-  for (std::size_t at = 0; at < bytes; at += 64) {
-    __builtin_prefetch(static_cast<const char*>(start) + at);
-  }
-}
 
 v1::Hit::Outcome outcome_of(const sim::Hit& hit) {
   if (hit.outcome == sim::HitOutcome::kLanded) return v1::Hit::OUTCOME_LANDED;
@@ -102,14 +94,17 @@ void Room::publish(Time now) {
   const bool snapshot_due = tick_ - scene_.frame().tick() >=
                             static_cast<std::uint32_t>(hosted_->settings.ticks_per_snapshot);
   if (snapshot_due) scene_.capture(world_, tick_);
+  constexpr std::uint32_t kTicksBetweenSorts = 32;
+  if (send_order_.size() != members_.size() || tick_ % kTicksBetweenSorts == 0) sort_send_order();
   // When a queue or a socket's buffer fills, it must not always be the same members who miss out.
   const std::size_t first = sim::Random{tick_}.next() % std::max<std::size_t>(members_.size(), 1);
-  for (std::size_t count = 0; count < members_.size(); ++count) {
-    const auto& member = members_[(first + count) % members_.size()];
-    prefetch(members_[(first + count + 2) % members_.size()].get(), sizeof(Member));
-    if (auto& next = members_[(first + count + 1) % members_.size()]->session) {
-      prefetch(&next->link(), kLinkBytes);
-    }
+  const auto member_at = [&](std::size_t turn) {
+    return members_[send_order_[turn % members_.size()]].get();
+  };
+  for (std::size_t turn = first; turn < first + members_.size(); ++turn) {
+    sim::prefetch(member_at(turn + 2), sizeof(Member));
+    if (const auto& next = member_at(turn + 1)->session) next->prefetch();
+    Member* member = member_at(turn);
     if (!member->session) continue;
     if (snapshot_due) {
       send_snapshot(*member, now);
@@ -117,6 +112,20 @@ void Room::publish(Time now) {
       member->session->send_messages(now);
     }
   }
+}
+
+// Neighbours see the same entities, which the one before has then brought into the cache.
+void Room::sort_send_order() {
+  constexpr int kBandBits = 8;
+  std::vector<std::tuple<sim::LevelId, int, int, std::uint32_t>> places;
+  for (const auto& member : members_) {
+    const protocol::Camera& camera = member->camera;
+    places.emplace_back(camera.level, camera.origin.y >> kBandBits, camera.origin.x,
+                        static_cast<std::uint32_t>(places.size()));
+  }
+  std::ranges::sort(places);
+  send_order_.clear();
+  for (const auto& [level, band, x, index] : places) send_order_.push_back(index);
 }
 
 void Room::send_move_chains() {

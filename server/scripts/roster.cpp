@@ -6,8 +6,8 @@ namespace sidestep::server {
 namespace {
 
 constexpr std::string_view kRosterKey = "players";
-// Stands for the id of the player who is being spawned.
-constexpr std::int64_t kNewcomerKey = 0;
+// Stands for the id of the player who is being spawned. It is last, so it shifts no other entry.
+constexpr std::int64_t kNewcomerKey = INT64_MAX;
 
 std::int64_t roster_key(sim::EntityId id) {
   return static_cast<std::int64_t>(std::uint64_t{id.slot} << 32 | id.generation);

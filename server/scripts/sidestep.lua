@@ -11,7 +11,7 @@
 ---@alias Button "jump"|"attack"|"block"|"dodge"|"use"|"wield"|"sit"|"charge"|"shoot"|"glide"
 ---@alias MoveState "stand"|"run"|"sit"|"fall"|"glide"|"wall_slide"|"swim"|"climb"|"jump"
 ---@alias ActionState "idle"|"wield"|"block"|"attack"|"charge"|"shoot"|"roll"|"stunned"
----@alias HitOutcome "landed"|"blocked"|"missed"|"refused"
+---@alias HitOutcome "landed"|"blocked"|"dodged"|"refused"
 ---@alias Numbered<Handlers> {by_special?: table<integer, Handlers>, by_tag?: table<integer, Handlers>}
 ---@alias Question<Self> fun(room: Room, self: Self, mover: Entity, heading: Heading?, usual: boolean): any
 ---@alias Notice<Self> fun(room: Room, self: Self, mover: Entity, heading: Heading?)
@@ -524,7 +524,7 @@ function Entity:move_to(place, facing) end
 ---@param up? integer
 ---@return Outcome outcome
 ---@return integer moved
-function Entity:carry(dx, dy, up) end
+function Entity:move_platform(dx, dy, up) end
 
 ---@param container Entity
 ---@return Outcome outcome

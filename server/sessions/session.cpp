@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "protocol/values/value_codec.hpp"
+#include "server/log/log.hpp"
 #include "sim/predict/parcels.hpp"
 
 namespace sidestep::server {
@@ -81,7 +82,7 @@ void Session::tell(std::string_view message) {
 void Session::tell_unless_behind(std::string_view message) {
   if (link_->queued_bytes() + message.size() >
       static_cast<std::size_t>(workshop_->limits.queued_bytes / 2)) {
-    workshop_->metrics.chats_skipped.add();
+    workshop_->metrics.messages_skipped.add();
   } else {
     tell(message);
   }
@@ -90,6 +91,8 @@ void Session::tell_unless_behind(std::string_view message) {
 void Session::refuse(const Refusal& refusal, Time now) {
   workshop_->metrics.refusals[refusal.cause].add();
   if (!refusals_.spend(now)) return;
+  log_debug("connection {} was refused ({}): {}", number(id_), code_of(refusal.cause),
+            refusal.message);
   v1::ServerMessage message;
   message.mutable_refusal()->set_code(std::string{code_of(refusal.cause)});
   message.mutable_refusal()->set_message(refusal.message);

@@ -3,6 +3,7 @@
 #include <memory>
 #include <variant>
 
+#include "server/allowance.hpp"
 #include "server/sessions/input_buffer.hpp"
 #include "server/sessions/link.hpp"
 #include "server/workers/line.hpp"
@@ -49,6 +50,13 @@ class Session {
   void tell_unless_behind(std::string_view message);
   /// Counts the refusal, and tells the client unless it was told of one within the last second.
   void refuse(const Refusal& refusal, Time now);
+
+  /// For a little before `send_snapshot`.
+  [[gnu::always_inline]] void prefetch() const {
+    constexpr std::size_t kLinkBytes = 384;  // About as much as sending reads.
+    sim::prefetch(link_.get(), kLinkBytes);
+    viewer_.prefetch();
+  }
 
   /// Once a tick, one of these two.
   void send_snapshot(const protocol::Frame& frame, const protocol::Camera& camera,

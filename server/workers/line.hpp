@@ -10,8 +10,8 @@
 #include "server/refusal.hpp"
 #include "server/rooms/hosted_world.hpp"
 #include "server/rooms/profile.hpp"
+#include "server/system/mailbox.hpp"
 #include "server/udp/datagram_sink.hpp"
-#include "server/workers/mailbox.hpp"
 #include "server/workers/packet_queue.hpp"
 
 namespace sidestep::server {

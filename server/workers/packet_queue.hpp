@@ -4,8 +4,8 @@
 #include <memory>
 #include <string_view>
 
-#include "server/allowance.hpp"
 #include "server/ids.hpp"
+#include "server/time.hpp"
 
 namespace sidestep::server {
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "server/allowance.hpp"
+#include "server/time.hpp"
 
 namespace sidestep::server {
 

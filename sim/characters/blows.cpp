@@ -151,7 +151,7 @@ std::uint32_t deal_blows(World& world, std::span<const Decision> decisions) {
         world.find(decision.entity)->container) {
       continue;
     }
-    if (decision.strike->ranged) {
+    if (decision.strike->shot) {
       shots.push_back(&decision);
     } else if (gather_hits(world, *actor, *decision.strike, hits)) {
       ++stale_claims;

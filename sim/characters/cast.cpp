@@ -71,8 +71,8 @@ bool Cast::accepts(const CastState& state, std::span<const Entity> entities) con
     return game_->tuning_of(entity.spec.kind) && is_valid(actor.character) &&
            actor.trail.size() <= trail_length_ &&
            std::ranges::all_of(actor.trail, is_on_some_map) &&
-           actor.told_move < move_state_names().size() &&
-           actor.told_action < action_state_names().size();
+           std::ranges::count(move_state_names(), actor.told_move) > 0 &&
+           std::ranges::count(action_state_names(), actor.told_action) > 0;
   };
   const auto can_fly = [](const Projectile& flying, const Entity&) {
     return is_character_speed(flying.speed) && is_character_speed(flying.blow.knockback);

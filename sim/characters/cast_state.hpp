@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <type_traits>
 #include <vector>
 
@@ -20,9 +21,9 @@ struct Actor {
   /// Where the last few ticks left it, newest first. Empty in a game without blows.
   std::vector<Position> trail;
   std::vector<EntityId> struck;  ///< By the swing that is under way.
-  /// The states that hooks were last told of.
-  std::uint8_t told_move = 0;
-  std::uint8_t told_action = 0;
+  /// The states that hooks were last told of. By name, since journals outlive the states' order.
+  std::string told_move{states::Stand::kName};
+  std::string told_action{states::Idle::kName};
   friend bool operator==(const Actor&, const Actor&) = default;
 };
 

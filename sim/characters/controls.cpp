@@ -59,14 +59,14 @@ bool set_velocity(World& world, EntityId id, Velocity velocity) {
   });
 }
 
-bool override_movement(World& world, EntityId id, const MoveOverride& with) {
+bool override_move(World& world, EntityId id, const MoveOverride& with) {
   return set_velocity(world, id, with.velocity) &&
          change_character(world, id, [&](Character& character) {
            character.move_override = {character.velocity, with.ticks, with.falls};
          });
 }
 
-bool release_movement(World& world, EntityId id) {
+bool release_move(World& world, EntityId id) {
   return change_character(world, id, [](Character& character) { character.move_override.reset(); });
 }
 

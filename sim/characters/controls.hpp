@@ -5,9 +5,9 @@
 #include <string_view>
 
 #include "sim/characters/appearance.hpp"
-#include "sim/characters/ground.hpp"
 #include "sim/characters/hit.hpp"
 #include "sim/players/intent.hpp"
+#include "sim/world/ground.hpp"
 
 // Reading and ruling characters from outside. Every call is safe from a notice or a hook, clamps
 // wild numbers, and gives false or nothing unless the id is a living entity's that is a character.
@@ -30,7 +30,7 @@ struct Condition {
   Velocity velocity;
   Intent intent;
   bool move_overridden = false;
-  bool action_overridden = false;
+  bool actions_overridden = false;
 };
 
 [[nodiscard]] bool is_character(const World& world, EntityId id);
@@ -41,8 +41,8 @@ bool set_intent(World& world, EntityId id, const Intent& intent);
 /// A spring or a shove: the states carry on from it. One with no acceleration forgets it at once.
 bool set_velocity(World& world, EntityId id, Velocity velocity);
 
-bool override_movement(World& world, EntityId id, const MoveOverride& with);
-bool release_movement(World& world, EntityId id);
+bool override_move(World& world, EntityId id, const MoveOverride& with);
+bool release_move(World& world, EntityId id);
 /// Ends any action but a stun, and lets none begin. 0 ticks is until it is released.
 bool override_actions(World& world, EntityId id, Ticks ticks);
 bool release_actions(World& world, EntityId id);

@@ -48,7 +48,7 @@ Hit put_to_state(const World& world, Hit hit) {
   hit.damage = std::clamp(hit.damage, 0, kMaxHealth);
   const Actor* actor = world.cast().find(hit.target);
   if (actor) hit = resolve(actor->character.action, hit, tuning_in(world, hit.target));
-  if (hit.outcome != HitOutcome::kMissed) return hit;
+  if (hit.outcome != HitOutcome::kDodged) return hit;
   hit.damage = 0;
   hit.knockback = {};
   hit.stun_ticks = 0;
@@ -86,7 +86,7 @@ void hurt(World& world, Hit& hit) {
 }  // namespace
 
 Hit hit_of(const World& world, EntityId attacker, EntityId target, const Strike& strike,
-           bool from_afar) {
+           bool ranged) {
   const bool side_view = world.game().kind == WorldKind::kSideView;
   const Offset push =
       velocity_along({strike.way.x, side_view ? 0 : strike.way.y}, strike.blow.knockback);
@@ -94,7 +94,7 @@ Hit hit_of(const World& world, EntityId attacker, EntityId target, const Strike&
                               .target = target,
                               .ability = strike.ability,
                               .way = strike.way,
-                              .from_afar = from_afar,
+                              .ranged = ranged,
                               .damage = strike.blow.damage,
                               .knockback = {push.x, push.y, {}},
                               .stun_ticks = strike.blow.stun});

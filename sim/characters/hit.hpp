@@ -19,7 +19,7 @@ struct Way {
 enum class HitOutcome : std::uint8_t {
   kLanded,
   kBlocked,
-  kMissed,
+  kDodged,
   kRefused,  ///< The target is gone or dead, a hook said no, or hits were nested too deep.
 };
 
@@ -30,7 +30,7 @@ struct Hit {
   EntityId target;
   std::string_view ability;  ///< The attacker's state, if any. The text must outlive the tick.
   Way way;                   ///< In which it travels. If none, from the attacker to the target.
-  bool from_afar = false;    ///< By a projectile.
+  bool ranged = false;       ///< By a projectile.
 
   HitOutcome outcome = HitOutcome::kLanded;
   int damage = 0;

@@ -31,7 +31,7 @@ void tell_hooks(World& world, Call call) {
 
 /// A strike's hit, as the target's state leaves it.
 [[nodiscard]] Hit hit_of(const World& world, EntityId attacker, EntityId target,
-                         const Strike& strike, bool from_afar = false);
+                         const Strike& strike, bool ranged = false);
 /// Puts such a hit to the hooks, and applies it.
 HitOutcome land(World& world, Hit hit);
 /// Respawns or despawns those whose time has come.

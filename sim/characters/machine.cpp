@@ -176,7 +176,7 @@ Decision decide(const World& world, EntityId id) {
                                     : Contacts{.floor = true},
                  .velocity = character.velocity,
                  .facing = entity.motion.facing,
-                 .speed = std::clamp(entity.spec.move_speed, Fixed{}, kMaxCharacterSpeed),
+                 .speed = std::clamp(entity.spec.speed, Fixed{}, kMaxCharacterSpeed),
                  .grace = character.grace,
                  .doing = group_of(character.action),
                  .dead = character.health == 0,

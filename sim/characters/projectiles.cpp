@@ -79,7 +79,7 @@ bool fly(World& world, const Projectile& flying) {
 
   const Strike strike{states::Shoot::kName, flying.way, flying.blow};
   const HitOutcome outcome = land(world, hit_of(world, flying.shooter, target, strike, true));
-  return !stopped && (outcome == HitOutcome::kMissed || outcome == HitOutcome::kRefused);
+  return !stopped && (outcome == HitOutcome::kDodged || outcome == HitOutcome::kRefused);
 }
 
 }  // namespace
@@ -88,7 +88,7 @@ void launch(World& world, EntityId shooter, const Strike& strike) {
   const Point way{strike.way.x, strike.way.y};
   world.shoot(shooter, way);
   const Game& game = world.game();
-  const std::optional<EntityKindId> kind = game.find_entity_kind(strike.ranged->projectile);
+  const std::optional<EntityKindId> kind = game.find_entity_kind(strike.shot->projectile);
   if (!kind || !world.entities().alive(shooter) ||
       world.cast().projectiles.size() >= kMaxProjectiles) {
     return;
@@ -101,7 +101,7 @@ void launch(World& world, EntityId shooter, const Strike& strike) {
   const EntityId id = world.spawn({.kind = *kind, .at = to_be.position, .facing = facing_of(way)});
   if (!world.entities().alive(id)) return;
   world.cast().projectiles.push_back(
-      {id, shooter, strike.way, strike.ranged->speed, strike.ranged->flight_time, strike.blow});
+      {id, shooter, strike.way, strike.shot->speed, strike.shot->flight_time, strike.blow});
 }
 
 void fly_projectiles(World& world) {

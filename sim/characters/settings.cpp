@@ -48,12 +48,12 @@ void fill_in_actions(CharacterSettings& feel, double scale) {
                  .blow = {35, 220 * scale, 0.4},
                  .reach = reach / 2,
                  .speed = 220 * scale};
-  feel.ranged = {.stages = {0.2, 0.1, 0.3},
-                 .blow = {10, 70 * scale, 0.1},
-                 .pace = 0.5,
-                 .speed = 260 * scale,
-                 .flight_time = 1,
-                 .projectile = std::string{kUsualProjectile}};
+  feel.shoot = {.stages = {0.2, 0.1, 0.3},
+                .blow = {10, 70 * scale, 0.1},
+                .pace = 0.5,
+                .speed = 260 * scale,
+                .flight_time = 1,
+                .projectile = std::string{kUsualProjectile}};
   feel.block = {.stages = {0, 0.1, 0.1}, .pace = 0.4, .leak = 0.1, .stun = 0.4};
   feel.roll = {.stages = {0, 0.3, 0.1}, .speed = 160 * scale};
 }
@@ -108,8 +108,8 @@ std::optional<std::string> fault_of_tuning(const Game& game, const Tuning& tunin
   if (tuning.jump.enabled && tuning.gravity == Fixed{}) {
     return "it can jump, but would never come down; give it gravity, or turn jumping off";
   }
-  if (tuning.ranged.enabled && !game.find_entity_kind(tuning.ranged.projectile)) {
-    return "its projectile '" + tuning.ranged.projectile + "' is no kind of entity; add that kind";
+  if (tuning.shoot.enabled && !game.find_entity_kind(tuning.shoot.projectile)) {
+    return "its projectile '" + tuning.shoot.projectile + "' is no kind of entity; add that kind";
   }
   return fault;
 }
@@ -133,7 +133,7 @@ CharacterSettings default_settings(WorldKind kind, Size body) {
     feel.fall_speed = 60 * kTicsASecond;
     feel.jump.speed = 8 * kTicsASecond;
     feel.jump.hold_time = feel.jump.apex_speed = 0;
-    feel.ranged.speed = 25 * kTicsASecond;
+    feel.shoot.speed = 25 * kTicsASecond;
   }
   return feel;
 }
@@ -191,8 +191,8 @@ void add_missing_projectiles(Game& game) {
   const bool has_heights = game.kind == WorldKind::kIsometric || game.kind == WorldKind::kSectors;
   for (std::size_t kind = 0, count = game.entity_kinds.size(); kind < count; ++kind) {
     const EntityKind& shooter = game.entity_kinds[kind];
-    if (!shooter.tuning || !shooter.tuning->ranged.enabled) continue;
-    const std::string name = shooter.tuning->ranged.projectile;
+    if (!shooter.tuning || !shooter.tuning->shoot.enabled) continue;
+    const std::string name = shooter.tuning->shoot.projectile;
     if (game.find_entity_kind(name)) continue;
     const int side = std::clamp(shooter.spec.size.width / 8 * 2, 4, 16);
     // On no layer, so that it is stopped by things but stops nobody.
@@ -212,10 +212,10 @@ std::optional<std::string> find_tuning_fault(const Game& game) {
     if (const std::optional<std::string> fault = fault_of_tuning(game, *kind.tuning)) {
       return "entity kind '" + kind.name + "': " + *fault;
     }
-    if (kind.tuning->ranged.enabled && game.tile_movers) {
+    if (kind.tuning->shoot.enabled && game.tile_movers) {
       return "entity kind '" + kind.name +
              "': projectiles cannot fly where every entity keeps to the grid; turn off either "
-             "ranged attacks or tile_movers";
+             "shooting or tile_movers";
     }
   }
   return std::nullopt;

@@ -4,10 +4,10 @@
 #include <optional>
 #include <string_view>
 
-#include "sim/characters/ground.hpp"
 #include "sim/characters/hit.hpp"
 #include "sim/characters/tuning.hpp"
 #include "sim/players/intent.hpp"
+#include "sim/world/ground.hpp"
 
 // What a state's handler reads, and what it gives back.
 namespace sidestep::sim {
@@ -66,7 +66,7 @@ struct Strike {
   Way way;
   Tuning::Blow blow;
   int reach = 0;
-  const Tuning::Ranged* ranged = nullptr;
+  const Tuning::Shoot* shot = nullptr;
 };
 
 /// What an action does in one tick.

@@ -50,13 +50,13 @@ void tell_of_change(World& world, EntityId id, StateTrack track) {
   Actor* actor = living_actor(world, id);
   if (!actor) return;
   const bool moves = track == StateTrack::kMove;
-  const std::size_t state = moves ? actor->character.move.index() : actor->character.action.index();
-  const std::size_t told = std::exchange(moves ? actor->told_move : actor->told_action,
-                                         static_cast<std::uint8_t>(state));
+  const std::string_view state = moves ? move_state_names()[actor->character.move.index()]
+                                       : action_state_names()[actor->character.action.index()];
+  std::string& told = moves ? actor->told_move : actor->told_action;
   if (state == told) return;
-  const auto names = moves ? move_state_names() : action_state_names();
+  const std::string previous = std::exchange(told, state);
   tell_hooks(world, [&](CharacterHooks& hooks) {
-    hooks.state_changed(world, id, track, names[told], names[state]);
+    hooks.state_changed(world, id, track, previous, state);
   });
 }
 

@@ -12,7 +12,7 @@ using Ticks = std::uint16_t;
 inline constexpr int kMaxHealth = 1'000'000;
 
 /// How a kind of character moves and fights; docs/characters.md says what each field does. Its
-/// running speed is its `EntitySpec::move_speed`. As it stands, it is a plain top-down walker.
+/// running speed is its `EntitySpec::speed`. As it stands, it is a plain top-down walker.
 ///
 /// It comes in two sets of units: see `Tuning` and `CharacterSettings`. A `pace` is a share of the
 /// running speed. tuning_fields.hpp lists the fields.
@@ -73,7 +73,7 @@ struct Feel {
     Real speed{};
     friend bool operator==(const Charge&, const Charge&) = default;
   };
-  struct Ranged {
+  struct Shoot {
     bool enabled = false;
     Stages stages;
     Blow blow;
@@ -81,7 +81,7 @@ struct Feel {
     Real speed{};
     Time flight_time{};
     std::string projectile;  ///< The name of a kind of entity.
-    friend bool operator==(const Ranged&, const Ranged&) = default;
+    friend bool operator==(const Shoot&, const Shoot&) = default;
   };
   struct Block {
     bool enabled = false;
@@ -119,7 +119,7 @@ struct Feel {
   Paced wield;
   Attack attack;
   Charge charge;
-  Ranged ranged;
+  Shoot shoot;
   Block block;
   Roll roll;
   friend bool operator==(const Feel&, const Feel&) = default;

@@ -36,7 +36,8 @@ constexpr Box box_at(Point corner, Size size) {
 }
 
 constexpr bool overlaps(const Box& a, const Box& b) {
-  return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  // With &&, each comparison would be a branch that cannot be foreseen.
+  return (a.left < b.right) & (b.left < a.right) & (a.top < b.bottom) & (b.top < a.bottom);
 }
 
 /// A tile's place in the grid. Cell (0, 0) starts at pixel (0, 0); both may be negative.

@@ -2,8 +2,8 @@
 
 #include "sim/characters/settings.hpp"
 #include "sim/game/game.hpp"
-#include "sim/sectors/room/coordinates.hpp"
-#include "sim/world/engine.hpp"
+#include "sim/sectors/room/sector_body.hpp"
+#include "sim/world/world.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -166,9 +166,9 @@ std::optional<std::string> find_fault(const Game& game) {
   if (!is_between(game.tick_rate, 1, kMostTicksPerSecond)) {
     return "a game needs from 1 to " + std::to_string(kMostTicksPerSecond) + " ticks a second";
   }
-  if (std::min(game.gravity, game.fall_cap) < Fixed{} ||
-      std::max(game.gravity, game.fall_cap) > Fixed::from_pixels(kMaxExtent)) {
-    return "gravity and the fall cap must be from 0 to " + std::to_string(kMaxExtent) + " pixels";
+  if (std::min(game.gravity, game.fall_speed) < Fixed{} ||
+      std::max(game.gravity, game.fall_speed) > Fixed::from_pixels(kMaxExtent)) {
+    return "gravity and the fall speed must be from 0 to " + std::to_string(kMaxExtent) + " pixels";
   }
   if (game.start_level >= game.levels.size()) return "the game starts on a level that it lacks";
   for (const Level& level : game.levels) {

@@ -7,11 +7,11 @@
 #include <vector>
 
 #include "sim/characters/tuning.hpp"
+#include "sim/core/entity.hpp"
 #include "sim/core/value.hpp"
 #include "sim/game/ready_made.hpp"
 #include "sim/sectors/sector_map.hpp"
 #include "sim/tiles/tile_map.hpp"
-#include "sim/world/entity.hpp"
 
 namespace sidestep::sim {
 
@@ -89,7 +89,7 @@ struct Game {
   int tick_rate = 30;  ///< Ticks a second. Doors and lifts take their pace from it.
   /// For what `EntitySpec::falls`: the speed that it gains each tick, and the most that it reaches.
   Fixed gravity = Fixed::from_pixels(1);
-  Fixed fall_cap = Fixed::from_pixels(32);
+  Fixed fall_speed = Fixed::from_pixels(32);
   bool tall_bodies = false;  ///< Among sectors, solid bodies block one another at any elevation.
 
   /// Each gives the first that has the name.

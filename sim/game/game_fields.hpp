@@ -3,8 +3,8 @@
 #include <variant>
 
 #include "sim/characters/tuning_fields.hpp"
+#include "sim/core/entity_fields.hpp"
 #include "sim/game/game.hpp"
-#include "sim/world/entity_fields.hpp"
 
 namespace sidestep::sim {
 
@@ -20,7 +20,7 @@ void visit_fields(MaybeConst<Game> auto& game, auto&& visit) {
   visit("kind", game.kind);
   visit("tick_rate", game.tick_rate);
   visit("gravity", game.gravity.raw);
-  visit("fall_cap", game.fall_cap.raw);
+  visit("fall_speed", game.fall_speed.raw);
   visit("tall_bodies", game.tall_bodies);
 }
 

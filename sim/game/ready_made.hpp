@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/world/entity.hpp"
+#include "sim/core/entity.hpp"
 
 namespace sidestep::sim {
 

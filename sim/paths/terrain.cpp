@@ -15,7 +15,7 @@ Terrain::Terrain(const Engine& engine, Stepper& stepper, const PathGoal& goal)
     : engine_{engine},
       stepper_{stepper},
       mover_{stepper.entity()},
-      tiles_{engine.geometry.tiles(mover_.position.level)},
+      tiles_{engine.tiles.of_level(mover_.position.level)},
       target_{goal.target},
       near_start_{grown(mover_.box(), 2 * std::min(tile().width, tile().height))} {
   const EntitySpec& spec = mover_.spec;

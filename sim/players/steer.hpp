@@ -14,6 +14,8 @@ namespace sidestep::sim {
 /// at `speed`. So call this every tick, even with a centred stick.
 MoveResult steer(World& world, EntityId id, Stick stick, Fixed speed);
 
+// For Sidestep's own code, and free to change
+
 /// The velocity that `steer` gives for a stick that is within its range.
 [[nodiscard]] Offset velocity_of(Point tilt, Fixed speed);
 /// Readies the entity for a slide at 45 degrees; see `lined_up`.

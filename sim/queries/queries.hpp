@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "sim/world/ray.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::sim {
@@ -48,30 +49,6 @@ constexpr Box around(int pixels) { return {-pixels, -pixels, pixels, pixels}; }
 /// The nearest of the eight directions, from centre to centre. Nothing if those are the same.
 [[nodiscard]] std::optional<Facing> get_dir(const Entity& from, const Entity& to);
 [[nodiscard]] std::optional<Facing> get_dir(Point from, Point to);
-
-/// The elevations at the two ends of a ray.
-struct Rise {
-  Fixed from;
-  Fixed to;
-};
-
-struct Ray {
-  Point from;
-  Point to;
-  LevelId level = 0;
-  LayerSet mask = kAllLayers;  ///< It is stopped by solid things on these layers.
-  bool hits_entities = true;
-  EntityId ignored;  ///< Such as whoever casts it.
-  /// If given, the ray runs between these elevations, and passes over and under things. Otherwise
-  /// only what fills every height stops it: a wall, a shut door, or any solid entity.
-  std::optional<Rise> rise;
-};
-
-struct RayHit {
-  Thing thing;  ///< May be a tile beyond the map's edge; among sectors, a line or a sector.
-  Point at;     ///< The first of the thing's solid pixels on the ray.
-  friend bool operator==(const RayHit&, const RayHit&) = default;
-};
 
 /// The first thing on the ray, both ends included. A ray cannot slip between touching corners.
 [[nodiscard]] std::optional<RayHit> cast_ray(const World& world, const Ray& ray);

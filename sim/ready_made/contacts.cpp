@@ -35,7 +35,7 @@ void push(Engine& engine, EntityId id, Heading heading) {
       place_in_row > 1 || pushable->by.empty() || is_named(*engine.game, pusher, pushable->by);
   if (!may_push || place_in_row > pushable->chain) return;
   if (pushed.container || pushed.position.level != pusher.position.level) return;
-  if (engine.geometry.would_derail(pushed, heading)) return;
+  if (engine.tiles.would_derail(pushed, heading)) return;
 
   const int gap = std::max(gap_ahead(pusher.box(), heading, pushed.box()), 0);
   const Axis axis = axis_of(heading);
@@ -48,7 +48,7 @@ void push(Engine& engine, EntityId id, Heading heading) {
   Fixed pace;
   if (pushed.spec.tile_mover) {
     if (const Entity* leader = engine.entities.find(first->mover)) pace = speed_of(leader->spec);
-    const int side = side_along(engine.geometry.tile_size(pushed.position.level), heading);
+    const int side = side_along(engine.tiles.tile_size(pushed.position.level), heading);
     distance = (distance + side - 1) / side * side;
     remainder = {};
   }

@@ -15,7 +15,7 @@ constexpr int kTicksPerThought = 8;
 
 /// The null id if there is none in sight. Of two as near, the older.
 EntityId nearest_of(const Engine& engine, const Entity& npc, const KindNames& kinds, int sight) {
-  const Size tile = engine.geometry.tile_size(npc.position.level);
+  const Size tile = engine.tiles.tile_size(npc.position.level);
   const Box box = npc.box();
   const Point eye = centre_of(box);
   const std::int64_t reach = std::int64_t{sight + 1} * std::max(tile.width, tile.height);
@@ -55,7 +55,7 @@ std::optional<Course> whim_of(Engine& engine, const Entity& npc, const Wander& w
   }
   std::optional<Position>& home = engine.extras.of(npc.id.slot).home;
   if (!home || home->level != npc.position.level) home = npc.position;
-  const Size tile = engine.geometry.tile_size(home->level);
+  const Size tile = engine.tiles.tile_size(home->level);
   Position spot = *home;
   spot.x =
       spot.x + Fixed::from_pixels(std::int64_t{engine.random.between(-wander.range, wander.range)} *
@@ -64,7 +64,7 @@ std::optional<Course> whim_of(Engine& engine, const Entity& npc, const Wander& w
       spot.y + Fixed::from_pixels(std::int64_t{engine.random.between(-wander.range, wander.range)} *
                                   tile.height);
   const Box box = box_for(npc.spec, spot);
-  const LiveTiles& tiles = engine.geometry.tiles(spot.level);
+  const LiveTiles& tiles = engine.tiles.of_level(spot.level);
   bool unfit = engine.world->hits_wall(box, spot.level, npc.spec.mask);
   tiles.for_each_in(box, [&](const Tile& under) { unfit |= is_trigger(tiles.kind(under.kind)); });
   if (unfit) return std::nullopt;

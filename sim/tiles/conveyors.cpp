@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "sim/core/aim.hpp"
-#include "sim/heights/floors.hpp"
+#include "sim/tiles/floors.hpp"
 #include "sim/world/engine.hpp"
 
 namespace sidestep::sim {
@@ -77,9 +77,9 @@ Conveyors::Belt& Conveyors::belt_for(const Conveyor& conveyor) {
 }
 
 bool Conveyors::grips(const Tile& tile, const Entity& entity, const Box& box) const {
-  const LiveTiles& tiles = engine_.geometry.tiles(tile.level);
-  if (engine_.geometry.has_heights()) return is_on_floor_of(tiles, tile, entity);
-  if (!engine_.geometry.is_side_view()) return true;
+  const LiveTiles& tiles = engine_.tiles.of_level(tile.level);
+  if (engine_.tiles.has_heights()) return is_on_floor_of(tiles, tile, entity);
+  if (!engine_.tiles.is_side_view()) return true;
 
   // In side view, a belt that can be stood on moves only what stands on it. Any other is a current.
   const TileKind& kind = tiles.kind(tile.kind);
@@ -99,11 +99,11 @@ void Conveyors::find_belts(const Entity& entity) {
   belts_.clear();
   if (entity.container || is_fixture(engine_, entity)) return;
 
-  const LiveTiles& tiles = engine_.geometry.tiles(entity.position.level);
+  const LiveTiles& tiles = engine_.tiles.of_level(entity.position.level);
   const auto conveyor_of = [&](TileKindId kind) {
     return std::get_if<Conveyor>(&tiles.kind(kind).behaviour);
   };
-  const int sole = engine_.geometry.is_side_view() ? 1 : 0;
+  const int sole = engine_.tiles.is_side_view() ? 1 : 0;
   for_each_box(entity, [&](const Box& own) {
     const Box box{own.left, own.top, own.right, own.bottom + sole};
     tiles.for_each_in(box, [&](const Tile& tile) {
@@ -135,7 +135,7 @@ Conveyor Conveyors::choose_belt(const Entity& entity) {
     if (belt.speed <= Fixed{} || belt.heading == opposite(chief.conveyor.heading)) continue;
     const bool is_queueing = fed && !chief.fed && cover < chief.cover && !walled;
     if (!is_queueing &&
-        engine_.geometry.could_travel(entity, belt.heading, least_step(entity, belt.heading))) {
+        engine_.tiles.could_travel(entity, belt.heading, least_step(entity, belt.heading))) {
       return belt;
     }
   }
@@ -144,7 +144,7 @@ Conveyor Conveyors::choose_belt(const Entity& entity) {
 
 int Conveyors::least_step(const Entity& entity, Heading heading) const {
   if (!entity.spec.tile_mover) return 1;
-  return side_along(engine_.geometry.tile_size(entity.position.level), heading);
+  return side_along(engine_.tiles.tile_size(entity.position.level), heading);
 }
 
 }  // namespace sidestep::sim

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "sim/characters/ground.hpp"
 #include "sim/tiles/stepper.hpp"
+#include "sim/world/ground.hpp"
 
 // What is under a body's feet, in side view and on heights alike. These only ask the stepper.
 namespace sidestep::sim {

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <vector>
 
-#include "sim/heights/floors.hpp"
+#include "sim/tiles/floors.hpp"
 #include "sim/world/engine.hpp"
 
 namespace sidestep::sim {
@@ -57,7 +57,7 @@ class PlaceFinder {
  public:
   PlaceFinder(Engine& engine, const EntitySpec& spec, LevelId level)
       : engine_{engine},
-        tiles_{engine.geometry.tiles(level)},
+        tiles_{engine.tiles.of_level(level)},
         spec_{spec},
         across_{tiles_.map().tile.width, spec.size.width},
         down_{tiles_.map().tile.height, spec.size.height} {
@@ -73,7 +73,7 @@ class PlaceFinder {
     const auto box_on = [&](std::size_t i) {
       const Point centre = spawns[static_cast<std::size_t>((first + i) % spawns.size())];
       const Position origin = position_of(origin_around(spec_, clamped(centre)), tiles_.level());
-      return box_for(spec_, engine_.geometry.nearest_place(spec_, origin));
+      return box_for(spec_, engine_.tiles.nearest_place(spec_, origin));
     };
     for (std::size_t i = 0; i < std::min(spawns.size(), kSpawnPointsTried); ++i) {
       if (is_free(box_on(i))) return box_on(i);
@@ -125,7 +125,7 @@ class PlaceFinder {
 
   /// Whether a body could walk both ways between two spots. The top of a pillar is a pocket too.
   [[nodiscard]] bool is_level(const Box& a, const Box& b) const {
-    if (!engine_.geometry.has_heights()) return true;
+    if (!engine_.tiles.has_heights()) return true;
     int ramps = 0;
     tiles_.for_each_in(hull(a, b), [&](const Tile& tile) {
       ramps = std::max(ramps, tiles_.kind(tile.kind).ramp.rise);

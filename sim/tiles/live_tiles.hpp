@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "sim/core/prefetch.hpp"
 #include "sim/world/thing.hpp"
 
 namespace sidestep::sim {
@@ -54,6 +55,13 @@ class LiveTiles {
     for_each_in(box, [&](const Tile& tile) {
       if (tile.kind != kOutside) visit(tile.cell, map_->area_at(tile.cell));
     });
+  }
+
+  /// Starts to load the cells under a small box.
+  [[gnu::always_inline]] void prefetch(const Box& box) const {
+    for (const Cell cell : {cell_at({box.left, box.top}), cell_at({box.right, box.bottom})}) {
+      if (map_->contains(cell)) sim::prefetch(&map_->cells[map_->index_of(cell)]);
+    }
   }
 
   [[nodiscard]] bool hits_wall(const Box& box, LayerSet mask) const;

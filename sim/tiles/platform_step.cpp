@@ -4,9 +4,9 @@
 #include <cstdlib>
 #include <utility>
 
-#include "sim/heights/floors.hpp"
-#include "sim/side_view/side_steps.hpp"
+#include "sim/tiles/floors.hpp"
 #include "sim/tiles/footing.hpp"
+#include "sim/tiles/side_steps.hpp"
 #include "sim/world/run_move.hpp"
 
 namespace sidestep::sim {
@@ -39,7 +39,7 @@ class PlatformStep {
     // The pushes gave notices, which may have put anything in the way.
     if (!find_in_the_way(entity(move_.mover)).empty()) return {Outcome::kBlocked};
 
-    Stepper stepper{engine_, move_, engine_.geometry.scratch_at(move_.depth), {}};
+    Stepper stepper{engine_, move_, engine_.tiles.scratch_at(move_.depth), {}};
     stepper.set_gait(Gait::kFlight);
     stepper.take(step_of(stepper.box()));
     shift_all(scratch_.carried, Gait::kAir);
@@ -174,8 +174,7 @@ class PlatformStep {
       if (!body || body->container || body->position != load.at || body->spec.tile_mover) continue;
       run_move(engine_, *body, MoveKind::kSlide, {}, [&](MoveRecord& move) {
         move.to = one_pixel_on(move.from);
-        Stepper stepper{
-            engine_, move, engine_.geometry.scratch_at(move.depth), {pixel_.x, pixel_.y}};
+        Stepper stepper{engine_, move, engine_.tiles.scratch_at(move.depth), {pixel_.x, pixel_.y}};
         stepper.set_gait(gait);
         return MoveResult{shift(stepper) ? Outcome::kDone : Outcome::kBlocked, stepper.moved()};
       });

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sim/world/entity.hpp"
+#include "sim/core/entity.hpp"
 
 namespace sidestep::sim {
 

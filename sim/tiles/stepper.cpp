@@ -121,7 +121,7 @@ bool Stepper::bump(const Step& step) {
 
 bool Stepper::is_still_there(const Thing& thing) const {
   if (const auto* tile = std::get_if<Tile>(&thing)) {
-    return engine_.geometry.tiles(tile->level).at(tile->cell) == tile->kind;
+    return engine_.tiles.of_level(tile->level).at(tile->cell) == tile->kind;
   }
   if (const auto* id = std::get_if<EntityId>(&thing)) return engine_.entities.alive(*id);
   const auto* container = std::get_if<Container>(&thing);
@@ -152,7 +152,7 @@ void Stepper::take(const Step& step) {
   if (heights_) elevation_ = around().to_elevation();
   place(step.to);
   engine_.settle(move_.mover);
-  if (elevation_ < before) engine_.geometry.touch_down(move_, step.from, before);
+  if (elevation_ < before) engine_.tiles.touch_down(move_, step.from, before);
 }
 
 int Stepper::clear_run(const Box& from, Heading heading, int distance) {

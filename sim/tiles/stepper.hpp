@@ -5,10 +5,10 @@
 #include <optional>
 #include <vector>
 
-#include "sim/characters/ground.hpp"
-#include "sim/heights/floors.hpp"
+#include "sim/tiles/floors.hpp"
 #include "sim/tiles/surroundings.hpp"
 #include "sim/world/engine.hpp"
+#include "sim/world/ground.hpp"
 
 namespace sidestep::sim {
 
@@ -32,13 +32,13 @@ class Stepper {
         box_{entity().box()},
         start_{box_.left, box_.top},
         reach_{reach},
-        heights_{engine.geometry.has_heights()},
+        heights_{engine.tiles.has_heights()},
         elevation_{heights_ ? whole_elevation(entity().position) : 0} {
     scratch_.bumped.clear();
   }
 
   [[nodiscard]] Entity& entity() const { return engine_.entities.at(move_.mover.slot); }
-  [[nodiscard]] const LiveTiles& tiles() const { return engine_.geometry.tiles(move_.from.level); }
+  [[nodiscard]] const LiveTiles& tiles() const { return engine_.tiles.of_level(move_.from.level); }
   [[nodiscard]] const TileMap& map() const { return tiles().map(); }
   [[nodiscard]] const Box& box() const { return box_; }
   /// In pixels. 0 unless the map has heights.
@@ -140,7 +140,7 @@ class Stepper {
 
   [[nodiscard]] bool is_barred(HeadingSet no_entry, const Step& step) const;
 
-  // On heights. See sim/heights/height_steps.cpp.
+  // On heights. See sim/tiles/height_steps.cpp.
 
   /// Tells the surroundings at which elevations the step starts and ends, and sets `highest_step_`.
   void find_elevations(const Step& step);

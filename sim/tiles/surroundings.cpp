@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "sim/heights/floors.hpp"
+#include "sim/tiles/floors.hpp"
 #include "sim/world/engine.hpp"
 
 namespace sidestep::sim {
@@ -18,6 +18,17 @@ std::optional<int> one_way_top_of(const LiveTiles& tiles, Cell cell, const TileK
   return 0;
 }
 
+// Entities move oldest first, which is mostly by slot, and each is somewhere else on the map.
+[[gnu::always_inline]] inline void prefetch_for_later_mover(const Engine& engine,
+                                                            const Entity& mover) {
+  constexpr std::uint32_t kMovesAhead = 4;
+  const EntityGrid& grid = engine.grids[mover.position.level];
+  const Box* box = grid.last_box(mover.id.slot + kMovesAhead);
+  if (box == nullptr) return;
+  grid.prefetch(*box);
+  engine.tiles.of_level(mover.position.level).prefetch(*box);
+}
+
 }  // namespace
 
 std::int64_t Nearby::cover(const Box& area) const {
@@ -29,8 +40,9 @@ std::int64_t Nearby::cover(const Box& area) const {
 }
 
 void Surroundings::gather(const Engine& engine, const Entity& mover, const Box& area) {
+  prefetch_for_later_mover(engine, mover);
   start(mover);
-  add_on_map(engine, mover, area, mover.position, engine.geometry.has_heights());
+  add_on_map(engine, mover, area, mover.position, engine.tiles.has_heights());
 }
 
 void Surroundings::gather_own(const Engine& engine, const Entity& mover) {
@@ -115,7 +127,7 @@ inline void Surroundings::add(const Nearby& nearby) {
 
 inline void Surroundings::add_on_map(const Engine& engine, const Entity& mover, const Box& area,
                                      const Position& at, bool may_rise) {
-  tiles_ = &engine.geometry.tiles(at.level);
+  tiles_ = &engine.tiles.of_level(at.level);
   add_tiles(engine, mover, area);
   const std::size_t tiles = things_.size();
   add_entities(engine, mover, area, at, may_rise);
@@ -152,8 +164,8 @@ void Surroundings::add_tiles(const Engine& engine, const Entity& mover, const Bo
   const LiveTiles& tiles = *tiles_;
   const KindRules& own = engine.rules.of_entity(mover.spec.kind);
   const bool hears_all = own.hears_ground();
-  const bool heights = engine.geometry.has_heights();
-  const bool side_view = engine.geometry.is_side_view();
+  const bool heights = engine.tiles.has_heights();
+  const bool side_view = engine.tiles.is_side_view();
   const bool earthly = mover.spec.solid || settles(engine, mover.spec);
   const bool skips_ground = tiles.has_plain_ground() && !hears_all && !heights &&
                             !engine.rules.of_tile({.level = tiles.level()});

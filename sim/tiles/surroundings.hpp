@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "sim/core/boxes.hpp"
+#include "sim/core/entity.hpp"
 #include "sim/world/behaviour.hpp"
-#include "sim/world/entity.hpp"
 #include "sim/world/move.hpp"
 
 namespace sidestep::sim {

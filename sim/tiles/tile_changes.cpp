@@ -8,7 +8,7 @@ namespace sidestep::sim {
 
 bool TileGeometry::is_possible(const Tile& tile) const {
   if (tile.level >= levels_.size()) return false;
-  const TileMap& map = tiles(tile.level).map();
+  const TileMap& map = of_level(tile.level).map();
   return map.contains(tile.cell) && tile.kind < map.kinds.size();
 }
 

@@ -7,7 +7,6 @@
 #include <optional>
 #include <vector>
 
-#include "sim/characters/ground.hpp"
 #include "sim/paths/path_finder.hpp"
 #include "sim/tiles/conveyors.hpp"
 #include "sim/tiles/live_tiles.hpp"
@@ -16,6 +15,7 @@
 #include "sim/tiles/surroundings.hpp"
 #include "sim/tiles/triggers.hpp"
 #include "sim/world/geometry.hpp"
+#include "sim/world/ground.hpp"
 #include "sim/world/ledger.hpp"
 #include "sim/world/move.hpp"
 
@@ -26,9 +26,9 @@ class TileGeometry final : public Geometry {
  public:
   TileGeometry(Engine& engine, const Game& game);
 
-  [[nodiscard]] const LiveTiles& tiles(LevelId level) const { return levels_[level]; }
+  [[nodiscard]] const LiveTiles& of_level(LevelId level) const { return levels_[level]; }
   /// What ranges and a tile mover's steps are counted in.
-  [[nodiscard]] Size tile_size(LevelId level) const { return tiles(level).map().tile; }
+  [[nodiscard]] Size tile_size(LevelId level) const { return of_level(level).map().tile; }
   [[nodiscard]] bool is_side_view() const { return side_view_; }
   /// Whether the world is isometric.
   [[nodiscard]] bool has_heights() const { return heights_; }
@@ -70,7 +70,7 @@ class TileGeometry final : public Geometry {
     return *scratch;
   }
 
-  // The ground that characters move on; see sim/characters/ground.hpp.
+  // The ground that characters move on; see sim/world/ground.hpp.
 
   [[nodiscard]] Contacts sense(const Entity& entity, int wall_reach) const override;
   Travelled travel(EntityId id, const Stride& stride) override;
@@ -81,7 +81,7 @@ class TileGeometry final : public Geometry {
   // What the map itself says that tiles do
 
   void run_trigger(Notice notice, EntityId mover, const Tile& tile) {
-    if (is_trigger(tiles(tile.level).kind(tile.kind))) triggers_.run(notice, mover, tile);
+    if (is_trigger(of_level(tile.level).kind(tile.kind))) triggers_.run(notice, mover, tile);
   }
   /// See `Triggers::touch_down`.
   void touch_down(const MoveRecord& move, const Box& from, int elevation) {

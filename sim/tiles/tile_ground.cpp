@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "sim/core/aim.hpp"
-#include "sim/heights/floors.hpp"
-#include "sim/heights/heights.hpp"
-#include "sim/side_view/side_view.hpp"
+#include "sim/tiles/floors.hpp"
 #include "sim/tiles/footing.hpp"
+#include "sim/tiles/heights.hpp"
+#include "sim/tiles/side_view.hpp"
 #include "sim/world/run_move.hpp"
 
 namespace sidestep::sim {
@@ -46,7 +46,7 @@ Fixed TileGeometry::floor_under(const EntitySpec& spec, const Position& at) cons
   if (!heights_) return {};
   const Position place = position_of(pixel_of(at), at.level);
   if (!can_hold({.size = spec.size, .bound_offset = spec.bound_offset}, place)) return {};
-  return Fixed::from_pixels(highest_floor_under(tiles(at.level), box_for(spec, at), spec.boxes));
+  return Fixed::from_pixels(highest_floor_under(of_level(at.level), box_for(spec, at), spec.boxes));
 }
 
 Position TileGeometry::above_floor(const EntitySpec& spec, Position at) const {
@@ -58,7 +58,7 @@ Position TileGeometry::above_floor(const EntitySpec& spec, Position at) const {
 
 Contacts TileGeometry::sense(const Entity& entity, int wall_reach) const {
   if (entity.container) return {.floor = true};
-  if (!side_view_ && !heights_) return sense_from_above(tiles(entity.position.level), entity);
+  if (!side_view_ && !heights_) return sense_from_above(of_level(entity.position.level), entity);
   return ask_about(entity, [&](Stepper& stepper) {
     return heights_ ? sense_on_heights(stepper, wall_reach)
                     : sense_from_the_side(stepper, wall_reach);
@@ -126,7 +126,7 @@ void TileGeometry::fall(EntityId id) {
     return;
   }
   const Game& game = *engine_.game;
-  velocity.up = within_extent(std::max(velocity.up - game.gravity, -game.fall_cap));
+  velocity.up = within_extent(std::max(velocity.up - game.gravity, -game.fall_speed));
   const Velocity step = velocity;
   const Travelled result = travel(id, {.step = step, .gait = Gait::kAir});
   if (result.outcome != Outcome::kBlocked) return;

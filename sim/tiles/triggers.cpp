@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "sim/heights/floors.hpp"
+#include "sim/tiles/floors.hpp"
 #include "sim/world/engine.hpp"
 
 namespace sidestep::sim {
 
 template <class Visit>
 void Triggers::for_each_teleporter(const Entity& mover, const Position& at, Visit visit) const {
-  const LiveTiles& tiles = engine_.geometry.tiles(at.level);
+  const LiveTiles& tiles = engine_.tiles.of_level(at.level);
   for_each_box(box_for(mover.spec, at), mover.spec.boxes, [&](const Box& box) {
     tiles.for_each_in(box, [&](const Tile& tile) {
       const auto* teleport = std::get_if<Teleport>(&tiles.kind(tile.kind).behaviour);
@@ -19,7 +19,7 @@ void Triggers::for_each_teleporter(const Entity& mover, const Position& at, Visi
 }
 
 void Triggers::run(Notice notice, EntityId mover, const Tile& tile) {
-  const LiveTiles& tiles = engine_.geometry.tiles(tile.level);
+  const LiveTiles& tiles = engine_.tiles.of_level(tile.level);
   const TileBehaviour& behaviour = tiles.kind(tile.kind).behaviour;
   const auto* teleporter = std::get_if<Teleport>(&behaviour);
   if (teleporter) forget_teleporters_left(mover);
@@ -29,7 +29,7 @@ void Triggers::run(Notice notice, EntityId mover, const Tile& tile) {
   if (!engine_.entities.alive(mover) || tiles.at(tile.cell) != tile.kind) return;
   const Entity& entity = engine_.entities.at(mover.slot);
   if (!covers(entity, box_of(tile.cell, tiles.map().tile), tile.level)) return;
-  if (engine_.geometry.has_heights() && !is_on_floor_of(tiles, tile, entity)) return;
+  if (engine_.tiles.has_heights() && !is_on_floor_of(tiles, tile, entity)) return;
   if (is_platform(engine_, entity)) return;
   // A door may be built over a teleporter.
   if (is_fixture(engine_, entity) && !engine_.chain.is_moving(mover)) return;
@@ -42,7 +42,7 @@ void Triggers::run(Notice notice, EntityId mover, const Tile& tile) {
 
 void Triggers::touch_down(const MoveRecord& move, const Box& from, int elevation) {
   if (move.cancelled) return;
-  const LiveTiles& tiles = engine_.geometry.tiles(move.from.level);
+  const LiveTiles& tiles = engine_.tiles.of_level(move.from.level);
   tiles.for_each_in(from, [&](const Tile& tile) {
     const TileKind& kind = tiles.kind(tile.kind);
     if (move.cancelled || !is_trigger(kind)) return;
@@ -56,7 +56,7 @@ void Triggers::touch_down(const MoveRecord& move, const Box& from, int elevation
 void Triggers::redirect(const Entity& mover, const Redirect& redirect) {
   std::int64_t distance = redirect.distance;
   if (mover.spec.tile_mover) {
-    const int side = side_along(engine_.geometry.tile_size(mover.position.level), redirect.heading);
+    const int side = side_along(engine_.tiles.tile_size(mover.position.level), redirect.heading);
     distance = (distance + side - 1) / side * side;
   }
   const Point unit = toward(redirect.heading, 1);
@@ -72,8 +72,8 @@ void Triggers::teleport(const Entity& mover, const Arrival& route) {
   Position to =
       position_of(origin_around(mover.spec, clamped(route.leads_to)), route.leads_to_level);
   to.elevation = mover.position.elevation;
-  to = engine_.geometry.nearest_place(mover.spec, to);
-  if (engine_.geometry.has_heights()) to.elevation = engine_.geometry.floor_under(mover.spec, to);
+  to = engine_.tiles.nearest_place(mover.spec, to);
+  if (engine_.tiles.has_heights()) to.elevation = engine_.tiles.floor_under(mover.spec, to);
 
   // The jump's own notices enter the far teleporter, so it must be marked beforehand.
   for_each_teleporter(mover, to, [&](const Arrival& arrival) {

@@ -35,7 +35,7 @@ class Strider {
   Strider(Engine& engine, const Entity& mover, Fixed speed)
       : engine_{engine},
         mover_{mover},
-        tile_{engine.geometry.tile_size(mover.position.level)},
+        tile_{engine.tiles.tile_size(mover.position.level)},
         speed_{speed_for(mover, speed, tile_)} {}
 
   MoveResult along(Point way) {
@@ -103,7 +103,7 @@ class Strider {
     const auto is_open_along = [&](Axis axis, int way) {
       const Heading heading = heading_along(axis, way > 0);
       const int distance = mover_.spec.tile_mover ? side_along(tile_, heading) : 1;
-      return way == 0 || engine_.map.could_travel(mover_, heading, distance);
+      return way == 0 || engine_.geometry.could_travel(mover_, heading, distance);
     };
     const Point way = way_of(facing);
     return is_open_along(Axis::kHorizontal, way.x) && is_open_along(Axis::kVertical, way.y);
@@ -161,9 +161,9 @@ Bearing bearing_of(const Engine& engine, const Entity& mover, const Course& cour
   if (end.level != mover.position.level || mover.container) {
     return {course.aim == Aim::kAway && !mover.container ? kThere : kOutOfReach};
   }
-  bearing.goal.origin = pixel_of(engine.geometry.nearest_place(mover.spec, end));
+  bearing.goal.origin = pixel_of(engine.tiles.nearest_place(mover.spec, end));
 
-  const int distance = tiles_between(mover.box(), target_box, engine.geometry.tile_size(end.level));
+  const int distance = tiles_between(mover.box(), target_box, engine.tiles.tile_size(end.level));
   const bool there = course.aim == Aim::kAway ? distance > course.range
                                               : bearing.goal.origin == pixel_of(mover.position) ||
                                                     (course.aim == Aim::kTo && course.range > 0 &&
@@ -174,7 +174,7 @@ Bearing bearing_of(const Engine& engine, const Entity& mover, const Course& cour
 
 bool needs_route(const Engine& engine, const Entity& mover, const Bearing& bearing,
                  const Route& route) {
-  const Size tile = engine.geometry.tile_size(mover.position.level);
+  const Size tile = engine.tiles.tile_size(mover.position.level);
   const Point drift = gap_between(route.goal, bearing.goal.origin);
   return std::abs(drift.x) >= tile.width || std::abs(drift.y) >= tile.height ||
          (route.turns.empty() && !route.arrives);
@@ -199,7 +199,7 @@ MoveResult take_step(Engine& engine, const Entity& mover, const Course& course,
 }
 
 int ticks_per_tile(const Engine& engine, const Entity& mover, Fixed speed) {
-  const Size tile = engine.geometry.tile_size(mover.position.level);
+  const Size tile = engine.tiles.tile_size(mover.position.level);
   return ticks_to_cover(length_of_step(tile), speed_for(mover, speed, tile));
 }
 

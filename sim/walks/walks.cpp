@@ -25,7 +25,7 @@ class PathBudget {
       if (engine_.next_pathfinder == 0) engine_.next_pathfinder = walker.born;
       return false;
     }
-    const int places = engine_.map.find_route(walker, goal, walk.route);
+    const int places = engine_.geometry.find_route(walker, goal, walk.route);
     places_left_ -= places;
     if (!walk.ready_made) engine_.work_ordered += places;
     walk.route.keep_ticks = kLeastKeepTicks + places / kPlacesPerKeepTick;
@@ -139,7 +139,7 @@ MoveResult World::step(EntityId id, const Course& course, Fixed speed) {
   Route& route = engine.step_route;
   if (own.aim == Course::Aim::kTo && bearing.state == Bearing::State::kUnderWay) {
     bearing.goal.shortest = true;
-    engine.work_ordered += engine.map.find_route(mover, bearing.goal, route);
+    engine.work_ordered += engine.geometry.find_route(mover, bearing.goal, route);
   }
   return take_step(engine, mover, own, bearing, route, speed);
 }

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "sim/core/boxes.hpp"
-#include "sim/world/entity.hpp"
+#include "sim/core/entity.hpp"
 
 namespace sidestep::sim {
 
@@ -86,7 +86,7 @@ inline bool is_blocked_by(const EntitySpec& mover, LayerSet layers) {
 
 /// In pixels per tick. 0 if the spec gives none.
 inline Fixed speed_of(const EntitySpec& spec) {
-  return spec.move_speed > Fixed{} ? spec.move_speed : std::max(spec.step_size, Fixed{});
+  return spec.speed > Fixed{} ? spec.speed : std::max(spec.step_size, Fixed{});
 }
 
 constexpr Point clamped(Point pixel, int limit = kMaxPixel) {

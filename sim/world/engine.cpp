@@ -14,10 +14,10 @@ Engine::Engine(World& owner, std::shared_ptr<const Game> shared, std::uint64_t s
     : world{&owner},
       game{std::move(shared)},
       rules{*game, std::move(hooks)},
-      geometry{*this, *game},
+      tiles{*this, *game},
       sectors{game->kind == WorldKind::kSectors ? std::make_unique<SectorGeometry>(*this, *game)
                                                 : nullptr},
-      map{sectors ? static_cast<Geometry&>(*sectors) : geometry},
+      geometry{sectors ? static_cast<Geometry&>(*sectors) : tiles},
       cast{std::make_unique<Cast>(*game)},
       random{seed} {
   reset_grids();
@@ -84,34 +84,6 @@ bool Engine::admit_change() {
   }
   ++revision;
   return true;
-}
-
-bool is_valid(const EntitySpec& spec) {
-  constexpr int kLongestSide = 1 << 24;
-  const auto is_negative = [](EdgeLips lips) { return lips.low < 0 || lips.high < 0; };
-  const auto is_inside = [&](const Box& box) {
-    return box.left < box.right && box.top < box.bottom && holds(box_at({}, spec.size), box);
-  };
-  return std::min(spec.size.width, spec.size.height) > 0 &&
-         std::max(spec.size.width, spec.size.height) <= kLongestSide &&
-         clamped(spec.bound_offset, kLongestSide) == spec.bound_offset &&
-         spec.bias <= Bias::kLastAxis && spec.slope_limit <= kMaxSlopeLimit && spec.depth >= 0 &&
-         spec.depth <= kMaxExtent && spec.step_height >= 0 && spec.step_height <= kMaxStepHeight &&
-         spec.move_speed >= Fixed{} && std::ranges::none_of(spec.lips.edges, is_negative) &&
-         spec.boxes.size() <= kMaxBoxesPerEntity && std::ranges::all_of(spec.boxes, is_inside);
-}
-
-bool is_valid(const Motion& motion) {
-  const auto is_speed = [](Fixed speed) { return magnitude(speed.whole()) <= kMaxExtent; };
-  return is_speed(motion.velocity.x) && is_speed(motion.velocity.y) &&
-         is_speed(motion.velocity.up) && is_valid(motion.path_owed) &&
-         motion.rise_remainder.whole() == 0 && motion.remainder.x.whole() == 0 &&
-         motion.remainder.y.whole() == 0 && motion.last_axis <= Axis::kVertical &&
-         motion.facing <= Facing::kNorthWest;
-}
-
-bool is_valid(Waypoint point) {
-  return std::max({magnitude(point.x), magnitude(point.y), magnitude(point.up)}) <= kMaxExtent;
 }
 
 }  // namespace sidestep::sim

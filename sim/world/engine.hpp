@@ -99,9 +99,9 @@ struct Engine {
   std::vector<EntityGrid> grids;  ///< By level.
   Ledger ledger;
   MoveChain chain;
-  TileGeometry geometry;  ///< Over a sector level it is blank, and only counts distances in tiles.
+  TileGeometry tiles;  ///< Over a sector level it is blank, and only counts distances in tiles.
   std::unique_ptr<SectorGeometry> sectors;  ///< Null in any other kind of world.
-  Geometry& map;                            ///< Whichever of those two the entities move on.
+  Geometry& geometry;                       ///< Whichever of those two the entities move on.
   std::unique_ptr<Cast> cast;
   Random random;
   Refusals refusals;
@@ -142,9 +142,5 @@ struct Engine {
   int changes_ = 0;
   std::vector<Echo> echoes_;  ///< Outermost first.
 };
-
-[[nodiscard]] bool is_valid(const EntitySpec& spec);
-[[nodiscard]] bool is_valid(const Motion& motion);
-[[nodiscard]] bool is_valid(Waypoint point);
 
 }  // namespace sidestep::sim

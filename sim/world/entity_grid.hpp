@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/core/geometry.hpp"
+#include "sim/core/prefetch.hpp"
 
 namespace sidestep::sim {
 
@@ -32,6 +33,19 @@ class EntityGrid {
     unlink(slot);
     node.box = box;
     link(slot);
+  }
+
+  /// Starts to load what a search around this box will read first.
+  [[gnu::always_inline]] void prefetch(const Box& box) const {
+    const Layer& layer = layers_.front();
+    const int column = box.left >> layer.square_bits;
+    const int row = (box.bottom - 1) >> layer.square_bits;
+    sim::prefetch(&layer.heads[layer.bucket(column, row - 1)]);
+    sim::prefetch(&layer.heads[layer.bucket(column, row)]);
+  }
+  /// Where a slot was last filed, on this grid; null if none so high ever was.
+  [[nodiscard]] const Box* last_box(std::uint32_t slot) const {
+    return slot < nodes_.size() ? &nodes_[slot].box : nullptr;
   }
 
   /// Calls `visit(slot, box)` once for each, in an order that must not matter to the caller.

@@ -5,7 +5,7 @@
 #include <iterator>
 #include <vector>
 
-#include "sim/world/entity.hpp"
+#include "sim/core/entity.hpp"
 
 namespace sidestep::sim {
 
@@ -65,6 +65,8 @@ class EntityTable {
     const Slot& slot = slots_[id.slot];
     return slot.life != Life::kFree && slot.entity.id == id ? &slot.entity : nullptr;
   }
+
+  // For Sidestep's own code, and free to change
 
   /// `slot` must be in use.
   [[nodiscard]] const Entity& at(std::uint32_t slot) const { return slots_[slot].entity; }

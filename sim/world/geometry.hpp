@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "sim/characters/ground.hpp"
 #include "sim/paths/path_finder.hpp"
+#include "sim/world/ground.hpp"
 #include "sim/world/ledger.hpp"
 #include "sim/world/move.hpp"
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include "sim/core/entity.hpp"
 #include "sim/world/behaviour.hpp"
-#include "sim/world/entity.hpp"
 
 namespace sidestep::sim {
 

@@ -70,7 +70,7 @@ void Engine::notify(Notice notice, const Contact& contact) {
     }
 
     if (const auto* tile = std::get_if<Tile>(&contact.thing)) {
-      geometry.run_trigger(notice, contact.mover, *tile);
+      tiles.run_trigger(notice, contact.mover, *tile);
     } else {
       run_ready_made(*this, notice, contact);
     }

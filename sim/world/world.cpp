@@ -49,7 +49,7 @@ void World::tick() {
   if (engine.notice_depth > 0) return;
   run_npcs(engine);
   run_walks(engine);
-  engine.geometry.run_conveyors();
+  engine.tiles.run_conveyors();
   run_plates_and_doors(engine);
   ++engine.ticks;
 }
@@ -65,28 +65,28 @@ Random& World::random() { return engine_->random; }
 
 // Tiles
 
-const TileMap& World::map(LevelId level) const { return engine_->geometry.tiles(level).map(); }
+const TileMap& World::map(LevelId level) const { return engine_->tiles.of_level(level).map(); }
 
 TileKindId World::tile_at(Cell cell, LevelId level) const {
-  return engine_->geometry.tiles(level).at(cell);
+  return engine_->tiles.of_level(level).at(cell);
 }
 
 bool World::hits_wall(const Box& box, LevelId level, LayerSet mask) const {
   if (engine_->sectors) {
     return (mask & kDefaultLayer) != 0 && hits_sector_wall(engine_->sectors->live(), box, level);
   }
-  return engine_->geometry.tiles(level).hits_wall(box, mask);
+  return engine_->tiles.of_level(level).hits_wall(box, mask);
 }
 
 bool World::set_tile(Cell cell, TileKindId kind, LevelId level) {
-  return engine_->geometry.set_tile({cell, kind, level});
+  return engine_->tiles.set_tile({cell, kind, level});
 }
 
-std::vector<Tile> World::take_changed_tiles() { return engine_->geometry.take_changed_tiles(); }
+std::vector<Tile> World::take_changed_tiles() { return engine_->tiles.take_changed_tiles(); }
 
-std::vector<Tile> World::tile_overlay() const { return engine_->geometry.overlay(); }
+std::vector<Tile> World::tile_overlay() const { return engine_->tiles.overlay(); }
 
-std::span<const Arrival> World::arrivals() const { return engine_->geometry.arrivals(); }
+std::span<const Arrival> World::arrivals() const { return engine_->tiles.arrivals(); }
 
 std::optional<Position> World::find_free_place(Size size, LevelId level) {
   return find_place_for({.size = size}, level);
@@ -95,7 +95,7 @@ std::optional<Position> World::find_free_place(Size size, LevelId level) {
 std::optional<Position> World::find_place_for(const EntitySpec& spec, LevelId level) {
   EntitySpec locked = spec;
   locked.tile_mover |= game().tile_movers;
-  return engine_->map.free_place(locked, level);
+  return engine_->geometry.free_place(locked, level);
 }
 
 // A game's own data

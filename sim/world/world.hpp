@@ -6,13 +6,13 @@
 #include <span>
 #include <vector>
 
-#include "sim/characters/ground.hpp"
 #include "sim/core/random.hpp"
 #include "sim/game/game.hpp"
 #include "sim/sectors/room/sector_state.hpp"
 #include "sim/walks/course.hpp"
 #include "sim/world/behaviour.hpp"
 #include "sim/world/entity_table.hpp"
+#include "sim/world/ground.hpp"
 #include "sim/world/move.hpp"
 
 namespace sidestep::sim {
@@ -73,14 +73,8 @@ class World {
   /// How often `tick` has run.
   [[nodiscard]] std::uint64_t ticks() const;
 
-  /// For sim's own code, which alone knows the type.
-  [[nodiscard]] Engine& engine() { return *engine_; }
-  [[nodiscard]] const Engine& engine() const { return *engine_; }
+  // Characters, and the ground that they move on; see sim/world/ground.hpp.
 
-  // Characters, and the ground that they move on; see sim/characters/ground.hpp.
-
-  [[nodiscard]] Cast& cast();
-  [[nodiscard]] const Cast& cast() const;
   /// What the entity touches, and which walls are within `wall_reach` pixels.
   [[nodiscard]] Contacts sense(EntityId id, int wall_reach = 0) const;
   /// One move, along the ground and up or down.
@@ -122,8 +116,8 @@ class World {
   /// False if the entity is gone, or if a remainder is a pixel or more.
   bool set_motion(EntityId id, const Motion& motion);
 
-  /// Changes anything but the kind, and asks nobody. A new size, offset or set of boxes, or a
-  /// change in `tile_mover`, cancels the entity's moves and settles it. False if `spawn` would
+  /// Changes anything but the kind, and asks nobody. A new size, depth, offset or set of boxes, or
+  /// a change in `tile_mover`, cancels the entity's moves and settles it. False if `spawn` would
   /// refuse it.
   bool set_spec(EntityId id, const EntitySpec& spec);
 
@@ -137,8 +131,8 @@ class World {
   MoveResult jump(EntityId id, Offset by, std::optional<Facing> facing = {});
   /// Refused if the game has no such level.
   MoveResult jump_to(EntityId id, const Position& to, std::optional<Facing> facing = {});
-  /// Jumps if the distance exceeds both a tile and the mover's `step_size`, or if it leaves the
-  /// level or a container; otherwise slides.
+  /// Jumps if the distance exceeds both a tile and the mover's `step_size`, or if it changes its
+  /// elevation, level or container; otherwise slides.
   MoveResult move(EntityId id, Offset by, std::optional<Facing> facing = {});
   MoveResult move_to(EntityId id, const Position& to, std::optional<Facing> facing = {});
   /// Jumps into another entity. Refused if that would make a cycle, or nest too deep.
@@ -153,9 +147,8 @@ class World {
   /// whether to trace those to come. Not for use from a notice.
   std::vector<TracedMove> trace_moves(bool on);
   [[nodiscard]] Refusals refusals() const;
-  [[nodiscard]] std::span<const Arrival> arrivals() const;
 
-  // Steps and walks. A `speed` of 0 means the entity's `move_speed`, else its `step_size`, else
+  // Steps and walks. A `speed` of 0 means the entity's `speed`, else its `step_size`, else
   // one tile. A tile mover's step is always one tile, and its speed says how long that glides.
 
   /// One slide, facing the way it goes. Done with nothing moved if there is no need to move,
@@ -167,9 +160,6 @@ class World {
   void stop_walking(EntityId id);
   /// Null if the entity is on no walk. Lasts until the world next changes.
   [[nodiscard]] const Walk* walk_of(EntityId id) const;
-  /// Rises by 1 for each step of a walk that a call started, and for each place that it or `step`
-  /// looks at to find a path. For budgets: it is neither saved nor hashed.
-  [[nodiscard]] std::uint64_t work_ordered() const;
 
   // Tiles. Every level must be one of the game's.
 
@@ -232,9 +222,6 @@ class World {
 
   [[nodiscard]] const Table& room_data() const;
   [[nodiscard]] Table& room_data();
-  /// For whatever runs the game's scripts, such as their timers.
-  [[nodiscard]] const Table& host_data() const;
-  [[nodiscard]] Table& host_data();
 
   /// An entity's `data` stays on the server, and its `properties` are for clients to see. Both are
   /// empty once it is gone.
@@ -242,10 +229,9 @@ class World {
   [[nodiscard]] const Table& properties(EntityId id) const;
   /// Null once the entity is gone, and good until then or until `restore`.
   [[nodiscard]] Table* edit_data(EntityId id);
-  /// The same. Call it for every change, even one in a nested table: it renews the stamp.
+  /// The same. Call it for every change, even one in a nested table, or clients will not hear of
+  /// it.
   [[nodiscard]] Table* edit_properties(EntityId id);
-  /// Differs whenever the properties may have changed. 0 if the entity has never had any.
-  [[nodiscard]] std::uint64_t properties_stamp(EntityId id) const;
 
   // The whole world
 
@@ -258,6 +244,22 @@ class World {
   /// Gives no notices, so it is also how a client puts in what a snapshot shows. False, with
   /// nothing changed, if no world of this game could have saved it.
   [[nodiscard]] bool restore(const WorldState& state);
+
+  // For Sidestep's own code, and free to change
+
+  [[nodiscard]] Engine& engine() { return *engine_; }
+  [[nodiscard]] const Engine& engine() const { return *engine_; }
+  [[nodiscard]] Cast& cast();
+  [[nodiscard]] const Cast& cast() const;
+  [[nodiscard]] std::span<const Arrival> arrivals() const;
+  /// Rises by 1 for each step of a walk that a call started, and for each place that it or `step`
+  /// looks at to find a path. For budgets: it is neither saved nor hashed.
+  [[nodiscard]] std::uint64_t work_ordered() const;
+  /// As `room_data`, for whatever runs the game's scripts.
+  [[nodiscard]] const Table& host_data() const;
+  [[nodiscard]] Table& host_data();
+  /// Differs whenever the properties may have changed. 0 if the entity has never had any.
+  [[nodiscard]] std::uint64_t properties_stamp(EntityId id) const;
 
  private:
   std::unique_ptr<Engine> engine_;

@@ -12,7 +12,7 @@ constexpr int kMaxDespawnDepth = 2 * (kMaxChangeDepth + kMaxMoveDepth);
 /// Adds an entity, with what its kind starts with. The caller must settle it.
 EntityId add_entity(Engine& engine, EntitySpec spec, const Position& at) {
   spec.tile_mover |= engine.game->tile_movers;
-  const std::optional<Position> place = engine.map.spawn_place(spec, at);
+  const std::optional<Position> place = engine.geometry.spawn_place(spec, at);
   if (!place || !engine.admit_change()) return {};
   const EntityId id = engine.entities.add(spec, *place);
   if (spec.kind < engine.game->entity_kinds.size()) {
@@ -27,7 +27,7 @@ EntityId add_entity(Engine& engine, EntitySpec spec, const Position& at) {
   const Entity& entity = engine.entities.at(id.slot);
   engine.cast->add(entity);
   engine.put_down(entity);
-  engine.map.record_overlaps(entity, Ledger::Overlap::kBegan);
+  engine.geometry.record_overlaps(entity, Ledger::Overlap::kBegan);
   return id;
 }
 
@@ -39,12 +39,12 @@ void spill_contents(Engine& engine, const Entity& container) {
   for (const EntityId id : spilled) {
     Entity& entity = engine.entities.at(id.slot);
     engine.chain.cancel(id);
-    engine.map.record_overlaps(entity, Ledger::Overlap::kEnded);
+    engine.geometry.record_overlaps(entity, Ledger::Overlap::kEnded);
     const Position& place = container.position;
     engine.relocate(entity,
-                    container.container ? place : engine.geometry.nearest_place(entity.spec, place),
+                    container.container ? place : engine.tiles.nearest_place(entity.spec, place),
                     container.container);
-    engine.map.record_overlaps(entity, Ledger::Overlap::kBegan);
+    engine.geometry.record_overlaps(entity, Ledger::Overlap::kBegan);
   }
   engine.extras.of(container.id.slot).contents = std::move(spilled);
 }
@@ -106,7 +106,7 @@ bool World::despawn(EntityId id) {
   engine.chain.cancel(id);
   engine.entities.retire(id);
   engine.lift(entity);
-  engine.map.record_overlaps(entity, Ledger::Overlap::kEnded);
+  engine.geometry.record_overlaps(entity, Ledger::Overlap::kEnded);
   spill_contents(engine, entity);
 
   // A fuse of entities, each despawning the next, would otherwise overflow the stack.
@@ -156,7 +156,7 @@ bool World::set_spec(EntityId id, const EntitySpec& spec) {
 
   Entity& entity = engine.entities.at(id.slot);
   if (wanted.kind != entity.spec.kind) return false;
-  if (!engine.map.can_hold(wanted, entity.position, entity.container)) return false;
+  if (!engine.geometry.can_hold(wanted, entity.position, entity.container)) return false;
   if (has_same_body(entity.spec, wanted)) {
     ++engine.revision;
     entity.spec = std::move(wanted);
@@ -165,11 +165,11 @@ bool World::set_spec(EntityId id, const EntitySpec& spec) {
 
   if (!engine.admit_change()) return false;
   engine.chain.cancel(id);
-  engine.map.record_overlaps(entity, Ledger::Overlap::kEnded);
+  engine.geometry.record_overlaps(entity, Ledger::Overlap::kEnded);
   engine.lift(entity);
   entity.spec = std::move(wanted);
   engine.put_down(entity);
-  engine.map.record_overlaps(entity, Ledger::Overlap::kBegan);
+  engine.geometry.record_overlaps(entity, Ledger::Overlap::kBegan);
   engine.settle(id);
   return true;
 }

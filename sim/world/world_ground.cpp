@@ -4,24 +4,24 @@ namespace sidestep::sim {
 
 Contacts World::sense(EntityId id, int wall_reach) const {
   if (!entities().alive(id)) return {};
-  return engine_->map.sense(*find(id), wall_reach);
+  return engine_->geometry.sense(*find(id), wall_reach);
 }
 
 Travelled World::travel(EntityId id, const Stride& stride) {
-  return engine_->map.travel(id, stride);
+  return engine_->geometry.travel(id, stride);
 }
 
 void World::move_solids() {
-  if (engine_->notice_depth == 0) engine_->map.move_solids();
+  if (engine_->notice_depth == 0) engine_->geometry.move_solids();
 }
 
 Fixed World::floor_under(const EntitySpec& spec, const Position& at) const {
-  return engine_->map.floor_under(spec, at);
+  return engine_->geometry.floor_under(spec, at);
 }
 
 MoveResult World::move_platform(EntityId id, Waypoint by) {
   if (game().kind == WorldKind::kSectors) return {Outcome::kRefused};
-  return engine_->geometry.move_platform(id, by);
+  return engine_->tiles.move_platform(id, by);
 }
 
 std::vector<EntityId> World::riders_of(EntityId id) const {

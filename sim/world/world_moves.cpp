@@ -21,7 +21,7 @@ MoveResult run_jump(Engine& engine, Entity& entity, const Position& to, EntityId
                     std::optional<Facing> facing) {
   return run_move(engine, entity, MoveKind::kJump, facing, [&](MoveRecord& record) {
     record.to_container = container;
-    return engine.map.jump(record, to);
+    return engine.geometry.jump(record, to);
   });
 }
 
@@ -48,9 +48,9 @@ bool can_contain(const Engine& engine, EntityId container, const Entity& entity)
 MoveResult World::slide(EntityId id, Offset by, std::optional<Facing> facing) {
   Engine& engine = *engine_;
   Entity* entity = ready_mover(engine, id);
-  if (!entity || !engine.geometry.can_slide(*entity, by)) return {Outcome::kRefused};
+  if (!entity || !engine.tiles.can_slide(*entity, by)) return {Outcome::kRefused};
   return run_move(engine, *entity, MoveKind::kSlide, facing, [&](MoveRecord& record) {
-    if (!record.from_container) return engine.map.slide(record, bounded(by));
+    if (!record.from_container) return engine.geometry.slide(record, bounded(by));
     record.to = record.from;
     return MoveResult{by == Offset{} ? Outcome::kDone : Outcome::kBlocked};
   });
@@ -68,14 +68,14 @@ MoveResult World::jump_to(EntityId id, const Position& to, std::optional<Facing>
   // A copy, since `to` may be some entity's own position.
   const Position end = bounded(to);
   Entity* entity = ready_mover(*engine_, id);
-  if (!entity || !engine_->map.can_jump(*entity, end)) return {Outcome::kRefused};
+  if (!entity || !engine_->geometry.can_jump(*entity, end)) return {Outcome::kRefused};
   return run_jump(*engine_, *entity, end, {}, facing);
 }
 
 MoveResult World::move(EntityId id, Offset by, std::optional<Facing> facing) {
   const Entity* entity = ready_mover(*engine_, id);
   if (!entity) return {Outcome::kRefused};
-  const bool far = entity->container || engine_->geometry.is_beyond_a_step(*entity, bounded(by));
+  const bool far = entity->container || engine_->tiles.is_beyond_a_step(*entity, bounded(by));
   return far ? jump(id, by, facing) : slide(id, by, facing);
 }
 
@@ -86,7 +86,7 @@ MoveResult World::move_to(EntityId id, const Position& to, std::optional<Facing>
   const Position& from = entity->position;
   Offset by{end.x - from.x, end.y - from.y};
   if (entity->container || end.level != from.level || end.elevation != from.elevation ||
-      engine_->geometry.is_beyond_a_step(*entity, by)) {
+      engine_->tiles.is_beyond_a_step(*entity, by)) {
     return jump_to(id, end, facing);
   }
   // A remainder that points the other way would leave it a pixel short.

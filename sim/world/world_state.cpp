@@ -105,11 +105,11 @@ bool entities_are_valid(const WorldState& state, const Engine& engine) {
   const auto is_possible = [&](const Entity& entity) {
     return entity.born < state.spawned && is_valid(entity.motion) &&
            (entity.spec.tile_mover || !engine.game->tile_movers) &&
-           engine.map.can_hold(entity.spec, entity.position, entity.container) &&
+           engine.geometry.can_hold(entity.spec, entity.position, entity.container) &&
            census.reaches_the_map(entity);
   };
   const auto is_habitable = [&](const Home& home) {
-    return engine.map.can_hold({.size = {1, 1}}, home.at, {});
+    return engine.geometry.can_hold({.size = {1, 1}}, home.at, {});
   };
   return census.are_in_order(state.entities, &Entity::id) &&
          census.are_in_order(state.tables, &EntityTables::entity) &&
@@ -160,7 +160,7 @@ WorldState World::save() const {
                    .host_data = engine.host_data,
                    .next_pathfinder = engine.next_pathfinder};
   engine.entities.save(state);
-  engine.map.save(state);
+  engine.geometry.save(state);
   save_extras(engine, state);
   state.cast = engine.cast->save(engine.entities);
   return state;
@@ -173,7 +173,7 @@ bool World::restore(const WorldState& state) {
   if (engine.notice_depth > 0 || !ids_are_valid(state)) return false;
   if (!engine.sectors && !(state.sectors.empty() && state.spent_lines.empty())) return false;
   if (!entities_are_valid(state, engine) || !engine.cast->accepts(state.cast, state.entities) ||
-      !engine.map.restore(state)) {
+      !engine.geometry.restore(state)) {
     return false;
   }
   engine.entities.restore(state);

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "sim/characters/cast_state.hpp"
-#include "sim/world/entity_fields.hpp"
+#include "sim/core/entity_fields.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::sim {

@@ -65,7 +65,7 @@ def hosting(work: Work, folder: Path) -> Iterator[Arena]:
 def bots_command(work: Work, arena: Arena) -> list[str]:
     return [
         work.program, "bots", f"http://127.0.0.1:{arena.port}", "--json",
-        "--admin", f"http://127.0.0.1:{arena.admin_port}",
+        "--admin-url", f"http://127.0.0.1:{arena.admin_port}",
         "--count", str(work.count),
         "--rooms", str(work.rooms),
         "--transport", work.transport,

@@ -147,7 +147,7 @@ def summary(run: dict[str, Any]) -> Figures:
     yield "cores", run["cpu"]
     yield "of which in the system", run["cpu_system"]
     yield "snapshots a second", run["snapshots_per_client_s"]
-    yield "the same for the slowest client", run["snapshots_slowest_client_s"]
+    yield "the same for the slowest client", run["least_snapshots_per_client_s"]
     yield "MiB", run["peak_mib"]
     yield "cores for the bots", run["bots_cpu"]
 

@@ -37,7 +37,7 @@ World npc_world(IsWall is_wall, const ReadyMade& nature) {
   for (int i = 0; i < kSide * kSide; ++i)
     map.cells.push_back(is_wall({i % kSide, i / kSide}, random));
   Game game = game_of(std::make_shared<TileMap>(std::move(map)));
-  const EntitySpec spec{.size = {24, 24}, .move_speed = kPace};
+  const EntitySpec spec{.size = {24, 24}, .speed = kPace};
   game.entity_kinds = {{.name = "player", .spec = spec}, {.spec = spec, .ready_made = nature}};
   World world{std::make_shared<Game>(std::move(game))};
   for (int i = 0; i < kNpcs; ++i) {

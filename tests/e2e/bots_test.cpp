@@ -99,8 +99,8 @@ TEST(BotsCommandLine, ExitsWith2AndSaysWhy) {
       {{"bots", closed, "--loss-percent", "5", "--transport", "ws"}, "needs UDP"},
       {{"bots", closed, "--find-max", "9"}, "--find-max must be from 10"},
       {{"bots", closed, "--require", "speed>1"}, "no number 'speed'"},
-      {{"bots", closed, "--require", "server.cpu<1"}, "needs --admin"},
-      {{"bots", closed, "--admin", closed}, "cannot reach 127.0.0.1"},
+      {{"bots", closed, "--require", "server.cpu<1"}, "needs --admin-url"},
+      {{"bots", closed, "--admin-url", closed}, "cannot reach 127.0.0.1"},
       {{"bots", closed, "--html", "/nowhere/report.html"}, "cannot write /nowhere/report.html"},
   };
   for (const auto& [arguments, hint] : rows) {

@@ -101,7 +101,7 @@ def json_reports(server: harness.Server) -> Iterator[str]:
 
     # One bot cannot meet the requirement, so `unmet` is never empty.
     bots = ["bots", f"http://127.0.0.1:{server.port}", "--count", "1", "--require", "joined>=2",
-            "--admin", f"http://127.0.0.1:{server.admin_port}"]
+            "--admin-url", f"http://127.0.0.1:{server.admin_port}"]
     yield from json_keys("bots", report_of(*bots, "--seconds", "0.1", "--find-max", "1"))
     # On a busy machine, a short run may end before it has sampled the server.
     for seconds in "1.5", "6", "24":

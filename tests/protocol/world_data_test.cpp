@@ -37,7 +37,7 @@ WorldData varied_world() {
   game.areas.push_back({"yard"});
   game.areas.back().properties.set("dark", true);
   game.layer_names.emplace_back("shots");
-  game.entity_kinds[0].spec = {.size = {5, 6}, .lips = sim::Lips::all(2), .move_speed = {12345}};
+  game.entity_kinds[0].spec = {.size = {5, 6}, .lips = sim::Lips::all(2), .speed = {12345}};
   game.entity_kinds.push_back(
       {.name = "gate",
        .spec = {.solid = false, .depth = 9, .step_height = 3, .one_way = true},

@@ -115,8 +115,8 @@ TEST_P(SessionLimits, ChatCannotGetASlowClientCutOff) {
   rig.run(30);
   EXPECT_EQ(slow.ending(), "");
   EXPECT_EQ(talker.chats().size(), 40);
-  EXPECT_GT(rig.metrics.chats_skipped.value(), 20);
-  EXPECT_EQ(slow.chats().size() + rig.metrics.chats_skipped.value(), 40);
+  EXPECT_GT(rig.metrics.messages_skipped.value(), 20);
+  EXPECT_EQ(slow.chats().size() + rig.metrics.messages_skipped.value(), 40);
 }
 
 TEST_P(SessionLimits, QueuedBytes) {
@@ -151,7 +151,7 @@ TEST(RoomLimits, AFloodOfChatCostsNoWebSocketItsSnapshots) {
       ASSERT_EQ(guest.session.view().tick(), rig.room_of(guest).tick());
     }
   }
-  EXPECT_GT(rig.metrics.chats_skipped.value(), 0);
+  EXPECT_GT(rig.metrics.messages_skipped.value(), 0);
   EXPECT_FALSE(rig.guests.back().chats().empty());
 }
 

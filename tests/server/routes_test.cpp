@@ -68,7 +68,7 @@ TEST_F(Routes, ListingThePlayersOfNoRoomIsAnError) {
   const RoomEntry& room = *rig.reserve().seat->room;
   const auto status = [&](const std::string& id) {
     return std::get<HttpResponse>(
-               ask(admin_routes(backstage), "GET", "/v1/admin/players", {{"room", id}}))
+               ask(admin_routes(backstage), "GET", "/v1/admin/players", {{"room_id", id}}))
         .status;
   };
   EXPECT_EQ(status(std::to_string(number(room.id))), 200);

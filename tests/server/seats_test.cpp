@@ -161,6 +161,18 @@ TEST(Seats, AfterAReloadOnlyRoomsOfAnUnchangedWorldGoOnFilling) {
   EXPECT_NE(rig.reserve().seat->room, first);
 }
 
+TEST(Seats, AChangeThatClientsAreNotSentStillMakesANewWorld) {
+  const HostedWorld before = small_rooms("a", 5);
+  Rig rig{{before}};
+  const RoomEntry* first = rig.reserve().seat->room;
+  sim::Game game = *before.data.game;
+  game.landmarks.push_back({.name = "well", .box = {0, 0, 8, 8}});
+  const auto after = std::make_shared<HostedWorld>(host_game(before.settings, game));
+  ASSERT_EQ(after->hash, before.hash);
+  rig.lobby.replace_worlds({after});
+  EXPECT_NE(rig.reserve().seat->room, first);
+}
+
 TEST(Seats, RoomsGoToTheWorkerWithLeastToDo) {
   const config::Settings settings;
   Metrics metrics;

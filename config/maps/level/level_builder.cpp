@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "config/files/unicode.hpp"
-#include "config/game/terrain.hpp"
 #include "config/maps/level/markers.hpp"
 #include "config/maps/level/ramps.hpp"
+#include "config/maps/level/terrain.hpp"
 #include "config/maps/raster/cut.hpp"
 
 namespace sidestep::config {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "config/game/terrain.hpp"
+#include "config/maps/level/terrain.hpp"
 
 namespace sidestep::config {
 namespace {

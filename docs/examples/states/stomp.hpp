@@ -26,7 +26,7 @@ struct Stomp {
   }
 
   static Hit resolve(Stomp, Hit hit, const Tuning&) {
-    hit.outcome = HitOutcome::kMissed;
+    hit.outcome = HitOutcome::kDodged;
     return hit;
   }
 

@@ -31,7 +31,7 @@ TEST(Stomp, StrikesWhatIsBelowAndCannotBeHit) {
   Yard yard = ambush();
   yard.play(1, kStomping);
   EXPECT_EQ(yard.action(), "stomp");
-  EXPECT_EQ(deal_hit(yard.world, {.target = yard.player, .damage = 5}), sim::HitOutcome::kMissed);
+  EXPECT_EQ(deal_hit(yard.world, {.target = yard.player, .damage = 5}), sim::HitOutcome::kDodged);
   yard.play_until("wield");
   EXPECT_EQ(yard.health(yard.dummy), 80);
   EXPECT_EQ(yard.hits.back().ability, "stomp");

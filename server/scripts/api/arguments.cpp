@@ -9,13 +9,10 @@
 
 #include "config/settings/nearest_name.hpp"
 #include "server/scripts/api/classes.hpp"
+#include "sim/core/names.hpp"
 
 namespace sidestep::server::lua {
 namespace {
-
-const Names kFacingNames{"north", "northeast", "east", "southeast",
-                         "south", "southwest", "west", "northwest"};
-constexpr std::array kHeadingNames{"north", "south", "east", "west"};
 
 double pixels_at(lua_State* lua, int index) {
   const double pixels = lua_tonumber(lua, index);
@@ -226,7 +223,8 @@ void push_seconds(lua_State* lua, sim::Ticks ticks) {
 }
 
 sim::Facing facing_at(lua_State* lua, int index) {
-  return static_cast<sim::Facing>(choice_at(lua, index, "direction", kFacingNames));
+  static const auto kFacings = sim::as_list<Names>(sim::kFacingNames);
+  return static_cast<sim::Facing>(choice_at(lua, index, "direction", kFacings));
 }
 
 std::optional<sim::Facing> optional_facing_at(lua_State* lua, int index) {
@@ -236,11 +234,13 @@ std::optional<sim::Facing> optional_facing_at(lua_State* lua, int index) {
 
 // Lua takes a null string for nil.
 void push_facing(lua_State* lua, std::optional<sim::Facing> facing) {
-  lua_pushstring(lua, facing ? kFacingNames[static_cast<std::size_t>(*facing)].c_str() : nullptr);
+  lua_pushstring(lua,
+                 facing ? sim::kFacingNames[static_cast<std::size_t>(*facing)].data() : nullptr);
 }
 
 void push_heading(lua_State* lua, std::optional<sim::Heading> heading) {
-  lua_pushstring(lua, heading ? kHeadingNames[static_cast<std::size_t>(*heading)] : nullptr);
+  lua_pushstring(lua,
+                 heading ? sim::kHeadingNames[static_cast<std::size_t>(*heading)].data() : nullptr);
 }
 
 sim::LevelId level_at(lua_State* lua, int index, sim::LevelId absent) {

@@ -82,7 +82,7 @@ sim::EntityId own_id_to_sense(lua_State* lua) {
 }
 
 void get_contacts(lua_State* lua) {
-  const sim::Contacts contacts = world_of(lua).sense(own_id_to_sense(lua));
+  const sim::Contacts contacts = world_of(lua).sense(own_id_to_sense(lua), /*wall_reach=*/1);
   lua_createtable(lua, 0, 12);
   set_field(lua, "floor", push_truth, contacts.floor);
   set_field(lua, "ceiling", push_truth, contacts.ceiling);
@@ -115,7 +115,7 @@ constexpr Field kCharacterFields[] = {
     {"move_overridden",
      [](lua_State* lua) { push_truth(lua, own_condition(lua).move_overridden); }},
     {"actions_overridden",
-     [](lua_State* lua) { push_truth(lua, own_condition(lua).action_overridden); }},
+     [](lua_State* lua) { push_truth(lua, own_condition(lua).actions_overridden); }},
     {"velocity", get_velocity, set_own_velocity},
     {"contacts", get_contacts},
     {"riders",
@@ -135,7 +135,7 @@ int character_override_move(lua_State* lua) {
       .velocity = lua_isnil(lua, 2) ? sim::Velocity{} : velocity_at(lua, 2),
       .ticks = override_ticks_at(lua, 3),
       .falls = !lua_isnil(lua, 4) && truth_at(lua, 4)};
-  sim::override_movement(world_to_change(lua), id, with);
+  sim::override_move(world_to_change(lua), id, with);
   return 0;
 }
 
@@ -183,7 +183,7 @@ int entity_hit(lua_State* lua) {
 
 constexpr luaL_Reg kCharacterMethods[] = {
     {"override_move", character_override_move},
-    {"release_move", control_character<sim::release_movement, 10>},
+    {"release_move", control_character<sim::release_move, 10>},
     {"override_actions", character_override_actions},
     {"release_actions", control_character<sim::release_actions, 10>},
     {"enter_state", character_enter_state},

@@ -2,6 +2,7 @@
 
 #include "server/scripts/api/arguments.hpp"
 #include "server/scripts/api/classes.hpp"
+#include "sim/core/names.hpp"
 
 namespace sidestep::server::lua {
 namespace {
@@ -12,9 +13,8 @@ constexpr int kCostOfMove = 20;
 constexpr int kLongestRange = 1 << 20;
 
 int push_move_result(lua_State* lua, sim::MoveResult result) {
-  constexpr std::array kOutcomes{"done", "blocked", "cancelled", "refused"};
   Sandbox::of(lua).charge(result.moved / 32);
-  lua_pushstring(lua, kOutcomes[static_cast<std::size_t>(result.outcome)]);
+  push_text(lua, sim::kOutcomeNames[static_cast<std::size_t>(result.outcome)]);
   lua_pushinteger(lua, result.moved);
   return 2;
 }
@@ -114,7 +114,7 @@ std::span<const luaL_Reg> entity_moves() {
       {"jump_to", move_to_place<&sim::World::jump_to>},
       {"move_to", move_to_place<&sim::World::move_to>},
       {"move_into", move_into_container},
-      {"carry", move_as_platform},
+      {"move_platform", move_as_platform},
       {"step", take_step<Aim::kAlong>},
       {"step_towards", take_step<Aim::kTowards>},
       {"step_to", take_step<Aim::kTo>},

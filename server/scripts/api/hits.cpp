@@ -18,7 +18,7 @@ void read_effects(lua_State* lua, int table, sim::Hit& hit) {
 }  // namespace
 
 void push_hit_outcome(lua_State* lua, sim::HitOutcome outcome) {
-  constexpr std::array kHitOutcomes{"landed", "blocked", "missed", "refused"};
+  constexpr std::array kHitOutcomes{"landed", "blocked", "dodged", "refused"};
   lua_pushstring(lua, kHitOutcomes[static_cast<std::size_t>(outcome)]);
 }
 
@@ -28,7 +28,7 @@ void push_hit(lua_State* lua, const sim::Hit& hit) {
   set_field(lua, "attacker", push_entity, hit.attacker);
   set_field(lua, "target", push_entity, hit.target);
   if (!hit.ability.empty()) set_field(lua, "ability", push_text, hit.ability);
-  set_field(lua, "ranged", push_truth, hit.from_afar);
+  set_field(lua, "ranged", push_truth, hit.ranged);
   set_field(lua, "outcome", push_hit_outcome, hit.outcome);
   set_field(lua, "killed", push_truth, hit.killed);
   set_integer(lua, "damage", hit.damage);
@@ -53,7 +53,7 @@ sim::Hit new_hit_at(lua_State* lua, int index) {
   check_options(lua, index, kOptions);
   sim::Hit hit;
   read_effects(lua, index, hit);
-  if (const int ranged = push_option(lua, index, "ranged")) hit.from_afar = truth_at(lua, ranged);
+  if (const int ranged = push_option(lua, index, "ranged")) hit.ranged = truth_at(lua, ranged);
   if (const int attacker = push_option(lua, index, "attacker")) {
     // A bomb still goes off when whoever threw it has left.
     const sim::EntityId id = id_of(handle_at(lua, attacker, Class::kEntity));

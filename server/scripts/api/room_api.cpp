@@ -8,13 +8,12 @@
 #include "server/scripts/api/saved_data.hpp"
 #include "server/scripts/api/values.hpp"
 #include "server/scripts/timers.hpp"
+#include "sim/core/names.hpp"
 
 namespace sidestep::server::lua {
 namespace {
 
 constexpr double kLongestTimerSeconds = 1e9;
-constexpr std::array kWorldKindNames{"top-down", "side-view", "isometric", "sectors"};
-
 void push_move_record(lua_State* lua, const sim::MoveRecord* record) {
   if (record == nullptr) {
     lua_pushnil(lua);
@@ -41,7 +40,7 @@ constexpr Field kRoomFields[] = {
     {"world", [](lua_State* lua) { push_text(lua, Context::of(lua).setup.world_name); }},
     {"kind",
      [](lua_State* lua) {
-       lua_pushstring(lua, kWorldKindNames[static_cast<std::size_t>(world_of(lua).game().kind)]);
+       push_text(lua, sim::kWorldKindNames[static_cast<std::size_t>(world_of(lua).game().kind)]);
      }},
     {"tick",
      [](lua_State* lua) { lua_pushinteger(lua, static_cast<lua_Integer>(world_of(lua).ticks())); }},

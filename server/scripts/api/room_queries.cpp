@@ -171,7 +171,9 @@ int room_cast_ray(lua_State* lua) {
   if (has_heights(world.game()) && (first || last)) {
     ray.rise = sim::Rise{first ? *first : *last, last ? *last : *first};
   }
-  ray.to = sim::pixel_of(place_at(lua, index, kPoint, from.level));
+  const sim::Position to = place_at(lua, index, kPoint, from.level);
+  if (to.level != from.level) raise(lua, "the two ends of a ray must be on one level");
+  ray.to = sim::pixel_of(to);
   lua_settop(lua, index);
   check_options(lua, index, kOptions);
   if (const int given = push_option(lua, index, "ignore")) ray.ignored = entity_at(lua, given).id;

@@ -1,5 +1,6 @@
 #include "server/scripts/api/arguments.hpp"
 #include "server/scripts/api/classes.hpp"
+#include "sim/core/names.hpp"
 
 // The fields of an entity that say what it is, apart from where.
 
@@ -8,8 +9,8 @@ namespace {
 
 using Spec = sim::EntitySpec;
 
-const Names kBiasNames{"horizontal", "vertical", "last_axis"};
-const Names kEdgeNames{"north", "south", "east", "west"};
+const auto kBiasNames = sim::as_list<Names>(sim::kBiasNames);
+const auto kEdgeNames = sim::as_list<Names>(sim::kHeadingNames);
 constexpr int kLongestSide = 1 << 20;
 
 const Spec& own_spec(lua_State* lua) { return entity_at(lua, 1).spec; }
@@ -149,10 +150,10 @@ constexpr Field kSpecFields[] = {
     flag_field<&Spec::anchored>("anchored"),
     layers_field<&Spec::layers>("layers"),
     layers_field<&Spec::mask>("mask"),
-    {"speed", [](lua_State* lua) { push_speed(lua, own_spec(lua).move_speed); },
+    {"speed", [](lua_State* lua) { push_speed(lua, own_spec(lua).speed); },
      [](lua_State* lua) {
        if (lua_isnil(lua, 3)) reject(lua, 3, "a speed of 0 or more");
-       change_spec(lua, [&](Spec& spec) { spec.move_speed = speed_at(lua, 3); });
+       change_spec(lua, [&](Spec& spec) { spec.speed = speed_at(lua, 3); });
      }},
     {"step_size", [](lua_State* lua) { push_distance(lua, own_spec(lua).step_size); },
      [](lua_State* lua) {

@@ -38,7 +38,7 @@ struct Block {
         static_cast<int>((hit.damage * tuning.block.leak.raw + Fixed::kOne / 2) / Fixed::kOne);
     hit.knockback = {};
     hit.stun_ticks = 0;
-    if (!hit.from_afar) hit.attacker_stun_ticks = tuning.block.stun;
+    if (!hit.ranged) hit.attacker_stun_ticks = tuning.block.stun;
     return hit;
   }
 

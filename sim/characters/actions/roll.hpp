@@ -30,7 +30,7 @@ struct Roll {
   }
 
   static Hit resolve(Roll roll, Hit hit, const Tuning&) {
-    if (roll.progress.stage == AbilityStage::kAction) hit.outcome = HitOutcome::kMissed;
+    if (roll.progress.stage == AbilityStage::kAction) hit.outcome = HitOutcome::kDodged;
     return hit;
   }
 

@@ -14,17 +14,17 @@ struct Shoot {
   static constexpr ActionGroup kGroup = ActionGroup::kAttack;
 
   static bool begins(const Situation& now) {
-    return now.tuning.ranged.enabled && now.presses(kShootButton);
+    return now.tuning.shoot.enabled && now.presses(kShootButton);
   }
 
   static ActionUpdate<Shoot> handle(Shoot shoot, const Situation& now) {
-    const Tuning::Ranged& tuning = now.tuning.ranged;
+    const Tuning::Shoot& tuning = now.tuning.shoot;
     const std::optional<Progress> progress = shoot.progress.next(tuning.stages);
     if (!progress) return std::nullopt;
     const Way way = aimed_way(now);
     Conduct conduct{.pace = tuning.pace, .facing = facing_along(now, way)};
     if (progress->stage == AbilityStage::kAction && shoot.progress.stage != AbilityStage::kAction) {
-      conduct.strike = {.ability = kName, .way = way, .blow = tuning.blow, .ranged = &tuning};
+      conduct.strike = {.ability = kName, .way = way, .blow = tuning.blow, .shot = &tuning};
     }
     return {{{*progress}, conduct}};
   }

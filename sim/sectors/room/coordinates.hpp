@@ -1,10 +1,7 @@
 #pragma once
 
-#include <algorithm>
-
-#include "sim/core/aim.hpp"
-#include "sim/sectors/bodies.hpp"
-#include "sim/world/entity.hpp"
+#include "sim/core/entity.hpp"
+#include "sim/sectors/lines.hpp"
 
 // Between a sector map's coordinates, where y grows north and a body is at its centre, and a
 // room's, where y grows south and an entity is at its origin.
@@ -33,30 +30,6 @@ inline Position origin_at(const EntitySpec& spec, sectors::Vec centre, Fixed ele
                           LevelId level) {
   const Offset offset = centre_offset(spec);
   return {centre.x - offset.x, -centre.y - offset.y, elevation, level};
-}
-
-inline constexpr int kWidestSectorBody = 1024;
-
-/// Whether a sector level can hold such an entity.
-inline bool is_sector_body(const EntitySpec& spec) {
-  const Point offset = spec.bound_offset;
-  return spec.size.width == spec.size.height && spec.size.width <= kWidestSectorBody &&
-         std::max(magnitude(offset.x), magnitude(offset.y)) <= kWidestSectorBody &&
-         spec.depth <= 1 << 16 && spec.boxes.empty() && !spec.tile_mover;
-}
-
-/// Twice as far as a map can reach.
-constexpr bool is_in_sector_range(const Position& position) {
-  constexpr Fixed kReach = Fixed::from_pixels(1 << 16);
-  return std::min({position.x, position.y, position.elevation}) >= -kReach &&
-         std::max({position.x, position.y, position.elevation}) <= kReach;
-}
-
-inline Fixed radius_of(const EntitySpec& spec) { return {spec.size.width * Fixed::kOne / 2}; }
-
-inline sectors::Body sector_body(const Entity& entity) {
-  return {map_centre(entity.spec, entity.position), entity.position.elevation,
-          radius_of(entity.spec), Fixed::from_pixels(entity.spec.depth), entity.id};
 }
 
 /// The nearest of the eight to a map's angle, in degrees from east towards north.

@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "sim/core/entity.hpp"
 #include "sim/sectors/room/specials.hpp"
-#include "sim/world/entity.hpp"
 #include "sim/world/thing.hpp"
 
 namespace sidestep::sim {

@@ -6,6 +6,7 @@
 
 #include "sim/sectors/room/planes.hpp"
 #include "sim/sectors/room/probe.hpp"
+#include "sim/sectors/room/sector_body.hpp"
 #include "sim/world/engine.hpp"
 
 namespace sidestep::sim {

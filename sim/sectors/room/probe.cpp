@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/sectors/room/sector_body.hpp"
 #include "sim/world/engine.hpp"
 
 namespace sidestep::sim {

@@ -4,6 +4,7 @@
 
 #include "sim/sectors/room/planes.hpp"
 #include "sim/sectors/room/probe.hpp"
+#include "sim/sectors/room/sector_body.hpp"
 #include "sim/sectors/room/specials.hpp"
 #include "sim/world/engine.hpp"
 #include "sim/world/world_state.hpp"
@@ -94,8 +95,8 @@ Contacts SectorGeometry::sense(const Entity& entity, int wall_reach) const {
     contacts.standing_on = place.floor_body;
     contacts.one_way = engine_.entities.at(place.floor_body.slot).spec.one_way;
   }
-  // Only what is in the air has any use for walls, and finding them costs most of all.
-  if (contacts.floor || wall_reach <= 0) return contacts;
+  // Finding walls costs most of all.
+  if (wall_reach <= 0) return contacts;
   const int reach = std::min(wall_reach, entity.spec.size.width);
   for (const Heading side : {Heading::kNorth, Heading::kSouth, Heading::kEast, Heading::kWest}) {
     const auto is_blocked_within = [&](int distance) {
@@ -130,12 +131,15 @@ void SectorGeometry::run_fall(EntityId id) {
   const Game& game = *engine_.game;
   const Entity& entity = engine_.entities.at(id.slot);
   const bool on_floor = sense(entity, 0).floor;
-  Velocity velocity = entity.motion.velocity;
+  const Velocity before = entity.motion.velocity;
+  Velocity velocity = before;
   if (on_floor && velocity == Velocity{}) return;
-  if (!on_floor) velocity.up = std::max(velocity.up - game.gravity, -game.fall_cap);
+  if (!on_floor) velocity.up = std::max(velocity.up - game.gravity, -game.fall_speed);
 
   const Travelled travelled = travel(id, {velocity, Gait::kAir});
   if (travelled.outcome != Outcome::kDone && travelled.outcome != Outcome::kBlocked) return;
+  // A notice may have given it a new velocity, as a spring does.
+  if (engine_.entities.at(id.slot).motion.velocity != before) return;
   Velocity left = travelled.left;
   if (left.x != velocity.x || left.y != velocity.y) left.x = left.y = {};
   if (on_floor) left = {slowed(left.x, friction_), slowed(left.y, friction_), left.up};

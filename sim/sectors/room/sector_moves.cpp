@@ -4,6 +4,7 @@
 
 #include "sim/sectors/room/line_actions.hpp"
 #include "sim/sectors/room/probe.hpp"
+#include "sim/sectors/room/sector_body.hpp"
 #include "sim/world/run_move.hpp"
 
 namespace sidestep::sim {

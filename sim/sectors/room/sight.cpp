@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "sim/sectors/room/coordinates.hpp"
+#include "sim/sectors/room/sector_body.hpp"
 #include "sim/world/bodies.hpp"
 
 namespace sidestep::sim {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "sim/queries/queries.hpp"
 #include "sim/sectors/room/live_sectors.hpp"
+#include "sim/world/ray.hpp"
 
 // The queries of sim/queries, as far as they are about lines and sectors.
 namespace sidestep::sim {

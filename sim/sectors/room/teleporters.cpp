@@ -5,6 +5,7 @@
 #include "sim/characters/controls.hpp"
 #include "sim/sectors/room/line_actions.hpp"
 #include "sim/sectors/room/probe.hpp"
+#include "sim/sectors/room/sector_body.hpp"
 #include "sim/world/run_move.hpp"
 
 namespace sidestep::sim {
@@ -115,8 +116,8 @@ bool teleport_to_tag(Engine& engine, EntityId id, int tag, LevelId level) {
     const int freeze =
         (kTeleportFreezeTics * engine.game->tick_rate + kTicsPerSecond / 2) / kTicsPerSecond;
     const bool player = entity->spec.kind == kPlayerKind;
-    override_movement(*engine.world, id,
-                      {.ticks = static_cast<Ticks>(player ? std::max(freeze, 1) : 1)});
+    override_move(*engine.world, id,
+                  {.ticks = static_cast<Ticks>(player ? std::max(freeze, 1) : 1)});
     engine.settle(id);
     return MoveResult{Outcome::kDone};
   };

@@ -2,6 +2,7 @@
 #include <optional>
 #include <vector>
 
+#include "sim/queries/queries.hpp"
 #include "sim/sectors/room/line_actions.hpp"
 #include "sim/sectors/room/probe.hpp"
 #include "sim/sectors/room/sight.hpp"

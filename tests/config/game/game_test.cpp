@@ -114,7 +114,7 @@ TEST(Kinds, SetEveryFieldOfASpecForPlayersToo) {
                                  .slope_limit = 7,
                                  .lips = lips,
                                  .step_size = sim::Fixed::from_decimal(1.5),
-                                 .move_speed = sim::Fixed::from_decimal(2.5),
+                                 .speed = sim::Fixed::from_decimal(2.5),
                                  .bound_offset = {-2, 5},
                                  .layers = 3,
                                  .mask = ~2U,
@@ -182,8 +182,8 @@ TEST(Kinds, DefaultsSuitTheirBehaviours) {
     return game.spec_of(game.find_entity_kind(name).value());
   };
   EXPECT_EQ(spec("player").size, (sim::Size{12, 12}));
-  EXPECT_EQ(spec("player").move_speed, sim::Fixed::from_decimal(6.4));
-  EXPECT_EQ(spec("cat").move_speed, sim::Fixed::from_decimal(3.2));
+  EXPECT_EQ(spec("player").speed, sim::Fixed::from_decimal(6.4));
+  EXPECT_EQ(spec("cat").speed, sim::Fixed::from_decimal(3.2));
   EXPECT_EQ(spec("cat").lips, sim::Lips::all(4));
   EXPECT_FALSE(spec("coin").solid);
   EXPECT_TRUE(!spec("pad").solid && spec("pad").anchored);
@@ -257,7 +257,7 @@ TEST(Placements, PropertiesOverrideTheKindAndReachTheData) {
   const sim::EntityKind& variant = game.entity_kinds[game.placements[2].kind];
   EXPECT_EQ(variant.name, "cat");
   EXPECT_TRUE(variant.ready_made.wander);
-  EXPECT_EQ(variant.spec.move_speed, sim::Fixed::from_pixels(5));
+  EXPECT_EQ(variant.spec.speed, sim::Fixed::from_pixels(5));
   EXPECT_EQ(variant.spec.size, (sim::Size{4, 4}));
 }
 

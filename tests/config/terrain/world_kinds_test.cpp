@@ -43,7 +43,7 @@ TEST(WorldKinds, FaultsSayWhereAndWhat) {
       {"player.health = 0", blank_map(), ":4:17: worlds.w.player.health must be a whole number"},
       {"player.lag_limit = 250", blank_map(), "lag_limit must be a number from 0 to 1, not '250'"},
       {"player.jump.sped = 1", blank_map(), "did you mean 'worlds.w.player.jump.speed'?"},
-      {"player.ranged.projectile = 'arow'\nkinds.arrow = {}", blank_map(), "did you mean 'arrow'?"},
+      {"player.shoot.projectile = 'arow'\nkinds.arrow = {}", blank_map(), "did you mean 'arrow'?"},
       {"kinds.a.path = [[1, 2], [3]]", blank_map(), "path must be up to 256 points"},
       {"kinds.a.path = [1, 2]", blank_map(), ":4:16: path of the kind 'a' needs platform = true"},
       {"kinds.a.thing_types = ['imp']", kOneSector, "whole numbers from 1 to 65535, not 'imp'"},
@@ -79,7 +79,7 @@ TEST(TuningSettings, AreInPixelsAndSecondsAndEnableWhatTheyTune) {
                                        blank_map())
                              .game;
   const sim::Tuning& player = *game.tuning_of(sim::kPlayerKind);
-  EXPECT_EQ(game.spec_of(sim::kPlayerKind).move_speed, sim::Fixed::from_pixels(9));
+  EXPECT_EQ(game.spec_of(sim::kPlayerKind).speed, sim::Fixed::from_pixels(9));
   EXPECT_EQ(player.gravity, sim::Fixed::from_pixels(2));
   EXPECT_EQ(player.lag_limit, 1);
   EXPECT_TRUE(player.jump.enabled && !player.wall.enabled && !player.attack.enabled);

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import pty
+import signal
 import subprocess
 import unittest
 from typing import Any
@@ -28,7 +29,7 @@ class LoadTests(unittest.TestCase):
 
     def test_a_ramp_shows_in_the_timeline_beside_the_servers_own_figures(self) -> None:
         page = self.server.folder / "report.html"
-        report = self.report(f"--ramp-seconds 3 --seconds 1.5 --admin {self.admin} --html {page}")
+        report = self.report(f"--ramp-seconds 3 --seconds 1.5 --admin-url {self.admin} --html {page}")
         players = [sample["players"] for sample in report["timeline"]]
         self.assertEqual(players, sorted(players))
         self.assertLess(players[0], 10)
@@ -43,7 +44,7 @@ class LoadTests(unittest.TestCase):
     def test_churn_replaces_bots_and_gives_up_their_seats(self) -> None:
         for transport in ("udp", "ws"):
             before = self.metric("sidestep_joins_total")
-            report = self.report(f"--count 4 --churn 3 --seconds 2.3 --transport {transport}")
+            report = self.report(f"--count 4 --churn-per-second 3 --seconds 2.3 --transport {transport}")
             self.assertGreater(report["rejoined"], 0)
             self.assertLessEqual(report["rejoined"], 6)
             self.assertEqual((report["joined"], report["dropped"]), (4, 0))
@@ -60,7 +61,7 @@ class LoadTests(unittest.TestCase):
     def test_bots_that_are_no_referees_still_play_and_acknowledge(self) -> None:
         report = self.report("--referees 1 --behaviour wander --seconds 4")
         self.assertEqual(report["referees"], 1)
-        self.assertGreater(report["snapshots_slowest_client_s"], 0)
+        self.assertGreater(report["least_snapshots_per_client_s"], 0)
         self.assertGreater(self.metric("sidestep_inputs_applied_total"), 100)
         self.assertLess(self.metric("sidestep_snapshots_lost_total"),
                         self.metric("sidestep_snapshots_sent_total") / 10)
@@ -79,8 +80,18 @@ class LoadTests(unittest.TestCase):
         self.assertEqual(bots.returncode, 0 if report["most_players"] else 1)
         self.assertIn("not held", bots.stderr)
 
+    def test_a_server_that_hangs_fails_the_run(self) -> None:
+        flags = ["bots", self.url, "--json", "--count", "2", "--seconds", "7", "--transport", "ws"]
+        with subprocess.Popen([PROGRAM, *flags], env=environment({}), text=True,
+                              stdout=subprocess.PIPE, stderr=subprocess.PIPE) as bots:
+            assert bots.stderr
+            next(line for line in bots.stderr if "measuring" in line)
+            self.server.process.send_signal(signal.SIGSTOP)
+            output, _ = bots.communicate()
+        self.assertEqual((bots.returncode, json.loads(output)["drops"]), (1, {"timed_out": 2}))
+
     def test_the_public_port_is_not_taken_for_the_admin_port(self) -> None:
-        bots = sidestep("bots", self.url, "--admin", self.url)
+        bots = sidestep("bots", self.url, "--admin-url", self.url)
         self.assertEqual(bots.returncode, 2)
         self.assertIn("give the admin port", bots.stderr)
 

@@ -126,8 +126,8 @@ auto keep_data(World& world, EntityId id) {
 auto rule_characters(World& world, EntityId id) {
   set_intent(world, id, {.stick = {1, 1}, .buttons = kJumpButton | kAttackButton, .aim = 1});
   set_velocity(world, id, {});
-  override_movement(world, id, {.ticks = 1, .falls = true});
-  release_movement(world, id);
+  override_move(world, id, {.ticks = 1, .falls = true});
+  release_move(world, id);
   override_actions(world, id, 1);
   release_actions(world, id);
   enter_state(world, id, "roll");

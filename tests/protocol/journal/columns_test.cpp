@@ -126,7 +126,7 @@ void list_fields(const std::string& path, std::set<std::string>& paths) {
   }
 }
 
-// Files hold these names, so none may go. A new one needs a line, and a higher kRulesVersion.
+// Files hold these names, so none may go. A new one needs a line, and raises both versions.
 TEST(Columns, TheFieldsAreThoseThatFilesWerePromised) {
   std::set<std::string> present;
   list_fields<sim::Game>("game", present);

@@ -99,6 +99,7 @@ TEST(ScriptApi, MistakesAreNamed) {
       {"e.boxes = {0, 0, 8, 8}", "expected a box of"},
       {"e.lips = {east = 3}", "{low, high}"},
       {"room:tile(0, 0, 'celar')", "did you mean 'cellar'?"},
+      {"room:cast_ray(e, room:tile(0, 0, 'cellar'))", "on one level"},
       {"room:after(1, 'rin')", "did you mean 'ring'?"},
       {"room:after(1, function() end)", "a function cannot be saved"},
       {"room:after(1, 'ring', {a = {print}})", "the timer's data.a[1] is a function"},

@@ -97,6 +97,22 @@ TEST(Tutorial, TheRampTheMudAndTheWolfWork) {
   EXPECT_THAT(hunt.said.failures, IsEmpty());
 }
 
+TEST(StarterGame, FiveCoinsWinAndAreMintedAgain) {
+  Playing starter{
+      first_world_of({.config = (test::source_dir() / "config/starter/game.toml").string()})};
+  starter.run(1);
+  for (const sim::Cell mint : {sim::Cell{2, 1}, {13, 1}, {4, 5}, {13, 5}}) {
+    starter.go(mint.column, mint.row);
+  }
+  EXPECT_EQ(starter.shown("coins"), "4");
+  starter.go(2, 9);
+  EXPECT_THAT(starter.said.sent, Contains(R"(all winner "Player 1 wins!")"));
+  starter.go(1, 5);
+  starter.run(121);
+  EXPECT_EQ(starter.all("coin").size(), 6);
+  EXPECT_THAT(starter.said.failures, IsEmpty());
+}
+
 TEST(TownGame, CoinsAreBankedAndTheRoundIsWon) {
   Playing town{first_world_of({})};
   const std::size_t coins = town.all("coin").size();

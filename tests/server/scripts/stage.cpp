@@ -32,7 +32,7 @@ std::shared_ptr<const HostedWorld> stage_world(const std::string& script) {
   game.layer_names.emplace_back("air");
   game.landmarks = {{"home", 0, {0, 0, 32, 32}}, {"stairs", 1, {80, 80, 80, 80}}};
 
-  const sim::EntitySpec solid{.size = {16, 16}, .move_speed = sim::Fixed::from_pixels(4)};
+  const sim::EntitySpec solid{.size = {16, 16}, .speed = sim::Fixed::from_pixels(4)};
   sim::EntitySpec thin = solid;
   thin.solid = false;
   game.entity_kinds = {{"player", solid},

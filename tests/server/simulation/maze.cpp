@@ -89,7 +89,7 @@ HostedWorld maze_world(int edition) {
     }
   }
   sim::Game game = sim::game_of(std::make_shared<const sim::TileMap>(std::move(map)));
-  const sim::EntitySpec body{.size = {16, 16}, .move_speed = sim::Fixed::from_pixels(7)};
+  const sim::EntitySpec body{.size = {16, 16}, .speed = sim::Fixed::from_pixels(7)};
   game.entity_kinds = {
       {"player", body},
       {"crate", body, {.pushable = sim::Pushable{}}},

@@ -83,13 +83,13 @@ TEST(Combat, AShutDoorStopsBlowsAmongSectors) {
 
 TEST(Combat, NothingReachesWhoIsHighAbove) {
   Yard yard{lane(kIsometric, "@d..")};
-  override_movement(yard.world, yard.dummy, {{.up = sim::Fixed::from_pixels(20)}});
+  override_move(yard.world, yard.dummy, {{.up = sim::Fixed::from_pixels(20)}});
   yard.play(1);
-  override_movement(yard.world, yard.dummy, {});
+  override_move(yard.world, yard.dummy, {});
   yard.play(20, kSwinging);
   yard.play(40, kShooting);
   EXPECT_EQ(yard.health(yard.dummy), 100);
-  release_movement(yard.world, yard.dummy);
+  release_move(yard.world, yard.dummy);
   yard.play(20);
   yard.play(20, kSwinging);
   EXPECT_EQ(yard.health(yard.dummy), 80);
@@ -106,7 +106,7 @@ TEST(Combat, TheDefendersStateDecides) {
   Yard dodged{lane(kTopDown, "@d")};
   set_intent(dodged.world, dodged.dummy, {kWestward, sim::kDodgeButton});
   dodged.play(20, kSwinging);
-  EXPECT_EQ(dodged.hits.at(0).outcome, HitOutcome::kMissed);
+  EXPECT_EQ(dodged.hits.at(0).outcome, HitOutcome::kDodged);
   EXPECT_EQ(dodged.health(dodged.dummy), 100);
 }
 
@@ -127,7 +127,7 @@ TEST(Combat, AChargeCarriesItsBlow) {
 TEST(Combat, AFastProjectileMissesNobodyAndIsThenGone) {
   for (const bool solid : {true, false}) {
     sim::Game game = lane(kTopDown, "@.......d....d..");
-    game.entity_kinds[0].tuning->ranged.speed = sim::Fixed::from_pixels(300);
+    game.entity_kinds[0].tuning->shoot.speed = sim::Fixed::from_pixels(300);
     game.entity_kinds[kDummy].spec.solid = solid;
     Yard yard{game};
     yard.play(20, kShooting);
@@ -143,7 +143,7 @@ TEST(Combat, AProjectileTakesTeleportersAndRunsOut) {
   EXPECT_EQ(yard.health(yard.dummy), 90);
 
   sim::Game game = lane(kTopDown, "@..........d");
-  game.entity_kinds[0].tuning->ranged.flight_time = 3;
+  game.entity_kinds[0].tuning->shoot.flight_time = 3;
   Yard far{game};
   far.play(8, kShooting);
   EXPECT_EQ(far.world.entities().size(), 3);
@@ -215,7 +215,7 @@ TEST(Health, AHookMayEditRefuseOrDoItsWorst) {
 struct Chase {
   Chase() : yard{game()} {
     left_at = static_cast<std::uint32_t>(yard.world.ticks());
-    override_movement(yard.world, yard.dummy, {{sim::Fixed::from_pixels(30)}, 3});
+    override_move(yard.world, yard.dummy, {{sim::Fixed::from_pixels(30)}, 3});
   }
 
   static sim::Game game() {

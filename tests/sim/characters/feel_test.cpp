@@ -211,7 +211,7 @@ TEST(Feel, APlainWalkerGoesExactlyAsSteerTakesIt) {
     for (int tick = 0; tick < 1500; ++tick) {
       const sim::Stick stick = thumb.next();
       played.play(1, {stick, fingers.next()});
-      steer(steered.world, steered.player, stick, game.spec_of(0).move_speed);
+      steer(steered.world, steered.player, stick, game.spec_of(0).speed);
       steered.world.tick();
       ASSERT_EQ(*played.world.find(played.player), *steered.world.find(steered.player)) << tick;
     }

@@ -16,7 +16,7 @@ enum GroundKind : sim::EntityKindId { kDummy = 1, kFerry, kHoist, kChest };
 inline sim::CharacterSettings every_state(sim::WorldKind kind, sim::Size body) {
   sim::CharacterSettings feel = sim::default_settings(kind, body);
   feel.sit = feel.wield.enabled = feel.attack.enabled = feel.charge.enabled = true;
-  feel.ranged.enabled = feel.block.enabled = feel.roll.enabled = true;
+  feel.shoot.enabled = feel.block.enabled = feel.roll.enabled = true;
   feel.glide.enabled = feel.jump.enabled;
   return feel;
 }
@@ -24,7 +24,7 @@ inline sim::CharacterSettings every_state(sim::WorldKind kind, sim::Size body) {
 /// Players, dummies that are just like them, platforms that go sideways and up, and chests.
 inline sim::Game game_with_cast(sim::WorldKind kind, sim::EntitySpec body, int tick_rate) {
   using namespace sim;
-  body.move_speed = Fixed::from_decimal(default_speed(kind, body.size) / tick_rate);
+  body.speed = Fixed::from_decimal(default_speed(kind, body.size) / tick_rate);
   const Tuning tuning = tuning_of(every_state(kind, body.size), tick_rate);
   Game game{.entity_kinds = {{.name = "player", .spec = body, .tuning = tuning},
                              {.name = "dummy", .spec = body, .tuning = tuning}},

@@ -225,7 +225,7 @@ TEST_F(Handler, AStageOfNTicksLastsExactlyN) {
   EXPECT_EQ(stages_played<Attack>(), "A");
   tuning.charge.stages = {1, 2, 1};
   EXPECT_EQ(stages_played<Charge>(), "bAAr");
-  tuning.ranged.stages = {1, 3, 1};
+  tuning.shoot.stages = {1, 3, 1};
   EXPECT_EQ(stages_played<Shoot>(), "bAaar");
   tuning.block.stages = {1, 2, 3};
   EXPECT_EQ(stages_played<Block>(), "baarrr");
@@ -284,7 +284,7 @@ TEST_F(Handler, RollIsMissedOnlyDuringItsAction) {
   tuning.roll.stages = {0, 1, 1};
   const auto [roll, conduct] = *Roll::handle({}, now);
   EXPECT_EQ(conduct.movement->velocity.x, tuning.roll.speed);
-  EXPECT_EQ(Roll::resolve(roll, {}, tuning).outcome, HitOutcome::kMissed);
+  EXPECT_EQ(Roll::resolve(roll, {}, tuning).outcome, HitOutcome::kDodged);
   leave_the_floor({});
   const auto [rising, falling] = *Roll::handle(roll, now);
   EXPECT_LT(falling.movement->velocity.up, Fixed{});

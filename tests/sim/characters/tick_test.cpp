@@ -132,8 +132,8 @@ TEST(Characters, TheHashSeesEveryField) {
                                                          {.death_ticks = 0},
                                                          {.trail = {{}}},
                                                          {.struck = {{}}},
-                                                         {.told_move = 1},
-                                                         {.told_action = 1}}) {
+                                                         {.told_move = "run"},
+                                                         {.told_action = "wield"}}) {
     add({{actor}});
   }
   for (const sim::Projectile& flying : std::vector<sim::Projectile>{{},
@@ -161,7 +161,7 @@ TEST(Characters, AnImpossibleStateIsRefused) {
   EXPECT_FALSE(restores([](sim::Actor& actor) { actor.character.health = -1; }));
   EXPECT_FALSE(restores([](sim::Actor& actor) { actor.character.velocity.up = {INT64_MAX}; }));
   EXPECT_FALSE(restores([](sim::Actor& actor) { actor.trail.resize(1000); }));
-  EXPECT_FALSE(restores([](sim::Actor& actor) { actor.told_move = 200; }));
+  EXPECT_FALSE(restores([](sim::Actor& actor) { actor.told_move = "fly"; }));
   EXPECT_EQ(yard.world.save(), sound);
 }
 
@@ -228,7 +228,7 @@ TEST(Characters, AVelocityGivenInANoticeOutlastsTheBlockedMove) {
 
 TEST(Characters, OverridesLastExactlyTheirTicks) {
   Yard yard{ground_of(kTopDown, {"@.........."})};
-  override_movement(yard.world, yard.player, {{sim::Fixed::from_pixels(10)}, 3});
+  override_move(yard.world, yard.player, {{sim::Fixed::from_pixels(10)}, 3});
   yard.play(3, {kWestward});
   EXPECT_EQ(yard.box().left, 32);
   yard.play(1, {kWestward});
@@ -281,7 +281,7 @@ TEST(Tunings, AFaultSaysWhatToMend) {
   sim::Tuning& tuning = *game.entity_kinds[kDummy].tuning;
   tuning.swim.pace = sim::Fixed::from_pixels(2);
   EXPECT_EQ(find_fault(game), "entity kind 'dummy': swim.pace is out of range");
-  tuning.ranged.projectile = "dart";
+  tuning.shoot.projectile = "dart";
   EXPECT_EQ(find_fault(game),
             "entity kind 'dummy': its projectile 'dart' is no kind of entity; add that kind");
 }

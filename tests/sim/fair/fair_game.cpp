@@ -53,7 +53,7 @@ EntitySpec any_spec(Random& random, EntityKindId kind) {
                   .solid = !one_in(3),
                   .edge_slide = !one_in(4),
                   .lips = Lips::all(random.between(0, 6)),
-                  .move_speed = {random.between(0, 8 << 16)},
+                  .speed = {random.between(0, 8 << 16)},
                   .layers = static_cast<LayerSet>(random.between(1, 3)),
                   .mask = one_in(3) ? static_cast<LayerSet>(random.between(1, 2)) : kAllLayers,
                   .tile_mover = one_in(5)};

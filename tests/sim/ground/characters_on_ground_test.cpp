@@ -12,8 +12,7 @@ namespace {
 
 Game with_a_hero(Game game) {
   EntityKind& player = game.entity_kinds[kPlayerKind];
-  player.spec = {
-      .size = {16, 32}, .move_speed = Fixed::from_pixels(4), .depth = 32, .step_height = 8};
+  player.spec = {.size = {16, 32}, .speed = Fixed::from_pixels(4), .depth = 32, .step_height = 8};
   player.tuning = tuning_of(default_settings(game.kind, player.spec.size), game.tick_rate);
   return game;
 }

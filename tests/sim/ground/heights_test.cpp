@@ -225,7 +225,7 @@ TEST(Heights, APathGoesRoundByTheRampAndComesBackOverTheEdge) {
   EntitySpec spec = kClimber;
   spec.kind = 9;
   spec.falls = true;
-  spec.move_speed = Fixed::from_pixels(4);
+  spec.speed = Fixed::from_pixels(4);
   Puppet body{stage, stage.spawn(spec, {72, 8})};
   const EntityId flag = stage.spawn({.size = {16, 16}, .solid = false}, {136, 8});
   stage.world.walk(body.id, Course::to(flag));

@@ -9,7 +9,7 @@ Game game_of_kind(WorldKind kind, const TileMap& map, std::vector<EntityKind> mo
   Game game = game_with({map}, more);
   game.kind = kind;
   game.gravity = Fixed::from_pixels(1);
-  game.fall_cap = Fixed::from_pixels(12);
+  game.fall_speed = Fixed::from_pixels(12);
   return game;
 }
 
@@ -52,7 +52,7 @@ void Puppet::tick(Point walk, int ticks) {
   World& world = stage.world;
   for (int i = 0; i < ticks; ++i) {
     const bool on_foot = contacts().floor && up <= Fixed{};
-    up = on_foot ? Fixed{} : std::max(up - world.game().gravity, -world.game().fall_cap);
+    up = on_foot ? Fixed{} : std::max(up - world.game().gravity, -world.game().fall_speed);
     world.move_solids();
     const Velocity step{Fixed::from_pixels(walk.x), Fixed::from_pixels(walk.y), up};
     up = world.travel(id, {step, on_foot ? Gait::kWalk : Gait::kAir}).left.up;

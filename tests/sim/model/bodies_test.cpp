@@ -147,11 +147,11 @@ TEST(Resizing, SettlesTheEntityAndAsksNobody) {
 
 TEST(Resizing, CancelsAMoveButANewSpeedOnlyAffectsLaterOnes) {
   Stage stage{open_map()};
-  EntitySpec spec{.size = {16, 16}, .move_speed = Fixed::from_pixels(20)};
+  EntitySpec spec{.size = {16, 16}, .speed = Fixed::from_pixels(20)};
   const EntityId id = stage.spawn(spec, {8, 8});
   stage.listen();
   stage.on_notice = [&](Notice, const Contact&) { stage.world.set_spec(id, spec); };
-  spec.move_speed = Fixed::from_pixels(30);
+  spec.speed = Fixed::from_pixels(30);
   EXPECT_EQ(stage.world.step(id, Course::along(Facing::kEast)), (MoveResult{Outcome::kDone, 20}));
   EXPECT_EQ(stage.world.step(id, Course::along(Facing::kEast)), (MoveResult{Outcome::kDone, 30}));
   spec.size = {16, 17};

@@ -9,7 +9,7 @@
 namespace sidestep::sim {
 namespace {
 
-const EntitySpec kSeeker{.size = {24, 24}, .move_speed = Fixed::from_pixels(4)};
+const EntitySpec kSeeker{.size = {24, 24}, .speed = Fixed::from_pixels(4)};
 
 Point middle_of(Cell cell) { return {cell.column * 32 + 4, cell.row * 32 + 4}; }
 
@@ -30,8 +30,7 @@ class Paths : public testing::TestWithParam<bool> {};
 TEST_P(Paths, LeadOutOfATrapForEveryKindOfMover) {
   EntitySpec stiff = kSeeker;
   stiff.edge_slide = false;
-  const EntitySpec tiny{
-      .size = {5, 9}, .move_speed = Fixed::from_decimal(2.7), .bound_offset = {9, 3}};
+  const EntitySpec tiny{.size = {5, 9}, .speed = Fixed::from_decimal(2.7), .bound_offset = {9, 3}};
   const EntitySpec pawn{.tile_mover = true};
   for (const EntitySpec& spec : {kSeeker, stiff, tiny, pawn}) {
     Stage stage{drawn_map({".......",  //
@@ -53,7 +52,7 @@ TEST_P(Paths, TakeOnlyGapsThatTheBoxFits) {
                            ".......",  //
                            "......."})};
     const EntityId id =
-        stage.spawn({.size = {side, side}, .move_speed = Fixed::from_pixels(4)}, {0, 32});
+        stage.spawn({.size = {side, side}, .speed = Fixed::from_pixels(4)}, {0, 32});
     return journey(stage, id, {160, 32}, GetParam());
   };
   EXPECT_EQ(ticks_for(32), 40);
@@ -120,7 +119,7 @@ TEST_P(Paths, ReachWhereverAFloodFillDoes) {
         .size = {random.between(2, map.tile.width), random.between(2, map.tile.height)},
         .edge_slide = seed % 4 != 0,
         .lips = Lips::all(random.between(0, 3)),
-        .move_speed = {random.between(1 << 16, 9 << 16)}};
+        .speed = {random.between(1 << 16, 9 << 16)}};
     const auto somewhere_in = [&](Cell cell) {
       const Box box = box_of(cell, map.tile);
       return Point{random.between(box.left, box.right - spec.size.width),

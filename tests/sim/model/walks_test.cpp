@@ -9,7 +9,7 @@
 namespace sidestep::sim {
 namespace {
 
-const EntitySpec kHiker{.size = {24, 24}, .move_speed = Fixed::from_pixels(4)};
+const EntitySpec kHiker{.size = {24, 24}, .speed = Fixed::from_pixels(4)};
 
 TEST(Speed, IsTheArgumentElseMoveSpeedElseStepSizeElseATile) {
   const auto distance = [](const EntitySpec& spec, Fixed speed) {
@@ -19,7 +19,7 @@ TEST(Speed, IsTheArgumentElseMoveSpeedElseStepSizeElseATile) {
     EXPECT_EQ(stage[id].jumps, 0U) << "steps are always slides";
     return stage.at(id).x;
   };
-  const EntitySpec both{.step_size = Fixed::from_pixels(6), .move_speed = Fixed::from_decimal(2.5)};
+  const EntitySpec both{.step_size = Fixed::from_pixels(6), .speed = Fixed::from_decimal(2.5)};
   EXPECT_EQ(distance(both, Fixed::from_pixels(100)), 200);
   EXPECT_EQ(distance(both, {}), 5);
   EXPECT_EQ(distance({.step_size = Fixed::from_pixels(6)}, {}), 12);

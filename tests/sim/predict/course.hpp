@@ -50,17 +50,17 @@ inline sim::Game course_of(const std::vector<std::vector<std::string_view>>& lev
   for (int y = 0; y < 32; ++y) blank.shapes[0].fill({31 - y, y, 32, y + 1});
 
   const EntitySpec flat{.solid = false};
-  Game game{.entity_kinds = {
-                {"player",
-                 {.size = {24, 24}, .lips = Lips::all(8), .move_speed = Fixed::from_decimal(4.3)}},
-                {"crate", {.size = {28, 28}}, {.pushable = Pushable{}}},
-                {"plate", flat, {.plate = Plate{"gate"}}},
-                {"door", {}, {.door = Door{"gate"}}},
-                {"coin", {.size = {16, 16}}, {.pickup = Pickup{.counter = "coins"}}},
-                {"post", {.boxes = {{0, 0, 10, 32}, {10, 22, 32, 32}}}},
-                {"dog",
-                 {.size = {16, 16}, .move_speed = Fixed::from_pixels(2)},
-                 {.wander = Wander{.pause_ticks = 2}}}}};
+  Game game{
+      .entity_kinds = {
+          {"player", {.size = {24, 24}, .lips = Lips::all(8), .speed = Fixed::from_decimal(4.3)}},
+          {"crate", {.size = {28, 28}}, {.pushable = Pushable{}}},
+          {"plate", flat, {.plate = Plate{"gate"}}},
+          {"door", {}, {.door = Door{"gate"}}},
+          {"coin", {.size = {16, 16}}, {.pickup = Pickup{.counter = "coins"}}},
+          {"post", {.boxes = {{0, 0, 10, 32}, {10, 22, 32, 32}}}},
+          {"dog",
+           {.size = {16, 16}, .speed = Fixed::from_pixels(2)},
+           {.wander = Wander{.pause_ticks = 2}}}}};
   for (const auto& rows : levels) {
     TileMap map = blank;
     map.columns = static_cast<int>(rows.front().size());

@@ -106,7 +106,7 @@ TEST(PredictedStates, ABlowIsCorrectedOnce) {
 
 TEST(PredictedStates, APlainWalkersStatesCostTwoBytes) {
   sim::Game game = course_of({{"@......."}});
-  game.entity_kinds[0].spec.move_speed = sim::Fixed::from_pixels(4);
+  game.entity_kinds[0].spec.speed = sim::Fixed::from_pixels(4);
   Duet duet{game};
   std::string standing;
   pack_own(duet.world, duet.own(), 0, standing);

@@ -119,7 +119,7 @@ TEST(Predictor, IsExactAgainAfterAScriptChangesThePlayer) {
   Duet duet{obstacle_course()};
   sim::EntitySpec spec = duet.own().spec;
   spec.size = {18, 20};
-  spec.move_speed = sim::Fixed::from_decimal(6.1);
+  spec.speed = sim::Fixed::from_decimal(6.1);
   spec.lips = sim::Lips::all(3);
   spec.bias = sim::Bias::kLastAxis;
   spec.boxes = {{0, 0, 18, 6}, {6, 6, 12, 20}};
@@ -135,7 +135,7 @@ TEST(Predictor, IsExactAgainAfterAScriptChangesThePlayer) {
 TEST(Predictor, GlidesATileMover) {
   sim::Game game = course_of({{"@.e.#"}});
   game.entity_kinds[0].spec.tile_mover = true;
-  game.entity_kinds[0].spec.move_speed = sim::Fixed::from_pixels(8);
+  game.entity_kinds[0].spec.speed = sim::Fixed::from_pixels(8);
   Duet duet{game};
   duet.run(1, kGoEast);
   EXPECT_EQ(duet.own_pose().predicted_x, 32);

@@ -9,7 +9,7 @@ namespace sidestep::sim {
 namespace {
 
 Game npc_game(const ReadyMade& nature, const TileMap& map = open_map({{2, -1}, {2, 0}, {2, 1}})) {
-  const EntitySpec spec{.size = {24, 24}, .move_speed = Fixed::from_pixels(3)};
+  const EntitySpec spec{.size = {24, 24}, .speed = Fixed::from_pixels(3)};
   return game_with({map}, {{.name = "npc", .spec = spec, .ready_made = nature}, {.name = "wolf"}});
 }
 

@@ -55,7 +55,7 @@ TEST(Pushables, OnTheGridGlideWithWhoeverPushesTheRow) {
   Game game = crate_game();
   game.tile_movers = true;
   Stage stage{game};
-  const EntityId id = stage.spawn({.move_speed = Fixed::from_pixels(4)}, {0, 0});
+  const EntityId id = stage.spawn({.speed = Fixed::from_pixels(4)}, {0, 0});
   const EntityId first = stage.place("crate", {32, 0});
   const EntityId last = stage.place("crate", {64, 0});
   stage.world.step(id, Course::along(Facing::kEast));

@@ -45,7 +45,7 @@ Game game_on(SectorMap map, int tick_rate) {
   game.entity_kinds[kCrate].spec.falls = true;
   EntityKind& player = game.entity_kinds[kPlayerKind];
   player.tuning = tuning_of(default_settings(game.kind, body.size), tick_rate);
-  player.spec.move_speed = Fixed::from_decimal(default_speed(game.kind, body.size) / tick_rate);
+  player.spec.speed = Fixed::from_decimal(default_speed(game.kind, body.size) / tick_rate);
   return game;
 }
 

@@ -133,10 +133,10 @@ TEST(TowersGame, TheSpringLaunchesAndTheLavaBurnsOnlyThoseInIt) {
   sim::Position above = sim::position_of(towers.find_tile("lava"));
   above.elevation = sim::Fixed::from_pixels(50);
   towers.go(above);
-  sim::override_movement(towers.world, towers.player, {});
+  sim::override_move(towers.world, towers.player, {});
   towers.run(30);
   EXPECT_EQ(towers.health_of(towers.player), 100);
-  sim::release_movement(towers.world, towers.player);
+  sim::release_move(towers.world, towers.player);
   towers.run(60);
   EXPECT_LT(towers.health_of(towers.player), 100);
 }

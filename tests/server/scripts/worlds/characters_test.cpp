@@ -121,16 +121,18 @@ TEST(ScriptCharacters, SideViewHasVelocitiesContactsAndPlatforms) {
   EXPECT_EQ(story("room:spawn('crate', 0, 144).velocity = {up = 300}", 2,
                   "print(room:entity(2).y < 130)"),
             "true");
-  EXPECT_EQ(story("local c = room:spawn('crate', 200, 100) e:jump_to(200, 84) "
-                  "print(c.riders[1], e.contacts.standing_on, c:carry(10, 0, 4)) print(e.x, e.y)"),
-            "orc 1 crate 2 done 10; 210 80");
+  EXPECT_EQ(
+      story(
+          "local c = room:spawn('crate', 200, 100) e:jump_to(200, 84) "
+          "print(c.riders[1], e.contacts.standing_on, c:move_platform(10, 0, 4)) print(e.x, e.y)"),
+      "orc 1 crate 2 done 10; 210 80");
 }
 
 TEST(ScriptCharacters, EitherSquishHandlerCanSpareTheVictim) {
   const auto health_with = [](const std::string& handlers) {
     return all_said(Stage{set_of(WorldKind::kSideView, R"(return {on_start = function(room)
       local orc = room:spawn('orc', 0, 144)
-      room:spawn('crate', 16, 144):carry(-1, 0)
+      room:spawn('crate', 16, 144):move_platform(-1, 0)
       print(orc.dead) end, )" + handlers + "}")});
   };
   EXPECT_EQ(health_with(""), "true");

@@ -38,8 +38,19 @@ TEST(ScriptSectors, LinesAndSectorsAreThings) {
       {"print(e:bounds(50, 'line')[1], #e:bounds(50, 'sector'))", "line 2 2"},
       {"print((room:cast_ray(e, {x = 208, y = 999})))", "line 3"},
       {"e.width = 20 print(e.height)", "20"},
+      {"print(e.contacts.west) e:jump_to(0.5, 99) print(e.contacts.west, e.contacts.east)",
+       "false; true false"},
   };
   for (const auto& [code, said] : cases) EXPECT_EQ(sector_story(code), said) << code;
+}
+
+TEST(ScriptSectors, WhatFallsKeepsTheVelocityThatANoticeGivesIt) {
+  EXPECT_EQ(
+      sector_story("room:spawn('crate', {x = 236, y = 30, elevation = 40}).velocity = {x = 300}",
+                   R"(lines = {by_tag = {[9] = {on_crossed = function(_, _, mover)
+                              mover.velocity = {x = -300} end}}})",
+                   8, "print(room:entity(2).velocity.x < 0)"),
+      "true");
 }
 
 TEST(ScriptSectors, TheyCanBeKeptInData) {

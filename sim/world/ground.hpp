@@ -20,8 +20,9 @@ struct Contacts {
   bool ladder_below = false;  ///< It stands on the top of one.
   bool water = false;         ///< Its centre is in water.
   bool submerged = false;     ///< So is its top.
-  HeadingSet walls;           ///< The sides that touch what it can neither enter nor step up.
-  HeadingSet near_walls;      ///< The same within the reach that was asked for, touching included.
+  // These two are empty in a top-down world, and among sectors unless a reach was asked for.
+  HeadingSet walls;       ///< The sides that touch what it can neither enter nor step up.
+  HeadingSet near_walls;  ///< The same within the reach that was asked for, touching included.
   Fixed grip = Fixed::from_pixels(1);  ///< The floor's: it scales acceleration and friction.
   EntityId standing_on;                ///< Null on tiles and in the air.
   friend constexpr bool operator==(const Contacts&, const Contacts&) = default;

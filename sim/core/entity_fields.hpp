@@ -1,7 +1,7 @@
 #pragma once
 
+#include "sim/core/entity.hpp"
 #include "sim/core/fields.hpp"
-#include "sim/world/entity.hpp"
 
 namespace sidestep::sim {
 
@@ -45,7 +45,7 @@ void visit_fields(MaybeConst<EntitySpec> auto& spec, auto&& visit) {
   visit("slope_limit", spec.slope_limit);
   visit("lips", spec.lips.edges);
   visit("step_size", spec.step_size.raw);
-  visit("move_speed", spec.move_speed.raw);
+  visit("speed", spec.speed.raw);
   visit("bound_offset", spec.bound_offset);
   visit("layers", spec.layers);
   visit("mask", spec.mask);

@@ -1,4 +1,4 @@
-#include "server/journal/archive.hpp"
+#include "server/archive.hpp"
 
 #include <pthread.h>
 

@@ -1,4 +1,4 @@
-#include "config/game/terrain.hpp"
+#include "config/maps/level/terrain.hpp"
 
 #include <algorithm>
 
@@ -34,8 +34,9 @@ void settle_side_view(TileSettings& tile, const Feature& feature, bool is_select
 
 std::string flipped_heading(const std::string& heading, const Transform& flip) {
   constexpr std::array<Vec, 4> kWays{{{0, -1}, {0, 1}, {1, 0}, {-1, 0}}};
-  const Vec way = flip(kWays[std::ranges::find(kHeadingNames, heading) - kHeadingNames.begin()]);
-  return std::string{kHeadingNames[std::ranges::find(kWays, way) - kWays.begin()]};
+  const Vec way =
+      flip(kWays[std::ranges::find(sim::kHeadingNames, heading) - sim::kHeadingNames.begin()]);
+  return std::string{sim::kHeadingNames[std::ranges::find(kWays, way) - kWays.begin()]};
 }
 
 void settle_heights(TileSettings& tile, const Feature& feature) {

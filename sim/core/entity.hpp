@@ -56,7 +56,7 @@ struct EntitySpec {
   Lips lips;
   /// `World::move` slides this far, or one tile if that is more, and jumps any further.
   Fixed step_size;
-  Fixed move_speed;    ///< How far a step goes, in pixels. At 0, `step_size` says.
+  Fixed speed;         ///< How far a step goes, in pixels. At 0, `step_size` says.
   Point bound_offset;  ///< From the entity's origin to the top-left corner of its box.
   /// A solid mover is blocked by the solid things that have a layer in its mask.
   LayerSet layers = kDefaultLayer;
@@ -118,5 +118,9 @@ struct Entity {
   [[nodiscard]] Box box() const { return box_for(spec, position); }
   friend bool operator==(const Entity&, const Entity&) = default;
 };
+
+[[nodiscard]] bool is_valid(const EntitySpec& spec);
+[[nodiscard]] bool is_valid(const Motion& motion);
+[[nodiscard]] bool is_valid(Waypoint point);
 
 }  // namespace sidestep::sim

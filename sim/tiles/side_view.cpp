@@ -1,9 +1,9 @@
-#include "sim/side_view/side_view.hpp"
+#include "sim/tiles/side_view.hpp"
 
 #include <algorithm>
 
-#include "sim/side_view/side_steps.hpp"
 #include "sim/tiles/footing.hpp"
+#include "sim/tiles/side_steps.hpp"
 
 namespace sidestep::sim {
 namespace {

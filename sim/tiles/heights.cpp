@@ -1,9 +1,9 @@
-#include "sim/heights/heights.hpp"
+#include "sim/tiles/heights.hpp"
 
 #include <algorithm>
 
 #include "sim/core/aim.hpp"
-#include "sim/heights/floors.hpp"
+#include "sim/tiles/floors.hpp"
 #include "sim/tiles/footing.hpp"
 
 namespace sidestep::sim {

@@ -1,4 +1,4 @@
-#include "sim/side_view/side_steps.hpp"
+#include "sim/tiles/side_steps.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "sim/heights/floors.hpp"
+#include "sim/tiles/floors.hpp"
 
 namespace sidestep::sim {
 

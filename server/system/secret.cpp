@@ -1,4 +1,4 @@
-#include "server/lobby/secret.hpp"
+#include "server/system/secret.hpp"
 
 #include <sodium.h>
 
