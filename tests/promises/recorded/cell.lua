@@ -11,7 +11,7 @@ return {
   -- One of each sort of change that a client is told of.
   on_message = function(room, player, name, value)
     local guard = room:entities("guard")[1]
-    guard:carry(5, 3, 2)
+    guard:move_platform(5, 3, 2)
     guard:hit({ damage = 8, attacker = player })
     guard.intent = { block = true, aim = 180 }
     room:entities("coin")[1]:despawn()
