@@ -44,9 +44,7 @@ struct DifferenceSearch {
 
   template <class T>
   void descend(const T& one, const T& other) {
-    if constexpr (std::is_same_v<T, std::string>) {
-      end(shown(one), shown(other));
-    } else if constexpr (std::is_unsigned_v<T>) {
+    if constexpr (std::is_unsigned_v<T>) {
       end(std::to_string(one), std::to_string(other));
     } else if constexpr (sim::flat::Number<T>) {
       end(shown(static_cast<std::int64_t>(one)), shown(static_cast<std::int64_t>(other)));

@@ -49,6 +49,8 @@ class Frame {
 
   [[nodiscard]] std::uint32_t tick() const { return tick_; }
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+  /// How many of the entries hold an entity.
+  [[nodiscard]] std::size_t count() const { return binned_.size(); }
   [[nodiscard]] const Traits& traits(std::uint32_t index) const { return details_[index].traits; }
   [[nodiscard]] const Alteration& alteration(std::uint32_t index) const {
     return alterations_[index];

@@ -50,8 +50,7 @@ void Viewer::write(const Frame& frame, const Camera& camera, std::size_t budget_
         sectors_.write(frame.sectors(), {tick_, tick_bit(frame.tick()), acked_, expired},
                        std::min(budget_bytes - kLeastBudgetBytes, kMostSectorBytes), out);
   }
-  review_slots(frame, camera, expired, scratch);
-  admit(frame, camera, scratch);
+  if (review_slots(frame, camera, expired, scratch) < frame.count()) admit(frame, camera, scratch);
 
   const std::size_t wanted = list_owed(frame, scratch);
   const std::size_t space = budget_bytes - kMostHeaderBytes - (slots_.size() + 7) / 8;
@@ -71,40 +70,51 @@ void Viewer::write(const Frame& frame, const Camera& camera, std::size_t budget_
 }
 
 // Most slots hold something that is still in sight and has at most moved. Whether it has cannot be
-// foreseen, so those are dealt with as `review_slot` would, but without a branch.
-void Viewer::review_slots(const Frame& frame, const Camera& camera, std::uint64_t expired,
-                          Scratch& scratch) {
+// foreseen, so those are dealt with as `review_slot` would, but without a branch. Returns how many
+// of the frame's entities have a slot.
+std::size_t Viewer::review_slots(const Frame& frame, const Camera& camera, std::uint64_t expired,
+                                 Scratch& scratch) {
   if (++scratch.mark_ == 0 || scratch.marks_.size() < frame.entries().size()) {
     scratch.marks_.assign(std::max(scratch.marks_.size(), frame.entries().size()), 0);
     scratch.mark_ = 1;
   }
-  const sim::Box kept = sim::grown(camera.area, kViewHysteresis);
+  // Copies, which the compiler knows that no write to a slot can change.
+  const Camera eye = camera;
+  const std::uint64_t acked = acked_;
+  const std::uint32_t last_tick = tick_;
+  const std::uint16_t mark = scratch.mark_;
+  std::uint16_t* const marks = scratch.marks_.data();
   const Frame::Entry* const entries = frame.entries().data();
+  const sim::Box kept = sim::grown(camera.area, kViewHysteresis);
+  std::size_t held = 0;
   for (Slot& slot : slots_) {
     if (slot.id == 0) continue;
     const Frame::Entry& entry = entries[slot.index];
-    if (slot.owed > Owed::kPlace || entry.id != slot.id || entry.altered_tick > tick_ ||
-        !camera.sees(entry, kept) || !can_pack(entry.place.corner, camera.origin)) {
-      review_slot(frame, camera, expired, slot, scratch);
+    if (slot.owed > Owed::kPlace || entry.id != slot.id || entry.altered_tick > last_tick ||
+        !eye.sees(entry, kept) || !can_pack(entry.place.corner, eye.origin)) [[unlikely]] {
+      held += review_slot(frame, camera, expired, slot, scratch);
       continue;
     }
-    const std::uint64_t moved = entry.moved_tick > tick_;
-    const std::uint64_t waits = (slot.carried & acked_) == 0;
+    const std::uint64_t moved = entry.moved_tick > last_tick;
+    const std::uint64_t waits = (slot.carried & acked) == 0;
     slot.carried &= ~expired & -(waits & ~moved);
     slot.owed = static_cast<Owed>(moved | (static_cast<std::uint64_t>(slot.owed) & waits));
-    scratch.marks_[slot.index] = scratch.mark_;
+    marks[slot.index] = mark;
+    ++held;
   }
   while (!slots_.empty() && slots_.back().id == 0) slots_.pop_back();
+  return held;
 }
 
 // Acknowledgements speak of earlier snapshots, so they are applied before this tick's changes.
-void Viewer::review_slot(const Frame& frame, const Camera& camera, std::uint64_t expired,
+// True if the slot still holds an entity of the frame.
+bool Viewer::review_slot(const Frame& frame, const Camera& camera, std::uint64_t expired,
                          Slot& slot, Scratch& scratch) const {
   if ((slot.carried & acked_) != 0) {
     if (slot.owed == Owed::kRemoval) slot.id = 0;
     slot.owe(slot.since);
   }
-  if (slot.id == 0) return;
+  if (slot.id == 0) return false;
   slot.carried &= ~expired;
 
   const Frame::Entry& entry = frame.entries()[slot.index];
@@ -124,6 +134,7 @@ void Viewer::review_slot(const Frame& frame, const Camera& camera, std::uint64_t
       !can_pack(entry.place.corner, camera.origin)) {
     slot.owe(Owed::kRecord);
   }
+  return alive;
 }
 
 Viewer::Owed Viewer::alteration_of(const Frame& frame, const Slot& slot) const {
@@ -168,20 +179,25 @@ std::size_t Viewer::list_owed(const Frame& frame, Scratch& scratch) const {
 std::size_t Viewer::rank(const Frame& frame, const Camera& camera, Scratch& scratch) const {
   const sim::Box& area = camera.area;
   const int ring_pixels = (area.right - area.left + area.bottom - area.top) / 32 + 1;
+  // In 2^32nds, to spare a division for each.
+  const std::int64_t rings_per_pixel = (std::int64_t{1} << 32) / ring_pixels + 1;
+  const Frame::Entry* const entries = frame.entries().data();
+  const Camera eye = camera;
   std::vector<int>& urgency = scratch.urgency_;
-  urgency.clear();
-  for (const std::uint32_t number : scratch.owed_) {
-    const Slot& slot = slots_[number];
-    const sim::Point corner = frame.entries()[slot.index].place.corner;
+  urgency.resize(scratch.owed_.size());
+  int top = -1;
+  for (std::size_t at = 0; at < urgency.size(); ++at) {
+    const Slot& slot = slots_[scratch.owed_[at]];
+    const sim::Point corner = entries[slot.index].place.corner;
     const int distance = slot.owed == Owed::kRemoval ? 0
-                                                     : std::abs(corner.x - camera.origin.x) +
-                                                           std::abs(corner.y - camera.origin.y);
-    const int nearness = std::max(15 - distance / ring_pixels, 0);
-    urgency.push_back(slot.id == camera.own ? -1 : slot.waited * 4 + nearness);
+                                                     : std::abs(corner.x - eye.origin.x) +
+                                                           std::abs(corner.y - eye.origin.y);
+    const int nearness = std::max(15 - static_cast<int>(distance * rings_per_pixel >> 32), 0);
+    urgency[at] = slot.id == eye.own ? -1 : slot.waited * 4 + nearness;
+    top = std::max(top, urgency[at]);
   }
+  const auto first = std::ranges::find(urgency, top);
   // Counted down from the top, so that however long the waits grow, the longest stands out.
-  const auto first = std::ranges::max_element(urgency);
-  const int top = *first;
   for (int& each : urgency) {
     each = each < 0 ? kMostUrgent : std::max(kMostUrgent - 1 - (top - each), 0);
   }
@@ -212,13 +228,17 @@ void Viewer::keep_most_urgent(const Frame& frame, const Camera& camera, std::siz
   std::size_t kept = 0;
   for (std::size_t at = 0; at < owed.size(); ++at) {
     Slot& slot = slots_[owed[at]];
-    const bool shares = scratch.urgency_[at] == bar && cost(frame, slot) <= space;
-    if (shares) space -= cost(frame, slot);
-    if (alone ? at == *alone : shares || scratch.urgency_[at] > bar) {
-      owed[kept++] = owed[at];
-    } else if (slot.waited < UINT16_MAX) {
-      ++slot.waited;
-    }
+    const std::size_t bytes = cost(frame, slot);
+    // As numbers, since branches on these could not be foreseen.
+    const std::size_t shares =
+        std::size_t{scratch.urgency_[at] == bar} & std::size_t{bytes <= space};
+    const std::size_t goes =
+        alone ? at == *alone : shares | std::size_t{scratch.urgency_[at] > bar};
+    space -= shares * bytes;
+    owed[kept] = owed[at];
+    kept += goes;
+    slot.waited =
+        static_cast<std::uint16_t>(std::min<std::size_t>(slot.waited + 1 - goes, UINT16_MAX));
   }
   owed.resize(kept);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -52,7 +53,8 @@ class Viewer {
 
   /// For a little before `write`: in a large room its slots have left the cache since the last.
   [[gnu::always_inline]] void prefetch() const {
-    sim::prefetch(slots_.data(), slots_.size() * sizeof(Slot));
+    constexpr std::size_t kMostSlots = 160;  // By then the processor has seen where this leads.
+    sim::prefetch(slots_.data(), std::min(slots_.size(), kMostSlots) * sizeof(Slot));
   }
 
   /// Takes `ClientPacket`'s two fields. Ticks that were not sent lately are ignored.
@@ -78,9 +80,9 @@ class Viewer {
     void note_change(Owed what);
   };
 
-  void review_slots(const Frame& frame, const Camera& camera, std::uint64_t expired,
-                    Scratch& scratch);
-  void review_slot(const Frame& frame, const Camera& camera, std::uint64_t expired, Slot& slot,
+  std::size_t review_slots(const Frame& frame, const Camera& camera, std::uint64_t expired,
+                           Scratch& scratch);
+  bool review_slot(const Frame& frame, const Camera& camera, std::uint64_t expired, Slot& slot,
                    Scratch& scratch) const;
   [[nodiscard]] Owed alteration_of(const Frame& frame, const Slot& slot) const;
   void admit(const Frame& frame, const Camera& camera, Scratch& scratch);

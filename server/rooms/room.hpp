@@ -80,7 +80,7 @@ class Room final : Audience {
   void announce_map_changes();
   void announce_hit(const sim::Hit& hit);
   void report_refused_moves();
-  void sort_send_order();
+  void update_send_order();
   void send_move_chains();
   void send_snapshot(Member& member, Time now);
 

@@ -94,8 +94,7 @@ void Room::publish(Time now) {
   const bool snapshot_due = tick_ - scene_.frame().tick() >=
                             static_cast<std::uint32_t>(hosted_->settings.ticks_per_snapshot);
   if (snapshot_due) scene_.capture(world_, tick_);
-  constexpr std::uint32_t kTicksBetweenSorts = 32;
-  if (send_order_.size() != members_.size() || tick_ % kTicksBetweenSorts == 0) sort_send_order();
+  update_send_order();
   // When a queue or a socket's buffer fills, it must not always be the same members who miss out.
   const std::size_t first = sim::Random{tick_}.next() % std::max<std::size_t>(members_.size(), 1);
   const auto member_at = [&](std::size_t turn) {
@@ -115,8 +114,16 @@ void Room::publish(Time now) {
 }
 
 // Neighbours see the same entities, which the one before has then brought into the cache.
-void Room::sort_send_order() {
+void Room::update_send_order() {
+  constexpr std::size_t kFewestWorthSorting = 256;
+  constexpr std::uint32_t kTicksBetweenSorts = 32;
   constexpr int kBandBits = 8;
+  const auto count = static_cast<std::uint32_t>(members_.size());
+  if (send_order_.size() > count) std::erase_if(send_order_, [&](auto at) { return at >= count; });
+  for (auto at = static_cast<std::uint32_t>(send_order_.size()); at < count; ++at) {
+    send_order_.push_back(at);
+  }
+  if (members_.size() < kFewestWorthSorting || tick_ % kTicksBetweenSorts != 0) return;
   std::vector<std::tuple<sim::LevelId, int, int, std::uint32_t>> places;
   for (const auto& member : members_) {
     const protocol::Camera& camera = member->camera;

@@ -69,10 +69,7 @@ CastState Cast::save(const EntityTable& entities) const {
 bool Cast::accepts(const CastState& state, std::span<const Entity> entities) const {
   const auto can_act = [&](const Actor& actor, const Entity& entity) {
     return game_->tuning_of(entity.spec.kind) && is_valid(actor.character) &&
-           actor.trail.size() <= trail_length_ &&
-           std::ranges::all_of(actor.trail, is_on_some_map) &&
-           std::ranges::count(move_state_names(), actor.told_move) > 0 &&
-           std::ranges::count(action_state_names(), actor.told_action) > 0;
+           actor.trail.size() <= trail_length_ && std::ranges::all_of(actor.trail, is_on_some_map);
   };
   const auto can_fly = [](const Projectile& flying, const Entity&) {
     return is_character_speed(flying.speed) && is_character_speed(flying.blow.knockback);

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <type_traits>
 #include <vector>
 
@@ -21,9 +20,9 @@ struct Actor {
   /// Where the last few ticks left it, newest first. Empty in a game without blows.
   std::vector<Position> trail;
   std::vector<EntityId> struck;  ///< By the swing that is under way.
-  /// The states that hooks were last told of. By name, since journals outlive the states' order.
-  std::string told_move{states::Stand::kName};
-  std::string told_action{states::Idle::kName};
+  /// The states that hooks were last told of.
+  decltype(which_state(MoveState{})) told_move;
+  decltype(which_state(ActionState{})) told_action;
   friend bool operator==(const Actor&, const Actor&) = default;
 };
 

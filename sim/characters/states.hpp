@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <string_view>
 #include <variant>
 
 #include "sim/characters/actions/attack.hpp"
@@ -29,9 +31,23 @@ namespace states {
 using Moves = std::variant<Stand, Run, Sit, Fall, Glide, WallSlide, Swim, Climb, Jump>;
 using Actions = std::variant<Idle, Wield, Block, Attack, Charge, Shoot, Roll, Stunned>;
 
+/// Stands for a state, without its fields. Unlike an index, it is saved by name.
+template <class State>
+struct Tag {
+  static constexpr std::string_view kName = State::kName;
+  friend constexpr bool operator==(Tag, Tag) = default;
+};
+
 }  // namespace states
 
 using MoveState = states::Moves;
 using ActionState = states::Actions;
+
+template <class... States>
+constexpr std::variant<states::Tag<States>...> which_state(const std::variant<States...>& state) {
+  constexpr std::array<std::variant<states::Tag<States>...>, sizeof...(States)> kTags{
+      states::Tag<States>{}...};
+  return kTags[state.index()];
+}
 
 }  // namespace sidestep::sim

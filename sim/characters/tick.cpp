@@ -50,13 +50,17 @@ void tell_of_change(World& world, EntityId id, StateTrack track) {
   Actor* actor = living_actor(world, id);
   if (!actor) return;
   const bool moves = track == StateTrack::kMove;
-  const std::string_view state = moves ? move_state_names()[actor->character.move.index()]
-                                       : action_state_names()[actor->character.action.index()];
-  std::string& told = moves ? actor->told_move : actor->told_action;
+  const std::size_t state = moves ? actor->character.move.index() : actor->character.action.index();
+  const std::size_t told = moves ? actor->told_move.index() : actor->told_action.index();
   if (state == told) return;
-  const std::string previous = std::exchange(told, state);
+  if (moves) {
+    actor->told_move = which_state(actor->character.move);
+  } else {
+    actor->told_action = which_state(actor->character.action);
+  }
+  const auto names = moves ? move_state_names() : action_state_names();
   tell_hooks(world, [&](CharacterHooks& hooks) {
-    hooks.state_changed(world, id, track, previous, state);
+    hooks.state_changed(world, id, track, names[told], names[state]);
   });
 }
 

@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ COST = "cpu_us_per_client_tick"
 SEAL_BYTES = 19
 # A core that is this busy with the server is at half load.
 HALF_LOAD = 0.5
+HELD_HZ = 29.5
 
 
 class Bench:
@@ -38,8 +40,10 @@ class Bench:
         theirs = self._colyseus(750)
         for name, run in (ours | ({"Colyseus": theirs} if theirs else {})).items():
             yield f"{name}: us per client per tick", run[COST]
+            rate = run.get("snapshots_per_client_s", run["tick_hz"])
+            yield f"{name}: Hz", rate
             yield f"{name}: bytes a second down", run["down_bytes_per_client_s"]
-            yield f"{name}: Hz", run.get("snapshots_per_client_s", run["tick_hz"])
+            yield f"{name}: bytes a tick down", run["down_bytes_per_client_s"] / rate
             if theirs and run is not theirs:
                 yield f"{name}: times less CPU than Colyseus", theirs[COST] / run[COST]
 
@@ -55,6 +59,15 @@ class Bench:
         yield "floor: us per client per tick", floor[COST]
         yield "floor: datagrams opened for each sent", floor["opened_per_sent"]
         yield "times the floor", run[COST] / floor[COST]
+
+    def most(self) -> Figures:
+        """the most players that get 30 snapshots a second in one room"""
+        held = 0
+        for count in range(2000, 10001, 500):
+            if self._arena(count=count)["snapshots_per_client_s"] < HELD_HZ:
+                break
+            held = count
+        yield "players, from 2,000 in steps of 500", held
 
     def rooms(self) -> Figures:
         """1,000 rooms of 4"""
@@ -100,10 +113,11 @@ class Bench:
         yield "100,000 against 10,000", costs["boxes/slide/100000"] / ours
 
     def journals(self) -> Figures:
-        """1,000 players with and without recording, and the replay"""
-        plain = self._arena()
-        with tempfile.TemporaryDirectory() as folder:
-            recorded = self._arena(Path(folder), record=True)
+        """750 players with and without recording, and the replay"""
+        # At the same time, since the machine's speed drifts by more than the difference.
+        with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
+            recording = pool.submit(self._arena, Path(folder), count=750, record=True)
+            plain, recorded = self._arena(count=750), recording.result()
             [journal] = Path(folder).glob("*.journal")
             before = os.times()
             replay = json.loads(output_of(self._work.program, "replay", journal, "--json"))

@@ -82,7 +82,7 @@ class Crashes(WithAFolder):
             self.assertNotRegex(server.log(), "set aside|may differ|NOT", f"SEED={seed}")
             ticks = dict(re.findall(r"room (\S+) is recovered .* at tick (\d+)", server.log()))
             for at, (seat, _, entity) in enumerate(witnesses):
-                most_lost = max(most_lost, last_seen[at] - int(ticks[seat["room_id"]]))
+                most_lost = max(most_lost, last_seen[at] - int(ticks[seat["room"]]))
                 witnesses[at] = again, _, resumed = self.enter(server, resume=seat["resume"])
                 self.assertEqual((again["player"], resumed), (seat["player"], entity))
             for seat in server.admin("GET", "/v1/admin/players", headers=ADMIN).body["players"]:

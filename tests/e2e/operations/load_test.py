@@ -29,7 +29,8 @@ class LoadTests(unittest.TestCase):
 
     def test_a_ramp_shows_in_the_timeline_beside_the_servers_own_figures(self) -> None:
         page = self.server.folder / "report.html"
-        report = self.report(f"--ramp-seconds 3 --seconds 1.5 --admin-url {self.admin} --html {page}")
+        report = self.report(
+            f"--ramp-seconds 3 --seconds 1.5 --admin-url {self.admin} --html {page}")
         players = [sample["players"] for sample in report["timeline"]]
         self.assertEqual(players, sorted(players))
         self.assertLess(players[0], 10)
@@ -44,7 +45,8 @@ class LoadTests(unittest.TestCase):
     def test_churn_replaces_bots_and_gives_up_their_seats(self) -> None:
         for transport in ("udp", "ws"):
             before = self.metric("sidestep_joins_total")
-            report = self.report(f"--count 4 --churn-per-second 3 --seconds 2.3 --transport {transport}")
+            report = self.report(
+                f"--count 4 --churn-per-second 3 --seconds 2.3 --transport {transport}")
             self.assertGreater(report["rejoined"], 0)
             self.assertLessEqual(report["rejoined"], 6)
             self.assertEqual((report["joined"], report["dropped"]), (4, 0))

@@ -120,7 +120,7 @@ TEST(ScriptState, ARoomRestoredAtAnyTickGoesOnTheSame) {
   for (int tick = 0; tick < 100; ++tick) {
     Transcript said;
     Simulation restored{world, 99, "first", limits, said};
-    ASSERT_TRUE(restored.world().restore(original.game.world().save()));
+    ASSERT_TRUE(restored.restore(original.game.world().save(), world->script));
     const PlayerInput input{player, {tick % 40 < 20 ? 127 : -127, 60}};
     restored.tick({&input, 1});
     original.run(1, input);

@@ -121,19 +121,20 @@ TEST(Characters, TheHashSeesEveryField) {
                                    {.action_override = 0}}) {
     add({{{.character = character}}});
   }
-  for (const sim::Actor& actor : std::vector<sim::Actor>{{.entity = {1, 1}},
-                                                         {.intent = {{1, 0}}},
-                                                         {.intent = {{0, 1}}},
-                                                         {.intent = {.buttons = 1}},
-                                                         {.intent = {.aim = 1}},
-                                                         {.intent = {.pressed = 1}},
-                                                         {.intent = {.shown_tick = 1}},
-                                                         {.intent_lapses = true},
-                                                         {.death_ticks = 0},
-                                                         {.trail = {{}}},
-                                                         {.struck = {{}}},
-                                                         {.told_move = "run"},
-                                                         {.told_action = "wield"}}) {
+  for (const sim::Actor& actor :
+       std::vector<sim::Actor>{{.entity = {1, 1}},
+                               {.intent = {{1, 0}}},
+                               {.intent = {{0, 1}}},
+                               {.intent = {.buttons = 1}},
+                               {.intent = {.aim = 1}},
+                               {.intent = {.pressed = 1}},
+                               {.intent = {.shown_tick = 1}},
+                               {.intent_lapses = true},
+                               {.death_ticks = 0},
+                               {.trail = {{}}},
+                               {.struck = {{}}},
+                               {.told_move = sim::states::Tag<sim::states::Run>{}},
+                               {.told_action = sim::states::Tag<sim::states::Wield>{}}}) {
     add({{actor}});
   }
   for (const sim::Projectile& flying : std::vector<sim::Projectile>{{},
@@ -161,7 +162,6 @@ TEST(Characters, AnImpossibleStateIsRefused) {
   EXPECT_FALSE(restores([](sim::Actor& actor) { actor.character.health = -1; }));
   EXPECT_FALSE(restores([](sim::Actor& actor) { actor.character.velocity.up = {INT64_MAX}; }));
   EXPECT_FALSE(restores([](sim::Actor& actor) { actor.trail.resize(1000); }));
-  EXPECT_FALSE(restores([](sim::Actor& actor) { actor.told_move = "fly"; }));
   EXPECT_EQ(yard.world.save(), sound);
 }
 

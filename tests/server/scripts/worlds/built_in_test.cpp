@@ -98,7 +98,7 @@ TEST_P(BuiltInGame, ACrowdPlaysWithNoFailureAndARestoredRoomKeepsUp) {
       input.buttons = 1U << random.below(12);
     }
     if (tick == 500) {
-      ASSERT_TRUE(restored.world().restore(stage.game.world().save()));
+      ASSERT_TRUE(restored.restore(stage.game.world().save(), world->script));
     }
     stage.game.tick(inputs);
     if (tick >= 500) restored.tick(inputs);

@@ -84,7 +84,7 @@ TEST(ScriptCharacters, AScriptsHitIsPutToTheStateAndThenToTheHandler) {
   const std::string hit = "print(e:hit{damage = 30}, e.health)";
   EXPECT_EQ(top_down_story(hit), "landed 70");
   EXPECT_EQ(top_down_story(hit, 0, "", "on_hit = function() return false end"), "refused 100");
-  EXPECT_EQ(top_down_story("e:enter_state('roll')", 4, hit), "missed 100");
+  EXPECT_EQ(top_down_story("e:enter_state('roll')", 4, hit), "dodged 100");
   EXPECT_THAT(top_down_story(hit, 0, "", "on_hit = function(_, _, hit) hit.dammage = 0 end"),
               testing::AllOf(HasSubstr("landed 70"), HasSubstr("did you mean 'damage'")));
   EXPECT_EQ(top_down_story("print(e:hit{damage = 1}, e.alive)", 0, "",

@@ -74,7 +74,7 @@ TEST_P(ScriptWildCalls, LeaveAWorldThatCanBeRestoredAndGoesOnTheSame) {
   for (int round = 0; round < 20; ++round) {
     Transcript said;
     Simulation restored{world, 99, "first", patient_limits(), said};
-    ASSERT_TRUE(restored.world().restore(original.game.world().save())) << "round " << round;
+    ASSERT_TRUE(restored.restore(original.game.world().save(), world->script)) << "round " << round;
     for (int tick = 0; tick < 10; ++tick) restored.tick({&input, 1});
     original.run(10, input);
     ASSERT_EQ(restored.world().hash(), original.game.world().hash()) << "round " << round;
