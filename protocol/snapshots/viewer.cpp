@@ -24,6 +24,28 @@ constexpr std::uint64_t expired_bits(std::uint32_t last, std::uint32_t now) {
   return std::rotl((std::uint64_t{1} << (now - last)) - 1, static_cast<int>((last + 1) % 64));
 }
 
+/// Corners at which an entity of any size stays in view, and has a place that can be packed.
+class SafeCorners {
+ public:
+  explicit SafeCorners(const Camera& camera) {
+    const sim::Box kept = sim::grown(camera.area, kViewHysteresis);
+    const auto [x, y] = camera.origin;
+    first_ = {std::max(kept.left, x - kPlaceReach), std::max(kept.top, y - kPlaceReach)};
+    width_ = std::max(std::min(kept.right, x + kPlaceReach) - first_.x, 0);
+    height_ = std::max(std::min(kept.bottom, y + kPlaceReach) - first_.y, 0);
+  }
+
+  [[nodiscard]] bool hold(sim::Point corner) const {
+    return static_cast<unsigned>(corner.x - first_.x) < width_ &&
+           static_cast<unsigned>(corner.y - first_.y) < height_;
+  }
+
+ private:
+  sim::Point first_;
+  unsigned width_;
+  unsigned height_;
+};
+
 }  // namespace
 
 void Viewer::Slot::owe(Owed what) {
@@ -79,19 +101,19 @@ std::size_t Viewer::review_slots(const Frame& frame, const Camera& camera, std::
     scratch.mark_ = 1;
   }
   // Copies, which the compiler knows that no write to a slot can change.
-  const Camera eye = camera;
+  const sim::LevelId level = camera.level;
   const std::uint64_t acked = acked_;
   const std::uint32_t last_tick = tick_;
   const std::uint16_t mark = scratch.mark_;
   std::uint16_t* const marks = scratch.marks_.data();
   const Frame::Entry* const entries = frame.entries().data();
-  const sim::Box kept = sim::grown(camera.area, kViewHysteresis);
+  const SafeCorners safe{camera};
   std::size_t held = 0;
   for (Slot& slot : slots_) {
     if (slot.id == 0) continue;
     const Frame::Entry& entry = entries[slot.index];
     if (slot.owed > Owed::kPlace || entry.id != slot.id || entry.altered_tick > last_tick ||
-        !eye.sees(entry, kept) || !can_pack(entry.place.corner, eye.origin)) [[unlikely]] {
+        entry.level != level || entry.carrier != 0 || !safe.hold(entry.place.corner)) [[unlikely]] {
       held += review_slot(frame, camera, expired, slot, scratch);
       continue;
     }
@@ -196,12 +218,7 @@ std::size_t Viewer::rank(const Frame& frame, const Camera& camera, Scratch& scra
     urgency[at] = slot.id == eye.own ? -1 : slot.waited * 4 + nearness;
     top = std::max(top, urgency[at]);
   }
-  const auto first = std::ranges::find(urgency, top);
-  // Counted down from the top, so that however long the waits grow, the longest stands out.
-  for (int& each : urgency) {
-    each = each < 0 ? kMostUrgent : std::max(kMostUrgent - 1 - (top - each), 0);
-  }
-  return static_cast<std::size_t>(first - urgency.begin());
+  return static_cast<std::size_t>(std::ranges::find(urgency, top) - urgency.begin());
 }
 
 void Viewer::keep_most_urgent(const Frame& frame, const Camera& camera, std::size_t space,
@@ -210,9 +227,13 @@ void Viewer::keep_most_urgent(const Frame& frame, const Camera& camera, std::siz
   const std::size_t first = rank(frame, camera, scratch);
   std::array<std::uint32_t, kMostUrgent + 1> bytes_at{};
   std::size_t own = first;
+  // Counted down from the top, so that however long the waits grow, the longest stands out.
+  const int shift = kMostUrgent - 1 - scratch.urgency_[first];
   for (std::size_t at = 0; at < owed.size(); ++at) {
-    bytes_at[scratch.urgency_[at]] += cost(frame, slots_[owed[at]]);
-    if (scratch.urgency_[at] == kMostUrgent) own = at;
+    int& urgency = scratch.urgency_[at];
+    if (urgency < 0) own = at;
+    urgency = urgency < 0 ? kMostUrgent : std::max(urgency + shift, 0);
+    bytes_at[urgency] += cost(frame, slots_[owed[at]]);
   }
 
   // When the first two do not fit together, they take turns at having a snapshot to themselves.
