@@ -55,10 +55,10 @@ std::string axes(double last_second, double top) {
   for (const double share : {0.0, 0.5, 1.0}) {
     svg += fmt::format(
         R"(<line x1="{0}" x2="{1}" y1="{2}" y2="{2}"/><text x="{3}" y="{4}" text-anchor="end">{5:g})"
-        R"(</text><text x="{6}" y="195" text-anchor="middle">{7:.0f} s</text>)",
+        R"(</text><text x="{6}" y="195" text-anchor="middle">{7:g} s</text>)",
         kPlotLeft, kPlotLeft + kPlotWidth, kPlotBottom - share * kPlotHeight, kPlotLeft - 6,
         kPlotBottom - share * kPlotHeight + 4, share * top, kPlotLeft + share * kPlotWidth,
-        share * last_second);
+        std::round(share * last_second * 10) / 10);
   }
   return svg;
 }

@@ -131,6 +131,8 @@ class LoadTest {
 
   void step() {
     swarm_.run_slice();
+    client_seconds_ += report_.joined * seconds_since(stepped_at_);
+    stepped_at_ = clock_now();
     if (seconds_since(sampled_at_) >= 1) take_sample();
   }
 
@@ -146,8 +148,7 @@ class LoadTest {
     const double seconds = seconds_since(std::exchange(sampled_at_, clock_now()));
     const double cpu = cpu_seconds();
     const int players = swarm_.players();
-    const int before = report_.timeline.empty() ? 0 : report_.timeline.back().players;
-    const double client_seconds = std::max((players + before) / 2.0, 1.0) * seconds;
+    const double client_seconds = std::max(std::exchange(client_seconds_, 0), seconds);
     report_.timeline.push_back(
         {.at_seconds = seconds_since(started_at_),
          .players = players,
@@ -190,6 +191,8 @@ class LoadTest {
   Observations this_second_;
   Time started_at_ = clock_now();
   Time sampled_at_ = started_at_;
+  Time stepped_at_ = started_at_;
+  double client_seconds_ = 0;  ///< Since the last sample.
   double sampled_cpu_ = cpu_seconds();
 
   std::optional<Url> admin_;

@@ -119,9 +119,15 @@ std::string to_text(const ReplayReport& report) {
         fmt::format("{} steps in which the script ran out of time or memory were taken on trust",
                     found.unrepeatable_steps));
   }
-  add_line(found.verified() ? fmt::format("verified: {} hashes and {} checkpoints match",
-                                          found.hashes, found.checkpoints)
-                            : "NOT verified: " + why_unverified(report));
+  if (!found.verified()) {
+    add_line("NOT verified: " + why_unverified(report));
+  } else if (found.hashes + found.checkpoints == 0) {
+    add_line("it ends before its first hash, so there was nothing to compare");
+  } else {
+    add_line(fmt::format("verified: {} hash{} and {} checkpoint{} match", found.hashes,
+                         found.hashes == 1 ? "" : "es", found.checkpoints,
+                         found.checkpoints == 1 ? "" : "s"));
+  }
   text.pop_back();
   return text;
 }

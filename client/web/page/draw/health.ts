@@ -24,7 +24,7 @@ export function drawHealth(pen: Pen, { health, maxHealth }: Entity, { x, y }: Po
 }
 
 function wordsOf({ outcome, damage }: ShownHit): [words: string, colour: string] {
-  if (outcome === "dodged") return ["miss", "#f3f5fa"];
+  if (outcome === "dodged") return ["dodged", "#f3f5fa"];
   if (outcome === "blocked") return [damage > 0 ? `blocked −${damage}` : "blocked", "#8fd0ff"];
   return [`−${damage}`, "#ff6b6b"];
 }
