@@ -35,19 +35,20 @@ bool steers_display(std::uint32_t value) {
          (value >= 0x2066 && value <= 0x2069);
 }
 
-std::string escape_text(std::string_view text, bool json) {
+std::string escape_text(std::string_view text, bool as_json) {
   std::string out;
   while (!text.empty()) {
     const std::optional<CodePoint> point = first_code_point(text);
     const std::size_t bytes = point ? point->bytes : 1;
     if (!point) {
-      out += json ? "\\ufffd" : fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
+      out +=
+          as_json ? "\\ufffd" : fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
     } else if (point->value == '\n') {
       out += "\\n";
     } else if (steers_display(point->value)) {
       out += fmt::format("\\u{:04x}", point->value);
     } else {
-      if (point->value == '\\' || (json && point->value == '"')) out += '\\';
+      if (point->value == '\\' || (as_json && point->value == '"')) out += '\\';
       out += text.substr(0, bytes);
     }
     text.remove_prefix(bytes);

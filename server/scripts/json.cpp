@@ -5,17 +5,17 @@
 namespace sidestep::server {
 namespace {
 
-sim::Value value_of_json(const nlohmann::json& json, int depth) {
-  if (json.is_boolean()) return json.get<bool>();
-  if (json.is_string()) return json.get<std::string>();
-  const bool too_large = json.is_number_unsigned() && json.get<std::uint64_t>() > INT64_MAX;
-  if (json.is_number_integer() && !too_large) return json.get<std::int64_t>();
-  if (json.is_number()) return sim::Real::from(json.get<double>());
-  if (json.is_null() || depth == sim::kMaxValueDepth) return {};
+sim::Value value_of_json(const nlohmann::json& node, int depth) {
+  if (node.is_boolean()) return node.get<bool>();
+  if (node.is_string()) return node.get<std::string>();
+  const bool too_large = node.is_number_unsigned() && node.get<std::uint64_t>() > INT64_MAX;
+  if (node.is_number_integer() && !too_large) return node.get<std::int64_t>();
+  if (node.is_number()) return sim::Real::from(node.get<double>());
+  if (node.is_null() || depth == sim::kMaxValueDepth) return {};
   sim::Table table;
   std::int64_t place = 0;
-  for (const auto& [name, item] : json.items()) {
-    table.set(json.is_array() ? sim::KeyView{++place} : name, value_of_json(item, depth + 1));
+  for (const auto& [name, item] : node.items()) {
+    table.set(node.is_array() ? sim::KeyView{++place} : name, value_of_json(item, depth + 1));
   }
   return table;
 }
@@ -30,16 +30,16 @@ std::string to_json(const sim::Value& value) {
   const sim::Table* table = value.table();
   if (table == nullptr) return "null";
   const bool is_array = !table->empty() && table->length() == std::ssize(*table);
-  std::string json{is_array ? '[' : '{'};
+  std::string text{is_array ? '[' : '{'};
   for (const auto& [key, item] : *table) {
-    if (json.size() > 1) json += ',';
+    if (text.size() > 1) text += ',';
     if (!is_array) {
       const auto* name = std::get_if<std::string>(&key);
-      json += json_string(name ? *name : std::to_string(std::get<std::int64_t>(key))) + ':';
+      text += json_string(name ? *name : std::to_string(std::get<std::int64_t>(key))) + ':';
     }
-    json += to_json(item);
+    text += to_json(item);
   }
-  return json + (is_array ? ']' : '}');
+  return text + (is_array ? ']' : '}');
 }
 
 std::string json_string(std::string_view text) {
@@ -47,8 +47,8 @@ std::string json_string(std::string_view text) {
 }
 
 sim::Value from_json(std::string_view text) {
-  const auto json = nlohmann::json::parse(text, nullptr, false);
-  return json.is_discarded() ? sim::Value{} : value_of_json(json, 0);
+  const auto node = nlohmann::json::parse(text, nullptr, false);
+  return node.is_discarded() ? sim::Value{} : value_of_json(node, 0);
 }
 
 }  // namespace sidestep::server
