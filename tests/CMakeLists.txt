@@ -13,6 +13,9 @@ set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
 # Makes FOLDER_tests from every source under FOLDER, linked with the other arguments.
 function(sidestep_tests folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT SIDESTEP_THREADLESS_TESTS)
+    list(FILTER sources EXCLUDE REGEX "/tests/server/(journal|predict|scripts|simulation|worlds)/")
+  endif()
   if(NOT sources)
     return()
   endif()
@@ -26,7 +29,7 @@ function(sidestep_tests folder)
     NO_PRETTY_VALUES PROPERTIES LABELS ${folder})
 endfunction()
 
-option(SIDESTEP_THREADLESS_TESTS "Build the tests of the libraries that start no thread" ON)
+option(SIDESTEP_THREADLESS_TESTS "Build the folders of tests that start no thread" ON)
 if(SIDESTEP_THREADLESS_TESTS)
   sidestep_tests(sim sidestep::sim)
   sidestep_tests(protocol sidestep::protocol PkgConfig::sodium)
