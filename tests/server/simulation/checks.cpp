@@ -65,6 +65,9 @@ void Ordeal::check_recovery() {
       demand(*hash == sim::hash_of(saved.state), "room {} came back other than it was at tick {}",
              facts.name, saved.state.ticks);
     }
+    // What it did after that is undone. A drain's last tick is not seen, so would not replace it.
+    history_.erase(history_.upper_bound({facts.seed, saved.state.ticks}),
+                   history_.upper_bound({facts.seed, UINT32_MAX}));
   }
   for (const auto& [seed, tick] : promised_) {
     demand(ticks.contains(seed), "a room did not come back");
