@@ -24,7 +24,7 @@ export async function play(client: Client, stage: Stage, link: Link): Promise<Si
   const { signal } = playing;
   const chat = new Chat(client, signal);
   const hud = new Hud(client, chat, signal);
-  const hint = new Hint(client.world, signal);
+  const hint = new Hint(client.world, client.seat.spectator, signal);
   const debug = new DebugPanel(client, link.debug ?? false, signal);
   const isStill = matchMedia("(prefers-reduced-motion)");
   const hits = new RecentHits(client);

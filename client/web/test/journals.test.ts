@@ -30,6 +30,9 @@ test("a page watches a recorded match to its end", async (t) => {
   const { url } = await start(t, ["replay", journal, "--serve", "--port", "0", "--from", "600"]);
   const page = await open(t, browser, `${url}/#name=Al`);
   await page.getByText("Watching").waitFor();
+  const hint = (await page.locator("#hint").textContent()) ?? "";
+  assert.match(hint, /look around/);
+  assert.doesNotMatch(hint, /walk|attack/);
   await page.waitForFunction(() => window.sidestep?.frame.entities.some(({ name }) => name));
   await page.getByText("The recording ends here.").waitFor();
 });

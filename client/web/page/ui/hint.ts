@@ -23,6 +23,7 @@ export class Hint {
 
   constructor(
     private readonly world: World,
+    private readonly isSpectator: boolean,
     signal: AbortSignal,
   ) {
     this.#list.className = "panel";
@@ -49,20 +50,21 @@ export class Hint {
   }
 
   #write(): void {
-    const { world } = this;
+    const { world, isSpectator } = this;
     const hasPad = readGamepads().length > 0;
-    const buttons = bindingsOf(world).map((it) =>
+    const verb = isSpectator ? "look around" : "walk";
+    const buttons = (isSpectator ? [] : bindingsOf(world)).map((it) =>
       line(hasPad ? [PAD_BUTTONS[it.pad] ?? ""] : keysOf(it), it.label),
     );
     const walking =
-      world.kind === "side-view"
+      world.kind === "side-view" && !isSpectator
         ? [line(["A", "D"], "run"), line(["W", "S"], "climb, swim")]
-        : [line(["W", "A", "S", "D"], "walk")];
+        : [line(["W", "A", "S", "D"], verb)];
     this.#list.replaceChildren(
       ...(hasPad ? [line(["Stick"], "move")] : walking),
       ...buttons,
       line(["Enter"], "chat"),
-      line([], "Drag anywhere to walk", "for-touch"),
+      line([], `Drag anywhere to ${verb}`, "for-touch"),
     );
   }
 }
