@@ -136,7 +136,8 @@ void write_map_text(std::ostream& out, const MapFile& file) {
                      name_of(file.game.kind));
   for (const auto& [text, reason] : file.rules)
     out << fmt::format("Solid: {} ({})\n", text, reason);
-  if (file.rules.empty()) out << "Solid: no rule was given, and no convention fits\n";
+  if (file.rules.empty())
+    out << "Solid: nothing by rule (none was given, and no convention fits)\n";
   bool has_drawn = false;
   for (const Level& level : file.levels) {
     has_drawn |= write_level_text(out, level, file.game, entities[level.id]);
