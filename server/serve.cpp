@@ -15,7 +15,7 @@
 #include "server/events/webhook.hpp"
 #include "server/log/log.hpp"
 #include "server/metrics/exposition.hpp"
-#include "server/rooms/world_watcher.hpp"
+#include "server/simulation/world_watcher.hpp"
 #include "server/system/cores.hpp"
 #include "server/system/event_loop.hpp"
 #include "server/udp/udp_listener.hpp"

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "config/settings/settings.hpp"
-#include "server/rooms/hosted_world.hpp"
+#include "server/simulation/hosted_world.hpp"
 
 namespace sidestep::server {
 

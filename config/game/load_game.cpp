@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "config/game/draft.hpp"
+#include "config/maps/game/draft.hpp"
 #include "config/maps/load_map.hpp"
 
 namespace sidestep::config {

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <string_view>
 
-#include "config/maps/map_limits.hpp"
 #include "config/maps/syntax/source.hpp"
+#include "config/settings/map_limits.hpp"
 
 namespace sidestep::config {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "config/maps/cell_set.hpp"
-#include "config/maps/map_limits.hpp"
+#include "config/settings/map_limits.hpp"
 #include "sim/game/game.hpp"
 
 namespace sidestep::config {

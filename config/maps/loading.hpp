@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <string_view>
 
-#include "config/game/draft.hpp"
 #include "config/maps/budget.hpp"
+#include "config/maps/game/draft.hpp"
 #include "config/maps/level/solid_rules.hpp"
 #include "config/maps/syntax/document.hpp"
 #include "config/maps/warnings.hpp"

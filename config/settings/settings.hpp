@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "config/error.hpp"
-#include "config/maps/map_limits.hpp"
 #include "config/settings/kind_settings.hpp"
+#include "config/settings/map_limits.hpp"
 #include "sim/game/game.hpp"
 
 namespace sidestep::config {

@@ -6,7 +6,7 @@
 #include "config/settings/table.hpp"
 #include "server/api/advertiser.hpp"
 #include "server/cli/commands.hpp"
-#include "server/rooms/hosted_world.hpp"
+#include "server/simulation/hosted_world.hpp"
 #include "sim/sectors/sector_map.hpp"
 
 namespace sidestep::cli {

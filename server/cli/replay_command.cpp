@@ -15,8 +15,8 @@
 #include "server/log/escape.hpp"
 #include "server/log/log.hpp"
 #include "server/rooms/move_chains.hpp"
-#include "server/rooms/scene.hpp"
 #include "server/serve.hpp"
+#include "server/simulation/scene.hpp"
 
 namespace sidestep::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "server/log/escape.hpp"
-#include "server/rooms/scene.hpp"
+#include "server/simulation/scene.hpp"
 #include "sim/core/names.hpp"
 
 namespace sidestep::cli {

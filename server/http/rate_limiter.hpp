@@ -6,7 +6,7 @@
 #include <map>
 
 #include "config/settings/addresses.hpp"
-#include "server/allowance.hpp"
+#include "server/core/allowance.hpp"
 
 namespace sidestep::server {
 

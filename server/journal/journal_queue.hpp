@@ -4,8 +4,8 @@
 #include <string>
 #include <variant>
 
-#include "server/rooms/hosted_world.hpp"
-#include "server/rooms/saved_room.hpp"
+#include "server/simulation/hosted_world.hpp"
+#include "server/simulation/saved_room.hpp"
 #include "server/system/mailbox.hpp"
 
 namespace sidestep::server {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "protocol/journal/journal.pb.h"
-#include "server/rooms/saved_room.hpp"
-#include "server/rooms/simulation.hpp"
+#include "server/simulation/saved_room.hpp"
+#include "server/simulation/simulation.hpp"
 
 namespace sidestep::server {
 

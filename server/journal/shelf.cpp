@@ -1,8 +1,8 @@
 #include "server/journal/shelf.hpp"
 
 #include "protocol/journal/records.hpp"
+#include "server/core/time.hpp"
 #include "server/log/log.hpp"
-#include "server/time.hpp"
 
 namespace sidestep::server {
 

@@ -7,9 +7,9 @@
 #include <variant>
 #include <vector>
 
+#include "server/line/line.hpp"
 #include "server/metrics/metrics.hpp"
 #include "server/system/secret.hpp"
-#include "server/workers/line.hpp"
 #include "sim/core/random.hpp"
 
 namespace sidestep::server {

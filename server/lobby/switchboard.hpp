@@ -5,7 +5,7 @@
 #include <unordered_set>
 
 #include "protocol/netcode/gate.hpp"
-#include "server/allowance.hpp"
+#include "server/core/allowance.hpp"
 #include "server/http/websocket.hpp"
 #include "server/lobby/lobby.hpp"
 

@@ -6,10 +6,10 @@
 #include <cstdint>
 
 #include "protocol/netcode/packet.hpp"
+#include "server/core/refusal.hpp"
+#include "server/core/time.hpp"
 #include "server/http/http_server.hpp"
-#include "server/refusal.hpp"
 #include "server/scripts/fault.hpp"
-#include "server/time.hpp"
 
 namespace sidestep::server {
 

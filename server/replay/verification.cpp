@@ -5,7 +5,7 @@
 #include "protocol/journal/difference.hpp"
 #include "server/journal/room_codec.hpp"
 #include "server/replay/playback.hpp"
-#include "server/rooms/scene.hpp"
+#include "server/simulation/scene.hpp"
 
 namespace sidestep::server {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "server/rooms/scene.hpp"
+#include "server/simulation/scene.hpp"
 
 namespace sidestep::server {
 namespace {

@@ -7,10 +7,10 @@
 
 #include "server/journal/recorder.hpp"
 #include "server/replay/playback.hpp"
-#include "server/rooms/scene.hpp"
 #include "server/rooms/script_outlet.hpp"
-#include "server/rooms/simulation.hpp"
 #include "server/sessions/session.hpp"
+#include "server/simulation/scene.hpp"
+#include "server/simulation/simulation.hpp"
 
 namespace sidestep::server {
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "protocol/snapshots/viewer.hpp"
+#include "server/core/refusal.hpp"
 #include "server/metrics/metrics.hpp"
-#include "server/refusal.hpp"
 
 namespace sidestep::server {
 

@@ -3,10 +3,10 @@
 #include <memory>
 #include <variant>
 
-#include "server/allowance.hpp"
+#include "server/core/allowance.hpp"
+#include "server/line/line.hpp"
 #include "server/sessions/input_buffer.hpp"
 #include "server/sessions/link.hpp"
-#include "server/workers/line.hpp"
 
 namespace sidestep::server {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "protocol/reliable/channel.hpp"
+#include "server/line/line.hpp"
 #include "server/sessions/link.hpp"
-#include "server/workers/line.hpp"
 
 namespace sidestep::server {
 

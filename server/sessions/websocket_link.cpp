@@ -2,7 +2,7 @@
 
 #include <google/protobuf/io/coded_stream.h>
 
-#include "server/udp/datagram_sink.hpp"
+#include "server/line/datagram_sink.hpp"
 
 namespace sidestep::server {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "config/settings/settings.hpp"
+#include "server/line/packet_queue.hpp"
 #include "server/sessions/link.hpp"
-#include "server/workers/packet_queue.hpp"
 
 namespace sidestep::server {
 

@@ -3,7 +3,7 @@
 #include <boost/asio/io_context.hpp>
 #include <thread>
 
-#include "server/time.hpp"
+#include "server/core/time.hpp"
 
 namespace sidestep::server {
 

@@ -3,8 +3,8 @@
 #include <functional>
 #include <memory>
 
+#include "server/line/datagram_sink.hpp"
 #include "server/metrics/metrics.hpp"
-#include "server/udp/datagram_sink.hpp"
 
 namespace sidestep::server {
 

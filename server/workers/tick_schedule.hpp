@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "server/time.hpp"
+#include "server/core/time.hpp"
 
 namespace sidestep::server {
 

@@ -4,8 +4,8 @@
 #include <map>
 #include <unordered_map>
 
+#include "server/line/line.hpp"
 #include "server/rooms/room.hpp"
-#include "server/workers/line.hpp"
 #include "server/workers/tick_schedule.hpp"
 
 namespace sidestep::server {

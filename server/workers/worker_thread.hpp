@@ -3,9 +3,9 @@
 #include <atomic>
 #include <thread>
 
+#include "server/line/line.hpp"
 #include "server/system/doorbell.hpp"
 #include "server/udp/udp_socket.hpp"
-#include "server/workers/line.hpp"
 
 namespace sidestep::server {
 

@@ -3,7 +3,7 @@
 
 #include <benchmark/benchmark.h>
 
-#include "server/rooms/simulation.hpp"
+#include "server/simulation/simulation.hpp"
 
 namespace sidestep::server {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "server/workers/line.hpp"
+#include "server/line/line.hpp"
 
 namespace sidestep::server {
 namespace {

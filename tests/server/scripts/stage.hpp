@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "server/rooms/simulation.hpp"
+#include "server/simulation/simulation.hpp"
 
 namespace sidestep::server {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/rooms/hosted_world.hpp"
+#include "server/simulation/hosted_world.hpp"
 
 namespace sidestep::server {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "server/time.hpp"
+#include "server/core/time.hpp"
 
 namespace sidestep::server {
 

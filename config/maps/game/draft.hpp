@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "config/game/catalogue.hpp"
+#include "config/maps/game/catalogue.hpp"
 #include "sim/tiles/tile_map.hpp"
 
 namespace sidestep::config {

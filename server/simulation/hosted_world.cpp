@@ -1,4 +1,4 @@
-#include "server/rooms/hosted_world.hpp"
+#include "server/simulation/hosted_world.hpp"
 
 #include <tuple>
 

@@ -1,4 +1,4 @@
-#include "server/rooms/world_watcher.hpp"
+#include "server/simulation/world_watcher.hpp"
 
 #include "server/log/log.hpp"
 

@@ -1,4 +1,4 @@
-#include "config/game/specs.hpp"
+#include "config/maps/game/specs.hpp"
 
 #include <algorithm>
 #include <cmath>

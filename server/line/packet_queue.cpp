@@ -1,4 +1,4 @@
-#include "server/workers/packet_queue.hpp"
+#include "server/line/packet_queue.hpp"
 
 #include <boost/lockfree/spsc_queue.hpp>
 #include <string>

@@ -1,4 +1,4 @@
-#include "config/game/catalogue.hpp"
+#include "config/maps/game/catalogue.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "config/files/unicode.hpp"
-#include "config/game/map_properties.hpp"
+#include "config/maps/game/map_properties.hpp"
 #include "config/maps/level/terrain.hpp"
 #include "config/settings/character_table.hpp"
 #include "config/settings/nearest_name.hpp"

@@ -5,8 +5,8 @@
 #include <span>
 
 #include "config/files/unicode.hpp"
-#include "config/game/draft.hpp"
-#include "config/game/sector_things.hpp"
+#include "config/maps/game/draft.hpp"
+#include "config/maps/game/sector_things.hpp"
 #include "config/settings/character_table.hpp"
 #include "config/settings/nearest_name.hpp"
 #include "sim/characters/settings.hpp"

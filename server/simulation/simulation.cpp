@@ -1,4 +1,4 @@
-#include "server/rooms/simulation.hpp"
+#include "server/simulation/simulation.hpp"
 
 #include "server/scripts/json.hpp"
 #include "server/scripts/roster.hpp"

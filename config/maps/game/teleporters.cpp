@@ -2,7 +2,7 @@
 #include <map>
 
 #include "config/files/unicode.hpp"
-#include "config/game/draft.hpp"
+#include "config/maps/game/draft.hpp"
 #include "config/maps/level/markers.hpp"
 
 namespace sidestep::config {

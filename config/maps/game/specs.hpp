@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "config/game/bodies.hpp"
+#include "config/maps/game/bodies.hpp"
 #include "sim/game/game.hpp"
 
 namespace sidestep::config {

@@ -1,4 +1,4 @@
-#include "config/game/bodies.hpp"
+#include "config/maps/game/bodies.hpp"
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 #include <map>
 #include <thread>
 
-#include "server/rooms/hosted_world.hpp"
+#include "server/simulation/hosted_world.hpp"
 
 namespace sidestep::server {
 

@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include "server/rooms/profile.hpp"
 #include "server/scripts/script_source.hpp"
+#include "server/simulation/profile.hpp"
 #include "sim/world/world_state.hpp"
 
 namespace sidestep::server {

@@ -5,9 +5,9 @@
 #include <variant>
 #include <vector>
 
-#include "server/rooms/hosted_world.hpp"
-#include "server/rooms/profile.hpp"
 #include "server/scripts/script.hpp"
+#include "server/simulation/hosted_world.hpp"
+#include "server/simulation/profile.hpp"
 #include "sim/characters/tick.hpp"
 
 namespace sidestep::server {

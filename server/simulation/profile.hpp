@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "server/ids.hpp"
+#include "server/core/ids.hpp"
 #include "server/system/secret.hpp"
 
 namespace sidestep::server {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "config/game/specs.hpp"
-#include "config/game/world_kind.hpp"
+#include "config/maps/game/specs.hpp"
+#include "config/maps/game/world_kind.hpp"
 #include "config/maps/level/feature.hpp"
 #include "config/maps/warnings.hpp"
 #include "config/settings/settings.hpp"

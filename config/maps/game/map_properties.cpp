@@ -1,4 +1,4 @@
-#include "config/game/map_properties.hpp"
+#include "config/maps/game/map_properties.hpp"
 
 #include <cmath>
 

@@ -1,4 +1,4 @@
-#include "server/rooms/scene.hpp"
+#include "server/simulation/scene.hpp"
 
 #include "protocol/values/value_codec.hpp"
 #include "sim/characters/appearance.hpp"

@@ -1,4 +1,4 @@
-#include "server/refusal.hpp"
+#include "server/core/refusal.hpp"
 
 #include <array>
 

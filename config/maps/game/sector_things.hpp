@@ -1,6 +1,6 @@
 #pragma once
 
-#include "config/game/catalogue.hpp"
+#include "config/maps/game/catalogue.hpp"
 
 namespace sidestep::config {
 

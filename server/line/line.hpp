@@ -5,14 +5,14 @@
 #include <variant>
 
 #include "protocol/netcode/sealer.hpp"
+#include "server/core/refusal.hpp"
 #include "server/events/event.hpp"
 #include "server/journal/journal_queue.hpp"
-#include "server/refusal.hpp"
-#include "server/rooms/hosted_world.hpp"
-#include "server/rooms/profile.hpp"
+#include "server/line/datagram_sink.hpp"
+#include "server/line/packet_queue.hpp"
+#include "server/simulation/hosted_world.hpp"
+#include "server/simulation/profile.hpp"
 #include "server/system/mailbox.hpp"
-#include "server/udp/datagram_sink.hpp"
-#include "server/workers/packet_queue.hpp"
 
 namespace sidestep::server {
 

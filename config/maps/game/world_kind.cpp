@@ -1,4 +1,4 @@
-#include "config/game/world_kind.hpp"
+#include "config/maps/game/world_kind.hpp"
 
 #include <fmt/core.h>
 

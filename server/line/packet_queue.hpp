@@ -4,8 +4,8 @@
 #include <memory>
 #include <string_view>
 
-#include "server/ids.hpp"
-#include "server/time.hpp"
+#include "server/core/ids.hpp"
+#include "server/core/time.hpp"
 
 namespace sidestep::server {
 

@@ -1,4 +1,4 @@
-#include "config/game/sector_things.hpp"
+#include "config/maps/game/sector_things.hpp"
 
 #include <fmt/core.h>
 
