@@ -30,3 +30,10 @@ sidestep_bench(snapshot sidestep::protocol benchmark::benchmark_main)
 add_test(NAME bench.hostile_clients_harm_no_player
   COMMAND ${SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/arena.py --program $<TARGET_FILE:sidestep>
     --hostile --count 20 --seconds 2)
+
+# Checks that the benchmark runs the handlers that it is timing. It judges no speed.
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+  add_test(NAME bench.scripts_hear_their_notices COMMAND script_bench --benchmark_min_time=0.01)
+  set_tests_properties(bench.scripts_hear_their_notices
+    PROPERTIES FAIL_REGULAR_EXPRESSION "ERROR OCCURRED")
+endif()

@@ -30,6 +30,7 @@ void two_notices(benchmark::State& state, const std::string& kind, const std::st
                              " = {on_entered = f, on_exited = f}}}";
   CountingHost host;
   Simulation game{world_with(kind.empty() ? "" : script), 1, "bench", {}, host};
+  game.start();
   sim::World& world = game.world();
   const sim::EntityId mover = world.spawn({.size = {16, 16}}, sim::position_of({8, 8}));
   int done = 0;
@@ -40,8 +41,10 @@ void two_notices(benchmark::State& state, const std::string& kind, const std::st
   }
   game.tick({});
   if (!host.failure.empty()) state.SkipWithError(host.failure.c_str());
-  if (const std::int64_t* heard = world.data(mover).get("n").integer()) {
-    state.counters["notices_per_iteration"] = static_cast<double>(*heard) / done;
+  if (body.empty()) return;
+  const std::int64_t* heard = world.data(mover).get("n").integer();
+  if (heard == nullptr || *heard != 2 * state.iterations()) {
+    state.SkipWithError("the script did not hear two notices an iteration");
   }
 }
 
