@@ -13,10 +13,10 @@
 
 namespace sidestep::server {
 
-/// One thread adds and any may read, so adding needs no locked instruction.
+/// Any thread may add or read.
 class Counter {
  public:
-  void add(std::uint64_t amount = 1) { value_.store(value() + amount, std::memory_order_relaxed); }
+  void add(std::uint64_t amount = 1) { value_.fetch_add(amount, std::memory_order_relaxed); }
   [[nodiscard]] std::uint64_t value() const { return value_.load(std::memory_order_relaxed); }
 
  private:
@@ -52,7 +52,8 @@ enum class Transport { kUdp, kWebSocket };
 enum class JournalFailure { kDisk, kSlow };
 enum class WebhookOutcome { kDelivered, kFailed, kDropped };
 
-/// What one thread has counted. Each thread has its own, and the server's figure is their sum.
+/// What one part of the server has counted. Each has its own, so that threads seldom share a cache
+/// line, and the server's figure is their sum.
 struct alignas(64) Metrics {
   Counter ticks;
   Counter tick_overruns;  ///< Ticks that ended after the next was due.
