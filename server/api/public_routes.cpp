@@ -15,18 +15,21 @@ namespace {
 
 using nlohmann::json;
 
-HttpResponse list_worlds(const Lobby& lobby) {
+HttpResponse list_worlds(const Backstage& server) {
   json worlds = json::array();
-  for (const auto& world : lobby.worlds()) {
+  for (const auto& world : server.lobby.worlds()) {
     const config::WorldSettings& settings = world->settings;
     worlds.push_back({{"name", settings.name},
                       {"kind", config::name_of(world->data.game->kind)},
                       {"map", world->hash},
                       {"tick_rate", settings.tick_rate},
                       {"max_players", settings.max_players},
-                      {"max_spectators", settings.max_spectators}});
+                      {"max_spectators", settings.max_spectators},
+                      {"recording", world->recording != nullptr}});
   }
-  return json_response({{"protocol", protocol::kVersion}, {"worlds", worlds}});
+  return json_response({{"protocol", protocol::kVersion},
+                        {"needs_join_key", !server.settings.server.join_key.empty()},
+                        {"worlds", worlds}});
 }
 
 /// Anyone may ask at any rate, and a thousand rooms take milliseconds to list. So the answer is
@@ -38,7 +41,9 @@ class RoomList {
   HttpResponse operator()(const Call& /*call*/) {
     if (revision_ == lobby_->revision()) return response_;
     json rooms = json::array();
-    for (const auto& [id, room] : lobby_->rooms()) rooms.push_back(describe(room));
+    for (const auto& [id, room] : lobby_->rooms()) {
+      if (!room.named) rooms.push_back(describe(room));
+    }
     response_ = json_response({{"rooms", std::move(rooms)}});
     response_.shared_body = std::make_shared<const std::string>(std::exchange(response_.body, {}));
     revision_ = lobby_->revision();
@@ -76,6 +81,7 @@ json describe_grant(const Backstage& server, const Grant& grant, const Call& cal
           {"player", number(seat.profile.id)},
           {"name", seat.profile.name},
           {"spectator", seat.profile.spectator},
+          {"recording", world.recording != nullptr},
           {"resume", grant.resume},
           {"token", protocol::to_base64(token)},
           {"udp_host", way.udp.host},
@@ -135,7 +141,7 @@ std::vector<Route> public_routes(const Backstage& server) {
   routes.insert(
       routes.end(),
       {{"GET", "/", [](const Call& call) { return play_page(call.request); }},
-       {"GET", "/v1/worlds", [&](const Call&) { return list_worlds(server.lobby); }},
+       {"GET", "/v1/worlds", [&](const Call&) { return list_worlds(server); }},
        {"GET", "/v1/rooms", RoomList{server.lobby}},
        {"GET", "/v1/maps/*",
         [&](const Call& call) { return get_map(server.lobby, call.argument); }},
