@@ -16,7 +16,7 @@ inline constexpr std::uint32_t kFormatVersion = 1;
 
 /// Rises when the same start and inputs could give another hash: after a fix to movement or to the
 /// Lua API, or with a new field in the world's state.
-inline constexpr std::uint32_t kRulesVersion = 1;
+inline constexpr std::uint32_t kRulesVersion = 2;
 
 /// Each but the last holds the message of that name in journal.proto.
 enum class RecordKind : std::uint8_t { kHeader = 1, kWorld, kScript, kCheckpoint, kSteps, kEnd };
