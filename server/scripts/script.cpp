@@ -69,6 +69,11 @@ Script::~Script() = default;
 
 sim::Behaviours Script::behaviours() const { return loaded_->handlers.behaviours; }
 
+bool Script::reads_messages() const {
+  return static_cast<bool>(
+      loaded_->handlers.room[static_cast<std::size_t>(lua::RoomHook::kMessage)]);
+}
+
 void Script::on_start() {
   loaded_->call(lua::RoomHook::kStart, [](lua_State*) {});
 }

@@ -33,6 +33,8 @@ class Script {
 
   /// Its questions and notices, for the world to use while the script lives.
   [[nodiscard]] sim::Behaviours behaviours() const;
+  /// Whether it has an `on_message`. If not, a custom message changes nothing.
+  [[nodiscard]] bool reads_messages() const;
 
   void on_start();
   void on_reload();
