@@ -76,6 +76,7 @@ struct Limits {
   int http_body_bytes = 16 * 1024;
   double http_seconds = 10;
   int connections = 16384;
+  int connections_per_address = 512;
   int frame_bytes = 64 * 1024;
   int message_bytes = 16 * 1024;
   int packets_per_second = 600;
@@ -83,9 +84,12 @@ struct Limits {
   int joins_per_second = 10;
   int pending_handshakes = 4096;
   int rooms = 1000;
+  int rooms_per_address = 64;
   int players = 10000;
+  int seats_per_address = 256;
   int entities = 100000;
   int queued_bytes = 256 * 1024;
+  double overrun_seconds = 60;
   MapLimits map;
   ScriptLimits script;
   int webhook_events = 1000;
@@ -110,6 +114,7 @@ struct WorldSettings {
   int ticks_per_snapshot = 1;
   int max_players = 100;  ///< In each room.
   int max_spectators = 16;
+  bool list_named_rooms = false;
   sim::Size view;  ///< Zero: a default; see `view_of`.
   KindSettings player;
   bool tile_movers = false;
