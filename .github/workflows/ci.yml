@@ -12,6 +12,10 @@ jobs:
   ci:
     runs-on: ubuntu-latest
     timeout-minutes: 150
+    strategy:
+      fail-fast: false
+      matrix:
+        script: [run, full]
     container:
       image: debian:bookworm
       # ThreadSanitizer may have to turn address randomisation off, which the default profile forbids.
@@ -26,6 +30,6 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: /var/cache/ccache
-          key: ccache-${{ github.sha }}
-          restore-keys: ccache-
-      - run: .ci/run
+          key: ccache-${{ matrix.script }}-${{ github.sha }}
+          restore-keys: ccache-${{ matrix.script }}-
+      - run: .ci/${{ matrix.script }}
