@@ -1,6 +1,7 @@
 """A client as the first release's docs describe it, which uses no .proto file.
 
-It stands for the programs that users have shipped, so do not edit it to make a test pass.
+It stands for the programs that users have shipped, so edit it only as the upgrade step of a
+deliberate break, in CHANGELOG.md, tells them to.
 """
 
 import struct

@@ -1,5 +1,6 @@
-// Calls as a game written against release 1.0 makes them. It must always compile and link, so add
-// to it and change nothing. It is never run; tests/sim says what the calls do.
+// Calls as a game written against release 1.0 makes them. It must compile and link, so change a
+// call only as an upgrade step in CHANGELOG.md tells users to. It is never run; tests/sim says what
+// the calls do.
 
 #include <tuple>
 
