@@ -37,7 +37,14 @@ class ExpiringMap {
 
   /// Removes the entries whose deadline has come.
   void expire(Time now) {
+    expire(now, [](const Name&) {});
+  }
+
+  /// The same, and tells `lapsed` the name of each.
+  template <class Lapsed>
+  void expire(Time now, const Lapsed& lapsed) {
     while (!deadlines_.empty() && deadlines_.begin()->first <= now) {
+      lapsed(deadlines_.begin()->second);
       entries_.erase(deadlines_.begin()->second);
       deadlines_.erase(deadlines_.begin());
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <unordered_map>
 #include <utility>
 
 #include "protocol/netcode/bytes.hpp"
@@ -22,6 +23,18 @@ std::array<std::uint8_t, kSize> random_bytes() {
 /// key. Ours never do: whatever opens under the key is for this gate, whichever address reached it.
 std::vector<Address> private_addresses() { return {Address::v4({127, 0, 0, 1}, 1)}; }
 
+/// What one subscriber has whole: an IPv4 address or an IPv6 /64, with any port.
+Address network_of(const Address& address) {
+  if (address.is_v4()) {
+    Address::V4 ip{};
+    std::ranges::copy(address.ip(), ip.begin());
+    return Address::v4(ip, 0);
+  }
+  Address::V6 prefix{};
+  std::ranges::copy(address.ip().first(8), prefix.begin());
+  return Address::v6(prefix, 0);
+}
+
 }  // namespace
 
 struct Gate::State {
@@ -34,6 +47,9 @@ struct Gate::State {
   Outcome receive_request(const Address& from, Bytes datagram, Time now);
   Outcome receive_response(const Address& from, Bytes datagram, const Admit& admit);
   Reply reply(PacketType type, Bytes body, const PrivateToken& token);
+  /// Counts a new handshake, unless there are too many in all or from that network.
+  bool claim_handshake(const Address& from);
+  void release_handshake(const Address& from);
 
   [[nodiscard]] std::uint64_t unix_seconds(Time time) const {
     return std::chrono::floor<std::chrono::seconds>(time - unix_epoch).count();
@@ -47,6 +63,7 @@ struct Gate::State {
   /// Replies share a key with the connection that follows, whose sequence counts up from 0.
   std::uint64_t reply_sequence = std::uint64_t{1} << 63;
   ExpiringMap<Address, PrivateToken, AddressHash> pending;
+  std::unordered_map<Address, std::size_t, AddressHash> pending_by_network;
   ExpiringMap<std::uint64_t, Sighting> history;
   PacketBuffer reply_buffer{};
 };
@@ -68,9 +85,7 @@ Gate::Outcome Gate::State::receive_request(const Address& from, Bytes datagram, 
     history.put(token->client_id, {from}, unix_epoch + std::chrono::seconds(request.expires_at));
   }
 
-  if (pending.size() >= settings.max_pending && pending.find(from) == nullptr) {
-    return Drop::kTooManyHandshakes;
-  }
+  if (pending.find(from) == nullptr && !claim_handshake(from)) return Drop::kTooManyHandshakes;
   pending.put(from, *token, now + std::chrono::seconds{token->terms.timeout_seconds});
   return reply(
       PacketType::kChallenge,
@@ -107,7 +122,21 @@ Gate::Outcome Gate::State::receive_response(const Address& from, Bytes datagram,
                         {token->terms.server_to_client, settings.protocol_id},
                         {token->terms.client_to_server, settings.protocol_id}};
   pending.erase(from);
+  release_handshake(from);
   return connection;
+}
+
+bool Gate::State::claim_handshake(const Address& from) {
+  if (pending.size() >= settings.max_pending) return false;
+  std::size_t& count = pending_by_network[network_of(from)];
+  if (count >= std::max<std::size_t>(settings.max_pending / 8, 1)) return false;
+  ++count;
+  return true;
+}
+
+void Gate::State::release_handshake(const Address& from) {
+  const auto counted = pending_by_network.find(network_of(from));
+  if (--counted->second == 0) pending_by_network.erase(counted);
 }
 
 Reply Gate::State::reply(PacketType type, Bytes body, const PrivateToken& token) {
@@ -146,7 +175,7 @@ Gate::Outcome Gate::receive(const Address& from, Bytes datagram, Time now, const
 }
 
 void Gate::expire(Time now) {
-  state_->pending.expire(now);
+  state_->pending.expire(now, [this](const Address& from) { state_->release_handshake(from); });
   state_->history.expire(now);
 }
 

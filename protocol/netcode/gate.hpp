@@ -17,7 +17,8 @@ namespace sidestep::protocol::netcode {
 
 struct GateSettings {
   std::uint64_t protocol_id = kProtocolId;
-  std::size_t max_pending = 4096;  ///< Handshakes under way.
+  /// Handshakes under way. One IPv4 address or IPv6 /64 may have an eighth of them, or one.
+  std::size_t max_pending = 4096;
   /// Tokens that were presented and have not expired: allow for joins a second times lifetime.
   std::size_t max_history = 65536;
 };

@@ -151,6 +151,29 @@ TEST_F(NetcodeGate, BoundsHandshakesAndLetsThemLapse) {
   EXPECT_EQ(drop_of(host(2), request(second)), std::nullopt);
 }
 
+TEST_F(NetcodeGate, OneAddressHasAnEighthOfTheHandshakes) {
+  const auto at = [](const char* ip, std::uint16_t port) { return *Address::parse(ip, port); };
+  for (const auto& [first, second, other] :
+       {std::array{"192.0.2.1", "192.0.2.1", "192.0.2.2"},
+        std::array{"2001:db8::1", "2001:db8::2", "2001:db8:0:1::1"}}) {
+    gate = make_gate({.max_pending = 16});
+    const ConnectToken finishing = issue();
+    const Datagram answer = response(finishing, challenge(at(first, 1), finishing));
+    EXPECT_EQ(drop_of(at(second, 2), request(issue())), std::nullopt);
+    EXPECT_EQ(drop_of(at(second, 3), request(issue())), Drop::kTooManyHandshakes);
+    EXPECT_EQ(drop_of(at(first, 1), request(finishing)), std::nullopt) << "a repeat is not new";
+    EXPECT_EQ(drop_of(at(other, 1), request(issue())), std::nullopt);
+
+    // One that finishes makes way, and so do those that lapse.
+    EXPECT_EQ(drop_of(at(first, 1), answer), std::nullopt);
+    EXPECT_EQ(drop_of(at(second, 4), request(issue())), std::nullopt);
+    EXPECT_EQ(drop_of(at(second, 5), request(issue())), Drop::kTooManyHandshakes);
+    now += 5s;
+    EXPECT_EQ(drop_of(at(second, 6), request(issue())), std::nullopt);
+    EXPECT_EQ(drop_of(at(second, 7), request(issue())), std::nullopt);
+  }
+}
+
 TEST_F(NetcodeGate, AFullHistoryRefusesNewTokensAndEvictsNone) {
   gate = make_gate({.max_history = 1});
   const ConnectToken first = issue();
