@@ -2,9 +2,11 @@
 apiVersion: allocation.agones.dev/v1
 kind: GameServerAllocation
 spec:
-  scheduling: Packed
+  # Distributed sorts all servers by the priorities. Packed would sort them by their nodes, and use
+  # the priorities only to break ties. The Fleet's own `scheduling` still packs the Pods.
+  scheduling: Distributed
   priorities:
-    - {type: Counter, key: rooms, order: Ascending}
+    - {type: Counter, key: rooms, order: Ascending}  # By the rooms that are left.
   selectors:
     - gameServerState: Allocated
       matchLabels:

@@ -3,11 +3,12 @@ kind: Fleet
 metadata:
   name: sidestep
 spec:
-  replicas: 2
+  # There is no `replicas`, because the autoscaler sets it. Applying a number here would shrink the
+  # fleet to that, and drain the busy servers that are over it.
   scheduling: Packed
   strategy:
     type: RollingUpdate
-  # Updates leave Allocated servers running. This label tells them to drain.
+  # Updates and scale-downs leave Allocated servers running. This label tells them to drain.
   allocationOverflow:
     labels:
       sidestep-drain: "true"

@@ -28,6 +28,7 @@ void AgonesLifecycle::step(AgonesTime now) {
   if (hooks_.responsive() && health_pacer_.start(now, kHeartbeatPeriod)) {
     sidecar_.call({"POST", "/health", "{}"}, [this](const auto&) { health_pacer_.finish(); });
   }
+  if (draining_) rooms_.give_up_capacity();
   if (!record_.state.empty()) rooms_.step(now, hooks_.open_rooms());
   advance();
 }

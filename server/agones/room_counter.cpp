@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace sidestep::server {
 namespace {
@@ -25,11 +26,27 @@ void RoomCounter::step(AgonesTime now, int open_rooms) {
   });
 }
 
+void RoomCounter::give_up_capacity() {
+  if (!std::exchange(draining_, true)) look_soon();
+  unclaimed_.clear();
+}
+
+// The sidecar takes one change to a call, and cuts the count down to the capacity by itself.
+void RoomCounter::lower_capacity() {
+  sidecar_.call({"PATCH", room_counter_path(), fmt::format(R"({{"capacity":"{}"}})", open_rooms_)},
+                [this](const std::optional<std::string>& body) {
+                  if (body) look_soon();
+                  pacer_.finish();
+                });
+}
+
 void RoomCounter::correct(RoomCount seen) {
+  if (draining_ && seen.capacity > open_rooms_) return lower_capacity();
+
   // A room may open before we see the allocation that it came from.
   const int uncounted_rooms = std::max(0, wanted() - expected_);
   const int allocations = std::max(0, seen.count - expected_ - uncounted_rooms);
-  unclaimed_.resize(unclaimed_.size() + allocations, now_ + kAllocationClaimTime);
+  if (!draining_) unclaimed_.resize(unclaimed_.size() + allocations, now_ + kAllocationClaimTime);
   expected_ = seen.count;
 
   const int difference = std::min(wanted(), seen.capacity) - seen.count;

@@ -22,15 +22,21 @@ class RoomCounter {
   /// There may have been an allocation.
   void look_soon() { pacer_.skip_pause(); }
 
+  /// No more rooms will open. The autoscaler takes any spare capacity to be free, so from here on
+  /// the counter's capacity follows the open rooms down.
+  void give_up_capacity();
+
   [[nodiscard]] bool awaits_rooms() const { return !unclaimed_.empty(); }
 
  private:
   void correct(RoomCount seen);
+  void lower_capacity();
   [[nodiscard]] int wanted() const { return open_rooms_ + static_cast<int>(unclaimed_.size()); }
 
   Sidecar& sidecar_;
   CallPacer pacer_;
   AgonesTime now_;
+  bool draining_ = false;
   int open_rooms_ = 0;
   int expected_ = 0;                  // What the counter holds unless someone else has changed it.
   std::deque<AgonesTime> unclaimed_;  // When each waiting allocation lapses.

@@ -49,6 +49,8 @@ def live_through_an_update(test: unittest.TestCase) -> list[Exchange]:
     sidecar.overflow()
     eventually(lambda: sidecar.labels["agones.dev/sdk-accepting"] == "false")
     test.assertFalse(sidecar.allocate())
+    eventually(lambda: sidecar.spare_rooms() == 0)
+    test.assertEqual(sidecar.rooms(), 1)
     test.assertEqual(join(server, "late").body["code"], "draining")
     beats = sidecar.paths().count("/health")
     eventually(lambda: sidecar.paths().count("/health") > beats)
@@ -106,6 +108,19 @@ class Agones(unittest.TestCase):
         autoscaler = sidecar_double.manifest("autoscaler")["spec"]
         self.assertEqual(autoscaler["fleetName"], fleet["metadata"]["name"])
         self.assertIn(autoscaler["policy"]["counter"]["key"], counters)
+
+    def test_applying_the_fleet_again_leaves_its_size_to_the_autoscaler(self) -> None:
+        self.assertNotIn("replicas", sidecar_double.manifest("fleet")["spec"])
+        policy = sidecar_double.manifest("autoscaler")["spec"]["policy"]["counter"]
+        self.assertGreater(policy["minCapacity"], 0, "nothing else starts the first servers")
+
+    def test_an_allocation_sorts_all_servers_by_the_rooms_that_are_left(self) -> None:
+        spec = sidecar_double.manifest("allocation")["spec"]
+        self.assertEqual(spec["scheduling"], "Distributed", "under Packed, priorities break ties")
+        self.assertEqual(spec["priorities"][0],
+                         {"type": "Counter", "key": "rooms", "order": "Ascending"})
+        self.assertEqual([selector["gameServerState"] for selector in spec["selectors"]],
+                         ["Allocated", "Ready"])
 
 
 if __name__ == "__main__":

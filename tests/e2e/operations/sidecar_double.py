@@ -95,6 +95,10 @@ class SidecarDouble(http.server.ThreadingHTTPServer):
     def rooms(self) -> int:
         return int(self.status["counters"]["rooms"]["count"])
 
+    def spare_rooms(self) -> int:
+        """What the autoscaler counts as free here, whatever the labels say."""
+        return int(self.status["counters"]["rooms"]["capacity"]) - self.rooms()
+
     def allocate(self) -> bool:
         """Does what docker/agones/allocation.yaml asks, and says whether it chose this server."""
         spec = manifest("allocation")["spec"]
@@ -143,11 +147,18 @@ class SidecarDouble(http.server.ThreadingHTTPServer):
                 self.status["state"] = STATE_AFTER[path]
             elif path == "/metadata/label":
                 self.labels["agones.dev/sdk-" + body["key"]] = body["value"]
+            elif body and "capacity" in body:
+                reply = self._resize(path.split("/")[-1], int(body["capacity"]))
             elif path.startswith("/v1beta1/counters/"):
                 reply = self._add(path.split("/")[-1], int(body["countDiff"]) if body else 0)
             self.exchanges.append(Exchange(method, path, body, reply))
             self._changed.notify_all()
             return reply
+
+    def _resize(self, name: str, capacity: int) -> Any:
+        counter = self.status["counters"][name]
+        counter.update(capacity=str(capacity), count=str(min(int(counter["count"]), capacity)))
+        return {"name": name} | counter
 
     def _add(self, name: str, difference: int) -> Any:
         counter = self.status["counters"][name]

@@ -22,8 +22,13 @@ class AgonesFleet : public testing::Test, public Sidecar {
     if (request.path == "/allocate") state = "Allocated";
     if (request.path == "/shutdown") state = "Shutdown";
     if (request.path == "/metadata/label") in_pool = request.body.find("true") != std::string::npos;
-    if (request.method == "PATCH") count += std::stoi(request.body.substr(14));
-    std::optional reply = fmt::format(R"({{"name":"rooms","count":"{}","capacity":"3"}})", count);
+    if (request.body.starts_with(R"({"countDiff")")) count += std::stoi(request.body.substr(14));
+    if (request.body.starts_with(R"({"capacity")")) {
+      capacity = std::stoi(request.body.substr(13));
+      count = std::min(count, capacity);
+    }
+    std::optional reply =
+        fmt::format(R"({{"name":"rooms","count":"{}","capacity":"{}"}})", count, capacity);
     if (request.method == "PATCH" && std::exchange(lose_next_patch_reply, false)) reply.reset();
     later_.emplace_back([done, reply] { done(reply); });
   }
@@ -56,6 +61,7 @@ class AgonesFleet : public testing::Test, public Sidecar {
   std::string more_meta;
   bool in_pool = false;
   int count = 0;
+  int capacity = 3;
   bool down = false;
   bool lose_next_patch_reply = false;
   std::vector<std::string> paths;
@@ -189,6 +195,36 @@ TEST_F(AgonesFleet, DrainsWhenDeletedAndExitsOnSigterm) {
   lifecycle.terminating();
   run_for(0.3);
   EXPECT_EQ(exits, 1);
+}
+
+TEST_F(AgonesFleet, HasNoSpareCapacityWhileItDrains) {
+  run_for(1);
+  rooms = 2;
+  run_for(1);
+  EXPECT_EQ(capacity, 3);
+  lifecycle.drain_started();
+  for (; rooms >= 0; --rooms) {
+    run_for(1);
+    EXPECT_EQ(capacity, rooms);
+    EXPECT_EQ(count, rooms);
+  }
+}
+
+TEST_F(AgonesFleet, GivesUpItsCapacityAndWaitingAllocationsThroughAnOutage) {
+  run_for(1);
+  rooms = 1;
+  run_for(1);
+  allocate();
+  run_for(1);
+  ASSERT_EQ(count, 2);
+  down = true;
+  lifecycle.drain_started();
+  run_for(2);
+  down = false;
+  lose_next_patch_reply = true;
+  run_for(12);
+  EXPECT_EQ(capacity, 1);
+  EXPECT_EQ(count, 1);
 }
 
 TEST_F(AgonesFleet, ExitsInTheEndWithNoSidecar) {
