@@ -8,18 +8,6 @@
 namespace sidestep::server {
 namespace {
 
-/// The comma-separated items of every header of that name, in order.
-std::vector<std::string_view> header_items(const NamedValues& headers, std::string_view wanted) {
-  std::vector<std::string_view> items;
-  for (const auto& [name, value] : headers) {
-    if (name != wanted) continue;
-    for (const std::string_view item : config::split_on(value, ',')) {
-      items.push_back(config::trim(item));
-    }
-  }
-  return items;
-}
-
 bool shows_a_proxy(const NamedValues& headers) {
   return std::ranges::any_of(headers, [](const auto& header) {
     const std::string& name = header.first;

@@ -1,5 +1,7 @@
 #include "server/http/http_server.hpp"
 
+#include <netinet/tcp.h>
+
 #include <array>
 #include <stdexcept>
 
@@ -14,19 +16,25 @@ namespace {
 
 using boost::asio::ip::tcp;
 
-/// So many connections past the limit are told why. Any more are closed without a word.
-constexpr int kConnectionsBeingRefused = 256;
+/// Left to itself, the kernel would copy megabytes of a map for each client that does not read it.
+/// Unlike a small send buffer, this does not slow a distant client that does.
+void limit_unsent_bytes(TcpSocket& socket) {
+  constexpr int kBytes = 64 * 1024;
+  setsockopt(socket.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kBytes, sizeof kBytes);
+}
 
 class LingeringConnection final : public SweptConnection,
                                   public std::enable_shared_from_this<LingeringConnection> {
  public:
-  LingeringConnection(std::shared_ptr<HttpSite> owner, TcpSocket socket)
-      : SweptConnection{std::move(owner)}, socket_{std::move(socket)} {}
+  LingeringConnection(std::shared_ptr<HttpSite> owner, TcpSocket socket,
+                      const config::IpAddress& from)
+      : SweptConnection{std::move(owner), from}, socket_{std::move(socket)} {}
 
   void discard() {
     socket_.async_read_some(boost::asio::buffer(scrap_),
                             [self = shared_from_this()](boost::system::error_code failure, size_t) {
-                              if (!failure) self->discard();
+                              if (!failure && self->site().limiter.spend(self->client(), 1))
+                                self->discard();
                             });
   }
 
@@ -68,11 +76,12 @@ void close_quietly(TcpSocket& socket) {
   socket.close(ignored);
 }
 
-void linger_and_close(std::shared_ptr<HttpSite> site, TcpSocket socket) {
+void linger_and_close(std::shared_ptr<HttpSite> site, TcpSocket socket,
+                      const config::IpAddress& client) {
   boost::system::error_code failure;
   socket.shutdown(tcp::socket::shutdown_send, failure);
-  if (!failure)
-    std::make_shared<LingeringConnection>(std::move(site), std::move(socket))->discard();
+  if (failure) return;
+  std::make_shared<LingeringConnection>(std::move(site), std::move(socket), client)->discard();
 }
 
 class HttpServer::Listener : public std::enable_shared_from_this<Listener> {
@@ -94,6 +103,8 @@ class HttpServer::Listener : public std::enable_shared_from_this<Listener> {
   /// Also starts accepting, at first and after a failure.
   void sweep() {
     if (!acceptor_.is_open()) return;
+    site_->limiter.set_descriptors(site_->options.descriptors());
+    site_->limiter.refill();
     for (SweptConnection* connection : site_->connections) connection->sweep();
     if (!std::exchange(accepting_, true)) accept();
     timer_.expires_after(kSweepPeriod);
@@ -110,7 +121,7 @@ class HttpServer::Listener : public std::enable_shared_from_this<Listener> {
  private:
   void accept() {
     acceptor_.async_accept(
-        [self = shared_from_this()](boost::system::error_code failure, TcpSocket socket) {
+        peer_, [self = shared_from_this()](boost::system::error_code failure, TcpSocket socket) {
           if (self->acceptor_.is_open()) self->accepted(failure, std::move(socket));
         });
   }
@@ -127,10 +138,13 @@ class HttpServer::Listener : public std::enable_shared_from_this<Listener> {
       return;
     }
     failing_ = false;
-    if (std::ssize(site_->connections) < site_->limits.connections + kConnectionsBeingRefused) {
+    const config::IpAddress peer = plain_address(peer_.address());
+    if (site_->limiter.may_hold(peer)) {
       socket.set_option(tcp::no_delay{true}, failure);
-      serve_http(site_, std::move(socket));
+      limit_unsent_bytes(socket);
+      serve_http(site_, std::move(socket), peer);
     } else {
+      close_quietly(socket);  // Now, since the next accept takes a descriptor too.
       site_->options.refused(HttpRefusal::kConnections);
     }
     accept();
@@ -140,6 +154,7 @@ class HttpServer::Listener : public std::enable_shared_from_this<Listener> {
   boost::asio::basic_socket_acceptor<tcp, TcpSocket::executor_type> acceptor_;
   boost::asio::steady_timer timer_;
   tcp::endpoint endpoint_;
+  tcp::endpoint peer_;  // Of the connection being accepted.
   bool accepting_ = false;
   bool failing_ = false;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <memory>
 #include <string>
 #include <variant>
@@ -46,6 +47,8 @@ struct HttpOptions {
   /// Returns at once. If it throws, the client gets a 500.
   std::function<HttpAnswer(const HttpRequest&)> handler;
   std::function<void(HttpRefusal)> refused = [](HttpRefusal) {};
+  /// The most descriptors that this port's connections may take. It is asked at every sweep.
+  std::function<int()> descriptors = [] { return std::numeric_limits<int>::max(); };
 };
 
 /// HTTP/1.1 and WebSocket on one port. Everything happens on the one thread that runs `io`.

@@ -26,6 +26,17 @@ std::array<unsigned char, crypto_hash_sha256_BYTES> bearer_digest(std::string_vi
 
 }  // namespace
 
+std::vector<std::string_view> header_items(const NamedValues& headers, std::string_view wanted) {
+  std::vector<std::string_view> items;
+  for (const auto& [name, value] : headers) {
+    if (name != wanted) continue;
+    for (const std::string_view item : config::split_on(value, ',')) {
+      items.push_back(config::trim(item));
+    }
+  }
+  return items;
+}
+
 std::optional<std::string_view> HttpRequest::header(std::string_view name) const {
   return first_named(headers, name);
 }

@@ -13,6 +13,9 @@ namespace sidestep::server {
 
 using NamedValues = std::vector<std::pair<std::string, std::string>>;
 
+/// The comma-separated items of every header of that name, in order. Empty ones are kept.
+std::vector<std::string_view> header_items(const NamedValues& headers, std::string_view wanted);
+
 struct HttpRequest {
   std::string method;   ///< HEAD arrives as GET; the server leaves the body out.
   std::string path;     ///< Decoded, so it may hold any byte but NUL.

@@ -4,11 +4,16 @@
 
 namespace sidestep::server {
 
+config::IpAddress rate_limit_key(config::IpAddress address) {
+  if (!address.is_v4()) std::fill(address.bytes.begin() + 8, address.bytes.end(), 0);
+  return address;
+}
+
 AddressRateLimiter::AddressRateLimiter(int per_second, std::size_t max_addresses)
     : fresh_{std::max(per_second, 1)}, max_addresses_{std::max<std::size_t>(max_addresses, 1)} {}
 
 bool AddressRateLimiter::allow(config::IpAddress address, Clock::time_point now) {
-  if (!address.is_v4()) std::fill(address.bytes.begin() + 8, address.bytes.end(), 0);
+  address = rate_limit_key(address);
   const auto [known, is_new] = index_.try_emplace(address);
   if (is_new) known->second = by_silence_.insert(by_silence_.end(), {address, fresh_});
   by_silence_.splice(by_silence_.end(), by_silence_, known->second);

@@ -10,6 +10,9 @@
 
 namespace sidestep::server {
 
+/// What counts as one address: an IPv4 address, or an IPv6 /64, which any subscriber has whole.
+config::IpAddress rate_limit_key(config::IpAddress address);
+
 /// Allows each address `per_second` events a second, and a second's worth at once. An IPv6 /64
 /// counts as one address. Past `max_addresses`, the one silent for longest is forgotten.
 class AddressRateLimiter {

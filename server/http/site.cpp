@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <exception>
+#include <utility>
 
 #include "server/http/forwarded.hpp"
 #include "server/http/target.hpp"
@@ -26,7 +27,7 @@ HttpResponse word_refusal(HttpRefusal cause, const config::Limits& limits,
     case HttpRefusal::kRequestSeconds:
       return over(408, "http_seconds", limits.http_seconds);
     case HttpRefusal::kConnections:
-      return over(503, "connections", limits.connections);
+      return error_response(503, code, detail);
     case HttpRefusal::kFrameBytes:
       return over(413, "frame_bytes", limits.frame_bytes);
     case HttpRefusal::kQueuedBytes:
@@ -49,6 +50,13 @@ std::optional<config::HostPort> only_host_header(const NamedValues& headers) {
   const auto is_host = [](const auto& header) { return header.first == "host"; };
   if (std::ranges::count_if(headers, is_host) != 1) return std::nullopt;
   return config::parse_host_port(std::ranges::find_if(headers, is_host)->second);
+}
+
+std::vector<config::IpRange> parse_ranges(const std::vector<std::string>& texts) {
+  std::vector<config::IpRange> ranges;
+  ranges.reserve(texts.size());
+  for (const std::string& text : texts) ranges.push_back(config::parse_ip_range(text).value());
+  return ranges;
 }
 
 HttpAnswer ask_handler(const HttpSite& site, const HttpRequest& request) {
@@ -84,32 +92,32 @@ HttpSite::HttpSite(const config::Settings& settings, HttpOptions site_options)
     : options{std::move(site_options)},
       limits{settings.limits},
       timeout_seconds{settings.sessions.timeout_seconds},
-      origins{settings.server} {
-  for (const std::string& proxy : settings.server.trusted_proxies) {
-    trusted_proxies.push_back(config::parse_ip_range(proxy).value());
-  }
-}
+      origins{settings.server},
+      trusted_proxies{parse_ranges(settings.server.trusted_proxies)},
+      limiter{limits, trusted_proxies} {}
 
-HttpAnswer HttpSite::answer(HttpRequest& request, std::string_view target,
-                            const config::IpAddress& peer) const {
-  std::optional<RequestTarget> parsed = parse_target(target);
-  if (!parsed) return refuse(HttpRefusal::kMalformedRequest, "the path or query is malformed");
-  std::optional<config::HostPort> host = only_host_header(request.headers);
-  if (!host) return refuse(HttpRefusal::kMalformedRequest, "one valid Host header is needed");
+void HttpSite::identify(HttpRequest& request, const config::IpAddress& peer) const {
   const Requester requester = identify_requester(peer, request.headers, trusted_proxies);
-  request.path = std::move(parsed->path);
-  request.query = std::move(parsed->query);
-  request.host = std::move(*host);
+  request.host = only_host_header(request.headers).value_or(config::HostPort{});
   request.client = requester.address;
   request.from_loopback = requester.from_loopback;
   request.secure = requester.secure;
+}
+
+HttpAnswer HttpSite::answer(HttpRequest& request, std::string_view target) const {
+  std::optional<RequestTarget> parsed = parse_target(target);
+  if (!parsed) return refuse(HttpRefusal::kMalformedRequest, "the path or query is malformed");
+  if (request.host.host.empty()) {
+    return refuse(HttpRefusal::kMalformedRequest, "one valid Host header is needed");
+  }
+  request.path = std::move(parsed->path);
+  request.query = std::move(parsed->query);
+  if (parsed->host) request.host = std::move(*parsed->host);  // RFC 9112, 3.2.2
 
   // Leaving out the CORS headers would not do: a form's POST would still take a seat.
   if (!origins.allow(request)) return refuse(HttpRefusal::kOrigin);
   std::optional<HttpResponse> preflight = answer_preflight(request);
-  HttpAnswer reply = preflight ? HttpAnswer{std::move(*preflight)} : ask_handler(*this, request);
-  if (auto* response = std::get_if<HttpResponse>(&reply)) share_with_origin(request, *response);
-  return reply;
+  return preflight ? HttpAnswer{std::move(*preflight)} : ask_handler(*this, request);
 }
 
 HttpResponse HttpSite::refuse(HttpRefusal cause, std::string_view detail) const {
@@ -117,11 +125,21 @@ HttpResponse HttpSite::refuse(HttpRefusal cause, std::string_view detail) const 
   return word_refusal(cause, limits, detail);
 }
 
-SweptConnection::SweptConnection(std::shared_ptr<HttpSite> site)
-    : site_{std::move(site)}, place_{site_->connections.insert(site_->connections.end(), this)} {}
+SweptConnection::SweptConnection(std::shared_ptr<HttpSite> site, const config::IpAddress& client)
+    : site_{std::move(site)},
+      place_{site_->connections.insert(site_->connections.end(), this)},
+      client_{client} {
+  site_->limiter.add(client_);
+}
+
+void SweptConnection::count_against(const config::IpAddress& client) {
+  site_->limiter.remove(std::exchange(client_, client));
+  site_->limiter.add(client_);
+}
 
 void SweptConnection::leave() {
   if (has_left()) return;
+  site_->limiter.remove(client_);
   site_->connections.erase(place_);
   place_ = site_->connections.end();
 }

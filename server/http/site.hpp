@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "server/http/connection_limiter.hpp"
 #include "server/http/http_server.hpp"
 #include "server/http/origins.hpp"
 
@@ -23,11 +24,14 @@ class SweptConnection;
 struct HttpSite {
   HttpSite(const config::Settings& settings, HttpOptions site_options);
 
-  /// Completes a request that has only its method, headers, body and `local`, and gets its answer.
-  HttpAnswer answer(HttpRequest& request, std::string_view target,
-                    const config::IpAddress& peer) const;
+  /// Works out from a request's headers who made it, and which host they dialled, if they say.
+  void identify(HttpRequest& request, const config::IpAddress& peer) const;
 
-  /// Reports the refusal and words it. `detail` says what was malformed.
+  /// Gives an identified request its path and query, and gets its answer.
+  HttpAnswer answer(HttpRequest& request, std::string_view target) const;
+
+  /// Reports the refusal and words it. `detail` says what was malformed, or which limit on
+  /// connections was passed.
   [[nodiscard]] HttpResponse refuse(HttpRefusal cause, std::string_view detail = {}) const;
 
   HttpOptions options;
@@ -35,6 +39,7 @@ struct HttpSite {
   double timeout_seconds;
   AllowedOrigins origins;
   std::vector<config::IpRange> trusted_proxies;
+  ConnectionLimiter limiter;
   std::list<SweptConnection*> connections;
   int websockets = 0;
 };
@@ -43,7 +48,7 @@ struct HttpSite {
 /// operations own it, and the site lists it until it leaves.
 class SweptConnection {
  public:
-  explicit SweptConnection(std::shared_ptr<HttpSite> site);
+  SweptConnection(std::shared_ptr<HttpSite> site, const config::IpAddress& client);
   virtual ~SweptConnection() { leave(); }
   SweptConnection(const SweptConnection&) = delete;
   SweptConnection& operator=(const SweptConnection&) = delete;
@@ -60,9 +65,14 @@ class SweptConnection {
   [[nodiscard]] bool has_left() const { return place_ == site_->connections.end(); }
   void leave();
 
+  /// The address against whose limits it counts.
+  [[nodiscard]] const config::IpAddress& client() const { return client_; }
+  void count_against(const config::IpAddress& client);
+
  private:
   std::shared_ptr<HttpSite> site_;
   std::list<SweptConnection*>::iterator place_;
+  config::IpAddress client_;
 };
 
 }  // namespace sidestep::server

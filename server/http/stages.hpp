@@ -21,17 +21,19 @@ config::IpAddress plain_address(const boost::asio::ip::address& address);
 /// Closes the socket, which ends its pending operations.
 void close_quietly(TcpSocket& socket);
 
-// Each of these takes over a socket for one stage of its life.
+// Each of these takes over a socket for one stage of its life, and counts it against an address.
 
 /// Answers requests until either side has had enough, or refuses if the site is full.
-void serve_http(std::shared_ptr<HttpSite> site, TcpSocket socket);
+void serve_http(std::shared_ptr<HttpSite> site, TcpSocket socket, const config::IpAddress& peer);
 
 /// Answers the upgrade request that had this Sec-WebSocket-Key, and carries frames.
-void serve_websocket(std::shared_ptr<HttpSite> site, TcpSocket socket, std::string_view key,
+void serve_websocket(std::shared_ptr<HttpSite> site, TcpSocket socket,
+                     const config::IpAddress& client, std::string_view key,
                      std::unique_ptr<WebSocketReceiver> receiver);
 
 /// Stops sending, and discards input for a moment. Closing with input unread resets the
 /// connection, which can lose our last words.
-void linger_and_close(std::shared_ptr<HttpSite> site, TcpSocket socket);
+void linger_and_close(std::shared_ptr<HttpSite> site, TcpSocket socket,
+                      const config::IpAddress& client);
 
 }  // namespace sidestep::server

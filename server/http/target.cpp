@@ -35,14 +35,18 @@ std::pair<std::string_view, std::string_view> cut_at(std::string_view text, char
 
 std::optional<RequestTarget> parse_target(std::string_view target) {
   auto [path, query] = cut_at(target, '?');
+  std::optional<config::HostPort> host;
   if (path.starts_with("http://") || path.starts_with("https://")) {
-    const std::size_t slash = path.find('/', path.find("//") + 2);
+    path.remove_prefix(path.find("//") + 2);
+    const std::size_t slash = path.find('/');
+    host = config::parse_host_port(path.substr(0, slash));
+    if (!host) return std::nullopt;
     path = slash == path.npos ? "/" : path.substr(slash);
   }
   std::optional<std::string> decoded_path = percent_decoded(path, '+');
   if (!path.starts_with('/') || !decoded_path) return std::nullopt;
 
-  RequestTarget parsed{std::move(*decoded_path)};
+  RequestTarget parsed{.path = std::move(*decoded_path), .host = std::move(host)};
   for (const std::string_view pair : config::split_on(query, '&')) {
     if (pair.empty()) continue;
     const auto [raw_name, raw_value] = cut_at(pair, '=');

@@ -42,7 +42,8 @@ class WebSocketReceiver {
   virtual void fell_silent() {}
 
   /// Comes once, whoever closed, and even if the handshake failed before `opened`; but not when the
-  /// HttpServer is destroyed first. `by_peer_normally`: the peer closed first, with code 1000.
+  /// HttpServer is destroyed first. `by_peer_normally`: the peer closed first, with code 1000 or
+  /// none.
   virtual void closed(bool by_peer_normally) = 0;
 };
 

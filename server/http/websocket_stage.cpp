@@ -2,6 +2,7 @@
 #include <deque>
 #include <exception>
 
+#include "server/http/response_head.hpp"
 #include "server/http/stages.hpp"
 #include "server/log/log.hpp"
 
@@ -45,8 +46,8 @@ class WebSocketConnection final : public SweptConnection,
                                   public std::enable_shared_from_this<WebSocketConnection> {
  public:
   WebSocketConnection(std::shared_ptr<HttpSite> owner, TcpSocket socket,
-                      std::unique_ptr<WebSocketReceiver> receiver)
-      : SweptConnection{std::move(owner)},
+                      const config::IpAddress& from, std::unique_ptr<WebSocketReceiver> receiver)
+      : SweptConnection{std::move(owner), from},
         stream_{std::move(socket)},
         receiver_{std::move(receiver)},
         timeout_sweeps_{sweeps_in(site().timeout_seconds)} {
@@ -68,6 +69,10 @@ class WebSocketConnection final : public SweptConnection,
     request.set(http::field::upgrade, "websocket");
     request.set(http::field::sec_websocket_version, "13");
     request.set(http::field::sec_websocket_key, std::string{key});
+    stream_.set_option(websocket::stream_base::decorator{[](websocket::response_type& response) {
+      response.set(http::field::date, http_date(std::chrono::system_clock::now()));
+      response.set(http::field::server, "Sidestep");  // Or Beast would give its own version.
+    }});
     stream_.async_accept(request, [self = shared_from_this()](boost::system::error_code failure) {
       if (failure || self->has_left()) return self->finish();
       self->state_ = State::kOpen;
@@ -152,7 +157,9 @@ class WebSocketConnection final : public SweptConnection,
     silent_sweeps_ = 0;
     ++control_frames_;
     if (type == websocket::frame_type::close) {
-      closed_normally_ = stream_.reason().code == websocket::normal;
+      // A browser's plain close() sends no code, and Beast answers that with 1000.
+      const std::uint16_t code = stream_.reason().code;
+      closed_normally_ = code == websocket::normal || code == websocket::none;
       state_ = State::kEnded;  // Beast answers it, and then fails the read.
     }
   }
@@ -214,7 +221,7 @@ class WebSocketConnection final : public SweptConnection,
     end();
     boost::system::error_code ignored;
     stream_.next_layer().cancel(ignored);
-    linger_and_close(shared_site(), std::move(stream_.next_layer()));
+    linger_and_close(shared_site(), std::move(stream_.next_layer()), client());
     tell([&](WebSocketReceiver& receiver) { receiver.closed(closed_normally_); });
     receiver_.reset();
   }
@@ -241,9 +248,11 @@ class WebSocketConnection final : public SweptConnection,
 
 }  // namespace
 
-void serve_websocket(std::shared_ptr<HttpSite> site, TcpSocket socket, std::string_view key,
+void serve_websocket(std::shared_ptr<HttpSite> site, TcpSocket socket,
+                     const config::IpAddress& client, std::string_view key,
                      std::unique_ptr<WebSocketReceiver> receiver) {
-  std::make_shared<WebSocketConnection>(std::move(site), std::move(socket), std::move(receiver))
+  std::make_shared<WebSocketConnection>(std::move(site), std::move(socket), client,
+                                        std::move(receiver))
       ->accept(key);
 }
 

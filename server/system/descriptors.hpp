@@ -7,4 +7,27 @@ namespace sidestep::server {
 /// Raises the process's limit on open descriptors as far as it may go, and returns that limit.
 std::uint64_t raise_descriptor_limit();
 
+/// The most descriptors that each port's connections may take.
+struct PortDescriptors {
+  int public_port = 0;
+  int admin_port = 0;
+};
+
+/// Shares out the descriptors that are free under `limit`. Some go to neither port, so that
+/// journals, reloads, the webhook and the Agones sidecar have theirs however full both ports are.
+PortDescriptors share_descriptors(std::uint64_t limit, std::uint64_t in_use);
+
+/// Follows the process's limit, which can be changed from outside while it runs.
+class DescriptorBudget {
+ public:
+  /// Raises the limit, and counts the descriptors that are open. Throws std::runtime_error if too
+  /// few are left to serve.
+  DescriptorBudget();
+
+  [[nodiscard]] PortDescriptors ports() const;
+
+ private:
+  std::uint64_t in_use_;
+};
+
 }  // namespace sidestep::server

@@ -1,9 +1,11 @@
 // The first line is a request's target, and each line after it a header: "name:value".
+// The same bytes are also read as they would be from a socket.
 
 #include <cstdint>
 #include <cstdlib>
 
 #include "config/settings/words.hpp"
+#include "server/http/request_reader.hpp"
 #include "server/http/site.hpp"
 #include "server/log/escape.hpp"
 
@@ -32,9 +34,28 @@ void try_request(std::string_view text) {
     const std::size_t colon = lines[at].find(':');
     request.headers.emplace_back(lines[at].substr(0, colon), lines[at].substr(colon + 1));
   }
-  site.answer(request, lines.front(), *config::parse_ip_address("127.0.0.1"));
+  site.identify(request, *config::parse_ip_address("127.0.0.1"));
+  site.answer(request, lines.front());
   for (const unsigned char byte : escape_for_terminal(text)) {
     if (byte < ' ') std::abort();
+  }
+}
+
+void try_reading(std::string_view text) {
+  RequestReader reader{{}};
+  boost::beast::flat_buffer inbox;
+  for (;;) {
+    const auto outcome = reader.read(inbox);
+    const auto* progress = std::get_if<RequestReader::Progress>(&outcome);
+    if (progress == nullptr || *progress == RequestReader::Progress::kDone) break;
+    if (*progress == RequestReader::Progress::kHeadRead) continue;
+    if (text.empty()) break;
+    const std::size_t bytes = boost::asio::buffer_copy(inbox.prepare(7), boost::asio::buffer(text));
+    inbox.commit(bytes);
+    text.remove_prefix(bytes);
+  }
+  for (const auto& [name, value] : reader.headers()) {
+    if (value.find('\n') != std::string::npos) std::abort();
   }
 }
 
@@ -43,5 +64,6 @@ void try_request(std::string_view text) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   sidestep::server::try_request({reinterpret_cast<const char*>(data), size});
+  sidestep::server::try_reading({reinterpret_cast<const char*>(data), size});
   return 0;
 }

@@ -74,14 +74,15 @@ def request(connection: http.client.HTTPConnection, method: str, target: str, bo
 class Server:
     """`sidestep serve` on free ports of loopback, until the test ends."""
 
+    command: tuple[str, ...] = (PROGRAM, "serve", "--port", "0", "--admin-port", "0")
+
     def __init__(self, test: unittest.TestCase, *arguments: str | pathlib.Path,
                  **variables: str) -> None:
         self.folder = temporary_folder(test)
         self._crashed = False
         with open(self.folder / "log", "w") as log:
             self.process = subprocess.Popen(
-                [PROGRAM, "serve", "--port", "0", "--admin-port", "0", *arguments],
-                env=environment(variables), stderr=log)
+                [*self.command, *arguments], env=environment(variables), stderr=log)
         test.addCleanup(self._stop)
         eventually(lambda: "serving on" in self.log() or self.process.poll() is not None)
         assert self.process.poll() is None, self.log()

@@ -84,6 +84,11 @@ class Prometheus(unittest.TestCase):
             harness.Player(connection := server.dial(self), join().body["websocket_url"])
             connection.sendall(frame)
 
+        def connect_twice() -> None:
+            for _ in range(2):
+                server.dial(self).sendall(b"POST / HTTP/1.1\r\nX-Forwarded-For: 192.0.2.1\r\n"
+                                          b"Content-Length: 1\r\n\r\n")
+
         def flood() -> None:
             player = server.play(self, join().body)
             for sequence in range(1, 128):
@@ -94,6 +99,7 @@ class Prometheus(unittest.TestCase):
             "http_body_bytes": (1024, lambda: join({"name": "x" * 2000})),
             "http_seconds": (1, lambda: server.dial(self).sendall(b"GET /")),
             "connections": (1, lambda: (server.dial(self), join())),
+            "connections_per_address": (1, connect_twice),
             "frame_bytes": (2048, send_frame),
             "packets_per_second": (30, flood),
             "joins_per_second": (1, lambda: [join(headers={"Via": "proxy"}) for _ in range(20)]),
@@ -104,6 +110,7 @@ class Prometheus(unittest.TestCase):
         for limit, (value, exceed) in cases.items():
             with self.subTest(limit):
                 server = harness.Server(self, "--map", "builtin:town.tmx",
+                                        SIDESTEP_TRUSTED_PROXIES="127.0.0.1",
                                         **{f"SIDESTEP_LIMITS_{limit.upper()}": str(value)})
                 series = counters_of_limits()[limit][0]
                 self.assertEqual(samples(server)[series], 0)

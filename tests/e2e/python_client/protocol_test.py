@@ -185,6 +185,11 @@ class TwoInARoom(unittest.IsolatedAsyncioTestCase):
         await until(lambda: "Cy" in self.ada.players())
         self.assertNotIn(newcomer.entity, (self.ada.entity, self.bob.entity))
 
+    async def test_closing_with_no_code_gives_up_the_seat_too(self) -> None:
+        self.bob.socket.transport.write(bytes([0x88, 0x80, 0, 0, 0, 0]))
+        await until(lambda: "Bob" not in self.ada.players())
+        self.assertEqual(self.refusal(resume=self.bob.seat["resume"]), "unknown_resume")
+
     async def test_any_other_end_keeps_the_seat_and_resume_gives_the_same_entity(self) -> None:
         entity, secret = self.bob.entity, self.bob.seat["resume"]
         await self.bob.hold(0, 0, inputs=30)

@@ -60,7 +60,11 @@ EchoSite::EchoSite(const config::Settings& settings, const std::string& host, in
       running_->io, settings,
       server::HttpOptions{host, port,
                           [&seen](const auto& request) { return echo_answer(request, seen); },
-                          [&seen](server::HttpRefusal cause) { seen.refusals.push_back(cause); }});
+                          [&seen](server::HttpRefusal cause) { seen.refusals.push_back(cause); },
+                          [&seen] {
+                            ++seen.sweeps;
+                            return std::numeric_limits<int>::max();
+                          }});
   running_->thread = std::thread{[this] { running_->io.run(); }};
 }
 

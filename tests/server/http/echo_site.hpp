@@ -20,6 +20,7 @@ class EchoSite {
     std::vector<bool> closes;                   ///< What each `closed` was told.
     int connections = 0;
     int websockets = 0;
+    int sweeps = 0;
   };
 
   explicit EchoSite(const config::Settings& settings = {}, const std::string& host = "127.0.0.1",

@@ -44,12 +44,21 @@ TEST(WebSocket, CarriesWholeMessages) {
 
 TEST(WebSocket, TellsANormalCloseFromAnyOther) {
   for (const auto& [code, normal] :
-       {std::pair{"\x03\xE8", true}, {"\x03\xE9", false}, {"", false}}) {
+       {std::pair{"\x03\xE8", true}, {"\x03\xE9", false}, {"", true}}) {
     EchoPair pair;
     pair.probe.send_frame(ProbeFrame::kClose, code);
     EXPECT_EQ(pair.probe.read_frame().opcode, ProbeFrame::kClose);
     EXPECT_TRUE(pair.probe.reads_end());
     EXPECT_EQ(pair.closes(), std::vector{normal});
+  }
+}
+
+TEST(WebSocket, AnswersWith1000ExactlyWhenItTakesTheCloseAsNormal) {
+  for (const std::string code : {"", "\x03\xE8", "\x03\xE9", "\x0B\xB8"}) {
+    EchoPair pair;
+    pair.probe.send_frame(ProbeFrame::kClose, code);
+    const bool told_normal = pair.probe.read_frame().close_code() == 1000;
+    EXPECT_EQ(pair.closes(), std::vector{told_normal});
   }
 }
 

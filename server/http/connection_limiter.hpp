@@ -1,0 +1,55 @@
+#pragma once
+
+#include <limits>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/settings/addresses.hpp"
+#include "config/settings/settings.hpp"
+
+namespace sidestep::server {
+
+/// Shares one port's connections, and the I/O thread's time, among addresses. An IPv6 /64 counts
+/// as one address. Loopback and trusted proxies are held only to the port's own limit.
+class ConnectionLimiter {
+ public:
+  /// The reads and writes that one address may start between two calls of `refill`.
+  static constexpr int kTurns = 400;
+
+  ConnectionLimiter(const config::Limits& limits, std::vector<config::IpRange> trusted_proxies);
+
+  /// The most sockets that the port may hold, those that it is refusing included.
+  void set_descriptors(int descriptors) { descriptors_ = descriptors; }
+
+  /// Whether to keep a new socket at all, if only to say why it is refused.
+  [[nodiscard]] bool may_hold(const config::IpAddress& address) const;
+
+  void add(const config::IpAddress& address);
+  void remove(const config::IpAddress& address);
+
+  /// Which limit the connections that were added have passed, in words for the client.
+  [[nodiscard]] std::optional<std::string> port_excess() const;
+  [[nodiscard]] std::optional<std::string> address_excess(const config::IpAddress& address) const;
+
+  /// False if the address must wait for `refill`.
+  [[nodiscard]] bool spend(const config::IpAddress& address, int turns);
+  void refill() { turns_spent_.clear(); }
+
+ private:
+  [[nodiscard]] std::optional<config::IpAddress> key_of(const config::IpAddress& address) const;
+  [[nodiscard]] int held_by(const config::IpAddress& address) const;
+  [[nodiscard]] int port_limit() const;
+  [[nodiscard]] int address_limit() const;
+
+  int most_connections_;
+  int most_per_address_;
+  std::vector<config::IpRange> trusted_proxies_;
+  int descriptors_ = std::numeric_limits<int>::max();
+  int held_ = 0;
+  std::map<config::IpAddress, int> held_by_;
+  std::map<config::IpAddress, int> turns_spent_;
+};
+
+}  // namespace sidestep::server

@@ -1,0 +1,147 @@
+#include "server/http/request_reader.hpp"
+
+#include <algorithm>
+
+#include "config/settings/words.hpp"
+
+namespace sidestep::server {
+namespace {
+
+namespace http = boost::beast::http;
+
+std::string_view unread_text(const boost::beast::flat_buffer& inbox) {
+  return {static_cast<const char*>(inbox.data().data()), inbox.size()};
+}
+
+RequestFault fault_of(boost::system::error_code failure) {
+  if (failure == http::error::header_limit) return {HttpRefusal::kHeaderBytes};
+  if (failure == http::error::body_limit) return {HttpRefusal::kBodyBytes};
+  return {HttpRefusal::kMalformedRequest, failure.message()};
+}
+
+/// Beast lets a line break by in a quoted extension, where a proxy may see the end of the line.
+void check_chunk_extensions(std::uint64_t /*size*/, boost::beast::string_view extensions,
+                            boost::system::error_code& failure) {
+  const auto is_control = [](unsigned char byte) { return byte < ' ' && byte != '\t'; };
+  if (std::ranges::any_of(extensions, is_control)) failure = http::error::bad_chunk_extension;
+}
+
+bool lists_token(const NamedValues& headers, std::string_view name, std::string_view token) {
+  return std::ranges::any_of(header_items(headers, name), [&](std::string_view item) {
+    return config::ascii_lower(item) == token;
+  });
+}
+
+}  // namespace
+
+RequestReader::RequestReader(const config::Limits& limits)
+    : header_limit_{static_cast<std::size_t>(limits.http_header_bytes)} {
+  static auto check_chunk = &check_chunk_extensions;  // Beast keeps a reference to it.
+  parser_.header_limit(limits.http_header_bytes);
+  parser_.body_limit(limits.http_body_bytes);
+  parser_.on_chunk_header(check_chunk);
+}
+
+std::variant<RequestReader::Progress, RequestFault> RequestReader::read(
+    boost::beast::flat_buffer& inbox) {
+  return headers_ ? read_body(inbox) : read_head(inbox);
+}
+
+std::variant<RequestReader::Progress, RequestFault> RequestReader::read_head(
+    boost::beast::flat_buffer& inbox) {
+  if (!has_begun()) {
+    // Some clients follow a body with an empty line (RFC 9112, 2.2).
+    for (; unread_text(inbox).starts_with("\r\n"); head_bytes_ += 2) inbox.consume(2);
+    if (head_bytes_ > header_limit_) return RequestFault{HttpRefusal::kHeaderBytes};
+    if (unread_text(inbox) == "\r") return Progress::kNeedsMore;
+  }
+  if (inbox.size() == 0) return Progress::kNeedsMore;
+
+  head_ += unread_text(inbox).substr(head_.size() - head_parsed_);
+  boost::system::error_code failure;
+  const std::size_t used = parser_.put(inbox.data(), failure);
+  inbox.consume(used);
+  head_parsed_ += used;
+  head_bytes_ += used;
+  // Beast limits the request line and the fields separately.
+  const bool starved = failure == http::error::need_more;
+  if (head_bytes_ + (starved ? inbox.size() : 0) > header_limit_) {
+    return RequestFault{HttpRefusal::kHeaderBytes};
+  }
+  if (failure && !starved) return fault_of(failure);
+  if (!parser_.is_header_done()) return Progress::kNeedsMore;
+
+  // Now, because Beast would mix in a chunked body's trailers, which no proxy has vetted.
+  headers_.emplace();
+  for (const auto& field : parser_.get()) {
+    headers_->emplace_back(config::ascii_lower(std::string{field.name_string()}),
+                           std::string{field.value()});
+  }
+  head_.resize(head_parsed_);
+  if (std::optional<RequestFault> fault = check_framing()) return std::move(*fault);
+  return Progress::kHeadRead;
+}
+
+std::variant<RequestReader::Progress, RequestFault> RequestReader::read_body(
+    boost::beast::flat_buffer& inbox) {
+  while (inbox.size() > 0 && !parser_.is_done()) {
+    boost::system::error_code failure;
+    inbox.consume(parser_.put(inbox.data(), failure));
+    if (failure == http::error::need_more) {
+      // Beast does not limit a chunk's header, or the trailers.
+      if (inbox.size() > header_limit_) return RequestFault{HttpRefusal::kHeaderBytes};
+      break;
+    }
+    if (failure) return fault_of(failure);
+  }
+  return parser_.is_done() ? Progress::kDone : Progress::kNeedsMore;
+}
+
+// RFC 9112, 5.2, 6.1 and 6.3. Beast takes a coding that it does not know to mean no body at all.
+std::optional<RequestFault> RequestReader::check_framing() const {
+  const auto malformed = [](const char* why) {
+    return RequestFault{HttpRefusal::kMalformedRequest, why};
+  };
+  if (head_.find("\r\n ") != std::string::npos || head_.find("\r\n\t") != std::string::npos) {
+    return malformed("a header must not be folded onto a second line");
+  }
+  const std::vector<std::string_view> codings = header_items(*headers_, "transfer-encoding");
+  if (codings.empty()) return std::nullopt;
+  if (is_http_1_0()) return malformed("Transfer-Encoding needs HTTP/1.1");
+  if (codings.size() > 1 || config::ascii_lower(codings.front()) != "chunked") {
+    return malformed("Transfer-Encoding must be chunked and nothing else");
+  }
+  return std::nullopt;
+}
+
+NamedValues RequestReader::headers() const {
+  if (headers_) return *headers_;
+  NamedValues found;
+  const std::string_view text = head_;
+  for (const std::string_view line : config::split_on(text, '\n')) {
+    if (line == "\r" || !line.ends_with('\r')) break;
+    const std::size_t colon = line.find(':');
+    if (colon == std::string_view::npos) continue;
+    found.emplace_back(config::ascii_lower(line.substr(0, colon)),
+                       config::trim(line.substr(colon + 1, line.size() - colon - 2)));
+  }
+  return found;
+}
+
+bool RequestReader::is_head() const { return parser_.get().method() == http::verb::head; }
+
+std::string RequestReader::method() const {
+  return is_head() ? "GET" : std::string{parser_.get().method_string()};
+}
+
+bool RequestReader::expects_continue() const {
+  return !parser_.is_done() && !is_http_1_0() && lists_token(*headers_, "expect", "100-continue");
+}
+
+bool RequestReader::wants_websocket() const {
+  return parser_.get().method() == http::verb::get && !is_http_1_0() &&
+         lists_token(*headers_, "connection", "upgrade") &&
+         lists_token(*headers_, "upgrade", "websocket");
+}
+
+}  // namespace sidestep::server
