@@ -39,17 +39,27 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [protocol, worlds]
+                required: [protocol, needs_join_key, worlds]
                 properties:
                   protocol: {type: integer}
+                  needs_join_key:
+                    type: boolean
+                    description: Whether joining and listing rooms need the join key.
                   worlds: {type: array, items: {$ref: "#/components/schemas/World"}}
   /v1/rooms:
     get:
       operationId: listRooms
       tags: [public]
-      summary: The open rooms.
+      summary: The open rooms. Named ones are left out, unless their world has `list_named_rooms`.
+      security: [{}, {joinKey: []}]
       responses:
         "200": {$ref: "#/components/responses/Rooms"}
+        "401":
+          $ref: "#/components/responses/Error"
+          description: "`unauthorized`: the server has a join key, and this request lacks it."
+        "429":
+          $ref: "#/components/responses/Error"
+          description: "`too_many_joins`: a request that lacks the key counts as a join."
   /v1/maps/{hash}:
     get:
       operationId: getMap
@@ -100,7 +110,11 @@ paths:
           schema: {type: string}
       responses:
         "101": {description: The WebSocket is open.}
-        "400": {$ref: "#/components/responses/Error", description: "`bad_request`"}
+        "400":
+          $ref: "#/components/responses/Error"
+          description: >
+            `bad_request`: it is no upgrade. `malformed_request`: the handshake is faulty, or offers
+            a subprotocol. The ticket is still good.
         "403": {$ref: "#/components/responses/Error", description: "`unknown_ticket`"}
   /healthz:
     get:
@@ -134,7 +148,7 @@ paths:
     get:
       operationId: adminRooms
       tags: [admin]
-      summary: The open rooms, with their ids.
+      summary: All the open rooms, with their ids.
       security: &token [{adminToken: []}]
       responses:
         "200": {$ref: "#/components/responses/Rooms"}
@@ -240,7 +254,7 @@ components:
         message: {type: string, description: "The cause, for people."}
     World:
       type: object
-      required: [name, kind, map, tick_rate, max_players, max_spectators]
+      required: [name, kind, map, tick_rate, max_players, max_spectators, recording]
       properties:
         name: {type: string}
         kind: {enum: [top-down, side-view, isometric, sectors]}
@@ -248,12 +262,14 @@ components:
         tick_rate: {type: integer}
         max_players: {type: integer}
         max_spectators: {type: integer}
+        recording: {type: boolean, description: "It is a replay, so everyone who joins watches."}
     Room:
       type: object
-      required: [name, world, players, spectators, max_players]
+      required: [name, world, named, players, spectators, max_players]
       properties:
         name: {type: string}
         world: {type: string}
+        named: {type: boolean, description: Only those who ask for it by name are sent there.}
         players: {type: integer, description: "Seats taken, connected or not."}
         spectators: {type: integer}
         max_players: {type: integer}
@@ -283,8 +299,8 @@ components:
     Seat:
       type: object
       required:
-        [protocol, world, room, map, tick_rate, player, name, spectator, resume, token, udp_host,
-         udp_port, websocket_url, expires_seconds]
+        [protocol, world, room, map, tick_rate, player, name, spectator, recording, resume, token,
+         udp_host, udp_port, websocket_url, expires_seconds]
       properties:
         protocol: {type: integer}
         world: {type: string}
@@ -294,6 +310,7 @@ components:
         player: {type: integer}
         name: {type: string}
         spectator: {type: boolean}
+        recording: {type: boolean, description: The room is a replay.}
         resume: {type: string, description: A secret that takes this seat back after a drop.}
         token: {type: string, contentEncoding: base64, description: A netcode connect token.}
         udp_host: {type: string, description: "If it is a name, the token's address is a guess: dial this."}

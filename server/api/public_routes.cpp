@@ -8,6 +8,7 @@
 #include "server/api/join_request.hpp"
 #include "server/api/play_page.hpp"
 #include "server/api/play_socket.hpp"
+#include "server/api/room_list.hpp"
 #include "server/http/rate_limiter.hpp"
 
 namespace sidestep::server {
@@ -32,39 +33,20 @@ HttpResponse list_worlds(const Backstage& server) {
                         {"worlds", worlds}});
 }
 
-/// Anyone may ask at any rate, and a thousand rooms take milliseconds to list. So the answer is
-/// kept until it is out of date.
-class RoomList {
- public:
-  explicit RoomList(const Lobby& lobby) : lobby_{&lobby} {}
-
-  HttpResponse operator()(const Call& /*call*/) {
-    if (revision_ == lobby_->revision()) return response_;
-    json rooms = json::array();
-    for (const auto& [id, room] : lobby_->rooms()) {
-      if (!room.named) rooms.push_back(describe(room));
-    }
-    response_ = json_response({{"rooms", std::move(rooms)}});
-    response_.shared_body = std::make_shared<const std::string>(std::exchange(response_.body, {}));
-    revision_ = lobby_->revision();
-    return response_;
-  }
-
- private:
-  const Lobby* lobby_;
-  std::optional<std::uint64_t> revision_;
-  HttpResponse response_;
-};
-
 RouteAnswer get_map(const Lobby& lobby, std::string_view hash) {
+  const auto serve = [](const std::shared_ptr<const HostedWorld>& world) {
+    return HttpResponse{.content_type = "application/x-protobuf",
+                        .headers = {{"Cache-Control", "public, max-age=31536000, immutable"}},
+                        .shared_body = {world, &world->encoded}};
+  };
+  for (const auto& world : lobby.worlds()) {
+    if (world->hash == hash) return serve(world);
+  }
   // A room that opened before a reload may be the only one left with its map.
-  HostedWorlds worlds = lobby.worlds();
-  for (const auto& [id, room] : lobby.rooms()) worlds.push_back(room.world);
-  const auto found = std::ranges::find(worlds, hash, &HostedWorld::hash);
-  if (found == worlds.end()) return Refusal{Cause::kNotFound, "no world has a map with that hash"};
-  return HttpResponse{.content_type = "application/x-protobuf",
-                      .headers = {{"Cache-Control", "public, max-age=31536000, immutable"}},
-                      .shared_body = {*found, &(*found)->encoded}};
+  for (const auto& [id, room] : lobby.rooms()) {
+    if (room.world->hash == hash) return serve(room.world);
+  }
+  return Refusal{Cause::kNotFound, "no world has a map with that hash"};
 }
 
 json describe_grant(const Backstage& server, const Grant& grant, const Call& call) {
@@ -125,6 +107,7 @@ HttpResponse health(const Backstage& server, bool needs_open_doors) {
 nlohmann::json describe(const RoomEntry& room) {
   return {{"name", room.name},
           {"world", room.world->settings.name},
+          {"named", room.named},
           {"players", room.players()},
           {"spectators", room.spectators},
           {"max_players", room.world->settings.max_players}};
@@ -142,7 +125,7 @@ std::vector<Route> public_routes(const Backstage& server) {
       routes.end(),
       {{"GET", "/", [](const Call& call) { return play_page(call.request); }},
        {"GET", "/v1/worlds", [&](const Call&) { return list_worlds(server); }},
-       {"GET", "/v1/rooms", RoomList{server.lobby}},
+       {"GET", "/v1/rooms", RoomList{server, joins}},
        {"GET", "/v1/maps/*",
         [&](const Call& call) { return get_map(server.lobby, call.argument); }},
        {"POST", "/v1/join", [&, joins](const Call& call) { return join(server, *joins, call); }},

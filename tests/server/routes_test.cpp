@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "server/api/api.hpp"
 #include "tests/server/rig.hpp"
@@ -62,6 +63,41 @@ TEST_F(Routes, TheRoomListIsMadeOnceForEachChange) {
   EXPECT_EQ(rooms()[0]["players"], 0);
   rig.lobby.close_room(room, {}, rig.now);
   EXPECT_TRUE(rooms().empty());
+}
+
+TEST_F(Routes, TheRoomListIsMadeAtABoundedRateHoweverFastRoomsChange) {
+  const std::vector<Route> routes = public_routes(backstage);
+  const auto list = [&] {
+    return std::get<HttpResponse>(ask(routes, "GET", "/v1/rooms")).shared_body;
+  };
+  std::set<std::shared_ptr<const std::string>> made;
+  for (int change = 0; change < 60; ++change) {
+    rig.reserve();
+    made.insert(list());
+  }
+  EXPECT_EQ(made.size(), 20);
+  rig.stall(std::chrono::milliseconds{50});
+  EXPECT_EQ(nlohmann::json::parse(*list())["rooms"][0]["players"], 60);
+}
+
+TEST_F(Routes, WrongKeysForTheListAndForJoinsShareOneAllowance) {
+  rig.settings.server.join_key = "key";
+  const std::vector<Route> routes = public_routes(backstage);
+  const auto status = [&](const char* method, const char* path, const std::string& key,
+                          const char* from = "192.0.2.1") {
+    const HttpRequest request{.method = method,
+                              .path = path,
+                              .headers = {{"authorization", "Bearer " + key}},
+                              .client = config::parse_ip_address(from).value()};
+    return std::get<HttpResponse>(dispatch(routes, request, rig.now, rig.metrics)).status;
+  };
+  for (int guess = 0; guess < rig.settings.limits.joins_per_second; ++guess) {
+    EXPECT_EQ(status("GET", "/v1/rooms", "guess"), 401);
+  }
+  EXPECT_EQ(status("GET", "/v1/rooms", "guess"), 429);
+  EXPECT_EQ(status("POST", "/v1/join", "guess"), 429);
+  EXPECT_EQ(status("GET", "/v1/rooms", "guess", "192.0.2.2"), 401);
+  EXPECT_EQ(status("GET", "/v1/rooms", "key"), 200);
 }
 
 TEST_F(Routes, ListingThePlayersOfNoRoomIsAnError) {

@@ -20,7 +20,7 @@ BACKEND = {"Authorization": "Bearer key"}
 SETTINGS = """
 limits = {rooms = 2, joins_per_second = 1}
 sessions = {seat_seconds = 600, timeout_seconds = 600}
-worlds.town = {map = "builtin:town.tmx", max_players = 1}
+worlds.town = {map = "builtin:town.tmx", max_players = 1, list_named_rooms = true}
 """
 
 
@@ -100,17 +100,19 @@ class OpenApi(unittest.TestCase):
         join(200, room="b", protocol=seat["protocol"])
         join(503, room="c")
         proxied = {"X-Forwarded-For": "192.0.2.1"}
-        answers = (self.server.public("POST", "/v1/join", {}, proxied) for _ in range(1000))
-        refused = next(answer for answer in answers if answer.status == 429)
-        schemas.validate(refused.body, API["components"]["schemas"]["Error"])
-        self.seen.add(("POST", "/v1/join", 429))
+        for method, path in ("POST", "/v1/join"), ("GET", "/v1/rooms"):
+            answers = (self.server.public(method, path, {}, proxied) for _ in range(1000))
+            refused = next(answer for answer in answers if answer.status == 429)
+            schemas.validate(refused.body, API["components"]["schemas"]["Error"])
+            self.seen.add((method, path, 429))
 
     def look_around(self) -> None:
         self.expect(200 if HAS_PAGE else 404, "GET", "/")
         world = self.expect(200, "GET", "/v1/worlds")["worlds"][0]
         self.expect(200, "GET", "/v1/maps/{hash}", world["map"])
         self.expect(404, "GET", "/v1/maps/{hash}", "unknown")
-        self.assertEqual(len(self.expect(200, "GET", "/v1/rooms")["rooms"]), 2)
+        self.assertEqual(len(self.expect(200, "GET", "/v1/rooms", headers=BACKEND)["rooms"]), 2)
+        self.expect(401, "GET", "/v1/rooms")
         self.expect(200, "GET", "/metrics")
         for port in ("public", "admin"):
             self.expect(200, "GET", "/healthz", port=port)
