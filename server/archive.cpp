@@ -1,6 +1,10 @@
 #include "server/archive.hpp"
 
 #include <pthread.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
 
 #include "server/log/log.hpp"
 
@@ -10,20 +14,23 @@ namespace {
 constexpr std::chrono::milliseconds kScribeInterval{100};
 constexpr std::chrono::seconds kLongestLastRun{20};
 
+// A turn cannot end in the middle of a step, so there are more threads than cores.
+constexpr std::size_t kMostRecoverers = 16;
+constexpr int kRecovererNiceness = 10;
+constexpr std::chrono::milliseconds kRecoveryTurn{20};
+constexpr std::chrono::milliseconds kMomentForRecovery{250};
+
 }  // namespace
 
-Archive::Archive(const config::Settings& settings, const HostedWorlds& worlds)
-    : folder_{settings.server.data_dir},
-      scribe_{folder_, settings},
-      recovered_{recover_rooms(folder_, worlds, scribe_)} {
-  log_info("recording rooms in {}", settings.server.data_dir.string());
-}
+Archive::Archive(const config::Settings& settings)
+    : settings_{&settings}, folder_{settings.server.data_dir}, scribe_{folder_, settings} {}
 
-void Archive::open_in(Lobby& lobby, Time now) {
+void Archive::open_in(Lobby& lobby) {
+  const UnlimitedLogging unlimited;
+  log_info("recording rooms in {}", settings_->server.data_dir.string());
+  recovery_.emplace(folder_, lobby.worlds(), settings_->limits, scribe_);
   lobby.record_to(scribe_.queue());
-  for (RecoveredRoom& room : std::exchange(recovered_, {})) {
-    lobby.reopen(room.facts, std::move(room.saved), now);
-  }
+  for (const auto& [facts, people] : recovery_->expected()) lobby.await(facts, people);
   all_saved_ = std::async(std::launch::async, [this] {
     pthread_setname_np(pthread_self(), "journal");
     while (!stopping_) {
@@ -32,6 +39,34 @@ void Archive::open_in(Lobby& lobby, Time now) {
     }
     return scribe_.finish();
   });
+  while (recoverers_.size() < std::min(lobby.rooms_awaited(), kMostRecoverers)) {
+    recoverers_.push_back(std::async(std::launch::async, &Archive::recover, this));
+  }
+  if (!recovery_ends_within(kMomentForRecovery)) {
+    log_info("some rooms are still being recovered, and each will open when it is");
+  }
+}
+
+void Archive::recover() {
+  pthread_setname_np(pthread_self(), "recovery");
+  setpriority(PRIO_PROCESS, gettid(), std::max(getpriority(PRIO_PROCESS, 0), kRecovererNiceness));
+  const UnlimitedLogging unlimited;
+  for (bool more = true; more && !stopping_;) {
+    const Time turn_ends = Time::clock::now() + kRecoveryTurn;
+    more = recovery_->take_turn([&] { return Time::clock::now() < turn_ends; });
+  }
+}
+
+void Archive::reopen_recovered(Lobby& lobby, Time now) {
+  for (auto& [facts, saved] : recovery_->take_outcomes())
+    lobby.reopen(facts, std::move(saved), now);
+}
+
+bool Archive::recovery_ends_within(Duration patience) const {
+  const Time deadline = Time::clock::now() + patience;
+  return std::ranges::all_of(recoverers_, [&](const std::future<void>& thread) {
+    return thread.wait_until(deadline) == std::future_status::ready;
+  });
 }
 
 Archive::Outcome Archive::close() {
@@ -39,6 +74,8 @@ Archive::Outcome Archive::close() {
   if (all_saved_.wait_for(kLongestLastRun) != std::future_status::ready) return Outcome::kStuck;
   return all_saved_.get() ? Outcome::kSaved : Outcome::kNotAllSaved;
 }
+
+bool Archive::still_recovering() const { return !recovery_ends_within(kMomentForRecovery); }
 
 void Archive::ask_to_stop() {
   stopping_ = true;

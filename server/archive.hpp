@@ -10,34 +10,44 @@
 
 namespace sidestep::server {
 
-/// A server's data folder, and the thread that writes to it.
+/// A server's data folder, the thread that writes to it, and those that recover its rooms.
 class Archive {
  public:
-  /// Takes `server.data_dir` and recovers its rooms. Throws config::Error if it cannot be had. The
-  /// settings must outlive it.
-  Archive(const config::Settings& settings, const HostedWorlds& worlds);
+  /// Takes `server.data_dir`. Throws config::Error if it cannot be had. The settings must outlive
+  /// it.
+  explicit Archive(const config::Settings& settings);
   ~Archive() { ask_to_stop(); }
 
-  /// Gives the lobby the recovered rooms, and starts to record all of its rooms.
-  void open_in(Lobby& lobby, Time now);
+  /// Starts to record all of the lobby's rooms, and to recover those in the folder. It waits a
+  /// moment for these, which is enough for most.
+  void open_in(Lobby& lobby);
+  /// Gives the lobby the rooms that have been recovered since the last call.
+  void reopen_recovered(Lobby& lobby, Time now);
 
   enum class Outcome { kSaved, kNotAllSaved, kStuck };
 
   /// Waits for all that rooms have handed over to be written, but not for ever. After kStuck, the
-  /// destructor would.
+  /// destructor would. A room that is not recovered by now stays in the folder as it was.
   Outcome close();
+  /// After `close`: whether the destructor would wait for a room in the middle of a step.
+  [[nodiscard]] bool still_recovering() const;
 
   [[nodiscard]] const Metrics& metrics() { return scribe_.metrics(); }
 
  private:
+  void recover();
+  [[nodiscard]] bool recovery_ends_within(Duration patience) const;
   void ask_to_stop();
 
+  const config::Settings* settings_;
   DataFolder folder_;
   Scribe scribe_;
-  std::vector<RecoveredRoom> recovered_;
+  std::optional<Recovery> recovery_;
   Doorbell bell_;
   std::atomic<bool> stopping_{false};
-  std::future<bool> all_saved_;  ///< Its destructor joins the thread.
+  // The destructors of these join their threads.
+  std::future<bool> all_saved_;
+  std::vector<std::future<void>> recoverers_;
 };
 
 }  // namespace sidestep::server

@@ -8,6 +8,7 @@
 #include <boost/asio/thread_pool.hpp>
 #include <csignal>
 #include <deque>
+#include <future>
 
 #include "server/agones/agones.hpp"
 #include "server/api/api.hpp"
@@ -38,6 +39,13 @@ Time time_now() { return std::chrono::steady_clock::now(); }
   // Time for the log's thread, and for the journals' if it is not the one.
   std::this_thread::sleep_for(kLastWords);
   std::_Exit(EXIT_FAILURE);
+}
+
+void mask_hangups(int how) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGHUP);
+  pthread_sigmask(how, &signals, nullptr);
 }
 
 /// The TCP listener and the UDP socket that share the public port's number.
@@ -91,7 +99,7 @@ class Server {
     public_ = public_routes(backstage_);
     admin_ = admin_routes(backstage_);
     if (settings.agones.port != 0) agones_.emplace(io_, settings.agones.port, agones_hooks());
-    if (archive != nullptr) archive->open_in(lobby_, time_now());
+    if (archive != nullptr) archive->open_in(lobby_);
     if (settings.webhook.url.empty()) return;
     webhook_.emplace(settings.webhook, settings.limits.webhook_events);
     switchboard_.on_event = [this](const Event& event) { webhook_->post(event); };
@@ -111,7 +119,10 @@ class Server {
     await_workers();
     do_chores();
     announce();
+    await_hangup();
+    mask_hangups(SIG_UNBLOCK);
     run_in_batches(io_);
+    mask_hangups(SIG_BLOCK);
     if (!responsive()) end_abruptly("a worker is stuck");
     // The last players' leaving may emit events.
     for (WorkerThread& worker : workers_) {
@@ -149,7 +160,8 @@ class Server {
 
   AgonesHooks agones_hooks() {
     return {.responsive = [this] { return responsive(); },
-            .open_rooms = [this] { return static_cast<int>(lobby_.rooms().size()); },
+            .open_rooms =
+                [this] { return static_cast<int>(lobby_.rooms().size() + lobby_.rooms_awaited()); },
             .advertise = [this](const config::HostPort& place) { advertise_pod(place); },
             .drain = [this] { drain(); },
             .exit = [this] { io_.stop(); }};
@@ -202,13 +214,33 @@ class Server {
       if (failure) return;
       if (std::exchange(signalled_, true)) {
         log_info("stopping now");
+        stopping_now_ = true;
         lobby_.close_all(time_now());
-        io_.stop();
+        if (!lobby_.saving()) io_.stop();
         return;
       }
       if (agones_) agones_->terminating();
       drain();
       await_signal();
+    });
+  }
+
+  // The next signal is taken only once this reload has ended, so that none pile up.
+  void await_hangup() {
+    hangups_.async_wait([this](auto failure, int) {
+      if (failure) return;
+      const auto load =
+          std::make_shared<std::packaged_task<HostedWorlds()>>(backstage_.load_worlds);
+      in_background([load] { (*load)(); },
+                    [this, load] {
+                      try {
+                        lobby_.replace_worlds(load->get_future().get());
+                      } catch (const std::exception& error) {
+                        metrics_.refusals[Cause::kReloadFailed].add();
+                        log_error("the reload changed nothing: {}", error.what());
+                      }
+                      await_hangup();
+                    });
     });
   }
 
@@ -225,6 +257,7 @@ class Server {
   void do_chores() {
     const Time now = time_now();
     switchboard_.sweep(now);
+    if (archive_ != nullptr) archive_->reopen_recovered(lobby_, now);
     lobby_.expire(now);
     if (drain_deadline_) continue_drain(now);
     chores_.expires_after(kChoreInterval);
@@ -245,12 +278,16 @@ class Server {
 
   void continue_drain(Time now) {
     if (!rooms_closed_at_) {
-      if (now < *drain_deadline_ && lobby_.in_play(now)) return;
+      if (!stopping_now_ && now < *drain_deadline_ && lobby_.in_play(now)) return;
       lobby_.close_all(now);
       rooms_closed_at_ = now;
     }
+    if (lobby_.saving()) {
+      rooms_closed_at_ = now;
+      return;
+    }
     if (port_.http->websockets() > 0 && now - *rooms_closed_at_ < kLastWords) return;
-    agones_ ? agones_->drain_finished() : io_.stop();
+    agones_ && !stopping_now_ ? agones_->drain_finished() : io_.stop();
   }
 
   Metrics metrics_;
@@ -258,6 +295,7 @@ class Server {
   Archive* archive_;
   asio::io_context io_{1};
   asio::signal_set signals_{io_, SIGINT, SIGTERM};
+  asio::signal_set hangups_{io_, SIGHUP};
   asio::steady_timer chores_{io_};
   Doorbell bell_;
   asio::posix::stream_descriptor bell_watch_{io_, bell_.descriptor()};
@@ -277,11 +315,14 @@ class Server {
   std::optional<Webhook> webhook_;
   std::optional<WorldWatcher> watcher_;
   bool signalled_ = false;
+  bool stopping_now_ = false;  ///< After a second signal.
   std::optional<Time> drain_deadline_;
   std::optional<Time> rooms_closed_at_;
 };
 
 }  // namespace
+
+void hold_reload_signal() { mask_hangups(SIG_BLOCK); }
 
 bool serve(const config::Settings& settings, HostedWorlds worlds,
            std::function<HostedWorlds()> reload,
@@ -289,10 +330,7 @@ bool serve(const config::Settings& settings, HostedWorlds worlds,
   // Protobuf would write to stderr, from a tick, each time a client sends text that is not UTF-8.
   google::protobuf::SetLogHandler(nullptr);
   std::optional<Archive> archive;
-  if (!settings.server.data_dir.empty()) {
-    const UnlimitedLogging unlimited;
-    archive.emplace(settings, worlds);
-  }
+  if (!settings.server.data_dir.empty()) archive.emplace(settings);
   {
     Server server{settings, std::move(worlds), std::move(reload), archive ? &*archive : nullptr};
     if (watched) server.watch(*watched);
@@ -302,7 +340,13 @@ bool serve(const config::Settings& settings, HostedWorlds worlds,
   if (outcome == Archive::Outcome::kStuck)
     end_abruptly("the disk is stuck, and rooms are NOT saved");
   log_info("stopped");
-  return outcome == Archive::Outcome::kSaved;
+  const bool saved = outcome == Archive::Outcome::kSaved;
+  if (archive && archive->still_recovering()) {
+    // One step can take long, and cannot be interrupted. Recovery writes nothing, so none is lost.
+    std::this_thread::sleep_for(kChoreInterval);  // Time for the log's thread.
+    std::_Exit(saved ? EXIT_SUCCESS : EXIT_FAILURE);
+  }
+  return saved;
 }
 
 }  // namespace sidestep::server

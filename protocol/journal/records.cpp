@@ -3,8 +3,8 @@
 #include <zlib.h>
 #include <zstd.h>
 
+#include <array>
 #include <memory>
-#include <optional>
 
 namespace sidestep::journal {
 namespace {
@@ -34,12 +34,12 @@ std::uint32_t checksum(std::string_view bytes) {
       crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
-std::string with_head(RecordKind kind, std::string_view body) {
-  std::string record{static_cast<char>(kind)};
-  append_word(body.size(), record);
-  append_word(checksum(body), record);
-  append_word(checksum(record), record);
-  return record.append(body);
+std::string head_of(RecordKind kind, std::string_view body) {
+  std::string head{static_cast<char>(kind)};
+  append_word(body.size(), head);
+  append_word(checksum(body), head);
+  append_word(checksum(head), head);
+  return head;
 }
 
 bool starts_with_head(std::string_view bytes) {
@@ -59,29 +59,72 @@ std::optional<Record> record_at(std::string_view file, std::size_t offset) {
   return Record{static_cast<RecordKind>(rest[0]), offset, body};
 }
 
-/// `rest` starts with a record that is not sound.
-bool has_later_record(std::string_view rest) {
-  // A body may hold bytes that a player chose, so those of a sound head's body do not count.
-  const std::size_t first = starts_with_head(rest) ? kHeadBytes + word_at(rest, kLengthAt) : 1;
-  for (std::size_t at = first; at < rest.size(); ++at) {
-    if (starts_with_head(rest.substr(at))) return true;
+/// The record whose head is damaged, if its body is not. A Zstandard frame gives its own length,
+/// and whatever is left of the head then vouches for the rest.
+std::optional<Record> record_under_bad_head(std::string_view file, std::size_t offset) {
+  const std::string_view head = file.substr(offset, kHeadBytes);
+  const std::string_view rest = file.substr(offset + kHeadBytes);
+  const std::size_t frame_bytes = ZSTD_findFrameCompressedSize(rest.data(), rest.size());
+  const std::string_view body = rest.substr(0, ZSTD_isError(frame_bytes) != 0 ? 0 : frame_bytes);
+  std::optional<Record> found;
+  using enum RecordKind;
+  for (const RecordKind kind : {kHeader, kWorld, kScript, kCheckpoint, kSteps, kEnd}) {
+    if ((kind == kEnd) != body.empty()) continue;
+    const std::string right = head_of(kind, body);
+    // Its own checksum is the better witness, since a damaged kind may be another kind.
+    if (head.ends_with(right.substr(kHeadSumAt))) return Record{kind, offset, body};
+    if (head.starts_with(right.substr(0, kHeadSumAt))) found = Record{kind, offset, body};
   }
-  return false;
+  return found;
 }
 
-void check_start(std::string_view file) {
+/// What lies between a record that is not sound and the next one. Nothing if it is only cut short.
+std::optional<Damage> lost_at(std::string_view file, std::size_t offset) {
+  const std::string_view rest = file.substr(offset);
+  if (starts_with_head(rest)) {
+    // A body may hold bytes that a player chose, so it is not searched for records.
+    const std::size_t bytes = kHeadBytes + word_at(rest, kLengthAt);
+    if (bytes > rest.size()) return std::nullopt;
+    return Damage{offset, bytes, static_cast<RecordKind>(rest[0])};
+  }
+  std::size_t bytes = 1;
+  while (bytes < rest.size() && !record_at(file, offset + bytes)) ++bytes;
+  return Damage{offset, bytes};
+}
+
+void refuse_later_format(std::string_view file) {
+  // No version will need a second byte, so a change to the others alone is damage.
+  if (static_cast<std::uint8_t>(file[kSignature.size()]) <= kFormatVersion) return;
+  throw TooNew{"it is from a newer Sidestep: its format version is " +
+               std::to_string(word_at(file, kSignature.size())) +
+               ", and this release reads up to " + std::to_string(kFormatVersion)};
+}
+
+bool has_sound_start(std::string_view file) {
   if (file.empty()) throw Unreadable{"it is empty"};
-  if (!kSignature.starts_with(file.substr(0, kSignature.size()))) {
-    throw Unreadable{"it is not a Sidestep journal"};
-  }
+  if (!kSignature.starts_with(file.substr(0, kSignature.size()))) return false;
   if (file.size() < kStartBytes) throw Unreadable{"it is cut off before its first record"};
+  refuse_later_format(file);
   const std::uint32_t version = word_at(file, kSignature.size());
-  if (version == 0) throw Unreadable{"it is corrupt: there is no format version 0"};
-  if (version > kFormatVersion) {
-    throw Unreadable{"it is from a newer Sidestep: its format version is " +
-                     std::to_string(version) + ", and this release reads up to " +
-                     std::to_string(kFormatVersion)};
-  }
+  return version > 0 && version <= kFormatVersion;
+}
+
+/// A power cut may leave a file longer than what reached the disk, with zeros or stale bytes.
+bool is_unwritten_tail(const Damage& damage, std::string_view file) {
+  return damage.lost && damage.offset + damage.bytes == file.size() &&
+         (!damage.kind || word_at(file, file.size() - 4) == 0);
+}
+
+std::string describe_one(const Damage& damage) {
+  constexpr std::array kNames{"Header", "World", "Script", "Checkpoint", "Steps", "end"};
+  const std::string at = " at byte " + std::to_string(damage.offset);
+  const std::string size = std::to_string(damage.bytes) + " bytes";
+  if (damage.offset == 0) return "its first " + size + " are not a journal's";
+  if (!damage.kind) return "the record" + at + " fails its checksum, and " + size + " are lost";
+  const std::string record =
+      "the " + std::string{kNames.at(static_cast<std::size_t>(*damage.kind) - 1)} + " record" + at;
+  return damage.lost ? record + " (" + size + ") fails its checksum"
+                     : "the head of " + record + " fails its checksum";
 }
 
 }  // namespace
@@ -92,7 +135,7 @@ std::string file_start() {
   return start;
 }
 
-std::string file_end() { return with_head(RecordKind::kEnd, ""); }
+std::string file_end() { return head_of(RecordKind::kEnd, ""); }
 
 std::string pack(RecordKind kind, std::string_view message) {
   // Making a context takes longer than compressing half a second of a small room.
@@ -102,21 +145,57 @@ std::string pack(RecordKind kind, std::string_view message) {
   const std::size_t size = ZSTD_compressCCtx(context.get(), body.data(), body.size(),
                                              message.data(), message.size(), ZSTD_CLEVEL_DEFAULT);
   if (ZSTD_isError(size) != 0) throw std::runtime_error{ZSTD_getErrorName(size)};
-  return with_head(kind, std::string_view{body}.substr(0, size));
+  body.resize(size);
+  return head_of(kind, body) + body;
+}
+
+Scan salvage(std::string_view file) {
+  const bool starts_well = has_sound_start(file);
+  Scan found{.sound_bytes = kStartBytes};
+  if (!starts_well) found.damage.push_back({.bytes = kStartBytes, .lost = false});
+  for (std::size_t at = kStartBytes; at + kHeadBytes <= file.size();) {
+    std::optional<Record> record = record_at(file, at);
+    if (!record && !starts_with_head(file.substr(at))) {
+      record = record_under_bad_head(file, at);
+      if (record)
+        found.damage.push_back({at, kHeadBytes, record->kind, found.records.size(), false});
+    }
+    if (record) {
+      found.records.push_back(*record);
+      found.sound_bytes = at += kHeadBytes + record->packed.size();
+      continue;
+    }
+    std::optional<Damage> damage = lost_at(file, at);
+    if (!damage) break;
+    damage->place = found.records.size();
+    found.damage.push_back(*damage);
+    at += damage->bytes;
+  }
+  if (!starts_well && found.records.empty()) throw Unreadable{"it is not a Sidestep journal"};
+  return found;
 }
 
 Scan scan(std::string_view file) {
-  check_start(file);
-  Scan found{.sound_bytes = kStartBytes};
-  while (const std::optional<Record> record = record_at(file, found.sound_bytes)) {
-    found.records.push_back(*record);
-    found.sound_bytes += kHeadBytes + record->packed.size();
+  Scan found = salvage(file);
+  while (!found.damage.empty() && is_unwritten_tail(found.damage.back(), file)) {
+    file = file.substr(0, found.damage.back().offset);
+    found.damage.pop_back();
   }
-  if (has_later_record(file.substr(found.sound_bytes))) {
-    throw Unreadable{"it is corrupt: the record at byte " + std::to_string(found.sound_bytes) +
-                     " fails its checksum"};
+  if (found.damage.empty()) return found;
+  const bool starts_badly = found.damage.front().offset == 0;
+  throw Unreadable{
+      (starts_badly ? "it is not a Sidestep journal, or is corrupt: " : "it is corrupt: ") +
+      describe(found.damage)};
+}
+
+std::string describe(const std::vector<Damage>& damage) {
+  constexpr std::size_t kMostNamed = 8;
+  std::string text;
+  for (std::size_t at = 0; at < std::min(damage.size(), kMostNamed); ++at) {
+    text += (at == 0 ? "" : "; ") + describe_one(damage[at]);
   }
-  return found;
+  if (damage.size() <= kMostNamed) return text;
+  return text + "; and " + std::to_string(damage.size() - kMostNamed) + " more places are damaged";
 }
 
 std::string unpack(const Record& record, std::size_t most_bytes) {

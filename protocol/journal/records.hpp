@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,8 +28,24 @@ struct Record {
   std::string_view packed;  ///< Part of what was scanned.
 };
 
+/// Bytes that are not as they were written.
+struct Damage {
+  std::size_t offset = 0;  ///< 0 is the file's start, which comes before its first record.
+  std::size_t bytes = 0;
+  std::optional<RecordKind> kind;  ///< Known if it lies within one record.
+  std::size_t place = 0;           ///< How many of the scan's records come before it.
+  bool lost = true;                ///< If not, the bytes could be worked out from those around.
+};
+
+/// The file is of a later format than this release reads.
+class TooNew : public Unreadable {
+ public:
+  using Unreadable::Unreadable;
+};
+
 struct Scan {
-  std::vector<Record> records;
+  std::vector<Record> records;  ///< Those whose bodies are sound.
+  std::vector<Damage> damage;
   std::size_t sound_bytes = 0;  ///< What lies beyond is a torn tail.
 };
 
@@ -39,9 +56,16 @@ std::string file_end();
 
 std::string pack(RecordKind kind, std::string_view message);
 
-/// Finds the records, and checks each. A fault that no record follows is a torn tail. For any
-/// other, and for a file that is no journal or is of a later format, throws Unreadable.
+/// Finds every sound record, and the damage between them. A record that is only cut short is a torn
+/// tail. Throws Unreadable for a file that is no journal, and TooNew.
+Scan salvage(std::string_view file);
+
+/// The same, but it throws Unreadable for damage too, naming it. What a power cut leaves after the
+/// last sound record counts as a torn tail.
 Scan scan(std::string_view file);
+
+/// Says where the damage is, in a clause for each of the first few places.
+std::string describe(const std::vector<Damage>& damage);
 
 /// Throws Unreadable.
 std::string unpack(const Record& record, std::size_t most_bytes = std::size_t{1} << 30);

@@ -125,6 +125,7 @@ ExitCode show_journal(const std::shared_ptr<const server::JournalFile>& file,
 
 ExitCode run_replay(const ReplayFlags& flags) {
   check_replay_flags(flags);
+  if (flags.serve) server::hold_reload_signal();
   const std::filesystem::path path = config::resolve({}, flags.file);
   try {
     const auto file = std::make_shared<const server::JournalFile>(

@@ -29,6 +29,7 @@ bool serve_until_stopped(const config::ServeFlags& flags) {
 }
 
 ExitCode run_serve(const config::ServeFlags& flags) {
+  server::hold_reload_signal();
   try {
     return serve_until_stopped(flags) ? ExitCode::kSuccess : ExitCode::kFailedCheck;
   } catch (const std::exception& error) {

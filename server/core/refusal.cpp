@@ -12,12 +12,26 @@ struct CauseFacts {
 
 // In the order of Cause.
 constexpr auto kCauses = std::to_array<CauseFacts>({
-    {"bad_request", 400},       {"not_found", 404},        {"method_not_allowed", 405},
-    {"unauthorized", 401},      {"protocol_version", 400}, {"unknown_world", 404},
-    {"unknown_resume", 410},    {"unknown_ticket", 403},   {"draining", 503},
-    {"room_full", 409},         {"too_many_rooms", 503},   {"too_many_players", 503},
-    {"too_many_joins", 429},    {"too_many_packets", 429}, {"too_many_messages", 429},
-    {"message_too_large", 413}, {"malformed_packet", 400}, {"worker_queue_full", 503},
+    {"bad_request", 400},
+    {"not_found", 404},
+    {"method_not_allowed", 405},
+    {"unauthorized", 401},
+    {"protocol_version", 400},
+    {"unknown_world", 404},
+    {"unknown_resume", 410},
+    {"unknown_ticket", 403},
+    {"draining", 503},
+    {"room_full", 409},
+    {"too_many_rooms", 503},
+    {"too_many_players", 503},
+    {"too_many_joins", 429},
+    {"too_many_rooms_for_address", 429},
+    {"too_many_seats_for_address", 429},
+    {"too_many_packets", 429},
+    {"too_many_messages", 429},
+    {"message_too_large", 413},
+    {"malformed_packet", 400},
+    {"worker_queue_full", 503},
     {"reload_failed", 422},
 });
 static_assert(kCauses.size() == kCauseCount);

@@ -23,6 +23,8 @@ enum class Cause {
   kTooManyRooms,
   kTooManyPlayers,
   kTooManyJoins,
+  kTooManyRoomsForAddress,
+  kTooManySeatsForAddress,
   kTooManyPackets,
   kTooManyMessages,
   kMessageTooLarge,

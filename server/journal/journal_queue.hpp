@@ -26,6 +26,8 @@ struct CheckpointPage {
   SavedRoom room;
   bool after_gap = false;  ///< Pages before it were dropped.
   bool last = false;
+  /// The scribe sets it to ask the room for another, once a disk that failed works again.
+  std::shared_ptr<std::atomic<bool>> another_wanted;
 };
 
 struct StepsPage {
@@ -38,15 +40,27 @@ struct ScriptPage {
 
 struct ClosingPage {
   bool saved = false;  ///< The room is to come back when the server does.
+  bool after_gap = false;
+};
+
+/// From recovery, in place of all that the room would have sent.
+struct UnrecoverablePage {
+  std::string why;
 };
 
 struct JournalPage {
   std::uint64_t seed = 0;  ///< The room's.
   std::size_t bytes = 0;   ///< About how much memory it takes.
-  std::variant<CheckpointPage, StepsPage, ScriptPage, ClosingPage> content;
+  std::variant<CheckpointPage, StepsPage, ScriptPage, ClosingPage, UnrecoverablePage> content;
 };
 
-/// All that the workers and the scribe share. Nobody waits for it.
+/// The scribe's answer to a ClosingPage that is `saved`.
+struct SaveReport {
+  std::uint64_t seed = 0;
+  bool saved = false;  ///< All of the room is written, and would outlast a power cut.
+};
+
+/// All that the scribe shares with the workers and the lobby. Nobody waits for it.
 struct JournalQueue {
   explicit JournalQueue(const config::JournalSettings& chosen) : settings{chosen} {}
 
@@ -57,6 +71,7 @@ struct JournalQueue {
 
   const config::JournalSettings settings;
   Mailbox<JournalPage> pages;
+  Mailbox<SaveReport> saves;
   std::atomic<std::size_t> queued_bytes{0};  ///< Posted, and not yet written.
   std::atomic<std::uint64_t> rounds{0};      ///< How often the scribe has written all that it took.
 };

@@ -94,6 +94,10 @@ void Recorder::end_step(stored::Step& step) {
 }
 
 void Recorder::pass_time(Time now) {
+  if (!in_gap_ && *checkpoint_wanted_ && now >= retry_due_) {
+    retry_due_ = now + kFlushInterval;
+    write_checkpoint();
+  }
   if (now < flush_due_) return;
   flush_due_ = now + kFlushInterval;
   const std::uint64_t rounds = queue_->rounds;
@@ -112,9 +116,9 @@ void Recorder::pass_time(Time now) {
 void Recorder::write_last_checkpoint() { write_checkpoint(true); }
 
 void Recorder::close(const std::string& reason, bool saved) {
-  note((saved ? "saved: " : "closed: ") + reason);
+  note((saved ? "saved: " : kClosedNote) + reason);
   if (!in_gap_) queue_->post({facts_.seed, 0, StepsPage{steps_.SerializeAsString()}});
-  queue_->post({facts_.seed, 0, ClosingPage{saved}});
+  queue_->post({facts_.seed, 0, ClosingPage{saved, in_gap_}});
 }
 
 void Recorder::flush() {
@@ -131,11 +135,13 @@ void Recorder::write_checkpoint(bool last) {
   const bool was_in_gap = in_gap_;
   flush();
   if (in_gap_ && !was_in_gap && !last) return;
+  *checkpoint_wanted_ = false;
   SavedRoom room{simulation_->world().save(), seating_.seats(), simulation_->script()};
   seating_ = Seating{room.seats};
   const std::size_t bytes = sizeof(JournalPage) + bytes_taken_by(room);
   queue_->post({facts_.seed, bytes,
-                CheckpointPage{facts_, std::move(room), std::exchange(in_gap_, false), last}});
+                CheckpointPage{facts_, std::move(room), std::exchange(in_gap_, false), last,
+                               checkpoint_wanted_}});
 }
 
 bool Recorder::may_post() {

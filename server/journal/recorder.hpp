@@ -46,10 +46,12 @@ class Recorder {
   stored::Steps steps_;  ///< Since the last flush.
   std::uint64_t unrepeatable_failures_;
   Time flush_due_{};
+  Time retry_due_{};     ///< The soonest that the scribe can have another checkpoint.
   bool in_gap_ = false;  ///< Only a checkpoint can end it.
   std::optional<std::uint64_t> rounds_seen_;
   Time round_seen_at_;
   bool scribe_is_stuck_ = false;
+  std::shared_ptr<std::atomic<bool>> checkpoint_wanted_ = std::make_shared<std::atomic<bool>>();
 };
 
 }  // namespace sidestep::server

@@ -7,6 +7,9 @@
 // Between a room's parts and the messages of journal.proto. Reading may throw journal::Unreadable.
 namespace sidestep::server {
 
+/// How the last note of a room that is not to come back starts.
+inline constexpr const char* kClosedNote = "closed: ";
+
 stored::Limits to_stored(const config::Limits& limits);
 stored::World to_stored(const HostedWorld& world);
 stored::Script to_stored(const ScriptSource* script);

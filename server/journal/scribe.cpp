@@ -1,10 +1,9 @@
 #include "server/journal/scribe.hpp"
 
-#include <fmt/chrono.h>
-
 #include <algorithm>
 
 #include "protocol/journal/records.hpp"
+#include "server/journal/file_names.hpp"
 #include "server/journal/room_codec.hpp"
 #include "server/log/log.hpp"
 
@@ -21,25 +20,16 @@ std::string pack_message(RecordKind kind, const google::protobuf::MessageLite& m
   return journal::pack(kind, message.SerializeAsString());
 }
 
-std::string file_name_of(const RoomFacts& room, const JournalPart& part) {
-  constexpr std::size_t kLongestRoomName = 64;
-  std::string name = room.name.substr(0, kLongestRoomName);
-  std::ranges::replace_if(
-      name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '-'; }, '_');
-  return fmt::format("{:%Y%m%dT%H%M%SZ}-{}-{:08x}-{:04}.journal",
-                     fmt::gmtime(static_cast<std::time_t>(part.opened_ms / 1000)), name,
-                     room.seed >> 32, part.number);
-}
-
-stored::Header header_of(const RoomFacts& room, const JournalPart& part,
+/// Without the part's number.
+stored::Header header_of(const RoomFacts& room, std::int64_t opened_ms,
                          const config::Limits& limits) {
   stored::Header header;
   header.set_rules_version(journal::kRulesVersion);
   header.set_room(room.name);
+  header.set_world(room.world->settings.name);
   header.set_named(room.named);
   header.set_seed(room.seed);
-  header.set_opened_ms(part.opened_ms);
-  header.set_part(part.number);
+  header.set_opened_ms(opened_ms);
   *header.mutable_limits() = to_stored(limits);
   return header;
 }
@@ -50,9 +40,11 @@ Scribe::Scribe(Disk& disk, const config::Settings& settings)
     : disk_{&disk},
       settings_{&settings},
       queue_{settings.journal},
-      shelf_{disk, settings.journal} {}
+      shelf_{disk, settings.journal, metrics_} {}
 
-void Scribe::carry_on(std::uint64_t seed, JournalPart part) { books_[seed].part = std::move(part); }
+void Scribe::carry_on(std::uint64_t seed, JournalPart part, Shelf::Remains remains) {
+  books_[seed] = {.part = std::move(part), .remains = std::move(remains)};
+}
 
 void Scribe::run() {
   for (JournalPage& page : queue_.pages.take_all()) {
@@ -60,36 +52,78 @@ void Scribe::run() {
     page.content = ClosingPage{};  // Its memory is no longer counted.
     queue_.queued_bytes -= page.bytes;
   }
+  sync_saved_rooms();
   shelf_.tidy(kFinishesPerRun);
+  resume_interrupted_rooms();
   std::erase_if(world_records_, [](const auto& entry) { return entry.first.expired(); });
   ++queue_.rounds;
 }
 
 bool Scribe::finish() {
   run();
-  for (const std::string& file : std::exchange(saved_files_, {})) {
-    try {
-      disk_->sync(file);
-    } catch (const std::system_error& error) {
-      all_saved_ = false;
-      log_error("a room may NOT have been saved: {}", error.what());
-    }
-  }
   shelf_.tidy(SIZE_MAX);
   return all_saved_;
+}
+
+void Scribe::sync_saved_rooms() {
+  for (const auto& [seed, book] : std::exchange(saved_books_, {})) {
+    try {
+      disk_->sync(book.part.file);  // No second try, which could succeed with the data gone.
+      queue_.saves.post({seed, true});
+    } catch (const std::system_error& error) {
+      all_saved_ = false;
+      log_error("room {} may NOT have been saved: {}", book.room, error.what());
+      queue_.saves.post({seed, false});
+    }
+  }
+}
+
+// A checkpoint takes a room's time, so none is asked for until a trial shows that it would fit.
+void Scribe::resume_interrupted_rooms() {
+  std::vector<const Book*> waiting;
+  for (const auto& [seed, book] : books_) {
+    if (book.interrupted && !*book.checkpoint_wanted) waiting.push_back(&book);
+  }
+  std::ranges::sort(waiting, {}, &Book::opening_bytes);
+  for (const Book* book : waiting) {
+    try {
+      write_scratch_file(std::string(book->opening_bytes, '\0'));
+      disk_->remove(kUnfinishedFile);
+    } catch (const std::system_error&) {
+      return;
+    }
+    *book->checkpoint_wanted = true;
+  }
+}
+
+void Scribe::write_scratch_file(std::string_view bytes) {
+  try {
+    shelf_.with_space([&] { disk_->write(kUnfinishedFile, bytes); });
+  } catch (const std::system_error&) {
+    disk_->remove(kUnfinishedFile);  // Its space may be enough for another room's steps.
+    throw;
+  }
 }
 
 void Scribe::write(std::uint64_t seed, const CheckpointPage& page) {
   Book& book = books_[seed];
   book.room = page.facts.name;
+  book.checkpoint_wanted = page.another_wanted;
+  if (book.part.file.empty()) {
+    const auto since_epoch = disk_->now().time_since_epoch();
+    book.part.opened_ms = std::chrono::floor<std::chrono::milliseconds>(since_epoch).count();
+  }
   if (page.after_gap) {
     book.writable = false;
     book.interrupted = true;
   }
   try {
-    const std::string checkpoint = pack_message(RecordKind::kCheckpoint, to_stored(page.room));
+    stored::Checkpoint stored = to_stored(page.room);
+    *stored.mutable_header() = header_of(page.facts, book.part.opened_ms, settings_->limits);
+    const std::string checkpoint = pack_message(RecordKind::kCheckpoint, stored);
     append(book, checkpoint);
     if (!book.writable || (!page.last && is_long_enough(book))) begin_part(book, page, checkpoint);
+    book.has_last_checkpoint = page.last;
   } catch (const std::exception& error) {
     book.writable = false;
     report(book, error);
@@ -105,21 +139,32 @@ void Scribe::write(std::uint64_t seed, const ScriptPage& page) {
 }
 
 void Scribe::write(std::uint64_t seed, const ClosingPage& page) {
-  const Book book = std::move(books_.extract(seed).mapped());
+  Book book = std::move(books_.extract(seed).mapped());
   if (!page.saved) {
-    if (!book.part.file.empty()) shelf_.finish(book.part.file, book.part.sound_bytes);
-  } else if (book.writable) {
-    saved_files_.push_back(book.part.file);
+    if (book.part.file.empty()) return;
+    shelf_.close(book.part.file, book.part.sound_bytes, std::move(book.remains));
+  } else if (book.has_last_checkpoint || (book.writable && !page.after_gap)) {
+    saved_books_.emplace_back(seed, std::move(book));
   } else {
     all_saved_ = false;
     log_error("room {} was NOT saved; it can come back only as it was last recorded", book.room);
+    queue_.saves.post({seed, false});
   }
+}
+
+void Scribe::write(std::uint64_t seed, const UnrecoverablePage& page) {
+  Book book = std::move(books_.extract(seed).mapped());
+  book.remains.damaged[book.part.file] = page.why;
+  shelf_.dispose_of(book.remains);
 }
 
 void Scribe::append(Book& book, std::string_view record) {
   if (!book.writable) return;
   try {
-    disk_->append(book.part.file, record);
+    shelf_.with_space([&, torn = false]() mutable {
+      if (std::exchange(torn, true)) disk_->truncate(book.part.file, book.part.sound_bytes);
+      disk_->append(book.part.file, record);
+    });
     book.part.sound_bytes += record.size();
     shelf_.put(book.part.file, book.part.sound_bytes);
     metrics_.journal_bytes.add(record.size());
@@ -131,27 +176,27 @@ void Scribe::append(Book& book, std::string_view record) {
 
 void Scribe::begin_part(Book& book, const CheckpointPage& page, std::string_view checkpoint) {
   JournalPart part = book.part;
-  if (part.file.empty()) {
-    const auto since_epoch = disk_->now().time_since_epoch();
-    part.opened_ms = std::chrono::floor<std::chrono::milliseconds>(since_epoch).count();
-  }
+  stored::Header header = header_of(page.facts, part.opened_ms, settings_->limits);
   do {
-    ++part.number;
-    part.file = file_name_of(page.facts, part);
+    header.set_part(++part.number);
+    part.file = file_name_of(header);
   } while (shelf_.has(part.file));
 
   std::string opening = journal::file_start();
-  opening += pack_message(RecordKind::kHeader, header_of(page.facts, part, settings_->limits));
+  opening += pack_message(RecordKind::kHeader, header);
   opening += record_of(page.facts.world);
   opening += pack_message(RecordKind::kScript, to_stored(page.room.script.get()));
   opening += checkpoint;
-  disk_->write(kUnfinishedFile, opening);
-  disk_->rename(kUnfinishedFile, part.file);
-
   part.sound_bytes = book.opening_bytes = opening.size();
+  write_scratch_file(opening);
+  shelf_.with_space([&] { disk_->rename(kUnfinishedFile, part.file); });
+
   shelf_.put(part.file, part.sound_bytes);
   metrics_.journal_bytes.add(opening.size());
-  if (!book.part.file.empty()) shelf_.supersede(book.part.file, book.part.sound_bytes, part.file);
+  if (!book.part.file.empty()) {
+    shelf_.supersede(book.part.file, book.part.sound_bytes, part.file,
+                     std::exchange(book.remains, {}));
+  }
   if (std::exchange(book.interrupted, false)) {
     log_info("room {} is being recorded again, in {}", book.room, part.file);
   }

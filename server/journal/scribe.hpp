@@ -23,11 +23,12 @@ class Scribe {
   /// The disk and the settings must outlive it.
   Scribe(Disk& disk, const config::Settings& settings);
 
-  /// The room with this seed was recovered from this file, which its next one is to follow.
-  void carry_on(std::uint64_t seed, JournalPart part);
+  /// The room with this seed is being recovered from this file, which its next one is to follow.
+  /// What else it is recovered from is left alone until that one is safe.
+  void carry_on(std::uint64_t seed, JournalPart part, Shelf::Remains remains);
 
   /// Writes all that is waiting. When the disk fails a room, that is logged, and the room starts a
-  /// new file at a later checkpoint.
+  /// new file as soon as the disk can take one.
   void run();
   /// The last run. False if a room that was to be saved was not.
   [[nodiscard]] bool finish();
@@ -40,17 +41,24 @@ class Scribe {
   struct Book {
     std::string room;
     JournalPart part;
-    std::uint64_t opening_bytes = 0;  ///< Of the part, up to its first step.
+    Shelf::Remains remains;
+    std::uint64_t opening_bytes = 0;  ///< Of the latest part that was tried, up to its first step.
     bool writable = false;            ///< The part has all that has happened since it began.
     bool interrupted = false;         ///< It has been said that the room is not being recorded.
+    bool has_last_checkpoint = false;
+    std::shared_ptr<std::atomic<bool>> checkpoint_wanted;
   };
 
   void write(std::uint64_t seed, const CheckpointPage& page);
   void write(std::uint64_t seed, const StepsPage& page);
   void write(std::uint64_t seed, const ScriptPage& page);
   void write(std::uint64_t seed, const ClosingPage& page);
+  void write(std::uint64_t seed, const UnrecoverablePage& page);
   void append(Book& book, std::string_view record);
   void begin_part(Book& book, const CheckpointPage& page, std::string_view checkpoint);
+  void write_scratch_file(std::string_view bytes);
+  void sync_saved_rooms();
+  void resume_interrupted_rooms();
   [[nodiscard]] bool is_long_enough(const Book& book) const;
   const std::string& record_of(const std::shared_ptr<const HostedWorld>& world);
   void report(Book& book, const std::exception& error);
@@ -62,7 +70,7 @@ class Scribe {
   Shelf shelf_;
   std::map<std::uint64_t, Book> books_;  ///< By the room's seed.
   std::map<std::weak_ptr<const HostedWorld>, std::string, std::owner_less<>> world_records_;
-  std::vector<std::string> saved_files_;  ///< Yet to be synced.
+  std::vector<std::pair<std::uint64_t, Book>> saved_books_;  ///< Yet to be synced.
   bool all_saved_ = true;
 };
 

@@ -1,13 +1,17 @@
 #include "server/journal/shelf.hpp"
 
+#include <algorithm>
+#include <cerrno>
+
 #include "protocol/journal/records.hpp"
 #include "server/core/time.hpp"
+#include "server/journal/file_names.hpp"
 #include "server/log/log.hpp"
 
 namespace sidestep::server {
 
-Shelf::Shelf(Disk& disk, const config::JournalSettings& settings)
-    : disk_{&disk}, settings_{settings} {}
+Shelf::Shelf(Disk& disk, const config::JournalSettings& settings, Metrics& metrics)
+    : disk_{&disk}, settings_{settings}, metrics_{&metrics} {}
 
 void Shelf::put(const std::string& name, std::uint64_t bytes) {
   total_bytes_ += bytes - std::exchange(sizes_[name], bytes);
@@ -15,7 +19,11 @@ void Shelf::put(const std::string& name, std::uint64_t bytes) {
 
 void Shelf::put_finished(const Disk::File& file) {
   put(file.name, file.bytes);
-  finished_.emplace(file.changed, file.name);
+  if (held_.contains(file.name)) {
+    held_[file.name] = file.changed;
+  } else {
+    finished_.emplace(file.changed, file.name);
+  }
 }
 
 void Shelf::forget(const std::string& name) {
@@ -27,9 +35,27 @@ void Shelf::finish(const std::string& name, std::uint64_t sound_bytes) {
   try_to_finish({name, sound_bytes});
 }
 
+void Shelf::close(const std::string& name, std::uint64_t sound_bytes, Remains remains) {
+  try {
+    with_space([&] { disk_->write(name + kClosedSuffix, ""); });
+  } catch (const std::system_error& error) {
+    log_error("a journal cannot be marked as closed: {}", error.what());
+  }
+  // Were this file deleted while an earlier one was unfinished, the room would come back from that.
+  for (Ending& ending : std::exchange(endings_, {})) {
+    if (ending.successor == name) {
+      ending.successor.clear();
+      try_to_finish(std::move(ending));
+    } else {
+      endings_.push_back(std::move(ending));
+    }
+  }
+  try_to_finish({name, sound_bytes, "", std::move(remains)});
+}
+
 void Shelf::supersede(const std::string& name, std::uint64_t sound_bytes,
-                      const std::string& successor) {
-  endings_.push_back({name, sound_bytes, successor});
+                      const std::string& successor, Remains remains) {
+  endings_.push_back({name, sound_bytes, successor, std::move(remains)});
 }
 
 void Shelf::try_to_finish(Ending ending) {
@@ -37,8 +63,13 @@ void Shelf::try_to_finish(Ending ending) {
   try {
     if (!ending.successor.empty()) disk_->sync(ending.successor);
     ending.successor.clear();
-    disk_->truncate(ending.name, ending.sound_bytes);
-    disk_->append(ending.name, mark);
+    const Remains remains = std::exchange(ending.remains, {});
+    dispose_of(remains);
+    if (remains.damaged.contains(ending.name)) return;
+    with_space([&] {
+      disk_->truncate(ending.name, ending.sound_bytes);
+      disk_->append(ending.name, mark);
+    });
     put_finished({ending.name, ending.sound_bytes + mark.size(), disk_->now()});
   } catch (const std::system_error& error) {
     if (error.code() == std::errc::no_such_file_or_directory) return forget(ending.name);
@@ -49,21 +80,81 @@ void Shelf::try_to_finish(Ending ending) {
   }
 }
 
+void Shelf::dispose_of(const Remains& remains) {
+  for (const auto& [name, why] : remains.damaged) set_aside(name, why);
+  for (const std::string& name : remains.held) {
+    if (const auto finished = held_.extract(name).mapped()) finished_.emplace(*finished, name);
+  }
+}
+
+void Shelf::set_aside(const std::string& name, std::string_view why) {
+  metrics_->journals_set_aside.add();
+  std::string aside = name + ".set-aside";
+  for (int count = 2;; ++count) {
+    try {
+      disk_->rename(name, aside);
+      log_error("{} is set aside as {}, unchanged: {}", name, aside, why);
+      return forget(name);
+    } catch (const std::system_error& error) {
+      if (error.code() == std::errc::file_exists) {
+        aside = fmt::format("{}.set-aside-{}", name, count);
+        continue;
+      }
+      log_error("{} is left as it is: {}; and it cannot be set aside: {}", name, why, error.what());
+      return put(name, 0);
+    }
+  }
+}
+
 void Shelf::tidy(std::size_t most_finishes) {
-  for (std::size_t left = std::min(most_finishes, endings_.size()); left > 0; --left) {
+  for (std::size_t left = std::min(most_finishes, endings_.size()); left > 0 && !endings_.empty();
+       --left) {
     Ending next = std::move(endings_.front());
     endings_.pop_front();
     try_to_finish(std::move(next));
   }
   const WallTime too_old = disk_->now() - from_seconds(settings_.keep_seconds);
   while (!finished_.empty() && (is_too_full() || finished_.begin()->first < too_old)) {
-    const std::string name = finished_.extract(finished_.begin()).value().second;
-    forget(name);
+    remove(finished_.extract(finished_.begin()).value().second);
+  }
+}
+
+void Shelf::with_space(const std::function<void()>& write) {
+  for (;;) {
     try {
-      disk_->remove(name);
+      return write();
     } catch (const std::system_error& error) {
-      log_error("an old journal cannot be deleted: {}", error.what());
+      const bool is_full = error.code().value() == ENOSPC || error.code().value() == EDQUOT;
+      if (!is_full || !make_way()) throw;
     }
+  }
+}
+
+bool Shelf::make_way() {
+  std::string name;
+  if (!finished_.empty()) {
+    name = finished_.extract(finished_.begin()).value().second;
+  } else {
+    // These are done with, and lack only the space for their end marks.
+    const auto ended = std::ranges::find_if(endings_, [this](const Ending& ending) {
+      return ending.successor.empty() && !held_.contains(ending.name);
+    });
+    if (ended == endings_.end()) return false;
+    name = ended->name;
+    endings_.erase(ended);
+  }
+  log_warning("the disk is full, so the finished journal {} is deleted", name);
+  remove(name);
+  return true;
+}
+
+void Shelf::remove(const std::string& name) {
+  forget(name);
+  try {
+    disk_->remove(name);
+    disk_->remove(name + kClosedSuffix);
+  } catch (const std::system_error& error) {
+    log_error("an old journal cannot be deleted: {}", error.what());
   }
 }
 

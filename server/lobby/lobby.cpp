@@ -6,6 +6,12 @@
 #include "server/log/log.hpp"
 
 namespace sidestep::server {
+namespace {
+
+// How long the disk may go without saving any room. A client gives up after 5 seconds of silence.
+constexpr std::chrono::seconds kPatienceWithDisk{4};
+
+}  // namespace
 
 Lobby::Lobby(const config::Settings& settings, HostedWorlds worlds, std::vector<Line*> lines,
              Metrics& metrics, std::uint64_t seed, EndConnection hang_up)
@@ -14,16 +20,18 @@ Lobby::Lobby(const config::Settings& settings, HostedWorlds worlds, std::vector<
       lines_{std::move(lines)},
       metrics_{&metrics},
       seeds_{seed},
-      hang_up_{std::move(hang_up)} {}
+      hang_up_{std::move(hang_up)},
+      quotas_{settings.limits} {}
 
 std::variant<Grant, Refusal> Lobby::join(JoinRequest request, Time now) {
-  if (!request.resume.empty()) return resume(request.resume, now);
+  if (!request.resume.empty()) return resume(request, now);
   if (draining_)
     return Refusal{Cause::kDraining, "the server is stopping and takes no new players"};
   if (seats_.size() >= static_cast<std::size_t>(settings_->limits.players)) {
     return Refusal{Cause::kTooManyPlayers, fmt::format("the server has reached limits.players ({})",
                                                        settings_->limits.players)};
   }
+  if (auto refusal = quotas_.refuse_seat(request.origin)) return std::move(*refusal);
   if (std::ranges::any_of(worlds_, [](const auto& world) { return world->recording != nullptr; })) {
     request.profile.spectator = true;
   }
@@ -36,6 +44,7 @@ std::variant<Grant, Refusal> Lobby::join(JoinRequest request, Time now) {
   profile.resume = digest_of(secret);
   if (profile.name.empty()) profile.name = fmt::format("Player {}", number(profile.id));
   Seat& seat = add_seat(std::move(profile), *std::get<RoomEntry*>(choice));
+  charge(seat, request.origin);
   metrics_->joins.add();
   return Grant{&seat, issue_ticket(seat, now), secret};
 }
@@ -49,18 +58,37 @@ Seat& Lobby::add_seat(Profile profile, RoomEntry& room) {
   return seats_[id] = {.profile = std::move(profile), .room = &room};
 }
 
-void Lobby::reopen(const RoomFacts& facts, SavedRoom saved, Time now) {
-  // Journals from different servers may have been put in one folder.
-  for (const SavedSeat& seat : saved.seats) {
-    seats_given_ = std::max(seats_given_, number(seat.profile.id));
+void Lobby::charge(Seat& seat, const Origin& origin) {
+  quotas_.move_seat(std::exchange(seat.origin, origin), origin);
+  update_holder(*seat.room);
+}
+
+void Lobby::update_holder(RoomEntry& room) {
+  if (room.seats.empty()) return;
+  const Origin& oldest = seats_.at(*room.seats.begin()).origin;
+  quotas_.move_room(std::exchange(room.holder, oldest), oldest);
+}
+
+void Lobby::await(const RoomFacts& facts, const std::vector<Profile>& people) {
+  awaited_[facts.seed] = {facts.world->settings.name, facts.name};
+  for (const Profile& profile : people) {
+    seats_given_ = std::max(seats_given_, number(profile.id));
+    awaited_resumes_[profile.resume] = facts.seed;
   }
+}
+
+void Lobby::reopen(const RoomFacts& facts, std::optional<SavedRoom> saved, Time now) {
+  awaited_.erase(facts.seed);
+  if (awaited_.empty()) awaited_resumes_.clear();
+  if (!saved || stopped_) return;
+  // Journals from different servers may have been put in one folder.
   std::set<PlayerId> ids;
-  for (auto& [profile, entity] : saved.seats) {
+  for (auto& [profile, entity] : saved->seats) {
     if (seats_.contains(profile.id) || !ids.insert(profile.id).second) {
       profile.id = PlayerId{++seats_given_};
     }
   }
-  const auto shared = std::make_shared<const SavedRoom>(std::move(saved));
+  const auto shared = std::make_shared<const SavedRoom>(std::move(*saved));
   RoomEntry& room = open_room(facts, shared, now);
   for (const SavedSeat& each : shared->seats) {
     Seat& seat = add_seat(each.profile, room);
@@ -71,10 +99,14 @@ void Lobby::reopen(const RoomFacts& facts, SavedRoom saved, Time now) {
 }
 
 // The secret stays the same, so a player whose answer is lost on the way can ask again.
-std::variant<Grant, Refusal> Lobby::resume(const std::string& secret, Time now) {
-  if (saved_) return Refusal{Cause::kDraining, "the server is stopping; resume once it is back"};
+std::variant<Grant, Refusal> Lobby::resume(const JoinRequest& request, Time now) {
+  const std::string& secret = request.resume;
+  if (stopped_) return Refusal{Cause::kDraining, "the server is stopping; resume once it is back"};
   const auto found = by_resume_.find(digest_of(secret));
   if (found == by_resume_.end()) {
+    const auto room = awaited_resumes_.find(digest_of(secret));
+    if (room != awaited_resumes_.end() && awaited_.contains(room->second))
+      return still_recovering();
     return Refusal{Cause::kUnknownResume,
                    "that seat is gone: its player left, or sessions.grace_seconds ran out"};
   }
@@ -84,18 +116,20 @@ std::variant<Grant, Refusal> Lobby::resume(const std::string& secret, Time now) 
              {v1::Disconnect::REASON_DISPLACED, "this player has resumed elsewhere"});
     dropped(seat.profile.id, now);
   }
+  if (!seat.origin) charge(seat, request.origin);  // A journal holds no addresses.
   metrics_->resumes.add();
   return Grant{&seat, issue_ticket(seat, now), secret};
 }
 
 std::variant<RoomEntry*, Refusal> Lobby::choose_room(const JoinRequest& request, Time now) {
-  Match match = find_match(request, worlds_, rooms_);
+  Match match = find_match(request, worlds_, rooms_, awaited_);
   if (auto* refusal = std::get_if<Refusal>(&match)) return std::move(*refusal);
   if (const auto* room = std::get_if<RoomId>(&match)) return &rooms_.at(*room);
-  if (rooms_.size() >= static_cast<std::size_t>(settings_->limits.rooms)) {
+  if (rooms_.size() + awaited_.size() >= static_cast<std::size_t>(settings_->limits.rooms)) {
     return Refusal{Cause::kTooManyRooms, fmt::format("the server has reached limits.rooms ({})",
                                                      settings_->limits.rooms)};
   }
+  if (auto refusal = quotas_.refuse_room(request.origin)) return std::move(*refusal);
   const NewRoom& wanted = std::get<NewRoom>(match);
   log_info("room {} opened in {}", wanted.name, wanted.world->settings.name);
   metrics_->rooms_opened.add();
@@ -114,7 +148,8 @@ RoomEntry& Lobby::open_room(const RoomFacts& facts, std::shared_ptr<const SavedR
                        .world = facts.world,
                        .line = line,
                        .named = facts.named,
-                       .empty_since = now};
+                       .empty_since = now,
+                       .seed = facts.seed};
 }
 
 Line* Lobby::idlest_line() const {
@@ -176,56 +211,91 @@ void Lobby::release(Seat& seat, const std::string& reason, Time now) {
   const PlayerId id = seat.profile.id;
   RoomEntry& room = *seat.room;
   log_info("player {} ({}) left room {}", number(id), seat.profile.name, room.name);
-  if (seat.entered) room.line->send(RemovePlayer{room.id, id, reason});
+  if (seat.entered && !stopped_) room.line->send(RemovePlayer{room.id, id, reason});
   if (seat.entered && !seat.profile.spectator) room.crowded = false;
+  forget(seat);
+  if (room.seats.empty()) room.empty_since = now;
+}
+
+void Lobby::forget(Seat& seat) {
+  const PlayerId id = seat.profile.id;
+  RoomEntry& room = *seat.room;
   room.seats.erase(id);
   room.spectators -= seat.profile.spectator ? 1 : 0;
-  if (room.seats.empty()) room.empty_since = now;
+  update_holder(room);
+  quotas_.move_seat(seat.origin, std::nullopt);
   by_resume_.erase(seat.profile.resume);
   if (seat.ticket) by_ticket_.erase(*seat.ticket);
   seats_.erase(id);
   ++revision_;
 }
 
+void Lobby::forget(RoomEntry& room) {
+  quotas_.move_room(room.holder, std::nullopt);
+  rooms_.erase(RoomId{room.id});
+  ++revision_;
+}
+
 bool Lobby::close_room(RoomId id, const Farewell& farewell, Time now) {
   const auto found = rooms_.find(id);
-  if (found == rooms_.end()) return false;
+  if (found == rooms_.end() || stopped_) return false;
   RoomEntry& room = found->second;
   while (!room.seats.empty()) kick(*room.seats.begin(), farewell, now);
   log_info("room {} closed: {}", room.name, farewell.message);
   room.line->send(CloseRoom{id, farewell.message});
-  rooms_.erase(found);
-  ++revision_;
+  forget(room);
   return true;
 }
 
 void Lobby::close_all(Time now) {
-  if (journal_ != nullptr) return save_rooms();
+  if (journal_ != nullptr) return save_rooms(now);
   while (!rooms_.empty()) {
     close_room(rooms_.begin()->first,
                {v1::Disconnect::REASON_SERVER_STOPPED, "the server has stopped"}, now);
   }
 }
 
-void Lobby::save_rooms() {
-  const Farewell farewell{v1::Disconnect::REASON_ROOM_SAVED,
-                          "the server has saved the room and is stopping; resume once it is back"};
-  for (const auto& [id, seat] : seats_) {
-    if (seat.connection) hang_up_(*seat.connection, farewell);
-  }
+void Lobby::save_rooms(Time now) {
+  if (std::exchange(stopped_, true)) return;
+  draining_ = true;
+  gives_up_on_disk_ = now + kPatienceWithDisk;
+  by_ticket_.clear();
   for (const auto& [id, room] : rooms_) {
     log_info("saving room {} with {} seats", room.name, room.seats.size());
     room.line->send(CloseRoom{id, "the server stopped", true});
   }
-  by_ticket_.clear();
-  by_resume_.clear();
-  seats_.clear();
-  rooms_.clear();
-  draining_ = saved_ = true;
-  ++revision_;
+}
+
+void Lobby::hear_of_saves(Time now) {
+  const Farewell saved{v1::Disconnect::REASON_ROOM_SAVED,
+                       "the server has saved the room and is stopping; resume once it is back"};
+  const Farewell unsaved{v1::Disconnect::REASON_SERVER_STOPPED,
+                         "the server has stopped, and could not save the room"};
+  for (const SaveReport& report : journal_->saves.take_all()) {
+    gives_up_on_disk_ = now + kPatienceWithDisk;
+    const auto room =
+        std::ranges::find(rooms_, report.seed, [](const auto& each) { return each.second.seed; });
+    if (room != rooms_.end()) dismiss(room->second, report.saved ? saved : unsaved);
+  }
+  while (!rooms_.empty() && now >= gives_up_on_disk_) {
+    RoomEntry& room = rooms_.begin()->second;
+    log_error("room {} is not saved yet, and its players are told so", room.name);
+    dismiss(room, {v1::Disconnect::REASON_SERVER_STOPPED,
+                   "the server has stopped, and could not save the room in time"});
+  }
+}
+
+void Lobby::dismiss(RoomEntry& room, const Farewell& farewell) {
+  while (!room.seats.empty()) {
+    Seat& seat = seats_.at(*room.seats.begin());
+    if (seat.connection) hang_up_(*seat.connection, farewell);
+    forget(seat);
+  }
+  forget(room);
 }
 
 void Lobby::expire(Time now) {
+  if (stopped_) return hear_of_saves(now);
   for (auto next = seats_.begin(); next != seats_.end();) {
     Seat& seat = (next++)->second;
     if (seat.connection || now < seat.lapses) continue;
@@ -257,6 +327,7 @@ void Lobby::replace_worlds(HostedWorlds worlds) {
 }
 
 void Lobby::send_present_script(const RoomEntry& room) {
+  if (stopped_) return;
   const auto world = std::ranges::find(worlds_, room.world->settings.name,
                                        [](const auto& each) { return each->settings.name; });
   if (world != worlds_.end()) room.line->send(ReloadScript{room.id, (*world)->script});

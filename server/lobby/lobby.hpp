@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "server/line/line.hpp"
+#include "server/lobby/address_quotas.hpp"
 #include "server/metrics/metrics.hpp"
 #include "server/system/secret.hpp"
 #include "sim/core/random.hpp"
@@ -25,8 +26,16 @@ struct RoomEntry {
   std::set<PlayerId> seats;
   int spectators = 0;  ///< How many of the seats are theirs.
   Time empty_since;
+  std::uint64_t seed = 0;
+  Origin holder;  ///< Whose quota it counts towards: its oldest seat's, or else its last one's.
 
   [[nodiscard]] int players() const { return static_cast<int>(seats.size()) - spectators; }
+};
+
+/// A room whose journal is being played again.
+struct AwaitedRoom {
+  std::string world;
+  std::string name;
 };
 
 struct Seat {
@@ -37,6 +46,7 @@ struct Seat {
   std::optional<ConnectionId> connection;
   bool entered = false;  ///< It has had a connection.
   Time lapses;           ///< Counts only while there is no connection.
+  Origin origin;
 };
 
 struct JoinRequest {
@@ -44,6 +54,7 @@ struct JoinRequest {
   std::string room;    ///< Empty: the fullest with a free seat.
   std::string resume;  ///< If given, the rest is ignored.
   Profile profile;     ///< The lobby fills in the id, and the name if it is empty.
+  Origin origin;
 };
 
 struct Grant {
@@ -65,9 +76,12 @@ class Lobby {
 
   /// Rooms that open from now on are recorded. The queue must outlive the workers.
   void record_to(JournalQueue& journal) { journal_ = &journal; }
+  /// Keeps the name of a room that is being recovered, and the ids of those who may be in it. Until
+  /// it reopens, whoever asks for it or for one of their seats is told to try again.
+  void await(const RoomFacts& facts, const std::vector<Profile>& people);
   /// Opens a recovered room, whatever the limits, and gives it its world's present script. Its
-  /// seats wait for their players to resume.
-  void reopen(const RoomFacts& facts, SavedRoom saved, Time now);
+  /// seats wait for their players to resume. With nothing saved, it is only no longer awaited.
+  void reopen(const RoomFacts& facts, std::optional<SavedRoom> saved, Time now);
 
   /// Reserves a seat, opening a room if need be. Resuming hangs up on the old connection.
   std::variant<Grant, Refusal> join(JoinRequest request, Time now);
@@ -85,10 +99,13 @@ class Lobby {
   bool kick(PlayerId player, const Farewell& farewell, Time now);
   bool close_room(RoomId room, const Farewell& farewell, Time now);
 
-  /// For a server that is stopping. Recorded rooms are saved with their players in them.
+  /// For a server that is stopping. Recorded rooms are saved with their players in them, who stay
+  /// connected until `expire` can tell them how that went.
   void close_all(Time now);
+  /// Whether any room's players have yet to be told.
+  [[nodiscard]] bool saving() const { return stopped_ && !rooms_.empty(); }
 
-  /// Frees the seats and closes the empty rooms whose time is up.
+  /// Frees the seats and closes the empty rooms whose time is up. Call it ten times a second.
   void expire(Time now);
 
   /// From now on only those who are playing already may connect.
@@ -100,6 +117,7 @@ class Lobby {
 
   [[nodiscard]] const HostedWorlds& worlds() const { return worlds_; }
   [[nodiscard]] const std::map<RoomId, RoomEntry>& rooms() const { return rooms_; }
+  [[nodiscard]] std::size_t rooms_awaited() const { return awaited_.size(); }
   [[nodiscard]] const std::map<PlayerId, Seat>& seats() const { return seats_; }
   /// Changes whenever a room or a seat comes or goes.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
@@ -108,15 +126,21 @@ class Lobby {
   [[nodiscard]] bool in_play(Time now) const;
 
  private:
-  std::variant<Grant, Refusal> resume(const std::string& secret, Time now);
+  std::variant<Grant, Refusal> resume(const JoinRequest& request, Time now);
   std::variant<RoomEntry*, Refusal> choose_room(const JoinRequest& request, Time now);
   RoomEntry& open_room(const RoomFacts& facts, std::shared_ptr<const SavedRoom> saved, Time now);
   Seat& add_seat(Profile profile, RoomEntry& room);
+  void charge(Seat& seat, const Origin& origin);
+  void update_holder(RoomEntry& room);
   void send_present_script(const RoomEntry& room);
-  void save_rooms();
+  void save_rooms(Time now);
+  void hear_of_saves(Time now);
+  void dismiss(RoomEntry& room, const Farewell& farewell);
   [[nodiscard]] Line* idlest_line() const;
   std::string issue_ticket(Seat& seat, Time now);
   void release(Seat& seat, const std::string& reason, Time now);
+  void forget(Seat& seat);
+  void forget(RoomEntry& room);
 
   const config::Settings* settings_;
   HostedWorlds worlds_;
@@ -126,7 +150,9 @@ class Lobby {
   EndConnection hang_up_;
   JournalQueue* journal_ = nullptr;
   bool draining_ = false;
-  bool saved_ = false;
+  bool stopped_ = false;  ///< Its rooms have been told to save themselves.
+  Time gives_up_on_disk_;
+  AddressQuotas quotas_;
   std::uint64_t rooms_opened_ = 0;
   std::uint64_t seats_given_ = 0;
   std::uint64_t revision_ = 0;
@@ -134,6 +160,8 @@ class Lobby {
   std::map<PlayerId, Seat> seats_;
   std::map<Digest, PlayerId> by_resume_;
   std::map<Digest, PlayerId> by_ticket_;
+  std::map<std::uint64_t, AwaitedRoom> awaited_;     ///< By seed.
+  std::map<Digest, std::uint64_t> awaited_resumes_;  ///< The seed of the room that may have each.
 };
 
 }  // namespace sidestep::server

@@ -9,6 +9,7 @@ namespace sidestep::server {
 namespace {
 
 using Rooms = std::map<RoomId, RoomEntry>;
+using AwaitedRooms = std::map<std::uint64_t, AwaitedRoom>;
 
 int capacity(const HostedWorld& world, bool spectator) {
   return spectator ? world.settings.max_spectators : world.settings.max_players;
@@ -30,12 +31,13 @@ Refusal unknown_world(const std::string& name, const HostedWorlds& worlds) {
   return {Cause::kUnknownWorld, message};
 }
 
+bool asks_for(const JoinRequest& request, const std::string& world, const std::string& room) {
+  return request.room == room && (request.world.empty() || request.world == world);
+}
+
 const RoomEntry* named_room(const JoinRequest& request, const Rooms& rooms) {
   for (const auto& [id, room] : rooms) {
-    if (room.name == request.room &&
-        (request.world.empty() || request.world == room.world->settings.name)) {
-      return &room;
-    }
+    if (asks_for(request, room.world->settings.name, room.name)) return &room;
   }
   return nullptr;
 }
@@ -51,9 +53,10 @@ const RoomEntry* fullest_room(const HostedWorld& world, bool spectator, const Ro
   return best;
 }
 
-std::string unused_name(const HostedWorld& world, const Rooms& rooms) {
+std::string unused_name(const HostedWorld& world, const Rooms& rooms, const AwaitedRooms& awaited) {
   std::set<std::string_view> used;
   for (const auto& [id, room] : rooms) used.insert(room.name);
+  for (const auto& [seed, room] : awaited) used.insert(room.name);
   for (int count = 1;; ++count) {
     std::string name = fmt::format("{}-{}", world.settings.name, count);
     if (!used.contains(name)) return name;
@@ -62,11 +65,20 @@ std::string unused_name(const HostedWorld& world, const Rooms& rooms) {
 
 }  // namespace
 
-Match find_match(const JoinRequest& request, const HostedWorlds& worlds, const Rooms& rooms) {
+// It has the code that clients already take to mean "keep your secret, and try again".
+Refusal still_recovering() {
+  return {Cause::kDraining, "the server is still bringing that room back; try again in a moment"};
+}
+
+Match find_match(const JoinRequest& request, const HostedWorlds& worlds, const Rooms& rooms,
+                 const AwaitedRooms& awaited) {
   const bool spectator = request.profile.spectator;
   if (const RoomEntry* room = named_room(request, rooms)) {
     if (has_free_seat(*room, spectator)) return room->id;
     return room_full(*room->world, spectator);
+  }
+  for (const auto& [seed, room] : awaited) {
+    if (asks_for(request, room.world, room.name)) return still_recovering();
   }
   const auto world = std::ranges::find_if(worlds, [&](const auto& each) {
     return request.world.empty() || request.world == each->settings.name;
@@ -75,7 +87,7 @@ Match find_match(const JoinRequest& request, const HostedWorlds& worlds, const R
   if (capacity(**world, spectator) == 0) return room_full(**world, spectator);
   if (!request.room.empty()) return NewRoom{*world, request.room};
   if (const RoomEntry* room = fullest_room(**world, spectator, rooms)) return room->id;
-  return NewRoom{*world, unused_name(**world, rooms)};
+  return NewRoom{*world, unused_name(**world, rooms, awaited)};
 }
 
 }  // namespace sidestep::server

@@ -12,8 +12,12 @@ struct NewRoom {
 using Match = std::variant<RoomId, NewRoom, Refusal>;
 
 /// Where a request belongs. Without a room's name, that is the fullest room that has a free seat
-/// and space, and that nobody opened by name.
+/// and space, and that nobody opened by name. No new room takes the name of an awaited one.
 Match find_match(const JoinRequest& request, const HostedWorlds& worlds,
-                 const std::map<RoomId, RoomEntry>& rooms);
+                 const std::map<RoomId, RoomEntry>& rooms,
+                 const std::map<std::uint64_t, AwaitedRoom>& awaited);
+
+/// For one who asks for an awaited room, or for a seat in it.
+Refusal still_recovering();
 
 }  // namespace sidestep::server

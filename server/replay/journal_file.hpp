@@ -39,6 +39,9 @@ class JournalFile {
   std::vector<std::size_t> checkpoints_;
 };
 
+/// Throws journal::Unreadable unless it starts with a header, a world, a script and a checkpoint.
+void insist_on_opening(const journal::Scan& scan);
+
 /// From the first few kilobytes of a file. Throws journal::Unreadable.
 stored::Header read_journal_header(std::string_view start);
 

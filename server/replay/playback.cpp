@@ -4,40 +4,52 @@
 #include "server/journal/room_codec.hpp"
 
 namespace sidestep::server {
+namespace {
+
+template <class Work>
+void with_script_faults_as_unreadable(Work work) {
+  try {
+    work();
+  } catch (const config::Error& error) {
+    throw journal::Unreadable{std::string{"its script does not load: "} + error.what()};
+  }
+}
+
+}  // namespace
 
 Playback::Playback(const JournalFile& file, std::size_t checkpoint, Simulation& simulation,
                    Audience& audience)
-    : file_{&file}, simulation_{&simulation}, audience_{&audience}, next_record_{checkpoint} {
+    : records_{file.records()},
+      simulation_{&simulation},
+      audience_{&audience},
+      next_record_{checkpoint} {
   std::size_t script = checkpoint;
-  while (file.records()[script].kind != journal::RecordKind::kScript) --script;
-  read(file.records()[script]);
+  while (records_[script].kind != journal::RecordKind::kScript) --script;
+  give(records_[script]);
   advance();
 }
 
 bool Playback::advance() {
-  try {
-    if (next_step_ < steps_.steps_size()) {
-      take(steps_.steps(next_step_++));
-    } else if (next_record_ < file_->records().size()) {
-      read(file_->records()[next_record_++]);
-    } else {
-      return false;
-    }
-  } catch (const config::Error& error) {
-    throw journal::Unreadable{std::string{"its script does not load: "} + error.what()};
+  if (next_step_ < steps_.steps_size()) {
+    with_script_faults_as_unreadable([this] { take(steps_.steps(next_step_++)); });
+  } else if (next_record_ < records_.size()) {
+    give(records_[next_record_++]);
+  } else {
+    return false;
   }
   return true;
 }
 
 double Playback::progress() const {
-  return static_cast<double>(next_record_) / static_cast<double>(file_->records().size());
+  return static_cast<double>(next_record_) / static_cast<double>(records_.size());
 }
 
-void Playback::read(const journal::Record& record) {
+void Playback::give(const journal::Record& record) {
   if (record.kind == journal::RecordKind::kScript) {
     script_ = from_stored(journal::parse<stored::Script>(record));
   } else if (record.kind == journal::RecordKind::kCheckpoint) {
-    reach(from_stored(journal::parse<stored::Checkpoint>(record), script_));
+    with_script_faults_as_unreadable(
+        [&] { reach(from_stored(journal::parse<stored::Checkpoint>(record), script_)); });
   } else if (record.kind == journal::RecordKind::kSteps) {
     steps_ = journal::parse<stored::Steps>(record);
     next_step_ = 0;

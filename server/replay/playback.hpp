@@ -23,13 +23,23 @@ class Audience {
 };
 
 /// Takes a simulation through a journal's steps. At a checkpoint that differs from where the steps
-/// have led, the checkpoint wins. Both members may throw journal::Unreadable.
+/// have led, the checkpoint wins. Its members may throw journal::Unreadable.
 class Playback {
  public:
   /// Puts the simulation, which must be of the journal's world, at one of `file.checkpoints()`.
   /// All three must outlive it.
   Playback(const JournalFile& file, std::size_t checkpoint, Simulation& simulation,
            Audience& audience);
+  /// With no file, it has only the records that it is given, which start with a checkpoint.
+  Playback(Simulation& simulation, Audience& audience)
+      : simulation_{&simulation}, audience_{&audience} {}
+
+  /// Call these three only once `advance` is false.
+  void give(const journal::Record& record);
+  /// In place of a script's record.
+  void give(std::shared_ptr<const ScriptSource> script) { script_ = std::move(script); }
+  /// In place of a checkpoint that is lost: the steps after it go on from the world as it is.
+  void pass_checkpoint() { seating_ = Seating{seats()}; }
 
   /// Takes one step, or passes one record that has none. False at the end.
   bool advance();
@@ -37,17 +47,18 @@ class Playback {
   /// From 0 to 1.
   [[nodiscard]] double progress() const;
   [[nodiscard]] std::vector<SavedSeat> seats() const { return seating_.seats(); }
+  /// Whether steps are being passed over, for want of the checkpoint that has their outcome.
+  [[nodiscard]] bool adrift() const { return adrift_; }
 
  private:
-  void read(const journal::Record& record);
   void reach(const SavedRoom& saved);
   void take(const stored::Step& step);
   void join(const stored::Seat& stored);
 
-  const JournalFile* file_;
+  std::span<const journal::Record> records_;
   Simulation* simulation_;
   Audience* audience_;
-  std::size_t next_record_;
+  std::size_t next_record_ = 0;
   stored::Steps steps_;
   int next_step_ = 0;
   Seating seating_;

@@ -1,171 +1,164 @@
 #include "server/replay/recovery.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
-#include "server/journal/room_codec.hpp"
 #include "server/log/log.hpp"
-#include "server/replay/playback.hpp"
+#include "server/replay/room_recovery.hpp"
 
 namespace sidestep::server {
 namespace {
 
-/// Notes whether the steps since the last checkpoint still lead to their hashes.
-struct HashWatch final : Audience {
-  explicit HashWatch(const sim::World& watched) : world{watched} {}
-  void hashed(std::uint64_t recorded) override {
-    all_match = all_match && recorded == world.hash();
-  }
-
-  const sim::World& world;
-  bool all_match = true;
-};
-
-class Recovery {
+/// Decides, for each room in the folder, whether it comes back and what becomes of its files.
+class Triage {
  public:
-  Recovery(Disk& disk, const HostedWorlds& worlds, Scribe& scribe)
-      : disk_{disk}, worlds_{worlds}, scribe_{scribe} {}
+  Triage(Disk& disk, const HostedWorlds& worlds, const config::Limits& limits, Scribe& scribe)
+      : disk_{disk}, limits_{limits}, scribe_{scribe}, trails_{disk, worlds} {}
 
-  std::vector<RecoveredRoom> run() && {
-    for (const Disk::File& file : disk_.list()) {
-      names_.insert(file.name);
-      if (file.name.ends_with(".journal")) files_.push_back({file});
+  /// Null if the room stays away. Give it the newest room first.
+  std::unique_ptr<RoomRecovery> take_up(FoundRoom& room) {
+    FoundPart& newest = room.front();
+    // An earlier part would bring the room back as it no longer is, and hide this one for good.
+    if (newest.unreadable) return nullptr;
+    std::erase_if(room, [](const FoundPart& part) { return part.unreadable; });
+    std::string why_not;
+    try {
+      if (!has_closed(newest)) {
+        if (auto recovery = prepare(room)) return recovery;
+      }
+    } catch (const std::system_error& error) {
+      log_error("room {} is not recovered, since a journal cannot be read; it is left as it is: {}",
+                newest.header.room(), error.what());
+      return nullptr;
+    } catch (const std::exception& error) {
+      why_not = error.what();
+      log_error("room {} is lost: {}", newest.header.room(), why_not);
     }
-    std::erase_if(files_, [&](Found& found) { return !attempt(found, &Recovery::look_at); });
-    // A later file of the same room, or of the same name, comes first and wins.
-    std::ranges::sort(files_, std::greater{}, [](const Found& found) {
-      return std::tuple{found.header.opened_ms(), found.header.part(), found.file.name};
-    });
-    for (Found& found : files_) attempt(found, &Recovery::take_up);
-    std::ranges::reverse(rooms_);
-    return std::move(rooms_);
+    // Oldest first, so that a crash meanwhile leaves no unfinished part as the newest.
+    for (FoundPart& part : room | std::views::drop(1) | std::views::reverse) retire(part);
+    if (why_not.empty()) {
+      retire(newest);
+    } else {
+      scribe_.shelf().set_aside(newest.file.name, is_damaged(newest) ? fault_of(newest) : why_not);
+    }
+    return nullptr;
   }
 
  private:
-  struct Found {
-    Disk::File file;
-    stored::Header header;
-    bool finished = false;
-  };
+  static bool is_damaged(const FoundPart& part) { return part.contents && !fault_of(part).empty(); }
+  static const std::string& fault_of(const FoundPart& part) { return part.contents->fault; }
 
-  bool attempt(Found& found, void (Recovery::*work)(Found&)) {
+  static bool ends_with_end_record(const journal::Scan& scan) {
+    return !scan.records.empty() && scan.records.back().kind == journal::RecordKind::kEnd;
+  }
+
+  bool has_closed(FoundPart& newest) const {
+    // A player could make a record end like an end mark. But release 1.0, whose headers name no
+    // world, left nothing else to go by, and its files are too many to read.
+    if (newest.marked_closed || (newest.has_end_mark && newest.header.world().empty())) return true;
+    return newest.has_end_mark = ends_with_end_record(newest.read(disk_).scan);
+  }
+
+  std::unique_ptr<RoomRecovery> prepare(FoundRoom& room) {
+    Trail trail = trails_.find(room);
+    if (trail.closes) return nullptr;
+    if (!names_.emplace(trail.world->settings.name, trail.header.room()).second) {
+      log_warning("the room in {} is not recovered, since a later one has its name", trail.file);
+      return nullptr;
+    }
+    auto recovery = std::make_unique<RoomRecovery>(std::move(trail), limits_);
+    hand_over(room);
+    return recovery;
+  }
+
+  void hand_over(FoundRoom& room) {
+    const FoundPart& newest = room.front();
+    Shelf::Remains remains;
+    for (FoundPart& part : room) {
+      if (is_damaged(part)) {
+        log_error("{} is damaged, and will be set aside: {}", part.file.name, fault_of(part));
+        remains.damaged[part.file.name] = fault_of(part);
+      } else if (&part == &newest) {
+        log_torn_tail(part);
+      } else {
+        if (part.contents && is_damaged(newest)) {
+          scribe_.shelf().hold(part.file.name);
+          remains.held.push_back(part.file.name);
+        }
+        retire(part);
+      }
+    }
+    const stored::Header& header = newest.header;
+    scribe_.carry_on(
+        header.seed(),
+        {newest.file.name, newest.contents->scan.sound_bytes, header.opened_ms(), header.part()},
+        std::move(remains));
+  }
+
+  static void log_torn_tail(const FoundPart& part) {
+    const std::size_t torn = part.contents->bytes.size() - part.contents->scan.sound_bytes;
+    if (torn > 0) log_warning("{}: a torn tail of {} bytes is cut off", part.file.name, torn);
+  }
+
+  /// For a file that no room will be recovered from.
+  void retire(FoundPart& part) {
+    Shelf& shelf = scribe_.shelf();
+    if (part.has_end_mark && !is_damaged(part)) return shelf.put_finished(part.file);
     try {
-      (this->*work)(found);
-      return true;
-    } catch (const std::system_error& error) {
-      log_error("a journal cannot be read, and is left as it is: {}", error.what());
-      scribe_.shelf().put(found.file.name, 0);
+      const journal::Scan& scan = part.read(disk_).scan;
+      if (is_damaged(part)) return shelf.set_aside(part.file.name, fault_of(part));
+      shelf.finish(part.file.name,
+                   ends_with_end_record(scan) ? scan.records.back().offset : scan.sound_bytes);
     } catch (const std::exception& error) {
-      set_aside(found.file.name, error.what());
-    }
-    return false;
-  }
-
-  /// Reads only the ends of the file, since a folder may hold gigabytes of finished ones.
-  void look_at(Found& found) {
-    constexpr std::size_t kHeaderBytes = 4096;
-    const std::string mark = journal::file_end();
-    const Disk::File& file = found.file;
-    found.header = read_journal_header(disk_.read(file.name, 0, kHeaderBytes));
-    found.finished = disk_.read(file.name, file.bytes - mark.size(), mark.size()) == mark;
-  }
-
-  void take_up(Found& found) {
-    const Disk::File& file = found.file;
-    const stored::Header& header = found.header;
-    if (found.finished) {
-      scribe_.shelf().put_finished(file);
-      seeds_.insert(header.seed());
-      return;
-    }
-    if (file.bytes > kMostJournalBytes) throw journal::Unreadable{"it is longer than 2 GiB"};
-    const JournalFile journal{disk_.read(file.name, 0, file.bytes)};
-    const std::shared_ptr<const HostedWorld> world = world_of(journal);
-    const std::pair name{world->settings.name, header.room()};
-    if (journal.is_finished() || seeds_.contains(header.seed()) || room_names_.contains(name)) {
-      const std::size_t end =
-          journal.is_finished() ? journal.records().back().offset : journal.sound_bytes();
-      scribe_.shelf().put(file.name, file.bytes);
-      scribe_.shelf().finish(file.name, end);
-    } else {
-      rooms_.push_back(play_out(journal, world, file.name));
-      room_names_.insert(name);
-      scribe_.shelf().put(file.name, file.bytes);
-      scribe_.carry_on(header.seed(),
-                       {file.name, journal.sound_bytes(), header.opened_ms(), header.part()});
-    }
-    seeds_.insert(header.seed());
-  }
-
-  std::shared_ptr<const HostedWorld> world_of(const JournalFile& journal) {
-    std::shared_ptr<const HostedWorld>& world =
-        recorded_worlds_[std::string{journal.world().packed}];
-    if (world) return world;
-    HostedWorld recorded = from_stored(journal::parse<stored::World>(journal.world()));
-    const auto same =
-        std::ranges::find_if(worlds_, [&](auto& each) { return same_world(*each, recorded); });
-    world =
-        same != worlds_.end() ? *same : std::make_shared<const HostedWorld>(std::move(recorded));
-    return world;
-  }
-
-  RecoveredRoom play_out(const JournalFile& journal,
-                         const std::shared_ptr<const HostedWorld>& world, const std::string& file) {
-    const stored::Header& header = journal.header();
-    ScriptHost nobody;  // What the script said, it said the first time.
-    Simulation simulation{world, header.seed(), header.room(), limits_for_playback(header.limits()),
-                          nobody};
-    HashWatch watch{simulation.world()};
-    Playback playback{journal, journal.checkpoints().back(), simulation, watch};
-    while (playback.advance()) {
-    }
-    SavedRoom saved{simulation.world().save(), playback.seats(), simulation.script()};
-    std::erase_if(saved.seats, [](auto& seat) { return !seat.entity && !seat.profile.spectator; });
-
-    log_info("room {} is recovered from {}, at tick {} with {} seats", header.room(), file,
-             saved.state.ticks, saved.seats.size());
-    if (journal.torn_bytes() > 0) {
-      log_warning("{}: a torn tail of {} bytes is cut off", file, journal.torn_bytes());
-    }
-    if (!watch.all_match) {
-      log_warning("room {} may differ from how it was: the steps since its last checkpoint {}",
-                  header.room(),
-                  journal.has_our_rules() ? "do not give their hashes" : "ran under other rules");
-    }
-    scribe_.metrics().rooms_recovered.add();
-    return {{header.room(), header.named(), header.seed(), world}, std::move(saved)};
-  }
-
-  void set_aside(const std::string& name, std::string_view why) {
-    std::string aside = name + ".set-aside";
-    for (int count = 2; names_.contains(aside); ++count) {
-      aside = fmt::format("{}.set-aside-{}", name, count);
-    }
-    scribe_.metrics().journals_set_aside.add();
-    try {
-      disk_.rename(name, aside);
-      log_error("{} is set aside as {}, unchanged: {}", name, aside, why);
-    } catch (const std::system_error& error) {
-      log_error("{} is left as it is: {}; and it cannot be set aside: {}", name, why, error.what());
-      scribe_.shelf().put(name, 0);
+      log_error("a journal cannot be read, and is left as it is: {}", error.what());
     }
   }
 
   Disk& disk_;
-  const HostedWorlds& worlds_;
+  const config::Limits& limits_;
   Scribe& scribe_;
-  std::set<std::string> names_;
-  std::vector<Found> files_;
-  std::map<std::string, std::shared_ptr<const HostedWorld>> recorded_worlds_;  ///< By their record.
-  std::set<std::uint64_t> seeds_;                             ///< Of rooms that are accounted for.
-  std::set<std::pair<std::string, std::string>> room_names_;  ///< Of those recovered, by world.
-  std::vector<RecoveredRoom> rooms_;
+  TrailFinder trails_;
+  std::set<std::pair<std::string, std::string>> names_;  ///< Of the rooms that come back, by world.
 };
 
 }  // namespace
 
-std::vector<RecoveredRoom> recover_rooms(Disk& disk, const HostedWorlds& worlds, Scribe& scribe) {
-  return Recovery{disk, worlds, scribe}.run();
+Recovery::Recovery(Disk& disk, const HostedWorlds& worlds, const config::Limits& limits,
+                   Scribe& scribe)
+    : scribe_{&scribe} {
+  Triage triage{disk, worlds, limits, scribe};
+  for (FoundRoom& room : survey_folder(disk, scribe.shelf())) {
+    if (auto recovery = triage.take_up(room)) waiting_.push_front(std::move(recovery));
+    room.clear();  // It may hold whole files.
+  }
+  for (const auto& room : waiting_) expected_.push_back({room->facts(), room->people()});
+}
+
+Recovery::~Recovery() = default;
+
+bool Recovery::take_turn(const std::function<bool()>& goes_on) {
+  std::unique_lock lock{mutex_};
+  if (waiting_.empty()) return false;
+  std::unique_ptr<RoomRecovery> room = std::move(waiting_.front());
+  waiting_.pop_front();
+  lock.unlock();
+  try {
+    while (room->advance()) {
+      if (goes_on()) continue;
+      lock.lock();
+      waiting_.push_back(std::move(room));
+      return true;
+    }
+    SavedRoom saved = room->finish();
+    scribe_->metrics().rooms_recovered.add();
+    outcomes_.post({room->facts(), std::move(saved)});
+  } catch (const std::exception& error) {
+    log_error("room {} is lost: {}", room->facts().name, error.what());
+    scribe_->queue().post({room->facts().seed, 0, UnrecoverablePage{error.what()}});
+    outcomes_.post({room->facts(), std::nullopt});
+  }
+  return true;
 }
 
 }  // namespace sidestep::server

@@ -30,9 +30,15 @@ void read_piece(int sort, const std::string& bytes) {
   stored::Column column;
   stored::Tick tick;
   if (sort == 0) {
-    for (const journal::Record& record : journal::scan(journal::file_start() + bytes).records) {
-      if (record.offset >= journal::file_start().size() + bytes.size()) std::abort();
+    const std::string file = journal::file_start() + bytes;
+    const journal::Scan found = journal::salvage(file);
+    for (const journal::Record& record : found.records) {
+      if (record.offset + record.packed.size() >= file.size()) std::abort();
     }
+    for (const journal::Damage& damage : found.damage) {
+      if (damage.offset + damage.bytes > file.size()) std::abort();
+    }
+    journal::scan(file);
     journal::unpack({.packed = bytes}, kMostBytes);
   }
   if (sort == 1 && column.ParseFromString(bytes)) read_as_state(column);

@@ -86,7 +86,8 @@ void Guest::tell_script(const std::string& name) {
   if (session.send(message) != protocol::reliable::Status::kOk) throw std::runtime_error{"unsent"};
 }
 
-Rig::Rig(std::vector<HostedWorld> worlds, config::Settings chosen, std::uint64_t seed, Disk* disk)
+Rig::Rig(std::vector<HostedWorld> worlds, config::Settings chosen, std::uint64_t seed, Disk* disk,
+         Recovering recovering)
     : settings{std::move(chosen)},
       seed_{seed},
       line_{settings.limits},
@@ -97,9 +98,19 @@ Rig::Rig(std::vector<HostedWorld> worlds, config::Settings chosen, std::uint64_t
           seed,     [this](ConnectionId id, const Farewell& why) { switchboard.hang_up(id, why); }},
       switchboard{settings, lobby, *this, metrics, now} {
   if (disk == nullptr) return;
-  recovered = recover_rooms(*disk, lobby.worlds(), scribe.emplace(*disk, settings));
+  recovery.emplace(*disk, lobby.worlds(), settings.limits, scribe.emplace(*disk, settings));
   lobby.record_to(scribe->queue());
-  for (const RecoveredRoom& room : recovered) lobby.reopen(room.facts, room.saved, now);
+  for (const auto& [facts, people] : recovery->expected()) lobby.await(facts, people);
+  if (recovering == Recovering::kByHand) return;
+  while (recovery->take_turn([] { return true; })) recover(0);
+}
+
+void Rig::recover(int turns) {
+  while (turns > 0 && recovery->take_turn([] { return false; })) --turns;
+  for (const auto& [facts, saved] : recovery->take_outcomes()) {
+    if (saved) recovered.push_back({facts, *saved});
+    lobby.reopen(facts, saved, now);
+  }
 }
 
 Rig::Rig(const config::Settings& chosen)
@@ -166,8 +177,11 @@ void Rig::run(int ticks) {
 bool Rig::stop() {
   lobby.close_all(now);
   worker_.run();
+  const bool saved = !scribe || scribe->finish();
+  lobby.expire(now);
+  worker_.run();
   for (Guest& guest : guests) run_guest(guest);
-  return !scribe || scribe->finish();
+  return saved;
 }
 
 void Rig::run_guest(Guest& guest) {

@@ -75,12 +75,20 @@ struct Guest {
   ConnectionId connection{};
 };
 
+struct RecoveredRoom {
+  RoomFacts facts;
+  SavedRoom saved;
+};
+
+enum class Recovering { kAtOnce, kByHand };
+
 /// The whole server but for its sockets, threads and clock, with one worker.
 class Rig final : DatagramSink {
  public:
   /// With a disk, it recovers the rooms that are there, and records all its rooms.
   explicit Rig(std::vector<HostedWorld> worlds, config::Settings settings = {},
-               std::uint64_t seed = 1, Disk* disk = nullptr);
+               std::uint64_t seed = 1, Disk* disk = nullptr,
+               Recovering recovering = Recovering::kAtOnce);
   /// One world, on a field of 64 by 64 tiles.
   explicit Rig(const config::Settings& settings = {});
 
@@ -97,6 +105,8 @@ class Rig final : DatagramSink {
 
   /// Runs everything for so many thirtieths of a second.
   void run(int ticks);
+  /// Gives the rooms that are being recovered so many turns between them, of one step each.
+  void recover(int turns);
   /// As at the end of a drain. False if a room was not saved.
   bool stop();
   /// Time passes, and nobody notices.
@@ -118,6 +128,7 @@ class Rig final : DatagramSink {
   Time now{std::chrono::hours{1}};
   std::optional<Scribe> scribe;
   bool scribe_runs = true;
+  std::optional<Recovery> recovery;
   std::vector<RecoveredRoom> recovered;
 
  private:

@@ -51,6 +51,57 @@ TEST(Seats, SpectatorsHaveSeatsOfTheirOwn) {
   EXPECT_EQ(rig.try_join({.world = "private", .profile = {.spectator = true}}), "room_full");
 }
 
+JoinRequest join_from(const char* address, const std::string& room = "") {
+  return {.room = room, .origin = config::parse_ip_address(address).value()};
+}
+
+TEST(Seats, OneAddressCannotTakeAllTheRooms) {
+  for (const auto& [rooms, share] : {std::pair{1000, 64}, {9, 4}, {2, 1}, {1, 1}}) {
+    Rig rig{{small_rooms("a", 2)}, {.limits = {.rooms = rooms}}};
+    int opened = 0;
+    while (rig.try_join(join_from("192.0.2.1", std::to_string(opened))) == "granted") ++opened;
+    EXPECT_EQ(opened, share);
+    if (rooms == 1) continue;
+    EXPECT_EQ(rig.try_join(join_from("192.0.2.1")), "too_many_rooms_for_address");
+    EXPECT_EQ(rig.try_join(join_from("192.0.2.2", "theirs")), "granted");
+    EXPECT_EQ(rig.try_join(join_from("192.0.2.1", "theirs")), "granted");
+  }
+}
+
+TEST(Seats, AnEmptyRoomCountsForItsAddressUntilItCloses) {
+  Rig rig{{small_rooms("a", 2)},
+          {.sessions = {.empty_room_seconds = 1}, .limits = {.rooms_per_address = 1}}};
+  rig.lobby.left(rig.reserve(join_from("2001:db8::1", "den")).seat->profile.id, rig.now);
+  rig.run(25);
+  EXPECT_EQ(rig.try_join(join_from("2001:db8::2", "lair")), "too_many_rooms_for_address");
+  EXPECT_EQ(rig.try_join(join_from("2001:db8:0:1::1", "nest")), "granted");
+  rig.run(10);
+  EXPECT_EQ(rig.try_join(join_from("2001:db8::2", "lair")), "granted");
+}
+
+TEST(Seats, ARoomPassesToThoseWhoStayInIt) {
+  Rig rig{{small_rooms("a", 2)}, {.limits = {.rooms_per_address = 1}}};
+  const PlayerId opener = rig.reserve(join_from("192.0.2.1")).seat->profile.id;
+  rig.reserve(join_from("192.0.2.2"));
+  rig.lobby.left(opener, rig.now);
+  EXPECT_EQ(rig.try_join(join_from("192.0.2.2", "den")), "too_many_rooms_for_address");
+  EXPECT_EQ(rig.try_join(join_from("192.0.2.1", "den")), "granted");
+}
+
+TEST(Seats, OneAddressCannotTakeAllTheSeatsInAnyState) {
+  Rig rig{{small_rooms("a", 10)}, {.limits = {.players = 7}}};
+  JoinRequest request = join_from("192.0.2.1");
+  const PlayerId reserved = rig.reserve(request).seat->profile.id;
+  const Guest& dropped = rig.join(client::Transport::kWebSocket, request);
+  rig.switchboard.lost(dropped.connection, false, rig.now);
+  rig.reserve({.profile = {.spectator = true}, .origin = request.origin});
+  EXPECT_EQ(rig.try_join(request), "too_many_seats_for_address");
+  EXPECT_EQ(rig.try_join({.resume = dropped.resume, .origin = request.origin}), "granted");
+  rig.lobby.kick(reserved, {}, rig.now);
+  EXPECT_EQ(rig.try_join(request), "granted");
+  for (int count = 0; count < 4; ++count) EXPECT_EQ(rig.try_join(), "granted") << "it is exempt";
+}
+
 TEST(Seats, AnUnusedSeatLapsesAndThenItsRoomCloses) {
   Rig rig{{small_rooms("a", 1)}, {.sessions = {.seat_seconds = 2, .empty_room_seconds = 1}}};
   const Grant grant = rig.reserve({.room = "den"});

@@ -7,9 +7,11 @@ import pty
 import random
 import re
 import resource
+import struct
 import subprocess
 import time
 import unittest
+import zlib
 from typing import Any
 
 import harness
@@ -22,6 +24,23 @@ ADMIN = {"Authorization": "Bearer token"}
 
 def replay(*arguments: str | pathlib.Path) -> Any:
     return json.loads(sidestep("replay", "--json", *arguments).stdout)
+
+
+def idle_ticks(count: int) -> bytes:
+    """A Steps record, whose body is a Zstandard frame of one raw block."""
+    steps = b"\x0a\x02\x0a\x00" * count
+    body = (b"\x28\xb5\x2f\xfd\xa0" + struct.pack("<I", len(steps))
+            + (len(steps) << 3 | 1).to_bytes(3, "little") + steps)
+    head = struct.pack("<BII", 5, len(body), zlib.crc32(body))
+    return head + struct.pack("<I", zlib.crc32(head)) + body
+
+
+def flip_first_steps(journal: bytes) -> tuple[bytes, int]:
+    """The journal with a bit flipped in its first Steps record, and where that record is."""
+    at = len(b"Sidestep journal\n") + 4
+    while journal[at] != 5:
+        at += 13 + struct.unpack_from("<I", journal, at + 1)[0]
+    return journal[:at + 20] + bytes([journal[at + 20] ^ 1]) + journal[at + 21:], at
 
 
 class WithAFolder(unittest.TestCase):
@@ -37,7 +56,8 @@ class WithAFolder(unittest.TestCase):
 
     def enter(self, server: harness.Server, **request: str) -> tuple[Any, harness.Player, int]:
         """The seat, the connection and the entity."""
-        seat = server.public("POST", "/v1/join", request).body
+        while (seat := server.public("POST", "/v1/join", request).body).get("code") == "draining":
+            time.sleep(0.02)  # Its room is still being recovered.
         self.assertIn("resume", seat, server.log())
         player = server.play(self, seat)
         return seat, player, player.welcome()
@@ -79,6 +99,8 @@ class Crashes(WithAFolder):
                 bots.kill()
 
             server = self.serve(**often)
+            harness.eventually(lambda: all(f"room {seat['room']} is recovered" in server.log()
+                                           for seat, _, _ in witnesses))
             self.assertNotRegex(server.log(), "set aside|may differ|NOT", f"SEED={seed}")
             ticks = dict(re.findall(r"room (\S+) is recovered .* at tick (\d+)", server.log()))
             for at, (seat, _, entity) in enumerate(witnesses):
@@ -101,9 +123,47 @@ class Folder(WithAFolder):
         server.finish()
         last_seen = player.last_tick() or first_seen
         server = self.serve()
-        self.assertIn(f"at tick {last_seen} with 1 seats", server.log())
         self.assertEqual(self.enter(server, resume=seat["resume"])[2], entity)
+        harness.eventually(lambda: "is recovered" in server.log())
+        self.assertIn(f"at tick {last_seen} with 1 seats", server.log())
         self.assertIn(b"sidestep_rooms_recovered_total 1\n", server.admin("GET", "/metrics").body)
+
+    def test_a_flipped_bit_costs_a_drained_room_nothing_and_the_file_is_kept(self) -> None:
+        server = self.serve()
+        seat, _, entity = self.enter(server)
+        server.finish()
+        [journal] = self.journals()
+        damaged, at = flip_first_steps(journal.read_bytes())
+        journal.write_bytes(damaged)
+        self.assertIn(f"Steps record at byte {at} ", sidestep("replay", journal).stderr)
+        server = self.serve()
+        self.assertEqual(self.enter(server, resume=seat["resume"])[2], entity)
+        self.assertIn(f"Steps record at byte {at} ", server.finish())
+        self.assertEqual(journal.with_suffix(".journal.set-aside").read_bytes(), damaged)
+
+    def test_rooms_that_take_long_to_recover_hold_up_nobody_and_no_stop(self) -> None:
+        script = harness.temporary_folder(self) / "toil.lua"
+        script.write_text("""return { on_tick = function(room)
+            room.data.ticks = (room.data.ticks or 0) + 1
+            if room.data.ticks > 10000 then for _ = 1, 900000 do end end
+        end }""")
+        server = self.serve(SIDESTEP_WORLDS_TOWN_SCRIPT=str(script))
+        heavy = [self.enter(server, room=f"heavy{count}")[0] for count in range(3)]
+        light, _, entity = self.enter(server, room="light")
+        server.finish()
+        kept = {file: file.read_bytes() + idle_ticks(30_000) * 10
+                for file in self.journals() if "heavy" in file.name}
+        for file, contents in kept.items():
+            file.write_bytes(contents)
+
+        server = self.serve()
+        self.assertEqual(self.enter(server, resume=light["resume"])[2], entity)
+        self.assertGreater(self.enter(server)[0]["player"], light["player"])
+        for request in [{"resume": heavy[0]["resume"]}, {"room": "heavy1"}]:
+            answer = server.public("POST", "/v1/join", request)
+            self.assertEqual((answer.status, answer.body["code"]), (503, "draining"))
+        server.finish()
+        self.assertEqual({file: file.read_bytes() for file in kept}, kept)
 
     def test_two_servers_cannot_share_it_and_a_file_cannot_be_one(self) -> None:
         self.serve()

@@ -87,5 +87,22 @@ TEST(Join, IsLimitedByAddressButNotForLoopback) {
   for (int count = 0; count < 10; ++count) EXPECT_EQ(server.join().status, 200);
 }
 
+TEST(Join, AnAddressHasItsShareOfRoomsAndSeatsButLoopbackHasAll) {
+  const LiveServer server{
+      {},
+      {"SIDESTEP_TRUSTED_PROXIES=127.0.0.1", "SIDESTEP_LIMITS_ROOMS=3",
+       "SIDESTEP_LIMITS_SEATS_PER_ADDRESS=2", "SIDESTEP_SESSIONS_SEAT_SECONDS=3000"}};
+  const std::string from_afar = "X-Forwarded-For: 192.0.2.1\r\n";
+  EXPECT_EQ(server.join(R"({"room": "a"})", from_afar).status, 200);
+  EXPECT_EQ(server.join(R"({"room": "b"})", from_afar).status, 429);
+  EXPECT_EQ(server.join(R"({"room": "a"})", from_afar).status, 200);
+  EXPECT_EQ(server.join(R"({"room": "a"})", from_afar).status, 429);
+  EXPECT_EQ(server.metric("sidestep_refusals_total{cause=\"too_many_rooms_for_address\"}"), 1);
+  EXPECT_EQ(server.metric("sidestep_refusals_total{cause=\"too_many_seats_for_address\"}"), 1);
+  for (const char* body : {R"({"room": "b"})", R"({"room": "c"})", R"({"room": "c"})"}) {
+    EXPECT_EQ(server.join(body).status, 200);
+  }
+}
+
 }  // namespace
 }  // namespace sidestep::test

@@ -1,6 +1,7 @@
 // What `sidestep serve` does with good and bad arguments.
 #include <gmock/gmock.h>
 
+#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "protocol/worlds/world_data.hpp"
@@ -29,6 +30,22 @@ TEST(Serve, HostsTheTownWithNoArguments) {
 TEST(Serve, HostsAMapByItself) {
   const LiveServer server{{"--map", source_dir() / "tests/bench/arena.tmx"}};
   EXPECT_EQ(run_sidestep({"bots", server.url(), "--count", "3", "--seconds", "0.1"}).exit_code, 0);
+}
+
+TEST(Serve, ReloadsOnSighupAndOutlivesAFaultInThat) {
+  const TempDir folder;
+  const auto settings_of = [&](const std::string& world) {
+    return folder.write("game.toml", "[worlds." + world + "]\nmap = 'builtin:town.tmx'\n");
+  };
+  LiveServer server{{settings_of("first")}};
+  folder.write("game.toml", "nonsense");
+  server.process().signal(SIGHUP);
+  ASSERT_TRUE(eventually(
+      [&] { return server.metric("sidestep_refusals_total{cause=\"reload_failed\"}") == 1; }));
+  settings_of("second");
+  server.process().signal(SIGHUP);
+  EXPECT_TRUE(eventually(
+      [&] { return json_of(server.get("/v1/worlds"))["worlds"][0]["name"] == "second"; }));
 }
 
 TEST(Serve, SaysWhenAPortIsInUse) {

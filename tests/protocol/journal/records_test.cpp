@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 namespace sidestep::journal {
 namespace {
 
@@ -55,6 +57,36 @@ TEST(Records, AnyFlippedBitBeforeTheLastIsRefused) {
     file[bit / 8] = static_cast<char>(file[bit / 8] ^ 1 << bit % 8);
     EXPECT_NE(complaint_about(file), "") << bit;
   }
+}
+
+TEST(Records, AFlippedBitCostsAtMostItsOwnRecordAndNothingIfItIsInAHead) {
+  const std::string whole = kTwoRecords + file_end();
+  const std::vector<Record> records = scan(whole).records;
+  for (std::size_t bit = file_start().size() * 8; bit < whole.size() * 8; ++bit) {
+    std::string file = whole;
+    file[bit / 8] = static_cast<char>(file[bit / 8] ^ 1 << bit % 8);
+    const Record& hit = *std::ranges::find_if(
+        records.rbegin(), records.rend(), [&](auto& record) { return record.offset <= bit / 8; });
+    const bool in_head = bit / 8 < hit.offset + file_end().size();
+    const Scan found = salvage(file);
+    ASSERT_EQ(found.damage.size(), 1) << bit;
+    EXPECT_EQ(found.damage[0].offset, hit.offset) << bit;
+    EXPECT_EQ(found.damage[0].kind, hit.kind) << bit;
+    EXPECT_EQ(found.damage[0].lost, !in_head) << bit;
+    EXPECT_EQ(found.records.size(), in_head ? 3 : 2) << bit;
+    EXPECT_THAT(complaint_about(file), HasSubstr("at byte " + std::to_string(hit.offset))) << bit;
+  }
+}
+
+TEST(Records, ThoseBeyondAZeroedBlockAreFound) {
+  std::string file = kTwoRecords;
+  file.replace(0, file_start().size() + 20, file_start().size() + 20, '\0');
+  const Scan found = salvage(file);
+  ASSERT_EQ(found.records.size(), 1);
+  EXPECT_EQ(unpack(found.records[0]), std::string(500, 'x'));
+  EXPECT_EQ(describe(found.damage),
+            "its first 21 bytes are not a journal's; the record at byte 21 fails its checksum, "
+            "and 27 bytes are lost");
 }
 
 TEST(Records, AChatLineThatLooksLikeARecordCannotMakeATornTailCorrupt) {

@@ -19,13 +19,14 @@ std::string FakeDisk::read(const std::string& name, std::uint64_t offset, std::s
 
 void FakeDisk::write(const std::string& name, std::string_view bytes) {
   take_a_moment();
-  files[name] = {};
+  resize(name, 0);
   append(name, bytes);
 }
 
 void FakeDisk::append(const std::string& name, std::string_view bytes) {
   take_a_moment();
   std::ignore = existing(name);
+  if (writes_fail) throw std::system_error{std::make_error_code(std::errc::io_error), name};
   const std::size_t written = std::min(
       {bytes.size(), free_bytes.value_or(SIZE_MAX), moments_until_crash.value_or(SIZE_MAX)});
   files[name].bytes += bytes.substr(0, written);
@@ -41,7 +42,18 @@ void FakeDisk::append(const std::string& name, std::string_view bytes) {
 void FakeDisk::truncate(const std::string& name, std::uint64_t bytes) {
   take_a_moment();
   std::ignore = existing(name);
-  files[name].bytes.resize(bytes);
+  resize(name, bytes);
+}
+
+void FakeDisk::resize(const std::string& name, std::size_t bytes) {
+  std::string& all = files[name].bytes;
+  if (free_bytes && bytes < all.size()) *free_bytes += all.size() - bytes;
+  all.resize(bytes);
+}
+
+void FakeDisk::sync(const std::string& name) {
+  take_a_moment();
+  if (syncs_fail) throw std::system_error{std::make_error_code(std::errc::io_error), name};
 }
 
 void FakeDisk::rename(const std::string& from, const std::string& to) {
@@ -54,6 +66,7 @@ void FakeDisk::rename(const std::string& from, const std::string& to) {
 
 void FakeDisk::remove(const std::string& name) {
   take_a_moment();
+  resize(name, 0);
   files.erase(name);
 }
 

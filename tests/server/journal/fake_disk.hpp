@@ -25,7 +25,7 @@ class FakeDisk final : public Disk {
   void append(const std::string& name, std::string_view bytes) override;
   void truncate(const std::string& name, std::uint64_t bytes) override;
   void rename(const std::string& from, const std::string& to) override;
-  void sync(const std::string& /*name*/) override { take_a_moment(); }
+  void sync(const std::string& name) override;
   void remove(const std::string& name) override;
   [[nodiscard]] WallTime now() const override { return clock; }
 
@@ -35,12 +35,15 @@ class FakeDisk final : public Disk {
 
   std::map<std::string, Contents> files;
   WallTime clock{std::chrono::hours{24 * 20'000}};
-  std::optional<std::size_t> free_bytes;
+  std::optional<std::size_t> free_bytes;  ///< What is deleted or cut off adds to it.
+  bool writes_fail = false;               ///< As on a broken disk, not a full one.
+  bool syncs_fail = false;
   /// Each byte written is a moment, and so is each call that changes something.
   std::optional<std::size_t> moments_until_crash;
 
  private:
   void take_a_moment();
+  void resize(const std::string& name, std::size_t bytes);
   [[nodiscard]] const Contents& existing(const std::string& name) const;
 };
 

@@ -24,12 +24,6 @@ std::vector<std::string> happenings_in(const std::string& bytes) {
   return words;
 }
 
-config::Settings journal_settings(const config::JournalSettings& journal) {
-  config::Settings settings = patient_settings();
-  settings.journal = journal;
-  return settings;
-}
-
 std::uint64_t journal_failures(Rig& rig, JournalFailure cause) {
   return rig.metrics.journal_failures[cause].value() +
          rig.scribe->metrics().journal_failures[cause].value();

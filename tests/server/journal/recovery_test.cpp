@@ -145,8 +145,12 @@ TEST(Recovery, ACrashAtAnyMomentOfTheRestartLosesNothing) {
 TEST(Recovery, AFileThatCannotBeTrustedIsSetAsideUnchangedAndOthersComeBack) {
   using Spoil = void (*)(std::string&);
   for (const Spoil spoil : std::initializer_list<Spoil>{
-           [](std::string& file) { file[file.size() / 2] ^= 1; },
-           [](std::string& file) { file[17] = 2; }, [](std::string& file) { file.clear(); },
+           [](std::string& file) {
+             const JournalFile whole{file};
+             file[whole.records()[whole.checkpoints().front()].offset + 20] ^= 1;  // Its only one.
+           },
+           [](std::string& file) { file[17] = journal::kFormatVersion + 1; },
+           [](std::string& file) { file.clear(); },
            [](std::string& file) { file = "not a journal"; },
            [](std::string& file) { file.resize(200); },
            [](std::string& file) {
@@ -169,6 +173,70 @@ TEST(Recovery, AFileThatCannotBeTrustedIsSetAsideUnchangedAndOthersComeBack) {
     EXPECT_EQ(studio.disk.files.at(name + ".set-aside-2").bytes, bytes);
     EXPECT_EQ(studio.rig->scribe->metrics().journals_set_aside.value(), 1);
   }
+}
+
+/// Three rooms with 600 steps to play again, and then one with a few. Gives each one's secret.
+std::vector<std::string> crash_with_heavy_rooms(Studio& studio) {
+  std::vector<std::string> secrets;
+  for (const char* room : {"", "heavy", "heavier"}) {
+    secrets.push_back(studio.join({.room = room}).resume);
+  }
+  studio.rig->run(600);
+  studio.disk.clock += std::chrono::seconds{20};
+  secrets.push_back(studio.join({.room = "light"}).resume);
+  studio.restart(Recovering::kByHand);
+  return secrets;
+}
+
+TEST(Recovery, HeavyRoomsHoldUpNeitherALightOneNorNewPlayers) {
+  Studio studio{journal_settings({.checkpoint_seconds = 600})};
+  const std::vector<std::string> secrets = crash_with_heavy_rooms(studio);
+  Rig& rig = *studio.rig;
+  const Guest& newcomer = studio.join();
+  EXPECT_EQ(newcomer.player, PlayerId{5});
+  EXPECT_EQ(rig.room_of(newcomer).name(), "field-2");
+
+  rig.recover(100);
+  EXPECT_EQ(rig.lobby.rooms_awaited(), 3);
+  EXPECT_EQ(studio.join({.resume = secrets[3]}).player, PlayerId{4});
+  EXPECT_EQ(rig.try_join({.resume = secrets[1]}), "draining");
+  EXPECT_EQ(rig.try_join({.room = "heavy"}), "draining");
+  EXPECT_EQ(rig.try_join({.resume = "nobody's"}), "unknown_resume");
+
+  // The grace starts only once the room is back.
+  rig.stall(std::chrono::minutes{5});
+  rig.recover(10'000);
+  rig.run(30);
+  const Guest& back = studio.join({.resume = secrets[1]});
+  EXPECT_EQ(back.player, PlayerId{2});
+  EXPECT_GT(back.session.view().tick(), 600);
+  EXPECT_EQ(studio.join({.room = "heavy"}).room, back.room);
+}
+
+TEST(Recovery, StoppingInTheMiddleOfItLosesNothing) {
+  Studio studio{journal_settings({.checkpoint_seconds = 600})};
+  const std::vector<std::string> secrets = crash_with_heavy_rooms(studio);
+  studio.rig->recover(100);
+  studio.rig->run(2);
+  EXPECT_TRUE(studio.rig->stop());
+  studio.rig->recover(10'000);
+  EXPECT_TRUE(studio.rig->lobby.rooms().empty());
+  studio.restart();
+  for (const std::string& secret : secrets) {
+    EXPECT_EQ(studio.rig->try_join({.resume = secret}), "granted");
+  }
+}
+
+TEST(Recovery, ARoomThatTurnsOutToBeLostIsNoLongerWaitedFor) {
+  Studio studio;
+  const std::string secret = studio.join({.room = "den"}).resume;
+  studio.file() = forged<stored::Script>(studio.file(), journal::RecordKind::kScript,
+                                         [](auto& script) { script.set_text("return ("); });
+  studio.restart(Recovering::kByHand);
+  EXPECT_EQ(studio.rig->try_join({.resume = secret}), "draining");
+  studio.rig->recover(1);
+  EXPECT_EQ(studio.rig->try_join({.resume = secret}), "unknown_resume");
+  EXPECT_EQ(studio.rig->try_join({.room = "den"}), "granted");
 }
 
 TEST(Recovery, JournalsOfTwoServersShareAFolderWithoutSharingPlayers) {

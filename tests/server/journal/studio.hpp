@@ -1,10 +1,14 @@
 #pragma once
 
+#include <fcntl.h>
 #include <gmock/gmock.h>
+#include <unistd.h>
 
+#include "server/log/log.hpp"
 #include "server/replay/verification.hpp"
 #include "tests/server/journal/fake_disk.hpp"
 #include "tests/server/rig.hpp"
+#include "tests/support/temp_dir.hpp"
 
 namespace sidestep::server {
 
@@ -33,7 +37,9 @@ struct Studio {
   }
 
   /// Unless the rig was stopped, this is a crash.
-  void restart() { rig.emplace(std::vector{world}, settings, ++starts, &disk); }
+  void restart(Recovering recovering = Recovering::kAtOnce) {
+    rig.emplace(std::vector{world}, settings, ++starts, &disk, recovering);
+  }
 
   /// Joins, and walks about.
   Guest& join(const JoinRequest& request = {}) {
@@ -63,6 +69,25 @@ struct Studio {
   std::uint64_t starts = 0;
   std::optional<Rig> rig;
 };
+
+inline config::Settings journal_settings(const config::JournalSettings& journal) {
+  config::Settings settings = patient_settings();
+  settings.journal = journal;
+  return settings;
+}
+
+/// What the server logs meanwhile.
+inline std::string log_of(const std::function<void()>& work) {
+  const test::TempDir folder;
+  const std::filesystem::path file = folder.write("log", "");
+  const int descriptor = open(file.c_str(), O_WRONLY);
+  {
+    const Logging logging{{}, descriptor};
+    work();
+  }
+  close(descriptor);
+  return test::read_file(file);
+}
 
 inline std::int64_t tally_of(const sim::Table& data, std::string_view what) {
   const std::int64_t* count = data.get(what).integer();

@@ -16,9 +16,8 @@ sim::Point box_corner(const sim::Entity& entity) { return {entity.box().left, en
 }  // namespace
 
 void Ordeal::remember_rooms() {
-  // A recording that has stopped starts again at a checkpoint, and then promises a second.
-  const bool recording = healthy_ticks_ > (settings_.journal.checkpoint_seconds + 1) * 30 ||
-                         counts["full disks"] + counts["stuck disks"] == 0;
+  // A recording that has stopped starts again with the disk, and then promises a second.
+  const bool recording = healthy_ticks_ > 45 || counts["full disks"] + counts["stuck disks"] == 0;
   std::map<std::uint64_t, std::uint64_t> promised;
   for (const auto& [id, entry] : rig_->lobby.rooms()) {
     const Room* room = rig_->find(id);

@@ -1,0 +1,86 @@
+#include "server/replay/room_recovery.hpp"
+
+#include "server/journal/room_codec.hpp"
+#include "server/log/log.hpp"
+
+namespace sidestep::server {
+
+RoomRecovery::RoomRecovery(Trail trail, const config::Limits& limits)
+    : trail_{std::move(trail)},
+      facts_{trail_.header.room(), trail_.header.named(), trail_.header.seed(), trail_.world},
+      limits_{limits_for_playback(trail_.header.has_limits() ? trail_.header.limits()
+                                                             : to_stored(limits))} {}
+
+bool RoomRecovery::advance() {
+  if (!playback_) {
+    simulation_.emplace(facts_.world, facts_.seed, facts_.name, limits_, nobody_);
+    playback_.emplace(*simulation_, static_cast<Audience&>(*this));
+    playback_->give(trail_.script);
+  }
+  try {
+    return !refuted_ && (playback_->advance() || follow_trail());
+  } catch (const journal::Unreadable&) {
+    if (!before_gap_) throw;
+    return false;
+  }
+}
+
+bool RoomRecovery::follow_trail() {
+  if (next_entry_ == trail_.entries.size()) return false;
+  const auto& entry = trail_.entries[next_entry_++];
+  const auto* record = std::get_if<Trail::Record>(&entry);
+  if (record == nullptr) return cross(std::get<Trail::Gap>(entry));
+  playback_->give(journal::Record{record->kind, record->offset, record->packed});
+  return true;
+}
+
+bool RoomRecovery::cross(const Trail::Gap& gap) {
+  // A checkpoint adds nothing to the steps before it, so the loss of one leaves no doubt.
+  if (gap.kind != journal::RecordKind::kCheckpoint && !before_gap_) before_gap_ = save();
+  if (gap.kind == journal::RecordKind::kScript) {
+    playback_->give(trail_.present_script);
+  } else {
+    playback_->pass_checkpoint();
+  }
+  return gap.kind != journal::RecordKind::kSteps;
+}
+
+void RoomRecovery::hashed(std::uint64_t recorded) {
+  if (recorded == simulation_->world().hash()) {
+    before_gap_.reset();
+  } else if (before_gap_) {
+    refuted_ = true;
+  } else {
+    hashes_match_ = false;
+  }
+}
+
+SavedRoom RoomRecovery::save() const {
+  return {simulation_->world().save(), playback_->seats(), simulation_->script()};
+}
+
+SavedRoom RoomRecovery::finish() {
+  const bool set_back = before_gap_ || playback_->adrift();
+  SavedRoom saved = before_gap_ ? std::move(*before_gap_) : save();
+  std::erase_if(saved.seats, [](auto& seat) { return !seat.entity && !seat.profile.spectator; });
+
+  const std::uint64_t tick = saved.state.ticks;
+  log_info("room {} is recovered from {}, at tick {} with {} seats", facts_.name, trail_.file, tick,
+           saved.seats.size());
+  if (set_back) {
+    log_error("room {} has lost all that happened after tick {}: {} ticks or more", facts_.name,
+              tick, trail_.checkpoint_tick + trail_.ticks - tick);
+  } else if (trail_.damaged) {
+    log_warning("room {} has lost none of its play, only the replay of its damaged journal",
+                facts_.name);
+  }
+  if (!hashes_match_) {
+    log_warning("room {} may differ from how it was: the steps since its last checkpoint {}",
+                facts_.name,
+                trail_.header.rules_version() == journal::kRulesVersion ? "do not give their hashes"
+                                                                        : "ran under other rules");
+  }
+  return saved;
+}
+
+}  // namespace sidestep::server

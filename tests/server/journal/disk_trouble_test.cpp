@@ -1,0 +1,112 @@
+#include "tests/server/journal/studio.hpp"
+
+namespace sidestep::server {
+namespace {
+
+/// Leaves a finished journal.
+void play_and_close(Studio& studio, const std::string& room) {
+  const RoomId id = studio.join({.room = room}).room;
+  studio.rig->run(60);
+  studio.rig->lobby.close_room(id, {}, studio.rig->now);
+  studio.rig->run(1);
+  studio.disk.clock += std::chrono::minutes{1};
+}
+
+TEST(FullDisk, TheOldestFinishedJournalsMakeWayAndNoMoreThanMust) {
+  Studio studio;
+  for (const char* room : {"oldest", "older", "newest"}) play_and_close(studio, room);
+  const Guest& guest = studio.join({.room = "live"});
+  studio.disk.files["kept.journal.set-aside"] = {std::string(9000, 'x')};
+  studio.disk.free_bytes = 7;
+  EXPECT_THAT(log_of([&] { studio.rig->run(60); }),
+              testing::ContainsRegex("disk is full, so the finished journal .*oldest"));
+  using testing::HasSubstr;
+  EXPECT_THAT(studio.disk.journals(),
+              testing::ElementsAre(HasSubstr("older"), HasSubstr("newest"), HasSubstr("live")));
+  EXPECT_EQ(studio.disk.files.size(), 6) << "with two marks of closing, and the one set aside";
+  EXPECT_EQ(studio.rig->scribe->metrics().journal_failures[JournalFailure::kDisk].value(), 0);
+  studio.expect_all_verified();
+
+  studio.disk.free_bytes = 0;
+  EXPECT_TRUE(studio.rig->stop());
+  EXPECT_EQ(guest.ending(), "room_saved");
+}
+
+TEST(FullDisk, ARoomThatClosesOnItStaysClosedAndMakesWayToo) {
+  Studio studio;
+  const RoomId id = studio.join({.room = "over"}).room;
+  studio.disk.free_bytes = 0;
+  studio.rig->lobby.close_room(id, {}, studio.rig->now);
+  studio.rig->run(1);
+  studio.restart();
+  EXPECT_TRUE(studio.rig->lobby.rooms().empty());
+  studio.disk.free_bytes = 1000;
+  studio.join({.room = "next"});
+  EXPECT_THAT(studio.disk.journals(), testing::ElementsAre(testing::HasSubstr("next")));
+}
+
+TEST(DiskFault, DeletesNothingAndRecordingResumesWithTheDisk) {
+  Studio studio;
+  play_and_close(studio, "over");
+  const Guest& guest = studio.join();
+  studio.disk.writes_fail = true;
+  studio.rig->run(90);
+  EXPECT_EQ(studio.rig->scribe->metrics().journal_failures[JournalFailure::kDisk].value(), 1)
+      << "the room is asked for no checkpoint that could not be written";
+  studio.disk.writes_fail = false;
+  studio.rig->run(2);
+  const std::uint64_t tick = studio.rig->room_of(guest).tick();
+  EXPECT_EQ(studio.disk.journals().size(), 3);
+  studio.expect_all_verified();
+  studio.restart();
+  EXPECT_EQ(studio.recovered().ticks, tick);
+}
+
+class Saving : public testing::TestWithParam<client::Transport> {};
+
+TEST_P(Saving, EachRoomsPlayersAreToldTheTruth) {
+  Studio studio;
+  Studio rehearsal;
+  Rig& rig = *studio.rig;
+  const Guest& lucky = rig.join(GetParam(), {.room = "lucky"});
+  const Guest& unlucky = rig.join(GetParam(), {.room = "unlucky"});
+  for (const char* room : {"lucky", "unlucky"}) rehearsal.rig->join(GetParam(), {.room = room});
+  rehearsal.rig->stop();
+  studio.disk.free_bytes = rehearsal.file().size() - studio.file().size() + 50;
+  EXPECT_FALSE(rig.stop());
+  EXPECT_EQ(lucky.ending(), "room_saved");
+  EXPECT_EQ(unlucky.ending(), "server_stopped");
+  EXPECT_THAT(unlucky.session.ending()->message, testing::HasSubstr("could not save"));
+}
+
+TEST_P(Saving, ARoomThatIsWrittenButNotSyncedIsNotSaved) {
+  Studio studio;
+  const Guest& guest = studio.rig->join(GetParam());
+  studio.disk.syncs_fail = true;
+  EXPECT_FALSE(studio.rig->stop());
+  EXPECT_EQ(guest.ending(), "server_stopped");
+}
+
+TEST_P(Saving, PlayersWaitForASlowDiskButNotForAStuckOne) {
+  for (const bool stuck : {false, true}) {
+    Studio studio;
+    Rig& rig = *studio.rig;
+    const Guest& guest = rig.join(GetParam());
+    rig.scribe_runs = false;
+    rig.lobby.close_all(rig.now);
+    rig.run(90);
+    EXPECT_EQ(guest.ending(), "");
+    EXPECT_EQ(rig.try_join({.resume = guest.resume}), "draining");
+    rig.scribe_runs = !stuck;
+    rig.run(35);
+    EXPECT_EQ(guest.ending(), stuck ? "server_stopped" : "room_saved");
+    EXPECT_FALSE(rig.lobby.saving());
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Transports, Saving,
+                         testing::Values(client::Transport::kUdp, client::Transport::kWebSocket),
+                         [](const auto& row) { return row.index == 0 ? "Udp" : "WebSocket"; });
+
+}  // namespace
+}  // namespace sidestep::server
