@@ -135,10 +135,11 @@ class Folder(WithAFolder):
         [journal] = self.journals()
         damaged, at = flip_first_steps(journal.read_bytes())
         journal.write_bytes(damaged)
-        self.assertIn(f"Steps record at byte {at} ", sidestep("replay", journal).stderr)
+        replayed = sidestep("replay", journal)
         server = self.serve()
         self.assertEqual(self.enter(server, resume=seat["resume"])[2], entity)
-        self.assertIn(f"Steps record at byte {at} ", server.finish())
+        for report in (server.finish(), replayed.stderr):
+            self.assertIn(f"Steps record at byte {at} ", report)
         self.assertEqual(journal.with_suffix(".journal.set-aside").read_bytes(), damaged)
 
     def test_rooms_that_take_long_to_recover_hold_up_nobody_and_no_stop(self) -> None:
