@@ -93,7 +93,9 @@ paths:
         "404": {$ref: "#/components/responses/Error", description: "`unknown_world`"}
         "409": {$ref: "#/components/responses/Error", description: "`room_full`"}
         "410": {$ref: "#/components/responses/Error", description: "`unknown_resume`"}
-        "429": {$ref: "#/components/responses/Error", description: "`too_many_joins`"}
+        "429":
+          $ref: "#/components/responses/Error"
+          description: "`too_many_joins`, `too_many_rooms_for_address`, `too_many_seats_for_address`"
         "503":
           $ref: "#/components/responses/Error"
           description: "`draining`, `too_many_rooms`, `too_many_players`"

@@ -18,6 +18,7 @@
 #include "server/metrics/exposition.hpp"
 #include "server/simulation/world_watcher.hpp"
 #include "server/system/cores.hpp"
+#include "server/system/descriptors.hpp"
 #include "server/system/event_loop.hpp"
 #include "server/udp/udp_listener.hpp"
 #include "server/workers/worker_thread.hpp"
@@ -74,9 +75,12 @@ class Server {
          std::function<HostedWorlds()> reload, Archive* archive)
       : settings_{settings},
         archive_{archive},
-        port_{io_, settings, http_options(settings.server.host, settings.server.port, public_)},
+        port_{io_, settings,
+              http_options(settings.server.host, settings.server.port, public_,
+                           &PortDescriptors::public_port)},
         admin_port_{io_, settings,
-                    http_options(settings.server.admin_host, settings.server.admin_port, admin_)},
+                    http_options(settings.server.admin_host, settings.server.admin_port, admin_,
+                                 &PortDescriptors::admin_port)},
         advertiser_{settings.server, port_.http->port()},
         replies_{*port_.udp, metrics_},
         lobby_{settings,
@@ -132,14 +136,16 @@ class Server {
   }
 
  private:
-  HttpOptions http_options(const std::string& host, int port, const std::vector<Route>& routes) {
+  HttpOptions http_options(const std::string& host, int port, const std::vector<Route>& routes,
+                           int PortDescriptors::* share) {
     return {.host = host,
             .port = port,
             .handler =
                 [this, &routes](const HttpRequest& request) {
                   return dispatch(routes, request, time_now(), metrics_);
                 },
-            .refused = [this](HttpRefusal cause) { metrics_.http_refusals[cause].add(); }};
+            .refused = [this](HttpRefusal cause) { metrics_.http_refusals[cause].add(); },
+            .descriptors = [this, share] { return descriptors_.ports().*share; }};
   }
 
   std::vector<Line*> start_workers() {
@@ -198,6 +204,12 @@ class Server {
       const sim::TileMap& map = *world->data.game->levels[world->data.game->start_level].map;
       log_info("world {}: {}x{} tiles at {} Hz", world->settings.name, map.columns, map.rows,
                world->data.tick_rate);
+    }
+    if (const int most = descriptors_.ports().public_port; most < settings_.limits.connections) {
+      log_warning(
+          "the limit on descriptors leaves the public port {}, fewer than limits.connections ({}); "
+          "raise `ulimit -Hn`",
+          most, settings_.limits.connections);
     }
     log_info("admin on {}", url(admin_port_));
     log_info("serving on {} and UDP, with {} worker{}", url(*port_.http), workers_.size(),
@@ -301,6 +313,7 @@ class Server {
   asio::posix::stream_descriptor bell_watch_{io_, bell_.descriptor()};
   std::vector<Route> public_;
   std::vector<Route> admin_;
+  DescriptorBudget descriptors_;
   PublicPort port_;
   HttpServer admin_port_;
   Advertiser advertiser_;

@@ -57,11 +57,6 @@ std::string to_string(const IpAddress& address) {
              : inet_ntop(AF_INET6, address.bytes.data(), text, sizeof text);
 }
 
-IpAddress subscriber_of(IpAddress address) {
-  if (!address.is_v4()) std::fill(address.bytes.begin() + 8, address.bytes.end(), 0);
-  return address;
-}
-
 bool IpRange::contains(const IpAddress& address) const {
   for (int byte = 0; byte * 8 < prefix_bits; ++byte) {
     const int free_bits = std::max(0, (byte + 1) * 8 - prefix_bits);

@@ -24,9 +24,6 @@ std::optional<IpAddress> parse_ip_address(std::string_view text);
 /// Without brackets, and dotted if it is IPv4.
 std::string to_string(const IpAddress& address);
 
-/// What limits count as one client: an IPv4 address, or the first of an IPv6 address's /64.
-IpAddress subscriber_of(IpAddress address);
-
 struct IpRange {
   IpAddress first;
   int prefix_bits = 128;  ///< Of the 128, also for IPv4.

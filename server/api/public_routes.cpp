@@ -75,8 +75,9 @@ json describe_grant(const Backstage& server, const Grant& grant, const Call& cal
 RouteAnswer join(const Backstage& server, AddressRateLimiter& joins, const Call& call) {
   const std::string& key = server.settings.server.join_key;
   const bool trusted = has_bearer(call.request, key);
+  const bool exempt = trusted || call.request.from_loopback;
   // This comes before the key is insisted on, so that it limits guessing too.
-  if (!trusted && !call.request.from_loopback && !joins.allow(call.request.client, call.now)) {
+  if (!exempt && !joins.allow(call.request.client, call.now)) {
     return Refusal{Cause::kTooManyJoins,
                    fmt::format("this address has reached limits.joins_per_second ({})",
                                server.settings.limits.joins_per_second)};
@@ -88,6 +89,7 @@ RouteAnswer join(const Backstage& server, AddressRateLimiter& joins, const Call&
     return Refusal{Cause::kUnauthorized, "joining needs the join key, as a bearer token"};
   }
   if (auto* refusal = std::get_if<Refusal>(&request)) return std::move(*refusal);
+  if (!exempt) std::get<JoinRequest>(request).origin = call.request.client;
   std::variant<Grant, Refusal> outcome =
       server.lobby.join(std::get<JoinRequest>(request), call.now);
   if (auto* refusal = std::get_if<Refusal>(&outcome)) return std::move(*refusal);

@@ -6,7 +6,6 @@
 #include "server/cli/commands.hpp"
 #include "server/log/log.hpp"
 #include "server/serve.hpp"
-#include "server/system/descriptors.hpp"
 
 namespace sidestep::cli {
 namespace {
@@ -16,11 +15,6 @@ bool serve_until_stopped(const config::ServeFlags& flags) {
   std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
   std::signal(SIGXFSZ, SIG_IGN);  // A journal may meet a limit on the size of files.
   const server::Logging logging{settings.log};
-  const std::uint64_t descriptors = server::raise_descriptor_limit();
-  if (descriptors < static_cast<std::uint64_t>(settings.limits.connections)) {
-    server::log_warning("only {} descriptors may be open, fewer than limits.connections ({})",
-                        descriptors, settings.limits.connections);
-  }
   std::optional<std::filesystem::path> watched;
   if (flags.watch) watched = flags.config ? config::resolve({}, *flags.config) : "";
   return server::serve(

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "server/http/rate_limiter.hpp"
+
 namespace sidestep::server {
 
 AddressQuotas::AddressQuotas(const config::Limits& limits)
@@ -27,14 +29,14 @@ std::optional<Refusal> AddressQuotas::refuse_seat(const Origin& origin) const {
 }
 
 bool AddressQuotas::Quota::is_used_up(const Origin& origin) const {
-  const auto found = origin ? held.find(config::subscriber_of(*origin)) : held.end();
+  const auto found = origin ? held.find(rate_limit_key(*origin)) : held.end();
   return found != held.end() && found->second >= most;
 }
 
 void AddressQuotas::Quota::move(const Origin& from, const Origin& to) {
-  if (to) ++held[config::subscriber_of(*to)];
+  if (to) ++held[rate_limit_key(*to)];
   if (!from) return;
-  const auto found = held.find(config::subscriber_of(*from));
+  const auto found = held.find(rate_limit_key(*from));
   if (--found->second == 0) held.erase(found);
 }
 

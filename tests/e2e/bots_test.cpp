@@ -26,7 +26,9 @@ class BotsCommand : public testing::TestWithParam<const char*> {
 TEST_P(BotsCommand, PlaysInTheRoomsAskedForAndLeavesThemEmpty) {
   // Long enough that a seat which was abandoned, and not given up, would still be held.
   const LiveServer server{
-      {}, {"SIDESTEP_SESSIONS_GRACE_SECONDS=600", "SIDESTEP_SESSIONS_EMPTY_ROOM_SECONDS=600"}};
+      {},
+      {"SIDESTEP_SESSIONS_GRACE_SECONDS=600", "SIDESTEP_SESSIONS_EMPTY_ROOM_SECONDS=600",
+       "SIDESTEP_WORLDS_TOWN_LIST_NAMED_ROOMS=true"}};
   const auto players_by_room = [&] {
     const nlohmann::json listing = json_of(server.get("/v1/rooms"));
     std::vector<int> players;

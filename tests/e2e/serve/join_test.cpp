@@ -10,7 +10,9 @@ namespace {
 
 TEST(Join, TwoHundredAtOnceToAHundredSeatsAdmitsExactlyAHundred) {
   const LiveServer server{
-      {}, {"SIDESTEP_SESSIONS_SEAT_SECONDS=300", "SIDESTEP_WORLDS_TOWN_MAX_PLAYERS=100"}};
+      {},
+      {"SIDESTEP_SESSIONS_SEAT_SECONDS=300", "SIDESTEP_WORLDS_TOWN_MAX_PLAYERS=100",
+       "SIDESTEP_WORLDS_TOWN_LIST_NAMED_ROOMS=true"}};
   ASSERT_EQ(json_of(server.get("/v1/worlds"))["worlds"][0]["max_players"], 100);
   // Every request is short of one byte until all have been sent.
   std::list<TcpProbe> callers;
