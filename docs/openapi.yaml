@@ -277,6 +277,9 @@ components:
         max_players: {type: integer}
         id: {type: integer, description: On the admin route only.}
         map: {type: string, description: On the admin route only.}
+        slowed:
+          type: boolean
+          description: On the admin route only. The room takes too much of its worker's time.
     Player:
       type: object
       required: [id, name, user_id, spectator, room_id, connection]

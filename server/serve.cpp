@@ -8,7 +8,6 @@
 #include <boost/asio/thread_pool.hpp>
 #include <csignal>
 #include <deque>
-#include <future>
 
 #include "server/agones/agones.hpp"
 #include "server/api/api.hpp"
@@ -31,6 +30,7 @@ namespace asio = boost::asio;
 constexpr std::chrono::milliseconds kChoreInterval{100};
 // How long WebSockets get to take their farewell.
 constexpr std::chrono::seconds kLastWords{1};
+constexpr std::chrono::seconds kLongestWorkerStop{20};
 
 Time time_now() { return std::chrono::steady_clock::now(); }
 
@@ -129,8 +129,10 @@ class Server {
     mask_hangups(SIG_BLOCK);
     if (!responsive()) end_abruptly("a worker is stuck");
     // The last players' leaving may emit events.
+    for (WorkerThread& worker : workers_) worker.stop();
+    const Time deadline = time_now() + kLongestWorkerStop;
     for (WorkerThread& worker : workers_) {
-      worker.stop();
+      if (!worker.await_end(deadline)) end_abruptly("a room is stuck");
       switchboard_.read_line(worker.line(), time_now());
     }
   }
@@ -241,18 +243,10 @@ class Server {
   void await_hangup() {
     hangups_.async_wait([this](auto failure, int) {
       if (failure) return;
-      const auto load =
-          std::make_shared<std::packaged_task<HostedWorlds()>>(backstage_.load_worlds);
-      in_background([load] { (*load)(); },
-                    [this, load] {
-                      try {
-                        lobby_.replace_worlds(load->get_future().get());
-                      } catch (const std::exception& error) {
-                        metrics_.refusals[Cause::kReloadFailed].add();
-                        log_error("the reload changed nothing: {}", error.what());
-                      }
-                      await_hangup();
-                    });
+      reload_worlds(backstage_, [this](const std::optional<Refusal>& refusal) {
+        if (refusal) metrics_.refusals[refusal->cause].add();
+        await_hangup();
+      });
     });
   }
 

@@ -57,6 +57,7 @@ class Channel {
 
   /// Zero once the peer has acknowledged everything.
   [[nodiscard]] std::size_t queued_bytes() const { return queue_.size(); }
+  [[nodiscard]] std::uint64_t acknowledged_bytes() const { return acked_; }
 
  private:
   /// Half-open, in stream offsets.

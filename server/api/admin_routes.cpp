@@ -23,7 +23,7 @@ RouteAnswer show_rooms(const Backstage& server, const Call& /*call*/) {
   json rooms = json::array();
   for (const auto& [id, room] : server.lobby.rooms()) {
     rooms.push_back(describe(room));
-    rooms.back().update({{"id", number(id)}, {"map", room.world->hash}});
+    rooms.back().update({{"id", number(id)}, {"map", room.world->hash}, {"slowed", room.slowed}});
   }
   return json_response({{"rooms", rooms}});
 }
@@ -73,28 +73,31 @@ RouteAnswer start_drain(const Backstage& server, const Call& /*call*/) {
   return done();
 }
 
-Verdict finish_reload(const Backstage& server, std::future<HostedWorlds> loaded) {
-  try {
-    server.lobby.replace_worlds(loaded.get());
-  } catch (const std::exception& error) {
-    log_error("the reload changed nothing: {}", error.what());
-    return Refusal{Cause::kReloadFailed, error.what()};
-  }
-  return done();
-}
-
-// A large map takes seconds to load, and every player's input comes in on this thread.
 RouteAnswer reload(const Backstage& server, const Call& /*call*/) {
   return LateVerdict{[&server](std::function<void(Verdict)> answer) {
-    const auto load = std::make_shared<std::packaged_task<HostedWorlds()>>(server.load_worlds);
-    server.in_background([load] { (*load)(); },
-                         [&server, load, answer = std::move(answer)] {
-                           answer(finish_reload(server, load->get_future()));
-                         });
+    reload_worlds(server, [answer = std::move(answer)](const std::optional<Refusal>& refusal) {
+      answer(refusal ? Verdict{*refusal} : Verdict{done()});
+    });
   }};
 }
 
 }  // namespace
+
+// A large map takes seconds to load, and every player's input comes in on this thread.
+void reload_worlds(const Backstage& server,
+                   std::function<void(const std::optional<Refusal>&)> then) {
+  const auto load = std::make_shared<std::packaged_task<HostedWorlds()>>(server.load_worlds);
+  const auto finish = [&server, load, then = std::move(then)] {
+    try {
+      server.lobby.replace_worlds(load->get_future().get());
+    } catch (const std::exception& error) {
+      log_error("the reload changed nothing: {}", error.what());
+      return then(Refusal{Cause::kReloadFailed, error.what()});
+    }
+    then(std::nullopt);
+  };
+  server.in_background([load] { (*load)(); }, finish);
+}
 
 std::vector<Route> admin_routes(const Backstage& server) {
   const auto guarded = [&](RouteAnswer (*answer)(const Backstage&, const Call&)) {

@@ -27,6 +27,10 @@ std::vector<Route> admin_routes(const Backstage& server);
 /// `/healthz` and `/readyz`, which both ports have.
 std::vector<Route> health_routes(const Backstage& server);
 
+/// Reads the worlds again, and calls `then` with why nothing changed, if it did not.
+void reload_worlds(const Backstage& server,
+                   std::function<void(const std::optional<Refusal>&)> then);
+
 nlohmann::json describe(const RoomEntry& room);
 
 }  // namespace sidestep::server

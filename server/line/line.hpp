@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "protocol/netcode/sealer.hpp"
+#include "server/core/allowance.hpp"
 #include "server/core/refusal.hpp"
 #include "server/events/event.hpp"
 #include "server/journal/journal_queue.hpp"
@@ -25,6 +26,7 @@ struct OpenRoom {
   JournalQueue* journal = nullptr;         ///< Null if it is not to be recorded.
 };
 
+/// A connection that is still open falls silent, and waits for its HangUp.
 struct CloseRoom {
   RoomId room{};
   std::string reason;
@@ -91,9 +93,28 @@ struct Cut {
 
 struct RoomFailed {
   RoomId room{};
+  std::string message = "the room failed; the server's log says why";  ///< For its players.
 };
 
-using Report = std::variant<Cut, RoomFailed, Event>;
+/// The room takes too much of its worker's time, or no longer does.
+struct RoomSlowed {
+  RoomId room{};
+  bool slowed = false;
+};
+
+using Report = std::variant<Cut, RoomFailed, RoomSlowed, Event>;
+
+/// How much one connection has lately put in a worker's queue.
+struct QueueUsage {
+  /// Several times what inputs take.
+  Allowance bytes{16 * 1024};
+  /// For telling it of dropped packets.
+  Allowance complaints{1};
+};
+
+inline Refusal worker_queue_full() {
+  return {Cause::kWorkerQueueFull, "the room is too busy, and a packet was dropped"};
+}
 
 /// All that the I/O thread and one worker share.
 struct Line {
@@ -103,6 +124,20 @@ struct Line {
   void send(Order order) {
     orders.post({received.sent_mark(), std::move(order)});
     wake_worker();
+  }
+
+  /// False if the packet is dropped. Half of the queue is kept for those who send no more than
+  /// players do, so that a flood loses only its own packets.
+  [[nodiscard]] bool receive(const QueuedPacket& packet, QueueUsage& usage) {
+    constexpr std::size_t kOverheadBytes = 32;
+    const bool modest =
+        usage.bytes.spend(packet.time, static_cast<int>(packet.bytes.size() + kOverheadBytes)) &&
+        packet.bytes.size() <= netcode::kMaxPayloadBytes;
+    if (!modest && received.half_full()) {
+      wake_worker();
+      return false;
+    }
+    return received.push(packet);
   }
 
   /// Hands the worker its orders and packets in the order in which they were sent, so that no

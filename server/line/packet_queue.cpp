@@ -55,14 +55,17 @@ std::uint64_t PacketQueue::arrived_mark() const {
 }
 
 void PacketQueue::drain(std::uint64_t mark, const std::function<void(const QueuedPacket&)>& take) {
-  while (ring_->bytes_popped < mark) {
-    PacketHeader header{};
-    ring_->bytes.pop(reinterpret_cast<char*>(&header), sizeof header);
-    if (ring_->popped.size() < header.size) ring_->popped.resize(header.size);
-    ring_->bytes.pop(ring_->popped.data(), header.size);
-    ring_->bytes_popped += sizeof header + header.size;
-    take({header.connection, header.time, {ring_->popped.data(), header.size}});
-  }
+  while (ring_->bytes_popped < mark) take_one(take);
+}
+
+bool PacketQueue::take_one(const std::function<void(const QueuedPacket&)>& take) {
+  PacketHeader header{};
+  if (ring_->bytes.pop(reinterpret_cast<char*>(&header), sizeof header) == 0) return false;
+  if (ring_->popped.size() < header.size) ring_->popped.resize(header.size);
+  ring_->bytes.pop(ring_->popped.data(), header.size);
+  ring_->bytes_popped += sizeof header + header.size;
+  take({header.connection, header.time, {ring_->popped.data(), header.size}});
+  return true;
 }
 
 }  // namespace sidestep::server

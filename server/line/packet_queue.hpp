@@ -37,6 +37,8 @@ class PacketQueue {
   [[nodiscard]] std::uint64_t arrived_mark() const;
   /// Takes whatever is left before either kind of mark. The bytes last only during the call.
   void drain(std::uint64_t mark, const std::function<void(const QueuedPacket&)>& take);
+  /// Takes the oldest. False if none has arrived.
+  bool take_one(const std::function<void(const QueuedPacket&)>& take);
 
  private:
   struct Ring;

@@ -247,6 +247,11 @@ bool Lobby::close_room(RoomId id, const Farewell& farewell, Time now) {
   return true;
 }
 
+void Lobby::set_slowed(RoomId room, bool slowed) {
+  if (slowed) metrics_->rooms_slowed.add();
+  if (const auto found = rooms_.find(room); found != rooms_.end()) found->second.slowed = slowed;
+}
+
 void Lobby::close_all(Time now) {
   if (journal_ != nullptr) return save_rooms(now);
   while (!rooms_.empty()) {
@@ -335,6 +340,7 @@ void Lobby::send_present_script(const RoomEntry& room) {
 
 Census Lobby::census() const {
   Census census{.rooms = static_cast<int>(rooms_.size())};
+  for (const auto& [id, room] : rooms_) census.slowed_rooms += room.slowed ? 1 : 0;
   for (const auto& [id, seat] : seats_) {
     int& connected = seat.profile.spectator ? census.spectators : census.players;
     ++(seat.connection ? connected : census.waiting);

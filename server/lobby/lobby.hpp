@@ -23,6 +23,7 @@ struct RoomEntry {
   Line* line = nullptr;
   bool named = false;    ///< Somebody asked for it by name, so nobody is sent there without asking.
   bool crowded = false;  ///< It had no space for a newcomer, and no player has left since.
+  bool slowed = false;   ///< It takes too much of its worker's time.
   std::set<PlayerId> seats;
   int spectators = 0;  ///< How many of the seats are theirs.
   Time empty_since;
@@ -98,6 +99,8 @@ class Lobby {
   /// These two return false if there is no such thing.
   bool kick(PlayerId player, const Farewell& farewell, Time now);
   bool close_room(RoomId room, const Farewell& farewell, Time now);
+
+  void set_slowed(RoomId room, bool slowed);
 
   /// For a server that is stopping. Recorded rooms are saved with their players in them, who stay
   /// connected until `expire` can tell them how that went.

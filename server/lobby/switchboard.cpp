@@ -118,20 +118,19 @@ void Switchboard::receive_frame(ConnectionId id, std::string_view frame, Time no
 }
 
 void Switchboard::forward(Connection& connection, std::string_view packet, Time now) {
+  Line& line = *connection.line;
   // A large frame counts as many packets, or a few clients could fill the worker's queue.
   const auto weight = static_cast<int>(1 + packet.size() / (netcode::kMaxPayloadBytes + 1));
-  if (connection.packets.spend(now, weight)) {
-    if (connection.line->received.push({connection.id, now, packet})) return;
-    metrics_->refusals[Cause::kWorkerQueueFull].add();
-  } else if (connection.complaints.spend(now)) {
-    connection.line->send(
-        Refuse{connection.id,
-               {Cause::kTooManyPackets,
-                fmt::format("packets came faster than limits.packets_per_second ({})",
-                            settings_->limits.packets_per_second)}});
-  } else {
-    metrics_->refusals[Cause::kTooManyPackets].add();
-  }
+  const bool allowed = connection.packets.spend(now, weight);
+  if (allowed && line.receive({connection.id, now, packet}, connection.usage)) return;
+  const Cause cause = allowed ? Cause::kWorkerQueueFull : Cause::kTooManyPackets;
+  if (!connection.usage.complaints.spend(now)) return metrics_->refusals[cause].add();
+  line.send(Refuse{
+      connection.id,
+      allowed
+          ? worker_queue_full()
+          : Refusal{cause, fmt::format("packets came faster than limits.packets_per_second ({})",
+                                       settings_->limits.packets_per_second)}});
 }
 
 void Switchboard::lost(ConnectionId id, bool left, Time now) {
@@ -196,9 +195,11 @@ void Switchboard::act_on(const Cut& cut, Time now) {
 
 void Switchboard::act_on(const RoomFailed& failure, Time now) {
   metrics_->rooms_failed.add();
-  lobby_->close_room(
-      failure.room,
-      {v1::Disconnect::REASON_ROOM_FAILED, "the room failed; the server's log says why"}, now);
+  lobby_->close_room(failure.room, {v1::Disconnect::REASON_ROOM_FAILED, failure.message}, now);
+}
+
+void Switchboard::act_on(const RoomSlowed& report, Time /*now*/) {
+  lobby_->set_slowed(report.room, report.slowed);
 }
 
 void Switchboard::sweep(Time now) {

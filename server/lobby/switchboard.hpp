@@ -64,7 +64,7 @@ class Switchboard {
     PlayerId player{};
     Line* line = nullptr;
     Allowance packets;
-    Allowance complaints{1};
+    QueueUsage usage;
     std::variant<UdpEnd, std::shared_ptr<WebSocket>> end;
   };
 
@@ -75,6 +75,7 @@ class Switchboard {
   void send_frame(const QueuedPacket& frame);
   void act_on(const Cut& cut, Time now);
   void act_on(const RoomFailed& failure, Time now);
+  void act_on(const RoomSlowed& report, Time now);
   void act_on(const Event& event, Time /*now*/) const { on_event(event); }
 
   const config::Settings* settings_;

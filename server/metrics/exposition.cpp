@@ -169,6 +169,8 @@ void expose_traffic(Exposition& out) {
 
 void expose_sessions(Exposition& out, const Census& census, const config::Limits& limits) {
   out.gauge("sidestep_rooms", census.rooms, "Open rooms.");
+  out.gauge("sidestep_slowed_rooms", census.slowed_rooms,
+            "Open rooms that take too much of their worker's time.");
   out.gauge("sidestep_rooms_limit", limits.rooms, "The setting limits.rooms.");
   out.gauge("sidestep_players", census.players, "Connected players.");
   out.gauge("sidestep_spectators", census.spectators, "Connected spectators.");
@@ -181,6 +183,8 @@ void expose_sessions(Exposition& out, const Census& census, const config::Limits
   out.counter("sidestep_seats_lapsed_total", &Metrics::seats_lapsed,
               "Seats whose holders did not come in time.");
   out.counter("sidestep_rooms_opened_total", &Metrics::rooms_opened, "Rooms opened.");
+  out.counter("sidestep_rooms_slowed_total", &Metrics::rooms_slowed,
+              "Times that a room began to take too much of its worker's time.");
   out.counter("sidestep_rooms_failed_total", &Metrics::rooms_failed, "Rooms closed by a failure.");
 }
 

@@ -95,6 +95,7 @@ struct alignas(64) Metrics {
   Counter seats_lapsed;
   Counter rooms_opened;
   Counter rooms_failed;
+  Counter rooms_slowed;
 
   Counter journal_bytes;
   CounterBy<JournalFailure, 2> journal_failures;  ///< It goes on rising until a room is recorded.
@@ -110,6 +111,7 @@ struct alignas(64) Metrics {
 /// How things stand at one moment.
 struct Census {
   int rooms = 0;
+  int slowed_rooms = 0;
   int players = 0;     ///< Connected.
   int spectators = 0;  ///< Connected.
   int waiting = 0;     ///< Seats whose holders have yet to connect, or have dropped.

@@ -8,7 +8,6 @@
 namespace sidestep::server {
 namespace {
 
-constexpr std::size_t kMostChatBytes = 1024;
 // How many times faster than a player a spectator's camera moves.
 constexpr int kCameraPace = 3;
 
@@ -22,6 +21,8 @@ sim::Point first_sight(const sim::World& world) {
   const sim::Box map = world.map(level).bounds();
   return {(map.left + map.right) / 2, (map.top + map.bottom) / 2};
 }
+
+bool unread(const PlayerMessage& /*message*/) { return false; }
 
 }  // namespace
 
@@ -97,11 +98,20 @@ std::optional<Farewell> Room::spawn(Member& member) {
   return std::nullopt;
 }
 
-void Room::remove(PlayerId player, const std::string& reason) {
+void Room::remove(PlayerId player, const std::string& reason, Time now) {
   const auto known = std::ranges::find(members_, player, [](auto& m) { return m->profile.id; });
   if (known == members_.end()) return;
-  if ((*known)->entity) simulation_.leave((*known)->entity, (*known)->unheard);
-  if (recorder_) recorder_->left(player, reason, (*known)->unheard);
+  Member& member = **known;
+  std::vector<PlayerMessage> heard;
+  const MessageSource last_words = [&](const DeliverMessage& deliver) {
+    heard = hear_last_words(member, deliver, now);
+  };
+  if (member.entity) {
+    simulation_.leave_with(member.entity, last_words);
+  } else {
+    last_words(unread);
+  }
+  if (recorder_) recorder_->left(player, reason, heard);
   members_.erase(known);
   send_letters();
 }
@@ -119,39 +129,19 @@ void Room::reload(std::shared_ptr<const ScriptSource> script) {
   send_letters();
 }
 
-void Room::receive(Member& member, std::string_view packet, Time arrived) {
-  for (Said& said : member.session->receive(packet, arrived)) {
-    if (auto* custom = std::get_if<CustomMessage>(&said)) {
-      member.unheard.push_back({member.entity, std::move(custom->name), std::move(custom->value)});
-    } else {
-      chat(member, std::get<ChatLine>(said).text, arrived);
-    }
-  }
-}
-
-void Room::chat(Member& speaker, const std::string& text, Time now) {
-  if (text.size() > kMostChatBytes) {
-    speaker.session->refuse({Cause::kMessageTooLarge, "a chat line is at most 1024 bytes"}, now);
-    return;
-  }
-  announce_chat(speaker.profile.name, speaker.entity, text);
-  if (recorder_) recorder_->chatted(speaker.profile.id, text);
-}
-
-void Room::simulate() {
+void Room::simulate(Time now) {
   ++tick_;
-  play_tick();
+  play_tick(now);
   announce_map_changes();
   send_letters();
   report_refused_moves();
 }
 
-void Room::play_tick() {
+void Room::play_tick(Time now) {
   inputs_.clear();
-  std::vector<PlayerMessage> messages;
+  bool anything_said = false;
   for (const auto& member : members_) {
-    std::ranges::move(member->unheard, std::back_inserter(messages));
-    member->unheard.clear();
+    anything_said |= member->inbox.size() > 0;
     if (!member->session) continue;
     const Input input = member->session->take_input();
     if (member->profile.spectator) {
@@ -161,9 +151,16 @@ void Room::play_tick() {
           {member->entity, input.stick, input.buttons, input.pressed, input.aim, input.shown_tick});
     }
   }
-  if (hosted_->recording) return play_back_tick();
-  ticked(simulation_.tick(inputs_, messages));
-  if (recorder_) recorder_->ticked(inputs_, messages);
+  std::vector<PlayerMessage> heard;
+  const auto messages = [&](const DeliverMessage& deliver) {
+    if (anything_said) heard = hear_all(deliver, now);
+  };
+  if (hosted_->recording) {
+    messages(unread);
+    return play_back_tick();
+  }
+  ticked(simulation_.tick_with(inputs_, std::cref(messages)));
+  if (recorder_) recorder_->ticked(inputs_, heard);
 }
 
 void Room::play_back_tick() {
@@ -190,10 +187,11 @@ void Room::note(const std::string& text) {
   if (recorder_) recorder_->note(text);
 }
 
-void Room::wind_up() {
+void Room::wind_up(Time now) {
   if (!recorder_) return;
-  if (std::ranges::any_of(members_, [](auto& member) { return !member->unheard.empty(); })) {
-    simulate();
+  winding_up_ = true;
+  if (std::ranges::any_of(members_, [](auto& member) { return member->inbox.size() > 0; })) {
+    simulate(now);
   }
   recorder_->write_last_checkpoint();
 }

@@ -7,7 +7,9 @@
 
 #include "server/journal/recorder.hpp"
 #include "server/replay/playback.hpp"
+#include "server/rooms/inbox.hpp"
 #include "server/rooms/script_outlet.hpp"
+#include "server/rooms/tile_stream.hpp"
 #include "server/sessions/session.hpp"
 #include "server/simulation/scene.hpp"
 #include "server/simulation/simulation.hpp"
@@ -21,10 +23,11 @@ struct Member {
   /// Its origin is where its entity was last seen, or where a spectator has steered to.
   protocol::Camera camera;
   std::optional<Session> session;
-  std::vector<PlayerMessage> unheard;  ///< By the script, until the next tick.
+  TileStream tiles;  ///< For its session.
+  Inbox inbox;
 };
 
-/// One world and those in it. It belongs to one worker's thread, and has no clock or socket.
+/// One world and those in it. One thread at a time uses it, and it has no clock or socket.
 class Room final : Audience {
  public:
   /// Throws if the script does not load.
@@ -33,7 +36,7 @@ class Room final : Audience {
   /// Gives a newcomer an entity, or a player who has dropped their old one. The member lasts until
   /// it is removed.
   Member& connect(const Profile& profile, ConnectionId connection, std::unique_ptr<Link> link);
-  void remove(PlayerId player, const std::string& reason);
+  void remove(PlayerId player, const std::string& reason, Time now);
 
   /// Takes a ClientPacket from a member who has a session.
   void receive(Member& member, std::string_view packet, Time arrived);
@@ -42,7 +45,7 @@ class Room final : Audience {
   void reload(std::shared_ptr<const ScriptSource> script);
 
   /// Runs one tick.
-  void simulate();
+  void simulate(Time now);
   /// Sends everybody what the ticks since the last call have done.
   void publish(Time now);
 
@@ -50,7 +53,7 @@ class Room final : Audience {
   void note(const std::string& text);
   /// Lets the script hear what has been said, and records how the room ends. Not for one that
   /// failed.
-  void wind_up();
+  void wind_up(Time now);
   /// The last call. A room that is `saved` comes back with the server.
   void close(const std::string& reason, bool saved);
 
@@ -62,7 +65,7 @@ class Room final : Audience {
  private:
   void take_up(const SavedRoom& saved);
   Member& add_member(const Profile& profile);
-  void play_tick();
+  void play_tick(Time now);
   void play_back_tick();
   void seated(const SavedSeat& seat) override;
   void chatted(const SavedSeat& seat, const std::string& text) override;
@@ -70,19 +73,29 @@ class Room final : Audience {
 
   [[nodiscard]] std::optional<Farewell> spawn(Member& member);
   void greet(Member& member);
-  void chat(Member& speaker, const std::string& text, Time now);
   void pan_camera(Member& spectator, sim::Stick stick);
+
+  // What members say is in room_messages.cpp.
+  struct Hearing;
+  [[nodiscard]] std::vector<PlayerMessage> hear_all(const DeliverMessage& deliver, Time now);
+  [[nodiscard]] std::vector<PlayerMessage> hear_last_words(Member& member,
+                                                           const DeliverMessage& deliver, Time now);
+  void hear(Member& member, Hearing& hearing);
+  /// Gives how much that makes the room send to another member.
+  std::size_t act_on(Member& member, const std::string& bytes, Hearing& hearing);
+  [[nodiscard]] std::size_t longest_backlog() const;
 
   // What members are told is in room_news.cpp.
   void announce_chat(const std::string& name, sim::EntityId speaker, const std::string& text);
   void send_letters();
-  void announce(const std::vector<std::string>& messages);
+  void announce_tile_changes();
+  void stream_tiles(Member& member);
   void announce_map_changes();
   void announce_hit(const sim::Hit& hit);
   void report_refused_moves();
   void update_send_order();
   void send_move_chains();
-  void send_snapshot(Member& member, Time now);
+  void aim_camera(Member& member);
 
   std::string name_;
   std::shared_ptr<const HostedWorld> hosted_;
@@ -93,7 +106,9 @@ class Room final : Audience {
   Simulation simulation_;
   sim::World& world_ = simulation_.world();
   Scene scene_;
-  std::vector<PlayerInput> inputs_;     ///< Kept for its capacity.
+  std::vector<PlayerInput> inputs_;  ///< Kept for its capacity.
+  ChangedTiles changed_tiles_;
+  bool winding_up_ = false;
   std::vector<sim::Line> spent_lines_;  ///< Those that have been announced.
   std::uint64_t moves_refused_ = 0;
   std::vector<std::unique_ptr<Member>> members_;  ///< Oldest first.

@@ -4,7 +4,6 @@
 #include "server/rooms/move_chains.hpp"
 #include "server/rooms/room.hpp"
 #include "server/rooms/spent_lines.hpp"
-#include "server/rooms/tile_changes.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -21,12 +20,12 @@ void Room::greet(Member& member) {
   v1::ServerMessage message;
   message.mutable_welcome()->set_entity(wire_id(world_.find(member.entity)));
   message.mutable_welcome()->set_tick(tick_);
-  member.session->tell(message.SerializeAsString());
-  for (const std::string& changes : tile_change_messages(world_.tile_overlay(), tick_)) {
-    member.session->tell(changes);
-  }
-  for (const std::string& lines : spent_line_messages(spent_lines_, {}, tick_)) {
+  member.session->tell(share(message));
+  for (const SharedMessage& lines : spent_line_messages(spent_lines_, {}, tick_)) {
     member.session->tell(lines);
+  }
+  for (ChangedTiles::ChunkId chunk = 0; chunk < changed_tiles_.chunk_count(); ++chunk) {
+    member.tiles.owe(chunk);
   }
 }
 
@@ -35,35 +34,70 @@ void Room::announce_chat(const std::string& name, sim::EntityId speaker, const s
   message.mutable_chat()->set_text(text);
   message.mutable_chat()->set_name(name);
   message.mutable_chat()->set_entity(wire_id(world_.find(speaker)));
-  const std::string bytes = message.SerializeAsString();
+  const SharedMessage bytes = share(message);
   for (const auto& member : members_) {
     if (member->session) member->session->tell_unless_behind(bytes);
   }
 }
 
 void Room::send_letters() {
-  for (const ScriptOutlet::Letter& letter : outlet_.take_letters()) {
-    for (const auto& member : members_) {
-      const bool addressed = !letter.player || letter.player == member->entity;
-      if (addressed && member->session) member->session->tell(letter.message);
-    }
+  const std::vector<ScriptOutlet::Letter> letters = outlet_.take_letters();
+  if (letters.empty()) return;
+  std::vector<std::pair<sim::EntityId, Session*>> sessions;
+  for (const auto& member : members_) {
+    if (member->session) sessions.emplace_back(member->entity, &*member->session);
   }
-}
-
-void Room::announce(const std::vector<std::string>& messages) {
-  for (const std::string& message : messages) {
-    for (const auto& member : members_) {
-      if (member->session) member->session->tell(message);
-    }
+  const auto entity_of = [](const auto& entry) { return entry.first; };
+  std::ranges::sort(sessions, {}, entity_of);
+  for (const auto& [player, message] : letters) {
+    std::span addressed{sessions};
+    if (player) addressed = std::ranges::equal_range(addressed, player, {}, entity_of);
+    for (const auto& [entity, session] : addressed) session->tell(message);
   }
 }
 
 void Room::announce_map_changes() {
-  announce(tile_change_messages(world_.take_changed_tiles(), tick_));
+  announce_tile_changes();
   const std::span<const sim::Line> spent = world_.spent_lines();
   if (spent.size() == spent_lines_.size()) return;
-  announce(spent_line_messages(spent, spent_lines_, tick_));
+  for (const SharedMessage& lines : spent_line_messages(spent, spent_lines_, tick_)) {
+    for (const auto& member : members_) {
+      if (member->session) member->session->tell(lines);
+    }
+  }
   spent_lines_.assign(spent.begin(), spent.end());
+}
+
+// A few changes go out at once, ahead of the script's messages of the same tick.
+void Room::announce_tile_changes() {
+  constexpr std::size_t kFewTiles = 256;
+  const std::vector<sim::Tile> tiles = world_.take_changed_tiles();
+  if (tiles.empty()) return;
+  const std::vector<ChangedTiles::ChunkId> chunks = changed_tiles_.add(tiles);
+  const bool few = tiles.size() <= kFewTiles;
+  const auto messages = few ? tile_change_messages(tiles, tick_) : std::vector<SharedMessage>{};
+  const auto behind_bytes = static_cast<std::size_t>(workshop_->limits.queued_bytes / 4);
+  for (const auto& member : members_) {
+    if (!member->session) continue;
+    if (few && member->session->outbox().waiting_bytes() < behind_bytes) {
+      for (const SharedMessage& message : messages) member->session->tell(message);
+    } else {
+      for (const ChangedTiles::ChunkId chunk : chunks) member->tiles.owe(chunk);
+    }
+  }
+}
+
+// It queues too little to congest the room, and yet a congested room does not stop it.
+void Room::stream_tiles(Member& member) {
+  Session& session = *member.session;
+  const auto limit = static_cast<std::size_t>(workshop_->limits.queued_bytes);
+  if (session.is_cut() || session.outbox().waiting_bytes() >= limit / 4) return;
+  const protocol::Camera& camera = member.camera;
+  const sim::Cell from = sim::cell_of(camera.origin, world_.map(camera.level).tile);
+  member.tiles.take_nearest(changed_tiles_, from, camera.level, [&](ChangedTiles::ChunkId chunk) {
+    session.tell(tile_change_messages(changed_tiles_.tiles_of(chunk, world_), tick_).front());
+    return session.outbox().waiting_bytes() < limit / 16;
+  });
 }
 
 // The scene still knows a target that the hit has despawned.
@@ -78,7 +112,7 @@ void Room::announce_hit(const sim::Hit& hit) {
   out.set_outcome(outcome_of(hit));
   out.set_damage(hit.damage);
   out.set_killed(hit.killed);
-  const std::string bytes = message.SerializeAsString();
+  const SharedMessage bytes = share(message);
   for (const auto& member : members_) {
     if (!member->session) continue;
     const bool strikes = hit.attacker && member->entity == hit.attacker;
@@ -106,7 +140,9 @@ void Room::publish(Time now) {
     Member* member = member_at(turn);
     if (!member->session) continue;
     if (snapshot_due) {
-      send_snapshot(*member, now);
+      aim_camera(*member);
+      if (!member->tiles.empty()) stream_tiles(*member);
+      member->session->send_snapshot(scene_.frame(), member->camera, world_, member->entity, now);
     } else {
       member->session->send_messages(now);
     }
@@ -138,7 +174,7 @@ void Room::update_send_order() {
 void Room::send_move_chains() {
   std::map<sim::EntityId, v1::MoveChain> chains;
   for (const auto& member : members_) {
-    if (member->entity && member->session && member->session->wants_move_chains()) {
+    if (member->entity && member->session && member->session->wants_move_chains) {
       chains[member->entity].set_tick(tick_);
     }
   }
@@ -149,17 +185,16 @@ void Room::send_move_chains() {
     if (chain == chains.end() || chain->second.moves().empty()) continue;
     v1::ServerMessage message;
     *message.mutable_move_chain() = std::move(chain->second);
-    member->session->tell_unless_behind(message.SerializeAsString());
+    member->session->tell_unless_behind(share(message));
   }
 }
 
-void Room::send_snapshot(Member& member, Time now) {
+void Room::aim_camera(Member& member) {
   const sim::Entity* own = world_.find(member.entity);
   const sim::Size view = hosted_->data.view;
   protocol::Camera& camera = member.camera;
   camera = own != nullptr ? camera_on(world_, *own, view)
                           : camera_at(world_, camera.origin, camera.level, view);
-  member.session->send_snapshot(scene_.frame(), camera, world_, member.entity, now);
 }
 
 }  // namespace sidestep::server

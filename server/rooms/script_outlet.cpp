@@ -22,7 +22,21 @@ void ScriptOutlet::send(sim::EntityId player, const std::string& name, const sim
   v1::ServerMessage message;
   message.mutable_custom()->set_name(name);
   protocol::write_value(value, *message.mutable_custom()->mutable_value());
-  letters_.push_back({player, message.SerializeAsString()});
+  letters_.push_back({player, share(message)});
+}
+
+std::size_t ScriptOutlet::bytes_for_others(std::size_t first, sim::EntityId sender) const {
+  std::size_t for_all = 0;
+  std::size_t most_for_one = 0;
+  std::map<sim::EntityId, std::size_t> for_each;
+  for (const auto& [player, message] : std::span{letters_}.subspan(first)) {
+    if (!player) {
+      for_all += message->size();
+    } else if (player != sender) {
+      most_for_one = std::max(most_for_one, for_each[player] += message->size());
+    }
+  }
+  return for_all + most_for_one;
 }
 
 void ScriptOutlet::emit(const std::string& name, const std::string& json) {

@@ -15,7 +15,7 @@ class ScriptOutlet final : public ScriptHost {
  public:
   struct Letter {
     sim::EntityId player;  ///< Null for everybody.
-    std::string message;   ///< A serialised ServerMessage.
+    SharedMessage message;
   };
 
   /// `tick` is the room's own count, and must outlive it.
@@ -29,6 +29,9 @@ class ScriptOutlet final : public ScriptHost {
   void spawn_refused() override { workshop_->metrics.spawns_refused.add(); }
 
   [[nodiscard]] std::vector<Letter> take_letters() { return std::exchange(letters_, {}); }
+  [[nodiscard]] std::size_t letter_count() const { return letters_.size(); }
+  /// The most that the letters from the `first` on hold for any one member but `sender`.
+  [[nodiscard]] std::size_t bytes_for_others(std::size_t first, sim::EntityId sender) const;
   void forget_failures() { logged_.clear(); }
 
  private:

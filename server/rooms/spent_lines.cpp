@@ -4,15 +4,16 @@
 
 namespace sidestep::server {
 
-std::vector<std::string> spent_line_messages(std::span<const sim::Line> spent,
-                                             std::span<const sim::Line> known, std::uint32_t tick) {
+std::vector<SharedMessage> spent_line_messages(std::span<const sim::Line> spent,
+                                               std::span<const sim::Line> known,
+                                               std::uint32_t tick) {
   constexpr int kLinesPerMessage = 1024;
-  std::vector<std::string> messages;
+  std::vector<SharedMessage> messages;
   v1::ServerMessage message;
   v1::SpentLines& lines = *message.mutable_spent_lines();
   lines.set_tick(tick);
   const auto flush = [&] {
-    if (!lines.lines().empty()) messages.push_back(message.SerializeAsString());
+    if (!lines.lines().empty()) messages.push_back(share(message));
     lines.clear_lines();
   };
   for (const sim::Line line : spent) {

@@ -1,16 +1,17 @@
 #pragma once
 
 #include <span>
-#include <string>
 #include <vector>
 
+#include "server/sessions/outbox.hpp"
 #include "sim/world/thing.hpp"
 
 namespace sidestep::server {
 
-/// The serialised ServerMessages that announce those of `spent` that are not in `known`. Both are
+/// The messages that announce those of `spent` that are not in `known`. Both are
 /// in order of level and then index.
-std::vector<std::string> spent_line_messages(std::span<const sim::Line> spent,
-                                             std::span<const sim::Line> known, std::uint32_t tick);
+std::vector<SharedMessage> spent_line_messages(std::span<const sim::Line> spent,
+                                               std::span<const sim::Line> known,
+                                               std::uint32_t tick);
 
 }  // namespace sidestep::server

@@ -7,12 +7,20 @@
 
 #include "protocol/snapshots/viewer.hpp"
 #include "server/core/refusal.hpp"
+#include "server/line/datagram_sink.hpp"
+#include "server/line/packet_queue.hpp"
 #include "server/metrics/metrics.hpp"
 
 namespace sidestep::server {
 
 /// A tag and a two-byte length.
 inline constexpr std::size_t kFieldBytes = 3;
+
+/// Where the packets that one thread makes go.
+struct PacketOutputs {
+  DatagramSink* datagrams = nullptr;
+  PacketQueue* frames = nullptr;
+};
 
 /// A worker's end of one connection: all that differs between UDP and WebSocket.
 /// Messages are serialised ServerMessages and ClientMessages.
@@ -28,6 +36,8 @@ class Link {
   /// False, with nothing queued, past `limits.queued_bytes`.
   [[nodiscard]] virtual bool queue(std::string_view message) = 0;
   [[nodiscard]] virtual std::size_t queued_bytes() const = 0;
+  /// Rises as queued messages are taken.
+  [[nodiscard]] virtual std::uint64_t delivered_bytes() const = 0;
 
   /// How large a snapshot may be now; 0 if the client is too far behind to take one.
   [[nodiscard]] virtual std::size_t snapshot_budget(Time now) = 0;
@@ -35,11 +45,16 @@ class Link {
   /// Once a tick: sends the packet that holds a snapshot, if there is one, and any messages due.
   virtual void send(const v1::ServerPacket* snapshot, protocol::Viewer& viewer, Time now) = 0;
 
+  /// Its room has moved to another thread.
+  virtual void use(const PacketOutputs& outputs) = 0;
+
   /// Only a WebSocket is ever paused.
   virtual void pause(bool /*paused*/) {}
 
-  /// Only over UDP; the I/O thread takes leave of a WebSocket itself.
-  virtual void say_farewell(const Farewell&) {}
+  /// Only over UDP; the I/O thread takes leave of a WebSocket itself. After true, call `disconnect`
+  /// once the client has had time to read why.
+  virtual bool say_farewell(const Farewell&) { return false; }
+  virtual void disconnect() {}
 };
 
 inline Farewell message_too_large(int limit) {

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "protocol/values/value_codec.hpp"
 #include "server/log/log.hpp"
 #include "sim/predict/parcels.hpp"
 
@@ -11,18 +10,32 @@ namespace {
 
 constexpr int kMostInputsPerPacket = 32;
 
+/// Reused, because fresh messages take twice the time.
+struct SessionScratch {
+  v1::ClientPacket incoming;
+  v1::ServerPacket outgoing;
+  protocol::Viewer::Scratch viewer;
+  std::string own;
+};
+
+SessionScratch& session_scratch() {
+  thread_local SessionScratch scratch;
+  return scratch;
+}
+
 }  // namespace
 
 Session::Session(ConnectionId id, std::unique_ptr<Link> link, int tick_rate, Workshop& workshop)
     : id_{id},
       link_{std::move(link)},
       workshop_{&workshop},
+      outbox_{*link_, static_cast<std::size_t>(workshop.limits.queued_bytes)},
       inputs_{tick_rate, workshop.metrics},
       messages_{workshop.limits.messages_per_second} {}
 
-std::vector<Said> Session::receive(std::string_view bytes, Time arrived) {
+std::vector<std::string> Session::receive(std::string_view bytes, Time arrived) {
   if (cut_) return {};
-  v1::ClientPacket& packet = workshop_->incoming;
+  v1::ClientPacket& packet = session_scratch().incoming;
   if (!packet.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) ||
       packet.inputs_size() > kMostInputsPerPacket) {
     refuse({Cause::kMalformedPacket, "a packet was not a ClientPacket with at most 32 inputs"},
@@ -31,56 +44,30 @@ std::vector<Said> Session::receive(std::string_view bytes, Time arrived) {
   }
   for (const v1::Input& input : packet.inputs()) inputs_.add(input);
 
-  std::vector<std::string> delivered;
-  if (std::optional<Farewell> fault = link_->receive(packet, arrived, viewer_, delivered)) {
+  std::vector<std::string> messages;
+  if (std::optional<Farewell> fault = link_->receive(packet, arrived, viewer_, messages)) {
     cut(std::move(*fault));
     return {};
   }
-  std::vector<Said> said;
-  std::size_t unread = delivered.size();
-  for (const std::string& message : delivered) {
-    --unread;
-    if (!messages_.spend(arrived)) {
-      refuse({Cause::kTooManyMessages,
-              fmt::format("messages came faster than limits.messages_per_second ({})",
-                          workshop_->limits.messages_per_second)},
-             arrived);
-      workshop_->metrics.refusals[Cause::kTooManyMessages].add(unread);
-      break;
-    }
-    if (std::optional<std::string> fault = read_message(message, said)) {
-      refuse({Cause::kMalformedPacket, std::move(*fault)}, arrived);
-    }
+  std::size_t allowed = 0;
+  while (allowed < messages.size() && messages_.spend(arrived)) ++allowed;
+  if (allowed < messages.size()) {
+    refuse({Cause::kTooManyMessages,
+            fmt::format("messages came faster than limits.messages_per_second ({})",
+                        workshop_->limits.messages_per_second)},
+           arrived);
+    workshop_->metrics.refusals[Cause::kTooManyMessages].add(messages.size() - allowed - 1);
+    messages.resize(allowed);
   }
-  return said;
+  return messages;
 }
 
-std::optional<std::string> Session::read_message(const std::string& bytes,
-                                                 std::vector<Said>& said) {
-  v1::ClientMessage message;
-  if (!message.ParseFromString(bytes)) return "a message was not a ClientMessage";
-  if (message.has_debug()) wants_move_chains_ = message.debug().move_chains();
-  if (message.has_chat()) said.emplace_back(ChatLine{message.chat().text()});
-  if (!message.has_custom()) return std::nullopt;
-
-  std::optional<sim::Value> value = protocol::read_value(message.custom().value());
-  if (!value) {
-    return fmt::format("a message's value may nest at most {} deep", protocol::kMaxWireDepth);
-  }
-  std::optional<std::string> fault = protocol::find_message_fault(message.custom().name(), {});
-  if (!fault) said.emplace_back(CustomMessage{message.custom().name(), std::move(*value)});
-  return fault;
+void Session::tell(const SharedMessage& message) {
+  if (!cut_ && !outbox_.push(message)) cut_as_too_slow();
 }
 
-void Session::tell(std::string_view message) {
-  if (cut_ || link_->queue(message)) return;
-  cut({v1::Disconnect::REASON_TOO_SLOW,
-       fmt::format("more than limits.queued_bytes ({}) were waiting to be sent",
-                   workshop_->limits.queued_bytes)});
-}
-
-void Session::tell_unless_behind(std::string_view message) {
-  if (link_->queued_bytes() + message.size() >
+void Session::tell_unless_behind(const SharedMessage& message) {
+  if (outbox_.waiting_bytes() + message->size() >
       static_cast<std::size_t>(workshop_->limits.queued_bytes / 2)) {
     workshop_->metrics.messages_skipped.add();
   } else {
@@ -96,28 +83,36 @@ void Session::refuse(const Refusal& refusal, Time now) {
   v1::ServerMessage message;
   message.mutable_refusal()->set_code(std::string{code_of(refusal.cause)});
   message.mutable_refusal()->set_message(refusal.message);
-  tell(message.SerializeAsString());
+  tell(share(message));
 }
 
 void Session::send_snapshot(const protocol::Frame& frame, const protocol::Camera& camera,
                             const sim::World& world, sim::EntityId own, Time now) {
+  if (!cut_ && !outbox_.feed_link(now)) cut_as_too_slow();
   const std::size_t budget = cut_ ? 0 : link_->snapshot_budget(now);
   if (budget == 0) return;
-  v1::Snapshot& snapshot = *workshop_->outgoing.mutable_snapshot();
-  std::string& parcel = workshop_->own;
-  parcel.clear();
+  SessionScratch& scratch = session_scratch();
+  v1::Snapshot& snapshot = *scratch.outgoing.mutable_snapshot();
+  scratch.own.clear();
   if (const sim::Entity* entity = world.find(own)) {
-    sim::pack_own(world, *entity, inputs_.stand_ins(), parcel);
+    sim::pack_own(world, *entity, inputs_.stand_ins(), scratch.own);
   }
-  viewer_.write(frame, camera, budget - parcel.size() - kFieldBytes, workshop_->scratch, snapshot);
-  snapshot.set_own(parcel);
+  viewer_.write(frame, camera, budget - scratch.own.size() - kFieldBytes, scratch.viewer, snapshot);
+  snapshot.set_own(scratch.own);
   snapshot.set_last_input(inputs_.last_applied());
   snapshot.set_input_depth(static_cast<std::uint32_t>(inputs_.depth()));
-  link_->send(&workshop_->outgoing, viewer_, now);
+  link_->send(&scratch.outgoing, viewer_, now);
 }
 
 void Session::send_messages(Time now) {
+  if (!cut_ && !outbox_.feed_link(now)) cut_as_too_slow();
   if (!cut_) link_->send(nullptr, viewer_, now);
+}
+
+void Session::cut_as_too_slow() {
+  cut({v1::Disconnect::REASON_TOO_SLOW,
+       fmt::format("more than limits.queued_bytes ({}) were waiting to be sent",
+                   workshop_->limits.queued_bytes)});
 }
 
 void Session::cut(Farewell farewell) {

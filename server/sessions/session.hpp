@@ -1,53 +1,36 @@
 #pragma once
 
 #include <memory>
-#include <variant>
 
 #include "server/core/allowance.hpp"
 #include "server/line/line.hpp"
 #include "server/sessions/input_buffer.hpp"
 #include "server/sessions/link.hpp"
+#include "server/sessions/outbox.hpp"
 
 namespace sidestep::server {
 
-/// What the rooms and sessions of one worker share. Only that worker's thread touches it.
+/// What the rooms and sessions of one worker share, on whichever thread they run.
 struct Workshop {
   const config::Limits& limits;
   Metrics& metrics;
   Mailbox<Report>& reports;
-  // Reused, because fresh messages take twice the time.
-  v1::ClientPacket incoming;
-  v1::ServerPacket outgoing;
-  protocol::Viewer::Scratch scratch;
-  std::string own;
 };
-
-struct ChatLine {
-  std::string text;
-};
-
-struct CustomMessage {
-  std::string name;
-  sim::Value value;
-};
-
-/// A client's message that its room should act on.
-using Said = std::variant<ChatLine, CustomMessage>;
 
 /// One connection, as its room sees it: inputs and messages in, snapshots and messages out.
 class Session {
  public:
   Session(ConnectionId id, std::unique_ptr<Link> link, int tick_rate, Workshop& workshop);
 
-  /// Takes a ClientPacket's bytes.
-  std::vector<Said> receive(std::string_view bytes, Time arrived);
+  /// Takes a ClientPacket's bytes, and gives the serialised ClientMessages that it completes.
+  std::vector<std::string> receive(std::string_view bytes, Time arrived);
 
   [[nodiscard]] Input take_input() { return inputs_.take(); }
 
-  /// Queues a serialised ServerMessage. A client that is too far behind for it is cut off.
-  void tell(std::string_view message);
-  /// For what other players can cause at will, and so must never get a client cut off.
-  void tell_unless_behind(std::string_view message);
+  /// Queues a message. A client that cannot keep up with its messages is cut off.
+  void tell(const SharedMessage& message);
+  /// For what is only for show, and so must never get a client cut off.
+  void tell_unless_behind(const SharedMessage& message);
   /// Counts the refusal, and tells the client unless it was told of one within the last second.
   void refuse(const Refusal& refusal, Time now);
 
@@ -65,19 +48,23 @@ class Session {
 
   /// Falls silent, and asks the I/O thread to end the connection.
   void cut(Farewell farewell);
+  [[nodiscard]] bool is_cut() const { return cut_; }
 
-  [[nodiscard]] bool wants_move_chains() const { return wants_move_chains_; }
+  [[nodiscard]] const Outbox& outbox() const { return outbox_; }
   [[nodiscard]] Link& link() { return *link_; }
+  /// For saying farewell. Nothing else may be called afterwards.
+  [[nodiscard]] std::unique_ptr<Link> take_link() { return std::move(link_); }
+
+  bool wants_move_chains = false;
 
  private:
-  /// Gives what is wrong with the message, if anything.
-  std::optional<std::string> read_message(const std::string& bytes, std::vector<Said>& said);
+  void cut_as_too_slow();
 
+  bool cut_ = false;
   ConnectionId id_;
   std::unique_ptr<Link> link_;
   Workshop* workshop_;
-  bool cut_ = false;
-  bool wants_move_chains_ = false;
+  Outbox outbox_;
   InputBuffer inputs_;
   protocol::Viewer viewer_;
   Allowance messages_;

@@ -97,7 +97,7 @@ void UdpLink::send_payload(const v1::ServerPacket* snapshot, Time now) {
   last_sent_ = now;
 }
 
-void UdpLink::say_farewell(const Farewell& farewell) {
+bool UdpLink::say_farewell(const Farewell& farewell) {
   const std::string payload = farewell_packet(farewell);
   netcode::PacketBuffer sealed;
   for (int copy = 0; copy < kFarewellCopies; ++copy) {
@@ -105,6 +105,11 @@ void UdpLink::say_farewell(const Farewell& farewell) {
     transmit(sender_.sealer.seal_payload(
         {reinterpret_cast<const std::uint8_t*>(payload.data()), payload.size()}, sealed));
   }
+  return true;
+}
+
+void UdpLink::disconnect() {
+  netcode::PacketBuffer sealed;
   for (int copy = 0; copy < netcode::kDisconnectPackets; ++copy) {
     transmit(sender_.sealer.seal_disconnect(sealed));
   }

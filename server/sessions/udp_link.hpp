@@ -17,9 +17,14 @@ class UdpLink final : public Link {
                                   std::vector<std::string>& messages) override;
   bool queue(std::string_view message) override;
   [[nodiscard]] std::size_t queued_bytes() const override { return channel_.queued_bytes(); }
+  [[nodiscard]] std::uint64_t delivered_bytes() const override {
+    return channel_.acknowledged_bytes();
+  }
   std::size_t snapshot_budget(Time now) override;
   void send(const v1::ServerPacket* snapshot, protocol::Viewer& viewer, Time now) override;
-  void say_farewell(const Farewell& farewell) override;
+  void use(const PacketOutputs& outputs) override { sink_ = outputs.datagrams; }
+  bool say_farewell(const Farewell& farewell) override;
+  void disconnect() override;
 
  private:
   /// Fills the rest of a payload from the reliable channel, and sends it unless it is empty.

@@ -62,6 +62,7 @@ void WebSocketLink::send(const v1::ServerPacket* snapshot, protocol::Viewer& vie
 
 void WebSocketLink::send_frame(const v1::ServerPacket* snapshot, protocol::Viewer& viewer,
                                Time now) {
+  delivered_bytes_ += frame_.size();
   if (snapshot != nullptr) {
     snapshot->AppendToString(&frame_);
     viewer.acknowledge(snapshot->snapshot().tick(), 0);

@@ -19,8 +19,10 @@ class WebSocketLink final : public Link {
                                   std::vector<std::string>& messages) override;
   bool queue(std::string_view message) override;
   [[nodiscard]] std::size_t queued_bytes() const override { return frame_.size(); }
+  [[nodiscard]] std::uint64_t delivered_bytes() const override { return delivered_bytes_; }
   std::size_t snapshot_budget(Time now) override;
   void send(const v1::ServerPacket* snapshot, protocol::Viewer& viewer, Time now) override;
+  void use(const PacketOutputs& outputs) override { frames_ = outputs.frames; }
   void pause(bool paused) override { paused_ = paused; }
 
  private:
@@ -34,6 +36,7 @@ class WebSocketLink final : public Link {
   Metrics* metrics_;
   bool paused_ = false;
   bool welcomed_ = false;
+  std::uint64_t delivered_bytes_ = 0;
   std::string frame_;  ///< The next ServerPacket; between ticks it has only messages.
 };
 

@@ -10,6 +10,12 @@ bool is_same_script(const ScriptSource* one, const ScriptSource* other) {
   return one != nullptr && other != nullptr ? one->text == other->text : one == other;
 }
 
+MessageSource source_of(std::span<const PlayerMessage> messages) {
+  return [messages](const DeliverMessage& deliver) {
+    for (const PlayerMessage& message : messages) deliver(message);
+  };
+}
+
 }  // namespace
 
 Simulation::Simulation(std::shared_ptr<const HostedWorld> hosted, std::uint64_t seed,
@@ -69,25 +75,36 @@ std::variant<sim::EntityId, NoSpace> Simulation::join(const Profile& profile) {
 }
 
 void Simulation::leave(sim::EntityId player, std::span<const PlayerMessage> last_words) {
-  if (script_ && world_.entities().alive(player)) {
-    deliver(last_words);
-    script_->on_leave(player);
-  }
+  leave_with(player, source_of(last_words));
+}
+
+void Simulation::leave_with(sim::EntityId player, const MessageSource& last_words) {
+  const bool alive = world_.entities().alive(player);
+  deliver(last_words);
+  if (script_ && alive) script_->on_leave(player);
   despawn_player(world_, player);
   if (script_) script_->settle();
 }
 
-void Simulation::deliver(std::span<const PlayerMessage> messages) {
-  for (const auto& [player, name, value] : messages) {
-    if (world_.entities().alive(player)) script_->on_message(player, name, value);
-  }
+void Simulation::deliver(const MessageSource& messages) {
+  messages([this](const PlayerMessage& message) {
+    const auto& [player, name, value] = message;
+    if (!script_ || !script_->reads_messages() || !world_.entities().alive(player)) return false;
+    script_->on_message(player, name, value);
+    return true;
+  });
 }
 
 sim::TickReport Simulation::tick(std::span<const PlayerInput> inputs,
                                  std::span<const PlayerMessage> messages) {
+  return tick_with(inputs, source_of(messages));
+}
+
+sim::TickReport Simulation::tick_with(std::span<const PlayerInput> inputs,
+                                      const MessageSource& messages) {
+  if (script_) script_->show_inputs(inputs);
+  deliver(messages);
   if (script_) {
-    script_->show_inputs(inputs);
-    deliver(messages);
     for (const PlayerInput& input : inputs) script_->on_presses(input);
   }
   intents_.clear();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <variant>
@@ -18,6 +19,11 @@ struct PlayerMessage {
   std::string name;
   sim::Value value;
 };
+
+/// Gives the script one message. False if no handler reads it, so that it has changed nothing.
+using DeliverMessage = std::function<bool(const PlayerMessage&)>;
+/// Delivers the messages of one step. What the script does with each may decide the next.
+using MessageSource = std::function<void(const DeliverMessage&)>;
 
 /// Why a player could not be given an entity.
 enum class NoSpace { kEntityLimit, kNoFreeGround };
@@ -44,11 +50,13 @@ class Simulation {
   std::variant<sim::EntityId, NoSpace> join(const Profile& profile);
   /// The script first hears the last of their messages.
   void leave(sim::EntityId player, std::span<const PlayerMessage> last_words = {});
+  void leave_with(sim::EntityId player, const MessageSource& last_words);
 
   /// Messages, presses, the world's tick with its characters' moves, timers, and the script's tick.
   /// The inputs are in the order of their players' age.
   sim::TickReport tick(std::span<const PlayerInput> inputs,
                        std::span<const PlayerMessage> messages = {});
+  sim::TickReport tick_with(std::span<const PlayerInput> inputs, const MessageSource& messages);
 
   /// Null is no script. False if it is the one that is running. Throws config::Error, with the old
   /// one still running, if it does not load.
@@ -63,7 +71,7 @@ class Simulation {
 
  private:
   void load(std::shared_ptr<const ScriptSource> source);
-  void deliver(std::span<const PlayerMessage> messages);
+  void deliver(const MessageSource& messages);
 
   std::shared_ptr<const HostedWorld> hosted_;
   ScriptSetup setup_;

@@ -1,173 +1,225 @@
 #include "server/workers/worker.hpp"
 
+#include <algorithm>
+
 #include "server/log/log.hpp"
-#include "server/sessions/udp_link.hpp"
-#include "server/sessions/websocket_link.hpp"
 
 namespace sidestep::server {
+namespace {
 
-Worker::Worker(Line& line, DatagramSink& datagrams, std::function<Time()> clock,
+constexpr std::chrono::minutes kWorldSuspectFor{10};
+constexpr std::chrono::milliseconds kLongWork{50};
+// Short of this, a room that is alone keeps its worker, and so its priority.
+constexpr std::chrono::milliseconds kStall{250};
+constexpr std::chrono::milliseconds kLoadWindow{250};
+constexpr std::chrono::milliseconds kTendingRetry{2};
+constexpr std::chrono::seconds kThreadRetry{10};
+
+}  // namespace
+
+Worker::Worker(Line& line, const ThreadContext& thread, MakeSpareThread make_spare_thread,
                const config::Limits& limits, Metrics& metrics)
     : line_{&line},
-      datagrams_{&datagrams},
-      clock_{std::move(clock)},
-      workshop_{limits, metrics, line.reports} {}
+      thread_{thread},
+      make_spare_thread_{std::move(make_spare_thread)},
+      workshop_{limits, metrics, line.reports},
+      runner_{workshop_, thread, line.frames, {}} {}
 
-// A room's state cannot be trusted after an exception, so nothing more runs in it.
-template <class Work>
-void Worker::guard(RoomId id, Running& running, Work work) {
-  if (running.failed) return;
-  try {
-    work();
-  } catch (const std::exception& error) {
-    const Room& room = running.room;
-    log_error("room {} failed at tick {} (seed {}): {}", room.name(), room.tick(), room.seed(),
-              error.what());
-    running.failed = true;
-    running.due = Time::max();
-    line_->reports.post(RoomFailed{id});
-  }
+Worker::~Worker() {
+  for (const auto& [room, spare] : spares_) spare.worker->stop();
 }
 
 Time Worker::run() {
-  const Time woke = clock_();
-  read_line();
-  Time now = clock_();
-  workshop_.metrics.receive_phase.observe(now - woke);
-
-  Time next = Time::max();
-  for (auto& [id, running] : rooms_) {
-    if (running.due <= now) {
-      tick(id, running, now);
-      now = clock_();
-    }
-    next = std::min(next, running.due);
+  const Time woke = thread_.clock();
+  const bool tended = tend_spares(woke);
+  read(*line_);
+  workshop_.metrics.receive_phase.observe(thread_.clock() - woke);
+  if (stopping_) {
+    for (const auto& [room, spare] : spares_) spare.worker->stop();
   }
-  datagrams_->flush();
-  return next;
-}
+  const Time next = stopping_ ? runner_.flush() : runner_.run_ticks();
 
-void Worker::read_line() {
-  const auto obey_any = [this](Order& order) {
-    std::visit([this](auto& each) { obey(each); }, order);
-  };
-  line_->read(obey_any, [this](const QueuedPacket& packet) {
-    const auto found = routes_.find(packet.connection);
-    if (found == routes_.end()) return;
-    const Route& route = found->second;
-    guard(route.room, *route.running,
-          [&] { route.running->room.receive(*route.member, packet.bytes, packet.time); });
-  });
-}
-
-void Worker::tick(RoomId id, Running& running, Time start) {
-  Metrics& metrics = workshop_.metrics;
-  metrics.tick_lateness.observe(start - running.due);
-  const TickSchedule::Due due = running.schedule.take(start);
-  running.due = running.schedule.next();
-  metrics.ticks.add(due.ticks);
-  metrics.ticks_dropped.add(due.dropped);
-  guard(id, running, [&] {
-    for (int count = 0; count < due.ticks; ++count) running.room.simulate();
-    const Time simulated = clock_();
-    running.room.publish(simulated);
-    const Time published = clock_();
-    metrics.simulate_phase.observe(simulated - start);
-    metrics.snapshot_phase.observe(published - simulated);
-    metrics.tick_overruns.add(due.ticks - 1 + (published > running.due ? 1 : 0));
-  });
+  const Time now = thread_.clock();
+  busy_in_window_ += now - woke;
+  if (now - window_began_ >= kLoadWindow) slow_the_costliest(now);
+  move_slowed_rooms();
+  return tended ? next : std::min(next, now + kTendingRetry);
 }
 
 const Room* Worker::find(RoomId room) const {
-  const auto found = rooms_.find(room);
-  return found == rooms_.end() ? nullptr : &found->second.room;
+  const auto spare = spares_.find(room);
+  const auto& rooms =
+      spare == spares_.end() ? runner_.rooms() : spare->second.worker->runner().rooms();
+  const auto found = rooms.find(room);
+  return found == rooms.end() ? nullptr : &found->second->room;
 }
 
-void Worker::obey(OpenRoom& order) {
-  try {
-    rooms_.try_emplace(order.room, order, workshop_, clock_());
-  } catch (const std::exception& error) {
-    log_error("room {} failed to open (seed {}): {}", order.facts.name, order.facts.seed,
-              error.what());
-    line_->reports.post(RoomFailed{order.room});
+void Worker::read(Line& line) {
+  line.read([this](Order& order) { obey(order); },
+            [this](const QueuedPacket& packet) { receive(packet); });
+}
+
+void Worker::obey(Order& order) {
+  if (SpareWorker* spare = spare_for(order)) {
+    if (const auto* connect = std::get_if<Connect>(&order)) {
+      spare_routes_[connect->connection] = {connect->room};
+    } else if (const auto* hang_up = std::get_if<HangUp>(&order)) {
+      spare_routes_.erase(hang_up->connection);
+    }
+    return spare->line().send(std::move(order));
+  }
+  if (const auto* drain = std::get_if<AnnounceDrain>(&order)) {
+    for (const auto& [room, spare] : spares_) spare.worker->line().send(*drain);
+  }
+  std::holds_alternative<OpenRoom>(order) ? open(order) : runner_.obey(order);
+  move_slowed_rooms();
+}
+
+SpareWorker* Worker::spare_for(const Order& order) {
+  if (spares_.empty()) return nullptr;
+  const auto room_of = [this](const auto& each) -> RoomId {
+    if constexpr (requires { each.room; }) {
+      return each.room;
+    } else if constexpr (requires { each.connection; }) {
+      const auto route = spare_routes_.find(each.connection);
+      if (route != spare_routes_.end()) return route->second.room;
+    }
+    return {};
+  };
+  const auto found = spares_.find(std::visit(room_of, order));
+  return found == spares_.end() ? nullptr : found->second.worker.get();
+}
+
+void Worker::receive(const QueuedPacket& packet) {
+  if (runner_.receive(packet)) return move_slowed_rooms();
+  const auto route = spare_routes_.find(packet.connection);
+  if (route == spare_routes_.end()) return;
+  auto& [room, usage] = route->second;
+  Line& line = spares_.at(room).worker->line();
+  if (line.receive(packet, usage)) return;
+  if (usage.complaints.spend(packet.time)) {
+    line.send(Refuse{packet.connection, worker_queue_full()});
+  } else {
+    workshop_.metrics.refusals[Cause::kWorkerQueueFull].add();
   }
 }
 
-// The I/O thread hangs up on a player before it removes them or closes their room, so no route
-// outlives what it points to.
-void Worker::obey(CloseRoom& order) {
-  const auto found = rooms_.find(order.room);
-  if (found == rooms_.end()) return;
-  Room& room = found->second.room;
-  guard(order.room, found->second, [&] { room.wind_up(); });
-  room.close(order.reason, order.saved);
-  rooms_.erase(found);
+void Worker::open(Order& order) {
+  const OpenRoom& opening = std::get<OpenRoom>(order);
+  Time& suspect_until = worlds_[opening.facts.world->settings.name].suspect_until;
+  CostMeter meter{thread_};
+  if (meter.start() < suspect_until &&
+      start_spare(opening.room, opening.facts.name,
+                  [&](SpareWorker& spare) { spare.line().send(opening); })) {
+    return;
+  }
+  runner_.obey(order);
+  const auto [now, cost] = meter.lap();
+  if (cost > kLongWork) suspect_until = now + kWorldSuspectFor;
 }
 
-void Worker::obey(RemovePlayer& order) {
-  const auto found = rooms_.find(order.room);
-  if (found == rooms_.end()) return;
-  guard(order.room, found->second, [&] { found->second.room.remove(order.player, order.reason); });
+// Rooms may fill a worker together, though each is within its tick. Where all cost much the same,
+// none is to blame, and they are late together.
+void Worker::slow_the_costliest(Time now) {
+  const Duration window = now - std::exchange(window_began_, now);
+  const bool full = std::exchange(busy_in_window_, {}) > window * 9 / 10;
+  std::vector<std::pair<Duration, RoomId>> costs;
+  Duration total{};
+  for (const auto& [id, running] : runner_.rooms()) {
+    const std::optional<Duration> cost = running->load.take_recent_cost();
+    if (!full || !cost) continue;
+    costs.emplace_back(*cost, id);
+    total += *cost;
+  }
+  std::ranges::sort(costs, std::greater{});
+  Duration shed{};
+  for (const auto& [cost, room] : costs) {
+    if (shed > total / 3 || cost < window / 40 || cost <= 3 * costs.back().first) break;
+    runner_.slow(room, now);
+    shed += cost;
+  }
 }
 
-void Worker::obey(Connect& order) {
-  const auto found = rooms_.find(order.room);
-  if (found == rooms_.end()) return;
-  Running& running = found->second;
-  guard(order.room, running, [&] {
-    std::unique_ptr<Link> link;
-    if (order.udp) {
-      link = std::make_unique<UdpLink>(std::move(*order.udp), *datagrams_, workshop_.limits,
-                                       workshop_.metrics);
-    } else {
-      link = std::make_unique<WebSocketLink>(order.connection, line_->frames, workshop_.limits,
-                                             workshop_.metrics);
-    }
-    Member& member = running.room.connect(order.profile, order.connection, std::move(link));
-    routes_[order.connection] = {order.room, &running, &member};
-    if (drain_deadline_) tell_of_drain(*member.session);
+void Worker::move_slowed_rooms() {
+  while (!runner_.slowed().empty() && !stopping_) {
+    const RunningRoom& running = *runner_.rooms().at(*runner_.slowed().begin());
+    const Duration cost = running.load.last_cost();
+    const bool stalled = cost > kStall;
+    if (runner_.rooms().size() == 1 && !stalled) return;
+    const std::string name = running.world;
+    WorldRecord& world = worlds_[name];
+    const Time now = thread_.clock();
+    if (cost > kLongWork) world.suspect_until = now + kWorldSuspectFor;
+    if (!move_to_spare(running)) return;
+    // Two in a row, as after a reload, and each of the world's rooms is likely to take as long.
+    if (stalled && now - std::exchange(world.stalled_at, now) < 2 * cost) move_rooms_of(name);
+  }
+}
+
+void Worker::move_rooms_of(const std::string& world) {
+  std::vector<const RunningRoom*> rooms;
+  for (const auto& [id, running] : runner_.rooms()) {
+    if (running->world == world) rooms.push_back(running.get());
+  }
+  for (const RunningRoom* running : rooms) move_to_spare(*running);
+}
+
+bool Worker::move_to_spare(const RunningRoom& running) {
+  const RoomId id = running.id;
+  return start_spare(id, running.room.name(), [&](SpareWorker& spare) {
+    for (const auto& [connection, member] : running.connections) spare_routes_[connection] = {id};
+    spare.runner().adopt(runner_.release(id));
   });
 }
 
-void Worker::obey(HangUp& order) {
-  const auto route = routes_.extract(order.connection);
-  if (!route) return;
-  std::optional<Session>& session = route.mapped().member->session;
-  if (order.farewell) session->link().say_farewell(*order.farewell);
-  session.reset();
+bool Worker::start_spare(RoomId room, const std::string& name,
+                         const std::function<void(SpareWorker&)>& load) {
+  const Time now = thread_.clock();
+  if (now < no_threads_until_) return false;
+  Spare& spare = spares_[room] = {
+      name, std::make_unique<SpareWorker>(workshop_, make_spare_thread_(), runner_.circumstances(),
+                                          line_->wake_worker)};
+  load(*spare.worker);
+  try {
+    spare.worker->start(now);
+    return true;
+  } catch (const std::system_error& error) {
+    log_error("room {} stays with the others, as it can have no thread: {}", name, error.what());
+    no_threads_until_ = now + kThreadRetry;
+    (void)spare.worker->line().orders.take_all();
+    take_back(room);
+    return false;
+  }
 }
 
-void Worker::obey(Pause& order) {
-  if (Session* session = session_of(order.connection)) session->link().pause(order.paused);
+bool Worker::tend_spares(Time now) {
+  bool all_tended = true;
+  std::vector<RoomId> finished;
+  for (auto& [room, spare] : spares_) {
+    const bool has_finished = spare.worker->has_finished();
+    const bool passed = spare.worker->pass_frames_to(line_->frames) || stopping_;
+    if (has_finished && passed) {
+      finished.push_back(room);
+    } else if (!passed || spare.worker->is_finishing()) {
+      all_tended = false;
+    }
+
+    const double most_seconds = workshop_.limits.overrun_seconds;
+    if (spare.given_up || spare.worker->time_busy(now) < from_seconds(most_seconds)) continue;
+    spare.given_up = true;
+    log_error("room {} is closed: one tick has taken limits.overrun_seconds ({})", spare.room_name,
+              most_seconds);
+    line_->reports.post(could_not_keep_up(room));
+  }
+  for (const RoomId room : finished) take_back(room);
+  return all_tended;
 }
 
-void Worker::obey(Refuse& order) {
-  if (Session* session = session_of(order.connection)) session->refuse(order.refusal, clock_());
-}
-
-void Worker::obey(AnnounceDrain& order) {
-  drain_deadline_ = order.deadline;
-  for (auto& [id, running] : rooms_) running.room.note("a drain began");
-  for (const auto& [connection, route] : routes_) tell_of_drain(*route.member->session);
-}
-
-void Worker::obey(ReloadScript& order) {
-  const auto found = rooms_.find(order.room);
-  if (found == rooms_.end()) return;
-  guard(order.room, found->second, [&] { found->second.room.reload(std::move(order.script)); });
-}
-
-Session* Worker::session_of(ConnectionId connection) {
-  const auto found = routes_.find(connection);
-  return found == routes_.end() ? nullptr : &*found->second.member->session;
-}
-
-void Worker::tell_of_drain(Session& session) {
-  const auto left = std::chrono::ceil<std::chrono::seconds>(*drain_deadline_ - clock_());
-  v1::ServerMessage message;
-  message.mutable_draining()->set_seconds_left(
-      static_cast<std::uint32_t>(std::max<std::int64_t>(left.count(), 0)));
-  session.tell(message.SerializeAsString());
+void Worker::take_back(RoomId room) {
+  const std::unique_ptr<SpareWorker> spare = std::move(spares_.extract(room).mapped().worker);
+  std::erase_if(spare_routes_, [&](const auto& route) { return route.second.room == room; });
+  if (spare->runner().rooms().contains(room)) runner_.adopt(spare->runner().release(room));
+  read(spare->line());
 }
 
 }  // namespace sidestep::server

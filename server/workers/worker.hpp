@@ -1,70 +1,78 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <unordered_map>
 
-#include "server/line/line.hpp"
-#include "server/rooms/room.hpp"
-#include "server/workers/tick_schedule.hpp"
+#include "server/workers/spare_worker.hpp"
 
 namespace sidestep::server {
 
-/// Runs some rooms. It takes its clock and its sockets from outside and never sleeps, so a test can
-/// drive it by hand. Everything that it is given must outlive it.
+/// Runs the rooms of one line, and keeps any of them from holding up the others. A tick cannot be
+/// interrupted, so a room that is slowed goes to a spare thread until it is calm again.
+///
+/// It takes its clocks, sockets and threads from outside and never sleeps, so a test can drive it
+/// by hand. Everything that it is given by reference must outlive it.
 class Worker {
  public:
-  Worker(Line& line, DatagramSink& datagrams, std::function<Time()> clock,
+  Worker(Line& line, const ThreadContext& thread, MakeSpareThread make_spare_thread,
          const config::Limits& limits, Metrics& metrics);
+  ~Worker();
 
-  /// Reads what has arrived and runs the ticks that are due. Returns when the next one is.
+  /// Reads what has arrived and runs the ticks that are due. Returns when it next has work.
   Time run();
 
-  /// Null if the room is not here.
+  /// No more orders will come, and no more ticks are run. Go on calling `run` until `has_stopped`.
+  void stop() { stopping_ = true; }
+  [[nodiscard]] bool has_stopped() const { return spares_.empty() && !runner_.is_disconnecting(); }
+
+  /// Null if the room is not here. Only for tests that run spare threads by hand.
   [[nodiscard]] const Room* find(RoomId room) const;
 
  private:
-  struct Running {
-    Running(const OpenRoom& order, Workshop& workshop, Time now)
-        : room{order, workshop},
-          schedule{order.facts.world->data.tick_rate, now},
-          due{schedule.next()} {}
-
-    Room room;
-    TickSchedule schedule;
-    Time due;
-    bool failed = false;  ///< It only waits for the I/O thread to close it.
+  struct Spare {
+    std::string room_name;
+    std::unique_ptr<SpareWorker> worker;
+    bool given_up = false;
   };
-  struct Route {
+  struct WorldRecord {
+    /// Until then its rooms open on spare threads, since one of them has held the others up.
+    Time suspect_until;
+    Time stalled_at;
+  };
+  struct SpareRoute {
     RoomId room{};
-    Running* running = nullptr;
-    Member* member = nullptr;
+    QueueUsage usage;
   };
 
-  void read_line();
-  void tick(RoomId id, Running& running, Time start);
-  template <class Work>
-  void guard(RoomId id, Running& running, Work work);
+  void read(Line& line);
+  void obey(Order& order);
+  void receive(const QueuedPacket& packet);
+  [[nodiscard]] SpareWorker* spare_for(const Order& order);
+  void open(Order& order);
 
-  void obey(OpenRoom& order);
-  void obey(CloseRoom& order);
-  void obey(Connect& order);
-  void obey(HangUp& order);
-  void obey(RemovePlayer& order);
-  void obey(Pause& order);
-  void obey(Refuse& order);
-  void obey(AnnounceDrain& order);
-  void obey(ReloadScript& order);
-  Session* session_of(ConnectionId connection);
-  void tell_of_drain(Session& session);
+  void slow_the_costliest(Time now);
+  void move_slowed_rooms();
+  void move_rooms_of(const std::string& world);
+  /// These two give false, with all as it was, if no thread is to be had.
+  bool move_to_spare(const RunningRoom& running);
+  bool start_spare(RoomId room, const std::string& name,
+                   const std::function<void(SpareWorker&)>& load);
+  /// False if it must soon be called again.
+  bool tend_spares(Time now);
+  void take_back(RoomId room);
 
   Line* line_;
-  DatagramSink* datagrams_;
-  std::function<Time()> clock_;
+  ThreadContext thread_;
+  MakeSpareThread make_spare_thread_;
   Workshop workshop_;
-  std::map<RoomId, Running> rooms_;
-  std::unordered_map<ConnectionId, Route> routes_;
-  std::optional<Time> drain_deadline_;
+  RoomRunner runner_;
+  std::map<RoomId, Spare> spares_;
+  std::unordered_map<ConnectionId, SpareRoute> spare_routes_;
+  std::map<std::string, WorldRecord> worlds_;
+  Time no_threads_until_;
+  Time window_began_;
+  Duration busy_in_window_{};
+  bool stopping_ = false;
 };
 
 }  // namespace sidestep::server

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include "server/workers/threads.hpp"
 #include "server/workers/worker.hpp"
 
 namespace sidestep::server {
@@ -16,13 +17,16 @@ WorkerThread::WorkerThread(const UdpSocket& socket, const Doorbell& io_bell,
                            const config::Limits& limits)
     : line_{limits}, last_seen_{std::chrono::steady_clock::now()} {
   line_.wake_worker = [this] { bell_.ring(); };
-  thread_ = std::thread{[&, this] { run(socket, io_bell, limits); }};
+  thread_ = std::async(std::launch::async, [&, this] { run(socket, io_bell, limits); });
 }
 
 void WorkerThread::stop() {
-  if (stopping_.exchange(true)) return;
+  stopping_ = true;
   bell_.ring();
-  thread_.join();
+}
+
+bool WorkerThread::await_end(Time deadline) const {
+  return thread_.wait_until(deadline) == std::future_status::ready;
 }
 
 bool WorkerThread::responsive(Time now) const {
@@ -30,7 +34,7 @@ bool WorkerThread::responsive(Time now) const {
 }
 
 void WorkerThread::run(const UdpSocket& socket, const Doorbell& io_bell,
-                       const config::Limits& limits) {
+                       const config::Limits& limits) noexcept {
   pthread_setname_np(pthread_self(), "worker");
   // The worker asks the time after each room, so one that is only overloaded is not taken for
   // stuck.
@@ -40,12 +44,18 @@ void WorkerThread::run(const UdpSocket& socket, const Doorbell& io_bell,
     return now;
   };
   SendBatch datagrams{socket, metrics_};
-  Worker worker{line_, datagrams, clock, limits, metrics_};
-  for (bool last = false; !last;) {
-    last = stopping_;
+  Worker worker{line_,
+                {&datagrams, clock, thread_cpu_time},
+                [&] { return make_spare_thread(socket, metrics_); },
+                limits,
+                metrics_};
+  while (true) {
+    const bool stopping = stopping_;
+    if (stopping) worker.stop();
     const Time next = worker.run();
+    if (stopping && worker.has_stopped()) return;
     if (!line_.reports.empty() || !line_.frames.empty()) io_bell.ring();
-    if (!stopping_) bell_.wait(std::min(next, clock() + kLongestSleep));
+    bell_.wait(std::min(next, clock() + kLongestSleep));
   }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <atomic>
-#include <thread>
+#include <future>
 
 #include "server/line/line.hpp"
 #include "server/system/doorbell.hpp"
@@ -18,6 +18,8 @@ class WorkerThread {
 
   /// The thread obeys the orders that are waiting, and then ends.
   void stop();
+  /// False if a room still holds it up by then.
+  [[nodiscard]] bool await_end(Time deadline) const;
 
   [[nodiscard]] Line& line() { return line_; }
   [[nodiscard]] const Metrics& metrics() const { return metrics_; }
@@ -26,14 +28,14 @@ class WorkerThread {
   [[nodiscard]] bool responsive(Time now) const;
 
  private:
-  void run(const UdpSocket& socket, const Doorbell& io_bell, const config::Limits& limits);
+  void run(const UdpSocket& socket, const Doorbell& io_bell, const config::Limits& limits) noexcept;
 
   Metrics metrics_;
   Line line_;
   Doorbell bell_;
   std::atomic<bool> stopping_{false};
   std::atomic<Time> last_seen_;
-  std::thread thread_;
+  std::future<void> thread_;  ///< Its destructor joins the thread.
 };
 
 }  // namespace sidestep::server

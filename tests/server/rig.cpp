@@ -91,7 +91,8 @@ Rig::Rig(std::vector<HostedWorld> worlds, config::Settings chosen, std::uint64_t
     : settings{std::move(chosen)},
       seed_{seed},
       line_{settings.limits},
-      worker_{line_, *this, [this] { return now; }, settings.limits, metrics},
+      worker_{line_, threads.worker_context(), [this] { return threads.make_spare(); },
+              settings.limits, metrics},
       lobby{
           settings, share(std::move(worlds)),
           {&line_}, metrics,
@@ -165,7 +166,7 @@ void Rig::run(int ticks) {
         switchboard.receive_datagram({guest.address}, datagram, now);
       }
     }
-    worker_.run();
+    run_worker();
     switchboard.read_line(line_, now);
     for (Guest& guest : guests) run_guest(guest);
     switchboard.sweep(now);
@@ -176,12 +177,17 @@ void Rig::run(int ticks) {
 
 bool Rig::stop() {
   lobby.close_all(now);
-  worker_.run();
+  run_worker();
   const bool saved = !scribe || scribe->finish();
   lobby.expire(now);
-  worker_.run();
+  run_worker();
   for (Guest& guest : guests) run_guest(guest);
   return saved;
+}
+
+void Rig::run_worker() {
+  threads.turn_spares();
+  threads.turn_worker([this] { worker_.run(); });
 }
 
 void Rig::run_guest(Guest& guest) {

@@ -9,6 +9,7 @@
 #include "server/lobby/switchboard.hpp"
 #include "server/replay/recovery.hpp"
 #include "server/workers/worker.hpp"
+#include "tests/server/fake_threads.hpp"
 #include "tests/support/lossy_link.hpp"
 
 namespace sidestep::server {
@@ -126,6 +127,7 @@ class Rig final : DatagramSink {
   Metrics metrics;
   config::Settings settings;
   Time now{std::chrono::hours{1}};
+  FakeThreads threads{now, *this};
   std::optional<Scribe> scribe;
   bool scribe_runs = true;
   std::optional<Recovery> recovery;
@@ -134,6 +136,7 @@ class Rig final : DatagramSink {
  private:
   void send(const UdpPath& path, netcode::Bytes datagram) override;
   void flush() override {}
+  void run_worker();
   void run_guest(Guest& guest);
 
   std::uint64_t seed_;

@@ -50,9 +50,10 @@ TEST(RoomLimits, FreeGround) {
 TEST(RoomLimits, PendingHandshakes) {
   Rig rig{{.limits = {.pending_handshakes = 2}}};
   const Guest& playing = rig.join();
-  for (int count = 0; count < 3; ++count) {
-    // It never hears the challenge.
-    rig.dial(rig.reserve(), client::Transport::kUdp).down.set_conditions({.loss = 1});
+  for (std::uint8_t host = 1; host <= 3; ++host) {
+    Guest& guest = rig.dial(rig.reserve(), client::Transport::kUdp);
+    guest.address = netcode::Address::v4({192, 0, 2, host}, 7777);
+    guest.down.set_conditions({.loss = 1});  // It never hears the challenge.
   }
   rig.run(3);
   EXPECT_EQ(rig.metrics.datagrams_dropped[netcode::Drop::kTooManyHandshakes].value(), 1);
@@ -122,16 +123,14 @@ TEST_P(SessionLimits, ChatCannotGetASlowClientCutOff) {
 TEST_P(SessionLimits, QueuedBytes) {
   const HostedWorld field =
       with_script(host_world(field_settings(), open_field(64, 64, sim::Point{100, 100})),
-                  R"(return {on_tick = function(room)
-           for at = 0, 63 do room:tile(at, 60).kind = room.tick % 2 == 0 and 'wall' or '' end
-         end})");
+                  "return {on_tick = function(room) room:broadcast('m', ('x'):rep(400)) end}");
   config::Settings settings = patient_settings();
   settings.limits.queued_bytes = 16384;
   Rig rig{{field}, settings};
   Guest& slow = rig.join(GetParam());
   const Guest& other = rig.join(GetParam());
   slow.reads = false;
-  rig.run(120);
+  rig.run(180);
   EXPECT_EQ(rig.metrics.disconnects[v1::Disconnect::REASON_TOO_SLOW].value(), 1);
   EXPECT_FALSE(rig.lobby.seats().at(slow.player).connection);
   EXPECT_EQ(other.session.view().tick(), rig.room_of(other).tick());
@@ -151,8 +150,27 @@ TEST(RoomLimits, AFloodOfChatCostsNoWebSocketItsSnapshots) {
       ASSERT_EQ(guest.session.view().tick(), rig.room_of(guest).tick());
     }
   }
-  EXPECT_GT(rig.metrics.messages_skipped.value(), 0);
+  EXPECT_EQ(rig.metrics.messages_skipped.value(), 0) << "the talkers wait their turn";
   EXPECT_FALSE(rig.guests.back().chats().empty());
+}
+
+TEST(RoomLimits, AFloodFromAScriptCostsNoWebSocketItsSnapshots) {
+  Rig rig{{with_script(host_world(field_settings(), open_field(64, 64)), R"(return {
+             on_message = function(room)
+               for _ = 1, 8 do room:broadcast('m', ('x'):rep(16000)) end
+             end})")},
+          patient_settings()};
+  for (int count = 0; count < 80; ++count) rig.join(client::Transport::kWebSocket);
+  rig.guests.front().tell_script("flood");
+  for (int tick = 0; tick < 20; ++tick) {
+    rig.run(1);
+    for (const Guest& guest : rig.guests) {
+      ASSERT_EQ(guest.session.view().tick(), rig.room_of(guest).tick());
+    }
+  }
+  for (const Guest& guest : rig.guests) {
+    EXPECT_EQ(std::ranges::count_if(guest.messages, &v1::ServerMessage::has_custom), 8);
+  }
 }
 
 TEST(RoomLimits, AWebSocketThatIsBehindSkipsToTheNewestState) {

@@ -1,0 +1,81 @@
+#include "server/rooms/tile_stream.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace sidestep::server {
+
+std::vector<ChangedTiles::ChunkId> ChangedTiles::add(std::span<const sim::Tile> tiles) {
+  std::vector<ChunkId> touched;
+  for (const auto& [cell, kind, level] : tiles) {
+    const Place place{level, cell.column / kSide * kSide, cell.row / kSide * kSide};
+    if (touched.empty() || chunks_[touched.back()].place != place) {
+      const auto [found, added] = ids_.try_emplace(place, chunk_count());
+      if (added) chunks_.push_back({place});
+      touched.push_back(found->second);
+    }
+    chunks_[touched.back()].changed.set(cell.row % kSide * kSide + cell.column % kSide);
+  }
+  std::ranges::sort(touched);
+  touched.erase(std::unique(touched.begin(), touched.end()), touched.end());
+  return touched;
+}
+
+std::int64_t ChangedTiles::distance(ChunkId chunk, sim::Cell from, sim::LevelId level) const {
+  constexpr std::int64_t kAnotherLevel = std::int64_t{1} << 32;
+  const Place& place = chunks_[chunk].place;
+  return (place.level == level ? 0 : kAnotherLevel) +
+         std::max(std::abs(place.column + kSide / 2 - from.column),
+                  std::abs(place.row + kSide / 2 - from.row));
+}
+
+std::vector<sim::Tile> ChangedTiles::tiles_of(ChunkId chunk, const sim::World& world) const {
+  const auto& [place, changed] = chunks_[chunk];
+  std::vector<sim::Tile> tiles;
+  for (int at = 0; at < kSide * kSide; ++at) {
+    if (!changed[at]) continue;
+    const sim::Cell cell{place.column + at % kSide, place.row + at / kSide};
+    tiles.push_back({cell, world.tile_at(cell, place.level), place.level});
+  }
+  return tiles;
+}
+
+void TileStream::owe(ChangedTiles::ChunkId chunk) {
+  if (chunk >= is_owed_.size()) is_owed_.resize(chunk + 1);
+  if (is_owed_[chunk]) return;
+  is_owed_[chunk] = true;
+  owed_.push_back(chunk);
+}
+
+void TileStream::take_nearest(const ChangedTiles& changed, sim::Cell from, sim::LevelId level,
+                              const std::function<bool(ChangedTiles::ChunkId)>& send) {
+  const auto distance = [&](ChangedTiles::ChunkId chunk) {
+    return std::pair{changed.distance(chunk, from, level), chunk};
+  };
+  std::ranges::make_heap(owed_, std::greater{}, distance);
+  for (bool more = true; more && !owed_.empty(); owed_.pop_back()) {
+    std::ranges::pop_heap(owed_, std::greater{}, distance);
+    is_owed_[owed_.back()] = false;
+    more = send(owed_.back());
+  }
+}
+
+std::vector<SharedMessage> tile_change_messages(std::span<const sim::Tile> tiles,
+                                                std::uint32_t tick) {
+  std::vector<SharedMessage> messages;
+  while (!tiles.empty()) {
+    v1::ServerMessage message;
+    v1::TileChanges& changes = *message.mutable_tile_changes();
+    changes.set_tick(tick);
+    changes.set_level(tiles.front().level);
+    for (; !tiles.empty() && tiles.front().level == changes.level(); tiles = tiles.subspan(1)) {
+      changes.add_columns(tiles.front().cell.column);
+      changes.add_rows(tiles.front().cell.row);
+      changes.add_kinds(tiles.front().kind);
+    }
+    messages.push_back(share(message));
+  }
+  return messages;
+}
+
+}  // namespace sidestep::server

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "server/core/refusal.hpp"
+#include "sim/core/value.hpp"
+
+namespace sidestep::server {
+
+struct ChatLine {
+  std::string text;
+};
+
+struct CustomMessage {
+  std::string name;
+  sim::Value value;
+};
+
+struct DebugRequest {
+  bool move_chains = false;
+};
+
+/// Nothing for a kind of message that this release does not know.
+using ClientMessage = std::variant<std::monostate, ChatLine, CustomMessage, DebugRequest, Refusal>;
+
+[[nodiscard]] ClientMessage read_client_message(const std::string& bytes);
+
+}  // namespace sidestep::server

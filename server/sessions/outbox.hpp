@@ -1,0 +1,52 @@
+#pragma once
+
+#include <list>
+#include <memory>
+#include <string>
+
+#include "server/sessions/link.hpp"
+
+namespace sidestep::server {
+
+/// A serialised ServerMessage. All who are sent it share one copy.
+using SharedMessage = std::shared_ptr<const std::string>;
+
+inline SharedMessage share(const v1::ServerMessage& message) {
+  return std::make_shared<const std::string>(message.SerializeAsString());
+}
+
+/// The messages that wait for one client. It gives them to the link as fast as that takes them, so
+/// a burst is only late. A client is too slow if it stays behind and does not gain.
+class Outbox {
+ public:
+  /// `limit` is `limits.queued_bytes`. The link must outlive it.
+  Outbox(Link& link, std::size_t limit) : link_{&link}, limit_{limit} {}
+
+  /// False if the client is hopelessly behind.
+  [[nodiscard]] bool push(const SharedMessage& message);
+
+  /// Call it before each send. False if the client is too slow.
+  [[nodiscard]] bool feed_link(Time now);
+
+  /// Here and in the link.
+  [[nodiscard]] std::size_t waiting_bytes() const { return bytes_ + link_->queued_bytes(); }
+  /// Whether the client has lately taken some of what waits.
+  [[nodiscard]] bool is_moving() const { return moving_; }
+
+ private:
+  [[nodiscard]] bool link_has_space(const std::string& message) const;
+
+  Link* link_;
+  std::size_t limit_;
+  std::size_t bytes_ = 0;
+  std::list<SharedMessage> messages_;
+  bool idle_ = true;
+  bool moving_ = true;
+  int losses_ = 0;  ///< Checks in a row at which the client was past the limit and had not gained.
+  Time checked_at_;
+  std::size_t waiting_at_check_ = 0;
+  Time moved_at_;
+  std::uint64_t delivered_bytes_ = 0;
+};
+
+}  // namespace sidestep::server

@@ -1,0 +1,265 @@
+#include "server/workers/room_runner.hpp"
+
+#include "server/log/log.hpp"
+#include "server/sessions/udp_link.hpp"
+#include "server/sessions/websocket_link.hpp"
+
+namespace sidestep::server {
+namespace {
+
+// netcode's own client throws away the payloads that it has not read once it is disconnected.
+constexpr std::chrono::milliseconds kTimeToReadFarewell{200};
+// Reading a smaller packet costs little more than timing it would.
+constexpr std::size_t kLargePacketBytes = 256;
+
+}  // namespace
+
+RunningRoom::RunningRoom(const OpenRoom& order, Workshop& workshop, Time now)
+    : id{order.room},
+      world{order.facts.world->settings.name},
+      room{order, workshop},
+      period{Duration{std::chrono::seconds{1}} / order.facts.world->data.tick_rate},
+      schedule{order.facts.world->data.tick_rate, now},
+      due{schedule.next()} {}
+
+RoomRunner::RoomRunner(Workshop& workshop, ThreadContext thread, PacketQueue& frames,
+                       Circumstances circumstances)
+    : workshop_{&workshop},
+      thread_{std::move(thread)},
+      outputs_{thread_.datagrams, &frames},
+      circumstances_{circumstances} {}
+
+// A room's state cannot be trusted after an exception, so nothing more runs in it.
+template <class Work>
+void RoomRunner::guard(RunningRoom& running, Work work) {
+  if (running.failed) return;
+  try {
+    work();
+  } catch (const std::exception& error) {
+    const Room& room = running.room;
+    log_error("room {} failed at tick {} (seed {}): {}", room.name(), room.tick(), room.seed(),
+              error.what());
+    running.failed = true;
+    running.due = Time::max();
+    workshop_->reports.post(RoomFailed{running.id});
+  }
+}
+
+/// Calls `work(running, now)` if the room is here.
+template <class Work>
+void RoomRunner::measure(RoomId room, Work work) {
+  const auto found = rooms_.find(room);
+  if (found == rooms_.end()) return;
+  RunningRoom& running = *found->second;
+  const Time start = meter_.start();
+  guard(running, [&] { work(running, start); });
+  const auto [now, cost] = meter_.lap();
+  charge(running, cost, now);
+}
+
+void RoomRunner::charge(RunningRoom& running, Duration cost, Time now) {
+  running.load.add(cost, circumstances_.shortest_period, now);
+  if (running.load.is_slowed(now) == running.slowed) return;
+  running.slowed = !running.slowed;
+  workshop_->reports.post(RoomSlowed{running.id, running.slowed});
+  if (running.slowed) {
+    slowed_.insert(running.id);
+    log_warning("room {} is slowed: it takes too much of its worker's time, {:.1f} ms at tick {}",
+                running.room.name(), 1000 * to_seconds(cost), running.room.tick());
+  } else {
+    slowed_.erase(running.id);
+    log_info("room {} is no longer slowed", running.room.name());
+  }
+}
+
+void RoomRunner::slow(RoomId room, Time now) { rooms_.at(room)->load.slow(now); }
+
+void RoomRunner::obey(Order& order) {
+  std::visit([this](auto& each) { obey(each); }, order);
+}
+
+bool RoomRunner::receive(const QueuedPacket& packet) {
+  const auto found = routes_.find(packet.connection);
+  if (found == routes_.end()) return false;
+  const Route route = found->second;
+  const auto read = [&](auto&&...) {
+    route.running->room.receive(*route.member, packet.bytes, packet.time);
+  };
+  if (packet.bytes.size() < kLargePacketBytes) {
+    guard(*route.running, read);
+  } else {
+    measure(route.running->id, read);
+  }
+  return true;
+}
+
+Time RoomRunner::run_ticks() {
+  Time now = thread_.clock();
+  Time next = Time::max();
+  const std::size_t slowed_before = slowed_.size();
+  for (const auto& [id, running] : rooms_) {
+    if (running->due <= now && slowed_.size() <= slowed_before) {
+      tick(*running);
+      now = thread_.clock();
+    }
+    next = std::min(next, running->due);
+  }
+  return std::min(next, flush());
+}
+
+Time RoomRunner::flush() {
+  while (!leaving_.empty() && leaving_.front().first <= thread_.clock()) {
+    leaving_.front().second->disconnect();
+    leaving_.pop_front();
+  }
+  thread_.datagrams->flush();
+  return leaving_.empty() ? Time::max() : leaving_.front().first;
+}
+
+void RoomRunner::tick(RunningRoom& running) {
+  Metrics& metrics = workshop_->metrics;
+  const Time start = meter_.start();
+  metrics.tick_lateness.observe(start - running.due);
+  const TickSchedule::Due due = running.schedule.take(start);
+  running.due = running.schedule.next();
+  guard(running, [&] {
+    // To catch up with slow ticks would only put the room further behind.
+    int ticks = 0;
+    do {
+      running.room.simulate(start);
+    } while (++ticks < due.ticks && thread_.clock() - start < running.period);
+    const auto [simulated, ticks_cost] = meter_.lap();
+    running.room.publish(simulated);
+    const auto [published, snapshots_cost] = meter_.lap();
+    metrics.ticks.add(ticks);
+    metrics.ticks_dropped.add(due.dropped + due.ticks - ticks);
+    metrics.simulate_phase.observe(simulated - start);
+    metrics.snapshot_phase.observe(published - simulated);
+    metrics.tick_overruns.add(ticks - 1 + (published > running.due ? 1 : 0));
+    running.load.add_ticks(ticks_cost, ticks * running.period, published);
+    charge(running, ticks_cost + snapshots_cost, published);
+
+    const double most_seconds = workshop_->limits.overrun_seconds;
+    if (running.load.time_behind(published) < from_seconds(most_seconds)) return;
+    log_error("room {} is closed: its ticks have overrun for limits.overrun_seconds ({})",
+              running.room.name(), most_seconds);
+    running.due = Time::max();
+    workshop_->reports.post(could_not_keep_up(running.id));
+  });
+}
+
+void RoomRunner::adopt(std::unique_ptr<RunningRoom> running) {
+  for (const auto& [connection, member] : running->connections) {
+    member->session->link().use(outputs_);
+    routes_[connection] = {running.get(), member};
+  }
+  if (running->slowed) slowed_.insert(running->id);
+  circumstances_.shortest_period = std::min(circumstances_.shortest_period, running->period);
+  const RoomId id = running->id;
+  rooms_[id] = std::move(running);
+}
+
+// Whatever it has sent must have left before another thread sends more.
+std::unique_ptr<RunningRoom> RoomRunner::release(RoomId room) {
+  thread_.datagrams->flush();
+  std::unique_ptr<RunningRoom> running = std::move(rooms_.extract(room).mapped());
+  for (const auto& [connection, member] : running->connections) routes_.erase(connection);
+  slowed_.erase(room);
+  return running;
+}
+
+void RoomRunner::obey(OpenRoom& order) {
+  const Time start = meter_.start();
+  try {
+    adopt(std::make_unique<RunningRoom>(order, *workshop_, start));
+  } catch (const std::exception& error) {
+    log_error("room {} failed to open (seed {}): {}", order.facts.name, order.facts.seed,
+              error.what());
+    workshop_->reports.post(RoomFailed{order.room});
+  }
+}
+
+void RoomRunner::obey(CloseRoom& order) {
+  if (!rooms_.contains(order.room)) return;
+  const std::unique_ptr<RunningRoom> running = release(order.room);
+  guard(*running, [&] { running->room.wind_up(thread_.clock()); });
+  running->room.close(order.reason, order.saved);
+  for (const auto& [connection, member] : running->connections) {
+    orphans_[connection] = member->session->take_link();
+  }
+}
+
+// The I/O thread hangs up on a player before it removes them, so no route outlives its member.
+void RoomRunner::obey(RemovePlayer& order) {
+  measure(order.room, [&](RunningRoom& running, Time now) {
+    running.room.remove(order.player, order.reason, now);
+  });
+}
+
+void RoomRunner::obey(Connect& order) {
+  measure(order.room, [&](RunningRoom& running, Time /*now*/) {
+    const auto& [limits, metrics, reports] = *workshop_;
+    std::unique_ptr<Link> link;
+    if (order.udp) {
+      link = std::make_unique<UdpLink>(std::move(*order.udp), *outputs_.datagrams, limits, metrics);
+    } else {
+      link = std::make_unique<WebSocketLink>(order.connection, *outputs_.frames, limits, metrics);
+    }
+    Member& member = running.room.connect(order.profile, order.connection, std::move(link));
+    running.connections[order.connection] = &member;
+    routes_[order.connection] = {&running, &member};
+    if (circumstances_.drain_deadline) tell_of_drain(*member.session);
+  });
+}
+
+void RoomRunner::obey(HangUp& order) {
+  std::unique_ptr<Link> link;
+  if (const auto route = routes_.extract(order.connection)) {
+    const auto [running, member] = route.mapped();
+    running->connections.erase(order.connection);
+    link = member->session->take_link();
+    member->session.reset();
+  } else if (const auto orphan = orphans_.extract(order.connection)) {
+    link = std::move(orphan.mapped());
+  }
+  if (link && order.farewell && link->say_farewell(*order.farewell)) {
+    leaving_.emplace_back(thread_.clock() + kTimeToReadFarewell, std::move(link));
+  }
+}
+
+void RoomRunner::obey(Pause& order) {
+  if (Session* session = session_of(order.connection)) session->link().pause(order.paused);
+}
+
+void RoomRunner::obey(Refuse& order) {
+  Session* session = session_of(order.connection);
+  if (session != nullptr) session->refuse(order.refusal, thread_.clock());
+}
+
+void RoomRunner::obey(AnnounceDrain& order) {
+  circumstances_.drain_deadline = order.deadline;
+  for (const auto& [id, running] : rooms_) running->room.note("a drain began");
+  for (const auto& [connection, route] : routes_) tell_of_drain(*route.member->session);
+}
+
+void RoomRunner::obey(ReloadScript& order) {
+  measure(order.room, [&](RunningRoom& running, Time /*now*/) {
+    running.room.reload(std::move(order.script));
+  });
+}
+
+Session* RoomRunner::session_of(ConnectionId connection) {
+  const auto found = routes_.find(connection);
+  return found == routes_.end() ? nullptr : &*found->second.member->session;
+}
+
+void RoomRunner::tell_of_drain(Session& session) const {
+  const auto left =
+      std::chrono::ceil<std::chrono::seconds>(*circumstances_.drain_deadline - thread_.clock());
+  v1::ServerMessage message;
+  message.mutable_draining()->set_seconds_left(
+      static_cast<std::uint32_t>(std::max<std::int64_t>(left.count(), 0)));
+  session.tell(share(message));
+}
+
+}  // namespace sidestep::server

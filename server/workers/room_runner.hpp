@@ -1,0 +1,112 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <set>
+#include <unordered_map>
+
+#include "server/line/line.hpp"
+#include "server/rooms/room.hpp"
+#include "server/workers/cost_meter.hpp"
+#include "server/workers/room_load.hpp"
+#include "server/workers/tick_schedule.hpp"
+
+namespace sidestep::server {
+
+/// A room with all that must go with it from one thread to another.
+struct RunningRoom {
+  RunningRoom(const OpenRoom& order, Workshop& workshop, Time now);
+
+  RoomId id;
+  std::string world;
+  Room room;
+  Duration period;
+  TickSchedule schedule;
+  Time due;
+  RoomLoad load;
+  bool slowed = false;  ///< As the I/O thread was told.
+  bool failed = false;  ///< It only waits for the I/O thread to close it.
+  std::map<ConnectionId, Member*> connections;
+};
+
+inline RoomFailed could_not_keep_up(RoomId room) { return {room, "the room could not keep up"}; }
+
+/// Runs some rooms on one thread, and measures what each costs. It never sleeps. Everything that
+/// it is given by reference must outlive it.
+class RoomRunner {
+ public:
+  /// What a spare thread's runner takes over from its worker's.
+  struct Circumstances {
+    Duration shortest_period = Duration::max();  ///< Of all the rooms that there have been.
+    std::optional<Time> drain_deadline;
+  };
+
+  RoomRunner(Workshop& workshop, ThreadContext thread, PacketQueue& frames,
+             Circumstances circumstances);
+  RoomRunner(const RoomRunner&) = delete;
+  RoomRunner& operator=(const RoomRunner&) = delete;
+
+  void obey(Order& order);
+  /// False if the connection is not here.
+  bool receive(const QueuedPacket& packet);
+  /// Runs the ticks that are due, but no more once a room is slowed, and flushes. Both return when
+  /// there is next work.
+  Time run_ticks();
+  /// Disconnects those whose time has come, and sends all that waits.
+  Time flush();
+
+  void adopt(std::unique_ptr<RunningRoom> running);
+  [[nodiscard]] std::unique_ptr<RunningRoom> release(RoomId room);
+
+  [[nodiscard]] const std::map<RoomId, std::unique_ptr<RunningRoom>>& rooms() const {
+    return rooms_;
+  }
+  /// Those of them that are slowed.
+  [[nodiscard]] const std::set<RoomId>& slowed() const { return slowed_; }
+  /// Whether any client has been told a farewell, and is yet to be disconnected.
+  [[nodiscard]] bool is_disconnecting() const { return !leaving_.empty(); }
+  /// Whether any connection has outlived its room.
+  [[nodiscard]] bool has_orphans() const { return !orphans_.empty(); }
+  [[nodiscard]] const Circumstances& circumstances() const { return circumstances_; }
+
+  /// Slows a room that has not overrun, but takes more than its share.
+  void slow(RoomId room, Time now);
+
+ private:
+  struct Route {
+    RunningRoom* running = nullptr;
+    Member* member = nullptr;
+  };
+
+  void tick(RunningRoom& running);
+  template <class Work>
+  void guard(RunningRoom& running, Work work);
+  template <class Work>
+  void measure(RoomId room, Work work);
+  void charge(RunningRoom& running, Duration cost, Time now);
+
+  void obey(OpenRoom& order);
+  void obey(CloseRoom& order);
+  void obey(Connect& order);
+  void obey(HangUp& order);
+  void obey(RemovePlayer& order);
+  void obey(Pause& order);
+  void obey(Refuse& order);
+  void obey(AnnounceDrain& order);
+  void obey(ReloadScript& order);
+  Session* session_of(ConnectionId connection);
+  void tell_of_drain(Session& session) const;
+
+  Workshop* workshop_;
+  ThreadContext thread_;
+  PacketOutputs outputs_;
+  Circumstances circumstances_;
+  CostMeter meter_{thread_};
+  std::map<RoomId, std::unique_ptr<RunningRoom>> rooms_;
+  std::set<RoomId> slowed_;
+  std::unordered_map<ConnectionId, Route> routes_;
+  std::map<ConnectionId, std::unique_ptr<Link>> orphans_;
+  std::deque<std::pair<Time, std::unique_ptr<Link>>> leaving_;  ///< With when to disconnect each.
+};
+
+}  // namespace sidestep::server

@@ -1,0 +1,57 @@
+#include "server/workers/spare_worker.hpp"
+
+namespace sidestep::server {
+namespace {
+
+// A room that opens here has this long to show what it costs.
+constexpr std::chrono::seconds kShortestStay{2};
+
+}  // namespace
+
+SpareWorker::SpareWorker(Workshop& workshop, std::unique_ptr<SpareThread> thread,
+                         const RoomRunner::Circumstances& circumstances,
+                         std::function<void()> wake_worker)
+    : line_{workshop.limits},
+      largest_frame_bytes_{workshop.limits.queued_bytes + netcode::kMaxPayloadBytes},
+      context_{thread->context()},
+      runner_{workshop, context_, line_.frames, circumstances},
+      wake_worker_{std::move(wake_worker)},
+      thread_{std::move(thread)} {
+  line_.wake_worker = [this] { thread_->wake(); };
+}
+
+void SpareWorker::start(Time now) {
+  earliest_return_ = now + kShortestStay;
+  thread_->start([this] { return step(); });
+}
+
+void SpareWorker::stop() {
+  if (!stopping_.exchange(true)) thread_->wake();
+}
+
+std::optional<Time> SpareWorker::step() {
+  const Time began = context_.clock();
+  step_began_ = began;
+  const bool stopping = stopping_;
+  line_.read([this](Order& order) { runner_.obey(order); },
+             [this](const QueuedPacket& packet) { runner_.receive(packet); });
+  // A tick of this room could keep a stopping server waiting for seconds.
+  const Time next = stopping ? runner_.flush() : runner_.run_ticks();
+  const bool calm = runner_.slowed().empty() && !runner_.has_orphans() &&
+                    (runner_.rooms().empty() || began >= earliest_return_);
+  const bool finished = (stopping || calm) && !runner_.is_disconnecting();
+  step_began_ = Time::max();
+  finishing_ = finished;
+  wake_worker_();
+  return finished ? std::nullopt : std::optional{next};
+}
+
+// A frame cannot be dropped, and the other rooms must be left space for theirs.
+bool SpareWorker::pass_frames_to(PacketQueue& frames) {
+  while (!frames.half_full() && frames.has_space(largest_frame_bytes_)) {
+    if (!line_.frames.take_one([&](const QueuedPacket& frame) { frames.push(frame); })) return true;
+  }
+  return false;
+}
+
+}  // namespace sidestep::server

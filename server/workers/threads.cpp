@@ -1,0 +1,87 @@
+#include "server/workers/threads.hpp"
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <unistd.h>
+
+#include <ctime>
+#include <system_error>
+
+namespace sidestep::server {
+namespace {
+
+// About a tenth of a worker's weight. Any lower, and a busy machine would never finish a tick.
+constexpr int kSpareNiceness = 10;
+constexpr std::chrono::seconds kLongestSpareSleep{1};
+
+// It sleeps on a semaphore, which takes no descriptor, and no lock that it could be holding when it
+// loses its core.
+class LowPriorityThread final : public SpareThread {
+ public:
+  LowPriorityThread(const UdpSocket& socket, Metrics& metrics) : datagrams_{socket, metrics} {
+    sem_init(&woken_, 0, 0);
+  }
+
+  ~LowPriorityThread() override {
+    if (thread_) pthread_join(*thread_, nullptr);
+    sem_destroy(&woken_);
+  }
+
+  ThreadContext context() override {
+    return {&datagrams_, std::chrono::steady_clock::now, thread_cpu_time};
+  }
+
+  void start(Step step) override {
+    step_ = std::move(step);
+    pthread_t thread{};
+    if (const int error = pthread_create(&thread, nullptr, run, this); error != 0) {
+      throw std::system_error{error, std::generic_category(), "pthread_create"};
+    }
+    thread_ = thread;
+  }
+
+  void wake() override { sem_post(&woken_); }
+
+  bool has_ended() override {
+    if (thread_ && pthread_tryjoin_np(*thread_, nullptr) == 0) thread_.reset();
+    return !thread_;
+  }
+
+ private:
+  static void* run(void* erased) noexcept {
+    auto& self = *static_cast<LowPriorityThread*>(erased);
+    pthread_setname_np(pthread_self(), "slowed room");
+    // On Linux each thread has its own, and anyone may raise it.
+    [[maybe_unused]] const int niceness = nice(kSpareNiceness);
+    while (const std::optional<Time> next = self.step_()) self.sleep_until(*next);
+    return nullptr;
+  }
+
+  void sleep_until(Time until) {
+    const std::chrono::nanoseconds since =
+        std::min(until, std::chrono::steady_clock::now() + kLongestSpareSleep).time_since_epoch();
+    const timespec deadline{since.count() / 1'000'000'000, since.count() % 1'000'000'000};
+    sem_clockwait(&woken_, CLOCK_MONOTONIC, &deadline);
+    while (sem_trywait(&woken_) == 0) {
+    }
+  }
+
+  SendBatch datagrams_;
+  sem_t woken_{};
+  Step step_;
+  std::optional<pthread_t> thread_;  ///< Until it is joined. A std::thread cannot try to join.
+};
+
+}  // namespace
+
+Duration thread_cpu_time() {
+  timespec used{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+  return std::chrono::seconds{used.tv_sec} + std::chrono::nanoseconds{used.tv_nsec};
+}
+
+std::unique_ptr<SpareThread> make_spare_thread(const UdpSocket& socket, Metrics& metrics) {
+  return std::make_unique<LowPriorityThread>(socket, metrics);
+}
+
+}  // namespace sidestep::server

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "server/udp/udp_socket.hpp"
+#include "server/workers/thread_context.hpp"
+
+namespace sidestep::server {
+
+/// What the calling thread has used.
+[[nodiscard]] Duration thread_cpu_time();
+
+/// A real one, which sends through the socket. Both must outlive it.
+[[nodiscard]] std::unique_ptr<SpareThread> make_spare_thread(const UdpSocket& socket,
+                                                             Metrics& metrics);
+
+}  // namespace sidestep::server
