@@ -1,5 +1,6 @@
 import { centreOf, type Spot } from "./geometry.js";
 import type { Predictor } from "./predict/predictor.js";
+import { FOOTING } from "./riders.js";
 import type { Session } from "./session.js";
 import type { Level } from "./world/level.js";
 import type { Planes } from "./world/planes.js";
@@ -22,9 +23,6 @@ export interface Frame {
   predicted?: Spot;
 }
 
-/** In pixels: how near its floor a body must be to count as standing on it. */
-const FOOTING = 1.5;
-
 /** The interpolated past, with what the predictor knows of the present laid over it. */
 export function composeFrame(
   session: Session,
@@ -32,9 +30,9 @@ export function composeFrame(
   past: { camera: Spot; entities: Entity[] },
   now: number,
 ): Frame {
-  const { world, predictor, entityId, newest } = session;
+  const { world, predictor, riders, entityId, newest } = session;
   const shown = new Map(past.entities.map((entity) => [entity.id, entity]));
-  const posed = new Set<number>();
+  const posed = new Map<number, Spot>();
   let predicted: Spot | undefined;
   // What has been picked up is still in the past, though it has left the newest snapshot.
   for (const [id, entity] of new Map([...shown, ...session.entities])) {
@@ -42,7 +40,7 @@ export function composeFrame(
     if (id !== entityId && entity.kind.character && !entity.kind.pushable) continue;
     const pose = predictor?.pose(id, now);
     if (!pose) continue;
-    posed.add(id);
+    posed.set(id, pose.shown);
     if (id === entityId) predicted = pose.predicted;
     const states = id === entityId ? pose.states : {};
     if (pose.present) shown.set(id, { ...entity, ...pose.shown, ...states });
@@ -53,16 +51,11 @@ export function composeFrame(
   const level = world.levels[own?.level ?? newest?.level ?? -1] ?? world.startLevel;
   const pastPlanes = session.planesAt(level, tick);
   const planes = predictor ? presentPlanes(predictor, level, pastPlanes, now) : pastPlanes;
-  const platforms = past.entities.filter(({ id, kind }) => kind.platform && posed.has(id));
+  const carried = riders.place(past.entities, posed, now);
   const keepFooting = (entity: Entity): Entity => {
     if (posed.has(entity.id)) return entity;
-    const under = platforms.find((platform) => isOn(entity, platform, world.kind === "side-view"));
-    const present = under && shown.get(under.id);
-    if (!present) return onFloor(entity, level, pastPlanes, planes);
-    const carried = (axis: keyof Spot) => entity[axis] + present[axis] - under[axis];
-    const raised = { ...entity, elevation: carried("elevation") };
-    if (!entity.kind.character) return { ...raised, x: carried("x"), y: carried("y") };
-    return world.kind === "side-view" ? { ...raised, y: carried("y") } : raised;
+    const place = carried.get(entity.id);
+    return place ? { ...entity, ...place } : onFloor(entity, level, pastPlanes, planes);
   };
   const entities = [...shown.values()]
     .filter((entity) => entity.level === level.index && entity.container === 0)
@@ -86,17 +79,7 @@ function presentPlanes(
   return planes;
 }
 
-// Platforms and floors are shown in the present, since the player may ride them. Others are shown in
-// the past, and would sink into one that rises unless they were raised with it. Characters are not
-// also taken along with it, since they are to be hit where they were.
-
-function isOn(rider: Entity, platform: Entity, isSideView: boolean): boolean {
-  if (rider.x + rider.width <= platform.x || platform.x + platform.width <= rider.x) return false;
-  if (isSideView) return Math.abs(rider.y + rider.height - platform.y) <= FOOTING;
-  if (rider.y + rider.height <= platform.y || platform.y + platform.height <= rider.y) return false;
-  return Math.abs(platform.elevation + platform.depth - rider.elevation) <= FOOTING;
-}
-
+/** Floors are shown in the present, so one who is shown in the past is raised to stay on theirs. */
 function onFloor(
   entity: Entity,
   { sectors }: Level,

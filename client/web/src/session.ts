@@ -15,6 +15,7 @@ import type { HeldInput } from "./input.js";
 import { endingFor } from "./net/connection.js";
 import { readPlain } from "./plain.js";
 import type { Predictor } from "./predict/predictor.js";
+import { Riders } from "./riders.js";
 import type { Stats } from "./stats.js";
 import { Pacer } from "./time/pacer.js";
 import { ServerClock } from "./time/server_clock.js";
@@ -46,6 +47,7 @@ export class Session {
   entities: ReadonlyMap<number, Entity> = new Map();
   newest: Snapshot | undefined;
   readonly clock: ServerClock;
+  readonly riders: Riders;
 
   readonly #view: View;
   readonly #history: History;
@@ -64,6 +66,7 @@ export class Session {
     private readonly tell: Tell,
   ) {
     this.clock = new ServerClock(1000 / world.tickRate);
+    this.riders = new Riders(world.kind);
     this.#view = new View(world);
     this.#planes = world.levels.map(() => new PlaneHistory());
     this.#history = new History(world.tickRate);
@@ -223,8 +226,8 @@ export class Session {
   }
 
   #changeTiles(upToTick: number): void {
-    for (let next; (next = this.#waitingTiles[0]) && next.tick <= upToTick;) {
-      this.#waitingTiles.shift();
+    const firstEarly = this.#waitingTiles.findIndex(({ tick }) => tick > upToTick);
+    for (const next of this.#waitingTiles.splice(0, firstEarly < 0 ? Infinity : firstEarly)) {
       const { columns, rows, kinds } = next;
       const level = this.world.levels[next.level];
       const cells = columns.map((column, at) => ({ column, row: rows[at] ?? NaN }));
