@@ -10,7 +10,7 @@ import { findWebSocket } from "./net/connection.js";
 import type { Conditions } from "./net/delay_line.js";
 import { Line } from "./net/line.js";
 import { type JoinRequest, Lobby, PROTOCOL_VERSION, type Seat } from "./net/lobby.js";
-import { isTransient, retry } from "./net/retry.js";
+import { Reconnector } from "./net/reconnector.js";
 import { type Plain, writePlain } from "./plain.js";
 import { Predictor } from "./predict/predictor.js";
 import { Session, writePacket } from "./session.js";
@@ -21,6 +21,8 @@ import { World } from "./world/world.js";
 /** The server's default `limits.frame_bytes`, past which it would hang up without a word. */
 const MOST_MESSAGE_BYTES = 65536;
 const MOST_BACKLOG_BYTES = 256 * 1024;
+const FIRST_SNAPSHOT_MS = 20_000;
+const RECONNECT_SECONDS = 30;
 
 export interface ClientOptions {
   /** Whether to predict the player's own moves. The default is true. */
@@ -28,7 +30,7 @@ export interface ClientOptions {
   /** How long to keep trying after a drop. The default is 30; 0 is not at all. */
   reconnectSeconds?: number;
   /** Gets a fresh seat after a drop, if that has to go through your backend. */
-  resume?: (seat: Seat) => Promise<Seat>;
+  resume?: (seat: Seat, signal: AbortSignal) => Promise<Seat>;
 }
 
 /** One player or spectator in one room. docs/web-client.md is its manual. */
@@ -39,6 +41,7 @@ export class Client extends Emitter<ClientEvents> {
     conditions: { delayMs: 0, loss: 0 },
   };
   readonly #leaving = new AbortController();
+  readonly #reconnector: Reconnector;
   #seat: Seat;
   #map: { hash: string; bytes: Uint8Array } | undefined;
   #line!: Line;
@@ -55,6 +58,16 @@ export class Client extends Emitter<ClientEvents> {
   ) {
     super();
     this.#seat = seat;
+    const { resume = (old, signal) => lobby.reserve({ resume: old.resume }, undefined, signal) } =
+      options;
+    this.#reconnector = new Reconnector(
+      {
+        ping: (signal) => lobby.ping(signal),
+        renew: (signal) => resume(this.#seat, signal),
+        take: (fresh, timeoutMs) => this.#take(fresh, timeoutMs),
+      },
+      this.#leaving.signal,
+    );
   }
 
   /** Reserves a seat and takes it. Resolves with the first snapshot, or rejects with a `SidestepError`. */
@@ -65,8 +78,30 @@ export class Client extends Emitter<ClientEvents> {
   /** Takes a seat that a backend has reserved. */
   static async connect(url: string | URL, seat: Seat, options: ClientOptions = {}) {
     const client = new Client(new Lobby(url), seat, options);
-    await client.#take(seat);
+    await client.#take(seat, FIRST_SNAPSHOT_MS);
     return client;
+  }
+
+  /**
+   * Takes back the seat of an earlier client. It keeps trying as after a drop, for `seconds` or
+   * until `signal` is aborted.
+   */
+  static async resume(
+    url: string | URL,
+    seat: Seat,
+    options: ClientOptions & { seconds?: number; signal?: AbortSignal } = {},
+  ) {
+    const { seconds = RECONNECT_SECONDS, signal } = options;
+    signal?.throwIfAborted();
+    const client = new Client(new Lobby(url), seat, options);
+    const giveUp = () => client.#end(new SidestepError("dropped", "the player gave up waiting"));
+    signal?.addEventListener("abort", giveUp);
+    try {
+      await client.#reconnector.run(seconds);
+      return client;
+    } finally {
+      signal?.removeEventListener("abort", giveUp);
+    }
   }
 
   get seat(): Seat {
@@ -162,7 +197,6 @@ export class Client extends Emitter<ClientEvents> {
   }
 
   #quit(how: "leave" | "drop", why: SidestepError): void {
-    this.#leaving.abort(why);
     this.#line.close(how, why);
     this.#end(why);
   }
@@ -183,7 +217,7 @@ export class Client extends Emitter<ClientEvents> {
     this.#line.send(packet);
   }
 
-  async #take(seat: Seat): Promise<void> {
+  async #take(seat: Seat, timeoutMs: number): Promise<void> {
     if (seat.protocol !== PROTOCOL_VERSION) {
       throw new SidestepError(
         "protocol_version",
@@ -200,11 +234,11 @@ export class Client extends Emitter<ClientEvents> {
 
     const early: (() => void)[] = (this.#early = []);
     const session = new Session(world, predictor, this.#player.stats, this.#tell);
-    const line = new Line(socket, session, this.#player);
+    const line = new Line(socket, session, this.#player, timeoutMs);
     await line.opened;
     if (this.#ending) {
       line.close(this.#ending.code === "left" ? "leave" : "drop", this.#ending);
-      return;
+      throw this.#ending;
     }
     [this.#seat, this.#line] = [seat, line];
     this.#setStatus("connected");
@@ -222,11 +256,8 @@ export class Client extends Emitter<ClientEvents> {
   };
 
   async #recover(why: SidestepError): Promise<void> {
-    const {
-      reconnectSeconds = 30,
-      resume = (seat) => this.lobby.reserve({ resume: seat.resume }),
-    } = this.options;
-    if (this.#ending || !isTransient(why) || reconnectSeconds === 0) {
+    const { reconnectSeconds = RECONNECT_SECONDS } = this.options;
+    if (this.#ending || reconnectSeconds === 0 || !this.#reconnector.shouldRetry(why)) {
       this.#end(why);
       return;
     }
@@ -234,8 +265,7 @@ export class Client extends Emitter<ClientEvents> {
     // The next connection starts with an empty view.
     for (const entity of this.entities.values()) this.emit("vanish", entity);
     try {
-      const attempt = async () => this.#take(await resume(this.#seat));
-      await retry(attempt, reconnectSeconds, this.#leaving.signal);
+      await this.#reconnector.run(reconnectSeconds);
     } catch (cause) {
       const isOurs = cause instanceof SidestepError;
       this.#end(isOurs ? cause : new SidestepError(why.code, why.message, { cause }));
@@ -245,6 +275,7 @@ export class Client extends Emitter<ClientEvents> {
   #end(why: SidestepError): void {
     if (this.#ending) return;
     this.#ending = why;
+    this.#leaving.abort(why);
     this.#setStatus("ended");
     this.emit("end", why);
   }

@@ -20,6 +20,7 @@ export {
   Lobby,
   type RoomListing,
   type Seat,
+  type ServerInfo,
   type WorldListing,
 } from "./net/lobby.js";
 export { type Plain, type Properties, readProperties } from "./plain.js";

@@ -6,7 +6,7 @@ import { noise } from "../page/draw/colours.js";
 import { Client, Lobby, type Plain } from "../src/index.js";
 import { join, record, ticks } from "./support/clients.js";
 import { COURSE, GREETER, YARD } from "./support/pictures.js";
-import { proxyTo } from "./support/proxy.js";
+import { proxyTo, refusal } from "./support/proxy.js";
 import { eventually, serve } from "./support/server.js";
 
 test("players see each other come, move, talk and go", async (t) => {
@@ -131,6 +131,39 @@ test("a cut or silent connection is resumed, with the same entity", async (t) =>
   client.setInput({ stickY: 1 });
   await eventually("it walks", () => client.self?.y === 136);
   assert.equal(client.self?.id, id);
+});
+
+test("a resume that is turned away for a while, or that arrives late, loses nothing", async (t) => {
+  const proxy = await proxyTo(t, (await serve(t, { picture: YARD })).url);
+  const client = await join(t, proxy.url);
+  const [statuses, id] = [record(client, "status"), client.self?.id];
+
+  const refused = proxy.intercept("/v1/join", refusal(503, "some_new_code"));
+  proxy.cut();
+  proxy.mend();
+  await refused;
+  let deliver: () => void = () => undefined;
+  void proxy.intercept("/v1/join", (_, forward) => (deliver = forward));
+  await eventually("it is back", () => statuses.length === 2);
+  assert.equal(client.status, "connected");
+  deliver();
+  await eventually("it is back again", () => statuses.length === 4 || client.ending);
+  assert.deepEqual([client.status, client.self?.id], ["connected", id]);
+});
+
+test("an earlier client's seat is taken back, unless the wait is called off", async (t) => {
+  const proxy = await proxyTo(t, (await serve(t, { picture: YARD })).url);
+  const first = await join(t, proxy.url);
+  first.drop();
+  proxy.cut();
+  const signal = AbortSignal.timeout(50);
+  await assert.rejects(Client.resume(proxy.url, first.seat, { signal }), { code: "dropped" });
+
+  const resuming = Client.resume(proxy.url, first.seat);
+  proxy.mend();
+  const second = await resuming;
+  t.after(() => second.leave());
+  assert.equal(second.self?.id, first.self?.id);
 });
 
 test("it gives up on a server that stays away", async (t) => {

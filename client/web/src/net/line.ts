@@ -5,7 +5,6 @@ import type { Stats } from "../stats.js";
 import { Connection } from "./connection.js";
 import type { Conditions } from "./delay_line.js";
 
-const FIRST_SNAPSHOT_MS = 20_000;
 const SILENCE_MS = 3000;
 /** The longest sleep. Any more time than this that passes was a stall of our own. */
 const BEAT_MS = 250;
@@ -30,10 +29,12 @@ export class Line {
   #lastBeat = performance.now();
   #silentMs = 0;
 
+  /** `openingMs` is the silence that it bears before the first snapshot. */
   constructor(
     socket: WebSocket,
     readonly session: Session,
     private readonly player: Player,
+    private readonly openingMs: number,
   ) {
     this.ended = new Promise((resolve) => (this.#end = resolve));
     this.opened = new Promise((resolve, reject) => {
@@ -62,7 +63,7 @@ export class Line {
     const now = performance.now();
     this.#silentMs += Math.min(now - this.#lastBeat, BEAT_MS);
     this.#lastBeat = now;
-    if (this.#silentMs > (this.session.newest ? SILENCE_MS : FIRST_SNAPSHOT_MS)) {
+    if (this.#silentMs > (this.session.newest ? SILENCE_MS : this.openingMs)) {
       this.close("drop", new SidestepError("timed_out", "the server has fallen silent"));
       return;
     }

@@ -1,8 +1,13 @@
 import { SidestepError } from "../error.js";
+import { withTimeout } from "./timeout.js";
 
 export const PROTOCOL_VERSION = 1;
 
-const PATIENCE_MS = 30_000;
+/** A request fails once nothing has come for this long. A large map may take longer in all. */
+const SILENCE_MS = 10_000;
+
+/** A browser makes a request that it might cache wait for an earlier one, even one that hangs. */
+const FRESH: RequestInit = { cache: "no-store" };
 
 // These keep the names that docs/openapi.yaml gives them, so that a backend's answer passes as is.
 
@@ -13,6 +18,14 @@ export interface WorldListing {
   tick_rate: number;
   max_players: number;
   max_spectators: number;
+  /** It is a replay, which everyone joins as a spectator. */
+  recording?: boolean;
+}
+
+export interface ServerInfo {
+  /** Only a backend can reserve seats and list rooms. */
+  needs_join_key: boolean;
+  worlds: WorldListing[];
 }
 
 export interface RoomListing {
@@ -45,6 +58,8 @@ export interface Seat {
   player: number;
   name: string;
   spectator: boolean;
+  /** The room is a replay. */
+  recording?: boolean;
   /** A secret that takes this seat back. */
   resume: string;
   websocket_url: string;
@@ -64,21 +79,33 @@ export class Lobby {
     this.#base = base;
   }
 
+  info(): Promise<ServerInfo> {
+    return this.#json<ServerInfo>("v1/worlds", "worlds", FRESH);
+  }
+
   async worlds(): Promise<WorldListing[]> {
-    return (await this.#json<{ worlds: WorldListing[] }>("v1/worlds", "worlds")).worlds;
+    return (await this.info()).worlds;
   }
 
-  async rooms(): Promise<RoomListing[]> {
-    return (await this.#json<{ rooms: RoomListing[] }>("v1/rooms", "rooms")).rooms;
+  /** Those that anyone may be sent to. `joinKey` is for backends: never ship it in a page. */
+  async rooms(joinKey?: string): Promise<RoomListing[]> {
+    const init = { ...FRESH, headers: bearer(joinKey) };
+    return (await this.#json<{ rooms: RoomListing[] }>("v1/rooms", "rooms", init)).rooms;
   }
 
-  /** Reserves a seat. `joinKey` is for backends: never ship it in a page. */
-  reserve(request: JoinRequest = {}, joinKey?: string): Promise<Seat> {
+  /** Reserves a seat. `joinKey` is as for `rooms`. */
+  reserve(request: JoinRequest = {}, joinKey?: string, signal?: AbortSignal): Promise<Seat> {
     return this.#json<Seat>("v1/join", "websocket_url", {
       method: "POST",
-      headers: joinKey ? { Authorization: `Bearer ${joinKey}` } : {},
+      headers: bearer(joinKey),
       body: JSON.stringify({ ...request, protocol: PROTOCOL_VERSION }),
+      signal,
     });
+  }
+
+  /** Resolves if the server is up and well. */
+  async ping(signal?: AbortSignal): Promise<void> {
+    await this.#fetch("healthz", { ...FRESH, signal });
   }
 
   /** A serialised `WorldData`. */
@@ -102,26 +129,40 @@ export class Lobby {
   }
 
   async #fetch(path: string, init?: RequestInit): Promise<Uint8Array> {
-    let response: Response;
-    let body: Uint8Array;
-    try {
-      const signal = AbortSignal.timeout(PATIENCE_MS);
-      response = await fetch(new URL(path, this.#base), { ...init, signal });
-      body = new Uint8Array(await response.arrayBuffer());
-    } catch (cause) {
+    const { ok, status, body } = await withTimeout(
+      SILENCE_MS,
+      init?.signal ?? undefined,
+      (signal, progress) => download(new URL(path, this.#base), { ...init, signal }, progress),
+    ).catch((cause: unknown) => {
       throw new SidestepError("unreachable", `nothing answers at ${this.#base.href}`, { cause });
-    }
-    if (response.ok) return body;
+    });
+    if (ok) return body;
     const { code, message } = parseObject(body);
     if (typeof code === "string" && typeof message === "string") {
-      throw new SidestepError(code, message);
+      throw new SidestepError(code, message, { status });
     }
-    throw this.#notSidestep(`it answered ${response.status}`);
+    throw this.#notSidestep(`it answered ${status}`, status);
   }
 
-  #notSidestep(detail: string): SidestepError {
-    return new SidestepError("bad_response", `no Sidestep server at ${this.#base.href}: ${detail}`);
+  #notSidestep(detail: string, status?: number): SidestepError {
+    const message = `no Sidestep server at ${this.#base.href}: ${detail}`;
+    return new SidestepError("bad_response", message, { status });
   }
+}
+
+function bearer(joinKey: string | undefined): HeadersInit {
+  return joinKey ? { Authorization: `Bearer ${joinKey}` } : {};
+}
+
+async function download(url: URL, init: RequestInit, progress: () => void) {
+  const { ok, status, body } = await fetch(url, init);
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  const reader = body?.getReader();
+  for (let chunk; (chunk = (await reader?.read())?.value);) {
+    chunks.push(chunk);
+    progress();
+  }
+  return { ok, status, body: new Uint8Array(await new Blob(chunks).arrayBuffer()) };
 }
 
 /** `URL.canParse` came only with Chrome 120 and Safari 17. */
