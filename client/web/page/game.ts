@@ -4,10 +4,13 @@ import { isForControl } from "./controls/keyboard.js";
 import type { Stage } from "./draw/stage.js";
 import { RecentHits } from "./hits.js";
 import type { Link } from "./link.js";
+import { markPlaying } from "./seats.js";
 import { Chat } from "./ui/chat.js";
+import { countDownDrains } from "./ui/countdown.js";
 import { DebugPanel } from "./ui/debug.js";
 import { Hint } from "./ui/hint.js";
 import { Hud } from "./ui/hud.js";
+import { coveredBoxes, watchLayout } from "./ui/layout.js";
 
 declare global {
   interface Window {
@@ -28,6 +31,9 @@ export async function play(client: Client, stage: Stage, link: Link): Promise<Si
   const debug = new DebugPanel(client, link.debug ?? false, signal);
   const isStill = matchMedia("(prefers-reduced-motion)");
   const hits = new RecentHits(client);
+  markPlaying(signal);
+  watchLayout(signal);
+  countDownDrains(client, signal);
 
   const steer = () => {
     // A hidden page draws no frames, so it would never see a gamepad being let go.
@@ -39,7 +45,7 @@ export async function play(client: Client, stage: Stage, link: Link): Promise<Si
     client.setInput(input);
     if (input.stickX !== 0 || input.stickY !== 0) hint.retire();
   };
-  const controls = new Controls(stage.canvas, client.world, steer, signal);
+  const controls = new Controls(stage.canvas, client, steer, signal);
   document.addEventListener("visibilitychange", steer, { signal });
   const zoom = (event: KeyboardEvent) => {
     if (!isForControl(event) && !event.ctrlKey && !event.metaKey)
@@ -61,6 +67,7 @@ export async function play(client: Client, stage: Stage, link: Link): Promise<Si
       seconds: isStill.matches ? 0 : now / 1000,
       speech: chat.speech,
       hits: hits.showing(frame, now),
+      covers: coveredBoxes(),
       truth: debug.isOpen ? client.entities : undefined,
     });
     hud.update(frame);

@@ -1,79 +1,72 @@
-import { Client, type JoinRequest, Lobby, type Seat, SidestepError } from "../src/index.js";
+import { hasCode } from "../src/error.js";
+import { type JoinRequest, Lobby, type Seat, SidestepError } from "../src/index.js";
 import { Stage } from "./draw/stage.js";
 import { play } from "./game.js";
-import { homeUrl, type Link, readLink, readSeat, roomUrl } from "./link.js";
+import { homeUrl, readLink, readSeat } from "./link.js";
 import { Preview } from "./preview.js";
-import { element, sentence } from "./ui/dom.js";
+import { forgetSeat, keptSeatFor } from "./seats.js";
+import { element } from "./ui/dom.js";
 import { Door } from "./ui/door.js";
-import { recall, remember } from "./ui/memory.js";
+import { Visit } from "./visit.js";
 
+const link = readLink();
 const lobby = new Lobby(homeUrl());
 const stage = new Stage(element("world", HTMLCanvasElement));
 const preview = new Preview(lobby, stage);
-const door = new Door((world) => void preview.show(world.map));
+const door = new Door(lobby, (world) => void preview.show(world.map));
 
-function explain(error: unknown): string {
-  if (!(error instanceof SidestepError)) return String(error);
-  if (error.code === "left") return "";
-  if (error.code === "unauthorized") return "This game gives out seats through its own site.";
-  if (error.code === "unknown_resume")
-    return "Your seat is gone: you were away too long, or the server restarted. Join again.";
-  return sentence(error.message);
+/** Plays in that seat for as long as it lasts, and returns why it is over. */
+async function occupy(seat: Seat, how: "begin" | "resume"): Promise<SidestepError> {
+  door.close();
+  door.preset(seat);
+  preview.stop();
+  const ending = await new Visit(seat, (client) => play(client, stage, link))[how]();
+  // After any other ending the address would invite them back into a room that is not for them.
+  if (ending.code !== "unknown_resume") history.replaceState(null, "", homeUrl());
+  // A spectator has no character to have lost.
+  else if (seat.spectator && ending.cause === undefined) return watchAgain(seat, seat.room);
+  return ending;
 }
 
-async function askAtDoor(link: Link, problem: string): Promise<JoinRequest> {
-  try {
-    const [worlds, rooms] = await Promise.all([lobby.worlds(), lobby.rooms()]);
-    door.list(worlds, rooms, link);
-    return await door.ask(link, problem);
-  } catch (error) {
-    return door.ask(link, problem || explain(error));
+async function join(request: JoinRequest): Promise<SidestepError> {
+  door.preset({ name: request.name, world: request.world });
+  return occupy(await lobby.reserve(request), "begin");
+}
+
+function watchAgain({ world, name }: Seat, room: string): Promise<SidestepError> {
+  return join({ world, room, name, spectator: true });
+}
+
+/** Takes the seat that this tab had, or that the link holds or asks for, if there is one. */
+async function enterWithoutAsking(): Promise<SidestepError | undefined> {
+  const { world, room, name, watch, seat } = link;
+  const kept = keptSeatFor(link);
+  if (kept?.recording) {
+    forgetSeat(kept);
+    // In a room of its own it plays from the start, whoever else is watching.
+    return watchAgain(kept, `replay-${Math.random().toString(36).slice(2, 8)}`);
   }
-}
-
-/** Plays until the session ends, and returns what to tell the player about that. */
-async function visit(seat: Promise<Seat>, link: Link): Promise<string> {
-  try {
-    const client = await Client.connect(homeUrl(), await seat);
-    door.close();
-    preview.stop();
-    history.replaceState(null, "", roomUrl(client.seat));
-    // Kept only across a reload: a duplicated tab would otherwise take this one's player.
-    const keepSeat = () => {
-      remember("sessionStorage", `seat ${roomUrl(client.seat).hash}`, client.seat.resume);
-    };
-    addEventListener("pagehide", keepSeat);
-    const ending = await play(client, stage, link);
-    removeEventListener("pagehide", keepSeat);
+  if (seat !== undefined) {
     history.replaceState(null, "", homeUrl());
-    return explain(ending);
-  } catch (error) {
-    // While the address holds an invitation, the door offers no other world.
-    if (error instanceof SidestepError && error.code === "unknown_world")
-      history.replaceState(null, "", homeUrl());
-    return explain(error);
+    return occupy(readSeat(seat), "begin");
   }
+  const ending = kept && (await occupy(kept, "resume"));
+  const asksToJoin = watch === true || name !== undefined;
+  if (!asksToJoin || (ending && ending.code !== "unknown_resume")) return ending;
+  return join({ world, room, name, spectator: watch });
 }
 
-/** The seat that the link holds or asks for, or that this tab had before it was reloaded. */
-async function seatWithoutAsking({ world, room, name, watch, seat }: Link, kept?: string) {
-  if (seat === undefined)
-    return lobby.reserve({ world, room, name, spectator: watch, resume: kept });
-  history.replaceState(null, "", homeUrl());
-  return readSeat(seat);
+/** Why a stay is over. The console has it as the server put it, for whoever makes the game. */
+async function outcomeOf(stay: Promise<unknown>): Promise<unknown> {
+  const why = await stay.catch((error: unknown) => error);
+  if (why !== undefined) console.info(why);
+  // An invitation to a world that is gone can never work.
+  if (hasCode(why, "unknown_world")) history.replaceState(null, "", homeUrl());
+  return why;
 }
 
-let link = readLink();
-let problem = "";
-const kept = recall("sessionStorage", `seat ${location.hash}`);
-remember("sessionStorage", `seat ${location.hash}`, undefined);
 // A link pasted over this page's own changes only the part after the #, which loads nothing.
 addEventListener("hashchange", () => location.reload());
 
-if (link.watch || (link.seat ?? link.name ?? kept) !== undefined) {
-  problem = await visit(seatWithoutAsking(link, kept), link);
-}
-for (;;) {
-  link = { ...readLink(), debug: link.debug };
-  problem = await visit(lobby.reserve(await askAtDoor(link, problem)), link);
-}
+let why = await outcomeOf(enterWithoutAsking());
+for (;;) why = await outcomeOf(join(await door.ask(readLink(), why)));

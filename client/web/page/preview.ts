@@ -5,6 +5,7 @@ import type { Stage } from "./draw/stage.js";
 /** The world that is chosen at the door, drawn behind it. */
 export class Preview {
   #showing = new AbortController();
+  #map: string | undefined;
 
   constructor(
     private readonly lobby: Lobby,
@@ -12,14 +13,20 @@ export class Preview {
   ) {}
 
   async show(map: string): Promise<void> {
+    if (map === this.#map) return;
     this.stop();
+    this.#map = map;
     const { signal } = (this.#showing = new AbortController());
     // If the map cannot be had, joining will say so.
     const world = await this.lobby
       .map(map)
       .then((bytes) => new World(bytes))
       .catch(() => undefined);
-    if (!world || signal.aborted) return;
+    if (signal.aborted) return;
+    if (!world) {
+      this.stop();
+      return;
+    }
     const level = world.startLevel;
     const point = level.spawns[0] ?? centreOf(level.bounds);
     const floor = level.sectors?.sectors[level.sectors.sectorAt(point) ?? -1]?.floor;
@@ -35,5 +42,6 @@ export class Preview {
 
   stop(): void {
     this.#showing.abort();
+    this.#map = undefined;
   }
 }

@@ -1,5 +1,6 @@
-import type { Input, Point, World } from "../../src/index.js";
+import type { Client, Input, Point, World } from "../../src/index.js";
 import type { Projection } from "../draw/projection.js";
+import { bindingsOf } from "./bindings.js";
 import { readGamepads } from "./gamepad.js";
 import { Keyboard } from "./keyboard.js";
 import { Mouse } from "./mouse.js";
@@ -10,18 +11,25 @@ export class Controls {
   readonly #keyboard: Keyboard;
   readonly #mouse: Mouse;
   readonly #touch: TouchControls;
+  readonly #world: World;
   #lastAim = Math.PI / 2;
 
   /** `changed` is called as keys and fingers move. Gamepads say nothing, so read every frame too. */
   constructor(
     surface: HTMLElement,
-    private readonly world: World,
+    { world, seat }: Client,
     changed: () => void,
     signal: AbortSignal,
   ) {
+    this.#world = world;
     this.#keyboard = new Keyboard(changed, signal);
     this.#mouse = new Mouse(surface, changed, signal);
-    this.#touch = new TouchControls(surface, world, changed, signal);
+    this.#touch = new TouchControls(
+      surface,
+      seat.spectator ? [] : bindingsOf(world),
+      changed,
+      signal,
+    );
   }
 
   /** `player` is where the player is on screen, in CSS pixels. */
@@ -44,9 +52,9 @@ export class Controls {
       stickY: stick.y,
       buttons: readings
         .flatMap(({ buttons }) => buttons)
-        .filter((it) => this.world.buttons.includes(it)),
+        .filter((it) => this.#world.buttons.includes(it)),
       // States know what to do without an aim. A script is always given one.
-      aim: this.world.playerButtons.length > 0 ? aim : this.#lastAim,
+      aim: this.#world.playerButtons.length > 0 ? aim : this.#lastAim,
     };
   }
 }

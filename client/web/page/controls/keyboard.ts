@@ -38,7 +38,11 @@ export class Keyboard {
     addEventListener("keydown", press, { signal });
     addEventListener("keyup", release, { signal });
     addEventListener("blur", releaseAll, { signal });
-    addEventListener("contextmenu", releaseAll, { signal });
+    // A menu takes the releases of keys. Over the game none opens, since the right button blocks.
+    const menu = (event: Event) => {
+      if (!event.defaultPrevented) releaseAll();
+    };
+    addEventListener("contextmenu", menu, { signal });
   }
 
   read(): Reading {

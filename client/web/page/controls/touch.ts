@@ -1,6 +1,6 @@
-import type { Button, Point, World } from "../../src/index.js";
+import type { Button, Point } from "../../src/index.js";
 import { element, make } from "../ui/dom.js";
-import { bindingsOf, type Reading } from "./bindings.js";
+import type { Reading } from "./bindings.js";
 import { stickOf } from "./stick.js";
 
 /** In CSS pixels: how far the thumb goes for a full tilt. */
@@ -16,7 +16,7 @@ export class TouchControls {
 
   constructor(
     surface: HTMLElement,
-    world: World,
+    offered: { name: Button; label: string }[],
     private readonly changed: () => void,
     signal: AbortSignal,
   ) {
@@ -24,7 +24,7 @@ export class TouchControls {
     addEventListener("pointermove", (event) => this.#drag(event), { signal });
     addEventListener("pointerup", (event) => this.#lift(event), { signal });
     addEventListener("pointercancel", (event) => this.#lift(event), { signal });
-    const buttons = bindingsOf(world).map(({ name, label }) => {
+    const buttons = offered.map(({ name, label }) => {
       const button = make("div", "panel", label);
       button.setAttribute("role", "button");
       const set = (isDown: boolean) => () => {

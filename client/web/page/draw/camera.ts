@@ -8,13 +8,17 @@ export class Camera {
   /** What shows, in the picture's units. */
   readonly sight: Box;
 
-  /** `density` is canvas pixels for each CSS pixel. `focus` is in the picture, `view` in the world. */
+  /**
+   * `density` is canvas pixels for each CSS pixel. `focus` is in the picture, `view` in the world.
+   * With a `centring` of 0 it stops at the edges of the map; with 1 the focus is in the middle.
+   */
   constructor(
     canvas: Size,
     readonly density: number,
     focus: Point,
     { painter, view }: { painter: Painter; view: Size },
     zoom: number,
+    centring = 0,
   ) {
     const { bounds, level, projection } = painter;
     // Nothing is sent from beyond the view, so the view fills the screen, or the whole map does.
@@ -29,7 +33,8 @@ export class Camera {
       const reach = Math.min(half, bounds[side] / 2);
       const onMap = clamp(focus[axis], bounds[axis] + reach, bounds[axis] + bounds[side] - reach);
       const slack = Math.max(view[side] / 2 - reach, 0);
-      return Math.round((clamp(onMap, focus[axis] - slack, focus[axis] + slack) - half) * scale);
+      const aside = clamp(onMap - focus[axis], -slack, slack) * (1 - centring);
+      return Math.round((focus[axis] + aside - half) * scale);
     };
     const { x, y } = (this.origin = { x: start("x", "width"), y: start("y", "height") });
     this.sight = {

@@ -3,11 +3,13 @@ import type { Camera } from "./camera.js";
 import { INK } from "./colours.js";
 import { aside, fill, type Pen, rounded, stroke } from "./pen.js";
 import type { ShownHit } from "./scene.js";
+import { stackUp } from "./stacking.js";
 
 // All of this is in CSS pixels, as labels are.
 
 const BAR = { width: 36, height: 6 };
 const RISE = 34;
+const LINE_HEIGHT = 18;
 
 export function isHurt({ health, maxHealth }: Entity): boolean {
   return health < maxHealth;
@@ -36,21 +38,30 @@ export function drawHits(
   places: ReadonlyMap<Entity, Box>,
   hits: readonly ShownHit[],
 ): void {
-  for (const hit of hits) {
-    const box = [...places].find(([{ id }]) => id === hit.target)?.[1];
-    if (!box) continue;
+  if (hits.length === 0) return;
+  const boxes = new Map(Array.from(places, ([{ id }, box]) => [id, box]));
+  Object.assign(pen, { font: "800 16px system-ui, sans-serif", textAlign: "left" });
+  const labels = hits.flatMap((hit) => {
+    const box = boxes.get(hit.target);
+    if (!box) return [];
     const [words, colour] = wordsOf(hit);
     const { x, y } = camera.onScreen({ x: box.x + box.width / 2, y: box.y + box.height / 2 });
     const radius = box.width / 2 / camera.pixel;
     aside(pen, () => {
       pen.translate(x, y);
       if (hit.outcome !== "dodged") drawBurst(pen, radius, hit.age * 3, colour);
-      pen.globalAlpha = Math.min((1 - hit.age) * 3, 1);
-      Object.assign(pen, { font: "800 16px system-ui, sans-serif", textAlign: "left" });
+    });
+    const size = { width: pen.measureText(words).width, height: LINE_HEIGHT };
+    const at = { x: x + radius + 8, y: y - radius - hit.age * RISE };
+    return [{ words, colour, age: hit.age, ...at, ...size }];
+  });
+  // The newest stays beside its target, and lifts the older ones.
+  for (const { words, colour, age, x, y } of stackUp(labels.reverse())) {
+    aside(pen, () => {
+      pen.globalAlpha = Math.min((1 - age) * 3, 1);
       Object.assign(pen, { strokeStyle: INK, lineWidth: 4, lineJoin: "round", fillStyle: colour });
-      const at = [radius + 8, -radius - hit.age * RISE] as const;
-      pen.strokeText(words, ...at);
-      pen.fillText(words, ...at);
+      pen.strokeText(words, x, y);
+      pen.fillText(words, x, y);
     });
   }
 }

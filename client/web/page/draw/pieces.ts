@@ -9,6 +9,8 @@ const PIECE = 256;
 export class Pieces {
   readonly #pieces = new Map<string, { box: Box; image: HTMLCanvasElement }>();
   #scale = 0;
+  /** No piece lies outside it. */
+  #extent: Box = { x: 0, y: 0, width: 0, height: 0 };
 
   /** `paint` must draw all that shows in `box`. It is called only for boxes that meet `bounds`. */
   constructor(
@@ -31,11 +33,13 @@ export class Pieces {
     });
     const near = grown(sight, (2 * PIECE) / scale);
     this.#forget((box) => !overlap(box, near));
+    this.#extent = grown(near, PIECE / scale);
   }
 
   /** Call it when something has changed in that part of the picture. */
   repaint(changed: Box): void {
-    this.#forget((box) => overlap(box, changed));
+    // A joiner may be told of millions of cells, nearly all far away.
+    if (overlap(this.#extent, changed)) this.#forget((box) => overlap(box, changed));
   }
 
   #forget(isStale: (box: Box) => boolean): void {

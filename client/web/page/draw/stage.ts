@@ -1,6 +1,7 @@
 import { centreOf, clamp } from "../../src/geometry.js";
-import type { Cell, Level, Point, WorldKind } from "../../src/index.js";
+import type { Box, Cell, Level, Point, WorldKind } from "../../src/index.js";
 import { Camera } from "./camera.js";
+import { Clearing } from "./clearing.js";
 import { Cast } from "./figures/cast.js";
 import { drawHits } from "./health.js";
 import { IsometricPainter } from "./isometric/painter.js";
@@ -27,6 +28,8 @@ const MOST_DENSITY = 2;
 const ZOOM = { least: 0.5, most: 4, step: 1.25 };
 /** The camera goes about two thirds of the way to a new elevation in this time. */
 const CLIMB_MS = 180;
+/** In CSS pixels: what is kept clear round the player's figure. Their name is above it. */
+const CLEARANCE = { above: 26, around: 6 };
 
 /** The canvas. */
 export class Stage {
@@ -34,6 +37,7 @@ export class Stage {
   playerOnScreen: Point = { x: 0, y: 0 };
   readonly #pen: Pen;
   readonly #cast = new Cast();
+  readonly #clearing = new Clearing();
   #painter: Painter | undefined;
   #zoom = 1;
   #eye: { elevation: number; at: number } | undefined;
@@ -67,13 +71,7 @@ export class Stage {
     }
     const painter = this.#painter;
     const focus = painter.projection.at(frame.camera, this.#follow(frame.camera.elevation));
-    const camera = new Camera(
-      this.canvas,
-      this.#fitCanvas(),
-      focus,
-      { painter, view: world.view },
-      this.#zoom,
-    );
+    const camera = this.#aim(painter, focus, scene);
     const { scale, origin, density } = camera;
     cast.gather(scene, painter, camera.sight);
 
@@ -88,6 +86,16 @@ export class Stage {
     drawLabels(pen, camera, cast.places, scene);
     drawHits(pen, camera, cast.places, scene.hits ?? []);
     this.playerOnScreen = camera.onScreen(frame.self ? centreOf(painter.place(frame.self)) : focus);
+  }
+
+  #aim(painter: Painter, focus: Point, { world, frame, covers = [] }: Scene): Camera {
+    const [density, subject] = [this.#fitCanvas(), { painter, view: world.view }];
+    const cameraAt = (centring: number) =>
+      new Camera(this.canvas, density, focus, subject, this.#zoom, centring);
+    if (!frame.self) return cameraAt(0);
+    const place = painter.place(frame.self);
+    const figureAt = (centring: number) => figureOnScreen(cameraAt(centring), place);
+    return cameraAt(this.#clearing.share(figureAt, covers, performance.now()));
   }
 
   /** Eases after the player's elevation, so that a stair or a jump does not jerk the whole picture. */
@@ -109,4 +117,16 @@ export class Stage {
       Object.assign(canvas, { width, height });
     return density;
   }
+}
+
+function figureOnScreen(camera: Camera, place: Box): Box {
+  const { above, around } = CLEARANCE;
+  const { x, y } = camera.onScreen(place);
+  const [width, height] = [place.width / camera.pixel, place.height / camera.pixel];
+  return {
+    x: x - around,
+    y: y - above,
+    width: width + 2 * around,
+    height: height + above + around,
+  };
 }

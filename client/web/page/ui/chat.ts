@@ -3,7 +3,8 @@ import { isForControl } from "../controls/keyboard.js";
 import { colourOfPlayer } from "../draw/colours.js";
 import { announce, readingTime } from "./banner.js";
 import { describe, wordsOf } from "./describe.js";
-import { element, make, sentence } from "./dom.js";
+import { element, make } from "./dom.js";
+import { explainRefusal } from "./words.js";
 
 const MOST_LINES = 100;
 const FADE_MS = 15_000;
@@ -21,19 +22,23 @@ export class Chat {
   ) {
     this.#log.replaceChildren();
     client.on("chat", ({ name, text, entity }) => {
-      this.#add("chat", name, text).style.color = colourOfPlayer(entity);
-      this.#speak(entity, text);
+      const who = this.#add("chat", name, text);
+      if (entity !== 0) {
+        who.style.color = colourOfPlayer(entity);
+        this.#speak(entity, text);
+      } else if (name !== "") {
+        // Anyone may watch under any name, even a player's.
+        who.before(make("span", "tag", "spectator"));
+      }
     });
     client.on("message", ({ name, value }) => {
       const words = wordsOf(value);
       if (words !== undefined) announce(words);
       this.#add("script", name, words ?? describe(value));
     });
-    client.on("refusal", ({ message }) => this.notice(sentence(message)));
-    client.on("draining", ({ secondsLeft }) => {
-      announce(`The server stops within ${secondsLeft} seconds.`);
-    });
+    client.on("refusal", ({ code }) => this.notice(explainRefusal(code)));
     element("chat").addEventListener("submit", (event) => this.#submit(event), { signal });
+    this.#field.addEventListener("focus", () => this.#showNewest(), { signal });
     addEventListener("keydown", (event) => this.#key(event), { signal });
   }
 
@@ -47,9 +52,13 @@ export class Chat {
     const line = make("li", style, who, make("bdi", "", text));
     this.#log.append(line);
     if (this.#log.children.length > MOST_LINES) this.#log.firstChild?.remove();
-    this.#log.scrollTop = this.#log.scrollHeight;
+    this.#showNewest();
     setTimeout(() => line.classList.add("old"), FADE_MS);
     return who;
+  }
+
+  #showNewest(): void {
+    this.#log.scrollTop = this.#log.scrollHeight;
   }
 
   #speak(entity: number, text: string): void {
@@ -72,13 +81,15 @@ export class Chat {
     const text = this.#field.value.trim();
     const [, name, rest] = /^\/(\S+)\s*(.*)$/.exec(text) ?? [];
     try {
-      if (name !== undefined) this.client.send(name, valueOf(rest ?? ""));
-      else if (text !== "") this.client.say(text);
+      if (name !== undefined) {
+        this.client.send(name, valueOf(rest ?? ""));
+        this.notice(`Sent to the game, not to other players: ${text}`);
+      } else if (text !== "") this.client.say(text);
       this.#field.value = "";
       this.#field.blur();
     } catch (error) {
       if (!(error instanceof SidestepError)) throw error;
-      this.notice(`Not sent: ${error.message}.`);
+      this.notice(explainRefusal(error.code));
     }
   }
 }

@@ -9,9 +9,9 @@ const RATE_SAMPLES = 6;
 const NESTED_CHAIN_MS = 4000;
 
 function place(spot: Spot | undefined): string {
-  return spot
-    ? `${spot.x}, ${spot.y}${spot.elevation === 0 ? "" : `, up ${spot.elevation}`}`
-    : "none";
+  if (!spot) return "none";
+  const [x, y, up] = [Math.floor(spot.x), Math.floor(spot.y), Math.floor(spot.elevation)];
+  return `${x}, ${y}${up === 0 ? "" : `, up ${up}`}`;
 }
 
 /** The panel of figures and sliders. draw/overlay.ts draws the rest of the debug view. */
@@ -38,6 +38,7 @@ export class DebugPanel {
     client.on("moveChain", (chain) => this.#showChain(chain));
     element("chain").replaceChildren();
     this.#setOpen(startsOpen);
+    signal.addEventListener("abort", () => this.#setOpen(false));
   }
 
   get isOpen(): boolean {
@@ -70,7 +71,13 @@ export class DebugPanel {
 
   #setOpen(isOpen: boolean): void {
     this.#panel.hidden = !isOpen;
+    document.body.classList.toggle("debugging", isOpen);
     this.#samples.length = 0;
+    // A delay that outlasted the panel would pass for a bad network.
+    for (const slider of this.#panel.querySelectorAll("input")) {
+      slider.value = "0";
+      slider.dispatchEvent(new Event("input"));
+    }
     element("debug-toggle").setAttribute("aria-pressed", String(isOpen));
     this.client.watchMoveChains(isOpen);
   }
@@ -81,9 +88,9 @@ export class DebugPanel {
       set(slider.valueAsNumber);
       element(`${id}-text`).textContent = slider.value + unit;
     };
-    slider.value = "0";
     slider.addEventListener("input", apply, { signal });
-    apply();
+    // With the focus, it would take the arrows from the game.
+    slider.addEventListener("pointerup", () => slider.blur(), { signal });
   }
 
   #showChain({ tick, moves }: MoveChain): void {

@@ -28,8 +28,3 @@ export function showPairs(list: HTMLElement, pairs: [string, string][]): void {
   if (rows.length === old.length && rows.every((row, at) => row.isEqualNode(old.item(at)))) return;
   list.replaceChildren(...rows);
 }
-
-/** Server messages are written to follow a colon. */
-export function sentence(message: string): string {
-  return `${message.charAt(0).toUpperCase()}${message.slice(1)}.`;
-}

@@ -1,10 +1,19 @@
-import type { JoinRequest, RoomListing, WorldListing } from "../../src/index.js";
+import { isTransient } from "../../src/error.js";
+import type { JoinRequest, Lobby, RoomListing, ServerInfo, WorldListing } from "../../src/index.js";
+import { sleep } from "../../src/net/timeout.js";
 import type { Link } from "../link.js";
+import { Choices } from "./choices.js";
+import { type Destination, roomsToJoin, worldsToJoin } from "./destinations.js";
 import { element, make } from "./dom.js";
 import { recall, remember } from "./memory.js";
+import { showFirst } from "./problem.js";
+import { explain, NEEDS_BACKEND } from "./words.js";
 
 const MOODS = "Brisk Calm Bold Merry Quiet Lucky Nimble Sunny Sly Keen".split(" ");
 const ANIMALS = "Otter Heron Badger Finch Newt Hare Crab Lynx Moth Vole".split(" ");
+/** The door opens without its list if that takes longer. */
+const LIST_WAIT_MS = 1500;
+const REFRESH_MS = 4000;
 
 function inventName(): string {
   const any = (words: string[]) => words[Math.floor(Math.random() * words.length)];
@@ -15,54 +24,56 @@ function inventName(): string {
 export class Door {
   readonly #form = element("door", HTMLFormElement);
   readonly #name = element("name", HTMLInputElement);
-  #world: WorldListing | undefined;
+  readonly #choices: Choices;
+  #server: ServerInfo = { needs_join_key: false, worlds: [] };
+  #rooms: RoomListing[] = [];
+  /** Why the list is out of date, if it is. */
+  #trouble = "";
 
   /** `highlighted` is called with each world that the player looks at. */
-  constructor(private readonly highlighted: (world: WorldListing) => void) {
+  constructor(
+    private readonly lobby: Lobby,
+    highlighted: (world: WorldListing) => void,
+  ) {
+    this.#choices = new Choices(highlighted);
     this.#name.value = recall("localStorage", "name") ?? inventName();
     this.#form.addEventListener("submit", (event) => event.preventDefault());
   }
 
-  list(worlds: WorldListing[], rooms: RoomListing[], link: Link): void {
-    const chosen = worlds.find(({ name }) => name === (link.world ?? this.#world?.name));
-    const choices = worlds.map((world) => {
-      const radio = Object.assign(make("input", ""), { type: "radio", name: "world" });
-      radio.checked = world === (chosen ?? worlds[0]);
-      radio.addEventListener("change", () => this.#choose(world));
-      if (radio.checked) this.#choose(world);
-      const here = rooms.filter((room) => room.world === world.name);
-      const players = here.reduce((sum, room) => sum + room.players, 0);
-      const note = players > 0 ? `${players} playing` : world.kind;
-      return make("label", "world", radio, world.name, make("small", "", note));
-    });
-    element("worlds").replaceChildren(...choices);
+  /** Fills the form in, as the player would have to come to where they are. */
+  preset({ name, world }: Pick<JoinRequest, "name" | "world">): void {
+    this.#name.value = name ?? this.#name.value;
+    this.#choices.chosen = { world: world ?? this.#choices.chosen.world };
   }
 
-  /** Opens, perhaps saying why the last try failed, and waits for the player's choice. */
-  async ask(link: Link, problem: string): Promise<JoinRequest> {
-    const invitation = element("invitation");
-    invitation.hidden = link.room === undefined;
-    invitation.replaceChildren("You are invited to ", make("bdi", "", link.room ?? ""), ".");
-    element("world-choice").hidden = link.room !== undefined && link.world !== undefined;
-    Object.assign(element("problem"), { textContent: problem, hidden: problem === "" });
-    this.#form.hidden = false;
-    this.#setBusy(false);
-    // On a phone, focusing the name would cover the form with a keyboard.
-    if (matchMedia("(pointer: fine)").matches) {
-      this.#name.focus();
-      this.#name.select();
-    }
+  /** Opens, saying `why` the last stay or try ended if there was one, and waits for the player's choice. */
+  async ask(link: Link, why: unknown): Promise<JoinRequest> {
+    const problem = why === undefined ? "" : explain(why);
+    const isInvited = link.room !== undefined && problem === "";
+    if (link.world !== undefined) this.preset({ world: link.world });
+    // An invitation stays the choice if it may well work next time.
+    this.#choices.chosen.room = problem !== "" && isTransient(why) ? link.room : undefined;
+    const open = new AbortController();
+    const show = () => {
+      if (!open.signal.aborted) this.#show(link, isInvited, problem);
+    };
+    const listed = this.#list().then(show);
+    await Promise.race([listed, sleep(LIST_WAIT_MS).then(show)]);
+    void listed.then(() => this.#keepListing(show, open.signal));
+    this.#open(problem);
 
     const { submitter } = await new Promise<SubmitEvent>((resolve) => {
       this.#form.addEventListener("submit", resolve, { once: true });
     });
+    open.abort();
     this.#setBusy(true);
     const name = this.#name.value.trim();
     remember("localStorage", "name", name || undefined);
+    const { world, room } = this.#choices.chosen;
     return {
       name,
-      world: (link.room === undefined ? undefined : link.world) ?? this.#world?.name,
-      room: link.room,
+      world: (isInvited ? link.world : undefined) ?? world,
+      room: isInvited ? link.room : room,
       spectator: submitter === element("watch"),
     };
   }
@@ -73,9 +84,60 @@ export class Door {
     this.#form.hidden = true;
   }
 
-  #choose(world: WorldListing): void {
-    this.#world = world;
-    this.highlighted(world);
+  #open(problem: string): void {
+    this.#form.hidden = false;
+    this.#setBusy(false);
+    if (problem !== "") showFirst(element("problem"), problem);
+    // On a phone, focusing the name would cover the form with a keyboard.
+    else if (matchMedia("(pointer: fine)").matches) {
+      this.#name.focus();
+      this.#name.select();
+    }
+  }
+
+  async #list(): Promise<void> {
+    try {
+      this.#server = await this.lobby.info();
+      this.#rooms = this.#server.needs_join_key ? [] : await this.lobby.rooms();
+      this.#trouble = "";
+    } catch (error) {
+      this.#trouble = explain(error);
+    }
+  }
+
+  async #keepListing(show: () => void, signal: AbortSignal): Promise<void> {
+    for (;;) {
+      await sleep(REFRESH_MS, signal);
+      if (signal.aborted) return;
+      if (!document.hidden) await this.#list().then(show);
+    }
+  }
+
+  #show(link: Link, isInvited: boolean, problem: string): void {
+    const { needs_join_key: needsKey, worlds } = this.#server;
+    const told = problem || this.#trouble;
+    const line = element("problem");
+    if (line.textContent !== told) line.textContent = told;
+    line.hidden = told === "";
+
+    const invitation = ["You are invited to ", make("bdi", "", link.room ?? ""), "."];
+    const note = needsKey ? [NEEDS_BACKEND] : isInvited ? invitation : [];
+    element("note").replaceChildren(...(told === note[0] ? [] : note));
+    element("joining").hidden = needsKey;
+    element("play").hidden = worlds.some(({ recording }) => recording);
+    element("play", HTMLButtonElement).type = element("play").hidden ? "button" : "submit";
+    element("watch").classList.toggle("primary", element("play").hidden);
+    element("world-choice").hidden = worlds.length === 0 || (isInvited && link.world !== undefined);
+    const more = link.room === undefined || isInvited ? [] : this.#roomsBeside(link);
+    this.#choices.show([...worldsToJoin(worlds, this.#rooms), ...more]);
+  }
+
+  /** For one whose invitation has failed: the other rooms, and that one to try again. */
+  #roomsBeside({ world: named, room }: Link): Destination[] {
+    const { worlds } = this.#server;
+    const world = worlds.find(({ name }) => name === (named ?? this.#choices.chosen.world));
+    const others = roomsToJoin(worlds, this.#rooms).filter((it) => it.room !== room);
+    return world ? [...others, { world, room, note: "from your link" }] : others;
   }
 
   #setBusy(isBusy: boolean): void {

@@ -5,6 +5,8 @@ import { isForControl } from "../controls/keyboard.js";
 import { element, make } from "./dom.js";
 
 const PAD_BUTTONS = "A B X Y LB RB LT RT Back Start L3 R3".split(" ");
+/** Long enough to have read it after the first step. */
+const RETIRE_MS = 8000;
 const MOUSE_BUTTONS: Partial<Record<number, string>> = { 1: "Click", 2: "Right click" };
 
 function keysOf({ keys: [key = ""], mouse = 0 }: Binding): string[] {
@@ -20,13 +22,15 @@ function line(keys: string[], does: string, className = "for-keys"): HTMLElement
 export class Hint {
   readonly #list = element("hint");
   #isRetired = false;
+  #timer: number | undefined;
 
   constructor(
     private readonly world: World,
     private readonly isSpectator: boolean,
     signal: AbortSignal,
   ) {
-    this.#list.className = "panel";
+    this.#list.hidden = false;
+    signal.addEventListener("abort", () => clearTimeout(this.#timer));
     this.#write();
     addEventListener("gamepadconnected", () => this.#write(), { signal });
     addEventListener("gamepaddisconnected", () => this.#write(), { signal });
@@ -37,15 +41,16 @@ export class Hint {
     addEventListener("keydown", key, { signal });
   }
 
-  /** Lets it fade, now that the player has got going. */
+  /** Lets it go, now that the player has got going. */
   retire(): void {
-    if (!this.#isRetired) this.#list.classList.add("retired");
+    if (this.#isRetired) return;
+    this.#timer = window.setTimeout(() => (this.#list.hidden = true), RETIRE_MS);
     this.#isRetired = true;
   }
 
   #toggle(): void {
-    const isShowing = getComputedStyle(this.#list).opacity !== "0";
-    this.#list.className = isShowing ? "panel closed" : "panel";
+    clearTimeout(this.#timer);
+    this.#list.hidden = !this.#list.hidden;
     this.#isRetired = true;
   }
 

@@ -1,5 +1,5 @@
-import type { Client, Frame } from "../../src/index.js";
-import { roomUrl } from "../link.js";
+import { type Client, type Frame, Lobby } from "../../src/index.js";
+import { homeUrl, roomUrl } from "../link.js";
 import { announce } from "./banner.js";
 import type { Chat } from "./chat.js";
 import { shownProperties } from "./describe.js";
@@ -19,6 +19,7 @@ export class Hud {
     announce("");
     this.#showStatus();
     client.on("status", () => this.#showStatus());
+    if (client.seat.recording) announce("This is a recording.");
     element("invite").addEventListener("click", () => void this.#invite(), { signal });
     element("leave").addEventListener("click", () => client.leave(), { signal });
     // A control that kept the focus after a click would take Space and the arrows from the game.
@@ -33,7 +34,7 @@ export class Hud {
     const { seat, world, self, entities } = this.client;
     const area = level.areaAt(level.cellAt(camera));
     const where = [
-      seat.room,
+      !seat.recording && seat.room,
       world.levels.length > 1 && level.name,
       area > 0 && world.areas[area]?.name,
     ];
@@ -52,9 +53,17 @@ export class Hud {
   #showStatus(): void {
     const { status, seat } = this.client;
     const isAway = status === "reconnecting";
-    const text = isAway ? "Reconnecting…" : seat.spectator ? "Watching" : "Connected";
+    const watching = seat.recording ? "Watching a recording" : "Watching";
+    const text = isAway ? "Reconnecting…" : seat.spectator ? watching : "Connected";
     Object.assign(element("status"), { className: status, textContent: text });
     element("world").classList.toggle("stale", isAway);
+    if (status === "connected") void this.#offerInvite();
+  }
+
+  /** Only once it is known that a link is enough to get in. */
+  async #offerInvite(): Promise<void> {
+    const server = await new Lobby(homeUrl()).info().catch(() => undefined);
+    if (server) element("invite").hidden = server.needs_join_key;
   }
 
   async #invite(): Promise<void> {

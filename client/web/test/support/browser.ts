@@ -14,6 +14,9 @@ export function launch(): Promise<Browser> {
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
+export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+export const SIDEWAYS = { ...PHONE, viewport: { width: 640, height: 340 } };
+
 /** Fails the test if the page throws, breaks its own policy, or asks another origin for anything. */
 export async function open(
   test: TestContext,

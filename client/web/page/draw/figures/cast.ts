@@ -74,10 +74,11 @@ export class Cast {
 
   /** Feet move with the distance covered, and settle when it stops. */
   #walk(): void {
-    const walkers = this.entities.map(({ id, x, y, elevation, width }) => {
+    const walkers = this.entities.map(({ id, x, y, elevation, width, kind, moveState }) => {
       const last = this.#walkers.get(id) ?? { x, y, elevation, stride: 0 };
       const gone = Math.hypot(x - last.x, y - last.y, elevation - last.elevation);
-      const step = (gone / width) * STRIDE_RADIANS_PER_WIDTH;
+      const isCarried = kind.character && moveState === "stand";
+      const step = isCarried ? 0 : (gone / width) * STRIDE_RADIANS_PER_WIDTH;
       const rest = Math.round(last.stride / Math.PI) * Math.PI;
       const stride = last.stride + (step > 0 ? step : (rest - last.stride) / 4);
       return [id, { x, y, elevation, stride }] as const;

@@ -1,0 +1,57 @@
+import type { Seat } from "../src/index.js";
+import type { Link } from "./link.js";
+import { recall, remember } from "./ui/memory.js";
+
+// The seats that this tab has been granted, newest first. Each is stored from the moment of its
+// grant, so that no reload, crash or failed request can lose its secret.
+
+const MOST_SEATS = 8;
+
+function load(): Seat[] {
+  try {
+    return Array.from(JSON.parse(recall("sessionStorage", "seats") ?? "[]") as Seat[]);
+  } catch {
+    return [];
+  }
+}
+
+function othersThan(seat: Seat): Seat[] {
+  return load().filter(({ resume }) => resume !== seat.resume);
+}
+
+function store(seats: Seat[]): void {
+  remember("sessionStorage", "seats", JSON.stringify(seats.slice(0, MOST_SEATS)));
+}
+
+export function keepSeat(seat: Seat): void {
+  store([seat, ...othersThan(seat)]);
+}
+
+export function forgetSeat(seat: Seat): void {
+  store(othersThan(seat));
+}
+
+/** The newest that is all that the link asks for. */
+export function keptSeatFor({ world, room, name, watch, seat }: Link): Seat | undefined {
+  if (seat !== undefined) return undefined;
+  return load().find(
+    (kept) =>
+      (world ?? kept.world) === kept.world &&
+      (room ?? kept.room) === kept.room &&
+      (name ?? kept.name) === kept.name &&
+      (!watch || kept.spectator),
+  );
+}
+
+/** Notes that this tab is playing, until `signal` is aborted or the page is left. */
+export function markPlaying(signal: AbortSignal): void {
+  const unmark = () => remember("sessionStorage", "playing", undefined);
+  remember("sessionStorage", "playing", "yes");
+  addEventListener("pagehide", unmark, { signal });
+  signal.addEventListener("abort", unmark);
+}
+
+/** Whether this tab crashed or is the duplicate of one that plays on. The two look the same. */
+export function mayBePlayingElsewhere(): boolean {
+  return recall("sessionStorage", "playing") !== undefined;
+}

@@ -1,0 +1,28 @@
+import type { Box } from "../../src/index.js";
+import { element } from "./dom.js";
+
+// In CSS pixels. Media queries would not do, since the debug panel takes part of the window.
+const SHORT = 520;
+const NARROW = 480;
+const WIDE = 880;
+
+/** Tells the style sheets what shape the picture is. In each, they leave its middle clear. */
+export function watchLayout(signal: AbortSignal): void {
+  const [canvas, { classList }] = [element("world"), element("hud")];
+  const observer = new ResizeObserver(() => {
+    const { clientWidth: width, clientHeight: height } = canvas;
+    const isShort = height <= SHORT && width > height * 1.05;
+    classList.toggle("short", isShort);
+    classList.toggle("narrow", width <= NARROW);
+    classList.toggle("wide", isShort || width >= WIDE);
+  });
+  observer.observe(canvas);
+  signal.addEventListener("abort", () => observer.disconnect());
+}
+
+/** The parts of the picture that the HUD hides, in CSS pixels. */
+export function coveredBoxes(): Box[] {
+  return Array.from(document.querySelectorAll(".cover"), (it) => it.getBoundingClientRect()).filter(
+    ({ width, height }) => width > 0 && height > 0,
+  );
+}

@@ -1,0 +1,73 @@
+import { hasCode } from "../../src/error.js";
+import { SidestepError } from "../../src/index.js";
+
+// The server's own messages are for whoever runs it, and name its settings. Players get these.
+
+export const NEEDS_BACKEND = "This game gives out seats through its own site.";
+const UNREACHABLE = "The server cannot be reached.";
+const LOST = "The connection was lost.";
+const BUSY = "The server is too busy. Try again in a moment.";
+const FULL = "The server is full. Try again in a moment.";
+const TOO_LONG = "That message is too long.";
+const STOPPED = "The server has stopped.";
+const BAD_LINK = "This link is damaged. Ask for a new one.";
+
+const BY_CODE = new Map([
+  // Joining
+  ["unauthorized", NEEDS_BACKEND],
+  ["room_full", "That room is full."],
+  ["no_space", "There is no space left to stand in that room."],
+  ["too_many_players", FULL],
+  ["too_many_rooms", FULL],
+  ["too_many_joins", "Too many are joining from your network. Try again in a moment."],
+  ["draining", "The server is about to stop. Try again in a moment."],
+  ["unknown_world", "That world is not on this server."],
+  ["unknown_resume", "You were away too long, or the server restarted. Join again."],
+  ["bad_url", BAD_LINK],
+  ["bad_request", "The player's name or the room's is too long, or cannot be used."],
+  ["protocol_version", "The game has been updated. Reload this page."],
+  ["protocol_error", "This page cannot follow the game. Try reloading it."],
+  // The way to the server
+  ["unreachable", UNREACHABLE],
+  ["bad_response", UNREACHABLE],
+  ["denied", "The game could not connect. Your network may be blocking it."],
+  ["connection_lost", LOST],
+  ["timed_out", LOST],
+  ["too_slow", "Your connection is too slow to keep up."],
+  // Endings
+  ["left", ""],
+  ["kicked", "An operator removed you from the game."],
+  ["displaced", "You have gone on playing in another window."],
+  ["in_use", "You may still be playing in another window."],
+  ["room_closed", "The room has been closed."],
+  ["room_failed", "Something went wrong in the room, and it had to close."],
+  ["room_saved", "The server is restarting."],
+  ["server_stopped", STOPPED],
+  // Messages
+  ["not_connected", "Not sent: there is no connection."],
+  ["message_too_large", TOO_LONG],
+  ["too_many_messages", "You are sending too fast, so some messages were dropped."],
+  ["too_many_packets", "You are sending too fast, so some messages were dropped."],
+  ["queue_full", "Not sent: your earlier messages are still on their way."],
+  ["malformed_packet", "The game could not read that message."],
+  ["bad_value", "The game could not read that message."],
+]);
+
+function byStatus(status = 0): string {
+  if (status === 429) return "Too many are playing from your network. Try again in a moment.";
+  if (status === 503) return BUSY;
+  if (status === 401 || status === 403) return "The server does not let this page in.";
+  return "Something went wrong.";
+}
+
+/** What to tell a player about an error. It is empty if they need not be told. */
+export function explain(error: unknown): string {
+  if (!(error instanceof SidestepError)) return byStatus();
+  if (hasCode(error.cause, "server_stopped")) return STOPPED;
+  return BY_CODE.get(error.code) ?? byStatus(error.status);
+}
+
+/** The same, for a message that was not acted on. */
+export function explainRefusal(code: string): string {
+  return BY_CODE.get(code) ?? "The server did not take that message.";
+}
