@@ -36,7 +36,6 @@ sim::Table read_table(const stored::Table& table) {
   for (const stored::Datum& entry : table.entries()) {
     const sim::KeyView key =
         entry.has_name() ? sim::KeyView{entry.name()} : sim::KeyView{entry.index()};
-    // Each key that came out of order would move all the others.
     if (read.after(key) != nullptr) throw Unreadable{"a table's keys are out of order"};
     read.set(key, read_datum(entry));
   }

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "sim/core/random.hpp"
+#include "sim/core/table_node.hpp"
+
 namespace sidestep::sim {
 namespace {
 
@@ -10,15 +13,32 @@ constexpr std::size_t kSlotWeight = 40;
 
 const Value kNil;
 
+std::uint64_t hash_pair(std::uint64_t first, std::uint64_t second) {
+  return scramble(Random{first}.next() ^ second);
+}
+
+std::uint64_t hash_text(std::string_view text) {
+  std::uint64_t hash = text.size();
+  std::uint64_t word = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    word = word << 8 | static_cast<std::uint8_t>(text[at]);
+    if (at % 8 == 7) hash = hash_pair(hash, word);
+  }
+  return hash_pair(hash, word);
+}
+
+std::uint64_t hash_key(KeyView key) {
+  const auto* text = std::get_if<std::string_view>(&key);
+  return text ? hash_text(*text) : static_cast<std::uint64_t>(*std::get_if<std::int64_t>(&key));
+}
+
+std::uint64_t hash_entry(std::uint64_t key_hash, const Value& value) {
+  return value.is_nil() ? 0 : hash_pair(key_hash, value.hash());
+}
+
 }  // namespace
 
-Value::Value(Table table) : held_{std::make_shared<Table>(std::move(table))} {}
-
-Value::Value(const Value& other) : held_{other.held_} {
-  if (auto* table = std::get_if<std::shared_ptr<Table>>(&held_)) {
-    *table = std::make_shared<Table>(**table);
-  }
-}
+Value::Value(std::string text) : held_{Text{hash_text(text), std::move(text)}} {}
 
 Value& Value::operator=(Value&& other) noexcept {
   // Taken out first, since `other` may be inside the table that this replaces.
@@ -26,25 +46,19 @@ Value& Value::operator=(Value&& other) noexcept {
   return *this;
 }
 
-std::shared_ptr<const Table> Value::share_table() const {
-  const auto* table = std::get_if<std::shared_ptr<Table>>(&held_);
-  return table ? *table : nullptr;
-}
-
-std::shared_ptr<Table> Value::share_table() {
-  const auto* table = std::get_if<std::shared_ptr<Table>>(&held_);
-  return table ? *table : nullptr;
-}
-
-int Value::depth() const { return table() ? table()->depth() : 0; }
-
 std::size_t Value::weight() const {
   if (table()) return table()->weight();
   return kSlotWeight + (string() ? string()->size() : 0);
 }
 
-bool operator==(const Value& a, const Value& b) {
-  return a.table() && b.table() ? *a.table() == *b.table() : a.held_ == b.held_;
+std::uint64_t Value::hash() const {
+  std::uint64_t bits = 0;
+  if (boolean()) bits = *boolean() ? 1 : 0;
+  if (integer()) bits = static_cast<std::uint64_t>(*integer());
+  if (real()) bits = real()->bits;
+  if (const Text* text = std::get_if<Text>(&held_)) bits = text->hash;
+  if (table()) bits = table()->hash();
+  return hash_pair(held_.index(), bits);
 }
 
 KeyView view_of(const Key& key) {
@@ -53,66 +67,77 @@ KeyView view_of(const Key& key) {
 }
 
 const Value& Table::get(KeyView key) const {
-  const std::size_t index = count_before(key);
-  return has_at(index, key) ? entries_[index].value : kNil;
-}
-
-Value* Table::find(KeyView key) {
-  const std::size_t index = count_before(key);
-  return has_at(index, key) ? &entries_[index].value : nullptr;
+  const Entry* entry = root_ ? root_->find(key) : nullptr;
+  return entry ? entry->value : kNil;
 }
 
 void Table::set(KeyView key, Value value) {
-  const std::size_t index = count_before(key);
-  const auto place = entries_.begin() + static_cast<std::ptrdiff_t>(index);
-  if (!has_at(index, key)) {
-    if (value.is_nil()) return;
-    const auto* text = std::get_if<std::string_view>(&key);
-    Key own = text ? Key{std::string{*text}} : Key{*std::get_if<std::int64_t>(&key)};
-    entries_.insert(place, {std::move(own), std::move(value)});
-  } else if (value.is_nil()) {
-    entries_.erase(place);
-  } else {
-    place->value = std::move(value);
-  }
+  edit(key, [&](Value& held) { held = std::move(value); });
+}
+
+void Table::edit_erased(KeyView key, void (*change)(void*, Value&), void* erased) {
+  const std::uint64_t key_hash = hash_key(key);
+  auto counted = [&](Value& value) {
+    weight_ -= weight_of(key, value);
+    hash_ -= hash_entry(key_hash, value);
+    change(erased, value);
+    weight_ += weight_of(key, value);
+    hash_ += hash_entry(key_hash, value);
+  };
+  TableNode::edit(root_, key, std::ref(counted));
+}
+
+void Table::reorder(std::int64_t first, std::span<const std::int64_t> sources) {
+  if (sources.empty()) return;
+  const auto count = static_cast<std::int64_t>(sources.size());
+  TableNode::edit_range(root_, first, first + count - 1, [&](std::span<Value* const> values) {
+    std::vector<Value> old;
+    old.reserve(values.size());
+    for (Value* value : values) old.push_back(std::move(*value));
+    for (std::size_t at = 0; at < values.size(); ++at) {
+      *values[at] = std::move(old[static_cast<std::size_t>(sources[at] - first)]);
+      hash_ -= hash_entry(hash_key(sources[at]), *values[at]);
+      hash_ += hash_entry(hash_key(first + static_cast<std::int64_t>(at)), *values[at]);
+    }
+  });
 }
 
 const Table::Entry* Table::after(KeyView key) const {
-  std::size_t index = count_before(key);
-  if (has_at(index, key)) ++index;
-  return index < entries_.size() ? &entries_[index] : nullptr;
+  return root_ ? root_->run_after(key).data() : nullptr;
 }
 
-std::int64_t Table::length() const {
-  const Entry* first = entries_.data() + count_before(std::int64_t{1});
-  const auto is_in_sequence = [&](const Entry& entry) {
-    return view_of(entry.key) == KeyView{std::int64_t{&entry - first + 1}};
-  };
-  return std::partition_point(first, entries_.data() + entries_.size(), is_in_sequence) - first;
+std::int64_t Table::length() const { return root_ ? root_->length() : 0; }
+
+Table::Iterator Table::begin() const {
+  return root_ ? Iterator{root_.get(), root_->first_run()} : Iterator{};
 }
 
-int Table::depth() const {
-  int deepest = 0;
-  for (const Entry& entry : entries_) deepest = std::max(deepest, entry.value.depth());
-  return deepest + 1;
+Table::Iterator Table::end() const { return {}; }
+
+Table::Iterator& Table::Iterator::operator++() {
+  run_ = run_.size() > 1 ? run_.subspan(1) : root_->run_after(view_of(run_.front().key));
+  return *this;
 }
 
-std::size_t Table::weight() const {
-  std::size_t total = 2 * kSlotWeight;
-  for (const auto& [key, value] : entries_) {
-    const auto* text = std::get_if<std::string>(&key);
-    total += kSlotWeight + (text ? text->size() : 0) + value.weight();
-  }
-  return total;
+std::size_t Table::size() const { return root_ ? root_->size() : 0; }
+
+int Table::depth() const { return 1 + (root_ ? root_->deepest() : 0); }
+
+std::size_t Table::weight() const { return 2 * kSlotWeight + weight_; }
+
+std::size_t Table::weight_of(KeyView key, const Value& value) {
+  const auto* text = std::get_if<std::string_view>(&key);
+  return value.is_nil() ? 0 : kSlotWeight + (text ? text->size() : 0) + value.weight();
 }
 
-std::size_t Table::count_before(KeyView key) const {
-  const auto is_before = [&](const Entry& entry) { return view_of(entry.key) < key; };
-  return std::ranges::partition_point(entries_, is_before) - entries_.begin();
+void Table::swap(Table& other) noexcept {
+  root_.swap(other.root_);
+  std::swap(weight_, other.weight_);
+  std::swap(hash_, other.hash_);
 }
 
-bool Table::has_at(std::size_t index, KeyView key) const {
-  return index < entries_.size() && view_of(entries_[index].key) == key;
+bool operator==(const Table& a, const Table& b) {
+  return a.root_ == b.root_ || (a.hash_ == b.hash_ && std::ranges::equal(a, b));
 }
 
 }  // namespace sidestep::sim

@@ -3,7 +3,9 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -24,9 +26,81 @@ struct Real {
   friend constexpr bool operator==(Real, Real) = default;
 };
 
-class Table;
+using Key = std::variant<std::int64_t, std::string>;
+/// Looks up a key without copying it.
+using KeyView = std::variant<std::int64_t, std::string_view>;
 
-/// Plain data for a game's own use. It is a tree: copying a value copies all its tables.
+[[nodiscard]] KeyView view_of(const Key& key);
+
+class Value;
+class TableNode;
+
+/// Values by key, in order: integers from the lowest, then strings by their bytes. Holds no nil.
+/// Iterators, and pointers to its entries and values, last until it is next changed.
+///
+/// Reading or changing a key takes logarithmic time. Its size, depth, weight and hash take constant
+/// time, and so does a copy, which shares what neither has changed and may go to another thread.
+class Table {
+ public:
+  struct Entry;
+  class Iterator;
+
+  Table() = default;
+  Table(const Table&) = default;
+  Table(Table&& other) noexcept { swap(other); }
+  /// By value, since `other` may be inside the table that this replaces.
+  Table& operator=(Table other) noexcept {
+    swap(other);
+    return *this;
+  }
+  ~Table() = default;
+
+  /// Nil if there is no such key.
+  [[nodiscard]] const Value& get(KeyView key) const;
+  /// Nil removes the key.
+  void set(KeyView key, Value value);
+  /// Calls `change(Value&)` on the key's value where it lies, which is nil if there is none. It
+  /// must not use this table.
+  template <class Change>
+  void edit(KeyView key, Change change) {
+    edit_erased(
+        key, [](void* erased, Value& value) { (*static_cast<Change*>(erased))(value); },
+        static_cast<void*>(&change));
+  }
+  /// Gives each key `first + i` the value that key `sources[i]` had. The sources must be those same
+  /// keys in any order, and all be present.
+  void reorder(std::int64_t first, std::span<const std::int64_t> sources);
+
+  /// The first entry beyond `key`, which need not be present. Null at the end.
+  [[nodiscard]] const Entry* after(KeyView key) const;
+  /// The greatest n for which the keys 1 to n are all present.
+  [[nodiscard]] std::int64_t length() const;
+
+  [[nodiscard]] Iterator begin() const;
+  [[nodiscard]] Iterator end() const;
+  [[nodiscard]] std::size_t size() const;
+  [[nodiscard]] bool empty() const { return root_ == nullptr; }
+
+  /// As for a `Value` that holds this table.
+  [[nodiscard]] int depth() const;
+  [[nodiscard]] std::size_t weight() const;
+  /// Of its entries, however they came there. The same on every machine.
+  [[nodiscard]] std::uint64_t hash() const { return hash_; }
+  /// What an entry adds to a table's weight: 0 if the value is nil.
+  [[nodiscard]] static std::size_t weight_of(KeyView key, const Value& value);
+
+  friend bool operator==(const Table& a, const Table& b);
+
+ private:
+  void edit_erased(KeyView key, void (*change)(void*, Value&), void* erased);
+  void swap(Table& other) noexcept;
+
+  std::shared_ptr<TableNode> root_;
+  std::size_t weight_ = 0;  ///< A sum over the entries, as is `hash_`.
+  std::uint64_t hash_ = 0;
+};
+
+/// Plain data for a game's own use. It is a tree: no change to a copy shows in the original.
 class Value {
  public:
   enum class Type : std::uint8_t { kNil, kBool, kInteger, kReal, kString, kTable };
@@ -36,11 +110,11 @@ class Value {
   Value(int integer) : held_{std::int64_t{integer}} {}
   Value(std::int64_t integer) : held_{integer} {}
   Value(Real real) : held_{real} {}
-  Value(std::string text) : held_{std::move(text)} {}
-  Value(const char* text) : held_{std::string{text}} {}
-  Value(Table table);
+  Value(std::string text);
+  Value(const char* text) : Value{std::string{text}} {}
+  Value(Table table) : held_{std::move(table)} {}
 
-  Value(const Value& other);
+  Value(const Value& other) = default;
   Value& operator=(const Value& other) { return *this = Value{other}; }
   Value(Value&& other) noexcept : held_{std::exchange(other.held_, {})} {}
   Value& operator=(Value&& other) noexcept;
@@ -53,70 +127,66 @@ class Value {
   [[nodiscard]] const bool* boolean() const { return std::get_if<bool>(&held_); }
   [[nodiscard]] const std::int64_t* integer() const { return std::get_if<std::int64_t>(&held_); }
   [[nodiscard]] const Real* real() const { return std::get_if<Real>(&held_); }
-  [[nodiscard]] const std::string* string() const { return std::get_if<std::string>(&held_); }
-  [[nodiscard]] const Table* table() const { return share_table().get(); }
-  [[nodiscard]] Table* table() { return share_table().get(); }
-
-  /// A handle that follows the table as its parent grows and shrinks. Once the table is replaced
-  /// or its owner is gone, the handle is still safe, but no longer reaches the world.
-  [[nodiscard]] std::shared_ptr<const Table> share_table() const;
-  [[nodiscard]] std::shared_ptr<Table> share_table();
+  [[nodiscard]] const std::string* string() const {
+    const Text* held = std::get_if<Text>(&held_);
+    return held != nullptr ? &held->text : nullptr;
+  }
+  [[nodiscard]] const Table* table() const { return std::get_if<Table>(&held_); }
+  [[nodiscard]] Table* table() { return std::get_if<Table>(&held_); }
 
   /// How many tables nest here: 0 if it is no table.
-  [[nodiscard]] int depth() const;
-  /// About how much memory it takes, for budgets. The same on every machine.
+  [[nodiscard]] int depth() const { return table() != nullptr ? table()->depth() : 0; }
+  /// About how much memory it would take if it shared none, for budgets. The same on every machine.
   [[nodiscard]] std::size_t weight() const;
+  /// The same on every machine. It takes constant time.
+  [[nodiscard]] std::uint64_t hash() const;
 
-  friend bool operator==(const Value& a, const Value& b);
+  friend bool operator==(const Value&, const Value&) = default;
 
  private:
-  std::variant<std::monostate, bool, std::int64_t, Real, std::string, std::shared_ptr<Table>> held_;
-};
-
-using Key = std::variant<std::int64_t, std::string>;
-/// Looks up a key without copying it.
-using KeyView = std::variant<std::int64_t, std::string_view>;
-
-[[nodiscard]] KeyView view_of(const Key& key);
-
-/// Values by key, in order: integers from the lowest, then strings by their bytes. Holds no nil.
-/// Pointers to its entries and values last until it is next changed.
-class Table {
- public:
-  struct Entry {
-    Key key;
-    Value value;
-    friend bool operator==(const Entry&, const Entry&) = default;
+  struct Text {
+    std::uint64_t hash;
+    std::string text;
+    friend bool operator==(const Text&, const Text&) = default;
   };
 
-  /// Nil if there is no such key.
-  [[nodiscard]] const Value& get(KeyView key) const;
-  /// Null if there is no such key. Use `set` to make the value nil.
-  [[nodiscard]] Value* find(KeyView key);
-  /// Nil removes the key.
-  void set(KeyView key, Value value);
+  std::variant<std::monostate, bool, std::int64_t, Real, Text, Table> held_;
+};
 
-  /// The first entry beyond `key`, which need not be present. Null at the end.
-  [[nodiscard]] const Entry* after(KeyView key) const;
-  /// The greatest n for which the keys 1 to n are all present.
-  [[nodiscard]] std::int64_t length() const;
+struct Table::Entry {
+  Key key;
+  Value value;
+  friend bool operator==(const Entry&, const Entry&) = default;
+};
 
-  [[nodiscard]] std::vector<Entry>::const_iterator begin() const { return entries_.begin(); }
-  [[nodiscard]] std::vector<Entry>::const_iterator end() const { return entries_.end(); }
-  [[nodiscard]] std::size_t size() const { return entries_.size(); }
-  [[nodiscard]] bool empty() const { return entries_.empty(); }
+class Table::Iterator {
+ public:
+  using iterator_category = std::forward_iterator_tag;
+  using value_type = Entry;
+  using difference_type = std::ptrdiff_t;
+  using pointer = const Entry*;
+  using reference = const Entry&;
 
-  /// As for a `Value` that holds this table.
-  [[nodiscard]] int depth() const;
-  [[nodiscard]] std::size_t weight() const;
+  Iterator() = default;
 
-  friend bool operator==(const Table&, const Table&) = default;
+  const Entry& operator*() const { return run_.front(); }
+  const Entry* operator->() const { return run_.data(); }
+  Iterator& operator++();
+  Iterator operator++(int) {
+    const Iterator before = *this;
+    ++*this;
+    return before;
+  }
+  friend bool operator==(const Iterator& a, const Iterator& b) {
+    return a.run_.data() == b.run_.data();
+  }
 
  private:
-  [[nodiscard]] std::size_t count_before(KeyView key) const;
-  [[nodiscard]] bool has_at(std::size_t index, KeyView key) const;
+  friend Table;
+  Iterator(const TableNode* root, std::span<const Entry> run) : root_{root}, run_{run} {}
 
-  std::vector<Entry> entries_;
+  const TableNode* root_ = nullptr;
+  std::span<const Entry> run_;  ///< This entry, and those that follow it in memory.
 };
 
 }  // namespace sidestep::sim

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "sim/world/world_state.hpp"
 #include "tests/sim/stage.hpp"
@@ -32,22 +33,72 @@ TEST(Values, KeysAreInOrderAndNilRemoves) {
   EXPECT_EQ(table.length(), 4);
 }
 
-TEST(Values, CopiesAreDeepAndHandlesStaySafe) {
+TEST(Values, NoChangeToACopyShowsInTheOriginal) {
   Value value = table_of({{"inner", table_of({{1, "x"}})}});
   const Value copy = value;
   EXPECT_EQ(value, copy);
   EXPECT_EQ(value.depth(), 2);
-  const std::shared_ptr<Table> inner = value.table()->find("inner")->share_table();
   for (int i = 0; i < 100; ++i) value.table()->set(i, i);
-  inner->set(1, "longer");
-  EXPECT_EQ(value.table()->get("inner"), table_of({{1, "longer"}}));
-  EXPECT_EQ(copy.table()->get("inner"), table_of({{1, "x"}}));
-  EXPECT_EQ(inner->weight(), copy.table()->get("inner").weight() + 5);
+  value.table()->edit("inner", [](Value& inner) { inner.table()->set(1, "longer"); });
+  EXPECT_EQ(copy, table_of({{"inner", table_of({{1, "x"}})}}));
 
-  value = std::move(*value.table()->find("inner"));
+  value = value.table()->get("inner");
   EXPECT_EQ(value, table_of({{1, "longer"}}));
-  value = {};
-  EXPECT_EQ(inner->get(1), "longer");
+  EXPECT_EQ(value.weight(), copy.table()->get("inner").weight() + 5);
+}
+
+void expect_same(const Table& table, const std::map<Key, Value>& model) {
+  Table rebuilt;
+  int depth = 1;
+  auto entry = table.begin();
+  for (const auto& [key, value] : model) {
+    ASSERT_NE(entry, table.end());
+    ASSERT_EQ(*entry++, (Table::Entry{key, value}));
+    rebuilt.set(view_of(key), value);
+    depth = std::max(depth, 1 + value.depth());
+  }
+  std::int64_t length = 0;
+  while (model.contains(length + 1)) ++length;
+  EXPECT_EQ(entry, table.end());
+  EXPECT_EQ(table.size(), model.size());
+  EXPECT_EQ(table.length(), length);
+  EXPECT_EQ(table.depth(), depth);
+  EXPECT_EQ(table.weight(), rebuilt.weight());
+  EXPECT_EQ(table.hash(), rebuilt.hash());
+}
+
+TEST(Values, ALargeTableAgreesWithAMapAsItGrowsAndShrinks) {
+  constexpr int kKeys = 1500;
+  Random random{7};
+  Table table;
+  std::map<Key, Value> model;
+  const auto set = [&](const Key& key, const Value& value) {
+    table.set(view_of(key), value);
+    model[key] = value;
+    if (value.is_nil()) model.erase(key);
+  };
+  for (int key = 1; key <= kKeys; ++key) set(key, key == 700 ? Value{Table{}} : Value{key});
+  std::vector<std::int64_t> sources;
+  for (int key = 900; key >= 100; --key) sources.push_back(key);
+  table.reorder(100, sources);
+  for (int key = 100; key < 500; ++key) std::swap(model[key], model[1000 - key]);
+
+  for (int round = 0; round < 24; ++round) {
+    const Table copy = table;
+    const std::map<Key, Value> copied = model;
+    for (int step = 0; step < round * round; ++step) {
+      const int number = random.between(-50, kKeys);
+      const Key key = random.below(3) == 0 ? Key{std::to_string(number)} : Key{number};
+      const auto next = model.upper_bound(key);
+      if (round > 12 && next != model.end()) set(Key{next->first}, {});
+      if (round <= 12)
+        set(key, step % 3 == 0 ? Value{} : step == 50 ? Value{Table{}} : Value{step});
+    }
+    expect_same(table, model);
+    expect_same(copy, copied);
+  }
+  while (!model.empty()) set(Key{model.begin()->first}, {});
+  EXPECT_EQ(table, Table{});
 }
 
 TEST(WorldData, EveryValueAndEveryTableHashesDifferently) {
