@@ -10,6 +10,7 @@
 #include "protocol/proto/world.pb.h"
 #include "protocol/values/value_codec.hpp"
 #include "protocol/worlds/entity_kind_codec.hpp"
+#include "protocol/worlds/public_game.hpp"
 #include "protocol/worlds/sector_map_codec.hpp"
 #include "protocol/worlds/tile_map_codec.hpp"
 #include "sim/characters/appearance.hpp"
@@ -95,7 +96,7 @@ std::optional<sim::Game> read_game(const v1::WorldData& data, std::size_t bytes_
 }  // namespace
 
 std::string encode_world(const WorldData& world) {
-  const sim::Game& game = *world.game;
+  const sim::Game game = public_game(*world.game);
   v1::WorldData data;
   for (const sim::Level& level : game.levels) {
     v1::Level& out = *data.add_levels();
@@ -124,7 +125,7 @@ std::string encode_world(const WorldData& world) {
   data.set_tick_rate(world.tick_rate);
   data.set_view_width(world.view.width);
   data.set_view_height(world.view.height);
-  data.set_rules(sim::pack_rules({sim::for_clients(game), world.tick_rate}));
+  data.set_rules(sim::pack_rules({game, world.tick_rate}));
   return serialise_in_order(data);
 }
 

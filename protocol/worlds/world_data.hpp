@@ -21,7 +21,8 @@ struct Abilities {
 
 /// What a client needs to draw a world and predict moves in it.
 struct WorldData {
-  /// Once decoded, it has only what world.proto names, which is enough to draw it.
+  /// Once decoded, it has only what world.proto names, which is enough to draw it. The
+  /// properties of its tiles and areas are then the public ones, in no inner table.
   std::shared_ptr<const sim::Game> game;
   int tick_rate = 0;
   sim::Size view;
@@ -35,7 +36,7 @@ struct WorldData {
   std::vector<std::shared_ptr<const sim::sectors::Layout>> layouts;
 };
 
-/// The body of `GET /v1/maps/HASH`.
+/// The body of `GET /v1/maps/HASH`. It has only what `public_game` leaves.
 std::string encode_world(const WorldData& world);
 
 /// Nothing if the bytes do not describe a world, or describe one of more than `max_bytes`.

@@ -14,10 +14,8 @@ bool same_world(const HostedWorld& one, const HostedWorld& other) {
   // The hash covers only what clients are sent.
   const auto facts = [](const HostedWorld& world) {
     const config::WorldSettings& settings = world.settings;
-    const sim::Game& game = *world.data.game;
     return std::tie(world.hash, settings.name, settings.max_players, settings.max_spectators,
-                    settings.ticks_per_snapshot, game.entity_kinds, game.landmarks,
-                    game.placements);
+                    settings.ticks_per_snapshot, *world.data.game);
   };
   return &one == &other || facts(one) == facts(other);
 }

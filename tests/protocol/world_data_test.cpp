@@ -4,6 +4,7 @@
 
 #include "protocol/base64.hpp"
 #include "protocol/proto/world.pb.h"
+#include "sim/game/map_properties.hpp"
 #include "sim/players/intent.hpp"
 
 namespace sidestep::protocol {
@@ -18,7 +19,6 @@ WorldData varied_world() {
   map.kinds.push_back({.no_exit = {6}, .behaviour = sim::Teleport{{-7, 50}}});
   map.kinds.push_back({.behaviour = sim::Teleport{{1, 2}, 0}, .layers = 6});
   map.kinds.push_back({.behaviour = sim::Conveyor{sim::Heading::kEast, {70'000}}});
-  for (const char* name : {"a", "b", "c", "d"}) map.kinds.back().properties.set(name, name);
   map.kinds[1].floor_height = -40;
   map.kinds[1].ramp = {sim::Heading::kEast, 16};
   map.kinds[2].one_way_top = 0;
@@ -35,7 +35,6 @@ WorldData varied_world() {
   game.start_level = 1;
   game.kind = sim::WorldKind::kIsometric;
   game.areas.push_back({"yard"});
-  game.areas.back().properties.set("dark", true);
   game.layer_names.emplace_back("shots");
   game.entity_kinds[0].spec = {.size = {5, 6}, .lips = sim::Lips::all(2), .speed = {12345}};
   game.entity_kinds.push_back(
@@ -63,8 +62,33 @@ TEST(WorldData, KeepsTheGamesSecrets) {
   game.entity_kinds[1].data.set("answer", "swordfish");
   game.landmarks.push_back({.name = "swordfish"});
   game.placements.push_back({.kind = 1});
+  game.areas[1].properties.set("code", 1234);
+  game.entity_kinds[1].ready_made.flee = {.kinds = {"swordfish"}, .sight = 9};
+  sim::TileMap map = *game.levels[0].map;
+  map.kinds[1].properties.set("code", 1234);
+  game.levels[0].map = std::make_shared<sim::TileMap>(map);
   EXPECT_EQ(encode_world({std::make_shared<sim::Game>(game), 30, {640, 480}}),
             encode_world(varied_world()));
+}
+
+TEST(WorldData, TilesAndAreasShowOnlyWhatIsNamedPublic) {
+  sim::Table shown;
+  for (const char* name : {"a", "b", "c", "d"}) shown.set(name, name);
+  sim::Table properties = sim::as_public(shown);
+  properties.set("code", 1234);
+  sim::TileMap map{.columns = 3, .rows = 1, .cells = {0, 1, 2}};
+  map.kinds.push_back({.properties = properties});
+  map.kinds.emplace_back().properties.set("trap", true);
+  sim::Game game = sim::game_of(std::make_shared<sim::TileMap>(map));
+  game.areas[0].properties = properties;
+
+  const WorldData got =
+      decode_world(encode_world({std::make_shared<sim::Game>(game), 30, {640, 480}})).value();
+  const sim::TileMap& seen = *got.game->levels[0].map;
+  EXPECT_EQ(got.game->areas[0].properties, shown);
+  EXPECT_EQ(seen.kinds.at(1).properties, shown);
+  EXPECT_TRUE(seen.kinds.at(2).properties.empty());
+  EXPECT_EQ(seen.cells, (std::vector<sim::TileKindId>{0, 1, 0}));
 }
 
 TEST(WorldData, OutOfRangeIsRefused) {
@@ -129,6 +153,18 @@ TEST(WorldData, SectorsSurviveTheWireWithYSouth) {
   EXPECT_EQ(line.y1(), 32768);
   EXPECT_EQ(line.effect(), v1::Line::EFFECT_LIFT);
   EXPECT_EQ(line.trigger(), v1::Line::TRIGGER_USE);
+}
+
+TEST(WorldData, OfALevelsThingsOnlyTeleportExitsAreSent) {
+  const auto with_thing = [](std::uint16_t type) {
+    sim::Game game = *sector_world().game;
+    sim::SectorMap map = *game.levels[0].sectors;
+    map.things.push_back({.at = {-32700, -32700}, .type = type});
+    game.levels = {sim::sector_level("wedge", std::make_shared<sim::SectorMap>(map))};
+    return encode_world({std::make_shared<sim::Game>(game), 30, {640, 480}});
+  };
+  EXPECT_EQ(with_thing(3001), encode_world(sector_world()));
+  EXPECT_NE(with_thing(sim::sectors::kTeleportExit), encode_world(sector_world()));
 }
 
 TEST(WorldData, SectorsThatMakeNoSenseAreRefused) {

@@ -11,6 +11,7 @@
 #include "config/settings/character_table.hpp"
 #include "config/settings/nearest_name.hpp"
 #include "config/settings/table.hpp"
+#include "sim/game/map_properties.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -121,6 +122,17 @@ void add_own_data(sim::Placement& placement, const Feature& feature, const sim::
   }
 }
 
+/// Editors give every tile its `collides = false`, which to a script is the same as nothing.
+void drop_false(sim::Table& properties) {
+  for (const auto& [key, value] : sim::Table{properties}) {
+    if (value == sim::Value{false}) properties.set(sim::view_of(key), {});
+  }
+  properties.edit(sim::kPublicProperties, [](sim::Value& shown) {
+    if (shown.table()) drop_false(*shown.table());
+    if (shown == sim::Table{}) shown = {};
+  });
+}
+
 std::string_view area_property(const Properties& properties) {
   const auto found = properties.find("area");
   return found == properties.end() ? "" : trim(found->second.value);
@@ -163,7 +175,7 @@ Catalogue::Catalogue(const WorldSettings& world) : world_{world} {
   }
   for (const AreaSettings& area : world.areas) {
     declared_areas_.emplace(fold(area.name), areas_.size());
-    areas_.push_back({area.name, area.properties});
+    areas_.push_back({area.name, sim::as_public(area.properties)});
   }
 }
 
@@ -285,12 +297,9 @@ Ground Catalogue::ground_for(const Feature& feature, bool is_solid, sim::Size ti
     warnings.add(feature.where, "only the first of 'teleport', 'redirect' and 'conveyor' counts");
   }
   declare_layers(settings.layers, feature.where);
-  sim::Table all = std::exchange(settings.properties, {});
-  add_plain_data(all, feature.properties, warnings);
-  // Editors give every tile its `collides = false`, which to a script is the same as nothing.
-  for (const auto& [key, value] : all) {
-    if (value != sim::Value{false}) settings.properties.set(sim::view_of(key), value);
-  }
+  settings.properties = sim::as_public(std::move(settings.properties));
+  add_map_properties(settings.properties, feature.properties, warnings);
+  drop_false(settings.properties);
   const bool is_slope = world_kind() == sim::WorldKind::kSideView && !settings.ramp.empty();
   return {to_tile_kind(settings, scale(tile), layers_),
           settings.solid,
@@ -307,7 +316,7 @@ sim::AreaId Catalogue::area_for(const Feature& feature, Warnings& warnings) {
   if (!id) id = areas_by_name_.try_emplace(fold(name), areas_.size()).first->second;
   if (*id > kMostIds) feature.where.fail(fmt::format("a world may have {} areas", kMostIds));
   if (*id == areas_.size()) areas_.push_back({std::string{name}});
-  if (is_an_area(feature)) add_plain_data(areas_[*id].properties, feature.properties, warnings);
+  if (is_an_area(feature)) add_map_properties(areas_[*id].properties, feature.properties, warnings);
   return static_cast<sim::AreaId>(*id);
 }
 

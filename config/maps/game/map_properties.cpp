@@ -5,6 +5,7 @@
 #include "config/maps/syntax/document.hpp"
 #include "config/settings/plain_data.hpp"
 #include "config/settings/words.hpp"
+#include "sim/game/map_properties.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -56,7 +57,7 @@ std::string apply_properties(const std::vector<Setting>& table, const Properties
 }
 
 void add_plain_data(sim::Table& table, const Properties& properties, Warnings& warnings) {
-  // A table is a sorted list, so filling a long one out of order takes quadratic time.
+  // Each object and each stack of tiles that inherits these reads them all.
   constexpr std::size_t kMostProperties = 1000;
   if (!properties.empty() && table.size() + properties.size() > kMostProperties) {
     return warnings.add(properties.begin()->second.where,
@@ -69,6 +70,19 @@ void add_plain_data(sim::Table& table, const Properties& properties, Warnings& w
       warnings.add(property.where, "ignored a property that nests too deep");
     }
   }
+}
+
+void add_map_properties(sim::Table& table, const Properties& properties, Warnings& warnings) {
+  if (properties.empty()) return;
+  sim::Table shown = sim::public_properties(table);
+  table = sim::all_properties(table);
+  add_plain_data(table, properties, warnings);
+  for (const auto& entry : sim::Table{shown}) {
+    shown.set(sim::view_of(entry.key), table.get(sim::view_of(entry.key)));
+  }
+  for (const auto& [key, value] : sim::public_properties(table))
+    shown.set(sim::view_of(key), value);
+  sim::overlay_properties(table, sim::as_public(std::move(shown)));
 }
 
 }  // namespace sidestep::config

@@ -20,4 +20,8 @@ std::string apply_properties(const std::vector<Setting>& table, const Properties
 /// with the members of classes and lists in tables.
 void add_plain_data(sim::Table& table, const Properties& properties, Warnings& warnings);
 
+/// The same for a kind of tile or an area; see sim/game/map_properties.hpp. As for an entity, one
+/// that replaces a public property is public too.
+void add_map_properties(sim::Table& table, const Properties& properties, Warnings& warnings);
+
 }  // namespace sidestep::config

@@ -306,7 +306,7 @@ TEST(TileKinds, ComeFromTheSettingsAndTheMapWhetherUsedOrNot) {
   EXPECT_EQ(cell_picture(file.levels[0]), "#C../CC../...#");
   EXPECT_EQ(map.kind_at({0, 0}), named("water"));
   EXPECT_EQ(named("water").layers, 2U);
-  EXPECT_EQ(shown(named("water").properties), "{depth=3}");
+  EXPECT_EQ(shown(named("water").properties), "{properties={depth=3}}");
   EXPECT_EQ(map.kind_at({3, 2}).layers, 3U) << "a wall over water blocks what either does";
   EXPECT_EQ(
       map.kind_at({1, 0}).behaviour,
@@ -331,8 +331,24 @@ TEST(Areas, ComeFromObjectsTilesAndLayers) {
           .game;
   EXPECT_EQ(area_picture(game), "aac./ab.d/eb..");
   EXPECT_EQ(shown(game.areas[game.find_area("Room_a").value()].properties),
-            R"({dark=true music="calm"})");
+            R"({dark=true properties={music="calm"}})");
   EXPECT_EQ(game.find_landmark("e")->box, (sim::Box{0, 32, 16, 48}));
+}
+
+TEST(Areas, AndTilesKeepTheirPropertiesPrivateUnlessNamedSo) {
+  const Pairs vault{{"code", "1234"}, {"properties.sign", "Vault"}, {"music", "grim"}};
+  const sim::Game game =
+      world_of(
+          "areas.vault.properties.music = 'calm'\ntiles.safe.properties.music = 'calm'\ntiles.rug "
+          "= {}",
+          room(object("type='area' name='vault' x='48' width='16' height='16'", vault) +
+               object("type='safe' width='16' height='16'", vault) +
+               object("type='rug' width='16' height='16'", {{"properties.soft", "true"}})))
+          .game;
+  const std::string expected = R"({code="1234" properties={music="grim" sign="Vault"}})";
+  EXPECT_EQ(shown(game.areas[game.find_area("vault").value()].properties), expected);
+  EXPECT_EQ(shown(game.levels[0].map->kind_at({0, 0}).properties),
+            R"({code="1234" properties={music="grim" sign="Vault" soft=true}})");
 }
 
 TEST(Kinds, ATilesBehaviourOnAnEntityIsWarnedOf) {

@@ -1,0 +1,64 @@
+#include "protocol/worlds/public_game.hpp"
+
+#include <map>
+
+#include "sim/game/game_fields.hpp"
+#include "sim/game/map_properties.hpp"
+#include "sim/predict/flat.hpp"
+
+namespace sidestep::protocol {
+namespace {
+
+/// Kinds that differ only in private properties are shown as one, or the cells would still tell
+/// which floor is the trap.
+void hide_private_kinds(sim::TileMap& map) {
+  std::map<std::pair<std::string, std::uint64_t>, sim::TileKindId> first_alike;
+  std::vector<sim::TileKindId> shown_as;
+  for (sim::TileKind& kind : map.kinds) {
+    kind.properties = sim::public_properties(kind.properties);
+    std::string fields;
+    sim::write_flat(kind, sim::TileKind{}, fields);
+    const auto id = static_cast<sim::TileKindId>(shown_as.size());
+    const sim::TileKindId first =
+        first_alike.try_emplace({std::move(fields), kind.properties.hash()}, id).first->second;
+    shown_as.push_back(map.kinds[first] == kind ? first : id);
+  }
+  for (sim::TileKindId& cell : map.cells) cell = shown_as[cell];
+}
+
+/// A WAD's things say where every monster and item starts.
+void hide_things(sim::SectorMap& map) {
+  std::erase_if(map.things, [](const sim::sectors::MapThing& thing) {
+    return thing.type != sim::sectors::kTeleportExit;
+  });
+}
+
+/// Clients are told that a kind wanders, follows or flees, but predict none of it.
+void hide_minds(sim::ReadyMade& made) {
+  if (made.wander) made.wander.emplace();
+  if (made.follow) made.follow.emplace();
+  if (made.flee) made.flee.emplace();
+}
+
+template <class Map>
+void edit_copy(std::shared_ptr<const Map>& shared, void (*edit)(Map&)) {
+  auto copy = std::make_shared<Map>(*shared);
+  edit(*copy);
+  shared = std::move(copy);
+}
+
+}  // namespace
+
+sim::Game public_game(const sim::Game& game) {
+  sim::Game shown = sim::for_clients(game);
+  for (sim::AreaKind& area : shown.areas) area.properties = sim::public_properties(area.properties);
+  for (sim::EntityKind& kind : shown.entity_kinds) hide_minds(kind.ready_made);
+  for (sim::Level& level : shown.levels) {
+    edit_copy(level.map, hide_private_kinds);
+    if (level.sectors) edit_copy(level.sectors, hide_things);
+    level.layout.reset();
+  }
+  return shown;
+}
+
+}  // namespace sidestep::protocol
