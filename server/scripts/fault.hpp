@@ -10,7 +10,7 @@ enum class ScriptFault {
   kInstructions,  ///< limits.script_instructions, or limits.script_instructions_per_tick.
   kMemory,        ///< limits.script_memory_bytes.
   kTime,          ///< limits.script_seconds.
-  kState,         ///< It changed an upvalue, or left something in its data that cannot be saved.
+  kState,         ///< It assigned to a local from outside any handler.
 };
 inline constexpr std::size_t kScriptFaultCount = 5;
 

@@ -6,7 +6,7 @@ namespace sidestep::server {
 namespace {
 
 constexpr std::string_view kRosterKey = "players";
-// Stands for the id of the player who is being spawned. It is last, so it shifts no other entry.
+// Stands for the id of the player who is being spawned.
 constexpr std::int64_t kNewcomerKey = INT64_MAX;
 
 std::int64_t roster_key(sim::EntityId id) {
@@ -20,9 +20,10 @@ const sim::Table& roster_of(const sim::World& world) {
 }
 
 void set_in_roster(sim::World& world, std::int64_t key, sim::Value entry) {
-  sim::Table& host = world.host_data();
-  if (host.get(kRosterKey).table() == nullptr) host.set(kRosterKey, sim::Table{});
-  host.find(kRosterKey)->table()->set(key, std::move(entry));
+  world.host_data().edit(kRosterKey, [&](sim::Value& roster) {
+    if (roster.table() == nullptr) roster = sim::Table{};
+    roster.table()->set(key, std::move(entry));
+  });
 }
 
 }  // namespace
@@ -52,6 +53,8 @@ Identity identity_of(const sim::World& world, sim::EntityId player) {
   };
   return {text("name"), text("user_id")};
 }
+
+std::size_t player_count(const sim::World& world) { return roster_of(world).size(); }
 
 std::vector<sim::EntityId> players_of(const sim::World& world) {
   std::vector<sim::EntityId> players;

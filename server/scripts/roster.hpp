@@ -20,6 +20,7 @@ void despawn_player(sim::World& world, sim::EntityId player);
 
 /// `player` must be of `sim::kPlayerKind`.
 Identity identity_of(const sim::World& world, sim::EntityId player);
+std::size_t player_count(const sim::World& world);
 /// Oldest first.
 std::vector<sim::EntityId> players_of(const sim::World& world);
 

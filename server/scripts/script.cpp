@@ -36,6 +36,29 @@ struct Script::Loaded {
                                            context.limits().instructions_per_tick)});
   }
 
+  void fire_timers() {
+    constexpr int kCostOfFiring = 40;
+    // A timer that ran out of budget could not be tried again, so one waits if earlier timers have
+    // left too little for a whole handler.
+    const config::ScriptLimits& limits = context.limits();
+    const std::int64_t enough = std::min(limits.instructions, limits.instructions_per_tick / 5);
+    for (std::int64_t needed = 1; context.tick_left() >= needed; needed = enough) {
+      const std::optional<FiredTimer> fired = fire_next_timer(context.world);
+      if (!fired) return;
+      const Timer& timer = fired->timer;
+      if (const auto found = context.timers.find(timer.handler); found != context.timers.end()) {
+        context.call(found->second, [&](lua_State* lua) { lua::push_saved_copy(lua, timer.data); });
+      } else {
+        cancel_timer(context.world, fired->id);
+        context.report({.problem = fmt::format("a timer was dropped: the script no longer has "
+                                               "timers.{}",
+                                               timer.handler)});
+      }
+      context.has_run = true;
+      context.spend(kCostOfFiring);
+    }
+  }
+
   lua::Context context;
   lua::Handlers handlers;
   std::optional<std::uint64_t> unpaid_before_tick;
@@ -122,22 +145,8 @@ void Script::on_presses(const PlayerInput& input) {
 }
 
 void Script::on_tick() {
-  lua::Context& context = loaded_->context;
   loaded_->pay_for_walks();
-  for (const TimerId id : due_timers(context.world)) {
-    if (context.tick_is_spent()) break;
-    const std::optional<Timer> timer = fire_timer(context.world, id);
-    if (!timer) continue;
-    if (const auto found = context.timers.find(timer->handler); found != context.timers.end()) {
-      context.call(found->second,
-                   [&](lua_State* lua) { lua::push_value(lua, timer->data, lua::Form::kSaved); });
-    } else {
-      cancel_timer(context.world, id);
-      context.report({.problem = fmt::format("a timer was dropped: the script no longer has "
-                                             "timers.{}",
-                                             timer->handler)});
-    }
-  }
+  loaded_->fire_timers();
   loaded_->call(lua::RoomHook::kTick, [](lua_State*) {});
 }
 
@@ -146,11 +155,7 @@ void Script::settle() {
   context.inputs.clear();
   if (!std::exchange(context.has_run, false)) return;
   context.refill();
-  const std::optional<ScriptFailure> failure = context.run([&](lua_State* lua) {
-    lua::save_data(lua);
-    for (const ScriptFailure& change : lua::restore_upvalues(lua)) context.report(change);
-  });
-  if (failure) context.report(*failure);
+  if (const auto failure = context.run(lua::close_data)) context.report(*failure);
   context.refill();
 }
 

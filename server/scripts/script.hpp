@@ -47,7 +47,7 @@ class Script {
   /// Fires the timers that are due, and then `on_tick`.
   void on_tick();
 
-  /// Saves the data that handlers have touched, and renews the tick's budget.
+  /// Lets go of the data that handlers have opened, and renews the tick's budget.
   void settle();
 
   /// Such as "Entity.x", "Room:spawn" and "Script.on_join": all that a script can use or define.

@@ -1,26 +1,58 @@
 #include "server/scripts/timers.hpp"
 
-#include <algorithm>
-
 namespace sidestep::server {
 namespace {
 
-constexpr std::string_view kTimersKey = "timers";
+constexpr std::string_view kTimersKey = "timers";  // Their records, by id.
 constexpr std::string_view kTimersSetKey = "timers_set";
-// No timer is due before this tick, so most ticks look at none.
+constexpr std::string_view kQueueKey = "timers_due";  // By tick, and then by id: true.
+// Rules version 1 kept these in place of the queue, and a `false` for a timer that had ended.
 constexpr std::string_view kNextDueKey = "timers_next_due";
-// How many timers have ended, and still hold their place in the table with a `false`.
 constexpr std::string_view kEndedKey = "timers_ended";
 
-std::int64_t integer_in(const sim::Table& table, std::string_view key, std::int64_t absent = 0) {
+std::int64_t integer_in(const sim::Table& table, std::string_view key) {
   const std::int64_t* found = table.get(key).integer();
-  return found != nullptr ? *found : absent;
+  return found != nullptr ? *found : 0;
 }
 
-sim::Table& timers_of(sim::World& world) {
+const sim::Table& table_in(const sim::Table& table, sim::KeyView key) {
+  static const sim::Table kEmpty;
+  const sim::Table* found = table.get(key).table();
+  return found != nullptr ? *found : kEmpty;
+}
+
+/// The inner table is there only while it has entries.
+template <class Change>
+void edit_table_in(sim::Table& table, sim::KeyView key, Change change) {
+  table.edit(key, [&](sim::Value& inner) {
+    if (inner.table() == nullptr) inner = sim::Table{};
+    change(*inner.table());
+    if (inner.table()->empty()) inner = {};
+  });
+}
+
+void set_record(sim::Table& host, TimerId id, sim::Value record) {
+  edit_table_in(host, kTimersKey, [&](sim::Table& timers) { timers.set(id, std::move(record)); });
+}
+
+void set_queued(sim::Table& host, std::int64_t tick, TimerId id, bool queued) {
+  edit_table_in(host, kQueueKey, [&](sim::Table& queue) {
+    edit_table_in(queue, tick, [&](sim::Table& ids) { ids.set(id, queued ? true : sim::Value{}); });
+  });
+}
+
+/// The host's data, with a queue even if it was saved with none.
+sim::Table& host_with_queue(sim::World& world) {
   sim::Table& host = world.host_data();
-  if (host.get(kTimersKey).table() == nullptr) host.set(kTimersKey, sim::Table{});
-  return *host.find(kTimersKey)->table();
+  if (host.get(kNextDueKey).is_nil()) return host;
+  host.set(kNextDueKey, {});
+  host.set(kEndedKey, {});
+  for (const auto& [key, record] : sim::Table{table_in(host, kTimersKey)}) {
+    const TimerId id = std::get<TimerId>(key);
+    if (record.table() == nullptr) set_record(host, id, {});
+    if (record.table() != nullptr) set_queued(host, integer_in(*record.table(), "due"), id, true);
+  }
+  return host;
 }
 
 sim::Table record_of(const Timer& timer) {
@@ -32,81 +64,56 @@ sim::Table record_of(const Timer& timer) {
   return record;
 }
 
-void store_timer(sim::World& world, TimerId id, const Timer& timer) {
-  timers_of(world).set(id, record_of(timer));
-  sim::Table& host = world.host_data();
-  host.set(kNextDueKey, std::min(timer.due_tick, integer_in(host, kNextDueKey, INT64_MAX)));
-}
-
-void sweep_ended(sim::Table& timers) {
-  sim::Table kept;
-  for (const auto& [key, record] : timers) {
-    const sim::KeyView id = sim::view_of(key);
-    if (record.table() != nullptr) kept.set(id, std::move(*timers.find(id)));
-  }
-  timers = std::move(kept);
+void store_timer(sim::Table& host, TimerId id, const Timer& timer) {
+  set_record(host, id, record_of(timer));
+  set_queued(host, timer.due_tick, id, true);
 }
 
 }  // namespace
 
 TimerId set_timer(sim::World& world, const Timer& timer) {
-  const TimerId id = integer_in(world.host_data(), kTimersSetKey) + 1;
-  world.host_data().set(kTimersSetKey, id);
-  store_timer(world, id, timer);
+  sim::Table& host = host_with_queue(world);
+  const TimerId id = integer_in(host, kTimersSetKey) + 1;
+  host.set(kTimersSetKey, id);
+  store_timer(host, id, timer);
   return id;
 }
 
-// Removing one entry moves all the later ones, so those that have ended are removed together.
 bool cancel_timer(sim::World& world, TimerId id) {
-  sim::Table& timers = timers_of(world);
-  if (timers.get(id).table() == nullptr) return false;
-  timers.set(id, false);
-  const std::int64_t ended = integer_in(world.host_data(), kEndedKey) + 1;
-  const bool mostly_ended = 2 * ended > std::ssize(timers);
-  if (mostly_ended) sweep_ended(timers);
-  world.host_data().set(kEndedKey, mostly_ended ? 0 : ended);
+  sim::Table& host = host_with_queue(world);
+  const sim::Table& record = table_in(table_in(host, kTimersKey), id);
+  if (record.empty()) return false;
+  set_queued(host, integer_in(record, "due"), id, false);
+  set_record(host, id, {});
   return true;
 }
 
-std::vector<TimerId> due_timers(sim::World& world) {
+std::optional<FiredTimer> fire_next_timer(sim::World& world) {
+  sim::Table& host = host_with_queue(world);
+  const sim::Table& queue = table_in(host, kQueueKey);
+  if (queue.empty()) return std::nullopt;
   const auto now = static_cast<std::int64_t>(world.ticks());
-  std::vector<TimerId> due;
-  if (now < integer_in(world.host_data(), kNextDueKey, INT64_MAX)) return due;
-  std::int64_t next = INT64_MAX;
-  for (const auto& [id, record] : timers_of(world)) {
-    if (record.table() == nullptr) continue;
-    const std::int64_t tick = integer_in(*record.table(), "due");
-    if (tick <= now) due.push_back(std::get<TimerId>(id));
-    next = std::min(next, tick);
-  }
-  world.host_data().set(kNextDueKey, next);
-  return due;
-}
+  const std::int64_t due = std::get<std::int64_t>(queue.begin()->key);
+  const sim::Table& ids = table_in(queue, due);
+  if (due > now || ids.empty()) return std::nullopt;
+  const TimerId id = std::get<TimerId>(ids.begin()->key);
+  set_queued(host, due, id, false);
 
-std::optional<Timer> fire_timer(sim::World& world, TimerId id) {
-  const sim::Table* record = timers_of(world).get(id).table();
-  if (record == nullptr) return std::nullopt;
-  Timer timer{*record->get("handler").string(), integer_in(*record, "due"),
-              integer_in(*record, "period"), record->get("data")};
-  if (timer.period_ticks == 0) {
-    cancel_timer(world, id);
-  } else {
-    timer.due_tick = static_cast<std::int64_t>(world.ticks()) + timer.period_ticks;
-    store_timer(world, id, timer);
-  }
-  return timer;
+  const sim::Table& record = table_in(table_in(host, kTimersKey), id);
+  const std::string* handler = record.get("handler").string();
+  const std::int64_t period = integer_in(record, "period");
+  Timer timer{handler != nullptr ? *handler : "", now + period, period, record.get("data")};
+  period > 0 ? store_timer(host, id, timer) : set_record(host, id, {});
+  return FiredTimer{id, std::move(timer)};
 }
 
 std::size_t weight_of(const Timer& timer) { return record_of(timer).weight(); }
 
-std::size_t weight_of_timers(const sim::World& world) {
-  const sim::Table* timers = world.host_data().get(kTimersKey).table();
-  if (timers == nullptr) return 0;
-  std::size_t weight = 0;
-  for (const auto& [id, record] : *timers) {
-    if (record.table() != nullptr) weight += record.table()->weight();
-  }
-  return weight;
+std::size_t weight_of_timers(sim::World& world) {
+  const sim::Table& timers = table_in(host_with_queue(world), kTimersKey);
+  const sim::Table empty;
+  const std::size_t weight_of_id = sim::Table::weight_of(TimerId{}, empty) - empty.weight();
+  return timers.weight() - empty.weight() - timers.size() * weight_of_id;
 }
 
 }  // namespace sidestep::server

@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "sim/world/world.hpp"
 
@@ -26,13 +25,17 @@ TimerId set_timer(sim::World& world, const Timer& timer);
 /// False if there was no such timer.
 bool cancel_timer(sim::World& world, TimerId id);
 
-/// Those whose tick has come, in the order in which they were set. Each is due until it is fired.
-std::vector<TimerId> due_timers(sim::World& world);
-/// Removes the timer, or sets it again if it repeats. Nothing if it has been cancelled.
-std::optional<Timer> fire_timer(sim::World& world, TimerId id);
+struct FiredTimer {
+  TimerId id = 0;
+  Timer timer;
+};
+
+/// Takes the timer that has been due longest, and of those the first that was set. It is removed,
+/// or set again if it repeats. Nothing if none is due.
+std::optional<FiredTimer> fire_next_timer(sim::World& world);
 
 /// As `sim::Value::weight` counts.
 std::size_t weight_of(const Timer& timer);
-std::size_t weight_of_timers(const sim::World& world);
+std::size_t weight_of_timers(sim::World& world);
 
 }  // namespace sidestep::server

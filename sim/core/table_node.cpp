@@ -22,15 +22,15 @@ std::size_t items_up_to(const std::vector<Item>& items, KeyView key) {
 }
 
 template <class Item>
-auto place_in(std::vector<Item>& items, std::size_t index) {
+auto iterator_at(std::vector<Item>& items, std::size_t index) {
   return items.begin() + static_cast<std::ptrdiff_t>(index);
 }
 
 template <class Item>
 void move_items(std::vector<Item>& from, std::size_t first, std::vector<Item>& to) {
-  to.insert(to.end(), std::make_move_iterator(place_in(from, first)),
+  to.insert(to.end(), std::make_move_iterator(iterator_at(from, first)),
             std::make_move_iterator(from.end()));
-  from.erase(place_in(from, first), from.end());
+  from.erase(iterator_at(from, first), from.end());
 }
 
 }  // namespace
@@ -155,11 +155,11 @@ TableNode::Depths TableNode::edit_entry(KeyView key, const std::function<void(Va
   const int before = was_there ? value.depth() : -1;
   change(value);
   const int after = value.is_nil() ? -1 : value.depth();
-  if (was_there && after < 0) entries_.erase(place_in(entries_, end - 1));
+  if (was_there && after < 0) entries_.erase(iterator_at(entries_, end - 1));
   if (!was_there && after >= 0) {
     const auto* text = std::get_if<std::string_view>(&key);
     Key own = text ? Key{std::string{*text}} : Key{*std::get_if<std::int64_t>(&key)};
-    entries_.insert(place_in(entries_, end), {std::move(own), std::move(added)});
+    entries_.insert(iterator_at(entries_, end), {std::move(own), std::move(added)});
   }
   return {before, after};
 }
@@ -168,13 +168,13 @@ TableNode::Depths TableNode::edit_entry(KeyView key, const std::function<void(Va
 void TableNode::rebalance(std::size_t branch) {
   TableNode& child = *branches_[branch].child;
   if (child.size_ == 0) {
-    branches_.erase(place_in(branches_, branch));
+    branches_.erase(iterator_at(branches_, branch));
     return;
   }
   const Key& least = child.branches_.empty() ? child.entries_[0].key : child.branches_[0].key;
   if (branches_[branch].key != least) branches_[branch].key = least;
   if (child.width() == kFullWidth) {
-    branches_.insert(place_in(branches_, branch + 1), branch_to(child.split()));
+    branches_.insert(iterator_at(branches_, branch + 1), branch_to(child.split()));
   }
   branches_[branch].size = child.size_;
 
@@ -189,7 +189,7 @@ void TableNode::rebalance(std::size_t branch) {
   move_items(joining.branches_, 0, kept.branches_);
   kept.recount();
   branches_[lower].size = kept.size_;
-  branches_.erase(place_in(branches_, lower + 1));
+  branches_.erase(iterator_at(branches_, lower + 1));
 }
 
 /// Gives up its upper half.

@@ -9,6 +9,7 @@
 
 #include "config/settings/nearest_name.hpp"
 #include "server/scripts/api/classes.hpp"
+#include "server/scripts/api/costs.hpp"
 #include "sim/core/names.hpp"
 
 namespace sidestep::server::lua {
@@ -85,6 +86,12 @@ std::string unknown_name(std::string_view what, std::string_view name, const Nam
   return fmt::format("{}; there are: {}.", problem, fmt::join(others, ", "));
 }
 
+void reject_name(lua_State* lua, std::string_view what, std::string_view name, const Names& known) {
+  constexpr int kCostOfComparing = 40;
+  Sandbox::of(lua).charge(kCostOfComparing * std::ssize(known));
+  raise(lua, unknown_name(what, name, known));
+}
+
 Names tile_kind_names(const sim::Game& game) {
   if (has_sectors(game)) return {};
   Names names{std::string{kOutsideKind}};
@@ -98,7 +105,7 @@ std::size_t choice_at(lua_State* lua, int index, std::string_view what, const Na
   if (lua_type(lua, index) != LUA_TSTRING)
     reject(lua, index, fmt::format("the name of a {}", what));
   const auto found = std::ranges::find(known, text_at(lua, index));
-  if (found == known.end()) raise(lua, unknown_name(what, text_at(lua, index), known));
+  if (found == known.end()) reject_name(lua, what, text_at(lua, index), known);
   return found - known.begin();
 }
 

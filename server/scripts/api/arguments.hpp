@@ -20,6 +20,10 @@ using Names = std::vector<std::string>;
 /// "there is no WHAT 'NAME'; did you mean 'NEAREST'?", or a list if none is near.
 std::string unknown_name(std::string_view what, std::string_view name, const Names& known);
 
+/// Raises that as an error, and charges for the search.
+[[noreturn]] void reject_name(lua_State* lua, std::string_view what, std::string_view name,
+                              const Names& known);
+
 /// The names of a list of kinds, levels or landmarks.
 Names names_of(const auto& named) {
   Names names;
@@ -33,9 +37,10 @@ std::size_t choice_at(lua_State* lua, int index, std::string_view what, const Na
 std::size_t named_at(lua_State* lua, int index, std::string_view what, const auto& named) {
   const std::string_view name = text_at(lua, index);
   for (std::size_t at = 0; at < named.size(); ++at) {
+    if (at % 64 == 63) Sandbox::of(lua).charge(16);
     if (named[at].name == name) return at;
   }
-  raise(lua, unknown_name(what, name, names_of(named)));
+  reject_name(lua, what, name, names_of(named));
 }
 
 /// Raises an error if the optional table at `index` has any other keys.

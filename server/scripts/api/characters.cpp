@@ -4,6 +4,7 @@
 
 #include "server/scripts/api/arguments.hpp"
 #include "server/scripts/api/classes.hpp"
+#include "server/scripts/api/costs.hpp"
 #include "server/scripts/api/hits.hpp"
 #include "server/scripts/sandbox/frozen.hpp"
 #include "sim/characters/controls.hpp"

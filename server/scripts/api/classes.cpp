@@ -53,8 +53,9 @@ const Field* find_member(lua_State* lua) {
   }
   const ClassDescription& description = class_descriptions()[own_handle(lua)[0]];
   const auto type = static_cast<Class>(own_handle(lua)[0]);
-  raise(lua, unknown_name(fmt::format("{} field", description.name), text_at(lua, 2),
-                          description.members()) +
+  const Names members = description.members();
+  Sandbox::of(lua).charge(8 * std::ssize(members));
+  raise(lua, unknown_name(fmt::format("{} field", description.name), text_at(lua, 2), members) +
                  (type == Class::kRoom || type == Class::kEntity ? " Your own go in .data." : ""));
 }
 

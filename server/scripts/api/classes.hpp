@@ -74,8 +74,6 @@ void push_things(lua_State* lua, const Things& things) {
 
 /// Pushes the things, or only those of the kind that the optional argument names. Returns 1.
 int push_of_kind(lua_State* lua, int kind_index, std::vector<sim::Thing> things);
-/// For looking at every tile in the box.
-void charge_for_box(lua_State* lua, const sim::Box& box, sim::LevelId level);
 
 sim::EntityId id_of(const Handle& entity);
 /// The id that scripts and clients know an entity by.

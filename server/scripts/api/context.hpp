@@ -88,9 +88,8 @@ struct Context : Sandbox {
 
   // Each of these lasts until the script is next settled.
   bool has_run = false;
-  std::vector<PlayerInput> inputs;           ///< By the player's slot.
-  std::vector<sim::EntityId> data_lent;      ///< Whose data is in `data_tables`. Null is the room.
-  std::optional<std::int64_t> saved_weight;  ///< Counted when first needed.
+  std::vector<PlayerInput> inputs;         ///< By the player's slot.
+  std::vector<sim::EntityId> data_owners;  ///< Whose data is in `data_tables`. Null is the room.
 
   // References in the registry.
   int room = LUA_NOREF;

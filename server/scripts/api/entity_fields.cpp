@@ -1,5 +1,6 @@
 #include "server/scripts/api/arguments.hpp"
 #include "server/scripts/api/classes.hpp"
+#include "server/scripts/api/costs.hpp"
 #include "server/scripts/api/outlets.hpp"
 #include "server/scripts/api/saved_data.hpp"
 #include "server/scripts/roster.hpp"
@@ -63,7 +64,11 @@ constexpr Field kEntityFields[] = {
        sector ? push_thing(lua, *sector) : lua_pushnil(lua);
      }},
     {"areas",
-     [](lua_State* lua) { push_things(lua, sim::areas_of(world_of(lua), entity_at(lua, 1))); }},
+     [](lua_State* lua) {
+       const sim::Entity& entity = entity_at(lua, 1);
+       charge_for_box(lua, entity.box(), entity.position.level);
+       push_things(lua, sim::areas_of(world_of(lua), entity));
+     }},
     {"container", [](lua_State* lua) { push_entity(lua, entity_at(lua, 1).container); }},
     {"contents",
      [](lua_State* lua) { push_things(lua, world_of(lua).contents(entity_at(lua, 1).id)); }},
@@ -85,6 +90,7 @@ int entity_despawn(lua_State* lua) {
   if (world.entities().alive(id) && is_player(*world.find(id))) {
     raise(lua, "a player's entity lasts until they leave; move it instead");
   }
+  if (world.entities().alive(id)) charge_for_overlaps(lua, *world.find(id));
   push_truth(lua, world.despawn(id));
   return 1;
 }

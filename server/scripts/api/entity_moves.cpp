@@ -2,6 +2,7 @@
 
 #include "server/scripts/api/arguments.hpp"
 #include "server/scripts/api/classes.hpp"
+#include "server/scripts/api/costs.hpp"
 #include "sim/core/names.hpp"
 
 namespace sidestep::server::lua {
@@ -12,8 +13,8 @@ using Aim = sim::Course::Aim;
 constexpr int kCostOfMove = 20;
 constexpr int kLongestRange = 1 << 20;
 
-int push_move_result(lua_State* lua, sim::MoveResult result) {
-  Sandbox::of(lua).charge(result.moved / 32);
+int push_move_result(lua_State* lua, const MoveStart& start, sim::MoveResult result) {
+  charge_for_move(lua, start, result.moved);
   push_text(lua, sim::kOutcomeNames[static_cast<std::size_t>(result.outcome)]);
   lua_pushinteger(lua, result.moved);
   return 2;
@@ -21,10 +22,11 @@ int push_move_result(lua_State* lua, sim::MoveResult result) {
 
 template <auto kMove>
 int move_by(lua_State* lua) {
-  const sim::EntityId id = entity_at(lua, 1).id;
+  const MoveStart start{entity_at(lua, 1)};
   const sim::Offset by{distance_at(lua, 2), distance_at(lua, 3)};
   const std::optional<sim::Facing> facing = optional_facing_at(lua, 4);
-  return push_move_result(lua, (world_to_change(lua, kCostOfMove).*kMove)(id, by, facing));
+  return push_move_result(lua, start,
+                          (world_to_change(lua, kCostOfMove).*kMove)(start.id, by, facing));
 }
 
 template <auto kMove>
@@ -33,18 +35,22 @@ int move_to_place(lua_State* lua) {
   int index = 2;
   const sim::Position to = place_at(lua, index, mover.spec, mover.position.level);
   const std::optional<sim::Facing> facing = optional_facing_at(lua, index);
-  return push_move_result(lua, (world_to_change(lua, kCostOfMove).*kMove)(mover.id, to, facing));
+  sim::World& world = world_to_change(lua, kCostOfMove);
+  // Even a jump that is refused has looked at all that is there.
+  charge_for_overlaps(lua, sim::box_for(mover.spec, to), to.level);
+  return push_move_result(lua, MoveStart{mover}, (world.*kMove)(mover.id, to, facing));
 }
 
 int move_into_container(lua_State* lua) {
-  const sim::EntityId id = entity_at(lua, 1).id;
+  const MoveStart start{entity_at(lua, 1)};
   const sim::EntityId container = entity_at(lua, 2).id;
-  return push_move_result(lua, world_to_change(lua, kCostOfMove).move_into(id, container));
+  return push_move_result(lua, start,
+                          world_to_change(lua, kCostOfMove).move_into(start.id, container));
 }
 
 int move_as_platform(lua_State* lua) {
   constexpr int kFurthest = 4096;
-  const sim::EntityId id = entity_at(lua, 1).id;
+  const MoveStart start{entity_at(lua, 1)};
   if (has_sectors(world_of(lua).game())) {
     raise(lua, "among sectors it is floors that carry: use sector:move_floor");
   }
@@ -53,7 +59,7 @@ int move_as_platform(lua_State* lua) {
   // Each pixel is a move of its own.
   const int pixels = std::abs(by.x) + std::abs(by.y) + std::abs(by.up);
   sim::World& world = world_to_change(lua, kCostOfMove * (1 + pixels));
-  return push_move_result(lua, world.move_platform(id, by));
+  return push_move_result(lua, start, world.move_platform(start.id, by));
 }
 
 /// Reads the arguments that the step and the walk of one aim share, and moves `index` past them.
@@ -76,15 +82,15 @@ sim::Course course_at(lua_State* lua, int& index, Aim aim) {
 
 template <Aim kAim>
 int take_step(lua_State* lua) {
-  const sim::EntityId id = entity_at(lua, 1).id;
+  const MoveStart start{entity_at(lua, 1)};
   int index = 2;
   const sim::Course course = course_at(lua, index, kAim);
   const sim::Fixed speed = speed_at(lua, index);
   Context& context = Context::of(lua);
   const std::uint64_t unpaid = context.unpaid_work();
-  const sim::MoveResult result = world_to_change(lua, kCostOfMove).step(id, course, speed);
+  const sim::MoveResult result = world_to_change(lua, kCostOfMove).step(start.id, course, speed);
   context.charge(context.pay_for_work(unpaid));
-  return push_move_result(lua, result);
+  return push_move_result(lua, start, result);
 }
 
 template <Aim kAim>

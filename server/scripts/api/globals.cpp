@@ -1,6 +1,7 @@
 #include "server/scripts/api/globals.hpp"
 
 #include "server/scripts/api/context.hpp"
+#include "server/scripts/api/outlets.hpp"
 #include "server/scripts/sandbox/library.hpp"
 
 namespace sidestep::server::lua {
@@ -17,6 +18,7 @@ int print_line(lua_State* lua) {
     line += push_as_text(lua, index).substr(0, kMostPrintedBytes - line.size());
     lua_pop(lua, 1);
   }
+  context.charge(kCostOfLoggedByte * std::ssize(line));
   context.host.print(line);
   return 0;
 }

@@ -1,7 +1,9 @@
 #include "server/scripts/api/arguments.hpp"
 #include "server/scripts/api/classes.hpp"
+#include "server/scripts/api/costs.hpp"
 #include "server/scripts/api/values.hpp"
 #include "server/scripts/sandbox/frozen.hpp"
+#include "sim/game/map_properties.hpp"
 #include "sim/queries/queries.hpp"
 
 // Tiles and areas.
@@ -26,6 +28,7 @@ void replace_tile(lua_State* lua, Choose choose) {
   sim::World& world = world_to_change(lua, 50);
   if (tile.kind == sim::kOutside) raise(lua, "a tile outside the map cannot change");
   const auto kind = static_cast<sim::TileKindId>(choose(world.map(tile.level), tile.cell));
+  charge_for_overlaps(lua, own_tile_box(lua), tile.level);
   if (!world.set_tile(tile.cell, kind, tile.level)) raise(lua, "too many changes are nested");
 }
 
@@ -51,7 +54,7 @@ void get_tile_area(lua_State* lua) {
 }
 
 void push_map_properties(lua_State* lua, const sim::Table& properties) {
-  push_table(lua, properties, Form::kPublic);
+  push_table(lua, sim::all_properties(properties), Form::kPublic);
   make_read_only(lua, "a tile's or an area's properties are read-only");
 }
 
@@ -114,7 +117,10 @@ constexpr Field kAreaFields[] = {
      }},
     {"contents",
      [](lua_State* lua) {
-       Sandbox::of(lua).charge(std::ssize(world_of(lua).entities()));
+       for (const sim::Entity& entity : world_of(lua).entities()) {
+         Sandbox::of(lua).charge(8);
+         charge_for_tiles_under(lua, entity.box(), entity.position.level);
+       }
        push_things(lua, sim::contents(world_of(lua), own_area(lua)));
      }},
 };

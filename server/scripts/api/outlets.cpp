@@ -5,6 +5,7 @@
 #include "protocol/values/value_codec.hpp"
 #include "server/scripts/api/values.hpp"
 #include "server/scripts/json.hpp"
+#include "server/scripts/roster.hpp"
 
 namespace sidestep::server::lua {
 namespace {
@@ -12,10 +13,16 @@ namespace {
 constexpr int kCostOfMessage = 100;
 constexpr int kCostOfBroadcast = 1000;
 constexpr int kCostOfEvent = 1000;
+constexpr int kCostOfRecipient = 4;
+
+void charge_for_encoding(lua_State* lua, std::size_t weight) {
+  Sandbox::of(lua).charge(4 * cost_of_bytes(weight));
+}
 
 std::pair<std::string, sim::Value> named_value(lua_State* lua, const char* what) {
   std::string name{text_at(lua, 2)};
   sim::Value value = value_at(lua, 3, Form::kPublic, what);
+  charge_for_encoding(lua, value.weight());
   if (const auto fault = protocol::find_message_fault(name, value)) raise(lua, *fault);
   return {std::move(name), std::move(value)};
 }
@@ -33,7 +40,10 @@ void send_message(lua_State* lua, sim::EntityId player) {
   const auto [name, value] = named_value(lua, "the message");
   v1::Value encoded;
   protocol::write_value(value, encoded);
-  check_outgoing_size(lua, encoded.ByteSizeLong());
+  const std::size_t bytes = encoded.ByteSizeLong();
+  check_outgoing_size(lua, bytes);
+  const auto recipients = static_cast<std::int64_t>(player ? 1 : player_count(world_of(lua)));
+  Sandbox::of(lua).charge(recipients * (kCostOfRecipient + cost_of_bytes(bytes)));
   Context::of(lua).host.send(player, name, value);
 }
 
@@ -42,10 +52,12 @@ void emit_event(lua_State* lua) {
   const auto [name, value] = named_value(lua, "the event");
   const std::string json = to_json(value);
   check_outgoing_size(lua, json.size());
+  Sandbox::of(lua).charge(kCostOfLoggedByte * std::ssize(json));
   Context::of(lua).host.emit(name, json);
 }
 
 void check_properties(lua_State* lua, const sim::Table& properties) {
+  charge_for_encoding(lua, properties.weight());
   if (const auto fault = protocol::find_properties_fault(properties)) raise(lua, *fault);
 }
 

@@ -15,9 +15,8 @@ constexpr const char* kAssignWhole = "to change a table in properties, assign a 
 void store_properties(lua_State* lua, sim::EntityId owner, sim::Table changed) {
   sim::World& world = Context::of(lua).world;
   const std::int64_t weight_before = weight_in(world.properties(owner));
-  Sandbox::of(lua).charge(cost_of_bytes(weight_before));
   check_properties(lua, changed);
-  claim_weight(lua, weight_in(changed) - weight_before);
+  check_room_for(lua, weight_in(changed) - weight_before);
   *world.edit_properties(owner) = std::move(changed);
 }
 

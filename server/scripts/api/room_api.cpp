@@ -4,6 +4,7 @@
 
 #include "server/scripts/api/arguments.hpp"
 #include "server/scripts/api/classes.hpp"
+#include "server/scripts/api/costs.hpp"
 #include "server/scripts/api/outlets.hpp"
 #include "server/scripts/api/saved_data.hpp"
 #include "server/scripts/api/values.hpp"
@@ -95,8 +96,10 @@ int room_spawn(lua_State* lua) {
     raise(lua, fmt::format("the room has reached limits.entities ({})", most));
   }
   const sim::EntityKind& kind = game.entity_kinds[placement.kind];
-  claim_weight(lua, weight_in(kind.data) + weight_in(kind.properties) + weight_in(placement.data) +
-                        weight_in(placement.properties));
+  check_room_for(lua, weight_in(kind.data) + weight_in(kind.properties) +
+                          weight_in(placement.data) + weight_in(placement.properties));
+  context.charge(4 * std::ssize(placement.data));
+  charge_for_overlaps(lua, sim::box_for(game.spec_of(placement), placement.at), placement.at.level);
   const sim::EntityId id = world.spawn(placement);
   if (!id) raise(lua, "it cannot spawn there: it is off the grid, or too many changes are nested");
   push_entity(lua, id);
@@ -117,14 +120,14 @@ int room_set_timer(lua_State* lua) {
   if (!context.timers.contains(name)) {
     Names known;
     for (const auto& [each, handler] : context.timers) known.push_back(each);
-    raise(lua, unknown_name("timer", name, known));
+    reject_name(lua, "timer", name, known);
   }
   const std::int64_t ticks =
       std::max<std::int64_t>(std::llround(seconds * context.setup.tick_rate), 1);
   const Timer timer{std::string{name}, static_cast<std::int64_t>(world.ticks()) + ticks,
                     kRepeats ? ticks : 0,
                     value_at(lua, 4, Form::kSaved, "the timer's data", kMaxTimerDataDepth)};
-  claim_weight(lua, static_cast<std::int64_t>(weight_of(timer)));
+  check_room_for(lua, static_cast<std::int64_t>(weight_of(timer)));
   lua_pushinteger(lua, set_timer(world, timer));
   return 1;
 }

@@ -2,6 +2,7 @@
 
 #include "server/scripts/api/arguments.hpp"
 #include "server/scripts/api/classes.hpp"
+#include "server/scripts/api/costs.hpp"
 #include "server/scripts/roster.hpp"
 #include "sim/queries/queries.hpp"
 
@@ -122,6 +123,7 @@ int room_free_place(lua_State* lua) {
       static_cast<sim::EntityKindId>(named_at(lua, 2, "kind of entity", game.entity_kinds));
   const sim::LevelId level = optional_level_at(lua, 3);
   const auto place = world_to_change(lua, 1000).find_place_for(game.spec_of(kind), level);
+  charge_for_search(lua, level, place.has_value());
   place ? push_place(lua, *place) : lua_pushnil(lua);
   return 1;
 }
@@ -196,11 +198,13 @@ int room_cast_ray(lua_State* lua) {
 
 void check_kind_of_thing(lua_State* lua, int index) {
   const sim::Game& game = world_of(lua).game();
+  Sandbox::of(lua).charge((std::ssize(game.entity_kinds) + std::ssize(game.areas)) / 8);
   if (game.find_entity_kind(text_at(lua, index)) || game.find_area(text_at(lua, index))) return;
   Names known = has_sectors(game) ? Names{"line", "sector"} : tile_kind_names(game);
   for (const Names& more : {names_of(game.entity_kinds), names_of(game.areas)}) {
     known.insert(known.end(), more.begin(), more.end());
   }
+  Sandbox::of(lua).charge(2 * std::ssize(known));
   choice_at(lua, index, "kind", known);
 }
 
@@ -215,15 +219,6 @@ int push_of_kind(lua_State* lua, int kind_index, std::vector<sim::Thing> things)
   }
   push_things(lua, things);
   return 1;
-}
-
-void charge_for_box(lua_State* lua, const sim::Box& box, sim::LevelId level) {
-  const sim::TileMap& map = world_of(lua).map(level);
-  const auto across = [](std::int64_t pixels, int tile, int most) {
-    return std::clamp<std::int64_t>(pixels / tile + 2, 0, most);
-  };
-  Sandbox::of(lua).charge(10 + across(box.right - box.left, map.tile.width, map.columns) *
-                                   across(box.bottom - box.top, map.tile.height, map.rows));
 }
 
 std::span<const luaL_Reg> room_queries() {

@@ -1,5 +1,6 @@
 #include "server/scripts/api/arguments.hpp"
 #include "server/scripts/api/classes.hpp"
+#include "server/scripts/api/costs.hpp"
 #include "sim/core/names.hpp"
 
 // The fields of an entity that say what it is, apart from where.
@@ -31,6 +32,10 @@ void change_spec(lua_State* lua, Change change) {
   const sim::EntityId id = entity_at(lua, 1).id;
   // A handler for leaving something need not know that the mover is being despawned.
   if (!world.entities().alive(id)) return;
+  const sim::Entity& entity = entity_at(lua, 1);
+  charge_for_overlaps(lua, entity);
+  if (spec.size != before)
+    charge_for_overlaps(lua, sim::box_for(spec, entity.position), entity.position.level);
   if (!world.set_spec(id, spec)) {
     raise(lua,
           "the entity cannot take that: it would be too large, be off the grid or have a box "

@@ -59,10 +59,19 @@ int basic_rawget(lua_State* lua) {
 int basic_rawset(lua_State* lua) {
   luaL_checktype(lua, 1, LUA_TTABLE);
   check_changeable(lua, 1, 2);
-  return call_stock(lua);
+  ProxyTarget* target = target_of(lua, 1);
+  if (target == nullptr) return call_stock(lua);
+  luaL_checkany(lua, 3);
+  target->set_entry(lua, 1, 2, 3);
+  lua_settop(lua, 1);
+  return 1;
 }
 
 int basic_rawlen(lua_State* lua) {
+  if (const ProxyTarget* target = target_of(lua, 1)) {
+    lua_pushinteger(lua, target->length());
+    return 1;
+  }
   if (lua_istable(lua, 1)) {
     push_contents(lua, 1);
     lua_replace(lua, 1);

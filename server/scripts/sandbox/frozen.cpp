@@ -133,6 +133,18 @@ void guard_shell(lua_State* lua, int shell) {
   lua_setmetatable(lua, shell);
 }
 
+void push_copy_of_proxy(lua_State* lua, int proxy, ProxyTarget& target) {
+  luaL_checkstack(lua, LUA_MINSTACK, nullptr);
+  lua_newtable(lua);
+  const int key = lua_gettop(lua) + 1;
+  for (lua_pushnil(lua); target.push_next_key(lua, key, 0), !lua_isnil(lua, -1);) {
+    lua_copy(lua, -1, key);
+    target.push_entry(lua, proxy, key);
+    lua_rawset(lua, key - 1);
+  }
+  lua_settop(lua, key - 1);
+}
+
 }  // namespace
 
 void freeze_tables(lua_State* lua) {
@@ -167,7 +179,14 @@ void make_read_only(lua_State* lua, const char* why) {
   lua_setmetatable(lua, -2);
 }
 
+bool is_read_only(lua_State* lua, int table) {
+  return has_hidden(lua, table, frozen_key) || has_hidden(lua, table, viewed_key);
+}
+
 void push_contents(lua_State* lua, int table) {
+  if (ProxyTarget* target = target_of(lua, table)) {
+    return push_copy_of_proxy(lua, lua_absindex(lua, table), *target);
+  }
   for (const char* key : {&frozen_key, &viewed_key}) {
     if (lua_rawgetp(lua, table, key) != LUA_TNIL) return;
     lua_pop(lua, 1);
@@ -177,6 +196,11 @@ void push_contents(lua_State* lua, int table) {
 
 int get_own(lua_State* lua, int table) {
   table = lua_absindex(lua, table);
+  if (ProxyTarget* target = target_of(lua, table)) {
+    target->push_entry(lua, table, lua_gettop(lua));
+    lua_remove(lua, -2);
+    return lua_type(lua, -1);
+  }
   push_contents(lua, table);
   lua_insert(lua, -2);
   const int type = lua_rawget(lua, -2);
@@ -188,6 +212,7 @@ int get_own(lua_State* lua, int table) {
 }
 
 void check_changeable(lua_State* lua, int table, int key) {
+  if (const ProxyTarget* target = target_of(lua, table)) return target->check_changeable(lua, key);
   const char* why = has_hidden(lua, table, frozen_key)
                         ? "globals, and tables made while loading, are frozen; use a local, "
                           "or room.data for what must last"
@@ -229,6 +254,7 @@ int set_metatable(lua_State* lua) {
       lua_rawsetp(lua, 2, &copy_key);
     }
   }
+  if (target_of(lua, 1) != nullptr) fit_metatable_to_proxy(lua);
   lua_setmetatable(lua, 1);
   lua_settop(lua, 1);
   return 1;

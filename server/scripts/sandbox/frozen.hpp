@@ -14,11 +14,14 @@ void freeze_tables(lua_State* lua);
 /// table within it can be changed. `why` ends the error for trying, and must be a literal.
 void make_read_only(lua_State* lua, const char* why);
 
-/// Pushes the table that holds the entries of this one: itself, unless it is frozen or a view.
+/// Whether it is frozen or a view.
+bool is_read_only(lua_State* lua, int table);
+/// Pushes the table that holds the entries of this one: itself, unless it is frozen or a view. For
+/// a proxy it is a copy.
 void push_contents(lua_State* lua, int table);
 /// As lua_rawget, for any table.
 int get_own(lua_State* lua, int table);
-/// Raises an error that names the key if the table is frozen or a view.
+/// Raises an error that names the key if the table may not be changed.
 void check_changeable(lua_State* lua, int table, int key);
 
 // Lua is only ever given a copy of a script's metatable, so that no table can be made weak later.

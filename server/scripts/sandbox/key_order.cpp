@@ -34,6 +34,24 @@ KeyRank rank_of_key(lua_State* lua, int index) {
   }
 }
 
+/// Returns as `next` does.
+int next_in_proxy(lua_State* lua, int proxy, int key, lua_Integer loop) {
+  ProxyTarget& target = *target_of(lua, proxy);
+  target.push_next_key(lua, key, loop);
+  if (lua_isnil(lua, -1)) return 1;
+  target.push_entry(lua, proxy, lua_gettop(lua));
+  return 2;
+}
+
+/// Its upvalues are the proxy, the latest key, and the loop's number.
+int step_proxy_pairs(lua_State* lua) {
+  lua_settop(lua, 0);
+  for (const int upvalue : {1, 2}) lua_pushvalue(lua, lua_upvalueindex(upvalue));
+  const int results = next_in_proxy(lua, 1, 2, lua_tointeger(lua, lua_upvalueindex(3)));
+  if (results == 2) lua_copy(lua, -2, lua_upvalueindex(2));
+  return results;
+}
+
 }  // namespace
 
 // The charge comes after each walk: where in the walk a budget ran out would depend on hashes.
@@ -64,6 +82,7 @@ lua_Integer push_ordered_keys(lua_State* lua, int table) {
 int ordered_next(lua_State* lua) {
   luaL_checktype(lua, 1, LUA_TTABLE);
   lua_settop(lua, 2);
+  if (target_of(lua, 1) != nullptr) return next_in_proxy(lua, 1, 2, 0);
   std::optional<KeyRank> after;
   if (!lua_isnil(lua, 2)) after = rank_of_key(lua, 2);
   push_contents(lua, 1);
@@ -108,9 +127,15 @@ int ordered_pairs(lua_State* lua) {
   }
   luaL_checktype(lua, 1, LUA_TTABLE);
   lua_pushvalue(lua, 1);
-  push_ordered_keys(lua, 1);
-  lua_pushinteger(lua, 0);
-  lua_pushcclosure(lua, step_pairs, 3);
+  if (ProxyTarget* target = target_of(lua, 1)) {
+    lua_pushnil(lua);
+    lua_pushinteger(lua, target->start_loop());
+    lua_pushcclosure(lua, step_proxy_pairs, 3);
+  } else {
+    push_ordered_keys(lua, 1);
+    lua_pushinteger(lua, 0);
+    lua_pushcclosure(lua, step_pairs, 3);
+  }
   lua_pushvalue(lua, 1);
   lua_pushnil(lua);
   return 3;

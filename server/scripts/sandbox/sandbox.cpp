@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "server/scripts/sandbox/library.hpp"
+#include "server/scripts/sandbox/seal.hpp"
 
 namespace sidestep::server::lua {
 namespace {
@@ -74,10 +75,34 @@ std::uint64_t Sandbox::serial_of(const void* object) {
   return *(static_cast<const std::uint64_t*>(object) - 1);
 }
 
-void Sandbox::count_instructions(lua_State* lua, lua_Debug* /*frame*/) {
+// Nothing can act on an assignment without a call, a return or a new line coming first. Those hooks
+// are slow, so only a script that has such an assignment gets them.
+void Sandbox::set_hook() {
+  const int watching = watched_upvalues_ > 0 ? LUA_MASKCALL | LUA_MASKRET | LUA_MASKLINE : 0;
+  lua_sethook(lua_, on_hook, LUA_MASKCOUNT | watching, kInstructionsPerHook);
+}
+
+void Sandbox::on_hook(lua_State* lua, lua_Debug* frame) {
   Sandbox& sandbox = of(lua);
+  if (frame->event != LUA_HOOKCOUNT) return sandbox.check_upvalues(*frame);
   sandbox.left_ -= kInstructionsPerHook;
   sandbox.check_budgets();
+}
+
+void Sandbox::check_upvalues(const lua_Debug& event) {
+  left_ -= watched_upvalues_ / 4;
+  if (std::optional<std::string> name = restore_upvalues(lua_)) {
+    changed_upvalue_ = std::move(*name);
+    failure_ = ScriptFailure{.line = line_};
+    halt(ScriptFault::kState);
+    stop(ScriptFault::kState);
+  }
+  if (event.event == LUA_HOOKLINE) line_ = event.currentline;
+  lua_Debug caller;
+  if (event.event == LUA_HOOKRET && lua_getstack(lua_, 1, &caller) != 0) {
+    lua_getinfo(lua_, "l", &caller);
+    line_ = caller.currentline;
+  }
 }
 
 void Sandbox::check_budgets() {
@@ -102,7 +127,7 @@ void Sandbox::check_budgets() {
 void Sandbox::halt(ScriptFault fault) {
   if (stopped_) return;
   stopped_ = fault;
-  lua_sethook(lua_, count_instructions, LUA_MASKCOUNT, 1);
+  lua_sethook(lua_, on_hook, LUA_MASKCOUNT, 1);
 }
 
 void Sandbox::stop(ScriptFault fault) {
@@ -124,7 +149,7 @@ void Sandbox::refill() {
   next_timing_ = tick_left_ - kInstructionsPerTiming;
   first_timing_seconds_.reset();
   out_of_time_ = false;
-  lua_sethook(lua_, count_instructions, LUA_MASKCOUNT, kInstructionsPerHook);
+  set_hook();
 }
 
 std::optional<ScriptFailure> Sandbox::run_erased(ErasedBody body, void* erased) {
@@ -136,7 +161,7 @@ std::optional<ScriptFailure> Sandbox::run_erased(ErasedBody body, void* erased) 
       return {{fault, 0, describe(fault)}};
     }
   }
-  if (lua_checkstack(lua_, 3) == 0) return {{ScriptFault::kError, 0, "stack overflow"}};
+  if (lua_checkstack(lua_, 8) == 0) return {{ScriptFault::kError, 0, "stack overflow"}};
   struct Task {
     ErasedBody body;
     void* erased;
@@ -164,7 +189,9 @@ std::optional<ScriptFailure> Sandbox::run_erased(ErasedBody body, void* erased) 
   tick_left_ = out_of_time_ ? 0 : tick_left_ - spent;
   failure_.reset();
   if (std::exchange(stopped_, std::nullopt)) {
-    lua_sethook(lua_, count_instructions, LUA_MASKCOUNT, kInstructionsPerHook);
+    // A budget may have run out between an assignment and the hook that would have refused it.
+    if (watched_upvalues_ > 0) restore_upvalues(lua_);
+    set_hook();
   }
   return failure;
 }
@@ -194,6 +221,12 @@ std::string Sandbox::describe(ScriptFault fault) const {
   const auto past = [](const char* limit, auto value) {
     return fmt::format("the script went past limits.script_{} ({})", limit, value);
   };
+  if (fault == ScriptFault::kState) {
+    return fmt::format(
+        "cannot set '{}': locals from outside any handler are frozen; use room.data for what must "
+        "last",
+        changed_upvalue_);
+  }
   if (fault == ScriptFault::kMemory) return past("memory_bytes", limits_.memory_bytes);
   if (fault == ScriptFault::kTime) return past("seconds", limits_.seconds);
   return granted_ < limits_.instructions

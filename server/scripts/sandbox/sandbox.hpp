@@ -8,6 +8,7 @@
 
 #include "config/settings/settings.hpp"
 #include "server/scripts/fault.hpp"
+#include "server/scripts/sandbox/proxy.hpp"
 
 namespace sidestep::server::lua {
 
@@ -54,10 +55,18 @@ class Sandbox {
   void refill();
   /// Between runs: takes work that was done for the script out of the tick's budget.
   void spend(std::int64_t instructions) { tick_left_ -= instructions; }
+  [[nodiscard]] std::int64_t tick_left() const { return tick_left_; }
   /// Between runs: whether every run would fail until then.
   [[nodiscard]] bool tick_is_spent() const { return tick_left_ <= 0; }
 
+  /// For `seal`: a change to one of its upvalues stops the run before anything else can see it.
+  void watch_upvalues(int count) {
+    watched_upvalues_ = count;
+    set_hook();
+  }
+
   [[nodiscard]] const config::ScriptLimits& limits() const { return limits_; }
+  [[nodiscard]] ProxyTargets& proxy_targets() { return proxy_targets_; }
 
   /// Rises with each table or closure made, and so orders them without their addresses.
   static std::uint64_t serial_of(const void* object);
@@ -66,12 +75,14 @@ class Sandbox {
   using ErasedBody = void (*)(lua_State*, void*);
 
   static void* allocate(void* self, void* block, std::size_t old_size, std::size_t new_size);
-  static void count_instructions(lua_State* lua, lua_Debug* frame);
+  static void on_hook(lua_State* lua, lua_Debug* frame);
   static int note_failure(lua_State* lua);
 
   std::optional<ScriptFailure> run_erased(ErasedBody body, void* erased);
   ScriptFailure take_failure(int status);
+  void set_hook();
   void check_budgets();
+  void check_upvalues(const lua_Debug& event);
   void halt(ScriptFault fault);
   [[nodiscard]] std::string describe(ScriptFault fault) const;
   [[nodiscard]] ScriptFailure locate(std::string_view message) const;
@@ -90,6 +101,10 @@ class Sandbox {
   std::optional<ScriptFault> stopped_;
   std::optional<ScriptFailure> failure_;  ///< Made while the failed calls were still on the stack.
   std::string file_name_;                 ///< As Lua's messages spell it.
+  int watched_upvalues_ = 0;
+  int line_ = 0;  ///< The one that is running. Known only while upvalues are watched.
+  std::string changed_upvalue_;
+  ProxyTargets proxy_targets_;
   lua_State* lua_ = nullptr;
 };
 

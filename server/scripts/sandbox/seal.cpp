@@ -1,10 +1,9 @@
 #include "server/scripts/sandbox/seal.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
 #include <unordered_set>
 
+#include "server/scripts/sandbox/bytecode.hpp"
 #include "server/scripts/sandbox/frozen.hpp"
 #include "server/scripts/sandbox/key_order.hpp"
 #include "server/scripts/sandbox/library.hpp"
@@ -40,6 +39,8 @@ class Survey {
     }
   }
 
+  [[nodiscard]] int upvalue_count() const { return static_cast<int>(upvalues_.size / 3); }
+
  private:
   struct List {
     int index = 0;
@@ -71,8 +72,9 @@ class Survey {
       if (native != step_pairs && native != step_matches) return;
       raise(lua_, "the script keeps an iterator from pairs or gmatch; make it inside a handler");
     }
+    const UpvalueSet assigned = assigned_upvalues(lua_);
     for (int number = 1; lua_getupvalue(lua_, function, number) != nullptr; ++number) {
-      if (seen_.insert(lua_upvalueid(lua_, function, number)).second) {
+      if (assigned[number - 1] && seen_.insert(lua_upvalueid(lua_, function, number)).second) {
         lua_pushvalue(lua_, function);
         append(upvalues_);
         lua_pushinteger(lua_, number);
@@ -119,10 +121,11 @@ void seal(lua_State* lua) {
   lua_pop(lua, 1);
   lua_rawsetp(lua, LUA_REGISTRYINDEX, &upvalues_key);
   lua_settop(lua, top);
+  Sandbox::of(lua).watch_upvalues(survey.upvalue_count());
 }
 
-std::vector<ScriptFailure> restore_upvalues(lua_State* lua) {
-  std::vector<ScriptFailure> changed;
+std::optional<std::string> restore_upvalues(lua_State* lua) {
+  std::optional<std::string> changed;
   lua_rawgetp(lua, LUA_REGISTRYINDEX, &upvalues_key);
   const int list = lua_gettop(lua);
   for (lua_Integer at = 1; lua_rawgeti(lua, list, at) != LUA_TNIL; at += 3) {
@@ -132,13 +135,7 @@ std::vector<ScriptFailure> restore_upvalues(lua_State* lua) {
     lua_rawgeti(lua, list, at + 2);
     if (!top_two_are_same(lua)) {
       lua_setupvalue(lua, list + 1, number);
-      lua_Debug function;
-      lua_pushvalue(lua, list + 1);
-      lua_getinfo(lua, ">S", &function);
-      changed.push_back({ScriptFault::kState, function.linedefined,
-                         fmt::format("a handler changed the upvalue '{}', which has been put back; "
-                                     "use room.data for what must last",
-                                     name)});
+      if (!changed || name < *changed) changed = name;
     }
     lua_settop(lua, list);
   }

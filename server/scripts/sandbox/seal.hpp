@@ -1,17 +1,17 @@
 #pragma once
 
 #include <lua.hpp>
-#include <vector>
-
-#include "server/scripts/fault.hpp"
+#include <optional>
+#include <string>
 
 namespace sidestep::server::lua {
 
 /// Leaves a loaded script nowhere to keep state. It freezes the globals and every table that they
-/// or the value on top of the stack lead to, and notes the value of every upvalue on the way.
+/// or the value on top of the stack lead to. It notes the value of each upvalue on the way to which
+/// the script has an assignment, and has the sandbox watch those.
 void seal(lua_State* lua);
 
-/// Puts back the upvalues that have changed since `seal`, and names them.
-std::vector<ScriptFailure> restore_upvalues(lua_State* lua);
+/// Puts back those that have changed since `seal`, and names one. It allocates nothing in Lua.
+std::optional<std::string> restore_upvalues(lua_State* lua);
 
 }  // namespace sidestep::server::lua

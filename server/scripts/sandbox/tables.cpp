@@ -23,6 +23,24 @@ lua_Integer list_length(lua_State* lua) {
   return length;
 }
 
+// A proxy's items are moved all at once. One by one, some would be in two places for a moment, for
+// which it might have no room.
+ProxyTarget* proxy_of_length(lua_State* lua, lua_Integer length) {
+  ProxyTarget* target = target_of(lua, 1);
+  return target != nullptr && target->length() == length ? target : nullptr;
+}
+
+/// As std::rotate, from `first` to the last item. False, with nothing done, unless it is a proxy.
+bool rotate_proxy(lua_State* lua, lua_Integer first, lua_Integer middle, lua_Integer last) {
+  ProxyTarget* target = proxy_of_length(lua, last);
+  if (target == nullptr) return false;
+  std::vector<std::int64_t> sources(last - first + 1);
+  std::iota(sources.begin(), sources.end(), first);
+  std::ranges::rotate(sources, sources.begin() + (middle - first));
+  target->reorder(lua, 1, first, sources);
+  return true;
+}
+
 int table_insert(lua_State* lua) {
   const lua_Integer end = list_length(lua) + 1;
   const int arguments = lua_gettop(lua);
@@ -30,6 +48,11 @@ int table_insert(lua_State* lua) {
   const lua_Integer place = arguments == 3 ? luaL_checkinteger(lua, 2) : end;
   luaL_argcheck(lua, place >= 1 && place <= end, 2, "position out of bounds");
   charge_for_range(lua, place, end);
+  if (place < end && !lua_isnil(lua, 3) && proxy_of_length(lua, end - 1) != nullptr) {
+    lua_seti(lua, 1, end);
+    rotate_proxy(lua, place, end, end);
+    return 0;
+  }
   for (lua_Integer at = end; at > place; --at) {
     lua_geti(lua, 1, at - 1);
     lua_seti(lua, 1, at);
@@ -44,6 +67,7 @@ int table_remove(lua_State* lua) {
   luaL_argcheck(lua, at == last || (at >= 1 && at <= last + 1), 2, "position out of bounds");
   charge_for_range(lua, at, last);
   lua_geti(lua, 1, at);
+  if (at < last && rotate_proxy(lua, at, at + 1, last)) at = last;
   for (; at < last; ++at) {
     lua_geti(lua, 1, at + 1);
     lua_seti(lua, 1, at);
@@ -97,8 +121,8 @@ int table_sort(lua_State* lua) {
     lua_geti(lua, 1, at);
     lua_rawseti(lua, 3, at);
   }
-  std::vector<lua_Integer> order(count);
-  std::vector<lua_Integer> merged(count);
+  std::vector<std::int64_t> order(count);
+  std::vector<std::int64_t> merged(count);
   std::iota(order.begin(), order.end(), 1);
   for (lua_Integer width = 1; width < count; width *= 2, order.swap(merged)) {
     for (lua_Integer start = 0; start < count; start += 2 * width) {
@@ -110,6 +134,10 @@ int table_sort(lua_State* lua) {
         merged[out] = order[from_right ? right++ : left++];
       }
     }
+  }
+  if (ProxyTarget* target = count > 0 ? proxy_of_length(lua, count) : nullptr) {
+    target->reorder(lua, 1, 1, order);
+    return 0;
   }
   for (lua_Integer at = 1; at <= count; ++at) {
     lua_rawgeti(lua, 3, order[at - 1]);

@@ -54,6 +54,7 @@ TEST(ScriptApi, MovesAndQueries) {
       {"local t = room:tile_at(100, 40) print(t.kind, t.properties.grip, t.x, t == room:tile(3, "
        "1))",
        "ice 3 96 true"},
+      {"for k, v in pairs(room:tile(3, 1).properties) do print(k, v) end", "grip 3; shine 9"},
       {"local t = e.loc t.kind = 'wall' print(t.solid, t.contents[1]) t:reset() print(t.solid)",
        "true crate 1; false"},
       {"e:jump(0, 64) print(e.areas[1], room:area('shop').contents[1], room:tile(-1, 0))",

@@ -265,19 +265,18 @@ TEST(Seal, FrozenTablesReadAsBefore) {
             "422CABCABABTRUE");
 }
 
-TEST(Seal, AChangedUpvalueIsNamedAndPutBack) {
+TEST(Seal, AChangeToAnUpvalueIsRefused) {
   Trial trial;
-  ASSERT_FALSE(trial.load(
-      "local count, nan = 0, 0 / 0\nreturn function() count = count + 1 return count, nan end",
-      true));
+  ASSERT_FALSE(
+      trial.load("local count, nan = 0, 0 / 0\nreturn function() nan = nan count = count + 1 "
+                 "return count, nan end",
+                 true));
   for (int tick = 0; tick < 2; ++tick) {
-    ASSERT_FALSE(trial.call());
-    EXPECT_EQ(trial.result, "1");
-    std::vector<ScriptFailure> changed;
-    ASSERT_FALSE(trial.sandbox.run([&](lua_State* lua) { changed = restore_upvalues(lua); }));
-    ASSERT_EQ(changed.size(), 1);
-    EXPECT_THAT(changed[0].problem, HasSubstr("'count'"));
-    EXPECT_EQ(changed[0].line, 2);
+    const ScriptFailure failure = trial.call().value();
+    EXPECT_EQ(failure.fault, ScriptFault::kState);
+    EXPECT_THAT(failure.problem, HasSubstr("'count'"));
+    EXPECT_EQ(failure.line, 2);
+    EXPECT_EQ(trial.result, "");
   }
 }
 

@@ -20,7 +20,7 @@ std::shared_ptr<const HostedWorld> stage_world(const std::string& script) {
   game.levels = {{"ground"}, {"cellar", std::make_shared<sim::TileMap>(map)}};
   map.kinds.insert(map.kinds.end(),
                    {{.name = "wall", .solid = true}, {.name = "ice"}, {.name = "gate"}});
-  map.kinds[2].properties.set("grip", 3);
+  map.kinds[2].properties = *from_json(R"({"grip": 3, "properties": {"shine": 9}})").table();
   map.cells[25] = 1;
   map.cells[13] = 2;
   map.cells[33] = 3;

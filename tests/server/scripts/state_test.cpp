@@ -31,18 +31,6 @@ TEST(ScriptState, DataKeepsItsTypesAndItsThings) {
   EXPECT_THAT(stage.said.printed, ElementsAre(line, line));
 }
 
-TEST(ScriptState, WhatCannotBeSavedIsNamedAndTheRestIsKept) {
-  const Stage stage{R"(return {on_start = function(room)
-    room.data.good, room.data.bad = 1, {run = print, kept = true}
-    local crate = room:spawn('crate', 0, 0)
-    crate.data.self = crate.data
-  end})"};
-  EXPECT_THAT(stage.said.failures,
-              ElementsAre("rules/game.lua: room.data.bad.run is a function, and was not saved",
-                          HasSubstr("crate.data.self holds itself")));
-  EXPECT_EQ(to_json(stage.game.world().room_data()), R"({"bad":{"kept":true},"good":1})");
-}
-
 TEST(ScriptState, AllThatIsSavedHasOneLimit) {
   config::Limits limits = patient_limits();
   limits.script.data_bytes = 20000;
@@ -69,11 +57,65 @@ TEST(ScriptState, NothingLastsOutsideData) {
             on_leave = function() total = 1 end})"};
   stage.game.leave(stage.join());
   stage.run(2);
-  EXPECT_THAT(stage.said.printed, ElementsAre("1", "1"));
+  EXPECT_THAT(stage.said.printed, IsEmpty());
+  const auto counted = HasSubstr(":2: in on_tick: cannot set 'count'");
   EXPECT_THAT(stage.said.failures,
               ElementsAre(HasSubstr(":3: in on_join: cannot set 'Player 1'"),
-                          HasSubstr(":4: in on_leave: cannot set 'total'"),
-                          HasSubstr(":2: a handler changed the upvalue 'count'"), testing::_));
+                          HasSubstr(":4: in on_leave: cannot set 'total'"), counted, counted));
+}
+
+TEST(ScriptState, AnOuterLocalIsRefusedWhereItIsAssigned) {
+  for (const std::string act :
+       {"paid = true", "paid = truth()", "pcall(function() paid = true end)",
+        "xpcall(pay, function() while true do end end)", "pay()"}) {
+    Stage stage{
+        "local paid, limit = false, 1.5 local function truth()\n return true end\n"
+        "local function pay() paid = 'yes' end return {on_tick = function(room) print(paid) " +
+        act + "\n room.data.gold = limit end}"};
+    stage.run(2);
+    const auto refused = HasSubstr("game.lua:3: in on_tick: cannot set 'paid'");
+    EXPECT_THAT(stage.said.failures, ElementsAre(refused, refused)) << act;
+    EXPECT_THAT(stage.said.printed, ElementsAre("false", "false")) << act;
+    EXPECT_TRUE(stage.game.world().room_data().empty()) << act;
+  }
+}
+
+TEST(ScriptState, LocalsMayChangeWhileLoadingAndWithinAHandler) {
+  Stage stage{R"(
+    local function counter() local n = 0 return function() n = n + 1 return n end end
+    local next_id = counter()
+    local first, second = next_id(), next_id()
+    return {on_reload = next_id,
+            on_tick = function() local own = counter() own() print(first, second, own()) end})"};
+  stage.run(1);
+  EXPECT_THAT(stage.said.failures, IsEmpty());
+  EXPECT_THAT(stage.said.printed, ElementsAre("1 2 2"));
+}
+
+TEST(ScriptState, NoTimerIsCutShortByThoseBeforeIt) {
+  Stage stage{R"(return {
+    on_start = function(room) for i = 1, 40 do room:after(0, 'work', i) end end,
+    timers = {work = function(room, i) for _ = 1, 7000 do end room.data[i] = true end}})",
+              {.script = {.instructions = 10000, .instructions_per_tick = 50000, .seconds = 600}}};
+  stage.run(10);
+  EXPECT_THAT(stage.said.failures, IsEmpty());
+  EXPECT_EQ(stage.game.world().room_data().length(), 40);
+}
+
+TEST(ScriptState, TimersThatWereSavedWithNoQueueStillFire) {
+  Stage stage{"return {timers = {say = function(_, data) print(data) end}}"};
+  sim::Table timers;
+  timers.set(1, false);
+  for (const auto& [id, due] : {std::pair{2, 3}, {3, 2}}) {
+    timers.set(id, from_json(R"({"handler": "say", "period": 0, "due": )" + std::to_string(due) +
+                             R"(, "data": )" + std::to_string(id) + '}'));
+  }
+  sim::Table& host = stage.game.world().host_data();
+  host = *from_json(R"({"timers_set": 3, "timers_next_due": 2, "timers_ended": 1})").table();
+  host.set("timers", timers);
+  stage.run(5);
+  EXPECT_THAT(stage.said.printed, ElementsAre("3", "2"));
+  EXPECT_EQ(to_json(host), R"({"timers_set":3})");
 }
 
 TEST(ScriptState, AReloadKeepsDataAndTimersAndABrokenOneChangesNothing) {
