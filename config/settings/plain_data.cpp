@@ -11,17 +11,19 @@ sim::KeyView key_for(const std::string& step) {
   return std::to_string(number) == step ? sim::KeyView{number} : sim::KeyView{step};
 }
 
+void set_at_path(sim::Table& table, std::span<const std::string> path, sim::Value& value) {
+  if (path.size() == 1) return table.set(key_for(path.front()), std::move(value));
+  table.edit(key_for(path.front()), [&](sim::Value& inner) {
+    if (!inner.table()) inner = sim::Table{};
+    set_at_path(*inner.table(), path.subspan(1), value);
+  });
+}
+
 }  // namespace
 
 bool set_nested(sim::Table& table, std::span<const std::string> path, sim::Value value) {
   if (std::ssize(path) + value.depth() > sim::kMaxValueDepth) return false;
-  sim::Table* holder = &table;
-  for (const std::string& step : path.first(path.size() - 1)) {
-    const sim::KeyView key = key_for(step);
-    if (!holder->get(key).table()) holder->set(key, sim::Table{});
-    holder = holder->find(key)->table();
-  }
-  holder->set(key_for(path.back()), std::move(value));
+  set_at_path(table, path, value);
   return true;
 }
 

@@ -19,6 +19,7 @@ struct Extras {
   std::optional<Position> home;
   std::vector<EntityId> contents;  ///< Oldest first.
   bool being_taken = false;        ///< A pickup, from when it is taken until it is gone.
+  std::size_t weight = 0;          ///< Of the two tables, when they were last weighed.
 };
 
 /// `Extras` by an entity's slot. Each stays where it is until it is erased.
@@ -38,22 +39,54 @@ class ExtrasTable {
     return *slots_[slot];
   }
 
+  Table& edit_data(std::uint32_t slot) { return to_edit(slot).data; }
+
   Table& edit_properties(std::uint32_t slot) {
-    Extras& extras = of(slot);
+    Extras& extras = to_edit(slot);
     extras.properties_stamp = ++stamps_;
     return extras.properties;
   }
 
+  /// See `World::weigh_entity_tables`.
+  std::size_t weigh() {
+    const auto weight_in = [](const Table& table) { return table.empty() ? 0 : table.weight(); };
+    for (const std::uint32_t slot : unweighed_) {
+      is_unweighed_[slot] = false;
+      if (Extras* extras = find(slot)) {
+        weight_ -= extras->weight;
+        extras->weight = weight_in(extras->data) + weight_in(extras->properties);
+        weight_ += extras->weight;
+      }
+    }
+    unweighed_.clear();
+    return weight_;
+  }
+
   void erase(std::uint32_t slot) {
-    if (slot < slots_.size()) slots_[slot].reset();
+    if (find(slot) == nullptr) return;
+    weight_ -= slots_[slot]->weight;
+    slots_[slot].reset();
   }
 
   /// Stamps go on rising, so that one from before is never seen again.
-  void clear() { slots_.clear(); }
+  void clear() {
+    slots_.clear();
+    weight_ = 0;
+  }
 
  private:
+  Extras& to_edit(std::uint32_t slot) {
+    if (slot >= is_unweighed_.size()) is_unweighed_.resize(slot + 1);
+    if (!is_unweighed_[slot]) unweighed_.push_back(slot);
+    is_unweighed_[slot] = true;
+    return of(slot);
+  }
+
   std::vector<std::unique_ptr<Extras>> slots_;
   std::uint64_t stamps_ = 0;
+  std::size_t weight_ = 0;
+  std::vector<std::uint32_t> unweighed_;
+  std::vector<bool> is_unweighed_;  ///< By slot.
 };
 
 }  // namespace sidestep::sim

@@ -116,12 +116,14 @@ const Table& World::properties(EntityId id) const {
 }
 
 Table* World::edit_data(EntityId id) {
-  return find(id) ? &engine_->extras.of(id.slot).data : nullptr;
+  return find(id) ? &engine_->extras.edit_data(id.slot) : nullptr;
 }
 
 Table* World::edit_properties(EntityId id) {
   return find(id) ? &engine_->extras.edit_properties(id.slot) : nullptr;
 }
+
+std::size_t World::weigh_entity_tables() { return engine_->extras.weigh(); }
 
 std::uint64_t World::properties_stamp(EntityId id) const {
   const Extras* extras = extras_of(*engine_, id);

@@ -260,6 +260,9 @@ class World {
   [[nodiscard]] Table& host_data();
   /// Differs whenever the properties may have changed. 0 if the entity has never had any.
   [[nodiscard]] std::uint64_t properties_stamp(EntityId id) const;
+  /// The `Table::weight` of all entities' data and properties that are not empty. It weighs anew
+  /// only those that `edit_data` or `edit_properties` has given out since the last call.
+  [[nodiscard]] std::size_t weigh_entity_tables();
 
  private:
   std::unique_ptr<Engine> engine_;

@@ -17,7 +17,7 @@ EntityId add_entity(Engine& engine, EntitySpec spec, const Position& at) {
   const EntityId id = engine.entities.add(spec, *place);
   if (spec.kind < engine.game->entity_kinds.size()) {
     const EntityKind& kind = engine.game->entity_kinds[spec.kind];
-    if (!kind.data.empty()) engine.extras.of(id.slot).data = kind.data;
+    if (!kind.data.empty()) engine.extras.edit_data(id.slot) = kind.data;
     if (!kind.properties.empty()) engine.extras.edit_properties(id.slot) = kind.properties;
     if (kind.ready_made.wander) engine.extras.of(id.slot).home = *place;
     if (kind.ready_made.platform) {

@@ -37,15 +37,9 @@ struct Hasher {
     (*this)(name, static_cast<std::uint8_t>(letter));
   }
 
-  void operator()(const char* name, const Table::Entry& entry) {
-    const Value& value = entry.value;
-    (*this)(name, entry.key);
-    (*this)(name, value.type());
-    if (value.boolean()) (*this)(name, *value.boolean());
-    if (value.integer()) (*this)(name, *value.integer());
-    if (value.real()) (*this)(name, value.real()->bits);
-    if (value.string()) (*this)(name, *value.string());
-    if (value.table()) (*this)(name, *value.table());
+  void operator()(const char* name, const Table& table) {
+    (*this)(name, table.size());
+    if (!table.empty()) (*this)(name, table.hash());
   }
 };
 
@@ -135,7 +129,7 @@ void save_extras(const Engine& engine, WorldState& state) {
 void restore_extras(Engine& engine, const WorldState& state) {
   engine.extras.clear();
   for (const auto& [id, data, properties] : state.tables) {
-    engine.extras.of(id.slot).data = data;
+    engine.extras.edit_data(id.slot) = data;
     if (!properties.empty()) engine.extras.edit_properties(id.slot) = properties;
   }
   for (const Walk& walk : state.walks) engine.extras.of(walk.walker.slot).walk = walk;

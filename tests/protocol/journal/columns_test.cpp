@@ -158,7 +158,9 @@ TEST(Difference, NamesTheFirstEntityAndField) {
             "e1 entities present absent");
   EXPECT_EQ(difference_after([](auto& it) { it.tables[0].data.set("no", {}); }),
             "e1 tables.data.no false nil");
-  EXPECT_EQ(difference_after([](auto& it) { it.room_data.find("inner")->table()->set(-6, "a"); }),
+  EXPECT_EQ(difference_after([](auto& it) {
+              it.room_data.edit("inner", [](sim::Value& inner) { inner.table()->set(-6, "a"); });
+            }),
             "room_data.inner[-6] nil \"a\"");
   EXPECT_EQ(difference_after([](auto& it) { it.cast.actors[0].character.action = {}; }),
             "e1 cast.actors.character.action roll idle");
