@@ -16,11 +16,41 @@ std::optional<std::uint32_t> age_of_claim(const World& world, const Intent& inte
   return static_cast<std::uint32_t>(age);
 }
 
+/// The solid things in a box, other than characters, that could be in the way of a blow.
+std::vector<EntityId> props_in(const World& world, const Entity& from, const Box& box) {
+  const Fixed chest = from.position.elevation + Fixed::from_pixels(from.spec.depth / 2);
+  std::vector<EntityId> props = world.entities_in(box, from.position.level);
+  std::erase_if(props, [&](EntityId id) {
+    const Entity& thing = *world.find(id);
+    const EntitySpec& spec = thing.spec;
+    return id == from.id || world.cast().find(id) || !spec.solid || spec.one_way ||
+           (spec.layers & from.spec.mask) == 0 ||
+           !share_height(chest, std::min(from.spec.depth, 1), thing.position.elevation, spec.depth);
+  });
+  return props;
+}
+
+Box centre_pixel_of(const Entity& entity) { return box_at(centre_of(entity.box()), {1, 1}); }
+
+bool has_clear_line(const World& world, const Entity& from, const Entity& to,
+                    std::span<const EntityId> props) {
+  const Point start = centre_of(from.box());
+  const Point end = centre_of(to.box());
+  const auto is_in_the_way = [&](EntityId id) {
+    world.engine().work += 4;
+    bool crossed = false;
+    for_each_box(*world.find(id),
+                 [&](const Box& box) { crossed |= entry_into(box, start, end).has_value(); });
+    return crossed && id != to.id;
+  };
+  return std::ranges::none_of(props, is_in_the_way) && in_sight(world, from, to, from.spec.mask);
+}
+
 /// One swing, and whom it reaches.
 class Swing {
  public:
-  Swing(const World& world, const Entity& attacker, const Strike& strike)
-      : world_{&world}, attacker_{&attacker}, way_{strike.way.x, strike.way.y} {
+  Swing(const Entity& attacker, const Strike& strike)
+      : attacker_{&attacker}, way_{strike.way.x, strike.way.y} {
     const Offset reach = velocity_along(way_, Fixed::from_pixels(strike.reach));
     const Point ahead{static_cast<int>(reach.x.whole()), static_cast<int>(reach.y.whole())};
     area_ = hull(attacker.box(), shifted(attacker.box(), ahead));
@@ -28,41 +58,45 @@ class Swing {
 
   [[nodiscard]] const Box& area() const { return area_; }
 
-  /// Were the target at that place.
-  [[nodiscard]] bool reaches(const Entity& target, const Position& place) const {
-    if (!overlaps(area_, box_for(target.spec, place)) || target.id == attacker_->id) return false;
+  /// The target as it would be at that place, if the swing covers it there.
+  [[nodiscard]] std::optional<Entity> reach(const Entity& target, const Position& place) const {
+    if (!overlaps(area_, box_for(target.spec, place)) || target.id == attacker_->id) return {};
     Entity shown = target;
     shown.position = place;
     const Point from = centre_of(attacker_->box());
     const Point to = centre_of(shown.box());
     const bool in_front =
         (std::int64_t{to.x} - from.x) * way_.x + (std::int64_t{to.y} - from.y) * way_.y >= 0;
-    return in_front && covers(shown, area_, attacker_->position.level) &&
-           share_height(*attacker_, shown) && has_clear_line(*world_, *attacker_, shown);
+    if (!in_front || !covers(shown, area_, attacker_->position.level) ||
+        !share_height(*attacker_, shown)) {
+      return {};
+    }
+    return shown;
   }
 
  private:
-  const World* world_;
   const Entity* attacker_;
   Point way_;
   Box area_;
 };
 
 /// Oldest first. Only characters have trails, so anything else is tested where it is.
-std::vector<EntityId> targets_of(const World& world, const Entity& attacker, const Strike& strike,
-                                 std::optional<std::size_t> rewind) {
-  const Swing swing{world, attacker, strike};
-  std::vector<EntityId> targets;
+std::vector<Entity> targets_of(const World& world, const Entity& attacker, const Strike& strike,
+                               std::optional<std::size_t> rewind) {
+  const Swing swing{attacker, strike};
+  std::vector<Entity> targets;
   const auto test = [&](const Entity& target) {
     const Actor* actor = world.cast().find(target.id);
     const bool rewinds = rewind && actor && !actor->trail.empty();
     const Position& place =
         rewinds ? actor->trail[std::min(*rewind, actor->trail.size() - 1)] : target.position;
-    if (swing.reaches(target, place)) targets.push_back(target.id);
+    if (std::optional<Entity> shown = swing.reach(target, place))
+      targets.push_back(std::move(*shown));
   };
   if (rewind) {
     // The grid knows only the present, and a target may have teleported since.
     for (const Entity& target : world.entities()) test(target);
+    world.engine().work += world.entities().size();
   } else {
     for (const EntityId id : world.entities_in(swing.area(), attacker.position.level)) {
       test(*world.find(id));
@@ -78,10 +112,18 @@ bool gather_hits(World& world, Actor& actor, const Strike& strike, std::vector<H
   const std::optional<std::uint32_t> age = age_of_claim(world, actor.intent);
   std::optional<std::size_t> rewind;
   if (age && limit > 0) rewind = std::min<std::size_t>(*age, limit);
-  for (const EntityId target : targets_of(world, attacker, strike, rewind)) {
-    if (std::ranges::find(actor.struck, target) != actor.struck.end()) continue;
-    actor.struck.push_back(target);
-    hits.push_back(hit_of(world, actor.entity, target, strike));
+  const std::vector<Entity> targets = targets_of(world, attacker, strike, rewind);
+  Box between = centre_pixel_of(attacker);
+  for (const Entity& target : targets) between = hull(between, centre_pixel_of(target));
+  const std::vector<EntityId> props = props_in(world, attacker, between);
+  const WorkLimit work{world.engine().work, kMaxWorkPerCall};
+  for (const Entity& target : targets) {
+    if (work.is_spent()) break;
+    world.engine().work += kWorkOfSorting + actor.struck.size() / 8;
+    if (std::ranges::find(actor.struck, target.id) != actor.struck.end()) continue;
+    if (!has_clear_line(world, attacker, target, props)) continue;
+    actor.struck.push_back(target.id);
+    hits.push_back(hit_of(world, actor.entity, target.id, strike));
   }
   return rewind && *age > limit;
 }
@@ -107,25 +149,8 @@ std::optional<std::int64_t> entry_into(const Box& box, Point from, Point to) {
 }
 
 bool has_clear_line(const World& world, const Entity& from, const Entity& to) {
-  if (!in_sight(world, from, to, from.spec.mask)) return false;
-  const Point start = centre_of(from.box());
-  const Point end = centre_of(to.box());
-  const Fixed chest = from.position.elevation + Fixed::from_pixels(from.spec.depth / 2);
-  const auto is_in_the_way = [&](EntityId id) {
-    const Entity& thing = *world.find(id);
-    const EntitySpec& spec = thing.spec;
-    if (id == from.id || id == to.id || world.cast().find(id) || !spec.solid || spec.one_way ||
-        (spec.layers & from.spec.mask) == 0 ||
-        !share_height(chest, std::min(from.spec.depth, 1), thing.position.elevation, spec.depth)) {
-      return false;
-    }
-    bool crossed = false;
-    for_each_box(thing,
-                 [&](const Box& box) { crossed |= entry_into(box, start, end).has_value(); });
-    return crossed;
-  };
-  const Box between = hull(box_at(start, {1, 1}), box_at(end, {1, 1}));
-  return std::ranges::none_of(world.entities_in(between, from.position.level), is_in_the_way);
+  const Box between = hull(centre_pixel_of(from), centre_pixel_of(to));
+  return has_clear_line(world, from, to, props_in(world, from, between));
 }
 
 void lengthen_trails(World& world) {
@@ -143,6 +168,8 @@ std::uint32_t deal_blows(World& world, std::span<const Decision> decisions) {
   std::uint32_t stale_claims = 0;
   std::vector<Hit> hits;
   std::vector<const Decision*> shots;
+  Engine& engine = world.engine();
+  CharacterQueues queues{engine, engine.turns.player_strikes, engine.turns.npc_strikes};
   for (const Decision& decision : decisions) {
     if (!decision.strike) continue;
     Actor* actor = living_actor(world, decision.entity);
@@ -151,11 +178,17 @@ std::uint32_t deal_blows(World& world, std::span<const Decision> decisions) {
         world.find(decision.entity)->container) {
       continue;
     }
-    if (decision.strike->shot) {
-      shots.push_back(&decision);
-    } else if (gather_hits(world, *actor, *decision.strike, hits)) {
-      ++stale_claims;
-    }
+    const Entity& attacker = *world.find(decision.entity);
+    queues.serve(attacker, [&] {
+      if (decision.strike->shot) {
+        shots.push_back(&decision);
+        // It is fired once every strike is known, and must then look for a clear line.
+        engine.for_each_near(grown(attacker.box(), 1), attacker.position.level,
+                             [&](const Entity&, const Box&) { engine.work += 2 * kWorkOfSorting; });
+      } else if (gather_hits(world, *actor, *decision.strike, hits)) {
+        ++stale_claims;
+      }
+    });
   }
   for (const Decision* shot : shots) launch(world, shot->entity, *shot->strike);
   for (const Hit& hit : hits) land(world, hit);

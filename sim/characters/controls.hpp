@@ -52,7 +52,9 @@ bool enter_state(World& world, EntityId id, std::string_view name);
 /// Interrupts its action. A longer stun that is under way stays.
 bool stun(World& world, EntityId id, Ticks ticks);
 
-/// Puts a hit to the target's state, then to the hooks, and applies what is left of it.
+/// Puts a hit to the target's state, then to the hooks, and applies what is left of it. One with no
+/// attacker, from a tile's notice to its mover, is refused if another tile of that name has hit the
+/// mover in the same move.
 HitOutcome deal_hit(World& world, const Hit& hit);
 /// At most its tuning's. 0 kills it; more brings the dead back to life where they lie.
 bool set_health(World& world, EntityId id, int health, EntityId killer = {});

@@ -69,6 +69,22 @@ void change_health(World& world, Actor& actor, int health, EntityId killer) {
   if (Actor* body = living_actor(world, id); body && !as_usual) body->death_ticks.reset();
 }
 
+/// Tiles of one name are one hazard. Notes this one, if the hit is from a tile to whoever met it.
+bool repeats_a_hazard(Engine& engine, const Hit& hit) {
+  const Contact* contact = engine.tile_contact;
+  if (!contact || contact->mover != hit.target || hit.attacker) return false;
+  const auto name_of = [&](const Contact& met) -> const std::string& {
+    const Tile& tile = *std::get_if<Tile>(&met.thing);
+    return engine.tiles.of_level(tile.level).kind(tile.kind).name;
+  };
+  const auto first = std::ranges::find_if(engine.hazards_met, [&](const Contact& met) {
+    return met.mover == hit.target && name_of(met) == name_of(*contact);
+  });
+  if (first != engine.hazards_met.end()) return first->thing != contact->thing;
+  engine.hazards_met.push_back(*contact);
+  return false;
+}
+
 void hurt(World& world, Hit& hit) {
   stun(world, hit.attacker, hit.attacker_stun_ticks);
   Actor* actor = living_actor(world, hit.target);
@@ -115,6 +131,7 @@ HitOutcome land(World& world, Hit hit) {
 }
 
 HitOutcome deal_hit(World& world, const Hit& hit) {
+  if (repeats_a_hazard(world.engine(), hit)) return HitOutcome::kRefused;
   Hit aimed = hit;
   if (aimed.way == Way{}) aimed.way = way_between(world, hit.attacker, hit.target);
   return land(world, put_to_state(world, aimed));
@@ -149,17 +166,18 @@ bool respawn(World& world, EntityId id) {
 }
 
 void see_to_the_dead(World& world, std::span<const Decision> decisions) {
+  WorkQueue queue{world.engine(), world.engine().turns.deaths};
   for (const Decision& decision : decisions) {
     const EntityId id = decision.entity;
     Actor* actor = world.cast().find(id);
     if (!actor || !actor->death_ticks) continue;
     if (*actor->death_ticks > 1) {
       --*actor->death_ticks;
-    } else if (world.find(id)->spec.kind == kPlayerKind) {
-      respawn(world, id);
-    } else {
-      world.despawn(id);
+      continue;
     }
+    const Entity& body = *world.find(id);
+    queue.serve(body,
+                [&] { body.spec.kind == kPlayerKind ? respawn(world, id) : world.despawn(id); });
   }
 }
 

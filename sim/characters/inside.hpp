@@ -7,6 +7,7 @@
 
 #include "sim/characters/cast.hpp"
 #include "sim/world/engine.hpp"
+#include "sim/world/work_queue.hpp"
 
 // What the files of this folder share. Anything that runs a hook or a move may spawn or despawn, so
 // no `Actor` or `Entity` is held across one.
@@ -23,6 +24,20 @@ void tell_hooks(World& world, Call call) {
   Engine& engine = world.engine();
   if (CharacterHooks* hooks = engine.rules.of_characters()) engine.as_notice([&] { call(*hooks); });
 }
+
+/// Players have a queue of their own, so that no crowd of NPCs holds them up.
+struct CharacterQueues {
+  CharacterQueues(Engine& engine, std::uint64_t& players_turn, std::uint64_t& npcs_turn)
+      : players{engine, players_turn, kPlayersBudget}, npcs{engine, npcs_turn} {}
+
+  template <class Job>
+  void serve(const Entity& character, Job job) {
+    (character.spec.kind == kPlayerKind ? players : npcs).serve(character, job);
+  }
+
+  WorkQueue players;
+  WorkQueue npcs;
+};
 
 /// Within limits, and with only the parts that the kind of world has.
 [[nodiscard]] Velocity fitted(const World& world, Velocity velocity);

@@ -6,6 +6,7 @@
 
 #include "sim/characters/cast.hpp"
 #include "sim/core/aim.hpp"
+#include "sim/walks/walks.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::sim {
@@ -180,6 +181,7 @@ Decision decide(const World& world, EntityId id) {
                  .grace = character.grace,
                  .doing = group_of(character.action),
                  .dead = character.health == 0,
+                 .walking = is_under_way(world.engine(), entity),
                  .world = &world,
                  .self = id});
 }

@@ -143,6 +143,7 @@ Movement steered(const Situation& now, Fixed speed) {
   Movement movement =
       toward_velocity(now, now.side_view ? sideways(now.stick, speed) : velocity_of(tilt, speed));
   movement.stride.facing = facing_of(tilt);
+  movement.stride.lip_axis = lip_axis_of(tilt);
   return movement;
 }
 
@@ -152,7 +153,10 @@ Movement steady(Offset velocity) {
 }
 
 Movement dashing(const Situation& now, Way way, Fixed speed) {
-  return steady(velocity_along(snapped({way.x, now.side_view ? 0 : way.y}), speed));
+  const Point along = snapped({way.x, now.side_view ? 0 : way.y});
+  Movement movement = steady(velocity_along(along, speed));
+  movement.stride.lip_axis = lip_axis_of(along);
+  return movement;
 }
 
 Movement flying(const Situation& now, Movement movement, const Flight& flight) {

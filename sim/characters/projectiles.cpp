@@ -110,10 +110,13 @@ void fly_projectiles(World& world) {
   for (Projectile& flying : projectiles) {
     if (flying.ticks_left > 0) --flying.ticks_left;
   }
+  WorkQueue queue{world.engine(), world.engine().turns.projectiles};
   // A copy, since a despawn takes its projectile out of the list.
   for (const Projectile& flying : std::vector{projectiles}) {
     if (!world.entities().alive(flying.entity)) continue;
-    if (!fly(world, flying) || flying.ticks_left == 0) world.despawn(flying.entity);
+    queue.serve(*world.find(flying.entity), [&] {
+      if (!fly(world, flying) || flying.ticks_left == 0) world.despawn(flying.entity);
+    });
   }
 }
 

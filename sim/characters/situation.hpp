@@ -41,6 +41,7 @@ struct Situation {
   Grace grace;
   ActionGroup doing = ActionGroup::kIdle;
   bool dead = false;
+  bool walking = false;          ///< A walk is taking it somewhere, whatever its stick says.
   const World* world = nullptr;  ///< For anything else that a state wants to know.
   EntityId self;
 

@@ -28,7 +28,7 @@ void take_stride(World& world, const Decision& decision) {
     take_stride_by_tiles(world, decision);
     return;
   }
-  const auto& [step, gait, facing] = decision.stride;
+  const auto& [step, gait, facing, lip_axis] = decision.stride;
   if (step == Velocity{} && facing.value_or(entity.motion.facing) == entity.motion.facing) return;
   if (step.x != Fixed{} && magnitude(step.x.raw) == magnitude(step.y.raw)) {
     line_up(world, entity, {signum(step.x.raw), signum(step.y.raw)});
@@ -84,8 +84,13 @@ void begin_tick(World& world, std::span<const PlayerIntent> players) {
 std::span<const Decision> decide_all(World& world) {
   Cast& cast = world.cast();
   cast.decisions.clear();
+  // Less than strides get, so that those who have decided can also move.
+  WorkQueue queue{world.engine(), world.engine().turns.decisions, kUsualBudget / 4};
   for (const Entity& entity : world.entities()) {
-    if (cast.find(entity.id)) cast.decisions.push_back(decide(world, entity.id));
+    if (!cast.find(entity.id)) continue;
+    const auto add_decision = [&] { cast.decisions.push_back(decide(world, entity.id)); };
+    // A player's presses are good for this tick only.
+    entity.spec.kind == kPlayerKind ? add_decision() : queue.serve(entity, add_decision);
   }
   return cast.decisions;
 }
@@ -99,9 +104,14 @@ void carry_out(World& world, std::span<const Decision> decisions) {
     if (!decision.strike) actor.struck.clear();
   }
   world.move_solids();
+  Engine& engine = world.engine();
+  CharacterQueues queues{engine, engine.turns.player_strides, engine.turns.npc_strides};
   for (const Decision& decision : decisions) {
-    if (decision.use) world.use(decision.entity, {decision.use->x, decision.use->y});
-    take_stride(world, decision);
+    if (!world.entities().alive(decision.entity)) continue;
+    queues.serve(*world.find(decision.entity), [&] {
+      if (decision.use) world.use(decision.entity, {decision.use->x, decision.use->y});
+      take_stride(world, decision);
+    });
   }
 }
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 
+#include <optional>
 #include "sim/core/position.hpp"
 
 namespace sidestep::sim {
@@ -23,6 +24,13 @@ constexpr Point snapped(Point way, int tangent = 268) {
   if (magnitude(way.y) * 1000 <= magnitude(way.x) * tangent) return {way.x, 0};
   if (magnitude(way.x) * 1000 <= magnitude(way.y) * tangent) return {0, way.y};
   return way;
+}
+
+/// Whoever heads within 26 degrees of an axis has that axis's lips.
+constexpr std::optional<Axis> lip_axis_of(Point way) {
+  const Point along = snapped(way, 490);
+  if ((along.x == 0) == (along.y == 0)) return std::nullopt;
+  return along.y == 0 ? Axis::kHorizontal : Axis::kVertical;
 }
 
 /// The nearest of the eight.
@@ -45,6 +53,7 @@ constexpr Point way_of(Facing facing) {
 constexpr std::int64_t length_of(Point way) {
   const std::int64_t x = std::int64_t{way.x} * kLengthScale;
   const std::int64_t y = std::int64_t{way.y} * kLengthScale;
+  if ((x == 0) != (y == 0)) return magnitude(x + y);
   const std::int64_t square = x * x + y * y;
   std::int64_t below = 0;
   const auto most = static_cast<std::uint64_t>(magnitude(x) + magnitude(y));

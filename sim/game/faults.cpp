@@ -23,7 +23,9 @@ bool spans_known_pixels(int first, int count, int side) {
 }
 
 Fault fault_of_tile(const Game& game, const TileMap& map, const TileKind& kind) {
-  if (kind.shape && *kind.shape >= map.shapes.size()) return "has a shape that the map lacks";
+  for (const std::optional<std::uint32_t> shape : {kind.shape, kind.one_way_shape}) {
+    if (shape && *shape >= map.shapes.size()) return "has a shape that the map lacks";
+  }
   const auto* redirect = std::get_if<Redirect>(&kind.behaviour);
   const auto* conveyor = std::get_if<Conveyor>(&kind.behaviour);
   const auto* teleport = std::get_if<Teleport>(&kind.behaviour);

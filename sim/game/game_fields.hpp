@@ -90,6 +90,7 @@ void visit_fields(MaybeConst<TileKind> auto& kind, auto&& visit) {
   visit("ladder", kind.ladder);
   visit("water", kind.water);
   visit("grip", kind.grip.raw);
+  visit("one_way_shape", kind.one_way_shape);
 }
 
 void visit_fields(MaybeConst<std::monostate> auto&, auto&&) {}

@@ -49,7 +49,8 @@ int PathFinder::find(Terrain& terrain, const PathGoal& goal, Route& route) {
   std::uint32_t least_left = UINT32_MAX;
   bool arrives = false;
   // Each expansion looks at up to eight new places.
-  while (!open_.empty() && !arrives && (nearest == kNone || work_ + 8 <= kMaxPathPlaces)) {
+  const auto may_go_on = [&] { return work_ + 8 <= goal.most_places && !terrain.is_spent(); };
+  while (!open_.empty() && !arrives && (nearest == kNone || may_go_on())) {
     std::ranges::pop_heap(open_, std::greater{});
     const auto index = static_cast<Index>(open_.back() % (1 << kPlaceBits));
     const auto left =

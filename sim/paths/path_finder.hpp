@@ -15,6 +15,7 @@ struct PathGoal {
   /// Otherwise the search is several times quicker, and the path may be up to half as long again.
   /// Whoever looks afresh at every step needs the shortest, or may dither between two ways round.
   bool shortest = false;
+  int most_places = kMaxPathPlaces;  ///< No more than that.
 };
 
 /// What a mover would find at one place.

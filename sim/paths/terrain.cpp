@@ -2,9 +2,15 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include "sim/tiles/riders.hpp"
 
 namespace sidestep::sim {
 namespace {
+
+/// For each place of a search's limit. Only crowds of entities come near it.
+constexpr Work kMaxWorkOfAsking = 8 * kWorkPerPlace;
+/// A mover that is inside this many solid entities is in a pile.
+constexpr int kSmallestPile = 8;
 
 /// What is left on each side of a body in the middle of the fewest tiles that hold it.
 constexpr int margin_of(int body, int tile) { return (tile - 1 - (body - 1) % tile) / 2; }
@@ -17,11 +23,17 @@ Terrain::Terrain(const Engine& engine, Stepper& stepper, const PathGoal& goal)
       mover_{stepper.entity()},
       tiles_{engine.tiles.of_level(mover_.position.level)},
       target_{goal.target},
-      near_start_{grown(mover_.box(), 2 * std::min(tile().width, tile().height))} {
+      near_start_{grown(mover_.box(), 2 * std::min(tile().width, tile().height))},
+      limit_{engine.work, kMaxWorkOfAsking * goal.most_places},
+      in_a_pile_{is_in_a_pile()} {
+  if (in_a_pile_) stepper.ignore_entities();
   const EntitySpec& spec = mover_.spec;
   if (!spec.tile_mover) {
     origin_ = {margin_of(spec.size.width, tile().width) - spec.bound_offset.x,
                margin_of(spec.size.height, tile().height) - spec.bound_offset.y};
+  }
+  if (walks_on_floors(engine, spec)) {
+    origin_.y = tile().height - 1 - (spec.size.height - 1) % tile().height - spec.bound_offset.y;
   }
   const Box box = box_at_place({});
   block_ = hull(box_of(cell_of({box.left, box.top}, tile()), tile()),
@@ -62,9 +74,9 @@ Ground Terrain::ground_in(const Box& box) const {
 }
 
 inline Ground Terrain::with_entities(Ground ground, const Box& box) const {
-  if (ground != Ground::kOpen) return ground;
-  engine_.grids[tiles_.level()].for_each_in(box, [&](std::uint32_t slot, const Box&) {
-    if (is_in_the_way(engine_.entities.at(slot))) ground = Ground::kTricky;
+  if (ground != Ground::kOpen || in_a_pile_) return ground;
+  engine_.for_each_near(box, tiles_.level(), [&](const Entity& other, const Box&) {
+    if (is_in_the_way(other)) ground = Ground::kTricky;
   });
   return ground;
 }
@@ -84,6 +96,15 @@ inline Ground Terrain::ground_of(const Tile& tile) const {
   const bool uneven = engine_.game->kind == WorldKind::kIsometric &&
                       (kind.floor_height != 0 || kind.ramp.rise != 0);
   return solid || asks || one_way || uneven ? Ground::kTricky : Ground::kOpen;
+}
+
+bool Terrain::is_in_a_pile() const {
+  int count = 0;
+  return engine_.grids[tiles_.level()].any_in(mover_.box(), [&](std::uint32_t slot, const Box&) {
+    const EntitySpec& other = engine_.entities.at(slot).spec;
+    return slot != mover_.id.slot && other.solid && is_blocked_by(mover_.spec, other.layers) &&
+           ++count == kSmallestPile;
+  });
 }
 
 bool Terrain::is_in_the_way(const Entity& other) const {

@@ -12,7 +12,7 @@ enum class Passage : std::uint8_t { kFree, kTarget, kEntity, kShut };
 
 /// A level as one mover sees it when it looks for a path: one *place* for each cell. There the
 /// mover stands in the middle of the fewest tiles that hold it, or on the grid if it is locked to
-/// it.
+/// it. In side view, one that gravity pulls stands at the bottom of them.
 class Terrain {
  public:
   /// `stepper` is the mover's, and is only asked.
@@ -22,6 +22,8 @@ class Terrain {
   [[nodiscard]] Point start() const { return pixel_of(mover_.position); }
   /// How many tiles it stands on at each place.
   [[nodiscard]] int footprint() const;
+  /// Whether its answers have cost as much as one search may.
+  [[nodiscard]] bool is_spent() const { return limit_.is_spent(); }
   [[nodiscard]] bool has_diagonals() const { return !mover_.spec.tile_mover; }
 
   [[nodiscard]] Point origin_at(Cell place) const;
@@ -46,6 +48,7 @@ class Terrain {
   [[nodiscard]] Ground ground_in(const Box& box) const;
   [[nodiscard]] Ground with_entities(Ground ground, const Box& box) const;
   [[nodiscard]] Ground ground_of(const Tile& tile) const;
+  [[nodiscard]] bool is_in_a_pile() const;
   [[nodiscard]] bool is_in_the_way(const Entity& other) const;
   [[nodiscard]] bool can_travel(const Box& from, Axis axis, int distance);
 
@@ -57,6 +60,8 @@ class Terrain {
   Point origin_;  ///< At the place of cell (0, 0), as is `block_`.
   Box block_;     ///< The tiles under the mover.
   Box near_start_;
+  WorkLimit limit_;
+  bool in_a_pile_;  ///< No entity then counts: they are too many to ask, and about to move.
 };
 
 }  // namespace sidestep::sim

@@ -58,7 +58,7 @@ MoveResult steer(World& world, EntityId id, Stick stick, Fixed speed) {
   if (tilt == Point{}) return {Outcome::kDone};
 
   if (std::abs(tilt.x) == std::abs(tilt.y)) line_up(world, entity, tilt);
-  return world.slide(id, velocity_of(tilt, speed), facing_of(tilt));
+  return world.slide_along(id, velocity_of(tilt, speed), tilt);
 }
 
 }  // namespace sidestep::sim

@@ -78,7 +78,9 @@ std::optional<RayHit> first_hit(const World& world, const Ray& ray,
     const EntitySpec& spec = world.find(id)->spec;
     return id == ray.ignored || !spec.solid || (spec.layers & ray.mask) == 0;
   });
+  world.engine().work += stretch.size();
   if (!any_wall && !any_floor && bodies.empty()) return std::nullopt;
+  world.engine().work += stretch.size() * (4 + bodies.size());
 
   const EntitySpec speck{.size = {1, 1}, .mask = ray.mask};
   for (const Point pixel : stretch) {
@@ -111,6 +113,7 @@ std::optional<RayHit> scan(const World& world, const Ray& ray, Point end) {
 
 std::optional<RayHit> cast_ray(const World& world, const Ray& ray) {
   const auto& sectors = world.engine().sectors;
+  world.engine().work += kWorkPerPlace;
   if (!sectors) return scan(world, ray, ray.to);
   const std::optional<RayHit> wall =
       (ray.mask & kDefaultLayer) != 0 ? first_wall_on(sectors->live(), ray) : std::nullopt;

@@ -21,6 +21,8 @@ void push(Engine& engine, EntityId id, Heading heading) {
   const Pushable* pushable = part_of(engine, id, &ReadyMade::pushable);
   const MoveRecord& move = *engine.chain.innermost();
   if (!pushable || move.cancelled) return;
+  // Each crate of a pile would push all the others.
+  if (engine.work - engine.work_before_move > kMaxWorkPerShove) return;
   const Entity& pusher = engine.entities.at(move.mover.slot);
   const Entity& pushed = engine.entities.at(id.slot);
 

@@ -6,12 +6,10 @@
 #include "sim/ready_made/kind_names.hpp"
 #include "sim/walks/walks.hpp"
 #include "sim/world/engine.hpp"
+#include "sim/world/work_queue.hpp"
 
 namespace sidestep::sim {
 namespace {
-
-/// Each NPC looks about once in this many ticks, and not all in the same one.
-constexpr int kTicksPerThought = 8;
 
 /// The null id if there is none in sight. Of two as near, the older.
 EntityId nearest_of(const Engine& engine, const Entity& npc, const KindNames& kinds, int sight) {
@@ -22,8 +20,7 @@ EntityId nearest_of(const Engine& engine, const Entity& npc, const KindNames& ki
   EntityId nearest;
   std::tuple<std::int64_t, std::uint64_t> least;
   const Box view = grown(box, static_cast<int>(std::min<std::int64_t>(reach, kMaxPixel)));
-  engine.grids[npc.position.level].for_each_in(view, [&](std::uint32_t slot, const Box& seen) {
-    const Entity& other = engine.entities.at(slot);
+  engine.for_each_near(view, npc.position.level, [&](const Entity& other, const Box& seen) {
     if (other.id == npc.id || !is_named_or_player(*engine.game, other, kinds)) return;
     if (tiles_between(box, seen, tile) > sight) return;
     const std::int64_t x = centre_of(seen).x - eye.x;
@@ -88,10 +85,11 @@ void think(Engine& engine, const Entity& npc, const ReadyMade& nature) {
 
 void run_npcs(Engine& engine) {
   if (!engine.rules.any_npc()) return;
+  WorkQueue queue{engine, engine.turns.thoughts[engine.ticks % kTicksPerThought]};
   for (const Entity& entity : engine.entities) {
     if ((engine.ticks + entity.born) % kTicksPerThought != 0) continue;
     const ReadyMade* nature = engine.rules.of_entity(entity.spec.kind).ready_made;
-    if (nature) think(engine, entity, *nature);
+    if (nature) queue.serve(entity, [&] { think(engine, entity, *nature); });
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "sim/ready_made/kind_names.hpp"
 #include "sim/world/engine.hpp"
+#include "sim/world/work_queue.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -13,11 +14,9 @@ constexpr std::string_view kOpen = "open";
 template <class Counts>
 bool is_occupied(const Engine& engine, const Entity& entity, Counts counts) {
   bool found = false;
-  engine.grids[entity.position.level].for_each_in(
-      entity.box(), [&](std::uint32_t slot, const Box&) {
-        const Entity& other = engine.entities.at(slot);
-        found |= slot != entity.id.slot && counts(other) && overlaps(entity, other);
-      });
+  engine.for_each_near(entity.box(), entity.position.level, [&](const Entity& other, const Box&) {
+    found = found || (other.id != entity.id && counts(other) && overlaps(entity, other));
+  });
   return found;
 }
 
@@ -36,18 +35,21 @@ void set_state(Engine& engine, const Entity& entity, std::string_view property, 
     engine.as_notice([&] { behaviour->switched(*engine.world, id, on); });
 }
 
-void run_plate(Engine& engine, const Entity& entity, const Plate& plate) {
+void run_plate(Engine& engine, const Entity& entity, const Plate& plate, WorkQueue& queue) {
   const auto presses = [&](const Entity& other) {
     if (!plate.by.empty()) return is_named(*engine.game, other, plate.by);
     return other.spec.solid;
   };
   const std::optional<bool> was_pressed = state_of(engine, entity.id, kPressedProperty);
-  const bool pressed = (plate.latch && was_pressed == true) || is_occupied(engine, entity, presses);
+  bool pressed = was_pressed == true;
+  if (!pressed || !plate.latch) {
+    queue.serve(entity, [&] { pressed = is_occupied(engine, entity, presses); });
+  }
   if (pressed) engine.channels.push_back(plate.channel);
   if (was_pressed != pressed) set_state(engine, entity, kPressedProperty, pressed);
 }
 
-void run_door(Engine& engine, Entity& entity, const Door& door) {
+void run_door(Engine& engine, Entity& entity, const Door& door, WorkQueue& queue) {
   const bool open =
       std::ranges::binary_search(engine.channels, std::string_view{door.channel}) != door.inverted;
   const std::optional<bool> was_open = state_of(engine, entity.id, kOpen);
@@ -55,19 +57,23 @@ void run_door(Engine& engine, Entity& entity, const Door& door) {
   const auto would_be_trapped = [&](const Entity& other) {
     return is_blocked_by(other.spec, entity.spec.layers);
   };
-  if (!open && !entity.spec.solid && is_occupied(engine, entity, would_be_trapped)) return;
+  bool waits = !open && !entity.spec.solid;
+  if (waits) queue.serve(entity, [&] { waits = is_occupied(engine, entity, would_be_trapped); });
+  if (waits) return;
   entity.spec.solid = !open;
   set_state(engine, entity, kOpen, open);
 }
 
-/// Calls `run(entity, part)` for those on the roll that are still there and have that behaviour.
+/// Calls `run(engine, entity, part, queue)` for those on the roll that are still there and have
+/// that behaviour.
 template <class Part, class Run>
-void run_each(Engine& engine, std::optional<Part> ReadyMade::* part, Run run) {
+void run_each(Engine& engine, std::optional<Part> ReadyMade::* part, std::uint64_t& turn, Run run) {
+  WorkQueue queue{engine, turn};
   for (const EntityId id : engine.roll) {
     if (!engine.entities.alive(id)) continue;
     Entity& entity = engine.entities.at(id.slot);
     const std::optional<Part>& own = engine.rules.of_entity(entity.spec.kind).ready_made->*part;
-    if (own) run(engine, entity, *own);
+    if (own) run(engine, entity, *own, queue);
   }
 }
 
@@ -81,9 +87,9 @@ void run_plates_and_doors(Engine& engine) {
     if (ready_made && (ready_made->plate || ready_made->door)) engine.roll.push_back(entity.id);
   }
   engine.channels.clear();
-  run_each(engine, &ReadyMade::plate, run_plate);
+  run_each(engine, &ReadyMade::plate, engine.turns.plates, run_plate);
   std::ranges::sort(engine.channels);
-  run_each(engine, &ReadyMade::door, run_door);
+  run_each(engine, &ReadyMade::door, engine.turns.doors, run_door);
 }
 
 }  // namespace sidestep::sim

@@ -7,6 +7,7 @@
 #include "sim/core/aim.hpp"
 #include "sim/tiles/floors.hpp"
 #include "sim/world/engine.hpp"
+#include "sim/world/work_queue.hpp"
 
 namespace sidestep::sim {
 
@@ -34,7 +35,11 @@ void Conveyors::run() {
   }
   // The front of a queue goes first, so that none is held up for being older than the one ahead.
   std::ranges::sort(riders_);
-  for (const Rider& rider : riders_) convey(rider.id);
+  WorkQueue queue{engine_, engine_.turns.conveyors};
+  for (std::size_t place = 0; place < riders_.size(); ++place) {
+    const EntityId id = riders_[place].id;
+    queue.serve(place, engine_.entities.find(id), [&] { convey(id); });
+  }
 }
 
 void Conveyors::convey(EntityId id) {
@@ -87,11 +92,11 @@ bool Conveyors::grips(const Tile& tile, const Entity& entity, const Box& box) co
   std::optional<int> top = kind.one_way_top;
   if (!top && kind.no_entry.contains(Heading::kSouth)) top = 0;
   if (!kind.solid && !top) return overlaps(box, cell);
-  if (top && box.bottom == cell.top + *top) return true;
-  const Box sole{box.left, box.bottom, box.right, box.bottom + 1};
-  if (const Shape* shape = tiles.shape_of(kind)) {
-    return shape->count(shifted(sole, {-cell.left, -cell.top})) > 0;
-  }
+  const Box sole =
+      shifted({box.left, box.bottom, box.right, box.bottom + 1}, {-cell.left, -cell.top});
+  const Shape* slope = tiles.slope_of(kind);
+  if (slope ? slope->count(sole) > 0 : top == sole.top) return true;
+  if (const Shape* shape = tiles.shape_of(kind)) return shape->count(sole) > 0;
   return kind.solid && box.bottom == cell.top;
 }
 
@@ -107,6 +112,7 @@ void Conveyors::find_belts(const Entity& entity) {
   for_each_box(entity, [&](const Box& own) {
     const Box box{own.left, own.top, own.right, own.bottom + sole};
     tiles.for_each_in(box, [&](const Tile& tile) {
+      ++engine_.work;
       const Conveyor* conveyor = conveyor_of(tile.kind);
       if (!conveyor || !grips(tile, entity, own)) return;
       belt_for(*conveyor).cover += shared_area(box, box_of(tile.cell, tiles.map().tile));

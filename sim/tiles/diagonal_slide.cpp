@@ -44,6 +44,7 @@ class DiagonalSlide {
       if (track->idle() && !is_allowed(track->leg.heading)) return;
     }
     while (first_.due + second_.due > 0 && !stepper_.cancelled()) {
+      if (slip_round_corner(first_) || slip_round_corner(second_)) return;
       if (lead_ == 0 && first_.due > 0 && second_.due > 0 && !is_pair_allowed()) return;
       Track& track = next();
       pass(track, 1);
@@ -81,9 +82,22 @@ class DiagonalSlide {
   bool try_due_step(Track& track) {
     if (!stepper_.allows(track.leg.heading)) {
       if (const auto way = way_along_wall(track)) return sidestep(track, *way) && try_step(track);
+      if (slip_round_corner(track)) return true;
       if (!stepper_.insist(track.leg.heading)) return false;
     }
     take(track);
+    return true;
+  }
+
+  /// True if a lip can help. The rest of the slide is then straight, or the other axis would undo
+  /// the sidesteps.
+  bool slip_round_corner(Track& track) {
+    Leg& leg = track.leg;
+    if (!leg.has_lips || !leg.fell_short() || !way_round_corner(stepper_, leg.heading))
+      return false;
+    slide_straight(stepper_, leg);
+    first_.due = second_.due = 0;
+    other_than(track).owed = false;
     return true;
   }
 

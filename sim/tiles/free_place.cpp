@@ -1,10 +1,11 @@
 #include <algorithm>
-#include <bitset>
 #include <cstdlib>
 #include <numeric>
 #include <vector>
 
+#include <climits>
 #include "sim/tiles/floors.hpp"
+#include "sim/tiles/riders.hpp"
 #include "sim/world/engine.hpp"
 
 namespace sidestep::sim {
@@ -13,7 +14,11 @@ namespace {
 // The limits on one search. A spot is one of the places that it considers; see `Spots`.
 constexpr std::size_t kSpawnPointsTried = 64;
 constexpr std::size_t kSpawnPointsSearched = 2;
-constexpr int kSpotsNearSpawnPoint = 512;
+constexpr int kSpotsNearby = 512;
+/// In spots: how far a search goes from where it starts, and how far one for a player's place does.
+constexpr int kWalkRadius = 48;
+constexpr int kPenRadius = 128;
+constexpr Work kWorkPerSpot = 32;
 constexpr int kSpotsTried = 1 << 16;
 constexpr int kPocketsTried = 32;
 /// Ground from which this many spots can be reached is not a pocket.
@@ -53,10 +58,25 @@ class Spots {
   int margin_ = 0;
 };
 
+/// What a body would find at one spot, from the worst to the best.
+enum class Vacancy : std::uint8_t {
+  kNever,   ///< A wall or a trigger.
+  kTaken,   ///< An entity that blocks it.
+  kShared,  ///< One that does not, but is solid or has a behaviour.
+  kFree,
+};
+
+/// Whether shut doors, anchored entities and one-way tiles count as walls.
+enum class Fences : bool { kIgnored, kHeeded };
+
 class PlaceFinder {
  public:
-  PlaceFinder(Engine& engine, const EntitySpec& spec, LevelId level)
+  PlaceFinder(Engine& engine, PlaceScratch& scratch, const EntitySpec& spec, LevelId level,
+              EntityId self = {})
       : engine_{engine},
+        seen_{scratch.seen},
+        queue_{scratch.queue},
+        self_{self},
         tiles_{engine.tiles.of_level(level)},
         spec_{spec},
         across_{tiles_.map().tile.width, spec.size.width},
@@ -78,10 +98,23 @@ class PlaceFinder {
     for (std::size_t i = 0; i < std::min(spawns.size(), kSpawnPointsTried); ++i) {
       if (is_free(box_on(i))) return box_on(i);
     }
-    for (std::size_t i = 0; i < std::min(spawns.size(), kSpawnPointsSearched); ++i) {
-      if (const auto box = near(box_on(i))) return box;
+    // A player has nowhere else to go, so all the room around every spawn point counts.
+    const bool player = spec_.kind == kPlayerKind;
+    const std::size_t searched = player ? spawns.size() : kSpawnPointsSearched;
+    for (std::size_t i = 0; i < std::min(spawns.size(), searched) && !limit_.is_spent(); ++i) {
+      const auto box = player ? near(box_on(i), Vacancy::kFree, kPenRadius, INT_MAX)
+                              : near(box_on(i), Vacancy::kFree, kWalkRadius, kSpotsNearby);
+      if (box) return box;
     }
-    return std::nullopt;
+    return player ? first_shared_ : std::nullopt;
+  }
+
+  /// Whether any spot so far would have had room, but for the entities on it.
+  [[nodiscard]] bool has_met_ground() const { return has_met_ground_; }
+
+  std::optional<Box> beside(const Box& wanted) {
+    if (is_fenced(wanted)) return std::nullopt;
+    return near(wanted, Vacancy::kShared, kWalkRadius, kSpotsNearby);
   }
 
   /// Goes through the spots in a shuffled order, and settles for the largest pocket if it must.
@@ -98,7 +131,8 @@ class PlaceFinder {
     int best_room = -1;
     int pockets = 0;
     std::uint64_t index = engine_.random.below(count);
-    for (std::uint64_t i = 0; i < std::min<std::uint64_t>(count, kSpotsTried); ++i) {
+    for (std::uint64_t i = 0; i < std::min<std::uint64_t>(count, kSpotsTried) && !limit_.is_spent();
+         ++i) {
       index = (index + stride) % count;
       const Point spot{across_.first_in(map.first.column) + static_cast<int>(index % columns),
                        down_.first_in(map.first.row) + static_cast<int>(index / columns)};
@@ -114,14 +148,43 @@ class PlaceFinder {
   }
 
  private:
-  static constexpr int kWalkRadius = 48;
-  static constexpr int kWalkSide = 2 * kWalkRadius + 1;
-
   [[nodiscard]] Box box_of_spot(Point spot) const {
     return box_at({across_.pixel(spot.x), down_.pixel(spot.y)}, spec_.size);
   }
 
-  [[nodiscard]] bool hits_wall(const Box& box) const { return tiles_.hits_wall(box, spec_.mask); }
+  [[nodiscard]] bool hits_wall(const Box& box) const {
+    const Size tile = tiles_.map().tile;
+    engine_.work += kWorkPerSpot / 4 + static_cast<Work>((box.right - box.left) / tile.width) *
+                                           ((box.bottom - box.top) / tile.height);
+    return tiles_.hits_wall(box, spec_.mask);
+  }
+
+  [[nodiscard]] bool blocks(const Entity& other) const {
+    return other.id != self_ && other.spec.solid && !other.spec.one_way &&
+           is_blocked_by(spec_, other.spec.layers);
+  }
+
+  /// Whether a shut door is there, or something else that is built in and stays where it is.
+  [[nodiscard]] bool is_fenced(const Box& box) const {
+    bool found = false;
+    engine_.for_each_near(box, tiles_.level(), [&](const Entity& other, const Box&) {
+      found |= blocks(other) && is_fixture(engine_, other) && !is_platform(engine_, other) &&
+               covers(other, box, tiles_.level());
+    });
+    return found;
+  }
+
+  /// Whether a fence or a one-way tile is in the way from one spot to the next.
+  [[nodiscard]] bool is_barred(const Box& from, const Box& to, Heading heading) const {
+    bool barred = is_fenced(is_fenced(from) ? to : hull(from, to));
+    tiles_.for_each_in(hull(from, to), [&](const Tile& tile) {
+      const Box cell = box_of(tile.cell, tiles_.map().tile);
+      const TileKind& kind = tiles_.kind(tile.kind);
+      barred |= (kind.no_entry.contains(heading) && !overlaps(cell, from)) ||
+                (kind.no_exit.contains(heading) && !overlaps(cell, to));
+    });
+    return barred;
+  }
 
   /// Whether a body could walk both ways between two spots. The top of a pillar is a pocket too.
   [[nodiscard]] bool is_level(const Box& a, const Box& b) const {
@@ -134,17 +197,21 @@ class PlaceFinder {
     return std::abs(rise) <= spec_.step_height + ramps;
   }
 
-  [[nodiscard]] bool is_free(const Box& box) const {
-    if (hits_wall(box)) return false;
-    bool free = true;
-    tiles_.for_each_in(box, [&](const Tile& tile) { free &= !is_trigger(tiles_.kind(tile.kind)); });
-    engine_.grids[tiles_.level()].for_each_in(box, [&](std::uint32_t slot, const Box&) {
-      const EntitySpec& spec = engine_.entities.at(slot).spec;
-      const KindRules& rules = engine_.rules.of_entity(spec.kind);
-      free &= !spec.solid && !rules.behaviour && !rules.ready_made;
+  [[nodiscard]] Vacancy vacancy_of(const Box& box) const {
+    if (hits_wall(box)) return Vacancy::kNever;
+    Vacancy worst = Vacancy::kFree;
+    tiles_.for_each_in(box, [&](const Tile& tile) {
+      if (is_trigger(tiles_.kind(tile.kind))) worst = Vacancy::kNever;
     });
-    return free;
+    engine_.for_each_near(box, tiles_.level(), [&](const Entity& other, const Box&) {
+      const KindRules& rules = engine_.rules.of_entity(other.spec.kind);
+      if (!other.spec.solid && !rules.behaviour && !rules.ready_made) return;
+      worst = std::min(worst, blocks(other) ? Vacancy::kTaken : Vacancy::kShared);
+    });
+    return worst;
   }
+
+  [[nodiscard]] bool is_free(const Box& box) const { return vacancy_of(box) == Vacancy::kFree; }
 
   /// Such a tile may be lava or may be a lawn, so it is a last resort.
   [[nodiscard]] bool has_behaviour(const Box& box) const {
@@ -156,19 +223,23 @@ class PlaceFinder {
     return found;
   }
 
-  std::optional<Box> near(const Box& wanted) {
+  std::optional<Box> near(const Box& wanted, Vacancy needed, int radius, int most_spots) {
     std::optional<Box> found;
-    int tried = 0;
-    walk_from({across_.nearest(wanted.left), down_.nearest(wanted.top)}, [&](Point spot) {
-      if (is_free(box_of_spot(spot))) found = box_of_spot(spot);
-      return !found && ++tried < kSpotsNearSpawnPoint;
-    });
+    walk_from({across_.nearest(wanted.left), down_.nearest(wanted.top)}, radius, Fences::kHeeded,
+              [&](Point spot) {
+                const Vacancy vacancy = vacancy_of(box_of_spot(spot));
+                has_met_ground_ |= vacancy != Vacancy::kNever;
+                if (vacancy == Vacancy::kShared && !first_shared_)
+                  first_shared_ = box_of_spot(spot);
+                if (vacancy >= needed) found = box_of_spot(spot);
+                return !found && --most_spots > 0;
+              });
     return found;
   }
 
   int room_around(Point start) {
     int room = 0;
-    walk_from(start, [&](Point spot) {
+    walk_from(start, kWalkRadius, Fences::kIgnored, [&](Point spot) {
       const int distance = std::max(std::abs(spot.x - start.x), std::abs(spot.y - start.y));
       room = distance == kWalkRadius ? kRoomy : room + 1;
       return room < kRoomy;
@@ -176,52 +247,79 @@ class PlaceFinder {
     return room;
   }
 
-  /// Calls `visit(spot)` for those that walls let the body reach, nearest first, until it returns
-  /// false. The start may be in a wall.
+  /// Calls `visit(spot)` for those that walls let the body reach, nearest first, until
+  /// it returns false. The start may be in a wall.
   template <class Visit>
-  void walk_from(Point start, Visit visit) {
-    std::bitset<std::size_t{kWalkSide} * kWalkSide> seen;
+  void walk_from(Point start, int radius, Fences fences, Visit visit) {
+    using enum Heading;
+    const int side = 2 * radius + 1;
+    seen_.assign(static_cast<std::size_t>(side) * side, false);
+    engine_.work += seen_.size() / 512;
     const auto index_of = [&](Point spot) {
-      return (spot.y - start.y + kWalkRadius) * kWalkSide + spot.x - start.x + kWalkRadius;
+      return (spot.y - start.y + radius) * side + spot.x - start.x + radius;
     };
-    seen[index_of(start)] = true;
+    seen_[index_of(start)] = true;
     queue_.assign(1, start);
-    for (std::size_t i = 0; i < queue_.size() && visit(queue_[i]); ++i) {
+    for (std::size_t i = 0; i < queue_.size() && !limit_.is_spent() && visit(queue_[i]); ++i) {
+      engine_.work += kWorkPerSpot;
       const Point spot = queue_[i];
       const Box here = box_of_spot(spot);
       const bool buried = i == 0 && hits_wall(here);
-      for (const Point step : {Point{1, 0}, Point{0, 1}, Point{-1, 0}, Point{0, -1}}) {
-        const Point next{spot.x + step.x, spot.y + step.y};
-        if (std::max(std::abs(next.x - start.x), std::abs(next.y - start.y)) > kWalkRadius)
-          continue;
-        if (seen[index_of(next)]) continue;
-        if (hits_wall(buried ? box_of_spot(next) : hull(here, box_of_spot(next)))) continue;
-        if (!buried && !is_level(here, box_of_spot(next))) continue;
-        seen[index_of(next)] = true;
+      for (const Heading heading : {kEast, kSouth, kWest, kNorth}) {
+        const Point next{spot.x + toward(heading, 1).x, spot.y + toward(heading, 1).y};
+        if (std::max(std::abs(next.x - start.x), std::abs(next.y - start.y)) > radius) continue;
+        if (seen_[index_of(next)]) continue;
+        const Box there = box_of_spot(next);
+        if (hits_wall(buried ? there : hull(here, there))) continue;
+        if (!buried && !is_level(here, there)) continue;
+        if (!buried && fences == Fences::kHeeded && is_barred(here, there, heading)) continue;
+        seen_[index_of(next)] = true;
         queue_.push_back(next);
       }
     }
   }
 
   Engine& engine_;
+  std::vector<bool>& seen_;
+  std::vector<Point>& queue_;
+  EntityId self_;
   const LiveTiles& tiles_;
   const EntitySpec& spec_;
   Spots across_;
   Spots down_;
-  std::vector<Point> queue_;
+  WorkLimit limit_{engine_.work, kMaxWorkPerCall};
+  std::optional<Box> first_shared_;
+  bool has_met_ground_ = false;
 };
+
+Position place_of_box(const TileGeometry& tiles, const EntitySpec& spec, const Box& box,
+                      LevelId level) {
+  Position place =
+      position_of({box.left - spec.bound_offset.x, box.top - spec.bound_offset.y}, level);
+  place.elevation = tiles.floor_under(spec, place);
+  return place;
+}
 
 }  // namespace
 
 std::optional<Position> TileGeometry::free_place(const EntitySpec& spec, LevelId level) {
   if (!can_hold(spec, {.level = level})) return std::nullopt;
-  PlaceFinder finder{engine_, spec, level};
+  PlaceFinder finder{engine_, place_scratch_, spec, level};
   std::optional<Box> box = finder.at_spawn_point();
-  if (!box) box = finder.on_open_ground();
+  // Beyond the walls of a pen that is full, a player might never get back to the others.
+  const bool confined = spec.kind == kPlayerKind && finder.has_met_ground();
+  if (!box && !confined) box = finder.on_open_ground();
   if (!box) return std::nullopt;
-  Position place =
-      position_of({box->left - spec.bound_offset.x, box->top - spec.bound_offset.y}, level);
-  place.elevation = floor_under(spec, place);
+  return place_of_box(*this, spec, *box, level);
+}
+
+std::optional<Position> TileGeometry::place_beside(const Entity& entity, const Position& wanted) {
+  const std::optional<Box> box =
+      PlaceFinder{engine_, place_scratch_, entity.spec, wanted.level, entity.id}.beside(
+          box_for(entity.spec, wanted));
+  if (!box) return std::nullopt;
+  Position place = place_of_box(*this, entity.spec, *box, wanted.level);
+  if (!heights_) place.elevation = wanted.elevation;
   return place;
 }
 

@@ -37,6 +37,11 @@ class LiveTiles {
     return kind.solid && kind.shape ? &map_->shapes[*kind.shape] : nullptr;
   }
 
+  /// Null unless the kind has a one-way floor that is not level.
+  [[nodiscard]] const Shape* slope_of(const TileKind& kind) const {
+    return kind.one_way_top && kind.one_way_shape ? &map_->shapes[*kind.one_way_shape] : nullptr;
+  }
+
   /// Calls `visit(tile)` for each that `box` overlaps, by row and then column.
   template <class Visit>
   void for_each_in(const Box& box, Visit visit) const {
@@ -47,6 +52,21 @@ class LiveTiles {
         visit(Tile{{column, row}, at({column, row}), level_});
       }
     }
+  }
+
+  /// A quick test that a small box is on nothing but tiles of kind 0. It may say no when it is.
+  [[nodiscard]] bool is_surely_on_kind_0(const Box& box) const {
+    const Cell first = cell_at({box.left, box.top});
+    const Cell last = cell_at({box.right - 1, box.bottom - 1});
+    const int across = last.column - first.column;
+    const int down = last.row - first.row;
+    if ((across | down) > 1 || !overlay_.empty() || !map_->contains(first) ||
+        !map_->contains(last)) {
+      return false;
+    }
+    const TileKindId* top = &map_->cells[map_->index_of(first)];
+    const TileKindId* bottom = top + down * map_->columns;
+    return (top[0] | top[across] | bottom[0] | bottom[across]) == 0;
   }
 
   /// Calls `visit(cell, area)` for each cell of the map that `box` overlaps.
@@ -74,7 +94,7 @@ class LiveTiles {
   void restore(std::span<const Tile> overlay);
 
  private:
-  [[nodiscard]] Cell cell_at(Point pixel) const {
+  [[nodiscard, gnu::always_inline]] Cell cell_at(Point pixel) const {
     // Dividing four times is a good part of the cost of a short move.
     return square_bits_ > 0 ? Cell{pixel.x >> square_bits_, pixel.y >> square_bits_}
                             : cell_of(pixel, map_->tile);

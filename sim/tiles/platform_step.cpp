@@ -30,10 +30,10 @@ class PlatformStep {
   MoveResult run() {
     move_.to = one_pixel_on(move_.from);
     if (clamped(pixel_of(move_.to)) != pixel_of(move_.to) ||
-        std::abs(whole_elevation(move_.from) + pixel_.up) > kMaxTileElevation || !plan()) {
+        std::abs(whole_elevation(move_.from) + pixel_.up) > kMaxTileElevation || !plan() ||
+        !list_loads()) {
       return {Outcome::kBlocked};
     }
-    list_loads();
     shift_all(scratch_.pushed, Gait::kWalk);
     if (move_.cancelled) return {};
     // The pushes gave notices, which may have put anything in the way.
@@ -61,26 +61,29 @@ class PlatformStep {
   }
 
   [[nodiscard]] bool is_pushed(EntityId id) const {
+    engine_.work += scratch_.pushed.size() / 4;
     return std::ranges::count(scratch_.pushed, id, &Load::id) > 0;
   }
 
   // Planning moves nothing, so a push that fails leaves no part of a row a pixel ahead.
 
-  /// Lists what must be pushed. False if it cannot be, even at the second try.
+  /// Lists what must be pushed. False if it cannot be, even at the second try, or if
+  /// there is too much of it.
   bool plan() {
     std::size_t stuck = find_stuck();
+    if (limit_.is_spent()) return false;
     if (stuck != 0 && squish(stuck) && !move_.cancelled) stuck = find_stuck();
-    return stuck == 0 && !move_.cancelled;
+    return stuck == 0 && !move_.cancelled && !limit_.is_spent();
   }
 
   /// Fills `pushed`, and gives the index of the first that cannot move; or 0.
   std::size_t find_stuck() {
     std::vector<Load>& pushed = scratch_.pushed;
     pushed.assign(1, {move_.mover, move_.from});
-    for (std::size_t i = 0; i < pushed.size(); ++i) {
+    for (std::size_t i = 0; i < pushed.size() && !limit_.is_spent(); ++i) {
       const Entity& pusher = entity(pushed[i].id);
       for (const EntityId id : find_in_the_way(pusher)) {
-        if (!is_pushed(id)) pushed.push_back({id, entity(id).position, i});
+        if (!limit_.is_spent() && !is_pushed(id)) pushed.push_back({id, entity(id).position, i});
       }
       if (i > 0 && !can_give_way(pusher)) return i;
     }
@@ -94,8 +97,7 @@ class PlatformStep {
     if (pusher.spec.one_way) return found;
     const Position to = one_pixel_on(pusher.position);
     const Box ahead = box_for(pusher.spec, to);
-    engine_.grids[to.level].for_each_in(ahead, [&](std::uint32_t slot, const Box&) {
-      const Entity& other = engine_.entities.at(slot);
+    engine_.for_each_near(ahead, to.level, [&](const Entity& other, const Box&) {
       if (other.id == pusher.id || other.id == move_.mover || !other.spec.solid) return;
       if (!is_stopped_by(engine_, other, pusher) || !is_loose(engine_, other)) return;
       // A pushed body passes through the side of a one-way one, as it would on its own.
@@ -146,11 +148,13 @@ class PlatformStep {
   // Moving
 
   /// Riders go up ahead of the platform, along with what it pushes. Any other way, they follow it.
-  void list_loads() {
+  /// False if there are too many.
+  bool list_loads() {
     scratch_.pushed.erase(scratch_.pushed.begin());
     scratch_.carried.clear();
     // Two platforms side by side would otherwise carry one rider twice as far.
-    list_riders(engine_, entity(move_.mover), lift_ != 0, scratch_.found);
+    if (!list_riders(engine_, entity(move_.mover), lift_ != 0, limit_, scratch_.found))
+      return false;
     for (const EntityId id : scratch_.found) {
       if (is_pushed(id)) continue;
       (lift_ > 0 ? scratch_.pushed : scratch_.carried).push_back({id, entity(id).position});
@@ -164,6 +168,7 @@ class PlatformStep {
     };
     std::ranges::sort(scratch_.pushed, {}, front_first);
     std::ranges::sort(scratch_.carried, {}, front_first);
+    return true;
   }
 
   void shift_all(const std::vector<Load>& loads, Gait gait) {
@@ -200,6 +205,7 @@ class PlatformStep {
   bool side_view_;
   int lift_;  ///< 1 if the step is upward, and -1 if it is downward.
   std::optional<Heading> heading_;
+  WorkLimit limit_{engine_.work, kMaxWorkPerShove / 2};  ///< On planning. Moving costs more.
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "sim/core/aim.hpp"
 #include "sim/world/engine.hpp"
+#include "sim/world/work_queue.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -45,8 +46,15 @@ void Platforms::run() {
   for (const Entity& entity : engine_.entities) {
     if (is_platform(engine_, entity)) roll_.push_back(entity.id);
   }
+  WorkQueue queue{engine_, engine_.turns.platforms, 4 * kUsualBudget};
   for (const EntityId id : roll_) {
-    if (engine_.entities.alive(id)) follow_path(id);
+    if (!engine_.entities.alive(id)) continue;
+    bool served = false;
+    queue.serve(engine_.entities.at(id.slot), [&] {
+      served = true;
+      follow_path(id);
+    });
+    if (!served) ++engine_.entities.at(id.slot).motion.path_start;
   }
 }
 
@@ -61,13 +69,13 @@ void Platforms::follow_path(EntityId id) {
   } else {
     ++platform.motion.path_start;  // Its clock stands still while it is held up.
   }
-  const bool blocked = move(id, left).outcome == Outcome::kBlocked;
+  const bool blocked = move(id, left, kMaxWorkPerShove).outcome == Outcome::kBlocked;
   if (engine_.entities.alive(id)) {
     engine_.entities.at(id.slot).motion.path_owed = blocked ? left : Waypoint{};
   }
 }
 
-MoveResult Platforms::move(EntityId id, Waypoint& left) {
+MoveResult Platforms::move(EntityId id, Waypoint& left, Work most) {
   if (!engine_.entities.alive(id) || !is_valid(left) || longest_part(left) > kMaxPlatformMove) {
     return {Outcome::kRefused};
   }
@@ -80,10 +88,11 @@ MoveResult Platforms::move(EntityId id, Waypoint& left) {
   PlatformScratch scratch = std::move(spare_);
   scratch.squished.clear();
   const Waypoint whole = left;
+  const WorkLimit limit{engine_.work, most};
   Outcome outcome = Outcome::kDone;
   while (left != Waypoint{} && outcome == Outcome::kDone) {
     const Waypoint pixel = next_pixel(left, whole);
-    outcome = step_platform(engine_, id, pixel, scratch);
+    outcome = limit.is_spent() ? Outcome::kBlocked : step_platform(engine_, id, pixel, scratch);
     if (outcome == Outcome::kDone) left = less_by(left, pixel);
   }
   spare_ = std::move(scratch);

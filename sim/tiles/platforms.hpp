@@ -5,6 +5,7 @@
 #include "sim/game/game.hpp"
 #include "sim/tiles/platform_step.hpp"
 #include "sim/tiles/timetable.hpp"
+#include "sim/world/work.hpp"
 
 namespace sidestep::sim {
 
@@ -19,7 +20,8 @@ class Platforms {
   /// Moves each along its path, oldest first.
   void run();
   /// Moves any entity as a platform. `left` ends as the part of it that was not travelled.
-  MoveResult move(EntityId id, Waypoint& left);
+  /// It is blocked once it has done `most` work.
+  MoveResult move(EntityId id, Waypoint& left, Work most = kMaxWorkPerCall);
 
  private:
   void follow_path(EntityId id);

@@ -28,9 +28,8 @@ bool stands_on(const Engine& engine, const Entity& rider, const Entity& support)
 
 template <class Visit>
 void for_each_touching(const Engine& engine, const Entity& entity, Visit visit) {
-  engine.grids[entity.position.level].for_each_in(
-      grown(entity.box(), 1),
-      [&](std::uint32_t slot, const Box&) { visit(engine.entities.at(slot)); });
+  engine.for_each_near(grown(entity.box(), 1), entity.position.level,
+                       [&](const Entity& other, const Box&) { visit(other); });
 }
 
 bool rides_an_older_one(const Engine& engine, const Entity& rider, const Entity& carrier) {
@@ -59,27 +58,35 @@ bool settles(const Engine& engine, const EntitySpec& spec) {
   return spec.falls && has_an_up(engine);
 }
 
+bool walks_on_floors(const Engine& engine, const EntitySpec& spec) {
+  if (engine.game->kind != WorldKind::kSideView || spec.tile_mover) return false;
+  const Tuning* tuning = engine.game->tuning_of(spec.kind);
+  return tuning ? tuning->gravity > Fixed{} : spec.falls;
+}
+
 bool is_stopped_by(const Engine& engine, const Entity& mover, const Entity& other) {
   return other.spec.solid && (mover.spec.mask & other.spec.layers) != 0 &&
          (mover.spec.solid || (settles(engine, mover.spec) && is_fixture(engine, other)));
 }
 
-void list_riders(const Engine& engine, const Entity& carrier, bool shared,
+bool list_riders(const Engine& engine, const Entity& carrier, bool shared, const WorkLimit& limit,
                  std::vector<EntityId>& riders) {
   riders.clear();
-  if (carrier.container || !has_an_up(engine)) return;
+  if (carrier.container || !has_an_up(engine)) return true;
   const auto add_those_on = [&](const Entity& support) {
     for_each_touching(engine, support, [&](const Entity& other) {
-      if (other.id == carrier.id || !stands_on(engine, other, support)) return;
+      if (limit.is_spent() || other.id == carrier.id || !stands_on(engine, other, support)) return;
       if (!is_loose(engine, other) || std::ranges::count(riders, other.id) > 0) return;
       if (shared || !rides_an_older_one(engine, other, carrier)) riders.push_back(other.id);
     });
   };
   add_those_on(carrier);
-  for (std::size_t next = 0; next < riders.size();) {
+  for (std::size_t next = 0; next < riders.size() && !limit.is_spent();) {
+    engine.work += next / 8;  // For searching the list.
     add_those_on(engine.entities.at(riders[next++].slot));
   }
   std::ranges::sort(riders, {}, [&](EntityId id) { return engine.entities.at(id.slot).born; });
+  return !limit.was_cut_short();
 }
 
 }  // namespace sidestep::sim

@@ -66,6 +66,18 @@ std::optional<WayRound> way_past(Stepper& stepper, Heading forward) {
   return stepper.first_refusal(aside, forward, depth) ? std::nullopt : way;
 }
 
+std::optional<WayRound> way_onto_ladder(Stepper& stepper) {
+  const LiveTiles& tiles = stepper.tiles();
+  const Point underfoot{centre_of(stepper.box()).x, stepper.box().bottom};
+  if (!tiles.kind(tiles.at(cell_of(underfoot, tiles.map().tile))).ladder) return std::nullopt;
+  const Gait own = stepper.gait();
+  stepper.set_gait(Gait::kDrop);
+  const auto way =
+      way_round_corner(stepper, Heading::kSouth, stepper.entity().spec.lips[Heading::kNorth]);
+  stepper.set_gait(own);
+  return way;
+}
+
 bool go_round(Stepper& stepper, WayRound way, Heading forward) {
   for (int i = 0; i < way.pixels; ++i) {
     if (!stepper.allows(way.side)) return false;

@@ -15,6 +15,10 @@ namespace sidestep::sim {
 /// so nothing creeps down one.
 [[nodiscard]] std::optional<WayRound> way_past(Stepper& stepper, Heading forward);
 
+/// The way off an edge and down the ladder that is under the body's middle, for a step south that
+/// is refused. It is by the lips of the head, so a shaft is as easy to enter from either end.
+[[nodiscard]] std::optional<WayRound> way_onto_ladder(Stepper& stepper);
+
 /// Takes one step east or west, over what it can. If `on_foot`, it then keeps to the floor, and
 /// `on_foot` is cleared once there is none. False if it was stopped, or cancelled on the way.
 [[nodiscard]] bool step_sideways(Stepper& stepper, Heading forward, bool& on_foot);

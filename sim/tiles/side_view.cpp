@@ -50,7 +50,10 @@ void go_across(Stepper& stepper, Leg& leg, bool& on_foot) {
 /// False if something stopped it.
 bool go_up_or_down(Stepper& stepper, Leg& leg, const Leg& across, bool slips) {
   const auto way_round = [&]() -> std::optional<WayRound> {
-    const auto way = slips ? way_past(stepper, leg.heading) : std::nullopt;
+    auto way = slips ? way_past(stepper, leg.heading) : std::nullopt;
+    if (!way && stepper.gait() == Gait::kDrop && leg.heading == Heading::kSouth) {
+      way = way_onto_ladder(stepper);
+    }
     // A lip never pulls a body back from where it is going.
     return way && (across.request == 0 || way->side == across.heading) ? way : std::nullopt;
   };
@@ -77,6 +80,8 @@ Contacts sense_from_the_side(Stepper& stepper, int wall_reach) {
   Contacts contacts = feel_footing(stepper);
   contacts.ceiling = !stepper.allows(Heading::kNorth) && !way_past(stepper, Heading::kNorth);
   feel_ladders_and_water(stepper, contacts);
+  if (contacts.floor && !contacts.one_way)
+    contacts.ladder_below = way_onto_ladder(stepper).has_value();
   feel_wall(stepper, Heading::kEast, wall_reach, contacts);
   feel_wall(stepper, Heading::kWest, wall_reach, contacts);
   return contacts;

@@ -11,6 +11,7 @@ namespace sidestep::sim {
 /// One axis of a slide.
 struct Leg {
   Heading heading = Heading::kNorth;
+  bool has_lips = false;     ///< Even as a part of a diagonal.
   std::int64_t request = 0;  ///< The length asked for, as `Fixed::raw`.
   std::int64_t pixels = 0;   ///< The whole pixels to travel, with the remainder counted in.
   std::int64_t taken = 0;    ///< How many of those were travelled. Sidesteps do not count.
@@ -53,22 +54,23 @@ inline Position advanced(const Position& from, Offset by) {
 }
 
 /// Adds the request to the remainder, and takes the whole pixels out of that.
-inline Leg start_leg(Axis axis, Fixed request, Fixed& remainder) {
+inline Leg start_leg(Axis axis, Fixed request, Fixed& remainder,
+                     std::optional<Axis> lip_axis = {}) {
   const std::int64_t total = remainder.raw + request.raw;
   remainder.raw = total % Fixed::kOne;
-  return {heading_along(axis, request.raw > 0), std::abs(request.raw),
+  return {heading_along(axis, request.raw > 0), lip_axis == axis, std::abs(request.raw),
           std::abs(total / Fixed::kOne)};
 }
 
 /// Starts both, and fills in the move's `to`.
-inline Legs start_legs(Entity& entity, MoveRecord& move, Offset by) {
+inline Legs start_legs(Entity& entity, MoveRecord& move, Offset by, std::optional<Axis> lip_axis) {
   if ((by.x == Fixed{}) != (by.y == Fixed{})) {
     entity.motion.last_axis = by.x != Fixed{} ? Axis::kHorizontal : Axis::kVertical;
   }
   Offset& remainder = entity.motion.remainder;
   move.to = advanced(move.from, {remainder.x + by.x, remainder.y + by.y});
-  return {start_leg(Axis::kHorizontal, by.x, remainder.x),
-          start_leg(Axis::kVertical, by.y, remainder.y)};
+  return {start_leg(Axis::kHorizontal, by.x, remainder.x, lip_axis),
+          start_leg(Axis::kVertical, by.y, remainder.y, lip_axis)};
 }
 
 inline Axis first_axis(const Entity& entity) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include "sim/tiles/one_way_slopes.hpp"
 
 namespace sidestep::sim {
 
@@ -12,7 +13,9 @@ int Stepper::moved() const {
 void Stepper::gather(const Box& area) {
   window_ = hull(area, shifted(box_, reach_));
   revision_ = engine_.revision;
-  scratch_.surroundings.gather(engine_, entity(), window_);
+  const Work before = engine_.work;
+  scratch_.surroundings.gather(engine_, entity(), window_, listing_);
+  work_ += engine_.work - before;
 }
 
 std::span<const Nearby> Stepper::look_at_jump() {
@@ -26,7 +29,7 @@ std::span<const Nearby> Stepper::look_at_jump() {
 
 bool Stepper::allows(const Step& step) {
   const std::span<const Nearby> things = look(step);
-  if (!may_leave(step)) return false;
+  if (work_ > kMaxWorkPerCall || !may_leave(step)) return false;
   for (const Nearby& nearby : things) {
     if (around().after(nearby, step) && refuses_entry(nearby, step)) return false;
   }
@@ -68,7 +71,7 @@ bool Stepper::refuses_entry(const Nearby& nearby, const Step& step) const {
   if (nearby.outside) return arriving;
   const bool pressing =
       (nearby.solid && ((arriving && !nearby.shape) || presses_into(nearby, step))) ||
-      (nearby.one_way && gait_ != Gait::kDrop && around().lands_on(nearby, step));
+      (nearby.one_way && gait_ != Gait::kDrop && lands_on(nearby, step));
   if (!arriving && !pressing) return false;
   const bool usual = !pressing && !is_barred(nearby.no_entry, step);
   if (!nearby.behaviour) return !usual;
@@ -76,6 +79,11 @@ bool Stepper::refuses_entry(const Nearby& nearby, const Step& step) const {
   return std::holds_alternative<EntityId>(nearby.thing)
              ? !nearby.behaviour->may_cross(*engine_.world, question)
              : !nearby.behaviour->may_enter(*engine_.world, question);
+}
+
+bool Stepper::lands_on(const Nearby& floor, const Step& step) const {
+  return floor.slope ? meets_from_above(tiles(), entity().spec, floor, step)
+                     : around().lands_on(floor, step);
 }
 
 bool Stepper::is_barred(HeadingSet no_entry, const Step& step) const {
@@ -89,13 +97,16 @@ bool Stepper::presses_into(const Nearby& solid, const Step& step) const {
   const std::int64_t before = around().cover(solid, step, Ends::kFrom);
   if (around().cover(solid, step, Ends::kTo) <= before) return false;
   if (before == 0) return true;
+  if (goes_deeper_) return *goes_deeper_;
   // Walking out of a thick wall takes a body further into one tile as it leaves another.
   std::int64_t growth = 0;
   for (const Nearby& nearby : around().things()) {
     const std::int64_t covered = nearby.solid ? around().cover(nearby, step, Ends::kFrom) : 0;
     if (covered > 0) growth += around().cover(nearby, step, Ends::kTo) - covered;
   }
-  return growth > 0;
+  engine_.work += 2 * around().things().size();
+  goes_deeper_ = growth > 0;
+  return *goes_deeper_;
 }
 
 bool Stepper::bump(const Step& step) {
@@ -103,10 +114,19 @@ bool Stepper::bump(const Step& step) {
   if (!around().any_felt()) return false;
   std::vector<Thing>& bumped = scratch_.bumped;
   std::size_t next = bumped.size();
+  std::size_t known = 0;
   for_each_obstacle(step, [&](const Nearby& obstacle) {
-    if (obstacle.felt && std::ranges::find(bumped, obstacle.thing) == bumped.end()) {
-      bumped.push_back(obstacle.thing);
+    if (!obstacle.felt) return;
+    // Both lists are in one order, so this seldom has far to look.
+    const std::span<const Thing> earlier = std::span{bumped}.first(next);
+    if (known < next && earlier[known] == obstacle.thing) {
+      ++known;
+      return;
     }
+    engine_.work += next;
+    const auto found = std::ranges::find(earlier, obstacle.thing);
+    if (found == earlier.end()) return bumped.push_back(obstacle.thing);
+    known = static_cast<std::size_t>(found - earlier.begin()) + 1;
   });
   const bool any = next < bumped.size();
   while (next < bumped.size() && !cancelled()) {
@@ -156,6 +176,7 @@ void Stepper::take(const Step& step) {
 }
 
 int Stepper::clear_run(const Box& from, Heading heading, int distance) {
+  if (work_ > kMaxWorkPerCall) return 0;
   const Box swept = hull(from, shifted(from, heading, distance));
   for (const Nearby& nearby : look(swept)) {
     if (!overlaps(nearby.box, swept)) continue;

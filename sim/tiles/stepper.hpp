@@ -58,10 +58,16 @@ class Stepper {
   /// The things that matter in `area`, and perhaps more. They last until the next call here.
   std::span<const Nearby> look(const Box& area) {
     if (revision_ != engine_.revision || !holds(window_, area)) gather(area);
-    return scratch_.surroundings.things();
+    const std::span<const Nearby> things = scratch_.surroundings.things();
+    // On heights, each step goes through the list several times.
+    const Work work = 1 + things.size() * (heights_ ? 4 : 1);
+    work_ += work;
+    engine_.work += work;
+    return things;
   }
 
-  /// Whether every thing that the step would leave lets it go, and none refuses it entry.
+  /// Whether every thing that the step would leave lets it go, and none refuses it entry. No step
+  /// is allowed once this has done `kMaxWorkPerCall`.
   [[nodiscard]] bool allows(const Step& step);
   [[nodiscard]] bool allows(Heading heading) { return allows(step_from(box_, heading)); }
 
@@ -118,12 +124,15 @@ class Stepper {
     box_ = box;
     pretending_ = true;
   }
+  /// Only for such a stepper, and before it is asked anything.
+  void ignore_entities() { listing_ = Listing::kNone; }
 
  private:
   [[nodiscard]] const Surroundings& around() const { return scratch_.surroundings; }
   /// How many of the next pixels from `from` change nothing that the mover overlaps.
   [[nodiscard]] int clear_run(const Box& from, Heading heading, int distance);
   std::span<const Nearby> look(const Step& step) {
+    goes_deeper_.reset();
     if (!step.heading && step.rise == 0) return look_at_jump();
     const std::span<const Nearby> things = look(hull(step.from, step.to));
     if (heights_) find_elevations(step);
@@ -136,6 +145,7 @@ class Stepper {
   [[nodiscard]] bool may_leave(const Step& step) const;
   [[nodiscard]] bool refuses_entry(const Nearby& nearby, const Step& step) const;
   [[nodiscard]] bool presses_into(const Nearby& solid, const Step& step) const;
+  [[nodiscard]] bool lands_on(const Nearby& floor, const Step& step) const;
   [[nodiscard]] bool is_still_there(const Thing& thing) const;
 
   [[nodiscard]] bool is_barred(HeadingSet no_entry, const Step& step) const;
@@ -160,6 +170,10 @@ class Stepper {
   Point start_;
   Point reach_;
   Gait gait_ = Gait::kWalk;
+  Listing listing_ = Listing::kAll;
+  Work work_ = 0;  ///< Its own, without that of the notices that it gives.
+  /// Whether the latest step covers more of the solids that the mover is in, once that is known.
+  mutable std::optional<bool> goes_deeper_;
   bool pretending_ = false;
   bool heights_;
   int elevation_;

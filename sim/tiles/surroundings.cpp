@@ -39,19 +39,20 @@ std::int64_t Nearby::cover(const Box& area) const {
   return total;
 }
 
-void Surroundings::gather(const Engine& engine, const Entity& mover, const Box& area) {
+void Surroundings::gather(const Engine& engine, const Entity& mover, const Box& area,
+                          Listing entities) {
   prefetch_for_later_mover(engine, mover);
-  start(mover);
+  start(mover, entities);
   add_on_map(engine, mover, area, mover.position, engine.tiles.has_heights());
 }
 
 void Surroundings::gather_own(const Engine& engine, const Entity& mover) {
-  start(mover);
+  start(mover, Listing::kHeard);
   add_end(engine, mover, mover.position, mover.container, Ends::kBoth);
 }
 
 void Surroundings::gather(const Engine& engine, const Entity& mover, const MoveRecord& jump) {
-  start(mover);
+  start(mover, Listing::kAll);
   add_end(engine, mover, jump.from, jump.from_container, Ends::kFrom);
   add_end(engine, mover, jump.to, jump.to_container, Ends::kTo);
   put_in_order(engine, 0);
@@ -62,7 +63,7 @@ void Surroundings::gather(const Engine& engine, const Entity& mover, const MoveR
   things_.erase(repeats.begin(), repeats.end());
 }
 
-std::int64_t Surroundings::cover(const Nearby& nearby, const Step& step, Ends end) const {
+std::int64_t Surroundings::cover_in_parts(const Nearby& nearby, const Step& step, Ends end) const {
   if (nearby.ends != Ends::kUnknown && !includes(nearby.ends, end)) return 0;
   if (!shares_height(nearby, end)) return 0;
   std::int64_t total = 0;
@@ -111,7 +112,8 @@ bool Surroundings::shares_ground(const Nearby& nearby, const Box& mover) const {
   return found;
 }
 
-inline void Surroundings::start(const Entity& mover) {
+inline void Surroundings::start(const Entity& mover, Listing entities) {
+  listing_ = entities;
   things_.clear();
   mover_boxes_ = mover.spec.boxes;
   mover_depth_ = mover.spec.depth;
@@ -129,9 +131,7 @@ inline void Surroundings::add_on_map(const Engine& engine, const Entity& mover, 
                                      const Position& at, bool may_rise) {
   tiles_ = &engine.tiles.of_level(at.level);
   add_tiles(engine, mover, area);
-  const std::size_t tiles = things_.size();
-  add_entities(engine, mover, area, at, may_rise);
-  if (things_.size() > tiles + 1) put_in_order(engine, tiles);
+  if (listing_ != Listing::kNone) add_entities(engine, mover, area, at, may_rise);
   if (engine.rules.any_area() || engine.rules.of_entity(mover.spec.kind).hears_ground()) {
     add_areas(engine, mover, area);
   }
@@ -165,11 +165,14 @@ void Surroundings::add_tiles(const Engine& engine, const Entity& mover, const Bo
   const KindRules& own = engine.rules.of_entity(mover.spec.kind);
   const bool hears_all = own.hears_ground();
   const bool heights = engine.tiles.has_heights();
-  const bool side_view = engine.tiles.is_side_view();
-  const bool earthly = mover.spec.solid || settles(engine, mover.spec);
   const bool skips_ground = tiles.has_plain_ground() && !hears_all && !heights &&
                             !engine.rules.of_tile({.level = tiles.level()});
+  if (skips_ground && tiles.is_surely_on_kind_0(area)) return;
+  const bool side_view = engine.tiles.is_side_view();
+  const bool earthly = mover.spec.solid || settles(engine, mover.spec);
+  Work looked_at = 0;
   tiles.for_each_in(area, [&](const Tile& tile) {
+    ++looked_at;
     if (tile.kind == 0 && skips_ground) return;
     const TileKind& kind = tiles.kind(tile.kind);
     const Behaviour* behaviour = engine.rules.of_tile(tile);
@@ -181,7 +184,8 @@ void Surroundings::add_tiles(const Engine& engine, const Entity& mover, const Bo
     const bool heard = behaviour || hears_all || is_trigger(kind);
     const bool has_rules = (kind.no_entry.bits | kind.no_exit.bits) != 0;
     if (!solid && !outside && !heard && !has_rules && !top && !heights) return;
-    const bool even = top.value_or(0) == 0 && (!heights || kind.ramp.rise == 0);
+    const Shape* slope = top ? tiles.slope_of(kind) : nullptr;
+    const bool even = top.value_or(0) == 0 && !slope && (!heights || kind.ramp.rise == 0);
     add({.box = box_of(tile.cell, tiles.map().tile),
          .thing = tile,
          .plain = mover_boxes_.empty() && even,
@@ -197,43 +201,58 @@ void Surroundings::add_tiles(const Engine& engine, const Entity& mover, const Bo
          .top = top.value_or(0),
          .floor = heights ? &kind : nullptr,
          .shape = tiles.shape_of(kind),
+         .slope = slope,
          .behaviour = behaviour});
   });
+  engine.work += looked_at;
 }
 
 void Surroundings::add_entities(const Engine& engine, const Entity& mover, const Box& area,
                                 const Position& at, bool may_rise) {
-  engine.grids[at.level].for_each_in(area, [&](std::uint32_t slot, const Box& box) {
-    if (slot == mover.id.slot) return;
-    const Entity& other = engine.entities.at(slot);
+  entities_.clear();
+  engine.for_each_near(area, at.level, [&](const Entity& other, const Box&) {
+    if (other.id.slot == mover.id.slot) return;
     if (!may_rise &&
         !share_height(at.elevation, mover_depth_, other.position.elevation, other.spec.depth)) {
       return;
     }
-    const KindRules& own = engine.rules.of_entity(mover.spec.kind);
     const KindRules& rules = engine.rules.of_entity(other.spec.kind);
-    const bool blocks = is_stopped_by(engine, mover, other);
-    // Should the other be settled first, the two change roles.
-    const bool heard = rules.hears_crossing || own.hears_crossing;
-    if (!blocks && !heard && !rules.may_refuse()) return;
-    const bool tall = may_rise && mover_depth_ > 0 && other.spec.depth > 0;
-    const int bottom = tall ? whole_elevation(other.position) : 0;
-    add({.box = box,
-         .thing = other.id,
-         .plain = mover_boxes_.empty() && other.spec.boxes.empty() && !tall,
-         .no_entry = rules.no_entry,
-         .no_exit = rules.no_exit,
-         .solid = blocks && !other.spec.one_way,
-         .heard = heard,
-         .felt = rules.feels_bumps || own.behaviour || own.hears_as_mover(Notice::kBumped),
-         .no_way_round = other.spec.no_way_round || rules.no_way_round,
-         .one_way = blocks && other.spec.one_way && tall == may_rise,
-         .tall = tall,
-         .bottom = bottom,
-         .top = tall ? bottom + other.spec.depth : 0,
-         .boxes = other.spec.boxes,
-         .behaviour = rules.behaviour});
+    if (engine.rules.of_entity(mover.spec.kind).is_heard_with(rules) ||
+        (listing_ == Listing::kAll &&
+         (is_stopped_by(engine, mover, other) || rules.may_refuse()))) {
+      entities_.emplace_back(other.born, other.id.slot);
+    }
   });
+  if (entities_.empty()) return;
+  if (entities_.size() > 1) std::ranges::sort(entities_);
+  engine.work += kWorkOfSorting * entities_.size();
+  for (const auto& [born, slot] : entities_) {
+    add_entity(engine, mover, engine.entities.at(slot), may_rise);
+  }
+}
+
+inline void Surroundings::add_entity(const Engine& engine, const Entity& mover, const Entity& other,
+                                     bool may_rise) {
+  const KindRules& own = engine.rules.of_entity(mover.spec.kind);
+  const KindRules& rules = engine.rules.of_entity(other.spec.kind);
+  const bool blocks = is_stopped_by(engine, mover, other);
+  const bool tall = may_rise && mover_depth_ > 0 && other.spec.depth > 0;
+  const int bottom = tall ? whole_elevation(other.position) : 0;
+  add({.box = other.box(),
+       .thing = other.id,
+       .plain = mover_boxes_.empty() && other.spec.boxes.empty() && !tall,
+       .no_entry = rules.no_entry,
+       .no_exit = rules.no_exit,
+       .solid = blocks && !other.spec.one_way,
+       .heard = own.is_heard_with(rules),
+       .felt = rules.feels_bumps || own.behaviour || own.hears_as_mover(Notice::kBumped),
+       .no_way_round = other.spec.no_way_round || rules.no_way_round,
+       .one_way = blocks && other.spec.one_way && tall == may_rise,
+       .tall = tall,
+       .bottom = bottom,
+       .top = tall ? bottom + other.spec.depth : 0,
+       .boxes = other.spec.boxes,
+       .behaviour = rules.behaviour});
 }
 
 /// An area is listed as a thing made of those of its cells that lie in `area`.
@@ -279,6 +298,7 @@ void Surroundings::put_in_order(const Engine& engine, std::size_t first) {
     if (const auto* area = std::get_if<Area>(&thing)) rank = area->id;
     return {thing.index(), rank, nearby.box.top, nearby.box.left};
   };
+  engine.work += 4 * kWorkOfSorting * (things_.size() - first);
   std::ranges::sort(std::span{things_}.subspan(first), {}, order);
 }
 

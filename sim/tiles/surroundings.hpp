@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include <utility>
 #include "sim/core/boxes.hpp"
 #include "sim/core/entity.hpp"
 #include "sim/world/behaviour.hpp"
@@ -52,6 +53,7 @@ struct Nearby {
   int top = 0;  ///< An elevation if it is `tall`, and otherwise how far below its box's top.
   const TileKind* floor = nullptr;  ///< For each tile, on heights.
   const Shape* shape = nullptr;     ///< If only those pixels of the box are solid.
+  const Shape* slope = nullptr;     ///< If it is `one_way`, and its floor is these pixels.
   std::span<const Box> boxes;       ///< As in `EntitySpec`.
   const Behaviour* behaviour = nullptr;
 
@@ -59,14 +61,17 @@ struct Nearby {
   [[nodiscard]] std::int64_t cover(const Box& area) const;
 };
 
+/// Which of the entities that matter to a mover are to be listed.
+enum class Listing : std::uint8_t { kAll, kHeard, kNone };
+
 /// The things around a mover that could refuse it or hear of it, in the order in which the rules
 /// list things. Open ground is left out unless it has a height, so the list is short and often
 /// empty. It lasts until `Engine::revision` rises.
 class Surroundings {
  public:
   /// Replaces the list with the things whose boxes overlap `area`, on the mover's level.
-  void gather(const Engine& engine, const Entity& mover, const Box& area);
-  /// Replaces it with the things that the mover overlaps, or is in.
+  void gather(const Engine& engine, const Entity& mover, const Box& area, Listing entities);
+  /// Replaces it with the things that the mover overlaps, or is in. Of entities, only the heard.
   void gather_own(const Engine& engine, const Entity& mover);
   /// The same for the two ends of a jump, however far apart they are.
   void gather(const Engine& engine, const Entity& mover, const MoveRecord& jump);
@@ -86,7 +91,10 @@ class Surroundings {
   }
 
   /// How many of the thing's solid pixels the mover covers at one end of the step.
-  [[nodiscard]] std::int64_t cover(const Nearby& nearby, const Step& step, Ends end) const;
+  [[nodiscard]] std::int64_t cover(const Nearby& nearby, const Step& step, Ends end) const {
+    if (!nearby.plain || nearby.shape) return cover_in_parts(nearby, step, end);
+    return shared_area(nearby.box, end == Ends::kFrom ? step.from : step.to);
+  }
 
   /// Whether the step would take the mover's feet down through the thing's one-way top. The step
   /// must end on the thing.
@@ -109,7 +117,8 @@ class Surroundings {
   [[nodiscard]] bool shares_height(const Nearby& nearby, Ends end) const;
   [[nodiscard]] bool is_on(const Nearby& nearby, const Box& mover, Ends end) const;
 
-  void start(const Entity& mover);
+  [[nodiscard]] std::int64_t cover_in_parts(const Nearby& nearby, const Step& step, Ends end) const;
+  void start(const Entity& mover, Listing entities);
   void add(const Nearby& nearby);
   /// Entities that miss the mover at the elevation of `at` are left out, unless it `may_rise`.
   void add_on_map(const Engine& engine, const Entity& mover, const Box& area, const Position& at,
@@ -119,10 +128,14 @@ class Surroundings {
   void add_tiles(const Engine& engine, const Entity& mover, const Box& area);
   void add_entities(const Engine& engine, const Entity& mover, const Box& area, const Position& at,
                     bool may_rise);
+  void add_entity(const Engine& engine, const Entity& mover, const Entity& other, bool may_rise);
   void add_areas(const Engine& engine, const Entity& mover, const Box& area);
   void put_in_order(const Engine& engine, std::size_t first);
 
   std::vector<Nearby> things_;
+  /// Each entity's `born` and slot. These are much quicker to sort than things are.
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> entities_;
+  Listing listing_ = Listing::kAll;
   std::span<const Box> mover_boxes_;
   const LiveTiles* tiles_ = nullptr;
   int mover_depth_ = 0;

@@ -64,7 +64,7 @@ std::vector<Tile> TileGeometry::overlay() const {
 
 void TileGeometry::save(WorldState& state) const {
   state.overlay = overlay();
-  state.arrivals = triggers_.arrivals();
+  triggers_.save(state);
 }
 
 bool TileGeometry::restore(const WorldState& state) {
@@ -79,7 +79,7 @@ bool TileGeometry::restore(const WorldState& state) {
   for (LiveTiles& level : levels_) {
     level.restore(std::ranges::equal_range(all, level.level(), {}, &Tile::level));
   }
-  triggers_.restore(state.arrivals);
+  triggers_.restore(state);
   return true;
 }
 

@@ -107,7 +107,7 @@ bool TileGeometry::is_beyond_a_step(const Entity& entity, Offset by) const {
   return exceeds(by.x, tile.width) || exceeds(by.y, tile.height);
 }
 
-MoveResult TileGeometry::slide(MoveRecord& move, Offset by) {
+MoveResult TileGeometry::slide(MoveRecord& move, Offset by, std::optional<Axis> lip_axis) {
   Entity& entity = engine_.entities.at(move.mover.slot);
   if (entity.spec.tile_mover) {
     if ((by.x == Fixed{}) != (by.y == Fixed{})) {
@@ -118,7 +118,7 @@ MoveResult TileGeometry::slide(MoveRecord& move, Offset by) {
     return slide_on_the_grid(stepper, by);
   }
 
-  Legs legs = start_legs(entity, move, by);
+  Legs legs = start_legs(entity, move, by, lip_axis);
   if (!legs.any_pixels()) return {Outcome::kDone};
   Stepper stepper{engine_, move, scratch_at(move.depth), legs.reach()};
   slide_legs(stepper, legs);
@@ -154,7 +154,9 @@ int TileGeometry::find_route(const Entity& entity, const PathGoal& goal, Route& 
   const MoveRecord pretence{.mover = entity.id, .from = entity.position};
   Stepper stepper{engine_, pretence, scratch_at(0), {}};
   Terrain terrain{engine_, stepper, goal};
-  return path_finder_.find(terrain, goal, route);
+  const int places = path_finder_.find(terrain, goal, route);
+  engine_.work += kWorkPerPlace * places;
+  return places;
 }
 
 }  // namespace sidestep::sim

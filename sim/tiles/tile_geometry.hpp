@@ -21,6 +21,13 @@
 
 namespace sidestep::sim {
 
+/// The lists that a search for a free place works in. They are kept, so that a warm one allocates
+/// nothing.
+struct PlaceScratch {
+  std::vector<bool> seen;
+  std::vector<Point> queue;
+};
+
 /// A world of tiles: top-down, side-view or isometric.
 class TileGeometry final : public Geometry {
  public:
@@ -46,6 +53,9 @@ class TileGeometry final : public Geometry {
   /// `position`, or for a tile mover the nearest place on the grid.
   [[nodiscard]] Position nearest_place(const EntitySpec& spec, const Position& position) const;
   [[nodiscard]] std::optional<Position> free_place(const EntitySpec& spec, LevelId level) override;
+  /// The nearest place to `wanted` where nothing blocks the entity, and to which it could walk from
+  /// there were nobody in the way. Nothing if there is none close by, or a door is shut on it.
+  [[nodiscard]] std::optional<Position> place_beside(const Entity& entity, const Position& wanted);
   void record_overlaps(const Entity& entity, Ledger::Overlap change) override;
 
   // Moves
@@ -57,7 +67,7 @@ class TileGeometry final : public Geometry {
   [[nodiscard]] bool can_jump(const Entity& entity, const Position& to) const override;
   [[nodiscard]] bool is_beyond_a_step(const Entity& entity, Offset by) const;
 
-  MoveResult slide(MoveRecord& move, Offset by) override;
+  MoveResult slide(MoveRecord& move, Offset by, std::optional<Axis> lip_axis) override;
   MoveResult jump(MoveRecord& move, const Position& to) override;
 
   [[nodiscard]] bool could_travel(const Entity& entity, Heading heading, int distance) override;
@@ -88,6 +98,7 @@ class TileGeometry final : public Geometry {
     triggers_.touch_down(move, from, elevation);
   }
   [[nodiscard]] std::span<const Arrival> arrivals() const { return triggers_.arrivals(); }
+  void retry_teleporters() { triggers_.retry_teleporters(); }
   void run_conveyors() { conveyors_.run(); }
   [[nodiscard]] bool would_derail(const Entity& entity, Heading heading) {
     return conveyors_.would_derail(entity, heading);
@@ -128,6 +139,7 @@ class TileGeometry final : public Geometry {
   Conveyors conveyors_;
   Platforms platforms_;
   PathFinder path_finder_;
+  PlaceScratch place_scratch_;
   std::array<std::unique_ptr<MoveScratch>, kMaxMoveDepth + 1> scratch_;
   mutable MoveScratch spare_scratch_;
   std::vector<Faller> fallers_;

@@ -10,6 +10,7 @@
 #include "sim/tiles/heights.hpp"
 #include "sim/tiles/side_view.hpp"
 #include "sim/world/run_move.hpp"
+#include "sim/world/work_queue.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -77,7 +78,7 @@ Travelled TileGeometry::travel(EntityId id, const Stride& stride) {
 
   Stopped stopped;
   const auto go = [&](MoveRecord& move) {
-    Legs legs = start_legs(*entity, move, by);
+    Legs legs = start_legs(*entity, move, by, stride.lip_axis);
     if (heights_) move.to.elevation = move.to.elevation + Fixed::from_pixels(up.whole());
     Stepper stepper{engine_, move, scratch_at(move.depth), legs.reach()};
     stepper.set_gait(stride.gait);
@@ -114,7 +115,11 @@ void TileGeometry::run_falls() {
   }
   // The bottom of a stack goes first, or the rest would land on it at every tick.
   std::ranges::sort(fallers_);
-  for (const Faller& faller : fallers_) fall(faller.id);
+  WorkQueue queue{engine_, engine_.turns.falls};
+  for (std::size_t place = 0; place < fallers_.size(); ++place) {
+    const EntityId id = fallers_[place].id;
+    queue.serve(place, engine_.entities.find(id), [&] { fall(id); });
+  }
 }
 
 void TileGeometry::fall(EntityId id) {

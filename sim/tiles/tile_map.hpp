@@ -71,6 +71,9 @@ struct TileKind {
   bool ladder = false;  ///< In side view, the top of a run of these is a one-way floor.
   bool water = false;
   Fixed grip = kUsualGrip;  ///< Scales acceleration and friction on it; from 0 to `kMaxGrip`.
+  /// An index into `TileMap::shapes`, if its one-way floor is not level: the floor's own pixels,
+  /// one thick. `one_way_top` must then be set too, and is only roughly where it is.
+  std::optional<std::uint32_t> one_way_shape;
 
   friend bool operator==(const TileKind&, const TileKind&) = default;
 };

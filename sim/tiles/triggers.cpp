@@ -4,6 +4,8 @@
 
 #include "sim/tiles/floors.hpp"
 #include "sim/world/engine.hpp"
+#include "sim/world/work_queue.hpp"
+#include "sim/world/world_state.hpp"
 
 namespace sidestep::sim {
 
@@ -22,7 +24,10 @@ void Triggers::run(Notice notice, EntityId mover, const Tile& tile) {
   const LiveTiles& tiles = engine_.tiles.of_level(tile.level);
   const TileBehaviour& behaviour = tiles.kind(tile.kind).behaviour;
   const auto* teleporter = std::get_if<Teleport>(&behaviour);
-  if (teleporter) forget_teleporters_left(mover);
+  if (teleporter) {
+    engine_.work += (arrivals_.size() + awaiting_exit_.size()) / 2;
+    forget_teleporters_left(mover);
+  }
   if (notice != Notice::kEntered) return;
 
   engine_.before_moving(mover);
@@ -75,12 +80,77 @@ void Triggers::teleport(const Entity& mover, const Arrival& route) {
   to = engine_.tiles.nearest_place(mover.spec, to);
   if (engine_.tiles.has_heights()) to.elevation = engine_.tiles.floor_under(mover.spec, to);
 
+  // Whoever is in the way is bumped once, and not again at every tick of the wait.
+  const bool waited = std::ranges::count(awaiting_exit_, id) > 0;
+  bool waits = waited && is_taken(mover, to);
+  if (!waits) waits = !jump_to_exit(mover, to) && is_taken(engine_.entities.at(id.slot), to);
+  if (waits) {
+    const Entity& blocked = engine_.entities.at(id.slot);
+    const std::optional<Position> beside = engine_.tiles.place_beside(blocked, to);
+    waits = !beside || !jump_to_exit(blocked, *beside);
+  }
+  if (waits && !waited) awaiting_exit_.push_back(id);
+  if (!waits) std::erase(awaiting_exit_, id);
+}
+
+bool Triggers::jump_to_exit(const Entity& mover, const Position& to) {
+  const EntityId id = mover.id;
   // The jump's own notices enter the far teleporter, so it must be marked beforehand.
   for_each_teleporter(mover, to, [&](const Arrival& arrival) {
     if (std::ranges::count(arrivals_, arrival) == 0) arrivals_.push_back(arrival);
   });
-  engine_.world->jump_to(id, to);
+  const Outcome outcome = engine_.world->jump_to(id, to).outcome;
   forget_teleporters_left(id);
+  return outcome != Outcome::kBlocked;
+}
+
+bool Triggers::is_taken(const Entity& mover, const Position& exit) const {
+  const Box box = box_for(mover.spec, exit);
+  bool taken = false;
+  engine_.for_each_near(box, exit.level, [&](const Entity& other, const Box&) {
+    taken |=
+        other.id != mover.id && is_stopped_by(engine_, mover, other) && !other.spec.one_way &&
+        covers(other, box, exit.level) &&
+        share_height(exit.elevation, mover.spec.depth, other.position.elevation, other.spec.depth);
+  });
+  return taken;
+}
+
+std::optional<Tile> Triggers::teleporter_under(EntityId id) const {
+  if (!engine_.entities.alive(id)) return std::nullopt;
+  const Entity& entity = engine_.entities.at(id.slot);
+  const LiveTiles& tiles = engine_.tiles.of_level(entity.position.level);
+  std::optional<Tile> found;
+  tiles.for_each_in(entity.box(), [&](const Tile& tile) {
+    if (!found && std::holds_alternative<Teleport>(tiles.kind(tile.kind).behaviour) &&
+        covers(entity, box_of(tile.cell, tiles.map().tile), tile.level)) {
+      found = tile;
+    }
+  });
+  return found;
+}
+
+void Triggers::retry_teleporters() {
+  WorkQueue queue{engine_, engine_.turns.teleporters};
+  std::erase_if(awaiting_exit_, [&](EntityId id) { return !teleporter_under(id); });
+  std::uint64_t place = 0;
+  engine_.roll = awaiting_exit_;
+  for (const EntityId id : engine_.roll) {
+    queue.serve(place++, engine_.entities.find(id), [&] {
+      const std::optional<Tile> tile = teleporter_under(id);
+      if (tile) engine_.as_notice([&] { run(Notice::kEntered, id, *tile); });
+    });
+  }
+}
+
+void Triggers::save(WorldState& state) const {
+  state.arrivals = arrivals_;
+  state.awaiting_exit = awaiting_exit_;
+}
+
+void Triggers::restore(const WorldState& state) {
+  arrivals_ = state.arrivals;
+  awaiting_exit_ = state.awaiting_exit;
 }
 
 void Triggers::forget_teleporters_left(EntityId mover) {

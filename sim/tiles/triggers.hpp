@@ -3,6 +3,7 @@
 #include <variant>
 #include <vector>
 
+#include <optional>
 #include "sim/world/world.hpp"
 
 namespace sidestep::sim {
@@ -24,11 +25,19 @@ class Triggers {
   void touch_down(const MoveRecord& move, const Box& from, int elevation);
 
   [[nodiscard]] const std::vector<Arrival>& arrivals() const { return arrivals_; }
-  void restore(const std::vector<Arrival>& arrivals) { arrivals_ = arrivals; }
+  /// Tries again for those who found no room at their teleporter's exit.
+  void retry_teleporters();
+
+  void save(WorldState& state) const;
+  void restore(const WorldState& state);
 
  private:
   void redirect(const Entity& mover, const Redirect& redirect);
   void teleport(const Entity& mover, const Arrival& route);
+  /// False if it was blocked.
+  bool jump_to_exit(const Entity& mover, const Position& to);
+  [[nodiscard]] bool is_taken(const Entity& mover, const Position& exit) const;
+  [[nodiscard]] std::optional<Tile> teleporter_under(EntityId id) const;
   void forget_teleporters_left(EntityId mover);
   /// Calls `visit(arrival)` for each teleporter's cell that the mover would cover there.
   template <class Visit>
@@ -36,6 +45,7 @@ class Triggers {
 
   Engine& engine_;
   std::vector<Arrival> arrivals_;
+  std::vector<EntityId> awaiting_exit_;
 };
 
 }  // namespace sidestep::sim

@@ -48,7 +48,10 @@ bool is_clear(Stepper& stepper, WayRound way, Heading forward) {
 }  // namespace
 
 std::optional<WayRound> way_round_corner(Stepper& stepper, Heading forward) {
-  const EdgeLips lips = stepper.entity().spec.lips[forward];
+  return way_round_corner(stepper, forward, stepper.entity().spec.lips[forward]);
+}
+
+std::optional<WayRound> way_round_corner(Stepper& stepper, Heading forward, EdgeLips lips) {
   if (lips == EdgeLips{} || stepper.gait() == Gait::kFlight) return std::nullopt;
 
   const Step step = step_from(stepper.box(), forward);
@@ -78,14 +81,14 @@ bool meets_slope(Stepper& stepper, Heading forward) {
   const Step step = step_from(stepper.box(), forward);
   const Box beside = grown(step.to, limit + 1);
   const auto is_shape_beside = [&](const Nearby& nearby) {
-    return nearby.solid && nearby.shape && nearby.cover(beside) > 0;
+    return nearby.slope || (nearby.solid && nearby.shape && nearby.cover(beside) > 0);
   };
   if (std::ranges::none_of(stepper.look(beside), is_shape_beside)) return false;
 
   bool wall = false;
   bool opted_out = false;
   stepper.for_each_obstacle(step, [&](const Nearby& obstacle) {
-    wall |= obstacle.solid && std::holds_alternative<Tile>(obstacle.thing);
+    wall |= (obstacle.solid || obstacle.slope) && std::holds_alternative<Tile>(obstacle.thing);
     opted_out |= obstacle.no_way_round;
   });
   return wall && !opted_out;

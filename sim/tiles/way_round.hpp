@@ -14,6 +14,9 @@ struct WayRound {
 
 /// Past obstacles that reach no further along the mover's leading edge than one of its lips.
 [[nodiscard]] std::optional<WayRound> way_round_corner(Stepper& stepper, Heading forward);
+/// The same, with other lips than that edge's own.
+[[nodiscard]] std::optional<WayRound> way_round_corner(Stepper& stepper, Heading forward,
+                                                       EdgeLips lips);
 
 /// Whether a wall refuses the step, at or beside a shape. A slanted wall that is cut into cells
 /// has whole tiles among its shapes, and their corners are as much a part of its face.

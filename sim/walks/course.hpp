@@ -47,6 +47,7 @@ struct Route {
   Point goal;                ///< Where the walker was to end up when the path was found.
   bool arrives = false;      ///< If not, it ends as near as the search got.
   int keep_ticks = 0;        ///< No new path is looked for until these have passed.
+  bool long_search = false;  ///< The search failed, or was too long to be quick.
   friend bool operator==(const Route&, const Route&) = default;
 };
 
@@ -64,6 +65,11 @@ struct Walk {
 /// One search for a path looks at no more places than this, and then makes do with the nearest.
 inline constexpr int kMaxPathPlaces = 4096;
 /// Once a tick's walks have looked at this many places, those that need a path wait their turn.
-inline constexpr int kMaxPathPlacesPerTick = 1 << 18;
+inline constexpr int kMaxPathPlacesPerTick = 10 * kMaxPathPlaces;
+/// Once half of those are used, an NPC's own search looks at only about this many.
+inline constexpr int kQuickPathPlaces = 512;
+/// Walks whose last search failed, or was longer than that, share these instead, and so hold up no
+/// others.
+inline constexpr int kMaxLongPathPlacesPerTick = 2 * kMaxPathPlaces;
 
 }  // namespace sidestep::sim

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "sim/core/aim.hpp"
+#include "sim/tiles/riders.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -85,9 +86,7 @@ class Strider {
   }
 
  private:
-  MoveResult slide(Offset by, Point way) {
-    return engine_.world->slide(mover_.id, by, facing_of(way));
-  }
+  MoveResult slide(Offset by, Point way) { return engine_.world->slide_along(mover_.id, by, way); }
 
   MoveResult by_tile(Point way) {
     const Point unit = way_of(facing_of(way));
@@ -160,6 +159,12 @@ Bearing bearing_of(const Engine& engine, const Entity& mover, const Course& cour
   }
   if (end.level != mover.position.level || mover.container) {
     return {course.aim == Aim::kAway && !mover.container ? kThere : kOutOfReach};
+  }
+  // A goal that is level with any part of its body is not worth leaving the floor for.
+  const int level_with = centre_of(target_box).y;
+  if (mover.box().top <= level_with && level_with <= mover.box().bottom &&
+      walks_on_floors(engine, mover.spec)) {
+    end.y = mover.position.y;
   }
   bearing.goal.origin = pixel_of(engine.tiles.nearest_place(mover.spec, end));
 

@@ -3,71 +3,64 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/characters/cast.hpp"
+#include "sim/walks/path_budget.hpp"
 #include "sim/walks/steps.hpp"
+#include "sim/world/bodies.hpp"
+#include "sim/world/work_queue.hpp"
 
 namespace sidestep::sim {
 namespace {
 
-/// A path is kept for this many ticks, and for one more for each so many places that it took.
-constexpr int kLeastKeepTicks = 8;
-constexpr int kPlacesPerKeepTick = 128;
-
-/// Shares out one tick's searching. Whoever is turned away is first in the next tick.
-class PathBudget {
- public:
-  explicit PathBudget(Engine& engine)
-      : engine_{engine}, first_{std::exchange(engine.next_pathfinder, 0)} {}
-
-  /// False if the walker must wait.
-  bool find_route(const Entity& walker, const PathGoal& goal, Walk& walk) {
-    if (walker.born < first_) return false;
-    if (places_left_ <= 0) {
-      if (engine_.next_pathfinder == 0) engine_.next_pathfinder = walker.born;
-      return false;
-    }
-    const int places = engine_.geometry.find_route(walker, goal, walk.route);
-    places_left_ -= places;
-    if (!walk.ready_made) engine_.work_ordered += places;
-    walk.route.keep_ticks = kLeastKeepTicks + places / kPlacesPerKeepTick;
-    return true;
-  }
-
- private:
-  Engine& engine_;
-  std::uint64_t first_;
-  int places_left_ = kMaxPathPlacesPerTick;
-};
-
-/// An NPC's stroll ends when it gets there or cannot.
-bool is_stroll(const Walk& walk) {
-  return walk.ready_made && std::holds_alternative<Position>(walk.course.target);
+bool leads_to_a_place(const Course& course) {
+  return (course.aim == Course::Aim::kTo || course.aim == Course::Aim::kTowards) &&
+         std::holds_alternative<Position>(course.target);
 }
 
-void run_walk(Engine& engine, Walk& walk, PathBudget& budget) {
+/// An NPC's stroll ends when it gets there or cannot.
+bool is_stroll(const Walk& walk) { return walk.ready_made && leads_to_a_place(walk.course); }
+
+bool is_dead(const Engine& engine, EntityId id) {
+  const Actor* actor = engine.cast->find(id);
+  return actor && actor->character.health == 0;
+}
+
+/// Whether it covers the middle of a place on which a wall keeps it from being centred.
+bool is_as_near_as_walls_allow(const Engine& engine, const Entity& walker, Point origin) {
+  const Box wanted = box_for(walker.spec, position_of(origin));
+  return overlaps(grown(walker.box(), 1), box_at(centre_of(wanted), {1, 1})) &&
+         engine.world->hits_wall(wanted, walker.position.level, walker.spec.mask);
+}
+
+/// Whether its place is on a teleporter that is close by, and so is left as soon as it is reached.
+bool is_by_its_teleporter(const Engine& engine, const Entity& walker, Point origin) {
+  const LiveTiles& tiles = engine.tiles.of_level(walker.position.level);
+  const Box wanted = box_for(walker.spec, position_of(origin));
+  const TileKind& kind = tiles.kind(tiles.at(cell_of(centre_of(wanted), tiles.map().tile)));
+  return std::holds_alternative<Teleport>(kind.behaviour) &&
+         tiles_between(walker.box(), wanted, tiles.map().tile) <= 2;
+}
+
+void arrive(Engine& engine, const Walk& walk) {
+  const EntityId id = walk.walker;
+  const KindRules& rules = engine.rules.of_entity(engine.entities.at(id.slot).spec.kind);
+  Behaviour* behaviour = walk.ready_made ? nullptr : rules.behaviour;
+  engine.world->stop_walking(id);
+  if (behaviour) engine.as_notice([&] { behaviour->arrived(*engine.world, id); });
+}
+
+void take_next_step(Engine& engine, Walk& walk, const Bearing& bearing) {
   const EntityId id = walk.walker;
   const Entity& walker = engine.entities.at(id.slot);
   const Course course = walk.course;
-  const Bearing bearing = bearing_of(engine, walker, course);
-  const bool under_way = bearing.state == Bearing::State::kUnderWay;
-  if (bearing.state == Bearing::State::kTargetGone || (!under_way && is_stroll(walk))) {
-    return engine.world->stop_walking(id);
-  }
-  Route& route = walk.route;
-  if (route.keep_ticks > 0) --route.keep_ticks;
-  if (walk.wait_ticks > 0) {
-    --walk.wait_ticks;
-    return;
-  }
-  if (!under_way) return;
-
-  if (course.aim == Course::Aim::kTo && needs_route(engine, walker, bearing, route) &&
-      route.keep_ticks == 0) {
-    if (!budget.find_route(walker, bearing.goal, walk) && route.turns.empty()) return;
-  }
   if (!walk.ready_made) ++engine.work_ordered;
   const int glide = walker.spec.tile_mover ? ticks_per_tile(engine, walker, walk.speed) : 1;
   walk.wait_ticks = std::max(walk.lag, glide) - 1;
-  const MoveResult result = take_step(engine, walker, course, bearing, route, walk.speed, walk.lag);
+  const std::uint32_t jumps = walker.jumps;
+  const bool may_teleport =
+      leads_to_a_place(course) && is_by_its_teleporter(engine, walker, bearing.goal.origin);
+  const MoveResult result =
+      take_step(engine, walker, course, bearing, walk.route, walk.speed, walk.lag);
 
   // The step's notices may have ended the walk, or replaced it.
   Walk* same = find_walk(engine, id);
@@ -78,6 +71,14 @@ void run_walk(Engine& engine, Walk& walk, PathBudget& budget) {
   if (is_stroll(*same) && (stuck || here == bearing.goal.origin)) {
     return engine.world->stop_walking(id);
   }
+  if (may_teleport && moved.jumps != jumps) return arrive(engine, *same);
+  // A tile mover arrives once its glide is over, or its next walk could set out early.
+  const bool gliding = moved.spec.tile_mover && result.moved > 0;
+  if (leads_to_a_place(course) && !gliding &&
+      (bearing_of(engine, moved, course).state == Bearing::State::kThere ||
+       (stuck && is_as_near_as_walls_allow(engine, moved, bearing.goal.origin)))) {
+    return arrive(engine, *same);
+  }
   // Now, and not at the next step, since a conveyor may move it in between.
   std::vector<Point>& turns = same->route.turns;
   if (!turns.empty() && turns.back() == here) turns.pop_back();
@@ -87,6 +88,31 @@ void run_walk(Engine& engine, Walk& walk, PathBudget& budget) {
     turns.clear();
     same->route.arrives = false;
   }
+}
+
+void run_walk(Engine& engine, Walk& walk, PathBudget& searches, WorkQueue& steps) {
+  const Entity& walker = engine.entities.at(walk.walker.slot);
+  const Bearing bearing = bearing_of(engine, walker, walk.course);
+  const bool under_way = bearing.state == Bearing::State::kUnderWay;
+  if (bearing.state == Bearing::State::kTargetGone || (!under_way && is_stroll(walk))) {
+    return engine.world->stop_walking(walker.id);
+  }
+  if (is_dead(engine, walker.id)) return;
+  Route& route = walk.route;
+  if (route.keep_ticks > 0) --route.keep_ticks;
+  if (walk.wait_ticks > 0) {
+    --walk.wait_ticks;
+    return;
+  }
+  if (bearing.state == Bearing::State::kThere && leads_to_a_place(walk.course)) {
+    return arrive(engine, walk);
+  }
+  if (!under_way) return;
+  if (walk.course.aim == Course::Aim::kTo && needs_route(engine, walker, bearing, route) &&
+      route.keep_ticks == 0) {
+    if (!searches.find_route(walker, bearing.goal, walk) && route.turns.empty()) return;
+  }
+  steps.serve(walker, [&] { take_next_step(engine, walk, bearing); });
 }
 
 }  // namespace
@@ -103,6 +129,16 @@ Walk* find_walk(Engine& engine, EntityId id) {
   return extras && extras->walk ? &*extras->walk : nullptr;
 }
 
+bool is_under_way(const Engine& engine, const Entity& entity) {
+  const Extras* extras = engine.extras.find(entity.id.slot);
+  if (!extras || !extras->walk || is_dead(engine, entity.id)) return false;
+  const Walk& walk = *extras->walk;
+  if (walk.course.aim == Course::Aim::kTo && walk.route.turns.empty() && !walk.route.arrives) {
+    return false;
+  }
+  return bearing_of(engine, entity, walk.course).state == Bearing::State::kUnderWay;
+}
+
 void start_walk(Engine& engine, Walk walk) {
   engine.any_walks = true;
   if (Walk* old = find_walk(engine, walk.walker)) {
@@ -117,7 +153,8 @@ void start_walk(Engine& engine, Walk walk) {
 }
 
 void run_walks(Engine& engine) {
-  PathBudget budget{engine};
+  PathBudget searches{engine};
+  WorkQueue steps{engine, engine.turns.walks};
   if (!engine.any_walks) return;
   engine.roll.clear();
   for (const Entity& entity : engine.entities) {
@@ -125,7 +162,7 @@ void run_walks(Engine& engine) {
   }
   engine.any_walks = !engine.roll.empty();
   for (const EntityId id : engine.roll) {
-    if (Walk* walk = find_walk(engine, id)) run_walk(engine, *walk, budget);
+    if (Walk* walk = find_walk(engine, id)) run_walk(engine, *walk, searches, steps);
   }
 }
 

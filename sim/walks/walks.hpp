@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/core/entity.hpp"
 #include "sim/walks/course.hpp"
 
 namespace sidestep::sim {
@@ -10,6 +11,9 @@ struct Engine;
 
 /// The entity's walk, if it is alive and has one.
 [[nodiscard]] Walk* find_walk(Engine& engine, EntityId id);
+
+/// Whether the entity has a walk, and that has somewhere to take it.
+[[nodiscard]] bool is_under_way(const Engine& engine, const Entity& entity);
 
 /// Replaces any walk of the same walker, which must be alive. One that is the same carries on.
 void start_walk(Engine& engine, Walk walk);

@@ -64,6 +64,8 @@ class Behaviour {
 
   /// `Contact::mover` has taken this `Pickup`, which is about to be despawned.
   virtual void picked_up(World&, const Contact&) {}
+  /// The walk that `World::walk` started has brought this entity to its place, and has ended.
+  virtual void arrived(World&, EntityId /*self*/) {}
   /// This `Plate` was pressed or released, or this `Door` opened or shut.
   virtual void switched(World&, EntityId /*self*/, bool /*on*/) {}
 
@@ -78,8 +80,8 @@ class Behaviour {
   /// it. The thing hears first, and then the victim's own. False from either spares it from harm.
   virtual bool squished(World&, const Contact&) { return true; }
 
-  /// Asked once, of those in `Behaviours::movers`. A mover that hears only of bumps is as fast in
-  /// the open as one that hears nothing.
+  /// Asked once, of those in `Behaviours::movers`; and about crossing, of those in `entities`. A
+  /// mover that hears only of bumps is as fast in the open as one that hears nothing.
   [[nodiscard]] virtual bool hears(Notice) const { return true; }
 };
 

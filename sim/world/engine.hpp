@@ -14,6 +14,7 @@
 #include "sim/world/ledger.hpp"
 #include "sim/world/move_chain.hpp"
 #include "sim/world/rulebook.hpp"
+#include "sim/world/work.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::sim {
@@ -37,6 +38,15 @@ struct Engine {
   [[nodiscard]] std::span<const EntityId> contents_of(const Entity& entity) const;
   /// The entity itself, unless it is in a container.
   [[nodiscard]] const Entity& outermost(const Entity& entity) const;
+  /// Calls `visit(entity, box)` for each whose box overlaps `area`, in an order that must not
+  /// matter, and counts the work.
+  template <class Visit>
+  void for_each_near(const Box& area, LevelId level, Visit visit) const {
+    grids[level].for_each_in(area, [&](std::uint32_t slot, const Box& box) {
+      ++work;
+      visit(entities.at(slot), box);
+    });
+  }
   /// Empties the grids.
   void reset_grids();
 
@@ -117,6 +127,14 @@ struct Engine {
   std::size_t contained = 0;  ///< How many entities are in containers.
 
   std::optional<std::vector<TracedMove>> trace;  ///< Only while moves are being traced.
+
+  mutable Work work = 0;      ///< See `World::work_done`.
+  Work work_before_move = 0;  ///< When the outermost move began.
+  Turns turns;
+  /// The innermost notice that is being given, if a mover has entered or bumped a tile.
+  const Contact* tile_contact = nullptr;
+  /// Those from which a mover has been hit, since the outermost move or change began.
+  std::vector<Contact> hazards_met;
 
   bool any_walks = false;  ///< Only false if there are none.
   std::uint64_t next_pathfinder = 0;

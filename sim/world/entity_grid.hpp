@@ -51,6 +51,15 @@ class EntityGrid {
   /// Calls `visit(slot, box)` once for each, in an order that must not matter to the caller.
   template <class Visit>
   void for_each_in(const Box& area, Visit visit) const {
+    any_in(area, [&](std::uint32_t slot, const Box& box) {
+      visit(slot, box);
+      return false;
+    });
+  }
+
+  /// The same, until `test(slot, box)` gives true. Says whether it did.
+  template <class Test>
+  bool any_in(const Box& area, Test test) const {
     for (const Layer& layer : layers_) {
       if (layer.count == 0) continue;
       const int left = (area.left - layer.largest + 1) >> layer.square_bits;
@@ -62,11 +71,12 @@ class EntityGrid {
         for (int column = left; column <= right; ++column) {
           std::uint32_t slot = layer.heads[layer.bucket(column, row)];
           for (; slot != kNone; slot = nodes_[slot].next) {
-            if (overlaps(nodes_[slot].box, area)) visit(slot, nodes_[slot].box);
+            if (overlaps(nodes_[slot].box, area) && test(slot, nodes_[slot].box)) return true;
           }
         }
       }
     }
+    return false;
   }
 
  private:

@@ -39,7 +39,7 @@ class Geometry {
   /// Whether such a move may start at all.
   [[nodiscard]] virtual bool can_jump(const Entity& entity, const Position& to) const = 0;
   /// These carry out the innermost move, and fill in its `to`. The caller sees to cancellation.
-  virtual MoveResult slide(MoveRecord& move, Offset by) = 0;
+  virtual MoveResult slide(MoveRecord& move, Offset by, std::optional<Axis> lip_axis) = 0;
   virtual MoveResult jump(MoveRecord& move, const Position& to) = 0;
 
   /// Asks, without moving, whether the entity could go that far in a straight line.

@@ -17,7 +17,7 @@ struct Contacts {
   bool ceiling = false;
   bool one_way = false;       ///< All that holds it up can be dropped through.
   bool ladder = false;        ///< Its middle is in line with a ladder that it overlaps.
-  bool ladder_below = false;  ///< It stands on the top of one.
+  bool ladder_below = false;  ///< It stands on the top of one, or within a lip of going down one.
   bool water = false;         ///< Its centre is in water.
   bool submerged = false;     ///< So is its top.
   // These two are empty in a top-down world, and among sectors unless a reach was asked for.
@@ -41,6 +41,8 @@ struct Stride {
   Velocity step;  ///< How far to go. The ground adds no gravity or friction.
   Gait gait = Gait::kWalk;
   std::optional<Facing> facing;
+  /// The axis whose lips it has even on a diagonal, because it is heading nearly along that.
+  std::optional<Axis> lip_axis;
   friend constexpr bool operator==(const Stride&, const Stride&) = default;
 };
 

@@ -7,6 +7,8 @@
 namespace sidestep::sim {
 namespace {
 
+constexpr Work kWorkPerNotice = 32;
+
 void call(Behaviour& behaviour, Notice notice, World& world, const Contact& contact) {
   switch (notice) {
     case Notice::kExited:
@@ -40,6 +42,7 @@ void Engine::record(const Entity& entity, const Thing& thing, Ledger::Overlap ch
 }
 
 void Engine::give_notices(EntityId id) {
+  if (tile_contact == nullptr && chain.innermost() == nullptr) hazards_met.clear();
   // A notice may despawn the entity, which settles it for good.
   while (const Entity* entity = entities.find(id)) {
     const std::optional<Ledger::Difference> difference = ledger.take_first(*entity);
@@ -58,6 +61,9 @@ Behaviour* Engine::behaviour_of(const Thing& thing) const {
 
 void Engine::notify(Notice notice, const Contact& contact) {
   const KindRules& mover = rules.of_entity(entities.at(contact.mover.slot).spec.kind);
+  const bool meets_tile = std::holds_alternative<Tile>(contact.thing) && notice != Notice::kExited;
+  const Contact* outer = std::exchange(tile_contact, meets_tile ? &contact : nullptr);
+  work += kWorkPerNotice;
   as_notice([&] {
     const bool echoed = mover.hears_as_mover(notice);
     if (echoed) echoes_.push_back({notice, contact, mover.as_mover});
@@ -75,6 +81,7 @@ void Engine::notify(Notice notice, const Contact& contact) {
       run_ready_made(*this, notice, contact);
     }
   });
+  tile_contact = outer;
 }
 
 void Engine::squish(const Contact& contact) {

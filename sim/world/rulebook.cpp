@@ -1,6 +1,8 @@
 #include "sim/world/rulebook.hpp"
 
 #include <algorithm>
+#include <set>
+#include <string_view>
 #include <utility>
 
 namespace sidestep::sim {
@@ -20,6 +22,19 @@ std::uint8_t notices_heard_by(const Behaviour* behaviour) {
   return bits;
 }
 
+bool hears_crossing(const Behaviour* behaviour) {
+  return behaviour && (behaviour->hears(Notice::kCrossed) || behaviour->hears(Notice::kUncrossed));
+}
+
+std::set<std::string_view> named_takers(const Game& game) {
+  std::set<std::string_view> names;
+  for (const EntityKind& kind : game.entity_kinds) {
+    if (const auto& pickup = kind.ready_made.pickup)
+      names.insert(pickup->by.begin(), pickup->by.end());
+  }
+  return names;
+}
+
 }  // namespace
 
 Rulebook::Rulebook(const Game& game, Behaviours behaviours)
@@ -29,15 +44,17 @@ Rulebook::Rulebook(const Game& game, Behaviours behaviours)
   if (any_tile_) behaviours_.tiles.resize(game.levels.size());
   kinds_.resize(
       std::max({game.entity_kinds.size(), behaviours_.entities.size(), behaviours_.movers.size()}));
+  const std::set<std::string_view> takers = named_takers(game);
   for (std::size_t kind = 0; kind < kinds_.size(); ++kind) {
     KindRules& rules = kinds_[kind];
     rules.behaviour = pick(behaviours_.entities, kind);
     rules.as_mover = pick(behaviours_.movers, kind);
     rules.mover_hears = notices_heard_by(rules.as_mover);
     rules.feels_bumps = rules.behaviour != nullptr;
-    rules.hears_crossing = rules.behaviour || rules.hears_as_mover(Notice::kCrossed) ||
-                           rules.hears_as_mover(Notice::kUncrossed);
-    if (kind < game.entity_kinds.size()) add_ready_made(rules, game.entity_kinds[kind].ready_made);
+    rules.hears_crossing = hears_crossing(rules.behaviour) || hears_crossing(rules.as_mover);
+    if (kind >= game.entity_kinds.size()) continue;
+    add_ready_made(rules, game.entity_kinds[kind].ready_made);
+    rules.takes_pickups = kind == kPlayerKind || takers.contains(game.entity_kinds[kind].name);
   }
 }
 
@@ -46,7 +63,7 @@ void Rulebook::add_ready_made(KindRules& rules, const ReadyMade& ready_made) {
   rules.ready_made = &ready_made;
   rules.no_entry = ready_made.no_entry;
   rules.no_exit = ready_made.no_exit;
-  rules.hears_crossing |= ready_made.pickup.has_value();
+  rules.is_pickup = ready_made.pickup.has_value();
   rules.feels_bumps |= ready_made.pickup || ready_made.pushable;
   rules.no_way_round = ready_made.pushable.has_value();
   any_platform_ |= ready_made.platform.has_value();

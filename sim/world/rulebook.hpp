@@ -19,6 +19,8 @@ struct KindRules {
   bool hears_crossing = false;   ///< Something listens when it and any other entity meet or part.
   bool feels_bumps = false;      ///< Something listens when it is bumped.
   bool no_way_round = false;
+  bool is_pickup = false;
+  bool takes_pickups = false;  ///< Of some kind or other.
 
   [[nodiscard]] bool hears_as_mover(Notice notice) const {
     return (mover_hears >> static_cast<unsigned>(notice) & 1) != 0;
@@ -26,6 +28,11 @@ struct KindRules {
   /// Whether it listens for the tiles, areas and containers that it enters and exits.
   [[nodiscard]] bool hears_ground() const {
     return hears_as_mover(Notice::kEntered) || hears_as_mover(Notice::kExited);
+  }
+  /// Whether something listens when it and one of that kind meet or part, whichever of them moves.
+  [[nodiscard]] bool is_heard_with(const KindRules& other) const {
+    return hears_crossing || other.hears_crossing || (is_pickup && other.takes_pickups) ||
+           (takes_pickups && other.is_pickup);
   }
   /// Whether it can refuse a mover that it does not block.
   [[nodiscard]] bool may_refuse() const { return behaviour || (no_entry.bits | no_exit.bits) != 0; }

@@ -25,6 +25,10 @@ MoveResult run_move(Engine& engine, Entity& entity, MoveKind kind, std::optional
   if (engine.chain.cancel(entity.id)) entity.motion.remainder = {};
 
   MoveRecord& record = engine.chain.push(entity.id);
+  if (record.depth == 1) {
+    engine.work_before_move = engine.work;
+    if (engine.tile_contact == nullptr) engine.hazards_met.clear();
+  }
   record.kind = kind;
   record.from = entity.position;
   record.from_container = record.to_container = entity.container;

@@ -50,6 +50,7 @@ void World::tick() {
   run_npcs(engine);
   run_walks(engine);
   engine.tiles.run_conveyors();
+  engine.tiles.retry_teleporters();
   run_plates_and_doors(engine);
   ++engine.ticks;
 }
@@ -60,6 +61,8 @@ Cast& World::cast() { return *engine_->cast; }
 const Cast& World::cast() const { return *engine_->cast; }
 
 std::uint64_t World::work_ordered() const { return engine_->work_ordered; }
+
+std::uint64_t World::work_done() const { return engine_->work; }
 
 Random& World::random() { return engine_->random; }
 

@@ -67,8 +67,8 @@ class World {
   /// Gives no notices for what already overlaps. False, with nothing changed, from a notice.
   bool set_behaviours(Behaviours behaviours);
 
-  /// A tick's own work, for after the players' moves: NPCs, walks, conveyors, then plates and
-  /// doors. Does nothing from a notice.
+  /// A tick's own work, for after the players' moves: NPCs, walks, conveyors, those who wait on
+  /// teleporters, then plates and doors. Does nothing from a notice.
   void tick();
   /// How often `tick` has run.
   [[nodiscard]] std::uint64_t ticks() const;
@@ -87,7 +87,8 @@ class World {
   /// Moves any entity as a platform moves, on a tile map: it pushes, carries and squishes. Each
   /// pixel is a move of its own. Refused beyond 4,096 pixels along an axis.
   MoveResult move_platform(EntityId id, Waypoint by);
-  /// What stands on the entity and would be carried, stacks included, oldest first.
+  /// What stands on the entity and would be carried, stacks included, oldest first. Nothing
+  /// for a pile of thousands, which no platform could move.
   [[nodiscard]] std::vector<EntityId> riders_of(EntityId id) const;
 
   // Entities
@@ -155,7 +156,8 @@ class World {
   /// blocked if there is no way to, and refused if the target is gone.
   MoveResult step(EntityId id, const Course& course, Fixed speed = {});
   /// Steps in the next `tick` and then every `lag` ticks, until it is stopped or replaced, or the
-  /// walker or its target is gone. False if either is gone already.
+  /// walker or its target is gone. False if either is gone already. A walk to or towards a place
+  /// also ends there, with `Behaviour::arrived`.
   bool walk(EntityId id, const Course& course, int lag = 1, Fixed speed = {});
   void stop_walking(EntityId id);
   /// Null if the entity is on no walk. Lasts until the world next changes.
@@ -181,7 +183,9 @@ class World {
 
   /// A place where an entity of this size meets no wall, solid entity or trigger: on or near one
   /// of the level's spawn points, or else on open ground, where it avoids sealed pockets if it can.
-  /// Draws on `random()`, and does bounded work. Nothing if it finds no room.
+  /// A player gets none beyond the walls around the spawn points, and as a last resort gets one
+  /// that it shares with what does not block it. Draws on `random()`, and does bounded work.
+  /// Nothing if it finds no room.
   [[nodiscard]] std::optional<Position> find_free_place(Size size, LevelId level = 0);
   /// The same, allowing for a bound offset, and on the grid for a tile mover.
   [[nodiscard]] std::optional<Position> find_place_for(const EntitySpec& spec, LevelId level = 0);
@@ -255,6 +259,10 @@ class World {
   /// Rises by 1 for each step of a walk that a call started, and for each place that it or `step`
   /// looks at to find a path. For budgets: it is neither saved nor hashed.
   [[nodiscard]] std::uint64_t work_ordered() const;
+  /// Rises with all that the engine does; see sim/world/work.hpp. It is neither saved nor hashed.
+  [[nodiscard]] std::uint64_t work_done() const;
+  /// A slide of one who is heading along `way`, and faces it; see `lip_axis_of`.
+  MoveResult slide_along(EntityId id, Offset by, Point way);
   /// As `room_data`, for whatever runs the game's scripts.
   [[nodiscard]] const Table& host_data() const;
   [[nodiscard]] Table& host_data();

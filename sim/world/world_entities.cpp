@@ -128,10 +128,11 @@ std::vector<EntityId> World::entities_in(const Box& box, LevelId level) const {
   const Point high = clamped({box.right, box.bottom}, kReach);
   std::vector<EntityId> found;
   if (level >= engine_->grids.size() || low.x >= high.x || low.y >= high.y) return found;
-  engine_->grids[level].for_each_in({low.x, low.y, high.x, high.y}, [&](auto slot, const Box&) {
-    const Entity& entity = entities().at(slot);
-    if (covers(entity, box, level)) found.push_back(entity.id);
-  });
+  engine_->for_each_near({low.x, low.y, high.x, high.y}, level,
+                         [&](const Entity& entity, const Box&) {
+                           if (covers(entity, box, level)) found.push_back(entity.id);
+                         });
+  engine_->work += kWorkOfSorting * found.size();
   std::ranges::sort(found, {}, [&](EntityId id) { return entities().at(id.slot).born; });
   return found;
 }

@@ -26,7 +26,9 @@ MoveResult World::move_platform(EntityId id, Waypoint by) {
 
 std::vector<EntityId> World::riders_of(EntityId id) const {
   std::vector<EntityId> riders;
-  if (entities().alive(id)) list_riders(*engine_, *find(id), true, riders);
+  const WorkLimit limit{engine_->work, 16 * kMaxWorkPerCall};
+  if (entities().alive(id) && !list_riders(*engine_, *find(id), true, limit, riders))
+    riders.clear();
   return riders;
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/core/aim.hpp"
 #include "sim/world/run_move.hpp"
 
 namespace sidestep::sim {
@@ -15,6 +16,17 @@ Offset bounded(Offset by) {
 Position bounded(Position to) {
   const Offset ground = bounded(Offset{to.x, to.y});
   return {ground.x, ground.y, to.elevation, to.level};
+}
+
+MoveResult run_slide(Engine& engine, EntityId id, Offset by, std::optional<Facing> facing,
+                     std::optional<Axis> lip_axis) {
+  Entity* entity = ready_mover(engine, id);
+  if (!entity || !engine.tiles.can_slide(*entity, by)) return {Outcome::kRefused};
+  return run_move(engine, *entity, MoveKind::kSlide, facing, [&](MoveRecord& record) {
+    if (!record.from_container) return engine.geometry.slide(record, bounded(by), lip_axis);
+    record.to = record.from;
+    return MoveResult{by == Offset{} ? Outcome::kDone : Outcome::kBlocked};
+  });
 }
 
 MoveResult run_jump(Engine& engine, Entity& entity, const Position& to, EntityId container,
@@ -46,14 +58,11 @@ bool can_contain(const Engine& engine, EntityId container, const Entity& entity)
 }  // namespace
 
 MoveResult World::slide(EntityId id, Offset by, std::optional<Facing> facing) {
-  Engine& engine = *engine_;
-  Entity* entity = ready_mover(engine, id);
-  if (!entity || !engine.tiles.can_slide(*entity, by)) return {Outcome::kRefused};
-  return run_move(engine, *entity, MoveKind::kSlide, facing, [&](MoveRecord& record) {
-    if (!record.from_container) return engine.geometry.slide(record, bounded(by));
-    record.to = record.from;
-    return MoveResult{by == Offset{} ? Outcome::kDone : Outcome::kBlocked};
-  });
+  return run_slide(*engine_, id, by, facing, std::nullopt);
+}
+
+MoveResult World::slide_along(EntityId id, Offset by, Point way) {
+  return run_slide(*engine_, id, by, facing_of(way), lip_axis_of(way));
 }
 
 MoveResult World::jump(EntityId id, Offset by, std::optional<Facing> facing) {

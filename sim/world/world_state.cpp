@@ -152,7 +152,8 @@ WorldState World::save() const {
                    .ticks = engine.ticks,
                    .room_data = engine.room_data,
                    .host_data = engine.host_data,
-                   .next_pathfinder = engine.next_pathfinder};
+                   .next_pathfinder = engine.next_pathfinder,
+                   .turns = engine.turns};
   engine.entities.save(state);
   engine.geometry.save(state);
   save_extras(engine, state);
@@ -181,6 +182,7 @@ bool World::restore(const WorldState& state) {
   engine.room_data = state.room_data;
   engine.host_data = state.host_data;
   engine.next_pathfinder = state.next_pathfinder;
+  engine.turns = state.turns;
   return true;
 }
 

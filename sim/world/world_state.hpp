@@ -5,6 +5,7 @@
 
 #include "sim/characters/cast_state.hpp"
 #include "sim/core/entity_fields.hpp"
+#include "sim/world/work.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::sim {
@@ -44,6 +45,8 @@ struct WorldState {
   CastState cast;
   std::vector<SectorState> sectors;  ///< As `World::sector_overlay` gives them.
   std::vector<Line> spent_lines;
+  Turns turns;
+  std::vector<EntityId> awaiting_exit;  ///< On teleporters that have no room for them, in order.
   friend bool operator==(const WorldState&, const WorldState&) = default;
 };
 
@@ -69,6 +72,8 @@ void visit_fields(MaybeConst<WorldState> auto& state, auto&& visit) {
   visit("cast", state.cast);
   visit("sectors", state.sectors);
   visit("spent_lines", state.spent_lines);
+  visit("turns", state.turns);
+  visit("awaiting_exit", state.awaiting_exit);
 }
 
 void visit_fields(MaybeConst<Tile> auto& tile, auto&& visit) {
@@ -104,6 +109,7 @@ void visit_fields(MaybeConst<Walk> auto& walk, auto&& visit) {
   visit("goal", walk.route.goal);
   visit("arrives", walk.route.arrives);
   visit("keep_ticks", walk.route.keep_ticks);
+  visit("long_search", walk.route.long_search);
 }
 
 void visit_fields(MaybeConst<Home> auto& home, auto&& visit) {

@@ -209,15 +209,15 @@ TEST(Triggers, AWideTeleporterIsLeftAsAWhole) {
   EXPECT_TRUE(world.save().arrivals.empty());
 }
 
-TEST(Triggers, ABlockedTeleporterWorksOnceItIsClear) {
+TEST(Triggers, ATeleporterLeadsBesideASquatterAndOntoItsExitOnceThatIsClear) {
   World world = world_of(drawn_map({".a..b."}, {{'a', {.behaviour = Teleport{{144, 16}}}},
                                                 {'b', {.behaviour = Teleport{{48, 16}}}}}));
   const EntityId squatter = world.spawn(kSmall, position_of({40, 8}));
   const EntityId id = world.spawn(kSmall, position_of({8, 8}));
   world.slide(id, pixels(20, 0));
-  EXPECT_EQ(world.find(id)->position, position_of({17, 8}));
+  EXPECT_EQ(world.find(id)->position, position_of({160, 16}));
   world.despawn(squatter);
-  world.slide(id, pixels(-1, 0));
+  world.jump_to(id, position_of({16, 8}));
   world.slide(id, pixels(1, 0));
   EXPECT_EQ(world.find(id)->position, position_of({136, 8}));
 }

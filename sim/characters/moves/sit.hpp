@@ -12,7 +12,8 @@ struct Sit {
   static constexpr std::string_view kName = "sit";
 
   static bool is_at_ease(const Situation& now) {
-    return now.grounded() && ground_tilt(now) == Point{} && now.doing <= ActionGroup::kWield;
+    return now.grounded() && ground_tilt(now) == Point{} && !now.walking &&
+           now.doing <= ActionGroup::kWield;
   }
 
   static bool begins(const Situation& now) {

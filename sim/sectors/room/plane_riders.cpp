@@ -16,12 +16,13 @@ namespace {
 class PlaneRiders {
  public:
   /// Call it before the change.
-  PlaneRiders(Engine& engine, Sector sector) : engine_{engine}, grid_{engine.grids[sector.level]} {
+  PlaneRiders(Engine& engine, Sector sector) : engine_{engine} {
     const sectors::Layout& layout = engine.sectors->live().layout(sector.level);
-    grid_.for_each_in(pixels_around(layout.extent_of(sector.index)), [&](auto slot, const Box&) {
-      if (is_over(engine.entities.at(slot), layout, sector.index)) add(engine.entities.at(slot));
+    const Box extent = pixels_around(layout.extent_of(sector.index));
+    engine.for_each_near(extent, sector.level, [&](const Entity& entity, const Box&) {
+      if (!limit_.is_spent() && is_over(entity, layout, sector.index)) add(entity);
     });
-    for (std::size_t next = 0; next < slots_.size();) {
+    for (std::size_t next = 0; next < slots_.size() && !limit_.is_spent();) {
       const Entity& lower = engine.entities.at(slots_[next++]);
       for_each_stacked(lower, [&](const Entity& upper) {
         if (holds_up(lower, upper) && upper.position.elevation >= top_of(lower)) add(upper);
@@ -31,6 +32,9 @@ class PlaneRiders {
       return std::tuple{riders_[slot].from, engine.entities.at(slot).born};
     });
   }
+
+  /// Whether there were too many to list, as in a pile of hundreds.
+  [[nodiscard]] bool are_too_many() const { return limit_.was_cut_short(); }
 
   /// Works out where each goes, from the lowest up. False if one would be squeezed.
   [[nodiscard]] bool find_room() {
@@ -81,7 +85,7 @@ class PlaneRiders {
   }
 
   void add(const Entity& entity) {
-    if (riders_.contains(entity.id.slot)) return;
+    if (limit_.is_spent() || riders_.contains(entity.id.slot)) return;
     Probe probe{engine_, entity, Probe::Sees::kWalls};
     const sectors::Place& place = probe.here();
     if (place.sector == sectors::kNoSector) return;
@@ -102,10 +106,11 @@ class PlaneRiders {
   template <class Visit>
   void for_each_stacked(const Entity& entity, Visit visit) const {
     const sectors::Body body = sector_body(entity);
-    grid_.for_each_in(grown(entity.box(), 1), [&](std::uint32_t slot, const Box&) {
-      const Entity& other = engine_.entities.at(slot);
-      if (slot != entity.id.slot && share_ground(body, sector_body(other))) visit(other);
-    });
+    engine_.for_each_near(grown(entity.box(), 1), entity.position.level,
+                          [&](const Entity& other, const Box&) {
+                            if (other.id != entity.id && share_ground(body, sector_body(other)))
+                              visit(other);
+                          });
   }
 
   /// Of the bodies that were under it, wherever they are going.
@@ -121,7 +126,7 @@ class PlaneRiders {
   }
 
   Engine& engine_;
-  const EntityGrid& grid_;
+  WorkLimit limit_{engine_.work, kMaxWorkPerShove};
   std::map<std::uint32_t, Rider> riders_;  ///< By slot.
   std::vector<std::uint32_t> slots_;
 };
@@ -135,6 +140,7 @@ void move_plane_one_tick(Engine& engine, Sector sector) {
   if (next.floor == now.floor && next.ceiling == now.ceiling) return live.set(next);
 
   PlaneRiders riders{engine, sector};
+  if (riders.are_too_many()) return;
   live.try_out(next);
   if (riders.find_room()) {
     live.set(next);

@@ -14,6 +14,12 @@ ProbeScratch& borrow_scratch(std::vector<std::unique_ptr<ProbeScratch>>& stack, 
   return *stack[used++];
 }
 
+/// Entities come oldest first, and then the one sector or container.
+std::uint64_t rank_among_met(const Engine& engine, const Thing& thing) {
+  const auto* id = std::get_if<EntityId>(&thing);
+  return id ? engine.entities.at(id->slot).born : UINT64_MAX;
+}
+
 }  // namespace
 
 Probe::Probe(const Engine& engine, const Entity& mover, Sees sees, Gait gait)
@@ -40,15 +46,16 @@ Probe::Probe(const Engine& engine, const Entity& mover, Sees sees, Gait gait)
 Probe::~Probe() { --engine_.sectors->scratch_used_; }
 
 void Probe::gather(const sectors::Extent& area, std::vector<sectors::Body>& found) const {
-  const EntityGrid& grid = engine_.grids[mover_.position.level];
-  grid.for_each_in(pixels_around(area), [&](std::uint32_t slot, const Box&) {
-    const Entity& other = engine_.entities.at(slot);
-    if (!other.spec.solid || !is_blocked_by(mover_.spec, other.spec.layers)) return;
-    sectors::Body& body = found.emplace_back(sector_body(other));
-    if (other.spec.depth > 0) return;
-    body.z = {-sectors::kFarthest.raw / 2};
-    body.height = sectors::kFarthest;
-  });
+  engine_.for_each_near(pixels_around(area), mover_.position.level,
+                        [&](const Entity& other, const Box&) {
+                          if (!other.spec.solid || !is_blocked_by(mover_.spec, other.spec.layers))
+                            return;
+                          engine_.work += 3 * kWorkOfSorting;
+                          sectors::Body& body = found.emplace_back(sector_body(other));
+                          if (other.spec.depth > 0) return;
+                          body.z = {-sectors::kFarthest.raw / 2};
+                          body.height = sectors::kFarthest;
+                        });
 }
 
 bool Probe::is_let_through(const Behaviour* behaviour, const Thing& thing, bool usual) const {
@@ -84,6 +91,7 @@ bool Probe::body_blocks(const sectors::Body& body) const {
 void Probe::aim_at(sectors::Vec centre) {
   aim_ = centre;
   ++work_;
+  engine_.work += kWorkPerPlace * 3 / 2;
 }
 
 const sectors::Place& Probe::here() {
@@ -180,6 +188,13 @@ Box pixels_around(const sectors::Extent& area) {
   return grown({low.x, low.y, high.x, high.y}, 1);
 }
 
+bool is_among(const Engine& engine, std::span<const Met> met, const Thing& thing) {
+  const auto found =
+      std::ranges::lower_bound(met, rank_among_met(engine, thing), {},
+                               [&](const Met& one) { return rank_among_met(engine, one.thing); });
+  return found != met.end() && found->thing == thing;
+}
+
 void list_met(const Engine& engine, const Entity& entity, const Position& at, EntityId container,
               std::vector<Met>& met) {
   met.clear();
@@ -189,18 +204,16 @@ void list_met(const Engine& engine, const Entity& entity, const Position& at, En
     if (rules.behaviour || own.hears_ground()) met.push_back({Container{container}, true});
     return;
   }
-  engine.grids[at.level].for_each_in(box_for(entity.spec, at), [&](std::uint32_t slot, const Box&) {
-    const Entity& other = engine.entities.at(slot);
+  engine.for_each_near(box_for(entity.spec, at), at.level, [&](const Entity& other, const Box&) {
     const KindRules& rules = engine.rules.of_entity(other.spec.kind);
-    const bool heard = rules.hears_crossing || own.hears_crossing;
-    if (slot != entity.id.slot && (heard || rules.may_refuse()) &&
+    const bool heard = own.is_heard_with(rules);
+    if (other.id.slot != entity.id.slot && (heard || rules.may_refuse()) &&
         share_height(at.elevation, entity.spec.depth, other.position.elevation, other.spec.depth)) {
       met.push_back({other.id, heard});
     }
   });
-  std::ranges::sort(met, {}, [&](const Met& one) {
-    return engine.entities.at(std::get_if<EntityId>(&one.thing)->slot).born;
-  });
+  engine.work += 2 * kWorkOfSorting * met.size();
+  std::ranges::sort(met, {}, [&](const Met& one) { return rank_among_met(engine, one.thing); });
   if (!own.hears_ground() && !engine.rules.any_sector()) return;
   const sectors::Layout& layout = engine.sectors->live().layout(at.level);
   const Sector sector{layout.sector_at(map_centre(entity.spec, at)), at.level};

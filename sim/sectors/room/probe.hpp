@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include <span>
 #include "sim/sectors/room/coordinates.hpp"
 #include "sim/sectors/room/sector_geometry.hpp"
 
@@ -81,5 +82,8 @@ inline constexpr Fixed kBelowAllFloors = -kHighestPlane;
 /// Replaces `met` with what the entity would overlap or be in, were it there.
 void list_met(const Engine& engine, const Entity& entity, const Position& at, EntityId container,
               std::vector<Met>& met);
+
+/// Whether a list that `list_met` made has the thing.
+[[nodiscard]] bool is_among(const Engine& engine, std::span<const Met> met, const Thing& thing);
 
 }  // namespace sidestep::sim

@@ -16,7 +16,7 @@ namespace {
 
 /// Maps are mostly drawn on a grid, so that points this far apart run down their passages.
 constexpr int kLatticeStep = 32;
-constexpr int kMostLatticeTries = 4 * kMaxPathPlaces;
+constexpr int kTriesPerPlace = 4;
 
 /// A search over the points of a lattice to which a body can walk, the most promising first.
 class Lattice {
@@ -24,8 +24,9 @@ class Lattice {
   using Spot = std::pair<int, int>;
 
   /// With no goal, it spreads out evenly.
-  Lattice(Probe& probe, sectors::Vec start, Fixed z, std::optional<sectors::Vec> goal)
-      : probe_{probe}, goal_{goal}, most_work_{probe.work() + kMostLatticeTries} {
+  Lattice(Probe& probe, sectors::Vec start, Fixed z, std::optional<sectors::Vec> goal,
+          int most_places = kMaxPathPlaces)
+      : probe_{probe}, goal_{goal}, most_work_{probe.work() + kTriesPerPlace * most_places} {
     const int column = tile_of(static_cast<int>(start.x.floor()), kLatticeStep);
     const int row = tile_of(static_cast<int>(start.y.floor()), kLatticeStep);
     for (const int corner : {0, 1, 2, 3}) {
@@ -88,7 +89,8 @@ class Lattice {
 class RoomFinder {
  public:
   RoomFinder(const Engine& engine, const EntitySpec& spec, LevelId level)
-      : visitor_{.position = {.level = level}, .spec = spec},
+      : limit_{engine.work, kMaxWorkPerCall},
+        visitor_{.position = {.level = level}, .spec = spec},
         walls_{engine, visitor_, Probe::Sees::kWalls},
         bodies_{engine, visitor_, Probe::Sees::kWallsAndBodies} {
     bodies_.options().infinitely_tall = true;
@@ -103,14 +105,22 @@ class RoomFinder {
   /// The nearest place to which it could walk from there, were nobody in the way.
   std::optional<Position> near(sectors::Vec centre, Fixed floor) {
     if (std::optional<Position> place = at(centre)) return place;
+    has_met_ground_ |= walls_.fit_at(centre, kBelowAllFloors).has_value();
     Lattice lattice{walls_, centre, floor, std::nullopt};
-    while (const std::optional<Lattice::Spot> spot = lattice.next()) {
+    for (auto spot = lattice.next(); spot && !is_spent(); spot = lattice.next()) {
+      has_met_ground_ = true;
       if (std::optional<Position> place = at(Lattice::point_of(*spot))) return place;
     }
     return std::nullopt;
   }
 
+  /// Whether `near` has met a place that would have had room, but for the bodies on it.
+  [[nodiscard]] bool has_met_ground() const { return has_met_ground_; }
+  [[nodiscard]] bool is_spent() const { return limit_.is_spent(); }
+
  private:
+  WorkLimit limit_;
+  bool has_met_ground_ = false;
   Entity visitor_;
   Probe walls_;
   Probe bodies_;
@@ -135,20 +145,26 @@ std::optional<Position> SectorGeometry::free_place(const EntitySpec& spec, Level
   const std::vector<sectors::MapThing> starts = sectors::starts_of(layout.map());
   RoomFinder finder{engine_, spec, level};
   for (const sectors::MapThing& start : starts) {
-    if (start.type == sectors::kDeathmatchStart) break;
+    if (start.type == sectors::kDeathmatchStart || finder.is_spent()) break;
     if (std::optional<Position> place = finder.at(sectors::vec_of(start.at))) return place;
   }
   const auto pick = [&](std::size_t count) {
     return static_cast<sectors::SectorId>(engine_.random.between(0, static_cast<int>(count) - 1));
   };
-  for (std::size_t tries = std::min(starts.size(), kStartsTried); tries > 0; --tries) {
-    const sectors::Vec centre = sectors::vec_of(starts[pick(starts.size())].at);
+  // A player has nowhere else to go, so all the room around every start counts.
+  const bool player = spec.kind == kPlayerKind;
+  const std::size_t searched = player ? starts.size() : std::min(starts.size(), kStartsTried);
+  const std::size_t first = starts.empty() ? 0 : pick(starts.size());
+  for (std::size_t i = 0; i < searched && !finder.is_spent(); ++i) {
+    const sectors::Vec centre = sectors::vec_of(starts[(first + i) % starts.size()].at);
     const sectors::SectorId sector = layout.sector_by_ray(centre);
     if (sector == sectors::kNoSector) continue;
     if (std::optional<Position> place = finder.near(centre, space.planes[sector].floor))
       return place;
   }
-  for (int tries = 0; tries < kPointsTried; ++tries) {
+  if (player && finder.has_met_ground()) return std::nullopt;
+  const WorkLimit limit{engine_.work, kMaxWorkPerCall};
+  for (int tries = 0; tries < kPointsTried && !limit.is_spent(); ++tries) {
     const sectors::Vec centre =
         random_point_in(layout.extent_of(pick(space.planes.size())), engine_.random);
     if (layout.sector_by_ray(centre) == sectors::kNoSector) continue;
@@ -171,7 +187,7 @@ int SectorGeometry::find_route(const Entity& entity, const PathGoal& goal, Route
   route.arrives = can_finish(start.at, start.z, kLongestStraight);
   if (route.arrives) return probe.work();
 
-  Lattice lattice{probe, start.at, start.z, end};
+  Lattice lattice{probe, start.at, start.z, end, goal.most_places};
   std::optional<Lattice::Spot> best;
   std::int64_t least = Lattice::distance(start.at, end);
   while (const std::optional<Lattice::Spot> spot = lattice.next()) {

@@ -7,6 +7,7 @@
 #include "sim/sectors/room/sector_body.hpp"
 #include "sim/sectors/room/specials.hpp"
 #include "sim/world/engine.hpp"
+#include "sim/world/work_queue.hpp"
 #include "sim/world/world_state.hpp"
 
 namespace sidestep::sim {
@@ -70,12 +71,19 @@ void SectorGeometry::record_overlaps(const Entity& entity, Ledger::Overlap chang
 }
 
 void SectorGeometry::shift(Entity& entity, const Position& to) {
-  // The ledger drops an end and a beginning that undo one another.
-  record_overlaps(entity, Ledger::Overlap::kEnded);
+  list_met(engine_, entity, entity.position, entity.container, met_before_);
   entity.position = to;
   engine_.grids[to.level].move(entity.id.slot, entity.box());
   if (engine_.contained > 0) engine_.carry_contents(entity);
-  record_overlaps(entity, Ledger::Overlap::kBegan);
+  list_met(engine_, entity, to, entity.container, met_);
+  const auto record_missing = [&](const auto& all, const auto& from, Ledger::Overlap change) {
+    for (const Met& met : all) {
+      if (met.heard && !is_among(engine_, from, met.thing))
+        engine_.record(entity, met.thing, change);
+    }
+  };
+  record_missing(met_before_, met_, Ledger::Overlap::kEnded);
+  record_missing(met_, met_before_, Ledger::Overlap::kBegan);
 }
 
 bool SectorGeometry::could_travel(const Entity& entity, Heading heading, int distance) {
@@ -115,15 +123,20 @@ void SectorGeometry::move_solids() {
   for (const SectorState& state : live_.overlay()) {
     if (state.move) moving_.push_back(state.sector);
   }
-  for (const Sector sector : moving_) move_plane_one_tick(engine_, sector);
+  WorkQueue planes{engine_, engine_.turns.planes, 4 * kUsualBudget};
+  for (std::size_t place = 0; place < moving_.size(); ++place) {
+    planes.serve(place, nullptr, [&] { move_plane_one_tick(engine_, moving_[place]); });
+  }
 
   engine_.roll.clear();
   for (const Entity& entity : engine_.entities) {
     if (entity.spec.falls && !engine_.game->tuning_of(entity.spec.kind))
       engine_.roll.push_back(entity.id);
   }
+  WorkQueue falls{engine_, engine_.turns.falls};
   for (const EntityId id : engine_.roll) {
-    if (engine_.entities.alive(id) && !engine_.entities.at(id.slot).container) run_fall(id);
+    if (!engine_.entities.alive(id) || engine_.entities.at(id.slot).container) continue;
+    falls.serve(engine_.entities.at(id.slot), [&] { run_fall(id); });
   }
 }
 
@@ -152,7 +165,7 @@ void SectorGeometry::save(WorldState& state) const {
 }
 
 bool SectorGeometry::restore(const WorldState& state) {
-  return state.overlay.empty() && state.arrivals.empty() &&
+  return state.overlay.empty() && state.arrivals.empty() && state.awaiting_exit.empty() &&
          live_.restore(state.sectors, state.spent_lines);
 }
 

@@ -50,7 +50,7 @@ class SectorGeometry final : public Geometry {
   // Moves
 
   [[nodiscard]] bool can_jump(const Entity& entity, const Position& to) const override;
-  MoveResult slide(MoveRecord& move, Offset by) override;
+  MoveResult slide(MoveRecord& move, Offset by, std::optional<Axis> lip_axis) override;
   MoveResult jump(MoveRecord& move, const Position& to) override;
   [[nodiscard]] bool could_travel(const Entity& entity, Heading heading, int distance) override;
   int find_route(const Entity& entity, const PathGoal& goal, Route& route) override;
@@ -71,6 +71,7 @@ class SectorGeometry final : public Geometry {
   LiveSectors live_;
   Fixed friction_;  ///< What a tick on the floor leaves of a loose body's speed.
   std::vector<Met> met_;
+  std::vector<Met> met_before_;
   std::vector<Sector> moving_;
   /// A stack, since the hooks of one probe may start others.
   mutable std::vector<std::unique_ptr<ProbeScratch>> scratch_;

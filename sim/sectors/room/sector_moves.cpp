@@ -72,8 +72,13 @@ class SectorMove {
   [[nodiscard]] Entity& mover() const { return engine_.entities.at(move_.mover.slot); }
 
   sectors::Vec go_along(sectors::Vec momentum) {
+    const WorkLimit limit{engine_.work, 4 * kMaxWorkPerCall};
     const std::int64_t count = pieces_in(momentum, radius_of(mover().spec));
     for (std::int64_t index = 0; index < count && !move_.cancelled; ++index) {
+      if (limit.is_spent()) {
+        blocked_ = true;
+        return {};
+      }
       const sectors::Vec piece = piece_of(momentum, index, count);
       const Position before = end_;
       std::optional<sectors::Vec> left = take_piece(piece, true);
@@ -181,7 +186,7 @@ class SectorMove {
     list_met(engine_, entity, to, container, after);
     for (const bool entering : {false, true}) {
       for (const Met& met : entering ? after : before) {
-        if (std::ranges::count(entering ? before : after, met.thing, &Met::thing) > 0) continue;
+        if (is_among(engine_, entering ? before : after, met.thing)) continue;
         const Question question{entity.id, met.thing, entity.box(), box_for(entity.spec, to),
                                 heading};
         if (!consents(question, entering)) return met.thing;
@@ -255,7 +260,7 @@ class SectorMove {
 
 }  // namespace
 
-MoveResult SectorGeometry::slide(MoveRecord& move, Offset by) {
+MoveResult SectorGeometry::slide(MoveRecord& move, Offset by, std::optional<Axis>) {
   SectorMove run{engine_, move, bumped_[move.depth], Gait::kWalk};
   run.travel({by.x, by.y, {}});
   return run.result();

@@ -96,7 +96,9 @@ bool make_way_for(Engine& engine, const Entity& visitor) {
 }  // namespace
 
 bool teleport_to_tag(Engine& engine, EntityId id, int tag, LevelId level) {
-  const sectors::MapThing* exit = find_teleport_exit(engine.sectors->live().layout(level), tag);
+  const sectors::Layout& layout = engine.sectors->live().layout(level);
+  engine.work += layout.map().things.size();
+  const sectors::MapThing* exit = find_teleport_exit(layout, tag);
   Entity* entity = exit ? ready_mover(engine, id) : nullptr;
   if (!entity) return false;
   std::optional<Entity> visitor = arrival_at(engine, *entity, *exit, level);

@@ -27,6 +27,18 @@ TEST(SectorPlaces, PlayersTakeTheStartsAndThenSpreadWhereTheyCouldWalk) {
   EXPECT_EQ(contents(hall.world, Sector{0}), ids);
 }
 
+TEST(SectorPlaces, AFullPenHasNoSpaceForPlayers) {
+  SectorMap map = row_of({{.length = 64}, {.length = 8, .ceiling = 0}, {}});
+  map.things = {{{32, 64}, 0, 1}};
+  Hallway hall{game_on(map)};
+  const EntitySpec spec = hall.world.game().spec_of(kPlayerKind);
+  while (const std::optional<Position> place = hall.world.find_place_for(spec)) {
+    ASSERT_LT(hall.x(hall.world.spawn(spec, *place)), 64);
+  }
+  EXPECT_EQ(hall.world.entities().size(), 7U);
+  EXPECT_TRUE(hall.world.find_place_for(hall.world.game().spec_of(kCrate)));
+}
+
 TEST(SectorPlaces, AMapWithNoStartsHasRoomWhereverABodyFits) {
   Hallway hall{{{.ceiling = 20}, {}}};
   const EntitySpec spec = hall.world.game().spec_of(kPlayerKind);
