@@ -12,6 +12,7 @@
 #include "config/maps/level/ramps.hpp"
 #include "config/maps/level/terrain.hpp"
 #include "config/maps/raster/cut.hpp"
+#include "config/maps/raster/skyline.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -159,9 +160,18 @@ void LevelBuilder::add_one_way_edge(Brush& brush, const Figure& figure, sim::Til
   for (const auto& [column, row] : top_rows) brush.strokes.push_back({{column, row}, 1, id});
 }
 
-/// Across each cell whose middle column the figure is in; if there is none, the one at its centre.
+/// A slope has the pixels of its top edge. A level floor goes across each cell whose middle column
+/// the figure is in; if there is none, across the one at its centre.
 void LevelBuilder::add_one_way_top(Brush& brush, const Figure& figure, sim::TileKind kind,
                                    const sim::Box& clip) {
+  const auto slope = uneven_skyline(figure, clip, map_.tile, loading_.budget, brush.where);
+  for (const auto& [cell, piece] : slope) {
+    kind.one_way_top = piece.top;
+    kind.one_way_shape = palette_.intern(piece.pixels, brush.where);
+    brush.strokes.push_back(
+        {{cell.first, cell.second}, 1, palette_.intern(kind, nullptr, brush.where)});
+  }
+  if (!slope.empty()) return;
   const int height = map_.tile.height;
   std::map<int, int> tops;  // By column, in pixels.
   cut_into_cells(figure, clip, map_.tile, loading_.budget, brush.where, [&](const Cover& cover) {

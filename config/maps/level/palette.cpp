@@ -31,7 +31,7 @@ std::size_t hash_of(const sim::Table& table) {
 }
 
 std::size_t hash_of(const sim::TileKind& kind) {
-  std::array<std::uint64_t, 13> words{std::hash<std::string>{}(kind.name), kind.solid,
+  std::array<std::uint64_t, 14> words{std::hash<std::string>{}(kind.name), kind.solid,
                                       kind.shape.value_or(~0U), kind.no_entry.bits,
                                       kind.no_exit.bits};
   if (const auto* redirect = std::get_if<sim::Redirect>(&kind.behaviour)) {
@@ -49,6 +49,7 @@ std::size_t hash_of(const sim::TileKind& kind) {
   words[10] = kind.ramp.rise;
   words[11] = kind.one_way_top.value_or(-1);
   words[12] = kind.grip.raw;
+  words[13] = kind.one_way_shape.value_or(~0U);
   return hash_of(words);
 }
 
@@ -92,13 +93,14 @@ Palette::Palette(Budget& budget) : budget_{budget} {
   find_or_add(kinds_, kinds_by_hash_, sim::TileKind{}, hash_of(sim::TileKind{}));
 }
 
+std::uint32_t Palette::intern(const sim::Shape& shape, const Place& where) {
+  const auto [id, is_new] = find_or_add(shapes_, shapes_by_hash_, shape, hash_of(shape.words()));
+  if (is_new) budget_.spend(shape.words().size() * 12 + 128, where);
+  return id;
+}
+
 sim::TileKindId Palette::intern(sim::TileKind kind, const sim::Shape* part, const Place& where) {
-  if (part) {
-    const auto [shape, is_new] =
-        find_or_add(shapes_, shapes_by_hash_, *part, hash_of(part->words()));
-    if (is_new) budget_.spend(part->words().size() * 12 + 128, where);
-    kind.shape = shape;
-  }
+  if (part) kind.shape = intern(*part, where);
   const auto [id, is_new] = find_or_add(kinds_, kinds_by_hash_, kind, hash_of(kind));
   const std::size_t weight = kind.name.size() + kind.properties.weight();
   budget_.spend(is_new ? 256 + 2 * weight : 8 + weight / 8, where);
@@ -125,6 +127,7 @@ sim::TileKindId Palette::combine(const sim::TileKind& lower, sim::TileKind upper
   if (std::holds_alternative<std::monostate>(upper.behaviour)) upper.behaviour = lower.behaviour;
   upper.no_entry.bits |= lower.no_entry.bits;
   upper.no_exit.bits |= lower.no_exit.bits;
+  upper.one_way_shape = stack_slopes(lower, upper, where);
   stack_terrain(lower, upper);
   if (lower.solid && (!upper.solid || !lower.shape)) {
     upper.solid = true;
@@ -140,18 +143,39 @@ sim::TileKindId Palette::combine(const sim::TileKind& lower, sim::TileKind upper
   return intern(std::move(upper), nullptr, where);
 }
 
+std::optional<std::uint32_t> Palette::stack_slopes(const sim::TileKind& lower,
+                                                   const sim::TileKind& upper, const Place& where) {
+  const std::optional<std::uint32_t> one =
+      lower.one_way_shape ? lower.one_way_shape : upper.one_way_shape;
+  if (!one) return one;
+  sim::Shape both = shapes_[*one];
+  budget_.spend(2 * both.words().size(), where);
+  for (const sim::TileKind* kind : {&lower, &upper}) {
+    if (kind->one_way_shape) {
+      both.add(shapes_[*kind->one_way_shape]);
+    } else if (kind->one_way_top) {
+      both.fill({0, *kind->one_way_top, both.size().width, *kind->one_way_top + 1});
+    }
+  }
+  return intern(both, where);
+}
+
 void Palette::move_into(sim::TileMap& map, const std::vector<sim::TileKindId>& first) && {
   std::vector<sim::TileKindId> new_kinds(kinds_.size());
   std::vector<std::optional<std::uint32_t>> new_shapes(shapes_.size());
+  const auto keep_shape = [&](std::optional<std::uint32_t>& shape) {
+    if (shape && !new_shapes[*shape]) {
+      new_shapes[*shape] = static_cast<std::uint32_t>(map.shapes.size());
+      map.shapes.push_back(std::move(shapes_[*shape]));
+    }
+    if (shape) shape = new_shapes[*shape];
+  };
   const auto keep = [&](sim::TileKindId id) {
     if (id == 0 || new_kinds[id] != 0) return;
     new_kinds[id] = static_cast<sim::TileKindId>(map.kinds.size());
     sim::TileKind& kind = map.kinds.emplace_back(std::move(kinds_[id]));
-    if (kind.shape && !new_shapes[*kind.shape]) {
-      new_shapes[*kind.shape] = static_cast<std::uint32_t>(map.shapes.size());
-      map.shapes.push_back(std::move(shapes_[*kind.shape]));
-    }
-    if (kind.shape) kind.shape = new_shapes[*kind.shape];
+    keep_shape(kind.shape);
+    keep_shape(kind.one_way_shape);
   };
   std::ranges::for_each(first, keep);
   for (sim::TileKindId& cell : map.cells) {

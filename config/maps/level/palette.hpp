@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <optional>
 #include "config/maps/budget.hpp"
 #include "sim/tiles/tile_map.hpp"
 
@@ -16,6 +17,9 @@ class Palette {
 
   /// `part`, if there is one, is the kind's shape.
   sim::TileKindId intern(sim::TileKind kind, const sim::Shape* part, const Place& where);
+
+  /// For `TileKind::one_way_shape`.
+  std::uint32_t intern(const sim::Shape& shape, const Place& where);
 
   /// Lasts until a kind is added.
   [[nodiscard]] const sim::TileKind& kind(sim::TileKindId id) const { return kinds_[id]; }
@@ -38,6 +42,10 @@ class Palette {
  private:
   sim::TileKindId find_stacked(std::uint64_t pair, const Place& where);
   sim::TileKindId combine(const sim::TileKind& lower, sim::TileKind upper, const Place& where);
+
+  /// The one-way floors of both, if either has a slope.
+  std::optional<std::uint32_t> stack_slopes(const sim::TileKind& lower, const sim::TileKind& upper,
+                                            const Place& where);
 
   Budget& budget_;
   std::vector<sim::TileKind> kinds_;

@@ -196,7 +196,10 @@ class LevelPicture {
     const sim::Box box = sim::box_of(cell, map_.tile);
     const sim::Point middle{box.left + map_.tile.width / 2, box.top + map_.tile.height / 2};
     draw_height(kind, box, middle);
-    if (kind.one_way_top) {
+    if (kind.one_way_shape) {
+      out_ << fmt::format("<use xlink:href=\"#s{}-{}\" x=\"{}\" y=\"{}\" stroke=\"{}\"/>\n",
+                          number_, *kind.one_way_shape, box.left, box.top, kOneWayColour);
+    } else if (kind.one_way_top) {
       const int y = box.top + *kind.one_way_top;
       draw_line({box.left, y}, {box.right, y}, kOneWayColour);
     }

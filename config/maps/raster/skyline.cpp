@@ -1,0 +1,59 @@
+#include "config/maps/raster/skyline.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <vector>
+
+#include "config/maps/raster/scan.hpp"
+
+namespace sidestep::config {
+namespace {
+
+/// The parts of each box's top row that no earlier box is over. They must come from the top down.
+std::vector<sim::Box> open_tops(const std::vector<sim::Box>& boxes) {
+  std::vector<sim::Box> tops;
+  std::map<int, int> shaded;  // From left to right. No two touch.
+  for (const sim::Box& box : boxes) {
+    auto span = shaded.upper_bound(box.left);
+    if (span != shaded.begin() && std::prev(span)->second >= box.left) --span;
+    int left = box.left;
+    int open_from = box.left;
+    for (; span != shaded.end() && span->first <= box.right; span = shaded.erase(span)) {
+      if (open_from < span->first) tops.push_back({open_from, box.top, span->first, box.top + 1});
+      left = std::min(left, span->first);
+      open_from = span->second;
+    }
+    if (open_from < box.right) tops.push_back({open_from, box.top, box.right, box.top + 1});
+    shaded[left] = std::max(open_from, box.right);
+  }
+  return tops;
+}
+
+}  // namespace
+
+std::map<std::pair<int, int>, SkylinePiece> uneven_skyline(const Figure& figure,
+                                                           const sim::Box& clip, sim::Size tile,
+                                                           Budget& budget, const Place& where) {
+  const std::vector<sim::Box> boxes = scan(figure, clip, tile.height, budget, where);
+  budget.spend(32 * boxes.size(), where);
+  const std::vector<sim::Box> tops = open_tops(boxes);
+  std::map<std::pair<int, int>, SkylinePiece> pieces;
+  if (tops.empty() || tops.front().top == tops.back().top) return pieces;
+  for (const sim::Box& top : tops) {
+    const int row = sim::tile_of(top.top, tile.height);
+    const int y = top.top - row * tile.height;
+    for (int column = sim::tile_of(top.left, tile.width); column * tile.width < top.right;
+         ++column) {
+      auto piece = pieces.find({column, row});
+      if (piece == pieces.end()) {
+        budget.spend(128 + std::size_t{8} * (tile.width / 64 + 1) * tile.height, where);
+        piece = pieces.emplace(std::pair{column, row}, SkylinePiece{sim::Shape{tile}, y}).first;
+      }
+      const int left = column * tile.width;
+      piece->second.pixels.fill({top.left - left, y, top.right - left, y + 1});
+    }
+  }
+  return pieces;
+}
+
+}  // namespace sidestep::config
