@@ -2,6 +2,7 @@
 -- The ladders, platforms and abilities need no script; the map and sidestep.toml declare them.
 
 local REGROW_SECONDS, REVIVE_SECONDS, THINK_SECONDS = 20, 5, 0.2
+local SPIKE_GRACE_SECONDS = 0.25
 local SIGHT, REACH = 200, 16
 
 local function score(player, points)
@@ -52,7 +53,10 @@ return {
   tiles = {
     spikes = {
       on_entered = function(room, spikes, mover)
-        if mover.is_character then mover:hit { damage = 25, knockback = { up = 600 } } end
+        -- Whoever is being thrown clear may brush the next tile on the way.
+        if not mover.is_character or room.time < (mover.data.safe_until or 0) then return end
+        mover.data.safe_until = room.time + SPIKE_GRACE_SECONDS
+        mover:hit { damage = 25, knockback = { up = 600 } }
       end,
     },
   },

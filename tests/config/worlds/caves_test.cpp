@@ -124,6 +124,16 @@ TEST_F(Caves, TheCrusherCanBePassedAndALadderLeadsOut) {
   climb(13.5, 27);
 }
 
+TEST_F(Caves, DownEasesAPlayerOntoTheMinesLadder) {
+  pilot.walk(19);
+  pilot.leap(15);
+  pilot.walk(14.5);
+  pilot.until([&] { return pilot.player().box().right <= 14 * 32 + 2; }, {-20, 0});
+  pilot.hold({}, 0, 10);
+  ASSERT_GT(pilot.player().box().right, 14 * 32) << "it must start with a foot on the rock";
+  pilot.until([&] { return pilot.row() > 41; }, kDown);
+}
+
 TEST_F(Caves, TheCrusherSquishesWhoeverStays) {
   pilot.walk(19);
   pilot.leap(15);

@@ -125,6 +125,18 @@ TEST(CavesGame, TheSpringLaunchesAndTheSpikesHurt) {
   EXPECT_LT(caves.health_of(caves.player), 100);
 }
 
+TEST(CavesGame, AFallOnSpikesAcrossTwoTilesIsOneHit) {
+  for (const int drift : {0, 127}) {
+    for (int east = 0; east < 24; east += 3) {
+      Visit caves{"caves"};
+      const sim::Point spikes = caves.find_tile("spikes");
+      caves.go(sim::position_of({spikes.x, spikes.y - caves.self().spec.size.height - 2}), east);
+      caves.run(6, {caves.player, {drift, 0}});
+      EXPECT_EQ(caves.health_of(caves.player), 75) << east << " east, drifting " << drift;
+    }
+  }
+}
+
 TEST(TowersGame, TheSpringLaunchesAndTheLavaBurnsOnlyThoseInIt) {
   Visit towers{"towers"};
   towers.go(towers.all("spring").at(0).position);
