@@ -30,6 +30,7 @@ void write_kind(const sim::TileKind& kind, v1::TileKind& out) {
   out.set_name(kind.name);
   out.set_solid(kind.solid);
   out.set_shape(kind.shape ? *kind.shape + 1 : 0);
+  out.set_one_way_shape(kind.one_way_shape ? *kind.one_way_shape + 1 : 0);
   out.set_no_entry(kind.no_entry.bits);
   out.set_no_exit(kind.no_exit.bits);
   if (const auto* redirect = std::get_if<sim::Redirect>(&kind.behaviour)) {
@@ -93,7 +94,7 @@ bool read_ground(const v1::TileKind& data, sim::Size tile, sim::TileKind& kind) 
 
 std::optional<sim::TileKind> read_kind(const v1::TileKind& data, std::size_t shapes) {
   std::optional<sim::Table> properties = read_fields(data.properties());
-  if (!properties || data.shape() > shapes) return std::nullopt;
+  if (!properties || data.shape() > shapes || data.one_way_shape() > shapes) return std::nullopt;
   sim::TileKind kind{.name = data.name(),
                      .solid = data.solid(),
                      .no_entry = {static_cast<std::uint8_t>(data.no_entry() & 15)},
@@ -101,6 +102,7 @@ std::optional<sim::TileKind> read_kind(const v1::TileKind& data, std::size_t sha
                      .layers = data.layers(),
                      .properties = std::move(*properties)};
   if (data.shape() > 0) kind.shape = data.shape() - 1;
+  if (data.one_way_shape() > 0) kind.one_way_shape = data.one_way_shape() - 1;
   if (data.has_redirect()) {
     const v1::Redirect& redirect = data.redirect();
     if (!v1::Heading_IsValid(redirect.heading()) || redirect.distance() > sim::kMaxPixel) {

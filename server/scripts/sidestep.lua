@@ -75,6 +75,7 @@
 ---@field on_exited? Notice<Entity>
 ---@field on_picked_up? fun(room: Room, self: Entity, taker: Entity) A pickup is about to vanish.
 ---@field on_switched? fun(room: Room, self: Entity, on: boolean) A plate or a door has changed.
+---@field on_arrived? fun(room: Room, self: Entity) Its walk to a place has ended there.
 ---@field on_used? Notice<Entity> In a sector world.
 ---@field on_squished? fun(room: Room, self: Entity, victim: Entity): false? False spares the victim.
 ---@field on_hit? fun(room: Room, self: Entity, hit: Hit): false? Edit the hit, or refuse it with false.

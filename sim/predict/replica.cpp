@@ -11,8 +11,8 @@
 namespace sidestep::sim {
 namespace {
 
-std::shared_ptr<const Game> without_guesswork(Game game,
-                                              std::map<EntityKindId, EntityKindId>& frozen_doors) {
+std::shared_ptr<Game> without_guesswork(Game game,
+                                        std::map<EntityKindId, EntityKindId>& frozen_doors) {
   std::vector<EntityKind>& kinds = game.entity_kinds;
   for (EntityKind& kind : kinds) {
     kind.ready_made.wander.reset();
@@ -26,7 +26,7 @@ std::shared_ptr<const Game> without_guesswork(Game game,
     kinds.push_back(EntityKind{kinds[kind]});
     kinds.back().ready_made.door.reset();
   }
-  return std::make_shared<const Game>(std::move(game));
+  return std::make_shared<Game>(std::move(game));
 }
 
 Entity sighted_entity(Sighting& seen) {
@@ -44,7 +44,7 @@ Entity sighted_entity(Sighting& seen) {
 
 }  // namespace
 
-Replica::Replica(const Game& game) : world_{without_guesswork(game, frozen_doors_)} {}
+Replica::Replica(const Game& game) : game_{without_guesswork(game, frozen_doors_)} {}
 
 bool Replica::set_tile(std::uint32_t tick, const Tile& tile) {
   if (tile.level >= world_.game().levels.size()) return false;
@@ -58,13 +58,20 @@ void Replica::change_tiles(std::uint32_t tick) {
   const auto is_due = [&](const TileChange& change) { return change.tick <= tick; };
   for (const TileChange& change : waiting_) {
     if (!is_due(change)) continue;
-    const Tile& tile = change.tile;
-    const TileMap& map = world_.map(tile.level);
-    const std::tuple key{tile.level, tile.cell.row, tile.cell.column};
-    overlay_.erase(key);
-    if (map.cells[map.index_of(tile.cell)] != tile.kind) overlay_.emplace(key, tile);
+    TileMap& map = own_map(change.tile.level);
+    map.cells[map.index_of(change.tile.cell)] = change.tile.kind;
   }
   std::erase_if(waiting_, is_due);
+}
+
+TileMap& Replica::own_map(LevelId level) {
+  std::shared_ptr<TileMap>& map = own_maps_[level];
+  if (!map) {
+    map = std::make_shared<TileMap>(world_.map(level));
+    game_->levels[level].map = map;
+    world_ = World{game_};  // The old one points into the old map.
+  }
+  return *map;
 }
 
 // A door that disagrees with the plates in sight must answer to one that is not, unless it is only
@@ -120,7 +127,6 @@ bool Replica::reset(std::uint32_t tick, std::uint32_t own_id, const Own& own,
   for (const Arrival& arrival : own.arrivals) {
     state.arrivals.emplace_back(arrival).entity = find(own_id);
   }
-  for (const auto& [key, tile] : overlay_) state.overlay.push_back(tile);
   state.cast.actors.push_back({find(own_id), own.character, last_intent});
   sector_news_.fill_in(tick, state);
   return world_.restore(state);

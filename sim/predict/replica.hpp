@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <tuple>
 #include <vector>
 
 #include "sim/predict/parcels.hpp"
@@ -53,15 +52,19 @@ class Replica {
   };
 
   void change_tiles(std::uint32_t tick);
+  TileMap& own_map(LevelId level);
   void freeze_doors_worked_from_afar(const Entity& own, std::vector<Sighting>& others) const;
 
   /// Each kind of door has a twin that never opens or shuts: its id, by the door's.
   std::map<EntityKindId, EntityKindId> frozen_doors_;
-  World world_;
-  SectorNews sector_news_{world_.game()};
+  std::shared_ptr<Game> game_;
+  World world_{game_};
+  SectorNews sector_news_{*game_};
   std::vector<TileChange> waiting_;
-  std::map<std::tuple<LevelId, int, int>, Tile> overlay_;  ///< In the order that a world saves.
-  std::vector<std::uint32_t> ids_;                         ///< Rising; by slot.
+  /// Copies of the maps whose tiles have changed. The changes are written into these, since as the
+  /// world's overlay they would all be put back at every `reset`.
+  std::map<LevelId, std::shared_ptr<TileMap>> own_maps_;
+  std::vector<std::uint32_t> ids_;  ///< Rising; by slot.
 };
 
 }  // namespace sidestep::sim

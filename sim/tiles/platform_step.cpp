@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "sim/characters/cast.hpp"
 #include "sim/tiles/floors.hpp"
 #include "sim/tiles/footing.hpp"
 #include "sim/tiles/side_steps.hpp"
@@ -181,9 +182,18 @@ class PlatformStep {
         move.to = one_pixel_on(move.from);
         Stepper stepper{engine_, move, engine_.tiles.scratch_at(move.depth), {pixel_.x, pixel_.y}};
         stepper.set_gait(gait);
-        return MoveResult{shift(stepper) ? Outcome::kDone : Outcome::kBlocked, stepper.moved()};
+        const bool has_moved = shift(stepper);
+        if (has_moved && (gait == Gait::kAir || lift_ > 0)) carry_trail(load.id);
+        return MoveResult{has_moved ? Outcome::kDone : Outcome::kBlocked, stepper.moved()};
       });
     }
+  }
+
+  /// Clients draw a rider where it was on the platform, so that is where a blow must find it.
+  void carry_trail(EntityId rider) const {
+    Actor* actor = engine_.cast->find(rider);
+    if (!actor) return;
+    for (Position& place : actor->trail) place = one_pixel_on(place);
   }
 
   bool shift(Stepper& stepper) const {

@@ -22,6 +22,7 @@ WorldData varied_world() {
   map.kinds[1].floor_height = -40;
   map.kinds[1].ramp = {sim::Heading::kEast, 16};
   map.kinds[2].one_way_top = 0;
+  map.kinds[2].one_way_shape = 0;
   map.kinds[2].grip = {};
   map.kinds[3].ladder = true;
   map.kinds[4].water = true;

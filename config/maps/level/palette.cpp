@@ -8,26 +8,14 @@
 #include <string_view>
 #include <utility>
 
+#include "sim/game/map_properties.hpp"
+
 namespace sidestep::config {
 namespace {
 
 std::size_t hash_of(std::span<const std::uint64_t> words) {
   return std::hash<std::string_view>{}(
       {reinterpret_cast<const char*>(words.data()), words.size_bytes()});
-}
-
-std::size_t hash_of(const sim::Table& table) {
-  std::size_t hash = 0;
-  for (const auto& [key, value] : table) {
-    std::array<std::uint64_t, 3> words{hash, std::hash<sim::Key>{}(key)};
-    if (value.table()) words[2] = hash_of(*value.table());
-    if (value.string()) words[2] = std::hash<std::string>{}(*value.string());
-    if (value.integer()) words[2] = *value.integer();
-    if (value.real()) words[2] = value.real()->bits;
-    if (value.boolean()) words[2] = *value.boolean() ? 1 : 2;
-    hash = hash_of(words);
-  }
-  return hash;
 }
 
 std::size_t hash_of(const sim::TileKind& kind) {
@@ -44,7 +32,7 @@ std::size_t hash_of(const sim::TileKind& kind) {
     words[6] = conveyor->speed.raw;
   }
   words[7] = kind.layers;
-  words[8] = hash_of(kind.properties);
+  words[8] = kind.properties.hash();
   words[9] = kind.floor_height;
   words[10] = kind.ramp.rise;
   words[11] = kind.one_way_top.value_or(-1);
@@ -118,10 +106,9 @@ sim::TileKindId Palette::combine(const sim::TileKind& lower, sim::TileKind upper
   // A wall keeps its name under decoration.
   const bool is_decoration = lower.solid && !upper.solid;
   if (upper.name.empty() || is_decoration) upper.name = lower.name;
-  for (const auto& [key, value] : lower.properties) {
-    const sim::KeyView name = sim::view_of(key);
-    if (is_decoration || upper.properties.get(name).is_nil()) upper.properties.set(name, value);
-  }
+  sim::Table properties = is_decoration ? upper.properties : lower.properties;
+  sim::overlay_properties(properties, is_decoration ? lower.properties : upper.properties);
+  upper.properties = std::move(properties);
   if (lower.solid) upper.layers = lower.layers | (upper.solid ? upper.layers : 0);
   upper.no_way_round |= lower.no_way_round;
   if (std::holds_alternative<std::monostate>(upper.behaviour)) upper.behaviour = lower.behaviour;

@@ -18,10 +18,10 @@ namespace {
 const Names kRoomHookNames{"on_start",   "on_reload", "on_join", "on_leave",
                            "on_message", "on_press",  "on_tick", "on_level_exit"};
 const Names kKindHookNames{
-    "on_exited",    "on_uncrossed",  "on_entered",     "on_crossed",   "on_bumped",   "may_enter",
-    "may_exit",     "may_cross",     "may_uncross",    "on_picked_up", "on_switched", "on_used",
-    "on_shot",      "on_squished",   "on_level_exit",  "on_hit",       "on_struck",   "on_died",
-    "on_respawned", "on_move_state", "on_action_state"};
+    "on_exited", "on_uncrossed", "on_entered",    "on_crossed",     "on_bumped",   "may_enter",
+    "may_exit",  "may_cross",    "may_uncross",   "on_picked_up",   "on_switched", "on_arrived",
+    "on_used",   "on_shot",      "on_squished",   "on_level_exit",  "on_hit",      "on_struck",
+    "on_died",   "on_respawned", "on_move_state", "on_action_state"};
 
 /// One of the tables that hold handlers by kind.
 struct Section {
@@ -35,11 +35,11 @@ struct Section {
 };
 
 const Names kGroundHooks{"may_enter", "may_exit", "on_entered", "on_exited", "on_bumped"};
-const Names kEntityHooks{"may_cross",    "may_uncross",   "on_crossed",     "on_uncrossed",
-                         "on_bumped",    "may_enter",     "may_exit",       "on_entered",
-                         "on_exited",    "on_picked_up",  "on_switched",    "on_used",
-                         "on_squished",  "on_hit",        "on_struck",      "on_died",
-                         "on_respawned", "on_move_state", "on_action_state"};
+const Names kEntityHooks{"may_cross", "may_uncross",  "on_crossed",    "on_uncrossed",
+                         "on_bumped", "may_enter",    "may_exit",      "on_entered",
+                         "on_exited", "on_picked_up", "on_switched",   "on_arrived",
+                         "on_used",   "on_squished",  "on_hit",        "on_struck",
+                         "on_died",   "on_respawned", "on_move_state", "on_action_state"};
 const Names kMoverHooks{"on_entered", "on_exited", "on_crossed", "on_uncrossed",
                         "on_bumped",  "on_used",   "on_shot",    "on_squished"};
 Names area_names(const sim::Game& game) { return names_of(game.areas); }

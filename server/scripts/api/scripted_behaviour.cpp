@@ -55,6 +55,10 @@ void ScriptedBehaviour::switched(sim::World& /*world*/, sim::EntityId self, bool
   });
 }
 
+void ScriptedBehaviour::arrived(sim::World& /*world*/, sim::EntityId self) {
+  context_->call(handlers_[KindHook::kArrived], [&](lua_State* lua) { push_entity(lua, self); });
+}
+
 void ScriptedBehaviour::exit_reached(sim::World& /*world*/, const sim::Contact& met, bool secret) {
   context_->call(handlers_[KindHook::kLevelExit], [&](lua_State* lua) {
     push_thing(lua, met.thing);

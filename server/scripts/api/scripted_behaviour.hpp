@@ -17,6 +17,7 @@ enum class KindHook : std::uint8_t {
   kMayUncross,
   kPickedUp,
   kSwitched,
+  kArrived,
   kUsed,
   kShot,
   kSquished,
@@ -75,6 +76,7 @@ class ScriptedBehaviour final : public sim::Behaviour {
   void bumped(sim::World&, const sim::Contact& met) override { tell(KindHook::kBumped, met); }
   void picked_up(sim::World&, const sim::Contact& met) override { tell(KindHook::kPickedUp, met); }
   void switched(sim::World&, sim::EntityId self, bool on) override;
+  void arrived(sim::World&, sim::EntityId self) override;
   void used(sim::World&, const sim::Contact& met) override { tell(KindHook::kUsed, met); }
   void shot(sim::World&, const sim::Contact& met) override { tell(KindHook::kShot, met); }
   void exit_reached(sim::World&, const sim::Contact& met, bool secret) override;

@@ -252,6 +252,23 @@ TEST(LagCompensation, AnyOtherClaimMisses) {
   }
 }
 
+TEST(LagCompensation, ARiderIsHitWhereItWasOnItsPlatform) {
+  const std::string air(30, '.');
+  const std::string riders = "..@d" + air.substr(4);
+  const std::string deck = "f" + air.substr(1);
+  sim::Game game = ground_of(sim::WorldKind::kSideView, {riders, deck, air});
+  game.entity_kinds[0].tuning->attack.stages = {0, 1, 0};
+  game.entity_kinds[kFerry].spec.size = {96, 16};
+  game.entity_kinds[kFerry].ready_made.platform = {{{380, 0, 0}}, sim::Fixed::from_pixels(8)};
+  Yard yard{game};
+  const auto shown_tick = static_cast<std::uint32_t>(yard.world.ticks());
+  const int left = yard.box().left;
+  yard.play(7);
+  ASSERT_EQ(yard.box().left, left + 56);
+  yard.play(1, {.buttons = sim::kAttackButton, .aim = 1, .shown_tick = shown_tick});
+  EXPECT_LT(yard.health(yard.dummy), 100);
+}
+
 TEST(LagCompensation, SurvivesARestore) {
   Chase chase;
   chase.yard.play(5);

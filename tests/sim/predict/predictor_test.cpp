@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "sim/predict/replica.hpp"
 #include "tests/sim/predict/duet.hpp"
 
 namespace sidestep::test {
@@ -113,6 +114,20 @@ TEST(Predictor, StopsAtWhatTheServerHasBuilt) {
   duet.run(60, kGoEast);
   expect_agreement(duet, 0);
   EXPECT_EQ(duet.own().box().right, 200);
+}
+
+// Each snapshot restores the world, at a cost for every tile that a saved state holds.
+TEST(Replica, HoldsNoChangedTileInTheStateThatItRestores) {
+  const Duet duet = corridor("@.......");
+  const sim::Game& game = duet.world.game();
+  sim::Replica replica{game};
+  const sim::Own own{.entity = duet.own()};
+  ASSERT_TRUE(replica.set_tile(1, {{3, 0}, 1}) && replica.set_tile(2, {{4, 0}, 1}));
+  ASSERT_TRUE(replica.reset(1, 1, own, {}, {}));
+  EXPECT_EQ(replica.world().tile_at({3, 0}), 1);
+  EXPECT_EQ(replica.world().tile_at({4, 0}), 0) << "its tick has not come";
+  EXPECT_TRUE(replica.world().tile_overlay().empty());
+  EXPECT_EQ(duet.world.tile_at({3, 0}), 0) << "a map that others share is left alone";
 }
 
 TEST(Predictor, IsExactAgainAfterAScriptChangesThePlayer) {

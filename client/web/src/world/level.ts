@@ -108,9 +108,18 @@ export class Level {
   solidBoxes(cell: Cell): Box[] {
     const kind = this.kindAt(cell);
     if (!kind?.solid) return [];
+    return this.#boxesOfShape(cell, kind.shape) ?? [this.boxOf(cell)];
+  }
+
+  /** The pixels of a cell's one-way floor, if that is not level. */
+  slopeBoxes(cell: Cell): Box[] {
+    return this.#boxesOfShape(cell, this.kindAt(cell)?.oneWayShape ?? 0) ?? [];
+  }
+
+  #boxesOfShape(cell: Cell, shape: number): Box[] | undefined {
     const whole = this.boxOf(cell);
-    const spans = this.#shapes[kind.shape - 1]?.spans;
-    if (!spans) return [whole];
+    const spans = this.#shapes[shape - 1]?.spans;
+    if (!spans) return undefined;
     return Array.from({ length: spans.length / 3 }, (_, span) => {
       const [row = 0, x = 0, width = 0] = spans.slice(span * 3, span * 3 + 3);
       return { x: whole.x + x, y: whole.y + row, width, height: 1 };

@@ -1,6 +1,6 @@
 import { Heading, type TileKind } from "../../../src/index.js";
 import { byKeyword, INK } from "../colours.js";
-import { fill, type Pen, stroke } from "../pen.js";
+import { fill, pathOf, type Pen, stroke } from "../pen.js";
 import { type Patch, PATTERN_TILE } from "../tiles/patch.js";
 
 const WOOD = { light: "#dba15f", dark: "#946036", outline: "#33231c" };
@@ -44,7 +44,12 @@ export function paintFittings(pen: Pen, patch: Patch): void {
     stroke(pen, path, colour, 3 * unit);
   }
 
-  const floors = tiles.filter(({ kind }) => oneWayTopOf(kind) !== undefined);
+  const slopes = tiles.flatMap((tile) => level.slopeBoxes(tile));
+  const beams = pathOf(slopes.map((box) => ({ ...box, height: 8 * unit })));
+  stroke(pen, beams, WOOD.outline, 2.8 * unit);
+  fill(pen, beams, WOOD.light);
+
+  const floors = tiles.filter(({ kind }) => !kind.oneWayShape && oneWayTopOf(kind) !== undefined);
   const shaped = (outline: string) =>
     patch.pattern(floors, (path, cell) => {
       const kind = level.kindAt(cell);

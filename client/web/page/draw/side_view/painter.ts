@@ -62,7 +62,8 @@ export class SideViewPainter implements Painter {
       const [box, top] = [level.boxOf(cell), oneWayTopOf(kind)];
       if (kind.ladder) fill(pen, rounded(box), "rgb(255 225 77 / 0.2)");
       if (kind.water) fill(pen, rounded(box), "rgb(80 170 255 / 0.25)");
-      if (top !== undefined)
+      if (kind.oneWayShape) fill(pen, pathOf(level.slopeBoxes(cell)), COLLISION.floor);
+      else if (top !== undefined)
         fill(pen, pathOf([{ ...box, y: box.y + top, height: 2 * camera.pixel }]), COLLISION.floor);
     });
   }
