@@ -13,7 +13,7 @@ namespace sidestep::journal {
 
 /// Rises when the last release could no longer read what this one writes, as with a new field in
 /// the world's state.
-inline constexpr std::uint32_t kFormatVersion = 1;
+inline constexpr std::uint32_t kFormatVersion = 2;
 
 /// Rises when the same start and inputs could give another hash: after a fix to movement or to the
 /// Lua API, or with a new field in the world's state.

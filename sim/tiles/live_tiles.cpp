@@ -1,32 +1,10 @@
 #include "sim/tiles/live_tiles.hpp"
 
-#include <algorithm>
 #include <bit>
 
 #include "sim/core/boxes.hpp"
 
 namespace sidestep::sim {
-namespace {
-
-constexpr bool comes_before(Cell a, Cell b) {
-  return a.row != b.row ? a.row < b.row : a.column < b.column;
-}
-
-/// Where the cell is in a sorted list, or would be.
-auto place_in(auto& tiles, Cell cell) {
-  return std::ranges::lower_bound(tiles, cell, comes_before, &Tile::cell);
-}
-
-void put(std::vector<Tile>& tiles, const Tile& tile) {
-  const auto place = place_in(tiles, tile.cell);
-  if (place != tiles.end() && place->cell == tile.cell) {
-    *place = tile;
-  } else {
-    tiles.insert(place, tile);
-  }
-}
-
-}  // namespace
 
 LiveTiles::LiveTiles(const TileMap& map, LevelId level) : map_{&map}, level_{level} {
   if (!map.kinds.empty()) {
@@ -42,9 +20,8 @@ LiveTiles::LiveTiles(const TileMap& map, LevelId level) : map_{&map}, level_{lev
 }
 
 TileKindId LiveTiles::through_overlay(Cell cell) const {
-  const auto place = place_in(overlay_, cell);
-  if (place != overlay_.end() && place->cell == cell) return place->kind;
-  return map_->cells[map_->index_of(cell)];
+  const Tile* changed = overlay_.find(cell);
+  return changed != nullptr ? changed->kind : map_->cells[map_->index_of(cell)];
 }
 
 bool LiveTiles::hits_wall(const Box& box, LayerSet mask) const {
@@ -61,18 +38,23 @@ bool LiveTiles::hits_wall(const Box& box, LayerSet mask) const {
 }
 
 void LiveTiles::set(const Tile& tile) {
-  put(changes_, tile);
-  put(overlay_, tile);
+  changes_.put(tile);
   if (tile.kind == map_->cells[map_->index_of(tile.cell)]) {
-    overlay_.erase(place_in(overlay_, tile.cell));
+    overlay_.erase(tile.cell);
+  } else {
+    overlay_.put(tile);
   }
 }
 
 void LiveTiles::restore(std::span<const Tile> overlay) {
-  const std::vector<Tile> before = std::exchange(overlay_, {overlay.begin(), overlay.end()});
+  std::vector<Tile> before;
+  std::exchange(overlay_, {}).append_to(before);
   // Whoever follows this world's changes must hear of those that restoring makes.
-  for (const Tile& tile : before) put(changes_, {tile.cell, at(tile.cell), level_});
-  for (const Tile& tile : overlay_) put(changes_, tile);
+  for (const Tile& tile : before) changes_.put({tile.cell, at(tile.cell), level_});
+  for (const Tile& tile : overlay) {
+    overlay_.put(tile);
+    changes_.put(tile);
+  }
 }
 
 }  // namespace sidestep::sim

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "sim/core/prefetch.hpp"
-#include "sim/world/thing.hpp"
+#include "sim/tiles/tile_rows.hpp"
 
 namespace sidestep::sim {
 
@@ -17,7 +17,7 @@ class LiveTiles {
 
   [[nodiscard]] const TileMap& map() const { return *map_; }
   [[nodiscard]] LevelId level() const { return level_; }
-  [[nodiscard]] std::span<const Tile> overlay() const { return overlay_; }
+  [[nodiscard]] const TileRows& overlay() const { return overlay_; }
 
   [[nodiscard]] TileKindId at(Cell cell) const {
     if (!map_->contains(cell)) return kOutside;
@@ -88,9 +88,9 @@ class LiveTiles {
 
   /// The map must have that cell and that kind.
   void set(const Tile& tile);
-  [[nodiscard]] std::vector<Tile> take_changes() { return std::exchange(changes_, {}); }
+  [[nodiscard]] TileRows take_changes() { return std::exchange(changes_, {}); }
 
-  /// They must be such as `overlay()` could have given.
+  /// The map must have their cells and kinds.
   void restore(std::span<const Tile> overlay);
 
  private:
@@ -105,9 +105,9 @@ class LiveTiles {
   const TileMap* map_;
   LevelId level_;
   bool plain_ground_ = false;
-  int square_bits_ = 0;        ///< If tiles are squares whose side is 2 to some power, that power.
-  std::vector<Tile> overlay_;  ///< By row and then column, as is `changes_`.
-  std::vector<Tile> changes_;
+  int square_bits_ = 0;  ///< If tiles are squares whose side is 2 to some power, that power.
+  TileRows overlay_;
+  TileRows changes_;
   TileKind outside_;
 };
 

@@ -48,17 +48,13 @@ bool TileGeometry::set_tile(const Tile& tile) {
 
 std::vector<Tile> TileGeometry::take_changed_tiles() {
   std::vector<Tile> all;
-  for (LiveTiles& level : levels_) {
-    for (const Tile& tile : level.take_changes()) all.push_back(tile);
-  }
+  for (LiveTiles& level : levels_) level.take_changes().append_to(all);
   return all;
 }
 
 std::vector<Tile> TileGeometry::overlay() const {
   std::vector<Tile> all;
-  for (const LiveTiles& level : levels_) {
-    all.insert(all.end(), level.overlay().begin(), level.overlay().end());
-  }
+  for (const LiveTiles& level : levels_) level.overlay().append_to(all);
   return all;
 }
 
