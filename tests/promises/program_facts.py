@@ -95,7 +95,9 @@ def json_reports(server: harness.Server) -> Iterator[str]:
         yield from json_keys("map", report_of("map", harness.ROOT / "config/worlds/sidestep.toml",
                                               "--world", world))
 
-    journal = harness.ROOT / "tests/server/journal/v1/town.journal"
+    older, journal = (harness.ROOT / f"tests/server/journal/{folder}/town.journal"
+                      for folder in ("v1", "v2"))
+    yield from json_keys("replay", report_of("replay", older))
     entity = report_of("replay", journal)["players"][0]["entity"]
     yield from json_keys("replay", report_of("replay", journal, "--entity", str(entity)))
 

@@ -99,8 +99,8 @@ TEST(Records, EachRefusalNamesItsCause) {
   EXPECT_EQ(complaint_about(""), "it is empty");
   EXPECT_EQ(complaint_about("<map/>"), "it is not a Sidestep journal");
   EXPECT_THAT(complaint_about("Sidestep jour"), HasSubstr("cut off"));
-  EXPECT_THAT(complaint_about("Sidestep journal\n\2\0\0\0"s),
-              HasSubstr("newer Sidestep: its format version is 2"));
+  EXPECT_THAT(complaint_about("Sidestep journal\n\3\0\0\0"s),
+              HasSubstr("newer Sidestep: its format version is 3"));
   EXPECT_THAT(complaint_about(file_start() + "?" + kFirstRecord), HasSubstr("record at byte 21"));
   EXPECT_THROW(unpack(scan(kTwoRecords).records[1], 499), Unreadable);
 }

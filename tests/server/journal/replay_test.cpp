@@ -104,16 +104,16 @@ TEST_P(JournalOf, BotsVerifiesFromEveryCheckpointAndHoldsTheWholeWorld) {
 
 // These files were written by an optimised g++ build under eight bots, and saved by a drain. They
 // stand for what users have stored, so they are never written again.
-TEST_P(JournalOf, FormatVersion1OpensWholeAndItsRoomComesBack) {
-  const std::string bytes = test::read_file(test::source_dir() / "tests/server/journal/v1" /
-                                            (std::string{GetParam()} + ".journal"));
+void expect_stored_journal_comes_back(const std::string& folder, const std::string& world) {
+  const std::string bytes =
+      test::read_file(test::source_dir() / "tests/server/journal" / folder / (world + ".journal"));
   const Verification found = verify_journal(JournalFile{bytes});
   EXPECT_GT(found.last_tick, 20 * found.tick_rate);
   EXPECT_EQ(found.verified(), found.our_rules) << "if the rules have changed, raise kRulesVersion";
   EXPECT_EQ(found.hashes, found.our_rules ? found.last_tick / found.tick_rate : 0);
 
-  Studio studio{patient_settings(), built_in_world(GetParam())};
-  studio.disk.files["v1.journal"] = {bytes};
+  Studio studio{patient_settings(), built_in_world(world)};
+  studio.disk.files["stored.journal"] = {bytes};
   studio.restart();
   EXPECT_EQ(studio.recovered().ticks, found.last_tick);
   EXPECT_EQ(studio.rig->lobby.seats().size(), 8);
@@ -122,6 +122,14 @@ TEST_P(JournalOf, FormatVersion1OpensWholeAndItsRoomComesBack) {
   for (const Counter& failures : studio.rig->metrics.script_failures.counters) {
     EXPECT_EQ(failures.value(), 0);
   }
+}
+
+TEST_P(JournalOf, FormatVersion1OpensWholeAndItsRoomComesBack) {
+  expect_stored_journal_comes_back("v1", GetParam());
+}
+
+TEST_P(JournalOf, FormatVersion2OpensWholeAndItsRoomComesBack) {
+  expect_stored_journal_comes_back("v2", GetParam());
 }
 
 INSTANTIATE_TEST_SUITE_P(BuiltIn, JournalOf, testing::Values("town", "caves", "towers", "keep"),
