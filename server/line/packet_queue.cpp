@@ -50,6 +50,10 @@ bool PacketQueue::push(const QueuedPacket& packet) {
 
 std::uint64_t PacketQueue::sent_mark() const { return ring_->bytes_pushed; }
 
+bool PacketQueue::has_passed(std::uint64_t mark) const {
+  return ring_->capacity - ring_->bytes.write_available() <= ring_->bytes_pushed - mark;
+}
+
 std::uint64_t PacketQueue::arrived_mark() const {
   return ring_->bytes_popped + ring_->bytes.read_available();
 }

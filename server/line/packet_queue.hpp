@@ -30,6 +30,8 @@ class PacketQueue {
   bool push(const QueuedPacket& packet);
   /// A mark just after the last packet pushed.
   [[nodiscard]] std::uint64_t sent_mark() const;
+  /// Whether all before such a mark has been taken.
+  [[nodiscard]] bool has_passed(std::uint64_t mark) const;
 
   // The receiving thread.
 

@@ -10,6 +10,8 @@ namespace {
 
 // How long the disk may go without saving any room. A client gives up after 5 seconds of silence.
 constexpr std::chrono::seconds kPatienceWithDisk{4};
+// It must first finish a tick, at low priority.
+constexpr std::chrono::seconds kMorePatienceIfSlowed{10};
 
 }  // namespace
 
@@ -282,8 +284,9 @@ void Lobby::hear_of_saves(Time now) {
         std::ranges::find(rooms_, report.seed, [](const auto& each) { return each.second.seed; });
     if (room != rooms_.end()) dismiss(room->second, report.saved ? saved : unsaved);
   }
-  while (!rooms_.empty() && now >= gives_up_on_disk_) {
-    RoomEntry& room = rooms_.begin()->second;
+  for (auto next = rooms_.begin(); next != rooms_.end();) {
+    RoomEntry& room = (next++)->second;
+    if (now < gives_up_on_disk_ + (room.slowed ? kMorePatienceIfSlowed : Duration{})) continue;
     log_error("room {} is not saved yet, and its players are told so", room.name);
     dismiss(room, {v1::Disconnect::REASON_SERVER_STOPPED,
                    "the server has stopped, and could not save the room in time"});

@@ -16,6 +16,9 @@ class Inbox {
  public:
   /// What all the members together may cause in a congested room. A poor connection carries it.
   static constexpr int kSharedBytesPerSecond = 16 * 1024;
+  /// What each may cause while only poor connections are behind. Otherwise one client could hold
+  /// up an ordinary game by reading slowly.
+  static constexpr int kOrdinaryBytesPerSecond = 4 * 1024;
 
   /// False, with nothing added, if `most_bytes` would be passed.
   [[nodiscard]] bool push(std::string message, std::size_t most_bytes);

@@ -83,7 +83,8 @@ class Room final : Audience {
   void hear(Member& member, Hearing& hearing);
   /// Gives how much that makes the room send to another member.
   std::size_t act_on(Member& member, const std::string& bytes, Hearing& hearing);
-  [[nodiscard]] std::size_t longest_backlog() const;
+  [[nodiscard]] std::size_t longest_backlog(bool (Outbox::*counts)() const) const;
+  [[nodiscard]] bool is_congested_by(std::size_t backlog_bytes) const;
 
   // What members are told is in room_news.cpp.
   void announce_chat(const std::string& name, sim::EntityId speaker, const std::string& text);
@@ -108,6 +109,7 @@ class Room final : Audience {
   Scene scene_;
   std::vector<PlayerInput> inputs_;  ///< Kept for its capacity.
   ChangedTiles changed_tiles_;
+  std::uint32_t snapshots_ = 0;
   bool winding_up_ = false;
   std::vector<sim::Line> spent_lines_;  ///< Those that have been announced.
   std::uint64_t moves_refused_ = 0;

@@ -31,11 +31,13 @@ void Room::receive(Member& member, std::string_view packet, Time arrived) {
 std::vector<PlayerMessage> Room::hear_all(const DeliverMessage& deliver, Time now) {
   const auto earners =
       std::ranges::count_if(members_, [](auto& member) { return member->inbox.is_earning(); });
-  const double share = static_cast<double>(Inbox::kSharedBytesPerSecond) / hosted_->data.tick_rate /
-                       static_cast<double>(std::max<std::ptrdiff_t>(earners, 1));
-  Hearing hearing{deliver, now, longest_backlog()};
+  double share = Inbox::kSharedBytesPerSecond / std::max(static_cast<double>(earners), 1.0);
+  if (!is_congested_by(longest_backlog(&Outbox::is_fast))) {
+    share = std::max<double>(share, Inbox::kOrdinaryBytesPerSecond);
+  }
+  Hearing hearing{deliver, now, longest_backlog(&Outbox::is_moving)};
   for (const auto& member : members_) {
-    member->inbox.earn(share);
+    member->inbox.earn(share / hosted_->data.tick_rate);
     hear(*member, hearing);
   }
   return std::move(hearing.heard);
@@ -45,7 +47,7 @@ std::vector<PlayerMessage> Room::hear_all(const DeliverMessage& deliver, Time no
 std::vector<PlayerMessage> Room::hear_last_words(Member& member, const DeliverMessage& deliver,
                                                  Time now) {
   if (member.inbox.size() == 0) return {};
-  Hearing hearing{deliver, now, longest_backlog()};
+  Hearing hearing{deliver, now, longest_backlog(&Outbox::is_moving)};
   hear(member, hearing);
   if (const std::size_t left = member.inbox.size(); left > 0) {
     workshop_->metrics.refusals[Cause::kTooManyMessages].add(left);
@@ -56,9 +58,8 @@ std::vector<PlayerMessage> Room::hear_last_words(Member& member, const DeliverMe
 }
 
 void Room::hear(Member& member, Hearing& hearing) {
-  const auto congestion_bytes = static_cast<std::size_t>(workshop_->limits.queued_bytes / 8);
   while (true) {
-    const bool congested = hearing.backlog_bytes > congestion_bytes && !winding_up_;
+    const bool congested = is_congested_by(hearing.backlog_bytes);
     const std::optional<std::string> message = member.inbox.take(congested);
     if (!message) return;
     const std::size_t cost = act_on(member, *message, hearing);
@@ -91,12 +92,16 @@ std::size_t Room::act_on(Member& member, const std::string& bytes, Hearing& hear
   return 0;
 }
 
-// A client that has stopped reading is not waited for.
-std::size_t Room::longest_backlog() const {
+bool Room::is_congested_by(std::size_t backlog_bytes) const {
+  return backlog_bytes > static_cast<std::size_t>(workshop_->limits.queued_bytes / 8) &&
+         !winding_up_;
+}
+
+std::size_t Room::longest_backlog(bool (Outbox::*counts)() const) const {
   std::size_t longest = 0;
   for (const auto& member : members_) {
     const std::optional<Session>& session = member->session;
-    if (!session || session->is_cut() || !session->outbox().is_moving()) continue;
+    if (!session || session->is_cut() || !(session->outbox().*counts)()) continue;
     longest = std::max(longest, session->outbox().waiting_bytes());
   }
   return longest;

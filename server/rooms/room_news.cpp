@@ -87,11 +87,12 @@ void Room::announce_tile_changes() {
   }
 }
 
-// It queues too little to congest the room, and yet a congested room does not stop it.
+// It queues too little to congest the room. A trickle goes on if something else has done that.
 void Room::stream_tiles(Member& member) {
   Session& session = *member.session;
   const auto limit = static_cast<std::size_t>(workshop_->limits.queued_bytes);
-  if (session.is_cut() || session.outbox().waiting_bytes() >= limit / 4) return;
+  const std::size_t most_waiting = snapshots_ % 16 == 0 ? limit / 4 : limit / 16;
+  if (session.is_cut() || session.outbox().waiting_bytes() >= most_waiting) return;
   const protocol::Camera& camera = member.camera;
   const sim::Cell from = sim::cell_of(camera.origin, world_.map(camera.level).tile);
   member.tiles.take_nearest(changed_tiles_, from, camera.level, [&](ChangedTiles::ChunkId chunk) {
@@ -127,7 +128,10 @@ void Room::publish(Time now) {
   send_move_chains();
   const bool snapshot_due = tick_ - scene_.frame().tick() >=
                             static_cast<std::uint32_t>(hosted_->settings.ticks_per_snapshot);
-  if (snapshot_due) scene_.capture(world_, tick_);
+  if (snapshot_due) {
+    scene_.capture(world_, tick_);
+    ++snapshots_;
+  }
   update_send_order();
   // When a queue or a socket's buffer fills, it must not always be the same members who miss out.
   const std::size_t first = sim::Random{tick_}.next() % std::max<std::size_t>(members_.size(), 1);

@@ -9,6 +9,8 @@ constexpr std::size_t kOutboxEntryBytes = 48;
 constexpr std::chrono::seconds kGainCheckInterval{1};
 constexpr int kMostLosses = 3;
 constexpr std::chrono::seconds kStalledAfter{2};
+// About half of what the reliable channel carries at 30 Hz.
+constexpr double kFastBytesPerSecond = 48 * 1024;
 
 }  // namespace
 
@@ -43,6 +45,8 @@ bool Outbox::feed_link(Time now) {
   }
   if (now - checked_at_ < kGainCheckInterval) return true;
   losses_ = waiting <= limit_ || waiting < waiting_at_check_ ? 0 : losses_ + 1;
+  fast_ = static_cast<double>(delivered - std::exchange(delivered_at_check_, delivered)) >=
+          kFastBytesPerSecond * to_seconds(now - checked_at_);
   checked_at_ = now;
   waiting_at_check_ = waiting;
   return losses_ <= kMostLosses;

@@ -32,6 +32,8 @@ class Outbox {
   [[nodiscard]] std::size_t waiting_bytes() const { return bytes_ + link_->queued_bytes(); }
   /// Whether the client has lately taken some of what waits.
   [[nodiscard]] bool is_moving() const { return moving_; }
+  /// Whether it has lately taken as much as a good connection does.
+  [[nodiscard]] bool is_fast() const { return fast_; }
 
  private:
   [[nodiscard]] bool link_has_space(const std::string& message) const;
@@ -42,9 +44,11 @@ class Outbox {
   std::list<SharedMessage> messages_;
   bool idle_ = true;
   bool moving_ = true;
+  bool fast_ = false;
   int losses_ = 0;  ///< Checks in a row at which the client was past the limit and had not gained.
   Time checked_at_;
   std::size_t waiting_at_check_ = 0;
+  std::uint64_t delivered_at_check_ = 0;
   Time moved_at_;
   std::uint64_t delivered_bytes_ = 0;
 };

@@ -38,9 +38,11 @@ bool WebSocketLink::queue(std::string_view message) {
   return true;
 }
 
-// All of a worker's WebSockets share one queue, so half of it is kept for snapshots.
+// All of a worker's WebSockets share one queue, so half of it is kept for snapshots. And if
+// large frames piled up there, they would reach the socket together, which holds only so much.
 bool WebSocketLink::must_hold_messages() const {
-  return welcomed_ && frame_.size() > kFewMessageBytes && frames_->half_full();
+  return welcomed_ && frame_.size() > kFewMessageBytes &&
+         (frames_->half_full() || !frames_->has_passed(large_frame_mark_));
 }
 
 bool WebSocketLink::can_send() const {
@@ -62,6 +64,7 @@ void WebSocketLink::send(const v1::ServerPacket* snapshot, protocol::Viewer& vie
 
 void WebSocketLink::send_frame(const v1::ServerPacket* snapshot, protocol::Viewer& viewer,
                                Time now) {
+  const bool large = frame_.size() > kFewMessageBytes;
   delivered_bytes_ += frame_.size();
   if (snapshot != nullptr) {
     snapshot->AppendToString(&frame_);
@@ -70,6 +73,7 @@ void WebSocketLink::send_frame(const v1::ServerPacket* snapshot, protocol::Viewe
   }
   if (frame_.empty()) return;
   frames_->push({connection_, now, frame_});
+  if (large) large_frame_mark_ = frames_->sent_mark();
   welcomed_ = true;
   frame_.clear();
   if (frame_.capacity() > kKeptFrameBytes) frame_.shrink_to_fit();

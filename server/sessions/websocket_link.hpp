@@ -22,7 +22,10 @@ class WebSocketLink final : public Link {
   [[nodiscard]] std::uint64_t delivered_bytes() const override { return delivered_bytes_; }
   std::size_t snapshot_budget(Time now) override;
   void send(const v1::ServerPacket* snapshot, protocol::Viewer& viewer, Time now) override;
-  void use(const PacketOutputs& outputs) override { frames_ = outputs.frames; }
+  void use(const PacketOutputs& outputs) override {
+    frames_ = outputs.frames;
+    large_frame_mark_ = 0;
+  }
   void pause(bool paused) override { paused_ = paused; }
 
  private:
@@ -37,6 +40,7 @@ class WebSocketLink final : public Link {
   bool paused_ = false;
   bool welcomed_ = false;
   std::uint64_t delivered_bytes_ = 0;
+  std::uint64_t large_frame_mark_ = 0;  ///< In the queue, after its last frame of many messages.
   std::string frame_;  ///< The next ServerPacket; between ticks it has only messages.
 };
 

@@ -12,7 +12,7 @@ namespace sidestep::server {
 class RoomLoad {
  public:
   /// One piece of work, during which no other room of the thread could run. `budget` is the
-  /// shortest tick of any of them.
+  /// shortest tick of any of them, for each tick in the work.
   void add(Duration cost, Duration budget, Time now);
   /// Of the simulation alone, as a room that only sends fewer snapshots still keeps time.
   void add_ticks(Duration cost, Duration length, Time now);

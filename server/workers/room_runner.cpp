@@ -57,8 +57,8 @@ void RoomRunner::measure(RoomId room, Work work) {
   charge(running, cost, now);
 }
 
-void RoomRunner::charge(RunningRoom& running, Duration cost, Time now) {
-  running.load.add(cost, circumstances_.shortest_period, now);
+void RoomRunner::charge(RunningRoom& running, Duration cost, Time now, int ticks) {
+  running.load.add(cost, ticks * circumstances_.shortest_period, now);
   if (running.load.is_slowed(now) == running.slowed) return;
   running.slowed = !running.slowed;
   workshop_->reports.post(RoomSlowed{running.id, running.slowed});
@@ -137,7 +137,7 @@ void RoomRunner::tick(RunningRoom& running) {
     metrics.snapshot_phase.observe(published - simulated);
     metrics.tick_overruns.add(ticks - 1 + (published > running.due ? 1 : 0));
     running.load.add_ticks(ticks_cost, ticks * running.period, published);
-    charge(running, ticks_cost + snapshots_cost, published);
+    charge(running, ticks_cost + snapshots_cost, published, ticks);
 
     const double most_seconds = workshop_->limits.overrun_seconds;
     if (running.load.time_behind(published) < from_seconds(most_seconds)) return;

@@ -83,7 +83,7 @@ class RoomRunner {
   void guard(RunningRoom& running, Work work);
   template <class Work>
   void measure(RoomId room, Work work);
-  void charge(RunningRoom& running, Duration cost, Time now);
+  void charge(RunningRoom& running, Duration cost, Time now, int ticks = 1);
 
   void obey(OpenRoom& order);
   void obey(CloseRoom& order);

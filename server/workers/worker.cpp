@@ -132,9 +132,11 @@ void Worker::slow_the_costliest(Time now) {
     total += *cost;
   }
   std::ranges::sort(costs, std::greater{});
+  // A pass that takes this long has dropped ticks, so the costs say less than the rooms want.
+  const Duration enough = window > 2 * kLoadWindow ? total : total / 3;
   Duration shed{};
   for (const auto& [cost, room] : costs) {
-    if (shed > total / 3 || cost < window / 40 || cost <= 3 * costs.back().first) break;
+    if (shed > enough || cost < kLoadWindow / 40 || cost <= 3 * costs.back().first) break;
     runner_.slow(room, now);
     shed += cost;
   }
@@ -145,7 +147,7 @@ void Worker::move_slowed_rooms() {
     const RunningRoom& running = *runner_.rooms().at(*runner_.slowed().begin());
     const Duration cost = running.load.last_cost();
     const bool stalled = cost > kStall;
-    if (runner_.rooms().size() == 1 && !stalled) return;
+    if (runner_.rooms().size() == 1 && spares_.empty() && !stalled) return;
     const std::string name = running.world;
     WorldRecord& world = worlds_[name];
     const Time now = thread_.clock();

@@ -12,7 +12,10 @@ constexpr const char* kWorkingScript = R"(
   return {
     on_start = function(room) if room.name:find('^heavy') then work(room, 500) end end,
     on_join = function(room, player) if player.name == 'heavy' then work(room, 500) end end,
-    on_message = function(room, player, name) room.data.ms = tonumber(name) end,
+    on_message = function(room, player, name)
+      room.data.ms = tonumber(name)
+      for _ = 1, name == 'flood' and 60 or 0 do player:send('m', ('x'):rep(16000)) end
+    end,
     on_tick = function(room) work(room, room.data.ms or room.name:find('^steady') and 5 or 0) end,
   })";
 
@@ -87,6 +90,32 @@ TEST_P(Isolation, RoomsThatFillTheWorkerTogetherMakeWay) {
   EXPECT_FALSE(is_slowed(quiet));
 }
 
+TEST_P(Isolation, SoDoManyThatEachCostLittle) {
+  std::vector<Guest*> loud;
+  for (int room = 0; room < 40; ++room) loud.push_back(&join_loud(std::to_string(room)));
+  for (Guest* guest : loud) guest->tell_script("5");
+  quiet_rate(2);
+  EXPECT_EQ(quiet_rate(2), 30);
+}
+
+TEST_P(Isolation, ASlowedRoomsMessagesDoNotPileUpWhileItsWorkerIsHeldUp) {
+  Guest& loud = rig.join(client::Transport::kWebSocket, {.world = "loud"});
+  loud.tell_script("100");
+  rig.run(15);
+  loud.tell_script("flood");
+  rig.run(4);
+  loud.reads = false;
+  for (int turn = 0; turn < 30; ++turn) {
+    rig.stall(std::chrono::milliseconds{34});
+    rig.threads.turn_spares();
+  }
+  rig.run(1);
+  EXPECT_LT(loud.socket->queued_bytes(), rig.settings.limits.queued_bytes);
+  loud.reads = true;
+  rig.run(30);
+  EXPECT_EQ(std::ranges::count_if(loud.messages, &v1::ServerMessage::has_custom), 60);
+}
+
 TEST_P(Isolation, RoomsThatAllTurnSlowAtOnceDoNotAddUp) {
   std::vector<Guest*> loud;
   for (int room = 0; room < 8; ++room) loud.push_back(&join_loud(std::to_string(room)));
@@ -112,8 +141,10 @@ TEST_P(Isolation, AHiccupOrAStalledMachineSlowsNoRoom) {
   rig.run(1);
   loud.tell_script("10");
   rig.run(30);
-  rig.stall(std::chrono::seconds{2});
-  rig.run(30);
+  for (int stall = 0; stall < 10; ++stall) {
+    rig.stall(std::chrono::milliseconds{300});
+    rig.run(12);
+  }
   EXPECT_EQ(rig.metrics.rooms_slowed.value(), 0);
   EXPECT_EQ(rig.threads.spare_count(), 0);
 }

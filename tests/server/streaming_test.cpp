@@ -140,6 +140,35 @@ TEST_P(Streaming, AFloodThatAScriptPassesOnHarmsOnlyItsSenders) {
   }
 }
 
+TEST_P(Streaming, ASlowReaderDoesNotHoldUpOrdinaryMessages) {
+  Rig rig = rig_with(kRelays[0].script);
+  for (int count = 0; count < 12; ++count) rig.join(GetParam());
+  Guest& slow = rig.join(client::Transport::kUdp);
+  slow.down.set_conditions({.loss = 0.85});
+  for (int round = 0; round < 100; ++round) {
+    for (Guest& guest : rig.guests) {
+      if (&guest != &slow) send_custom(guest, "m", 300);
+    }
+    rig.run(3);
+  }
+  rig.run(3);
+  EXPECT_LT(customs(slow).size(), 900);
+  EXPECT_EQ(customs(rig.guests.front()).size(), 1200);
+}
+
+TEST_P(Streaming, ManyModestSendersCannotCutOffAGoodConnection) {
+  Rig rig = rig_with(kRelays[0].script, 64);
+  const Guest& other = rig.join(client::Transport::kUdp);
+  for (int count = 0; count < 40; ++count) rig.join(GetParam());
+  for (int round = 0; round < 32; ++round) {
+    for (Guest& guest : rig.guests) {
+      if (&guest != &other) send_custom(guest, "m", 1100);
+    }
+    rig.run(8);
+  }
+  EXPECT_EQ(rig.metrics.disconnects[v1::Disconnect::REASON_TOO_SLOW].value(), 0);
+}
+
 TEST_P(Streaming, OneBurstIsLateAndNotLost) {
   Rig rig = rig_with(kRelays[0].script);
   const Guest& other = rig.join(GetParam());
