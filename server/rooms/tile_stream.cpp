@@ -8,13 +8,15 @@ namespace sidestep::server {
 std::vector<ChangedTiles::ChunkId> ChangedTiles::add(std::span<const sim::Tile> tiles) {
   std::vector<ChunkId> touched;
   for (const auto& [cell, kind, level] : tiles) {
-    const Place place{level, cell.column / kSide * kSide, cell.row / kSide * kSide};
+    // A map may have cells below 0, where dividing would round the wrong way.
+    const Place place{level, cell.column & -kSide, cell.row & -kSide};
     if (touched.empty() || chunks_[touched.back()].place != place) {
       const auto [found, added] = ids_.try_emplace(place, chunk_count());
       if (added) chunks_.push_back({place});
       touched.push_back(found->second);
     }
-    chunks_[touched.back()].changed.set(cell.row % kSide * kSide + cell.column % kSide);
+    chunks_[touched.back()].changed.set((cell.row - place.row) * kSide + cell.column -
+                                        place.column);
   }
   std::ranges::sort(touched);
   touched.erase(std::unique(touched.begin(), touched.end()), touched.end());

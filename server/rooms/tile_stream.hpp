@@ -27,7 +27,7 @@ class ChangedTiles {
   [[nodiscard]] std::vector<sim::Tile> tiles_of(ChunkId chunk, const sim::World& world) const;
 
  private:
-  static constexpr int kSide = 16;
+  static constexpr int kSide = 16;  ///< A power of two.
 
   struct Place {
     sim::LevelId level = 0;

@@ -122,7 +122,7 @@ void Worker::open(Order& order) {
 // none is to blame, and they are late together.
 void Worker::slow_the_costliest(Time now) {
   const Duration window = now - std::exchange(window_began_, now);
-  const bool full = std::exchange(busy_in_window_, {}) > window * 9 / 10;
+  const bool full = std::exchange(busy_in_window_, {}) > window * 85 / 100;
   std::vector<std::pair<Duration, RoomId>> costs;
   Duration total{};
   for (const auto& [id, running] : runner_.rooms()) {

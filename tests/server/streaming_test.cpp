@@ -53,6 +53,19 @@ TEST_P(Streaming, ChangedTilesReachAJoinerNearestFirst) {
   }
 }
 
+TEST_P(Streaming, SoDoThoseOfAMapThatStartsBelowZero) {
+  const auto map = open_field(64, 64, sim::Point{500, 500});
+  map->first = {-37, -21};
+  Rig rig{{with_script(host_world(field_settings(), map), R"(return {on_start = function(room)
+             for column = -37, 2 do for row = -21, 3 do room:tile(column, row).kind = 'wall' end end
+           end})")},
+          patient_settings()};
+  const Guest& guest = rig.join(GetParam());
+  rig.run(10);
+  EXPECT_EQ(walls_known_to(guest), 40 * 25);
+  EXPECT_TRUE(guest.session.map().kind_at({-37, -21}).solid);
+}
+
 TEST_P(Streaming, AClientThatIsBehindSkipsToTheNewestTiles) {
   Rig rig = rig_with(R"(return {on_tick = function(room)
       if room.tick > 120 then return end

@@ -67,7 +67,6 @@ class Isolation(unittest.TestCase):
 
     def test_a_room_that_never_recovers_is_closed(self) -> None:
         server = self.start(SIDESTEP_LIMITS_OVERRUN_SECONDS="2")
-        self.loud.last_tick()
         harness.eventually(lambda: "room smithy is closed" in server.log())
         self.assertIn("limits.overrun_seconds (2)", server.finish())
 

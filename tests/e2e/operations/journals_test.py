@@ -176,7 +176,7 @@ class Folder(WithAFolder):
 
     def test_a_newer_journal_is_set_aside_with_a_clear_message(self) -> None:
         self.data.mkdir(parents=True)
-        newer = (STORED / "town.journal").read_bytes().replace(b"journal\n\1", b"journal\n\2", 1)
+        newer = (STORED / "town.journal").read_bytes().replace(b"journal\n\1", b"journal\n\3", 1)
         (self.data / "town.journal").write_bytes(newer)
         self.assertIn("town.journal is set aside as town.journal.set-aside, unchanged: it is from "
                       "a newer Sidestep", self.serve().finish())

@@ -24,7 +24,7 @@ std::string complaint_about(const std::string& file) {
 }
 
 TEST(Records, AFileStartsAndEndsWithTheseBytes) {
-  EXPECT_EQ(file_start(), "Sidestep journal\n\1\0\0\0"s);
+  EXPECT_EQ(file_start(), "Sidestep journal\n\2\0\0\0"s);
   EXPECT_EQ(file_end(), "\6\0\0\0\0\0\0\0\0\x24\x6d\x13\x95"s);
 }
 

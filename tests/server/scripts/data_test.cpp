@@ -198,8 +198,7 @@ TEST(ScriptData, TheLimitCountsEveryCopyAndIsExact) {
     end})",
               {.script = {.instructions = 1 << 22, .data_bytes = 20000, .seconds = 600}}};
   const sim::World& world = stage.game.world();
-  const std::size_t weight =
-      world.room_data().weight() + world.save().tables.at(0).data.weight();
+  const std::size_t weight = world.room_data().weight() + world.save().tables.at(0).data.weight();
   EXPECT_THAT(weight, AllOf(testing::Le(20000U), testing::Gt(19997U)));
 }
 

@@ -123,7 +123,9 @@ void Ordeal::check_convergence(const Person& person) {
   for (int index = 0; index < std::ssize(map.cells); ++index) {
     const sim::Cell cell{map.first.column + index % map.columns,
                          map.first.row + index / map.columns};
-    demand(map.cells[index] == world.tile_at(cell, camera.level), "a client's map is out of date");
+    // Kinds that differ only in private properties are the same to a client.
+    demand(map.kinds[map.cells[index]] == map.kinds[world.tile_at(cell, camera.level)],
+           "a client's map is out of date");
   }
   demand(person.said == 0 ||
              session.self()->traits.properties.get("heard") == person.line * 1000 + person.said,
