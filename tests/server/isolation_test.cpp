@@ -91,7 +91,7 @@ TEST_P(Isolation, RoomsThatFillTheWorkerTogetherMakeWay) {
 }
 
 TEST_P(Isolation, SoDoManyThatEachCostLittle) {
-  std::vector<Guest*> loud;
+  std::list<Guest*> loud;
   for (int room = 0; room < 40; ++room) loud.push_back(&join_loud(std::to_string(room)));
   for (Guest* guest : loud) guest->tell_script("5");
   quiet_rate(2);
@@ -117,7 +117,7 @@ TEST_P(Isolation, ASlowedRoomsMessagesDoNotPileUpWhileItsWorkerIsHeldUp) {
 }
 
 TEST_P(Isolation, RoomsThatAllTurnSlowAtOnceDoNotAddUp) {
-  std::vector<Guest*> loud;
+  std::list<Guest*> loud;
   for (int room = 0; room < 8; ++room) loud.push_back(&join_loud(std::to_string(room)));
   for (Guest* guest : loud) guest->tell_script("900");
   quiet_rate(2);
@@ -234,7 +234,7 @@ TEST_P(Isolation, WithNoThreadToBeHadARoomStaysWhereItIs) {
 }
 
 TEST_P(Isolation, AFloodOfPacketsLosesOnlyItsOwn) {
-  std::vector<Guest*> flooders;
+  std::list<Guest*> flooders;
   for (int count = 0; count < 8; ++count) {
     flooders.push_back(&rig.join(client::Transport::kWebSocket, {.world = "quiet"}));
   }

@@ -127,7 +127,7 @@ TEST_P(Streaming, AFloodThatAScriptPassesOnHarmsOnlyItsSenders) {
     SCOPED_TRACE(name);
     Rig rig = rig_with(script);
     Guest& other = rig.join(GetParam());
-    std::vector<Guest*> flooders;
+    std::list<Guest*> flooders;
     for (int count = 0; count < 3; ++count) {
       flooders.push_back(&rig.join(client::Transport::kWebSocket));
     }

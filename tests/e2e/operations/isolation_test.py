@@ -34,9 +34,9 @@ class Isolation(unittest.TestCase):
             (folder / name).write_text(text)
         server = harness.Server(self, folder / "game.toml",
                                 SIDESTEP_ADMIN_TOKEN=ADMIN["Authorization"].split()[1], **variables)
-        self.quiet, self.loud = (
-            server.play(self, server.public("POST", "/v1/join", {"world": world, "room": room}).body)
-            for world, room in (("quiet", "library"), ("loud", "smithy")))
+        self.players = [
+            server.play(self, server.public("POST", "/v1/join", wish).body)
+            for wish in ({"room": "library"}, {"world": "loud", "room": "smithy"})]
         harness.eventually(lambda: "room smithy is slowed" in server.log())
         return server
 
@@ -58,7 +58,7 @@ class Isolation(unittest.TestCase):
         metrics = server.admin("GET", "/metrics").body.decode()
         self.assertIn("\nsidestep_slowed_rooms 1\n", metrics)
         self.assertNotIn("smithy", metrics)
-        for player in self.quiet, self.loud:
+        for player in self.players:
             player.walk(1)
             while player.snapshot().get(2) != 1:
                 pass

@@ -84,7 +84,8 @@ TEST(Values, ALargeTableAgreesWithAMapAsItGrowsAndShrinks) {
   for (int key = 100; key < 500; ++key) std::swap(model[key], model[1000 - key]);
 
   for (int round = 0; round < 24; ++round) {
-    const Table copy = table;
+    Table copy;
+    copy = table;
     const std::map<Key, Value> copied = model;
     for (int step = 0; step < round * round; ++step) {
       const int number = random.between(-50, kKeys);
