@@ -51,6 +51,7 @@ class Loud:
     limits: str = ""
     rooms: int = 1
     floods: bool = False
+    fails: bool = False  # Any other script that fails has not made the load that it should.
 
 
 LOUD_ROOMS = {
@@ -63,9 +64,10 @@ LOUD_ROOMS = {
         for n = 0, 999 do room:spawn('follower', 1160 + n % 25 * 32, 400 + n // 25 * 32) end
       end"""),
     "timers": Loud("""on_start = function(room) for _ = 1, 10 do room:every(0.01, 'spin') end end,
-        timers = {spin = function() while true do end end}"""),
+        timers = {spin = function() while true do end end}""", fails=True),
     "seconds": Loud("on_tick = function() while true do end end",
-                    "script_instructions = 1000000000\nscript_instructions_per_tick = 1000000000"),
+                    "script_instructions = 1000000000\nscript_instructions_per_tick = 1000000000",
+                    fails=True),
     "many": Loud("on_tick = function() for _ = 1, 4000000 do end end",
                  "script_instructions = 10000000\nscript_instructions_per_tick = 10000000", 8),
     "data": Loud("""on_start = function(room) for n = 1, 20000 do room.data['k' .. n] = n end end,
@@ -146,6 +148,8 @@ async def watch(server: Child, loud: Loud, seconds: int) -> dict[str, Any]:
                          flood() if loud.floods else asyncio.sleep(0))
     arrivals = [begin, *(at for at in quiet.arrivals if begin < at < end), end]
     cut_off = sum(player.reading.done() for player in players)
+    if ("loud.lua:" in server.log.read_text()) != loud.fails:
+        raise server.failure("did not run the script as meant")
     server.process.terminate()
     with contextlib.suppress(subprocess.TimeoutExpired):
         await asyncio.to_thread(server.process.wait, 30)

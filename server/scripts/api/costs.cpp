@@ -6,6 +6,9 @@ namespace sidestep::server::lua {
 namespace {
 
 constexpr std::int64_t kCostOfMeeting = 4;
+/// So that one handler can still spawn and set up a thousand on one spot. A larger crowd shows in
+/// the script's CPU time, which has a limit of its own.
+constexpr std::int64_t kMostMeetingsPaidFor = 48;
 /// A body that is no larger than a tile touches no more than these.
 constexpr std::int64_t kTilesPaidFor = 9;
 
@@ -20,7 +23,8 @@ std::int64_t tiles_in(lua_State* lua, const sim::Box& box, sim::LevelId level) {
 
 /// The first is likely to be the body itself.
 std::int64_t others_in(lua_State* lua, const sim::Box& box, sim::LevelId level) {
-  return std::max<std::int64_t>(std::ssize(world_of(lua).entities_in(box, level)) - 1, 0);
+  return std::clamp<std::int64_t>(std::ssize(world_of(lua).entities_in(box, level)) - 1, 0,
+                                  kMostMeetingsPaidFor);
 }
 
 }  // namespace

@@ -24,8 +24,17 @@ TEST(ScriptCosts, WorkInACrowdCostsMore) {
        {"e:slide(1, 0) e:slide(-1, 0)", "e:jump(64, 0) e:jump(-64, 0)", "e:move_to(0, 0)",
         "e:step('east') e:step('west')", "room:spawn('ghost', 0, 0):despawn()", "e.width = 12",
         "e.loc.kind = 'ice'"}) {
-    EXPECT_GT(repeats_of("", act), 5 * repeats_of(crowd, act)) << act;
+    EXPECT_GT(repeats_of("", act), 2 * repeats_of(crowd, act)) << act;
   }
+}
+
+TEST(ScriptCosts, AThousandOnOneSpotFitTheDefaultLimits) {
+  Stage stage{R"(return {on_start = function(room)
+                for _ = 1, 1000 do room:spawn('crate', 32, 32).speed = 60 end
+              end})",
+              {.script = {.seconds = 600}}};
+  EXPECT_THAT(stage.said.failures, testing::IsEmpty());
+  EXPECT_GE(stage.game.world().entities().size(), 1000);
 }
 
 TEST(ScriptCosts, ALargeBodyCostsMore) {
