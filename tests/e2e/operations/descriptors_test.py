@@ -30,7 +30,7 @@ class Receiver(http.server.BaseHTTPRequestHandler):
 class LimitedServer(harness.Server):
     def __init__(self, test: unittest.TestCase, limit: int, *arguments: str | pathlib.Path,
                  **variables: str) -> None:
-        self.command = ("prlimit", f"--nofile={limit}", *self.command)
+        self.launcher = ("prlimit", f"--nofile={limit}")
         super().__init__(test, *arguments, **variables)
 
 
@@ -106,7 +106,8 @@ class Descriptors(unittest.TestCase):
 
     def test_a_limit_that_is_too_low_to_serve_is_an_error(self) -> None:
         done = subprocess.run(
-            ["prlimit", "--nofile=24", *harness.Server.command, "--map", "builtin:town.tmx"],
+            ["prlimit", "--nofile=24", harness.PROGRAM, *harness.Server.command,
+             "--map", "builtin:town.tmx"],
             env=harness.environment({}), text=True, capture_output=True,
             timeout=harness.PATIENCE_SECONDS)
         self.assertNotEqual(done.returncode, 0)

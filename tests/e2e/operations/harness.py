@@ -74,7 +74,8 @@ def request(connection: http.client.HTTPConnection, method: str, target: str, bo
 class Server:
     """`sidestep serve` on free ports of loopback, until the test ends."""
 
-    command: tuple[str, ...] = (PROGRAM, "serve", "--port", "0", "--admin-port", "0")
+    launcher: tuple[str, ...] = ()
+    command: tuple[str, ...] = ("serve", "--port", "0", "--admin-port", "0")
 
     def __init__(self, test: unittest.TestCase, *arguments: str | pathlib.Path,
                  **variables: str) -> None:
@@ -82,7 +83,8 @@ class Server:
         self._crashed = False
         with open(self.folder / "log", "w") as log:
             self.process = subprocess.Popen(
-                [*self.command, *arguments], env=environment(variables), stderr=log)
+                [*self.launcher, PROGRAM, *self.command, *arguments],
+                env=environment(variables), stderr=log)
         test.addCleanup(self._stop)
         eventually(lambda: "serving on" in self.log() or self.process.poll() is not None)
         assert self.process.poll() is None, self.log()

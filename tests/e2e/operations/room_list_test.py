@@ -19,7 +19,7 @@ def names(listing: harness.Response) -> dict[str, Any]:
 
 
 class ReplayServer(harness.Server):
-    command = (harness.PROGRAM, "replay", "--serve", "--port", "0")
+    command = ("replay", "--serve", "--port", "0")
 
 
 class RoomList(unittest.TestCase):
