@@ -1,12 +1,11 @@
 #include "server/archive.hpp"
 
 #include <pthread.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
 
 #include "server/log/log.hpp"
+#include "server/system/this_thread.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -16,7 +15,6 @@ constexpr std::chrono::seconds kLongestLastRun{20};
 
 // A turn cannot end in the middle of a step, so there are more threads than cores.
 constexpr std::size_t kMostRecoverers = 16;
-constexpr int kRecovererNiceness = 10;
 constexpr std::chrono::milliseconds kRecoveryTurn{20};
 constexpr std::chrono::milliseconds kMomentForRecovery{250};
 
@@ -49,7 +47,7 @@ void Archive::open_in(Lobby& lobby) {
 
 void Archive::recover() {
   pthread_setname_np(pthread_self(), "recovery");
-  setpriority(PRIO_PROCESS, gettid(), std::max(getpriority(PRIO_PROCESS, 0), kRecovererNiceness));
+  lower_thread_priority();
   const UnlimitedLogging unlimited;
   for (bool more = true; more && !stopping_;) {
     const Time turn_ends = Time::clock::now() + kRecoveryTurn;

@@ -2,6 +2,7 @@
 
 #include "server/api/advertiser.hpp"
 #include "server/api/router.hpp"
+#include "server/http/rate_limiter.hpp"
 #include "server/lobby/switchboard.hpp"
 
 namespace sidestep::server {
@@ -30,6 +31,10 @@ std::vector<Route> health_routes(const Backstage& server);
 /// Reads the worlds again, and calls `then` with why nothing changed, if it did not.
 void reload_worlds(const Backstage& server,
                    std::function<void(const std::optional<Refusal>&)> then);
+
+/// Counts a request without the join key against its address, which limits guessing too.
+std::optional<Refusal> count_join(const Backstage& server, AddressRateLimiter& joins,
+                                  const Call& call);
 
 nlohmann::json describe(const RoomEntry& room);
 

@@ -76,12 +76,7 @@ RouteAnswer join(const Backstage& server, AddressRateLimiter& joins, const Call&
   const std::string& key = server.settings.server.join_key;
   const bool trusted = has_bearer(call.request, key);
   const bool exempt = trusted || call.request.from_loopback;
-  // This comes before the key is insisted on, so that it limits guessing too.
-  if (!exempt && !joins.allow(call.request.client, call.now)) {
-    return Refusal{Cause::kTooManyJoins,
-                   fmt::format("this address has reached limits.joins_per_second ({})",
-                               server.settings.limits.joins_per_second)};
-  }
+  if (auto refusal = trusted ? std::nullopt : count_join(server, joins, call)) return *refusal;
   std::variant<JoinRequest, Refusal> request = read_join_request(call.request, trusted);
   // A resume hands out no new seat, and its secret is proof enough.
   const auto* asked = std::get_if<JoinRequest>(&request);
@@ -118,6 +113,14 @@ nlohmann::json describe(const RoomEntry& room) {
 std::vector<Route> health_routes(const Backstage& server) {
   return {{"GET", "/healthz", [&](const Call&) { return health(server, false); }},
           {"GET", "/readyz", [&](const Call&) { return health(server, true); }}};
+}
+
+std::optional<Refusal> count_join(const Backstage& server, AddressRateLimiter& joins,
+                                  const Call& call) {
+  if (call.request.from_loopback || joins.allow(call.request.client, call.now)) return std::nullopt;
+  return Refusal{Cause::kTooManyJoins,
+                 fmt::format("this address has reached limits.joins_per_second ({})",
+                             server.settings.limits.joins_per_second)};
 }
 
 std::vector<Route> public_routes(const Backstage& server) {

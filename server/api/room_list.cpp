@@ -1,7 +1,5 @@
 #include "server/api/room_list.hpp"
 
-#include <fmt/core.h>
-
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -21,11 +19,7 @@ RouteAnswer RoomList::operator()(const Call& call) {
     refresh(call.now);
     return response_;
   }
-  if (!call.request.from_loopback && !joins_->allow(call.request.client, call.now)) {
-    return Refusal{Cause::kTooManyJoins,
-                   fmt::format("this address has reached limits.joins_per_second ({})",
-                               server_->settings.limits.joins_per_second)};
-  }
+  if (auto refusal = count_join(*server_, *joins_, call)) return *refusal;
   return Refusal{Cause::kUnauthorized, "listing rooms needs the join key, as a bearer token"};
 }
 

@@ -2,16 +2,15 @@
 
 #include <pthread.h>
 #include <semaphore.h>
-#include <unistd.h>
 
 #include <ctime>
 #include <system_error>
 
+#include "server/system/this_thread.hpp"
+
 namespace sidestep::server {
 namespace {
 
-// About a tenth of a worker's weight. Any lower, and a busy machine would never finish a tick.
-constexpr int kSpareNiceness = 10;
 constexpr std::chrono::seconds kLongestSpareSleep{1};
 
 // It sleeps on a semaphore, which takes no descriptor, and no lock that it could be holding when it
@@ -51,8 +50,7 @@ class LowPriorityThread final : public SpareThread {
   static void* run(void* erased) noexcept {
     auto& self = *static_cast<LowPriorityThread*>(erased);
     pthread_setname_np(pthread_self(), "slowed room");
-    // On Linux each thread has its own, and anyone may raise it.
-    [[maybe_unused]] const int niceness = nice(kSpareNiceness);
+    lower_thread_priority();
     while (const std::optional<Time> next = self.step_()) self.sleep_until(*next);
     return nullptr;
   }
@@ -73,12 +71,6 @@ class LowPriorityThread final : public SpareThread {
 };
 
 }  // namespace
-
-Duration thread_cpu_time() {
-  timespec used{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-  return std::chrono::seconds{used.tv_sec} + std::chrono::nanoseconds{used.tv_nsec};
-}
 
 std::unique_ptr<SpareThread> make_spare_thread(const UdpSocket& socket, Metrics& metrics) {
   return std::make_unique<LowPriorityThread>(socket, metrics);

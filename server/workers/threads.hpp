@@ -5,9 +5,6 @@
 
 namespace sidestep::server {
 
-/// What the calling thread has used.
-[[nodiscard]] Duration thread_cpu_time();
-
 /// A real one, which sends through the socket. Both must outlive it.
 [[nodiscard]] std::unique_ptr<SpareThread> make_spare_thread(const UdpSocket& socket,
                                                              Metrics& metrics);

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include "server/system/this_thread.hpp"
 #include "server/workers/threads.hpp"
 #include "server/workers/worker.hpp"
 

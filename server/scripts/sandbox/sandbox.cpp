@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
-#include <ctime>
 #include <stdexcept>
 #include <utility>
 
 #include "server/scripts/sandbox/library.hpp"
 #include "server/scripts/sandbox/seal.hpp"
+#include "server/system/this_thread.hpp"
 
 namespace sidestep::server::lua {
 namespace {
@@ -23,12 +23,6 @@ constexpr int kMostFramesShown = 12;
 constexpr std::size_t kMostMessageBytes = 1000;
 // Short strings are shared, so whether one is allocated depends on when garbage was last collected.
 constexpr std::size_t kUnsharedStringBytes = 128;
-
-double thread_seconds() {
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
-}
 
 }  // namespace
 
@@ -118,7 +112,7 @@ void Sandbox::check_budgets() {
   const std::int64_t tick_left = tick_left_ - (granted_ - left_);
   if (tick_left > next_timing_) return;
   next_timing_ = tick_left - kInstructionsPerTiming;
-  const double now = thread_seconds();
+  const double now = to_seconds(thread_cpu_time());
   if (!first_timing_seconds_) first_timing_seconds_ = now;
   if (now - *first_timing_seconds_ > limits_.seconds) stop(ScriptFault::kTime);
 }

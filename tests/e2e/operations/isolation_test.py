@@ -70,6 +70,14 @@ class Isolation(unittest.TestCase):
         harness.eventually(lambda: "room smithy is closed" in server.log())
         self.assertIn("limits.overrun_seconds (2)", server.finish())
 
+    def test_it_is_closed_in_the_middle_of_a_tick_that_goes_on_too_long(self) -> None:
+        server = self.start(SIDESTEP_LIMITS_OVERRUN_SECONDS="1", SIDESTEP_LIMITS_SCRIPT_SECONDS="2")
+        harness.eventually(lambda: "room smithy is closed: one tick has taken" in server.log())
+        harness.eventually(lambda: ["library"] == [
+            room["name"]
+            for room in server.admin("GET", "/v1/admin/rooms", headers=ADMIN).body["rooms"]])
+        self.assertIn("room smithy: event left", server.finish())
+
 
 if __name__ == "__main__":
     harness.main()

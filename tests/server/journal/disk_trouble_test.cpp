@@ -104,6 +104,25 @@ TEST_P(Saving, PlayersWaitForASlowDiskButNotForAStuckOne) {
   }
 }
 
+TEST_P(Saving, ASlowedRoomHasTimeToFinishItsTick) {
+  Studio studio{patient_settings(), tally_world(R"(return {
+    on_message = function(room) room.data.slow = true end,
+    on_tick = function(room) if room.data.slow then room:emit('work') end end,
+  })")};
+  Rig& rig = *studio.rig;
+  rig.threads.work_done = [&] {
+    return std::chrono::milliseconds{4500} * static_cast<int>(rig.metrics.events.value());
+  };
+  Guest& guest = rig.join(GetParam());
+  guest.tell_script("slow");
+  while (rig.metrics.events.value() < 2) rig.run(1);
+  rig.lobby.close_all(rig.now);
+  rig.run(130);
+  EXPECT_EQ(guest.ending(), "");
+  rig.run(150);
+  EXPECT_EQ(guest.ending(), "room_saved");
+}
+
 INSTANTIATE_TEST_SUITE_P(Transports, Saving,
                          testing::Values(client::Transport::kUdp, client::Transport::kWebSocket),
                          [](const auto& row) { return row.index == 0 ? "Udp" : "WebSocket"; });
