@@ -29,9 +29,11 @@ void churn(const LiveServer& server, int rounds) {
 }
 
 TEST(Soak, TenThousandJoinsLeaveMemoryAndDescriptorsFlat) {
+  // MALLOC_PERTURB_ makes memory resident as it is allocated. Otherwise the packet queues, whose
+  // size is fixed, would seem to grow for as long as they take to go round once.
   const LiveServer server{
       {},
-      {"SIDESTEP_SESSIONS_EMPTY_ROOM_SECONDS=0", "SIDESTEP_WORKERS=1",
+      {"MALLOC_PERTURB_=85", "SIDESTEP_SESSIONS_EMPTY_ROOM_SECONDS=0", "SIDESTEP_WORKERS=1",
        "SIDESTEP_SESSIONS_GRACE_SECONDS=1", "SIDESTEP_SESSIONS_TIMEOUT_SECONDS=20"}};
   ASSERT_NO_FATAL_FAILURE(churn(server, 20));
   const double warm_bytes = server.metric("process_resident_memory_bytes");
@@ -44,7 +46,7 @@ TEST(Soak, TenThousandJoinsLeaveMemoryAndDescriptorsFlat) {
   EXPECT_GE(server.metric("sidestep_rooms_opened_total"), 2'000);
   EXPECT_TRUE(eventually([&] { return server.metric("process_open_fds") <= warm_descriptors; }));
   if (kMemoryIsOurOwn) {
-    EXPECT_LT(bytes - warm_bytes, 3 << 20);
+    EXPECT_LT(bytes - warm_bytes, 2 << 20);
   }
 }
 
