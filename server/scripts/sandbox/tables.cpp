@@ -25,14 +25,14 @@ lua_Integer list_length(lua_State* lua) {
 
 // A proxy's items are moved all at once. One by one, some would be in two places for a moment, for
 // which it might have no room.
-ProxyTarget* proxy_of_length(lua_State* lua, lua_Integer length) {
+ProxyTarget* proxy_filled_to(lua_State* lua, lua_Integer length) {
   ProxyTarget* target = target_of(lua, 1);
-  return target != nullptr && target->length() == length ? target : nullptr;
+  return target != nullptr && target->length() >= length ? target : nullptr;
 }
 
 /// As std::rotate, from `first` to the last item. False, with nothing done, unless it is a proxy.
 bool rotate_proxy(lua_State* lua, lua_Integer first, lua_Integer middle, lua_Integer last) {
-  ProxyTarget* target = proxy_of_length(lua, last);
+  ProxyTarget* target = proxy_filled_to(lua, last);
   if (target == nullptr) return false;
   std::vector<std::int64_t> sources(last - first + 1);
   std::iota(sources.begin(), sources.end(), first);
@@ -48,7 +48,7 @@ int table_insert(lua_State* lua) {
   const lua_Integer place = arguments == 3 ? luaL_checkinteger(lua, 2) : end;
   luaL_argcheck(lua, place >= 1 && place <= end, 2, "position out of bounds");
   charge_for_range(lua, place, end);
-  if (place < end && !lua_isnil(lua, 3) && proxy_of_length(lua, end - 1) != nullptr) {
+  if (place < end && !lua_isnil(lua, 3) && proxy_filled_to(lua, end - 1) != nullptr) {
     lua_seti(lua, 1, end);
     rotate_proxy(lua, place, end, end);
     return 0;
@@ -135,7 +135,7 @@ int table_sort(lua_State* lua) {
       }
     }
   }
-  if (ProxyTarget* target = count > 0 ? proxy_of_length(lua, count) : nullptr) {
+  if (ProxyTarget* target = count > 0 ? proxy_filled_to(lua, count) : nullptr) {
     target->reorder(lua, 1, 1, order);
     return 0;
   }

@@ -50,6 +50,12 @@ TEST(ScriptData, TheLibraryTakesItForATable) {
       ElementsAre("1 9 3 3 2,3,4 2 3 4", "66 7 nil nil nil nil 5 7", "west"));
 }
 
+TEST(ScriptData, AnInsertThatFillsAHoleGoesWhereItIsTold) {
+  EXPECT_THAT(data_story("d.q = {'a', 'b', 'c', 'd'} d.q[3] = nil table.insert(d.q, 1, 'new')",
+                         "print(table.concat(d.q, ','))"),
+              ElementsAre("new,a,b,d"));
+}
+
 TEST(ScriptData, KeysComeInTheOrderOfAnyOtherTable) {
   const std::string fill =
       "for i = 1, 12 do t[room:entity(i)] = 1 end t[room:tile(2, 1)], t[room:tile(9, 0)] = 1, 1 "
