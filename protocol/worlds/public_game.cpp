@@ -9,20 +9,9 @@
 namespace sidestep::protocol {
 namespace {
 
-/// Kinds that differ only in private properties are shown as one, or the cells would still tell
-/// which floor is the trap.
 void hide_private_kinds(sim::TileMap& map) {
-  std::map<std::pair<std::string, std::uint64_t>, sim::TileKindId> first_alike;
-  std::vector<sim::TileKindId> shown_as;
-  for (sim::TileKind& kind : map.kinds) {
-    kind.properties = sim::public_properties(kind.properties);
-    std::string fields;
-    sim::write_flat(kind, sim::TileKind{}, fields);
-    const auto id = static_cast<sim::TileKindId>(shown_as.size());
-    const sim::TileKindId first =
-        first_alike.try_emplace({std::move(fields), kind.properties.hash()}, id).first->second;
-    shown_as.push_back(map.kinds[first] == kind ? first : id);
-  }
+  const std::vector<sim::TileKindId> shown_as = public_tile_kinds(map);
+  for (sim::TileKind& kind : map.kinds) kind.properties = sim::public_properties(kind.properties);
   for (sim::TileKindId& cell : map.cells) cell = shown_as[cell];
 }
 
@@ -48,6 +37,22 @@ void edit_copy(std::shared_ptr<const Map>& shared, void (*edit)(Map&)) {
 }
 
 }  // namespace
+
+std::vector<sim::TileKindId> public_tile_kinds(const sim::TileMap& map) {
+  std::vector<sim::TileKind> kinds = map.kinds;
+  std::map<std::pair<std::string, std::uint64_t>, sim::TileKindId> first_alike;
+  std::vector<sim::TileKindId> shown_as;
+  for (sim::TileKind& kind : kinds) {
+    kind.properties = sim::public_properties(kind.properties);
+    std::string fields;
+    sim::write_flat(kind, sim::TileKind{}, fields);
+    const auto id = static_cast<sim::TileKindId>(shown_as.size());
+    const sim::TileKindId first =
+        first_alike.try_emplace({std::move(fields), kind.properties.hash()}, id).first->second;
+    shown_as.push_back(kinds[first] == kind ? first : id);
+  }
+  return shown_as;
+}
 
 sim::Game public_game(const sim::Game& game) {
   sim::Game shown = sim::for_clients(game);

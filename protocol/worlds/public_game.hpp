@@ -8,4 +8,8 @@ namespace sidestep::protocol {
 /// moves, and the custom properties that it names as public. Every id stays as it was.
 [[nodiscard]] sim::Game public_game(const sim::Game& game);
 
+/// The id that clients are given for each kind of tile. Kinds that differ only in private
+/// properties are shown as one, or the cells would still tell which floor is the trap.
+[[nodiscard]] std::vector<sim::TileKindId> public_tile_kinds(const sim::TileMap& map);
+
 }  // namespace sidestep::protocol

@@ -75,7 +75,8 @@ void Room::announce_tile_changes() {
   if (tiles.empty()) return;
   const std::vector<ChangedTiles::ChunkId> chunks = changed_tiles_.add(tiles);
   const bool few = tiles.size() <= kFewTiles;
-  const auto messages = few ? tile_change_messages(tiles, tick_) : std::vector<SharedMessage>{};
+  const auto messages =
+      few ? tile_change_messages(tiles, *hosted_, tick_) : std::vector<SharedMessage>{};
   const auto behind_bytes = static_cast<std::size_t>(workshop_->limits.queued_bytes / 4);
   for (const auto& member : members_) {
     if (!member->session) continue;
@@ -96,7 +97,8 @@ void Room::stream_tiles(Member& member) {
   const protocol::Camera& camera = member.camera;
   const sim::Cell from = sim::cell_of(camera.origin, world_.map(camera.level).tile);
   member.tiles.take_nearest(changed_tiles_, from, camera.level, [&](ChangedTiles::ChunkId chunk) {
-    session.tell(tile_change_messages(changed_tiles_.tiles_of(chunk, world_), tick_).front());
+    const std::vector<sim::Tile> tiles = changed_tiles_.tiles_of(chunk, world_);
+    session.tell(tile_change_messages(tiles, *hosted_, tick_).front());
     return session.outbox().waiting_bytes() < limit / 16;
   });
 }

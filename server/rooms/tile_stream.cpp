@@ -63,7 +63,7 @@ void TileStream::take_nearest(const ChangedTiles& changed, sim::Cell from, sim::
 }
 
 std::vector<SharedMessage> tile_change_messages(std::span<const sim::Tile> tiles,
-                                                std::uint32_t tick) {
+                                                const HostedWorld& world, std::uint32_t tick) {
   std::vector<SharedMessage> messages;
   while (!tiles.empty()) {
     v1::ServerMessage message;
@@ -73,7 +73,7 @@ std::vector<SharedMessage> tile_change_messages(std::span<const sim::Tile> tiles
     for (; !tiles.empty() && tiles.front().level == changes.level(); tiles = tiles.subspan(1)) {
       changes.add_columns(tiles.front().cell.column);
       changes.add_rows(tiles.front().cell.row);
-      changes.add_kinds(tiles.front().kind);
+      changes.add_kinds(world.public_tile_kinds[changes.level()][tiles.front().kind]);
     }
     messages.push_back(share(message));
   }

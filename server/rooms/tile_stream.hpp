@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "server/sessions/outbox.hpp"
+#include "server/simulation/hosted_world.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::server {
@@ -61,6 +62,6 @@ class TileStream {
 
 /// One message for each run of tiles on the same level.
 std::vector<SharedMessage> tile_change_messages(std::span<const sim::Tile> tiles,
-                                                std::uint32_t tick);
+                                                const HostedWorld& world, std::uint32_t tick);
 
 }  // namespace sidestep::server

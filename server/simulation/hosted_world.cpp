@@ -4,6 +4,7 @@
 
 #include "config/error.hpp"
 #include "config/game/load_game.hpp"
+#include "protocol/worlds/public_game.hpp"
 #include "server/log/log.hpp"
 #include "server/scripts/script.hpp"
 #include "sim/world/world.hpp"
@@ -35,6 +36,9 @@ HostedWorld host_game(const config::WorldSettings& settings, sim::Game game) {
   HostedWorld world{.settings = settings, .data = {std::move(shared), settings.tick_rate, view}};
   world.encoded = protocol::encode_world(world.data);
   world.hash = protocol::hash_world(world.encoded);
+  for (const sim::Level& level : world.data.game->levels) {
+    world.public_tile_kinds.push_back(protocol::public_tile_kinds(*level.map));
+  }
   return world;
 }
 

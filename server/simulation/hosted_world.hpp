@@ -19,6 +19,7 @@ struct HostedWorld {
   protocol::WorldData data;
   std::string encoded;  ///< `data`, as clients fetch it.
   std::string hash;
+  std::vector<std::vector<sim::TileKindId>> public_tile_kinds;  ///< By level, and then by kind.
   std::vector<std::string> warnings;
   std::shared_ptr<const ScriptSource> script;  ///< Null if it has none.
   /// If there is one, each room shows it from its start, and all who join are spectators.

@@ -66,6 +66,29 @@ TEST_P(Streaming, SoDoThoseOfAMapThatStartsBelowZero) {
   EXPECT_TRUE(guest.session.map().kind_at({-37, -21}).solid);
 }
 
+TEST_P(Streaming, AResetDoesNotTellWhichTileHasPrivateProperties) {
+  const auto field = open_field(8, 8, sim::Point{200, 200});
+  field->kinds.push_back(field->kinds[0]);
+  field->kinds.back().properties.set("trap", "pit");
+  field->cells[0] = static_cast<sim::TileKindId>(field->kinds.size() - 1);
+  Rig rig{{with_script(host_world(field_settings(), field), R"(return {
+    on_start = function(room) room:tile(0, 0).kind = 'wall' end,
+    on_message = function(room) room:tile(0, 0):reset() end})")},
+          patient_settings()};
+  Guest& witness = rig.join(GetParam());
+  witness.tell_script("reset");
+  rig.run(5);
+  const Guest& latecomer = rig.join(GetParam());
+  rig.run(5);
+  for (const Guest* guest : {&std::as_const(witness), &latecomer}) {
+    int last_kind = -1;
+    for (const v1::ServerMessage& message : guest->messages) {
+      for (const auto kind : message.tile_changes().kinds()) last_kind = static_cast<int>(kind);
+    }
+    EXPECT_EQ(last_kind, 0);
+  }
+}
+
 TEST_P(Streaming, AClientThatIsBehindSkipsToTheNewestTiles) {
   Rig rig = rig_with(R"(return {on_tick = function(room)
       if room.tick > 120 then return end
