@@ -120,4 +120,9 @@ void DataFolder::sync(const std::string& name) {
 
 void DataFolder::remove(const std::string& name) { std::filesystem::remove(path_ / name); }
 
+std::uint64_t DataFolder::space_left() const {
+  std::error_code ignored;
+  return std::filesystem::space(path_, ignored).available;
+}
+
 }  // namespace sidestep::server

@@ -24,6 +24,7 @@ class DataFolder final : public Disk {
   void rename(const std::string& from, const std::string& to) override;
   void sync(const std::string& name) override;
   void remove(const std::string& name) override;
+  [[nodiscard]] std::uint64_t space_left() const override;
   [[nodiscard]] WallTime now() const override { return std::chrono::system_clock::now(); }
 
  private:

@@ -39,6 +39,8 @@ class Disk {
   virtual void sync(const std::string& name) = 0;
   virtual void remove(const std::string& name) = 0;
 
+  /// In bytes. It never fails, and gives the most that it can if it cannot tell.
+  [[nodiscard]] virtual std::uint64_t space_left() const = 0;
   [[nodiscard]] virtual WallTime now() const = 0;
 };
 

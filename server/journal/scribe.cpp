@@ -15,6 +15,8 @@ using journal::RecordKind;
 // A file gets its name only once it is whole up to its first checkpoint.
 constexpr const char* kUnfinishedFile = "next.tmp";
 constexpr std::size_t kFinishesPerRun = 4;
+// For rooms that open or grow before parts can be ended.
+constexpr std::uint64_t kSpareBytes = 4 << 20;
 
 std::string pack_message(RecordKind kind, const google::protobuf::MessageLite& message) {
   return journal::pack(kind, message.SerializeAsString());
@@ -27,6 +29,7 @@ stored::Header header_of(const RoomFacts& room, std::int64_t opened_ms,
   header.set_rules_version(journal::kRulesVersion);
   header.set_room(room.name);
   header.set_world(room.world->settings.name);
+  header.set_names_digest(digest_names(*room.world->data.game));
   header.set_named(room.named);
   header.set_seed(room.seed);
   header.set_opened_ms(opened_ms);
@@ -55,6 +58,7 @@ void Scribe::run() {
   sync_saved_rooms();
   shelf_.tidy(kFinishesPerRun);
   resume_interrupted_rooms();
+  end_parts_if_short_of_space();
   std::erase_if(world_records_, [](const auto& entry) { return entry.first.expired(); });
   ++queue_.rounds;
 }
@@ -96,6 +100,17 @@ void Scribe::resume_interrupted_rooms() {
   }
 }
 
+// Once open files had filled the disk, none could end, since that takes space for the next.
+void Scribe::end_parts_if_short_of_space() {
+  std::uint64_t needed_bytes = kSpareBytes;
+  for (const auto& [seed, book] : books_) needed_bytes += 3 * book.opening_bytes;
+  short_of_space_ = !shelf_.can_free(needed_bytes);
+  if (!short_of_space_) return;
+  for (const auto& [seed, book] : books_) {
+    if (book.writable && is_long_enough(book)) *book.checkpoint_wanted = true;
+  }
+}
+
 void Scribe::write_scratch_file(std::string_view bytes) {
   try {
     shelf_.with_space([&] { disk_->write(kUnfinishedFile, bytes); });
@@ -120,6 +135,7 @@ void Scribe::write(std::uint64_t seed, const CheckpointPage& page) {
   try {
     stored::Checkpoint stored = to_stored(page.room);
     *stored.mutable_header() = header_of(page.facts, book.part.opened_ms, settings_->limits);
+    stored.set_last(page.last);
     const std::string checkpoint = pack_message(RecordKind::kCheckpoint, stored);
     append(book, checkpoint);
     if (!book.writable || (!page.last && is_long_enough(book))) begin_part(book, page, checkpoint);
@@ -208,7 +224,7 @@ void Scribe::begin_part(Book& book, const CheckpointPage& page, std::string_view
 bool Scribe::is_long_enough(const Book& book) const {
   const std::uint64_t grown_bytes = book.part.sound_bytes - book.opening_bytes;
   return grown_bytes >= static_cast<std::uint64_t>(settings_->journal.file_bytes) ||
-         (shelf_.overflows() && grown_bytes > book.opening_bytes);
+         ((short_of_space_ || shelf_.overflows()) && grown_bytes > book.opening_bytes);
 }
 
 const std::string& Scribe::record_of(const std::shared_ptr<const HostedWorld>& world) {

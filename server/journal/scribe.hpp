@@ -59,6 +59,7 @@ class Scribe {
   void write_scratch_file(std::string_view bytes);
   void sync_saved_rooms();
   void resume_interrupted_rooms();
+  void end_parts_if_short_of_space();
   [[nodiscard]] bool is_long_enough(const Book& book) const;
   const std::string& record_of(const std::shared_ptr<const HostedWorld>& world);
   void report(Book& book, const std::exception& error);
@@ -72,6 +73,7 @@ class Scribe {
   std::map<std::weak_ptr<const HostedWorld>, std::string, std::owner_less<>> world_records_;
   std::vector<std::pair<std::uint64_t, Book>> saved_books_;  ///< Yet to be synced.
   bool all_saved_ = true;
+  bool short_of_space_ = false;
 };
 
 }  // namespace sidestep::server

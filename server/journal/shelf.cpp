@@ -164,4 +164,13 @@ bool Shelf::is_too_full() const {
 
 bool Shelf::overflows() const { return is_too_full() && finished_.empty() && endings_.empty(); }
 
+bool Shelf::can_free(std::uint64_t bytes) const {
+  std::uint64_t free = std::min(disk_->space_left(), bytes);
+  for (const Ending& ending : endings_) free += ending.sound_bytes;
+  for (auto file = finished_.begin(); free < bytes && file != finished_.end(); ++file) {
+    free += sizes_.at(file->second);
+  }
+  return free >= bytes;
+}
+
 }  // namespace sidestep::server

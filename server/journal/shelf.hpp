@@ -56,6 +56,8 @@ class Shelf {
   [[nodiscard]] bool has(const std::string& name) const { return sizes_.contains(name); }
   /// Whether journal.keep_bytes is passed, with nothing left to delete.
   [[nodiscard]] bool overflows() const;
+  /// Whether the disk has so much free, or would have once the files that are done with made way.
+  [[nodiscard]] bool can_free(std::uint64_t bytes) const;
 
  private:
   struct Ending {

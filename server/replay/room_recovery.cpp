@@ -46,6 +46,7 @@ bool RoomRecovery::cross(const Trail::Gap& gap) {
 }
 
 void RoomRecovery::hashed(std::uint64_t recorded) {
+  ticked_since_hash_ = false;
   if (recorded == simulation_->world().hash()) {
     before_gap_.reset();
   } else if (before_gap_) {
@@ -70,7 +71,12 @@ SavedRoom RoomRecovery::finish() {
   if (set_back) {
     log_error("room {} has lost all that happened after tick {}: {} ticks or more", facts_.name,
               tick, trail_.checkpoint_tick + trail_.ticks - tick);
-  } else if (trail_.damaged) {
+  } else if (trail_.in_doubt && ticked_since_hash_) {
+    log_warning(
+        "room {} may differ from how it was: its last steps have no hash to show that they "
+        "ran with the right world and script",
+        facts_.name);
+  } else if (trail_.damaged && hashes_match_) {
     log_warning("room {} has lost none of its play, only the replay of its damaged journal",
                 facts_.name);
   }

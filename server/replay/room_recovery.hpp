@@ -25,6 +25,7 @@ class RoomRecovery final : Audience {
  private:
   bool follow_trail();
   bool cross(const Trail::Gap& gap);
+  void ticked(const sim::TickReport& /*report*/) override { ticked_since_hash_ = true; }
   void hashed(std::uint64_t recorded) override;
   [[nodiscard]] SavedRoom save() const;
 
@@ -38,6 +39,7 @@ class RoomRecovery final : Audience {
   std::optional<SavedRoom> before_gap_;  ///< Until a hash bears out the steps after that gap.
   bool refuted_ = false;                 ///< One did not.
   bool hashes_match_ = true;
+  bool ticked_since_hash_ = false;
 };
 
 }  // namespace sidestep::server

@@ -19,10 +19,13 @@ std::optional<std::size_t> last_of_kind(const journal::Scan& scan, RecordKind ki
   return std::nullopt;
 }
 
-void add_to_trail(const journal::Record& record, Trail& trail) {
+/// False if no play follows it in its file.
+bool add_to_trail(const journal::Record& record, Trail& trail) {
+  bool play_follows = true;
   if (record.kind == RecordKind::kCheckpoint) {
     const auto checkpoint = journal::parse<stored::CheckpointSummary>(record);
     trail.checkpoint_tick = checkpoint.tick();
+    play_follows = !checkpoint.last();
     for (const auto& seat : checkpoint.seats()) trail.people.push_back(from_stored(seat).profile);
   } else if (record.kind == RecordKind::kSteps) {
     const auto steps = journal::parse<stored::Steps>(record);
@@ -32,18 +35,20 @@ void add_to_trail(const journal::Record& record, Trail& trail) {
       if (step.has_join()) trail.people.push_back(from_stored(step.join()).profile);
     }
   } else if (record.kind != RecordKind::kScript) {
-    return;
+    return true;
   }
   trail.entries.emplace_back(Trail::Record{record.kind, record.offset, std::string{record.packed}});
+  return play_follows;
 }
 
 /// Adds the record at `first`, and all the records and gaps after it.
 void add_to_trail(const journal::Scan& scan, std::size_t first, Trail& trail) {
   auto damage = std::ranges::upper_bound(scan.damage, first, {}, &journal::Damage::place);
+  bool play_follows = true;
   for (std::size_t place = first; place < scan.records.size(); ++place) {
-    add_to_trail(scan.records[place], trail);
+    play_follows &= add_to_trail(scan.records[place], trail);
     for (; damage != scan.damage.end() && damage->place == place + 1; ++damage) {
-      if (damage->lost) trail.entries.emplace_back(Trail::Gap{damage->kind});
+      if (damage->lost && play_follows) trail.entries.emplace_back(Trail::Gap{damage->kind});
     }
   }
 }
@@ -78,7 +83,7 @@ Trail TrailFinder::find(FoundRoom& room) {
     });
     add_to_trail(scan, static_cast<std::size_t>(first - scan.records.begin()), trail);
   }
-  trail.world = find_world(room);
+  trail.world = find_world(room, trail);
   const auto present = std::ranges::find(*hosted_, trail.world->settings.name,
                                          [](const auto& world) { return world->settings.name; });
   if (present != hosted_->end()) trail.present_script = (*present)->script;
@@ -89,7 +94,7 @@ Trail TrailFinder::find(FoundRoom& room) {
 }
 
 // A room never changes its world, so any of its parts will do.
-std::shared_ptr<const HostedWorld> TrailFinder::find_world(FoundRoom& room) {
+std::shared_ptr<const HostedWorld> TrailFinder::find_world(FoundRoom& room, Trail& trail) {
   for (FoundPart& part : room) {
     const journal::Scan& scan = part.read(*disk_).scan;
     const auto world = std::ranges::find(scan.records, RecordKind::kWorld, &journal::Record::kind);
@@ -98,6 +103,11 @@ std::shared_ptr<const HostedWorld> TrailFinder::find_world(FoundRoom& room) {
   const stored::Header& header = room.front().header;
   std::shared_ptr<const HostedWorld> world = likely_world(header, *hosted_);
   if (!world) throw journal::Unreadable{"its world is lost, and is not among those hosted"};
+  if (!header.names_digest().empty() && header.names_digest() != digest_names(*world->data.game)) {
+    throw journal::Unreadable{"its world is lost, and the present " + world->settings.name +
+                              " has other kinds, areas, layers or levels"};
+  }
+  trail.in_doubt = true;
   log_warning("room {} has lost its recorded map and settings, and takes the present ones of {}",
               header.room(), world->settings.name);
   return world;
@@ -115,22 +125,25 @@ std::shared_ptr<const HostedWorld> TrailFinder::decode_world(const journal::Reco
 
 /// The checkpoint is in the first of the parts.
 std::shared_ptr<const ScriptSource> TrailFinder::find_script(std::span<FoundPart> parts,
-                                                             std::size_t checkpoint,
-                                                             const Trail& trail) {
+                                                             std::size_t checkpoint, Trail& trail) {
   std::size_t end = checkpoint;
   for (FoundPart& part : parts) {
     const journal::Scan& scan = part.read(*disk_).scan;
     const std::optional<std::size_t> script = last_of_kind(scan, RecordKind::kScript, end);
-    const auto is_lost_reload = [&](const journal::Damage& damage) {
-      return damage.lost && damage.kind == RecordKind::kScript && damage.place > *script &&
-             damage.place <= end;
+    const auto has_since_lost = [&](std::optional<RecordKind> kind) {
+      return script && std::ranges::any_of(scan.damage, [&](const journal::Damage& damage) {
+               return damage.lost && damage.kind == kind && damage.place > *script &&
+                      damage.place <= end;
+             });
     };
-    if (script && std::ranges::any_of(scan.damage, is_lost_reload)) break;
+    if (has_since_lost(RecordKind::kScript)) break;
+    trail.in_doubt |= has_since_lost(std::nullopt);
     if (script) return from_stored(journal::parse<stored::Script>(scan.records[*script]));
     end = SIZE_MAX;
   }
   log_warning("room {} has lost its recorded script, and takes its world's present one, if any",
               trail.header.room());
+  trail.in_doubt = true;
   return trail.present_script;
 }
 

@@ -32,6 +32,7 @@ struct Trail {
   std::uint64_t ticks = 0;      ///< In all the sound steps.
   std::vector<Profile> people;  ///< All who may have a seat by its end.
   bool damaged = false;         ///< Something that was read for it is.
+  bool in_doubt = false;        ///< The world or the script may not be the recorded one.
   bool closes = false;          ///< Its steps say that the room closed.
 };
 
@@ -47,10 +48,10 @@ class TrailFinder {
   Trail find(FoundRoom& room);
 
  private:
-  std::shared_ptr<const HostedWorld> find_world(FoundRoom& room);
+  std::shared_ptr<const HostedWorld> find_world(FoundRoom& room, Trail& trail);
   std::shared_ptr<const HostedWorld> decode_world(const journal::Record& record);
   std::shared_ptr<const ScriptSource> find_script(std::span<FoundPart> parts,
-                                                  std::size_t checkpoint, const Trail& trail);
+                                                  std::size_t checkpoint, Trail& trail);
 
   const Disk* disk_;
   const HostedWorlds* hosted_;

@@ -1,7 +1,10 @@
 #include "server/simulation/simulation.hpp"
 
+#include <algorithm>
+
 #include "server/scripts/json.hpp"
 #include "server/scripts/roster.hpp"
+#include "sim/world/world_state.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -43,6 +46,10 @@ bool Simulation::reload(std::shared_ptr<const ScriptSource> source) {
 }
 
 bool Simulation::restore(const sim::WorldState& state, std::shared_ptr<const ScriptSource> source) {
+  const auto is_declared = [this](const sim::Entity& entity) {
+    return entity.spec.kind < world_.game().entity_kinds.size();
+  };
+  if (!std::ranges::all_of(state.entities, is_declared)) return false;
   if (!is_same_script(source.get(), source_.get())) load(std::move(source));
   return world_.restore(state);
 }

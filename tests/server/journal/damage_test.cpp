@@ -158,6 +158,52 @@ TEST(Damage, TheLogSaysWhereItIsAndWhatWasLost) {
               HasSubstr("the den has lost none of its play"));
 }
 
+TEST(Damage, TheLogIsSureOnlyOfWhatIsKnown) {
+  Mishap crashed;
+  crashed.keep();
+  EXPECT_THAT(log_of([&] { crashed.restart_with(crashed.flipped(crashed.body_of(2))); }),
+              testing::AllOf(HasSubstr("may differ"), testing::Not(HasSubstr("lost none"))));
+  Mishap drained;
+  drained.studio.rig->stop();
+  drained.keep();
+  const std::size_t last_note = drained.body_of(drained.records.size() - 1);
+  EXPECT_THAT(log_of([&] { drained.restart_with(drained.flipped(last_note)); }),
+              HasSubstr("lost none of its play"));
+}
+
+TEST(Damage, OnlyAWorldWithTheSameKindsStandsInForALostOne) {
+  Mishap mishap;
+  mishap.studio.rig->stop();
+  mishap.keep();
+  const auto restart_in = [&](const std::function<void(sim::Game&)>& edit) {
+    sim::Game game = *tally_world().data.game;
+    edit(game);
+    mishap.studio.world = with_script(host_game(field_settings(), game), kTallyScript);
+    return log_of([&] { mishap.restart_with(mishap.flipped(mishap.body_of(1))); });
+  };
+  EXPECT_THAT(restart_in([](sim::Game& game) { game.tall_bodies = true; }),
+              HasSubstr("is recovered"));
+  EXPECT_THAT(restart_in([](sim::Game& game) { game.entity_kinds.push_back({.name = "bomb"}); }),
+              HasSubstr("has other kinds"));
+  EXPECT_TRUE(mishap.studio.rig->recovered.empty());
+  EXPECT_TRUE(mishap.studio.disk.files.contains(mishap.name + ".set-aside"));
+}
+
+TEST(Damage, ARoomOfFormatVersion1DoesNotTakeAWorldThatLacksItsKinds) {
+  std::string bytes = test::read_file(test::source_dir() / "tests/server/journal/v1/town.journal");
+  bytes[journal::scan(bytes).records[1].offset + kRecordHeadBytes + 9] ^= 1;
+  const HostedWorld town = built_in_world("town");
+  sim::Game bare = *town.data.game;
+  bare.entity_kinds.resize(1);
+  bare.placements.clear();
+  Studio studio{patient_settings(), host_game(town.settings, bare)};
+  // With no script to fail on a missing kind, only the check of the checkpoint is left.
+  bytes[journal::salvage(bytes).records[1].offset + kRecordHeadBytes + 9] ^= 1;
+  studio.disk.files = {{"20260131T120000Z-town-1-9c41e07a-0001.journal", {bytes}}};
+  EXPECT_THAT(log_of([&] { studio.restart(); }), HasSubstr("is impossible in its world"));
+  EXPECT_TRUE(studio.rig->recovered.empty());
+}
+
 TEST(Damage, ACrashAtAnyMomentOfTheRestartStillLeavesAnEarlierPartToGoBy) {
   Mishap mishap{1};
   mishap.keep();

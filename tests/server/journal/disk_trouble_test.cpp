@@ -45,6 +45,21 @@ TEST(FullDisk, ARoomThatClosesOnItStaysClosedAndMakesWayToo) {
   EXPECT_THAT(studio.disk.journals(), testing::ElementsAre(testing::HasSubstr("next")));
 }
 
+TEST(FullDisk, SoDoAnOpenRoomsOldSteps) {
+  Studio studio;
+  Guest& guest = studio.join();
+  const std::size_t space = 6 * studio.file().size();
+  studio.disk.free_bytes = space;
+  sim::Random random{1};
+  const Metrics& metrics = studio.rig->scribe->metrics();
+  while (metrics.journal_bytes.value() < 5 * space) {
+    guest.say(std::to_string(random.next()));
+    studio.rig->run(4);
+    ASSERT_EQ(metrics.journal_failures[JournalFailure::kDisk].value(), 0);
+  }
+  EXPECT_TRUE(studio.rig->stop());
+}
+
 TEST(DiskFault, DeletesNothingAndRecordingResumesWithTheDisk) {
   Studio studio;
   play_and_close(studio, "over");

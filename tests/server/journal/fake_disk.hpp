@@ -27,6 +27,7 @@ class FakeDisk final : public Disk {
   void rename(const std::string& from, const std::string& to) override;
   void sync(const std::string& name) override;
   void remove(const std::string& name) override;
+  [[nodiscard]] std::uint64_t space_left() const override { return free_bytes.value_or(SIZE_MAX); }
   [[nodiscard]] WallTime now() const override { return clock; }
 
   /// The names that end in ".journal", in order.
