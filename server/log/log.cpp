@@ -22,7 +22,7 @@ namespace {
 constexpr int kQueuedLogLines = 1024;
 constexpr std::size_t kLogMessageBytes = 2000;
 constexpr std::array kSpdlogLevels = {spdlog::level::debug, spdlog::level::info,
-                                      spdlog::level::warn, spdlog::level::err};
+                                      spdlog::level::warn, spdlog::level::err, spdlog::level::info};
 
 /// spdlog's own stderr sink would hang the program's exit on a reader that has stopped.
 class DescriptorSink final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {

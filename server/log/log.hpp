@@ -26,7 +26,8 @@ struct UnlimitedLogging {
   ~UnlimitedLogging();
 };
 
-enum class LogLevel { kDebug, kInfo, kWarning, kError };
+/// What scripts print is shown as kInfo, but counted apart.
+enum class LogLevel { kDebug, kInfo, kWarning, kError, kPrinted };
 
 /// Any thread may log. The whole message is escaped, so players' text can be passed as it is.
 void log_line(LogLevel level, fmt::string_view format, fmt::format_args arguments);

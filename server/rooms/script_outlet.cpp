@@ -45,7 +45,9 @@ void ScriptOutlet::emit(const std::string& name, const std::string& json) {
   workshop_->reports.post(Event{name, world_, room_, *tick_, json});
 }
 
-void ScriptOutlet::print(const std::string& line) { log_info("room {}: {}", room_, line); }
+void ScriptOutlet::print(const std::string& line) {
+  log_line(LogLevel::kPrinted, "room {}: {}", fmt::make_format_args(room_, line));
+}
 
 void ScriptOutlet::failed(ScriptFault fault, const std::string& message) {
   workshop_->metrics.script_failures[fault].add();

@@ -57,6 +57,14 @@ TEST(Log, EscapesEveryKindOfInvalidUtf8) {
   for (const auto& [bytes, escaped] : cases) EXPECT_EQ(escape_for_terminal(bytes), escaped);
 }
 
+TEST(Log, WhatScriptsPrintCrowdsNothingElseOut) {
+  const std::vector lines = logged_lines({.lines_per_second = 5}, [] {
+    for (int line = 0; line < 1000; ++line) log_line(LogLevel::kPrinted, "chatter", {});
+    log_info("an event");
+  });
+  EXPECT_TRUE(lines.back().ends_with("an event"));
+}
+
 TEST(Log, AccountsForEveryLineThatItSuppresses) {
   const std::uint64_t before = suppressed_log_lines();
   const std::vector lines = logged_lines({.lines_per_second = 5}, [] {
