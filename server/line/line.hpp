@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <optional>
 #include <variant>
@@ -102,7 +103,13 @@ struct RoomSlowed {
   bool slowed = false;
 };
 
-using Report = std::variant<Cut, RoomFailed, RoomSlowed, Event>;
+/// Its ticks have been taking longer than they last, for which it will be closed; or no longer do.
+struct RoomBehind {
+  RoomId room{};
+  bool behind = false;
+};
+
+using Report = std::variant<Cut, RoomFailed, RoomSlowed, RoomBehind, Event>;
 
 /// How much one connection has lately put in a worker's queue.
 struct QueueUsage {
@@ -142,19 +149,25 @@ struct Line {
 
   /// Hands the worker its orders and packets in the order in which they were sent, so that no
   /// packet comes before its Connect, and no last words are lost to a HangUp.
-  void read(const std::function<void(Order&)>& obey,
+  /// Once `obey` gives false, the rest waits for the next call, and this gives false too.
+  bool read(const std::function<bool(Order&)>& obey,
             const std::function<void(const QueuedPacket&)>& receive) {
     const std::uint64_t arrived = received.arrived_mark();
-    for (auto& [earlier_packets, order] : orders.take_all()) {
+    for (auto& order : orders.take_all()) unread_orders.push_back(std::move(order));
+    while (!unread_orders.empty()) {
+      auto [earlier_packets, order] = std::move(unread_orders.front());
+      unread_orders.pop_front();
       received.drain(earlier_packets, receive);
-      obey(order);
+      if (!obey(order)) return false;
     }
     received.drain(arrived, receive);
+    return true;
   }
 
   static constexpr std::size_t kQueueBytes = std::size_t{2} << 20;
 
   Mailbox<std::pair<std::uint64_t, Order>> orders;
+  std::deque<std::pair<std::uint64_t, Order>> unread_orders;  ///< Only for `read`.
   PacketQueue received;  ///< ClientPackets. They wait for the next tick, and wake nobody.
   Mailbox<Report> reports;
   PacketQueue frames;  ///< ServerPackets for WebSockets.

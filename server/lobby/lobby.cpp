@@ -254,6 +254,11 @@ void Lobby::set_slowed(RoomId room, bool slowed) {
   if (const auto found = rooms_.find(room); found != rooms_.end()) found->second.slowed = slowed;
 }
 
+void Lobby::set_behind(RoomId room, bool behind) {
+  if (const auto found = rooms_.find(room); found != rooms_.end()) found->second.behind = behind;
+  ++revision_;
+}
+
 void Lobby::close_all(Time now) {
   if (journal_ != nullptr) return save_rooms(now);
   while (!rooms_.empty()) {

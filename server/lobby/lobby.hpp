@@ -24,6 +24,7 @@ struct RoomEntry {
   bool named = false;    ///< Somebody asked for it by name, so nobody is sent there without asking.
   bool crowded = false;  ///< It had no space for a newcomer, and no player has left since.
   bool slowed = false;   ///< It takes too much of its worker's time.
+  bool behind = false;   ///< It will be closed unless its ticks get quicker.
   std::set<PlayerId> seats;
   int spectators = 0;  ///< How many of the seats are theirs.
   Time empty_since;
@@ -101,6 +102,7 @@ class Lobby {
   bool close_room(RoomId room, const Farewell& farewell, Time now);
 
   void set_slowed(RoomId room, bool slowed);
+  void set_behind(RoomId room, bool behind);
 
   /// For a server that is stopping. Recorded rooms are saved with their players in them, who stay
   /// connected until `expire` can tell them how that went.

@@ -47,7 +47,7 @@ const RoomEntry* fullest_room(const HostedWorld& world, bool spectator, const Ro
   const RoomEntry* best = nullptr;
   for (const auto& [id, room] : rooms) {
     if (room.named || !has_free_seat(room, spectator) || !same_world(*room.world, world)) continue;
-    if (room.crowded && !spectator) continue;
+    if (room.behind || (room.crowded && !spectator)) continue;
     if (best == nullptr || room.players() > best->players()) best = &room;
   }
   return best;

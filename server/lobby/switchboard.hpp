@@ -76,6 +76,9 @@ class Switchboard {
   void act_on(const Cut& cut, Time now);
   void act_on(const RoomFailed& failure, Time now);
   void act_on(const RoomSlowed& report, Time now);
+  void act_on(const RoomBehind& report, Time /*now*/) {
+    lobby_->set_behind(report.room, report.behind);
+  }
   void act_on(const Event& event, Time /*now*/) const { on_event(event); }
 
   const config::Settings* settings_;

@@ -11,6 +11,9 @@ namespace {
 constexpr std::chrono::milliseconds kTimeToReadFarewell{200};
 // Reading a smaller packet costs little more than timing it would.
 constexpr std::size_t kLargePacketBytes = 256;
+// Every room is told to reload at once, and only so much of that comes between ticks.
+constexpr std::chrono::milliseconds kLongestReloading{5};
+constexpr std::chrono::seconds kBehindAfter{2};
 
 }  // namespace
 
@@ -51,13 +54,15 @@ void RoomRunner::measure(RoomId room, Work work) {
   const auto found = rooms_.find(room);
   if (found == rooms_.end()) return;
   RunningRoom& running = *found->second;
+  reload(running);
   const Time start = meter_.start();
   guard(running, [&] { work(running, start); });
   const auto [now, cost] = meter_.lap();
-  charge(running, cost, now);
+  charge(running, cost, start, now);
 }
 
-void RoomRunner::charge(RunningRoom& running, Duration cost, Time now, int ticks) {
+void RoomRunner::charge(RunningRoom& running, Duration cost, Time start, Time now, int ticks) {
+  if (cost > kLongWork) long_work_.push_back({running.id, running.world, now - start, now});
   running.load.add(cost, ticks * circumstances_.shortest_period, now);
   if (running.load.is_slowed(now) == running.slowed) return;
   running.slowed = !running.slowed;
@@ -97,12 +102,19 @@ Time RoomRunner::run_ticks() {
   Time now = thread_.clock();
   Time next = Time::max();
   const std::size_t slowed_before = slowed_.size();
+  Duration reloading{};
+  const auto may_go_on = [&] { return long_work_.empty() && slowed_.size() <= slowed_before; };
   for (const auto& [id, running] : rooms_) {
-    if (running->due <= now && slowed_.size() <= slowed_before) {
+    if (running->reload && reloading < kLongestReloading && may_go_on()) {
+      reload(*running);
+      const Time before = std::exchange(now, thread_.clock());
+      reloading += now - before;
+    }
+    if (running->due <= now && may_go_on()) {
       tick(*running);
       now = thread_.clock();
     }
-    next = std::min(next, running->due);
+    next = std::min(next, running->reload ? now : running->due);
   }
   return std::min(next, flush());
 }
@@ -137,15 +149,34 @@ void RoomRunner::tick(RunningRoom& running) {
     metrics.snapshot_phase.observe(published - simulated);
     metrics.tick_overruns.add(ticks - 1 + (published > running.due ? 1 : 0));
     running.load.add_ticks(ticks_cost, ticks * running.period, published);
-    charge(running, ticks_cost + snapshots_cost, published, ticks);
-
-    const double most_seconds = workshop_->limits.overrun_seconds;
-    if (running.load.time_behind(published) < from_seconds(most_seconds)) return;
-    log_error("room {} is closed: its ticks have overrun for limits.overrun_seconds ({})",
-              running.room.name(), most_seconds);
-    running.due = Time::max();
-    workshop_->reports.post(could_not_keep_up(running.id));
+    charge(running, ticks_cost + snapshots_cost, start, published, ticks);
+    judge_pace(running, published);
   });
+}
+
+void RoomRunner::judge_pace(RunningRoom& running, Time now) {
+  const Duration time_behind = running.load.time_behind(now);
+  if (running.behind != (time_behind >= kBehindAfter)) {
+    running.behind = !running.behind;
+    workshop_->reports.post(RoomBehind{running.id, running.behind});
+  }
+  const double most_seconds = workshop_->limits.overrun_seconds;
+  if (time_behind < from_seconds(most_seconds)) return;
+  log_error("room {} is closed: its ticks have overrun for limits.overrun_seconds ({})",
+            running.room.name(), most_seconds);
+  running.due = Time::max();
+  workshop_->reports.post(could_not_keep_up(running.id));
+}
+
+// It happens once, so it says nothing of the room's share of the worker.
+void RoomRunner::reload(RunningRoom& running) {
+  if (!running.reload) return;
+  const ReloadScript order = *std::exchange(running.reload, std::nullopt);
+  const Time start = meter_.start();
+  guard(running, [&] { running.room.reload(order.script); });
+  const auto [now, cost] = meter_.lap();
+  charge(running, cost, start, now);
+  (void)running.load.take_recent_cost();
 }
 
 void RoomRunner::adopt(std::unique_ptr<RunningRoom> running) {
@@ -243,9 +274,8 @@ void RoomRunner::obey(AnnounceDrain& order) {
 }
 
 void RoomRunner::obey(ReloadScript& order) {
-  measure(order.room, [&](RunningRoom& running, Time /*now*/) {
-    running.room.reload(std::move(order.script));
-  });
+  const auto found = rooms_.find(order.room);
+  if (found != rooms_.end()) found->second->reload = std::move(order);
 }
 
 Session* RoomRunner::session_of(ConnectionId connection) {

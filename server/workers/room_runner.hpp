@@ -25,9 +25,14 @@ struct RunningRoom {
   Time due;
   RoomLoad load;
   bool slowed = false;  ///< As the I/O thread was told.
+  bool behind = false;  ///< Likewise.
   bool failed = false;  ///< It only waits for the I/O thread to close it.
   std::map<ConnectionId, Member*> connections;
+  std::optional<ReloadScript> reload;  ///< It waits for its turn.
 };
+
+/// Work that the neighbours notice.
+inline constexpr std::chrono::milliseconds kLongWork{50};
 
 inline RoomFailed could_not_keep_up(RoomId room) { return {room, "the room could not keep up"}; }
 
@@ -41,6 +46,13 @@ class RoomRunner {
     std::optional<Time> drain_deadline;
   };
 
+  struct LongWork {
+    RoomId room{};
+    std::string world;
+    Duration length;  ///< By the clock, which on a busy machine is more than its cost.
+    Time ended;
+  };
+
   RoomRunner(Workshop& workshop, ThreadContext thread, PacketQueue& frames,
              Circumstances circumstances);
   RoomRunner(const RoomRunner&) = delete;
@@ -49,8 +61,8 @@ class RoomRunner {
   void obey(Order& order);
   /// False if the connection is not here.
   bool receive(const QueuedPacket& packet);
-  /// Runs the ticks that are due, but no more once a room is slowed, and flushes. Both return when
-  /// there is next work.
+  /// Runs the ticks that are due, but no more after long work or once a room is slowed, and
+  /// flushes. Both return when there is next work.
   Time run_ticks();
   /// Disconnects those whose time has come, and sends all that waits.
   Time flush();
@@ -69,6 +81,9 @@ class RoomRunner {
   [[nodiscard]] bool has_orphans() const { return !orphans_.empty(); }
   [[nodiscard]] const Circumstances& circumstances() const { return circumstances_; }
 
+  /// Since the last call.
+  [[nodiscard]] std::vector<LongWork> take_long_work() { return std::exchange(long_work_, {}); }
+
   /// Slows a room that has not overrun, but takes more than its share.
   void slow(RoomId room, Time now);
 
@@ -83,7 +98,9 @@ class RoomRunner {
   void guard(RunningRoom& running, Work work);
   template <class Work>
   void measure(RoomId room, Work work);
-  void charge(RunningRoom& running, Duration cost, Time now, int ticks = 1);
+  void charge(RunningRoom& running, Duration cost, Time start, Time now, int ticks = 1);
+  void judge_pace(RunningRoom& running, Time now);
+  void reload(RunningRoom& running);
 
   void obey(OpenRoom& order);
   void obey(CloseRoom& order);
@@ -104,6 +121,7 @@ class RoomRunner {
   CostMeter meter_{thread_};
   std::map<RoomId, std::unique_ptr<RunningRoom>> rooms_;
   std::set<RoomId> slowed_;
+  std::vector<LongWork> long_work_;
   std::unordered_map<ConnectionId, Route> routes_;
   std::map<ConnectionId, std::unique_ptr<Link>> orphans_;
   std::deque<std::pair<Time, std::unique_ptr<Link>>> leaving_;  ///< With when to disconnect each.

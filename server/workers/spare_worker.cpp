@@ -33,10 +33,15 @@ std::optional<Time> SpareWorker::step() {
   const Time began = context_.clock();
   step_began_ = began;
   const bool stopping = stopping_;
-  line_.read([this](Order& order) { runner_.obey(order); },
-             [this](const QueuedPacket& packet) { runner_.receive(packet); });
+  line_.read(
+      [this](Order& order) {
+        runner_.obey(order);
+        return true;
+      },
+      [this](const QueuedPacket& packet) { runner_.receive(packet); });
   // A tick of this room could keep a stopping server waiting for seconds.
   const Time next = stopping ? runner_.flush() : runner_.run_ticks();
+  (void)runner_.take_long_work();  // Here it holds nobody up.
   const bool calm = runner_.slowed().empty() && !runner_.has_orphans() &&
                     (runner_.rooms().empty() || began >= earliest_return_);
   const bool finished = (stopping || calm) && !runner_.is_disconnecting();

@@ -8,7 +8,8 @@ namespace sidestep::server {
 namespace {
 
 constexpr std::chrono::minutes kWorldSuspectFor{10};
-constexpr std::chrono::milliseconds kLongWork{50};
+// However many orders wait, ticks get their turn after this.
+constexpr std::chrono::milliseconds kLongestReading{15};
 // Short of this, a room that is alone keeps its worker, and so its priority.
 constexpr std::chrono::milliseconds kStall{250};
 constexpr std::chrono::milliseconds kLoadWindow{250};
@@ -32,7 +33,7 @@ Worker::~Worker() {
 Time Worker::run() {
   const Time woke = thread_.clock();
   const bool tended = tend_spares(woke);
-  read(*line_);
+  const bool has_read = read(*line_, stopping_ ? Time::max() : woke + kLongestReading);
   workshop_.metrics.receive_phase.observe(thread_.clock() - woke);
   if (stopping_) {
     for (const auto& [room, spare] : spares_) spare.worker->stop();
@@ -43,6 +44,7 @@ Time Worker::run() {
   busy_in_window_ += now - woke;
   if (now - window_began_ >= kLoadWindow) slow_the_costliest(now);
   move_slowed_rooms();
+  if (!has_read) return now;
   return tended ? next : std::min(next, now + kTendingRetry);
 }
 
@@ -54,9 +56,12 @@ const Room* Worker::find(RoomId room) const {
   return found == rooms.end() ? nullptr : &found->second->room;
 }
 
-void Worker::read(Line& line) {
-  line.read([this](Order& order) { obey(order); },
-            [this](const QueuedPacket& packet) { receive(packet); });
+bool Worker::read(Line& line, Time until) {
+  const auto obey_in_time = [&](Order& order) {
+    obey(order);
+    return thread_.clock() < until;
+  };
+  return line.read(obey_in_time, [this](const QueuedPacket& packet) { receive(packet); });
 }
 
 void Worker::obey(Order& order) {
@@ -136,26 +141,32 @@ void Worker::slow_the_costliest(Time now) {
   const Duration enough = window > 2 * kLoadWindow ? total : total / 3;
   Duration shed{};
   for (const auto& [cost, room] : costs) {
-    if (shed > enough || cost < kLoadWindow / 40 || cost <= 3 * costs.back().first) break;
+    if (shed > enough || cost < kLoadWindow / 100 || cost <= 3 * costs.back().first) break;
     runner_.slow(room, now);
     shed += cost;
   }
 }
 
 void Worker::move_slowed_rooms() {
+  for (const RoomRunner::LongWork& work : runner_.take_long_work()) judge_world_by(work);
   while (!runner_.slowed().empty() && !stopping_) {
     const RunningRoom& running = *runner_.rooms().at(*runner_.slowed().begin());
     const Duration cost = running.load.last_cost();
-    const bool stalled = cost > kStall;
-    if (runner_.rooms().size() == 1 && spares_.empty() && !stalled) return;
-    const std::string name = running.world;
-    WorldRecord& world = worlds_[name];
-    const Time now = thread_.clock();
-    if (cost > kLongWork) world.suspect_until = now + kWorldSuspectFor;
+    if (runner_.rooms().size() == 1 && spares_.empty() && cost <= kStall) return;
+    if (cost > kLongWork) worlds_[running.world].suspect_until = thread_.clock() + kWorldSuspectFor;
     if (!move_to_spare(running)) return;
-    // Two in a row, as after a reload, and each of the world's rooms is likely to take as long.
-    if (stalled && now - std::exchange(world.stalled_at, now) < 2 * cost) move_rooms_of(name);
   }
+}
+
+// If its rooms stall the worker one after another, each of the rest is likely to take as long.
+void Worker::judge_world_by(const RoomRunner::LongWork& work) {
+  WorldRecord& world = worlds_[work.world];
+  const bool follows = work.ended - std::exchange(world.streak_ended, work.ended) < 2 * work.length;
+  const bool by_another = std::exchange(world.streak_ended_by, work.room) != work.room;
+  world.streak = work.length + (follows && by_another ? world.streak : Duration{});
+  if (world.streak <= std::max<Duration>(kStall, work.length) || stopping_) return;
+  world.suspect_until = work.ended + kWorldSuspectFor;
+  move_rooms_of(work.world);
 }
 
 void Worker::move_rooms_of(const std::string& world) {

@@ -37,14 +37,18 @@ class Worker {
   struct WorldRecord {
     /// Until then its rooms open on spare threads, since one of them has held the others up.
     Time suspect_until;
-    Time stalled_at;
+    /// Long pieces of work that came one after another.
+    Duration streak{};
+    Time streak_ended;
+    RoomId streak_ended_by{};
   };
   struct SpareRoute {
     RoomId room{};
     QueueUsage usage;
   };
 
-  void read(Line& line);
+  /// False if it stopped for the time.
+  bool read(Line& line, Time until = Time::max());
   void obey(Order& order);
   void receive(const QueuedPacket& packet);
   [[nodiscard]] SpareWorker* spare_for(const Order& order);
@@ -52,6 +56,7 @@ class Worker {
 
   void slow_the_costliest(Time now);
   void move_slowed_rooms();
+  void judge_world_by(const RoomRunner::LongWork& work);
   void move_rooms_of(const std::string& world);
   /// These two give false, with all as it was, if no thread is to be had.
   bool move_to_spare(const RunningRoom& running);

@@ -11,9 +11,11 @@ constexpr const char* kWorkingScript = R"(
   local function work(room, ms) for _ = 1, ms // 5 do room:emit('work') end end
   return {
     on_start = function(room) if room.name:find('^heavy') then work(room, 500) end end,
-    on_join = function(room, player) if player.name == 'heavy' then work(room, 500) end end,
+    on_join = function(room, player) work(room, ({heavy = 500, busy = 10})[player.name] or 0) end,
+    on_reload = function(room) work(room, 20) end,
     on_message = function(room, player, name)
       room.data.ms = tonumber(name)
+      work(room, tonumber(name:match('^once (%d+)') or 0))
       for _ = 1, name == 'flood' and 60 or 0 do player:send('m', ('x'):rep(16000)) end
     end,
     on_tick = function(room) work(room, room.data.ms or room.name:find('^steady') and 5 or 0) end,
@@ -92,7 +94,7 @@ TEST_P(Isolation, RoomsThatFillTheWorkerTogetherMakeWay) {
 
 TEST_P(Isolation, SoDoManyThatEachCostLittle) {
   std::list<Guest*> loud;
-  for (int room = 0; room < 40; ++room) loud.push_back(&join_loud(std::to_string(room)));
+  for (int room = 0; room < 64; ++room) loud.push_back(&join_loud(std::to_string(room)));
   for (Guest* guest : loud) guest->tell_script("5");
   quiet_rate(2);
   EXPECT_EQ(quiet_rate(2), 30);
@@ -122,6 +124,56 @@ TEST_P(Isolation, RoomsThatAllTurnSlowAtOnceDoNotAddUp) {
   for (Guest* guest : loud) guest->tell_script("900");
   quiet_rate(2);
   EXPECT_EQ(quiet_rate(3), 30);
+}
+
+TEST_P(Isolation, NorDoLongTicksHoldUpAYoungerRoom) {
+  std::list<Guest*> loud;
+  for (int room = 0; room < 20; ++room) loud.push_back(&join_loud(std::to_string(room)));
+  const Guest& young = rig.join(GetParam(), {.world = "quiet", .room = "young"});
+  for (const char* work : {"once 70", "once 140"}) {
+    for (Guest* guest : loud) guest->tell_script(work);
+    rig.run(2);
+    const std::uint32_t tick = young.session.view().tick();
+    rig.run(20);
+    EXPECT_GT(young.session.view().tick(), tick + 5) << work;
+    rig.run(90);
+  }
+}
+
+TEST_P(Isolation, ABurstOfJoinsTakesTurnsWithTicks) {
+  for (int room = 0; room < 60; ++room) {
+    rig.dial(
+        rig.reserve({.world = "loud", .room = std::to_string(room), .profile = {.name = "busy"}}),
+        GetParam());
+  }
+  EXPECT_GE(quiet_rate(2), 29);
+  EXPECT_TRUE(rig.guests.back().session.welcomed());
+}
+
+TEST_P(Isolation, SoDoesAReloadAndItSlowsNoRoom) {
+  for (int room = 0; room < 40; ++room) join_loud(std::to_string(room));
+  HostedWorlds changed = rig.lobby.worlds();
+  changed[1] =
+      std::make_shared<HostedWorld>(with_script(*changed[1], kWorkingScript + std::string{" "}));
+  rig.lobby.replace_worlds(changed);
+  quiet.say("meanwhile");
+  rig.run(3);
+  EXPECT_EQ(quiet.chats().size(), 1);
+  EXPECT_EQ(quiet_rate(2), 30);
+  EXPECT_EQ(rig.metrics.events.value(), 40 * 4);
+  EXPECT_EQ(rig.metrics.rooms_slowed.value(), 0);
+}
+
+TEST_P(Isolation, NobodyIsSentToARoomThatIsBehind) {
+  Guest& loud = join_loud("");
+  loud.tell_script("200");
+  rig.run(5 * 30);
+  const Grant elsewhere = rig.reserve({.world = "loud"});
+  EXPECT_NE(elsewhere.seat->room->id, loud.room);
+  rig.lobby.close_room(elsewhere.seat->room->id, {}, rig.now);
+  loud.tell_script("0");
+  rig.run(3 * 30);
+  EXPECT_EQ(rig.reserve({.world = "loud"}).seat->room->id, loud.room);
 }
 
 TEST_P(Isolation, RoomsThatAllCostTheSameAreLateTogether) {

@@ -35,11 +35,15 @@ TEST(Line, OrdersAndPacketsKeepTheirOrderBetweenThreads) {
   }};
   std::uint64_t seen = 0;
   while (seen < kCount) {
-    line.read([&](Order& order) { EXPECT_EQ(number(std::get<HangUp>(order).connection), ++seen); },
-              [&](const QueuedPacket& packet) {
-                EXPECT_EQ(number(packet.connection), ++seen);
-                EXPECT_EQ(packet.bytes, bytes_for(seen));
-              });
+    line.read(
+        [&](Order& order) {
+          EXPECT_EQ(number(std::get<HangUp>(order).connection), ++seen);
+          return seen % 7 != 0;
+        },
+        [&](const QueuedPacket& packet) {
+          EXPECT_EQ(number(packet.connection), ++seen);
+          EXPECT_EQ(packet.bytes, bytes_for(seen));
+        });
     std::this_thread::yield();
   }
 }
