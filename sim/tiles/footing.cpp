@@ -35,4 +35,22 @@ bool is_dropping_through(Stepper& stepper) {
          is_held_up_with(stepper, Gait::kAir);
 }
 
+bool has_floor_in(const LiveTiles& tiles, const Box& box, LayerSet mask) {
+  bool found = tiles.hits_wall(box, mask);
+  tiles.for_each_in(box, [&](const Tile& tile) {
+    const TileKind& kind = tiles.kind(tile.kind);
+    if (found || (kind.layers & mask) == 0) return;
+    const Box cell = box_of(tile.cell, tiles.map().tile);
+    const Box inside = shifted(box, {-cell.left, -cell.top});
+    if (const Shape* slope = tiles.slope_of(kind)) {
+      found = slope->count(inside) > 0;
+      return;
+    }
+    const std::optional<int> top =
+        kind.no_entry.contains(Heading::kSouth) ? 0 : one_way_top_of(tiles, tile.cell, kind);
+    found = top && inside.top <= *top && *top < inside.bottom;
+  });
+  return found;
+}
+
 }  // namespace sidestep::sim

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "sim/tiles/stepper.hpp"
 #include "sim/world/ground.hpp"
 
-// What is under a body's feet, in side view and on heights alike. These only ask the stepper.
+// What is under a body's feet, in side view and on heights alike. These move nothing.
 namespace sidestep::sim {
 
 inline constexpr std::array kHeadings{Heading::kNorth, Heading::kSouth, Heading::kEast,
@@ -20,5 +21,16 @@ inline constexpr std::array kHeadings{Heading::kNorth, Heading::kSouth, Heading:
 
 /// Whether its gait is `kDrop`, and that is all that lets it go down from here.
 [[nodiscard]] bool is_dropping_through(Stepper& stepper);
+
+/// How far below the top of its cell the tile has a one-way floor.
+[[nodiscard]] inline std::optional<int> one_way_top_of(const LiveTiles& tiles, Cell cell,
+                                                       const TileKind& kind) {
+  if (kind.one_way_top || !kind.ladder) return kind.one_way_top;
+  if (tiles.kind(tiles.at({cell.column, cell.row - 1})).ladder) return std::nullopt;
+  return 0;
+}
+
+/// In side view: whether a wall, a one-way floor or the top of a ladder is in the box.
+[[nodiscard]] bool has_floor_in(const LiveTiles& tiles, const Box& box, LayerSet mask);
 
 }  // namespace sidestep::sim

@@ -1,11 +1,13 @@
 #include <algorithm>
+#include <climits>
 #include <cstdlib>
 #include <numeric>
 #include <vector>
 
-#include <climits>
 #include "sim/tiles/floors.hpp"
+#include "sim/tiles/footing.hpp"
 #include "sim/tiles/riders.hpp"
+#include "sim/tiles/spots.hpp"
 #include "sim/world/engine.hpp"
 
 namespace sidestep::sim {
@@ -15,6 +17,8 @@ namespace {
 constexpr std::size_t kSpawnPointsTried = 64;
 constexpr std::size_t kSpawnPointsSearched = 2;
 constexpr int kSpotsNearby = 512;
+/// How many more it looks at for a safe one, once it has one that has room.
+constexpr int kSpotsForSafety = 64;
 /// In spots: how far a search goes from where it starts, and how far one for a player's place does.
 constexpr int kWalkRadius = 48;
 constexpr int kPenRadius = 128;
@@ -24,46 +28,22 @@ constexpr int kPocketsTried = 32;
 /// Ground from which this many spots can be reached is not a pocket.
 constexpr int kRoomy = 256;
 
-/// The places along one axis at which a body is tried: the middle of each tile, or of each part of
-/// a tile that has room for several bodies.
-class Spots {
- public:
-  Spots(int tile, int body) : tile_{tile}, per_tile_{std::clamp(tile / body, 1, 4)} {
-    margin_ = std::max(tile / per_tile_ - body, 0) / 2;
-  }
-
-  /// For a tile mover, whose box starts `offset` into a tile.
-  static Spots on_grid(int tile, int offset) {
-    Spots spots{tile, tile};
-    spots.margin_ = offset;
-    return spots;
-  }
-
-  [[nodiscard]] int first_in(int tile_index) const { return tile_index * per_tile_; }
-
-  [[nodiscard]] int pixel(int spot) const {
-    const int tile_index = tile_of(spot, per_tile_);
-    return tile_index * tile_ + (spot - first_in(tile_index)) * tile_ / per_tile_ + margin_;
-  }
-
-  [[nodiscard]] int nearest(int corner) const {
-    const int middle = corner - margin_ + tile_ / per_tile_ / 2;
-    const int tile_index = tile_of(middle, tile_);
-    return first_in(tile_index) + (middle - tile_index * tile_) * per_tile_ / tile_;
-  }
-
- private:
-  int tile_;
-  int per_tile_;
-  int margin_ = 0;
-};
-
 /// What a body would find at one spot, from the worst to the best.
 enum class Vacancy : std::uint8_t {
   kNever,   ///< A wall or a trigger.
   kTaken,   ///< An entity that blocks it.
   kShared,  ///< One that does not, but is solid or has a behaviour.
   kFree,
+};
+
+/// What may become of a body at one spot, from the best to the worst. A tile with a behaviour may
+/// be lava or may be a lawn.
+enum class Risk : std::uint8_t { kNone, kOverBehaviour, kNoFloor, kInBehaviour };
+
+/// The spots that a search goes over.
+struct SpotGrid {
+  Spots across;
+  Spots down;
 };
 
 /// Whether shut doors, anchored entities and one-way tiles count as walls.
@@ -79,12 +59,7 @@ class PlaceFinder {
         self_{self},
         tiles_{engine.tiles.of_level(level)},
         spec_{spec},
-        across_{tiles_.map().tile.width, spec.size.width},
-        down_{tiles_.map().tile.height, spec.size.height} {
-    if (!spec.tile_mover) return;
-    across_ = Spots::on_grid(tiles_.map().tile.width, spec.bound_offset.x);
-    down_ = Spots::on_grid(tiles_.map().tile.height, spec.bound_offset.y);
-  }
+        grid_{grid_of_tiles()} {}
 
   std::optional<Box> at_spawn_point() {
     const std::vector<Point>& spawns = tiles_.map().spawns;
@@ -92,11 +67,11 @@ class PlaceFinder {
     const std::uint64_t first = engine_.random.below(spawns.size());
     const auto box_on = [&](std::size_t i) {
       const Point centre = spawns[static_cast<std::size_t>((first + i) % spawns.size())];
-      const Position origin = position_of(origin_around(spec_, clamped(centre)), tiles_.level());
-      return box_for(spec_, engine_.tiles.nearest_place(spec_, origin));
+      return box_for(spec_, position_of(origin_around(spec_, clamped(centre))));
     };
     for (std::size_t i = 0; i < std::min(spawns.size(), kSpawnPointsTried); ++i) {
-      if (is_free(box_on(i))) return box_on(i);
+      const Box box = spec_.tile_mover ? on_the_grid(box_on(i)) : box_on(i);
+      if (is_free(box) && is_clear_from(centre_of(box_on(i)), box)) return box;
     }
     // A player has nowhere else to go, so all the room around every spawn point counts.
     const bool player = spec_.kind == kPlayerKind;
@@ -120,8 +95,8 @@ class PlaceFinder {
   /// Goes through the spots in a shuffled order, and settles for the largest pocket if it must.
   std::optional<Box> on_open_ground() {
     const TileMap& map = tiles_.map();
-    const std::uint64_t columns = across_.first_in(map.columns);
-    const std::uint64_t count = columns * down_.first_in(map.rows);
+    const std::uint64_t columns = grid_.across.first_in(map.columns);
+    const std::uint64_t count = columns * grid_.down.first_in(map.rows);
     if (count == 0) return std::nullopt;
     // A stride that shares no factor with the count visits every spot once.
     std::uint64_t stride = count * 618 / 1000;
@@ -134,8 +109,8 @@ class PlaceFinder {
     for (std::uint64_t i = 0; i < std::min<std::uint64_t>(count, kSpotsTried) && !limit_.is_spent();
          ++i) {
       index = (index + stride) % count;
-      const Point spot{across_.first_in(map.first.column) + static_cast<int>(index % columns),
-                       down_.first_in(map.first.row) + static_cast<int>(index / columns)};
+      const Point spot{grid_.across.first_in(map.first.column) + static_cast<int>(index % columns),
+                       grid_.down.first_in(map.first.row) + static_cast<int>(index / columns)};
       if (!is_free(box_of_spot(spot))) continue;
       const int room = has_behaviour(box_of_spot(spot)) ? 0 : room_around(spot);
       if (room > best_room) {
@@ -148,8 +123,26 @@ class PlaceFinder {
   }
 
  private:
+  [[nodiscard]] SpotGrid grid_of_tiles() const {
+    const Size tile = tiles_.map().tile;
+    if (!spec_.tile_mover)
+      return {{tile.width, spec_.size.width}, {tile.height, spec_.size.height}};
+    return {Spots::on_grid(tile.width, spec_.bound_offset.x),
+            Spots::on_grid(tile.height, spec_.bound_offset.y)};
+  }
+
   [[nodiscard]] Box box_of_spot(Point spot) const {
-    return box_at({across_.pixel(spot.x), down_.pixel(spot.y)}, spec_.size);
+    return box_at({grid_.across.pixel(spot.x), grid_.down.pixel(spot.y)}, spec_.size);
+  }
+
+  [[nodiscard]] Point nearest_spot(const Box& box) const {
+    return {grid_.across.nearest(box.left), grid_.down.nearest(box.top)};
+  }
+
+  /// For a tile mover.
+  [[nodiscard]] Box on_the_grid(const Box& box) const {
+    const Point origin{box.left - spec_.bound_offset.x, box.top - spec_.bound_offset.y};
+    return box_for(spec_, engine_.tiles.nearest_place(spec_, position_of(origin, tiles_.level())));
   }
 
   [[nodiscard]] bool hits_wall(const Box& box) const {
@@ -197,6 +190,67 @@ class PlaceFinder {
     return std::abs(rise) <= spec_.step_height + ramps;
   }
 
+  /// Whether no wall, fence or cliff is in the box, or between it and the point.
+  [[nodiscard]] bool is_clear_from(Point point, const Box& box) const {
+    const Box pixel = box_at(point, {1, 1});
+    return !hits_wall(hull(pixel, box)) && is_level(pixel, box) && !is_fenced(hull(pixel, box));
+  }
+
+  /// The two must be in line.
+  [[nodiscard]] bool can_pass(const Box& from, const Box& to, Fences fences) const {
+    if (from == to) return true;
+    const Heading heading = from.left != to.left
+                                ? heading_along(Axis::kHorizontal, to.left > from.left)
+                                : heading_along(Axis::kVertical, to.top > from.top);
+    return !hits_wall(hull(from, to)) && is_level(from, to) &&
+           (fences == Fences::kIgnored || !is_barred(from, to, heading));
+  }
+
+  /// `wanted`, moved as little as will get it out of the walls while it still covers its old
+  /// centre. So it is on the same side of them as that.
+  [[nodiscard]] std::optional<Box> out_of_walls(const Box& wanted) const {
+    const Point centre = centre_of(wanted);
+    const Box pixel = box_at(centre, {1, 1});
+    if (is_clear_from(centre, wanted)) return wanted;
+    if (!is_clear_from(centre, pixel)) return std::nullopt;
+    const int most = spec_.size.width / 2 + spec_.size.height / 2;
+    for (int distance = 1; distance <= most && !limit_.is_spent(); ++distance) {
+      engine_.work += distance;
+      for (int x = -distance; x <= distance && !limit_.is_spent(); ++x) {
+        for (const int sign : {-1, 1}) {
+          const Box box = shifted(wanted, {x, sign * (distance - std::abs(x))});
+          if (overlaps(box, pixel) && is_clear_from(centre, box)) return box;
+        }
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// The nearest of the spots around the box to which it could go, along one axis and then the
+  /// other.
+  [[nodiscard]] std::optional<Point> way_onto_grid(const Box& from) const {
+    const auto can_reach = [&](const Box& to) {
+      const auto can_pass_by = [&](const Box& bend) {
+        return can_pass(from, bend, Fences::kHeeded) && can_pass(bend, to, Fences::kHeeded);
+      };
+      return can_pass_by(box_at({to.left, from.top}, spec_.size)) ||
+             can_pass_by(box_at({from.left, to.top}, spec_.size));
+    };
+    const Point nearest = nearest_spot(from);
+    if (can_reach(box_of_spot(nearest))) return nearest;
+    std::optional<Point> best;
+    int least = INT_MAX;
+    for (int i = 0; i < 9; ++i) {
+      const Point spot{nearest.x + i % 3 - 1, nearest.y + i / 3 - 1};
+      const Box box = box_of_spot(spot);
+      const int distance = std::abs(box.left - from.left) + std::abs(box.top - from.top);
+      if (distance >= least || !can_reach(box)) continue;
+      best = spot;
+      least = distance;
+    }
+    return best;
+  }
+
   [[nodiscard]] Vacancy vacancy_of(const Box& box) const {
     if (hits_wall(box)) return Vacancy::kNever;
     Vacancy worst = Vacancy::kFree;
@@ -213,27 +267,57 @@ class PlaceFinder {
 
   [[nodiscard]] bool is_free(const Box& box) const { return vacancy_of(box) == Vacancy::kFree; }
 
-  /// Such a tile may be lava or may be a lawn, so it is a last resort.
-  [[nodiscard]] bool has_behaviour(const Box& box) const {
+  /// Tiles of the kind `harmless` do not count.
+  [[nodiscard]] bool has_behaviour(const Box& box, TileKindId harmless = 0) const {
     bool found = false;
     tiles_.for_each_in(box, [&](const Tile& tile) {
-      found |= (tile.kind != 0 && engine_.rules.of_tile(tile)) ||
+      ++engine_.work;
+      if (tile.kind == 0 || tile.kind == harmless || tile.kind == kOutside) return;
+      found |= engine_.rules.of_tile(tile) ||
                std::holds_alternative<Conveyor>(tiles_.kind(tile.kind).behaviour);
     });
     return found;
   }
 
+  [[nodiscard]] Risk risk_at(Point spot, TileKindId harmless) const {
+    const Box box = box_of_spot(spot);
+    if (has_behaviour(box, harmless)) return Risk::kInBehaviour;
+    if (!walks_on_floors(engine_, spec_)) return Risk::kNone;
+    const Box below{box.left, box.bottom, box.right, box_of_spot({spot.x, spot.y + 1}).bottom};
+    if (!has_floor_in(tiles_, below, spec_.mask) && !is_fenced(below)) return Risk::kNoFloor;
+    return has_behaviour(below, harmless) ? Risk::kOverBehaviour : Risk::kNone;
+  }
+
+  /// The nearest place with room to which the body could walk from `wanted`, or a safer one that is
+  /// not much further.
   std::optional<Box> near(const Box& wanted, Vacancy needed, int radius, int most_spots) {
+    // The map's maker chose this kind of tile, so more of the same is no worse.
+    const TileKindId harmless = tiles_.at(cell_of(centre_of(wanted), tiles_.map().tile));
     std::optional<Box> found;
-    walk_from({across_.nearest(wanted.left), down_.nearest(wanted.top)}, radius, Fences::kHeeded,
-              [&](Point spot) {
-                const Vacancy vacancy = vacancy_of(box_of_spot(spot));
-                has_met_ground_ |= vacancy != Vacancy::kNever;
-                if (vacancy == Vacancy::kShared && !first_shared_)
-                  first_shared_ = box_of_spot(spot);
-                if (vacancy >= needed) found = box_of_spot(spot);
-                return !found && --most_spots > 0;
-              });
+    Risk least = Risk::kInBehaviour;
+    const auto consider = [&](Point spot) {
+      const Box box = box_of_spot(spot);
+      const Vacancy vacancy = vacancy_of(box);
+      has_met_ground_ |= vacancy != Vacancy::kNever;
+      if (vacancy == Vacancy::kShared && !first_shared_) first_shared_ = box;
+      if (vacancy < needed) return --most_spots > 0;
+      if (!found) most_spots = kSpotsForSafety;
+      if (const Risk risk = risk_at(spot, harmless); !found || risk < least) {
+        found = box;
+        least = risk;
+      }
+      return least != Risk::kNone && --most_spots > 0;
+    };
+
+    const std::optional<Box> start = out_of_walls(wanted);
+    const std::optional<Point> first = start ? way_onto_grid(*start) : nearest_spot(wanted);
+    if (first) walk_from(*first, radius, Fences::kHeeded, consider);
+    if (found || !start || spec_.tile_mover || most_spots <= 0) return found;
+    // Between walls that are off the tiles' grid, there may be room only in line with the start.
+    grid_ = {Spots::on_grid(spec_.size.width, start->left),
+             Spots::on_grid(spec_.size.height, start->top)};
+    walk_from({}, radius, Fences::kHeeded, consider);
+    grid_ = grid_of_tiles();
     return found;
   }
 
@@ -270,9 +354,7 @@ class PlaceFinder {
         if (std::max(std::abs(next.x - start.x), std::abs(next.y - start.y)) > radius) continue;
         if (seen_[index_of(next)]) continue;
         const Box there = box_of_spot(next);
-        if (hits_wall(buried ? there : hull(here, there))) continue;
-        if (!buried && !is_level(here, there)) continue;
-        if (!buried && fences == Fences::kHeeded && is_barred(here, there, heading)) continue;
+        if (buried ? hits_wall(there) : !can_pass(here, there, fences)) continue;
         seen_[index_of(next)] = true;
         queue_.push_back(next);
       }
@@ -285,8 +367,7 @@ class PlaceFinder {
   EntityId self_;
   const LiveTiles& tiles_;
   const EntitySpec& spec_;
-  Spots across_;
-  Spots down_;
+  SpotGrid grid_;
   WorkLimit limit_{engine_.work, kMaxWorkPerCall};
   std::optional<Box> first_shared_;
   bool has_met_ground_ = false;

@@ -4,19 +4,13 @@
 #include <tuple>
 
 #include "sim/tiles/floors.hpp"
+#include "sim/tiles/footing.hpp"
 #include "sim/world/engine.hpp"
 
 namespace sidestep::sim {
 namespace {
 
 constexpr bool includes(Ends ends, Ends end) { return ends == end || ends == Ends::kBoth; }
-
-/// How far below the top of its cell the tile has a one-way floor.
-std::optional<int> one_way_top_of(const LiveTiles& tiles, Cell cell, const TileKind& kind) {
-  if (kind.one_way_top || !kind.ladder) return kind.one_way_top;
-  if (tiles.kind(tiles.at({cell.column, cell.row - 1})).ladder) return std::nullopt;
-  return 0;
-}
 
 // Entities move oldest first, which is mostly by slot, and each is somewhere else on the map.
 [[gnu::always_inline]] inline void prefetch_for_later_mover(const Engine& engine,

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "sim/sectors/room/fit_near.hpp"
 #include "sim/sectors/room/probe.hpp"
 #include "sim/world/engine.hpp"
 
@@ -17,6 +18,8 @@ namespace {
 /// Maps are mostly drawn on a grid, so that points this far apart run down their passages.
 constexpr int kLatticeStep = 32;
 constexpr int kTriesPerPlace = 4;
+/// How many places a search for room looks at before it will go down a drop.
+constexpr int kPlacesOnOneFloor = 256;
 
 /// A search over the points of a lattice to which a body can walk, the most promising first.
 class Lattice {
@@ -89,7 +92,8 @@ class Lattice {
 class RoomFinder {
  public:
   RoomFinder(const Engine& engine, const EntitySpec& spec, LevelId level)
-      : limit_{engine.work, kMaxWorkPerCall},
+      : engine_{engine},
+        limit_{engine.work, kMaxWorkPerCall},
         visitor_{.position = {.level = level}, .spec = spec},
         walls_{engine, visitor_, Probe::Sees::kWalls},
         bodies_{engine, visitor_, Probe::Sees::kWallsAndBodies} {
@@ -105,13 +109,16 @@ class RoomFinder {
   /// The nearest place to which it could walk from there, were nobody in the way.
   std::optional<Position> near(sectors::Vec centre, Fixed floor) {
     if (std::optional<Position> place = at(centre)) return place;
-    has_met_ground_ |= walls_.fit_at(centre, kBelowAllFloors).has_value();
-    Lattice lattice{walls_, centre, floor, std::nullopt};
-    for (auto spot = lattice.next(); spot && !is_spent(); spot = lattice.next()) {
+    // Maps put starts nearer to walls than a body is wide, and no walk sets out from inside one.
+    Entity starter = visitor_;
+    starter.position = origin_at(starter.spec, centre, floor, starter.position.level);
+    if (const std::optional<Position> clear = fit_near(engine_, starter, Probe::Sees::kWalls)) {
       has_met_ground_ = true;
-      if (std::optional<Position> place = at(Lattice::point_of(*spot))) return place;
+      starter.position = *clear;
     }
-    return std::nullopt;
+    std::optional<Position> place = at(map_centre(starter.spec, starter.position));
+    if (!place) place = spread_from(starter.position, false);
+    return place ? place : spread_from(starter.position, true);
   }
 
   /// Whether `near` has met a place that would have had room, but for the bodies on it.
@@ -119,6 +126,18 @@ class RoomFinder {
   [[nodiscard]] bool is_spent() const { return limit_.is_spent(); }
 
  private:
+  std::optional<Position> spread_from(const Position& start, bool may_drop) {
+    walls_.options().may_drop = may_drop;
+    Lattice lattice{walls_, map_centre(visitor_.spec, start), start.elevation, std::nullopt,
+                    may_drop ? kMaxPathPlaces : kPlacesOnOneFloor};
+    for (auto spot = lattice.next(); spot && !is_spent(); spot = lattice.next()) {
+      has_met_ground_ = true;
+      if (std::optional<Position> place = at(Lattice::point_of(*spot))) return place;
+    }
+    return std::nullopt;
+  }
+
+  const Engine& engine_;
   WorkLimit limit_;
   bool has_met_ground_ = false;
   Entity visitor_;

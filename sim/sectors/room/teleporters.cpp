@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "sim/characters/controls.hpp"
+#include "sim/sectors/room/fit_near.hpp"
 #include "sim/sectors/room/line_actions.hpp"
 #include "sim/sectors/room/probe.hpp"
 #include "sim/sectors/room/sector_body.hpp"
@@ -39,30 +40,6 @@ std::vector<EntityId> bodies_in_the_way(const Engine& engine, const Entity& visi
            !(engine.game->tall_bodies || share_height(visitor, other));
   });
   return found;
-}
-
-/// Where `visitor` is, or else the nearest place beside that at which it fits, on the floor.
-std::optional<Position> fit_near(const Engine& engine, const Entity& visitor, Probe::Sees sees) {
-  const LevelId level = visitor.position.level;
-  const sectors::Layout& layout = engine.sectors->live().layout(level);
-  Probe probe{engine, visitor, sees};
-  const sectors::Vec centre = probe.body().at;
-  std::vector<sectors::Hit> hits;
-  const auto is_wall = [&](const sectors::Hit& hit) {
-    return !layout.line(hit.line).is_two_sided();
-  };
-  for (const int eighths : {0, 1, 2, 4, 6, 8, 12}) {
-    const std::int64_t distance = visitor.spec.size.width * eighths / 8;
-    for (const int facing : {0, 2, 4, 6, 1, 3, 5, 7}) {
-      const Point way = way_of(static_cast<Facing>(facing));
-      const sectors::Vec there = centre + sectors::units(way.x * distance, way.y * distance);
-      const std::optional<Fixed> z = probe.fit_at(there, kBelowAllFloors);
-      if (!z || (distance > 0 && *z > probe.body().z + probe.options().step)) continue;
-      sectors::trace(layout, centre, there, hits);
-      if (std::ranges::none_of(hits, is_wall)) return origin_at(visitor.spec, there, *z, level);
-    }
-  }
-  return std::nullopt;
 }
 
 /// The entity as it would be at the exit. Maps put exits nearer to walls than a body is wide, and
