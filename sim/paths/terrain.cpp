@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstdlib>
+
 #include "sim/tiles/riders.hpp"
+#include "sim/world/bodies.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -34,6 +36,11 @@ Terrain::Terrain(const Engine& engine, Stepper& stepper, const PathGoal& goal)
   }
   if (walks_on_floors(engine, spec)) {
     origin_.y = tile().height - 1 - (spec.size.height - 1) % tile().height - spec.bound_offset.y;
+  }
+  if (!target_) {
+    const Point place = centre_of(box_for(spec, position_of(goal.origin)));
+    goal_teleporter_ =
+        std::get_if<Teleport>(&tiles_.kind(tiles_.at(cell_of(place, tile()))).behaviour);
   }
   const Box box = box_at_place({});
   block_ = hull(box_of(cell_of({box.left, box.top}, tile()), tile()),
@@ -91,7 +98,11 @@ inline Ground Terrain::ground_of(const Tile& tile) const {
   if (solid && !kind.shape && !engine_.rules.of_tile(tile) && mover_.spec.boxes.empty()) {
     return Ground::kWall;
   }
-  if (is_trigger(kind)) return Ground::kTrigger;
+  if (is_trigger(kind)) {
+    const auto* teleporter = std::get_if<Teleport>(&kind.behaviour);
+    const bool wanted = teleporter && goal_teleporter_ && *teleporter == *goal_teleporter_;
+    if (!wanted) return Ground::kTrigger;
+  }
   const bool one_way = (kind.no_entry.bits | kind.no_exit.bits) != 0;
   const bool uneven = engine_.game->kind == WorldKind::kIsometric &&
                       (kind.floor_height != 0 || kind.ramp.rise != 0);

@@ -57,6 +57,8 @@ class Terrain {
   const Entity& mover_;
   const LiveTiles& tiles_;
   EntityId target_;
+  /// The teleporter that a fixed goal is on, if any. All its tiles are as good as the goal.
+  const Teleport* goal_teleporter_ = nullptr;
   Point origin_;  ///< At the place of cell (0, 0), as is `block_`.
   Box block_;     ///< The tiles under the mover.
   Box near_start_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <vector>
 
 #include "sim/core/aim.hpp"
 #include "sim/tiles/riders.hpp"
@@ -12,6 +13,11 @@ namespace {
 using Aim = Course::Aim;
 
 constexpr Point gap_between(Point from, Point to) { return {to.x - from.x, to.y - from.y}; }
+
+/// Along one axis and then the other.
+constexpr std::int64_t pixels_between(Point a, Point b) {
+  return magnitude(b.x - a.x) + magnitude(b.y - a.y);
+}
 
 constexpr Facing turned(Facing facing, int eighths) {
   return static_cast<Facing>((static_cast<int>(facing) + eighths + 8) % 8);
@@ -28,6 +34,14 @@ Fixed speed_for(const Entity& mover, Fixed speed, Size tile) {
   if (speed <= Fixed{}) speed = speed_of(mover.spec);
   if (speed <= Fixed{}) speed = length_of_step(tile);
   return std::min(speed, kTopSpeed);
+}
+
+/// Whether a way to a target must keep to the floor. A character that swims can leave it.
+bool goes_on_foot(const Engine& engine, const Entity& mover) {
+  if (!walks_on_floors(engine, mover.spec)) return false;
+  if (!engine.game->tuning_of(mover.spec.kind)) return engine.game->gravity > Fixed{};
+  const LiveTiles& tiles = engine.tiles.of_level(mover.position.level);
+  return !tiles.kind(tiles.at(cell_of(centre_of(mover.box()), tiles.map().tile))).water;
 }
 
 /// Works out one step's slide, and makes it.
@@ -51,6 +65,12 @@ class Strider {
     const Point gap = gap_between(pixel_of(mover_.position), origin);
     if (gap == Point{}) return {Outcome::kDone};
     if (mover_.spec.tile_mover) return by_tile(gap);
+    if (goes_on_foot(engine_, mover_)) {
+      if (gap.x != 0) return along_the_floor(gap.x);
+      // A slide would follow a slope downhill, away from where it is going.
+      if (is_held_up()) return {Outcome::kBlocked};
+      if (gap.y < 0) return {Outcome::kDone};
+    }
 
     Offset by = velocity_along(gap, speed_);
     const auto reaches = [](Fixed distance, int end) {
@@ -59,9 +79,7 @@ class Strider {
     const bool arrives = reaches(by.x, gap.x) && reaches(by.y, gap.y);
     if (!arrives && snap) by = velocity_along(snapped(gap), speed_);
     if (!arrives && std::abs(gap.x) == std::abs(gap.y)) line_up(gap);
-    // A nested move starts with no remainder.
-    const bool nested = engine_.chain.is_moving(mover_.id);
-    const Offset whole_way = exactly(gap, nested ? Offset{} : mover_.motion.remainder);
+    const Offset whole_way = all_of(gap);
     if (reaches(by.x, gap.x)) by.x = whole_way.x;
     if (reaches(by.y, gap.y)) by.y = whole_way.y;
     return slide(by, gap);
@@ -87,6 +105,30 @@ class Strider {
 
  private:
   MoveResult slide(Offset by, Point way) { return engine_.world->slide_along(mover_.id, by, way); }
+
+  [[nodiscard]] Offset all_of(Point gap) const {
+    // A nested move starts with no remainder.
+    const bool nested = engine_.chain.is_moving(mover_.id);
+    return exactly(gap, nested ? Offset{} : mover_.motion.remainder);
+  }
+
+  [[nodiscard]] bool is_held_up() const {
+    return !engine_.geometry.could_travel(mover_, Heading::kSouth, 1);
+  }
+
+  /// A stride, since a slide has no use of stairs, and gravity would undo its way up a slope.
+  MoveResult along_the_floor(int gap) {
+    const EntityId id = mover_.id;
+    const Point from = pixel_of(mover_.position);
+    const Fixed by =
+        speed_.whole() >= magnitude(gap) ? all_of({gap, 0}).x : velocity_along({gap, 0}, speed_).x;
+    const Outcome outcome =
+        engine_.world->travel(id, {.step = {by, {}, {}}, .facing = facing_of({gap, 0})}).outcome;
+    if (!engine_.entities.alive(id)) return {outcome};
+    // A teleporter on the way may have taken it further than its own steps did.
+    const int across = std::abs(pixel_of(engine_.entities.at(id.slot).position).x - from.x);
+    return {outcome, static_cast<int>(std::min<std::int64_t>(across, magnitude(by.whole()) + 1))};
+  }
 
   MoveResult by_tile(Point way) {
     const Point unit = way_of(facing_of(way));
@@ -162,7 +204,9 @@ Bearing bearing_of(const Engine& engine, const Entity& mover, const Course& cour
   }
   // A goal that is level with any part of its body is not worth leaving the floor for.
   const int level_with = centre_of(target_box).y;
-  if (mover.box().top <= level_with && level_with <= mover.box().bottom &&
+  const Span level = bearing.goal.target ? Span{target_box.top + 1, target_box.bottom - 1}
+                                         : Span{level_with, level_with};
+  if (mover.box().top <= level.high && level.low <= mover.box().bottom &&
       walks_on_floors(engine, mover.spec)) {
     end.y = mover.position.y;
   }
@@ -183,6 +227,36 @@ bool needs_route(const Engine& engine, const Entity& mover, const Bearing& beari
   const Point drift = gap_between(route.goal, bearing.goal.origin);
   return std::abs(drift.x) >= tile.width || std::abs(drift.y) >= tile.height ||
          (route.turns.empty() && !route.arrives);
+}
+
+void adapt_route(const Engine& engine, const Entity& mover, const Course& course, Route& route) {
+  const Size tile = engine.tiles.tile_size(mover.position.level);
+  const Point here = pixel_of(mover.position);
+  std::vector<Point>& turns = route.turns;
+  const auto is_close = [&](Point origin) {
+    const Point gap = gap_between(origin, route.goal);
+    return std::abs(gap.x) < tile.width + std::max(tile.width, mover.spec.size.width) / 2 &&
+           std::abs(gap.y) < tile.height + std::max(tile.height, mover.spec.size.height) / 2;
+  };
+  const Point end = turns.empty() ? here : turns.front();
+  if (!route.arrives && std::holds_alternative<Position>(course.target) && is_close(end)) {
+    route.arrives = true;
+    // Or one that is stuck would keep going back to where the route ends.
+    if (pixels_between(here, route.goal) <= pixels_between(end, route.goal)) turns.clear();
+  }
+  if (!goes_on_foot(engine, mover)) return;
+  // The route may start by backing off, to rise over a stair or a slope that feet simply go up.
+  while (!turns.empty() && turns.back().y <= here.y &&
+         std::abs(turns.back().x - here.x) < tile.width) {
+    turns.pop_back();
+  }
+}
+
+bool is_at_turn(Engine& engine, const Entity& mover, Point turn) {
+  const Point here = pixel_of(mover.position);
+  if (here == turn) return true;
+  return here.x == turn.x && goes_on_foot(engine, mover) &&
+         (turn.y < here.y || !engine.geometry.could_travel(mover, Heading::kSouth, 1));
 }
 
 MoveResult take_step(Engine& engine, const Entity& mover, const Course& course,

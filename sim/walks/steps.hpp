@@ -20,6 +20,14 @@ struct Bearing {
 [[nodiscard]] bool needs_route(const Engine& engine, const Entity& mover, const Bearing& bearing,
                                const Route& route);
 
+/// Suits a route that has just been found to what its grid leaves out: gravity, and the last few
+/// pixels to a fixed place that is close to an obstacle.
+void adapt_route(const Engine& engine, const Entity& mover, const Course& course, Route& route);
+
+/// Whether the mover is done with this turn of its route. One on foot need only be in line with it,
+/// and unable to get any nearer by falling.
+[[nodiscard]] bool is_at_turn(Engine& engine, const Entity& mover, Point turn);
+
 /// Takes one step. `route` is only read for `Course::to`, and only before anything moves.
 /// A tile mover glides for at least `least_ticks`.
 MoveResult take_step(Engine& engine, const Entity& mover, const Course& course,

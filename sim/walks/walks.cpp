@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "sim/characters/cast.hpp"
+#include "sim/walks/arrival.hpp"
 #include "sim/walks/path_budget.hpp"
 #include "sim/walks/steps.hpp"
-#include "sim/world/bodies.hpp"
 #include "sim/world/work_queue.hpp"
 
 namespace sidestep::sim {
@@ -25,22 +25,6 @@ bool is_dead(const Engine& engine, EntityId id) {
   return actor && actor->character.health == 0;
 }
 
-/// Whether it covers the middle of a place on which a wall keeps it from being centred.
-bool is_as_near_as_walls_allow(const Engine& engine, const Entity& walker, Point origin) {
-  const Box wanted = box_for(walker.spec, position_of(origin));
-  return overlaps(grown(walker.box(), 1), box_at(centre_of(wanted), {1, 1})) &&
-         engine.world->hits_wall(wanted, walker.position.level, walker.spec.mask);
-}
-
-/// Whether its place is on a teleporter that is close by, and so is left as soon as it is reached.
-bool is_by_its_teleporter(const Engine& engine, const Entity& walker, Point origin) {
-  const LiveTiles& tiles = engine.tiles.of_level(walker.position.level);
-  const Box wanted = box_for(walker.spec, position_of(origin));
-  const TileKind& kind = tiles.kind(tiles.at(cell_of(centre_of(wanted), tiles.map().tile)));
-  return std::holds_alternative<Teleport>(kind.behaviour) &&
-         tiles_between(walker.box(), wanted, tiles.map().tile) <= 2;
-}
-
 void arrive(Engine& engine, const Walk& walk) {
   const EntityId id = walk.walker;
   const KindRules& rules = engine.rules.of_entity(engine.entities.at(id.slot).spec.kind);
@@ -57,8 +41,9 @@ void take_next_step(Engine& engine, Walk& walk, const Bearing& bearing) {
   const int glide = walker.spec.tile_mover ? ticks_per_tile(engine, walker, walk.speed) : 1;
   walk.wait_ticks = std::max(walk.lag, glide) - 1;
   const std::uint32_t jumps = walker.jumps;
-  const bool may_teleport =
-      leads_to_a_place(course) && is_by_its_teleporter(engine, walker, bearing.goal.origin);
+  const TileBehaviour trigger = leads_to_a_place(course)
+                                    ? trigger_at_hand(engine, walker, bearing.goal.origin)
+                                    : TileBehaviour{};
   const MoveResult result =
       take_step(engine, walker, course, bearing, walk.route, walk.speed, walk.lag);
 
@@ -71,17 +56,20 @@ void take_next_step(Engine& engine, Walk& walk, const Bearing& bearing) {
   if (is_stroll(*same) && (stuck || here == bearing.goal.origin)) {
     return engine.world->stop_walking(id);
   }
-  if (may_teleport && moved.jumps != jumps) return arrive(engine, *same);
+  if ((std::holds_alternative<Teleport>(trigger) && moved.jumps != jumps) ||
+      (std::holds_alternative<Redirect>(trigger) && result.outcome == Outcome::kCancelled)) {
+    return arrive(engine, *same);
+  }
   // A tile mover arrives once its glide is over, or its next walk could set out early.
   const bool gliding = moved.spec.tile_mover && result.moved > 0;
   if (leads_to_a_place(course) && !gliding &&
       (bearing_of(engine, moved, course).state == Bearing::State::kThere ||
-       (stuck && is_as_near_as_walls_allow(engine, moved, bearing.goal.origin)))) {
+       (stuck && is_as_near_as_it_can_get(engine, moved, bearing.goal.origin)))) {
     return arrive(engine, *same);
   }
   // Now, and not at the next step, since a conveyor may move it in between.
   std::vector<Point>& turns = same->route.turns;
-  if (!turns.empty() && turns.back() == here) turns.pop_back();
+  while (!turns.empty() && is_at_turn(engine, moved, turns.back())) turns.pop_back();
   // Two who meet head on would dodge the same way for ever, if both gave up at once.
   if (stuck && same->route.keep_ticks == 0 &&
       scramble(scramble(moved.born) + engine.ticks) % 4 == 0) {
@@ -110,7 +98,11 @@ void run_walk(Engine& engine, Walk& walk, PathBudget& searches, WorkQueue& steps
   if (!under_way) return;
   if (walk.course.aim == Course::Aim::kTo && needs_route(engine, walker, bearing, route) &&
       route.keep_ticks == 0) {
-    if (!searches.find_route(walker, bearing.goal, walk) && route.turns.empty()) return;
+    if (searches.find_route(walker, bearing.goal, walk)) {
+      adapt_route(engine, walker, walk.course, route);
+    } else if (route.turns.empty()) {
+      return;
+    }
   }
   steps.serve(walker, [&] { take_next_step(engine, walk, bearing); });
 }
@@ -177,6 +169,7 @@ MoveResult World::step(EntityId id, const Course& course, Fixed speed) {
   if (own.aim == Course::Aim::kTo && bearing.state == Bearing::State::kUnderWay) {
     bearing.goal.shortest = true;
     engine.work_ordered += engine.geometry.find_route(mover, bearing.goal, route);
+    adapt_route(engine, mover, own, route);
   }
   return take_step(engine, mover, own, bearing, route, speed);
 }

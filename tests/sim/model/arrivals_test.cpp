@@ -2,7 +2,7 @@
 
 #include "sim/queries/queries.hpp"
 #include "sim/world/world_state.hpp"
-#include "tests/sim/stage.hpp"
+#include "tests/sim/ground/yard.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -154,6 +154,81 @@ TEST(WalksToPlaces, EndAgainstTheWallIfTheWalkerCannotBeCentredThere) {
   stage.run(60);
   EXPECT_EQ(stage.at(id), (Point{136, 36}));
   EXPECT_EQ(stage.world.walk_of(id), nullptr);
+}
+
+/// Whether a walk from the west to be centred there ends.
+bool walk_ends(Stage& stage, Point centre, const EntitySpec& spec = kTraveller) {
+  const EntityId id = stage.spawn(spec, {0, 32});
+  stage.world.walk(id, Course::to(position_of({centre.x - 12, centre.y - 12})));
+  stage.run(100);
+  return stage.world.walk_of(id) == nullptr;
+}
+
+TEST(WalksToPlaces, EndAgainstWhateverIsOnThePlaceOrBesideIt) {
+  for (const int x : {152, 176}) {
+    Stage post{open_map()};
+    post.spawn({.size = {32, 32}}, {156, 32});
+    EXPECT_TRUE(walk_ends(post, {x, 48})) << x;
+  }
+  Stage cliff{game_of_kind(WorldKind::kIsometric, height_map({".....8", ".....8", ".....8"}))};
+  EXPECT_TRUE(walk_ends(cliff, {156, 48}));
+  for (const bool tile_mover : {false, true}) {
+    Stage wall{drawn_map({".....#", ".....#", ".....#"})};
+    EntitySpec spec = kTraveller;
+    spec.tile_mover = tile_mover;
+    EXPECT_TRUE(walk_ends(wall, {tile_mover ? 160 : 176, 48}, spec)) << tile_mover;
+  }
+}
+
+TEST(WalksToPlaces, GoOnWhileABarrierKeepsTheWalkerFromThePlace) {
+  Stage stage{drawn_map({"........", "........", "........"})};
+  stage.spawn({.size = {4, 96}}, {158, 0});
+  EXPECT_FALSE(walk_ends(stage, {176, 48}));
+}
+
+TEST(WalksToPlaces, EndAtAWideTeleportersExitAndAtARedirect) {
+  Stage wide{with_teleporter({"..ttttttt..", "..ttttttt..", "..ttttttt.."}, {336, 16})};
+  EXPECT_TRUE(walk_ends(wide, {176, 48}));
+  EXPECT_EQ(wide.world.entities_in({330, 10, 340, 20}).size(), 1U);
+
+  Stage turned{
+      drawn_map({"......", "....r."}, {{'r', {.behaviour = Redirect{Heading::kWest, 40}}}})};
+  EXPECT_TRUE(walk_ends(turned, {144, 48}));
+}
+
+TEST(SafeGround, IsPreferredBesideAnExitOrASpawnPoint) {
+  for (const bool any_safe : {true, false}) {
+    TileMap map = drawn_map({any_safe ? ".t#..LL" : ".t##.LL", "..##LLL"},
+                            {{'t', {.behaviour = Teleport{{144, 16}}}}, {'L', {.name = "lava"}}});
+    map.spawns = {{144, 16}};
+    Stage stage{map};
+    stage.listen();
+    stage.spawn(kTraveller, {132, 4});
+    const Point expected{any_safe ? 100 : 164, 4};
+    EXPECT_EQ(pixel_of(stage.world.find_place_for(kTraveller).value()), expected);
+    const EntityId id = stage.spawn(kTraveller, {4, 4});
+    stage.world.slide(id, pixels(10, 0));
+    EXPECT_EQ(stage.at(id), expected);
+  }
+}
+
+TEST(SafeGround, HasAFloorInSideView) {
+  for (const char* ledge : {"####....", "##==...."}) {
+    TileMap map = side_map({"........", ledge, "........", "........"});
+    map.spawns = {{112, 16}};
+    Stage stage{game_of_kind(WorldKind::kSideView, map)};
+    const EntitySpec crate{.size = {24, 24}, .kind = 1, .falls = true};
+    stage.spawn(crate, {100, 8});
+    EXPECT_EQ(stage.world.find_place_for(crate), position_of({68, 4})) << ledge;
+  }
+}
+
+TEST(SpawnPens, AFenceThatOverlapsTheSpawnPointsBoxHoldsToo) {
+  TileMap map = drawn_map({"......"});
+  map.spawns = {{74, 16}};
+  Stage stage{map};
+  stage.spawn({.size = {2, 32}, .anchored = true}, {80, 0});
+  for (const Box& box : join_until_full(stage)) EXPECT_LE(box.right, 80);
 }
 
 }  // namespace

@@ -106,5 +106,61 @@ TEST(SectorPlaces, BoundsListsBodiesAtItsHeightAndLinesAndSectors) {
   EXPECT_FALSE(hall.world.sector_at(position_of({-5, -5})));
 }
 
+TEST(SectorPlaces, AStartThatIsCloseToAWallKeepsPlayersInItsPen) {
+  for (const int x : {2, 10, 44, 48}) {
+    SectorMap map = row_of({{.length = 50}, {.length = 2, .ceiling = 0}, {.length = 512}});
+    map.things = {{{static_cast<std::int16_t>(x), 70}, 0, 1}};
+    Hallway hall{game_on(map)};
+    const EntitySpec spec = hall.world.game().spec_of(kPlayerKind);
+    while (const std::optional<Position> place = hall.world.find_place_for(spec)) {
+      ASSERT_LT(hall.x(hall.world.spawn(spec, *place)), 50) << x;
+    }
+    EXPECT_GT(hall.world.entities().size(), 0U) << x;
+  }
+}
+
+TEST(SectorPlaces, PlayersStartInAPitOnlyOnceTheLedgeIsFull) {
+  SectorMap map = row_of({{.length = 64}, {.floor = -100}});
+  map.things = {{{48, 128}, 0, 1}};
+  Hallway hall{game_on(map)};
+  const EntitySpec spec = hall.world.game().spec_of(kPlayerKind);
+  for (int count = 0; count < 20; ++count) {
+    const Position place = hall.world.find_place_for(spec).value();
+    EXPECT_TRUE(count >= 6 || map_centre(spec, place).x <= px(48)) << count;
+    hall.world.spawn(spec, place);
+  }
+}
+
+TEST(SectorPlaces, ATravellerArrivesOnTheExitsSideOfAFenceOrADoorAndNotInAPit) {
+  const std::vector<std::vector<Bay>> beyond{
+      {{.tag = 1, .line_flags = sectors::kStopsAll}, {}},
+      {{.tag = 1}, {.length = 2, .ceiling = 0}, {}},
+      {{.tag = 1}, {.floor = -100}},
+  };
+  for (std::vector<Bay> bays : beyond) {
+    bays.insert(bays.begin(), {{.special = 97, .line_tag = 1}, {}});
+    SectorMap map = row_of(bays);
+    map.things = {{{368, kMiddle}, 0, sectors::kTeleportExit}};
+    Hallway hall{game_on(map)};
+    // These leave the nearest room to the east.
+    for (const int y : {kMiddle - 32, kMiddle, kMiddle + 32}) hall.put(kCrate, 368, y);
+    hall.put(kCrate, 336);
+    const EntityId id = hall.put(kPlayerKind, 120);
+    hall.go(id, 12);
+    EXPECT_LT(hall.x(id), 384) << bays.size();
+    EXPECT_EQ(hall.z(id), Fixed{});
+  }
+}
+
+TEST(SectorPlaces, AWalkEndsAgainstAWallThatIsCloseToThePlace) {
+  Hallway hall{{{.length = 512}}};
+  const EntityId id = hall.put(kWalker, 70);
+  const Position goal = origin_at(hall.world.find(id)->spec, sectors::units(506, 124), {}, 0);
+  hall.world.walk(id, Course::to(goal), 1, px(4));
+  hall.run(200);
+  EXPECT_EQ(hall.world.walk_of(id), nullptr);
+  EXPECT_GE(hall.x(id), 490);
+}
+
 }  // namespace
 }  // namespace sidestep::sim::hallways
