@@ -29,6 +29,12 @@ class SlopesAtFeet {
     });
   }
 
+  /// Whether a slope with a pixel that far up goes on from there that way, and not the other.
+  [[nodiscard]] bool starts_at(int x, int rise, int way) const {
+    const Span rows{-rise - reach_, -rise + reach_ + 1};
+    return has_pixel(x + way, rows) && !has_pixel(x - way, rows);
+  }
+
  private:
   [[nodiscard]] bool is_under_body(int x) const { return box_.left <= x && x < box_.right; }
 
@@ -72,6 +78,19 @@ bool meets_from_above(const LiveTiles& tiles, const EntitySpec& mover, const Nea
     if (covers(box_at({x, box.bottom}, {1, 1})) && slopes.bears_at(x)) return true;
   }
   return false;
+}
+
+int rise_to_foot(const LiveTiles& tiles, const EntitySpec& mover, const Nearby& slope,
+                 const Step& step, int most) {
+  const Box& box = step.from;
+  const int way = step.to.left - box.left;
+  const int ahead = way > 0 ? box.right : box.left - 1;
+  const Box column = shifted(Box{ahead, box.bottom - most, ahead + 1, box.bottom},
+                             {-slope.box.left, -slope.box.top});
+  if (slope.slope->count(column) == 0) return 0;
+  int rise = 1;
+  while (slope.slope->count(box_at({column.left, column.bottom - rise}, {1, 1})) == 0) ++rise;
+  return SlopesAtFeet{tiles, mover, box}.starts_at(ahead, rise, way) ? rise : 0;
 }
 
 }  // namespace sidestep::sim

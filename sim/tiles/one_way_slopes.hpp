@@ -10,4 +10,9 @@ namespace sidestep::sim {
 [[nodiscard]] bool meets_from_above(const LiveTiles& tiles, const EntitySpec& mover,
                                     const Nearby& slope, const Step& step);
 
+/// How far above the mover's feet a one-way slope starts in the next column of pixels, if it starts
+/// there, at most `most` up, and is not too steep to walk on. 0 if not.
+[[nodiscard]] int rise_to_foot(const LiveTiles& tiles, const EntitySpec& mover, const Nearby& slope,
+                               const Step& step, int most);
+
 }  // namespace sidestep::sim

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/tiles/one_way_slopes.hpp"
+
 namespace sidestep::sim {
 namespace {
 
@@ -14,6 +16,25 @@ int stair_height(const EntitySpec& spec, Heading side, bool on_foot) {
 bool has_tread(Stepper& stepper, const Box& raised, Heading forward, int rise) {
   const int limit = std::max<int>(stepper.entity().spec.slope_limit, 1);
   return !stepper.first_refusal(raised, forward, (rise + limit - 1) / limit);
+}
+
+/// The way up to the foot of a one-way slope that is a stair's height off the floor. Such a foot
+/// refuses no step, so that a body which cannot get on to it passes through.
+std::optional<WayRound> way_onto_slope(Stepper& stepper, Heading forward) {
+  if (stepper.map().shapes.empty()) return std::nullopt;
+  const EntitySpec& spec = stepper.entity().spec;
+  const int most = std::min(stair_height(spec, forward, true), spec.size.height);
+  const Step step = step_from(stepper.box(), forward);
+  int rise = 0;
+  for (const Nearby& nearby : stepper.look(step.to)) {
+    if (!nearby.slope || nearby.no_way_round) continue;
+    rise = std::max(rise, rise_to_foot(stepper.tiles(), spec, nearby, step, most));
+  }
+  if (rise == 0 || stepper.first_refusal(step.from, Heading::kNorth, rise)) return std::nullopt;
+  const Box raised = shifted(step.from, Heading::kNorth, rise);
+  const bool bears = stepper.allows(step_from(raised, forward)) &&
+                     !stepper.allows(step_from(shifted(raised, forward), Heading::kSouth));
+  return bears ? std::optional{WayRound{Heading::kNorth, rise}} : std::nullopt;
 }
 
 /// False if there is none within a stair's height, or a slope's.
@@ -91,6 +112,8 @@ bool step_sideways(Stepper& stepper, Heading forward, bool& on_foot) {
   if (!stepper.allows(forward)) {
     const auto way = way_over(stepper, forward, on_foot);
     if (way ? !go_round(stepper, *way, forward) : !stepper.insist(forward)) return false;
+  } else if (const auto up = on_foot ? way_onto_slope(stepper, forward) : std::nullopt) {
+    if (!go_round(stepper, *up, forward)) return false;
   }
   stepper.take(forward);
   if (on_foot && !stepper.cancelled()) on_foot = keep_to_floor(stepper, opposite(forward));

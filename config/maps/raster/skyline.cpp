@@ -29,14 +29,49 @@ std::vector<sim::Box> open_tops(const std::vector<sim::Box>& boxes) {
   return tops;
 }
 
+/// Cuts a line at each bend where it turns back from east to west, or from west to east.
+void add_flights(const std::vector<Vec>& points, std::vector<Figure>& flights) {
+  Outline flight{Outline::Form::kLine, {points[0]}};
+  double way = 0;
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    const double across = points[i].x - points[i - 1].x;
+    if (across * way < 0) {
+      flights.push_back({flight});
+      flight.points = {points[i - 1]};
+    }
+    if (across != 0) way = across;
+    flight.points.push_back(points[i]);
+  }
+  flights.push_back({flight});
+}
+
+/// The parts that each have a top of their own: every flight of an open line, and all the rest.
+std::vector<Figure> storeys_of(const Figure& figure) {
+  std::vector<Figure> storeys;
+  Figure rest;
+  for (const Outline& outline : figure) {
+    if (outline.form == Outline::Form::kLine && outline.points.front() != outline.points.back()) {
+      add_flights(outline.points, storeys);
+    } else {
+      rest.push_back(outline);
+    }
+  }
+  if (!rest.empty()) storeys.push_back(std::move(rest));
+  return storeys;
+}
+
 }  // namespace
 
 std::map<std::pair<int, int>, SkylinePiece> uneven_skyline(const Figure& figure,
                                                            const sim::Box& clip, sim::Size tile,
                                                            Budget& budget, const Place& where) {
-  const std::vector<sim::Box> boxes = scan(figure, clip, tile.height, budget, where);
-  budget.spend(32 * boxes.size(), where);
-  const std::vector<sim::Box> tops = open_tops(boxes);
+  std::vector<sim::Box> tops;
+  for (const Figure& storey : storeys_of(figure)) {
+    const std::vector<sim::Box> boxes = scan(storey, clip, tile.height, budget, where);
+    budget.spend(128 + 32 * boxes.size(), where);
+    std::ranges::copy(open_tops(boxes), std::back_inserter(tops));
+  }
+  std::ranges::stable_sort(tops, {}, &sim::Box::top);
   std::map<std::pair<int, int>, SkylinePiece> pieces;
   if (tops.empty() || tops.front().top == tops.back().top) return pieces;
   for (const sim::Box& top : tops) {

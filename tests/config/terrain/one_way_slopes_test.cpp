@@ -92,5 +92,35 @@ TEST(OneWaySlopes, AFlightOverheadIsNoObstacle) {
   EXPECT_LT(stairs.box().bottom, kHillFoot - 110);
 }
 
+TEST(OneWaySlopes, ALineThatDoublesBackKeepsEveryFlight) {
+  Hill apart{slope_object("polyline points='0,0 256,-100'") +
+             slope_object("polyline points='256,-100 0,-200'")};
+  Hill joined{slope_object("polyline points='0,0 256,-100 0,-200'")};
+  EXPECT_EQ(joined.play(70, {kRunEast}), apart.play(70, {kRunEast}));
+  EXPECT_LT(joined.box().bottom, kHillFoot - 80);
+
+  joined.world.jump_to(joined.player, sim::position_of({150, 0}));
+  joined.play(20, {});
+  EXPECT_LT(joined.box().bottom, kHillFoot - 170);
+}
+
+TEST(OneWaySlopes, AFootWithinAStairsHeightIsSteppedOnTo) {
+  for (const char* points : {"polyline points='0,-6 256,-128'", "polyline points='0,-7 256,-20'"}) {
+    Hill one_way{slope_object(points)};
+    Hill solid{slope_object(points, false)};
+    EXPECT_EQ(one_way.play(65, {kRunEast}), solid.play(65, {kRunEast})) << points;
+    EXPECT_LT(one_way.box().bottom, kHillFoot - 10) << points;
+
+    Hill under{slope_object(points), 380};
+    for (const int feet : under.play(90, {kRunWest})) ASSERT_EQ(feet, kHillFoot);
+  }
+  for (const char* points : {"polyline points='0,-20 256,-128'", "polyline points='0,0 20,-130'"}) {
+    Hill out_of_reach{slope_object(points)};
+    out_of_reach.play(65, {kRunEast});
+    EXPECT_EQ(out_of_reach.box().bottom, kHillFoot) << points;
+    EXPECT_GT(out_of_reach.box().left, 250) << points;
+  }
+}
+
 }  // namespace
 }  // namespace sidestep::test
