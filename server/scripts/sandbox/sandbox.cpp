@@ -17,6 +17,13 @@ namespace {
 
 constexpr int kInstructionsPerHook = 100;
 constexpr int kInstructionsPerTiming = 2000;
+// Comparing strings is one instruction, and takes up to 3 ns a byte. While a large one exists the
+// clock is read at every hook, and while a huge one does there are more hooks.
+constexpr std::size_t kLargeStringBytes = 32 << 10;
+constexpr std::size_t kHugeStringBytes = 512 << 10;
+constexpr int kInstructionsPerCloseHook = 10;
+static_assert(kInstructionsPerHook % kInstructionsPerCloseHook == 0);
+constexpr std::uint64_t kSerialOfLargeString = 0;
 constexpr int kCostOfRun = 10;
 constexpr int kCostOfError = 200;
 constexpr int kMostFramesShown = 12;
@@ -48,6 +55,10 @@ void* Sandbox::allocate(void* self, void* block, std::size_t old_size, std::size
   const auto growth = static_cast<std::int64_t>(new_size - (block == nullptr ? 0 : old_size));
   std::uint64_t* serial = block == nullptr ? nullptr : static_cast<std::uint64_t*>(block) - 1;
   if (new_size == 0) {
+    if (serial != nullptr && old_size >= kLargeStringBytes && *serial == kSerialOfLargeString) {
+      --sandbox.large_strings_;
+      if (old_size >= kHugeStringBytes) --sandbox.huge_strings_;
+    }
     std::free(serial);
     sandbox.used_bytes_ += growth;
     return nullptr;
@@ -61,8 +72,21 @@ void* Sandbox::allocate(void* self, void* block, std::size_t old_size, std::size
   if (grown == nullptr) return nullptr;
   if (block == nullptr) *grown = ++sandbox.blocks_made_;
   if (is_string && new_size >= kUnsharedStringBytes) sandbox.left_ -= cost_of_bytes(new_size / 4);
+  if (is_string && new_size >= kLargeStringBytes) {
+    *grown = kSerialOfLargeString;
+    sandbox.add_large_string(new_size);
+  }
   sandbox.used_bytes_ += growth;
   return grown + 1;
+}
+
+void Sandbox::add_large_string(std::size_t bytes) {
+  ++large_strings_;
+  if (bytes < kHugeStringBytes) return;
+  ++huge_strings_;
+  // Setting the hook restarts its count. So that is done once in a tick, and whether or not there
+  // is such a string among the garbage, which differs from process to process.
+  if (!std::exchange(made_huge_string_, true) && !stopped_) set_hook();
 }
 
 std::uint64_t Sandbox::serial_of(const void* object) {
@@ -73,12 +97,18 @@ std::uint64_t Sandbox::serial_of(const void* object) {
 // are slow, so only a script that has such an assignment gets them.
 void Sandbox::set_hook() {
   const int watching = watched_upvalues_ > 0 ? LUA_MASKCALL | LUA_MASKRET | LUA_MASKLINE : 0;
-  lua_sethook(lua_, on_hook, LUA_MASKCOUNT | watching, kInstructionsPerHook);
+  until_counted_ = kInstructionsPerHook;
+  lua_sethook(lua_, on_hook, LUA_MASKCOUNT | watching,
+              huge_strings_ > 0 ? kInstructionsPerCloseHook : kInstructionsPerHook);
 }
 
 void Sandbox::on_hook(lua_State* lua, lua_Debug* frame) {
   Sandbox& sandbox = of(lua);
   if (frame->event != LUA_HOOKCOUNT) return sandbox.check_upvalues(*frame);
+  // The budgets are looked at in the same places, however many hooks there are.
+  sandbox.until_counted_ -= lua_gethookcount(lua);
+  if (sandbox.until_counted_ > 0 && !sandbox.stopped()) return sandbox.check_clock();
+  sandbox.until_counted_ = kInstructionsPerHook;
   sandbox.left_ -= kInstructionsPerHook;
   sandbox.check_budgets();
 }
@@ -108,10 +138,13 @@ void Sandbox::check_budgets() {
   if (left_ < 0) stop(ScriptFault::kInstructions);
   next_check_ = std::max<std::int64_t>(left_ - kInstructionsPerHook, 0);
 
-  // A few instructions take as long as their operands are large, such as comparing two strings.
   const std::int64_t tick_left = tick_left_ - (granted_ - left_);
-  if (tick_left > next_timing_) return;
+  if (tick_left > next_timing_ && large_strings_ == 0) return;
   next_timing_ = tick_left - kInstructionsPerTiming;
+  check_clock();
+}
+
+void Sandbox::check_clock() {
   const double now = to_seconds(thread_cpu_time());
   if (!first_timing_seconds_) first_timing_seconds_ = now;
   if (now - *first_timing_seconds_ > limits_.seconds) stop(ScriptFault::kTime);
@@ -142,7 +175,7 @@ void Sandbox::refill() {
   tick_left_ = limits_.instructions_per_tick;
   next_timing_ = tick_left_ - kInstructionsPerTiming;
   first_timing_seconds_.reset();
-  out_of_time_ = false;
+  out_of_time_ = made_huge_string_ = false;
   set_hook();
 }
 

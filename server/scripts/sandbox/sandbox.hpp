@@ -80,8 +80,10 @@ class Sandbox {
 
   std::optional<ScriptFailure> run_erased(ErasedBody body, void* erased);
   ScriptFailure take_failure(int status);
+  void add_large_string(std::size_t bytes);
   void set_hook();
   void check_budgets();
+  void check_clock();
   void check_upvalues(const lua_Debug& event);
   void halt(ScriptFault fault);
   [[nodiscard]] std::string describe(ScriptFault fault) const;
@@ -90,6 +92,10 @@ class Sandbox {
   config::ScriptLimits limits_;
   std::int64_t used_bytes_ = 0;
   std::uint64_t blocks_made_ = 0;
+  int large_strings_ = 0;          ///< With garbage, so nothing but the clock may depend on it.
+  int huge_strings_ = 0;           ///< Of those.
+  bool made_huge_string_ = false;  ///< In this tick.
+  int until_counted_ = 0;          ///< Instructions, as of the last hook.
   int depth_ = 0;
   std::int64_t tick_left_ = 0;
   bool out_of_time_ = false;     ///< In this tick.

@@ -128,6 +128,50 @@ TEST(Sandbox, StopsSlowInstructionsByTheClock) {
   EXPECT_FALSE(trial.load("return 1"));
 }
 
+/// Runs the source with a string of that size as its argument.
+std::optional<ScriptFailure> run_on_string(Sandbox& sandbox, std::string_view source,
+                                           std::size_t bytes) {
+  return sandbox.run([&](lua_State* lua) {
+    sandbox.compile(source, "trial.lua");
+    push_text(lua, std::string(bytes, 'a'));
+    lua_call(lua, 1, 0);
+  });
+}
+
+TEST(Sandbox, ReadsTheClockMoreOftenWhileThereIsALargeString) {
+  // With less than no time, the first reading stops it.
+  Sandbox sandbox{{.seconds = -1}};
+  const auto reads_clock = [&](int comparisons, std::size_t bytes) {
+    EXPECT_FALSE(sandbox.run([](lua_State* lua) { lua_gc(lua, LUA_GCCOLLECT); }));
+    sandbox.refill();
+    const std::string source =
+        "local a = ... for _ = 1, " + std::to_string(comparisons) + " do local _ = a < a end";
+    const std::optional<ScriptFailure> failure = run_on_string(sandbox, source, bytes);
+    sandbox.refill();
+    return failure && failure->fault == ScriptFault::kTime;
+  };
+  EXPECT_FALSE(reads_clock(100, 1000));
+  EXPECT_TRUE(reads_clock(100, 40'000));
+  EXPECT_TRUE(reads_clock(5, 1'000'000));
+  EXPECT_FALSE(reads_clock(100, 1000)) << "the large ones are gone";
+}
+
+TEST(Sandbox, CountsAlikeWhetherOrNotAHugeStringIsLeftOver) {
+  const auto left_after = [](std::size_t left_over, std::size_t bytes) {
+    Sandbox sandbox{unhurried_limits()};
+    EXPECT_FALSE(sandbox.run([&](lua_State* lua) {
+      push_text(lua, std::string(left_over, 'a'));
+      lua_setfield(lua, LUA_REGISTRYINDEX, "left over");
+    }));
+    sandbox.refill();
+    EXPECT_FALSE(run_on_string(sandbox, "for _ = 1, 1270 do end", 0));
+    EXPECT_FALSE(run_on_string(sandbox, "for _ = 1, 1270 do end", bytes));
+    return sandbox.tick_left();
+  };
+  EXPECT_EQ(left_after(1'000'000, 0), left_after(0, 0));
+  EXPECT_EQ(left_after(1'000'000, 1'000'000), left_after(0, 1'000'000));
+}
+
 TEST(Sandbox, ATickHasABudgetOfItsOwn) {
   Trial trial;
   ASSERT_FALSE(trial.load("return function() for _ = 1, 900000 do end end"));
