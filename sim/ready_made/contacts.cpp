@@ -83,13 +83,15 @@ void take(Engine& engine, EntityId taker, EntityId id, bool bumped) {
   const Entity& item = engine.entities.at(id.slot);
   if (!is_named_or_player(*engine.game, who, pickup->by)) return;
   if (bumped ? static_cast<bool>(item.container) : !overlaps(who, item)) return;
+  // Each of a pile looks at all the others as it goes.
+  if (engine.work_of_despawns > 2 * kMaxWorkPerCall) return;
   if (std::exchange(engine.extras.of(id.slot).being_taken, true)) return;
 
   if (!pickup->counter.empty()) add_to_counter(engine.extras.edit_properties(taker.slot), *pickup);
   if (Behaviour* behaviour = engine.rules.of_entity(item.spec.kind).behaviour) {
     behaviour->picked_up(*engine.world, {taker, id});
   }
-  engine.world->despawn(id);
+  engine.despawn(id);
 }
 
 }  // namespace

@@ -209,7 +209,7 @@ void Stepper::place(const Box& box) {
   mover.position.y = Fixed::from_pixels(box.top - mover.spec.bound_offset.y);
   if (heights_) mover.position.elevation = Fixed::from_pixels(elevation_);
   engine_.grids[mover.position.level].move(move_.mover.slot, box);
-  if (engine_.contained > 0) engine_.carry_contents(mover);
+  if (engine_.contained > 0) work_ += engine_.carry_contents(mover);
 }
 
 }  // namespace sidestep::sim

@@ -1,10 +1,32 @@
 #include <algorithm>
+#include <span>
 #include <tuple>
 
+#include "sim/tiles/floors.hpp"
 #include "sim/world/engine.hpp"
 #include "sim/world/world_state.hpp"
 
 namespace sidestep::sim {
+namespace {
+
+/// Whether a new tile would raise more of those on its cell than one call can, as in a pile.
+bool would_raise_too_many(const Engine& engine, const Tile& tile, std::span<const EntityId> ids) {
+  const LiveTiles& level = engine.tiles.of_level(tile.level);
+  const Box cell = box_of(tile.cell, level.map().tile);
+  Work cost = 0;
+  for (const EntityId id : ids) {
+    const Entity& entity = engine.entities.at(id.slot);
+    const int floor =
+        std::max(tile_floor_under(level.kind(tile.kind), cell, entity.box(), entity.spec.boxes),
+                 highest_floor_under(level, entity.box(), entity.spec.boxes));
+    cost += floor > whole_elevation(entity.position) ? engine.work_of_overlaps(entity)
+                                                     : engine.work_of_tiles_under(entity);
+    if (cost > kMaxWorkPerCall) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 bool TileGeometry::is_possible(const Tile& tile) const {
   if (tile.level >= levels_.size()) return false;
@@ -28,10 +50,14 @@ bool TileGeometry::set_tile(const Tile& tile) {
   const Tile old{tile.cell, level.at(tile.cell), tile.level};
   if (old == tile) return true;
   if (!engine_.admit_change()) return false;
-  level.set(tile);
 
   const std::vector<EntityId> affected =
       engine_.world->entities_in(box_of(tile.cell, level.map().tile), tile.level);
+  if (heights_ && would_raise_too_many(engine_, tile, affected)) {
+    ++engine_.refusals.changes;
+    return false;
+  }
+  level.set(tile);
   for (const EntityId id : affected) {
     Entity& entity = engine_.entities.at(id.slot);
     const auto is_heard = [&](const Tile& which) {

@@ -51,12 +51,15 @@ void Engine::relocate(Entity& entity, const Position& to, EntityId container) {
   carry_contents(entity);
 }
 
-void Engine::carry_contents(const Entity& entity) {
+Work Engine::carry_contents(const Entity& entity) {
+  const Work before = work;
   for (const EntityId id : contents_of(entity)) {
     Entity& inside = entities.at(id.slot);
     inside.position = entity.position;
+    ++work;
     carry_contents(inside);
   }
+  return work - before;
 }
 
 std::span<const EntityId> Engine::contents_of(const Entity& entity) const {
@@ -83,6 +86,7 @@ bool Engine::admit_change() {
     ++changes_;
   }
   ++revision;
+  work_of_despawns = 0;
   return true;
 }
 

@@ -33,8 +33,8 @@ struct Engine {
   void lift(const Entity& entity);
   /// Moves an entity, and what it contains.
   void relocate(Entity& entity, const Position& to, EntityId container);
-  /// Brings along what an entity contains, once it has moved.
-  void carry_contents(const Entity& entity);
+  /// Brings along what an entity contains, once it has moved. Gives the work that it counted.
+  Work carry_contents(const Entity& entity);
   [[nodiscard]] std::span<const EntityId> contents_of(const Entity& entity) const;
   /// The entity itself, unless it is in a container.
   [[nodiscard]] const Entity& outermost(const Entity& entity) const;
@@ -50,7 +50,15 @@ struct Engine {
   /// Empties the grids.
   void reset_grids();
 
+  /// `World::despawn`, as part of a call that is under way.
+  bool despawn(EntityId id);
+
   // Notices
+
+  /// About what it would cost to record all that an entity on the map overlaps, and to settle it.
+  /// A call that moves many at once adds these up, since it cannot stop once it is settling them.
+  [[nodiscard]] Work work_of_overlaps(const Entity& entity) const;
+  [[nodiscard]] Work work_of_tiles_under(const Entity& entity) const;
 
   /// Tells the ledger of a change in the truth. Whoever calls this must then settle the entity.
   void record(const Entity& entity, const Thing& thing, Ledger::Overlap change);
@@ -130,6 +138,7 @@ struct Engine {
 
   mutable Work work = 0;      ///< See `World::work_done`.
   Work work_before_move = 0;  ///< When the outermost move began.
+  Work work_of_despawns = 0;  ///< Since the latest move or change began, without their notices.
   Turns turns;
   /// The innermost notice that is being given, if a mover has entered or bumped a tile.
   const Contact* tile_contact = nullptr;

@@ -1,7 +1,5 @@
 #include "sim/world/ledger.hpp"
 
-#include <algorithm>
-
 namespace sidestep::sim {
 namespace {
 
@@ -43,51 +41,47 @@ void Ledger::record(const Entity& entity, const Entity& other, Overlap change) {
 }
 
 std::optional<Ledger::Difference> Ledger::take_first(const Entity& entity) {
-  const auto first = first_from({.slot = entity.id.slot});
-  if (first == entries_.end() || first->key.slot != entity.id.slot) return std::nullopt;
+  if (entries_.empty()) return std::nullopt;
+  const auto place = entries_.first_from({.slot = entity.id.slot});
+  const Entry* first = entries_.at(place);
+  if (!first || first->key.slot != entity.id.slot) return std::nullopt;
   const Difference difference{first->key.notice, first->thing};
-  erase(first);
+  erase(place);
   if (const auto* other = std::get_if<EntityId>(&difference.thing)) {
-    erase(first_from({other->slot, difference.notice, 0, entity.born}));
+    erase(entries_.first_from({other->slot, difference.notice, 0, entity.born}));
   }
   return difference;
 }
 
-std::optional<std::uint32_t> Ledger::find_unsettled_with(const Thing& thing) const {
-  const auto found =
-      std::ranges::find(entries_.begin() + spent_, entries_.end(), thing, &Entry::thing);
-  return found == entries_.end() ? std::nullopt : std::optional{found->key.slot};
-}
-
-std::vector<Ledger::Entry>::const_iterator Ledger::first_from(const Key& key) const {
-  return std::ranges::lower_bound(entries_.begin() + spent_, entries_.end(), key, {}, &Entry::key);
+std::optional<std::uint32_t> Ledger::find_unsettled_with(Container container) const {
+  const Visit* first = visits_.at(visits_.first_from({container.id.slot, 0}));
+  if (!first || first->key.first != container.id.slot) return std::nullopt;
+  return first->key.second;
 }
 
 bool Ledger::has_entry(EntityId id) const {
-  const auto first = first_from({.slot = id.slot});
-  return first != entries_.end() && first->key.slot == id.slot;
+  const Entry* first = entries_.at(entries_.first_from({.slot = id.slot}));
+  return first && first->key.slot == id.slot;
 }
 
-void Ledger::erase(std::vector<Entry>::const_iterator entry) {
-  if (entry == entries_.begin() + spent_) {
-    ++spent_;
-  } else {
-    entries_.erase(entry);
+void Ledger::erase(SortedList<Entry>::Place place) {
+  const Entry& entry = *entries_.at(place);
+  if (const auto* container = std::get_if<Container>(&entry.thing)) {
+    visits_.erase(visits_.first_from({container->id.slot, entry.key.slot}));
   }
-  if (spent_ == std::ssize(entries_)) {
-    entries_.clear();
-    spent_ = 0;
-  }
+  entries_.erase(place);
 }
 
 void Ledger::toggle(const Key& key, Notice undone, const Thing& thing) {
   const Key undone_key{key.slot, undone, key.group, key.rank};
-  const auto unannounced = first_from(undone_key);
-  if (unannounced != entries_.end() && unannounced->key == undone_key &&
-      unannounced->thing == thing) {
-    erase(unannounced);
-  } else {
-    entries_.insert(first_from(key), {key, thing});
+  const auto place = entries_.first_from(undone_key);
+  const Entry* unannounced = entries_.at(place);
+  if (unannounced && unannounced->key == undone_key && unannounced->thing == thing) {
+    return erase(place);
+  }
+  entries_.insert({key, thing});
+  if (const auto* container = std::get_if<Container>(&thing)) {
+    visits_.insert({{container->id.slot, key.slot}});
   }
 }
 

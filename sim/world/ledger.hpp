@@ -1,12 +1,12 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <vector>
+#include <utility>
 
 #include "sim/core/entity.hpp"
 #include "sim/world/behaviour.hpp"
+#include "sim/world/sorted_list.hpp"
 
 namespace sidestep::sim {
 
@@ -33,8 +33,8 @@ class Ledger {
   /// The entity's first difference, which now counts as announced.
   [[nodiscard]] std::optional<Difference> take_first(const Entity& entity);
 
-  /// The slot of some entity that has a difference about this thing.
-  [[nodiscard]] std::optional<std::uint32_t> find_unsettled_with(const Thing& thing) const;
+  /// The lowest slot of an entity that has a difference about this container.
+  [[nodiscard]] std::optional<std::uint32_t> find_unsettled_with(Container container) const;
 
  private:
   struct Key {
@@ -48,16 +48,16 @@ class Ledger {
     Key key;
     Thing thing;
   };
+  struct Visit {
+    std::pair<std::uint32_t, std::uint32_t> key;  ///< The container's slot, then the entity's.
+  };
 
-  [[nodiscard]] std::vector<Entry>::const_iterator first_from(const Key& key) const;
   [[nodiscard]] bool has_entry(EntityId id) const;
-  void erase(std::vector<Entry>::const_iterator entry);
+  void erase(SortedList<Entry>::Place place);
   void toggle(const Key& key, Notice undone, const Thing& thing);
 
-  /// In order of key. An overlap of two entities is listed under both.
-  std::vector<Entry> entries_;
-  /// How many at the front are spent. Erasing each would be quadratic for a large entity.
-  std::ptrdiff_t spent_ = 0;
+  SortedList<Entry> entries_;  ///< An overlap of two entities is listed under both.
+  SortedList<Visit> visits_;   ///< One for each entry that is about a container.
 };
 
 }  // namespace sidestep::sim

@@ -41,6 +41,24 @@ void Engine::record(const Entity& entity, const Thing& thing, Ledger::Overlap ch
   }
 }
 
+Work Engine::work_of_overlaps(const Entity& entity) const {
+  const KindRules& own = rules.of_entity(entity.spec.kind);
+  Work total = work_of_tiles_under(entity);
+  for_each_near(entity.box(), entity.position.level, [&](const Entity& other, const Box&) {
+    total += 2;  // This look, and the one that records it.
+    if (own.is_heard_with(rules.of_entity(other.spec.kind))) {
+      total += kWorkOfSorting + kWorkPerNotice;
+    }
+  });
+  return total;
+}
+
+Work Engine::work_of_tiles_under(const Entity& entity) const {
+  const Size tile = tiles.tile_size(entity.position.level);
+  return static_cast<Work>(entity.spec.size.width / tile.width + 1) *
+         static_cast<Work>(entity.spec.size.height / tile.height + 1);
+}
+
 void Engine::give_notices(EntityId id) {
   if (tile_contact == nullptr && chain.innermost() == nullptr) hazards_met.clear();
   // A notice may despawn the entity, which settles it for good.

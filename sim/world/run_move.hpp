@@ -22,6 +22,7 @@ MoveResult run_move(Engine& engine, Entity& entity, MoveKind kind, std::optional
     return {Outcome::kRefused};
   }
   ++engine.revision;
+  engine.work_of_despawns = 0;
   if (engine.chain.cancel(entity.id)) entity.motion.remainder = {};
 
   MoveRecord& record = engine.chain.push(entity.id);

@@ -12,7 +12,8 @@ namespace sidestep::sim {
 /// the order in which a grid gives its entities, since a restored world has another order.
 using Work = std::uint64_t;
 
-/// A move, a swing or a search for a free place stops where it has got to after this much.
+/// A move, a swing, a spill or a search for a free place stops where it has got to after this much.
+/// A floor does not move if its riders would cost more.
 inline constexpr Work kMaxWorkPerCall = 1 << 22;
 /// After this much, a move pushes nothing more, and a platform or a plane waits.
 inline constexpr Work kMaxWorkPerShove = 1 << 19;

@@ -102,7 +102,8 @@ class World {
   EntityId spawn(const Placement& placement);
 
   /// Cancels its moves and exits all that it had entered. What it contains is left where it was,
-  /// asking nobody. False if it was already gone.
+  /// asking nobody; what is too much to put down at once goes into the last that was. False if it
+  /// was already gone.
   bool despawn(EntityId id);
 
   /// `for (const Entity& entity : world.entities())` visits the living, oldest first.
@@ -174,7 +175,7 @@ class World {
   [[nodiscard]] bool hits_wall(const Box& box, LevelId level = 0, LayerSet mask = kAllLayers) const;
 
   /// Whoever is on the cell exits the old tile and enters the new one. False if there is no such
-  /// cell, kind or level, or at a limit on changes.
+  /// cell, kind or level, at a limit on changes, or if it would raise too large a pile.
   bool set_tile(Cell cell, TileKindId kind, LevelId level = 0);
   /// The tiles that were set since the last call, each once, by level, row and then column.
   [[nodiscard]] std::vector<Tile> take_changed_tiles();

@@ -1,4 +1,7 @@
 #include <algorithm>
+#include <span>
+#include <utility>
+#include <vector>
 
 #include "sim/characters/cast.hpp"
 #include "sim/world/engine.hpp"
@@ -31,22 +34,59 @@ EntityId add_entity(Engine& engine, EntitySpec spec, const Position& at) {
   return id;
 }
 
+void rehouse(Engine& engine, Entity& entity, const Position& to, EntityId container) {
+  engine.chain.cancel(entity.id);
+  engine.geometry.record_overlaps(entity, Ledger::Overlap::kEnded);
+  engine.relocate(entity, to, container);
+  engine.geometry.record_overlaps(entity, Ledger::Overlap::kBegan);
+}
+
+/// `ids` are oldest first.
+void spill_into(Engine& engine, std::span<const EntityId> ids, const Entity& container) {
+  // One merge, since each that is put in the middle of a long list would move half of it.
+  std::vector<EntityId>& contents = engine.extras.of(container.id.slot).contents;
+  const std::vector<EntityId> earlier = std::exchange(contents, {});
+  for (const EntityId id : ids) {
+    rehouse(engine, engine.entities.at(id.slot), container.position, container.id);
+  }
+  contents.resize(earlier.size() + ids.size());
+  const auto born = [&](EntityId id) { return engine.entities.at(id.slot).born; };
+  std::ranges::merge(earlier, ids, contents.begin(), {}, born, born);
+  engine.work += kWorkOfSorting * contents.size();
+}
+
+/// Each meets all that came before it, so past the limit the rest go into the last. A player is
+/// neither shut in nor made to carry them.
+void spill_on_map(Engine& engine, std::span<const EntityId> ids, const Position& place) {
+  Work cost = 0;
+  const Entity* last = nullptr;
+  std::vector<EntityId> rest;
+  for (const EntityId id : ids) {
+    Entity& entity = engine.entities.at(id.slot);
+    const bool player = entity.spec.kind == kPlayerKind;
+    if (last && cost > kMaxWorkPerCall && !player) {
+      rest.push_back(id);
+      continue;
+    }
+    rehouse(engine, entity, engine.tiles.nearest_place(entity.spec, place), {});
+    cost += engine.work_of_overlaps(entity);
+    if (!player) last = &entity;
+  }
+  if (last && !rest.empty()) spill_into(engine, rest, *last);
+}
+
 /// Leaves what a despawned container held in its place. It keeps the list, to settle them by.
 void spill_contents(Engine& engine, const Entity& container) {
-  const std::span<const EntityId> inside = engine.contents_of(container);
-  if (inside.empty()) return;
-  std::vector<EntityId> spilled{inside.begin(), inside.end()};
-  for (const EntityId id : spilled) {
-    Entity& entity = engine.entities.at(id.slot);
-    engine.chain.cancel(id);
-    engine.geometry.record_overlaps(entity, Ledger::Overlap::kEnded);
-    const Position& place = container.position;
-    engine.relocate(entity,
-                    container.container ? place : engine.tiles.nearest_place(entity.spec, place),
-                    container.container);
-    engine.geometry.record_overlaps(entity, Ledger::Overlap::kBegan);
+  if (engine.contents_of(container).empty()) return;
+  // The list is put aside, or it would be searched as each is lifted.
+  std::vector<EntityId>& contents = engine.extras.of(container.id.slot).contents;
+  std::vector<EntityId> spilled = std::exchange(contents, {});
+  if (container.container) {
+    spill_into(engine, spilled, engine.entities.at(container.container.slot));
+  } else {
+    spill_on_map(engine, spilled, container.position);
   }
-  engine.extras.of(container.id.slot).contents = std::move(spilled);
+  contents = std::move(spilled);
 }
 
 void finish_despawn(Engine& engine, EntityId id) {
@@ -95,28 +135,34 @@ EntityId World::spawn(const Placement& placement) {
   return id;
 }
 
-bool World::despawn(EntityId id) {
-  Engine& engine = *engine_;
-  if (!engine.entities.alive(id)) return false;
-  engine.before_despawning(id);
-  if (!engine.entities.alive(id)) return true;
+bool Engine::despawn(EntityId id) {
+  if (!entities.alive(id)) return false;
+  before_despawning(id);
+  if (!entities.alive(id)) return true;
 
-  ++engine.revision;
-  const Entity& entity = engine.entities.at(id.slot);
-  engine.chain.cancel(id);
-  engine.entities.retire(id);
-  engine.lift(entity);
-  engine.geometry.record_overlaps(entity, Ledger::Overlap::kEnded);
-  spill_contents(engine, entity);
+  ++revision;
+  const Work before = work;
+  const Entity& entity = entities.at(id.slot);
+  chain.cancel(id);
+  entities.retire(id);
+  lift(entity);
+  geometry.record_overlaps(entity, Ledger::Overlap::kEnded);
+  spill_contents(*this, entity);
+  work_of_despawns += work - before;
 
   // A fuse of entities, each despawning the next, would otherwise overflow the stack.
-  engine.late_despawns.push_back(id);
-  while (engine.notice_depth < kMaxDespawnDepth && !engine.late_despawns.empty()) {
-    const EntityId leaving = engine.late_despawns.front();
-    engine.late_despawns.erase(engine.late_despawns.begin());
-    finish_despawn(engine, leaving);
+  late_despawns.push_back(id);
+  while (notice_depth < kMaxDespawnDepth && !late_despawns.empty()) {
+    const EntityId leaving = late_despawns.front();
+    late_despawns.erase(late_despawns.begin());
+    finish_despawn(*this, leaving);
   }
   return true;
+}
+
+bool World::despawn(EntityId id) {
+  engine_->work_of_despawns = 0;
+  return engine_->despawn(id);
 }
 
 const EntityTable& World::entities() const { return engine_->entities; }

@@ -29,7 +29,9 @@ void replace_tile(lua_State* lua, Choose choose) {
   if (tile.kind == sim::kOutside) raise(lua, "a tile outside the map cannot change");
   const auto kind = static_cast<sim::TileKindId>(choose(world.map(tile.level), tile.cell));
   charge_for_overlaps(lua, own_tile_box(lua), tile.level);
-  if (!world.set_tile(tile.cell, kind, tile.level)) raise(lua, "too many changes are nested");
+  if (!world.set_tile(tile.cell, kind, tile.level)) {
+    raise(lua, "too many changes are nested, or the tile would raise too large a pile");
+  }
 }
 
 void set_tile_kind(lua_State* lua) {

@@ -52,7 +52,18 @@ class PlaneRiders {
     return true;
   }
 
+  /// Whether those that have found room overlap more than one call can record and settle.
+  [[nodiscard]] bool meet_too_many() const {
+    Work cost = 0;
+    for (const std::uint32_t slot : slots_) {
+      const Rider& rider = riders_.at(slot);
+      if (rider.to != rider.from) cost += engine_.work_of_overlaps(engine_.entities.at(slot));
+    }
+    return cost > kMaxWorkPerCall;
+  }
+
   void move() {
+    engine_.work_of_despawns = 0;
     std::vector<EntityId> moved;
     for (const std::uint32_t slot : slots_) {
       Entity& entity = engine_.entities.at(slot);
@@ -143,6 +154,7 @@ void move_plane_one_tick(Engine& engine, Sector sector) {
   if (riders.are_too_many()) return;
   live.try_out(next);
   if (riders.find_room()) {
+    if (riders.meet_too_many()) return live.try_out(now);
     live.set(next);
     return riders.move();
   }
