@@ -267,11 +267,17 @@ components:
         recording: {type: boolean, description: "It is a replay, so everyone who joins watches."}
     Room:
       type: object
-      required: [name, world, named, players, spectators, max_players]
+      required: [name, world, named, matchable, players, spectators, max_players]
       properties:
         name: {type: string}
         world: {type: string}
         named: {type: boolean, description: Only those who ask for it by name are sent there.}
+        matchable:
+          type: boolean
+          description: >-
+            A player who names no room may be sent there, and goes to the fullest such room of the
+            world. It is false if the room is named, is full, has had no space for a newcomer, or
+            runs its world as it was before a reload.
         players: {type: integer, description: "Seats taken, connected or not."}
         spectators: {type: integer}
         max_players: {type: integer}

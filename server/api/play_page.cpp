@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "config/files/unicode.hpp"
+#include "config/settings/words.hpp"
+
 namespace sidestep::server {
 namespace {
 
@@ -20,13 +23,18 @@ struct PlayPage {
 };
 
 bool accepts_gzip(const HttpRequest& request) {
-  std::string codings{request.header("accept-encoding").value_or("")};
-  std::erase(codings, ' ');
-  const std::size_t start = codings.find("gzip");
-  if (start == std::string::npos) return false;
-  // Its weight, if it has one, is a refusal when it has no digit but 0.
-  const std::string gzip = codings.substr(start, codings.find(',', start) - start);
-  return gzip == "gzip" || gzip.find_first_of("123456789") != std::string::npos;
+  return std::ranges::any_of(header_items(request.headers, "accept-encoding"), [](auto item) {
+    const std::size_t weight = item.find(';');
+    if (config::ascii_lower(config::trim(item.substr(0, weight))) != "gzip") return false;
+    // Its weight, if it has one, is a refusal when it has no digit but 0.
+    return weight == item.npos || item.find_first_of("123456789") != item.npos;
+  });
+}
+
+bool has_cached(const HttpRequest& request, std::string_view etag) {
+  const std::string_view quoted = etag.substr(etag.find('"'));  // Weak or not, it is the same tag.
+  return std::ranges::any_of(header_items(request.headers, "if-none-match"),
+                             [&](auto item) { return item == "*" || item.ends_with(quoted); });
 }
 
 }  // namespace
@@ -43,7 +51,7 @@ RouteAnswer play_page(const HttpRequest& request) {
                                     {"Cache-Control", "no-cache"},
                                     {"ETag", kPage.etag},
                                     {"Vary", "Accept-Encoding"}}};
-  if (request.header("if-none-match").value_or("").find(kPage.etag) != std::string_view::npos) {
+  if (has_cached(request, kPage.etag)) {
     response.status = 304;
   } else if (accepts_gzip(request)) {
     response.headers.emplace_back("Content-Encoding", "gzip");

@@ -10,6 +10,7 @@
 #include "server/api/play_socket.hpp"
 #include "server/api/room_list.hpp"
 #include "server/http/rate_limiter.hpp"
+#include "server/lobby/matchmaking.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -105,6 +106,7 @@ nlohmann::json describe(const RoomEntry& room) {
   return {{"name", room.name},
           {"world", room.world->settings.name},
           {"named", room.named},
+          {"matchable", is_matchable(room, /*spectator=*/false)},
           {"players", room.players()},
           {"spectators", room.spectators},
           {"max_players", room.world->settings.max_players}};

@@ -30,7 +30,7 @@ void RoomList::refresh(Time now) {
   if (revision_ == lobby.revision() || !refreshes_.spend(now)) return;
   nlohmann::json rooms = nlohmann::json::array();
   for (const auto& [id, room] : lobby.rooms()) {
-    if (!room.named || room.world->settings.list_named_rooms) rooms.push_back(describe(room));
+    if (room.listed) rooms.push_back(describe(room));
   }
   response_ = json_response({{"rooms", std::move(rooms)}});
   response_.shared_body = std::make_shared<const std::string>(std::exchange(response_.body, {}));

@@ -63,7 +63,7 @@ HttpAnswer dispatch(const std::vector<Route>& routes, const HttpRequest& request
   if (other_method.empty()) return refuse({Cause::kNotFound, "there is no such route"}, metrics);
   HttpResponse response =
       refuse({Cause::kMethodNotAllowed, "this route takes " + other_method}, metrics);
-  response.headers.emplace_back("Allow", other_method);
+  response.headers.emplace_back("Allow", other_method == "GET" ? "GET, HEAD" : other_method);
   return response;
 }
 

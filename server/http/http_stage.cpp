@@ -26,7 +26,8 @@ std::optional<std::string_view> handshake_fault(const HttpRequest& request, bool
   const auto key = protocol::from_base64(request.header("sec-websocket-key").value_or(""));
   if (!key || key->size() != kKeyBytes) return "Sec-WebSocket-Key must be 16 bytes in base64";
   // A browser that is granted none of those it offered drops the socket as soon as it opens.
-  if (!request.header("sec-websocket-protocol").value_or("").empty()) {
+  if (!std::ranges::all_of(header_items(request.headers, "sec-websocket-protocol"),
+                           [](std::string_view offer) { return offer.empty(); })) {
     return "this WebSocket has no subprotocol, so offer none";
   }
   if (sent_more) return "a WebSocket must wait for the handshake before it sends";

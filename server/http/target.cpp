@@ -36,7 +36,9 @@ std::pair<std::string_view, std::string_view> cut_at(std::string_view text, char
 std::optional<RequestTarget> parse_target(std::string_view target) {
   auto [path, query] = cut_at(target, '?');
   std::optional<config::HostPort> host;
-  if (path.starts_with("http://") || path.starts_with("https://")) {
+  const std::string start =
+      config::ascii_lower(path.substr(0, std::string_view{"https://"}.size()));
+  if (start.starts_with("http://") || start.starts_with("https://")) {
     path.remove_prefix(path.find("//") + 2);
     const std::size_t slash = path.find('/');
     host = config::parse_host_port(path.substr(0, slash));

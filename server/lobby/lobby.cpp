@@ -12,6 +12,8 @@ namespace {
 constexpr std::chrono::seconds kPatienceWithDisk{4};
 // It must first finish a tick, at low priority.
 constexpr std::chrono::seconds kMorePatienceIfSlowed{10};
+// Long enough for a page to load again and ask for its seat.
+constexpr std::chrono::seconds kDrainPatienceWithDrop{5};
 
 }  // namespace
 
@@ -145,13 +147,15 @@ RoomEntry& Lobby::open_room(const RoomFacts& facts, std::shared_ptr<const SavedR
   Line* line = idlest_line();
   line->send(OpenRoom{id, facts, std::move(saved), journal_});
   ++revision_;
-  return rooms_[id] = {.id = id,
-                       .name = facts.name,
-                       .world = facts.world,
-                       .line = line,
-                       .named = facts.named,
-                       .empty_since = now,
-                       .seed = facts.seed};
+  RoomEntry& room = rooms_[id] = {.id = id,
+                                  .name = facts.name,
+                                  .world = facts.world,
+                                  .line = line,
+                                  .named = facts.named,
+                                  .empty_since = now,
+                                  .seed = facts.seed};
+  compare_with_present(room);
+  return room;
 }
 
 Line* Lobby::idlest_line() const {
@@ -190,6 +194,7 @@ void Lobby::dropped(PlayerId player, Time now) {
   Seat& seat = seats_.at(player);
   seat.connection.reset();
   seat.lapses = now + from_seconds(settings_->sessions.grace_seconds);
+  if (draining_) seat.holds_drain_until = now + kDrainPatienceWithDrop;
   metrics_->drops.add();
   log_info("player {} ({}) dropped", number(player), seat.profile.name);
 }
@@ -335,15 +340,29 @@ void Lobby::drain(Time deadline, Time now) {
 
 void Lobby::replace_worlds(HostedWorlds worlds) {
   worlds_ = std::move(worlds);
-  for (const auto& [id, room] : rooms_) send_present_script(room);
+  for (auto& [id, room] : rooms_) {
+    compare_with_present(room);
+    send_present_script(room);
+  }
+  ++revision_;
   log_info("the worlds were reloaded");
 }
 
-void Lobby::send_present_script(const RoomEntry& room) {
-  if (stopped_) return;
+const HostedWorld* Lobby::present_world(const RoomEntry& room) const {
   const auto world = std::ranges::find(worlds_, room.world->settings.name,
                                        [](const auto& each) { return each->settings.name; });
-  if (world != worlds_.end()) room.line->send(ReloadScript{room.id, (*world)->script});
+  return world == worlds_.end() ? nullptr : world->get();
+}
+
+void Lobby::compare_with_present(RoomEntry& room) const {
+  const HostedWorld* world = present_world(room);
+  room.outdated = world == nullptr || !same_world(*room.world, *world);
+  room.listed = !room.named || (world != nullptr && world->settings.list_named_rooms);
+}
+
+void Lobby::send_present_script(const RoomEntry& room) {
+  const HostedWorld* world = present_world(room);
+  if (world != nullptr && !stopped_) room.line->send(ReloadScript{room.id, world->script});
 }
 
 Census Lobby::census() const {
@@ -359,7 +378,8 @@ Census Lobby::census() const {
 bool Lobby::in_play(Time now) const {
   return std::ranges::any_of(seats_, [&](const auto& entry) {
     const Seat& seat = entry.second;
-    return !seat.profile.spectator && (seat.connection || (seat.ticket && now < seat.ticket_ends));
+    const bool expected = (seat.ticket && now < seat.ticket_ends) || now < seat.holds_drain_until;
+    return !seat.profile.spectator && (seat.connection || expected);
   });
 }
 

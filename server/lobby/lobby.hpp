@@ -25,6 +25,9 @@ struct RoomEntry {
   bool crowded = false;  ///< It had no space for a newcomer, and no player has left since.
   bool slowed = false;   ///< It takes too much of its worker's time.
   bool behind = false;   ///< It will be closed unless its ticks get quicker.
+  /// Its world is no longer hosted as it was when the room opened, so it is left to empty.
+  bool outdated = false;
+  bool listed = false;  ///< The public list shows it.
   std::set<PlayerId> seats;
   int spectators = 0;  ///< How many of the seats are theirs.
   Time empty_since;
@@ -46,8 +49,9 @@ struct Seat {
   std::optional<Digest> ticket;  ///< Lets one connection in, until `ticket_ends`.
   Time ticket_ends;
   std::optional<ConnectionId> connection;
-  bool entered = false;  ///< It has had a connection.
-  Time lapses;           ///< Counts only while there is no connection.
+  bool entered = false;    ///< It has had a connection.
+  Time lapses;             ///< Counts only while there is no connection.
+  Time holds_drain_until;  ///< Set when it drops during a drain.
   Origin origin;
 };
 
@@ -124,10 +128,11 @@ class Lobby {
   [[nodiscard]] const std::map<RoomId, RoomEntry>& rooms() const { return rooms_; }
   [[nodiscard]] std::size_t rooms_awaited() const { return awaited_.size(); }
   [[nodiscard]] const std::map<PlayerId, Seat>& seats() const { return seats_; }
-  /// Changes whenever a room or a seat comes or goes.
+  /// Changes whenever a room or a seat comes or goes, and with each reload.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
   [[nodiscard]] Census census() const;
-  /// Whether any player is connected, or holds a ticket to connect with. Spectators do not count.
+  /// Whether any player is connected, holds a ticket to connect with, or has just dropped during
+  /// the drain. Spectators do not count.
   [[nodiscard]] bool in_play(Time now) const;
 
  private:
@@ -137,6 +142,8 @@ class Lobby {
   Seat& add_seat(Profile profile, RoomEntry& room);
   void charge(Seat& seat, const Origin& origin);
   void update_holder(RoomEntry& room);
+  [[nodiscard]] const HostedWorld* present_world(const RoomEntry& room) const;
+  void compare_with_present(RoomEntry& room) const;
   void send_present_script(const RoomEntry& room);
   void save_rooms(Time now);
   void hear_of_saves(Time now);

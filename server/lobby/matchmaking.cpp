@@ -42,12 +42,11 @@ const RoomEntry* named_room(const JoinRequest& request, const Rooms& rooms) {
   return nullptr;
 }
 
-// Rooms that run a world as it was before a reload are left to empty.
 const RoomEntry* fullest_room(const HostedWorld& world, bool spectator, const Rooms& rooms) {
   const RoomEntry* best = nullptr;
   for (const auto& [id, room] : rooms) {
-    if (room.named || !has_free_seat(room, spectator) || !same_world(*room.world, world)) continue;
-    if (room.behind || (room.crowded && !spectator)) continue;
+    if (!is_matchable(room, spectator) || room.world->settings.name != world.settings.name)
+      continue;
     if (best == nullptr || room.players() > best->players()) best = &room;
   }
   return best;
@@ -68,6 +67,11 @@ std::string unused_name(const HostedWorld& world, const Rooms& rooms, const Awai
 // It has the code that clients already take to mean "keep your secret, and try again".
 Refusal still_recovering() {
   return {Cause::kDraining, "the server is still bringing that room back; try again in a moment"};
+}
+
+bool is_matchable(const RoomEntry& room, bool spectator) {
+  if (room.named || room.outdated || (room.crowded && !spectator)) return false;
+  return has_free_seat(room, spectator);
 }
 
 Match find_match(const JoinRequest& request, const HostedWorlds& worlds, const Rooms& rooms,

@@ -11,8 +11,11 @@ struct NewRoom {
 
 using Match = std::variant<RoomId, NewRoom, Refusal>;
 
-/// Where a request belongs. Without a room's name, that is the fullest room that has a free seat
-/// and space, and that nobody opened by name. No new room takes the name of an awaited one.
+/// Whether one who names no room may be sent to this one.
+bool is_matchable(const RoomEntry& room, bool spectator);
+
+/// Where a request belongs. Without a room's name, that is the fullest matchable room of its world.
+/// No new room takes the name of an awaited one.
 Match find_match(const JoinRequest& request, const HostedWorlds& worlds,
                  const std::map<RoomId, RoomEntry>& rooms,
                  const std::map<std::uint64_t, AwaitedRoom>& awaited);

@@ -198,6 +198,10 @@ class Player:
     def leave(self) -> None:
         self.send((1000).to_bytes(2, "big"), opcode=8)
 
+    def drop(self) -> None:
+        """Closes as a page does when it is reloaded, which keeps the seat."""
+        self.send((1001).to_bytes(2, "big"), opcode=8)
+
     def _packet(self) -> bytes:
         while True:
             opcode, size = self._read(2)

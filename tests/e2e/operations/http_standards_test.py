@@ -1,6 +1,7 @@
 """What RFC 9110, RFC 9112 and RFC 6455 ask of a server, in bytes that no library would send."""
 
 import http.client
+import os
 import socket
 import unittest
 
@@ -93,6 +94,28 @@ class Standards(unittest.TestCase):
         seat = self.server.public("POST", "http://192.0.2.7:9/v1/join", {}, {"Host": "a"}).body
         self.assertEqual((seat["udp_host"], seat["udp_port"]), ("192.0.2.7", 9))
 
+    def test_a_scheme_may_be_in_either_case(self) -> None:
+        self.start()
+        for url in "HTTP://a/healthz", "hTTpS://a/healthz":
+            self.assertEqual(self.statuses(LAST.replace("/healthz", url)), [200])
+
+    def test_a_wrong_method_is_told_every_right_one(self) -> None:
+        self.start()
+        for path, allowed in ("/healthz", "GET, HEAD"), ("/v1/join", "POST"):
+            answer = self.server.public("PUT", path)
+            self.assertEqual((answer.status, answer.headers["Allow"]), (405, allowed))
+
+    @unittest.skipIf(os.environ.get("TEST_HAS_PAGE") == "0", "this build has no page")
+    def test_the_page_reads_every_item_of_a_list(self) -> None:
+        self.start()
+        get = "GET / HTTP/1.1\r\nHost: a\r\nConnection: close\r\n"
+        tag = self.server.public("GET", "/").headers["ETag"]
+        for tags, status in ("*", 304), (f'"a"\r\nIf-None-Match: "b", {tag}', 304), ('"*"', 200):
+            self.assertEqual(self.statuses(f"{get}If-None-Match: {tags}\r\n\r\n"), [status])
+        for codings, chosen in ("br\r\nAccept-Encoding: GZip", "gzip"), ("gzip;q=0, br;q=1", None):
+            [(_, headers)] = self.ask(f"{get}Accept-Encoding: {codings}\r\n\r\n")
+            self.assertEqual(headers["Content-Encoding"], chosen)
+
     def test_every_answer_has_a_date_and_only_an_allowed_page_may_read_it(self) -> None:
         self.start(SIDESTEP_LIMITS_HTTP_SECONDS="1")
         post = POST + "Connection: close\r\n"
@@ -127,6 +150,7 @@ class Standards(unittest.TestCase):
     def test_a_refused_handshake_names_the_version_and_leaves_the_ticket_good(self) -> None:
         self.start()
         for changes in [{"Sec-WebSocket-Version": "8"}, {"Sec-WebSocket-Protocol": "chat"},
+                        {"Sec-WebSocket-Protocol": "\r\nSec-WebSocket-Protocol: chat"},
                         {"Sec-WebSocket-Key": "short"}, {"Sec-WebSocket-Key": "!" * 24}]:
             with self.subTest(changes):
                 seat = self.server.public("POST", "/v1/join").body

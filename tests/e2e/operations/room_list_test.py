@@ -33,6 +33,34 @@ class RoomList(unittest.TestCase):
         self.assertEqual(names(server.admin("GET", "/v1/admin/rooms", None, ADMIN)),
                          listed | {"den": True})
 
+    def test_a_reload_decides_whether_the_open_named_rooms_are_listed(self) -> None:
+        (file := harness.temporary_folder(self) / "game.toml").write_text(SETTINGS)
+        server = harness.Server(self, file, SIDESTEP_ADMIN_TOKEN="token")
+        server.public("POST", "/v1/join", {"world": "open", "room": "hall"})
+        for setting, listed in ("true", {"hall": True}), ("false", {}), ("true", {"hall": True}):
+            file.write_text(SETTINGS.replace("true", setting))
+            self.assertEqual(server.admin("POST", "/v1/admin/reload", None, ADMIN).status, 200)
+            self.assertEqual(names(server.public("GET", "/v1/rooms")), listed)
+
+    def test_a_room_is_matchable_while_newcomers_are_sent_there(self) -> None:
+        (file := harness.temporary_folder(self) / "game.toml").write_text(SETTINGS)
+        server = harness.Server(self, file, SIDESTEP_ADMIN_TOKEN="token")
+
+        def join(**request: str) -> Any:
+            return server.public("POST", "/v1/join", {"world": "open"} | request).body["room"]
+
+        def matchable() -> list[str]:
+            rooms = server.public("GET", "/v1/rooms").body["rooms"]
+            return [room["name"] for room in rooms if room["matchable"]]
+
+        self.assertEqual((join(room="hall"), join(), matchable()), ("hall", "open-1", ["open-1"]))
+        server.admin("POST", "/v1/admin/reload", None, ADMIN)
+        self.assertEqual((matchable(), join()), (["open-1"], "open-1"), "nothing has changed")
+        file.write_text(SETTINGS.replace("true", "true, max_players = 2"))
+        server.admin("POST", "/v1/admin/reload", None, ADMIN)
+        self.assertEqual((matchable(), join(), matchable()), ([], "open-2", ["open-2"]))
+        self.assertEqual((join(), matchable()), ("open-2", []), "it is full")
+
     def test_the_join_key_guards_the_list(self) -> None:
         server = harness.Server(self, "--map", "builtin:town.tmx", SIDESTEP_JOIN_KEY="key",
                                 SIDESTEP_ADMIN_TOKEN="token")

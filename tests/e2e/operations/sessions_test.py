@@ -23,6 +23,24 @@ class Sessions(unittest.TestCase):
         player.leave()
         self.assertEqual(server.process.wait(harness.PATIENCE_SECONDS), 0)
 
+    def test_a_drain_waits_a_little_for_its_last_player_after_a_drop(self) -> None:
+        server = harness.Server(self, SIDESTEP_DRAIN_SECONDS="3000",
+                                SIDESTEP_SESSIONS_GRACE_SECONDS="3000",
+                                SIDESTEP_SESSIONS_TIMEOUT_SECONDS="3000")
+        seat = server.public("POST", "/v1/join").body
+        player = server.play(self, seat)
+        player.snapshot()
+        server.process.terminate()
+        harness.eventually(lambda: "draining" in server.log())
+        player.drop()
+        harness.eventually(lambda: "dropped" in server.log())
+        time.sleep(0.5)  # Long enough for the server to look for players several times.
+        again = server.public("POST", "/v1/join", {"resume": seat["resume"]}).body
+        player = server.play(self, again)
+        player.snapshot()
+        player.drop()
+        self.assertEqual(server.process.wait(harness.PATIENCE_SECONDS), 0)
+
     def test_a_silent_websocket_is_told_why_and_counted(self) -> None:
         server = harness.Server(self, SIDESTEP_SESSIONS_TIMEOUT_SECONDS="2")
         seat = server.public("POST", "/v1/join").body
