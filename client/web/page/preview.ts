@@ -17,9 +17,9 @@ export class Preview {
     this.stop();
     this.#map = map;
     const { signal } = (this.#showing = new AbortController());
-    // If the map cannot be had, joining will say so.
+    // If the map cannot be had, joining will say so. A request left hanging would hold up that one.
     const world = await this.lobby
-      .map(map)
+      .map(map, { signal })
       .then((bytes) => new World(bytes))
       .catch(() => undefined);
     if (signal.aborted) return;

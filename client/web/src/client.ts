@@ -21,13 +21,12 @@ import { World } from "./world/world.js";
 /** The server's default `limits.frame_bytes`, past which it would hang up without a word. */
 const MOST_MESSAGE_BYTES = 65536;
 const MOST_BACKLOG_BYTES = 256 * 1024;
-const FIRST_SNAPSHOT_MS = 20_000;
 const RECONNECT_SECONDS = 30;
 
 export interface ClientOptions {
   /** Whether to predict the player's own moves. The default is true. */
   predict?: boolean;
-  /** How long to keep trying after a drop. The default is 30; 0 is not at all. */
+  /** How long to keep trying after a drop or a hang. The default is 30; 0 is not at all. */
   reconnectSeconds?: number;
   /** Gets a fresh seat after a drop, if that has to go through your backend. */
   resume?: (seat: Seat, signal: AbortSignal) => Promise<Seat>;
@@ -78,7 +77,7 @@ export class Client extends Emitter<ClientEvents> {
   /** Takes a seat that a backend has reserved. */
   static async connect(url: string | URL, seat: Seat, options: ClientOptions = {}) {
     const client = new Client(new Lobby(url), seat, options);
-    await client.#take(seat, FIRST_SNAPSHOT_MS);
+    await client.#reconnector.begin(seat, options.reconnectSeconds ?? RECONNECT_SECONDS);
     return client;
   }
 
@@ -224,8 +223,10 @@ export class Client extends Emitter<ClientEvents> {
         `this client speaks protocol ${PROTOCOL_VERSION}`,
       );
     }
-    if (this.#map?.hash !== seat.map)
-      this.#map = { hash: seat.map, bytes: await this.lobby.map(seat.map) };
+    if (this.#map?.hash !== seat.map) {
+      const bytes = await this.lobby.map(seat.map, { silenceMs: timeoutMs });
+      this.#map = { hash: seat.map, bytes };
+    }
     // Read afresh each time, since the server will tell of every tile change again.
     const world = new World(this.#map.bytes);
     const predicts = (this.options.predict ?? true) && !seat.spectator;

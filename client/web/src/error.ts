@@ -19,6 +19,11 @@ export function hasCode(error: unknown, code: string): boolean {
   return error instanceof SidestepError && error.code === code;
 }
 
+/** A request that times out is `unreachable`, with that as its cause. */
+export function hasTimedOut(error: unknown): boolean {
+  return [error, error instanceof Error && error.cause].some((it) => hasCode(it, "timed_out"));
+}
+
 const TRANSIENT_CODES = new Set([
   "connection_lost",
   "denied",

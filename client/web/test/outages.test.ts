@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
+import type { ServerResponse } from "node:http";
 import { after, test, type TestContext } from "node:test";
 
 import type { Page } from "playwright-core";
 
-import { Lobby, type Seat } from "../src/index.js";
+import { Client, Lobby, type Seat } from "../src/index.js";
 import { launch, open, ownId } from "./support/browser.js";
 import { join } from "./support/clients.js";
 import { YARD } from "./support/pictures.js";
@@ -90,6 +91,32 @@ test("requests that hang do not hold up the return", async (t) => {
   await eventually("it has tried again and again", () => proxy.swallowed >= 7);
   proxy.mend();
   await isBackAs(page, id);
+});
+
+test("a hang during the first connection does not lose the seat", async (t) => {
+  const { url } = await serve(t, { picture: YARD });
+  const proxy = await proxyTo(t, url);
+  const lobby = new Lobby(url);
+  const hangs = {
+    map: () => undefined,
+    socket: (answer: ServerResponse, map: Uint8Array) => {
+      answer.end(map);
+      proxy.hang();
+      void eventually("the socket has gone into the hang", () => proxy.swallowed > 0).then(() =>
+        proxy.mend(),
+      );
+    },
+  };
+  for (const [step, hang] of Object.entries(hangs)) {
+    await t.test(step, async () => {
+      const seat = await lobby.reserve();
+      const map = await lobby.map(seat.map);
+      void proxy.intercept(`/v1/maps/${seat.map}`, (answer) => hang(answer, map));
+      const client = await Client.connect(proxy.url, seat);
+      assert.equal(client.seat.player, seat.player);
+      client.leave();
+    });
+  }
 });
 
 test("a duplicate of the tab asks before it takes the player, and the first can take them back", async (t) => {

@@ -77,6 +77,31 @@ test("a way that is only slow is waited for", async (t) => {
   assert.ok(performance.now() < 30_000);
 });
 
+test("a first connection is in within 3 s of the end of a hang", async (t) => {
+  const run = fakeClock(t);
+  for (let outageMs = 250; outageMs < 14_000; outageMs += 850) {
+    const end = performance.now() + outageMs;
+    const request = () => (performance.now() >= end ? sleep(STEP_MS * 2) : NEVER);
+    await run(reconnectorOver(request).begin({} as Seat, 30));
+    assert.ok(performance.now() - end <= 3000, `after an outage of ${outageMs} ms`);
+  }
+});
+
+test("a first connection waits for a slow way, and for a map that is slow to start", async (t) => {
+  const run = fakeClock(t);
+  await run(reconnectorOver(() => sleep(3500)).begin({} as Seat, 30));
+  await run(reconnectorOver(() => sleep(3500)).begin({} as Seat, 0));
+
+  t.mock.method(globalThis, "fetch", () => sleep(5000).then(() => new Response("map")));
+  const lobby = new Lobby("http://127.0.0.1");
+  const steps = {
+    ping: () => sleep(0),
+    renew: () => Promise.resolve({} as Seat),
+    take: async (_: Seat, silenceMs: number) => void (await lobby.map("slow", { silenceMs })),
+  };
+  await run(new Reconnector(steps, new AbortController().signal).begin({} as Seat, 30));
+});
+
 test("only a request of its own that went astray excuses being displaced, once and not for ever", async (t) => {
   const run = fakeClock(t);
   const displaced = new SidestepError("displaced", "");

@@ -31,6 +31,8 @@ export interface ServerInfo {
 export interface RoomListing {
   name: string;
   world: string;
+  /** A player who names no room may be sent there. */
+  matchable: boolean;
   players: number;
   spectators: number;
   max_players: number;
@@ -87,7 +89,7 @@ export class Lobby {
     return (await this.info()).worlds;
   }
 
-  /** Those that anyone may be sent to. `joinKey` is for backends: never ship it in a page. */
+  /** Those that are not private. `joinKey` is for backends: never ship it in a page. */
   async rooms(joinKey?: string): Promise<RoomListing[]> {
     const init = { ...FRESH, headers: bearer(joinKey) };
     return (await this.#json<{ rooms: RoomListing[] }>("v1/rooms", "rooms", init)).rooms;
@@ -109,8 +111,12 @@ export class Lobby {
   }
 
   /** A serialised `WorldData`. */
-  map(hash: string): Promise<Uint8Array> {
-    return this.#fetch(`v1/maps/${encodeURIComponent(hash)}`);
+  map(
+    hash: string,
+    options: { signal?: AbortSignal; silenceMs?: number } = {},
+  ): Promise<Uint8Array> {
+    const { signal, silenceMs } = options;
+    return this.#fetch(`v1/maps/${encodeURIComponent(hash)}`, { signal }, silenceMs);
   }
 
   /**
@@ -128,9 +134,9 @@ export class Lobby {
     return answer as Answer;
   }
 
-  async #fetch(path: string, init?: RequestInit): Promise<Uint8Array> {
+  async #fetch(path: string, init?: RequestInit, silenceMs = SILENCE_MS): Promise<Uint8Array> {
     const { ok, status, body } = await withTimeout(
-      SILENCE_MS,
+      silenceMs,
       init?.signal ?? undefined,
       (signal, progress) => download(new URL(path, this.#base), { ...init, signal }, progress),
     ).catch((cause: unknown) => {
@@ -156,6 +162,7 @@ function bearer(joinKey: string | undefined): HeadersInit {
 
 async function download(url: URL, init: RequestInit, progress: () => void) {
   const { ok, status, body } = await fetch(url, init);
+  progress();
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   const reader = body?.getReader();
   for (let chunk; (chunk = (await reader?.read())?.value);) {

@@ -1,4 +1,4 @@
-import { hasCode, isTransient, SidestepError } from "../error.js";
+import { hasCode, hasTimedOut, isTransient, SidestepError } from "../error.js";
 import type { Seat } from "./lobby.js";
 import { sleep, withTimeout } from "./timeout.js";
 
@@ -6,6 +6,8 @@ import { sleep, withTimeout } from "./timeout.js";
 const WAIT_MS = { first: 200, longest: 1500 };
 /** For each step of an attempt. It doubles when one runs out, in case the way is only slow. */
 const TIMEOUT_MS = { first: 2000, longest: 16_000 };
+/** For each step of an attempt that no other will follow. */
+const ONLY_TRY_MS = 20_000;
 /** So at most five are out at once. A browser opens no more than six connections to a host. */
 const PING_MS = { interval: 800, timeout: 4000 };
 /** How long the network may go on trying to deliver a request that was given up. */
@@ -16,7 +18,7 @@ export interface Steps {
   ping(signal: AbortSignal): Promise<unknown>;
   /** Asks for the seat back. */
   renew(signal: AbortSignal): Promise<Seat>;
-  /** Connects, and gives up with `timed_out` if nothing comes for `timeoutMs`. */
+  /** Connects, and times out if nothing comes for `timeoutMs`. */
   take(seat: Seat, timeoutMs: number): Promise<void>;
 }
 
@@ -37,6 +39,17 @@ export class Reconnector {
     return this.#strays.pop() !== undefined;
   }
 
+  /** Takes a fresh seat. If the way falls silent, it goes on as `run` does, before the seat lapses. */
+  async begin(seat: Seat, seconds: number): Promise<void> {
+    if (seconds === 0) return this.steps.take(seat, ONLY_TRY_MS);
+    try {
+      await this.steps.take(seat, TIMEOUT_MS.first);
+    } catch (error) {
+      if (!hasTimedOut(error)) throw error;
+      await this.run(seconds);
+    }
+  }
+
   /** Tries until it works, or throws the last error, or the reason for which it was aborted. */
   async run(seconds: number): Promise<void> {
     const deadline = performance.now() + seconds * 1000;
@@ -49,7 +62,7 @@ export class Reconnector {
       } catch (error) {
         this.signal.throwIfAborted();
         if (!this.shouldRetry(error) || performance.now() >= deadline) throw error;
-        if (hasCode(error, "timed_out")) timeoutMs = Math.min(timeoutMs * 2, TIMEOUT_MS.longest);
+        if (hasTimedOut(error)) timeoutMs = Math.min(timeoutMs * 2, TIMEOUT_MS.longest);
       }
       // Spread out, so that a whole server's players do not come back in step.
       await sleep(waitMs * (0.5 + Math.random() / 2), this.signal);
@@ -84,8 +97,7 @@ export class Reconnector {
     try {
       return await withTimeout(timeoutMs, this.signal, (signal) => this.steps.renew(signal));
     } catch (error) {
-      const causes = [error, error instanceof Error && error.cause];
-      if (causes.some((it) => hasCode(it, "timed_out"))) this.#strays.push(performance.now());
+      if (hasTimedOut(error)) this.#strays.push(performance.now());
       throw error;
     }
   }
