@@ -29,7 +29,10 @@ interface Support {
  */
 export class Riders {
   #rides = new Map<number, Ride>();
-  #known = new Set<number>();
+  /** The last frame's past, by id. */
+  #before = new Map<number, Entity>();
+  /** Whether each entity went along when something last moved under it. */
+  readonly #goesAlong = new Map<number, boolean>();
   #at = 0;
 
   constructor(private readonly kind: WorldKind) {}
@@ -49,7 +52,7 @@ export class Riders {
       const shown = entity.kind.platform && posed.get(entity.id);
       return shown ? [{ past: entity, shown }] : [];
     });
-    const loose = new Set(past.filter(({ kind }) => !kind.platform));
+    const loose = new Set(past.filter(mayBeLoose));
     // It grows as it is walked, since a rider may have others on top.
     for (const { past: support, shown } of supports) {
       for (const rider of loose) {
@@ -58,9 +61,9 @@ export class Riders {
         const isStanding = Math.abs(gap) <= FOOTING;
         const isHopping =
           last?.support === support.id && gap > 0 && AIRBORNE.includes(rider.moveState);
-        if (!isStanding && !isHopping) continue;
+        if (!isHopping && !(isStanding && this.#isCarried(rider, support))) continue;
         loose.delete(rider);
-        const share = this.#known.has(rider.id) ? clamp((last?.share ?? 0) + step, 0, 1) : 1;
+        const share = this.#before.has(rider.id) ? clamp((last?.share ?? 0) + step, 0, 1) : 1;
         const ride = { support: support.id, lead: difference(shown, support), share };
         supports.push({
           past: rider,
@@ -73,8 +76,27 @@ export class Riders {
       if (last && last.share > step) carry(rider, { ...last, share: last.share - step }, false);
     }
 
-    [this.#rides, this.#known, this.#at] = [rides, new Set(past.map(({ id }) => id)), now];
+    [this.#rides, this.#before, this.#at] = [rides, new Map(past.map((it) => [it.id, it])), now];
+    for (const id of this.#goesAlong.keys()) if (!this.#before.has(id)) this.#goesAlong.delete(id);
     return places;
+  }
+
+  /** Snapshots do not say what is anchored or what falls, so that is told from how a thing moves. */
+  #isCarried(rider: Entity, support: Entity): boolean {
+    if (!mayStop(support, rider)) return false;
+    // One who walks against the platform may well stay in one place.
+    if (rider.isPlayer && rider.solid) return true;
+    const [own, under] = [this.#travelOf(rider), this.#travelOf(support)];
+    if (own && under && !isNil(under)) {
+      if (isNil(own)) this.#goesAlong.set(rider.id, false);
+      else if (rider.solid || isNil(difference(own, under))) this.#goesAlong.set(rider.id, true);
+    }
+    return this.#goesAlong.get(rider.id) ?? rider.solid;
+  }
+
+  #travelOf(entity: Entity): Spot | undefined {
+    const before = this.#before.get(entity.id);
+    return before && difference(entity, before);
   }
 
   /** From the top of `support` up to the rider's feet; NaN unless one is straight over the other. */
@@ -95,6 +117,21 @@ export class Riders {
       rider[axis] + lead[axis] * (isStanding && axis === up ? 1 : share);
     return { x: along("x"), y: along("y"), elevation: along("elevation") };
   }
+}
+
+/** As much of `is_loose` in sim/tiles/riders.hpp as a snapshot tells. */
+function mayBeLoose({ kind, glideTicks }: Entity): boolean {
+  return glideTicks === 0 && !kind.platform && kind.plate === undefined && kind.door === undefined;
+}
+
+/** The same, of `is_stopped_by`. */
+function mayStop(support: Entity, rider: Entity): boolean {
+  const isBlocked = support.solid && (support.layers & ~rider.ignores) !== 0;
+  return isBlocked && (rider.solid || support.kind.platform);
+}
+
+function isNil({ x, y, elevation }: Spot): boolean {
+  return Math.hypot(x, y, elevation) < 1e-6;
 }
 
 function difference(to: Spot, from: Spot): Spot {
