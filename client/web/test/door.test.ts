@@ -63,6 +63,13 @@ test("the count at the door is of those whom one would meet", async (t) => {
   await page.waitForFunction(() => window.sidestep?.client.entities.size === 2);
 });
 
+test("the count at the door leaves out a listed room that Play does not lead to", async (t) => {
+  const { url } = await serve(t, { picture: YARD, settings: "list_named_rooms = true" });
+  for (const room of ["ours", "ours", undefined]) await join(t, url, { room });
+  const page = await open(t, browser, url);
+  assert.equal(await page.locator(".world small").textContent(), "1 playing");
+});
+
 for (const [size, options] of Object.entries({ window: {}, "phone held sideways": SIDEWAYS })) {
   test(`one who is kicked while typing reads why, and the form is as it was: ${size}`, async (t) => {
     const server = await run(t);

@@ -17,7 +17,7 @@ function withFreeSeats(rooms: RoomListing[]): RoomListing[] {
 
 /** Each world, with the number of players whom one would meet there. */
 export function worldsToJoin(worlds: WorldListing[], rooms: RoomListing[]): Destination[] {
-  const open = withFreeSeats(rooms);
+  const open = withFreeSeats(rooms).filter((room) => room.matchable);
   return worlds.map((world) => {
     const players = open.find((room) => room.world === world.name)?.players ?? 0;
     const note = world.recording ? "a recording" : players > 0 ? `${players} playing` : world.kind;
