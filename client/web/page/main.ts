@@ -1,13 +1,16 @@
-import { hasCode } from "../src/error.js";
+import { hasCode, isTransient } from "../src/error.js";
 import { type JoinRequest, Lobby, type Seat, SidestepError } from "../src/index.js";
+import { sleep } from "../src/net/timeout.js";
 import { Stage } from "./draw/stage.js";
 import { play } from "./game.js";
 import { homeUrl, readLink, readSeat } from "./link.js";
 import { Preview } from "./preview.js";
-import { forgetSeat, keptSeatFor } from "./seats.js";
+import { keptSeatFor } from "./seats.js";
 import { element } from "./ui/dom.js";
 import { Door } from "./ui/door.js";
 import { Visit } from "./visit.js";
+
+const WATCH_AGAIN = { tries: 5, waitMs: 1000 };
 
 const link = readLink();
 const lobby = new Lobby(homeUrl());
@@ -33,8 +36,16 @@ async function join(request: JoinRequest): Promise<SidestepError> {
   return occupy(await lobby.reserve(request), "begin");
 }
 
-function watchAgain({ world, name }: Seat, room: string): Promise<SidestepError> {
-  return join({ world, room, name, spectator: true });
+/** The viewer has not asked for this seat, so one failed request must not send them to the form. */
+async function watchAgain({ world, name }: Seat, room: string): Promise<SidestepError> {
+  for (let tries = 1; ; ++tries) {
+    try {
+      return await join({ world, room, name, spectator: true });
+    } catch (error) {
+      if (tries === WATCH_AGAIN.tries || !isTransient(error)) throw error;
+    }
+    await sleep(WATCH_AGAIN.waitMs);
+  }
 }
 
 /** Takes the seat that this tab had, or that the link holds or asks for, if there is one. */
@@ -42,7 +53,6 @@ async function enterWithoutAsking(): Promise<SidestepError | undefined> {
   const { world, room, name, watch, seat } = link;
   const kept = keptSeatFor(link);
   if (kept?.recording) {
-    forgetSeat(kept);
     // In a room of its own it plays from the start, whoever else is watching.
     return watchAgain(kept, `replay-${Math.random().toString(36).slice(2, 8)}`);
   }

@@ -27,8 +27,9 @@ export function keepSeat(seat: Seat): void {
   store([seat, ...othersThan(seat)]);
 }
 
+/** Each reload of a replay takes a new seat, and those are forgotten together. */
 export function forgetSeat(seat: Seat): void {
-  store(othersThan(seat));
+  store(othersThan(seat).filter((other) => !(other.recording && seat.recording)));
 }
 
 /** The newest that is all that the link asks for. */

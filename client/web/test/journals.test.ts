@@ -4,6 +4,7 @@ import { after, test } from "node:test";
 
 import { launch, open, ownId } from "./support/browser.js";
 import { join as joinAs } from "./support/clients.js";
+import { proxyTo } from "./support/proxy.js";
 import { ROOT, run, start, tempFolder } from "./support/server.js";
 
 const browser = await launch();
@@ -66,4 +67,31 @@ test("a page watches a recorded match to its end, and from its start after a rel
   await page.reload();
   await page.getByText("Watching a recording").waitFor();
   await page.getByText("The recording ends here.").waitFor();
+});
+
+test("a replay outlasts a second quick reload and a failed request, until it is left", async (t) => {
+  const journal = join(ROOT, "tests/server/journal/v1/town.journal");
+  const { url } = await start(t, ["replay", journal, "--serve", "--port", "0"]);
+  const proxy = await proxyTo(t, url);
+  const page = await open(t, browser, `${proxy.url}/#watch`);
+  const isWatching = async () => {
+    await page.locator("#hud:visible, #door:visible").waitFor();
+    return page.locator("#hud").isVisible();
+  };
+  assert.ok(await isWatching());
+
+  const asked = proxy.intercept("/v1/join", () => undefined);
+  await page.reload();
+  await asked;
+  await page.reload();
+  assert.ok(await isWatching(), "after two reloads");
+
+  void proxy.intercept("/v1/join", (answer) => answer.writeHead(502).end("Bad Gateway"));
+  await page.reload();
+  assert.ok(await isWatching(), "after a failed request");
+
+  await page.getByRole("button", { name: "Leave" }).click();
+  await page.locator("#door").waitFor();
+  await page.reload();
+  assert.ok(!(await isWatching()), "after leaving");
 });
