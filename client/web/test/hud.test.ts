@@ -69,16 +69,20 @@ async function untilNothingClashes(page: Page, colour: string): Promise<void> {
   }
 }
 
+/** The banner and the log must not go by themselves, however long a test takes. */
+async function holdTheNews(page: Page): Promise<void> {
+  await page.evaluate(`{
+    const real = setTimeout;
+    window.setTimeout = (call, ms) => (ms > 4000 ? 0 : real(call, ms));
+  }; 0`);
+}
+
 for (const [screen, options] of Object.entries(SCREENS)) {
   test(`nothing covers the player or the score: ${screen}`, async (t) => {
     const settings = `player = { properties.color = "${RED}", attack.enabled = true }`;
     const { url } = await serve(t, { picture: FIELD, script: TALKER, settings });
     const page = await open(t, browser, url, options);
-    // The banner and the log must not go by themselves, however long this takes.
-    await page.evaluate(`{
-      const real = setTimeout;
-      window.setTimeout = (call, ms) => (ms > 4000 ? 0 : real(call, ms));
-    }; 0`);
+    await holdTheNews(page);
     await page.getByRole("button", { name: "Play" }).click();
     await page.locator("#properties", { hasText: "score12" }).waitFor();
     await page.locator("#banner").waitFor();
@@ -137,7 +141,52 @@ test("a spectator has no action buttons, and is marked in chat", async (t) => {
   await page.getByText("no, I").waitFor();
   const lines = await page.locator("#log li").allTextContents();
   assert.deepEqual(lines, ["Alit is I", "spectatorAlno, I"]);
+
+  await page.getByLabel("Chat").fill("/wave");
+  await page.keyboard.press("Enter");
+  assert.equal(
+    await page.locator("#log .notice").textContent(),
+    "Not sent: a spectator can chat, but cannot send commands.",
+  );
 });
+
+/** The parts of which less is shown than they hold. */
+function clipped(page: Page, parts: string[]): Promise<string[]> {
+  return page.evaluate(
+    (all) =>
+      all.filter((part) => {
+        const it = document.querySelector(part);
+        return !it || it.scrollHeight > it.clientHeight + 1 || it.scrollWidth > it.clientWidth + 1;
+      }),
+    parts,
+  );
+}
+
+for (const [world, options] of Object.entries({
+  towers: { ...PHONE, viewport: { width: 667, height: 300 } },
+  town: { viewport: { width: 400, height: 300 } },
+})) {
+  test(`at ${options.viewport.width} by 300, the banner, the score and the chat can be read`, async (t) => {
+    const page = await open(t, browser, `${(await run(t)).url}/#world=${world}`, options);
+    await holdTheNews(page);
+    await page.getByRole("button", { name: "Play" }).click();
+    await page.locator("#banner").waitFor();
+    await page.locator("#properties", { hasText: "score" }).waitFor();
+    await page.evaluate(() => window.sidestep?.client.say("hello there, where are the gems?"));
+    const line = page.locator("#log .chat");
+    await line.waitFor();
+
+    for (const view of ["plain", "debug"]) {
+      assert.deepEqual(await clipped(page, ["#banner", "#facts", "#place", "#hint"]), [], view);
+      const [log, said] = [await page.locator("#log").boundingBox(), await line.boundingBox()];
+      assert.ok(log && said && said.y >= log.y, `the newest line is cut off in the ${view} view`);
+      await page.keyboard.press("F3");
+      await page.evaluate(
+        "new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame))",
+      );
+    }
+  });
+}
 
 test("a drain is counted down, and a stop is told of", async (t) => {
   const server = await serve(t, { picture: YARD, variables: { SIDESTEP_DRAIN_SECONDS: "600" } });

@@ -81,7 +81,9 @@ export class Chat {
     const text = this.#field.value.trim();
     const [, name, rest] = /^\/(\S+)\s*(.*)$/.exec(text) ?? [];
     try {
-      if (name !== undefined) {
+      if (name !== undefined && this.client.seat.spectator) {
+        this.notice("Not sent: a spectator can chat, but cannot send commands.");
+      } else if (name !== undefined) {
         this.client.send(name, valueOf(rest ?? ""));
         this.notice(`Sent to the game, not to other players: ${text}`);
       } else if (text !== "") this.client.say(text);

@@ -3,6 +3,7 @@ import { element } from "./dom.js";
 
 // In CSS pixels. Media queries would not do, since the debug panel takes part of the window.
 const SHORT = 520;
+const LOW = 360;
 const NARROW = 480;
 const WIDE = 880;
 
@@ -13,6 +14,7 @@ export function watchLayout(signal: AbortSignal): void {
     const { clientWidth: width, clientHeight: height } = canvas;
     const isShort = height <= SHORT && width > height * 1.05;
     classList.toggle("short", isShort);
+    classList.toggle("low", height < LOW);
     classList.toggle("narrow", width <= NARROW);
     classList.toggle("wide", isShort || width >= WIDE);
   });
