@@ -70,7 +70,7 @@ Refusal still_recovering() {
 }
 
 bool is_matchable(const RoomEntry& room, bool spectator) {
-  if (room.named || room.outdated || (room.crowded && !spectator)) return false;
+  if (room.named || room.outdated || room.behind || (room.crowded && !spectator)) return false;
   return has_free_seat(room, spectator);
 }
 
