@@ -23,6 +23,11 @@ std::vector<ChangedTiles::ChunkId> ChangedTiles::add(std::span<const sim::Tile> 
   return touched;
 }
 
+bool ChangedTiles::share_a_chunk(sim::Cell one, sim::Cell other) {
+  return (one.column & -kSide) == (other.column & -kSide) &&
+         (one.row & -kSide) == (other.row & -kSide);
+}
+
 std::int64_t ChangedTiles::distance(ChunkId chunk, sim::Cell from, sim::LevelId level) const {
   constexpr std::int64_t kAnotherLevel = std::int64_t{1} << 32;
   const Place& place = chunks_[chunk].place;
@@ -52,11 +57,20 @@ void TileStream::owe(ChangedTiles::ChunkId chunk) {
 void TileStream::take_nearest(const ChangedTiles& changed, sim::Cell from, sim::LevelId level,
                               const std::function<bool(ChangedTiles::ChunkId)>& send) {
   const auto distance = [&](ChangedTiles::ChunkId chunk) {
-    return std::pair{changed.distance(chunk, from, level), chunk};
+    return std::pair{changed.distance(chunk, from_, level_), chunk};
   };
-  std::ranges::make_heap(owed_, std::greater{}, distance);
+  if (heap_size_ == 0 || level != level_ || !ChangedTiles::share_a_chunk(from, from_)) {
+    from_ = from;
+    level_ = level;
+    std::ranges::make_heap(owed_, std::greater{}, distance);
+    heap_size_ = owed_.size();
+  }
+  while (heap_size_ < owed_.size()) {
+    std::ranges::push_heap(std::span{owed_}.first(++heap_size_), std::greater{}, distance);
+  }
   for (bool more = true; more && !owed_.empty(); owed_.pop_back()) {
     std::ranges::pop_heap(owed_, std::greater{}, distance);
+    --heap_size_;
     is_owed_[owed_.back()] = false;
     more = send(owed_.back());
   }

@@ -22,6 +22,7 @@ class ChangedTiles {
 
   /// Ids count from 0.
   [[nodiscard]] ChunkId chunk_count() const { return static_cast<ChunkId>(chunks_.size()); }
+  [[nodiscard]] static bool share_a_chunk(sim::Cell one, sim::Cell other);
   /// Lower is nearer. Any chunk of the camera's level is nearer than those of others.
   [[nodiscard]] std::int64_t distance(ChunkId chunk, sim::Cell from, sim::LevelId level) const;
   /// The chunk's changed cells, as they are now.
@@ -52,12 +53,16 @@ class TileStream {
   [[nodiscard]] bool empty() const { return owed_.empty(); }
 
   /// Offers the chunks nearest to the camera first, until `send` takes one and returns false.
+  /// The camera counts as still until it leaves its chunk.
   void take_nearest(const ChangedTiles& changed, sim::Cell from, sim::LevelId level,
                     const std::function<bool(ChangedTiles::ChunkId)>& send);
 
  private:
   std::vector<ChangedTiles::ChunkId> owed_;
   std::vector<bool> is_owed_;
+  std::size_t heap_size_ = 0;  ///< So many of `owed_` are a heap, by distance from these two.
+  sim::Cell from_;
+  sim::LevelId level_ = 0;
 };
 
 /// One message for each run of tiles on the same level.

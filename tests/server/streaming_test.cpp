@@ -66,6 +66,36 @@ TEST_P(Streaming, SoDoThoseOfAMapThatStartsBelowZero) {
   EXPECT_TRUE(guest.session.map().kind_at({-37, -21}).solid);
 }
 
+TEST(TileStream, KeepsItsOrderUntilTheCameraLeavesItsChunk) {
+  ChangedTiles changed;
+  TileStream stream;
+  const auto owe = [&](int column) {
+    const sim::Tile tile{{column, 0}, 1, 0};
+    const ChangedTiles::ChunkId chunk = changed.add({&tile, 1}).front();
+    stream.owe(chunk);
+    return chunk;
+  };
+  const auto next_from = [&](int column) {
+    ChangedTiles::ChunkId taken = 0;
+    stream.take_nearest(changed, {column, 0}, 0, [&](ChangedTiles::ChunkId chunk) {
+      taken = chunk;
+      return false;
+    });
+    return taken;
+  };
+  const auto here = owe(160);
+  const auto west = owe(128);
+  const auto east = owe(192);
+  const auto far_west = owe(0);
+  EXPECT_EQ(next_from(160), here);
+  EXPECT_EQ(next_from(175), west);
+  const auto beside = owe(176);
+  EXPECT_EQ(next_from(175), beside);
+  EXPECT_EQ(next_from(20), far_west);
+  EXPECT_EQ(next_from(20), east);
+  EXPECT_TRUE(stream.empty());
+}
+
 TEST_P(Streaming, AResetDoesNotTellWhichTileHasPrivateProperties) {
   const auto field = open_field(8, 8, sim::Point{200, 200});
   field->kinds.push_back(field->kinds[0]);
