@@ -10,6 +10,8 @@ namespace {
 
 constexpr std::chrono::milliseconds kFlushInterval{500};
 constexpr std::chrono::seconds kStuckAfter{5};
+// No longer than a crash may set a room back.
+constexpr std::chrono::milliseconds kOutcomeInterval{900};
 
 std::size_t bytes_taken_by(const SavedRoom& room) {
   const sim::WorldState& state = room.state;
@@ -90,10 +92,20 @@ void Recorder::end_step(stored::Step& step) {
   const std::uint64_t failures = simulation_->unrepeatable_failures();
   if (std::exchange(unrepeatable_failures_, failures) == failures) return;
   step.set_unrepeatable(true);
-  if (!in_gap_) write_checkpoint();
+  owes_outcome_ = true;
+  write_outcome_if_due();
+}
+
+// A script may fail in every tick. A playback passes over all the steps up to the checkpoint.
+void Recorder::write_outcome_if_due() {
+  if (!owes_outcome_ || in_gap_ || now_ < outcome_due_) return;
+  outcome_due_ = now_ + kOutcomeInterval;
+  write_checkpoint();
 }
 
 void Recorder::pass_time(Time now) {
+  now_ = now;
+  write_outcome_if_due();
   if (!in_gap_ && *checkpoint_wanted_ && now >= retry_due_) {
     retry_due_ = now + kFlushInterval;
     write_checkpoint();
@@ -136,6 +148,7 @@ void Recorder::write_checkpoint(bool last) {
   flush();
   if (in_gap_ && !was_in_gap && !last) return;
   *checkpoint_wanted_ = false;
+  owes_outcome_ = false;
   SavedRoom room{simulation_->world().save(), seating_.seats(), simulation_->script()};
   seating_ = Seating{room.seats};
   const std::size_t bytes = sizeof(JournalPage) + bytes_taken_by(room);

@@ -32,6 +32,7 @@ class Recorder {
 
  private:
   void end_step(stored::Step& step);
+  void write_outcome_if_due();
   void flush();
   void write_checkpoint(bool last = false);
   /// Starts a gap if it must.
@@ -45,6 +46,9 @@ class Recorder {
   Seating seating_;
   stored::Steps steps_;  ///< Since the last flush.
   std::uint64_t unrepeatable_failures_;
+  bool owes_outcome_ = false;  ///< A step since the last checkpoint cannot be repeated.
+  Time now_{};                 ///< As of the last `pass_time`.
+  Time outcome_due_{};
   Time flush_due_{};
   Time retry_due_{};     ///< The soonest that the scribe can have another checkpoint.
   bool in_gap_ = false;  ///< Only a checkpoint can end it.
