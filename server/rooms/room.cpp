@@ -73,6 +73,7 @@ Member& Room::connect(const Profile& profile, ConnectionId connection, std::uniq
   const bool newcomer = known == members_.end();
   Member& member = newcomer ? add_member(profile) : **known;
   member.session.emplace(connection, std::move(link), hosted_->data.tick_rate, *workshop_);
+  member.presses = {};
   if (newcomer) {
     if (std::optional<Farewell> fault = profile.spectator ? std::nullopt : spawn(member)) {
       member.session->cut(std::move(*fault));
@@ -137,11 +138,12 @@ void Room::simulate(Time now) {
   report_refused_moves();
 }
 
-void Room::play_tick(Time now) {
+bool Room::take_inputs() {
   inputs_.clear();
-  bool anything_said = false;
+  input_owners_.clear();
+  bool any_inbox_busy = false;
   for (const auto& member : members_) {
-    anything_said |= member->inbox.size() > 0;
+    any_inbox_busy |= !member->inbox.is_at_rest();
     if (!member->session) continue;
     const Input input = member->session->take_input();
     if (member->profile.spectator) {
@@ -149,17 +151,31 @@ void Room::play_tick(Time now) {
     } else if (member->entity) {
       inputs_.push_back(
           {member->entity, input.stick, input.buttons, input.pressed, input.aim, input.shown_tick});
+      input_owners_.push_back(member.get());
     }
   }
+  gate_presses();
+  return any_inbox_busy;
+}
+
+void Room::play_tick(Time now) {
+  const bool any_inbox_busy = take_inputs();
   std::vector<PlayerMessage> heard;
+  std::size_t letters_charged = 0;
   const auto messages = [&](const DeliverMessage& deliver) {
-    if (anything_said) heard = hear_all(deliver, now);
+    if (any_inbox_busy) heard = hear_all(deliver, now);
+    letters_charged = outlet_.letter_count();
   };
   if (hosted_->recording) {
     messages(unread);
     return play_back_tick();
   }
-  ticked(simulation_.tick_with(inputs_, std::cref(messages)));
+  const auto after_press = [&](std::size_t input, std::uint32_t button) {
+    Member& member = *input_owners_[input];
+    const std::size_t first = std::exchange(letters_charged, outlet_.letter_count());
+    member.presses.charge(button, outlet_.bytes_for_others(first, member.entity), member.inbox);
+  };
+  ticked(simulation_.tick_with(inputs_, std::cref(messages), std::cref(after_press)));
   if (recorder_) recorder_->ticked(inputs_, heard);
 }
 
@@ -191,6 +207,7 @@ void Room::wind_up(Time now) {
   if (!recorder_) return;
   winding_up_ = true;
   if (std::ranges::any_of(members_, [](auto& member) { return member->inbox.size() > 0; })) {
+    for (const auto& member : members_) intake_.admit_last_words(member->inbox, tick_);
     simulate(now);
   }
   recorder_->write_last_checkpoint();

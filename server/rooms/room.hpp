@@ -8,6 +8,8 @@
 #include "server/journal/recorder.hpp"
 #include "server/replay/playback.hpp"
 #include "server/rooms/inbox.hpp"
+#include "server/rooms/intake.hpp"
+#include "server/rooms/press_gate.hpp"
 #include "server/rooms/script_outlet.hpp"
 #include "server/rooms/tile_stream.hpp"
 #include "server/sessions/session.hpp"
@@ -25,6 +27,7 @@ struct Member {
   std::optional<Session> session;
   TileStream tiles;  ///< For its session.
   Inbox inbox;
+  PressGate presses;  ///< For its session.
 };
 
 /// One world and those in it. One thread at a time uses it, and it has no clock or socket.
@@ -65,6 +68,8 @@ class Room final : Audience {
  private:
   void take_up(const SavedRoom& saved);
   Member& add_member(const Profile& profile);
+  /// Gives whether any inbox needs this tick.
+  bool take_inputs();
   void play_tick(Time now);
   void play_back_tick();
   void seated(const SavedSeat& seat) override;
@@ -80,9 +85,11 @@ class Room final : Audience {
   [[nodiscard]] std::vector<PlayerMessage> hear_all(const DeliverMessage& deliver, Time now);
   [[nodiscard]] std::vector<PlayerMessage> hear_last_words(Member& member,
                                                            const DeliverMessage& deliver, Time now);
+  void share_credit(std::span<Inbox* const> inboxes) const;
   void hear(Member& member, Hearing& hearing);
   /// Gives how much that makes the room send to another member.
   std::size_t act_on(Member& member, const std::string& bytes, Hearing& hearing);
+  void gate_presses();
   [[nodiscard]] std::size_t longest_backlog(bool (Outbox::*counts)() const) const;
   [[nodiscard]] bool is_congested_by(std::size_t backlog_bytes) const;
 
@@ -107,7 +114,9 @@ class Room final : Audience {
   Simulation simulation_;
   sim::World& world_ = simulation_.world();
   Scene scene_;
-  std::vector<PlayerInput> inputs_;  ///< Kept for its capacity.
+  std::vector<PlayerInput> inputs_;    ///< Kept for its capacity.
+  std::vector<Member*> input_owners_;  ///< One for each of those, during a tick.
+  Intake intake_{workshop_->limits, hosted_->data.tick_rate};
   ChangedTiles changed_tiles_;
   std::uint32_t snapshots_ = 0;
   bool winding_up_ = false;

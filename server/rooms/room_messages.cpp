@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "server/log/log.hpp"
 #include "server/rooms/room.hpp"
@@ -13,13 +14,12 @@ struct Room::Hearing {
   const DeliverMessage& deliver;
   Time now;
   std::size_t backlog_bytes = 0;  ///< The longest, with what this step has added.
+  std::size_t long_bytes_left = std::numeric_limits<std::size_t>::max();
   std::vector<PlayerMessage> heard;
 };
 
 void Room::receive(Member& member, std::string_view packet, Time arrived) {
-  const config::Limits& limits = workshop_->limits;
-  const std::size_t a_seconds_worth =
-      static_cast<std::size_t>(limits.messages_per_second) * limits.message_bytes;
+  const std::size_t a_seconds_worth = a_seconds_worth_of_messages(workshop_->limits);
   for (std::string& message : member.session->receive(packet, arrived)) {
     if (member.inbox.push(std::move(message), a_seconds_worth)) continue;
     member.session->refuse(
@@ -29,24 +29,42 @@ void Room::receive(Member& member, std::string_view packet, Time arrived) {
 }
 
 std::vector<PlayerMessage> Room::hear_all(const DeliverMessage& deliver, Time now) {
-  const auto earners =
-      std::ranges::count_if(members_, [](auto& member) { return member->inbox.is_earning(); });
-  double share = Inbox::kSharedBytesPerSecond / std::max(static_cast<double>(earners), 1.0);
-  if (!is_congested_by(longest_backlog(&Outbox::is_fast))) {
-    share = std::max<double>(share, Inbox::kOrdinaryBytesPerSecond);
-  }
+  std::vector<Inbox*> inboxes;
+  inboxes.reserve(members_.size());
+  for (const auto& member : members_) inboxes.push_back(&member->inbox);
+  share_credit(inboxes);
+  intake_.admit(inboxes);
+  if (std::ranges::none_of(inboxes, &Inbox::size)) return {};
   Hearing hearing{deliver, now, longest_backlog(&Outbox::is_moving)};
-  for (const auto& member : members_) {
-    member->inbox.earn(share / hosted_->data.tick_rate);
-    hear(*member, hearing);
-  }
+  if (!winding_up_) hearing.long_bytes_left = intake_.most_heard_in_a_tick();
+  for (const auto& member : members_) hear(*member, hearing);
   return std::move(hearing.heard);
+}
+
+// Those who flood take turns at one share, so that a slow reader can outlast any number of them.
+void Room::share_credit(std::span<Inbox* const> inboxes) const {
+  constexpr int kSecondsInATurn = 4;  // Enough to earn a message of the default's largest size.
+  std::vector<Inbox*> earners;
+  std::vector<Inbox*> flooded;
+  for (Inbox* inbox : inboxes) {
+    if (inbox->is_earning()) (inbox->is_flooded() ? flooded : earners).push_back(inbox);
+  }
+  const int tick_rate = hosted_->data.tick_rate;
+  const std::size_t turn = tick_ / static_cast<std::uint32_t>(kSecondsInATurn * tick_rate);
+  if (!flooded.empty()) earners.push_back(flooded[turn % flooded.size()]);
+  if (earners.empty()) return;
+  double share = Inbox::kOrdinaryBytesPerSecond;
+  if (is_congested_by(longest_backlog(&Outbox::is_fast))) {
+    share = std::min(share, Inbox::kSharedBytesPerSecond / static_cast<double>(earners.size()));
+  }
+  for (Inbox* inbox : earners) inbox->earn(share / tick_rate);
 }
 
 // If all were heard, a flood would only need to leave and join again.
 std::vector<PlayerMessage> Room::hear_last_words(Member& member, const DeliverMessage& deliver,
                                                  Time now) {
   if (member.inbox.size() == 0) return {};
+  intake_.admit_last_words(member.inbox, tick_);
   Hearing hearing{deliver, now, longest_backlog(&Outbox::is_moving)};
   hear(member, hearing);
   if (const std::size_t left = member.inbox.size(); left > 0) {
@@ -60,8 +78,10 @@ std::vector<PlayerMessage> Room::hear_last_words(Member& member, const DeliverMe
 void Room::hear(Member& member, Hearing& hearing) {
   while (true) {
     const bool congested = is_congested_by(hearing.backlog_bytes);
-    const std::optional<std::string> message = member.inbox.take(congested);
+    const std::optional<std::string> message =
+        member.inbox.take(congested, hearing.long_bytes_left > 0);
     if (!message) return;
+    hearing.long_bytes_left -= std::min(hearing.long_bytes_left, Inbox::least_cost(*message));
     const std::size_t cost = act_on(member, *message, hearing);
     hearing.backlog_bytes += cost;
     if (congested) member.inbox.pay(cost);
@@ -69,6 +89,11 @@ void Room::hear(Member& member, Hearing& hearing) {
 }
 
 std::size_t Room::act_on(Member& member, const std::string& bytes, Hearing& hearing) {
+  // A short one is cheap to check, so its sender is still told what is wrong with it.
+  if (Inbox::least_cost(bytes) > 0 && !simulation_.reads_messages_of(member.entity) &&
+      is_custom_message(bytes)) {
+    return 0;
+  }
   ClientMessage message = read_client_message(bytes);
   if (const auto* chat = std::get_if<ChatLine>(&message)) {
     announce_chat(member.profile.name, member.entity, chat->text);
@@ -90,6 +115,18 @@ std::size_t Room::act_on(Member& member, const std::string& bytes, Hearing& hear
     member.session->refuse(*refusal, hearing.now);
   }
   return 0;
+}
+
+// It comes before the tick, so that the journal has the inputs as the simulation took them.
+void Room::gate_presses() {
+  std::optional<std::size_t> backlog_bytes;
+  for (std::size_t at = 0; at < inputs_.size(); ++at) {
+    Member& member = *input_owners_[at];
+    if (!member.presses.concerns(inputs_[at].pressed)) continue;
+    if (!backlog_bytes) backlog_bytes = longest_backlog(&Outbox::is_moving);
+    const bool congested = is_congested_by(*backlog_bytes);
+    *backlog_bytes += member.presses.filter(inputs_[at], congested, member.inbox);
+  }
 }
 
 bool Room::is_congested_by(std::size_t backlog_bytes) const {

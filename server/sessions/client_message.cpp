@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "protocol/values/value_codec.hpp"
+#include "server/sessions/wire_fields.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -36,6 +37,11 @@ ClientMessage read_client_message(const std::string& bytes) {
     return Refusal{Cause::kMessageTooLarge, "a chat line is at most 1024 bytes"};
   }
   return ChatLine{message.chat().text()};
+}
+
+bool is_custom_message(const std::string& bytes) {
+  SplitMessage split;
+  return split_message(bytes, v1::ClientMessage::kCustomFieldNumber, split) && !split.taken.empty();
 }
 
 }  // namespace sidestep::server

@@ -26,4 +26,7 @@ using ClientMessage = std::variant<std::monostate, ChatLine, CustomMessage, Debu
 
 [[nodiscard]] ClientMessage read_client_message(const std::string& bytes);
 
+/// Decodes nothing, so the message may yet be malformed.
+[[nodiscard]] bool is_custom_message(const std::string& bytes);
+
 }  // namespace sidestep::server

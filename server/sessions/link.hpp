@@ -1,6 +1,8 @@
 #pragma once
 
+#include <limits>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,7 +31,9 @@ class Link {
   virtual ~Link() = default;
 
   /// Appends the messages that the packet completes. A farewell means that the link is broken.
-  virtual std::optional<Farewell> receive(const v1::ClientPacket& packet, Time arrived,
+  /// `enclosed` is the packet's own `messages`, which have been taken out of it undecoded.
+  virtual std::optional<Farewell> receive(const v1::ClientPacket& packet,
+                                          std::span<const std::string_view> enclosed, Time arrived,
                                           protocol::Viewer& viewer,
                                           std::vector<std::string>& messages) = 0;
 
@@ -38,6 +42,14 @@ class Link {
   [[nodiscard]] virtual std::size_t queued_bytes() const = 0;
   /// Rises as queued messages are taken.
   [[nodiscard]] virtual std::uint64_t delivered_bytes() const = 0;
+  /// How long that may stand still for a client that reads slowly.
+  [[nodiscard]] virtual Duration longest_stall() const { return std::chrono::seconds{2}; }
+  /// Whether the client is known to take all that it is given, so that only the server is behind.
+  [[nodiscard]] virtual bool keeps_up() const { return false; }
+  /// The most that it would now have queued, if that is more than one message.
+  [[nodiscard]] virtual std::size_t batch_bytes() const {
+    return std::numeric_limits<std::size_t>::max();
+  }
 
   /// How large a snapshot may be now; 0 if the client is too far behind to take one.
   [[nodiscard]] virtual std::size_t snapshot_budget(Time now) = 0;

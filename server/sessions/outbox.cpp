@@ -1,5 +1,7 @@
 #include "server/sessions/outbox.hpp"
 
+#include <algorithm>
+
 namespace sidestep::server {
 namespace {
 
@@ -8,7 +10,6 @@ constexpr std::size_t kMostLimitsBehind = 64;
 constexpr std::size_t kOutboxEntryBytes = 48;
 constexpr std::chrono::seconds kGainCheckInterval{1};
 constexpr int kMostLosses = 3;
-constexpr std::chrono::seconds kStalledAfter{2};
 // About half of what the reliable channel carries at 30 Hz.
 constexpr double kFastBytesPerSecond = 48 * 1024;
 
@@ -17,7 +18,7 @@ constexpr double kFastBytesPerSecond = 48 * 1024;
 // A WebSocket may be handed three frames before its link is paused, and holds only the limit.
 bool Outbox::link_has_space(const std::string& message) const {
   const std::size_t queued = link_->queued_bytes();
-  return queued == 0 || queued + message.size() <= limit_ / 4;
+  return queued == 0 || queued + message.size() <= std::min(limit_ / 4, link_->batch_bytes());
 }
 
 bool Outbox::push(const SharedMessage& message) {
@@ -37,7 +38,7 @@ bool Outbox::feed_link(Time now) {
   }
   const std::uint64_t delivered = link_->delivered_bytes();
   if (std::exchange(delivered_bytes_, delivered) != delivered || was_idle) moved_at_ = now;
-  moving_ = now - moved_at_ < kStalledAfter;
+  moving_ = now - moved_at_ < link_->longest_stall();
 
   for (; !messages_.empty() && link_has_space(*messages_.front()); messages_.pop_front()) {
     if (!link_->queue(*messages_.front())) return false;

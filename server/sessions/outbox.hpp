@@ -32,8 +32,8 @@ class Outbox {
   [[nodiscard]] std::size_t waiting_bytes() const { return bytes_ + link_->queued_bytes(); }
   /// Whether the client has lately taken some of what waits.
   [[nodiscard]] bool is_moving() const { return moving_; }
-  /// Whether it has lately taken as much as a good connection does.
-  [[nodiscard]] bool is_fast() const { return fast_; }
+  /// Whether it has lately taken as much as a good connection does, or all that it was given.
+  [[nodiscard]] bool is_fast() const { return fast_ || link_->keeps_up(); }
 
  private:
   [[nodiscard]] bool link_has_space(const std::string& message) const;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "server/log/log.hpp"
+#include "server/sessions/wire_fields.hpp"
 #include "sim/predict/parcels.hpp"
 
 namespace sidestep::server {
@@ -12,6 +13,7 @@ constexpr int kMostInputsPerPacket = 32;
 
 /// Reused, because fresh messages take twice the time.
 struct SessionScratch {
+  SplitMessage split;
   v1::ClientPacket incoming;
   v1::ServerPacket outgoing;
   protocol::Viewer::Scratch viewer;
@@ -36,8 +38,9 @@ Session::Session(ConnectionId id, std::unique_ptr<Link> link, int tick_rate, Wor
 std::vector<std::string> Session::receive(std::string_view bytes, Time arrived) {
   if (cut_) return {};
   v1::ClientPacket& packet = session_scratch().incoming;
-  if (!packet.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) ||
-      packet.inputs_size() > kMostInputsPerPacket) {
+  SplitMessage& split = session_scratch().split;
+  if (!split_message(bytes, v1::ClientPacket::kMessagesFieldNumber, split) ||
+      !packet.ParseFromString(split.rest) || packet.inputs_size() > kMostInputsPerPacket) {
     refuse({Cause::kMalformedPacket, "a packet was not a ClientPacket with at most 32 inputs"},
            arrived);
     return {};
@@ -45,7 +48,8 @@ std::vector<std::string> Session::receive(std::string_view bytes, Time arrived) 
   for (const v1::Input& input : packet.inputs()) inputs_.add(input);
 
   std::vector<std::string> messages;
-  if (std::optional<Farewell> fault = link_->receive(packet, arrived, viewer_, messages)) {
+  if (std::optional<Farewell> fault =
+          link_->receive(packet, split.taken, arrived, viewer_, messages)) {
     cut(std::move(*fault));
     return {};
   }

@@ -29,8 +29,9 @@ UdpLink::UdpLink(UdpSender sender, DatagramSink& sink, const config::Limits& lim
   send_keep_alive();
 }
 
-std::optional<Farewell> UdpLink::receive(const v1::ClientPacket& packet, Time arrived,
-                                         protocol::Viewer& viewer,
+std::optional<Farewell> UdpLink::receive(const v1::ClientPacket& packet,
+                                         std::span<const std::string_view> /*enclosed*/,
+                                         Time arrived, protocol::Viewer& viewer,
                                          std::vector<std::string>& messages) {
   confirmed_ = true;
   viewer.acknowledge(packet.acked_tick(), packet.acked_before());

@@ -12,7 +12,8 @@ class UdpLink final : public Link {
   /// Sends the keep-alive that completes the handshake.
   UdpLink(UdpSender sender, DatagramSink& sink, const config::Limits& limits, Metrics& metrics);
 
-  std::optional<Farewell> receive(const v1::ClientPacket& packet, Time arrived,
+  std::optional<Farewell> receive(const v1::ClientPacket& packet,
+                                  std::span<const std::string_view> enclosed, Time arrived,
                                   protocol::Viewer& viewer,
                                   std::vector<std::string>& messages) override;
   bool queue(std::string_view message) override;

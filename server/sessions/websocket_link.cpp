@@ -2,6 +2,8 @@
 
 #include <google/protobuf/io/coded_stream.h>
 
+#include <algorithm>
+
 #include "server/line/datagram_sink.hpp"
 
 namespace sidestep::server {
@@ -10,17 +12,24 @@ namespace {
 constexpr std::size_t kFrameSnapshotBytes = netcode::kMaxPayloadBytes - kFieldBytes;
 constexpr std::size_t kFewMessageBytes = 256;
 constexpr std::size_t kKeptFrameBytes = 4096;
+constexpr std::size_t kSmallFrameBytes = 16 * 1024;
+// More than a slow socket takes before it is paused again.
+constexpr int kSmallFramesAfterAPause = 8;
+constexpr double kSlowReadBytesPerSecond = 8 * 1024;
+// About what a socket can hold, at that rate.
+constexpr std::chrono::seconds kLongestSlowRead{25};
 
 }  // namespace
 
-std::optional<Farewell> WebSocketLink::receive(const v1::ClientPacket& packet, Time /*arrived*/,
-                                               protocol::Viewer& /*viewer*/,
+std::optional<Farewell> WebSocketLink::receive(const v1::ClientPacket& /*packet*/,
+                                               std::span<const std::string_view> enclosed,
+                                               Time /*arrived*/, protocol::Viewer& /*viewer*/,
                                                std::vector<std::string>& messages) {
-  for (const v1::ClientMessage& message : packet.messages()) {
-    if (message.ByteSizeLong() > static_cast<std::size_t>(limits_->message_bytes)) {
+  for (const std::string_view message : enclosed) {
+    if (message.size() > static_cast<std::size_t>(limits_->message_bytes)) {
       return message_too_large(limits_->message_bytes);
     }
-    messages.push_back(message.SerializeAsString());
+    messages.emplace_back(message);
   }
   return std::nullopt;
 }
@@ -36,6 +45,21 @@ bool WebSocketLink::queue(std::string_view message) {
   }
   frame_.append(head.data(), end).append(message);
   return true;
+}
+
+// Nothing is heard of a paused socket until it is empty, however steadily it is read.
+Duration WebSocketLink::longest_stall() const {
+  return std::max(Link::longest_stall(), slow_read_ends_ - sent_at_);
+}
+
+// Small frames keep a slow reader's pauses short, and with them its waits for a snapshot.
+std::size_t WebSocketLink::batch_bytes() const {
+  return small_frames_left_ > 0 ? kSmallFrameBytes : Link::batch_bytes();
+}
+
+void WebSocketLink::pause(bool paused) {
+  paused_ = paused;
+  small_frames_left_ = kSmallFramesAfterAPause;
 }
 
 // All of a worker's WebSockets share one queue, so half of it is kept for snapshots. And if
@@ -74,6 +98,11 @@ void WebSocketLink::send_frame(const v1::ServerPacket* snapshot, protocol::Viewe
   if (frame_.empty()) return;
   frames_->push({connection_, now, frame_});
   if (large) large_frame_mark_ = frames_->sent_mark();
+  const Duration slow_read =
+      from_seconds(static_cast<double>(frame_.size()) / kSlowReadBytesPerSecond);
+  slow_read_ends_ = std::min(std::max(slow_read_ends_, now) + slow_read, now + kLongestSlowRead);
+  sent_at_ = now;
+  if (small_frames_left_ > 0) --small_frames_left_;
   welcomed_ = true;
   frame_.clear();
   if (frame_.capacity() > kKeptFrameBytes) frame_.shrink_to_fit();

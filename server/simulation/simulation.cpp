@@ -1,6 +1,7 @@
 #include "server/simulation/simulation.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "server/scripts/json.hpp"
 #include "server/scripts/roster.hpp"
@@ -93,27 +94,42 @@ void Simulation::leave_with(sim::EntityId player, const MessageSource& last_word
   if (script_) script_->settle();
 }
 
+bool Simulation::reads_messages_of(sim::EntityId player) const {
+  return script_ && script_->reads_messages() && world_.entities().alive(player);
+}
+
 void Simulation::deliver(const MessageSource& messages) {
   messages([this](const PlayerMessage& message) {
     const auto& [player, name, value] = message;
-    if (!script_ || !script_->reads_messages() || !world_.entities().alive(player)) return false;
+    if (!reads_messages_of(player)) return false;
     script_->on_message(player, name, value);
     return true;
   });
 }
 
+void Simulation::deliver_presses(std::span<const PlayerInput> inputs,
+                                 const AfterPress& after_press) {
+  for (std::size_t at = 0; at < inputs.size(); ++at) {
+    for (std::uint32_t left = inputs[at].pressed; left != 0; left &= left - 1) {
+      PlayerInput one_press = inputs[at];
+      one_press.pressed = 1U << std::countr_zero(left);
+      script_->on_presses(one_press);
+      after_press(at, one_press.pressed);
+    }
+  }
+}
+
 sim::TickReport Simulation::tick(std::span<const PlayerInput> inputs,
                                  std::span<const PlayerMessage> messages) {
-  return tick_with(inputs, source_of(messages));
+  return tick_with(inputs, source_of(messages), [](std::size_t, std::uint32_t) {});
 }
 
 sim::TickReport Simulation::tick_with(std::span<const PlayerInput> inputs,
-                                      const MessageSource& messages) {
+                                      const MessageSource& messages,
+                                      const AfterPress& after_press) {
   if (script_) script_->show_inputs(inputs);
   deliver(messages);
-  if (script_) {
-    for (const PlayerInput& input : inputs) script_->on_presses(input);
-  }
+  if (script_) deliver_presses(inputs, after_press);
   intents_.clear();
   for (const auto& [player, stick, buttons, pressed, aim, shown_tick] : inputs) {
     intents_.push_back({player, {stick, buttons, aim, pressed, shown_tick}});

@@ -24,6 +24,8 @@ struct PlayerMessage {
 using DeliverMessage = std::function<bool(const PlayerMessage&)>;
 /// Delivers the messages of one step. What the script does with each may decide the next.
 using MessageSource = std::function<void(const DeliverMessage&)>;
+/// Called when the script has heard a press, with the input's index and the button's bit.
+using AfterPress = std::function<void(std::size_t, std::uint32_t)>;
 
 /// Why a player could not be given an entity.
 enum class NoSpace { kEntityLimit, kNoFreeGround };
@@ -56,7 +58,8 @@ class Simulation {
   /// The inputs are in the order of their players' age.
   sim::TickReport tick(std::span<const PlayerInput> inputs,
                        std::span<const PlayerMessage> messages = {});
-  sim::TickReport tick_with(std::span<const PlayerInput> inputs, const MessageSource& messages);
+  sim::TickReport tick_with(std::span<const PlayerInput> inputs, const MessageSource& messages,
+                            const AfterPress& after_press);
 
   /// Null is no script. False if it is the one that is running. Throws config::Error, with the old
   /// one still running, if it does not load.
@@ -64,6 +67,8 @@ class Simulation {
 
   [[nodiscard]] sim::World& world() { return world_; }
   [[nodiscard]] const sim::World& world() const { return world_; }
+  /// If not, a custom message from that player changes nothing.
+  [[nodiscard]] bool reads_messages_of(sim::EntityId player) const;
   /// Null if there is none.
   [[nodiscard]] const std::shared_ptr<const ScriptSource>& script() const { return source_; }
   /// Rises when the script runs out of time or memory, which the same calls might not make it do.
@@ -72,6 +77,7 @@ class Simulation {
  private:
   void load(std::shared_ptr<const ScriptSource> source);
   void deliver(const MessageSource& messages);
+  void deliver_presses(std::span<const PlayerInput> inputs, const AfterPress& after_press);
 
   std::shared_ptr<const HostedWorld> hosted_;
   ScriptSetup setup_;

@@ -86,6 +86,18 @@ void Guest::tell_script(const std::string& name) {
   if (session.send(message) != protocol::reliable::Status::kOk) throw std::runtime_error{"unsent"};
 }
 
+std::vector<std::string> Guest::take_frames() {
+  std::deque<std::string>& waiting = socket->frames;
+  std::vector<std::string> frames;
+  bytes_of_frame_read += read_bytes_per_tick > 0 ? read_bytes_per_tick : socket->queued_bytes();
+  for (; !waiting.empty() && waiting.front().size() <= bytes_of_frame_read; waiting.pop_front()) {
+    bytes_of_frame_read -= waiting.front().size();
+    frames.push_back(std::move(waiting.front()));
+  }
+  if (waiting.empty()) bytes_of_frame_read = 0;
+  return frames;
+}
+
 Rig::Rig(std::vector<HostedWorld> worlds, config::Settings chosen, std::uint64_t seed, Disk* disk,
          Recovering recovering)
     : settings{std::move(chosen)},
@@ -207,7 +219,7 @@ void Rig::run_guest(Guest& guest) {
     guest.udp->update(now);
     if (guest.udp->state() != netcode::ClientState::kConnected) return;
   } else if (guest.reads) {
-    for (const std::string& frame : std::exchange(guest.socket->frames, {})) read(bytes_of(frame));
+    for (const std::string& frame : guest.take_frames()) read(bytes_of(frame));
   }
   for (int count = 0; count < guest.inputs_per_tick && guest.writes; ++count) {
     guest.session.add_input(guest.input, now);

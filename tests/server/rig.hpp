@@ -53,6 +53,8 @@ struct Guest {
   void say(const std::string& text);
   /// Sends a custom message to the script.
   void tell_script(const std::string& name);
+  /// The frames that it finishes reading in one tick.
+  std::vector<std::string> take_frames();
 
   PlayerId player;
   RoomId room;
@@ -65,6 +67,8 @@ struct Guest {
   client::Input input;
   int inputs_per_tick = 1;
   bool reads = true;
+  std::size_t read_bytes_per_tick = 0;  ///< Over WebSocket; 0 is no limit.
+  std::size_t bytes_of_frame_read = 0;
   bool writes = true;
   bool breaks_its_room = false;  ///< The next datagram that is sent to it throws.
 
