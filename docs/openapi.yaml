@@ -276,8 +276,8 @@ components:
           type: boolean
           description: >-
             A player who names no room may be sent there, and goes to the fullest such room of the
-            world. It is false if the room is named, is full, has had no space for a newcomer, or
-            runs its world as it was before a reload.
+            world. It is false if the room is named, is full, has had no space for a newcomer,
+            cannot keep up its tick rate, or runs its world as it was before a reload.
         players: {type: integer, description: "Seats taken, connected or not."}
         spectators: {type: integer}
         max_players: {type: integer}
