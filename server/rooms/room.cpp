@@ -209,6 +209,7 @@ void Room::wind_up(Time now) {
   if (std::ranges::any_of(members_, [](auto& member) { return member->inbox.size() > 0; })) {
     for (const auto& member : members_) intake_.admit_last_words(member->inbox, tick_);
     simulate(now);
+    for (const auto& member : members_) report_unheard(*member);
   }
   recorder_->write_last_checkpoint();
 }

@@ -86,6 +86,7 @@ class Room final : Audience {
   [[nodiscard]] std::vector<PlayerMessage> hear_last_words(Member& member,
                                                            const DeliverMessage& deliver, Time now);
   void share_credit(std::span<Inbox* const> inboxes) const;
+  void report_unheard(const Member& member) const;
   void hear(Member& member, Hearing& hearing);
   /// Gives how much that makes the room send to another member.
   std::size_t act_on(Member& member, const std::string& bytes, Hearing& hearing);

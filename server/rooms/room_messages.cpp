@@ -67,12 +67,16 @@ std::vector<PlayerMessage> Room::hear_last_words(Member& member, const DeliverMe
   intake_.admit_last_words(member.inbox, tick_);
   Hearing hearing{deliver, now, longest_backlog(&Outbox::is_moving)};
   hear(member, hearing);
-  if (const std::size_t left = member.inbox.size(); left > 0) {
-    workshop_->metrics.refusals[Cause::kTooManyMessages].add(left);
-    log_warning("room {}: player {} left with {} messages that the room could not yet pass on",
-                name_, number(member.profile.id), left);
-  }
+  report_unheard(member);
   return std::move(hearing.heard);
+}
+
+void Room::report_unheard(const Member& member) const {
+  const std::size_t left = member.inbox.size();
+  if (left == 0) return;
+  workshop_->metrics.refusals[Cause::kTooManyMessages].add(left);
+  log_warning("room {}: player {} left with {} messages that the room could not yet pass on", name_,
+              number(member.profile.id), left);
 }
 
 void Room::hear(Member& member, Hearing& hearing) {

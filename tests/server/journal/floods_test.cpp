@@ -134,6 +134,19 @@ TEST_F(Floods, GainLittleByLeavingThoughLastWordsAreHeard) {
   EXPECT_LT(heard(rig, other, "flood"), 200);
 }
 
+TEST_F(Floods, ThatADrainLeavesUnheardAreCounted) {
+  Studio studio{patient_settings(), tally_world(kCounter)};
+  for (Guest* guest : join_many(*studio.rig, 6)) {
+    for (int sent = 0; sent < 18; ++sent) studio.rig->inject(*guest, flood_);
+    studio.rig->run(1);
+  }
+  studio.rig->stop();
+  const std::uint64_t unheard = studio.rig->metrics.refusals[Cause::kTooManyMessages].value();
+  EXPECT_GT(unheard, 0);
+  studio.restart();
+  EXPECT_EQ(tally_of(studio.recovered().room_data, "flood"), 6 * 18 - unheard);
+}
+
 TEST_F(Floods, OfPressesHarmOnlyThePresserAndReplayAsTheyRan) {
   Studio studio{patient_settings(), tally_world(R"(return {on_press = function(room, _, button)
       local name = button == 1 and 'quiet' or button == 32 and 'last' or 'loud'
