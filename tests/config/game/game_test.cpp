@@ -1,68 +1,16 @@
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "config/game/load_game.hpp"
 #include "config/maps/report/report.hpp"
-#include "config/settings/load_settings.hpp"
 #include "sim/world/world.hpp"
-#include "tests/config/maps/small_maps.hpp"
-#include "tests/support/temp_dir.hpp"
+#include "tests/config/game/small_games.hpp"
 
 namespace sidestep::test {
 namespace {
 
 using testing::HasSubstr;
-using Pairs = std::vector<std::pair<std::string, std::string>>;
-
-/// A world at 10 Hz. `toml` starts on line 4, inside its table.
-config::MapFile world_of(const std::string& toml, const std::string& map, const Pairs& files = {}) {
-  const TempDir folder;
-  folder.write("map", map);
-  for (const auto& [name, text] : files) folder.write(name, text);
-  const std::string file =
-      folder.write("game.toml", "[worlds.w]\nmap = 'map'\ntick_rate = 10\n" + toml);
-  return config::load_maps(config::load_settings({.config = file}, {}).worlds.at(0));
-}
-
-std::string fault_of(const std::string& toml, const std::string& map, const Pairs& files = {}) {
-  try {
-    world_of(toml, map, files);
-  } catch (const std::runtime_error& fault) {
-    return fault.what();
-  }
-  return "loaded";
-}
-
-/// 4 by 3 cells of 16 pixels, of which the last is a wall.
-std::string room(const std::string& objects, const std::string& more = "<tileset firstgid='1'/>") {
-  return tmx(more + tile_layer("Walls", "0,0,0,0, 0,0,0,0, 0,0,0,1") + object_layer("L", objects),
-             "tilewidth='16' tileheight='16'");
-}
-
-std::string object(const std::string& attributes, const Pairs& properties = {}) {
-  std::string text = "<object " + attributes + "><properties>";
-  for (const auto& [name, value] : properties) {
-    text += fmt::format("<property name='{}' value='{}'/>", name, value);
-  }
-  return text + "</properties></object>";
-}
-
-std::string shown(const sim::Value& value) {
-  if (value.boolean()) return *value.boolean() ? "true" : "false";
-  if (value.integer()) return std::to_string(*value.integer());
-  if (value.real()) return fmt::format("{}", value.real()->number());
-  if (value.string()) return '"' + *value.string() + '"';
-  std::string text;
-  for (const auto& [key, member] : *value.table()) {
-    text += (text.empty() ? "" : " ") +
-            std::visit([](const auto& k) { return fmt::format("{}", k); }, key) + '=' +
-            shown(member);
-  }
-  return '{' + text + '}';
-}
 
 /// "kind@x,y", with " WxH" if it has a size of its own.
 std::vector<std::string> placed(const sim::Game& game) {
@@ -83,129 +31,6 @@ std::string area_picture(const sim::Game& game) {
     picture += map.areas[i] == 0 ? '.' : game.areas[map.areas[i]].name.back();
   }
   return picture;
-}
-
-TEST(Kinds, SetEveryFieldOfASpecForPlayersToo) {
-  const std::string fields = R"(
-      boxes = [[0, 0, 4, 9], [4, 2, 6, 3]]
-      bound_offset = [-2, 5]
-      solid = false
-      layers = ["Ghosts", "default"]
-      mask = ["!ghosts"]
-      speed = 25
-      step_size = 1.5
-      tile_mover = true
-      edge_slide = false
-      bias = "last-axis"
-      slope_limit = 7
-      lips = 2
-      lips_east = [0, 3]
-      no_way_round = true
-      anchored = true
-  )";
-  const sim::Game game =
-      world_of("[worlds.w.player]" + fields + "[worlds.w.kinds.Ghost]" + fields, room("")).game;
-  sim::Lips lips = sim::Lips::all(2);
-  lips[sim::Heading::kEast] = {0, 3};
-  const sim::EntitySpec expected{.size = {10, 9},
-                                 .solid = false,
-                                 .edge_slide = false,
-                                 .bias = sim::Bias::kLastAxis,
-                                 .slope_limit = 7,
-                                 .lips = lips,
-                                 .step_size = sim::Fixed::from_decimal(1.5),
-                                 .speed = sim::Fixed::from_decimal(2.5),
-                                 .bound_offset = {-2, 5},
-                                 .layers = 3,
-                                 .mask = ~2U,
-                                 .tile_mover = true,
-                                 .no_way_round = true,
-                                 .anchored = true,
-                                 .boxes = {{0, 0, 4, 9}, {4, 2, 10, 5}}};
-  ASSERT_EQ(game.entity_kinds.size(), 2U);
-  for (const sim::EntityKind& kind : game.entity_kinds) EXPECT_EQ(kind.spec, expected) << kind.name;
-  EXPECT_EQ(game.entity_kinds[1].name, "Ghost");
-  EXPECT_THAT(game.layer_names, testing::ElementsAre("default", "Ghosts"));
-}
-
-TEST(Kinds, SetEveryReadyMadeBehaviour) {
-  const sim::Game game = world_of(R"([worlds.w.kinds.All]
-      no_entry = ["up"]
-      no_exit = "east"
-      pushable = true
-      pushable_by = ["PLAYER"]
-      pushable_chain = 2
-      plate = "Gate"
-      plate_by = ["all"]
-      plate_latch = true
-      door = "gate"
-      door_inverted = true
-      pickup = true
-      pickup_by = ["all", "player"]
-      pickup_counter = "gold"
-      pickup_amount = 5
-      wander = true
-      wander_range = 3
-      wander_pause_seconds = 1.5
-      follow = true
-      follow_kinds = ["all"]
-      follow_sight = 9
-      follow_distance = 0
-      flee = true
-      flee_kinds = ["player"]
-      flee_sight = 2
-      data.loot = ["7", 7, 0.5, {Rare = true}]
-      properties.colour.red = 1)",
-                                  room(""))
-                             .game;
-  const sim::ReadyMade expected{{1},
-                                {4},
-                                {{{"player"}, 2}},
-                                {{"gate", {"All"}, true}},
-                                {{"gate", true}},
-                                {{{"All", "player"}, "gold", 5}},
-                                {{3, 15}},
-                                {{{"All"}, 9, 0}},
-                                {{{"player"}, 2}}};
-  EXPECT_EQ(game.entity_kinds.at(1).ready_made, expected);
-  EXPECT_EQ(shown(game.entity_kinds[1].data), R"({loot={1="7" 2=7 3=0.5 4={Rare=true}}})");
-  EXPECT_EQ(shown(game.entity_kinds[1].properties), "{colour={red=1}}");
-}
-
-TEST(Kinds, DefaultsSuitTheirBehaviours) {
-  const sim::Game game =
-      world_of(
-          "kinds = {cat.wander = true, coin.pickup = true, pad.plate = 'a', box.pushable = true}",
-          room(""))
-          .game;
-  const auto spec = [&](const char* name) {
-    return game.spec_of(game.find_entity_kind(name).value());
-  };
-  EXPECT_EQ(spec("player").size, (sim::Size{12, 12}));
-  EXPECT_EQ(spec("player").speed, sim::Fixed::from_decimal(6.4));
-  EXPECT_EQ(spec("cat").speed, sim::Fixed::from_decimal(3.2));
-  EXPECT_EQ(spec("cat").lips, sim::Lips::all(4));
-  EXPECT_FALSE(spec("coin").solid);
-  EXPECT_TRUE(!spec("pad").solid && spec("pad").anchored);
-  EXPECT_TRUE(spec("box").solid && spec("box").no_way_round);
-  EXPECT_EQ(spec("box").size, (sim::Size{16, 16}));
-}
-
-TEST(Kinds, ANameThatNothingHasIsAFaultAtItsLine) {
-  EXPECT_THAT(
-      fault_of("kinds.crate.layers = ['boxes']\nplayer.mask = ['!boxs']", room("")),
-      HasSubstr(
-          "game.toml:5:15: mask names 'boxs', but there is no such layer; did you mean 'boxes'?"));
-  EXPECT_THAT(fault_of("kinds.cat.flee_kinds = ['wolf']", room("")),
-              HasSubstr("game.toml:4:24: flee_kinds names 'wolf', but there is no such kind; there "
-                        "are player, cat"));
-  EXPECT_EQ(fault_of("kinds.cat.flee_kinds = ['wolf']",
-                     room(object("type='Wolf'", {{"wander", "true"}}))),
-            "loaded");
-  std::string layers;
-  for (int i = 0; i < 32; ++i) layers += fmt::format("'l{}',", i);
-  EXPECT_THAT(fault_of("player.layers = [" + layers + "]", room("")),
-              HasSubstr("32 collision layers"));
 }
 
 TEST(Placements, AreCentredAndTakeTheDrawnSizeUnlessTheKindHasOne) {
@@ -349,17 +174,6 @@ TEST(Areas, AndTilesKeepTheirPropertiesPrivateUnlessNamedSo) {
   EXPECT_EQ(shown(game.areas[game.find_area("vault").value()].properties), expected);
   EXPECT_EQ(shown(game.levels[0].map->kind_at({0, 0}).properties),
             R"({code="1234" properties={music="grim" sign="Vault" soft=true}})");
-}
-
-TEST(Kinds, ATilesBehaviourOnAnEntityIsWarnedOf) {
-  const auto warnings_for = [](const std::string& target) {
-    return warnings_of(world_of("kinds.portal.solid = false",
-                                room(object("type='portal' x='8' y='8'", {{"teleport", target}}) +
-                                     object("name='exit' x='5' y='20'"))));
-  };
-  EXPECT_THAT(warnings_for("exit"),
-              HasSubstr("'teleport' does nothing on an entity of kind 'portal'"));
-  EXPECT_EQ(warnings_for(""), "");
 }
 
 TEST(Levels, ComeFromOtherFilesAndTeleportersJoinThem) {
