@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "client/connection.hpp"
-#include "client/lobby.hpp"
+#include "client/native/lobby.hpp"
 
 namespace sidestep::client {
 namespace {

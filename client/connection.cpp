@@ -14,16 +14,16 @@ Connection::Connection(Io& io, const Seat& seat, Transport transport,
                        const protocol::WorldData& world, OnPacket on_packet,
                        const NetworkFaults& faults)
     : session_{transport, world}, on_packet_{std::move(on_packet)}, last_heard_{clock_now()} {
-  const OpenLink open = [&](Link::Listener& to_tell) {
+  const OpenSocket open = [&](PacketSocket::Listener& to_tell) {
     return transport == Transport::kUdp
-               ? open_udp_link(io, seat, to_tell)
-               : open_websocket_link(io, parse_url(seat.websocket_url, "ws"), to_tell);
+               ? open_netcode_socket(io, seat, to_tell)
+               : open_websocket(io, parse_url(seat.websocket_url, "ws"), to_tell);
   };
-  link_ = faults.any() ? open_faulty_link(io, faults, transport, open, *this) : open(*this);
-  link_->update(last_heard_);
+  socket_ = faults.any() ? open_faulty_socket(io, faults, transport, open, *this) : open(*this);
+  socket_->update(last_heard_);
 }
 
-Connection::~Connection() { link_->drop(); }
+Connection::~Connection() { socket_->drop(); }
 
 void Connection::update(Time now) {
   if (now - last_heard_ >= kLongestSilence) {
@@ -31,12 +31,12 @@ void Connection::update(Time now) {
   }
   // First, because a packet makes a keep-alive needless.
   flush(now);
-  link_->update(now);
+  socket_->update(now);
 }
 
 void Connection::leave() {
   session_.end({"left", "the player left"});
-  link_->leave();
+  socket_->leave();
 }
 
 void Connection::drop() { ended({"dropped", "the connection was dropped on purpose"}); }
@@ -44,19 +44,19 @@ void Connection::drop() { ended({"dropped", "the connection was dropped on purpo
 void Connection::received(std::span<const std::uint8_t> packet, Time now) {
   const Session::Read read = session_.read_packet(packet, now);
   if (read == Session::Read::kSnapshot && joined()) last_heard_ = now;
-  if (session_.ending()) link_->drop();
+  if (session_.ending()) socket_->drop();
   if (on_packet_) on_packet_(read, now);
 }
 
 void Connection::flush(Time now) {
-  if (!link_->ready() || !session_.has_news(now)) return;
+  if (!socket_->ready() || !session_.has_news(now)) return;
   session_.write_packet(now, packet_);
-  link_->send(packet_, now);
+  socket_->send(packet_, now);
 }
 
 void Connection::ended(Ending ending) {
   session_.end(std::move(ending));
-  link_->drop();
+  socket_->drop();
 }
 
 }  // namespace sidestep::client

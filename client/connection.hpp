@@ -4,14 +4,14 @@
 #include <memory>
 #include <vector>
 
-#include "client/net/faulty_link.hpp"
+#include "client/native/faulty_socket.hpp"
 #include "client/seat.hpp"
 #include "client/session.hpp"
 
 namespace sidestep::client {
 
-/// A session on a link. It never blocks, so one thread can run thousands.
-class Connection final : private Link::Listener {
+/// A session on a socket. It never blocks, so one thread can run thousands.
+class Connection final : private PacketSocket::Listener {
  public:
   /// Called after each packet from the server.
   using OnPacket = std::function<void(Session::Read read, Time now)>;
@@ -25,8 +25,8 @@ class Connection final : private Link::Listener {
 
   /// Sends what the session has to say, and notices silence. Call it at 10 Hz or more.
   void update(Time now);
-  /// See `Link::collect`.
-  void collect(Time now) { link_->collect(now); }
+  /// See `PacketSocket::collect`.
+  void collect(Time now) { socket_->collect(now); }
   /// Only sends.
   void flush(Time now) override;
 
@@ -37,8 +37,8 @@ class Connection final : private Link::Listener {
 
   /// Whether the welcome and a snapshot have both arrived. It stays true after the end.
   [[nodiscard]] bool joined() const { return session_.welcomed() && session_.view().tick() != 0; }
-  [[nodiscard]] bool closed() const { return link_->dropped(); }
-  [[nodiscard]] std::uint64_t bytes_received() const { return link_->bytes_received; }
+  [[nodiscard]] bool closed() const { return socket_->dropped(); }
+  [[nodiscard]] std::uint64_t bytes_received() const { return socket_->bytes_received; }
   [[nodiscard]] Session& session() { return session_; }
   [[nodiscard]] const Session& session() const { return session_; }
 
@@ -48,7 +48,7 @@ class Connection final : private Link::Listener {
 
   Session session_;
   OnPacket on_packet_;
-  std::shared_ptr<Link> link_;
+  std::shared_ptr<PacketSocket> socket_;
   Time last_heard_;
   std::vector<std::uint8_t> packet_;
 };

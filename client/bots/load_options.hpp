@@ -6,7 +6,7 @@
 
 #include "client/bots/report.hpp"
 #include "client/bots/tactics.hpp"
-#include "client/net/faulty_link.hpp"
+#include "client/native/faulty_socket.hpp"
 
 namespace sidestep::client {
 

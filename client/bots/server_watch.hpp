@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "client/bots/report.hpp"
-#include "client/net/http.hpp"
+#include "client/native/http.hpp"
 
 namespace sidestep::client {
 

@@ -9,7 +9,7 @@
 #include "client/bots/bot.hpp"
 #include "client/bots/load_options.hpp"
 #include "client/bots/wheel.hpp"
-#include "client/lobby.hpp"
+#include "client/native/lobby.hpp"
 
 namespace sidestep::client {
 

@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "client/net/http.hpp"
+#include "client/native/http.hpp"
 #include "config/settings/load_settings.hpp"
 #include "server/cli/commands.hpp"
 

@@ -6,7 +6,7 @@
 
 #include "client/bots/referee.hpp"
 #include "client/error.hpp"
-#include "client/net/url.hpp"
+#include "client/native/url.hpp"
 #include "client/seat.hpp"
 #include "protocol/netcode/packet.hpp"
 #include "tests/client/scripted_server.hpp"

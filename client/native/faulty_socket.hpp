@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include "client/net/link.hpp"
+#include "client/native/packet_socket.hpp"
 
 namespace sidestep::client {
 
@@ -18,10 +18,11 @@ struct NetworkFaults {
   [[nodiscard]] bool any() const { return (delay + jitter).count() > 0 || loss > 0; }
 };
 
-using OpenLink = std::function<std::shared_ptr<Link>(Link::Listener&)>;
+using OpenSocket = std::function<std::shared_ptr<PacketSocket>(PacketSocket::Listener&)>;
 
-/// The link that `open` makes, behind those faults.
-std::shared_ptr<Link> open_faulty_link(Io& io, const NetworkFaults& faults, Transport transport,
-                                       const OpenLink& open, Link::Listener& listener);
+/// The socket that `open` makes, behind those faults.
+std::shared_ptr<PacketSocket> open_faulty_socket(Io& io, const NetworkFaults& faults,
+                                                 Transport transport, const OpenSocket& open,
+                                                 PacketSocket::Listener& listener);
 
 }  // namespace sidestep::client

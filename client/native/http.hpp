@@ -5,7 +5,7 @@
 #include <variant>
 
 #include "client/error.hpp"
-#include "client/net/io.hpp"
+#include "client/native/io.hpp"
 
 namespace sidestep::client {
 

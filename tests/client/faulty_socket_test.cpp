@@ -1,4 +1,4 @@
-#include "client/net/faulty_link.hpp"
+#include "client/native/faulty_socket.hpp"
 
 #include <gtest/gtest.h>
 
@@ -8,9 +8,9 @@ namespace sidestep::client {
 namespace {
 
 /// Sends every packet straight back.
-class MirrorLink final : public Link {
+class MirrorSocket final : public PacketSocket {
  public:
-  explicit MirrorLink(Listener& to_tell) : Link{to_tell} {}
+  explicit MirrorSocket(Listener& to_tell) : PacketSocket{to_tell} {}
 
   [[nodiscard]] bool ready() const override { return !dropped(); }
   void send(std::span<const std::uint8_t> packet, Time now) override {
@@ -23,21 +23,24 @@ class MirrorLink final : public Link {
   void drop() override { listener = nullptr; }
 };
 
-/// Sends the numbers below 200 through a faulty link to a mirror, then packets that end it.
-class Echoes final : public Link::Listener {
+/// Sends the numbers below 200 through a faulty socket to a mirror, then packets that end it.
+class Echoes final : public PacketSocket::Listener {
  public:
   Echoes(const NetworkFaults& faults, Transport transport) {
-    const auto open = [](Link::Listener& to_tell) { return std::make_shared<MirrorLink>(to_tell); };
-    const std::shared_ptr<Link> link = open_faulty_link(io_, faults, transport, open, *this);
-    link->update(start_);
-    for (std::uint8_t number = 0; number < 200; ++number) link->send({&number, 1}, start_);
+    const auto open = [](PacketSocket::Listener& to_tell) {
+      return std::make_shared<MirrorSocket>(to_tell);
+    };
+    const std::shared_ptr<PacketSocket> socket =
+        open_faulty_socket(io_, faults, transport, open, *this);
+    socket->update(start_);
+    for (std::uint8_t number = 0; number < 200; ++number) socket->send({&number, 1}, start_);
     for (int copy = 0; copy < 20; ++copy) {
-      link->send(std::vector<std::uint8_t>(2), start_ + faults.jitter);
+      socket->send(std::vector<std::uint8_t>(2), start_ + faults.jitter);
     }
     const Time deadline = start_ + std::chrono::seconds{60};
-    while (!link->dropped() && clock_now() < deadline) io_.run_one(deadline);
-    bytes = link->bytes_received;
-    link->drop();
+    while (!socket->dropped() && clock_now() < deadline) io_.run_one(deadline);
+    bytes = socket->bytes_received;
+    socket->drop();
   }
 
   std::vector<int> numbers;
@@ -59,7 +62,7 @@ class Echoes final : public Link::Listener {
 
 constexpr NetworkFaults kStorm{std::chrono::milliseconds{10}, std::chrono::milliseconds{5}, 0.3, 7};
 
-TEST(FaultyLink, DelaysReordersAndLosesDatagramsBothWays) {
+TEST(FaultySocket, DelaysReordersAndLosesDatagramsBothWays) {
   const Echoes echoes{kStorm, Transport::kUdp};
   EXPECT_GE(echoes.soonest, 2 * kStorm.delay);
   EXPECT_NEAR(static_cast<double>(echoes.numbers.size()), 200 * 0.7 * 0.7, 25);
@@ -67,7 +70,7 @@ TEST(FaultyLink, DelaysReordersAndLosesDatagramsBothWays) {
   EXPECT_EQ(echoes.ending, "kicked");
 }
 
-TEST(FaultyLink, OnlyDelaysAWebSocketAndEndsAfterItsLastFrame) {
+TEST(FaultySocket, OnlyDelaysAWebSocketAndEndsAfterItsLastFrame) {
   const Echoes echoes{kStorm, Transport::kWebSocket};
   EXPECT_GE(echoes.soonest, 2 * kStorm.delay);
   EXPECT_EQ(echoes.numbers.size(), 200U);

@@ -1,4 +1,4 @@
-#include "client/net/io.hpp"
+#include "client/native/io.hpp"
 
 #include <fmt/core.h>
 #include <netdb.h>

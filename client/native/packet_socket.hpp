@@ -4,36 +4,36 @@
 #include <memory>
 #include <span>
 
-#include "client/net/io.hpp"
+#include "client/native/io.hpp"
 #include "client/seat.hpp"
 #include "client/session.hpp"
 
 namespace sidestep::client {
 
 /// Carries a session's packets over one transport.
-class Link {
+class PacketSocket {
  public:
-  /// Must outlive the link, or `drop` it.
+  /// Must outlive the socket, or `drop` it.
   class Listener {
    public:
     virtual void received(std::span<const std::uint8_t> packet, Time now) = 0;
     /// `ready` has become true, so send whatever was waiting.
     virtual void flush(Time now) = 0;
-    /// The link has dropped by itself.
+    /// The socket has dropped by itself.
     virtual void ended(Ending ending) = 0;
 
    protected:
     ~Listener() = default;
   };
 
-  virtual ~Link() = default;
+  virtual ~PacketSocket() = default;
 
-  /// Whether `send` may be called. A link queues nothing.
+  /// Whether `send` may be called. A socket queues nothing.
   [[nodiscard]] virtual bool ready() const = 0;
   virtual void send(std::span<const std::uint8_t> packet, Time now) = 0;
   /// Call it at 10 Hz or more.
   virtual void update(Time now) = 0;
-  /// Reads what has arrived. From the first call on, a link may be read in no other way, which
+  /// Reads what has arrived. From the first call on, a socket may be read in no other way, which
   /// spares the loop an event for each packet.
   virtual void collect(Time /*now*/) {}
 
@@ -47,7 +47,7 @@ class Link {
   std::uint64_t bytes_received = 0;
 
  protected:
-  explicit Link(Listener& to_tell) : listener{&to_tell} {}
+  explicit PacketSocket(Listener& to_tell) : listener{&to_tell} {}
 
   void end(Ending ending) {
     Listener* const to_tell = listener;
@@ -58,12 +58,14 @@ class Link {
   Listener* listener;
 };
 
-std::shared_ptr<Link> open_udp_link(Io& io, const Seat& seat, Link::Listener& listener);
+std::shared_ptr<PacketSocket> open_netcode_socket(Io& io, const Seat& seat,
+                                                  PacketSocket::Listener& listener);
 
 /// Throws Error if the host cannot be found.
-std::shared_ptr<Link> open_websocket_link(Io& io, const Url& url, Link::Listener& listener);
+std::shared_ptr<PacketSocket> open_websocket(Io& io, const Url& url,
+                                             PacketSocket::Listener& listener);
 
-/// What each UDP link asks for: some seconds of snapshots.
+/// What each UDP socket asks for: some seconds of snapshots.
 inline constexpr int kReceiveBufferBytes = 128 << 10;
 /// What the system grants.
 int granted_receive_buffer_bytes();

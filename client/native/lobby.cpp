@@ -1,4 +1,4 @@
-#include "client/lobby.hpp"
+#include "client/native/lobby.hpp"
 
 #include <fmt/core.h>
 

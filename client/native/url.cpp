@@ -1,4 +1,4 @@
-#include "client/net/url.hpp"
+#include "client/native/url.hpp"
 
 #include <fmt/core.h>
 

@@ -8,8 +8,8 @@
 #include <optional>
 
 #include "client/error.hpp"
-#include "client/net/endpoint.hpp"
-#include "client/net/link.hpp"
+#include "client/native/endpoint.hpp"
+#include "client/native/packet_socket.hpp"
 #include "protocol/netcode/client.hpp"
 
 namespace sidestep::client {
@@ -67,10 +67,11 @@ struct Inbox {
   std::array<mmsghdr, kSize> headers{};
 };
 
-class UdpLink final : public Link, public std::enable_shared_from_this<UdpLink> {
+class NetcodeSocket final : public PacketSocket,
+                            public std::enable_shared_from_this<NetcodeSocket> {
  public:
-  UdpLink(Io& io, const Seat& seat, Listener& to_tell)
-      : Link{to_tell},
+  NetcodeSocket(Io& io, const Seat& seat, Listener& to_tell)
+      : PacketSocket{to_tell},
         socket_{io.context()},
         client_{seat.connect_token, clock_now(),
                 [this](const netcode::Address& to, netcode::Bytes datagram) {
@@ -102,7 +103,7 @@ class UdpLink final : public Link, public std::enable_shared_from_this<UdpLink> 
       socket_.release();
       ++sockets_closed_;
     }
-    // Shared by the thread's links, so it stays in the cache.
+    // Shared by the thread's sockets, so it stays in the cache.
     thread_local Inbox inbox;
     for (int count = Inbox::kSize; count == Inbox::kSize && !dropped();) {
       count = recvmmsg(descriptor_, inbox.headers.data(), Inbox::kSize, 0, nullptr);
@@ -197,8 +198,9 @@ class UdpLink final : public Link, public std::enable_shared_from_this<UdpLink> 
 
 }  // namespace
 
-std::shared_ptr<Link> open_udp_link(Io& io, const Seat& seat, Link::Listener& listener) {
-  return std::make_shared<UdpLink>(io, seat, listener);
+std::shared_ptr<PacketSocket> open_netcode_socket(Io& io, const Seat& seat,
+                                                  PacketSocket::Listener& listener) {
+  return std::make_shared<NetcodeSocket>(io, seat, listener);
 }
 
 int granted_receive_buffer_bytes() {

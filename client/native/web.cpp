@@ -1,4 +1,4 @@
-// HTTP requests and the WebSocket link. They share a file because Beast is so slow to compile.
+// HTTP requests and the WebSocket. They share a file because Beast is so slow to compile.
 #include <fmt/core.h>
 
 #include <boost/asio/connect.hpp>
@@ -11,9 +11,9 @@
 #include <boost/beast/http/write.hpp>
 #include <boost/beast/websocket/stream.hpp>
 
-#include "client/net/endpoint.hpp"
-#include "client/net/http.hpp"
-#include "client/net/link.hpp"
+#include "client/native/endpoint.hpp"
+#include "client/native/http.hpp"
+#include "client/native/packet_socket.hpp"
 #include "protocol/version.hpp"
 
 namespace sidestep::client {
@@ -124,17 +124,17 @@ class HttpExchange : public std::enable_shared_from_this<HttpExchange> {
   std::function<void(Result<HttpResponse>)> done_;
 };
 
-class WebSocketLink final : public Link, public std::enable_shared_from_this<WebSocketLink> {
+class WebSocket final : public PacketSocket, public std::enable_shared_from_this<WebSocket> {
  public:
-  WebSocketLink(Io& io, Url url, Listener& to_tell)
-      : Link{to_tell}, stream_{io.context()}, url_{std::move(url)} {
+  WebSocket(Io& io, Url url, Listener& to_tell)
+      : PacketSocket{to_tell}, stream_{io.context()}, url_{std::move(url)} {
     stream_.binary(true);
     stream_.auto_fragment(false);
     stream_.read_message_max(kMaxFrameBytes);
   }
 
   void start(const std::vector<tcp::endpoint>& endpoints) {
-    asio::async_connect(stream_.next_layer(), endpoints, then(&WebSocketLink::upgrade));
+    asio::async_connect(stream_.next_layer(), endpoints, then(&WebSocket::upgrade));
   }
 
   [[nodiscard]] bool ready() const override {
@@ -171,20 +171,20 @@ class WebSocketLink final : public Link, public std::enable_shared_from_this<Web
  private:
   /// A handler that takes the next step unless this one failed.
   struct Then {
-    std::shared_ptr<WebSocketLink> self;
-    void (WebSocketLink::*step)();
+    std::shared_ptr<WebSocket> self;
+    void (WebSocket::*step)();
 
     void operator()(error_code error, const auto&... /*detail*/) const {
       if (self->dropped() || self->leaving_) return;
       error ? self->end(self->ending_after(error)) : (*self.*step)();
     }
   };
-  Then then(void (WebSocketLink::*step)()) { return {shared_from_this(), step}; }
+  Then then(void (WebSocket::*step)()) { return {shared_from_this(), step}; }
 
   void upgrade() {
     error_code ignored;
     std::ignore = stream_.next_layer().set_option(tcp::no_delay{true}, ignored);
-    stream_.async_handshake(response_, url_.authority(), url_.target, then(&WebSocketLink::opened));
+    stream_.async_handshake(response_, url_.authority(), url_.target, then(&WebSocket::opened));
   }
 
   void opened() {
@@ -194,7 +194,7 @@ class WebSocketLink final : public Link, public std::enable_shared_from_this<Web
     listener->flush(clock_now());
   }
 
-  void read() { stream_.async_read(incoming_, then(&WebSocketLink::deliver)); }
+  void read() { stream_.async_read(incoming_, then(&WebSocket::deliver)); }
 
   void deliver() {
     const std::size_t size = incoming_.size();
@@ -241,10 +241,11 @@ void http_fetch(Io& io, const HttpRequest& request,
   }
 }
 
-std::shared_ptr<Link> open_websocket_link(Io& io, const Url& url, Link::Listener& listener) {
-  auto link = std::make_shared<WebSocketLink>(io, url, listener);
-  link->start(endpoints_of(io, url));
-  return link;
+std::shared_ptr<PacketSocket> open_websocket(Io& io, const Url& url,
+                                             PacketSocket::Listener& listener) {
+  auto socket = std::make_shared<WebSocket>(io, url, listener);
+  socket->start(endpoints_of(io, url));
+  return socket;
 }
 
 }  // namespace sidestep::client

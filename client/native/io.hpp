@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "client/net/url.hpp"
+#include "client/native/url.hpp"
 #include "protocol/netcode/address.hpp"
 #include "protocol/time.hpp"
 

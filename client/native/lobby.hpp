@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "client/net/http.hpp"
+#include "client/native/http.hpp"
 #include "client/seat.hpp"
 #include "protocol/worlds/world_data.hpp"
 

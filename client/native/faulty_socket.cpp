@@ -1,4 +1,4 @@
-#include "client/net/faulty_link.hpp"
+#include "client/native/faulty_socket.hpp"
 
 #include <algorithm>
 #include <boost/asio/io_context.hpp>
@@ -12,13 +12,13 @@
 namespace sidestep::client {
 namespace {
 
-class FaultyLink final : public Link,
-                         private Link::Listener,
-                         public std::enable_shared_from_this<FaultyLink> {
+class FaultySocket final : public PacketSocket,
+                           private PacketSocket::Listener,
+                           public std::enable_shared_from_this<FaultySocket> {
  public:
-  FaultyLink(Io& io, const NetworkFaults& faults, Transport transport, const OpenLink& open,
-             Link::Listener& to_tell)
-      : Link{to_tell},
+  FaultySocket(Io& io, const NetworkFaults& faults, Transport transport, const OpenSocket& open,
+               PacketSocket::Listener& to_tell)
+      : PacketSocket{to_tell},
         faults_{faults},
         in_order_{transport == Transport::kWebSocket},
         random_{faults.seed},
@@ -95,7 +95,7 @@ class FaultyLink final : public Link,
     set_timer();
   }
 
-  /// A real link that is busy says when it is ready again, so it needs no timer.
+  /// A real socket that is busy says when it is ready again, so it needs no timer.
   void set_timer() {
     Time next = down_.empty() ? Time::max() : down_.begin()->first;
     if (!up_.empty() && real_->ready()) next = std::min(next, up_.begin()->first);
@@ -119,14 +119,15 @@ class FaultyLink final : public Link,
   std::optional<Ending> ending_;
   Time timer_due_ = Time::max();
   boost::asio::steady_timer timer_;
-  std::shared_ptr<Link> real_;
+  std::shared_ptr<PacketSocket> real_;
 };
 
 }  // namespace
 
-std::shared_ptr<Link> open_faulty_link(Io& io, const NetworkFaults& faults, Transport transport,
-                                       const OpenLink& open, Link::Listener& listener) {
-  return std::make_shared<FaultyLink>(io, faults, transport, open, listener);
+std::shared_ptr<PacketSocket> open_faulty_socket(Io& io, const NetworkFaults& faults,
+                                                 Transport transport, const OpenSocket& open,
+                                                 PacketSocket::Listener& listener) {
+  return std::make_shared<FaultySocket>(io, faults, transport, open, listener);
 }
 
 }  // namespace sidestep::client
