@@ -7,7 +7,7 @@
 #include "protocol/journal/choice_names.hpp"
 #include "protocol/journal/datum.hpp"
 #include "sim/core/fields.hpp"
-#include "sim/predict/flat.hpp"
+#include "sim/predict/flat_codec.hpp"
 
 // Any value that `sim::visit_fields` describes, as the Column of journal.proto. Fields go by name,
 // so a later release may add to them or reorder them: one that a file lacks keeps its default.

@@ -5,7 +5,7 @@
 #include <charconv>
 
 #include "protocol/journal/choice_names.hpp"
-#include "sim/predict/flat.hpp"
+#include "sim/predict/flat_codec.hpp"
 
 namespace sidestep::journal {
 namespace {

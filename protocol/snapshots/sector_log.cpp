@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "sim/predict/parcels.hpp"
+#include "sim/predict/payloads.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::protocol {

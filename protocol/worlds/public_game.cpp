@@ -4,7 +4,7 @@
 
 #include "sim/game/game_fields.hpp"
 #include "sim/game/map_properties.hpp"
-#include "sim/predict/flat.hpp"
+#include "sim/predict/flat_codec.hpp"
 
 namespace sidestep::protocol {
 namespace {

@@ -15,7 +15,7 @@
 #include "protocol/worlds/tile_map_codec.hpp"
 #include "sim/characters/appearance.hpp"
 #include "sim/players/intent.hpp"
-#include "sim/predict/parcels.hpp"
+#include "sim/predict/payloads.hpp"
 
 namespace sidestep::protocol {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "server/log/log.hpp"
 #include "server/sessions/wire_fields.hpp"
-#include "sim/predict/parcels.hpp"
+#include "sim/predict/payloads.hpp"
 
 namespace sidestep::server {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "sim/predict/parcels.hpp"
+#include "sim/predict/payloads.hpp"
 
 namespace sidestep::server {
 namespace {

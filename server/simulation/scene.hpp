@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "protocol/snapshots/viewer.hpp"
-#include "sim/predict/parcels.hpp"
+#include "sim/predict/payloads.hpp"
 
 namespace sidestep::server {
 

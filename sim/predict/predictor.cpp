@@ -28,7 +28,7 @@ void Predictor::input(std::uint32_t sequence, const Intent& intent, Microseconds
 
 bool Predictor::set_plane(std::uint32_t tick, std::string_view state) {
   const std::optional<SectorState> unpacked = unpack_plane(state);
-  return unpacked && replica_.sector_news().set_plane(tick, *unpacked);
+  return unpacked && replica_.sectors().set_plane(tick, *unpacked);
 }
 
 bool Predictor::see(std::uint32_t id, Point corner, int elevation, Facing facing,
@@ -41,11 +41,11 @@ bool Predictor::see(std::uint32_t id, Point corner, int elevation, Facing facing
 
 bool Predictor::reconcile(std::uint32_t entity, std::uint32_t tick, std::uint32_t last_input,
                           Point corner, std::string_view own, Microseconds now) {
-  std::vector<Sighting> seen = std::exchange(seen_, {});
+  std::vector<VisibleEntity> seen = std::exchange(seen_, {});
   for (; !unapplied_.empty() && unapplied_.front().sequence <= last_input; unapplied_.pop_front()) {
     last_applied_ = unapplied_.front().intent;
   }
-  const std::optional<Own> truth = unpack_own(rules_.game, corner, own);
+  const std::optional<OwnState> truth = unpack_own(rules_.game, corner, own);
   // In a container a player goes where it goes, which only the server knows.
   if (entity == 0 || !truth || truth->entity.container) {
     stop();

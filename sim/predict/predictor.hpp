@@ -9,8 +9,8 @@
 
 #include "sim/characters/appearance.hpp"
 #include "sim/players/intent.hpp"
+#include "sim/predict/plane_smoother.hpp"
 #include "sim/predict/replica.hpp"
-#include "sim/predict/shown_planes.hpp"
 #include "sim/predict/smoother.hpp"
 
 namespace sidestep::sim {
@@ -38,7 +38,7 @@ class Predictor {
   bool set_tile(std::uint32_t tick, const Tile& tile) { return replica_.set_tile(tick, tile); }
   bool set_plane(std::uint32_t tick, std::string_view state);
   bool spend_line(std::uint32_t tick, Line line) {
-    return replica_.sector_news().spend_line(tick, line);
+    return replica_.sectors().spend_line(tick, line);
   }
 
   bool see(std::uint32_t id, Point corner, int elevation, Facing facing, std::string_view body);
@@ -93,7 +93,7 @@ class Predictor {
   Rules rules_;
   Microseconds tick_length_;
   Replica replica_;
-  std::vector<Sighting> seen_;
+  std::vector<VisibleEntity> seen_;
 
   std::deque<Sent> unapplied_;
   Intent last_applied_;
@@ -103,7 +103,7 @@ class Predictor {
   std::uint32_t server_jumps_ = 0;
   std::map<std::uint32_t, Followed> followed_;
   std::vector<std::pair<std::uint32_t, Look>> before_;
-  ShownPlanes planes_;
+  PlaneSmoother planes_;
   std::uint32_t corrections_ = 0;
 };
 

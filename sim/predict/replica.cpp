@@ -11,8 +11,8 @@
 namespace sidestep::sim {
 namespace {
 
-std::shared_ptr<Game> without_guesswork(Game game,
-                                        std::map<EntityKindId, EntityKindId>& frozen_doors) {
+std::shared_ptr<Game> predictable_game(Game game,
+                                       std::map<EntityKindId, EntityKindId>& frozen_doors) {
   std::vector<EntityKind>& kinds = game.entity_kinds;
   for (EntityKind& kind : kinds) {
     kind.ready_made.wander.reset();
@@ -29,7 +29,7 @@ std::shared_ptr<Game> without_guesswork(Game game,
   return std::make_shared<Game>(std::move(game));
 }
 
-Entity sighted_entity(Sighting& seen) {
+Entity entity_of_visible(VisibleEntity& seen) {
   const Point offset = seen.body.spec.bound_offset;
   seen.body.spec.falls = false;
   return {.position = {Fixed::from_pixels(std::int64_t{seen.corner.x} - offset.x),
@@ -44,7 +44,7 @@ Entity sighted_entity(Sighting& seen) {
 
 }  // namespace
 
-Replica::Replica(const Game& game) : game_{without_guesswork(game, frozen_doors_)} {}
+Replica::Replica(const Game& game) : game_{predictable_game(game, frozen_doors_)} {}
 
 bool Replica::set_tile(std::uint32_t tick, const Tile& tile) {
   if (tile.level >= world_.game().levels.size()) return false;
@@ -76,17 +76,17 @@ TileMap& Replica::own_map(LevelId level) {
 
 // A door that disagrees with the plates in sight must answer to one that is not, unless it is only
 // waiting for the player to get out of the way.
-void Replica::freeze_doors_worked_from_afar(const Entity& own,
-                                            std::vector<Sighting>& others) const {
+void Replica::freeze_doors_with_unseen_plates(const Entity& own,
+                                              std::vector<VisibleEntity>& others) const {
   const std::vector<EntityKind>& kinds = world_.game().entity_kinds;
   std::map<std::string_view, bool> channels;
-  for (const Sighting& seen : others) {
+  for (const VisibleEntity& seen : others) {
     const EntityKindId kind = seen.body.spec.kind;
     if (kind < kinds.size() && kinds[kind].ready_made.plate) {
       channels[kinds[kind].ready_made.plate->channel] |= seen.body.pressed;
     }
   }
-  for (Sighting& seen : others) {
+  for (VisibleEntity& seen : others) {
     EntitySpec& spec = seen.body.spec;
     const auto frozen = frozen_doors_.find(spec.kind);
     if (frozen == frozen_doors_.end()) continue;
@@ -100,22 +100,22 @@ void Replica::freeze_doors_worked_from_afar(const Entity& own,
   }
 }
 
-bool Replica::reset(std::uint32_t tick, std::uint32_t own_id, const Own& own,
-                    const Intent& last_intent, std::vector<Sighting> others) {
+bool Replica::reset(std::uint32_t tick, std::uint32_t own_id, const OwnState& own,
+                    const Intent& last_intent, std::vector<VisibleEntity> others) {
   change_tiles(tick);
-  std::erase_if(others, [&](const Sighting& seen) {
+  std::erase_if(others, [&](const VisibleEntity& seen) {
     return seen.id == own_id || seen.body.contained || seen.body.level != own.entity.position.level;
   });
-  freeze_doors_worked_from_afar(own.entity, others);
+  freeze_doors_with_unseen_plates(own.entity, others);
   others.push_back({.id = own_id});
-  std::ranges::sort(others, {}, &Sighting::id);
+  std::ranges::sort(others, {}, &VisibleEntity::id);
 
   WorldState state{.spawned = std::uint64_t{others.back().id} + 1, .ticks = tick};
   ids_.clear();
-  for (Sighting& seen : others) {
+  for (VisibleEntity& seen : others) {
     const EntityId id{static_cast<std::uint32_t>(ids_.size()), 1};
     Entity& entity =
-        state.entities.emplace_back(seen.id == own_id ? own.entity : sighted_entity(seen));
+        state.entities.emplace_back(seen.id == own_id ? own.entity : entity_of_visible(seen));
     entity.id = id;
     entity.born = seen.id;
     ids_.push_back(seen.id);
@@ -128,7 +128,7 @@ bool Replica::reset(std::uint32_t tick, std::uint32_t own_id, const Own& own,
     state.arrivals.emplace_back(arrival).entity = find(own_id);
   }
   state.cast.actors.push_back({find(own_id), own.character, last_intent});
-  sector_news_.fill_in(tick, state);
+  sectors_.fill_in(tick, state);
   return world_.restore(state);
 }
 

@@ -5,13 +5,13 @@
 #include <memory>
 #include <vector>
 
-#include "sim/predict/parcels.hpp"
-#include "sim/predict/sector_news.hpp"
+#include "sim/predict/payloads.hpp"
+#include "sim/predict/sector_tracker.hpp"
 
 namespace sidestep::sim {
 
 /// An entity in a client's view.
-struct Sighting {
+struct VisibleEntity {
   std::uint32_t id = 0;  ///< The wire's, which rises with each spawn.
   Point corner;
   int elevation = 0;
@@ -30,11 +30,11 @@ class Replica {
   /// Takes effect at the first `reset` to that tick or later. False if the game has no such tile.
   bool set_tile(std::uint32_t tick, const Tile& tile);
 
-  [[nodiscard]] SectorNews& sector_news() { return sector_news_; }
+  [[nodiscard]] SectorTracker& sectors() { return sectors_; }
 
   /// Goes to what a snapshot shows. `others` may be in any order. False if no world could hold it.
-  bool reset(std::uint32_t tick, std::uint32_t own_id, const Own& own, const Intent& last_intent,
-             std::vector<Sighting> others);
+  bool reset(std::uint32_t tick, std::uint32_t own_id, const OwnState& own,
+             const Intent& last_intent, std::vector<VisibleEntity> others);
 
   /// The world's id for an entity of the last `reset`; null if it had none.
   [[nodiscard]] EntityId find(std::uint32_t id) const;
@@ -53,13 +53,13 @@ class Replica {
 
   void change_tiles(std::uint32_t tick);
   TileMap& own_map(LevelId level);
-  void freeze_doors_worked_from_afar(const Entity& own, std::vector<Sighting>& others) const;
+  void freeze_doors_with_unseen_plates(const Entity& own, std::vector<VisibleEntity>& others) const;
 
   /// Each kind of door has a twin that never opens or shuts: its id, by the door's.
   std::map<EntityKindId, EntityKindId> frozen_doors_;
   std::shared_ptr<Game> game_;
   World world_{game_};
-  SectorNews sector_news_{*game_};
+  SectorTracker sectors_{*game_};
   std::vector<TileChange> waiting_;
   /// Copies of the maps whose tiles have changed. The changes are written into these, since as the
   /// world's overlay they would all be put back at every `reset`.

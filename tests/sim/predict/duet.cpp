@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "sim/characters/tick.hpp"
-#include "sim/predict/parcels.hpp"
+#include "sim/predict/payloads.hpp"
 
 namespace sidestep::test {
 namespace {
@@ -92,8 +92,8 @@ void Duet::serve() {
   for (const sim::Entity& entity : world.entities()) {
     if (shown(entity)) seen.emplace_back(entity, pack_body(world.game(), body_of(world, entity)));
   }
-  std::string parcel;
-  sim::pack_own(world, own(), 0, parcel);
+  std::string payload;
+  sim::pack_own(world, own(), 0, payload);
   const std::uint32_t served = tick_ - kRoundTrip / 2;
   std::vector<sim::Line> lines{world.spent_lines().begin(), world.spent_lines().end()};
   if (std::exchange(told_lines_, lines.size()) == lines.size()) lines.clear();
@@ -114,7 +114,7 @@ void Duet::serve() {
                static_cast<std::uint32_t>(entity.motion.facing), body);
         }
         call("reconcile", sidestep_predictor_reconcile, own_id(), served, served, box.left, box.top,
-             parcel, tick_ * kTickMs);
+             payload, tick_ * kTickMs);
       });
 }
 

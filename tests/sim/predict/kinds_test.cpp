@@ -4,7 +4,7 @@
 #include <set>
 
 #include "sim/characters/controls.hpp"
-#include "sim/predict/parcels.hpp"
+#include "sim/predict/payloads.hpp"
 #include "tests/sim/characters/grounds.hpp"
 #include "tests/sim/predict/duet.hpp"
 

@@ -121,7 +121,7 @@ TEST(Replica, HoldsNoChangedTileInTheStateThatItRestores) {
   const Duet duet = corridor("@.......");
   const sim::Game& game = duet.world.game();
   sim::Replica replica{game};
-  const sim::Own own{.entity = duet.own()};
+  const sim::OwnState own{.entity = duet.own()};
   ASSERT_TRUE(replica.set_tile(1, {{3, 0}, 1}) && replica.set_tile(2, {{4, 0}, 1}));
   ASSERT_TRUE(replica.reset(1, 1, own, {}, {}));
   EXPECT_EQ(replica.world().tile_at({3, 0}), 1);

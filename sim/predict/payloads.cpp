@@ -1,8 +1,8 @@
-#include "sim/predict/parcels.hpp"
+#include "sim/predict/payloads.hpp"
 
 #include "sim/characters/cast.hpp"
 #include "sim/game/game_fields.hpp"
-#include "sim/predict/flat.hpp"
+#include "sim/predict/flat_codec.hpp"
 #include "sim/ready_made/plates.hpp"
 #include "sim/world/world_state.hpp"
 
@@ -23,7 +23,7 @@ void visit_fields(MaybeConst<Body> auto& body, auto&& visit) {
   visit("path_owed", body.path_owed);
 }
 
-void visit_fields(MaybeConst<Own> auto& own, auto&& visit) {
+void visit_fields(MaybeConst<OwnState> auto& own, auto&& visit) {
   visit("entity", own.entity);
   visit("arrivals", own.arrivals);
   visit("stand_ins", own.stand_ins);
@@ -37,11 +37,11 @@ bool is_in_reach(std::int64_t x, std::int64_t y) {
 
 namespace {
 
-constexpr std::size_t kMaxParcelMemory = 4096;
+constexpr std::size_t kMaxPayloadMemory = 4096;
 
 std::string layout_mark() {
   std::string mark;
-  flat::Writer{mark}.varint(flat_layout<Rules, Body, Own, SectorState>());
+  flat::Writer{mark}.varint(flat_layout<Rules, Body, OwnState, SectorState>());
   return mark;
 }
 
@@ -56,7 +56,7 @@ bool box_is_in_reach(const EntitySpec& spec) {
          is_in_reach(spec.size.width, spec.size.height);
 }
 
-Own usual_own(const Game& game) {
+OwnState usual_own(const Game& game) {
   return {.entity = {.position = {.level = game.start_level}, .spec = game.spec_of(kPlayerKind)},
           .character = {.health = game.tuning_of(kPlayerKind)->health}};
 }
@@ -132,13 +132,15 @@ std::string pack_body(const Game& game, const Body& body) {
 std::optional<Body> unpack_body(const Game& game, std::string_view bytes) {
   flat::Reader reader{bytes};
   Body body{.spec = usual_spec(game, reader.read_new<EntityKindId>())};
-  if (!reader.ok || !read_flat(reader.bytes, kMaxParcelMemory, body) || !box_is_in_reach(body.spec))
+  if (!reader.ok || !read_flat(reader.bytes, kMaxPayloadMemory, body) ||
+      !box_is_in_reach(body.spec))
     return std::nullopt;
   return body;
 }
 
 void pack_own(const World& world, const Entity& entity, std::uint32_t stand_ins, std::string& out) {
-  Own own{.entity = entity, .stand_ins = stand_ins, .character = needed_character(world, entity)};
+  OwnState own{
+      .entity = entity, .stand_ins = stand_ins, .character = needed_character(world, entity)};
   own.entity.id = {};
   own.entity.born = 0;
   if (entity.container) own.entity.container = {0, 1};
@@ -150,7 +152,7 @@ void pack_own(const World& world, const Entity& entity, std::uint32_t stand_ins,
       entity.position.x - Fixed::from_pixels(box.left - entity.spec.bound_offset.x);
   own.entity.position.y =
       entity.position.y - Fixed::from_pixels(box.top - entity.spec.bound_offset.y);
-  const Own usual = usual_own(world.game());
+  const OwnState usual = usual_own(world.game());
   out.clear();
   write_flat(own, usual, out);
   if (out.size() <= kMaxOwnBytes) return;
@@ -162,10 +164,10 @@ void pack_own(const World& world, const Entity& entity, std::uint32_t stand_ins,
   if (out.size() > kMaxOwnBytes) out.clear();
 }
 
-std::optional<Own> unpack_own(const Game& game, Point corner, std::string_view bytes) {
-  Own own = usual_own(game);
+std::optional<OwnState> unpack_own(const Game& game, Point corner, std::string_view bytes) {
+  OwnState own = usual_own(game);
   Position& place = own.entity.position;
-  if (!read_flat(bytes, kMaxParcelMemory, own) || !box_is_in_reach(own.entity.spec) ||
+  if (!read_flat(bytes, kMaxPayloadMemory, own) || !box_is_in_reach(own.entity.spec) ||
       place.x.floor() != 0 || place.y.floor() != 0 || !is_in_reach(place.elevation.floor(), 0)) {
     return std::nullopt;
   }

@@ -49,7 +49,7 @@ struct Body {
 [[nodiscard]] std::optional<Body> unpack_body(const Game& game, std::string_view bytes);
 
 /// `Snapshot.own`: the player's entity, whole.
-struct Own {
+struct OwnState {
   /// Its ids mean nothing to a client, so `id` and `born` are left out, as is which `container`.
   Entity entity;
   std::vector<Arrival> arrivals;
@@ -65,7 +65,8 @@ inline constexpr std::size_t kMaxOwnBytes = 200;
 /// Overwrites `out`. Of the entity's x and y only the fractions are written, since the snapshot
 /// gives the corner of its box. Past `kMaxOwnBytes`, it loses its boxes and arrivals.
 void pack_own(const World& world, const Entity& entity, std::uint32_t stand_ins, std::string& out);
-[[nodiscard]] std::optional<Own> unpack_own(const Game& game, Point corner, std::string_view bytes);
+[[nodiscard]] std::optional<OwnState> unpack_own(const Game& game, Point corner,
+                                                 std::string_view bytes);
 
 /// `SectorChange.state`. The reader checks the numbers, but not that the game has the sector.
 [[nodiscard]] std::string pack_plane(const SectorState& state);

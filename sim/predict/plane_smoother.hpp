@@ -16,7 +16,7 @@ struct ShownHeights {
 
 /// Smooths the floors and ceilings of one level just as bodies are, so that a rider stays on its
 /// lift.
-class ShownPlanes {
+class PlaneSmoother {
  public:
   /// After a tick of prediction, which is shown over `duration`.
   void step(const World& world, LevelId level, Microseconds now, Microseconds duration);

@@ -1,4 +1,4 @@
-#include "sim/predict/parcels.hpp"
+#include "sim/predict/payloads.hpp"
 
 #include <gtest/gtest.h>
 
@@ -7,7 +7,7 @@
 namespace sidestep::test {
 namespace {
 
-TEST(Parcels, RulesKeepTheWholeGame) {
+TEST(Payloads, RulesKeepTheWholeGame) {
   const sim::Game game = obstacle_course();
   const std::optional<sim::Rules> rules = sim::unpack_rules(sim::pack_rules({game, 60}));
   ASSERT_TRUE(rules);
@@ -15,7 +15,7 @@ TEST(Parcels, RulesKeepTheWholeGame) {
   EXPECT_EQ(rules->tick_rate, 60);
 }
 
-TEST(Parcels, RulesThatAreCutForeignOrTooLargeAreRefused) {
+TEST(Payloads, RulesThatAreCutForeignOrTooLargeAreRefused) {
   std::string bytes = sim::pack_rules({obstacle_course(), 30});
   for (std::size_t size = 0; size < bytes.size(); ++size) {
     ASSERT_FALSE(sim::unpack_rules(bytes.substr(0, size))) << size;
@@ -26,7 +26,7 @@ TEST(Parcels, RulesThatAreCutForeignOrTooLargeAreRefused) {
   EXPECT_FALSE(sim::unpack_rules(bytes));
 }
 
-TEST(Parcels, RulesOfAnImpossibleGameAreRefused) {
+TEST(Payloads, RulesOfAnImpossibleGameAreRefused) {
   sim::Game game = obstacle_course();
   EXPECT_FALSE(sim::unpack_rules(sim::pack_rules({game, 0})));
   auto map = std::make_shared<sim::TileMap>(*game.levels[0].map);
@@ -35,7 +35,7 @@ TEST(Parcels, RulesOfAnImpossibleGameAreRefused) {
   EXPECT_FALSE(sim::unpack_rules(sim::pack_rules({game, 30})));
 }
 
-TEST(Parcels, HoldOnlyWhatDiffersFromTheKind) {
+TEST(Payloads, HoldOnlyWhatDiffersFromTheKind) {
   using namespace std::string_literals;
   sim::World world{std::make_shared<sim::Game>(obstacle_course())};
   const sim::Entity& player = *world.find(world.spawn({.at = sim::position_of({164, 68})}));
@@ -47,7 +47,7 @@ TEST(Parcels, HoldOnlyWhatDiffersFromTheKind) {
   EXPECT_EQ(own, "\3\2\0"s);
 }
 
-TEST(Parcels, APlayerOfVeryManyBoxesStillFits) {
+TEST(Payloads, APlayerOfVeryManyBoxesStillFits) {
   sim::World world{std::make_shared<sim::Game>(obstacle_course())};
   sim::EntitySpec spec{.size = {200, 200}, .solid = false};
   for (int at = 100; at < 132; ++at) spec.boxes.push_back({at, at, at + 1, at + 1});

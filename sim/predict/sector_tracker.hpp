@@ -13,10 +13,10 @@ struct WorldState;
 
 /// What a client has been told of floors, ceilings and lines. A server sends a sector only when it
 /// departs from `after_a_tick`, so this carries each forward.
-class SectorNews {
+class SectorTracker {
  public:
   /// `game` must outlive this.
-  explicit SectorNews(const Game& game) : game_{&game} {}
+  explicit SectorTracker(const Game& game) : game_{&game} {}
 
   /// Each says what was true after that tick. False if the game has no such sector or line.
   bool set_plane(std::uint32_t tick, const SectorState& state);
@@ -27,7 +27,7 @@ class SectorNews {
 
  private:
   using Key = std::pair<LevelId, std::uint32_t>;  ///< In the order that a world saves.
-  struct Dated {
+  struct Report {
     std::uint32_t tick = 0;
     SectorState state;
   };
@@ -35,7 +35,7 @@ class SectorNews {
   [[nodiscard]] const SectorMap* map_of(LevelId level) const;
 
   const Game* game_;
-  std::map<Key, Dated> planes_;
+  std::map<Key, Report> planes_;
   std::map<Key, std::uint32_t> spent_at_;
 };
 

@@ -1,9 +1,9 @@
-#include "sim/predict/shown_planes.hpp"
+#include "sim/predict/plane_smoother.hpp"
 
 namespace sidestep::sim {
 
 template <class Retarget>
-void ShownPlanes::update(const World& world, LevelId level, Retarget retarget) {
+void PlaneSmoother::update(const World& world, LevelId level, Retarget retarget) {
   const bool arrives = level_ != level;
   if (arrives) smoothers_.clear();
   level_ = level;
@@ -20,19 +20,20 @@ void ShownPlanes::update(const World& world, LevelId level, Retarget retarget) {
   }
 }
 
-void ShownPlanes::step(const World& world, LevelId level, Microseconds now, Microseconds duration) {
+void PlaneSmoother::step(const World& world, LevelId level, Microseconds now,
+                         Microseconds duration) {
   update(world, level,
          [&](Smoother& smoother, Offset to) { smoother.glide_to(to, now, duration); });
 }
 
-void ShownPlanes::correct(const World& world, LevelId level, Microseconds now) {
+void PlaneSmoother::correct(const World& world, LevelId level, Microseconds now) {
   update(world, level, [&](Smoother& smoother, Offset to) { smoother.correct_to(to, now); });
 }
 
-void ShownPlanes::forget() { level_.reset(); }
+void PlaneSmoother::forget() { level_.reset(); }
 
-std::optional<ShownHeights> ShownPlanes::at(const World& world, std::uint32_t sector,
-                                            Microseconds now) const {
+std::optional<ShownHeights> PlaneSmoother::at(const World& world, std::uint32_t sector,
+                                              Microseconds now) const {
   const std::optional<SectorState> state = level_ ? world.sector({sector, *level_}) : std::nullopt;
   if (!state) return std::nullopt;
   const auto found = smoothers_.find(sector);
