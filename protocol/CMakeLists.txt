@@ -1,3 +1,5 @@
+find_package(OpenSSL REQUIRED)
+find_package(wslay REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
@@ -27,4 +29,4 @@ target_include_directories(sidestep_protocol SYSTEM
   PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/generated>)
 target_link_libraries(sidestep_protocol
   PUBLIC sidestep::sim protobuf::libprotobuf-lite
-  PRIVATE PkgConfig::sodium PkgConfig::zstd ZLIB::ZLIB)
+  PRIVATE PkgConfig::sodium PkgConfig::zstd ZLIB::ZLIB OpenSSL::Crypto wslay)
