@@ -167,9 +167,7 @@ Session::Read Session::read_snapshot(const v1::Snapshot& snapshot, Time now) {
 }
 
 bool Session::predict() {
-  std::optional<sim::Rules> rules;
-  if (world_.rules) rules = sim::unpack_rules(*world_.rules);
-  if (rules) predictor_ = std::make_unique<sim::Predictor>(std::move(*rules));
+  if (world_.rules) predictor_ = sim::Predictor::from_rules(*world_.rules);
   return predictor_ != nullptr;
 }
 

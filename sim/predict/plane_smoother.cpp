@@ -30,7 +30,14 @@ void PlaneSmoother::correct(const World& world, LevelId level, Microseconds now)
   update(world, level, [&](Smoother& smoother, Offset to) { smoother.correct_to(to, now); });
 }
 
-void PlaneSmoother::forget() { level_.reset(); }
+void PlaneSmoother::forget() { *this = {}; }
+
+std::vector<std::uint32_t> PlaneSmoother::sectors() const {
+  std::vector<std::uint32_t> indexes;
+  indexes.reserve(smoothers_.size());
+  for (const auto& entry : smoothers_) indexes.push_back(entry.first);
+  return indexes;
+}
 
 std::optional<ShownHeights> PlaneSmoother::at(const World& world, std::uint32_t sector,
                                               Microseconds now) const {

@@ -3,16 +3,12 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <vector>
 
 #include "sim/predict/smoother.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::sim {
-
-struct ShownHeights {
-  Fixed floor;
-  Fixed ceiling;
-};
 
 /// Smooths the floors and ceilings of one level just as bodies are, so that a rider stays on its
 /// lift.
@@ -27,6 +23,8 @@ class PlaneSmoother {
   /// Nothing if the level has no such sector, or before either of those.
   [[nodiscard]] std::optional<ShownHeights> at(const World& world, std::uint32_t sector,
                                                Microseconds now) const;
+  /// Those that have left their map's heights, in rising order.
+  [[nodiscard]] std::vector<std::uint32_t> sectors() const;
 
  private:
   template <class Retarget>

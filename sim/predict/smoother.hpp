@@ -1,13 +1,8 @@
 #pragma once
 
-#include <cstdint>
-
-#include "sim/core/position.hpp"
+#include "sim/predict/predictor.hpp"
 
 namespace sidestep::sim {
-
-/// A time or a length of time, on the caller's clock.
-using Microseconds = std::int64_t;
 
 /// How long a correction takes to fade.
 inline constexpr Microseconds kCorrectionTime = 200'000;

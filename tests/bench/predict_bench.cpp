@@ -2,6 +2,7 @@
 
 #include <benchmark/benchmark.h>
 
+#include "sim/predict/payloads.hpp"
 #include "sim/predict/predictor.hpp"
 #include "tests/sim/predict/course.hpp"
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <tuple>
 
+#include "sim/predict/payloads.hpp"
 #include "sim/predict/predictor.hpp"
 #include "tests/sim/characters/grounds.hpp"
 #include "tests/sim/predict/course.hpp"

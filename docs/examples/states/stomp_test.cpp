@@ -5,6 +5,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "sim/predict/payloads.hpp"
 #include "sim/predict/predictor.hpp"
 #include "tests/sim/characters/yard.hpp"
 #include "tests/support/paths.hpp"
