@@ -91,6 +91,7 @@ if(NOT SIDESTEP_SERVER)
 endif()
 
 find_package(spdlog REQUIRED)
+add_subdirectory(script)
 add_subdirectory(config)
 add_subdirectory(server)
 if(PROJECT_IS_TOP_LEVEL)

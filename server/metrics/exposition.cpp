@@ -24,7 +24,7 @@ std::string metric_label(Cause cause) { return std::string{code_of(cause)}; }
 std::string metric_label(HttpRefusal cause) { return std::string{code_of(cause)}; }
 std::string metric_label(v1::Disconnect::Reason reason) { return code_of(reason); }
 std::string metric_label(protocol::netcode::Drop drop) { return std::string{to_string(drop)}; }
-std::string metric_label(ScriptFault fault) {
+std::string metric_label(script::Fault fault) {
   return std::array{"error", "instructions", "memory", "time", "state"}[static_cast<int>(fault)];
 }
 std::string metric_label(JournalFailure failure) {

@@ -6,10 +6,10 @@
 #include <cstdint>
 
 #include "protocol/netcode/packet.hpp"
+#include "script/fault.hpp"
 #include "server/core/refusal.hpp"
 #include "server/core/time.hpp"
 #include "server/http/http_server.hpp"
-#include "server/scripts/fault.hpp"
 
 namespace sidestep::server {
 
@@ -82,7 +82,7 @@ struct alignas(64) Metrics {
   Counter hits;
   Counter stale_claims;  ///< Strikes whose shown tick was older than the limit.
 
-  CounterBy<ScriptFault, kScriptFaultCount> script_failures;
+  CounterBy<script::Fault, script::kFaultCount> script_failures;
   Counter spawns_refused;  ///< By limits.entities.
   Counter events;
   CounterBy<WebhookOutcome, 3> webhook_events;

@@ -32,7 +32,7 @@ class RoomRecovery final : Audience {
   Trail trail_;
   RoomFacts facts_;
   config::Limits limits_;
-  ScriptHost nobody_;  ///< What the script said, it said the first time.
+  script::Host nobody_;  ///< What the script said, it said the first time.
   std::optional<Simulation> simulation_;
   std::optional<Playback> playback_;
   std::size_t next_entry_ = 0;

@@ -63,7 +63,7 @@ Verification verify_journal(const JournalFile& file, const VerifyOptions& option
   const stored::Header& header = file.header();
   const auto hosted =
       std::make_shared<const HostedWorld>(from_stored(journal::parse<stored::World>(file.world())));
-  ScriptHost nobody;
+  script::Host nobody;
   Simulation simulation{hosted, header.seed(), header.room(), limits_for_playback(header.limits()),
                         nobody};
   sim::World& world = simulation.world();

@@ -124,7 +124,7 @@ void Room::reload(std::shared_ptr<const ScriptSource> script) {
     log_info("room {} has a new script", name_);
     if (recorder_) recorder_->reloaded();
   } catch (const config::Error& error) {
-    workshop_->metrics.script_failures[ScriptFault::kError].add();
+    workshop_->metrics.script_failures[script::Fault::kError].add();
     log_error("room {} keeps its old script, as it does its old map: {}", name_, error.what());
   }
   send_letters();

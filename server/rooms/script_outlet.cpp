@@ -49,7 +49,7 @@ void ScriptOutlet::print(const std::string& line) {
   log_line(LogLevel::kPrinted, "room {}: {}", fmt::make_format_args(room_, line));
 }
 
-void ScriptOutlet::failed(ScriptFault fault, const std::string& message) {
+void ScriptOutlet::failed(script::Fault fault, const std::string& message) {
   workshop_->metrics.script_failures[fault].add();
   std::erase_if(logged_, [&](const auto& each) { return *tick_ - each.second >= quiet_ticks_; });
   if (logged_.size() < kMostFailuresWhileQuiet && logged_.emplace(message, *tick_).second) {

@@ -4,14 +4,14 @@
 #include <string>
 #include <vector>
 
-#include "server/scripts/script_host.hpp"
+#include "script/host.hpp"
 #include "server/sessions/session.hpp"
 
 namespace sidestep::server {
 
 /// Passes what a room's script says to the log, the metrics and the I/O thread, and holds its
 /// messages for the room to send.
-class ScriptOutlet final : public ScriptHost {
+class ScriptOutlet final : public script::Host {
  public:
   struct Letter {
     sim::EntityId player;  ///< Null for everybody.
@@ -25,7 +25,7 @@ class ScriptOutlet final : public ScriptHost {
   void emit(const std::string& name, const std::string& json) override;
   void print(const std::string& line) override;
   /// Counts every failure, but logs one that repeats only now and then.
-  void failed(ScriptFault fault, const std::string& message) override;
+  void failed(script::Fault fault, const std::string& message) override;
   void spawn_refused() override { workshop_->metrics.spawns_refused.add(); }
 
   [[nodiscard]] std::vector<Letter> take_letters() { return std::exchange(letters_, {}); }

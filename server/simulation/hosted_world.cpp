@@ -5,8 +5,8 @@
 #include "config/error.hpp"
 #include "config/game/load_game.hpp"
 #include "protocol/worlds/public_game.hpp"
+#include "script/script.hpp"
 #include "server/log/log.hpp"
-#include "server/scripts/script.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::server {
@@ -59,8 +59,8 @@ HostedWorld load_world(const config::WorldSettings& settings, const config::Limi
   if (!settings.script.empty()) {
     world.script = std::make_shared<const ScriptSource>(read_script(settings.script));
     sim::World unpeopled{world.data.game};
-    ScriptHost nobody;
-    const Script trial{*world.script, unpeopled, {.limits = limits}, nobody};
+    script::Host nobody;
+    const script::Script trial{*world.script, unpeopled, {.limits = limits}, nobody};
   }
   return world;
 }

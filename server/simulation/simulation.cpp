@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "script/players.hpp"
 #include "server/scripts/json.hpp"
-#include "server/scripts/roster.hpp"
 #include "sim/world/world_state.hpp"
 
 namespace sidestep::server {
@@ -23,14 +23,16 @@ MessageSource source_of(std::span<const PlayerMessage> messages) {
 }  // namespace
 
 Simulation::Simulation(std::shared_ptr<const HostedWorld> hosted, std::uint64_t seed,
-                       const std::string& room_name, const config::Limits& limits, ScriptHost& host)
+                       const std::string& room_name, const config::Limits& limits,
+                       script::Host& host)
     : hosted_{std::move(hosted)},
       setup_{hosted_->settings.name, room_name, hosted_->data.tick_rate, limits},
       host_{&host},
       world_{hosted_->data.game, seed} {}
 
 void Simulation::load(std::shared_ptr<const ScriptSource> source) {
-  auto script = source ? std::make_unique<Script>(*source, world_, setup_, *host_) : nullptr;
+  auto script =
+      source ? std::make_unique<script::Script>(*source, world_, setup_, *host_) : nullptr;
   world_.set_behaviours(script ? script->behaviours() : sim::Behaviours{});
   script_ = std::move(script);
   source_ = std::move(source);
@@ -72,8 +74,8 @@ std::variant<sim::EntityId, NoSpace> Simulation::join(const Profile& profile) {
   const std::optional<sim::Position> place =
       world_.find_place_for(game.spec_of(sim::kPlayerKind), game.start_level);
   if (!place) return NoSpace::kNoFreeGround;
-  const sim::EntityId player = spawn_player(world_, {.kind = sim::kPlayerKind, .at = *place},
-                                            {profile.name, profile.user_id});
+  const sim::EntityId player = script::spawn_player(
+      world_, {.kind = sim::kPlayerKind, .at = *place}, {profile.name, profile.user_id});
   if (!player) return NoSpace::kNoFreeGround;
   if (script_) {
     script_->on_join(player, profile.data.empty() ? sim::Value{} : from_json(profile.data));
@@ -90,7 +92,7 @@ void Simulation::leave_with(sim::EntityId player, const MessageSource& last_word
   const bool alive = world_.entities().alive(player);
   deliver(last_words);
   if (script_ && alive) script_->on_leave(player);
-  despawn_player(world_, player);
+  script::despawn_player(world_, player);
   if (script_) script_->settle();
 }
 

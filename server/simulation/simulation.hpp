@@ -6,12 +6,14 @@
 #include <variant>
 #include <vector>
 
-#include "server/scripts/script.hpp"
+#include "script/script.hpp"
 #include "server/simulation/hosted_world.hpp"
 #include "server/simulation/profile.hpp"
 #include "sim/characters/tick.hpp"
 
 namespace sidestep::server {
+
+using script::PlayerInput;
 
 /// A custom message from a player.
 struct PlayerMessage {
@@ -36,7 +38,7 @@ class Simulation {
  public:
   /// Follow it with `start` or `restore`. The host must outlive it.
   Simulation(std::shared_ptr<const HostedWorld> hosted, std::uint64_t seed,
-             const std::string& room_name, const config::Limits& limits, ScriptHost& host);
+             const std::string& room_name, const config::Limits& limits, script::Host& host);
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
 
@@ -80,11 +82,11 @@ class Simulation {
   void deliver_presses(std::span<const PlayerInput> inputs, const AfterPress& after_press);
 
   std::shared_ptr<const HostedWorld> hosted_;
-  ScriptSetup setup_;
-  ScriptHost* host_;
+  script::Setup setup_;
+  script::Host* host_;
   sim::World world_;
   std::shared_ptr<const ScriptSource> source_;
-  std::unique_ptr<Script> script_;          ///< Null if there is no source.
+  std::unique_ptr<script::Script> script_;  ///< Null if there is no source.
   std::vector<sim::PlayerIntent> intents_;  ///< Kept for its capacity.
 };
 

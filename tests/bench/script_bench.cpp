@@ -10,8 +10,8 @@
 namespace sidestep::server {
 namespace {
 
-struct CountingHost : ScriptHost {
-  void failed(ScriptFault /*fault*/, const std::string& message) override { failure = message; }
+struct CountingHost : script::Host {
+  void failed(script::Fault /*fault*/, const std::string& message) override { failure = message; }
 
   std::string failure;
 };

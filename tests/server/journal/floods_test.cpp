@@ -177,7 +177,7 @@ TEST_F(Floods, OfFailuresThatCannotBeRepeatedTakeAboutOneCheckpointASecond) {
     end})")};
   studio.join();
   studio.rig->run(150);
-  EXPECT_GT(studio.rig->metrics.script_failures[ScriptFault::kMemory].value(), 100);
+  EXPECT_GT(studio.rig->metrics.script_failures[script::Fault::kMemory].value(), 100);
   EXPECT_LE(JournalFile{studio.file()}.checkpoints().size(), 8);
   studio.expect_all_verified();
 

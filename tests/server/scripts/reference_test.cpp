@@ -40,7 +40,7 @@ TEST(ScriptReference, TheAnnotationsNameTheWholeApiAndNoMore) {
       annotated.push_back(fmt::format("{}{}{}", owner, type.empty() ? ':' : '.', name));
     }
   }
-  EXPECT_THAT(annotated, testing::UnorderedElementsAreArray(Script::api_names()));
+  EXPECT_THAT(annotated, testing::UnorderedElementsAreArray(script::Script::api_names()));
 }
 
 TEST(ScriptReference, EveryFieldHasItsAnnotatedType) {
@@ -107,7 +107,7 @@ TEST(ScriptReference, TheManualNamesTheWholeApi) {
   for (const char* page : {"lua.md", "lua-characters.md", "lua-sectors.md"}) {
     manual += test::read_file(test::source_dir() / "docs" / page);
   }
-  for (const std::string& full : Script::api_names()) {
+  for (const std::string& full : script::Script::api_names()) {
     const std::string name = full.substr(full.find_first_of(".:") + 1);
     EXPECT_TRUE(manual.find('`' + name + '`') != manual.npos ||
                 manual.find('`' + name + '(') != manual.npos)

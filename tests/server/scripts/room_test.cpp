@@ -52,7 +52,7 @@ TEST(ScriptedRoom, APlayerWhoseJoinFailedPlaysThroughAReload) {
   Rig rig{{scripted_field("return {on_join = function() while true do end end}")},
           {.limits = patient_limits()}};
   Guest& guest = rig.join();
-  EXPECT_EQ(rig.metrics.script_failures[ScriptFault::kInstructions].value(), 1);
+  EXPECT_EQ(rig.metrics.script_failures[script::Fault::kInstructions].value(), 1);
   for (const char* script : {"return {on_reload = function(room) room:broadcast('new') end}",
                              "return {tiles = {not_on_this_map = {}}}"}) {
     rig.lobby.replace_worlds({std::make_shared<HostedWorld>(scripted_field(script))});
@@ -63,7 +63,7 @@ TEST(ScriptedRoom, APlayerWhoseJoinFailedPlaysThroughAReload) {
   rig.run(10);
   EXPECT_GT(guest.corner().x, start);
   EXPECT_THAT(customs_heard_by(guest), ElementsAre("new null"));
-  EXPECT_EQ(rig.metrics.script_failures[ScriptFault::kError].value(), 1);
+  EXPECT_EQ(rig.metrics.script_failures[script::Fault::kError].value(), 1);
 }
 
 }  // namespace

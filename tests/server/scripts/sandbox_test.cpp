@@ -1,10 +1,10 @@
-#include "server/scripts/sandbox/sandbox.hpp"
+#include "script/sandbox/sandbox.hpp"
 
 #include <gmock/gmock.h>
 
-#include "server/scripts/sandbox/seal.hpp"
+#include "script/sandbox/freeze_script.hpp"
 
-namespace sidestep::server::lua {
+namespace sidestep::script::lua {
 namespace {
 
 using testing::HasSubstr;
@@ -12,18 +12,18 @@ using testing::HasSubstr;
 config::ScriptLimits unhurried_limits() { return {.memory_bytes = 4 << 20, .seconds = 600}; }
 
 struct Trial {
-  std::optional<ScriptFailure> load(std::string_view source, bool sealed = false) {
+  std::optional<Failure> load(std::string_view source, bool sealed = false) {
     return sandbox.run([&](lua_State* lua) {
       sandbox.compile(source, "trial.lua");
       lua_call(lua, 0, 1);
-      if (sealed) seal(lua);
+      if (sealed) freeze_script(lua);
       if (lua_isstring(lua, -1) != 0) result = text_at(lua, -1);
       lua_setfield(lua, LUA_REGISTRYINDEX, "loaded");
     });
   }
 
   /// Calls the function that the source returned.
-  std::optional<ScriptFailure> call() {
+  std::optional<Failure> call() {
     return sandbox.run([&](lua_State* lua) {
       lua_getfield(lua, LUA_REGISTRYINDEX, "loaded");
       lua_call(lua, 0, 1);
@@ -37,13 +37,13 @@ struct Trial {
 
 std::string result_of(std::string_view source) {
   Trial trial;
-  const std::optional<ScriptFailure> failure = trial.load(source);
+  const std::optional<Failure> failure = trial.load(source);
   return failure ? failure->problem : trial.result;
 }
 
 std::string sealed_result_of(std::string_view source) {
   Trial trial;
-  std::optional<ScriptFailure> failure = trial.load(source, true);
+  std::optional<Failure> failure = trial.load(source, true);
   if (!failure) failure = trial.call();
   return failure ? failure->problem : trial.result;
 }
@@ -90,7 +90,7 @@ TEST(Sandbox, StopsWhateverLoops) {
            "local s = ('a'):rep(1e6) for _ = 1, 1000 do local _ = s .. 'b' end",
        }) {
     Trial trial;
-    const std::optional<ScriptFailure> failure = trial.load(source);
+    const std::optional<Failure> failure = trial.load(source);
     ASSERT_TRUE(failure) << source;
     EXPECT_EQ(failure->problem, "the script went past limits.script_instructions (1000000)")
         << source;
@@ -108,9 +108,9 @@ TEST(Sandbox, StopsWhateverGrows) {
            "pcall(string.rep, 'x', 1 << 40)",
        }) {
     Trial trial;
-    const std::optional<ScriptFailure> failure = trial.load(source);
+    const std::optional<Failure> failure = trial.load(source);
     ASSERT_TRUE(failure) << source;
-    EXPECT_EQ(failure->fault, ScriptFault::kMemory) << source;
+    EXPECT_EQ(failure->fault, Fault::kMemory) << source;
     EXPECT_EQ(failure->line, 1) << source;
     EXPECT_FALSE(trial.load("for i = 1, 50000 do local garbage = {i, i, i, i, i} end")) << source;
   }
@@ -122,15 +122,14 @@ TEST(Sandbox, StopsSlowInstructionsByTheClock) {
   const auto failure =
       trial.load("local a, b = ('a'):rep(1e6), ('a'):rep(1e6) while a == b do end");
   ASSERT_TRUE(failure);
-  EXPECT_EQ(failure->fault, ScriptFault::kTime);
+  EXPECT_EQ(failure->fault, Fault::kTime);
   EXPECT_THAT(trial.load("return 1").value().problem, HasSubstr("limits.script_seconds"));
   trial.sandbox.refill();
   EXPECT_FALSE(trial.load("return 1"));
 }
 
 /// Runs the source with a string of that size as its argument.
-std::optional<ScriptFailure> run_on_string(Sandbox& sandbox, std::string_view source,
-                                           std::size_t bytes) {
+std::optional<Failure> run_on_string(Sandbox& sandbox, std::string_view source, std::size_t bytes) {
   return sandbox.run([&](lua_State* lua) {
     sandbox.compile(source, "trial.lua");
     push_text(lua, std::string(bytes, 'a'));
@@ -146,9 +145,9 @@ TEST(Sandbox, ReadsTheClockMoreOftenWhileThereIsALargeString) {
     sandbox.refill();
     const std::string source =
         "local a = ... for _ = 1, " + std::to_string(comparisons) + " do local _ = a < a end";
-    const std::optional<ScriptFailure> failure = run_on_string(sandbox, source, bytes);
+    const std::optional<Failure> failure = run_on_string(sandbox, source, bytes);
     sandbox.refill();
-    return failure && failure->fault == ScriptFault::kTime;
+    return failure && failure->fault == Fault::kTime;
   };
   EXPECT_FALSE(reads_clock(100, 1000));
   EXPECT_TRUE(reads_clock(100, 40'000));
@@ -185,7 +184,7 @@ TEST(Sandbox, ATickHasABudgetOfItsOwn) {
 
 TEST(Sandbox, AnErrorHasItsLineAndTraceback) {
   Trial trial;
-  const ScriptFailure failure =
+  const Failure failure =
       trial.load("local function inner()\n  return nil + 1\nend\ninner()").value();
   EXPECT_EQ(failure.line, 2);
   EXPECT_EQ(failure.problem, "attempt to perform arithmetic on a nil value");
@@ -316,8 +315,8 @@ TEST(Seal, AChangeToAnUpvalueIsRefused) {
                  "return count, nan end",
                  true));
   for (int tick = 0; tick < 2; ++tick) {
-    const ScriptFailure failure = trial.call().value();
-    EXPECT_EQ(failure.fault, ScriptFault::kState);
+    const Failure failure = trial.call().value();
+    EXPECT_EQ(failure.fault, Fault::kState);
     EXPECT_THAT(failure.problem, HasSubstr("'count'"));
     EXPECT_EQ(failure.line, 2);
     EXPECT_EQ(trial.result, "");
@@ -325,4 +324,4 @@ TEST(Seal, AChangeToAnUpvalueIsRefused) {
 }
 
 }  // namespace
-}  // namespace sidestep::server::lua
+}  // namespace sidestep::script::lua

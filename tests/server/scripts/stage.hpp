@@ -9,11 +9,11 @@ namespace sidestep::server {
 using Lines = std::vector<std::string>;
 
 /// Keeps all that a script says.
-struct Transcript : ScriptHost {
+struct Transcript : script::Host {
   void send(sim::EntityId player, const std::string& name, const sim::Value& value) override;
   void emit(const std::string& name, const std::string& json) override;
   void print(const std::string& line) override { printed.push_back(line); }
-  void failed(ScriptFault, const std::string& message) override { failures.push_back(message); }
+  void failed(script::Fault, const std::string& message) override { failures.push_back(message); }
 
   Lines sent;  ///< "all NAME JSON" or "one NAME JSON".
   Lines events;

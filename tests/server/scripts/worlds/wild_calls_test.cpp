@@ -10,7 +10,7 @@ namespace {
 /// Uses members of the API at random, with arguments that are often absurd, from ticks and notices.
 std::string wild_script() {
   std::string members;
-  for (const std::string& name : Script::api_names()) {
+  for (const std::string& name : script::Script::api_names()) {
     const std::size_t mark = name.find_first_of(".:");
     if (!std::set<std::string>{"Room", "Entity", "Tile", "Area", "Line", "Sector"}.contains(
             name.substr(0, mark))) {

@@ -1,0 +1,333 @@
+#include "script/api/arguments.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <set>
+
+#include "config/settings/nearest_name.hpp"
+#include "script/api/classes.hpp"
+#include "script/api/costs.hpp"
+#include "sim/core/names.hpp"
+
+namespace sidestep::script::lua {
+namespace {
+
+double pixels_at(lua_State* lua, int index) {
+  const double pixels = lua_tonumber(lua, index);
+  if (lua_type(lua, index) == LUA_TNUMBER && std::abs(pixels) <= sim::kMaxPixel) return pixels;
+  reject(lua, index, fmt::format("a number of pixels from -{0} to {0}", sim::kMaxPixel));
+}
+
+sim::Position centred_on(const sim::World& world, const sim::Box& box, sim::LevelId level,
+                         const sim::EntitySpec& spec) {
+  const sim::Point centre{box.left + (box.right - box.left) / 2,
+                          box.top + (box.bottom - box.top) / 2};
+  if (spec.tile_mover) {
+    const sim::Size tile = world.map(level).tile;
+    const sim::Box cell = sim::box_of(sim::cell_of(centre, tile), tile);
+    return sim::position_of({cell.left, cell.top}, level);
+  }
+  return sim::position_of({centre.x - spec.size.width / 2 - spec.bound_offset.x,
+                           centre.y - spec.size.height / 2 - spec.bound_offset.y},
+                          level);
+}
+
+/// Among tiles, entities are on whole pixels.
+sim::Fixed coordinate_at(lua_State* lua, int index) {
+  if (has_sectors(world_of(lua).game())) return distance_at(lua, index);
+  return sim::Fixed::from_pixels(pixel_at(lua, index));
+}
+
+sim::Position table_place_at(lua_State* lua, int table, const sim::EntitySpec& spec,
+                             sim::LevelId level) {
+  const int top = lua_gettop(lua);
+  for (const char* name : {"x", "y", "level", "width", "height"}) lua_getfield(lua, table, name);
+  sim::Position position{
+      coordinate_at(lua, top + 1), coordinate_at(lua, top + 2), {}, level_at(lua, top + 3, level)};
+  if (!lua_isnil(lua, top + 4)) {
+    const sim::Size size{pixel_at(lua, top + 4), pixel_at(lua, top + 5)};
+    const sim::Box box = sim::box_at(sim::pixel_of(position), size);
+    position = centred_on(world_of(lua), box, position.level, spec);
+  }
+  lua_settop(lua, top);
+  return position;
+}
+
+double decimal_of(sim::Fixed pixels) { return static_cast<double>(pixels.raw) / sim::Fixed::kOne; }
+
+double shown_speed(lua_State* lua, sim::Fixed speed) {
+  return std::round(decimal_of(speed) * Context::of(lua).setup.tick_rate * 100) / 100;
+}
+
+}  // namespace
+
+void reject(lua_State* lua, int index, std::string_view wanted) {
+  const int type = lua_type(lua, index);
+  std::string_view given = lua_typename(lua, type);
+  if (type == LUA_TNUMBER) given = text_at(lua, index);
+  if (type == LUA_TUSERDATA && luaL_getmetafield(lua, index, "__name") != LUA_TNIL) {
+    given = text_at(lua, -1);
+  }
+  raise(lua, fmt::format("expected {}, but got {}", wanted, given));
+}
+
+std::string unknown_name(std::string_view what, std::string_view name, const Names& known) {
+  constexpr std::size_t kMostListed = 12;
+  const std::string problem = fmt::format("there is no {} '{}'", what, name.substr(0, 100));
+  if (const std::string near = config::near_miss(known, name); !near.empty()) {
+    return fmt::format("{}; did you mean '{}'?", problem, near);
+  }
+  std::set<std::string> others{known.begin(), known.end()};
+  others.erase("");
+  if (others.empty() || others.size() > kMostListed) return problem + '.';
+  return fmt::format("{}; there are: {}.", problem, fmt::join(others, ", "));
+}
+
+void reject_name(lua_State* lua, std::string_view what, std::string_view name, const Names& known) {
+  constexpr int kCostOfComparing = 40;
+  Sandbox::of(lua).charge(kCostOfComparing * std::ssize(known));
+  raise(lua, unknown_name(what, name, known));
+}
+
+Names tile_kind_names(const sim::Game& game) {
+  if (has_sectors(game)) return {};
+  Names names{std::string{kOutsideKind}};
+  for (const sim::Level& level : game.levels) {
+    for (const sim::TileKind& kind : level.map->kinds) names.push_back(kind.name);
+  }
+  return names;
+}
+
+std::size_t choice_at(lua_State* lua, int index, std::string_view what, const Names& known) {
+  if (lua_type(lua, index) != LUA_TSTRING)
+    reject(lua, index, fmt::format("the name of a {}", what));
+  const auto found = std::ranges::find(known, text_at(lua, index));
+  if (found == known.end()) reject_name(lua, what, text_at(lua, index), known);
+  return found - known.begin();
+}
+
+void check_options(lua_State* lua, int index, const Names& known) {
+  if (lua_isnoneornil(lua, index)) return;
+  luaL_checktype(lua, index, LUA_TTABLE);
+  const lua_Integer count = push_ordered_keys(lua, index);
+  for (lua_Integer at = 1; at <= count; ++at) {
+    lua_rawgeti(lua, -1, at);
+    choice_at(lua, -1, "option", known);
+    lua_pop(lua, 1);
+  }
+  lua_pop(lua, 1);
+}
+
+int push_option(lua_State* lua, int options, const char* name) {
+  if (!lua_istable(lua, options)) return 0;
+  if (lua_getfield(lua, options, name) != LUA_TNIL) return lua_gettop(lua);
+  lua_pop(lua, 1);
+  return 0;
+}
+
+sim::Fixed distance_at(lua_State* lua, int index) {
+  return sim::Fixed::from_decimal(pixels_at(lua, index));
+}
+
+int pixel_at(lua_State* lua, int index) {
+  return static_cast<int>(std::floor(pixels_at(lua, index)));
+}
+
+int count_at(lua_State* lua, int index, int least, int most) {
+  int is_whole = 0;
+  const lua_Integer count = lua_tointegerx(lua, index, &is_whole);
+  if (is_whole != 0 && count >= least && count <= most) return static_cast<int>(count);
+  reject(lua, index, fmt::format("a whole number from {} to {}", least, most));
+}
+
+bool truth_at(lua_State* lua, int index) {
+  if (!lua_isboolean(lua, index)) reject(lua, index, "true or false");
+  return lua_toboolean(lua, index) != 0;
+}
+
+void push_number(lua_State* lua, double number) {
+  if (number == std::floor(number)) {
+    lua_pushinteger(lua, static_cast<lua_Integer>(number));
+  } else {
+    lua_pushnumber(lua, number);
+  }
+}
+
+void push_distance(lua_State* lua, sim::Fixed pixels) { push_number(lua, decimal_of(pixels)); }
+
+sim::Fixed elevation_at(lua_State* lua, int index) {
+  const double pixels = lua_tonumber(lua, index);
+  if (lua_type(lua, index) != LUA_TNUMBER || !(std::abs(pixels) <= sim::kMaxExtent)) {
+    reject(lua, index, fmt::format("an elevation from -{0} to {0}", sim::kMaxExtent));
+  }
+  if (pixels != 0 && !has_heights(world_of(lua).game())) {
+    raise(lua, "only isometric and sector worlds have elevations");
+  }
+  return sim::Fixed::from_decimal(pixels);
+}
+
+sim::Fixed speed_at(lua_State* lua, int index) {
+  if (lua_isnoneornil(lua, index)) return {};
+  const double speed = pixels_at(lua, index);
+  if (speed < 0) reject(lua, index, "a speed of 0 or more");
+  return sim::Fixed::from_decimal(speed / Context::of(lua).setup.tick_rate);
+}
+
+void push_speed(lua_State* lua, sim::Fixed speed) { push_number(lua, shown_speed(lua, speed)); }
+
+sim::Velocity velocity_at(lua_State* lua, int index, sim::Velocity velocity) {
+  static const Names kParts{"x", "y", "up"};
+  constexpr int kFastest = 100'000;
+  if (!lua_istable(lua, index)) reject(lua, index, "a velocity: a table of x, y and up");
+  check_options(lua, index, kParts);
+  const auto changes = [&](const char* name, sim::Fixed& part) {
+    const int given = push_option(lua, index, name);
+    if (given == 0) return false;
+    if (lua_type(lua, given) != LUA_TNUMBER) reject(lua, given, "a speed");
+    const double speed = lua_tonumber(lua, given);
+    // What is handed back as it was read must not suffer from the rounding.
+    const bool is_new = speed != shown_speed(lua, part);
+    if (is_new && !(std::abs(speed) <= kFastest)) {
+      reject(lua, given, fmt::format("a speed from -{0} to {0}", kFastest));
+    }
+    if (is_new) part = sim::Fixed::from_decimal(speed / Context::of(lua).setup.tick_rate);
+    lua_pop(lua, 1);
+    return is_new;
+  };
+  const sim::WorldKind kind = world_of(lua).game().kind;
+  changes("x", velocity.x);
+  if (changes("y", velocity.y) && kind == sim::WorldKind::kSideView) {
+    raise(lua, "in side view a velocity has x and up, but no y");
+  }
+  if (changes("up", velocity.up) && kind == sim::WorldKind::kTopDown) {
+    raise(lua, "in a top-down world a velocity has x and y, but no up");
+  }
+  return velocity;
+}
+
+void push_velocity(lua_State* lua, const sim::Velocity& velocity) {
+  lua_createtable(lua, 0, 3);
+  set_field(lua, "x", push_speed, velocity.x);
+  set_field(lua, "y", push_speed, velocity.y);
+  set_field(lua, "up", push_speed, velocity.up);
+}
+
+sim::Ticks ticks_at(lua_State* lua, int index) {
+  const int rate = Context::of(lua).setup.tick_rate;
+  const double most = static_cast<double>(std::numeric_limits<sim::Ticks>::max()) / rate;
+  const double seconds = lua_tonumber(lua, index);
+  if (lua_type(lua, index) != LUA_TNUMBER || !(seconds >= 0) || seconds > most) {
+    reject(lua, index, fmt::format("a number of seconds from 0 to {}", std::floor(most)));
+  }
+  return static_cast<sim::Ticks>(seconds == 0 ? 0 : std::max(std::lround(seconds * rate), 1L));
+}
+
+void push_seconds(lua_State* lua, sim::Ticks ticks) {
+  push_number(lua, static_cast<double>(ticks) / Context::of(lua).setup.tick_rate);
+}
+
+sim::Facing facing_at(lua_State* lua, int index) {
+  static const auto kFacings = sim::as_list<Names>(sim::kFacingNames);
+  return static_cast<sim::Facing>(choice_at(lua, index, "direction", kFacings));
+}
+
+std::optional<sim::Facing> optional_facing_at(lua_State* lua, int index) {
+  if (lua_isnoneornil(lua, index)) return std::nullopt;
+  return facing_at(lua, index);
+}
+
+// Lua takes a null string for nil.
+void push_facing(lua_State* lua, std::optional<sim::Facing> facing) {
+  lua_pushstring(lua,
+                 facing ? sim::kFacingNames[static_cast<std::size_t>(*facing)].data() : nullptr);
+}
+
+void push_heading(lua_State* lua, std::optional<sim::Heading> heading) {
+  lua_pushstring(lua,
+                 heading ? sim::kHeadingNames[static_cast<std::size_t>(*heading)].data() : nullptr);
+}
+
+sim::LevelId level_at(lua_State* lua, int index, sim::LevelId absent) {
+  if (lua_isnoneornil(lua, index)) return absent;
+  return static_cast<sim::LevelId>(named_at(lua, index, "level", world_of(lua).game().levels));
+}
+
+void push_level(lua_State* lua, sim::LevelId level) {
+  push_text(lua, world_of(lua).game().levels[level].name);
+}
+
+sim::LayerSet layers_at(lua_State* lua, int index) {
+  if (!lua_istable(lua, index)) reject(lua, index, "a list of layers");
+  sim::LayerSet layers = 0;
+  for (lua_Integer at = 1; lua_geti(lua, index, at) != LUA_TNIL; ++at) {
+    Sandbox::of(lua).charge(4);
+    layers |= sim::LayerSet{1} << choice_at(lua, -1, "layer", world_of(lua).game().layer_names);
+    lua_pop(lua, 1);
+  }
+  lua_pop(lua, 1);
+  return layers;
+}
+
+sim::Position place_at(lua_State* lua, int& index, const sim::EntitySpec& spec,
+                       sim::LevelId level) {
+  const sim::World& world = world_of(lua);
+  const int place = index++;
+  if (to_handle(lua, place, Class::kEntity) != nullptr) {
+    const sim::Entity& other = entity_at(lua, place);
+    sim::Position position = centred_on(world, other.box(), other.position.level, spec);
+    position.elevation = other.position.elevation;
+    return position;
+  }
+  sim::Position position;
+  if (lua_type(lua, place) == LUA_TNUMBER) {
+    position = {coordinate_at(lua, place), coordinate_at(lua, index++), {}, level};
+  } else if (to_handle(lua, place, Class::kTile) != nullptr) {
+    const sim::Tile tile = tile_at(lua, place);
+    position =
+        centred_on(world, sim::box_of(tile.cell, world.map(tile.level).tile), tile.level, spec);
+  } else if (to_handle(lua, place, Class::kSector) != nullptr) {
+    const sim::Sector sector = sector_at(lua, place);
+    position = centred_on(world, box_of_sector(lua, sector), sector.level, spec);
+  } else if (lua_istable(lua, place)) {
+    position = table_place_at(lua, place, spec, level);
+    if (const int given = push_option(lua, place, "elevation")) {
+      position.elevation = elevation_at(lua, given);
+      lua_pop(lua, 1);
+      return position;
+    }
+  } else {
+    reject(lua, place, "a place: x and y, an entity, a tile, a sector or a table");
+  }
+  if (has_heights(world.game())) {
+    charge_for_box(lua, sim::box_for(spec, position), position.level);
+    position.elevation = world.floor_under(spec, position);
+  }
+  return position;
+}
+
+void push_place(lua_State* lua, const sim::Position& position) {
+  lua_createtable(lua, 0, 4);
+  set_field(lua, "x", push_distance, position.x);
+  set_field(lua, "y", push_distance, position.y);
+  set_field(lua, "level", push_level, position.level);
+  if (has_heights(world_of(lua).game())) {
+    set_field(lua, "elevation", push_distance, position.elevation);
+  }
+}
+
+void set_integer(lua_State* lua, const char* name, lua_Integer value) {
+  lua_pushinteger(lua, value);
+  lua_setfield(lua, -2, name);
+}
+
+void set_box(lua_State* lua, const sim::Box& box) {
+  set_integer(lua, "x", box.left);
+  set_integer(lua, "y", box.top);
+  set_integer(lua, "width", box.right - box.left);
+  set_integer(lua, "height", box.bottom - box.top);
+}
+
+}  // namespace sidestep::script::lua

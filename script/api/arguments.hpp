@@ -1,0 +1,102 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "script/api/context.hpp"
+#include "sim/characters/tuning.hpp"
+
+// Reading what a script passes, and pushing the same sorts of value back. Each reader raises a Lua
+// error that says what was wrong.
+
+namespace sidestep::script::lua {
+
+using Names = std::vector<std::string>;
+
+/// Raises "expected WANTED, but got" what is at `index`.
+[[noreturn]] void reject(lua_State* lua, int index, std::string_view wanted);
+
+/// "there is no WHAT 'NAME'; did you mean 'NEAREST'?", or a list if none is near.
+std::string unknown_name(std::string_view what, std::string_view name, const Names& known);
+
+/// Raises that as an error, and charges for the search.
+[[noreturn]] void reject_name(lua_State* lua, std::string_view what, std::string_view name,
+                              const Names& known);
+
+/// The names of a list of kinds, levels or landmarks.
+Names names_of(const auto& named) {
+  Names names;
+  for (const auto& each : named) names.push_back(each.name);
+  return names;
+}
+Names tile_kind_names(const sim::Game& game);
+
+/// The place in `known` of the first that has the name at `index`.
+std::size_t choice_at(lua_State* lua, int index, std::string_view what, const Names& known);
+std::size_t named_at(lua_State* lua, int index, std::string_view what, const auto& named) {
+  const std::string_view name = text_at(lua, index);
+  for (std::size_t at = 0; at < named.size(); ++at) {
+    if (at % 64 == 63) Sandbox::of(lua).charge(16);
+    if (named[at].name == name) return at;
+  }
+  reject_name(lua, what, name, names_of(named));
+}
+
+/// Raises an error if the optional table at `index` has any other keys.
+void check_options(lua_State* lua, int index, const Names& known);
+/// Pushes an option and returns its index, or returns 0 if it was not given.
+int push_option(lua_State* lua, int options, const char* name);
+
+sim::Fixed distance_at(lua_State* lua, int index);
+/// Rounded down.
+int pixel_at(lua_State* lua, int index);
+int count_at(lua_State* lua, int index, int least, int most);
+bool truth_at(lua_State* lua, int index);
+inline void push_truth(lua_State* lua, bool truth) { lua_pushboolean(lua, truth ? 1 : 0); }
+/// As an integer, if it is whole.
+void push_number(lua_State* lua, double number);
+void push_distance(lua_State* lua, sim::Fixed pixels);
+/// Only 0 will do in a world with no heights.
+sim::Fixed elevation_at(lua_State* lua, int index);
+
+/// From pixels a second to pixels a tick. Nil is 0.
+sim::Fixed speed_at(lua_State* lua, int index);
+/// Rounded, so that a speed reads back as it was given, whatever the tick rate made of it.
+void push_speed(lua_State* lua, sim::Fixed speed);
+/// A table of `x`, `y` and `up`, in pixels a second. A part that it lacks is left as it is.
+sim::Velocity velocity_at(lua_State* lua, int index, sim::Velocity velocity = {});
+void push_velocity(lua_State* lua, const sim::Velocity& velocity);
+
+/// From seconds to the nearest number of ticks. Only 0 seconds gives 0.
+sim::Ticks ticks_at(lua_State* lua, int index);
+void push_seconds(lua_State* lua, sim::Ticks ticks);
+
+sim::Facing facing_at(lua_State* lua, int index);
+std::optional<sim::Facing> optional_facing_at(lua_State* lua, int index);
+void push_facing(lua_State* lua, std::optional<sim::Facing> facing);
+void push_heading(lua_State* lua, std::optional<sim::Heading> heading);
+
+sim::LevelId level_at(lua_State* lua, int index, sim::LevelId absent);
+void push_level(lua_State* lua, sim::LevelId level);
+
+/// A list of the names of collision layers.
+sim::LayerSet layers_at(lua_State* lua, int index);
+
+/// Where the origin of such an entity goes. A place is two numbers, or a table of `x`, `y` and
+/// perhaps `level` and `elevation`; or an entity, a tile, a sector or a table that also has `width`
+/// and `height`, on which it is centred. With no elevation, it is on the floor. Moves `index` past
+/// it.
+sim::Position place_at(lua_State* lua, int& index, const sim::EntitySpec& spec, sim::LevelId level);
+void push_place(lua_State* lua, const sim::Position& position);
+
+/// These set a field of the table on top of the stack.
+void set_integer(lua_State* lua, const char* name, lua_Integer value);
+template <class Push, class Value>
+void set_field(lua_State* lua, const char* name, Push push, const Value& value) {
+  push(lua, value);
+  lua_setfield(lua, -2, name);
+}
+void set_box(lua_State* lua, const sim::Box& box);
+
+}  // namespace sidestep::script::lua

@@ -1,0 +1,270 @@
+#include "script/api/classes.hpp"
+
+#include <fmt/core.h>
+
+#include "script/api/arguments.hpp"
+#include "script/api/globals.hpp"
+
+namespace sidestep::script::lua {
+namespace {
+
+struct ClassDescription {
+  const char* name;
+  std::vector<std::span<const Field>> fields;
+  std::vector<std::span<const luaL_Reg>> methods;
+
+  /// Each name follows its prefix.
+  [[nodiscard]] std::vector<std::string> members(const std::string& field_prefix = "",
+                                                 const std::string& method_prefix = "") const {
+    std::vector<std::string> names;
+    for (const auto& group : fields) {
+      for (const Field& field : group) names.push_back(field_prefix + field.name);
+    }
+    for (const auto& group : methods) {
+      for (const luaL_Reg& method : group) names.push_back(method_prefix + method.name);
+    }
+    return names;
+  }
+};
+
+/// In the order of `Class`.
+const std::array<ClassDescription, kClassCount>& class_descriptions() {
+  static const std::array<ClassDescription, kClassCount> kDescriptions{{
+      {"Room", {room_fields()}, {room_methods(), room_queries(), room_sector_methods()}},
+      {"Tile", {tile_fields()}, {tile_methods()}},
+      {"Entity",
+       {entity_fields(), spec_fields(), character_fields(), intent_fields()},
+       {entity_methods(), entity_moves(), character_methods(), intent_methods()}},
+      {"Area", {area_fields()}, {}},
+      {"Properties", {}, {}},
+      {"Line", {line_fields()}, {line_methods()}},
+      {"Sector", {sector_fields()}, {sector_methods()}},
+  }};
+  return kDescriptions;
+}
+
+const Handle& own_handle(lua_State* lua) { return *static_cast<Handle*>(lua_touserdata(lua, 1)); }
+
+/// Pushes a method and returns null, or returns a field. The members are the first upvalue.
+const Field* find_member(lua_State* lua) {
+  lua_pushvalue(lua, 2);
+  if (lua_rawget(lua, lua_upvalueindex(1)) != LUA_TNIL) {
+    return static_cast<const Field*>(lua_touserdata(lua, -1));
+  }
+  const ClassDescription& description = class_descriptions()[own_handle(lua)[0]];
+  const auto type = static_cast<Class>(own_handle(lua)[0]);
+  const Names members = description.members();
+  Sandbox::of(lua).charge(8 * std::ssize(members));
+  raise(lua, unknown_name(fmt::format("{} field", description.name), text_at(lua, 2), members) +
+                 (type == Class::kRoom || type == Class::kEntity ? " Your own go in .data." : ""));
+}
+
+int get_member(lua_State* lua) {
+  if (const Field* field = find_member(lua)) field->get(lua);
+  return 1;
+}
+
+int set_member(lua_State* lua) {
+  const Field* field = find_member(lua);
+  if (field == nullptr || field->set == nullptr) {
+    raise(lua, fmt::format("'{}' is read-only", text_at(lua, 2)));
+  }
+  field->set(lua);
+  return 0;
+}
+
+int handle_to_text(lua_State* lua) {
+  const Handle& handle = own_handle(lua);
+  const sim::World& world = world_of(lua);
+  std::string text = class_descriptions()[handle[0]].name;
+  if (to_handle(lua, 1, Class::kEntity) != nullptr) {
+    const bool gone = world.find(id_of(handle)) == nullptr;
+    text = fmt::format("{} {}", gone ? "gone" : kind_of(world, id_of(handle)), number_of(handle));
+  } else if (to_handle(lua, 1, Class::kTile) != nullptr) {
+    text = fmt::format("tile {},{}", handle[3], handle[2]);
+  } else if (to_handle(lua, 1, Class::kArea) != nullptr) {
+    text = "area " + world.game().areas[handle[1]].name;
+  } else if (to_handle(lua, 1, Class::kLine) != nullptr) {
+    text = fmt::format("line {}", handle[2]);
+  } else if (to_handle(lua, 1, Class::kSector) != nullptr) {
+    text = fmt::format("sector {}", handle[2]);
+  }
+  push_text(lua, text);
+  return 1;
+}
+
+void push_class_metatable(lua_State* lua, const ClassDescription& description) {
+  lua_newtable(lua);
+  lua_pushstring(lua, description.name);
+  lua_setfield(lua, -2, "__name");
+  lua_newtable(lua);
+  for (const auto& group : description.fields) {
+    for (const Field& field : group) {
+      lua_pushlightuserdata(lua, const_cast<Field*>(&field));
+      lua_setfield(lua, -2, field.name);
+    }
+  }
+  for (const auto& group : description.methods) {
+    for (const luaL_Reg& method : group) set_function(lua, method.name, method.func);
+  }
+  static constexpr luaL_Reg kMetamethods[] = {{"__index", get_member},
+                                              {"__newindex", set_member},
+                                              {"__tostring", handle_to_text},
+                                              {nullptr, nullptr}};
+  luaL_setfuncs(lua, kMetamethods, 1);
+}
+
+void push_weak_table(lua_State* lua) {
+  lua_newtable(lua);
+  lua_newtable(lua);
+  lua_pushliteral(lua, "v");
+  lua_setfield(lua, -2, "__mode");
+  lua_setmetatable(lua, -2);
+}
+
+}  // namespace
+
+void open_api(lua_State* lua) {
+  Context& context = Context::of(lua);
+  for (std::size_t type = 0; type < kClassCount; ++type) {
+    push_class_metatable(lua, class_descriptions()[type]);
+    if (static_cast<Class>(type) == Class::kProperties) {
+      for (const luaL_Reg& each : properties_metamethods()) set_function(lua, each.name, each.func);
+    }
+    context.metatables[type] = luaL_ref(lua, LUA_REGISTRYINDEX);
+    push_weak_table(lua);
+    context.handles[type] = luaL_ref(lua, LUA_REGISTRYINDEX);
+  }
+  push_handle(lua, {static_cast<int>(Class::kRoom)});
+  context.room = luaL_ref(lua, LUA_REGISTRYINDEX);
+  lua_newtable(lua);
+  context.data_tables = luaL_ref(lua, LUA_REGISTRYINDEX);
+  open_globals(lua);
+}
+
+std::vector<std::string> member_names() {
+  std::vector<std::string> names;
+  for (const ClassDescription& description : class_descriptions()) {
+    const std::string name = description.name;
+    for (std::string& member : description.members(name + '.', name + ':')) {
+      names.push_back(std::move(member));
+    }
+  }
+  return names;
+}
+
+bool is_possible(const sim::Game& game, const Handle& handle) {
+  const auto is_below = [&](int at, std::size_t end) {
+    return static_cast<std::uint64_t>(handle[at]) < end;
+  };
+  if (!is_below(0, kClassCount)) return false;
+  const auto type = static_cast<Class>(handle[0]);
+  if (type == Class::kTile) return !has_sectors(game) && is_below(1, game.levels.size());
+  if (type == Class::kLine || type == Class::kSector) {
+    if (!has_sectors(game) || !is_below(1, game.levels.size())) return false;
+    const sim::SectorMap& map = *game.levels[handle[1]].sectors;
+    return is_below(2, type == Class::kLine ? map.lines.size() : map.sectors.size());
+  }
+  return type != Class::kArea || is_below(1, game.areas.size());
+}
+
+void push_handle(lua_State* lua, const Handle& handle) {
+  const Context& context = Context::of(lua);
+  // Only tiles 2^24 apart share a key.
+  const auto part = [&](int at, int shift) { return (handle[at] & 0xffffff) << shift; };
+  const auto type = static_cast<Class>(handle[0]);
+  const bool is_of_level = type == Class::kTile || type == Class::kLine || type == Class::kSector;
+  const lua_Integer key = is_of_level ? (handle[1] << 48) | part(2, 24) | part(3, 0) : handle[1];
+  lua_rawgeti(lua, LUA_REGISTRYINDEX, context.handles[handle[0]]);
+  if (lua_rawgeti(lua, -1, key) == LUA_TNIL ||
+      *static_cast<const Handle*>(lua_touserdata(lua, -1)) != handle) {
+    lua_pop(lua, 1);
+    new (lua_newuserdatauv(lua, sizeof handle, 0)) Handle{handle};
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, context.metatables[handle[0]]);
+    lua_setmetatable(lua, -2);
+    lua_pushvalue(lua, -1);
+    lua_rawseti(lua, -3, key);
+  }
+  lua_replace(lua, -2);
+}
+
+// A script can get hold of no other userdata than ours.
+const Handle* to_handle(lua_State* lua, int index, Class wanted) {
+  const auto* handle = static_cast<const Handle*>(lua_touserdata(lua, index));
+  return handle != nullptr && static_cast<Class>((*handle)[0]) == wanted ? handle : nullptr;
+}
+
+const Handle& handle_at(lua_State* lua, int index, Class wanted) {
+  if (const Handle* handle = to_handle(lua, index, wanted)) return *handle;
+  const char* name = class_descriptions()[static_cast<std::size_t>(wanted)].name;
+  if (index != 1) luaL_typeerror(lua, index, name);
+  raise(lua, fmt::format("this is a method of {}: call it with ':', not '.'", name));
+}
+
+void push_entity(lua_State* lua, sim::EntityId id) {
+  if (const sim::Entity* entity = world_of(lua).find(id)) {
+    push_handle(lua, {static_cast<int>(Class::kEntity), static_cast<std::int64_t>(entity->born),
+                      id.slot, id.generation});
+  } else {
+    lua_pushnil(lua);
+  }
+}
+
+void push_tile(lua_State* lua, sim::Cell cell, sim::LevelId level) {
+  push_handle(lua, {static_cast<int>(Class::kTile), level, cell.row, cell.column});
+}
+
+void push_thing(lua_State* lua, const sim::Thing& thing) {
+  if (const auto* tile = std::get_if<sim::Tile>(&thing)) {
+    push_tile(lua, tile->cell, tile->level);
+  } else if (const auto* area = std::get_if<sim::Area>(&thing)) {
+    push_handle(lua, {static_cast<int>(Class::kArea), area->id});
+  } else if (const auto* line = std::get_if<sim::Line>(&thing)) {
+    push_handle(lua, {static_cast<int>(Class::kLine), line->level, line->index});
+  } else if (const auto* sector = std::get_if<sim::Sector>(&thing)) {
+    push_handle(lua, {static_cast<int>(Class::kSector), sector->level, sector->index});
+  } else if (const auto* container = std::get_if<sim::Container>(&thing)) {
+    push_entity(lua, container->id);
+  } else {
+    push_entity(lua, std::get<sim::EntityId>(thing));
+  }
+}
+
+sim::EntityId id_of(const Handle& entity) {
+  return {static_cast<std::uint32_t>(entity[2]), static_cast<std::uint32_t>(entity[3])};
+}
+
+const sim::Entity& entity_of(lua_State* lua, const Handle& handle) {
+  if (const sim::Entity* entity = world_of(lua).find(id_of(handle))) return *entity;
+  raise(lua, fmt::format("entity {} has been despawned; check .alive first", number_of(handle)));
+}
+
+sim::Tile tile_at(lua_State* lua, int index) {
+  const Handle& handle = handle_at(lua, index, Class::kTile);
+  const sim::Cell cell{static_cast<int>(handle[3]), static_cast<int>(handle[2])};
+  const auto level = static_cast<sim::LevelId>(handle[1]);
+  return {cell, world_of(lua).tile_at(cell, level), level};
+}
+
+sim::Line line_at(lua_State* lua, int index) {
+  const Handle& handle = handle_at(lua, index, Class::kLine);
+  return {static_cast<std::uint32_t>(handle[2]), static_cast<sim::LevelId>(handle[1])};
+}
+
+sim::Sector sector_at(lua_State* lua, int index) {
+  const Handle& handle = handle_at(lua, index, Class::kSector);
+  return {static_cast<std::uint32_t>(handle[2]), static_cast<sim::LevelId>(handle[1])};
+}
+
+std::string_view kind_of(const sim::World& world, const sim::Thing& thing) {
+  if (const auto* tile = std::get_if<sim::Tile>(&thing)) {
+    if (tile->kind == sim::kOutside) return kOutsideKind;
+    return world.map(tile->level).kinds[tile->kind].name;
+  }
+  if (const auto* area = std::get_if<sim::Area>(&thing)) return world.game().areas[area->id].name;
+  if (std::holds_alternative<sim::Line>(thing)) return "line";
+  if (std::holds_alternative<sim::Sector>(thing)) return "sector";
+  return world.game().entity_kinds[world.find(std::get<sim::EntityId>(thing))->spec.kind].name;
+}
+
+}  // namespace sidestep::script::lua

@@ -1,0 +1,74 @@
+#include "script/api/costs.hpp"
+
+#include <algorithm>
+
+namespace sidestep::script::lua {
+namespace {
+
+constexpr std::int64_t kCostOfMeeting = 4;
+/// So that one handler can still spawn and set up a thousand on one spot. A larger crowd shows in
+/// the script's CPU time, which has a limit of its own.
+constexpr std::int64_t kMostMeetingsPaidFor = 48;
+/// A body that is no larger than a tile touches no more than these.
+constexpr std::int64_t kTilesPaidFor = 9;
+
+std::int64_t tiles_in(lua_State* lua, const sim::Box& box, sim::LevelId level) {
+  const sim::TileMap& map = world_of(lua).map(level);
+  const auto across = [](std::int64_t pixels, int tile, int most) {
+    return std::clamp<std::int64_t>(pixels / tile + 2, 0, most);
+  };
+  return across(box.right - box.left, map.tile.width, map.columns) *
+         across(box.bottom - box.top, map.tile.height, map.rows);
+}
+
+/// The first is likely to be the body itself.
+std::int64_t others_in(lua_State* lua, const sim::Box& box, sim::LevelId level) {
+  return std::clamp<std::int64_t>(std::ssize(world_of(lua).entities_in(box, level)) - 1, 0,
+                                  kMostMeetingsPaidFor);
+}
+
+}  // namespace
+
+void charge_for_box(lua_State* lua, const sim::Box& box, sim::LevelId level) {
+  Sandbox::of(lua).charge(10 + tiles_in(lua, box, level));
+}
+
+void charge_for_tiles_under(lua_State* lua, const sim::Box& box, sim::LevelId level) {
+  Sandbox::of(lua).charge(std::max<std::int64_t>(tiles_in(lua, box, level) - kTilesPaidFor, 0));
+}
+
+void charge_for_overlaps(lua_State* lua, const sim::Box& box, sim::LevelId level) {
+  charge_for_tiles_under(lua, box, level);
+  Sandbox::of(lua).charge(kCostOfMeeting * others_in(lua, box, level));
+}
+
+void charge_for_move(lua_State* lua, const MoveStart& start, std::int64_t pixels) {
+  const sim::Entity* mover = world_of(lua).find(start.id);
+  if (mover == nullptr || mover->jumps != start.jumps || mover->position.level != start.level) {
+    Sandbox::of(lua).charge(pixels / 32);
+    charge_for_overlaps(lua, start.box, start.level);
+    if (mover != nullptr) charge_for_overlaps(lua, *mover);
+    return;
+  }
+  // A slide looks again at what is around it as it goes.
+  const sim::Box end = mover->box();
+  const sim::Box path{std::min(start.box.left, end.left) - 1, std::min(start.box.top, end.top) - 1,
+                      std::max(start.box.right, end.right) + 1,
+                      std::max(start.box.bottom, end.bottom) + 1};
+  const std::int64_t tiles =
+      std::max<std::int64_t>(tiles_in(lua, end, start.level) - kTilesPaidFor, 0);
+  const std::int64_t looks = 1 + std::min<std::int64_t>(pixels, 256) / 16;
+  Sandbox::of(lua).charge(pixels / 32 + tiles * (1 + pixels / 32) +
+                          kCostOfMeeting * others_in(lua, path, start.level) * looks);
+}
+
+void charge_for_search(lua_State* lua, sim::LevelId level, bool found) {
+  constexpr std::int64_t kMostPlacesTried = 1 << 16;
+  const sim::World& world = world_of(lua);
+  const std::int64_t tried =
+      found ? std::ssize(world.entities()) / 4
+            : std::min<std::int64_t>(4 * std::ssize(world.map(level).cells), kMostPlacesTried);
+  Sandbox::of(lua).charge(kCostOfMeeting * tried);
+}
+
+}  // namespace sidestep::script::lua

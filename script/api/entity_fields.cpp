@@ -1,0 +1,161 @@
+#include "script/api/arguments.hpp"
+#include "script/api/classes.hpp"
+#include "script/api/costs.hpp"
+#include "script/api/messages.hpp"
+#include "script/api/saved_data.hpp"
+#include "script/players.hpp"
+#include "sim/queries/queries.hpp"
+
+namespace sidestep::script::lua {
+namespace {
+
+bool is_player(const sim::Entity& entity) { return entity.spec.kind == sim::kPlayerKind; }
+
+void get_identity(lua_State* lua, std::string Identity::* part) {
+  const sim::Entity& entity = entity_at(lua, 1);
+  const std::string text = is_player(entity) ? identity_of(world_of(lua), entity.id).*part : "";
+  text.empty() ? lua_pushnil(lua) : push_text(lua, text);
+}
+
+void set_facing(lua_State* lua) {
+  const sim::Entity& entity = entity_at(lua, 1);
+  sim::Motion motion = entity.motion;
+  motion.facing = facing_at(lua, 3);
+  world_to_change(lua).set_motion(entity.id, motion);
+}
+
+void get_properties(lua_State* lua) {
+  entity_at(lua, 1);
+  Handle handle = handle_at(lua, 1, Class::kEntity);
+  handle[0] = static_cast<int>(Class::kProperties);
+  push_handle(lua, handle);
+}
+
+constexpr Field kEntityFields[] = {
+    {"type", [](lua_State* lua) { lua_pushliteral(lua, "entity"); }},
+    {"id",
+     [](lua_State* lua) { lua_pushinteger(lua, number_of(handle_at(lua, 1, Class::kEntity))); }},
+    {"alive",
+     [](lua_State* lua) {
+       push_truth(lua, world_of(lua).entities().alive(id_of(handle_at(lua, 1, Class::kEntity))));
+     }},
+    {"kind", [](lua_State* lua) { push_text(lua, kind_of(world_of(lua), entity_at(lua, 1).id)); }},
+    {"x", [](lua_State* lua) { push_distance(lua, entity_at(lua, 1).position.x); }},
+    {"y", [](lua_State* lua) { push_distance(lua, entity_at(lua, 1).position.y); }},
+    {"elevation", [](lua_State* lua) { push_distance(lua, entity_at(lua, 1).position.elevation); }},
+    {"level", [](lua_State* lua) { push_level(lua, entity_at(lua, 1).position.level); }},
+    {"facing", [](lua_State* lua) { push_facing(lua, entity_at(lua, 1).motion.facing); },
+     set_facing},
+    {"loc",
+     [](lua_State* lua) { push_thing(lua, sim::loc(tile_world_of(lua), entity_at(lua, 1))); }},
+    {"locs",
+     [](lua_State* lua) { push_things(lua, sim::locs(tile_world_of(lua), entity_at(lua, 1))); }},
+    {"step_x",
+     [](lua_State* lua) {
+       lua_pushinteger(lua, sim::step_offset(tile_world_of(lua), entity_at(lua, 1)).x);
+     }},
+    {"step_y",
+     [](lua_State* lua) {
+       lua_pushinteger(lua, sim::step_offset(tile_world_of(lua), entity_at(lua, 1)).y);
+     }},
+    {"sector",
+     [](lua_State* lua) {
+       const std::optional<sim::Sector> sector = world_of(lua).sector_of(entity_at(lua, 1).id);
+       sector ? push_thing(lua, *sector) : lua_pushnil(lua);
+     }},
+    {"areas",
+     [](lua_State* lua) {
+       const sim::Entity& entity = entity_at(lua, 1);
+       charge_for_box(lua, entity.box(), entity.position.level);
+       push_things(lua, sim::areas_of(world_of(lua), entity));
+     }},
+    {"container", [](lua_State* lua) { push_entity(lua, entity_at(lua, 1).container); }},
+    {"contents",
+     [](lua_State* lua) { push_things(lua, world_of(lua).contents(entity_at(lua, 1).id)); }},
+    {"walking",
+     [](lua_State* lua) {
+       push_truth(lua, world_of(lua).walk_of(entity_at(lua, 1).id) != nullptr);
+     }},
+    {"data", [](lua_State* lua) { push_data(lua, entity_at(lua, 1).id); },
+     [](lua_State* lua) { replace_data(lua, entity_at(lua, 1).id, 3); }},
+    {"properties", get_properties, replace_properties},
+    {"is_player", [](lua_State* lua) { push_truth(lua, is_player(entity_at(lua, 1))); }},
+    {"name", [](lua_State* lua) { get_identity(lua, &Identity::name); }},
+    {"user_id", [](lua_State* lua) { get_identity(lua, &Identity::user_id); }},
+};
+
+int entity_despawn(lua_State* lua) {
+  const sim::EntityId id = id_of(handle_at(lua, 1, Class::kEntity));
+  sim::World& world = world_to_change(lua, 20);
+  if (world.entities().alive(id) && is_player(*world.find(id))) {
+    raise(lua, "a player's entity lasts until they leave; move it instead");
+  }
+  if (world.entities().alive(id)) charge_for_overlaps(lua, *world.find(id));
+  push_truth(lua, world.despawn(id));
+  return 1;
+}
+
+int entity_send(lua_State* lua) {
+  const sim::Entity& entity = entity_at(lua, 1);
+  if (!is_player(entity)) raise(lua, "only a player can be sent a message");
+  send_message(lua, entity.id);
+  return 0;
+}
+
+int push_gap(lua_State* lua, std::optional<int> distance) {
+  distance ? lua_pushinteger(lua, *distance) : lua_pushnil(lua);
+  return 1;
+}
+
+template <bool kWithSelf>
+int entity_bounds(lua_State* lua) {
+  const sim::Entity& entity = entity_at(lua, 1);
+  const int margin = lua_isnoneornil(lua, 2) ? 0 : count_at(lua, 2, -(1 << 24), 1 << 24);
+  const sim::Box box = entity.box();
+  charge_for_box(lua,
+                 {box.left - margin, box.top - margin, box.right + margin, box.bottom + margin},
+                 entity.position.level);
+  const sim::World& world = world_of(lua);
+  return push_of_kind(lua, 3,
+                      kWithSelf ? sim::bounds(world, entity, sim::around(margin))
+                                : sim::obounds(world, entity, sim::around(margin)));
+}
+
+constexpr luaL_Reg kEntityMethods[] = {
+    {"despawn", entity_despawn},
+    {"send", entity_send},
+    {"bounds", entity_bounds<true>},
+    {"obounds", entity_bounds<false>},
+    {"bounds_dist",
+     [](lua_State* lua) {
+       const sim::Entity& self = entity_at(lua, 1);
+       return push_gap(lua, sim::bounds_dist(self, entity_at(lua, 2)));
+     }},
+    {"get_dist",
+     [](lua_State* lua) {
+       const sim::Entity& self = entity_at(lua, 1);
+       return push_gap(lua, sim::get_dist(world_of(lua), self, entity_at(lua, 2)));
+     }},
+    {"get_dir",
+     [](lua_State* lua) {
+       const sim::Entity& self = entity_at(lua, 1);
+       push_facing(lua, sim::get_dir(self, entity_at(lua, 2)));
+       return 1;
+     }},
+    {"in_sight",
+     [](lua_State* lua) {
+       const sim::LayerSet mask = lua_isnoneornil(lua, 3) ? sim::kAllLayers : layers_at(lua, 3);
+       const sim::Entity& self = entity_at(lua, 1);
+       const sim::Entity& other = entity_at(lua, 2);
+       Sandbox::of(lua).charge(10 + sim::get_dist(world_of(lua), self, other).value_or(0));
+       push_truth(lua, sim::in_sight(world_of(lua), self, other, mask));
+       return 1;
+     }},
+};
+
+}  // namespace
+
+std::span<const Field> entity_fields() { return kEntityFields; }
+std::span<const luaL_Reg> entity_methods() { return kEntityMethods; }
+
+}  // namespace sidestep::script::lua

@@ -1,0 +1,136 @@
+#include "script/api/arguments.hpp"
+#include "script/api/classes.hpp"
+#include "script/api/costs.hpp"
+#include "script/api/values.hpp"
+#include "script/sandbox/frozen.hpp"
+#include "sim/game/map_properties.hpp"
+#include "sim/queries/queries.hpp"
+
+// Tiles and areas.
+
+namespace sidestep::script::lua {
+namespace {
+
+const sim::TileKind& own_tile_kind(lua_State* lua) {
+  static const sim::TileKind kBeyond{.name = std::string{kOutsideKind}, .solid = true};
+  const sim::Tile tile = tile_at(lua, 1);
+  return tile.kind == sim::kOutside ? kBeyond : world_of(lua).map(tile.level).kinds[tile.kind];
+}
+
+sim::Box own_tile_box(lua_State* lua) {
+  const sim::Tile tile = tile_at(lua, 1);
+  return sim::box_of(tile.cell, world_of(lua).map(tile.level).tile);
+}
+
+template <class Choose>
+void replace_tile(lua_State* lua, Choose choose) {
+  const sim::Tile tile = tile_at(lua, 1);
+  sim::World& world = world_to_change(lua, 50);
+  if (tile.kind == sim::kOutside) raise(lua, "a tile outside the map cannot change");
+  const auto kind = static_cast<sim::TileKindId>(choose(world.map(tile.level), tile.cell));
+  charge_for_overlaps(lua, own_tile_box(lua), tile.level);
+  if (!world.set_tile(tile.cell, kind, tile.level)) {
+    raise(lua, "too many changes are nested, or the tile would raise too large a pile");
+  }
+}
+
+void set_tile_kind(lua_State* lua) {
+  replace_tile(lua, [&](const sim::TileMap& map, sim::Cell) {
+    return named_at(lua, 3, "kind of tile", map.kinds);
+  });
+}
+
+int reset_tile(lua_State* lua) {
+  replace_tile(
+      lua, [](const sim::TileMap& map, sim::Cell cell) { return map.cells[map.index_of(cell)]; });
+  return 0;
+}
+
+void get_tile_area(lua_State* lua) {
+  const sim::Tile tile = tile_at(lua, 1);
+  if (tile.kind == sim::kOutside) {
+    lua_pushnil(lua);
+  } else {
+    push_thing(lua, sim::Area{world_of(lua).map(tile.level).area_at(tile.cell)});
+  }
+}
+
+void push_map_properties(lua_State* lua, const sim::Table& properties) {
+  push_table(lua, sim::all_properties(properties), Form::kPublic);
+  make_read_only(lua, "a tile's or an area's properties are read-only");
+}
+
+void get_ramp(lua_State* lua) {
+  const sim::Ramp ramp = own_tile_kind(lua).ramp;
+  if (ramp.rise == 0) {
+    lua_pushnil(lua);
+    return;
+  }
+  lua_createtable(lua, 0, 2);
+  set_field(lua, "heading", push_heading, ramp.heading);
+  set_integer(lua, "rise", ramp.rise);
+}
+
+constexpr Field kTileFields[] = {
+    {"type", [](lua_State* lua) { lua_pushliteral(lua, "tile"); }},
+    {"kind", [](lua_State* lua) { push_text(lua, own_tile_kind(lua).name); }, set_tile_kind},
+    {"column", [](lua_State* lua) { lua_pushinteger(lua, tile_at(lua, 1).cell.column); }},
+    {"row", [](lua_State* lua) { lua_pushinteger(lua, tile_at(lua, 1).cell.row); }},
+    {"level", [](lua_State* lua) { push_level(lua, tile_at(lua, 1).level); }},
+    {"x", [](lua_State* lua) { lua_pushinteger(lua, own_tile_box(lua).left); }},
+    {"y", [](lua_State* lua) { lua_pushinteger(lua, own_tile_box(lua).top); }},
+    {"width",
+     [](lua_State* lua) {
+       lua_pushinteger(lua, world_of(lua).map(tile_at(lua, 1).level).tile.width);
+     }},
+    {"height",
+     [](lua_State* lua) {
+       lua_pushinteger(lua, world_of(lua).map(tile_at(lua, 1).level).tile.height);
+     }},
+    {"solid", [](lua_State* lua) { push_truth(lua, own_tile_kind(lua).solid); }},
+    {"floor", [](lua_State* lua) { lua_pushinteger(lua, own_tile_kind(lua).floor_height); }},
+    {"ramp", get_ramp},
+    {"one_way_top",
+     [](lua_State* lua) {
+       const std::optional<int> top = own_tile_kind(lua).one_way_top;
+       top ? lua_pushinteger(lua, *top) : lua_pushnil(lua);
+     }},
+    {"ladder", [](lua_State* lua) { push_truth(lua, own_tile_kind(lua).ladder); }},
+    {"water", [](lua_State* lua) { push_truth(lua, own_tile_kind(lua).water); }},
+    {"grip", [](lua_State* lua) { push_distance(lua, own_tile_kind(lua).grip); }},
+    {"area", get_tile_area},
+    {"properties", [](lua_State* lua) { push_map_properties(lua, own_tile_kind(lua).properties); }},
+    {"contents",
+     [](lua_State* lua) { push_things(lua, sim::contents(world_of(lua), tile_at(lua, 1))); }},
+};
+
+constexpr luaL_Reg kTileMethods[] = {{"reset", reset_tile}};
+
+sim::Area own_area(lua_State* lua) {
+  return {static_cast<sim::AreaId>(handle_at(lua, 1, Class::kArea)[1])};
+}
+
+constexpr Field kAreaFields[] = {
+    {"type", [](lua_State* lua) { lua_pushliteral(lua, "area"); }},
+    {"kind", [](lua_State* lua) { push_text(lua, kind_of(world_of(lua), own_area(lua))); }},
+    {"properties",
+     [](lua_State* lua) {
+       push_map_properties(lua, world_of(lua).game().areas[own_area(lua).id].properties);
+     }},
+    {"contents",
+     [](lua_State* lua) {
+       for (const sim::Entity& entity : world_of(lua).entities()) {
+         Sandbox::of(lua).charge(8);
+         charge_for_tiles_under(lua, entity.box(), entity.position.level);
+       }
+       push_things(lua, sim::contents(world_of(lua), own_area(lua)));
+     }},
+};
+
+}  // namespace
+
+std::span<const Field> tile_fields() { return kTileFields; }
+std::span<const luaL_Reg> tile_methods() { return kTileMethods; }
+std::span<const Field> area_fields() { return kAreaFields; }
+
+}  // namespace sidestep::script::lua

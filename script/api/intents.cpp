@@ -1,0 +1,153 @@
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "script/api/arguments.hpp"
+#include "script/api/classes.hpp"
+#include "script/sandbox/frozen.hpp"
+#include "sim/characters/controls.hpp"
+
+// What a player wants, and what a script wants of an NPC.
+
+namespace sidestep::script::lua {
+namespace {
+
+constexpr double kAimsInATurn = 65536;
+const Names kNamesOfButtons{sim::kButtonNames.begin(), sim::kButtonNames.end()};
+
+bool is_own_player(lua_State* lua) { return entity_at(lua, 1).spec.kind == sim::kPlayerKind; }
+
+/// A player's in this tick, or an NPC's standing one.
+sim::Intent own_intent(lua_State* lua) {
+  const sim::EntityId id = entity_at(lua, 1).id;
+  if (!is_own_player(lua)) {
+    return sim::condition_of(world_of(lua), id).value_or(sim::Condition{}).intent;
+  }
+  const std::vector<PlayerInput>& inputs = Context::of(lua).inputs;
+  if (id.slot >= inputs.size() || inputs[id.slot].player != id) return {};
+  const PlayerInput& input = inputs[id.slot];
+  return {
+      .stick = input.stick, .buttons = input.buttons, .aim = input.aim, .pressed = input.pressed};
+}
+
+void push_tilt(lua_State* lua, int tilt) {
+  push_number(lua, static_cast<double>(tilt) / sim::kFullTilt);
+}
+
+void push_aim(lua_State* lua, std::uint32_t aim) { push_number(lua, aim * 360.0 / kAimsInATurn); }
+
+void get_input(lua_State* lua) {
+  if (!is_own_player(lua)) {
+    lua_pushnil(lua);
+    return;
+  }
+  const sim::Intent intent = own_intent(lua);
+  lua_createtable(lua, 0, 5);
+  set_field(lua, "x", push_tilt, intent.stick.x);
+  set_field(lua, "y", push_tilt, intent.stick.y);
+  set_integer(lua, "buttons", intent.buttons);
+  set_integer(lua, "pressed", intent.pressed);
+  set_field(lua, "aim", push_aim, intent.aim);
+}
+
+void get_intent(lua_State* lua) {
+  if (!sim::is_character(world_of(lua), entity_at(lua, 1).id)) {
+    lua_pushnil(lua);
+    return;
+  }
+  Sandbox::of(lua).charge(10);
+  const sim::Intent intent = own_intent(lua);
+  lua_createtable(lua, 0, 4);
+  set_field(lua, "x", push_tilt, intent.stick.x);
+  set_field(lua, "y", push_tilt, intent.stick.y);
+  if (intent.aim != 0) set_field(lua, "aim", push_aim, intent.aim);
+  for (std::size_t bit = 0; bit < kNamesOfButtons.size(); ++bit) {
+    if ((intent.buttons >> bit & 1) != 0) {
+      set_field(lua, kNamesOfButtons[bit].c_str(), push_truth, true);
+    }
+  }
+  make_read_only(lua, "to change an intent, assign a whole new one");
+}
+
+int tilt_at(lua_State* lua, int index) {
+  const double tilt = lua_tonumber(lua, index);
+  if (lua_type(lua, index) != LUA_TNUMBER || !(std::abs(tilt) <= 1)) {
+    reject(lua, index, "a tilt from -1 to 1");
+  }
+  return static_cast<int>(std::lround(tilt * sim::kFullTilt));
+}
+
+/// From the entity at index 1 to a place, with each part within a full tilt.
+sim::Stick stick_towards(lua_State* lua, int index) {
+  if (lua_type(lua, index) == LUA_TNUMBER) reject(lua, index, "an entity, a tile or a table");
+  const sim::Entity self = entity_at(lua, 1);
+  const sim::Position to = place_at(lua, index, self.spec, self.position.level);
+  const std::int64_t x = (to.x - self.position.x).whole();
+  const std::int64_t y = (to.y - self.position.y).whole();
+  const std::int64_t longer = std::max({std::abs(x), std::abs(y), std::int64_t{1}});
+  return {static_cast<int>(x * sim::kFullTilt / longer),
+          static_cast<int>(y * sim::kFullTilt / longer)};
+}
+
+std::uint32_t aim_at(lua_State* lua, int index) {
+  double degrees = lua_tonumber(lua, index);
+  if (lua_type(lua, index) != LUA_TNUMBER) {
+    const sim::Stick way = stick_towards(lua, index);
+    if (way == sim::Stick{}) return 0;
+    degrees = std::atan2(way.y, way.x) * 180 / std::numbers::pi;
+  }
+  if (!std::isfinite(degrees)) reject(lua, index, "an aim in degrees");
+  const long aim = std::lround(std::fmod(degrees, 360) * kAimsInATurn / 360);
+  return std::max(static_cast<std::uint32_t>(aim) & UINT16_MAX, 1U);  // 0 would be no aim.
+}
+
+sim::Intent intent_at(lua_State* lua, int table) {
+  static const Names kOptions = [] {
+    Names names{"x", "y", "towards", "aim"};
+    names.insert(names.end(), kNamesOfButtons.begin(), kNamesOfButtons.end());
+    return names;
+  }();
+  sim::Intent intent;
+  if (lua_isnil(lua, table)) return intent;
+  if (!lua_istable(lua, table)) reject(lua, table, "an intent, such as {x = 1, jump = true}");
+  check_options(lua, table, kOptions);
+  if (const int place = push_option(lua, table, "towards")) {
+    intent.stick = stick_towards(lua, place);
+  }
+  if (const int x = push_option(lua, table, "x")) intent.stick.x = tilt_at(lua, x);
+  if (const int y = push_option(lua, table, "y")) intent.stick.y = tilt_at(lua, y);
+  if (const int aim = push_option(lua, table, "aim")) intent.aim = aim_at(lua, aim);
+  for (std::size_t bit = 0; bit < kNamesOfButtons.size(); ++bit) {
+    const int down = push_option(lua, table, kNamesOfButtons[bit].c_str());
+    if (down == 0) continue;
+    if (truth_at(lua, down)) intent.buttons |= 1U << bit;
+    lua_pop(lua, 1);
+  }
+  return intent;
+}
+
+void set_own_intent(lua_State* lua) {
+  sim::World& world = world_to_change(lua, 30);
+  const sim::EntityId id = character_at(lua, 1);
+  if (is_own_player(lua)) raise(lua, "a player's intent is their own; use override_move");
+  sim::set_intent(world, id, intent_at(lua, 3));
+}
+
+int entity_holds(lua_State* lua) {
+  const std::uint32_t buttons = own_intent(lua).buttons;
+  const std::size_t bit = lua_type(lua, 2) == LUA_TNUMBER
+                              ? static_cast<std::size_t>(count_at(lua, 2, 1, 32) - 1)
+                              : choice_at(lua, 2, "button", kNamesOfButtons);
+  push_truth(lua, (buttons >> bit & 1) != 0);
+  return 1;
+}
+
+constexpr Field kIntentFields[] = {{"input", get_input}, {"intent", get_intent, set_own_intent}};
+constexpr luaL_Reg kIntentMethods[] = {{"holds", entity_holds}};
+
+}  // namespace
+
+std::span<const Field> intent_fields() { return kIntentFields; }
+std::span<const luaL_Reg> intent_methods() { return kIntentMethods; }
+
+}  // namespace sidestep::script::lua

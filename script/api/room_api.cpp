@@ -1,0 +1,163 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "script/api/arguments.hpp"
+#include "script/api/classes.hpp"
+#include "script/api/costs.hpp"
+#include "script/api/messages.hpp"
+#include "script/api/saved_data.hpp"
+#include "script/api/values.hpp"
+#include "script/timers.hpp"
+#include "sim/core/names.hpp"
+
+namespace sidestep::script::lua {
+namespace {
+
+constexpr double kLongestTimerSeconds = 1e9;
+void push_move_record(lua_State* lua, const sim::MoveRecord* record) {
+  if (record == nullptr) {
+    lua_pushnil(lua);
+    return;
+  }
+  Sandbox::of(lua).charge(30);
+  luaL_checkstack(lua, 8, nullptr);
+  lua_createtable(lua, 0, 11);
+  set_field(lua, "mover", push_entity, record->mover);
+  set_field(lua, "kind", push_text, record->kind == sim::MoveKind::kSlide ? "slide" : "jump");
+  set_field(lua, "from", push_place, record->from);
+  set_field(lua, "to", push_place, record->to);
+  set_field(lua, "from_container", push_entity, record->from_container);
+  set_field(lua, "to_container", push_entity, record->to_container);
+  set_field(lua, "old_facing", push_facing, record->old_facing);
+  set_field(lua, "new_facing", push_facing, record->new_facing);
+  set_field(lua, "depth", lua_pushinteger, record->depth);
+  set_field(lua, "cancelled", push_truth, record->cancelled);
+  set_field(lua, "interrupted", push_move_record, record->interrupted);
+}
+
+constexpr Field kRoomFields[] = {
+    {"name", [](lua_State* lua) { push_text(lua, Context::of(lua).setup.room_name); }},
+    {"world", [](lua_State* lua) { push_text(lua, Context::of(lua).setup.world_name); }},
+    {"kind",
+     [](lua_State* lua) {
+       push_text(lua, sim::kWorldKindNames[static_cast<std::size_t>(world_of(lua).game().kind)]);
+     }},
+    {"tick",
+     [](lua_State* lua) { lua_pushinteger(lua, static_cast<lua_Integer>(world_of(lua).ticks())); }},
+    {"tick_rate", [](lua_State* lua) { lua_pushinteger(lua, Context::of(lua).setup.tick_rate); }},
+    {"time",
+     [](lua_State* lua) {
+       lua_pushnumber(
+           lua, static_cast<double>(world_of(lua).ticks()) / Context::of(lua).setup.tick_rate);
+     }},
+    {"data", [](lua_State* lua) { push_data(lua, {}); },
+     [](lua_State* lua) { replace_data(lua, {}, 3); }},
+    {"move", [](lua_State* lua) { push_move_record(lua, world_of(lua).current_move()); }},
+};
+
+sim::Table table_option(lua_State* lua, int options, const char* name, Form form) {
+  const int index = push_option(lua, options, name);
+  if (index == 0) return {};
+  if (!lua_istable(lua, index)) raise(lua, fmt::format("{} must be a table", name));
+  return std::move(*value_at(lua, index, form, name).table());
+}
+
+void read_spawn_options(lua_State* lua, int options, sim::Placement& placement) {
+  static const Names kOptions{"facing", "elevation", "data", "properties"};
+  check_options(lua, options, kOptions);
+  if (!lua_istable(lua, options)) return;
+  if (const int facing = push_option(lua, options, "facing"))
+    placement.facing = facing_at(lua, facing);
+  if (const int elevation = push_option(lua, options, "elevation")) {
+    placement.at.elevation = elevation_at(lua, elevation);
+  }
+  placement.data = table_option(lua, options, "data", Form::kSaved);
+  placement.properties = table_option(lua, options, "properties", Form::kPublic);
+  sim::Table shown = world_of(lua).game().entity_kinds[placement.kind].properties;
+  for (const auto& [key, value] : placement.properties) shown.set(sim::view_of(key), value);
+  check_properties(lua, shown);
+}
+
+int room_spawn(lua_State* lua) {
+  handle_at(lua, 1, Class::kRoom);
+  Context& context = Context::of(lua);
+  sim::World& world = world_to_change(lua, 50);
+  const sim::Game& game = world.game();
+  sim::Placement placement{.kind = static_cast<sim::EntityKindId>(
+                               named_at(lua, 2, "kind of entity", game.entity_kinds))};
+  if (placement.kind == sim::kPlayerKind) raise(lua, "only joining spawns a player");
+  int index = 3;
+  placement.at = place_at(lua, index, game.spec_of(placement.kind), game.start_level);
+  read_spawn_options(lua, index, placement);
+
+  if (const int most = context.setup.limits.entities; std::ssize(world.entities()) >= most) {
+    context.host.spawn_refused();
+    raise(lua, fmt::format("the room has reached limits.entities ({})", most));
+  }
+  const sim::EntityKind& kind = game.entity_kinds[placement.kind];
+  check_room_for(lua, weight_in(kind.data) + weight_in(kind.properties) +
+                          weight_in(placement.data) + weight_in(placement.properties));
+  context.charge(4 * std::ssize(placement.data));
+  charge_for_overlaps(lua, sim::box_for(game.spec_of(placement), placement.at), placement.at.level);
+  const sim::EntityId id = world.spawn(placement);
+  if (!id) raise(lua, "it cannot spawn there: it is off the grid, or too many changes are nested");
+  push_entity(lua, id);
+  return 1;
+}
+
+template <bool kRepeats>
+int room_set_timer(lua_State* lua) {
+  handle_at(lua, 1, Class::kRoom);
+  const Context& context = Context::of(lua);
+  sim::World& world = world_to_change(lua, 50);
+  const double seconds = luaL_checknumber(lua, 2);
+  luaL_argcheck(lua, seconds >= 0 && seconds <= kLongestTimerSeconds, 2, "not a number of seconds");
+  if (lua_isfunction(lua, 3)) {
+    raise(lua, "a function cannot be saved: put it in the script's timers, and give its name");
+  }
+  const std::string_view name = text_at(lua, 3);
+  if (!context.timers.contains(name)) {
+    Names known;
+    for (const auto& [each, handler] : context.timers) known.push_back(each);
+    reject_name(lua, "timer", name, known);
+  }
+  const std::int64_t ticks =
+      std::max<std::int64_t>(std::llround(seconds * context.setup.tick_rate), 1);
+  const Timer timer{std::string{name}, static_cast<std::int64_t>(world.ticks()) + ticks,
+                    kRepeats ? ticks : 0,
+                    value_at(lua, 4, Form::kSaved, "the timer's data", kMaxTimerDataDepth)};
+  check_room_for(lua, static_cast<std::int64_t>(weight_of(timer)));
+  lua_pushinteger(lua, set_timer(world, timer));
+  return 1;
+}
+
+int room_cancel(lua_State* lua) {
+  handle_at(lua, 1, Class::kRoom);
+  push_truth(lua, cancel_timer(world_to_change(lua, 50), luaL_optinteger(lua, 2, 0)));
+  return 1;
+}
+
+int room_broadcast(lua_State* lua) {
+  handle_at(lua, 1, Class::kRoom);
+  send_message(lua, {});
+  return 0;
+}
+
+int room_emit(lua_State* lua) {
+  handle_at(lua, 1, Class::kRoom);
+  emit_event(lua);
+  return 0;
+}
+
+constexpr luaL_Reg kRoomMethods[] = {
+    {"spawn", room_spawn},   {"after", room_set_timer<false>}, {"every", room_set_timer<true>},
+    {"cancel", room_cancel}, {"broadcast", room_broadcast},    {"emit", room_emit},
+};
+
+}  // namespace
+
+std::span<const Field> room_fields() { return kRoomFields; }
+std::span<const luaL_Reg> room_methods() { return kRoomMethods; }
+
+}  // namespace sidestep::script::lua

@@ -1,0 +1,237 @@
+#include <algorithm>
+
+#include "script/api/arguments.hpp"
+#include "script/api/classes.hpp"
+#include "script/api/costs.hpp"
+#include "script/players.hpp"
+#include "sim/queries/queries.hpp"
+
+namespace sidestep::script::lua {
+namespace {
+
+/// The world of the room that a method was called on.
+const sim::World& own_world(lua_State* lua) {
+  handle_at(lua, 1, Class::kRoom);
+  return world_of(lua);
+}
+
+sim::LevelId optional_level_at(lua_State* lua, int index) {
+  return level_at(lua, index, own_world(lua).game().start_level);
+}
+
+int room_players(lua_State* lua) {
+  push_things(lua, players_of(own_world(lua)));
+  return 1;
+}
+
+int room_entities(lua_State* lua) {
+  const sim::World& world = own_world(lua);
+  Sandbox::of(lua).charge(std::ssize(world.entities()));
+  std::vector<sim::Thing> all;
+  for (const sim::Entity& entity : world.entities()) all.emplace_back(entity.id);
+  if (!lua_isnoneornil(lua, 2)) named_at(lua, 2, "kind of entity", world.game().entity_kinds);
+  return push_of_kind(lua, 2, std::move(all));
+}
+
+// Any value will do for an id, since it may have come from a client.
+int room_entity(lua_State* lua) {
+  const sim::World& world = own_world(lua);
+  Sandbox::of(lua).charge(std::ssize(world.entities()) / 4);
+  const auto born = static_cast<std::uint64_t>(lua_tointeger(lua, 2)) - 1;
+  sim::EntityId found;
+  for (const sim::Entity& entity : world.entities()) {
+    if (entity.born == born) found = entity.id;
+  }
+  push_entity(lua, found);
+  return 1;
+}
+
+int push_tile_if_on_map(lua_State* lua, sim::Cell cell, sim::LevelId level) {
+  tile_world_of(lua).map(level).contains(cell) ? push_tile(lua, cell, level) : lua_pushnil(lua);
+  return 1;
+}
+
+int room_tile(lua_State* lua) {
+  const sim::LevelId level = optional_level_at(lua, 4);
+  const auto part = [&](int index) {
+    return count_at(lua, index, -sim::kMaxPixel, sim::kMaxPixel);
+  };
+  return push_tile_if_on_map(lua, {part(2), part(3)}, level);
+}
+
+int room_tile_at(lua_State* lua) {
+  const sim::LevelId level = optional_level_at(lua, 4);
+  const sim::Point pixel{pixel_at(lua, 2), pixel_at(lua, 3)};
+  return push_tile_if_on_map(lua, sim::cell_of(pixel, world_of(lua).map(level).tile), level);
+}
+
+int room_tiles(lua_State* lua) {
+  const sim::LevelId level = optional_level_at(lua, 3);
+  const sim::World& world = tile_world_of(lua);
+  const sim::TileMap& map = world.map(level);
+  const std::string& name = map.kinds[named_at(lua, 2, "kind of tile", map.kinds)].name;
+  Sandbox::of(lua).charge(std::ssize(map.cells) / 2);
+  std::vector<sim::Tile> found;
+  for (int row = map.first.row; row < map.first.row + map.rows; ++row) {
+    for (int column = map.first.column; column < map.first.column + map.columns; ++column) {
+      const sim::TileKindId kind = world.tile_at({column, row}, level);
+      if (map.kinds[kind].name == name) found.push_back({{column, row}, kind, level});
+    }
+  }
+  push_things(lua, found);
+  return 1;
+}
+
+int room_area(lua_State* lua) {
+  const auto& areas = own_world(lua).game().areas;
+  push_thing(lua, sim::Area{static_cast<sim::AreaId>(named_at(lua, 2, "area", areas))});
+  return 1;
+}
+
+void push_landmark(lua_State* lua, const sim::Landmark& landmark) {
+  lua_createtable(lua, 0, 6);
+  set_field(lua, "level", push_level, landmark.level);
+  set_box(lua, landmark.box);
+  push_text(lua, landmark.name);
+  lua_setfield(lua, -2, "name");
+}
+
+int room_landmark(lua_State* lua) {
+  const auto& landmarks = own_world(lua).game().landmarks;
+  push_landmark(lua, landmarks[named_at(lua, 2, "landmark", landmarks)]);
+  return 1;
+}
+
+int room_landmarks(lua_State* lua) {
+  const auto& landmarks = own_world(lua).game().landmarks;
+  const std::string* name =
+      lua_isnoneornil(lua, 2) ? nullptr : &landmarks[named_at(lua, 2, "landmark", landmarks)].name;
+  Sandbox::of(lua).charge(4 * std::ssize(landmarks));
+  lua_newtable(lua);
+  lua_Integer count = 0;
+  for (const sim::Landmark& landmark : landmarks) {
+    if (name != nullptr && landmark.name != *name) continue;
+    push_landmark(lua, landmark);
+    lua_rawseti(lua, -2, ++count);
+  }
+  return 1;
+}
+
+int room_free_place(lua_State* lua) {
+  const sim::Game& game = own_world(lua).game();
+  const auto kind =
+      static_cast<sim::EntityKindId>(named_at(lua, 2, "kind of entity", game.entity_kinds));
+  const sim::LevelId level = optional_level_at(lua, 3);
+  const auto place = world_to_change(lua, 1000).find_place_for(game.spec_of(kind), level);
+  charge_for_search(lua, level, place.has_value());
+  place ? push_place(lua, *place) : lua_pushnil(lua);
+  return 1;
+}
+
+int room_bounds(lua_State* lua) {
+  const sim::LevelId level = optional_level_at(lua, 7);
+  const sim::Box box =
+      sim::box_at({pixel_at(lua, 2), pixel_at(lua, 3)}, {pixel_at(lua, 4), pixel_at(lua, 5)});
+  charge_for_box(lua, box, level);
+  return push_of_kind(lua, 6, sim::bounds(world_of(lua), box, level));
+}
+
+int room_floor_at(lua_State* lua) {
+  static const sim::EntitySpec kPixel{.size = {1, 1}};
+  const sim::LevelId level = optional_level_at(lua, 4);
+  const sim::Position at = sim::position_of({pixel_at(lua, 2), pixel_at(lua, 3)}, level);
+  Sandbox::of(lua).charge(10);
+  push_distance(lua, world_of(lua).floor_under(kPixel, at));
+  return 1;
+}
+
+/// Halfway up an entity, or the elevation that a table gives.
+std::optional<sim::Fixed> ray_elevation_at(lua_State* lua, int index) {
+  if (to_handle(lua, index, Class::kEntity) != nullptr) {
+    const sim::Entity& entity = entity_at(lua, index);
+    return entity.position.elevation + sim::Fixed::from_pixels(entity.spec.depth / 2);
+  }
+  const int given = push_option(lua, index, "elevation");
+  if (given == 0) return std::nullopt;
+  const sim::Fixed elevation = elevation_at(lua, given);
+  lua_pop(lua, 1);
+  return elevation;
+}
+
+int room_cast_ray(lua_State* lua) {
+  static const Names kOptions{"ignore", "mask", "entities"};
+  static const sim::EntitySpec kPoint{.size = {0, 0}};
+  const sim::World& world = own_world(lua);
+  sim::Ray ray;
+  if (to_handle(lua, 2, Class::kEntity) != nullptr) ray.ignored = entity_at(lua, 2).id;
+  int index = 2;
+  const sim::Position from = place_at(lua, index, kPoint, world.game().start_level);
+  ray.from = sim::pixel_of(from);
+  ray.level = from.level;
+  const std::optional<sim::Fixed> first = ray_elevation_at(lua, 2);
+  const std::optional<sim::Fixed> last = ray_elevation_at(lua, index);
+  if (has_heights(world.game()) && (first || last)) {
+    ray.rise = sim::Rise{first ? *first : *last, last ? *last : *first};
+  }
+  const sim::Position to = place_at(lua, index, kPoint, from.level);
+  if (to.level != from.level) raise(lua, "the two ends of a ray must be on one level");
+  ray.to = sim::pixel_of(to);
+  lua_settop(lua, index);
+  check_options(lua, index, kOptions);
+  if (const int given = push_option(lua, index, "ignore")) ray.ignored = entity_at(lua, given).id;
+  if (const int given = push_option(lua, index, "mask")) ray.mask = layers_at(lua, given);
+  if (const int given = push_option(lua, index, "entities"))
+    ray.hits_entities = truth_at(lua, given);
+
+  const std::optional<sim::RayHit> hit = sim::cast_ray(world, ray);
+  const sim::Point end = hit ? hit->at : ray.to;
+  Sandbox::of(lua).charge(20 + std::abs(end.x - ray.from.x) / 8 + std::abs(end.y - ray.from.y) / 8);
+  if (!hit) {
+    lua_pushnil(lua);
+    return 1;
+  }
+  push_thing(lua, hit->thing);
+  lua_pushinteger(lua, end.x);
+  lua_pushinteger(lua, end.y);
+  return 3;
+}
+
+void check_kind_of_thing(lua_State* lua, int index) {
+  const sim::Game& game = world_of(lua).game();
+  Sandbox::of(lua).charge((std::ssize(game.entity_kinds) + std::ssize(game.areas)) / 8);
+  if (game.find_entity_kind(text_at(lua, index)) || game.find_area(text_at(lua, index))) return;
+  Names known = has_sectors(game) ? Names{"line", "sector"} : tile_kind_names(game);
+  for (const Names& more : {names_of(game.entity_kinds), names_of(game.areas)}) {
+    known.insert(known.end(), more.begin(), more.end());
+  }
+  Sandbox::of(lua).charge(2 * std::ssize(known));
+  choice_at(lua, index, "kind", known);
+}
+
+}  // namespace
+
+int push_of_kind(lua_State* lua, int kind_index, std::vector<sim::Thing> things) {
+  if (!lua_isnoneornil(lua, kind_index)) {
+    check_kind_of_thing(lua, kind_index);
+    const std::string_view kind = text_at(lua, kind_index);
+    Sandbox::of(lua).charge(std::ssize(things));
+    std::erase_if(things, [&](const auto& thing) { return kind_of(world_of(lua), thing) != kind; });
+  }
+  push_things(lua, things);
+  return 1;
+}
+
+std::span<const luaL_Reg> room_queries() {
+  static constexpr luaL_Reg kMethods[] = {
+      {"players", room_players},     {"entities", room_entities},
+      {"entity", room_entity},       {"tile", room_tile},
+      {"tile_at", room_tile_at},     {"tiles", room_tiles},
+      {"area", room_area},           {"landmark", room_landmark},
+      {"landmarks", room_landmarks}, {"free_place", room_free_place},
+      {"bounds", room_bounds},       {"cast_ray", room_cast_ray},
+      {"floor_at", room_floor_at},
+  };
+  return kMethods;
+}
+
+}  // namespace sidestep::script::lua

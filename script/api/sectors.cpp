@@ -1,0 +1,244 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "script/api/arguments.hpp"
+#include "script/api/classes.hpp"
+#include "sim/queries/queries.hpp"
+
+// Lines and sectors, and the room's ways to them. Scripts see the room's coordinates, with y south.
+
+namespace sidestep::script::lua {
+namespace {
+
+constexpr int kCostOfTrigger = 100;
+
+const sim::SectorMap& sector_map_of(lua_State* lua, sim::LevelId level) {
+  return *sector_world_of(lua).game().levels[level].sectors;
+}
+
+/// Calls `visit(index, line)` for each of the sector's lines.
+template <class Visit>
+void for_lines_of(lua_State* lua, sim::Sector sector, Visit visit) {
+  const auto& lines = sector_map_of(lua, sector.level).lines;
+  Sandbox::of(lua).charge(10 + std::ssize(lines) / 4);
+  for (std::uint32_t index = 0; index < lines.size(); ++index) {
+    const sim::sectors::MapLine& line = lines[index];
+    if (line.front == sector.index || line.back == sector.index) visit(index, line);
+  }
+}
+
+sim::EntityId optional_entity_at(lua_State* lua, int index) {
+  return lua_isnoneornil(lua, index) ? sim::EntityId{} : entity_at(lua, index).id;
+}
+
+/// A special may look at every sector of the level.
+sim::World& world_to_trigger(lua_State* lua, sim::LevelId level) {
+  return world_to_change(lua, kCostOfTrigger + std::ssize(sector_map_of(lua, level).sectors));
+}
+
+// Lines
+
+const sim::sectors::MapLine& own_map_line(lua_State* lua) {
+  const sim::Line line = line_at(lua, 1);
+  return sector_map_of(lua, line.level).lines[line.index];
+}
+
+void push_side(lua_State* lua, sim::sectors::SectorId side) {
+  side == sim::sectors::kNoSector ? lua_pushnil(lua)
+                                  : push_thing(lua, sim::Sector{side, line_at(lua, 1).level});
+}
+
+constexpr Field kLineFields[] = {
+    {"type", [](lua_State* lua) { lua_pushliteral(lua, "line"); }},
+    {"kind", [](lua_State* lua) { push_text(lua, kind_of(world_of(lua), line_at(lua, 1))); }},
+    {"index", [](lua_State* lua) { lua_pushinteger(lua, line_at(lua, 1).index); }},
+    {"level", [](lua_State* lua) { push_level(lua, line_at(lua, 1).level); }},
+    {"special",
+     [](lua_State* lua) { lua_pushinteger(lua, world_of(lua).special_of(line_at(lua, 1))); }},
+    {"tag", [](lua_State* lua) { lua_pushinteger(lua, own_map_line(lua).tag); }},
+    {"flags", [](lua_State* lua) { lua_pushinteger(lua, own_map_line(lua).flags); }},
+    {"x1", [](lua_State* lua) { lua_pushinteger(lua, own_map_line(lua).from.x); }},
+    {"y1", [](lua_State* lua) { lua_pushinteger(lua, -own_map_line(lua).from.y); }},
+    {"x2", [](lua_State* lua) { lua_pushinteger(lua, own_map_line(lua).to.x); }},
+    {"y2", [](lua_State* lua) { lua_pushinteger(lua, -own_map_line(lua).to.y); }},
+    {"front", [](lua_State* lua) { push_side(lua, own_map_line(lua).front); }},
+    {"back", [](lua_State* lua) { push_side(lua, own_map_line(lua).back); }},
+};
+
+int line_trigger(lua_State* lua) {
+  const sim::Line line = line_at(lua, 1);
+  const sim::EntityId by = optional_entity_at(lua, 2);
+  push_truth(lua, world_to_trigger(lua, line.level).trigger_line(line, by));
+  return 1;
+}
+
+constexpr luaL_Reg kLineMethods[] = {{"trigger", line_trigger}};
+
+// Sectors
+
+const sim::sectors::MapSector& own_map_sector(lua_State* lua) {
+  const sim::Sector sector = sector_at(lua, 1);
+  return sector_map_of(lua, sector.level).sectors[sector.index];
+}
+
+sim::SectorState own_sector_state(lua_State* lua) {
+  return *world_of(lua).sector(sector_at(lua, 1));
+}
+
+void get_sector_lines(lua_State* lua) {
+  const sim::Sector sector = sector_at(lua, 1);
+  std::vector<sim::Line> lines;
+  for_lines_of(lua, sector,
+               [&](std::uint32_t index, const auto&) { lines.push_back({index, sector.level}); });
+  push_things(lua, lines);
+}
+
+void get_neighbours(lua_State* lua) {
+  const sim::Sector sector = sector_at(lua, 1);
+  std::set<sim::sectors::SectorId> sides;
+  for_lines_of(lua, sector,
+               [&](std::uint32_t, const auto& line) { sides.insert({line.front, line.back}); });
+  std::vector<sim::Sector> neighbours;
+  for (const sim::sectors::SectorId side : sides) {
+    if (side != sector.index && side != sim::sectors::kNoSector) {
+      neighbours.push_back({side, sector.level});
+    }
+  }
+  push_things(lua, neighbours);
+}
+
+constexpr Field kSectorFields[] = {
+    {"type", [](lua_State* lua) { lua_pushliteral(lua, "sector"); }},
+    {"kind", [](lua_State* lua) { push_text(lua, kind_of(world_of(lua), sector_at(lua, 1))); }},
+    {"index", [](lua_State* lua) { lua_pushinteger(lua, sector_at(lua, 1).index); }},
+    {"level", [](lua_State* lua) { push_level(lua, sector_at(lua, 1).level); }},
+    {"special", [](lua_State* lua) { lua_pushinteger(lua, own_map_sector(lua).special); }},
+    {"tag", [](lua_State* lua) { lua_pushinteger(lua, own_map_sector(lua).tag); }},
+    {"light", [](lua_State* lua) { lua_pushinteger(lua, own_map_sector(lua).light); }},
+    {"floor", [](lua_State* lua) { push_distance(lua, own_sector_state(lua).floor); }},
+    {"ceiling", [](lua_State* lua) { push_distance(lua, own_sector_state(lua).ceiling); }},
+    {"moving", [](lua_State* lua) { push_truth(lua, own_sector_state(lua).move.has_value()); }},
+    {"lines", get_sector_lines},
+    {"neighbours", get_neighbours},
+    {"contents",
+     [](lua_State* lua) {
+       Sandbox::of(lua).charge(4 * std::ssize(world_of(lua).entities()));
+       push_things(lua, sim::contents(world_of(lua), sector_at(lua, 1)));
+     }},
+};
+
+template <sim::Plane kPlane>
+int sector_move_plane(lua_State* lua) {
+  const sim::Sector sector = sector_at(lua, 1);
+  const sim::Fixed to = elevation_at(lua, 2);
+  if (to < -sim::kHighestPlane || to > sim::kHighestPlane) {
+    reject(lua, 2, fmt::format("a height from -{0} to {0}", sim::kHighestPlane.whole()));
+  }
+  sim::Fixed speed = std::min(speed_at(lua, 3), sim::kHighestPlane);
+  // A speed of 0 means at once, so the slowest must not be rounded to it.
+  if (lua_tonumber(lua, 3) > 0) speed = std::max(speed, sim::Fixed{1});
+  world_to_change(lua, kCostOfTrigger).move_plane(sector, kPlane, to, speed);
+  return 0;
+}
+
+constexpr luaL_Reg kSectorMethods[] = {
+    {"move_floor", sector_move_plane<sim::Plane::kFloor>},
+    {"move_ceiling", sector_move_plane<sim::Plane::kCeiling>},
+};
+
+// The room
+
+/// For a method of the room. `index` is 0 for an option that was not given.
+sim::LevelId sector_level_at(lua_State* lua, int index) {
+  handle_at(lua, 1, Class::kRoom);
+  const sim::LevelId start = sector_world_of(lua).game().start_level;
+  return index == 0 ? start : level_at(lua, index, start);
+}
+
+template <class Thing, auto kRecords>
+int room_by_index(lua_State* lua) {
+  const sim::LevelId level = sector_level_at(lua, 3);
+  const auto index = static_cast<std::uint32_t>(count_at(lua, 2, 0, INT32_MAX));
+  index < (sector_map_of(lua, level).*kRecords).size() ? push_thing(lua, Thing{index, level})
+                                                       : lua_pushnil(lua);
+  return 1;
+}
+
+template <class Thing, auto kRecords>
+int room_by_filter(lua_State* lua) {
+  static const Names kOptions{"special", "tag", "level"};
+  lua_settop(lua, 2);
+  check_options(lua, 2, kOptions);
+  const sim::LevelId level = sector_level_at(lua, push_option(lua, 2, "level"));
+  const auto wanted = [&](const char* name) -> std::optional<int> {
+    const int given = push_option(lua, 2, name);
+    if (given == 0) return std::nullopt;
+    return count_at(lua, given, 0, UINT16_MAX);
+  };
+  const std::optional<int> special = wanted("special");
+  const std::optional<int> tag = wanted("tag");
+  const auto& records = sector_map_of(lua, level).*kRecords;
+  Sandbox::of(lua).charge(10 + std::ssize(records) / 4);
+  std::vector<Thing> found;
+  for (std::uint32_t index = 0; index < records.size(); ++index) {
+    if ((!special || records[index].special == *special) && (!tag || records[index].tag == *tag)) {
+      found.push_back({index, level});
+    }
+  }
+  push_things(lua, found);
+  return 1;
+}
+
+int room_sector_at(lua_State* lua) {
+  const sim::LevelId level = sector_level_at(lua, 4);
+  const sim::Position point{distance_at(lua, 2), distance_at(lua, 3), {}, level};
+  Sandbox::of(lua).charge(50);
+  const std::optional<sim::Sector> sector = world_of(lua).sector_at(point);
+  sector ? push_thing(lua, *sector) : lua_pushnil(lua);
+  return 1;
+}
+
+int room_trigger(lua_State* lua) {
+  const sim::LevelId level = sector_level_at(lua, 5);
+  const int special = count_at(lua, 2, 0, UINT16_MAX);
+  const int tag = count_at(lua, 3, 0, UINT16_MAX);
+  const sim::EntityId by = optional_entity_at(lua, 4);
+  push_truth(lua, world_to_trigger(lua, level).trigger_special(special, tag, level, by));
+  return 1;
+}
+
+constexpr luaL_Reg kRoomSectorMethods[] = {
+    {"line", room_by_index<sim::Line, &sim::SectorMap::lines>},
+    {"lines", room_by_filter<sim::Line, &sim::SectorMap::lines>},
+    {"sector", room_by_index<sim::Sector, &sim::SectorMap::sectors>},
+    {"sectors", room_by_filter<sim::Sector, &sim::SectorMap::sectors>},
+    {"sector_at", room_sector_at},
+    {"trigger", room_trigger},
+};
+
+}  // namespace
+
+sim::Box box_of_sector(lua_State* lua, sim::Sector sector) {
+  std::optional<sim::Box> box;
+  for_lines_of(lua, sector, [&](std::uint32_t, const sim::sectors::MapLine& line) {
+    for (const sim::sectors::Vertex end : {line.from, line.to}) {
+      const int x = end.x;
+      const int y = -end.y;
+      const sim::Box old = box.value_or(sim::Box{x, y, x, y});
+      box = sim::Box{std::min(old.left, x), std::min(old.top, y), std::max(old.right, x),
+                     std::max(old.bottom, y)};
+    }
+  });
+  if (!box) raise(lua, fmt::format("sector {} has no lines, and so is nowhere", sector.index));
+  return *box;
+}
+
+std::span<const Field> line_fields() { return kLineFields; }
+std::span<const luaL_Reg> line_methods() { return kLineMethods; }
+std::span<const Field> sector_fields() { return kSectorFields; }
+std::span<const luaL_Reg> sector_methods() { return kSectorMethods; }
+std::span<const luaL_Reg> room_sector_methods() { return kRoomSectorMethods; }
+
+}  // namespace sidestep::script::lua

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <lua.hpp>
+
+// Tables that a script can read but not change. Such a table is an empty shell, whose metatable
+// reads from its contents, which the script cannot reach.
+
+namespace sidestep::script::lua {
+
+/// Freezes, in place, each table in the list on top of the stack.
+void freeze_tables(lua_State* lua);
+
+/// If a table is on top of the stack, replaces it with a view through which neither it nor any
+/// table within it can be changed. `why` ends the error for trying, and must be a literal.
+void make_read_only(lua_State* lua, const char* why);
+
+/// Whether it is frozen or a view.
+bool is_read_only(lua_State* lua, int table);
+/// Pushes the table that holds the entries of this one: itself, unless it is frozen or a view. For
+/// a proxy it is a copy.
+void push_contents(lua_State* lua, int table);
+/// As lua_rawget, for any table.
+int get_own(lua_State* lua, int table);
+/// Raises an error that names the key if the table may not be changed.
+void check_changeable(lua_State* lua, int table, int key);
+
+// Lua is only ever given a copy of a script's metatable, so that no table can be made weak later.
+int set_metatable(lua_State* lua);
+int get_metatable(lua_State* lua);
+/// Pushes the metatable that the script gave to this table, or nil.
+int push_given_metatable(lua_State* lua, int table);
+
+}  // namespace sidestep::script::lua

@@ -1,0 +1,137 @@
+#pragma once
+
+#include <cstdint>
+#include <lua.hpp>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "config/settings/settings.hpp"
+#include "script/fault.hpp"
+#include "script/sandbox/proxy.hpp"
+
+namespace sidestep::script::lua {
+
+/// What reading or copying this many bytes costs, in instructions.
+constexpr std::int64_t cost_of_bytes(std::size_t bytes) {
+  return static_cast<std::int64_t>(bytes / 16);
+}
+
+/// A Lua state that reaches nothing outside itself, runs the same in every process, and stops at
+/// its budgets. Lua's errors are C++ exceptions, so destructors run.
+class Sandbox {
+ public:
+  explicit Sandbox(const config::ScriptLimits& limits);
+  ~Sandbox();
+  Sandbox(const Sandbox&) = delete;
+  Sandbox& operator=(const Sandbox&) = delete;
+
+  static Sandbox& of(lua_State* lua) { return **static_cast<Sandbox**>(lua_getextraspace(lua)); }
+
+  /// Runs `body(lua_State*)` on an empty stack, and catches its errors. All use of the state goes
+  /// through here. Runs may nest, and then share the budget of the outermost.
+  template <class Body>
+  std::optional<Failure> run(Body body) {
+    return run_erased([](lua_State* lua, void* erased) { (*static_cast<Body*>(erased))(lua); },
+                      static_cast<void*>(&body));
+  }
+
+  /// Within a run: pushes the function that the source text compiles to.
+  void compile(std::string_view source, const std::string& file_name);
+
+  /// Within a run: counts work done in C++ as so many instructions.
+  void charge(std::int64_t instructions) {
+    left_ -= instructions;
+    if (left_ < next_check_) check_budgets();
+  }
+
+  /// Ends the outermost run, whatever tries to catch the error.
+  [[noreturn]] void stop(Fault fault);
+  [[nodiscard]] bool stopped() const { return stopped_.has_value(); }
+  /// For whoever has caught an error with this status: raises it again if a budget caused it.
+  void pass_on_stop(int status);
+
+  /// Between runs: starts a new tick's budget. Nothing of the last tick's counting is left.
+  void refill();
+  /// Between runs: takes work that was done for the script out of the tick's budget.
+  void spend(std::int64_t instructions) { tick_left_ -= instructions; }
+  [[nodiscard]] std::int64_t tick_left() const { return tick_left_; }
+  /// Between runs: whether every run would fail until then.
+  [[nodiscard]] bool tick_is_spent() const { return tick_left_ <= 0; }
+
+  /// For `freeze_script`: a change to one of its upvalues stops the run before anything else can
+  /// see it.
+  void watch_upvalues(int count) {
+    watched_upvalues_ = count;
+    set_hook();
+  }
+
+  [[nodiscard]] const config::ScriptLimits& limits() const { return limits_; }
+  [[nodiscard]] ProxyTargets& proxy_targets() { return proxy_targets_; }
+
+  /// Rises with each table or closure made, and so orders them without their addresses.
+  static std::uint64_t serial_of(const void* object);
+
+ private:
+  using ErasedBody = void (*)(lua_State*, void*);
+
+  static void* allocate(void* self, void* block, std::size_t old_size, std::size_t new_size);
+  static void on_hook(lua_State* lua, lua_Debug* frame);
+  static int note_failure(lua_State* lua);
+
+  std::optional<Failure> run_erased(ErasedBody body, void* erased);
+  Failure take_failure(int status);
+  void add_large_string(std::size_t bytes);
+  void set_hook();
+  void check_budgets();
+  void check_clock();
+  void check_upvalues(const lua_Debug& event);
+  void halt(Fault fault);
+  [[nodiscard]] std::string describe(Fault fault) const;
+  [[nodiscard]] Failure locate(std::string_view message) const;
+
+  config::ScriptLimits limits_;
+  std::int64_t used_bytes_ = 0;
+  std::uint64_t blocks_made_ = 0;
+  int large_strings_ = 0;          ///< With garbage, so nothing but the clock may depend on it.
+  int huge_strings_ = 0;           ///< Of those.
+  bool made_huge_string_ = false;  ///< In this tick.
+  int until_counted_ = 0;          ///< Instructions, as of the last hook.
+  int depth_ = 0;
+  std::int64_t tick_left_ = 0;
+  bool out_of_time_ = false;     ///< In this tick.
+  std::int64_t granted_ = 0;     ///< To the outermost run.
+  std::int64_t left_ = 0;        ///< Of those.
+  std::int64_t next_check_ = 0;  ///< The value of `left_` below which the budgets are looked at.
+  std::int64_t next_timing_ = 0;
+  std::optional<double> first_timing_seconds_;
+  std::optional<Fault> stopped_;
+  std::optional<Failure> failure_;  ///< Made while the failed calls were still on the stack.
+  std::string file_name_;           ///< As Lua's messages spell it.
+  int watched_upvalues_ = 0;
+  int line_ = 0;  ///< The one that is running. Known only while upvalues are watched.
+  std::string changed_upvalue_;
+  ProxyTargets proxy_targets_;
+  lua_State* lua_ = nullptr;
+};
+
+/// Raises a Lua error, with the line of the script that called.
+[[noreturn]] void raise(lua_State* lua, std::string_view problem);
+
+inline std::string_view text_at(lua_State* lua, int index) {
+  std::size_t size = 0;
+  const char* text = luaL_checklstring(lua, index, &size);
+  return {text, size};
+}
+
+inline void push_text(lua_State* lua, std::string_view text) {
+  lua_pushlstring(lua, text.data(), text.size());
+}
+
+/// In the table on top of the stack.
+inline void set_function(lua_State* lua, const char* name, lua_CFunction function) {
+  lua_pushcfunction(lua, function);
+  lua_setfield(lua, -2, name);
+}
+
+}  // namespace sidestep::script::lua

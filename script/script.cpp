@@ -1,0 +1,168 @@
+#include "script/script.hpp"
+
+#include <fmt/format.h>
+
+#include "config/error.hpp"
+#include "script/api/classes.hpp"
+#include "script/api/handlers.hpp"
+#include "script/api/saved_data.hpp"
+#include "script/api/values.hpp"
+#include "script/sandbox/freeze_script.hpp"
+#include "script/timers.hpp"
+
+namespace sidestep::script {
+
+struct Script::Loaded {
+  Loaded(const server::ScriptSource& source, sim::World& world, const Setup& setup, Host& host)
+      : context{source.file.string(), world, setup, host} {}
+
+  /// Calls a handler of the room's, if the script has it. `push` adds to its arguments.
+  template <class Push>
+  void call(lua::RoomHook hook, Push push) {
+    context.call(handlers.room[static_cast<std::size_t>(hook)], push);
+  }
+
+  /// Walks go on between handlers, so they come out of the tick's budget.
+  void pay_for_walks() {
+    if (!unpaid_before_tick) return;
+    const std::int64_t cost = context.pay_for_work(*std::exchange(unpaid_before_tick, {}));
+    if (cost == 0 || context.tick_is_spent()) return;
+    context.has_run = true;
+    context.spend(cost);
+    if (!context.tick_is_spent()) return;
+    context.report({.fault = Fault::kInstructions,
+                    .problem = fmt::format("its walks took the script past "
+                                           "limits.script_instructions_per_tick ({})",
+                                           context.limits().instructions_per_tick)});
+  }
+
+  void fire_timers() {
+    constexpr int kCostOfFiring = 40;
+    // A timer that ran out of budget could not be tried again, so one waits if earlier timers have
+    // left too little for a whole handler.
+    const config::ScriptLimits& limits = context.limits();
+    const std::int64_t enough = std::min(limits.instructions, limits.instructions_per_tick / 5);
+    for (std::int64_t needed = 1; context.tick_left() >= needed; needed = enough) {
+      const std::optional<FiredTimer> fired = fire_next_timer(context.world);
+      if (!fired) return;
+      const Timer& timer = fired->timer;
+      if (const auto found = context.timers.find(timer.handler); found != context.timers.end()) {
+        context.call(found->second, [&](lua_State* lua) { lua::push_saved_copy(lua, timer.data); });
+      } else {
+        cancel_timer(context.world, fired->id);
+        context.report({.problem = fmt::format("a timer was dropped: the script no longer has "
+                                               "timers.{}",
+                                               timer.handler)});
+      }
+      context.has_run = true;
+      context.spend(kCostOfFiring);
+    }
+  }
+
+  lua::Context context;
+  lua::Handlers handlers;
+  std::optional<std::uint64_t> unpaid_before_tick;
+};
+
+Script::Script(const server::ScriptSource& source, sim::World& world, const Setup& setup,
+               Host& host)
+    : loaded_{std::make_unique<Loaded>(source, world, setup, host)} {
+  lua::Context& context = loaded_->context;
+  std::vector<Failure> failures;
+  const std::optional<Failure> failure = context.run([&](lua_State* lua) {
+    lua::open_api(lua);
+    context.compile(source.text, source.file.filename().string());
+    lua_call(lua, 0, 1);
+    lua::freeze_script(lua);
+    loaded_->handlers = lua::read_handlers(lua, source.text, failures);
+  });
+  if (failure) failures.push_back(*failure);
+  if (!failures.empty()) {
+    std::string problems = lua::describe(failures.front());
+    for (const Failure& other : std::span{failures}.subspan(1)) {
+      problems += '\n' + context.place_of(other) + lua::describe(other);
+    }
+    throw config::Error{{context.file, failures.front().line}, problems};
+  }
+  context.loading = false;
+  context.refill();
+}
+
+Script::~Script() = default;
+
+sim::Behaviours Script::behaviours() const { return loaded_->handlers.behaviours; }
+
+bool Script::reads_messages() const {
+  return static_cast<bool>(
+      loaded_->handlers.room[static_cast<std::size_t>(lua::RoomHook::kMessage)]);
+}
+
+void Script::on_start() {
+  loaded_->call(lua::RoomHook::kStart, [](lua_State*) {});
+}
+
+void Script::on_reload() {
+  loaded_->call(lua::RoomHook::kReload, [](lua_State*) {});
+}
+
+void Script::on_join(sim::EntityId player, const sim::Value& data) {
+  loaded_->call(lua::RoomHook::kJoin, [&](lua_State* lua) {
+    lua::push_entity(lua, player);
+    lua::push_value(lua, data, lua::Form::kPublic);
+  });
+}
+
+void Script::on_leave(sim::EntityId player) {
+  loaded_->call(lua::RoomHook::kLeave, [&](lua_State* lua) { lua::push_entity(lua, player); });
+}
+
+void Script::on_message(sim::EntityId player, const std::string& name, const sim::Value& data) {
+  loaded_->call(lua::RoomHook::kMessage, [&](lua_State* lua) {
+    lua::push_entity(lua, player);
+    lua::push_text(lua, name);
+    lua::push_value(lua, data, lua::Form::kPublic);
+  });
+}
+
+void Script::show_inputs(std::span<const PlayerInput> inputs) {
+  loaded_->unpaid_before_tick = loaded_->context.unpaid_work();
+  std::vector<PlayerInput>& shown = loaded_->context.inputs;
+  shown.resize(loaded_->context.world.entities().slot_count());
+  for (const PlayerInput& input : inputs) {
+    if (input.player.slot < shown.size()) shown[input.player.slot] = input;
+  }
+}
+
+void Script::on_presses(const PlayerInput& input) {
+  for (std::uint32_t left = input.pressed; left != 0; left &= left - 1) {
+    loaded_->call(lua::RoomHook::kPress, [&](lua_State* lua) {
+      lua::push_entity(lua, input.player);
+      const auto bit = static_cast<std::size_t>(std::countr_zero(left));
+      lua_pushinteger(lua, static_cast<lua_Integer>(bit) + 1);
+      if (bit < sim::kButtonNames.size()) lua::push_text(lua, sim::kButtonNames[bit]);
+    });
+  }
+}
+
+void Script::on_tick() {
+  loaded_->pay_for_walks();
+  loaded_->fire_timers();
+  loaded_->call(lua::RoomHook::kTick, [](lua_State*) {});
+}
+
+void Script::settle() {
+  lua::Context& context = loaded_->context;
+  context.inputs.clear();
+  if (!std::exchange(context.has_run, false)) return;
+  context.refill();
+  if (const auto failure = context.run(lua::close_data)) context.report(*failure);
+  context.refill();
+}
+
+std::vector<std::string> Script::api_names() {
+  std::vector<std::string> names = lua::member_names();
+  for (std::string& name : lua::handler_names()) names.push_back(std::move(name));
+  return names;
+}
+
+}  // namespace sidestep::script
