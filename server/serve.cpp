@@ -9,17 +9,17 @@
 #include <csignal>
 #include <deque>
 
-#include "server/agones/agones.hpp"
 #include "server/api/api.hpp"
-#include "server/archive.hpp"
-#include "server/events/webhook.hpp"
-#include "server/log/log.hpp"
-#include "server/metrics/exposition.hpp"
-#include "server/simulation/world_watcher.hpp"
-#include "server/system/cores.hpp"
-#include "server/system/descriptors.hpp"
-#include "server/system/event_loop.hpp"
-#include "server/udp/udp_listener.hpp"
+#include "server/core/log.hpp"
+#include "server/http/event_loop.hpp"
+#include "server/operations/agones/agones.hpp"
+#include "server/operations/cores.hpp"
+#include "server/operations/descriptors.hpp"
+#include "server/operations/exposition.hpp"
+#include "server/operations/journal_service.hpp"
+#include "server/operations/webhook.hpp"
+#include "server/operations/world_watcher.hpp"
+#include "server/transport/udp/udp_listener.hpp"
 #include "server/workers/worker_thread.hpp"
 
 namespace sidestep::server {
@@ -28,7 +28,7 @@ namespace {
 namespace asio = boost::asio;
 
 constexpr std::chrono::milliseconds kChoreInterval{100};
-// How long WebSockets get to take their farewell.
+// How long WebSockets get to take their disconnect notices.
 constexpr std::chrono::seconds kLastWords{1};
 constexpr std::chrono::seconds kLongestWorkerStop{20};
 
@@ -70,11 +70,11 @@ struct PublicPort {
 /// Puts the parts together and runs the I/O thread.
 class Server {
  public:
-  /// With no archive, rooms are not recorded.
+  /// With no journal service, rooms are not recorded.
   Server(const config::Settings& settings, HostedWorlds worlds,
-         std::function<HostedWorlds()> reload, Archive* archive)
+         std::function<HostedWorlds()> reload, JournalService* journals)
       : settings_{settings},
-        archive_{archive},
+        journals_{journals},
         port_{io_, settings,
               http_options(settings.server.host, settings.server.port, public_,
                            &PortDescriptors::public_port)},
@@ -83,39 +83,39 @@ class Server {
                                  &PortDescriptors::admin_port)},
         advertiser_{settings.server, port_.http->port()},
         replies_{*port_.udp, metrics_},
-        lobby_{settings,
-               std::move(worlds),
-               start_workers(),
-               metrics_,
-               random_seed(),
-               [this](ConnectionId id, const Farewell& why) { switchboard_.hang_up(id, why); }},
-        switchboard_{settings, lobby_, replies_, metrics_, time_now()},
-        listener_{io_, *port_.udp, switchboard_, replies_},
-        backstage_{.settings = settings,
-                   .lobby = lobby_,
-                   .switchboard = switchboard_,
-                   .advertiser = advertiser_,
-                   .responsive = [this] { return responsive(); },
-                   .drain = [this] { drain(); },
-                   .load_worlds = std::move(reload),
-                   .in_background = std::bind_front(&Server::in_background, this),
-                   .metrics_text = [this] { return metrics_text(readings(), settings_.limits); }} {
-    public_ = public_routes(backstage_);
-    admin_ = admin_routes(backstage_);
+        lobby_{
+            settings,
+            std::move(worlds),
+            start_workers(),
+            metrics_,
+            random_seed(),
+            [this](ConnectionId id, const DisconnectNotice& why) { router_.disconnect(id, why); }},
+        router_{settings, lobby_, replies_, metrics_, time_now()},
+        listener_{io_, *port_.udp, router_, replies_},
+        api_{.settings = settings,
+             .lobby = lobby_,
+             .router = router_,
+             .advertiser = advertiser_,
+             .responsive = [this] { return responsive(); },
+             .drain = [this] { drain(); },
+             .load_worlds = std::move(reload),
+             .in_background = std::bind_front(&Server::in_background, this),
+             .metrics_text = [this] { return metrics_text(readings(), settings_.limits); }} {
+    public_ = public_routes(api_);
+    admin_ = admin_routes(api_);
     if (settings.agones.port != 0) agones_.emplace(io_, settings.agones.port, agones_hooks());
-    if (archive != nullptr) archive->open_in(lobby_);
+    if (journals != nullptr) journals->open_in(lobby_);
     if (settings.webhook.url.empty()) return;
     webhook_.emplace(settings.webhook, settings.limits.webhook_events);
-    switchboard_.on_event = [this](const Event& event) { webhook_->post(event); };
+    router_.on_event = [this](const Event& event) { webhook_->post(event); };
   }
 
-  ~Server() { bell_watch_.release(); }
+  ~Server() { wakeup_watch_.release(); }
 
   void watch(const std::filesystem::path& settings_file) {
-    watcher_.emplace(
-        lobby_.worlds(), settings_file, backstage_.load_worlds, [this](HostedWorlds worlds) {
-          asio::post(io_, [this, worlds = std::move(worlds)] { lobby_.replace_worlds(worlds); });
-        });
+    watcher_.emplace(lobby_.worlds(), settings_file, api_.load_worlds, [this](HostedWorlds worlds) {
+      asio::post(io_, [this, worlds = std::move(worlds)] { lobby_.replace_worlds(worlds); });
+    });
   }
 
   void run() {
@@ -133,7 +133,7 @@ class Server {
     const Time deadline = time_now() + kLongestWorkerStop;
     for (WorkerThread& worker : workers_) {
       if (!worker.await_end(deadline)) end_abruptly("a room is stuck");
-      switchboard_.read_line(worker.line(), time_now());
+      router_.read_channel(worker.channel(), time_now());
     }
   }
 
@@ -150,13 +150,13 @@ class Server {
             .descriptors = [this, share] { return descriptors_.ports().*share; }};
   }
 
-  std::vector<Line*> start_workers() {
-    std::vector<Line*> lines(settings_.server.workers > 0 ? settings_.server.workers
-                                                          : available_cores());
-    for (Line*& line : lines) {
-      line = &workers_.emplace_back(*port_.udp, bell_, settings_.limits).line();
+  std::vector<WorkerChannel*> start_workers() {
+    std::vector<WorkerChannel*> channels(settings_.server.workers > 0 ? settings_.server.workers
+                                                                      : available_cores());
+    for (WorkerChannel*& channel : channels) {
+      channel = &workers_.emplace_back(*port_.udp, wakeup_, settings_.limits).channel();
     }
-    return lines;
+    return channels;
   }
 
   void in_background(std::function<void()> work, std::function<void()> then) {
@@ -186,13 +186,13 @@ class Server {
 
   [[nodiscard]] ServerReadings readings() const {
     ServerReadings now{.threads = {&metrics_},
-                       .census = lobby_.census(),
+                       .counts = lobby_.counts(),
                        .workers = static_cast<int>(workers_.size()),
                        .connections = port_.http->connections(),
                        .responsive = responsive(),
                        .draining = lobby_.draining()};
     for (const WorkerThread& worker : workers_) now.threads.push_back(&worker.metrics());
-    if (archive_ != nullptr) now.threads.push_back(&archive_->metrics());
+    if (journals_ != nullptr) now.threads.push_back(&journals_->metrics());
     if (webhook_) now.threads.push_back(&webhook_->metrics());
     return now;
   }
@@ -243,7 +243,7 @@ class Server {
   void await_hangup() {
     hangups_.async_wait([this](auto failure, int) {
       if (failure) return;
-      reload_worlds(backstage_, [this](const std::optional<Refusal>& refusal) {
+      reload_worlds(api_, [this](const std::optional<Refusal>& refusal) {
         if (refusal) metrics_.refusals[refusal->cause].add();
         await_hangup();
       });
@@ -251,19 +251,19 @@ class Server {
   }
 
   void await_workers() {
-    bell_watch_.async_wait(asio::posix::descriptor_base::wait_read, [this](auto failure) {
+    wakeup_watch_.async_wait(asio::posix::descriptor_base::wait_read, [this](auto failure) {
       if (failure) return;
-      bell_.clear();
+      wakeup_.clear();
       const Time now = time_now();
-      for (WorkerThread& worker : workers_) switchboard_.read_line(worker.line(), now);
+      for (WorkerThread& worker : workers_) router_.read_channel(worker.channel(), now);
       await_workers();
     });
   }
 
   void do_chores() {
     const Time now = time_now();
-    switchboard_.sweep(now);
-    if (archive_ != nullptr) archive_->reopen_recovered(lobby_, now);
+    router_.sweep(now);
+    if (journals_ != nullptr) journals_->reopen_recovered(lobby_, now);
     lobby_.expire(now);
     if (drain_deadline_) continue_drain(now);
     chores_.expires_after(kChoreInterval);
@@ -278,7 +278,7 @@ class Server {
     drain_deadline_ = now + from_seconds(settings_.server.drain_seconds);
     lobby_.drain(*drain_deadline_, now);
     if (agones_) agones_->drain_started();
-    log_info("draining: {} players have up to {} s", lobby_.census().players,
+    log_info("draining: {} players have up to {} s", lobby_.counts().players,
              settings_.server.drain_seconds);
   }
 
@@ -298,13 +298,13 @@ class Server {
 
   Metrics metrics_;
   const config::Settings& settings_;
-  Archive* archive_;
+  JournalService* journals_;
   asio::io_context io_{1};
   asio::signal_set signals_{io_, SIGINT, SIGTERM};
   asio::signal_set hangups_{io_, SIGHUP};
   asio::steady_timer chores_{io_};
-  Doorbell bell_;
-  asio::posix::stream_descriptor bell_watch_{io_, bell_.descriptor()};
+  Wakeup wakeup_;
+  asio::posix::stream_descriptor wakeup_watch_{io_, wakeup_.descriptor()};
   std::vector<Route> public_;
   std::vector<Route> admin_;
   DescriptorBudget descriptors_;
@@ -314,9 +314,9 @@ class Server {
   SendBatch replies_;
   std::deque<WorkerThread> workers_;
   Lobby lobby_;
-  Switchboard switchboard_;
+  ConnectionRouter router_;
   UdpListener listener_;
-  Backstage backstage_;
+  ApiContext api_;
   asio::thread_pool background_{1};
   std::optional<Agones> agones_;
   std::optional<Webhook> webhook_;
@@ -336,19 +336,20 @@ bool serve(const config::Settings& settings, HostedWorlds worlds,
            const std::optional<std::filesystem::path>& watched) {
   // Protobuf would write to stderr, from a tick, each time a client sends text that is not UTF-8.
   google::protobuf::SetLogHandler(nullptr);
-  std::optional<Archive> archive;
-  if (!settings.server.data_dir.empty()) archive.emplace(settings);
+  std::optional<JournalService> journals;
+  if (!settings.server.data_dir.empty()) journals.emplace(settings);
   {
-    Server server{settings, std::move(worlds), std::move(reload), archive ? &*archive : nullptr};
+    Server server{settings, std::move(worlds), std::move(reload), journals ? &*journals : nullptr};
     if (watched) server.watch(*watched);
     server.run();
   }
-  const Archive::Outcome outcome = archive ? archive->close() : Archive::Outcome::kSaved;
-  if (outcome == Archive::Outcome::kStuck)
+  const JournalService::Outcome outcome =
+      journals ? journals->close() : JournalService::Outcome::kSaved;
+  if (outcome == JournalService::Outcome::kStuck)
     end_abruptly("the disk is stuck, and rooms are NOT saved");
   log_info("stopped");
-  const bool saved = outcome == Archive::Outcome::kSaved;
-  if (archive && archive->still_recovering()) {
+  const bool saved = outcome == JournalService::Outcome::kSaved;
+  if (journals && journals->still_recovering()) {
     // One step can take long, and cannot be interrupted. Recovery writes nothing, so none is lost.
     std::this_thread::sleep_for(kChoreInterval);  // Time for the log's thread.
     std::_Exit(saved ? EXIT_SUCCESS : EXIT_FAILURE);

@@ -10,7 +10,7 @@
 
 #include "script/sandbox/freeze_script.hpp"
 #include "script/sandbox/library.hpp"
-#include "server/system/this_thread.hpp"
+#include "server/core/this_thread.hpp"
 
 namespace sidestep::script::lua {
 namespace {

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "server/api/api.hpp"
-#include "server/log/log.hpp"
+#include "server/core/log.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -19,7 +19,7 @@ Id parse_id(std::string_view text) {
 
 HttpResponse done() { return json_response({{"status", "ok"}}); }
 
-RouteAnswer show_rooms(const Backstage& server, const Call& /*call*/) {
+RouteAnswer show_rooms(const ApiContext& server, const Call& /*call*/) {
   json rooms = json::array();
   for (const auto& [id, room] : server.lobby.rooms()) {
     rooms.push_back(describe(room));
@@ -28,12 +28,12 @@ RouteAnswer show_rooms(const Backstage& server, const Call& /*call*/) {
   return json_response({{"rooms", rooms}});
 }
 
-const char* state_of(const Backstage& server, const Seat& seat) {
+const char* state_of(const ApiContext& server, const Seat& seat) {
   if (!seat.connection) return seat.entered ? "dropped" : "reserved";
-  return server.switchboard.transport_of(*seat.connection) == Transport::kUdp ? "udp" : "websocket";
+  return server.router.transport_of(*seat.connection) == Transport::kUdp ? "udp" : "websocket";
 }
 
-RouteAnswer show_players(const Backstage& server, const Call& call) {
+RouteAnswer show_players(const ApiContext& server, const Call& call) {
   const std::optional<std::string_view> room = call.request.parameter("room_id");
   if (room && !server.lobby.rooms().contains(parse_id<RoomId>(*room))) {
     return Refusal{Cause::kNotFound, "there is no room with that id; /v1/admin/rooms lists them"};
@@ -51,7 +51,7 @@ RouteAnswer show_players(const Backstage& server, const Call& call) {
   return json_response({{"players", players}});
 }
 
-RouteAnswer kick_player(const Backstage& server, const Call& call) {
+RouteAnswer kick_player(const ApiContext& server, const Call& call) {
   if (server.lobby.kick(parse_id<PlayerId>(call.argument),
                         {v1::Disconnect::REASON_KICKED, "an operator removed you"}, call.now)) {
     return done();
@@ -59,7 +59,7 @@ RouteAnswer kick_player(const Backstage& server, const Call& call) {
   return Refusal{Cause::kNotFound, "there is no player with that id"};
 }
 
-RouteAnswer close_room(const Backstage& server, const Call& call) {
+RouteAnswer close_room(const ApiContext& server, const Call& call) {
   if (server.lobby.close_room(parse_id<RoomId>(call.argument),
                               {v1::Disconnect::REASON_ROOM_CLOSED, "an operator closed the room"},
                               call.now)) {
@@ -68,12 +68,12 @@ RouteAnswer close_room(const Backstage& server, const Call& call) {
   return Refusal{Cause::kNotFound, "there is no room with that id"};
 }
 
-RouteAnswer start_drain(const Backstage& server, const Call& /*call*/) {
+RouteAnswer start_drain(const ApiContext& server, const Call& /*call*/) {
   server.drain();
   return done();
 }
 
-RouteAnswer reload(const Backstage& server, const Call& /*call*/) {
+RouteAnswer reload(const ApiContext& server, const Call& /*call*/) {
   return LateVerdict{[&server](std::function<void(Verdict)> answer) {
     reload_worlds(server, [answer = std::move(answer)](const std::optional<Refusal>& refusal) {
       answer(refusal ? Verdict{*refusal} : Verdict{done()});
@@ -84,7 +84,7 @@ RouteAnswer reload(const Backstage& server, const Call& /*call*/) {
 }  // namespace
 
 // A large map takes seconds to load, and every player's input comes in on this thread.
-void reload_worlds(const Backstage& server,
+void reload_worlds(const ApiContext& server,
                    std::function<void(const std::optional<Refusal>&)> then) {
   const auto load = std::make_shared<std::packaged_task<HostedWorlds()>>(server.load_worlds);
   const auto finish = [&server, load, then = std::move(then)] {
@@ -99,8 +99,8 @@ void reload_worlds(const Backstage& server,
   server.in_background([load] { (*load)(); }, finish);
 }
 
-std::vector<Route> admin_routes(const Backstage& server) {
-  const auto guarded = [&](RouteAnswer (*answer)(const Backstage&, const Call&)) {
+std::vector<Route> admin_routes(const ApiContext& server) {
+  const auto guarded = [&](RouteAnswer (*answer)(const ApiContext&, const Call&)) {
     return [&server, answer](const Call& call) -> RouteAnswer {
       const std::string& token = server.settings.server.admin_token;
       if (token.empty()) {

@@ -1,17 +1,17 @@
 #pragma once
 
 #include "server/api/advertiser.hpp"
-#include "server/api/router.hpp"
-#include "server/http/rate_limiter.hpp"
-#include "server/lobby/switchboard.hpp"
+#include "server/api/dispatch.hpp"
+#include "server/http/address_rate_limiter.hpp"
+#include "server/transport/connection_router.hpp"
 
 namespace sidestep::server {
 
 /// What the routes can see and do. It must outlive them.
-struct Backstage {
+struct ApiContext {
   const config::Settings& settings;
   Lobby& lobby;
-  Switchboard& switchboard;
+  ConnectionRouter& router;
   const Advertiser& advertiser;
   std::function<bool()> responsive;  ///< Whether every worker's loop is turning.
   std::function<void()> drain;
@@ -22,18 +22,18 @@ struct Backstage {
 };
 
 // docs/openapi.yaml describes both sets.
-std::vector<Route> public_routes(const Backstage& server);
-std::vector<Route> admin_routes(const Backstage& server);
+std::vector<Route> public_routes(const ApiContext& server);
+std::vector<Route> admin_routes(const ApiContext& server);
 
 /// `/healthz` and `/readyz`, which both ports have.
-std::vector<Route> health_routes(const Backstage& server);
+std::vector<Route> health_routes(const ApiContext& server);
 
 /// Reads the worlds again, and calls `then` with why nothing changed, if it did not.
-void reload_worlds(const Backstage& server,
+void reload_worlds(const ApiContext& server,
                    std::function<void(const std::optional<Refusal>&)> then);
 
 /// Counts a request without the join key against its address, which limits guessing too.
-std::optional<Refusal> count_join(const Backstage& server, AddressRateLimiter& joins,
+std::optional<Refusal> count_join(const ApiContext& server, AddressRateLimiter& joins,
                                   const Call& call);
 
 nlohmann::json describe(const RoomEntry& room);

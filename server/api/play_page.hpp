@@ -3,7 +3,7 @@
 #include <span>
 
 #include "config/files/embedded_file.hpp"
-#include "server/api/router.hpp"
+#include "server/api/dispatch.hpp"
 
 namespace sidestep::server {
 

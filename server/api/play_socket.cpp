@@ -9,38 +9,38 @@ constexpr const char* kBadTicket =
 
 class PlaySocket final : public WebSocketReceiver {
  public:
-  PlaySocket(Switchboard& switchboard, std::string_view ticket)
-      : switchboard_{&switchboard}, ticket_{ticket} {}
+  PlaySocket(ConnectionRouter& router, std::string_view ticket)
+      : router_{&router}, ticket_{ticket} {}
 
   void opened(std::shared_ptr<WebSocket> socket) override {
-    connection_ = switchboard_->open_websocket(std::exchange(ticket_, {}), socket, now());
+    connection_ = router_->open_websocket(std::exchange(ticket_, {}), socket, now());
     // Another connection used the ticket while this one was shaking hands.
     if (!connection_) socket->close(kPolicyViolation, kBadTicket);
   }
 
   void received(std::string_view frame) override {
-    if (connection_) switchboard_->receive_frame(*connection_, frame, now());
+    if (connection_) router_->receive_frame(*connection_, frame, now());
   }
 
   void fell_silent() override {
-    if (connection_) switchboard_->time_out(*connection_, now());
+    if (connection_) router_->time_out(*connection_, now());
   }
 
   void closed(bool by_peer_normally) override {
-    if (connection_) switchboard_->lost(*connection_, by_peer_normally, now());
+    if (connection_) router_->lost(*connection_, by_peer_normally, now());
   }
 
  private:
   static Time now() { return std::chrono::steady_clock::now(); }
 
-  Switchboard* switchboard_;
+  ConnectionRouter* router_;
   std::string ticket_;
   std::optional<ConnectionId> connection_;
 };
 
 }  // namespace
 
-RouteAnswer play(const Call& call, const Lobby& lobby, Switchboard& switchboard) {
+RouteAnswer play(const Call& call, const Lobby& lobby, ConnectionRouter& router) {
   if (!call.request.wants_websocket) {
     return Refusal{Cause::kBadRequest, "this is a WebSocket; POST /v1/join gives its URL"};
   }
@@ -48,7 +48,7 @@ RouteAnswer play(const Call& call, const Lobby& lobby, Switchboard& switchboard)
   if (lobby.find_ticket(ticket, call.now) == nullptr) {
     return Refusal{Cause::kUnknownTicket, kBadTicket};
   }
-  return std::make_unique<PlaySocket>(switchboard, ticket);
+  return std::make_unique<PlaySocket>(router, ticket);
 }
 
 }  // namespace sidestep::server

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "server/api/router.hpp"
-#include "server/lobby/switchboard.hpp"
+#include "server/api/dispatch.hpp"
+#include "server/transport/connection_router.hpp"
 
 namespace sidestep::server {
 
-/// Answers `GET /v1/play?ticket=...`, joining the WebSocket to the switchboard.
-RouteAnswer play(const Call& call, const Lobby& lobby, Switchboard& switchboard);
+/// Answers `GET /v1/play?ticket=...`, joining the WebSocket to the router.
+RouteAnswer play(const Call& call, const Lobby& lobby, ConnectionRouter& router);
 
 }  // namespace sidestep::server

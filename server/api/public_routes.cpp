@@ -9,7 +9,7 @@
 #include "server/api/play_page.hpp"
 #include "server/api/play_socket.hpp"
 #include "server/api/room_list.hpp"
-#include "server/http/rate_limiter.hpp"
+#include "server/http/address_rate_limiter.hpp"
 #include "server/lobby/matchmaking.hpp"
 
 namespace sidestep::server {
@@ -17,7 +17,7 @@ namespace {
 
 using nlohmann::json;
 
-HttpResponse list_worlds(const Backstage& server) {
+HttpResponse list_worlds(const ApiContext& server) {
   json worlds = json::array();
   for (const auto& world : server.lobby.worlds()) {
     const config::WorldSettings& settings = world->settings;
@@ -50,12 +50,12 @@ RouteAnswer get_map(const Lobby& lobby, std::string_view hash) {
   return Refusal{Cause::kNotFound, "no world has a map with that hash"};
 }
 
-json describe_grant(const Backstage& server, const Grant& grant, const Call& call) {
+json describe_grant(const ApiContext& server, const Grant& grant, const Call& call) {
   const Seat& seat = *grant.seat;
   const HostedWorld& world = *seat.room->world;
   const Directions way = server.advertiser.directions_for(call.request);
   const netcode::TokenBytes token =
-      server.switchboard.issue_token(grant.ticket, way.addresses, call.now);
+      server.router.issue_token(grant.ticket, way.addresses, call.now);
   return {{"protocol", protocol::kVersion},
           {"world", world.settings.name},
           {"room", seat.room->name},
@@ -73,7 +73,7 @@ json describe_grant(const Backstage& server, const Grant& grant, const Call& cal
           {"expires_seconds", server.settings.sessions.seat_seconds}};
 }
 
-RouteAnswer join(const Backstage& server, AddressRateLimiter& joins, const Call& call) {
+RouteAnswer join(const ApiContext& server, AddressRateLimiter& joins, const Call& call) {
   const std::string& key = server.settings.server.join_key;
   const bool trusted = has_bearer(call.request, key);
   const bool exempt = trusted || call.request.from_loopback;
@@ -92,7 +92,7 @@ RouteAnswer join(const Backstage& server, AddressRateLimiter& joins, const Call&
   return json_response(describe_grant(server, std::get<Grant>(outcome), call));
 }
 
-HttpResponse health(const Backstage& server, bool needs_open_doors) {
+HttpResponse health(const ApiContext& server, bool needs_open_doors) {
   if (!server.responsive()) return error_response(503, "stalled", "a worker's loop has stopped");
   if (needs_open_doors && server.lobby.draining()) {
     return error_response(503, code_of(Cause::kDraining), "the server takes no new players");
@@ -112,12 +112,12 @@ nlohmann::json describe(const RoomEntry& room) {
           {"max_players", room.world->settings.max_players}};
 }
 
-std::vector<Route> health_routes(const Backstage& server) {
+std::vector<Route> health_routes(const ApiContext& server) {
   return {{"GET", "/healthz", [&](const Call&) { return health(server, false); }},
           {"GET", "/readyz", [&](const Call&) { return health(server, true); }}};
 }
 
-std::optional<Refusal> count_join(const Backstage& server, AddressRateLimiter& joins,
+std::optional<Refusal> count_join(const ApiContext& server, AddressRateLimiter& joins,
                                   const Call& call) {
   if (call.request.from_loopback || joins.allow(call.request.client, call.now)) return std::nullopt;
   return Refusal{Cause::kTooManyJoins,
@@ -125,7 +125,7 @@ std::optional<Refusal> count_join(const Backstage& server, AddressRateLimiter& j
                              server.settings.limits.joins_per_second)};
 }
 
-std::vector<Route> public_routes(const Backstage& server) {
+std::vector<Route> public_routes(const ApiContext& server) {
   const auto joins = std::make_shared<AddressRateLimiter>(server.settings.limits.joins_per_second);
   std::vector<Route> routes = health_routes(server);
   routes.insert(
@@ -137,7 +137,7 @@ std::vector<Route> public_routes(const Backstage& server) {
         [&](const Call& call) { return get_map(server.lobby, call.argument); }},
        {"POST", "/v1/join", [&, joins](const Call& call) { return join(server, *joins, call); }},
        {"GET", "/v1/play",
-        [&](const Call& call) { return play(call, server.lobby, server.switchboard); }}});
+        [&](const Call& call) { return play(call, server.lobby, server.router); }}});
   return routes;
 }
 

@@ -10,7 +10,7 @@ constexpr int kMostListsPerSecond = 20;
 
 }  // namespace
 
-RoomList::RoomList(const Backstage& server, std::shared_ptr<AddressRateLimiter> joins)
+RoomList::RoomList(const ApiContext& server, std::shared_ptr<AddressRateLimiter> joins)
     : server_{&server}, joins_{std::move(joins)}, refreshes_{kMostListsPerSecond} {}
 
 RouteAnswer RoomList::operator()(const Call& call) {

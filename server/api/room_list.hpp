@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "server/api/api.hpp"
-#include "server/http/rate_limiter.hpp"
+#include "server/http/address_rate_limiter.hpp"
 
 namespace sidestep::server {
 
@@ -13,16 +13,16 @@ namespace sidestep::server {
 class RoomList {
  public:
   /// A request without the key is charged to `joins`, as a join without it is.
-  RoomList(const Backstage& server, std::shared_ptr<AddressRateLimiter> joins);
+  RoomList(const ApiContext& server, std::shared_ptr<AddressRateLimiter> joins);
 
   RouteAnswer operator()(const Call& call);
 
  private:
   void refresh(Time now);
 
-  const Backstage* server_;
+  const ApiContext* server_;
   std::shared_ptr<AddressRateLimiter> joins_;
-  Allowance refreshes_;
+  RateLimiter refreshes_;
   std::optional<std::uint64_t> revision_;
   HttpResponse response_;
 };

@@ -15,7 +15,7 @@
 #include "client/error.hpp"
 #include "server/cli/bots_flags.hpp"
 #include "server/cli/commands.hpp"
-#include "server/system/descriptors.hpp"
+#include "server/operations/descriptors.hpp"
 
 namespace sidestep::cli {
 namespace {

@@ -11,12 +11,12 @@
 
 #include "server/cli/commands.hpp"
 #include "server/cli/replay_report.hpp"
+#include "server/core/escape.hpp"
+#include "server/core/log.hpp"
 #include "server/journal/room_codec.hpp"
-#include "server/log/escape.hpp"
-#include "server/log/log.hpp"
 #include "server/rooms/move_chains.hpp"
 #include "server/serve.hpp"
-#include "server/simulation/scene.hpp"
+#include "server/simulation/frame_builder.hpp"
 
 namespace sidestep::cli {
 namespace {

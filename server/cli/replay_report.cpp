@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "server/log/escape.hpp"
-#include "server/simulation/scene.hpp"
+#include "server/core/escape.hpp"
+#include "server/simulation/frame_builder.hpp"
 #include "sim/core/names.hpp"
 
 namespace sidestep::cli {

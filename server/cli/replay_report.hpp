@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "server/replay/verification.hpp"
+#include "server/journal/verification.hpp"
 
 namespace sidestep::cli {
 

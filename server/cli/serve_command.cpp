@@ -4,7 +4,7 @@
 #include "config/files/read_text.hpp"
 #include "config/settings/load_settings.hpp"
 #include "server/cli/commands.hpp"
-#include "server/log/log.hpp"
+#include "server/core/log.hpp"
 #include "server/serve.hpp"
 
 namespace sidestep::cli {

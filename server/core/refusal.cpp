@@ -50,10 +50,10 @@ std::string code_of(v1::Disconnect::Reason reason) {
   return code;
 }
 
-std::string farewell_packet(const Farewell& farewell) {
+std::string disconnect_packet(const DisconnectNotice& notice) {
   v1::ServerPacket packet;
-  packet.mutable_disconnect()->set_reason(farewell.reason);
-  packet.mutable_disconnect()->set_message(farewell.message);
+  packet.mutable_disconnect()->set_reason(notice.reason);
+  packet.mutable_disconnect()->set_message(notice.message);
   return packet.SerializeAsString();
 }
 

@@ -45,7 +45,7 @@ struct Refusal {
 };
 
 /// Why the server ends a connection.
-struct Farewell {
+struct DisconnectNotice {
   v1::Disconnect::Reason reason = v1::Disconnect::REASON_UNSPECIFIED;
   std::string message;
 };
@@ -54,6 +54,6 @@ struct Farewell {
 std::string code_of(v1::Disconnect::Reason reason);
 
 /// The serialised ServerPacket that says it.
-std::string farewell_packet(const Farewell& farewell);
+std::string disconnect_packet(const DisconnectNotice& notice);
 
 }  // namespace sidestep::server

@@ -5,8 +5,8 @@
 #include <array>
 #include <stdexcept>
 
+#include "server/core/log.hpp"
 #include "server/http/stages.hpp"
-#include "server/log/log.hpp"
 
 #include <boost/asio/ip/v6_only.hpp>
 #include <boost/asio/steady_timer.hpp>

@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "config/settings/settings.hpp"
+#include "server/core/http_refusal.hpp"
 #include "server/http/message.hpp"
 #include "server/http/websocket.hpp"
 
@@ -15,22 +16,6 @@ class io_context;
 }
 
 namespace sidestep::server {
-
-/// What the HTTP layer turned away by itself.
-enum class HttpRefusal {
-  kHeaderBytes,
-  kBodyBytes,
-  kRequestSeconds,
-  kConnections,
-  kFrameBytes,
-  kQueuedBytes,
-  kPingRate,
-  kMalformedRequest,
-  kMalformedFrame,
-  kOrigin,
-  kAcceptFailed,
-  kHandlerFailed,
-};
 
 /// The stable code that clients and metrics see, such as "body_too_large".
 std::string_view code_of(HttpRefusal cause);

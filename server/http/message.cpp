@@ -5,7 +5,7 @@
 #include <array>
 
 #include "config/settings/words.hpp"
-#include "server/log/escape.hpp"
+#include "server/core/escape.hpp"
 
 namespace sidestep::server {
 namespace {

@@ -6,9 +6,9 @@
 #include <exception>
 #include <utility>
 
+#include "server/core/log.hpp"
 #include "server/http/forwarded.hpp"
 #include "server/http/target.hpp"
-#include "server/log/log.hpp"
 
 namespace sidestep::server {
 namespace {

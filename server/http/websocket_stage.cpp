@@ -2,9 +2,9 @@
 #include <deque>
 #include <exception>
 
+#include "server/core/log.hpp"
 #include "server/http/response_head.hpp"
 #include "server/http/stages.hpp"
-#include "server/log/log.hpp"
 
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/websocket/stream.hpp>

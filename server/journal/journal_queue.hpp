@@ -4,9 +4,9 @@
 #include <string>
 #include <variant>
 
+#include "server/core/mailbox.hpp"
 #include "server/simulation/hosted_world.hpp"
 #include "server/simulation/saved_room.hpp"
-#include "server/system/mailbox.hpp"
 
 namespace sidestep::server {
 
@@ -21,59 +21,60 @@ struct RoomFacts {
 // What a room hands over to be written.
 
 /// It has all that a new file must start with.
-struct CheckpointPage {
+struct CheckpointEntry {
   RoomFacts facts;
   SavedRoom room;
-  bool after_gap = false;  ///< Pages before it were dropped.
+  bool after_gap = false;  ///< Entries before it were dropped.
   bool last = false;
-  /// The scribe sets it to ask the room for another, once a disk that failed works again.
+  /// The journal writer sets it to ask the room for another, once a disk that failed works again.
   std::shared_ptr<std::atomic<bool>> another_wanted;
 };
 
-struct StepsPage {
+struct StepsEntry {
   std::string steps;  ///< A serialised stored::Steps.
 };
 
-struct ScriptPage {
+struct ScriptEntry {
   std::shared_ptr<const ScriptSource> script;
 };
 
-struct ClosingPage {
+struct ClosingEntry {
   bool saved = false;  ///< The room is to come back when the server does.
   bool after_gap = false;
 };
 
 /// From recovery, in place of all that the room would have sent.
-struct UnrecoverablePage {
+struct UnrecoverableEntry {
   std::string why;
 };
 
-struct JournalPage {
+struct JournalEntry {
   std::uint64_t seed = 0;  ///< The room's.
   std::size_t bytes = 0;   ///< About how much memory it takes.
-  std::variant<CheckpointPage, StepsPage, ScriptPage, ClosingPage, UnrecoverablePage> content;
+  std::variant<CheckpointEntry, StepsEntry, ScriptEntry, ClosingEntry, UnrecoverableEntry> content;
 };
 
-/// The scribe's answer to a ClosingPage that is `saved`.
+/// The journal writer's answer to a ClosingEntry that is `saved`.
 struct SaveReport {
   std::uint64_t seed = 0;
   bool saved = false;  ///< All of the room is written, and would outlast a power cut.
 };
 
-/// All that the scribe shares with the workers and the lobby. Nobody waits for it.
+/// All that the journal writer shares with the workers and the lobby. Nobody waits for it.
 struct JournalQueue {
   explicit JournalQueue(const config::JournalSettings& chosen) : settings{chosen} {}
 
-  void post(JournalPage page) {
-    queued_bytes += page.bytes;
-    pages.post(std::move(page));
+  void post(JournalEntry entry) {
+    queued_bytes += entry.bytes;
+    entries.post(std::move(entry));
   }
 
   const config::JournalSettings settings;
-  Mailbox<JournalPage> pages;
+  Mailbox<JournalEntry> entries;
   Mailbox<SaveReport> saves;
   std::atomic<std::size_t> queued_bytes{0};  ///< Posted, and not yet written.
-  std::atomic<std::uint64_t> rounds{0};      ///< How often the scribe has written all that it took.
+  std::atomic<std::uint64_t> rounds{
+      0};  ///< How often the journal writer has written all that it took.
 };
 
 }  // namespace sidestep::server

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "server/core/log.hpp"
 #include "server/journal/room_codec.hpp"
-#include "server/log/log.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -36,7 +36,7 @@ Recorder::Recorder(RoomFacts facts, const Simulation& simulation,
       metrics_{&metrics},
       ticks_per_checkpoint_{static_cast<std::uint64_t>(
           std::ceil(queue.settings.checkpoint_seconds * facts_.world->data.tick_rate))},
-      seating_{seats},
+      seats_{seats},
       unrepeatable_failures_{simulation.unrepeatable_failures()} {
   write_checkpoint();
 }
@@ -44,7 +44,7 @@ Recorder::Recorder(RoomFacts facts, const Simulation& simulation,
 void Recorder::joined(const SavedSeat& seat) {
   stored::Step& step = *steps_.add_steps();
   *step.mutable_join() = to_stored(seat);
-  seating_.add(seat);
+  seats_.add(seat);
   flush_due_ = {};  // Until it is written, a crash would cost them their seat.
   end_step(step);
 }
@@ -53,16 +53,16 @@ void Recorder::left(PlayerId player, const std::string& reason,
                     std::span<const PlayerMessage> last_words) {
   stored::Step& step = *steps_.add_steps();
   stored::Leave& leave = *step.mutable_leave();
-  leave.set_seat(seating_.place_of(player));
+  leave.set_seat(seats_.place_of(player));
   leave.set_reason(reason);
-  seating_.write_messages(last_words, *leave.mutable_last_words());
-  seating_.remove(leave.seat());
+  seats_.write_messages(last_words, *leave.mutable_last_words());
+  seats_.remove(leave.seat());
   end_step(step);
 }
 
 void Recorder::chatted(PlayerId player, const std::string& text) {
   stored::Chat& chat = *steps_.add_steps()->mutable_chat();
-  chat.set_seat(seating_.place_of(player));
+  chat.set_seat(seats_.place_of(player));
   chat.set_text(text);
 }
 
@@ -70,8 +70,8 @@ void Recorder::ticked(std::span<const PlayerInput> inputs,
                       std::span<const PlayerMessage> messages) {
   const sim::World& world = simulation_->world();
   stored::Step& step = *steps_.add_steps();
-  seating_.write_inputs(inputs, static_cast<std::uint32_t>(world.ticks()), *step.mutable_tick());
-  seating_.write_messages(messages, *step.mutable_tick()->mutable_messages());
+  seats_.write_inputs(inputs, static_cast<std::uint32_t>(world.ticks()), *step.mutable_tick());
+  seats_.write_messages(messages, *step.mutable_tick()->mutable_messages());
   end_step(step);
   if (in_gap_) return;
   if (world.ticks() % facts_.world->data.tick_rate == 0) steps_.add_steps()->set_hash(world.hash());
@@ -80,7 +80,7 @@ void Recorder::ticked(std::span<const PlayerInput> inputs,
 
 void Recorder::reloaded() {
   flush();
-  if (may_post()) queue_->post({facts_.seed, 0, ScriptPage{simulation_->script()}});
+  if (may_post()) queue_->post({facts_.seed, 0, ScriptEntry{simulation_->script()}});
   stored::Step& step = *steps_.add_steps();
   step.set_reload(true);
   end_step(step);
@@ -114,11 +114,11 @@ void Recorder::pass_time(Time now) {
   flush_due_ = now + kFlushInterval;
   const std::uint64_t rounds = queue_->rounds;
   if (std::exchange(rounds_seen_, rounds) != rounds) round_seen_at_ = now;
-  scribe_is_stuck_ = now - round_seen_at_ > kStuckAfter;
+  writer_is_stuck_ = now - round_seen_at_ > kStuckAfter;
   flush();
   if (!in_gap_) return;
   const auto calm_bytes = static_cast<std::size_t>(queue_->settings.queued_bytes / 2);
-  if (scribe_is_stuck_ || queue_->queued_bytes > calm_bytes) {
+  if (writer_is_stuck_ || queue_->queued_bytes > calm_bytes) {
     metrics_->journal_failures[JournalFailure::kSlow].add();
   } else {
     write_checkpoint();
@@ -129,15 +129,15 @@ void Recorder::write_last_checkpoint() { write_checkpoint(true); }
 
 void Recorder::close(const std::string& reason, bool saved) {
   note((saved ? "saved: " : kClosedNote) + reason);
-  if (!in_gap_) queue_->post({facts_.seed, 0, StepsPage{steps_.SerializeAsString()}});
-  queue_->post({facts_.seed, 0, ClosingPage{saved, in_gap_}});
+  if (!in_gap_) queue_->post({facts_.seed, 0, StepsEntry{steps_.SerializeAsString()}});
+  queue_->post({facts_.seed, 0, ClosingEntry{saved, in_gap_}});
 }
 
 void Recorder::flush() {
   if (steps_.steps().empty()) return;
   if (may_post()) {
     std::string steps = steps_.SerializeAsString();
-    queue_->post({facts_.seed, sizeof(JournalPage) + steps.size(), StepsPage{std::move(steps)}});
+    queue_->post({facts_.seed, sizeof(JournalEntry) + steps.size(), StepsEntry{std::move(steps)}});
   }
   steps_.Clear();
 }
@@ -149,22 +149,22 @@ void Recorder::write_checkpoint(bool last) {
   if (in_gap_ && !was_in_gap && !last) return;
   *checkpoint_wanted_ = false;
   owes_outcome_ = false;
-  SavedRoom room{simulation_->world().save(), seating_.seats(), simulation_->script()};
-  seating_ = Seating{room.seats};
-  const std::size_t bytes = sizeof(JournalPage) + bytes_taken_by(room);
+  SavedRoom room{simulation_->world().save(), seats_.seats(), simulation_->script()};
+  seats_ = SeatTable{room.seats};
+  const std::size_t bytes = sizeof(JournalEntry) + bytes_taken_by(room);
   queue_->post({facts_.seed, bytes,
-                CheckpointPage{facts_, std::move(room), std::exchange(in_gap_, false), last,
-                               checkpoint_wanted_}});
+                CheckpointEntry{facts_, std::move(room), std::exchange(in_gap_, false), last,
+                                checkpoint_wanted_}});
 }
 
 bool Recorder::may_post() {
   if (in_gap_) return false;
   const auto most_bytes = static_cast<std::size_t>(queue_->settings.queued_bytes);
-  if (!scribe_is_stuck_ && queue_->queued_bytes < most_bytes) return true;
+  if (!writer_is_stuck_ && queue_->queued_bytes < most_bytes) return true;
   in_gap_ = true;
   metrics_->journal_failures[JournalFailure::kSlow].add();
   log_error("room {} is NOT being recorded: the disk is too slow, and {}", facts_.name,
-            scribe_is_stuck_ ? "has kept the journals waiting for 5 seconds"
+            writer_is_stuck_ ? "has kept the journals waiting for 5 seconds"
                              : fmt::format("journal.queued_bytes ({}) are waiting", most_bytes));
   return false;
 }

@@ -2,14 +2,14 @@
 
 #include <optional>
 
+#include "server/core/metrics.hpp"
 #include "server/journal/journal_queue.hpp"
-#include "server/journal/seating.hpp"
-#include "server/metrics/metrics.hpp"
+#include "server/journal/seat_table.hpp"
 
 namespace sidestep::server {
 
-/// Turns what happens in one room into pages of its journal, on the room's thread. Tell it of each
-/// step just after the simulation has taken it. While the disk is behind, it drops pages.
+/// Turns what happens in one room into entries of its journal, on the room's thread. Tell it of
+/// each step just after the simulation has taken it. While the disk is behind, it drops entries.
 class Recorder {
  public:
   /// Starts with a checkpoint. What it is given by reference must outlive it.
@@ -43,18 +43,18 @@ class Recorder {
   JournalQueue* queue_;
   Metrics* metrics_;
   std::uint64_t ticks_per_checkpoint_;
-  Seating seating_;
+  SeatTable seats_;
   stored::Steps steps_;  ///< Since the last flush.
   std::uint64_t unrepeatable_failures_;
   bool owes_outcome_ = false;  ///< A step since the last checkpoint cannot be repeated.
   Time now_{};                 ///< As of the last `pass_time`.
   Time outcome_due_{};
   Time flush_due_{};
-  Time retry_due_{};     ///< The soonest that the scribe can have another checkpoint.
+  Time retry_due_{};     ///< The soonest that the journal writer can have another checkpoint.
   bool in_gap_ = false;  ///< Only a checkpoint can end it.
   std::optional<std::uint64_t> rounds_seen_;
   Time round_seen_at_;
-  bool scribe_is_stuck_ = false;
+  bool writer_is_stuck_ = false;
   std::shared_ptr<std::atomic<bool>> checkpoint_wanted_ = std::make_shared<std::atomic<bool>>();
 };
 

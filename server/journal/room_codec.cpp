@@ -4,7 +4,7 @@
 
 #include "config/error.hpp"
 #include "protocol/journal/world_codec.hpp"
-#include "server/system/secret.hpp"
+#include "server/core/secret.hpp"
 
 namespace sidestep::server {
 namespace {

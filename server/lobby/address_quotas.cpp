@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "server/http/rate_limiter.hpp"
+#include "server/http/address_rate_limiter.hpp"
 
 namespace sidestep::server {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "server/core/log.hpp"
 #include "server/lobby/matchmaking.hpp"
-#include "server/log/log.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -17,14 +17,15 @@ constexpr std::chrono::seconds kDrainPatienceWithDrop{5};
 
 }  // namespace
 
-Lobby::Lobby(const config::Settings& settings, HostedWorlds worlds, std::vector<Line*> lines,
-             Metrics& metrics, std::uint64_t seed, EndConnection hang_up)
+Lobby::Lobby(const config::Settings& settings, HostedWorlds worlds,
+             std::vector<WorkerChannel*> channels, Metrics& metrics, std::uint64_t seed,
+             EndConnection disconnect)
     : settings_{&settings},
       worlds_{std::move(worlds)},
-      lines_{std::move(lines)},
+      channels_{std::move(channels)},
       metrics_{&metrics},
       seeds_{seed},
-      hang_up_{std::move(hang_up)},
+      disconnect_{std::move(disconnect)},
       quotas_{settings.limits} {}
 
 std::variant<Grant, Refusal> Lobby::join(JoinRequest request, Time now) {
@@ -116,8 +117,8 @@ std::variant<Grant, Refusal> Lobby::resume(const JoinRequest& request, Time now)
   }
   Seat& seat = seats_.at(found->second);
   if (seat.connection) {
-    hang_up_(*seat.connection,
-             {v1::Disconnect::REASON_DISPLACED, "this player has resumed elsewhere"});
+    disconnect_(*seat.connection,
+                {v1::Disconnect::REASON_DISPLACED, "this player has resumed elsewhere"});
     dropped(seat.profile.id, now);
   }
   if (!seat.origin) charge(seat, request.origin);  // A journal holds no addresses.
@@ -144,13 +145,13 @@ std::variant<RoomEntry*, Refusal> Lobby::choose_room(const JoinRequest& request,
 RoomEntry& Lobby::open_room(const RoomFacts& facts, std::shared_ptr<const SavedRoom> saved,
                             Time now) {
   const RoomId id{++rooms_opened_};
-  Line* line = idlest_line();
-  line->send(OpenRoom{id, facts, std::move(saved), journal_});
+  WorkerChannel* channel = idlest_channel();
+  channel->send(OpenRoom{id, facts, std::move(saved), journal_});
   ++revision_;
   RoomEntry& room = rooms_[id] = {.id = id,
                                   .name = facts.name,
                                   .world = facts.world,
-                                  .line = line,
+                                  .channel = channel,
                                   .named = facts.named,
                                   .empty_since = now,
                                   .seed = facts.seed};
@@ -158,10 +159,11 @@ RoomEntry& Lobby::open_room(const RoomFacts& facts, std::shared_ptr<const SavedR
   return room;
 }
 
-Line* Lobby::idlest_line() const {
-  std::map<const Line*, std::size_t> load;
-  for (const auto& [id, room] : rooms_) load[room.line] += 1 + room.seats.size();
-  return *std::ranges::min_element(lines_, {}, [&](const Line* line) { return load[line]; });
+WorkerChannel* Lobby::idlest_channel() const {
+  std::map<const WorkerChannel*, std::size_t> load;
+  for (const auto& [id, room] : rooms_) load[room.channel] += 1 + room.seats.size();
+  return *std::ranges::min_element(channels_, {},
+                                   [&](const WorkerChannel* channel) { return load[channel]; });
 }
 
 std::string Lobby::issue_ticket(Seat& seat, Time now) {
@@ -204,13 +206,13 @@ void Lobby::left(PlayerId player, Time now) {
   release(seats_.at(player), "left", now);
 }
 
-bool Lobby::kick(PlayerId player, const Farewell& farewell, Time now) {
+bool Lobby::kick(PlayerId player, const DisconnectNotice& notice, Time now) {
   const auto found = seats_.find(player);
   if (found == seats_.end()) return false;
-  if (found->second.connection) hang_up_(*found->second.connection, farewell);
+  if (found->second.connection) disconnect_(*found->second.connection, notice);
   RoomEntry& room = *found->second.room;
-  release(found->second, code_of(farewell.reason), now);
-  if (farewell.reason == v1::Disconnect::REASON_NO_SPACE) room.crowded = true;
+  release(found->second, code_of(notice.reason), now);
+  if (notice.reason == v1::Disconnect::REASON_NO_SPACE) room.crowded = true;
   return true;
 }
 
@@ -218,7 +220,7 @@ void Lobby::release(Seat& seat, const std::string& reason, Time now) {
   const PlayerId id = seat.profile.id;
   RoomEntry& room = *seat.room;
   log_info("player {} ({}) left room {}", number(id), seat.profile.name, room.name);
-  if (seat.entered && !stopped_) room.line->send(RemovePlayer{room.id, id, reason});
+  if (seat.entered && !stopped_) room.channel->send(RemovePlayer{room.id, id, reason});
   if (seat.entered && !seat.profile.spectator) room.crowded = false;
   forget(seat);
   if (room.seats.empty()) room.empty_since = now;
@@ -243,13 +245,13 @@ void Lobby::forget(RoomEntry& room) {
   ++revision_;
 }
 
-bool Lobby::close_room(RoomId id, const Farewell& farewell, Time now) {
+bool Lobby::close_room(RoomId id, const DisconnectNotice& notice, Time now) {
   const auto found = rooms_.find(id);
   if (found == rooms_.end() || stopped_) return false;
   RoomEntry& room = found->second;
-  while (!room.seats.empty()) kick(*room.seats.begin(), farewell, now);
-  log_info("room {} closed: {}", room.name, farewell.message);
-  room.line->send(CloseRoom{id, farewell.message});
+  while (!room.seats.empty()) kick(*room.seats.begin(), notice, now);
+  log_info("room {} closed: {}", room.name, notice.message);
+  room.channel->send(CloseRoom{id, notice.message});
   forget(room);
   return true;
 }
@@ -279,15 +281,16 @@ void Lobby::save_rooms(Time now) {
   by_ticket_.clear();
   for (const auto& [id, room] : rooms_) {
     log_info("saving room {} with {} seats", room.name, room.seats.size());
-    room.line->send(CloseRoom{id, "the server stopped", true});
+    room.channel->send(CloseRoom{id, "the server stopped", true});
   }
 }
 
 void Lobby::hear_of_saves(Time now) {
-  const Farewell saved{v1::Disconnect::REASON_ROOM_SAVED,
-                       "the server has saved the room and is stopping; resume once it is back"};
-  const Farewell unsaved{v1::Disconnect::REASON_SERVER_STOPPED,
-                         "the server has stopped, and could not save the room"};
+  const DisconnectNotice saved{
+      v1::Disconnect::REASON_ROOM_SAVED,
+      "the server has saved the room and is stopping; resume once it is back"};
+  const DisconnectNotice unsaved{v1::Disconnect::REASON_SERVER_STOPPED,
+                                 "the server has stopped, and could not save the room"};
   for (const SaveReport& report : journal_->saves.take_all()) {
     gives_up_on_disk_ = now + kPatienceWithDisk;
     const auto room =
@@ -303,10 +306,10 @@ void Lobby::hear_of_saves(Time now) {
   }
 }
 
-void Lobby::dismiss(RoomEntry& room, const Farewell& farewell) {
+void Lobby::dismiss(RoomEntry& room, const DisconnectNotice& notice) {
   while (!room.seats.empty()) {
     Seat& seat = seats_.at(*room.seats.begin());
-    if (seat.connection) hang_up_(*seat.connection, farewell);
+    if (seat.connection) disconnect_(*seat.connection, notice);
     forget(seat);
   }
   forget(room);
@@ -335,7 +338,7 @@ void Lobby::drain(Time deadline, Time now) {
     Seat& seat = (next++)->second;
     if (!seat.entered) release(seat, "lapsed", now);
   }
-  for (Line* line : lines_) line->send(AnnounceDrain{deadline});
+  for (WorkerChannel* channel : channels_) channel->send(AnnounceDrain{deadline});
 }
 
 void Lobby::replace_worlds(HostedWorlds worlds) {
@@ -362,17 +365,17 @@ void Lobby::compare_with_present(RoomEntry& room) const {
 
 void Lobby::send_present_script(const RoomEntry& room) {
   const HostedWorld* world = present_world(room);
-  if (world != nullptr && !stopped_) room.line->send(ReloadScript{room.id, world->script});
+  if (world != nullptr && !stopped_) room.channel->send(ReloadScript{room.id, world->script});
 }
 
-Census Lobby::census() const {
-  Census census{.rooms = static_cast<int>(rooms_.size())};
-  for (const auto& [id, room] : rooms_) census.slowed_rooms += room.slowed ? 1 : 0;
+LobbyCounts Lobby::counts() const {
+  LobbyCounts counts{.rooms = static_cast<int>(rooms_.size())};
+  for (const auto& [id, room] : rooms_) counts.slowed_rooms += room.slowed ? 1 : 0;
   for (const auto& [id, seat] : seats_) {
-    int& connected = seat.profile.spectator ? census.spectators : census.players;
-    ++(seat.connection ? connected : census.waiting);
+    int& connected = seat.profile.spectator ? counts.spectators : counts.players;
+    ++(seat.connection ? connected : counts.waiting);
   }
-  return census;
+  return counts;
 }
 
 bool Lobby::in_play(Time now) const {

@@ -7,10 +7,10 @@
 #include <variant>
 #include <vector>
 
-#include "server/line/line.hpp"
+#include "server/core/metrics.hpp"
+#include "server/core/secret.hpp"
 #include "server/lobby/address_quotas.hpp"
-#include "server/metrics/metrics.hpp"
-#include "server/system/secret.hpp"
+#include "server/workers/worker_channel.hpp"
 #include "sim/core/random.hpp"
 
 namespace sidestep::server {
@@ -20,7 +20,7 @@ struct RoomEntry {
   RoomId id{};
   std::string name;  ///< Unique within its world.
   std::shared_ptr<const HostedWorld> world;
-  Line* line = nullptr;
+  WorkerChannel* channel = nullptr;
   bool named = false;    ///< Somebody asked for it by name, so nobody is sent there without asking.
   bool crowded = false;  ///< It had no space for a newcomer, and no player has left since.
   bool slowed = false;   ///< It takes too much of its worker's time.
@@ -73,12 +73,12 @@ struct Grant {
 class Lobby {
  public:
   /// Ends a connection, without calling the lobby back.
-  using EndConnection = std::function<void(ConnectionId, const Farewell&)>;
+  using EndConnection = std::function<void(ConnectionId, const DisconnectNotice&)>;
 
-  /// There is a line for each worker. They, the settings and the metrics must outlive the lobby.
+  /// There is a channel for each worker. They, the settings and the metrics must outlive the lobby.
   /// Each room's seed is drawn from `seed`.
-  Lobby(const config::Settings& settings, HostedWorlds worlds, std::vector<Line*> lines,
-        Metrics& metrics, std::uint64_t seed, EndConnection hang_up);
+  Lobby(const config::Settings& settings, HostedWorlds worlds, std::vector<WorkerChannel*> channels,
+        Metrics& metrics, std::uint64_t seed, EndConnection disconnect);
 
   /// Rooms that open from now on are recorded. The queue must outlive the workers.
   void record_to(JournalQueue& journal) { journal_ = &journal; }
@@ -102,8 +102,8 @@ class Lobby {
   void left(PlayerId player, Time now);
 
   /// These two return false if there is no such thing.
-  bool kick(PlayerId player, const Farewell& farewell, Time now);
-  bool close_room(RoomId room, const Farewell& farewell, Time now);
+  bool kick(PlayerId player, const DisconnectNotice& notice, Time now);
+  bool close_room(RoomId room, const DisconnectNotice& notice, Time now);
 
   void set_slowed(RoomId room, bool slowed);
   void set_behind(RoomId room, bool behind);
@@ -130,7 +130,7 @@ class Lobby {
   [[nodiscard]] const std::map<PlayerId, Seat>& seats() const { return seats_; }
   /// Changes whenever a room or a seat comes or goes, and with each reload.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
-  [[nodiscard]] Census census() const;
+  [[nodiscard]] LobbyCounts counts() const;
   /// Whether any player is connected, holds a ticket to connect with, or has just dropped during
   /// the drain. Spectators do not count.
   [[nodiscard]] bool in_play(Time now) const;
@@ -147,8 +147,8 @@ class Lobby {
   void send_present_script(const RoomEntry& room);
   void save_rooms(Time now);
   void hear_of_saves(Time now);
-  void dismiss(RoomEntry& room, const Farewell& farewell);
-  [[nodiscard]] Line* idlest_line() const;
+  void dismiss(RoomEntry& room, const DisconnectNotice& notice);
+  [[nodiscard]] WorkerChannel* idlest_channel() const;
   std::string issue_ticket(Seat& seat, Time now);
   void release(Seat& seat, const std::string& reason, Time now);
   void forget(Seat& seat);
@@ -156,10 +156,10 @@ class Lobby {
 
   const config::Settings* settings_;
   HostedWorlds worlds_;
-  std::vector<Line*> lines_;
+  std::vector<WorkerChannel*> channels_;
   Metrics* metrics_;
   sim::Random seeds_;
-  EndConnection hang_up_;
+  EndConnection disconnect_;
   JournalQueue* journal_ = nullptr;
   bool draining_ = false;
   bool stopped_ = false;  ///< Its rooms have been told to save themselves.

@@ -15,9 +15,9 @@ namespace sidestep::server {
 /// One member's serialised ClientMessages, until the room hears them.
 ///
 /// A room usually hears all at its next tick, but a long message must first be admitted by the
-/// room's `Intake`. And a room is congested while some client is behind on the room's own messages.
-/// Members then pay for what they make it send to the others, out of equal shares, so that a flood
-/// is late or refused for its sender alone.
+/// room's `MessageAdmission`. And a room is congested while some client is behind on the room's own
+/// messages. Members then pay for what they make it send to the others, out of equal shares, so
+/// that a flood is late or refused for its sender alone.
 class Inbox {
  public:
   /// What each member may cause in a congested room. If it were less, one client could hold up an

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "server/simulation/scene.hpp"
+#include "server/simulation/frame_builder.hpp"
 
 namespace sidestep::server {
 namespace {

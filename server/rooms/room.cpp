@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "config/error.hpp"
-#include "server/log/log.hpp"
+#include "server/core/log.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -26,18 +26,18 @@ bool unread(const PlayerMessage& /*message*/) { return false; }
 
 }  // namespace
 
-Room::Room(const OpenRoom& order, Workshop& workshop)
+Room::Room(const OpenRoom& order, WorkerServices& services)
     : name_{order.facts.name},
       hosted_{order.facts.world},
       seed_{order.facts.seed},
-      workshop_{&workshop},
-      outlet_{order.facts, tick_, workshop},
+      services_{&services},
+      output_{order.facts, tick_, services},
       simulation_{hosted_, seed_,
                   hosted_->recording ? hosted_->recording->file->header().room() : name_,
-                  workshop.limits, outlet_} {
+                  services.limits, output_} {
   if (const Recording* recording = hosted_->recording.get()) {
     playback_.emplace(*recording->file, recording->checkpoint, simulation_,
-                      static_cast<Audience&>(*this));
+                      static_cast<PlaybackObserver&>(*this));
   } else if (order.saved) {
     take_up(*order.saved);
   } else {
@@ -50,7 +50,7 @@ Room::Room(const OpenRoom& order, Workshop& workshop)
   if (order.journal == nullptr) return;
   recorder_.emplace(order.facts, simulation_,
                     order.saved ? order.saved->seats : std::vector<SavedSeat>{}, *order.journal,
-                    workshop.metrics);
+                    services.metrics);
 }
 
 void Room::take_up(const SavedRoom& saved) {
@@ -68,14 +68,15 @@ Member& Room::add_member(const Profile& profile) {
   return *members_.emplace_back(std::make_unique<Member>(Member{profile, {}, camera}));
 }
 
-Member& Room::connect(const Profile& profile, ConnectionId connection, std::unique_ptr<Link> link) {
+Member& Room::connect(const Profile& profile, ConnectionId connection,
+                      std::unique_ptr<ClientLink> link) {
   const auto known = std::ranges::find(members_, profile.id, [](auto& m) { return m->profile.id; });
   const bool newcomer = known == members_.end();
   Member& member = newcomer ? add_member(profile) : **known;
-  member.session.emplace(connection, std::move(link), hosted_->data.tick_rate, *workshop_);
+  member.session.emplace(connection, std::move(link), hosted_->data.tick_rate, *services_);
   member.presses = {};
   if (newcomer) {
-    if (std::optional<Farewell> fault = profile.spectator ? std::nullopt : spawn(member)) {
+    if (std::optional<DisconnectNotice> fault = profile.spectator ? std::nullopt : spawn(member)) {
       member.session->cut(std::move(*fault));
     }
     if (recorder_) recorder_->joined({profile, member.entity});
@@ -85,17 +86,17 @@ Member& Room::connect(const Profile& profile, ConnectionId connection, std::uniq
   return member;
 }
 
-std::optional<Farewell> Room::spawn(Member& member) {
+std::optional<DisconnectNotice> Room::spawn(Member& member) {
   const std::variant<sim::EntityId, NoSpace> joined = simulation_.join(member.profile);
   if (const auto* lack = std::get_if<NoSpace>(&joined)) {
-    return Farewell{
+    return DisconnectNotice{
         v1::Disconnect::REASON_NO_SPACE,
         *lack == NoSpace::kNoFreeGround
             ? "the map has no free ground left"
-            : fmt::format("the room has reached limits.entities ({})", workshop_->limits.entities)};
+            : fmt::format("the room has reached limits.entities ({})", services_->limits.entities)};
   }
   member.entity = std::get<sim::EntityId>(joined);
-  scene_.name(member.entity, member.profile.name);
+  frames_.name(member.entity, member.profile.name);
   return std::nullopt;
 }
 
@@ -119,12 +120,12 @@ void Room::remove(PlayerId player, const std::string& reason, Time now) {
 
 void Room::reload(std::shared_ptr<const ScriptSource> script) {
   try {
-    outlet_.forget_failures();
+    output_.forget_failures();
     if (hosted_->recording || !simulation_.reload(std::move(script))) return;
     log_info("room {} has a new script", name_);
     if (recorder_) recorder_->reloaded();
   } catch (const config::Error& error) {
-    workshop_->metrics.script_failures[script::Fault::kError].add();
+    services_->metrics.script_failures[script::Fault::kError].add();
     log_error("room {} keeps its old script, as it does its old map: {}", name_, error.what());
   }
   send_letters();
@@ -154,7 +155,7 @@ bool Room::take_inputs() {
       input_owners_.push_back(member.get());
     }
   }
-  gate_presses();
+  throttle_presses();
   return any_inbox_busy;
 }
 
@@ -164,7 +165,7 @@ void Room::play_tick(Time now) {
   std::size_t letters_charged = 0;
   const auto messages = [&](const DeliverMessage& deliver) {
     if (any_inbox_busy) heard = hear_all(deliver, now);
-    letters_charged = outlet_.letter_count();
+    letters_charged = output_.letter_count();
   };
   if (hosted_->recording) {
     messages(unread);
@@ -172,8 +173,8 @@ void Room::play_tick(Time now) {
   }
   const auto after_press = [&](std::size_t input, std::uint32_t button) {
     Member& member = *input_owners_[input];
-    const std::size_t first = std::exchange(letters_charged, outlet_.letter_count());
-    member.presses.charge(button, outlet_.bytes_for_others(first, member.entity), member.inbox);
+    const std::size_t first = std::exchange(letters_charged, output_.letter_count());
+    member.presses.charge(button, output_.bytes_for_others(first, member.entity), member.inbox);
   };
   ticked(simulation_.tick_with(inputs_, std::cref(messages), std::cref(after_press)));
   if (recorder_) recorder_->ticked(inputs_, heard);
@@ -187,7 +188,7 @@ void Room::play_back_tick() {
   }
 }
 
-void Room::seated(const SavedSeat& seat) { scene_.name(seat.entity, seat.profile.name); }
+void Room::seated(const SavedSeat& seat) { frames_.name(seat.entity, seat.profile.name); }
 
 void Room::chatted(const SavedSeat& seat, const std::string& text) {
   announce_chat(seat.profile.name, seat.entity, text);
@@ -195,8 +196,8 @@ void Room::chatted(const SavedSeat& seat, const std::string& text) {
 
 void Room::ticked(const sim::TickReport& report) {
   for (const sim::Hit& hit : report.hits) announce_hit(hit);
-  workshop_->metrics.hits.add(report.hits.size());
-  workshop_->metrics.stale_claims.add(report.stale_claims);
+  services_->metrics.hits.add(report.hits.size());
+  services_->metrics.stale_claims.add(report.stale_claims);
 }
 
 void Room::note(const std::string& text) {
@@ -207,7 +208,7 @@ void Room::wind_up(Time now) {
   if (!recorder_) return;
   winding_up_ = true;
   if (std::ranges::any_of(members_, [](auto& member) { return member->inbox.size() > 0; })) {
-    for (const auto& member : members_) intake_.admit_last_words(member->inbox, tick_);
+    for (const auto& member : members_) admission_.admit_last_words(member->inbox, tick_);
     simulate(now);
     for (const auto& member : members_) report_unheard(*member);
   }
@@ -235,7 +236,7 @@ void Room::report_refused_moves() {
   const std::uint64_t total = world_.refusals().moves + world_.refusals().changes;
   if (total == moves_refused_) return;
   log_warning("room {}: at tick {}, a chain of moves reached the engine's limit", name_, tick_);
-  workshop_->metrics.moves_refused.add(total - moves_refused_);
+  services_->metrics.moves_refused.add(total - moves_refused_);
   moves_refused_ = total;
 }
 

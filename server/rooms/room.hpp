@@ -5,15 +5,15 @@
 #include <string>
 #include <vector>
 
+#include "server/journal/playback.hpp"
 #include "server/journal/recorder.hpp"
-#include "server/replay/playback.hpp"
 #include "server/rooms/inbox.hpp"
-#include "server/rooms/intake.hpp"
-#include "server/rooms/press_gate.hpp"
-#include "server/rooms/script_outlet.hpp"
+#include "server/rooms/message_admission.hpp"
+#include "server/rooms/press_throttle.hpp"
+#include "server/rooms/script_output.hpp"
 #include "server/rooms/tile_stream.hpp"
 #include "server/sessions/session.hpp"
-#include "server/simulation/scene.hpp"
+#include "server/simulation/frame_builder.hpp"
 #include "server/simulation/simulation.hpp"
 
 namespace sidestep::server {
@@ -27,18 +27,19 @@ struct Member {
   std::optional<Session> session;
   TileStream tiles;  ///< For its session.
   Inbox inbox;
-  PressGate presses;  ///< For its session.
+  PressThrottle presses;  ///< For its session.
 };
 
 /// One world and those in it. One thread at a time uses it, and it has no clock or socket.
-class Room final : Audience {
+class Room final : PlaybackObserver {
  public:
   /// Throws if the script does not load.
-  Room(const OpenRoom& order, Workshop& workshop);
+  Room(const OpenRoom& order, WorkerServices& services);
 
   /// Gives a newcomer an entity, or a player who has dropped their old one. The member lasts until
   /// it is removed.
-  Member& connect(const Profile& profile, ConnectionId connection, std::unique_ptr<Link> link);
+  Member& connect(const Profile& profile, ConnectionId connection,
+                  std::unique_ptr<ClientLink> link);
   void remove(PlayerId player, const std::string& reason, Time now);
 
   /// Takes a ClientPacket from a member who has a session.
@@ -76,7 +77,7 @@ class Room final : Audience {
   void chatted(const SavedSeat& seat, const std::string& text) override;
   void ticked(const sim::TickReport& report) override;
 
-  [[nodiscard]] std::optional<Farewell> spawn(Member& member);
+  [[nodiscard]] std::optional<DisconnectNotice> spawn(Member& member);
   void greet(Member& member);
   void pan_camera(Member& spectator, sim::Stick stick);
 
@@ -90,7 +91,7 @@ class Room final : Audience {
   void hear(Member& member, Hearing& hearing);
   /// Gives how much that makes the room send to another member.
   std::size_t act_on(Member& member, const std::string& bytes, Hearing& hearing);
-  void gate_presses();
+  void throttle_presses();
   [[nodiscard]] std::size_t longest_backlog(bool (Outbox::*counts)() const) const;
   [[nodiscard]] bool is_congested_by(std::size_t backlog_bytes) const;
 
@@ -109,15 +110,15 @@ class Room final : Audience {
   std::string name_;
   std::shared_ptr<const HostedWorld> hosted_;
   std::uint64_t seed_;
-  Workshop* workshop_;
+  WorkerServices* services_;
   std::uint32_t tick_ = 0;
-  ScriptOutlet outlet_;
+  ScriptOutput output_;
   Simulation simulation_;
   sim::World& world_ = simulation_.world();
-  Scene scene_;
+  FrameBuilder frames_;
   std::vector<PlayerInput> inputs_;    ///< Kept for its capacity.
   std::vector<Member*> input_owners_;  ///< One for each of those, during a tick.
-  Intake intake_{workshop_->limits, hosted_->data.tick_rate};
+  MessageAdmission admission_{services_->limits, hosted_->data.tick_rate};
   ChangedTiles changed_tiles_;
   std::uint32_t snapshots_ = 0;
   bool winding_up_ = false;

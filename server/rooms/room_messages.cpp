@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "server/log/log.hpp"
+#include "server/core/log.hpp"
 #include "server/rooms/room.hpp"
 #include "server/sessions/client_message.hpp"
 
@@ -19,7 +19,7 @@ struct Room::Hearing {
 };
 
 void Room::receive(Member& member, std::string_view packet, Time arrived) {
-  const std::size_t a_seconds_worth = a_seconds_worth_of_messages(workshop_->limits);
+  const std::size_t a_seconds_worth = a_seconds_worth_of_messages(services_->limits);
   for (std::string& message : member.session->receive(packet, arrived)) {
     if (member.inbox.push(std::move(message), a_seconds_worth)) continue;
     member.session->refuse(
@@ -33,10 +33,10 @@ std::vector<PlayerMessage> Room::hear_all(const DeliverMessage& deliver, Time no
   inboxes.reserve(members_.size());
   for (const auto& member : members_) inboxes.push_back(&member->inbox);
   share_credit(inboxes);
-  intake_.admit(inboxes);
+  admission_.admit(inboxes);
   if (std::ranges::none_of(inboxes, &Inbox::size)) return {};
   Hearing hearing{deliver, now, longest_backlog(&Outbox::is_moving)};
-  if (!winding_up_) hearing.long_bytes_left = intake_.most_heard_in_a_tick();
+  if (!winding_up_) hearing.long_bytes_left = admission_.most_heard_in_a_tick();
   for (const auto& member : members_) hear(*member, hearing);
   return std::move(hearing.heard);
 }
@@ -64,7 +64,7 @@ void Room::share_credit(std::span<Inbox* const> inboxes) const {
 std::vector<PlayerMessage> Room::hear_last_words(Member& member, const DeliverMessage& deliver,
                                                  Time now) {
   if (member.inbox.size() == 0) return {};
-  intake_.admit_last_words(member.inbox, tick_);
+  admission_.admit_last_words(member.inbox, tick_);
   Hearing hearing{deliver, now, longest_backlog(&Outbox::is_moving)};
   hear(member, hearing);
   report_unheard(member);
@@ -74,7 +74,7 @@ std::vector<PlayerMessage> Room::hear_last_words(Member& member, const DeliverMe
 void Room::report_unheard(const Member& member) const {
   const std::size_t left = member.inbox.size();
   if (left == 0) return;
-  workshop_->metrics.refusals[Cause::kTooManyMessages].add(left);
+  services_->metrics.refusals[Cause::kTooManyMessages].add(left);
   log_warning("room {}: player {} left with {} messages that the room could not yet pass on", name_,
               number(member.profile.id), left);
 }
@@ -99,17 +99,17 @@ std::size_t Room::act_on(Member& member, const std::string& bytes, Hearing& hear
     return 0;
   }
   ClientMessage message = read_client_message(bytes);
-  if (const auto* chat = std::get_if<ChatLine>(&message)) {
+  if (const auto* chat = std::get_if<ChatMessage>(&message)) {
     announce_chat(member.profile.name, member.entity, chat->text);
     if (recorder_) recorder_->chatted(member.profile.id, chat->text);
     return member.profile.name.size() + bytes.size();
   }
   if (auto* custom = std::get_if<CustomMessage>(&message)) {
     PlayerMessage said{member.entity, std::move(custom->name), std::move(custom->value)};
-    const std::size_t first_letter = outlet_.letter_count();
+    const std::size_t first_letter = output_.letter_count();
     if (!hearing.deliver(said)) return 0;
     hearing.heard.push_back(std::move(said));
-    return std::max(outlet_.bytes_for_others(first_letter, member.entity),
+    return std::max(output_.bytes_for_others(first_letter, member.entity),
                     Inbox::least_cost(bytes));
   }
   if (!member.session) return 0;
@@ -122,7 +122,7 @@ std::size_t Room::act_on(Member& member, const std::string& bytes, Hearing& hear
 }
 
 // It comes before the tick, so that the journal has the inputs as the simulation took them.
-void Room::gate_presses() {
+void Room::throttle_presses() {
   std::optional<std::size_t> backlog_bytes;
   for (std::size_t at = 0; at < inputs_.size(); ++at) {
     Member& member = *input_owners_[at];
@@ -134,7 +134,7 @@ void Room::gate_presses() {
 }
 
 bool Room::is_congested_by(std::size_t backlog_bytes) const {
-  return backlog_bytes > static_cast<std::size_t>(workshop_->limits.queued_bytes / 8) &&
+  return backlog_bytes > static_cast<std::size_t>(services_->limits.queued_bytes / 8) &&
          !winding_up_;
 }
 

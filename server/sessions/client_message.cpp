@@ -36,7 +36,7 @@ ClientMessage read_client_message(const std::string& bytes) {
   if (message.chat().text().size() > kMostChatBytes) {
     return Refusal{Cause::kMessageTooLarge, "a chat line is at most 1024 bytes"};
   }
-  return ChatLine{message.chat().text()};
+  return ChatMessage{message.chat().text()};
 }
 
 bool is_custom_message(const std::string& bytes) {

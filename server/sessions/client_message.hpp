@@ -8,7 +8,7 @@
 
 namespace sidestep::server {
 
-struct ChatLine {
+struct ChatMessage {
   std::string text;
 };
 
@@ -22,7 +22,8 @@ struct DebugRequest {
 };
 
 /// Nothing for a kind of message that this release does not know.
-using ClientMessage = std::variant<std::monostate, ChatLine, CustomMessage, DebugRequest, Refusal>;
+using ClientMessage =
+    std::variant<std::monostate, ChatMessage, CustomMessage, DebugRequest, Refusal>;
 
 [[nodiscard]] ClientMessage read_client_message(const std::string& bytes);
 

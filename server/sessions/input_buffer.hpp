@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "server/metrics/metrics.hpp"
+#include "server/core/metrics.hpp"
 #include "sim/players/intent.hpp"
 
 namespace sidestep::server {

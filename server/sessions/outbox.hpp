@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "server/sessions/link.hpp"
+#include "server/sessions/client_link.hpp"
 
 namespace sidestep::server {
 
@@ -20,7 +20,7 @@ inline SharedMessage share(const v1::ServerMessage& message) {
 class Outbox {
  public:
   /// `limit` is `limits.queued_bytes`. The link must outlive it.
-  Outbox(Link& link, std::size_t limit) : link_{&link}, limit_{limit} {}
+  Outbox(ClientLink& link, std::size_t limit) : link_{&link}, limit_{limit} {}
 
   /// False if the client is hopelessly behind.
   [[nodiscard]] bool push(const SharedMessage& message);
@@ -38,7 +38,7 @@ class Outbox {
  private:
   [[nodiscard]] bool link_has_space(const std::string& message) const;
 
-  Link* link_;
+  ClientLink* link_;
   std::size_t limit_;
   std::size_t bytes_ = 0;
   std::list<SharedMessage> messages_;

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "server/log/log.hpp"
+#include "server/core/log.hpp"
 #include "server/sessions/wire_fields.hpp"
 #include "sim/predict/payloads.hpp"
 
@@ -27,13 +27,14 @@ SessionScratch& session_scratch() {
 
 }  // namespace
 
-Session::Session(ConnectionId id, std::unique_ptr<Link> link, int tick_rate, Workshop& workshop)
+Session::Session(ConnectionId id, std::unique_ptr<ClientLink> link, int tick_rate,
+                 WorkerServices& services)
     : id_{id},
       link_{std::move(link)},
-      workshop_{&workshop},
-      outbox_{*link_, static_cast<std::size_t>(workshop.limits.queued_bytes)},
-      inputs_{tick_rate, workshop.metrics},
-      messages_{workshop.limits.messages_per_second} {}
+      services_{&services},
+      outbox_{*link_, static_cast<std::size_t>(services.limits.queued_bytes)},
+      inputs_{tick_rate, services.metrics},
+      messages_{services.limits.messages_per_second} {}
 
 std::vector<std::string> Session::receive(std::string_view bytes, Time arrived) {
   if (cut_) return {};
@@ -48,7 +49,7 @@ std::vector<std::string> Session::receive(std::string_view bytes, Time arrived) 
   for (const v1::Input& input : packet.inputs()) inputs_.add(input);
 
   std::vector<std::string> messages;
-  if (std::optional<Farewell> fault =
+  if (std::optional<DisconnectNotice> fault =
           link_->receive(packet, split.taken, arrived, viewer_, messages)) {
     cut(std::move(*fault));
     return {};
@@ -58,9 +59,9 @@ std::vector<std::string> Session::receive(std::string_view bytes, Time arrived) 
   if (allowed < messages.size()) {
     refuse({Cause::kTooManyMessages,
             fmt::format("messages came faster than limits.messages_per_second ({})",
-                        workshop_->limits.messages_per_second)},
+                        services_->limits.messages_per_second)},
            arrived);
-    workshop_->metrics.refusals[Cause::kTooManyMessages].add(messages.size() - allowed - 1);
+    services_->metrics.refusals[Cause::kTooManyMessages].add(messages.size() - allowed - 1);
     messages.resize(allowed);
   }
   return messages;
@@ -72,15 +73,15 @@ void Session::tell(const SharedMessage& message) {
 
 void Session::tell_unless_behind(const SharedMessage& message) {
   if (outbox_.waiting_bytes() + message->size() >
-      static_cast<std::size_t>(workshop_->limits.queued_bytes / 2)) {
-    workshop_->metrics.messages_skipped.add();
+      static_cast<std::size_t>(services_->limits.queued_bytes / 2)) {
+    services_->metrics.messages_skipped.add();
   } else {
     tell(message);
   }
 }
 
 void Session::refuse(const Refusal& refusal, Time now) {
-  workshop_->metrics.refusals[refusal.cause].add();
+  services_->metrics.refusals[refusal.cause].add();
   if (!refusals_.spend(now)) return;
   log_debug("connection {} was refused ({}): {}", number(id_), code_of(refusal.cause),
             refusal.message);
@@ -116,11 +117,11 @@ void Session::send_messages(Time now) {
 void Session::cut_as_too_slow() {
   cut({v1::Disconnect::REASON_TOO_SLOW,
        fmt::format("more than limits.queued_bytes ({}) were waiting to be sent",
-                   workshop_->limits.queued_bytes)});
+                   services_->limits.queued_bytes)});
 }
 
-void Session::cut(Farewell farewell) {
-  if (!std::exchange(cut_, true)) workshop_->reports.post(Cut{id_, std::move(farewell)});
+void Session::cut(DisconnectNotice notice) {
+  if (!std::exchange(cut_, true)) services_->reports.post(DropConnection{id_, std::move(notice)});
 }
 
 }  // namespace sidestep::server

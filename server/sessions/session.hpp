@@ -2,16 +2,16 @@
 
 #include <memory>
 
-#include "server/core/allowance.hpp"
-#include "server/line/line.hpp"
+#include "server/core/rate_limiter.hpp"
+#include "server/sessions/client_link.hpp"
 #include "server/sessions/input_buffer.hpp"
-#include "server/sessions/link.hpp"
 #include "server/sessions/outbox.hpp"
+#include "server/workers/worker_channel.hpp"
 
 namespace sidestep::server {
 
 /// What the rooms and sessions of one worker share, on whichever thread they run.
-struct Workshop {
+struct WorkerServices {
   const config::Limits& limits;
   Metrics& metrics;
   Mailbox<Report>& reports;
@@ -20,7 +20,8 @@ struct Workshop {
 /// One connection, as its room sees it: inputs and messages in, snapshots and messages out.
 class Session {
  public:
-  Session(ConnectionId id, std::unique_ptr<Link> link, int tick_rate, Workshop& workshop);
+  Session(ConnectionId id, std::unique_ptr<ClientLink> link, int tick_rate,
+          WorkerServices& services);
 
   /// Takes a ClientPacket's bytes, and gives the serialised ClientMessages that it completes.
   std::vector<std::string> receive(std::string_view bytes, Time arrived);
@@ -47,13 +48,13 @@ class Session {
   void send_messages(Time now);
 
   /// Falls silent, and asks the I/O thread to end the connection.
-  void cut(Farewell farewell);
+  void cut(DisconnectNotice notice);
   [[nodiscard]] bool is_cut() const { return cut_; }
 
   [[nodiscard]] const Outbox& outbox() const { return outbox_; }
-  [[nodiscard]] Link& link() { return *link_; }
-  /// For saying farewell. Nothing else may be called afterwards.
-  [[nodiscard]] std::unique_ptr<Link> take_link() { return std::move(link_); }
+  [[nodiscard]] ClientLink& link() { return *link_; }
+  /// For sending a disconnect notice. Nothing else may be called afterwards.
+  [[nodiscard]] std::unique_ptr<ClientLink> take_link() { return std::move(link_); }
 
   bool wants_move_chains = false;
 
@@ -62,13 +63,13 @@ class Session {
 
   bool cut_ = false;
   ConnectionId id_;
-  std::unique_ptr<Link> link_;
-  Workshop* workshop_;
+  std::unique_ptr<ClientLink> link_;
+  WorkerServices* services_;
   Outbox outbox_;
   InputBuffer inputs_;
   protocol::Viewer viewer_;
-  Allowance messages_;
-  Allowance refusals_{1};
+  RateLimiter messages_;
+  RateLimiter refusals_{1};
 };
 
 }  // namespace sidestep::server

@@ -6,7 +6,7 @@
 #include "config/game/load_game.hpp"
 #include "protocol/worlds/public_game.hpp"
 #include "script/script.hpp"
-#include "server/log/log.hpp"
+#include "server/core/log.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::server {

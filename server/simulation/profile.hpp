@@ -3,7 +3,7 @@
 #include <string>
 
 #include "server/core/ids.hpp"
-#include "server/system/secret.hpp"
+#include "server/core/secret.hpp"
 
 namespace sidestep::server {
 

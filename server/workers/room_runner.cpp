@@ -1,14 +1,14 @@
 #include "server/workers/room_runner.hpp"
 
-#include "server/log/log.hpp"
-#include "server/sessions/udp_link.hpp"
-#include "server/sessions/websocket_link.hpp"
+#include "server/core/log.hpp"
+#include "server/transport/udp/udp_link.hpp"
+#include "server/transport/websocket/websocket_link.hpp"
 
 namespace sidestep::server {
 namespace {
 
 // netcode's own client throws away the payloads that it has not read once it is disconnected.
-constexpr std::chrono::milliseconds kTimeToReadFarewell{200};
+constexpr std::chrono::milliseconds kTimeToReadNotice{200};
 // Reading a smaller packet costs little more than timing it would.
 constexpr std::size_t kLargePacketBytes = 256;
 // Every room is told to reload at once, and only so much of that comes between ticks.
@@ -17,17 +17,17 @@ constexpr std::chrono::seconds kBehindAfter{2};
 
 }  // namespace
 
-RunningRoom::RunningRoom(const OpenRoom& order, Workshop& workshop, Time now)
+RunningRoom::RunningRoom(const OpenRoom& order, WorkerServices& services, Time now)
     : id{order.room},
       world{order.facts.world->settings.name},
-      room{order, workshop},
+      room{order, services},
       period{Duration{std::chrono::seconds{1}} / order.facts.world->data.tick_rate},
       schedule{order.facts.world->data.tick_rate, now},
       due{schedule.next()} {}
 
-RoomRunner::RoomRunner(Workshop& workshop, ThreadContext thread, PacketQueue& frames,
+RoomRunner::RoomRunner(WorkerServices& services, ThreadContext thread, PacketQueue& frames,
                        Circumstances circumstances)
-    : workshop_{&workshop},
+    : services_{&services},
       thread_{std::move(thread)},
       outputs_{thread_.datagrams, &frames},
       circumstances_{circumstances} {}
@@ -44,7 +44,7 @@ void RoomRunner::guard(RunningRoom& running, Work work) {
               error.what());
     running.failed = true;
     running.due = Time::max();
-    workshop_->reports.post(RoomFailed{running.id});
+    services_->reports.post(RoomFailed{running.id});
   }
 }
 
@@ -66,7 +66,7 @@ void RoomRunner::charge(RunningRoom& running, Duration cost, Time start, Time no
   running.load.add(cost, ticks * circumstances_.shortest_period, now);
   if (running.load.is_slowed(now) == running.slowed) return;
   running.slowed = !running.slowed;
-  workshop_->reports.post(RoomSlowed{running.id, running.slowed});
+  services_->reports.post(RoomSlowed{running.id, running.slowed});
   if (running.slowed) {
     slowed_.insert(running.id);
     log_warning("room {} is slowed: it takes too much of its worker's time, {:.1f} ms at tick {}",
@@ -129,7 +129,7 @@ Time RoomRunner::flush() {
 }
 
 void RoomRunner::tick(RunningRoom& running) {
-  Metrics& metrics = workshop_->metrics;
+  Metrics& metrics = services_->metrics;
   const Time start = meter_.start();
   metrics.tick_lateness.observe(start - running.due);
   const TickSchedule::Due due = running.schedule.take(start);
@@ -158,14 +158,14 @@ void RoomRunner::judge_pace(RunningRoom& running, Time now) {
   const Duration time_behind = running.load.time_behind(now);
   if (running.behind != (time_behind >= kBehindAfter)) {
     running.behind = !running.behind;
-    workshop_->reports.post(RoomBehind{running.id, running.behind});
+    services_->reports.post(RoomBehind{running.id, running.behind});
   }
-  const double most_seconds = workshop_->limits.overrun_seconds;
+  const double most_seconds = services_->limits.overrun_seconds;
   if (time_behind < from_seconds(most_seconds)) return;
   log_error("room {} is closed: its ticks have overrun for limits.overrun_seconds ({})",
             running.room.name(), most_seconds);
   running.due = Time::max();
-  workshop_->reports.post(could_not_keep_up(running.id));
+  services_->reports.post(could_not_keep_up(running.id));
 }
 
 // It happens once, so it says nothing of the room's share of the worker.
@@ -202,11 +202,11 @@ std::unique_ptr<RunningRoom> RoomRunner::release(RoomId room) {
 void RoomRunner::obey(OpenRoom& order) {
   const Time start = meter_.start();
   try {
-    adopt(std::make_unique<RunningRoom>(order, *workshop_, start));
+    adopt(std::make_unique<RunningRoom>(order, *services_, start));
   } catch (const std::exception& error) {
     log_error("room {} failed to open (seed {}): {}", order.facts.name, order.facts.seed,
               error.what());
-    workshop_->reports.post(RoomFailed{order.room});
+    services_->reports.post(RoomFailed{order.room});
   }
 }
 
@@ -229,8 +229,8 @@ void RoomRunner::obey(RemovePlayer& order) {
 
 void RoomRunner::obey(Connect& order) {
   measure(order.room, [&](RunningRoom& running, Time /*now*/) {
-    const auto& [limits, metrics, reports] = *workshop_;
-    std::unique_ptr<Link> link;
+    const auto& [limits, metrics, reports] = *services_;
+    std::unique_ptr<ClientLink> link;
     if (order.udp) {
       link = std::make_unique<UdpLink>(std::move(*order.udp), *outputs_.datagrams, limits, metrics);
     } else {
@@ -243,8 +243,8 @@ void RoomRunner::obey(Connect& order) {
   });
 }
 
-void RoomRunner::obey(HangUp& order) {
-  std::unique_ptr<Link> link;
+void RoomRunner::obey(CloseConnection& order) {
+  std::unique_ptr<ClientLink> link;
   if (const auto route = routes_.extract(order.connection)) {
     const auto [running, member] = route.mapped();
     running->connections.erase(order.connection);
@@ -253,8 +253,8 @@ void RoomRunner::obey(HangUp& order) {
   } else if (const auto orphan = orphans_.extract(order.connection)) {
     link = std::move(orphan.mapped());
   }
-  if (link && order.farewell && link->say_farewell(*order.farewell)) {
-    leaving_.emplace_back(thread_.clock() + kTimeToReadFarewell, std::move(link));
+  if (link && order.notice && link->send_notice(*order.notice)) {
+    leaving_.emplace_back(thread_.clock() + kTimeToReadNotice, std::move(link));
   }
 }
 

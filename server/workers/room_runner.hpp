@@ -5,17 +5,17 @@
 #include <set>
 #include <unordered_map>
 
-#include "server/line/line.hpp"
 #include "server/rooms/room.hpp"
 #include "server/workers/cost_meter.hpp"
 #include "server/workers/room_load.hpp"
 #include "server/workers/tick_schedule.hpp"
+#include "server/workers/worker_channel.hpp"
 
 namespace sidestep::server {
 
 /// A room with all that must go with it from one thread to another.
 struct RunningRoom {
-  RunningRoom(const OpenRoom& order, Workshop& workshop, Time now);
+  RunningRoom(const OpenRoom& order, WorkerServices& services, Time now);
 
   RoomId id;
   std::string world;
@@ -53,7 +53,7 @@ class RoomRunner {
     Time ended;
   };
 
-  RoomRunner(Workshop& workshop, ThreadContext thread, PacketQueue& frames,
+  RoomRunner(WorkerServices& services, ThreadContext thread, PacketQueue& frames,
              Circumstances circumstances);
   RoomRunner(const RoomRunner&) = delete;
   RoomRunner& operator=(const RoomRunner&) = delete;
@@ -75,7 +75,7 @@ class RoomRunner {
   }
   /// Those of them that are slowed.
   [[nodiscard]] const std::set<RoomId>& slowed() const { return slowed_; }
-  /// Whether any client has been told a farewell, and is yet to be disconnected.
+  /// Whether any client has been told a disconnect notice, and is yet to be disconnected.
   [[nodiscard]] bool is_disconnecting() const { return !leaving_.empty(); }
   /// Whether any connection has outlived its room.
   [[nodiscard]] bool has_orphans() const { return !orphans_.empty(); }
@@ -105,7 +105,7 @@ class RoomRunner {
   void obey(OpenRoom& order);
   void obey(CloseRoom& order);
   void obey(Connect& order);
-  void obey(HangUp& order);
+  void obey(CloseConnection& order);
   void obey(RemovePlayer& order);
   void obey(Pause& order);
   void obey(Refuse& order);
@@ -114,7 +114,7 @@ class RoomRunner {
   Session* session_of(ConnectionId connection);
   void tell_of_drain(Session& session) const;
 
-  Workshop* workshop_;
+  WorkerServices* services_;
   ThreadContext thread_;
   PacketOutputs outputs_;
   Circumstances circumstances_;
@@ -123,8 +123,9 @@ class RoomRunner {
   std::set<RoomId> slowed_;
   std::vector<LongWork> long_work_;
   std::unordered_map<ConnectionId, Route> routes_;
-  std::map<ConnectionId, std::unique_ptr<Link>> orphans_;
-  std::deque<std::pair<Time, std::unique_ptr<Link>>> leaving_;  ///< With when to disconnect each.
+  std::map<ConnectionId, std::unique_ptr<ClientLink>> orphans_;
+  std::deque<std::pair<Time, std::unique_ptr<ClientLink>>>
+      leaving_;  ///< With when to disconnect each.
 };
 
 }  // namespace sidestep::server

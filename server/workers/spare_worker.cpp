@@ -8,16 +8,16 @@ constexpr std::chrono::seconds kShortestStay{2};
 
 }  // namespace
 
-SpareWorker::SpareWorker(Workshop& workshop, std::unique_ptr<SpareThread> thread,
+SpareWorker::SpareWorker(WorkerServices& services, std::unique_ptr<SpareThread> thread,
                          const RoomRunner::Circumstances& circumstances,
                          std::function<void()> wake_worker)
-    : line_{workshop.limits},
-      largest_frame_bytes_{workshop.limits.queued_bytes + netcode::kMaxPayloadBytes},
+    : channel_{services.limits},
+      largest_frame_bytes_{services.limits.queued_bytes + netcode::kMaxPayloadBytes},
       context_{thread->context()},
-      runner_{workshop, context_, line_.frames, circumstances},
+      runner_{services, context_, channel_.frames, circumstances},
       wake_worker_{std::move(wake_worker)},
       thread_{std::move(thread)} {
-  line_.wake_worker = [this] { thread_->wake(); };
+  channel_.wake_worker = [this] { thread_->wake(); };
 }
 
 void SpareWorker::start(Time now) {
@@ -33,7 +33,7 @@ std::optional<Time> SpareWorker::step() {
   const Time began = context_.clock();
   step_began_ = began;
   const bool stopping = stopping_;
-  line_.read(
+  channel_.read(
       [this](Order& order) {
         runner_.obey(order);
         return true;
@@ -54,7 +54,8 @@ std::optional<Time> SpareWorker::step() {
 // A frame cannot be dropped, and the other rooms must be left space for theirs.
 bool SpareWorker::pass_frames_to(PacketQueue& frames) {
   while (!frames.half_full() && frames.has_space(largest_frame_bytes_)) {
-    if (!line_.frames.take_one([&](const QueuedPacket& frame) { frames.push(frame); })) return true;
+    if (!channel_.frames.take_one([&](const QueuedPacket& frame) { frames.push(frame); }))
+      return true;
   }
   return false;
 }

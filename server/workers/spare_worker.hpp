@@ -12,12 +12,12 @@ namespace sidestep::server {
 class SpareWorker {
  public:
   /// `wake_worker` is called on the spare thread when there may be something to pass on.
-  SpareWorker(Workshop& workshop, std::unique_ptr<SpareThread> thread,
+  SpareWorker(WorkerServices& services, std::unique_ptr<SpareThread> thread,
               const RoomRunner::Circumstances& circumstances, std::function<void()> wake_worker);
 
   /// For before `start`, and after `has_finished`.
   [[nodiscard]] RoomRunner& runner() { return runner_; }
-  [[nodiscard]] Line& line() { return line_; }
+  [[nodiscard]] WorkerChannel& channel() { return channel_; }
 
   /// Throws std::system_error if there are no threads to be had.
   void start(Time now);
@@ -37,7 +37,7 @@ class SpareWorker {
  private:
   std::optional<Time> step();
 
-  Line line_;
+  WorkerChannel channel_;
   std::size_t largest_frame_bytes_;
   ThreadContext context_;
   RoomRunner runner_;

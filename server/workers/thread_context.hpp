@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "server/core/time.hpp"
-#include "server/line/datagram_sink.hpp"
+#include "server/transport/udp/datagram_sink.hpp"
 
 namespace sidestep::server {
 

@@ -6,7 +6,7 @@
 #include <ctime>
 #include <system_error>
 
-#include "server/system/this_thread.hpp"
+#include "server/core/this_thread.hpp"
 
 namespace sidestep::server {
 namespace {

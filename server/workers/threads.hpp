@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/udp/udp_socket.hpp"
+#include "server/transport/udp/udp_socket.hpp"
 #include "server/workers/thread_context.hpp"
 
 namespace sidestep::server {

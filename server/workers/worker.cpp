@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "server/log/log.hpp"
+#include "server/core/log.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -18,13 +18,13 @@ constexpr std::chrono::seconds kThreadRetry{10};
 
 }  // namespace
 
-Worker::Worker(Line& line, const ThreadContext& thread, MakeSpareThread make_spare_thread,
-               const config::Limits& limits, Metrics& metrics)
-    : line_{&line},
+Worker::Worker(WorkerChannel& channel, const ThreadContext& thread,
+               MakeSpareThread make_spare_thread, const config::Limits& limits, Metrics& metrics)
+    : channel_{&channel},
       thread_{thread},
       make_spare_thread_{std::move(make_spare_thread)},
-      workshop_{limits, metrics, line.reports},
-      runner_{workshop_, thread, line.frames, {}} {}
+      services_{limits, metrics, channel.reports},
+      runner_{services_, thread, channel.frames, {}} {}
 
 Worker::~Worker() {
   for (const auto& [room, spare] : spares_) spare.worker->stop();
@@ -33,8 +33,8 @@ Worker::~Worker() {
 Time Worker::run() {
   const Time woke = thread_.clock();
   const bool tended = tend_spares(woke);
-  const bool has_read = read(*line_, stopping_ ? Time::max() : woke + kLongestReading);
-  workshop_.metrics.receive_phase.observe(thread_.clock() - woke);
+  const bool has_read = read(*channel_, stopping_ ? Time::max() : woke + kLongestReading);
+  services_.metrics.receive_phase.observe(thread_.clock() - woke);
   if (stopping_) {
     for (const auto& [room, spare] : spares_) spare.worker->stop();
   }
@@ -56,25 +56,25 @@ const Room* Worker::find(RoomId room) const {
   return found == rooms.end() ? nullptr : &found->second->room;
 }
 
-bool Worker::read(Line& line, Time until) {
+bool Worker::read(WorkerChannel& channel, Time until) {
   const auto obey_in_time = [&](Order& order) {
     obey(order);
     return thread_.clock() < until;
   };
-  return line.read(obey_in_time, [this](const QueuedPacket& packet) { receive(packet); });
+  return channel.read(obey_in_time, [this](const QueuedPacket& packet) { receive(packet); });
 }
 
 void Worker::obey(Order& order) {
   if (SpareWorker* spare = spare_for(order)) {
     if (const auto* connect = std::get_if<Connect>(&order)) {
       spare_routes_[connect->connection] = {connect->room};
-    } else if (const auto* hang_up = std::get_if<HangUp>(&order)) {
-      spare_routes_.erase(hang_up->connection);
+    } else if (const auto* disconnect = std::get_if<CloseConnection>(&order)) {
+      spare_routes_.erase(disconnect->connection);
     }
-    return spare->line().send(std::move(order));
+    return spare->channel().send(std::move(order));
   }
   if (const auto* drain = std::get_if<AnnounceDrain>(&order)) {
-    for (const auto& [room, spare] : spares_) spare.worker->line().send(*drain);
+    for (const auto& [room, spare] : spares_) spare.worker->channel().send(*drain);
   }
   std::holds_alternative<OpenRoom>(order) ? open(order) : runner_.obey(order);
   move_slowed_rooms();
@@ -100,12 +100,12 @@ void Worker::receive(const QueuedPacket& packet) {
   const auto route = spare_routes_.find(packet.connection);
   if (route == spare_routes_.end()) return;
   auto& [room, usage] = route->second;
-  Line& line = spares_.at(room).worker->line();
-  if (line.receive(packet, usage)) return;
+  WorkerChannel& channel = spares_.at(room).worker->channel();
+  if (channel.receive(packet, usage)) return;
   if (usage.complaints.spend(packet.time)) {
-    line.send(Refuse{packet.connection, worker_queue_full()});
+    channel.send(Refuse{packet.connection, worker_queue_full()});
   } else {
-    workshop_.metrics.refusals[Cause::kWorkerQueueFull].add();
+    services_.metrics.refusals[Cause::kWorkerQueueFull].add();
   }
 }
 
@@ -115,7 +115,7 @@ void Worker::open(Order& order) {
   CostMeter meter{thread_};
   if (meter.start() < suspect_until &&
       start_spare(opening.room, opening.facts.name,
-                  [&](SpareWorker& spare) { spare.line().send(opening); })) {
+                  [&](SpareWorker& spare) { spare.channel().send(opening); })) {
     return;
   }
   runner_.obey(order);
@@ -190,8 +190,8 @@ bool Worker::start_spare(RoomId room, const std::string& name,
   const Time now = thread_.clock();
   if (now < no_threads_until_) return false;
   Spare& spare = spares_[room] = {
-      name, std::make_unique<SpareWorker>(workshop_, make_spare_thread_(), runner_.circumstances(),
-                                          line_->wake_worker)};
+      name, std::make_unique<SpareWorker>(services_, make_spare_thread_(), runner_.circumstances(),
+                                          channel_->wake_worker)};
   load(*spare.worker);
   try {
     spare.worker->start(now);
@@ -199,7 +199,7 @@ bool Worker::start_spare(RoomId room, const std::string& name,
   } catch (const std::system_error& error) {
     log_error("room {} stays with the others, as it can have no thread: {}", name, error.what());
     no_threads_until_ = now + kThreadRetry;
-    (void)spare.worker->line().orders.take_all();
+    (void)spare.worker->channel().orders.take_all();
     take_back(room);
     return false;
   }
@@ -210,19 +210,19 @@ bool Worker::tend_spares(Time now) {
   std::vector<RoomId> finished;
   for (auto& [room, spare] : spares_) {
     const bool has_finished = spare.worker->has_finished();
-    const bool passed = spare.worker->pass_frames_to(line_->frames) || stopping_;
+    const bool passed = spare.worker->pass_frames_to(channel_->frames) || stopping_;
     if (has_finished && passed) {
       finished.push_back(room);
     } else if (!passed || spare.worker->is_finishing()) {
       all_tended = false;
     }
 
-    const double most_seconds = workshop_.limits.overrun_seconds;
+    const double most_seconds = services_.limits.overrun_seconds;
     if (spare.given_up || spare.worker->time_busy(now) < from_seconds(most_seconds)) continue;
     spare.given_up = true;
     log_error("room {} is closed: one tick has taken limits.overrun_seconds ({})", spare.room_name,
               most_seconds);
-    line_->reports.post(could_not_keep_up(room));
+    channel_->reports.post(could_not_keep_up(room));
   }
   for (const RoomId room : finished) take_back(room);
   return all_tended;
@@ -232,7 +232,7 @@ void Worker::take_back(RoomId room) {
   const std::unique_ptr<SpareWorker> spare = std::move(spares_.extract(room).mapped().worker);
   std::erase_if(spare_routes_, [&](const auto& route) { return route.second.room == room; });
   if (spare->runner().rooms().contains(room)) runner_.adopt(spare->runner().release(room));
-  read(spare->line());
+  read(spare->channel());
 }
 
 }  // namespace sidestep::server

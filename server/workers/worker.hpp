@@ -7,14 +7,14 @@
 
 namespace sidestep::server {
 
-/// Runs the rooms of one line, and keeps any of them from holding up the others. A tick cannot be
-/// interrupted, so a room that is slowed goes to a spare thread until it is calm again.
+/// Runs the rooms of one channel, and keeps any of them from holding up the others. A tick cannot
+/// be interrupted, so a room that is slowed goes to a spare thread until it is calm again.
 ///
 /// It takes its clocks, sockets and threads from outside and never sleeps, so a test can drive it
 /// by hand. Everything that it is given by reference must outlive it.
 class Worker {
  public:
-  Worker(Line& line, const ThreadContext& thread, MakeSpareThread make_spare_thread,
+  Worker(WorkerChannel& channel, const ThreadContext& thread, MakeSpareThread make_spare_thread,
          const config::Limits& limits, Metrics& metrics);
   ~Worker();
 
@@ -48,7 +48,7 @@ class Worker {
   };
 
   /// False if it stopped for the time.
-  bool read(Line& line, Time until = Time::max());
+  bool read(WorkerChannel& channel, Time until = Time::max());
   void obey(Order& order);
   void receive(const QueuedPacket& packet);
   [[nodiscard]] SpareWorker* spare_for(const Order& order);
@@ -66,10 +66,10 @@ class Worker {
   bool tend_spares(Time now);
   void take_back(RoomId room);
 
-  Line* line_;
+  WorkerChannel* channel_;
   ThreadContext thread_;
   MakeSpareThread make_spare_thread_;
-  Workshop workshop_;
+  WorkerServices services_;
   RoomRunner runner_;
   std::map<RoomId, Spare> spares_;
   std::unordered_map<ConnectionId, SpareRoute> spare_routes_;

@@ -2,7 +2,7 @@
 
 #include <pthread.h>
 
-#include "server/system/this_thread.hpp"
+#include "server/core/this_thread.hpp"
 #include "server/workers/threads.hpp"
 #include "server/workers/worker.hpp"
 
@@ -14,16 +14,16 @@ constexpr std::chrono::seconds kUnresponsiveAfter{3};
 
 }  // namespace
 
-WorkerThread::WorkerThread(const UdpSocket& socket, const Doorbell& io_bell,
+WorkerThread::WorkerThread(const UdpSocket& socket, const Wakeup& io_wakeup,
                            const config::Limits& limits)
-    : line_{limits}, last_seen_{std::chrono::steady_clock::now()} {
-  line_.wake_worker = [this] { bell_.ring(); };
-  thread_ = std::async(std::launch::async, [&, this] { run(socket, io_bell, limits); });
+    : channel_{limits}, last_seen_{std::chrono::steady_clock::now()} {
+  channel_.wake_worker = [this] { wakeup_.signal(); };
+  thread_ = std::async(std::launch::async, [&, this] { run(socket, io_wakeup, limits); });
 }
 
 void WorkerThread::stop() {
   stopping_ = true;
-  bell_.ring();
+  wakeup_.signal();
 }
 
 bool WorkerThread::await_end(Time deadline) const {
@@ -34,7 +34,7 @@ bool WorkerThread::responsive(Time now) const {
   return now - last_seen_.load() < kUnresponsiveAfter;
 }
 
-void WorkerThread::run(const UdpSocket& socket, const Doorbell& io_bell,
+void WorkerThread::run(const UdpSocket& socket, const Wakeup& io_wakeup,
                        const config::Limits& limits) noexcept {
   pthread_setname_np(pthread_self(), "worker");
   // The worker asks the time after each room, so one that is only overloaded is not taken for
@@ -45,7 +45,7 @@ void WorkerThread::run(const UdpSocket& socket, const Doorbell& io_bell,
     return now;
   };
   SendBatch datagrams{socket, metrics_};
-  Worker worker{line_,
+  Worker worker{channel_,
                 {&datagrams, clock, thread_cpu_time},
                 [&] { return make_spare_thread(socket, metrics_); },
                 limits,
@@ -55,8 +55,8 @@ void WorkerThread::run(const UdpSocket& socket, const Doorbell& io_bell,
     if (stopping) worker.stop();
     const Time next = worker.run();
     if (stopping && worker.has_stopped()) return;
-    if (!line_.reports.empty() || !line_.frames.empty()) io_bell.ring();
-    bell_.wait(std::min(next, clock() + kLongestSleep));
+    if (!channel_.reports.empty() || !channel_.frames.empty()) io_wakeup.signal();
+    wakeup_.wait(std::min(next, clock() + kLongestSleep));
   }
 }
 

@@ -15,8 +15,8 @@
 
 #include "protocol/netcode/opener.hpp"
 #include "protocol/netcode/sealer.hpp"
-#include "server/system/descriptors.hpp"
-#include "server/udp/udp_socket.hpp"
+#include "server/operations/descriptors.hpp"
+#include "server/transport/udp/udp_socket.hpp"
 
 namespace sidestep::server {
 namespace {

@@ -5,9 +5,9 @@
 #include <cstdlib>
 
 #include "config/settings/words.hpp"
+#include "server/core/escape.hpp"
 #include "server/http/request_reader.hpp"
 #include "server/http/site.hpp"
-#include "server/log/escape.hpp"
 
 namespace sidestep::server {
 namespace {

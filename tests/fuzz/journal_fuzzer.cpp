@@ -5,8 +5,8 @@
 #include <cstdlib>
 
 #include "protocol/journal/world_codec.hpp"
-#include "server/journal/seating.hpp"
-#include "server/replay/journal_file.hpp"
+#include "server/journal/journal_file.hpp"
+#include "server/journal/seat_table.hpp"
 
 namespace sidestep {
 namespace {
@@ -21,9 +21,9 @@ void read_as_state(const stored::Column& column) {
 }
 
 void read_as_tick(const stored::Tick& tick) {
-  server::Seating seating{{{.entity = {0, 1}}, {}, {.entity = {1, 1}}}};
-  if (seating.read_inputs(tick, 7).size() > 2) std::abort();
-  std::ignore = seating.read_messages(tick.messages());
+  server::SeatTable seats{{{.entity = {0, 1}}, {}, {.entity = {1, 1}}}};
+  if (seats.read_inputs(tick, 7).size() > 2) std::abort();
+  std::ignore = seats.read_messages(tick.messages());
 }
 
 void read_piece(int sort, const std::string& bytes) {

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "server/agones/game_server.hpp"
-#include "server/agones/reply_reader.hpp"
+#include "server/operations/agones/game_server.hpp"
+#include "server/operations/agones/reply_reader.hpp"
 
 namespace sidestep::server {
 namespace {

@@ -73,7 +73,7 @@ TEST_P(Isolation, ARoomThatOverrunsSlowsOnlyItselfAndPlaysOn) {
     EXPECT_EQ(loud.chats(), std::vector<std::string>{"still here"});
     EXPECT_EQ(loud.malformed, 0);
   }
-  EXPECT_EQ(rig.lobby.census().slowed_rooms, 3);
+  EXPECT_EQ(rig.lobby.counts().slowed_rooms, 3);
 }
 
 TEST_P(Isolation, ASlowTickIsNotRunAgainToCatchUp) {
@@ -311,7 +311,7 @@ INSTANTIATE_TEST_SUITE_P(Transports, Isolation,
                          testing::Values(client::Transport::kUdp, client::Transport::kWebSocket),
                          [](auto& row) { return row.index == 0 ? "Udp" : "WebSocket"; });
 
-TEST(Farewells, ComeWellBeforeNetcodesOwnDisconnect) {
+TEST(DisconnectNotices, ComeWellBeforeNetcodesOwnDisconnect) {
   Rig rig;
   Guest& guest = rig.join();
   rig.lobby.kick(guest.player, {v1::Disconnect::REASON_KICKED}, rig.now);

@@ -102,17 +102,19 @@ Rig::Rig(std::vector<HostedWorld> worlds, config::Settings chosen, std::uint64_t
          Recovering recovering)
     : settings{std::move(chosen)},
       seed_{seed},
-      line_{settings.limits},
-      worker_{line_, threads.worker_context(), [this] { return threads.make_spare(); },
+      channel_{settings.limits},
+      worker_{channel_, threads.worker_context(), [this] { return threads.make_spare(); },
               settings.limits, metrics},
-      lobby{
-          settings, share(std::move(worlds)),
-          {&line_}, metrics,
-          seed,     [this](ConnectionId id, const Farewell& why) { switchboard.hang_up(id, why); }},
-      switchboard{settings, lobby, *this, metrics, now} {
+      lobby{settings,
+            share(std::move(worlds)),
+            {&channel_},
+            metrics,
+            seed,
+            [this](ConnectionId id, const DisconnectNotice& why) { router.disconnect(id, why); }},
+      router{settings, lobby, *this, metrics, now} {
   if (disk == nullptr) return;
-  recovery.emplace(*disk, lobby.worlds(), settings.limits, scribe.emplace(*disk, settings));
-  lobby.record_to(scribe->queue());
+  recovery.emplace(*disk, lobby.worlds(), settings.limits, writer.emplace(*disk, settings));
+  lobby.record_to(writer->queue());
   for (const auto& [facts, people] : recovery->expected()) lobby.await(facts, people);
   if (recovering == Recovering::kByHand) return;
   while (recovery->take_turn([] { return true; })) recover(0);
@@ -142,11 +144,11 @@ Guest& Rig::dial(const Grant& grant, client::Transport transport,
   Guest& guest = guests.emplace_back(transport, grant, conditions, seed_ * 100'000 + ++dialled_);
   if (transport == client::Transport::kWebSocket) {
     guest.socket = std::make_shared<FakeSocket>();
-    guest.connection = switchboard.open_websocket(grant.ticket, guest.socket, now).value();
+    guest.connection = router.open_websocket(grant.ticket, guest.socket, now).value();
     return guest;
   }
   guest.address = netcode::Address::v4({127, 0, 0, 2}, dialled_);
-  guest.udp.emplace(switchboard.issue_token(grant.ticket, {kRigAddress}, now), now,
+  guest.udp.emplace(router.issue_token(grant.ticket, {kRigAddress}, now), now,
                     [this, &guest](const netcode::Address&, netcode::Bytes datagram) {
                       if (guest.writes) guest.up.send(datagram, now);
                     });
@@ -175,22 +177,22 @@ void Rig::run(int ticks) {
     now += kRigTick;
     for (Guest& guest : guests) {
       for (const auto& datagram : guest.up.receive(now)) {
-        switchboard.receive_datagram({guest.address}, datagram, now);
+        router.receive_datagram({guest.address}, datagram, now);
       }
     }
     run_worker();
-    switchboard.read_line(line_, now);
+    router.read_channel(channel_, now);
     for (Guest& guest : guests) run_guest(guest);
-    switchboard.sweep(now);
+    router.sweep(now);
     lobby.expire(now);
-    if (scribe && scribe_runs) scribe->run();
+    if (writer && writer_runs) writer->run();
   }
 }
 
 bool Rig::stop() {
   lobby.close_all(now);
   run_worker();
-  const bool saved = !scribe || scribe->finish();
+  const bool saved = !writer || writer->finish();
   lobby.expire(now);
   run_worker();
   for (Guest& guest : guests) run_guest(guest);
@@ -233,7 +235,7 @@ void Rig::inject(Guest& guest, std::string_view packet) {
   if (guest.udp) {
     guest.udp->send(bytes_of(packet), now);
   } else {
-    switchboard.receive_frame(guest.connection, packet, now);
+    router.receive_frame(guest.connection, packet, now);
   }
 }
 

@@ -6,8 +6,8 @@
 #include "client/bots/referee.hpp"
 #include "client/session.hpp"
 #include "protocol/netcode/client.hpp"
-#include "server/lobby/switchboard.hpp"
-#include "server/replay/recovery.hpp"
+#include "server/journal/recovery.hpp"
+#include "server/transport/connection_router.hpp"
 #include "server/workers/worker.hpp"
 #include "tests/server/fake_threads.hpp"
 #include "tests/support/lossy_link.hpp"
@@ -132,8 +132,8 @@ class Rig final : DatagramSink {
   config::Settings settings;
   Time now{std::chrono::hours{1}};
   FakeThreads threads{now, *this};
-  std::optional<Scribe> scribe;
-  bool scribe_runs = true;
+  std::optional<JournalWriter> writer;
+  bool writer_runs = true;
   std::optional<Recovery> recovery;
   std::vector<RecoveredRoom> recovered;
 
@@ -145,12 +145,12 @@ class Rig final : DatagramSink {
 
   std::uint64_t seed_;
   std::uint16_t dialled_ = 0;
-  Line line_;
+  WorkerChannel channel_;
   Worker worker_;
 
  public:
   Lobby lobby;
-  Switchboard switchboard;
+  ConnectionRouter router;
   std::list<Guest> guests;
 };
 

@@ -19,24 +19,24 @@ class Routes : public testing::Test {
 
   Rig rig{config::Settings{.server = {.admin_token = "secret"}}};
   Advertiser advertiser{rig.settings.server, 7777};
-  Backstage backstage{rig.settings, rig.lobby, rig.switchboard, advertiser};
+  ApiContext api{rig.settings, rig.lobby, rig.router, advertiser};
 };
 
 TEST_F(Routes, AReloadLoadsInTheBackgroundAndThenAnswers) {
   int loads = 0;
-  backstage.load_worlds = [&] {
+  api.load_worlds = [&] {
     ++loads;
     return HostedWorlds{
         std::make_shared<HostedWorld>(host_world(field_settings("new"), open_field(9, 9)))};
   };
   std::function<void()> work;
   std::function<void()> then;
-  backstage.in_background = [&](auto first, auto second) {
+  api.in_background = [&](auto first, auto second) {
     work = std::move(first);
     then = std::move(second);
   };
   int status = 0;
-  std::get<LateResponse>(ask(admin_routes(backstage), "POST", "/v1/admin/reload"))(
+  std::get<LateResponse>(ask(admin_routes(api), "POST", "/v1/admin/reload"))(
       [&](const HttpResponse& response) { status = response.status; });
   EXPECT_EQ(loads, 0);
   work();
@@ -49,7 +49,7 @@ TEST_F(Routes, AReloadLoadsInTheBackgroundAndThenAnswers) {
 }
 
 TEST_F(Routes, TheRoomListIsMadeOnceForEachChange) {
-  const std::vector<Route> routes = public_routes(backstage);
+  const std::vector<Route> routes = public_routes(api);
   const auto list = [&] {
     return std::get<HttpResponse>(ask(routes, "GET", "/v1/rooms")).shared_body;
   };
@@ -66,7 +66,7 @@ TEST_F(Routes, TheRoomListIsMadeOnceForEachChange) {
 }
 
 TEST_F(Routes, TheRoomListIsMadeAtABoundedRateHoweverFastRoomsChange) {
-  const std::vector<Route> routes = public_routes(backstage);
+  const std::vector<Route> routes = public_routes(api);
   const auto list = [&] {
     return std::get<HttpResponse>(ask(routes, "GET", "/v1/rooms")).shared_body;
   };
@@ -80,9 +80,9 @@ TEST_F(Routes, TheRoomListIsMadeAtABoundedRateHoweverFastRoomsChange) {
   EXPECT_EQ(nlohmann::json::parse(*list())["rooms"][0]["players"], 60);
 }
 
-TEST_F(Routes, WrongKeysForTheListAndForJoinsShareOneAllowance) {
+TEST_F(Routes, WrongKeysForTheListAndForJoinsShareOneLimit) {
   rig.settings.server.join_key = "key";
-  const std::vector<Route> routes = public_routes(backstage);
+  const std::vector<Route> routes = public_routes(api);
   const auto status = [&](const char* method, const char* path, const std::string& key,
                           const char* from = "192.0.2.1") {
     const HttpRequest request{.method = method,
@@ -104,7 +104,7 @@ TEST_F(Routes, ListingThePlayersOfNoRoomIsAnError) {
   const RoomEntry& room = *rig.reserve().seat->room;
   const auto status = [&](const std::string& id) {
     return std::get<HttpResponse>(
-               ask(admin_routes(backstage), "GET", "/v1/admin/players", {{"room_id", id}}))
+               ask(admin_routes(api), "GET", "/v1/admin/players", {{"room_id", id}}))
         .status;
   };
   EXPECT_EQ(status(std::to_string(number(room.id))), 200);

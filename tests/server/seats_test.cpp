@@ -93,7 +93,7 @@ TEST(Seats, OneAddressCannotTakeAllTheSeatsInAnyState) {
   JoinRequest request = join_from("192.0.2.1");
   const PlayerId reserved = rig.reserve(request).seat->profile.id;
   const Guest& dropped = rig.join(client::Transport::kWebSocket, request);
-  rig.switchboard.lost(dropped.connection, false, rig.now);
+  rig.router.lost(dropped.connection, false, rig.now);
   rig.reserve({.profile = {.spectator = true}, .origin = request.origin});
   EXPECT_EQ(rig.try_join(request), "too_many_seats_for_address");
   EXPECT_EQ(rig.try_join({.resume = dropped.resume, .origin = request.origin}), "granted");
@@ -125,9 +125,8 @@ TEST(Seats, ATicketLetsOneConnectionIn) {
   const Guest& second = rig.dial(grant, client::Transport::kUdp);
   rig.run(10);
   EXPECT_EQ(second.udp->state(), netcode::ClientState::kDenied);
-  EXPECT_FALSE(
-      rig.switchboard.open_websocket(grant.ticket, std::make_shared<FakeSocket>(), rig.now));
-  EXPECT_EQ(rig.lobby.census().players, 1);
+  EXPECT_FALSE(rig.router.open_websocket(grant.ticket, std::make_shared<FakeSocket>(), rig.now));
+  EXPECT_EQ(rig.lobby.counts().players, 1);
 }
 
 TEST(Seats, LeavingFreesTheSeatAndTheEntityAtOnce) {
@@ -146,7 +145,7 @@ TEST(Seats, ADroppedPlayerIsKeptForTheGracePeriodOnly) {
   guest.writes = false;
   rig.run(35);
   EXPECT_EQ(guest.ending(), "timed_out");
-  EXPECT_EQ(rig.lobby.census().waiting, 1);
+  EXPECT_EQ(rig.lobby.counts().waiting, 1);
   rig.run(50);
   EXPECT_EQ(rig.room_of(guest).world().entities().size(), 1);
   rig.run(10);
@@ -227,13 +226,13 @@ TEST(Seats, AChangeThatClientsAreNotSentStillMakesANewWorld) {
 TEST(Seats, RoomsGoToTheWorkerWithLeastToDo) {
   const config::Settings settings;
   Metrics metrics;
-  Line first{settings.limits};
-  Line second{settings.limits};
+  WorkerChannel first{settings.limits};
+  WorkerChannel second{settings.limits};
   Lobby lobby{
       settings, {std::make_shared<HostedWorld>(small_rooms("a", 9))}, {&first, &second}, metrics, 1,
       {}};
   const auto line_of = [&](const char* room) {
-    return std::get<Grant>(lobby.join({.room = room}, {})).seat->room->line;
+    return std::get<Grant>(lobby.join({.room = room}, {})).seat->room->channel;
   };
   for (int count = 0; count < 4; ++count) EXPECT_EQ(line_of("busy"), &first);
   for (const char* room : {"x", "y", "z"}) EXPECT_EQ(line_of(room), &second);

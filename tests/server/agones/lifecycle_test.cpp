@@ -1,4 +1,4 @@
-#include "server/agones/lifecycle.hpp"
+#include "server/operations/agones/lifecycle.hpp"
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "server/agones/reply_reader.hpp"
+#include "server/operations/agones/reply_reader.hpp"
 
 namespace sidestep::server {
 namespace {

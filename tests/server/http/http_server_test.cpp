@@ -5,7 +5,7 @@
 
 #include <boost/system/error_code.hpp>
 
-#include "server/log/log.hpp"
+#include "server/core/log.hpp"
 #include "tests/server/http/echo_site.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/tcp_probe.hpp"

@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
+#include "server/http/address_rate_limiter.hpp"
 #include "server/http/forwarded.hpp"
 #include "server/http/origins.hpp"
-#include "server/http/rate_limiter.hpp"
 #include "server/http/target.hpp"
 
 namespace sidestep::server {

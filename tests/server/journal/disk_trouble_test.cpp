@@ -24,7 +24,7 @@ TEST(FullDisk, TheOldestFinishedJournalsMakeWayAndNoMoreThanMust) {
   EXPECT_THAT(studio.disk.journals(),
               testing::ElementsAre(HasSubstr("older"), HasSubstr("newest"), HasSubstr("live")));
   EXPECT_EQ(studio.disk.files.size(), 6) << "with two marks of closing, and the one set aside";
-  EXPECT_EQ(studio.rig->scribe->metrics().journal_failures[JournalFailure::kDisk].value(), 0);
+  EXPECT_EQ(studio.rig->writer->metrics().journal_failures[JournalFailure::kDisk].value(), 0);
   studio.expect_all_verified();
 
   studio.disk.free_bytes = 0;
@@ -51,7 +51,7 @@ TEST(FullDisk, SoDoAnOpenRoomsOldSteps) {
   const std::size_t space = 6 * studio.file().size();
   studio.disk.free_bytes = space;
   sim::Random random{1};
-  const Metrics& metrics = studio.rig->scribe->metrics();
+  const Metrics& metrics = studio.rig->writer->metrics();
   while (metrics.journal_bytes.value() < 5 * space) {
     guest.say(std::to_string(random.next()));
     studio.rig->run(4);
@@ -66,7 +66,7 @@ TEST(DiskFault, DeletesNothingAndRecordingResumesWithTheDisk) {
   const Guest& guest = studio.join();
   studio.disk.writes_fail = true;
   studio.rig->run(90);
-  EXPECT_EQ(studio.rig->scribe->metrics().journal_failures[JournalFailure::kDisk].value(), 1)
+  EXPECT_EQ(studio.rig->writer->metrics().journal_failures[JournalFailure::kDisk].value(), 1)
       << "the room is asked for no checkpoint that could not be written";
   studio.disk.writes_fail = false;
   studio.rig->run(2);
@@ -107,12 +107,12 @@ TEST_P(Saving, PlayersWaitForASlowDiskButNotForAStuckOne) {
     Studio studio;
     Rig& rig = *studio.rig;
     const Guest& guest = rig.join(GetParam());
-    rig.scribe_runs = false;
+    rig.writer_runs = false;
     rig.lobby.close_all(rig.now);
     rig.run(90);
     EXPECT_EQ(guest.ending(), "");
     EXPECT_EQ(rig.try_join({.resume = guest.resume}), "draining");
-    rig.scribe_runs = !stuck;
+    rig.writer_runs = !stuck;
     rig.run(35);
     EXPECT_EQ(guest.ending(), stuck ? "server_stopped" : "room_saved");
     EXPECT_FALSE(rig.lobby.saving());

@@ -125,7 +125,7 @@ TEST_F(Floods, GainLittleByLeavingThoughLastWordsAreHeard) {
   const auto say_all_and_leave = [&] {
     Guest& guest = rig.join(kWebSocket);
     for (int sent = 0; sent < 3; ++sent) rig.inject(guest, flood_);
-    rig.switchboard.lost(guest.connection, true, rig.now);
+    rig.router.lost(guest.connection, true, rig.now);
     rig.run(1);
   };
   say_all_and_leave();

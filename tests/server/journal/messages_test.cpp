@@ -11,7 +11,7 @@ bool journal_holds_messages(const HostedWorld& world, bool spectator) {
   studio.rig->run(2);
   guest.tell_script("unusual name");
   studio.rig->run(1);
-  studio.rig->switchboard.lost(guest.connection, true, studio.rig->now);
+  studio.rig->router.lost(guest.connection, true, studio.rig->now);
   studio.rig->run(30);
   EXPECT_TRUE(studio.rig->stop());
   studio.expect_all_verified();

@@ -26,7 +26,7 @@ std::vector<std::string> happenings_in(const std::string& bytes) {
 
 std::uint64_t journal_failures(Rig& rig, JournalFailure cause) {
   return rig.metrics.journal_failures[cause].value() +
-         rig.scribe->metrics().journal_failures[cause].value();
+         rig.writer->metrics().journal_failures[cause].value();
 }
 
 TEST(Recording, HoldsAllThatHappenedAndVerifies) {
@@ -42,7 +42,7 @@ TEST(Recording, HoldsAllThatHappenedAndVerifies) {
   rig.run(320);
   rig.lobby.replace_worlds({std::make_shared<HostedWorld>(tally_world(kTallyScript + ' '))});
   rig.lobby.kick(ada.player, {v1::Disconnect::REASON_KICKED}, rig.now);
-  rig.switchboard.lost(eve.connection, true, rig.now);
+  rig.router.lost(eve.connection, true, rig.now);
   rig.lobby.drain(rig.now, rig.now);
   rig.run(5);
   rig.lobby.close_room(bob.room, {v1::Disconnect::REASON_ROOM_CLOSED, "enough"}, rig.now);
@@ -106,7 +106,7 @@ TEST(Recording, TheFolderStaysWithinKeepBytesEvenWithOneEndlessRoom) {
     studio.rig->run(30);
     ASSERT_LT(studio.disk.total_bytes(), 25'000);
   }
-  EXPECT_GT(studio.rig->scribe->metrics().journal_bytes.value(), 60'000);
+  EXPECT_GT(studio.rig->writer->metrics().journal_bytes.value(), 60'000);
   EXPECT_TRUE(studio.disk.files.contains("notes.txt"));
   studio.restart();
   EXPECT_GT(studio.recovered().ticks, 1170);
@@ -119,11 +119,11 @@ TEST(Recording, OnlyFinishedFilesAgeOut) {
   studio.join({.room = "on"});
   studio.disk.clock += std::chrono::minutes{59};
   studio.restart();
-  studio.rig->scribe->run();
+  studio.rig->writer->run();
   EXPECT_EQ(studio.disk.journals().size(), 2);
   studio.disk.clock += std::chrono::hours{1000};
   studio.restart();
-  studio.rig->scribe->run();
+  studio.rig->writer->run();
   EXPECT_THAT(studio.disk.journals(), testing::ElementsAre(testing::HasSubstr("-on-")));
 }
 
@@ -154,14 +154,14 @@ TEST(Recording, AStuckDiskIsNoticedWithinSecondsAndNothingPilesUp) {
   Studio studio;
   Rig& rig = *studio.rig;
   const Guest& guest = studio.join();
-  rig.scribe_runs = false;
+  rig.writer_runs = false;
   rig.run(200);
   EXPECT_GT(journal_failures(rig, JournalFailure::kSlow), 0);
-  const std::size_t queued = rig.scribe->queue().queued_bytes;
+  const std::size_t queued = rig.writer->queue().queued_bytes;
   rig.run(400);
-  EXPECT_EQ(rig.scribe->queue().queued_bytes, queued);
+  EXPECT_EQ(rig.writer->queue().queued_bytes, queued);
   EXPECT_GT(guest.session.view().tick(), 600);
-  rig.scribe_runs = true;
+  rig.writer_runs = true;
   rig.run(60);
   EXPECT_EQ(studio.disk.journals().size(), 2);
   studio.expect_all_verified();
@@ -171,10 +171,10 @@ TEST(Recording, WhatWaitsForTheDiskIsBoundedAndADrainStillSaves) {
   Studio studio{journal_settings({.checkpoint_seconds = 0.1, .queued_bytes = 4096})};
   Rig& rig = *studio.rig;
   const Guest& guest = studio.join();
-  rig.scribe_runs = false;
+  rig.writer_runs = false;
   rig.run(90);
   EXPECT_GT(journal_failures(rig, JournalFailure::kSlow), 0);
-  EXPECT_LT(rig.scribe->queue().queued_bytes, 8192);
+  EXPECT_LT(rig.writer->queue().queued_bytes, 8192);
   const sim::WorldState state = rig.room_of(guest).world().save();
   EXPECT_TRUE(rig.stop());
   studio.restart();

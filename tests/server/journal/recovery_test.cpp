@@ -171,7 +171,7 @@ TEST(Recovery, AFileThatCannotBeTrustedIsSetAsideUnchangedAndOthersComeBack) {
     EXPECT_EQ(studio.rig->lobby.rooms().begin()->second.name, "good");
     EXPECT_EQ(studio.disk.files[name + ".set-aside"].bytes, "an earlier one");
     EXPECT_EQ(studio.disk.files.at(name + ".set-aside-2").bytes, bytes);
-    EXPECT_EQ(studio.rig->scribe->metrics().journals_set_aside.value(), 1);
+    EXPECT_EQ(studio.rig->writer->metrics().journals_set_aside.value(), 1);
   }
 }
 

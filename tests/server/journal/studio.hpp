@@ -4,8 +4,8 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
-#include "server/log/log.hpp"
-#include "server/replay/verification.hpp"
+#include "server/core/log.hpp"
+#include "server/journal/verification.hpp"
 #include "tests/server/journal/fake_disk.hpp"
 #include "tests/server/rig.hpp"
 #include "tests/support/temp_dir.hpp"

@@ -1,4 +1,4 @@
-#include "server/log/log.hpp"
+#include "server/core/log.hpp"
 
 #include <fcntl.h>
 #include <gtest/gtest.h>
@@ -7,7 +7,7 @@
 #include <functional>
 #include <sstream>
 
-#include "server/log/escape.hpp"
+#include "server/core/escape.hpp"
 #include "tests/support/temp_dir.hpp"
 
 namespace sidestep::server {

@@ -33,7 +33,7 @@ TEST(ScriptedRoom, MessagesGoBothWaysAndEventsGoOut) {
     end})")},
           {.limits = patient_limits()}};
   Lines events;
-  rig.switchboard.on_event = [&](const Event& event) {
+  rig.router.on_event = [&](const Event& event) {
     events.push_back(event.world + ' ' + event.name + ' ' + event.data);
   };
   Guest& first = rig.join(client::Transport::kUdp);

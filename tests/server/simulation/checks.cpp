@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "server/replay/verification.hpp"
+#include "server/journal/verification.hpp"
 #include "tests/server/simulation/ordeal.hpp"
 
 namespace sidestep::server {
@@ -54,7 +54,7 @@ void Ordeal::check_server() {
 }
 
 void Ordeal::check_recovery() {
-  demand(rig_->scribe->metrics().journals_set_aside.value() == 0, "a journal was set aside");
+  demand(rig_->writer->metrics().journals_set_aside.value() == 0, "a journal was set aside");
   std::map<std::uint64_t, std::uint64_t> ticks;
   for (const auto& [facts, saved] : rig_->recovered) {
     ticks[facts.seed] = saved.state.ticks;

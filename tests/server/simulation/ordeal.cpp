@@ -73,19 +73,19 @@ void Ordeal::tick(bool faults) {
     healthy_ticks_ = disk_trouble_ticks_ > 0 ? 0 : healthy_ticks_ + 1;
     if (disk_trouble_ticks_ == 0) {
       disk_.free_bytes.reset();
-      rig_->scribe_runs = true;
+      rig_->writer_runs = true;
     }
     for (Person& person : people_) play(person, faults);
 
     // The rooms are remembered before anything is written, since a crash would end the chance.
-    const bool scribe_runs = std::exchange(rig_->scribe_runs, false);
+    const bool writer_runs = std::exchange(rig_->writer_runs, false);
     rig_->run(1);
-    rig_->scribe_runs = scribe_runs;
+    rig_->writer_runs = writer_runs;
     disk_.clock += std::chrono::milliseconds{33};
     remember_rooms();
     check_server();
     for (Person& person : people_) check_snapshot(person);
-    if (scribe_runs) rig_->scribe->run();
+    if (writer_runs) rig_->writer->run();
   } catch (const FakeDisk::Crash&) {
     ++counts["crashes in a write"];
     start_server();
@@ -130,7 +130,7 @@ void Ordeal::trouble_disk() {
     disk_trouble_ticks_ = random_.between(10, 90);
   } else {
     ++counts["stuck disks"];
-    rig_->scribe_runs = false;
+    rig_->writer_runs = false;
     disk_trouble_ticks_ = random_.between(10, 220);
   }
 }
@@ -172,7 +172,7 @@ void Ordeal::trouble(Person& person) {
     ++counts["departures"];
     const bool for_good = one_in(2);
     if (guest.udp && for_good) guest.udp->disconnect();
-    if (guest.socket) rig_->switchboard.lost(guest.connection, for_good, rig_->now);
+    if (guest.socket) rig_->router.lost(guest.connection, for_good, rig_->now);
     if (!for_good) forget_guest(person);
     if (for_good) guest.session.end({"left"});
   }

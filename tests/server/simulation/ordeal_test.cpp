@@ -4,7 +4,7 @@
 
 #include <iostream>
 
-#include "server/log/log.hpp"
+#include "server/core/log.hpp"
 #include "tests/sim/game_count.hpp"
 
 namespace sidestep::server {

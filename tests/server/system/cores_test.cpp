@@ -1,4 +1,4 @@
-#include "server/system/cores.hpp"
+#include "server/operations/cores.hpp"
 
 #include <gtest/gtest.h>
 #include <sched.h>

@@ -1,4 +1,4 @@
-#include "server/system/descriptors.hpp"
+#include "server/operations/descriptors.hpp"
 
 #include <gtest/gtest.h>
 

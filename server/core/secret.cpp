@@ -1,0 +1,28 @@
+#include "server/core/secret.hpp"
+
+#include <sodium.h>
+
+namespace sidestep::server {
+
+std::string make_secret() {
+  std::array<unsigned char, kSecretLength / 2> bytes{};
+  randombytes_buf(bytes.data(), bytes.size());
+  std::array<char, kSecretLength + 1> hex{};
+  return sodium_bin2hex(hex.data(), hex.size(), bytes.data(), bytes.size());
+}
+
+Digest digest_of(std::string_view secret) {
+  Digest digest{};
+  crypto_generichash(digest.data(), digest.size(),
+                     reinterpret_cast<const unsigned char*>(secret.data()), secret.size(), nullptr,
+                     0);
+  return digest;
+}
+
+std::uint64_t random_seed() {
+  std::uint64_t seed = 0;
+  randombytes_buf(&seed, sizeof seed);
+  return seed;
+}
+
+}  // namespace sidestep::server

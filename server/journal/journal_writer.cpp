@@ -1,0 +1,246 @@
+#include "server/journal/journal_writer.hpp"
+
+#include <algorithm>
+
+#include "protocol/journal/records.hpp"
+#include "server/core/log.hpp"
+#include "server/journal/file_names.hpp"
+#include "server/journal/room_codec.hpp"
+
+namespace sidestep::server {
+namespace {
+
+using journal::RecordKind;
+
+// A file gets its name only once it is whole up to its first checkpoint.
+constexpr const char* kUnfinishedFile = "next.tmp";
+constexpr std::size_t kFinishesPerRun = 4;
+// For rooms that open or grow before parts can be ended.
+constexpr std::uint64_t kSpareBytes = 4 << 20;
+
+std::string pack_message(RecordKind kind, const google::protobuf::MessageLite& message) {
+  return journal::pack(kind, message.SerializeAsString());
+}
+
+/// Without the part's number.
+stored::Header header_of(const RoomFacts& room, std::int64_t opened_ms,
+                         const config::Limits& limits) {
+  stored::Header header;
+  header.set_rules_version(journal::kRulesVersion);
+  header.set_room(room.name);
+  header.set_world(room.world->settings.name);
+  header.set_names_digest(digest_names(*room.world->data.game));
+  header.set_named(room.named);
+  header.set_seed(room.seed);
+  header.set_opened_ms(opened_ms);
+  *header.mutable_limits() = to_stored(limits);
+  return header;
+}
+
+}  // namespace
+
+JournalWriter::JournalWriter(Disk& disk, const config::Settings& settings)
+    : disk_{&disk},
+      settings_{&settings},
+      queue_{settings.journal},
+      retention_{disk, settings.journal, metrics_} {}
+
+void JournalWriter::carry_on(std::uint64_t seed, JournalPart part,
+                             JournalRetention::RecoveryFiles recovery_files) {
+  rooms_[seed] = {.part = std::move(part), .recovery_files = std::move(recovery_files)};
+}
+
+void JournalWriter::run() {
+  for (JournalEntry& entry : queue_.entries.take_all()) {
+    std::visit([&](const auto& content) { write(entry.seed, content); }, entry.content);
+    entry.content = ClosingEntry{};  // Its memory is no longer counted.
+    queue_.queued_bytes -= entry.bytes;
+  }
+  sync_saved_rooms();
+  retention_.tidy(kFinishesPerRun);
+  resume_interrupted_rooms();
+  end_parts_if_short_of_space();
+  std::erase_if(world_records_, [](const auto& entry) { return entry.first.expired(); });
+  ++queue_.rounds;
+}
+
+bool JournalWriter::finish() {
+  run();
+  retention_.tidy(SIZE_MAX);
+  return all_saved_;
+}
+
+void JournalWriter::sync_saved_rooms() {
+  for (const auto& [seed, room] : std::exchange(saved_rooms_, {})) {
+    try {
+      disk_->sync(room.part.file);  // No second try, which could succeed with the data gone.
+      queue_.saves.post({seed, true});
+    } catch (const std::system_error& error) {
+      all_saved_ = false;
+      log_error("room {} may NOT have been saved: {}", room.name, error.what());
+      queue_.saves.post({seed, false});
+    }
+  }
+}
+
+// A checkpoint takes a room's time, so none is asked for until a trial shows that it would fit.
+void JournalWriter::resume_interrupted_rooms() {
+  std::vector<const RoomJournal*> waiting;
+  for (const auto& [seed, room] : rooms_) {
+    if (room.interrupted && !*room.checkpoint_wanted) waiting.push_back(&room);
+  }
+  std::ranges::sort(waiting, {}, &RoomJournal::opening_bytes);
+  for (const RoomJournal* room : waiting) {
+    try {
+      write_scratch_file(std::string(room->opening_bytes, '\0'));
+      disk_->remove(kUnfinishedFile);
+    } catch (const std::system_error&) {
+      return;
+    }
+    *room->checkpoint_wanted = true;
+  }
+}
+
+// Once open files had filled the disk, none could end, since that takes space for the next.
+void JournalWriter::end_parts_if_short_of_space() {
+  std::uint64_t needed_bytes = kSpareBytes;
+  for (const auto& [seed, room] : rooms_) needed_bytes += 3 * room.opening_bytes;
+  short_of_space_ = !retention_.can_free(needed_bytes);
+  if (!short_of_space_) return;
+  for (const auto& [seed, room] : rooms_) {
+    if (room.writable && is_long_enough(room)) *room.checkpoint_wanted = true;
+  }
+}
+
+void JournalWriter::write_scratch_file(std::string_view bytes) {
+  try {
+    retention_.with_space([&] { disk_->write(kUnfinishedFile, bytes); });
+  } catch (const std::system_error&) {
+    disk_->remove(kUnfinishedFile);  // Its space may be enough for another room's steps.
+    throw;
+  }
+}
+
+void JournalWriter::write(std::uint64_t seed, const CheckpointEntry& entry) {
+  RoomJournal& room = rooms_[seed];
+  room.name = entry.facts.name;
+  room.checkpoint_wanted = entry.another_wanted;
+  if (room.part.file.empty()) {
+    const auto since_epoch = disk_->now().time_since_epoch();
+    room.part.opened_ms = std::chrono::floor<std::chrono::milliseconds>(since_epoch).count();
+  }
+  if (entry.after_gap) {
+    room.writable = false;
+    room.interrupted = true;
+  }
+  try {
+    stored::Checkpoint stored = to_stored(entry.room);
+    *stored.mutable_header() = header_of(entry.facts, room.part.opened_ms, settings_->limits);
+    stored.set_last(entry.last);
+    const std::string checkpoint = pack_message(RecordKind::kCheckpoint, stored);
+    append(room, checkpoint);
+    if (!room.writable || (!entry.last && is_long_enough(room)))
+      begin_part(room, entry, checkpoint);
+    room.has_last_checkpoint = entry.last;
+  } catch (const std::exception& error) {
+    room.writable = false;
+    report(room, error);
+  }
+}
+
+void JournalWriter::write(std::uint64_t seed, const StepsEntry& entry) {
+  append(rooms_[seed], journal::pack(RecordKind::kSteps, entry.steps));
+}
+
+void JournalWriter::write(std::uint64_t seed, const ScriptEntry& entry) {
+  append(rooms_[seed], pack_message(RecordKind::kScript, to_stored(entry.script.get())));
+}
+
+void JournalWriter::write(std::uint64_t seed, const ClosingEntry& entry) {
+  RoomJournal room = std::move(rooms_.extract(seed).mapped());
+  if (!entry.saved) {
+    if (room.part.file.empty()) return;
+    retention_.close(room.part.file, room.part.sound_bytes, std::move(room.recovery_files));
+  } else if (room.has_last_checkpoint || (room.writable && !entry.after_gap)) {
+    saved_rooms_.emplace_back(seed, std::move(room));
+  } else {
+    all_saved_ = false;
+    log_error("room {} was NOT saved; it can come back only as it was last recorded", room.name);
+    queue_.saves.post({seed, false});
+  }
+}
+
+void JournalWriter::write(std::uint64_t seed, const UnrecoverableEntry& entry) {
+  RoomJournal room = std::move(rooms_.extract(seed).mapped());
+  room.recovery_files.damaged[room.part.file] = entry.why;
+  retention_.dispose_of(room.recovery_files);
+}
+
+void JournalWriter::append(RoomJournal& room, std::string_view record) {
+  if (!room.writable) return;
+  try {
+    retention_.with_space([&, torn = false]() mutable {
+      if (std::exchange(torn, true)) disk_->truncate(room.part.file, room.part.sound_bytes);
+      disk_->append(room.part.file, record);
+    });
+    room.part.sound_bytes += record.size();
+    retention_.put(room.part.file, room.part.sound_bytes);
+    metrics_.journal_bytes.add(record.size());
+  } catch (const std::system_error& error) {
+    room.writable = false;
+    report(room, error);
+  }
+}
+
+void JournalWriter::begin_part(RoomJournal& room, const CheckpointEntry& entry,
+                               std::string_view checkpoint) {
+  JournalPart part = room.part;
+  stored::Header header = header_of(entry.facts, part.opened_ms, settings_->limits);
+  do {
+    header.set_part(++part.number);
+    part.file = file_name_of(header);
+  } while (retention_.has(part.file));
+
+  std::string opening = journal::file_start();
+  opening += pack_message(RecordKind::kHeader, header);
+  opening += record_of(entry.facts.world);
+  opening += pack_message(RecordKind::kScript, to_stored(entry.room.script.get()));
+  opening += checkpoint;
+  part.sound_bytes = room.opening_bytes = opening.size();
+  write_scratch_file(opening);
+  retention_.with_space([&] { disk_->rename(kUnfinishedFile, part.file); });
+
+  retention_.put(part.file, part.sound_bytes);
+  metrics_.journal_bytes.add(opening.size());
+  if (!room.part.file.empty()) {
+    retention_.supersede(room.part.file, room.part.sound_bytes, part.file,
+                         std::exchange(room.recovery_files, {}));
+  }
+  if (std::exchange(room.interrupted, false)) {
+    log_info("room {} is being recorded again, in {}", room.name, part.file);
+  }
+  room.part = std::move(part);
+  room.writable = true;
+}
+
+// Only a finished file can be deleted, so when open ones take all the space they end early.
+bool JournalWriter::is_long_enough(const RoomJournal& room) const {
+  const std::uint64_t grown_bytes = room.part.sound_bytes - room.opening_bytes;
+  return grown_bytes >= static_cast<std::uint64_t>(settings_->journal.file_bytes) ||
+         ((short_of_space_ || retention_.overflows()) && grown_bytes > room.opening_bytes);
+}
+
+const std::string& JournalWriter::record_of(const std::shared_ptr<const HostedWorld>& world) {
+  std::string& record = world_records_[world];
+  if (record.empty()) record = pack_message(RecordKind::kWorld, to_stored(*world));
+  return record;
+}
+
+void JournalWriter::report(RoomJournal& room, const std::exception& error) {
+  room.interrupted = true;
+  metrics_.journal_failures[JournalFailure::kDisk].add();
+  log_error("room {} is NOT being recorded, and a crash would set it back: {}", room.name,
+            error.what());
+}
+
+}  // namespace sidestep::server

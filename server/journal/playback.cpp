@@ -1,0 +1,108 @@
+#include "server/journal/playback.hpp"
+
+#include "config/error.hpp"
+#include "server/journal/room_codec.hpp"
+
+namespace sidestep::server {
+namespace {
+
+template <class Work>
+void with_script_faults_as_unreadable(Work work) {
+  try {
+    work();
+  } catch (const config::Error& error) {
+    throw journal::Unreadable{std::string{"its script does not load: "} + error.what()};
+  }
+}
+
+}  // namespace
+
+Playback::Playback(const JournalFile& file, std::size_t checkpoint, Simulation& simulation,
+                   PlaybackObserver& observer)
+    : records_{file.records()},
+      simulation_{&simulation},
+      observer_{&observer},
+      next_record_{checkpoint} {
+  std::size_t script = checkpoint;
+  while (records_[script].kind != journal::RecordKind::kScript) --script;
+  give(records_[script]);
+  advance();
+}
+
+bool Playback::advance() {
+  if (next_step_ < steps_.steps_size()) {
+    with_script_faults_as_unreadable([this] { take(steps_.steps(next_step_++)); });
+  } else if (next_record_ < records_.size()) {
+    give(records_[next_record_++]);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+double Playback::progress() const {
+  return static_cast<double>(next_record_) / static_cast<double>(records_.size());
+}
+
+void Playback::give(const journal::Record& record) {
+  if (record.kind == journal::RecordKind::kScript) {
+    script_ = from_stored(journal::parse<stored::Script>(record));
+  } else if (record.kind == journal::RecordKind::kCheckpoint) {
+    with_script_faults_as_unreadable(
+        [&] { reach(from_stored(journal::parse<stored::Checkpoint>(record), script_)); });
+  } else if (record.kind == journal::RecordKind::kSteps) {
+    steps_ = journal::parse<stored::Steps>(record);
+    next_step_ = 0;
+  }
+}
+
+void Playback::reach(const SavedRoom& saved) {
+  seats_ = SeatTable{saved.seats};
+  if (!std::exchange(adrift_, false)) {
+    const sim::WorldState replayed = simulation_->world().save();
+    observer_->checkpoint_reached(saved.state, replayed);
+    // To go on without restoring is the harder test of the steps that follow.
+    if (replayed == saved.state) return;
+  }
+  if (!simulation_->restore(saved.state, saved.script)) {
+    throw journal::Unreadable{"its checkpoint at tick " + std::to_string(saved.state.ticks) +
+                              " is impossible in its world"};
+  }
+  for (const SavedSeat& seat : saved.seats) observer_->seated(seat);
+}
+
+void Playback::take(const stored::Step& step) {
+  if (adrift_) return;
+  if (step.unrepeatable()) {
+    adrift_ = true;
+    observer_->skipped(step);
+  } else if (step.has_tick()) {
+    const auto tick = static_cast<std::uint32_t>(simulation_->world().ticks() + 1);
+    const std::vector<PlayerInput> inputs = seats_.read_inputs(step.tick(), tick);
+    observer_->ticked(simulation_->tick(inputs, seats_.read_messages(step.tick().messages())));
+  } else if (step.has_join()) {
+    join(step.join());
+  } else if (step.has_leave()) {
+    const sim::EntityId entity = seats_.at(step.leave().seat()).entity;
+    if (entity) simulation_->leave(entity, seats_.read_messages(step.leave().last_words()));
+    seats_.remove(step.leave().seat());
+  } else if (step.has_chat()) {
+    observer_->chatted(seats_.at(step.chat().seat()), step.chat().text());
+  } else if (step.has_reload()) {
+    simulation_->reload(script_);
+  } else if (step.has_hash()) {
+    observer_->hashed(step.hash());
+  }
+}
+
+void Playback::join(const stored::Seat& stored) {
+  SavedSeat seat{from_stored(stored).profile};
+  if (!seat.profile.spectator) {
+    const std::variant<sim::EntityId, NoSpace> joined = simulation_->join(seat.profile);
+    if (const auto* entity = std::get_if<sim::EntityId>(&joined)) seat.entity = *entity;
+  }
+  observer_->seated(seat);
+  seats_.add(std::move(seat));
+}
+
+}  // namespace sidestep::server

@@ -1,0 +1,180 @@
+#include "server/journal/retention.hpp"
+
+#include <algorithm>
+#include <cerrno>
+
+#include "protocol/journal/records.hpp"
+#include "server/core/log.hpp"
+#include "server/core/time.hpp"
+#include "server/journal/file_names.hpp"
+
+namespace sidestep::server {
+
+JournalRetention::JournalRetention(Disk& disk, const config::JournalSettings& settings,
+                                   Metrics& metrics)
+    : disk_{&disk}, settings_{settings}, metrics_{&metrics} {}
+
+void JournalRetention::put(const std::string& name, std::uint64_t bytes) {
+  total_bytes_ += bytes - std::exchange(sizes_[name], bytes);
+}
+
+void JournalRetention::put_finished(const Disk::File& file) {
+  put(file.name, file.bytes);
+  if (held_.contains(file.name)) {
+    held_[file.name] = file.changed;
+  } else {
+    finished_.emplace(file.changed, file.name);
+  }
+}
+
+void JournalRetention::forget(const std::string& name) {
+  put(name, 0);
+  sizes_.erase(name);
+}
+
+void JournalRetention::finish(const std::string& name, std::uint64_t sound_bytes) {
+  try_to_finish({name, sound_bytes});
+}
+
+void JournalRetention::close(const std::string& name, std::uint64_t sound_bytes,
+                             RecoveryFiles recovery_files) {
+  try {
+    with_space([&] { disk_->write(name + kClosedSuffix, ""); });
+  } catch (const std::system_error& error) {
+    log_error("a journal cannot be marked as closed: {}", error.what());
+  }
+  // Were this file deleted while an earlier one was unfinished, the room would come back from that.
+  for (Ending& ending : std::exchange(endings_, {})) {
+    if (ending.successor == name) {
+      ending.successor.clear();
+      try_to_finish(std::move(ending));
+    } else {
+      endings_.push_back(std::move(ending));
+    }
+  }
+  try_to_finish({name, sound_bytes, "", std::move(recovery_files)});
+}
+
+void JournalRetention::supersede(const std::string& name, std::uint64_t sound_bytes,
+                                 const std::string& successor, RecoveryFiles recovery_files) {
+  endings_.push_back({name, sound_bytes, successor, std::move(recovery_files)});
+}
+
+void JournalRetention::try_to_finish(Ending ending) {
+  const std::string mark = journal::file_end();
+  try {
+    if (!ending.successor.empty()) disk_->sync(ending.successor);
+    ending.successor.clear();
+    const RecoveryFiles recovery_files = std::exchange(ending.recovery_files, {});
+    dispose_of(recovery_files);
+    if (recovery_files.damaged.contains(ending.name)) return;
+    with_space([&] {
+      disk_->truncate(ending.name, ending.sound_bytes);
+      disk_->append(ending.name, mark);
+    });
+    put_finished({ending.name, ending.sound_bytes + mark.size(), disk_->now()});
+  } catch (const std::system_error& error) {
+    if (error.code() == std::errc::no_such_file_or_directory) return forget(ending.name);
+    if (!std::exchange(ending.has_failed, true)) {
+      log_error("a journal cannot be finished yet: {}", error.what());
+    }
+    endings_.push_back(std::move(ending));
+  }
+}
+
+void JournalRetention::dispose_of(const RecoveryFiles& recovery_files) {
+  for (const auto& [name, why] : recovery_files.damaged) set_aside(name, why);
+  for (const std::string& name : recovery_files.held) {
+    if (const auto finished = held_.extract(name).mapped()) finished_.emplace(*finished, name);
+  }
+}
+
+void JournalRetention::set_aside(const std::string& name, std::string_view why) {
+  metrics_->journals_set_aside.add();
+  std::string aside = name + ".set-aside";
+  for (int count = 2;; ++count) {
+    try {
+      disk_->rename(name, aside);
+      log_error("{} is set aside as {}, unchanged: {}", name, aside, why);
+      return forget(name);
+    } catch (const std::system_error& error) {
+      if (error.code() == std::errc::file_exists) {
+        aside = fmt::format("{}.set-aside-{}", name, count);
+        continue;
+      }
+      log_error("{} is left as it is: {}; and it cannot be set aside: {}", name, why, error.what());
+      return put(name, 0);
+    }
+  }
+}
+
+void JournalRetention::tidy(std::size_t most_finishes) {
+  for (std::size_t left = std::min(most_finishes, endings_.size()); left > 0 && !endings_.empty();
+       --left) {
+    Ending next = std::move(endings_.front());
+    endings_.pop_front();
+    try_to_finish(std::move(next));
+  }
+  const WallTime too_old = disk_->now() - from_seconds(settings_.keep_seconds);
+  while (!finished_.empty() && (is_too_full() || finished_.begin()->first < too_old)) {
+    remove(finished_.extract(finished_.begin()).value().second);
+  }
+}
+
+void JournalRetention::with_space(const std::function<void()>& write) {
+  for (;;) {
+    try {
+      return write();
+    } catch (const std::system_error& error) {
+      const bool is_full = error.code().value() == ENOSPC || error.code().value() == EDQUOT;
+      if (!is_full || !make_way()) throw;
+    }
+  }
+}
+
+bool JournalRetention::make_way() {
+  std::string name;
+  if (!finished_.empty()) {
+    name = finished_.extract(finished_.begin()).value().second;
+  } else {
+    // These are done with, and lack only the space for their end marks.
+    const auto ended = std::ranges::find_if(endings_, [this](const Ending& ending) {
+      return ending.successor.empty() && !held_.contains(ending.name);
+    });
+    if (ended == endings_.end()) return false;
+    name = ended->name;
+    endings_.erase(ended);
+  }
+  log_warning("the disk is full, so the finished journal {} is deleted", name);
+  remove(name);
+  return true;
+}
+
+void JournalRetention::remove(const std::string& name) {
+  forget(name);
+  try {
+    disk_->remove(name);
+    disk_->remove(name + kClosedSuffix);
+  } catch (const std::system_error& error) {
+    log_error("an old journal cannot be deleted: {}", error.what());
+  }
+}
+
+bool JournalRetention::is_too_full() const {
+  return total_bytes_ > static_cast<std::uint64_t>(settings_.keep_bytes);
+}
+
+bool JournalRetention::overflows() const {
+  return is_too_full() && finished_.empty() && endings_.empty();
+}
+
+bool JournalRetention::can_free(std::uint64_t bytes) const {
+  std::uint64_t free = std::min(disk_->space_left(), bytes);
+  for (const Ending& ending : endings_) free += ending.sound_bytes;
+  for (auto file = finished_.begin(); free < bytes && file != finished_.end(); ++file) {
+    free += sizes_.at(file->second);
+  }
+  return free >= bytes;
+}
+
+}  // namespace sidestep::server

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "server/operations/agones/agones.hpp"
+#include "server/operations/agones/game_server.hpp"
+#include "server/operations/agones/room_counter.hpp"
+#include "server/operations/agones/sidecar.hpp"
+
+namespace sidestep::server {
+
+/// Decides what to tell the sidecar. Each step compares what it has been told with what is true,
+/// so a call that failed is simply made again. It must outlive the sidecar's callbacks.
+class AgonesLifecycle {
+ public:
+  AgonesLifecycle(Sidecar& sidecar, AgonesHooks hooks);
+
+  /// Call it several times a second.
+  void step(AgonesTime now);
+
+  void drain_started() { draining_ = true; }
+  void drain_finished();
+  void terminating() { terminating_ = true; }
+
+ private:
+  enum class Stage {
+    kStarting,
+    kServing,
+    kLeavingPool,  ///< So that no allocation lands between our last look and `/ready`.
+    kReturning,    ///< To Ready, where the fleet may scale us down.
+    kShuttingDown,
+    kShutDown,
+    kExited,
+  };
+
+  void heard(const GameServerRecord& record);
+  void advance();
+  void serve();
+  void shut_down();
+  void set_pool_label(bool in_pool);
+  void command(const SidecarRequest& request, std::function<void()> accepted);
+  [[nodiscard]] bool is_idle() const;
+
+  Sidecar& sidecar_;
+  AgonesHooks hooks_;
+  RoomCounter rooms_;
+  CallPacer watch_pacer_;
+  CallPacer health_pacer_;
+  CallPacer command_pacer_;
+
+  Stage stage_ = Stage::kStarting;
+  AgonesTime now_;
+  GameServerRecord record_;
+  AgonesTime allocated_at_;
+  std::optional<AgonesTime> exit_at_;
+  std::optional<bool> told_in_pool_;
+  bool told_allocated_ = false;
+  bool draining_ = false;
+  bool terminating_ = false;
+};
+
+}  // namespace sidestep::server

@@ -1,0 +1,59 @@
+#include "server/operations/descriptors.hpp"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <limits>
+#include <stdexcept>
+
+#include "server/operations/process_usage.hpp"
+
+namespace sidestep::server {
+namespace {
+
+// Opened once after the count: the listening sockets, and the webhook's wake-up pair.
+constexpr std::uint64_t kFixedDescriptors = 8;
+// Eight webhook deliveries take up to four each, with their look-ups. The rest need a few at a
+// time.
+constexpr int kReservedDescriptors = 64;
+constexpr int kLeastAdminDescriptors = 4;
+constexpr std::uint64_t kLeastFreeDescriptors = 16;
+
+std::uint64_t descriptor_limit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  return limit.rlim_cur;
+}
+
+}  // namespace
+
+std::uint64_t raise_descriptor_limit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  const rlimit raised{limit.rlim_max, limit.rlim_max};
+  return setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
+}
+
+PortDescriptors share_descriptors(std::uint64_t limit, std::uint64_t in_use) {
+  const int unused = static_cast<int>(
+      std::min<std::uint64_t>(limit - std::min(limit, in_use), std::numeric_limits<int>::max()));
+  const int for_ports = unused - std::min(kReservedDescriptors, unused / 2);
+  const int admin = std::min(for_ports, std::max(kLeastAdminDescriptors, for_ports / 16));
+  return {.public_port = for_ports - admin, .admin_port = admin};
+}
+
+DescriptorBudget::DescriptorBudget()
+    : in_use_{process_usage().open_descriptors + kFixedDescriptors} {
+  const std::uint64_t needed = in_use_ + kLeastFreeDescriptors;
+  if (raise_descriptor_limit() >= needed) return;
+  throw std::runtime_error{
+      fmt::format("only {} descriptors may be open, and the server needs {}; raise `ulimit -Hn`",
+                  descriptor_limit(), needed)};
+}
+
+PortDescriptors DescriptorBudget::ports() const {
+  return share_descriptors(descriptor_limit(), in_use_);
+}
+
+}  // namespace sidestep::server

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "config/settings/settings.hpp"
+#include "server/core/metrics.hpp"
+
+namespace sidestep::server {
+
+struct ServerReadings {
+  std::vector<const Metrics*> threads;
+  LobbyCounts counts;
+  int workers = 0;
+  int connections = 0;  ///< On the public TCP port.
+  bool responsive = true;
+  bool draining = false;
+};
+
+/// Prometheus's text format. Every series is there from the start, so their number never grows.
+std::string metrics_text(const ServerReadings& readings, const config::Limits& limits);
+
+}  // namespace sidestep::server

@@ -1,0 +1,83 @@
+#include "server/operations/journal_service.hpp"
+
+#include <pthread.h>
+
+#include <algorithm>
+
+#include "server/core/log.hpp"
+#include "server/core/this_thread.hpp"
+
+namespace sidestep::server {
+namespace {
+
+constexpr std::chrono::milliseconds kWriteInterval{100};
+constexpr std::chrono::seconds kLongestLastRun{20};
+
+// A turn cannot end in the middle of a step, so there are more threads than cores.
+constexpr std::size_t kMostRecoverers = 16;
+constexpr std::chrono::milliseconds kRecoveryTurn{20};
+constexpr std::chrono::milliseconds kMomentForRecovery{250};
+
+}  // namespace
+
+JournalService::JournalService(const config::Settings& settings)
+    : settings_{&settings}, folder_{settings.server.data_dir}, writer_{folder_, settings} {}
+
+void JournalService::open_in(Lobby& lobby) {
+  const UnlimitedLogging unlimited;
+  log_info("recording rooms in {}", settings_->server.data_dir.string());
+  recovery_.emplace(folder_, lobby.worlds(), settings_->limits, writer_);
+  lobby.record_to(writer_.queue());
+  for (const auto& [facts, people] : recovery_->expected()) lobby.await(facts, people);
+  all_saved_ = std::async(std::launch::async, [this] {
+    pthread_setname_np(pthread_self(), "journal");
+    while (!stopping_) {
+      writer_.run();
+      wakeup_.wait(std::chrono::steady_clock::now() + kWriteInterval);
+    }
+    return writer_.finish();
+  });
+  while (recoverers_.size() < std::min(lobby.rooms_awaited(), kMostRecoverers)) {
+    recoverers_.push_back(std::async(std::launch::async, &JournalService::recover, this));
+  }
+  if (!recovery_ends_within(kMomentForRecovery)) {
+    log_info("some rooms are still being recovered, and each will open when it is");
+  }
+}
+
+void JournalService::recover() {
+  pthread_setname_np(pthread_self(), "recovery");
+  lower_thread_priority();
+  const UnlimitedLogging unlimited;
+  for (bool more = true; more && !stopping_;) {
+    const Time turn_ends = Time::clock::now() + kRecoveryTurn;
+    more = recovery_->take_turn([&] { return Time::clock::now() < turn_ends; });
+  }
+}
+
+void JournalService::reopen_recovered(Lobby& lobby, Time now) {
+  for (auto& [facts, saved] : recovery_->take_outcomes())
+    lobby.reopen(facts, std::move(saved), now);
+}
+
+bool JournalService::recovery_ends_within(Duration patience) const {
+  const Time deadline = Time::clock::now() + patience;
+  return std::ranges::all_of(recoverers_, [&](const std::future<void>& thread) {
+    return thread.wait_until(deadline) == std::future_status::ready;
+  });
+}
+
+JournalService::Outcome JournalService::close() {
+  ask_to_stop();
+  if (all_saved_.wait_for(kLongestLastRun) != std::future_status::ready) return Outcome::kStuck;
+  return all_saved_.get() ? Outcome::kSaved : Outcome::kNotAllSaved;
+}
+
+bool JournalService::still_recovering() const { return !recovery_ends_within(kMomentForRecovery); }
+
+void JournalService::ask_to_stop() {
+  stopping_ = true;
+  wakeup_.signal();
+}
+
+}  // namespace sidestep::server

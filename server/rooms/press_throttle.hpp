@@ -1,0 +1,31 @@
+#pragma once
+
+#include "server/rooms/inbox.hpp"
+#include "server/simulation/simulation.hpp"
+
+namespace sidestep::server {
+
+/// Makes one player's presses pay, as their messages do, for what the script sends to the others.
+/// Only buttons that have cost something are ever held back, so the rest play as usual.
+class PressThrottle {
+ public:
+  /// Whether an input with these presses needs `filter`.
+  [[nodiscard]] bool concerns(std::uint32_t pressed) const {
+    return ((pressed & costly_) | held_) != 0;
+  }
+
+  /// Takes presses out of the input while the player is in debt in a congested room, and puts them
+  /// back afterwards, once for each button. Gives what those that pass are likely to cost.
+  std::size_t filter(PlayerInput& input, bool congested, const Inbox& inbox);
+
+  /// For just after the script has heard a press. `button` is its bit.
+  void charge(std::uint32_t button, std::size_t bytes, Inbox& inbox);
+
+ private:
+  std::uint32_t costly_ = 0;
+  std::uint32_t held_ = 0;
+  std::size_t last_cost_bytes_ = 0;
+  bool congested_ = false;
+};
+
+}  // namespace sidestep::server

@@ -1,0 +1,134 @@
+#include "server/simulation/frame_builder.hpp"
+
+#include "protocol/values/value_codec.hpp"
+#include "sim/characters/appearance.hpp"
+
+namespace sidestep::server {
+namespace {
+
+static_assert(static_cast<int>(sim::Facing::kNorth) == v1::FACING_NORTH &&
+              static_cast<int>(sim::Facing::kEast) == v1::FACING_EAST &&
+              static_cast<int>(sim::Facing::kNorthWest) == v1::FACING_NORTH_WEST);
+
+const sim::Entity& outermost(const sim::World& world, const sim::Entity& entity) {
+  return entity.container ? outermost(world, *world.find(entity.container)) : entity;
+}
+
+protocol::Traits traits_of(const sim::World& world, const sim::Entity& entity, sim::Body body,
+                           const std::string& name) {
+  const sim::EntitySpec& spec = entity.spec;
+  protocol::Traits traits{.size = spec.size,
+                          .solid = spec.solid,
+                          .jumps = entity.jumps,
+                          .kind = spec.kind,
+                          .name = name,
+                          .level = entity.position.level,
+                          .container = wire_id(world.find(entity.container)),
+                          .properties = protocol::shown_properties(world.properties(entity.id)),
+                          .boxes = spec.boxes,
+                          .bound_offset = spec.bound_offset,
+                          .layers = spec.layers,
+                          .mask = spec.mask,
+                          .glide_ticks = entity.motion.glide_ticks,
+                          .depth = spec.depth,
+                          .one_way = spec.one_way,
+                          .body = sim::pack_body(world.game(), body)};
+  // Nothing else can grow so large. Such an entity is shown as the one box around its many.
+  if (!spec.boxes.empty() && protocol::most_record_bytes(traits) > protocol::kMaxRecordBytes) {
+    traits.boxes.clear();
+    if (protocol::most_record_bytes(traits) <= protocol::kMaxRecordBytes) return traits;
+    body.spec.boxes.clear();
+    traits.body = sim::pack_body(world.game(), body);
+  }
+  return traits;
+}
+
+int elevation_of(const sim::Entity& entity) {
+  return static_cast<int>(entity.position.elevation.floor());
+}
+
+protocol::Bearing bearing_of(const sim::World& world, const sim::Entity& entity) {
+  const sim::Appearance seen = sim::appearance_of(world, entity.id);
+  // The nearest 256th of a turn. The last half of the last one wraps round to 0.
+  const auto aim = static_cast<std::uint8_t>((seen.aim + 128) >> 8);
+  return {{elevation_of(entity), aim},
+          {seen.move, seen.action, static_cast<sim::AbilityStage>(seen.stage), seen.health}};
+}
+
+}  // namespace
+
+protocol::Camera camera_on(const sim::World& world, const sim::Entity& entity, sim::Size view) {
+  const sim::Box box = entity.box();
+  const sim::Size size = entity.spec.size;
+  const sim::Point corner{box.left + (size.width - view.width) / 2,
+                          box.top + (size.height - view.height) / 2};
+  return {.origin = {box.left, box.top},
+          .area = sim::box_at(corner, view),
+          .own = wire_id(&entity),
+          .level = entity.position.level,
+          .carrier = wire_id(&outermost(world, entity)),
+          .elevation = elevation_of(entity)};
+}
+
+protocol::Camera camera_at(const sim::World& world, sim::Point centre, sim::LevelId level,
+                           sim::Size view) {
+  const sim::Fixed floor = world.floor_under({.size = {1, 1}}, sim::position_of(centre, level));
+  return {.origin = centre,
+          .area = sim::box_at({centre.x - view.width / 2, centre.y - view.height / 2}, view),
+          .level = level,
+          .elevation = static_cast<int>(floor.floor())};
+}
+
+// A plate's state is a property, so the stamp covers it.
+bool FrameBuilder::Shown::matches(const sim::World& world, const sim::Entity& now) const {
+  return current && container == now.container && glide_ticks == now.motion.glide_ticks &&
+         sim::shows(body, now) && properties_stamp == world.properties_stamp(now.id);
+}
+
+void FrameBuilder::name(sim::EntityId entity, std::string name) {
+  if (!entity) return;
+  Shown& shown = shown_of(entity);
+  shown.name = std::move(name);
+  shown.current = false;
+}
+
+void FrameBuilder::capture(const sim::World& world, std::uint32_t tick) {
+  frame_.begin(tick);
+  for (const sim::Entity& entity : world.entities()) {
+    const sim::Box box = entity.box();
+    const protocol::Place place{{box.left, box.top}, static_cast<v1::Facing>(entity.motion.facing)};
+    const std::uint32_t carrier = entity.container ? wire_id(&outermost(world, entity)) : 0;
+    Shown& shown = shown_of(entity.id);
+    if (shown.matches(world, entity)) {
+      frame_.keep(entity.id.slot, place, carrier);
+    } else {
+      shown.current = true;
+      shown.container = entity.container;
+      shown.glide_ticks = entity.motion.glide_ticks;
+      shown.properties_stamp = world.properties_stamp(entity.id);
+      shown.body = sim::body_of(world, entity);
+      frame_.put(entity.id.slot, wire_id(&entity), place,
+                 traits_of(world, entity, shown.body, shown.name), carrier);
+    }
+    frame_.set_bearing(entity.id.slot, bearing_of(world, entity));
+  }
+  frame_.end();
+  frame_.sectors().update(world, tick);
+}
+
+const protocol::Frame::Entry* FrameBuilder::find(sim::EntityId entity) const {
+  if (!entity || entity.slot >= shown_.size()) return nullptr;
+  const Shown& shown = shown_[entity.slot];
+  if (shown.entity != entity || !shown.current) return nullptr;
+  const protocol::Frame::Entry& entry = frame_.entries()[entity.slot];
+  return entry.id == 0 ? nullptr : &entry;
+}
+
+FrameBuilder::Shown& FrameBuilder::shown_of(sim::EntityId entity) {
+  if (entity.slot >= shown_.size()) shown_.resize(entity.slot + 1);
+  Shown& shown = shown_[entity.slot];
+  if (shown.entity != entity) shown = {entity};
+  return shown;
+}
+
+}  // namespace sidestep::server

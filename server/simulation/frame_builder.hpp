@@ -1,0 +1,57 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "protocol/snapshots/viewer.hpp"
+#include "sim/predict/payloads.hpp"
+
+namespace sidestep::server {
+
+/// The id that clients know an entity by, given its `born`.
+constexpr std::uint32_t wire_id(std::uint64_t born) { return static_cast<std::uint32_t>(born + 1); }
+/// 0 for null.
+constexpr std::uint32_t wire_id(const sim::Entity* entity) {
+  return entity == nullptr ? 0 : wire_id(entity->born);
+}
+
+/// Shows a rectangle of size `view`, centred on an entity.
+[[nodiscard]] protocol::Camera camera_on(const sim::World& world, const sim::Entity& entity,
+                                         sim::Size view);
+/// The same, centred on a point of the ground.
+[[nodiscard]] protocol::Camera camera_at(const sim::World& world, sim::Point centre,
+                                         sim::LevelId level, sim::Size view);
+
+/// A world as clients are shown it.
+class FrameBuilder {
+ public:
+  void name(sim::EntityId entity, std::string name);
+
+  /// Brings the frame up to date.
+  void capture(const sim::World& world, std::uint32_t tick);
+
+  [[nodiscard]] const protocol::Frame& frame() const { return frame_; }
+  /// The entity as it was last captured, even if it has gone since. Null if it was not there then.
+  [[nodiscard]] const protocol::Frame::Entry* find(sim::EntityId entity) const;
+
+ private:
+  /// What an entity's traits were last worked out from.
+  struct Shown {
+    sim::EntityId entity;
+    bool current = false;
+    sim::EntityId container;
+    std::uint16_t glide_ticks = 0;
+    std::uint64_t properties_stamp = 0;
+    sim::Body body;
+    std::string name;
+
+    [[nodiscard]] bool matches(const sim::World& world, const sim::Entity& now) const;
+  };
+
+  Shown& shown_of(sim::EntityId entity);
+
+  std::vector<Shown> shown_;  ///< By the entity's slot.
+  protocol::Frame frame_;
+};
+
+}  // namespace sidestep::server

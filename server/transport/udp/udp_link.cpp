@@ -1,0 +1,132 @@
+#include "server/transport/udp/udp_link.hpp"
+
+#include <cstdint>
+
+#include "sim/predict/payloads.hpp"
+
+namespace sidestep::server {
+namespace {
+
+// What a full snapshot leaves for messages, when there are any.
+constexpr std::size_t kReliableShareBytes = 256;
+static_assert(netcode::kMaxPayloadBytes - kFieldBytes - kReliableShareBytes >=
+              protocol::kLeastBudgetBytes + sim::kMaxOwnBytes + kFieldBytes);
+constexpr int kMostPayloadsPerTick = 4;
+// A disconnect notice is not acknowledged, so it is repeated.
+constexpr int kNoticeCopies = 5;
+
+}  // namespace
+
+UdpLink::UdpLink(UdpSender sender, DatagramSink& sink, const config::Limits& limits,
+                 Metrics& metrics)
+    : sender_{std::move(sender)},
+      sink_{&sink},
+      metrics_{&metrics},
+      message_bytes_{limits.message_bytes},
+      channel_{{.max_send_bytes = static_cast<std::size_t>(limits.queued_bytes),
+                .max_receive_bytes = static_cast<std::size_t>(limits.message_bytes),
+                .max_queued_bytes = static_cast<std::size_t>(limits.queued_bytes)}} {
+  send_keep_alive();
+}
+
+std::optional<DisconnectNotice> UdpLink::receive(const v1::ClientPacket& packet,
+                                                 std::span<const std::string_view> /*enclosed*/,
+                                                 Time arrived, protocol::Viewer& viewer,
+                                                 std::vector<std::string>& messages) {
+  confirmed_ = true;
+  viewer.acknowledge(packet.acked_tick(), packet.acked_before());
+  if (timed_tick_ != 0 && packet.acked_tick() == timed_tick_) {
+    metrics_->round_trip.observe(arrived - timed_at_ -
+                                 std::chrono::milliseconds{packet.ack_delay_ms()});
+    timed_tick_ = 0;
+  }
+  if (!packet.has_reliable()) return std::nullopt;
+  const protocol::reliable::Status status = channel_.receive(packet.reliable(), messages);
+  if (status == protocol::reliable::Status::kOk) return std::nullopt;
+  if (status == protocol::reliable::Status::kTooLarge) return message_too_large(message_bytes_);
+  return DisconnectNotice{v1::Disconnect::REASON_MALFORMED,
+                          "the reliable channel's rules were broken"};
+}
+
+bool UdpLink::queue(std::string_view message) {
+  return channel_.send(message) == protocol::reliable::Status::kOk;
+}
+
+std::size_t UdpLink::snapshot_budget(Time now) {
+  return netcode::kMaxPayloadBytes - kFieldBytes -
+         (channel_.has_news(now) ? kReliableShareBytes : 0);
+}
+
+void UdpLink::send(const v1::ServerPacket* snapshot, protocol::Viewer& viewer, Time now) {
+  if (snapshot != nullptr) {
+    send_payload(snapshot, now);
+    metrics_->snapshots_sent[Transport::kUdp].add();
+    metrics_->snapshots_lost.add(viewer.take_lost());
+    if (now - timed_at_ >= std::chrono::seconds{1}) {
+      timed_tick_ = snapshot->snapshot().tick();
+      timed_at_ = now;
+    }
+  }
+  for (int sent = 1; sent < kMostPayloadsPerTick && channel_.has_news(now); ++sent) {
+    send_payload(nullptr, now);
+  }
+  if (now - last_sent_ >= netcode::kKeepAliveInterval) {
+    send_keep_alive();
+    last_sent_ = now;
+  }
+}
+
+void UdpLink::send_payload(const v1::ServerPacket* snapshot, Time now) {
+  // Protobuf reads two messages laid end to end as one, so each part has its own reused packet.
+  thread_local v1::ServerPacket reliable;
+  std::array<std::uint8_t, netcode::kMaxPayloadBytes> payload;
+  std::size_t size = 0;
+  const auto append = [&](const v1::ServerPacket& part) {
+    const std::size_t bytes = part.ByteSizeLong();
+    if (bytes > payload.size() - size) throw std::length_error{"a payload outgrew its budget"};
+    part.SerializeWithCachedSizesToArray(payload.data() + size);
+    size += bytes;
+  };
+  if (snapshot != nullptr) append(*snapshot);
+  if (channel_.has_news(now) &&
+      channel_.fill(*reliable.mutable_reliable(), payload.size() - size, now)) {
+    append(reliable);
+  }
+  if (size == 0) return;
+  if (!confirmed_) send_keep_alive();
+  netcode::PacketBuffer sealed;
+  transmit(sender_.sealer.seal_payload({payload.data(), size}, sealed));
+  last_sent_ = now;
+}
+
+bool UdpLink::send_notice(const DisconnectNotice& notice) {
+  const std::string payload = disconnect_packet(notice);
+  netcode::PacketBuffer sealed;
+  for (int copy = 0; copy < kNoticeCopies; ++copy) {
+    if (!confirmed_) send_keep_alive();
+    transmit(sender_.sealer.seal_payload(
+        {reinterpret_cast<const std::uint8_t*>(payload.data()), payload.size()}, sealed));
+  }
+  return true;
+}
+
+void UdpLink::disconnect() {
+  netcode::PacketBuffer sealed;
+  for (int copy = 0; copy < netcode::kDisconnectPackets; ++copy) {
+    transmit(sender_.sealer.seal_disconnect(sealed));
+  }
+}
+
+void UdpLink::send_keep_alive() {
+  // Clients are found by address, so every one is told that it has the only slot.
+  netcode::PacketBuffer sealed;
+  transmit(sender_.sealer.seal_keep_alive(0, 1, sealed));
+}
+
+void UdpLink::transmit(netcode::Bytes datagram) {
+  sink_->send(sender_.path, datagram);
+  metrics_->packets_sent[Transport::kUdp].add();
+  metrics_->bytes_sent[Transport::kUdp].add(datagram.size());
+}
+
+}  // namespace sidestep::server

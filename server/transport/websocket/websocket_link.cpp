@@ -1,0 +1,112 @@
+#include "server/transport/websocket/websocket_link.hpp"
+
+#include <google/protobuf/io/coded_stream.h>
+
+#include <algorithm>
+
+#include "server/transport/udp/datagram_sink.hpp"
+
+namespace sidestep::server {
+namespace {
+
+constexpr std::size_t kFrameSnapshotBytes = netcode::kMaxPayloadBytes - kFieldBytes;
+constexpr std::size_t kFewMessageBytes = 256;
+constexpr std::size_t kKeptFrameBytes = 4096;
+constexpr std::size_t kSmallFrameBytes = 16 * 1024;
+// More than a slow socket takes before it is paused again.
+constexpr int kSmallFramesAfterAPause = 8;
+constexpr double kSlowReadBytesPerSecond = 8 * 1024;
+// About what a socket can hold, at that rate.
+constexpr std::chrono::seconds kLongestSlowRead{25};
+
+}  // namespace
+
+std::optional<DisconnectNotice> WebSocketLink::receive(const v1::ClientPacket& /*packet*/,
+                                                       std::span<const std::string_view> enclosed,
+                                                       Time /*arrived*/,
+                                                       protocol::Viewer& /*viewer*/,
+                                                       std::vector<std::string>& messages) {
+  for (const std::string_view message : enclosed) {
+    if (message.size() > static_cast<std::size_t>(limits_->message_bytes)) {
+      return message_too_large(limits_->message_bytes);
+    }
+    messages.emplace_back(message);
+  }
+  return std::nullopt;
+}
+
+bool WebSocketLink::queue(std::string_view message) {
+  // The message is serialised already, so it only needs the tag and length of its field.
+  std::array<std::uint8_t, 6> head{v1::ServerPacket::kMessagesFieldNumber << 3 | 2};
+  std::uint8_t* end = google::protobuf::io::CodedOutputStream::WriteVarint32ToArray(
+      static_cast<std::uint32_t>(message.size()), head.data() + 1);
+  if (frame_.size() + head.size() + message.size() >
+      static_cast<std::size_t>(limits_->queued_bytes)) {
+    return false;
+  }
+  frame_.append(head.data(), end).append(message);
+  return true;
+}
+
+// Nothing is heard of a paused socket until it is empty, however steadily it is read.
+Duration WebSocketLink::longest_stall() const {
+  return std::max(ClientLink::longest_stall(), slow_read_ends_ - sent_at_);
+}
+
+// Small frames keep a slow reader's pauses short, and with them its waits for a snapshot.
+std::size_t WebSocketLink::batch_bytes() const {
+  return small_frames_left_ > 0 ? kSmallFrameBytes : ClientLink::batch_bytes();
+}
+
+void WebSocketLink::pause(bool paused) {
+  paused_ = paused;
+  small_frames_left_ = kSmallFramesAfterAPause;
+}
+
+// All of a worker's WebSockets share one queue, so half of it is kept for snapshots. And if
+// large frames piled up there, they would reach the socket together, which holds only so much.
+bool WebSocketLink::must_hold_messages() const {
+  return welcomed_ && frame_.size() > kFewMessageBytes &&
+         (frames_->half_full() || !frames_->has_passed(large_frame_mark_));
+}
+
+bool WebSocketLink::can_send() const {
+  const std::size_t message_bytes = must_hold_messages() ? 0 : frame_.size();
+  return !paused_ && frames_->has_space(message_bytes + netcode::kMaxPayloadBytes);
+}
+
+std::size_t WebSocketLink::snapshot_budget(Time /*now*/) {
+  if (can_send()) return kFrameSnapshotBytes;
+  metrics_->snapshots_skipped.add();
+  return 0;
+}
+
+void WebSocketLink::send(const v1::ServerPacket* snapshot, protocol::Viewer& viewer, Time now) {
+  std::string held = must_hold_messages() ? std::exchange(frame_, {}) : std::string{};
+  if (can_send()) send_frame(snapshot, viewer, now);
+  if (!held.empty()) frame_ = std::move(held);
+}
+
+void WebSocketLink::send_frame(const v1::ServerPacket* snapshot, protocol::Viewer& viewer,
+                               Time now) {
+  const bool large = frame_.size() > kFewMessageBytes;
+  delivered_bytes_ += frame_.size();
+  if (snapshot != nullptr) {
+    snapshot->AppendToString(&frame_);
+    viewer.acknowledge(snapshot->snapshot().tick(), 0);
+    metrics_->snapshots_sent[Transport::kWebSocket].add();
+  }
+  if (frame_.empty()) return;
+  frames_->push({connection_, now, frame_});
+  if (large) large_frame_mark_ = frames_->sent_mark();
+  const Duration slow_read =
+      from_seconds(static_cast<double>(frame_.size()) / kSlowReadBytesPerSecond);
+  slow_read_ends_ = std::min(std::max(slow_read_ends_, now) + slow_read, now + kLongestSlowRead);
+  sent_at_ = now;
+  if (small_frames_left_ > 0) --small_frames_left_;
+  welcomed_ = true;
+  frame_.clear();
+  if (frame_.capacity() > kKeptFrameBytes) frame_.shrink_to_fit();
+}
+
+}  // namespace sidestep::server
