@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "client/connection.hpp"
+#include "client/native/connection.hpp"
 #include "client/native/lobby.hpp"
 
 namespace sidestep::client {

@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "client/error.hpp"
-#include "client/seat.hpp"
-#include "client/session.hpp"
+#include "client/native/error.hpp"
+#include "client/native/seat.hpp"
+#include "client/native/session.hpp"
 
 namespace sidestep::client {
 

@@ -8,7 +8,7 @@
 #include "client/bots/observations.hpp"
 #include "client/bots/referee.hpp"
 #include "client/bots/tactics.hpp"
-#include "client/connection.hpp"
+#include "client/native/connection.hpp"
 
 namespace sidestep::client {
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "client/session.hpp"
+#include "client/native/session.hpp"
 
 namespace sidestep::client {
 

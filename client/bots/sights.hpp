@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "client/session.hpp"
+#include "client/native/session.hpp"
 
 namespace sidestep::client {
 

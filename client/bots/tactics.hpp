@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <random>
 
-#include "client/session.hpp"
+#include "client/native/session.hpp"
 
 namespace sidestep::client {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/session.hpp"
+#include "client/native/session.hpp"
 
 // The referee judges by these, and not by the engine that it is there to check.
 namespace sidestep::client {

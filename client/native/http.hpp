@@ -4,7 +4,7 @@
 #include <string>
 #include <variant>
 
-#include "client/error.hpp"
+#include "client/native/error.hpp"
 #include "client/native/io.hpp"
 
 namespace sidestep::client {

@@ -5,7 +5,7 @@
 
 #include <boost/asio/io_context.hpp>
 
-#include "client/error.hpp"
+#include "client/native/error.hpp"
 
 namespace sidestep::client {
 

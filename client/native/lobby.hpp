@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "client/native/http.hpp"
-#include "client/seat.hpp"
+#include "client/native/seat.hpp"
 #include "protocol/worlds/world_data.hpp"
 
 namespace sidestep::client {

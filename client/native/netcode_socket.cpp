@@ -7,8 +7,8 @@
 #include <cerrno>
 #include <optional>
 
-#include "client/error.hpp"
 #include "client/native/endpoint.hpp"
+#include "client/native/error.hpp"
 #include "client/native/packet_socket.hpp"
 #include "protocol/netcode/client.hpp"
 

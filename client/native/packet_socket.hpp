@@ -5,8 +5,8 @@
 #include <span>
 
 #include "client/native/io.hpp"
-#include "client/seat.hpp"
-#include "client/session.hpp"
+#include "client/native/seat.hpp"
+#include "client/native/session.hpp"
 
 namespace sidestep::client {
 

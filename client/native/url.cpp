@@ -6,7 +6,7 @@
 #include <cctype>
 #include <charconv>
 
-#include "client/error.hpp"
+#include "client/native/error.hpp"
 
 namespace sidestep::client {
 

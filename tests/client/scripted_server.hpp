@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "client/session.hpp"
+#include "client/native/session.hpp"
 
 namespace sidestep::test {
 

@@ -1,4 +1,4 @@
-#include "client/session.hpp"
+#include "client/native/session.hpp"
 
 #include <gtest/gtest.h>
 

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "client/error.hpp"
+#include "client/native/error.hpp"
 
 namespace sidestep::client {
 namespace {

@@ -5,9 +5,9 @@
 #include <cstdlib>
 
 #include "client/bots/referee.hpp"
-#include "client/error.hpp"
+#include "client/native/error.hpp"
+#include "client/native/seat.hpp"
 #include "client/native/url.hpp"
-#include "client/seat.hpp"
 #include "protocol/netcode/packet.hpp"
 #include "tests/client/scripted_server.hpp"
 

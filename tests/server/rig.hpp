@@ -4,7 +4,7 @@
 #include <list>
 
 #include "client/bots/referee.hpp"
-#include "client/session.hpp"
+#include "client/native/session.hpp"
 #include "protocol/netcode/client.hpp"
 #include "server/journal/recovery.hpp"
 #include "server/transport/connection_router.hpp"

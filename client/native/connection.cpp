@@ -1,4 +1,4 @@
-#include "client/connection.hpp"
+#include "client/native/connection.hpp"
 
 #include <utility>
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "client/native/faulty_socket.hpp"
-#include "client/seat.hpp"
-#include "client/session.hpp"
+#include "client/native/seat.hpp"
+#include "client/native/session.hpp"
 
 namespace sidestep::client {
 

@@ -1,4 +1,4 @@
-#include "client/error.hpp"
+#include "client/native/error.hpp"
 
 #include <utility>
 
