@@ -18,7 +18,15 @@ foreach(proto ${protos})
     VERBATIM)
   list(APPEND message_sources ${generated}/${stem}.pb.cc)
 endforeach()
-add_custom_target(protocol_messages DEPENDS ${message_sources})
+list(FILTER protos INCLUDE REGEX "^proto/")
+set(schema ${PROJECT_BINARY_DIR}/generated/protocol/proto/schema.hpp)
+add_custom_command(
+  OUTPUT ${schema}
+  COMMAND ${CMAKE_COMMAND} "-DPROTOS=${protos}" -DOUTPUT=${schema} -P wire/schema.cmake
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  DEPENDS ${protos} wire/schema.cmake
+  VERBATIM)
+add_custom_target(protocol_messages DEPENDS ${message_sources} ${schema})
 set_source_files_properties(${message_sources} PROPERTIES
   COMPILE_OPTIONS -w SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "protocol/netcode/packet.hpp"
+#include "protocol/snapshots/snapshot.hpp"
 
 namespace sidestep::client {
 namespace {
@@ -120,7 +121,10 @@ Session::Read Session::read_packet(std::span<const std::uint8_t> bytes, Time now
 
 bool Session::read_reliable(const v1::Reliable& reliable) {
   std::vector<std::string> delivered;
-  if (channel_.receive(reliable, delivered) != Status::kOk) return false;
+  const std::string field = reliable.SerializeAsString();
+  protocol::reliable::Segment segment;
+  if (!read_segment(field, segment) || channel_.receive(segment, delivered) != Status::kOk)
+    return false;
   for (const std::string& bytes : delivered) {
     v1::ServerMessage message;
     if (!message.ParseFromString(bytes) || !read_message(std::move(message))) return false;
@@ -156,7 +160,10 @@ bool Session::read_spent_lines(const v1::SpentLines& spent) {
 
 Session::Read Session::read_snapshot(const v1::Snapshot& snapshot, Time now) {
   if (!fits(snapshot, *world_.game)) return Read::kMalformed;
-  const protocol::View::Applied applied = skims_ ? view_.skim(snapshot) : view_.apply(snapshot);
+  const std::string bytes = snapshot.SerializeAsString();
+  protocol::Snapshot read;
+  if (!protocol::read_snapshot(bytes, read)) return Read::kMalformed;
+  const protocol::View::Applied applied = skims_ ? view_.skim(read) : view_.apply(read);
   if (applied == protocol::View::Applied::kStale) return Read::kOther;
   if (applied == protocol::View::Applied::kMalformed) return Read::kMalformed;
   snapshot_arrived_ = now;
@@ -243,14 +250,16 @@ void Session::write_packet(Time now, std::vector<std::uint8_t>& out) {
   v1::ClientPacket& packet = *held;
   write_inputs(packet);
   if (transport_ == Transport::kUdp) {
-    view_.acknowledge(packet);
+    packet.set_acked_tick(view_.acknowledgement().tick);
+    packet.set_acked_before(view_.acknowledgement().before);
     if (view_.tick() != 0) {
       const auto delay = std::chrono::floor<std::chrono::milliseconds>(now - snapshot_arrived_);
       packet.set_ack_delay_ms(static_cast<std::uint32_t>(delay.count()));
     }
     if (channel_.has_news(now)) {
       const std::size_t budget = protocol::netcode::kMaxPayloadBytes - packet.ByteSizeLong();
-      if (!channel_.fill(*packet.mutable_reliable(), budget, now)) packet.clear_reliable();
+      std::string field;
+      if (channel_.fill(field, budget, now)) packet.mutable_reliable()->ParseFromString(field);
     }
     // A payload cannot be empty.
     if (packet.ByteSizeLong() == 0) packet.mutable_reliable();

@@ -1,17 +1,13 @@
 #include "protocol/reliable/channel.hpp"
 
-#include <google/protobuf/io/coded_stream.h>
-
 #include <algorithm>
-#include <array>
-#include <utility>
 
-#include "protocol/proto/reliable.pb.h"
+#include "protocol/proto/schema.hpp"
+#include "protocol/wire/reader.hpp"
+#include "protocol/wire/writer.hpp"
 
 namespace sidestep::protocol::reliable {
 namespace {
-
-using google::protobuf::io::CodedOutputStream;
 
 /// How far a sender may run ahead of the acknowledgement. It bounds what a receiver holds.
 constexpr std::uint64_t kWindowBytes = 32768;
@@ -48,17 +44,37 @@ Prefix read_prefix(std::string_view stream) {
   return {};
 }
 
+bool read_fragment(std::string_view bytes, Segment::Fragment& out) {
+  wire::Reader in{bytes};
+  while (in.next()) {
+    in.read(schema::Reliable::Fragment::offset, out.offset);
+    in.read(schema::Reliable::Fragment::data, out.data);
+  }
+  return in.ok();
+}
+
 }  // namespace
+
+bool read_segment(std::string_view bytes, Segment& out) {
+  out.ack = 0;
+  out.held.clear();
+  out.fragments.clear();
+  wire::Reader in{bytes};
+  while (in.next()) {
+    in.read(schema::Reliable::ack, out.ack);
+    in.read(schema::Reliable::held, out.held);
+    const auto fragment = in.get(schema::Reliable::fragments);
+    if (fragment && !read_fragment(*fragment, out.fragments.emplace_back())) return false;
+  }
+  return in.ok();
+}
 
 Status Channel::send(std::string_view message) {
   if (message.size() > limits_.max_send_bytes) return Status::kTooLarge;
-  std::array<std::uint8_t, 10> prefix;
-  const std::size_t prefix_bytes =
-      CodedOutputStream::WriteVarint64ToArray(message.size(), prefix.data()) - prefix.data();
-  if (queue_.size() + prefix_bytes + message.size() > limits_.max_queued_bytes) {
-    return Status::kQueueFull;
-  }
-  queue_.append(reinterpret_cast<const char*>(prefix.data()), prefix_bytes).append(message);
+  const std::size_t bytes = wire::varint_bytes(message.size()) + message.size();
+  if (queue_.size() + bytes > limits_.max_queued_bytes) return Status::kQueueFull;
+  wire::Writer{queue_}.write_varint(message.size());
+  queue_.append(message);
   return Status::kOk;
 }
 
@@ -71,15 +87,15 @@ std::uint64_t Channel::sendable_end() const {
   return acked_ + std::min<std::uint64_t>(queue_.size(), kWindowBytes);
 }
 
-bool Channel::fill(v1::Reliable& out, std::size_t budget_bytes, Time now) {
+bool Channel::fill(std::string& out, std::size_t budget_bytes, Time now) {
   if (!has_news(now) || budget_bytes < kFieldBytes + kAckBytes) return false;
-  out.Clear();
+  out.clear();
   std::size_t room = std::min(budget_bytes, kMaxBudgetBytes) - kFieldBytes;
   const bool acknowledged = ack_due_;
   if (ack_due_) {
     // Half is kept for our own data, or a peer that never stops sending could starve it.
     write_ack(out, (room - kAckBytes) / 2);
-    room -= out.ByteSizeLong();
+    room -= out.size();
     ack_due_ = false;
   }
 
@@ -102,60 +118,64 @@ bool Channel::fill(v1::Reliable& out, std::size_t budget_bytes, Time now) {
     flights_.push_back({{sent_, end}, resend_at});
     sent_ = end;
   }
-  return acknowledged || !out.fragments().empty();
+  return acknowledged || !out.empty();
 }
 
-void Channel::write_ack(v1::Reliable& out, std::size_t room) const {
-  out.set_ack(received_);
+void Channel::write_ack(std::string& out, std::size_t room) const {
+  std::vector<std::uint32_t> runs;
   std::uint64_t from = received_;
   for (std::size_t i = 0; i < std::min({held_.size(), kMaxReportedRuns, room / kReportedRunBytes});
        ++i) {
-    out.add_held(static_cast<std::uint32_t>(held_[i].begin - from));
-    out.add_held(static_cast<std::uint32_t>(held_[i].end - held_[i].begin));
+    runs.push_back(static_cast<std::uint32_t>(held_[i].begin - from));
+    runs.push_back(static_cast<std::uint32_t>(held_[i].end - held_[i].begin));
     from = held_[i].end;
   }
+  wire::Writer writer{out};
+  writer.write(schema::Reliable::ack, received_);
+  writer.write(schema::Reliable::held, runs);
 }
 
 /// Writes as much of `range` as fits in `room`, and returns where it stopped.
-std::uint64_t Channel::write_fragment(v1::Reliable& out, Range range, std::size_t& room) const {
-  const std::size_t overhead = kFragmentBytes + CodedOutputStream::VarintSize64(range.begin);
+std::uint64_t Channel::write_fragment(std::string& out, Range range, std::size_t& room) const {
+  const std::size_t overhead = kFragmentBytes + wire::varint_bytes(range.begin);
   if (range.begin == range.end || room <= overhead) return range.begin;
   const std::size_t size = std::min<std::uint64_t>(range.end - range.begin, room - overhead);
-  v1::Reliable::Fragment& fragment = *out.add_fragments();
-  fragment.set_offset(range.begin);
-  fragment.mutable_data()->assign(queue_, range.begin - acked_, size);
+  const std::string_view data{&queue_[range.begin - acked_], size};
+  wire::Writer writer{out};
+  writer.nest(schema::Reliable::fragments, [&] {
+    writer.write(schema::Reliable::Fragment::offset, range.begin);
+    writer.write(schema::Reliable::Fragment::data, data);
+  });
   room -= overhead + size;
   return range.begin + size;
 }
 
-Status Channel::receive(const v1::Reliable& in, std::vector<std::string>& delivered) {
+Status Channel::receive(const Segment& in, std::vector<std::string>& delivered) {
   if (!read_ack(in)) return Status::kMalformed;
-  if (in.fragments().empty()) return Status::kOk;
+  if (in.fragments.empty()) return Status::kOk;
   const std::uint64_t window_end = received_ + kWindowBytes;
-  for (const v1::Reliable::Fragment& fragment : in.fragments()) {
-    const std::string& data = fragment.data();
-    if (data.empty() || fragment.offset() > window_end ||
-        data.size() > window_end - fragment.offset()) {
+  for (const auto& [offset, data] : in.fragments) {
+    if (data.empty() || offset > window_end || data.size() > window_end - offset) {
       return Status::kMalformed;
     }
-    store(fragment.offset(), data);
+    store(offset, data);
   }
   ack_due_ = true;
   return deliver(delivered);
 }
 
-bool Channel::read_ack(const v1::Reliable& in) {
-  if (in.ack() > sent_ || in.held_size() % 2 != 0) return false;
-  std::uint64_t from = in.ack();
-  for (int i = 0; i < in.held_size(); i += 2) {
-    const Range run{from + in.held(i), from + in.held(i) + in.held(i + 1)};
+bool Channel::read_ack(const Segment& in) {
+  if (in.ack > sent_ || in.held.size() % 2 != 0) return false;
+  std::uint64_t from = in.ack;
+  for (std::size_t i = 0; i < in.held.size(); i += 2) {
+    const Range run{from + in.held[i], from + in.held[i] + in.held[i + 1]};
     if (run.begin == from || run.end == run.begin || run.end > sent_) return false;
-    if (std::cmp_less(i / 2, kMaxReportedRuns)) forget(run);
+    if (i / 2 < kMaxReportedRuns) forget(run);
     from = run.end;
   }
-  if (in.ack() <= acked_) return true;
-  queue_.erase(0, in.ack() - acked_);
-  acked_ = in.ack();
+  if (in.ack <= acked_) return true;
+  queue_.erase(0, in.ack - acked_);
+  acked_ = in.ack;
   forget({0, acked_});
   if (!flights_.empty()) flights_[0].range.begin = std::max(flights_[0].range.begin, acked_);
   if (queue_.empty()) {

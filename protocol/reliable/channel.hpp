@@ -9,10 +9,6 @@
 
 #include "protocol/time.hpp"
 
-namespace sidestep::v1 {
-class Reliable;
-}
-
 namespace sidestep::protocol::reliable {
 
 struct Limits {
@@ -28,6 +24,22 @@ enum class Status : std::uint8_t {
   kQueueFull,  ///< Only from `send`: the peer is too far behind.
   kMalformed,  ///< Only from `receive`: no honest peer says that.
 };
+
+/// One packet's share of the channel: a Reliable of reliable.proto, as it came. It points into the
+/// bytes that it was read from.
+struct Segment {
+  struct Fragment {
+    std::uint64_t offset = 0;
+    std::string_view data;
+  };
+
+  std::uint64_t ack = 0;
+  std::vector<std::uint32_t> held;
+  std::vector<Fragment> fragments;
+};
+
+/// Overwrites `out`, and reuses its memory. False if the bytes are damaged.
+[[nodiscard]] bool read_segment(std::string_view bytes, Segment& out);
 
 /// Delivers opaque messages once each and in order, both ways, over packets that may be lost,
 /// duplicated or reordered. An idle channel holds no heap memory.
@@ -47,13 +59,14 @@ class Channel {
     return ack_due_ || (!queue_.empty() && has_data_due(now));
   }
 
-  /// Overwrites `out`, which must then be sent. It takes at most `budget_bytes` of the packet,
-  /// counting its own tag and length. False if nothing is due or fits: leave the field out.
-  bool fill(v1::Reliable& out, std::size_t budget_bytes, Time now);
+  /// Overwrites `out` with the bytes of a Reliable, which must then be sent. It takes at most
+  /// `budget_bytes` of the packet, counting its own tag and length. False if nothing is due or
+  /// fits: leave the field out.
+  bool fill(std::string& out, std::size_t budget_bytes, Time now);
 
   /// Takes the peer's field, and appends the messages that it completes to `delivered`. After
   /// anything but kOk the stream cannot be trusted, so end the connection.
-  [[nodiscard]] Status receive(const v1::Reliable& in, std::vector<std::string>& delivered);
+  [[nodiscard]] Status receive(const Segment& in, std::vector<std::string>& delivered);
 
   /// Zero once the peer has acknowledged everything.
   [[nodiscard]] std::size_t queued_bytes() const { return queue_.size(); }
@@ -72,9 +85,9 @@ class Channel {
 
   [[nodiscard]] bool has_data_due(Time now) const;
   [[nodiscard]] std::uint64_t sendable_end() const;
-  void write_ack(v1::Reliable& out, std::size_t room) const;
-  std::uint64_t write_fragment(v1::Reliable& out, Range range, std::size_t& room) const;
-  [[nodiscard]] bool read_ack(const v1::Reliable& in);
+  void write_ack(std::string& out, std::size_t room) const;
+  std::uint64_t write_fragment(std::string& out, Range range, std::size_t& room) const;
+  [[nodiscard]] bool read_ack(const Segment& in);
   void forget(Range arrived);
   void store(std::uint64_t offset, std::string_view data);
   [[nodiscard]] Status deliver(std::vector<std::string>& delivered);

@@ -1,13 +1,19 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
-#include "protocol/proto/game.pb.h"
 #include "sim/characters/stages.hpp"
-#include "sim/core/position.hpp"
+#include "sim/core/entity.hpp"
 #include "sim/core/value.hpp"
+
+namespace sidestep::v1 {
+enum Facing : int;  // game.pb.h names its values, which are those of `sim::Facing`.
+}
 
 namespace sidestep::protocol {
 
@@ -20,7 +26,7 @@ inline constexpr std::uint32_t kMaxRecordBytes = 640;
 /// What changes as an entity walks about. It costs four bytes on the wire.
 struct Place {
   sim::Point corner;
-  v1::Facing facing = v1::FACING_SOUTH;
+  v1::Facing facing = static_cast<v1::Facing>(sim::Facing::kSouth);
   friend bool operator==(const Place&, const Place&) = default;
 };
 
@@ -80,14 +86,90 @@ struct EntityState {
   friend bool operator==(const EntityState&, const EntityState&) = default;
 };
 
-void write_entity(std::uint32_t id, const Place& place, const Traits& traits, v1::Entity& out);
-void write_bearing(const Bearing& bearing, v1::Entity& out);
+// The rest is for Sidestep's own code, and free to change.
+
+inline constexpr std::uint32_t kStateCount = 32;
+inline constexpr std::uint32_t kHealthCount = 1 << 20;
+static_assert(sim::kMaxHealth < kHealthCount);
+
+/// The numbers that a client accepts. It refuses those that the member cannot hold, too.
+struct Range {
+  std::int64_t least = INT64_MIN;
+  std::int64_t most = INT64_MAX;
+};
+
+/// In place of a member of `sim::Entity`: whoever captures the frame works the value out.
+struct Computed {};
+
+/// A field that holds the bits that its member does not.
+template <class Field>
+struct Inverted {
+  Field field;
+};
+template <class Field>
+Inverted(Field) -> Inverted<Field>;
+
+/// The one list of what clients are told of an entity. Each line gives the field of `Record`, which
+/// is game.proto's Entity; the member above that holds it; the member of `sim::Entity` that it is a
+/// copy of; and perhaps its range. Copying, the check for changes, encoding and decoding all follow
+/// from it, and a field or a member with no line here does not compile.
+template <class Record>
+constexpr void describe_entity(auto&& field) {
+  using Spec = sim::EntitySpec;
+  constexpr Range kCoordinate{-sim::kMaxPixel, sim::kMaxPixel};
+  constexpr Range kLength{1, sim::kMaxPixel};
+  field(Record::id, &EntityState::id, Computed{}, Range{.least = 1});
+  field(std::pair{Record::x, Record::y}, &Place::corner, Computed{}, kCoordinate);
+  field(Record::facing, &Place::facing, Computed{}, Range{0, 7});
+  field(std::pair{Record::width, Record::height}, &Traits::size, &Spec::size, kLength);
+  field(Record::solid, &Traits::solid, &Spec::solid);
+  field(Record::jumps, &Traits::jumps, &sim::Entity::jumps);
+  field(Record::kind, &Traits::kind, &Spec::kind);
+  field(Record::name, &Traits::name, Computed{});
+  field(Record::level, &Traits::level, &sim::Position::level);
+  field(Record::container, &Traits::container, Computed{});
+  field(Record::properties, &Traits::properties, Computed{});
+  field(Record::body, &Traits::body, Computed{});
+  field(Record::boxes, &Traits::boxes, &Spec::boxes);
+  field(std::pair{Record::bound_x, Record::bound_y}, &Traits::bound_offset, &Spec::bound_offset,
+        kCoordinate);
+  field(Record::layers, &Traits::layers, &Spec::layers);
+  field(Inverted{Record::ignores}, &Traits::mask, &Spec::mask);
+  field(Record::glide_ticks, &Traits::glide_ticks, &sim::Motion::glide_ticks);
+  field(Record::elevation, &Stance::elevation, Computed{}, kCoordinate);
+  field(Record::depth, &Traits::depth, &Spec::depth, Range{0, sim::kMaxPixel});
+  field(Record::one_way, &Traits::one_way, &Spec::one_way);
+  field(Record::aim, &Stance::aim, Computed{});
+  field(Record::move_state, &Status::move, Computed{}, Range{0, kStateCount - 1});
+  field(Record::action_state, &Status::action, Computed{}, Range{0, kStateCount - 1});
+  field(Record::stage, &Status::stage, Computed{}, Range{0, 3});
+  field(Record::health, &Status::health, Computed{}, Range{0, kHealthCount - 1});
+}
+
+/// Sets those of the traits that are copies.
+void copy_traits(const sim::Entity& entity, Traits& traits);
+/// Whether they are still true copies. It leaves out those of the spec, which is compared whole.
+[[nodiscard]] bool has_traits_beyond_spec(const sim::Entity& entity, const Traits& traits);
+
+/// An `EntityState` whose parts are kept apart.
+struct EntityParts {
+  const std::uint32_t& id;
+  const Place& place;
+  const Traits& traits;
+  const Stance& stance;
+  const Status& status;
+};
+
+/// Both append the fields of an Entity of game.proto: a record.
+void write_entity(std::uint32_t slot, const EntityState& entity, std::string& out);
+void write_entity_parts(std::uint32_t slot, const EntityParts& entity, std::string& out);
+
+/// Overwrites `out` from a record, and gives its slot. Nothing if the bytes are damaged or a field
+/// is out of range, and then `out` is unchanged.
+[[nodiscard]] std::optional<std::uint32_t> read_entity(std::string_view record, EntityState& out);
 
 /// The most that the entity adds to a snapshot, wherever it is and whatever it is doing.
 [[nodiscard]] std::uint32_t most_record_bytes(const Traits& traits);
-
-/// False if a field is out of range.
-[[nodiscard]] bool read_entity(const v1::Entity& entity, EntityState& out);
 
 /// A packed place is measured from this far before the snapshot's origin.
 inline constexpr int kPlaceReach = 1 << 13;
@@ -115,9 +197,6 @@ inline constexpr std::uint32_t kStatusFollows = 1;
 
 /// An entity that is further up or down than this is sent whole when it moves.
 inline constexpr int kStanceReach = 1 << 22;
-inline constexpr std::uint32_t kStateCount = 32;
-inline constexpr std::uint32_t kHealthCount = 1 << 20;
-static_assert(sim::kMaxHealth < kHealthCount);
 
 constexpr bool can_pack(Stance stance) {
   return stance.elevation >= -kStanceReach && stance.elevation < kStanceReach;

@@ -2,6 +2,9 @@
 
 #include <optional>
 
+#include "protocol/proto/schema.hpp"
+#include "protocol/snapshots/snapshot.hpp"
+#include "protocol/wire/writer.hpp"
 #include "sim/predict/payloads.hpp"
 #include "sim/world/world.hpp"
 
@@ -16,21 +19,18 @@ std::optional<sim::Fixed> goal_of(const sim::SectorState& state) {
 }
 
 void describe_sector(SectorLog::Entry& entry) {
-  constexpr std::size_t kTagAndLength = 3;
   const sim::SectorState& state = entry.state;
-  v1::SectorChange& out = entry.message;
-  out.Clear();
-  out.set_level(state.sector.level);
-  out.set_sector(state.sector.index);
-  out.set_floor(state.floor.raw);
-  out.set_ceiling(state.ceiling.raw);
+  const std::string packed = sim::pack_plane(state);
+  SectorChange change{.level = state.sector.level,
+                      .sector = state.sector.index,
+                      .floor = state.floor.raw,
+                      .ceiling = state.ceiling.raw,
+                      .state = packed};
   if (const std::optional<sim::Fixed> goal = goal_of(state)) {
-    out.mutable_travel()->set_ceiling(state.move->plane == sim::Plane::kCeiling);
-    out.mutable_travel()->set_to(goal->raw);
-    out.mutable_travel()->set_speed(state.move->speed.raw);
+    change.travel = {state.move->plane == sim::Plane::kCeiling, goal->raw, state.move->speed.raw};
   }
-  out.set_state(sim::pack_plane(state));
-  entry.bytes = out.ByteSizeLong() + kTagAndLength;
+  entry.message.clear();
+  write_sector_change(change, entry.message);
 }
 
 }  // namespace
@@ -53,7 +53,10 @@ void SectorLog::update(const sim::World& world, std::uint32_t tick) {
 }
 
 std::size_t SectorDebts::write(const SectorLog& log, const Ticks& ticks, std::size_t budget_bytes,
-                               v1::Snapshot& out) {
+                               std::string& out) {
+  constexpr std::size_t kTagAndLength = 3;
+  wire::Writer writer{out};
+  bool more = false;
   debts_.resize(log.entries().size());
   std::size_t spent = 0;
   const std::size_t first = first_;
@@ -66,15 +69,17 @@ std::size_t SectorDebts::write(const SectorLog& log, const Ticks& ticks, std::si
     if (entry.news_tick > ticks.previous) debt = {.owed = true};
     if (!debt.owed) continue;
 
-    if (spent + entry.bytes <= budget_bytes) {
-      spent += entry.bytes;
+    const std::size_t bytes = entry.message.size() + kTagAndLength;
+    if (spent + bytes <= budget_bytes) {
+      spent += bytes;
       debt.carried |= ticks.present;
-      *out.add_sectors() = entry.message;
-    } else if (!out.more_sectors()) {
-      out.set_more_sectors(true);
+      writer.write(schema::Snapshot::sectors, entry.message);
+    } else if (!more) {
+      more = true;
       first_ = at;
     }
   }
+  writer.write(schema::Snapshot::more_sectors, more);
   return spent;
 }
 

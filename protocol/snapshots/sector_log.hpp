@@ -2,10 +2,10 @@
 
 #include <cstdint>
 #include <set>
+#include <string>
 #include <utility>
 #include <vector>
 
-#include "protocol/proto/game.pb.h"
 #include "sim/sectors/room/sector_state.hpp"
 
 namespace sidestep::sim {
@@ -21,8 +21,7 @@ class SectorLog {
   struct Entry {
     sim::SectorState state;
     std::uint32_t news_tick = 0;
-    v1::SectorChange message;  ///< As of the log's tick.
-    std::size_t bytes = 0;     ///< What that adds to a snapshot.
+    std::string message;  ///< A SectorChange, as of the log's tick.
   };
 
   /// Always pass the same world, each time at a later tick.
@@ -48,9 +47,10 @@ class SectorDebts {
     std::uint64_t expired = 0;   ///< The bits that now stand for later ticks.
   };
 
-  /// Adds as many as fit in `budget_bytes`, and gives the bytes that they take.
+  /// Appends a Snapshot's last two fields, with as many sectors as fit in `budget_bytes`. Gives the
+  /// most that those take.
   std::size_t write(const SectorLog& log, const Ticks& ticks, std::size_t budget_bytes,
-                    v1::Snapshot& out);
+                    std::string& out);
 
  private:
   struct Debt {

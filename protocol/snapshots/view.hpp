@@ -13,6 +13,8 @@
 
 namespace sidestep::protocol {
 
+struct Snapshot;
+
 /// What a client sees: the sum of the snapshots that it has applied. One for each connection.
 class View {
  public:
@@ -22,13 +24,19 @@ class View {
     kMalformed,  ///< It is not acknowledged, and the view may hold part of it.
   };
 
-  [[nodiscard]] Applied apply(const v1::Snapshot& snapshot);
+  /// A ClientPacket's `acked_tick` and `acked_before`.
+  struct Acknowledgement {
+    std::uint32_t tick = 0;
+    std::uint32_t before = 0;
+  };
+
+  [[nodiscard]] Applied apply(const Snapshot& snapshot);
 
   /// The same, but it leaves out the entities and sectors. Never mix the two on one view.
-  [[nodiscard]] Applied skim(const v1::Snapshot& snapshot);
+  [[nodiscard]] Applied skim(const Snapshot& snapshot);
 
   /// Tells the server which snapshots were applied.
-  void acknowledge(v1::ClientPacket& packet) const;
+  [[nodiscard]] Acknowledgement acknowledgement() const { return {tick_, applied_before_}; }
 
   /// Of the newest snapshot applied; 0 before the first.
   [[nodiscard]] std::uint32_t tick() const { return tick_; }
@@ -52,23 +60,30 @@ class View {
 
   /// The slots that the newest snapshot filled or moved.
   [[nodiscard]] std::span<const std::uint32_t> changed() const { return changed_; }
+  /// Those of them that it filled with a whole entity, whose traits may therefore be new.
+  [[nodiscard]] std::span<const std::uint32_t> filled() const { return changed().first(filled_); }
 
   /// Null if that entity is not in view. Valid until the next `apply`.
   [[nodiscard]] const EntityState* find(std::uint32_t id) const;
 
  private:
-  struct SectorNews {
+  /// A sector as a snapshot last had it.
+  struct KnownSector {
     std::uint32_t tick = 0;
-    v1::SectorChange change;
+    sim::sectors::Planes planes;
+    bool moves_ceiling = false;
+    std::int64_t to = 0;
+    std::int64_t speed = 0;  ///< 0 at rest.
   };
 
-  bool apply_sectors(const v1::Snapshot& snapshot);
-  bool apply_entities(const v1::Snapshot& snapshot);
-  bool apply_places(const v1::Snapshot& snapshot);
+  bool apply_sectors(const Snapshot& snapshot);
+  bool apply_entities(const Snapshot& snapshot);
+  bool apply_places(const Snapshot& snapshot);
 
   std::vector<EntityState> slots_;
   std::vector<std::uint32_t> changed_;
-  std::map<std::pair<std::uint32_t, std::uint32_t>, SectorNews> sectors_;  ///< By level and index.
+  std::size_t filled_ = 0;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, KnownSector> sectors_;  ///< By level and index.
   bool has_all_sectors_ = true;
   std::uint32_t tick_ = 0;
   std::uint32_t level_ = 0;

@@ -7,6 +7,8 @@
 #include <optional>
 #include <utility>
 
+#include "protocol/proto/schema.hpp"
+#include "protocol/wire/writer.hpp"
 #include "sim/core/boxes.hpp"
 
 namespace sidestep::protocol {
@@ -63,14 +65,14 @@ void Viewer::Slot::note_change(Owed what) {
   }
 }
 
-void Viewer::write(const Frame& frame, const Camera& camera, std::size_t budget_bytes,
-                   Scratch& scratch, v1::Snapshot& out) {
+void Viewer::write(const Frame& frame, const Camera& camera, const Feedback& feedback,
+                   std::size_t budget_bytes, Scratch& scratch, std::string& out) {
   const std::uint64_t expired = expired_bits(tick_, frame.tick());
-  out.Clear();
+  scratch.sectors_.clear();
   if (!frame.sectors().entries().empty()) {
-    budget_bytes -=
-        sectors_.write(frame.sectors(), {tick_, tick_bit(frame.tick()), acked_, expired},
-                       std::min(budget_bytes - kLeastBudgetBytes, kMostSectorBytes), out);
+    budget_bytes -= sectors_.write(
+        frame.sectors(), {tick_, tick_bit(frame.tick()), acked_, expired},
+        std::min(budget_bytes - kLeastBudgetBytes, kMostSectorBytes), scratch.sectors_);
   }
   if (review_slots(frame, camera, expired, scratch) < frame.count()) admit(frame, camera, scratch);
 
@@ -78,12 +80,18 @@ void Viewer::write(const Frame& frame, const Camera& camera, std::size_t budget_
   const std::size_t space = budget_bytes - kMostHeaderBytes - (slots_.size() + 7) / 8;
   if (wanted > space) keep_most_urgent(frame, camera, space, scratch);
 
-  out.set_tick(frame.tick());
-  out.set_x(camera.origin.x);
-  out.set_y(camera.origin.y);
-  out.set_level(camera.level);
-  out.set_elevation(camera.elevation);
-  write_slots(frame, camera.origin, scratch.owed_, out);
+  using Fields = schema::Snapshot;
+  wire::Writer writer{out};
+  writer.write(Fields::tick, frame.tick());
+  writer.write(Fields::last_input, feedback.last_input);
+  writer.write(Fields::input_depth, feedback.input_depth);
+  writer.write(Fields::x, camera.origin.x);
+  writer.write(Fields::y, camera.origin.y);
+  writer.write(Fields::level, camera.level);
+  writer.write(Fields::own, feedback.own);
+  writer.write(Fields::elevation, camera.elevation);
+  write_slots(frame, camera.origin, scratch, out);
+  out += scratch.sectors_;
 
   tick_ = frame.tick();
   acked_ = 0;
@@ -264,46 +272,63 @@ void Viewer::keep_most_urgent(const Frame& frame, const Camera& camera, std::siz
   owed.resize(kept);
 }
 
-void Viewer::write_slots(const Frame& frame, sim::Point origin,
-                         const std::vector<std::uint32_t>& numbers, v1::Snapshot& out) {
+void Viewer::write_slots(const Frame& frame, sim::Point origin, Scratch& scratch,
+                         std::string& out) {
   const Frame::Entry* const entries = frame.entries().data();
   const std::uint64_t bit = tick_bit(frame.tick());
   std::array<std::uint8_t, kViewSlots / 8> moved{};
   std::size_t moved_bytes = 0;
-  auto& places = *out.mutable_places();
-  places.Reserve(static_cast<int>(numbers.size()));
-  for (const std::uint32_t number : numbers) {
+  scratch.removed_.clear();
+  scratch.records_.clear();
+  scratch.stances_.clear();
+  scratch.states_.clear();
+  scratch.places_.resize(scratch.owed_.size());
+  std::uint32_t* place = scratch.places_.data();
+  for (const std::uint32_t number : scratch.owed_) {
     Slot& slot = slots_[number];
     slot.carried |= bit;
     slot.waited = 0;
     if (slot.owed == Owed::kPlace) {
-      places.AddAlreadyReserved(pack(entries[slot.index].place, origin));
+      *place++ = pack(entries[slot.index].place, origin);
+    } else if (slot.owed < Owed::kRecord) {
+      *place++ = pack(entries[slot.index].place, origin) | kStanceFollows;
+      list_stance(frame, slot, scratch);
     } else {
-      write_more_than_place(frame, origin, number, out);
-      if (slot.owed >= Owed::kRecord) continue;
+      (slot.owed == Owed::kRecord ? scratch.records_ : scratch.removed_).push_back(number);
+      continue;
     }
     moved[number / 8] |= static_cast<std::uint8_t>(1 << number % 8);
     moved_bytes = number / 8 + 1;
   }
-  out.mutable_moved()->assign(reinterpret_cast<const char*>(moved.data()), moved_bytes);
+  scratch.places_.resize(place - scratch.places_.data());
+
+  using Fields = schema::Snapshot;
+  wire::Writer writer{out};
+  writer.write(Fields::removed, scratch.removed_);
+  write_records(frame, scratch, out);
+  writer.write(Fields::moved,
+               std::string_view{reinterpret_cast<const char*>(moved.data()), moved_bytes});
+  writer.write(Fields::places, scratch.places_);
+  writer.write(Fields::stances, scratch.stances_);
+  writer.write(Fields::states, scratch.states_);
 }
 
-void Viewer::write_more_than_place(const Frame& frame, sim::Point origin, std::uint32_t number,
-                                   v1::Snapshot& out) const {
-  const Slot& slot = slots_[number];
-  if (slot.owed == Owed::kRemoval) return out.add_removed(number);
-  const Place& place = frame.entries()[slot.index].place;
-  const Bearing& bearing = frame.alteration(slot.index).bearing;
-  if (slot.owed == Owed::kRecord) {
-    v1::Entity& record = *out.add_entities();
-    record.set_slot(number);
-    write_entity(slot.id, place, frame.traits(slot.index), record);
-    return write_bearing(bearing, record);
-  }
+void Viewer::list_stance(const Frame& frame, const Slot& slot, Scratch& scratch) {
+  const Frame::Alteration& alteration = frame.alteration(slot.index);
   const bool with_status = slot.owed == Owed::kStatus;
-  out.add_places(pack(place, origin) | kStanceFollows);
-  out.add_stances(pack(bearing.stance) | (with_status ? kStatusFollows : 0));
-  if (with_status) out.add_states(pack(bearing.status));
+  scratch.stances_.push_back(pack(alteration.bearing.stance) | (with_status ? kStatusFollows : 0));
+  if (with_status) scratch.states_.push_back(pack(alteration.bearing.status));
+}
+
+void Viewer::write_records(const Frame& frame, const Scratch& scratch, std::string& out) const {
+  for (const std::uint32_t number : scratch.records_) {
+    const Slot& slot = slots_[number];
+    const Frame::Alteration& alteration = frame.alteration(slot.index);
+    const EntityParts entity{slot.id, frame.entries()[slot.index].place, frame.traits(slot.index),
+                             alteration.bearing.stance, alteration.bearing.status};
+    wire::Writer{out}.nest(schema::Snapshot::entities,
+                           [&] { write_entity_parts(number, entity, out); });
+  }
 }
 
 std::uint32_t Viewer::cost(const Frame& frame, const Slot& slot) {

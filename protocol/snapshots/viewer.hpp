@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "protocol/snapshots/frame.hpp"
@@ -31,6 +33,13 @@ struct Camera {
   }
 };
 
+/// What a snapshot tells a client of its own play. game.proto explains each.
+struct Feedback {
+  std::uint32_t last_input = 0;
+  std::uint32_t input_depth = 0;
+  std::string_view own;
+};
+
 /// The server's side of one client's view: which entity is in each slot, and what the client is
 /// not yet known to have. It holds no past states. Values are sent whole, so any one acknowledged
 /// snapshot that carried the present value settles a slot.
@@ -43,13 +52,22 @@ class Viewer {
     std::uint16_t mark_ = 0;
     std::vector<std::uint32_t> owed_;
     std::vector<int> urgency_;
+    // The snapshot's lists, which are gathered side by side and written one after another.
+    std::vector<std::uint32_t> removed_;
+    std::vector<std::uint32_t> records_;
+    std::vector<std::uint32_t> places_;
+    std::vector<std::uint32_t> stances_;
+    std::vector<std::uint32_t> states_;
+    std::string sectors_;
   };
 
-  /// Fills in the snapshot's tick, origin, level and changes. With every other number at its
-  /// largest, it still takes at most `budget_bytes`, which must be at least `kLeastBudgetBytes`.
-  /// Always pass the same frame, each time at a later tick.
-  void write(const Frame& frame, const Camera& camera, std::size_t budget_bytes, Scratch& scratch,
-             v1::Snapshot& out);
+  /// Appends the fields of a Snapshot. Apart from `own`, they take at most `budget_bytes`, which
+  /// must be at least `kLeastBudgetBytes`. Always pass the same frame, each time at a later tick.
+  void write(const Frame& frame, const Camera& camera, const Feedback& feedback,
+             std::size_t budget_bytes, Scratch& scratch, std::string& out);
+
+  /// That of the last snapshot written.
+  [[nodiscard]] std::uint32_t tick() const { return tick_; }
 
   /// For a little before `write`: in a large room its slots have left the cache since the last.
   [[gnu::always_inline]] void prefetch() const {
@@ -90,10 +108,9 @@ class Viewer {
   std::size_t rank(const Frame& frame, const Camera& camera, Scratch& scratch) const;
   void keep_most_urgent(const Frame& frame, const Camera& camera, std::size_t space,
                         Scratch& scratch);
-  void write_slots(const Frame& frame, sim::Point origin, const std::vector<std::uint32_t>& numbers,
-                   v1::Snapshot& out);
-  void write_more_than_place(const Frame& frame, sim::Point origin, std::uint32_t number,
-                             v1::Snapshot& out) const;
+  void write_slots(const Frame& frame, sim::Point origin, Scratch& scratch, std::string& out);
+  static void list_stance(const Frame& frame, const Slot& slot, Scratch& scratch);
+  void write_records(const Frame& frame, const Scratch& scratch, std::string& out) const;
   [[nodiscard]] static std::uint32_t cost(const Frame& frame, const Slot& slot);
 
   std::vector<Slot> slots_;

@@ -1,32 +1,22 @@
 #include "protocol/values/value_codec.hpp"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <utility>
-#include <vector>
+
+#include "protocol/proto/schema.hpp"
+#include "protocol/wire/reader.hpp"
+#include "protocol/wire/writer.hpp"
 
 namespace sidestep::protocol {
 namespace {
 
-/// A Protobuf parser refuses a whole packet for one string that is not.
-bool is_utf8(std::string_view text) {
-  constexpr std::array<std::uint32_t, 5> kLeastOfLength{0, 0, 0x80, 0x800, 0x10000};
-  while (!text.empty()) {
-    const auto lead = static_cast<std::uint8_t>(text.front());
-    const auto length = static_cast<std::size_t>(std::countl_one(lead));
-    if (length == 1 || length > 4 || length > text.size()) return false;
-    std::uint32_t code = lead & 0x7FU >> length;
-    for (std::size_t at = 1; at < length; ++at) {
-      if ((text[at] & 0xC0) != 0x80) return false;
-      code = code << 6 | (text[at] & 0x3F);
-    }
-    if (code < kLeastOfLength[length] || code > 0x10FFFF || code >> 11 == 0xD800 >> 11)
-      return false;
-    text.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return true;
-}
+using wire::is_utf8;
+
+// The fields of a map's entry. libprotobuf writes both, even when they are empty.
+constexpr wire::Field<wire::Type::kString, wire::Label::kOptional> kEntryName{1};
+constexpr wire::Field<wire::Type::kSint64, wire::Label::kOptional> kEntryNumber{1};
+constexpr wire::Field<wire::Type::kMessage, wire::Label::kOptional> kEntryValue{2};
+using MapField = wire::Field<wire::Type::kMessage, wire::Label::kRepeated>;
 
 bool has_text_keys(const sim::Value& value) {
   return value.table() == nullptr || std::ranges::all_of(*value.table(), [](const auto& entry) {
@@ -50,92 +40,137 @@ std::optional<std::string> find_field_fault(const sim::Table::Entry& entry) {
   return find_value_fault(entry.value);
 }
 
-std::size_t field_bytes(const sim::Table::Entry& entry) {
-  v1::Table table;
-  write_value(entry.value, (*table.mutable_fields())[std::get<std::string>(entry.key)]);
-  return table.ByteSizeLong();
+void encode_nested(const sim::Value& value, int depth_left, wire::Writer out);
+
+void encode_entry(MapField map, auto key_field, const auto& key, const sim::Value& value,
+                  int depth_left, wire::Writer out) {
+  out.nest(map, [&] {
+    out.write(key_field, key);
+    out.nest(kEntryValue, [&] { encode_nested(value, depth_left, out); });
+  });
 }
 
-void write_nested(const sim::Value& value, int depth_left, v1::Value& out);
+void encode_if_named(MapField map, const sim::Table::Entry& entry, int depth_left,
+                     wire::Writer out) {
+  const auto* name = std::get_if<std::string>(&entry.key);
+  if (name == nullptr || !is_utf8(*name)) return;
+  encode_entry(map, kEntryName, *name, entry.value, depth_left, out);
+}
 
-void write_table(const sim::Table& table, int depth_left, v1::Value& out) {
+void encode_table(const sim::Table& table, int depth_left, wire::Writer out) {
   if (!table.empty() && std::cmp_equal(table.length(), table.size())) {
-    for (const auto& entry : table) {
-      write_nested(entry.value, depth_left, *out.mutable_list()->add_items());
-    }
-    return;
+    return out.nest(schema::Value::list, [&] {
+      for (const sim::Table::Entry& entry : table) {
+        out.nest(schema::List::items, [&] { encode_nested(entry.value, depth_left, out); });
+      }
+    });
   }
-  v1::Table& data = *out.mutable_table();
-  for (const auto& [key, value] : table) {
-    if (const auto* number = std::get_if<std::int64_t>(&key)) {
-      write_nested(value, depth_left, (*data.mutable_numbered())[*number]);
-    } else if (const auto& name = std::get<std::string>(key); is_utf8(name)) {
-      write_nested(value, depth_left, (*data.mutable_fields())[name]);
+  out.nest(schema::Value::table, [&] {
+    for (const sim::Table::Entry& entry : table) {
+      encode_if_named(schema::Table::fields, entry, depth_left, out);
     }
-  }
+    for (const sim::Table::Entry& entry : table) {
+      const auto* number = std::get_if<std::int64_t>(&entry.key);
+      if (number == nullptr) break;
+      encode_entry(schema::Table::numbered, kEntryNumber, *number, entry.value, depth_left, out);
+    }
+  });
 }
 
-void write_nested(const sim::Value& value, int depth_left, v1::Value& out) {
-  if (value.boolean()) out.set_boolean(*value.boolean());
-  if (value.integer()) out.set_integer(*value.integer());
-  if (value.real()) out.set_real(value.real()->number());
+void encode_nested(const sim::Value& value, int depth_left, wire::Writer out) {
+  using Fields = schema::Value;
+  if (value.boolean()) out.write(Fields::boolean, *value.boolean());
+  if (value.integer()) out.write(Fields::integer, *value.integer());
+  if (value.real()) out.write(Fields::real, value.real()->number());
   if (const std::string* text = value.string()) {
-    is_utf8(*text) ? out.set_text(*text) : out.set_binary(*text);
+    is_utf8(*text) ? out.write(Fields::text, *text) : out.write(Fields::binary, *text);
   }
-  if (value.table() && depth_left > 0) write_table(*value.table(), depth_left - 1, out);
+  if (value.table() && depth_left > 0) encode_table(*value.table(), depth_left - 1, out);
 }
 
-std::optional<sim::Value> read_nested(const v1::Value& data, int depth_left);
-
-/// In the table's own order, so that each entry goes on its end and many cost no more than a sort.
-template <class Map>
-bool read_entries(const Map& map, int depth_left, sim::Table& table) {
-  std::vector<const typename Map::value_type*> entries;
-  entries.reserve(map.size());
-  for (const auto& entry : map) entries.push_back(&entry);
-  std::ranges::sort(entries, [](const auto* a, const auto* b) { return a->first < b->first; });
-  for (const auto* entry : entries) {
-    std::optional<sim::Value> value = read_nested(entry->second, depth_left);
-    if (!value) return false;
-    table.set(entry->first, std::move(*value));
-  }
-  return true;
+std::size_t field_bytes(const sim::Table::Entry& entry) {
+  std::string bytes;
+  encode_if_named(schema::Entity::properties, entry, kMaxWireDepth, wire::Writer{bytes});
+  return bytes.size();
 }
 
-std::optional<sim::Value> read_table(const v1::Value& data, int depth_left) {
-  sim::Table table;
-  std::int64_t index = 0;
-  for (const v1::Value& item : data.list().items()) {
-    std::optional<sim::Value> value = read_nested(item, depth_left);
-    if (!value) return std::nullopt;
-    table.set(++index, std::move(*value));
+Decoded decode_nested(std::string_view bytes, int depth_left, sim::Value& out);
+
+template <class Key>
+Decoded decode_entry(std::string_view bytes, auto key_field, int depth_left, sim::Table& table) {
+  Key key{};
+  wire::Submessage held;
+  wire::Reader in{bytes};
+  while (in.next()) {
+    in.read(key_field, key);
+    in.read(kEntryValue, held);
   }
-  if (!read_entries(data.table().numbered(), depth_left, table) ||
-      !read_entries(data.table().fields(), depth_left, table)) {
-    return std::nullopt;
-  }
-  return sim::Value{std::move(table)};
+  if (!in.ok()) return Decoded::kDamaged;
+  sim::Value value;
+  const Decoded decoded = decode_nested(held.bytes(), depth_left, value);
+  table.set(key, std::move(value));
+  return decoded;
 }
 
-std::optional<sim::Value> read_nested(const v1::Value& data, int depth_left) {
-  switch (data.kind_case()) {
-    case v1::Value::kBoolean:
-      return sim::Value{data.boolean()};
-    case v1::Value::kInteger:
-      return sim::Value{data.integer()};
-    case v1::Value::kReal:
-      return sim::Value{sim::Real::from(data.real())};
-    case v1::Value::kText:
-      return sim::Value{data.text()};
-    case v1::Value::kBinary:
-      return sim::Value{data.binary()};
-    case v1::Value::kList:
-    case v1::Value::kTable:
-      return depth_left > 0 ? read_table(data, depth_left - 1) : std::nullopt;
-    case v1::Value::KIND_NOT_SET:
-      break;
+Decoded decode_list(std::string_view bytes, int depth_left, sim::Table& table) {
+  Decoded decoded = Decoded::kOk;
+  wire::Reader in{bytes};
+  for (std::int64_t index = 0; decoded == Decoded::kOk && in.next();) {
+    const auto item = in.get(schema::List::items);
+    if (!item) continue;
+    sim::Value value;
+    decoded = decode_nested(*item, depth_left, value);
+    table.set(++index, std::move(value));
   }
-  return sim::Value{};
+  return in.ok() ? decoded : Decoded::kDamaged;
+}
+
+Decoded decode_table(std::string_view bytes, int depth_left, sim::Table& table) {
+  Decoded decoded = Decoded::kOk;
+  wire::Reader in{bytes};
+  while (decoded == Decoded::kOk && in.next()) {
+    if (const auto named = in.get(schema::Table::fields)) {
+      decoded = decode_entry<std::string_view>(*named, kEntryName, depth_left, table);
+    } else if (const auto numbered = in.get(schema::Table::numbered)) {
+      decoded = decode_entry<std::int64_t>(*numbered, kEntryNumber, depth_left, table);
+    }
+  }
+  return in.ok() ? decoded : Decoded::kDamaged;
+}
+
+/// Nothing unless the reader is at a member of Value that is no list or table.
+std::optional<sim::Value> scalar_at(wire::Reader& in) {
+  using Fields = schema::Value;
+  if (const auto truth = in.get(Fields::boolean)) return sim::Value{*truth};
+  if (const auto integer = in.get(Fields::integer)) return sim::Value{*integer};
+  if (const auto real = in.get(Fields::real)) return sim::Value{sim::Real::from(*real)};
+  if (const auto text = in.get(Fields::text)) return sim::Value{std::string{*text}};
+  if (const auto binary = in.get(Fields::binary)) return sim::Value{std::string{*binary}};
+  return std::nullopt;
+}
+
+// Each member of a `oneof` does away with the others.
+Decoded decode_nested(std::string_view bytes, int depth_left, sim::Value& out) {
+  out = {};
+  wire::Submessage list;
+  wire::Submessage table;
+  wire::Reader in{bytes};
+  while (in.next()) {
+    if (in.read(schema::Value::list, list)) {
+      table = {};
+    } else if (in.read(schema::Value::table, table)) {
+      list = {};
+    } else if (std::optional<sim::Value> scalar = scalar_at(in)) {
+      out = std::move(*scalar);
+      list = table = {};
+    }
+  }
+  if (!in.ok()) return Decoded::kDamaged;
+  if (!list && !table) return Decoded::kOk;
+  if (depth_left == 0) return Decoded::kTooDeep;
+  out = sim::Table{};
+  return list ? decode_list(list.bytes(), depth_left - 1, *out.table())
+              : decode_table(table.bytes(), depth_left - 1, *out.table());
 }
 
 }  // namespace
@@ -173,25 +208,22 @@ sim::Table shown_properties(const sim::Table& properties) {
   return shown;
 }
 
-void write_value(const sim::Value& value, v1::Value& out) {
-  write_nested(value, kMaxWireDepth, out);
+void encode_value(const sim::Value& value, std::string& out) {
+  encode_nested(value, kMaxWireDepth, wire::Writer{out});
 }
 
-void write_fields(const sim::Table& table, Fields& out) {
-  for (const auto& [key, value] : table) {
-    const auto* name = std::get_if<std::string>(&key);
-    if (name != nullptr && is_utf8(*name)) write_value(value, out[*name]);
+void encode_properties(std::uint32_t field, const sim::Table& properties, std::string& out) {
+  for (const sim::Table::Entry& entry : properties) {
+    encode_if_named(MapField{field}, entry, kMaxWireDepth, wire::Writer{out});
   }
 }
 
-std::optional<sim::Value> read_value(const v1::Value& data) {
-  return read_nested(data, kMaxWireDepth);
+Decoded decode_value(std::string_view bytes, sim::Value& out) {
+  return decode_nested(bytes, kMaxWireDepth, out);
 }
 
-std::optional<sim::Table> read_fields(const Fields& data) {
-  sim::Table table;
-  if (!read_entries(data, kMaxWireDepth, table)) return std::nullopt;
-  return table;
+Decoded decode_property(std::string_view bytes, sim::Table& properties) {
+  return decode_entry<std::string_view>(bytes, kEntryName, kMaxWireDepth, properties);
 }
 
 }  // namespace sidestep::protocol

@@ -1,11 +1,16 @@
 #pragma once
 
+#include <concepts>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "protocol/proto/value.pb.h"
 #include "sim/core/value.hpp"
+
+namespace sidestep::v1 {
+class Value;
+}
 
 namespace sidestep::protocol {
 
@@ -15,8 +20,6 @@ inline constexpr std::size_t kMaxMessageNameBytes = 64;
 /// Of one entity's properties, as they are encoded.
 inline constexpr std::size_t kMaxPropertyBytes = 256;
 
-using Fields = google::protobuf::Map<std::string, v1::Value>;
-
 /// Why a custom message cannot be sent, if it cannot. Its size is for the sender to check.
 std::optional<std::string> find_message_fault(std::string_view name, const sim::Value& value);
 /// Why clients would not be shown all of an entity's properties, if they would not.
@@ -24,12 +27,42 @@ std::optional<std::string> find_properties_fault(const sim::Table& properties);
 /// Those that clients are shown: each that has no fault and still fits, in the order of their keys.
 sim::Table shown_properties(const sim::Table& properties);
 
-/// Both leave out whatever has a fault.
-void write_value(const sim::Value& value, v1::Value& out);
-void write_fields(const sim::Table& table, Fields& out);
+/// Appends the fields of a Value. Whatever has a fault is left out.
+void encode_value(const sim::Value& value, std::string& out);
+/// The same, for the entries of a `map<string, Value>` that has this field number.
+void encode_properties(std::uint32_t field, const sim::Table& properties, std::string& out);
 
-/// Both give nothing if it nests too deep.
-std::optional<sim::Value> read_value(const v1::Value& data);
-std::optional<sim::Table> read_fields(const Fields& data);
+enum class Decoded : std::uint8_t { kOk, kDamaged, kTooDeep };
+
+/// Takes the bytes of a Value.
+[[nodiscard]] Decoded decode_value(std::string_view bytes, sim::Value& out);
+/// Takes the bytes of one entry of a `map<string, Value>`, and sets that key of `properties`.
+[[nodiscard]] Decoded decode_property(std::string_view bytes, sim::Table& properties);
+
+// The same for libprotobuf's classes. As templates, they need it only where they are called.
+
+/// Nothing if it nests too deep.
+std::optional<sim::Value> read_value(const std::same_as<v1::Value> auto& message) {
+  sim::Value value;
+  if (decode_value(message.SerializeAsString(), value) != Decoded::kOk) return std::nullopt;
+  return value;
+}
+
+void write_value(const sim::Value& value, std::same_as<v1::Value> auto& out) {
+  std::string bytes;
+  encode_value(value, bytes);
+  out.ParseFromString(bytes);
+}
+
+/// For a `map<string, Value>`. Nothing if it nests too deep.
+std::optional<sim::Table> read_fields(const auto& map) {
+  sim::Table table;
+  for (const auto& [name, message] : map) {
+    const std::optional<sim::Value> value = read_value(message);
+    if (!value) return std::nullopt;
+    table.set(name, *value);
+  }
+  return table;
+}
 
 }  // namespace sidestep::protocol

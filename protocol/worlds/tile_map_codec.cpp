@@ -45,7 +45,9 @@ void write_kind(const sim::TileKind& kind, v1::TileKind& out) {
     out.mutable_conveyor()->set_speed(conveyor->speed.raw);
   }
   out.set_layers(kind.layers);
-  write_fields(kind.properties, *out.mutable_properties());
+  std::string properties;
+  encode_properties(v1::TileKind::kPropertiesFieldNumber, kind.properties, properties);
+  out.MergeFromString(properties);
   write_ground(kind, out);
 }
 

@@ -110,7 +110,9 @@ std::string encode_world(const WorldData& world) {
   for (const sim::AreaKind& area : game.areas) {
     v1::Area& out = *data.add_areas();
     out.set_name(area.name);
-    write_fields(area.properties, *out.mutable_properties());
+    std::string properties;
+    encode_properties(v1::Area::kPropertiesFieldNumber, area.properties, properties);
+    out.MergeFromString(properties);
   }
   data.mutable_layers()->Assign(game.layer_names.begin(), game.layer_names.end());
   for (const std::string_view name : sim::kButtonNames) data.add_buttons(std::string{name});

@@ -38,9 +38,9 @@ void check_outgoing_size(lua_State* lua, std::size_t bytes) {
 void send_message(lua_State* lua, sim::EntityId player) {
   world_to_change(lua, player ? kCostOfMessage : kCostOfBroadcast);
   const auto [name, value] = named_value(lua, "the message");
-  v1::Value encoded;
-  protocol::write_value(value, encoded);
-  const std::size_t bytes = encoded.ByteSizeLong();
+  std::string encoded;
+  protocol::encode_value(value, encoded);
+  const std::size_t bytes = encoded.size();
   check_outgoing_size(lua, bytes);
   const auto recipients = static_cast<std::int64_t>(player ? 1 : player_count(world_of(lua)));
   Sandbox::of(lua).charge(recipients * (kCostOfRecipient + cost_of_bytes(bytes)));

@@ -102,10 +102,12 @@ void Session::send_snapshot(const protocol::Frame& frame, const protocol::Camera
   if (const sim::Entity* entity = world.find(own)) {
     sim::pack_own(world, *entity, inputs_.stand_ins(), scratch.own);
   }
-  viewer_.write(frame, camera, budget - scratch.own.size() - kFieldBytes, scratch.viewer, snapshot);
-  snapshot.set_own(scratch.own);
-  snapshot.set_last_input(inputs_.last_applied());
-  snapshot.set_input_depth(static_cast<std::uint32_t>(inputs_.depth()));
+  const protocol::Feedback feedback{inputs_.last_applied(),
+                                    static_cast<std::uint32_t>(inputs_.depth()), scratch.own};
+  std::string bytes;
+  viewer_.write(frame, camera, feedback, budget - scratch.own.size() - kFieldBytes, scratch.viewer,
+                bytes);
+  snapshot.ParseFromString(bytes);
   link_->send(&scratch.outgoing, viewer_, now);
 }
 

@@ -6,10 +6,6 @@
 namespace sidestep::server {
 namespace {
 
-static_assert(static_cast<int>(sim::Facing::kNorth) == v1::FACING_NORTH &&
-              static_cast<int>(sim::Facing::kEast) == v1::FACING_EAST &&
-              static_cast<int>(sim::Facing::kNorthWest) == v1::FACING_NORTH_WEST);
-
 const sim::Entity& outermost(const sim::World& world, const sim::Entity& entity) {
   return entity.container ? outermost(world, *world.find(entity.container)) : entity;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "protocol/netcode/packet.hpp"
+#include "protocol/snapshots/snapshot.hpp"
 #include "protocol/snapshots/view.hpp"
 #include "protocol/snapshots/viewer.hpp"
 
@@ -21,7 +22,8 @@ void movers_in_view(benchmark::State& state) {
   Viewer viewer;
   Viewer::Scratch scratch;
   View view;
-  v1::Snapshot snapshot;
+  std::string bytes;
+  Snapshot snapshot;
   std::vector<std::uint32_t> last_heard(kViewSlots);
   std::uint32_t longest_wait = 0;
   std::size_t most_bytes = 0;
@@ -32,9 +34,12 @@ void movers_in_view(benchmark::State& state) {
       frame.put(index, index + 1, {{x, static_cast<int>(index / 32 * 120) - 2000}}, traits);
     }
     frame.end();
-    viewer.write(frame, camera, netcode::kMaxPayloadBytes, scratch, snapshot);
-    most_bytes = std::max(most_bytes, snapshot.ByteSizeLong());
-    if (view.apply(snapshot) != View::Applied::kYes) state.SkipWithError("a bad snapshot");
+    bytes.clear();
+    viewer.write(frame, camera, {}, netcode::kMaxPayloadBytes, scratch, bytes);
+    most_bytes = std::max(most_bytes, bytes.size());
+    if (!read_snapshot(bytes, snapshot) || view.apply(snapshot) != View::Applied::kYes) {
+      state.SkipWithError("a bad snapshot");
+    }
     viewer.acknowledge(view.tick(), 0);
     for (const std::uint32_t slot : view.changed()) last_heard[slot] = view.tick();
     const std::uint32_t oldest = *std::min_element(&last_heard[0], &last_heard[count]);

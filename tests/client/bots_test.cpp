@@ -15,7 +15,9 @@ class BotReferee : public testing::Test {
   static v1::ServerPacket shows(std::uint32_t tick, int x,
                                 const protocol::Traits& traits = {{24, 24}, true}) {
     v1::ServerPacket packet = test::ScriptedServer::snapshot(tick);
-    protocol::write_entity(1, {{x, 0}}, traits, *packet.mutable_snapshot()->add_entities());
+    std::string record;
+    protocol::write_entity(0, {1, {{x, 0}}, traits}, record);
+    packet.mutable_snapshot()->add_entities()->ParseFromString(record);
     return packet;
   }
 

@@ -15,7 +15,10 @@ struct Hearing {
   bool objects_to(sim::Point corner, int elevation, v1::Snapshot snapshot = {}) {
     snapshot.set_tick(server.session.view().tick() + 1);
     v1::Entity& entity = *snapshot.add_entities();
-    protocol::write_entity(1, {corner}, {.size = {16, 16}, .solid = true, .depth = 40}, entity);
+    std::string record;
+    protocol::write_entity(0, {1, {corner}, {.size = {16, 16}, .solid = true, .depth = 40}},
+                           record);
+    entity.ParseFromString(record);
     entity.set_elevation(elevation);
     v1::ServerPacket packet;
     *packet.mutable_snapshot() = snapshot;

@@ -3,6 +3,8 @@
 #include <map>
 #include <random>
 
+#include "protocol/proto/game.pb.h"
+#include "protocol/snapshots/snapshot.hpp"
 #include "protocol/snapshots/view.hpp"
 #include "protocol/snapshots/viewer.hpp"
 
@@ -24,20 +26,27 @@ struct Stage {
       frame.set_bearing(index, {e.stance, e.status});
     }
     frame.end();
+    std::string bytes;
+    viewer.write(frame, camera, {}, budget, scratch, bytes);
     v1::Snapshot snapshot;
-    viewer.write(frame, camera, budget, scratch, snapshot);
+    EXPECT_TRUE(snapshot.ParseFromString(bytes));
+    EXPECT_EQ(snapshot.SerializeAsString(), bytes) << "libprotobuf would write other bytes";
     return snapshot;
   }
 
+  View::Applied apply(const std::string& bytes) {
+    return read_snapshot(bytes, read) ? view.apply(read) : View::Applied::kMalformed;
+  }
+  View::Applied apply(const v1::Snapshot& snapshot) { return apply(snapshot.SerializeAsString()); }
+
   void acknowledge() {
-    v1::ClientPacket packet;
-    view.acknowledge(packet);
-    viewer.acknowledge(packet.acked_tick(), packet.acked_before());
+    const auto [tick, before] = view.acknowledgement();
+    viewer.acknowledge(tick, before);
   }
 
   v1::Snapshot deliver() {
     v1::Snapshot snapshot = next();
-    EXPECT_EQ(view.apply(snapshot), View::Applied::kYes);
+    EXPECT_EQ(apply(snapshot), View::Applied::kYes);
     acknowledge();
     return snapshot;
   }
@@ -54,6 +63,7 @@ struct Stage {
   Frame frame;
   Viewer viewer;
   Viewer::Scratch scratch;
+  Snapshot read;
   View view;
 };
 
@@ -69,6 +79,59 @@ TEST(Snapshots, HaveTheseBytes) {
   EXPECT_EQ(stage.deliver().SerializeAsString(), "\x08\x03\x5A\x01\x01\x62\x04\x04\x60\x00\x28"s);
   stage.entities.clear();
   EXPECT_EQ(stage.deliver().SerializeAsString(), "\x08\x04\x4A\x01\x00"s);
+}
+
+TEST(Snapshots, CarryEveryFieldOfAnEntityWhereProtobufLooksForIt) {
+  Stage stage;
+  sim::Table properties;
+  properties.set("coins", 3);
+  stage.entities[0] = {7,
+                       {{-1, 2}, v1::FACING_NORTH},
+                       {{30, 40},
+                        true,
+                        5,
+                        6,
+                        "name",
+                        0,
+                        8,
+                        properties,
+                        {{1, 2, 4, 8}},
+                        {-9, 10},
+                        0,
+                        0xFFFFFFF0,
+                        11,
+                        12,
+                        true,
+                        "\xFF"},
+                       {-13, 14},
+                       {15, 16, sim::AbilityStage::kAction, 17}};
+  const v1::Entity e = stage.deliver().entities(0);
+  EXPECT_TRUE(stage.shows(0));
+  EXPECT_EQ(std::tuple(e.id(), e.x(), e.y(), e.width(), e.height(), e.jumps(), e.kind(), e.name(),
+                       e.container(), e.properties().at("coins").integer(), e.body()),
+            std::tuple(7U, -1, 2, 30U, 40U, 5U, 6U, "name", 8U, 3, "\xFF"));
+  EXPECT_EQ(std::vector(e.boxes().begin(), e.boxes().end()), (std::vector{1U, 2U, 3U, 6U}));
+  EXPECT_EQ(
+      std::tuple(e.bound_x(), e.bound_y(), e.layers(), e.ignores(), e.glide_ticks(), e.elevation(),
+                 e.depth(), e.aim(), e.move_state(), e.action_state(), e.stage(), e.health()),
+      std::tuple(-9, 10, 0U, 15U, 11U, -13, 12U, 14U, 15U, 16U, v1::STAGE_ACTION, 17U));
+  EXPECT_TRUE(e.solid() && e.one_way() && e.has_layers());
+
+  std::string record;
+  write_entity(0, stage.view.slots()[0], record);
+  EXPECT_EQ(record, e.SerializeAsString());
+}
+
+TEST(Snapshots, SayWhichSlotsWereFilledAndWhichOnlyMoved) {
+  Stage stage;
+  stage.add(0, {});
+  stage.deliver();
+  ++stage.entities[0].place.corner.x;
+  stage.add(1, {});
+  stage.deliver();
+  EXPECT_EQ(stage.view.changed().size(), 2);
+  ASSERT_EQ(stage.view.filled().size(), 1);
+  EXPECT_EQ(stage.view.slots()[stage.view.filled()[0]], stage.entities[1]);
 }
 
 TEST(Snapshots, OneMoreMovingEntityCostsAboutFourBytes) {
@@ -108,7 +171,7 @@ TEST(Snapshots, AStateIsNotRepeatedForEverByOneWhoKeepsMoving) {
     ++stage.entities[0].place.corner.x;
     snapshot = stage.next();
     stage.acknowledge();  // Always that of the snapshot before.
-    ASSERT_EQ(stage.view.apply(snapshot), View::Applied::kYes);
+    ASSERT_EQ(stage.apply(snapshot), View::Applied::kYes);
     EXPECT_TRUE(stage.shows(0));
   }
   EXPECT_EQ(snapshot.places_size(), 1);
@@ -229,7 +292,7 @@ TEST(Snapshots, ConvergeWhateverIsLostOrLate) {
     const unsigned longest_delay = 1 + seed % 3 * 25;
     Stage stage;
     std::multimap<unsigned, v1::Snapshot> down;
-    std::multimap<unsigned, v1::ClientPacket> up;
+    std::multimap<unsigned, View::Acknowledgement> up;
     for (unsigned tick = 0; tick < 600; ++tick) {
       for (int change = 0; tick < 300 && change < 20; ++change) {
         const auto index = static_cast<std::uint32_t>(random() % (seed * 10));
@@ -245,12 +308,11 @@ TEST(Snapshots, ConvergeWhateverIsLostOrLate) {
       const v1::Snapshot snapshot = stage.next();
       if (random() % 4 != 0) down.emplace(tick + random() % longest_delay, snapshot);
       for (auto [at, end] = down.equal_range(tick); at != end; ++at) {
-        ASSERT_NE(stage.view.apply(at->second), View::Applied::kMalformed);
+        ASSERT_NE(stage.apply(at->second), View::Applied::kMalformed);
       }
-      if (random() % 4 != 0)
-        stage.view.acknowledge(up.emplace(tick + random() % 9, v1::ClientPacket{})->second);
+      if (random() % 4 != 0) up.emplace(tick + random() % 9, stage.view.acknowledgement());
       for (auto [at, end] = up.equal_range(tick); at != end; ++at) {
-        stage.viewer.acknowledge(at->second.acked_tick(), at->second.acked_before());
+        stage.viewer.acknowledge(at->second.tick, at->second.before);
       }
     }
     std::ptrdiff_t shown = 0;
@@ -269,9 +331,9 @@ TEST(Snapshots, ThatMakeNoSenseAreRefused) {
     stage.add(0, {});
     v1::Snapshot snapshot = stage.next();
     spoil(snapshot, *snapshot.mutable_entities(0));
-    return stage.view.apply(snapshot);
+    return stage.apply(snapshot);
   };
-  using Snapshot = v1::Snapshot;
+  using v1::Snapshot;
   using Entity = v1::Entity;
   constexpr auto kMalformed = View::Applied::kMalformed;
   EXPECT_EQ(applied([](Snapshot&, Entity&) {}), View::Applied::kYes);

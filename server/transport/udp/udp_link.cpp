@@ -41,7 +41,10 @@ std::optional<DisconnectNotice> UdpLink::receive(const v1::ClientPacket& packet,
     timed_tick_ = 0;
   }
   if (!packet.has_reliable()) return std::nullopt;
-  const protocol::reliable::Status status = channel_.receive(packet.reliable(), messages);
+  const std::string field = packet.reliable().SerializeAsString();
+  protocol::reliable::Segment segment;
+  std::ignore = read_segment(field, segment);
+  const protocol::reliable::Status status = channel_.receive(segment, messages);
   if (status == protocol::reliable::Status::kOk) return std::nullopt;
   if (status == protocol::reliable::Status::kTooLarge) return message_too_large(message_bytes_);
   return DisconnectNotice{v1::Disconnect::REASON_MALFORMED,
@@ -88,8 +91,8 @@ void UdpLink::send_payload(const v1::ServerPacket* snapshot, Time now) {
     size += bytes;
   };
   if (snapshot != nullptr) append(*snapshot);
-  if (channel_.has_news(now) &&
-      channel_.fill(*reliable.mutable_reliable(), payload.size() - size, now)) {
+  if (std::string field; channel_.fill(field, payload.size() - size, now)) {
+    reliable.mutable_reliable()->ParseFromString(field);
     append(reliable);
   }
   if (size == 0) return;

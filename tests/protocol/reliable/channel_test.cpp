@@ -13,6 +13,22 @@ namespace {
 using namespace std::chrono_literals;
 using Messages = std::vector<std::string>;
 
+/// These two check the channel's bytes against libprotobuf's.
+bool fill(Channel& channel, v1::Reliable& out, std::size_t budget_bytes, Time now) {
+  std::string bytes;
+  if (!channel.fill(bytes, budget_bytes, now)) return false;
+  EXPECT_TRUE(out.ParseFromString(bytes));
+  EXPECT_EQ(out.SerializeAsString(), bytes);
+  return true;
+}
+
+Status receive(Channel& channel, const v1::Reliable& field, Messages& delivered) {
+  const std::string bytes = field.SerializeAsString();
+  Segment segment;
+  EXPECT_TRUE(read_segment(bytes, segment));
+  return channel.receive(segment, delivered);
+}
+
 struct ChannelEnd {
   test::LossyLink link;  ///< To the other end.
   Channel channel;
@@ -22,7 +38,7 @@ struct ChannelEnd {
 
   void write(std::size_t budget, Time now) {
     v1::ServerPacket packet;
-    if (!channel.fill(*packet.mutable_reliable(), budget, now)) return;
+    if (!fill(channel, *packet.mutable_reliable(), budget, now)) return;
     test::LossyLink::Datagram bytes(packet.ByteSizeLong());
     ASSERT_LE(bytes.size(), budget);
     packet.SerializeWithCachedSizesToArray(bytes.data());
@@ -34,7 +50,7 @@ struct ChannelEnd {
     for (const auto& bytes : peer.link.receive(now)) {
       v1::ServerPacket packet;
       ASSERT_TRUE(packet.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())));
-      ASSERT_EQ(channel.receive(packet.reliable(), delivered), Status::kOk);
+      ASSERT_EQ(receive(channel, packet.reliable(), delivered), Status::kOk);
     }
   }
 
@@ -123,16 +139,16 @@ TEST(ReliableChannel, PacesResendsUntilAcknowledged) {
   Channel channel{{.resend_after = 100ms}};
   v1::Reliable out;
   const Time start;
-  EXPECT_FALSE(channel.fill(out, 1200, start));
+  EXPECT_FALSE(fill(channel, out, 1200, start));
   ASSERT_EQ(channel.send("hi"), Status::kOk);
-  ASSERT_TRUE(channel.fill(out, 1200, start));
+  ASSERT_TRUE(fill(channel, out, 1200, start));
   EXPECT_EQ(out.SerializeAsString(), "\x1a\x05\x12\x03\x02hi");
   EXPECT_FALSE(channel.has_news(start + 99ms));
-  ASSERT_TRUE(channel.fill(out, 1200, start + 100ms));
+  ASSERT_TRUE(fill(channel, out, 1200, start + 100ms));
   EXPECT_EQ(out.fragments(0).data(), "\x02hi");
 
   Messages delivered;
-  EXPECT_EQ(channel.receive(ack_of(3), delivered), Status::kOk);
+  EXPECT_EQ(receive(channel, ack_of(3), delivered), Status::kOk);
   EXPECT_FALSE(channel.has_news(start + 1h));
 }
 
@@ -170,9 +186,9 @@ TEST(ReliableChannel, JudgesWhatAPeerSays) {
     Channel channel{{.max_receive_bytes = 10}};
     v1::Reliable out;
     ASSERT_EQ(channel.send("hello"), Status::kOk);
-    ASSERT_TRUE(channel.fill(out, 1200, {}));
+    ASSERT_TRUE(fill(channel, out, 1200, {}));
     Messages delivered;
-    EXPECT_EQ(channel.receive(field, delivered), status) << name;
+    EXPECT_EQ(receive(channel, field, delivered), status) << name;
     EXPECT_TRUE(delivered.empty()) << name;
   }
 }
@@ -183,7 +199,7 @@ TEST(ReliableChannel, RecoversFromMoreScatteredFragmentsThanItKeeps) {
   Messages delivered;
   for (const std::size_t stride : {2, 1}) {
     for (std::size_t at = stride - 1; at < stream.size(); at += stride) {
-      ASSERT_EQ(channel.receive(fragment_at(at, stream.substr(at, 1)), delivered), Status::kOk);
+      ASSERT_EQ(receive(channel, fragment_at(at, stream.substr(at, 1)), delivered), Status::kOk);
     }
   }
   EXPECT_EQ(delivered, Messages{std::string(1000, 'x')});

@@ -50,9 +50,33 @@ TEST(Values, SurviveTheWire) {
 }
 
 TEST(Values, HaveTheseBytes) {
-  v1::Value data;
-  write_value(table_of({{1, -1}, {2, "a"}}), data);
-  EXPECT_EQ(data.SerializeAsString(), "\x32\x09\x0A\x02\x10\x01\x0A\x03\x22\x01\x61");
+  std::string bytes;
+  encode_value(table_of({{1, -1}, {2, "a"}}), bytes);
+  EXPECT_EQ(bytes, "\x32\x09\x0A\x02\x10\x01\x0A\x03\x22\x01\x61");
+}
+
+// Two messages laid end to end are merged, so joining samples tries `oneof`s, lists and maps.
+TEST(Values, MeanWhatTheyMeanToProtobufWhenJoinedOrDamaged) {
+  const google::protobuf::LogSilencer quiet;
+  const std::vector<sim::Value> samples{false,
+                                        -7,
+                                        sim::Real::from(0.5),
+                                        "text",
+                                        table_of({{1, "a"}, {2, sim::Table{}}}),
+                                        table_of({{0, 1}, {"", 2}, {"in", 3}}),
+                                        nested(3)};
+  std::mt19937 random{1};
+  for (int trial = 0; trial < 5000; ++trial) {
+    std::string bytes;
+    for (int part = 0; part < 3; ++part) encode_value(samples[random() % samples.size()], bytes);
+    if (trial % 2 == 0) bytes[random() % bytes.size()] = static_cast<char>(random());
+    sim::Value ours;
+    const Decoded decoded = decode_value(bytes, ours);
+    v1::Value theirs;
+    if (!theirs.ParseFromString(bytes)) continue;
+    ASSERT_EQ(decoded, Decoded::kOk) << testing::PrintToString(bytes);
+    ASSERT_EQ(read_value(theirs), ours) << testing::PrintToString(bytes);
+  }
 }
 
 TEST(Values, AreTextExactlyWhenProtobufWouldTakeThemAsText) {
@@ -63,10 +87,10 @@ TEST(Values, AreTextExactlyWhenProtobufWouldTakeThemAsText) {
   for (int trial = 0; trial < 50'000; ++trial) {
     std::string text(1 + random() % 4, ' ');
     for (char& byte : text) byte = kEdges[random() % kEdges.size()];
-    v1::Value ours;
-    write_value(text, ours);
+    std::string ours;
+    encode_value(text, ours);
     v1::Value theirs;
-    ASSERT_EQ(ours.has_text(),
+    ASSERT_EQ(ours[0] == '\x22',
               theirs.ParseFromString(std::string{'\x22', static_cast<char>(text.size())} + text))
         << testing::PrintToString(text);
   }
@@ -93,8 +117,11 @@ TEST(Properties, AreBoundedAsTheyAreEncoded) {
   const auto of_length = [](std::size_t length) {
     return table_of({{"a", std::string(length, 't')}});
   };
+  std::string bytes;
+  encode_properties(v1::Entity::kPropertiesFieldNumber, of_length(244), bytes);
   v1::Entity entity;
-  write_fields(of_length(244), *entity.mutable_properties());
+  ASSERT_TRUE(entity.ParseFromString(bytes));
+  EXPECT_EQ(entity.SerializeAsString(), bytes);
   EXPECT_EQ(entity.ByteSizeLong(), kMaxPropertyBytes);
   EXPECT_EQ(find_properties_fault(of_length(244)), std::nullopt);
   EXPECT_THAT(find_properties_fault(of_length(245)).value(), HasSubstr("257 bytes"));

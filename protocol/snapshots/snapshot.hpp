@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/core/geometry.hpp"
+
+namespace sidestep::protocol {
+
+/// The message of that name in game.proto, which explains each field.
+struct SectorChange {
+  struct Travel {
+    bool ceiling = false;
+    std::int64_t to = 0;
+    std::int64_t speed = 0;
+  };
+
+  std::uint32_t level = 0;
+  std::uint32_t sector = 0;
+  std::int64_t floor = 0;
+  std::int64_t ceiling = 0;
+  std::optional<Travel> travel;
+  std::string_view state;
+};
+
+/// Appends its fields.
+void write_sector_change(const SectorChange& change, std::string& out);
+
+/// The message of that name in game.proto, as it came: `View::apply` judges the numbers. It points
+/// into the bytes that it was read from. Reuse one, and reading allocates nothing.
+struct Snapshot {
+  std::uint32_t tick = 0;
+  std::uint32_t last_input = 0;
+  std::uint32_t input_depth = 0;
+  sim::Point origin;
+  std::uint32_t level = 0;
+  int elevation = 0;
+  std::string_view own;
+
+  std::vector<std::uint32_t> removed;
+  std::vector<std::string_view> entities;  ///< For `read_entity`.
+  std::string_view moved;
+  std::vector<std::uint32_t> places;
+  std::vector<std::uint32_t> stances;
+  std::vector<std::uint32_t> states;
+
+  std::vector<SectorChange> sectors;
+  bool more_sectors = false;
+};
+
+/// Overwrites `out`. False if the bytes are damaged.
+[[nodiscard]] bool read_snapshot(std::string_view bytes, Snapshot& out);
+
+}  // namespace sidestep::protocol
