@@ -8,7 +8,6 @@
 #include <utility>
 #include <vector>
 
-#include "config/error.hpp"
 #include "config/files/embedded_file.hpp"
 #include "config/files/unicode.hpp"
 
@@ -44,6 +43,11 @@ std::string read_regular_file(const std::filesystem::path& file, std::size_t max
   std::string bytes(size, '\0');
   if (!stream.read(bytes.data(), std::ssize(bytes))) throw Error{where, "cannot read all of it"};
   return bytes;
+}
+
+/// How many of the first bytes are text. UTF-16 and most binary formats soon have a zero byte.
+std::size_t text_length(std::string_view bytes) {
+  return utf8_length(bytes.substr(0, bytes.substr(0, 4096).find('\0')));
 }
 
 bool is_there(const std::filesystem::path& path) {
@@ -85,24 +89,39 @@ bool is_url(std::string_view reference) {
 }
 
 std::string read_text(const std::filesystem::path& file, std::size_t max_bytes) {
-  return text_of(read_bytes(file, max_bytes), file, max_bytes);
+  std::string bytes = read_bytes(file, max_bytes);
+  check_text(bytes, file);
+  return tidy_text(std::move(bytes));
 }
 
 std::string read_bytes(const std::filesystem::path& file, std::size_t max_bytes) {
   return is_builtin(file) ? read_builtin(file) : read_regular_file(file, max_bytes);
 }
 
-std::string text_of(std::string bytes, const std::filesystem::path& file, std::size_t max_bytes) {
-  if (decode_text(bytes.substr(0, 4096)).find('\0') != std::string::npos) {
-    throw Error{{file.string()}, "it is not a text file; is it an image, an archive or a program?"};
+bool is_text(std::string_view bytes) { return text_length(bytes) == bytes.size(); }
+
+void check_text(std::string_view bytes, const std::filesystem::path& file) {
+  if (is_text(bytes)) return;
+  throw Error{position_after(tidy_text(std::string{bytes.substr(0, text_length(bytes))}), file),
+              "it is not a text file in UTF-8; save it as UTF-8"};
+}
+
+std::string tidy_text(std::string text) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  std::size_t kept = std::min(text.find('\r'), text.size());
+  for (std::size_t at = kept; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '\r' && text[at + 1] == '\n') continue;
+    text[kept++] = c == '\r' ? '\n' : c;
   }
-  // A byte of another encoding can become three.
-  if (bytes.size() > max_bytes / 3 && !is_utf8(bytes)) {
-    throw Error{
-        {file.string()},
-        fmt::format("save it as UTF-8; in another encoding its limit is {} bytes", max_bytes / 3)};
-  }
-  return decode_text(std::move(bytes));
+  text.resize(kept);
+  return text;
+}
+
+SourcePosition position_after(std::string_view start, const std::filesystem::path& file) {
+  const std::string_view line = start.substr(start.rfind('\n') + 1);
+  return {file.string(), static_cast<int>(std::ranges::count(start, '\n')) + 1,
+          static_cast<int>(std::ranges::count_if(line, starts_a_character)) + 1};
 }
 
 std::filesystem::path resolve(const std::filesystem::path& holder, const std::string& reference) {

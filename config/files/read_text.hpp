@@ -5,16 +5,23 @@
 #include <string>
 #include <string_view>
 
+#include "config/error.hpp"
+
 namespace sidestep::config {
 
-/// The whole file as UTF-8 with "\n" line ends and no byte-order mark, however it was saved.
-/// "builtin:NAME" is a file of config/worlds/. Throws Error if it cannot be read, is not a regular
-/// file, or is longer than `max_bytes` (a third of that, unless it is UTF-8).
+/// The whole file, with "\n" line ends and no byte-order mark. "builtin:NAME" is a file of
+/// config/worlds/. Throws Error if it cannot be read, is not a regular file, is longer than
+/// `max_bytes` or is not UTF-8.
 std::string read_text(const std::filesystem::path& file, std::size_t max_bytes);
 
-/// The two halves of `read_text`, for a file that may not be text.
+/// The steps of `read_text`, for a file that may not be text. `check_text` throws unless `is_text`.
 std::string read_bytes(const std::filesystem::path& file, std::size_t max_bytes);
-std::string text_of(std::string bytes, const std::filesystem::path& file, std::size_t max_bytes);
+bool is_text(std::string_view bytes);
+void check_text(std::string_view bytes, const std::filesystem::path& file);
+std::string tidy_text(std::string text);
+
+/// Where the text of a file stands that follows `start`.
+SourcePosition position_after(std::string_view start, const std::filesystem::path& file);
 
 /// The file that `holder` means when it names `reference`; with no holder, the one that the user
 /// means. Backslashes separate folders too. Where no file has that very name, one that differs in

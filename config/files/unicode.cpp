@@ -1,17 +1,17 @@
 #include "config/files/unicode.hpp"
 
+#include <fmt/core.h>
 #include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <memory>
-#include <optional>
 
 namespace sidestep::config {
 namespace {
 
-using namespace std::string_view_literals;
+constexpr utf8proc_int32_t kNoCharacter = -1;
 
 const utf8proc_uint8_t* as_utf8(std::string_view text) {
   return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
@@ -19,74 +19,79 @@ const utf8proc_uint8_t* as_utf8(std::string_view text) {
 
 bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 
-/// An encoding of more than one byte a unit.
-struct WideEncoding {
-  std::size_t unit_bytes;
-  bool big_endian;
+/// Takes a character from the front, or else one byte.
+utf8proc_int32_t take_character(std::string_view& bytes) {
+  utf8proc_int32_t code = static_cast<unsigned char>(bytes[0]);
+  const auto length = code < 0x80 ? 1 : utf8proc_iterate(as_utf8(bytes), std::ssize(bytes), &code);
+  bytes.remove_prefix(length > 0 ? length : 1);
+  return length > 0 ? code : kNoCharacter;
+}
 
-  [[nodiscard]] char32_t unit_at(std::string_view bytes, std::size_t at) const {
-    char32_t unit = 0;
-    for (std::size_t i = 0; i < unit_bytes; ++i) {
-      unit = unit << 8 | as_utf8(bytes)[at + (big_endian ? i : unit_bytes - 1 - i)];
+/// Control characters, Unicode's line breaks, and the marks that reverse the text after them.
+bool steers_display(utf8proc_int32_t code) {
+  return code < 0x20 || (code >= 0x7F && code <= 0x9F) || (code >= 0x2028 && code <= 0x202E) ||
+         (code >= 0x2066 && code <= 0x2069);
+}
+
+std::string escape_text(std::string_view bytes, bool as_json) {
+  constexpr std::string_view kLetters = "\\n\"bfrt";
+  const std::string_view have_letters = as_json ? "\\\n\"\b\f\r\t" : "\\\n";
+  std::string out;
+  while (!bytes.empty()) {
+    const char* const first = &bytes.front();
+    const utf8proc_int32_t code = take_character(bytes);
+    if (code == kNoCharacter) {
+      out += as_json ? "\\ufffd" : fmt::format("\\x{:02x}", static_cast<unsigned char>(*first));
+    } else if (const std::size_t at = have_letters.find(*first); at != std::string_view::npos) {
+      out += {'\\', kLetters[at]};
+    } else if (steers_display(code)) {
+      out += fmt::format("\\u{:04x}", code);
+    } else {
+      out.append(first, bytes.data());
     }
-    return unit;
   }
-};
-
-/// Every format that we read starts with ASCII, so the zero bytes tell when there is no mark.
-std::optional<WideEncoding> wide_encoding_of(std::string_view bytes) {
-  for (const WideEncoding encoding : {WideEncoding{4, false}, {4, true}, {2, false}, {2, true}}) {
-    if (bytes.size() < encoding.unit_bytes) continue;
-    const char32_t first = encoding.unit_at(bytes, 0);
-    if (first == 0xFEFF || (first > 0 && first < 0x80)) return encoding;
-  }
-  return std::nullopt;
-}
-
-std::string from_wide(std::string_view bytes, WideEncoding encoding) {
-  std::string text;
-  const std::size_t step = encoding.unit_bytes;
-  text.reserve(bytes.size() / step * 4);
-  for (std::size_t at = 0; at + step <= bytes.size(); at += step) {
-    char32_t code = encoding.unit_at(bytes, at);
-    if (code >> 10 == 0xD800 >> 10 && at + 2 * step <= bytes.size()) {
-      const char32_t low = encoding.unit_at(bytes, at + step);
-      if (low >> 10 == 0xDC00 >> 10) {
-        code = 0x10000 + ((code & 0x3FF) << 10 | (low & 0x3FF));
-        at += step;
-      }
-    }
-    append_code_point(text, code);
-  }
-  return text;
-}
-
-/// How many of the first bytes are sound UTF-8.
-std::size_t utf8_length(std::string_view bytes) {
-  std::size_t at = 0;
-  while (at < bytes.size()) {
-    utf8proc_int32_t code = 0;
-    const auto length = is_ascii(bytes[at]) ? 1
-                                            : utf8proc_iterate(as_utf8(bytes) + at,
-                                                               std::ssize(bytes.substr(at)), &code);
-    if (length <= 0) break;
-    at += length;
-  }
-  return at;
-}
-
-void unify_line_ends(std::string& text) {
-  std::size_t kept = text.find('\r');
-  if (kept == std::string::npos) return;
-  for (std::size_t at = kept; at < text.size(); ++at) {
-    const char c = text[at];
-    if (c == '\r' && text[at + 1] == '\n') continue;
-    text[kept++] = c == '\r' ? '\n' : c;
-  }
-  text.resize(kept);
+  return out;
 }
 
 }  // namespace
+
+std::size_t utf8_length(std::string_view bytes) {
+  for (std::string_view rest = bytes; !rest.empty();) {
+    const std::size_t sound = bytes.size() - rest.size();
+    if (take_character(rest) == kNoCharacter) return sound;
+  }
+  return bytes.size();
+}
+
+std::string to_valid_utf8(std::string_view bytes) {
+  std::string text;
+  while (!bytes.empty()) append_code_point(text, take_character(bytes));
+  return text;
+}
+
+std::string escape_for_terminal(std::string_view bytes) { return escape_text(bytes, false); }
+
+std::string json_quoted(std::string_view bytes) { return '"' + escape_text(bytes, true) + '"'; }
+
+std::string fold(std::string_view name) {
+  std::string text = ascii_lower(trim(name));
+  // Ordering accents takes quadratic time, and no file's name is longer than this.
+  constexpr std::size_t kLongestName = 255;
+  if (text.size() > kLongestName || std::ranges::all_of(text, is_ascii)) return text;
+  utf8proc_uint8_t* folded = nullptr;
+  const auto options = static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_DECOMPOSE);
+  const auto length = utf8proc_map(as_utf8(text), std::ssize(text), &folded, options);
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner{folded, std::free};
+  return length < 0 ? text : std::string(folded, folded + length);
+}
+
+std::string ascii_lower(std::string_view text) {
+  std::string lower{text};
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  }
+  return lower;
+}
 
 void append_code_point(std::string& text, char32_t code) {
   auto point = static_cast<utf8proc_int32_t>(code);
@@ -94,52 +99,6 @@ void append_code_point(std::string& text, char32_t code) {
   std::array<utf8proc_uint8_t, 4> bytes{};
   const auto length = utf8proc_encode_char(point, bytes.data());
   for (int i = 0; i < length; ++i) text += static_cast<char>(bytes[i]);
-}
-
-// A file that several editors have saved can mix the two encodings.
-std::string to_valid_utf8(std::string_view bytes) {
-  constexpr auto kFrom0x80 = U"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ"sv;
-  std::string text;
-  text.reserve(bytes.size() + 2 * (bytes.size() - std::ranges::count_if(bytes, is_ascii)));
-  while (true) {
-    const std::size_t sound = utf8_length(bytes);
-    text += bytes.substr(0, sound);
-    if (sound == bytes.size()) return text;
-    const char32_t byte = as_utf8(bytes)[sound];
-    append_code_point(text, byte < 0xA0 ? kFrom0x80[byte - 0x80] : byte);
-    bytes.remove_prefix(sound + 1);
-  }
-}
-
-bool is_utf8(std::string_view bytes) {
-  return !wide_encoding_of(bytes) && utf8_length(bytes) == bytes.size();
-}
-
-std::string decode_text(std::string bytes) {
-  if (const auto encoding = wide_encoding_of(bytes)) {
-    bytes = from_wide(bytes, *encoding);
-  } else if (utf8_length(bytes) < bytes.size()) {
-    bytes = to_valid_utf8(bytes);
-  }
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
-  unify_line_ends(bytes);
-  return bytes;
-}
-
-std::string fold(std::string_view name) {
-  std::string text{trim(name)};
-  // Ordering accents takes quadratic time, and no file's name is longer than this.
-  constexpr std::size_t kLongestName = 255;
-  if (text.size() > kLongestName || std::ranges::all_of(text, is_ascii)) {
-    for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    return text;
-  }
-  text = to_valid_utf8(text);
-  utf8proc_uint8_t* folded = nullptr;
-  const auto options = static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_DECOMPOSE);
-  const auto length = utf8proc_map(as_utf8(text), std::ssize(text), &folded, options);
-  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner{folded, std::free};
-  return length < 0 ? text : std::string(folded, folded + length);
 }
 
 std::string_view trim(std::string_view text) {

@@ -1,28 +1,36 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 
 namespace sidestep::config {
 
-/// Text as UTF-8 with "\n" line ends and no byte-order mark. The bytes may be UTF-8, UTF-16 or
-/// UTF-32; any that are none of those are read as Windows-1252, which covers Latin-1.
-std::string decode_text(std::string bytes);
+/// How many of the first bytes are sound UTF-8.
+std::size_t utf8_length(std::string_view bytes);
 
-/// Whether `decode_text` would keep its characters as they are.
-bool is_utf8(std::string_view bytes);
-
-/// Keeps what is UTF-8 already, and reads any other byte as Windows-1252.
+/// Each byte that is not part of a UTF-8 character becomes U+FFFD.
 std::string to_valid_utf8(std::string_view bytes);
+
+/// Any bytes as one line of valid UTF-8 that cannot steer a terminal.
+std::string escape_for_terminal(std::string_view bytes);
+
+/// The same, as a JSON string with its quotes. Invalid UTF-8 becomes U+FFFD.
+std::string json_quoted(std::string_view bytes);
 
 /// A form in which names are equal if they differ only in letter case, in how their accents are
 /// encoded, or in the white space around them.
 std::string fold(std::string_view name);
+
+/// The same in every locale. Bytes outside ASCII stay as they are.
+std::string ascii_lower(std::string_view text);
 
 /// Appends it as UTF-8, or U+FFFD if it is not a character.
 void append_code_point(std::string& text, char32_t code);
 
 /// Without the white space at either end.
 std::string_view trim(std::string_view text);
+
+constexpr bool starts_a_character(char byte) { return (byte & 0xC0) != 0x80; }
 
 }  // namespace sidestep::config

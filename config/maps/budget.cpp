@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "config/files/read_text.hpp"
 
@@ -34,8 +33,8 @@ void Budget::check_nesting(int depth, const Place& where) const {
   where.fail(fmt::format("this nests deeper than the limit of {} (limits.map_nesting)", deepest));
 }
 
-Source Budget::read(const std::filesystem::path& file, bool (*is_binary)(std::string_view)) {
-  // A document keeps its offsets in 32 bits, and decoding can triple a file's length.
+Source Budget::read(const std::filesystem::path& file) {
+  // A document keeps its offsets in 32 bits, and converting XML can double a file's length.
   constexpr std::int64_t kLargestFile = std::int64_t{512} << 20;
   const std::int64_t allowed = std::clamp<std::int64_t>(left_.file_bytes, 0, kLargestFile);
   std::error_code failure;
@@ -47,9 +46,7 @@ Source Budget::read(const std::filesystem::path& file, bool (*is_binary)(std::st
                             size, std::min(limits_.file_bytes, kLargestFile))};
   }
   if (!failure) left_.file_bytes -= size;
-  std::string bytes = read_bytes(file, allowed);
-  if (is_binary && is_binary(bytes)) return {file, std::move(bytes)};
-  return {file, text_of(std::move(bytes), file, allowed)};
+  return {file, read_bytes(file, allowed)};
 }
 
 }  // namespace sidestep::config

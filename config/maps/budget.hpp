@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <string_view>
 
 #include "config/maps/syntax/source.hpp"
 #include "config/settings/map_limits.hpp"
@@ -31,8 +30,8 @@ class Budget {
 
   void check_nesting(int depth, const Place& where) const;
 
-  /// As text, unless `is_binary` says so of its bytes.
-  Source read(const std::filesystem::path& file, bool (*is_binary)(std::string_view) = nullptr);
+  /// Its bytes as they are; see `decode_map_text`.
+  Source read(const std::filesystem::path& file);
 
  private:
   [[noreturn]] void refuse_unpacked(const Place& where) const;

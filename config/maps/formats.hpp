@@ -8,6 +8,13 @@
 
 namespace sidestep::config {
 
+/// Turns the bytes of a file that is no WAD into text, as `read_text` does. XML and DMM alone need
+/// not be UTF-8. Throws Error.
+void decode_map_text(Source& source, Budget& budget);
+
+/// Looks only at how the file starts.
+bool is_dmm(std::string_view text);
+
 // Each of these fills in the format, the orientation, the tile size and the levels, whose
 // maps it leaves in the drafts of `loading`.
 

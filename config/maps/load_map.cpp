@@ -45,7 +45,7 @@ MapFile load_by_content(Source& source, std::optional<std::string_view> wad_leve
     return load_document(loading.documents.emplace_back(std::move(whole), loading.budget).root(),
                          loading);
   }
-  if (text[0] == '"' || text[0] == '/' || text[0] == '(') return load_dmm(source, loading);
+  if (is_dmm(text)) return load_dmm(source, loading);
   if (text.starts_with("version https://git-lfs")) {
     Place{&source}.fail("this is a Git LFS pointer, not the map itself; run 'git lfs pull'");
   }
@@ -97,7 +97,8 @@ class WorldLoader {
   MapFile read(const std::filesystem::path& path, const std::vector<std::string>& rules,
                std::optional<std::string_view> wad_level) {
     Budget budget{limits_};
-    Source& source = sources_.emplace_back(budget.read(resolve({}, path.string()), is_wad));
+    Source& source = sources_.emplace_back(budget.read(resolve({}, path.string())));
+    if (!is_wad(source.text)) decode_map_text(source, budget);
     const Place whole_file{&source};
     Loading& loading =
         loadings_.emplace_back(Loading{budget, SolidRules{rules, whole_file}, catalogue_});

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "config/files/read_text.hpp"
+#include "config/maps/formats.hpp"
 
 namespace sidestep::config {
 
@@ -28,7 +30,9 @@ std::filesystem::path Loading::locate(const Node& reference, std::string_view wh
 }
 
 Node Loading::open(const std::filesystem::path& file) {
-  return documents.emplace_back(budget.read(file), budget).root();
+  Source source = budget.read(file);
+  decode_map_text(source, budget);
+  return documents.emplace_back(std::move(source), budget).root();
 }
 
 }  // namespace sidestep::config

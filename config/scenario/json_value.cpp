@@ -6,39 +6,33 @@
 #include <cmath>
 
 #include "config/files/unicode.hpp"
-#include "config/maps/syntax/document.hpp"
 
 namespace sidestep::config {
 namespace {
 
-std::string describe(const JsonValue& value) {
+std::string describe(const Node& value) {
   constexpr std::size_t kLongestShown = 60;
-  switch (value.type) {
-    case JsonValue::Type::kNull:
-      return "null";
-    case JsonValue::Type::kScalar:
-      return json_quoted(value.text.substr(0, kLongestShown));
-    case JsonValue::Type::kList:
-      return fmt::format("a list of {}", value.items.size());
-    case JsonValue::Type::kObject:
-      break;
-  }
-  return "an object";
+  if (value.is_null()) return "null";
+  if (value.is_list()) return fmt::format("a list of {}", value.children().size());
+  return value.is_object() ? "an object" : json_quoted(value.text().substr(0, kLongestShown));
 }
 
 [[noreturn]] void fail_expecting(const JsonValue& value, std::string_view wanted) {
-  const std::string subject = value.key.empty() ? "this" : json_quoted(value.key);
+  const std::string subject = value.name().empty() ? "this" : json_quoted(value.name());
   value.fail(fmt::format("{} must be {}, not {}", subject, wanted, describe(value)));
 }
 
 /// NaN if it is not a number, which fails every comparison.
-double number_or_nan(const JsonValue& value) {
-  return parse_decimal(value.text).value_or(std::nan(""));
+double number_or_nan(const Node& value) {
+  return parse_decimal(value.text()).value_or(std::nan(""));
+}
+
+std::vector<JsonValue> values_in(const Node& holder) {
+  const std::vector<Node> children = holder.children();
+  return {children.begin(), children.end()};
 }
 
 }  // namespace
-
-void JsonValue::fail(const std::string& problem) const { throw Error{where(), problem}; }
 
 bool JsonValue::boolean() const { return one_of({"true", "false"}) == 0; }
 
@@ -48,61 +42,62 @@ double JsonValue::number(double least, double most) const {
   fail_expecting(*this, fmt::format("a number from {:g} to {:g}", least, most));
 }
 
-int JsonValue::integer(int least, int most) const {
+int JsonValue::whole_number(int least, int most) const {
   const double value = number_or_nan(*this);
   if (value >= least && value <= most && value == std::floor(value)) return static_cast<int>(value);
   fail_expecting(*this, fmt::format("a whole number from {} to {}", least, most));
 }
 
-const std::string& JsonValue::string() const {
-  if (type != Type::kScalar) fail_expecting(*this, "a string");
-  return text;
+std::string JsonValue::string() const {
+  if (is_null() || is_list() || is_object()) fail_expecting(*this, "a string");
+  return std::string{text()};
 }
 
 std::size_t JsonValue::one_of(std::span<const std::string_view> words) const {
-  const auto found = std::ranges::find(words, fold(text));
+  const auto found = std::ranges::find(words, fold(text()));
   if (found == words.end()) fail_expecting(*this, fmt::format("one of {}", fmt::join(words, ", ")));
   return found - words.begin();
 }
 
-const std::vector<JsonValue>& JsonValue::list() const {
-  if (type != Type::kList) fail_expecting(*this, "a list");
-  return items;
+std::vector<JsonValue> JsonValue::items() const {
+  if (!is_list()) fail_expecting(*this, "a list");
+  return values_in(*this);
 }
 
-const std::vector<JsonValue>& JsonValue::pair() const {
-  if (type != Type::kList || items.size() != 2) fail_expecting(*this, "a list of two numbers");
-  return items;
+std::array<JsonValue, 2> JsonValue::pair() const {
+  const std::vector<JsonValue> both = values_in(*this);
+  if (!is_list() || both.size() != 2) fail_expecting(*this, "a list of two numbers");
+  return {both[0], both[1]};
 }
 
-const std::vector<JsonValue>& JsonValue::members() const {
-  if (type != Type::kObject) fail_expecting(*this, "an object");
-  return items;
+std::vector<JsonValue> JsonValue::members() const {
+  if (!is_object()) fail_expecting(*this, "an object");
+  return values_in(*this);
 }
 
 void JsonValue::allow_keys(const std::vector<std::string_view>& keys) const {
   std::vector<bool> seen(keys.size());
   for (const JsonValue& member : members()) {
-    const auto found = std::ranges::find(keys, fold(member.key));
+    const auto found = std::ranges::find(keys, fold(member.name()));
     if (found == keys.end()) {
-      member.fail(fmt::format("unknown key {}; the keys here are {}", json_quoted(member.key),
+      member.fail(fmt::format("unknown key {}; the keys here are {}", json_quoted(member.name()),
                               fmt::join(keys, ", ")));
     }
-    if (seen[found - keys.begin()]) member.fail(json_quoted(member.key) + " is given twice");
+    if (seen[found - keys.begin()]) member.fail(json_quoted(member.name()) + " is given twice");
     seen[found - keys.begin()] = true;
   }
 }
 
-const JsonValue* JsonValue::find(std::string_view name) const {
+std::optional<JsonValue> JsonValue::find(std::string_view key) const {
   for (const JsonValue& member : members()) {
-    if (member.type != Type::kNull && fold(member.key) == name) return &member;
+    if (!member.is_null() && fold(member.name()) == key) return member;
   }
-  return nullptr;
+  return std::nullopt;
 }
 
-const JsonValue& JsonValue::need(std::string_view name) const {
-  const JsonValue* member = find(name);
-  if (!member) fail(fmt::format("\"{}\" is missing", name));
+JsonValue JsonValue::need(std::string_view key) const {
+  const std::optional<JsonValue> member = find(key);
+  if (!member) fail(json_quoted(key) + " is missing");
   return *member;
 }
 

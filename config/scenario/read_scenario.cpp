@@ -33,45 +33,45 @@ std::vector<std::string_view> with_rule_keys(std::vector<std::string_view> keys)
 std::vector<std::string> characters_of(const std::string& text) {
   std::vector<std::string> characters;
   for (const char byte : text) {
-    if (characters.empty() || (byte & 0xC0) != 0x80) characters.emplace_back();
+    if (characters.empty() || starts_a_character(byte)) characters.emplace_back();
     characters.back() += byte;
   }
   return characters;
 }
 
 sim::Size read_size(const JsonValue& value, int largest) {
-  return {value.pair()[0].integer(1, largest), value.pair()[1].integer(1, largest)};
+  return {value.pair()[0].whole_number(1, largest), value.pair()[1].whole_number(1, largest)};
 }
 
 sim::Point read_point(const JsonValue& value) {
-  return {value.pair()[0].integer(-sim::kMaxPixel, sim::kMaxPixel),
-          value.pair()[1].integer(-sim::kMaxPixel, sim::kMaxPixel)};
+  return {value.pair()[0].whole_number(-sim::kMaxPixel, sim::kMaxPixel),
+          value.pair()[1].whole_number(-sim::kMaxPixel, sim::kMaxPixel)};
 }
 
 sim::Fixed read_distance(const JsonValue& value, double least = -kLongestScenarioMove) {
   return sim::Fixed::from_decimal(value.number(least, kLongestScenarioMove));
 }
 
-sim::HeadingSet read_headings(const JsonValue* value) {
+sim::HeadingSet read_headings(const std::optional<JsonValue>& value) {
   sim::HeadingSet headings;
   if (!value) return headings;
-  for (const JsonValue& item : value->list()) {
+  for (const JsonValue& item : value->items()) {
     headings.add(static_cast<sim::Heading>(item.one_of(sim::kHeadingNames)));
   }
   return headings;
 }
 
 sim::Lips read_lips(const JsonValue& value) {
-  if (value.type != JsonValue::Type::kObject) {
-    return sim::Lips::all(value.integer(0, kLargestScenarioLip));
+  if (!value.is_object()) {
+    return sim::Lips::all(value.whole_number(0, kLargestScenarioLip));
   }
   const auto headings = sim::as_list<std::vector<std::string_view>>(sim::kHeadingNames);
   value.allow_keys(headings);
   sim::Lips lips;
   for (std::size_t i = 0; i < headings.size(); ++i) {
-    if (const JsonValue* edge = value.find(headings[i])) {
-      lips.edges[i] = {edge->pair()[0].integer(0, kLargestScenarioLip),
-                       edge->pair()[1].integer(0, kLargestScenarioLip)};
+    if (const auto edge = value.find(headings[i])) {
+      lips.edges[i] = {edge->pair()[0].whole_number(0, kLargestScenarioLip),
+                       edge->pair()[1].whole_number(0, kLargestScenarioLip)};
     }
   }
   return lips;
@@ -79,13 +79,13 @@ sim::Lips read_lips(const JsonValue& value) {
 
 sim::EntitySpec read_spec(const JsonValue& entity, sim::Size tile) {
   sim::EntitySpec spec{.size = tile};
-  if (const auto* size = entity.find("size")) spec.size = read_size(*size, kLargestScenarioEntity);
-  if (const auto* solid = entity.find("solid")) spec.solid = solid->boolean();
-  if (const auto* edge_slide = entity.find("edge_slide")) spec.edge_slide = edge_slide->boolean();
-  if (const auto* step_size = entity.find("step_size"))
+  if (const auto size = entity.find("size")) spec.size = read_size(*size, kLargestScenarioEntity);
+  if (const auto solid = entity.find("solid")) spec.solid = solid->boolean();
+  if (const auto edge_slide = entity.find("edge_slide")) spec.edge_slide = edge_slide->boolean();
+  if (const auto step_size = entity.find("step_size"))
     spec.step_size = read_distance(*step_size, 0);
-  if (const auto* lips = entity.find("lips")) spec.lips = read_lips(*lips);
-  if (const auto* bias = entity.find("bias")) {
+  if (const auto lips = entity.find("lips")) spec.lips = read_lips(*lips);
+  if (const auto bias = entity.find("bias")) {
     spec.bias = static_cast<sim::Bias>(bias->one_of(sim::kBiasNames));
   }
   return spec;
@@ -95,19 +95,19 @@ class ScenarioReader {
  public:
   TileScenario read(const JsonValue& root) {
     root.allow_keys({"about", "tile", "map", "legend", "entities", "actions", "expect"});
-    if (const auto* tile = root.find("tile")) {
+    if (const auto tile = root.find("tile")) {
       scenario_.map.tile = read_size(*tile, kLargestScenarioTile);
     }
     // Any rule may name any entity, so the names come first.
-    const JsonValue* entities = root.find("entities");
+    const auto entities = root.find("entities");
     if (entities) read_ids(*entities);
     read_legend(root.find("legend"));
     read_map(root.need("map"));
-    if (entities) read_entities(*entities);
-    for (const JsonValue& action : root.need("actions").list()) {
-      scenario_.steps.push_back({read_action(action, Owner::kNobody), action.where()});
+    if (entities) read_entities(entities->items());
+    for (const JsonValue& action : root.need("actions").items()) {
+      scenario_.steps.push_back({read_action(action, Owner::kNobody), action.place()});
     }
-    if (const auto* expect = root.find("expect")) read_expectations(*expect);
+    if (const auto expect = root.find("expect")) read_expectations(*expect);
     return std::move(scenario_);
   }
 
@@ -116,32 +116,32 @@ class ScenarioReader {
   enum class Owner : std::uint8_t { kNobody, kTile, kEntity };
 
   void read_ids(const JsonValue& entities) {
-    if (entities.list().size() > kMaxScenarioEntities) {
+    if (entities.items().size() > kMaxScenarioEntities) {
       entities.fail(fmt::format("a scenario may have at most {} entities", kMaxScenarioEntities));
     }
-    for (const JsonValue& entity : entities.list()) {
+    for (const JsonValue& entity : entities.items()) {
       entity.allow_keys(
           with_rule_keys({"id", "at", "size", "edge_slide", "bias", "step_size", "lips"}));
-      const JsonValue& id = entity.need("id");
+      const JsonValue id = entity.need("id");
       const std::string name{trim(id.string())};
       if (name.empty()) id.fail("an id may not be empty");
       if (!ids_.try_emplace(name, ids_.size()).second) {
         id.fail(fmt::format("two entities have the id {}", json_quoted(name)));
       }
-      scenario_.entities.push_back({.id = name, .where = entity.where()});
+      scenario_.entities.push_back({.id = name, .where = entity.place()});
     }
   }
 
-  void read_entities(const JsonValue& entities) {
-    for (std::size_t i = 0; i < entities.items.size(); ++i) {
-      const JsonValue& entity = entities.items[i];
+  void read_entities(const std::vector<JsonValue>& entities) {
+    for (std::size_t i = 0; i < entities.size(); ++i) {
+      const JsonValue& entity = entities[i];
       scenario_.entities[i].at = read_point(entity.need("at"));
       scenario_.entities[i].spec = read_spec(entity, scenario_.map.tile);
       scenario_.entities[i].rules = read_rules(entity, Owner::kEntity);
     }
   }
 
-  void read_legend(const JsonValue* legend) {
+  void read_legend(const std::optional<JsonValue>& legend) {
     scenario_.map.kinds = {{}, {.solid = true}};
     scenario_.tile_rules.resize(2);
     if (legend) {
@@ -152,22 +152,22 @@ class ScenarioReader {
   }
 
   void read_legend_entry(const JsonValue& entry) {
-    if (characters_of(entry.key).size() != 1) {
-      entry.fail(
-          fmt::format("a legend's key must be one character, not {}", json_quoted(entry.key)));
+    const std::string key{entry.name()};
+    if (characters_of(key).size() != 1) {
+      entry.fail(fmt::format("a legend's key must be one character, not {}", json_quoted(key)));
     }
-    if (!kinds_.try_emplace(entry.key, scenario_.map.kinds.size()).second) {
-      entry.fail(json_quoted(entry.key) + " is given twice");
+    if (!kinds_.try_emplace(key, scenario_.map.kinds.size()).second) {
+      entry.fail(json_quoted(key) + " is given twice");
     }
     entry.allow_keys(with_rule_keys({}));
-    const JsonValue* solid = entry.find("solid");
-    scenario_.map.kinds.push_back({.solid = solid ? solid->boolean() : entry.key == "#"});
+    const auto solid = entry.find("solid");
+    scenario_.map.kinds.push_back({.solid = solid ? solid->boolean() : key == "#"});
     scenario_.tile_rules.push_back(read_rules(entry, Owner::kTile));
   }
 
   void read_map(const JsonValue& rows) {
     sim::TileMap& map = scenario_.map;
-    for (const JsonValue& row : rows.list()) {
+    for (const JsonValue& row : rows.items()) {
       const std::vector<std::string> characters = characters_of(row.string());
       if (map.rows++ == 0) map.columns = static_cast<int>(characters.size());
       if (std::ssize(characters) != map.columns) {
@@ -194,9 +194,9 @@ class ScenarioReader {
     ScenarioRules rules{read_headings(thing.find("no_entry")),
                         read_headings(thing.find("no_exit"))};
     for (std::size_t i = 0; i < kNoticeKeys.size(); ++i) {
-      const JsonValue* actions = thing.find(kNoticeKeys[i]);
+      const auto actions = thing.find(kNoticeKeys[i]);
       if (!actions) continue;
-      for (const JsonValue& action : actions->list()) {
+      for (const JsonValue& action : actions->items()) {
         rules.on_notice[i].push_back(read_action(action, owner));
       }
     }
@@ -210,7 +210,7 @@ class ScenarioReader {
     ScenarioAction action;
     int verbs = 0;
     for (const auto verb : {kSlide, kJump, kMove, kDespawn}) {
-      if (const JsonValue* subject = value.find(keys[static_cast<std::size_t>(verb)])) {
+      if (const auto subject = value.find(keys[static_cast<std::size_t>(verb)])) {
         action = read_subject(*subject, owner);
         action.verb = verb;
         ++verbs;
@@ -218,8 +218,8 @@ class ScenarioReader {
     }
     if (verbs != 1) value.fail("an action needs exactly one of slide, jump, move and despawn");
 
-    const JsonValue* by = value.find("by");
-    const JsonValue* to = value.find("to");
+    const auto by = value.find("by");
+    const auto to = value.find("to");
     if (to && action.verb != kJump) to->fail(R"(only a jump takes "to")");
     if (to && by) to->fail(R"(a jump takes "by" or "to", not both)");
     if (action.verb == kDespawn) {
@@ -227,7 +227,7 @@ class ScenarioReader {
       return action;
     }
     if (to) action.verb = kJumpTo;
-    const std::vector<JsonValue>& amount = (to ? *to : value.need("by")).pair();
+    const auto amount = (to ? *to : value.need("by")).pair();
     action.amount = {read_distance(amount[0]), read_distance(amount[1])};
     return action;
   }
@@ -243,20 +243,21 @@ class ScenarioReader {
     return {.entity = index_of(value, value.string())};
   }
 
-  [[nodiscard]] std::size_t index_of(const JsonValue& place, const std::string& id) const {
+  [[nodiscard]] std::size_t index_of(const JsonValue& place, std::string_view id) const {
     const auto found = ids_.find(std::string{trim(id)});
     if (found == ids_.end()) place.fail(fmt::format("no entity has the id {}", json_quoted(id)));
     return found->second;
   }
 
   void read_expectations(const JsonValue& expect) {
-    if (expect.list().size() != scenario_.steps.size()) {
+    const std::vector<JsonValue> results = expect.items();
+    if (results.size() != scenario_.steps.size()) {
       expect.fail(fmt::format(R"("expect" needs one result for each of the {} actions, but has {})",
-                              scenario_.steps.size(), expect.items.size()));
+                              scenario_.steps.size(), results.size()));
     }
-    for (std::size_t i = 0; i < expect.items.size(); ++i) {
-      scenario_.steps[i].expected = read_result(expect.items[i]);
-      scenario_.steps[i].expected_where = expect.items[i].where();
+    for (std::size_t i = 0; i < results.size(); ++i) {
+      scenario_.steps[i].expected = read_result(results[i]);
+      scenario_.steps[i].expected_where = results[i].place();
     }
   }
 
@@ -264,12 +265,12 @@ class ScenarioReader {
     value.allow_keys({"outcome", "moved", "at", "events"});
     const auto outcome = value.need("outcome").one_of(sim::kOutcomeNames);
     ScenarioResult result{static_cast<sim::Outcome>(outcome),
-                          value.need("moved").integer(0, INT32_MAX)};
+                          value.need("moved").whole_number(0, INT32_MAX)};
     for (const JsonValue& place : value.need("at").members()) {
-      result.at.push_back({index_of(place, place.key), read_point(place)});
+      result.at.push_back({index_of(place, place.name()), read_point(place)});
     }
     std::ranges::stable_sort(result.at, {}, &ScenarioPlace::entity);
-    for (const JsonValue& event : value.need("events").list()) {
+    for (const JsonValue& event : value.need("events").items()) {
       result.events.emplace_back(trim(event.string()));
     }
     return result;
@@ -283,9 +284,12 @@ class ScenarioReader {
 }  // namespace
 
 Scenario read_scenario(const std::filesystem::path& file) {
-  const JsonValue root = parse_json_value(read_text(file, kMaxScenarioBytes), file.string());
-  if (root.find("wad") || root.find("level")) return read_sector_scenario(root, file);
-  return ScenarioReader{}.read(root);
+  auto document = std::make_unique<Document>(Source{file, read_text(file, kMaxScenarioBytes)});
+  const JsonValue root{document->root()};
+  if (root.find("wad") || root.find("level")) {
+    return {std::move(document), read_sector_scenario(root, file)};
+  }
+  return {std::move(document), ScenarioReader{}.read(root)};
 }
 
 }  // namespace sidestep::config

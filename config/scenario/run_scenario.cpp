@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "config/scenario/json_value.hpp"
+#include "config/files/unicode.hpp"
 #include "sim/core/names.hpp"
 #include "sim/world/world.hpp"
 
@@ -63,8 +63,8 @@ class ScenarioRun {
       spec.kind = static_cast<sim::EntityKindId>(ids_.size());
       ids_.push_back(world_.spawn(spec, sim::position_of(entity.at)));
       if (!ids_.back()) {
-        throw Error{entity.where,
-                    fmt::format("an entity may cover at most {} tiles", sim::kMaxTilesPerEntity)};
+        entity.where.fail(
+            fmt::format("an entity may cover at most {} tiles", sim::kMaxTilesPerEntity));
       }
       check_work(entity.where);
     }
@@ -109,11 +109,12 @@ class ScenarioRun {
   /// A hook may not throw, so it only counts; `check_work` throws once the world has returned.
   bool spend_work() { return ++work_ <= kMaxScenarioWork; }
 
-  void check_work(const SourcePosition& where) const {
+  void check_work(const Place& where) const {
     if (work_ <= kMaxScenarioWork) return;
-    throw Error{where, fmt::format("by here the scenario has set off more than {} notices and "
-                                   "actions, which is the limit",
-                                   kMaxScenarioWork)};
+    where.fail(
+        fmt::format("by here the scenario has set off more than {} notices and "
+                    "actions, which is the limit",
+                    kMaxScenarioWork));
   }
 
   [[nodiscard]] std::string name_of(const sim::Thing& thing) const {
@@ -179,7 +180,7 @@ std::optional<std::string> run_tile_scenario(const TileScenario& scenario,
     print(line);
     if (step.expected && *step.expected != result) {
       return fmt::format("{}: action {} differs\n  expected {}\n  got      {}",
-                         to_string(step.expected_where), number,
+                         to_string(step.expected_where.position()), number,
                          result_as_json(scenario, *step.expected), line);
     }
   }
@@ -190,9 +191,9 @@ std::optional<std::string> run_tile_scenario(const TileScenario& scenario,
 
 std::optional<std::string> run_scenario(const Scenario& scenario,
                                         const std::function<void(const std::string&)>& print) {
-  if (const auto* tiles = std::get_if<TileScenario>(&scenario))
+  if (const auto* tiles = std::get_if<TileScenario>(&scenario.content))
     return run_tile_scenario(*tiles, print);
-  return run_sector_scenario(std::get<SectorScenario>(scenario), print);
+  return run_sector_scenario(std::get<SectorScenario>(scenario.content), print);
 }
 
 }  // namespace sidestep::config

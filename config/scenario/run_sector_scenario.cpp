@@ -52,27 +52,26 @@ std::size_t work_of(const sim::sectors::LineBlockmap& blockmap, const SectorStep
                               : around(step.amount));
 }
 
-bool is_as_expected(const JsonValue& expected, const JsonValue* got) {
-  if (!got) return expected.type == JsonValue::Type::kNull;
-  if (expected.type != got->type) return false;
-  if (expected.type == JsonValue::Type::kList) {
-    return std::ranges::equal(expected.items, got->items, [](const auto& one, const auto& other) {
-      return is_as_expected(one, &other);
-    });
+bool is_as_expected(const Node& expected, const Node& got) {
+  if (!got || expected.is_null()) return !got && expected.is_null();
+  if (expected.is_list() || got.is_list()) {
+    return expected.is_list() && got.is_list() &&
+           std::ranges::equal(expected.children(), got.children(), is_as_expected);
   }
-  const std::optional<double> wanted = parse_decimal(expected.text);
-  const std::optional<double> found = parse_decimal(got->text);
+  const std::optional<double> wanted = parse_decimal(expected.text());
+  const std::optional<double> found = parse_decimal(got.text());
   return wanted && found ? std::abs(*wanted - *found) <= kExpectedWithin
-                         : fold(expected.text) == got->text;
+                         : fold(expected.text()) == got.text();
 }
 
 /// The first member of `expected` that the printed line does not bear out, if any.
-const JsonValue* find_difference(const JsonValue& expected, const std::string& line) {
-  const JsonValue got = parse_json_value(line, "");
-  for (const JsonValue& member : expected.items) {
-    if (!is_as_expected(member, got.find(fold(member.key)))) return &member;
+Node find_difference(const Node& expected, const std::string& line) {
+  if (!expected) return {};
+  const Document got{Source{.text = line}};
+  for (const Node& member : expected.children()) {
+    if (!is_as_expected(member, got.root()[fold(member.name())])) return member;
   }
-  return nullptr;
+  return {};
 }
 
 }  // namespace
@@ -88,15 +87,17 @@ std::optional<std::string> run_sector_scenario(
     ++number;
     work += work_of(layout.blockmap(), step);
     if (work > kMaxSectorScenarioWork) {
-      throw Error{step.where, fmt::format("by here the scenario's moves have passed more than {} "
-                                          "lines, which is the limit",
-                                          kMaxSectorScenarioWork)};
+      step.where.fail(
+          fmt::format("by here the scenario's moves have passed more than {} "
+                      "lines, which is the limit",
+                      kMaxSectorScenarioWork));
     }
     const std::string line = step.is_slide ? slide_as_json(space, step) : try_as_json(space, step);
     print(line);
-    if (const JsonValue* wrong = step.expected ? find_difference(*step.expected, line) : nullptr) {
-      return fmt::format("{}: action {} differs in {}\n  got {}", to_string(wrong->where()), number,
-                         json_quoted(wrong->key), line);
+    if (const Node wrong = find_difference(step.expected, line)) {
+      return fmt::format("{}: action {} differs in {}\n  got {}",
+                         to_string(wrong.place().position()), number, json_quoted(wrong.name()),
+                         line);
     }
   }
   return std::nullopt;

@@ -4,12 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
-#include "config/error.hpp"
 #include "config/scenario/sector_scenario.hpp"
 #include "sim/core/entity.hpp"
 #include "sim/tiles/tile_map.hpp"
@@ -39,7 +39,7 @@ struct ScenarioEntity {
   sim::Point at;
   sim::EntitySpec spec;
   ScenarioRules rules;
-  SourcePosition where;
+  Place where;
 };
 
 struct ScenarioPlace {
@@ -59,9 +59,9 @@ struct ScenarioResult {
 
 struct ScenarioStep {
   ScenarioAction action;
-  SourcePosition where;
+  Place where;
   std::optional<ScenarioResult> expected;
-  SourcePosition expected_where;
+  Place expected_where;
 };
 
 /// A small world and some moves to make in it; see docs/scenarios.md.
@@ -72,7 +72,10 @@ struct TileScenario {
   std::vector<ScenarioStep> steps;
 };
 
-using Scenario = std::variant<TileScenario, SectorScenario>;
+struct Scenario {
+  std::unique_ptr<const Document> file;  ///< The places in `content` point into it.
+  std::variant<TileScenario, SectorScenario> content;
+};
 
 /// Throws Error if the file is missing, too large or wrong.
 Scenario read_scenario(const std::filesystem::path& file);

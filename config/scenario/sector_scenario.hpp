@@ -17,8 +17,8 @@ struct SectorStep {
   sim::sectors::Body body;
   sim::sectors::Vec amount;  ///< Where to, or for a slide how far.
   sim::sectors::MoveOptions options;
-  SourcePosition where;
-  std::optional<JsonValue> expected;  ///< Some or all of what is printed.
+  Place where;
+  Node expected;  ///< Some or all of what is printed, if anything.
 };
 
 /// Moves that each stand alone, on a level with no things and no specials.

@@ -9,15 +9,6 @@
 
 namespace sidestep::config {
 
-/// The same in every locale. Bytes outside ASCII stay as they are.
-inline std::string ascii_lower(std::string_view text) {
-  std::string lower{text};
-  for (char& letter : lower) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-  }
-  return lower;
-}
-
 /// Always at least one piece; empty ones are kept.
 inline std::vector<std::string_view> split_on(std::string_view text, char separator) {
   std::vector<std::string_view> pieces;

@@ -30,7 +30,7 @@ config::SectorLevel largest_level() {
   for (const char* name : {"freedoom1.wad", "freedoom2.wad"}) {
     config::Budget budget{{}};
     config::Warnings warnings;
-    const config::Source wad = budget.read(*test::freedoom_dir() / name, config::is_wad);
+    const config::Source wad = budget.read(*test::freedoom_dir() / name);
     for (const config::SectorLevel& level :
          read_sector_levels(wad, std::nullopt, budget, warnings)) {
       if (!largest.map || level.map->lines.size() > largest.map->lines.size()) largest = level;

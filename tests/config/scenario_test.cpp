@@ -32,7 +32,7 @@ TEST(Scenarios, AllTheWorkedCasesPass) {
   for (const auto& file :
        std::filesystem::directory_iterator{test::source_dir() / "tests/sim/scenarios"}) {
     const Scenario scenario = read_scenario(file.path());
-    EXPECT_TRUE(std::get<TileScenario>(scenario).steps.at(0).expected) << file.path();
+    EXPECT_TRUE(std::get<TileScenario>(scenario.content).steps.at(0).expected) << file.path();
     EXPECT_EQ(run_scenario(scenario, [](const std::string&) {}).value_or(""), "");
     ++count;
   }
@@ -79,6 +79,10 @@ TEST(Scenarios, ABadFileNamesThePlaceAndTheCause) {
       {"", "s.json:1:1: not valid JSON"},
       {"{\n  \"map\": [,]}", "s.json:2:11: not valid JSON"},
       {"[1e999]", "not valid JSON: number overflow"},
+      {R"({"tile": [32, null]})",
+       "s.json:1:15: this must be a whole number from 1 to 4096, not null"},
+      {R"({"gridTiles": null})", R"(s.json:1:2: unknown key "gridTiles")"},
+      {"{\n\"about\": \"caf\xE9\"}", "s.json:2:14: it is not a text file in UTF-8"},
       {"[]", "s.json:1:1: this must be an object, not a list of 0"},
       {std::string(100'000, '['), "s.json:1:16: lists and objects are nested too deeply"},
       {std::string(3 << 20, ' '), "s.json: "},

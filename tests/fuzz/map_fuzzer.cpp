@@ -1,18 +1,18 @@
 // Any XML or JSON is a Tiled map, an LDtk project or an Error, and the levels that load are sound.
 #include <cstdlib>
 
-#include "config/files/unicode.hpp"
 #include "config/maps/formats.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace sidestep::config;
   // Under this name, whatever it refers to is looked for among the built-in files, not on disk.
-  const Source source{"builtin:map", decode_text({data, data + size})};
+  Source source{"builtin:map", {data, data + size}};
   try {
     const WorldSettings world{.kinds = {{.name = "rock"}}, .tiles = {{.name = "wall"}}};
     Catalogue catalogue{world};
     Loading loading{Budget{{.unpacked_bytes = 1 << 20, .cells = 1 << 12}},
                     SolidRules{{}, {&source}}, catalogue};
+    decode_map_text(source, loading.budget);
     const Node root = loading.documents.emplace_back(source, loading.budget).root();
     (root["levels"] ? load_ldtk : load_tiled)(root, loading);
     link_teleporters(loading.drafts, loading.warnings);

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "config/files/unicode.hpp"
+#include "config/maps/formats.hpp"
 #include "config/maps/wad/sector_file.hpp"
 #include "sim/sectors/moves.hpp"
 
@@ -35,11 +35,11 @@ void slide_about(const std::shared_ptr<const sidestep::sim::SectorMap>& map) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace sidestep::config;
-  const std::string bytes{data, data + size};
-  const Source source{"level", is_wad(bytes) ? bytes : decode_text(bytes)};
+  Source source{"level", {data, data + size}};
   Budget budget{{.unpacked_bytes = 1 << 20, .cells = 1 << 21}};
   Warnings warnings;
   try {
+    if (!is_wad(source.text)) decode_map_text(source, budget);
     for (const SectorLevel& level : read_sector_levels(source, std::nullopt, budget, warnings)) {
       slide_about(level.map);
     }

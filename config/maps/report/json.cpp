@@ -11,16 +11,6 @@
 namespace sidestep::config {
 namespace {
 
-std::string json_string(std::string_view text) {
-  std::string escaped = "\"";
-  for (const char c : to_valid_utf8(text)) {
-    if (c == '"' || c == '\\') escaped += '\\';
-    escaped +=
-        static_cast<unsigned char>(c) < ' ' ? fmt::format("\\u{:04x}", int{c}) : std::string{c};
-  }
-  return escaped + '"';
-}
-
 template <class Items, class Write>
 void write_json_list(std::ostream& out, const Items& items, Write write) {
   out << '[';
@@ -68,12 +58,12 @@ void write_sectors_json(std::ostream& out, const Level& level, const sim::Level&
 
 void write_contents_json(std::ostream& out, const sim::TileMap& map, const sim::Game& game,
                          const std::vector<PlacedEntity>& entities) {
-  const auto write_name = [&](std::string_view name) { out << json_string(name); };
+  const auto write_name = [&](std::string_view name) { out << json_quoted(name); };
   out << R"(, "entities": )";
   write_json_list(out, entities, [&](const PlacedEntity& entity) {
     const auto& [left, top, right, bottom] = entity.box;
     out << fmt::format(R"({{"kind": {}, "box": [{}, {}, {}, {}], "elevation": {}, "path": )",
-                       json_string(entity.kind->name), left, top, right - left, bottom - top,
+                       json_quoted(entity.kind->name), left, top, right - left, bottom - top,
                        entity.elevation);
     write_json_points(out, entity.path);
     out << R"(, "behaviours": )";
@@ -82,7 +72,7 @@ void write_contents_json(std::ostream& out, const sim::TileMap& map, const sim::
   });
   out << R"(, "areas": )";
   write_json_list(out, areas_on(map, game), [&](const AreaSize& area) {
-    out << fmt::format(R"({{"name": {}, "cells": {}}})", json_string(area.name), area.cells);
+    out << fmt::format(R"({{"name": {}, "cells": {}}})", json_quoted(area.name), area.cells);
   });
   out << R"(, "tile_kinds": )";
   write_json_list(out, tile_kind_names(map), write_name);
@@ -94,7 +84,7 @@ void write_level_json(std::ostream& out, const Level& level, const sim::Game& ga
   const sim::TileMap& map = *level.map;
   out << fmt::format(
       R"({{"name": {}, "origin": [{}, {}], "size": [{}, {}], "solid_objects": {}, "spawns": )",
-      json_string(level.name), map.first.column, map.first.row, map.columns, map.rows,
+      json_quoted(level.name), map.first.column, map.first.row, map.columns, map.rows,
       level.solid_objects);
   write_json_points(out, map.spawns);
   if (game.levels[level.id].sectors) {
@@ -124,9 +114,9 @@ void write_map_json(std::ostream& out, const MapFile& file) {
       R"({{"format": "{}", "kind": "{}", "orientation": "{}", "tile": [{}, {}], "rules": )",
       file.format, name_of(file.game.kind), to_string(file.orientation), file.tile.width,
       file.tile.height);
-  write_json_list(out, file.rules, [&](const UsedRule& rule) { out << json_string(rule.text); });
+  write_json_list(out, file.rules, [&](const UsedRule& rule) { out << json_quoted(rule.text); });
   out << R"(, "reasons": )";
-  write_json_list(out, file.rules, [&](const UsedRule& rule) { out << json_string(rule.reason); });
+  write_json_list(out, file.rules, [&](const UsedRule& rule) { out << json_quoted(rule.reason); });
   out << R"(, "levels": )";
   const auto entities = placed_entities(file.game);
   write_json_list(out, file.levels, [&](const Level& level) {

@@ -18,9 +18,11 @@ Document::Document(Source source, Budget& budget)
   if (is_xml_) {
     parse_xml(budget);
   } else {
-    parse_json(budget);
+    parse_json(&budget);
   }
 }
+
+Document::Document(Source source) : source_{std::move(source)} { parse_json(nullptr); }
 
 Document::Slice Document::slice(std::size_t start, std::size_t size) {
   return {static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(size)};
@@ -66,9 +68,7 @@ Place Node::text_place() const {
 
 bool Node::is_xml() const { return document_ && document_->is_xml_; }
 
-bool Node::is_quoted() const { return document_ && document_->source_.text[place().offset] == '"'; }
-
-bool Node::is_list() const { return document_ && document_->entries_[index_].is_list; }
+char Node::opener() const { return document_ ? document_->entries_[index_].opener : '\0'; }
 
 Node Node::operator[](std::string_view key) const {
   if (!document_) return {};

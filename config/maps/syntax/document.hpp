@@ -32,10 +32,11 @@ class Node {
   [[nodiscard]] Place place() const;
   [[nodiscard]] Place text_place() const;
   [[nodiscard]] bool is_xml() const;
-  /// Whether it is a JSON string.
-  [[nodiscard]] bool is_quoted() const;
-  /// Whether it is a JSON array.
-  [[nodiscard]] bool is_list() const;
+  /// Which of JSON's types it has. Only a plain document has nulls.
+  [[nodiscard]] bool is_quoted() const { return opener() == '"'; }
+  [[nodiscard]] bool is_list() const { return opener() == '['; }
+  [[nodiscard]] bool is_object() const { return opener() == '{'; }
+  [[nodiscard]] bool is_null() const { return opener() == 'n'; }
 
   /// The first child of that name.
   Node operator[](std::string_view key) const;
@@ -51,6 +52,7 @@ class Node {
   [[nodiscard]] int int_or(int fallback, int least, int most) const;
 
  private:
+  [[nodiscard]] char opener() const;
   [[nodiscard]] double to_decimal(std::string_view word) const;
 
   const Document* document_ = nullptr;
@@ -61,8 +63,14 @@ class Node {
 /// Nodes know their place in the file, and tile data stays as text until it is decoded.
 class Document {
  public:
-  /// Tells the syntax by content. Throws Error.
+  /// What a node costs the budget, with its share of the parser's own memory.
+  static constexpr std::size_t kNodeBytes = 64;
+
+  /// A map's file. Tells the syntax by content. Throws Error.
   Document(Source source, Budget& budget);
+  /// Plain JSON, from a small file that a person wrote. Every value is a node, nulls and the
+  /// numbers in lists too, and a member's place is that of its key. Throws Error.
+  explicit Document(Source source);
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
 
@@ -73,9 +81,6 @@ class Document {
   friend class Node;
   friend class JsonParser;
   friend class XmlParser;
-
-  /// What a node costs the budget, with its share of the parser's own memory.
-  static constexpr std::size_t kNodeBytes = 64;
 
   /// Part of the source's text or, past the end of that, of `rewritten_`.
   struct Slice {
@@ -89,7 +94,7 @@ class Document {
     Slice text;
     std::uint32_t offset = 0;
     std::uint32_t end = 0;
-    bool is_list = false;
+    char opener = 0;  ///< The first character of a JSON value.
   };
 
   static Slice slice(std::size_t start, std::size_t size);
@@ -99,7 +104,7 @@ class Document {
   Entry& add(Slice name, std::size_t offset);
   void close(Entry& entry) const { entry.end = static_cast<std::uint32_t>(entries_.size()); }
 
-  void parse_json(Budget& budget);
+  void parse_json(Budget* budget);
   void parse_xml(Budget& budget);
 
   Source source_;
@@ -107,6 +112,10 @@ class Document {
   std::deque<Entry> entries_;
   bool is_xml_ = false;
 };
+
+/// Rewrites `source` in UTF-8, if it is XML that marks or declares another encoding that pugixml
+/// reads. Throws Error.
+void convert_xml(Source& source, Budget& budget);
 
 /// A finite decimal number, whatever the locale.
 std::optional<double> parse_decimal(std::string_view text);

@@ -9,11 +9,12 @@ namespace sidestep::config {
 
 class JsonParser {
  public:
-  JsonParser(Document& document, Budget& budget)
+  /// With no budget, the document is a plain one.
+  JsonParser(Document& document, Budget* budget)
       : document_{document}, budget_{budget}, text_{document.source_.text} {}
 
   void parse() {
-    if (peek() != '{') fail("XML or a JSON object");
+    if (budget_ && peek() != '{') fail("XML or a JSON object");
     value({}, 0, false);
     peek();
     if (at_ < text_.size()) fail("the end of the file");
@@ -26,9 +27,18 @@ class JsonParser {
 
   [[noreturn]] void fail(const std::string& expected) const {
     const std::string_view rest = std::string_view{text_}.substr(at_);
-    here().fail(
-        "broken JSON: expected " + expected + ", but " +
-        (rest.empty() ? "the file ends" : "found " + quote(rest.substr(0, rest.find('\n')))));
+    refuse("expected " + expected + ", but " +
+           (rest.empty() ? "the file ends" : "found " + quote(rest.substr(0, rest.find('\n')))));
+  }
+
+  [[noreturn]] void refuse(const std::string& problem) const {
+    here().fail((budget_ ? "broken JSON: " : "not valid JSON: ") + problem);
+  }
+
+  void check_nesting(int depth) const {
+    constexpr int kDeepestPlain = 15;
+    if (budget_) budget_->check_nesting(depth, here());
+    if (!budget_ && depth > kDeepestPlain) here().fail("lists and objects are nested too deeply");
   }
 
   /// The next character that is not white space or in a comment; 0 at the end.
@@ -43,21 +53,22 @@ class JsonParser {
     return true;
   }
 
-  void value(Slice name, int depth, bool in_array) {
+  /// Its place is `offset`, if that is given.
+  void value(Slice name, int depth, bool in_array, std::size_t offset = 0) {
     const char first = peek();
-    if (first == 'n' && text_.compare(at_, 4, "null") == 0) {
-      at_ += 4;
-      return;
-    }
+    const bool is_null = first == 'n' && text_.compare(at_, 4, "null") == 0;
+    const bool is_kept = keeping_ && !(is_null && budget_);
+    if (is_kept && budget_) budget_->spend(Document::kNodeBytes, here());
     Document::Entry unkept;
-    if (keeping_) budget_.spend(Document::kNodeBytes, here());
-    Document::Entry& entry = keeping_ ? document_.add(name, at_) : unkept;
-    if (first == '{') {
+    Document::Entry& entry = is_kept ? document_.add(name, offset > 0 ? offset : at_) : unkept;
+    entry.opener = first;
+    if (is_null) {
+      at_ += 4;
+    } else if (first == '{') {
       object(depth + 1);
     } else if (first == '[') {
-      entry.is_list = true;
-      // A named list adds no depth, so that groups nest as deep as they may in XML.
-      entry.text = array(in_array ? depth + 1 : depth);
+      // A map's named list adds no depth, so that groups nest as deep as they may in XML.
+      entry.text = array(in_array || !budget_ ? depth + 1 : depth);
     } else {
       entry.text = first == '"' ? string() : literal();
     }
@@ -65,35 +76,38 @@ class JsonParser {
   }
 
   void object(int depth) {
-    budget_.check_nesting(depth, here());
+    check_nesting(depth);
     ++at_;
     if (take('}')) return;
     do {
       if (peek() != '"') fail("a name in double quotes");
+      const std::size_t name_at = at_;
       const Slice name = string();
       if (!take(':')) fail("':'");
       // Most of an LDtk file is these two lists, which only say what to draw.
       const std::string_view key = document_.view(name);
       const bool was_keeping = keeping_;
-      keeping_ = keeping_ && key != "autoLayerTiles" && key != "gridTiles";
-      value(name, depth, false);
+      if (budget_ && (key == "autoLayerTiles" || key == "gridTiles")) keeping_ = false;
+      value(name, depth, false, budget_ ? 0 : name_at);
       keeping_ = was_keeping;
     } while (take(','));
     if (!take('}')) fail("',' or '}'");
   }
 
-  /// Returns the text of a list of numbers. The items of any other list become nodes.
+  /// Returns the text of a map's list of numbers. The items of any other list become nodes.
   Slice array(int depth) {
-    budget_.check_nesting(depth, here());
+    check_nesting(depth);
     const std::size_t start = ++at_;
     if (take(']')) return {};
-    std::size_t end = at_;
-    while (is_in_number(text_[end]) || text_[end] == ',' || is_blank(text_[end])) ++end;
-    if (text_[end] == ']') {
-      at_ = end + 1;
-      return Document::slice(start, end - start);
+    if (budget_) {
+      std::size_t end = at_;
+      while (is_in_number(text_[end]) || text_[end] == ',' || is_blank(text_[end])) ++end;
+      if (text_[end] == ']') {
+        at_ = end + 1;
+        return Document::slice(start, end - start);
+      }
+      if (end == text_.size()) at_ = end;
     }
-    if (end == text_.size()) at_ = end;
     do {
       value({}, depth, true);
     } while (take(','));
@@ -111,11 +125,12 @@ class JsonParser {
     const Slice word = Document::slice(at_, end - at_);
     const std::string_view written = document_.view(word);
     double ignored = 0;
-    // A number out of range is well formed, and a fault only if something reads it.
+    const auto [stop, failure] = std::from_chars(written.begin(), written.end(), ignored);
     const bool is_number =
-        !written.empty() && is_decimal_digit(written.back()) &&
-        std::from_chars(written.begin(), written.end(), ignored).ptr == written.end();
+        !written.empty() && is_decimal_digit(written.back()) && stop == written.end();
     if (!is_number && written != "true" && written != "false") fail("a value");
+    // In a map, a number out of range is a fault only if something reads it.
+    if (!budget_ && failure == std::errc::result_out_of_range) refuse("number overflow");
     at_ = end;
     return word;
   }
@@ -169,12 +184,12 @@ class JsonParser {
   }
 
   Document& document_;
-  Budget& budget_;
+  Budget* budget_;
   const std::string& text_;
   std::size_t at_ = 0;
   bool keeping_ = true;
 };
 
-void Document::parse_json(Budget& budget) { JsonParser{*this, budget}.parse(); }
+void Document::parse_json(Budget* budget) { JsonParser{*this, budget}.parse(); }
 
 }  // namespace sidestep::config

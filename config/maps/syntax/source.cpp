@@ -2,19 +2,14 @@
 
 #include <algorithm>
 
+#include "config/files/read_text.hpp"
+#include "config/files/unicode.hpp"
+
 namespace sidestep::config {
-namespace {
-
-bool starts_a_character(char byte) { return (byte & 0xC0) != 0x80; }
-
-}  // namespace
 
 SourcePosition Place::position() const {
   if (offset == kWholeFile) return {source->path.string()};
-  const std::string_view before = std::string_view{source->text}.substr(0, offset);
-  const std::string_view line = before.substr(before.rfind('\n') + 1);
-  return {source->path.string(), static_cast<int>(std::ranges::count(before, '\n')) + 1,
-          static_cast<int>(std::ranges::count_if(line, starts_a_character)) + 1};
+  return position_after(std::string_view{source->text}.substr(0, offset), source->path);
 }
 
 void Place::fail(const std::string& problem) const { throw Error{position(), problem}; }

@@ -1,6 +1,9 @@
 #include <algorithm>
 #include <pugixml.hpp>
+#include <sstream>
+#include <utility>
 
+#include "config/files/unicode.hpp"
 #include "config/maps/syntax/document.hpp"
 
 namespace sidestep::config {
@@ -40,7 +43,31 @@ void flatten_tile_elements(std::string& text) {
   }
 }
 
+void pay_for_tree(const Source& source, Budget& budget) {
+  std::size_t nodes = 0;
+  // Each tag may have a node of text before it.
+  for (const char c : source.text) nodes += (c == '<' ? 2 : 0) + (c == '=' ? 1 : 0);
+  budget.spend(nodes * Document::kNodeBytes + source.text.size() / 2, {&source});
+}
+
 }  // namespace
+
+void convert_xml(Source& source, Budget& budget) {
+  pay_for_tree(source, budget);
+  pugi::xml_document tree;
+  // All that is between the tags is kept, so that lines keep their numbers.
+  const pugi::xml_parse_result result =
+      tree.load_buffer(source.text.data(), source.text.size(),
+                       pugi::parse_full | pugi::parse_ws_pcdata | pugi::parse_fragment);
+  std::ostringstream text;
+  tree.save(text, "", pugi::format_raw | pugi::format_no_declaration, pugi::encoding_utf8);
+  if (result.encoding == pugi::encoding_utf8 || !trim(text.view()).starts_with('<')) return;
+  source.text = std::move(text).str();
+  if (result) return;
+  // The tree holds what came before the fault.
+  throw Error{{source.path.string(), Place{&source, source.text.size()}.position().line},
+              std::string{"broken XML: "} + result.description()};
+}
 
 /// pugixml skips a DOCTYPE, so it fetches nothing and expands no entity but XML's own five.
 class XmlParser {
@@ -50,10 +77,7 @@ class XmlParser {
   void parse() {
     std::string& text = document_.source_.text;
     flatten_tile_elements(text);
-    std::size_t nodes = 0;
-    // Each tag may have a node of text before it.
-    for (const char c : text) nodes += (c == '<' ? 2 : 0) + (c == '=' ? 1 : 0);
-    budget_.spend(nodes * Document::kNodeBytes + text.size() / 2, {&document_.source_});
+    pay_for_tree(document_.source_, budget_);
 
     scratch_ = text;
     pugi::xml_document tree;

@@ -1,13 +1,14 @@
 #include "config/maps/tiled/tile_data.hpp"
 
 #include <fmt/core.h>
+#include <sodium.h>
 #include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
+#include <cerrno>
 #include <limits>
 #include <span>
 
@@ -57,36 +58,22 @@ std::vector<std::uint32_t> decode_csv(std::string_view text, std::size_t count,
   return ids;
 }
 
-/// Returns how many bytes there are, and writes those that fit.
+/// This and the unpackers return how much of `out` they filled.
 std::size_t decode_base64(std::string_view text, Bytes out, const Place& where) {
-  static constexpr auto kValues = [] {
-    constexpr std::string_view kDigits =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::array<int, 256> values{};
-    values.fill(-1);
-    for (int i = 0; i < 64; ++i) values[static_cast<unsigned char>(kDigits[i])] = i;
-    return values;
-  }();
   std::size_t size = 0;
-  std::uint32_t bits = 0;
-  int bit_count = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const int value = kValues[static_cast<unsigned char>(text[at])];
-    if (value < 0) {
-      if (is_blank(text[at]) || text[at] == '=') continue;
-      where.after(at).fail("the tile data is not base64 from " + quote(text.substr(at)));
-    }
-    bits = bits << 6 | value;
-    bit_count += 6;
-    if (bit_count < 8) continue;
-    bit_count -= 8;
-    if (size < out.size()) out[size] = static_cast<unsigned char>(bits >> bit_count);
-    ++size;
+  const char* stop = nullptr;
+  errno = 0;
+  const int failure =
+      sodium_base642bin(out.data(), out.size(), text.data(), text.size(), " \t\n\r=", &size, &stop,
+                        sodium_base64_VARIANT_ORIGINAL_NO_PADDING);
+  if (failure != 0 && errno == ERANGE) return out.size();
+  if (const std::size_t at = stop - text.data(); at < text.size()) {
+    where.after(at).fail("the tile data is not base64 from " + quote(text.substr(at)));
   }
+  if (failure != 0) where.fail("the tile data is not base64: it ends too soon");
   return size;
 }
 
-/// Both unpackers return how much of `out` they filled.
 std::size_t unpack_zlib(Bytes packed, Bytes out, const Place& where) {
   constexpr int kZlibOrGzip = MAX_WBITS + 32;
   z_stream stream{};

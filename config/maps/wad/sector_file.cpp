@@ -21,8 +21,9 @@ SectorLevel read_wad_level(const WadLevel& lumps, const LevelReading& reading) {
   const Source& wad = *reading.file.source;
   if (const Lump* text = lumps.find("TEXTMAP")) {
     reading.budget.spend(4 * text->bytes.size(), reading.file);
+    // Nobody can choose how an editor saves a lump, and UDMF's syntax is ASCII.
     return read_udmf_level(
-        {wad.path.string() + "(" + lumps.name + " TEXTMAP)", decode_text(std::string{text->bytes})},
+        {wad.path.string() + "(" + lumps.name + " TEXTMAP)", tidy_text(to_valid_utf8(text->bytes))},
         reading);
   }
   if (lumps.find("BEHAVIOR")) {

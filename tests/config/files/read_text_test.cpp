@@ -5,7 +5,7 @@
 
 #include <functional>
 
-#include "config/error.hpp"
+#include "config/files/unicode.hpp"
 #include "tests/config/maps/map_writer.hpp"
 #include "tests/config/maps/small_maps.hpp"
 #include "tests/support/paths.hpp"
@@ -34,27 +34,76 @@ std::string file_error(const std::function<void()>& action) {
   return "no error";
 }
 
-TEST(ReadText, EveryEncodingReadsTheSame) {
+TEST(ReadText, AMarkAndLineEndsMakeNoDifference) {
   const TempDir folder;
-  for (const std::string& bytes :
-       {std::string{"aé€\n😀\n"}, std::string{"\uFEFFaé€\r\n😀\r"}, std::string{"a\xE9\x80\n😀\n"},
-        wide_bytes<char16_t>(u"\uFEFFaé€\r\n😀\n", false),
-        wide_bytes<char16_t>(u"\uFEFFaé€\n😀\n", true), wide_bytes<char16_t>(u"aé€\n😀\n", false),
-        wide_bytes<char16_t>(u"aé€\n😀\n", true),
-        wide_bytes<char32_t>(U"\uFEFFaé€\n😀\n", false)}) {
+  for (const char* bytes : {"aé€\n😀\n", "\uFEFFaé€\r\n😀\r"}) {
     EXPECT_EQ(config::read_text(folder.write("text", bytes), 100), "aé€\n😀\n");
   }
 }
 
-TEST(ReadText, EveryMapFormReadsTheSameAsWindowsSavesIt) {
-  for (const std::string_view form : kMapForms) {
-    const std::string plain = write_map(form, scatter_walls(16), 16);
-    std::u16string windows = u"\uFEFF";
-    for (const char c : plain) windows += c == '\n' ? u"\r\n" : std::u16string(1, c);
-    EXPECT_TRUE(*load({wide_bytes<char16_t>(windows, false)}).levels[0].map ==
-                *load({plain}).levels[0].map)
-        << form;
+TEST(ReadText, RefusesOtherEncodingsAtTheirFirstByte) {
+  const TempDir folder;
+  const std::pair<std::string, std::string> cases[] = {
+      {"\uFEFFa\r\nb\ré\xE9\x80\n", "3:2"},
+      {"a\n\xED\xA0\x80", "2:1"},
+      {"a\xE2\x82", "1:2"},
+      {wide_bytes<char16_t>(u"\uFEFFaé€\r\n😀\n", false), "1:1"},
+      {wide_bytes<char16_t>(u"\uFEFFaé€\n😀\n", true), "1:1"},
+      {wide_bytes<char16_t>(u"ab\n", false), "1:2"},
+      {wide_bytes<char16_t>(u"ab\n", true), "1:1"},
+      {wide_bytes<char32_t>(U"\uFEFFaé€\n😀\n", false), "1:1"}};
+  for (const auto& [bytes, place] : cases) {
+    const auto file = folder.write("text", bytes);
+    EXPECT_EQ(file_error([&] { config::read_text(file, 100); }),
+              file.string() + ':' + place + ": it is not a text file in UTF-8; save it as UTF-8");
   }
+}
+
+TEST(ReadText, EveryMapFormMayHaveWindowsLineEndsAndOnlyXmlMayBeUtf16) {
+  for (const std::string_view form : kMapForms) {
+    SCOPED_TRACE(form);
+    const std::string plain = write_map(form, scatter_walls(16), 16);
+    std::string windows;
+    for (const char c : plain) windows += c == '\n' ? "\r\n" : std::string{c};
+    const std::string wide =
+        wide_bytes<char16_t>(u'\uFEFF' + std::u16string{windows.begin(), windows.end()}, false);
+    const auto expected = load({plain}).levels[0].map;
+    EXPECT_TRUE(*load({"\uFEFF" + windows}).levels[0].map == *expected);
+    if (form.starts_with("tmx")) {
+      EXPECT_TRUE(*load({wide}).levels[0].map == *expected);
+    } else {
+      EXPECT_TRUE(refusal({wide}).ends_with("save it as UTF-8"));
+    }
+  }
+}
+
+TEST(ReadText, XmlIsInTheEncodingThatItDeclaresOrMarks) {
+  const auto declaring = [](const std::string& encoding, const std::string& object) {
+    return "<?xml version='1.0' encoding='" + encoding + "'?>\r\n" +
+           tmx(object_layer("caf\xE9 &amp; \"bar\"", object));
+  };
+  const auto widened = [](const std::string& latin1) {
+    std::u16string text = u"\uFEFF";
+    for (const unsigned char c : latin1) text += c;
+    return wide_bytes<char16_t>(text, true);
+  };
+  const std::string box = "<object width='4' height='4'/>";
+  for (const auto& text : {declaring("ISO-8859-1", box), widened(declaring("UTF-16", box))}) {
+    EXPECT_EQ(load({text, {"object-layer:café & \"bar\""}}).levels[0].solid_objects, 1);
+  }
+  const std::pair<std::string, const char*> refused[] = {
+      {declaring("UTF-8", box), "map:3:23: it is not a text file in UTF-8"},
+      {declaring("windows-1251", box), "map:3:23: it is not a text file in UTF-8"},
+      {widened(declaring("UTF-16", "\n<object x='a'/>")), "map:4:9: 'x' must be a number"},
+      {widened(declaring("UTF-16", "\n</layer>")), "map:4: broken XML"}};
+  for (const auto& [text, error] : refused) {
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, error, refusal({text}));
+  }
+}
+
+TEST(Unicode, AnyBytesBecomeValidTextOrJson) {
+  EXPECT_EQ(config::to_valid_utf8("é\xE9\xE2\x82!"), "é\uFFFD\uFFFD\uFFFD!");
+  EXPECT_EQ(config::json_quoted("é\"\\\b\f\n\r\t\x01\xFF"), R"("é\"\\\b\f\n\r\t\u0001\ufffd")");
 }
 
 TEST(ReadText, RefusesWhatIsNotASmallTextFile) {

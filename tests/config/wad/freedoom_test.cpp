@@ -35,8 +35,7 @@ class Freedoom : public testing::Test {
   const FreedoomLevel& level_of(const TableRow& row) {
     const std::string& wad = row.at("wad");
     config::Budget budget{{}};
-    if (!wads_.contains(wad))
-      wads_.emplace(wad, budget.read(*freedoom_dir() / wad, config::is_wad));
+    if (!wads_.contains(wad)) wads_.emplace(wad, budget.read(*freedoom_dir() / wad));
     if (!levels_.contains(row.at("map"))) {
       config::Warnings warnings;
       levels_.emplace(row.at("map"),

@@ -194,13 +194,8 @@ TEST(ScriptHandlers, AScriptReadsTheSameHoweverItWasSaved) {
   const std::string clean =
       "return {on_start = function()\nprint([[caf\xc3\xa9\n]])\nerror()\nend}\n";
   std::string windows;
-  std::string wide = "\xff\xfe";
-  for (const char letter :
-       std::string{"return {on_start = function()\nprint([[caf\xe9\n]])\nerror()\nend}\n"}) {
-    windows += letter == '\n' ? "\r\n" : std::string{letter};
-    wide += {letter, '\0'};
-  }
-  for (const std::string& bytes : {clean, "\xef\xbb\xbf" + clean, windows, wide}) {
+  for (const char letter : clean) windows += letter == '\n' ? "\r\n" : std::string{letter};
+  for (const std::string& bytes : {clean, "\xef\xbb\xbf" + clean, windows}) {
     const Stage stage{read_script(folder.write("my game.LUA", bytes)).text};
     EXPECT_THAT(stage.said.printed, ElementsAre("caf\xc3\xa9\n"));
     EXPECT_THAT(stage.said.failures, ElementsAre(HasSubstr("game.lua:4:")));
