@@ -46,13 +46,6 @@ struct Status {
   friend bool operator==(Status, Status) = default;
 };
 
-/// Both of those. All 0 for most of what is in a top-down world.
-struct Bearing {
-  Stance stance;
-  Status status;
-  friend bool operator==(const Bearing&, const Bearing&) = default;
-};
-
 /// What seldom changes. When it does, the whole entity is sent again. game.proto explains each.
 struct Traits {
   sim::Size size;

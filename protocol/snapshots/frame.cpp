@@ -44,11 +44,12 @@ void Frame::keep(std::uint32_t index, const Place& place, std::uint32_t carrier)
   details_[index].put_tick = tick_;
 }
 
-void Frame::alter(std::uint32_t index, const Bearing& bearing) {
+void Frame::alter(std::uint32_t index, Stance stance, Status status) {
   Alteration& alteration = alterations_[index];
-  if (alteration.bearing.status != bearing.status) alteration.status_tick = tick_;
-  if (!can_pack(bearing.stance)) alteration.traits_tick = tick_;
-  alteration.bearing = bearing;
+  if (alteration.status != status) alteration.status_tick = tick_;
+  if (!can_pack(stance)) alteration.traits_tick = tick_;
+  alteration.stance = stance;
+  alteration.status = status;
   entries_[index].altered_tick = tick_;
 }
 

@@ -9,10 +9,10 @@
 namespace sidestep::protocol {
 
 /// A room's entities at one tick, and when each last changed. This is all the history that
-/// snapshots need. It is filled once a tick and then only read, by every viewer.
+/// snapshots need. It is filled once a tick and then only read, by every snapshot builder.
 class Frame {
  public:
-  /// What every viewer reads of every entity in sight, kept small for the cache.
+  /// What every builder reads of every entity in sight, kept small for the cache.
   struct Entry {
     std::uint32_t id = 0;  ///< 0: nobody has this index.
     Place place;
@@ -25,9 +25,10 @@ class Frame {
     [[nodiscard]] sim::Box box() const { return sim::box_at(place.corner, size); }
   };
 
-  /// What a viewer reads only of an entity that has been altered.
+  /// What a builder reads only of an entity that has been altered.
   struct Alteration {
-    Bearing bearing;
+    Stance stance;
+    Status status;
     std::uint32_t status_tick = 0;
     std::uint32_t traits_tick = 0;
   };
@@ -40,9 +41,10 @@ class Frame {
            std::uint32_t carrier = 0);
   /// The same, and quicker, for an entity of the last frame whose traits have not changed.
   void keep(std::uint32_t index, const Place& place, std::uint32_t carrier);
-  /// For an entity that has been put or kept. It stays until it is set again.
-  void set_bearing(std::uint32_t index, const Bearing& bearing) {
-    if (alterations_[index].bearing != bearing) alter(index, bearing);
+  /// For an entity that has been put or kept. They stay until they are set again.
+  void set_stance_and_status(std::uint32_t index, Stance stance, Status status) {
+    const Alteration& last = alterations_[index];
+    if (last.stance != stance || last.status != status) alter(index, stance, status);
   }
   /// Entities that were neither put nor kept since `begin` are gone.
   void end();
@@ -87,7 +89,7 @@ class Frame {
     std::uint32_t index = 0;
   };
 
-  void alter(std::uint32_t index, const Bearing& bearing);
+  void alter(std::uint32_t index, Stance stance, Status status);
   void fit_grid(std::size_t count);
   [[nodiscard]] int cell_at(sim::Point corner) const;
   [[nodiscard]] sim::Box cells_near(const sim::Box& area) const;

@@ -41,38 +41,38 @@ void SectorLog::update(const sim::World& world, std::uint32_t tick) {
     const bool changed = now != entry.state;
     const bool turned = goal_of(now) != goal_of(entry.state);
     for (std::uint32_t at = tick_; at < tick; ++at) entry.state = sim::after_a_tick(entry.state);
-    if (turned || now != entry.state) entry.news_tick = tick;
+    if (turned || now != entry.state) entry.changed_tick = tick;
     entry.state = now;
     if (changed) describe_sector(entry);
   }
   for (const sim::SectorState& state : world.sector_overlay()) {
     if (!logged_.emplace(state.sector.level, state.sector.index).second) continue;
-    describe_sector(entries_.emplace_back(Entry{.state = state, .news_tick = tick}));
+    describe_sector(entries_.emplace_back(Entry{.state = state, .changed_tick = tick}));
   }
   tick_ = tick;
 }
 
-std::size_t SectorDebts::write(const SectorLog& log, const Ticks& ticks, std::size_t budget_bytes,
-                               std::string& out) {
+std::size_t PendingSectors::write(const SectorLog& log, const Ticks& ticks,
+                                  std::size_t budget_bytes, std::string& out) {
   constexpr std::size_t kTagAndLength = 3;
   wire::Writer writer{out};
   bool more = false;
-  debts_.resize(log.entries().size());
+  pending_.resize(log.entries().size());
   std::size_t spent = 0;
   const std::size_t first = first_;
-  for (std::size_t count = 0; count < debts_.size(); ++count) {
-    const std::size_t at = (first + count) % debts_.size();
+  for (std::size_t count = 0; count < pending_.size(); ++count) {
+    const std::size_t at = (first + count) % pending_.size();
     const SectorLog::Entry& entry = log.entries()[at];
-    Debt& debt = debts_[at];
-    if ((debt.carried & ticks.acked) != 0) debt = {};
-    debt.carried &= ~ticks.expired;
-    if (entry.news_tick > ticks.previous) debt = {.owed = true};
-    if (!debt.owed) continue;
+    Pending& pending = pending_[at];
+    if ((pending.carried & ticks.acked) != 0) pending = {};
+    pending.carried &= ~ticks.expired;
+    if (entry.changed_tick > ticks.previous) pending = {.owed = true};
+    if (!pending.owed) continue;
 
     const std::size_t bytes = entry.message.size() + kTagAndLength;
     if (spent + bytes <= budget_bytes) {
       spent += bytes;
-      debt.carried |= ticks.present;
+      pending.carried |= ticks.present;
       writer.write(schema::Snapshot::sectors, entry.message);
     } else if (!more) {
       more = true;

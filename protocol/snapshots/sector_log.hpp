@@ -15,12 +15,12 @@ class World;
 namespace sidestep::protocol {
 
 /// Every sector of a room that has ever differed from its map, and when clients last needed to be
-/// told of it. A plane that travels steadily is no news.
+/// told of it. A plane that travels steadily needs no telling.
 class SectorLog {
  public:
   struct Entry {
     sim::SectorState state;
-    std::uint32_t news_tick = 0;
+    std::uint32_t changed_tick = 0;
     std::string message;  ///< A SectorChange, as of the log's tick.
   };
 
@@ -37,9 +37,10 @@ class SectorLog {
 };
 
 /// Which of a log's entries one client is not yet known to have.
-class SectorDebts {
+class PendingSectors {
  public:
-  /// What `Viewer` knows of its snapshots. A set has bit (tick % 64) for each tick that is in it.
+  /// What `SnapshotBuilder` knows of its snapshots. A set has bit (tick % 64) for each tick that is
+  /// in it.
   struct Ticks {
     std::uint32_t previous = 0;  ///< That of the last snapshot.
     std::uint64_t present = 0;   ///< The set of this one alone.
@@ -53,12 +54,12 @@ class SectorDebts {
                     std::string& out);
 
  private:
-  struct Debt {
+  struct Pending {
     bool owed = false;
     std::uint64_t carried = 0;  ///< The set of the snapshots that have carried it.
   };
 
-  std::vector<Debt> debts_;
+  std::vector<Pending> pending_;
   std::size_t first_ = 0;  ///< Where the last snapshot ran out of space, so that none starves.
 };
 

@@ -2,18 +2,19 @@
 
 #include <limits>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "protocol/snapshots/viewer.hpp"
+#include "protocol/snapshots/snapshot_builder.hpp"
 #include "server/core/metrics.hpp"
 #include "server/core/packet_queue.hpp"
 #include "server/core/refusal.hpp"
 #include "server/transport/udp/datagram_sink.hpp"
 
 namespace sidestep::server {
+
+struct ClientPacket;
 
 /// A tag and a two-byte length.
 inline constexpr std::size_t kFieldBytes = 3;
@@ -31,10 +32,9 @@ class ClientLink {
   virtual ~ClientLink() = default;
 
   /// Appends the messages that the packet completes. A disconnect notice means that the link is
-  /// broken. `enclosed` is the packet's own `messages`, which have been taken out of it undecoded.
-  virtual std::optional<DisconnectNotice> receive(const v1::ClientPacket& packet,
-                                                  std::span<const std::string_view> enclosed,
-                                                  Time arrived, protocol::Viewer& viewer,
+  /// broken.
+  virtual std::optional<DisconnectNotice> receive(const ClientPacket& packet, Time arrived,
+                                                  protocol::SnapshotBuilder& snapshots,
                                                   std::vector<std::string>& messages) = 0;
 
   /// False, with nothing queued, past `limits.queued_bytes`.
@@ -54,8 +54,8 @@ class ClientLink {
   /// How large a snapshot may be now; 0 if the client is too far behind to take one.
   [[nodiscard]] virtual std::size_t snapshot_budget(Time now) = 0;
 
-  /// Once a tick: sends the packet that holds a snapshot, if there is one, and any messages due.
-  virtual void send(const v1::ServerPacket* snapshot, protocol::Viewer& viewer, Time now) = 0;
+  /// Once a tick: sends any messages due, and `snapshot`: a ServerPacket of one, or else empty.
+  virtual void send(std::string_view snapshot, protocol::SnapshotBuilder& snapshots, Time now) = 0;
 
   /// Its room has moved to another thread.
   virtual void use(const PacketOutputs& outputs) = 0;

@@ -2,21 +2,20 @@
 
 #include <fmt/core.h>
 
+#include "protocol/proto/schema.hpp"
+#include "protocol/wire/writer.hpp"
 #include "server/core/log.hpp"
-#include "server/sessions/wire_fields.hpp"
+#include "server/sessions/client_packet.hpp"
 #include "sim/predict/payloads.hpp"
 
 namespace sidestep::server {
 namespace {
 
-constexpr int kMostInputsPerPacket = 32;
-
-/// Reused, because fresh messages take twice the time.
+/// Reused, so that a tick allocates nothing.
 struct SessionScratch {
-  SplitMessage split;
-  v1::ClientPacket incoming;
-  v1::ServerPacket outgoing;
-  protocol::Viewer::Scratch viewer;
+  ClientPacket incoming;
+  std::string outgoing;
+  protocol::SnapshotBuilder::Scratch snapshots;
   std::string own;
 };
 
@@ -38,19 +37,17 @@ Session::Session(ConnectionId id, std::unique_ptr<ClientLink> link, int tick_rat
 
 std::vector<std::string> Session::receive(std::string_view bytes, Time arrived) {
   if (cut_) return {};
-  v1::ClientPacket& packet = session_scratch().incoming;
-  SplitMessage& split = session_scratch().split;
-  if (!split_message(bytes, v1::ClientPacket::kMessagesFieldNumber, split) ||
-      !packet.ParseFromString(split.rest) || packet.inputs_size() > kMostInputsPerPacket) {
+  ClientPacket& packet = session_scratch().incoming;
+  if (!read_client_packet(bytes, packet)) {
     refuse({Cause::kMalformedPacket, "a packet was not a ClientPacket with at most 32 inputs"},
            arrived);
     return {};
   }
-  for (const v1::Input& input : packet.inputs()) inputs_.add(input);
+  for (const v1::Input& input : packet.inputs) inputs_.add(input);
 
   std::vector<std::string> messages;
   if (std::optional<DisconnectNotice> fault =
-          link_->receive(packet, split.taken, arrived, viewer_, messages)) {
+          link_->receive(packet, arrived, snapshots_, messages)) {
     cut(std::move(*fault));
     return {};
   }
@@ -97,23 +94,23 @@ void Session::send_snapshot(const protocol::Frame& frame, const protocol::Camera
   const std::size_t budget = cut_ ? 0 : link_->snapshot_budget(now);
   if (budget == 0) return;
   SessionScratch& scratch = session_scratch();
-  v1::Snapshot& snapshot = *scratch.outgoing.mutable_snapshot();
   scratch.own.clear();
   if (const sim::Entity* entity = world.find(own)) {
     sim::pack_own(world, *entity, inputs_.stand_ins(), scratch.own);
   }
   const protocol::Feedback feedback{inputs_.last_applied(),
                                     static_cast<std::uint32_t>(inputs_.depth()), scratch.own};
-  std::string bytes;
-  viewer_.write(frame, camera, feedback, budget - scratch.own.size() - kFieldBytes, scratch.viewer,
-                bytes);
-  snapshot.ParseFromString(bytes);
-  link_->send(&scratch.outgoing, viewer_, now);
+  scratch.outgoing.clear();
+  protocol::wire::Writer{scratch.outgoing}.nest(protocol::schema::ServerPacket::snapshot, [&] {
+    snapshots_.write(frame, camera, feedback, budget - scratch.own.size() - kFieldBytes,
+                     scratch.snapshots, scratch.outgoing);
+  });
+  link_->send(scratch.outgoing, snapshots_, now);
 }
 
 void Session::send_messages(Time now) {
   if (!cut_ && !outbox_.feed_link(now)) cut_as_too_slow();
-  if (!cut_) link_->send(nullptr, viewer_, now);
+  if (!cut_) link_->send({}, snapshots_, now);
 }
 
 void Session::cut_as_too_slow() {

@@ -39,7 +39,7 @@ class Session {
   [[gnu::always_inline]] void prefetch() const {
     constexpr std::size_t kLinkBytes = 384;  // About as much as sending reads.
     sim::prefetch(link_.get(), kLinkBytes);
-    viewer_.prefetch();
+    snapshots_.prefetch();
   }
 
   /// Once a tick, one of these two.
@@ -67,7 +67,7 @@ class Session {
   WorkerServices* services_;
   Outbox outbox_;
   InputBuffer inputs_;
-  protocol::Viewer viewer_;
+  protocol::SnapshotBuilder snapshots_;
   RateLimiter messages_;
   RateLimiter refusals_{1};
 };

@@ -12,25 +12,13 @@ const sim::Entity& outermost(const sim::World& world, const sim::Entity& entity)
 
 protocol::Traits traits_of(const sim::World& world, const sim::Entity& entity, sim::Body body,
                            const std::string& name) {
-  const sim::EntitySpec& spec = entity.spec;
-  protocol::Traits traits{.size = spec.size,
-                          .solid = spec.solid,
-                          .jumps = entity.jumps,
-                          .kind = spec.kind,
-                          .name = name,
-                          .level = entity.position.level,
+  protocol::Traits traits{.name = name,
                           .container = wire_id(world.find(entity.container)),
                           .properties = protocol::shown_properties(world.properties(entity.id)),
-                          .boxes = spec.boxes,
-                          .bound_offset = spec.bound_offset,
-                          .layers = spec.layers,
-                          .mask = spec.mask,
-                          .glide_ticks = entity.motion.glide_ticks,
-                          .depth = spec.depth,
-                          .one_way = spec.one_way,
                           .body = sim::pack_body(world.game(), body)};
+  protocol::copy_traits(entity, traits);
   // Nothing else can grow so large. Such an entity is shown as the one box around its many.
-  if (!spec.boxes.empty() && protocol::most_record_bytes(traits) > protocol::kMaxRecordBytes) {
+  if (!traits.boxes.empty() && protocol::most_record_bytes(traits) > protocol::kMaxRecordBytes) {
     traits.boxes.clear();
     if (protocol::most_record_bytes(traits) <= protocol::kMaxRecordBytes) return traits;
     body.spec.boxes.clear();
@@ -43,12 +31,14 @@ int elevation_of(const sim::Entity& entity) {
   return static_cast<int>(entity.position.elevation.floor());
 }
 
-protocol::Bearing bearing_of(const sim::World& world, const sim::Entity& entity) {
+void capture_stance_and_status(const sim::World& world, const sim::Entity& entity,
+                               protocol::Frame& frame) {
   const sim::Appearance seen = sim::appearance_of(world, entity.id);
   // The nearest 256th of a turn. The last half of the last one wraps round to 0.
   const auto aim = static_cast<std::uint8_t>((seen.aim + 128) >> 8);
-  return {{elevation_of(entity), aim},
-          {seen.move, seen.action, static_cast<sim::AbilityStage>(seen.stage), seen.health}};
+  frame.set_stance_and_status(
+      entity.id.slot, {elevation_of(entity), aim},
+      {seen.move, seen.action, static_cast<sim::AbilityStage>(seen.stage), seen.health});
 }
 
 }  // namespace
@@ -77,8 +67,8 @@ protocol::Camera camera_at(const sim::World& world, sim::Point centre, sim::Leve
 
 // A plate's state is a property, so the stamp covers it.
 bool FrameBuilder::Shown::matches(const sim::World& world, const sim::Entity& now) const {
-  return current && container == now.container && glide_ticks == now.motion.glide_ticks &&
-         sim::shows(body, now) && properties_stamp == world.properties_stamp(now.id);
+  return current && container == now.container && sim::shows(body, now) &&
+         properties_stamp == world.properties_stamp(now.id);
 }
 
 void FrameBuilder::name(sim::EntityId entity, std::string name) {
@@ -95,18 +85,18 @@ void FrameBuilder::capture(const sim::World& world, std::uint32_t tick) {
     const protocol::Place place{{box.left, box.top}, static_cast<v1::Facing>(entity.motion.facing)};
     const std::uint32_t carrier = entity.container ? wire_id(&outermost(world, entity)) : 0;
     Shown& shown = shown_of(entity.id);
-    if (shown.matches(world, entity)) {
+    if (shown.matches(world, entity) &&
+        protocol::has_traits_beyond_spec(entity, frame_.traits(entity.id.slot))) {
       frame_.keep(entity.id.slot, place, carrier);
     } else {
       shown.current = true;
       shown.container = entity.container;
-      shown.glide_ticks = entity.motion.glide_ticks;
       shown.properties_stamp = world.properties_stamp(entity.id);
       shown.body = sim::body_of(world, entity);
       frame_.put(entity.id.slot, wire_id(&entity), place,
                  traits_of(world, entity, shown.body, shown.name), carrier);
     }
-    frame_.set_bearing(entity.id.slot, bearing_of(world, entity));
+    capture_stance_and_status(world, entity, frame_);
   }
   frame_.end();
   frame_.sectors().update(world, tick);

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol/snapshots/viewer.hpp"
+#include "protocol/snapshots/snapshot_builder.hpp"
 #include "sim/predict/payloads.hpp"
 
 namespace sidestep::server {
@@ -35,12 +35,11 @@ class FrameBuilder {
   [[nodiscard]] const protocol::Frame::Entry* find(sim::EntityId entity) const;
 
  private:
-  /// What an entity's traits were last worked out from.
+  /// What an entity's computed traits were last worked out from.
   struct Shown {
     sim::EntityId entity;
     bool current = false;
     sim::EntityId container;
-    std::uint16_t glide_ticks = 0;
     std::uint64_t properties_stamp = 0;
     sim::Body body;
     std::string name;

@@ -8,8 +8,8 @@
 
 #include "protocol/netcode/packet.hpp"
 #include "protocol/snapshots/snapshot.hpp"
+#include "protocol/snapshots/snapshot_builder.hpp"
 #include "protocol/snapshots/view.hpp"
-#include "protocol/snapshots/viewer.hpp"
 
 namespace sidestep::protocol {
 namespace {
@@ -19,8 +19,8 @@ void movers_in_view(benchmark::State& state) {
   const Camera camera{.area = {-2048, -2048, 2048, 2048}};
   const Traits traits{.size = {24, 24}, .solid = true, .name = "bot-1000"};
   Frame frame;
-  Viewer viewer;
-  Viewer::Scratch scratch;
+  SnapshotBuilder builder;
+  SnapshotBuilder::Scratch scratch;
   View view;
   std::string bytes;
   Snapshot snapshot;
@@ -35,12 +35,12 @@ void movers_in_view(benchmark::State& state) {
     }
     frame.end();
     bytes.clear();
-    viewer.write(frame, camera, {}, netcode::kMaxPayloadBytes, scratch, bytes);
+    builder.write(frame, camera, {}, netcode::kMaxPayloadBytes, scratch, bytes);
     most_bytes = std::max(most_bytes, bytes.size());
     if (!read_snapshot(bytes, snapshot) || view.apply(snapshot) != View::Applied::kYes) {
       state.SkipWithError("a bad snapshot");
     }
-    viewer.acknowledge(view.tick(), 0);
+    builder.acknowledge(view.tick(), 0);
     for (const std::uint32_t slot : view.changed()) last_heard[slot] = view.tick();
     const std::uint32_t oldest = *std::min_element(&last_heard[0], &last_heard[count]);
     longest_wait = std::max(longest_wait, view.tick() - oldest + 1);

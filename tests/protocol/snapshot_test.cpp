@@ -5,8 +5,8 @@
 
 #include "protocol/proto/game.pb.h"
 #include "protocol/snapshots/snapshot.hpp"
+#include "protocol/snapshots/snapshot_builder.hpp"
 #include "protocol/snapshots/view.hpp"
-#include "protocol/snapshots/viewer.hpp"
 
 namespace sidestep::protocol {
 namespace {
@@ -23,11 +23,11 @@ struct Stage {
     frame.begin(frame.tick() + 1);
     for (const auto& [index, e] : entities) {
       frame.put(index, e.id, e.place, e.traits);
-      frame.set_bearing(index, {e.stance, e.status});
+      frame.set_stance_and_status(index, e.stance, e.status);
     }
     frame.end();
     std::string bytes;
-    viewer.write(frame, camera, {}, budget, scratch, bytes);
+    builder.write(frame, camera, {}, budget, scratch, bytes);
     v1::Snapshot snapshot;
     EXPECT_TRUE(snapshot.ParseFromString(bytes));
     EXPECT_EQ(snapshot.SerializeAsString(), bytes) << "libprotobuf would write other bytes";
@@ -41,7 +41,7 @@ struct Stage {
 
   void acknowledge() {
     const auto [tick, before] = view.acknowledgement();
-    viewer.acknowledge(tick, before);
+    builder.acknowledge(tick, before);
   }
 
   v1::Snapshot deliver() {
@@ -61,8 +61,8 @@ struct Stage {
   std::uint32_t last_id = 0;
   Camera camera{.area = {-500, -500, 500, 500}};
   Frame frame;
-  Viewer viewer;
-  Viewer::Scratch scratch;
+  SnapshotBuilder builder;
+  SnapshotBuilder::Scratch scratch;
   Snapshot read;
   View view;
 };
@@ -202,7 +202,7 @@ TEST(Snapshots, ChangesAndRemovalsRepeatUntilAcknowledged) {
   EXPECT_EQ(snapshot.places_size(), 1);
   EXPECT_EQ(snapshot.removed_size(), 1);
   EXPECT_EQ(stage.deliver().ByteSizeLong(), 2);
-  EXPECT_EQ(stage.viewer.take_lost(), 103 - 64 - 1);
+  EXPECT_EQ(stage.builder.take_lost(), 103 - 64 - 1);
 }
 
 TEST(Snapshots, AnEntityAtTheEdgeDoesNotFlicker) {
@@ -312,7 +312,7 @@ TEST(Snapshots, ConvergeWhateverIsLostOrLate) {
       }
       if (random() % 4 != 0) up.emplace(tick + random() % 9, stage.view.acknowledgement());
       for (auto [at, end] = up.equal_range(tick); at != end; ++at) {
-        stage.viewer.acknowledge(at->second.tick, at->second.before);
+        stage.builder.acknowledge(at->second.tick, at->second.before);
       }
     }
     std::ptrdiff_t shown = 0;

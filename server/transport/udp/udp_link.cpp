@@ -2,6 +2,9 @@
 
 #include <cstdint>
 
+#include "protocol/proto/schema.hpp"
+#include "protocol/wire/writer.hpp"
+#include "server/sessions/client_packet.hpp"
 #include "sim/predict/payloads.hpp"
 
 namespace sidestep::server {
@@ -29,22 +32,17 @@ UdpLink::UdpLink(UdpSender sender, DatagramSink& sink, const config::Limits& lim
   send_keep_alive();
 }
 
-std::optional<DisconnectNotice> UdpLink::receive(const v1::ClientPacket& packet,
-                                                 std::span<const std::string_view> /*enclosed*/,
-                                                 Time arrived, protocol::Viewer& viewer,
+std::optional<DisconnectNotice> UdpLink::receive(const ClientPacket& packet, Time arrived,
+                                                 protocol::SnapshotBuilder& snapshots,
                                                  std::vector<std::string>& messages) {
   confirmed_ = true;
-  viewer.acknowledge(packet.acked_tick(), packet.acked_before());
-  if (timed_tick_ != 0 && packet.acked_tick() == timed_tick_) {
+  snapshots.acknowledge(packet.acked_tick, packet.acked_before);
+  if (timed_tick_ != 0 && packet.acked_tick == timed_tick_) {
     metrics_->round_trip.observe(arrived - timed_at_ -
-                                 std::chrono::milliseconds{packet.ack_delay_ms()});
+                                 std::chrono::milliseconds{packet.ack_delay_ms});
     timed_tick_ = 0;
   }
-  if (!packet.has_reliable()) return std::nullopt;
-  const std::string field = packet.reliable().SerializeAsString();
-  protocol::reliable::Segment segment;
-  std::ignore = read_segment(field, segment);
-  const protocol::reliable::Status status = channel_.receive(segment, messages);
+  const protocol::reliable::Status status = channel_.receive(packet.reliable, messages);
   if (status == protocol::reliable::Status::kOk) return std::nullopt;
   if (status == protocol::reliable::Status::kTooLarge) return message_too_large(message_bytes_);
   return DisconnectNotice{v1::Disconnect::REASON_MALFORMED,
@@ -60,18 +58,18 @@ std::size_t UdpLink::snapshot_budget(Time now) {
          (channel_.has_news(now) ? kReliableShareBytes : 0);
 }
 
-void UdpLink::send(const v1::ServerPacket* snapshot, protocol::Viewer& viewer, Time now) {
-  if (snapshot != nullptr) {
+void UdpLink::send(std::string_view snapshot, protocol::SnapshotBuilder& snapshots, Time now) {
+  if (!snapshot.empty()) {
     send_payload(snapshot, now);
     metrics_->snapshots_sent[Transport::kUdp].add();
-    metrics_->snapshots_lost.add(viewer.take_lost());
+    metrics_->snapshots_lost.add(snapshots.take_lost());
     if (now - timed_at_ >= std::chrono::seconds{1}) {
-      timed_tick_ = snapshot->snapshot().tick();
+      timed_tick_ = snapshots.tick();
       timed_at_ = now;
     }
   }
   for (int sent = 1; sent < kMostPayloadsPerTick && channel_.has_news(now); ++sent) {
-    send_payload(nullptr, now);
+    send_payload({}, now);
   }
   if (now - last_sent_ >= netcode::kKeepAliveInterval) {
     send_keep_alive();
@@ -79,26 +77,23 @@ void UdpLink::send(const v1::ServerPacket* snapshot, protocol::Viewer& viewer, T
   }
 }
 
-void UdpLink::send_payload(const v1::ServerPacket* snapshot, Time now) {
-  // Protobuf reads two messages laid end to end as one, so each part has its own reused packet.
-  thread_local v1::ServerPacket reliable;
-  std::array<std::uint8_t, netcode::kMaxPayloadBytes> payload;
-  std::size_t size = 0;
-  const auto append = [&](const v1::ServerPacket& part) {
-    const std::size_t bytes = part.ByteSizeLong();
-    if (bytes > payload.size() - size) throw std::length_error{"a payload outgrew its budget"};
-    part.SerializeWithCachedSizesToArray(payload.data() + size);
-    size += bytes;
-  };
-  if (snapshot != nullptr) append(*snapshot);
-  if (std::string field; channel_.fill(field, payload.size() - size, now)) {
-    reliable.mutable_reliable()->ParseFromString(field);
-    append(reliable);
+void UdpLink::send_payload(std::string_view snapshot, Time now) {
+  if (snapshot.size() > netcode::kMaxPayloadBytes) {
+    throw std::length_error{"a snapshot outgrew its budget"};
   }
-  if (size == 0) return;
+  thread_local std::string segment;
+  thread_local std::string joined;
+  std::string_view payload = snapshot;
+  if (channel_.fill(segment, netcode::kMaxPayloadBytes - snapshot.size(), now)) {
+    joined = snapshot;
+    protocol::wire::Writer{joined}.write(protocol::schema::ServerPacket::reliable, segment);
+    payload = joined;
+  }
+  if (payload.empty()) return;
   if (!confirmed_) send_keep_alive();
   netcode::PacketBuffer sealed;
-  transmit(sender_.sealer.seal_payload({payload.data(), size}, sealed));
+  transmit(sender_.sealer.seal_payload(
+      {reinterpret_cast<const std::uint8_t*>(payload.data()), payload.size()}, sealed));
   last_sent_ = now;
 }
 

@@ -12,9 +12,8 @@ class UdpLink final : public ClientLink {
   /// Sends the keep-alive that completes the handshake.
   UdpLink(UdpSender sender, DatagramSink& sink, const config::Limits& limits, Metrics& metrics);
 
-  std::optional<DisconnectNotice> receive(const v1::ClientPacket& packet,
-                                          std::span<const std::string_view> enclosed, Time arrived,
-                                          protocol::Viewer& viewer,
+  std::optional<DisconnectNotice> receive(const ClientPacket& packet, Time arrived,
+                                          protocol::SnapshotBuilder& snapshots,
                                           std::vector<std::string>& messages) override;
   bool queue(std::string_view message) override;
   [[nodiscard]] std::size_t queued_bytes() const override { return channel_.queued_bytes(); }
@@ -22,14 +21,14 @@ class UdpLink final : public ClientLink {
     return channel_.acknowledged_bytes();
   }
   std::size_t snapshot_budget(Time now) override;
-  void send(const v1::ServerPacket* snapshot, protocol::Viewer& viewer, Time now) override;
+  void send(std::string_view snapshot, protocol::SnapshotBuilder& snapshots, Time now) override;
   void use(const PacketOutputs& outputs) override { sink_ = outputs.datagrams; }
   bool send_notice(const DisconnectNotice& notice) override;
   void disconnect() override;
 
  private:
   /// Fills the rest of a payload from the reliable channel, and sends it unless it is empty.
-  void send_payload(const v1::ServerPacket* snapshot, Time now);
+  void send_payload(std::string_view snapshot, Time now);
   void send_keep_alive();
   void transmit(netcode::Bytes datagram);
 

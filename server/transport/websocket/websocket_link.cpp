@@ -1,9 +1,10 @@
 #include "server/transport/websocket/websocket_link.hpp"
 
-#include <google/protobuf/io/coded_stream.h>
-
 #include <algorithm>
 
+#include "protocol/proto/schema.hpp"
+#include "protocol/wire/writer.hpp"
+#include "server/sessions/client_packet.hpp"
 #include "server/transport/udp/datagram_sink.hpp"
 
 namespace sidestep::server {
@@ -21,12 +22,10 @@ constexpr std::chrono::seconds kLongestSlowRead{25};
 
 }  // namespace
 
-std::optional<DisconnectNotice> WebSocketLink::receive(const v1::ClientPacket& /*packet*/,
-                                                       std::span<const std::string_view> enclosed,
-                                                       Time /*arrived*/,
-                                                       protocol::Viewer& /*viewer*/,
+std::optional<DisconnectNotice> WebSocketLink::receive(const ClientPacket& packet, Time /*arrived*/,
+                                                       protocol::SnapshotBuilder& /*snapshots*/,
                                                        std::vector<std::string>& messages) {
-  for (const std::string_view message : enclosed) {
+  for (const std::string_view message : packet.messages) {
     if (message.size() > static_cast<std::size_t>(limits_->message_bytes)) {
       return message_too_large(limits_->message_bytes);
     }
@@ -36,15 +35,12 @@ std::optional<DisconnectNotice> WebSocketLink::receive(const v1::ClientPacket& /
 }
 
 bool WebSocketLink::queue(std::string_view message) {
-  // The message is serialised already, so it only needs the tag and length of its field.
-  std::array<std::uint8_t, 6> head{v1::ServerPacket::kMessagesFieldNumber << 3 | 2};
-  std::uint8_t* end = google::protobuf::io::CodedOutputStream::WriteVarint32ToArray(
-      static_cast<std::uint32_t>(message.size()), head.data() + 1);
-  if (frame_.size() + head.size() + message.size() >
+  constexpr std::size_t kMostPrefixBytes = 6;  // A tag and a length.
+  if (frame_.size() + kMostPrefixBytes + message.size() >
       static_cast<std::size_t>(limits_->queued_bytes)) {
     return false;
   }
-  frame_.append(head.data(), end).append(message);
+  protocol::wire::Writer{frame_}.write(protocol::schema::ServerPacket::messages, message);
   return true;
 }
 
@@ -81,19 +77,20 @@ std::size_t WebSocketLink::snapshot_budget(Time /*now*/) {
   return 0;
 }
 
-void WebSocketLink::send(const v1::ServerPacket* snapshot, protocol::Viewer& viewer, Time now) {
+void WebSocketLink::send(std::string_view snapshot, protocol::SnapshotBuilder& snapshots,
+                         Time now) {
   std::string held = must_hold_messages() ? std::exchange(frame_, {}) : std::string{};
-  if (can_send()) send_frame(snapshot, viewer, now);
+  if (can_send()) send_frame(snapshot, snapshots, now);
   if (!held.empty()) frame_ = std::move(held);
 }
 
-void WebSocketLink::send_frame(const v1::ServerPacket* snapshot, protocol::Viewer& viewer,
+void WebSocketLink::send_frame(std::string_view snapshot, protocol::SnapshotBuilder& snapshots,
                                Time now) {
   const bool large = frame_.size() > kFewMessageBytes;
   delivered_bytes_ += frame_.size();
-  if (snapshot != nullptr) {
-    snapshot->AppendToString(&frame_);
-    viewer.acknowledge(snapshot->snapshot().tick(), 0);
+  if (!snapshot.empty()) {
+    frame_ += snapshot;
+    snapshots.acknowledge(snapshots.tick(), 0);
     metrics_->snapshots_sent[Transport::kWebSocket].add();
   }
   if (frame_.empty()) return;

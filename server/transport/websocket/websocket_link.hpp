@@ -14,9 +14,8 @@ class WebSocketLink final : public ClientLink {
                 Metrics& metrics)
       : connection_{connection}, frames_{&frames}, limits_{&limits}, metrics_{&metrics} {}
 
-  std::optional<DisconnectNotice> receive(const v1::ClientPacket& packet,
-                                          std::span<const std::string_view> enclosed, Time arrived,
-                                          protocol::Viewer& viewer,
+  std::optional<DisconnectNotice> receive(const ClientPacket& packet, Time arrived,
+                                          protocol::SnapshotBuilder& snapshots,
                                           std::vector<std::string>& messages) override;
   bool queue(std::string_view message) override;
   [[nodiscard]] std::size_t queued_bytes() const override { return frame_.size(); }
@@ -25,7 +24,7 @@ class WebSocketLink final : public ClientLink {
   [[nodiscard]] bool keeps_up() const override { return !paused_ && small_frames_left_ == 0; }
   [[nodiscard]] std::size_t batch_bytes() const override;
   std::size_t snapshot_budget(Time now) override;
-  void send(const v1::ServerPacket* snapshot, protocol::Viewer& viewer, Time now) override;
+  void send(std::string_view snapshot, protocol::SnapshotBuilder& snapshots, Time now) override;
   void use(const PacketOutputs& outputs) override {
     frames_ = outputs.frames;
     large_frame_mark_ = 0;
@@ -35,7 +34,7 @@ class WebSocketLink final : public ClientLink {
  private:
   [[nodiscard]] bool must_hold_messages() const;
   [[nodiscard]] bool can_send() const;
-  void send_frame(const v1::ServerPacket* snapshot, protocol::Viewer& viewer, Time now);
+  void send_frame(std::string_view snapshot, protocol::SnapshotBuilder& snapshots, Time now);
 
   ConnectionId connection_;
   PacketQueue* frames_;

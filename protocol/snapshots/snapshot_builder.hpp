@@ -43,11 +43,11 @@ struct Feedback {
 /// The server's side of one client's view: which entity is in each slot, and what the client is
 /// not yet known to have. It holds no past states. Values are sent whole, so any one acknowledged
 /// snapshot that carried the present value settles a slot.
-class Viewer {
+class SnapshotBuilder {
  public:
-  /// Working memory, shared by all the viewers of one thread.
+  /// Working memory, shared by all the builders of one thread.
   class Scratch {
-    friend Viewer;
+    friend SnapshotBuilder;
     std::vector<std::uint16_t> marks_;  ///< By index: `mark_` if it has a slot in this view.
     std::uint16_t mark_ = 0;
     std::vector<std::uint32_t> owed_;
@@ -118,7 +118,7 @@ class Viewer {
   std::uint64_t acked_ = 0;    ///< A tick set: acknowledged since the last snapshot.
   std::uint64_t unacked_ = 0;  ///< A tick set: sent and never acknowledged.
   std::uint32_t lost_ = 0;
-  SectorDebts sectors_;
+  PendingSectors sectors_;
 };
 
 }  // namespace sidestep::protocol

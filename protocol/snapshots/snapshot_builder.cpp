@@ -1,4 +1,4 @@
-#include "protocol/snapshots/viewer.hpp"
+#include "protocol/snapshots/snapshot_builder.hpp"
 
 #include <algorithm>
 #include <array>
@@ -50,14 +50,14 @@ class SafeCorners {
 
 }  // namespace
 
-void Viewer::Slot::owe(Owed what) {
+void SnapshotBuilder::Slot::owe(Owed what) {
   owed = what;
   carried = 0;
   since = Owed::kNothing;
 }
 
 // Starting a record afresh at each step would leave a walker's record never acknowledged.
-void Viewer::Slot::note_change(Owed what) {
+void SnapshotBuilder::Slot::note_change(Owed what) {
   if (what >= owed) {
     owe(what);
   } else {
@@ -65,8 +65,8 @@ void Viewer::Slot::note_change(Owed what) {
   }
 }
 
-void Viewer::write(const Frame& frame, const Camera& camera, const Feedback& feedback,
-                   std::size_t budget_bytes, Scratch& scratch, std::string& out) {
+void SnapshotBuilder::write(const Frame& frame, const Camera& camera, const Feedback& feedback,
+                            std::size_t budget_bytes, Scratch& scratch, std::string& out) {
   const std::uint64_t expired = expired_bits(tick_, frame.tick());
   scratch.sectors_.clear();
   if (!frame.sectors().entries().empty()) {
@@ -102,8 +102,8 @@ void Viewer::write(const Frame& frame, const Camera& camera, const Feedback& fee
 // Most slots hold something that is still in sight and has at most moved. Whether it has cannot be
 // foreseen, so those are dealt with as `review_slot` would, but without a branch. Returns how many
 // of the frame's entities have a slot.
-std::size_t Viewer::review_slots(const Frame& frame, const Camera& camera, std::uint64_t expired,
-                                 Scratch& scratch) {
+std::size_t SnapshotBuilder::review_slots(const Frame& frame, const Camera& camera,
+                                          std::uint64_t expired, Scratch& scratch) {
   if (++scratch.mark_ == 0 || scratch.marks_.size() < frame.entries().size()) {
     scratch.marks_.assign(std::max(scratch.marks_.size(), frame.entries().size()), 0);
     scratch.mark_ = 1;
@@ -138,8 +138,8 @@ std::size_t Viewer::review_slots(const Frame& frame, const Camera& camera, std::
 
 // Acknowledgements speak of earlier snapshots, so they are applied before this tick's changes.
 // True if the slot still holds an entity of the frame.
-bool Viewer::review_slot(const Frame& frame, const Camera& camera, std::uint64_t expired,
-                         Slot& slot, Scratch& scratch) const {
+bool SnapshotBuilder::review_slot(const Frame& frame, const Camera& camera, std::uint64_t expired,
+                                  Slot& slot, Scratch& scratch) const {
   if ((slot.carried & acked_) != 0) {
     if (slot.owed == Owed::kRemoval) slot.id = 0;
     slot.owe(slot.since);
@@ -167,13 +167,13 @@ bool Viewer::review_slot(const Frame& frame, const Camera& camera, std::uint64_t
   return alive;
 }
 
-Viewer::Owed Viewer::alteration_of(const Frame& frame, const Slot& slot) const {
+SnapshotBuilder::Owed SnapshotBuilder::alteration_of(const Frame& frame, const Slot& slot) const {
   const Frame::Alteration& alteration = frame.alteration(slot.index);
   if (alteration.traits_tick > tick_) return Owed::kRecord;
   return alteration.status_tick > tick_ ? Owed::kStatus : Owed::kStance;
 }
 
-void Viewer::admit(const Frame& frame, const Camera& camera, Scratch& scratch) {
+void SnapshotBuilder::admit(const Frame& frame, const Camera& camera, Scratch& scratch) {
   std::size_t number = 0;
   const sim::Box area = camera.area;
   const std::uint16_t* const marks = scratch.marks_.data();
@@ -191,7 +191,7 @@ void Viewer::admit(const Frame& frame, const Camera& camera, Scratch& scratch) {
 }
 
 /// Returns the most bytes that they take.
-std::size_t Viewer::list_owed(const Frame& frame, Scratch& scratch) const {
+std::size_t SnapshotBuilder::list_owed(const Frame& frame, Scratch& scratch) const {
   scratch.owed_.resize(slots_.size());
   std::size_t count = 0;
   std::size_t bytes = 0;
@@ -206,7 +206,8 @@ std::size_t Viewer::list_owed(const Frame& frame, Scratch& scratch) const {
 
 // Nearness is worth at most four ticks of waiting, so the far ones lag but never starve. Returns
 // the place in the list of the most urgent but the player's own.
-std::size_t Viewer::rank(const Frame& frame, const Camera& camera, Scratch& scratch) const {
+std::size_t SnapshotBuilder::rank(const Frame& frame, const Camera& camera,
+                                  Scratch& scratch) const {
   const sim::Box& area = camera.area;
   const int ring_pixels = (area.right - area.left + area.bottom - area.top) / 32 + 1;
   // In 2^32nds, to spare a division for each.
@@ -229,8 +230,8 @@ std::size_t Viewer::rank(const Frame& frame, const Camera& camera, Scratch& scra
   return static_cast<std::size_t>(std::ranges::find(urgency, top) - urgency.begin());
 }
 
-void Viewer::keep_most_urgent(const Frame& frame, const Camera& camera, std::size_t space,
-                              Scratch& scratch) {
+void SnapshotBuilder::keep_most_urgent(const Frame& frame, const Camera& camera, std::size_t space,
+                                       Scratch& scratch) {
   std::vector<std::uint32_t>& owed = scratch.owed_;
   const std::size_t first = rank(frame, camera, scratch);
   std::array<std::uint32_t, kMostUrgent + 1> bytes_at{};
@@ -272,8 +273,8 @@ void Viewer::keep_most_urgent(const Frame& frame, const Camera& camera, std::siz
   owed.resize(kept);
 }
 
-void Viewer::write_slots(const Frame& frame, sim::Point origin, Scratch& scratch,
-                         std::string& out) {
+void SnapshotBuilder::write_slots(const Frame& frame, sim::Point origin, Scratch& scratch,
+                                  std::string& out) {
   const Frame::Entry* const entries = frame.entries().data();
   const std::uint64_t bit = tick_bit(frame.tick());
   std::array<std::uint8_t, kViewSlots / 8> moved{};
@@ -313,34 +314,36 @@ void Viewer::write_slots(const Frame& frame, sim::Point origin, Scratch& scratch
   writer.write(Fields::states, scratch.states_);
 }
 
-void Viewer::list_stance(const Frame& frame, const Slot& slot, Scratch& scratch) {
+void SnapshotBuilder::list_stance(const Frame& frame, const Slot& slot, Scratch& scratch) {
   const Frame::Alteration& alteration = frame.alteration(slot.index);
   const bool with_status = slot.owed == Owed::kStatus;
-  scratch.stances_.push_back(pack(alteration.bearing.stance) | (with_status ? kStatusFollows : 0));
-  if (with_status) scratch.states_.push_back(pack(alteration.bearing.status));
+  scratch.stances_.push_back(pack(alteration.stance) | (with_status ? kStatusFollows : 0));
+  if (with_status) scratch.states_.push_back(pack(alteration.status));
 }
 
-void Viewer::write_records(const Frame& frame, const Scratch& scratch, std::string& out) const {
+void SnapshotBuilder::write_records(const Frame& frame, const Scratch& scratch,
+                                    std::string& out) const {
   for (const std::uint32_t number : scratch.records_) {
     const Slot& slot = slots_[number];
     const Frame::Alteration& alteration = frame.alteration(slot.index);
     const EntityParts entity{slot.id, frame.entries()[slot.index].place, frame.traits(slot.index),
-                             alteration.bearing.stance, alteration.bearing.status};
+                             alteration.stance, alteration.status};
     wire::Writer{out}.nest(schema::Snapshot::entities,
                            [&] { write_entity_parts(number, entity, out); });
   }
 }
 
-std::uint32_t Viewer::cost(const Frame& frame, const Slot& slot) {
+std::uint32_t SnapshotBuilder::cost(const Frame& frame, const Slot& slot) {
   // By `Owed`, with each varint at its longest.
   static constexpr std::array<std::uint32_t, 6> kBytes{0, 4, 4 + 5, 4 + 5 + 5, 0, 2};
   if (slot.owed == Owed::kRecord) return frame.record_bytes(slot.index);
   return kBytes[static_cast<std::size_t>(slot.owed)];
 }
 
-void Viewer::acknowledge(std::uint32_t tick, std::uint32_t before) {
+void SnapshotBuilder::acknowledge(std::uint32_t tick, std::uint32_t before) {
   if (tick == 0 || tick > tick_ || tick_ - tick >= 64) return;
-  // Bit n of `recent` is the tick n before `tick`. Only news is looked at, which is seldom much.
+  // Bit n of `recent` is the tick n before `tick`. Only those still awaited are looked at: seldom
+  // many.
   const std::uint64_t recent =
       (std::uint64_t{before} << 1 | 1) & ~std::uint64_t{0} >> (tick_ - tick);
   for (std::uint64_t waiting = unacked_; waiting != 0; waiting &= waiting - 1) {
@@ -350,6 +353,6 @@ void Viewer::acknowledge(std::uint32_t tick, std::uint32_t before) {
   unacked_ &= ~acked_;
 }
 
-std::uint32_t Viewer::take_lost() { return std::exchange(lost_, 0); }
+std::uint32_t SnapshotBuilder::take_lost() { return std::exchange(lost_, 0); }
 
 }  // namespace sidestep::protocol
