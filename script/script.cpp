@@ -124,17 +124,17 @@ void Script::on_message(sim::EntityId player, const std::string& name, const sim
   });
 }
 
-void Script::show_inputs(std::span<const PlayerInput> inputs) {
+void Script::show_inputs(std::span<const sim::PlayerIntent> inputs) {
   loaded_->unpaid_before_tick = loaded_->context.unpaid_work();
-  std::vector<PlayerInput>& shown = loaded_->context.inputs;
+  std::vector<sim::PlayerIntent>& shown = loaded_->context.inputs;
   shown.resize(loaded_->context.world.entities().slot_count());
-  for (const PlayerInput& input : inputs) {
+  for (const sim::PlayerIntent& input : inputs) {
     if (input.player.slot < shown.size()) shown[input.player.slot] = input;
   }
 }
 
-void Script::on_presses(const PlayerInput& input) {
-  for (std::uint32_t left = input.pressed; left != 0; left &= left - 1) {
+void Script::on_presses(const sim::PlayerIntent& input) {
+  for (std::uint32_t left = input.intent.pressed; left != 0; left &= left - 1) {
     loaded_->call(lua::RoomHook::kPress, [&](lua_State* lua) {
       lua::push_entity(lua, input.player);
       const auto bit = static_cast<std::size_t>(std::countr_zero(left));

@@ -7,19 +7,10 @@
 
 #include "script/host.hpp"
 #include "server/scripts/script_source.hpp"
+#include "sim/characters/tick.hpp"
 #include "sim/players/steer.hpp"
 
 namespace sidestep::script {
-
-/// What a player wants during one tick.
-struct PlayerInput {
-  sim::EntityId player;
-  sim::Stick stick;
-  std::uint32_t buttons = 0;
-  std::uint32_t pressed = 0;  ///< The buttons that went down since the last tick.
-  std::uint32_t aim = 0;
-  std::uint32_t shown_tick = 0;
-};
 
 /// One room's Lua script; see docs/lua.md. A handler that fails is reported to the host, and throws
 /// nothing. After `settle`, all that the script remembers is in the world, so another `Script` of
@@ -42,8 +33,8 @@ class Script {
   void on_leave(sim::EntityId player);
   void on_message(sim::EntityId player, const std::string& name, const sim::Value& data);
   /// Shows these to the script until the next `settle`.
-  void show_inputs(std::span<const PlayerInput> inputs);
-  void on_presses(const PlayerInput& input);
+  void show_inputs(std::span<const sim::PlayerIntent> inputs);
+  void on_presses(const sim::PlayerIntent& input);
   /// Fires the timers that are due, and then `on_tick`.
   void on_tick();
 

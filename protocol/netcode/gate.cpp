@@ -179,7 +179,4 @@ void Gate::expire(Time now) {
   state_->history.expire(now);
 }
 
-std::size_t Gate::pending_count() const { return state_->pending.size(); }
-std::size_t Gate::history_count() const { return state_->history.size(); }
-
 }  // namespace sidestep::protocol::netcode

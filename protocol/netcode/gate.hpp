@@ -68,9 +68,6 @@ class Gate {
   /// Forgets lapsed handshakes and expired tokens. `receive` does so too.
   void expire(Time now);
 
-  [[nodiscard]] std::size_t pending_count() const;
-  [[nodiscard]] std::size_t history_count() const;
-
  private:
   struct State;
   std::unique_ptr<State> state_;

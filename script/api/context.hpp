@@ -88,7 +88,7 @@ struct Context : Sandbox {
 
   // Each of these lasts until the script is next settled.
   bool has_run = false;
-  std::vector<PlayerInput> inputs;         ///< By the player's slot.
+  std::vector<sim::PlayerIntent> inputs;   ///< By the player's slot.
   std::vector<sim::EntityId> data_owners;  ///< Whose data is in `data_tables`. Null is the room.
 
   // References in the registry.

@@ -23,11 +23,9 @@ sim::Intent own_intent(lua_State* lua) {
   if (!is_own_player(lua)) {
     return sim::condition_of(world_of(lua), id).value_or(sim::Condition{}).intent;
   }
-  const std::vector<PlayerInput>& inputs = Context::of(lua).inputs;
+  const std::vector<sim::PlayerIntent>& inputs = Context::of(lua).inputs;
   if (id.slot >= inputs.size() || inputs[id.slot].player != id) return {};
-  const PlayerInput& input = inputs[id.slot];
-  return {
-      .stick = input.stick, .buttons = input.buttons, .aim = input.aim, .pressed = input.pressed};
+  return inputs[id.slot].intent;
 }
 
 void push_tilt(lua_State* lua, int tilt) {

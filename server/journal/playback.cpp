@@ -78,7 +78,7 @@ void Playback::take(const stored::Step& step) {
     observer_->skipped(step);
   } else if (step.has_tick()) {
     const auto tick = static_cast<std::uint32_t>(simulation_->world().ticks() + 1);
-    const std::vector<PlayerInput> inputs = seats_.read_inputs(step.tick(), tick);
+    const std::vector<sim::PlayerIntent> inputs = seats_.read_inputs(step.tick(), tick);
     observer_->ticked(simulation_->tick(inputs, seats_.read_messages(step.tick().messages())));
   } else if (step.has_join()) {
     join(step.join());

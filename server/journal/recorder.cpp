@@ -66,7 +66,7 @@ void Recorder::chatted(PlayerId player, const std::string& text) {
   chat.set_text(text);
 }
 
-void Recorder::ticked(std::span<const PlayerInput> inputs,
+void Recorder::ticked(std::span<const sim::PlayerIntent> inputs,
                       std::span<const PlayerMessage> messages) {
   const sim::World& world = simulation_->world();
   stored::Step& step = *steps_.add_steps();

@@ -19,7 +19,7 @@ class Recorder {
   void joined(const SavedSeat& seat);
   void left(PlayerId player, const std::string& reason, std::span<const PlayerMessage> last_words);
   void chatted(PlayerId player, const std::string& text);
-  void ticked(std::span<const PlayerInput> inputs, std::span<const PlayerMessage> messages);
+  void ticked(std::span<const sim::PlayerIntent> inputs, std::span<const PlayerMessage> messages);
   void reloaded();
   void note(const std::string& text);
 

@@ -42,23 +42,30 @@ std::uint32_t SeatTable::place_of(PlayerId player) const {
 std::vector<SavedSeat> SeatTable::seats() const { return seats_; }
 
 // A client's shown tick rises with the room's own, so their difference seldom changes.
-SeatTable::StoredInput SeatTable::stored_input_of(const PlayerInput& input, std::uint32_t tick) {
-  return {input.player,
+SeatTable::StoredInput SeatTable::stored_input_of(const sim::PlayerIntent& given,
+                                                  std::uint32_t tick) {
+  const sim::Intent& input = given.intent;
+  return {given.player,
           true,
           {static_cast<std::uint32_t>(input.stick.x), static_cast<std::uint32_t>(input.stick.y),
            input.buttons, input.pressed, input.aim, input.shown_tick == 0 ? 0U : 1U,
            input.shown_tick == 0 ? 0 : tick - input.shown_tick}};
 }
 
-PlayerInput SeatTable::input_of(const StoredInput& last, std::uint32_t tick) {
+sim::PlayerIntent SeatTable::input_of(const StoredInput& last, std::uint32_t tick) {
   const auto [x, y, buttons, pressed, aim, shows, lag] = last.numbers;
   const auto tilt = [](std::uint32_t bits) {
     return std::clamp(static_cast<int>(bits), -sim::kFullTilt, sim::kFullTilt);
   };
-  return {last.entity, {tilt(x), tilt(y)}, buttons, pressed, aim, shows == 0 ? 0 : tick - lag};
+  return {last.entity,
+          {.stick = {tilt(x), tilt(y)},
+           .buttons = buttons,
+           .aim = aim,
+           .pressed = pressed,
+           .shown_tick = shows == 0 ? 0 : tick - lag}};
 }
 
-void SeatTable::write_inputs(std::span<const PlayerInput> inputs, std::uint32_t tick,
+void SeatTable::write_inputs(std::span<const sim::PlayerIntent> inputs, std::uint32_t tick,
                              stored::Tick& out) {
   std::uint32_t skipped = 0;
   for (StoredInput& last : inputs_) {
@@ -83,7 +90,8 @@ void SeatTable::write_inputs(std::span<const PlayerInput> inputs, std::uint32_t 
   }
 }
 
-std::vector<PlayerInput> SeatTable::read_inputs(const stored::Tick& stored, std::uint32_t tick) {
+std::vector<sim::PlayerIntent> SeatTable::read_inputs(const stored::Tick& stored,
+                                                      std::uint32_t tick) {
   if (stored.skips_size() != stored.masks_size()) refuse_step();
   std::size_t place = 0;
   int change = 0;
@@ -99,7 +107,7 @@ std::vector<PlayerInput> SeatTable::read_inputs(const stored::Tick& stored, std:
       last.numbers[at] += static_cast<std::uint32_t>(stored.changes(change++));
     }
   }
-  std::vector<PlayerInput> inputs;
+  std::vector<sim::PlayerIntent> inputs;
   inputs.reserve(inputs_.size());
   for (const StoredInput& last : inputs_) {
     if (last.present && last.entity) inputs.push_back(input_of(last, tick));

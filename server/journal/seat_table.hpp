@@ -29,11 +29,12 @@ class SeatTable {
   [[nodiscard]] std::vector<SavedSeat> seats() const;
 
   /// Inputs and messages must be in the order of their seats. `tick` is the one that they are for.
-  void write_inputs(std::span<const PlayerInput> inputs, std::uint32_t tick, stored::Tick& out);
+  void write_inputs(std::span<const sim::PlayerIntent> inputs, std::uint32_t tick,
+                    stored::Tick& out);
   void write_messages(std::span<const PlayerMessage> messages, StoredMessages& out) const;
 
-  [[nodiscard]] std::vector<PlayerInput> read_inputs(const stored::Tick& stored,
-                                                     std::uint32_t tick);
+  [[nodiscard]] std::vector<sim::PlayerIntent> read_inputs(const stored::Tick& stored,
+                                                           std::uint32_t tick);
   [[nodiscard]] std::vector<PlayerMessage> read_messages(const StoredMessages& stored) const;
 
  private:
@@ -45,8 +46,8 @@ class SeatTable {
     friend bool operator==(const StoredInput&, const StoredInput&) = default;
   };
 
-  static StoredInput stored_input_of(const PlayerInput& input, std::uint32_t tick);
-  static PlayerInput input_of(const StoredInput& last, std::uint32_t tick);
+  static StoredInput stored_input_of(const sim::PlayerIntent& input, std::uint32_t tick);
+  static sim::PlayerIntent input_of(const StoredInput& last, std::uint32_t tick);
 
   std::vector<SavedSeat> seats_;
   std::vector<StoredInput> inputs_;  ///< One for each seat.

@@ -5,7 +5,7 @@
 
 namespace sidestep::server {
 
-std::size_t PressThrottle::filter(PlayerInput& input, bool congested, const Inbox& inbox) {
+std::size_t PressThrottle::filter(sim::Intent& input, bool congested, const Inbox& inbox) {
   congested_ = congested;
   if (congested && inbox.is_in_debt()) {
     held_ |= input.pressed & costly_;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "server/rooms/inbox.hpp"
-#include "server/simulation/simulation.hpp"
+#include "sim/players/intent.hpp"
 
 namespace sidestep::server {
 
@@ -16,7 +16,7 @@ class PressThrottle {
 
   /// Takes presses out of the input while the player is in debt in a congested room, and puts them
   /// back afterwards, once for each button. Gives what those that pass are likely to cost.
-  std::size_t filter(PlayerInput& input, bool congested, const Inbox& inbox);
+  std::size_t filter(sim::Intent& input, bool congested, const Inbox& inbox);
 
   /// For just after the script has heard a press. `button` is its bit.
   void charge(std::uint32_t button, std::size_t bytes, Inbox& inbox);

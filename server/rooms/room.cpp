@@ -146,12 +146,11 @@ bool Room::take_inputs() {
   for (const auto& member : members_) {
     any_inbox_busy |= !member->inbox.is_at_rest();
     if (!member->session) continue;
-    const Input input = member->session->take_input();
+    const sim::Intent input = member->session->take_input();
     if (member->profile.spectator) {
       pan_camera(*member, input.stick);
     } else if (member->entity) {
-      inputs_.push_back(
-          {member->entity, input.stick, input.buttons, input.pressed, input.aim, input.shown_tick});
+      inputs_.push_back({member->entity, input});
       input_owners_.push_back(member.get());
     }
   }

@@ -116,8 +116,8 @@ class Room final : PlaybackObserver {
   Simulation simulation_;
   sim::World& world_ = simulation_.world();
   FrameBuilder frames_;
-  std::vector<PlayerInput> inputs_;    ///< Kept for its capacity.
-  std::vector<Member*> input_owners_;  ///< One for each of those, during a tick.
+  std::vector<sim::PlayerIntent> inputs_;  ///< Kept for its capacity.
+  std::vector<Member*> input_owners_;      ///< One for each of those, during a tick.
   MessageAdmission admission_{services_->limits, hosted_->data.tick_rate};
   ChangedTiles changed_tiles_;
   std::uint32_t snapshots_ = 0;

@@ -126,10 +126,10 @@ void Room::throttle_presses() {
   std::optional<std::size_t> backlog_bytes;
   for (std::size_t at = 0; at < inputs_.size(); ++at) {
     Member& member = *input_owners_[at];
-    if (!member.presses.concerns(inputs_[at].pressed)) continue;
+    if (!member.presses.concerns(inputs_[at].intent.pressed)) continue;
     if (!backlog_bytes) backlog_bytes = longest_backlog(&Outbox::is_moving);
     const bool congested = is_congested_by(*backlog_bytes);
-    *backlog_bytes += member.presses.filter(inputs_[at], congested, member.inbox);
+    *backlog_bytes += member.presses.filter(inputs_[at].intent, congested, member.inbox);
   }
 }
 

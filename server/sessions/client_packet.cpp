@@ -7,16 +7,16 @@ namespace {
 
 constexpr std::size_t kMostInputsPerPacket = 32;
 
-bool read_input(std::string_view bytes, v1::Input& out) {
+bool read_input(std::string_view bytes, NumberedInput& out) {
   using Fields = protocol::schema::Input;
   protocol::wire::Reader in{bytes};
   while (in.next()) {
-    if (const auto got = in.get(Fields::sequence)) out.set_sequence(*got);
-    if (const auto got = in.get(Fields::stick_x)) out.set_stick_x(*got);
-    if (const auto got = in.get(Fields::stick_y)) out.set_stick_y(*got);
-    if (const auto got = in.get(Fields::buttons)) out.set_buttons(*got);
-    if (const auto got = in.get(Fields::aim)) out.set_aim(*got);
-    if (const auto got = in.get(Fields::shown_tick)) out.set_shown_tick(*got);
+    in.read(Fields::sequence, out.sequence);
+    in.read(Fields::stick_x, out.intent.stick.x);
+    in.read(Fields::stick_y, out.intent.stick.y);
+    in.read(Fields::buttons, out.intent.buttons);
+    in.read(Fields::aim, out.intent.aim);
+    in.read(Fields::shown_tick, out.intent.shown_tick);
   }
   return in.ok();
 }

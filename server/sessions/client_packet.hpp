@@ -4,16 +4,16 @@
 #include <string_view>
 #include <vector>
 
-#include "protocol/proto/game.pb.h"
 #include "protocol/reliable/channel.hpp"
 #include "protocol/wire/reader.hpp"
+#include "server/sessions/input_buffer.hpp"
 
 namespace sidestep::server {
 
 /// The message of that name in game.proto, which explains each field. It points into the bytes that
 /// it was read from.
 struct ClientPacket {
-  std::vector<v1::Input> inputs;
+  std::vector<NumberedInput> inputs;
   std::uint32_t acked_tick = 0;
   std::uint32_t acked_before = 0;
   std::uint32_t ack_delay_ms = 0;

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/players/intent.hpp"
-
 namespace sidestep::server {
 
 InputBuffer::InputBuffer(int tick_rate, Metrics& metrics)
@@ -12,23 +10,21 @@ InputBuffer::InputBuffer(int tick_rate, Metrics& metrics)
       capacity_{static_cast<std::size_t>(std::max(tick_rate / 5, 3))},
       most_repeats_{std::max(tick_rate / 10, 1)} {}
 
-void InputBuffer::add(const v1::Input& input) {
-  if (input.sequence() <= passed_) return;
-  const auto place = std::ranges::lower_bound(waiting_, input.sequence(), {}, &Input::sequence);
-  if (place != waiting_.end() && place->sequence == input.sequence()) return;
+void InputBuffer::add(std::uint32_t sequence, sim::Intent intent) {
+  if (sequence <= passed_) return;
+  const auto place = std::ranges::lower_bound(waiting_, sequence, {}, &NumberedInput::sequence);
+  if (place != waiting_.end() && place->sequence == sequence) return;
   const auto tilt = [](int value) { return std::clamp(value, -sim::kFullTilt, sim::kFullTilt); };
-  waiting_.insert(place, {.sequence = input.sequence(),
-                          .stick = {tilt(input.stick_x()), tilt(input.stick_y())},
-                          .buttons = input.buttons(),
-                          .aim = input.aim() & 0xFFFF,
-                          .shown_tick = input.shown_tick()});
+  intent.stick = {tilt(intent.stick.x), tilt(intent.stick.y)};
+  intent.aim &= 0xFFFF;
+  waiting_.insert(place, {sequence, intent});
   if (waiting_.size() > capacity_) {
     pop();
     metrics_->inputs_dropped.add();
   }
 }
 
-Input InputBuffer::take() {
+sim::Intent InputBuffer::take() {
   for (; stand_ins_ > 0 && waiting_.size() > 1 && next_is_a_repeat(); --stand_ins_) {
     last_ = pop();
     metrics_->inputs_applied.add();
@@ -38,35 +34,35 @@ Input InputBuffer::take() {
     last_ = pop();
     repeats_left_ = most_repeats_;
     metrics_->inputs_applied.add();
-    Input input = last_;
+    sim::Intent input = last_.intent;
     input.pressed = std::exchange(pressed_, 0);
     input.buttons |= input.pressed;
     return input;
   }
   // The player's screen moves on while their inputs are missing, so their lag stays what it was.
-  if (last_.shown_tick != 0) ++last_.shown_tick;
+  sim::Intent& repeat = last_.intent;
+  if (repeat.shown_tick != 0) ++repeat.shown_tick;
   if (repeats_left_ == 0) {
     stand_ins_ = 0;
-    return {.sequence = last_.sequence, .aim = last_.aim, .shown_tick = last_.shown_tick};
+    return {.aim = repeat.aim, .shown_tick = repeat.shown_tick};
   }
   --repeats_left_;
   stand_ins_ = std::min<std::uint32_t>(stand_ins_ + 1, most_repeats_);
   metrics_->inputs_late.add();
-  return last_;
+  return repeat;
 }
 
 bool InputBuffer::next_is_a_repeat() const {
-  const Input& next = waiting_.front();
-  return sim::stands_in_for({last_.stick, last_.buttons}, {next.stick, next.buttons});
+  return sim::stands_in_for(last_.intent, waiting_.front().intent);
 }
 
-Input InputBuffer::pop() {
-  const Input input = waiting_.front();
+NumberedInput InputBuffer::pop() {
+  const NumberedInput input = waiting_.front();
   waiting_.erase(waiting_.begin());
   // Capped, because a client can claim any gap it likes.
   metrics_->inputs_dropped.add(std::min<std::size_t>(input.sequence - passed_ - 1, capacity_));
   passed_ = input.sequence;
-  pressed_ |= input.buttons & ~std::exchange(held_, input.buttons);
+  pressed_ |= input.intent.buttons & ~std::exchange(held_, input.intent.buttons);
   return input;
 }
 

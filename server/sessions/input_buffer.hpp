@@ -8,14 +8,9 @@
 
 namespace sidestep::server {
 
-/// What a player wants during one tick.
-struct Input {
+struct NumberedInput {
   std::uint32_t sequence = 0;
-  sim::Stick stick;
-  std::uint32_t buttons = 0;
-  std::uint32_t pressed = 0;  ///< The buttons that went down since the last tick.
-  std::uint32_t aim = 0;
-  std::uint32_t shown_tick = 0;
+  sim::Intent intent;
 };
 
 /// Evens out a player's inputs to exactly one a tick, however they arrive.
@@ -25,12 +20,13 @@ class InputBuffer {
 
   /// Repeats and inputs whose turn has passed are ignored. Past a fifth of a second's worth, the
   /// oldest is dropped, and the next takes over its button presses.
-  void add(const v1::Input& input);
+  void add(std::uint32_t sequence, sim::Intent intent);
 
   /// This tick's input. If none has come, the last is repeated for a tenth of a second, and after
   /// that the player stands still. A repeat stands in for an input that comes late and says the
   /// same, as soon as another waits behind that one; so jitter alone moves nobody further.
-  Input take();
+  /// Its `pressed` has every button that went down since the last tick.
+  sim::Intent take();
 
   [[nodiscard]] std::uint32_t last_applied() const { return last_.sequence; }
   /// How many repeats have yet to be counted as the inputs that they stood in for.
@@ -38,7 +34,7 @@ class InputBuffer {
   [[nodiscard]] std::size_t depth() const { return waiting_.size(); }
 
  private:
-  Input pop();
+  NumberedInput pop();
   [[nodiscard]] bool next_is_a_repeat() const;
 
   Metrics* metrics_;
@@ -46,8 +42,8 @@ class InputBuffer {
   int most_repeats_;
   int repeats_left_ = 0;
   std::uint32_t stand_ins_ = 0;
-  std::vector<Input> waiting_;  ///< By sequence.
-  Input last_;
+  std::vector<NumberedInput> waiting_;  ///< By sequence.
+  NumberedInput last_;
   std::uint32_t passed_ = 0;  ///< The last sequence applied or dropped.
   std::uint32_t held_ = 0;    ///< Its buttons.
   std::uint32_t pressed_ = 0;

@@ -43,7 +43,7 @@ std::vector<std::string> Session::receive(std::string_view bytes, Time arrived) 
            arrived);
     return {};
   }
-  for (const v1::Input& input : packet.inputs) inputs_.add(input);
+  for (const auto& [sequence, intent] : packet.inputs) inputs_.add(sequence, intent);
 
   std::vector<std::string> messages;
   if (std::optional<DisconnectNotice> fault =

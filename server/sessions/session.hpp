@@ -26,7 +26,7 @@ class Session {
   /// Takes a ClientPacket's bytes, and gives the serialised ClientMessages that it completes.
   std::vector<std::string> receive(std::string_view bytes, Time arrived);
 
-  [[nodiscard]] Input take_input() { return inputs_.take(); }
+  [[nodiscard]] sim::Intent take_input() { return inputs_.take(); }
 
   /// Queues a message. A client that cannot keep up with its messages is cut off.
   void tell(const SharedMessage& message);

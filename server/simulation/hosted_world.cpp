@@ -42,11 +42,6 @@ HostedWorld host_game(const config::WorldSettings& settings, sim::Game game) {
   return world;
 }
 
-HostedWorld host_world(const config::WorldSettings& settings,
-                       std::shared_ptr<const sim::TileMap> map) {
-  return host_game(settings, config::make_game(settings, std::move(map)));
-}
-
 HostedWorld load_world(const config::WorldSettings& settings, const config::Limits& limits) {
   config::LoadedGame loaded = config::load_game(settings, limits.map);
   if (std::ssize(loaded.game.placements) >= limits.entities) {

@@ -33,9 +33,6 @@ bool same_world(const HostedWorld& one, const HostedWorld& other);
 
 /// Throws config::Error if no player would fit on the map.
 HostedWorld host_game(const config::WorldSettings& settings, sim::Game game);
-/// The same for a game of one level, with the player that the settings describe.
-HostedWorld host_world(const config::WorldSettings& settings,
-                       std::shared_ptr<const sim::TileMap> map);
 
 /// Reads the world's maps and script first, and loads the script once to find its faults. Throws
 /// config::Error.

@@ -109,34 +109,30 @@ void Simulation::deliver(const MessageSource& messages) {
   });
 }
 
-void Simulation::deliver_presses(std::span<const PlayerInput> inputs,
+void Simulation::deliver_presses(std::span<const sim::PlayerIntent> inputs,
                                  const AfterPress& after_press) {
   for (std::size_t at = 0; at < inputs.size(); ++at) {
-    for (std::uint32_t left = inputs[at].pressed; left != 0; left &= left - 1) {
-      PlayerInput one_press = inputs[at];
-      one_press.pressed = 1U << std::countr_zero(left);
+    for (std::uint32_t left = inputs[at].intent.pressed; left != 0; left &= left - 1) {
+      sim::PlayerIntent one_press = inputs[at];
+      one_press.intent.pressed = 1U << std::countr_zero(left);
       script_->on_presses(one_press);
-      after_press(at, one_press.pressed);
+      after_press(at, one_press.intent.pressed);
     }
   }
 }
 
-sim::TickReport Simulation::tick(std::span<const PlayerInput> inputs,
+sim::TickReport Simulation::tick(std::span<const sim::PlayerIntent> inputs,
                                  std::span<const PlayerMessage> messages) {
   return tick_with(inputs, source_of(messages), [](std::size_t, std::uint32_t) {});
 }
 
-sim::TickReport Simulation::tick_with(std::span<const PlayerInput> inputs,
+sim::TickReport Simulation::tick_with(std::span<const sim::PlayerIntent> inputs,
                                       const MessageSource& messages,
                                       const AfterPress& after_press) {
   if (script_) script_->show_inputs(inputs);
   deliver(messages);
   if (script_) deliver_presses(inputs, after_press);
-  intents_.clear();
-  for (const auto& [player, stick, buttons, pressed, aim, shown_tick] : inputs) {
-    intents_.push_back({player, {stick, buttons, aim, pressed, shown_tick}});
-  }
-  const sim::TickReport report = sim::play_tick(world_, intents_);
+  const sim::TickReport report = sim::play_tick(world_, inputs);
   if (script_) {
     script_->on_tick();
     script_->settle();

@@ -13,8 +13,6 @@
 
 namespace sidestep::server {
 
-using script::PlayerInput;
-
 /// A custom message from a player.
 struct PlayerMessage {
   sim::EntityId player;
@@ -58,10 +56,10 @@ class Simulation {
 
   /// Messages, presses, the world's tick with its characters' moves, timers, and the script's tick.
   /// The inputs are in the order of their players' age.
-  sim::TickReport tick(std::span<const PlayerInput> inputs,
+  sim::TickReport tick(std::span<const sim::PlayerIntent> inputs,
                        std::span<const PlayerMessage> messages = {});
-  sim::TickReport tick_with(std::span<const PlayerInput> inputs, const MessageSource& messages,
-                            const AfterPress& after_press);
+  sim::TickReport tick_with(std::span<const sim::PlayerIntent> inputs,
+                            const MessageSource& messages, const AfterPress& after_press);
 
   /// Null is no script. False if it is the one that is running. Throws config::Error, with the old
   /// one still running, if it does not load.
@@ -79,7 +77,7 @@ class Simulation {
  private:
   void load(std::shared_ptr<const ScriptSource> source);
   void deliver(const MessageSource& messages);
-  void deliver_presses(std::span<const PlayerInput> inputs, const AfterPress& after_press);
+  void deliver_presses(std::span<const sim::PlayerIntent> inputs, const AfterPress& after_press);
 
   std::shared_ptr<const HostedWorld> hosted_;
   script::Setup setup_;
@@ -87,7 +85,6 @@ class Simulation {
   sim::World world_;
   std::shared_ptr<const ScriptSource> source_;
   std::unique_ptr<script::Script> script_;  ///< Null if there is no source.
-  std::vector<sim::PlayerIntent> intents_;  ///< Kept for its capacity.
 };
 
 }  // namespace sidestep::server

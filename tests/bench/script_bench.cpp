@@ -4,6 +4,7 @@
 
 #include <ctime>
 
+#include "config/game/load_game.hpp"
 #include "server/simulation/simulation.hpp"
 #include "sim/world/world_state.hpp"
 
@@ -19,7 +20,9 @@ struct CountingHost : script::Host {
 std::shared_ptr<const HostedWorld> world_with(const std::string& script) {
   sim::TileMap map{.columns = 4, .rows = 1, .cells = {0, 0, 1, 2}};
   map.kinds.insert(map.kinds.end(), {{.name = "ice"}, {.name = "other"}});
-  HostedWorld world = host_world({.name = "bench"}, std::make_shared<sim::TileMap>(map));
+  const config::WorldSettings settings{.name = "bench"};
+  HostedWorld world =
+      host_game(settings, config::make_game(settings, std::make_shared<sim::TileMap>(map)));
   if (!script.empty())
     world.script = std::make_shared<ScriptSource>(ScriptSource{"bench.lua", script});
   return std::make_shared<HostedWorld>(std::move(world));

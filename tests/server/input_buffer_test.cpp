@@ -9,11 +9,7 @@ class InputBufferAt30Hz : public testing::Test {
  protected:
   /// The stick's x is the sequence, which shows which input a tick got.
   void add(std::uint32_t sequence, std::uint32_t buttons = 0) {
-    v1::Input input;
-    input.set_sequence(sequence);
-    input.set_stick_x(static_cast<int>(sequence));
-    input.set_buttons(buttons);
-    buffer.add(input);
+    buffer.add(sequence, {.stick = {static_cast<int>(sequence), 0}, .buttons = buttons});
   }
 
   std::vector<int> take(int ticks) {
@@ -46,18 +42,14 @@ TEST_F(InputBufferAt30Hz, AGapRepeatsBrieflyAndThenGoesNeutral) {
 }
 
 TEST_F(InputBufferAt30Hz, ARepeatStandsInForALateInputThatSaysTheSame) {
-  const auto hold = [&](std::uint32_t sequence) {
-    v1::Input input;
-    input.set_sequence(sequence);
-    input.set_stick_x(1);
-    buffer.add(input);
-  };
+  const auto hold = [&](std::uint32_t sequence) { buffer.add(sequence, {.stick = {1, 0}}); };
   hold(1);
   take(4);
   EXPECT_EQ(buffer.stand_ins(), 3);
   hold(2);
   hold(3);
-  EXPECT_EQ(buffer.take().sequence, 3);
+  take(1);
+  EXPECT_EQ(buffer.last_applied(), 3);
   EXPECT_EQ(buffer.stand_ins(), 2);
   add(4);
   add(5);
@@ -72,8 +64,8 @@ TEST_F(InputBufferAt30Hz, ASurplusLosesTheOldestButNoPress) {
   add(2, 0b00);
   add(3, 0b11);  // Both go down, one of them for the second time.
   for (int sequence = 4; sequence < 10; ++sequence) add(sequence);
-  const Input merged = buffer.take();
-  EXPECT_EQ(merged.sequence, 4);
+  const sim::Intent merged = buffer.take();
+  EXPECT_EQ(buffer.last_applied(), 4);
   EXPECT_EQ(merged.pressed, 0b11);
   EXPECT_EQ(merged.buttons, 0b11);
   EXPECT_EQ(buffer.take().buttons, 0);
@@ -83,16 +75,13 @@ TEST_F(InputBufferAt30Hz, ASurplusLosesTheOldestButNoPress) {
 TEST_F(InputBufferAt30Hz, ARepeatHoldsAButtonAndDoesNotPressItAgain) {
   add(1, 1);
   EXPECT_EQ(buffer.take().pressed, 1);
-  const Input repeat = buffer.take();
+  const sim::Intent repeat = buffer.take();
   EXPECT_EQ(repeat.buttons, 1);
   EXPECT_EQ(repeat.pressed, 0);
 }
 
 TEST_F(InputBufferAt30Hz, TheShownTickGoesOnThroughAGap) {
-  v1::Input input;
-  input.set_sequence(1);
-  input.set_shown_tick(100);
-  buffer.add(input);
+  buffer.add(1, {.shown_tick = 100});
   for (std::uint32_t tick = 100; tick < 110; ++tick) EXPECT_EQ(buffer.take().shown_tick, tick);
   add(2);
   EXPECT_EQ(buffer.take().shown_tick, 0);

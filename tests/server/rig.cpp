@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "config/game/load_game.hpp"
+
 namespace sidestep::server {
 namespace {
 
@@ -36,6 +38,11 @@ std::shared_ptr<sim::TileMap> open_field(int columns, int rows, std::optional<si
 
 config::WorldSettings field_settings(const std::string& name) {
   return {.name = name, .view = {320, 320}, .player = {.size = {24, 24}, .speed = 120}};
+}
+
+HostedWorld host_world(const config::WorldSettings& settings,
+                       std::shared_ptr<const sim::TileMap> map) {
+  return host_game(settings, config::make_game(settings, std::move(map)));
 }
 
 HostedWorld with_script(HostedWorld world, const std::string& text) {

@@ -22,6 +22,10 @@ std::shared_ptr<sim::TileMap> open_field(int columns, int rows,
 /// 24-pixel players at 4 pixels a tick, who see 320 by 320 pixels.
 config::WorldSettings field_settings(const std::string& name = "field");
 
+/// A game of one level, with the player that the settings describe.
+HostedWorld host_world(const config::WorldSettings& settings,
+                       std::shared_ptr<const sim::TileMap> map);
+
 /// The same world, with this Lua script.
 HostedWorld with_script(HostedWorld world, const std::string& text);
 

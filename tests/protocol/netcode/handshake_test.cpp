@@ -57,6 +57,7 @@ class NetcodeHandshake : public testing::Test {
 using NetcodeGate = NetcodeHandshake;
 
 TEST_F(NetcodeGate, IssuesTokensThatShareNothing) {
+  gate = make_gate({.max_pending = 1});
   const ConnectToken first = issue();
   const ConnectToken second = issue();
   EXPECT_EQ(first.created_at, 1'700'000'000U);
@@ -71,10 +72,11 @@ TEST_F(NetcodeGate, IssuesTokensThatShareNothing) {
   const Connection connection = connect(host(1), first);
   EXPECT_EQ(connection.user_data, invitation.user_data);
   EXPECT_NE(connection.client_id, connect(host(2), second).client_id);
-  EXPECT_EQ(gate.pending_count(), 0U);
+  EXPECT_EQ(drop_of(host(3), request(issue())), std::nullopt) << "no handshake is still pending";
 }
 
 TEST_F(NetcodeGate, RepliesAreSmallerThanRequestsAndNeverRepeatANonce) {
+  gate = make_gate({.max_pending = 2});
   const ConnectToken token = issue();
   for (std::uint8_t i = 0; i < 3; ++i) {
     const Gate::Outcome outcome = gate.receive(host(1), request(token), now);
@@ -84,10 +86,13 @@ TEST_F(NetcodeGate, RepliesAreSmallerThanRequestsAndNeverRepeatANonce) {
     EXPECT_EQ(packet.sequence, (std::uint64_t{1} << 63) + i);
     EXPECT_EQ(packet.body[0], i);
   }
-  EXPECT_EQ(gate.pending_count(), 1U);
+  // The three have taken one of the two places.
+  EXPECT_EQ(drop_of(Address::v4({192, 0, 2, 1}, 1), request(issue())), std::nullopt);
+  EXPECT_EQ(drop_of(Address::v4({192, 0, 2, 2}, 1), request(issue())), Drop::kTooManyHandshakes);
 }
 
 TEST_F(NetcodeGate, DropsAlteredRequestsAndRemembersNothing) {
+  gate = make_gate({.max_pending = 1, .max_history = 1});
   const std::pair<std::size_t, Drop> rows[] = {
       {0, Drop::kMalformed},     {12, Drop::kWrongVersion}, {14, Drop::kWrongProtocol},
       {29, Drop::kTokenInvalid}, {30, Drop::kTokenInvalid}, {1077, Drop::kTokenInvalid}};
@@ -101,7 +106,7 @@ TEST_F(NetcodeGate, DropsAlteredRequestsAndRemembersNothing) {
     resized.resize(size);
     EXPECT_EQ(drop_of(host(1), resized), Drop::kMalformed) << size;
   }
-  EXPECT_EQ(gate.pending_count() + gate.history_count(), 0U);
+  EXPECT_EQ(drop_of(host(2), request(issue())), std::nullopt) << "both places are still free";
 }
 
 TEST_F(NetcodeGate, RefusesTokensFromBeforeARestart) {
@@ -111,6 +116,7 @@ TEST_F(NetcodeGate, RefusesTokensFromBeforeARestart) {
 }
 
 TEST_F(NetcodeGate, ATokenBelongsToItsFirstAddressAndConnectsOnce) {
+  gate = make_gate({.max_history = 1});
   const ConnectToken token = issue();
   const Datagram answer = response(token, challenge(host(1), token));
   EXPECT_EQ(drop_of(host(2), request(token)), Drop::kTokenReused);
@@ -122,7 +128,7 @@ TEST_F(NetcodeGate, ATokenBelongsToItsFirstAddressAndConnectsOnce) {
   EXPECT_EQ(drop_of(host(1), request(token)), Drop::kTokenReused);
   now += 1ns;
   EXPECT_EQ(drop_of(host(1), request(token)), Drop::kTokenExpired);
-  EXPECT_EQ(gate.history_count(), 0U);
+  EXPECT_EQ(drop_of(host(1), request(issue())), std::nullopt) << "it has left the history";
 }
 
 TEST_F(NetcodeGate, AResponseMustEchoItsOwnChallenge) {

@@ -191,7 +191,7 @@ TEST(ScriptApi, APlayerComesWithANameAnIdDataAndInput) {
   const sim::EntityId player =
       stage.join({.name = "Ab", .user_id = "u7", .data = R"({"bag": ["rope", "lamp"]})"});
   stage.join({.name = "Cd"});
-  stage.run(1, {player, {-127, 0}, 5, 5, 16384});
+  stage.run(1, {player, {.stick = {-127, 0}, .buttons = 5, .aim = 16384, .pressed = 5}});
   const PlayerMessage message{player, "wave", 3};
   stage.game.leave(player, {&message, 1});
   EXPECT_THAT(stage.said.failures, IsEmpty());
@@ -205,7 +205,7 @@ TEST(ScriptApi, APlayerComesWithANameAnIdDataAndInput) {
 TEST(ScriptApi, APlayersSpeedIsTheScriptsToChange) {
   Stage stage{"return {on_join = function(_, player) player.speed = 300 end}"};
   const sim::EntityId player = stage.join();
-  stage.run(3, {player, {127, 0}});
+  stage.run(3, {player, {.stick = {127, 0}}});
   EXPECT_EQ(stage.place_of(player).x, 38);
 }
 

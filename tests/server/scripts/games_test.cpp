@@ -30,7 +30,7 @@ struct Playing : Stage {
     EXPECT_EQ(game.world().jump_to(who, place).outcome, sim::Outcome::kDone)
         << column << ',' << row;
   }
-  void hold(int x, int y, int ticks) { run(ticks, {player, {x * 127, y * 127}}); }
+  void hold(int x, int y, int ticks) { run(ticks, {player, {.stick = {x * 127, y * 127}}}); }
   [[nodiscard]] std::string shown(std::string_view name) const {
     return to_json(game.world().properties(player).get(name));
   }
@@ -151,7 +151,7 @@ TEST(TownGame, ASnowballStealsACoin) {
   town.go(other, 13, 5);
   town.go(13, 2);
   town.hold(0, 1, 1);
-  town.run(1, {town.player, {}, 1, 1});
+  town.run(1, {town.player, {.buttons = 1, .pressed = 1}});
   town.run(15);
   EXPECT_EQ(town.shown("coins"), "1");
   EXPECT_THAT(town.all("snowball"), IsEmpty());
@@ -160,13 +160,13 @@ TEST(TownGame, ASnowballStealsACoin) {
 
 void play_with_a_crowd(Stage& town, int ticks) {
   sim::Random random{5};
-  std::vector<PlayerInput> inputs(100);
-  for (PlayerInput& input : inputs) input.player = town.join();
+  std::vector<sim::PlayerIntent> inputs(100);
+  for (sim::PlayerIntent& input : inputs) input.player = town.join();
   for (int tick = 0; tick < ticks; ++tick) {
-    for (PlayerInput& input : inputs) {
-      input.pressed = random.below(100) == 0 ? 1 : 0;
+    for (sim::PlayerIntent& input : inputs) {
+      input.intent.pressed = random.below(100) == 0 ? 1 : 0;
       if (random.below(30) == 0)
-        input.stick = {random.between(-1, 1) * 127, random.between(-1, 1) * 127};
+        input.intent.stick = {random.between(-1, 1) * 127, random.between(-1, 1) * 127};
     }
     town.game.tick(inputs);
     if (tick % 100 != 0) continue;

@@ -142,7 +142,7 @@ TEST(ScriptHandlers, AFailureIsReportedAndTheRoomPlaysOn) {
     return {on_join = function(_, player) greet(player) end,
             on_tick = function() while true do pcall(error) end end})"};
   const sim::EntityId player = stage.join();
-  stage.run(2, {player, {127, 0}});
+  stage.run(2, {player, {.stick = {127, 0}}});
   EXPECT_EQ(stage.place_of(player).x, 16);
   const auto spent = HasSubstr("game.lua:5: in on_tick: the script went past limits.script_instr");
   EXPECT_THAT(stage.said.failures,

@@ -59,7 +59,7 @@ sim::EntityId Stage::join(const Profile& profile) {
   return std::get<sim::EntityId>(game.join(profile));
 }
 
-void Stage::run(int ticks, const PlayerInput& input) {
+void Stage::run(int ticks, const sim::PlayerIntent& input) {
   for (int tick = 0; tick < ticks; ++tick) game.tick({&input, input.player ? 1U : 0U});
 }
 

@@ -40,7 +40,7 @@ struct Stage {
   explicit Stage(const std::string& script, const config::Limits& limits = patient_limits());
 
   sim::EntityId join(const Profile& profile = {.name = "Player 1"});
-  void run(int ticks, const PlayerInput& input = {});
+  void run(int ticks, const sim::PlayerIntent& input = {});
   void reload(const std::string& script);
   [[nodiscard]] sim::Point place_of(sim::EntityId entity) const;
 

@@ -163,7 +163,7 @@ TEST(ScriptState, ARoomRestoredAtAnyTickGoesOnTheSame) {
     Transcript said;
     Simulation restored{world, 99, "first", limits, said};
     ASSERT_TRUE(restored.restore(original.game.world().save(), world->script));
-    const PlayerInput input{player, {tick % 40 < 20 ? 127 : -127, 60}};
+    const sim::PlayerIntent input{player, {.stick = {tick % 40 < 20 ? 127 : -127, 60}}};
     restored.tick({&input, 1});
     original.run(1, input);
     ASSERT_EQ(restored.world().hash(), original.game.world().hash()) << "tick " << tick;

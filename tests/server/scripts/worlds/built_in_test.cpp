@@ -44,7 +44,7 @@ struct Visit : Stage {
     return {at % map.columns * map.tile.width, at / map.columns * map.tile.height};
   }
   void use_towards(std::uint32_t aim) {
-    run(1, {player, {}, sim::kUseButton, sim::kUseButton, aim});
+    run(1, {player, {.buttons = sim::kUseButton, .aim = aim, .pressed = sim::kUseButton}});
   }
   [[nodiscard]] const sim::Entity& self() const { return *world.find(player); }
   [[nodiscard]] int health_of(sim::EntityId id) const {
@@ -88,14 +88,14 @@ TEST_P(BuiltInGame, ACrowdPlaysWithNoFailureAndARestoredRoomKeepsUp) {
   const auto world = std::make_shared<const HostedWorld>(built_in_world(GetParam()));
   Stage stage{world};
   sim::Random random{5};
-  std::vector<PlayerInput> inputs(8);
-  for (PlayerInput& input : inputs) input.player = stage.join();
+  std::vector<sim::PlayerIntent> inputs(8);
+  for (sim::PlayerIntent& input : inputs) input.player = stage.join();
   Simulation restored{world, 99, "first", patient_limits(), stage.said};
   for (int tick = 0; tick < 600; ++tick) {
-    for (PlayerInput& input : inputs) {
+    for (sim::PlayerIntent& input : inputs) {
       if (random.below(10) != 0) continue;
-      input.stick = {random.between(-1, 1) * 127, random.between(-1, 1) * 127};
-      input.buttons = 1U << random.below(12);
+      input.intent.stick = {random.between(-1, 1) * 127, random.between(-1, 1) * 127};
+      input.intent.buttons = 1U << random.below(12);
     }
     if (tick == 500) {
       ASSERT_TRUE(restored.restore(stage.game.world().save(), world->script));
@@ -117,7 +117,7 @@ TEST(CavesGame, TheSpringLaunchesAndTheSpikesHurt) {
   caves.go(sim::position_of({spring.left - body.width, spring.bottom - body.height}));
   int highest = INT32_MAX;
   for (int tick = 0; tick < 30; ++tick) {
-    caves.run(1, {caves.player, {tick < 6 ? 127 : 0, 0}});
+    caves.run(1, {caves.player, {.stick = {tick < 6 ? 127 : 0, 0}}});
     highest = std::min(highest, caves.place_of(caves.player).y);
   }
   EXPECT_LT(highest, spring.top - 200);
@@ -131,7 +131,7 @@ TEST(CavesGame, AFallOnSpikesAcrossTwoTilesIsOneHit) {
       Visit caves{"caves"};
       const sim::Point spikes = caves.find_tile("spikes");
       caves.go(sim::position_of({spikes.x, spikes.y - caves.self().spec.size.height - 2}), east);
-      caves.run(6, {caves.player, {drift, 0}});
+      caves.run(6, {caves.player, {.stick = {drift, 0}}});
       EXPECT_EQ(caves.health_of(caves.player), 75) << east << " east, drifting " << drift;
     }
   }

@@ -162,7 +162,7 @@ TEST(ScriptCharacters, ButtonsHaveNames) {
   Stage stage{R"(return {on_press = function(_, player, button, name)
     print(button, name, player:holds('use'), player.intent.use) end})"};
   const std::uint32_t buttons = sim::kUseButton | 1U << 20;
-  stage.run(1, {stage.join(), {}, buttons, buttons});
+  stage.run(1, {stage.join(), {.buttons = buttons, .pressed = buttons}});
   EXPECT_EQ(all_said(stage), "5 use true true; 21 nil true true");
 }
 

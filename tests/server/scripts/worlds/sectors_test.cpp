@@ -81,7 +81,7 @@ TEST(ScriptSectors, UsingAnExitIsToldToTheLineAndThenToTheRoom) {
     lines = {by_special = {[11] = {on_used = function(_, line, user) print(line, user) end}}},
     on_level_exit = function(_, line, player, secret) print('exit', line, player, secret) end,
     on_join = function(_, player) player:jump_to(20, 100, 'west') end})")};
-  stage.run(1, {stage.join(), {}, sim::kUseButton, sim::kUseButton});
+  stage.run(1, {stage.join(), {.buttons = sim::kUseButton, .pressed = sim::kUseButton}});
   EXPECT_EQ(all_said(stage), "line 0 player 1; exit line 0 player 1 false");
 }
 

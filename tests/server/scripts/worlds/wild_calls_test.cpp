@@ -70,7 +70,7 @@ class ScriptWildCalls : public testing::TestWithParam<sim::WorldKind> {};
 TEST_P(ScriptWildCalls, LeaveAWorldThatCanBeRestoredAndGoesOnTheSame) {
   const auto world = set_of(GetParam(), wild_script());
   Stage original{world, patient_limits(), 7};
-  const PlayerInput input{original.join(), {127, 40}};
+  const sim::PlayerIntent input{original.join(), {.stick = {127, 40}}};
   for (int round = 0; round < 20; ++round) {
     Transcript said;
     Simulation restored{world, 99, "first", patient_limits(), said};
