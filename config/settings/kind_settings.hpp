@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "config/settings/behaviour_settings.hpp"
 #include "sim/core/entity.hpp"
 #include "sim/core/value.hpp"
 
@@ -56,37 +57,10 @@ struct KindSettings {
   std::optional<bool> character;    ///< Unless set: if any of `tuning` is given.
   std::vector<GivenTuning> tuning;  ///< Empty, or in the order of `character_table`.
 
-  bool pushable = false;
-  Names pushable_by;
-  int pushable_chain = 8;
-  std::string plate;  ///< Its channel, as is `door`. Empty: it is not one.
-  Names plate_by;
-  bool plate_latch = false;
-  std::string door;
-  bool door_inverted = false;
-  bool pickup = false;
-  Names pickup_by;
-  std::string pickup_counter;
-  std::int64_t pickup_amount = 1;
-  bool wander = false;
-  int wander_range = 4;
-  double wander_pause_seconds = 2;
-  bool follow = false;
-  Names follow_kinds;
-  int follow_sight = 8;
-  int follow_distance = 1;
-  bool flee = false;
-  Names flee_kinds;
-  int flee_sight = 5;
-  bool platform = false;
-  std::vector<sim::Waypoint> path;
-  double path_pause_seconds = 0.5;
-  bool path_loop = false;
+  BehaviourSettings behaviours;
 
   sim::Table data;
   sim::Table properties;
-
-  [[nodiscard]] bool is_npc() const { return wander || follow || flee; }
 };
 
 /// [worlds.NAME.tiles.NAME]

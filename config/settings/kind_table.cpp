@@ -3,7 +3,6 @@
 #include "config/settings/character_table.hpp"
 #include "config/settings/table.hpp"
 #include "config/settings/words.hpp"
-#include "sim/game/ready_made.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -30,12 +29,6 @@ constexpr TextForm kHeadingForm{"north, south, east or west", [](std::string_vie
                                   return means_none(text) ? "" : tidy_heading(text);
                                 }};
 
-constexpr TextForm kNameForm{"a name of up to 200 bytes",
-                             [](std::string_view text) -> std::optional<std::string> {
-                               if (text.size() > 200) return std::nullopt;
-                               return means_none(text) ? "" : std::string{text};
-                             }};
-
 constexpr TextForm kThingTypeForm{"a list of whole numbers from 1 to 65535",
                                   [](std::string_view text) -> std::optional<std::string> {
                                     std::uint16_t type = 0;
@@ -52,8 +45,14 @@ SizeField lips_field(KindSettings& kind, sim::Heading edge) {
 
 }  // namespace
 
+constexpr TextForm kNameForm{"a name of up to 200 bytes",
+                             [](std::string_view text) -> std::optional<std::string> {
+                               if (text.size() > 200) return std::nullopt;
+                               return means_none(text) ? "" : std::string{text};
+                             }};
+
 std::vector<Setting> body_table(KindSettings& kind) {
-  return {
+  std::vector<Setting> table{
       {"size", SizeField{&kind.size, 0, kLargestBody}},
       {"boxes", BoxesField{&kind.boxes, sim::kMaxBoxesPerEntity}},
       {"bound_offset", SizeField{&kind.bound_offset, -kLargestBody, kLargestBody, "[x, y]"}},
@@ -83,34 +82,9 @@ std::vector<Setting> body_table(KindSettings& kind) {
       {"falls", &kind.falls},
       {"thing_types", ListField{&kind.thing_types, kThingTypeForm}},
       {"character", &kind.character},
-
-      {"pushable", &kind.pushable},
-      {"pushable_by", ListField{&kind.pushable_by, kNameForm}},
-      {"pushable_chain", between(kind.pushable_chain, 1, 30)},
-      {"plate", TextField{&kind.plate, kNameForm}},
-      {"plate_by", ListField{&kind.plate_by, kNameForm}},
-      {"plate_latch", &kind.plate_latch},
-      {"door", TextField{&kind.door, kNameForm}},
-      {"door_inverted", &kind.door_inverted},
-      {"pickup", &kind.pickup},
-      {"pickup_by", ListField{&kind.pickup_by, kNameForm}},
-      {"pickup_counter", TextField{&kind.pickup_counter, kNameForm}},
-      {"pickup_amount", between(kind.pickup_amount, -1e9, 1e9)},
-      {"wander", &kind.wander},
-      {"wander_range", between(kind.wander_range, 1, sim::kMaxNpcRange)},
-      {"wander_pause_seconds", between(kind.wander_pause_seconds, 0, 3600)},
-      {"follow", &kind.follow},
-      {"follow_kinds", ListField{&kind.follow_kinds, kNameForm}},
-      {"follow_sight", between(kind.follow_sight, 1, sim::kMaxNpcRange)},
-      {"follow_distance", between(kind.follow_distance, 0, sim::kMaxNpcRange)},
-      {"flee", &kind.flee},
-      {"flee_kinds", ListField{&kind.flee_kinds, kNameForm}},
-      {"flee_sight", between(kind.flee_sight, 1, sim::kMaxNpcRange)},
-      {"platform", &kind.platform},
-      {"path", PathField{&kind.path}},
-      {"path_pause_seconds", between(kind.path_pause_seconds, 0, 3600)},
-      {"path_loop", &kind.path_loop},
   };
+  kind.behaviours.add_to(table);
+  return table;
 }
 
 std::vector<Setting> kind_table(KindSettings& kind) {

@@ -34,7 +34,8 @@ void apply_file_and_map(const ServeFlags& flags, SettingsReport& report) {
   if (flags.map) {
     const std::filesystem::path map = resolve({}, *flags.map);
     const std::string stem = map.stem().string();
-    report.settings.worlds = {{.name = stem.substr(stem.rfind(':') + 1), .map = map}};
+    report.settings.worlds.clear();
+    report.settings.worlds.push_back({.name = stem.substr(stem.rfind(':') + 1), .map = map});
   }
 }
 

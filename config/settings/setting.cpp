@@ -1,6 +1,6 @@
 #include "config/settings/setting.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
@@ -82,7 +82,7 @@ struct FieldWriter {
 
   /// Brackets and semicolons only group the numbers for the eye, so one text can hold them too.
   void operator()(const BoxesField& field) const {
-    const std::string text = fmt::format("{}", fmt::join(given.items, "; "));
+    const std::string text = join_with(given.items, "; ");
     const auto refuse = [&] {
       reject(fmt::format("up to {} boxes, each [x, y, width, height] in whole pixels up to {}",
                          field.most, kLargestBody),
@@ -106,7 +106,7 @@ struct FieldWriter {
 
   /// A semicolon or a closing bracket ends a point, so one text can hold a path too.
   void operator()(const PathField& field) const {
-    const std::string text = fmt::format("{}", fmt::join(given.items, ", "));
+    const std::string text = join_with(given.items, ", ");
     std::string words = text;
     std::ranges::replace(words, ']', ';');
     std::ranges::replace(words, '[', ',');
@@ -155,7 +155,7 @@ struct FieldWriter {
   }
 
   void operator()(const SizeField& field) const {
-    const std::string text = ascii_lower(fmt::format("{}", fmt::join(given.items, ", ")));
+    const std::string text = ascii_lower(join_with(given.items, ", "));
     const auto sides = split_on(text, text.find('x') == std::string::npos ? ',' : 'x');
     const auto width = setting_number(sides.front(), true, field.least, field.most);
     const auto height = setting_number(sides.back(), true, field.least, field.most);
@@ -179,7 +179,7 @@ struct FieldWriter {
   void operator()(const ChoiceField& field) const {
     const auto found = std::ranges::find(field.names, usual_spelling(single()), usual_spelling);
     if (found == field.names.end()) {
-      reject(fmt::format("one of: {}", fmt::join(field.names, ", ")), single());
+      reject(fmt::format("one of: {}", join_with(field.names, ", ")), single());
     }
     field.choose(found - field.names.begin());
   }
@@ -220,13 +220,13 @@ struct FieldShower {
     for (const auto& [left, top, right, bottom] : *field.value) {
       boxes.push_back(fmt::format("[{}, {}, {}, {}]", left, top, right - left, bottom - top));
     }
-    return fmt::format("[{}]", fmt::join(boxes, ", "));
+    return fmt::format("[{}]", join_with(boxes, ", "));
   }
   std::string operator()(const PathField& field) const {
     std::vector<std::string> points;
     for (const auto& [x, y, up] : *field.value)
       points.push_back(fmt::format("[{}, {}, {}]", x, y, up));
-    return fmt::format("[{}]", fmt::join(points, ", "));
+    return fmt::format("[{}]", join_with(points, ", "));
   }
   template <class Number>
   std::string operator()(const NumberField<Number>& field) const {
@@ -241,7 +241,7 @@ struct FieldShower {
   std::string operator()(const TextField& field) const { return in_quotes(*field.value); }
   std::string operator()(const ListField& field) const {
     if (field.value->empty()) return "[]";
-    return fmt::format("[\"{}\"]", fmt::join(*field.value, "\", \""));
+    return fmt::format("[\"{}\"]", join_with(*field.value, "\", \""));
   }
   std::string operator()(const ChoiceField& field) const {
     return in_quotes(field.names[field.chosen]);

@@ -1,6 +1,6 @@
 #include "config/settings/settings_file.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
@@ -158,7 +158,7 @@ class SettingsFileReader {
 
  private:
   static std::string key_names(const TomlEntry& entry, std::size_t first) {
-    return usual_spelling(fmt::to_string(fmt::join(std::span{entry.keys}.subspan(first), ".")));
+    return usual_spelling(join_with(std::span{entry.keys}.subspan(first), "."));
   }
 
   /// Adds every other setting, in stand-ins, so that one in the wrong section gets a hint.

@@ -20,4 +20,15 @@ inline std::vector<std::string_view> split_on(std::string_view text, char separa
   return pieces;
 }
 
+/// As `fmt::join` does for texts, at a small part of its cost to compile.
+std::string join_with(const auto& pieces, std::string_view separator) {
+  std::string text;
+  std::string_view before;
+  for (const std::string_view piece : pieces) {
+    text.append(before).append(piece);
+    before = separator;
+  }
+  return text;
+}
+
 }  // namespace sidestep::config

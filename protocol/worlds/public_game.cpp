@@ -22,11 +22,11 @@ void hide_things(sim::SectorMap& map) {
   });
 }
 
-/// Clients are told that a kind wanders, follows or flees, but predict none of it.
-void hide_minds(sim::ReadyMade& made) {
-  if (made.wander) made.wander.emplace();
-  if (made.follow) made.follow.emplace();
-  if (made.flee) made.flee.emplace();
+/// Of a behaviour that they do not predict, clients are told only that a kind has it.
+void hide_unpredicted(sim::ReadyMade& made) {
+  sim::ReadyMade::describe([&]<class Part>(sim::ReadyMadeMember<Part> part) {
+    if (made.*part && !(Part::kTraits & sim::trait::kPredicted)) made.*part = Part{};
+  });
 }
 
 template <class Map>
@@ -57,7 +57,7 @@ std::vector<sim::TileKindId> public_tile_kinds(const sim::TileMap& map) {
 sim::Game public_game(const sim::Game& game) {
   sim::Game shown = sim::for_clients(game);
   for (sim::AreaKind& area : shown.areas) area.properties = sim::public_properties(area.properties);
-  for (sim::EntityKind& kind : shown.entity_kinds) hide_minds(kind.ready_made);
+  for (sim::EntityKind& kind : shown.entity_kinds) hide_unpredicted(kind.ready_made);
   for (sim::Level& level : shown.levels) {
     edit_copy(level.map, hide_private_kinds);
     if (level.sectors) edit_copy(level.sectors, hide_things);

@@ -93,34 +93,6 @@ Fault fault_among_sectors(const EntitySpec& spec, const ReadyMade& all) {
          std::to_string(kWidestSectorBody) + " pixels wide, and no tile mover";
 }
 
-Fault fault_of_platform(const Platform& platform) {
-  if (platform.path.size() > kMaxWaypoints ||
-      !std::ranges::all_of(platform.path, [](Waypoint point) { return is_valid(point); })) {
-    return "a platform may have " + std::to_string(kMaxWaypoints) + " way-points, each within " +
-           std::to_string(kMaxExtent) + " pixels of its start";
-  }
-  if (platform.speed < Fixed{} || platform.speed > kMaxPlatformSpeed) {
-    return "a platform's speed must be from 0 to " + std::to_string(kMaxPlatformSpeed.whole()) +
-           " pixels a tick";
-  }
-  if (!is_between(platform.pause_ticks, 0, kMaxPauseTicks)) {
-    return "a platform's pause must be from 0 to " + std::to_string(kMaxPauseTicks) + " ticks";
-  }
-  return std::nullopt;
-}
-
-Fault fault_of_ready_made(const ReadyMade& all) {
-  if (all.pushable && !is_between(all.pushable->chain, 1, kMaxMoveDepth - 1)) {
-    return "a chain of pushes must be from 1 to " + std::to_string(kMaxMoveDepth - 1) + " long";
-  }
-  const auto is_range = [](int tiles) { return is_between(tiles, 0, kMaxNpcRange); };
-  if ((all.wander && !is_range(all.wander->range)) || (all.flee && !is_range(all.flee->sight)) ||
-      (all.follow && !(is_range(all.follow->sight) && is_range(all.follow->distance)))) {
-    return "an NPC's ranges must be from 0 to " + std::to_string(kMaxNpcRange) + " tiles";
-  }
-  return all.platform ? fault_of_platform(*all.platform) : std::nullopt;
-}
-
 /// The levels must have no fault.
 Fault fault_of_entities(const Game& game) {
   World trial{std::make_shared<const Game>(Game{.levels = game.levels, .kind = game.kind})};
@@ -139,7 +111,7 @@ Fault fault_of_entities(const Game& game) {
     if (!can_spawn(spec, {})) {
       return subject + "its size, depth, step, offset, boxes, lips or speed are out of range";
     }
-    if (const Fault fault = fault_of_ready_made(kind.ready_made)) return subject + *fault;
+    if (const Fault fault = find_ready_made_fault(kind.ready_made)) return subject + *fault;
   }
   for (const Placement& placement : game.placements) {
     if (placement.kind >= game.entity_kinds.size())

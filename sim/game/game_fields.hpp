@@ -115,59 +115,20 @@ void visit_fields(MaybeConst<Conveyor> auto& conveyor, auto&& visit) {
 void visit_fields(MaybeConst<ReadyMade> auto& ready_made, auto&& visit) {
   visit("no_entry", ready_made.no_entry.bits);
   visit("no_exit", ready_made.no_exit.bits);
-  visit("pushable", ready_made.pushable);
-  visit("plate", ready_made.plate);
-  visit("door", ready_made.door);
-  visit("pickup", ready_made.pickup);
-  visit("wander", ready_made.wander);
-  visit("follow", ready_made.follow);
-  visit("flee", ready_made.flee);
-  visit("platform", ready_made.platform);
+  ReadyMade::describe(
+      [&]<class Part>(ReadyMadeMember<Part> part) { visit(Part::kName, ready_made.*part); });
 }
 
-void visit_fields(MaybeConst<Pushable> auto& pushable, auto&& visit) {
-  visit("by", pushable.by);
-  visit("chain", pushable.chain);
-}
-
-void visit_fields(MaybeConst<Plate> auto& plate, auto&& visit) {
-  visit("channel", plate.channel);
-  visit("by", plate.by);
-  visit("latch", plate.latch);
-}
-
-void visit_fields(MaybeConst<Door> auto& door, auto&& visit) {
-  visit("channel", door.channel);
-  visit("inverted", door.inverted);
-}
-
-void visit_fields(MaybeConst<Pickup> auto& pickup, auto&& visit) {
-  visit("by", pickup.by);
-  visit("counter", pickup.counter);
-  visit("amount", pickup.amount);
-}
-
-void visit_fields(MaybeConst<Wander> auto& wander, auto&& visit) {
-  visit("range", wander.range);
-  visit("pause_ticks", wander.pause_ticks);
-}
-
-void visit_fields(MaybeConst<Follow> auto& follow, auto&& visit) {
-  visit("kinds", follow.kinds);
-  visit("sight", follow.sight);
-  visit("distance", follow.distance);
-}
-
-void visit_fields(MaybeConst<Platform> auto& platform, auto&& visit) {
-  visit("path", platform.path);
-  visit("speed", platform.speed.raw);
-  visit("pause_ticks", platform.pause_ticks);
-  visit("loop", platform.loop);
-}
-
-void visit_fields(MaybeConst<Flee> auto& flee, auto&& visit) {
-  visit("kinds", flee.kinds);
-  visit("sight", flee.sight);
+template <class Part>
+  requires requires { Part::kTraits; }
+void visit_fields(Part& behaviour, auto&& visit) {
+  Part::describe([&]<class Field, class Owner>(Field Owner::* member, const BehaviourField& field) {
+    if constexpr (std::is_same_v<Field, Fixed>) {
+      visit(field.name, (behaviour.*member).raw);
+    } else {
+      visit(field.name, behaviour.*member);
+    }
+  });
 }
 
 }  // namespace sidestep::sim

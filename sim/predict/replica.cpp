@@ -15,9 +15,9 @@ std::shared_ptr<Game> predictable_game(Game game,
                                        std::map<EntityKindId, EntityKindId>& frozen_doors) {
   std::vector<EntityKind>& kinds = game.entity_kinds;
   for (EntityKind& kind : kinds) {
-    kind.ready_made.wander.reset();
-    kind.ready_made.follow.reset();
-    kind.ready_made.flee.reset();
+    ReadyMade::describe([&]<class Part>(ReadyMadeMember<Part> part) {
+      if (!(Part::kTraits & trait::kPredicted)) (kind.ready_made.*part).reset();
+    });
   }
   for (std::size_t kind = 0, count = kinds.size(); kind < count; ++kind) {
     if (!kinds[kind].ready_made.door) continue;

@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <set>
@@ -9,6 +9,7 @@
 #include "config/maps/game/sector_things.hpp"
 #include "config/settings/character_table.hpp"
 #include "config/settings/nearest_name.hpp"
+#include "config/settings/words.hpp"
 #include "sim/characters/settings.hpp"
 #include "sim/world/world.hpp"
 
@@ -31,11 +32,7 @@ class NameChecker {
   KindSettings checked(const KindEntry& entry) {
     KindSettings kind = entry.settings;
     kind.name = spellings_.at(fold(kind.name));
-    for (const auto& [setting, names] : {std::pair{"pushable_by", &kind.pushable_by},
-                                         {"plate_by", &kind.plate_by},
-                                         {"pickup_by", &kind.pickup_by},
-                                         {"follow_kinds", &kind.follow_kinds},
-                                         {"flee_kinds", &kind.flee_kinds}}) {
+    for (const auto& [setting, names] : kind.behaviours.kind_lists()) {
       for (std::string& name : *names) {
         const auto known = spellings_.find(fold(name));
         if (known == spellings_.end()) report(entry, setting, "kind", name, kind_names_);
@@ -65,7 +62,7 @@ class NameChecker {
     const std::string meant = ++reports_ > kMostShown ? "" : near_miss(known, name);
     const std::string problem =
         fmt::format("{} names {}, but there is no such {}; ", setting, quote(name), what) +
-        (meant.empty() ? fmt::format("there are {}", fmt::join(shown, ", "))
+        (meant.empty() ? fmt::format("there are {}", join_with(shown, ", "))
                        : "did you mean " + quote(meant) + '?');
     if (entry.where) return warnings_.add(*entry.where, problem);
     throw Error{catalogue_.place_of(entry, setting), problem};
@@ -185,8 +182,9 @@ void check_fit(const KindEntry& entry, const sim::EntityKind& kind, const Catalo
   const sim::WorldKind world = catalogue.world_kind();
   refuse_if(kind.spec.tile_mover && world != sim::WorldKind::kTopDown, "tile_mover",
             "needs a top-down world");
-  refuse_if(!entry.where && !entry.settings.platform && !entry.settings.path.empty(), "path",
-            "needs platform = true");
+  refuse_if(!entry.where && !kind.ready_made.platform &&
+                !entry.settings.behaviours.platform().path.empty(),
+            "path", "needs platform = true");
   if (kind.tuning) {
     refuse_if(kind.tuning->jump.enabled && kind.tuning->gravity == sim::Fixed{}, "jump.enabled",
               "needs gravity; give it some, or set this to false");

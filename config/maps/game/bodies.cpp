@@ -37,7 +37,9 @@ std::optional<sim::Size> stated_size(const KindSettings& kind) {
   return size.width > 0 && size.height > 0 ? std::optional{size} : std::nullopt;
 }
 
-bool is_a_walker(const KindSettings& kind) { return kind.is_npc() || is_character(kind); }
+bool is_a_walker(const KindSettings& kind) {
+  return kind.behaviours.has(sim::trait::kWalks) || is_character(kind);
+}
 
 sim::Size size_of(const KindSettings& kind, const Scale& scale) {
   if (const auto stated = stated_size(kind)) return *stated;
@@ -68,8 +70,8 @@ int depth_of(const KindSettings& kind, const Scale& scale) {
       scale.world == sim::WorldKind::kIsometric || scale.world == sim::WorldKind::kSectors;
   if (!has_heights) return 0;
   if (kind.depth >= 0) return kind.depth;
-  if (!kind.door.empty()) return 0;
-  if (!kind.plate.empty() || kind.platform) return eighths_of(scale.tile.height, 2);
+  if (kind.behaviours.has(sim::trait::kEndlessDepth)) return 0;
+  if (kind.behaviours.has(sim::trait::kFlat)) return eighths_of(scale.tile.height, 2);
   const int side = shorter_side(size_of(kind, scale));
   return is_a_walker(kind) ? side * kSectorDepth / kSectorBody.width : side;
 }
@@ -80,13 +82,14 @@ int step_height_of(const KindSettings& kind, const Scale& scale) {
   if (scale.world == sim::WorldKind::kSectors) return kSectorStep;
   constexpr int kEnoughForRamps = 2;
   if (is_a_walker(kind)) return eighths_of(scale.tile.height, 2);
-  return scale.world == sim::WorldKind::kIsometric && kind.pushable ? kEnoughForRamps : 0;
+  const bool has_ramps = scale.world == sim::WorldKind::kIsometric;
+  return has_ramps && kind.behaviours.has(sim::trait::kSlidesUpRamps) ? kEnoughForRamps : 0;
 }
 
 double speed_of(const KindSettings& kind, const Scale& scale) {
   if (kind.speed > 0) return kind.speed;
   const double tile = shorter_side(scale.tile);
-  if (kind.is_npc() || kind.platform) return 2 * tile;
+  if (kind.behaviours.has(sim::trait::kMoves)) return 2 * tile;
   if (!is_character(kind)) return 0;
   if (scale.world == sim::WorldKind::kTopDown) return 4 * tile;
   return sim::default_speed(scale.world, yardstick(kind, scale));

@@ -28,31 +28,34 @@ std::string_view class_or_name(const Feature& feature) {
 }
 
 bool names_a_behaviour(const Properties& properties) {
-  constexpr std::array kBehaviours{"pushable", "plate",  "door", "pickup",
-                                   "wander",   "follow", "flee", "platform"};
-  return std::ranges::any_of(kBehaviours,
-                             [&](const char* name) { return properties.contains(name); });
+  bool found = false;
+  sim::ReadyMade::describe([&]<class Part>(sim::ReadyMadeMember<Part>) {
+    found = found || properties.contains(Part::kName);
+  });
+  return found;
 }
 
-bool has_behaviour(const KindSettings& kind) {
-  return kind.pushable || !kind.plate.empty() || !kind.door.empty() || kind.pickup ||
-         kind.is_npc() || !kind.path.empty();
+/// A platform with no path does not count, since other games mean a ledge by that word.
+bool has_behaviour(const BehaviourSettings& behaviours) {
+  return std::ranges::any_of(behaviours.names(), [&](std::string_view name) {
+    return name != sim::Platform::kName || !behaviours.platform().path.empty();
+  });
 }
 
-void follow_route(KindSettings& kind, const Outline& route, const Place& where) {
-  kind.path.clear();
+void follow_route(sim::Platform& platform, const Outline& route, const Place& where) {
+  platform.path.clear();
   for (const Vec point : route.points) {
     const auto [x, y] = pixel_at(point - route.points[0] + Vec{0.5, 0.5});
-    kind.path.push_back({x, y});
+    platform.path.push_back({x, y});
   }
-  kind.path.erase(kind.path.begin());
-  const bool comes_home = !kind.path.empty() && kind.path.back() == sim::Waypoint{};
-  if (comes_home) kind.path.pop_back();
-  kind.path_loop |= comes_home || route.form == Outline::Form::kPolygon;
+  platform.path.erase(platform.path.begin());
+  const bool comes_home = !platform.path.empty() && platform.path.back() == sim::Waypoint{};
+  if (comes_home) platform.path.pop_back();
+  platform.loop |= comes_home || route.form == Outline::Form::kPolygon;
   const auto is_far = [](sim::Waypoint point) {
     return std::max(std::abs(point.x), std::abs(point.y)) > kLongestPath;
   };
-  if (kind.path.size() > sim::kMaxWaypoints || std::ranges::any_of(kind.path, is_far)) {
+  if (platform.path.size() > sim::kMaxWaypoints || std::ranges::any_of(platform.path, is_far)) {
     where.fail(fmt::format("a path may have {} points after its first, within {} pixels of it",
                            sim::kMaxWaypoints, kLongestPath));
   }
@@ -60,7 +63,8 @@ void follow_route(KindSettings& kind, const Outline& route, const Place& where) 
 
 /// A platform that is drawn as a line has that line for its path, and starts on its first point.
 bool is_its_own_route(const KindSettings& kind, const Feature& feature) {
-  return kind.platform && !feature.route && feature.area[0].form == Outline::Form::kLine;
+  return kind.behaviours.is_platform() && !feature.route &&
+         feature.area[0].form == Outline::Form::kLine;
 }
 
 /// Returns what `apply_properties` does. Other games have their own uses for `path`, `health` and
@@ -79,10 +83,12 @@ std::string override_kind(KindSettings& kind, const Feature& feature, Budget& bu
   apply_properties(take("elevation"), feature.properties, warnings);
   const std::vector<Setting> path = take("path");
   std::string overrides = apply_properties(table, feature.properties, warnings);
-  if (kind.platform && (feature.route || is_its_own_route(kind, feature))) {
-    follow_route(kind, feature.route.value_or(feature.area[0]), feature.where);
-    overrides += fmt::format("\n{}{}", show(path[0]), kind.path_loop);
-  } else if (kind.platform) {
+  const bool is_platform = kind.behaviours.is_platform();
+  if (is_platform && (feature.route || is_its_own_route(kind, feature))) {
+    sim::Platform& platform = kind.behaviours.platform();
+    follow_route(platform, feature.route.value_or(feature.area[0]), feature.where);
+    overrides += fmt::format("\n{}{}", show(path[0]), platform.loop);
+  } else if (is_platform) {
     overrides += apply_properties(path, feature.properties, warnings);
   }
   if (is_character(kind)) {
@@ -233,7 +239,7 @@ std::optional<Thing> Catalogue::thing_for(const Feature& feature, bool is_solid,
   budget.spend(1024 + kind.data.weight() + kind.properties.weight(), feature.where);
   const std::string overrides = override_kind(kind, feature, budget, warnings);
   if (!declared) {
-    if (!has_behaviour(kind)) return std::nullopt;
+    if (!has_behaviour(kind.behaviours)) return std::nullopt;
     const std::string_view name = class_or_name(feature);
     kind.name = name.empty() || fold(name) == "player" ? "object" : name;
   }

@@ -1,7 +1,6 @@
 #include "config/maps/game/specs.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "config/files/unicode.hpp"
 #include "config/maps/level/terrain.hpp"
@@ -32,23 +31,9 @@ sim::Fixed per_tick(double pixels_a_second, const Scale& scale) {
 }
 
 sim::ReadyMade ready_made_of(const KindSettings& kind, const Scale& scale) {
-  sim::ReadyMade made{.no_entry = headings_of(kind.no_entry), .no_exit = headings_of(kind.no_exit)};
-  if (kind.pushable) made.pushable = {kind.pushable_by, kind.pushable_chain};
-  if (!kind.plate.empty()) made.plate = {fold(kind.plate), kind.plate_by, kind.plate_latch};
-  if (!kind.door.empty()) made.door = {fold(kind.door), kind.door_inverted};
-  if (kind.pickup) made.pickup = {kind.pickup_by, kind.pickup_counter, kind.pickup_amount};
-  if (kind.wander) {
-    const long pause = std::lround(kind.wander_pause_seconds * scale.tick_rate);
-    made.wander = {kind.wander_range, static_cast<int>(pause)};
-  }
-  if (kind.follow) made.follow = {kind.follow_kinds, kind.follow_sight, kind.follow_distance};
-  if (kind.flee) made.flee = {kind.flee_kinds, kind.flee_sight};
-  if (kind.platform) {
-    const long pause = std::lround(kind.path_pause_seconds * scale.tick_rate);
-    made.platform = {kind.path,
-                     std::min(per_tick(speed_of(kind, scale), scale), sim::kMaxPlatformSpeed),
-                     static_cast<int>(pause), kind.path_loop};
-  }
+  sim::ReadyMade made = kind.behaviours.ready_made(speed_of(kind, scale), scale.tick_rate);
+  made.no_entry = headings_of(kind.no_entry);
+  made.no_exit = headings_of(kind.no_exit);
   return made;
 }
 
@@ -85,7 +70,7 @@ sim::EntityKind to_entity_kind(const KindSettings& kind, const Scale& scale,
   const bool has_gravity = scale.world != sim::WorldKind::kTopDown;
   const sim::EntitySpec spec{
       .size = size_of(kind, scale),
-      .solid = kind.solid.value_or(kind.plate.empty() && !kind.pickup),
+      .solid = kind.solid.value_or(!kind.behaviours.has(sim::trait::kNotSolid)),
       .edge_slide = kind.edge_slide,
       .bias = kind.bias,
       .slope_limit = static_cast<std::uint8_t>(kind.slope_limit),
@@ -96,13 +81,13 @@ sim::EntityKind to_entity_kind(const KindSettings& kind, const Scale& scale,
       .layers = layers.set_of(kind.layers),
       .mask = layers.set_of(kind.mask),
       .tile_mover = kind.tile_mover,
-      .no_way_round = kind.no_way_round || kind.pushable,
-      .anchored = kind.anchored || !kind.plate.empty() || !kind.door.empty() || kind.platform,
+      .no_way_round = kind.no_way_round || kind.behaviours.has(sim::trait::kNoWayRound),
+      .anchored = kind.anchored || kind.behaviours.has(sim::trait::kAnchored),
       .boxes = kind.boxes,
       .depth = depth_of(kind, scale),
       .step_height = step_height_of(kind, scale),
       .one_way = has_gravity && kind.one_way,
-      .falls = has_gravity && kind.falls.value_or(kind.pushable || kind.is_npc())};
+      .falls = has_gravity && kind.falls.value_or(kind.behaviours.has(sim::trait::kFalls))};
   sim::EntityKind made{kind.name, spec, ready_made_of(kind, scale), kind.data, kind.properties};
   if (is_character(kind)) made.tuning = sim::tuning_of(character_of(kind, scale), scale.tick_rate);
   return made;

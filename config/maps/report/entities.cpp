@@ -25,18 +25,11 @@ std::vector<std::vector<PlacedEntity>> placed_entities(const sim::Game& game) {
 std::vector<std::string_view> behaviours_of(const sim::EntityKind& kind) {
   const sim::ReadyMade& made = kind.ready_made;
   std::vector<std::string_view> names;
-  for (const auto& [name, is_set] : {std::pair{"no_entry", made.no_entry.bits != 0},
-                                     {"no_exit", made.no_exit.bits != 0},
-                                     {"pushable", made.pushable.has_value()},
-                                     {"plate", made.plate.has_value()},
-                                     {"door", made.door.has_value()},
-                                     {"pickup", made.pickup.has_value()},
-                                     {"wander", made.wander.has_value()},
-                                     {"follow", made.follow.has_value()},
-                                     {"flee", made.flee.has_value()},
-                                     {"platform", made.platform.has_value()}}) {
-    if (is_set) names.emplace_back(name);
-  }
+  if (made.no_entry.bits != 0) names.emplace_back("no_entry");
+  if (made.no_exit.bits != 0) names.emplace_back("no_exit");
+  sim::ReadyMade::describe([&]<class Part>(sim::ReadyMadeMember<Part> part) {
+    if (made.*part) names.emplace_back(Part::kName);
+  });
   return names;
 }
 

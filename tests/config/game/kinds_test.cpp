@@ -94,6 +94,16 @@ TEST(Kinds, SetEveryReadyMadeBehaviour) {
   EXPECT_EQ(shown(game.entity_kinds[1].properties), "{colour={red=1}}");
 }
 
+TEST(Kinds, AnObjectThatTurnsABehaviourOnGetsItsKindsFields) {
+  const sim::Game game =
+      world_of("kinds.cat = {wander_pause_seconds = 3, door_inverted = true, plate = 'a'}",
+               room(object("type='cat'", {{"wander", "true"}, {"door", "A"}, {"plate", "false"}})))
+          .game;
+  EXPECT_EQ(game.entity_kinds.at(1).ready_made, sim::ReadyMade{.plate = sim::Plate{"a"}});
+  EXPECT_EQ(game.entity_kinds.at(game.placements.at(0).kind).ready_made,
+            (sim::ReadyMade{.door = sim::Door{"a", true}, .wander = sim::Wander{4, 30}}));
+}
+
 TEST(Kinds, DefaultsSuitTheirBehaviours) {
   const sim::Game game =
       world_of(
