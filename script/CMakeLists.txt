@@ -2,4 +2,4 @@
 pkg_check_modules(lua REQUIRED IMPORTED_TARGET GLOBAL lua5.4-c++)
 
 sidestep_library(script)
-target_link_libraries(sidestep_script PUBLIC sidestep::sim PRIVATE PkgConfig::lua sidestep::server)
+target_link_libraries(sidestep_script PUBLIC sidestep::sim PRIVATE PkgConfig::lua)

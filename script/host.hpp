@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
+#include <string_view>
 
-#include "config/settings/settings.hpp"
 #include "script/fault.hpp"
+#include "script/limits.hpp"
 #include "sim/core/id.hpp"
 #include "sim/core/value.hpp"
 
@@ -27,12 +29,31 @@ class Host {
   std::uint64_t unrepeatable_failures = 0;
 };
 
+/// What the runtime has no means to do itself. A script can tell what each of these answers, but
+/// for the clock, so all who run one game must give the same.
+struct Services {
+  /// What the calling thread has used, from any start.
+  double (&cpu_seconds)();
+  /// Why it could not go to clients, if it could not.
+  std::optional<std::string> (&find_message_fault)(std::string_view name, const sim::Value& value);
+  std::optional<std::string> (&find_properties_fault)(const sim::Table& properties);
+  /// Its size in a message.
+  std::size_t (&encoded_bytes)(const sim::Value& value);
+  /// For `Host::emit`.
+  std::string (&to_json)(const sim::Value& value);
+  /// For `sim::near_miss`.
+  std::string (&fold_name)(std::string_view name);
+};
+
 /// What a script knows of its room, beyond the world.
 struct Setup {
   std::string world_name;
   std::string room_name;
-  int tick_rate = 30;
-  config::Limits limits;
+  int tick_rate;
+  Limits limits;
+  int most_entities;       ///< In the room.
+  int most_message_bytes;  ///< Of a message or an event.
+  Services services;
 };
 
 }  // namespace sidestep::script

@@ -9,10 +9,6 @@ constexpr std::string_view kPlayersKey = "players";
 // Stands for the id of the player who is being spawned.
 constexpr std::int64_t kNewcomerKey = INT64_MAX;
 
-std::int64_t player_key(sim::EntityId id) {
-  return static_cast<std::int64_t>(std::uint64_t{id.slot} << 32 | id.generation);
-}
-
 const sim::Table& identities_in(const sim::World& world) {
   static const sim::Table kNobody;
   const sim::Table* identities = world.host_data().get(kPlayersKey).table();
@@ -35,17 +31,17 @@ sim::EntityId spawn_player(sim::World& world, const sim::Placement& place, const
   set_identity(world, kNewcomerKey, entry);
   const sim::EntityId player = world.spawn(place);
   set_identity(world, kNewcomerKey, {});
-  if (player) set_identity(world, player_key(player), std::move(entry));
+  if (player) set_identity(world, key_of(player), std::move(entry));
   return player;
 }
 
 void despawn_player(sim::World& world, sim::EntityId player) {
   world.despawn(player);
-  set_identity(world, player_key(player), {});
+  set_identity(world, key_of(player), {});
 }
 
 Identity identity_of(const sim::World& world, sim::EntityId player) {
-  const sim::Table* entry = identities_in(world).get(player_key(player)).table();
+  const sim::Table* entry = identities_in(world).get(key_of(player)).table();
   if (entry == nullptr) entry = identities_in(world).get(kNewcomerKey).table();
   const auto text = [&](std::string_view key) {
     const std::string* found = entry != nullptr ? entry->get(key).string() : nullptr;

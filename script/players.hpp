@@ -14,6 +14,11 @@ struct Identity {
   std::string user_id;
 };
 
+/// An entity's id as a key in a table.
+constexpr std::int64_t key_of(sim::EntityId id) {
+  return static_cast<std::int64_t>(std::uint64_t{id.slot} << 32 | id.generation);
+}
+
 /// Spawns a player, who has their identity from the first notice on. Null if the world refuses.
 sim::EntityId spawn_player(sim::World& world, const sim::Placement& place, const Identity& who);
 void despawn_player(sim::World& world, sim::EntityId player);

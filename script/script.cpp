@@ -1,8 +1,5 @@
 #include "script/script.hpp"
 
-#include <fmt/format.h>
-
-#include "config/error.hpp"
 #include "script/api/classes.hpp"
 #include "script/api/handlers.hpp"
 #include "script/api/saved_data.hpp"
@@ -13,12 +10,11 @@
 namespace sidestep::script {
 
 struct Script::Loaded {
-  Loaded(const server::ScriptSource& source, sim::World& world, const Setup& setup, Host& host)
-      : context{source.file.string(), world, setup, host} {}
+  Loaded(std::string_view file, sim::World& world, const Setup& setup, Host& host)
+      : context{file, world, setup, host} {}
 
   /// Calls a handler of the room's, if the script has it. `push` adds to its arguments.
-  template <class Push>
-  void call(lua::RoomHook hook, Push push) {
+  void call(lua::RoomHook hook, lua::StackWork push = lua::kNoWork) {
     context.call(handlers.room[static_cast<std::size_t>(hook)], push);
   }
 
@@ -31,16 +27,16 @@ struct Script::Loaded {
     context.spend(cost);
     if (!context.tick_is_spent()) return;
     context.report({.fault = Fault::kInstructions,
-                    .problem = fmt::format("its walks took the script past "
-                                           "limits.script_instructions_per_tick ({})",
-                                           context.limits().instructions_per_tick)});
+                    .problem = lua::concat(
+                        {"its walks took the script past limits.script_instructions_per_tick (",
+                         context.limits().instructions_per_tick, ")"})});
   }
 
   void fire_timers() {
     constexpr int kCostOfFiring = 40;
     // A timer that ran out of budget could not be tried again, so one waits if earlier timers have
     // left too little for a whole handler.
-    const config::ScriptLimits& limits = context.limits();
+    const Limits& limits = context.limits();
     const std::int64_t enough = std::min(limits.instructions, limits.instructions_per_tick / 5);
     for (std::int64_t needed = 1; context.tick_left() >= needed; needed = enough) {
       const std::optional<FiredTimer> fired = fire_next_timer(context.world);
@@ -50,9 +46,9 @@ struct Script::Loaded {
         context.call(found->second, [&](lua_State* lua) { lua::push_saved_copy(lua, timer.data); });
       } else {
         cancel_timer(context.world, fired->id);
-        context.report({.problem = fmt::format("a timer was dropped: the script no longer has "
-                                               "timers.{}",
-                                               timer.handler)});
+        context.report(
+            {.problem = lua::concat(
+                 {"a timer was dropped: the script no longer has timers.", timer.handler})});
       }
       context.has_run = true;
       context.spend(kCostOfFiring);
@@ -64,29 +60,34 @@ struct Script::Loaded {
   std::optional<std::uint64_t> unpaid_before_tick;
 };
 
-Script::Script(const server::ScriptSource& source, sim::World& world, const Setup& setup,
-               Host& host)
-    : loaded_{std::make_unique<Loaded>(source, world, setup, host)} {
-  lua::Context& context = loaded_->context;
+std::variant<std::unique_ptr<Script>, Failure> Script::load(std::string_view file,
+                                                            std::string_view text,
+                                                            sim::World& world, const Setup& setup,
+                                                            Host& host) {
+  auto loaded = std::make_unique<Loaded>(file, world, setup, host);
+  lua::Context& context = loaded->context;
   std::vector<Failure> failures;
   const std::optional<Failure> failure = context.run([&](lua_State* lua) {
     lua::open_api(lua);
-    context.compile(source.text, source.file.filename().string());
+    context.compile(text, file.substr(file.rfind('/') + 1));
     lua_call(lua, 0, 1);
     lua::freeze_script(lua);
-    loaded_->handlers = lua::read_handlers(lua, source.text, failures);
+    loaded->handlers = lua::read_handlers(lua, text, failures);
   });
   if (failure) failures.push_back(*failure);
   if (!failures.empty()) {
-    std::string problems = lua::describe(failures.front());
+    Failure all{failures.front().fault, failures.front().line, lua::describe(failures.front())};
     for (const Failure& other : std::span{failures}.subspan(1)) {
-      problems += '\n' + context.place_of(other) + lua::describe(other);
+      all.problem += lua::concat({"\n", context.place_of(other), lua::describe(other)});
     }
-    throw config::Error{{context.file, failures.front().line}, problems};
+    return all;
   }
   context.loading = false;
   context.refill();
+  return std::unique_ptr<Script>{new Script{std::move(loaded)}};
 }
+
+Script::Script(std::unique_ptr<Loaded> loaded) : loaded_{std::move(loaded)} {}
 
 Script::~Script() = default;
 
@@ -97,13 +98,9 @@ bool Script::reads_messages() const {
       loaded_->handlers.room[static_cast<std::size_t>(lua::RoomHook::kMessage)]);
 }
 
-void Script::on_start() {
-  loaded_->call(lua::RoomHook::kStart, [](lua_State*) {});
-}
+void Script::on_start() { loaded_->call(lua::RoomHook::kStart); }
 
-void Script::on_reload() {
-  loaded_->call(lua::RoomHook::kReload, [](lua_State*) {});
-}
+void Script::on_reload() { loaded_->call(lua::RoomHook::kReload); }
 
 void Script::on_join(sim::EntityId player, const sim::Value& data) {
   loaded_->call(lua::RoomHook::kJoin, [&](lua_State* lua) {
@@ -133,36 +130,27 @@ void Script::show_inputs(std::span<const sim::PlayerIntent> inputs) {
   }
 }
 
-void Script::on_presses(const sim::PlayerIntent& input) {
-  for (std::uint32_t left = input.intent.pressed; left != 0; left &= left - 1) {
-    loaded_->call(lua::RoomHook::kPress, [&](lua_State* lua) {
-      lua::push_entity(lua, input.player);
-      const auto bit = static_cast<std::size_t>(std::countr_zero(left));
-      lua_pushinteger(lua, static_cast<lua_Integer>(bit) + 1);
-      if (bit < sim::kButtonNames.size()) lua::push_text(lua, sim::kButtonNames[bit]);
-    });
-  }
+void Script::on_press(sim::EntityId player, int bit) {
+  loaded_->call(lua::RoomHook::kPress, [&](lua_State* lua) {
+    lua::push_entity(lua, player);
+    lua_pushinteger(lua, bit + 1);
+    if (bit < std::ssize(sim::kButtonNames)) lua::push_text(lua, sim::kButtonNames[bit]);
+  });
 }
 
 void Script::on_tick() {
   loaded_->pay_for_walks();
   loaded_->fire_timers();
-  loaded_->call(lua::RoomHook::kTick, [](lua_State*) {});
+  loaded_->call(lua::RoomHook::kTick);
 }
 
-void Script::settle() {
+void Script::end_step() {
   lua::Context& context = loaded_->context;
   context.inputs.clear();
   if (!std::exchange(context.has_run, false)) return;
   context.refill();
-  if (const auto failure = context.run(lua::close_data)) context.report(*failure);
+  if (const auto failure = context.run(&lua::close_data)) context.report(*failure);
   context.refill();
-}
-
-std::vector<std::string> Script::api_names() {
-  std::vector<std::string> names = lua::member_names();
-  for (std::string& name : lua::handler_names()) names.push_back(std::move(name));
-  return names;
 }
 
 }  // namespace sidestep::script

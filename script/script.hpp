@@ -3,23 +3,26 @@
 #include <memory>
 #include <span>
 #include <string>
-#include <vector>
+#include <variant>
 
 #include "script/host.hpp"
-#include "server/scripts/script_source.hpp"
 #include "sim/characters/tick.hpp"
-#include "sim/players/steer.hpp"
+#include "sim/world/world.hpp"
 
 namespace sidestep::script {
 
-/// One room's Lua script; see docs/lua.md. A handler that fails is reported to the host, and throws
-/// nothing. After `settle`, all that the script remembers is in the world, so another `Script` of
-/// the same source could take over.
+/// One room's Lua script; see docs/lua.md. A handler that fails is reported to the host. After
+/// `end_step`, all that the script remembers is in the world, so another `Script` of the same
+/// source could take over.
 class Script {
  public:
-  /// Loads the source, and leaves the world as it is. Throws config::Error. The world and the host
-  /// must outlive it.
-  Script(const server::ScriptSource& source, sim::World& world, const Setup& setup, Host& host);
+  /// Runs the text of a script, and leaves the world as it is. `file` is the path that messages
+  /// give for it. The world and the host must outlive the script. A failure's `problem` is whole,
+  /// with any traceback, and has a line for each further fault.
+  static std::variant<std::unique_ptr<Script>, Failure> load(std::string_view file,
+                                                             std::string_view text,
+                                                             sim::World& world, const Setup& setup,
+                                                             Host& host);
   ~Script();
 
   /// Its questions and notices, for the world to use while the script lives.
@@ -32,20 +35,22 @@ class Script {
   void on_join(sim::EntityId player, const sim::Value& data);
   void on_leave(sim::EntityId player);
   void on_message(sim::EntityId player, const std::string& name, const sim::Value& data);
-  /// Shows these to the script until the next `settle`.
+  /// Shows these to the script until the next `end_step`.
   void show_inputs(std::span<const sim::PlayerIntent> inputs);
-  void on_presses(const sim::PlayerIntent& input);
+  /// `bit` is the button's place in `sim::Intent::buttons`, from 0.
+  void on_press(sim::EntityId player, int bit);
   /// Fires the timers that are due, and then `on_tick`.
   void on_tick();
 
-  /// Lets go of the data that handlers have opened, and renews the tick's budget.
-  void settle();
-
-  /// Such as "Entity.x", "Room:spawn" and "Script.on_join": all that a script can use or define.
-  static std::vector<std::string> api_names();
+  /// Follows a start, a reload, a join, a leave or a tick. Lets go of the data that handlers have
+  /// opened, and renews the tick's budget.
+  void end_step();
 
  private:
   struct Loaded;
+
+  explicit Script(std::unique_ptr<Loaded> loaded);
+
   std::unique_ptr<Loaded> loaded_;
 };
 

@@ -33,6 +33,7 @@ option(SIDESTEP_THREADLESS_TESTS "Build the folders of tests that start no threa
 if(SIDESTEP_THREADLESS_TESTS)
   sidestep_tests(sim sidestep::sim)
   sidestep_tests(protocol sidestep::protocol PkgConfig::sodium)
+  sidestep_tests(script sidestep::script PkgConfig::lua)
   sidestep_tests(config sidestep::config)
 endif()
 sidestep_tests(client sidestep::client)

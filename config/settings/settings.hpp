@@ -10,6 +10,7 @@
 #include "config/error.hpp"
 #include "config/settings/kind_settings.hpp"
 #include "config/settings/map_limits.hpp"
+#include "script/limits.hpp"
 #include "sim/game/game.hpp"
 
 namespace sidestep::config {
@@ -61,15 +62,6 @@ struct JournalSettings {
   std::int64_t queued_bytes = 64 << 20;  ///< Waiting for the disk.
 };
 
-/// Of each room's script.
-struct ScriptLimits {
-  std::int64_t instructions = 1'000'000;  ///< For one handler, with all that it sets off.
-  std::int64_t instructions_per_tick = 5'000'000;
-  std::int64_t memory_bytes = 16 << 20;
-  std::int64_t data_bytes = 4 << 20;  ///< All that it has saved with the world.
-  double seconds = 1;                 ///< CPU time in one tick.
-};
-
 /// [limits]
 struct Limits {
   int http_header_bytes = 8 * 1024;
@@ -91,7 +83,7 @@ struct Limits {
   int queued_bytes = 256 * 1024;
   double overrun_seconds = 60;
   MapLimits map;
-  ScriptLimits script;
+  script::Limits script;
   int webhook_events = 1000;
 };
 

@@ -10,7 +10,8 @@
 namespace sidestep::protocol {
 namespace {
 
-using wire::is_utf8;
+// A Protobuf parser refuses a whole message for one `string` that is not.
+using sim::is_utf8;
 
 // The fields of a map's entry. libprotobuf writes both, even when they are empty.
 constexpr wire::Field<wire::Type::kString, wire::Label::kOptional> kEntryName{1};

@@ -62,7 +62,4 @@ struct Enumerator {
   std::string_view name;
 };
 
-/// What a `string` must be. A Protobuf parser refuses a whole message for one that is not.
-[[nodiscard]] bool is_utf8(std::string_view text);
-
 }  // namespace sidestep::protocol::wire

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "protocol/wire/field.hpp"
+#include "sim/core/utf8.hpp"
 
 namespace sidestep::protocol::wire {
 
@@ -55,7 +56,8 @@ class Reader {
   template <Type type, Label label>
   [[nodiscard]] auto get(Field<type, label> field) {
     using Got = std::optional<decltype(value<type>())>;
-    if (tag_ != field.tag() || (type == Type::kString && !is_utf8(bytes_) && !fail())) return Got{};
+    if (tag_ != field.tag() || (type == Type::kString && !sim::is_utf8(bytes_) && !fail()))
+      return Got{};
     return Got{value<type>()};
   }
 

@@ -1,16 +1,14 @@
 #include "script/api/arguments.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <set>
 
-#include "config/settings/nearest_name.hpp"
 #include "script/api/classes.hpp"
 #include "script/api/costs.hpp"
 #include "sim/core/names.hpp"
+#include "sim/core/nearest_name.hpp"
 
 namespace sidestep::script::lua {
 namespace {
@@ -18,7 +16,7 @@ namespace {
 double pixels_at(lua_State* lua, int index) {
   const double pixels = lua_tonumber(lua, index);
   if (lua_type(lua, index) == LUA_TNUMBER && std::abs(pixels) <= sim::kMaxPixel) return pixels;
-  reject(lua, index, fmt::format("a number of pixels from -{0} to {0}", sim::kMaxPixel));
+  reject(lua, index, concat({"a number of pixels from -", sim::kMaxPixel, " to ", sim::kMaxPixel}));
 }
 
 sim::Position centred_on(const sim::World& world, const sim::Box& box, sim::LevelId level,
@@ -71,45 +69,57 @@ void reject(lua_State* lua, int index, std::string_view wanted) {
   if (type == LUA_TUSERDATA && luaL_getmetafield(lua, index, "__name") != LUA_TNIL) {
     given = text_at(lua, -1);
   }
-  raise(lua, fmt::format("expected {}, but got {}", wanted, given));
+  raise(lua, {"expected ", wanted, ", but got ", given});
 }
 
-std::string unknown_name(std::string_view what, std::string_view name, const Names& known) {
+std::string unknown_name(lua_State* lua, std::string_view what, std::string_view name,
+                         Names known) {
   constexpr std::size_t kMostListed = 12;
-  const std::string problem = fmt::format("there is no {} '{}'", what, name.substr(0, 100));
-  if (const std::string near = config::near_miss(known, name); !near.empty()) {
-    return fmt::format("{}; did you mean '{}'?", problem, near);
-  }
-  std::set<std::string> others{known.begin(), known.end()};
+  std::string problem = concat({"there is no ", what, " '", name.substr(0, 100), "'"});
+  const std::string_view near = sim::near_miss(known, name, services_of(lua).fold_name);
+  if (!near.empty()) return concat({problem, "; did you mean '", near, "'?"});
+  std::set<std::string_view> others{known.begin(), known.end()};
   others.erase("");
-  if (others.empty() || others.size() > kMostListed) return problem + '.';
-  return fmt::format("{}; there are: {}.", problem, fmt::join(others, ", "));
+  if (others.size() > kMostListed) others.clear();
+  for (const std::string_view other : others) {
+    problem += concat({other == *others.begin() ? "; there are: " : ", ", other});
+  }
+  return problem + '.';
 }
 
-void reject_name(lua_State* lua, std::string_view what, std::string_view name, const Names& known) {
+void reject_name(lua_State* lua, std::string_view what, std::string_view name, Names known) {
   constexpr int kCostOfComparing = 40;
   Sandbox::of(lua).charge(kCostOfComparing * std::ssize(known));
-  raise(lua, unknown_name(what, name, known));
+  raise(lua, unknown_name(lua, what, name, known));
 }
 
-Names tile_kind_names(const sim::Game& game) {
+NameList tile_kind_names(const sim::Game& game) {
   if (has_sectors(game)) return {};
-  Names names{std::string{kOutsideKind}};
+  NameList names{kOutsideKind};
   for (const sim::Level& level : game.levels) {
     for (const sim::TileKind& kind : level.map->kinds) names.push_back(kind.name);
   }
   return names;
 }
 
-std::size_t choice_at(lua_State* lua, int index, std::string_view what, const Names& known) {
-  if (lua_type(lua, index) != LUA_TSTRING)
-    reject(lua, index, fmt::format("the name of a {}", what));
-  const auto found = std::ranges::find(known, text_at(lua, index));
-  if (found == known.end()) reject_name(lua, what, text_at(lua, index), known);
-  return found - known.begin();
+NameList joined(Names first, Names second) {
+  NameList names{first.begin(), first.end()};
+  for (const std::string_view name : second) names.push_back(name);
+  return names;
 }
 
-void check_options(lua_State* lua, int index, const Names& known) {
+std::size_t place_in(Names names, std::string_view name) {
+  return std::ranges::find(names, name) - names.begin();
+}
+
+std::size_t choice_at(lua_State* lua, int index, std::string_view what, Names known) {
+  if (lua_type(lua, index) != LUA_TSTRING) reject(lua, index, concat({"the name of a ", what}));
+  const std::size_t place = place_in(known, text_at(lua, index));
+  if (place == known.size()) reject_name(lua, what, text_at(lua, index), known);
+  return place;
+}
+
+void check_options(lua_State* lua, int index, Names known) {
   if (lua_isnoneornil(lua, index)) return;
   luaL_checktype(lua, index, LUA_TTABLE);
   const lua_Integer count = push_ordered_keys(lua, index);
@@ -140,7 +150,7 @@ int count_at(lua_State* lua, int index, int least, int most) {
   int is_whole = 0;
   const lua_Integer count = lua_tointegerx(lua, index, &is_whole);
   if (is_whole != 0 && count >= least && count <= most) return static_cast<int>(count);
-  reject(lua, index, fmt::format("a whole number from {} to {}", least, most));
+  reject(lua, index, concat({"a whole number from ", least, " to ", most}));
 }
 
 bool truth_at(lua_State* lua, int index) {
@@ -161,7 +171,7 @@ void push_distance(lua_State* lua, sim::Fixed pixels) { push_number(lua, decimal
 sim::Fixed elevation_at(lua_State* lua, int index) {
   const double pixels = lua_tonumber(lua, index);
   if (lua_type(lua, index) != LUA_TNUMBER || !(std::abs(pixels) <= sim::kMaxExtent)) {
-    reject(lua, index, fmt::format("an elevation from -{0} to {0}", sim::kMaxExtent));
+    reject(lua, index, concat({"an elevation from -", sim::kMaxExtent, " to ", sim::kMaxExtent}));
   }
   if (pixels != 0 && !has_heights(world_of(lua).game())) {
     raise(lua, "only isometric and sector worlds have elevations");
@@ -179,7 +189,7 @@ sim::Fixed speed_at(lua_State* lua, int index) {
 void push_speed(lua_State* lua, sim::Fixed speed) { push_number(lua, shown_speed(lua, speed)); }
 
 sim::Velocity velocity_at(lua_State* lua, int index, sim::Velocity velocity) {
-  static const Names kParts{"x", "y", "up"};
+  static constexpr std::string_view kParts[] = {"x", "y", "up"};
   constexpr int kFastest = 100'000;
   if (!lua_istable(lua, index)) reject(lua, index, "a velocity: a table of x, y and up");
   check_options(lua, index, kParts);
@@ -191,7 +201,7 @@ sim::Velocity velocity_at(lua_State* lua, int index, sim::Velocity velocity) {
     // What is handed back as it was read must not suffer from the rounding.
     const bool is_new = speed != shown_speed(lua, part);
     if (is_new && !(std::abs(speed) <= kFastest)) {
-      reject(lua, given, fmt::format("a speed from -{0} to {0}", kFastest));
+      reject(lua, given, concat({"a speed from -", kFastest, " to ", kFastest}));
     }
     if (is_new) part = sim::Fixed::from_decimal(speed / Context::of(lua).setup.tick_rate);
     lua_pop(lua, 1);
@@ -220,7 +230,7 @@ sim::Ticks ticks_at(lua_State* lua, int index) {
   const double most = static_cast<double>(std::numeric_limits<sim::Ticks>::max()) / rate;
   const double seconds = lua_tonumber(lua, index);
   if (lua_type(lua, index) != LUA_TNUMBER || !(seconds >= 0) || seconds > most) {
-    reject(lua, index, fmt::format("a number of seconds from 0 to {}", std::floor(most)));
+    reject(lua, index, concat({"a number of seconds from 0 to ", static_cast<int>(most)}));
   }
   return static_cast<sim::Ticks>(seconds == 0 ? 0 : std::max(std::lround(seconds * rate), 1L));
 }
@@ -230,8 +240,7 @@ void push_seconds(lua_State* lua, sim::Ticks ticks) {
 }
 
 sim::Facing facing_at(lua_State* lua, int index) {
-  static const auto kFacings = sim::as_list<Names>(sim::kFacingNames);
-  return static_cast<sim::Facing>(choice_at(lua, index, "direction", kFacings));
+  return static_cast<sim::Facing>(choice_at(lua, index, "direction", sim::kFacingNames));
 }
 
 std::optional<sim::Facing> optional_facing_at(lua_State* lua, int index) {
@@ -261,10 +270,12 @@ void push_level(lua_State* lua, sim::LevelId level) {
 
 sim::LayerSet layers_at(lua_State* lua, int index) {
   if (!lua_istable(lua, index)) reject(lua, index, "a list of layers");
+  const std::vector<std::string>& names = world_of(lua).game().layer_names;
+  const NameList known{names.begin(), names.end()};
   sim::LayerSet layers = 0;
   for (lua_Integer at = 1; lua_geti(lua, index, at) != LUA_TNIL; ++at) {
     Sandbox::of(lua).charge(4);
-    layers |= sim::LayerSet{1} << choice_at(lua, -1, "layer", world_of(lua).game().layer_names);
+    layers |= sim::LayerSet{1} << choice_at(lua, -1, "layer", known);
     lua_pop(lua, 1);
   }
   lua_pop(lua, 1);

@@ -1,39 +1,44 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "script/api/context.hpp"
-#include "sim/characters/tuning.hpp"
+#include "sim/characters/controls.hpp"
 
 // Reading what a script passes, and pushing the same sorts of value back. Each reader raises a Lua
 // error that says what was wrong.
 
 namespace sidestep::script::lua {
 
-using Names = std::vector<std::string>;
+using Names = std::span<const std::string_view>;
+using NameList = std::vector<std::string_view>;
 
 /// Raises "expected WANTED, but got" what is at `index`.
 [[noreturn]] void reject(lua_State* lua, int index, std::string_view wanted);
 
 /// "there is no WHAT 'NAME'; did you mean 'NEAREST'?", or a list if none is near.
-std::string unknown_name(std::string_view what, std::string_view name, const Names& known);
+std::string unknown_name(lua_State* lua, std::string_view what, std::string_view name, Names known);
 
 /// Raises that as an error, and charges for the search.
 [[noreturn]] void reject_name(lua_State* lua, std::string_view what, std::string_view name,
-                              const Names& known);
+                              Names known);
 
 /// The names of a list of kinds, levels or landmarks.
-Names names_of(const auto& named) {
-  Names names;
+NameList names_of(const auto& named) {
+  NameList names;
   for (const auto& each : named) names.push_back(each.name);
   return names;
 }
-Names tile_kind_names(const sim::Game& game);
+NameList tile_kind_names(const sim::Game& game);
+NameList joined(Names first, Names second);
+/// Its size, if it has no such name.
+std::size_t place_in(Names names, std::string_view name);
 
 /// The place in `known` of the first that has the name at `index`.
-std::size_t choice_at(lua_State* lua, int index, std::string_view what, const Names& known);
+std::size_t choice_at(lua_State* lua, int index, std::string_view what, Names known);
 std::size_t named_at(lua_State* lua, int index, std::string_view what, const auto& named) {
   const std::string_view name = text_at(lua, index);
   for (std::size_t at = 0; at < named.size(); ++at) {
@@ -44,7 +49,7 @@ std::size_t named_at(lua_State* lua, int index, std::string_view what, const aut
 }
 
 /// Raises an error if the optional table at `index` has any other keys.
-void check_options(lua_State* lua, int index, const Names& known);
+void check_options(lua_State* lua, int index, Names known);
 /// Pushes an option and returns its index, or returns 0 if it was not given.
 int push_option(lua_State* lua, int options, const char* name);
 

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "script/api/arguments.hpp"
@@ -7,7 +5,6 @@
 #include "script/api/costs.hpp"
 #include "script/api/hits.hpp"
 #include "script/sandbox/frozen.hpp"
-#include "sim/characters/controls.hpp"
 #include "sim/characters/stages.hpp"
 
 // An entity's states, velocity, contacts and health.
@@ -153,15 +150,9 @@ int character_stun(lua_State* lua) {
 }
 
 int character_enter_state(lua_State* lua) {
-  static const Names kStates = [] {
-    Names names;
-    for (const auto& track : {sim::move_state_names(), sim::action_state_names()}) {
-      names.insert(names.end(), track.begin(), track.end());
-    }
-    return names;
-  }();
+  static const NameList kStates = joined(sim::move_state_names(), sim::action_state_names());
   const sim::EntityId id = character_at(lua, 1);
-  const std::string& state = kStates[choice_at(lua, 2, "state", kStates)];
+  const std::string_view state = kStates[choice_at(lua, 2, "state", kStates)];
   push_truth(lua, sim::enter_state(world_to_change(lua), id, state));
   return 1;
 }
@@ -199,7 +190,7 @@ sim::EntityId character_at(lua_State* lua, int index) {
   const sim::World& world = world_of(lua);
   const sim::EntityId id = entity_at(lua, index).id;
   if (sim::is_character(world, id)) return id;
-  raise(lua, fmt::format("a '{}' is no character; check .is_character first", kind_of(world, id)));
+  raise(lua, {"a '", kind_of(world, id), "' is no character; check .is_character first"});
 }
 
 std::span<const Field> character_fields() { return kCharacterFields; }

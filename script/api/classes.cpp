@@ -1,46 +1,20 @@
 #include "script/api/classes.hpp"
 
-#include <fmt/core.h>
-
 #include "script/api/arguments.hpp"
 #include "script/api/globals.hpp"
 
 namespace sidestep::script::lua {
 namespace {
 
-struct ClassDescription {
-  const char* name;
-  std::vector<std::span<const Field>> fields;
-  std::vector<std::span<const luaL_Reg>> methods;
-
-  /// Each name follows its prefix.
-  [[nodiscard]] std::vector<std::string> members(const std::string& field_prefix = "",
-                                                 const std::string& method_prefix = "") const {
-    std::vector<std::string> names;
-    for (const auto& group : fields) {
-      for (const Field& field : group) names.push_back(field_prefix + field.name);
-    }
-    for (const auto& group : methods) {
-      for (const luaL_Reg& method : group) names.push_back(method_prefix + method.name);
-    }
-    return names;
+NameList member_names(const ClassDescription& description) {
+  NameList names;
+  for (const auto& group : description.fields) {
+    for (const Field& field : group) names.emplace_back(field.name);
   }
-};
-
-/// In the order of `Class`.
-const std::array<ClassDescription, kClassCount>& class_descriptions() {
-  static const std::array<ClassDescription, kClassCount> kDescriptions{{
-      {"Room", {room_fields()}, {room_methods(), room_queries(), room_sector_methods()}},
-      {"Tile", {tile_fields()}, {tile_methods()}},
-      {"Entity",
-       {entity_fields(), spec_fields(), character_fields(), intent_fields()},
-       {entity_methods(), entity_moves(), character_methods(), intent_methods()}},
-      {"Area", {area_fields()}, {}},
-      {"Properties", {}, {}},
-      {"Line", {line_fields()}, {line_methods()}},
-      {"Sector", {sector_fields()}, {sector_methods()}},
-  }};
-  return kDescriptions;
+  for (const auto& group : description.methods) {
+    for (const luaL_Reg& method : group) names.emplace_back(method.name);
+  }
+  return names;
 }
 
 const Handle& own_handle(lua_State* lua) { return *static_cast<Handle*>(lua_touserdata(lua, 1)); }
@@ -53,10 +27,10 @@ const Field* find_member(lua_State* lua) {
   }
   const ClassDescription& description = class_descriptions()[own_handle(lua)[0]];
   const auto type = static_cast<Class>(own_handle(lua)[0]);
-  const Names members = description.members();
+  const NameList members = member_names(description);
   Sandbox::of(lua).charge(8 * std::ssize(members));
-  raise(lua, unknown_name(fmt::format("{} field", description.name), text_at(lua, 2), members) +
-                 (type == Class::kRoom || type == Class::kEntity ? " Your own go in .data." : ""));
+  raise(lua, {unknown_name(lua, concat({description.name, " field"}), text_at(lua, 2), members),
+              type == Class::kRoom || type == Class::kEntity ? " Your own go in .data." : ""});
 }
 
 int get_member(lua_State* lua) {
@@ -67,7 +41,7 @@ int get_member(lua_State* lua) {
 int set_member(lua_State* lua) {
   const Field* field = find_member(lua);
   if (field == nullptr || field->set == nullptr) {
-    raise(lua, fmt::format("'{}' is read-only", text_at(lua, 2)));
+    raise(lua, {"'", text_at(lua, 2), "' is read-only"});
   }
   field->set(lua);
   return 0;
@@ -79,15 +53,15 @@ int handle_to_text(lua_State* lua) {
   std::string text = class_descriptions()[handle[0]].name;
   if (to_handle(lua, 1, Class::kEntity) != nullptr) {
     const bool gone = world.find(id_of(handle)) == nullptr;
-    text = fmt::format("{} {}", gone ? "gone" : kind_of(world, id_of(handle)), number_of(handle));
+    text = concat({gone ? "gone" : kind_of(world, id_of(handle)), " ", number_of(handle)});
   } else if (to_handle(lua, 1, Class::kTile) != nullptr) {
-    text = fmt::format("tile {},{}", handle[3], handle[2]);
+    text = concat({"tile ", handle[3], ",", handle[2]});
   } else if (to_handle(lua, 1, Class::kArea) != nullptr) {
-    text = "area " + world.game().areas[handle[1]].name;
+    text = concat({"area ", world.game().areas[handle[1]].name});
   } else if (to_handle(lua, 1, Class::kLine) != nullptr) {
-    text = fmt::format("line {}", handle[2]);
+    text = concat({"line ", handle[2]});
   } else if (to_handle(lua, 1, Class::kSector) != nullptr) {
-    text = fmt::format("sector {}", handle[2]);
+    text = concat({"sector ", handle[2]});
   }
   push_text(lua, text);
   return 1;
@@ -124,6 +98,21 @@ void push_weak_table(lua_State* lua) {
 
 }  // namespace
 
+const std::array<ClassDescription, kClassCount>& class_descriptions() {
+  static const std::array<ClassDescription, kClassCount> kDescriptions{{
+      {"Room", {room_fields()}, {room_methods(), room_queries(), room_sector_methods()}},
+      {"Tile", {tile_fields()}, {tile_methods()}},
+      {"Entity",
+       {entity_fields(), spec_fields(), character_fields(), intent_fields()},
+       {entity_methods(), entity_moves(), character_methods(), intent_methods()}},
+      {"Area", {area_fields()}, {}},
+      {"Properties", {}, {}},
+      {"Line", {line_fields()}, {line_methods()}},
+      {"Sector", {sector_fields()}, {sector_methods()}},
+  }};
+  return kDescriptions;
+}
+
 void open_api(lua_State* lua) {
   Context& context = Context::of(lua);
   for (std::size_t type = 0; type < kClassCount; ++type) {
@@ -140,17 +129,6 @@ void open_api(lua_State* lua) {
   lua_newtable(lua);
   context.data_tables = luaL_ref(lua, LUA_REGISTRYINDEX);
   open_globals(lua);
-}
-
-std::vector<std::string> member_names() {
-  std::vector<std::string> names;
-  for (const ClassDescription& description : class_descriptions()) {
-    const std::string name = description.name;
-    for (std::string& member : description.members(name + '.', name + ':')) {
-      names.push_back(std::move(member));
-    }
-  }
-  return names;
 }
 
 bool is_possible(const sim::Game& game, const Handle& handle) {
@@ -198,7 +176,7 @@ const Handle& handle_at(lua_State* lua, int index, Class wanted) {
   if (const Handle* handle = to_handle(lua, index, wanted)) return *handle;
   const char* name = class_descriptions()[static_cast<std::size_t>(wanted)].name;
   if (index != 1) luaL_typeerror(lua, index, name);
-  raise(lua, fmt::format("this is a method of {}: call it with ':', not '.'", name));
+  raise(lua, {"this is a method of ", name, ": call it with ':', not '.'"});
 }
 
 void push_entity(lua_State* lua, sim::EntityId id) {
@@ -236,7 +214,7 @@ sim::EntityId id_of(const Handle& entity) {
 
 const sim::Entity& entity_of(lua_State* lua, const Handle& handle) {
   if (const sim::Entity* entity = world_of(lua).find(id_of(handle))) return *entity;
-  raise(lua, fmt::format("entity {} has been despawned; check .alive first", number_of(handle)));
+  raise(lua, {"entity ", number_of(handle), " has been despawned; check .alive first"});
 }
 
 sim::Tile tile_at(lua_State* lua, int index) {

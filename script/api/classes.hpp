@@ -17,6 +17,12 @@ struct Field {
   void (*set)(lua_State*) = nullptr;
 };
 
+/// Makes a method of a function that serves several, without a copy of that function for each.
+template <auto kFunction, auto kArgument>
+int with(lua_State* lua) {
+  return kFunction(lua, kArgument);
+}
+
 std::span<const Field> room_fields();
 std::span<const Field> tile_fields();
 std::span<const Field> area_fields();
@@ -40,9 +46,17 @@ std::span<const luaL_Reg> properties_metamethods();
 /// The `set` of an entity's `properties`.
 void replace_properties(lua_State* lua);
 
+/// Its members come in groups, each from one file. The groups that it does not need are empty.
+struct ClassDescription {
+  const char* name;
+  std::array<std::span<const Field>, 4> fields;
+  std::array<std::span<const luaL_Reg>, 4> methods;
+};
+/// In the order of `Class`.
+const std::array<ClassDescription, kClassCount>& class_descriptions();
+
 /// Defines the classes, `print` and `math.random`.
 void open_api(lua_State* lua);
-std::vector<std::string> member_names();
 
 /// The class, and then an entity's birth, slot and generation; a tile's level, row and column;
 /// an area's id; or a line's or a sector's level and index.
@@ -84,6 +98,7 @@ const sim::Entity& entity_of(lua_State* lua, const Handle& handle);
 inline const sim::Entity& entity_at(lua_State* lua, int index) {
   return entity_of(lua, handle_at(lua, index, Class::kEntity));
 }
+inline bool is_player(const sim::Entity& entity) { return entity.spec.kind == sim::kPlayerKind; }
 /// Also raises an error if it is no character.
 sim::EntityId character_at(lua_State* lua, int index);
 /// With the kind that it has now.

@@ -1,28 +1,45 @@
 #include "script/api/context.hpp"
 
-#include <fmt/core.h>
-
-#include "config/error.hpp"
-
 namespace sidestep::script::lua {
 
 void Context::report(const Failure& failure) {
   if (failure.fault == Fault::kTime || failure.fault == Fault::kMemory) {
     ++host.unrepeatable_failures;
   }
-  host.failed(failure.fault, place_of(failure) + lua::describe(failure));
+  host.failed(failure.fault, concat({place_of(failure), lua::describe(failure)}));
 }
 
-void Context::report(Failure failure, const Handler& handler) {
+bool Context::call_defined(const Handler& handler, StackWork push, StackWork read) {
+  has_run = true;
+  std::optional<Failure> failure = run([&](lua_State* lua) {
+    lua_pushnil(lua);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, handler.reference);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, room);
+    push(lua);
+    lua_call(lua, lua_gettop(lua) - 2, 1);
+    read(lua);
+  });
   // A spent budget fails every handler under way, and the outermost speaks for them all.
-  if (stopped()) return;
-  if (failure.line <= 0) failure.line = handler.line;
-  failure.problem = fmt::format("in {}: {}", handler.name, failure.problem);
-  report(failure);
+  if (failure && !stopped()) {
+    if (failure->line <= 0) failure->line = handler.line;
+    failure->problem = concat({"in ", handler.name, ": ", failure->problem});
+    report(*failure);
+  }
+  return !failure;
+}
+
+bool Context::lets_pass(const Handler& handler, StackWork push) {
+  bool refused = false;
+  call(handler, push, [&](lua_State* lua) { refused = is_false(lua, -1); });
+  return !refused;
 }
 
 std::string Context::place_of(const Failure& failure) const {
-  return to_string(config::SourcePosition{file, failure.line}) + ": ";
+  return failure.line > 0 ? concat({file, ":", failure.line, ": "}) : concat({file, ": "});
+}
+
+std::string_view Context::keep_name(std::string_view name) {
+  return kept_names.emplace_front(name);
 }
 
 std::int64_t Context::pay_for_work(std::uint64_t before) {
@@ -34,7 +51,7 @@ std::int64_t Context::pay_for_work(std::uint64_t before) {
 
 std::string describe(const Failure& failure) {
   if (failure.traceback.empty()) return failure.problem;
-  return fmt::format("{} (traceback: {})", failure.problem, failure.traceback);
+  return concat({failure.problem, " (traceback: ", failure.traceback, ")"});
 }
 
 const sim::World& tile_world_of(lua_State* lua) {

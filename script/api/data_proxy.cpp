@@ -1,7 +1,5 @@
 #include "script/api/data_proxy.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "script/api/saved_data.hpp"
@@ -86,7 +84,7 @@ std::optional<Handle> thing_in_key(lua_State* lua, const sim::Key& key) {
 [[noreturn]] void refuse_entry(lua_State* lua, int key, std::string_view problem,
                                bool is_of_key = false) {
   const std::string_view name = push_as_text(lua, key).substr(0, 100);
-  raise(lua, fmt::format("cannot set '{}': {}{}", name, is_of_key ? name : "", problem));
+  raise(lua, {"cannot set '", name, "': ", is_of_key ? name : "", problem});
 }
 
 }  // namespace

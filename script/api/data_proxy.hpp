@@ -12,7 +12,7 @@ namespace sidestep::script::lua {
 
 /// A table of saved data, as a script holds it. It reads and writes the world at once, so a write
 /// costs only what it changes, and one that cannot be saved fails with nothing changed. It lasts
-/// until the script is settled, so a restored room has the same to pay as the one that was saved.
+/// until `Script::end_step`, so a restored room has the same to pay as the one that was saved.
 class DataProxy final : public ProxyTarget {
  public:
   explicit DataProxy(sim::Table table) : open_{std::move(table)} {}

@@ -9,8 +9,6 @@
 namespace sidestep::script::lua {
 namespace {
 
-bool is_player(const sim::Entity& entity) { return entity.spec.kind == sim::kPlayerKind; }
-
 void get_identity(lua_State* lua, std::string Identity::* part) {
   const sim::Entity& entity = entity_at(lua, 1);
   const std::string text = is_player(entity) ? identity_of(world_of(lua), entity.id).*part : "";
@@ -107,8 +105,7 @@ int push_gap(lua_State* lua, std::optional<int> distance) {
   return 1;
 }
 
-template <bool kWithSelf>
-int entity_bounds(lua_State* lua) {
+int entity_bounds(lua_State* lua, bool with_self) {
   const sim::Entity& entity = entity_at(lua, 1);
   const int margin = lua_isnoneornil(lua, 2) ? 0 : count_at(lua, 2, -(1 << 24), 1 << 24);
   const sim::Box box = entity.box();
@@ -117,15 +114,15 @@ int entity_bounds(lua_State* lua) {
                  entity.position.level);
   const sim::World& world = world_of(lua);
   return push_of_kind(lua, 3,
-                      kWithSelf ? sim::bounds(world, entity, sim::around(margin))
+                      with_self ? sim::bounds(world, entity, sim::around(margin))
                                 : sim::obounds(world, entity, sim::around(margin)));
 }
 
 constexpr luaL_Reg kEntityMethods[] = {
     {"despawn", entity_despawn},
     {"send", entity_send},
-    {"bounds", entity_bounds<true>},
-    {"obounds", entity_bounds<false>},
+    {"bounds", with<entity_bounds, true>},
+    {"obounds", with<entity_bounds, false>},
     {"bounds_dist",
      [](lua_State* lua) {
        const sim::Entity& self = entity_at(lua, 1);

@@ -9,6 +9,8 @@ namespace sidestep::script::lua {
 namespace {
 
 using Aim = sim::Course::Aim;
+using MoveBy = decltype(&sim::World::slide);
+using MoveTo = decltype(&sim::World::jump_to);
 
 constexpr int kCostOfMove = 20;
 constexpr int kLongestRange = 1 << 20;
@@ -20,17 +22,15 @@ int push_move_result(lua_State* lua, const MoveStart& start, sim::MoveResult res
   return 2;
 }
 
-template <auto kMove>
-int move_by(lua_State* lua) {
+int move_by(lua_State* lua, MoveBy move) {
   const MoveStart start{entity_at(lua, 1)};
   const sim::Offset by{distance_at(lua, 2), distance_at(lua, 3)};
   const std::optional<sim::Facing> facing = optional_facing_at(lua, 4);
   return push_move_result(lua, start,
-                          (world_to_change(lua, kCostOfMove).*kMove)(start.id, by, facing));
+                          (world_to_change(lua, kCostOfMove).*move)(start.id, by, facing));
 }
 
-template <auto kMove>
-int move_to_place(lua_State* lua) {
+int move_to_place(lua_State* lua, MoveTo move) {
   const sim::Entity mover = entity_at(lua, 1);
   int index = 2;
   const sim::Position to = place_at(lua, index, mover.spec, mover.position.level);
@@ -38,7 +38,7 @@ int move_to_place(lua_State* lua) {
   sim::World& world = world_to_change(lua, kCostOfMove);
   // Even a jump that is refused has looked at all that is there.
   charge_for_overlaps(lua, sim::box_for(mover.spec, to), to.level);
-  return push_move_result(lua, MoveStart{mover}, (world.*kMove)(mover.id, to, facing));
+  return push_move_result(lua, MoveStart{mover}, (world.*move)(mover.id, to, facing));
 }
 
 int move_into_container(lua_State* lua) {
@@ -80,11 +80,10 @@ sim::Course course_at(lua_State* lua, int& index, Aim aim) {
   return course;
 }
 
-template <Aim kAim>
-int take_step(lua_State* lua) {
+int take_step(lua_State* lua, Aim aim) {
   const MoveStart start{entity_at(lua, 1)};
   int index = 2;
-  const sim::Course course = course_at(lua, index, kAim);
+  const sim::Course course = course_at(lua, index, aim);
   const sim::Fixed speed = speed_at(lua, index);
   Context& context = Context::of(lua);
   const std::uint64_t unpaid = context.unpaid_work();
@@ -93,11 +92,10 @@ int take_step(lua_State* lua) {
   return push_move_result(lua, start, result);
 }
 
-template <Aim kAim>
-int start_walk(lua_State* lua) {
+int start_walk(lua_State* lua, Aim aim) {
   const sim::EntityId id = entity_at(lua, 1).id;
   int index = 2;
-  const sim::Course course = course_at(lua, index, kAim);
+  const sim::Course course = course_at(lua, index, aim);
   const int lag = lua_isnoneornil(lua, index) ? 1 : count_at(lua, index, 1, kLongestRange);
   const sim::Fixed speed = speed_at(lua, index + 1);
   world_to_change(lua).walk(id, course, lag, speed);
@@ -114,23 +112,23 @@ int stop_walk(lua_State* lua) {
 
 std::span<const luaL_Reg> entity_moves() {
   static constexpr luaL_Reg kMethods[] = {
-      {"slide", move_by<&sim::World::slide>},
-      {"jump", move_by<&sim::World::jump>},
-      {"move", move_by<&sim::World::move>},
-      {"jump_to", move_to_place<&sim::World::jump_to>},
-      {"move_to", move_to_place<&sim::World::move_to>},
+      {"slide", with<move_by, &sim::World::slide>},
+      {"jump", with<move_by, &sim::World::jump>},
+      {"move", with<move_by, &sim::World::move>},
+      {"jump_to", with<move_to_place, &sim::World::jump_to>},
+      {"move_to", with<move_to_place, &sim::World::move_to>},
       {"move_into", move_into_container},
       {"move_platform", move_as_platform},
-      {"step", take_step<Aim::kAlong>},
-      {"step_towards", take_step<Aim::kTowards>},
-      {"step_to", take_step<Aim::kTo>},
-      {"step_away", take_step<Aim::kAway>},
-      {"step_rand", take_step<Aim::kRandom>},
-      {"walk", start_walk<Aim::kAlong>},
-      {"walk_towards", start_walk<Aim::kTowards>},
-      {"walk_to", start_walk<Aim::kTo>},
-      {"walk_away", start_walk<Aim::kAway>},
-      {"walk_rand", start_walk<Aim::kRandom>},
+      {"step", with<take_step, Aim::kAlong>},
+      {"step_towards", with<take_step, Aim::kTowards>},
+      {"step_to", with<take_step, Aim::kTo>},
+      {"step_away", with<take_step, Aim::kAway>},
+      {"step_rand", with<take_step, Aim::kRandom>},
+      {"walk", with<start_walk, Aim::kAlong>},
+      {"walk_towards", with<start_walk, Aim::kTowards>},
+      {"walk_to", with<start_walk, Aim::kTo>},
+      {"walk_away", with<start_walk, Aim::kAway>},
+      {"walk_rand", with<start_walk, Aim::kRandom>},
       {"stop_walking", stop_walk},
   };
   return kMethods;

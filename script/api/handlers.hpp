@@ -1,22 +1,12 @@
 #pragma once
 
-#include "script/api/context.hpp"
+#include "script/api/arguments.hpp"
+#include "script/api/hooks.hpp"
 
 namespace sidestep::script::lua {
 
-enum class RoomHook : std::uint8_t {
-  kStart,
-  kReload,
-  kJoin,
-  kLeave,
-  kMessage,
-  kPress,
-  kTick,
-  kLevelExit
-};
-
 struct Handlers {
-  std::array<Handler, 8> room;  ///< By `RoomHook`.
+  std::array<Handler, std::size(kRoomHookNames)> room;  ///< By `RoomHook`.
   sim::Behaviours behaviours;
 };
 
@@ -24,6 +14,7 @@ struct Handlers {
 /// context. Adds a failure for each name or value that makes no sense.
 Handlers read_handlers(lua_State* lua, std::string_view source, std::vector<Failure>& failures);
 
-std::vector<std::string> handler_names();
+/// The keys that the script's table may have.
+NameList top_level_names();
 
 }  // namespace sidestep::script::lua

@@ -38,8 +38,9 @@ void push_hit(lua_State* lua, const sim::Hit& hit) {
 }
 
 sim::Hit edited_hit_at(lua_State* lua, int index, sim::Hit hit) {
-  static const Names kHitFields{"attacker", "target", "ability",   "ranged", "outcome",
-                                "killed",   "damage", "knockback", "stun",   "attacker_stun"};
+  static constexpr std::string_view kHitFields[] = {
+      "attacker", "target", "ability",   "ranged", "outcome",
+      "killed",   "damage", "knockback", "stun",   "attacker_stun"};
   check_options(lua, index, kHitFields);
   read_effects(lua, index, hit);
   const int stun = push_option(lua, index, "attacker_stun");
@@ -48,7 +49,8 @@ sim::Hit edited_hit_at(lua_State* lua, int index, sim::Hit hit) {
 }
 
 sim::Hit new_hit_at(lua_State* lua, int index) {
-  static const Names kOptions{"attacker", "ranged", "damage", "knockback", "stun"};
+  static constexpr std::string_view kOptions[] = {"attacker", "ranged", "damage", "knockback",
+                                                  "stun"};
   if (!lua_istable(lua, index)) reject(lua, index, "a hit, such as {damage = 10}");
   check_options(lua, index, kOptions);
   sim::Hit hit;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "script/api/arguments.hpp"
-#include "sim/characters/hit.hpp"
 
 // A hit, as the table that a script sees.
 

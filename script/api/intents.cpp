@@ -5,7 +5,6 @@
 #include "script/api/arguments.hpp"
 #include "script/api/classes.hpp"
 #include "script/sandbox/frozen.hpp"
-#include "sim/characters/controls.hpp"
 
 // What a player wants, and what a script wants of an NPC.
 
@@ -13,9 +12,8 @@ namespace sidestep::script::lua {
 namespace {
 
 constexpr double kAimsInATurn = 65536;
-const Names kNamesOfButtons{sim::kButtonNames.begin(), sim::kButtonNames.end()};
 
-bool is_own_player(lua_State* lua) { return entity_at(lua, 1).spec.kind == sim::kPlayerKind; }
+bool is_own_player(lua_State* lua) { return is_player(entity_at(lua, 1)); }
 
 /// A player's in this tick, or an NPC's standing one.
 sim::Intent own_intent(lua_State* lua) {
@@ -59,9 +57,9 @@ void get_intent(lua_State* lua) {
   set_field(lua, "x", push_tilt, intent.stick.x);
   set_field(lua, "y", push_tilt, intent.stick.y);
   if (intent.aim != 0) set_field(lua, "aim", push_aim, intent.aim);
-  for (std::size_t bit = 0; bit < kNamesOfButtons.size(); ++bit) {
+  for (std::size_t bit = 0; bit < sim::kButtonNames.size(); ++bit) {
     if ((intent.buttons >> bit & 1) != 0) {
-      set_field(lua, kNamesOfButtons[bit].c_str(), push_truth, true);
+      set_field(lua, std::string{sim::kButtonNames[bit]}.c_str(), push_truth, true);
     }
   }
   make_read_only(lua, "to change an intent, assign a whole new one");
@@ -100,11 +98,8 @@ std::uint32_t aim_at(lua_State* lua, int index) {
 }
 
 sim::Intent intent_at(lua_State* lua, int table) {
-  static const Names kOptions = [] {
-    Names names{"x", "y", "towards", "aim"};
-    names.insert(names.end(), kNamesOfButtons.begin(), kNamesOfButtons.end());
-    return names;
-  }();
+  static constexpr std::string_view kBesideButtons[] = {"x", "y", "towards", "aim"};
+  static const NameList kOptions = joined(kBesideButtons, sim::kButtonNames);
   sim::Intent intent;
   if (lua_isnil(lua, table)) return intent;
   if (!lua_istable(lua, table)) reject(lua, table, "an intent, such as {x = 1, jump = true}");
@@ -115,8 +110,8 @@ sim::Intent intent_at(lua_State* lua, int table) {
   if (const int x = push_option(lua, table, "x")) intent.stick.x = tilt_at(lua, x);
   if (const int y = push_option(lua, table, "y")) intent.stick.y = tilt_at(lua, y);
   if (const int aim = push_option(lua, table, "aim")) intent.aim = aim_at(lua, aim);
-  for (std::size_t bit = 0; bit < kNamesOfButtons.size(); ++bit) {
-    const int down = push_option(lua, table, kNamesOfButtons[bit].c_str());
+  for (std::size_t bit = 0; bit < sim::kButtonNames.size(); ++bit) {
+    const int down = push_option(lua, table, std::string{sim::kButtonNames[bit]}.c_str());
     if (down == 0) continue;
     if (truth_at(lua, down)) intent.buttons |= 1U << bit;
     lua_pop(lua, 1);
@@ -135,7 +130,7 @@ int entity_holds(lua_State* lua) {
   const std::uint32_t buttons = own_intent(lua).buttons;
   const std::size_t bit = lua_type(lua, 2) == LUA_TNUMBER
                               ? static_cast<std::size_t>(count_at(lua, 2, 1, 32) - 1)
-                              : choice_at(lua, 2, "button", kNamesOfButtons);
+                              : choice_at(lua, 2, "button", sim::kButtonNames);
   push_truth(lua, (buttons >> bit & 1) != 0);
   return 1;
 }

@@ -24,7 +24,7 @@ sim::Behaviours::List behaviours_for(Context& context, const std::vector<Record>
       hooks[KindHook::kLevelExit] = on_level_exit;
       if (special_counts) hooks.overlay(by_special->second);
       if (tag_counts) hooks.overlay(by_tag->second);
-      behaviour = std::make_shared<ScriptedBehaviour>(context, std::move(hooks));
+      behaviour = std::make_shared<ScriptedBehaviour>(context, hooks);
     }
     list.resize(index + 1);
     list[index] = behaviour;

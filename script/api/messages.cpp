@@ -1,11 +1,7 @@
 #include "script/api/messages.hpp"
 
-#include <fmt/core.h>
-
-#include "protocol/values/value_codec.hpp"
 #include "script/api/values.hpp"
 #include "script/players.hpp"
-#include "server/scripts/json.hpp"
 
 namespace sidestep::script::lua {
 namespace {
@@ -23,14 +19,14 @@ std::pair<std::string, sim::Value> named_value(lua_State* lua, const char* what)
   std::string name{text_at(lua, 2)};
   sim::Value value = value_at(lua, 3, Form::kPublic, what);
   charge_for_encoding(lua, value.weight());
-  if (const auto fault = protocol::find_message_fault(name, value)) raise(lua, *fault);
+  if (const auto fault = services_of(lua).find_message_fault(name, value)) raise(lua, *fault);
   return {std::move(name), std::move(value)};
 }
 
 void check_outgoing_size(lua_State* lua, std::size_t bytes) {
-  const int most = Context::of(lua).setup.limits.message_bytes;
+  const int most = Context::of(lua).setup.most_message_bytes;
   if (bytes <= static_cast<std::size_t>(most)) return;
-  raise(lua, fmt::format("it takes {} bytes, more than limits.message_bytes ({})", bytes, most));
+  raise(lua, {"it takes ", bytes, " bytes, more than limits.message_bytes (", most, ")"});
 }
 
 }  // namespace
@@ -38,9 +34,7 @@ void check_outgoing_size(lua_State* lua, std::size_t bytes) {
 void send_message(lua_State* lua, sim::EntityId player) {
   world_to_change(lua, player ? kCostOfMessage : kCostOfBroadcast);
   const auto [name, value] = named_value(lua, "the message");
-  std::string encoded;
-  protocol::encode_value(value, encoded);
-  const std::size_t bytes = encoded.size();
+  const std::size_t bytes = services_of(lua).encoded_bytes(value);
   check_outgoing_size(lua, bytes);
   const auto recipients = static_cast<std::int64_t>(player ? 1 : player_count(world_of(lua)));
   Sandbox::of(lua).charge(recipients * (kCostOfRecipient + cost_of_bytes(bytes)));
@@ -50,7 +44,7 @@ void send_message(lua_State* lua, sim::EntityId player) {
 void emit_event(lua_State* lua) {
   world_to_change(lua, kCostOfEvent);
   const auto [name, value] = named_value(lua, "the event");
-  const std::string json = server::to_json(value);
+  const std::string json = services_of(lua).to_json(value);
   check_outgoing_size(lua, json.size());
   Sandbox::of(lua).charge(kCostOfLoggedByte * std::ssize(json));
   Context::of(lua).host.emit(name, json);
@@ -58,7 +52,7 @@ void emit_event(lua_State* lua) {
 
 void check_properties(lua_State* lua, const sim::Table& properties) {
   charge_for_encoding(lua, properties.weight());
-  if (const auto fault = protocol::find_properties_fault(properties)) raise(lua, *fault);
+  if (const auto fault = services_of(lua).find_properties_fault(properties)) raise(lua, *fault);
 }
 
 }  // namespace sidestep::script::lua

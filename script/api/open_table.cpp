@@ -34,7 +34,7 @@ bool OpenTable::is_within(std::span<const OpenTable* const> tables) const {
          std::ranges::any_of(places_, [&](auto& place) { return place.first->is_within(tables); });
 }
 
-void OpenTable::change(sim::World& world, const std::function<void(sim::Table&)>& edit) {
+void OpenTable::change(sim::World& world, Callback<sim::Table&> edit) {
   bool edited = false;
   // The first place is edited where it lies. Were our own copy still there, it could not be.
   const auto update = [&](sim::Table& placed) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <set>
 #include <span>
 #include <utility>
@@ -39,7 +38,7 @@ class OpenTable {
   [[nodiscard]] bool is_within(std::span<const OpenTable* const> tables) const;
 
   /// Calls `edit` once. It raises no error, so a change is made everywhere or nowhere.
-  void change(sim::World& world, const std::function<void(sim::Table&)>& edit);
+  void change(sim::World& world, Callback<sim::Table&> edit);
 
  private:
   sim::Table table_;

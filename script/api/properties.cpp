@@ -36,7 +36,8 @@ int set_property(lua_State* lua) {
   const sim::EntityId owner = owner_of_properties(lua);
   if (lua_type(lua, 2) != LUA_TSTRING) raise(lua, "a property's name must be a string");
   const std::string name = *value_at(lua, 2, Form::kPublic, "a property's name").string();
-  sim::Value value = value_at(lua, 3, Form::kPublic, "properties." + name, sim::kMaxValueDepth - 1);
+  sim::Value value =
+      value_at(lua, 3, Form::kPublic, concat({"properties.", name}), sim::kMaxValueDepth - 1);
   if (world.properties(owner).get(name) == value) return 0;
   sim::Table changed = world.properties(owner);
   changed.set(name, std::move(value));

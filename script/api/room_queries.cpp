@@ -92,8 +92,7 @@ void push_landmark(lua_State* lua, const sim::Landmark& landmark) {
   lua_createtable(lua, 0, 6);
   set_field(lua, "level", push_level, landmark.level);
   set_box(lua, landmark.box);
-  push_text(lua, landmark.name);
-  lua_setfield(lua, -2, "name");
+  set_field(lua, "name", push_text, landmark.name);
 }
 
 int room_landmark(lua_State* lua) {
@@ -159,7 +158,7 @@ std::optional<sim::Fixed> ray_elevation_at(lua_State* lua, int index) {
 }
 
 int room_cast_ray(lua_State* lua) {
-  static const Names kOptions{"ignore", "mask", "entities"};
+  static constexpr std::string_view kOptions[] = {"ignore", "mask", "entities"};
   static const sim::EntitySpec kPoint{.size = {0, 0}};
   const sim::World& world = own_world(lua);
   sim::Ray ray;
@@ -200,10 +199,8 @@ void check_kind_of_thing(lua_State* lua, int index) {
   const sim::Game& game = world_of(lua).game();
   Sandbox::of(lua).charge((std::ssize(game.entity_kinds) + std::ssize(game.areas)) / 8);
   if (game.find_entity_kind(text_at(lua, index)) || game.find_area(text_at(lua, index))) return;
-  Names known = has_sectors(game) ? Names{"line", "sector"} : tile_kind_names(game);
-  for (const Names& more : {names_of(game.entity_kinds), names_of(game.areas)}) {
-    known.insert(known.end(), more.begin(), more.end());
-  }
+  const NameList ground = has_sectors(game) ? NameList{"line", "sector"} : tile_kind_names(game);
+  const NameList known = joined(joined(ground, names_of(game.entity_kinds)), names_of(game.areas));
   Sandbox::of(lua).charge(2 * std::ssize(known));
   choice_at(lua, index, "kind", known);
 }

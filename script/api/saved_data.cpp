@@ -1,17 +1,12 @@
 #include "script/api/saved_data.hpp"
 
-#include <fmt/core.h>
-
 #include "script/api/data_proxy.hpp"
 #include "script/api/values.hpp"
+#include "script/players.hpp"
 #include "script/timers.hpp"
 
 namespace sidestep::script::lua {
 namespace {
-
-lua_Integer owner_key(sim::EntityId owner) {
-  return static_cast<lua_Integer>(std::uint64_t{owner.slot} << 32 | owner.generation);
-}
 
 const sim::Table& data_of(const sim::World& world, sim::EntityId owner) {
   return owner ? world.data(owner) : world.room_data();
@@ -21,10 +16,10 @@ const sim::Table& data_of(const sim::World& world, sim::EntityId owner) {
 void give_to_owner(lua_State* lua, sim::EntityId owner) {
   Context& context = Context::of(lua);
   lua_rawgeti(lua, LUA_REGISTRYINDEX, context.data_tables);
-  if (lua_rawgeti(lua, -1, owner_key(owner)) == LUA_TNIL) context.data_owners.push_back(owner);
+  if (lua_rawgeti(lua, -1, key_of(owner)) == LUA_TNIL) context.data_owners.push_back(owner);
   DataProxy* old = DataProxy::at(lua, -1);
   lua_copy(lua, -3, -1);
-  lua_rawseti(lua, -2, owner_key(owner));
+  lua_rawseti(lua, -2, key_of(owner));
   lua_pop(lua, 1);
   if (old != nullptr) old->open().leave(owner);
   DataProxy::at(lua, -1)->open().enter(owner);
@@ -35,7 +30,7 @@ void give_to_owner(lua_State* lua, sim::EntityId owner) {
 void push_data(lua_State* lua, sim::EntityId owner) {
   const Context& context = Context::of(lua);
   lua_rawgeti(lua, LUA_REGISTRYINDEX, context.data_tables);
-  if (lua_rawgeti(lua, -1, owner_key(owner)) != LUA_TNIL) return;
+  if (lua_rawgeti(lua, -1, key_of(owner)) != LUA_TNIL) return;
   DataProxy::push(lua, data_of(context.world, owner));
   give_to_owner(lua, owner);
 }
@@ -64,7 +59,7 @@ void close_data(lua_State* lua) {
   lua_rawgeti(lua, LUA_REGISTRYINDEX, context.data_tables);
   for (const sim::EntityId owner : context.data_owners) {
     lua_pushnil(lua);
-    lua_rawseti(lua, -2, owner_key(owner));
+    lua_rawseti(lua, -2, key_of(owner));
   }
   lua_pop(lua, 1);
   context.data_owners.clear();
@@ -84,8 +79,8 @@ bool has_room_for(Context& context, std::int64_t growth) {
 }
 
 std::string past_data_limit(const Context& context) {
-  return fmt::format("the room's data would pass limits.script_data_bytes ({})",
-                     context.limits().data_bytes);
+  return concat(
+      {"the room's data would pass limits.script_data_bytes (", context.limits().data_bytes, ")"});
 }
 
 void check_room_for(lua_State* lua, std::int64_t growth) {

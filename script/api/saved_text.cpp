@@ -1,18 +1,16 @@
 #include "script/api/saved_text.hpp"
 
-#include <fmt/core.h>
-
 #include <charconv>
 
 namespace sidestep::script::lua {
 namespace {
 
-constexpr char kThingMark = '\1';
+constexpr std::string_view kThingMark = "\1";
 
 }  // namespace
 
 std::string saved_thing(const Handle& handle) {
-  return fmt::format("{}{} {} {} {}", kThingMark, handle[0], handle[1], handle[2], handle[3]);
+  return concat({kThingMark, handle[0], " ", handle[1], " ", handle[2], " ", handle[3]});
 }
 
 std::optional<Handle> thing_in(const sim::Game& game, std::string_view saved) {
@@ -31,7 +29,7 @@ std::optional<Handle> thing_in(const sim::Game& game, std::string_view saved) {
 }
 
 std::string saved_text(std::string_view text) {
-  return text.starts_with(kThingMark) ? kThingMark + std::string{text} : std::string{text};
+  return text.starts_with(kThingMark) ? concat({kThingMark, text}) : std::string{text};
 }
 
 std::string_view text_in(std::string_view saved) {

@@ -1,39 +1,14 @@
 #pragma once
 
 #include "script/api/context.hpp"
+#include "script/api/hooks.hpp"
 
 namespace sidestep::script::lua {
-
-/// The first five are in the order of `sim::Notice`.
-enum class KindHook : std::uint8_t {
-  kExited,
-  kUncrossed,
-  kEntered,
-  kCrossed,
-  kBumped,
-  kMayEnter,
-  kMayExit,
-  kMayCross,
-  kMayUncross,
-  kPickedUp,
-  kSwitched,
-  kArrived,
-  kUsed,
-  kShot,
-  kSquished,
-  kLevelExit,
-  kHit,
-  kStruck,
-  kDied,
-  kRespawned,
-  kMoveState,
-  kActionState,
-};
 
 /// By `KindHook`.
 class KindHandlers {
  public:
-  static constexpr std::size_t kCount = static_cast<std::size_t>(KindHook::kActionState) + 1;
+  static constexpr std::size_t kCount = std::size(kKindHookNames);
 
   Handler& operator[](KindHook hook) { return handlers_[static_cast<std::size_t>(hook)]; }
   const Handler& operator[](KindHook hook) const {
@@ -53,8 +28,8 @@ class KindHandlers {
 class ScriptedBehaviour final : public sim::Behaviour {
  public:
   /// A handler's `self` is the thing that was met, or with `for_mover` the mover.
-  ScriptedBehaviour(Context& context, KindHandlers handlers, bool for_mover = false)
-      : context_{&context}, for_mover_{for_mover}, handlers_{std::move(handlers)} {}
+  ScriptedBehaviour(Context& context, const KindHandlers& handlers, bool for_mover = false)
+      : context_{&context}, for_mover_{for_mover}, handlers_{handlers} {}
 
   [[nodiscard]] bool may_enter(const sim::World&, const sim::Question& question) const override {
     return ask(KindHook::kMayEnter, question);

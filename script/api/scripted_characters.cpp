@@ -6,7 +6,7 @@
 namespace sidestep::script::lua {
 
 ScriptedCharacters::ScriptedCharacters(Context& context,
-                                       std::map<std::string, KindHandlers> by_name)
+                                       std::map<std::string_view, KindHandlers> by_name)
     : context_{&context}, by_name_{std::move(by_name)} {
   for (const sim::EntityKind& kind : context.world.game().entity_kinds) {
     const auto found = by_name_.find(kind.name);
@@ -15,7 +15,7 @@ ScriptedCharacters::ScriptedCharacters(Context& context,
 }
 
 const Handler& ScriptedCharacters::handler_of(sim::EntityId id, KindHook hook) const {
-  static const Handler kNoHandler;
+  static constexpr Handler kNoHandler;
   const sim::Entity* entity = context_->world.find(id);
   if (entity == nullptr || entity->spec.kind >= by_kind_.size()) return kNoHandler;
   const KindHandlers* handlers = by_kind_[entity->spec.kind];

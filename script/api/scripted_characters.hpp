@@ -1,7 +1,7 @@
 #pragma once
 
 #include <map>
-#include <string>
+#include <string_view>
 #include <vector>
 
 #include "script/api/scripted_behaviour.hpp"
@@ -13,7 +13,7 @@ namespace sidestep::script::lua {
 class ScriptedCharacters final : public sim::CharacterHooks {
  public:
   /// `by_name` is by the name of a kind of entity.
-  ScriptedCharacters(Context& context, std::map<std::string, KindHandlers> by_name);
+  ScriptedCharacters(Context& context, std::map<std::string_view, KindHandlers> by_name);
   ScriptedCharacters(const ScriptedCharacters&) = delete;
   ScriptedCharacters& operator=(const ScriptedCharacters&) = delete;
 
@@ -29,7 +29,7 @@ class ScriptedCharacters final : public sim::CharacterHooks {
   [[nodiscard]] const Handler& handler_of(sim::EntityId id, KindHook hook) const;
 
   Context* context_;
-  std::map<std::string, KindHandlers> by_name_;
+  std::map<std::string_view, KindHandlers> by_name_;
   std::vector<const KindHandlers*> by_kind_;  ///< Into `by_name_`, or null.
 };
 

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
@@ -134,7 +132,9 @@ int sector_move_plane(lua_State* lua) {
   const sim::Sector sector = sector_at(lua, 1);
   const sim::Fixed to = elevation_at(lua, 2);
   if (to < -sim::kHighestPlane || to > sim::kHighestPlane) {
-    reject(lua, 2, fmt::format("a height from -{0} to {0}", sim::kHighestPlane.whole()));
+    reject(lua, 2,
+           concat({"a height from -", sim::kHighestPlane.whole(), " to ",
+                   sim::kHighestPlane.whole()}));
   }
   sim::Fixed speed = std::min(speed_at(lua, 3), sim::kHighestPlane);
   // A speed of 0 means at once, so the slowest must not be rounded to it.
@@ -168,7 +168,7 @@ int room_by_index(lua_State* lua) {
 
 template <class Thing, auto kRecords>
 int room_by_filter(lua_State* lua) {
-  static const Names kOptions{"special", "tag", "level"};
+  static constexpr std::string_view kOptions[] = {"special", "tag", "level"};
   lua_settop(lua, 2);
   check_options(lua, 2, kOptions);
   const sim::LevelId level = sector_level_at(lua, push_option(lua, 2, "level"));
@@ -231,7 +231,7 @@ sim::Box box_of_sector(lua_State* lua, sim::Sector sector) {
                      std::max(old.bottom, y)};
     }
   });
-  if (!box) raise(lua, fmt::format("sector {} has no lines, and so is nowhere", sector.index));
+  if (!box) raise(lua, {"sector ", sector.index, " has no lines, and so is nowhere"});
   return *box;
 }
 

@@ -10,14 +10,11 @@ namespace {
 
 using Spec = sim::EntitySpec;
 
-const auto kBiasNames = sim::as_list<Names>(sim::kBiasNames);
-const auto kEdgeNames = sim::as_list<Names>(sim::kHeadingNames);
 constexpr int kLongestSide = 1 << 20;
 
 const Spec& own_spec(lua_State* lua) { return entity_at(lua, 1).spec; }
 
-template <class Change>
-void change_spec(lua_State* lua, Change change) {
+void change_spec(lua_State* lua, Callback<Spec&> change) {
   sim::World& world = world_to_change(lua, 20);
   Spec spec = own_spec(lua);
   const sim::Size before = spec.size;
@@ -65,7 +62,7 @@ template <sim::LayerSet Spec::* kSet>
 constexpr Field layers_field(const char* name) {
   return {name,
           [](lua_State* lua) {
-            const Names& names = world_of(lua).game().layer_names;
+            const std::vector<std::string>& names = world_of(lua).game().layer_names;
             lua_newtable(lua);
             for (std::size_t bit = 0, count = 0; bit < names.size(); ++bit) {
               if ((own_spec(lua).*kSet >> bit & 1) == 0) continue;
@@ -88,22 +85,22 @@ constexpr Field height_field(const char* name) {
 
 void get_lips(lua_State* lua) {
   lua_createtable(lua, 0, 4);
-  for (std::size_t edge = 0; edge < kEdgeNames.size(); ++edge) {
+  for (std::size_t edge = 0; edge < sim::kHeadingNames.size(); ++edge) {
     lua_createtable(lua, 2, 0);
     lua_pushinteger(lua, own_spec(lua).lips.edges[edge].low);
     lua_rawseti(lua, -2, 1);
     lua_pushinteger(lua, own_spec(lua).lips.edges[edge].high);
     lua_rawseti(lua, -2, 2);
-    lua_setfield(lua, -2, kEdgeNames[edge].c_str());
+    lua_setfield(lua, -2, std::string{sim::kHeadingNames[edge]}.c_str());
   }
 }
 
 sim::Lips lips_at(lua_State* lua, int index) {
   if (!lua_istable(lua, index)) return sim::Lips::all(count_at(lua, index, 0, kLongestSide));
-  check_options(lua, index, kEdgeNames);
+  check_options(lua, index, sim::kHeadingNames);
   sim::Lips lips;
-  for (std::size_t edge = 0; edge < kEdgeNames.size(); ++edge) {
-    const int pair = push_option(lua, index, kEdgeNames[edge].c_str());
+  for (std::size_t edge = 0; edge < sim::kHeadingNames.size(); ++edge) {
+    const int pair = push_option(lua, index, std::string{sim::kHeadingNames[edge]}.c_str());
     if (pair == 0) continue;
     if (!lua_istable(lua, pair)) reject(lua, pair, "an edge's lips as {low, high}");
     lua_geti(lua, pair, 1);
@@ -166,10 +163,10 @@ constexpr Field kSpecFields[] = {
        change_spec(lua, [&](Spec& spec) { spec.step_size = distance_at(lua, 3); });
      }},
     {"bias",
-     [](lua_State* lua) { push_text(lua, kBiasNames[static_cast<int>(own_spec(lua).bias)]); },
+     [](lua_State* lua) { push_text(lua, sim::kBiasNames[static_cast<int>(own_spec(lua).bias)]); },
      [](lua_State* lua) {
        change_spec(lua, [&](Spec& spec) {
-         spec.bias = static_cast<sim::Bias>(choice_at(lua, 3, "bias", kBiasNames));
+         spec.bias = static_cast<sim::Bias>(choice_at(lua, 3, "bias", sim::kBiasNames));
        });
      }},
     {"slope_limit", [](lua_State* lua) { lua_pushinteger(lua, own_spec(lua).slope_limit); },

@@ -1,13 +1,12 @@
 #include "script/api/values.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <numeric>
 
-#include "config/files/unicode.hpp"
 #include "script/api/data_proxy.hpp"
 #include "script/api/saved_text.hpp"
 #include "script/sandbox/frozen.hpp"
+#include "sim/core/utf8.hpp"
 
 namespace sidestep::script::lua {
 namespace {
@@ -110,7 +109,7 @@ sim::Value ValueReader::read_text(std::string_view text) {
   weight_left_ -= std::ssize(text);
   if (is_too_large()) return {};
   if (form_ == Form::kSaved) return saved_text(text);
-  if (config::to_valid_utf8(text) != text) return leave_out("is not UTF-8");
+  if (!sim::is_utf8(text)) return leave_out("is not UTF-8");
   return std::string{text};
 }
 
@@ -189,17 +188,23 @@ sim::Value ValueReader::read_saved(const sim::Value& saved) {
 }
 
 sim::Value ValueReader::table_of(std::vector<sim::Table::Entry> entries) {
-  std::ranges::sort(entries, {}, &sim::Table::Entry::key);
-  const auto twin = std::ranges::adjacent_find(entries, {}, &sim::Table::Entry::key);
-  if (twin != entries.end()) return leave_out("has both an entity and its id as keys");
+  // Entries are slow to move.
+  std::vector<sim::Table::Entry*> sorted(entries.size());
+  std::iota(sorted.begin(), sorted.end(), entries.data());
+  std::ranges::sort(sorted, {}, &sim::Table::Entry::key);
+  if (std::ranges::adjacent_find(sorted, {}, &sim::Table::Entry::key) != sorted.end()) {
+    return leave_out("has both an entity and its id as keys");
+  }
   sim::Table table;
-  for (auto& [key, value] : entries) table.set(sim::view_of(key), std::move(value));
+  for (sim::Table::Entry* entry : sorted) {
+    table.set(sim::view_of(entry->key), std::move(entry->value));
+  }
   return table;
 }
 
 bool ValueReader::admits_depth(int depth) {
   if (outer_depth_ + std::ssize(tables_) + depth <= most_depth_) return true;
-  leave_out(fmt::format("is nested more than {} deep", most_depth_));
+  leave_out(concat({"is nested more than ", most_depth_, " deep"}));
   return false;
 }
 
@@ -208,11 +213,11 @@ sim::Value ValueReader::leave_out(std::string_view why) {
   std::string problem;
   for (const sim::Key* key : path_) {
     const auto* name = std::get_if<std::string>(key);
-    problem += name == nullptr           ? fmt::format("[{}]", std::get<std::int64_t>(*key))
+    problem += name == nullptr           ? concat({"[", std::get<std::int64_t>(*key), "]"})
                : text_in(*name) != *name ? "[...]"
-                                         : '.' + name->substr(0, 40);
+                                         : concat({".", name->substr(0, 40)});
   }
-  problem += fmt::format(" {}", why);
+  problem += concat({" ", why});
   if (problem_.empty() || problem < problem_) problem_ = std::move(problem);
   return {};
 }
@@ -222,9 +227,9 @@ sim::Value value_at(lua_State* lua, int index, Form form, std::string_view name,
   sim::Value value = reader.read(index);
   if (reader.is_too_large()) {
     const std::int64_t most = Sandbox::of(lua).limits().data_bytes;
-    raise(lua, fmt::format("{} is larger than limits.script_data_bytes ({})", name, most));
+    raise(lua, {name, " is larger than limits.script_data_bytes (", most, ")"});
   }
-  if (!reader.problem().empty()) raise(lua, std::string{name} + reader.problem());
+  if (!reader.problem().empty()) raise(lua, {name, reader.problem()});
   return value;
 }
 

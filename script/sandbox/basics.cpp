@@ -93,7 +93,7 @@ std::string_view push_as_text(lua_State* lua, int index) {
   return text_at(lua, -1);
 }
 
-void mend_basics(lua_State* lua) {
+void patch_basics(lua_State* lua) {
   static constexpr luaL_Reg kFunctions[] = {
       {"pcall", basic_pcall},   {"xpcall", basic_xpcall},        {"tostring", basic_tostring},
       {"rawget", basic_rawget}, {"getmetatable", get_metatable}, {"setmetatable", set_metatable},

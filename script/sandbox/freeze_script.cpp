@@ -16,9 +16,9 @@ namespace {
 char upvalues_key;
 
 /// Finds all that a script can still reach. It keeps three lists on the stack.
-class Survey {
+class Reachable {
  public:
-  explicit Survey(lua_State* lua)
+  explicit Reachable(lua_State* lua)
       : lua_{lua}, waiting_{new_list()}, upvalues_{new_list()}, tables_{new_list()} {}
 
   /// Takes the value on top of the stack.
@@ -106,22 +106,22 @@ bool top_two_are_same(lua_State* lua) {
 
 void freeze_script(lua_State* lua) {
   const int top = lua_gettop(lua);
-  Survey survey{lua};
+  Reachable reachable{lua};
   lua_pushvalue(lua, top);
-  survey.add();
+  reachable.add();
   lua_pushglobaltable(lua);
-  survey.add();
+  reachable.add();
   // Strings lead to their methods even if the global that held those is gone.
   lua_pushliteral(lua, "");
   luaL_getmetafield(lua, -1, "__index");
-  survey.add();
+  reachable.add();
   lua_pop(lua, 1);
-  survey.finish();
+  reachable.finish();
   freeze_tables(lua);
   lua_pop(lua, 1);
   lua_rawsetp(lua, LUA_REGISTRYINDEX, &upvalues_key);
   lua_settop(lua, top);
-  Sandbox::of(lua).watch_upvalues(survey.upvalue_count());
+  Sandbox::of(lua).watch_upvalues(reachable.upvalue_count());
 }
 
 std::optional<std::string> restore_upvalues(lua_State* lua) {

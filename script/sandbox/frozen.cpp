@@ -1,7 +1,5 @@
 #include "script/sandbox/frozen.hpp"
 
-#include <fmt/core.h>
-
 #include "script/sandbox/library.hpp"
 #include "script/sandbox/sandbox.hpp"
 
@@ -67,7 +65,7 @@ void push_metatable_copy(lua_State* lua, int given) {
   for (const char* name : {"__gc", "__mode"}) {
     lua_pushstring(lua, name);
     if (lua_rawget(lua, contents) != LUA_TNIL) {
-      raise(lua, fmt::format("'{}' is left out: it would show when garbage is collected", name));
+      raise(lua, {"'", name, "' is left out: it would show when garbage is collected"});
     }
     lua_pop(lua, 1);
   }
@@ -217,7 +215,7 @@ void check_changeable(lua_State* lua, int table, int key) {
                         ? "globals, and tables made while loading, are frozen; use a local, "
                           "or room.data for what must last"
                         : why_viewed(lua, table);
-  if (why != nullptr) raise(lua, fmt::format("cannot set '{}': {}", push_as_text(lua, key), why));
+  if (why != nullptr) raise(lua, {"cannot set '", push_as_text(lua, key), "': ", why});
 }
 
 int push_given_metatable(lua_State* lua, int table) {

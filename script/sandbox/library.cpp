@@ -25,16 +25,16 @@ void push_stock(lua_State* lua, lua_CFunction open) {
 void open_library(lua_State* lua) {
   push_stock(lua, luaopen_base);
   leave_out(lua, {"collectgarbage", "dofile", "load", "loadfile", "print", "warn"});
-  mend_basics(lua);
+  patch_basics(lua);
 
   push_stock(lua, luaopen_string);
   leave_out(lua, {"dump"});
-  mend_strings(lua);
-  mend_patterns(lua);
+  patch_strings(lua);
+  patch_patterns(lua);
   lua_setglobal(lua, "string");
 
   push_stock(lua, luaopen_table);
-  mend_tables(lua);
+  patch_tables(lua);
   lua_setglobal(lua, "table");
 
   push_stock(lua, luaopen_math);

@@ -12,11 +12,11 @@ void open_library(lua_State* lua);
 /// Pushes what `tostring` gives, which is never an address.
 std::string_view push_as_text(lua_State* lua, int index);
 
-// Each of these mends the stock table on top of the stack.
-void mend_basics(lua_State* lua);
-void mend_strings(lua_State* lua);
-void mend_patterns(lua_State* lua);
-void mend_tables(lua_State* lua);
+// Each of these patches the stock table on top of the stack.
+void patch_basics(lua_State* lua);
+void patch_strings(lua_State* lua);
+void patch_patterns(lua_State* lua);
+void patch_tables(lua_State* lua);
 
 /// Replaces a function of the table on top of the stack with one that can `call_stock`.
 void wrap_stock(lua_State* lua, const char* name, lua_CFunction wrapper);

@@ -1,7 +1,5 @@
 #include "script/sandbox/matcher.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 namespace sidestep::script::lua {
@@ -161,7 +159,7 @@ Matcher::End Matcher::match_balanced(std::size_t at, char open, char close) {
 Matcher::End Matcher::match_again(std::size_t at, int capture) {
   if (capture < 0 || capture >= capture_count_ ||
       captures_[capture].state == Capture::State::kOpen) {
-    raise(lua_, fmt::format("invalid capture index %{} in pattern", capture + 1));
+    raise(lua_, {"invalid capture index %", capture + 1, " in pattern"});
   }
   const auto [start, size, state] = captures_[capture];
   sandbox_->charge(1 + cost_of_bytes(size));
@@ -220,7 +218,7 @@ bool Matcher::is_in_set(unsigned char letter, std::size_t item, std::size_t item
 
 void Matcher::push_capture(int number) const {
   if (number >= std::max(capture_count_, 1)) {
-    raise(lua_, fmt::format("invalid capture index %{} in replacement string", number + 1));
+    raise(lua_, {"invalid capture index %", number + 1, " in replacement string"});
   }
   if (capture_count_ == 0) {
     push_text(lua_, whole_);

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstring>
 
@@ -116,7 +114,7 @@ void add_replacement(luaL_Buffer& out, const Matcher& matcher) {
   } else if (lua_isstring(lua, -1) != 0) {
     luaL_addvalue(&out);
   } else {
-    raise(lua, fmt::format("invalid replacement value (a {})", luaL_typename(lua, -1)));
+    raise(lua, {"invalid replacement value (a ", luaL_typename(lua, -1), ")"});
   }
 }
 
@@ -167,7 +165,7 @@ int step_matches(lua_State* lua) {
   return 0;
 }
 
-void mend_patterns(lua_State* lua) {
+void patch_patterns(lua_State* lua) {
   static constexpr luaL_Reg kFunctions[] = {{"find", string_search<true>},
                                             {"match", string_search<false>},
                                             {"gmatch", string_gmatch},

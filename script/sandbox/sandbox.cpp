@@ -1,16 +1,12 @@
 #include "script/sandbox/sandbox.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
-#include <stdexcept>
 #include <utility>
 
 #include "script/sandbox/freeze_script.hpp"
 #include "script/sandbox/library.hpp"
-#include "server/core/this_thread.hpp"
 
 namespace sidestep::script::lua {
 namespace {
@@ -33,18 +29,18 @@ constexpr std::size_t kUnsharedStringBytes = 128;
 
 }  // namespace
 
-Sandbox::Sandbox(const config::ScriptLimits& limits)
-    : limits_{limits}, lua_{lua_newstate(allocate, this)} {
-  if (lua_ == nullptr) throw std::bad_alloc{};
+Sandbox::Sandbox(const Limits& limits, double (&cpu_seconds)())
+    : limits_{limits}, cpu_seconds_{cpu_seconds} {
+  lua_ = lua_newstate(allocate, this);
+  if (lua_ == nullptr) return;
   *static_cast<Sandbox**>(lua_getextraspace(lua_)) = this;
   refill();
-  if (const std::optional<Failure> failure = run(open_library)) {
-    lua_close(lua_);
-    throw std::runtime_error{failure->problem};
-  }
+  if (run(&open_library)) lua_close(std::exchange(lua_, nullptr));
 }
 
-Sandbox::~Sandbox() { lua_close(lua_); }
+Sandbox::~Sandbox() {
+  if (lua_ != nullptr) lua_close(lua_);
+}
 
 // The limit proper is on what is still in use, and `check_budgets` enforces it, at points that are
 // the same in every process. This is the ceiling for garbage and for single huge requests.
@@ -52,7 +48,8 @@ void* Sandbox::allocate(void* self, void* block, std::size_t old_size, std::size
   Sandbox& sandbox = *static_cast<Sandbox*>(self);
   // For a new block, Lua passes the object's type in place of a size.
   const bool is_string = block == nullptr && old_size == LUA_TSTRING;
-  const auto growth = static_cast<std::int64_t>(new_size - (block == nullptr ? 0 : old_size));
+  const std::int64_t growth = static_cast<std::int64_t>(new_size) -
+                              (block == nullptr ? 0 : static_cast<std::int64_t>(old_size));
   std::uint64_t* serial = block == nullptr ? nullptr : static_cast<std::uint64_t*>(block) - 1;
   if (new_size == 0) {
     if (serial != nullptr && old_size >= kLargeStringBytes && *serial == kSerialOfLargeString) {
@@ -65,7 +62,9 @@ void* Sandbox::allocate(void* self, void* block, std::size_t old_size, std::size
   }
   if (growth > 2 * sandbox.limits_.memory_bytes - sandbox.used_bytes_ && growth > 0) {
     // Lua calls no message handler for this error. Its stack is sure to be whole only here.
-    if (is_string && !sandbox.stopped()) sandbox.failure_ = sandbox.locate("");
+    if (is_string && sandbox.depth_ > 0 && !sandbox.stopped()) {
+      sandbox.failure_ = sandbox.locate("");
+    }
     return nullptr;
   }
   auto* grown = static_cast<std::uint64_t*>(std::realloc(serial, new_size + sizeof *serial));
@@ -145,7 +144,7 @@ void Sandbox::check_budgets() {
 }
 
 void Sandbox::check_clock() {
-  const double now = server::to_seconds(server::thread_cpu_time());
+  const double now = cpu_seconds_();
   if (!first_timing_seconds_) first_timing_seconds_ = now;
   if (now - *first_timing_seconds_ > limits_.seconds) stop(Fault::kTime);
 }
@@ -179,7 +178,8 @@ void Sandbox::refill() {
   set_hook();
 }
 
-std::optional<Failure> Sandbox::run_erased(ErasedBody body, void* erased) {
+std::optional<Failure> Sandbox::run(StackWork body) {
+  if (lua_ == nullptr) return {{Fault::kMemory, 0, describe(Fault::kMemory)}};
   if (depth_ == 0) {
     granted_ = left_ = std::min(limits_.instructions, tick_left_);
     next_check_ = std::max<std::int64_t>(left_ - kInstructionsPerHook, 0);
@@ -189,19 +189,15 @@ std::optional<Failure> Sandbox::run_erased(ErasedBody body, void* erased) {
     }
   }
   if (lua_checkstack(lua_, 8) == 0) return {{Fault::kError, 0, "stack overflow"}};
-  struct Task {
-    ErasedBody body;
-    void* erased;
-  } task{body, erased};
   const int top = lua_gettop(lua_);
   lua_pushcfunction(lua_, note_failure);
   lua_pushcfunction(lua_, [](lua_State* lua) {
-    const Task& given = *static_cast<Task*>(lua_touserdata(lua, 1));
+    const StackWork& given = *static_cast<StackWork*>(lua_touserdata(lua, 1));
     lua_settop(lua, 0);
-    given.body(lua, given.erased);
+    given(lua);
     return 0;
   });
-  lua_pushlightuserdata(lua_, &task);
+  lua_pushlightuserdata(lua_, &body);
   ++depth_;
   const int status = lua_pcall(lua_, 1, 0, top + 1);
   --depth_;
@@ -240,22 +236,26 @@ int Sandbox::note_failure(lua_State* lua) {
   if (sandbox.stopped()) return 1;
   sandbox.failure_ = sandbox.locate(lua_isstring(lua, 1) != 0
                                         ? text_at(lua, 1).substr(0, kMostMessageBytes)
-                                        : fmt::format("a {} was raised", luaL_typename(lua, 1)));
+                                        : concat({"a ", luaL_typename(lua, 1), " was raised"}));
   return 1;
 }
 
 std::string Sandbox::describe(Fault fault) const {
-  const auto past = [](const char* limit, auto value) {
-    return fmt::format("the script went past limits.script_{} ({})", limit, value);
+  const auto past = [](std::string_view limit, Piece value) {
+    return concat({"the script went past limits.script_", limit, " (", value, ")"});
   };
   if (fault == Fault::kState) {
-    return fmt::format(
-        "cannot set '{}': locals from outside any handler are frozen; use room.data for what must "
-        "last",
-        changed_upvalue_);
+    return concat(
+        {"cannot set '", changed_upvalue_,
+         "': locals from outside any handler are frozen; use room.data for what must last"});
   }
   if (fault == Fault::kMemory) return past("memory_bytes", limits_.memory_bytes);
-  if (fault == Fault::kTime) return past("seconds", limits_.seconds);
+  if (fault == Fault::kTime) {
+    char digits[32];
+    const auto written =
+        std::to_chars(digits, std::end(digits), limits_.seconds, std::chars_format::general);
+    return past("seconds", std::string_view{digits, written.ptr});
+  }
   return granted_ < limits_.instructions
              ? past("instructions_per_tick", limits_.instructions_per_tick)
              : past("instructions", limits_.instructions);
@@ -264,7 +264,7 @@ std::string Sandbox::describe(Fault fault) const {
 // Allocates nothing in Lua, which may have no memory left.
 Failure Sandbox::locate(std::string_view message) const {
   Failure failure;
-  if (message.starts_with(file_name_ + ':')) {
+  if (message.starts_with(concat({file_name_, ":"}))) {
     const std::string_view rest = message.substr(file_name_.size() + 1);
     const char* end = std::from_chars(rest.data(), rest.data() + rest.size(), failure.line).ptr;
     if (failure.line > 0)
@@ -281,20 +281,22 @@ Failure Sandbox::locate(std::string_view message) const {
       failure.traceback += "...";
       break;
     }
-    failure.traceback += fmt::format("{}:{}", frame.short_src, frame.currentline);
-    if (frame.name != nullptr) failure.traceback += fmt::format(" in {}", frame.name);
+    failure.traceback += concat({frame.short_src, ":", frame.currentline});
+    if (frame.name != nullptr) failure.traceback += concat({" in ", frame.name});
   }
   return failure;
 }
 
-void Sandbox::compile(std::string_view source, const std::string& file_name) {
+void Sandbox::compile(std::string_view source, std::string_view file_name) {
   file_name_ = file_name.substr(0, LUA_IDSIZE - 1);
   if (source.starts_with("#!")) source.remove_prefix(std::min(source.find('\n'), source.size()));
   const int status =
-      luaL_loadbufferx(lua_, source.data(), source.size(), ('=' + file_name_).c_str(), "t");
+      luaL_loadbufferx(lua_, source.data(), source.size(), concat({"=", file_name_}).c_str(), "t");
   pass_on_stop(status);
   if (status != LUA_OK) lua_error(lua_);
 }
+
+void raise(lua_State* lua, std::initializer_list<Piece> problem) { raise(lua, concat(problem)); }
 
 void raise(lua_State* lua, std::string_view problem) {
   luaL_where(lua, 1);

@@ -6,8 +6,10 @@
 #include <string>
 #include <string_view>
 
-#include "config/settings/settings.hpp"
 #include "script/fault.hpp"
+#include "script/limits.hpp"
+#include "script/sandbox/callback.hpp"
+#include "script/sandbox/concat.hpp"
 #include "script/sandbox/proxy.hpp"
 
 namespace sidestep::script::lua {
@@ -17,27 +19,27 @@ constexpr std::int64_t cost_of_bytes(std::size_t bytes) {
   return static_cast<std::int64_t>(bytes / 16);
 }
 
+/// Something to do with the stack.
+using StackWork = Callback<lua_State*>;
+
 /// A Lua state that reaches nothing outside itself, runs the same in every process, and stops at
 /// its budgets. Lua's errors are C++ exceptions, so destructors run.
 class Sandbox {
  public:
-  explicit Sandbox(const config::ScriptLimits& limits);
+  /// If there is not the memory for a state, every run fails. `cpu_seconds` is as in `Services`.
+  Sandbox(const Limits& limits, double (&cpu_seconds)());
   ~Sandbox();
   Sandbox(const Sandbox&) = delete;
   Sandbox& operator=(const Sandbox&) = delete;
 
   static Sandbox& of(lua_State* lua) { return **static_cast<Sandbox**>(lua_getextraspace(lua)); }
 
-  /// Runs `body(lua_State*)` on an empty stack, and catches its errors. All use of the state goes
+  /// Runs `body` on an empty stack, and catches its errors. All use of the state goes
   /// through here. Runs may nest, and then share the budget of the outermost.
-  template <class Body>
-  std::optional<Failure> run(Body body) {
-    return run_erased([](lua_State* lua, void* erased) { (*static_cast<Body*>(erased))(lua); },
-                      static_cast<void*>(&body));
-  }
+  std::optional<Failure> run(StackWork body);
 
   /// Within a run: pushes the function that the source text compiles to.
-  void compile(std::string_view source, const std::string& file_name);
+  void compile(std::string_view source, std::string_view file_name);
 
   /// Within a run: counts work done in C++ as so many instructions.
   void charge(std::int64_t instructions) {
@@ -66,20 +68,17 @@ class Sandbox {
     set_hook();
   }
 
-  [[nodiscard]] const config::ScriptLimits& limits() const { return limits_; }
+  [[nodiscard]] const Limits& limits() const { return limits_; }
   [[nodiscard]] ProxyTargets& proxy_targets() { return proxy_targets_; }
 
   /// Rises with each table or closure made, and so orders them without their addresses.
   static std::uint64_t serial_of(const void* object);
 
  private:
-  using ErasedBody = void (*)(lua_State*, void*);
-
   static void* allocate(void* self, void* block, std::size_t old_size, std::size_t new_size);
   static void on_hook(lua_State* lua, lua_Debug* frame);
   static int note_failure(lua_State* lua);
 
-  std::optional<Failure> run_erased(ErasedBody body, void* erased);
   Failure take_failure(int status);
   void add_large_string(std::size_t bytes);
   void set_hook();
@@ -90,7 +89,8 @@ class Sandbox {
   [[nodiscard]] std::string describe(Fault fault) const;
   [[nodiscard]] Failure locate(std::string_view message) const;
 
-  config::ScriptLimits limits_;
+  Limits limits_;
+  double (*cpu_seconds_)();
   std::int64_t used_bytes_ = 0;
   std::uint64_t blocks_made_ = 0;
   int large_strings_ = 0;          ///< With garbage, so nothing but the clock may depend on it.
@@ -117,6 +117,7 @@ class Sandbox {
 
 /// Raises a Lua error, with the line of the script that called.
 [[noreturn]] void raise(lua_State* lua, std::string_view problem);
+[[noreturn]] void raise(lua_State* lua, std::initializer_list<Piece> problem);
 
 inline std::string_view text_at(lua_State* lua, int index) {
   std::size_t size = 0;

@@ -36,7 +36,7 @@ int string_format(lua_State* lua) {
 
 }  // namespace
 
-void mend_strings(lua_State* lua) {
+void patch_strings(lua_State* lua) {
   wrap_stock(lua, "rep", string_rep);
   wrap_stock(lua, "format", string_format);
   wrap_stock(lua, "byte", charge_for_results);

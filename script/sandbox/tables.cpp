@@ -148,7 +148,7 @@ int table_sort(lua_State* lua) {
 
 }  // namespace
 
-void mend_tables(lua_State* lua) {
+void patch_tables(lua_State* lua) {
   static constexpr luaL_Reg kFunctions[] = {
       {"insert", table_insert}, {"remove", table_remove}, {"sort", table_sort}, {nullptr, nullptr}};
   luaL_setfuncs(lua, kFunctions, 0);

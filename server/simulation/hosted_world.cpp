@@ -5,8 +5,8 @@
 #include "config/error.hpp"
 #include "config/game/load_game.hpp"
 #include "protocol/worlds/public_game.hpp"
-#include "script/script.hpp"
 #include "server/core/log.hpp"
+#include "server/scripts/load_script.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::server {
@@ -55,7 +55,8 @@ HostedWorld load_world(const config::WorldSettings& settings, const config::Limi
     world.script = std::make_shared<const ScriptSource>(read_script(settings.script));
     sim::World unpeopled{world.data.game};
     script::Host nobody;
-    const script::Script trial{*world.script, unpeopled, {.limits = limits}, nobody};
+    load_script(*world.script, unpeopled,
+                script_setup(settings.name, "", settings.tick_rate, limits), nobody);
   }
   return world;
 }

@@ -5,6 +5,7 @@
 
 #include "script/players.hpp"
 #include "server/scripts/json.hpp"
+#include "server/scripts/load_script.hpp"
 #include "sim/world/world_state.hpp"
 
 namespace sidestep::server {
@@ -26,13 +27,12 @@ Simulation::Simulation(std::shared_ptr<const HostedWorld> hosted, std::uint64_t 
                        const std::string& room_name, const config::Limits& limits,
                        script::Host& host)
     : hosted_{std::move(hosted)},
-      setup_{hosted_->settings.name, room_name, hosted_->data.tick_rate, limits},
+      setup_{script_setup(hosted_->settings.name, room_name, hosted_->data.tick_rate, limits)},
       host_{&host},
       world_{hosted_->data.game, seed} {}
 
 void Simulation::load(std::shared_ptr<const ScriptSource> source) {
-  auto script =
-      source ? std::make_unique<script::Script>(*source, world_, setup_, *host_) : nullptr;
+  auto script = source ? load_script(*source, world_, setup_, *host_) : nullptr;
   world_.set_behaviours(script ? script->behaviours() : sim::Behaviours{});
   script_ = std::move(script);
   source_ = std::move(source);
@@ -43,7 +43,7 @@ bool Simulation::reload(std::shared_ptr<const ScriptSource> source) {
   load(std::move(source));
   if (script_) {
     script_->on_reload();
-    script_->settle();
+    script_->end_step();
   }
   return true;
 }
@@ -62,11 +62,11 @@ void Simulation::start() {
   world_.populate();
   if (!script_) return;
   script_->on_start();
-  script_->settle();
+  script_->end_step();
 }
 
 std::variant<sim::EntityId, NoSpace> Simulation::join(const Profile& profile) {
-  if (std::ssize(world_.entities()) >= setup_.limits.entities) {
+  if (std::ssize(world_.entities()) >= setup_.most_entities) {
     host_->spawn_refused();
     return NoSpace::kEntityLimit;
   }
@@ -79,7 +79,7 @@ std::variant<sim::EntityId, NoSpace> Simulation::join(const Profile& profile) {
   if (!player) return NoSpace::kNoFreeGround;
   if (script_) {
     script_->on_join(player, profile.data.empty() ? sim::Value{} : from_json(profile.data));
-    script_->settle();
+    script_->end_step();
   }
   return player;
 }
@@ -93,7 +93,7 @@ void Simulation::leave_with(sim::EntityId player, const MessageSource& last_word
   deliver(last_words);
   if (script_ && alive) script_->on_leave(player);
   script::despawn_player(world_, player);
-  if (script_) script_->settle();
+  if (script_) script_->end_step();
 }
 
 bool Simulation::reads_messages_of(sim::EntityId player) const {
@@ -113,10 +113,9 @@ void Simulation::deliver_presses(std::span<const sim::PlayerIntent> inputs,
                                  const AfterPress& after_press) {
   for (std::size_t at = 0; at < inputs.size(); ++at) {
     for (std::uint32_t left = inputs[at].intent.pressed; left != 0; left &= left - 1) {
-      sim::PlayerIntent one_press = inputs[at];
-      one_press.intent.pressed = 1U << std::countr_zero(left);
-      script_->on_presses(one_press);
-      after_press(at, one_press.intent.pressed);
+      const int bit = std::countr_zero(left);
+      script_->on_press(inputs[at].player, bit);
+      after_press(at, 1U << bit);
     }
   }
 }
@@ -135,7 +134,7 @@ sim::TickReport Simulation::tick_with(std::span<const sim::PlayerIntent> inputs,
   const sim::TickReport report = sim::play_tick(world_, inputs);
   if (script_) {
     script_->on_tick();
-    script_->settle();
+    script_->end_step();
   }
   return report;
 }

@@ -1,4 +1,5 @@
 #include "sim/world/world_state.hpp"
+#include "tests/server/scripts/api_names.hpp"
 #include "tests/server/scripts/stage.hpp"
 
 namespace sidestep::server {
@@ -121,7 +122,7 @@ TEST(ScriptApi, MistakesAreNamed) {
 
 TEST(ScriptApi, AnyArgumentsLeaveAWorldThatCanBeRestored) {
   std::string members;
-  for (const std::string& name : script::Script::api_names()) members += '"' + name + "\",";
+  for (const std::string& name : api_names()) members += '"' + name + "\",";
   const auto world = stage_world("local members = {" + members + R"(}
     local function pick(list) return list[math.random(#list)] end
     local function meddle(room)

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "sim/characters/appearance.hpp"
+#include "tests/server/scripts/api_names.hpp"
 #include "tests/server/scripts/stage.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/temp_dir.hpp"
@@ -40,7 +41,7 @@ TEST(ScriptReference, TheAnnotationsNameTheWholeApiAndNoMore) {
       annotated.push_back(fmt::format("{}{}{}", owner, type.empty() ? ':' : '.', name));
     }
   }
-  EXPECT_THAT(annotated, testing::UnorderedElementsAreArray(script::Script::api_names()));
+  EXPECT_THAT(annotated, testing::UnorderedElementsAreArray(api_names()));
 }
 
 TEST(ScriptReference, EveryFieldHasItsAnnotatedType) {
@@ -107,7 +108,7 @@ TEST(ScriptReference, TheManualNamesTheWholeApi) {
   for (const char* page : {"lua.md", "lua-characters.md", "lua-sectors.md"}) {
     manual += test::read_file(test::source_dir() / "docs" / page);
   }
-  for (const std::string& full : script::Script::api_names()) {
+  for (const std::string& full : api_names()) {
     const std::string name = full.substr(full.find_first_of(".:") + 1);
     EXPECT_TRUE(manual.find('`' + name + '`') != manual.npos ||
                 manual.find('`' + name + '(') != manual.npos)

@@ -2,6 +2,7 @@
 #include <string>
 
 #include "sim/world/world_state.hpp"
+#include "tests/server/scripts/api_names.hpp"
 #include "tests/server/scripts/worlds/sets.hpp"
 
 namespace sidestep::server {
@@ -10,7 +11,7 @@ namespace {
 /// Uses members of the API at random, with arguments that are often absurd, from ticks and notices.
 std::string wild_script() {
   std::string members;
-  for (const std::string& name : script::Script::api_names()) {
+  for (const std::string& name : api_names()) {
     const std::size_t mark = name.find_first_of(".:");
     if (!std::set<std::string>{"Room", "Entity", "Tile", "Area", "Line", "Sector"}.contains(
             name.substr(0, mark))) {

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <ctime>
+
 #include "script/sandbox/freeze_script.hpp"
 
 namespace sidestep::script::lua {
@@ -9,14 +11,16 @@ namespace {
 
 using testing::HasSubstr;
 
-config::ScriptLimits unhurried_limits() { return {.memory_bytes = 4 << 20, .seconds = 600}; }
+double process_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+
+Limits unhurried_limits() { return {.memory_bytes = 4 << 20, .seconds = 600}; }
 
 struct Trial {
-  std::optional<Failure> load(std::string_view source, bool sealed = false) {
+  std::optional<Failure> load(std::string_view source, bool frozen = false) {
     return sandbox.run([&](lua_State* lua) {
       sandbox.compile(source, "trial.lua");
       lua_call(lua, 0, 1);
-      if (sealed) freeze_script(lua);
+      if (frozen) freeze_script(lua);
       if (lua_isstring(lua, -1) != 0) result = text_at(lua, -1);
       lua_setfield(lua, LUA_REGISTRYINDEX, "loaded");
     });
@@ -31,7 +35,7 @@ struct Trial {
     });
   }
 
-  Sandbox sandbox{unhurried_limits()};
+  Sandbox sandbox{unhurried_limits(), process_seconds};
   std::string result;
 };
 
@@ -41,7 +45,7 @@ std::string result_of(std::string_view source) {
   return failure ? failure->problem : trial.result;
 }
 
-std::string sealed_result_of(std::string_view source) {
+std::string frozen_result_of(std::string_view source) {
   Trial trial;
   std::optional<Failure> failure = trial.load(source, true);
   if (!failure) failure = trial.call();
@@ -117,8 +121,8 @@ TEST(Sandbox, StopsWhateverGrows) {
 }
 
 TEST(Sandbox, StopsSlowInstructionsByTheClock) {
-  Trial trial{
-      Sandbox{{.instructions = 1 << 30, .instructions_per_tick = 1 << 30, .seconds = 0.01}}};
+  Trial trial{Sandbox{{.instructions = 1 << 30, .instructions_per_tick = 1 << 30, .seconds = 0.01},
+                      process_seconds}};
   const auto failure =
       trial.load("local a, b = ('a'):rep(1e6), ('a'):rep(1e6) while a == b do end");
   ASSERT_TRUE(failure);
@@ -139,7 +143,7 @@ std::optional<Failure> run_on_string(Sandbox& sandbox, std::string_view source, 
 
 TEST(Sandbox, ReadsTheClockMoreOftenWhileThereIsALargeString) {
   // With less than no time, the first reading stops it.
-  Sandbox sandbox{{.seconds = -1}};
+  Sandbox sandbox{{.seconds = -1}, process_seconds};
   const auto reads_clock = [&](int comparisons, std::size_t bytes) {
     EXPECT_FALSE(sandbox.run([](lua_State* lua) { lua_gc(lua, LUA_GCCOLLECT); }));
     sandbox.refill();
@@ -157,7 +161,7 @@ TEST(Sandbox, ReadsTheClockMoreOftenWhileThereIsALargeString) {
 
 TEST(Sandbox, CountsAlikeWhetherOrNotAHugeStringIsLeftOver) {
   const auto left_after = [](std::size_t left_over, std::size_t bytes) {
-    Sandbox sandbox{unhurried_limits()};
+    Sandbox sandbox{unhurried_limits(), process_seconds};
     EXPECT_FALSE(sandbox.run([&](lua_State* lua) {
       push_text(lua, std::string(left_over, 'a'));
       lua_setfield(lua, LUA_REGISTRYINDEX, "left over");
@@ -269,7 +273,7 @@ TEST(Sandbox, MatchesAndListsAreAsInStockLua) {
   }
 }
 
-TEST(Seal, NothingMadeWhileLoadingCanChange) {
+TEST(FrozenScript, NothingMadeWhileLoadingCanChange) {
   for (const char* source : {
            "return function() x = 1 end",
            "x = 1 return function() x = 2 end",
@@ -284,14 +288,14 @@ TEST(Seal, NothingMadeWhileLoadingCanChange) {
             "return function() return t.y end"),
            "return function() math.pi = 3 end",
        }) {
-    EXPECT_THAT(sealed_result_of(source), HasSubstr("are frozen")) << source;
+    EXPECT_THAT(frozen_result_of(source), HasSubstr("are frozen")) << source;
   }
-  EXPECT_THAT(sealed_result_of("local f = ('a'):gmatch('.') return function() f() end"),
+  EXPECT_THAT(frozen_result_of("local f = ('a'):gmatch('.') return function() f() end"),
               HasSubstr("keeps an iterator"));
 }
 
-TEST(Seal, FrozenTablesReadAsBefore) {
-  EXPECT_EQ(sealed_result_of(R"(
+TEST(FrozenScript, FrozenTablesReadAsBefore) {
+  EXPECT_EQ(frozen_result_of(R"(
     local Vec = {}
     local one = setmetatable({x = 1}, Vec)
     Vec.__index = Vec
@@ -308,7 +312,7 @@ TEST(Seal, FrozenTablesReadAsBefore) {
             "422CABCABABTRUE");
 }
 
-TEST(Seal, AChangeToAnUpvalueIsRefused) {
+TEST(FrozenScript, AChangeToAnUpvalueIsRefused) {
   Trial trial;
   ASSERT_FALSE(
       trial.load("local count, nan = 0, 0 / 0\nreturn function() nan = nan count = count + 1 "

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <cmath>
 
 #include "script/api/arguments.hpp"
@@ -15,6 +13,7 @@ namespace sidestep::script::lua {
 namespace {
 
 constexpr double kLongestTimerSeconds = 1e9;
+
 void push_move_record(lua_State* lua, const sim::MoveRecord* record) {
   if (record == nullptr) {
     lua_pushnil(lua);
@@ -59,12 +58,12 @@ constexpr Field kRoomFields[] = {
 sim::Table table_option(lua_State* lua, int options, const char* name, Form form) {
   const int index = push_option(lua, options, name);
   if (index == 0) return {};
-  if (!lua_istable(lua, index)) raise(lua, fmt::format("{} must be a table", name));
+  if (!lua_istable(lua, index)) raise(lua, {name, " must be a table"});
   return std::move(*value_at(lua, index, form, name).table());
 }
 
 void read_spawn_options(lua_State* lua, int options, sim::Placement& placement) {
-  static const Names kOptions{"facing", "elevation", "data", "properties"};
+  static constexpr std::string_view kOptions[] = {"facing", "elevation", "data", "properties"};
   check_options(lua, options, kOptions);
   if (!lua_istable(lua, options)) return;
   if (const int facing = push_option(lua, options, "facing"))
@@ -91,9 +90,9 @@ int room_spawn(lua_State* lua) {
   placement.at = place_at(lua, index, game.spec_of(placement.kind), game.start_level);
   read_spawn_options(lua, index, placement);
 
-  if (const int most = context.setup.limits.entities; std::ssize(world.entities()) >= most) {
+  if (const int most = context.setup.most_entities; std::ssize(world.entities()) >= most) {
     context.host.spawn_refused();
-    raise(lua, fmt::format("the room has reached limits.entities ({})", most));
+    raise(lua, {"the room has reached limits.entities (", most, ")"});
   }
   const sim::EntityKind& kind = game.entity_kinds[placement.kind];
   check_room_for(lua, weight_in(kind.data) + weight_in(kind.properties) +
@@ -106,8 +105,7 @@ int room_spawn(lua_State* lua) {
   return 1;
 }
 
-template <bool kRepeats>
-int room_set_timer(lua_State* lua) {
+int room_set_timer(lua_State* lua, bool repeats) {
   handle_at(lua, 1, Class::kRoom);
   const Context& context = Context::of(lua);
   sim::World& world = world_to_change(lua, 50);
@@ -118,14 +116,14 @@ int room_set_timer(lua_State* lua) {
   }
   const std::string_view name = text_at(lua, 3);
   if (!context.timers.contains(name)) {
-    Names known;
+    NameList known;
     for (const auto& [each, handler] : context.timers) known.push_back(each);
     reject_name(lua, "timer", name, known);
   }
   const std::int64_t ticks =
       std::max<std::int64_t>(std::llround(seconds * context.setup.tick_rate), 1);
   const Timer timer{std::string{name}, static_cast<std::int64_t>(world.ticks()) + ticks,
-                    kRepeats ? ticks : 0,
+                    repeats ? ticks : 0,
                     value_at(lua, 4, Form::kSaved, "the timer's data", kMaxTimerDataDepth)};
   check_room_for(lua, static_cast<std::int64_t>(weight_of(timer)));
   lua_pushinteger(lua, set_timer(world, timer));
@@ -151,8 +149,12 @@ int room_emit(lua_State* lua) {
 }
 
 constexpr luaL_Reg kRoomMethods[] = {
-    {"spawn", room_spawn},   {"after", room_set_timer<false>}, {"every", room_set_timer<true>},
-    {"cancel", room_cancel}, {"broadcast", room_broadcast},    {"emit", room_emit},
+    {"spawn", room_spawn},
+    {"after", with<room_set_timer, false>},
+    {"every", with<room_set_timer, true>},
+    {"cancel", room_cancel},
+    {"broadcast", room_broadcast},
+    {"emit", room_emit},
 };
 
 }  // namespace

@@ -1,0 +1,44 @@
+#include "server/scripts/load_script.hpp"
+
+#include "config/error.hpp"
+#include "config/files/unicode.hpp"
+#include "protocol/values/value_codec.hpp"
+#include "server/core/this_thread.hpp"
+#include "server/scripts/json.hpp"
+
+namespace sidestep::server {
+namespace {
+
+double thread_cpu_seconds() { return to_seconds(thread_cpu_time()); }
+
+std::size_t encoded_value_bytes(const sim::Value& value) {
+  std::string encoded;
+  protocol::encode_value(value, encoded);
+  return encoded.size();
+}
+
+}  // namespace
+
+script::Setup script_setup(const std::string& world_name, const std::string& room_name,
+                           int tick_rate, const config::Limits& limits) {
+  return {
+      .world_name = world_name,
+      .room_name = room_name,
+      .tick_rate = tick_rate,
+      .limits = limits.script,
+      .most_entities = limits.entities,
+      .most_message_bytes = limits.message_bytes,
+      .services = {thread_cpu_seconds, protocol::find_message_fault,
+                   protocol::find_properties_fault, encoded_value_bytes, to_json, config::fold}};
+}
+
+std::unique_ptr<script::Script> load_script(const ScriptSource& source, sim::World& world,
+                                            const script::Setup& setup, script::Host& host) {
+  auto loaded = script::Script::load(source.file.string(), source.text, world, setup, host);
+  if (const auto* failure = std::get_if<script::Failure>(&loaded)) {
+    throw config::Error{{source.file.string(), failure->line}, failure->problem};
+  }
+  return std::get<std::unique_ptr<script::Script>>(std::move(loaded));
+}
+
+}  // namespace sidestep::server

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "config/settings/settings.hpp"
+#include "script/script.hpp"
+#include "server/scripts/script_source.hpp"
+
+namespace sidestep::server {
+
+/// With the server's own clock and encodings.
+script::Setup script_setup(const std::string& world_name, const std::string& room_name,
+                           int tick_rate, const config::Limits& limits);
+
+/// As `script::Script::load`, but throws config::Error.
+std::unique_ptr<script::Script> load_script(const ScriptSource& source, sim::World& world,
+                                            const script::Setup& setup, script::Host& host);
+
+}  // namespace sidestep::server
