@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "client/bots/sights.hpp"
-#include "sim/players/intent.hpp"
+#include "sim/core/intent.hpp"
 
 namespace sidestep::client {
 namespace {

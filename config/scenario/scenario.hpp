@@ -12,8 +12,8 @@
 
 #include "config/scenario/sector_scenario.hpp"
 #include "sim/core/entity.hpp"
-#include "sim/tiles/tile_map.hpp"
-#include "sim/world/move.hpp"
+#include "sim/core/move.hpp"
+#include "sim/game/tile_map.hpp"
 
 namespace sidestep::config {
 

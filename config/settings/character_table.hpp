@@ -4,7 +4,7 @@
 
 #include "config/settings/kind_settings.hpp"
 #include "config/settings/setting.hpp"
-#include "sim/characters/tuning.hpp"
+#include "sim/game/tuning.hpp"
 
 namespace sidestep::config {
 

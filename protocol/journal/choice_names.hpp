@@ -5,7 +5,7 @@
 #include <variant>
 
 #include "sim/core/id.hpp"
-#include "sim/tiles/tile_map.hpp"
+#include "sim/game/tile_map.hpp"
 
 namespace sidestep::journal {
 

@@ -6,6 +6,7 @@
 
 #include "protocol/journal/choice_names.hpp"
 #include "sim/predict/flat_codec.hpp"
+#include "sim/world/unpacked_state.hpp"
 
 namespace sidestep::journal {
 namespace {
@@ -104,7 +105,7 @@ std::optional<Difference> first_difference(const sim::WorldState& one,
                                            const sim::WorldState& other) {
   if (one == other) return std::nullopt;
   DifferenceSearch search;
-  search.descend(one, other);
+  search.descend(sim::UnpackedState{one}, sim::UnpackedState{other});
   return search.found;
 }
 

@@ -2,13 +2,16 @@
 
 #include "protocol/journal/columns.hpp"
 #include "sim/game/game_fields.hpp"
-#include "sim/sectors/layout.hpp"
+#include "sim/game/sectors/layout.hpp"
+#include "sim/world/unpacked_state.hpp"
 
 namespace sidestep::journal {
 
 void write_game(const sim::Game& game, stored::Column& out) { write_column(game, out); }
 
-void write_state(const sim::WorldState& state, stored::Column& out) { write_column(state, out); }
+void write_state(const sim::WorldState& state, stored::Column& out) {
+  write_column(sim::UnpackedState{state}, out);
+}
 
 sim::Game read_game(const stored::Column& column, std::size_t most_bytes) {
   auto game = read_whole<sim::Game>(column, most_bytes);
@@ -22,7 +25,7 @@ sim::Game read_game(const stored::Column& column, std::size_t most_bytes) {
 }
 
 sim::WorldState read_state(const stored::Column& column, std::size_t most_bytes) {
-  return read_whole<sim::WorldState>(column, most_bytes);
+  return read_whole<sim::UnpackedState>(column, most_bytes).packed();
 }
 
 }  // namespace sidestep::journal

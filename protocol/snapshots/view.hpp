@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "protocol/snapshots/entity_state.hpp"
+#include "sim/kernel/thing.hpp"
 #include "sim/sectors/moves.hpp"
-#include "sim/world/thing.hpp"
 
 namespace sidestep::protocol {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/players/intent.hpp"
+#include "sim/core/intent.hpp"
 
 namespace sidestep::protocol {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "protocol/proto/world.pb.h"
-#include "sim/sectors/sector_map.hpp"
+#include "sim/game/sectors/sector_map.hpp"
 
 namespace sidestep::protocol {
 

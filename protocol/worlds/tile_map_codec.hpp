@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "protocol/proto/world.pb.h"
-#include "sim/tiles/tile_map.hpp"
+#include "sim/game/tile_map.hpp"
 
 namespace sidestep::protocol {
 

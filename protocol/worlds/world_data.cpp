@@ -14,7 +14,7 @@
 #include "protocol/worlds/sector_map_codec.hpp"
 #include "protocol/worlds/tile_map_codec.hpp"
 #include "sim/characters/appearance.hpp"
-#include "sim/players/intent.hpp"
+#include "sim/core/intent.hpp"
 #include "sim/predict/payloads.hpp"
 
 namespace sidestep::protocol {

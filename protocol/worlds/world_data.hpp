@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "sim/game/game.hpp"
-#include "sim/sectors/layout.hpp"
+#include "sim/game/sectors/layout.hpp"
 
 namespace sidestep::protocol {
 

@@ -7,7 +7,7 @@
 #include "server/api/advertiser.hpp"
 #include "server/cli/commands.hpp"
 #include "server/simulation/hosted_world.hpp"
-#include "sim/sectors/sector_map.hpp"
+#include "sim/game/sectors/sector_map.hpp"
 
 namespace sidestep::cli {
 namespace {

@@ -16,7 +16,7 @@ constexpr std::chrono::milliseconds kOutcomeInterval{900};
 std::size_t bytes_taken_by(const SavedRoom& room) {
   const sim::WorldState& state = room.state;
   std::size_t bytes = state.entities.size() * sizeof(sim::Entity) +
-                      state.cast.actors.size() * sizeof(sim::Actor) +
+                      state.characters.numbers.size() * sizeof(std::int64_t) +
                       state.overlay.size() * sizeof(sim::Tile) + state.room_data.weight() +
                       state.host_data.weight();
   for (const sim::EntityTables& tables : state.tables) {

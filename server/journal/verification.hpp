@@ -6,7 +6,7 @@
 #include <span>
 
 #include "server/journal/journal_file.hpp"
-#include "sim/world/move.hpp"
+#include "sim/core/move.hpp"
 
 namespace sidestep::server {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "server/rooms/inbox.hpp"
-#include "sim/players/intent.hpp"
+#include "sim/core/intent.hpp"
 
 namespace sidestep::server {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "server/sessions/outbox.hpp"
-#include "sim/world/thing.hpp"
+#include "sim/kernel/thing.hpp"
 
 namespace sidestep::server {
 

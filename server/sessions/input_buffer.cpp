@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/core/intent.hpp"
 namespace sidestep::server {
 
 InputBuffer::InputBuffer(int tick_rate, Metrics& metrics)

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "server/core/metrics.hpp"
-#include "sim/players/intent.hpp"
+#include "sim/core/intent.hpp"
 
 namespace sidestep::server {
 

@@ -6,8 +6,8 @@
 
 #include "sim/characters/appearance.hpp"
 #include "sim/characters/hit.hpp"
-#include "sim/players/intent.hpp"
-#include "sim/world/ground.hpp"
+#include "sim/core/intent.hpp"
+#include "sim/kernel/ground.hpp"
 
 // Reading and ruling characters from outside. Every call is safe from a notice or a hook, clamps
 // wild numbers, and gives false or nothing unless the id is a living entity's that is a character.

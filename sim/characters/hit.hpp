@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <string_view>
 
-#include "sim/characters/tuning.hpp"
 #include "sim/core/id.hpp"
 #include "sim/core/position.hpp"
+#include "sim/game/tuning.hpp"
 
 namespace sidestep::sim {
 

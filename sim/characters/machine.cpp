@@ -4,10 +4,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "sim/characters/cast.hpp"
+#include "sim/characters/characters.hpp"
 #include "sim/core/aim.hpp"
-#include "sim/walks/walks.hpp"
-#include "sim/world/world.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -157,10 +155,11 @@ Decision decide(const Character& character, Situation now) {
   return decision;
 }
 
-Decision decide(const World& world, EntityId id) {
-  const Game& game = world.game();
-  const Entity& entity = *world.find(id);
-  const Actor& actor = *world.cast().find(id);
+Decision decide(const Characters& characters, EntityId id) {
+  const Kernel& kernel = characters.kernel;
+  const Game& game = *kernel.game;
+  const Entity& entity = *kernel.entities.find(id);
+  const Actor& actor = *characters.find(id);
   const Character& character = actor.character;
   const Tuning& tuning = *game.tuning_of(entity.spec.kind);
   const Intent intent = character.health > 0 ? actor.intent : Intent{};
@@ -173,7 +172,8 @@ Decision decide(const World& world, EntityId id) {
                  .held = intent.buttons,
                  .pressed = (intent.buttons & ~character.held) | intent.pressed,
                  .aim = static_cast<std::uint16_t>(intent.aim),
-                 .contacts = senses ? world.sense(id, tuning.wall.enabled ? tuning.wall.reach : 0)
+                 .contacts = senses ? kernel.geometry->sense(
+                                          entity, tuning.wall.enabled ? tuning.wall.reach : 0)
                                     : Contacts{.floor = true},
                  .velocity = character.velocity,
                  .facing = entity.motion.facing,
@@ -181,8 +181,8 @@ Decision decide(const World& world, EntityId id) {
                  .grace = character.grace,
                  .doing = group_of(character.action),
                  .dead = character.health == 0,
-                 .walking = is_under_way(world.engine(), entity),
-                 .world = &world,
+                 .walking = characters.walks.is_under_way(entity),
+                 .world = kernel.world,
                  .self = id});
 }
 

@@ -7,6 +7,7 @@
 // Runs the handlers. All of it is pure.
 namespace sidestep::sim {
 
+class Characters;
 struct Game;
 
 /// One tick of a track: that of the state's own handler, unless it is over or another takes over.
@@ -38,6 +39,6 @@ struct Decision {
 [[nodiscard]] Decision decide(const Character& character, Situation now);
 /// The same for one of the world's characters, by its intent. It only reads, so characters may be
 /// asked in any order, or on several threads.
-[[nodiscard]] Decision decide(const World& world, EntityId id);
+[[nodiscard]] Decision decide(const Characters& characters, EntityId id);
 
 }  // namespace sidestep::sim

@@ -4,7 +4,7 @@
 
 #include "sim/core/aim.hpp"
 #include "sim/core/boxes.hpp"
-#include "sim/players/steer.hpp"
+#include "sim/navigation/steering.hpp"
 
 namespace sidestep::sim {
 namespace {

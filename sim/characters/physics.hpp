@@ -5,9 +5,6 @@
 // The sums that handlers share. Each integrates exactly over the tick.
 namespace sidestep::sim {
 
-/// No state, override or blow moves a character faster than this many pixels a tick.
-inline constexpr Fixed kMaxCharacterSpeed = Fixed::from_pixels(4096);
-
 [[nodiscard]] constexpr Fixed scaled(Fixed value, Fixed share) {
   return {value.raw * share.raw / Fixed::kOne};
 }

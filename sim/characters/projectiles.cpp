@@ -3,8 +3,9 @@
 #include <tuple>
 #include <utility>
 
-#include "sim/characters/inside.hpp"
+#include "sim/characters/combat.hpp"
 #include "sim/core/aim.hpp"
+#include "sim/kernel/spawns.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -26,16 +27,18 @@ Position muzzle_of(const Entity& shooter, const EntitySpec& projectile, Way way)
 }
 
 /// The first living character or solid thing that it met, in going from one centre to the other.
-EntityId first_in_path(const World& world, const Projectile& flying, Point from, Point to) {
-  const Entity& self = *world.find(flying.entity);
+EntityId first_in_path(const Characters& characters, const Projectile& flying, Point from,
+                       Point to) {
+  const Kernel& kernel = characters.kernel;
+  const Entity& self = *kernel.entities.find(flying.entity);
   const Size size = self.spec.size;
   const Box sweep =
       grown(hull(box_at(from, {1, 1}), box_at(to, {1, 1})), std::max(size.width, size.height));
   EntityId first;
   std::int64_t earliest = INT64_MAX;
-  for (const EntityId id : world.entities_in(sweep, self.position.level)) {
-    const Entity& other = *world.find(id);
-    const Actor* actor = world.cast().find(id);
+  for (const EntityId id : kernel.entities_in(sweep, self.position.level)) {
+    const Entity& other = *kernel.entities.find(id);
+    const Actor* actor = characters.find(id);
     const bool matters = actor ? actor->character.health > 0
                                : other.spec.solid && !other.spec.one_way &&
                                      is_blocked_by(self.spec, other.spec.layers);
@@ -52,70 +55,75 @@ EntityId first_in_path(const World& world, const Projectile& flying, Point from,
 }
 
 /// False once it is spent.
-bool fly(World& world, const Projectile& flying) {
+bool fly(Characters& characters, const Projectile& flying) {
+  Kernel& kernel = characters.kernel;
   const EntityId id = flying.entity;
   const Point way{flying.way.x, flying.way.y};
   const Offset along = velocity_along(way, flying.speed);
-  const Velocity step = fitted(world, {along.x, along.y, {}});
-  Point from = centre_of(world.find(id)->box());
-  const Travelled travelled = world.travel(id, {step, Gait::kFlight});
-  if (!world.entities().alive(id) || world.find(id)->container) return true;
+  const Velocity step = fitted(kernel, {along.x, along.y, {}});
+  Point from = centre_of(kernel.entities.find(id)->box());
+  const Travelled travelled = kernel.geometry->travel(id, {step, Gait::kFlight});
+  if (!kernel.entities.alive(id) || kernel.entities.find(id)->container) return true;
 
-  const Entity& self = *world.find(id);
+  const Entity& self = *kernel.entities.find(id);
   const Point end = centre_of(self.box());
   const bool cancelled = travelled.outcome == Outcome::kCancelled;
   const bool stopped = !cancelled && travelled.outcome != Outcome::kDone;
   if (cancelled) from = end;
-  EntityId target = first_in_path(world, flying, from, end);
+  EntityId target = first_in_path(characters, flying, from, end);
   if (!target && stopped) {
     // Whatever stopped it lies just ahead: among sectors, by up to its radius.
     const Offset more = velocity_along(way, Fixed::from_pixels(self.spec.size.width / 2 + 2));
     const Point ahead{end.x + static_cast<int>(more.x.whole()),
                       end.y + static_cast<int>(more.y.whole())};
-    target = first_in_path(world, flying, end, ahead);
-    if (target && !has_clear_line(world, self, *world.find(target))) target = {};
+    target = first_in_path(characters, flying, end, ahead);
+    if (target && !has_clear_line(characters, self, *kernel.entities.find(target))) target = {};
   }
   if (!target) return !stopped;
 
   const Strike strike{states::Shoot::kName, flying.way, flying.blow};
-  const HitOutcome outcome = land(world, hit_of(world, flying.shooter, target, strike, true));
+  const HitOutcome outcome =
+      land(characters, hit_of(characters, flying.shooter, target, strike, true));
   return !stopped && (outcome == HitOutcome::kDodged || outcome == HitOutcome::kRefused);
 }
 
 }  // namespace
 
-void launch(World& world, EntityId shooter, const Strike& strike) {
+void launch(Characters& characters, EntityId shooter, const Strike& strike) {
+  Kernel& kernel = characters.kernel;
   const Point way{strike.way.x, strike.way.y};
-  world.shoot(shooter, way);
-  const Game& game = world.game();
+  kernel.geometry->shoot(shooter, way);
+  const Game& game = *kernel.game;
   const std::optional<EntityKindId> kind = game.find_entity_kind(strike.shot->projectile);
-  if (!kind || !world.entities().alive(shooter) ||
-      world.cast().projectiles.size() >= kMaxProjectiles) {
+  if (!kind || !kernel.entities.alive(shooter) ||
+      characters.projectiles.size() >= kMaxProjectiles) {
     return;
   }
-  const Entity& from = *world.find(shooter);
+  const Entity& from = *kernel.entities.find(shooter);
   const EntitySpec spec = game.spec_of(*kind);
   const Entity to_be{.position = muzzle_of(from, spec, strike.way), .spec = spec};
-  if (!has_clear_line(world, from, to_be)) return;
+  if (!has_clear_line(characters, from, to_be)) return;
 
-  const EntityId id = world.spawn({.kind = *kind, .at = to_be.position, .facing = facing_of(way)});
-  if (!world.entities().alive(id)) return;
-  world.cast().projectiles.push_back(
+  const EntityId id =
+      spawn(kernel, {.kind = *kind, .at = to_be.position, .facing = facing_of(way)});
+  if (!kernel.entities.alive(id)) return;
+  characters.projectiles.push_back(
       {id, shooter, strike.way, strike.shot->speed, strike.shot->flight_time, strike.blow});
 }
 
-void fly_projectiles(World& world) {
-  std::vector<Projectile>& projectiles = world.cast().projectiles;
+void fly_projectiles(Characters& characters) {
+  Kernel& kernel = characters.kernel;
+  std::vector<Projectile>& projectiles = characters.projectiles;
   if (projectiles.empty()) return;
   for (Projectile& flying : projectiles) {
     if (flying.ticks_left > 0) --flying.ticks_left;
   }
-  WorkQueue queue{world.engine(), world.engine().turns.projectiles};
+  WorkQueue queue{kernel, kernel.turns.projectiles};
   // A copy, since a despawn takes its projectile out of the list.
   for (const Projectile& flying : std::vector{projectiles}) {
-    if (!world.entities().alive(flying.entity)) continue;
-    queue.serve(*world.find(flying.entity), [&] {
-      if (!fly(world, flying) || flying.ticks_left == 0) world.despawn(flying.entity);
+    if (!kernel.entities.alive(flying.entity)) continue;
+    queue.serve(*kernel.entities.find(flying.entity), [&] {
+      if (!fly(characters, flying) || flying.ticks_left == 0) despawn(kernel, flying.entity);
     });
   }
 }

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "sim/characters/tuning_fields.hpp"
 #include "sim/game/game.hpp"
+#include "sim/game/tuning_fields.hpp"
 
 // From pixels and seconds to a `Tuning`. For loading only: this uses floating point.
 namespace sidestep::sim {
@@ -16,16 +16,10 @@ namespace sidestep::sim {
 /// The running speed that goes with those, in pixels a second.
 [[nodiscard]] double default_speed(WorldKind kind, Size body);
 
-/// The most that a number in this unit may be. The least is 0, but for `health`, where it is 1.
-[[nodiscard]] double most_of(Unit unit);
-
 /// Numbers are clamped to their ranges. A time that is not 0 takes at least one tick.
 [[nodiscard]] Tuning tuning_of(const CharacterSettings& settings, int tick_rate);
 
 /// Adds a small plain kind for each projectile that a tuning names and the game lacks.
 void add_missing_projectiles(Game& game);
-
-/// What is wrong with the tunings of the game's kinds, if anything. Part of `find_fault`.
-[[nodiscard]] std::optional<std::string> find_tuning_fault(const Game& game);
 
 }  // namespace sidestep::sim

@@ -5,17 +5,14 @@
 #include <string_view>
 
 #include "sim/characters/hit.hpp"
-#include "sim/characters/tuning.hpp"
-#include "sim/players/intent.hpp"
-#include "sim/world/ground.hpp"
+#include "sim/core/intent.hpp"
+#include "sim/game/tuning.hpp"
+#include "sim/kernel/ground.hpp"
 
 // What a state's handler reads, and what it gives back.
 namespace sidestep::sim {
 
 class World;
-
-/// A share of 1.
-inline constexpr Fixed kWholeShare = Fixed::from_pixels(1);
 
 enum class ActionGroup : std::uint8_t { kIdle, kWield, kAttack, kBlock, kDodge, kStunned };
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "sim/characters/tuning.hpp"
+#include "sim/game/tuning.hpp"
 
 namespace sidestep::sim {
 

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "sim/characters/hit.hpp"
-#include "sim/players/intent.hpp"
+#include "sim/core/intent.hpp"
 
 namespace sidestep::sim {
 
@@ -24,8 +24,8 @@ struct TickReport {
 };
 
 /// One whole tick: action states, move states, moving solids, the characters' moves oldest first,
-/// blows and projectiles, and then `World::tick`. A player who is not listed lets go of everything.
-/// Does nothing from a notice or a hook.
+/// strikes and projectiles, and then `World::tick`. A player who is not listed lets go of
+/// everything. Does nothing from a notice or a hook.
 TickReport play_tick(World& world, std::span<const PlayerIntent> players);
 
 }  // namespace sidestep::sim

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "sim/characters/settings.hpp"
+#include "sim/core/move.hpp"
+#include "sim/game/body_limits.hpp"
 #include "sim/game/game.hpp"
-#include "sim/sectors/room/sector_body.hpp"
-#include "sim/world/world.hpp"
+#include "sim/game/tuning_fields.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -95,11 +95,10 @@ Fault fault_among_sectors(const EntitySpec& spec, const ReadyMade& all) {
 
 /// The levels must have no fault.
 Fault fault_of_entities(const Game& game) {
-  World trial{std::make_shared<const Game>(Game{.levels = game.levels, .kind = game.kind})};
+  const TileLimits tiles{game};
   const auto can_spawn = [&](const EntitySpec& spec, const Position& at) {
-    const EntityId id = trial.spawn(spec, at);
-    trial.despawn(id);
-    return static_cast<bool>(id);
+    return game.kind == WorldKind::kSectors ? sectors_can_hold(game, spec, at)
+                                            : tiles.whole_place(spec, at).has_value();
   };
   for (std::size_t id = 0; id < game.entity_kinds.size(); ++id) {
     const EntityKind& kind = game.entity_kinds[id];

@@ -6,12 +6,12 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/characters/tuning.hpp"
 #include "sim/core/entity.hpp"
 #include "sim/core/value.hpp"
 #include "sim/game/ready_made.hpp"
-#include "sim/sectors/sector_map.hpp"
-#include "sim/tiles/tile_map.hpp"
+#include "sim/game/sectors/sector_map.hpp"
+#include "sim/game/tile_map.hpp"
+#include "sim/game/tuning.hpp"
 
 namespace sidestep::sim {
 

@@ -2,9 +2,9 @@
 
 #include <variant>
 
-#include "sim/characters/tuning_fields.hpp"
 #include "sim/core/entity_fields.hpp"
 #include "sim/game/game.hpp"
+#include "sim/game/tuning_fields.hpp"
 
 namespace sidestep::sim {
 

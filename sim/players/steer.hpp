@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/players/intent.hpp"
+#include "sim/core/intent.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::sim {
@@ -13,12 +13,5 @@ namespace sidestep::sim {
 /// A tile mover goes one tile along the nearer axis, and then rests for as long as that would take
 /// at `speed`. So call this every tick, even with a centred stick.
 MoveResult steer(World& world, EntityId id, Stick stick, Fixed speed);
-
-// For Sidestep's own code, and free to change
-
-/// The velocity that `steer` gives for a stick that is within its range.
-[[nodiscard]] Offset velocity_of(Point tilt, Fixed speed);
-/// Readies the entity for a slide at 45 degrees; see `lined_up`.
-void line_up(World& world, const Entity& entity, Point way);
 
 }  // namespace sidestep::sim

@@ -13,7 +13,7 @@
 
 #include "sim/core/random.hpp"
 #include "sim/core/value.hpp"
-#include "sim/tiles/shape.hpp"
+#include "sim/game/shape.hpp"
 
 // The flat encoding of any value that `visit_fields` describes, so that a new field reaches the
 // predictor with no change to the wire or to any client.

@@ -1,9 +1,9 @@
 #include "sim/predict/payloads.hpp"
 
-#include "sim/characters/cast.hpp"
+#include "sim/behaviours/plates.hpp"
 #include "sim/game/game_fields.hpp"
 #include "sim/predict/flat_codec.hpp"
-#include "sim/ready_made/plates.hpp"
+#include "sim/world/parts.hpp"
 #include "sim/world/world_state.hpp"
 
 namespace sidestep::sim {
@@ -72,7 +72,7 @@ bool enables_any_state(const Tuning& tuning) {
 }
 
 Character needed_character(const World& world, const Entity& entity) {
-  const Actor* actor = world.cast().find(entity.id);
+  const Actor* actor = world.parts().characters.find(entity.id);
   if (!actor) return {};
   Character character = actor->character;
   const Tuning& tuning = *world.game().tuning_of(entity.spec.kind);
@@ -144,7 +144,7 @@ void pack_own(const World& world, const Entity& entity, std::uint32_t stand_ins,
   own.entity.id = {};
   own.entity.born = 0;
   if (entity.container) own.entity.container = {0, 1};
-  for (const Arrival& arrival : world.arrivals()) {
+  for (const Arrival& arrival : world.parts().kernel.geometry->arrivals()) {
     if (arrival.entity == entity.id) own.arrivals.emplace_back(arrival).entity = {};
   }
   const Box box = entity.box();

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/characters/character.hpp"
+#include "sim/kernel/state.hpp"
 #include "sim/world/world.hpp"
 
 // What a server packs for the predictor. Clients carry the bytes without reading them.

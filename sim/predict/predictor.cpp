@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/characters/phases.hpp"
 #include "sim/predict/pose_tracker.hpp"
+#include "sim/world/phases.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -96,11 +96,13 @@ void Predictor::play(const Intent& intent, Microseconds now) {
   if (!world.entities().alive(id)) return;
 
   const PlayerIntent player{id, intent};
-  begin_tick(world, {&player, 1});
-  poses_->follow_changes(PoseTracker::Change::kAny, now,
-                         [&] { carry_out(world, decide_all(world)); });
+  const auto run = [&](Phase::Stage stage) { run_stage(world, stage, true, {&player, 1}); };
+  poses_->follow_changes(PoseTracker::Change::kAny, now, [&] {
+    run(Phase::Stage::kMoves);
+    run(Phase::Stage::kCombat);
+  });
   // Belts carry others whatever the player does, so of the tick's own work only doors are followed.
-  poses_->follow_changes(PoseTracker::Change::kSolidity, now, [&] { world.tick(); });
+  poses_->follow_changes(PoseTracker::Change::kSolidity, now, [&] { run(Phase::Stage::kWorld); });
 }
 
 std::optional<Pose> Predictor::pose(std::uint32_t id, Microseconds now) const {

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "sim/characters/appearance.hpp"
-#include "sim/players/intent.hpp"
-#include "sim/world/thing.hpp"
+#include "sim/core/intent.hpp"
+#include "sim/kernel/thing.hpp"
 
 namespace sidestep::sim {
 

@@ -5,7 +5,8 @@
 #include <string_view>
 #include <utility>
 
-#include "sim/ready_made/plates.hpp"
+#include "sim/behaviours/plates.hpp"
+#include "sim/characters/actor.hpp"
 #include "sim/world/world_state.hpp"
 
 namespace sidestep::sim {
@@ -127,7 +128,7 @@ bool Replica::reset(std::uint32_t tick, std::uint32_t own_id, const OwnState& ow
   for (const Arrival& arrival : own.arrivals) {
     state.arrivals.emplace_back(arrival).entity = find(own_id);
   }
-  state.cast.actors.push_back({find(own_id), own.character, last_intent});
+  state.characters = pack({.actors = {{find(own_id), own.character, last_intent}}});
   sectors_.fill_in(tick, state);
   return world_.restore(state);
 }

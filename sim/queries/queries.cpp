@@ -1,61 +1,20 @@
 #include "sim/queries/queries.hpp"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "sim/core/aim.hpp"
-#include "sim/sectors/room/sector_geometry.hpp"
-#include "sim/sectors/room/sight.hpp"
-#include "sim/world/engine.hpp"
+#include "sim/kernel/rays.hpp"
+#include "sim/world/parts.hpp"
 
 namespace sidestep::sim {
 namespace {
-
-/// Calls `visit(tile)` for each of the map's own that the box overlaps.
-template <class Visit>
-void for_each_tile(const World& world, const Box& box, LevelId level, Visit visit) {
-  if (world.engine().sectors) return;
-  const TileMap& map = world.map(level);
-  const Box edge = map.bounds();
-  const Box inside{std::max(box.left, edge.left), std::max(box.top, edge.top),
-                   std::min(box.right, edge.right), std::min(box.bottom, edge.bottom)};
-  if (inside.left >= inside.right || inside.top >= inside.bottom) return;
-  const Cell first = cell_of({inside.left, inside.top}, map.tile);
-  const Cell last = cell_of({inside.right - 1, inside.bottom - 1}, map.tile);
-  for (int row = first.row; row <= last.row; ++row) {
-    for (int column = first.column; column <= last.column; ++column) {
-      visit(Tile{{column, row}, world.tile_at({column, row}, level), level});
-    }
-  }
-}
 
 /// Keeps the list in order, with no repeats.
 void add_area_of(const World& world, const Tile& tile, std::vector<Area>& areas) {
   const Area area{world.map(tile.level).area_at(tile.cell)};
   const auto place = std::ranges::lower_bound(areas, area.id, {}, &Area::id);
   if (place == areas.end() || *place != area) areas.insert(place, area);
-}
-
-/// The lines in the box, and then the sectors that it touches.
-void add_lines_and_sectors(const LiveSectors& live, const Box& box, LevelId level,
-                           std::vector<Thing>& things) {
-  if (box.left >= box.right || box.top >= box.bottom) return;
-  std::set<sectors::SectorId> touched;
-  for (const Line line : lines_in(live, box, level)) {
-    things.emplace_back(line);
-    touched.insert({live.line(line).front, live.line(line).back});
-  }
-  touched.erase(sectors::kNoSector);
-  if (touched.empty()) {
-    const Position middle{{(std::int64_t{box.left} + box.right) * Fixed::kOne / 2},
-                          {(std::int64_t{box.top} + box.bottom) * Fixed::kOne / 2},
-                          {},
-                          level};
-    if (const std::optional<Sector> sector = sector_under(live, middle))
-      touched.insert(sector->index);
-  }
-  for (const sectors::SectorId id : touched) things.emplace_back(Sector{id, level});
 }
 
 int saturated(std::int64_t value) {
@@ -78,9 +37,9 @@ Point step_offset(const World& world, const Entity& entity) {
 
 std::vector<Tile> locs(const World& world, const Entity& entity) {
   const LevelId level = entity.position.level;
-  std::vector<Tile> tiles;
-  for_each_tile(world, entity.box(), level, [&](const Tile& tile) {
-    if (covers(entity, box_of(tile.cell, world.map(level).tile), level)) tiles.push_back(tile);
+  std::vector<Tile> tiles = world.parts().kernel.geometry->tiles_in(entity.box(), level);
+  std::erase_if(tiles, [&](const Tile& tile) {
+    return !covers(entity, box_of(tile.cell, world.map(level).tile), level);
   });
   return tiles;
 }
@@ -114,15 +73,14 @@ std::vector<EntityId> contents(const World& world, Sector sector) {
 std::vector<Thing> bounds(const World& world, const Box& box, LevelId level) {
   std::vector<Thing> things;
   std::vector<Area> areas;
-  for_each_tile(world, box, level, [&](const Tile& tile) {
+  const Geometry& geometry = *world.parts().kernel.geometry;
+  for (const Tile& tile : geometry.tiles_in(box, level)) {
     things.emplace_back(tile);
     add_area_of(world, tile, areas);
-  });
+  }
   for (const EntityId id : world.entities_in(box, level)) things.emplace_back(id);
   things.insert(things.end(), areas.begin(), areas.end());
-  if (const auto& sectors = world.engine().sectors) {
-    add_lines_and_sectors(sectors->live(), box, level, things);
-  }
+  geometry.add_lines_and_sectors(box, level, things);
   return things;
 }
 
@@ -178,6 +136,14 @@ std::optional<Facing> get_dir(Point from, Point to) {
   if (from == to) return std::nullopt;
   return facing_of(
       {saturated(std::int64_t{to.x} - from.x), saturated(std::int64_t{to.y} - from.y)});
+}
+
+std::optional<RayHit> cast_ray(const World& world, const Ray& ray) {
+  return world.parts().kernel.geometry->cast_ray(ray);
+}
+
+bool in_sight(const World& world, const Entity& a, const Entity& b, LayerSet mask) {
+  return in_sight(world.parts().kernel, a, b, mask);
 }
 
 }  // namespace sidestep::sim

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/world/ray.hpp"
+#include "sim/kernel/ray.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::sim {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "sim/core/id.hpp"
-#include "sim/sectors/lines.hpp"
+#include "sim/game/sectors/lines.hpp"
 
 namespace sidestep::sim::sectors {
 
@@ -16,7 +16,7 @@ struct Body {
   EntityId id;  ///< A mover never meets the body that has its own id.
 };
 
-/// Where moves look for bodies: a `BodyBlockmap`, or an index that the caller keeps anyway.
+/// Where moves look for bodies: an index that the caller keeps anyway.
 class Bodies {
  public:
   virtual ~Bodies() = default;

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <utility>
 
-#include "sim/sectors/fractions.hpp"
+#include "sim/game/sectors/fractions.hpp"
 #include "sim/sectors/moves.hpp"
 
 namespace sidestep::sim::sectors {

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/game/sectors/layout.hpp"
 #include "sim/sectors/bodies.hpp"
-#include "sim/sectors/layout.hpp"
 
 // These calls change nothing but their last argument, so a predicate may make calls of its own.
 // That argument is overwritten, and its lists keep their memory: reuse it, and nothing allocates.

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "sim/core/aim.hpp"
-#include "sim/sectors/fractions.hpp"
+#include "sim/game/sectors/fractions.hpp"
 #include "sim/sectors/moves.hpp"
 
 namespace sidestep::sim::sectors {

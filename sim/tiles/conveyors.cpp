@@ -5,13 +5,14 @@
 #include <utility>
 
 #include "sim/core/aim.hpp"
+#include "sim/kernel/moves.hpp"
+#include "sim/kernel/work_queue.hpp"
 #include "sim/tiles/floors.hpp"
-#include "sim/world/engine.hpp"
-#include "sim/world/work_queue.hpp"
+#include "sim/tiles/tile_geometry.hpp"
 
 namespace sidestep::sim {
 
-Conveyors::Conveyors(Engine& engine, const Game& game) : engine_{engine} {
+Conveyors::Conveyors(Kernel& kernel, const Game& game) : kernel_{kernel} {
   for (const Level& level : game.levels) {
     for (const TileKind& kind : level.map->kinds) {
       any_ |= std::holds_alternative<Conveyor>(kind.behaviour);
@@ -22,10 +23,10 @@ Conveyors::Conveyors(Engine& engine, const Game& game) : engine_{engine} {
 void Conveyors::run() {
   if (!any_) return;
   riders_.clear();
-  for (const Entity& entity : engine_.entities) {
+  for (const Entity& entity : kernel_.entities) {
     find_belts(entity);
     if (belts_.empty()) {
-      engine_.entities.at(entity.id.slot).motion.belt_ticks = 0;
+      kernel_.entities.at(entity.id.slot).motion.belt_ticks = 0;
       continue;
     }
     const Heading heading = belts_[0].conveyor.heading;
@@ -35,16 +36,16 @@ void Conveyors::run() {
   }
   // The front of a queue goes first, so that none is held up for being older than the one ahead.
   std::ranges::sort(riders_);
-  WorkQueue queue{engine_, engine_.turns.conveyors};
+  WorkQueue queue{kernel_, kernel_.turns.conveyors};
   for (std::size_t place = 0; place < riders_.size(); ++place) {
     const EntityId id = riders_[place].id;
-    queue.serve(place, engine_.entities.find(id), [&] { convey(id); });
+    queue.serve(place, kernel_.entities.find(id), [&] { convey(id); });
   }
 }
 
 void Conveyors::convey(EntityId id) {
-  if (!engine_.entities.alive(id)) return;
-  Entity& entity = engine_.entities.at(id.slot);
+  if (!kernel_.entities.alive(id)) return;
+  Entity& entity = kernel_.entities.at(id.slot);
   const Conveyor belt = choose_belt(entity);
   const std::uint16_t waited = std::exchange(entity.motion.belt_ticks, 0);
   if (belt.speed <= Fixed{}) return;
@@ -59,13 +60,13 @@ void Conveyors::convey(EntityId id) {
   if (waited + 1 < ticks) {
     entity.motion.belt_ticks = waited + 1;
   } else if (carry(id, velocity_along(way, tile)) == Outcome::kDone) {
-    engine_.entities.at(id.slot).motion.glide_ticks = ticks;
+    kernel_.entities.at(id.slot).motion.glide_ticks = ticks;
   }
 }
 
 Outcome Conveyors::carry(EntityId id, Offset by) {
   const bool was_pushing = std::exchange(pushing_, true);
-  const Outcome outcome = engine_.world->slide(id, by).outcome;
+  const Outcome outcome = sim::slide(kernel_, id, by).outcome;
   pushing_ = was_pushing;
   return outcome;
 }
@@ -82,9 +83,9 @@ Conveyors::Belt& Conveyors::belt_for(const Conveyor& conveyor) {
 }
 
 bool Conveyors::grips(const Tile& tile, const Entity& entity, const Box& box) const {
-  const LiveTiles& tiles = engine_.tiles.of_level(tile.level);
-  if (engine_.tiles.has_heights()) return is_on_floor_of(tiles, tile, entity);
-  if (!engine_.tiles.is_side_view()) return true;
+  const LiveTiles& tiles = tile_geometry(kernel_).of_level(tile.level);
+  if (tile_geometry(kernel_).has_heights()) return is_on_floor_of(tiles, tile, entity);
+  if (!tile_geometry(kernel_).is_side_view()) return true;
 
   // In side view, a belt that can be stood on moves only what stands on it. Any other is a current.
   const TileKind& kind = tiles.kind(tile.kind);
@@ -102,17 +103,17 @@ bool Conveyors::grips(const Tile& tile, const Entity& entity, const Box& box) co
 
 void Conveyors::find_belts(const Entity& entity) {
   belts_.clear();
-  if (entity.container || is_fixture(engine_, entity)) return;
+  if (entity.container || is_fixture(kernel_, entity)) return;
 
-  const LiveTiles& tiles = engine_.tiles.of_level(entity.position.level);
+  const LiveTiles& tiles = tile_geometry(kernel_).of_level(entity.position.level);
   const auto conveyor_of = [&](TileKindId kind) {
     return std::get_if<Conveyor>(&tiles.kind(kind).behaviour);
   };
-  const int sole = engine_.tiles.is_side_view() ? 1 : 0;
+  const int sole = tile_geometry(kernel_).is_side_view() ? 1 : 0;
   for_each_box(entity, [&](const Box& own) {
     const Box box{own.left, own.top, own.right, own.bottom + sole};
     tiles.for_each_in(box, [&](const Tile& tile) {
-      ++engine_.work;
+      ++kernel_.work;
       const Conveyor* conveyor = conveyor_of(tile.kind);
       if (!conveyor || !grips(tile, entity, own)) return;
       belt_for(*conveyor).cover += shared_area(box, box_of(tile.cell, tiles.map().tile));
@@ -135,13 +136,13 @@ Conveyor Conveyors::choose_belt(const Entity& entity) {
   const Belt chief = belts_[0];
   if (belts_.size() == 1 || chief.conveyor.speed <= Fixed{}) return chief.conveyor;
   // At a bend, the first belt may only press the rider against a wall.
-  const bool walled = engine_.world->hits_wall(shifted(entity.box(), chief.conveyor.heading, 1),
-                                               entity.position.level, entity.spec.mask);
+  const bool walled = kernel_.geometry->hits_wall(shifted(entity.box(), chief.conveyor.heading, 1),
+                                                  entity.position.level, entity.spec.mask);
   for (const auto& [belt, cover, order, fed] : belts_) {
     if (belt.speed <= Fixed{} || belt.heading == opposite(chief.conveyor.heading)) continue;
     const bool is_queueing = fed && !chief.fed && cover < chief.cover && !walled;
-    if (!is_queueing &&
-        engine_.tiles.could_travel(entity, belt.heading, least_step(entity, belt.heading))) {
+    if (!is_queueing && tile_geometry(kernel_).could_travel(entity, belt.heading,
+                                                            least_step(entity, belt.heading))) {
       return belt;
     }
   }
@@ -150,7 +151,7 @@ Conveyor Conveyors::choose_belt(const Entity& entity) {
 
 int Conveyors::least_step(const Entity& entity, Heading heading) const {
   if (!entity.spec.tile_mover) return 1;
-  return side_along(engine_.tiles.tile_size(entity.position.level), heading);
+  return side_along(kernel_.geometry->cell_size(entity.position.level), heading);
 }
 
 }  // namespace sidestep::sim

@@ -4,18 +4,18 @@
 #include <cstdint>
 #include <vector>
 
+#include "sim/core/move.hpp"
 #include "sim/game/game.hpp"
-#include "sim/world/move.hpp"
-#include "sim/world/thing.hpp"
+#include "sim/kernel/thing.hpp"
 
 namespace sidestep::sim {
 
-struct Engine;
+struct Kernel;
 
 /// Runs the tiles that are `Conveyor`s.
 class Conveyors {
  public:
-  Conveyors(Engine& engine, const Game& game);
+  Conveyors(Kernel& kernel, const Game& game);
 
   /// Gives everything on a belt its push.
   void run();
@@ -49,7 +49,7 @@ class Conveyors {
   /// In pixels: the least that the entity can move.
   [[nodiscard]] int least_step(const Entity& entity, Heading heading) const;
 
-  Engine& engine_;
+  Kernel& kernel_;
   bool any_ = false;
   bool pushing_ = false;
   std::vector<Belt> belts_;

@@ -4,21 +4,14 @@
 #include <climits>
 #include <span>
 
+#include "sim/core/bodies.hpp"
+#include "sim/game/body_limits.hpp"
 #include "sim/tiles/live_tiles.hpp"
-#include "sim/world/bodies.hpp"
 
 namespace sidestep::sim {
 
-/// No body on a map with heights is higher than this, or lower than its negative. In pixels.
-inline constexpr int kMaxTileElevation = 4 * kMaxFloorHeight;
 /// Lower than every floor.
 inline constexpr int kNoFloor = INT_MIN / 2;
-
-/// In whole pixels, as it always is on a map with heights.
-constexpr int whole_elevation(const Position& position) {
-  return static_cast<int>(
-      std::clamp<std::int64_t>(position.elevation.floor(), -kMaxTileElevation, kMaxTileElevation));
-}
 
 /// The highest part of one tile's floor that is under a body; `kNoFloor` if none is. `whole` and
 /// `boxes` are as for `for_each_box`.

@@ -35,7 +35,8 @@ bool is_dropping_through(Stepper& stepper) {
          is_held_up_with(stepper, Gait::kAir);
 }
 
-bool has_floor_in(const LiveTiles& tiles, const Box& box, LayerSet mask) {
+bool TileGeometry::has_floor_in(const Box& box, LevelId level, LayerSet mask) const {
+  const LiveTiles& tiles = of_level(level);
   bool found = tiles.hits_wall(box, mask);
   tiles.for_each_in(box, [&](const Tile& tile) {
     const TileKind& kind = tiles.kind(tile.kind);

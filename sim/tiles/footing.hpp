@@ -3,8 +3,8 @@
 #include <array>
 #include <optional>
 
+#include "sim/kernel/ground.hpp"
 #include "sim/tiles/stepper.hpp"
-#include "sim/world/ground.hpp"
 
 // What is under a body's feet, in side view and on heights alike. These move nothing.
 namespace sidestep::sim {
@@ -29,8 +29,5 @@ inline constexpr std::array kHeadings{Heading::kNorth, Heading::kSouth, Heading:
   if (tiles.kind(tiles.at({cell.column, cell.row - 1})).ladder) return std::nullopt;
   return 0;
 }
-
-/// In side view: whether a wall, a one-way floor or the top of a ladder is in the box.
-[[nodiscard]] bool has_floor_in(const LiveTiles& tiles, const Box& box, LayerSet mask);
 
 }  // namespace sidestep::sim

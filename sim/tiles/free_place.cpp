@@ -8,7 +8,7 @@
 #include "sim/tiles/footing.hpp"
 #include "sim/tiles/riders.hpp"
 #include "sim/tiles/spots.hpp"
-#include "sim/world/engine.hpp"
+#include "sim/tiles/tile_geometry.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -51,20 +51,20 @@ enum class Fences : bool { kIgnored, kHeeded };
 
 class PlaceFinder {
  public:
-  PlaceFinder(Engine& engine, PlaceScratch& scratch, const EntitySpec& spec, LevelId level,
+  PlaceFinder(Kernel& kernel, PlaceScratch& scratch, const EntitySpec& spec, LevelId level,
               EntityId self = {})
-      : engine_{engine},
+      : kernel_{kernel},
         seen_{scratch.seen},
         queue_{scratch.queue},
         self_{self},
-        tiles_{engine.tiles.of_level(level)},
+        tiles_{tile_geometry(kernel).of_level(level)},
         spec_{spec},
         grid_{grid_of_tiles()} {}
 
   std::optional<Box> at_spawn_point() {
     const std::vector<Point>& spawns = tiles_.map().spawns;
     if (spawns.empty()) return std::nullopt;
-    const std::uint64_t first = engine_.random.below(spawns.size());
+    const std::uint64_t first = kernel_.random.below(spawns.size());
     const auto box_on = [&](std::size_t i) {
       const Point centre = spawns[static_cast<std::size_t>((first + i) % spawns.size())];
       return box_for(spec_, position_of(origin_around(spec_, clamped(centre))));
@@ -105,7 +105,7 @@ class PlaceFinder {
     std::optional<Box> best;
     int best_room = -1;
     int pockets = 0;
-    std::uint64_t index = engine_.random.below(count);
+    std::uint64_t index = kernel_.random.below(count);
     for (std::uint64_t i = 0; i < std::min<std::uint64_t>(count, kSpotsTried) && !limit_.is_spent();
          ++i) {
       index = (index + stride) % count;
@@ -142,12 +142,13 @@ class PlaceFinder {
   /// For a tile mover.
   [[nodiscard]] Box on_the_grid(const Box& box) const {
     const Point origin{box.left - spec_.bound_offset.x, box.top - spec_.bound_offset.y};
-    return box_for(spec_, engine_.tiles.nearest_place(spec_, position_of(origin, tiles_.level())));
+    return box_for(spec_,
+                   kernel_.geometry->nearest_place(spec_, position_of(origin, tiles_.level())));
   }
 
   [[nodiscard]] bool hits_wall(const Box& box) const {
     const Size tile = tiles_.map().tile;
-    engine_.work += kWorkPerSpot / 4 + static_cast<Work>((box.right - box.left) / tile.width) *
+    kernel_.work += kWorkPerSpot / 4 + static_cast<Work>((box.right - box.left) / tile.width) *
                                            ((box.bottom - box.top) / tile.height);
     return tiles_.hits_wall(box, spec_.mask);
   }
@@ -160,8 +161,8 @@ class PlaceFinder {
   /// Whether a shut door is there, or something else that is built in and stays where it is.
   [[nodiscard]] bool is_fenced(const Box& box) const {
     bool found = false;
-    engine_.for_each_near(box, tiles_.level(), [&](const Entity& other, const Box&) {
-      found |= blocks(other) && is_fixture(engine_, other) && !is_platform(engine_, other) &&
+    kernel_.for_each_near(box, tiles_.level(), [&](const Entity& other, const Box&) {
+      found |= blocks(other) && is_fixture(kernel_, other) && !is_platform(kernel_, other) &&
                covers(other, box, tiles_.level());
     });
     return found;
@@ -181,7 +182,7 @@ class PlaceFinder {
 
   /// Whether a body could walk both ways between two spots. The top of a pillar is a pocket too.
   [[nodiscard]] bool is_level(const Box& a, const Box& b) const {
-    if (!engine_.tiles.has_heights()) return true;
+    if (!tile_geometry(kernel_).has_heights()) return true;
     int ramps = 0;
     tiles_.for_each_in(hull(a, b), [&](const Tile& tile) {
       ramps = std::max(ramps, tiles_.kind(tile.kind).ramp.rise);
@@ -215,7 +216,7 @@ class PlaceFinder {
     if (!is_clear_from(centre, pixel)) return std::nullopt;
     const int most = spec_.size.width / 2 + spec_.size.height / 2;
     for (int distance = 1; distance <= most && !limit_.is_spent(); ++distance) {
-      engine_.work += distance;
+      kernel_.work += distance;
       for (int x = -distance; x <= distance && !limit_.is_spent(); ++x) {
         for (const int sign : {-1, 1}) {
           const Box box = shifted(wanted, {x, sign * (distance - std::abs(x))});
@@ -257,8 +258,8 @@ class PlaceFinder {
     tiles_.for_each_in(box, [&](const Tile& tile) {
       if (is_trigger(tiles_.kind(tile.kind))) worst = Vacancy::kNever;
     });
-    engine_.for_each_near(box, tiles_.level(), [&](const Entity& other, const Box&) {
-      const KindRules& rules = engine_.rules.of_entity(other.spec.kind);
+    kernel_.for_each_near(box, tiles_.level(), [&](const Entity& other, const Box&) {
+      const KindRules& rules = kernel_.rules.of_entity(other.spec.kind);
       if (!other.spec.solid && !rules.behaviour && !rules.ready_made) return;
       worst = std::min(worst, blocks(other) ? Vacancy::kTaken : Vacancy::kShared);
     });
@@ -271,9 +272,9 @@ class PlaceFinder {
   [[nodiscard]] bool has_behaviour(const Box& box, TileKindId harmless = 0) const {
     bool found = false;
     tiles_.for_each_in(box, [&](const Tile& tile) {
-      ++engine_.work;
+      ++kernel_.work;
       if (tile.kind == 0 || tile.kind == harmless || tile.kind == kOutside) return;
-      found |= engine_.rules.of_tile(tile) ||
+      found |= kernel_.rules.of_tile(tile) ||
                std::holds_alternative<Conveyor>(tiles_.kind(tile.kind).behaviour);
     });
     return found;
@@ -282,9 +283,10 @@ class PlaceFinder {
   [[nodiscard]] Risk risk_at(Point spot, TileKindId harmless) const {
     const Box box = box_of_spot(spot);
     if (has_behaviour(box, harmless)) return Risk::kInBehaviour;
-    if (!walks_on_floors(engine_, spec_)) return Risk::kNone;
+    if (!walks_on_floors(kernel_, spec_)) return Risk::kNone;
     const Box below{box.left, box.bottom, box.right, box_of_spot({spot.x, spot.y + 1}).bottom};
-    if (!has_floor_in(tiles_, below, spec_.mask) && !is_fenced(below)) return Risk::kNoFloor;
+    if (!kernel_.geometry->has_floor_in(below, tiles_.level(), spec_.mask) && !is_fenced(below))
+      return Risk::kNoFloor;
     return has_behaviour(below, harmless) ? Risk::kOverBehaviour : Risk::kNone;
   }
 
@@ -338,14 +340,14 @@ class PlaceFinder {
     using enum Heading;
     const int side = 2 * radius + 1;
     seen_.assign(static_cast<std::size_t>(side) * side, false);
-    engine_.work += seen_.size() / 512;
+    kernel_.work += seen_.size() / 512;
     const auto index_of = [&](Point spot) {
       return (spot.y - start.y + radius) * side + spot.x - start.x + radius;
     };
     seen_[index_of(start)] = true;
     queue_.assign(1, start);
     for (std::size_t i = 0; i < queue_.size() && !limit_.is_spent() && visit(queue_[i]); ++i) {
-      engine_.work += kWorkPerSpot;
+      kernel_.work += kWorkPerSpot;
       const Point spot = queue_[i];
       const Box here = box_of_spot(spot);
       const bool buried = i == 0 && hits_wall(here);
@@ -361,14 +363,14 @@ class PlaceFinder {
     }
   }
 
-  Engine& engine_;
+  Kernel& kernel_;
   std::vector<bool>& seen_;
   std::vector<Point>& queue_;
   EntityId self_;
   const LiveTiles& tiles_;
   const EntitySpec& spec_;
   SpotGrid grid_;
-  WorkLimit limit_{engine_.work, kMaxWorkPerCall};
+  WorkLimit limit_{kernel_.work, kMaxWorkPerCall};
   std::optional<Box> first_shared_;
   bool has_met_ground_ = false;
 };
@@ -385,7 +387,7 @@ Position place_of_box(const TileGeometry& tiles, const EntitySpec& spec, const B
 
 std::optional<Position> TileGeometry::free_place(const EntitySpec& spec, LevelId level) {
   if (!can_hold(spec, {.level = level})) return std::nullopt;
-  PlaceFinder finder{engine_, place_scratch_, spec, level};
+  PlaceFinder finder{kernel_, place_scratch_, spec, level};
   std::optional<Box> box = finder.at_spawn_point();
   // Beyond the walls of a pen that is full, a player might never get back to the others.
   const bool confined = spec.kind == kPlayerKind && finder.has_met_ground();
@@ -396,7 +398,7 @@ std::optional<Position> TileGeometry::free_place(const EntitySpec& spec, LevelId
 
 std::optional<Position> TileGeometry::place_beside(const Entity& entity, const Position& wanted) {
   const std::optional<Box> box =
-      PlaceFinder{engine_, place_scratch_, entity.spec, wanted.level, entity.id}.beside(
+      PlaceFinder{kernel_, place_scratch_, entity.spec, wanted.level, entity.id}.beside(
           box_for(entity.spec, wanted));
   if (!box) return std::nullopt;
   Position place = place_of_box(*this, entity.spec, *box, wanted.level);

@@ -77,7 +77,7 @@ bool Stepper::is_too_high(const Nearby& tile, const Step& step) const {
 }
 
 int Stepper::glide_vertically(int sign, int distance) {
-  if (!engine_.ledger.is_settled(move_.mover)) return 0;
+  if (!kernel_.ledger.is_settled(move_.mover)) return 0;
   // It stops a pixel short of each elevation at which it would touch something or part from it.
   const auto stop_short_of = [&](int elevation) {
     const int gap = sign * (elevation - elevation_);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "sim/kernel/ground.hpp"
 #include "sim/tiles/slides.hpp"
-#include "sim/world/ground.hpp"
 
 // The ground of isometric worlds; see docs/heights.md.
 namespace sidestep::sim {

@@ -4,23 +4,22 @@
 #include <cstdlib>
 #include <utility>
 
-#include "sim/characters/cast.hpp"
+#include "sim/kernel/change.hpp"
 #include "sim/tiles/floors.hpp"
 #include "sim/tiles/footing.hpp"
 #include "sim/tiles/side_steps.hpp"
-#include "sim/world/run_move.hpp"
 
 namespace sidestep::sim {
 namespace {
 
 class PlatformStep {
  public:
-  PlatformStep(Engine& engine, MoveRecord& move, Waypoint pixel, PlatformScratch& scratch)
-      : engine_{engine},
+  PlatformStep(Kernel& kernel, MoveRecord& move, Waypoint pixel, PlatformScratch& scratch)
+      : kernel_{kernel},
         move_{move},
         pixel_{pixel},
         scratch_{scratch},
-        side_view_{engine.game->kind == WorldKind::kSideView},
+        side_view_{kernel.game->kind == WorldKind::kSideView},
         lift_{side_view_ ? -pixel.y : pixel.up} {
     if (pixel.up == 0) {
       heading_ =
@@ -40,7 +39,7 @@ class PlatformStep {
     // The pushes gave notices, which may have put anything in the way.
     if (!find_in_the_way(entity(move_.mover)).empty()) return {Outcome::kBlocked};
 
-    Stepper stepper{engine_, move_, engine_.tiles.scratch_at(move_.depth), {}};
+    Stepper stepper{kernel_, move_, tile_geometry(kernel_).scratch_at(move_.depth), {}};
     stepper.set_gait(Gait::kFlight);
     stepper.take(step_of(stepper.box()));
     shift_all(scratch_.carried, Gait::kAir);
@@ -50,7 +49,7 @@ class PlatformStep {
  private:
   using Load = PlatformScratch::Load;
 
-  [[nodiscard]] Entity& entity(EntityId id) const { return engine_.entities.at(id.slot); }
+  [[nodiscard]] Entity& entity(EntityId id) const { return kernel_.entities.at(id.slot); }
 
   [[nodiscard]] Step step_of(const Box& box) const {
     return {box, shifted(box, {pixel_.x, pixel_.y}), heading_, pixel_.up};
@@ -62,7 +61,7 @@ class PlatformStep {
   }
 
   [[nodiscard]] bool is_pushed(EntityId id) const {
-    engine_.work += scratch_.pushed.size() / 4;
+    kernel_.work += scratch_.pushed.size() / 4;
     return std::ranges::count(scratch_.pushed, id, &Load::id) > 0;
   }
 
@@ -98,9 +97,9 @@ class PlatformStep {
     if (pusher.spec.one_way) return found;
     const Position to = one_pixel_on(pusher.position);
     const Box ahead = box_for(pusher.spec, to);
-    engine_.for_each_near(ahead, to.level, [&](const Entity& other, const Box&) {
+    kernel_.for_each_near(ahead, to.level, [&](const Entity& other, const Box&) {
       if (other.id == pusher.id || other.id == move_.mover || !other.spec.solid) return;
-      if (!is_stopped_by(engine_, other, pusher) || !is_loose(engine_, other)) return;
+      if (!is_stopped_by(kernel_, other, pusher) || !is_loose(kernel_, other)) return;
       // A pushed body passes through the side of a one-way one, as it would on its own.
       if (other.spec.one_way && pusher.id != move_.mover) return;
       bool meets = false;
@@ -119,7 +118,7 @@ class PlatformStep {
   /// Whether nothing would stop it but others that are being pushed.
   bool can_give_way(const Entity& body) {
     const MoveRecord pretence{.mover = body.id, .from = body.position};
-    Stepper stepper{engine_, pretence, scratch_.asking, {}};
+    Stepper stepper{kernel_, pretence, scratch_.asking, {}};
     const Step step = step_of(stepper.box());
     if (stepper.allows(step)) return true;
     int obstacles = 0;
@@ -138,9 +137,9 @@ class PlatformStep {
     bool any = false;
     for (std::size_t i = stuck; i != 0 && !move_.cancelled; i = scratch_.pushed[i].pusher) {
       const EntityId id = scratch_.pushed[i].id;
-      if (!engine_.entities.alive(id) || std::ranges::count(scratch_.squished, id) > 0) continue;
+      if (!kernel_.entities.alive(id) || std::ranges::count(scratch_.squished, id) > 0) continue;
       scratch_.squished.push_back(id);
-      engine_.squish({id, move_.mover, heading_});
+      kernel_.squish({id, move_.mover, heading_});
       any = true;
     }
     return any;
@@ -154,7 +153,7 @@ class PlatformStep {
     scratch_.pushed.erase(scratch_.pushed.begin());
     scratch_.carried.clear();
     // Two platforms side by side would otherwise carry one rider twice as far.
-    if (!list_riders(engine_, entity(move_.mover), lift_ != 0, limit_, scratch_.found))
+    if (!list_riders(kernel_, entity(move_.mover), lift_ != 0, limit_, scratch_.found))
       return false;
     for (const EntityId id : scratch_.found) {
       if (is_pushed(id)) continue;
@@ -175,25 +174,21 @@ class PlatformStep {
   void shift_all(const std::vector<Load>& loads, Gait gait) {
     for (const Load& load : loads) {
       if (move_.cancelled) return;
-      Entity* body = ready_mover(engine_, load.id);
+      const Change change{kernel_, load.id};
+      const Entity* body = change.entity();
       // A notice may have taken it elsewhere since it was listed.
       if (!body || body->container || body->position != load.at || body->spec.tile_mover) continue;
-      run_move(engine_, *body, MoveKind::kSlide, {}, [&](MoveRecord& move) {
+      change.run_move(MoveKind::kSlide, {}, [&](MoveRecord& move) {
         move.to = one_pixel_on(move.from);
-        Stepper stepper{engine_, move, engine_.tiles.scratch_at(move.depth), {pixel_.x, pixel_.y}};
+        Stepper stepper{
+            kernel_, move, tile_geometry(kernel_).scratch_at(move.depth), {pixel_.x, pixel_.y}};
         stepper.set_gait(gait);
         const bool has_moved = shift(stepper);
-        if (has_moved && (gait == Gait::kAir || lift_ > 0)) carry_trail(load.id);
+        if (has_moved && (gait == Gait::kAir || lift_ > 0))
+          kernel_.features.carried(load.id, pixel_);
         return MoveResult{has_moved ? Outcome::kDone : Outcome::kBlocked, stepper.moved()};
       });
     }
-  }
-
-  /// Clients draw a rider where it was on the platform, so that is where a blow must find it.
-  void carry_trail(EntityId rider) const {
-    Actor* actor = engine_.cast->find(rider);
-    if (!actor) return;
-    for (Position& place : actor->trail) place = one_pixel_on(place);
   }
 
   bool shift(Stepper& stepper) const {
@@ -208,25 +203,26 @@ class PlatformStep {
     return true;
   }
 
-  Engine& engine_;
+  Kernel& kernel_;
   MoveRecord& move_;
   Waypoint pixel_;
   PlatformScratch& scratch_;
   bool side_view_;
   int lift_;  ///< 1 if the step is upward, and -1 if it is downward.
   std::optional<Heading> heading_;
-  WorkLimit limit_{engine_.work, kMaxWorkPerShove / 2};  ///< On planning. Moving costs more.
+  WorkLimit limit_{kernel_.work, kMaxWorkPerShove / 2};  ///< On planning. Moving costs more.
 };
 
 }  // namespace
 
-Outcome step_platform(Engine& engine, EntityId id, Waypoint pixel, PlatformScratch& scratch) {
-  Entity* platform = ready_mover(engine, id);
+Outcome step_platform(Kernel& kernel, EntityId id, Waypoint pixel, PlatformScratch& scratch) {
+  const Change change{kernel, id};
+  const Entity* platform = change.entity();
   if (!platform || platform->container || platform->spec.tile_mover) return Outcome::kRefused;
   const auto go = [&](MoveRecord& move) {
-    return PlatformStep{engine, move, pixel, scratch}.run();
+    return PlatformStep{kernel, move, pixel, scratch}.run();
   };
-  return run_move(engine, *platform, MoveKind::kSlide, {}, go).outcome;
+  return change.run_move(MoveKind::kSlide, {}, go).outcome;
 }
 
 }  // namespace sidestep::sim

@@ -28,6 +28,6 @@ struct PlatformScratch {
 /// One move of one pixel along one axis. The platform passes through the map and through fixtures,
 /// pushes what is loose, and carries its riders; each push and carry is a move under its own. It is
 /// blocked if a push is, unless the squish notices make room.
-Outcome step_platform(Engine& engine, EntityId id, Waypoint pixel, PlatformScratch& scratch);
+Outcome step_platform(Kernel& kernel, EntityId id, Waypoint pixel, PlatformScratch& scratch);
 
 }  // namespace sidestep::sim

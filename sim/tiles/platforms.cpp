@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "sim/core/aim.hpp"
-#include "sim/world/engine.hpp"
-#include "sim/world/work_queue.hpp"
+#include "sim/kernel/work_queue.hpp"
+#include "sim/tiles/tile_geometry.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -33,7 +33,7 @@ constexpr Waypoint less_by(Waypoint a, Waypoint b) { return {a.x - b.x, a.y - b.
 
 }  // namespace
 
-Platforms::Platforms(Engine& engine, const Game& game) : engine_{engine} {
+Platforms::Platforms(Kernel& kernel, const Game& game) : kernel_{kernel} {
   for (const EntityKind& kind : game.entity_kinds) {
     const std::optional<Platform>& platform = kind.ready_made.platform;
     timetables_.push_back(platform ? Timetable{*platform} : Timetable{});
@@ -41,58 +41,58 @@ Platforms::Platforms(Engine& engine, const Game& game) : engine_{engine} {
 }
 
 void Platforms::run() {
-  if (!engine_.rules.any_platform()) return;
+  if (!kernel_.rules.any_platform) return;
   roll_.clear();
-  for (const Entity& entity : engine_.entities) {
-    if (is_platform(engine_, entity)) roll_.push_back(entity.id);
+  for (const Entity& entity : kernel_.entities) {
+    if (is_platform(kernel_, entity)) roll_.push_back(entity.id);
   }
-  WorkQueue queue{engine_, engine_.turns.platforms, 4 * kUsualBudget};
+  WorkQueue queue{kernel_, kernel_.turns.platforms, 4 * kUsualBudget};
   for (const EntityId id : roll_) {
-    if (!engine_.entities.alive(id)) continue;
+    if (!kernel_.entities.alive(id)) continue;
     bool served = false;
-    queue.serve(engine_.entities.at(id.slot), [&] {
+    queue.serve(kernel_.entities.at(id.slot), [&] {
       served = true;
       follow_path(id);
     });
-    if (!served) ++engine_.entities.at(id.slot).motion.path_start;
+    if (!served) ++kernel_.entities.at(id.slot).motion.path_start;
   }
 }
 
 void Platforms::follow_path(EntityId id) {
-  Entity& platform = engine_.entities.at(id.slot);
+  Entity& platform = kernel_.entities.at(id.slot);
   Waypoint left = platform.motion.path_owed;
   if (left == Waypoint{}) {
     const Timetable& timetable = timetables_[platform.spec.kind];
     const std::int64_t ticks =
-        static_cast<std::uint32_t>(engine_.ticks - platform.motion.path_start);
+        static_cast<std::uint32_t>(kernel_.ticks - platform.motion.path_start);
     left = less_by(timetable.at(ticks + 1), timetable.at(ticks));
   } else {
     ++platform.motion.path_start;  // Its clock stands still while it is held up.
   }
   const bool blocked = move(id, left, kMaxWorkPerShove).outcome == Outcome::kBlocked;
-  if (engine_.entities.alive(id)) {
-    engine_.entities.at(id.slot).motion.path_owed = blocked ? left : Waypoint{};
+  if (kernel_.entities.alive(id)) {
+    kernel_.entities.at(id.slot).motion.path_owed = blocked ? left : Waypoint{};
   }
 }
 
 MoveResult Platforms::move(EntityId id, Waypoint& left, Work most) {
-  if (!engine_.entities.alive(id) || !is_valid(left) || longest_part(left) > kMaxPlatformMove) {
+  if (!kernel_.entities.alive(id) || !is_valid(left) || longest_part(left) > kMaxPlatformMove) {
     return {Outcome::kRefused};
   }
-  const Entity& platform = engine_.entities.at(id.slot);
+  const Entity& platform = kernel_.entities.at(id.slot);
   if (platform.container || platform.spec.tile_mover) return {Outcome::kRefused};
-  if (engine_.game->kind == WorldKind::kSideView) left.y -= left.up;
-  if (engine_.game->kind != WorldKind::kIsometric) left.up = 0;
+  if (kernel_.game->kind == WorldKind::kSideView) left.y -= left.up;
+  if (kernel_.game->kind != WorldKind::kIsometric) left.up = 0;
 
   // Taken out while it is in use, since a notice may move another platform.
   PlatformScratch scratch = std::move(spare_);
   scratch.squished.clear();
   const Waypoint whole = left;
-  const WorkLimit limit{engine_.work, most};
+  const WorkLimit limit{kernel_.work, most};
   Outcome outcome = Outcome::kDone;
   while (left != Waypoint{} && outcome == Outcome::kDone) {
     const Waypoint pixel = next_pixel(left, whole);
-    outcome = limit.is_spent() ? Outcome::kBlocked : step_platform(engine_, id, pixel, scratch);
+    outcome = limit.is_spent() ? Outcome::kBlocked : step_platform(kernel_, id, pixel, scratch);
     if (outcome == Outcome::kDone) left = less_by(left, pixel);
   }
   spare_ = std::move(scratch);

@@ -3,9 +3,9 @@
 #include <vector>
 
 #include "sim/game/game.hpp"
+#include "sim/kernel/work.hpp"
 #include "sim/tiles/platform_step.hpp"
 #include "sim/tiles/timetable.hpp"
-#include "sim/world/work.hpp"
 
 namespace sidestep::sim {
 
@@ -15,7 +15,7 @@ inline constexpr int kMaxPlatformMove = 4096;
 /// Moves platforms, a pixel at a time.
 class Platforms {
  public:
-  Platforms(Engine& engine, const Game& game);
+  Platforms(Kernel& kernel, const Game& game);
 
   /// Moves each along its path, oldest first.
   void run();
@@ -26,7 +26,7 @@ class Platforms {
  private:
   void follow_path(EntityId id);
 
-  Engine& engine_;
+  Kernel& kernel_;
   std::vector<Timetable> timetables_;  ///< By `EntityKindId`.
   std::vector<EntityId> roll_;
   PlatformScratch spare_;

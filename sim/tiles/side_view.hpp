@@ -1,7 +1,7 @@
 #pragma once
 
+#include "sim/kernel/ground.hpp"
 #include "sim/tiles/slides.hpp"
-#include "sim/world/ground.hpp"
 
 // The ground of side-view worlds, in which up is north; see docs/side-view.md.
 namespace sidestep::sim {

@@ -41,9 +41,6 @@ struct Stopped {
   bool up = false;
 };
 
-/// Outside every map, with room left in an int for an entity and the tiles that it covers.
-inline constexpr Fixed kFarthestOnTiles = Fixed::from_pixels(std::int64_t{2} * kMaxPixel);
-
 /// Only whole pixels of `by` count.
 inline Position advanced(const Position& from, Offset by) {
   const auto along = [](Fixed start, Fixed distance) {

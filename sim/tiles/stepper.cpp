@@ -12,17 +12,17 @@ int Stepper::moved() const {
 
 void Stepper::gather(const Box& area) {
   window_ = hull(area, shifted(box_, reach_));
-  revision_ = engine_.revision;
-  const Work before = engine_.work;
-  scratch_.surroundings.gather(engine_, entity(), window_, listing_);
-  work_ += engine_.work - before;
+  revision_ = kernel_.revision();
+  const Work before = kernel_.work;
+  scratch_.surroundings.gather(kernel_, entity(), window_, listing_);
+  work_ += kernel_.work - before;
 }
 
 std::span<const Nearby> Stepper::look_at_jump() {
   // A jump is its move's only step, so there is no window to keep.
-  if (revision_ != engine_.revision) {
-    revision_ = engine_.revision;
-    scratch_.surroundings.gather(engine_, entity(), move_);
+  if (revision_ != kernel_.revision()) {
+    revision_ = kernel_.revision();
+    scratch_.surroundings.gather(kernel_, entity(), move_);
   }
   return around().things();
 }
@@ -58,8 +58,8 @@ bool Stepper::may_leave(const Step& step) const {
     if (!nearby.behaviour) return usual;
     const Question question{move_.mover, nearby.thing, step.from, step.to, step.heading, usual};
     return std::holds_alternative<EntityId>(nearby.thing)
-               ? nearby.behaviour->may_uncross(*engine_.world, question)
-               : nearby.behaviour->may_exit(*engine_.world, question);
+               ? nearby.behaviour->may_uncross(*kernel_.world, question)
+               : nearby.behaviour->may_exit(*kernel_.world, question);
   });
 }
 
@@ -77,8 +77,8 @@ bool Stepper::refuses_entry(const Nearby& nearby, const Step& step) const {
   if (!nearby.behaviour) return !usual;
   const Question question{move_.mover, nearby.thing, step.from, step.to, step.heading, usual};
   return std::holds_alternative<EntityId>(nearby.thing)
-             ? !nearby.behaviour->may_cross(*engine_.world, question)
-             : !nearby.behaviour->may_enter(*engine_.world, question);
+             ? !nearby.behaviour->may_cross(*kernel_.world, question)
+             : !nearby.behaviour->may_enter(*kernel_.world, question);
 }
 
 bool Stepper::lands_on(const Nearby& floor, const Step& step) const {
@@ -104,7 +104,7 @@ bool Stepper::presses_into(const Nearby& solid, const Step& step) const {
     const std::int64_t covered = nearby.solid ? around().cover(nearby, step, Ends::kFrom) : 0;
     if (covered > 0) growth += around().cover(nearby, step, Ends::kTo) - covered;
   }
-  engine_.work += 2 * around().things().size();
+  kernel_.work += 2 * around().things().size();
   goes_deeper_ = growth > 0;
   return *goes_deeper_;
 }
@@ -123,7 +123,7 @@ bool Stepper::bump(const Step& step) {
       ++known;
       return;
     }
-    engine_.work += next;
+    kernel_.work += next;
     const auto found = std::ranges::find(earlier, obstacle.thing);
     if (found == earlier.end()) return bumped.push_back(obstacle.thing);
     known = static_cast<std::size_t>(found - earlier.begin()) + 1;
@@ -131,7 +131,7 @@ bool Stepper::bump(const Step& step) {
   const bool any = next < bumped.size();
   while (next < bumped.size() && !cancelled()) {
     if (is_still_there(bumped[next])) {
-      engine_.notify(Notice::kBumped, {move_.mover, bumped[next++], step.heading});
+      kernel_.notify(Notice::kBumped, {move_.mover, bumped[next++], step.heading});
     } else {
       bumped.erase(bumped.begin() + static_cast<std::ptrdiff_t>(next));
     }
@@ -141,11 +141,11 @@ bool Stepper::bump(const Step& step) {
 
 bool Stepper::is_still_there(const Thing& thing) const {
   if (const auto* tile = std::get_if<Tile>(&thing)) {
-    return engine_.tiles.of_level(tile->level).at(tile->cell) == tile->kind;
+    return tile_geometry(kernel_).of_level(tile->level).at(tile->cell) == tile->kind;
   }
-  if (const auto* id = std::get_if<EntityId>(&thing)) return engine_.entities.alive(*id);
+  if (const auto* id = std::get_if<EntityId>(&thing)) return kernel_.entities.alive(*id);
   const auto* container = std::get_if<Container>(&thing);
-  return !container || engine_.entities.alive(container->id);
+  return !container || kernel_.entities.alive(container->id);
 }
 
 bool Stepper::insist(const Step& step) {
@@ -162,7 +162,7 @@ void Stepper::record(const Step& step) {
     if (!nearby.heard) continue;
     const bool now = around().after(nearby, step);
     if (now == around().before(nearby, step)) continue;
-    engine_.record(entity(), nearby.thing, now ? Ledger::Overlap::kBegan : Ledger::Overlap::kEnded);
+    kernel_.record(entity(), nearby.thing, now ? Ledger::Overlap::kBegan : Ledger::Overlap::kEnded);
   }
 }
 
@@ -171,8 +171,8 @@ void Stepper::take(const Step& step) {
   const int before = elevation_;
   if (heights_) elevation_ = around().to_elevation();
   place(step.to);
-  engine_.settle(move_.mover);
-  if (elevation_ < before) engine_.tiles.touch_down(move_, step.from, before);
+  kernel_.settle(move_.mover);
+  if (elevation_ < before) tile_geometry(kernel_).touch_down(move_, step.from, before);
 }
 
 int Stepper::clear_run(const Box& from, Heading heading, int distance) {
@@ -189,7 +189,7 @@ int Stepper::clear_run(const Box& from, Heading heading, int distance) {
 
 int Stepper::glide(Heading heading, int distance) {
   // A nested move's first step gives the notices that the move it cancelled had yet to give.
-  if (!engine_.ledger.is_settled(move_.mover)) return 0;
+  if (!kernel_.ledger.is_settled(move_.mover)) return 0;
   const int run = clear_run(box_, heading, distance);
   if (run > 0) place(shifted(box_, heading, run));
   return run;
@@ -197,7 +197,7 @@ int Stepper::glide(Heading heading, int distance) {
 
 bool Stepper::glide_freely(Point by) {
   const Box end = shifted(box_, by);
-  if (!look(hull(box_, end)).empty() || !engine_.ledger.is_settled(move_.mover)) return false;
+  if (!look(hull(box_, end)).empty() || !kernel_.ledger.is_settled(move_.mover)) return false;
   place(end);
   return true;
 }
@@ -208,8 +208,8 @@ void Stepper::place(const Box& box) {
   mover.position.x = Fixed::from_pixels(box.left - mover.spec.bound_offset.x);
   mover.position.y = Fixed::from_pixels(box.top - mover.spec.bound_offset.y);
   if (heights_) mover.position.elevation = Fixed::from_pixels(elevation_);
-  engine_.grids[mover.position.level].move(move_.mover.slot, box);
-  if (engine_.contained > 0) work_ += engine_.carry_contents(mover);
+  kernel_.grids[mover.position.level].move(move_.mover.slot, box);
+  work_ += kernel_.carry_contents(mover);
 }
 
 }  // namespace sidestep::sim

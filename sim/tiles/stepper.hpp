@@ -5,10 +5,10 @@
 #include <optional>
 #include <vector>
 
+#include "sim/kernel/ground.hpp"
 #include "sim/tiles/floors.hpp"
 #include "sim/tiles/surroundings.hpp"
-#include "sim/world/engine.hpp"
-#include "sim/world/ground.hpp"
+#include "sim/tiles/tile_geometry.hpp"
 
 namespace sidestep::sim {
 
@@ -25,20 +25,22 @@ class Stepper {
   static constexpr int kStride = 64;
 
   /// `reach` is where the move is going, at most `kStride` either way.
-  Stepper(Engine& engine, const MoveRecord& move, MoveScratch& scratch, Point reach)
-      : engine_{engine},
+  Stepper(Kernel& kernel, const MoveRecord& move, MoveScratch& scratch, Point reach)
+      : kernel_{kernel},
         move_{move},
         scratch_{scratch},
         box_{entity().box()},
         start_{box_.left, box_.top},
         reach_{reach},
-        heights_{engine.tiles.has_heights()},
+        heights_{tile_geometry(kernel).has_heights()},
         elevation_{heights_ ? whole_elevation(entity().position) : 0} {
     scratch_.bumped.clear();
   }
 
-  [[nodiscard]] Entity& entity() const { return engine_.entities.at(move_.mover.slot); }
-  [[nodiscard]] const LiveTiles& tiles() const { return engine_.tiles.of_level(move_.from.level); }
+  [[nodiscard]] Entity& entity() const { return kernel_.entities.at(move_.mover.slot); }
+  [[nodiscard]] const LiveTiles& tiles() const {
+    return tile_geometry(kernel_).of_level(move_.from.level);
+  }
   [[nodiscard]] const TileMap& map() const { return tiles().map(); }
   [[nodiscard]] const Box& box() const { return box_; }
   /// In pixels. 0 unless the map has heights.
@@ -57,12 +59,12 @@ class Stepper {
 
   /// The things that matter in `area`, and perhaps more. They last until the next call here.
   std::span<const Nearby> look(const Box& area) {
-    if (revision_ != engine_.revision || !holds(window_, area)) gather(area);
+    if (revision_ != kernel_.revision() || !holds(window_, area)) gather(area);
     const std::span<const Nearby> things = scratch_.surroundings.things();
     // On heights, each step goes through the list several times.
     const Work work = 1 + things.size() * (heights_ ? 4 : 1);
     work_ += work;
-    engine_.work += work;
+    kernel_.work += work;
     return things;
   }
 
@@ -163,7 +165,7 @@ class Stepper {
   [[nodiscard]] int ground_after(const Step& step, int from) const;
   [[nodiscard]] bool is_too_high(const Nearby& tile, const Step& step) const;
 
-  Engine& engine_;
+  Kernel& kernel_;
   const MoveRecord& move_;
   MoveScratch& scratch_;
   Box box_;  ///< Where this move's own steps have left the mover.

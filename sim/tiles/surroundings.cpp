@@ -5,7 +5,7 @@
 
 #include "sim/tiles/floors.hpp"
 #include "sim/tiles/footing.hpp"
-#include "sim/world/engine.hpp"
+#include "sim/tiles/tile_geometry.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -13,14 +13,14 @@ namespace {
 constexpr bool includes(Ends ends, Ends end) { return ends == end || ends == Ends::kBoth; }
 
 // Entities move oldest first, which is mostly by slot, and each is somewhere else on the map.
-[[gnu::always_inline]] inline void prefetch_for_later_mover(const Engine& engine,
+[[gnu::always_inline]] inline void prefetch_for_later_mover(const Kernel& kernel,
                                                             const Entity& mover) {
   constexpr std::uint32_t kMovesAhead = 4;
-  const EntityGrid& grid = engine.grids[mover.position.level];
+  const EntityGrid& grid = kernel.grids[mover.position.level];
   const Box* box = grid.last_box(mover.id.slot + kMovesAhead);
   if (box == nullptr) return;
   grid.prefetch(*box);
-  engine.tiles.of_level(mover.position.level).prefetch(*box);
+  tile_geometry(kernel).of_level(mover.position.level).prefetch(*box);
 }
 
 }  // namespace
@@ -33,23 +33,23 @@ std::int64_t Nearby::cover(const Box& area) const {
   return total;
 }
 
-void Surroundings::gather(const Engine& engine, const Entity& mover, const Box& area,
+void Surroundings::gather(const Kernel& kernel, const Entity& mover, const Box& area,
                           Listing entities) {
-  prefetch_for_later_mover(engine, mover);
+  prefetch_for_later_mover(kernel, mover);
   start(mover, entities);
-  add_on_map(engine, mover, area, mover.position, engine.tiles.has_heights());
+  add_on_map(kernel, mover, area, mover.position, tile_geometry(kernel).has_heights());
 }
 
-void Surroundings::gather_own(const Engine& engine, const Entity& mover) {
+void Surroundings::gather_own(const Kernel& kernel, const Entity& mover) {
   start(mover, Listing::kHeard);
-  add_end(engine, mover, mover.position, mover.container, Ends::kBoth);
+  add_end(kernel, mover, mover.position, mover.container, Ends::kBoth);
 }
 
-void Surroundings::gather(const Engine& engine, const Entity& mover, const MoveRecord& jump) {
+void Surroundings::gather(const Kernel& kernel, const Entity& mover, const MoveRecord& jump) {
   start(mover, Listing::kAll);
-  add_end(engine, mover, jump.from, jump.from_container, Ends::kFrom);
-  add_end(engine, mover, jump.to, jump.to_container, Ends::kTo);
-  put_in_order(engine, 0);
+  add_end(kernel, mover, jump.from, jump.from_container, Ends::kFrom);
+  add_end(kernel, mover, jump.to, jump.to_container, Ends::kTo);
+  put_in_order(kernel, 0);
   for (std::size_t i = 1; i < things_.size(); ++i) {
     if (things_[i - 1].thing == things_[i].thing) things_[i - 1].ends = Ends::kBoth;
   }
@@ -121,30 +121,30 @@ inline void Surroundings::add(const Nearby& nearby) {
   any_holding_ |= nearby.behaviour || nearby.no_exit.bits != 0;
 }
 
-inline void Surroundings::add_on_map(const Engine& engine, const Entity& mover, const Box& area,
+inline void Surroundings::add_on_map(const Kernel& kernel, const Entity& mover, const Box& area,
                                      const Position& at, bool may_rise) {
-  tiles_ = &engine.tiles.of_level(at.level);
-  add_tiles(engine, mover, area);
-  if (listing_ != Listing::kNone) add_entities(engine, mover, area, at, may_rise);
-  if (engine.rules.any_area() || engine.rules.of_entity(mover.spec.kind).hears_ground()) {
-    add_areas(engine, mover, area);
+  tiles_ = &tile_geometry(kernel).of_level(at.level);
+  add_tiles(kernel, mover, area);
+  if (listing_ != Listing::kNone) add_entities(kernel, mover, area, at, may_rise);
+  if (kernel.rules.any_area || kernel.rules.of_entity(mover.spec.kind).hears_ground()) {
+    add_areas(kernel, mover, area);
   }
 }
 
-void Surroundings::add_end(const Engine& engine, const Entity& mover, const Position& at,
+void Surroundings::add_end(const Kernel& kernel, const Entity& mover, const Position& at,
                            EntityId container, Ends end) {
   const auto first = std::ssize(things_);
   if (container) {
-    const KindRules& own = engine.rules.of_entity(mover.spec.kind);
+    const KindRules& own = kernel.rules.of_entity(mover.spec.kind);
     const Behaviour* behaviour =
-        engine.rules.of_entity(engine.entities.at(container.slot).spec.kind).behaviour;
+        kernel.rules.of_entity(kernel.entities.at(container.slot).spec.kind).behaviour;
     add({.thing = Container{container},
          .heard = behaviour || own.hears_ground(),
          .felt = behaviour || own.hears_as_mover(Notice::kBumped),
          .behaviour = behaviour});
   } else {
     const Box box = box_for(mover.spec, at);
-    add_on_map(engine, mover, box, at, false);
+    add_on_map(kernel, mover, box, at, false);
     const auto is_missed = [&](const Nearby& nearby) { return !after(nearby, {box, box}); };
     things_.erase(std::remove_if(things_.begin() + first, things_.end(), is_missed), things_.end());
   }
@@ -154,22 +154,22 @@ void Surroundings::add_end(const Engine& engine, const Entity& mover, const Posi
   }
 }
 
-void Surroundings::add_tiles(const Engine& engine, const Entity& mover, const Box& area) {
+void Surroundings::add_tiles(const Kernel& kernel, const Entity& mover, const Box& area) {
   const LiveTiles& tiles = *tiles_;
-  const KindRules& own = engine.rules.of_entity(mover.spec.kind);
+  const KindRules& own = kernel.rules.of_entity(mover.spec.kind);
   const bool hears_all = own.hears_ground();
-  const bool heights = engine.tiles.has_heights();
+  const bool heights = tile_geometry(kernel).has_heights();
   const bool skips_ground = tiles.has_plain_ground() && !hears_all && !heights &&
-                            !engine.rules.of_tile({.level = tiles.level()});
+                            !kernel.rules.of_tile({.level = tiles.level()});
   if (skips_ground && tiles.is_surely_on_kind_0(area)) return;
-  const bool side_view = engine.tiles.is_side_view();
-  const bool earthly = mover.spec.solid || settles(engine, mover.spec);
+  const bool side_view = tile_geometry(kernel).is_side_view();
+  const bool earthly = mover.spec.solid || settles(kernel, mover.spec);
   Work looked_at = 0;
   tiles.for_each_in(area, [&](const Tile& tile) {
     ++looked_at;
     if (tile.kind == 0 && skips_ground) return;
     const TileKind& kind = tiles.kind(tile.kind);
-    const Behaviour* behaviour = engine.rules.of_tile(tile);
+    const Behaviour* behaviour = kernel.rules.of_tile(tile);
     const bool blocks = earthly && (mover.spec.mask & kind.layers) != 0;
     const bool solid = kind.solid && blocks;
     std::optional<int> top;
@@ -198,38 +198,38 @@ void Surroundings::add_tiles(const Engine& engine, const Entity& mover, const Bo
          .slope = slope,
          .behaviour = behaviour});
   });
-  engine.work += looked_at;
+  kernel.work += looked_at;
 }
 
-void Surroundings::add_entities(const Engine& engine, const Entity& mover, const Box& area,
+void Surroundings::add_entities(const Kernel& kernel, const Entity& mover, const Box& area,
                                 const Position& at, bool may_rise) {
   entities_.clear();
-  engine.for_each_near(area, at.level, [&](const Entity& other, const Box&) {
+  kernel.for_each_near(area, at.level, [&](const Entity& other, const Box&) {
     if (other.id.slot == mover.id.slot) return;
     if (!may_rise &&
         !share_height(at.elevation, mover_depth_, other.position.elevation, other.spec.depth)) {
       return;
     }
-    const KindRules& rules = engine.rules.of_entity(other.spec.kind);
-    if (engine.rules.of_entity(mover.spec.kind).is_heard_with(rules) ||
+    const KindRules& rules = kernel.rules.of_entity(other.spec.kind);
+    if (kernel.rules.of_entity(mover.spec.kind).is_heard_with(rules) ||
         (listing_ == Listing::kAll &&
-         (is_stopped_by(engine, mover, other) || rules.may_refuse()))) {
+         (is_stopped_by(kernel, mover, other) || rules.may_refuse()))) {
       entities_.emplace_back(other.born, other.id.slot);
     }
   });
   if (entities_.empty()) return;
   if (entities_.size() > 1) std::ranges::sort(entities_);
-  engine.work += kWorkOfSorting * entities_.size();
+  kernel.work += kWorkOfSorting * entities_.size();
   for (const auto& [born, slot] : entities_) {
-    add_entity(engine, mover, engine.entities.at(slot), may_rise);
+    add_entity(kernel, mover, kernel.entities.at(slot), may_rise);
   }
 }
 
-inline void Surroundings::add_entity(const Engine& engine, const Entity& mover, const Entity& other,
+inline void Surroundings::add_entity(const Kernel& kernel, const Entity& mover, const Entity& other,
                                      bool may_rise) {
-  const KindRules& own = engine.rules.of_entity(mover.spec.kind);
-  const KindRules& rules = engine.rules.of_entity(other.spec.kind);
-  const bool blocks = is_stopped_by(engine, mover, other);
+  const KindRules& own = kernel.rules.of_entity(mover.spec.kind);
+  const KindRules& rules = kernel.rules.of_entity(other.spec.kind);
+  const bool blocks = is_stopped_by(kernel, mover, other);
   const bool tall = may_rise && mover_depth_ > 0 && other.spec.depth > 0;
   const int bottom = tall ? whole_elevation(other.position) : 0;
   add({.box = other.box(),
@@ -250,12 +250,12 @@ inline void Surroundings::add_entity(const Engine& engine, const Entity& mover, 
 }
 
 /// An area is listed as a thing made of those of its cells that lie in `area`.
-void Surroundings::add_areas(const Engine& engine, const Entity& mover, const Box& area) {
-  const KindRules& own = engine.rules.of_entity(mover.spec.kind);
+void Surroundings::add_areas(const Kernel& kernel, const Entity& mover, const Box& area) {
+  const KindRules& own = kernel.rules.of_entity(mover.spec.kind);
   const std::size_t first = things_.size();
   bool several = false;
   tiles_->for_each_area_in(area, [&](Cell cell, AreaId id) {
-    const Behaviour* behaviour = engine.rules.of_area(id);
+    const Behaviour* behaviour = kernel.rules.of_area(id);
     if (!behaviour && !own.hears_ground()) {
       several = true;
       return;
@@ -279,20 +279,20 @@ void Surroundings::add_areas(const Engine& engine, const Entity& mover, const Bo
   for (Nearby& nearby : std::span{things_}.subspan(first)) {
     nearby.plain = !several && mover_boxes_.empty();
   }
-  if (several) put_in_order(engine, first);
+  if (several) put_in_order(kernel, first);
 }
 
-void Surroundings::put_in_order(const Engine& engine, std::size_t first) {
+void Surroundings::put_in_order(const Kernel& kernel, std::size_t first) {
   const auto order = [&](const Nearby& nearby) -> std::tuple<std::size_t, std::uint64_t, int, int> {
     const Thing& thing = nearby.thing;
     std::uint64_t rank = 0;
-    if (const auto* id = std::get_if<EntityId>(&thing)) rank = engine.entities.at(id->slot).born;
+    if (const auto* id = std::get_if<EntityId>(&thing)) rank = kernel.entities.at(id->slot).born;
     if (const auto* tile = std::get_if<Tile>(&thing)) rank = tile->level;
     if (const auto* container = std::get_if<Container>(&thing)) rank = container->id.slot;
     if (const auto* area = std::get_if<Area>(&thing)) rank = area->id;
     return {thing.index(), rank, nearby.box.top, nearby.box.left};
   };
-  engine.work += 4 * kWorkOfSorting * (things_.size() - first);
+  kernel.work += 4 * kWorkOfSorting * (things_.size() - first);
   std::ranges::sort(std::span{things_}.subspan(first), {}, order);
 }
 

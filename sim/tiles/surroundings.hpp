@@ -8,12 +8,12 @@
 #include <utility>
 #include "sim/core/boxes.hpp"
 #include "sim/core/entity.hpp"
-#include "sim/world/behaviour.hpp"
-#include "sim/world/move.hpp"
+#include "sim/core/move.hpp"
+#include "sim/kernel/behaviour.hpp"
 
 namespace sidestep::sim {
 
-struct Engine;
+struct Kernel;
 class LiveTiles;
 
 /// Some of a slide, most often one pixel; or a whole jump. These are the mover's boxes.
@@ -66,15 +66,15 @@ enum class Listing : std::uint8_t { kAll, kHeard, kNone };
 
 /// The things around a mover that could refuse it or hear of it, in the order in which the rules
 /// list things. Open ground is left out unless it has a height, so the list is short and often
-/// empty. It lasts until `Engine::revision` rises.
+/// empty. It lasts until `Kernel::revision` rises.
 class Surroundings {
  public:
   /// Replaces the list with the things whose boxes overlap `area`, on the mover's level.
-  void gather(const Engine& engine, const Entity& mover, const Box& area, Listing entities);
+  void gather(const Kernel& kernel, const Entity& mover, const Box& area, Listing entities);
   /// Replaces it with the things that the mover overlaps, or is in. Of entities, only the heard.
-  void gather_own(const Engine& engine, const Entity& mover);
+  void gather_own(const Kernel& kernel, const Entity& mover);
   /// The same for the two ends of a jump, however far apart they are.
-  void gather(const Engine& engine, const Entity& mover, const MoveRecord& jump);
+  void gather(const Kernel& kernel, const Entity& mover, const MoveRecord& jump);
 
   [[nodiscard]] std::span<const Nearby> things() const { return things_; }
   [[nodiscard]] bool any_heard() const { return any_heard_; }
@@ -121,16 +121,16 @@ class Surroundings {
   void start(const Entity& mover, Listing entities);
   void add(const Nearby& nearby);
   /// Entities that miss the mover at the elevation of `at` are left out, unless it `may_rise`.
-  void add_on_map(const Engine& engine, const Entity& mover, const Box& area, const Position& at,
+  void add_on_map(const Kernel& kernel, const Entity& mover, const Box& area, const Position& at,
                   bool may_rise);
-  void add_end(const Engine& engine, const Entity& mover, const Position& at, EntityId container,
+  void add_end(const Kernel& kernel, const Entity& mover, const Position& at, EntityId container,
                Ends end);
-  void add_tiles(const Engine& engine, const Entity& mover, const Box& area);
-  void add_entities(const Engine& engine, const Entity& mover, const Box& area, const Position& at,
+  void add_tiles(const Kernel& kernel, const Entity& mover, const Box& area);
+  void add_entities(const Kernel& kernel, const Entity& mover, const Box& area, const Position& at,
                     bool may_rise);
-  void add_entity(const Engine& engine, const Entity& mover, const Entity& other, bool may_rise);
-  void add_areas(const Engine& engine, const Entity& mover, const Box& area);
-  void put_in_order(const Engine& engine, std::size_t first);
+  void add_entity(const Kernel& kernel, const Entity& mover, const Entity& other, bool may_rise);
+  void add_areas(const Kernel& kernel, const Entity& mover, const Box& area);
+  void put_in_order(const Kernel& kernel, std::size_t first);
 
   std::vector<Nearby> things_;
   /// Each entity's `born` and slot. These are much quicker to sort than things are.

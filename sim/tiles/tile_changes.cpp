@@ -2,25 +2,26 @@
 #include <span>
 #include <tuple>
 
+#include "sim/kernel/change.hpp"
+#include "sim/kernel/state.hpp"
 #include "sim/tiles/floors.hpp"
-#include "sim/world/engine.hpp"
-#include "sim/world/world_state.hpp"
+#include "sim/tiles/tile_geometry.hpp"
 
 namespace sidestep::sim {
 namespace {
 
 /// Whether a new tile would raise more of those on its cell than one call can, as in a pile.
-bool would_raise_too_many(const Engine& engine, const Tile& tile, std::span<const EntityId> ids) {
-  const LiveTiles& level = engine.tiles.of_level(tile.level);
+bool would_raise_too_many(const Kernel& kernel, const Tile& tile, std::span<const EntityId> ids) {
+  const LiveTiles& level = tile_geometry(kernel).of_level(tile.level);
   const Box cell = box_of(tile.cell, level.map().tile);
   Work cost = 0;
   for (const EntityId id : ids) {
-    const Entity& entity = engine.entities.at(id.slot);
+    const Entity& entity = kernel.entities.at(id.slot);
     const int floor =
         std::max(tile_floor_under(level.kind(tile.kind), cell, entity.box(), entity.spec.boxes),
                  highest_floor_under(level, entity.box(), entity.spec.boxes));
-    cost += floor > whole_elevation(entity.position) ? engine.work_of_overlaps(entity)
-                                                     : engine.work_of_tiles_under(entity);
+    cost += floor > whole_elevation(entity.position) ? kernel.work_of_overlaps(entity)
+                                                     : kernel.work_of_tiles_under(entity);
     if (cost > kMaxWorkPerCall) return true;
   }
   return false;
@@ -36,39 +37,40 @@ bool TileGeometry::is_possible(const Tile& tile) const {
 
 void TileGeometry::raise_out_of_floor(Entity& entity) {
   const Position raised = above_floor(entity.spec, entity.position);
-  if (raised == entity.position || is_platform(engine_, entity)) return;
-  engine_.chain.cancel(entity.id);
+  if (raised == entity.position || is_platform(kernel_, entity)) return;
+  kernel_.chain.cancel(entity.id);
   record_overlaps(entity, Ledger::Overlap::kEnded);
-  engine_.relocate(entity, raised, {});
+  kernel_.relocate(entity, raised, {});
   record_overlaps(entity, Ledger::Overlap::kBegan);
 }
 
 bool TileGeometry::set_tile(const Tile& tile) {
   if (!is_possible(tile)) return false;
   LiveTiles& level = levels_[tile.level];
-  if (level.at(tile.cell) != tile.kind) engine_.before_replacing(tile.cell, tile.level);
+  if (level.at(tile.cell) == tile.kind) return true;
+  const Change change{kernel_, tile};
   const Tile old{tile.cell, level.at(tile.cell), tile.level};
   if (old == tile) return true;
-  if (!engine_.admit_change()) return false;
+  if (!change.admit()) return false;
 
   const std::vector<EntityId> affected =
-      engine_.world->entities_in(box_of(tile.cell, level.map().tile), tile.level);
-  if (heights_ && would_raise_too_many(engine_, tile, affected)) {
-    ++engine_.refusals.changes;
+      kernel_.entities_in(box_of(tile.cell, level.map().tile), tile.level);
+  if (heights_ && would_raise_too_many(kernel_, tile, affected)) {
+    ++kernel_.refusals.changes;
     return false;
   }
   level.set(tile);
   for (const EntityId id : affected) {
-    Entity& entity = engine_.entities.at(id.slot);
+    Entity& entity = kernel_.entities.at(id.slot);
     const auto is_heard = [&](const Tile& which) {
-      return engine_.rules.of_tile(which) || is_trigger(level.kind(which.kind)) ||
-             engine_.rules.of_entity(entity.spec.kind).hears_ground();
+      return kernel_.rules.of_tile(which) || is_trigger(level.kind(which.kind)) ||
+             kernel_.rules.of_entity(entity.spec.kind).hears_ground();
     };
-    if (is_heard(old)) engine_.record(entity, old, Ledger::Overlap::kEnded);
-    if (is_heard(tile)) engine_.record(entity, tile, Ledger::Overlap::kBegan);
+    if (is_heard(old)) kernel_.record(entity, old, Ledger::Overlap::kEnded);
+    if (is_heard(tile)) kernel_.record(entity, tile, Ledger::Overlap::kBegan);
     raise_out_of_floor(entity);
   }
-  for (const EntityId id : affected) engine_.settle(id);
+  for (const EntityId id : affected) kernel_.settle(id);
   return true;
 }
 
@@ -78,14 +80,14 @@ std::vector<Tile> TileGeometry::take_changed_tiles() {
   return all;
 }
 
-std::vector<Tile> TileGeometry::overlay() const {
+std::vector<Tile> TileGeometry::tile_overlay() const {
   std::vector<Tile> all;
   for (const LiveTiles& level : levels_) level.overlay().append_to(all);
   return all;
 }
 
 void TileGeometry::save(WorldState& state) const {
-  state.overlay = overlay();
+  state.overlay = tile_overlay();
   triggers_.save(state);
 }
 
@@ -94,7 +96,8 @@ bool TileGeometry::restore(const WorldState& state) {
     return std::tuple{tile.level, tile.cell.row, tile.cell.column};
   };
   const std::vector<Tile>& all = state.overlay;
-  if (!std::ranges::all_of(all, [&](const Tile& tile) { return is_possible(tile); }) ||
+  if (!state.sectors.empty() || !state.spent_lines.empty() ||
+      !std::ranges::all_of(all, [&](const Tile& tile) { return is_possible(tile); }) ||
       std::ranges::adjacent_find(all, std::ranges::greater_equal{}, order) != all.end()) {
     return false;
   }

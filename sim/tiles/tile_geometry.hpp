@@ -7,17 +7,15 @@
 #include <optional>
 #include <vector>
 
-#include "sim/paths/path_finder.hpp"
+#include "sim/game/body_limits.hpp"
+#include "sim/kernel/solidity.hpp"
 #include "sim/tiles/conveyors.hpp"
 #include "sim/tiles/live_tiles.hpp"
+#include "sim/tiles/path_finder.hpp"
 #include "sim/tiles/platforms.hpp"
 #include "sim/tiles/riders.hpp"
 #include "sim/tiles/surroundings.hpp"
 #include "sim/tiles/triggers.hpp"
-#include "sim/world/geometry.hpp"
-#include "sim/world/ground.hpp"
-#include "sim/world/ledger.hpp"
-#include "sim/world/move.hpp"
 
 namespace sidestep::sim {
 
@@ -31,11 +29,10 @@ struct PlaceScratch {
 /// A world of tiles: top-down, side-view or isometric.
 class TileGeometry final : public Geometry {
  public:
-  TileGeometry(Engine& engine, const Game& game);
+  TileGeometry(Kernel& kernel, const Game& game);
 
   [[nodiscard]] const LiveTiles& of_level(LevelId level) const { return levels_[level]; }
-  /// What ranges and a tile mover's steps are counted in.
-  [[nodiscard]] Size tile_size(LevelId level) const { return of_level(level).map().tile; }
+
   [[nodiscard]] bool is_side_view() const { return side_view_; }
   /// Whether the world is isometric.
   [[nodiscard]] bool has_heights() const { return heights_; }
@@ -50,8 +47,6 @@ class TileGeometry final : public Geometry {
                               EntityId container = {}) const override;
   [[nodiscard]] std::optional<Position> spawn_place(const EntitySpec& spec,
                                                     const Position& position) const override;
-  /// `position`, or for a tile mover the nearest place on the grid.
-  [[nodiscard]] Position nearest_place(const EntitySpec& spec, const Position& position) const;
   [[nodiscard]] std::optional<Position> free_place(const EntitySpec& spec, LevelId level) override;
   /// The nearest place to `wanted` where nothing blocks the entity, and to which it could walk from
   /// there were nobody in the way. Nothing if there is none close by, or a door is shut on it.
@@ -60,18 +55,15 @@ class TileGeometry final : public Geometry {
 
   // Moves
 
-  /// Whether such a move may start at all.
-  [[nodiscard]] bool can_slide(const Entity& entity, Offset by) const {
-    return !entity.spec.tile_mover || is_on_grid({by.x, by.y, {}, entity.position.level});
-  }
   [[nodiscard]] bool can_jump(const Entity& entity, const Position& to) const override;
-  [[nodiscard]] bool is_beyond_a_step(const Entity& entity, Offset by) const;
 
   MoveResult slide(MoveRecord& move, Offset by, std::optional<Axis> lip_axis) override;
   MoveResult jump(MoveRecord& move, const Position& to) override;
 
   [[nodiscard]] bool could_travel(const Entity& entity, Heading heading, int distance) override;
   int find_route(const Entity& entity, const PathGoal& goal, Route& route) override;
+  [[nodiscard]] std::int64_t push_distance(const Entity& pushed, Heading heading,
+                                           std::int64_t pixels) override;
 
   /// By the depth of the move. Whatever gives no notices as it works uses that of depth 0.
   [[nodiscard]] MoveScratch& scratch_at(int depth) {
@@ -80,35 +72,45 @@ class TileGeometry final : public Geometry {
     return *scratch;
   }
 
-  // The ground that characters move on; see sim/world/ground.hpp.
+  // The ground that characters move on; see sim/kernel/ground.hpp.
 
   [[nodiscard]] Contacts sense(const Entity& entity, int wall_reach) const override;
   Travelled travel(EntityId id, const Stride& stride) override;
   /// A tick of platforms, and then of gravity for what falls and is no character.
   void move_solids() override;
-  MoveResult move_platform(EntityId id, Waypoint by) { return platforms_.move(id, by); }
+  MoveResult move_platform(EntityId id, Waypoint by) override { return platforms_.move(id, by); }
+  [[nodiscard]] std::vector<EntityId> riders_of(const Entity& carrier) const override;
+
+  // Tiles
+
+  [[nodiscard]] TileKindId tile_at(Cell cell, LevelId level) const override {
+    return of_level(level).at(cell);
+  }
+  [[nodiscard]] std::vector<Tile> tiles_in(const Box& box, LevelId level) const override;
+  [[nodiscard]] bool hits_wall(const Box& box, LevelId level, LayerSet mask) const override {
+    return of_level(level).hits_wall(box, mask);
+  }
+  [[nodiscard]] bool has_floor_in(const Box& box, LevelId level, LayerSet mask) const override;
+  [[nodiscard]] std::optional<RayHit> cast_ray(const Ray& ray) const override;
 
   // What the map itself says that tiles do
 
-  void run_trigger(Notice notice, EntityId mover, const Tile& tile) {
+  void run_trigger(Notice notice, EntityId mover, const Tile& tile) override {
     if (is_trigger(of_level(tile.level).kind(tile.kind))) triggers_.run(notice, mover, tile);
   }
   /// See `Triggers::touch_down`.
   void touch_down(const MoveRecord& move, const Box& from, int elevation) {
     triggers_.touch_down(move, from, elevation);
   }
-  [[nodiscard]] std::span<const Arrival> arrivals() const { return triggers_.arrivals(); }
-  void retry_teleporters() { triggers_.retry_teleporters(); }
-  void run_conveyors() { conveyors_.run(); }
-  [[nodiscard]] bool would_derail(const Entity& entity, Heading heading) {
-    return conveyors_.would_derail(entity, heading);
-  }
+  [[nodiscard]] std::span<const Arrival> arrivals() const override { return triggers_.arrivals(); }
+  void retry_teleporters() override { triggers_.retry_teleporters(); }
+  void run_conveyors() override { conveyors_.run(); }
 
   // Changes
 
-  bool set_tile(const Tile& tile);
-  [[nodiscard]] std::vector<Tile> take_changed_tiles();
-  [[nodiscard]] std::vector<Tile> overlay() const;
+  bool set_tile(const Tile& tile) override;
+  [[nodiscard]] std::vector<Tile> take_changed_tiles() override;
+  [[nodiscard]] std::vector<Tile> tile_overlay() const override;
 
   void save(WorldState& state) const override;
   [[nodiscard]] bool restore(const WorldState& state) override;
@@ -127,14 +129,13 @@ class TileGeometry final : public Geometry {
   void run_falls();
   void fall(EntityId id);
   void raise_out_of_floor(Entity& entity);
-  [[nodiscard]] bool is_on_grid(const Position& position) const;
   [[nodiscard]] bool is_possible(const Tile& tile) const;
 
-  Engine& engine_;
+  Kernel& kernel_;
   bool side_view_;
   bool heights_;
   std::vector<LiveTiles> levels_;
-  Size least_tile_;  ///< The narrowest and the shortest of any level.
+  TileLimits limits_;
   Triggers triggers_;
   Conveyors conveyors_;
   Platforms platforms_;
@@ -144,5 +145,10 @@ class TileGeometry final : public Geometry {
   mutable MoveScratch spare_scratch_;
   std::vector<Faller> fallers_;
 };
+
+/// Only for this folder, whose code runs only in a world of tiles.
+inline TileGeometry& tile_geometry(const Kernel& kernel) {
+  return static_cast<TileGeometry&>(*kernel.geometry);
+}
 
 }  // namespace sidestep::sim

@@ -5,12 +5,13 @@
 #include <utility>
 
 #include "sim/core/aim.hpp"
+#include "sim/kernel/change.hpp"
+#include "sim/kernel/moves.hpp"
+#include "sim/kernel/work_queue.hpp"
 #include "sim/tiles/floors.hpp"
 #include "sim/tiles/footing.hpp"
 #include "sim/tiles/heights.hpp"
 #include "sim/tiles/side_view.hpp"
-#include "sim/world/run_move.hpp"
-#include "sim/world/work_queue.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -37,7 +38,7 @@ auto TileGeometry::ask_about(const Entity& entity, Ask ask) const {
   // Taken out while it is in use, since a question's hook may ask about some other entity.
   MoveScratch scratch = std::move(spare_scratch_);
   const MoveRecord pretence{.mover = entity.id, .from = entity.position};
-  Stepper stepper{engine_, pretence, scratch, {}};
+  Stepper stepper{kernel_, pretence, scratch, {}};
   const auto answer = ask(stepper);
   spare_scratch_ = std::move(scratch);
   return answer;
@@ -67,12 +68,13 @@ Contacts TileGeometry::sense(const Entity& entity, int wall_reach) const {
 }
 
 Travelled TileGeometry::travel(EntityId id, const Stride& stride) {
-  Entity* entity = ready_mover(engine_, id);
+  const Change change{kernel_, id};
+  Entity* entity = change.entity();
   if (!entity) return {};
   const Fixed up = within_extent(stride.step.up);
   const Offset by{within_extent(stride.step.x), side_view_ ? -up : within_extent(stride.step.y)};
   if (entity->container || (entity->spec.tile_mover && by != Offset{})) {
-    const Outcome outcome = engine_.world->slide(id, by, stride.facing).outcome;
+    const Outcome outcome = sim::slide(kernel_, id, by, stride.facing).outcome;
     return {outcome, outcome == Outcome::kDone ? stride.step : Velocity{}};
   }
 
@@ -80,7 +82,7 @@ Travelled TileGeometry::travel(EntityId id, const Stride& stride) {
   const auto go = [&](MoveRecord& move) {
     Legs legs = start_legs(*entity, move, by, stride.lip_axis);
     if (heights_) move.to.elevation = move.to.elevation + Fixed::from_pixels(up.whole());
-    Stepper stepper{engine_, move, scratch_at(move.depth), legs.reach()};
+    Stepper stepper{kernel_, move, scratch_at(move.depth), legs.reach()};
     stepper.set_gait(stride.gait);
     if (heights_) {
       stopped = travel_on_heights(stepper, legs, up);
@@ -91,8 +93,7 @@ Travelled TileGeometry::travel(EntityId id, const Stride& stride) {
     const bool blocked = stopped.x || stopped.y || stopped.up;
     return MoveResult{blocked ? Outcome::kBlocked : Outcome::kDone, stepper.moved()};
   };
-  Travelled result{run_move(engine_, *entity, MoveKind::kSlide, stride.facing, go).outcome,
-                   stride.step};
+  Travelled result{change.run_move(MoveKind::kSlide, stride.facing, go).outcome, stride.step};
   if (result.outcome != Outcome::kBlocked) return result;
   if (stopped.x) result.left.x = {};
   if (stopped.y) result.left.y = {};
@@ -105,45 +106,52 @@ void TileGeometry::move_solids() {
   if (side_view_ || heights_) run_falls();
 }
 
+std::vector<EntityId> TileGeometry::riders_of(const Entity& carrier) const {
+  std::vector<EntityId> riders;
+  const WorkLimit limit{kernel_.work, 16 * kMaxWorkPerCall};
+  if (!list_riders(kernel_, carrier, true, limit, riders)) riders.clear();
+  return riders;
+}
+
 void TileGeometry::run_falls() {
   fallers_.clear();
-  for (const Entity& entity : engine_.entities) {
-    if (!entity.spec.falls || engine_.game->tuning_of(entity.spec.kind)) continue;
-    if (is_platform(engine_, entity) || (entity.spec.tile_mover && !heights_)) continue;
+  for (const Entity& entity : kernel_.entities) {
+    if (!entity.spec.falls || kernel_.game->tuning_of(entity.spec.kind)) continue;
+    if (is_platform(kernel_, entity) || (entity.spec.tile_mover && !heights_)) continue;
     const int feet = heights_ ? whole_elevation(entity.position) : -entity.box().bottom;
     fallers_.push_back({feet, entity.born, entity.id});
   }
   // The bottom of a stack goes first, or the rest would land on it at every tick.
   std::ranges::sort(fallers_);
-  WorkQueue queue{engine_, engine_.turns.falls};
+  WorkQueue queue{kernel_, kernel_.turns.falls};
   for (std::size_t place = 0; place < fallers_.size(); ++place) {
     const EntityId id = fallers_[place].id;
-    queue.serve(place, engine_.entities.find(id), [&] { fall(id); });
+    queue.serve(place, kernel_.entities.find(id), [&] { fall(id); });
   }
 }
 
 void TileGeometry::fall(EntityId id) {
-  if (!engine_.entities.alive(id)) return;
-  Entity& entity = engine_.entities.at(id.slot);
+  if (!kernel_.entities.alive(id)) return;
+  Entity& entity = kernel_.entities.at(id.slot);
   Velocity& velocity = entity.motion.velocity;
   if (entity.container || (velocity.up <= Fixed{} && ask_about(entity, is_held_up))) {
     velocity = {};
     return;
   }
-  const Game& game = *engine_.game;
+  const Game& game = *kernel_.game;
   velocity.up = within_extent(std::max(velocity.up - game.gravity, -game.fall_speed));
   const Velocity step = velocity;
   const Travelled result = travel(id, {.step = step, .gait = Gait::kAir});
   if (result.outcome != Outcome::kBlocked) return;
   // A notice may have given it a new velocity, as a spring does.
-  Entity& fallen = engine_.entities.at(id.slot);
+  Entity& fallen = kernel_.entities.at(id.slot);
   if (fallen.motion.velocity != step) return;
   fallen.motion.velocity = result.left;
   // What comes down on something that is itself falling goes on with it.
   const EntityId below = ask_about(fallen, feel_footing).standing_on;
   if (below && result.left.up == Fixed{}) {
     fallen.motion.velocity.up =
-        std::min(engine_.entities.at(below.slot).motion.velocity.up, Fixed{});
+        std::min(kernel_.entities.at(below.slot).motion.velocity.up, Fixed{});
   }
 }
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "sim/world/thing.hpp"
+#include "sim/kernel/thing.hpp"
 
 namespace sidestep::sim {
 

@@ -2,16 +2,18 @@
 
 #include <algorithm>
 
+#include "sim/kernel/change.hpp"
+#include "sim/kernel/moves.hpp"
+#include "sim/kernel/state.hpp"
+#include "sim/kernel/work_queue.hpp"
 #include "sim/tiles/floors.hpp"
-#include "sim/world/engine.hpp"
-#include "sim/world/work_queue.hpp"
-#include "sim/world/world_state.hpp"
+#include "sim/tiles/tile_geometry.hpp"
 
 namespace sidestep::sim {
 
 template <class Visit>
 void Triggers::for_each_teleporter(const Entity& mover, const Position& at, Visit visit) const {
-  const LiveTiles& tiles = engine_.tiles.of_level(at.level);
+  const LiveTiles& tiles = tile_geometry(kernel_).of_level(at.level);
   for_each_box(box_for(mover.spec, at), mover.spec.boxes, [&](const Box& box) {
     tiles.for_each_in(box, [&](const Tile& tile) {
       const auto* teleport = std::get_if<Teleport>(&tiles.kind(tile.kind).behaviour);
@@ -21,23 +23,22 @@ void Triggers::for_each_teleporter(const Entity& mover, const Position& at, Visi
 }
 
 void Triggers::run(Notice notice, EntityId mover, const Tile& tile) {
-  const LiveTiles& tiles = engine_.tiles.of_level(tile.level);
+  const LiveTiles& tiles = tile_geometry(kernel_).of_level(tile.level);
   const TileBehaviour& behaviour = tiles.kind(tile.kind).behaviour;
   const auto* teleporter = std::get_if<Teleport>(&behaviour);
   if (teleporter) {
-    engine_.work += (arrivals_.size() + awaiting_exit_.size()) / 2;
+    kernel_.work += (arrivals_.size() + awaiting_exit_.size()) / 2;
     forget_teleporters_left(mover);
   }
   if (notice != Notice::kEntered) return;
 
-  engine_.before_moving(mover);
-  if (!engine_.entities.alive(mover) || tiles.at(tile.cell) != tile.kind) return;
-  const Entity& entity = engine_.entities.at(mover.slot);
+  if (!Change{kernel_, mover}.entity() || tiles.at(tile.cell) != tile.kind) return;
+  const Entity& entity = kernel_.entities.at(mover.slot);
   if (!covers(entity, box_of(tile.cell, tiles.map().tile), tile.level)) return;
-  if (engine_.tiles.has_heights() && !is_on_floor_of(tiles, tile, entity)) return;
-  if (is_platform(engine_, entity)) return;
+  if (tile_geometry(kernel_).has_heights() && !is_on_floor_of(tiles, tile, entity)) return;
+  if (is_platform(kernel_, entity)) return;
   // A door may be built over a teleporter.
-  if (is_fixture(engine_, entity) && !engine_.chain.is_moving(mover)) return;
+  if (is_fixture(kernel_, entity) && !kernel_.chain.is_moving(mover)) return;
   if (teleporter) {
     teleport(entity, {mover, teleporter->to, teleporter->level.value_or(tile.level)});
   } else {
@@ -47,46 +48,48 @@ void Triggers::run(Notice notice, EntityId mover, const Tile& tile) {
 
 void Triggers::touch_down(const MoveRecord& move, const Box& from, int elevation) {
   if (move.cancelled) return;
-  const LiveTiles& tiles = engine_.tiles.of_level(move.from.level);
+  const LiveTiles& tiles = tile_geometry(kernel_).of_level(move.from.level);
   tiles.for_each_in(from, [&](const Tile& tile) {
     const TileKind& kind = tiles.kind(tile.kind);
     if (move.cancelled || !is_trigger(kind)) return;
     const int floor = tile_floor_under(kind, box_of(tile.cell, tiles.map().tile), from,
-                                       engine_.entities.at(move.mover.slot).spec.boxes);
+                                       kernel_.entities.at(move.mover.slot).spec.boxes);
     if (floor == kNoFloor || elevation <= floor) return;
-    engine_.as_notice([&] { run(Notice::kEntered, move.mover, tile); });
+    kernel_.as_notice([&] { run(Notice::kEntered, move.mover, tile); });
   });
 }
 
 void Triggers::redirect(const Entity& mover, const Redirect& redirect) {
   std::int64_t distance = redirect.distance;
   if (mover.spec.tile_mover) {
-    const int side = side_along(engine_.tiles.tile_size(mover.position.level), redirect.heading);
+    const int side =
+        side_along(kernel_.geometry->cell_size(mover.position.level), redirect.heading);
     distance = (distance + side - 1) / side * side;
   }
   const Point unit = toward(redirect.heading, 1);
-  engine_.world->slide(mover.id, pixels(unit.x * distance, unit.y * distance));
+  sim::slide(kernel_, mover.id, pixels(unit.x * distance, unit.y * distance));
 }
 
 void Triggers::teleport(const Entity& mover, const Arrival& route) {
   const EntityId id = mover.id;
-  if (route.leads_to_level >= engine_.game->levels.size() ||
+  if (route.leads_to_level >= kernel_.game->levels.size() ||
       std::ranges::find(arrivals_, id, &Arrival::entity) != arrivals_.end()) {
     return;
   }
   Position to =
       position_of(origin_around(mover.spec, clamped(route.leads_to)), route.leads_to_level);
   to.elevation = mover.position.elevation;
-  to = engine_.tiles.nearest_place(mover.spec, to);
-  if (engine_.tiles.has_heights()) to.elevation = engine_.tiles.floor_under(mover.spec, to);
+  to = kernel_.geometry->nearest_place(mover.spec, to);
+  if (tile_geometry(kernel_).has_heights())
+    to.elevation = tile_geometry(kernel_).floor_under(mover.spec, to);
 
   // Whoever is in the way is bumped once, and not again at every tick of the wait.
   const bool waited = std::ranges::count(awaiting_exit_, id) > 0;
   bool waits = waited && is_taken(mover, to);
-  if (!waits) waits = !jump_to_exit(mover, to) && is_taken(engine_.entities.at(id.slot), to);
+  if (!waits) waits = !jump_to_exit(mover, to) && is_taken(kernel_.entities.at(id.slot), to);
   if (waits) {
-    const Entity& blocked = engine_.entities.at(id.slot);
-    const std::optional<Position> beside = engine_.tiles.place_beside(blocked, to);
+    const Entity& blocked = kernel_.entities.at(id.slot);
+    const std::optional<Position> beside = tile_geometry(kernel_).place_beside(blocked, to);
     waits = !beside || !jump_to_exit(blocked, *beside);
   }
   if (waits && !waited) awaiting_exit_.push_back(id);
@@ -99,7 +102,7 @@ bool Triggers::jump_to_exit(const Entity& mover, const Position& to) {
   for_each_teleporter(mover, to, [&](const Arrival& arrival) {
     if (std::ranges::count(arrivals_, arrival) == 0) arrivals_.push_back(arrival);
   });
-  const Outcome outcome = engine_.world->jump_to(id, to).outcome;
+  const Outcome outcome = sim::jump_to(kernel_, id, to).outcome;
   forget_teleporters_left(id);
   return outcome != Outcome::kBlocked;
 }
@@ -107,9 +110,9 @@ bool Triggers::jump_to_exit(const Entity& mover, const Position& to) {
 bool Triggers::is_taken(const Entity& mover, const Position& exit) const {
   const Box box = box_for(mover.spec, exit);
   bool taken = false;
-  engine_.for_each_near(box, exit.level, [&](const Entity& other, const Box&) {
+  kernel_.for_each_near(box, exit.level, [&](const Entity& other, const Box&) {
     taken |=
-        other.id != mover.id && is_stopped_by(engine_, mover, other) && !other.spec.one_way &&
+        other.id != mover.id && is_stopped_by(kernel_, mover, other) && !other.spec.one_way &&
         covers(other, box, exit.level) &&
         share_height(exit.elevation, mover.spec.depth, other.position.elevation, other.spec.depth);
   });
@@ -117,9 +120,9 @@ bool Triggers::is_taken(const Entity& mover, const Position& exit) const {
 }
 
 std::optional<Tile> Triggers::teleporter_under(EntityId id) const {
-  if (!engine_.entities.alive(id)) return std::nullopt;
-  const Entity& entity = engine_.entities.at(id.slot);
-  const LiveTiles& tiles = engine_.tiles.of_level(entity.position.level);
+  if (!kernel_.entities.alive(id)) return std::nullopt;
+  const Entity& entity = kernel_.entities.at(id.slot);
+  const LiveTiles& tiles = tile_geometry(kernel_).of_level(entity.position.level);
   std::optional<Tile> found;
   tiles.for_each_in(entity.box(), [&](const Tile& tile) {
     if (!found && std::holds_alternative<Teleport>(tiles.kind(tile.kind).behaviour) &&
@@ -131,14 +134,14 @@ std::optional<Tile> Triggers::teleporter_under(EntityId id) const {
 }
 
 void Triggers::retry_teleporters() {
-  WorkQueue queue{engine_, engine_.turns.teleporters};
+  WorkQueue queue{kernel_, kernel_.turns.teleporters};
   std::erase_if(awaiting_exit_, [&](EntityId id) { return !teleporter_under(id); });
   std::uint64_t place = 0;
-  engine_.roll = awaiting_exit_;
-  for (const EntityId id : engine_.roll) {
-    queue.serve(place++, engine_.entities.find(id), [&] {
+  retried_ = awaiting_exit_;
+  for (const EntityId id : retried_) {
+    queue.serve(place++, kernel_.entities.find(id), [&] {
       const std::optional<Tile> tile = teleporter_under(id);
-      if (tile) engine_.as_notice([&] { run(Notice::kEntered, id, *tile); });
+      if (tile) kernel_.as_notice([&] { run(Notice::kEntered, id, *tile); });
     });
   }
 }
@@ -156,8 +159,8 @@ void Triggers::restore(const WorldState& state) {
 void Triggers::forget_teleporters_left(EntityId mover) {
   std::erase_if(arrivals_, [&](const Arrival& arrival) {
     if (arrival.entity != mover) return false;
-    if (!engine_.entities.alive(mover)) return true;
-    const Entity& entity = engine_.entities.at(mover.slot);
+    if (!kernel_.entities.alive(mover)) return true;
+    const Entity& entity = kernel_.entities.at(mover.slot);
     bool still_on = false;
     for_each_teleporter(entity, entity.position,
                         [&](const Arrival& under) { still_on |= under == arrival; });

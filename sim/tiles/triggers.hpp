@@ -4,19 +4,14 @@
 #include <vector>
 
 #include <optional>
-#include "sim/world/world.hpp"
+#include "sim/kernel/kernel.hpp"
 
 namespace sidestep::sim {
-
-[[nodiscard]] inline bool is_trigger(const TileKind& kind) {
-  return std::holds_alternative<Redirect>(kind.behaviour) ||
-         std::holds_alternative<Teleport>(kind.behaviour);
-}
 
 /// Runs the behaviours that a map's tiles have when they are entered: `Redirect` and `Teleport`.
 class Triggers {
  public:
-  explicit Triggers(Engine& engine) : engine_{engine} {}
+  explicit Triggers(Kernel& kernel) : kernel_{kernel} {}
 
   /// Follows the game's own `Behaviour` for the tile, which may already have made the notice stale.
   void run(Notice notice, EntityId mover, const Tile& tile);
@@ -43,9 +38,10 @@ class Triggers {
   template <class Visit>
   void for_each_teleporter(const Entity& mover, const Position& at, Visit visit) const;
 
-  Engine& engine_;
+  Kernel& kernel_;
   std::vector<Arrival> arrivals_;
   std::vector<EntityId> awaiting_exit_;
+  std::vector<EntityId> retried_;  ///< Those who were waiting as the tick's retries began.
 };
 
 }  // namespace sidestep::sim

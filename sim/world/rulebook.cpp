@@ -1,9 +1,8 @@
-#include "sim/world/rulebook.hpp"
-
 #include <algorithm>
 #include <set>
 #include <string_view>
 #include <utility>
+#include "sim/world/parts.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -35,40 +34,47 @@ std::set<std::string_view> named_takers(const Game& game) {
   return names;
 }
 
+void add_ready_made(KindRules& rules, const ReadyMade& ready_made) {
+  if (ready_made == ReadyMade{}) return;
+  rules.ready_made = &ready_made;
+  rules.no_entry = ready_made.no_entry;
+  rules.no_exit = ready_made.no_exit;
+  rules.is_platform = ready_made.platform.has_value();
+  rules.is_fixture = ready_made.plate || ready_made.door || ready_made.platform;
+  rules.is_pickup = ready_made.pickup.has_value();
+  rules.feels_bumps |= ready_made.pickup || ready_made.pushable;
+  rules.no_way_round = ready_made.pushable.has_value();
+}
+
 }  // namespace
 
-Rulebook::Rulebook(const Game& game, Behaviours behaviours)
-    : behaviours_{std::move(behaviours)},
-      any_tile_{behaviours_.outside || std::ranges::any_of(behaviours_.tiles, has_any)},
-      any_area_{has_any(behaviours_.areas)} {
-  if (any_tile_) behaviours_.tiles.resize(game.levels.size());
-  kinds_.resize(
-      std::max({game.entity_kinds.size(), behaviours_.entities.size(), behaviours_.movers.size()}));
+Rulebook rulebook_of(const Game& game, Behaviours hooks) {
+  Rulebook book{.tiles = std::move(hooks.tiles),
+                .outside = std::move(hooks.outside),
+                .areas = std::move(hooks.areas),
+                .lines = std::move(hooks.lines),
+                .sectors = std::move(hooks.sectors),
+                .entities = std::move(hooks.entities),
+                .movers = std::move(hooks.movers),
+                .characters = std::move(hooks.characters)};
+  book.any_tile = book.outside || std::ranges::any_of(book.tiles, has_any);
+  book.any_area = has_any(book.areas);
+  if (book.any_tile) book.tiles.resize(game.levels.size());
+  book.kinds.resize(std::max({game.entity_kinds.size(), book.entities.size(), book.movers.size()}));
   const std::set<std::string_view> takers = named_takers(game);
-  for (std::size_t kind = 0; kind < kinds_.size(); ++kind) {
-    KindRules& rules = kinds_[kind];
-    rules.behaviour = pick(behaviours_.entities, kind);
-    rules.as_mover = pick(behaviours_.movers, kind);
+  for (std::size_t kind = 0; kind < book.kinds.size(); ++kind) {
+    KindRules& rules = book.kinds[kind];
+    rules.behaviour = Rulebook::pick(book.entities, kind);
+    rules.as_mover = Rulebook::pick(book.movers, kind);
     rules.mover_hears = notices_heard_by(rules.as_mover);
     rules.feels_bumps = rules.behaviour != nullptr;
     rules.hears_crossing = hears_crossing(rules.behaviour) || hears_crossing(rules.as_mover);
     if (kind >= game.entity_kinds.size()) continue;
     add_ready_made(rules, game.entity_kinds[kind].ready_made);
     rules.takes_pickups = kind == kPlayerKind || takers.contains(game.entity_kinds[kind].name);
+    book.any_platform |= rules.is_platform;
   }
-}
-
-void Rulebook::add_ready_made(KindRules& rules, const ReadyMade& ready_made) {
-  if (ready_made == ReadyMade{}) return;
-  rules.ready_made = &ready_made;
-  rules.no_entry = ready_made.no_entry;
-  rules.no_exit = ready_made.no_exit;
-  rules.is_pickup = ready_made.pickup.has_value();
-  rules.feels_bumps |= ready_made.pickup || ready_made.pushable;
-  rules.no_way_round = ready_made.pushable.has_value();
-  any_platform_ |= ready_made.platform.has_value();
-  any_npc_ |= ready_made.wander || ready_made.follow || ready_made.flee;
-  any_plate_or_door_ |= ready_made.plate || ready_made.door;
+  return book;
 }
 
 }  // namespace sidestep::sim

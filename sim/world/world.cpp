@@ -2,26 +2,16 @@
 
 #include <utility>
 
-#include "sim/ready_made/npcs.hpp"
-#include "sim/ready_made/plates.hpp"
-#include "sim/sectors/room/sector_geometry.hpp"
-#include "sim/sectors/room/sight.hpp"
-#include "sim/walks/walks.hpp"
-#include "sim/world/engine.hpp"
+#include "sim/kernel/moves.hpp"
+#include "sim/kernel/spawns.hpp"
+#include "sim/world/parts.hpp"
 
 namespace sidestep::sim {
-namespace {
-
-const Table kNoData;
-
-const Extras* extras_of(const Engine& engine, EntityId id) {
-  return engine.entities.find(id) ? engine.extras.find(id.slot) : nullptr;
-}
-
-}  // namespace
 
 World::World(std::shared_ptr<const Game> game, std::uint64_t seed, Behaviours behaviours)
-    : engine_{std::make_unique<Engine>(*this, std::move(game), seed, std::move(behaviours))} {}
+    : parts_{std::make_unique<WorldParts>(std::move(game), seed, std::move(behaviours))} {
+  parts_->kernel.world = this;
+}
 
 World::World(std::shared_ptr<const TileMap> map, std::uint64_t seed, Behaviours behaviours)
     : World{std::make_shared<const Game>(game_of(std::move(map))), seed, std::move(behaviours)} {}
@@ -29,108 +19,113 @@ World::World(std::shared_ptr<const TileMap> map, std::uint64_t seed, Behaviours 
 World::World(World&& other) noexcept { *this = std::move(other); }
 
 World& World::operator=(World&& other) noexcept {
-  engine_ = std::move(other.engine_);
-  if (engine_) engine_->world = this;
+  parts_ = std::move(other.parts_);
+  if (parts_) parts_->kernel.world = this;
   return *this;
 }
 
 World::~World() = default;
 
-const Game& World::game() const { return *engine_->game; }
+const Game& World::game() const { return *parts_->kernel.game; }
+std::uint64_t World::ticks() const { return parts_->kernel.ticks; }
+Random& World::random() { return parts_->kernel.random; }
+Refusals World::refusals() const { return parts_->kernel.refusals; }
+std::uint64_t World::work_ordered() const { return parts_->walks.work_ordered(); }
+std::uint64_t World::work_done() const { return parts_->kernel.work; }
 
 bool World::set_behaviours(Behaviours behaviours) {
-  if (engine_->notice_depth > 0) return false;
-  engine_->rules = Rulebook{game(), std::move(behaviours)};
+  if (parts_->kernel.is_in_notice()) return false;
+  parts_->kernel.rules = rulebook_of(game(), std::move(behaviours));
   return true;
 }
 
-void World::tick() {
-  Engine& engine = *engine_;
-  if (engine.notice_depth > 0) return;
-  run_npcs(engine);
-  run_walks(engine);
-  engine.tiles.run_conveyors();
-  engine.tiles.retry_teleporters();
-  run_plates_and_doors(engine);
-  ++engine.ticks;
+// Entities
+
+void World::populate() {
+  for (const Placement& placement : game().placements) spawn(placement);
 }
 
-std::uint64_t World::ticks() const { return engine_->ticks; }
-
-Cast& World::cast() { return *engine_->cast; }
-const Cast& World::cast() const { return *engine_->cast; }
-
-std::uint64_t World::work_ordered() const { return engine_->work_ordered; }
-
-std::uint64_t World::work_done() const { return engine_->work; }
-
-Random& World::random() { return engine_->random; }
-
-// Tiles
-
-const TileMap& World::map(LevelId level) const { return engine_->tiles.of_level(level).map(); }
-
-TileKindId World::tile_at(Cell cell, LevelId level) const {
-  return engine_->tiles.of_level(level).at(cell);
+EntityId World::spawn(const EntitySpec& spec, const Position& at) {
+  return sim::spawn(parts_->kernel, spec, at);
+}
+EntityId World::spawn(const Placement& placement) { return sim::spawn(parts_->kernel, placement); }
+bool World::despawn(EntityId id) { return sim::despawn(parts_->kernel, id); }
+bool World::set_motion(EntityId id, const Motion& motion) {
+  return sim::set_motion(parts_->kernel, id, motion);
+}
+bool World::set_spec(EntityId id, const EntitySpec& spec) {
+  return sim::set_spec(parts_->kernel, id, spec);
 }
 
-bool World::hits_wall(const Box& box, LevelId level, LayerSet mask) const {
-  if (engine_->sectors) {
-    return (mask & kDefaultLayer) != 0 && hits_sector_wall(engine_->sectors->live(), box, level);
-  }
-  return engine_->tiles.of_level(level).hits_wall(box, mask);
+const EntityTable& World::entities() const { return parts_->kernel.entities; }
+std::vector<EntityId> World::entities_in(const Box& box, LevelId level) const {
+  return parts_->kernel.entities_in(box, level);
+}
+std::span<const EntityId> World::contents(EntityId container) const {
+  if (!entities().alive(container)) return {};
+  return parts_->kernel.contents_of(*find(container));
 }
 
-bool World::set_tile(Cell cell, TileKindId kind, LevelId level) {
-  return engine_->tiles.set_tile({cell, kind, level});
+// Moves
+
+MoveResult World::slide(EntityId id, Offset by, std::optional<Facing> facing) {
+  return sim::slide(parts_->kernel, id, by, facing);
+}
+MoveResult World::jump(EntityId id, Offset by, std::optional<Facing> facing) {
+  return sim::jump(parts_->kernel, id, by, facing);
+}
+MoveResult World::jump_to(EntityId id, const Position& to, std::optional<Facing> facing) {
+  return sim::jump_to(parts_->kernel, id, to, facing);
+}
+MoveResult World::move(EntityId id, Offset by, std::optional<Facing> facing) {
+  return move_by(parts_->kernel, id, by, facing);
+}
+MoveResult World::move_to(EntityId id, const Position& to, std::optional<Facing> facing) {
+  return sim::move_to(parts_->kernel, id, to, facing);
+}
+MoveResult World::move_into(EntityId id, EntityId container) {
+  return sim::move_into(parts_->kernel, id, container);
 }
 
-std::vector<Tile> World::take_changed_tiles() { return engine_->tiles.take_changed_tiles(); }
+const MoveRecord* World::current_move() const { return parts_->kernel.chain.innermost(); }
 
-std::vector<Tile> World::tile_overlay() const { return engine_->tiles.overlay(); }
-
-std::span<const Arrival> World::arrivals() const { return engine_->tiles.arrivals(); }
-
-std::optional<Position> World::find_free_place(Size size, LevelId level) {
-  return find_place_for({.size = size}, level);
+std::vector<TracedMove> World::trace_moves(bool on) {
+  if (current_move() != nullptr) return {};
+  std::optional<std::vector<TracedMove>> next;
+  if (on) next.emplace();
+  return std::exchange(parts_->kernel.chain.trace, std::move(next))
+      .value_or(std::vector<TracedMove>{});
 }
 
-std::optional<Position> World::find_place_for(const EntitySpec& spec, LevelId level) {
-  EntitySpec locked = spec;
-  locked.tile_mover |= game().tile_movers;
-  return engine_->geometry.free_place(locked, level);
+MoveResult World::step(EntityId id, const Course& course, Fixed speed) {
+  return parts_->walks.step(id, course, speed);
 }
+bool World::walk(EntityId id, const Course& course, int lag, Fixed speed) {
+  return parts_->walks.order(id, course, lag, speed);
+}
+void World::stop_walking(EntityId id) { parts_->walks.stop(id); }
+const Walk* World::walk_of(EntityId id) const { return parts_->walks.find(id); }
 
 // A game's own data
 
-const Table& World::room_data() const { return engine_->room_data; }
-Table& World::room_data() { return engine_->room_data; }
-const Table& World::host_data() const { return engine_->host_data; }
-Table& World::host_data() { return engine_->host_data; }
-
-const Table& World::data(EntityId id) const {
-  const Extras* extras = extras_of(*engine_, id);
-  return extras ? extras->data : kNoData;
-}
-
+const Table& World::room_data() const { return parts_->room_data; }
+Table& World::room_data() { return parts_->room_data; }
+const Table& World::host_data() const { return parts_->host_data; }
+Table& World::host_data() { return parts_->host_data; }
+const Table& World::data(EntityId id) const { return parts_->kernel.extras_of(id).data; }
 const Table& World::properties(EntityId id) const {
-  const Extras* extras = extras_of(*engine_, id);
-  return extras ? extras->properties : kNoData;
+  return parts_->kernel.extras_of(id).properties;
 }
 
 Table* World::edit_data(EntityId id) {
-  return find(id) ? &engine_->extras.edit_data(id.slot) : nullptr;
+  return find(id) ? &parts_->kernel.extras.edit_data(id.slot) : nullptr;
 }
-
 Table* World::edit_properties(EntityId id) {
-  return find(id) ? &engine_->extras.edit_properties(id.slot) : nullptr;
+  return find(id) ? &parts_->kernel.extras.edit_properties(id.slot) : nullptr;
 }
-
-std::size_t World::weigh_entity_tables() { return engine_->extras.weigh(); }
-
 std::uint64_t World::properties_stamp(EntityId id) const {
-  const Extras* extras = extras_of(*engine_, id);
-  return extras ? extras->properties_stamp : 0;
+  return parts_->kernel.extras_of(id).properties_stamp;
 }
+std::size_t World::weigh_entity_tables() { return parts_->kernel.extras.weigh(); }
 
 }  // namespace sidestep::sim

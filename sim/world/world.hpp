@@ -6,44 +6,19 @@
 #include <span>
 #include <vector>
 
+#include "sim/core/move.hpp"
 #include "sim/core/random.hpp"
 #include "sim/game/game.hpp"
-#include "sim/sectors/room/sector_state.hpp"
-#include "sim/walks/course.hpp"
+#include "sim/kernel/course.hpp"
+#include "sim/kernel/entity_table.hpp"
+#include "sim/kernel/ground.hpp"
+#include "sim/kernel/sector_state.hpp"
 #include "sim/world/behaviour.hpp"
-#include "sim/world/entity_table.hpp"
-#include "sim/world/ground.hpp"
-#include "sim/world/move.hpp"
 
 namespace sidestep::sim {
 
-class Cast;
-struct Engine;
+struct WorldParts;
 struct WorldState;
-
-/// No entity may be so large that it could cover more tiles than this.
-inline constexpr int kMaxTilesPerEntity = 1 << 14;
-/// A spawn, a resize or a tile change is refused when this many notices are under way.
-inline constexpr int kMaxChangeDepth = 64;
-/// How many of those may be made under one outermost notice.
-inline constexpr int kMaxChangesPerNotice = 1 << 14;
-/// How many containers may be around an entity.
-inline constexpr int kMaxContainerDepth = 32;
-
-/// How often a limit has stopped a chain of notices, over the world's whole life.
-struct Refusals {
-  std::uint64_t moves = 0;
-  std::uint64_t changes = 0;  ///< Spawns, resizes and tile changes.
-  friend constexpr bool operator==(Refusals, Refusals) = default;
-};
-
-/// An entity has not yet left a teleporter that it arrived on.
-struct Arrival {
-  EntityId entity;
-  Point leads_to;  ///< All the cells that lead to one place count as one teleporter.
-  LevelId leads_to_level = 0;
-  friend constexpr bool operator==(const Arrival&, const Arrival&) = default;
-};
 
 /// Entities on a game's levels, and the rules by which they move; see docs/movement.md.
 /// The same start and the same calls give the same world everywhere. One thread at a time may use
@@ -73,7 +48,7 @@ class World {
   /// How often `tick` has run.
   [[nodiscard]] std::uint64_t ticks() const;
 
-  // Characters, and the ground that they move on; see sim/world/ground.hpp.
+  // Characters, and the ground that they move on; see sim/kernel/ground.hpp.
 
   /// What the entity touches, and which walls are within `wall_reach` pixels.
   [[nodiscard]] Contacts sense(EntityId id, int wall_reach = 0) const;
@@ -252,18 +227,13 @@ class World {
 
   // For Sidestep's own code, and free to change
 
-  [[nodiscard]] Engine& engine() { return *engine_; }
-  [[nodiscard]] const Engine& engine() const { return *engine_; }
-  [[nodiscard]] Cast& cast();
-  [[nodiscard]] const Cast& cast() const;
-  [[nodiscard]] std::span<const Arrival> arrivals() const;
+  [[nodiscard]] WorldParts& parts() { return *parts_; }
+  [[nodiscard]] const WorldParts& parts() const { return *parts_; }
   /// Rises by 1 for each step of a walk that a call started, and for each place that it or `step`
   /// looks at to find a path. For budgets: it is neither saved nor hashed.
   [[nodiscard]] std::uint64_t work_ordered() const;
-  /// Rises with all that the engine does; see sim/world/work.hpp. It is neither saved nor hashed.
+  /// Rises with all that the engine does; see sim/kernel/work.hpp. It is neither saved nor hashed.
   [[nodiscard]] std::uint64_t work_done() const;
-  /// A slide of one who is heading along `way`, and faces it; see `lip_axis_of`.
-  MoveResult slide_along(EntityId id, Offset by, Point way);
   /// As `room_data`, for whatever runs the game's scripts.
   [[nodiscard]] const Table& host_data() const;
   [[nodiscard]] Table& host_data();
@@ -274,7 +244,7 @@ class World {
   [[nodiscard]] std::size_t weigh_entity_tables();
 
  private:
-  std::unique_ptr<Engine> engine_;
+  std::unique_ptr<WorldParts> parts_;
 };
 
 }  // namespace sidestep::sim

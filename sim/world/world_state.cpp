@@ -1,10 +1,8 @@
 #include "sim/world/world_state.hpp"
 
 #include <algorithm>
-
-#include "sim/characters/cast.hpp"
-#include "sim/walks/walks.hpp"
-#include "sim/world/engine.hpp"
+#include "sim/core/numbers.hpp"
+#include "sim/world/parts.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -12,34 +10,19 @@ namespace {
 struct Hasher {
   std::uint64_t hash = 0;
 
-  template <class Field>
-  void operator()(const char* name, const Field& field) {
-    if constexpr (std::is_integral_v<Field> || std::is_enum_v<Field>) {
-      hash = Random{hash ^ static_cast<std::uint64_t>(field)}.next();
-    } else if constexpr (requires { field.size(); }) {
-      (*this)(name, field.size());
-      for (const auto& element : field) (*this)(name, element);
-    } else if constexpr (requires { field.has_value(); }) {
-      (*this)(name, field.has_value());
-      if (field) (*this)(name, *field);
-    } else if constexpr (std::is_empty_v<Field>) {
-      return;
-    } else if constexpr (requires { field.index(); }) {
-      (*this)(name, field.index());
-      std::visit([&](const auto& held) { (*this)(name, held); }, field);
-    } else {
-      visit_fields(field, *this);
+  void operator()(std::same_as<std::uint64_t> auto number) { hash = Random{hash ^ number}.next(); }
+
+  void operator()(const std::same_as<Table> auto& table) {
+    (*this)(std::uint64_t{table.size()});
+    if (!table.empty()) (*this)(table.hash());
+  }
+
+  /// As if they were not packed. With no numbers, they are two empty lists.
+  void operator()(const std::same_as<PackedCharacters> auto& packed) {
+    static const std::vector<std::int64_t> none{0, 0};
+    for (const std::int64_t number : packed.numbers.empty() ? none : packed.numbers) {
+      (*this)(static_cast<std::uint64_t>(number));
     }
-  }
-
-  /// Whether a char is signed depends on the machine.
-  void operator()(const char* name, char letter) {
-    (*this)(name, static_cast<std::uint8_t>(letter));
-  }
-
-  void operator()(const char* name, const Table& table) {
-    (*this)(name, table.size());
-    if (!table.empty()) (*this)(name, table.hash());
   }
 };
 
@@ -94,16 +77,16 @@ class Census {
   std::vector<const Entity*> slots_;
 };
 
-bool entities_are_valid(const WorldState& state, const Engine& engine) {
+bool entities_are_valid(const WorldState& state, const Kernel& kernel) {
   const Census census{state};
   const auto is_possible = [&](const Entity& entity) {
     return entity.born < state.spawned && is_valid(entity.motion) &&
-           (entity.spec.tile_mover || !engine.game->tile_movers) &&
-           engine.geometry.can_hold(entity.spec, entity.position, entity.container) &&
+           (entity.spec.tile_mover || !kernel.game->tile_movers) &&
+           kernel.geometry->can_hold(entity.spec, entity.position, entity.container) &&
            census.reaches_the_map(entity);
   };
   const auto is_habitable = [&](const Home& home) {
-    return engine.geometry.can_hold({.size = {1, 1}}, home.at, {});
+    return kernel.geometry->can_hold({.size = {1, 1}}, home.at, {});
   };
   return census.are_in_order(state.entities, &Entity::id) &&
          census.are_in_order(state.tables, &EntityTables::entity) &&
@@ -114,75 +97,72 @@ bool entities_are_valid(const WorldState& state, const Engine& engine) {
          std::ranges::all_of(state.homes, is_habitable);
 }
 
-void save_extras(const Engine& engine, WorldState& state) {
-  for (const Entity& entity : engine.entities) {
-    const Extras* extras = engine.extras.find(entity.id.slot);
-    if (!extras) continue;
-    if (!extras->data.empty() || !extras->properties.empty()) {
-      state.tables.push_back({entity.id, extras->data, extras->properties});
+void save_tables(const Kernel& kernel, WorldState& state) {
+  for (const Entity& entity : kernel.entities) {
+    const Extras& extras = kernel.extras_of(entity.id);
+    if (!extras.data.empty() || !extras.properties.empty()) {
+      state.tables.push_back({entity.id, extras.data, extras.properties});
     }
-    if (extras->walk) state.walks.push_back(*extras->walk);
-    if (extras->home) state.homes.push_back({entity.id, *extras->home});
   }
 }
 
-void restore_extras(Engine& engine, const WorldState& state) {
-  engine.extras.clear();
+void restore_kernel(Kernel& kernel, const WorldState& state) {
+  kernel.entities.restore(state);
+  kernel.extras.clear();
   for (const auto& [id, data, properties] : state.tables) {
-    engine.extras.edit_data(id.slot) = data;
-    if (!properties.empty()) engine.extras.edit_properties(id.slot) = properties;
+    kernel.extras.edit_data(id.slot) = data;
+    if (!properties.empty()) kernel.extras.edit_properties(id.slot) = properties;
   }
-  for (const Walk& walk : state.walks) engine.extras.of(walk.walker.slot).walk = walk;
-  for (const Home& home : state.homes) engine.extras.of(home.entity.slot).home = home.at;
-  engine.any_walks = !state.walks.empty();
+  kernel.reset_grids();
+  for (const Entity& entity : state.entities) kernel.put_down(entity);
+  kernel.random = state.random;
+  kernel.refusals = state.refusals;
+  kernel.ticks = state.ticks;
+  kernel.turns = state.turns;
 }
 
 }  // namespace
 
 std::uint64_t hash_of(const WorldState& state) {
-  Hasher hasher;
-  visit_fields(state, hasher);
-  return hasher.hash;
+  NumberWriter<Hasher> writer;
+  visit_fields(state, writer);
+  return writer.put.hash;
 }
 
 WorldState World::save() const {
-  const Engine& engine = *engine_;
-  WorldState state{.random = engine.random,
-                   .refusals = engine.refusals,
-                   .ticks = engine.ticks,
-                   .room_data = engine.room_data,
-                   .host_data = engine.host_data,
-                   .next_pathfinder = engine.next_pathfinder,
-                   .turns = engine.turns};
-  engine.entities.save(state);
-  engine.geometry.save(state);
-  save_extras(engine, state);
-  state.cast = engine.cast->save(engine.entities);
+  const Kernel& kernel = parts_->kernel;
+  WorldState state{.random = kernel.random,
+                   .refusals = kernel.refusals,
+                   .ticks = kernel.ticks,
+                   .room_data = parts_->room_data,
+                   .host_data = parts_->host_data,
+                   .characters = pack(parts_->characters.save()),
+                   .turns = kernel.turns};
+  kernel.entities.save(state);
+  save_tables(kernel, state);
+  kernel.geometry->save(state);
+  parts_->walks.save(state);
+  parts_->npcs.save(state);
   return state;
 }
 
 std::uint64_t World::hash() const { return hash_of(save()); }
 
 bool World::restore(const WorldState& state) {
-  Engine& engine = *engine_;
-  if (engine.notice_depth > 0 || !ids_are_valid(state)) return false;
-  if (!engine.sectors && !(state.sectors.empty() && state.spent_lines.empty())) return false;
-  if (!entities_are_valid(state, engine) || !engine.cast->accepts(state.cast, state.entities) ||
-      !engine.geometry.restore(state)) {
+  Kernel& kernel = parts_->kernel;
+  std::optional<CharactersState> characters = unpack(state.characters);
+  // The geometry is last, since it is restored if it agrees.
+  if (kernel.is_in_notice() || !ids_are_valid(state) || !entities_are_valid(state, kernel) ||
+      !characters || !parts_->characters.accepts(*characters, state.entities) ||
+      !kernel.geometry->restore(state)) {
     return false;
   }
-  engine.entities.restore(state);
-  engine.cast->restore(state.cast);
-  restore_extras(engine, state);
-  engine.reset_grids();
-  for (const Entity& entity : state.entities) engine.put_down(entity);
-  engine.random = state.random;
-  engine.refusals = state.refusals;
-  engine.ticks = state.ticks;
-  engine.room_data = state.room_data;
-  engine.host_data = state.host_data;
-  engine.next_pathfinder = state.next_pathfinder;
-  engine.turns = state.turns;
+  restore_kernel(kernel, state);
+  parts_->walks.restore(state);
+  parts_->npcs.restore(state);
+  parts_->characters.restore(std::move(*characters));
+  parts_->room_data = state.room_data;
+  parts_->host_data = state.host_data;
   return true;
 }
 

@@ -1,54 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
-#include "sim/characters/cast_state.hpp"
 #include "sim/core/entity_fields.hpp"
-#include "sim/world/work.hpp"
+#include "sim/kernel/state.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::sim {
-
-struct EntityTables {
-  EntityId entity;
-  Table data;
-  Table properties;
-  friend bool operator==(const EntityTables&, const EntityTables&) = default;
-};
-
-/// Where an NPC that wanders was spawned.
-struct Home {
-  EntityId entity;
-  Position at;
-  friend constexpr bool operator==(const Home&, const Home&) = default;
-};
-
-/// All that a world has beyond its game and its behaviours.
-///
-/// The ledger needs no field: between calls it equals the overlaps that these fields imply.
-struct WorldState {
-  std::vector<Entity> entities;    ///< Oldest first.
-  std::vector<EntityId> next_ids;  ///< One for each free slot. The last is used first.
-  std::uint64_t spawned = 0;
-  std::vector<Tile> overlay;
-  std::vector<Arrival> arrivals;
-  Random random;
-  Refusals refusals;
-  std::uint64_t ticks = 0;
-  Table room_data;
-  Table host_data;
-  std::vector<EntityTables> tables;  ///< Only of those that have any. Oldest first, as are these:
-  std::vector<Walk> walks;
-  std::vector<Home> homes;
-  std::uint64_t next_pathfinder = 0;  ///< Walkers born before this wait for others to find paths.
-  CastState cast;
-  std::vector<SectorState> sectors;  ///< As `World::sector_overlay` gives them.
-  std::vector<Line> spent_lines;
-  Turns turns;
-  std::vector<EntityId> awaiting_exit;  ///< On teleporters that have no room for them, in order.
-  friend bool operator==(const WorldState&, const WorldState&) = default;
-};
 
 /// The same on every machine and with every compiler.
 [[nodiscard]] std::uint64_t hash_of(const WorldState& state);
@@ -69,7 +27,7 @@ void visit_fields(MaybeConst<WorldState> auto& state, auto&& visit) {
   visit("walks", state.walks);
   visit("homes", state.homes);
   visit("next_pathfinder", state.next_pathfinder);
-  visit("cast", state.cast);
+  visit("cast", state.characters);
   visit("sectors", state.sectors);
   visit("spent_lines", state.spent_lines);
   visit("turns", state.turns);
@@ -115,6 +73,30 @@ void visit_fields(MaybeConst<Walk> auto& walk, auto&& visit) {
 void visit_fields(MaybeConst<Home> auto& home, auto&& visit) {
   visit("entity", home.entity);
   visit("at", home.at);
+}
+
+void visit_fields(MaybeConst<Turns> auto& turns, auto&& visit) {
+  visit("decisions", turns.decisions);
+  visit("platforms", turns.platforms);
+  visit("planes", turns.planes);
+  visit("falls", turns.falls);
+  visit("player_strides", turns.player_strides);
+  visit("npc_strides", turns.npc_strides);
+  visit("deaths", turns.deaths);
+  visit("player_strikes", turns.player_strikes);
+  visit("npc_strikes", turns.npc_strikes);
+  visit("projectiles", turns.projectiles);
+  visit("thoughts", turns.thoughts);
+  visit("long_searches", turns.long_searches);
+  visit("walks", turns.walks);
+  visit("conveyors", turns.conveyors);
+  visit("teleporters", turns.teleporters);
+  visit("plates", turns.plates);
+  visit("doors", turns.doors);
+}
+
+void visit_fields(MaybeConst<PackedCharacters> auto& characters, auto&& visit) {
+  visit("numbers", characters.numbers);
 }
 
 }  // namespace sidestep::sim

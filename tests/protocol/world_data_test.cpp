@@ -4,8 +4,8 @@
 
 #include "protocol/base64.hpp"
 #include "protocol/proto/world.pb.h"
+#include "sim/core/intent.hpp"
 #include "sim/game/map_properties.hpp"
-#include "sim/players/intent.hpp"
 
 namespace sidestep::protocol {
 namespace {

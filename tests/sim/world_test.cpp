@@ -309,7 +309,7 @@ TEST(State, TheVisitorReachesEveryField) {
        {1},
        PlaneMove{Plane::kCeiling, {1}, {1}, true, {1}, 1, PlaneMove::Stage::kBack, 1}}};
   state.spent_lines = {{1, 1}};
-  state.cast = {};  // The tests of characters do the same for it.
+  state.characters = {};  // The tests of characters do the same for it.
   state.tables = {{{1, 1}}};
   state.homes = {{{1, 1}, position_of({1, 1}, 1)}};
   state.walks = {{{1, 1},

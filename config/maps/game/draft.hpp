@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "config/maps/game/catalogue.hpp"
-#include "sim/tiles/tile_map.hpp"
+#include "sim/game/tile_map.hpp"
 
 namespace sidestep::config {
 

@@ -4,8 +4,8 @@
 
 #include <map>
 
+#include "sim/game/sectors/sector_map.hpp"
 #include "sim/sectors/room/coordinates.hpp"
-#include "sim/sectors/sector_map.hpp"
 
 namespace sidestep::config {
 namespace {

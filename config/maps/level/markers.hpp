@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "config/maps/level/feature.hpp"
-#include "sim/tiles/tile_map.hpp"
+#include "sim/game/tile_map.hpp"
 
 namespace sidestep::config {
 

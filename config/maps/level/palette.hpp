@@ -6,7 +6,7 @@
 
 #include <optional>
 #include "config/maps/budget.hpp"
-#include "sim/tiles/tile_map.hpp"
+#include "sim/game/tile_map.hpp"
 
 namespace sidestep::config {
 

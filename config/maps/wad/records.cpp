@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "sim/sectors/line_blockmap.hpp"
+#include "sim/game/sectors/line_blockmap.hpp"
 
 namespace sidestep::config {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "config/maps/budget.hpp"
 #include "config/maps/warnings.hpp"
-#include "sim/sectors/sector_map.hpp"
+#include "sim/game/sectors/sector_map.hpp"
 
 namespace sidestep::config {
 

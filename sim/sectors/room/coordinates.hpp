@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/core/entity.hpp"
-#include "sim/sectors/lines.hpp"
+#include "sim/game/sectors/lines.hpp"
 
 // Between a sector map's coordinates, where y grows north and a body is at its centre, and a
 // room's, where y grows south and an entity is at its origin.

@@ -4,14 +4,14 @@
 #include <vector>
 
 #include "sim/core/aim.hpp"
-#include "sim/world/engine.hpp"
+#include "sim/kernel/kernel.hpp"
 
 namespace sidestep::sim {
 
-std::optional<Position> fit_near(const Engine& engine, const Entity& visitor, Probe::Sees sees) {
+std::optional<Position> fit_near(const Kernel& kernel, const Entity& visitor, Probe::Sees sees) {
   const LevelId level = visitor.position.level;
-  const sectors::Space space = engine.sectors->live().space(level);
-  Probe probe{engine, visitor, sees};
+  const sectors::Space space = live_sectors(kernel).space(level);
+  Probe probe{kernel, visitor, sees};
   const sectors::Body& body = probe.body();
   const sectors::MoveOptions& options = probe.options();
   const auto is_wall = [&](const sectors::Hit& hit) {

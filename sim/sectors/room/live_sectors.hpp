@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "sim/game/game.hpp"
+#include "sim/kernel/sector_state.hpp"
 #include "sim/sectors/moves.hpp"
-#include "sim/sectors/room/sector_state.hpp"
 
 namespace sidestep::sim {
 

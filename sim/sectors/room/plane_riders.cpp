@@ -4,10 +4,10 @@
 #include <tuple>
 #include <vector>
 
+#include "sim/kernel/kernel.hpp"
 #include "sim/sectors/room/planes.hpp"
 #include "sim/sectors/room/probe.hpp"
 #include "sim/sectors/room/sector_body.hpp"
-#include "sim/world/engine.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -16,20 +16,20 @@ namespace {
 class PlaneRiders {
  public:
   /// Call it before the change.
-  PlaneRiders(Engine& engine, Sector sector) : engine_{engine} {
-    const sectors::Layout& layout = engine.sectors->live().layout(sector.level);
+  PlaneRiders(Kernel& kernel, Sector sector) : kernel_{kernel} {
+    const sectors::Layout& layout = live_sectors(kernel).layout(sector.level);
     const Box extent = pixels_around(layout.extent_of(sector.index));
-    engine.for_each_near(extent, sector.level, [&](const Entity& entity, const Box&) {
+    kernel.for_each_near(extent, sector.level, [&](const Entity& entity, const Box&) {
       if (!limit_.is_spent() && is_over(entity, layout, sector.index)) add(entity);
     });
     for (std::size_t next = 0; next < slots_.size() && !limit_.is_spent();) {
-      const Entity& lower = engine.entities.at(slots_[next++]);
+      const Entity& lower = kernel.entities.at(slots_[next++]);
       for_each_stacked(lower, [&](const Entity& upper) {
         if (holds_up(lower, upper) && upper.position.elevation >= top_of(lower)) add(upper);
       });
     }
     std::ranges::sort(slots_, {}, [&](std::uint32_t slot) {
-      return std::tuple{riders_[slot].from, engine.entities.at(slot).born};
+      return std::tuple{riders_[slot].from, kernel.entities.at(slot).born};
     });
   }
 
@@ -39,9 +39,9 @@ class PlaneRiders {
   /// Works out where each goes, from the lowest up. False if one would be squeezed.
   [[nodiscard]] bool find_room() {
     for (const std::uint32_t slot : slots_) {
-      const Entity& entity = engine_.entities.at(slot);
+      const Entity& entity = kernel_.entities.at(slot);
       Rider& rider = riders_[slot];
-      Probe probe{engine_, entity, Probe::Sees::kWalls};
+      Probe probe{kernel_, entity, Probe::Sees::kWalls};
       const sectors::Place& place = probe.here();
       const Fixed lowest = std::max(place.floor, highest_top_under(entity));
       const Fixed highest = place.ceiling - probe.body().height;
@@ -57,23 +57,23 @@ class PlaneRiders {
     Work cost = 0;
     for (const std::uint32_t slot : slots_) {
       const Rider& rider = riders_.at(slot);
-      if (rider.to != rider.from) cost += engine_.work_of_overlaps(engine_.entities.at(slot));
+      if (rider.to != rider.from) cost += kernel_.work_of_overlaps(kernel_.entities.at(slot));
     }
     return cost > kMaxWorkPerCall;
   }
 
   void move() {
-    engine_.work_of_despawns = 0;
+    kernel_.work_of_despawns = 0;
     std::vector<EntityId> moved;
     for (const std::uint32_t slot : slots_) {
-      Entity& entity = engine_.entities.at(slot);
+      Entity& entity = kernel_.entities.at(slot);
       Position to = entity.position;
       to.elevation = riders_[slot].to;
       if (to == entity.position) continue;
-      engine_.sectors->shift(entity, to);
+      sector_geometry(kernel_).shift(entity, to);
       moved.push_back(entity.id);
     }
-    for (const EntityId id : moved) engine_.settle(id);
+    for (const EntityId id : moved) kernel_.settle(id);
   }
 
  private:
@@ -86,7 +86,7 @@ class PlaneRiders {
 
   [[nodiscard]] bool is_over(const Entity& entity, const sectors::Layout& layout,
                              sectors::SectorId id) const {
-    Probe probe{engine_, entity, Probe::Sees::kWalls};
+    Probe probe{kernel_, entity, Probe::Sees::kWalls};
     const sectors::Place& place = probe.here();
     const auto borders = [&](sectors::LineId line) {
       return layout.line(line).front == id || layout.line(line).back == id;
@@ -97,7 +97,7 @@ class PlaneRiders {
 
   void add(const Entity& entity) {
     if (limit_.is_spent() || riders_.contains(entity.id.slot)) return;
-    Probe probe{engine_, entity, Probe::Sees::kWalls};
+    Probe probe{kernel_, entity, Probe::Sees::kWalls};
     const sectors::Place& place = probe.here();
     if (place.sector == sectors::kNoSector) return;
     const Fixed z = entity.position.elevation;
@@ -110,14 +110,14 @@ class PlaneRiders {
 
   [[nodiscard]] bool holds_up(const Entity& lower, const Entity& upper) const {
     return lower.spec.solid && is_blocked_by(upper.spec, lower.spec.layers) &&
-           !is_endless_pair(*engine_.game, lower.spec, upper.spec);
+           !is_endless_pair(*kernel_.game, lower.spec, upper.spec);
   }
 
   /// Calls `visit(other)` for each that is over it, under it or in it.
   template <class Visit>
   void for_each_stacked(const Entity& entity, Visit visit) const {
     const sectors::Body body = sector_body(entity);
-    engine_.for_each_near(grown(entity.box(), 1), entity.position.level,
+    kernel_.for_each_near(grown(entity.box(), 1), entity.position.level,
                           [&](const Entity& other, const Box&) {
                             if (other.id != entity.id && share_ground(body, sector_body(other)))
                               visit(other);
@@ -136,21 +136,21 @@ class PlaneRiders {
     return highest;
   }
 
-  Engine& engine_;
-  WorkLimit limit_{engine_.work, kMaxWorkPerShove};
+  Kernel& kernel_;
+  WorkLimit limit_{kernel_.work, kMaxWorkPerShove};
   std::map<std::uint32_t, Rider> riders_;  ///< By slot.
   std::vector<std::uint32_t> slots_;
 };
 
 }  // namespace
 
-void move_plane_one_tick(Engine& engine, Sector sector) {
-  LiveSectors& live = engine.sectors->live();
+void move_plane_one_tick(Kernel& kernel, Sector sector) {
+  LiveSectors& live = live_sectors(kernel);
   SectorState now = live.state_of(sector);
   const SectorState next = after_a_tick(now);
   if (next.floor == now.floor && next.ceiling == now.ceiling) return live.set(next);
 
-  PlaneRiders riders{engine, sector};
+  PlaneRiders riders{kernel, sector};
   if (riders.are_too_many()) return;
   live.try_out(next);
   if (riders.find_room()) {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <optional>
 
+#include "sim/kernel/kernel.hpp"
 #include "sim/sectors/room/planes.hpp"
 #include "sim/sectors/room/sector_geometry.hpp"
-#include "sim/world/engine.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -73,12 +73,12 @@ PlaneMove plan_of(const Special& special, const SectorState& now, const Neighbou
 
 }  // namespace
 
-bool start_plane(Engine& engine, Sector sector, const Special& special) {
-  LiveSectors& live = engine.sectors->live();
+bool start_plane(Kernel& kernel, Sector sector, const Special& special) {
+  LiveSectors& live = live_sectors(kernel);
   SectorState state = live.state_of(sector);
   if (state.move) return false;
   PlaneMove move = plan_of(special, state, heights_around(live.space(sector.level), sector.index));
-  const int rate = engine.game->tick_rate;
+  const int rate = kernel.game->tick_rate;
   // Rounding up keeps a last sliver of the way from taking a tick of its own.
   move.speed = std::min(Fixed{(move.speed.raw * kTicsPerSecond + rate - 1) / rate}, kHighestPlane);
   move.pause_ticks = (move.pause_ticks * rate + kTicsPerSecond / 2) / kTicsPerSecond;

@@ -1,17 +1,17 @@
 #pragma once
 
-#include "sim/sectors/room/sector_state.hpp"
+#include "sim/kernel/sector_state.hpp"
 #include "sim/sectors/room/specials.hpp"
 
 namespace sidestep::sim {
 
-struct Engine;
+struct Kernel;
 
 /// Starts the door, lift or floor that the special describes. False if the sector is moving
 /// already.
-bool start_plane(Engine& engine, Sector sector, const Special& special);
+bool start_plane(Kernel& kernel, Sector sector, const Special& special);
 
 /// Moves the sector's floor or ceiling, and the bodies on it, unless one is in the way.
-void move_plane_one_tick(Engine& engine, Sector sector);
+void move_plane_one_tick(Kernel& kernel, Sector sector);
 
 }  // namespace sidestep::sim

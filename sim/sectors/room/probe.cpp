@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/kernel/kernel.hpp"
 #include "sim/sectors/room/sector_body.hpp"
-#include "sim/world/engine.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -15,42 +15,43 @@ ProbeScratch& borrow_scratch(std::vector<std::unique_ptr<ProbeScratch>>& stack, 
 }
 
 /// Entities come oldest first, and then the one sector or container.
-std::uint64_t rank_among_met(const Engine& engine, const Thing& thing) {
+std::uint64_t rank_among_met(const Kernel& kernel, const Thing& thing) {
   const auto* id = std::get_if<EntityId>(&thing);
-  return id ? engine.entities.at(id->slot).born : UINT64_MAX;
+  return id ? kernel.entities.at(id->slot).born : UINT64_MAX;
 }
 
 }  // namespace
 
-Probe::Probe(const Engine& engine, const Entity& mover, Sees sees, Gait gait)
-    : engine_{engine},
+Probe::Probe(const Kernel& kernel, const Entity& mover, Sees sees, Gait gait)
+    : kernel_{kernel},
       mover_{mover},
       gait_{gait},
       body_{sector_body(mover)},
-      space_{engine.sectors->live().space(
+      space_{live_sectors(kernel).space(
           mover.position.level,
           sees == Sees::kWallsAndBodies && mover.spec.solid ? this : nullptr)},
-      scratch_{borrow_scratch(engine.sectors->scratch_, engine.sectors->scratch_used_)},
+      scratch_{
+          borrow_scratch(sector_geometry(kernel).scratch_, sector_geometry(kernel).scratch_used_)},
       aim_{body_.at} {
   const bool flies = gait == Gait::kFlight;
   options_.step = Fixed::from_pixels(flies ? 0 : mover.spec.step_height);
   // Or a short mover would step onto what stands on its head.
   options_.body_step = std::min(options_.step, body_.height);
-  options_.infinitely_tall = engine.game->tall_bodies || mover.spec.depth == 0;
+  options_.infinitely_tall = kernel.game->tall_bodies || mover.spec.depth == 0;
   if (mover.spec.kind != kPlayerKind) options_.line_flags |= sectors::kStopsNonPlayers;
   if (flies) options_.line_flags = 0;
   options_.line_blocks = [this](sectors::LineId id) { return line_blocks(id); };
   options_.body_blocks = [this](const sectors::Body& body) { return body_blocks(body); };
 }
 
-Probe::~Probe() { --engine_.sectors->scratch_used_; }
+Probe::~Probe() { --sector_geometry(kernel_).scratch_used_; }
 
 void Probe::gather(const sectors::Extent& area, std::vector<sectors::Body>& found) const {
-  engine_.for_each_near(pixels_around(area), mover_.position.level,
+  kernel_.for_each_near(pixels_around(area), mover_.position.level,
                         [&](const Entity& other, const Box&) {
                           if (!other.spec.solid || !is_blocked_by(mover_.spec, other.spec.layers))
                             return;
-                          engine_.work += 3 * kWorkOfSorting;
+                          kernel_.work += 3 * kWorkOfSorting;
                           sectors::Body& body = found.emplace_back(sector_body(other));
                           if (other.spec.depth > 0) return;
                           body.z = {-sectors::kFarthest.raw / 2};
@@ -63,21 +64,21 @@ bool Probe::is_let_through(const Behaviour* behaviour, const Thing& thing, bool 
   // there.
   if (!behaviour || !mover_.id) return usual;
   const Box to = box_for(mover_.spec, origin_at(mover_.spec, aim_, {}, 0));
-  return behaviour->may_cross(*engine_.world, {mover_.id, thing, mover_.box(), to, {}, usual});
+  return behaviour->may_cross(*kernel_.world, {mover_.id, thing, mover_.box(), to, {}, usual});
 }
 
 bool Probe::line_blocks(sectors::LineId id) const {
   const sectors::MapLine& drawn = space_.layout.line(id);
   const Line line{id, mover_.position.level};
-  const Behaviour* behaviour = engine_.rules.of_line(line);
+  const Behaviour* behaviour = kernel_.rules.of_line(line);
   // A hook that changes its mind must not trap whoever is on the line.
   if (behaviour && !arriving_ && sectors::crosses_box(drawn, body_.at, body_.radius)) return false;
   return !is_let_through(behaviour, line, (drawn.flags & options_.line_flags) == 0);
 }
 
 bool Probe::body_blocks(const sectors::Body& body) const {
-  const Entity& other = engine_.entities.at(body.id.slot);
-  const bool endless = is_endless_pair(*engine_.game, mover_.spec, other.spec);
+  const Entity& other = kernel_.entities.at(body.id.slot);
+  const bool endless = is_endless_pair(*kernel_.game, mover_.spec, other.spec);
   if (other.spec.one_way && (endless || gait_ == Gait::kDrop || top_of(other) > body_.z)) {
     return false;
   }
@@ -85,13 +86,13 @@ bool Probe::body_blocks(const sectors::Body& body) const {
   if (!arriving_ && share_ground(body_, body) && (endless || share_height(mover_, other))) {
     return false;
   }
-  return !is_let_through(engine_.rules.of_entity(other.spec.kind).behaviour, other.id, false);
+  return !is_let_through(kernel_.rules.of_entity(other.spec.kind).behaviour, other.id, false);
 }
 
 void Probe::aim_at(sectors::Vec centre) {
   aim_ = centre;
   ++work_;
-  engine_.work += kWorkPerPlace * 3 / 2;
+  kernel_.work += kWorkPerPlace * 3 / 2;
 }
 
 const sectors::Place& Probe::here() {
@@ -169,8 +170,8 @@ sectors::Vec piece_of(sectors::Vec by, std::int64_t index, std::int64_t count) {
   return {part(by.x), part(by.y)};
 }
 
-bool keeps_to_floor(const Engine& engine, const Entity& mover) {
-  return !mover.spec.falls && !engine.game->tuning_of(mover.spec.kind);
+bool keeps_to_floor(const Kernel& kernel, const Entity& mover) {
+  return !mover.spec.falls && !kernel.game->tuning_of(mover.spec.kind);
 }
 
 bool share_ground(const sectors::Body& a, const sectors::Body& b) {
@@ -188,37 +189,37 @@ Box pixels_around(const sectors::Extent& area) {
   return grown({low.x, low.y, high.x, high.y}, 1);
 }
 
-bool is_among(const Engine& engine, std::span<const Met> met, const Thing& thing) {
+bool is_among(const Kernel& kernel, std::span<const Met> met, const Thing& thing) {
   const auto found =
-      std::ranges::lower_bound(met, rank_among_met(engine, thing), {},
-                               [&](const Met& one) { return rank_among_met(engine, one.thing); });
+      std::ranges::lower_bound(met, rank_among_met(kernel, thing), {},
+                               [&](const Met& one) { return rank_among_met(kernel, one.thing); });
   return found != met.end() && found->thing == thing;
 }
 
-void list_met(const Engine& engine, const Entity& entity, const Position& at, EntityId container,
+void list_met(const Kernel& kernel, const Entity& entity, const Position& at, EntityId container,
               std::vector<Met>& met) {
   met.clear();
-  const KindRules& own = engine.rules.of_entity(entity.spec.kind);
+  const KindRules& own = kernel.rules.of_entity(entity.spec.kind);
   if (container) {
-    const KindRules& rules = engine.rules.of_entity(engine.entities.at(container.slot).spec.kind);
+    const KindRules& rules = kernel.rules.of_entity(kernel.entities.at(container.slot).spec.kind);
     if (rules.behaviour || own.hears_ground()) met.push_back({Container{container}, true});
     return;
   }
-  engine.for_each_near(box_for(entity.spec, at), at.level, [&](const Entity& other, const Box&) {
-    const KindRules& rules = engine.rules.of_entity(other.spec.kind);
+  kernel.for_each_near(box_for(entity.spec, at), at.level, [&](const Entity& other, const Box&) {
+    const KindRules& rules = kernel.rules.of_entity(other.spec.kind);
     const bool heard = own.is_heard_with(rules);
     if (other.id.slot != entity.id.slot && (heard || rules.may_refuse()) &&
         share_height(at.elevation, entity.spec.depth, other.position.elevation, other.spec.depth)) {
       met.push_back({other.id, heard});
     }
   });
-  engine.work += 2 * kWorkOfSorting * met.size();
-  std::ranges::sort(met, {}, [&](const Met& one) { return rank_among_met(engine, one.thing); });
-  if (!own.hears_ground() && !engine.rules.any_sector()) return;
-  const sectors::Layout& layout = engine.sectors->live().layout(at.level);
+  kernel.work += 2 * kWorkOfSorting * met.size();
+  std::ranges::sort(met, {}, [&](const Met& one) { return rank_among_met(kernel, one.thing); });
+  if (!own.hears_ground() && !!kernel.rules.sectors.empty()) return;
+  const sectors::Layout& layout = live_sectors(kernel).layout(at.level);
   const Sector sector{layout.sector_at(map_centre(entity.spec, at)), at.level};
   if (sector.index != sectors::kNoSector &&
-      (own.hears_ground() || engine.rules.of_sector(sector))) {
+      (own.hears_ground() || kernel.rules.of_sector(sector))) {
     met.push_back({sector, true});
   }
 }

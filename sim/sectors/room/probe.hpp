@@ -17,7 +17,7 @@ class Probe : private sectors::Bodies {
   enum class Sees : std::uint8_t { kWalls, kWallsAndBodies };
 
   /// `mover` need not be in the world.
-  Probe(const Engine& engine, const Entity& mover, Sees sees, Gait gait = Gait::kWalk);
+  Probe(const Kernel& kernel, const Entity& mover, Sees sees, Gait gait = Gait::kWalk);
   Probe(const Probe&) = delete;
   Probe& operator=(const Probe&) = delete;
   ~Probe() override;
@@ -47,7 +47,7 @@ class Probe : private sectors::Bodies {
                                     bool usual) const;
   void aim_at(sectors::Vec centre);
 
-  const Engine& engine_;
+  const Kernel& kernel_;
   const Entity& mover_;
   Gait gait_;
   sectors::Body body_;
@@ -70,7 +70,7 @@ inline constexpr Fixed kBelowAllFloors = -kHighestPlane;
 
 /// Nothing would bring down a mover that neither falls nor is a character. So on the floor it keeps
 /// to the floor, and shuns ledges.
-[[nodiscard]] bool keeps_to_floor(const Engine& engine, const Entity& mover);
+[[nodiscard]] bool keeps_to_floor(const Kernel& kernel, const Entity& mover);
 
 /// Whether two squares overlap, to the fraction of a pixel.
 [[nodiscard]] bool share_ground(const sectors::Body& a, const sectors::Body& b);
@@ -80,10 +80,10 @@ inline constexpr Fixed kBelowAllFloors = -kHighestPlane;
 [[nodiscard]] Box pixels_around(const sectors::Extent& area);
 
 /// Replaces `met` with what the entity would overlap or be in, were it there.
-void list_met(const Engine& engine, const Entity& entity, const Position& at, EntityId container,
+void list_met(const Kernel& kernel, const Entity& entity, const Position& at, EntityId container,
               std::vector<Met>& met);
 
 /// Whether a list that `list_met` made has the thing.
-[[nodiscard]] bool is_among(const Engine& engine, std::span<const Met> met, const Thing& thing);
+[[nodiscard]] bool is_among(const Kernel& kernel, std::span<const Met> met, const Thing& thing);
 
 }  // namespace sidestep::sim

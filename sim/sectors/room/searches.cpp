@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
+#include "sim/kernel/kernel.hpp"
 #include "sim/sectors/room/fit_near.hpp"
 #include "sim/sectors/room/probe.hpp"
-#include "sim/world/engine.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -91,12 +91,12 @@ class Lattice {
 /// Looks for room for one body.
 class RoomFinder {
  public:
-  RoomFinder(const Engine& engine, const EntitySpec& spec, LevelId level)
-      : engine_{engine},
-        limit_{engine.work, kMaxWorkPerCall},
+  RoomFinder(const Kernel& kernel, const EntitySpec& spec, LevelId level)
+      : kernel_{kernel},
+        limit_{kernel.work, kMaxWorkPerCall},
         visitor_{.position = {.level = level}, .spec = spec},
-        walls_{engine, visitor_, Probe::Sees::kWalls},
-        bodies_{engine, visitor_, Probe::Sees::kWallsAndBodies} {
+        walls_{kernel, visitor_, Probe::Sees::kWalls},
+        bodies_{kernel, visitor_, Probe::Sees::kWallsAndBodies} {
     bodies_.options().infinitely_tall = true;
   }
 
@@ -112,7 +112,7 @@ class RoomFinder {
     // Maps put starts nearer to walls than a body is wide, and no walk sets out from inside one.
     Entity starter = visitor_;
     starter.position = origin_at(starter.spec, centre, floor, starter.position.level);
-    if (const std::optional<Position> clear = fit_near(engine_, starter, Probe::Sees::kWalls)) {
+    if (const std::optional<Position> clear = fit_near(kernel_, starter, Probe::Sees::kWalls)) {
       has_met_ground_ = true;
       starter.position = *clear;
     }
@@ -137,7 +137,7 @@ class RoomFinder {
     return std::nullopt;
   }
 
-  const Engine& engine_;
+  const Kernel& kernel_;
   WorkLimit limit_;
   bool has_met_ground_ = false;
   Entity visitor_;
@@ -162,13 +162,13 @@ std::optional<Position> SectorGeometry::free_place(const EntitySpec& spec, Level
   const sectors::Space space = live_.space(level);
   const sectors::Layout& layout = space.layout;
   const std::vector<sectors::MapThing> starts = sectors::starts_of(layout.map());
-  RoomFinder finder{engine_, spec, level};
+  RoomFinder finder{kernel_, spec, level};
   for (const sectors::MapThing& start : starts) {
     if (start.type == sectors::kDeathmatchStart || finder.is_spent()) break;
     if (std::optional<Position> place = finder.at(sectors::vec_of(start.at))) return place;
   }
   const auto pick = [&](std::size_t count) {
-    return static_cast<sectors::SectorId>(engine_.random.between(0, static_cast<int>(count) - 1));
+    return static_cast<sectors::SectorId>(kernel_.random.between(0, static_cast<int>(count) - 1));
   };
   // A player has nowhere else to go, so all the room around every start counts.
   const bool player = spec.kind == kPlayerKind;
@@ -182,10 +182,10 @@ std::optional<Position> SectorGeometry::free_place(const EntitySpec& spec, Level
       return place;
   }
   if (player && finder.has_met_ground()) return std::nullopt;
-  const WorkLimit limit{engine_.work, kMaxWorkPerCall};
+  const WorkLimit limit{kernel_.work, kMaxWorkPerCall};
   for (int tries = 0; tries < kPointsTried && !limit.is_spent(); ++tries) {
     const sectors::Vec centre =
-        random_point_in(layout.extent_of(pick(space.planes.size())), engine_.random);
+        random_point_in(layout.extent_of(pick(space.planes.size())), kernel_.random);
     if (layout.sector_by_ray(centre) == sectors::kNoSector) continue;
     if (std::optional<Position> place = finder.at(centre)) return place;
   }
@@ -196,8 +196,8 @@ int SectorGeometry::find_route(const Entity& entity, const PathGoal& goal, Route
   constexpr int kLongestStraight = 16 * kLatticeStep;
   route.turns.clear();
   route.goal = goal.origin;
-  Probe probe{engine_, entity, Probe::Sees::kWalls};
-  probe.options().may_drop = !keeps_to_floor(engine_, entity);
+  Probe probe{kernel_, entity, Probe::Sees::kWalls};
+  probe.options().may_drop = !keeps_to_floor(kernel_, entity);
   const sectors::Body start = probe.body();
   const sectors::Vec end = map_centre(entity.spec, position_of(goal.origin));
   const auto can_finish = [&](sectors::Vec from, Fixed z, int within) {

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "sim/kernel/kernel.hpp"
+#include "sim/kernel/state.hpp"
+#include "sim/kernel/work_queue.hpp"
 #include "sim/sectors/room/planes.hpp"
 #include "sim/sectors/room/probe.hpp"
 #include "sim/sectors/room/sector_body.hpp"
 #include "sim/sectors/room/specials.hpp"
-#include "sim/world/engine.hpp"
-#include "sim/world/work_queue.hpp"
-#include "sim/world/world_state.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -36,15 +36,15 @@ Fixed slowed(Fixed speed, Fixed friction) {
 
 }  // namespace
 
-SectorGeometry::SectorGeometry(Engine& engine, const Game& game)
-    : engine_{engine},
+SectorGeometry::SectorGeometry(Kernel& kernel, const Game& game)
+    : Geometry{game},
+      kernel_{kernel},
       live_{game},
       friction_{friction_at(game.tick_rate)},
       bumped_(kMaxMoveDepth + 1) {}
 
 bool SectorGeometry::can_hold(const EntitySpec& spec, const Position& position, EntityId) const {
-  return is_valid(spec) && is_sector_body(spec) && live_.has(position.level) &&
-         is_in_sector_range(position);
+  return sectors_can_hold(*kernel_.game, spec, position);
 }
 
 std::optional<Position> SectorGeometry::spawn_place(const EntitySpec& spec,
@@ -58,28 +58,28 @@ std::optional<Position> SectorGeometry::spawn_place(const EntitySpec& spec,
 Fixed SectorGeometry::floor_under(const EntitySpec& spec, const Position& position) const {
   if (!can_hold(spec, position, {})) return {};
   const Entity visitor{.position = position, .spec = spec};
-  Probe probe{engine_, visitor, Probe::Sees::kWalls};
+  Probe probe{kernel_, visitor, Probe::Sees::kWalls};
   const sectors::Place& place = probe.here();
   return place.sector == sectors::kNoSector ? Fixed{} : place.floor;
 }
 
 void SectorGeometry::record_overlaps(const Entity& entity, Ledger::Overlap change) {
-  list_met(engine_, entity, entity.position, entity.container, met_);
+  list_met(kernel_, entity, entity.position, entity.container, met_);
   for (const Met& met : met_) {
-    if (met.heard) engine_.record(entity, met.thing, change);
+    if (met.heard) kernel_.record(entity, met.thing, change);
   }
 }
 
 void SectorGeometry::shift(Entity& entity, const Position& to) {
-  list_met(engine_, entity, entity.position, entity.container, met_before_);
+  list_met(kernel_, entity, entity.position, entity.container, met_before_);
   entity.position = to;
-  engine_.grids[to.level].move(entity.id.slot, entity.box());
-  if (engine_.contained > 0) engine_.carry_contents(entity);
-  list_met(engine_, entity, to, entity.container, met_);
+  kernel_.grids[to.level].move(entity.id.slot, entity.box());
+  kernel_.carry_contents(entity);
+  list_met(kernel_, entity, to, entity.container, met_);
   const auto record_missing = [&](const auto& all, const auto& from, Ledger::Overlap change) {
     for (const Met& met : all) {
-      if (met.heard && !is_among(engine_, from, met.thing))
-        engine_.record(entity, met.thing, change);
+      if (met.heard && !is_among(kernel_, from, met.thing))
+        kernel_.record(entity, met.thing, change);
     }
   };
   record_missing(met_before_, met_, Ledger::Overlap::kEnded);
@@ -87,7 +87,7 @@ void SectorGeometry::shift(Entity& entity, const Position& to) {
 }
 
 bool SectorGeometry::could_travel(const Entity& entity, Heading heading, int distance) {
-  Probe probe{engine_, entity, Probe::Sees::kWallsAndBodies};
+  Probe probe{kernel_, entity, Probe::Sees::kWallsAndBodies};
   const Point by = toward(heading, distance);
   const sectors::Body& body = probe.body();
   return probe.walk(body.at, body.z, body.at + sectors::units(by.x, -by.y)).has_value();
@@ -95,13 +95,13 @@ bool SectorGeometry::could_travel(const Entity& entity, Heading heading, int dis
 
 Contacts SectorGeometry::sense(const Entity& entity, int wall_reach) const {
   if (entity.container) return {.floor = true};
-  Probe probe{engine_, entity, Probe::Sees::kWallsAndBodies};
+  Probe probe{kernel_, entity, Probe::Sees::kWallsAndBodies};
   const sectors::Place& place = probe.here();
   Contacts contacts{.floor = entity.position.elevation <= place.floor,
                     .ceiling = top_of(entity) >= place.ceiling};
   if (contacts.floor && place.floor_body) {
     contacts.standing_on = place.floor_body;
-    contacts.one_way = engine_.entities.at(place.floor_body.slot).spec.one_way;
+    contacts.one_way = kernel_.entities.at(place.floor_body.slot).spec.one_way;
   }
   // Finding walls costs most of all.
   if (wall_reach <= 0) return contacts;
@@ -123,26 +123,26 @@ void SectorGeometry::move_solids() {
   for (const SectorState& state : live_.overlay()) {
     if (state.move) moving_.push_back(state.sector);
   }
-  WorkQueue planes{engine_, engine_.turns.planes, 4 * kUsualBudget};
+  WorkQueue planes{kernel_, kernel_.turns.planes, 4 * kUsualBudget};
   for (std::size_t place = 0; place < moving_.size(); ++place) {
-    planes.serve(place, nullptr, [&] { move_plane_one_tick(engine_, moving_[place]); });
+    planes.serve(place, nullptr, [&] { move_plane_one_tick(kernel_, moving_[place]); });
   }
 
-  engine_.roll.clear();
-  for (const Entity& entity : engine_.entities) {
-    if (entity.spec.falls && !engine_.game->tuning_of(entity.spec.kind))
-      engine_.roll.push_back(entity.id);
+  fallers_.clear();
+  for (const Entity& entity : kernel_.entities) {
+    if (entity.spec.falls && !kernel_.game->tuning_of(entity.spec.kind))
+      fallers_.push_back(entity.id);
   }
-  WorkQueue falls{engine_, engine_.turns.falls};
-  for (const EntityId id : engine_.roll) {
-    if (!engine_.entities.alive(id) || engine_.entities.at(id.slot).container) continue;
-    falls.serve(engine_.entities.at(id.slot), [&] { run_fall(id); });
+  WorkQueue falls{kernel_, kernel_.turns.falls};
+  for (const EntityId id : fallers_) {
+    if (!kernel_.entities.alive(id) || kernel_.entities.at(id.slot).container) continue;
+    falls.serve(kernel_.entities.at(id.slot), [&] { run_fall(id); });
   }
 }
 
 void SectorGeometry::run_fall(EntityId id) {
-  const Game& game = *engine_.game;
-  const Entity& entity = engine_.entities.at(id.slot);
+  const Game& game = *kernel_.game;
+  const Entity& entity = kernel_.entities.at(id.slot);
   const bool on_floor = sense(entity, 0).floor;
   const Velocity before = entity.motion.velocity;
   Velocity velocity = before;
@@ -152,11 +152,11 @@ void SectorGeometry::run_fall(EntityId id) {
   const Travelled travelled = travel(id, {velocity, Gait::kAir});
   if (travelled.outcome != Outcome::kDone && travelled.outcome != Outcome::kBlocked) return;
   // A notice may have given it a new velocity, as a spring does.
-  if (engine_.entities.at(id.slot).motion.velocity != before) return;
+  if (kernel_.entities.at(id.slot).motion.velocity != before) return;
   Velocity left = travelled.left;
   if (left.x != velocity.x || left.y != velocity.y) left.x = left.y = {};
   if (on_floor) left = {slowed(left.x, friction_), slowed(left.y, friction_), left.up};
-  engine_.entities.at(id.slot).motion.velocity = left;
+  kernel_.entities.at(id.slot).motion.velocity = left;
 }
 
 void SectorGeometry::save(WorldState& state) const {

@@ -5,12 +5,10 @@
 #include <optional>
 #include <vector>
 
+#include "sim/kernel/kernel.hpp"
 #include "sim/sectors/room/live_sectors.hpp"
-#include "sim/world/geometry.hpp"
 
 namespace sidestep::sim {
-
-struct Engine;
 
 /// A thing that an entity overlaps or is in, and that listens or may refuse it.
 struct Met {
@@ -29,7 +27,7 @@ struct ProbeScratch {
 /// A world of lines and sectors.
 class SectorGeometry final : public Geometry {
  public:
-  SectorGeometry(Engine& engine, const Game& game);
+  SectorGeometry(Kernel& kernel, const Game& game);
 
   [[nodiscard]] LiveSectors& live() { return live_; }
   [[nodiscard]] const LiveSectors& live() const { return live_; }
@@ -54,10 +52,37 @@ class SectorGeometry final : public Geometry {
   MoveResult jump(MoveRecord& move, const Position& to) override;
   [[nodiscard]] bool could_travel(const Entity& entity, Heading heading, int distance) override;
   int find_route(const Entity& entity, const PathGoal& goal, Route& route) override;
+  /// Whole pixels leave out a fraction of the gap, and one of the way that is left.
+  [[nodiscard]] std::int64_t push_distance(const Entity&, Heading, std::int64_t pixels) override {
+    return pixels + 2;
+  }
 
   [[nodiscard]] Contacts sense(const Entity& entity, int wall_reach) const override;
   Travelled travel(EntityId id, const Stride& stride) override;
   void move_solids() override;
+  [[nodiscard]] bool hits_wall(const Box& box, LevelId level, LayerSet mask) const override;
+  [[nodiscard]] std::optional<RayHit> cast_ray(const Ray& ray) const override;
+
+  // Lines and sectors
+
+  void add_lines_and_sectors(const Box& box, LevelId level,
+                             std::vector<Thing>& things) const override;
+  bool use(EntityId id, Point way) override;
+  void shoot(EntityId id, Point way) override;
+  [[nodiscard]] std::optional<SectorState> sector(Sector which) const override;
+  [[nodiscard]] std::optional<Sector> sector_at(const Position& point) const override;
+  [[nodiscard]] std::optional<Sector> sector_of(const Entity& entity) const override;
+  [[nodiscard]] int special_of(Line line) const override;
+  bool move_plane(Sector which, Plane plane, Fixed to, Fixed speed) override;
+  bool trigger_line(Line line, EntityId by) override;
+  bool trigger_special(int special, int tag, LevelId level, EntityId by) override;
+  [[nodiscard]] std::span<const SectorState> sector_overlay() const override {
+    return live_.overlay();
+  }
+  [[nodiscard]] std::vector<SectorState> take_changed_sectors() override {
+    return live_.take_changes();
+  }
+  [[nodiscard]] std::span<const Line> spent_lines() const override { return live_.spent_lines(); }
 
   void save(WorldState& state) const override;
   [[nodiscard]] bool restore(const WorldState& state) override;
@@ -67,17 +92,24 @@ class SectorGeometry final : public Geometry {
 
   void run_fall(EntityId id);
 
-  Engine& engine_;
+  Kernel& kernel_;
   LiveSectors live_;
   Fixed friction_;  ///< What a tick on the floor leaves of a loose body's speed.
   std::vector<Met> met_;
   std::vector<Met> met_before_;
   std::vector<Sector> moving_;
+  std::vector<EntityId> fallers_;
   /// A stack, since the hooks of one probe may start others.
   mutable std::vector<std::unique_ptr<ProbeScratch>> scratch_;
   mutable std::size_t scratch_used_ = 0;
   /// For each move under way, by depth: what it has bumped.
   std::vector<std::vector<Thing>> bumped_;
 };
+
+/// Only for this folder, whose code runs only in a world of sectors.
+inline SectorGeometry& sector_geometry(const Kernel& kernel) {
+  return static_cast<SectorGeometry&>(*kernel.geometry);
+}
+inline LiveSectors& live_sectors(const Kernel& kernel) { return sector_geometry(kernel).live(); }
 
 }  // namespace sidestep::sim

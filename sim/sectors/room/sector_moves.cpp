@@ -2,10 +2,10 @@
 #include <optional>
 #include <vector>
 
+#include "sim/kernel/change.hpp"
 #include "sim/sectors/room/line_actions.hpp"
 #include "sim/sectors/room/probe.hpp"
 #include "sim/sectors/room/sector_body.hpp"
-#include "sim/world/run_move.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -28,8 +28,8 @@ Heading nearest_heading(sectors::Vec way) {
 /// reference to an entity stale.
 class SectorMove {
  public:
-  SectorMove(Engine& engine, MoveRecord& move, std::vector<Thing>& bumped, Gait gait)
-      : engine_{engine}, move_{move}, bumped_{bumped}, gait_{gait}, end_{move.from} {
+  SectorMove(Kernel& kernel, MoveRecord& move, std::vector<Thing>& bumped, Gait gait)
+      : kernel_{kernel}, move_{move}, bumped_{bumped}, gait_{gait}, end_{move.from} {
     bumped_.clear();
   }
 
@@ -56,10 +56,10 @@ class SectorMove {
     }
     if (blocked_) return;
     end_ = move_.to;
-    engine_.sectors->record_overlaps(mover(), Ledger::Overlap::kEnded);
-    engine_.relocate(mover(), end_, move_.to_container);
-    engine_.sectors->record_overlaps(mover(), Ledger::Overlap::kBegan);
-    engine_.settle(move_.mover);
+    kernel_.geometry->record_overlaps(mover(), Ledger::Overlap::kEnded);
+    kernel_.relocate(mover(), end_, move_.to_container);
+    kernel_.geometry->record_overlaps(mover(), Ledger::Overlap::kBegan);
+    kernel_.settle(move_.mover);
   }
 
   [[nodiscard]] MoveResult result() const {
@@ -69,10 +69,10 @@ class SectorMove {
   }
 
  private:
-  [[nodiscard]] Entity& mover() const { return engine_.entities.at(move_.mover.slot); }
+  [[nodiscard]] Entity& mover() const { return kernel_.entities.at(move_.mover.slot); }
 
   sectors::Vec go_along(sectors::Vec momentum) {
-    const WorkLimit limit{engine_.work, 4 * kMaxWorkPerCall};
+    const WorkLimit limit{kernel_.work, 4 * kMaxWorkPerCall};
     const std::int64_t count = pieces_in(momentum, radius_of(mover().spec));
     for (std::int64_t index = 0; index < count && !move_.cancelled; ++index) {
       if (limit.is_spent()) {
@@ -93,7 +93,7 @@ class SectorMove {
   /// made way.
   std::optional<sectors::Vec> take_piece(sectors::Vec piece, bool may_bump) {
     const EntitySpec& spec = mover().spec;
-    Probe probe{engine_, mover(), Probe::Sees::kWallsAndBodies, gait_};
+    Probe probe{kernel_, mover(), Probe::Sees::kWallsAndBodies, gait_};
     const bool held = hold_to_floor(probe);
     const sectors::Slide& slide = probe.slide(piece, spec.edge_slide && gait_ != Gait::kFlight);
     const Fixed z = held ? slide.place.floor : std::max(probe.body().z, slide.place.floor);
@@ -116,7 +116,7 @@ class SectorMove {
 
   /// One that is over a ledge already may drop, or it could never move again.
   bool hold_to_floor(Probe& probe) const {
-    if (gait_ != Gait::kWalk || !keeps_to_floor(engine_, mover())) return false;
+    if (gait_ != Gait::kWalk || !keeps_to_floor(kernel_, mover())) return false;
     const sectors::Place& place = probe.here();
     if (probe.body().z > place.floor) return false;
     probe.options().may_drop = place.floor - place.dropoff > probe.options().step;
@@ -125,22 +125,22 @@ class SectorMove {
 
   void arrive(const Position& to, const std::vector<sectors::Crossing>& crossed) {
     end_ = to;
-    engine_.sectors->shift(mover(), to);
+    sector_geometry(kernel_).shift(mover(), to);
     for (const sectors::Crossing& crossing : crossed) {
       if (move_.cancelled) break;
       const Line line{crossing.line, to.level};
-      if (engine_.rules.of_line(line) || own_rules().hears_as_mover(Notice::kCrossed)) {
-        engine_.notify(Notice::kCrossed, {move_.mover, line});
+      if (kernel_.rules.of_line(line) || own_rules().hears_as_mover(Notice::kCrossed)) {
+        kernel_.notify(Notice::kCrossed, {move_.mover, line});
       }
       if (move_.cancelled || gait_ == Gait::kFlight) continue;
-      set_off(engine_, line, move_.mover, Trigger::kWalk, crossing.from_front);
+      set_off(kernel_, line, move_.mover, Trigger::kWalk, crossing.from_front);
     }
-    engine_.settle(move_.mover);
+    kernel_.settle(move_.mover);
   }
 
   /// False if it was stopped.
   bool go_up(Fixed up) {
-    Probe probe{engine_, mover(), Probe::Sees::kWallsAndBodies, gait_};
+    Probe probe{kernel_, mover(), Probe::Sees::kWallsAndBodies, gait_};
     const sectors::Place& place = probe.here();
     const Fixed z = probe.body().z;
     const Fixed highest = std::max(z, std::min(place.ceiling - probe.body().height, kHighestPlane));
@@ -161,10 +161,10 @@ class SectorMove {
     Position& to = move_.to;
     Entity there = mover();
     there.position.level = to.level;
-    Probe probe{engine_, there, Probe::Sees::kWallsAndBodies};
+    Probe probe{kernel_, there, Probe::Sees::kWallsAndBodies};
     if (!move_.to_container) {
       const sectors::Vec centre = map_centre(there.spec, to);
-      const sectors::Layout& layout = engine_.sectors->live().layout(to.level);
+      const sectors::Layout& layout = live_sectors(kernel_).layout(to.level);
       blocked_ = layout.sector_by_ray(centre) == sectors::kNoSector;
       if (blocked_) return std::nullopt;
       const std::optional<Fixed> z = probe.fit_at(centre, to.elevation);
@@ -182,11 +182,11 @@ class SectorMove {
     const Entity& entity = mover();
     std::vector<Met>& before = probe.scratch().before;
     std::vector<Met>& after = probe.scratch().after;
-    list_met(engine_, entity, entity.position, entity.container, before);
-    list_met(engine_, entity, to, container, after);
+    list_met(kernel_, entity, entity.position, entity.container, before);
+    list_met(kernel_, entity, to, container, after);
     for (const bool entering : {false, true}) {
       for (const Met& met : entering ? after : before) {
-        if (is_among(engine_, entering ? before : after, met.thing)) continue;
+        if (is_among(kernel_, entering ? before : after, met.thing)) continue;
         const Question question{entity.id, met.thing, entity.box(), box_for(entity.spec, to),
                                 heading};
         if (!consents(question, entering)) return met.thing;
@@ -196,18 +196,18 @@ class SectorMove {
   }
 
   [[nodiscard]] bool consents(Question question, bool entering) const {
-    const World& world = *engine_.world;
-    const Behaviour* behaviour = engine_.behaviour_of(question.thing);
+    const World& world = *kernel_.world;
+    const Behaviour* behaviour = kernel_.behaviour_of(question.thing);
     const auto* id = std::get_if<EntityId>(&question.thing);
     if (!id) {
       if (!behaviour) return true;
       return entering ? behaviour->may_enter(world, question)
                       : behaviour->may_exit(world, question);
     }
-    const EntitySpec& other = engine_.entities.at(id->slot).spec;
+    const EntitySpec& other = kernel_.entities.at(id->slot).spec;
     // The probe has asked those that are solid.
     if (entering && other.solid && is_blocked_by(mover().spec, other.layers)) return true;
-    const KindRules& rules = engine_.rules.of_entity(other.kind);
+    const KindRules& rules = kernel_.rules.of_entity(other.kind);
     const HeadingSet barred = entering ? rules.no_entry : rules.no_exit;
     question.usual_answer = !question.heading || !barred.contains(*question.heading);
     if (!behaviour) return question.usual_answer;
@@ -225,11 +225,11 @@ class SectorMove {
   [[nodiscard]] Heading heading_to(const Thing& thing, Heading otherwise) const {
     const auto* id = std::get_if<EntityId>(&thing);
     if (!id) return otherwise;
-    return nearest_heading(sector_body(engine_.entities.at(id->slot)).at - sector_body(mover()).at);
+    return nearest_heading(sector_body(kernel_.entities.at(id->slot)).at - sector_body(mover()).at);
   }
 
   [[nodiscard]] const KindRules& own_rules() const {
-    return engine_.rules.of_entity(mover().spec.kind);
+    return kernel_.rules.of_entity(mover().spec.kind);
   }
 
   /// True if that gave a notice. Each thing is bumped once in a move.
@@ -237,20 +237,20 @@ class SectorMove {
     if (std::ranges::count(bumped_, thing) > 0) return false;
     bool felt = own_rules().hears_as_mover(Notice::kBumped);
     if (const auto* id = std::get_if<EntityId>(&thing)) {
-      if (!engine_.entities.alive(*id)) return false;
+      if (!kernel_.entities.alive(*id)) return false;
       felt |= own_rules().behaviour ||
-              engine_.rules.of_entity(engine_.entities.at(id->slot).spec.kind).feels_bumps;
+              kernel_.rules.of_entity(kernel_.entities.at(id->slot).spec.kind).feels_bumps;
     } else {
-      felt |= engine_.behaviour_of(thing) != nullptr;
+      felt |= kernel_.behaviour_of(thing) != nullptr;
     }
     const auto* line = std::get_if<Line>(&thing);
-    if (line && gait_ != Gait::kFlight) open_for_npc(engine_, *line, mover());
+    if (line && gait_ != Gait::kFlight) open_for_npc(kernel_, *line, mover());
     bumped_.push_back(thing);
-    if (felt) engine_.notify(Notice::kBumped, {move_.mover, thing, heading});
+    if (felt) kernel_.notify(Notice::kBumped, {move_.mover, thing, heading});
     return felt;
   }
 
-  Engine& engine_;
+  Kernel& kernel_;
   MoveRecord& move_;
   std::vector<Thing>& bumped_;
   Gait gait_;
@@ -261,14 +261,15 @@ class SectorMove {
 }  // namespace
 
 MoveResult SectorGeometry::slide(MoveRecord& move, Offset by, std::optional<Axis>) {
-  SectorMove run{engine_, move, bumped_[move.depth], Gait::kWalk};
+  SectorMove run{kernel_, move, bumped_[move.depth], Gait::kWalk};
   run.travel({by.x, by.y, {}});
   return run.result();
 }
 
 Travelled SectorGeometry::travel(EntityId id, const Stride& stride) {
   Travelled travelled{.left = stride.step};
-  Entity* entity = ready_mover(engine_, id);
+  const Change change{kernel_, id};
+  Entity* entity = change.entity();
   if (!entity) return travelled;
   const auto go = [&](MoveRecord& move) {
     if (move.from_container) {
@@ -276,11 +277,11 @@ Travelled SectorGeometry::travel(EntityId id, const Stride& stride) {
       travelled.left = {};
       return MoveResult{stride.step == Velocity{} ? Outcome::kDone : Outcome::kBlocked};
     }
-    SectorMove run{engine_, move, bumped_[move.depth], stride.gait};
+    SectorMove run{kernel_, move, bumped_[move.depth], stride.gait};
     travelled.left = run.travel(stride.step);
     return run.result();
   };
-  travelled.outcome = run_move(engine_, *entity, MoveKind::kSlide, stride.facing, go).outcome;
+  travelled.outcome = change.run_move(MoveKind::kSlide, stride.facing, go).outcome;
   return travelled;
 }
 
@@ -289,7 +290,7 @@ bool SectorGeometry::can_jump(const Entity&, const Position& to) const {
 }
 
 MoveResult SectorGeometry::jump(MoveRecord& move, const Position& to) {
-  SectorMove run{engine_, move, bumped_[move.depth], Gait::kWalk};
+  SectorMove run{kernel_, move, bumped_[move.depth], Gait::kWalk};
   run.jump(to);
   return run.result();
 }

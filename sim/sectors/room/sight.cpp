@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "sim/core/bodies.hpp"
 #include "sim/sectors/room/sector_body.hpp"
-#include "sim/world/bodies.hpp"
 
 namespace sidestep::sim {
 namespace {

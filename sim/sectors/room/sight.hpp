@@ -3,10 +3,10 @@
 #include <optional>
 #include <vector>
 
+#include "sim/kernel/ray.hpp"
 #include "sim/sectors/room/live_sectors.hpp"
-#include "sim/world/ray.hpp"
 
-// The queries of sim/queries, as far as they are about lines and sectors.
+// Rays and boxes against lines and sectors.
 namespace sidestep::sim {
 
 /// The first line, floor or ceiling on the ray. One that is longer than any map is cut short.

@@ -2,12 +2,11 @@
 #include <optional>
 #include <vector>
 
-#include "sim/characters/controls.hpp"
+#include "sim/kernel/change.hpp"
 #include "sim/sectors/room/fit_near.hpp"
 #include "sim/sectors/room/line_actions.hpp"
 #include "sim/sectors/room/probe.hpp"
 #include "sim/sectors/room/sector_body.hpp"
-#include "sim/world/run_move.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -29,79 +28,78 @@ const sectors::MapThing* find_teleport_exit(const sectors::Layout& layout, int t
 }
 
 /// The solid bodies that `visitor` is inside, oldest first.
-std::vector<EntityId> bodies_in_the_way(const Engine& engine, const Entity& visitor) {
-  std::vector<EntityId> found =
-      engine.world->entities_in(grown(visitor.box(), 1), visitor.position.level);
+std::vector<EntityId> bodies_in_the_way(const Kernel& kernel, const Entity& visitor) {
+  std::vector<EntityId> found = kernel.entities_in(grown(visitor.box(), 1), visitor.position.level);
   std::erase_if(found, [&](EntityId id) {
-    const Entity& other = engine.entities.at(id.slot);
+    const Entity& other = kernel.entities.at(id.slot);
     return id == visitor.id || !other.spec.solid || other.spec.one_way ||
            !is_blocked_by(visitor.spec, other.spec.layers) ||
            !share_ground(sector_body(visitor), sector_body(other)) ||
-           !(engine.game->tall_bodies || share_height(visitor, other));
+           !(kernel.game->tall_bodies || share_height(visitor, other));
   });
   return found;
 }
 
 /// The entity as it would be at the exit. Maps put exits nearer to walls than a body is wide, and
 /// a body that was left in one could never move again.
-std::optional<Entity> arrival_at(const Engine& engine, Entity visitor,
+std::optional<Entity> arrival_at(const Kernel& kernel, Entity visitor,
                                  const sectors::MapThing& exit, LevelId level) {
-  const sectors::Space space = engine.sectors->live().space(level);
+  const sectors::Space space = live_sectors(kernel).space(level);
   const sectors::Vec centre = sectors::vec_of(exit.at);
   visitor.position =
       origin_at(visitor.spec, centre, space.planes[space.layout.sector_at(centre)].floor, level);
-  const std::optional<Position> place = fit_near(engine, visitor, Probe::Sees::kWalls);
+  const std::optional<Position> place = fit_near(kernel, visitor, Probe::Sees::kWalls);
   if (!place) return std::nullopt;
   visitor.position = *place;
   return visitor;
 }
 
 /// Squishes the characters that are there. False if the visitor may not, or is gone.
-bool make_way_for(Engine& engine, const Entity& visitor) {
-  const std::vector<EntityId> victims = bodies_in_the_way(engine, visitor);
+bool make_way_for(Kernel& kernel, const Entity& visitor) {
+  const std::vector<EntityId> victims = bodies_in_the_way(kernel, visitor);
   // By custom the last level of a set lets anything arrive on anyone.
   const bool stomps = visitor.spec.kind == kPlayerKind ||
-                      engine.game->levels[visitor.position.level].name == "MAP30";
+                      kernel.game->levels[visitor.position.level].name == "MAP30";
   if (!stomps) return victims.empty();
   for (const EntityId id : victims) {
-    if (!engine.entities.alive(visitor.id)) break;
-    if (is_character(*engine.world, id)) engine.squish({id, visitor.id});
+    if (!kernel.entities.alive(visitor.id)) break;
+    if (kernel.entities.alive(id) && kernel.features.health_of(id)) kernel.squish({id, visitor.id});
   }
-  return engine.entities.alive(visitor.id);
+  return kernel.entities.alive(visitor.id);
 }
 
 }  // namespace
 
-bool teleport_to_tag(Engine& engine, EntityId id, int tag, LevelId level) {
-  const sectors::Layout& layout = engine.sectors->live().layout(level);
-  engine.work += layout.map().things.size();
+bool teleport_to_tag(Kernel& kernel, EntityId id, int tag, LevelId level) {
+  const sectors::Layout& layout = live_sectors(kernel).layout(level);
+  kernel.work += layout.map().things.size();
   const sectors::MapThing* exit = find_teleport_exit(layout, tag);
-  Entity* entity = exit ? ready_mover(engine, id) : nullptr;
+  Entity* entity = exit ? Change{kernel, id}.entity() : nullptr;
   if (!entity) return false;
-  std::optional<Entity> visitor = arrival_at(engine, *entity, *exit, level);
-  if (!visitor || !make_way_for(engine, *visitor)) return false;
-  entity = ready_mover(engine, id);
+  std::optional<Entity> visitor = arrival_at(kernel, *entity, *exit, level);
+  if (!visitor || !make_way_for(kernel, *visitor)) return false;
+  const Change change{kernel, id};
+  entity = change.entity();
   if (!entity) return false;
   visitor->spec = entity->spec;
-  const std::optional<Position> to = fit_near(engine, *visitor, Probe::Sees::kWallsAndBodies);
+  const std::optional<Position> to = fit_near(kernel, *visitor, Probe::Sees::kWallsAndBodies);
   if (!to || !is_in_sector_range(*to)) return false;
 
   const auto arrive = [&](MoveRecord& move) {
     move.to = *to;
     move.to_container = {};
-    engine.sectors->record_overlaps(*entity, Ledger::Overlap::kEnded);
-    engine.relocate(*entity, *to, {});
-    engine.sectors->record_overlaps(*entity, Ledger::Overlap::kBegan);
+    kernel.geometry->record_overlaps(*entity, Ledger::Overlap::kEnded);
+    kernel.relocate(*entity, *to, {});
+    kernel.geometry->record_overlaps(*entity, Ledger::Overlap::kBegan);
     const int freeze =
-        (kTeleportFreezeTics * engine.game->tick_rate + kTicsPerSecond / 2) / kTicsPerSecond;
+        (kTeleportFreezeTics * kernel.game->tick_rate + kTicsPerSecond / 2) / kTicsPerSecond;
     const bool player = entity->spec.kind == kPlayerKind;
-    override_move(*engine.world, id,
-                  {.ticks = static_cast<Ticks>(player ? std::max(freeze, 1) : 1)});
-    engine.settle(id);
+    kernel.features.freeze(id, static_cast<Ticks>(player ? std::max(freeze, 1) : 1));
+    kernel.settle(id);
     return MoveResult{Outcome::kDone};
   };
   const Facing facing = facing_of_angle(exit->angle);
-  return run_move(engine, *entity, MoveKind::kJump, facing, arrive).outcome != Outcome::kRefused;
+  return change.run_move(MoveKind::kJump, facing, arrive).outcome != Outcome::kRefused;
 }
 
 }  // namespace sidestep::sim

@@ -8,7 +8,7 @@
 #include "config/maps/load_map.hpp"
 #include "config/maps/report/report.hpp"
 #include "config/settings/settings.hpp"
-#include "sim/sectors/layout.hpp"
+#include "sim/game/sectors/layout.hpp"
 #include "tests/config/wad/wad_writer.hpp"
 #include "tests/support/temp_dir.hpp"
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "config/game/load_game.hpp"
-#include "sim/players/intent.hpp"
+#include "sim/core/intent.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::test {

@@ -8,6 +8,7 @@
 #include "protocol/journal/difference.hpp"
 #include "protocol/journal/world_codec.hpp"
 #include "sim/game/game_fields.hpp"
+#include "sim/world/unpacked_state.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/temp_dir.hpp"
 
@@ -15,6 +16,10 @@ namespace sidestep::journal {
 namespace {
 
 using sim::Fixed;
+
+sim::PackedCharacters characters_doing(const sim::ActionState& action) {
+  return sim::pack({{{.entity = {1, 3}, .character = {.action = action}, .death_ticks = 0}}});
+}
 
 sim::WorldState busy_state() {
   sim::WorldState state{.spawned = 2, .random = {UINT64_MAX}, .ticks = 90};
@@ -29,8 +34,7 @@ sim::WorldState busy_state() {
   state.tables = {{{1, 3}, inner}};
   state.walks = {{.walker = {1, 3}}};
   state.walks[0].course.target = sim::Position{Fixed{7}};
-  state.cast.actors = {{.entity = {1, 3}, .death_ticks = 0}};
-  state.cast.actors[0].character.action = sim::states::Roll{};
+  state.characters = characters_doing(sim::states::Roll{});
   state.sectors = {{.move = sim::PlaneMove{.speed = Fixed{9}}}};
   return state;
 }
@@ -130,7 +134,7 @@ void list_fields(const std::string& path, std::set<std::string>& paths) {
 TEST(Columns, TheFieldsAreThoseThatFilesWerePromised) {
   std::set<std::string> present;
   list_fields<sim::Game>("game", present);
-  list_fields<sim::WorldState>("state", present);
+  list_fields<sim::UnpackedState>("state", present);
   std::istringstream lines{
       test::read_file(test::source_dir() / "tests/protocol/journal/fields.txt")};
   for (std::string promised; lines >> promised;) {
@@ -162,7 +166,7 @@ TEST(Difference, NamesTheFirstEntityAndField) {
               it.room_data.edit("inner", [](sim::Value& inner) { inner.table()->set(-6, "a"); });
             }),
             "room_data.inner[-6] nil \"a\"");
-  EXPECT_EQ(difference_after([](auto& it) { it.cast.actors[0].character.action = {}; }),
+  EXPECT_EQ(difference_after([](auto& it) { it.characters = characters_doing({}); }),
             "e1 cast.actors.character.action roll idle");
   EXPECT_EQ(difference_after([](auto& it) { it.sectors[0].move.reset(); }),
             "sectors[0].move present absent");

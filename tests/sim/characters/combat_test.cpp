@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "sim/characters/actor.hpp"
 #include "sim/world/world_state.hpp"
 #include "tests/sim/characters/yard.hpp"
 
@@ -285,7 +286,7 @@ TEST(LagCompensation, KeepsNothingInAGameWithoutBlows) {
     sim::Tuning& tuning = *game.entity_kinds[kind].tuning;
     tuning.attack.enabled = tuning.charge.enabled = false;
   }
-  EXPECT_TRUE(Yard{game}.world.save().cast.actors.at(0).trail.empty());
+  EXPECT_TRUE(unpack(Yard{game}.world.save().characters).value().actors.at(0).trail.empty());
 }
 
 }  // namespace

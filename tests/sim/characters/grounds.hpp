@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "sim/characters/settings.hpp"
+#include "sim/core/intent.hpp"
 #include "sim/core/random.hpp"
-#include "sim/players/intent.hpp"
 
 // Small games of each kind, whose players can do everything.
 namespace sidestep::test {

@@ -5,7 +5,8 @@
 #include <numeric>
 #include <random>
 
-#include "sim/characters/phases.hpp"
+#include "sim/world/parts.hpp"
+#include "sim/world/phases.hpp"
 #include "sim/world/world_state.hpp"
 #include "tests/sim/characters/yard.hpp"
 #include "tests/sim/predict/course.hpp"
@@ -56,14 +57,20 @@ TEST(Characters, HandlersRunInAnyOrderGiveTheSameHash) {
       const std::vector<sim::PlayerIntent>& inputs = in_order.next_inputs();
       hits += play_tick(in_order.yard.world, inputs).hits.size();
 
-      begin_tick(world, inputs);
       std::vector<std::size_t> order(inputs.size());
       std::iota(order.begin(), order.end(), 0);
       std::ranges::shuffle(order, shuffler);
-      std::vector<sim::Decision> decisions(inputs.size());
-      for (const std::size_t at : order) decisions[at] = decide(world, inputs[at].player);
-      carry_out(world, decisions);
-      finish_tick(world, decisions);
+      sim::Characters& characters = world.parts().characters;
+      for (const sim::Phase& phase : sim::phases()) {
+        if (phase.name != "decisions") {
+          phase.run(world.parts(), inputs);
+          continue;
+        }
+        characters.decisions.assign(inputs.size(), {});
+        for (const std::size_t at : order) {
+          characters.decisions[at] = decide(characters, inputs[at].player);
+        }
+      }
       if (tick % 20 == 19) {
         ASSERT_EQ(world.hash(), in_order.yard.world.hash()) << tick;
       }
@@ -94,8 +101,9 @@ TEST(Characters, TheHashSeesEveryField) {
   const sim::Progress begun{sim::AbilityStage::kAction, 1};
   std::set<std::uint64_t> hashes;
   std::size_t count = 0;
-  const auto add = [&](const sim::CastState& cast) {
-    hashes.insert(sim::hash_of({.cast = cast}));
+  const auto add = [&](const sim::CharactersState& characters) {
+    EXPECT_EQ(unpack(pack(characters)), characters);
+    hashes.insert(sim::hash_of({.characters = pack(characters)}));
     EXPECT_EQ(hashes.size(), ++count);
   };
   for (const sim::MoveState& move : std::vector<sim::MoveState>{Stand{}, Sit{}, Sit{true}, Jump{},
@@ -150,12 +158,31 @@ TEST(Characters, TheHashSeesEveryField) {
   }
 }
 
+TEST(Characters, DamagedNumbersAreRefused) {
+  Yard yard{side_view_course()};
+  const sim::WorldState sound = yard.world.save();
+  const auto restores = [&](auto spoil) {
+    sim::WorldState state = sound;
+    spoil(state.characters.numbers);
+    return yard.world.restore(state);
+  };
+  EXPECT_TRUE(restores([](auto&) {}));
+  EXPECT_FALSE(restores([](auto& numbers) { numbers.pop_back(); }));
+  EXPECT_FALSE(restores([](auto& numbers) { numbers.push_back(0); }));
+  for (std::size_t at = 0; at < sound.characters.numbers.size(); ++at) {
+    EXPECT_FALSE(restores([&](auto& numbers) { numbers[at] = INT64_MIN; })) << at;
+  }
+  EXPECT_EQ(yard.world.save(), sound);
+}
+
 TEST(Characters, AnImpossibleStateIsRefused) {
   Yard yard{side_view_course()};
   const sim::WorldState sound = yard.world.save();
   const auto restores = [&](auto spoil) {
     sim::WorldState state = sound;
-    spoil(state.cast.actors.at(0));
+    sim::CharactersState characters = unpack(state.characters).value();
+    spoil(characters.actors.at(0));
+    state.characters = pack(characters);
     return yard.world.restore(state);
   };
   EXPECT_FALSE(restores([](sim::Actor& actor) { actor.entity.slot = UINT32_MAX; }));

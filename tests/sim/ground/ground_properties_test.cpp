@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "sim/world/bodies.hpp"
+#include "sim/core/bodies.hpp"
 #include "sim/world/world_state.hpp"
 #include "tests/sim/game_count.hpp"
 #include "tests/sim/ground/yard.hpp"

@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "sim/sectors/body_blockmap.hpp"
 #include "sim/sectors/moves.hpp"
+#include "tests/sim/sectors/body_blockmap.hpp"
 
 namespace sidestep::sim::sectors {
 

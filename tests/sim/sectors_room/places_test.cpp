@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "sim/core/bodies.hpp"
 #include "sim/queries/queries.hpp"
-#include "sim/world/bodies.hpp"
 #include "tests/sim/sectors_room/hallway.hpp"
 
 namespace sidestep::sim::hallways {

@@ -7,6 +7,7 @@
 #include "sim/characters/controls.hpp"
 #include "sim/characters/settings.hpp"
 #include "sim/characters/tick.hpp"
+#include "sim/kernel/work.hpp"
 #include "sim/queries/queries.hpp"
 #include "sim/world/world_state.hpp"
 #include "tests/sim/ground/yard.hpp"

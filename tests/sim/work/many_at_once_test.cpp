@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/world/work.hpp"
+#include "sim/kernel/work.hpp"
 #include "sim/world/world_state.hpp"
 #include "tests/sim/ground/yard.hpp"
 #include "tests/sim/sectors_room/hallway.hpp"

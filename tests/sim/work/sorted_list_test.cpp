@@ -1,4 +1,4 @@
-#include "sim/world/sorted_list.hpp"
+#include "sim/kernel/sorted_list.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,0 +1,200 @@
+#include <algorithm>
+#include <utility>
+
+#include "sim/characters/combat.hpp"
+#include "sim/core/aim.hpp"
+#include "sim/kernel/rays.hpp"
+
+namespace sidestep::sim {
+namespace {
+
+/// How many ticks before the present the attacker was shown. Nothing if it was not the past.
+std::optional<std::uint32_t> age_of_claim(const Kernel& kernel, const Intent& intent) {
+  const auto age =
+      static_cast<std::int32_t>(static_cast<std::uint32_t>(kernel.ticks) - intent.shown_tick);
+  if (intent.shown_tick == 0 || age < 0) return std::nullopt;
+  return static_cast<std::uint32_t>(age);
+}
+
+/// The solid things in a box, other than characters, that could be in the way of a strike.
+std::vector<EntityId> props_in(const Characters& characters, const Entity& from, const Box& box) {
+  const Kernel& kernel = characters.kernel;
+  const Fixed chest = from.position.elevation + Fixed::from_pixels(from.spec.depth / 2);
+  std::vector<EntityId> props = kernel.entities_in(box, from.position.level);
+  std::erase_if(props, [&](EntityId id) {
+    const Entity& thing = *kernel.entities.find(id);
+    const EntitySpec& spec = thing.spec;
+    return id == from.id || characters.find(id) || !spec.solid || spec.one_way ||
+           (spec.layers & from.spec.mask) == 0 ||
+           !share_height(chest, std::min(from.spec.depth, 1), thing.position.elevation, spec.depth);
+  });
+  return props;
+}
+
+Box centre_pixel_of(const Entity& entity) { return box_at(centre_of(entity.box()), {1, 1}); }
+
+bool has_clear_line(const Kernel& kernel, const Entity& from, const Entity& to,
+                    std::span<const EntityId> props) {
+  const Point start = centre_of(from.box());
+  const Point end = centre_of(to.box());
+  const auto is_in_the_way = [&](EntityId id) {
+    kernel.work += 4;
+    bool crossed = false;
+    for_each_box(*kernel.entities.find(id),
+                 [&](const Box& box) { crossed |= entry_into(box, start, end).has_value(); });
+    return crossed && id != to.id;
+  };
+  return std::ranges::none_of(props, is_in_the_way) && in_sight(kernel, from, to, from.spec.mask);
+}
+
+/// One swing, and whom it reaches.
+class Swing {
+ public:
+  Swing(const Entity& attacker, const Strike& strike)
+      : attacker_{&attacker}, way_{strike.way.x, strike.way.y} {
+    const Offset reach = velocity_along(way_, Fixed::from_pixels(strike.reach));
+    const Point ahead{static_cast<int>(reach.x.whole()), static_cast<int>(reach.y.whole())};
+    area_ = hull(attacker.box(), shifted(attacker.box(), ahead));
+  }
+
+  [[nodiscard]] const Box& area() const { return area_; }
+
+  /// The target as it would be at that place, if the swing covers it there.
+  [[nodiscard]] std::optional<Entity> reach(const Entity& target, const Position& place) const {
+    if (!overlaps(area_, box_for(target.spec, place)) || target.id == attacker_->id) return {};
+    Entity shown = target;
+    shown.position = place;
+    const Point from = centre_of(attacker_->box());
+    const Point to = centre_of(shown.box());
+    const bool in_front =
+        (std::int64_t{to.x} - from.x) * way_.x + (std::int64_t{to.y} - from.y) * way_.y >= 0;
+    if (!in_front || !covers(shown, area_, attacker_->position.level) ||
+        !share_height(*attacker_, shown)) {
+      return {};
+    }
+    return shown;
+  }
+
+ private:
+  const Entity* attacker_;
+  Point way_;
+  Box area_;
+};
+
+/// Oldest first. Only characters have trails, so anything else is tested where it is.
+std::vector<Entity> targets_of(const Characters& characters, const Entity& attacker,
+                               const Strike& strike, std::optional<std::size_t> rewind) {
+  const Kernel& kernel = characters.kernel;
+  const Swing swing{attacker, strike};
+  std::vector<Entity> targets;
+  const auto test = [&](const Entity& target) {
+    const Actor* actor = characters.find(target.id);
+    const bool rewinds = rewind && actor && !actor->trail.empty();
+    const Position& place =
+        rewinds ? actor->trail[std::min(*rewind, actor->trail.size() - 1)] : target.position;
+    if (std::optional<Entity> shown = swing.reach(target, place))
+      targets.push_back(std::move(*shown));
+  };
+  if (rewind) {
+    // The grid knows only the present, and a target may have teleported since.
+    for (const Entity& target : kernel.entities) test(target);
+    kernel.work += kernel.entities.size();
+  } else {
+    for (const EntityId id : kernel.entities_in(swing.area(), attacker.position.level)) {
+      test(*kernel.entities.find(id));
+    }
+  }
+  return targets;
+}
+
+/// Adds the strike's new hits, and says whether its claim was too old.
+bool gather_hits(Characters& characters, Actor& actor, const Strike& strike,
+                 std::vector<Hit>& hits) {
+  Kernel& kernel = characters.kernel;
+  const Entity& attacker = *kernel.entities.find(actor.entity);
+  const Ticks limit = kernel.game->tuning_of(attacker.spec.kind)->lag_limit;
+  const std::optional<std::uint32_t> age = age_of_claim(kernel, actor.intent);
+  std::optional<std::size_t> rewind;
+  if (age && limit > 0) rewind = std::min<std::size_t>(*age, limit);
+  const std::vector<Entity> targets = targets_of(characters, attacker, strike, rewind);
+  Box between = centre_pixel_of(attacker);
+  for (const Entity& target : targets) between = hull(between, centre_pixel_of(target));
+  const std::vector<EntityId> props = props_in(characters, attacker, between);
+  const WorkLimit work{kernel.work, kMaxWorkPerCall};
+  for (const Entity& target : targets) {
+    if (work.is_spent()) break;
+    kernel.work += kWorkOfSorting + actor.struck.size() / 8;
+    if (std::ranges::find(actor.struck, target.id) != actor.struck.end()) continue;
+    if (!has_clear_line(kernel, attacker, target, props)) continue;
+    actor.struck.push_back(target.id);
+    hits.push_back(hit_of(characters, actor.entity, target.id, strike));
+  }
+  return rewind && *age > limit;
+}
+
+}  // namespace
+
+std::optional<std::int64_t> entry_into(const Box& box, Point from, Point to) {
+  std::int64_t enters = 0;
+  std::int64_t leaves = Fixed::kOne;
+  const auto clip = [&](Span span, std::int64_t start, std::int64_t end) {
+    if (start == end) return span.low <= start && start < span.high;
+    const std::int64_t at_low = (span.low - start) * Fixed::kOne / (end - start);
+    const std::int64_t at_high = (span.high - 1 - start) * Fixed::kOne / (end - start);
+    enters = std::max(enters, std::min(at_low, at_high));
+    leaves = std::min(leaves, std::max(at_low, at_high));
+    return enters <= leaves;
+  };
+  if (!clip(span_of(box, Axis::kHorizontal), from.x, to.x) ||
+      !clip(span_of(box, Axis::kVertical), from.y, to.y)) {
+    return std::nullopt;
+  }
+  return enters;
+}
+
+bool has_clear_line(const Characters& characters, const Entity& from, const Entity& to) {
+  const Box between = hull(centre_pixel_of(from), centre_pixel_of(to));
+  return has_clear_line(characters.kernel, from, to, props_in(characters, from, between));
+}
+
+void lengthen_trails(Characters& characters) {
+  const std::size_t length = characters.trail_length();
+  if (length == 0) return;
+  for (const Entity& entity : characters.kernel.entities) {
+    Actor* actor = characters.find(entity.id);
+    if (!actor) continue;
+    if (actor->trail.size() == length) actor->trail.pop_back();
+    actor->trail.insert(actor->trail.begin(), entity.position);
+  }
+}
+
+void resolve_strikes(Characters& characters) {
+  Kernel& kernel = characters.kernel;
+  std::vector<Hit> hits;
+  std::vector<const Decision*> shots;
+  CharacterQueues queues{kernel, kernel.turns.player_strikes, kernel.turns.npc_strikes};
+  for (const Decision& decision : characters.decisions) {
+    if (!decision.strike) continue;
+    Actor* actor = characters.living(decision.entity);
+    // A notice may have ended the action, or put the attacker in a container, since it decided.
+    if (!actor || actor->character.action != decision.next.action ||
+        kernel.entities.find(decision.entity)->container) {
+      continue;
+    }
+    const Entity& attacker = *kernel.entities.find(decision.entity);
+    queues.serve(attacker, [&] {
+      if (decision.strike->shot) {
+        shots.push_back(&decision);
+        // It is fired once every strike is known, and must then look for a clear line.
+        kernel.for_each_near(grown(attacker.box(), 1), attacker.position.level,
+                             [&](const Entity&, const Box&) { kernel.work += 2 * kWorkOfSorting; });
+      } else if (gather_hits(characters, *actor, *decision.strike, hits)) {
+        ++characters.stale_claims;
+      }
+    });
+  }
+  for (const Decision* shot : shots) launch(characters, shot->entity, *shot->strike);
+  for (const Hit& hit : hits) land(characters, hit);
+}
+
+}  // namespace sidestep::sim

@@ -1,0 +1,162 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "sim/core/bodies.hpp"
+#include "sim/kernel/entity_grid.hpp"
+#include "sim/kernel/entity_table.hpp"
+#include "sim/kernel/extras.hpp"
+#include "sim/kernel/features.hpp"
+#include "sim/kernel/geometry.hpp"
+#include "sim/kernel/ledger.hpp"
+#include "sim/kernel/move_chain.hpp"
+#include "sim/kernel/rulebook.hpp"
+#include "sim/kernel/work.hpp"
+
+namespace sidestep::sim {
+
+/// Entities, where they are, the moves that are under way and the notices that are owed. It knows
+/// its map only as a `Geometry`, and the layers above it only as `Features`.
+struct Kernel {
+  /// `above` must outlive this. Its owner must then give it a `geometry` and a `world`.
+  Kernel(std::shared_ptr<const Game> shared, std::uint64_t seed, Features& above);
+
+  /// Null unless it is alive.
+  [[nodiscard]] const Entity* living(EntityId id) const {
+    return entities.alive(id) ? &entities.at(id.slot) : nullptr;
+  }
+  /// Empty once the entity is gone.
+  [[nodiscard]] const Extras& extras_of(EntityId id) const;
+
+  // Where entities are. None of these tells the ledger.
+
+  /// Files an entity in its container, or in its level's grid.
+  void put_down(const Entity& entity);
+  void lift(const Entity& entity);
+  /// Moves an entity, and what it contains.
+  void relocate(Entity& entity, const Position& to, EntityId container);
+  /// Brings along what an entity contains, once it has moved. Gives the work that it counted.
+  Work carry_contents(const Entity& entity) { return contained_ > 0 ? carry_all_in(entity) : 0; }
+  [[nodiscard]] std::span<const EntityId> contents_of(const Entity& entity) const;
+  /// The entity itself, unless it is in a container.
+  [[nodiscard]] const Entity& outermost(const Entity& entity) const;
+  /// Calls `visit(entity, box)` for each whose box overlaps `area`, in an order that must not
+  /// matter, and counts the work.
+  template <class Visit>
+  void for_each_near(const Box& area, LevelId level, Visit visit) const {
+    grids[level].for_each_in(area, [&](std::uint32_t slot, const Box& box) {
+      ++work;
+      visit(entities.at(slot), box);
+    });
+  }
+  /// See `World::entities_in`.
+  [[nodiscard]] std::vector<EntityId> entities_in(const Box& box, LevelId level) const;
+  /// Empties the grids.
+  void reset_grids();
+
+  /// `World::despawn`, as part of a call that is under way.
+  bool despawn(EntityId id);
+
+  // Notices
+
+  /// About what it would cost to record all that an entity on the map overlaps, and to settle it.
+  /// A call that moves many at once adds these up, since it cannot stop once it is settling them.
+  [[nodiscard]] Work work_of_overlaps(const Entity& entity) const;
+  [[nodiscard]] Work work_of_tiles_under(const Entity& entity) const;
+
+  /// Tells the ledger of a change in the truth. Whoever calls this must then settle the entity.
+  void record(const Entity& entity, const Thing& thing, Ledger::Overlap change);
+
+  /// Gives the entity's notices until the ledger agrees with the truth about it.
+  void settle(EntityId id) {
+    if (!ledger.is_settled(id)) give_notices(id);
+  }
+
+  /// Tells the thing's behaviour, then the mover's own, then the map or the `features`.
+  void notify(Notice notice, const Contact& contact);
+
+  [[nodiscard]] Behaviour* behaviour_of(const Thing& thing) const;
+
+  /// Calls `tell(behaviour, contact)` for the thing's behaviour and then, if both parties are still
+  /// there, for the mover's own.
+  template <class Tell>
+  void tell_both(const Contact& contact, Tell tell) {
+    as_notice([&] {
+      if (Behaviour* behaviour = behaviour_of(contact.thing)) tell(*behaviour, contact);
+      const auto* other = std::get_if<EntityId>(&contact.thing);
+      if (!entities.alive(contact.mover) || (other && !entities.find(*other))) return;
+      Behaviour* own = rules.of_entity(entities.at(contact.mover.slot).spec.kind).as_mover;
+      if (own) tell(*own, contact);
+    });
+  }
+
+  /// Tells both, and then kills the mover if it is a character that neither has spared.
+  void squish(const Contact& contact);
+
+  /// Runs hooks, within the limits on what one notice may set off.
+  template <class Hooks>
+  void as_notice(Hooks hooks) {
+    if (notice_depth_++ == 0) changes_ = 0;
+    hooks();
+    --notice_depth_;
+  }
+
+  [[nodiscard]] bool is_in_notice() const { return notice_depth_ > 0; }
+  /// The innermost notice that is being given, if a mover has entered or bumped a tile.
+  [[nodiscard]] const Contact* tile_contact() const { return tile_contact_; }
+  /// Rises with each outermost move or change, so all that one sets off shares a number.
+  [[nodiscard]] std::uint64_t cause() const { return cause_; }
+  /// Rises whenever anything but a move's own steps may have changed what is where.
+  [[nodiscard]] std::uint64_t revision() const { return revision_; }
+
+  World* world = nullptr;  ///< Only for handing to hooks.
+  std::shared_ptr<const Game> game;
+  Features& features;
+  std::unique_ptr<Geometry> geometry;
+  Rulebook rules;
+  EntityTable entities;
+  ExtrasTable extras;
+  std::vector<EntityGrid> grids;  ///< By level.
+  Ledger ledger;
+  MoveChain chain;
+  Random random;
+  Refusals refusals;
+  std::uint64_t ticks = 0;
+  Turns turns;
+  mutable Work work = 0;      ///< See `World::work_done`.
+  Work work_of_despawns = 0;  ///< Since the latest move or change began, without their notices.
+
+ private:
+  friend class Change;
+
+  /// A notice that the mover's own behaviour is still to hear. A mover hears after the thing does,
+  /// and by then it must still be true; so a `Change` first gives the echoes that it could
+  /// overtake.
+  struct Echo {
+    Notice notice = Notice::kBumped;
+    Contact contact;
+    Behaviour* listener = nullptr;  ///< Null once it has heard.
+  };
+
+  Work carry_all_in(const Entity& entity);
+  void give_notices(EntityId id);
+  void give_echoes_of(EntityId id, bool despawning);
+  void give_echoes_of(const Tile& replaced);
+  template <class IsDue>
+  void give_echoes(IsDue is_due);
+
+  std::size_t contained_ = 0;  ///< How many entities are in containers.
+  std::uint64_t revision_ = 0;
+  std::uint64_t cause_ = 0;
+  int notice_depth_ = 0;
+  int changes_ = 0;  ///< Under the outermost notice.
+  const Contact* tile_contact_ = nullptr;
+  std::vector<Echo> echoes_;  ///< Outermost first.
+  /// Despawned so deep in other notices that their own must wait.
+  std::vector<EntityId> late_despawns_;
+};
+
+}  // namespace sidestep::sim

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <variant>
+
+#include "sim/core/id.hpp"
+#include "sim/game/tile_map.hpp"
+
+namespace sidestep::sim {
+
+/// The kind of every tile beyond the map's edge.
+inline constexpr TileKindId kOutside = UINT32_MAX;
+
+/// Replacing a cell's kind makes it a different tile.
+struct Tile {
+  Cell cell;
+  TileKindId kind = 0;  ///< Each level numbers its own kinds.
+  LevelId level = 0;
+  friend constexpr bool operator==(const Tile&, const Tile&) = default;
+};
+
+struct Area {
+  AreaId id = 0;
+  friend constexpr bool operator==(Area, Area) = default;
+};
+
+/// An entity's inside. It is entered and exited, where the entity itself is crossed and uncrossed.
+struct Container {
+  EntityId id;
+  friend constexpr bool operator==(Container, Container) = default;
+};
+
+/// One of a sector level's lines. It is bumped, used, and crossed by a mover's centre.
+struct Line {
+  std::uint32_t index = 0;
+  LevelId level = 0;
+  friend constexpr bool operator==(Line, Line) = default;
+};
+
+/// One of a sector level's sectors. A mover is in the one that is under its centre.
+struct Sector {
+  std::uint32_t index = 0;
+  LevelId level = 0;
+  friend constexpr bool operator==(Sector, Sector) = default;
+};
+
+/// Whatever a mover can meet.
+using Thing = std::variant<Tile, EntityId, Container, Area, Line, Sector>;
+
+}  // namespace sidestep::sim

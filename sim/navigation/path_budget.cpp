@@ -1,0 +1,48 @@
+#include "sim/navigation/path_budget.hpp"
+
+#include <utility>
+
+namespace sidestep::sim {
+namespace {
+
+/// A path is kept for this many ticks, and for one more for each so many places that it took.
+constexpr int kLeastKeepTicks = 8;
+constexpr int kPlacesPerKeepTick = 128;
+
+}  // namespace
+
+PathBudget::Share::Share(std::uint64_t& next, int places)
+    : next_turn{next}, turn{std::exchange(next, 0)}, places_left{places} {}
+
+bool PathBudget::Share::admits(const Entity& walker) {
+  if (walker.born < turn) return false;
+  if (places_left <= 0 && next_turn == 0) next_turn = walker.born;
+  return places_left > 0;
+}
+
+PathBudget::PathBudget(Kernel& kernel, std::uint64_t& next_walker, std::uint64_t& ordered)
+    : kernel_{kernel},
+      ordered_{ordered},
+      usual_{next_walker, kMaxPathPlacesPerTick},
+      long_{kernel.turns.long_searches, kMaxLongPathPlacesPerTick} {}
+
+bool PathBudget::find_route(const Entity& walker, PathGoal goal, Walk& walk) {
+  Route& route = walk.route;
+  Share& share = route.long_search ? long_ : usual_;
+  if (!share.admits(walker)) return false;
+  // Or a thousand who cannot reach their leader would take seconds to set out.
+  if (walk.ready_made && !route.long_search && share.places_left < kMaxPathPlacesPerTick / 2) {
+    // A search stops up to a place's neighbours short of its limit.
+    goal.most_places = kQuickPathPlaces + 8;
+  }
+  const Work before = kernel_.work;
+  const int places = kernel_.geometry->find_route(walker, goal, route);
+  const auto cost = static_cast<std::int64_t>((kernel_.work - before) / kWorkPerPlace);
+  share.places_left -= cost;
+  if (!walk.ready_made) ordered_ += places;
+  route.keep_ticks = kLeastKeepTicks + places / kPlacesPerKeepTick;
+  route.long_search = !route.arrives || places >= kQuickPathPlaces || cost >= kMaxPathPlaces / 2;
+  return true;
+}
+
+}  // namespace sidestep::sim

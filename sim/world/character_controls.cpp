@@ -1,0 +1,105 @@
+#include "sim/characters/controls.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "sim/world/parts.hpp"
+
+namespace sidestep::sim {
+namespace {
+
+template <class Change>
+bool change_character(World& world, EntityId id, Change change) {
+  Actor* actor = world.parts().characters.living(id);
+  if (actor) change(actor->character);
+  return actor != nullptr;
+}
+
+template <class... States>
+bool enter_by_name(std::variant<States...>& track, std::string_view name) {
+  return ((States::kName == name && (track = States{}, true)) || ...);
+}
+
+}  // namespace
+
+bool is_character(const World& world, EntityId id) {
+  return world.entities().alive(id) && world.parts().characters.find(id) != nullptr;
+}
+
+std::optional<Condition> condition_of(const World& world, EntityId id) {
+  if (!is_character(world, id)) return std::nullopt;
+  const Actor& actor = *world.parts().characters.find(id);
+  return Condition{actor.character.velocity, actor.intent,
+                   actor.character.move_override.has_value(),
+                   actor.character.action_override.has_value()};
+}
+
+bool set_intent(World& world, EntityId id, const Intent& intent) {
+  Actor* actor = world.parts().characters.living(id);
+  if (!actor) return false;
+  actor->intent = intent;
+  actor->intent_lapses = false;
+  return true;
+}
+
+bool set_velocity(World& world, EntityId id, Velocity velocity) {
+  return set_velocity(world.parts().characters, id, velocity);
+}
+
+bool override_move(World& world, EntityId id, const MoveOverride& with) {
+  return override_move(world.parts().characters, id, with);
+}
+
+bool release_move(World& world, EntityId id) {
+  return change_character(world, id, [](Character& character) { character.move_override.reset(); });
+}
+
+bool override_actions(World& world, EntityId id, Ticks ticks) {
+  return change_character(world, id, [&](Character& character) {
+    if (group_of(character.action) != ActionGroup::kStunned) character.action = {};
+    character.action_override = ticks;
+  });
+}
+
+bool release_actions(World& world, EntityId id) {
+  return change_character(world, id,
+                          [](Character& character) { character.action_override.reset(); });
+}
+
+bool enter_state(World& world, EntityId id, std::string_view name) {
+  Actor* actor = world.parts().characters.living(id);
+  if (!actor || actor->character.health == 0) return false;
+  if (enter_by_name(actor->character.move, name)) return true;
+  if (!enter_by_name(actor->character.action, name)) return false;
+  actor->struck.clear();
+  return true;
+}
+
+bool stun(World& world, EntityId id, Ticks ticks) {
+  return stun(world.parts().characters, id, ticks);
+}
+
+HitOutcome deal_hit(World& world, const Hit& hit) {
+  return deal_hit(world.parts().characters, hit);
+}
+
+bool set_health(World& world, EntityId id, int health, EntityId killer) {
+  return set_health(world.parts().characters, id, health, killer);
+}
+
+bool respawn(World& world, EntityId id) { return respawn(world.parts().characters, id); }
+
+Appearance appearance_of(const World& world, EntityId id) {
+  const Actor* actor = world.parts().characters.find(id);
+  if (!actor) return {};
+  const Character& character = actor->character;
+  const bool aims = character.action.index() != 0 && character.health > 0;
+  return {.move = static_cast<std::uint8_t>(character.move.index()),
+          .action = static_cast<std::uint8_t>(character.action.index()),
+          .stage = static_cast<std::uint8_t>(stage_of(character.action)),
+          .aim = static_cast<std::uint16_t>(aims ? actor->intent.aim : 0),
+          .health = character.health,
+          .max_health = world.game().tuning_of(world.find(id)->spec.kind)->health};
+}
+
+}  // namespace sidestep::sim
