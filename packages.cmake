@@ -72,6 +72,7 @@ set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "The server, with its play page, bots and t
 set(CPACK_DEBIAN_DEV_PACKAGE_NAME libsidestep-dev)
 set(CPACK_DEBIAN_DEV_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_DEV_PACKAGE_DEPENDS
-  "libfmt-dev, libprotobuf-dev, libsodium-dev, libssl-dev, libwslay-dev, libzstd-dev, pkg-config, zlib1g-dev")
+  "libcurl4-openssl-dev | libcurl-dev, libfmt-dev, libprotobuf-dev, libsodium-dev, \
+libssl-dev, libwslay-dev, libzstd-dev, pkg-config, zlib1g-dev")
 set(CPACK_DEBIAN_DEV_DESCRIPTION "The simulation and the client, as C++ libraries.")
 include(CPack)

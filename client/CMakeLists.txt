@@ -2,7 +2,7 @@ sidestep_library(client)
 # The two that are only headers are not needed once it is installed.
 target_link_libraries(sidestep_client
   PUBLIC sidestep::protocol
-  PRIVATE Threads::Threads fmt::fmt PkgConfig::sodium
+  PRIVATE Threads::Threads fmt::fmt PkgConfig::curl PkgConfig::sodium
     $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 if(SIDESTEP_SERVER AND SIDESTEP_WEB)

@@ -37,4 +37,4 @@ target_include_directories(sidestep_protocol SYSTEM
   PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/generated>)
 target_link_libraries(sidestep_protocol
   PUBLIC sidestep::sim protobuf::libprotobuf-lite
-  PRIVATE PkgConfig::sodium PkgConfig::zstd ZLIB::ZLIB OpenSSL::Crypto wslay)
+  PRIVATE PkgConfig::curl PkgConfig::sodium PkgConfig::zstd ZLIB::ZLIB OpenSSL::Crypto wslay)

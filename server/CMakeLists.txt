@@ -1,11 +1,10 @@
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
-pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl)
 
 sidestep_library(server)
 target_link_libraries(sidestep_server
   PUBLIC sidestep::script sidestep::protocol sidestep::config Boost::headers Threads::Threads
     spdlog::spdlog
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::sodium PkgConfig::prometheus PkgConfig::curl)
+  PRIVATE sidestep::client nlohmann_json::nlohmann_json PkgConfig::sodium PkgConfig::prometheus)
 
 if(SIDESTEP_WEB)
   get_target_property(page web_page SIDESTEP_FILES)

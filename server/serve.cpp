@@ -56,7 +56,8 @@ struct PublicPort {
     for (int tries_left = options.port == 0 ? 20 : 1; !udp;) {
       http.emplace(io, settings, options);
       try {
-        udp.emplace(netcode_address(http->address(), http->port()));
+        udp.emplace(
+            protocol::netcode::Address{http->address(), static_cast<std::uint16_t>(http->port())});
       } catch (const std::system_error&) {
         if (--tries_left == 0) throw;
       }
@@ -103,7 +104,7 @@ class Server {
              .metrics_text = [this] { return metrics_text(readings(), settings_.limits); }} {
     public_ = public_routes(api_);
     admin_ = admin_routes(api_);
-    if (settings.agones.port != 0) agones_.emplace(io_, settings.agones.port, agones_hooks());
+    if (settings.agones.port != 0) agones_.emplace(settings.agones.port, agones_hooks());
     if (journals != nullptr) journals->open_in(lobby_);
     if (settings.webhook.url.empty()) return;
     webhook_.emplace(settings.webhook, settings.limits.webhook_events);
@@ -170,12 +171,12 @@ class Server {
     return {.responsive = [this] { return responsive(); },
             .open_rooms =
                 [this] { return static_cast<int>(lobby_.rooms().size() + lobby_.rooms_awaited()); },
-            .advertise = [this](const config::HostPort& place) { advertise_pod(place); },
+            .advertise = [this](const protocol::HostPort& place) { advertise_pod(place); },
             .drain = [this] { drain(); },
             .exit = [this] { io_.stop(); }};
   }
 
-  void advertise_pod(const config::HostPort& place) {
+  void advertise_pod(const protocol::HostPort& place) {
     if (!settings_.server.advertise.empty()) return;
     try {
       advertiser_.advertise(place);
@@ -200,7 +201,7 @@ class Server {
   void announce() const {
     const UnlimitedLogging unlimited;
     const auto url = [](const HttpServer& http) {
-      return "http://" + to_string(config::HostPort{to_string(http.address()), http.port()});
+      return "http://" + to_string(protocol::HostPort{to_string(http.address()), http.port()});
     };
     for (const auto& world : lobby_.worlds()) {
       const sim::TileMap& map = *world->data.game->levels[world->data.game->start_level].map;
@@ -266,6 +267,7 @@ class Server {
     if (journals_ != nullptr) journals_->reopen_recovered(lobby_, now);
     lobby_.expire(now);
     if (drain_deadline_) continue_drain(now);
+    if (agones_) agones_->step(now);
     chores_.expires_after(kChoreInterval);
     chores_.async_wait([this](auto failure) {
       if (!failure) do_chores();

@@ -9,6 +9,7 @@
 
 #include "client/bots/server_watch.hpp"
 #include "client/bots/swarm.hpp"
+#include "client/native/url.hpp"
 
 namespace sidestep::client {
 namespace {
@@ -30,7 +31,7 @@ class LoadTest {
       : options_{options},
         report_{.count = options.count, .referees = std::min(options.referees, options.count)},
         swarm_{io_, options, report_} {
-    if (!options.admin_url.empty()) admin_ = parse_url(options.admin_url, "http");
+    if (!options.admin_url.empty()) admin_ = server_url(options.admin_url, "http");
   }
 
   LoadReport run() {
@@ -195,7 +196,7 @@ class LoadTest {
   double client_seconds_ = 0;  ///< Since the last sample.
   double sampled_cpu_ = cpu_seconds();
 
-  std::optional<Url> admin_;
+  std::optional<protocol::Url> admin_;
   Scrape last_scrape_;
   bool scraping_ = false;
 };

@@ -46,14 +46,14 @@ Scrape read_scrape(std::string_view text, protocol::Time at) {
   return result;
 }
 
-void scrape(Io& io, Url url, std::function<void(const Result<Scrape>&)> done) {
+void scrape(Io& io, protocol::Url url, std::function<void(const Result<Scrape>&)> done) {
   if (!url.target.ends_with("/metrics")) url.target += "/metrics";
   http_fetch(io, {url}, [url, done = std::move(done)](const Result<HttpResponse>& result) {
     if (const Error* error = std::get_if<Error>(&result)) return done(*error);
     Scrape read = read_scrape(std::get<HttpResponse>(result).body, clock_now());
     if (read.values.contains("sidestep_ticks_total")) return done(std::move(read));
-    done(Error{"bad_response",
-               fmt::format("{} has no Sidestep metrics; give the admin port", url.authority())});
+    done(Error{"bad_response", fmt::format("{} has no Sidestep metrics; give the admin port",
+                                           to_string(url.place))});
   });
 }
 

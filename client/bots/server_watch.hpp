@@ -20,7 +20,7 @@ struct Scrape {
 Scrape read_scrape(std::string_view text, protocol::Time at);
 
 /// Reads the metrics of the admin port at `url`. `done` is called once, from `io`'s loop.
-void scrape(Io& io, Url url, std::function<void(const Result<Scrape>&)> done);
+void scrape(Io& io, protocol::Url url, std::function<void(const Result<Scrape>&)> done);
 
 ServerFigures figures_between(const Scrape& from, const Scrape& to);
 

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "client/native/url.hpp"
+
 namespace sidestep::client {
 namespace {
 
@@ -17,7 +19,7 @@ Connection::Connection(Io& io, const Seat& seat, Transport transport,
   const OpenSocket open = [&](PacketSocket::Listener& to_tell) {
     return transport == Transport::kUdp
                ? open_netcode_socket(io, seat, to_tell)
-               : open_websocket(io, parse_url(seat.websocket_url, "ws"), to_tell);
+               : open_websocket(io, server_url(seat.websocket_url, "ws"), to_tell);
   };
   socket_ = faults.any() ? open_faulty_socket(io, faults, transport, open, *this) : open(*this);
   socket_->update(last_heard_);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <string>
 #include <variant>
 
 #include "client/native/error.hpp"
@@ -12,20 +11,8 @@ namespace sidestep::client {
 template <class Value>
 using Result = std::variant<Value, Error>;
 
-struct HttpRequest {
-  Url url;
-  std::string json;    ///< Posted if not empty; otherwise the request is a GET.
-  std::string bearer;  ///< Sent if not empty.
-};
-
-struct HttpResponse {
-  unsigned status = 0;
-  std::string body;
-  std::string location;  ///< Of a redirect, which is not followed.
-};
-
-/// Makes one request on a connection of its own, trying each of the host's addresses. `done` is
-/// called once, from `io`'s loop.
-void http_fetch(Io& io, const HttpRequest& request, std::function<void(Result<HttpResponse>)> done);
+/// Asks a Sidestep server, on a connection of its own. `done` is called once, from `io`'s loop,
+/// with any response or else the Error "unreachable".
+void http_fetch(Io& io, HttpRequest request, std::function<void(Result<HttpResponse>)> done);
 
 }  // namespace sidestep::client

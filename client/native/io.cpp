@@ -1,9 +1,10 @@
 #include "client/native/io.hpp"
 
 #include <fmt/core.h>
-#include <netdb.h>
 
+#include <algorithm>
 #include <boost/asio/io_context.hpp>
+#include <utility>
 
 #include "client/native/error.hpp"
 
@@ -17,29 +18,39 @@ Io::Io() : context_{std::make_unique<boost::asio::io_context>(1)} {
 Io::~Io() = default;
 
 bool Io::run_ready(protocol::Time deadline) {
+  if (http_.under_way() > 0) http_.run();
   while (context_->poll_one() > 0) {
     if (clock_now() >= deadline) return false;
   }
   return true;
 }
 
-void Io::run_one(protocol::Time deadline) { context_->run_one_until(deadline); }
-
-const std::vector<protocol::netcode::Address>& Io::resolve(const Url& url) {
-  std::vector<protocol::netcode::Address>& addresses = resolved_[url.authority()];
-  if (!addresses.empty()) return addresses;
-
-  const addrinfo hints{.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
-  addrinfo* found = nullptr;
-  const int error = getaddrinfo(url.host.c_str(), std::to_string(url.port).c_str(), &hints, &found);
-  if (error != 0) {
-    throw Error{"unreachable", fmt::format("cannot find {}: {}", url.host, gai_strerror(error))};
+void Io::run_one(protocol::Time deadline) {
+  if (http_.under_way() == 0) {
+    context_->run_one_until(deadline);
+  } else if (context_->poll_one() == 0) {
+    // Asio and libcurl cannot wait as one, so the sockets wait briefly for a request.
+    http_.run(std::min(deadline, clock_now() + std::chrono::milliseconds{1}));
+  } else {
+    http_.run();
   }
-  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner{found, freeaddrinfo};
-  for (; found != nullptr; found = found->ai_next) {
-    addresses.push_back(protocol::netcode::Address::from_sockaddr(*found->ai_addr));
+}
+
+const std::vector<protocol::netcode::Address>& Io::resolve(const protocol::HostPort& place) {
+  std::vector<protocol::netcode::Address>& addresses = resolved_[to_string(place)];
+  try {
+    if (addresses.empty()) addresses = protocol::netcode::look_up(place.host, place.port);
+  } catch (const std::runtime_error& error) {
+    throw Error{"unreachable", fmt::format("cannot find {}: {}", place.host, error.what())};
   }
   return addresses;
+}
+
+HttpClient::RequestId Io::start_request(HttpRequest request, HttpClient::Done done) {
+  request.addresses = resolve(request.url.place);
+  // The server takes its UDP port from here, and libcurl would leave out port 80.
+  request.headers.push_back("Host: " + to_string(request.url.place));
+  return http_.start(std::move(request), std::move(done));
 }
 
 }  // namespace sidestep::client

@@ -5,9 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "client/native/url.hpp"
-#include "protocol/netcode/address.hpp"
-#include "protocol/time.hpp"
+#include "client/native/http_client.hpp"
 
 namespace boost::asio {
 class io_context;
@@ -30,13 +28,18 @@ class Io {
   void run_one(protocol::Time deadline);
 
   /// Blocks the first time for each host. Throws Error "unreachable".
-  const std::vector<protocol::netcode::Address>& resolve(const Url& url);
+  const std::vector<protocol::netcode::Address>& resolve(const protocol::HostPort& place);
+
+  /// As `HttpClient::start`, but the host is found with `resolve`, so no thread is started.
+  HttpClient::RequestId start_request(HttpRequest request, HttpClient::Done done);
+  void cancel_request(HttpClient::RequestId id) { http_.cancel(id); }
 
   [[nodiscard]] boost::asio::io_context& context() { return *context_; }
 
  private:
   std::unique_ptr<boost::asio::io_context> context_;
   std::map<std::string, std::vector<protocol::netcode::Address>> resolved_;
+  HttpClient http_;  ///< Its callbacks may own sockets, which must go before the context does.
 };
 
 }  // namespace sidestep::client

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "client/native/url.hpp"
 #include "protocol/base64.hpp"
 #include "protocol/version.hpp"
 
@@ -21,7 +22,8 @@ std::string text_at(const json& object, const char* key) {
 }
 
 Error refusal_in(const HttpResponse& response) {
-  if (response.location.starts_with("https:")) {
+  const auto location = response.headers.find("location");
+  if (location != response.headers.end() && location->second.starts_with("https:")) {
     return {"no_tls", "the server redirects to https, and this client has no TLS"};
   }
   const json body = json::parse(response.body, nullptr, false);
@@ -86,24 +88,25 @@ Seat read_seat(std::string_view text) {
   return seat;
 }
 
-Lobby::Lobby(Io& io, std::string_view url) : io_{io}, url_{parse_url(url, "http")} {
+Lobby::Lobby(Io& io, std::string_view url) : io_{io}, url_{server_url(url, "http")} {
   // A link to the play page is as good as the server's address.
   url_.target.erase(std::min(url_.target.find('?'), url_.target.size()));
   if (url_.target.ends_with('/')) url_.target.pop_back();
 }
 
-Url Lobby::route(const std::string& path) const {
-  return {url_.host, url_.port, url_.target + path};
+protocol::Url Lobby::route(const std::string& path) const {
+  return {url_.scheme, url_.place, url_.target + path};
 }
 
 void Lobby::join(const JoinOptions& options, std::function<void(Result<Seat>)> done) {
   if (std::ranges::any_of(options.join_key, [](unsigned char byte) { return byte < ' '; })) {
     throw Error{"bad_join_key", "the join key has a line break or another control character"};
   }
-  http_fetch(io_, {route("/v1/join"), write_join_request(options), options.join_key},
-             [done = std::move(done)](const Result<HttpResponse>& result) {
-               done(read_response<Seat>(result, read_seat));
-             });
+  HttpRequest request{route("/v1/join"), "POST", write_join_request(options)};
+  if (!options.join_key.empty()) request.headers = {"Authorization: Bearer " + options.join_key};
+  http_fetch(io_, std::move(request), [done = std::move(done)](const Result<HttpResponse>& result) {
+    done(read_response<Seat>(result, read_seat));
+  });
 }
 
 void Lobby::fetch_world(const std::string& map_hash, WorldDone done) {

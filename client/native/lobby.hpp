@@ -32,10 +32,10 @@ class Lobby {
     std::vector<WorldDone> waiting;
   };
 
-  [[nodiscard]] Url route(const std::string& path) const;
+  [[nodiscard]] protocol::Url route(const std::string& path) const;
 
   Io& io_;
-  Url url_;
+  protocol::Url url_;
   std::map<std::string, Download> downloads_;
 };
 

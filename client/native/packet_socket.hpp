@@ -62,7 +62,7 @@ std::shared_ptr<PacketSocket> open_netcode_socket(Io& io, const Seat& seat,
                                                   PacketSocket::Listener& listener);
 
 /// Throws Error if the host cannot be found.
-std::shared_ptr<PacketSocket> open_websocket(Io& io, const Url& url,
+std::shared_ptr<PacketSocket> open_websocket(Io& io, const protocol::Url& url,
                                              PacketSocket::Listener& listener);
 
 /// What each UDP socket asks for: some seconds of snapshots.

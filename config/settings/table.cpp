@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "config/settings/addresses.hpp"
 #include "config/settings/words.hpp"
+#include "protocol/ip_address.hpp"
+#include "protocol/url.hpp"
 #include "sim/characters/settings.hpp"
 
 namespace sidestep::config {
@@ -13,44 +14,40 @@ using Tidied = std::optional<std::string>;
 
 constexpr TextForm kHostForm{
     "an address or a host name, with no port", [](std::string_view text) -> Tidied {
-      const std::optional<HostPort> place = parse_host_port(text);
+      const std::optional<protocol::HostPort> place = protocol::parse_host_port(text);
       return place && place->port == 0 ? Tidied{place->host} : std::nullopt;
     }};
 
 constexpr TextForm kHostPortForm{"HOST or HOST:PORT", [](std::string_view text) -> Tidied {
                                    if (text.empty()) return "";
-                                   const std::optional<HostPort> place = parse_host_port(text);
+                                   const std::optional<protocol::HostPort> place =
+                                       protocol::parse_host_port(text);
                                    return place ? Tidied{to_string(*place)} : std::nullopt;
                                  }};
 
 constexpr TextForm kUrlForm{
     "a URL such as https://game.example", [](std::string_view text) -> Tidied {
       if (text.empty()) return "";
-      const Tidied origin = origin_of(text);
-      if (!origin || !(origin->starts_with("http://") || origin->starts_with("https://")) ||
-          text.find_first_of("?# ") != std::string_view::npos) {
-        return std::nullopt;
-      }
-      while (text.ends_with('/')) text.remove_suffix(1);
-      const std::size_t path = std::min(text.find('/', text.find("//") + 2), text.size());
-      return *origin + std::string{text.substr(path)};
+      const std::optional<protocol::Url> url = protocol::parse_url(text);
+      if (!url || !url->is_web() || text.find_first_of("?#") != text.npos) return std::nullopt;
+      return url->origin() + url->target.substr(0, url->target.find_last_not_of('/') + 1);
     }};
 
 constexpr TextForm kEndpointForm{
     "a URL such as https://game.example/events", [](std::string_view text) -> Tidied {
-      const Tidied origin = origin_of(text);
-      const bool is_http =
-          origin && (origin->starts_with("http://") || origin->starts_with("https://"));
-      return text.empty() || (is_http && text.find(' ') == text.npos) ? Tidied{text} : std::nullopt;
+      const std::optional<protocol::Url> url = protocol::parse_url(text);
+      return text.empty() || (url && url->is_web()) ? Tidied{text} : std::nullopt;
     }};
 
 constexpr TextForm kOriginForm{
     "\"*\" or origins such as https://game.example", [](std::string_view text) {
-      return text == "*" || text == "null" ? Tidied{text} : origin_of(text);
+      if (const std::optional<protocol::Url> url = protocol::parse_url(text))
+        return Tidied{url->origin()};
+      return text == "*" || text == "null" ? Tidied{text} : std::nullopt;
     }};
 
 constexpr TextForm kRangeForm{"addresses or ranges such as 10.0.0.0/8", [](std::string_view text) {
-                                return parse_ip_range(text) ? Tidied{text} : std::nullopt;
+                                return protocol::parse_ip_range(text) ? Tidied{text} : std::nullopt;
                               }};
 
 constexpr TextForm kLogLevelForm{

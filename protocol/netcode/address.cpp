@@ -1,43 +1,24 @@
 #include "protocol/netcode/address.hpp"
 
 #include <arpa/inet.h>
+#include <netdb.h>
 #include <netinet/in.h>
 #include <sodium.h>
 #include <sys/socket.h>
 
-#include <algorithm>
 #include <bit>
 #include <cstring>
+#include <memory>
+#include <stdexcept>
 
 #include "protocol/netcode/bytes.hpp"
 #include "protocol/netcode/cipher.hpp"
 
 namespace sidestep::protocol::netcode {
-namespace {
-
-constexpr std::array<std::uint8_t, 12> kMappedPrefix{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xFF, 0xFF};
-
-}  // namespace
-
-Address Address::v4(const V4& ip, std::uint16_t port) {
-  V6 mapped;
-  ByteWriter{mapped}.bytes(kMappedPrefix).bytes(ip);
-  return v6(mapped, port);
-}
-
-Address Address::v6(const V6& ip, std::uint16_t port) {
-  Address address;
-  address.ip_ = ip;
-  address.port_ = port;
-  return address;
-}
 
 std::optional<Address> Address::parse(std::string_view ip, std::uint16_t port) {
-  if (ip.find('\0') != std::string_view::npos) return std::nullopt;
-  const std::string text{ip};
-  if (V4 bytes; inet_pton(AF_INET, text.c_str(), bytes.data()) == 1) return v4(bytes, port);
-  if (V6 bytes; inet_pton(AF_INET6, text.c_str(), bytes.data()) == 1) return v6(bytes, port);
-  return std::nullopt;
+  const std::optional<IpAddress> host = parse_ip_address(ip);
+  return host ? std::optional{Address{*host, port}} : std::nullopt;
 }
 
 Address Address::from_sockaddr(const sockaddr& address) {
@@ -61,31 +42,38 @@ std::uint32_t Address::to_sockaddr(sockaddr_storage& out, bool mapped) const {
   sockaddr_in6 in{};
   in.sin6_family = AF_INET6;
   in.sin6_port = htons(port_);
-  in.sin6_addr = std::bit_cast<in6_addr>(ip_);
+  in.sin6_addr = std::bit_cast<in6_addr>(host_.bytes);
   std::memcpy(&out, &in, sizeof in);
   return sizeof in;
 }
 
-bool Address::is_v4() const {
-  return std::equal(kMappedPrefix.begin(), kMappedPrefix.end(), ip_.begin());
-}
-
 std::span<const std::uint8_t> Address::ip() const {
-  return Bytes{ip_}.subspan(is_v4() ? kMappedPrefix.size() : 0);
+  return Bytes{host_.bytes}.last(is_v4() ? sizeof(V4) : sizeof(V6));
 }
 
 std::string to_string(const Address& address) {
-  std::array<char, INET6_ADDRSTRLEN> text{};
-  inet_ntop(address.is_v4() ? AF_INET : AF_INET6, address.ip().data(), text.data(), text.size());
-  const std::string ip{text.data()};
+  const std::string ip = to_string(address.host());
   return (address.is_v4() ? ip : '[' + ip + ']') + ':' + std::to_string(address.port());
+}
+
+std::vector<Address> look_up(const std::string& host, int port) {
+  const addrinfo hints{.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_DGRAM};
+  addrinfo* found = nullptr;
+  const int failure = getaddrinfo(host.c_str(), std::to_string(port).c_str(), &hints, &found);
+  if (failure != 0) throw std::runtime_error{gai_strerror(failure)};
+  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner{found, freeaddrinfo};
+  std::vector<Address> addresses;
+  for (; found != nullptr; found = found->ai_next) {
+    addresses.push_back(Address::from_sockaddr(*found->ai_addr));
+  }
+  return addresses;
 }
 
 AddressHash::AddressHash() { fill_random(key_); }
 
 std::size_t AddressHash::operator()(const Address& address) const {
   std::array<std::uint8_t, 18> bytes;
-  ByteWriter{bytes}.bytes(address.ip_).number(address.port_);
+  ByteWriter{bytes}.bytes(address.host().bytes).number(address.port());
   std::array<std::uint8_t, crypto_shorthash_BYTES> hash;
   crypto_shorthash(hash.data(), bytes.data(), bytes.size(), key_.data());
   return static_cast<std::size_t>(std::bit_cast<std::uint64_t>(hash));

@@ -1,8 +1,6 @@
 #include "server/api/advertiser.hpp"
 
-#include <netdb.h>
-
-#include <memory>
+#include <algorithm>
 #include <stdexcept>
 
 #include "protocol/netcode/token.hpp"
@@ -12,52 +10,33 @@ namespace {
 
 using protocol::netcode::Address;
 
-std::vector<Address> look_up(const config::HostPort& place) {
-  const addrinfo hints{.ai_socktype = SOCK_DGRAM};
-  addrinfo* first = nullptr;
-  const int failure =
-      getaddrinfo(place.host.c_str(), std::to_string(place.port).c_str(), &hints, &first);
-  if (failure != 0) {
-    throw std::runtime_error{"cannot resolve the advertised address " + place.host + ": " +
-                             gai_strerror(failure)};
-  }
-  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner{first, freeaddrinfo};
-  std::vector<Address> addresses;
-  for (const addrinfo* found = first;
-       found != nullptr && addresses.size() < protocol::netcode::kMaxTokenAddresses;
-       found = found->ai_next) {
-    addresses.push_back(Address::from_sockaddr(*found->ai_addr));
-  }
-  return addresses;
-}
-
 // A client chooses its Host, so it is never looked up. For a name, the address that the request
 // came in on is the best guess; but through a port mapping, localhost is not that address.
-Address guess_address(const config::HostPort& dialled, const config::IpAddress& local) {
-  if (const std::optional<config::IpAddress> ip = config::parse_ip_address(dialled.host)) {
-    return netcode_address(*ip, dialled.port);
-  }
-  if (dialled.host == "localhost" && !local.is_loopback()) {
-    return Address::v4({127, 0, 0, 1}, static_cast<std::uint16_t>(dialled.port));
-  }
-  return netcode_address(local, dialled.port);
+Address guess_address(const protocol::HostPort& dialled, const protocol::IpAddress& local) {
+  const auto port = static_cast<std::uint16_t>(dialled.port);
+  if (const std::optional<Address> given = Address::parse(dialled.host, port)) return *given;
+  if (dialled.host == "localhost" && !local.is_loopback()) return Address::v4({127, 0, 0, 1}, port);
+  return {local, port};
 }
 
 }  // namespace
 
-Address netcode_address(const config::IpAddress& ip, int port) {
-  return Address::v6(ip.bytes, static_cast<std::uint16_t>(port));
-}
-
 Advertiser::Advertiser(const config::ServerSettings& settings, int bound_port)
     : public_url_{settings.public_url}, bound_port_{bound_port} {
   while (public_url_.ends_with('/')) public_url_.pop_back();
-  if (const auto place = config::parse_host_port(settings.advertise)) advertise(*place);
+  if (const auto place = protocol::parse_host_port(settings.advertise)) advertise(*place);
 }
 
-void Advertiser::advertise(config::HostPort place) {
+void Advertiser::advertise(protocol::HostPort place) {
   if (place.port == 0) place.port = bound_port_;
-  addresses_ = look_up(place);
+  try {
+    addresses_ = protocol::netcode::look_up(place.host, place.port);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error{"cannot resolve the advertised address " + place.host + ": " +
+                             error.what()};
+  }
+  addresses_.resize(
+      std::min<std::size_t>(addresses_.size(), protocol::netcode::kMaxTokenAddresses));
   advertised_ = std::move(place);
 }
 
@@ -76,7 +55,7 @@ Directions Advertiser::directions_for(const HttpRequest& request) const {
   if (!public_url_.empty()) {
     directions.websocket_base = "ws" + public_url_.substr(std::string_view{"http"}.size());
   } else {
-    const config::HostPort& place = advertised_ && !proxied ? *advertised_ : request.host;
+    const protocol::HostPort& place = advertised_ && !proxied ? *advertised_ : request.host;
     directions.websocket_base = (request.secure ? "wss://" : "ws://") + to_string(place);
   }
   return directions;

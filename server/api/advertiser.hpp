@@ -12,7 +12,7 @@ namespace sidestep::server {
 
 /// Where a client should dial.
 struct Directions {
-  config::HostPort udp;
+  protocol::HostPort udp;
   std::vector<protocol::netcode::Address> addresses;  ///< The same, as a token needs it.
   std::string websocket_base;                         ///< "ws://HOST:PORT", with no last slash.
 };
@@ -25,17 +25,15 @@ class Advertiser {
   Advertiser(const config::ServerSettings& settings, int bound_port);
 
   /// Looks a name up, and so may block. Throws as the constructor does.
-  void advertise(config::HostPort place);
+  void advertise(protocol::HostPort place);
 
   [[nodiscard]] Directions directions_for(const HttpRequest& request) const;
 
  private:
   std::string public_url_;
   int bound_port_;
-  std::optional<config::HostPort> advertised_;
+  std::optional<protocol::HostPort> advertised_;
   std::vector<protocol::netcode::Address> addresses_;
 };
-
-protocol::netcode::Address netcode_address(const config::IpAddress& ip, int port);
 
 }  // namespace sidestep::server

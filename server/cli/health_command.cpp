@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "client/native/http.hpp"
+#include "client/native/url.hpp"
 #include "config/settings/load_settings.hpp"
 #include "server/cli/commands.hpp"
 
@@ -15,11 +16,11 @@ std::string local_server_url() {
       config::read_settings({}, config::process_environment()).settings;
   const std::string& host = settings.server.admin_host;
   const bool everywhere = host == "0.0.0.0" || host == "::";
-  return to_string(config::HostPort{everywhere ? "127.0.0.1" : host, settings.server.admin_port});
+  return to_string(protocol::HostPort{everywhere ? "127.0.0.1" : host, settings.server.admin_port});
 }
 
 /// What is wrong, or nothing.
-std::optional<std::string> health_problem(client::Url url) {
+std::optional<std::string> health_problem(protocol::Url url) {
   url.target += "/healthz";
   client::Io io;
   std::optional<client::Result<client::HttpResponse>> result;
@@ -28,13 +29,13 @@ std::optional<std::string> health_problem(client::Url url) {
   while (!result && client::clock_now() < deadline) io.run_one(deadline);
   if (!result) return "no answer in time";
   if (const auto* error = std::get_if<client::Error>(&*result)) return error->what();
-  const unsigned status = std::get<client::HttpResponse>(*result).status;
+  const int status = std::get<client::HttpResponse>(*result).status;
   return status == 200 ? std::nullopt : std::optional{fmt::format("HTTP {}", status)};
 }
 
 ExitCode run_health(const std::string& url) {
   const std::optional<std::string> problem =
-      health_problem(client::parse_url(url.empty() ? local_server_url() : url, "http"));
+      health_problem(client::server_url(url.empty() ? local_server_url() : url, "http"));
   fmt::print("{}\n", problem ? "unhealthy: " + *problem : "healthy");
   return problem ? ExitCode::kFailedCheck : ExitCode::kSuccess;
 }

@@ -9,9 +9,9 @@
 #include "config/error.hpp"
 #include "config/files/read_text.hpp"
 
+#include "config/files/unicode.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/replay_report.hpp"
-#include "server/core/escape.hpp"
 #include "server/core/log.hpp"
 #include "server/journal/room_codec.hpp"
 #include "server/rooms/move_chains.hpp"
@@ -132,7 +132,7 @@ ExitCode run_replay(const ReplayFlags& flags) {
         config::read_bytes(path, server::kMostJournalBytes));
     return flags.serve ? show_journal(file, flags) : check_journal(*file, flags);
   } catch (const journal::Unreadable& error) {
-    throw config::Error{{path.string()}, server::escape_for_terminal(error.what())};
+    throw config::Error{{path.string()}, config::escape_for_terminal(error.what())};
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "server/core/escape.hpp"
+#include "config/files/unicode.hpp"
 #include "server/simulation/frame_builder.hpp"
 #include "sim/core/names.hpp"
 
@@ -104,7 +104,7 @@ std::string to_text(const ReplayReport& report) {
   const server::Verification& found = report.found;
   std::string text = report.chains ? chains_text(*report.chains) : "";
   const auto add_line = [&](const std::string& line) {
-    text += server::escape_for_terminal(line) + '\n';
+    text += config::escape_for_terminal(line) + '\n';
   };
   add_line(fmt::format("room {} in {}, part {}: ticks {} to {} ({:.1f} s)",
                        report.file.header().room(), found.world, report.file.header().part(),

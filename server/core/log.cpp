@@ -14,7 +14,7 @@
 #include <mutex>
 #include <utility>
 
-#include "server/core/escape.hpp"
+#include "config/files/unicode.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -135,7 +135,8 @@ class LogWriter {
 
   void enqueue(spdlog::level::level_enum level, std::string message) {
     if (message.size() > kLogMessageBytes) message.replace(kLogMessageBytes, message.npos, "...");
-    const std::string escaped = json_ ? json_quoted(message) : escape_for_terminal(message);
+    const std::string escaped =
+        json_ ? config::json_quoted(message) : config::escape_for_terminal(message);
     ++sink_->waiting_lines;
     logger_->log(level, spdlog::string_view_t{escaped});
   }

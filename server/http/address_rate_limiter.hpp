@@ -5,13 +5,13 @@
 #include <list>
 #include <map>
 
-#include "config/settings/addresses.hpp"
+#include "protocol/ip_address.hpp"
 #include "server/core/rate_limiter.hpp"
 
 namespace sidestep::server {
 
 /// What counts as one address: an IPv4 address, or an IPv6 /64, which any subscriber has whole.
-config::IpAddress rate_limit_key(config::IpAddress address);
+protocol::IpAddress rate_limit_key(protocol::IpAddress address);
 
 /// Allows each address `per_second` events a second, and a second's worth at once. An IPv6 /64
 /// counts as one address. Past `max_addresses`, the one silent for longest is forgotten.
@@ -21,20 +21,20 @@ class AddressRateLimiter {
 
   explicit AddressRateLimiter(int per_second, std::size_t max_addresses = 65536);
 
-  [[nodiscard]] bool allow(config::IpAddress address, Clock::time_point now);
+  [[nodiscard]] bool allow(protocol::IpAddress address, Clock::time_point now);
 
   [[nodiscard]] std::size_t addresses() const { return index_.size(); }
 
  private:
   struct Entry {
-    config::IpAddress address;
+    protocol::IpAddress address;
     RateLimiter limiter;
   };
 
   RateLimiter fresh_;
   std::size_t max_addresses_;
   std::list<Entry> by_silence_;
-  std::map<config::IpAddress, std::list<Entry>::iterator> index_;
+  std::map<protocol::IpAddress, std::list<Entry>::iterator> index_;
 };
 
 }  // namespace sidestep::server

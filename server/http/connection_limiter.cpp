@@ -16,24 +16,24 @@ constexpr int kMostBeingRefusedPerAddress = 16;
 }  // namespace
 
 ConnectionLimiter::ConnectionLimiter(const config::Limits& limits,
-                                     std::vector<config::IpRange> trusted_proxies)
+                                     std::vector<protocol::IpRange> trusted_proxies)
     : most_connections_{limits.connections},
       most_per_address_{limits.connections_per_address},
       trusted_proxies_{std::move(trusted_proxies)} {}
 
-bool ConnectionLimiter::may_hold(const config::IpAddress& address) const {
+bool ConnectionLimiter::may_hold(const protocol::IpAddress& address) const {
   // Those being refused take up the port's connections too, so they must leave others some.
   const int refusable = std::min(kMostBeingRefusedPerAddress, port_limit() / 4);
   return held_ < std::min(descriptors_, port_limit() + kMostBeingRefused) &&
          held_by(address) < address_limit() + refusable;
 }
 
-void ConnectionLimiter::add(const config::IpAddress& address) {
+void ConnectionLimiter::add(const protocol::IpAddress& address) {
   ++held_;
   if (const auto key = key_of(address)) ++held_by_[*key];
 }
 
-void ConnectionLimiter::remove(const config::IpAddress& address) {
+void ConnectionLimiter::remove(const protocol::IpAddress& address) {
   --held_;
   if (const auto key = key_of(address); key && --held_by_.at(*key) == 0) held_by_.erase(*key);
 }
@@ -48,13 +48,13 @@ std::optional<std::string> ConnectionLimiter::port_excess() const {
 }
 
 std::optional<std::string> ConnectionLimiter::address_excess(
-    const config::IpAddress& address) const {
+    const protocol::IpAddress& address) const {
   if (held_by(address) <= address_limit()) return std::nullopt;
   return fmt::format("over limits.connections_per_address ({})", address_limit());
 }
 
-bool ConnectionLimiter::spend(const config::IpAddress& address, int turns) {
-  const std::optional<config::IpAddress> key = key_of(address);
+bool ConnectionLimiter::spend(const protocol::IpAddress& address, int turns) {
+  const std::optional<protocol::IpAddress> key = key_of(address);
   if (!key) return true;
   int& spent = turns_spent_[*key];
   if (spent >= kTurns) return false;
@@ -62,14 +62,15 @@ bool ConnectionLimiter::spend(const config::IpAddress& address, int turns) {
   return true;
 }
 
-std::optional<config::IpAddress> ConnectionLimiter::key_of(const config::IpAddress& address) const {
-  const auto has_it = [&](const config::IpRange& range) { return range.contains(address); };
+std::optional<protocol::IpAddress> ConnectionLimiter::key_of(
+    const protocol::IpAddress& address) const {
+  const auto has_it = [&](const protocol::IpRange& range) { return range.contains(address); };
   if (address.is_loopback() || std::ranges::any_of(trusted_proxies_, has_it)) return std::nullopt;
   return rate_limit_key(address);
 }
 
-int ConnectionLimiter::held_by(const config::IpAddress& address) const {
-  const std::optional<config::IpAddress> key = key_of(address);
+int ConnectionLimiter::held_by(const protocol::IpAddress& address) const {
+  const std::optional<protocol::IpAddress> key = key_of(address);
   const auto found = key ? held_by_.find(*key) : held_by_.end();
   return found == held_by_.end() ? 0 : found->second;
 }

@@ -17,18 +17,18 @@ bool shows_a_proxy(const NamedValues& headers) {
 }
 
 /// Some proxies add the client's port.
-std::optional<config::IpAddress> parse_hop(std::string_view text) {
-  const std::optional<config::HostPort> place = config::parse_host_port(text);
-  return place ? config::parse_ip_address(place->host) : std::nullopt;
+std::optional<protocol::IpAddress> parse_hop(std::string_view text) {
+  const std::optional<protocol::HostPort> place = protocol::parse_host_port(text);
+  return place ? protocol::parse_ip_address(place->host) : std::nullopt;
 }
 
 }  // namespace
 
-Requester identify_requester(const config::IpAddress& peer, const NamedValues& headers,
-                             std::span<const config::IpRange> trusted_proxies) {
-  const auto trusted = [&](const config::IpAddress& address) {
+Requester identify_requester(const protocol::IpAddress& peer, const NamedValues& headers,
+                             std::span<const protocol::IpRange> trusted_proxies) {
+  const auto trusted = [&](const protocol::IpAddress& address) {
     return std::ranges::any_of(
-        trusted_proxies, [&](const config::IpRange& range) { return range.contains(address); });
+        trusted_proxies, [&](const protocol::IpRange& range) { return range.contains(address); });
   };
   Requester requester{peer, peer.is_loopback() && !shows_a_proxy(headers)};
   if (!trusted(peer)) return requester;
@@ -40,7 +40,7 @@ Requester identify_requester(const config::IpAddress& peer, const NamedValues& h
   std::vector<std::string_view> hops = header_items(headers, "x-forwarded-for");
   bool all_local = peer.is_loopback();
   for (; !hops.empty() && trusted(requester.address); hops.pop_back()) {
-    const std::optional<config::IpAddress> hop = parse_hop(hops.back());
+    const std::optional<protocol::IpAddress> hop = parse_hop(hops.back());
     all_local = all_local && hop && hop->is_loopback();
     requester.from_loopback = all_local;
     if (!hop) break;

@@ -27,7 +27,7 @@ class LingeringConnection final : public SweptConnection,
                                   public std::enable_shared_from_this<LingeringConnection> {
  public:
   LingeringConnection(std::shared_ptr<HttpSite> owner, TcpSocket socket,
-                      const config::IpAddress& from)
+                      const protocol::IpAddress& from)
       : SweptConnection{std::move(owner), from}, socket_{std::move(socket)} {}
 
   void discard() {
@@ -65,10 +65,9 @@ tcp::endpoint listening_endpoint(boost::asio::io_context& io, const std::string&
 
 }  // namespace
 
-config::IpAddress plain_address(const boost::asio::ip::address& address) {
-  namespace ip = boost::asio::ip;
+protocol::IpAddress plain_address(const boost::asio::ip::address& address) {
   if (address.is_v6()) return {address.to_v6().to_bytes()};
-  return {ip::make_address_v6(ip::v4_mapped, address.to_v4()).to_bytes()};
+  return protocol::IpAddress::v4(address.to_v4().to_bytes());
 }
 
 void close_quietly(TcpSocket& socket) {
@@ -77,7 +76,7 @@ void close_quietly(TcpSocket& socket) {
 }
 
 void linger_and_close(std::shared_ptr<HttpSite> site, TcpSocket socket,
-                      const config::IpAddress& client) {
+                      const protocol::IpAddress& client) {
   boost::system::error_code failure;
   socket.shutdown(tcp::socket::shutdown_send, failure);
   if (failure) return;
@@ -138,7 +137,7 @@ class HttpServer::Listener : public std::enable_shared_from_this<Listener> {
       return;
     }
     failing_ = false;
-    const config::IpAddress peer = plain_address(peer_.address());
+    const protocol::IpAddress peer = plain_address(peer_.address());
     if (site_->limiter.may_hold(peer)) {
       socket.set_option(tcp::no_delay{true}, failure);
       limit_unsent_bytes(socket);
@@ -161,7 +160,7 @@ class HttpServer::Listener : public std::enable_shared_from_this<Listener> {
 
 HttpServer::HttpServer(boost::asio::io_context& io, const config::Settings& settings,
                        HttpOptions options) {
-  const config::HostPort place{options.host, options.port};
+  const protocol::HostPort place{options.host, options.port};
   try {
     listener_ =
         std::make_shared<Listener>(io, std::make_shared<HttpSite>(settings, std::move(options)));
@@ -176,7 +175,7 @@ HttpServer::HttpServer(boost::asio::io_context& io, const config::Settings& sett
 
 HttpServer::~HttpServer() { listener_->stop(); }
 
-config::IpAddress HttpServer::address() const {
+protocol::IpAddress HttpServer::address() const {
   return plain_address(listener_->endpoint().address());
 }
 

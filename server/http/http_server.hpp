@@ -47,7 +47,7 @@ class HttpServer {
   HttpServer(const HttpServer&) = delete;
   HttpServer& operator=(const HttpServer&) = delete;
 
-  [[nodiscard]] config::IpAddress address() const;
+  [[nodiscard]] protocol::IpAddress address() const;
   [[nodiscard]] int port() const;
 
   /// Open connections, WebSockets included.

@@ -37,7 +37,7 @@ std::optional<std::string_view> handshake_fault(const HttpRequest& request, bool
 class HttpConnection final : public SweptConnection,
                              public std::enable_shared_from_this<HttpConnection> {
  public:
-  HttpConnection(std::shared_ptr<HttpSite> owner, TcpSocket socket, const config::IpAddress& peer)
+  HttpConnection(std::shared_ptr<HttpSite> owner, TcpSocket socket, const protocol::IpAddress& peer)
       : SweptConnection{std::move(owner), peer}, socket_{std::move(socket)}, peer_{peer} {}
 
   void start() {
@@ -119,7 +119,7 @@ class HttpConnection final : public SweptConnection,
   void note_requester() {
     request_ = {.headers = reader_->headers(), .local = plain_address(local_.address())};
     if (reader_->is_http_1_0() && !request_.header("host")) {
-      const config::HostPort self{to_string(request_.local), local_.port()};
+      const protocol::HostPort self{to_string(request_.local), local_.port()};
       request_.headers.emplace_back("host", to_string(self));
     }
     site().identify(request_, peer_);
@@ -226,7 +226,7 @@ class HttpConnection final : public SweptConnection,
   }
 
   TcpSocket socket_;
-  config::IpAddress peer_;
+  protocol::IpAddress peer_;
   boost::asio::ip::tcp::endpoint local_;
   std::optional<std::string> excess_;  // The limit on connections that this one has passed.
   int sweeps_left_ = 0;
@@ -247,7 +247,7 @@ class HttpConnection final : public SweptConnection,
 
 }  // namespace
 
-void serve_http(std::shared_ptr<HttpSite> site, TcpSocket socket, const config::IpAddress& peer) {
+void serve_http(std::shared_ptr<HttpSite> site, TcpSocket socket, const protocol::IpAddress& peer) {
   std::make_shared<HttpConnection>(std::move(site), std::move(socket), peer)->start();
 }
 

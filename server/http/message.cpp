@@ -4,8 +4,8 @@
 
 #include <array>
 
+#include "config/files/unicode.hpp"
 #include "config/settings/words.hpp"
-#include "server/core/escape.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -46,7 +46,8 @@ std::optional<std::string_view> HttpRequest::parameter(std::string_view name) co
 }
 
 HttpResponse error_response(int status, std::string_view code, std::string_view message) {
-  return {status, "{\"code\":" + json_quoted(code) + ",\"message\":" + json_quoted(message) + "}"};
+  return {status, "{\"code\":" + config::json_quoted(code) +
+                      ",\"message\":" + config::json_quoted(message) + "}"};
 }
 
 bool has_bearer(const HttpRequest& request, std::string_view secret) {

@@ -7,7 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "config/settings/addresses.hpp"
+#include "protocol/ip_address.hpp"
+#include "protocol/url.hpp"
 
 namespace sidestep::server {
 
@@ -24,11 +25,11 @@ struct HttpRequest {
   std::string body;
   bool wants_websocket = false;
 
-  config::IpAddress client;    ///< Behind a trusted proxy, the address that the proxy saw.
+  protocol::IpAddress client;  ///< Behind a trusted proxy, the address that the proxy saw.
   bool from_loopback = false;  ///< The client itself is on this machine, not just its proxy.
   bool secure = false;         ///< A trusted proxy says that the client used https or wss.
-  config::HostPort host;       ///< What the client dialled: the Host header, validated.
-  config::IpAddress local;     ///< Our own end of the connection.
+  protocol::HostPort host;     ///< What the client dialled: the Host header, validated.
+  protocol::IpAddress local;   ///< Our own end of the connection.
 
   /// The first header of that name, which must be in lower case.
   [[nodiscard]] std::optional<std::string_view> header(std::string_view name) const;

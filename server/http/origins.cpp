@@ -7,7 +7,8 @@ namespace {
 
 /// "*" and "null" are not URLs, and stay as they are.
 std::string canonical_origin(std::string_view text) {
-  return config::origin_of(text).value_or(std::string{text});
+  const std::optional<protocol::Url> url = protocol::parse_url(text);
+  return url ? url->origin() : std::string{text};
 }
 
 }  // namespace

@@ -46,16 +46,16 @@ HttpResponse word_refusal(HttpRefusal cause, const config::Limits& limits,
   return error_response(500, code, "the server failed; its log says why");
 }
 
-std::optional<config::HostPort> only_host_header(const NamedValues& headers) {
+std::optional<protocol::HostPort> only_host_header(const NamedValues& headers) {
   const auto is_host = [](const auto& header) { return header.first == "host"; };
   if (std::ranges::count_if(headers, is_host) != 1) return std::nullopt;
-  return config::parse_host_port(std::ranges::find_if(headers, is_host)->second);
+  return protocol::parse_host_port(std::ranges::find_if(headers, is_host)->second);
 }
 
-std::vector<config::IpRange> parse_ranges(const std::vector<std::string>& texts) {
-  std::vector<config::IpRange> ranges;
+std::vector<protocol::IpRange> parse_ranges(const std::vector<std::string>& texts) {
+  std::vector<protocol::IpRange> ranges;
   ranges.reserve(texts.size());
-  for (const std::string& text : texts) ranges.push_back(config::parse_ip_range(text).value());
+  for (const std::string& text : texts) ranges.push_back(protocol::parse_ip_range(text).value());
   return ranges;
 }
 
@@ -96,9 +96,9 @@ HttpSite::HttpSite(const config::Settings& settings, HttpOptions site_options)
       trusted_proxies{parse_ranges(settings.server.trusted_proxies)},
       limiter{limits, trusted_proxies} {}
 
-void HttpSite::identify(HttpRequest& request, const config::IpAddress& peer) const {
+void HttpSite::identify(HttpRequest& request, const protocol::IpAddress& peer) const {
   const Requester requester = identify_requester(peer, request.headers, trusted_proxies);
-  request.host = only_host_header(request.headers).value_or(config::HostPort{});
+  request.host = only_host_header(request.headers).value_or(protocol::HostPort{});
   request.client = requester.address;
   request.from_loopback = requester.from_loopback;
   request.secure = requester.secure;
@@ -125,14 +125,14 @@ HttpResponse HttpSite::refuse(HttpRefusal cause, std::string_view detail) const 
   return word_refusal(cause, limits, detail);
 }
 
-SweptConnection::SweptConnection(std::shared_ptr<HttpSite> site, const config::IpAddress& client)
+SweptConnection::SweptConnection(std::shared_ptr<HttpSite> site, const protocol::IpAddress& client)
     : site_{std::move(site)},
       place_{site_->connections.insert(site_->connections.end(), this)},
       client_{client} {
   site_->limiter.add(client_);
 }
 
-void SweptConnection::count_against(const config::IpAddress& client) {
+void SweptConnection::count_against(const protocol::IpAddress& client) {
   site_->limiter.remove(std::exchange(client_, client));
   site_->limiter.add(client_);
 }

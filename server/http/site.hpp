@@ -25,7 +25,7 @@ struct HttpSite {
   HttpSite(const config::Settings& settings, HttpOptions site_options);
 
   /// Works out from a request's headers who made it, and which host they dialled, if they say.
-  void identify(HttpRequest& request, const config::IpAddress& peer) const;
+  void identify(HttpRequest& request, const protocol::IpAddress& peer) const;
 
   /// Gives an identified request its path and query, and gets its answer.
   HttpAnswer answer(HttpRequest& request, std::string_view target) const;
@@ -38,7 +38,7 @@ struct HttpSite {
   config::Limits limits;
   double timeout_seconds;
   AllowedOrigins origins;
-  std::vector<config::IpRange> trusted_proxies;
+  std::vector<protocol::IpRange> trusted_proxies;
   ConnectionLimiter limiter;
   std::list<SweptConnection*> connections;
   int websockets = 0;
@@ -48,7 +48,7 @@ struct HttpSite {
 /// operations own it, and the site lists it until it leaves.
 class SweptConnection {
  public:
-  SweptConnection(std::shared_ptr<HttpSite> site, const config::IpAddress& client);
+  SweptConnection(std::shared_ptr<HttpSite> site, const protocol::IpAddress& client);
   virtual ~SweptConnection() { leave(); }
   SweptConnection(const SweptConnection&) = delete;
   SweptConnection& operator=(const SweptConnection&) = delete;
@@ -66,13 +66,13 @@ class SweptConnection {
   void leave();
 
   /// The address against whose limits it counts.
-  [[nodiscard]] const config::IpAddress& client() const { return client_; }
-  void count_against(const config::IpAddress& client);
+  [[nodiscard]] const protocol::IpAddress& client() const { return client_; }
+  void count_against(const protocol::IpAddress& client);
 
  private:
   std::shared_ptr<HttpSite> site_;
   std::list<SweptConnection*>::iterator place_;
-  config::IpAddress client_;
+  protocol::IpAddress client_;
 };
 
 }  // namespace sidestep::server

@@ -16,7 +16,7 @@ namespace sidestep::server {
 using TcpSocket =
     boost::asio::basic_stream_socket<boost::asio::ip::tcp, boost::asio::io_context::executor_type>;
 
-config::IpAddress plain_address(const boost::asio::ip::address& address);
+protocol::IpAddress plain_address(const boost::asio::ip::address& address);
 
 /// Closes the socket, which ends its pending operations.
 void close_quietly(TcpSocket& socket);
@@ -24,16 +24,16 @@ void close_quietly(TcpSocket& socket);
 // Each of these takes over a socket for one stage of its life, and counts it against an address.
 
 /// Answers requests until either side has had enough, or refuses if the site is full.
-void serve_http(std::shared_ptr<HttpSite> site, TcpSocket socket, const config::IpAddress& peer);
+void serve_http(std::shared_ptr<HttpSite> site, TcpSocket socket, const protocol::IpAddress& peer);
 
 /// Answers the upgrade request that had this Sec-WebSocket-Key, and carries frames.
 void serve_websocket(std::shared_ptr<HttpSite> site, TcpSocket socket,
-                     const config::IpAddress& client, std::string_view key,
+                     const protocol::IpAddress& client, std::string_view key,
                      std::unique_ptr<WebSocketReceiver> receiver);
 
 /// Stops sending, and discards input for a moment. Closing with input unread resets the
 /// connection, which can lose our last words.
 void linger_and_close(std::shared_ptr<HttpSite> site, TcpSocket socket,
-                      const config::IpAddress& client);
+                      const protocol::IpAddress& client);
 
 }  // namespace sidestep::server

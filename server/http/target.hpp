@@ -11,7 +11,7 @@ namespace sidestep::server {
 struct RequestTarget {
   std::string path;  ///< Starts with '/'.
   NamedValues query;
-  std::optional<config::HostPort> host;  ///< If the target was a whole URL.
+  std::optional<protocol::HostPort> host;  ///< If the target was a whole URL.
 };
 
 /// Decodes "/a%20b?c=d+e", or the same after "http://host". Nothing if it is malformed or holds

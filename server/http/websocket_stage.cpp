@@ -46,7 +46,7 @@ class WebSocketConnection final : public SweptConnection,
                                   public std::enable_shared_from_this<WebSocketConnection> {
  public:
   WebSocketConnection(std::shared_ptr<HttpSite> owner, TcpSocket socket,
-                      const config::IpAddress& from, std::unique_ptr<WebSocketReceiver> receiver)
+                      const protocol::IpAddress& from, std::unique_ptr<WebSocketReceiver> receiver)
       : SweptConnection{std::move(owner), from},
         stream_{std::move(socket)},
         receiver_{std::move(receiver)},
@@ -249,7 +249,7 @@ class WebSocketConnection final : public SweptConnection,
 }  // namespace
 
 void serve_websocket(std::shared_ptr<HttpSite> site, TcpSocket socket,
-                     const config::IpAddress& client, std::string_view key,
+                     const protocol::IpAddress& client, std::string_view key,
                      std::unique_ptr<WebSocketReceiver> receiver) {
   std::make_shared<WebSocketConnection>(std::move(site), std::move(socket), client,
                                         std::move(receiver))

@@ -3,14 +3,14 @@
 #include <map>
 #include <optional>
 
-#include "config/settings/addresses.hpp"
 #include "config/settings/settings.hpp"
+#include "protocol/ip_address.hpp"
 #include "server/core/refusal.hpp"
 
 namespace sidestep::server {
 
 /// The address that asked for something. Nothing if it is exempt from the limits for each address.
-using Origin = std::optional<config::IpAddress>;
+using Origin = std::optional<protocol::IpAddress>;
 
 /// Counts the rooms and seats that each address holds, so that none can take them all. An IPv6 /64
 /// counts as one address.
@@ -32,7 +32,7 @@ class AddressQuotas {
     void move(const Origin& from, const Origin& to);
 
     int most = 0;
-    std::map<config::IpAddress, int> held;
+    std::map<protocol::IpAddress, int> held;
   };
 
   Quota rooms_;

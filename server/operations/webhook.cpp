@@ -1,13 +1,21 @@
 #include "server/operations/webhook.hpp"
 
+#include <fmt/core.h>
+#include <sodium.h>
+
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <ctime>
 #include <map>
 #include <thread>
 
+#include "client/native/http_client.hpp"
+#include "config/files/unicode.hpp"
+#include "protocol/base64.hpp"
 #include "server/core/log.hpp"
 #include "server/core/mailbox.hpp"
-#include "server/operations/delivery.hpp"
+#include "server/core/secret.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -16,26 +24,63 @@ constexpr std::size_t kMostDeliveriesAtOnce = 8;
 constexpr std::chrono::seconds kLastDeliveries{3};
 constexpr double kLongestRetrySeconds = 300;
 
-CURLM* start_curl() {
-  curl_global_init(CURL_GLOBAL_DEFAULT);
-  return curl_multi_init();
+/// An event as the webhook is sent it. Every attempt has the same id and body.
+struct Delivery {
+  std::string name;
+  std::string id;
+  std::string body;
+  int attempts = 0;
+};
+
+Delivery delivery_of(const Event& event) {
+  using config::json_quoted;
+  const std::time_t now = std::time(nullptr);
+  std::tm utc{};
+  std::array<char, 32> timestamp{};
+  std::strftime(timestamp.data(), timestamp.size(), "%FT%TZ", gmtime_r(&now, &utc));
+  return {event.name, "evt_" + make_secret(),
+          fmt::format(R"({{"type":{},"timestamp":"{}","world":{},"room":{},"tick":{},"data":{}}})",
+                      json_quoted(event.name), timestamp.data(), json_quoted(event.world),
+                      json_quoted(event.room), event.tick, event.data)};
+}
+
+std::vector<std::uint8_t> signing_key(std::string_view secret) {
+  constexpr std::string_view kEncoded = "whsec_";
+  if (secret.starts_with(kEncoded)) {
+    if (auto key = protocol::from_base64(secret.substr(kEncoded.size()))) return *key;
+  }
+  return {secret.begin(), secret.end()};
+}
+
+/// Those of Standard Webhooks, for one attempt.
+std::vector<std::string> signed_headers(const Delivery& delivery, std::string_view secret) {
+  const std::string now = std::to_string(std::time(nullptr));
+  const std::string text = delivery.id + '.' + now + '.' + delivery.body;
+  const std::vector<std::uint8_t> key = signing_key(secret);
+  std::array<std::uint8_t, crypto_auth_hmacsha256_BYTES> signature{};
+  crypto_auth_hmacsha256_state state;
+  crypto_auth_hmacsha256_init(&state, key.data(), key.size());
+  crypto_auth_hmacsha256_update(&state, reinterpret_cast<const std::uint8_t*>(text.data()),
+                                text.size());
+  crypto_auth_hmacsha256_final(&state, signature.data());
+  return {"webhook-id: " + delivery.id, "webhook-timestamp: " + now,
+          "webhook-signature: v1," + protocol::to_base64(signature)};
 }
 
 }  // namespace
 
-class Webhook::Courier {
+class Webhook::Sender {
  public:
-  Courier(config::WebhookSettings settings, int most_waiting)
-      : settings_{std::move(settings)}, most_waiting_{most_waiting}, thread_{[this] { run(); }} {}
+  Sender(config::WebhookSettings settings, int most_waiting)
+      : settings_{std::move(settings)},
+        url_{protocol::parse_url(settings_.url).value()},
+        most_waiting_{most_waiting},
+        thread_{[this] { run(); }} {}
 
-  ~Courier() {
+  ~Sender() {
     stop_by_ = Time::clock::now() + kLastDeliveries;
-    curl_multi_wakeup(transfers_);
+    http_.wake();
     thread_.join();
-    for (const auto& [handle, delivery] : under_way_) curl_multi_remove_handle(transfers_, handle);
-    under_way_.clear();
-    curl_multi_cleanup(transfers_);
-    curl_global_cleanup();
     if (waiting_ > 0) log_error("stopping with {} events undelivered", waiting_.load());
   }
 
@@ -47,8 +92,8 @@ class Webhook::Courier {
       return;
     }
     ++waiting_;
-    arrivals_.post(Parcel{event});
-    curl_multi_wakeup(transfers_);
+    arrivals_.post(delivery_of(event));
+    http_.wake();
   }
 
   [[nodiscard]] const Metrics& metrics() const { return metrics_; }
@@ -58,78 +103,70 @@ class Webhook::Courier {
     for (;;) {
       const Time now = Time::clock::now();
       const Time stop_by = stop_by_;
-      for (Parcel& parcel : arrivals_.take_all()) due_.emplace(now, std::move(parcel));
-      start_deliveries(now);
-      int unfinished = 0;
-      curl_multi_perform(transfers_, &unfinished);
-      finish_deliveries();
       if (stop_by != Time::max() && (waiting_ == 0 || now >= stop_by)) return;
-
-      Time wake = std::min(stop_by, now + std::chrono::minutes{1});
-      if (can_start()) wake = std::min(wake, due_.begin()->first);
-      const auto sleep = std::chrono::ceil<std::chrono::milliseconds>(std::max(wake, now) - now);
-      curl_multi_poll(transfers_, nullptr, 0, static_cast<int>(sleep.count()), nullptr);
+      for (Delivery& delivery : arrivals_.take_all()) due_.emplace(now, std::move(delivery));
+      while (can_start() && due_.begin()->first <= now) {
+        attempt(std::move(due_.extract(due_.begin()).mapped()));
+      }
+      http_.run(can_start() ? std::min(stop_by, due_.begin()->first) : stop_by);
     }
   }
 
   [[nodiscard]] bool can_start() const {
-    return !due_.empty() && under_way_.size() < kMostDeliveriesAtOnce;
+    return !due_.empty() && http_.under_way() < kMostDeliveriesAtOnce;
   }
 
-  void start_deliveries(Time now) {
-    while (can_start() && due_.begin()->first <= now) {
-      auto delivery =
-          std::make_unique<Delivery>(std::move(due_.extract(due_.begin()).mapped()), settings_);
-      CURL* handle = delivery->handle();
-      curl_multi_add_handle(transfers_, handle);
-      under_way_[handle] = std::move(delivery);
-    }
+  void attempt(Delivery delivery) {
+    ++delivery.attempts;
+    http_.start({.url = url_,
+                 .method = "POST",
+                 .json = delivery.body,
+                 .headers = signed_headers(delivery, settings_.secret),
+                 .ca_file = settings_.ca_file.string(),
+                 .keep_alive = true,
+                 .timeout = from_seconds(settings_.timeout_seconds),
+                 .most_body_bytes = 0},
+                [this, delivery](const auto& response) { conclude(delivery, response); });
   }
 
-  void finish_deliveries() {
-    int more = 0;
-    while (const CURLMsg* done = curl_multi_info_read(transfers_, &more)) {
-      const auto delivery = std::move(under_way_.extract(done->easy_handle).mapped());
-      conclude(delivery->parcel(), delivery->outcome(done->data.result));
-      curl_multi_remove_handle(transfers_, delivery->handle());
-    }
-  }
-
-  void conclude(const Parcel& parcel, const Delivery::Outcome& outcome) {
-    if (outcome.worth_retrying && parcel.attempts < settings_.attempts) {
-      const double pause = std::ldexp(settings_.retry_seconds, parcel.attempts - 1);
+  void conclude(const Delivery& delivery, const client::HttpResponse& response) {
+    const int status = response.status;
+    const bool failed = !response.failure.empty();
+    const bool worth_retrying = failed || status >= 500 || status == 408 || status == 429;
+    if (worth_retrying && delivery.attempts < settings_.attempts) {
+      const double pause = std::ldexp(settings_.retry_seconds, delivery.attempts - 1);
       due_.emplace(Time::clock::now() + from_seconds(std::min(pause, kLongestRetrySeconds)),
-                   parcel);
+                   delivery);
       metrics_.webhook_retries.add();
       return;
     }
     --waiting_;
-    const bool delivered = outcome.problem.empty();
+    const bool delivered = response.is_success();
     metrics_.webhook_events[delivered ? WebhookOutcome::kDelivered : WebhookOutcome::kFailed].add();
     if (delivered) return;
-    log_error("the webhook did not take event {} by attempt {}: {}", parcel.name, parcel.attempts,
-              outcome.problem);
+    log_error("the webhook did not take event {} by attempt {}: {}", delivery.name,
+              delivery.attempts, failed ? response.failure : fmt::format("it answered {}", status));
   }
 
   Metrics metrics_;
   config::WebhookSettings settings_;
+  protocol::Url url_;
   int most_waiting_;
   std::atomic<int> waiting_{0};
   std::atomic<Time> stop_by_{Time::max()};
-  Mailbox<Parcel> arrivals_;
-  CURLM* transfers_ = start_curl();
-  std::multimap<Time, Parcel> due_;
-  std::map<CURL*, std::unique_ptr<Delivery>> under_way_;
+  Mailbox<Delivery> arrivals_;
+  client::HttpClient http_;
+  std::multimap<Time, Delivery> due_;
   std::thread thread_;
 };
 
 Webhook::Webhook(const config::WebhookSettings& settings, int most_waiting)
-    : courier_{std::make_unique<Courier>(settings, most_waiting)} {}
+    : sender_{std::make_unique<Sender>(settings, most_waiting)} {}
 
 Webhook::~Webhook() = default;
 
-void Webhook::post(const Event& event) { courier_->post(event); }
+void Webhook::post(const Event& event) { sender_->post(event); }
 
-const Metrics& Webhook::metrics() const { return courier_->metrics(); }
+const Metrics& Webhook::metrics() const { return sender_->metrics(); }
 
 }  // namespace sidestep::server

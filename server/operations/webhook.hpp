@@ -22,8 +22,8 @@ class Webhook {
   [[nodiscard]] const Metrics& metrics() const;
 
  private:
-  class Courier;
-  std::unique_ptr<Courier> courier_;
+  class Sender;
+  std::unique_ptr<Sender> sender_;
 };
 
 }  // namespace sidestep::server

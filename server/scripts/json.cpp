@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "config/files/unicode.hpp"
+
 namespace sidestep::server {
 namespace {
 
@@ -26,7 +28,7 @@ std::string to_json(const sim::Value& value) {
   if (const bool* truth = value.boolean()) return *truth ? "true" : "false";
   if (const std::int64_t* integer = value.integer()) return std::to_string(*integer);
   if (const sim::Real* real = value.real()) return nlohmann::json(real->number()).dump();
-  if (const std::string* text = value.string()) return json_string(*text);
+  if (const std::string* text = value.string()) return config::json_quoted(*text);
   const sim::Table* table = value.table();
   if (table == nullptr) return "null";
   const bool is_array = !table->empty() && table->length() == std::ssize(*table);
@@ -35,15 +37,11 @@ std::string to_json(const sim::Value& value) {
     if (text.size() > 1) text += ',';
     if (!is_array) {
       const auto* name = std::get_if<std::string>(&key);
-      text += json_string(name ? *name : std::to_string(std::get<std::int64_t>(key))) + ':';
+      text += config::json_quoted(name ? *name : std::to_string(std::get<std::int64_t>(key))) + ':';
     }
     text += to_json(item);
   }
   return text + (is_array ? ']' : '}');
-}
-
-std::string json_string(std::string_view text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 sim::Value from_json(std::string_view text) {

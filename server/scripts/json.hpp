@@ -11,9 +11,6 @@ namespace sidestep::server {
 /// become null.
 std::string to_json(const sim::Value& value);
 
-/// In quotes. Bytes that are not UTF-8 are replaced.
-std::string json_string(std::string_view text);
-
 /// Arrays count from 1. Nil for what is not JSON, or is nested past `sim::kMaxValueDepth`.
 sim::Value from_json(std::string_view text);
 

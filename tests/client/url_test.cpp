@@ -8,15 +8,15 @@ namespace sidestep::client {
 namespace {
 
 TEST(ClientUrl, ReadsWhatPeopleType) {
-  const std::pair<const char*, Url> rows[] = {
-      {"http://127.0.0.1:7777", {"127.0.0.1", 7777, ""}},
-      {"HTTP://localhost/", {"localhost", 80, ""}},
-      {"localhost:7777", {"localhost", 7777, ""}},
-      {"http://[::1]:65535/game/#top", {"::1", 65535, "/game"}},
-      {"http://localhost?a=b:c", {"localhost", 80, "/?a=b:c"}},
+  const std::pair<const char*, protocol::Url> rows[] = {
+      {"http://127.0.0.1:7777", {"http", {"127.0.0.1", 7777}, ""}},
+      {"HTTP://localhost/", {"http", {"localhost", 80}, ""}},
+      {"localhost:7777", {"http", {"localhost", 7777}, ""}},
+      {"http://[::1]:65535/game/#top", {"http", {"::1", 65535}, "/game"}},
+      {"http://localhost?a=b:c", {"http", {"localhost", 80}, "/?a=b:c"}},
   };
-  for (const auto& [text, url] : rows) EXPECT_TRUE(parse_url(text, "http") == url) << text;
-  EXPECT_EQ(parse_url("ws://[::1]:5/v1/play", "ws").authority(), "[::1]:5");
+  for (const auto& [text, url] : rows) EXPECT_TRUE(server_url(text, "http") == url) << text;
+  EXPECT_EQ(to_string(server_url("ws://[::1]:5/v1/play", "ws").place), "[::1]:5");
 }
 
 TEST(ClientUrl, SaysWhatIsWrong) {
@@ -41,7 +41,7 @@ TEST(ClientUrl, SaysWhatIsWrong) {
   };
   for (const auto& [text, code, hint] : rows) {
     try {
-      parse_url(text, "http");
+      server_url(text, "http");
       ADD_FAILURE() << text;
     } catch (const Error& error) {
       const std::string message = error.what();

@@ -28,9 +28,9 @@ void fuzz_client(FuzzedDataProvider input) {
   const google::protobuf::LogSilencer quiet;
   const std::string text = input.ConsumeRandomLengthString();
   accepts([&] { read_seat(text); });
-  Url url;
-  if (accepts([&] { url = parse_url(text, "ws"); }) &&
-      (url.authority() + url.target).find_first_of("\r\n ") != std::string::npos) {
+  protocol::Url url;
+  if (accepts([&] { url = server_url(text, "ws"); }) &&
+      (url.origin() + url.target).find_first_of("\r\n ") != std::string::npos) {
     std::abort();
   }
 

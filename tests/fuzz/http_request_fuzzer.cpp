@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "config/files/unicode.hpp"
 #include "config/settings/words.hpp"
-#include "server/core/escape.hpp"
 #include "server/http/request_reader.hpp"
 #include "server/http/site.hpp"
 
@@ -17,7 +17,7 @@ HttpAnswer check_request(const HttpRequest& request) {
   const bool sound =
       request.path.starts_with('/') && request.path.find('\0') == std::string::npos &&
       host.find_first_of("/@?#\\\"<> \r\n") == std::string::npos &&
-      config::parse_host_port(host) == request.host &&
+      protocol::parse_host_port(host) == request.host &&
       (!request.from_loopback || request.client.is_loopback()) && !has_bearer(request, "");
   if (!sound) std::abort();
   return error_response(404, "not_found", request.path);
@@ -34,9 +34,9 @@ void try_request(std::string_view text) {
     const std::size_t colon = lines[at].find(':');
     request.headers.emplace_back(lines[at].substr(0, colon), lines[at].substr(colon + 1));
   }
-  site.identify(request, *config::parse_ip_address("127.0.0.1"));
+  site.identify(request, *protocol::parse_ip_address("127.0.0.1"));
   site.answer(request, lines.front());
-  for (const unsigned char byte : escape_for_terminal(text)) {
+  for (const unsigned char byte : config::escape_for_terminal(text)) {
     if (byte < ' ') std::abort();
   }
 }

@@ -70,8 +70,8 @@ TEST_P(TheWayIn, IsOneThatTheClientCanTake) {
   const WayCase& row = GetParam();
   const Directions way = Advertiser{row.settings, 7777}.directions_for(
       {.secure = row.through_tls_proxy,
-       .host = *config::parse_host_port(row.host),
-       .local = *config::parse_ip_address(row.arrived_at)});
+       .host = *protocol::parse_host_port(row.host),
+       .local = *protocol::parse_ip_address(row.arrived_at)});
   ASSERT_EQ(way.addresses.size(), 1);
   EXPECT_EQ(to_string(way.addresses[0]), row.udp);
   EXPECT_EQ(way.websocket_base, row.websocket);

@@ -88,7 +88,7 @@ TEST_F(Routes, WrongKeysForTheListAndForJoinsShareOneLimit) {
     const HttpRequest request{.method = method,
                               .path = path,
                               .headers = {{"authorization", "Bearer " + key}},
-                              .client = config::parse_ip_address(from).value()};
+                              .client = protocol::parse_ip_address(from).value()};
     return std::get<HttpResponse>(dispatch(routes, request, rig.now, rig.metrics)).status;
   };
   for (int guess = 0; guess < rig.settings.limits.joins_per_second; ++guess) {

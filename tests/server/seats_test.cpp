@@ -52,7 +52,7 @@ TEST(Seats, SpectatorsHaveSeatsOfTheirOwn) {
 }
 
 JoinRequest join_from(const char* address, const std::string& room = "") {
-  return {.room = room, .origin = config::parse_ip_address(address)};
+  return {.room = room, .origin = protocol::parse_ip_address(address)};
 }
 
 TEST(Seats, OneAddressCannotTakeAllTheRooms) {

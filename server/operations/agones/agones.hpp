@@ -1,13 +1,10 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <memory>
 
-#include "config/settings/addresses.hpp"
-
-namespace boost::asio {
-class io_context;
-}
+#include "protocol/url.hpp"
 
 namespace sidestep::server {
 
@@ -17,20 +14,25 @@ struct AgonesHooks {
   std::function<bool()> responsive;
   std::function<int()> open_rooms;
   /// The address and port at which players reach this Pod.
-  std::function<void(const config::HostPort&)> advertise;
+  std::function<void(const protocol::HostPort&)> advertise;
   /// The fleet wants this server gone.
   std::function<void()> drain;
   /// After `drain_finished`: the sidecar has been told, or has had long enough.
   std::function<void()> exit;
 };
 
-/// Keeps the Agones sidecar on loopback `port` informed. Use it on the one thread that runs `io`.
+class AgonesLifecycle;
+
+/// Keeps the Agones sidecar on loopback `port` informed. It belongs to the I/O thread.
 class Agones {
  public:
-  Agones(boost::asio::io_context& io, int port, AgonesHooks hooks);
+  Agones(int port, AgonesHooks hooks);
   ~Agones();
   Agones(const Agones&) = delete;
   Agones& operator=(const Agones&) = delete;
+
+  /// Call it several times a second. It never blocks, and the hooks are called only from here.
+  void step(std::chrono::steady_clock::time_point now);
 
   /// The server has started to drain, whoever asked for it.
   void drain_started();
@@ -39,8 +41,9 @@ class Agones {
   void terminating();
 
  private:
-  class Driver;
-  std::shared_ptr<Driver> driver_;
+  class HttpSidecar;
+  std::unique_ptr<HttpSidecar> sidecar_;
+  std::unique_ptr<AgonesLifecycle> lifecycle_;
 };
 
 }  // namespace sidestep::server

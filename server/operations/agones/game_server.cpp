@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <nlohmann/json.hpp>
 
+#include "protocol/ip_address.hpp"
+
 namespace sidestep::server {
 namespace {
 
@@ -48,7 +50,7 @@ int game_port(const json& ports) {
 /// `address` may be a DNS name, and a UDP token can hold only an IP address.
 std::string public_host(const json& status) {
   std::string address = json_text(status, "address");
-  if (config::parse_ip_address(address)) return address;
+  if (protocol::parse_ip_address(address)) return address;
   for (const json& other : json_member(status, "addresses")) {
     if (json_text(other, "type") == "ExternalIP") return json_text(other, "address");
   }
@@ -71,7 +73,7 @@ std::optional<GameServerRecord> parse_watch_line(std::string_view line) {
   record.unwanted = json_text(labels, kAgonesDrainLabel) == "true" ||
                     json_integer(meta, "deletion_timestamp") != 0 || record.state == "Shutdown" ||
                     record.state == "Unhealthy";
-  const std::optional<config::HostPort> place = config::parse_host_port(public_host(status));
+  const std::optional<protocol::HostPort> place = protocol::parse_host_port(public_host(status));
   const int port = game_port(json_member(status, "ports"));
   if (place && port != 0) record.address = {place->host, port};
   return record;

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "config/settings/addresses.hpp"
+#include "protocol/url.hpp"
 
 namespace sidestep::server {
 
@@ -20,7 +20,7 @@ inline constexpr std::string_view kAgonesDrainLabel = "sidestep-drain";
 struct GameServerRecord {
   std::string state;
   std::string last_allocated;  ///< Changes with each allocation.
-  std::optional<config::HostPort> address;
+  std::optional<protocol::HostPort> address;
   bool in_pool = false;
   bool unwanted = false;  ///< It is being deleted or replaced.
 };

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "config/settings/addresses.hpp"
 #include "config/settings/load_settings.hpp"
 #include "config/settings/table.hpp"
 #include "tests/support/paths.hpp"
@@ -226,32 +225,6 @@ TEST(Settings, TheManualListsEachWithItsDefault) {
   }
   for (std::size_t at = 0; (at = manual.find("\n| `", at + 1)) != std::string::npos;) --rows;
   EXPECT_EQ(rows, 0) << "docs/settings.md lists a setting that does not exist";
-}
-
-TEST(Addresses, ParsesHostsAndPorts) {
-  const std::pair<const char*, const char*> cases[] = {{"Game.Example:80", "game.example:80"},
-                                                       {"[2001:DB8::0:1]:7", "[2001:db8::1]:7"},
-                                                       {"::1", "[::1]"},
-                                                       {"[::ffff:192.0.2.1]", "192.0.2.1"},
-                                                       {"my_service", "my_service"}};
-  for (const auto& [text, usual] : cases)
-    EXPECT_EQ(to_string(parse_host_port(text).value()), usual);
-  for (const char* bad :
-       {"", ":1", "a:", "a:65536", "a:-1", "a b", "a/b", "u@a", "[::1", "[a]:1"}) {
-    EXPECT_FALSE(parse_host_port(bad)) << bad;
-  }
-}
-
-TEST(Addresses, MatchesRangesToTheBit) {
-  const auto within = [](const char* range, const char* address) {
-    return parse_ip_range(range).value().contains(parse_ip_address(address).value());
-  };
-  EXPECT_TRUE(within("172.16.0.0/12", "172.31.255.255"));
-  EXPECT_FALSE(within("172.16.0.0/12", "172.32.0.0"));
-  EXPECT_TRUE(within("0.0.0.0/0", "::ffff:192.0.2.1"));
-  EXPECT_FALSE(within("0.0.0.0/0", "2001:db8::1"));
-  EXPECT_TRUE(within("fc00::/7", "fdff::1"));
-  EXPECT_FALSE(within("192.0.2.1", "192.0.2.0"));
 }
 
 }  // namespace

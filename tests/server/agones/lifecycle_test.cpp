@@ -7,8 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "server/operations/agones/reply_reader.hpp"
-
 namespace sidestep::server {
 namespace {
 
@@ -75,7 +73,7 @@ class AgonesFleet : public testing::Test, public Sidecar {
   AgonesLifecycle lifecycle{
       *this,
       {[this] { return responsive; }, [this] { return rooms; },
-       [this](const config::HostPort& place) { advertised = to_string(place); },
+       [this](const protocol::HostPort& place) { advertised = to_string(place); },
        [this] { ++drains; }, [this] { ++exits; }}};
 
  private:
@@ -244,34 +242,11 @@ TEST(AgonesRecord, FindsTheUdpPortAnAddressAndTheOverflowMark) {
         "addresses":[{"type":"InternalIP","address":"10.0.0.1"},
                      {"type":"ExternalIP","address":"2001:db8::7"}],
         "ports":[{"name":"other","port":1},{"name":"game-udp","port":7042}]}}})");
-  EXPECT_EQ(record.value().address, (config::HostPort{"2001:db8::7", 7042}));
+  EXPECT_EQ(record.value().address, (protocol::HostPort{"2001:db8::7", 7042}));
   EXPECT_TRUE(record->unwanted);
   for (const char* line : {"", "[]", R"({"error":{}})", R"({"result":{"status":{"state":3}}})"}) {
     EXPECT_FALSE(parse_watch_line(line)) << line;
   }
-}
-
-TEST(AgonesReply, SplitsLinesAfterUndoingChunks) {
-  const std::string stream =
-      "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n2\r\non\r\n7\r\ne\ntwo\nt\r\n";
-  ReplyReader reader;
-  std::vector<std::string> lines;
-  for (const char byte : stream) {
-    ASSERT_TRUE(reader.feed({&byte, 1}));
-    while (const std::optional line = reader.take_line()) lines.push_back(*line);
-  }
-  EXPECT_EQ(lines, (std::vector<std::string>{"one", "two"}));
-  EXPECT_FALSE(reader.feed_end());
-}
-
-TEST(AgonesReply, LimitsALineButNotTheStream) {
-  const std::string chunk = "1000\r\n" + std::string(4095, 'x') + "\n\r\n";
-  ReplyReader reader;
-  ASSERT_TRUE(reader.feed("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n"));
-  for (int sent = 0; sent < 1000; ++sent) ASSERT_TRUE(reader.feed(chunk) && reader.take_line());
-  int untaken = 0;
-  while (untaken < 1000 && reader.feed(chunk)) ++untaken;
-  EXPECT_EQ(untaken, 255) << "with its framing, the next chunk passes a mebibyte";
 }
 
 }  // namespace

@@ -15,8 +15,8 @@ namespace {
 
 using server::ConnectionLimiter;
 
-config::IpAddress limited_ip(std::string_view text) {
-  return config::parse_ip_address(text).value();
+protocol::IpAddress limited_ip(std::string_view text) {
+  return protocol::parse_ip_address(text).value();
 }
 
 struct Admitted {
@@ -26,7 +26,7 @@ struct Admitted {
 
 /// Connects from one address until the limiter holds no more, and never hangs up.
 Admitted connect_until_closed(ConnectionLimiter& limiter, std::string_view from) {
-  const config::IpAddress address = limited_ip(from);
+  const protocol::IpAddress address = limited_ip(from);
   Admitted admitted;
   for (; admitted.held < 100'000 && limiter.may_hold(address); ++admitted.held) {
     limiter.add(address);
@@ -60,7 +60,7 @@ TEST(ConnectionLimiter, CountsAnIpv6NetworkAsOneAddressUntilItLeaves) {
 
 TEST(ConnectionLimiter, HoldsLoopbackAndTrustedProxiesOnlyToThePortsDescriptors) {
   for (const char* from : {"127.0.0.1", "10.1.2.3"}) {
-    ConnectionLimiter limiter{{}, {config::parse_ip_range("10.0.0.0/8").value()}};
+    ConnectionLimiter limiter{{}, {protocol::parse_ip_range("10.0.0.0/8").value()}};
     limiter.set_descriptors(800);
     const Admitted admitted = connect_until_closed(limiter, from);
     EXPECT_EQ(admitted.served, 700);

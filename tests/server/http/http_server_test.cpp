@@ -28,7 +28,7 @@ TEST(HttpServer, HandsOverADecodedRequest) {
   EXPECT_EQ(request.parameter("x"), "1 2");
   EXPECT_EQ(request.parameter("y"), "é");
   EXPECT_EQ(request.header("x-thing"), "Yes");
-  EXPECT_EQ(request.host, (config::HostPort{"127.0.0.1", site.port()}));
+  EXPECT_EQ(request.host, (protocol::HostPort{"127.0.0.1", site.port()}));
   EXPECT_EQ(to_string(request.client), "127.0.0.1");
   EXPECT_TRUE(request.from_loopback);
 }

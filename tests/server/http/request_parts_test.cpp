@@ -8,7 +8,7 @@
 namespace sidestep::server {
 namespace {
 
-config::IpAddress ip(std::string_view text) { return config::parse_ip_address(text).value(); }
+protocol::IpAddress ip(std::string_view text) { return protocol::parse_ip_address(text).value(); }
 
 TEST(RequestTarget, DecodesOrRefuses) {
   const RequestTarget target = parse_target("http://a:1/x+y%2Fz?&k=a=b&bare&%6b=+").value();
@@ -21,8 +21,8 @@ TEST(RequestTarget, DecodesOrRefuses) {
 }
 
 TEST(Forwarded, BelievesOnlyTrustedHops) {
-  const std::vector trusted = {*config::parse_ip_range("127.0.0.1"),
-                               *config::parse_ip_range("10.0.0.0/8")};
+  const std::vector trusted = {*protocol::parse_ip_range("127.0.0.1"),
+                               *protocol::parse_ip_range("10.0.0.0/8")};
   const std::string xff = "x-forwarded-for";
   const struct {
     const char* peer;

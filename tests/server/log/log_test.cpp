@@ -7,7 +7,7 @@
 #include <functional>
 #include <sstream>
 
-#include "server/core/escape.hpp"
+#include "config/files/unicode.hpp"
 #include "tests/support/temp_dir.hpp"
 
 namespace sidestep::server {
@@ -54,7 +54,7 @@ TEST(Log, EscapesEveryKindOfInvalidUtf8) {
       {"\xE2\x82", R"(\xe2\x82)"},
       {"\xC2\x9B\xE2\x80\xA8\x7F\\", R"(\u009b\u2028\u007f\\)"},
   };
-  for (const auto& [bytes, escaped] : cases) EXPECT_EQ(escape_for_terminal(bytes), escaped);
+  for (const auto& [bytes, escaped] : cases) EXPECT_EQ(config::escape_for_terminal(bytes), escaped);
 }
 
 TEST(Log, WhatScriptsPrintCrowdsNothingElseOut) {

@@ -7,11 +7,15 @@
 #include <string>
 #include <string_view>
 
-namespace sidestep::config {
+namespace sidestep::protocol {
 
 /// An IPv6 address, or an IPv4 one in its mapped form (::ffff:a.b.c.d).
 struct IpAddress {
-  std::array<std::uint8_t, 16> bytes{};
+  std::array<std::uint8_t, 16> bytes{};  ///< In written order.
+
+  static IpAddress v4(const std::array<std::uint8_t, 4>& ip) {
+    return {{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xFF, 0xFF, ip[0], ip[1], ip[2], ip[3]}};
+  }
 
   [[nodiscard]] bool is_v4() const;
   [[nodiscard]] bool is_loopback() const;
@@ -34,21 +38,4 @@ struct IpRange {
 /// "10.0.0.0/8", "fd00::/8", or one address.
 std::optional<IpRange> parse_ip_range(std::string_view text);
 
-struct HostPort {
-  std::string host;  ///< A name in lower case, or an address without brackets.
-  int port = 0;      ///< 0: none was given.
-
-  friend bool operator==(const HostPort&, const HostPort&) = default;
-};
-
-/// "game.example", "game.example:7777", "[::1]:7777" or "::1". What it accepts is safe in a URL.
-std::optional<HostPort> parse_host_port(std::string_view text);
-
-/// As it stands in a URL: IPv6 in brackets, and the port unless it is 0.
-std::string to_string(const HostPort& place);
-
-/// "scheme://host[:port]" in lower case and without the scheme's default port, as browsers send
-/// it. Nothing if `url` does not start that way. A path is dropped.
-std::optional<std::string> origin_of(std::string_view url);
-
-}  // namespace sidestep::config
+}  // namespace sidestep::protocol

@@ -1,0 +1,164 @@
+#include <fmt/core.h>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/write.hpp>
+#include <utility>
+
+#include "client/native/packet_socket.hpp"
+#include "protocol/base64.hpp"
+#include "protocol/netcode/cipher.hpp"
+#include "protocol/version.hpp"
+#include "protocol/websocket/frame_reader.hpp"
+
+namespace sidestep::client {
+namespace {
+
+namespace asio = boost::asio;
+using boost::system::error_code;
+using protocol::WebSocketOpcode;
+
+constexpr std::size_t kMaxFrameBytes = std::size_t{16} << 20;
+constexpr std::uint16_t kNormalClosure = 1000;
+
+class WebSocket final : public PacketSocket, public std::enable_shared_from_this<WebSocket> {
+ public:
+  WebSocket(Io& io, Listener& to_tell) : PacketSocket{to_tell}, io_{io}, socket_{io.context()} {}
+
+  void start(const protocol::Url& url) {
+    server_ = to_string(url.place);
+    std::array<std::uint8_t, 16> nonce{};
+    protocol::netcode::fill_random(nonce);
+    const std::string key = protocol::to_base64(nonce);
+    upgrade_ = io_.start_request(
+        {.url = {"http", url.place, url.target},
+         .headers = {"Sec-WebSocket-Version: 13", "Sec-WebSocket-Key: " + key},
+         .upgrade = "websocket",
+         .timeout = std::chrono::minutes{1}},  // The connection gives up sooner.
+        [self = shared_from_this(), key](HttpResponse response) { self->answered(key, response); });
+  }
+
+  [[nodiscard]] bool ready() const override {
+    return open_ && !writing_ && !leaving_ && !dropped();
+  }
+
+  void send(std::span<const std::uint8_t> packet, Time /*now*/) override {
+    send_frame(WebSocketOpcode::kBinary,
+               {reinterpret_cast<const char*>(packet.data()), packet.size()});
+  }
+
+  void update(Time /*now*/) override {}
+
+  void leave() override {
+    if (!open_) drop();
+    if (dropped() || std::exchange(leaving_, true)) return;
+    send_frame(WebSocketOpcode::kClose, protocol::close_payload(kNormalClosure));
+  }
+
+  void drop() override {
+    listener = nullptr;
+    error_code ignored;
+    std::ignore = socket_.close(ignored);
+    io_.cancel_request(upgrade_);
+  }
+
+ private:
+  void answered(const std::string& key, HttpResponse& response) {
+    // A server that hangs up at once leaves no socket, but its reason may be in what was read.
+    error_code ignored;
+    if (response.socket >= 0) {
+      std::ignore = socket_.assign(asio::ip::tcp::v4(), response.socket, ignored);
+    }
+    if (response.status == 0) return fail(response.failure);
+    if (response.status != 101) {
+      return end({"denied", fmt::format("the server refused the WebSocket with HTTP {}: {:.200}",
+                                        response.status, response.body)});
+    }
+    if (response.headers["sec-websocket-accept"] != protocol::websocket_accept(key)) {
+      return fail("its Sec-WebSocket-Accept is wrong");
+    }
+    open_ = true;
+    listener->flush(clock_now());
+    took(response.body);
+  }
+
+  void took(std::string_view bytes) {
+    for (const protocol::WebSocketEvent& event : reader_.read(bytes)) {
+      if (!dropped()) handle(event);
+    }
+    if (dropped()) return;
+    socket_.async_read_some(
+        asio::buffer(inbox_), [self = shared_from_this()](error_code error, std::size_t size) {
+          error ? self->fail(error.message()) : self->took({self->inbox_.data(), size});
+        });
+  }
+
+  void handle(const protocol::WebSocketEvent& event) {
+    using enum protocol::WebSocketEvent::Kind;
+    const std::size_t size = event.data.size();
+    if (leaving_) {
+      if (reader_.has_ended()) drop();
+    } else if (event.kind == kMessage) {
+      bytes_received += (size < 126 ? 2 : size < 65536 ? 4 : 10) + size;
+      listener->received({reinterpret_cast<const std::uint8_t*>(event.data.data()), size},
+                         clock_now());
+    } else if (event.kind == kPing) {
+      // One waiting answer is enough, however many pings come.
+      if (waiting_.empty()) send_frame(WebSocketOpcode::kPong, event.data);
+    } else if (event.kind == kClose) {
+      send_frame(WebSocketOpcode::kClose, protocol::close_payload(kNormalClosure));
+      if (event.code == 0) return fail("the server closed it");
+      end(ending_for(event.code - protocol::kFirstCloseCode, event.data));
+    } else if (event.kind != kPong) {
+      fail("the server sent a frame that is malformed, too large or text");
+    }
+  }
+
+  void send_frame(WebSocketOpcode opcode, std::string_view payload) {
+    waiting_ += websocket_frame(protocol::WebSocketRole::kClient, opcode, payload);
+    if (!writing_) write();
+  }
+
+  void write() {
+    writing_ = true;
+    outgoing_.swap(waiting_);
+    waiting_.clear();
+    asio::async_write(socket_, asio::buffer(outgoing_),
+                      [self = shared_from_this()](error_code error, std::size_t) {
+                        // A failure is left to the read, which may yet find the server's reason.
+                        if (error) return;
+                        if (!self->waiting_.empty()) return self->write();
+                        self->writing_ = false;
+                        if (self->ready()) self->listener->flush(clock_now());
+                      });
+  }
+
+  void fail(const std::string& cause) {
+    if (leaving_) return drop();
+    end({open_ ? "connection_lost" : "unreachable",
+         fmt::format("the WebSocket to {} failed: {}", server_, cause)});
+  }
+
+  Io& io_;
+  asio::basic_stream_socket<asio::ip::tcp, asio::io_context::executor_type> socket_;
+  std::string server_;
+  HttpClient::RequestId upgrade_ = 0;
+  protocol::WebSocketReader reader_{protocol::WebSocketRole::kClient, kMaxFrameBytes};
+  std::array<char, 4096> inbox_{};
+  std::string outgoing_;  ///< Being written.
+  std::string waiting_;   ///< Control frames that came due meanwhile.
+  bool open_ = false;
+  bool writing_ = false;
+  bool leaving_ = false;
+};
+
+}  // namespace
+
+std::shared_ptr<PacketSocket> open_websocket(Io& io, const protocol::Url& url,
+                                             PacketSocket::Listener& listener) {
+  auto socket = std::make_shared<WebSocket>(io, listener);
+  socket->start(url);
+  return socket;
+}
+
+}  // namespace sidestep::client
