@@ -14,6 +14,10 @@ void add_number(std::int64_t number, stored::Column& column) {
   }
 }
 
+void add_text(std::string_view text, stored::Column& column) {
+  column.add_texts(text.data(), text.size());
+}
+
 stored::Column& field_of(stored::Column& column, std::string_view name, int likely) {
   auto& fields = *column.mutable_fields();
   if (likely < fields.size() && fields[likely].name() == name) return fields[likely];
@@ -80,8 +84,19 @@ void Cursor::finish() const {
   for (const Cursor& field : fields_) field.finish();
 }
 
-void Cursor::refuse(const std::string& problem) const {
+void Cursor::refuse(const char* problem) const {
   throw Unreadable{"its field \"" + path_ + "\" " + problem};
+}
+
+void read_list(std::vector<sim::Shape>& shapes, Cursor& cursor) {
+  shapes.clear();
+  for (std::size_t left = cursor.length(sizeof(sim::Shape)); left > 0; --left) {
+    ShapeFields fields{};
+    read_column(fields, cursor.field("items"));
+    std::optional<sim::Shape> shape = sim::Shape::of_words(fields.size, std::move(fields.words));
+    if (!shape) throw Unreadable{"a tile's shape is impossible"};
+    shapes.push_back(std::move(*shape));
+  }
 }
 
 }  // namespace sidestep::journal

@@ -1,19 +1,21 @@
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "protocol/journal/choice_names.hpp"
 #include "protocol/journal/datum.hpp"
+#include "sim/core/field_types.hpp"
 #include "sim/core/fields.hpp"
-#include "sim/predict/flat_codec.hpp"
 
 // Any value that `sim::visit_fields` describes, as the Column of journal.proto. Fields go by name,
 // so a later release may add to them or reorder them: one that a file lacks keeps its default.
 namespace sidestep::journal {
 
-using sim::flat::kIs;
+using sim::kIs;
 
 /// A `sim::Shape` keeps its fields to itself.
 struct ShapeFields {
@@ -27,20 +29,33 @@ void visit_fields(sim::MaybeConst<ShapeFields> auto& shape, auto&& visit) {
 }
 
 void add_number(std::int64_t number, stored::Column& column);
+void add_text(std::string_view text, stored::Column& column);
 /// Makes the field if it is new. It is looked for first at `likely`.
 stored::Column& field_of(stored::Column& column, std::string_view name, int likely = 0);
 
 template <class T>
+void write_column(const T& value, stored::Column& column);
+
+struct FieldWriter {
+  stored::Column& column;
+  int likely = 0;
+
+  [[gnu::noinline]] void operator()(std::string_view name, const auto& field) {
+    write_column(field, field_of(column, name, likely++));
+  }
+};
+
+template <class T>
 void write_column(const T& value, stored::Column& column) {
-  if constexpr (sim::flat::Number<T>) {
+  if constexpr (sim::NumberField<T>) {
     add_number(static_cast<std::int64_t>(value), column);
   } else if constexpr (std::is_same_v<T, std::string>) {
-    column.add_texts(value);
+    add_text(value, column);
   } else if constexpr (std::is_same_v<T, sim::Table>) {
     write_table(value, *column.add_tables());
   } else if constexpr (std::is_same_v<T, sim::Shape>) {
     write_column(ShapeFields{value.size(), value.words()}, column);
-  } else if constexpr (kIs<T, std::vector> || sim::flat::Array<T>) {
+  } else if constexpr (kIs<T, std::vector> || sim::ArrayField<T>) {
     add_number(std::ssize(value), column);
     if (value.empty()) return;
     stored::Column& items = field_of(column, "items");
@@ -50,13 +65,10 @@ void write_column(const T& value, stored::Column& column) {
     if (value) write_column(*value, field_of(column, "value"));
   } else if constexpr (kIs<T, std::variant>) {
     const std::string_view name = name_of_choice(value);
-    column.add_texts(name.data(), name.size());
+    add_text(name, column);
     std::visit([&](const auto& held) { write_column(held, field_of(column, name)); }, value);
   } else if constexpr (!std::is_empty_v<T>) {
-    int likely = 0;
-    visit_fields(value, [&](const char* name, const auto& field) {
-      write_column(field, field_of(column, name, likely++));
-    });
+    visit_fields(value, FieldWriter{column});
   }
 }
 
@@ -76,7 +88,7 @@ class Cursor {
 
   /// Nothing may be left, or the file would not have been read whole.
   void finish() const;
-  [[noreturn]] void refuse(const std::string& problem) const;
+  [[noreturn]] void refuse(const char* problem) const;
 
  private:
   const stored::Column* column_;
@@ -92,18 +104,22 @@ class Cursor {
 template <class T>
 void read_column(T& value, Cursor* cursor);
 
-template <class Element>
-Element read_element(Cursor* cursor) {
-  if constexpr (std::is_same_v<Element, sim::Shape>) {
-    auto [size, words] = read_element<ShapeFields>(cursor);
-    std::optional<sim::Shape> shape = sim::Shape::of_words(size, std::move(words));
-    if (!shape) throw Unreadable{"a tile's shape is impossible"};
-    return std::move(*shape);
-  } else {
-    Element element{};
-    read_column(element, cursor);
-    return element;
+struct FieldReader {
+  Cursor& cursor;
+  std::size_t likely = 0;
+
+  [[gnu::noinline]] void operator()(std::string_view name, auto& field) {
+    read_column(field, cursor.field(name, likely++));
   }
+};
+
+void read_list(std::vector<sim::Shape>& shapes, Cursor& cursor);
+
+template <class Element>
+void read_list(std::vector<Element>& list, Cursor& cursor) {
+  std::vector<Element>(cursor.length(sizeof(Element))).swap(list);
+  Cursor* items = cursor.field("items");
+  for (Element& element : list) read_column(element, items);
 }
 
 template <class... Choices>
@@ -120,7 +136,7 @@ void read_choice(std::variant<Choices...>& value, Cursor& cursor) {
 template <class T>
 void read_column(T& value, Cursor* cursor) {
   if (cursor == nullptr) return;
-  if constexpr (sim::flat::Number<T>) {
+  if constexpr (sim::NumberField<T>) {
     const std::int64_t number = cursor->number();
     value = static_cast<T>(number);
     if (static_cast<std::int64_t>(value) != number) cursor->refuse("is out of range");
@@ -129,13 +145,8 @@ void read_column(T& value, Cursor* cursor) {
   } else if constexpr (std::is_same_v<T, sim::Table>) {
     value = cursor->table();
   } else if constexpr (kIs<T, std::vector>) {
-    using Element = typename T::value_type;
-    const std::size_t length = cursor->length(sizeof(Element));
-    Cursor* items = cursor->field("items");
-    value.clear();
-    value.reserve(length);
-    while (value.size() < length) value.push_back(read_element<Element>(items));
-  } else if constexpr (sim::flat::Array<T>) {
+    read_list(value, *cursor);
+  } else if constexpr (sim::ArrayField<T>) {
     const std::size_t length = cursor->length(1);
     if (length > value.size()) cursor->refuse("is too long");
     for (std::size_t at = 0; at < length; ++at) read_column(value[at], cursor->field("items"));
@@ -146,14 +157,13 @@ void read_column(T& value, Cursor* cursor) {
     using Held = std::remove_const_t<typename T::element_type>;
     value.reset();
     if (cursor->length(sizeof(Held)) == 0) return;
-    value = std::make_shared<Held>(read_element<Held>(cursor->field("value")));
+    auto held = std::make_shared<Held>();
+    read_column(*held, cursor->field("value"));
+    value = std::move(held);
   } else if constexpr (kIs<T, std::variant>) {
     read_choice(value, *cursor);
   } else if constexpr (!std::is_empty_v<T>) {
-    std::size_t likely = 0;
-    visit_fields(value, [&](const char* name, auto& field) {
-      read_column(field, cursor->field(name, likely++));
-    });
+    visit_fields(value, FieldReader{*cursor});
   }
 }
 
@@ -161,7 +171,8 @@ void read_column(T& value, Cursor* cursor) {
 template <class T>
 T read_whole(const stored::Column& column, std::size_t most_bytes) {
   Cursor cursor{column, most_bytes};
-  T value = read_element<T>(&cursor);
+  T value{};
+  read_column(value, &cursor);
   cursor.finish();
   return value;
 }

@@ -5,8 +5,8 @@
 #include <charconv>
 
 #include "protocol/journal/choice_names.hpp"
-#include "sim/predict/flat_codec.hpp"
 #include "sim/world/unpacked_state.hpp"
+#include "sim/core/field_types.hpp"
 
 namespace sidestep::journal {
 namespace {
@@ -35,36 +35,61 @@ sim::EntityId owner_of(const Element& element) {
 }
 
 /// Each `descend` is given two values that differ, and adds to `found` the way to where they do.
+/// What builds text is kept from being inlined, since there would be a copy for each type.
 struct DifferenceSearch {
   Difference found;
 
-  void end(std::string one, std::string other) {
-    found.one = std::move(one);
-    found.other = std::move(other);
+  [[gnu::noinline]] void enter_field(std::string_view name) {
+    if (!found.field.empty()) found.field += '.';
+    found.field += name;
   }
+
+  [[gnu::noinline]] void enter_element(sim::EntityId owner, std::size_t index) {
+    if (owner) found.entity = owner;
+    if (!owner) found.field += '[' + std::to_string(index) + ']';
+  }
+
+  [[gnu::noinline]] void end(std::string_view one, std::string_view other) {
+    found.one = one;
+    found.other = other;
+  }
+
+  template <class Wide>
+  [[gnu::noinline]] void end_at_numbers(Wide one, Wide other) {
+    end(std::to_string(one), std::to_string(other));
+  }
+
+  void end_at_presence(bool one, bool other) {
+    end(one ? "present" : "absent", other ? "present" : "absent");
+  }
+
+  struct Fields {
+    DifferenceSearch& search;
+    sim::StructPair structs;
+    bool searching = true;
+
+    [[gnu::noinline]] void operator()(const char* name, const auto& field) {
+      if (!searching || field == structs.counterpart(field)) return;
+      searching = false;
+      search.enter_field(name);
+      search.descend(field, structs.counterpart(field));
+    }
+  };
 
   template <class T>
   void descend(const T& one, const T& other) {
-    if constexpr (std::is_unsigned_v<T>) {
-      end(std::to_string(one), std::to_string(other));
-    } else if constexpr (sim::flat::Number<T>) {
-      end(shown(static_cast<std::int64_t>(one)), shown(static_cast<std::int64_t>(other)));
-    } else if constexpr (sim::flat::kIs<T, std::vector> || sim::flat::Array<T>) {
+    if constexpr (sim::NumberField<T>) {
+      using Wide = std::conditional_t<std::is_unsigned_v<T>, std::uint64_t, std::int64_t>;
+      end_at_numbers(static_cast<Wide>(one), static_cast<Wide>(other));
+    } else if constexpr (sim::kIs<T, std::vector> || sim::ArrayField<T>) {
       descend_list(one, other);
-    } else if constexpr (sim::flat::kIs<T, std::optional>) {
+    } else if constexpr (sim::kIs<T, std::optional>) {
       if (one && other) return descend(*one, *other);
-      end(one ? "present" : "absent", other ? "present" : "absent");
-    } else if constexpr (sim::flat::kIs<T, std::variant>) {
+      end_at_presence(one.has_value(), other.has_value());
+    } else if constexpr (sim::kIs<T, std::variant>) {
       descend_choice(one, other);
     } else if constexpr (!std::is_empty_v<T>) {
-      bool searching = true;
-      visit_fields(one, [&](const char* name, const auto& field) {
-        const auto& counterpart = sim::flat::same_field(other, one, field);
-        if (!searching || field == counterpart) return;
-        searching = false;
-        found.field += (found.field.empty() ? "" : ".") + std::string{name};
-        descend(field, counterpart);
-      });
+      visit_fields(one, Fields{*this, {&one, &other}});
     }
   }
 
@@ -82,19 +107,17 @@ struct DifferenceSearch {
 
   template <class List>
   void descend_list(const List& one, const List& other) {
-    const auto [mine, theirs] = std::ranges::mismatch(one, other);
-    const sim::EntityId owner = owner_of(mine != one.end() ? *mine : *theirs);
-    if (owner) found.entity = owner;
-    if (!owner) found.field += '[' + std::to_string(mine - one.begin()) + ']';
-    if (mine != one.end() && theirs != other.end()) return descend(*mine, *theirs);
-    end(mine != one.end() ? "present" : "absent", theirs != other.end() ? "present" : "absent");
+    std::size_t at = 0;
+    while (at < one.size() && at < other.size() && one[at] == other[at]) ++at;
+    enter_element(owner_of(at < one.size() ? one[at] : other[at]), at);
+    if (at < one.size() && at < other.size()) return descend(one[at], other[at]);
+    end_at_presence(at < one.size(), at < other.size());
   }
 
   template <class Variant>
   void descend_choice(const Variant& one, const Variant& other) {
-    const std::string name{name_of_choice(one)};
-    if (one.index() != other.index()) return end(name, std::string{name_of_choice(other)});
-    found.field += '.' + name;
+    if (one.index() != other.index()) return end(name_of_choice(one), name_of_choice(other));
+    enter_field(name_of_choice(one));
     std::visit([&]<class Held>(const Held& held) { descend(held, std::get<Held>(other)); }, one);
   }
 };

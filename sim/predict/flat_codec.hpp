@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -11,7 +12,7 @@
 #include <variant>
 #include <vector>
 
-#include "sim/core/random.hpp"
+#include "sim/core/field_types.hpp"
 #include "sim/core/value.hpp"
 #include "sim/game/shape.hpp"
 
@@ -25,56 +26,66 @@ namespace sidestep::sim {
 namespace flat {
 
 template <class T>
-concept Number = std::is_integral_v<T> || std::is_enum_v<T>;
-
-template <class T, template <class...> class Template>
-inline constexpr bool kIs = false;
-template <template <class...> class Template, class... Arguments>
-inline constexpr bool kIs<Template<Arguments...>, Template> = true;
-
-template <class T>
-concept Array = requires { std::tuple_size<T>::value; };
-
-template <class T>
 concept LeftOut = std::is_empty_v<T> || std::is_same_v<T, Table>;
 
-/// Calls `visit(field)` for each field of a struct, or each element of an array.
-template <class T, class Visit>
-void for_each_field(T& value, Visit visit) {
-  if constexpr (Array<std::remove_const_t<T>>) {
-    for (auto& element : value) visit(element);
+/// Calls `visit(name, field)` for each field of a struct, or each element of an array.
+template <class T>
+void for_each_field(T& value, auto& visit) {
+  if constexpr (ArrayField<std::remove_const_t<T>>) {
+    for (auto& element : value) visit("", element);
   } else {
-    visit_fields(value, [&](const char*, auto& field) { visit(field); });
+    visit_fields(value, visit);
   }
 }
 
-/// The field of `other` that is where `field` is in `owner`.
-template <class T, class Field>
-const Field& same_field(const T& other, const T& owner, const Field& field) {
-  const auto bytes = [](const auto& value) { return reinterpret_cast<const char*>(&value); };
-  return *reinterpret_cast<const Field*>(bytes(other) + (bytes(field) - bytes(owner)));
+/// A signed number has its sign in the lowest bit, so that small ones stay short.
+template <NumberField T>
+std::uint64_t bits_of(T value) {
+  if constexpr (std::is_signed_v<T>) {
+    const std::int64_t wide = +value;  // The plus says that a signed char is a number here.
+    return static_cast<std::uint64_t>(wide) << 1 ^ static_cast<std::uint64_t>(wide >> 63);
+  } else {
+    return static_cast<std::uint64_t>(value);
+  }
 }
 
 struct Writer {
   std::string& out;
 
-  void varint(std::uint64_t value) {
-    for (; value >= 0x80; value >>= 7) out.push_back(static_cast<char>(value | 0x80));
-    out.push_back(static_cast<char>(value));
+  void varint(std::uint64_t value);
+  void number_field(std::uint64_t number, std::uint64_t bits);
+
+  struct Fields {
+    Writer& writer;
+    StructPair value_and_base;
+    std::uint64_t number = 0;
+
+    template <class Field>
+    void operator()(const char* /*name*/, const Field& field) {
+      ++number;
+      const Field& usual = value_and_base.counterpart(field);
+      if constexpr (NumberField<Field>) {
+        if (field != usual) writer.number_field(number, bits_of(field));
+      } else if constexpr (!LeftOut<Field>) {
+        if (field != usual) writer.write_field(number, field, usual);
+      }
+    }
+  };
+
+  template <class T>
+  [[gnu::noinline]] void write_field(std::uint64_t number, const T& value, const T& base) {
+    varint(number);
+    write(value, base);
   }
 
   template <class T>
   void write(const T& value, const T& base = T{}) {
-    if constexpr (std::is_signed_v<T>) {
-      const std::int64_t wide = +value;  // The plus says that a signed char is a number here.
-      varint(static_cast<std::uint64_t>(wide) << 1 ^ static_cast<std::uint64_t>(wide >> 63));
-    } else if constexpr (Number<T>) {
-      varint(static_cast<std::uint64_t>(value));
+    if constexpr (NumberField<T>) {
+      varint(bits_of(value));
     } else if constexpr (std::is_same_v<T, std::string>) {
-      varint(value.size());
-      out += value;
+      write_text(value);
     } else if constexpr (kIs<T, std::vector>) {
-      write_runs(value);
+      write_list(value);
     } else if constexpr (kIs<T, std::optional> || kIs<T, std::shared_ptr>) {
       varint(value ? 1 : 0);
       if (value) write(*value);
@@ -82,36 +93,27 @@ struct Writer {
       varint(value.index());
       std::visit([&](const auto& held) { write(held); }, value);
     } else if constexpr (!LeftOut<T>) {
-      std::uint64_t number = 0;
-      for_each_field(value, [&](const auto& field) {
-        const auto& usual = same_field(base, value, field);
-        ++number;
-        if (LeftOut<std::remove_cvref_t<decltype(field)>> || field == usual) return;
-        varint(number);
-        write(field, usual);
-      });
+      Fields fields{*this, {&value, &base}};
+      for_each_field(value, fields);
       varint(0);
     }
   }
 
-  void write(const Shape& shape) {
-    write(shape.size());
-    write(shape.words());
-  }
+  void write_text(std::string_view text);
+  void write_list(const std::vector<Shape>& shapes);
 
-  /// The size, and then each run of equal elements as its length and its element.
+  /// The size, and then the elements. Numbers go in runs, each a length and a number. Nothing else
+  /// does, so that a few bytes cannot ask for many copies of something large.
   template <class Element>
-  void write_runs(const std::vector<Element>& list) {
+  void write_list(const std::vector<Element>& list) {
     varint(list.size());
-    for (std::size_t first = 0, end = 0; first < list.size(); first = end) {
-      while (end < list.size() && list[end] == list[first]) ++end;
-      // Only numbers make runs, so that a few bytes cannot ask for many copies of something large.
-      if constexpr (Number<Element>) {
-        varint(end - first);
-      } else {
-        end = first + 1;
+    if constexpr (NumberField<Element>) {
+      for (std::size_t first = 0, end = 0; first < list.size(); first = end) {
+        while (end < list.size() && list[end] == list[first]) ++end;
+        number_field(end - first, bits_of(list[first]));
       }
-      write(list[first]);
+    } else {
+      for (const Element& element : list) write(element);
     }
   }
 };
@@ -122,89 +124,74 @@ struct Reader {
   bool ok = true;
 
   /// 0 once anything has gone wrong, which ends every loop.
-  std::uint64_t varint() {
-    std::uint64_t value = 0;
-    for (int shift = 0; ok && shift < 64 && !bytes.empty(); shift += 7) {
-      const auto byte = static_cast<std::uint8_t>(bytes.front());
-      bytes.remove_prefix(1);
-      value |= std::uint64_t{byte & 0x7FU} << shift;
-      if (byte < 0x80) return value;
-    }
-    ok = false;
-    return 0;
-  }
+  std::uint64_t varint();
+  std::size_t count_up_to(std::size_t most);
+  /// The size of a list, which is charged to `memory_left`.
+  std::size_t list_size(std::size_t element_bytes, bool has_runs);
 
-  std::size_t count_up_to(std::size_t most) {
-    const std::uint64_t count = varint();
-    ok = ok && count <= most;
-    return ok ? static_cast<std::size_t>(count) : 0;
+  struct Fields {
+    Reader& reader;
+    std::uint64_t next;
+    std::uint64_t number = 0;
+
+    void operator()(const char* /*name*/, auto& field) {
+      if (++number == next) next = reader.read_field(field);
+    }
+  };
+
+  /// Gives the number of the next field.
+  template <class T>
+  [[gnu::noinline]] std::uint64_t read_field(T& value) {
+    read(value);
+    return varint();
   }
 
   /// `value` holds the base to begin with.
   template <class T>
   void read(T& value) {
-    if constexpr (std::is_signed_v<T>) {
+    if constexpr (NumberField<T>) {
       const std::uint64_t bits = varint();
-      const auto wide = static_cast<std::int64_t>(bits >> 1 ^ (0 - (bits & 1)));
-      value = static_cast<T>(wide);
-      ok = ok && value == wide;
-    } else if constexpr (Number<T>) {
-      const std::uint64_t wide = varint();
-      value = static_cast<T>(wide);
-      ok = ok && static_cast<std::uint64_t>(value) == wide;
+      value = static_cast<T>(std::is_signed_v<T> ? bits >> 1 ^ (0 - (bits & 1)) : bits);
+      ok = ok && bits_of(value) == bits;
     } else if constexpr (std::is_same_v<T, std::string>) {
-      const std::size_t size = count_up_to(bytes.size());
-      value = bytes.substr(0, size);
-      ok = ok && value.size() == size;
-      bytes.remove_prefix(value.size());
+      read_text(value);
     } else if constexpr (kIs<T, std::vector>) {
-      read_runs(value);
+      read_list(value);
     } else if constexpr (kIs<T, std::optional>) {
       value.reset();
       if (count_up_to(1) == 1) read(value.emplace());
     } else if constexpr (kIs<T, std::shared_ptr>) {
+      value.reset();
+      if (count_up_to(1) == 0) return;
       auto held = std::make_shared<std::remove_const_t<typename T::element_type>>();
-      const bool present = count_up_to(1) == 1;
-      if (present) read(*held);
-      value = present ? std::move(held) : nullptr;
+      read(*held);
+      value = std::move(held);
     } else if constexpr (kIs<T, std::variant>) {
       read_variant(value);
     } else if constexpr (!LeftOut<T>) {
-      std::uint64_t number = 0;
-      std::uint64_t next = varint();
-      for_each_field(value, [&](auto& field) {
-        if (++number != next) return;
-        read(field);
-        next = varint();
-      });
-      ok = ok && next == 0;
+      Fields fields{*this, varint()};
+      for_each_field(value, fields);
+      ok = ok && fields.next == 0;
     }
   }
 
-  template <class Element>
-  Element read_new() {
-    if constexpr (std::is_same_v<Element, Shape>) {
-      const auto size = read_new<Size>();
-      std::optional<Shape> shape = Shape::of_words(size, read_new<std::vector<std::uint64_t>>());
-      ok = ok && shape;
-      return shape ? std::move(*shape) : Shape{{}};
-    } else {
-      Element element{};
-      read(element);
-      return element;
-    }
-  }
+  void read_text(std::string& text);
+  void read_list(std::vector<Shape>& shapes);
 
   template <class Element>
-  void read_runs(std::vector<Element>& list) {
-    const std::size_t size = count_up_to(memory_left / sizeof(Element));
-    memory_left -= size * sizeof(Element);
-    list.clear();
-    while (ok && list.size() < size) {
-      const std::size_t run = Number<Element> ? count_up_to(size - list.size()) : 1;
-      list.push_back(read_new<Element>());
-      ok = ok && run > 0;
-      if (run > 1) list.insert(list.end(), run - 1, Element{list.back()});
+  void read_list(std::vector<Element>& list) {
+    std::vector<Element>(list_size(sizeof(Element), NumberField<Element>)).swap(list);
+    for (std::size_t at = 0; ok && at < list.size();) {
+      if constexpr (NumberField<Element>) {
+        const std::size_t run = count_up_to(list.size() - at);
+        Element number{};
+        read(number);
+        ok = ok && run > 0;
+        std::fill_n(&list[at], run, number);
+        at += run;
+      } else {
+        read(list[at++]);
+      }
     }
   }
 
@@ -219,11 +206,13 @@ struct Reader {
 struct Layout {
   std::uint64_t hash = 0;
 
-  void mix(std::uint64_t value) { hash = Random{hash ^ value}.next(); }
+  void mix(std::uint64_t value);
+  void mix_name(std::string_view name);
 
   template <class T>
-  void add(const T& usual = T{}) {
-    if constexpr (Number<T>) {
+  [[gnu::noinline]] void operator()(const char* name, const T& usual) {
+    mix_name(name);
+    if constexpr (NumberField<T>) {
       // The usual value is part of the encoding, since a field that has it is left out.
       mix(sizeof(T));
       mix(static_cast<std::uint64_t>(usual));
@@ -235,14 +224,14 @@ struct Layout {
       add<std::remove_const_t<typename T::element_type>>();
     } else if constexpr (kIs<T, std::variant>) {
       [&]<class... Choices>(const std::variant<Choices...>&) { (add<Choices>(), ...); }(usual);
-    } else if constexpr (Array<T>) {
-      for (const auto& element : usual) add(element);
     } else if constexpr (!LeftOut<T> && !std::is_same_v<T, std::string>) {
-      visit_fields(usual, [&](std::string_view name, const auto& field) {
-        for (const char letter : name) mix(static_cast<std::uint8_t>(letter));
-        add(field);
-      });
+      for_each_field(usual, *this);
     }
+  }
+
+  template <class T>
+  void add() {
+    (*this)("", T{});
   }
 };
 

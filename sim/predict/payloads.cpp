@@ -131,7 +131,9 @@ std::string pack_body(const Game& game, const Body& body) {
 
 std::optional<Body> unpack_body(const Game& game, std::string_view bytes) {
   flat::Reader reader{bytes};
-  Body body{.spec = usual_spec(game, reader.read_new<EntityKindId>())};
+  EntityKindId kind = 0;
+  reader.read(kind);
+  Body body{.spec = usual_spec(game, kind)};
   if (!reader.ok || !read_flat(reader.bytes, kMaxPayloadMemory, body) ||
       !box_is_in_reach(body.spec))
     return std::nullopt;

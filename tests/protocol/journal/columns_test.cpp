@@ -109,12 +109,12 @@ TEST(Columns, WhatCannotBeReadWholeIsRefusedByName) {
 /// Adds the path of every field that a value of this type could have.
 template <class T>
 void list_fields(const std::string& path, std::set<std::string>& paths) {
-  if constexpr (sim::flat::Number<T> || std::is_empty_v<T> || std::is_same_v<T, std::string> ||
+  if constexpr (sim::NumberField<T> || std::is_empty_v<T> || std::is_same_v<T, std::string> ||
                 std::is_same_v<T, sim::Table>) {
     paths.insert(path);
   } else if constexpr (std::is_same_v<T, sim::Shape>) {
     list_fields<ShapeFields>(path, paths);
-  } else if constexpr (kIs<T, std::vector> || sim::flat::Array<T>) {
+  } else if constexpr (kIs<T, std::vector> || sim::ArrayField<T>) {
     list_fields<typename T::value_type>(path + "[]", paths);
   } else if constexpr (kIs<T, std::optional> || kIs<T, std::shared_ptr>) {
     list_fields<std::remove_cvref_t<decltype(*T{})>>(path + '?', paths);

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <tuple>
+#include <type_traits>
+
+// For code that handles whatever `visit_fields` gives it. Such code is compiled again for each of
+// some hundreds of fields, so it should do little but call functions that are not templates.
+namespace sidestep::sim {
+
+template <class T>
+concept NumberField = std::is_integral_v<T> || std::is_enum_v<T>;
+
+template <class T>
+concept ArrayField = requires { std::tuple_size<T>::value; };
+
+/// As in `kIs<T, std::vector>`.
+template <class T, template <class...> class Template>
+inline constexpr bool kIs = false;
+template <template <class...> class Template, class... Arguments>
+inline constexpr bool kIs<Template<Arguments...>, Template> = true;
+
+/// Two structs of one type.
+struct StructPair {
+  const void* one;
+  const void* other;
+
+  /// The field of `other` that is where `field` is in `one`.
+  template <class Field>
+  [[nodiscard]] const Field& counterpart(const Field& field) const {
+    const auto offset = reinterpret_cast<const char*>(&field) - static_cast<const char*>(one);
+    return *reinterpret_cast<const Field*>(static_cast<const char*>(other) + offset);
+  }
+};
+
+}  // namespace sidestep::sim
