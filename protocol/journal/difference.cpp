@@ -5,8 +5,8 @@
 #include <charconv>
 
 #include "protocol/journal/choice_names.hpp"
-#include "sim/world/unpacked_state.hpp"
 #include "sim/core/field_types.hpp"
+#include "sim/world/unpacked_state.hpp"
 
 namespace sidestep::journal {
 namespace {

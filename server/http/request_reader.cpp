@@ -19,13 +19,6 @@ RequestFault fault_of(boost::system::error_code failure) {
   return {HttpRefusal::kMalformedRequest, failure.message()};
 }
 
-/// Beast lets a line break by in a quoted extension, where a proxy may see the end of the line.
-void check_chunk_extensions(std::uint64_t /*size*/, boost::beast::string_view extensions,
-                            boost::system::error_code& failure) {
-  const auto is_control = [](unsigned char byte) { return byte < ' ' && byte != '\t'; };
-  if (std::ranges::any_of(extensions, is_control)) failure = http::error::bad_chunk_extension;
-}
-
 bool lists_token(const NamedValues& headers, std::string_view name, std::string_view token) {
   return std::ranges::any_of(header_items(headers, name), [&](std::string_view item) {
     return config::ascii_lower(item) == token;
@@ -36,15 +29,13 @@ bool lists_token(const NamedValues& headers, std::string_view name, std::string_
 
 RequestReader::RequestReader(const config::Limits& limits)
     : header_limit_{static_cast<std::size_t>(limits.http_header_bytes)} {
-  static auto check_chunk = &check_chunk_extensions;  // Beast keeps a reference to it.
-  parser_.header_limit(limits.http_header_bytes);
-  parser_.body_limit(limits.http_body_bytes);
-  parser_.on_chunk_header(check_chunk);
+  header_limit(limits.http_header_bytes);
+  body_limit(limits.http_body_bytes);
 }
 
 std::variant<RequestReader::Progress, RequestFault> RequestReader::read(
     boost::beast::flat_buffer& inbox) {
-  return headers_ ? read_body(inbox) : read_head(inbox);
+  return head_is_read_ ? read_body(inbox) : read_head(inbox);
 }
 
 std::variant<RequestReader::Progress, RequestFault> RequestReader::read_head(
@@ -59,7 +50,7 @@ std::variant<RequestReader::Progress, RequestFault> RequestReader::read_head(
 
   head_ += unread_text(inbox).substr(head_.size() - head_parsed_);
   boost::system::error_code failure;
-  const std::size_t used = parser_.put(inbox.data(), failure);
+  const std::size_t used = put(inbox.data(), failure);
   inbox.consume(used);
   head_parsed_ += used;
   head_bytes_ += used;
@@ -69,14 +60,9 @@ std::variant<RequestReader::Progress, RequestFault> RequestReader::read_head(
     return RequestFault{HttpRefusal::kHeaderBytes};
   }
   if (failure && !starved) return fault_of(failure);
-  if (!parser_.is_header_done()) return Progress::kNeedsMore;
+  if (!is_header_done()) return Progress::kNeedsMore;
 
-  // Now, because Beast would mix in a chunked body's trailers, which no proxy has vetted.
-  headers_.emplace();
-  for (const auto& field : parser_.get()) {
-    headers_->emplace_back(config::ascii_lower(std::string{field.name_string()}),
-                           std::string{field.value()});
-  }
+  head_is_read_ = true;
   head_.resize(head_parsed_);
   if (std::optional<RequestFault> fault = check_framing()) return std::move(*fault);
   return Progress::kHeadRead;
@@ -84,9 +70,9 @@ std::variant<RequestReader::Progress, RequestFault> RequestReader::read_head(
 
 std::variant<RequestReader::Progress, RequestFault> RequestReader::read_body(
     boost::beast::flat_buffer& inbox) {
-  while (inbox.size() > 0 && !parser_.is_done()) {
+  while (inbox.size() > 0 && !is_done()) {
     boost::system::error_code failure;
-    inbox.consume(parser_.put(inbox.data(), failure));
+    inbox.consume(put(inbox.data(), failure));
     if (failure == http::error::need_more) {
       // Beast does not limit a chunk's header, or the trailers.
       if (inbox.size() > header_limit_) return RequestFault{HttpRefusal::kHeaderBytes};
@@ -94,7 +80,7 @@ std::variant<RequestReader::Progress, RequestFault> RequestReader::read_body(
     }
     if (failure) return fault_of(failure);
   }
-  return parser_.is_done() ? Progress::kDone : Progress::kNeedsMore;
+  return is_done() ? Progress::kDone : Progress::kNeedsMore;
 }
 
 // RFC 9112, 5.2, 6.1 and 6.3. Beast takes a coding that it does not know to mean no body at all.
@@ -105,7 +91,7 @@ std::optional<RequestFault> RequestReader::check_framing() const {
   if (head_.find("\r\n ") != std::string::npos || head_.find("\r\n\t") != std::string::npos) {
     return malformed("a header must not be folded onto a second line");
   }
-  const std::vector<std::string_view> codings = header_items(*headers_, "transfer-encoding");
+  const std::vector<std::string_view> codings = header_items(headers_, "transfer-encoding");
   if (codings.empty()) return std::nullopt;
   if (is_http_1_0()) return malformed("Transfer-Encoding needs HTTP/1.1");
   if (codings.size() > 1 || config::ascii_lower(codings.front()) != "chunked") {
@@ -115,7 +101,7 @@ std::optional<RequestFault> RequestReader::check_framing() const {
 }
 
 NamedValues RequestReader::headers() const {
-  if (headers_) return *headers_;
+  if (head_is_read_) return headers_;
   NamedValues found;
   const std::string_view text = head_;
   for (const std::string_view line : config::split_on(text, '\n')) {
@@ -128,20 +114,43 @@ NamedValues RequestReader::headers() const {
   return found;
 }
 
-bool RequestReader::is_head() const { return parser_.get().method() == http::verb::head; }
-
-std::string RequestReader::method() const {
-  return is_head() ? "GET" : std::string{parser_.get().method_string()};
-}
-
 bool RequestReader::expects_continue() const {
-  return !parser_.is_done() && !is_http_1_0() && lists_token(*headers_, "expect", "100-continue");
+  return !is_done() && !is_http_1_0() && lists_token(headers_, "expect", "100-continue");
 }
 
 bool RequestReader::wants_websocket() const {
-  return parser_.get().method() == http::verb::get && !is_http_1_0() &&
-         lists_token(*headers_, "connection", "upgrade") &&
-         lists_token(*headers_, "upgrade", "websocket");
+  return method_ == "GET" && !is_http_1_0() && lists_token(headers_, "connection", "upgrade") &&
+         lists_token(headers_, "upgrade", "websocket");
+}
+
+void RequestReader::on_request_impl(http::verb /*known*/, Text method, Text target, int version,
+                                    Failure& /*failure*/) {
+  method_ = method;
+  target_ = target;
+  is_http_1_0_ = version < 11;
+}
+
+void RequestReader::on_field_impl(http::field /*known*/, Text name, Text value,
+                                  Failure& /*failure*/) {
+  // A chunked body's trailers come this way too, and no proxy has vetted those.
+  if (!head_is_read_) headers_.emplace_back(config::ascii_lower(name), value);
+}
+
+/// Beast lets a line break by in a quoted extension, where a proxy may see the end of the line.
+void RequestReader::on_chunk_header_impl(std::uint64_t /*size*/, Text extensions,
+                                         Failure& failure) {
+  const auto is_control = [](unsigned char byte) { return byte < ' ' && byte != '\t'; };
+  if (std::ranges::any_of(extensions, is_control)) failure = http::error::bad_chunk_extension;
+}
+
+std::size_t RequestReader::on_body_impl(Text bytes, Failure& /*failure*/) {
+  body_.append(bytes.data(), bytes.size());
+  return bytes.size();
+}
+
+std::size_t RequestReader::on_chunk_body_impl(std::uint64_t /*left*/, Text bytes,
+                                              Failure& failure) {
+  return on_body_impl(bytes, failure);
 }
 
 }  // namespace sidestep::server

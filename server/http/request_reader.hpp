@@ -4,8 +4,7 @@
 #include <utility>
 
 #include <boost/beast/core/flat_buffer.hpp>
-#include <boost/beast/http/parser.hpp>
-#include <boost/beast/http/string_body.hpp>
+#include <boost/beast/http/basic_parser.hpp>
 #include <optional>
 #include <string>
 #include <variant>
@@ -21,7 +20,7 @@ struct RequestFault {
 
 /// Reads one HTTP/1 request. It refuses any whose end a proxy might see in another place, since
 /// the rest would be served as a request that the proxy never vetted.
-class RequestReader {
+class RequestReader final : private boost::beast::http::basic_parser</*isRequest=*/true> {
  public:
   enum class Progress { kNeedsMore, kHeadRead, kDone };
 
@@ -32,33 +31,53 @@ class RequestReader {
   std::variant<Progress, RequestFault> read(boost::beast::flat_buffer& inbox);
 
   /// Whether anything has come but empty lines.
-  [[nodiscard]] bool has_begun() const { return parser_.got_some(); }
+  [[nodiscard]] bool has_begun() const { return got_some(); }
 
   /// Names are in lower case, and trailers are left out. Until the head is read, these are the
   /// lines so far that look like headers, which is enough to address a refusal.
   [[nodiscard]] NamedValues headers() const;
 
-  [[nodiscard]] bool is_head() const;
+  [[nodiscard]] bool is_head() const { return method_ == "HEAD"; }
   /// HEAD is given as GET.
-  [[nodiscard]] std::string method() const;
-  [[nodiscard]] std::string target() const { return std::string{parser_.get().target()}; }
-  [[nodiscard]] bool is_http_1_0() const { return parser_.get().version() < 11; }
-  [[nodiscard]] bool keeps_alive() const { return parser_.keep_alive(); }
+  [[nodiscard]] std::string method() const { return is_head() ? "GET" : method_; }
+  [[nodiscard]] const std::string& target() const { return target_; }
+  [[nodiscard]] bool is_http_1_0() const { return is_http_1_0_; }
+  [[nodiscard]] bool keeps_alive() const { return keep_alive(); }
   [[nodiscard]] bool expects_continue() const;
   [[nodiscard]] bool wants_websocket() const;
-  std::string take_body() { return std::move(parser_.get().body()); }
+  std::string take_body() { return std::move(body_); }
 
  private:
+  using Text = boost::beast::string_view;
+  using Failure = boost::system::error_code;
+
   std::variant<Progress, RequestFault> read_head(boost::beast::flat_buffer& inbox);
   std::variant<Progress, RequestFault> read_body(boost::beast::flat_buffer& inbox);
   [[nodiscard]] std::optional<RequestFault> check_framing() const;
 
-  boost::beast::http::request_parser<boost::beast::http::string_body> parser_;
+  // What Beast calls as it parses.
+  void on_request_impl(boost::beast::http::verb, Text method, Text target, int version,
+                       Failure&) override;
+  void on_field_impl(boost::beast::http::field, Text name, Text value, Failure&) override;
+  void on_chunk_header_impl(std::uint64_t, Text extensions, Failure& failure) override;
+  std::size_t on_body_impl(Text bytes, Failure&) override;
+  std::size_t on_chunk_body_impl(std::uint64_t, Text bytes, Failure& failure) override;
+  void on_response_impl(int, Text, int, Failure&) override {}
+  void on_header_impl(Failure&) override {}
+  void on_body_init_impl(const boost::optional<std::uint64_t>&, Failure&) override {}
+  void on_finish_impl(Failure&) override {}
+
   std::size_t header_limit_;
   std::size_t head_bytes_ = 0;  // Taken from the inbox, empty lines included.
   std::string head_;            // As much as has come, whether or not it was taken.
   std::size_t head_parsed_ = 0;
-  std::optional<NamedValues> headers_;
+  bool head_is_read_ = false;
+
+  std::string method_;
+  std::string target_;
+  bool is_http_1_0_ = false;
+  NamedValues headers_;
+  std::string body_;
 };
 
 }  // namespace sidestep::server

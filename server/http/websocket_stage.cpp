@@ -1,45 +1,21 @@
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <exception>
 
+#include "protocol/websocket/frame_reader.hpp"
 #include "server/core/log.hpp"
 #include "server/http/response_head.hpp"
 #include "server/http/stages.hpp"
 
-#include <boost/beast/core/flat_buffer.hpp>
-#include <boost/beast/websocket/stream.hpp>
-
 namespace sidestep::server {
 namespace {
-
-namespace websocket = boost::beast::websocket;
 
 /// The kernel doubles it. Left to itself it would hold megabytes of stale snapshots for a client
 /// that has stopped reading, and we would not know.
 constexpr int kWebSocketSendBufferBytes = 32 * 1024;
-constexpr std::size_t kUsualFrameBytes = 256;
-
-/// A socket whose teardown is left to us. Beast's own waits for the peer to hang up before it
-/// reports why the WebSocket ended.
-struct FrameSocket : TcpSocket {
-  explicit FrameSocket(TcpSocket socket) : TcpSocket{std::move(socket)} {}
-};
-
-template <class Handler>
-void async_teardown(boost::beast::role_type, FrameSocket& socket, Handler&& handler) {
-  boost::asio::post(socket.get_executor(),
-                    boost::beast::bind_front_handler(std::forward<Handler>(handler),
-                                                     boost::system::error_code{}));
-}
-
-/// Cut between characters, since a browser rejects a reason that is not UTF-8.
-websocket::close_reason close_frame(std::uint16_t code, std::string_view reason) {
-  std::size_t size = std::min<std::size_t>(reason.size(), 123);
-  while (size > 0 && size < reason.size() && (reason[size] & 0xC0) == 0x80) --size;
-  websocket::close_reason frame{code};
-  frame.reason.assign(reason.begin(), reason.begin() + size);
-  return frame;
-}
 
 class WebSocketConnection final : public SweptConnection,
                                   public WebSocket,
@@ -48,50 +24,33 @@ class WebSocketConnection final : public SweptConnection,
   WebSocketConnection(std::shared_ptr<HttpSite> owner, TcpSocket socket,
                       const protocol::IpAddress& from, std::unique_ptr<WebSocketReceiver> receiver)
       : SweptConnection{std::move(owner), from},
-        stream_{std::move(socket)},
+        socket_{std::move(socket)},
         receiver_{std::move(receiver)},
-        timeout_sweeps_{sweeps_in(site().timeout_seconds)} {
+        timeout_sweeps_{sweeps_in(site().timeout_seconds)},
+        reader_{protocol::WebSocketRole::kServer,
+                static_cast<std::size_t>(site().limits.frame_bytes)} {
     ++site().websockets;
     boost::system::error_code ignored;
-    stream_.next_layer().set_option(TcpSocket::send_buffer_size{kWebSocketSendBufferBytes},
-                                    ignored);
-    stream_.binary(true);
-    stream_.auto_fragment(false);
-    stream_.control_callback(
-        [this](websocket::frame_type type, boost::beast::string_view) { heard_control(type); });
+    socket_.set_option(TcpSocket::send_buffer_size{kWebSocketSendBufferBytes}, ignored);
   }
 
   void accept(std::string_view key) {
-    namespace http = boost::beast::http;
-    websocket::request_type request{http::verb::get, "/", 11};
-    request.set(http::field::host, "sidestep");
-    request.set(http::field::connection, "upgrade");
-    request.set(http::field::upgrade, "websocket");
-    request.set(http::field::sec_websocket_version, "13");
-    request.set(http::field::sec_websocket_key, std::string{key});
-    stream_.set_option(websocket::stream_base::decorator{[](websocket::response_type& response) {
-      response.set(http::field::date, http_date(std::chrono::system_clock::now()));
-      response.set(http::field::server, "Sidestep");  // Or Beast would give its own version.
-    }});
-    stream_.async_accept(request, [self = shared_from_this()](boost::system::error_code failure) {
-      if (failure || self->has_left()) return self->finish();
-      self->state_ = State::kOpen;
-      self->tell([&](WebSocketReceiver& receiver) { receiver.opened(self); });
-      self->read(self);
-    });
+    write(fmt::format(
+        "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: upgrade\r\n"
+        "Sec-WebSocket-Accept: {}\r\nDate: {}\r\nServer: Sidestep\r\n\r\n",
+        protocol::websocket_accept(key), http_date(std::chrono::system_clock::now())));
   }
 
   void send(std::string frame) override {
     if (state_ != State::kOpen) return;
     const std::size_t limit = site().limits.queued_bytes;
-    if (!outbox_.empty() && queued_bytes_ + frame.size() > limit) {
-      outbox_.resize(1);  // The first is being written.
-      queued_bytes_ = outbox_.front().size();
-      return refuse(websocket::policy_error, HttpRefusal::kQueuedBytes);
+    if (queued_bytes_ > 0 && queued_bytes_ + frame.size() > limit) {
+      drop_backlog();
+      return refuse(kPolicyViolation, HttpRefusal::kQueuedBytes);
     }
     queued_bytes_ += frame.size();
     outbox_.push_back(std::move(frame));
-    if (outbox_.size() == 1) write();
+    write_next();
   }
 
   [[nodiscard]] std::size_t queued_bytes() const override { return has_left() ? 0 : queued_bytes_; }
@@ -100,109 +59,150 @@ class WebSocketConnection final : public SweptConnection,
     if (state_ != State::kOpen) return;
     state_ = State::kFlushing;
     silent_sweeps_ = 0;
-    farewell_ = close_frame(code, reason);
-    if (outbox_.empty()) write_close();
+    close_frame_ = frame_of(Opcode::kClose, protocol::close_payload(code, reason));
+    write_next();
   }
 
   void sweep() override {
     if (++silent_sweeps_ >= timeout_sweeps_ && state_ == State::kOpen) {
       tell([](WebSocketReceiver& receiver) { receiver.fell_silent(); });
     }
-    if (silent_sweeps_ >= timeout_sweeps_) return close_quietly(stream_.next_layer());
+    if (silent_sweeps_ >= timeout_sweeps_) return close_quietly(socket_);
     if (state_ != State::kOpen) return;
-    if (silent_sweeps_ == timeout_sweeps_ / 3 + 1) ping();
+    if (silent_sweeps_ == timeout_sweeps_ / 3 + 1 && urgent_.empty()) send_urgently(Opcode::kPing);
     const int allowed = site().limits.packets_per_second;
-    if (control_frames_ > allowed) return refuse(websocket::policy_error, HttpRefusal::kPingRate);
+    if (control_frames_ > allowed) return refuse(kPolicyViolation, HttpRefusal::kPingRate);
     control_frames_ = std::max(0, control_frames_ - allowed / sweeps_in(1) - 1);
   }
 
   void drop() override {
-    close_quietly(stream_.next_layer());
+    close_quietly(socket_);
     end();
     receiver_.reset();
   }
 
  private:
+  /// Our close frame waits behind the outbox in `kFlushing`, and has set out in `kClosing`.
   enum class State { kOpening, kOpen, kFlushing, kClosing, kEnded };
+  enum CloseCode : std::uint16_t {
+    kNormal = 1000,
+    kProtocolError = 1002,
+    kUnsupportedData = 1003,
+    kPolicyViolation = 1008,
+    kTooBig = 1009,
+    kInternalError = 1011,
+  };
+  using Opcode = protocol::WebSocketOpcode;
+  using Kind = protocol::WebSocketEvent::Kind;
 
-  void read(std::shared_ptr<WebSocketConnection> owner) {
-    stream_.async_read_some(
-        inbox_.prepare(std::max(kUsualFrameBytes, inbox_.size())),
-        [self = std::move(owner)](boost::system::error_code failure, std::size_t bytes) mutable {
-          if (failure || self->has_left()) return self->read_failed(failure);
-          WebSocketConnection& connection = *self;
-          if (connection.state_ == State::kOpen) connection.took(bytes);
-          connection.read(std::move(self));
+  static std::string frame_of(Opcode opcode, std::string_view payload) {
+    return protocol::websocket_frame(protocol::WebSocketRole::kServer, opcode, payload);
+  }
+
+  void read() {
+    socket_.async_read_some(
+        boost::asio::buffer(inbox_),
+        [self = shared_from_this()](boost::system::error_code failure, std::size_t bytes) {
+          if (failure || self->has_left()) return self->finish();
+          self->took({self->inbox_.data(), bytes});
         });
   }
 
-  /// Sizes are checked here, not by Beast, so that the close frame can name the limit.
-  void took(std::size_t bytes) {
-    silent_sweeps_ = 0;
-    inbox_.commit(bytes);
-    if (stream_.got_text()) {
-      refuse(websocket::unknown_data, HttpRefusal::kMalformedFrame, "frames must be binary");
-    } else if (inbox_.size() > static_cast<std::size_t>(site().limits.frame_bytes)) {
-      refuse(websocket::too_big, HttpRefusal::kFrameBytes);
-    } else if (stream_.is_message_done()) {
-      const std::string_view frame{static_cast<const char*>(inbox_.data().data()), inbox_.size()};
-      tell([&](WebSocketReceiver& receiver) { receiver.received(frame); });
-      inbox_.clear();
-      if (inbox_.capacity() > 8 * kUsualFrameBytes) inbox_.shrink_to_fit();
+  void took(std::string_view bytes) {
+    if (state_ == State::kOpen) silent_sweeps_ = 0;
+    const std::size_t urgent_before = urgent_.size();
+    for (const protocol::WebSocketEvent& event : reader_.read(bytes)) {
+      if (event.kind == Kind::kPing && state_ != State::kClosing) {
+        send_urgently(Opcode::kPong, event.data);
+      }
+      if (state_ == State::kOpen) hear(event);
+    }
+    if (reader_.has_ended()) {
+      drop_backlog();
+      return write_next();
+    }
+    // Otherwise a peer that pings and never reads could pile up pongs.
+    read_is_paused_ = urgent_.size() > urgent_before;
+    if (!read_is_paused_) read();
+  }
+
+  void hear(const protocol::WebSocketEvent& event) {
+    switch (event.kind) {
+      case Kind::kMessage:
+        return tell([&](WebSocketReceiver& receiver) { receiver.received(event.data); });
+      case Kind::kPing:
+      case Kind::kPong:
+        ++control_frames_;
+        return;
+      case Kind::kClose:
+        // A browser's plain close() sends no code.
+        closed_normally_ = event.code == 0 || event.code == kNormal;
+        return close(closed_normally_ ? std::uint16_t{kNormal} : event.code, "");
+      case Kind::kText:
+        return refuse(kUnsupportedData, HttpRefusal::kMalformedFrame, "frames must be binary");
+      case Kind::kTooLarge:
+        return refuse(kTooBig, HttpRefusal::kFrameBytes);
+      case Kind::kMalformed:
+        site().options.refused(HttpRefusal::kMalformedFrame);
+        return close(kProtocolError, "");
     }
   }
 
-  void heard_control(websocket::frame_type type) {
-    if (state_ != State::kOpen) return;
-    silent_sweeps_ = 0;
-    ++control_frames_;
-    if (type == websocket::frame_type::close) {
-      // A browser's plain close() sends no code, and Beast answers that with 1000.
-      const std::uint16_t code = stream_.reason().code;
-      closed_normally_ = code == websocket::normal || code == websocket::none;
-      state_ = State::kEnded;  // Beast answers it, and then fails the read.
+  void send_urgently(Opcode opcode, std::string_view payload = {}) {
+    urgent_ += frame_of(opcode, payload);
+    write_next();
+  }
+
+  void write_next() {
+    if (!writing_.empty()) return;
+    if (!urgent_.empty()) {
+      write(std::exchange(urgent_, {}));
+      if (std::exchange(read_is_paused_, false)) read();
+    } else if (!outbox_.empty()) {
+      writing_message_bytes_ = outbox_.front().size();
+      write(frame_of(Opcode::kBinary, outbox_.front()));
+      outbox_.pop_front();
+    } else if (state_ == State::kFlushing) {
+      state_ = State::kClosing;
+      write(std::move(close_frame_));
+    } else if (state_ == State::kClosing && reader_.has_ended()) {
+      finish();
     }
   }
 
-  void read_failed(boost::system::error_code failure) {
-    if (state_ == State::kClosing) return;  // write_close() finishes.
-    if (state_ == State::kOpen && failure == websocket::error::message_too_big) {
-      site().options.refused(HttpRefusal::kFrameBytes);
-    } else if (state_ == State::kOpen && failure == websocket::condition::protocol_violation) {
-      site().options.refused(HttpRefusal::kMalformedFrame);
-    }
-    finish();
+  void write(std::string bytes) {
+    writing_ = std::move(bytes);
+    write_from(0);
+  }
+
+  void write_from(std::size_t start) {
+    socket_.async_write_some(
+        boost::asio::buffer(std::as_const(writing_)) + start,
+        [self = shared_from_this(), start](boost::system::error_code failure, std::size_t bytes) {
+          if (self->has_left()) return;
+          if (failure || start + bytes == self->writing_.size()) return self->wrote(!failure);
+          self->write_from(start + bytes);
+        });
   }
 
   /// A failed write is left for the read to report, which may yet find the peer's close frame.
-  void write() {
-    stream_.async_write(
-        boost::asio::buffer(std::as_const(outbox_.front())),
-        [self = shared_from_this()](boost::system::error_code failure, std::size_t) {
-          self->queued_bytes_ -= self->outbox_.front().size();
-          self->outbox_.pop_front();
-          if (failure || self->has_left()) {
-            self->outbox_.clear();
-            self->queued_bytes_ = 0;
-          }
-          if (!self->outbox_.empty()) return self->write();
-          if (self->state_ == State::kFlushing) self->write_close();
-        });
+  void wrote(bool whole) {
+    std::string{}.swap(writing_);  // Frees it, since a frame may be large.
+    queued_bytes_ -= std::exchange(writing_message_bytes_, 0);
+    if (!whole) drop_backlog();
+    if (state_ != State::kOpening) return write_next();
+    if (!whole) return finish();
+    state_ = State::kOpen;
+    tell([&](WebSocketReceiver& receiver) { receiver.opened(shared_from_this()); });
+    read();
   }
 
-  void write_close() {
-    state_ = State::kClosing;
-    stream_.async_close(farewell_,
-                        [self = shared_from_this()](boost::system::error_code) { self->finish(); });
+  void drop_backlog() {
+    outbox_.clear();
+    queued_bytes_ = writing_message_bytes_;
   }
 
-  void ping() {
-    if (std::exchange(pinging_, true)) return;
-    stream_.async_ping(
-        {}, [self = shared_from_this()](boost::system::error_code) { self->pinging_ = false; });
-  }
-
-  void refuse(websocket::close_code code, HttpRefusal cause, std::string_view detail = {}) {
+  void refuse(CloseCode code, HttpRefusal cause, std::string_view detail = {}) {
     close(code, site().refuse(cause, detail).body);
   }
 
@@ -212,7 +212,7 @@ class WebSocketConnection final : public SweptConnection,
       call(*receiver_);
     } catch (const std::exception& error) {
       log_error("a WebSocket's receiver failed: {}", error.what());
-      refuse(websocket::internal_error, HttpRefusal::kHandlerFailed);
+      refuse(kInternalError, HttpRefusal::kHandlerFailed);
     }
   }
 
@@ -220,8 +220,8 @@ class WebSocketConnection final : public SweptConnection,
     if (has_left()) return;
     end();
     boost::system::error_code ignored;
-    stream_.next_layer().cancel(ignored);
-    linger_and_close(shared_site(), std::move(stream_.next_layer()), client());
+    socket_.cancel(ignored);
+    linger_and_close(shared_site(), std::move(socket_), client());
     tell([&](WebSocketReceiver& receiver) { receiver.closed(closed_normally_); });
     receiver_.reset();
   }
@@ -232,18 +232,24 @@ class WebSocketConnection final : public SweptConnection,
     leave();
   }
 
-  websocket::stream<FrameSocket, /*deflateSupported=*/false> stream_;
+  TcpSocket socket_;
   std::unique_ptr<WebSocketReceiver> receiver_;
   State state_ = State::kOpening;
   int timeout_sweeps_;
   int silent_sweeps_ = 0;  // Once we are closing, nothing resets it, so it is also that deadline.
   int control_frames_ = 0;
-  bool pinging_ = false;
   bool closed_normally_ = false;
-  boost::beast::flat_buffer inbox_;
+
+  protocol::WebSocketReader reader_;
+  bool read_is_paused_ = false;  // Until `urgent_` sets out.
+  std::array<char, 1536> inbox_{};
+
+  std::string writing_;  // Empty unless a write is pending.
+  std::size_t writing_message_bytes_ = 0;
+  std::string urgent_;  // Pings and pongs, which go ahead of the outbox.
   std::deque<std::string> outbox_;
   std::size_t queued_bytes_ = 0;
-  websocket::close_reason farewell_;
+  std::string close_frame_;
 };
 
 }  // namespace
