@@ -5,15 +5,20 @@
 
 // A copy of those marked `noinline` for each field would be most of the predictor's code.
 namespace sidestep::sim::flat {
+namespace {
 
-[[gnu::noinline]] void Writer::varint(std::uint64_t value) {
+[[gnu::always_inline]] inline void append_varint(std::uint64_t value, std::string& out) {
   for (; value >= 0x80; value >>= 7) out.push_back(static_cast<char>(value | 0x80));
   out.push_back(static_cast<char>(value));
 }
 
+}  // namespace
+
+[[gnu::noinline]] void Writer::varint(std::uint64_t value) { append_varint(value, out); }
+
 [[gnu::noinline]] void Writer::number_field(std::uint64_t number, std::uint64_t bits) {
-  varint(number);
-  varint(bits);
+  append_varint(number, out);
+  append_varint(bits, out);
 }
 
 void Writer::write_text(std::string_view text) {

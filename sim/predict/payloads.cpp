@@ -40,8 +40,9 @@ namespace {
 constexpr std::size_t kMaxPayloadMemory = 4096;
 
 std::string layout_mark() {
+  static const std::uint64_t layout = flat_layout<Rules, Body, OwnState, SectorState>();
   std::string mark;
-  flat::Writer{mark}.varint(flat_layout<Rules, Body, OwnState, SectorState>());
+  flat::Writer{mark}.varint(layout);
   return mark;
 }
 
