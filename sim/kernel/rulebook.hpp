@@ -23,9 +23,9 @@ struct KindRules {
   bool feels_bumps = false;      ///< Something listens when it is bumped.
   bool no_way_round = false;
   bool is_platform = false;
-  bool is_fixture = false;  ///< It is built in, whatever its spec says.
-  bool is_pickup = false;
-  bool takes_pickups = false;  ///< Of some kind or other.
+  bool is_fixture = false;   ///< It is built in, whatever its spec says.
+  bool hears_named = false;  ///< Something listens when it meets a kind that `is_named`.
+  bool is_named = false;     ///< It is the player, or some pickup or the like waits for it.
 
   [[nodiscard]] bool hears_as_mover(Notice notice) const {
     return (mover_hears >> static_cast<unsigned>(notice) & 1) != 0;
@@ -36,8 +36,8 @@ struct KindRules {
   }
   /// Whether something listens when it and one of that kind meet or part, whichever of them moves.
   [[nodiscard]] bool is_heard_with(const KindRules& other) const {
-    return hears_crossing || other.hears_crossing || (is_pickup && other.takes_pickups) ||
-           (takes_pickups && other.is_pickup);
+    return hears_crossing || other.hears_crossing || (hears_named && other.is_named) ||
+           (is_named && other.hears_named);
   }
   /// Whether it can refuse a mover that it does not block.
   [[nodiscard]] bool may_refuse() const { return behaviour || (no_entry.bits | no_exit.bits) != 0; }
@@ -83,7 +83,6 @@ struct Rulebook {
   std::shared_ptr<CharacterHooks> characters;
   bool any_tile = false;
   bool any_area = false;
-  bool any_platform = false;
 };
 
 }  // namespace sidestep::sim

@@ -1,6 +1,6 @@
 #include "sim/predict/payloads.hpp"
 
-#include "sim/behaviours/plates.hpp"
+#include "sim/behaviours/plate.hpp"
 #include "sim/game/game_fields.hpp"
 #include "sim/predict/flat_codec.hpp"
 #include "sim/world/parts.hpp"

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include "sim/behaviours/plates.hpp"
+#include "sim/behaviours/plate.hpp"
 #include "sim/characters/actor.hpp"
 #include "sim/world/world_state.hpp"
 

@@ -37,11 +37,12 @@ Platforms::Platforms(Kernel& kernel, const Game& game) : kernel_{kernel} {
   for (const EntityKind& kind : game.entity_kinds) {
     const std::optional<Platform>& platform = kind.ready_made.platform;
     timetables_.push_back(platform ? Timetable{*platform} : Timetable{});
+    any_ |= platform.has_value();
   }
 }
 
 void Platforms::run() {
-  if (!kernel_.rules.any_platform) return;
+  if (!any_) return;
   roll_.clear();
   for (const Entity& entity : kernel_.entities) {
     if (is_platform(kernel_, entity)) roll_.push_back(entity.id);

@@ -28,6 +28,7 @@ class Platforms {
 
   Kernel& kernel_;
   std::vector<Timetable> timetables_;  ///< By `EntityKindId`.
+  bool any_ = false;
   std::vector<EntityId> roll_;
   PlatformScratch spare_;
 };

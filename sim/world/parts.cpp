@@ -9,7 +9,7 @@ namespace sidestep::sim {
 
 WorldParts::WorldParts(std::shared_ptr<const Game> game, std::uint64_t seed, Behaviours hooks)
     : kernel{std::move(game), seed, *this} {
-  kernel.rules = rulebook_of(*kernel.game, std::move(hooks));
+  set_rules(std::move(hooks));
   if (kernel.game->kind == WorldKind::kSectors) {
     kernel.geometry = std::make_unique<SectorGeometry>(kernel, *kernel.game);
   } else {
@@ -18,21 +18,18 @@ WorldParts::WorldParts(std::shared_ptr<const Game> game, std::uint64_t seed, Beh
 }
 
 void WorldParts::spawned(Entity& entity) {
-  if (is_platform(kernel, entity)) {
-    entity.motion.path_start = static_cast<std::uint32_t>(kernel.ticks);
-  }
-  npcs.spawned(entity);
+  ready_made.spawned(entity);
   characters.add(entity);
 }
 
 void WorldParts::released(EntityId id) {
   walks.release(id);
-  npcs.release(id);
+  ready_made.released(id);
   characters.remove(id);
 }
 
 void WorldParts::noticed(Notice notice, const Contact& contact) {
-  pushes_and_pickups.noticed(notice, contact);
+  ready_made.noticed(notice, contact);
 }
 
 std::optional<int> WorldParts::health_of(EntityId id) const {

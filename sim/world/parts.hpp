@@ -1,18 +1,17 @@
 #pragma once
 
-#include "sim/behaviours/contacts.hpp"
-#include "sim/behaviours/npcs.hpp"
-#include "sim/behaviours/plates.hpp"
+#include "sim/behaviours/ready_made_behaviours.hpp"
 #include "sim/characters/characters.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::sim {
 
-[[nodiscard]] Rulebook rulebook_of(const Game& game, Behaviours hooks);
-
 /// The inside of a `World`: the kernel, and each feature with its own state.
 struct WorldParts final : Features {
   WorldParts(std::shared_ptr<const Game> game, std::uint64_t seed, Behaviours hooks);
+
+  /// Fills in the kernel's rulebook afresh.
+  void set_rules(Behaviours hooks);
 
   void spawned(Entity& entity) override;
   void released(EntityId id) override;
@@ -25,9 +24,7 @@ struct WorldParts final : Features {
 
   Kernel kernel;
   Walks walks{kernel};
-  PushesAndPickups pushes_and_pickups{kernel};
-  Npcs npcs{kernel, walks};
-  PlatesAndDoors plates_and_doors{kernel};
+  ReadyMadeBehaviours ready_made{kernel, walks};
   Characters characters{kernel, walks};
   Table room_data;
   Table host_data;

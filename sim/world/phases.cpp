@@ -23,9 +23,9 @@ void of_geometry(WorldParts& parts, Players) {
   (*parts.kernel.geometry.*Run)();
 }
 
-template <auto Feature>
-void of_feature(WorldParts& parts, Players) {
-  (parts.*Feature).run();
+template <auto Run>
+void of_ready_made(WorldParts& parts, Players) {
+  (parts.ready_made.*Run)();
 }
 
 constexpr std::array kPhases{
@@ -41,11 +41,12 @@ constexpr std::array kPhases{
     Phase{"projectiles", kCombat, kServerOnly, of_characters<fly_projectiles>},
     Phase{"state hooks", kCombat, kServerOnly, of_characters<tell_of_state_changes>},
 
-    Phase{"npcs", kWorld, kServerOnly, of_feature<&WorldParts::npcs>},
-    Phase{"walks", kWorld, kServerOnly, of_feature<&WorldParts::walks>},
+    Phase{"npcs", kWorld, kServerOnly, of_ready_made<&ReadyMadeBehaviours::think>},
+    Phase{"walks", kWorld, kServerOnly, [](WorldParts& parts, Players) { parts.walks.run(); }},
     Phase{"conveyors", kWorld, kPredicted, of_geometry<&Geometry::run_conveyors>},
     Phase{"teleporters", kWorld, kPredicted, of_geometry<&Geometry::retry_teleporters>},
-    Phase{"plates and doors", kWorld, kPredicted, of_feature<&WorldParts::plates_and_doors>},
+    Phase{"plates and doors", kWorld, kPredicted,
+          of_ready_made<&ReadyMadeBehaviours::sense_and_respond>},
     Phase{"clock", kWorld, kPredicted, [](WorldParts& parts, Players) { ++parts.kernel.ticks; }},
 };
 

@@ -35,7 +35,7 @@ std::uint64_t World::work_done() const { return parts_->kernel.work; }
 
 bool World::set_behaviours(Behaviours behaviours) {
   if (parts_->kernel.is_in_notice()) return false;
-  parts_->kernel.rules = rulebook_of(game(), std::move(behaviours));
+  parts_->set_rules(std::move(behaviours));
   return true;
 }
 

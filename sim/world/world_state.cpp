@@ -142,7 +142,7 @@ WorldState World::save() const {
   save_tables(kernel, state);
   kernel.geometry->save(state);
   parts_->walks.save(state);
-  parts_->npcs.save(state);
+  parts_->ready_made.save(state);
   return state;
 }
 
@@ -159,7 +159,7 @@ bool World::restore(const WorldState& state) {
   }
   restore_kernel(kernel, state);
   parts_->walks.restore(state);
-  parts_->npcs.restore(state);
+  parts_->ready_made.restore(state);
   parts_->characters.restore(std::move(*characters));
   parts_->room_data = state.room_data;
   parts_->host_data = state.host_data;

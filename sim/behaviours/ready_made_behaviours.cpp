@@ -1,0 +1,156 @@
+#include "sim/behaviours/ready_made_behaviours.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "sim/behaviours/list.hpp"
+#include "sim/kernel/work_queue.hpp"
+
+namespace sidestep::sim {
+
+static_assert([] {
+  ReadyMade::describe([]<class Member>(Member) {
+    static_assert(AllRunners::kLinesFor<Member> == 1, "give each behaviour one line in list.hpp");
+  });
+  return true;
+}());
+
+struct ReadyMadeBehaviours::Runners : AllRunners {
+  using AllRunners::AllRunners;
+};
+
+template <unsigned Flags>
+void ReadyMadeBehaviours::for_each_of(EntityId id, auto visit) {
+  runners_->for_each<Flags>([&](auto& runner) {
+    if (const auto* part = runner.part_of(id)) visit(runner, kernel_.entities.at(id.slot), *part);
+  });
+}
+
+template <unsigned Flags>
+bool ReadyMadeBehaviours::runs(const ReadyMade& all) const {
+  bool found = false;
+  runners_->for_each<Flags>([&]<class One>(One&) { found = found || all.*One::kMember; });
+  return found;
+}
+
+ReadyMadeBehaviours::ReadyMadeBehaviours(Kernel& kernel, Walks& walks)
+    : kernel_{kernel}, walks_{walks}, runners_{std::make_unique<Runners>(kernel)} {
+  for (const EntityKind& kind : kernel.game->entity_kinds) {
+    any_thinks_ |= runs < when::kReacting | when::kIdle > (kind.ready_made);
+    any_senses_ |= runs < when::kSensing | when::kResponding > (kind.ready_made);
+  }
+}
+
+ReadyMadeBehaviours::~ReadyMadeBehaviours() = default;
+
+void ReadyMadeBehaviours::add_rules(Rulebook& book) const {
+  const std::vector<EntityKind>& kinds = kernel_.game->entity_kinds;
+  std::set<std::string_view> named;
+  for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
+    const ReadyMade& all = kinds[kind].ready_made;
+    if (all == ReadyMade{}) continue;
+    KindRules& rules = book.kinds[kind];
+    rules.ready_made = &all;
+    rules.no_entry = all.no_entry;
+    rules.no_exit = all.no_exit;
+    rules.is_fixture = (traits_of(all) & trait::kAnchored) != 0;
+    rules.no_way_round = (traits_of(all) & trait::kNoWayRound) != 0;
+    rules.is_platform = runs<when::kSolidsMove>(all);
+    rules.feels_bumps |= runs<when::kBumped>(all);
+    rules.hears_crossing |= runs<when::kCrossed>(all);
+    rules.hears_named = runs<when::kCrossedByNamed>(all);
+    runners_->for_each<when::kCrossedByNamed>([&]<class One>(One&) {
+      if (const auto& part = all.*One::kMember) named.insert(part->by.begin(), part->by.end());
+    });
+  }
+  for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
+    book.kinds[kind].is_named = kind == kPlayerKind || named.contains(kinds[kind].name);
+  }
+}
+
+void ReadyMadeBehaviours::spawned(Entity& entity) {
+  for_each_of<when::kSpawned>(
+      entity.id, [](auto& runner, Entity& self, auto& part) { runner.spawned(self, part); });
+}
+
+void ReadyMadeBehaviours::released(EntityId id) {
+  runners_->for_each<when::kSaved>([&](auto& runner) { runner.released(id); });
+}
+
+void ReadyMadeBehaviours::noticed(Notice notice, const Contact& contact) {
+  const auto* thing = std::get_if<EntityId>(&contact.thing);
+  if (!thing) return;
+  const auto cross = [&](EntityId id, EntityId other) {
+    for_each_of<when::kCrossed | when::kCrossedByNamed>(
+        id, [&](auto& runner, Entity& self, auto& part) { runner.crossed(self, part, other); });
+  };
+  if (notice == Notice::kCrossed) {
+    cross(*thing, contact.mover);
+    cross(contact.mover, *thing);
+  } else if (notice == Notice::kBumped) {
+    for_each_of<when::kBumped>(*thing, [&](auto& runner, Entity& self, auto& part) {
+      runner.bumped(self, part, contact);
+    });
+  }
+}
+
+void ReadyMadeBehaviours::choose_walk(const Entity& npc) {
+  const Walk* walk = walks_.find(npc.id);
+  if (npc.container || (walk && !walk->ready_made)) return;
+  std::optional<Course> course;
+  for_each_of<when::kReacting>(npc.id, [&](auto& runner, const Entity& self, auto& part) {
+    if (!course) course = runner.react(self, part);
+  });
+  if (!course && walk) {
+    // Whoever it was reacting to is out of sight. A stroll goes on.
+    if (std::holds_alternative<EntityId>(walk->course.target)) walks_.stop(npc.id);
+    return;
+  }
+  for_each_of<when::kIdle>(npc.id, [&](auto& runner, const Entity& self, auto& part) {
+    if (!course) course = runner.idle(self, part);
+  });
+  if (course) walks_.start({.walker = npc.id, .course = *course, .ready_made = true});
+}
+
+void ReadyMadeBehaviours::think() {
+  if (!any_thinks_) return;
+  WorkQueue queue{kernel_, kernel_.turns.thoughts[kernel_.ticks % kTicksPerThought]};
+  for (const Entity& entity : kernel_.entities) {
+    if ((kernel_.ticks + entity.born) % kTicksPerThought != 0) continue;
+    if (!kernel_.rules.of_entity(entity.spec.kind).ready_made) continue;
+    queue.serve(entity, [&] { choose_walk(entity); });
+  }
+}
+
+void ReadyMadeBehaviours::sense_and_respond() {
+  if (!any_senses_) return;
+  roll_.clear();
+  for (const Entity& entity : kernel_.entities) {
+    const ReadyMade* all = kernel_.rules.of_entity(entity.spec.kind).ready_made;
+    if (all && runs < when::kSensing | when::kResponding > (*all)) roll_.push_back(entity.id);
+  }
+  channels_.clear();
+  WorkQueue senses{kernel_, kernel_.turns.plates};
+  for (const EntityId id : roll_) {
+    for_each_of<when::kSensing>(id, [&](auto& runner, Entity& self, auto& part) {
+      runner.sense(self, part, senses, channels_);
+    });
+  }
+  std::ranges::sort(channels_);
+  WorkQueue responses{kernel_, kernel_.turns.doors};
+  for (const EntityId id : roll_) {
+    for_each_of<when::kResponding>(id, [&](auto& runner, Entity& self, auto& part) {
+      runner.respond(self, part, responses, channels_);
+    });
+  }
+}
+
+void ReadyMadeBehaviours::save(WorldState& state) const {
+  runners_->for_each<when::kSaved>([&](const auto& runner) { runner.save(state); });
+}
+
+void ReadyMadeBehaviours::restore(const WorldState& state) {
+  runners_->for_each<when::kSaved>([&](auto& runner) { runner.restore(state); });
+}
+
+}  // namespace sidestep::sim
