@@ -11,5 +11,5 @@ file(GLOB worlds CONFIGURE_DEPENDS worlds/*)
 sidestep_embed(sidestep_config sidestep::config::builtin_files ${worlds})
 target_link_libraries(sidestep_config
   PUBLIC sidestep::sim fmt::fmt
-  PRIVATE sidestep::protocol PkgConfig::sodium pugixml::pugixml ZLIB::ZLIB PkgConfig::zstd
-    PkgConfig::toml ${UTF8PROC})
+  PRIVATE sidestep::protocol pugixml::pugixml ZLIB::ZLIB PkgConfig::zstd PkgConfig::toml
+    ${UTF8PROC})

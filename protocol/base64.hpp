@@ -14,4 +14,7 @@ std::string to_base64(std::span<const std::uint8_t> bytes);
 
 std::optional<std::vector<std::uint8_t>> from_base64(std::string_view text);
 
+/// `out` needs three bytes for every four of `text`. Returns how many of them count.
+std::optional<std::size_t> from_base64(std::string_view text, std::span<std::uint8_t> out);
+
 }  // namespace sidestep::protocol

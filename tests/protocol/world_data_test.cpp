@@ -195,6 +195,9 @@ TEST(Base64, IsPaddedAndStrict) {
   EXPECT_EQ(to_base64(bytes), "+/8AAQ==");
   EXPECT_EQ(from_base64("+/8AAQ=="), bytes);
   EXPECT_FALSE(from_base64("+/8A!Q=="));
+  for (const char* bad : {"AQ", "A===", "AQ=A", "=AAA", "AQ==AQ==", "    AQAA", "AQAA----"}) {
+    EXPECT_FALSE(from_base64(bad)) << bad;
+  }
 }
 
 }  // namespace

@@ -1,16 +1,17 @@
 #include "config/maps/tiled/tile_data.hpp"
 
 #include <fmt/core.h>
-#include <sodium.h>
 #include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
 #include <algorithm>
 #include <bit>
-#include <cerrno>
 #include <limits>
 #include <span>
+
+#include "config/files/unicode.hpp"
+#include "protocol/base64.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -60,18 +61,21 @@ std::vector<std::uint32_t> decode_csv(std::string_view text, std::size_t count,
 
 /// This and the unpackers return how much of `out` they filled.
 std::size_t decode_base64(std::string_view text, Bytes out, const Place& where) {
-  std::size_t size = 0;
-  const char* stop = nullptr;
-  errno = 0;
-  const int failure =
-      sodium_base642bin(out.data(), out.size(), text.data(), text.size(), " \t\n\r=", &size, &stop,
-                        sodium_base64_VARIANT_ORIGINAL_NO_PADDING);
-  if (failure != 0 && errno == ERANGE) return out.size();
-  if (const std::size_t at = stop - text.data(); at < text.size()) {
-    where.after(at).fail("the tile data is not base64 from " + quote(text.substr(at)));
+  if (const auto size = protocol::from_base64(trim(text), out)) return *size;
+  // Some writers wrap their lines, or leave out the padding.
+  std::string digits;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (is_blank(c) || c == '=') continue;
+    const bool is_letter = (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+    if (!is_letter && !is_decimal_digit(c) && c != '+' && c != '/') {
+      where.after(at).fail("the tile data is not base64 from " + quote(text.substr(at)));
+    }
+    digits += c;
   }
-  if (failure != 0) where.fail("the tile data is not base64: it ends too soon");
-  return size;
+  digits.append((4 - digits.size() % 4) % 4, '=');
+  if (const auto size = protocol::from_base64(digits, out)) return *size;
+  where.fail("the tile data is not base64: it ends too soon");
 }
 
 std::size_t unpack_zlib(Bytes packed, Bytes out, const Place& where) {
@@ -102,20 +106,22 @@ std::size_t unpack_zstd(Bytes packed, Bytes out, const Place& where) {
 std::vector<std::uint32_t> decode_tiles(std::string_view text, TileEncoding encoding,
                                         std::size_t count, const Place& where) {
   if (encoding == TileEncoding::kCsv) return decode_csv(text, count, where);
+  const std::size_t most_decoded = text.size() / 4 * 3 + 3;
   // Unpacking stops at the one spare id, however much more there is.
-  std::vector<std::uint32_t> ids(count + 1);
+  const bool is_packed = encoding != TileEncoding::kBase64;
+  std::vector<std::uint32_t> ids(std::max(count, is_packed ? 0 : most_decoded / 4) + 1);
   const Bytes out{reinterpret_cast<unsigned char*>(ids.data()), ids.size() * 4};
   std::size_t size = 0;
-  if (encoding == TileEncoding::kBase64) {
+  if (!is_packed) {
     size = decode_base64(text, out, where);
   } else {
-    std::vector<unsigned char> packed(text.size() / 4 * 3 + 3);
+    std::vector<unsigned char> packed(most_decoded);
     packed.resize(decode_base64(text, packed, where));
     size = (encoding == TileEncoding::kZlib ? unpack_zlib : unpack_zstd)(packed, out, where);
   }
   if (size > count * 4) refuse_surplus(count, where);
   check_count(size / 4, count, where);
-  ids.pop_back();
+  ids.resize(count);
   return ids;
 }
 

@@ -53,6 +53,7 @@ TEST(MapRefusals, NameThePlaceAndTheCause) {
       {{tmx(tile_layer("L", "1,\n2,x3"))}, "map:3:3: 'x3' is not a tile id"},
       {{tmx(tile_layer("L", "4294967296"))}, "'4294967296' is not a tile id"},
       {{tmx(packed_layer("", "AA*A"))}, "not base64 from '*A'"},
+      {{tmx(packed_layer("", repeated("AAAAAAA\n ", 9) + "A"))}, "loaded"},
       {{tmx(packed_layer("", "AAAAA"))}, "not base64: it ends too soon"},
       {{tmx(packed_layer("", repeated("AAAA\n", 99)))}, "more than the 12 tiles"},
       {{tmx(packed_layer("zlib", "AAAA"))}, "not sound zlib or gzip"},
