@@ -18,6 +18,7 @@ static_assert(static_cast<int>(sim::Facing::kNorth) == schema::FACING_NORTH &&
               static_cast<int>(sim::Facing::kEast) == schema::FACING_EAST &&
               static_cast<int>(sim::Facing::kNorthWest) == schema::FACING_NORTH_WEST);
 
+using sim::Range;
 using BoxesField = wire::Field<wire::Type::kUint32, wire::Label::kRepeated>;
 using PropertiesField = wire::Field<wire::Type::kMessage, wire::Label::kRepeated>;
 
@@ -190,8 +191,7 @@ bool is_within(const Member& member, Range range) {
     const auto [first, second] = member;
     return is_within(first, range) && is_within(second, range);
   } else if constexpr (std::is_integral_v<Member> || std::is_enum_v<Member>) {
-    const auto number = static_cast<std::int64_t>(member);
-    return number >= range.least && number <= range.most;
+    return range.holds(member);
   } else {
     return true;
   }

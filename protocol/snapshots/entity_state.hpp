@@ -85,12 +85,6 @@ inline constexpr std::uint32_t kStateCount = 32;
 inline constexpr std::uint32_t kHealthCount = 1 << 20;
 static_assert(sim::kMaxHealth < kHealthCount);
 
-/// The numbers that a client accepts. It refuses those that the member cannot hold, too.
-struct Range {
-  std::int64_t least = INT64_MIN;
-  std::int64_t most = INT64_MAX;
-};
-
 /// In place of a member of `sim::Entity`: whoever captures the frame works the value out.
 struct Computed {};
 
@@ -104,11 +98,13 @@ Inverted(Field) -> Inverted<Field>;
 
 /// The one list of what clients are told of an entity. Each line gives the field of `Record`, which
 /// is game.proto's Entity; the member above that holds it; the member of `sim::Entity` that it is a
-/// copy of; and perhaps its range. Copying, the check for changes, encoding and decoding all follow
-/// from it, and a field or a member with no line here does not compile.
+/// copy of; and perhaps the numbers that a client accepts, if fewer than the member can hold.
+/// Copying, the check for changes, encoding and decoding all follow from it, and a field or a
+/// member with no line here does not compile.
 template <class Record>
 constexpr void describe_entity(auto&& field) {
   using Spec = sim::EntitySpec;
+  using sim::Range;
   constexpr Range kCoordinate{-sim::kMaxPixel, sim::kMaxPixel};
   constexpr Range kLength{1, sim::kMaxPixel};
   field(Record::id, &EntityState::id, Computed{}, Range{.least = 1});

@@ -1,3 +1,6 @@
+#include <climits>
+#include <limits>
+
 #include "script/api/arguments.hpp"
 #include "script/api/classes.hpp"
 #include "script/api/costs.hpp"
@@ -40,11 +43,34 @@ void change_spec(lua_State* lua, Callback<Spec&> change) {
   }
 }
 
-template <bool Spec::* kFlag>
-constexpr Field flag_field(const char* name) {
-  return {name, [](lua_State* lua) { push_truth(lua, own_spec(lua).*kFlag); },
+/// What a script may set a number to.
+template <auto kMember, class Number>
+constexpr sim::Range settable_range() {
+  sim::Range range;
+  sim::describe_spec([&](auto field) {
+    if (std::is_same_v<decltype(field), sim::SpecField<kMember>>) range = field.range;
+  });
+  using Limits = std::numeric_limits<Number>;
+  return {std::max<std::int64_t>({range.least, Limits::min(), INT_MIN}),
+          std::min<std::int64_t>({range.most, Limits::max(), INT_MAX})};
+}
+
+template <auto kMember>
+Field plain_field(const char* name, bool Spec::*) {
+  return {name, [](lua_State* lua) { push_truth(lua, own_spec(lua).*kMember); },
           [](lua_State* lua) {
-            change_spec(lua, [&](Spec& spec) { spec.*kFlag = truth_at(lua, 3); });
+            change_spec(lua, [&](Spec& spec) { spec.*kMember = truth_at(lua, 3); });
+          }};
+}
+
+template <auto kMember, std::integral Number>
+Field plain_field(const char* name, Number Spec::*) {
+  static constexpr sim::Range kRange = settable_range<kMember, Number>();
+  return {name, [](lua_State* lua) { lua_pushinteger(lua, own_spec(lua).*kMember); },
+          [](lua_State* lua) {
+            change_spec(lua, [&](Spec& spec) {
+              spec.*kMember = static_cast<Number>(count_at(lua, 3, kRange.least, kRange.most));
+            });
           }};
 }
 
@@ -72,14 +98,6 @@ constexpr Field layers_field(const char* name) {
           },
           [](lua_State* lua) {
             change_spec(lua, [&](Spec& spec) { spec.*kSet = layers_at(lua, 3); });
-          }};
-}
-
-template <int Spec::* kPixels, int kMost>
-constexpr Field height_field(const char* name) {
-  return {name, [](lua_State* lua) { lua_pushinteger(lua, own_spec(lua).*kPixels); },
-          [](lua_State* lua) {
-            change_spec(lua, [&](Spec& spec) { spec.*kPixels = count_at(lua, 3, 0, kMost); });
           }};
 }
 
@@ -136,53 +154,80 @@ std::vector<sim::Box> boxes_at(lua_State* lua, int index) {
   return boxes;
 }
 
-constexpr Field kSpecFields[] = {
-    pixels_field<&Spec::size, &sim::Size::width, 1>("width"),
-    pixels_field<&Spec::size, &sim::Size::height, 1>("height"),
-    pixels_field<&Spec::bound_offset, &sim::Point::x, -kLongestSide>("bound_x"),
-    pixels_field<&Spec::bound_offset, &sim::Point::y, -kLongestSide>("bound_y"),
-    height_field<&Spec::depth, sim::kMaxExtent>("depth"),
-    height_field<&Spec::step_height, sim::kMaxStepHeight>("step_height"),
-    flag_field<&Spec::one_way>("one_way"),
-    flag_field<&Spec::falls>("falls"),
-    flag_field<&Spec::solid>("solid"),
-    flag_field<&Spec::edge_slide>("edge_slide"),
-    flag_field<&Spec::tile_mover>("tile_mover"),
-    flag_field<&Spec::no_way_round>("no_way_round"),
-    flag_field<&Spec::anchored>("anchored"),
-    layers_field<&Spec::layers>("layers"),
-    layers_field<&Spec::mask>("mask"),
-    {"speed", [](lua_State* lua) { push_speed(lua, own_spec(lua).speed); },
-     [](lua_State* lua) {
-       if (lua_isnil(lua, 3)) reject(lua, 3, "a speed of 0 or more");
-       change_spec(lua, [&](Spec& spec) { spec.speed = speed_at(lua, 3); });
-     }},
-    {"step_size", [](lua_State* lua) { push_distance(lua, own_spec(lua).step_size); },
-     [](lua_State* lua) {
-       if (lua_tonumber(lua, 3) < 0) reject(lua, 3, "a step size of 0 or more");
-       change_spec(lua, [&](Spec& spec) { spec.step_size = distance_at(lua, 3); });
-     }},
-    {"bias",
-     [](lua_State* lua) { push_text(lua, sim::kBiasNames[static_cast<int>(own_spec(lua).bias)]); },
-     [](lua_State* lua) {
-       change_spec(lua, [&](Spec& spec) {
-         spec.bias = static_cast<sim::Bias>(choice_at(lua, 3, "bias", sim::kBiasNames));
-       });
-     }},
-    {"slope_limit", [](lua_State* lua) { lua_pushinteger(lua, own_spec(lua).slope_limit); },
-     [](lua_State* lua) {
-       change_spec(lua, [&](Spec& spec) {
-         spec.slope_limit = static_cast<std::uint8_t>(count_at(lua, 3, 0, sim::kMaxSlopeLimit));
-       });
-     }},
-    {"lips", get_lips,
-     [](lua_State* lua) { change_spec(lua, [&](Spec& spec) { spec.lips = lips_at(lua, 3); }); }},
-    {"boxes", get_boxes,
-     [](lua_State* lua) { change_spec(lua, [&](Spec& spec) { spec.boxes = boxes_at(lua, 3); }); }},
+/// Gives each member of `sim::describe_spec` its fields. One that is neither a flag nor a whole
+/// number does not compile until it has an overload here.
+struct SpecFieldList {
+  template <auto kMember>
+  void operator()(sim::SpecField<kMember> field) {
+    all.push_back(plain_field<kMember>(field.name, kMember));
+  }
+
+  /// Scripts read its name, among `entity_fields`.
+  void operator()(sim::SpecField<&Spec::kind>) {}
+
+  void operator()(sim::SpecField<&Spec::size>) {
+    all.push_back(pixels_field<&Spec::size, &sim::Size::width, 1>("width"));
+    all.push_back(pixels_field<&Spec::size, &sim::Size::height, 1>("height"));
+  }
+  void operator()(sim::SpecField<&Spec::bound_offset>) {
+    all.push_back(pixels_field<&Spec::bound_offset, &sim::Point::x, -kLongestSide>("bound_x"));
+    all.push_back(pixels_field<&Spec::bound_offset, &sim::Point::y, -kLongestSide>("bound_y"));
+  }
+  void operator()(sim::SpecField<&Spec::layers> field) {
+    all.push_back(layers_field<&Spec::layers>(field.name));
+  }
+  void operator()(sim::SpecField<&Spec::mask> field) {
+    all.push_back(layers_field<&Spec::mask>(field.name));
+  }
+  void operator()(sim::SpecField<&Spec::speed> field) {
+    all.push_back({field.name, [](lua_State* lua) { push_speed(lua, own_spec(lua).speed); },
+                   [](lua_State* lua) {
+                     if (lua_isnil(lua, 3)) reject(lua, 3, "a speed of 0 or more");
+                     change_spec(lua, [&](Spec& spec) { spec.speed = speed_at(lua, 3); });
+                   }});
+  }
+  void operator()(sim::SpecField<&Spec::step_size> field) {
+    all.push_back({field.name, [](lua_State* lua) { push_distance(lua, own_spec(lua).step_size); },
+                   [](lua_State* lua) {
+                     if (lua_tonumber(lua, 3) < 0) reject(lua, 3, "a step size of 0 or more");
+                     change_spec(lua, [&](Spec& spec) { spec.step_size = distance_at(lua, 3); });
+                   }});
+  }
+  void operator()(sim::SpecField<&Spec::bias> field) {
+    all.push_back({field.name,
+                   [](lua_State* lua) {
+                     push_text(lua, sim::kBiasNames[static_cast<int>(own_spec(lua).bias)]);
+                   },
+                   [](lua_State* lua) {
+                     change_spec(lua, [&](Spec& spec) {
+                       spec.bias =
+                           static_cast<sim::Bias>(choice_at(lua, 3, "bias", sim::kBiasNames));
+                     });
+                   }});
+  }
+  void operator()(sim::SpecField<&Spec::lips> field) {
+    all.push_back({field.name, get_lips, [](lua_State* lua) {
+                     change_spec(lua, [&](Spec& spec) { spec.lips = lips_at(lua, 3); });
+                   }});
+  }
+  void operator()(sim::SpecField<&Spec::boxes> field) {
+    all.push_back({field.name, get_boxes, [](lua_State* lua) {
+                     change_spec(lua, [&](Spec& spec) { spec.boxes = boxes_at(lua, 3); });
+                   }});
+  }
+
+  std::vector<Field> all;
 };
 
 }  // namespace
 
-std::span<const Field> spec_fields() { return kSpecFields; }
+std::span<const Field> spec_fields() {
+  static const std::vector<Field> kFields = [] {
+    SpecFieldList list;
+    sim::describe_spec(list);
+    return list.all;
+  }();
+  return kFields;
+}
 
 }  // namespace sidestep::script::lua

@@ -1,11 +1,38 @@
 #include "sim/core/entity.hpp"
 
 #include <algorithm>
+#include <type_traits>
 
 #include "sim/core/aim.hpp"
 #include "sim/core/boxes.hpp"
+#include "sim/core/member_count.hpp"
 
 namespace sidestep::sim {
+namespace {
+
+constexpr bool describes_each_spec_member_once() {
+  const EntitySpec spec;
+  std::vector<const void*> members;
+  bool once = true;
+  describe_spec([&]<auto kMember>(SpecField<kMember>) {
+    once = once && std::ranges::count(members, &(spec.*kMember)) == 0;
+    members.push_back(&(spec.*kMember));
+  });
+  return once && members.size() == member_count<EntitySpec>();
+}
+static_assert(describes_each_spec_member_once(), "each member needs one line in describe_spec");
+
+bool has_numbers_in_range(const EntitySpec& spec) {
+  bool in_range = true;
+  describe_spec([&]<auto kMember>(SpecField<kMember> field) {
+    if constexpr (std::is_scalar_v<std::remove_cvref_t<decltype(spec.*kMember)>>) {
+      in_range = in_range && field.range.holds(spec.*kMember);
+    }
+  });
+  return in_range;
+}
+
+}  // namespace
 
 bool is_valid(const EntitySpec& spec) {
   constexpr int kLongestSide = 1 << 24;
@@ -16,9 +43,8 @@ bool is_valid(const EntitySpec& spec) {
   return std::min(spec.size.width, spec.size.height) > 0 &&
          std::max(spec.size.width, spec.size.height) <= kLongestSide &&
          std::max(magnitude(spec.bound_offset.x), magnitude(spec.bound_offset.y)) <= kLongestSide &&
-         spec.bias <= Bias::kLastAxis && spec.slope_limit <= kMaxSlopeLimit && spec.depth >= 0 &&
-         spec.depth <= kMaxExtent && spec.step_height >= 0 && spec.step_height <= kMaxStepHeight &&
-         spec.speed >= Fixed{} && std::ranges::none_of(spec.lips.edges, is_negative) &&
+         has_numbers_in_range(spec) && spec.speed >= Fixed{} &&
+         std::ranges::none_of(spec.lips.edges, is_negative) &&
          spec.boxes.size() <= kMaxBoxesPerEntity && std::ranges::all_of(spec.boxes, is_inside);
 }
 

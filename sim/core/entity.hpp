@@ -74,6 +74,47 @@ struct EntitySpec {
   friend bool operator==(const EntitySpec&, const EntitySpec&) = default;
 };
 
+/// The values that a number may have, both ends included.
+struct Range {
+  std::int64_t least = INT64_MIN;
+  std::int64_t most = INT64_MAX;
+
+  [[nodiscard]] constexpr bool holds(auto number) const {
+    return static_cast<std::int64_t>(number) >= least && static_cast<std::int64_t>(number) <= most;
+  }
+};
+
+template <auto kMember>
+struct SpecField {
+  const char* name;
+  Range range{};
+};
+
+/// The one list of a spec's members. Hashes, files, `is_valid` and scripts follow from it, and a
+/// member with no line here does not compile. Its order is that of hashes, so add at the end.
+constexpr void describe_spec(auto&& field) {
+  field(SpecField<&EntitySpec::size>{"size"});
+  field(SpecField<&EntitySpec::kind>{"kind"});
+  field(SpecField<&EntitySpec::solid>{"solid"});
+  field(SpecField<&EntitySpec::edge_slide>{"edge_slide"});
+  field(SpecField<&EntitySpec::bias>{"bias", {0, static_cast<int>(Bias::kLastAxis)}});
+  field(SpecField<&EntitySpec::slope_limit>{"slope_limit", {0, kMaxSlopeLimit}});
+  field(SpecField<&EntitySpec::lips>{"lips"});
+  field(SpecField<&EntitySpec::step_size>{"step_size"});
+  field(SpecField<&EntitySpec::speed>{"speed"});
+  field(SpecField<&EntitySpec::bound_offset>{"bound_offset"});
+  field(SpecField<&EntitySpec::layers>{"layers"});
+  field(SpecField<&EntitySpec::mask>{"mask"});
+  field(SpecField<&EntitySpec::tile_mover>{"tile_mover"});
+  field(SpecField<&EntitySpec::no_way_round>{"no_way_round"});
+  field(SpecField<&EntitySpec::anchored>{"anchored"});
+  field(SpecField<&EntitySpec::boxes>{"boxes"});
+  field(SpecField<&EntitySpec::depth>{"depth", {0, kMaxExtent}});
+  field(SpecField<&EntitySpec::step_height>{"step_height", {0, kMaxStepHeight}});
+  field(SpecField<&EntitySpec::one_way>{"one_way"});
+  field(SpecField<&EntitySpec::falls>{"falls"});
+}
+
 /// The box of such an entity, were its origin there.
 inline Box box_for(const EntitySpec& spec, const Position& origin) {
   const Point pixel = pixel_of(origin);

@@ -5,28 +5,33 @@
 
 namespace sidestep::sim {
 
+// The bindings are so that a member that is left out does not compile.
+
 void visit_fields(MaybeConst<Entity> auto& entity, auto&& visit) {
-  visit("id", entity.id);
-  visit("born", entity.born);
-  visit("position", entity.position);
-  visit("motion", entity.motion);
-  visit("jumps", entity.jumps);
-  visit("container", entity.container);
-  visit("spec", entity.spec);
+  auto& [id, born, position, motion, jumps, container, spec] = entity;
+  visit("id", id);
+  visit("born", born);
+  visit("position", position);
+  visit("motion", motion);
+  visit("jumps", jumps);
+  visit("container", container);
+  visit("spec", spec);
 }
 
 void visit_fields(MaybeConst<Motion> auto& motion, auto&& visit) {
-  visit("remainder_x", motion.remainder.x.raw);
-  visit("remainder_y", motion.remainder.y.raw);
-  visit("last_axis", motion.last_axis);
-  visit("facing", motion.facing);
-  visit("glide_ticks", motion.glide_ticks);
-  visit("rest_ticks", motion.rest_ticks);
-  visit("belt_ticks", motion.belt_ticks);
-  visit("rise_remainder", motion.rise_remainder.raw);
-  visit("velocity", motion.velocity);
-  visit("path_start", motion.path_start);
-  visit("path_owed", motion.path_owed);
+  auto& [remainder, last_axis, facing, glide_ticks, rest_ticks, belt_ticks, rise_remainder,
+         velocity, path_start, path_owed] = motion;
+  visit("remainder_x", remainder.x.raw);
+  visit("remainder_y", remainder.y.raw);
+  visit("last_axis", last_axis);
+  visit("facing", facing);
+  visit("glide_ticks", glide_ticks);
+  visit("rest_ticks", rest_ticks);
+  visit("belt_ticks", belt_ticks);
+  visit("rise_remainder", rise_remainder.raw);
+  visit("velocity", velocity);
+  visit("path_start", path_start);
+  visit("path_owed", path_owed);
 }
 
 void visit_fields(MaybeConst<Waypoint> auto& point, auto&& visit) {
@@ -36,27 +41,19 @@ void visit_fields(MaybeConst<Waypoint> auto& point, auto&& visit) {
 }
 
 void visit_fields(MaybeConst<EntitySpec> auto& spec, auto&& visit) {
-  visit("width", spec.size.width);
-  visit("height", spec.size.height);
-  visit("kind", spec.kind);
-  visit("solid", spec.solid);
-  visit("edge_slide", spec.edge_slide);
-  visit("bias", spec.bias);
-  visit("slope_limit", spec.slope_limit);
-  visit("lips", spec.lips.edges);
-  visit("step_size", spec.step_size.raw);
-  visit("speed", spec.speed.raw);
-  visit("bound_offset", spec.bound_offset);
-  visit("layers", spec.layers);
-  visit("mask", spec.mask);
-  visit("tile_mover", spec.tile_mover);
-  visit("no_way_round", spec.no_way_round);
-  visit("anchored", spec.anchored);
-  visit("boxes", spec.boxes);
-  visit("depth", spec.depth);
-  visit("step_height", spec.step_height);
-  visit("one_way", spec.one_way);
-  visit("falls", spec.falls);
+  describe_spec([&]<auto kMember>(SpecField<kMember> field) {
+    auto& member = spec.*kMember;
+    using Member = std::remove_cvref_t<decltype(member)>;
+    if constexpr (std::is_same_v<Member, Size>) {
+      visit_fields(member, visit);
+    } else if constexpr (std::is_same_v<Member, Fixed>) {
+      visit(field.name, member.raw);
+    } else if constexpr (std::is_same_v<Member, Lips>) {
+      visit(field.name, member.edges);
+    } else {
+      visit(field.name, member);
+    }
+  });
 }
 
 void visit_fields(MaybeConst<EdgeLips> auto& lips, auto&& visit) {
