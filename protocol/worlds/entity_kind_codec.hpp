@@ -1,15 +1,17 @@
 #pragma once
 
-#include <optional>
+#include <string>
+#include <string_view>
 
-#include "protocol/proto/world.pb.h"
-#include "sim/game/game.hpp"
+#include "protocol/worlds/world_data.hpp"
 
 namespace sidestep::protocol {
 
-void write_entity_kind(const sim::Game& game, sim::EntityKindId id, v1::EntityKind& out);
+/// Appends the fields of an EntityKind of world.proto.
+void write_entity_kind(const sim::Game& game, sim::EntityKindId id, std::string& out);
 
-/// What world.proto does not name is left at its default. Nothing if a field is out of range.
-std::optional<sim::EntityKind> read_entity_kind(const v1::EntityKind& data);
+/// What world.proto does not name is left at its default. False if the bytes are damaged, or a
+/// field is out of range.
+bool read_entity_kind(std::string_view bytes, sim::EntityKind& kind, Abilities& abilities);
 
 }  // namespace sidestep::protocol

@@ -2,110 +2,138 @@
 
 #include <utility>
 
+#include "protocol/proto/schema.hpp"
+#include "protocol/wire/reader.hpp"
+#include "protocol/wire/writer.hpp"
 #include "sim/sectors/room/specials.hpp"
 
 namespace sidestep::protocol {
 namespace {
 
-v1::Line::Effect effect_of(const sim::Special& special) {
+schema::Line::Effect effect_of(const sim::Special& special) {
   using enum sim::Effect;
   switch (special.effect) {
     case kOpenAndClose:
     case kOpen:
     case kClose:
     case kCloseAndOpen:
-      return v1::Line::EFFECT_DOOR;
+      return schema::Line::EFFECT_DOOR;
     case kLift:
-      return v1::Line::EFFECT_LIFT;
+      return schema::Line::EFFECT_LIFT;
     case kDownToLowest:
     case kDownToHighest:
     case kDownToAboveHighest:
     case kUpToNext:
     case kUpToCeiling:
-      return v1::Line::EFFECT_FLOOR;
+      return schema::Line::EFFECT_FLOOR;
     case kTeleport:
-      return v1::Line::EFFECT_TELEPORT;
+      return schema::Line::EFFECT_TELEPORT;
     case kExit:
     case kSecretExit:
       break;
   }
-  return v1::Line::EFFECT_EXIT;
+  return schema::Line::EFFECT_EXIT;
 }
 
-v1::Line::Trigger trigger_of(const sim::Special& special) {
-  if (special.trigger == sim::Trigger::kWalk) return v1::Line::TRIGGER_WALK;
-  return special.trigger == sim::Trigger::kShot ? v1::Line::TRIGGER_SHOOT : v1::Line::TRIGGER_USE;
+schema::Line::Trigger trigger_of(const sim::Special& special) {
+  if (special.trigger == sim::Trigger::kWalk) return schema::Line::TRIGGER_WALK;
+  return special.trigger == sim::Trigger::kShot ? schema::Line::TRIGGER_SHOOT
+                                                : schema::Line::TRIGGER_USE;
 }
 
-void write_line(const sim::sectors::MapLine& line, v1::Line& out) {
-  out.set_x1(line.from.x);
-  out.set_y1(-line.from.y);
-  out.set_x2(line.to.x);
-  out.set_y2(-line.to.y);
-  out.set_front(line.front);
-  if (line.is_two_sided()) out.set_back(line.back);
-  out.set_flags(line.flags);
-  out.set_tag(line.tag);
-  out.set_special(line.special);
+void write_line(const sim::sectors::MapLine& line, wire::Writer& writer) {
+  using Fields = schema::Line;
+  writer.write(Fields::x1, line.from.x);
+  writer.write(Fields::y1, -line.from.y);
+  writer.write(Fields::x2, line.to.x);
+  writer.write(Fields::y2, -line.to.y);
+  writer.write(Fields::front, line.front);
+  if (line.is_two_sided()) writer.write(Fields::back, line.back);
+  writer.write(Fields::flags, line.flags);
+  writer.write(Fields::special, line.special);
+  writer.write(Fields::tag, line.tag);
   if (const std::optional<sim::Special> special = sim::find_special(line.special)) {
-    out.set_effect(effect_of(*special));
-    out.set_trigger(trigger_of(*special));
+    writer.write(Fields::effect, effect_of(*special));
+    writer.write(Fields::trigger, trigger_of(*special));
   }
 }
 
-void write_sector(const sim::sectors::MapSector& sector, v1::Sector& out) {
-  out.set_floor(sector.floor);
-  out.set_ceiling(sector.ceiling);
-  out.set_light(sector.light);
-  out.set_special(sector.special);
-  out.set_tag(sector.tag);
+void write_sector(const sim::sectors::MapSector& sector, wire::Writer& writer) {
+  using Fields = schema::Sector;
+  writer.write(Fields::floor, sector.floor);
+  writer.write(Fields::ceiling, sector.ceiling);
+  writer.write(Fields::light, sector.light);
+  writer.write(Fields::special, sector.special);
+  writer.write(Fields::tag, sector.tag);
   // A WAD's names may hold any bytes, but a Protobuf string must be UTF-8.
-  for (const char letter : sector.floor_texture) {
-    out.mutable_floor_texture()->push_back(letter >= ' ' && letter <= '~' ? letter : '?');
+  std::string texture = sector.floor_texture;
+  for (char& letter : texture) letter = letter >= ' ' && letter <= '~' ? letter : '?';
+  writer.write(Fields::floor_texture, texture);
+}
+
+/// As `Reader::read`, times `sign`. A number that does not fit counts as damage.
+template <class Field, class Narrow>
+void read_narrow(wire::Reader& in, Field field, Narrow& out, std::int64_t sign = 1) {
+  const auto number = in.get(field);
+  if (!number) return;
+  out = static_cast<Narrow>(*number * sign);
+  if (!std::in_range<Narrow>(*number * sign)) in.fail();
+}
+
+bool read_line(std::string_view bytes, sim::sectors::MapLine& line) {
+  using Fields = schema::Line;
+  wire::Reader in{bytes};
+  while (in.next()) {
+    read_narrow(in, Fields::x1, line.from.x);
+    read_narrow(in, Fields::y1, line.from.y, -1);
+    read_narrow(in, Fields::x2, line.to.x);
+    read_narrow(in, Fields::y2, line.to.y, -1);
+    in.read(Fields::front, line.front);
+    in.read(Fields::back, line.back);
+    read_narrow(in, Fields::flags, line.flags);
+    read_narrow(in, Fields::special, line.special);
+    read_narrow(in, Fields::tag, line.tag);
   }
+  return in.ok();
 }
 
-/// False if it does not fit.
-template <class Narrow>
-bool narrow_into(std::int64_t number, Narrow& out) {
-  out = static_cast<Narrow>(number);
-  return std::in_range<Narrow>(number);
-}
-
-bool read_line(const v1::Line& data, sim::sectors::MapLine& line) {
-  line.front = data.front();
-  if (data.has_back()) line.back = data.back();
-  return narrow_into(data.x1(), line.from.x) &&
-         narrow_into(-std::int64_t{data.y1()}, line.from.y) && narrow_into(data.x2(), line.to.x) &&
-         narrow_into(-std::int64_t{data.y2()}, line.to.y) &&
-         narrow_into(data.flags(), line.flags) && narrow_into(data.special(), line.special) &&
-         narrow_into(data.tag(), line.tag);
-}
-
-bool read_sector(const v1::Sector& data, sim::sectors::MapSector& sector) {
-  sector.floor_texture = data.floor_texture();
-  return narrow_into(data.floor(), sector.floor) && narrow_into(data.ceiling(), sector.ceiling) &&
-         narrow_into(data.light(), sector.light) && narrow_into(data.special(), sector.special) &&
-         narrow_into(data.tag(), sector.tag);
+bool read_sector(std::string_view bytes, sim::sectors::MapSector& sector) {
+  using Fields = schema::Sector;
+  sector.light = 0;
+  wire::Reader in{bytes};
+  while (in.next()) {
+    read_narrow(in, Fields::floor, sector.floor);
+    read_narrow(in, Fields::ceiling, sector.ceiling);
+    read_narrow(in, Fields::light, sector.light);
+    read_narrow(in, Fields::special, sector.special);
+    read_narrow(in, Fields::tag, sector.tag);
+    in.read(Fields::floor_texture, sector.floor_texture);
+  }
+  return in.ok();
 }
 
 }  // namespace
 
-void write_sector_map(const sim::SectorMap& map, v1::SectorMap& out) {
-  for (const sim::sectors::MapLine& line : map.lines) write_line(line, *out.add_lines());
-  for (const sim::sectors::MapSector& sector : map.sectors)
-    write_sector(sector, *out.add_sectors());
+void write_sector_map(const sim::SectorMap& map, std::string& out) {
+  wire::Writer writer{out};
+  for (const sim::sectors::MapLine& line : map.lines) {
+    writer.nest(schema::SectorMap::lines, [&] { write_line(line, writer); });
+  }
+  for (const sim::sectors::MapSector& sector : map.sectors) {
+    writer.nest(schema::SectorMap::sectors, [&] { write_sector(sector, writer); });
+  }
 }
 
-std::optional<sim::SectorMap> read_sector_map(const v1::SectorMap& data) {
+std::optional<sim::SectorMap> read_sector_map(std::string_view bytes) {
   sim::SectorMap map;
-  for (const v1::Line& line : data.lines()) {
-    if (!read_line(line, map.lines.emplace_back())) return std::nullopt;
+  wire::Reader in{bytes};
+  while (in.next()) {
+    const auto line = in.get(schema::SectorMap::lines);
+    if (line && !read_line(*line, map.lines.emplace_back())) return std::nullopt;
+    const auto sector = in.get(schema::SectorMap::sectors);
+    if (sector && !read_sector(*sector, map.sectors.emplace_back())) return std::nullopt;
   }
-  for (const v1::Sector& sector : data.sectors()) {
-    if (!read_sector(sector, map.sectors.emplace_back())) return std::nullopt;
-  }
-  if (sim::sectors::find_fault(map)) return std::nullopt;
+  if (!in.ok() || sim::sectors::find_fault(map)) return std::nullopt;
   return map;
 }
 
