@@ -5,6 +5,7 @@ include(GNUInstallDirs)
 # docs/embedding.md and docs/client.md describe these.
 set(public_headers
   client/client.hpp
+  client/core/sidestep_core.h
   protocol/netcode/client.hpp
   sim/characters/appearance.hpp
   sim/characters/controls.hpp

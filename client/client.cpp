@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "client/core/pacer.hpp"
 #include "client/native/connection.hpp"
 #include "client/native/lobby.hpp"
 
@@ -12,8 +13,6 @@ namespace {
 
 constexpr Duration kUpdateInterval = std::chrono::milliseconds{10};
 constexpr Duration kLeaveTime = std::chrono::seconds{2};
-/// After a longer pause the missed inputs are not made up: the server would discard them.
-constexpr int kMaxInputsOwed = 3;
 
 }  // namespace
 
@@ -52,7 +51,7 @@ struct Client::State {
       const Ending& ending = *connection->session().ending();
       throw Error{ending.code, ending.message};
     }
-    next_input_at = clock_now();
+    connection->session().pacer().start(clock_now());
   }
 
   void leave() {
@@ -68,7 +67,6 @@ struct Client::State {
   Lobby lobby;
   Seat seat;
   std::optional<Connection> connection;
-  Time next_input_at;
 };
 
 Client Client::join(std::string_view url, const JoinOptions& options, Transport transport) {
@@ -97,13 +95,11 @@ std::vector<v1::ServerMessage> Client::poll(Duration wait) {
   return state_->connection->session().take_messages();
 }
 
-Time Client::next_input_at() const { return state_->next_input_at; }
+Time Client::next_input_at() const { return state_->connection->session().pacer().due(); }
 
 std::uint32_t Client::send_input(const Input& input) {
   const Time now = clock_now();
-  const Duration interval = session().input_interval();
-  state_->next_input_at =
-      std::clamp(state_->next_input_at, now - interval * kMaxInputsOwed, now + interval) + interval;
+  state_->connection->session().pacer().advance(now);
   const std::uint32_t sequence = state_->connection->session().add_input(input, now);
   state_->connection->flush(now);
   return sequence;

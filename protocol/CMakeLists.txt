@@ -18,20 +18,12 @@ foreach(proto ${protos})
     VERBATIM)
   list(APPEND message_sources ${generated}/${stem}.pb.cc)
 endforeach()
-list(FILTER protos INCLUDE REGEX "^proto/")
-set(schema ${PROJECT_BINARY_DIR}/generated/protocol/proto/schema.hpp)
-add_custom_command(
-  OUTPUT ${schema}
-  COMMAND ${CMAKE_COMMAND} "-DPROTOS=${protos}" -DOUTPUT=${schema} -P wire/schema.cmake
-  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-  DEPENDS ${protos} wire/schema.cmake
-  VERBATIM)
-add_custom_target(protocol_messages DEPENDS ${message_sources} ${schema})
+add_custom_target(protocol_messages DEPENDS ${message_sources})
 set_source_files_properties(${message_sources} PROPERTIES
   COMPILE_OPTIONS -w SKIP_UNITY_BUILD_INCLUSION ON)
 
 sidestep_library(protocol)
-add_dependencies(sidestep_protocol protocol_messages)
+add_dependencies(sidestep_protocol protocol_messages protocol_schema)
 target_sources(sidestep_protocol PRIVATE ${message_sources})
 target_include_directories(sidestep_protocol SYSTEM
   PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/generated>)

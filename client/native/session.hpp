@@ -1,156 +1,31 @@
 #pragma once
 
-#include <cstdint>
-#include <memory>
-#include <optional>
-#include <span>
-#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "client/core/session_core.hpp"
 #include "protocol/proto/game.pb.h"
-#include "protocol/reliable/channel.hpp"
-#include "protocol/snapshots/view.hpp"
-#include "protocol/time.hpp"
 #include "protocol/values/value_codec.hpp"
-#include "protocol/worlds/world_data.hpp"
-#include "sim/predict/predictor.hpp"
 
 namespace sidestep::client {
 
-using protocol::Duration;
-using protocol::Time;
-
-enum class Transport : std::uint8_t { kUdp, kWebSocket };
-
-/// What the player wants during one tick.
-struct Input {
-  int stick_x = 0;               ///< From -127 (west) to 127.
-  int stick_y = 0;               ///< From -127 (north) to 127.
-  std::uint32_t buttons = 0;     ///< See `sim::Button`.
-  std::uint16_t aim = 0;         ///< In 65536ths of a turn, clockwise from east. 0 is no aim.
-  std::uint32_t shown_tick = 0;  ///< The tick that others are drawn at; 0 stands for the view's.
-};
-
-/// Why a session is over.
-struct Ending {
-  std::string code;  ///< Stable, such as "kicked". docs/client.md lists them.
-  std::string message;
-};
-
-/// The ending that a server means by `reason`, which may be one that this client does not know.
-Ending ending_for(int reason, const std::string& message);
-
-/// One player's side of the game protocol, from packet bytes to a view and back. It has no socket
-/// and no clock. One thread owns it.
-class Session {
+/// The client core's session, with its messages as libprotobuf's classes.
+class Session final : public SessionCore {
  public:
-  enum class Read : std::uint8_t {
-    kSnapshot,  ///< The view moved on to a later tick.
-    kOther,     ///< The packet held no snapshot, or an old one.
-    kMalformed,
-  };
-
-  Session(Transport transport, protocol::WorldData world);
-
-  /// Takes one UDP payload or one WebSocket frame.
-  Read read_packet(std::span<const std::uint8_t> bytes, Time now);
-
-  /// Whether a packet should be written: there is something new, or the server needs to hear.
-  [[nodiscard]] bool has_news(Time now) const;
-  /// Overwrites `out` with the next packet, which must then be sent.
-  void write_packet(Time now, std::vector<std::uint8_t>& out);
-
-  /// Starts to predict; call it before the first packet. False if the server's rules are of a
-  /// release that this client cannot run.
-  bool predict();
-  /// Null unless predicting.
-  [[nodiscard]] const sim::Predictor* predictor() const { return predictor_.get(); }
-  /// Where to draw the player, or something that they are moving. Nothing for any other entity,
-  /// and unless predicting: then draw it from the view.
-  [[nodiscard]] std::optional<sim::Pose> pose(std::uint32_t entity, Time now) const;
-
-  /// Queues the next tick's input, and returns its sequence. Only prediction needs the time.
-  std::uint32_t add_input(const Input& input, Time now = {});
-  /// How long to wait between inputs: a tick, stretched or shrunk a little to keep about one input
-  /// waiting at the server.
-  [[nodiscard]] Duration input_interval() const;
-  [[nodiscard]] Duration tick_length() const { return tick_; }
-  /// The sequence of the last input that the view reflects.
-  [[nodiscard]] std::uint32_t last_applied_input() const { return last_applied_input_; }
+  Session(Transport transport, protocol::WorldData world)
+      : SessionCore{transport, std::move(world)} {}
 
   /// Queues a message, unless it says why not.
   [[nodiscard]] protocol::reliable::Status send(const v1::ClientMessage& message);
-  /// Whether some message is still unwritten or, over UDP, unacknowledged.
-  [[nodiscard]] bool sending() const { return channel_.queued_bytes() > 0 || outbox_bytes_ > 0; }
   [[nodiscard]] bool has_messages() const { return !inbox_.empty(); }
   /// What has arrived since the last call, in order.
-  std::vector<v1::ServerMessage> take_messages();
-
-  [[nodiscard]] const protocol::View& view() const { return view_; }
-  /// Its maps have the tile changes up to the view's tick. They are valid until the next packet.
-  [[nodiscard]] const protocol::WorldData& world() const { return world_; }
-  /// That of the view's level.
-  [[nodiscard]] const sim::TileMap& map() const { return *world_.game->levels[view_.level()].map; }
-  /// A sector's floor and ceiling at the view's tick. The world must have that sector.
-  [[nodiscard]] sim::sectors::Planes planes(sim::Sector sector) const;
-  /// The names of an entity's states, such as "jump" and "attack". Empty if it is no character.
-  [[nodiscard]] std::string_view move_state(const protocol::EntityState& entity) const;
-  [[nodiscard]] std::string_view action_state(const protocol::EntityState& entity) const;
-  /// Whether the server's first message has arrived.
-  [[nodiscard]] bool welcomed() const { return entity_.has_value(); }
-  /// The player's own entity. Null for a spectator, and until it is in view.
-  [[nodiscard]] const protocol::EntityState* self() const {
-    return view_.find(entity_.value_or(0));
-  }
-
-  [[nodiscard]] const std::optional<Ending>& ending() const { return ending_; }
-  /// The first ending stands.
-  void end(Ending ending);
-
-  // For Sidestep's own code, and free to change
-
-  /// Acknowledges snapshots without keeping their entities, for a bot that need not see. Call it
-  /// before the first packet.
-  void skim() { skims_ = true; }
+  std::vector<v1::ServerMessage> take_messages() { return std::exchange(inbox_, {}); }
 
  private:
-  bool read_reliable(const v1::Reliable& reliable);
-  bool read_message(v1::ServerMessage message);
-  bool read_spent_lines(const v1::SpentLines& spent);
-  Read read_snapshot(const v1::Snapshot& snapshot, Time now);
-  bool reconcile(const v1::Snapshot& snapshot, Time now);
-  void apply_tile_changes();
-  sim::TileMap& own_map(std::uint32_t level);
-  void write_inputs(v1::ClientPacket& packet);
+  bool on_message(std::string_view bytes) override;
 
-  Transport transport_;
-  protocol::WorldData world_;
-  Duration tick_;
-  protocol::View view_;
-  bool skims_ = false;
-  Time snapshot_arrived_;
-  bool snapshot_unacknowledged_ = false;
-  Time last_written_;
-
-  std::vector<Input> inputs_;  ///< The newest that may still be sent, ending with `last_input_`.
-  std::uint32_t last_input_ = 0;
-  std::uint32_t last_written_input_ = 0;
-  std::uint32_t last_applied_input_ = 0;
-  double average_depth_ = 1;
-
-  protocol::reliable::Channel channel_;    ///< UDP only.
-  std::vector<v1::ClientMessage> outbox_;  ///< WebSocket only.
-  std::size_t outbox_bytes_ = 0;
   std::vector<v1::ServerMessage> inbox_;
-
-  std::vector<v1::TileChanges> waiting_changes_;
-  // Our own copies, each made at its first change, since bots share one world.
-  std::shared_ptr<sim::Game> own_game_;
-  std::vector<std::shared_ptr<sim::TileMap>> own_maps_;
-  std::unique_ptr<sim::Predictor> predictor_;
-  std::optional<std::uint32_t> entity_;
-  std::optional<Ending> ending_;
 };
 
 }  // namespace sidestep::client

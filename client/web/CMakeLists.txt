@@ -24,17 +24,18 @@ web_step(${messages}
     --es_out=src/generated --es_opt=target=ts,import_extension=js
   DEPENDS ${protos} ${modules})
 
-set(predictor ${web}/src/generated/predictor_wasm.ts)
-web_step(${predictor}
-  COMMAND ${run_typescript} scripts/inline_wasm.ts ${SIDESTEP_PREDICTOR_WASM} ${predictor}
-  DEPENDS scripts/inline_wasm.ts ${SIDESTEP_PREDICTOR_WASM} predictor_wasm ${messages})
+set(core ${web}/src/generated/core.ts)
+set(core_header ${PROJECT_SOURCE_DIR}/client/core/sidestep_core.h)
+web_step(${core}
+  COMMAND ${run_typescript} scripts/bind_core.ts ${core_header} ${SIDESTEP_CORE_WASM} ${core}
+  DEPENDS scripts/bind_core.ts ${core_header} ${SIDESTEP_CORE_WASM} core_wasm ${messages})
 
 # All that the linters need.
-add_custom_target(web_sources DEPENDS ${messages} ${predictor})
+add_custom_target(web_sources DEPENDS ${messages} ${core})
 
 # Not recursive, or the first build's src/generated/ would set off a second configure.
 file(GLOB package_sources CONFIGURE_DEPENDS src/*.ts src/[^g]*/*.ts)
-list(APPEND package_sources ${messages} ${predictor})
+list(APPEND package_sources ${messages} ${core})
 
 file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS page/*)
 set(page page.html page.html.gz policy.txt etag.txt)

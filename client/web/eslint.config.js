@@ -14,6 +14,7 @@ export default defineConfig({ ignores: ["dist", "src/generated"] }, js.configs.r
       "error",
       ...markupSinks.map((property) => ({ property, message: "Players' text must stay text." })),
     ],
+    "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }],
     "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
     "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
     "@typescript-eslint/no-floating-promises": [

@@ -95,17 +95,24 @@ bool View::apply_sectors(const Snapshot& snapshot) {
   return true;
 }
 
-std::optional<sim::sectors::Planes> View::planes(sim::Sector sector) const {
-  const auto found = sectors_.find({sector.level, sector.index});
-  if (found == sectors_.end()) return std::nullopt;
-  auto [tick, planes, moves_ceiling, to, speed] = found->second;
-  if (speed == 0 || tick >= tick_) return planes;
-
-  std::int64_t& height = moves_ceiling ? planes.ceiling.raw : planes.floor.raw;
+sim::sectors::Planes SectorReport::planes_at(std::uint32_t later_tick) const {
+  if (speed == 0 || later_tick <= tick) return planes;
+  sim::sectors::Planes moved = planes;
+  std::int64_t& height = moves_ceiling ? moved.ceiling.raw : moved.floor.raw;
   const std::int64_t needed = std::abs(to - height) / speed + 1;
-  const std::int64_t reach = speed * std::min<std::int64_t>(tick_ - tick, needed);
+  const std::int64_t reach = speed * std::min<std::int64_t>(later_tick - tick, needed);
   height = std::clamp(to, height - reach, height + reach);
-  return planes;
+  return moved;
+}
+
+const SectorReport* View::report(sim::Sector sector) const {
+  const auto found = sectors_.find({sector.level, sector.index});
+  return found == sectors_.end() ? nullptr : &found->second;
+}
+
+std::optional<sim::sectors::Planes> View::planes(sim::Sector sector) const {
+  const SectorReport* last = report(sector);
+  return last ? std::optional{last->planes_at(tick_)} : std::nullopt;
 }
 
 const EntityState* View::find(std::uint32_t id) const {

@@ -15,6 +15,18 @@ namespace sidestep::protocol {
 
 struct Snapshot;
 
+/// A sector as one snapshot had it.
+struct SectorReport {
+  std::uint32_t tick = 0;
+  sim::sectors::Planes planes;
+  bool moves_ceiling = false;
+  std::int64_t to = 0;
+  std::int64_t speed = 0;  ///< 0 at rest.
+
+  /// Where its travel has taken it by then.
+  [[nodiscard]] sim::sectors::Planes planes_at(std::uint32_t later_tick) const;
+};
+
 /// What a client sees: the sum of the snapshots that it has applied. One for each connection.
 class View {
  public:
@@ -52,6 +64,8 @@ class View {
 
   /// A sector's floor and ceiling at the view's tick. Nothing while they are as its map has them.
   [[nodiscard]] std::optional<sim::sectors::Planes> planes(sim::Sector sector) const;
+  /// The last that a snapshot said of it; null if none has.
+  [[nodiscard]] const SectorReport* report(sim::Sector sector) const;
   /// False if the newest snapshot had no space for some sectors.
   [[nodiscard]] bool has_all_sectors() const { return has_all_sectors_; }
 
@@ -67,15 +81,6 @@ class View {
   [[nodiscard]] const EntityState* find(std::uint32_t id) const;
 
  private:
-  /// A sector as a snapshot last had it.
-  struct KnownSector {
-    std::uint32_t tick = 0;
-    sim::sectors::Planes planes;
-    bool moves_ceiling = false;
-    std::int64_t to = 0;
-    std::int64_t speed = 0;  ///< 0 at rest.
-  };
-
   bool apply_sectors(const Snapshot& snapshot);
   bool apply_entities(const Snapshot& snapshot);
   bool apply_places(const Snapshot& snapshot);
@@ -83,7 +88,8 @@ class View {
   std::vector<EntityState> slots_;
   std::vector<std::uint32_t> changed_;
   std::size_t filled_ = 0;
-  std::map<std::pair<std::uint32_t, std::uint32_t>, KnownSector> sectors_;  ///< By level and index.
+  std::map<std::pair<std::uint32_t, std::uint32_t>, SectorReport>
+      sectors_;  ///< By level and index.
   bool has_all_sectors_ = true;
   std::uint32_t tick_ = 0;
   std::uint32_t level_ = 0;

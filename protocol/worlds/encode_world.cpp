@@ -11,7 +11,7 @@
 #include "protocol/worlds/tile_map_codec.hpp"
 #include "protocol/worlds/world_data.hpp"
 #include "sim/characters/appearance.hpp"
-#include "sim/players/intent.hpp"
+#include "sim/core/intent.hpp"
 #include "sim/predict/payloads.hpp"
 
 namespace sidestep::protocol {

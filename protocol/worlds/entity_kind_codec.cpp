@@ -4,10 +4,10 @@
 #include <array>
 #include <utility>
 
-#include "sim/core/intent.hpp"
 #include "protocol/proto/schema.hpp"
 #include "protocol/wire/reader.hpp"
 #include "protocol/wire/writer.hpp"
+#include "sim/core/intent.hpp"
 
 namespace sidestep::protocol {
 namespace {

@@ -156,6 +156,15 @@ TEST(WorldData, SectorsSurviveTheWireWithYSouth) {
   EXPECT_EQ(line.trigger(), v1::Line::TRIGGER_USE);
 }
 
+// A map's hash is of these bytes, so they must not depend on who writes them.
+TEST(WorldData, IsWrittenAsLibprotobufWouldWriteIt) {
+  for (const WorldData& world : {varied_world(), sector_world()}) {
+    v1::WorldData data;
+    ASSERT_TRUE(data.ParseFromString(encode_world(world)));
+    EXPECT_EQ(data.SerializeAsString(), encode_world(world));
+  }
+}
+
 TEST(WorldData, OfALevelsThingsOnlyTeleportExitsAreSent) {
   const auto with_thing = [](std::uint16_t type) {
     sim::Game game = *sector_world().game;

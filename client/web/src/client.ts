@@ -1,26 +1,23 @@
-import type { MessageInitShape } from "@bufbuild/protobuf";
+import { create, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 
+import { Core } from "./core.js";
 import { Emitter } from "./emitter.js";
 import { SidestepError } from "./error.js";
 import type { ClientEvents, Status, Tell } from "./events.js";
 import type { Frame } from "./frame.js";
-import type { ClientMessageSchema } from "./generated/game_pb.js";
-import { HeldInput, type Input } from "./input.js";
+import { ClientMessageSchema } from "./generated/game_pb.js";
+import type { Input } from "./input.js";
 import { findWebSocket } from "./net/connection.js";
 import type { Conditions } from "./net/delay_line.js";
-import { Line } from "./net/line.js";
+import { Line, type Player } from "./net/line.js";
 import { type JoinRequest, Lobby, PROTOCOL_VERSION, type Seat } from "./net/lobby.js";
 import { Reconnector } from "./net/reconnector.js";
 import { type Plain, writePlain } from "./plain.js";
-import { Predictor } from "./predict/predictor.js";
-import { Session, writePacket } from "./session.js";
+import { Session } from "./session.js";
 import { Stats } from "./stats.js";
-import type { Entity } from "./world/view.js";
+import type { Entity } from "./world/entity.js";
 import { World } from "./world/world.js";
 
-/** The server's default `limits.frame_bytes`, past which it would hang up without a word. */
-const MOST_MESSAGE_BYTES = 65536;
-const MOST_BACKLOG_BYTES = 256 * 1024;
 const RECONNECT_SECONDS = 30;
 
 export interface ClientOptions {
@@ -34,11 +31,8 @@ export interface ClientOptions {
 
 /** One player or spectator in one room. docs/web-client.md is its manual. */
 export class Client extends Emitter<ClientEvents> {
-  readonly #player = {
-    held: new HeldInput(),
-    stats: new Stats(),
-    conditions: { delayMs: 0, loss: 0 },
-  };
+  readonly #player: Player = { held: { buttons: 0 }, conditions: { delayMs: 0, loss: 0 } };
+  readonly #stats = new Stats();
   readonly #leaving = new AbortController();
   readonly #reconnector: Reconnector;
   #seat: Seat;
@@ -133,15 +127,15 @@ export class Client extends Emitter<ClientEvents> {
 
   /** The newest snapshot's. */
   get tick(): number {
-    return this.#line.session.newest?.tick ?? 0;
+    return this.#line.session.tick;
   }
 
   get isPredicting(): boolean {
-    return this.#line.session.predictor !== undefined;
+    return this.#line.session.core.call("is_predicting") !== 0;
   }
 
   get stats(): Readonly<Stats> {
-    return this.#player.stats;
+    return this.#stats;
   }
 
   /** Change these at any time to try a worse network. */
@@ -151,14 +145,13 @@ export class Client extends Emitter<ClientEvents> {
 
   /** An estimate of the tick, with a fraction, that the room is in at `now`. */
   serverTick(now = performance.now()): number {
-    return this.#line.session.clock.arrivingTick(now + this.stats.roundTripMs / 2);
+    return this.#line.session.core.call("server_tick", now);
   }
 
   /** Holds this input, and lets go of what it leaves out. The client sends it every tick. */
   setInput({ buttons = 0, ...input }: Partial<Input>): void {
     const bits = typeof buttons === "number" ? buttons : this.world.bitsOf(buttons);
-    if (!this.#player.held.set({ ...input, buttons: bits })) return;
-    this.#line.session.hurry(performance.now());
+    this.#player.held = { ...input, buttons: bits };
     this.#line.beat();
   }
 
@@ -203,17 +196,7 @@ export class Client extends Emitter<ClientEvents> {
   #post(message: MessageInitShape<typeof ClientMessageSchema>): void {
     if (this.#status !== "connected")
       throw new SidestepError("not_connected", "there is no connection");
-    const packet = writePacket({ messages: [message] });
-    if (packet.length > MOST_MESSAGE_BYTES) {
-      throw new SidestepError(
-        "message_too_large",
-        `a message may be at most ${MOST_MESSAGE_BYTES} bytes`,
-      );
-    }
-    if (this.#line.backlog + packet.length > MOST_BACKLOG_BYTES) {
-      throw new SidestepError("queue_full", "too many messages are waiting to be sent");
-    }
-    this.#line.send(packet);
+    this.#line.send(toBinary(ClientMessageSchema, create(ClientMessageSchema, message)));
   }
 
   async #take(seat: Seat, timeoutMs: number): Promise<void> {
@@ -230,11 +213,11 @@ export class Client extends Emitter<ClientEvents> {
     // Read afresh each time, since the server will tell of every tile change again.
     const world = new World(this.#map.bytes);
     const predicts = (this.options.predict ?? true) && !seat.spectator;
-    const predictor = predicts ? await Predictor.start(world) : undefined;
+    const core = await Core.start(this.#map.bytes, predicts);
     const socket = new (await findWebSocket())(this.lobby.socketUrl(seat));
 
     const early: (() => void)[] = (this.#early = []);
-    const session = new Session(world, predictor, this.#player.stats, this.#tell);
+    const session = new Session(world, core, this.#stats, this.#tell);
     const line = new Line(socket, session, this.#player, timeoutMs);
     await line.opened;
     if (this.#ending) {

@@ -1,9 +1,9 @@
 import type { SidestepError } from "./error.js";
 import type { MoveChain } from "./generated/game_pb.js";
 import type { Plain } from "./plain.js";
+import type { Entity } from "./world/entity.js";
 import type { Cell, Level } from "./world/level.js";
 import type { States } from "./world/states.js";
-import type { Entity } from "./world/view.js";
 
 export type Status = "connected" | "reconnecting" | "ended";
 

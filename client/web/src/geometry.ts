@@ -24,12 +24,6 @@ export function clamp(value: number, least: number, most: number): number {
   return Math.min(Math.max(value, least), most);
 }
 
-/** The point `share` of the way along, held between the two ends. */
-export function between(from: Spot, to: Spot, share: number): Spot {
-  const along = (axis: keyof Spot) => from[axis] + (to[axis] - from[axis]) * clamp(share, 0, 1);
-  return { x: along("x"), y: along("y"), elevation: along("elevation") };
-}
-
 export function centreOf(box: Box): Point {
   return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
 }

@@ -1,7 +1,7 @@
 export { Client, type ClientOptions } from "./client.js";
 export { SidestepError } from "./error.js";
 export type { ClientEvents, Hit, Status } from "./events.js";
-export type { Frame } from "./frame.js";
+export type { Frame, Planes } from "./frame.js";
 export { Facing, type MoveChain, MoveChain_Move_Outcome as Outcome } from "./generated/game_pb.js";
 export {
   type EntityKind,
@@ -25,9 +25,8 @@ export {
 } from "./net/lobby.js";
 export { type Plain, type Properties, readProperties } from "./plain.js";
 export type { Stats } from "./stats.js";
+export type { Entity } from "./world/entity.js";
 export type { Cell, Level } from "./world/level.js";
-export type { Planes } from "./world/planes.js";
 export type { Sectors } from "./world/sectors.js";
 export type { ActionState, Button, MoveState, Stage, States } from "./world/states.js";
-export type { Entity } from "./world/view.js";
 export { type Area, World, type WorldKind } from "./world/world.js";

@@ -1,248 +1,127 @@
-import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
-
-import type { Hit, Tell } from "./events.js";
-import { composeFrame, type Frame } from "./frame.js";
-import {
-  ClientPacketSchema,
-  Hit_Outcome,
-  type ServerMessage,
-  type ServerPacket,
-  ServerPacketSchema,
-  type Snapshot,
-  type TileChanges,
-} from "./generated/game_pb.js";
+import type { Core } from "./core.js";
+import { SidestepError } from "./error.js";
+import type { Tell } from "./events.js";
+import { type Frame, readFrame } from "./frame.js";
+import * as api from "./generated/core.js";
 import type { HeldInput } from "./input.js";
-import { endingFor } from "./net/connection.js";
-import { readPlain } from "./plain.js";
-import type { Predictor } from "./predict/predictor.js";
-import { Riders } from "./riders.js";
+import { tellMessage } from "./messages.js";
 import type { Stats } from "./stats.js";
-import { Pacer } from "./time/pacer.js";
-import { ServerClock } from "./time/server_clock.js";
-import { History } from "./world/history.js";
-import type { Level } from "./world/level.js";
-import { PlaneHistory, type Planes } from "./world/planes.js";
-import { isSameStates } from "./world/states.js";
-import { type Entity, unreadable, View } from "./world/view.js";
+import { type Entity, EntityReader } from "./world/entity.js";
 import type { World } from "./world/world.js";
 
-/** Send times are kept for this many inputs. */
-const TIMED_INPUTS = 512;
-/** A frame is taken to be on screen until the next is asked for, or for this long. */
-const ON_SCREEN_MS = 250;
-const OUTCOMES: Partial<Record<number, Hit["outcome"]>> = {
-  [Hit_Outcome.BLOCKED]: "blocked",
-  [Hit_Outcome.DODGED]: "dodged",
-};
+const TOTALS = ["bytesDown", "bytesUp", "snapshots", "corrections", "lateInputs"] as const;
 
-export function writePacket(packet: MessageInitShape<typeof ClientPacketSchema>): Uint8Array {
-  return toBinary(ClientPacketSchema, create(ClientPacketSchema, packet));
-}
-
-/** One connection's side of the protocol, from bytes to frames and back. It has no socket or clock. */
+/** One connection's client core, with the package's own types. It has no socket or clock. */
 export class Session {
+  /** The newest snapshot's; 0 before the first. */
+  tick = 0;
   /** The player's own entity; 0 for a spectator. */
   entityId = 0;
-  /** As of `newest`. */
+  /** As of `tick`. */
   entities: ReadonlyMap<number, Entity> = new Map();
-  newest: Snapshot | undefined;
-  readonly clock: ServerClock;
-  readonly riders: Riders;
 
-  readonly #view: View;
-  readonly #history: History;
-  readonly #sentAt: number[] = [];
-  readonly #waitingTiles: TileChanges[] = [];
-  readonly #planes: PlaneHistory[];
-  #drawn = { tick: 0, at: -Infinity };
-  #pacer: Pacer | undefined;
-  #sequence = 0;
-  #received = 0;
+  readonly #viewReader: EntityReader;
+  readonly #frameReader: EntityReader;
+  #held: HeldInput | undefined;
+  #counted: api.SidestepStats | undefined;
 
   constructor(
     readonly world: World,
-    readonly predictor: Predictor | undefined,
+    readonly core: Core,
     private readonly stats: Stats,
     private readonly tell: Tell,
   ) {
-    this.clock = new ServerClock(1000 / world.tickRate);
-    this.riders = new Riders(world.kind);
-    this.#view = new View(world);
-    this.#planes = world.levels.map(() => new PlaneHistory());
-    this.#history = new History(world.tickRate);
+    this.#viewReader = new EntityReader(core, world);
+    this.#frameReader = new EntityReader(core, world);
   }
 
   /** Throws a `SidestepError` if the session is over. */
-  read(bytes: Uint8Array, now: number): void {
-    const { messages, snapshot, disconnect } = decode(bytes);
-    for (const message of messages) this.#readMessage(message);
-    if (snapshot && snapshot.tick > (this.newest?.tick ?? -1)) this.#readSnapshot(snapshot, now);
-    if (disconnect) throw endingFor(disconnect.reason, disconnect.message);
-  }
-
-  /** When `writeInputs` will next have something to send. */
-  get inputDue(): number {
-    return this.#pacer?.due ?? Infinity;
-  }
-
-  hurry(now: number): void {
-    this.#pacer?.hurry(now);
-  }
-
-  /** A packet of the inputs that are due, if any are. They are predicted at once. */
-  writeInputs(held: HeldInput, now: number): Uint8Array | undefined {
-    const inputs = [];
-    for (let due; (due = this.#pacer?.take(now, held.isIdle)) !== undefined;) {
-      const input = held.take();
-      const sequence = ++this.#sequence;
-      this.#sentAt[sequence % TIMED_INPUTS] = now;
-      this.predictor?.input(sequence, input, due);
-      // The player answers to the picture that they have, however slowly it is being redrawn.
-      const isOnScreen = now - this.#drawn.at <= ON_SCREEN_MS;
-      const shownTick = Math.round(isOnScreen ? this.#drawn.tick : this.clock.shownTick(now));
-      inputs.push({ ...input, sequence, shownTick });
+  read(packet: Uint8Array, now: number): void {
+    const { core } = this;
+    core.withBytes(packet, (...bytes) => core.call("receive", ...bytes, now));
+    this.#count();
+    const before = this.entities;
+    for (let at; (at = core.call("next_event"));) {
+      const event = core.struct(api.SidestepEvent, at);
+      if (event.type === api.EVENT_MESSAGE) {
+        tellMessage(core.bytes(event.data, event.size), this.tell);
+      } else if (event.type === api.EVENT_END) {
+        throw new SidestepError(core.text(event.code), core.text(event.text));
+      } else {
+        if (this.entities === before) this.#readView();
+        this.#tellOf(event, before);
+      }
     }
-    return inputs.length > 0 ? writePacket({ inputs }) : undefined;
+  }
+
+  /** Queues the bytes of a ClientMessage, or throws a `SidestepError`. */
+  send(message: Uint8Array): void {
+    const sent = this.core.withBytes(message, (...bytes) => this.core.call("send", ...bytes));
+    if (sent === api.SENT_QUEUE_FULL) throw queueFull();
+    if (sent === api.SENT_TOO_LARGE) {
+      throw new SidestepError("message_too_large", "a message may be at most 65536 bytes");
+    }
+  }
+
+  /** The packets of the messages and inputs that are due. Those inputs are predicted at once. */
+  write(held: HeldInput, now: number): Uint8Array[] {
+    const { core } = this;
+    const { stickX = 0, stickY = 0, buttons, aim = NaN } = held;
+    if (held !== this.#held) core.call("set_input", stickX, stickY, buttons, aim, now);
+    this.#held = held;
+    const packets = [];
+    for (let at; (at = core.call("next_packet", now));) {
+      const { data, size } = core.struct(api.SidestepPacket, at);
+      packets.push(core.bytes(data, size));
+    }
+    this.#count();
+    return packets;
   }
 
   frame(now: number): Frame {
-    const tick = this.clock.shownTick(now);
-    this.#drawn = { tick, at: now };
-    return composeFrame(this, tick, this.#history.at(tick), now);
+    return readFrame(this, this.#frameReader, now);
   }
 
-  /** The sectors of that level that have moved, as the server had them at `tick`. */
-  planesAt(level: Level, tick: number): Map<number, Planes> {
-    return this.#planes[level.index]?.at(tick) ?? new Map<number, Planes>();
+  #readView(): void {
+    const view = this.core.struct(api.SidestepView, this.core.call("view"));
+    const entities = this.#viewReader.read(view, (id, changedTick) =>
+      changedTick <= this.tick ? this.entities.get(id) : undefined,
+    );
+    this.entities = new Map(entities.map((entity) => [entity.id, entity]));
+    [this.tick, this.entityId] = [view.tick, view.selfId];
   }
 
-  #readMessage({ body }: ServerMessage): void {
-    switch (body.case) {
-      case "welcome":
-        this.entityId = body.value.entity;
-        break;
-      case "chat": {
-        const { name, text, entity } = body.value;
-        this.tell("chat", { name, text, entity });
-        break;
-      }
-      case "custom":
-        this.tell("message", { name: body.value.name, value: readPlain(body.value.value) });
-        break;
-      case "tileChanges":
-        this.predictor?.changeTiles(body.value);
-        this.#waitingTiles.push(body.value);
-        break;
-      case "spentLines":
-        this.predictor?.spendLines(body.value);
-        break;
-      case "hit": {
-        const { tick, attacker, target, outcome, damage, killed } = body.value;
-        this.tell("hit", {
-          tick,
-          attacker,
-          target,
-          damage,
-          killed,
-          outcome: OUTCOMES[outcome] ?? "landed",
-        });
-        break;
-      }
-      case "refusal":
-        this.tell("refusal", { code: body.value.code, message: body.value.message });
-        break;
-      case "draining":
-        this.tell("draining", { secondsLeft: body.value.secondsLeft });
-        break;
-      case "moveChain":
-        this.tell("moveChain", body.value);
-        break;
-      case undefined:
-        break;
+  #tellOf(event: api.SidestepEvent, before: Session["entities"]): void {
+    const { type, tick, sector } = event;
+    const [entity, was] = [this.entities.get(event.entity), before.get(event.entity)];
+    const level = this.world.levels[event.level];
+    if (type === api.EVENT_VANISH && was) this.tell("vanish", was);
+    if (type === api.EVENT_APPEAR && entity) this.tell("appear", entity);
+    if (type === api.EVENT_STATE && entity && was) this.tell("state", { entity, was });
+    if (type === api.EVENT_SECTOR && level) this.tell("sector", { level, sector });
+    if (type === api.EVENT_SNAPSHOT) this.tell("snapshot", { tick });
+    if (type === api.EVENT_CORRECTION) {
+      this.tell("correction", { tick, lateInput: event.lateInput !== 0 });
+    }
+    if (type === api.EVENT_TILES && level) {
+      const tiles = this.core.array(api.SidestepTile, event.tiles, event.tileCount);
+      for (const tile of tiles) level.setKind(tile, tile.kind);
+      this.tell("tiles", { level, cells: tiles.map(({ column, row }) => ({ column, row })) });
     }
   }
 
-  #readSnapshot(snapshot: Snapshot, now: number): void {
-    const { tick, x, y, elevation } = snapshot;
-    if (!this.world.levels[snapshot.level]) throw unreadable("a level that the world lacks");
-    const [before, previous] = [this.entities, this.newest];
-    this.entities = this.#view.apply(snapshot);
-    this.newest = snapshot;
-    this.clock.observe(tick, now);
-    this.#history.add(tick, { x, y, elevation }, this.entities);
-    const moved = this.#changeSectors(snapshot);
-    (this.#pacer ??= new Pacer(1000 / this.world.tickRate, now)).observe(snapshot.inputDepth);
-    const lateInput = this.#measure(snapshot, previous, now);
-    const wasCorrected = this.#reconcile(snapshot, now);
-
-    this.#changeTiles(tick);
-    for (const [id, entity] of before) if (!this.entities.has(id)) this.tell("vanish", entity);
-    for (const [id, entity] of this.entities) {
-      const was = before.get(id);
-      if (!was) this.tell("appear", entity);
-      else if (!isSameStates(was, entity)) this.tell("state", { entity, was });
-    }
-    for (const change of moved) this.tell("sector", change);
-    if (wasCorrected) this.tell("correction", { tick, lateInput });
-    this.tell("snapshot", { tick });
-  }
-
-  /** Returns whether the server applied anything but one fresh input a tick. */
-  #measure(snapshot: Snapshot, previous: Snapshot | undefined, now: number): boolean {
+  /** The core counts for one connection, and `stats` for them all. */
+  #count(): void {
     const { stats } = this;
-    const { tick, lastInput, inputDepth } = snapshot;
-    stats.snapshots += 1;
-    stats.inputDepth = inputDepth;
-    stats.interpolationMs = this.clock.delayMs;
-    if (lastInput + inputDepth > this.#received) {
-      const weight = this.#received === 0 ? 1 : 1 / 8;
-      this.#received = lastInput + inputDepth;
-      const tookMs = now - (this.#sentAt[this.#received % TIMED_INPUTS] ?? now);
-      stats.roundTripMs += (tookMs - stats.roundTripMs) * weight;
-    }
-    if (!previous?.lastInput) return false;
-    const slip = Math.abs(tick - previous.tick - (lastInput - previous.lastInput));
-    stats.lateInputs += slip;
-    return slip > 0;
-  }
-
-  #reconcile(snapshot: Snapshot, now: number): boolean {
-    if (!this.predictor) return false;
-    const before = this.predictor.corrections;
-    this.predictor.reconcile(this.entityId, snapshot, this.entities.values(), now);
-    this.stats.corrections += this.predictor.corrections - before;
-    return this.predictor.corrections > before;
-  }
-
-  #changeSectors({ tick, sectors }: Snapshot): { level: Level; sector: number }[] {
-    return sectors.map((change) => {
-      const level = this.world.levels[change.level];
-      const start = level?.sectors?.sectors[change.sector];
-      if (!level || !start) throw unreadable("a sector that the world lacks");
-      this.#planes[level.index]?.add(tick, change, start);
-      this.predictor?.changeSector(tick, change);
-      return { level, sector: change.sector };
-    });
-  }
-
-  #changeTiles(upToTick: number): void {
-    const firstEarly = this.#waitingTiles.findIndex(({ tick }) => tick > upToTick);
-    for (const next of this.#waitingTiles.splice(0, firstEarly < 0 ? Infinity : firstEarly)) {
-      const { columns, rows, kinds } = next;
-      const level = this.world.levels[next.level];
-      const cells = columns.map((column, at) => ({ column, row: rows[at] ?? NaN }));
-      if (!level || !cells.every((cell, at) => level.setKind(cell, kinds[at] ?? NaN))) {
-        throw unreadable("a tile change that is out of range");
-      }
-      this.tell("tiles", { level, cells });
-    }
+    const latest = this.core.struct(api.SidestepStats, this.core.call("stats"));
+    for (const total of TOTALS) stats[total] += latest[total] - (this.#counted?.[total] ?? 0);
+    this.#counted = latest;
+    stats.inputDepth = latest.inputDepth;
+    stats.interpolationMs = latest.interpolationMs || stats.interpolationMs;
+    stats.roundTripMs = latest.roundTripMs || stats.roundTripMs;
   }
 }
 
-function decode(bytes: Uint8Array): ServerPacket {
-  try {
-    return fromBinary(ServerPacketSchema, bytes);
-  } catch {
-    throw unreadable("something other than a ServerPacket");
-  }
+export function queueFull(): SidestepError {
+  return new SidestepError("queue_full", "too many messages are waiting to be sent");
 }

@@ -1,21 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import { create, toBinary } from "@bufbuild/protobuf";
 
 import { ISOMETRIC } from "../page/draw/isometric/terrain.js";
 import { skyline } from "../page/draw/raised/horizon.js";
 import { backToFront } from "../page/draw/raised/order.js";
 import { chain, isAnticlockwise } from "../page/draw/sectors/loops.js";
-import { ClientPacketSchema, ServerPacketSchema } from "../src/generated/game_pb.js";
 import { WorldDataSchema, WorldKind } from "../src/generated/world_pb.js";
 import { LineEffect, World } from "../src/index.js";
-import { HeldInput } from "../src/input.js";
-import { Session } from "../src/session.js";
-import { Stats } from "../src/stats.js";
-
-const TICK_MS = 40;
-const fixed = (pixels: number) => BigInt(pixels * 65536);
 
 /** A triangle, and to its east a square that is a door. They meet at x = 64. */
 function rooms(doorSector = 1): World {
@@ -35,22 +28,12 @@ function rooms(doorSector = 1): World {
   const map = { tileWidth: 64, tileHeight: 64, columns: 2, rows: 1, kinds: [{}], runs: [2, 0] };
   const data = create(WorldDataSchema, {
     kind: WorldKind.SECTORS,
-    tickRate: 1000 / TICK_MS,
+    tickRate: 25,
     buttons: ["jump", "attack", "block"],
     entityKinds: [{ character: { buttons: 5 } }],
     levels: [{ map, sectors: { lines, sectors: [{ ceiling: 128 }, {}] } }],
   });
   return new World(toBinary(WorldDataSchema, data));
-}
-
-function sessionOf(world: World) {
-  const session = new Session(world, undefined, new Stats(), () => undefined);
-  const hear = (snapshot: MessageInitShape<typeof ServerPacketSchema>["snapshot"]) =>
-    session.read(
-      toBinary(ServerPacketSchema, create(ServerPacketSchema, { snapshot })),
-      (snapshot?.tick ?? 0) * TICK_MS,
-    );
-  return { session, hear };
 }
 
 test("a point's sector is found, and so is what a line moves", () => {
@@ -77,45 +60,6 @@ test("buttons go by name", () => {
   assert.deepEqual(world.playerButtons, ["jump", "block"]);
   assert.equal(world.bitsOf(["block", "attack"]), 6);
   assert.throws(() => world.bitsOf(["fly"]), { code: "bad_value", message: /jump, attack, block/ });
-});
-
-test("a plane goes on from one report, stops at its end, and turns at the next", () => {
-  const world = rooms();
-  const { session, hear } = sessionOf(world);
-  const door = (ceiling: number, to: number) => [
-    {
-      sector: 1,
-      ceiling: fixed(ceiling),
-      travel: { ceiling: true, to: fixed(to), speed: fixed(2) },
-    },
-  ];
-  hear({ tick: 10, sectors: door(2, 7) });
-  hear({ tick: 20, sectors: door(5, 0) });
-  assert.deepEqual(
-    [8, 9.5, 10, 11.25, 13, 19, 20, 21.5, 99].map(
-      (tick) => session.planesAt(world.startLevel, tick).get(1)?.ceiling,
-    ),
-    [0, 1, 2, 4.5, 7, 7, 5, 2, 0],
-  );
-  assert.throws(() => hear({ tick: 21, sectors: [{ sector: 2 }] }), { code: "protocol_error" });
-});
-
-test("an input claims the tick of the frame that is on screen", () => {
-  const { session, hear } = sessionOf(rooms());
-  const claimed = (now: number) => {
-    const bytes = session.writeInputs(new HeldInput(), now) ?? assert.fail("no input is due");
-    return fromBinary(ClientPacketSchema, bytes).inputs.at(-1)?.shownTick;
-  };
-  for (let tick = 1; tick <= 10; ++tick) hear({ tick });
-  const drawn = Math.round(session.frame(10 * TICK_MS).tick);
-  for (let tick = 11; tick <= 14; ++tick) hear({ tick });
-  assert.equal(claimed(14 * TICK_MS), drawn);
-  for (let tick = 15; tick <= 30; ++tick) hear({ tick });
-  assert.equal(
-    claimed(30 * TICK_MS),
-    drawn + 20,
-    "with nothing drawn for long, it goes by the clock",
-  );
 });
 
 test("the ground under a point of an isometric picture is the point that was drawn there", () => {

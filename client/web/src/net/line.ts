@@ -1,18 +1,17 @@
 import { SidestepError } from "../error.js";
 import type { HeldInput } from "../input.js";
-import type { Session } from "../session.js";
-import type { Stats } from "../stats.js";
+import { queueFull, type Session } from "../session.js";
 import { Connection } from "./connection.js";
 import type { Conditions } from "./delay_line.js";
 
 const SILENCE_MS = 3000;
 /** The longest sleep. Any more time than this that passes was a stall of our own. */
 const BEAT_MS = 250;
+const MOST_BACKLOG_BYTES = 256 * 1024;
 
 /** What outlasts a connection. */
 export interface Player {
   held: HeldInput;
-  stats: Stats;
   conditions: Conditions;
 }
 
@@ -48,13 +47,11 @@ export class Line {
     this.beat();
   }
 
-  get backlog(): number {
-    return this.#connection.backlog;
-  }
-
-  send(bytes: Uint8Array): void {
-    this.player.stats.bytesUp += bytes.length;
-    this.#connection.send(bytes);
+  /** Sends the bytes of a ClientMessage, or throws a `SidestepError`. */
+  send(message: Uint8Array): void {
+    if (this.#connection.backlog > MOST_BACKLOG_BYTES) throw queueFull();
+    this.session.send(message);
+    this.beat();
   }
 
   /** Sends whatever input is due. Timers alone would do it late, or in a hidden tab hardly at all. */
@@ -63,14 +60,13 @@ export class Line {
     const now = performance.now();
     this.#silentMs += Math.min(now - this.#lastBeat, BEAT_MS);
     this.#lastBeat = now;
-    if (this.#silentMs > (this.session.newest ? SILENCE_MS : this.openingMs)) {
+    if (this.#silentMs > (this.session.tick > 0 ? SILENCE_MS : this.openingMs)) {
       this.close("drop", new SidestepError("timed_out", "the server has fallen silent"));
       return;
     }
-    const packet = this.session.writeInputs(this.player.held, now);
-    if (packet) this.send(packet);
+    for (const packet of this.session.write(this.player.held, now)) this.#connection.send(packet);
     clearTimeout(this.#timer);
-    const waitMs = Math.min(Math.ceil(this.session.inputDue - now), BEAT_MS);
+    const waitMs = Math.min(Math.ceil(this.session.core.call("input_due") - now), BEAT_MS);
     this.#timer = setTimeout(() => this.beat(), waitMs);
   }
 
@@ -82,7 +78,6 @@ export class Line {
   }
 
   #read(bytes: Uint8Array): void {
-    this.player.stats.bytesDown += bytes.length;
     this.#silentMs = 0;
     try {
       this.session.read(bytes, performance.now());
@@ -90,7 +85,7 @@ export class Line {
       if (!(error instanceof SidestepError)) throw error;
       this.close("drop", error);
     }
-    if (this.session.newest) this.#open();
+    if (this.session.tick > 0) this.#open();
     this.beat();
   }
 }

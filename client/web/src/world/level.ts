@@ -126,11 +126,9 @@ export class Level {
     });
   }
 
-  /** Returns false if there is no such cell or kind. The client calls it. */
-  setKind(cell: Cell, kind: number): boolean {
-    if (this.#indexOf(cell) < 0 || !this.kinds[kind]) return false;
+  /** The client calls it, with a cell and a kind that the level has. */
+  setKind(cell: Cell, kind: number): void {
     this.#kindOfCell[this.#indexOf(cell)] = kind;
-    return true;
   }
 
   #indexOf({ column, row }: Cell): number {

@@ -40,7 +40,3 @@ export function nameStates(names: StateNames, move: number, action: number, stag
     stage: STAGES[stage] ?? "none",
   };
 }
-
-export function isSameStates(a: States, b: States): boolean {
-  return a.moveState === b.moveState && a.actionState === b.actionState && a.stage === b.stage;
-}

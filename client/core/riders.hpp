@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "client/core/shown_entity.hpp"
+#include "protocol/time.hpp"
+#include "protocol/worlds/world_data.hpp"
+
+namespace sidestep::client {
+
+/// In pixels: how near its floor a body must be to count as standing on it.
+inline constexpr double kFooting = 1.5;
+
+/// Where to draw some entities, by id.
+using SpotsById = std::map<std::uint32_t, Spot>;
+
+/// Platforms are drawn in the present, since the player may ride them. Others are drawn in the
+/// past, and would slide about on a platform, or sink into it, unless they were moved with it.
+class Riders {
+ public:
+  /// `world` must outlive this, and have the kind of every entity.
+  explicit Riders(const protocol::WorldData& world) : world_{&world} {}
+
+  /// Where to draw those of `past` that are carried. `posed` are drawn from the prediction.
+  SpotsById place(std::span<const ShownEntity> past, const SpotsById& posed, protocol::Time now);
+
+ private:
+  struct Ride {
+    std::uint32_t support = 0;  ///< The platform, or whatever on it the rider stands on.
+    Spot lead;                  ///< How far that is drawn ahead of where it was.
+    double share = 0;           ///< How much of the lead the rider shares, from 0 to 1.
+  };
+
+  /// What is remembered of an entity from the last frame.
+  struct Memory {
+    Spot at;
+    std::optional<Ride> ride;
+    std::optional<bool> goes_along;  ///< Whether it did, when something last moved under it.
+  };
+
+  [[nodiscard]] const sim::ReadyMade& behaviours_of(const ShownEntity& entity) const;
+  [[nodiscard]] bool may_be_loose(const ShownEntity& entity) const;
+  [[nodiscard]] bool may_stop(const ShownEntity& support, const ShownEntity& rider) const;
+  [[nodiscard]] bool is_airborne(const ShownEntity& entity) const;
+  [[nodiscard]] std::optional<Ride> last_ride(const ShownEntity& rider) const;
+  [[nodiscard]] std::optional<double> gap_above(const ShownEntity& support,
+                                                const ShownEntity& rider) const;
+  bool is_carried(const ShownEntity& rider, const ShownEntity& support);
+  [[nodiscard]] Spot carried(const ShownEntity& rider, const Ride& ride, bool stands) const;
+  void remember(std::span<const ShownEntity> past, const std::map<std::uint32_t, Ride>& rides);
+
+  const protocol::WorldData* world_;
+  std::map<std::uint32_t, Memory> last_;
+  protocol::Time last_at_;
+};
+
+}  // namespace sidestep::client

@@ -1,0 +1,225 @@
+#include "client/core/session_core.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "client/core/pacer.hpp"
+#include "client/core/plane_history.hpp"
+#include "client/core/server_packet.hpp"
+#include "client/core/tile_changes.hpp"
+#include "client/core/time_units.hpp"
+#include "client/core/uplink.hpp"
+#include "protocol/proto/schema.hpp"
+
+namespace sidestep::client {
+namespace {
+
+/// Null unless the game has such a level, and it is one of sectors.
+const sim::SectorMap* sectors_of(const sim::Game& game, std::uint32_t level) {
+  return level < game.levels.size() ? game.levels[level].sectors.get() : nullptr;
+}
+
+bool fits(const protocol::Snapshot& snapshot, const sim::Game& game) {
+  return snapshot.level < game.levels.size() &&
+         std::ranges::all_of(
+             snapshot.sectors,
+             [&](const protocol::SectorChange& change) {
+               const sim::SectorMap* map = sectors_of(game, change.level);
+               return map != nullptr && change.sector < map->sectors.size();
+             });
+}
+
+std::string_view state_name(const protocol::WorldData& world, const protocol::EntityState& entity,
+                            const std::vector<std::string>& names, std::size_t state) {
+  const std::uint32_t kind = entity.traits.kind;
+  if (kind >= world.abilities.size() || world.abilities[kind].max_health == 0) return {};
+  return state < names.size() ? names[state] : std::string_view{};
+}
+
+}  // namespace
+
+Ending ending_for(int reason, std::string_view message) {
+  std::string code = "disconnected";
+  for (const auto& [value, name] : protocol::schema::Disconnect::kReasonNames) {
+    if (reason != 0 && value == reason) code = name.substr(std::string_view{"REASON_"}.size());
+  }
+  for (char& letter : code) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return {code, std::string{message.empty() ? "the server ended the session" : message}};
+}
+
+struct SessionCore::Parts {
+  Uplink uplink;
+  Pacer pacer;
+  TileQueue tiles;
+  ServerPacket packet;  ///< The last that was read. It is kept for its memory.
+};
+
+SessionCore::SessionCore(Transport transport, protocol::WorldData world)
+    : world_{std::move(world)},
+      tick_{Duration{std::chrono::seconds{1}} / std::max(world_.tick_rate, 1)},
+      parts_{new Parts{Uplink{transport, tick_}, Pacer{tick_}}} {}
+
+SessionCore::SessionCore(SessionCore&&) noexcept = default;
+SessionCore& SessionCore::operator=(SessionCore&&) noexcept = default;
+SessionCore::~SessionCore() = default;
+
+SessionCore::Read SessionCore::read_packet(std::span<const std::uint8_t> bytes, Time now) {
+  if (ending_) return Read::kOther;
+  ServerPacket& packet = parts_->packet;
+  if (!packet.read({reinterpret_cast<const char*>(bytes.data()), bytes.size()})) {
+    return Read::kMalformed;
+  }
+  bool readable = !packet.has_reliable() || read_reliable();
+  for (const std::string_view message : packet.messages)
+    readable = readable && read_message(message);
+  const Read read = packet.has_snapshot() ? apply_snapshot(packet.snapshot, now) : Read::kOther;
+  while (const auto changes = parts_->tiles.apply_next(view_.tick(), world_)) on_tiles(*changes);
+  if (!readable) {
+    // Unlike a snapshot, a message is not made good by the next one.
+    end({"protocol_error", "the server sent a message that this client cannot read"});
+    return Read::kMalformed;
+  }
+  if (read == Read::kSnapshot) on_snapshot(packet.snapshot, now);
+  if (packet.disconnect) end(ending_for(packet.disconnect->reason, packet.disconnect->message));
+  return read;
+}
+
+bool SessionCore::read_reliable() {
+  std::vector<std::string> delivered;
+  return parts_->uplink.channel().receive(parts_->packet.reliable, delivered) ==
+             protocol::reliable::Status::kOk &&
+         std::ranges::all_of(delivered,
+                             [&](std::string_view bytes) { return read_message(bytes); });
+}
+
+bool SessionCore::read_message(std::string_view message) {
+  using Fields = protocol::schema::ServerMessage;
+  protocol::wire::Reader in{message};
+  while (in.next()) {
+    if (const auto body = in.get(Fields::welcome); body && !read_welcome(*body)) in.fail();
+    if (const auto body = in.get(Fields::tile_changes); body && !read_tile_changes(*body))
+      in.fail();
+    if (const auto body = in.get(Fields::spent_lines); body && !read_spent_lines(*body)) in.fail();
+  }
+  return in.ok() && on_message(message);
+}
+
+bool SessionCore::read_welcome(std::string_view bytes) {
+  entity_ = 0;
+  protocol::wire::Reader in{bytes};
+  while (in.next()) in.read(protocol::schema::Welcome::entity, entity_);
+  return in.ok();
+}
+
+bool SessionCore::read_tile_changes(std::string_view bytes) {
+  std::optional<TileChanges> changes = decode_tile_changes(bytes, *world_.game);
+  if (!changes) return false;
+  for (const sim::Tile& tile : changes->tiles) {
+    if (predictor_ && !predictor_->set_tile(changes->tick, tile)) return false;
+  }
+  parts_->tiles.add(std::move(*changes));
+  return true;
+}
+
+bool SessionCore::read_spent_lines(std::string_view bytes) {
+  using Fields = protocol::schema::SpentLines;
+  std::uint32_t tick = 0;
+  std::uint32_t level = 0;
+  std::vector<std::uint32_t> lines;
+  protocol::wire::Reader in{bytes};
+  while (in.next()) {
+    in.read(Fields::tick, tick);
+    in.read(Fields::level, level);
+    in.read(Fields::lines, lines);
+  }
+  const sim::SectorMap* map = sectors_of(*world_.game, level);
+  return in.ok() && map != nullptr && std::ranges::all_of(lines, [&](std::uint32_t index) {
+           const sim::Line line{index, static_cast<sim::LevelId>(level)};
+           return index < map->lines.size() && (!predictor_ || predictor_->spend_line(tick, line));
+         });
+}
+
+SessionCore::Read SessionCore::apply_snapshot(const protocol::Snapshot& snapshot, Time now) {
+  if (!fits(snapshot, *world_.game)) return Read::kMalformed;
+  const protocol::View::Applied applied = skims_ ? view_.skim(snapshot) : view_.apply(snapshot);
+  if (applied == protocol::View::Applied::kStale) return Read::kOther;
+  if (applied == protocol::View::Applied::kMalformed) return Read::kMalformed;
+  parts_->uplink.acknowledge(view_.acknowledgement(), snapshot.last_input, now);
+  parts_->pacer.observe(snapshot.input_depth);
+  return !predictor_ || reconcile(snapshot, now) ? Read::kSnapshot : Read::kMalformed;
+}
+
+bool SessionCore::predict() {
+  if (world_.rules) predictor_ = sim::Predictor::from_rules(*world_.rules);
+  return predictor_ != nullptr;
+}
+
+bool SessionCore::reconcile(const protocol::Snapshot& snapshot, Time now) {
+  bool sound = true;
+  for (const protocol::SectorChange& change : snapshot.sectors) {
+    sound &= predictor_->set_plane(snapshot.tick, change.state);
+  }
+  for (const protocol::EntityState& entity : view_.slots()) {
+    if (entity.id == 0) continue;
+    sound &= predictor_->see(entity.id, entity.place.corner, entity.stance.elevation,
+                             static_cast<sim::Facing>(entity.place.facing), entity.traits.body);
+  }
+  return predictor_->reconcile(self_id(), snapshot.tick, snapshot.last_input, snapshot.origin,
+                               snapshot.own, microseconds_of(now)) &&
+         sound;
+}
+
+std::optional<sim::Pose> SessionCore::pose(std::uint32_t entity, Time now) const {
+  return predictor_ ? predictor_->pose(entity, microseconds_of(now)) : std::nullopt;
+}
+
+sim::sectors::Planes SessionCore::planes(sim::Sector sector) const {
+  return view_.planes(sector).value_or(starting_planes(*world_.game, sector));
+}
+
+std::string_view SessionCore::move_state(const protocol::EntityState& entity) const {
+  return state_name(world_, entity, world_.move_states, entity.status.move);
+}
+
+std::string_view SessionCore::action_state(const protocol::EntityState& entity) const {
+  return state_name(world_, entity, world_.action_states, entity.status.action);
+}
+
+std::uint32_t SessionCore::add_input(const Input& input, Time now) {
+  Input sent = input;
+  if (sent.shown_tick == 0) sent.shown_tick = view_.tick();
+  const std::uint32_t sequence = parts_->uplink.add_input(sent);
+  if (predictor_) {
+    const sim::Intent intent{
+        .stick = {input.stick_x, input.stick_y}, .buttons = input.buttons, .aim = input.aim};
+    predictor_->input(sequence, intent, microseconds_of(now));
+  }
+  return sequence;
+}
+
+bool SessionCore::has_news(Time now) const { return !ending_ && parts_->uplink.has_news(now); }
+
+void SessionCore::write_packet(Time now, std::vector<std::uint8_t>& out) {
+  const std::string_view packet = parts_->uplink.write_packet(now);
+  const auto* first = reinterpret_cast<const std::uint8_t*>(packet.data());
+  out.assign(first, first + packet.size());
+}
+
+protocol::reliable::Status SessionCore::send_bytes(std::string_view message) {
+  return parts_->uplink.add_message(message);
+}
+
+bool SessionCore::sending() const { return parts_->uplink.sending(); }
+std::uint32_t SessionCore::last_applied_input() const {
+  return parts_->uplink.last_applied_input();
+}
+Duration SessionCore::input_interval() const { return parts_->pacer.interval(); }
+Pacer& SessionCore::pacer() { return parts_->pacer; }
+
+void SessionCore::end(Ending ending) {
+  if (!ending_) ending_ = std::move(ending);
+}
+
+}  // namespace sidestep::client

@@ -1,0 +1,153 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "protocol/reliable/channel.hpp"
+#include "protocol/snapshots/view.hpp"
+#include "protocol/time.hpp"
+#include "protocol/worlds/world_data.hpp"
+#include "sim/predict/predictor.hpp"
+
+namespace sidestep::client {
+
+using protocol::Duration;
+using protocol::Time;
+
+class Pacer;
+struct TileChanges;
+
+enum class Transport : std::uint8_t { kUdp, kWebSocket };
+
+/// What the player wants during one tick.
+struct Input {
+  int stick_x = 0;               ///< From -127 (west) to 127.
+  int stick_y = 0;               ///< From -127 (north) to 127.
+  std::uint32_t buttons = 0;     ///< See `sim::Button`.
+  std::uint16_t aim = 0;         ///< In 65536ths of a turn, clockwise from east. 0 is no aim.
+  std::uint32_t shown_tick = 0;  ///< The tick that others are drawn at; 0 stands for the view's.
+};
+
+/// Why a session is over.
+struct Ending {
+  std::string code;  ///< Stable, such as "kicked". docs/client.md lists them.
+  std::string message;
+};
+
+/// The ending that a server means by `reason`, which may be one that this client does not know.
+Ending ending_for(int reason, std::string_view message);
+
+/// One player's side of the game protocol, from packet bytes to a view and back. It has no socket
+/// and no clock, and one thread owns it. It carries messages as bytes: `Session` gives them
+/// libprotobuf's types, and sidestep_core.h hands them to another language.
+class SessionCore {
+ public:
+  enum class Read : std::uint8_t {
+    kSnapshot,  ///< The view moved on to a later tick.
+    kOther,     ///< The packet held no snapshot, or an old one.
+    kMalformed,
+  };
+
+  /// Takes one UDP payload or one WebSocket frame.
+  Read read_packet(std::span<const std::uint8_t> bytes, Time now);
+
+  /// Whether a packet should be written: there is something new, or the server needs to hear.
+  [[nodiscard]] bool has_news(Time now) const;
+  /// Overwrites `out` with the next packet, which must then be sent.
+  void write_packet(Time now, std::vector<std::uint8_t>& out);
+
+  /// Starts to predict; call it before the first packet. False if the server's rules are of a
+  /// release that this client cannot run.
+  bool predict();
+  /// Null unless predicting.
+  [[nodiscard]] const sim::Predictor* predictor() const { return predictor_.get(); }
+  /// Where to draw the player, or something that they are moving. Nothing for any other entity,
+  /// and unless predicting: then draw it from the view.
+  [[nodiscard]] std::optional<sim::Pose> pose(std::uint32_t entity, Time now) const;
+
+  /// Queues the next tick's input, and returns its sequence. Only prediction needs the time.
+  std::uint32_t add_input(const Input& input, Time now = {});
+  /// How long to wait between inputs: a tick, stretched or shrunk a little to keep about one input
+  /// waiting at the server.
+  [[nodiscard]] Duration input_interval() const;
+  [[nodiscard]] Duration tick_length() const { return tick_; }
+  /// The sequence of the last input that the view reflects.
+  [[nodiscard]] std::uint32_t last_applied_input() const;
+
+  /// Whether some message is still unwritten or, over UDP, unacknowledged.
+  [[nodiscard]] bool sending() const;
+
+  [[nodiscard]] const protocol::View& view() const { return view_; }
+  /// Its maps have the tile changes up to the view's tick. They are valid until the next packet.
+  [[nodiscard]] const protocol::WorldData& world() const { return world_; }
+  /// That of the view's level.
+  [[nodiscard]] const sim::TileMap& map() const { return *world_.game->levels[view_.level()].map; }
+  /// A sector's floor and ceiling at the view's tick. The world must have that sector.
+  [[nodiscard]] sim::sectors::Planes planes(sim::Sector sector) const;
+  /// The names of an entity's states, such as "jump" and "attack". Empty if it is no character.
+  [[nodiscard]] std::string_view move_state(const protocol::EntityState& entity) const;
+  [[nodiscard]] std::string_view action_state(const protocol::EntityState& entity) const;
+  /// Whether the server's first message has arrived.
+  [[nodiscard]] bool welcomed() const { return entity_.has_value(); }
+  /// The player's own entity. Null for a spectator, and until it is in view.
+  [[nodiscard]] const protocol::EntityState* self() const { return view_.find(self_id()); }
+
+  [[nodiscard]] const std::optional<Ending>& ending() const { return ending_; }
+  /// The first ending stands.
+  void end(Ending ending);
+
+  // For Sidestep's own code, and free to change
+
+  /// Acknowledges snapshots without keeping their entities, for a bot that need not see. Call it
+  /// before the first packet.
+  void skim() { skims_ = true; }
+  /// 0 for a spectator, and before the welcome.
+  [[nodiscard]] std::uint32_t self_id() const { return entity_.value_or(0); }
+  [[nodiscard]] Pacer& pacer();
+
+ protected:
+  SessionCore(Transport transport, protocol::WorldData world);
+  SessionCore(SessionCore&&) noexcept;
+  SessionCore& operator=(SessionCore&&) noexcept;
+  ~SessionCore();
+
+  /// Queues the bytes of a ClientMessage, unless it says why not.
+  [[nodiscard]] protocol::reliable::Status send_bytes(std::string_view message);
+
+  // `read_packet` calls these, in this order.
+
+  /// Takes the bytes of each ServerMessage. False if they cannot be read, which ends the session.
+  virtual bool on_message(std::string_view message) = 0;
+  /// The world's map has just had these changes.
+  virtual void on_tiles(const TileChanges& /*changes*/) {}
+  /// The view and the predictor have just had this snapshot.
+  virtual void on_snapshot(const protocol::Snapshot& /*snapshot*/, Time /*now*/) {}
+
+ private:
+  /// Whatever this header, which is installed, need not show.
+  struct Parts;
+
+  bool read_reliable();
+  bool read_message(std::string_view message);
+  bool read_welcome(std::string_view bytes);
+  bool read_tile_changes(std::string_view bytes);
+  bool read_spent_lines(std::string_view bytes);
+  Read apply_snapshot(const protocol::Snapshot& snapshot, Time now);
+  bool reconcile(const protocol::Snapshot& snapshot, Time now);
+
+  protocol::WorldData world_;
+  Duration tick_;
+  protocol::View view_;
+  bool skims_ = false;
+  std::unique_ptr<Parts> parts_;
+  std::unique_ptr<sim::Predictor> predictor_;
+  std::optional<std::uint32_t> entity_;
+  std::optional<Ending> ending_;
+};
+
+}  // namespace sidestep::client

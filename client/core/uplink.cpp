@@ -1,0 +1,116 @@
+#include "client/core/uplink.hpp"
+
+#include <algorithm>
+
+#include "protocol/netcode/packet.hpp"
+#include "protocol/proto/schema.hpp"
+#include "protocol/wire/writer.hpp"
+
+namespace sidestep::client {
+namespace {
+
+constexpr std::size_t kMaxInputsInPacket = 32;
+/// An input that was lost this many times running would come too late to be applied.
+constexpr std::uint32_t kInputRepeats = 8;
+constexpr Duration kIdleWebSocketInterval = std::chrono::seconds{1};
+constexpr protocol::reliable::Limits kMessageLimits{.max_receive_bytes = std::size_t{16} << 20};
+
+}  // namespace
+
+Uplink::Uplink(Transport transport, Duration tick)
+    : transport_{transport}, tick_{tick}, channel_{kMessageLimits} {}
+
+std::uint32_t Uplink::add_input(const Input& input) {
+  if (inputs_.size() == kMaxInputsInPacket) inputs_.erase(inputs_.begin());
+  inputs_.push_back(input);
+  return ++last_input_;
+}
+
+protocol::reliable::Status Uplink::add_message(std::string_view message) {
+  using enum protocol::reliable::Status;
+  if (transport_ == Transport::kUdp) return channel_.send(message);
+  if (message.size() > kMessageLimits.max_send_bytes) return kTooLarge;
+  if (outbox_bytes_ + message.size() + 1 > kMessageLimits.max_queued_bytes) return kQueueFull;
+  outbox_bytes_ += message.size() + 1;  // An empty message counts too.
+  outbox_.emplace_back(message);
+  return kOk;
+}
+
+void Uplink::acknowledge(protocol::View::Acknowledgement applied, std::uint32_t last_input,
+                         Time now) {
+  applied_ = applied;
+  snapshot_arrived_ = now;
+  snapshot_unacknowledged_ = true;
+  last_applied_input_ = std::clamp(last_input, last_applied_input_, last_input_);
+}
+
+bool Uplink::has_news(Time now) const {
+  if (last_written_input_ != last_input_) return true;
+  const Duration quiet = now - last_written_;
+  if (transport_ == Transport::kWebSocket) {
+    return !outbox_.empty() || quiet >= kIdleWebSocketInterval;
+  }
+  // A player's acknowledgements ride on inputs, so they wait long enough for the next one.
+  const bool repeat_due = snapshot_unacknowledged_ && quiet >= tick_ * 3 / 2;
+  return repeat_due || channel_.has_news(now);
+}
+
+std::string_view Uplink::write_packet(Time now) {
+  packet_.clear();
+  write_inputs();
+  if (transport_ == Transport::kUdp) {
+    write_datagram_fields(now);
+  } else if (!outbox_.empty()) {
+    // One a frame, so that several small messages never add up to a frame past the server's limit.
+    protocol::wire::Writer{packet_}.write(protocol::schema::ClientPacket::messages,
+                                          outbox_.front());
+    outbox_bytes_ -= outbox_.front().size() + 1;
+    outbox_.erase(outbox_.begin());
+  }
+  snapshot_unacknowledged_ = false;
+  last_written_ = now;
+  return packet_;
+}
+
+void Uplink::write_inputs() {
+  using Fields = protocol::schema::Input;
+  std::uint32_t count = last_input_ - last_written_input_;
+  if (transport_ == Transport::kUdp) {
+    count = std::max(count, std::min(last_input_ - last_applied_input_, kInputRepeats));
+  }
+  const auto newest = std::span{inputs_}.last(std::min<std::size_t>(count, inputs_.size()));
+  std::uint32_t sequence = last_input_ - static_cast<std::uint32_t>(newest.size());
+  protocol::wire::Writer writer{packet_};
+  for (const Input& input : newest) {
+    writer.nest(protocol::schema::ClientPacket::inputs, [&] {
+      writer.write(Fields::sequence, ++sequence);
+      writer.write(Fields::stick_x, std::clamp(input.stick_x, -sim::kFullTilt, sim::kFullTilt));
+      writer.write(Fields::stick_y, std::clamp(input.stick_y, -sim::kFullTilt, sim::kFullTilt));
+      writer.write(Fields::buttons, input.buttons);
+      writer.write(Fields::aim, input.aim);
+      writer.write(Fields::shown_tick, input.shown_tick);
+    });
+  }
+  last_written_input_ = last_input_;
+  if (inputs_.size() > kInputRepeats) inputs_.erase(inputs_.begin(), inputs_.end() - kInputRepeats);
+}
+
+void Uplink::write_datagram_fields(Time now) {
+  using Fields = protocol::schema::ClientPacket;
+  protocol::wire::Writer writer{packet_};
+  writer.write(Fields::acked_tick, applied_.tick);
+  writer.write(Fields::acked_before, applied_.before);
+  if (applied_.tick != 0) {
+    const auto delay = std::chrono::floor<std::chrono::milliseconds>(now - snapshot_arrived_);
+    writer.write(Fields::ack_delay_ms, delay.count());
+  }
+  std::string segment;
+  if (channel_.has_news(now) &&
+      channel_.fill(segment, protocol::netcode::kMaxPayloadBytes - packet_.size(), now)) {
+    writer.write(Fields::reliable, segment);
+  }
+  // A payload cannot be empty.
+  if (packet_.empty()) writer.write(Fields::reliable, "");
+}
+
+}  // namespace sidestep::client
