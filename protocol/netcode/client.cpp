@@ -3,23 +3,36 @@
 #include <algorithm>
 #include <utility>
 
+#include "protocol/netcode/opener.hpp"
+#include "protocol/netcode/sealer.hpp"
+#include "protocol/netcode/token.hpp"
+
 namespace sidestep::protocol::netcode {
 
-Client::Client(Bytes connect_token, Time now, Send send)
-    : Client{read_connect_token(connect_token).value_or(ConnectToken{}), now, std::move(send)} {}
+struct Client::Secrets {
+  ConnectToken token;
+  Sealer sealer{token.terms.client_to_server, token.request.protocol_id};
+  Opener opener{token.terms.server_to_client, token.request.protocol_id};
+  ChallengeBytes challenge{};
+};
 
-Client::Client(ConnectToken token, Time now, Send send)
-    : state_{token.terms.addresses.empty() ? ClientState::kInvalidToken : ClientState::kRequesting},
+Client::Client(Bytes connect_token, Time now, Send send)
+    : secrets_{new Secrets{read_connect_token(connect_token).value_or(ConnectToken{})}},
       last_heard_{now},
       next_send_{now},
       send_{std::move(send)},
-      sealer_{token.terms.client_to_server, token.request.protocol_id},
-      opener_{token.terms.server_to_client, token.request.protocol_id},
-      started_{now},
-      token_{std::move(token)} {}
+      started_{now} {
+  if (secrets_->token.terms.addresses.empty()) state_ = ClientState::kInvalidToken;
+}
+
+Client::Client(Client&&) noexcept = default;
+Client& Client::operator=(Client&&) noexcept = default;
+Client::~Client() = default;
+
+const Address& Client::server() const { return secrets_->token.terms.addresses[address_]; }
 
 void Client::dial_first(const std::vector<Address>& addresses) {
-  std::vector<Address>& own = token_.terms.addresses;
+  std::vector<Address>& own = secrets_->token.terms.addresses;
   if (std::ranges::find_first_of(own, addresses) != own.end()) return;
   own.insert(own.begin(), addresses.begin(), addresses.end());
 }
@@ -29,21 +42,22 @@ void Client::update(Time now) {
   // Our wall clock may be wrong, so only the token's length of life is used.
   const auto waited = std::chrono::floor<std::chrono::seconds>(now - started_).count();
   if (state_ != ClientState::kConnected &&
-      std::cmp_greater_equal(waited, token_.request.expires_at - token_.created_at)) {
+      std::cmp_greater_equal(waited,
+                             secrets_->token.request.expires_at - secrets_->token.created_at)) {
     state_ = ClientState::kTokenExpired;
     return;
   }
-  const std::chrono::seconds timeout{token_.terms.timeout_seconds};
+  const std::chrono::seconds timeout{secrets_->token.terms.timeout_seconds};
   if (timeout.count() > 0 && now - last_heard_ >= timeout) time_out(now);
   if (ended() || now < next_send_) return;
 
   PacketBuffer out;
   if (state_ == ClientState::kRequesting) {
-    transmit(write_request(token_.request), now);
+    transmit(write_request(secrets_->token.request), now);
   } else if (state_ == ClientState::kResponding) {
-    transmit(sealer_.seal(PacketType::kResponse, challenge_, out), now);
+    transmit(secrets_->sealer.seal(PacketType::kResponse, secrets_->challenge, out), now);
   } else {
-    transmit(sealer_.seal_keep_alive(0, 0, out), now);
+    transmit(secrets_->sealer.seal_keep_alive(0, 0, out), now);
   }
 }
 
@@ -53,7 +67,7 @@ Bytes Client::receive(const Address& from, Bytes datagram, Time now, PacketBuffe
     receive_handshake(datagram, now, out);
     return {};
   }
-  const Opened opened = opener_.open(datagram, out);
+  const Opened opened = secrets_->opener.open(datagram, out);
   const Packet* packet = std::get_if<Packet>(&opened);
   if (packet == nullptr) return {};
   last_heard_ = now;
@@ -64,7 +78,7 @@ Bytes Client::receive(const Address& from, Bytes datagram, Time now, PacketBuffe
 void Client::send(Bytes payload, Time now) {
   if (state_ != ClientState::kConnected) return;
   PacketBuffer out;
-  transmit(sealer_.seal_payload(payload, out), now);
+  transmit(secrets_->sealer.seal_payload(payload, out), now);
 }
 
 void Client::skip_address(Time now) {
@@ -76,7 +90,8 @@ void Client::disconnect() {
   // While responding, the server may have accepted us already.
   if (state_ != ClientState::kRequesting) {
     PacketBuffer out;
-    for (int i = 0; i < kDisconnectPackets; ++i) send_(server(), sealer_.seal_disconnect(out));
+    for (int i = 0; i < kDisconnectPackets; ++i)
+      send_(server(), secrets_->sealer.seal_disconnect(out));
   }
   state_ = ClientState::kDisconnected;
 }
@@ -98,7 +113,7 @@ void Client::time_out(Time now) {
 }
 
 void Client::fail_over(ClientState failure, Time now) {
-  if (address_ + 1 == token_.terms.addresses.size()) {
+  if (address_ + 1 == secrets_->token.terms.addresses.size()) {
     state_ = failure;
     return;
   }
@@ -108,14 +123,14 @@ void Client::fail_over(ClientState failure, Time now) {
 }
 
 void Client::receive_handshake(Bytes datagram, Time now, PacketBuffer& out) {
-  const Opened opened =
-      open_packet(datagram, token_.terms.server_to_client, token_.request.protocol_id, out);
+  const Opened opened = open_packet(datagram, secrets_->token.terms.server_to_client,
+                                    secrets_->token.request.protocol_id, out);
   const Packet* packet = std::get_if<Packet>(&opened);
   if (packet == nullptr) return;
   if (packet->type == PacketType::kDenied) {
     fail_over(ClientState::kDenied, now);
   } else if (packet->type == PacketType::kChallenge && state_ == ClientState::kRequesting) {
-    std::ranges::copy(packet->body, challenge_.begin());
+    std::ranges::copy(packet->body, secrets_->challenge.begin());
     enter(ClientState::kResponding, now);
   } else if (packet->type == PacketType::kKeepAlive && state_ == ClientState::kResponding) {
     enter(ClientState::kConnected, now);

@@ -2,10 +2,11 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
+#include <vector>
 
-#include "protocol/netcode/opener.hpp"
-#include "protocol/netcode/sealer.hpp"
-#include "protocol/netcode/token.hpp"
+#include "protocol/netcode/address.hpp"
+#include "protocol/netcode/packet.hpp"
 #include "protocol/time.hpp"
 
 namespace sidestep::protocol::netcode {
@@ -31,6 +32,9 @@ class Client {
 
   /// Sends nothing until the first `update`.
   Client(Bytes connect_token, Time now, Send send);
+  Client(Client&&) noexcept;
+  Client& operator=(Client&&) noexcept;
+  ~Client();
 
   /// Tries these before the token's own addresses, unless it lists one of them. Call it before the
   /// first `update`.
@@ -54,10 +58,11 @@ class Client {
   [[nodiscard]] ClientState state() const { return state_; }
   [[nodiscard]] bool ended() const { return state_ <= ClientState::kDisconnected; }
   /// The address being dialled. The token must be valid.
-  [[nodiscard]] const Address& server() const { return token_.terms.addresses[address_]; }
+  [[nodiscard]] const Address& server() const;
 
  private:
-  Client(ConnectToken token, Time now, Send send);
+  /// The token, and all that is made from its keys.
+  struct Secrets;
 
   void enter(ClientState state, Time now);
   void time_out(Time now);
@@ -65,16 +70,13 @@ class Client {
   void receive_handshake(Bytes datagram, Time now, PacketBuffer& out);
   void transmit(Bytes datagram, Time now);
 
-  ClientState state_;
+  std::unique_ptr<Secrets> secrets_;
+  ClientState state_ = ClientState::kRequesting;
   Time last_heard_;
   Time next_send_;
   Send send_;
-  Sealer sealer_;
-  Opener opener_;
   std::size_t address_ = 0;
   Time started_;
-  ConnectToken token_;
-  ChallengeBytes challenge_{};
 };
 
 }  // namespace sidestep::protocol::netcode
