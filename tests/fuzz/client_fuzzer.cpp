@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "client/bots/referee.hpp"
+#include "client/core/paced_session.hpp"
 #include "client/native/error.hpp"
 #include "client/native/seat.hpp"
 #include "client/native/url.hpp"
@@ -36,10 +37,17 @@ void fuzz_client(FuzzedDataProvider input) {
 
   test::ScriptedServer server{Transport::kUdp};
   Referee referee;
+  PacedSession paced{Transport::kUdp, server.world};
+  std::vector<std::uint8_t> reply;
   while (input.remaining_bytes() > 0) {
     const std::string bytes = input.ConsumeRandomLengthString();
-    const Session::Read read =
-        server.session.read_packet(std::vector<std::uint8_t>{bytes.begin(), bytes.end()}, {});
+    const std::vector<std::uint8_t> packet{bytes.begin(), bytes.end()};
+    server.now += std::chrono::milliseconds{20};
+    paced.receive(packet, server.now);
+    paced.frames().compose(server.now);
+    paced.next_packet(server.now, reply);
+
+    const Session::Read read = server.session.read_packet(packet, {});
     referee.watch(server.session, read, server.session.take_messages());
     server.session.add_input({});
     if (server.hear().ByteSizeLong() > protocol::netcode::kMaxPayloadBytes) std::abort();

@@ -16,7 +16,10 @@ let compiled: Promise<WebAssembly.Module> | undefined;
 
 async function instantiate(): Promise<Exports> {
   if (typeof WebAssembly === "undefined") {
-    throw new SidestepError("no_webassembly", "the client needs WebAssembly, which is switched off");
+    throw new SidestepError(
+      "no_webassembly",
+      "the client needs WebAssembly, which is switched off",
+    );
   }
   compiled ??= WebAssembly.compile(Uint8Array.from(atob(CORE_BASE64), (it) => it.charCodeAt(0)));
   const module = await compiled;

@@ -25,25 +25,25 @@ export function tellMessage(bytes: Uint8Array, tell: Tell): void {
     case "chat": {
       const { name, text, entity } = body.value;
       tell("chat", { name, text, entity });
-break;
+      break;
     }
     case "custom":
       tell("message", { name: body.value.name, value: readPlain(body.value.value) });
-break;
+      break;
     case "hit": {
       const { tick, attacker, target, damage, killed } = body.value;
       const outcome = OUTCOMES[body.value.outcome] ?? "landed";
       tell("hit", { tick, attacker, target, damage, killed, outcome });
-break;
+      break;
     }
     case "refusal":
       tell("refusal", { code: body.value.code, message: body.value.message });
-break;
+      break;
     case "draining":
       tell("draining", { secondsLeft: body.value.secondsLeft });
-break;
+      break;
     case "moveChain":
       tell("moveChain", body.value);
-break;
+      break;
   }
 }

@@ -27,6 +27,7 @@ const BY_CODE = new Map([
   ["bad_request", "The player's name or the room's is too long, or cannot be used."],
   ["protocol_version", "The game has been updated. Reload this page."],
   ["protocol_error", "This page cannot follow the game. Try reloading it."],
+  ["no_webassembly", "This game needs WebAssembly, which is switched off in your browser."],
   // The way to the server
   ["unreachable", UNREACHABLE],
   ["bad_response", UNREACHABLE],
