@@ -20,16 +20,24 @@ struct ReadyMadeBehaviours::Runners : AllRunners {
 };
 
 template <unsigned Flags>
-void ReadyMadeBehaviours::for_each_of(EntityId id, auto visit) {
-  runners_->for_each<Flags>([&](auto& runner) {
-    if (const auto* part = runner.part_of(id)) visit(runner, kernel_.entities.at(id.slot), *part);
+void ReadyMadeBehaviours::for_each_part(const ReadyMade& all, auto visit) const {
+  runners_->for_each<Flags>([&]<class One>(One& runner) {
+    if (const auto& part = all.*One::kMember) visit(runner, *part);
+  });
+}
+
+template <unsigned Flags>
+void ReadyMadeBehaviours::while_alive(EntityId id, const ReadyMade* all, auto visit) {
+  if (!all) return;
+  for_each_part<Flags>(*all, [&](auto& runner, auto& part) {
+    if (kernel_.entities.alive(id)) visit(runner, kernel_.entities.at(id.slot), part);
   });
 }
 
 template <unsigned Flags>
 bool ReadyMadeBehaviours::runs(const ReadyMade& all) const {
   bool found = false;
-  runners_->for_each<Flags>([&]<class One>(One&) { found = found || all.*One::kMember; });
+  for_each_part<Flags>(all, [&](auto&, auto&) { found = true; });
   return found;
 }
 
@@ -59,9 +67,8 @@ void ReadyMadeBehaviours::add_rules(Rulebook& book) const {
     rules.feels_bumps |= runs<when::kBumped>(all);
     rules.hears_crossing |= runs<when::kCrossed>(all);
     rules.hears_named = runs<when::kCrossedByNamed>(all);
-    runners_->for_each<when::kCrossedByNamed>([&]<class One>(One&) {
-      if (const auto& part = all.*One::kMember) named.insert(part->by.begin(), part->by.end());
-    });
+    for_each_part<when::kCrossedByNamed>(
+        all, [&](auto&, auto& part) { named.insert(part.by.begin(), part.by.end()); });
   }
   for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
     book.kinds[kind].is_named = kind == kPlayerKind || named.contains(kinds[kind].name);
@@ -69,8 +76,10 @@ void ReadyMadeBehaviours::add_rules(Rulebook& book) const {
 }
 
 void ReadyMadeBehaviours::spawned(Entity& entity) {
-  for_each_of<when::kSpawned>(
-      entity.id, [](auto& runner, Entity& self, auto& part) { runner.spawned(self, part); });
+  const ReadyMade* all = kernel_.rules.of_entity(entity.spec.kind).ready_made;
+  if (!all) return;
+  for_each_part<when::kSpawned>(*all,
+                                [&](auto& runner, auto& part) { runner.spawned(entity, part); });
 }
 
 void ReadyMadeBehaviours::released(EntityId id) {
@@ -81,33 +90,34 @@ void ReadyMadeBehaviours::noticed(Notice notice, const Contact& contact) {
   const auto* thing = std::get_if<EntityId>(&contact.thing);
   if (!thing) return;
   const auto cross = [&](EntityId id, EntityId other) {
-    for_each_of<when::kCrossed | when::kCrossedByNamed>(
-        id, [&](auto& runner, Entity& self, auto& part) { runner.crossed(self, part, other); });
+    while_alive<when::kCrossed | when::kCrossedByNamed>(
+        id, ready_made_of(kernel_, id),
+        [&](auto& runner, Entity& self, auto& part) { runner.crossed(self, part, other); });
   };
   if (notice == Notice::kCrossed) {
     cross(*thing, contact.mover);
     cross(contact.mover, *thing);
   } else if (notice == Notice::kBumped) {
-    for_each_of<when::kBumped>(*thing, [&](auto& runner, Entity& self, auto& part) {
-      runner.bumped(self, part, contact);
-    });
+    while_alive<when::kBumped>(
+        *thing, ready_made_of(kernel_, *thing),
+        [&](auto& runner, Entity& self, auto& part) { runner.bumped(self, part, contact); });
   }
 }
 
-void ReadyMadeBehaviours::choose_walk(const Entity& npc) {
+void ReadyMadeBehaviours::choose_walk(const Entity& npc, const ReadyMade& all) {
   const Walk* walk = walks_.find(npc.id);
   if (npc.container || (walk && !walk->ready_made)) return;
   std::optional<Course> course;
-  for_each_of<when::kReacting>(npc.id, [&](auto& runner, const Entity& self, auto& part) {
-    if (!course) course = runner.react(self, part);
+  for_each_part<when::kReacting>(all, [&](auto& runner, auto& part) {
+    if (!course) course = runner.react(npc, part);
   });
   if (!course && walk) {
     // Whoever it was reacting to is out of sight. A stroll goes on.
     if (std::holds_alternative<EntityId>(walk->course.target)) walks_.stop(npc.id);
     return;
   }
-  for_each_of<when::kIdle>(npc.id, [&](auto& runner, const Entity& self, auto& part) {
-    if (!course) course = runner.idle(self, part);
+  for_each_part<when::kIdle>(all, [&](auto& runner, auto& part) {
+    if (!course) course = runner.idle(npc, part);
   });
   if (course) walks_.start({.walker = npc.id, .course = *course, .ready_made = true});
 }
@@ -117,8 +127,8 @@ void ReadyMadeBehaviours::think() {
   WorkQueue queue{kernel_, kernel_.turns.thoughts[kernel_.ticks % kTicksPerThought]};
   for (const Entity& entity : kernel_.entities) {
     if ((kernel_.ticks + entity.born) % kTicksPerThought != 0) continue;
-    if (!kernel_.rules.of_entity(entity.spec.kind).ready_made) continue;
-    queue.serve(entity, [&] { choose_walk(entity); });
+    const ReadyMade* all = kernel_.rules.of_entity(entity.spec.kind).ready_made;
+    if (all) queue.serve(entity, [&] { choose_walk(entity, *all); });
   }
 }
 
@@ -127,19 +137,20 @@ void ReadyMadeBehaviours::sense_and_respond() {
   roll_.clear();
   for (const Entity& entity : kernel_.entities) {
     const ReadyMade* all = kernel_.rules.of_entity(entity.spec.kind).ready_made;
-    if (all && runs < when::kSensing | when::kResponding > (*all)) roll_.push_back(entity.id);
+    if (all && runs < when::kSensing | when::kResponding > (*all))
+      roll_.push_back({entity.id, all});
   }
   channels_.clear();
   WorkQueue senses{kernel_, kernel_.turns.plates};
-  for (const EntityId id : roll_) {
-    for_each_of<when::kSensing>(id, [&](auto& runner, Entity& self, auto& part) {
+  for (const auto& [id, all] : roll_) {
+    while_alive<when::kSensing>(id, all, [&](auto& runner, Entity& self, auto& part) {
       runner.sense(self, part, senses, channels_);
     });
   }
   std::ranges::sort(channels_);
   WorkQueue responses{kernel_, kernel_.turns.doors};
-  for (const EntityId id : roll_) {
-    for_each_of<when::kResponding>(id, [&](auto& runner, Entity& self, auto& part) {
+  for (const auto& [id, all] : roll_) {
+    while_alive<when::kResponding>(id, all, [&](auto& runner, Entity& self, auto& part) {
       runner.respond(self, part, responses, channels_);
     });
   }

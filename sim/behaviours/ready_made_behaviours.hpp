@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "sim/behaviours/runner.hpp"
@@ -34,21 +35,23 @@ class ReadyMadeBehaviours {
  private:
   struct Runners;
 
-  /// Calls `visit(runner, entity, part)` for each behaviour of the entity that has any of the
-  /// flags, for as long as it lives.
+  /// Calls `visit(runner, part)` for each of those behaviours that has any of the flags.
   template <unsigned Flags>
-  void for_each_of(EntityId id, auto visit);
+  void for_each_part(const ReadyMade& all, auto visit) const;
+  /// The same with `visit(runner, entity, part)`, which may despawn it. `all` is its own, or null.
+  template <unsigned Flags>
+  void while_alive(EntityId id, const ReadyMade* all, auto visit);
   template <unsigned Flags>
   [[nodiscard]] bool runs(const ReadyMade& all) const;
 
-  void choose_walk(const Entity& npc);
+  void choose_walk(const Entity& npc, const ReadyMade& all);
 
   Kernel& kernel_;
   Walks& walks_;
   std::unique_ptr<Runners> runners_;
   bool any_thinks_ = false;
   bool any_senses_ = false;  ///< Or responds.
-  std::vector<EntityId> roll_;
+  std::vector<std::pair<EntityId, const ReadyMade*>> roll_;
   Channels channels_;
 };
 

@@ -45,6 +45,12 @@ inline constexpr unsigned kResponding = 1 << 9;
 /// Those that are on in this tick.
 using Channels = std::vector<std::string_view>;
 
+/// Null if the entity is gone, or has no ready-made behaviour.
+inline const ReadyMade* ready_made_of(const Kernel& kernel, EntityId id) {
+  const Entity* entity = kernel.living(id);
+  return entity ? kernel.rules.of_entity(entity->spec.kind).ready_made : nullptr;
+}
+
 /// Runs one member of `ReadyMade` for a whole world. What it must remember of an entity from tick
 /// to tick goes in that entity's tables, or in a member of `WorldState`.
 template <auto Member>
@@ -56,8 +62,7 @@ class Runner {
 
   /// Null if the entity is gone, or lacks the behaviour.
   [[nodiscard]] const auto* part_of(EntityId id) const {
-    const Entity* entity = kernel_.living(id);
-    const ReadyMade* all = entity ? kernel_.rules.of_entity(entity->spec.kind).ready_made : nullptr;
+    const ReadyMade* all = ready_made_of(kernel_, id);
     return all && all->*Member ? &*(all->*Member) : nullptr;
   }
 
