@@ -2,12 +2,8 @@
 
 #include <google/protobuf/stubs/logging.h>
 
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/post.hpp>
-#include <boost/asio/signal_set.hpp>
-#include <boost/asio/thread_pool.hpp>
 #include <csignal>
-#include <deque>
+#include <thread>
 
 #include "server/api/api.hpp"
 #include "server/core/log.hpp"
@@ -15,21 +11,18 @@
 #include "server/operations/agones/agones.hpp"
 #include "server/operations/cores.hpp"
 #include "server/operations/descriptors.hpp"
+#include "server/operations/drain.hpp"
 #include "server/operations/exposition.hpp"
 #include "server/operations/journal_service.hpp"
 #include "server/operations/webhook.hpp"
 #include "server/operations/world_watcher.hpp"
-#include "server/transport/udp/udp_listener.hpp"
-#include "server/workers/worker_thread.hpp"
+#include "server/public_port.hpp"
+#include "server/workers/worker_pool.hpp"
 
 namespace sidestep::server {
 namespace {
 
-namespace asio = boost::asio;
-
 constexpr std::chrono::milliseconds kChoreInterval{100};
-// How long WebSockets get to take their disconnect notices.
-constexpr std::chrono::seconds kLastWords{1};
 constexpr std::chrono::seconds kLongestWorkerStop{20};
 
 Time time_now() { return std::chrono::steady_clock::now(); }
@@ -38,7 +31,7 @@ Time time_now() { return std::chrono::steady_clock::now(); }
 [[noreturn]] void end_abruptly(std::string_view why) {
   log_error("exiting at once: {}", why);
   // Time for the log's thread, and for the journals' if it is not the one.
-  std::this_thread::sleep_for(kLastWords);
+  std::this_thread::sleep_for(std::chrono::seconds{1});
   std::_Exit(EXIT_FAILURE);
 }
 
@@ -49,25 +42,6 @@ void mask_hangups(int how) {
   pthread_sigmask(how, &signals, nullptr);
 }
 
-/// The TCP listener and the UDP socket that share the public port's number.
-struct PublicPort {
-  PublicPort(asio::io_context& io, const config::Settings& settings, const HttpOptions& options) {
-    // A number that the system picks as free for TCP may be taken for UDP.
-    for (int tries_left = options.port == 0 ? 20 : 1; !udp;) {
-      http.emplace(io, settings, options);
-      try {
-        udp.emplace(
-            protocol::netcode::Address{http->address(), static_cast<std::uint16_t>(http->port())});
-      } catch (const std::system_error&) {
-        if (--tries_left == 0) throw;
-      }
-    }
-  }
-
-  std::optional<HttpServer> http;
-  std::optional<UdpSocket> udp;
-};
-
 /// Puts the parts together and runs the I/O thread.
 class Server {
  public:
@@ -76,32 +50,32 @@ class Server {
          std::function<HostedWorlds()> reload, JournalService* journals)
       : settings_{settings},
         journals_{journals},
-        port_{io_, settings,
+        lobby_{
+            settings, std::move(worlds), metrics_, random_seed(),
+            [this](ConnectionId id, const DisconnectNotice& why) { router_.disconnect(id, why); }},
+        router_{settings.limits, lobby_, metrics_},
+        port_{loop_,
               http_options(settings.server.host, settings.server.port, public_,
-                           &PortDescriptors::public_port)},
-        admin_port_{io_, settings,
+                           &PortDescriptors::public_port),
+              {settings, router_, metrics_}},
+        admin_port_{loop_.context(), settings,
                     http_options(settings.server.admin_host, settings.server.admin_port, admin_,
                                  &PortDescriptors::admin_port)},
         advertiser_{settings.server, port_.http->port()},
-        replies_{*port_.udp, metrics_},
-        lobby_{
-            settings,
-            std::move(worlds),
-            start_workers(),
-            metrics_,
-            random_seed(),
-            [this](ConnectionId id, const DisconnectNotice& why) { router_.disconnect(id, why); }},
-        router_{settings, lobby_, replies_, metrics_, time_now()},
-        listener_{io_, *port_.udp, router_, replies_},
+        workers_{settings.server.workers > 0 ? settings.server.workers : available_cores(),
+                 settings.limits, std::bind_front(&PublicPort::make_sinks, &port_), wakeup_},
+        drain_{lobby_, settings.server.drain_seconds},
         api_{.settings = settings,
              .lobby = lobby_,
              .router = router_,
              .advertiser = advertiser_,
+             .transports = port_.transports,
              .responsive = [this] { return responsive(); },
              .drain = [this] { drain(); },
              .load_worlds = std::move(reload),
-             .in_background = std::bind_front(&Server::in_background, this),
+             .in_background = std::bind_front(&EventLoop::in_background, &loop_),
              .metrics_text = [this] { return metrics_text(readings(), settings_.limits); }} {
+    for (WorkerChannel* channel : workers_.channels()) lobby_.add_worker(*channel);
     public_ = public_routes(api_);
     admin_ = admin_routes(api_);
     if (settings.agones.port != 0) agones_.emplace(settings.agones.port, agones_hooks());
@@ -111,31 +85,26 @@ class Server {
     router_.on_event = [this](const Event& event) { webhook_->post(event); };
   }
 
-  ~Server() { wakeup_watch_.release(); }
-
   void watch(const std::filesystem::path& settings_file) {
     watcher_.emplace(lobby_.worlds(), settings_file, api_.load_worlds, [this](HostedWorlds worlds) {
-      asio::post(io_, [this, worlds = std::move(worlds)] { lobby_.replace_worlds(worlds); });
+      loop_.post([this, worlds = std::move(worlds)] { lobby_.replace_worlds(worlds); });
     });
   }
 
   void run() {
-    await_signal();
+    await_stop_signals();
     await_workers();
     do_chores();
     announce();
     await_hangup();
     mask_hangups(SIG_UNBLOCK);
-    run_in_batches(io_);
+    loop_.run();
     mask_hangups(SIG_BLOCK);
     if (!responsive()) end_abruptly("a worker is stuck");
     // The last players' leaving may emit events.
-    for (WorkerThread& worker : workers_) worker.stop();
-    const Time deadline = time_now() + kLongestWorkerStop;
-    for (WorkerThread& worker : workers_) {
-      if (!worker.await_end(deadline)) end_abruptly("a room is stuck");
-      router_.read_channel(worker.channel(), time_now());
-    }
+    const bool stopped = workers_.stop(time_now() + kLongestWorkerStop);
+    read_workers();
+    if (!stopped) end_abruptly("a room is stuck");
   }
 
  private:
@@ -151,29 +120,13 @@ class Server {
             .descriptors = [this, share] { return descriptors_.ports().*share; }};
   }
 
-  std::vector<WorkerChannel*> start_workers() {
-    std::vector<WorkerChannel*> channels(settings_.server.workers > 0 ? settings_.server.workers
-                                                                      : available_cores());
-    for (WorkerChannel*& channel : channels) {
-      channel = &workers_.emplace_back(*port_.udp, wakeup_, settings_.limits).channel();
-    }
-    return channels;
-  }
-
-  void in_background(std::function<void()> work, std::function<void()> then) {
-    asio::post(background_, [this, work = std::move(work), then = std::move(then)]() mutable {
-      work();
-      asio::post(io_, std::move(then));
-    });
-  }
-
   AgonesHooks agones_hooks() {
     return {.responsive = [this] { return responsive(); },
             .open_rooms =
                 [this] { return static_cast<int>(lobby_.rooms().size() + lobby_.rooms_awaited()); },
             .advertise = [this](const protocol::HostPort& place) { advertise_pod(place); },
             .drain = [this] { drain(); },
-            .exit = [this] { io_.stop(); }};
+            .exit = [this] { loop_.stop(); }};
   }
 
   void advertise_pod(const protocol::HostPort& place) {
@@ -186,13 +139,13 @@ class Server {
   }
 
   [[nodiscard]] ServerReadings readings() const {
-    ServerReadings now{.threads = {&metrics_},
+    ServerReadings now{.threads = workers_.metrics(),
                        .counts = lobby_.counts(),
-                       .workers = static_cast<int>(workers_.size()),
+                       .workers = static_cast<int>(workers_.channels().size()),
                        .connections = port_.http->connections(),
                        .responsive = responsive(),
                        .draining = lobby_.draining()};
-    for (const WorkerThread& worker : workers_) now.threads.push_back(&worker.metrics());
+    now.threads.push_back(&metrics_);
     if (journals_ != nullptr) now.threads.push_back(&journals_->metrics());
     if (webhook_) now.threads.push_back(&webhook_->metrics());
     return now;
@@ -215,35 +168,27 @@ class Server {
           most, settings_.limits.connections);
     }
     log_info("admin on {}", url(admin_port_));
-    log_info("serving on {} and UDP, with {} worker{}", url(*port_.http), workers_.size(),
-             workers_.size() == 1 ? "" : "s");
+    const std::size_t workers = workers_.channels().size();
+    log_info("serving on {} and UDP, with {} worker{}", url(*port_.http), workers,
+             workers == 1 ? "" : "s");
   }
 
-  [[nodiscard]] bool responsive() const {
-    const Time now = time_now();
-    return std::ranges::all_of(workers_, [&](auto& worker) { return worker.responsive(now); });
-  }
+  [[nodiscard]] bool responsive() const { return workers_.responsive(time_now()); }
 
-  void await_signal() {
-    signals_.async_wait([this](auto failure, int) {
-      if (failure) return;
-      if (std::exchange(signalled_, true)) {
-        log_info("stopping now");
-        stopping_now_ = true;
-        lobby_.close_all(time_now());
-        if (!lobby_.saving()) io_.stop();
-        return;
-      }
+  void await_stop_signals() {
+    signals_.on_signal([this] {
       if (agones_) agones_->terminating();
       drain();
-      await_signal();
+      signals_.on_signal([this] {
+        drain_.hurry(time_now());
+        if (!lobby_.saving()) loop_.stop();
+      });
     });
   }
 
   // The next signal is taken only once this reload has ended, so that none pile up.
   void await_hangup() {
-    hangups_.async_wait([this](auto failure, int) {
-      if (failure) return;
+    hangups_.on_signal([this] {
       reload_worlds(api_, [this](const std::optional<Refusal>& refusal) {
         if (refusal) metrics_.refusals[refusal->cause].add();
         await_hangup();
@@ -252,81 +197,57 @@ class Server {
   }
 
   void await_workers() {
-    wakeup_watch_.async_wait(asio::posix::descriptor_base::wait_read, [this](auto failure) {
-      if (failure) return;
+    wakeups_.when_readable(wakeup_.descriptor(), [this] {
       wakeup_.clear();
-      const Time now = time_now();
-      for (WorkerThread& worker : workers_) router_.read_channel(worker.channel(), now);
+      read_workers();
       await_workers();
     });
   }
 
+  void read_workers() {
+    const Time now = time_now();
+    for (WorkerChannel* channel : workers_.channels()) router_.read_channel(*channel, now);
+  }
+
   void do_chores() {
     const Time now = time_now();
-    router_.sweep(now);
+    for (const auto& transport : port_.transports) transport->sweep(now);
     if (journals_ != nullptr) journals_->reopen_recovered(lobby_, now);
     lobby_.expire(now);
-    if (drain_deadline_) continue_drain(now);
+    if (drain_.step(now, port_.http->websockets() > 0)) {
+      agones_ && !drain_.is_hurried() ? agones_->drain_finished() : loop_.stop();
+    }
     if (agones_) agones_->step(now);
-    chores_.expires_after(kChoreInterval);
-    chores_.async_wait([this](auto failure) {
-      if (!failure) do_chores();
-    });
+    chores_.after(kChoreInterval, [this] { do_chores(); });
   }
 
   void drain() {
-    if (drain_deadline_) return;
-    const Time now = time_now();
-    drain_deadline_ = now + from_seconds(settings_.server.drain_seconds);
-    lobby_.drain(*drain_deadline_, now);
-    if (agones_) agones_->drain_started();
-    log_info("draining: {} players have up to {} s", lobby_.counts().players,
-             settings_.server.drain_seconds);
-  }
-
-  void continue_drain(Time now) {
-    if (!rooms_closed_at_) {
-      if (!stopping_now_ && now < *drain_deadline_ && lobby_.in_play(now)) return;
-      lobby_.close_all(now);
-      rooms_closed_at_ = now;
-    }
-    if (lobby_.saving()) {
-      rooms_closed_at_ = now;
-      return;
-    }
-    if (port_.http->websockets() > 0 && now - *rooms_closed_at_ < kLastWords) return;
-    agones_ && !stopping_now_ ? agones_->drain_finished() : io_.stop();
+    if (drain_.start(time_now()) && agones_) agones_->drain_started();
   }
 
   Metrics metrics_;
   const config::Settings& settings_;
   JournalService* journals_;
-  asio::io_context io_{1};
-  asio::signal_set signals_{io_, SIGINT, SIGTERM};
-  asio::signal_set hangups_{io_, SIGHUP};
-  asio::steady_timer chores_{io_};
+  EventLoop loop_;
+  Waiter signals_{loop_, {SIGINT, SIGTERM}};
+  Waiter hangups_{loop_, {SIGHUP}};
+  Waiter chores_{loop_};
   Wakeup wakeup_;
-  asio::posix::stream_descriptor wakeup_watch_{io_, wakeup_.descriptor()};
+  Waiter wakeups_{loop_};
   std::vector<Route> public_;
   std::vector<Route> admin_;
   DescriptorBudget descriptors_;
+  Lobby lobby_;
+  ConnectionRouter router_;
   PublicPort port_;
   HttpServer admin_port_;
   Advertiser advertiser_;
-  SendBatch replies_;
-  std::deque<WorkerThread> workers_;
-  Lobby lobby_;
-  ConnectionRouter router_;
-  UdpListener listener_;
+  WorkerPool workers_;
+  Drain drain_;
   ApiContext api_;
-  asio::thread_pool background_{1};
   std::optional<Agones> agones_;
   std::optional<Webhook> webhook_;
   std::optional<WorldWatcher> watcher_;
-  bool signalled_ = false;
-  bool stopping_now_ = false;  ///< After a second signal.
-  std::optional<Time> drain_deadline_;
-  std::optional<Time> rooms_closed_at_;
 };
 
 }  // namespace

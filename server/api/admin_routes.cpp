@@ -28,9 +28,9 @@ RouteAnswer show_rooms(const ApiContext& server, const Call& /*call*/) {
   return json_response({{"rooms", rooms}});
 }
 
-const char* state_of(const ApiContext& server, const Seat& seat) {
+std::string_view state_of(const ApiContext& server, const Seat& seat) {
   if (!seat.connection) return seat.entered ? "dropped" : "reserved";
-  return server.router.transport_of(*seat.connection) == Transport::kUdp ? "udp" : "websocket";
+  return name_of(server.router.find(*seat.connection)->transport);
 }
 
 RouteAnswer show_players(const ApiContext& server, const Call& call) {
@@ -53,7 +53,7 @@ RouteAnswer show_players(const ApiContext& server, const Call& call) {
 
 RouteAnswer kick_player(const ApiContext& server, const Call& call) {
   if (server.lobby.kick(parse_id<PlayerId>(call.argument),
-                        {v1::Disconnect::REASON_KICKED, "an operator removed you"}, call.now)) {
+                        {DisconnectReason::REASON_KICKED, "an operator removed you"}, call.now)) {
     return done();
   }
   return Refusal{Cause::kNotFound, "there is no player with that id"};
@@ -61,7 +61,7 @@ RouteAnswer kick_player(const ApiContext& server, const Call& call) {
 
 RouteAnswer close_room(const ApiContext& server, const Call& call) {
   if (server.lobby.close_room(parse_id<RoomId>(call.argument),
-                              {v1::Disconnect::REASON_ROOM_CLOSED, "an operator closed the room"},
+                              {DisconnectReason::REASON_ROOM_CLOSED, "an operator closed the room"},
                               call.now)) {
     return done();
   }

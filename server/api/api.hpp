@@ -1,9 +1,9 @@
 #pragma once
 
-#include "server/api/advertiser.hpp"
-#include "server/api/dispatch.hpp"
 #include "server/http/address_rate_limiter.hpp"
-#include "server/transport/connection_router.hpp"
+#include "server/http/dispatch.hpp"
+#include "server/transport/advertiser.hpp"
+#include "server/transport/transport_server.hpp"
 
 namespace sidestep::server {
 
@@ -13,6 +13,7 @@ struct ApiContext {
   Lobby& lobby;
   ConnectionRouter& router;
   const Advertiser& advertiser;
+  const TransportServers& transports;
   std::function<bool()> responsive;  ///< Whether every worker's loop is turning.
   std::function<void()> drain;
   std::function<HostedWorlds()> load_worlds;  ///< Reads them again. It may throw.

@@ -6,7 +6,7 @@
 
 #include "config/settings/nearest_name.hpp"
 #include "protocol/version.hpp"
-#include "server/api/dispatch.hpp"
+#include "server/http/dispatch.hpp"
 
 namespace sidestep::server {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "server/http/message.hpp"
-#include "server/lobby/lobby.hpp"
+#include "server/lobby/matchmaking.hpp"
 
 namespace sidestep::server {
 

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "config/files/embedded_file.hpp"
-#include "server/api/dispatch.hpp"
+#include "server/http/dispatch.hpp"
 
 namespace sidestep::server {
 

@@ -3,11 +3,10 @@
 #include <nlohmann/json.hpp>
 
 #include "config/settings/table.hpp"
-#include "protocol/base64.hpp"
+#include "protocol/version.hpp"
 #include "server/api/api.hpp"
 #include "server/api/join_request.hpp"
 #include "server/api/play_page.hpp"
-#include "server/api/play_socket.hpp"
 #include "server/api/room_list.hpp"
 #include "server/http/address_rate_limiter.hpp"
 #include "server/lobby/matchmaking.hpp"
@@ -53,24 +52,24 @@ RouteAnswer get_map(const Lobby& lobby, std::string_view hash) {
 json describe_grant(const ApiContext& server, const Grant& grant, const Call& call) {
   const Seat& seat = *grant.seat;
   const HostedWorld& world = *seat.room->world;
-  const Directions way = server.advertiser.directions_for(call.request);
-  const netcode::TokenBytes token =
-      server.router.issue_token(grant.ticket, way.addresses, call.now);
-  return {{"protocol", protocol::kVersion},
-          {"world", world.settings.name},
-          {"room", seat.room->name},
-          {"map", world.hash},
-          {"tick_rate", world.settings.tick_rate},
-          {"player", number(seat.profile.id)},
-          {"name", seat.profile.name},
-          {"spectator", seat.profile.spectator},
-          {"recording", world.recording != nullptr},
-          {"resume", grant.resume},
-          {"token", protocol::to_base64(token)},
-          {"udp_host", way.udp.host},
-          {"udp_port", way.udp.port},
-          {"websocket_url", way.websocket_base + "/v1/play?ticket=" + grant.ticket},
-          {"expires_seconds", server.settings.sessions.seat_seconds}};
+  json answer = {{"protocol", protocol::kVersion},
+                 {"world", world.settings.name},
+                 {"room", seat.room->name},
+                 {"map", world.hash},
+                 {"tick_rate", world.settings.tick_rate},
+                 {"player", number(seat.profile.id)},
+                 {"name", seat.profile.name},
+                 {"spectator", seat.profile.spectator},
+                 {"recording", world.recording != nullptr},
+                 {"resume", grant.resume},
+                 {"expires_seconds", server.settings.sessions.seat_seconds}};
+  const Directions directions = server.advertiser.directions_for(call.request);
+  for (const auto& transport : server.transports) {
+    for (const auto& [key, value] : transport->join_fields(grant.ticket, directions, call.now)) {
+      answer[key] = std::visit([](const auto& each) { return json(each); }, value);
+    }
+  }
+  return answer;
 }
 
 RouteAnswer join(const ApiContext& server, AddressRateLimiter& joins, const Call& call) {
@@ -135,9 +134,10 @@ std::vector<Route> public_routes(const ApiContext& server) {
        {"GET", "/v1/rooms", RoomList{server, joins}},
        {"GET", "/v1/maps/*",
         [&](const Call& call) { return get_map(server.lobby, call.argument); }},
-       {"POST", "/v1/join", [&, joins](const Call& call) { return join(server, *joins, call); }},
-       {"GET", "/v1/play",
-        [&](const Call& call) { return play(call, server.lobby, server.router); }}});
+       {"POST", "/v1/join", [&, joins](const Call& call) { return join(server, *joins, call); }}});
+  for (const auto& transport : server.transports) {
+    for (Route& route : transport->routes()) routes.push_back(std::move(route));
+  }
   return routes;
 }
 

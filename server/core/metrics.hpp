@@ -10,6 +10,7 @@
 #include "server/core/http_refusal.hpp"
 #include "server/core/refusal.hpp"
 #include "server/core/time.hpp"
+#include "server/core/transport.hpp"
 
 namespace sidestep::server {
 
@@ -48,7 +49,6 @@ struct Histogram {
   }
 };
 
-enum class Transport { kUdp, kWebSocket };
 enum class JournalFailure { kDisk, kSlow };
 enum class WebhookOutcome { kDelivered, kFailed, kDropped };
 
@@ -63,15 +63,15 @@ struct alignas(64) Metrics {
   Histogram simulate_phase;  ///< Of one room.
   Histogram snapshot_phase;  ///< Of one room: building, sealing and sending.
 
-  CounterBy<Transport, 2> packets_received;
-  CounterBy<Transport, 2> packets_sent;
-  CounterBy<Transport, 2> bytes_received;
-  CounterBy<Transport, 2> bytes_sent;
+  CounterBy<Transport, kTransportCount> packets_received;
+  CounterBy<Transport, kTransportCount> packets_sent;
+  CounterBy<Transport, kTransportCount> bytes_received;
+  CounterBy<Transport, kTransportCount> bytes_sent;
   Counter datagrams_unsent;  ///< The kernel would not take them.
 
-  CounterBy<Transport, 2> snapshots_sent;
-  Counter snapshots_lost;     ///< Sent over UDP and never acknowledged.
-  Counter snapshots_skipped;  ///< Not sent, because the WebSocket was behind.
+  CounterBy<Transport, kTransportCount> snapshots_sent;
+  Counter snapshots_lost;     ///< Sent on an unreliable link, and never acknowledged.
+  Counter snapshots_skipped;  ///< Not sent, because the link was behind.
   Histogram round_trip;       ///< Over UDP; sampled about once a second for each client.
 
   Counter inputs_applied;
@@ -102,19 +102,10 @@ struct alignas(64) Metrics {
   Counter journals_set_aside;
   Counter rooms_recovered;
 
-  CounterBy<v1::Disconnect::Reason, v1::Disconnect::Reason_ARRAYSIZE> disconnects;
+  CounterBy<DisconnectReason, kDisconnectReasonCount> disconnects;
   CounterBy<Cause, kCauseCount> refusals;
   CounterBy<protocol::netcode::Drop, protocol::netcode::kDropCount> datagrams_dropped;
   CounterBy<HttpRefusal, static_cast<std::size_t>(HttpRefusal::kHandlerFailed) + 1> http_refusals;
-};
-
-/// How things stand at one moment.
-struct LobbyCounts {
-  int rooms = 0;
-  int slowed_rooms = 0;
-  int players = 0;     ///< Connected.
-  int spectators = 0;  ///< Connected.
-  int waiting = 0;     ///< Seats whose holders have yet to connect, or have dropped.
 };
 
 }  // namespace sidestep::server

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "protocol/wire/writer.hpp"
+
 namespace sidestep::server {
 namespace {
 
@@ -42,8 +44,9 @@ std::string_view code_of(Cause cause) { return kCauses[static_cast<std::size_t>(
 
 int http_status_of(Cause cause) { return kCauses[static_cast<std::size_t>(cause)].http_status; }
 
-std::string code_of(v1::Disconnect::Reason reason) {
-  std::string code = v1::Disconnect::Reason_Name(reason).substr(std::string_view{"REASON_"}.size());
+std::string code_of(DisconnectReason reason) {
+  const std::string_view name = protocol::schema::Disconnect::kReasonNames[reason].name;
+  std::string code{name.substr(std::string_view{"REASON_"}.size())};
   for (char& letter : code) {
     if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
   }
@@ -51,10 +54,13 @@ std::string code_of(v1::Disconnect::Reason reason) {
 }
 
 std::string disconnect_packet(const DisconnectNotice& notice) {
-  v1::ServerPacket packet;
-  packet.mutable_disconnect()->set_reason(notice.reason);
-  packet.mutable_disconnect()->set_message(notice.message);
-  return packet.SerializeAsString();
+  std::string packet;
+  protocol::wire::Writer out{packet};
+  out.nest(protocol::schema::ServerPacket::disconnect, [&] {
+    out.write(protocol::schema::Disconnect::reason, notice.reason);
+    out.write(protocol::schema::Disconnect::message, notice.message);
+  });
+  return packet;
 }
 
 }  // namespace sidestep::server

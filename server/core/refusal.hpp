@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <iterator>
 #include <string>
 #include <string_view>
 
-#include "protocol/proto/game.pb.h"
+#include "protocol/proto/schema.hpp"
 
 namespace sidestep::server {
 
@@ -44,14 +45,18 @@ struct Refusal {
   std::string message;
 };
 
+using DisconnectReason = protocol::schema::Disconnect::Reason;
+inline constexpr std::size_t kDisconnectReasonCount =
+    std::size(protocol::schema::Disconnect::kReasonNames);
+
 /// Why the server ends a connection.
 struct DisconnectNotice {
-  v1::Disconnect::Reason reason = v1::Disconnect::REASON_UNSPECIFIED;
+  DisconnectReason reason = DisconnectReason::REASON_UNSPECIFIED;
   std::string message;
 };
 
 /// A label for counters, such as "timed_out".
-std::string code_of(v1::Disconnect::Reason reason);
+std::string code_of(DisconnectReason reason);
 
 /// The serialised ServerPacket that says it.
 std::string disconnect_packet(const DisconnectNotice& notice);

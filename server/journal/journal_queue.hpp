@@ -10,14 +10,6 @@
 
 namespace sidestep::server {
 
-/// What never changes about a room.
-struct RoomFacts {
-  std::string name;
-  bool named = false;  ///< Somebody asked for it by name.
-  std::uint64_t seed = 0;
-  std::shared_ptr<const HostedWorld> world;
-};
-
 // What a room hands over to be written.
 
 /// It has all that a new file must start with.

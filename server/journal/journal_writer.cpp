@@ -29,7 +29,7 @@ stored::Header header_of(const RoomFacts& room, std::int64_t opened_ms,
   header.set_rules_version(journal::kRulesVersion);
   header.set_room(room.name);
   header.set_world(room.world->settings.name);
-  header.set_names_digest(digest_names(*room.world->data.game));
+  header.set_names_digest(room.world->names_digest);
   header.set_named(room.named);
   header.set_seed(room.seed);
   header.set_opened_ms(opened_ms);
@@ -105,8 +105,7 @@ void JournalWriter::resume_interrupted_rooms() {
 void JournalWriter::end_parts_if_short_of_space() {
   std::uint64_t needed_bytes = kSpareBytes;
   for (const auto& [seed, room] : rooms_) needed_bytes += 3 * room.opening_bytes;
-  short_of_space_ = !retention_.can_free(needed_bytes);
-  if (!short_of_space_) return;
+  if (retention_.reserve(needed_bytes)) return;
   for (const auto& [seed, room] : rooms_) {
     if (room.writable && is_long_enough(room)) *room.checkpoint_wanted = true;
   }
@@ -227,7 +226,7 @@ void JournalWriter::begin_part(RoomJournal& room, const CheckpointEntry& entry,
 bool JournalWriter::is_long_enough(const RoomJournal& room) const {
   const std::uint64_t grown_bytes = room.part.sound_bytes - room.opening_bytes;
   return grown_bytes >= static_cast<std::uint64_t>(settings_->journal.file_bytes) ||
-         ((short_of_space_ || retention_.overflows()) && grown_bytes > room.opening_bytes);
+         (retention_.is_short_of_space() && grown_bytes > room.opening_bytes);
 }
 
 const std::string& JournalWriter::record_of(const std::shared_ptr<const HostedWorld>& world) {

@@ -74,7 +74,6 @@ class JournalWriter {
   std::map<std::weak_ptr<const HostedWorld>, std::string, std::owner_less<>> world_records_;
   std::vector<std::pair<std::uint64_t, RoomJournal>> saved_rooms_;  ///< Yet to be synced.
   bool all_saved_ = true;
-  bool short_of_space_ = false;
 };
 
 }  // namespace sidestep::server

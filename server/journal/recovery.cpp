@@ -152,13 +152,13 @@ bool Recovery::take_turn(const std::function<bool()>& goes_on) {
       waiting_.push_back(std::move(room));
       return true;
     }
-    SavedRoom saved = room->finish();
+    auto saved = std::make_shared<SavedRoom>(room->finish());
     writer_->metrics().rooms_recovered.add();
     outcomes_.post({room->facts(), std::move(saved)});
   } catch (const std::exception& error) {
     log_error("room {} is lost: {}", room->facts().name, error.what());
     writer_->queue().post({room->facts().seed, 0, UnrecoverableEntry{error.what()}});
-    outcomes_.post({room->facts(), std::nullopt});
+    outcomes_.post({room->facts(), nullptr});
   }
   return true;
 }

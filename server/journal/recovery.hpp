@@ -21,7 +21,7 @@ class Recovery {
   };
   struct Outcome {
     RoomFacts facts;
-    std::optional<SavedRoom> saved;  ///< Nothing if it could not be recovered, which is logged.
+    std::shared_ptr<SavedRoom> saved;  ///< Null if it could not be recovered, which is logged.
   };
 
   /// Finds each room that has not closed, without playing any of it, and tells the journal writer

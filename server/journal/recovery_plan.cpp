@@ -85,9 +85,9 @@ RecoveryPlan RecoveryPlanner::find(FoundRoom& room) {
     add_to_plan(scan, static_cast<std::size_t>(first - scan.records.begin()), plan);
   }
   plan.world = find_world(room, plan);
-  const auto present = std::ranges::find(*hosted_, plan.world->settings.name,
-                                         [](const auto& world) { return world->settings.name; });
-  if (present != hosted_->end()) plan.present_script = (*present)->script;
+  if (const HostedWorld* present = world_named(*hosted_, plan.world->settings.name)) {
+    plan.present_script = present->script;
+  }
   plan.script = find_script(std::span{room}.subspan(start), *checkpoint, plan);
   plan.damaged = std::ranges::any_of(
       room, [](const FoundPart& part) { return part.contents && !part.contents->fault.empty(); });
@@ -105,7 +105,7 @@ std::shared_ptr<const HostedWorld> RecoveryPlanner::find_world(FoundRoom& room,
   const stored::Header& header = room.front().header;
   std::shared_ptr<const HostedWorld> world = likely_world(header, *hosted_);
   if (!world) throw journal::Unreadable{"its world is lost, and is not among those hosted"};
-  if (!header.names_digest().empty() && header.names_digest() != digest_names(*world->data.game)) {
+  if (!header.names_digest().empty() && header.names_digest() != world->names_digest) {
     throw journal::Unreadable{"its world is lost, and the present " + world->settings.name +
                               " has other kinds, areas, layers or levels"};
   }

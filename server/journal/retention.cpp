@@ -164,17 +164,18 @@ bool JournalRetention::is_too_full() const {
   return total_bytes_ > static_cast<std::uint64_t>(settings_.keep_bytes);
 }
 
-bool JournalRetention::overflows() const {
-  return is_too_full() && finished_.empty() && endings_.empty();
+bool JournalRetention::is_short_of_space() const {
+  return !has_reserve_ || (is_too_full() && finished_.empty() && endings_.empty());
 }
 
-bool JournalRetention::can_free(std::uint64_t bytes) const {
+bool JournalRetention::reserve(std::uint64_t bytes) {
   std::uint64_t free = std::min(disk_->space_left(), bytes);
   for (const Ending& ending : endings_) free += ending.sound_bytes;
   for (auto file = finished_.begin(); free < bytes && file != finished_.end(); ++file) {
     free += sizes_.at(file->second);
   }
-  return free >= bytes;
+  has_reserve_ = free >= bytes;
+  return has_reserve_;
 }
 
 }  // namespace sidestep::server

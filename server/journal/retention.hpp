@@ -32,8 +32,8 @@ class JournalRetention {
   /// Cuts the file to its sound bytes, and marks it as one that no room is to be recovered from.
   /// If that fails, `tidy` tries again.
   void finish(const std::string& name, std::uint64_t sound_bytes);
-  /// The same for the last file of a room that has closed. The remains are disposed of too, and may
-  /// include it.
+  /// The same for the last file of a room that has closed. Its recovery files are disposed of too,
+  /// and may include it.
   void close(const std::string& name, std::uint64_t sound_bytes, RecoveryFiles recovery_files);
   /// The same, but in `tidy`, and only once the room's next file would outlast a power cut.
   void supersede(const std::string& name, std::uint64_t sound_bytes, const std::string& successor,
@@ -54,10 +54,11 @@ class JournalRetention {
   void with_space(const std::function<void()>& write);
 
   [[nodiscard]] bool has(const std::string& name) const { return sizes_.contains(name); }
-  /// Whether journal.keep_bytes is passed, with nothing left to delete.
-  [[nodiscard]] bool overflows() const;
   /// Whether the disk has so much free, or would have once the files that are done with made way.
-  [[nodiscard]] bool can_free(std::uint64_t bytes) const;
+  bool reserve(std::uint64_t bytes);
+  /// Whether open files take too much: the last `reserve` failed, or journal.keep_bytes is passed
+  /// with nothing left to delete.
+  [[nodiscard]] bool is_short_of_space() const;
 
  private:
   struct Ending {
@@ -79,6 +80,7 @@ class JournalRetention {
   Metrics* metrics_;
   std::map<std::string, std::uint64_t> sizes_;
   std::uint64_t total_bytes_ = 0;
+  bool has_reserve_ = true;
   std::set<std::pair<WallTime, std::string>> finished_;
   std::deque<Ending> endings_;
   std::map<std::string, std::optional<WallTime>> held_;  ///< With when each was finished.

@@ -4,7 +4,6 @@
 
 #include "config/error.hpp"
 #include "protocol/journal/world_codec.hpp"
-#include "server/core/secret.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -24,21 +23,6 @@ stored::Limits to_stored(const config::Limits& limits) {
   out.set_script_data_bytes(limits.script.data_bytes);
   out.set_script_seconds(limits.script.seconds);
   return out;
-}
-
-std::string digest_names(const sim::Game& game) {
-  std::string names;
-  const auto add = [&](const auto& list) {
-    for (const auto& each : list) names += each.name + '\0';
-    names += '\n';
-  };
-  add(game.entity_kinds);
-  add(game.areas);
-  add(game.levels);
-  for (const sim::Level& level : game.levels) add(level.map->kinds);
-  for (const std::string& layer : game.layer_names) names += layer + '\0';
-  const Digest digest = digest_of(names);
-  return {digest.begin(), digest.begin() + 8};
 }
 
 config::Limits limits_for_playback(const stored::Limits& recorded) {

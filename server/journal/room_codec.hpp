@@ -17,9 +17,6 @@ stored::Seat to_stored(const SavedSeat& seat);
 /// Without the script.
 stored::Checkpoint to_stored(const SavedRoom& room);
 
-/// For `Header.names_digest`.
-std::string digest_names(const sim::Game& game);
-
 /// Limits under which all that a script once finished, it finishes again on any machine.
 config::Limits limits_for_playback(const stored::Limits& recorded);
 /// It has no script.

@@ -1,8 +1,24 @@
 #pragma once
 
-#include "server/lobby/lobby.hpp"
+#include <variant>
+
+#include "server/lobby/directory.hpp"
 
 namespace sidestep::server {
+
+struct JoinRequest {
+  std::string world;   ///< Empty: the first, or whichever has the named room.
+  std::string room;    ///< Empty: the fullest with a free seat.
+  std::string resume;  ///< If given, the rest is ignored.
+  Profile profile;     ///< The lobby fills in the id, and the name if it is empty.
+  Origin origin;
+};
+
+/// A room whose journal is being played again.
+struct AwaitedRoom {
+  std::string world;
+  std::string name;
+};
 
 struct NewRoom {
   std::shared_ptr<const HostedWorld> world;

@@ -5,6 +5,7 @@
 
 #include "config/settings/settings.hpp"
 #include "server/core/metrics.hpp"
+#include "server/lobby/directory.hpp"
 
 namespace sidestep::server {
 

@@ -56,8 +56,7 @@ void JournalService::recover() {
 }
 
 void JournalService::reopen_recovered(Lobby& lobby, Time now) {
-  for (auto& [facts, saved] : recovery_->take_outcomes())
-    lobby.reopen(facts, std::move(saved), now);
+  for (const auto& [facts, saved] : recovery_->take_outcomes()) lobby.reopen(facts, saved, now);
 }
 
 bool JournalService::recovery_ends_within(Duration patience) const {

@@ -1,32 +1,40 @@
 #include "server/rooms/move_chains.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <utility>
 
+#include "protocol/wire/writer.hpp"
 #include "server/simulation/frame_builder.hpp"
 
 namespace sidestep::server {
 namespace {
 
-constexpr int kMostMovesShown = 32;
+using MoveFields = protocol::schema::MoveChain::Move;
 
-static_assert(static_cast<int>(sim::Outcome::kBlocked) == v1::MoveChain::Move::OUTCOME_BLOCKED &&
-              static_cast<int>(sim::Outcome::kRefused) == v1::MoveChain::Move::OUTCOME_REFUSED);
+constexpr std::size_t kMostMovesShown = 32;
 
-void write_move(const sim::TracedMove& move, v1::MoveChain::Move& out) {
+static_assert(static_cast<int>(sim::Outcome::kBlocked) == MoveFields::OUTCOME_BLOCKED &&
+              static_cast<int>(sim::Outcome::kRefused) == MoveFields::OUTCOME_REFUSED);
+
+std::string encode_move(const sim::TracedMove& move) {
   const auto corner = [](sim::Fixed origin, int offset) {
     return static_cast<int>(
         std::clamp<std::int64_t>(origin.floor() + offset, -sim::kMaxPixel, sim::kMaxPixel));
   };
-  out.set_entity(wire_id(move.born));
-  out.set_depth(move.depth);
-  out.set_jump(move.kind == sim::MoveKind::kJump);
-  out.set_outcome(static_cast<v1::MoveChain::Move::Outcome>(move.result.outcome));
-  out.set_from_x(corner(move.from.x, move.bound_offset.x));
-  out.set_from_y(corner(move.from.y, move.bound_offset.y));
-  out.set_to_x(corner(move.to.x, move.bound_offset.x));
-  out.set_to_y(corner(move.to.y, move.bound_offset.y));
-  out.set_moved(move.result.moved);
+  std::string bytes;
+  protocol::wire::Writer out{bytes};
+  out.write(MoveFields::entity, wire_id(move.born));
+  out.write(MoveFields::depth, move.depth);
+  out.write(MoveFields::jump, move.kind == sim::MoveKind::kJump);
+  out.write(MoveFields::outcome, static_cast<int>(move.result.outcome));
+  out.write(MoveFields::from_x, corner(move.from.x, move.bound_offset.x));
+  out.write(MoveFields::from_y, corner(move.from.y, move.bound_offset.y));
+  out.write(MoveFields::to_x, corner(move.to.x, move.bound_offset.x));
+  out.write(MoveFields::to_y, corner(move.to.y, move.bound_offset.y));
+  out.write(MoveFields::moved, move.result.moved);
+  return bytes;
 }
 
 }  // namespace
@@ -37,21 +45,29 @@ std::span<const sim::TracedMove> take_chain(std::span<const sim::TracedMove>& mo
   return std::exchange(moves, moves.subspan(length)).first(length);
 }
 
-void write_move_chains(std::span<const sim::TracedMove> moves,
-                       std::map<sim::EntityId, v1::MoveChain>& chains) {
+std::vector<AddressedMessage> move_chain_messages(std::span<const sim::TracedMove> moves,
+                                                  std::span<const sim::EntityId> players,
+                                                  std::uint32_t tick) {
+  std::map<sim::EntityId, std::vector<std::string>> shown;
+  for (const sim::EntityId player : players) shown.try_emplace(player);
   while (!moves.empty()) {
-    const std::span<const sim::TracedMove> taken = take_chain(moves);
-    std::set<v1::MoveChain*> concerned;
-    for (const sim::TracedMove& move : taken) {
-      const auto chain = chains.find(move.mover);
-      if (chain != chains.end()) concerned.insert(&chain->second);
+    const std::span<const sim::TracedMove> chain = take_chain(moves);
+    std::set<std::vector<std::string>*> concerned;
+    for (const sim::TracedMove& move : chain) {
+      if (const auto list = shown.find(move.mover); list != shown.end())
+        concerned.insert(&list->second);
     }
-    for (v1::MoveChain* chain : concerned) {
-      for (std::size_t at = 0; at < taken.size() && chain->moves_size() < kMostMovesShown; ++at) {
-        write_move(taken[at], *chain->add_moves());
+    for (std::vector<std::string>* list : concerned) {
+      for (std::size_t at = 0; at < chain.size() && list->size() < kMostMovesShown; ++at) {
+        list->push_back(encode_move(chain[at]));
       }
     }
   }
+  std::vector<AddressedMessage> messages;
+  for (const auto& [player, list] : shown) {
+    if (!list.empty()) messages.push_back({player, move_chain_message(list, tick)});
+  }
+  return messages;
 }
 
 }  // namespace sidestep::server

@@ -1,19 +1,20 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <span>
+#include <vector>
 
-#include "protocol/proto/game.pb.h"
-#include "sim/world/world.hpp"
+#include "server/sessions/server_messages.hpp"
+#include "sim/core/move.hpp"
 
 namespace sidestep::server {
 
 /// Takes the first outermost move off the front, with all that it set off. There must be one.
 std::span<const sim::TracedMove> take_chain(std::span<const sim::TracedMove>& moves);
 
-/// Adds to each entity's message the chains that it took part in.
-void write_move_chains(std::span<const sim::TracedMove> moves,
-                       std::map<sim::EntityId, v1::MoveChain>& chains);
+/// For each of the players that took part in any, a message of those chains.
+std::vector<AddressedMessage> move_chain_messages(std::span<const sim::TracedMove> moves,
+                                                  std::span<const sim::EntityId> players,
+                                                  std::uint32_t tick);
 
 }  // namespace sidestep::server

@@ -1,6 +1,5 @@
 #include "server/rooms/script_output.hpp"
 
-#include "protocol/values/value_codec.hpp"
 #include "server/core/log.hpp"
 
 namespace sidestep::server {
@@ -20,17 +19,14 @@ ScriptOutput::ScriptOutput(const RoomFacts& room, const std::uint32_t& tick,
       services_{&services} {}
 
 void ScriptOutput::send(sim::EntityId player, const std::string& name, const sim::Value& value) {
-  v1::ServerMessage message;
-  message.mutable_custom()->set_name(name);
-  protocol::write_value(value, *message.mutable_custom()->mutable_value());
-  letters_.push_back({player, share(message)});
+  messages_.push_back({player, custom_message(name, value)});
 }
 
 std::size_t ScriptOutput::bytes_for_others(std::size_t first, sim::EntityId sender) const {
   std::size_t for_all = 0;
   std::size_t most_for_one = 0;
   std::map<sim::EntityId, std::size_t> for_each;
-  for (const auto& [player, message] : std::span{letters_}.subspan(first)) {
+  for (const auto& [player, message] : std::span{messages_}.subspan(first)) {
     if (!player) {
       for_all += message->size();
     } else if (player != sender) {

@@ -2,10 +2,13 @@
 
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "script/host.hpp"
-#include "server/sessions/session.hpp"
+#include "server/sessions/reports.hpp"
+#include "server/sessions/server_messages.hpp"
+#include "server/simulation/hosted_world.hpp"
 
 namespace sidestep::server {
 
@@ -13,11 +16,6 @@ namespace sidestep::server {
 /// messages for the room to send.
 class ScriptOutput final : public script::Host {
  public:
-  struct Letter {
-    sim::EntityId player;  ///< Null for everybody.
-    SharedMessage message;
-  };
-
   /// `tick` is the room's own count, and must outlive it.
   ScriptOutput(const RoomFacts& room, const std::uint32_t& tick, WorkerServices& services);
 
@@ -28,9 +26,11 @@ class ScriptOutput final : public script::Host {
   void failed(script::Fault fault, const std::string& message) override;
   void spawn_refused() override { services_->metrics.spawns_refused.add(); }
 
-  [[nodiscard]] std::vector<Letter> take_letters() { return std::exchange(letters_, {}); }
-  [[nodiscard]] std::size_t letter_count() const { return letters_.size(); }
-  /// The most that the letters from the `first` on hold for any one member but `sender`.
+  [[nodiscard]] std::vector<AddressedMessage> take_messages() {
+    return std::exchange(messages_, {});
+  }
+  [[nodiscard]] std::size_t message_count() const { return messages_.size(); }
+  /// The most that the messages from the `first` on hold for any one member but `sender`.
   [[nodiscard]] std::size_t bytes_for_others(std::size_t first, sim::EntityId sender) const;
   void forget_failures() { logged_.clear(); }
 
@@ -40,7 +40,7 @@ class ScriptOutput final : public script::Host {
   std::uint32_t quiet_ticks_;
   const std::uint32_t* tick_;
   WorkerServices* services_;
-  std::vector<Letter> letters_;
+  std::vector<AddressedMessage> messages_;
   std::map<std::string, std::uint32_t> logged_;  ///< Recent failures, and the tick of each.
 };
 

@@ -1,6 +1,7 @@
 #include "server/sessions/outbox.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace sidestep::server {
 namespace {
@@ -15,7 +16,7 @@ constexpr double kFastBytesPerSecond = 48 * 1024;
 
 }  // namespace
 
-// A WebSocket may be handed three frames before its link is paused, and holds only the limit.
+// A link may be handed three batches before it is paused, and its socket holds only the limit.
 bool Outbox::link_has_space(const std::string& message) const {
   const std::size_t queued = link_->queued_bytes();
   return queued == 0 || queued + message.size() <= std::min(limit_ / 4, link_->batch_bytes());

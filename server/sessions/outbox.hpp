@@ -1,19 +1,12 @@
 #pragma once
 
 #include <list>
-#include <memory>
 #include <string>
 
 #include "server/sessions/client_link.hpp"
+#include "server/sessions/server_messages.hpp"
 
 namespace sidestep::server {
-
-/// A serialised ServerMessage. All who are sent it share one copy.
-using SharedMessage = std::shared_ptr<const std::string>;
-
-inline SharedMessage share(const v1::ServerMessage& message) {
-  return std::make_shared<const std::string>(message.SerializeAsString());
-}
 
 /// The messages that wait for one client. It gives them to the link as fast as that takes them, so
 /// a burst is only late. A client is too slow if it stays behind and does not gain.

@@ -6,7 +6,6 @@
 #include "protocol/wire/writer.hpp"
 #include "server/core/log.hpp"
 #include "server/sessions/client_packet.hpp"
-#include "sim/predict/payloads.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -16,7 +15,6 @@ struct SessionScratch {
   ClientPacket incoming;
   std::string outgoing;
   protocol::SnapshotBuilder::Scratch snapshots;
-  std::string own;
 };
 
 SessionScratch& session_scratch() {
@@ -28,7 +26,8 @@ SessionScratch& session_scratch() {
 
 Session::Session(ConnectionId id, std::unique_ptr<ClientLink> link, int tick_rate,
                  WorkerServices& services)
-    : id_{id},
+    : reliable_{link->is_reliable()},
+      id_{id},
       link_{std::move(link)},
       services_{&services},
       outbox_{*link_, static_cast<std::size_t>(services.limits.queued_bytes)},
@@ -44,10 +43,10 @@ std::vector<std::string> Session::receive(std::string_view bytes, Time arrived) 
     return {};
   }
   for (const auto& [sequence, intent] : packet.inputs) inputs_.add(sequence, intent);
+  if (!reliable_) snapshots_.acknowledge(packet.acked_tick, packet.acked_before);
 
   std::vector<std::string> messages;
-  if (std::optional<DisconnectNotice> fault =
-          link_->receive(packet, arrived, snapshots_, messages)) {
+  if (std::optional<DisconnectNotice> fault = link_->receive(packet, arrived, messages)) {
     cut(std::move(*fault));
     return {};
   }
@@ -82,39 +81,37 @@ void Session::refuse(const Refusal& refusal, Time now) {
   if (!refusals_.spend(now)) return;
   log_debug("connection {} was refused ({}): {}", number(id_), code_of(refusal.cause),
             refusal.message);
-  v1::ServerMessage message;
-  message.mutable_refusal()->set_code(std::string{code_of(refusal.cause)});
-  message.mutable_refusal()->set_message(refusal.message);
-  tell(share(message));
+  tell(refusal_message(refusal));
 }
 
 void Session::send_snapshot(const protocol::Frame& frame, const protocol::Camera& camera,
-                            const sim::World& world, sim::EntityId own, Time now) {
+                            std::string_view own, Time now) {
   if (!cut_ && !outbox_.feed_link(now)) cut_as_too_slow();
   const std::size_t budget = cut_ ? 0 : link_->snapshot_budget(now);
   if (budget == 0) return;
   SessionScratch& scratch = session_scratch();
-  scratch.own.clear();
-  if (const sim::Entity* entity = world.find(own)) {
-    sim::pack_own(world, *entity, inputs_.stand_ins(), scratch.own);
-  }
   const protocol::Feedback feedback{inputs_.last_applied(),
-                                    static_cast<std::uint32_t>(inputs_.depth()), scratch.own};
+                                    static_cast<std::uint32_t>(inputs_.depth()), own};
   scratch.outgoing.clear();
   protocol::wire::Writer{scratch.outgoing}.nest(protocol::schema::ServerPacket::snapshot, [&] {
-    snapshots_.write(frame, camera, feedback, budget - scratch.own.size() - kFieldBytes,
-                     scratch.snapshots, scratch.outgoing);
+    snapshots_.write(frame, camera, feedback, budget - own.size() - kFieldBytes, scratch.snapshots,
+                     scratch.outgoing);
   });
-  link_->send(scratch.outgoing, snapshots_, now);
+  if (!link_->send(scratch.outgoing, frame.tick(), now)) return;
+  if (reliable_) {
+    snapshots_.acknowledge(frame.tick(), 0);
+  } else {
+    services_->metrics.snapshots_lost.add(snapshots_.take_lost());
+  }
 }
 
 void Session::send_messages(Time now) {
   if (!cut_ && !outbox_.feed_link(now)) cut_as_too_slow();
-  if (!cut_) link_->send({}, snapshots_, now);
+  if (!cut_) link_->send({}, 0, now);
 }
 
 void Session::cut_as_too_slow() {
-  cut({v1::Disconnect::REASON_TOO_SLOW,
+  cut({DisconnectReason::REASON_TOO_SLOW,
        fmt::format("more than limits.queued_bytes ({}) were waiting to be sent",
                    services_->limits.queued_bytes)});
 }

@@ -2,20 +2,14 @@
 
 #include <memory>
 
+#include "protocol/snapshots/snapshot_builder.hpp"
 #include "server/core/rate_limiter.hpp"
 #include "server/sessions/client_link.hpp"
 #include "server/sessions/input_buffer.hpp"
 #include "server/sessions/outbox.hpp"
-#include "server/workers/worker_channel.hpp"
+#include "server/sessions/reports.hpp"
 
 namespace sidestep::server {
-
-/// What the rooms and sessions of one worker share, on whichever thread they run.
-struct WorkerServices {
-  const config::Limits& limits;
-  Metrics& metrics;
-  Mailbox<Report>& reports;
-};
 
 /// One connection, as its room sees it: inputs and messages in, snapshots and messages out.
 class Session {
@@ -27,6 +21,7 @@ class Session {
   std::vector<std::string> receive(std::string_view bytes, Time arrived);
 
   [[nodiscard]] sim::Intent take_input() { return inputs_.take(); }
+  [[nodiscard]] const InputBuffer& inputs() const { return inputs_; }
 
   /// Queues a message. A client that cannot keep up with its messages is cut off.
   void tell(const SharedMessage& message);
@@ -44,7 +39,7 @@ class Session {
 
   /// Once a tick, one of these two.
   void send_snapshot(const protocol::Frame& frame, const protocol::Camera& camera,
-                     const sim::World& world, sim::EntityId own, Time now);
+                     std::string_view own, Time now);
   void send_messages(Time now);
 
   /// Falls silent, and asks the I/O thread to end the connection.
@@ -62,6 +57,7 @@ class Session {
   void cut_as_too_slow();
 
   bool cut_ = false;
+  bool reliable_;
   ConnectionId id_;
   std::unique_ptr<ClientLink> link_;
   WorkerServices* services_;

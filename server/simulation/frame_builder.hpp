@@ -18,7 +18,8 @@ constexpr std::uint32_t wire_id(const sim::Entity* entity) {
 /// Shows a rectangle of size `view`, centred on an entity.
 [[nodiscard]] protocol::Camera camera_on(const sim::World& world, const sim::Entity& entity,
                                          sim::Size view);
-/// The same, centred on a point of the ground.
+/// The same, centred on a point of the ground. Finding the floor uses the world's working memory,
+/// so it is only for the world's own thread.
 [[nodiscard]] protocol::Camera camera_at(const sim::World& world, sim::Point centre,
                                          sim::LevelId level, sim::Size view);
 

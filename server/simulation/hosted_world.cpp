@@ -6,10 +6,36 @@
 #include "config/game/load_game.hpp"
 #include "protocol/worlds/public_game.hpp"
 #include "server/core/log.hpp"
+#include "server/core/secret.hpp"
 #include "server/scripts/load_script.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::server {
+namespace {
+
+std::string digest_names(const sim::Game& game) {
+  std::string names;
+  const auto add = [&](const auto& list) {
+    for (const auto& each : list) names += each.name + '\0';
+    names += '\n';
+  };
+  add(game.entity_kinds);
+  add(game.areas);
+  add(game.levels);
+  for (const sim::Level& level : game.levels) add(level.map->kinds);
+  for (const std::string& layer : game.layer_names) names += layer + '\0';
+  const Digest digest = digest_of(names);
+  return {digest.begin(), digest.begin() + 8};
+}
+
+}  // namespace
+
+const HostedWorld* world_named(const HostedWorlds& worlds, std::string_view name) {
+  for (const auto& world : worlds) {
+    if (world->settings.name == name) return world.get();
+  }
+  return nullptr;
+}
 
 bool same_world(const HostedWorld& one, const HostedWorld& other) {
   // The hash covers only what clients are sent.
@@ -36,6 +62,7 @@ HostedWorld host_game(const config::WorldSettings& settings, sim::Game game) {
   HostedWorld world{.settings = settings, .data = {std::move(shared), settings.tick_rate, view}};
   world.encoded = protocol::encode_world(world.data);
   world.hash = protocol::hash_world(world.encoded);
+  world.names_digest = digest_names(*world.data.game);
   for (const sim::Level& level : world.data.game->levels) {
     world.public_tile_kinds.push_back(protocol::public_tile_kinds(*level.map));
   }

@@ -19,6 +19,7 @@ struct HostedWorld {
   protocol::WorldData data;
   std::string encoded;  ///< `data`, as clients fetch it.
   std::string hash;
+  std::string names_digest;  ///< Of its kinds, areas, layers and levels, for journals' headers.
   std::vector<std::vector<sim::TileKindId>> public_tile_kinds;  ///< By level, and then by kind.
   std::vector<std::string> warnings;
   std::shared_ptr<const ScriptSource> script;  ///< Null if it has none.
@@ -27,6 +28,17 @@ struct HostedWorld {
 };
 
 using HostedWorlds = std::vector<std::shared_ptr<const HostedWorld>>;
+
+/// What never changes about a room.
+struct RoomFacts {
+  std::string name;
+  bool named = false;  ///< Somebody asked for it by name.
+  std::uint64_t seed = 0;
+  std::shared_ptr<const HostedWorld> world;
+};
+
+/// Null if none has that name.
+const HostedWorld* world_named(const HostedWorlds& worlds, std::string_view name);
 
 /// Whether a room of one may stand for a room of the other. Their scripts may differ.
 bool same_world(const HostedWorld& one, const HostedWorld& other);

@@ -1,8 +1,6 @@
 #include "server/workers/room_runner.hpp"
 
 #include "server/core/log.hpp"
-#include "server/transport/udp/udp_link.hpp"
-#include "server/transport/websocket/websocket_link.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -20,17 +18,19 @@ constexpr std::chrono::seconds kBehindAfter{2};
 RunningRoom::RunningRoom(const OpenRoom& order, WorkerServices& services, Time now)
     : id{order.room},
       world{order.facts.world->settings.name},
-      room{order, services},
+      room{order.facts, order.saved.get(), order.journal, services},
       period{Duration{std::chrono::seconds{1}} / order.facts.world->data.tick_rate},
       schedule{order.facts.world->data.tick_rate, now},
-      due{schedule.next()} {}
+      due{schedule.next()},
+      pace{id} {}
 
-RoomRunner::RoomRunner(WorkerServices& services, ThreadContext thread, PacketQueue& frames,
-                       Circumstances circumstances)
+RoomRunner::RoomRunner(WorkerServices& services, ThreadContext thread, PacketQueue& outgoing,
+                       Circumstances circumstances, std::vector<LongWork>* long_work)
     : services_{&services},
       thread_{std::move(thread)},
-      outputs_{thread_.datagrams, &frames},
-      circumstances_{circumstances} {}
+      outputs_{thread_.sinks, &outgoing, &services.metrics},
+      circumstances_{circumstances},
+      long_work_{long_work} {}
 
 // A room's state cannot be trusted after an exception, so nothing more runs in it.
 template <class Work>
@@ -48,26 +48,34 @@ void RoomRunner::guard(RunningRoom& running, Work work) {
   }
 }
 
-/// Calls `work(running, now)` if the room is here.
+/// Calls `work(running, now)`, and charges the room for it.
 template <class Work>
-void RoomRunner::measure(RoomId room, Work work) {
-  const auto found = rooms_.find(room);
-  if (found == rooms_.end()) return;
-  RunningRoom& running = *found->second;
-  reload(running);
+void RoomRunner::measure(RunningRoom& running, Work work) {
   const Time start = meter_.start();
   guard(running, [&] { work(running, start); });
   const auto [now, cost] = meter_.lap();
   charge(running, cost, start, now);
 }
 
+/// The same if the room is here, once it has any new script.
+template <class Work>
+void RoomRunner::work_in(RoomId room, Work work) {
+  const auto found = rooms_.find(room);
+  if (found == rooms_.end()) return;
+  reload(*found->second);
+  measure(*found->second, work);
+}
+
 void RoomRunner::charge(RunningRoom& running, Duration cost, Time start, Time now, int ticks) {
-  if (cost > kLongWork) long_work_.push_back({running.id, running.world, now - start, now});
+  if (long_work_ != nullptr && cost > kLongWork) {
+    long_work_->push_back({running.id, running.world, now - start, now});
+  }
   running.load.add(cost, ticks * circumstances_.shortest_period, now);
-  if (running.load.is_slowed(now) == running.slowed) return;
-  running.slowed = !running.slowed;
-  services_->reports.post(RoomSlowed{running.id, running.slowed});
-  if (running.slowed) {
+  if (running.load.is_slowed(now) == running.pace.slowed) return;
+  running.pace.slowed = !running.pace.slowed;
+  services_->reports.post(running.pace);
+  if (running.pace.slowed) {
+    services_->metrics.rooms_slowed.add();
     slowed_.insert(running.id);
     log_warning("room {} is slowed: it takes too much of its worker's time, {:.1f} ms at tick {}",
                 running.room.name(), 1000 * to_seconds(cost), running.room.tick());
@@ -93,7 +101,7 @@ bool RoomRunner::receive(const QueuedPacket& packet) {
   if (packet.bytes.size() < kLargePacketBytes) {
     guard(*route.running, read);
   } else {
-    measure(route.running->id, read);
+    work_in(route.running->id, read);
   }
   return true;
 }
@@ -103,7 +111,9 @@ Time RoomRunner::run_ticks() {
   Time next = Time::max();
   const std::size_t slowed_before = slowed_.size();
   Duration reloading{};
-  const auto may_go_on = [&] { return long_work_.empty() && slowed_.size() <= slowed_before; };
+  const auto may_go_on = [&] {
+    return (long_work_ == nullptr || long_work_->empty()) && slowed_.size() <= slowed_before;
+  };
   for (const auto& [id, running] : rooms_) {
     if (running->reload && reloading < kLongestReloading && may_go_on()) {
       reload(*running);
@@ -124,8 +134,14 @@ Time RoomRunner::flush() {
     leaving_.front().second->disconnect();
     leaving_.pop_front();
   }
-  thread_.datagrams->flush();
+  flush_sinks();
   return leaving_.empty() ? Time::max() : leaving_.front().first;
+}
+
+void RoomRunner::flush_sinks() {
+  for (const std::shared_ptr<PacketSink>& sink : thread_.sinks) {
+    if (sink) sink->flush();
+  }
 }
 
 void RoomRunner::tick(RunningRoom& running) {
@@ -156,9 +172,9 @@ void RoomRunner::tick(RunningRoom& running) {
 
 void RoomRunner::judge_pace(RunningRoom& running, Time now) {
   const Duration time_behind = running.load.time_behind(now);
-  if (running.behind != (time_behind >= kBehindAfter)) {
-    running.behind = !running.behind;
-    services_->reports.post(RoomBehind{running.id, running.behind});
+  if (running.pace.behind != (time_behind >= kBehindAfter)) {
+    running.pace.behind = !running.pace.behind;
+    services_->reports.post(running.pace);
   }
   const double most_seconds = services_->limits.overrun_seconds;
   if (time_behind < from_seconds(most_seconds)) return;
@@ -172,19 +188,16 @@ void RoomRunner::judge_pace(RunningRoom& running, Time now) {
 void RoomRunner::reload(RunningRoom& running) {
   if (!running.reload) return;
   const ReloadScript order = *std::exchange(running.reload, std::nullopt);
-  const Time start = meter_.start();
-  guard(running, [&] { running.room.reload(order.script); });
-  const auto [now, cost] = meter_.lap();
-  charge(running, cost, start, now);
+  measure(running, [&](auto&&...) { running.room.reload(order.script); });
   (void)running.load.take_recent_cost();
 }
 
 void RoomRunner::adopt(std::unique_ptr<RunningRoom> running) {
   for (const auto& [connection, member] : running->connections) {
-    member->session->link().use(outputs_);
+    member->session->link().attach(connection, outputs_);
     routes_[connection] = {running.get(), member};
   }
-  if (running->slowed) slowed_.insert(running->id);
+  if (running->pace.slowed) slowed_.insert(running->id);
   circumstances_.shortest_period = std::min(circumstances_.shortest_period, running->period);
   const RoomId id = running->id;
   rooms_[id] = std::move(running);
@@ -192,7 +205,7 @@ void RoomRunner::adopt(std::unique_ptr<RunningRoom> running) {
 
 // Whatever it has sent must have left before another thread sends more.
 std::unique_ptr<RunningRoom> RoomRunner::release(RoomId room) {
-  thread_.datagrams->flush();
+  flush_sinks();
   std::unique_ptr<RunningRoom> running = std::move(rooms_.extract(room).mapped());
   for (const auto& [connection, member] : running->connections) routes_.erase(connection);
   slowed_.erase(room);
@@ -220,23 +233,18 @@ void RoomRunner::obey(CloseRoom& order) {
   }
 }
 
-// The I/O thread hangs up on a player before it removes them, so no route outlives its member.
+// The I/O thread closes a player's connection before it removes them, so no route outlives its
+// member.
 void RoomRunner::obey(RemovePlayer& order) {
-  measure(order.room, [&](RunningRoom& running, Time now) {
+  work_in(order.room, [&](RunningRoom& running, Time now) {
     running.room.remove(order.player, order.reason, now);
   });
 }
 
 void RoomRunner::obey(Connect& order) {
-  measure(order.room, [&](RunningRoom& running, Time /*now*/) {
-    const auto& [limits, metrics, reports] = *services_;
-    std::unique_ptr<ClientLink> link;
-    if (order.udp) {
-      link = std::make_unique<UdpLink>(std::move(*order.udp), *outputs_.datagrams, limits, metrics);
-    } else {
-      link = std::make_unique<WebSocketLink>(order.connection, *outputs_.frames, limits, metrics);
-    }
-    Member& member = running.room.connect(order.profile, order.connection, std::move(link));
+  work_in(order.room, [&](RunningRoom& running, Time /*now*/) {
+    order.link->attach(order.connection, outputs_);
+    Member& member = running.room.connect(order.profile, order.connection, std::move(order.link));
     running.connections[order.connection] = &member;
     routes_[order.connection] = {&running, &member};
     if (circumstances_.drain_deadline) tell_of_drain(*member.session);
@@ -286,10 +294,8 @@ Session* RoomRunner::session_of(ConnectionId connection) {
 void RoomRunner::tell_of_drain(Session& session) const {
   const auto left =
       std::chrono::ceil<std::chrono::seconds>(*circumstances_.drain_deadline - thread_.clock());
-  v1::ServerMessage message;
-  message.mutable_draining()->set_seconds_left(
-      static_cast<std::uint32_t>(std::max<std::int64_t>(left.count(), 0)));
-  session.tell(share(message));
+  session.tell(
+      draining_message(static_cast<std::uint32_t>(std::max<std::int64_t>(left.count(), 0))));
 }
 
 }  // namespace sidestep::server

@@ -24,8 +24,7 @@ struct RunningRoom {
   TickSchedule schedule;
   Time due;
   RoomLoad load;
-  bool slowed = false;  ///< As the I/O thread was told.
-  bool behind = false;  ///< Likewise.
+  RoomPace pace;        ///< As the I/O thread was told.
   bool failed = false;  ///< It only waits for the I/O thread to close it.
   std::map<ConnectionId, Member*> connections;
   std::optional<ReloadScript> reload;  ///< It waits for its turn.
@@ -53,16 +52,18 @@ class RoomRunner {
     Time ended;
   };
 
-  RoomRunner(WorkerServices& services, ThreadContext thread, PacketQueue& frames,
-             Circumstances circumstances);
+  /// Long work is added to `long_work`, for its owner to clear. That is null where a room has no
+  /// neighbours to hold up.
+  RoomRunner(WorkerServices& services, ThreadContext thread, PacketQueue& outgoing,
+             Circumstances circumstances, std::vector<LongWork>* long_work);
   RoomRunner(const RoomRunner&) = delete;
   RoomRunner& operator=(const RoomRunner&) = delete;
 
   void obey(Order& order);
   /// False if the connection is not here.
   bool receive(const QueuedPacket& packet);
-  /// Runs the ticks that are due, but no more after long work or once a room is slowed, and
-  /// flushes. Both return when there is next work.
+  /// Runs the ticks that are due, but no more while there is long work or once a room is slowed,
+  /// and flushes. Both return when there is next work.
   Time run_ticks();
   /// Disconnects those whose time has come, and sends all that waits.
   Time flush();
@@ -81,9 +82,6 @@ class RoomRunner {
   [[nodiscard]] bool has_orphans() const { return !orphans_.empty(); }
   [[nodiscard]] const Circumstances& circumstances() const { return circumstances_; }
 
-  /// Since the last call.
-  [[nodiscard]] std::vector<LongWork> take_long_work() { return std::exchange(long_work_, {}); }
-
   /// Slows a room that has not overrun, but takes more than its share.
   void slow(RoomId room, Time now);
 
@@ -93,11 +91,14 @@ class RoomRunner {
     Member* member = nullptr;
   };
 
+  void flush_sinks();
   void tick(RunningRoom& running);
   template <class Work>
   void guard(RunningRoom& running, Work work);
   template <class Work>
-  void measure(RoomId room, Work work);
+  void measure(RunningRoom& running, Work work);
+  template <class Work>
+  void work_in(RoomId room, Work work);
   void charge(RunningRoom& running, Duration cost, Time start, Time now, int ticks = 1);
   void judge_pace(RunningRoom& running, Time now);
   void reload(RunningRoom& running);
@@ -116,12 +117,12 @@ class RoomRunner {
 
   WorkerServices* services_;
   ThreadContext thread_;
-  PacketOutputs outputs_;
+  LinkOutputs outputs_;
   Circumstances circumstances_;
   CostMeter meter_{thread_};
   std::map<RoomId, std::unique_ptr<RunningRoom>> rooms_;
   std::set<RoomId> slowed_;
-  std::vector<LongWork> long_work_;
+  std::vector<LongWork>* long_work_;
   std::unordered_map<ConnectionId, Route> routes_;
   std::map<ConnectionId, std::unique_ptr<ClientLink>> orphans_;
   std::deque<std::pair<Time, std::unique_ptr<ClientLink>>>

@@ -12,9 +12,9 @@ SpareWorker::SpareWorker(WorkerServices& services, std::unique_ptr<SpareThread> 
                          const RoomRunner::Circumstances& circumstances,
                          std::function<void()> wake_worker)
     : channel_{services.limits},
-      largest_frame_bytes_{services.limits.queued_bytes + netcode::kMaxPayloadBytes},
+      largest_packet_bytes_{services.limits.queued_bytes + kMaxPayloadBytes},
       context_{thread->context()},
-      runner_{services, context_, channel_.frames, circumstances},
+      runner_{services, context_, channel_.outgoing, circumstances, nullptr},
       wake_worker_{std::move(wake_worker)},
       thread_{std::move(thread)} {
   channel_.wake_worker = [this] { thread_->wake(); };
@@ -41,7 +41,6 @@ std::optional<Time> SpareWorker::step() {
       [this](const QueuedPacket& packet) { runner_.receive(packet); });
   // A tick of this room could keep a stopping server waiting for seconds.
   const Time next = stopping ? runner_.flush() : runner_.run_ticks();
-  (void)runner_.take_long_work();  // Here it holds nobody up.
   const bool calm = runner_.slowed().empty() && !runner_.has_orphans() &&
                     (runner_.rooms().empty() || began >= earliest_return_);
   const bool finished = (stopping || calm) && !runner_.is_disconnecting();
@@ -51,10 +50,10 @@ std::optional<Time> SpareWorker::step() {
   return finished ? std::nullopt : std::optional{next};
 }
 
-// A frame cannot be dropped, and the other rooms must be left space for theirs.
-bool SpareWorker::pass_frames_to(PacketQueue& frames) {
-  while (!frames.half_full() && frames.has_space(largest_frame_bytes_)) {
-    if (!channel_.frames.take_one([&](const QueuedPacket& frame) { frames.push(frame); }))
+// A packet cannot be dropped, and the other rooms must be left space for theirs.
+bool SpareWorker::pass_packets_to(PacketQueue& outgoing) {
+  while (!outgoing.half_full() && outgoing.has_space(largest_packet_bytes_)) {
+    if (!channel_.outgoing.take_one([&](const QueuedPacket& packet) { outgoing.push(packet); }))
       return true;
   }
   return false;

@@ -25,7 +25,7 @@ class SpareWorker {
   void stop();
 
   /// False if some had to stay for lack of space.
-  bool pass_frames_to(PacketQueue& frames);
+  bool pass_packets_to(PacketQueue& outgoing);
   /// It is finishing from its last step on, and has finished once its thread has ended.
   [[nodiscard]] bool is_finishing() const { return finishing_; }
   [[nodiscard]] bool has_finished() { return finishing_ && thread_->has_ended(); }
@@ -38,7 +38,7 @@ class SpareWorker {
   std::optional<Time> step();
 
   WorkerChannel channel_;
-  std::size_t largest_frame_bytes_;
+  std::size_t largest_packet_bytes_;
   ThreadContext context_;
   RoomRunner runner_;
   std::function<void()> wake_worker_;

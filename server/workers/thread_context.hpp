@@ -5,13 +5,13 @@
 #include <optional>
 
 #include "server/core/time.hpp"
-#include "server/transport/udp/datagram_sink.hpp"
+#include "server/sessions/client_link.hpp"
 
 namespace sidestep::server {
 
 /// What rooms need of the thread that runs them. A test gives its own, and drives them by hand.
 struct ThreadContext {
-  DatagramSink* datagrams = nullptr;
+  PacketSinks sinks;
   std::function<Time()> clock;
   /// What the thread has used so far.
   std::function<Duration()> cpu_time;

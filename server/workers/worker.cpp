@@ -24,7 +24,7 @@ Worker::Worker(WorkerChannel& channel, const ThreadContext& thread,
       thread_{thread},
       make_spare_thread_{std::move(make_spare_thread)},
       services_{limits, metrics, channel.reports},
-      runner_{services_, thread, channel.frames, {}} {}
+      runner_{services_, thread, channel.outgoing, {}, &long_work_} {}
 
 Worker::~Worker() {
   for (const auto& [room, spare] : spares_) spare.worker->stop();
@@ -100,13 +100,7 @@ void Worker::receive(const QueuedPacket& packet) {
   const auto route = spare_routes_.find(packet.connection);
   if (route == spare_routes_.end()) return;
   auto& [room, usage] = route->second;
-  WorkerChannel& channel = spares_.at(room).worker->channel();
-  if (channel.receive(packet, usage)) return;
-  if (usage.complaints.spend(packet.time)) {
-    channel.send(Refuse{packet.connection, worker_queue_full()});
-  } else {
-    services_.metrics.refusals[Cause::kWorkerQueueFull].add();
-  }
+  spares_.at(room).worker->channel().forward(packet, usage, services_.metrics);
 }
 
 void Worker::open(Order& order) {
@@ -148,7 +142,7 @@ void Worker::slow_the_costliest(Time now) {
 }
 
 void Worker::move_slowed_rooms() {
-  for (const RoomRunner::LongWork& work : runner_.take_long_work()) judge_world_by(work);
+  for (const RoomRunner::LongWork& work : std::exchange(long_work_, {})) judge_world_by(work);
   while (!runner_.slowed().empty() && !stopping_) {
     const RunningRoom& running = *runner_.rooms().at(*runner_.slowed().begin());
     const Duration cost = running.load.last_cost();
@@ -199,7 +193,7 @@ bool Worker::start_spare(RoomId room, const std::string& name,
   } catch (const std::system_error& error) {
     log_error("room {} stays with the others, as it can have no thread: {}", name, error.what());
     no_threads_until_ = now + kThreadRetry;
-    (void)spare.worker->channel().orders.take_all();
+    spare.worker->channel().discard_orders();
     take_back(room);
     return false;
   }
@@ -210,7 +204,7 @@ bool Worker::tend_spares(Time now) {
   std::vector<RoomId> finished;
   for (auto& [room, spare] : spares_) {
     const bool has_finished = spare.worker->has_finished();
-    const bool passed = spare.worker->pass_frames_to(channel_->frames) || stopping_;
+    const bool passed = spare.worker->pass_packets_to(channel_->outgoing) || stopping_;
     if (has_finished && passed) {
       finished.push_back(room);
     } else if (!passed || spare.worker->is_finishing()) {

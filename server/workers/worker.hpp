@@ -70,6 +70,7 @@ class Worker {
   ThreadContext thread_;
   MakeSpareThread make_spare_thread_;
   WorkerServices services_;
+  std::vector<RoomRunner::LongWork> long_work_;
   RoomRunner runner_;
   std::map<RoomId, Spare> spares_;
   std::unordered_map<ConnectionId, SpareRoute> spare_routes_;

@@ -5,18 +5,16 @@
 #include <optional>
 #include <variant>
 
-#include "protocol/netcode/sealer.hpp"
-#include "server/core/event.hpp"
-#include "server/core/mailbox.hpp"
-#include "server/core/packet_queue.hpp"
 #include "server/core/rate_limiter.hpp"
-#include "server/core/refusal.hpp"
-#include "server/journal/journal_queue.hpp"
+#include "server/sessions/client_link.hpp"
+#include "server/sessions/reports.hpp"
 #include "server/simulation/hosted_world.hpp"
 #include "server/simulation/profile.hpp"
-#include "server/transport/udp/datagram_sink.hpp"
 
 namespace sidestep::server {
+
+struct JournalQueue;
+struct SavedRoom;
 
 // What the I/O thread tells a worker. An order about something that has gone is ignored.
 
@@ -34,18 +32,12 @@ struct CloseRoom {
   bool saved = false;  ///< Its players are still in it, and it is to come back with the server.
 };
 
-/// The sending half of a UDP connection. From here on only the worker sends to that client.
-struct UdpSender {
-  UdpPath path;
-  netcode::Sealer sealer;
-};
-
 /// A player has connected, for the first time or again.
 struct Connect {
   ConnectionId connection{};
   RoomId room{};
   Profile profile;
-  std::optional<UdpSender> udp;  ///< Nothing for a WebSocket.
+  std::unique_ptr<ClientLink> link;
 };
 
 /// The connection has ended. The player's entity stays.
@@ -60,7 +52,7 @@ struct RemovePlayer {
   std::string reason;  ///< "left", "lapsed", or the code of a disconnect notice.
 };
 
-/// A WebSocket has fallen behind, or has caught up.
+/// The I/O thread's end of the connection has fallen behind, or has caught up.
 struct Pause {
   ConnectionId connection{};
   bool paused = false;
@@ -84,94 +76,46 @@ struct ReloadScript {
 using Order = std::variant<OpenRoom, CloseRoom, Connect, CloseConnection, RemovePlayer, Pause,
                            Refuse, AnnounceDrain, ReloadScript>;
 
-// What a worker tells the I/O thread.
-
-/// This connection cannot go on. The I/O thread answers with a CloseConnection.
-struct DropConnection {
-  ConnectionId connection{};
-  DisconnectNotice notice;
-};
-
-struct RoomFailed {
-  RoomId room{};
-  std::string message = "the room failed; the server's log says why";  ///< For its players.
-};
-
-/// The room takes too much of its worker's time, or no longer does.
-struct RoomSlowed {
-  RoomId room{};
-  bool slowed = false;
-};
-
-/// Its ticks have been taking longer than they last, for which it will be closed; or no longer do.
-struct RoomBehind {
-  RoomId room{};
-  bool behind = false;
-};
-
-using Report = std::variant<DropConnection, RoomFailed, RoomSlowed, RoomBehind, Event>;
-
 /// How much one connection has lately put in a worker's queue.
 struct QueueUsage {
-  /// Several times what inputs take.
-  RateLimiter bytes{16 * 1024};
-  /// For telling it of dropped packets.
+  /// Whether the client is to be told of a dropped packet. If not, it is counted here.
+  [[nodiscard]] bool may_complain(Cause cause, Time now, Metrics& metrics);
+
+  RateLimiter bytes{16 * 1024};  ///< Several times what inputs take.
   RateLimiter complaints{1};
 };
 
-inline Refusal worker_queue_full() {
-  return {Cause::kWorkerQueueFull, "the room is too busy, and a packet was dropped"};
-}
-
 /// All that the I/O thread and one worker share.
-struct WorkerChannel {
-  explicit WorkerChannel(const config::Limits& limits)
-      : received{kQueueBytes + limits.frame_bytes}, frames{kQueueBytes + limits.queued_bytes} {}
+class WorkerChannel {
+ public:
+  explicit WorkerChannel(const config::Limits& limits);
+  ~WorkerChannel();
 
-  void send(Order order) {
-    orders.post({received.sent_mark(), std::move(order)});
-    wake_worker();
-  }
+  void send(Order order);
 
-  /// False if the packet is dropped. Half of the queue is kept for those who send no more than
-  /// players do, so that a flood loses only its own packets.
-  [[nodiscard]] bool receive(const QueuedPacket& packet, QueueUsage& usage) {
-    constexpr std::size_t kOverheadBytes = 32;
-    const bool modest =
-        usage.bytes.spend(packet.time, static_cast<int>(packet.bytes.size() + kOverheadBytes)) &&
-        packet.bytes.size() <= netcode::kMaxPayloadBytes;
-    if (!modest && received.half_full()) {
-      wake_worker();
-      return false;
-    }
-    return received.push(packet);
-  }
+  /// Queues a client's packet, or else drops it and sees that the client is told. Half of the queue
+  /// is kept for those who send no more than players do, so that a flood loses only its own
+  /// packets.
+  void forward(const QueuedPacket& packet, QueueUsage& usage, Metrics& metrics);
 
   /// Hands the worker its orders and packets in the order in which they were sent, so that no
   /// packet comes before its Connect, and no last words are lost to a CloseConnection.
   /// Once `obey` gives false, the rest waits for the next call, and this gives false too.
   bool read(const std::function<bool(Order&)>& obey,
-            const std::function<void(const QueuedPacket&)>& receive) {
-    const std::uint64_t arrived = received.arrived_mark();
-    for (auto& order : orders.take_all()) unread_orders.push_back(std::move(order));
-    while (!unread_orders.empty()) {
-      auto [earlier_packets, order] = std::move(unread_orders.front());
-      unread_orders.pop_front();
-      received.drain(earlier_packets, receive);
-      if (!obey(order)) return false;
-    }
-    received.drain(arrived, receive);
-    return true;
-  }
+            const std::function<void(const QueuedPacket&)>& receive);
+  /// For a channel that has never been read.
+  void discard_orders();
 
-  static constexpr std::size_t kQueueBytes = std::size_t{2} << 20;
-
-  Mailbox<std::pair<std::uint64_t, Order>> orders;
-  std::deque<std::pair<std::uint64_t, Order>> unread_orders;  ///< Only for `read`.
   PacketQueue received;  ///< ClientPackets. They wait for the next tick, and wake nobody.
   Mailbox<Report> reports;
-  PacketQueue frames;  ///< ServerPackets for WebSockets.
+  PacketQueue outgoing;  ///< ServerPackets that links leave to the I/O thread.
   std::function<void()> wake_worker = [] {};
+
+ private:
+  using MarkedOrder = std::pair<std::uint64_t, Order>;  ///< With the mark of the packets before it.
+
+  Mailbox<MarkedOrder> orders_;
+  std::deque<MarkedOrder> unread_orders_;
 };
 
 }  // namespace sidestep::server

@@ -22,8 +22,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const std::string packet = input.ConsumeRandomLengthString(netcode::kMaxPayloadBytes);
     if (!packet.empty()) rig.inject(over_udp, packet);
     rig.inject(over_websocket, packet);
-    rig.router.receive_datagram({bystander.address},
-                                std::vector<std::uint8_t>{packet.begin(), packet.end()}, rig.now);
+    rig.receive_datagram(bystander.address,
+                         std::vector<std::uint8_t>{packet.begin(), packet.end()});
     rig.run(1);
   }
   const std::uint32_t tick = bystander.session.view().tick();

@@ -10,7 +10,7 @@ namespace sidestep::server {
 /// takes no time unless `work_done` says so, and a thread that is still at work misses its turns.
 class FakeThreads {
  public:
-  FakeThreads(const Time& now, DatagramSink& datagrams) : now_{&now}, datagrams_{&datagrams} {}
+  FakeThreads(const Time& now, PacketSinks sinks) : now_{&now}, sinks_{std::move(sinks)} {}
 
   [[nodiscard]] ThreadContext worker_context() { return context_of(worker_); }
   [[nodiscard]] std::unique_ptr<SpareThread> make_spare();
@@ -34,7 +34,7 @@ class FakeThreads {
   void turn(Timeline& timeline, const std::function<void()>& work);
 
   const Time* now_;
-  DatagramSink* datagrams_;
+  PacketSinks sinks_;
   Duration done_before_turn_{};
   Timeline worker_;
   std::list<Spare*> spares_;

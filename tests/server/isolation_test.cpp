@@ -266,7 +266,7 @@ TEST_P(Isolation, ASlowedRoomHearsOfKicksAndDrains) {
   loud.tell_script("100");
   rig.run(30);
   ASSERT_EQ(rig.threads.spare_count(), 1);
-  rig.lobby.kick(kicked.player, {v1::Disconnect::REASON_KICKED}, rig.now);
+  rig.lobby.kick(kicked.player, {DisconnectReason::REASON_KICKED}, rig.now);
   rig.lobby.drain(rig.now + std::chrono::seconds{5}, rig.now);
   rig.run(15);
   EXPECT_EQ(kicked.ending(), "kicked");
@@ -314,7 +314,7 @@ INSTANTIATE_TEST_SUITE_P(Transports, Isolation,
 TEST(DisconnectNotices, ComeWellBeforeNetcodesOwnDisconnect) {
   Rig rig;
   Guest& guest = rig.join();
-  rig.lobby.kick(guest.player, {v1::Disconnect::REASON_KICKED}, rig.now);
+  rig.lobby.kick(guest.player, {DisconnectReason::REASON_KICKED}, rig.now);
   rig.run(4);
   EXPECT_EQ(guest.ending(), "kicked");
   EXPECT_EQ(guest.udp->state(), netcode::ClientState::kConnected);

@@ -64,7 +64,8 @@ TEST_P(OverABadLink, EveryViewConvergesOnTheServers) {
       in_view = shown;
     }
     // Somebody goes and somebody comes. The link stays as bad while the world stands still.
-    rig.lobby.kick(std::next(rig.guests.begin())->player, {v1::Disconnect::REASON_KICKED}, rig.now);
+    rig.lobby.kick(std::next(rig.guests.begin())->player, {DisconnectReason::REASON_KICKED},
+                   rig.now);
     rig.guests.erase(std::next(rig.guests.begin()));
     for (Guest& guest : rig.guests) guest.input = {};
     rig.join(kUdp, {}, test::kBadLink);

@@ -112,13 +112,10 @@ Rig::Rig(std::vector<HostedWorld> worlds, config::Settings chosen, std::uint64_t
       channel_{settings.limits},
       worker_{channel_, threads.worker_context(), [this] { return threads.make_spare(); },
               settings.limits, metrics},
-      lobby{settings,
-            share(std::move(worlds)),
-            {&channel_},
-            metrics,
-            seed,
+      lobby{settings, share(std::move(worlds)), metrics, seed,
             [this](ConnectionId id, const DisconnectNotice& why) { router.disconnect(id, why); }},
-      router{settings, lobby, *this, metrics, now} {
+      router{settings.limits, lobby, metrics} {
+  lobby.add_worker(channel_);
   if (disk == nullptr) return;
   recovery.emplace(*disk, lobby.worlds(), settings.limits, writer.emplace(*disk, settings));
   lobby.record_to(writer->queue());
@@ -151,11 +148,11 @@ Guest& Rig::dial(const Grant& grant, client::Transport transport,
   Guest& guest = guests.emplace_back(transport, grant, conditions, seed_ * 100'000 + ++dialled_);
   if (transport == client::Transport::kWebSocket) {
     guest.socket = std::make_shared<FakeSocket>();
-    guest.connection = router.open_websocket(grant.ticket, guest.socket, now).value();
+    guest.connection = websockets.open(grant.ticket, guest.socket, now).value();
     return guest;
   }
   guest.address = netcode::Address::v4({127, 0, 0, 2}, dialled_);
-  guest.udp.emplace(router.issue_token(grant.ticket, {kRigAddress}, now), now,
+  guest.udp.emplace(udp.issue_token(grant.ticket, {kRigAddress}, now), now,
                     [this, &guest](const netcode::Address&, netcode::Bytes datagram) {
                       if (guest.writes) guest.up.send(datagram, now);
                     });
@@ -184,13 +181,14 @@ void Rig::run(int ticks) {
     now += kRigTick;
     for (Guest& guest : guests) {
       for (const auto& datagram : guest.up.receive(now)) {
-        router.receive_datagram({guest.address}, datagram, now);
+        receive_datagram(guest.address, datagram);
       }
     }
     run_worker();
     router.read_channel(channel_, now);
     for (Guest& guest : guests) run_guest(guest);
-    router.sweep(now);
+    udp.sweep(now);
+    websockets.sweep(now);
     lobby.expire(now);
     if (writer && writer_runs) writer->run();
   }
@@ -242,7 +240,7 @@ void Rig::inject(Guest& guest, std::string_view packet) {
   if (guest.udp) {
     guest.udp->send(bytes_of(packet), now);
   } else {
-    router.receive_frame(guest.connection, packet, now);
+    websockets.receive(guest.connection, packet, now);
   }
 }
 

@@ -7,7 +7,8 @@
 #include "client/native/session.hpp"
 #include "protocol/netcode/client.hpp"
 #include "server/journal/recovery.hpp"
-#include "server/transport/connection_router.hpp"
+#include "server/transport/udp/udp_transport.hpp"
+#include "server/transport/websocket/websocket_transport.hpp"
 #include "server/workers/worker.hpp"
 #include "tests/server/fake_threads.hpp"
 #include "tests/support/lossy_link.hpp"
@@ -120,6 +121,10 @@ class Rig final : DatagramSink {
   bool stop();
   /// Time passes, and nobody notices.
   void stall(Duration length) { now += length; }
+  /// As if it had come from that address.
+  void receive_datagram(const netcode::Address& from, netcode::Bytes datagram) {
+    udp.receive({from}, datagram, now, *this);
+  }
   /// Sends bytes as a packet of this guest's.
   void inject(Guest& guest, std::string_view packet);
 
@@ -135,7 +140,8 @@ class Rig final : DatagramSink {
   Metrics metrics;
   config::Settings settings;
   Time now{std::chrono::hours{1}};
-  FakeThreads threads{now, *this};
+  FakeThreads threads{
+      now, {std::shared_ptr<DatagramSink>{static_cast<DatagramSink*>(this), [](auto*) {}}}};
   std::optional<JournalWriter> writer;
   bool writer_runs = true;
   std::optional<Recovery> recovery;
@@ -155,6 +161,8 @@ class Rig final : DatagramSink {
  public:
   Lobby lobby;
   ConnectionRouter router;
+  UdpTransport udp{{settings, router, metrics}, now};
+  WebSocketTransport websockets{{settings, router, metrics}};
   std::list<Guest> guests;
 };
 

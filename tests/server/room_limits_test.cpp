@@ -32,7 +32,7 @@ TEST(RoomLimits, Entities) {
   const Guest& second = rig.join();
   EXPECT_EQ(second.ending(), "no_space");
   EXPECT_EQ(second.session.ending()->message, "the room has reached limits.entities (1)");
-  EXPECT_EQ(rig.metrics.disconnects[v1::Disconnect::REASON_NO_SPACE].value(), 1);
+  EXPECT_EQ(rig.metrics.disconnects[DisconnectReason::REASON_NO_SPACE].value(), 1);
   EXPECT_EQ(rig.lobby.seats().size(), 1);
   EXPECT_EQ(first.ending(), "");
 }
@@ -131,7 +131,7 @@ TEST_P(SessionLimits, QueuedBytes) {
   const Guest& other = rig.join(GetParam());
   slow.reads = false;
   rig.run(180);
-  EXPECT_EQ(rig.metrics.disconnects[v1::Disconnect::REASON_TOO_SLOW].value(), 1);
+  EXPECT_EQ(rig.metrics.disconnects[DisconnectReason::REASON_TOO_SLOW].value(), 1);
   EXPECT_FALSE(rig.lobby.seats().at(slow.player).connection);
   EXPECT_EQ(other.session.view().tick(), rig.room_of(other).tick());
 }

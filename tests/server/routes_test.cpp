@@ -19,7 +19,8 @@ class Routes : public testing::Test {
 
   Rig rig{config::Settings{.server = {.admin_token = "secret"}}};
   Advertiser advertiser{rig.settings.server, 7777};
-  ApiContext api{rig.settings, rig.lobby, rig.router, advertiser};
+  TransportServers transports;
+  ApiContext api{rig.settings, rig.lobby, rig.router, advertiser, transports};
 };
 
 TEST_F(Routes, AReloadLoadsInTheBackgroundAndThenAnswers) {

@@ -125,7 +125,7 @@ TEST(Seats, ATicketLetsOneConnectionIn) {
   const Guest& second = rig.dial(grant, client::Transport::kUdp);
   rig.run(10);
   EXPECT_EQ(second.udp->state(), netcode::ClientState::kDenied);
-  EXPECT_FALSE(rig.router.open_websocket(grant.ticket, std::make_shared<FakeSocket>(), rig.now));
+  EXPECT_FALSE(rig.websockets.open(grant.ticket, std::make_shared<FakeSocket>(), rig.now));
   EXPECT_EQ(rig.lobby.counts().players, 1);
 }
 
@@ -228,15 +228,15 @@ TEST(Seats, RoomsGoToTheWorkerWithLeastToDo) {
   Metrics metrics;
   WorkerChannel first{settings.limits};
   WorkerChannel second{settings.limits};
-  Lobby lobby{
-      settings, {std::make_shared<HostedWorld>(small_rooms("a", 9))}, {&first, &second}, metrics, 1,
-      {}};
-  const auto line_of = [&](const char* room) {
+  Lobby lobby{settings, {std::make_shared<HostedWorld>(small_rooms("a", 9))}, metrics, 1, {}};
+  lobby.add_worker(first);
+  lobby.add_worker(second);
+  const auto channel_of = [&](const char* room) {
     return std::get<Grant>(lobby.join({.room = room}, {})).seat->room->channel;
   };
-  for (int count = 0; count < 4; ++count) EXPECT_EQ(line_of("busy"), &first);
-  for (const char* room : {"x", "y", "z"}) EXPECT_EQ(line_of(room), &second);
-  EXPECT_EQ(line_of("w"), &first);
+  for (int count = 0; count < 4; ++count) EXPECT_EQ(channel_of("busy"), &first);
+  for (const char* room : {"x", "y", "z"}) EXPECT_EQ(channel_of(room), &second);
+  EXPECT_EQ(channel_of("w"), &first);
 }
 
 }  // namespace

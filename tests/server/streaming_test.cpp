@@ -202,7 +202,7 @@ TEST_P(Streaming, AFloodThatAScriptPassesOnHarmsOnlyItsSenders) {
     EXPECT_EQ(other.chats().size(), 8);
     EXPECT_TRUE(other.refusals().empty());
     EXPECT_GT(std::ranges::count(customs(other), "flood"), 20);
-    EXPECT_EQ(rig.metrics.disconnects[v1::Disconnect::REASON_TOO_SLOW].value(), 0);
+    EXPECT_EQ(rig.metrics.disconnects[DisconnectReason::REASON_TOO_SLOW].value(), 0);
   }
 }
 
@@ -232,7 +232,7 @@ TEST_P(Streaming, ManyModestSendersCannotCutOffAGoodConnection) {
     }
     rig.run(8);
   }
-  EXPECT_EQ(rig.metrics.disconnects[v1::Disconnect::REASON_TOO_SLOW].value(), 0);
+  EXPECT_EQ(rig.metrics.disconnects[DisconnectReason::REASON_TOO_SLOW].value(), 0);
 }
 
 TEST_P(Streaming, OneBurstIsLateAndNotLost) {

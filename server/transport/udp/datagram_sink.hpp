@@ -2,6 +2,7 @@
 
 #include "protocol/netcode/address.hpp"
 #include "protocol/netcode/packet.hpp"
+#include "server/sessions/client_link.hpp"
 
 namespace sidestep::server {
 
@@ -15,13 +16,9 @@ struct UdpPath {
 };
 
 /// Where one thread's datagrams go. It never waits.
-class DatagramSink {
+class DatagramSink : public PacketSink {
  public:
-  virtual ~DatagramSink() = default;
-
-  /// May hold the datagram back until `flush`, to send several at once.
   virtual void send(const UdpPath& path, netcode::Bytes datagram) = 0;
-  virtual void flush() = 0;
 };
 
 }  // namespace sidestep::server

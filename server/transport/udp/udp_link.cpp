@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "protocol/proto/schema.hpp"
+#include "protocol/snapshots/snapshot_builder.hpp"
 #include "protocol/wire/writer.hpp"
 #include "server/sessions/client_packet.hpp"
 #include "sim/predict/payloads.hpp"
@@ -20,23 +21,26 @@ constexpr int kNoticeCopies = 5;
 
 }  // namespace
 
-UdpLink::UdpLink(UdpSender sender, DatagramSink& sink, const config::Limits& limits,
-                 Metrics& metrics)
-    : sender_{std::move(sender)},
-      sink_{&sink},
-      metrics_{&metrics},
+UdpLink::UdpLink(const UdpPath& path, netcode::Sealer sealer, const config::Limits& limits)
+    : path_{path},
+      sealer_{std::move(sealer)},
       message_bytes_{limits.message_bytes},
       channel_{{.max_send_bytes = static_cast<std::size_t>(limits.queued_bytes),
                 .max_receive_bytes = static_cast<std::size_t>(limits.message_bytes),
-                .max_queued_bytes = static_cast<std::size_t>(limits.queued_bytes)}} {
-  send_keep_alive();
+                .max_queued_bytes = static_cast<std::size_t>(limits.queued_bytes)}} {}
+
+void UdpLink::attach(ConnectionId /*id*/, const LinkOutputs& outputs) {
+  const bool first = sink_ == nullptr;
+  sink_ =
+      static_cast<DatagramSink*>(outputs.sinks[static_cast<std::size_t>(Transport::kUdp)].get());
+  metrics_ = outputs.metrics;
+  if (first) send_keep_alive();
 }
 
 std::optional<DisconnectNotice> UdpLink::receive(const ClientPacket& packet, Time arrived,
-                                                 protocol::SnapshotBuilder& snapshots,
+
                                                  std::vector<std::string>& messages) {
   confirmed_ = true;
-  snapshots.acknowledge(packet.acked_tick, packet.acked_before);
   if (timed_tick_ != 0 && packet.acked_tick == timed_tick_) {
     metrics_->round_trip.observe(arrived - timed_at_ -
                                  std::chrono::milliseconds{packet.ack_delay_ms});
@@ -45,7 +49,7 @@ std::optional<DisconnectNotice> UdpLink::receive(const ClientPacket& packet, Tim
   const protocol::reliable::Status status = channel_.receive(packet.reliable, messages);
   if (status == protocol::reliable::Status::kOk) return std::nullopt;
   if (status == protocol::reliable::Status::kTooLarge) return message_too_large(message_bytes_);
-  return DisconnectNotice{v1::Disconnect::REASON_MALFORMED,
+  return DisconnectNotice{DisconnectReason::REASON_MALFORMED,
                           "the reliable channel's rules were broken"};
 }
 
@@ -58,13 +62,12 @@ std::size_t UdpLink::snapshot_budget(Time now) {
          (channel_.has_news(now) ? kReliableShareBytes : 0);
 }
 
-void UdpLink::send(std::string_view snapshot, protocol::SnapshotBuilder& snapshots, Time now) {
+bool UdpLink::send(std::string_view snapshot, std::uint32_t tick, Time now) {
   if (!snapshot.empty()) {
     send_payload(snapshot, now);
     metrics_->snapshots_sent[Transport::kUdp].add();
-    metrics_->snapshots_lost.add(snapshots.take_lost());
     if (now - timed_at_ >= std::chrono::seconds{1}) {
-      timed_tick_ = snapshots.tick();
+      timed_tick_ = tick;
       timed_at_ = now;
     }
   }
@@ -75,6 +78,7 @@ void UdpLink::send(std::string_view snapshot, protocol::SnapshotBuilder& snapsho
     send_keep_alive();
     last_sent_ = now;
   }
+  return true;
 }
 
 void UdpLink::send_payload(std::string_view snapshot, Time now) {
@@ -92,7 +96,7 @@ void UdpLink::send_payload(std::string_view snapshot, Time now) {
   if (payload.empty()) return;
   if (!confirmed_) send_keep_alive();
   netcode::PacketBuffer sealed;
-  transmit(sender_.sealer.seal_payload(
+  transmit(sealer_.seal_payload(
       {reinterpret_cast<const std::uint8_t*>(payload.data()), payload.size()}, sealed));
   last_sent_ = now;
 }
@@ -102,7 +106,7 @@ bool UdpLink::send_notice(const DisconnectNotice& notice) {
   netcode::PacketBuffer sealed;
   for (int copy = 0; copy < kNoticeCopies; ++copy) {
     if (!confirmed_) send_keep_alive();
-    transmit(sender_.sealer.seal_payload(
+    transmit(sealer_.seal_payload(
         {reinterpret_cast<const std::uint8_t*>(payload.data()), payload.size()}, sealed));
   }
   return true;
@@ -111,18 +115,18 @@ bool UdpLink::send_notice(const DisconnectNotice& notice) {
 void UdpLink::disconnect() {
   netcode::PacketBuffer sealed;
   for (int copy = 0; copy < netcode::kDisconnectPackets; ++copy) {
-    transmit(sender_.sealer.seal_disconnect(sealed));
+    transmit(sealer_.seal_disconnect(sealed));
   }
 }
 
 void UdpLink::send_keep_alive() {
   // Clients are found by address, so every one is told that it has the only slot.
   netcode::PacketBuffer sealed;
-  transmit(sender_.sealer.seal_keep_alive(0, 1, sealed));
+  transmit(sealer_.seal_keep_alive(0, 1, sealed));
 }
 
 void UdpLink::transmit(netcode::Bytes datagram) {
-  sink_->send(sender_.path, datagram);
+  sink_->send(path_, datagram);
   metrics_->packets_sent[Transport::kUdp].add();
   metrics_->bytes_sent[Transport::kUdp].add(datagram.size());
 }

@@ -1,19 +1,21 @@
 #pragma once
 
+#include "config/settings/settings.hpp"
+#include "protocol/netcode/sealer.hpp"
 #include "protocol/reliable/channel.hpp"
-#include "server/sessions/client_link.hpp"
-#include "server/workers/worker_channel.hpp"
+#include "server/transport/udp/datagram_sink.hpp"
 
 namespace sidestep::server {
 
 /// Seals and sends everything that goes to one UDP client, so that no nonce is used twice.
 class UdpLink final : public ClientLink {
  public:
-  /// Sends the keep-alive that completes the handshake.
-  UdpLink(UdpSender sender, DatagramSink& sink, const config::Limits& limits, Metrics& metrics);
+  UdpLink(const UdpPath& path, netcode::Sealer sealer, const config::Limits& limits);
 
+  /// The first time, it sends the keep-alive that completes the handshake.
+  void attach(ConnectionId id, const LinkOutputs& outputs) override;
+  [[nodiscard]] bool is_reliable() const override { return false; }
   std::optional<DisconnectNotice> receive(const ClientPacket& packet, Time arrived,
-                                          protocol::SnapshotBuilder& snapshots,
                                           std::vector<std::string>& messages) override;
   bool queue(std::string_view message) override;
   [[nodiscard]] std::size_t queued_bytes() const override { return channel_.queued_bytes(); }
@@ -21,8 +23,7 @@ class UdpLink final : public ClientLink {
     return channel_.acknowledged_bytes();
   }
   std::size_t snapshot_budget(Time now) override;
-  void send(std::string_view snapshot, protocol::SnapshotBuilder& snapshots, Time now) override;
-  void use(const PacketOutputs& outputs) override { sink_ = outputs.datagrams; }
+  bool send(std::string_view snapshot, std::uint32_t tick, Time now) override;
   bool send_notice(const DisconnectNotice& notice) override;
   void disconnect() override;
 
@@ -32,9 +33,10 @@ class UdpLink final : public ClientLink {
   void send_keep_alive();
   void transmit(netcode::Bytes datagram);
 
-  UdpSender sender_;
-  DatagramSink* sink_;
-  Metrics* metrics_;
+  UdpPath path_;
+  netcode::Sealer sealer_;
+  DatagramSink* sink_ = nullptr;
+  Metrics* metrics_ = nullptr;
   int message_bytes_;
   bool confirmed_ = false;  ///< The client has shown that it knows it is connected.
   Time last_sent_;

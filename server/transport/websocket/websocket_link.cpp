@@ -1,16 +1,16 @@
 #include "server/transport/websocket/websocket_link.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "protocol/proto/schema.hpp"
 #include "protocol/wire/writer.hpp"
 #include "server/sessions/client_packet.hpp"
-#include "server/transport/udp/datagram_sink.hpp"
 
 namespace sidestep::server {
 namespace {
 
-constexpr std::size_t kFrameSnapshotBytes = netcode::kMaxPayloadBytes - kFieldBytes;
+constexpr std::size_t kFrameSnapshotBytes = kMaxPayloadBytes - kFieldBytes;
 constexpr std::size_t kFewMessageBytes = 256;
 constexpr std::size_t kKeptFrameBytes = 4096;
 constexpr std::size_t kSmallFrameBytes = 16 * 1024;
@@ -22,8 +22,15 @@ constexpr std::chrono::seconds kLongestSlowRead{25};
 
 }  // namespace
 
+void WebSocketLink::attach(ConnectionId id, const LinkOutputs& outputs) {
+  connection_ = id;
+  frames_ = outputs.io_thread;
+  metrics_ = outputs.metrics;
+  large_frame_mark_ = 0;
+}
+
 std::optional<DisconnectNotice> WebSocketLink::receive(const ClientPacket& packet, Time /*arrived*/,
-                                                       protocol::SnapshotBuilder& /*snapshots*/,
+
                                                        std::vector<std::string>& messages) {
   for (const std::string_view message : packet.messages) {
     if (message.size() > static_cast<std::size_t>(limits_->message_bytes)) {
@@ -68,7 +75,7 @@ bool WebSocketLink::must_hold_messages() const {
 
 bool WebSocketLink::can_send() const {
   const std::size_t message_bytes = must_hold_messages() ? 0 : frame_.size();
-  return !paused_ && frames_->has_space(message_bytes + netcode::kMaxPayloadBytes);
+  return !paused_ && frames_->has_space(message_bytes + kMaxPayloadBytes);
 }
 
 std::size_t WebSocketLink::snapshot_budget(Time /*now*/) {
@@ -77,20 +84,19 @@ std::size_t WebSocketLink::snapshot_budget(Time /*now*/) {
   return 0;
 }
 
-void WebSocketLink::send(std::string_view snapshot, protocol::SnapshotBuilder& snapshots,
-                         Time now) {
+bool WebSocketLink::send(std::string_view snapshot, std::uint32_t /*tick*/, Time now) {
   std::string held = must_hold_messages() ? std::exchange(frame_, {}) : std::string{};
-  if (can_send()) send_frame(snapshot, snapshots, now);
+  const bool sends = can_send();
+  if (sends) send_frame(snapshot, now);
   if (!held.empty()) frame_ = std::move(held);
+  return sends;
 }
 
-void WebSocketLink::send_frame(std::string_view snapshot, protocol::SnapshotBuilder& snapshots,
-                               Time now) {
+void WebSocketLink::send_frame(std::string_view snapshot, Time now) {
   const bool large = frame_.size() > kFewMessageBytes;
   delivered_bytes_ += frame_.size();
   if (!snapshot.empty()) {
     frame_ += snapshot;
-    snapshots.acknowledge(snapshots.tick(), 0);
     metrics_->snapshots_sent[Transport::kWebSocket].add();
   }
   if (frame_.empty()) return;

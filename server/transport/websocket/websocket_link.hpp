@@ -10,12 +10,11 @@ namespace sidestep::server {
 /// is sent nothing, and its next snapshot brings it straight to the newest state.
 class WebSocketLink final : public ClientLink {
  public:
-  WebSocketLink(ConnectionId connection, PacketQueue& frames, const config::Limits& limits,
-                Metrics& metrics)
-      : connection_{connection}, frames_{&frames}, limits_{&limits}, metrics_{&metrics} {}
+  explicit WebSocketLink(const config::Limits& limits) : limits_{&limits} {}
 
+  void attach(ConnectionId id, const LinkOutputs& outputs) override;
+  [[nodiscard]] bool is_reliable() const override { return true; }
   std::optional<DisconnectNotice> receive(const ClientPacket& packet, Time arrived,
-                                          protocol::SnapshotBuilder& snapshots,
                                           std::vector<std::string>& messages) override;
   bool queue(std::string_view message) override;
   [[nodiscard]] std::size_t queued_bytes() const override { return frame_.size(); }
@@ -24,22 +23,18 @@ class WebSocketLink final : public ClientLink {
   [[nodiscard]] bool keeps_up() const override { return !paused_ && small_frames_left_ == 0; }
   [[nodiscard]] std::size_t batch_bytes() const override;
   std::size_t snapshot_budget(Time now) override;
-  void send(std::string_view snapshot, protocol::SnapshotBuilder& snapshots, Time now) override;
-  void use(const PacketOutputs& outputs) override {
-    frames_ = outputs.frames;
-    large_frame_mark_ = 0;
-  }
+  bool send(std::string_view snapshot, std::uint32_t tick, Time now) override;
   void pause(bool paused) override;
 
  private:
   [[nodiscard]] bool must_hold_messages() const;
   [[nodiscard]] bool can_send() const;
-  void send_frame(std::string_view snapshot, protocol::SnapshotBuilder& snapshots, Time now);
+  void send_frame(std::string_view snapshot, Time now);
 
-  ConnectionId connection_;
-  PacketQueue* frames_;
+  ConnectionId connection_{};
+  PacketQueue* frames_ = nullptr;
   const config::Limits* limits_;
-  Metrics* metrics_;
+  Metrics* metrics_ = nullptr;
   bool paused_ = false;
   bool welcomed_ = false;
   int small_frames_left_ = 0;

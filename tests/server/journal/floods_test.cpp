@@ -61,7 +61,7 @@ TEST_F(Floods, DoNotCutOffASteadySlowReader) {
       }
       rig.run(30);
     }
-    EXPECT_EQ(rig.metrics.disconnects[v1::Disconnect::REASON_TOO_SLOW].value(), 0);
+    EXPECT_EQ(rig.metrics.disconnects[DisconnectReason::REASON_TOO_SLOW].value(), 0);
     EXPECT_GT(received(slow, "flood"), 40);
     EXPECT_LT(rig.room_of(slow).tick() - slow.session.view().tick(), 300);
   }

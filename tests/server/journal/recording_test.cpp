@@ -41,11 +41,11 @@ TEST(Recording, HoldsAllThatHappenedAndVerifies) {
   bob.input = {.stick_x = -127, .buttons = 1U << 31, .aim = 65535, .shown_tick = UINT32_MAX};
   rig.run(320);
   rig.lobby.replace_worlds({std::make_shared<HostedWorld>(tally_world(kTallyScript + ' '))});
-  rig.lobby.kick(ada.player, {v1::Disconnect::REASON_KICKED}, rig.now);
+  rig.lobby.kick(ada.player, {DisconnectReason::REASON_KICKED}, rig.now);
   rig.router.lost(eve.connection, true, rig.now);
   rig.lobby.drain(rig.now, rig.now);
   rig.run(5);
-  rig.lobby.close_room(bob.room, {v1::Disconnect::REASON_ROOM_CLOSED, "enough"}, rig.now);
+  rig.lobby.close_room(bob.room, {DisconnectReason::REASON_ROOM_CLOSED, "enough"}, rig.now);
   rig.run(1);
 
   EXPECT_THAT(happenings_in(studio.file()),

@@ -152,7 +152,7 @@ void Ordeal::trouble_server() {
     ++counts["rooms closed"];
     const RoomId id = lobby.rooms().begin()->first;
     unsettle(id);
-    lobby.close_room(id, {v1::Disconnect::REASON_ROOM_CLOSED}, rig_->now);
+    lobby.close_room(id, {DisconnectReason::REASON_ROOM_CLOSED}, rig_->now);
   }
 }
 
@@ -167,7 +167,7 @@ void Ordeal::trouble(Person& person) {
   }
   if (one_in(700)) {
     ++counts["kicks"];
-    rig_->lobby.kick(guest.player, {v1::Disconnect::REASON_KICKED}, rig_->now);
+    rig_->lobby.kick(guest.player, {DisconnectReason::REASON_KICKED}, rig_->now);
   } else if (one_in(400)) {
     ++counts["departures"];
     const bool for_good = one_in(2);

@@ -1,4 +1,4 @@
-#include "server/rooms/tile_stream.hpp"
+#include "server/sessions/tile_stream.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -15,8 +15,9 @@ std::vector<ChangedTiles::ChunkId> ChangedTiles::add(std::span<const sim::Tile> 
       if (added) chunks_.push_back({place});
       touched.push_back(found->second);
     }
-    chunks_[touched.back()].changed.set((cell.row - place.row) * kSide + cell.column -
-                                        place.column);
+    const int at = (cell.row - place.row) * kSide + cell.column - place.column;
+    chunks_[touched.back()].changed.set(at);
+    chunks_[touched.back()].kinds[at] = kind;
   }
   std::ranges::sort(touched);
   touched.erase(std::unique(touched.begin(), touched.end()), touched.end());
@@ -36,13 +37,13 @@ std::int64_t ChangedTiles::distance(ChunkId chunk, sim::Cell from, sim::LevelId 
                   std::abs(place.row + kSide / 2 - from.row));
 }
 
-std::vector<sim::Tile> ChangedTiles::tiles_of(ChunkId chunk, const sim::World& world) const {
-  const auto& [place, changed] = chunks_[chunk];
+std::vector<sim::Tile> ChangedTiles::tiles_of(ChunkId chunk) const {
+  const auto& [place, changed, kinds] = chunks_[chunk];
   std::vector<sim::Tile> tiles;
   for (int at = 0; at < kSide * kSide; ++at) {
     if (!changed[at]) continue;
     const sim::Cell cell{place.column + at % kSide, place.row + at / kSide};
-    tiles.push_back({cell, world.tile_at(cell, place.level), place.level});
+    tiles.push_back({cell, kinds[at], place.level});
   }
   return tiles;
 }
@@ -74,24 +75,6 @@ void TileStream::take_nearest(const ChangedTiles& changed, sim::Cell from, sim::
     is_owed_[owed_.back()] = false;
     more = send(owed_.back());
   }
-}
-
-std::vector<SharedMessage> tile_change_messages(std::span<const sim::Tile> tiles,
-                                                const HostedWorld& world, std::uint32_t tick) {
-  std::vector<SharedMessage> messages;
-  while (!tiles.empty()) {
-    v1::ServerMessage message;
-    v1::TileChanges& changes = *message.mutable_tile_changes();
-    changes.set_tick(tick);
-    changes.set_level(tiles.front().level);
-    for (; !tiles.empty() && tiles.front().level == changes.level(); tiles = tiles.subspan(1)) {
-      changes.add_columns(tiles.front().cell.column);
-      changes.add_rows(tiles.front().cell.row);
-      changes.add_kinds(world.public_tile_kinds[changes.level()][tiles.front().kind]);
-    }
-    messages.push_back(share(message));
-  }
-  return messages;
 }
 
 }  // namespace sidestep::server

@@ -1,4 +1,4 @@
-#include "server/api/advertiser.hpp"
+#include "server/transport/advertiser.hpp"
 
 #include <algorithm>
 #include <stdexcept>

@@ -9,7 +9,7 @@
 namespace sidestep::server {
 namespace {
 
-class ARoomsScene : public testing::Test {
+class ARoomsFrame : public testing::Test {
  protected:
   /// Does something to the world, and lets the news arrive.
   void stage(const std::function<void(sim::World&)>& action) {
@@ -35,7 +35,7 @@ class ARoomsScene : public testing::Test {
 
 using Kinds = std::multiset<std::uint32_t>;
 
-TEST_F(ARoomsScene, ShowsOnlyOnesOwnLevel) {
+TEST_F(ARoomsFrame, ShowsOnlyOnesOwnLevel) {
   EXPECT_EQ(kinds_seen(bob), (Kinds{0, 0, test::kCrate}));
   stage([&](sim::World& world) {
     world.jump_to(entity_of(ada), sim::position_of({0, 0}, 1));
@@ -53,7 +53,7 @@ TEST_F(ARoomsScene, ShowsOnlyOnesOwnLevel) {
   EXPECT_EQ(kinds_seen(ada), Kinds{test::kPost}) << "the camera stays where its entity was";
 }
 
-TEST_F(ARoomsScene, ShowsContentsOnlyToThoseWhoShareTheirContainer) {
+TEST_F(ARoomsFrame, ShowsContentsOnlyToThoseWhoShareTheirContainer) {
   sim::EntityId coin;
   stage([&](sim::World& world) {
     coin = world.spawn({.kind = test::kCoin, .at = sim::position_of({0, 0}, 1)});
@@ -70,7 +70,7 @@ TEST_F(ARoomsScene, ShowsContentsOnlyToThoseWhoShareTheirContainer) {
   EXPECT_EQ(ada.corner(), bob.corner());
 }
 
-TEST_F(ARoomsScene, ShowsPropertiesAndShapeAsTheyChangeButNeverData) {
+TEST_F(ARoomsFrame, ShowsPropertiesAndShapeAsTheyChangeButNeverData) {
   sim::EntitySpec spec{.size = {9, 8},
                        .bound_offset = {3, -2},
                        .layers = 0,
@@ -93,7 +93,7 @@ TEST_F(ARoomsScene, ShowsPropertiesAndShapeAsTheyChangeButNeverData) {
   EXPECT_EQ(seen.traits.mask, 5);
 }
 
-TEST_F(ARoomsScene, FitsTheLargestEntitiesThatAGameCanMake) {
+TEST_F(ARoomsFrame, FitsTheLargestEntitiesThatAGameCanMake) {
   Guest& giant = rig.join(client::Transport::kUdp, {.profile = {.name = std::string(64, 'n')}});
   stage([&](sim::World& world) {
     sim::EntitySpec spec{.size = {200, 200}, .solid = false, .lips = sim::Lips::all(1 << 28)};
@@ -118,7 +118,7 @@ TEST_F(ARoomsScene, FitsTheLargestEntitiesThatAGameCanMake) {
   }
 }
 
-TEST_F(ARoomsScene, GivesMoveChainsOnlyToWhoeverAsks) {
+TEST_F(ARoomsFrame, GivesMoveChainsOnlyToWhoeverAsks) {
   const auto chains = [](const Guest& guest) {
     std::vector<v1::MoveChain> found;
     for (const v1::ServerMessage& message : guest.messages) {
@@ -156,7 +156,7 @@ TEST_F(ARoomsScene, GivesMoveChainsOnlyToWhoeverAsks) {
   EXPECT_EQ(chain.moves(1).moved(), 40);
 }
 
-TEST_F(ARoomsScene, RefusesACustomMessageThatIsNamelessOrTooDeep) {
+TEST_F(ARoomsFrame, RefusesACustomMessageThatIsNamelessOrTooDeep) {
   v1::ClientMessage nameless;
   nameless.mutable_custom();
   v1::ClientMessage deep;

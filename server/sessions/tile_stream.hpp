@@ -1,18 +1,17 @@
 #pragma once
 
+#include <array>
 #include <bitset>
 #include <functional>
 #include <map>
 #include <span>
 #include <vector>
 
-#include "server/sessions/outbox.hpp"
-#include "server/simulation/hosted_world.hpp"
-#include "sim/world/world.hpp"
+#include "sim/kernel/thing.hpp"
 
 namespace sidestep::server {
 
-/// Which cells of a room have ever changed, by square chunks.
+/// Which cells of a room have ever changed, and to what, by square chunks.
 class ChangedTiles {
  public:
   using ChunkId = std::uint32_t;
@@ -26,7 +25,7 @@ class ChangedTiles {
   /// Lower is nearer. Any chunk of the camera's level is nearer than those of others.
   [[nodiscard]] std::int64_t distance(ChunkId chunk, sim::Cell from, sim::LevelId level) const;
   /// The chunk's changed cells, as they are now.
-  [[nodiscard]] std::vector<sim::Tile> tiles_of(ChunkId chunk, const sim::World& world) const;
+  [[nodiscard]] std::vector<sim::Tile> tiles_of(ChunkId chunk) const;
 
  private:
   static constexpr int kSide = 16;  ///< A power of two.
@@ -40,6 +39,7 @@ class ChangedTiles {
   struct Chunk {
     Place place;
     std::bitset<std::size_t{kSide} * kSide> changed;
+    std::array<sim::TileKindId, std::size_t{kSide} * kSide> kinds{};
   };
 
   std::vector<Chunk> chunks_;
@@ -64,9 +64,5 @@ class TileStream {
   sim::Cell from_;
   sim::LevelId level_ = 0;
 };
-
-/// One message for each run of tiles on the same level.
-std::vector<SharedMessage> tile_change_messages(std::span<const sim::Tile> tiles,
-                                                const HostedWorld& world, std::uint32_t tick);
 
 }  // namespace sidestep::server

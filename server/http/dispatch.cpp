@@ -1,4 +1,4 @@
-#include "server/api/dispatch.hpp"
+#include "server/http/dispatch.hpp"
 
 #include <nlohmann/json.hpp>
 

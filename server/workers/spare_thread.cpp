@@ -1,4 +1,4 @@
-#include "server/workers/threads.hpp"
+#include "server/workers/spare_thread.hpp"
 
 #include <pthread.h>
 #include <semaphore.h>
@@ -17,7 +17,7 @@ constexpr std::chrono::seconds kLongestSpareSleep{1};
 // loses its core.
 class LowPriorityThread final : public SpareThread {
  public:
-  LowPriorityThread(const UdpSocket& socket, Metrics& metrics) : datagrams_{socket, metrics} {
+  explicit LowPriorityThread(PacketSinks sinks) : sinks_{std::move(sinks)} {
     sem_init(&woken_, 0, 0);
   }
 
@@ -27,7 +27,7 @@ class LowPriorityThread final : public SpareThread {
   }
 
   ThreadContext context() override {
-    return {&datagrams_, std::chrono::steady_clock::now, thread_cpu_time};
+    return {sinks_, std::chrono::steady_clock::now, thread_cpu_time};
   }
 
   void start(Step step) override {
@@ -64,7 +64,7 @@ class LowPriorityThread final : public SpareThread {
     }
   }
 
-  SendBatch datagrams_;
+  PacketSinks sinks_;
   sem_t woken_{};
   Step step_;
   std::optional<pthread_t> thread_;  ///< Until it is joined. A std::thread cannot try to join.
@@ -72,8 +72,8 @@ class LowPriorityThread final : public SpareThread {
 
 }  // namespace
 
-std::unique_ptr<SpareThread> make_spare_thread(const UdpSocket& socket, Metrics& metrics) {
-  return std::make_unique<LowPriorityThread>(socket, metrics);
+std::unique_ptr<SpareThread> make_spare_thread(PacketSinks sinks) {
+  return std::make_unique<LowPriorityThread>(std::move(sinks));
 }
 
 }  // namespace sidestep::server

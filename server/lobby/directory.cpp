@@ -1,0 +1,98 @@
+#include "server/lobby/directory.hpp"
+
+#include <utility>
+
+namespace sidestep::server {
+
+RoomEntry& Directory::add(RoomEntry room) {
+  ++revision;
+  const RoomId id = room.id;
+  return rooms[id] = std::move(room);
+}
+
+Seat& Directory::add(Profile profile, RoomEntry& room) {
+  const PlayerId id = profile.id;
+  room.seats.insert(id);
+  room.spectators += profile.spectator ? 1 : 0;
+  by_resume_[profile.resume] = id;
+  ++revision;
+  return seats[id] = {.profile = std::move(profile), .room = &room};
+}
+
+void Directory::remove(Seat& seat) {
+  const PlayerId id = seat.profile.id;
+  RoomEntry& room = *seat.room;
+  room.seats.erase(id);
+  room.spectators -= seat.profile.spectator ? 1 : 0;
+  update_holder(room);
+  quotas_.move_seat(seat.origin, std::nullopt);
+  by_resume_.erase(seat.profile.resume);
+  if (seat.ticket) by_ticket_.erase(*seat.ticket);
+  seats.erase(id);
+  ++revision;
+}
+
+void Directory::remove(RoomEntry& room) {
+  quotas_.move_room(room.holder, std::nullopt);
+  rooms.erase(RoomId{room.id});
+  ++revision;
+}
+
+void Directory::charge(Seat& seat, const Origin& origin) {
+  quotas_.move_seat(std::exchange(seat.origin, origin), origin);
+  update_holder(*seat.room);
+}
+
+void Directory::update_holder(RoomEntry& room) {
+  if (room.seats.empty()) return;
+  const Origin& oldest = oldest_seat_of(room).origin;
+  quotas_.move_room(std::exchange(room.holder, oldest), oldest);
+}
+
+std::string Directory::issue_ticket(Seat& seat, Time ends) {
+  std::string ticket = make_secret();
+  if (seat.ticket) by_ticket_.erase(*seat.ticket);
+  seat.ticket = digest_of(ticket);
+  seat.ticket_ends = ends;
+  seat.lapses = std::max(seat.lapses, ends);
+  by_ticket_[*seat.ticket] = seat.profile.id;
+  return ticket;
+}
+
+void Directory::use_ticket(Seat& seat) {
+  by_ticket_.erase(*std::exchange(seat.ticket, std::nullopt));
+}
+
+RoomEntry* Directory::find(RoomId id) {
+  const auto found = rooms.find(id);
+  return found == rooms.end() ? nullptr : &found->second;
+}
+
+Seat* Directory::find(PlayerId id) {
+  const auto found = seats.find(id);
+  return found == seats.end() ? nullptr : &found->second;
+}
+
+Seat* Directory::find_resume(const Digest& resume) {
+  const auto found = by_resume_.find(resume);
+  return found == by_resume_.end() ? nullptr : find(found->second);
+}
+
+const Seat* Directory::find_ticket(std::string_view ticket, Time now) const {
+  const auto found = by_ticket_.find(digest_of(ticket));
+  if (found == by_ticket_.end()) return nullptr;
+  const Seat& seat = seats.at(found->second);
+  return now < seat.ticket_ends ? &seat : nullptr;
+}
+
+LobbyCounts Directory::counts() const {
+  LobbyCounts counts{.rooms = static_cast<int>(rooms.size())};
+  for (const auto& [id, room] : rooms) counts.slowed_rooms += room.slowed ? 1 : 0;
+  for (const auto& [id, seat] : seats) {
+    int& connected = seat.profile.spectator ? counts.spectators : counts.players;
+    ++(seat.connection ? connected : counts.waiting);
+  }
+  return counts;
+}
+
+}  // namespace sidestep::server

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+
+#include "server/core/time.hpp"
+#include "server/lobby/address_quotas.hpp"
+#include "server/simulation/hosted_world.hpp"
+#include "server/simulation/profile.hpp"
+
+namespace sidestep::server {
+
+class WorkerChannel;
+
+/// A room, as the I/O thread knows it.
+struct RoomEntry {
+  RoomId id{};
+  std::string name;  ///< Unique within its world.
+  std::shared_ptr<const HostedWorld> world;
+  WorkerChannel* channel = nullptr;
+  bool named = false;    ///< Somebody asked for it by name, so nobody is sent there without asking.
+  bool crowded = false;  ///< It had no space for a newcomer, and no player has left since.
+  bool slowed = false;   ///< It takes too much of its worker's time.
+  bool behind = false;   ///< It will be closed unless its ticks get quicker.
+  /// Its world is no longer hosted as it was when the room opened, so it is left to empty.
+  bool outdated = false;
+  bool listed = false;  ///< The public list shows it.
+  std::set<PlayerId> seats;
+  int spectators = 0;  ///< How many of the seats are theirs.
+  Time empty_since;
+  std::uint64_t seed = 0;
+  Origin holder;  ///< Whose quota it counts towards: its oldest seat's, or else its last one's.
+
+  [[nodiscard]] int players() const { return static_cast<int>(seats.size()) - spectators; }
+};
+
+struct Seat {
+  Profile profile;
+  RoomEntry* room = nullptr;
+  std::optional<Digest> ticket;  ///< Lets one connection in, until `ticket_ends`.
+  Time ticket_ends;
+  std::optional<ConnectionId> connection;
+  bool entered = false;    ///< It has had a connection.
+  Time lapses;             ///< Counts only while there is no connection.
+  Time holds_drain_until;  ///< Set when it drops during a drain.
+  Origin origin;
+};
+
+/// How things stand at one moment.
+struct LobbyCounts {
+  int rooms = 0;
+  int slowed_rooms = 0;
+  int players = 0;     ///< Connected.
+  int spectators = 0;  ///< Connected.
+  int waiting = 0;     ///< Seats whose holders have yet to connect, or have dropped.
+};
+
+/// The open rooms and their seats, with all that must be kept in step with them: the secrets that
+/// find a seat, and what each address holds. It decides nothing, and tells nobody.
+class Directory {
+ public:
+  explicit Directory(const config::Limits& limits) : quotas_{limits} {}
+
+  /// Each lasts until it is removed. A room must be empty by then.
+  RoomEntry& add(RoomEntry room);
+  Seat& add(Profile profile, RoomEntry& room);
+  void remove(RoomEntry& room);
+  void remove(Seat& seat);
+
+  /// Counts the seat towards that address's quota.
+  void charge(Seat& seat, const Origin& origin);
+  /// Makes the seat's only ticket.
+  std::string issue_ticket(Seat& seat, Time ends);
+  void use_ticket(Seat& seat);
+  void void_all_tickets() { by_ticket_.clear(); }
+
+  /// These give null if there is none.
+  [[nodiscard]] RoomEntry* find(RoomId id);
+  [[nodiscard]] Seat* find(PlayerId id);
+  [[nodiscard]] Seat* find_resume(const Digest& resume);
+  [[nodiscard]] const Seat* find_ticket(std::string_view ticket, Time now) const;
+  [[nodiscard]] Seat& oldest_seat_of(const RoomEntry& room) {
+    return seats.at(*room.seats.begin());
+  }
+
+  [[nodiscard]] const AddressQuotas& quotas() const { return quotas_; }
+  [[nodiscard]] LobbyCounts counts() const;
+
+  /// Only `add` and `remove` may change which are here.
+  std::map<RoomId, RoomEntry> rooms;
+  std::map<PlayerId, Seat> seats;
+  std::uint64_t revision = 0;  ///< They raise it too.
+
+ private:
+  void update_holder(RoomEntry& room);
+
+  AddressQuotas quotas_;
+  std::map<Digest, PlayerId> by_resume_;
+  std::map<Digest, PlayerId> by_ticket_;
+};
+
+}  // namespace sidestep::server

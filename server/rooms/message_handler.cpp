@@ -1,0 +1,161 @@
+#include "server/rooms/message_handler.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "server/core/log.hpp"
+#include "server/sessions/client_message.hpp"
+
+namespace sidestep::server {
+
+/// One step's messages.
+struct MessageHandler::Round {
+  const DeliverMessage& deliver;
+  Time now;
+  std::size_t backlog_bytes = 0;  ///< The longest, with what this step has added.
+  std::size_t long_bytes_left = std::numeric_limits<std::size_t>::max();
+  std::vector<PlayerMessage> heard;
+};
+
+MessageHandler::MessageHandler(const RoomFacts& room, const std::uint32_t& tick,
+                               WorkerServices& services, Members& members,
+                               const Simulation& simulation, const ScriptOutput& output,
+                               OnChat on_chat)
+    : room_{&room},
+      tick_{&tick},
+      services_{&services},
+      members_{&members},
+      simulation_{&simulation},
+      output_{&output},
+      on_chat_{std::move(on_chat)},
+      admission_{services.limits, room.world->data.tick_rate} {}
+
+void MessageHandler::receive(Member& member, std::string_view packet, Time arrived) const {
+  const std::size_t a_seconds_worth = a_seconds_worth_of_messages(services_->limits);
+  for (std::string& message : member.session->receive(packet, arrived)) {
+    if (member.inbox.push(std::move(message), a_seconds_worth)) continue;
+    member.session->refuse(
+        {Cause::kTooManyMessages, "messages came faster than the room could pass them on"},
+        arrived);
+  }
+}
+
+std::vector<PlayerMessage> MessageHandler::hear_all(const DeliverMessage& deliver, Time now) {
+  std::vector<Inbox*> inboxes;
+  inboxes.reserve(members_->size());
+  for (const auto& member : *members_) inboxes.push_back(&member->inbox);
+  share_credit(inboxes);
+  admission_.admit(inboxes);
+  if (std::ranges::none_of(inboxes, &Inbox::size)) return {};
+  Round round{deliver, now, members_->longest_backlog(&Outbox::is_moving)};
+  if (!winding_up_) round.long_bytes_left = admission_.most_heard_in_a_tick();
+  for (const auto& member : *members_) hear(*member, round);
+  return std::move(round.heard);
+}
+
+// Those who flood take turns at one share, so that a slow reader can outlast any number of them.
+void MessageHandler::share_credit(std::span<Inbox* const> inboxes) const {
+  constexpr int kSecondsInATurn = 4;  // Enough to earn a message of the default's largest size.
+  std::vector<Inbox*> earners;
+  std::vector<Inbox*> flooded;
+  for (Inbox* inbox : inboxes) {
+    if (inbox->is_earning()) (inbox->is_flooded() ? flooded : earners).push_back(inbox);
+  }
+  const int tick_rate = room_->world->data.tick_rate;
+  const std::size_t turn = *tick_ / static_cast<std::uint32_t>(kSecondsInATurn * tick_rate);
+  if (!flooded.empty()) earners.push_back(flooded[turn % flooded.size()]);
+  if (earners.empty()) return;
+  double share = Inbox::kOrdinaryBytesPerSecond;
+  if (is_congested_by(members_->longest_backlog(&Outbox::is_fast))) {
+    share = std::min(share, Inbox::kSharedBytesPerSecond / static_cast<double>(earners.size()));
+  }
+  for (Inbox* inbox : earners) inbox->earn(share / tick_rate);
+}
+
+// If all were heard, a flood would only need to leave and join again.
+std::vector<PlayerMessage> MessageHandler::hear_last_words(Member& member,
+                                                           const DeliverMessage& deliver,
+                                                           Time now) {
+  if (member.inbox.size() == 0) return {};
+  admission_.admit_last_words(member.inbox, *tick_);
+  Round round{deliver, now, members_->longest_backlog(&Outbox::is_moving)};
+  hear(member, round);
+  report_unheard(member);
+  return std::move(round.heard);
+}
+
+void MessageHandler::report_unheard(const Member& member) const {
+  const std::size_t left = member.inbox.size();
+  if (left == 0) return;
+  services_->metrics.refusals[Cause::kTooManyMessages].add(left);
+  log_warning("room {}: player {} left with {} messages that the room could not yet pass on",
+              room_->name, number(member.profile.id), left);
+}
+
+void MessageHandler::hear(Member& member, Round& round) {
+  while (true) {
+    const bool congested = is_congested_by(round.backlog_bytes);
+    const std::optional<std::string> message =
+        member.inbox.take(congested, round.long_bytes_left > 0);
+    if (!message) return;
+    round.long_bytes_left -= std::min(round.long_bytes_left, Inbox::least_cost(*message));
+    const std::size_t cost = act_on(member, *message, round);
+    round.backlog_bytes += cost;
+    if (congested) member.inbox.pay(cost);
+  }
+}
+
+std::size_t MessageHandler::act_on(Member& member, const std::string& bytes, Round& round) {
+  // A short one is cheap to check, so its sender is still told what is wrong with it.
+  if (Inbox::least_cost(bytes) > 0 && !simulation_->reads_messages_of(member.entity) &&
+      is_custom_message(bytes)) {
+    return 0;
+  }
+  ClientMessage message = read_client_message(bytes);
+  if (const auto* chat = std::get_if<ChatMessage>(&message)) {
+    on_chat_(member, chat->text);
+    return member.profile.name.size() + bytes.size();
+  }
+  if (auto* custom = std::get_if<CustomMessage>(&message)) {
+    PlayerMessage said{member.entity, std::move(custom->name), std::move(custom->value)};
+    const std::size_t first_message = output_->message_count();
+    if (!round.deliver(said)) return 0;
+    round.heard.push_back(std::move(said));
+    return std::max(output_->bytes_for_others(first_message, member.entity),
+                    Inbox::least_cost(bytes));
+  }
+  if (!member.session) return 0;
+  if (const auto* debug = std::get_if<DebugRequest>(&message)) {
+    member.session->wants_move_chains = debug->move_chains;
+  } else if (const auto* refusal = std::get_if<Refusal>(&message)) {
+    member.session->refuse(*refusal, round.now);
+  }
+  return 0;
+}
+
+void MessageHandler::throttle_presses(TakenInputs& taken) const {
+  std::optional<std::size_t> backlog_bytes;
+  for (std::size_t at = 0; at < taken.inputs.size(); ++at) {
+    Member& member = *taken.owners[at];
+    sim::Intent& input = taken.inputs[at].intent;
+    if (!member.presses.concerns(input.pressed)) continue;
+    if (!backlog_bytes) backlog_bytes = members_->longest_backlog(&Outbox::is_moving);
+    *backlog_bytes += member.presses.filter(input, is_congested_by(*backlog_bytes), member.inbox);
+  }
+}
+
+void MessageHandler::wind_up(const std::function<void()>& last_tick) {
+  winding_up_ = true;
+  if (std::ranges::none_of(*members_, [](auto& member) { return member->inbox.size() > 0; }))
+    return;
+  for (const auto& member : *members_) admission_.admit_last_words(member->inbox, *tick_);
+  last_tick();
+  for (const auto& member : *members_) report_unheard(*member);
+}
+
+bool MessageHandler::is_congested_by(std::size_t backlog_bytes) const {
+  return backlog_bytes > static_cast<std::size_t>(services_->limits.queued_bytes / 8) &&
+         !winding_up_;
+}
+
+}  // namespace sidestep::server

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+
+#include "server/rooms/members.hpp"
+#include "server/rooms/message_admission.hpp"
+#include "server/rooms/script_output.hpp"
+#include "server/simulation/simulation.hpp"
+
+namespace sidestep::server {
+
+/// Takes in what a room's members say, and acts on as much of it as the room can bear; see `Inbox`.
+class MessageHandler {
+ public:
+  using OnChat = std::function<void(const Member&, const std::string& text)>;
+
+  /// `tick` is the room's own count. All that it is given by reference must outlive it.
+  MessageHandler(const RoomFacts& room, const std::uint32_t& tick, WorkerServices& services,
+                 Members& members, const Simulation& simulation, const ScriptOutput& output,
+                 OnChat on_chat);
+
+  /// Takes a ClientPacket from a member who has a session.
+  void receive(Member& member, std::string_view packet, Time arrived) const;
+
+  /// These two give the custom messages that the script has read. The first is for each tick in
+  /// which any inbox is not at rest, and the second for a member who is leaving.
+  std::vector<PlayerMessage> hear_all(const DeliverMessage& deliver, Time now);
+  std::vector<PlayerMessage> hear_last_words(Member& member, const DeliverMessage& deliver,
+                                             Time now);
+
+  /// Holds back costly presses while the room is congested. It comes before the tick, so that the
+  /// journal has the inputs as the simulation took them.
+  void throttle_presses(TakenInputs& taken) const;
+
+  /// For a room that is closing. If anything waits, it calls `last_tick`, in which congestion holds
+  /// nothing up.
+  void wind_up(const std::function<void()>& last_tick);
+
+ private:
+  struct Round;
+
+  void share_credit(std::span<Inbox* const> inboxes) const;
+  void report_unheard(const Member& member) const;
+  void hear(Member& member, Round& round);
+  /// Gives how much that makes the room send to another member.
+  std::size_t act_on(Member& member, const std::string& bytes, Round& round);
+  [[nodiscard]] bool is_congested_by(std::size_t backlog_bytes) const;
+
+  const RoomFacts* room_;
+  const std::uint32_t* tick_;
+  WorkerServices* services_;
+  Members* members_;
+  const Simulation* simulation_;
+  const ScriptOutput* output_;
+  OnChat on_chat_;
+  MessageAdmission admission_;
+  bool winding_up_ = false;
+};
+
+}  // namespace sidestep::server

@@ -1,0 +1,147 @@
+#include "server/sessions/replicator.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "sim/core/random.hpp"
+
+namespace sidestep::server {
+
+void Replicator::greet(Recipient& recipient, std::uint32_t entity, std::uint32_t tick) {
+  recipient.session->tell(welcome_message(entity, tick));
+  for (const SharedMessage& lines : spent_line_messages(spent_lines_, {}, tick)) {
+    recipient.session->tell(lines);
+  }
+  for (ChangedTiles::ChunkId chunk = 0; chunk < changed_tiles_.chunk_count(); ++chunk) {
+    recipient.tiles.owe(chunk);
+  }
+}
+
+void Replicator::tell(std::span<const AddressedMessage> messages) {
+  deliver(messages, &Session::tell);
+}
+
+void Replicator::tell_unless_behind(std::span<const AddressedMessage> messages) {
+  deliver(messages, &Session::tell_unless_behind);
+}
+
+void Replicator::deliver(std::span<const AddressedMessage> messages,
+                         void (Session::*how)(const SharedMessage&)) {
+  const auto entity_of = [](const auto& entry) { return entry.first; };
+  std::vector<std::pair<sim::EntityId, Session*>> by_entity;  // Made when it is first needed.
+  for (const auto& [player, message] : messages) {
+    if (!player) {
+      for (Recipient* each : recipients_) {
+        if (each->session) (*each->session.*how)(message);
+      }
+      continue;
+    }
+    if (by_entity.empty()) {
+      for (Recipient* each : recipients_) {
+        if (each->session) by_entity.emplace_back(each->entity, &*each->session);
+      }
+      std::ranges::sort(by_entity, {}, entity_of);
+    }
+    const auto found = std::ranges::lower_bound(by_entity, player, {}, entity_of);
+    if (found != by_entity.end() && found->first == player) (found->second->*how)(message);
+  }
+}
+
+void Replicator::announce(const CapturedTick& captured) {
+  for (const CapturedHit& hit : captured.hits) announce_hit(hit);
+  if (!captured.tiles.empty()) announce_tiles(captured.tiles, captured.tick);
+  if (captured.spent_lines.size() == spent_lines_.size()) return;
+  for (const SharedMessage& lines :
+       spent_line_messages(captured.spent_lines, spent_lines_, captured.tick)) {
+    tell(std::array{AddressedMessage{.message = lines}});
+  }
+  spent_lines_ = captured.spent_lines;
+}
+
+void Replicator::announce_hit(const CapturedHit& hit) {
+  for (Recipient* each : recipients_) {
+    if (!each->session) continue;
+    const protocol::Camera& camera = each->view.camera;
+    const bool strikes = hit.attacker && each->entity == hit.attacker;
+    if (strikes || camera.sees(hit.target, camera.area))
+      each->session->tell_unless_behind(hit.message);
+  }
+}
+
+// A few changes go out at once, ahead of the script's messages of the same tick.
+void Replicator::announce_tiles(std::span<const sim::Tile> tiles, std::uint32_t tick) {
+  constexpr std::size_t kFewTiles = 256;
+  const std::vector<ChangedTiles::ChunkId> chunks = changed_tiles_.add(tiles);
+  const bool few = tiles.size() <= kFewTiles;
+  const auto messages = few ? tile_change_messages(tiles, tick) : std::vector<SharedMessage>{};
+  for (Recipient* each : recipients_) {
+    if (!each->session) continue;
+    if (few && each->session->outbox().waiting_bytes() < queue_limit_ / 4) {
+      for (const SharedMessage& message : messages) each->session->tell(message);
+    } else {
+      for (const ChangedTiles::ChunkId chunk : chunks) each->tiles.owe(chunk);
+    }
+  }
+}
+
+// It queues too little to congest the room. A trickle goes on if something else has done that.
+void Replicator::stream_tiles(Recipient& recipient, std::uint32_t tick) {
+  Session& session = *recipient.session;
+  const std::size_t most_waiting = queue_limit_ / (snapshots_ % 16 == 0 ? 4 : 16);
+  if (session.is_cut() || session.outbox().waiting_bytes() >= most_waiting) return;
+  const Viewpoint& view = recipient.view;
+  recipient.tiles.take_nearest(
+      changed_tiles_, view.cell, view.camera.level, [&](ChangedTiles::ChunkId chunk) {
+        session.tell(tile_change_messages(changed_tiles_.tiles_of(chunk), tick).front());
+        return session.outbox().waiting_bytes() < queue_limit_ / 16;
+      });
+}
+
+void Replicator::publish(const CapturedFrame& captured, Time now) {
+  tell_unless_behind(captured.move_chains);
+  if (captured.frame != nullptr) ++snapshots_;
+  update_send_order(captured.tick);
+  // When a queue or a socket's buffer fills, it must not always be the same clients who miss out.
+  const std::size_t count = recipients_.size();
+  const std::size_t first = sim::Random{captured.tick}.next() % std::max<std::size_t>(count, 1);
+  const auto recipient_at = [&](std::size_t turn) {
+    return recipients_[send_order_[turn % count]];
+  };
+  for (std::size_t turn = first; turn < first + count; ++turn) {
+    sim::prefetch(recipient_at(turn + 2), sizeof(Recipient));
+    if (const auto& next = recipient_at(turn + 1)->session) next->prefetch();
+    Recipient& each = *recipient_at(turn);
+    if (!each.session) continue;
+    if (captured.frame != nullptr) {
+      if (!each.tiles.empty()) stream_tiles(each, captured.tick);
+      const std::string_view own{captured.own.data() + each.view.own_at, each.view.own_size};
+      each.session->send_snapshot(*captured.frame, each.view.camera, own, now);
+    } else {
+      each.session->send_messages(now);
+    }
+  }
+}
+
+// Neighbours see the same entities, which the one before has then brought into the cache.
+void Replicator::update_send_order(std::uint32_t tick) {
+  constexpr std::size_t kFewestWorthSorting = 256;
+  constexpr std::uint32_t kTicksBetweenSorts = 32;
+  constexpr int kBandBits = 8;
+  const auto count = static_cast<std::uint32_t>(recipients_.size());
+  if (send_order_.size() > count) std::erase_if(send_order_, [&](auto at) { return at >= count; });
+  for (auto at = static_cast<std::uint32_t>(send_order_.size()); at < count; ++at) {
+    send_order_.push_back(at);
+  }
+  if (count < kFewestWorthSorting || tick % kTicksBetweenSorts != 0) return;
+  std::vector<std::tuple<sim::LevelId, int, int, std::uint32_t>> places;
+  for (const Recipient* each : recipients_) {
+    const protocol::Camera& camera = each->view.camera;
+    places.emplace_back(camera.level, camera.origin.y >> kBandBits, camera.origin.x,
+                        static_cast<std::uint32_t>(places.size()));
+  }
+  std::ranges::sort(places);
+  send_order_.clear();
+  for (const auto& [level, band, x, index] : places) send_order_.push_back(index);
+}
+
+}  // namespace sidestep::server

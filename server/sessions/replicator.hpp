@@ -1,0 +1,91 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "server/sessions/session.hpp"
+#include "server/sessions/tile_stream.hpp"
+
+namespace sidestep::server {
+
+/// One client's share of a captured frame.
+struct Viewpoint {
+  /// Its origin is where its entity was last seen, or where a spectator has steered to.
+  protocol::Camera camera;
+  sim::Cell cell;            ///< Of the camera's origin. It is captured only while tiles are owed.
+  std::uint32_t own_at = 0;  ///< Where its `own` bytes are among the frame's.
+  std::uint32_t own_size = 0;
+};
+
+/// A player or a spectator, as replication sees them. It stays while its connection comes and goes.
+struct Recipient {
+  sim::EntityId entity;  ///< Null for a spectator.
+  Viewpoint view;
+  std::optional<Session> session;
+  TileStream tiles;  ///< For its session.
+};
+
+struct CapturedHit {
+  protocol::Frame::Entry target;  ///< As it was in the last frame.
+  sim::EntityId attacker;
+  SharedMessage message;
+};
+
+/// What one tick has done that clients are told in messages.
+struct CapturedTick {
+  std::uint32_t tick = 0;
+  std::vector<CapturedHit> hits;
+  std::vector<sim::Tile> tiles;        ///< Those that changed, with the kinds that clients know.
+  std::vector<sim::Line> spent_lines;  ///< All that are spent, in order of level and then index.
+};
+
+/// How a run of ticks has left the world. Each recipient's viewpoint is captured with it.
+struct CapturedFrame {
+  std::uint32_t tick = 0;
+  const protocol::Frame* frame = nullptr;  ///< Null if no snapshot is due.
+  std::string own;                         ///< `Snapshot.own` for each player, end to end.
+  std::vector<AddressedMessage> move_chains;
+};
+
+/// Sends a room's clients what has been captured of it. It never reads the world or the script, so
+/// it need not run on their thread.
+class Replicator {
+ public:
+  explicit Replicator(const config::Limits& limits)
+      : queue_limit_{static_cast<std::size_t>(limits.queued_bytes)} {}
+
+  /// It must last until it is removed.
+  void add(Recipient& recipient) { recipients_.push_back(&recipient); }
+  void remove(Recipient& recipient) { std::erase(recipients_, &recipient); }
+
+  /// Welcomes a new session, and owes it all that has changed on the map. `entity` is its own.
+  void greet(Recipient& recipient, std::uint32_t entity, std::uint32_t tick);
+
+  /// See the sessions' members of the same names.
+  void tell(std::span<const AddressedMessage> messages);
+  void tell_unless_behind(std::span<const AddressedMessage> messages);
+
+  /// Queues a tick's messages.
+  void announce(const CapturedTick& captured);
+  /// Sends each client its snapshot, if one is due, and the messages that wait.
+  void publish(const CapturedFrame& captured, Time now);
+
+ private:
+  void deliver(std::span<const AddressedMessage> messages,
+               void (Session::*how)(const SharedMessage&));
+  void announce_hit(const CapturedHit& hit);
+  void announce_tiles(std::span<const sim::Tile> tiles, std::uint32_t tick);
+  void stream_tiles(Recipient& recipient, std::uint32_t tick);
+  void update_send_order(std::uint32_t tick);
+
+  std::size_t queue_limit_;
+  std::vector<Recipient*> recipients_;     ///< Oldest first.
+  std::vector<std::uint32_t> send_order_;  ///< Indexes into those.
+  ChangedTiles changed_tiles_;
+  std::vector<sim::Line> spent_lines_;  ///< Those that have been announced.
+  std::uint32_t snapshots_ = 0;
+};
+
+}  // namespace sidestep::server

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "server/core/refusal.hpp"
+#include "sim/characters/hit.hpp"
+#include "sim/core/value.hpp"
+#include "sim/kernel/thing.hpp"
+
+namespace sidestep::server {
+
+/// A serialised ServerMessage. All who are sent it share one copy.
+using SharedMessage = std::shared_ptr<const std::string>;
+
+struct AddressedMessage {
+  sim::EntityId player;  ///< Null for everybody.
+  SharedMessage message;
+};
+
+// game.proto explains each. Entities are given by the ids that clients know.
+
+SharedMessage welcome_message(std::uint32_t entity, std::uint32_t tick);
+SharedMessage chat_message(std::string_view name, std::uint32_t entity, std::string_view text);
+SharedMessage custom_message(std::string_view name, const sim::Value& value);
+SharedMessage refusal_message(const Refusal& refusal);
+SharedMessage draining_message(std::uint32_t seconds_left);
+SharedMessage hit_message(const sim::Hit& hit, std::uint32_t attacker, std::uint32_t target,
+                          std::uint32_t tick);
+/// `moves` are those of a MoveChain, serialised.
+SharedMessage move_chain_message(std::span<const std::string> moves, std::uint32_t tick);
+
+/// One message for each run of tiles on the same level.
+std::vector<SharedMessage> tile_change_messages(std::span<const sim::Tile> tiles,
+                                                std::uint32_t tick);
+
+/// For those of `spent` that are not in `known`. Both are in order of level and then index.
+std::vector<SharedMessage> spent_line_messages(std::span<const sim::Line> spent,
+                                               std::span<const sim::Line> known,
+                                               std::uint32_t tick);
+
+}  // namespace sidestep::server

@@ -1,0 +1,127 @@
+#include "server/transport/udp/udp_transport.hpp"
+
+#include <algorithm>
+
+#include "protocol/base64.hpp"
+#include "server/transport/udp/udp_link.hpp"
+
+namespace sidestep::server {
+namespace {
+
+std::chrono::seconds whole_seconds(double seconds) {
+  return std::max(std::chrono::ceil<std::chrono::seconds>(from_seconds(seconds)),
+                  std::chrono::seconds{1});
+}
+
+std::string_view ticket_in(const netcode::UserData& data) {
+  return {reinterpret_cast<const char*>(data.data()), kSecretLength};
+}
+
+}  // namespace
+
+struct UdpTransport::Peer final : Connection {
+  Peer(UdpTransport& server, const netcode::Address& from, netcode::Opener keys, Time now)
+      : Connection{Transport::kUdp},
+        owner{&server},
+        address{from},
+        opener{std::move(keys)},
+        last_heard{now} {}
+
+  void close(const std::optional<DisconnectNotice>& /*notice*/) override {
+    owner->peers_.erase(address);
+  }
+
+  UdpTransport* owner;
+  netcode::Address address;
+  netcode::Opener opener;
+  Time last_heard;
+  bool confirmed = false;
+};
+
+UdpTransport::UdpTransport(const TransportContext& context, Time now)
+    : context_{context},
+      gate_{{.max_pending = static_cast<std::size_t>(context.settings.limits.pending_handshakes)},
+            now,
+            std::chrono::system_clock::now()} {}
+
+netcode::TokenBytes UdpTransport::issue_token(const std::string& ticket,
+                                              std::vector<netcode::Address> addresses,
+                                              Time now) const {
+  const auto& sessions = context_.settings.sessions;
+  netcode::Invitation invitation{.addresses = std::move(addresses),
+                                 .lifetime = whole_seconds(sessions.seat_seconds + 1),
+                                 .timeout = whole_seconds(sessions.timeout_seconds)};
+  std::ranges::copy(ticket, invitation.user_data.begin());
+  return gate_.issue(invitation, now);
+}
+
+JoinFields UdpTransport::join_fields(const std::string& ticket, const Directions& directions,
+                                     Time now) const {
+  return {{"token", protocol::to_base64(issue_token(ticket, directions.addresses, now))},
+          {"udp_host", directions.udp.host},
+          {"udp_port", directions.udp.port}};
+}
+
+void UdpTransport::receive(const UdpPath& path, netcode::Bytes datagram, Time now,
+                           DatagramSink& replies) {
+  const auto& [settings, router, metrics] = context_;
+  metrics.packets_received[Transport::kUdp].add();
+  metrics.bytes_received[Transport::kUdp].add(datagram.size());
+  const auto known = peers_.find(path.peer);
+  if (known == peers_.end()) return shake_hands(path, datagram, now, replies);
+
+  Peer& peer = *known->second;
+  netcode::PacketBuffer plain;
+  const netcode::Opened opened = peer.opener.open(datagram, plain);
+  if (const auto* drop = std::get_if<netcode::Drop>(&opened)) {
+    return metrics.datagrams_dropped[*drop].add();
+  }
+  const auto& packet = std::get<netcode::Packet>(opened);
+  if (packet.type == netcode::PacketType::kDisconnect) return router.lost(peer.id, true, now);
+  peer.last_heard = now;
+  const bool first = !std::exchange(peer.confirmed, true);
+  if (packet.type == netcode::PacketType::kPayload) {
+    router.forward(peer, {reinterpret_cast<const char*>(packet.body.data()), packet.body.size()},
+                   now);
+  } else if (first) {
+    router.forward(peer, {}, now);  // An empty packet tells the worker that the client is there.
+  }
+}
+
+void UdpTransport::shake_hands(const UdpPath& path, netcode::Bytes datagram, Time now,
+                               DatagramSink& replies) {
+  Metrics& metrics = context_.metrics;
+  const Seat* seat = nullptr;
+  netcode::Gate::Outcome outcome =
+      gate_.receive(path.peer, datagram, now, [&](std::uint64_t, const netcode::UserData& data) {
+        seat = context_.router.find_ticket(ticket_in(data), now);
+        if (seat == nullptr) metrics.refusals[Cause::kUnknownTicket].add();
+        return seat != nullptr;
+      });
+  if (const auto* drop = std::get_if<netcode::Drop>(&outcome)) {
+    metrics.datagrams_dropped[*drop].add();
+  } else if (const auto* reply = std::get_if<netcode::Reply>(&outcome)) {
+    replies.send(path, reply->datagram);
+    metrics.packets_sent[Transport::kUdp].add();
+    metrics.bytes_sent[Transport::kUdp].add(reply->datagram.size());
+  } else {
+    auto& made = std::get<netcode::Connection>(outcome);
+    auto peer = std::make_unique<Peer>(*this, path.peer, std::move(made.opener), now);
+    peers_[path.peer] = peer.get();
+    context_.router.connect(
+        *seat, std::move(peer),
+        std::make_unique<UdpLink>(path, std::move(made.sealer), context_.settings.limits));
+  }
+}
+
+void UdpTransport::sweep(Time now) {
+  gate_.expire(now);
+  const Time heard_since = now - from_seconds(context_.settings.sessions.timeout_seconds);
+  std::vector<ConnectionId> silent;
+  for (const auto& [address, peer] : peers_) {
+    if (peer->last_heard < heard_since) silent.push_back(peer->id);
+  }
+  for (const ConnectionId id : silent) context_.router.time_out(id, now);
+}
+
+}  // namespace sidestep::server
