@@ -51,7 +51,8 @@ class OpenApi(unittest.TestCase):
         return response.body
 
     def test_lists_the_routes_that_the_server_has(self) -> None:
-        source = "".join(file.read_text() for file in (harness.ROOT / "server").rglob("*.cpp"))
+        source = "".join(file.read_text() for folder in ("api", "transport")
+                         for file in (harness.ROOT / "server" / folder).rglob("*.cpp"))
         self.assertEqual(set(re.findall(r'{\s*"([A-Z]+)",\s*"(/[^"]*)"', source)),
                          {(method, re.sub(r"{\w+}", "*", path)) for method, path in OPERATIONS})
 
