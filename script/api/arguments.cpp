@@ -270,12 +270,10 @@ void push_level(lua_State* lua, sim::LevelId level) {
 
 sim::LayerSet layers_at(lua_State* lua, int index) {
   if (!lua_istable(lua, index)) reject(lua, index, "a list of layers");
-  const std::vector<std::string>& names = world_of(lua).game().layer_names;
-  const NameList known{names.begin(), names.end()};
   sim::LayerSet layers = 0;
   for (lua_Integer at = 1; lua_geti(lua, index, at) != LUA_TNIL; ++at) {
     Sandbox::of(lua).charge(4);
-    layers |= sim::LayerSet{1} << choice_at(lua, -1, "layer", known);
+    layers |= sim::LayerSet{1} << choice_at(lua, -1, "layer", Context::of(lua).layer_names);
     lua_pop(lua, 1);
   }
   lua_pop(lua, 1);

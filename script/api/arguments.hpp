@@ -7,7 +7,6 @@
 
 #include "script/api/context.hpp"
 #include "sim/characters/controls.hpp"
-#include "sim/game/tuning.hpp"
 
 // Reading what a script passes, and pushing the same sorts of value back. Each reader raises a Lua
 // error that says what was wrong.

@@ -35,7 +35,8 @@ struct Context : Sandbox {
         file{script_file},
         world{room_world},
         setup{room_setup},
-        host{out} {}
+        host{out},
+        layer_names{world.game().layer_names.begin(), world.game().layer_names.end()} {}
 
   static Context& of(lua_State* lua) { return static_cast<Context&>(Sandbox::of(lua)); }
 
@@ -65,6 +66,7 @@ struct Context : Sandbox {
   sim::World& world;
   Setup setup;
   Host& host;
+  std::vector<std::string_view> layer_names;  ///< The game's, as `choice_at` takes them.
   std::map<std::string_view, Handler> timers;
   std::forward_list<std::string> kept_names;
   bool loading = true;
