@@ -180,12 +180,10 @@ const Handle& handle_at(lua_State* lua, int index, Class wanted) {
 }
 
 void push_entity(lua_State* lua, sim::EntityId id) {
-  if (const sim::Entity* entity = world_of(lua).find(id)) {
-    push_handle(lua, {static_cast<int>(Class::kEntity), static_cast<std::int64_t>(entity->born),
-                      id.slot, id.generation});
-  } else {
-    lua_pushnil(lua);
-  }
+  const sim::Entity* entity = world_of(lua).find(id);
+  if (entity == nullptr) return lua_pushnil(lua);
+  push_handle(lua, {static_cast<int>(Class::kEntity), static_cast<std::int64_t>(entity->born),
+                    id.slot, id.generation});
 }
 
 void push_tile(lua_State* lua, sim::Cell cell, sim::LevelId level) {

@@ -33,10 +33,7 @@ void push_tilt(lua_State* lua, int tilt) {
 void push_aim(lua_State* lua, std::uint32_t aim) { push_number(lua, aim * 360.0 / kAimsInATurn); }
 
 void get_input(lua_State* lua) {
-  if (!is_own_player(lua)) {
-    lua_pushnil(lua);
-    return;
-  }
+  if (!is_own_player(lua)) return lua_pushnil(lua);
   const sim::Intent intent = own_intent(lua);
   lua_createtable(lua, 0, 5);
   set_field(lua, "x", push_tilt, intent.stick.x);
@@ -47,10 +44,7 @@ void get_input(lua_State* lua) {
 }
 
 void get_intent(lua_State* lua) {
-  if (!sim::is_character(world_of(lua), entity_at(lua, 1).id)) {
-    lua_pushnil(lua);
-    return;
-  }
+  if (!sim::is_character(world_of(lua), entity_at(lua, 1).id)) return lua_pushnil(lua);
   Sandbox::of(lua).charge(10);
   const sim::Intent intent = own_intent(lua);
   lua_createtable(lua, 0, 4);

@@ -15,10 +15,7 @@ namespace {
 constexpr double kLongestTimerSeconds = 1e9;
 
 void push_move_record(lua_State* lua, const sim::MoveRecord* record) {
-  if (record == nullptr) {
-    lua_pushnil(lua);
-    return;
-  }
+  if (record == nullptr) return lua_pushnil(lua);
   Sandbox::of(lua).charge(30);
   luaL_checkstack(lua, 8, nullptr);
   lua_createtable(lua, 0, 11);

@@ -48,11 +48,8 @@ int reset_tile(lua_State* lua) {
 
 void get_tile_area(lua_State* lua) {
   const sim::Tile tile = tile_at(lua, 1);
-  if (tile.kind == sim::kOutside) {
-    lua_pushnil(lua);
-  } else {
-    push_thing(lua, sim::Area{world_of(lua).map(tile.level).area_at(tile.cell)});
-  }
+  if (tile.kind == sim::kOutside) return lua_pushnil(lua);
+  push_thing(lua, sim::Area{world_of(lua).map(tile.level).area_at(tile.cell)});
 }
 
 void push_map_properties(lua_State* lua, const sim::Table& properties) {
@@ -62,10 +59,7 @@ void push_map_properties(lua_State* lua, const sim::Table& properties) {
 
 void get_ramp(lua_State* lua) {
   const sim::Ramp ramp = own_tile_kind(lua).ramp;
-  if (ramp.rise == 0) {
-    lua_pushnil(lua);
-    return;
-  }
+  if (ramp.rise == 0) return lua_pushnil(lua);
   lua_createtable(lua, 0, 2);
   set_field(lua, "heading", push_heading, ramp.heading);
   set_integer(lua, "rise", ramp.rise);

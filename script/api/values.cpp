@@ -25,23 +25,17 @@ void push_string(lua_State* lua, const std::string& text, Form form) {
 void push_value(lua_State* lua, const sim::Value& value, Form form) {
   switch (value.type()) {
     case sim::Value::Type::kNil:
-      lua_pushnil(lua);
-      break;
+      return lua_pushnil(lua);
     case sim::Value::Type::kBool:
-      lua_pushboolean(lua, *value.boolean() ? 1 : 0);
-      break;
+      return lua_pushboolean(lua, *value.boolean() ? 1 : 0);
     case sim::Value::Type::kInteger:
-      lua_pushinteger(lua, *value.integer());
-      break;
+      return lua_pushinteger(lua, *value.integer());
     case sim::Value::Type::kReal:
-      lua_pushnumber(lua, value.real()->number());
-      break;
+      return lua_pushnumber(lua, value.real()->number());
     case sim::Value::Type::kString:
-      push_string(lua, *value.string(), form);
-      break;
+      return push_string(lua, *value.string(), form);
     case sim::Value::Type::kTable:
-      push_table(lua, *value.table(), form);
-      break;
+      return push_table(lua, *value.table(), form);
   }
 }
 

@@ -220,10 +220,7 @@ void Matcher::push_capture(int number) const {
   if (number >= std::max(capture_count_, 1)) {
     raise(lua_, {"invalid capture index %", number + 1, " in replacement string"});
   }
-  if (capture_count_ == 0) {
-    push_text(lua_, whole_);
-    return;
-  }
+  if (capture_count_ == 0) return push_text(lua_, whole_);
   const auto [start, size, state] = captures_[number];
   if (state == Capture::State::kOpen) raise(lua_, "unfinished capture");
   if (state == Capture::State::kPosition) {

@@ -97,10 +97,7 @@ void add_expanded(luaL_Buffer& out, const Matcher& matcher, std::string_view tex
 /// The replacement is at index 3.
 void add_replacement(luaL_Buffer& out, const Matcher& matcher) {
   lua_State* lua = out.L;
-  if (lua_isstring(lua, 3) != 0) {
-    add_expanded(out, matcher, text_at(lua, 3));
-    return;
-  }
+  if (lua_isstring(lua, 3) != 0) return add_expanded(out, matcher, text_at(lua, 3));
   if (lua_istable(lua, 3)) {
     matcher.push_capture(0);
     lua_gettable(lua, 3);
