@@ -38,16 +38,16 @@ std::string escape_text(std::string_view bytes, bool as_json) {
   const std::string_view have_letters = as_json ? "\\\n\"\b\f\r\t" : "\\\n";
   std::string out;
   while (!bytes.empty()) {
-    const char* const first = &bytes.front();
+    const std::string_view from = bytes;
     const utf8proc_int32_t code = take_character(bytes);
     if (code == kNoCharacter) {
-      out += as_json ? "\\ufffd" : fmt::format("\\x{:02x}", static_cast<unsigned char>(*first));
-    } else if (const std::size_t at = have_letters.find(*first); at != std::string_view::npos) {
+      out += as_json ? "\\ufffd" : fmt::format("\\x{:02x}", static_cast<unsigned char>(from[0]));
+    } else if (const std::size_t at = have_letters.find(from[0]); at != std::string_view::npos) {
       out += {'\\', kLetters[at]};
     } else if (steers_display(code)) {
       out += fmt::format("\\u{:04x}", code);
     } else {
-      out.append(first, bytes.data());
+      out += from.substr(0, from.size() - bytes.size());
     }
   }
   return out;

@@ -18,11 +18,6 @@
 #include "server/core/secret.hpp"
 
 namespace sidestep::server {
-namespace {
-
-constexpr std::size_t kMostDeliveriesAtOnce = 8;
-constexpr std::chrono::seconds kLastDeliveries{3};
-constexpr double kLongestRetrySeconds = 300;
 
 /// An event as the webhook is sent it. Every attempt has the same id and body.
 struct Delivery {
@@ -31,6 +26,12 @@ struct Delivery {
   std::string body;
   int attempts = 0;
 };
+
+namespace {
+
+constexpr std::size_t kMostDeliveriesAtOnce = 8;
+constexpr std::chrono::seconds kLastDeliveries{3};
+constexpr double kLongestRetrySeconds = 300;
 
 Delivery delivery_of(const Event& event) {
   using config::json_quoted;
