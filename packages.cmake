@@ -41,7 +41,8 @@ while(waiting)
   list(APPEND waiting ${includes})
 endwhile()
 install(DIRECTORY ${PROJECT_BINARY_DIR}/generated/protocol/proto
-  DESTINATION ${include_folder}/protocol COMPONENT dev FILES_MATCHING PATTERN *.pb.h)
+  DESTINATION ${include_folder}/protocol COMPONENT dev FILES_MATCHING PATTERN *.pb.h
+  PATTERN world.pb.h EXCLUDE)
 
 install(TARGETS sidestep_sim EXPORT sim-targets COMPONENT dev INCLUDES DESTINATION ${include_folder})
 install(TARGETS sidestep_protocol sidestep_client EXPORT client-targets COMPONENT dev)

@@ -5,7 +5,6 @@
 #include <string_view>
 #include <vector>
 
-#include "client/native/error.hpp"
 #include "client/native/seat.hpp"
 #include "client/native/session.hpp"
 

@@ -1,5 +1,3 @@
-#include "client/bots/load_test.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include <ctime>
 #include <utility>
 
+#include "client/bots/load_test.hpp"
 #include "client/bots/server_watch.hpp"
 #include "client/bots/swarm.hpp"
 #include "client/native/url.hpp"

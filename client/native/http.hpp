@@ -3,8 +3,8 @@
 #include <functional>
 #include <variant>
 
-#include "client/native/error.hpp"
 #include "client/native/io.hpp"
+#include "client/native/seat.hpp"
 
 namespace sidestep::client {
 

@@ -6,7 +6,7 @@
 #include <boost/asio/io_context.hpp>
 #include <utility>
 
-#include "client/native/error.hpp"
+#include "client/native/seat.hpp"
 
 namespace sidestep::client {
 

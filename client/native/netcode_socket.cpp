@@ -8,8 +8,8 @@
 #include <optional>
 
 #include "client/native/endpoint.hpp"
-#include "client/native/error.hpp"
 #include "client/native/packet_socket.hpp"
+#include "client/native/seat.hpp"
 #include "protocol/netcode/client.hpp"
 
 namespace sidestep::client {

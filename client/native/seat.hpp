@@ -1,11 +1,26 @@
 #pragma once
 
 #include <cstdint>
+#include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace sidestep::client {
+
+/// The server could not be reached, or it refused.
+class Error : public std::runtime_error {
+ public:
+  Error(std::string code, const std::string& message)
+      : std::runtime_error{message}, code_{std::move(code)} {}
+
+  /// Stable, such as "room_full".
+  [[nodiscard]] const std::string& code() const { return code_; }
+
+ private:
+  std::string code_;
+};
 
 /// What to ask of `POST /v1/join`. Whatever is left empty, the server chooses.
 struct JoinOptions {

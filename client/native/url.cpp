@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "client/native/error.hpp"
+#include "client/native/seat.hpp"
 
 namespace sidestep::client {
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "sim/core/geometry.hpp"
+#include "sim/core/position.hpp"
 
 namespace sidestep::config {
 

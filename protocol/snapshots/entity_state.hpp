@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "sim/characters/stages.hpp"
+#include "sim/characters/appearance.hpp"
 #include "sim/core/entity.hpp"
 #include "sim/core/value.hpp"
 

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "sim/kernel/sector_state.hpp"
+#include "sim/kernel/state.hpp"
 
 namespace sidestep::sim {
 class World;

@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "protocol/snapshots/snapshot.hpp"
-#include "sim/kernel/sector_state.hpp"
+#include "sim/kernel/state.hpp"
 
 namespace sidestep::protocol {
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "protocol/snapshots/entity_state.hpp"
+#include "sim/game/sectors/sector_map.hpp"
 #include "sim/kernel/thing.hpp"
-#include "sim/sectors/moves.hpp"
 
 namespace sidestep::protocol {
 

@@ -5,7 +5,7 @@
 #include "script/api/costs.hpp"
 #include "script/api/hits.hpp"
 #include "script/sandbox/frozen.hpp"
-#include "sim/characters/stages.hpp"
+#include "sim/characters/appearance.hpp"
 
 // An entity's states, velocity, contacts and health.
 

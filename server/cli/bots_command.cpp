@@ -12,7 +12,7 @@
 #include "client/bots/find_max.hpp"
 #include "client/bots/load_test.hpp"
 #include "client/bots/requirement.hpp"
-#include "client/native/error.hpp"
+#include "client/native/seat.hpp"
 #include "server/cli/bots_flags.hpp"
 #include "server/cli/commands.hpp"
 #include "server/operations/descriptors.hpp"

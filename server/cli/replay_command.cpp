@@ -8,7 +8,6 @@
 
 #include "config/error.hpp"
 #include "config/files/read_text.hpp"
-
 #include "config/files/unicode.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/replay_report.hpp"

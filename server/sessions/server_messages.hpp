@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "server/core/refusal.hpp"
-#include "sim/characters/hit.hpp"
+#include "sim/characters/controls.hpp"
 #include "sim/core/value.hpp"
 #include "sim/kernel/thing.hpp"
 

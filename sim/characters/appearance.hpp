@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -10,11 +11,15 @@ namespace sidestep::sim {
 
 class World;
 
+enum class AbilityStage : std::uint8_t { kNone, kBuildUp, kAction, kRecovery };
+inline constexpr std::array<std::string_view, 4> kStageNames{"none", "build_up", "action",
+                                                             "recovery"};
+
 /// What clients see of a character. All 0 for any other entity.
 struct Appearance {
   std::uint8_t move = 0;    ///< An index into `move_state_names`. Below 32, as is the next.
   std::uint8_t action = 0;  ///< An index into `action_state_names`.
-  std::uint8_t stage = 0;   ///< A `AbilityStage`: none, build-up, action or recovery.
+  std::uint8_t stage = 0;   ///< An `AbilityStage`: none, build-up, action or recovery.
   std::uint16_t aim = 0;    ///< As `Intent::aim`, but 0 while the action state is idle.
   int health = 0;           ///< 0 is dead, if there is a `max_health`.
   int max_health = 0;

@@ -1,8 +1,8 @@
 #include "sim/characters/characters.hpp"
 
 #include <algorithm>
-
 #include <utility>
+
 #include "sim/characters/physics.hpp"
 #include "sim/core/numbers.hpp"
 

@@ -4,10 +4,10 @@
 #include <optional>
 #include <string_view>
 
-#include "sim/characters/hit.hpp"
+#include "sim/characters/controls.hpp"
 #include "sim/core/intent.hpp"
+#include "sim/core/move.hpp"
 #include "sim/game/tuning.hpp"
-#include "sim/kernel/ground.hpp"
 
 // What a state's handler reads, and what it gives back.
 namespace sidestep::sim {

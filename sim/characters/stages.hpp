@@ -3,15 +3,11 @@
 #include <array>
 #include <cstdint>
 #include <optional>
-#include <string_view>
 
+#include "sim/characters/appearance.hpp"
 #include "sim/game/tuning.hpp"
 
 namespace sidestep::sim {
-
-enum class AbilityStage : std::uint8_t { kNone, kBuildUp, kAction, kRecovery };
-inline constexpr std::array<std::string_view, 4> kStageNames{"none", "build_up", "action",
-                                                             "recovery"};
 
 /// Where an ability was in the last tick that it played.
 struct Progress {

@@ -1,7 +1,6 @@
-#include "sim/characters/appearance.hpp"
-
 #include <array>
 
+#include "sim/characters/appearance.hpp"
 #include "sim/characters/states.hpp"
 
 namespace sidestep::sim {

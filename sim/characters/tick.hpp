@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "sim/characters/hit.hpp"
+#include "sim/characters/controls.hpp"
 #include "sim/core/intent.hpp"
 
 namespace sidestep::sim {

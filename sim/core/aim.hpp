@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-
 #include <optional>
+
 #include "sim/core/position.hpp"
 
 namespace sidestep::sim {

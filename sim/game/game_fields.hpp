@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include "sim/core/entity_fields.hpp"
+#include "sim/core/entity.hpp"
 #include "sim/game/game.hpp"
 #include "sim/game/tuning_fields.hpp"
 

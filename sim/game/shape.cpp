@@ -1,4 +1,4 @@
-#include "sim/game/shape.hpp"
+#include "sim/game/tile_map.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <type_traits>
-
 #include <optional>
 #include <string>
+#include <type_traits>
+
 #include "sim/core/fields.hpp"
 #include "sim/game/tuning.hpp"
 

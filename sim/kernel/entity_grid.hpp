@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "sim/core/geometry.hpp"
+#include "sim/core/position.hpp"
 #include "sim/core/prefetch.hpp"
 
 namespace sidestep::sim {

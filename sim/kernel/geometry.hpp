@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "sim/core/boxes.hpp"
+#include "sim/core/move.hpp"
 #include "sim/game/game.hpp"
-#include "sim/kernel/ground.hpp"
 #include "sim/kernel/ledger.hpp"
-#include "sim/kernel/ray.hpp"
 #include "sim/kernel/state.hpp"
+#include "sim/kernel/thing.hpp"
 
 namespace sidestep::sim {
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
-
 #include <optional>
+#include <span>
 #include <vector>
+
 #include "sim/core/move.hpp"
 #include "sim/kernel/work.hpp"
 

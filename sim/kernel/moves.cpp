@@ -1,8 +1,8 @@
 #include "sim/kernel/moves.hpp"
 
 #include <algorithm>
-
 #include <cstdlib>
+
 #include "sim/core/aim.hpp"
 #include "sim/game/body_limits.hpp"
 #include "sim/kernel/change.hpp"

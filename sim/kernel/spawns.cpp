@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 #include <vector>
+
 #include "sim/kernel/change.hpp"
 
 namespace sidestep::sim {

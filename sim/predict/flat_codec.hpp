@@ -14,7 +14,7 @@
 
 #include "sim/core/field_types.hpp"
 #include "sim/core/value.hpp"
-#include "sim/game/shape.hpp"
+#include "sim/game/tile_map.hpp"
 
 // The flat encoding of any value that `visit_fields` describes, so that a new field reaches the
 // predictor with no change to the wire or to any client.

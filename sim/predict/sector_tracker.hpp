@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "sim/game/game.hpp"
-#include "sim/kernel/sector_state.hpp"
+#include "sim/kernel/state.hpp"
 
 namespace sidestep::sim {
 

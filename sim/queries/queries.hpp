@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/kernel/ray.hpp"
+#include "sim/kernel/thing.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::sim {

@@ -15,17 +15,6 @@
 // That argument is overwritten, and its lists keep their memory: reuse it, and nothing allocates.
 namespace sidestep::sim::sectors {
 
-struct Planes {
-  Fixed floor;
-  Fixed ceiling;
-  friend constexpr bool operator==(Planes, Planes) = default;
-};
-
-void visit_fields(MaybeConst<Planes> auto& planes, auto&& visit) {
-  visit("floor", planes.floor.raw);
-  visit("ceiling", planes.ceiling.raw);
-}
-
 /// By `SectorId`, as the level starts.
 [[nodiscard]] std::vector<Planes> planes_of(const SectorMap& map);
 

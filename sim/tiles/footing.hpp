@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include "sim/kernel/ground.hpp"
+#include "sim/core/move.hpp"
 #include "sim/tiles/stepper.hpp"
 
 // What is under a body's feet, in side view and on heights alike. These move nothing.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/kernel/ground.hpp"
+#include "sim/core/move.hpp"
 #include "sim/tiles/slides.hpp"
 
 // The ground of isometric worlds; see docs/heights.md.

@@ -1,6 +1,7 @@
 #include "sim/tiles/riders.hpp"
 
 #include <algorithm>
+
 #include "sim/kernel/solidity.hpp"
 
 namespace sidestep::sim {

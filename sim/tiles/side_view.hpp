@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/kernel/ground.hpp"
+#include "sim/core/move.hpp"
 #include "sim/tiles/slides.hpp"
 
 // The ground of side-view worlds, in which up is north; see docs/side-view.md.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/core/geometry.hpp"
+#include "sim/core/position.hpp"
 
 namespace sidestep::sim {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+
 #include "sim/tiles/one_way_slopes.hpp"
 
 namespace sidestep::sim {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/kernel/ground.hpp"
+#include "sim/core/move.hpp"
 #include "sim/tiles/floors.hpp"
 #include "sim/tiles/surroundings.hpp"
 #include "sim/tiles/tile_geometry.hpp"

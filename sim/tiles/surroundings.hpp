@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
-#include <utility>
 #include "sim/core/boxes.hpp"
 #include "sim/core/entity.hpp"
 #include "sim/core/move.hpp"

@@ -72,7 +72,7 @@ class TileGeometry final : public Geometry {
     return *scratch;
   }
 
-  // The ground that characters move on; see sim/kernel/ground.hpp.
+  // The ground that characters move on; see sim/core/move.hpp.
 
   [[nodiscard]] Contacts sense(const Entity& entity, int wall_reach) const override;
   Travelled travel(EntityId id, const Stride& stride) override;

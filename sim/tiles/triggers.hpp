@@ -1,9 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <variant>
 #include <vector>
 
-#include <optional>
 #include "sim/kernel/kernel.hpp"
 
 namespace sidestep::sim {

@@ -1,8 +1,7 @@
-#include "sim/characters/controls.hpp"
-
 #include <algorithm>
 #include <utility>
 
+#include "sim/characters/controls.hpp"
 #include "sim/world/parts.hpp"
 
 namespace sidestep::sim {

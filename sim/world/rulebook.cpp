@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <utility>
+
 #include "sim/world/parts.hpp"
 
 namespace sidestep::sim {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <type_traits>
-
 #include <utility>
+
 #include "sim/characters/actor.hpp"
 #include "sim/world/world_state.hpp"
 

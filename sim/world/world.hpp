@@ -11,8 +11,7 @@
 #include "sim/game/game.hpp"
 #include "sim/kernel/course.hpp"
 #include "sim/kernel/entity_table.hpp"
-#include "sim/kernel/ground.hpp"
-#include "sim/kernel/sector_state.hpp"
+#include "sim/kernel/state.hpp"
 #include "sim/world/behaviour.hpp"
 
 namespace sidestep::sim {
@@ -48,7 +47,7 @@ class World {
   /// How often `tick` has run.
   [[nodiscard]] std::uint64_t ticks() const;
 
-  // Characters, and the ground that they move on; see sim/kernel/ground.hpp.
+  // Characters, and the ground that they move on; see sim/core/move.hpp.
 
   /// What the entity touches, and which walls are within `wall_reach` pixels.
   [[nodiscard]] Contacts sense(EntityId id, int wall_reach = 0) const;

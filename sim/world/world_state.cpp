@@ -1,6 +1,7 @@
 #include "sim/world/world_state.hpp"
 
 #include <algorithm>
+
 #include "sim/core/numbers.hpp"
 #include "sim/world/parts.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "sim/core/entity_fields.hpp"
+#include "sim/core/entity.hpp"
 #include "sim/kernel/state.hpp"
 #include "sim/world/world.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "client/native/error.hpp"
+#include "client/native/seat.hpp"
 
 namespace sidestep::client {
 namespace {

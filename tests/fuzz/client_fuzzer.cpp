@@ -6,7 +6,6 @@
 
 #include "client/bots/referee.hpp"
 #include "client/core/paced_session.hpp"
-#include "client/native/error.hpp"
 #include "client/native/seat.hpp"
 #include "client/native/url.hpp"
 #include "protocol/netcode/packet.hpp"

@@ -52,7 +52,13 @@ class Package(unittest.TestCase):
         prefix = self.install()
         built = self.build_consumer(f"-DCMAKE_PREFIX_PATH={prefix}")
         self.assert_walks(built / "walker", self.serve_a_new_game(prefix / "bin/sidestep"))
-        self.assertFalse((prefix / "include/sidestep/sim/world/engine.hpp").exists())
+
+    def test_few_headers_are_installed_and_none_shows_the_inside(self) -> None:
+        headers = [path for path in (self.install() / "include").rglob("*") if path.is_file()]
+        self.assertIn(len(headers), range(17, 56))
+        for header in headers:
+            self.assertNotRegex(header.read_text(), r"\bKernel\b|\bstates::|\bActionState\b",
+                                header.name)
 
     def test_the_simulation_alone_needs_no_other_package(self) -> None:
         self.build_consumer(f"-DCMAKE_PREFIX_PATH={self.install()}", "-DCOMPONENTS=sim",

@@ -7,7 +7,7 @@
 #include <unordered_map>
 
 #include "config/files/unicode.hpp"
-#include "sim/core/geometry.hpp"
+#include "sim/core/position.hpp"
 
 namespace sidestep::config {
 namespace {

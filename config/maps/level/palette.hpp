@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
-#include <optional>
 #include "config/maps/budget.hpp"
 #include "sim/game/tile_map.hpp"
 

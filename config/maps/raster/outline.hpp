@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sim/core/geometry.hpp"
+#include "sim/core/position.hpp"
 
 namespace sidestep::config {
 

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "config/files/unicode.hpp"
-#include "sim/core/geometry.hpp"
+#include "sim/core/position.hpp"
 
 namespace sidestep::config {
 

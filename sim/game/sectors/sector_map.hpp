@@ -63,6 +63,13 @@ struct MapSector {
   friend bool operator==(const MapSector&, const MapSector&) = default;
 };
 
+/// A sector's heights, as they are now.
+struct Planes {
+  Fixed floor;
+  Fixed ceiling;
+  friend constexpr bool operator==(Planes, Planes) = default;
+};
+
 struct MapThing {
   Vertex at;
   std::int16_t angle = 0;  ///< In degrees: 0 is east and 90 north.
@@ -122,6 +129,11 @@ void visit_fields(MaybeConst<MapSector> auto& sector, auto&& visit) {
   visit("special", sector.special);
   visit("tag", sector.tag);
   visit("floor_texture", sector.floor_texture);
+}
+
+void visit_fields(MaybeConst<Planes> auto& planes, auto&& visit) {
+  visit("floor", planes.floor.raw);
+  visit("ceiling", planes.ceiling.raw);
 }
 
 void visit_fields(MaybeConst<MapThing> auto& thing, auto&& visit) {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "sim/game/game.hpp"
-#include "sim/kernel/sector_state.hpp"
+#include "sim/kernel/state.hpp"
 #include "sim/sectors/moves.hpp"
 
 namespace sidestep::sim {

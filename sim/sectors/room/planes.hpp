@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/kernel/sector_state.hpp"
+#include "sim/kernel/state.hpp"
 #include "sim/sectors/room/specials.hpp"
 
 namespace sidestep::sim {

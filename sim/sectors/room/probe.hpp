@@ -1,9 +1,9 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
-#include <span>
 #include "sim/sectors/room/coordinates.hpp"
 #include "sim/sectors/room/sector_geometry.hpp"
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/kernel/ray.hpp"
+#include "sim/kernel/thing.hpp"
 #include "sim/sectors/room/live_sectors.hpp"
 
 // Rays and boxes against lines and sectors.
