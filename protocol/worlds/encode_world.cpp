@@ -32,8 +32,13 @@ void write_level(const sim::Level& level, std::string& out) {
 }  // namespace
 
 std::string encode_world(const WorldData& world) {
+  PublicTileKinds ignored;
+  return encode_world(world, ignored);
+}
+
+std::string encode_world(const WorldData& world, PublicTileKinds& tile_kinds) {
   using Fields = schema::WorldData;
-  const sim::Game game = public_game(*world.game);
+  const sim::Game game = public_game(*world.game, tile_kinds);
   std::string out;
   wire::Writer writer{out};
   for (const sim::Level& level : game.levels) {

@@ -36,8 +36,15 @@ struct WorldData {
   std::vector<std::shared_ptr<const sim::sectors::Layout>> layouts;
 };
 
+/// The id that clients are given for each kind of tile, by level and then by kind. Kinds that
+/// differ only in private properties are shown as one, or the cells would still tell which floor is
+/// the trap.
+using PublicTileKinds = std::vector<std::vector<sim::TileKindId>>;
+
 /// The body of `GET /v1/maps/HASH`. It has only what `public_game` leaves.
 std::string encode_world(const WorldData& world);
+/// The same, and gives the ids that it used.
+std::string encode_world(const WorldData& world, PublicTileKinds& tile_kinds);
 
 /// Nothing if the bytes do not describe a world, or describe one of more than `max_bytes`.
 std::optional<WorldData> decode_world(std::string_view bytes,

@@ -98,7 +98,7 @@ class LogWriter {
     const auto index = static_cast<std::size_t>(level);
     if (!logger_->should_log(kSpdlogLevels[index])) return;
     std::unique_lock lock{mutex_};
-    if (!admit(allowances_[index])) {
+    if (!admit(limiters_[index])) {
       ++unreported_;
       ++total_suppressed_lines;
       return;
@@ -147,7 +147,7 @@ class LogWriter {
   std::shared_ptr<spdlog::details::thread_pool> thread_;
   std::shared_ptr<spdlog::async_logger> logger_;
   std::mutex mutex_;  // Guards what follows. It is never held while writing.
-  std::array<RateLimiter, kSpdlogLevels.size()> allowances_;
+  std::array<RateLimiter, kSpdlogLevels.size()> limiters_;
   std::uint64_t unreported_ = 0;
 };
 

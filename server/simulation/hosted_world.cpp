@@ -4,7 +4,6 @@
 
 #include "config/error.hpp"
 #include "config/game/load_game.hpp"
-#include "protocol/worlds/public_game.hpp"
 #include "server/core/log.hpp"
 #include "server/core/secret.hpp"
 #include "server/scripts/load_script.hpp"
@@ -60,12 +59,9 @@ HostedWorld host_game(const config::WorldSettings& settings, sim::Game game) {
   }
   const sim::Size view = config::view_of(settings, *shared);
   HostedWorld world{.settings = settings, .data = {std::move(shared), settings.tick_rate, view}};
-  world.encoded = protocol::encode_world(world.data);
+  world.encoded = protocol::encode_world(world.data, world.public_tile_kinds);
   world.hash = protocol::hash_world(world.encoded);
   world.names_digest = digest_names(*world.data.game);
-  for (const sim::Level& level : world.data.game->levels) {
-    world.public_tile_kinds.push_back(protocol::public_tile_kinds(*level.map));
-  }
   return world;
 }
 

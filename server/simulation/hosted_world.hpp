@@ -20,7 +20,7 @@ struct HostedWorld {
   std::string encoded;  ///< `data`, as clients fetch it.
   std::string hash;
   std::string names_digest;  ///< Of its kinds, areas, layers and levels, for journals' headers.
-  std::vector<std::vector<sim::TileKindId>> public_tile_kinds;  ///< By level, and then by kind.
+  protocol::PublicTileKinds public_tile_kinds;
   std::vector<std::string> warnings;
   std::shared_ptr<const ScriptSource> script;  ///< Null if it has none.
   /// If there is one, each room shows it from its start, and all who join are spectators.
