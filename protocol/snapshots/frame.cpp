@@ -53,23 +53,29 @@ void Frame::alter(std::uint32_t index, Stance stance, Status status) {
   entries_[index].altered_tick = tick_;
 }
 
+// The loops work on copies of members, which the compiler knows that no write to a list can change.
 void Frame::end() {
   constexpr int kFar = std::numeric_limits<int>::max();
-  corners_ = {kFar, kFar, -kFar, -kFar};
-  largest_ = {};
+  sim::Box corners{kFar, kFar, -kFar, -kFar};
+  sim::Size largest;
   std::size_t count = 0;
-  for (std::size_t index = 0; index < entries_.size(); ++index) {
-    Entry& entry = entries_[index];
-    if (details_[index].put_tick != tick_) entry.id = 0;
+  const Details* details = details_.data();
+  for (const std::uint32_t tick = tick_; Entry & entry : entries_) {
+    if (details++->put_tick != tick) entry.id = 0;
     if (entry.id == 0) continue;
     const auto [x, y] = entry.place.corner;
-    corners_ = {std::min(corners_.left, x), std::min(corners_.top, y),
-                std::max(corners_.right, x + 1), std::max(corners_.bottom, y + 1)};
-    largest_ = {std::max(largest_.width, entry.size.width),
-                std::max(largest_.height, entry.size.height)};
+    corners = {std::min(corners.left, x), std::min(corners.top, y), std::max(corners.right, x + 1),
+               std::max(corners.bottom, y + 1)};
+    largest = {std::max(largest.width, entry.size.width),
+               std::max(largest.height, entry.size.height)};
     ++count;
   }
+  corners_ = corners;
+  largest_ = largest;
   fit_grid(count);
+  const auto cell_at = [corners, shift = cell_shift_, columns = columns_](sim::Point corner) {
+    return ((corner.y - corners.top) >> shift) * columns + ((corner.x - corners.left) >> shift);
+  };
 
   // A counting sort. Each cell's start is its end at first, and is walked back as the cell fills.
   cell_starts_.assign(static_cast<std::size_t>(columns_) * rows_ + 1, 0);
@@ -78,9 +84,9 @@ void Frame::end() {
   }
   std::partial_sum(cell_starts_.begin(), cell_starts_.end(), cell_starts_.begin());
   binned_.resize(count);
-  for (std::uint32_t index = 0; index < entries_.size(); ++index) {
-    const Entry& entry = entries_[index];
+  for (std::uint32_t index = 0; const Entry& entry : entries_) {
     if (entry.id != 0) binned_[--cell_starts_[cell_at(entry.place.corner)]] = {entry.box(), index};
+    ++index;
   }
 }
 
@@ -92,11 +98,6 @@ void Frame::fit_grid(std::size_t count) {
     rows_ = ((corners_.bottom - 1 - corners_.top) >> cell_shift_) + 1;
     if (static_cast<std::size_t>(columns_) * rows_ <= 2 * count + 4) return;
   }
-}
-
-int Frame::cell_at(sim::Point corner) const {
-  return ((corner.y - corners_.top) >> cell_shift_) * columns_ +
-         ((corner.x - corners_.left) >> cell_shift_);
 }
 
 sim::Box Frame::cells_near(const sim::Box& area) const {

@@ -91,7 +91,6 @@ class Frame {
 
   void alter(std::uint32_t index, Stance stance, Status status);
   void fit_grid(std::size_t count);
-  [[nodiscard]] int cell_at(sim::Point corner) const;
   [[nodiscard]] sim::Box cells_near(const sim::Box& area) const;
 
   std::uint32_t tick_ = 0;

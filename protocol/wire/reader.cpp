@@ -6,10 +6,27 @@
 namespace sidestep::protocol::wire {
 namespace {
 
+constexpr std::size_t kMaxVarintBytes = 10;
 /// Of a tag, or a length.
 constexpr std::size_t kMaxPrefixBytes = 5;
 /// As in libprotobuf.
 constexpr int kMaxGroupDepth = 100;
+
+[[gnu::always_inline]] inline bool take_varint(std::string_view& from, std::size_t most_bytes,
+                                               std::uint64_t& out) {
+  std::uint64_t number = 0;
+#pragma GCC unroll 10
+  for (std::size_t at = 0; at < most_bytes; ++at) {
+    if (at == from.size()) return false;
+    const auto byte = static_cast<std::uint8_t>(from[at]);
+    number |= std::uint64_t{byte & 0x7FU} << (7 * at);
+    if (byte >= 0x80) continue;
+    out = number;
+    from.remove_prefix(at + 1);
+    return true;
+  }
+  return false;
+}
 
 }  // namespace
 
@@ -24,6 +41,14 @@ void Submessage::append(std::string_view part) {
 
 bool Reader::next() {
   if (rest_.empty()) return false;
+  // Most fields are a varint under a tag of one byte. They go the short way.
+  tag_ = static_cast<std::uint8_t>(rest_.front());
+  if (tag_ == 0 || (tag_ & 0x87) != 0) return next_of_any_kind();
+  rest_.remove_prefix(1);
+  return take_varint(rest_, kMaxVarintBytes, number_) || fail();
+}
+
+bool Reader::next_of_any_kind() {
   return (take_field(kMaxGroupDepth) && static_cast<Encoding>(tag_ & 7) != Encoding::kGroupEnd) ||
          fail();
 }
@@ -36,15 +61,15 @@ bool Reader::fail() {
 }
 
 bool Reader::take_field(int depth_left) {
-  if (!take_varint(kMaxPrefixBytes)) return false;
+  if (!take_varint(rest_, kMaxPrefixBytes, number_)) return false;
   tag_ = static_cast<std::uint32_t>(number_);
   if (tag_ >> 3 == 0) return false;
   const auto encoding = static_cast<Encoding>(tag_ & 7);
   switch (encoding) {
     case Encoding::kVarint:
-      return take_varint();
+      return take_number();
     case Encoding::kLength:
-      return take_varint(kMaxPrefixBytes) && take_bytes(number_);
+      return take_varint(rest_, kMaxPrefixBytes, number_) && take_bytes(number_);
     case Encoding::kFixed32:
     case Encoding::kFixed64:
       if (!take_bytes(encoding == Encoding::kFixed32 ? 4 : 8)) return false;
@@ -71,18 +96,7 @@ bool Reader::skip_group(int depth_left) {
   return false;
 }
 
-bool Reader::take_varint(std::size_t most_bytes) {
-  std::uint64_t number = 0;
-  for (std::size_t at = 0; at < std::min(rest_.size(), most_bytes); ++at) {
-    const auto byte = static_cast<std::uint8_t>(rest_[at]);
-    number |= std::uint64_t{byte & 0x7FU} << (7 * at);
-    if (byte >= 0x80) continue;
-    number_ = number;
-    rest_.remove_prefix(at + 1);
-    return true;
-  }
-  return false;
-}
+bool Reader::take_number() { return take_varint(rest_, kMaxVarintBytes, number_); }
 
 bool Reader::take_bytes(std::uint64_t count) {
   if (count > rest_.size()) return false;
@@ -95,7 +109,7 @@ bool Reader::unpack_fixed(std::vector<std::uint32_t>& out) {
   if (bytes_.size() % sizeof(std::uint32_t) != 0) return fail();
   const std::size_t before = out.size();
   out.resize(before + bytes_.size() / sizeof(std::uint32_t));
-  std::ranges::copy(bytes_, reinterpret_cast<char*>(out.data() + before));
+  bytes_.copy(reinterpret_cast<char*>(out.data() + before), bytes_.size());
   return true;
 }
 

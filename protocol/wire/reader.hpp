@@ -111,15 +111,16 @@ class Reader {
     } else {
       static_assert(encoding_of(type) == Encoding::kVarint);
       for (Reader items{bytes_}; !items.rest_.empty(); out.emplace_back(items.value<type>())) {
-        if (!items.take_varint()) return fail();
+        if (!items.take_number()) return fail();
       }
       return true;
     }
   }
 
   bool unpack_fixed(std::vector<std::uint32_t>& out);
+  bool next_of_any_kind();
   bool take_field(int depth_left);
-  bool take_varint(std::size_t most_bytes = 10);
+  bool take_number();
   bool take_bytes(std::uint64_t count);
   bool skip_group(int depth_left);
 
