@@ -54,15 +54,4 @@ void write_value(const sim::Value& value, std::same_as<v1::Value> auto& out) {
   out.ParseFromString(bytes);
 }
 
-/// For a `map<string, Value>`. Nothing if it nests too deep.
-std::optional<sim::Table> read_fields(const auto& map) {
-  sim::Table table;
-  for (const auto& [name, message] : map) {
-    const std::optional<sim::Value> value = read_value(message);
-    if (!value) return std::nullopt;
-    table.set(name, *value);
-  }
-  return table;
-}
-
 }  // namespace sidestep::protocol
