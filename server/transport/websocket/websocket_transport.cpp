@@ -8,7 +8,7 @@ namespace {
 
 // A WebSocket with more than this still unsent, about two full snapshots, has fallen behind.
 constexpr std::size_t kBehindBytes = 2400;
-constexpr std::uint16_t kPolicyViolation = 1008;
+constexpr std::uint16_t kBadTicketCloseCode = 1008;
 constexpr const char* kBadTicket =
     "the ticket is used, unknown, or older than sessions.seat_seconds";
 
@@ -20,7 +20,7 @@ class PlaySocket final : public WebSocketReceiver {
   void opened(std::shared_ptr<WebSocket> socket) override {
     connection_ = transport_->open(std::exchange(ticket_, {}), socket, now());
     // Another connection used the ticket while this one was shaking hands.
-    if (!connection_) socket->close(kPolicyViolation, kBadTicket);
+    if (!connection_) socket->close(kBadTicketCloseCode, kBadTicket);
   }
 
   void received(std::string_view frame) override {
