@@ -10,6 +10,7 @@
 #include "sim/characters/appearance.hpp"
 #include "sim/core/entity.hpp"
 #include "sim/core/value.hpp"
+#include "sim/game/tuning.hpp"
 
 namespace sidestep::v1 {
 enum Facing : int;  // game.pb.h names its values, which are those of `sim::Facing`.
