@@ -18,11 +18,11 @@ export class Camera {
     focus: Point,
     { painter, view }: { painter: Painter; view: Size },
     zoom: number,
-    centring = 0,
+    centring: number,
   ) {
     const { bounds, level, projection } = painter;
     // Nothing is sent from beyond the view, so the view fills the screen, or the whole map does.
-    const ground = projection.span(canvas);
+    const ground = projection.under({ x: 0, y: 0, width: canvas.width, height: canvas.height });
     const fitting = (side: keyof Size) =>
       level.bounds[side] <= view[side] / 2 ? 0 : ground[side] / view[side];
     const comfortable = painter.zoom * density;

@@ -1,5 +1,5 @@
 import type { Box } from "../../src/index.js";
-import { overlap } from "./pen.js";
+import { overlap } from "./geometry.js";
 
 const STEPS = 40;
 /** It goes about two thirds of the way in this time. */

@@ -1,5 +1,7 @@
 export const INK = "#232a3b";
 export const SHADOW = "rgb(25 30 60 / 0.24)";
+/** What darkens the terrain of a world with heights. */
+export const shade = (alpha: number) => `rgb(24 26 66 / ${alpha})`;
 /** In the debug view. */
 export const COLLISION = {
   grid: "rgb(255 255 255 / 0.12)",

@@ -1,9 +1,9 @@
+import { centreOf } from "../../src/geometry.js";
 import type { Box, Entity, Point } from "../../src/index.js";
 import type { Camera } from "./camera.js";
 import { INK } from "./colours.js";
 import { aside, fill, type Pen, rounded, stroke } from "./pen.js";
 import type { ShownHit } from "./scene.js";
-import { stackUp } from "./stacking.js";
 
 // All of this is in CSS pixels, as labels are.
 
@@ -45,7 +45,7 @@ export function drawHits(
     const box = boxes.get(hit.target);
     if (!box) return [];
     const [words, colour] = wordsOf(hit);
-    const { x, y } = camera.onScreen({ x: box.x + box.width / 2, y: box.y + box.height / 2 });
+    const { x, y } = camera.onScreen(centreOf(box));
     const radius = box.width / 2 / camera.pixel;
     aside(pen, () => {
       pen.translate(x, y);
@@ -75,4 +75,18 @@ function drawBurst(pen: Pen, radius: number, age: number, colour: string): void 
     rays.lineTo(Math.cos(angle) * outer, Math.sin(angle) * outer);
   }
   stroke(pen, rays, colour, 3);
+}
+
+/** Raises each box as far as it must go to be clear of those before it. */
+function stackUp<Item extends Box>(boxes: readonly Item[]): Item[] {
+  const placed: Item[] = [];
+  for (const box of boxes) {
+    let { y } = box;
+    const beside = placed.filter(({ x, width }) => x < box.x + box.width && box.x < x + width);
+    for (const other of beside.sort((a, b) => b.y - a.y)) {
+      if (other.y < y + box.height && y < other.y + other.height) y = other.y - box.height;
+    }
+    placed.push({ ...box, y });
+  }
+  return placed;
 }

@@ -5,7 +5,7 @@ import type { Camera } from "./camera.js";
 import { INK } from "./colours.js";
 import { headroomOf } from "./figures/moves.js";
 import { drawHealth, isHurt } from "./health.js";
-import { aside, fill, type Pen, rounded, stroke } from "./pen.js";
+import { aside, fill, joined, type Pen, rounded, stroke } from "./pen.js";
 import type { Scene } from "./scene.js";
 
 // All of this is in CSS pixels, so that words keep their size at any zoom.
@@ -123,9 +123,8 @@ function drawBubble(pen: Pen, text: string, { x, y }: Point, isBelow: boolean): 
   if (lines.length === 0) return;
   const [width, height] = [Math.max(widthOf(pen, lines), 10) + 18, lines.length * LINE_HEIGHT + 10];
   const top = isBelow ? y + 7 : y - 7 - height;
-  const bubble = rounded({ x: x - width / 2, y: top, width, height }, 9);
   const tail = isBelow ? `M${x + 6} ${y + 8}h-12l6 -7z` : `M${x - 6} ${y - 8}h12l-6 7z`;
-  bubble.addPath(new Path2D(tail));
+  const bubble = joined([rounded({ x: x - width / 2, y: top, width, height }, 9), tail]);
   stroke(pen, bubble, INK, 3);
   fill(pen, bubble, "#fff");
   write(pen, lines, bubble, { x, y: top + 5.5 + LINE_HEIGHT / 2 }, INK);

@@ -1,18 +1,16 @@
 import { type Box, type Entity, Heading } from "../../src/index.js";
 import type { Camera } from "./camera.js";
+import { boxesOf } from "./figures/entities.js";
 import type { Painter } from "./painter.js";
 import { aside, fill, pathOf, type Pen, polygon, polyline, rounded, stroke } from "./pen.js";
-import { cornersOf, type Projection } from "./projection.js";
+import { cornersOf } from "./geometry.js";
+import type { Projection } from "./projection.js";
 import type { Scene } from "./scene.js";
 
 // As in ui/debug.css.
 const PREDICTED = "#35f0ff";
 const SERVER = "#ff4fa3";
 const LIPS = "#ffe14d";
-
-function boxesOf(entity: Entity): Box[] {
-  return entity.boxes.map((box) => ({ ...box, x: entity.x + box.x, y: entity.y + box.y }));
-}
 
 /** The two ends of each edge, along which the entity slips round a corner. */
 function lipsOf({ x, y, width, height, kind }: Entity, thickness: number): Box[] {
@@ -60,7 +58,7 @@ export function drawOverlay(pen: Pen, camera: Camera, painter: Painter, scene: S
   const { projection } = painter;
   const { pixel } = camera;
   fill(pen, rounded(camera.sight), "rgb(14 18 30 / 0.45)");
-  aside(pen, () => painter.drawCollision(pen, camera, scene));
+  aside(pen, () => painter.drawCollision(pen, camera));
 
   const told = [...truth.values()].filter((it) => it.level === level.index && it.container === 0);
   stroke(pen, frameOf(projection, entities), "#fff", pixel);

@@ -1,4 +1,4 @@
-import type { Box, Cell, Entity, Level, World } from "../../src/index.js";
+import type { Box, Cell, Level } from "../../src/index.js";
 import type { Camera } from "./camera.js";
 import type { Cast } from "./figures/cast.js";
 import type { Pen } from "./pen.js";
@@ -17,10 +17,6 @@ export interface Painter {
   /** Draws the level, and has `cast` draw each entity at its turn. */
   draw(pen: Pen, camera: Camera, scene: Scene, cast: Cast): void;
   /** Draws the level's exact collision data, for the debug view. */
-  drawCollision(pen: Pen, camera: Camera, scene: Scene): void;
-  /** Where an entity's figure is in the picture. */
-  place(entity: Entity): Box;
+  drawCollision(pen: Pen, camera: Camera): void;
   tileChanged?(cell: Cell): void;
 }
-
-export type PainterClass = new (level: Level, world: World) => Painter;

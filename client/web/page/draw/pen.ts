@@ -1,6 +1,12 @@
 import type { Box, Point } from "../../src/index.js";
 
 export type Pen = CanvasRenderingContext2D;
+/** A path, or the text that SVG has for one. */
+export type Shape = Path2D | string;
+
+export function toPath(shape: Shape): Path2D {
+  return typeof shape === "string" ? new Path2D(shape) : shape;
+}
 
 /** Undoes whatever `draw` does to the pen's transform, clip and styles. */
 export function aside(pen: Pen, draw: () => void): void {
@@ -9,16 +15,16 @@ export function aside(pen: Pen, draw: () => void): void {
   pen.restore();
 }
 
-export function fill(pen: Pen, path: Path2D, colour: string): void {
+export function fill(pen: Pen, shape: Shape, colour: string, rule?: CanvasFillRule): void {
   pen.fillStyle = colour;
-  pen.fill(path);
+  pen.fill(toPath(shape), rule);
 }
 
-export function stroke(pen: Pen, path: Path2D, colour: string, width: number): void {
+export function stroke(pen: Pen, shape: Shape, colour: string, width: number): void {
   pen.strokeStyle = colour;
   pen.lineWidth = width;
   pen.lineCap = pen.lineJoin = "round";
-  pen.stroke(path);
+  pen.stroke(toPath(shape));
 }
 
 export function oval(x: number, y: number, radiusX: number, radiusY = radiusX): Path2D {
@@ -33,15 +39,6 @@ export function rounded({ x, y, width, height }: Box, radius = 0): Path2D {
   return path;
 }
 
-/** A negative margin shrinks it. */
-export function grown({ x, y, width, height }: Box, margin: number): Box {
-  return { x: x - margin, y: y - margin, width: width + 2 * margin, height: height + 2 * margin };
-}
-
-export function overlap(a: Box, b: Box): boolean {
-  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
-}
-
 export function polygon(corners: readonly Point[]): Path2D {
   const path = polyline(corners);
   path.closePath();
@@ -54,10 +51,10 @@ export function polyline(points: readonly Point[]): Path2D {
   return path;
 }
 
-/** Also covers the hairline that smoothing would leave between it and its neighbours. */
-export function fillSeamless(pen: Pen, path: Path2D, colour: string): void {
-  fill(pen, path, colour);
-  stroke(pen, path, colour, 0.6);
+export function joined(shapes: readonly Shape[]): Path2D {
+  const path = new Path2D();
+  for (const shape of shapes) path.addPath(toPath(shape));
+  return path;
 }
 
 export function pathOf(boxes: readonly Box[]): Path2D {

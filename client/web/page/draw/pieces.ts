@@ -1,6 +1,7 @@
 import type { Box } from "../../src/index.js";
 import type { Camera } from "./camera.js";
-import { aside, grown, overlap, type Pen } from "./pen.js";
+import { grown, overlap } from "./geometry.js";
+import { aside, type Pen } from "./pen.js";
 
 /** In canvas pixels, so that pieces meet without a seam at any scale. */
 const PIECE = 256;

@@ -1,4 +1,5 @@
-import type { Box, Point, Size } from "../../src/index.js";
+import type { Box, Point } from "../../src/index.js";
+import { boundsOf, cornersOf } from "./geometry.js";
 import type { Pen } from "./pen.js";
 
 /** How the world is laid on a flat picture, whose unit is about one pixel of the world. */
@@ -42,11 +43,6 @@ export class Projection {
     return boundsOf(cornersOf({ ...box, y: top, height }).map((it) => this.onGround(it)));
   }
 
-  /** How much ground a picture of this size spans. */
-  span(size: Size): Size {
-    return this.under({ x: 0, y: 0, width: size.width, height: size.height });
-  }
-
   /** Has the pen draw on the ground at this elevation, in the world's own pixels. */
   lay(pen: Pen, elevation: number): void {
     const { east, south, lift } = this;
@@ -55,22 +51,3 @@ export class Projection {
 }
 
 export const FLAT = new Projection({ x: 1, y: 0 }, { x: 0, y: 1 }, 0);
-
-/** Clockwise from the north-west. */
-export function cornersOf({ x, y, width, height }: Box): [Point, Point, Point, Point] {
-  return [
-    { x, y },
-    { x: x + width, y },
-    { x: x + width, y: y + height },
-    { x, y: y + height },
-  ];
-}
-
-export function boundsOf(points: readonly Point[]): Box {
-  let [x, y, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const point of points) {
-    [x, right] = [Math.min(x, point.x), Math.max(right, point.x)];
-    [y, bottom] = [Math.min(y, point.y), Math.max(bottom, point.y)];
-  }
-  return { x, y, width: right - x, height: bottom - y };
-}

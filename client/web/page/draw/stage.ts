@@ -1,13 +1,14 @@
 import { centreOf, clamp } from "../../src/geometry.js";
-import type { Box, Cell, Level, Point, WorldKind } from "../../src/index.js";
+import type { Box, Cell, Level, Point, World, WorldKind } from "../../src/index.js";
 import { Camera } from "./camera.js";
 import { Clearing } from "./clearing.js";
 import { Cast } from "./figures/cast.js";
+import { placeOf } from "./figures/entities.js";
 import { drawHits } from "./health.js";
 import { IsometricPainter } from "./isometric/painter.js";
 import { drawLabels } from "./labels.js";
 import { drawOverlay } from "./overlay.js";
-import type { Painter, PainterClass } from "./painter.js";
+import type { Painter } from "./painter.js";
 import { aside, type Pen } from "./pen.js";
 import { FLAT, type Projection } from "./projection.js";
 import type { Scene } from "./scene.js";
@@ -15,7 +16,7 @@ import { SectorPainter } from "./sectors/painter.js";
 import { SideViewPainter } from "./side_view/painter.js";
 import { TopDownPainter } from "./top_down/painter.js";
 
-const PAINTERS: Record<WorldKind, PainterClass> = {
+const PAINTERS: Record<WorldKind, new (level: Level, world: World) => Painter> = {
   "top-down": TopDownPainter,
   "side-view": SideViewPainter,
   isometric: IsometricPainter,
@@ -36,9 +37,9 @@ export class Stage {
   /** In CSS pixels: the middle of the player's figure, or of a spectator's view. */
   playerOnScreen: Point = { x: 0, y: 0 };
   readonly #pen: Pen;
-  readonly #cast = new Cast();
   readonly #clearing = new Clearing();
   #painter: Painter | undefined;
+  #cast: Cast | undefined;
   #zoom = 1;
   #eye: { elevation: number; at: number } | undefined;
 
@@ -63,7 +64,7 @@ export class Stage {
   }
 
   draw(scene: Scene): void {
-    const [pen, cast] = [this.#pen, this.#cast];
+    const pen = this.#pen;
     const { world, frame } = scene;
     if (this.#painter?.level !== frame.level) {
       this.#painter = new PAINTERS[world.kind](frame.level, world);
@@ -71,9 +72,10 @@ export class Stage {
     }
     const painter = this.#painter;
     const focus = painter.projection.at(frame.camera, this.#follow(frame.camera.elevation));
-    const camera = this.#aim(painter, focus, scene);
+    const own = frame.self && placeOf(painter.projection, frame.self);
+    const camera = this.#aim(painter, focus, own, scene);
     const { scale, origin, density } = camera;
-    cast.gather(scene, painter, camera.sight);
+    const cast = (this.#cast = new Cast(scene, painter.projection, camera.sight, this.#cast));
 
     pen.resetTransform();
     pen.fillStyle = BACKDROP;
@@ -85,16 +87,21 @@ export class Stage {
     pen.setTransform(density, 0, 0, density, 0, 0);
     drawLabels(pen, camera, cast.places, scene);
     drawHits(pen, camera, cast.places, scene.hits ?? []);
-    this.playerOnScreen = camera.onScreen(frame.self ? centreOf(painter.place(frame.self)) : focus);
+    this.playerOnScreen = camera.onScreen(own ? centreOf(own) : focus);
   }
 
-  #aim(painter: Painter, focus: Point, { world, frame, covers = [] }: Scene): Camera {
+  /** `own` is where the player's figure is in the picture. */
+  #aim(
+    painter: Painter,
+    focus: Point,
+    own: Box | undefined,
+    { world, covers = [] }: Scene,
+  ): Camera {
     const [density, subject] = [this.#fitCanvas(), { painter, view: world.view }];
     const cameraAt = (centring: number) =>
       new Camera(this.canvas, density, focus, subject, this.#zoom, centring);
-    if (!frame.self) return cameraAt(0);
-    const place = painter.place(frame.self);
-    const figureAt = (centring: number) => figureOnScreen(cameraAt(centring), place);
+    if (!own) return cameraAt(0);
+    const figureAt = (centring: number) => figureOnScreen(cameraAt(centring), own);
     return cameraAt(this.#clearing.share(figureAt, covers, performance.now()));
   }
 

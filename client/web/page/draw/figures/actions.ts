@@ -23,16 +23,17 @@ const SWINGS: Record<Stage, number> = {
 const HAND = 13;
 /** Half the length of the arc that a swing draws. */
 const SWEEP = 26;
+const STAR = "l1.6 3.4l3.4 1.6l-3.4 1.6l-1.6 3.4l-1.6 -3.4l-3.4 -1.6l3.4 -1.6z";
 
 function lined(pen: Pen, path: string, colour: string, width: number): void {
-  stroke(pen, new Path2D(path), INK, width + 2.6);
-  stroke(pen, new Path2D(path), colour, width);
+  stroke(pen, path, INK, width + 2.6);
+  stroke(pen, path, colour, width);
 }
 
 function sword(pen: Pen, { colour, entity }: Pose): void {
   pen.translate(HAND - 1, 2);
   pen.rotate(SWINGS[entity.stage]);
-  solid(pen, new Path2D("M4 -2.4H19l5 2.4l-5 2.4H4z"), STAGE_COLOURS[entity.stage]);
+  solid(pen, "M4 -2.4H19l5 2.4l-5 2.4H4z", STAGE_COLOURS[entity.stage]);
   lined(pen, "M4 -4.5v9", "#cf9558", 1.6);
   solid(pen, oval(0, 0, 3), colour);
 }
@@ -59,34 +60,30 @@ function swing(pen: Pen, pose: Pose): void {
 function lance(pen: Pen, { colour, entity: { stage } }: Pose): void {
   const tint = STAGE_COLOURS[stage];
   if (stage === "action") {
-    stroke(pen, new Path2D("M-17 -8h-16M-19 0h-24M-17 8h-16M22 -15q22 15 0 30"), tint, 2.4);
+    stroke(pen, "M-17 -8h-16M-19 0h-24M-17 8h-16M22 -15q22 15 0 30", tint, 2.4);
   } else if (stage === "build_up") {
-    stroke(pen, new Path2D("M29 -2l5 6l-5 6M37 -2l5 6l-5 6"), tint, 2.2);
+    stroke(pen, "M29 -2l5 6l-5 6M37 -2l5 6l-5 6", tint, 2.2);
   }
   pen.translate(stage === "build_up" ? -2 : HAND - 2, 5);
   if (stage === "recovery") pen.rotate(0.35);
   lined(pen, "M-10 0H4", "#cf9558", 2);
-  solid(pen, new Path2D("M4 -5.5L28 0L4 5.5z"), tint);
+  solid(pen, "M4 -5.5L28 0L4 5.5z", tint);
   solid(pen, oval(0, 0, 3), colour);
 }
 
 function bow(pen: Pen, { entity: { stage } }: Pose): void {
   const tint = STAGE_COLOURS[stage];
   const nock = stage === "build_up" ? 6 : 16;
-  stroke(pen, new Path2D(`M16 -13L${nock} 0L16 13`), "#f3f5fa", 1.1);
+  stroke(pen, `M16 -13L${nock} 0L16 13`, "#f3f5fa", 1.1);
   lined(pen, "M16 -13q14 13 0 26", tint, 2.4);
   if (stage === "build_up") lined(pen, "M6 0h26m-4 -3l4 3l-4 3", "#f3f5fa", 1.2);
-  if (stage === "action") stroke(pen, new Path2D("M29 0h11M28 -6l8 -4M28 6l8 4"), tint, 2.4);
+  if (stage === "action") stroke(pen, "M29 0h11M28 -6l8 -4M28 6l8 4", tint, 2.4);
 }
 
 function shield(pen: Pen, { entity: { stage } }: Pose): void {
   const isUp = stage === "action" || stage === "none";
-  if (isUp) stroke(pen, new Path2D("M18 -19q16 19 0 38"), "rgb(143 208 255 / 0.8)", 2.4);
-  solid(
-    pen,
-    new Path2D("M11 -14q11 2 11 14t-11 14q3 -14 0 -28z"),
-    isUp ? "#62b8ff" : STAGE_COLOURS[stage],
-  );
+  if (isUp) stroke(pen, "M18 -19q16 19 0 38", "rgb(143 208 255 / 0.8)", 2.4);
+  solid(pen, "M11 -14q11 2 11 14t-11 14q3 -14 0 -28z", isUp ? "#62b8ff" : STAGE_COLOURS[stage]);
   fill(pen, oval(17.5, 0, 1.8, 3), "#f3f5fa");
 }
 
@@ -100,15 +97,9 @@ const HELD: Partial<Record<ActionState, (pen: Pen, pose: Pose) => void>> = {
 
 function drawStars(pen: Pen, { box, seconds }: Pose): void {
   for (const lead of [0, 2.1, 4.2]) {
-    const [x, y] = [
-      Math.cos(seconds * 6 + lead) * 14,
-      box.y - 2 + Math.sin(seconds * 6 + lead) * 3.5,
-    ];
-    solid(
-      pen,
-      new Path2D(`M${x} ${y - 5}l1.6 3.4l3.4 1.6l-3.4 1.6l-1.6 3.4l-1.6 -3.4l-3.4 -1.6l3.4 -1.6z`),
-      "#ffe14d",
-    );
+    const angle = seconds * 6 + lead;
+    const [x, y] = [Math.cos(angle) * 14, box.y - 2 + Math.sin(angle) * 3.5];
+    solid(pen, `M${x} ${y - 5}${STAR}`, "#ffe14d");
   }
 }
 

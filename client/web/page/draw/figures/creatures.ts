@@ -1,6 +1,7 @@
 import type { Point } from "../../../src/index.js";
 import { INK } from "../colours.js";
-import { aside, fill, grown, oval, type Pen, stroke } from "../pen.js";
+import { grown } from "../geometry.js";
+import { aside, fill, oval, type Pen, stroke } from "../pen.js";
 import { drawAction, postureOfAction } from "./actions.js";
 import { type Figure, type Pose, shaded, solid, UNITS } from "./figure.js";
 import { type Eyes, postureOfMove } from "./moves.js";
@@ -55,17 +56,16 @@ function drawEyes(pen: Pen, { seconds, entity }: Pose, face: Point, eyes: Eyes):
   for (const side of SIDES) {
     const [x, y] = [face.x + side * 4, face.y];
     if (eyes === "shut" || isBlinking) {
-      stroke(pen, new Path2D(`M${x - 2} ${y}q2 2 4 0`), INK, 1.4);
+      stroke(pen, `M${x - 2} ${y}q2 2 4 0`, INK, 1.4);
     } else if (eyes === "crossed") {
-      stroke(pen, new Path2D(`M${x - 2} ${y - 2}l4 4m0 -4l-4 4`), INK, 1.5);
+      stroke(pen, `M${x - 2} ${y - 2}l4 4m0 -4l-4 4`, INK, 1.5);
     } else if (eyes === "wide") {
       solid(pen, oval(x, y, 3.4), "#fffaf0");
       fill(pen, oval(x, y + 1, 1.3), INK);
     } else if (eyes !== "none") {
       fill(pen, oval(x, y, 1.9, 3), INK);
       fill(pen, oval(x + 0.5, y - 1.2, 0.7), "#fff");
-      if (eyes === "fierce")
-        stroke(pen, new Path2D(`M${x - side * 2} ${y - 3}l${side * 5} -2`), INK, 1.5);
+      if (eyes === "fierce") stroke(pen, `M${x - side * 2} ${y - 3}l${side * 5} -2`, INK, 1.5);
     }
   }
 }
@@ -86,7 +86,7 @@ export const PERSON: Figure = {
     radius: 10,
     before(pen, top) {
       solid(pen, oval(0, top + 2, 13, 3.4), "#e9c46a");
-      solid(pen, new Path2D(`M-7 ${top + 2}q0 -8 7 -8t7 8q-7 2 -14 0z`), "#f4d88a");
+      solid(pen, `M-7 ${top + 2}q0 -8 7 -8t7 8q-7 2 -14 0z`, "#f4d88a");
     },
   }),
 };
@@ -111,7 +111,7 @@ export const BIRD: Figure = {
       for (const x of [-4, 4, 0]) solid(pen, oval(x, top - 1 + Math.abs(x) / 3, 2.8, 4), "#f0564a");
     },
     before(pen, _top, { x, y }) {
-      fill(pen, new Path2D(`M${x - 3.5} ${y + 3}h7l-3.5 5z`), "#f79a2e");
+      fill(pen, `M${x - 3.5} ${y + 3}h7l-3.5 5z`, "#f79a2e");
     },
   }),
 };

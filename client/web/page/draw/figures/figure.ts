@@ -1,6 +1,6 @@
 import type { Box, Entity } from "../../../src/index.js";
 import { INK } from "../colours.js";
-import { fill, type Pen, rounded, stroke } from "../pen.js";
+import { fill, joined, type Pen, rounded, type Shape, stroke, toPath } from "../pen.js";
 
 /** What a figure is drawn from. Its box is 24 units on its shorter side, and centred on 0, 0. */
 export interface Pose {
@@ -34,7 +34,8 @@ export interface Figure {
 export const UNITS = 24;
 export const LINE = 1.6;
 
-export function solid(pen: Pen, path: Path2D, colour: string): void {
+export function solid(pen: Pen, shape: Shape, colour: string): void {
+  const path = toPath(shape);
   fill(pen, path, colour);
   stroke(pen, path, INK, LINE);
 }
@@ -43,9 +44,7 @@ export function solid(pen: Pen, path: Path2D, colour: string): void {
 export function shaded(pen: Pen, box: Box, radius: number, colour: string): void {
   const body = rounded(box, radius);
   fill(pen, body, colour);
-  const underside = new Path2D(body);
-  underside.addPath(rounded({ ...box, height: box.height - 4 }, radius));
-  pen.fillStyle = "rgb(40 20 70 / 0.22)";
-  pen.fill(underside, "evenodd");
+  const top = rounded({ ...box, height: box.height - 4 }, radius);
+  fill(pen, joined([body, top]), "rgb(40 20 70 / 0.22)", "evenodd");
   stroke(pen, body, INK, LINE);
 }

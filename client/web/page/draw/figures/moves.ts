@@ -40,7 +40,7 @@ export function sideOf(angle: number): number {
 
 function streaks(y: number, length: number): Posture["scenery"] {
   const lines = `M-7 ${y}v${length * 0.7}M0 ${y}v${length}M7 ${y}v${length * 0.7}`;
-  return (pen) => stroke(pen, new Path2D(lines), AIR, 1.6);
+  return (pen) => stroke(pen, lines, AIR, 1.6);
 }
 
 /** Three dots that take turns to grow, on their way from `from` by `way`. */
@@ -48,11 +48,8 @@ function puffs(from: Point, way: Point, seconds: number, colour: string): Postur
   return (pen) => {
     for (const lead of [0.1, 0.43, 0.76]) {
       const age = (seconds * 2.4 + lead) % 1;
-      fill(
-        pen,
-        oval(from.x + way.x * age, from.y + way.y * age, 0.6 + Math.sin(age * Math.PI) * 2.4),
-        colour,
-      );
+      const radius = 0.6 + Math.sin(age * Math.PI) * 2.4;
+      fill(pen, oval(from.x + way.x * age, from.y + way.y * age, radius), colour);
     }
   };
 }
@@ -60,13 +57,9 @@ function puffs(from: Point, way: Point, seconds: number, colour: string): Postur
 function canopy(top: number): Posture["scenery"] {
   const hem = top - 10;
   return (pen) => {
-    stroke(pen, new Path2D(`M-21 ${hem}L-12 ${top + 3}M21 ${hem}L12 ${top + 3}`), "#f3f5fa", 1.2);
-    solid(
-      pen,
-      new Path2D(`M-22 ${hem}c4 -18 40 -18 44 0q-7 -4 -14 0q-8 -4 -16 0q-7 -4 -14 0z`),
-      "#ff6b6b",
-    );
-    solid(pen, new Path2D(`M-8 ${hem}q1 -11 8 -13.5q7 2.5 8 13.5q-8 -4 -16 0z`), "#fffaf0");
+    stroke(pen, `M-21 ${hem}L-12 ${top + 3}M21 ${hem}L12 ${top + 3}`, "#f3f5fa", 1.2);
+    solid(pen, `M-22 ${hem}c4 -18 40 -18 44 0q-7 -4 -14 0q-8 -4 -16 0q-7 -4 -14 0z`, "#ff6b6b");
+    solid(pen, `M-8 ${hem}q1 -11 8 -13.5q7 2.5 8 13.5q-8 -4 -16 0z`, "#fffaf0");
   };
 }
 
@@ -119,7 +112,7 @@ const POSTURES: Partial<Record<MoveState, (pose: Pose) => Posture>> = {
     eyes: "shut",
     feet: pair(12, 0),
     scenery(pen) {
-      const snore = new Path2D(`M13 ${box.y}h5l-5 5h5M21 ${box.y - 6}h4l-4 4h4`);
+      const snore = `M13 ${box.y}h5l-5 5h5M21 ${box.y - 6}h4l-4 4h4`;
       stroke(pen, snore, INK, 3.2);
       stroke(pen, snore, "#f3f5fa", 1.4);
     },

@@ -1,7 +1,7 @@
 import { INK } from "../colours.js";
 import { type Figure, LINE, shaded, solid, UNITS } from "./figure.js";
-import { fill, grown, oval, rounded, stroke } from "../pen.js";
-import { cornersOf } from "../projection.js";
+import { cornersOf, grown } from "../geometry.js";
+import { fill, joined, oval, rounded, stroke } from "../pen.js";
 
 export const CRATE: Figure = {
   colour: "#dba15f",
@@ -10,13 +10,9 @@ export const CRATE: Figure = {
     fill(pen, rounded({ ...box, x: box.x + 2, y: box.y + 3 }, 3), shadow);
     shaded(pen, grown(box, -0.6), 2.5, colour);
     const lid = grown({ ...box, height: box.height - 4 }, -4);
-    const braces = rounded(lid);
-    braces.addPath(
-      new Path2D(
-        `M${lid.x} ${lid.y}l${lid.width} ${lid.height}m0 ${-lid.height}l${-lid.width} ${lid.height}`,
-      ),
-    );
-    stroke(pen, braces, "rgb(80 40 10 / 0.55)", LINE);
+    const { x, y, width, height } = lid;
+    const braces = `M${x} ${y}l${width} ${height}m0 ${-height}l${-width} ${height}`;
+    stroke(pen, joined([rounded(lid), braces]), "rgb(80 40 10 / 0.55)", LINE);
   },
 };
 
@@ -38,15 +34,14 @@ export const COIN = floating((pen, { colour, seconds, entity }) => {
 }, "#ffd43b");
 
 export const KEY = floating((pen, { colour }) => {
-  const key = new Path2D("M-2 0H11v5M6 0v4");
-  key.addPath(oval(-6.5, 0, 4.5));
+  const key = joined(["M-2 0H11v5M6 0v4", oval(-6.5, 0, 4.5)]);
   stroke(pen, key, INK, 6);
   stroke(pen, key, colour, 3);
 }, "#ffd43b");
 
 export const GEM = floating((pen, { colour }) => {
-  solid(pen, new Path2D("M-6 -8H6L11 -2L0 10L-11 -2Z"), colour);
-  stroke(pen, new Path2D("M-9 -2H9M-3 -7L-4 -2L0 8L4 -2L3 -7"), "rgb(255 255 255 / 0.65)", 1);
+  solid(pen, "M-6 -8H6L11 -2L0 10L-11 -2Z", colour);
+  stroke(pen, "M-9 -2H9M-3 -7L-4 -2L0 8L4 -2L3 -7", "rgb(255 255 255 / 0.65)", 1);
 }, "#56dff0");
 
 export const PLATE: Figure = {
@@ -73,7 +68,7 @@ export const DOOR: Figure = {
     }
     shaded(pen, grown(box, -0.5), 1.5, colour);
     for (let x = box.x + 6; x < box.x + box.width - 3; x += 6) {
-      stroke(pen, new Path2D(`M${x} ${box.y + 3}v${box.height - 9}`), "rgb(20 20 50 / 0.4)", LINE);
+      stroke(pen, `M${x} ${box.y + 3}v${box.height - 9}`, "rgb(20 20 50 / 0.4)", LINE);
     }
   },
 };
@@ -84,7 +79,7 @@ export const SIGN: Figure = {
     fill(pen, oval(1, 11, 7, 2.4), shadow);
     solid(pen, rounded({ x: -2, y: 0, width: 4, height: 11 }, 1), "#946036");
     solid(pen, rounded({ x: -11, y: -11, width: 22, height: 14 }, 2.5), colour);
-    stroke(pen, new Path2D("M-6 -6.5h12M-6 -2h8"), "#946036", LINE);
+    stroke(pen, "M-6 -6.5h12M-6 -2h8", "#946036", LINE);
   },
 };
 
@@ -100,7 +95,7 @@ export const SHOT: Figure = {
   colour: "#ffe9a8",
   draw(pen, { colour, aim }) {
     pen.rotate(aim);
-    fill(pen, new Path2D("M0 -9L-52 0L0 9Z"), "rgb(255 170 70 / 0.55)");
+    fill(pen, "M0 -9L-52 0L0 9Z", "rgb(255 170 70 / 0.55)");
     solid(pen, oval(0, 0, 13, 10), colour);
   },
 };
@@ -110,7 +105,7 @@ export const SPRING: Figure = {
   draw(pen, { box, colour }) {
     // As wide as its box, however low that is.
     pen.transform(box.width / UNITS, 0, 0, box.width / UNITS, 0, box.y + box.height);
-    const coil = new Path2D("M-6 -3l12 -2.5l-12 -2.5l12 -2.5");
+    const coil = "M-6 -3l12 -2.5l-12 -2.5l12 -2.5";
     stroke(pen, coil, INK, 4);
     stroke(pen, coil, "#dfe2ec", 1.8);
     solid(pen, rounded({ x: -9, y: -3, width: 18, height: 3 }, 1), "#8793b2");
@@ -139,11 +134,9 @@ export const TOKEN: Figure = {
     if (!entity.solid) pen.globalAlpha = 0.75;
     else fill(pen, rounded({ ...box, x: box.x + 2, y: box.y + 3 }, 4), shadow);
     shaded(pen, grown(box, -0.6), 4, colour);
-    Object.assign(pen, {
-      font: "700 13px system-ui, sans-serif",
-      textAlign: "center",
-      fillStyle: INK,
-    });
+    pen.font = "700 13px system-ui, sans-serif";
+    pen.textAlign = "center";
+    pen.fillStyle = INK;
     pen.fillText((Array.from(entity.kind.name)[0] ?? "").toUpperCase(), 0, 3);
   },
 };

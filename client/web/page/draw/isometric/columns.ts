@@ -1,4 +1,6 @@
+import { clamp } from "../../../src/geometry.js";
 import { type Cell, Heading, type Level, type Point, type TileKind } from "../../../src/index.js";
+import { cellsAround } from "../tiles/grid.js";
 import { materialOf } from "../tiles/materials.js";
 
 /** The elevations of a cell's corners, clockwise from the north-west. */
@@ -11,7 +13,6 @@ const UPHILL: Record<Heading, Corners> = {
   [Heading.SOUTH]: [0, 0, 1, 1],
   [Heading.WEST]: [1, 0, 0, 1],
 };
-const AROUND = [-1, 0, 1].flatMap((down) => [-1, 0, 1].map((across) => [across, down] as const));
 
 function floorOf({ floorHeight, ramp }: TileKind): Corners {
   const [a, b, c, d] = UPHILL[ramp?.heading ?? Heading.NORTH];
@@ -62,22 +63,15 @@ export class Columns {
   elevationAt(cell: Cell, point: Point): number {
     const [northWest, northEast, , southWest] = this.floorAt(cell);
     const { x, y, width, height } = this.level.boxOf(cell);
-    const share = (offset: number) => Math.min(Math.max(offset, 0), 1);
-    return (
-      northWest +
-      (northEast - northWest) * share((point.x - x) / width) +
-      (southWest - northWest) * share((point.y - y) / height)
-    );
+    const eastward = clamp((point.x - x) / width, 0, 1);
+    const southward = clamp((point.y - y) / height, 0, 1);
+    return northWest + (northEast - northWest) * eastward + (southWest - northWest) * southward;
   }
 
-  #floorsAround({ column, row }: Cell, own: TileKind): number[] {
-    const near = AROUND.map(([across, down]) =>
-      this.level.kindAt({ column: column + across, row: row + down }),
-    );
+  #floorsAround(cell: Cell, own: TileKind): number[] {
+    const near = cellsAround(cell).map((it) => this.level.kindAt(it));
     const floors = near.flatMap((kind) => (kind && !kind.solid ? floorOf(kind) : []));
-    return [
-      ...floors.map((floor) => Math.max(floor, Math.min(own.floorHeight, 0))),
-      ...(floors.length > 0 ? [] : [own.floorHeight]),
-    ];
+    if (floors.length === 0) return [own.floorHeight];
+    return floors.map((floor) => Math.max(floor, Math.min(own.floorHeight, 0)));
   }
 }

@@ -4,23 +4,19 @@ import type { Camera } from "../camera.js";
 import { COLLISION } from "../colours.js";
 import type { Cast } from "../figures/cast.js";
 import type { Painter } from "../painter.js";
-import { aside, fill, grown, overlap, pathOf, type Pen, polygon, stroke } from "../pen.js";
+import { cornersOf, grown, overlap } from "../geometry.js";
+import { aside, fill, pathOf, type Pen, polygon, stroke } from "../pen.js";
 import { Pieces } from "../pieces.js";
-import { cornersOf } from "../projection.js";
 import { clipBehind, type Edge } from "../raised/horizon.js";
-import { drawStanding, placeStanding, type Relief } from "../raised/standing.js";
+import { drawStanding, type Relief } from "../raised/standing.js";
 import type { Scene } from "../scene.js";
 import { surroundings, zoomFor } from "../tiles/grid.js";
 import { isTrigger, materialOf } from "../tiles/materials.js";
 import { drawTrigger } from "../tiles/triggers.js";
-import { Columns, type Corners } from "./columns.js";
+import { Columns } from "./columns.js";
 import { forEachColumn, ISOMETRIC, paintTerrain, treeBox } from "./terrain.js";
 
 const SKY = ["#27355c", "#5a76a8"] as const;
-
-function outlineOf(tile: Box, elevations: Corners): Point[] {
-  return cornersOf(tile).map((corner, at) => ISOMETRIC.at(corner, elevations[at]));
-}
 
 /** Near enough to the outline of a tree's leaves. */
 function crownOf({ x, y, width, height }: Box): Edge[] {
@@ -40,10 +36,8 @@ export class IsometricPainter implements Painter, Relief {
 
   constructor(readonly level: Level) {
     const columns = (this.#columns = new Columns(level));
-    this.bounds = grown(
-      ISOMETRIC.around(level.bounds, columns.base, columns.highest),
-      level.tile.width,
-    );
+    const whole = ISOMETRIC.around(level.bounds, columns.base, columns.highest);
+    this.bounds = grown(whole, level.tile.width);
     this.zoom = zoomFor(level);
     this.#terrain = new Pieces(this.bounds, (pen, box) => paintTerrain(pen, columns, box));
   }
@@ -74,7 +68,7 @@ export class IsometricPainter implements Painter, Relief {
     forEachColumn(this.#columns, sight, (cell, kind) => {
       const [tile, floor] = [this.level.boxOf(cell), this.#columns.floorAt(cell)];
       if (!overlap(sight, ISOMETRIC.around(tile, floor[0]))) return;
-      grid.addPath(polygon(outlineOf(tile, floor)));
+      grid.addPath(polygon(cornersOf(tile).map((corner, at) => ISOMETRIC.at(corner, floor[at]))));
       aside(pen, () => {
         ISOMETRIC.lay(pen, floor[0]);
         fill(pen, pathOf(this.level.solidBoxes(cell)), COLLISION.solid);
@@ -85,10 +79,6 @@ export class IsometricPainter implements Painter, Relief {
       pen.fillText([...new Set(floor)].sort((a, b) => a - b).join("–"), x, y + 3 * pixel);
     });
     stroke(pen, grid, COLLISION.grid, pixel);
-  }
-
-  place(entity: Entity): Box {
-    return placeStanding(ISOMETRIC, entity);
   }
 
   tileChanged(cell: Cell): void {
@@ -112,28 +102,23 @@ export class IsometricPainter implements Painter, Relief {
     const edges: Edge[] = [];
     const reach = this.#columns.highest - elevation + seen.width;
     const cells = level.cellsUnder({ ...centre, width: reach, height: reach });
-    level.forEachCell(
-      {
-        ...cells,
-        width: Math.min(cells.width, level.cells.width),
-        height: Math.min(cells.height, level.cells.height),
-      },
-      (cell, kind) => {
-        const tile = level.boxOf(cell);
-        const across = ISOMETRIC.at(tile).x;
-        if (across + tile.width < seen.x || across - tile.height > seen.x + seen.width) return;
-        const tops = this.#columns.topAt(cell);
-        if (materialOf(kind)?.form === "tree" && tops[0] + tile.width > elevation)
-          edges.push(...crownOf(treeBox(this.#columns, cell)));
-        if (Math.max(...tops) <= elevation + 1 || overlap(tile, grown(footprint, -2))) return;
-        const [northWest, northEast, , southWest] = cornersOf(tile);
-        const back = ISOMETRIC.at(northWest, tops[0]);
-        edges.push(
-          [ISOMETRIC.at(southWest, tops[3]), back],
-          [back, ISOMETRIC.at(northEast, tops[1])],
-        );
-      },
-    );
+    cells.width = Math.min(cells.width, level.cells.width);
+    cells.height = Math.min(cells.height, level.cells.height);
+    level.forEachCell(cells, (cell, kind) => {
+      const tile = level.boxOf(cell);
+      const across = ISOMETRIC.at(tile).x;
+      if (across + tile.width < seen.x || across - tile.height > seen.x + seen.width) return;
+      const tops = this.#columns.topAt(cell);
+      if (materialOf(kind)?.form === "tree" && tops[0] + tile.width > elevation)
+        edges.push(...crownOf(treeBox(this.#columns, cell)));
+      if (Math.max(...tops) <= elevation + 1 || overlap(tile, grown(footprint, -2))) return;
+      const [northWest, northEast, , southWest] = cornersOf(tile);
+      const back = ISOMETRIC.at(northWest, tops[0]);
+      edges.push(
+        [ISOMETRIC.at(southWest, tops[3]), back],
+        [back, ISOMETRIC.at(northEast, tops[1])],
+      );
+    });
     return edges;
   }
 

@@ -1,20 +1,11 @@
 import { centreOf } from "../../../src/geometry.js";
 import type { Box, Cell, Point, TileKind } from "../../../src/index.js";
-import { INK } from "../colours.js";
-import {
-  aside,
-  fill,
-  fillSeamless,
-  grown,
-  overlap,
-  pathOf,
-  type Pen,
-  polygon,
-  polyline,
-  stroke,
-} from "../pen.js";
-import { cornersOf, Projection } from "../projection.js";
+import { INK, shade } from "../colours.js";
+import { aside, fill, pathOf, type Pen, polygon, polyline, stroke } from "../pen.js";
+import { along, cornersOf, grown, overlap } from "../geometry.js";
+import { Projection } from "../projection.js";
 import { DEEPEST_DROP_SHADE, paintDrop } from "../raised/drop.js";
+import { cellBeside } from "../tiles/grid.js";
 import { type Ground, materialOf, PLAIN_GROUND } from "../tiles/materials.js";
 import { PATTERN_TILE } from "../tiles/patch.js";
 import { TEXTURES } from "../tiles/textures.js";
@@ -41,7 +32,6 @@ const SIDES: Record<Ground["texture"], string> = {
 const BED: Look = { top: "#c9b98d", side: "#a8946a", detail: "#b3a275", texture: "pebbles" };
 /** The light is in the west. */
 const SHADES = { south: 0.14, east: 0.38 };
-const shade = (alpha: number) => `rgb(24 26 66 / ${alpha})`;
 
 function lookOf(kind: TileKind): Look {
   if (kind.water) return BED;
@@ -78,23 +68,9 @@ export function paintTerrain(pen: Pen, columns: Columns, box: Box): void {
     const [south, east] = [beside(columns, cell, 0, 1), beside(columns, cell, 1, 0)];
     const isBare = !kind.solid && !kind.ladder && !kind.water;
     if (isBare && !shows(Math.min(...south, ...east, ...tops), Math.max(...tops))) return;
-    const [, northEast, southEast, southWest] = cornersOf(tile);
-    paintSide(
-      pen,
-      [southWest, southEast],
-      [south[0], south[1]],
-      [tops[3], tops[2]],
-      look,
-      SHADES.south,
-    );
-    paintSide(
-      pen,
-      [southEast, northEast],
-      [east[3], east[0]],
-      [tops[2], tops[1]],
-      look,
-      SHADES.east,
-    );
+    const post = (at: 1 | 2 | 3, low: number) => ({ ...cornersOf(tile)[at], low, high: tops[at] });
+    paintSide(pen, post(3, south[0]), post(2, south[1]), look, SHADES.south);
+    paintSide(pen, post(2, east[3]), post(1, east[0]), look, SHADES.east);
     aside(pen, () => paintTop(pen, columns, cell, look));
     paintRims(pen, columns, cell);
     if (materialOf(kind)?.form === "tree") paintTree(pen, cell, treeBox(columns, cell));
@@ -104,36 +80,26 @@ export function paintTerrain(pen: Pen, columns: Columns, box: Box): void {
   });
 }
 
-function beside(columns: Columns, { column, row }: Cell, across: number, down: number): Corners {
-  return columns.topAt({ column: column + across, row: row + down });
+function beside(columns: Columns, cell: Cell, across: number, down: number): Corners {
+  return columns.topAt(cellBeside(cell, across, down));
 }
 
-function along(from: Point, to: Point, share: number): Point {
-  return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
-}
+/** An upright edge of a column, from the top of the next column to its own. */
+type Post = Point & { low: number; high: number };
 
-type Pair<Item> = readonly [Item, Item];
-
-function paintSide(
-  pen: Pen,
-  [from, to]: Pair<Point>,
-  lows: Pair<number>,
-  highs: Pair<number>,
-  look: Look,
-  dark: number,
-): void {
-  if (highs[0] <= lows[0] && highs[1] <= lows[1]) return;
-  const low = Math.min(...lows, ...highs);
+function paintSide(pen: Pen, from: Post, to: Post, look: Look, dark: number): void {
+  if (from.high <= from.low && to.high <= to.low) return;
+  const low = Math.min(from.low, to.low, from.high, to.high);
   // A little too wide, to cover the hairline that smoothing would leave beside the next.
   const [left, right] = [along(from, to, -0.015), along(from, to, 1.015)];
-  const rim = [ISOMETRIC.at(left, highs[0]), ISOMETRIC.at(right, highs[1])];
+  const rim = [ISOMETRIC.at(left, from.high), ISOMETRIC.at(right, to.high)];
   const face = polygon([...rim, ISOMETRIC.at(right, low), ISOMETRIC.at(left, low)]);
   const length = Math.hypot(to.x - from.x, to.y - from.y);
   fill(pen, face, look.side);
   aside(pen, () => {
     pen.clip(face);
     const [joints, course] = [new Path2D(), length / 4];
-    for (let at = Math.floor(low / course); at * course < Math.max(...highs); ++at) {
+    for (let at = Math.floor(low / course); at * course < Math.max(from.high, to.high); ++at) {
       joints.addPath(polyline([from, to].map((end) => ISOMETRIC.at(end, at * course))));
       for (const share of at % 2 === 0 ? [0.25, 0.75] : [0, 0.5, 1]) {
         const foot = along(from, to, share);
@@ -157,57 +123,42 @@ function layPattern(pen: Pen, tile: Box, [northWest, northEast, , southWest]: Co
 }
 
 const WHOLE = "M0 0h32v32h-32z";
-
-function paintTexture(pen: Pen, cell: Cell, texture: Ground["texture"], colour: string): void {
-  const marks = new Path2D();
-  TEXTURES[texture](marks, cell);
-  stroke(pen, marks, colour, 1);
-}
+/** Of a ramp, by the way that it slopes. */
+const TREADS = {
+  southward: "M3 4h26M3 12h26M3 20h26M3 28h26",
+  eastward: "M4 3v26M12 3v26M20 3v26M28 3v26",
+};
 
 function paintTop(pen: Pen, columns: Columns, cell: Cell, look: Look): void {
   const [tile, tops] = [columns.level.boxOf(cell), columns.topAt(cell)];
-  const whole = new Path2D(WHOLE);
   layPattern(pen, tile, tops);
-  fillSeamless(pen, whole, look.top);
-  if (look.texture && look.detail) paintTexture(pen, cell, look.texture, look.detail);
+  fill(pen, WHOLE, look.top);
+  // To cover the hairline that smoothing would leave between it and its neighbours.
+  stroke(pen, WHOLE, look.top, 0.6);
+  if (look.texture && look.detail) stroke(pen, TEXTURES[look.texture](cell), look.detail, 1);
   // Higher floors are paler, so that two that meet in the picture are told apart.
   const pallor = Math.min(Math.max(tops[0] / tile.width, 0) * 0.05, 0.25);
-  fill(pen, whole, `rgb(255 252 235 / ${pallor + ((cell.column + cell.row) & 1) * 0.05})`);
+  fill(pen, WHOLE, `rgb(255 252 235 / ${pallor + ((cell.column + cell.row) & 1) * 0.05})`);
   const [eastward, southward] = [tops[1] - tops[0], tops[3] - tops[0]];
   if (eastward !== 0 || southward !== 0) {
-    fill(
-      pen,
-      whole,
-      eastward < 0 ? shade(0.2) : southward < 0 ? shade(0.08) : "rgb(255 255 255 / 0.15)",
-    );
-    stroke(
-      pen,
-      new Path2D(
-        eastward === 0 ? "M3 4h26M3 12h26M3 20h26M3 28h26" : "M4 3v26M12 3v26M20 3v26M28 3v26",
-      ),
-      shade(0.22),
-      1.4,
-    );
+    const sunlit = "rgb(255 255 255 / 0.15)";
+    fill(pen, WHOLE, eastward < 0 ? shade(0.2) : southward < 0 ? shade(0.08) : sunlit);
+    stroke(pen, eastward === 0 ? TREADS.southward : TREADS.eastward, shade(0.22), 1.4);
   }
   const [west, north] = [beside(columns, cell, -1, 0), beside(columns, cell, 0, -1)];
   const reach = (rise: number, most: number) =>
     Math.min((Math.max(rise, 0) * 20) / tile.width, most);
-  fill(
-    pen,
-    new Path2D(`M0 0h${reach(west[1] - tops[0], 18)}L${reach(west[2] - tops[3], 18)} 32H0z`),
-    shade(0.2),
-  );
-  fill(
-    pen,
-    new Path2D(`M0 0v${reach(north[3] - tops[0], 4)}L32 ${reach(north[2] - tops[1], 4)}V0z`),
-    shade(0.12),
-  );
+  const fromWest = `M0 0h${reach(west[1] - tops[0], 18)}L${reach(west[2] - tops[3], 18)} 32H0z`;
+  const fromNorth = `M0 0v${reach(north[3] - tops[0], 4)}L32 ${reach(north[2] - tops[1], 4)}V0z`;
+  fill(pen, fromWest, shade(0.2));
+  fill(pen, fromNorth, shade(0.12));
 }
 
 /** A line along each edge of the top that is above its neighbour. */
 function paintRims(pen: Pen, columns: Columns, cell: Cell): void {
   const tile = columns.level.boxOf(cell);
   const [corners, tops] = [cornersOf(tile), columns.topAt(cell)];
+  const topOf = (corner: 0 | 1 | 2 | 3) => ISOMETRIC.at(corners[corner], tops[corner]);
   const edges = [
     [0, 1, beside(columns, cell, 0, -1), 3, 2],
     [0, 3, beside(columns, cell, -1, 0), 1, 2],
@@ -216,15 +167,9 @@ function paintRims(pen: Pen, columns: Columns, cell: Cell): void {
   ] as const;
   for (const [from, to, other, otherFrom, otherTo] of edges) {
     if (tops[from] <= other[otherFrom] && tops[to] <= other[otherTo]) continue;
-    const ends = [from, to].map((corner) => ISOMETRIC.at(corners[corner], tops[corner])) as [
-      Point,
-      Point,
-    ];
+    const ends = [topOf(from), topOf(to)] as const;
     const rim = polyline(ends);
-    const behind = columns.level.kindAt({
-      column: cell.column - Number(to === 3),
-      row: cell.row - Number(to === 1),
-    });
+    const behind = columns.level.kindAt(cellBeside(cell, -Number(to === 3), -Number(to === 1)));
     if (from === 0 && behind && !behind.water)
       paintDrop(pen, ends, Math.min(tops[from] - other[otherFrom], tops[to] - other[otherTo]));
     stroke(pen, rim, from === 0 ? `${INK}b0` : "rgb(255 255 255 / 0.55)", tile.width / 32);
@@ -247,13 +192,8 @@ function paintLadder(pen: Pen, columns: Columns, cell: Cell): void {
   const side = (from: Point, to: Point, across: number, down: number) => {
     const other = Math.max(...beside(columns, cell, across, down));
     const isHidden = other < own && across + down < 0;
-    return {
-      from,
-      to,
-      rise: other - own,
-      foot: isHidden ? own : Math.min(own, other),
-      top: Math.max(own, other),
-    };
+    const foot = isHidden ? own : Math.min(own, other);
+    return { from, to, rise: other - own, foot, top: Math.max(own, other) };
   };
   const sides = [
     side(southWest, southEast, 0, 1),
@@ -292,6 +232,6 @@ function paintShape(pen: Pen, columns: Columns, cell: Cell, kind: TileKind): voi
 
 function paintWater(pen: Pen, tile: Box, cell: Cell): void {
   layPattern(pen, tile, [0, 0, 0, 0]);
-  fill(pen, new Path2D(WHOLE), "rgb(58 160 226 / 0.74)");
-  paintTexture(pen, cell, "ripples", "#c9edfb");
+  fill(pen, WHOLE, "rgb(58 160 226 / 0.74)");
+  stroke(pen, TEXTURES.ripples(cell), "#c9edfb", 1);
 }

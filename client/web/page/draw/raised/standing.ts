@@ -2,9 +2,10 @@ import { centreOf } from "../../../src/geometry.js";
 import type { Box, Entity, Point } from "../../../src/index.js";
 import { INK } from "../colours.js";
 import type { Cast } from "../figures/cast.js";
-import { colourOf, figureOf } from "../figures/entities.js";
-import { aside, fill, grown, oval, overlap, type Pen, polygon, polyline, stroke } from "../pen.js";
-import { cornersOf, type Projection } from "../projection.js";
+import { boxesOf, colourOf, depthOf, isBlock } from "../figures/entities.js";
+import { cornersOf, grown, overlap } from "../geometry.js";
+import { aside, fill, oval, type Pen, polygon, polyline, stroke } from "../pen.js";
+import type { Projection } from "../projection.js";
 import { clipBehind, type Edge } from "./horizon.js";
 import { backToFront, type Bulk, isBehind } from "./order.js";
 
@@ -29,29 +30,6 @@ interface Standing extends Bulk {
 
 /** How strongly a character shows through what hides it. */
 const GHOST_ALPHA = { own: 0.5, other: 0.35 };
-/** A figure is a little wider than its box's side, as the box is seen across its corners. */
-const GIRTH = 1.15;
-/** Of a block that blocks nothing, such as a plate or an open door. */
-const PLATE_DEPTH = 0.5;
-
-function isBlock(entity: Entity): boolean {
-  return figureOf(entity).isBlock === true;
-}
-
-/** One that is endlessly tall is drawn as tall as it is wide. */
-function depthOf(entity: Entity): number {
-  if (isBlock(entity) && !entity.solid && !entity.oneWay) return PLATE_DEPTH;
-  return entity.depth > 0 ? entity.depth : Math.min(entity.width, entity.height);
-}
-
-export function placeStanding(projection: Projection, entity: Entity): Box {
-  const { elevation } = entity;
-  if (isBlock(entity)) return projection.around(entity, elevation, elevation + depthOf(entity));
-  const foot = projection.at(centreOf(entity), elevation);
-  const width = ((entity.width + entity.height) / 2) * GIRTH;
-  const height = entity.kind.character ? Math.max(depthOf(entity) * projection.lift, width) : width;
-  return { x: foot.x - width / 2, y: foot.y + width / 8 - height, width, height };
-}
 
 export function drawStanding(pen: Pen, cast: Cast, relief: Relief, self: Entity | undefined): void {
   const all = [...cast.places].map(([entity, place]): Standing => {
@@ -73,7 +51,7 @@ export function drawStanding(pen: Pen, cast: Cast, relief: Relief, self: Entity 
         ...waterline(pen, entity, relief, seen),
       ];
       const isCut = clipBehind(pen, seen, edges);
-      if (blocks.has(one)) drawBlock(pen, cast, one, relief.projection);
+      if (blocks.has(one)) drawBlock(pen, cast, entity, relief.projection);
       else cast.draw(pen, entity, place);
       if (entity.kind.character && (isCut || isHidden())) ghosts.push(one);
     });
@@ -92,12 +70,9 @@ function waterline(pen: Pen, entity: Entity, relief: Relief, seen: Box): Edge[] 
   if (surface === undefined) return [];
   const { x, y } = relief.projection.at(centreOf(entity), surface);
   stroke(pen, oval(x, y, entity.width * 0.9, entity.width * 0.4), "rgb(255 255 255 / 0.7)", 1.2);
-  return [
-    [
-      { x: seen.x, y },
-      { x: seen.x + seen.width + 1, y },
-    ],
-  ];
+  const left = { x: seen.x, y };
+  const right = { x: seen.x + seen.width + 1, y };
+  return [[left, right]];
 }
 
 /** Straight below it, and smaller the higher it is: the gap tells its elevation. */
@@ -118,12 +93,8 @@ function drawShadow(pen: Pen, one: Standing, relief: Relief, blocks: ReadonlySet
   if (!blocks.has(one) && height > one.width / 2) {
     aside(pen, () => {
       pen.setLineDash([1, 4]);
-      stroke(
-        pen,
-        polyline([floor, one.elevation].map((it) => projection.at(centre, it))),
-        "rgb(25 30 60 / 0.4)",
-        1.4,
-      );
+      const plumb = polyline([floor, one.elevation].map((it) => projection.at(centre, it)));
+      stroke(pen, plumb, "rgb(25 30 60 / 0.4)", 1.4);
     });
   }
   projection.lay(pen, floor);
@@ -134,13 +105,9 @@ function drawShadow(pen: Pen, one: Standing, relief: Relief, blocks: ReadonlySet
   fill(pen, shape, "rgb(20 24 50 / 0.34)");
 }
 
-function drawBlock(
-  pen: Pen,
-  cast: Cast,
-  { entity, elevation, depth }: Standing,
-  projection: Projection,
-): void {
-  const top = elevation + depth;
+function drawBlock(pen: Pen, cast: Cast, entity: Entity, projection: Projection): void {
+  const { elevation } = entity;
+  const top = elevation + depthOf(entity);
   const side = (from: Point, to: Point, shade: number) => {
     const path = polygon([
       projection.at(from, elevation),
@@ -152,8 +119,7 @@ function drawBlock(
     fill(pen, path, `rgb(40 20 70 / ${shade})`);
     stroke(pen, path, INK, 1.2);
   };
-  for (const part of entity.boxes) {
-    const box = { ...part, x: entity.x + part.x, y: entity.y + part.y };
+  for (const box of boxesOf(entity)) {
     const [, northEast, southEast, southWest] = cornersOf(box);
     if (entity.solid || entity.oneWay) {
       side(southWest, southEast, 0.2);

@@ -1,17 +1,11 @@
-import {
-  type Line,
-  LineEffect,
-  LineTrigger,
-  type Planes,
-  type Point,
-  type Sectors,
-} from "../../../src/index.js";
+import { type Line, LineEffect, LineTrigger } from "../../../src/index.js";
+import type { Planes, Point, Sectors } from "../../../src/index.js";
 import { INK } from "../colours.js";
-import { polygon } from "../pen.js";
-import { boundsOf } from "../projection.js";
+import { joined, polygon } from "../pen.js";
+import { boundsOf } from "../geometry.js";
 import { floorColour, PALETTE } from "./look.js";
 import { chain, isAnticlockwise, pushedOut, type Segment, stripe } from "./loops.js";
-import { Model } from "./model.js";
+import { type Cap, Model } from "./model.js";
 
 // A level is shown as a model with its ceilings taken off and its walls cut down.
 
@@ -30,6 +24,11 @@ const FENCE_HEIGHT = 28;
 const STRIPE_WIDTH = 4;
 const STOPS_EVERY_BODY = 1;
 
+const WALL = { colour: PALETTE.wall, style: "masonry" } as const;
+const LIFT = { colour: PALETTE.lift, style: "slats" } as const;
+const DOOR = { colour: PALETTE.door, style: "door" } as const;
+const FENCE = { colour: INK, style: "fence" } as const;
+
 interface Border extends Segment {
   line: Line;
   /** The sector on its right. */
@@ -38,10 +37,8 @@ interface Border extends Segment {
 }
 
 function bordersOf(line: Line): Border[] {
-  const [from, to] = [
-    { x: line.x1, y: line.y1 },
-    { x: line.x2, y: line.y2 },
-  ];
+  const from = { x: line.x1, y: line.y1 };
+  const to = { x: line.x2, y: line.y2 };
   if (from.x === to.x && from.y === to.y) return [];
   const front = { from, to, line, own: line.front, other: line.back };
   return line.back === undefined
@@ -49,10 +46,18 @@ function bordersOf(line: Line): Border[] {
     : [front, { from: to, to: from, line, own: line.back, other: line.front }];
 }
 
-/** The colour of a switch on this line's front, if it has one. */
-function switchOn({ line, own }: Border): string | undefined {
+/** The colour of the line's switch, if it has one and its front is towards `sector`. */
+function switchOn(line: Line, sector: number): string | undefined {
   const isWorked = line.trigger === LineTrigger.USE || line.trigger === LineTrigger.SHOOT;
-  return isWorked && own === line.front ? PALETTE.marks[line.effect] : undefined;
+  return isWorked && sector === line.front ? PALETTE.marks[line.effect] : undefined;
+}
+
+function facesEye({ from, to }: Segment): boolean {
+  return to.x - to.y > from.x - from.y;
+}
+
+function slab(outline: Point[], colour: string, elevation: () => number): Cap {
+  return { path: polygon(outline), ground: boundsOf(outline), colour, elevation };
 }
 
 /** `now` gives a sector's heights whenever the model is drawn. */
@@ -87,11 +92,11 @@ class Builder {
     const { model, now, map } = this;
     const start = map.sectors[sector];
     if (!start || borders.length === 0) return;
-    const path = new Path2D();
-    for (const loop of chain(borders)) path.addPath(polygon(loop.map(({ from }) => from)));
+    const path = joined(chain(borders).map((loop) => polygon(loop.map(({ from }) => from))));
     const ground = boundsOf(borders.flatMap(({ from, to }) => [from, to]));
     const effect = map.movers.get(sector);
-    const colour = effect === LineEffect.LIFT ? PALETTE.lift : floorColour(start);
+    const [isLift, isDoor] = [effect === LineEffect.LIFT, effect === LineEffect.DOOR];
+    const colour = isLift ? PALETTE.lift : floorColour(start);
     const floor = () => now(sector).floor;
     model.addCap({ path, ground, colour, isPaved: true, elevation: floor }, sector);
 
@@ -100,7 +105,6 @@ class Builder {
       (low, { other }) => Math.min(low, this.#startFloor(other ?? sector)),
       Infinity,
     );
-    const isDoor = effect === LineEffect.DOOR;
     const top = (isDoor ? start.floor : beside) + WALL_HEIGHT;
     const underside = () => Math.min(now(sector).ceiling, isDoor ? top - LINTEL : top);
     const hasLid = isDoor || start.ceiling < top;
@@ -111,27 +115,11 @@ class Builder {
     for (const { from, to, line, other } of borders) {
       if (other === undefined) continue;
       const outward = { from: to, to: from };
-      const mark =
-        isDoor || effect === LineEffect.LIFT
-          ? undefined
-          : switchOn({ ...outward, line, own: other, other: sector });
-      const side =
-        effect === LineEffect.LIFT
-          ? { colour: PALETTE.lift, style: "slats" as const }
-          : { colour, style: "masonry" as const };
-      model.addFace({
-        ...outward,
-        ...side,
-        mark,
-        isLedge: true,
-        low: () => now(other).floor,
-        high: floor,
-      });
+      const mark = isDoor || isLift ? undefined : switchOn(line, other);
+      const side = { ...outward, ...(isLift ? LIFT : { ...WALL, colour }), mark };
+      model.addFace({ ...side, isLedge: true, low: () => now(other).floor, high: floor });
       if (!hasLid) continue;
-      const lid = isDoor
-        ? { colour: PALETTE.door, style: "door" as const }
-        : { colour: PALETTE.wall, style: "masonry" as const };
-      model.addFace({ ...outward, ...lid, low: underside, high: () => top });
+      model.addFace({ ...outward, ...(isDoor ? DOOR : WALL), low: underside, high: () => top });
     }
   }
 
@@ -145,58 +133,31 @@ class Builder {
     const pillarTop =
       loop.reduce((high, { own }) => Math.max(high, this.#startFloor(own)), -Infinity) +
       WALL_HEIGHT;
-    const topOf = ({ from, to, own }: Border) => {
-      const isFarSide = to.x - to.y > from.x - from.y;
-      return isPillar ? pillarTop : this.#startFloor(own) + (isFarSide ? WALL_HEIGHT : KERB_HEIGHT);
+    const topOf = (border: Border) => {
+      const height = facesEye(border) ? WALL_HEIGHT : KERB_HEIGHT;
+      return isPillar ? pillarTop : this.#startFloor(border.own) + height;
     };
-    const addCap = (outline: Point[], top: number) =>
-      model.addCap({
-        path: polygon(outline),
-        ground: boundsOf(outline),
-        colour: PALETTE.wallTop,
-        elevation: () => top,
-      });
     const addSide = (from: Point, to: Point, low: number, high: number, colour: string) =>
       model.addFace({ from, to, colour, style: "masonry", low: () => low, high: () => high });
 
-    if (isPillar) addCap(corners, pillarTop);
+    if (isPillar) model.addCap(slab(corners, PALETTE.wallTop, () => pillarTop));
     loop.forEach((border, at) => {
-      const { from, to, own } = border;
+      const { from, to, line, own } = border;
       const top = topOf(border);
       const [floor, base] = [() => now(own).floor, this.#startFloor(own) - FOUNDATION];
-      model.addFace({
-        from,
-        to,
-        colour: PALETTE.wall,
-        style: "masonry",
-        mark: switchOn(border),
-        low: floor,
-        high: () => top,
-      });
+      model.addFace({ from, to, ...WALL, mark: switchOn(line, own), low: floor, high: () => top });
       if (isPillar) return;
       // A floor that has risen above its wall shows its own edge.
       if (this.map.movers.has(own))
-        model.addFace({
-          from: to,
-          to: from,
-          colour: PALETTE.lift,
-          style: "slats",
-          low: () => top,
-          high: floor,
-        });
+        model.addFace({ from: to, to: from, ...LIFT, low: () => top, high: floor });
       const [before = border, after = border] = [loop.at(at - 1), loop[(at + 1) % loop.length]];
       const middle = { x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 };
-      const isRoomy = [1, 2].every(
-        (it) =>
-          this.map.sectorAt(pushedOut(middle, border, border, it * WALL_THICKNESS - 1)) ===
-          undefined,
-      );
+      const behind = [1, 2].map((it) => pushedOut(middle, border, border, it * WALL_THICKNESS - 1));
+      const isRoomy = behind.every((point) => this.map.sectorAt(point) === undefined);
       const thickness = isRoomy ? WALL_THICKNESS : WALL_THICKNESS / 2;
-      const [outerFrom, outerTo] = [
-        pushedOut(from, border, before, thickness),
-        pushedOut(to, border, after, thickness),
-      ];
-      addCap([from, to, outerTo, outerFrom], top);
+      const outerFrom = pushedOut(from, border, before, thickness);
+      const outerTo = pushedOut(to, border, after, thickness);
+      model.addCap(slab([from, to, outerTo, outerFrom], PALETTE.wallTop, () => top));
       addSide(outerTo, outerFrom, base, top, PALETTE.outside);
       if (topOf(before) < top) addSide(outerFrom, from, topOf(before), top, PALETTE.wall);
       if (topOf(after) < top) addSide(to, outerTo, topOf(after), top, PALETTE.wall);
@@ -207,24 +168,10 @@ class Builder {
   #addOnFloor({ from, to, line, own }: Border, other: number): void {
     const floor = () => Math.max(this.now(own).floor, this.now(other).floor);
     if (line.flags & STOPS_EVERY_BODY) {
-      const [left, right] = to.x - to.y > from.x - from.y ? [from, to] : [to, from];
-      this.model.addFace({
-        from: left,
-        to: right,
-        colour: INK,
-        style: "fence",
-        low: floor,
-        high: () => floor() + FENCE_HEIGHT,
-      });
+      const ends = facesEye({ from, to }) ? { from, to } : { from: to, to: from };
+      this.model.addFace({ ...ends, ...FENCE, low: floor, high: () => floor() + FENCE_HEIGHT });
     }
     const colour = line.trigger === LineTrigger.WALK ? PALETTE.marks[line.effect] : undefined;
-    if (colour === undefined) return;
-    const outline = stripe({ from, to }, STRIPE_WIDTH);
-    this.model.addCap({
-      path: polygon(outline),
-      ground: boundsOf(outline),
-      colour,
-      elevation: floor,
-    });
+    if (colour) this.model.addCap(slab(stripe({ from, to }, STRIPE_WIDTH), colour, floor));
   }
 }

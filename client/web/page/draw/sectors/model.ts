@@ -32,6 +32,9 @@ export interface Panel {
   end: Point;
 }
 
+/** A panel, with its heights at one moment. */
+export type Wall = Panel & { low: number; high: number };
+
 /** 1 if its face is towards the eye, -1 if its back is, and 0 if it is seen edge on. */
 export function aspectOf({ start, end }: Panel): number {
   return Math.abs(end.x - start.x) < 0.01 ? 0 : Math.sign(end.x - start.x);
@@ -58,10 +61,8 @@ export class Model {
 
   addFace(face: Face): void {
     const { from, to } = face;
-    const count = Math.min(
-      Math.ceil(Math.hypot(to.x - from.x, to.y - from.y) / LONGEST_PANEL),
-      MOST_PANELS,
-    );
+    const length = Math.hypot(to.x - from.x, to.y - from.y);
+    const count = Math.min(Math.ceil(length / LONGEST_PANEL), MOST_PANELS);
     const along = (at: number) =>
       SECTOR_VIEW.at({
         x: from.x + ((to.x - from.x) * at) / count,
@@ -69,11 +70,8 @@ export class Model {
       });
     for (let at = 0; at < count; ++at) {
       const [start, end] = [along(at), along(at + 1)];
-      const panel = {
-        face: at === count >> 1 || !face.mark ? face : { ...face, mark: undefined },
-        start,
-        end,
-      };
+      const part = at === count >> 1 || !face.mark ? face : { ...face, mark: undefined };
+      const panel = { face: part, start, end };
       for (const strip of this.#stripsBetween(Math.min(start.x, end.x), Math.max(start.x, end.x)))
         strip.panels.push(panel);
     }
@@ -86,20 +84,15 @@ export class Model {
       const elevation = cap.elevation();
       if (elevation === undefined) return [];
       const { x, y, width, height } = cap.ground;
-      const [top, bottom] = [
-        SECTOR_VIEW.at({ x, y }, elevation),
-        SECTOR_VIEW.at({ x: x + width, y: y + height }, elevation),
-      ];
+      const top = SECTOR_VIEW.at({ x, y }, elevation);
+      const bottom = SECTOR_VIEW.at({ x: x + width, y: y + height }, elevation);
       return top.y < box.y + box.height && bottom.y > box.y ? [{ cap, elevation }] : [];
     });
   }
 
   /** Those that reach into a box of the picture, with their heights. `matters` is asked first. */
-  panelsIn(
-    box: Box,
-    matters: (panel: Panel) => boolean = () => true,
-  ): (Panel & { low: number; high: number })[] {
-    const found = new Map<Panel, Panel & { low: number; high: number }>();
+  panelsIn(box: Box, matters: (panel: Panel) => boolean = () => true): Wall[] {
+    const found = new Map<Panel, Wall>();
     for (const { panels } of this.#stripsBetween(box.x, box.x + box.width)) {
       for (const panel of panels) {
         if (!matters(panel)) continue;

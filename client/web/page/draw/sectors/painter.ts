@@ -1,23 +1,15 @@
 import { centreOf } from "../../../src/geometry.js";
-import {
-  type Box,
-  type Entity,
-  type Frame,
-  type Level,
-  LineEffect,
-  type Planes,
-  type Point,
-  type Sectors,
-} from "../../../src/index.js";
+import type { Box, Entity, Frame, Level, Planes, Point, Sectors } from "../../../src/index.js";
+import { LineEffect } from "../../../src/index.js";
 import type { Camera } from "../camera.js";
 import { COLLISION } from "../colours.js";
 import type { Cast } from "../figures/cast.js";
 import type { Painter } from "../painter.js";
-import { aside, fill, grown, overlap, type Pen, polyline, stroke } from "../pen.js";
+import { boundsOf, cornersOf, grown, overlap } from "../geometry.js";
+import { aside, fill, type Pen, polyline, stroke } from "../pen.js";
 import { Pieces } from "../pieces.js";
-import { boundsOf, cornersOf } from "../projection.js";
 import type { Edge } from "../raised/horizon.js";
-import { drawStanding, placeStanding, type Relief } from "../raised/standing.js";
+import { drawStanding, type Relief } from "../raised/standing.js";
 import type { Scene } from "../scene.js";
 import { buildModel } from "./build.js";
 import { PALETTE, SECTOR_VIEW } from "./look.js";
@@ -71,10 +63,6 @@ export class SectorPainter implements Painter, Relief {
     stroke(pen, steps, COLLISION.floor, pixel);
     stroke(pen, walls, COLLISION.wall, 2 * pixel);
     stroke(pen, triggers, "#b692ff", 3 * pixel);
-  }
-
-  place(entity: Entity): Box {
-    return placeStanding(SECTOR_VIEW, entity);
   }
 
   floorUnder(entity: Entity): number {

@@ -1,15 +1,13 @@
 import type { Box, Point } from "../../../src/index.js";
-import { INK } from "../colours.js";
-import { aside, fill, grown, type Pen, polygon, polyline, stroke } from "../pen.js";
+import { INK, shade } from "../colours.js";
+import { along, grown } from "../geometry.js";
+import { aside, fill, type Pen, polygon, polyline, stroke } from "../pen.js";
 import { DEEPEST_DROP_SHADE, paintDrop } from "../raised/drop.js";
 import { SECTOR_VIEW } from "./look.js";
-import { aspectOf, type Cap, type Model, type Panel } from "./model.js";
+import { aspectOf, type Cap, type Model, type Panel, type Wall } from "./model.js";
 
 const PAVING = 32;
 const COURSE = 16;
-const JOINT = "rgb(24 26 66 / 0.16)";
-
-type Wall = Panel & { low: number; high: number };
 
 /**
  * Seen from above, whatever is higher is nearer. So this paints from the bottom up: the walls as far
@@ -30,11 +28,7 @@ export function paintModel(pen: Pen, model: Model, piece: Box): void {
     }
     const ending = rising.filter(({ high }) => high <= stop);
     for (const wall of ending.filter((it) => aspectOf(it) < 0 && it.face.isLedge)) {
-      paintDrop(
-        pen,
-        [pointOn(wall, 0, wall.high), pointOn(wall, 1, wall.high)],
-        wall.high - wall.low,
-      );
+      paintDrop(pen, lineOn(wall, wall.high), wall.high - wall.low);
     }
     for (const { cap, elevation } of caps)
       if (elevation === stop) aside(pen, () => paintCap(pen, cap, stop, box));
@@ -44,10 +38,12 @@ export function paintModel(pen: Pen, model: Model, piece: Box): void {
 }
 
 function pointOn({ start, end }: Panel, share: number, elevation: number): Point {
-  return {
-    x: start.x + (end.x - start.x) * share,
-    y: start.y + (end.y - start.y) * share - elevation * SECTOR_VIEW.lift,
-  };
+  const { x, y } = along(start, end, share);
+  return { x, y: y - elevation * SECTOR_VIEW.lift };
+}
+
+function lineOn(panel: Panel, elevation: number): [Point, Point] {
+  return [pointOn(panel, 0, elevation), pointOn(panel, 1, elevation)];
 }
 
 function patchOn(panel: Panel, [from, to]: [number, number], low: number, high: number): Path2D {
@@ -79,16 +75,16 @@ function paintWall(pen: Pen, wall: Wall, low: number, high: number): void {
   const course = style === "masonry" ? COURSE : COURSE / 2;
   for (let at = Math.floor((low - datum) / course); datum + at * course < high; ++at) {
     const level = datum + at * course;
-    if (level > low) joints.addPath(polyline([0, 1].map((share) => pointOn(wall, share, level))));
+    if (level > low) joints.addPath(polyline(lineOn(wall, level)));
     if (style !== "masonry" || width < 20) continue;
     for (const share of at % 2 === 0 ? [0.25, 0.75] : [0.5]) upright(share, level, level + course);
   }
   const slice = patchOn(wall, [-0.3 / width, 1 + 0.3 / width], low, high);
   fill(pen, slice, colour);
-  stroke(pen, joints, style === "masonry" ? JOINT : "rgb(24 26 66 / 0.4)", 1);
+  stroke(pen, joints, shade(style === "masonry" ? 0.16 : 0.4), 1);
   // The light is in the west, so what faces east is darkest.
   const eastward = (from.y - to.y) / Math.hypot(to.x - from.x, to.y - from.y);
-  fill(pen, slice, `rgb(24 26 66 / ${0.17 + 0.23 * eastward})`);
+  fill(pen, slice, shade(0.17 + 0.23 * eastward));
   if (mark) paintSwitch(pen, wall, mark, low, high);
 }
 
@@ -106,14 +102,17 @@ function paintSwitch(pen: Pen, wall: Wall, colour: string, low: number, high: nu
 
 function paintRim(pen: Pen, wall: Wall): void {
   const isLit = aspectOf(wall) > 0 && wall.face.style !== "fence";
-  const rim = polyline([0, 1].map((share) => pointOn(wall, share, wall.high)));
-  stroke(pen, rim, isLit ? "rgb(255 255 255 / 0.45)" : `${INK}c0`, 1.2);
+  stroke(
+    pen,
+    polyline(lineOn(wall, wall.high)),
+    isLit ? "rgb(255 255 255 / 0.45)" : `${INK}c0`,
+    1.2,
+  );
 }
 
 function paintCap(pen: Pen, { path, colour, isPaved }: Cap, elevation: number, box: Box): void {
   SECTOR_VIEW.lay(pen, elevation);
-  pen.fillStyle = colour;
-  pen.fill(path, "evenodd");
+  fill(pen, path, colour, "evenodd");
   stroke(pen, path, colour, 0.8);
   if (!isPaved) return;
   const { x, y, width, height } = SECTOR_VIEW.under(box, elevation);
@@ -123,5 +122,5 @@ function paintCap(pen: Pen, { path, colour, isPaved }: Cap, elevation: number, b
   for (let at = Math.ceil(y / PAVING) * PAVING; at < y + height; at += PAVING)
     joints.rect(x, at, width, 1);
   pen.clip(path, "evenodd");
-  fill(pen, joints, "rgb(24 26 66 / 0.09)");
+  fill(pen, joints, shade(0.09));
 }

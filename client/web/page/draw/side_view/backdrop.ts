@@ -21,17 +21,12 @@ export function drawBackdrop(pen: Pen, sight: Box, level: Level): void {
         const middle = sight.y + sight.height / 2;
         const edge = middle + (side * sight.height) / 2;
         const teeth: Point[] = [{ x: sight.x, y: edge }];
-        for (
-          let at = Math.floor((sight.x - shift) / step);
-          (at - 1) * step + shift < sight.x + sight.width;
-          ++at
-        ) {
-          const depth =
-            at % 2 === 0 ? noise(at, side, layer) * 0.35 : 0.4 + noise(at, side, layer) * 0.15;
-          teeth.push({
-            x: at * step + shift,
-            y: middle + (side * (gap + depth) * sight.height) / 2,
-          });
+        const first = Math.floor((sight.x - shift) / step);
+        for (let at = first; (at - 1) * step + shift < sight.x + sight.width; ++at) {
+          const chance = noise(at, side, layer);
+          const depth = at % 2 === 0 ? chance * 0.35 : 0.4 + chance * 0.15;
+          const y = middle + (side * (gap + depth) * sight.height) / 2;
+          teeth.push({ x: at * step + shift, y });
         }
         fill(pen, polygon([...teeth, { x: sight.x + sight.width, y: edge }]), colour);
       }

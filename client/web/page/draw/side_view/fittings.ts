@@ -10,6 +10,7 @@ const SHARP: [string, string][] = [
   ["spike thorn", "#dfe2ec"],
   ["lava fire", "#f58a4b"],
 ];
+const POINTS = "M0 33l5.3 -19l5.4 19l5.3 -19l5.3 19l5.4 -19l5.3 19z";
 
 /** How far below the tile's top edge its one-way floor is, if it has one. */
 export function oneWayTopOf({ oneWayTop, noEntry, solid }: TileKind): number | undefined {
@@ -22,9 +23,7 @@ export function paintHazards(pen: Pen, patch: Patch): void {
     const tiles = patch.tiles.filter(
       ({ kind }) => !kind.solid && byKeyword(SHARP, kind.name) === colour,
     );
-    const points = patch.pattern(tiles, (path) =>
-      path.addPath(new Path2D("M0 33l5.3 -19l5.4 19l5.3 -19l5.3 19l5.4 -19l5.3 19z")),
-    );
+    const points = patch.pattern(tiles, () => POINTS);
     fill(pen, points, colour);
     stroke(pen, points, INK, 1.4 * patch.unit);
   }
@@ -34,15 +33,13 @@ export function paintHazards(pen: Pen, patch: Patch): void {
 export function paintFittings(pen: Pen, patch: Patch): void {
   const { level, unit, tiles } = patch;
   const ladders = tiles.filter(({ kind }) => kind.ladder);
-  const rungs = patch.pattern(ladders, (path) => path.addPath(new Path2D("M7 2h18M7 18h18")));
-  const rails = patch.pattern(ladders, (path) => path.addPath(new Path2D("M6 0v32M26 0v32")));
-  for (const [path, colour] of [
-    [rungs, WOOD.light],
-    [rails, WOOD.dark],
-  ] as const) {
+  const timber = (shape: string, colour: string) => {
+    const path = patch.pattern(ladders, () => shape);
     stroke(pen, path, WOOD.outline, 5.6 * unit);
     stroke(pen, path, colour, 3 * unit);
-  }
+  };
+  timber("M7 2h18M7 18h18", WOOD.light);
+  timber("M6 0v32M26 0v32", WOOD.dark);
 
   const slopes = tiles.flatMap((tile) => level.slopeBoxes(tile));
   const beams = pathOf(slopes.map((box) => ({ ...box, height: 8 * unit })));
@@ -51,10 +48,10 @@ export function paintFittings(pen: Pen, patch: Patch): void {
 
   const floors = tiles.filter(({ kind }) => !kind.oneWayShape && oneWayTopOf(kind) !== undefined);
   const shaped = (outline: string) =>
-    patch.pattern(floors, (path, cell) => {
-      const kind = level.kindAt(cell);
-      const top = (kind && oneWayTopOf(kind)) ?? 0;
+    patch.pattern(floors, ({ kind }) => {
+      const [path, top] = [new Path2D(), oneWayTopOf(kind) ?? 0];
       path.addPath(new Path2D(outline), { f: (top * PATTERN_TILE) / level.tile.height });
+      return path;
     });
   for (const [outline, colour] of [
     ["M11 8h10l-5 7z", WOOD.dark],

@@ -49,9 +49,7 @@ export class SideViewPainter implements Painter {
     });
     const rank = (it: Entity) =>
       Number(!figureOf(it).isFlat) + Number(it.isPlayer) + Number(it === scene.frame.self);
-    for (const entity of cast.entities.sort((a, b) => rank(a) - rank(b) || a.id - b.id)) {
-      cast.drawInPlace(pen, entity);
-    }
+    cast.drawInPlace(pen, (a, b) => rank(a) - rank(b) || a.id - b.id);
     water.drawBefore(pen);
   }
 
@@ -66,10 +64,6 @@ export class SideViewPainter implements Painter {
       else if (top !== undefined)
         fill(pen, pathOf([{ ...box, y: box.y + top, height: 2 * camera.pixel }]), COLLISION.floor);
     });
-  }
-
-  place(entity: Entity): Box {
-    return entity;
   }
 
   tileChanged(cell: Cell): void {

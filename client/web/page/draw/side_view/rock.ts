@@ -17,13 +17,14 @@ function blockOf(material: Material | undefined): Block {
   return material?.form === "block" ? material : WALL;
 }
 
-function stones(path: Path2D, { column, row }: Cell): void {
+function stones({ column, row }: Cell): Path2D {
+  const path = new Path2D();
   for (let salt = 0; salt < noise(column, row) * 2.6 - 0.4; ++salt) {
     const along = (axis: number) => noise(column, row, 1 + salt * 3 + axis);
-    path.addPath(
-      oval(6 + 20 * along(0), 5 + 22 * along(1), 2 + 3.5 * along(2), 1.5 + 2 * along(2)),
-    );
+    const size = along(2);
+    path.addPath(oval(6 + 20 * along(0), 5 + 22 * along(1), 2 + 3.5 * size, 1.5 + 2 * size));
   }
+  return path;
 }
 
 /** All that is solid, as one mass: pale near the air, and with a crust wherever one can stand. */
@@ -40,19 +41,13 @@ export function paintRock(pen: Pen, patch: Patch): void {
     }
     fill(pen, mass, "rgb(26 16 38 / 0.68)");
     for (const width of [46, 22]) stroke(pen, mass, "rgb(235 205 225 / 0.12)", width * unit);
-    const [built, natural] = [true, false].map((isWall) =>
-      solids.filter(({ material }) => (material === WALL) === isWall),
-    ) as [Tile[], Tile[]];
+    const built = solids.filter(({ material }) => material === WALL);
+    const natural = solids.filter(({ material }) => material !== WALL);
     fill(pen, patch.pattern(natural, stones), "rgb(255 255 255 / 0.07)");
     stroke(pen, patch.pattern(built, TEXTURES.planks), "rgb(255 255 255 / 0.14)", 1.2 * unit);
     const isSlippery = ({ kind }: Tile) => (kind.grip ?? FIXED_ONE) < FIXED_ONE;
-    paintCrust(
-      pen,
-      patch,
-      mass,
-      solids.filter((tile) => !isSlippery(tile)),
-      MOSS,
-    );
+    const gripping = solids.filter((tile) => !isSlippery(tile));
+    paintCrust(pen, patch, mass, gripping, MOSS);
     paintCrust(pen, patch, mass, solids.filter(isSlippery), ICE);
   });
   stroke(pen, mass, "#171b2b", 1.8 * unit);
@@ -61,16 +56,14 @@ export function paintRock(pen: Pen, patch: Patch): void {
 /** The crust is what of the mass is uncovered when the mass is lowered. */
 function paintCrust(pen: Pen, patch: Patch, mass: Path2D, tiles: Tile[], crust: typeof MOSS): void {
   if (tiles.length === 0) return;
+  const uncovered = (height: number) => {
+    const path = new Path2D(mass);
+    path.addPath(mass, { f: height * patch.unit });
+    return path;
+  };
   aside(pen, () => {
     pen.clip(patch.cellPath(tiles, 0));
-    for (const [colour, height] of [
-      [crust.under, CRUST_HEIGHT + 3],
-      [crust.top, CRUST_HEIGHT],
-    ] as const) {
-      const uncovered = new Path2D(mass);
-      uncovered.addPath(mass, { f: height * patch.unit });
-      pen.fillStyle = colour;
-      pen.fill(uncovered, "evenodd");
-    }
+    fill(pen, uncovered(CRUST_HEIGHT + 3), crust.under, "evenodd");
+    fill(pen, uncovered(CRUST_HEIGHT), crust.top, "evenodd");
   });
 }

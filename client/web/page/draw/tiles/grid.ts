@@ -1,13 +1,23 @@
 import type { Box, Cell, Level } from "../../../src/index.js";
 import type { Camera } from "../camera.js";
 import { COLLISION } from "../colours.js";
-import { fill, grown, pathOf, type Pen } from "../pen.js";
+import { grown } from "../geometry.js";
+import { fill, pathOf, type Pen } from "../pen.js";
 
 /** In CSS pixels: how large a tile should look, if the view allows a choice. */
 const TILE_ON_SCREEN = 40;
 
 export function zoomFor({ tile }: Level): number {
   return TILE_ON_SCREEN / Math.max(tile.width, tile.height);
+}
+
+export function cellBeside({ column, row }: Cell, across: number, down: number): Cell {
+  return { column: column + across, row: row + down };
+}
+
+/** The cell and its eight neighbours, row after row. */
+export function cellsAround(cell: Cell): Cell[] {
+  return [-1, 0, 1].flatMap((down) => [-1, 0, 1].map((across) => cellBeside(cell, across, down)));
 }
 
 /** The pixels whose look depends on a cell. */

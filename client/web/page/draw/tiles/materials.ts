@@ -30,24 +30,17 @@ export interface Pool {
 
 export type Material = Ground | Block | Pool | { form: "tree" };
 
-const ground = (colour: string, detail: string, texture: Ground["texture"]): Ground => ({
-  form: "ground",
-  colour,
-  detail,
-  texture,
-});
-const block = (top: string, side: string, outline = INK): Block => ({
-  form: "block",
-  top,
-  side,
-  outline,
-});
-const pool = (colour: string, detail: string, bank: string): Pool => ({
-  form: "pool",
-  colour,
-  detail,
-  bank,
-});
+function ground(colour: string, detail: string, texture: Ground["texture"]): Ground {
+  return { form: "ground", colour, detail, texture };
+}
+
+function block(top: string, side: string, outline = INK): Block {
+  return { form: "block", top, side, outline };
+}
+
+function pool(colour: string, detail: string, bank: string): Pool {
+  return { form: "pool", colour, detail, bank };
+}
 
 export const PLAIN_GROUND = ground("#ebe6da", "#dcd5c4", "slabs");
 export const WALL = block("#8793b2", "#566184");

@@ -1,4 +1,5 @@
 import type { Point } from "../../../src/index.js";
+import { along } from "../geometry.js";
 
 /** A grid of squares, each in or out. */
 export interface Mask {
@@ -51,8 +52,7 @@ function around<Item>(loop: Item[], index: number): Item {
 const distance = (a: Point, b: Point) => Math.hypot(b.x - a.x, b.y - a.y);
 
 function towards(from: Point, to: Point, length: number): Point {
-  const share = length / (distance(from, to) || 1);
-  return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
+  return along(from, to, length / (distance(from, to) || 1));
 }
 
 /** Turns staircases of single pixels into the slopes and curves that they were cut from. */
@@ -60,17 +60,12 @@ export function withoutStairs(loop: Loop): Loop {
   if (loop.length <= 4) return loop;
   let points = loop.flatMap((corner, at) => {
     const [before, after] = [around(loop, at - 1), around(loop, at + 1)];
-    if (distance(before, corner) > 1 && distance(corner, after) > 1) {
-      return [{ ...corner, isSoft: false }];
-    }
-    const soft = [
-      {
-        ...towards(corner, after, Math.min(distance(corner, after), LONGEST_TREAD) / 2),
-        isSoft: distance(corner, after) <= LONGEST_TREAD,
-      },
-    ];
-    if (distance(before, corner) <= LONGEST_TREAD) return soft;
-    return [{ ...towards(corner, before, LONGEST_TREAD / 2), isSoft: false }, ...soft];
+    const [behind, ahead] = [distance(before, corner), distance(corner, after)];
+    if (behind > 1 && ahead > 1) return [{ ...corner, isSoft: false }];
+    const middle = towards(corner, after, Math.min(ahead, LONGEST_TREAD) / 2);
+    const soft = { ...middle, isSoft: ahead <= LONGEST_TREAD };
+    if (behind <= LONGEST_TREAD) return [soft];
+    return [{ ...towards(corner, before, LONGEST_TREAD / 2), isSoft: false }, soft];
   });
   for (let pass = 0; pass < 3; ++pass) {
     points = points.map((point, at, all) => {

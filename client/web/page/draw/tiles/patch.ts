@@ -1,10 +1,13 @@
 import type { Box, Cell, Level, TileKind } from "../../../src/index.js";
 import { type Material, materialOf } from "./materials.js";
 import { type Loop, roundedPath, traceOutlines, withoutStairs } from "./outline.js";
-import { grown } from "../pen.js";
+import { grown } from "../geometry.js";
+import { type Shape, toPath } from "../pen.js";
 
 /** Patterns are drawn for a tile of this many pixels, and scaled. */
 export const PATTERN_TILE = 32;
+
+export const WHOLE_TILE: Box = { x: 0, y: 0, width: PATTERN_TILE, height: PATTERN_TILE };
 
 export interface Tile extends Cell {
   kind: TileKind;
@@ -71,15 +74,14 @@ export class Patch {
     return roundedPath(traceOutlines({ width, height, bits }).map(inPlace), radius);
   }
 
-  /** One path from what `add` draws for each cell, as if that were 32 pixels wide and at 0, 0. */
-  pattern(cells: Cell[], add: (path: Path2D, cell: Cell) => void): Path2D {
+  /** One path from a shape for each tile, which is given as if that were 32 pixels wide and at 0, 0. */
+  pattern(tiles: Tile[], shapeOf: (tile: Tile) => Shape): Path2D {
     const whole = new Path2D();
     const { width, height } = this.level.tile;
-    for (const cell of cells) {
-      const part = new Path2D();
-      add(part, cell);
-      const scale = { a: width / PATTERN_TILE, d: height / PATTERN_TILE };
-      whole.addPath(part, { ...scale, e: cell.column * width, f: cell.row * height });
+    const scale = { a: width / PATTERN_TILE, d: height / PATTERN_TILE };
+    for (const tile of tiles) {
+      const place = { ...scale, e: tile.column * width, f: tile.row * height };
+      whole.addPath(toPath(shapeOf(tile)), place);
     }
     return whole;
   }

@@ -1,5 +1,6 @@
 import type { Cell } from "../../../src/index.js";
 import { noise } from "../colours.js";
+import type { Shape } from "../pen.js";
 import type { Ground } from "./materials.js";
 
 function scatter(cell: Cell, salt: number): [x: number, y: number] {
@@ -7,29 +8,25 @@ function scatter(cell: Cell, salt: number): [x: number, y: number] {
   return [along(1), along(2)];
 }
 
-export const TEXTURES: Record<Ground["texture"], (path: Path2D, cell: Cell) => void> = {
-  tufts(path, cell) {
-    if (noise(cell.column, cell.row) > 0.4) return;
+export const TEXTURES: Record<Ground["texture"], (cell: Cell) => Shape> = {
+  tufts(cell) {
+    if (noise(cell.column, cell.row) > 0.4) return "";
     const [x, y] = scatter(cell, 1);
-    path.addPath(new Path2D(`M${x - 2} ${y}l-1.5 -3M${x} ${y}v-4.5M${x + 2} ${y}l1.5 -3`));
+    return `M${x - 2} ${y}l-1.5 -3M${x} ${y}v-4.5M${x + 2} ${y}l1.5 -3`;
   },
-  pebbles(path, cell) {
+  pebbles(cell) {
+    const path = new Path2D();
     for (let salt = 0; salt < noise(cell.column, cell.row) * 3 - 1; ++salt) {
-      const [x, y] = scatter(cell, salt);
-      path.ellipse(x, y, 1.2, 0.5, 0, 0, 2 * Math.PI);
+      path.ellipse(...scatter(cell, salt), 1.2, 0.5, 0, 0, 2 * Math.PI);
       path.moveTo(...scatter(cell, salt + 1));
     }
+    return path;
   },
-  planks(path, { column, row }) {
-    const joint = (column + row) % 2 === 0 ? "M8 0v16" : "M24 16v16";
-    path.addPath(new Path2D(`M0 0h32M0 16h32${joint}`));
-  },
-  slabs(path) {
-    path.addPath(new Path2D("M0 32V0h32"));
-  },
-  ripples(path, cell) {
-    if (noise(cell.column, cell.row) > 0.6) return;
+  planks: ({ column, row }) => `M0 0h32M0 16h32${(column + row) % 2 === 0 ? "M8 0" : "M24 16"}v16`,
+  slabs: () => "M0 32V0h32",
+  ripples(cell) {
+    if (noise(cell.column, cell.row) > 0.6) return "";
     const [x, y] = scatter(cell, 1);
-    path.addPath(new Path2D(`M${x - 6} ${y}q3 3 6 0q3 3 6 0`));
+    return `M${x - 6} ${y}q3 3 6 0q3 3 6 0`;
   },
 };

@@ -1,5 +1,5 @@
 import { FIXED_ONE } from "../../../src/geometry.js";
-import { type Box, type Cell, Heading, type TileKind } from "../../../src/index.js";
+import { type Cell, Heading, type TileKind } from "../../../src/index.js";
 import { isTrigger } from "./materials.js";
 import { PATTERN_TILE } from "./patch.js";
 import { aside, fill, oval, type Pen, rounded, stroke } from "../pen.js";
@@ -16,14 +16,9 @@ const ANGLES = {
 const HEADINGS = [Heading.NORTH, Heading.SOUTH, Heading.EAST, Heading.WEST];
 
 const chevron = (x: number, size: number) =>
-  new Path2D(`M${x - size / 2} ${-size}l${size} ${size}l${-size} ${size}`);
+  `M${x - size / 2} ${-size}l${size} ${size}l${-size} ${size}`;
 
-/** The tiles that do something: they move, so they are drawn afresh in every frame. */
-export function drawTriggers(pen: Pen, sight: Box, scene: Scene): void {
-  const { level } = scene.frame;
-  level.forEachCell(level.cellsUnder(sight), (cell, kind) => drawTrigger(pen, cell, kind, scene));
-}
-
+/** A tile that does something moves, so it is drawn afresh in every frame. */
 export function drawTrigger(pen: Pen, cell: Cell, kind: TileKind, scene: Scene): void {
   if (!isTrigger(kind)) return;
   const { world, frame, seconds } = scene;
@@ -55,7 +50,7 @@ function drawBehaviour(pen: Pen, { behaviour }: TileKind, seconds: number, trave
     pen.clip(belt);
     const shift = ((travel * Number(behaviour.value.speed)) / FIXED_ONE) % 16;
     for (let x = shift - 32; x < 24; x += 16) stroke(pen, chevron(x, 6), "#ffd166", 2.4);
-    stroke(pen, new Path2D("M-17 -14h34M-17 14h34"), "#2c3347", 5);
+    stroke(pen, "M-17 -14h34M-17 14h34", "#2c3347", 5);
   } else if (behaviour.case === "teleport") {
     fill(pen, oval(0, 0, 15 + Math.sin(seconds * 3)), "rgb(170 120 255 / 0.4)");
     fill(pen, oval(0, 0, 12), "#4b2c9c");
@@ -63,7 +58,7 @@ function drawBehaviour(pen: Pen, { behaviour }: TileKind, seconds: number, trave
     pen.rotate(seconds * 2.2);
     for (let arm = 0; arm < 3; ++arm) {
       pen.rotate((2 * Math.PI) / 3);
-      stroke(pen, new Path2D("M0 0Q7 -2 6 6"), "#e6d8ff", 2);
+      stroke(pen, "M0 0Q7 -2 6 6", "#e6d8ff", 2);
     }
   }
 }
@@ -80,7 +75,7 @@ function drawOneWay(pen: Pen, { noEntry, noExit }: TileKind): void {
         pen.rotate(ANGLES[heading]);
         const inner = edge - Math.sign(edge) * 6;
         const arrows = [-8, 8].map((y) => `M${inner + 2} ${y - 3}l-3 3l3 3`).join("");
-        const path = new Path2D(`M${edge} -15v30${arrows}`);
+        const path = `M${edge} -15v30${arrows}`;
         stroke(pen, path, "#3d4660", 4);
         stroke(pen, path, "#fff", 1.8);
       });

@@ -1,8 +1,9 @@
 import { centreOf } from "../../../src/geometry.js";
 import type { Area, Box, Level } from "../../../src/index.js";
 import { hueOfName } from "../colours.js";
+import { cellBeside } from "../tiles/grid.js";
 import type { Patch } from "../tiles/patch.js";
-import { fill, type Pen, stroke } from "../pen.js";
+import { fill, joined, type Pen, stroke } from "../pen.js";
 
 /** The step to each neighbour, and the dashes of a border with it. */
 const SIDES = [
@@ -44,11 +45,9 @@ export function paintAreas(pen: Pen, patch: Patch, areas: readonly PlacedArea[])
     const hue = hueOfName(areas[index]?.name ?? "");
     fill(pen, patch.cellPath(tiles, 0), `hsl(${hue} 80% 60% / 0.08)`);
     // A dash pattern would start afresh in every patch, so each cell has its own dashes.
-    const border = patch.pattern(tiles, (path, { column, row }) => {
-      for (const [across, down, dashes] of SIDES) {
-        const isEdge = level.areaAt({ column: column + across, row: row + down }) !== index;
-        if (isEdge) path.addPath(new Path2D(dashes));
-      }
+    const border = patch.pattern(tiles, (tile) => {
+      const edges = SIDES.filter(([x, y]) => level.areaAt(cellBeside(tile, x, y)) !== index);
+      return joined(edges.map(([, , dashes]) => dashes));
     });
     stroke(pen, border, `hsl(${hue} 45% 40% / 0.45)`, 1.5 * unit);
   }

@@ -1,9 +1,10 @@
 import type { Cell, Level } from "../../../src/index.js";
 import { noise } from "../colours.js";
+import { cellsAround } from "../tiles/grid.js";
 import { type Ground, isTrigger, materialOf, PLAIN_GROUND } from "../tiles/materials.js";
-import type { Patch, Tile } from "../tiles/patch.js";
+import { type Patch, type Tile, WHOLE_TILE } from "../tiles/patch.js";
 import { TEXTURES } from "../tiles/textures.js";
-import { aside, fill, type Pen, rounded, stroke } from "../pen.js";
+import { aside, fill, pathOf, type Pen, rounded, stroke } from "../pen.js";
 
 const MOST_SAMPLES = 10_000;
 
@@ -35,11 +36,7 @@ export function baseGround(level: Level): Ground {
 function groundsUnder(level: Level, tile: Tile): Ground[] {
   const own = groundAt(level, tile);
   if (own.length > 0) return own;
-  const near = [-1, 0, 1].flatMap((down) =>
-    [-1, 0, 1].flatMap((across) =>
-      groundAt(level, { column: tile.column + across, row: tile.row + down }),
-    ),
-  );
+  const near = cellsAround(tile).flatMap((cell) => groundAt(level, cell));
   // Every ground runs on under a wall, so that none ends in a rounded corner against it.
   if (tile.material?.form === "block" && tile.kind.shape === 0) return near;
   const likeliest = commonest(near);
@@ -54,12 +51,8 @@ function extendUnderLater(regions: Tile[][]): void {
     const own = new Set(open.map(({ column, row }) => key(column, row)));
     const touches = ({ column, row }: Tile) =>
       [-1, 1].some((step) => own.has(key(column + step, row)) || own.has(key(column, row + step)));
-    tiles.push(
-      ...regions
-        .slice(at + 1)
-        .flat()
-        .filter(touches),
-    );
+    const later = regions.slice(at + 1).flat();
+    tiles.push(...later.filter(touches));
   });
 }
 
@@ -88,9 +81,6 @@ export function paintGround(pen: Pen, patch: Patch, base: Ground): void {
     stroke(pen, region, ground.detail, 1.2 * unit);
   }
   const checks = patch.tiles.filter(({ column, row }) => (column + row) % 2 === 0);
-  fill(
-    pen,
-    patch.pattern(checks, (path) => path.rect(0, 0, 32, 32)),
-    "rgb(255 255 255 / 0.045)",
-  );
+  const board = patch.pattern(checks, () => pathOf([WHOLE_TILE]));
+  fill(pen, board, "rgb(255 255 255 / 0.045)");
 }

@@ -4,13 +4,14 @@ import { SHADOW } from "../colours.js";
 import type { Cast } from "../figures/cast.js";
 import { figureOf } from "../figures/entities.js";
 import type { Painter } from "../painter.js";
-import { grown, type Pen, rounded, stroke } from "../pen.js";
+import { grown } from "../geometry.js";
+import { type Pen, rounded, stroke } from "../pen.js";
 import { Pieces } from "../pieces.js";
 import { FLAT } from "../projection.js";
 import type { Scene } from "../scene.js";
 import { drawGrid, surroundings, zoomFor } from "../tiles/grid.js";
 import { Patch } from "../tiles/patch.js";
-import { drawTriggers } from "../tiles/triggers.js";
+import { drawTrigger } from "../tiles/triggers.js";
 import { paintAreas, placeAreas } from "./areas.js";
 import { baseGround, paintGround } from "./ground.js";
 import { paintSolids } from "./solids.js";
@@ -39,16 +40,13 @@ export class TopDownPainter implements Painter {
 
   draw(pen: Pen, camera: Camera, scene: Scene, cast: Cast): void {
     this.#terrain.draw(pen, camera);
-    drawTriggers(pen, camera.sight, scene);
-    for (const entity of cast.entities.sort(backToFront)) cast.drawInPlace(pen, entity, SHADOW);
+    const inSight = this.level.cellsUnder(camera.sight);
+    this.level.forEachCell(inSight, (cell, kind) => drawTrigger(pen, cell, kind, scene));
+    cast.drawInPlace(pen, backToFront, SHADOW);
   }
 
   drawCollision(pen: Pen, camera: Camera): void {
     drawGrid(pen, camera, this.level);
-  }
-
-  place(entity: Entity): Box {
-    return entity;
   }
 
   tileChanged(cell: Cell): void {

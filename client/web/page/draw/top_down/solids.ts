@@ -1,13 +1,14 @@
 import { SHADOW } from "../colours.js";
 import { TEXTURES } from "../tiles/textures.js";
 import type { Block, Material, Pool } from "../tiles/materials.js";
-import type { Patch, Tile } from "../tiles/patch.js";
+import { type Patch, type Tile, WHOLE_TILE } from "../tiles/patch.js";
 import { paintTree } from "../tiles/tree.js";
-import { aside, fill, type Pen, stroke } from "../pen.js";
+import { aside, fill, type Pen, rounded, stroke } from "../pen.js";
 
 // Depth is drawn inside a solid's own footprint, so what looks blocked is what is blocked.
 const FACE_HEIGHT = 11;
 const BANK_HEIGHT = 5;
+const COURSES = "M0 26.5h32M8 21v5.5M24 21v5.5M0 26.5V32M16 26.5V32";
 
 export function paintSolids(pen: Pen, patch: Patch): void {
   const tilesOf = (material: Material) => patch.tiles.filter((it) => it.material === material);
@@ -18,7 +19,7 @@ export function paintSolids(pen: Pen, patch: Patch): void {
     return { block, tiles, path: patch.solidPath(tiles, 3 * patch.unit) };
   });
   const trees = patch.materials("tree").flatMap(tilesOf);
-  const shadows = patch.pattern(trees, (path) => path.roundRect(0, 0, 32, 32, 13));
+  const shadows = patch.pattern(trees, () => rounded(WHOLE_TILE, 13));
   for (const { path } of blocks) shadows.addPath(path);
   aside(pen, () => {
     pen.translate(3 * patch.unit, 5 * patch.unit);
@@ -46,18 +47,13 @@ function paintPool(pen: Pen, patch: Patch, pool: Pool, tiles: Tile[]): void {
 
 function paintBlock(pen: Pen, patch: Patch, block: Block, tiles: Tile[], path: Path2D): void {
   const { unit } = patch;
-  const courses = new Path2D("M0 26.5h32M8 21v5.5M24 21v5.5M0 26.5V32M16 26.5V32");
   const edge = "rgb(255 255 255 / 0.3)";
   fill(pen, path, block.side);
   aside(pen, () => {
     pen.clip(path);
     const whole = tiles.filter(({ kind }) => kind.shape === 0);
-    stroke(
-      pen,
-      patch.pattern(whole, (it) => it.addPath(courses)),
-      "rgb(0 0 20 / 0.2)",
-      unit,
-    );
+    const courses = patch.pattern(whole, () => COURSES);
+    stroke(pen, courses, "rgb(0 0 20 / 0.2)", unit);
 
     // The top is what stays inside the footprint when the footprint is lifted.
     const lifted = new Path2D();
