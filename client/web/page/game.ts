@@ -1,5 +1,5 @@
 import type { Client, Frame, SidestepError } from "../src/index.js";
-import { Controls } from "./controls/controls.js";
+import { watchControls } from "./controls/controls.js";
 import { isForControl } from "./controls/keyboard.js";
 import type { Stage } from "./draw/stage.js";
 import { RecentHits } from "./hits.js";
@@ -41,11 +41,11 @@ export async function play(client: Client, stage: Stage, link: Link): Promise<Si
       client.setInput({});
       return;
     }
-    const input = controls.read(stage.playerOnScreen, stage.projection);
+    const input = readControls(stage.playerOnScreen, stage.projection);
     client.setInput(input);
     if (input.stickX !== 0 || input.stickY !== 0) hint.retire();
   };
-  const controls = new Controls(stage.canvas, client, steer, signal);
+  const readControls = watchControls(stage.canvas, client, steer, signal);
   document.addEventListener("visibilitychange", steer, { signal });
   const zoom = (event: KeyboardEvent) => {
     if (!isForControl(event) && !event.ctrlKey && !event.metaKey)

@@ -30,10 +30,8 @@ export class Preview {
     const level = world.startLevel;
     const point = level.spawns[0] ?? centreOf(level.bounds);
     const floor = level.sectors?.sectors[level.sectors.sectorAt(point) ?? -1]?.floor;
-    const camera = {
-      ...point,
-      elevation: floor ?? level.kindAt(level.cellAt(point))?.floorHeight ?? 0,
-    };
+    const elevation = floor ?? level.kindAt(level.cellAt(point))?.floorHeight ?? 0;
+    const camera = { ...point, elevation };
     const frame = { tick: 0, level, camera, entities: [], planes: new Map<number, Planes>() };
     const draw = () => this.stage.draw({ world, frame, seconds: 0 });
     addEventListener("resize", draw, { signal });

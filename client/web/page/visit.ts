@@ -4,7 +4,7 @@ import { sleep } from "../src/net/timeout.js";
 import { homeUrl, roomUrl } from "./link.js";
 import { forgetSeat, keepSeat, mayBePlayingElsewhere } from "./seats.js";
 import { offerToGoOn } from "./ui/offer.js";
-import { explain } from "./ui/words.js";
+import { explain, UNREACHABLE } from "./ui/words.js";
 
 /** The server has said that it holds the seat no more. Nothing else makes the page forget one. */
 const SEAT_IS_GONE = ["unknown_resume", "kicked", "no_space", "room_closed", "room_failed", "left"];
@@ -65,7 +65,7 @@ export class Visit {
     const remind = async (): Promise<never> => {
       if (problem === undefined) await sleep(QUIET_MS, signal);
       for (;;) {
-        await offerToGoOn(this.seat, problem ?? "The server cannot be reached.", signal);
+        await offerToGoOn(this.seat, problem ?? UNREACHABLE, signal);
         await sleep(QUIET_MS, signal);
       }
     };

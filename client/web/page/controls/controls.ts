@@ -1,62 +1,47 @@
-import type { Client, Input, Point, World } from "../../src/index.js";
+import type { Client, Input, Point } from "../../src/index.js";
 import type { Projection } from "../draw/projection.js";
-import { bindingsOf } from "./bindings.js";
+import { bindingsOf, type Reading } from "./bindings.js";
 import { readGamepads } from "./gamepad.js";
-import { Keyboard } from "./keyboard.js";
-import { Mouse } from "./mouse.js";
-import { TouchControls } from "./touch.js";
+import { watchKeyboard } from "./keyboard.js";
+import { watchMouse } from "./mouse.js";
+import { showButtons, watchStick } from "./touch.js";
 
-/** Every device at once, as one input. */
-export class Controls {
-  readonly #keyboard: Keyboard;
-  readonly #mouse: Mouse;
-  readonly #touch: TouchControls;
-  readonly #world: World;
-  #lastAim = Math.PI / 2;
+/**
+ * Reads every device at once, as one input, given where the player is on screen in CSS pixels.
+ * `changed` is called as keys and fingers move. Gamepads say nothing, so read every frame too.
+ */
+export function watchControls(
+  surface: HTMLElement,
+  { world, seat }: Client,
+  changed: () => void,
+  signal: AbortSignal,
+): (player: Point, projection: Projection) => Input {
+  const readKeyboard = watchKeyboard(changed, signal);
+  const readMouse = watchMouse(surface, changed, signal);
+  const readStick = watchStick(surface, changed, signal);
+  const touched = showButtons(seat.spectator ? [] : bindingsOf(world), changed);
+  let lastAim = Math.PI / 2;
 
-  /** `changed` is called as keys and fingers move. Gamepads say nothing, so read every frame too. */
-  constructor(
-    surface: HTMLElement,
-    { world, seat }: Client,
-    changed: () => void,
-    signal: AbortSignal,
-  ) {
-    this.#world = world;
-    this.#keyboard = new Keyboard(changed, signal);
-    this.#mouse = new Mouse(surface, changed, signal);
-    this.#touch = new TouchControls(
-      surface,
-      seat.spectator ? [] : bindingsOf(world),
-      changed,
-      signal,
-    );
-  }
-
-  /** `player` is where the player is on screen, in CSS pixels. */
-  read(player: Point, projection: Projection): Input {
-    const readings = [
-      this.#keyboard.read(),
-      this.#touch.read(),
-      ...readGamepads(),
-      this.#mouse.read(player),
-    ];
+  return (player, projection) => {
+    const touch: Reading = { ...readStick(), buttons: [...touched] };
+    const readings = [readKeyboard(), touch, ...readGamepads(), readMouse(player)];
     const { stickX = 0, stickY = 0 } =
       readings.find((it) => Boolean(it.stickX) || Boolean(it.stickY)) ?? {};
     const stick = turned({ x: stickX, y: stickY }, projection);
     const pointed = readings.find(({ aim }) => aim !== undefined)?.aim;
     const aim = pointed && angleOf(projection.onGround(pointed));
-    if (stickX !== 0 || stickY !== 0) this.#lastAim = angleOf(stick);
-    this.#lastAim = aim ?? this.#lastAim;
+    if (stickX !== 0 || stickY !== 0) lastAim = angleOf(stick);
+    lastAim = aim ?? lastAim;
     return {
       stickX: stick.x,
       stickY: stick.y,
       buttons: readings
         .flatMap(({ buttons }) => buttons)
-        .filter((it) => this.#world.buttons.includes(it)),
+        .filter((it) => world.buttons.includes(it)),
       // States know what to do without an aim. A script is always given one.
-      aim: this.#world.playerButtons.length > 0 ? aim : this.#lastAim,
+      aim: world.playerButtons.length > 0 ? aim : lastAim,
     };
-  }
+  };
 }
 
 function angleOf({ x, y }: Point): number {

@@ -1,5 +1,4 @@
-import { pressedOf, type Reading } from "./bindings.js";
-import { stickOf } from "./stick.js";
+import { pressedOf, type Reading, stickOf } from "./bindings.js";
 
 // The standard mapping.
 const PAD = { north: 12, south: 13, west: 14, east: 15 };

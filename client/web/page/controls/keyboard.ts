@@ -14,43 +14,40 @@ export function isForControl(event: KeyboardEvent): boolean {
   return target instanceof HTMLButtonElement && (code === "Space" || code === "Enter");
 }
 
-export class Keyboard {
-  readonly #down = new Set<string>();
+export function watchKeyboard(changed: () => void, signal: AbortSignal): () => Reading {
+  const down = new Set<string>();
+  const press = (event: KeyboardEvent) => {
+    const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
+    if (isShortcut || isForControl(event) || !GAME_KEYS.has(event.code)) return;
+    event.preventDefault();
+    down.add(event.code);
+    changed();
+  };
+  const release = (event: KeyboardEvent) => {
+    // macOS reports no release of a key that went up while Command was down.
+    if (event.key === "Meta") down.clear();
+    down.delete(event.code);
+    changed();
+  };
+  const releaseAll = () => {
+    down.clear();
+    changed();
+  };
+  addEventListener("keydown", press, { signal });
+  addEventListener("keyup", release, { signal });
+  addEventListener("blur", releaseAll, { signal });
+  // A menu takes the releases of keys. Over the game none opens, since the right button blocks.
+  const menu = (event: Event) => {
+    if (!event.defaultPrevented) releaseAll();
+  };
+  addEventListener("contextmenu", menu, { signal });
 
-  constructor(changed: () => void, signal: AbortSignal) {
-    const press = (event: KeyboardEvent) => {
-      const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
-      if (isShortcut || isForControl(event) || !GAME_KEYS.has(event.code)) return;
-      event.preventDefault();
-      this.#down.add(event.code);
-      changed();
-    };
-    const release = (event: KeyboardEvent) => {
-      // macOS reports no release of a key that went up while Command was down.
-      if (event.key === "Meta") this.#down.clear();
-      this.#down.delete(event.code);
-      changed();
-    };
-    const releaseAll = () => {
-      this.#down.clear();
-      changed();
-    };
-    addEventListener("keydown", press, { signal });
-    addEventListener("keyup", release, { signal });
-    addEventListener("blur", releaseAll, { signal });
-    // A menu takes the releases of keys. Over the game none opens, since the right button blocks.
-    const menu = (event: Event) => {
-      if (!event.defaultPrevented) releaseAll();
-    };
-    addEventListener("contextmenu", menu, { signal });
-  }
-
-  read(): Reading {
-    const held = (keys: string[]) => Number(keys.some((key) => this.#down.has(key)));
+  return () => {
+    const held = (keys: string[]) => Number(keys.some((key) => down.has(key)));
     return {
       stickX: held(EAST) - held(WEST),
       stickY: held(SOUTH) - held(NORTH),
       buttons: pressedOf(({ keys }) => held(keys) === 1),
     };
-  }
+  };
 }

@@ -1,72 +1,61 @@
 import type { Button, Point } from "../../src/index.js";
 import { element, make } from "../ui/dom.js";
-import type { Reading } from "./bindings.js";
-import { stickOf } from "./stick.js";
+import { stickOf } from "./bindings.js";
 
 /** In CSS pixels: how far the thumb goes for a full tilt. */
 const REACH = 44;
 
-/** A stick that appears wherever a finger lands, and the buttons on screen. */
-export class TouchControls {
-  readonly #base = element("stick");
-  readonly #knob = element("knob");
-  #finger: { id: number; origin: Point } | undefined;
-  #tilt: Point = { x: 0, y: 0 };
-  readonly #down = new Set<Button>();
-
-  constructor(
-    surface: HTMLElement,
-    offered: { name: Button; label: string }[],
-    private readonly changed: () => void,
-    signal: AbortSignal,
-  ) {
-    surface.addEventListener("pointerdown", (event) => this.#land(event), { signal });
-    addEventListener("pointermove", (event) => this.#drag(event), { signal });
-    addEventListener("pointerup", (event) => this.#lift(event), { signal });
-    addEventListener("pointercancel", (event) => this.#lift(event), { signal });
-    const buttons = offered.map(({ name, label }) => {
-      const button = make("div", "panel", label);
-      button.setAttribute("role", "button");
-      const set = (isDown: boolean) => () => {
-        this.#down[isDown ? "add" : "delete"](name);
-        changed();
-      };
-      button.addEventListener("pointerdown", set(true));
-      button.addEventListener("pointerup", set(false));
-      button.addEventListener("pointerleave", set(false));
-      return button;
-    });
-    element("buttons").replaceChildren(...buttons);
-    this.#base.hidden = true;
-  }
-
-  read(): Reading {
-    return { ...stickOf(this.#tilt.x, this.#tilt.y), buttons: [...this.#down] };
-  }
-
-  #land(event: PointerEvent): void {
-    if (event.pointerType === "mouse" || this.#finger) return;
-    this.#finger = { id: event.pointerId, origin: { x: event.clientX, y: event.clientY } };
-    this.#base.style.translate = `${event.clientX}px ${event.clientY}px`;
-    this.#base.hidden = false;
-    this.#drag(event);
-  }
-
-  #drag(event: PointerEvent): void {
-    if (event.pointerId !== this.#finger?.id) return;
-    const x = event.clientX - this.#finger.origin.x;
-    const y = event.clientY - this.#finger.origin.y;
+/** A stick that appears wherever a finger lands. */
+export function watchStick(surface: HTMLElement, changed: () => void, signal: AbortSignal) {
+  const [base, knob] = [element("stick"), element("knob")];
+  let finger: { id: number; origin: Point } | undefined;
+  let tilt: Point = { x: 0, y: 0 };
+  const land = (event: PointerEvent) => {
+    if (event.pointerType === "mouse" || finger) return;
+    finger = { id: event.pointerId, origin: { x: event.clientX, y: event.clientY } };
+    base.style.translate = `${event.clientX}px ${event.clientY}px`;
+    base.hidden = false;
+    drag(event);
+  };
+  const drag = (event: PointerEvent) => {
+    if (event.pointerId !== finger?.id) return;
+    const x = event.clientX - finger.origin.x;
+    const y = event.clientY - finger.origin.y;
     const length = Math.max(Math.hypot(x, y), REACH);
-    this.#tilt = { x: x / length, y: y / length };
-    this.#knob.style.translate = `${this.#tilt.x * REACH}px ${this.#tilt.y * REACH}px`;
-    this.changed();
-  }
+    tilt = { x: x / length, y: y / length };
+    knob.style.translate = `${tilt.x * REACH}px ${tilt.y * REACH}px`;
+    changed();
+  };
+  const lift = (event: PointerEvent) => {
+    if (event.pointerId !== finger?.id) return;
+    finger = undefined;
+    tilt = { x: 0, y: 0 };
+    base.hidden = true;
+    changed();
+  };
+  surface.addEventListener("pointerdown", land, { signal });
+  addEventListener("pointermove", drag, { signal });
+  addEventListener("pointerup", lift, { signal });
+  addEventListener("pointercancel", lift, { signal });
+  base.hidden = true;
+  return () => stickOf(tilt.x, tilt.y);
+}
 
-  #lift(event: PointerEvent): void {
-    if (event.pointerId !== this.#finger?.id) return;
-    this.#finger = undefined;
-    this.#tilt = { x: 0, y: 0 };
-    this.#base.hidden = true;
-    this.changed();
-  }
+/** Puts buttons on screen. Returns the set of those that are down, which it keeps up to date. */
+export function showButtons(offered: { name: Button; label: string }[], changed: () => void) {
+  const down = new Set<Button>();
+  const buttons = offered.map(({ name, label }) => {
+    const button = make("div", "panel", label);
+    button.setAttribute("role", "button");
+    const set = (isDown: boolean) => () => {
+      down[isDown ? "add" : "delete"](name);
+      changed();
+    };
+    button.addEventListener("pointerdown", set(true));
+    button.addEventListener("pointerup", set(false));
+    button.addEventListener("pointerleave", set(false));
+    return button;
+  });
+  element("buttons").replaceChildren(...buttons);
+  return down;
 }

@@ -19,6 +19,11 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
+/** Leaves the element alone if it already says the same. */
+export function showText(id: string, text: string): void {
+  if (element(id).textContent !== text) element(id).textContent = text;
+}
+
 /** Fills a `<dl>`, and leaves it alone if it already says the same. */
 export function showPairs(list: HTMLElement, pairs: [string, string][]): void {
   const rows = pairs.map(([key, value]) =>

@@ -2,9 +2,8 @@ import { isTransient } from "../../src/error.js";
 import type { JoinRequest, Lobby, RoomListing, ServerInfo, WorldListing } from "../../src/index.js";
 import { sleep } from "../../src/net/timeout.js";
 import type { Link } from "../link.js";
-import { Choices } from "./choices.js";
-import { type Destination, roomsToJoin, worldsToJoin } from "./destinations.js";
-import { element, make } from "./dom.js";
+import { Choices, type Destination, roomsToJoin, worldsToJoin } from "./choices.js";
+import { element, make, showText } from "./dom.js";
 import { recall, remember } from "./memory.js";
 import { showFirst } from "./problem.js";
 import { explain, NEEDS_BACKEND } from "./words.js";
@@ -116,9 +115,8 @@ export class Door {
   #show(link: Link, isInvited: boolean, problem: string): void {
     const { needs_join_key: needsKey, worlds } = this.#server;
     const told = problem || this.#trouble;
-    const line = element("problem");
-    if (line.textContent !== told) line.textContent = told;
-    line.hidden = told === "";
+    showText("problem", told);
+    element("problem").hidden = told === "";
 
     const invitation = ["You are invited to ", make("bdi", "", link.room ?? ""), "."];
     const note = needsKey ? [NEEDS_BACKEND] : isInvited ? invitation : [];

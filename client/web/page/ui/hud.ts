@@ -3,7 +3,7 @@ import { homeUrl, roomUrl } from "../link.js";
 import { announce } from "./banner.js";
 import type { Chat } from "./chat.js";
 import { shownProperties } from "./describe.js";
-import { element, showPairs } from "./dom.js";
+import { element, showPairs, showText } from "./dom.js";
 import { showVitals } from "./vitals.js";
 
 /** What frames the game: the connection's status, the place, the player's properties, the buttons. */
@@ -38,8 +38,7 @@ export class Hud {
       world.levels.length > 1 && level.name,
       area > 0 && world.areas[area]?.name,
     ];
-    const text = where.filter(Boolean).join(" · ");
-    if (element("room").textContent !== text) element("room").textContent = text;
+    showText("room", where.filter(Boolean).join(" · "));
 
     const pairs = self ? shownProperties(self) : [];
     const carried = [...entities.values()].filter(({ container }) => container === self?.id);

@@ -1,10 +1,6 @@
 import type { Entity, World } from "../../src/index.js";
 import { describeStates } from "./describe.js";
-import { element } from "./dom.js";
-
-function write(id: string, text: string): void {
-  if (element(id).textContent !== text) element(id).textContent = text;
-}
+import { element, showText } from "./dom.js";
 
 /** The player's health and states, in a world where they are more than a walker. */
 export function showVitals(self: Entity | undefined, world: World): void {
@@ -16,15 +12,10 @@ export function showVitals(self: Entity | undefined, world: World): void {
   const { health, maxHealth, stage } = self;
   const meter = element("health", HTMLMeterElement);
   if (meter.max !== maxHealth || meter.value !== health) {
-    Object.assign(meter, {
-      max: maxHealth,
-      low: maxHealth / 4,
-      high: maxHealth / 2,
-      optimum: maxHealth,
-      value: health,
-    });
+    const marks = { max: maxHealth, low: maxHealth / 4, high: maxHealth / 2, optimum: maxHealth };
+    Object.assign(meter, marks, { value: health });
   }
-  write("health-text", String(health));
-  write("states", health > 0 ? describeStates(self) : "down");
+  showText("health-text", String(health));
+  showText("states", health > 0 ? describeStates(self) : "down");
   if (element("states").className !== stage) element("states").className = stage;
 }

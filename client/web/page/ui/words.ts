@@ -4,13 +4,10 @@ import { SidestepError } from "../../src/index.js";
 // The server's own messages are for whoever runs it, and name its settings. Players get these.
 
 export const NEEDS_BACKEND = "This game gives out seats through its own site.";
-const UNREACHABLE = "The server cannot be reached.";
+export const UNREACHABLE = "The server cannot be reached.";
 const LOST = "The connection was lost.";
-const BUSY = "The server is too busy. Try again in a moment.";
 const FULL = "The server is full. Try again in a moment.";
-const TOO_LONG = "That message is too long.";
 const STOPPED = "The server has stopped.";
-const BAD_LINK = "This link is damaged. Ask for a new one.";
 
 const BY_CODE = new Map([
   // Joining
@@ -23,7 +20,7 @@ const BY_CODE = new Map([
   ["draining", "The server is about to stop. Try again in a moment."],
   ["unknown_world", "That world is not on this server."],
   ["unknown_resume", "You were away too long, or the server restarted. Join again."],
-  ["bad_url", BAD_LINK],
+  ["bad_url", "This link is damaged. Ask for a new one."],
   ["bad_request", "The player's name or the room's is too long, or cannot be used."],
   ["protocol_version", "The game has been updated. Reload this page."],
   ["protocol_error", "This page cannot follow the game. Try reloading it."],
@@ -46,7 +43,7 @@ const BY_CODE = new Map([
   ["server_stopped", STOPPED],
   // Messages
   ["not_connected", "Not sent: there is no connection."],
-  ["message_too_large", TOO_LONG],
+  ["message_too_large", "That message is too long."],
   ["too_many_messages", "You are sending too fast, so some messages were dropped."],
   ["too_many_packets", "You are sending too fast, so some messages were dropped."],
   ["queue_full", "Not sent: your earlier messages are still on their way."],
@@ -56,7 +53,7 @@ const BY_CODE = new Map([
 
 function byStatus(status = 0): string {
   if (status === 429) return "Too many are playing from your network. Try again in a moment.";
-  if (status === 503) return BUSY;
+  if (status === 503) return "The server is too busy. Try again in a moment.";
   if (status === 401 || status === 403) return "The server does not let this page in.";
   return "Something went wrong.";
 }

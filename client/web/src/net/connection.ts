@@ -16,18 +16,12 @@ export interface Receiver {
   closed(why: SidestepError): void;
 }
 
-/** The ending that the server means by `reason`, which may be one that this client does not know. */
-export function endingFor(reason: number, message: string): SidestepError {
-  const name = reason > 0 ? Disconnect_Reason[reason] : undefined;
-  return new SidestepError(
-    name?.toLowerCase() ?? "disconnected",
-    message || "the server ended the session",
-  );
-}
-
-function closingFor(code: number, reason: string): SidestepError {
-  if (code >= FIRST_REASON_CODE) return endingFor(code - FIRST_REASON_CODE, reason);
-  return new SidestepError("connection_lost", reason || "the connection was lost");
+function closingFor(code: number, message: string): SidestepError {
+  const reason = code - FIRST_REASON_CODE;
+  if (reason < 0) return new SidestepError("connection_lost", message || "the connection was lost");
+  // The reason may be one that this client does not know.
+  const name = reason > 0 ? Disconnect_Reason[reason]?.toLowerCase() : undefined;
+  return new SidestepError(name ?? "disconnected", message || "the server ended the session");
 }
 
 export async function findWebSocket(): Promise<typeof WebSocket> {
