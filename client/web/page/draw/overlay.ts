@@ -1,9 +1,9 @@
 import { type Box, type Entity, Heading } from "../../src/index.js";
 import type { Camera } from "./camera.js";
 import { boxesOf } from "./figures/entities.js";
+import { cornersOf } from "./geometry.js";
 import type { Painter } from "./painter.js";
 import { aside, fill, pathOf, type Pen, polygon, polyline, rounded, stroke } from "./pen.js";
-import { cornersOf } from "./geometry.js";
 import type { Projection } from "./projection.js";
 import type { Scene } from "./scene.js";
 

@@ -91,12 +91,8 @@ export class Stage {
   }
 
   /** `own` is where the player's figure is in the picture. */
-  #aim(
-    painter: Painter,
-    focus: Point,
-    own: Box | undefined,
-    { world, covers = [] }: Scene,
-  ): Camera {
+  #aim(painter: Painter, focus: Point, own: Box | undefined, scene: Scene): Camera {
+    const { world, covers = [] } = scene;
     const [density, subject] = [this.#fitCanvas(), { painter, view: world.view }];
     const cameraAt = (centring: number) =>
       new Camera(this.canvas, density, focus, subject, this.#zoom, centring);

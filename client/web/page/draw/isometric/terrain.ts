@@ -1,8 +1,8 @@
 import { centreOf } from "../../../src/geometry.js";
 import type { Box, Cell, Point, TileKind } from "../../../src/index.js";
 import { INK, shade } from "../colours.js";
-import { aside, fill, pathOf, type Pen, polygon, polyline, stroke } from "../pen.js";
 import { along, cornersOf, grown, overlap } from "../geometry.js";
+import { aside, fill, pathOf, type Pen, polygon, polyline, stroke } from "../pen.js";
 import { Projection } from "../projection.js";
 import { DEEPEST_DROP_SHADE, paintDrop } from "../raised/drop.js";
 import { cellBeside } from "../tiles/grid.js";

@@ -1,8 +1,8 @@
 import { type Line, LineEffect, LineTrigger } from "../../../src/index.js";
 import type { Planes, Point, Sectors } from "../../../src/index.js";
 import { INK } from "../colours.js";
-import { joined, polygon } from "../pen.js";
 import { boundsOf } from "../geometry.js";
+import { joined, polygon } from "../pen.js";
 import { floorColour, PALETTE } from "./look.js";
 import { chain, isAnticlockwise, pushedOut, type Segment, stripe } from "./loops.js";
 import { type Cap, Model } from "./model.js";
