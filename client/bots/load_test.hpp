@@ -1,8 +1,38 @@
 #pragma once
 
-#include "client/bots/load_options.hpp"
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "client/bots/report.hpp"
+#include "client/bots/tactics.hpp"
+#include "client/native/faulty_socket.hpp"
 
 namespace sidestep::client {
+
+/// docs/load-testing.md explains each.
+struct LoadOptions {
+  std::string url;
+  std::string admin_url;  ///< Without it the report has none of the server's own figures.
+  std::string join_key;
+  std::string world;
+  std::optional<int> rooms;  ///< Without it the server fills rooms.
+  Transport transport = Transport::kUdp;
+
+  int count = 1;       ///< At least 1.
+  int referees = 100;  ///< At least 1. See `BotOptions::referee`.
+  double seconds = 0;  ///< Counted from when every bot has joined or failed to.
+  double ramp_seconds = 0;
+  double churn_per_second = 0;
+  BotBehaviour behaviour = BotBehaviour::kPlay;
+  NetworkFaults faults;
+  int seed = 1;
+
+  std::function<void(const std::string& line)> progress = [](const std::string&) {};
+  std::function<void(const LoadSample&)> each_second = [](const LoadSample&) {};
+  /// Asked often. Once it is true the bots leave, and report what they have seen.
+  std::function<bool()> interrupted = [] { return false; };
+};
 
 /// Runs bots on this thread until they have all left. Throws Error if a URL is bad, or if no
 /// Sidestep server answers there.

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "client/bots/bot.hpp"
-#include "client/bots/load_options.hpp"
+#include "client/bots/load_test.hpp"
 #include "client/bots/wheel.hpp"
 #include "client/native/lobby.hpp"
 

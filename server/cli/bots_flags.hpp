@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "client/bots/load_options.hpp"
+#include "client/bots/load_test.hpp"
 #include "server/cli/command.hpp"
 
 namespace sidestep::cli {
