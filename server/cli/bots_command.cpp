@@ -2,23 +2,98 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <fstream>
 #include <iostream>
+#include <map>
 #include <memory>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <stdexcept>
+#include <string>
 #include <system_error>
+#include <vector>
 
 #include "client/bots/find_max.hpp"
+#include "client/bots/load_options.hpp"
 #include "client/bots/load_test.hpp"
 #include "client/bots/requirement.hpp"
 #include "client/native/seat.hpp"
-#include "server/cli/bots_flags.hpp"
-#include "server/cli/commands.hpp"
+#include "server/cli/command.hpp"
 #include "server/operations/descriptors.hpp"
 
 namespace sidestep::cli {
 namespace {
+
+/// The command line of `sidestep bots`, as it was typed.
+struct BotsFlags {
+  client::LoadOptions load{.count = 10, .seconds = 10};
+  std::string transport = "udp";
+  std::string behaviour = "play";
+  double delay_ms = 0;
+  double jitter_ms = 0;
+  double loss_percent = 0;
+  std::vector<std::string> requirements;
+  std::optional<int> find_max;
+  std::string html;
+  bool json = false;
+};
+
+constexpr int kMaxBots = 60000;  // Each needs a local port.
+constexpr int kLongestRunSeconds = 7 * 24 * 3600;
+
+void check_range(const char* flag, double value, int least, int most) {
+  if (value >= least && value <= most) return;
+  throw std::invalid_argument{fmt::format("{} must be from {} to {}", flag, least, most)};
+}
+
+client::BotBehaviour behaviour_named(const std::string& name) {
+  using enum client::BotBehaviour;
+  const std::map<std::string, client::BotBehaviour> all{
+      {"play", kPlay}, {"wander", kWander}, {"crowd", kCrowd}, {"fight", kFight}, {"idle", kIdle}};
+  if (all.contains(name)) return all.at(name);
+  throw std::invalid_argument{"--behaviour must be play, wander, crowd, fight or idle"};
+}
+
+client::NetworkFaults faults_from(const BotsFlags& flags) {
+  check_range("--delay-ms", flags.delay_ms, 0, 2000);
+  check_range("--jitter-ms", flags.jitter_ms, 0, 2000);
+  check_range("--loss-percent", flags.loss_percent, 0, 90);
+  if (flags.loss_percent > 0 && flags.transport != "udp") {
+    throw std::invalid_argument{"--loss-percent needs UDP; over TCP a loss shows as --jitter-ms"};
+  }
+  const auto duration = [](double milliseconds) {
+    return std::chrono::round<client::Duration>(
+        std::chrono::duration<double, std::milli>{milliseconds});
+  };
+  return {duration(flags.delay_ms), duration(flags.jitter_ms), flags.loss_percent / 100};
+}
+
+/// Throws std::invalid_argument, naming the flag that is out of range.
+client::LoadOptions load_options_from(const BotsFlags& flags) {
+  client::LoadOptions load = flags.load;
+  check_range("--count", load.count, 1, kMaxBots);
+  check_range("--referees", load.referees, 1, kMaxBots);
+  check_range("--seconds", load.seconds, 0, kLongestRunSeconds);
+  if (load.seconds == 0) throw std::invalid_argument{"--seconds must be more than 0"};
+  check_range("--ramp-seconds", load.ramp_seconds, 0, kLongestRunSeconds);
+  check_range("--churn-per-second", load.churn_per_second, 0, kMaxBots);
+  if (flags.find_max) check_range("--find-max", *flags.find_max, load.count, kMaxBots);
+  if (load.rooms && (*load.rooms < 1 || *load.rooms > load.count)) {
+    throw std::invalid_argument{"--rooms must be from 1 to --count, which is the total of bots"};
+  }
+  if (flags.transport == "ws" || flags.transport == "websocket") {
+    load.transport = client::Transport::kWebSocket;
+  } else if (flags.transport != "udp") {
+    throw std::invalid_argument{"--transport must be udp or ws"};
+  }
+  load.behaviour = behaviour_named(flags.behaviour);
+  load.faults = faults_from(flags);
+  if (const char* key = std::getenv("SIDESTEP_JOIN_KEY"); key && load.join_key.empty()) {
+    load.join_key = key;
+  }
+  return load;
+}
 
 volatile std::sig_atomic_t bots_interrupted = 0;
 
@@ -101,7 +176,7 @@ client::LoadReport run_as_asked(const BotsFlags& flags, client::LoadOptions opti
 }
 
 ExitCode run_bots(const BotsFlags& flags) {
-  client::LoadOptions options = flags.checked();
+  client::LoadOptions options = load_options_from(flags);
   const std::vector<client::Requirement> requirements = requirements_from(flags);
   // So that a bad path is found before the run, and an earlier report lasts until the new one.
   if (!flags.html.empty()) write_page(flags.html, "", std::ios::app);
@@ -123,6 +198,33 @@ ExitCode run_bots(const BotsFlags& flags) {
   return report.passed() ? ExitCode::kSuccess : ExitCode::kFailedCheck;
 }
 
+std::vector<Option> bots_options(BotsFlags& flags) {
+  client::LoadOptions& load = flags.load;
+  return {
+      {"URL", "The server, such as http://127.0.0.1:7777", &load.url, true},
+      {"--count", "How many bots, over all rooms (default 10)", &load.count},
+      {"--seconds", "How long to play once all have joined (default 10)", &load.seconds},
+      {"--world", "The world to join (default: the server's choice)", &load.world},
+      {"--rooms", "Spread the bots over this many rooms (default: fill rooms)", &load.rooms},
+      {"--transport", "udp (default) or ws", &flags.transport},
+      {"--join-key", "The server's join key (default: SIDESTEP_JOIN_KEY)", &load.join_key},
+      {"--ramp-seconds", "Spread the joins over this long (default 0)", &load.ramp_seconds},
+      {"--churn-per-second", "Replace this many bots each second (default 0)",
+       &load.churn_per_second},
+      {"--behaviour", "play (default), wander, crowd, fight or idle", &flags.behaviour},
+      {"--delay-ms", "Hold every packet this long, in each direction", &flags.delay_ms},
+      {"--jitter-ms", "And up to this much longer, at random", &flags.jitter_ms},
+      {"--loss-percent", "Lose this share of packets in each direction (UDP)", &flags.loss_percent},
+      {"--seed", "Of the bots' choices and the faults (default 1)", &load.seed},
+      {"--referees", "How many bots check and time every snapshot (default 100)", &load.referees},
+      {"--admin-url", "The server's admin URL, to report its own figures", &load.admin_url},
+      {"--require", "Exit 1 unless, say, 'input_to_ack_ms.p99<=80'; repeatable",
+       &flags.requirements},
+      {"--find-max", "Find the most bots that it holds, from --count up to this", &flags.find_max},
+      {"--html", "Also write a report with plots to this file", &flags.html},
+      {"--json", "Print the report as JSON", &flags.json}};
+}
+
 }  // namespace
 
 Command bots_command() {
@@ -135,7 +237,7 @@ Command bots_command() {
               "  sidestep bots http://127.0.0.1:7777 --delay-ms 40 --churn-per-second 2 --html "
               "report.html\n"
               "  sidestep bots http://127.0.0.1:7777 --count 100 --find-max 5000\n",
-          .options = flags->options(),
+          .options = bots_options(*flags),
           .run = [flags] { return run_bots(*flags); }};
 }
 

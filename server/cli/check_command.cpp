@@ -4,7 +4,7 @@
 
 #include "config/settings/load_settings.hpp"
 #include "config/settings/table.hpp"
-#include "server/cli/commands.hpp"
+#include "server/cli/command.hpp"
 #include "server/simulation/hosted_world.hpp"
 #include "server/transport/advertiser.hpp"
 #include "sim/game/sectors/sector_map.hpp"

@@ -31,4 +31,13 @@ struct Command {
   std::function<ExitCode()> run;
 };
 
+Command new_command();
+Command serve_command();
+Command bots_command();
+Command scenario_command();
+Command map_command();
+Command check_command();
+Command replay_command();
+Command health_command();
+
 }  // namespace sidestep::cli

@@ -6,7 +6,7 @@
 #include "client/native/http.hpp"
 #include "client/native/url.hpp"
 #include "config/settings/load_settings.hpp"
-#include "server/cli/commands.hpp"
+#include "server/cli/command.hpp"
 
 namespace sidestep::cli {
 namespace {

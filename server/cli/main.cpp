@@ -3,7 +3,7 @@
 #include <iostream>
 #include <type_traits>
 
-#include "server/cli/commands.hpp"
+#include "server/cli/command.hpp"
 
 namespace sidestep::cli {
 namespace {
@@ -32,7 +32,10 @@ ExitCode run(int argc, char** argv) {
       "  sidestep serve           host the built-in worlds at http://127.0.0.1:7777\n"
       "  sidestep new my-game     start a game of your own\n"
       "  sidestep bots --help     see a command's flags and examples");
-  const std::vector<Command> all = commands();
+  // In the order that `--help` lists them.
+  const std::vector<Command> all{new_command(),      serve_command(), bots_command(),
+                                 scenario_command(), map_command(),   check_command(),
+                                 replay_command(),   health_command()};
   for (const Command& command : all) {
     CLI::App* parser = app.add_subcommand(command.name, command.summary);
     parser->footer("Examples:\n" + command.examples);

@@ -11,7 +11,7 @@
 #include "config/maps/report/report.hpp"
 #include "config/settings/load_settings.hpp"
 #include "config/settings/table.hpp"
-#include "server/cli/commands.hpp"
+#include "server/cli/command.hpp"
 
 namespace sidestep::cli {
 namespace {

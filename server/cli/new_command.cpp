@@ -7,7 +7,7 @@
 
 #include "config/error.hpp"
 #include "config/files/embedded_file.hpp"
-#include "server/cli/commands.hpp"
+#include "server/cli/command.hpp"
 
 namespace sidestep::cli {
 

@@ -9,7 +9,7 @@
 #include "config/error.hpp"
 #include "config/files/read_text.hpp"
 #include "config/files/unicode.hpp"
-#include "server/cli/commands.hpp"
+#include "server/cli/command.hpp"
 #include "server/cli/replay_report.hpp"
 #include "server/core/log.hpp"
 #include "server/journal/room_codec.hpp"

@@ -3,7 +3,7 @@
 
 #include "config/files/read_text.hpp"
 #include "config/scenario/run_scenario.hpp"
-#include "server/cli/commands.hpp"
+#include "server/cli/command.hpp"
 
 namespace sidestep::cli {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "config/files/read_text.hpp"
 #include "config/settings/load_settings.hpp"
-#include "server/cli/commands.hpp"
+#include "server/cli/command.hpp"
 #include "server/core/log.hpp"
 #include "server/serve.hpp"
 
