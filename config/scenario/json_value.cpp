@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "config/files/unicode.hpp"
+#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 namespace {

@@ -4,9 +4,8 @@
 #include <cmath>
 #include <cstddef>
 
-#include "config/files/unicode.hpp"
-#include "config/maps/syntax/document.hpp"
 #include "config/scenario/sector_scenario.hpp"
+#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 namespace {

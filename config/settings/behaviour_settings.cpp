@@ -87,18 +87,15 @@ void BehaviourSettings::for_each_part(auto visit) const {
 void BehaviourSettings::add_to(std::vector<Setting>& table) {
   bool* is_on = switches_.data();
   double* timed = timed_.data();
-  const auto add = [&](const char* name, SettingField field) {
-    table.push_back({name, std::move(field)});
-  };
   const auto add_field = [&]<class Field>(Field& value, const BehaviourField& field) {
     if (is_timed(value, field)) {
-      add(field.setting, setting_field_of(*timed++, field));
+      table.push_back({field.setting, setting_field_of(*timed++, field)});
     } else if constexpr (!std::is_same_v<Field, sim::Fixed>) {
-      add(field.setting, setting_field_of(value, field));
+      table.push_back({field.setting, setting_field_of(value, field)});
     }
   };
   ReadyMade::describe([&]<class Part>(ReadyMadeMember<Part> part) {
-    if (kChannelOf<Part> == nullptr) add(Part::kName, is_on);
+    if (kChannelOf<Part> == nullptr) table.push_back({Part::kName, is_on});
     ++is_on;
     Part::describe([&](auto member, const BehaviourField& field) {
       add_field(*(fields_.*part).*member, field);

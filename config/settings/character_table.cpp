@@ -10,12 +10,6 @@
 namespace sidestep::config {
 namespace {
 
-std::size_t count_character_settings() {
-  std::size_t count = 0;
-  sim::for_each_setting([&](const char*, sim::Unit) { ++count; });
-  return count;
-}
-
 SettingField tuning_field(GivenTuning& given, std::string_view name, sim::Unit unit) {
   if (unit == sim::Unit::kSwitch) return &given.is_on;
   if (unit == sim::Unit::kKind) return TextField{&given.name, kAnyText};
@@ -31,7 +25,9 @@ std::string_view state_of_setting(std::string_view name) { return name.substr(0,
 }  // namespace
 
 std::vector<Setting> character_table(KindSettings& kind) {
-  kind.tuning.resize(count_character_settings());
+  std::size_t count = 0;
+  sim::for_each_setting([&](const char*, sim::Unit) { ++count; });
+  kind.tuning.resize(count);
   std::vector<Setting> table;
   sim::for_each_setting([&](const char* name, sim::Unit unit) {
     table.push_back({name, tuning_field(kind.tuning[table.size()], name, unit)});

@@ -29,15 +29,14 @@ constexpr TextForm kHeadingForm{"north, south, east or west", [](std::string_vie
                                   return means_none(text) ? "" : tidy_heading(text);
                                 }};
 
-constexpr TextForm kThingTypeForm{"a list of whole numbers from 1 to 65535",
-                                  [](std::string_view text) -> std::optional<std::string> {
-                                    std::uint16_t type = 0;
-                                    const auto [end, failure] =
-                                        std::from_chars(text.begin(), text.end(), type);
-                                    if (failure != std::errc{} || end != text.end() || type == 0)
-                                      return std::nullopt;
-                                    return std::to_string(type);
-                                  }};
+std::optional<std::string> tidy_thing_type(std::string_view text) {
+  std::uint16_t type = 0;
+  const auto [end, failure] = std::from_chars(text.begin(), text.end(), type);
+  if (failure != std::errc{} || end != text.end() || type == 0) return std::nullopt;
+  return std::to_string(type);
+}
+
+constexpr TextForm kThingTypeForm{"a list of whole numbers from 1 to 65535", tidy_thing_type};
 
 SizeField lips_field(KindSettings& kind, sim::Heading edge) {
   return {&kind.edge_lips[static_cast<std::size_t>(edge)], -1, kLargestBody, "[low, high]"};
@@ -54,7 +53,7 @@ constexpr TextForm kNameForm{"a name of up to 200 bytes",
 std::vector<Setting> body_table(KindSettings& kind) {
   std::vector<Setting> table{
       {"size", SizeField{&kind.size, 0, kLargestBody}},
-      {"boxes", BoxesField{&kind.boxes, sim::kMaxBoxesPerEntity}},
+      {"boxes", BoxesField{&kind.boxes}},
       {"bound_offset", SizeField{&kind.bound_offset, -kLargestBody, kLargestBody, "[x, y]"}},
       {"solid", &kind.solid},
       {"layers", ListField{&kind.layers, kNameForm}},

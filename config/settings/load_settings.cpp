@@ -152,10 +152,7 @@ SettingsReport read_settings(const ServeFlags& flags, const Environment& environ
 Settings load_settings(const ServeFlags& flags, const Environment& environment) {
   SettingsReport report = read_settings(flags, environment);
   if (report.faults.empty()) return std::move(report.settings);
-  std::string lines;
-  for (const Error& fault : report.faults) lines += fault.what() + std::string{'\n'};
-  lines.pop_back();
-  throw std::runtime_error{lines};
+  throw std::runtime_error{join_with(report.faults, "\n", &Error::what)};
 }
 
 }  // namespace sidestep::config

@@ -16,18 +16,6 @@ namespace {
 
 constexpr std::size_t kSecretFileBytes = 4096;
 
-std::optional<double> setting_number(std::string_view text, bool whole, double least, double most) {
-  text = trim(text);
-  if (text.starts_with('+')) text.remove_prefix(1);
-  double value = 0;
-  const auto [end, failure] = std::from_chars(text.begin(), text.end(), value);
-  if (failure != std::errc{} || end != text.end()) return std::nullopt;
-  if (!(value >= least && value <= most) || (whole && value != std::floor(value))) {
-    return std::nullopt;
-  }
-  return value;
-}
-
 /// Reads one given value into whichever kind of field it is for.
 struct FieldWriter {
   const std::string& name;
@@ -56,28 +44,29 @@ struct FieldWriter {
     return std::move(*tidy);
   }
 
-  [[nodiscard]] std::filesystem::path file() const {
-    if (trim(single()).empty()) reject("a path", single());
-    try {
-      return resolve(given.holder, std::string{trim(single())});
-    } catch (const Error& error) {
-      throw Error{given.where, name + ": " + error.what()};
+  [[nodiscard]] bool is_auto() const { return usual_spelling(single()) == "auto"; }
+
+  [[nodiscard]] double number(bool is_whole, double least, double most) const {
+    const std::optional<double> value = parse_decimal(single());
+    if (value && *value >= least && *value <= most && (!is_whole || *value == std::floor(*value))) {
+      return *value;
     }
+    reject(fmt::format("a {}number from {} to {}", is_whole ? "whole " : "", least, most),
+           single());
   }
 
-  void operator()(bool* value) const {
+  [[nodiscard]] bool truth() const {
     const std::string word = usual_spelling(single());
     const bool yes = word == "true" || word == "yes" || word == "on" || word == "1";
     const bool no = word == "false" || word == "no" || word == "off" || word == "0";
     if (!yes && !no) reject("true or false", single());
-    *value = yes;
+    return yes;
   }
 
+  void operator()(bool* value) const { *value = truth(); }
+
   void operator()(std::optional<bool>* value) const {
-    bool truth = false;
-    const bool is_set = usual_spelling(single()) != "auto";
-    if (is_set) (*this)(&truth);
-    *value = is_set ? std::optional{truth} : std::nullopt;
+    *value = is_auto() ? std::nullopt : std::optional{truth()};
   }
 
   /// Brackets and semicolons only group the numbers for the eye, so one text can hold them too.
@@ -85,7 +74,7 @@ struct FieldWriter {
     const std::string text = join_with(given.items, "; ");
     const auto refuse = [&] {
       reject(fmt::format("up to {} boxes, each [x, y, width, height] in whole pixels up to {}",
-                         field.most, kLargestBody),
+                         sim::kMaxBoxesPerEntity, kLargestBody),
              text);
     };
     std::string words = text;
@@ -93,11 +82,11 @@ struct FieldWriter {
     std::vector<int> numbers;
     for (const std::string_view word : split_on(words, ',')) {
       if (trim(word).empty()) continue;
-      const auto number = setting_number(word, true, numbers.size() % 4 < 2 ? 0 : 1, kLargestBody);
-      if (!number) refuse();
-      numbers.push_back(static_cast<int>(*number));
+      const auto whole = parse_whole(word, numbers.size() % 4 < 2 ? 0 : 1, kLargestBody);
+      if (!whole) refuse();
+      numbers.push_back(static_cast<int>(*whole));
     }
-    if (numbers.size() % 4 != 0 || numbers.size() / 4 > field.most) refuse();
+    if (numbers.size() % 4 != 0 || numbers.size() / 4 > sim::kMaxBoxesPerEntity) refuse();
     field.value->clear();
     for (auto box = numbers.begin(); box != numbers.end(); box += 4) {
       field.value->push_back(sim::box_at({box[0], box[1]}, {box[2], box[3]}));
@@ -116,9 +105,9 @@ struct FieldWriter {
       bool is_sound = path.size() < sim::kMaxWaypoints;
       for (const std::string_view word : split_on(point, ',')) {
         if (trim(word).empty()) continue;
-        const auto number = setting_number(word, true, -kLongestPath, kLongestPath);
-        is_sound &= number.has_value();
-        numbers.push_back(static_cast<int>(number.value_or(0)));
+        const auto whole = parse_whole(word, -kLongestPath, kLongestPath);
+        is_sound &= whole.has_value();
+        numbers.push_back(static_cast<int>(whole.value_or(0)));
       }
       if (numbers.empty()) continue;
       if (!is_sound || numbers.size() < 2 || numbers.size() > 3) {
@@ -133,32 +122,19 @@ struct FieldWriter {
 
   template <class Number>
   void operator()(const NumberField<Number>& field) const {
-    constexpr bool kWhole = std::is_integral_v<Number>;
-    const std::optional<double> number = setting_number(single(), kWhole, field.least, field.most);
-    if (!number) {
-      reject(
-          fmt::format("a {}number from {} to {}", kWhole ? "whole " : "", field.least, field.most),
-          single());
-    }
-    *field.value = static_cast<Number>(*number);
+    *field.value = static_cast<Number>(number(std::is_integral_v<Number>, field.least, field.most));
   }
 
   void operator()(const AutoNumberField& field) const {
-    const std::optional<double> number =
-        setting_number(single(), field.is_whole, field.least, field.most);
-    if (!number && usual_spelling(single()) != "auto") {
-      reject(fmt::format("a {}number from {} to {}", field.is_whole ? "whole " : "", field.least,
-                         field.most),
-             single());
-    }
-    *field.value = number;
+    *field.value =
+        is_auto() ? std::nullopt : std::optional{number(field.is_whole, field.least, field.most)};
   }
 
   void operator()(const SizeField& field) const {
     const std::string text = ascii_lower(join_with(given.items, ", "));
     const auto sides = split_on(text, text.find('x') == std::string::npos ? ',' : 'x');
-    const auto width = setting_number(sides.front(), true, field.least, field.most);
-    const auto height = setting_number(sides.back(), true, field.least, field.most);
+    const auto width = parse_whole(sides.front(), field.least, field.most);
+    const auto height = parse_whole(sides.back(), field.least, field.most);
     if (sides.size() != 2 || !width || !height) {
       reject(fmt::format("{} in whole pixels from {} to {}", field.form, field.least, field.most),
              text);
@@ -205,7 +181,14 @@ struct FieldWriter {
     }
   }
 
-  void operator()(std::filesystem::path* value) const { *value = file(); }
+  void operator()(std::filesystem::path* value) const {
+    if (trim(single()).empty()) reject("a path", single());
+    try {
+      *value = resolve(given.holder, std::string{trim(single())});
+    } catch (const Error& error) {
+      throw Error{given.where, name + ": " + error.what()};
+    }
+  }
 };
 
 struct FieldShower {
@@ -240,8 +223,7 @@ struct FieldShower {
   }
   std::string operator()(const TextField& field) const { return in_quotes(*field.value); }
   std::string operator()(const ListField& field) const {
-    if (field.value->empty()) return "[]";
-    return fmt::format("[\"{}\"]", join_with(*field.value, "\", \""));
+    return fmt::format("[{}]", join_with(*field.value, ", ", in_quotes));
   }
   std::string operator()(const ChoiceField& field) const {
     return in_quotes(field.names[field.chosen]);

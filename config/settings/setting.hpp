@@ -43,7 +43,6 @@ struct SizeField {
 
 struct BoxesField {
   std::vector<sim::Box>* value;
-  std::size_t most;
 };
 
 struct PathField {

@@ -6,11 +6,11 @@
 #include <map>
 #include <span>
 
-#include "config/settings/nearest_name.hpp"
 #include "config/settings/plain_data.hpp"
 #include "config/settings/table.hpp"
 #include "config/settings/toml_entries.hpp"
 #include "config/settings/words.hpp"
+#include "sim/core/nearest_name.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -99,6 +99,23 @@ bool store_plain(const Section& section, const TomlEntry& entry) {
     throw Error{entry.where, fmt::format("{} may nest {} deep", key, sim::kMaxValueDepth)};
   }
   return true;
+}
+
+std::string_view last_key(std::string_view name) { return name.substr(name.rfind('.') + 1); }
+
+/// The name in `table` that the user most likely meant, be it misspelt or in the wrong section.
+std::string nearest_setting_name(const std::vector<Setting>& table, std::string_view name) {
+  constexpr std::size_t kLongerThanAnyName = 120;
+  name = name.substr(0, kLongerThanAnyName);
+  const auto distance = [&](const Setting& setting) {
+    const std::string_view key = last_key(setting.name);
+    // "drain" is nearer to "drain_seconds" than its count of edits says.
+    const bool is_part = last_key(name).size() > 3 && key.find(last_key(name)) != key.npos;
+    const std::size_t key_edits = sim::edits_between(last_key(name), key);
+    return std::pair{is_part ? std::min<std::size_t>(key_edits, 1) : key_edits,
+                     sim::edits_between(name, setting.name)};
+  };
+  return std::ranges::min_element(table, {}, distance)->name;
 }
 
 class SettingsFileReader {

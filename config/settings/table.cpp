@@ -63,15 +63,6 @@ constexpr double kMillion = 1e6;
 constexpr double kGibibyte = 1 << 30;
 constexpr double kSecondsInADay = 86400;
 
-std::vector<Setting> member_tables(WorldSettings& world) {
-  std::vector<Setting> table;
-  add_under(table, "player.", kind_table(world.player));
-  for (auto& kind : world.kinds) add_under(table, "kinds." + kind.name + '.', kind_table(kind));
-  for (auto& tile : world.tiles) add_under(table, "tiles." + tile.name + '.', tile_table(tile));
-  for (auto& one : world.levels) add_under(table, "levels." + one.name + '.', level_table(one));
-  return table;
-}
-
 }  // namespace
 
 std::vector<Setting> settings_table(Settings& settings) {
@@ -184,8 +175,14 @@ std::vector<Setting> level_table(LevelSettings& level) {
 std::vector<Setting> full_table(Settings& settings) {
   std::vector<Setting> table = settings_table(settings);
   for (WorldSettings& world : settings.worlds) {
-    add_under(table, "worlds." + world.name + '.', world_table(world));
-    add_under(table, "worlds." + world.name + '.', member_tables(world));
+    const auto add = [&](const std::string& section, std::vector<Setting> more) {
+      add_under(table, "worlds." + world.name + '.' + section, std::move(more));
+    };
+    add("", world_table(world));
+    add("player.", kind_table(world.player));
+    for (auto& kind : world.kinds) add("kinds." + kind.name + '.', kind_table(kind));
+    for (auto& tile : world.tiles) add("tiles." + tile.name + '.', tile_table(tile));
+    for (auto& level : world.levels) add("levels." + level.name + '.', level_table(level));
   }
   return table;
 }

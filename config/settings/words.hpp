@@ -1,6 +1,8 @@
 #pragma once
 
-#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,25 +12,28 @@
 namespace sidestep::config {
 
 /// Always at least one piece; empty ones are kept.
-inline std::vector<std::string_view> split_on(std::string_view text, char separator) {
-  std::vector<std::string_view> pieces;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::size_t end = std::min(text.find(separator, start), text.size());
-    pieces.push_back(text.substr(start, end - start));
-    start = end + 1;
-  }
-  return pieces;
-}
+std::vector<std::string_view> split_on(std::string_view text, char separator);
 
-/// As `fmt::join` does for texts, at a small part of its cost to compile.
-std::string join_with(const auto& pieces, std::string_view separator) {
+/// As `fmt::join`, at a small part of its cost to compile. `show` gives the text of a piece.
+template <class Show = std::identity>
+std::string join_with(const auto& pieces, std::string_view separator, Show show = {}) {
   std::string text;
   std::string_view before;
-  for (const std::string_view piece : pieces) {
-    text.append(before).append(piece);
+  for (const auto& piece : pieces) {
+    text.append(before).append(std::invoke(show, piece));
     before = separator;
   }
   return text;
 }
+
+/// The one of `names` that `name` may be a slip for; empty if none is near.
+std::string near_miss(const std::vector<std::string>& names, std::string_view name);
+
+/// A finite decimal number, whatever the locale.
+std::optional<double> parse_decimal(std::string_view text);
+
+/// The same, if it is a whole number from `least` to `most`.
+std::optional<std::int64_t> parse_whole(std::string_view text, std::int64_t least,
+                                        std::int64_t most);
 
 }  // namespace sidestep::config

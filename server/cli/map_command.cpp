@@ -6,11 +6,11 @@
 #include <memory>
 
 #include "config/error.hpp"
-#include "config/files/unicode.hpp"
 #include "config/maps/load_map.hpp"
 #include "config/maps/report/report.hpp"
 #include "config/settings/load_settings.hpp"
 #include "config/settings/table.hpp"
+#include "config/settings/words.hpp"
 #include "server/cli/command.hpp"
 
 namespace sidestep::cli {
@@ -59,13 +59,12 @@ config::MapFile load_map_or_world(const MapArguments& arguments) {
   }
   const config::Settings settings = config::load_settings(
       {.config = arguments.file, .solid = arguments.rules, .kind = arguments.kind});
-  std::string names;
   for (const config::WorldSettings& world : settings.worlds) {
     if (config::fold(world.name) == config::fold(arguments.world.value_or(world.name))) {
       return config::load_maps(world, settings.limits.map);
     }
-    names += (names.empty() ? "" : ", ") + world.name;
   }
+  const std::string names = config::join_with(settings.worlds, ", ", &config::WorldSettings::name);
   throw config::Error{{arguments.file},
                       "it has no world '" + *arguments.world + "'; it has " + names};
 }

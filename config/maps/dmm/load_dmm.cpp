@@ -6,6 +6,7 @@
 #include "config/maps/dmm/dmm_parser.hpp"
 #include "config/maps/formats.hpp"
 #include "config/maps/level/level_builder.hpp"
+#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 namespace {

@@ -8,7 +8,6 @@
 #include "config/maps/game/draft.hpp"
 #include "config/maps/game/sector_things.hpp"
 #include "config/settings/character_table.hpp"
-#include "config/settings/nearest_name.hpp"
 #include "config/settings/words.hpp"
 #include "sim/characters/settings.hpp"
 #include "sim/world/world.hpp"

@@ -9,8 +9,8 @@
 #include "config/maps/game/map_properties.hpp"
 #include "config/maps/level/terrain.hpp"
 #include "config/settings/character_table.hpp"
-#include "config/settings/nearest_name.hpp"
 #include "config/settings/table.hpp"
+#include "config/settings/words.hpp"
 #include "sim/game/map_properties.hpp"
 
 namespace sidestep::config {

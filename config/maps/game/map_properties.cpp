@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "config/maps/syntax/document.hpp"
 #include "config/settings/plain_data.hpp"
 #include "config/settings/words.hpp"
 #include "sim/game/map_properties.hpp"

@@ -1,7 +1,6 @@
 #include "config/maps/level/properties.hpp"
 
-#include "config/files/unicode.hpp"
-#include "config/maps/syntax/document.hpp"
+#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 

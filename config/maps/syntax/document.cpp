@@ -7,8 +7,8 @@
 #include <cmath>
 #include <utility>
 
-#include "config/files/unicode.hpp"
 #include "sim/core/position.hpp"
+#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 
@@ -138,26 +138,13 @@ std::vector<double> Node::decimals() const {
 }
 
 std::int64_t Node::integer(std::int64_t least, std::int64_t most) const {
-  const std::optional<double> value = parse_decimal(text());
-  if (!value || *value != std::floor(*value) || *value < static_cast<double>(least) ||
-      *value > static_cast<double>(most)) {
-    place().fail(fmt::format("{} must be a whole number within the limits of {} and {}, not {}",
-                             quote(name()), least, most, quote(text())));
-  }
-  return static_cast<std::int64_t>(*value);
+  if (const auto value = parse_whole(text(), least, most)) return *value;
+  place().fail(fmt::format("{} must be a whole number within the limits of {} and {}, not {}",
+                           quote(name()), least, most, quote(text())));
 }
 
 int Node::int_or(int fallback, int least, int most) const {
   return *this ? static_cast<int>(integer(least, most)) : fallback;
-}
-
-std::optional<double> parse_decimal(std::string_view text) {
-  text = trim(text);
-  if (text.starts_with('+')) text.remove_prefix(1);
-  double value = 0;
-  const auto [end, failure] = std::from_chars(text.begin(), text.end(), value);
-  if (failure != std::errc{} || end != text.end() || !std::isfinite(value)) return std::nullopt;
-  return value;
 }
 
 }  // namespace sidestep::config

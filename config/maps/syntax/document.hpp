@@ -117,7 +117,4 @@ class Document {
 /// reads. Throws Error.
 void convert_xml(Source& source, Budget& budget);
 
-/// A finite decimal number, whatever the locale.
-std::optional<double> parse_decimal(std::string_view text);
-
 }  // namespace sidestep::config

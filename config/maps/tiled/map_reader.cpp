@@ -4,9 +4,9 @@
 #include <cmath>
 #include <limits>
 
-#include "config/files/unicode.hpp"
 #include "config/maps/tiled/placement.hpp"
 #include "config/maps/tiled/routes.hpp"
+#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 namespace {

@@ -8,9 +8,8 @@
 #include <optional>
 #include <utility>
 
-#include "config/files/unicode.hpp"
-#include "config/maps/syntax/document.hpp"
 #include "config/maps/wad/sector_file.hpp"
+#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 namespace {
