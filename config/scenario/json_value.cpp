@@ -1,6 +1,6 @@
 #include "config/scenario/json_value.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
@@ -22,11 +22,6 @@ std::string describe(const Node& value) {
   value.fail(fmt::format("{} must be {}, not {}", subject, wanted, describe(value)));
 }
 
-/// NaN if it is not a number, which fails every comparison.
-double number_or_nan(const Node& value) {
-  return parse_decimal(value.text()).value_or(std::nan(""));
-}
-
 std::vector<JsonValue> values_in(const Node& holder) {
   const std::vector<Node> children = holder.children();
   return {children.begin(), children.end()};
@@ -37,14 +32,13 @@ std::vector<JsonValue> values_in(const Node& holder) {
 bool JsonValue::boolean() const { return one_of({"true", "false"}) == 0; }
 
 double JsonValue::number(double least, double most) const {
-  const double value = number_or_nan(*this);
-  if (value >= least && value <= most) return value;
+  const std::optional<double> value = parse_decimal(text());
+  if (value && *value >= least && *value <= most) return *value;
   fail_expecting(*this, fmt::format("a number from {:g} to {:g}", least, most));
 }
 
 int JsonValue::whole_number(int least, int most) const {
-  const double value = number_or_nan(*this);
-  if (value >= least && value <= most && value == std::floor(value)) return static_cast<int>(value);
+  if (const auto value = parse_whole(text(), least, most)) return static_cast<int>(*value);
   fail_expecting(*this, fmt::format("a whole number from {} to {}", least, most));
 }
 
@@ -55,7 +49,7 @@ std::string JsonValue::string() const {
 
 std::size_t JsonValue::one_of(std::span<const std::string_view> words) const {
   const auto found = std::ranges::find(words, fold(text()));
-  if (found == words.end()) fail_expecting(*this, fmt::format("one of {}", fmt::join(words, ", ")));
+  if (found == words.end()) fail_expecting(*this, fmt::format("one of {}", join_with(words, ", ")));
   return found - words.begin();
 }
 
@@ -81,7 +75,7 @@ void JsonValue::allow_keys(const std::vector<std::string_view>& keys) const {
     const auto found = std::ranges::find(keys, fold(member.name()));
     if (found == keys.end()) {
       member.fail(fmt::format("unknown key {}; the keys here are {}", json_quoted(member.name()),
-                              fmt::join(keys, ", ")));
+                              join_with(keys, ", ")));
     }
     if (seen[found - keys.begin()]) member.fail(json_quoted(member.name()) + " is given twice");
     seen[found - keys.begin()] = true;

@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
@@ -250,11 +250,7 @@ class ScenarioReader {
   }
 
   void read_expectations(const JsonValue& expect) {
-    const std::vector<JsonValue> results = expect.items();
-    if (results.size() != scenario_.steps.size()) {
-      expect.fail(fmt::format(R"("expect" needs one result for each of the {} actions, but has {})",
-                              scenario_.steps.size(), results.size()));
-    }
+    const std::vector<JsonValue> results = expected_results(expect, scenario_.steps.size());
     for (std::size_t i = 0; i < results.size(); ++i) {
       scenario_.steps[i].expected = read_result(results[i]);
       scenario_.steps[i].expected_where = results[i].place();
@@ -282,6 +278,13 @@ class ScenarioReader {
 };
 
 }  // namespace
+
+std::vector<JsonValue> expected_results(const JsonValue& expect, std::size_t actions) {
+  std::vector<JsonValue> results = expect.items();
+  if (results.size() == actions) return results;
+  expect.fail(fmt::format(R"("expect" needs one result for each of the {} actions, but has {})",
+                          actions, results.size()));
+}
 
 Scenario read_scenario(const std::filesystem::path& file) {
   auto document = std::make_unique<Document>(Source{file, read_text(file, kMaxScenarioBytes)});

@@ -8,7 +8,7 @@
 #include "config/files/unicode.hpp"
 #include "config/maps/formats.hpp"
 #include "config/maps/wad/sector_file.hpp"
-#include "config/scenario/sector_scenario.hpp"
+#include "config/scenario/scenario.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -51,11 +51,7 @@ SectorStep read_sector_step(const JsonValue& action) {
 }
 
 void read_sector_expectations(const JsonValue& expect, std::vector<SectorStep>& steps) {
-  const std::vector<JsonValue> results = expect.items();
-  if (results.size() != steps.size()) {
-    expect.fail(fmt::format(R"("expect" needs one result for each of the {} actions, but has {})",
-                            steps.size(), results.size()));
-  }
+  const std::vector<JsonValue> results = expected_results(expect, steps.size());
   const std::vector<std::string_view> of_slide{"at", "momentum"};
   const std::vector<std::string_view> of_try{"outcome", "reason",  "floor",
                                              "ceiling", "dropoff", "sector"};

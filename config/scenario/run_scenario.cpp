@@ -1,10 +1,9 @@
-#include "config/scenario/run_scenario.hpp"
-
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <utility>
 
-#include "config/files/unicode.hpp"
+#include "config/scenario/scenario.hpp"
+#include "config/settings/words.hpp"
 #include "sim/core/names.hpp"
 #include "sim/world/world.hpp"
 
@@ -156,21 +155,17 @@ void RulesBehaviour::hear(sim::Notice notice, const sim::Contact& contact) {
 }
 
 std::string result_as_json(const TileScenario& scenario, const ScenarioResult& result) {
-  std::vector<std::string> places;
-  places.reserve(result.at.size());
-  for (const auto& [entity, at] : result.at) {
-    places.push_back(
-        fmt::format("{}:[{},{}]", json_quoted(scenario.entities[entity].id), at.x, at.y));
-  }
-  std::vector<std::string> events = result.events;
-  for (std::string& event : events) event = json_quoted(event);
+  const auto place_as_json = [&](const ScenarioPlace& place) {
+    return fmt::format("{}:[{},{}]", json_quoted(scenario.entities[place.entity].id), place.at.x,
+                       place.at.y);
+  };
   return fmt::format(R"({{"outcome":"{}","moved":{},"at":{{{}}},"events":[{}]}})",
                      sim::kOutcomeNames[static_cast<std::size_t>(result.outcome)], result.moved,
-                     fmt::join(places, ","), fmt::join(events, ","));
+                     join_with(result.at, ",", place_as_json),
+                     join_with(result.events, ",", json_quoted));
 }
 
-std::optional<std::string> run_tile_scenario(const TileScenario& scenario,
-                                             const std::function<void(const std::string&)>& print) {
+std::optional<std::string> run_tile_scenario(const TileScenario& scenario, const PrintLine& print) {
   ScenarioRun run{scenario};
   int number = 0;
   for (const ScenarioStep& step : scenario.steps) {
@@ -189,8 +184,7 @@ std::optional<std::string> run_tile_scenario(const TileScenario& scenario,
 
 }  // namespace
 
-std::optional<std::string> run_scenario(const Scenario& scenario,
-                                        const std::function<void(const std::string&)>& print) {
+std::optional<std::string> run_scenario(const Scenario& scenario, const PrintLine& print) {
   if (const auto* tiles = std::get_if<TileScenario>(&scenario.content))
     return run_tile_scenario(*tiles, print);
   return run_sector_scenario(std::get<SectorScenario>(scenario.content), print);

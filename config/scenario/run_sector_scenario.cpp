@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstddef>
 
-#include "config/scenario/sector_scenario.hpp"
+#include "config/scenario/scenario.hpp"
 #include "config/settings/words.hpp"
 
 namespace sidestep::config {
@@ -75,8 +75,8 @@ Node find_difference(const Node& expected, const std::string& line) {
 
 }  // namespace
 
-std::optional<std::string> run_sector_scenario(
-    const SectorScenario& scenario, const std::function<void(const std::string&)>& print) {
+std::optional<std::string> run_sector_scenario(const SectorScenario& scenario,
+                                               const PrintLine& print) {
   const sim::sectors::Layout layout{scenario.map};
   const std::vector<sim::sectors::Planes> planes = planes_of(*scenario.map);
   const sim::sectors::Space space{layout, planes};

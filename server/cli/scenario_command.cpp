@@ -2,7 +2,7 @@
 #include <memory>
 
 #include "config/files/read_text.hpp"
-#include "config/scenario/run_scenario.hpp"
+#include "config/scenario/scenario.hpp"
 #include "server/cli/command.hpp"
 
 namespace sidestep::cli {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "config/scenario/run_scenario.hpp"
+#include "config/scenario/scenario.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/temp_dir.hpp"
 

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "config/scenario/run_scenario.hpp"
+#include "config/scenario/scenario.hpp"
 #include "tests/config/wad/wad_writer.hpp"
 #include "tests/support/temp_dir.hpp"
 
