@@ -43,20 +43,12 @@ void translate(Properties& variables) {
   }
 }
 
-std::optional<double> number_of(const DmmAtom& atom, std::string_view name) {
-  const auto variable = atom.variables.find(name);
-  if (variable == atom.variables.end()) return std::nullopt;
-  const std::optional<double> value = parse_decimal(variable->second.value);
-  if (value && std::abs(*value) > sim::kMaxPixel) {
-    variable->second.where.fail(quote(name) + " is past the limit on pixels");
-  }
-  return value;
-}
-
 /// Its bounds count from the bottom-left of its turf, with y growing up.
 Figure bounds_of(const DmmAtom& atom) {
   const auto get = [&](std::string_view name, double usual) {
-    return number_of(atom, name).value_or(usual);
+    const double value = parse_decimal(text_of(atom.variables, name)).value_or(usual);
+    if (std::abs(value) <= sim::kMaxPixel) return value;
+    atom.variables.find(name)->second.where.fail(quote(name) + " is past the limit on pixels");
   };
   const Vec size{get("bound_width", kDmmTile.width), get("bound_height", kDmmTile.height)};
   const Vec foot{get("bound_x", 0) + get("step_x", 0), get("bound_y", 0) + get("step_y", 0)};
@@ -140,9 +132,7 @@ class DmmLevel {
     inherit(feature.properties, atom.variables, loading_.budget, atom.where);
     if (sort != Feature::Sort::kAtom) return feature;
     translate(feature.properties);
-    if (const auto tag = atom.variables.find("tag"); tag != atom.variables.end()) {
-      feature.name = tag->second.value;
-    }
+    feature.name = text_of(atom.variables, "tag");
     return feature;
   }
 
@@ -166,7 +156,7 @@ class DmmLevel {
 }  // namespace
 
 MapFile load_dmm(const Source& source, Loading& loading) {
-  loading.catalogue.settle_kind(MapSort::kSquare, source.path);
+  loading.catalogue.settle_kind(Orientation::kOrthogonal, source.path);
   loading.rules.try_conventions({"turf:/turf/closed"}, "by convention, those turfs are walls");
   const Dmm dmm = parse_dmm(source, loading.budget);
   CellRange cells;

@@ -1,15 +1,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <span>
 
-#include "config/files/unicode.hpp"
 #include "config/maps/game/draft.hpp"
-#include "config/maps/game/sector_things.hpp"
 #include "config/settings/character_table.hpp"
 #include "config/settings/words.hpp"
 #include "sim/characters/settings.hpp"
+#include "sim/game/sectors/sector_map.hpp"
+#include "sim/sectors/room/coordinates.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::config {
@@ -32,18 +33,10 @@ class NameChecker {
     KindSettings kind = entry.settings;
     kind.name = spellings_.at(fold(kind.name));
     for (const auto& [setting, names] : kind.behaviours.kind_lists()) {
-      for (std::string& name : *names) {
-        const auto known = spellings_.find(fold(name));
-        if (known == spellings_.end()) report(entry, setting, "kind", name, kind_names_);
-        if (known != spellings_.end()) name = known->second;
-      }
+      for (std::string& name : *names) respell(entry, setting, name);
     }
     for (GivenTuning& given : kind.tuning) {
-      if (given.name.empty()) continue;
-      const auto known = spellings_.find(fold(given.name));
-      if (known == spellings_.end())
-        report(entry, "shoot.projectile", "kind", given.name, kind_names_);
-      if (known != spellings_.end()) given.name = known->second;
+      if (!given.name.empty()) respell(entry, "shoot.projectile", given.name);
     }
     const LayerNames& layers = catalogue_.layers();
     for (std::string name : kind.mask) {
@@ -54,6 +47,12 @@ class NameChecker {
   }
 
  private:
+  void respell(const KindEntry& entry, const std::string& setting, std::string& name) {
+    const auto known = spellings_.find(fold(name));
+    if (known == spellings_.end()) return report(entry, setting, "kind", name, kind_names_);
+    name = known->second;
+  }
+
   void report(const KindEntry& entry, const std::string& setting, const char* what,
               const std::string& name, const Names& known) {
     constexpr std::size_t kMostShown = 20;
@@ -171,6 +170,43 @@ class Placer {
   std::map<std::size_t, int> least_floors_;  // By placement.
 };
 
+/// A level holds the things of three skills, which often stand in one another's places.
+constexpr std::uint16_t kOnMediumSkill = 2;
+
+std::map<int, sim::EntityKindId> kinds_by_thing_type(const Catalogue& catalogue) {
+  const std::vector<KindEntry>& entries = catalogue.kinds();
+  std::map<int, sim::EntityKindId> kinds;
+  for (std::size_t id = sim::kPlayerKind + 1; id < entries.size(); ++id) {
+    const KindSettings& kind = entries[id].settings;
+    for (const std::string& type : kind.thing_types) {
+      const auto known = kinds.emplace(std::stoi(type), static_cast<sim::EntityKindId>(id)).first;
+      if (known->second == id) continue;
+      throw Error{catalogue.place_of(entries[id], "thing_types"),
+                  fmt::format("things of type {} are already of kind '{}'", type,
+                              entries[known->second].settings.name)};
+    }
+  }
+  return kinds;
+}
+
+/// Places an entity for each thing of a sector level whose type is in a kind's `thing_types`.
+void place_sector_things(sim::Game& game, sim::LevelId level, const Catalogue& catalogue) {
+  const std::map<int, sim::EntityKindId> kinds = kinds_by_thing_type(catalogue);
+  for (const sim::sectors::MapThing& thing : game.levels[level].sectors->things) {
+    const auto kind = kinds.find(thing.type);
+    if (kind == kinds.end() || (thing.flags & kOnMediumSkill) == 0) continue;
+    const sim::sectors::Vec centre{sim::Fixed::from_pixels(thing.at.x),
+                                   sim::Fixed::from_pixels(thing.at.y)};
+    sim::Placement& placement = game.placements.emplace_back(
+        sim::Placement{.kind = kind->second,
+                       .at = sim::origin_at(game.spec_of(kind->second), centre, {}, level),
+                       .facing = sim::facing_of_angle(thing.angle)});
+    placement.data.set("thing_type", std::int64_t{thing.type});
+    placement.at.elevation =
+        sim::Fixed::from_pixels(catalogue.kinds()[kind->second].settings.elevation);
+  }
+}
+
 /// What the game would be refused for anyway, but with the place of the setting.
 void check_fit(const KindEntry& entry, const sim::EntityKind& kind, const Catalogue& catalogue) {
   const auto refuse_if = [&](bool is_wrong, const std::string& setting, const char* problem) {
@@ -226,7 +262,7 @@ sim::Game assemble(std::vector<Draft> levels, sim::LevelId start, Catalogue& cat
                    Warnings& warnings) {
   const WorldSettings& world = catalogue.world();
   for (const Draft& level : levels) {
-    if (level.sectors) catalogue.settle_kind(MapSort::kSectors, world.map);
+    if (level.sectors) catalogue.settle_kind(Orientation::kSectors, world.map);
   }
   sim::Game game{.start_level = start,
                  .areas = catalogue.areas(),

@@ -139,11 +139,6 @@ void drop_false(sim::Table& properties) {
   });
 }
 
-std::string_view area_property(const Properties& properties) {
-  const auto found = properties.find("area");
-  return found == properties.end() ? "" : trim(found->second.value);
-}
-
 /// Whether the feature stands for an area, and does not merely lie in one.
 bool is_an_area(const Feature& feature) {
   if (feature.sort == Feature::Sort::kArea) return true;
@@ -152,8 +147,8 @@ bool is_an_area(const Feature& feature) {
 }
 
 std::string_view area_name_of(const Feature& feature) {
-  std::string_view name = area_property(feature.properties);
-  if (name.empty() && feature.layer) name = area_property(feature.layer->properties);
+  std::string_view name = trim(text_of(feature.properties, "area"));
+  if (name.empty() && feature.layer) name = trim(text_of(feature.layer->properties, "area"));
   if (name.empty() && is_an_area(feature)) {
     name = trim(feature.name.empty() ? feature.type : feature.name);
   }
@@ -162,7 +157,7 @@ std::string_view area_name_of(const Feature& feature) {
 
 }  // namespace
 
-Catalogue::Catalogue(const WorldSettings& world) : world_{world} {
+Catalogue::Catalogue(const WorldSettings& world) : world_{world}, world_kind_{world.kind} {
   kinds_.push_back({world.player});
   kinds_[sim::kPlayerKind].settings.name = "player";
   declare_layers(world.player.layers, "player");
@@ -185,9 +180,33 @@ Catalogue::Catalogue(const WorldSettings& world) : world_{world} {
   }
 }
 
-void Catalogue::settle_kind(MapSort sort, const std::filesystem::path& map) {
-  if (!world_kind_) world_kind_ = kind_for(world_, sort);
-  check_kind(world_, *world_kind_, sort, map);
+void Catalogue::settle_kind(Orientation orientation, const std::filesystem::path& map) {
+  constexpr std::array kSuggested{sim::WorldKind::kTopDown, sim::WorldKind::kIsometric,
+                                  sim::WorldKind::kSectors};
+  if (!world_kind_) world_kind_ = kSuggested[static_cast<std::size_t>(orientation)];
+  const sim::WorldKind kind = *world_kind_;
+  const auto given = world_.places.find("kind");
+  const SourcePosition where =
+      given == world_.places.end() ? SourcePosition{map.string()} : given->second;
+  const auto refuse = [&](std::string_view what, std::string_view fitting) {
+    throw Error{where, fmt::format("the world's kind is {}, but {} is {}, which needs {}",
+                                   name_of(kind), map.filename().string(), what, fitting)};
+  };
+  const bool wants_sectors = kind == sim::WorldKind::kSectors;
+  if (orientation == Orientation::kSectors && !wants_sectors)
+    refuse("a map of sectors", "the kind sectors");
+  if (orientation == Orientation::kIsometric &&
+      (wants_sectors || kind == sim::WorldKind::kSideView)) {
+    refuse("an isometric map", "the kind isometric, or top-down to leave out its heights");
+  }
+  if (orientation == Orientation::kOrthogonal && wants_sectors) {
+    refuse("a map of tiles", "the kind top-down, side-view or isometric");
+  }
+  if (world_.tile_movers && kind != sim::WorldKind::kTopDown) {
+    const auto set = world_.places.find("tile_movers");
+    throw Error{set == world_.places.end() ? where : set->second,
+                fmt::format("tile_movers needs the kind top-down, not {}", name_of(kind))};
+  }
 }
 
 SourcePosition Catalogue::place_of(const std::string& setting) const {

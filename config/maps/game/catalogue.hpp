@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "config/maps/game/specs.hpp"
-#include "config/maps/game/world_kind.hpp"
 #include "config/maps/level/feature.hpp"
+#include "config/maps/load_map.hpp"
 #include "config/maps/warnings.hpp"
 #include "config/settings/settings.hpp"
 
@@ -48,9 +48,9 @@ class Catalogue {
 
   /// For each map, before anything else of it. The first decides the world's kind, unless the
   /// settings do. Throws Error if the map does not fit that.
-  void settle_kind(MapSort sort, const std::filesystem::path& map);
+  void settle_kind(Orientation orientation, const std::filesystem::path& map);
   [[nodiscard]] sim::WorldKind world_kind() const {
-    return world_kind_.value_or(kind_for(world_, MapSort::kSquare));
+    return world_kind_.value_or(sim::WorldKind::kTopDown);
   }
 
   /// Nothing unless the feature's class is a declared kind, or it is an object with a behaviour.

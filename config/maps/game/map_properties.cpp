@@ -18,7 +18,7 @@ GivenValue given_by(const Properties& properties, const std::string& name) {
     given.items.emplace_back(item->second.value);
   }
   given.is_list = !given.items.empty();
-  if (!given.is_list) given.items.emplace_back(trim(properties.find(name)->second.value));
+  if (!given.is_list) given.items.emplace_back(trim(text_of(properties, name)));
   return given;
 }
 

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "config/maps/game/bodies.hpp"
+#include "config/settings/kind_settings.hpp"
 #include "sim/game/game.hpp"
 
 namespace sidestep::config {
@@ -27,6 +28,24 @@ class LayerNames {
 
   Names names_{"default"};
 };
+
+/// What turns the settings' seconds and defaults into ticks and pixels.
+struct Scale {
+  sim::Size tile;
+  int tick_rate = 30;
+  bool tile_movers = false;
+  sim::WorldKind world = sim::WorldKind::kTopDown;
+  std::optional<double> gravity;  ///< The world's own, if it gives one; so is `fall_speed`.
+  std::optional<double> fall_speed;
+};
+
+/// From its boxes if it has no `size`; nothing if it has neither.
+std::optional<sim::Size> stated_size(const KindSettings& kind);
+
+/// Whether it gets about by itself: a player, an NPC or another character.
+bool is_a_walker(const KindSettings& kind);
+
+sim::CharacterSettings character_of(const KindSettings& kind, const Scale& scale);
 
 sim::EntityKind to_entity_kind(const KindSettings& kind, const Scale& scale,
                                const LayerNames& layers);

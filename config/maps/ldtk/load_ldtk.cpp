@@ -281,7 +281,7 @@ class LdtkProject {
 }  // namespace
 
 MapFile load_ldtk(const Node& root, Loading& loading) {
-  loading.catalogue.settle_kind(MapSort::kSquare, root.place().source->path);
+  loading.catalogue.settle_kind(Orientation::kOrthogonal, root.place().source->path);
   loading.rules.try_conventions({"intgrid:wall", "intgrid:walls", "intgrid:solid"},
                                 "by convention, an IntGrid value of that name is solid");
   return LdtkProject{root, loading}.load();

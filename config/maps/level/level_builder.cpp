@@ -9,10 +9,8 @@
 
 #include "config/files/unicode.hpp"
 #include "config/maps/level/markers.hpp"
-#include "config/maps/level/ramps.hpp"
 #include "config/maps/level/terrain.hpp"
-#include "config/maps/raster/cut.hpp"
-#include "config/maps/raster/skyline.hpp"
+#include "config/maps/raster/raster.hpp"
 
 namespace sidestep::config {
 namespace {

@@ -17,6 +17,11 @@ bool Property::equals(std::string_view wanted) const {
   return fold(value) == word;
 }
 
+std::string_view text_of(const Properties& properties, std::string_view name) {
+  const auto found = properties.find(name);
+  return found == properties.end() ? "" : found->second.value;
+}
+
 bool is_true(const Properties& properties, std::string_view name) {
   const auto found = properties.find(name);
   return found != properties.end() && found->second.is_true();

@@ -25,6 +25,9 @@ struct Property {
 /// By folded name. A member of a class value is "outer.inner", and an item of a list "outer.1".
 using Properties = std::map<std::string, Property, std::less<>>;
 
+/// Its value, or nothing if it is not there.
+std::string_view text_of(const Properties& properties, std::string_view name);
+
 /// Whether the property is there and true.
 bool is_true(const Properties& properties, std::string_view name);
 

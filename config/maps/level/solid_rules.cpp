@@ -1,12 +1,11 @@
 #include "config/maps/level/solid_rules.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
-#include <ranges>
 
-#include "config/files/unicode.hpp"
+#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -18,14 +17,6 @@ constexpr std::array<std::string_view, 9> kRuleForms{
     "tile-shapes",       "intgrid:NAME,NAME",  "turf:PATH"};
 
 std::string_view before_colon(std::string_view text) { return text.substr(0, text.find(':')); }
-
-std::vector<std::string> folded_list(std::string_view text) {
-  std::vector<std::string> words;
-  for (const auto word : std::views::split(text, ',')) {
-    words.push_back(fold({word.begin(), word.end()}));
-  }
-  return words;
-}
 
 /// How much of `path` is `ancestor`, by whole segments; 0 if it is not under it.
 std::size_t shared_path(std::string_view ancestor, std::string_view path) {
@@ -50,16 +41,19 @@ SolidRules::Rule SolidRules::parse(const std::string& text, const std::string& r
   const auto* form = std::ranges::find(kRuleForms, std::string_view{fold(head)}, before_colon);
   if (form == kRuleForms.end()) {
     file_.fail(fmt::format("{} is not a solid rule; use one of {}", quote(text),
-                           fmt::join(kRuleForms, ", ")));
+                           join_with(kRuleForms, ", ")));
   }
   Rule rule{{text, reason}, static_cast<Test>(form - kRuleForms.begin()), {fold(rest)}};
-  if (rule.test == Test::kIntGrid || rule.test == Test::kTurf) rule.words = folded_list(rest);
+  if (rule.test == Test::kIntGrid || rule.test == Test::kTurf) {
+    rule.words.clear();
+    for (const std::string_view word : split_on(rest, ',')) rule.words.push_back(fold(word));
+  }
   if (rule.test == Test::kObjectProperty) {
     const std::size_t equals = rest.find('=');
     rule.words = {fold(rest.substr(0, equals)),
                   equals == std::string_view::npos ? "true" : fold(rest.substr(equals + 1))};
   }
-  if ((rule.words.empty() || rule.words[0].empty()) != (rule.test == Test::kTileShapes)) {
+  if (rule.words[0].empty() != (rule.test == Test::kTileShapes)) {
     file_.fail(fmt::format("the solid rule {} should have the form {}", quote(text), *form));
   }
   return rule;
@@ -96,8 +90,8 @@ bool SolidRules::passes(const Rule& rule, const Feature& feature, const std::str
       return feature.is_object() && type.starts_with(name);
     case Test::kObjectProperty: {
       const auto property = feature.properties.find(name);
-      return (feature.is_object() || feature.sort == Sort::kAtom) &&
-             property != feature.properties.end() && property->second.equals(rule.words[1]);
+      return feature.is_thing() && property != feature.properties.end() &&
+             property->second.equals(rule.words[1]);
     }
     case Test::kTileShapes:
       return !feature.shapes.empty();
@@ -204,7 +198,7 @@ void SolidRules::warn_of_idle_rules(Warnings& warnings) const {
 
 std::string SolidRules::advice() const {
   if (candidates_.empty()) return "";
-  return fmt::format("; rules that fit this map include {}", fmt::join(candidates_, ", "));
+  return fmt::format("; rules that fit this map include {}", join_with(candidates_, ", "));
 }
 
 }  // namespace sidestep::config

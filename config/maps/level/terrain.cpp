@@ -1,9 +1,12 @@
 #include "config/maps/level/terrain.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "config/maps/level/markers.hpp"
 #include "config/settings/table.hpp"
+#include "sim/core/boxes.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -50,6 +53,63 @@ void settle_heights(TileSettings& tile, const Feature& feature) {
   if (feature.layer && (has_floor || !feature.is_object())) tile.height += feature.layer->elevation;
 }
 
+class RampFitter {
+ public:
+  RampFitter(sim::TileMap& map, Palette& palette, const Place& where, Warnings& warnings)
+      : map_{map}, palette_{palette}, where_{where}, warnings_{warnings} {}
+
+  void fit_run_through(sim::Cell cell) {
+    const sim::Ramp ramp = kind_at(cell)->ramp;
+    if (ramp.rise != kUnfittedRise) return;
+    const auto is_in_run = [&](int steps) {
+      const sim::TileKind* kind = kind_at(uphill(cell, ramp.heading, steps));
+      return kind && kind->ramp == ramp;
+    };
+    int first = 0;
+    int end = 1;
+    while (is_in_run(first - 1)) --first;
+    while (is_in_run(end)) ++end;
+    fit(uphill(cell, ramp.heading, first), ramp.heading, end - first);
+  }
+
+ private:
+  static sim::Cell uphill(sim::Cell cell, sim::Heading way, int steps) {
+    const auto [columns, rows] = sim::toward(way, steps);
+    return {cell.column + columns, cell.row + rows};
+  }
+
+  /// Null outside the map. Lasts until a kind is added.
+  [[nodiscard]] const sim::TileKind* kind_at(sim::Cell cell) const {
+    return map_.contains(cell) ? &palette_.kind(map_.cells[map_.index_of(cell)]) : nullptr;
+  }
+
+  void fit(sim::Cell foot, sim::Heading way, int length) {
+    const sim::TileKind* below = kind_at(uphill(foot, way, -1));
+    const sim::TileKind* above = kind_at(uphill(foot, way, length));
+    std::int64_t low = below && !below->solid ? below->floor_height : kind_at(foot)->floor_height;
+    if (below && below->ramp.heading == way) low += below->ramp.rise;
+    std::int64_t rise = above ? above->floor_height - low : 0;
+    if (rise <= 0) {
+      warnings_.add(where_, fmt::format("the ramp at cell {},{} leads to no higher floor; turn it, "
+                                        "or give it a 'ramp_rise'",
+                                        foot.column, foot.row));
+      rise = usual_rise(map_.tile);
+    }
+    for (int step = 0; step < length; ++step) {
+      sim::TileKindId& cell = map_.cells[map_.index_of(uphill(foot, way, step))];
+      sim::TileKind kind = palette_.kind(cell);
+      kind.floor_height = static_cast<int>(low + rise * step / length);
+      kind.ramp.rise = static_cast<int>(low + rise * (step + 1) / length) - kind.floor_height;
+      cell = palette_.intern(std::move(kind), nullptr, where_);
+    }
+  }
+
+  sim::TileMap& map_;
+  Palette& palette_;
+  Place where_;
+  Warnings& warnings_;
+};
+
 }  // namespace
 
 bool is_for_layers(std::string_view setting) {
@@ -79,6 +139,15 @@ Figure slope_of(const TileSettings& tile, const Feature& feature) {
   const Figure upright{{Outline::Form::kPolygon,
                         {{-uphill, half.y}, {-uphill, low}, {uphill, high}, {uphill, half.y}}}};
   return feature.flip.then(Transform::move(extent.centre()))(upright);
+}
+
+void fit_ramps(sim::TileMap& map, Palette& palette, const Place& where, Warnings& warnings) {
+  RampFitter fitter{map, palette, where, warnings};
+  for (int row = 0; row < map.rows; ++row) {
+    for (int column = 0; column < map.columns; ++column) {
+      fitter.fit_run_through({map.first.column + column, map.first.row + row});
+    }
+  }
 }
 
 }  // namespace sidestep::config

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "config/maps/level/feature.hpp"
+#include "config/maps/level/palette.hpp"
 #include "config/maps/warnings.hpp"
 #include "config/settings/kind_settings.hpp"
 #include "sim/game/game.hpp"
@@ -28,5 +29,12 @@ void settle_terrain(TileSettings& tile, const Feature& feature, sim::WorldKind w
 
 /// The solid part of a ramp in side view.
 Figure slope_of(const TileSettings& tile, const Feature& feature);
+
+/// Makes each run of ramp cells that states no rise climb evenly from the floor at its foot to the
+/// floor at its head. The cells of `map` are kinds of `palette`.
+void fit_ramps(sim::TileMap& map, Palette& palette, const Place& where, Warnings& warnings);
+
+/// For a ramp that states no rise and has no floors to join.
+inline int usual_rise(sim::Size tile) { return (tile.height + 1) / 2; }
 
 }  // namespace sidestep::config

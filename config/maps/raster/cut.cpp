@@ -1,10 +1,9 @@
-#include "config/maps/raster/cut.hpp"
-
 #include <algorithm>
 #include <map>
 #include <span>
 
-#include "config/maps/raster/scan.hpp"
+#include "config/maps/raster/raster.hpp"
+#include "sim/core/boxes.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -30,9 +29,7 @@ class BandCutter {
           continue;
         }
         const sim::Box cell = sim::box_of({column, row}, tile_);
-        part_of(parts, column)
-            .fill({box.left - cell.left, box.top - cell.top, box.right - cell.left,
-                   box.bottom - cell.top});
+        part_of(parts, column).fill(sim::shifted(box, {-cell.left, -cell.top}));
         ++column;
       }
     }

@@ -1,9 +1,9 @@
-#include "config/maps/raster/scan.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <tuple>
 #include <utility>
+
+#include "config/maps/raster/raster.hpp"
 
 namespace sidestep::config {
 namespace {

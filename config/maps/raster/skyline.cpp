@@ -1,10 +1,8 @@
-#include "config/maps/raster/skyline.hpp"
-
 #include <algorithm>
 #include <iterator>
 #include <vector>
 
-#include "config/maps/raster/scan.hpp"
+#include "config/maps/raster/raster.hpp"
 
 namespace sidestep::config {
 namespace {

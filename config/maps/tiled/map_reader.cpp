@@ -156,9 +156,7 @@ TiledMap read_tiled_map(const Node& root, AssetReader& assets, Loading& loading)
   };
   TiledMap map{.where = root.place()};
   map.grid.orientation = read_orientation(root["orientation"]);
-  loading.catalogue.settle_kind(
-      map.grid.orientation == Orientation::kIsometric ? MapSort::kIsometric : MapSort::kSquare,
-      root.place().source->path);
+  loading.catalogue.settle_kind(map.grid.orientation, root.place().source->path);
   map.grid.tile = {whole("tilewidth", 1, kLargestTile), whole("tileheight", 1, kLargestTile)};
   map.is_infinite = Property{root["infinite"].text()}.is_true();
   const int fewest = map.is_infinite ? 0 : 1;
