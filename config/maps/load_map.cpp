@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "config/files/read_text.hpp"
-#include "config/files/unicode.hpp"
 #include "config/maps/formats.hpp"
 #include "config/maps/wad/sector_file.hpp"
+#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -174,8 +174,8 @@ const Level& pick_level(const MapFile& file, std::string_view name) {
                               [](const Level& other) { return fold(other.name); });
   }
   if (level != file.levels.end()) return *level;
-  std::string names;
-  for (const Level& other : file.levels) names += (names.empty() ? "" : ", ") + quote(other.name);
+  const std::string names =
+      join_with(file.levels, ", ", [](const Level& other) { return quote(other.name); });
   throw Error{{file.path.string()}, "it has no level " + quote(name) + "; it has " + names};
 }
 

@@ -37,9 +37,7 @@ class DmmParser {
   [[nodiscard]] std::string_view rest() const { return text_.substr(at_); }
 
   [[noreturn]] void fail(const std::string& expected) const {
-    here().fail(
-        "broken DMM: expected " + expected + ", but " +
-        (rest().empty() ? "the file ends" : "found " + quote(rest().substr(0, rest().find('\n')))));
+    here().fail("broken DMM: " + expected_but(expected, rest()));
   }
 
   /// The next character that is not white space or in a comment; 0 at the end.

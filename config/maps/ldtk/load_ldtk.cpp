@@ -15,10 +15,6 @@
 namespace sidestep::config {
 namespace {
 
-int whole_number(const Node& owner, std::string_view key, int least, int most) {
-  return static_cast<int>(owner.required(key).integer(least, most));
-}
-
 Vec read_pair(const Node& node, Budget& budget) {
   if (!node) return {};
   budget.spend(8 * node.text().size(), node.place());
@@ -111,10 +107,10 @@ class LdtkProject {
  public:
   LdtkProject(const Node& root, Loading& loading) : root_{root}, loading_{loading} {
     for (const Node& layer : root["defs"]["layers"].children()) {
-      const int uid = whole_number(layer, "uid", 0, kMost);
+      const int uid = layer.required_int("uid", 0, kMost);
       for (const Node& value : layer["intGridValues"].children()) {
         if (!value["value"]) refuse_old_project(value);
-        names_[{uid, whole_number(value, "value", 0, kMost)}] = value["identifier"].text();
+        names_[{uid, value.required_int("value", 0, kMost)}] = value["identifier"].text();
       }
       try_layer_convention(layer, loading.rules);
     }
@@ -173,16 +169,16 @@ class LdtkProject {
   IntGrid read_grid(const Node& node, const Layer& layer) {
     if (!node["intGridCsv"]) refuse_old_project(node);
     const CellRange cells{
-        {}, whole_number(node, "__cWid", 0, kMost), whole_number(node, "__cHei", 0, kMost)};
+        {}, node.required_int("__cWid", 0, kMost), node.required_int("__cHei", 0, kMost)};
     loading_.budget.check_cells(cells.columns, cells.rows, node.place());
     loading_.budget.spend(4 * cells.count(), node.place());
     return {&layer, node["layerDefUid"].int_or(0, 0, kMost),
-            whole_number(node, "__gridSize", 1, kLargestTile), cells, node["intGridCsv"]};
+            node.required_int("__gridSize", 1, kLargestTile), cells, node["intGridCsv"]};
   }
 
   Level load_level(const Node& level) {
     const auto cells_in = [&](std::string_view key) {
-      return (whole_number(level, key, 1, sim::kMaxPixel) + tile_size_ - 1) / tile_size_;
+      return (level.required_int(key, 1, sim::kMaxPixel) + tile_size_ - 1) / tile_size_;
     };
     LevelGrid extent{
         level.place(), {tile_size_, tile_size_}, {{}, cells_in("pxWid"), cells_in("pxHei")}};

@@ -147,4 +147,8 @@ int Node::int_or(int fallback, int least, int most) const {
   return *this ? static_cast<int>(integer(least, most)) : fallback;
 }
 
+int Node::required_int(std::string_view key, int least, int most) const {
+  return static_cast<int>(required(key).integer(least, most));
+}
+
 }  // namespace sidestep::config

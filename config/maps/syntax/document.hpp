@@ -50,6 +50,7 @@ class Node {
   [[nodiscard]] std::vector<double> decimals() const;
   [[nodiscard]] std::int64_t integer(std::int64_t least, std::int64_t most) const;
   [[nodiscard]] int int_or(int fallback, int least, int most) const;
+  [[nodiscard]] int required_int(std::string_view key, int least, int most) const;
 
  private:
   [[nodiscard]] char opener() const;
@@ -75,7 +76,6 @@ class Document {
   Document& operator=(const Document&) = delete;
 
   [[nodiscard]] Node root() const { return {this, 0}; }
-  [[nodiscard]] const Source& source() const { return source_; }
 
  private:
   friend class Node;

@@ -26,9 +26,7 @@ class JsonParser {
   [[nodiscard]] Place here() const { return {&document_.source_, at_}; }
 
   [[noreturn]] void fail(const std::string& expected) const {
-    const std::string_view rest = std::string_view{text_}.substr(at_);
-    refuse("expected " + expected + ", but " +
-           (rest.empty() ? "the file ends" : "found " + quote(rest.substr(0, rest.find('\n')))));
+    refuse(expected_but(expected, std::string_view{text_}.substr(at_)));
   }
 
   [[noreturn]] void refuse(const std::string& problem) const {

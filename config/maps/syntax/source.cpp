@@ -33,4 +33,9 @@ std::string quote(std::string_view text) {
   return shown + "'";
 }
 
+std::string expected_but(const std::string& expected, std::string_view rest, const char* end) {
+  return "expected " + expected + ", but " +
+         (rest.empty() ? end : "found " + quote(rest.substr(0, rest.find('\n'))));
+}
+
 }  // namespace sidestep::config

@@ -32,6 +32,10 @@ struct Place {
 /// A map's own text for a message: in quotes, cut short, and without control characters.
 std::string quote(std::string_view text);
 
+/// "expected X, but found 'Y'", where Y is the first line of `rest`; with no rest, "..., but END".
+std::string expected_but(const std::string& expected, std::string_view rest,
+                         const char* end = "the file ends");
+
 /// The first offset from `at` on that is neither white space nor in a "//" comment.
 std::size_t skip_blanks_and_comments(std::string_view text, std::size_t at);
 

@@ -3,8 +3,8 @@
 #include <sstream>
 #include <utility>
 
-#include "config/files/unicode.hpp"
 #include "config/maps/syntax/document.hpp"
+#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -119,16 +119,9 @@ class XmlParser {
         texts.emplace_back(child.value());
       }
     }
-    entry.text = join(texts);
+    // A comment splits an element's text in two.
+    entry.text = texts.size() == 1 ? slice_of(texts[0]) : document_.keep(join_with(texts, ""));
     document_.close(entry);
-  }
-
-  /// A comment splits an element's text in two.
-  Document::Slice join(const std::vector<std::string_view>& texts) {
-    if (texts.size() == 1) return slice_of(texts[0]);
-    std::string joined;
-    for (const std::string_view text : texts) joined += text;
-    return document_.keep(joined);
   }
 
   Document& document_;

@@ -61,7 +61,7 @@ Vec size_of_tile(const Node& tile, Vec usual) {
 /// Old JSON keys tiles by their ids.
 std::uint32_t id_of_tile(const Node& tile) {
   if (tile.is_xml() || tile.name().empty()) {
-    return static_cast<std::uint32_t>(tile.required("id").integer(0, TilesetTable::kIdBits));
+    return tile.required_int("id", 0, TilesetTable::kIdBits);
   }
   const double id = parse_decimal(tile.name()).value_or(-1);
   if (id < 0 || id > TilesetTable::kIdBits)
@@ -210,9 +210,8 @@ Tileset AssetReader::read_tileset(const Node& node) {
 
 Figure AssetReader::read_shapes(const Node& tile, const TiledGrid& grid, Vec image) {
   // On an isometric tileset they are drawn on a diamond at the foot of the image.
-  const Vec origin = grid.orientation == Orientation::kIsometric
-                         ? Vec{grid.tile.width / 2.0, image.y - grid.tile.height}
-                         : Vec{};
+  const Vec origin =
+      grid.is_isometric() ? Vec{grid.tile.width / 2.0, image.y - grid.tile.height} : Vec{};
   Figure shapes;
   for (const Node& node : tile["objectgroup"].list("objects", "object")) {
     for (Outline& outline : Transform::move(origin)(drawn_figure(read_object(node, {}), grid))) {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
 
 #include "config/maps/tiled/placement.hpp"
-#include "config/maps/tiled/routes.hpp"
 #include "config/settings/words.hpp"
 
 namespace sidestep::config {
@@ -77,7 +77,7 @@ class LayerReader {
     for (const std::string& alias : layer.aliases)
       loading_.budget.spend(256 + alias.size(), node.place());
     inherit(layer.properties, parent.properties, loading_.budget, node.place());
-    if (map_.grid.orientation != Orientation::kIsometric) return layer;
+    if (!map_.grid.is_isometric()) return layer;
     if (layer.offset.x != parent.offset.x) {
       loading_.warnings.add(node.place(), "ignored a layer's sideways offset on an isometric map");
     }
@@ -135,9 +135,9 @@ void raise_layers(TiledMap& map, Warnings& warnings) {
   double lowest = map.tile_layers.empty() ? 0 : map.tile_layers[0].layer->offset.y;
   for (const TileLayer& tiles : map.tile_layers) lowest = std::max(lowest, tiles.layer->offset.y);
   for (Layer& layer : map.layers) {
-    double height = map.grid.orientation == Orientation::kIsometric ? lowest - layer.offset.y : 0;
+    double height = map.grid.is_isometric() ? lowest - layer.offset.y : 0;
     if (const auto said = layer.properties.find("height"); said != layer.properties.end()) {
-      const std::optional<double> number = parse_decimal(trim(said->second.value));
+      const std::optional<double> number = parse_decimal(said->second.value);
       if (!number) warnings.add(said->second.where, "ignored a layer's height, which is no number");
       height = number.value_or(height);
     }
@@ -148,20 +148,45 @@ void raise_layers(TiledMap& map, Warnings& warnings) {
   }
 }
 
+/// Gives a route to each object whose `path` property is the id or the name of a polyline or a
+/// polygon.
+void attach_routes(std::vector<Feature>& objects, Budget& budget) {
+  const auto has_path = [](const Feature& object) { return object.properties.contains("path"); };
+  if (std::ranges::none_of(objects, has_path)) return;
+  std::map<std::string, const Feature*> lines;
+  for (const Feature& object : objects) {
+    const Outline::Form form = object.area[0].form;
+    if (object.sort != Feature::Sort::kObject ||
+        (form != Outline::Form::kLine && form != Outline::Form::kPolygon)) {
+      continue;
+    }
+    lines[fold(object.id)] = &object;
+    lines.emplace(fold(object.name), &object);
+  }
+  lines.erase("");
+  for (Feature& object : objects) {
+    if (!has_path(object)) continue;
+    const auto line = lines.find(fold(text_of(object.properties, "path")));
+    if (line == lines.end() || line->second == &object) continue;
+    const Outline& route = line->second->area[0];
+    budget.spend(sizeof(Vec) * route.points.size(), object.where);
+    object.route = route;
+  }
+}
+
 }  // namespace
 
 TiledMap read_tiled_map(const Node& root, AssetReader& assets, Loading& loading) {
-  const auto whole = [&](std::string_view key, int least, int most) {
-    return static_cast<int>(root.required(key).integer(least, most));
-  };
   TiledMap map{.where = root.place()};
   map.grid.orientation = read_orientation(root["orientation"]);
   loading.catalogue.settle_kind(map.grid.orientation, root.place().source->path);
-  map.grid.tile = {whole("tilewidth", 1, kLargestTile), whole("tileheight", 1, kLargestTile)};
+  map.grid.tile = {root.required_int("tilewidth", 1, kLargestTile),
+                   root.required_int("tileheight", 1, kLargestTile)};
   map.is_infinite = Property{root["infinite"].text()}.is_true();
   const int fewest = map.is_infinite ? 0 : 1;
-  map.stated_cells = {
-      {}, whole("width", fewest, kLargestInt), whole("height", fewest, kLargestInt)};
+  map.stated_cells = {{},
+                      root.required_int("width", fewest, kLargestInt),
+                      root.required_int("height", fewest, kLargestInt)};
   if (!map.is_infinite) {
     loading.budget.check_cells(map.stated_cells.columns, map.stated_cells.rows, map.where);
   }

@@ -9,22 +9,20 @@
 namespace sidestep::config {
 namespace {
 
-bool is_isometric(const TiledGrid& grid) { return grid.orientation == Orientation::kIsometric; }
-
 Transform ground_to_screen(const TiledGrid& grid) {
-  if (!is_isometric(grid)) return {};
+  if (!grid.is_isometric()) return {};
   const double across = 0.5 * grid.tile.width / grid.tile.height;
   return {{across, 0.5}, {-across, 0.5}};
 }
 
 Transform screen_to_ground(const TiledGrid& grid) {
-  if (!is_isometric(grid)) return {};
+  if (!grid.is_isometric()) return {};
   const double across = 1.0 * grid.tile.height / grid.tile.width;
   return {{across, -across}, {1, 1}};
 }
 
 Transform ground_offset(const Layer& layer, const TiledGrid& grid) {
-  return Transform::move(is_isometric(grid) ? Vec{} : layer.offset);
+  return Transform::move(grid.is_isometric() ? Vec{} : layer.offset);
 }
 
 Figure figure_at_origin(const TiledObject& object) {
@@ -65,7 +63,7 @@ Transform image_to_frame(const TileUse& use, Vec image, Vec size) {
 Transform flip_on_ground(const TileUse& use, const TiledGrid& grid) {
   const Transform swap{{0, 1}, {1, 0}};
   // Left for right on the screen is x for y on the ground. No other flip leaves a floor a floor.
-  if (is_isometric(grid)) return use.mirror_x ? swap : Transform{};
+  if (grid.is_isometric()) return use.mirror_x ? swap : Transform{};
   return (use.swap_axes ? swap : Transform{})
       .then(Transform::scale({use.mirror_x ? -1.0 : 1.0, use.mirror_y ? -1.0 : 1.0}));
 }
@@ -90,7 +88,7 @@ void place_tile_object(Feature& feature, const TiledObject& object, const TiledG
   const Vec image = image_size(use, grid);
   const Vec size{object.size.x != 0 ? object.size.x : image.x,
                  object.size.y != 0 ? object.size.y : image.y};
-  Vec anchor{is_isometric(grid) ? 0.5 : 0.0, 1};
+  Vec anchor{grid.is_isometric() ? 0.5 : 0.0, 1};
   if (use.tileset) anchor = use.tileset->alignment.value_or(anchor);
   const Transform frame_to_ground = Transform::move({-anchor.x * size.x, (1 - anchor.y) * size.y})
                                         .then(object_to_screen(object, grid))
@@ -101,7 +99,7 @@ void place_tile_object(Feature& feature, const TiledObject& object, const TiledG
 
   const Vec offset = use.tileset ? use.tileset->offset : Vec{};
   Figure area = rectangle({0, -size.y}, size);
-  if (is_isometric(grid)) {
+  if (grid.is_isometric()) {
     // Most of an upright image is height. It stands on the diamond that fits its foot.
     const double depth = size.x * grid.tile.height / grid.tile.width;
     area = {{Outline::Form::kPolygon,
@@ -144,7 +142,7 @@ Feature place_tile(const TileUse& use, const Layer& layer, const TiledGrid& grid
                   .layer = &layer,
                   .area = offset(rectangle({}, to_vec(grid.cell())))};
   const Vec tile = to_vec(grid.tile);
-  const Vec foot{is_isometric(grid) ? -tile.x / 2 : 0, tile.y};
+  const Vec foot{grid.is_isometric() ? -tile.x / 2 : 0, tile.y};
   const bool fits_grid = use.tileset && use.tileset->is_drawn_at_grid_size;
   inherit_tile(feature, use, grid, fits_grid ? tile : image_size(use, grid),
                Transform::move(foot).then(screen_to_ground(grid)).then(offset), budget);

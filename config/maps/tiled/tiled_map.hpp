@@ -85,9 +85,11 @@ struct TiledGrid {
   Orientation orientation = Orientation::kOrthogonal;
   sim::Size tile;
 
+  [[nodiscard]] bool is_isometric() const { return orientation == Orientation::kIsometric; }
+
   /// The size of a cell on the ground, and so in objects' coordinates.
   [[nodiscard]] sim::Size cell() const {
-    return orientation == Orientation::kIsometric ? sim::Size{tile.height, tile.height} : tile;
+    return is_isometric() ? sim::Size{tile.height, tile.height} : tile;
   }
 };
 

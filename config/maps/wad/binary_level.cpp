@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <type_traits>
 #include <utility>
@@ -9,6 +10,19 @@
 
 namespace sidestep::config {
 namespace {
+
+/// Throws Error unless the level has the lump, and it ends with a whole record. Pays for it.
+const Lump& whole_lump(const WadLevel& lumps, std::string_view name, const LevelReading& reading) {
+  const Lump* lump = lumps.find(name);
+  if (!lump) reading.fail(fmt::format("its {} lump is missing", name));
+  if (const std::size_t rest = lump->bytes.size() % lump->record_bytes; rest != 0) {
+    reading.fail(name, lump->size(),
+                 fmt::format("it is cut off after {} of its {} bytes", rest, lump->record_bytes));
+  }
+  // Any number of levels may point at the same bytes.
+  reading.budget.spend(4 * lump->bytes.size(), reading.file);
+  return *lump;
+}
 
 std::optional<std::size_t> sidedef_unless_none(std::uint16_t index) {
   return index == UINT16_MAX ? std::nullopt : std::optional<std::size_t>{index};
@@ -52,19 +66,119 @@ LevelRecords read_binary_records(const WadLevel& lumps, const LevelReading& read
   return records;
 }
 
-}  // namespace
+using sim::sectors::MapNode;
 
-const Lump& whole_lump(const WadLevel& lumps, std::string_view name, const LevelReading& reading) {
-  const Lump* lump = lumps.find(name);
-  if (!lump) reading.fail(fmt::format("its {} lump is missing", name));
-  if (const std::size_t rest = lump->bytes.size() % lump->record_bytes; rest != 0) {
-    reading.fail(name, lump->size(),
-                 fmt::format("it is cut off after {} of its {} bytes", rest, lump->record_bytes));
-  }
-  // Any number of levels may point at the same bytes.
-  reading.budget.spend(4 * lump->bytes.size(), reading.file);
-  return *lump;
+constexpr std::uint16_t kSubsectorBit = 0x8000;
+
+/// Node builders for large levels start the lump with one of these.
+bool has_extended_signature(std::string_view bytes) {
+  constexpr std::array kSignatures{"XNOD", "ZNOD", "XGLN", "ZGLN", "XGL2",
+                                   "ZGL2", "XGL3", "ZGL3", "xNd4"};
+  return std::ranges::any_of(kSignatures,
+                             [&](const char* word) { return bytes.starts_with(word); });
 }
+
+/// Turns SEGS, SSECTORS and NODES into one tree whose leaves are sectors.
+class NodeReader {
+ public:
+  NodeReader(const WadLevel& lumps, const sim::SectorMap& map, const LevelReading& reading)
+      : reading_{reading}, nodes_{whole_lump(lumps, "NODES", reading)}, is_used_(nodes_.size()) {
+    read_subsectors(
+        whole_lump(lumps, "SSECTORS", reading),
+        read_segs(whole_lump(lumps, "SEGS", reading), lumps.find("VERTEXES")->size(), map));
+  }
+
+  std::vector<MapNode> read() && {
+    copy(nodes_.size() - 1, 1);
+    if (!is_too_deep_) return std::move(tree_);
+    reading_.warn(fmt::format("its nodes are ignored, since they are more than {} deep",
+                              sim::sectors::kDeepestNode));
+    return {};
+  }
+
+ private:
+  using Sectors = std::vector<sim::sectors::SectorId>;
+
+  [[nodiscard]] Sectors read_segs(const Lump& segs, std::size_t vertexes,
+                                  const sim::SectorMap& map) const {
+    Sectors sectors;
+    for (std::size_t i = 0; i < segs.size(); ++i) {
+      const WadRecord seg = segs[i];
+      check(segs, i, "first vertex", seg.u16(0), "vertexes", vertexes);
+      check(segs, i, "second vertex", seg.u16(2), "vertexes", vertexes);
+      check(segs, i, "linedef", seg.u16(6), "linedefs", map.lines.size());
+      const sim::sectors::MapLine& line = map.lines[seg.u16(6)];
+      if (seg.u16(8) > (line.is_two_sided() ? 1 : 0)) {
+        fail(segs, i, fmt::format("linedef {} has no side {}", seg.u16(6), seg.u16(8)));
+      }
+      sectors.push_back(seg.u16(8) == 0 ? line.front : line.back);
+    }
+    return sectors;
+  }
+
+  void read_subsectors(const Lump& subsectors, const Sectors& by_seg) {
+    for (std::size_t i = 0; i < subsectors.size(); ++i) {
+      const std::size_t count = subsectors[i].u16(0);
+      const std::size_t first = subsectors[i].u16(2);
+      check(subsectors, i, "first seg", first, "segs", by_seg.size());
+      if (count > 0) check(subsectors, i, "last seg", first + count - 1, "segs", by_seg.size());
+      by_subsector_.push_back(by_seg[first]);
+    }
+  }
+
+  /// Puts children before their parents, in whatever order the file has them.
+  std::uint32_t copy(std::size_t index, int depth) {
+    is_used_[index] = true;
+    const WadRecord node = nodes_[index];
+    const auto child = [&](std::uint16_t written, const std::string& side) -> std::uint32_t {
+      if (written >= kSubsectorBit) {
+        const std::size_t leaf = written - kSubsectorBit;
+        check(nodes_, index, side + " subsector", leaf, "subsectors", by_subsector_.size());
+        return MapNode::kLeaf + by_subsector_[leaf];
+      }
+      check(nodes_, index, side + " child", written, "nodes", nodes_.size());
+      if (is_used_[written]) {
+        fail(nodes_, index, fmt::format("its {} child, {}, is in the tree already", side, written));
+      }
+      is_too_deep_ |= depth == sim::sectors::kDeepestNode;
+      return is_too_deep_ ? MapNode::kLeaf : copy(written, depth + 1);
+    };
+    const MapNode copied{{node.i16(0), node.i16(2)},
+                         {node.i16(4), node.i16(6)},
+                         child(node.u16(24), "right"),
+                         child(node.u16(26), "left")};
+    tree_.push_back(copied);
+    return static_cast<std::uint32_t>(tree_.size() - 1);
+  }
+
+  void check(const Lump& lump, std::size_t record, std::string_view role, std::size_t index,
+             std::string_view plural, std::size_t count) const {
+    if (index >= count) fail(lump, record, out_of_range(role, index, plural, count));
+  }
+
+  [[noreturn]] void fail(const Lump& lump, std::size_t record, const std::string& problem) const {
+    reading_.fail(lump.name, record, problem + "; rebuild the level's nodes, or remove them");
+  }
+
+  const LevelReading& reading_;
+  const Lump& nodes_;
+  std::vector<bool> is_used_;
+  Sectors by_subsector_;
+  std::vector<MapNode> tree_;
+  bool is_too_deep_ = false;
+};
+
+/// Empty if the level has none, or none that we can use. Throws Error if they are broken.
+std::vector<MapNode> read_nodes(const WadLevel& lumps, const sim::SectorMap& map,
+                                const LevelReading& reading) {
+  for (const char* name : {"NODES", "SSECTORS", "SEGS"}) {
+    const Lump* lump = lumps.find(name);
+    if (!lump || lump->bytes.empty() || has_extended_signature(lump->bytes)) return {};
+  }
+  return NodeReader{lumps, map, reading}.read();
+}
+
+}  // namespace
 
 SectorLevel read_binary_level(const WadLevel& lumps, const LevelReading& reading) {
   const LevelRecords records = read_binary_records(lumps, reading);

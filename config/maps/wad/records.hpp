@@ -58,13 +58,6 @@ std::string out_of_range(std::string_view role, std::size_t index, std::string_v
 sim::SectorMap join_records(const LevelRecords& records, const LevelReading& reading,
                             const RecordFault& fault);
 
-/// Empty if the level has none, or none that we can use. Throws Error if they are broken.
-std::vector<sim::sectors::MapNode> read_nodes(const WadLevel& lumps, const sim::SectorMap& map,
-                                              const LevelReading& reading);
-
-/// Throws Error unless the level has the lump, and it ends with a whole record. Pays for it.
-const Lump& whole_lump(const WadLevel& lumps, std::string_view name, const LevelReading& reading);
-
 SectorLevel read_binary_level(const WadLevel& lumps, const LevelReading& reading);
 SectorLevel read_udmf_level(const Source& text, const LevelReading& reading);
 

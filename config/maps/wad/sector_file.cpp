@@ -4,9 +4,10 @@
 #include <utility>
 
 #include "config/files/read_text.hpp"
-#include "config/files/unicode.hpp"
+#include "config/maps/formats.hpp"
 #include "config/maps/wad/directory.hpp"
 #include "config/maps/wad/records.hpp"
+#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -57,9 +58,8 @@ std::vector<SectorLevel> read_sector_levels(const Source& source,
       return only->empty() || fold(level.name) == fold(*only);
     });
     if (wanted == found.end()) {
-      std::string names;
-      for (const WadLevel& level : found) names += (names.empty() ? "" : ", ") + quote(level.name);
-      file.fail("it has no level " + quote(*only) + "; it has " + names);
+      const auto name = [](const WadLevel& level) { return quote(level.name); };
+      file.fail("it has no level " + quote(*only) + "; it has " + join_with(found, ", ", name));
     }
     found = {*wanted};
   }
@@ -69,6 +69,17 @@ std::vector<SectorLevel> read_sector_levels(const Source& source,
     levels.push_back(is_bare ? read_udmf_level(source, reading) : read_wad_level(lumps, reading));
   }
   return levels;
+}
+
+MapFile load_wad(const Source& source, std::optional<std::string_view> only, Loading& loading) {
+  MapFile file{.format = is_wad(source.text) ? "WAD" : "UDMF",
+               .orientation = Orientation::kSectors};
+  for (SectorLevel& level : read_sector_levels(source, only, loading.budget, loading.warnings)) {
+    file.levels.push_back(
+        {.name = level.name, .vertexes = level.vertexes, .sidedefs = level.sidedefs});
+    loading.drafts.emplace_back().sectors = std::move(level.map);
+  }
+  return file;
 }
 
 }  // namespace sidestep::config

@@ -1,19 +1,137 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <initializer_list>
 #include <memory>
 #include <utility>
 
-#include "config/files/unicode.hpp"
 #include "config/maps/wad/records.hpp"
-#include "config/maps/wad/udmf_scanner.hpp"
+#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 namespace {
 
 constexpr std::size_t kMostUdmfFields = 256;
+
+constexpr bool is_in_udmf_name(char c) {
+  return is_decimal_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+std::string_view udmf_name_at(std::string_view text, std::size_t at) {
+  const std::string_view rest = text.substr(at);
+  return {rest.begin(), std::ranges::find_if_not(rest, is_in_udmf_name)};
+}
+
+/// Stops at a block comment that never ends.
+std::size_t skip_udmf_blanks(std::string_view text, std::size_t at) {
+  while (true) {
+    at = skip_blanks_and_comments(text, at);
+    if (!text.substr(at).starts_with("/*")) return at;
+    const std::size_t end = text.find("*/", at + 2);
+    if (end == std::string_view::npos) return at;
+    at = end + 2;
+  }
+}
+
+std::optional<double> parse_udmf_number(std::string_view text) {
+  if (!text.starts_with("0x") && !text.starts_with("0X")) return parse_decimal(text);
+  std::uint32_t value = 0;
+  const auto [end, failure] = std::from_chars(text.begin() + 2, text.end(), value, 16);
+  if (failure != std::errc{} || end != text.end()) return std::nullopt;
+  return value;
+}
+
+/// `key = value;`. Quotes around the value make no difference to its readers, which throw Error.
+struct UdmfField {
+  std::string key;  ///< In small letters.
+  std::string_view value;
+  Place where;
+
+  [[nodiscard]] bool boolean() const {
+    const std::string word = fold(value);
+    if (word != "true" && word != "false") {
+      where.fail(fmt::format("{} must be true or false, not {}", quote(key), quote(value)));
+    }
+    return word == "true";
+  }
+
+  /// It may have a fraction.
+  [[nodiscard]] double number(std::int64_t least, std::int64_t most) const {
+    const std::optional<double> read = parse_udmf_number(value);
+    if (!read || *read < static_cast<double>(least) || *read > static_cast<double>(most)) {
+      where.fail(fmt::format("{} must be a number from {} to {}, not {}", quote(key), least, most,
+                             quote(value)));
+    }
+    return *read;
+  }
+
+  [[nodiscard]] std::int64_t integer(std::int64_t least, std::int64_t most) const {
+    const double read = number(least, most);
+    if (read != std::floor(read)) {
+      where.fail(fmt::format("{} must be a whole number, not {}", quote(key), quote(value)));
+    }
+    return static_cast<std::int64_t>(read);
+  }
+};
+
+/// Reads the words of UDMF text, past its blanks and comments. Throws Error.
+class UdmfScanner {
+ public:
+  explicit UdmfScanner(const Source& source) : source_{source}, text_{source.text} {}
+
+  [[nodiscard]] bool is_done() { return skip() == text_.size(); }
+  [[nodiscard]] Place here() { return {&source_, skip()}; }
+
+  /// Passes the sign, if it is next.
+  bool take(char sign) {
+    if (is_done() || text_[at_] != sign) return false;
+    ++at_;
+    return true;
+  }
+
+  /// In small letters.
+  std::string name(const char* expected) {
+    const std::string_view word = udmf_name_at(text_, skip());
+    if (word.empty()) fail(expected);
+    at_ += word.size();
+    return fold(word);
+  }
+
+  /// Reads from the `=` to the `;`.
+  UdmfField rest_of_field(std::string key, const Place& where) {
+    if (!take('=')) fail("'='");
+    const std::string_view written = value();
+    if (!take(';')) fail("';'");
+    return {std::move(key), written, where};
+  }
+
+ private:
+  std::size_t skip() { return at_ = skip_udmf_blanks(text_, at_); }
+
+  std::string_view value() {
+    if (take('"')) {
+      const std::size_t start = at_;
+      for (; at_ < text_.size(); at_ += text_[at_] == '\\' ? 2 : 1) {
+        if (text_[at_] == '"') return text_.substr(start, at_++ - start);
+      }
+      Place{&source_, start - 1}.fail("broken UDMF: this '\"' is never closed");
+    }
+    const std::size_t start = at_;
+    at_ = std::min(text_.find_first_of(" \t\r\n;{}\"/", at_), text_.size());
+    if (at_ == start) fail("a value");
+    return text_.substr(start, at_ - start);
+  }
+
+  [[noreturn]] void fail(const char* expected) {
+    here().fail("broken UDMF: " + expected_but(expected, text_.substr(skip()), "the text ends"));
+  }
+
+  const Source& source_;
+  std::string_view text_;
+  std::size_t at_ = 0;
+};
 
 /// `sort { fields }`. Fields that we have no use for are ignored, as the format asks.
 struct UdmfBlock {
@@ -194,6 +312,13 @@ class UdmfReader {
 };
 
 }  // namespace
+
+bool is_udmf(std::string_view text) {
+  const std::size_t start = skip_udmf_blanks(text, 0);
+  const std::string_view word = udmf_name_at(text, start);
+  const std::string_view rest = text.substr(skip_udmf_blanks(text, start + word.size()));
+  return !word.empty() && (rest.starts_with('{') || fold(word) == "namespace");
+}
 
 SectorLevel read_udmf_level(const Source& text, const LevelReading& reading) {
   return UdmfReader{text, reading}.read();
