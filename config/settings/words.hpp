@@ -16,7 +16,7 @@ std::vector<std::string_view> split_on(std::string_view text, char separator);
 
 /// As `fmt::join`, at a small part of its cost to compile. `show` gives the text of a piece.
 template <class Show = std::identity>
-std::string join_with(const auto& pieces, std::string_view separator, Show show = {}) {
+std::string join_with(auto&& pieces, std::string_view separator, Show show = {}) {
   std::string text;
   std::string_view before;
   for (const auto& piece : pieces) {

@@ -2,98 +2,76 @@
 
 #include <ostream>
 
-#include "config/files/unicode.hpp"
-#include "config/maps/report/entities.hpp"
+#include "config/maps/report/figures.hpp"
 #include "config/maps/report/report.hpp"
-#include "config/maps/report/sectors.hpp"
 #include "config/settings/table.hpp"
+#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 namespace {
 
-template <class Items, class Write>
-void write_json_list(std::ostream& out, const Items& items, Write write) {
-  out << '[';
-  for (const auto& item : items) {
-    if (&item != items.data()) out << ", ";
-    write(item);
-  }
-  out << ']';
+std::string json_list(const auto& items, auto to_json) {
+  return '[' + join_with(items, ", ", to_json) + ']';
 }
 
-void write_json_points(std::ostream& out, const std::vector<sim::Point>& points) {
-  write_json_list(out, points, [&](sim::Point at) { out << fmt::format("[{}, {}]", at.x, at.y); });
+std::string point_json(sim::Point at) { return fmt::format("[{}, {}]", at.x, at.y); }
+
+std::string terrain_members(const sim::TileMap& map) {
+  const auto member = [](const TerrainCount& count) {
+    return fmt::format(R"("{}": {})", count.name, count.cells);
+  };
+  return fmt::format(R"("terrain": {{{}}})", join_with(terrain_of(map), ", ", member));
 }
 
-void write_terrain_json(std::ostream& out, const sim::TileMap& map) {
-  std::vector<std::string> members;
-  for (const auto& [name, cells] : terrain_of(map))
-    members.push_back(fmt::format(R"("{}": {})", name, cells));
-  out << fmt::format(R"(, "terrain": {{{}}})", fmt::join(members, ", "));
+std::string start_json(const SectorFigures& figures, const sim::SectorMap& map) {
+  if (!figures.start) return "null";
+  const sim::sectors::SectorId id = figures.start_sector;
+  return fmt::format(R"({{"x": {}, "y": {}, "angle": {}, {}}})", figures.start->at.x,
+                     figures.start->at.y, figures.start->angle,
+                     id == sim::sectors::kNoSector
+                         ? R"("sector": null, "floor": null)"
+                         : fmt::format(R"("sector": {}, "floor": {})", id, map.sectors[id].floor));
 }
 
-void write_sectors_json(std::ostream& out, const Level& level, const sim::Level& built) {
+std::string sector_members(const Level& level, const sim::Level& built) {
   const sim::SectorMap& map = *built.sectors;
   const SectorFigures figures = figures_of(built);
-  out << fmt::format(
-      R"(, "vertexes": {}, "linedefs": {}, "sidedefs": {}, "sectors": {}, "things": {}, "nodes": {})",
+  const auto special_json = [](const SpecialCount& count) {
+    return fmt::format(R"({{"special": {}, "lines": {}}})", count.special, count.lines);
+  };
+  return fmt::format(
+      R"("vertexes": {}, "linedefs": {}, "sidedefs": {}, "sectors": {}, "things": {}, )"
+      R"("nodes": {}, "extent": [{}], "start": {}, "specials": {})",
       level.vertexes, map.lines.size(), level.sidedefs, map.sectors.size(), map.things.size(),
-      map.nodes.size());
-  out << fmt::format(R"(, "extent": [{}], "start": )", fmt::join(figures.extent, ", "));
-  if (const auto& start = figures.start) {
-    out << fmt::format(R"({{"x": {}, "y": {}, "angle": {}, )", start->at.x, start->at.y,
-                       start->angle);
-    const sim::sectors::SectorId id = figures.start_sector;
-    out << (id == sim::sectors::kNoSector
-                ? R"("sector": null, "floor": null})"
-                : fmt::format(R"("sector": {}, "floor": {}}})", id, map.sectors[id].floor));
-  } else {
-    out << "null";
-  }
-  out << R"(, "specials": )";
-  write_json_list(out, figures.specials, [&](const SpecialCount& count) {
-    out << fmt::format(R"({{"special": {}, "lines": {}}})", count.special, count.lines);
-  });
+      map.nodes.size(), fmt::join(figures.extent, ", "), start_json(figures, map),
+      json_list(figures.specials, special_json));
 }
 
-void write_contents_json(std::ostream& out, const sim::TileMap& map, const sim::Game& game,
-                         const std::vector<PlacedEntity>& entities) {
-  const auto write_name = [&](std::string_view name) { out << json_quoted(name); };
-  out << R"(, "entities": )";
-  write_json_list(out, entities, [&](const PlacedEntity& entity) {
-    const auto& [left, top, right, bottom] = entity.box;
-    out << fmt::format(R"({{"kind": {}, "box": [{}, {}, {}, {}], "elevation": {}, "path": )",
-                       json_quoted(entity.kind->name), left, top, right - left, bottom - top,
-                       entity.elevation);
-    write_json_points(out, entity.path);
-    out << R"(, "behaviours": )";
-    write_json_list(out, behaviours_of(*entity.kind), write_name);
-    out << '}';
-  });
-  out << R"(, "areas": )";
-  write_json_list(out, areas_on(map, game), [&](const AreaSize& area) {
-    out << fmt::format(R"({{"name": {}, "cells": {}}})", json_quoted(area.name), area.cells);
-  });
-  out << R"(, "tile_kinds": )";
-  write_json_list(out, tile_kind_names(map), write_name);
+std::string entity_json(const PlacedEntity& entity) {
+  const auto& [left, top, right, bottom] = entity.box;
+  return fmt::format(
+      R"({{"kind": {}, "box": [{}, {}, {}, {}], "elevation": {}, "path": {}, "behaviours": {}}})",
+      json_quoted(entity.kind->name), left, top, right - left, bottom - top, entity.elevation,
+      json_list(entity.path, point_json), json_list(behaviours_of(*entity.kind), json_quoted));
+}
+
+std::string area_json(const AreaSize& area) {
+  return fmt::format(R"({{"name": {}, "cells": {}}})", json_quoted(area.name), area.cells);
 }
 
 /// Streams, because a level can have millions of solid tiles.
 void write_level_json(std::ostream& out, const Level& level, const sim::Game& game,
                       const std::vector<PlacedEntity>& entities) {
   const sim::TileMap& map = *level.map;
+  const sim::Level& built = game.levels[level.id];
   out << fmt::format(
-      R"({{"name": {}, "origin": [{}, {}], "size": [{}, {}], "solid_objects": {}, "spawns": )",
+      R"({{"name": {}, "origin": [{}, {}], "size": [{}, {}], "solid_objects": {}, "spawns": {}, )"
+      R"({}, "entities": {}, "areas": {}, "tile_kinds": {}, "solid_tiles": [)",
       json_quoted(level.name), map.first.column, map.first.row, map.columns, map.rows,
-      level.solid_objects);
-  write_json_points(out, map.spawns);
-  if (game.levels[level.id].sectors) {
-    write_sectors_json(out, level, game.levels[level.id]);
-  } else {
-    write_terrain_json(out, map);
-  }
-  write_contents_json(out, map, game, entities);
-  out << R"(, "solid_tiles": [)";
+      level.solid_objects, json_list(map.spawns, point_json),
+      built.sectors ? sector_members(level, built) : terrain_members(map),
+      json_list(entities, entity_json), json_list(areas_on(map, game), area_json),
+      json_list(tile_kind_names(map), json_quoted));
   std::string pending;
   std::string_view opening = "[";
   level.solid_tiles.for_each([&](sim::Cell cell) {
@@ -111,18 +89,18 @@ void write_level_json(std::ostream& out, const Level& level, const sim::Game& ga
 
 void write_map_json(std::ostream& out, const MapFile& file) {
   out << fmt::format(
-      R"({{"format": "{}", "kind": "{}", "orientation": "{}", "tile": [{}, {}], "rules": )",
+      R"({{"format": "{}", "kind": "{}", "orientation": "{}", "tile": [{}, {}], "rules": {}, )"
+      R"("reasons": {}, "levels": [)",
       file.format, name_of(file.game.kind), to_string(file.orientation), file.tile.width,
-      file.tile.height);
-  write_json_list(out, file.rules, [&](const UsedRule& rule) { out << json_quoted(rule.text); });
-  out << R"(, "reasons": )";
-  write_json_list(out, file.rules, [&](const UsedRule& rule) { out << json_quoted(rule.reason); });
-  out << R"(, "levels": )";
+      file.tile.height,
+      json_list(file.rules, [](const UsedRule& rule) { return json_quoted(rule.text); }),
+      json_list(file.rules, [](const UsedRule& rule) { return json_quoted(rule.reason); }));
   const auto entities = placed_entities(file.game);
-  write_json_list(out, file.levels, [&](const Level& level) {
+  for (const Level& level : file.levels) {
+    if (&level != file.levels.data()) out << ", ";
     write_level_json(out, level, file.game, entities[level.id]);
-  });
-  out << "}\n";
+  }
+  out << "]}\n";
 }
 
 }  // namespace sidestep::config

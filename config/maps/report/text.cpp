@@ -1,15 +1,16 @@
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 #include <ostream>
+#include <ranges>
 #include <utility>
 
-#include "config/maps/report/entities.hpp"
+#include "config/maps/report/figures.hpp"
 #include "config/maps/report/report.hpp"
-#include "config/maps/report/sectors.hpp"
 #include "config/maps/syntax/source.hpp"
 #include "config/settings/table.hpp"
+#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -29,13 +30,12 @@ char glyph_of(const sim::TileKind& kind) {
 }
 
 /// The first few, if there are any.
-void write_list(std::ostream& out, std::string_view title, std::vector<std::string> items) {
+void write_list(std::ostream& out, std::string_view title, const auto& items, auto show) {
   constexpr std::size_t kMostListed = 12;
-  if (const std::size_t count = items.size(); count > kMostListed) {
-    items.resize(kMostListed);
-    items.push_back(fmt::format("and {} more", count - kMostListed));
-  }
-  if (!items.empty()) out << fmt::format("  {}: {}\n", title, fmt::join(items, ", "));
+  if (items.empty()) return;
+  out << "  " << title << ": " << join_with(items | std::views::take(kMostListed), ", ", show);
+  if (items.size() > kMostListed) out << ", and " << items.size() - kMostListed << " more";
+  out << '\n';
 }
 
 void write_contents(std::ostream& out, const sim::TileMap& map, const sim::Game& game,
@@ -44,16 +44,13 @@ void write_contents(std::ostream& out, const sim::TileMap& map, const sim::Game&
   for (const PlacedEntity& entity : entities) {
     const std::vector<std::string_view> behaviours = behaviours_of(*entity.kind);
     ++counts[quote(entity.kind->name) +
-             (behaviours.empty() ? "" : fmt::format(" ({})", fmt::join(behaviours, ", ")))];
+             (behaviours.empty() ? "" : fmt::format(" ({})", join_with(behaviours, ", ")))];
   }
-  std::vector<std::string> items;
-  items.reserve(counts.size());
-  for (const auto& [kind, count] : counts) items.push_back(fmt::format("{} {}", count, kind));
-  write_list(out, "entities", std::exchange(items, {}));
-  for (const AreaSize& area : areas_on(map, game)) items.push_back(quote(area.name));
-  write_list(out, "areas", std::exchange(items, {}));
-  for (const std::string_view name : tile_kind_names(map)) items.push_back(quote(name));
-  write_list(out, "kinds of tile", std::move(items));
+  write_list(out, "entities", counts,
+             [](const auto& kind) { return fmt::format("{} {}", kind.second, kind.first); });
+  write_list(out, "areas", areas_on(map, game),
+             [](const AreaSize& area) { return quote(area.name); });
+  write_list(out, "kinds of tile", tile_kind_names(map), quote);
 }
 
 void write_sectors_text(std::ostream& out, const Level& level, const sim::Level& built) {
@@ -76,12 +73,9 @@ void write_sectors_text(std::ostream& out, const Level& level, const sim::Level&
   } else {
     out << "  starts: none, so players start on free ground\n";
   }
-  std::vector<std::string> specials;
-  specials.reserve(figures.specials.size());
-  for (const auto& [special, lines] : figures.specials) {
-    specials.push_back(fmt::format("{} of special {}", lines, special));
-  }
-  write_list(out, "lines", std::move(specials));
+  write_list(out, "lines", figures.specials, [](const SpecialCount& count) {
+    return fmt::format("{} of special {}", count.lines, count.special);
+  });
 }
 
 /// Returns whether it was small enough to draw.
@@ -97,11 +91,11 @@ bool write_level_text(std::ostream& out, const Level& level, const sim::Game& ga
       << fmt::format("  cells that redirect: {}, that teleport: {}, that convey: {}\n",
                      std::ranges::count(glyphs, 'R'), std::ranges::count(glyphs, 'T'),
                      std::ranges::count(glyphs, 'C'));
-  std::vector<std::string> terrain;
-  for (const auto& [name, cells] : terrain_of(map)) {
-    if (cells > 0) terrain.push_back(fmt::format("{} {}", cells, name));
-  }
-  write_list(out, "terrain", std::move(terrain));
+  std::vector<TerrainCount> terrain = terrain_of(map);
+  std::erase_if(terrain, [](const TerrainCount& count) { return count.cells == 0; });
+  write_list(out, "terrain", terrain, [](const TerrainCount& count) {
+    return fmt::format("{} {}", count.cells, count.name);
+  });
   write_contents(out, map, game, entities);
   if (map.columns > 96 || map.rows > 64) return false;
   for (const PlacedEntity& entity : entities) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,5 +46,22 @@ struct AreaSize {
 
 /// The areas that have cells on the map.
 std::vector<AreaSize> areas_on(const sim::TileMap& map, const sim::Game& game);
+
+struct SpecialCount {
+  std::uint16_t special = 0;
+  std::size_t lines = 0;
+};
+
+/// In the map's own coordinates.
+struct SectorFigures {
+  std::array<std::int64_t, 4> extent{};  ///< West, south, east and north.
+  int lowest = 0;                        ///< Of the floors, as is `highest`.
+  int highest = 0;
+  std::optional<sim::sectors::MapThing> start;
+  sim::sectors::SectorId start_sector = sim::sectors::kNoSector;
+  std::vector<SpecialCount> specials;  ///< The commonest first.
+};
+
+SectorFigures figures_of(const sim::Level& level);
 
 }  // namespace sidestep::config

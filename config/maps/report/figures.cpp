@@ -1,8 +1,13 @@
-#include "config/maps/report/entities.hpp"
+#include "config/maps/report/figures.hpp"
 
+#include <algorithm>
+#include <functional>
+#include <map>
 #include <set>
 #include <unordered_map>
 #include <utility>
+
+#include "sim/sectors/moves.hpp"
 
 namespace sidestep::config {
 
@@ -76,6 +81,28 @@ std::vector<AreaSize> areas_on(const sim::TileMap& map, const sim::Game& game) {
     ++areas[index->second].cells;
   }
   return areas;
+}
+
+SectorFigures figures_of(const sim::Level& level) {
+  const sim::SectorMap& map = *level.sectors;
+  const sim::sectors::Layout layout{level.sectors};
+  const auto& [low, high] = layout.extent();
+  const auto [lowest, highest] =
+      std::ranges::minmax_element(map.sectors, {}, &sim::sectors::MapSector::floor);
+  SectorFigures figures{{low.x.floor(), low.y.floor(), high.x.floor(), high.y.floor()},
+                        lowest->floor,
+                        highest->floor};
+  if (const auto starts = starts_of(map); !starts.empty()) {
+    figures.start = starts.front();
+    figures.start_sector = layout.sector_at(vec_of(starts.front().at));
+  }
+  std::map<std::uint16_t, std::size_t> counts;
+  for (const auto& line : map.lines) {
+    if (line.special != 0) ++counts[line.special];
+  }
+  for (const auto& [special, lines] : counts) figures.specials.push_back({special, lines});
+  std::ranges::stable_sort(figures.specials, std::greater{}, &SpecialCount::lines);
+  return figures;
 }
 
 }  // namespace sidestep::config
