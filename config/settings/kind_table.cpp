@@ -1,8 +1,8 @@
 #include <charconv>
 
+#include "config/files/unicode.hpp"
 #include "config/settings/character_table.hpp"
 #include "config/settings/table.hpp"
-#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 namespace {

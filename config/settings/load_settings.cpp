@@ -152,7 +152,8 @@ SettingsReport read_settings(const ServeFlags& flags, const Environment& environ
 Settings load_settings(const ServeFlags& flags, const Environment& environment) {
   SettingsReport report = read_settings(flags, environment);
   if (report.faults.empty()) return std::move(report.settings);
-  throw std::runtime_error{join_with(report.faults, "\n", &Error::what)};
+  const auto what = [](const Error& fault) { return fault.what(); };
+  throw std::runtime_error{join_with(report.faults, "\n", what)};
 }
 
 }  // namespace sidestep::config

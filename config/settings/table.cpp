@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "config/settings/words.hpp"
+#include "config/files/unicode.hpp"
 #include "protocol/ip_address.hpp"
 #include "protocol/url.hpp"
 #include "sim/characters/settings.hpp"

@@ -9,9 +9,9 @@
 #include "config/maps/load_map.hpp"
 #include "config/maps/report/report.hpp"
 #include "config/settings/load_settings.hpp"
-#include "config/settings/table.hpp"
 #include "config/settings/words.hpp"
 #include "server/cli/command.hpp"
+#include "sim/core/names.hpp"
 
 namespace sidestep::cli {
 namespace {

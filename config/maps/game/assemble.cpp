@@ -6,7 +6,7 @@
 #include <span>
 
 #include "config/maps/game/draft.hpp"
-#include "config/settings/character_table.hpp"
+#include "config/settings/setting.hpp"
 #include "config/settings/words.hpp"
 #include "sim/characters/settings.hpp"
 #include "sim/game/sectors/sector_map.hpp"

@@ -5,9 +5,9 @@
 #include "config/files/unicode.hpp"
 #include "config/maps/level/terrain.hpp"
 #include "config/settings/character_table.hpp"
-#include "config/settings/table.hpp"
 #include "sim/characters/settings.hpp"
 #include "sim/core/boxes.hpp"
+#include "sim/core/names.hpp"
 
 namespace sidestep::config {
 namespace {

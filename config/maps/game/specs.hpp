@@ -1,9 +1,7 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <string_view>
-#include <vector>
 
 #include "config/settings/kind_settings.hpp"
 #include "sim/game/game.hpp"

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "config/files/unicode.hpp"
-#include "config/maps/syntax/document.hpp"
 
 namespace sidestep::config {
 namespace {

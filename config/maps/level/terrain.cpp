@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "config/maps/level/markers.hpp"
-#include "config/settings/table.hpp"
 #include "sim/core/boxes.hpp"
+#include "sim/core/names.hpp"
 
 namespace sidestep::config {
 namespace {

@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "sim/sectors/moves.hpp"
+#include "sim/game/sectors/layout.hpp"
 
 namespace sidestep::config {
 

@@ -4,7 +4,6 @@
 #include <map>
 #include <ostream>
 #include <ranges>
-#include <utility>
 
 #include "config/maps/report/figures.hpp"
 #include "config/maps/report/report.hpp"
