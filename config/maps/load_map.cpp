@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "config/files/read_text.hpp"
+#include "config/files/words.hpp"
 #include "config/maps/formats.hpp"
 #include "config/maps/wad/sector_file.hpp"
-#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "config/settings/words.hpp"
+#include "config/files/words.hpp"
 
 namespace sidestep::config {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "config/files/words.hpp"
 #include "config/scenario/scenario.hpp"
-#include "config/settings/words.hpp"
 #include "sim/core/names.hpp"
 #include "sim/world/world.hpp"
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <cstddef>
 
+#include "config/files/words.hpp"
 #include "config/scenario/scenario.hpp"
-#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 namespace {

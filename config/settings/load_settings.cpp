@@ -6,9 +6,9 @@
 #include <stdexcept>
 
 #include "config/files/read_text.hpp"
+#include "config/files/words.hpp"
 #include "config/settings/settings_file.hpp"
 #include "config/settings/table.hpp"
-#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 namespace {

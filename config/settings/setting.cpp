@@ -7,7 +7,7 @@
 #include <type_traits>
 
 #include "config/files/read_text.hpp"
-#include "config/settings/words.hpp"
+#include "config/files/words.hpp"
 #include "sim/game/ready_made.hpp"
 
 namespace sidestep::config {

@@ -6,10 +6,10 @@
 #include <map>
 #include <span>
 
+#include "config/files/words.hpp"
 #include "config/settings/plain_data.hpp"
 #include "config/settings/table.hpp"
 #include "config/settings/toml_entries.hpp"
-#include "config/settings/words.hpp"
 #include "sim/core/nearest_name.hpp"
 
 namespace sidestep::config {

@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "config/files/read_text.hpp"
-#include "config/settings/words.hpp"
+#include "config/files/words.hpp"
 
 namespace sidestep::config {
 namespace {

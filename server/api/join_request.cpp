@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "config/settings/words.hpp"
+#include "config/files/words.hpp"
 #include "protocol/version.hpp"
 #include "server/http/dispatch.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "config/files/unicode.hpp"
-#include "config/settings/words.hpp"
+#include "config/files/words.hpp"
 
 namespace sidestep::server {
 namespace {

@@ -15,7 +15,6 @@
 #include <vector>
 
 #include "client/bots/find_max.hpp"
-#include "client/bots/load_options.hpp"
 #include "client/bots/load_test.hpp"
 #include "client/bots/requirement.hpp"
 #include "client/native/seat.hpp"

@@ -6,10 +6,10 @@
 #include <memory>
 
 #include "config/error.hpp"
+#include "config/files/words.hpp"
 #include "config/maps/load_map.hpp"
 #include "config/maps/report/report.hpp"
 #include "config/settings/load_settings.hpp"
-#include "config/settings/words.hpp"
 #include "server/cli/command.hpp"
 #include "sim/core/names.hpp"
 

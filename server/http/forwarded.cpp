@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "config/settings/words.hpp"
+#include "config/files/words.hpp"
 
 namespace sidestep::server {
 namespace {

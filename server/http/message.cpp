@@ -5,7 +5,7 @@
 #include <array>
 
 #include "config/files/unicode.hpp"
-#include "config/settings/words.hpp"
+#include "config/files/words.hpp"
 
 namespace sidestep::server {
 namespace {

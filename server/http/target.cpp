@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "config/settings/words.hpp"
+#include "config/files/words.hpp"
 
 namespace sidestep::server {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "config/files/unicode.hpp"
-#include "config/settings/words.hpp"
+#include "config/files/words.hpp"
 #include "server/http/request_reader.hpp"
 #include "server/http/site.hpp"
 

@@ -3,10 +3,10 @@
 #include <map>
 #include <optional>
 
+#include "config/files/words.hpp"
 #include "config/maps/dmm/dmm_parser.hpp"
 #include "config/maps/formats.hpp"
 #include "config/maps/level/level_builder.hpp"
-#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 namespace {

@@ -5,9 +5,9 @@
 #include <set>
 #include <span>
 
+#include "config/files/words.hpp"
 #include "config/maps/game/draft.hpp"
 #include "config/settings/setting.hpp"
-#include "config/settings/words.hpp"
 #include "sim/characters/settings.hpp"
 #include "sim/game/sectors/sector_map.hpp"
 #include "sim/sectors/room/coordinates.hpp"

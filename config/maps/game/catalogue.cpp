@@ -6,11 +6,11 @@
 #include <limits>
 
 #include "config/files/unicode.hpp"
+#include "config/files/words.hpp"
 #include "config/maps/game/map_properties.hpp"
 #include "config/maps/level/terrain.hpp"
 #include "config/settings/character_table.hpp"
 #include "config/settings/table.hpp"
-#include "config/settings/words.hpp"
 #include "sim/game/map_properties.hpp"
 
 namespace sidestep::config {

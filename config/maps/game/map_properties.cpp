@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "config/files/words.hpp"
 #include "config/settings/plain_data.hpp"
-#include "config/settings/words.hpp"
 #include "sim/game/map_properties.hpp"
 
 namespace sidestep::config {

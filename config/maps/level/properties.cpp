@@ -1,6 +1,6 @@
 #include "config/maps/level/properties.hpp"
 
-#include "config/settings/words.hpp"
+#include "config/files/words.hpp"
 
 namespace sidestep::config {
 

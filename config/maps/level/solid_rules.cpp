@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "config/settings/words.hpp"
+#include "config/files/words.hpp"
 
 namespace sidestep::config {
 namespace {

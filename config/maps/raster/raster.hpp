@@ -7,7 +7,7 @@
 
 #include "config/maps/budget.hpp"
 #include "config/maps/raster/outline.hpp"
-#include "sim/game/shape.hpp"
+#include "sim/game/tile_map.hpp"
 
 namespace sidestep::config {
 

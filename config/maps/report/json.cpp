@@ -2,10 +2,10 @@
 
 #include <ostream>
 
+#include "config/files/words.hpp"
 #include "config/maps/report/figures.hpp"
 #include "config/maps/report/report.hpp"
 #include "config/settings/table.hpp"
-#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 namespace {

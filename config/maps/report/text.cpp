@@ -5,11 +5,11 @@
 #include <ostream>
 #include <ranges>
 
+#include "config/files/words.hpp"
 #include "config/maps/report/figures.hpp"
 #include "config/maps/report/report.hpp"
 #include "config/maps/syntax/source.hpp"
 #include "config/settings/table.hpp"
-#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 namespace {

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include "config/files/words.hpp"
 #include "sim/core/position.hpp"
-#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 

@@ -3,8 +3,8 @@
 #include <sstream>
 #include <utility>
 
+#include "config/files/words.hpp"
 #include "config/maps/syntax/document.hpp"
-#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 namespace {

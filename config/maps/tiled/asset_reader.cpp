@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "config/files/words.hpp"
 #include "config/maps/tiled/placement.hpp"
-#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 namespace {

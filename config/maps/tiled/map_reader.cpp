@@ -5,8 +5,8 @@
 #include <limits>
 #include <map>
 
+#include "config/files/words.hpp"
 #include "config/maps/tiled/placement.hpp"
-#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 namespace {

@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "config/files/read_text.hpp"
+#include "config/files/words.hpp"
 #include "config/maps/formats.hpp"
 #include "config/maps/wad/directory.hpp"
 #include "config/maps/wad/records.hpp"
-#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 namespace {

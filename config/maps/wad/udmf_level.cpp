@@ -7,8 +7,8 @@
 #include <memory>
 #include <utility>
 
+#include "config/files/words.hpp"
 #include "config/maps/wad/records.hpp"
-#include "config/settings/words.hpp"
 
 namespace sidestep::config {
 namespace {

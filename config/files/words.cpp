@@ -1,4 +1,4 @@
-#include "config/settings/words.hpp"
+#include "config/files/words.hpp"
 
 #include <algorithm>
 #include <charconv>
