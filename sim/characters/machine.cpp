@@ -1,10 +1,13 @@
 #include "sim/characters/machine.hpp"
 
 #include <algorithm>
+#include <array>
 #include <type_traits>
 #include <utility>
 
+#include "sim/characters/appearance.hpp"
 #include "sim/characters/characters.hpp"
+#include "sim/characters/states.hpp"
 #include "sim/core/aim.hpp"
 
 namespace sidestep::sim {
@@ -68,6 +71,20 @@ Conduct advance_action(Character& character, const Situation& now) {
   auto [next, conduct] = run_track(character.action, unbidden);
   character.action = next;
   return conduct;
+}
+
+constexpr std::array<std::string_view, 6> kActionGroupNames{"idle",  "wield", "attack",
+                                                            "block", "dodge", "stunned"};
+
+template <class... States>
+constexpr auto names_of_states(const std::variant<States...>&) {
+  static_assert(sizeof...(States) <= 32, "a snapshot has five bits for a state");
+  return std::array{States::kName...};
+}
+
+template <class... States>
+constexpr auto groups_of_states(const std::variant<States...>&) {
+  return std::array{kActionGroupNames[static_cast<std::size_t>(States::kGroup)]...};
 }
 
 }  // namespace
@@ -184,6 +201,21 @@ Decision decide(const Characters& characters, EntityId id) {
                  .walking = characters.walks.is_under_way(entity),
                  .world = kernel.world,
                  .self = id});
+}
+
+std::span<const std::string_view> move_state_names() {
+  static constexpr auto kNames = names_of_states(MoveState{});
+  return kNames;
+}
+
+std::span<const std::string_view> action_state_names() {
+  static constexpr auto kNames = names_of_states(ActionState{});
+  return kNames;
+}
+
+std::span<const std::string_view> action_group_names() {
+  static constexpr auto kNames = groups_of_states(ActionState{});
+  return kNames;
 }
 
 }  // namespace sidestep::sim

@@ -3,24 +3,10 @@
 #include <algorithm>
 #include <type_traits>
 
+#include "sim/core/member_count.hpp"
+
 namespace sidestep::sim {
 namespace {
-
-struct AnyMember {
-  template <class Member>
-  operator Member() const {
-    return {};
-  }
-};
-
-template <class Struct, class... Members>
-consteval std::size_t count_members() {
-  if constexpr (requires { Struct{Members{}..., AnyMember{}}; }) {
-    return count_members<Struct, Members..., AnyMember>();
-  } else {
-    return sizeof...(Members);
-  }
-}
 
 /// Whether the description has all that a setting of that type needs.
 template <class Field>
@@ -40,7 +26,7 @@ consteval bool describes_every_field() {
   Part::describe([&]<class Field>(Field Part::*, const BehaviourField& field) {
     if (is_settable<Field>(field)) ++described;
   });
-  return described == count_members<Part>();
+  return described == member_count<Part>();
 }
 
 consteval bool describes_every_behaviour() {
@@ -49,7 +35,7 @@ consteval bool describes_every_behaviour() {
                   "describe each field of the behaviour, with its setting and a number's range");
   });
   constexpr std::size_t kOneWayRules = 2;
-  return kOneWayRules + kReadyMadeCount == count_members<ReadyMade>();
+  return kOneWayRules + kReadyMadeCount == member_count<ReadyMade>();
 }
 static_assert(describes_every_behaviour(), "list each behaviour in ReadyMade::describe");
 

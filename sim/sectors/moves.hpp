@@ -8,12 +8,31 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/core/id.hpp"
 #include "sim/game/sectors/layout.hpp"
-#include "sim/sectors/bodies.hpp"
+#include "sim/game/sectors/lines.hpp"
 
 // These calls change nothing but their last argument, so a predicate may make calls of its own.
 // That argument is overwritten, and its lists keep their memory: reuse it, and nothing allocates.
 namespace sidestep::sim::sectors {
+
+/// An upright box on a square.
+struct Body {
+  Vec at;   ///< Its centre.
+  Fixed z;  ///< Its feet.
+  Fixed radius = Fixed::from_pixels(16);
+  Fixed height = Fixed::from_pixels(56);
+  EntityId id;  ///< A mover never meets the body that has its own id.
+};
+
+/// Where moves look for bodies: an index that the caller keeps anyway.
+class Bodies {
+ public:
+  virtual ~Bodies() = default;
+
+  /// Appends, once each and in any order, every body that overlaps the area. Others may come too.
+  virtual void gather(const Extent& area, std::vector<Body>& found) const = 0;
+};
 
 /// By `SectorId`, as the level starts.
 [[nodiscard]] std::vector<Planes> planes_of(const SectorMap& map);

@@ -6,7 +6,7 @@
 
 #include "sim/tiles/floors.hpp"
 #include "sim/tiles/footing.hpp"
-#include "sim/tiles/riders.hpp"
+#include "sim/tiles/platform_step.hpp"
 #include "sim/tiles/spots.hpp"
 #include "sim/tiles/tile_geometry.hpp"
 

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "sim/core/entity.hpp"
+#include "sim/kernel/work.hpp"
 #include "sim/tiles/surroundings.hpp"
 
 namespace sidestep::sim {
@@ -29,5 +31,11 @@ struct PlatformScratch {
 /// pushes what is loose, and carries its riders; each push and carry is a move under its own. It is
 /// blocked if a push is, unless the squish notices make room.
 Outcome step_platform(Kernel& kernel, EntityId id, Waypoint pixel, PlatformScratch& scratch);
+
+/// Replaces `riders` with what is loose and stands on `carrier`, or on those, oldest first. If
+/// `shared` is false, it leaves out those that also stand on an older platform. False if the
+/// limit was reached first.
+bool list_riders(const Kernel& kernel, const Entity& carrier, bool shared, const WorkLimit& limit,
+                 std::vector<EntityId>& riders);
 
 }  // namespace sidestep::sim

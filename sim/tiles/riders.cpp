@@ -1,4 +1,4 @@
-#include "sim/tiles/riders.hpp"
+#include "sim/tiles/platform_step.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,37 @@
 #include "sim/tiles/slides.hpp"
 
+#include <algorithm>
+
+#include "sim/tiles/way_round.hpp"
+
 namespace sidestep::sim {
 namespace {
+
+/// The map's edge ends any run of forward steps, but hooks could keep a mover sidestepping to and
+/// fro for as long as it had pixels to spend.
+constexpr std::int64_t kMaxSidesteps = 1 << 20;
+
+std::optional<WayRound> find_way_round(Stepper& stepper, Heading forward) {
+  if (const auto way = way_round_corner(stepper, forward)) return way;
+  return meets_slope(stepper, forward) ? way_along_slope(stepper, forward) : std::nullopt;
+}
+
+/// Sidesteps or bumps until one step forward is allowed. False if the slide ends instead.
+bool make_way(Stepper& stepper, Heading forward, std::int64_t& sidesteps_left) {
+  bool second_try = false;
+  while (!stepper.allows(forward)) {
+    if (const auto way = find_way_round(stepper, forward)) {
+      if (sidesteps_left == 0) return false;
+      --sidesteps_left;
+      stepper.take(way->side);
+      if (stepper.cancelled()) return false;
+    } else {
+      if (!stepper.bump(step_from(stepper.box(), forward)) || second_try) return false;
+      second_try = true;
+    }
+  }
+  return true;
+}
 
 /// Most slides are short and meet nothing, and then the order of their steps does not matter.
 bool slide_in_the_open(Stepper& stepper, const Leg& x, const Leg& y) {
@@ -11,6 +41,20 @@ bool slide_in_the_open(Stepper& stepper, const Leg& x, const Leg& y) {
 }
 
 }  // namespace
+
+void slide_straight(Stepper& stepper, Leg& leg) {
+  std::int64_t sidesteps_left = std::min(leg.pixels, kMaxSidesteps);
+  while (leg.fell_short() && !stepper.cancelled()) {
+    const auto stride =
+        static_cast<int>(std::min<std::int64_t>(leg.pixels - leg.taken, Stepper::kStride));
+    const int glided = stepper.glide(leg.heading, stride);
+    leg.taken += glided;
+    if (glided == stride) continue;
+    if (!make_way(stepper, leg.heading, sidesteps_left)) return;
+    ++leg.taken;
+    stepper.take(leg.heading);
+  }
+}
 
 void slide_legs(Stepper& stepper, Legs& legs) {
   auto& [x, y] = legs;

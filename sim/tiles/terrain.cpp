@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "sim/core/bodies.hpp"
-#include "sim/tiles/riders.hpp"
+#include "sim/tiles/platform_step.hpp"
 
 namespace sidestep::sim {
 namespace {

@@ -12,8 +12,8 @@
 #include "sim/tiles/conveyors.hpp"
 #include "sim/tiles/live_tiles.hpp"
 #include "sim/tiles/path_finder.hpp"
+#include "sim/tiles/platform_step.hpp"
 #include "sim/tiles/platforms.hpp"
-#include "sim/tiles/riders.hpp"
 #include "sim/tiles/surroundings.hpp"
 #include "sim/tiles/triggers.hpp"
 

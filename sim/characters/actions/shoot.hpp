@@ -4,7 +4,6 @@
 #include <string_view>
 
 #include "sim/characters/physics.hpp"
-#include "sim/characters/stages.hpp"
 
 namespace sidestep::sim::states {
 

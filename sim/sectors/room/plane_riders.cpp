@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "sim/kernel/kernel.hpp"
-#include "sim/sectors/room/planes.hpp"
 #include "sim/sectors/room/probe.hpp"
 #include "sim/sectors/room/sector_body.hpp"
 
@@ -144,23 +143,22 @@ class PlaneRiders {
 
 }  // namespace
 
-void move_plane_one_tick(Kernel& kernel, Sector sector) {
-  LiveSectors& live = live_sectors(kernel);
-  SectorState now = live.state_of(sector);
+void SectorGeometry::move_plane_one_tick(Sector sector) {
+  SectorState now = live_.state_of(sector);
   const SectorState next = after_a_tick(now);
-  if (next.floor == now.floor && next.ceiling == now.ceiling) return live.set(next);
+  if (next.floor == now.floor && next.ceiling == now.ceiling) return live_.set(next);
 
-  PlaneRiders riders{kernel, sector};
+  PlaneRiders riders{kernel_, sector};
   if (riders.are_too_many()) return;
-  live.try_out(next);
+  live_.try_out(next);
   if (riders.find_room()) {
-    if (riders.meet_too_many()) return live.try_out(now);
-    live.set(next);
+    if (riders.meet_too_many()) return live_.try_out(now);
+    live_.set(next);
     return riders.move();
   }
   using enum PlaneMove::Stage;
   if (now.move->returns) now.move->stage = now.move->stage == kOut ? kBack : kOut;
-  live.set(now);
+  live_.set(now);
 }
 
 }  // namespace sidestep::sim

@@ -86,4 +86,9 @@ void list_met(const Kernel& kernel, const Entity& entity, const Position& at, En
 /// Whether a list that `list_met` made has the thing.
 [[nodiscard]] bool is_among(const Kernel& kernel, std::span<const Met> met, const Thing& thing);
 
+/// Where `visitor` is, or else the nearest place beside that at which it fits, on the floor. That
+/// is never beyond a wall, a fence or a shut door, and is down a drop only if no other will do.
+[[nodiscard]] std::optional<Position> fit_near(const Kernel& kernel, const Entity& visitor,
+                                               Probe::Sees sees);
+
 }  // namespace sidestep::sim

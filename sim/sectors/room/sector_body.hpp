@@ -4,7 +4,7 @@
 
 #include "sim/core/aim.hpp"
 #include "sim/game/body_limits.hpp"
-#include "sim/sectors/bodies.hpp"
+#include "sim/sectors/moves.hpp"
 #include "sim/sectors/room/coordinates.hpp"
 
 namespace sidestep::sim {

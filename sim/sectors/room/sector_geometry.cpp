@@ -5,7 +5,6 @@
 #include "sim/kernel/kernel.hpp"
 #include "sim/kernel/state.hpp"
 #include "sim/kernel/work_queue.hpp"
-#include "sim/sectors/room/planes.hpp"
 #include "sim/sectors/room/probe.hpp"
 #include "sim/sectors/room/sector_body.hpp"
 #include "sim/sectors/room/specials.hpp"
@@ -125,7 +124,7 @@ void SectorGeometry::move_solids() {
   }
   WorkQueue planes{kernel_, kernel_.turns.planes, 4 * kUsualBudget};
   for (std::size_t place = 0; place < moving_.size(); ++place) {
-    planes.serve(place, nullptr, [&] { move_plane_one_tick(kernel_, moving_[place]); });
+    planes.serve(place, nullptr, [&] { move_plane_one_tick(moving_[place]); });
   }
 
   fallers_.clear();

@@ -30,7 +30,6 @@ class SectorGeometry final : public Geometry {
   SectorGeometry(Kernel& kernel, const Game& game);
 
   [[nodiscard]] LiveSectors& live() { return live_; }
-  [[nodiscard]] const LiveSectors& live() const { return live_; }
 
   // Places
 
@@ -90,6 +89,8 @@ class SectorGeometry final : public Geometry {
  private:
   friend class Probe;
 
+  /// Moves the sector's floor or ceiling, and the bodies on it, unless one is in the way.
+  void move_plane_one_tick(Sector sector);
   void run_fall(EntityId id);
 
   Kernel& kernel_;

@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "sim/kernel/change.hpp"
-#include "sim/sectors/room/fit_near.hpp"
 #include "sim/sectors/room/line_actions.hpp"
 #include "sim/sectors/room/probe.hpp"
 #include "sim/sectors/room/sector_body.hpp"

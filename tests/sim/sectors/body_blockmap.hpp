@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "sim/kernel/entity_grid.hpp"
-#include "sim/sectors/bodies.hpp"
+#include "sim/sectors/moves.hpp"
 
 namespace sidestep::sim::sectors {
 
