@@ -33,7 +33,7 @@ class PickupRunner : public Runner<&ReadyMade::pickup> {
     being_taken_.push_back(id);
 
     if (!pickup.counter.empty()) add_to_counter(kernel_.extras.edit_properties(taker.slot), pickup);
-    if (Behaviour* behaviour = kernel_.rules.of_entity(item.spec.kind).behaviour) {
+    if (Behaviour* behaviour = kernel_.rules_of(item).behaviour) {
       behaviour->picked_up(*kernel_.world, {taker, id});
     }
     kernel_.despawn(id);

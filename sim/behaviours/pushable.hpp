@@ -23,7 +23,7 @@ class PushableRunner : public Runner<&ReadyMade::pushable> {
     if (kernel_.work - kernel_.chain.work_before > kMaxWorkPerShove) return;
     const Heading heading = *contact.heading;
     const EntityId id = pushed.id;
-    const Entity& pusher = kernel_.entities.at(move.mover.slot);
+    const Entity& pusher = kernel_.at(move.mover);
 
     // A pusher that is pushable itself is only in the row if something pushed it.
     int place_in_row = 1;
@@ -51,11 +51,10 @@ class PushableRunner : public Runner<&ReadyMade::pushable> {
       remainder = {};
     }
     const MoveResult result =
-        sim::slide(kernel_, id, exactly(toward(heading, static_cast<int>(distance)), remainder));
+        slide(kernel_, id, exactly(toward(heading, static_cast<int>(distance)), remainder));
     // It glides along with whoever pushes the row.
     if (pace > Fixed{} && result.moved > 0 && result.outcome != Outcome::kCancelled) {
-      kernel_.entities.at(id.slot).motion.glide_ticks =
-          ticks_to_cover(Fixed::from_pixels(result.moved), pace);
+      kernel_.at(id).motion.glide_ticks = ticks_to_cover(Fixed::from_pixels(result.moved), pace);
     }
   }
 };

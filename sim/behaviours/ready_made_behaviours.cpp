@@ -20,32 +20,18 @@ struct ReadyMadeBehaviours::Runners : AllRunners {
 };
 
 template <unsigned Flags>
-void ReadyMadeBehaviours::for_each_part(const ReadyMade& all, auto visit) const {
-  runners_->for_each<Flags>([&]<class One>(One& runner) {
-    if (const auto& part = all.*One::kMember) visit(runner, *part);
-  });
-}
-
-template <unsigned Flags>
 void ReadyMadeBehaviours::while_alive(EntityId id, const ReadyMade* all, auto visit) {
   if (!all) return;
-  for_each_part<Flags>(*all, [&](auto& runner, auto& part) {
-    if (kernel_.entities.alive(id)) visit(runner, kernel_.entities.at(id.slot), part);
+  runners_->for_each_part<Flags>(*all, [&](auto& runner, auto& part) {
+    if (kernel_.entities.alive(id)) visit(runner, kernel_.at(id), part);
   });
-}
-
-template <unsigned Flags>
-bool ReadyMadeBehaviours::runs(const ReadyMade& all) const {
-  bool found = false;
-  for_each_part<Flags>(all, [&](auto&, auto&) { found = true; });
-  return found;
 }
 
 ReadyMadeBehaviours::ReadyMadeBehaviours(Kernel& kernel, Walks& walks)
     : kernel_{kernel}, walks_{walks}, runners_{std::make_unique<Runners>(kernel)} {
   for (const EntityKind& kind : kernel.game->entity_kinds) {
-    any_thinks_ |= runs < when::kReacting | when::kIdle > (kind.ready_made);
-    any_senses_ |= runs < when::kSensing | when::kResponding > (kind.ready_made);
+    any_thinks_ |= Runners::any_runs(kind.ready_made, when::kReacting | when::kIdle);
+    any_senses_ |= Runners::any_runs(kind.ready_made, when::kSensing | when::kResponding);
   }
 }
 
@@ -63,11 +49,11 @@ void ReadyMadeBehaviours::add_rules(Rulebook& book) const {
     rules.no_exit = all.no_exit;
     rules.is_fixture = (traits_of(all) & trait::kAnchored) != 0;
     rules.no_way_round = (traits_of(all) & trait::kNoWayRound) != 0;
-    rules.is_platform = runs<when::kSolidsMove>(all);
-    rules.feels_bumps |= runs<when::kBumped>(all);
-    rules.hears_crossing |= runs<when::kCrossed>(all);
-    rules.hears_named = runs<when::kCrossedByNamed>(all);
-    for_each_part<when::kCrossedByNamed>(
+    rules.is_platform = Runners::any_runs(all, when::kSolidsMove);
+    rules.feels_bumps |= Runners::any_runs(all, when::kBumped);
+    rules.hears_crossing |= Runners::any_runs(all, when::kCrossed);
+    rules.hears_named = Runners::any_runs(all, when::kCrossedByNamed);
+    runners_->for_each_part<when::kCrossedByNamed>(
         all, [&](auto&, auto& part) { named.insert(part.by.begin(), part.by.end()); });
   }
   for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
@@ -76,10 +62,10 @@ void ReadyMadeBehaviours::add_rules(Rulebook& book) const {
 }
 
 void ReadyMadeBehaviours::spawned(Entity& entity) {
-  const ReadyMade* all = kernel_.rules.of_entity(entity.spec.kind).ready_made;
+  const ReadyMade* all = kernel_.rules_of(entity).ready_made;
   if (!all) return;
-  for_each_part<when::kSpawned>(*all,
-                                [&](auto& runner, auto& part) { runner.spawned(entity, part); });
+  runners_->for_each_part<when::kSpawned>(
+      *all, [&](auto& runner, auto& part) { runner.spawned(entity, part); });
 }
 
 void ReadyMadeBehaviours::released(EntityId id) {
@@ -108,7 +94,7 @@ void ReadyMadeBehaviours::choose_walk(const Entity& npc, const ReadyMade& all) {
   const Walk* walk = walks_.find(npc.id);
   if (npc.container || (walk && !walk->ready_made)) return;
   std::optional<Course> course;
-  for_each_part<when::kReacting>(all, [&](auto& runner, auto& part) {
+  runners_->for_each_part<when::kReacting>(all, [&](auto& runner, auto& part) {
     if (!course) course = runner.react(npc, part);
   });
   if (!course && walk) {
@@ -116,7 +102,7 @@ void ReadyMadeBehaviours::choose_walk(const Entity& npc, const ReadyMade& all) {
     if (std::holds_alternative<EntityId>(walk->course.target)) walks_.stop(npc.id);
     return;
   }
-  for_each_part<when::kIdle>(all, [&](auto& runner, auto& part) {
+  runners_->for_each_part<when::kIdle>(all, [&](auto& runner, auto& part) {
     if (!course) course = runner.idle(npc, part);
   });
   if (course) walks_.start({.walker = npc.id, .course = *course, .ready_made = true});
@@ -127,7 +113,7 @@ void ReadyMadeBehaviours::think() {
   WorkQueue queue{kernel_, kernel_.turns.thoughts[kernel_.ticks % kTicksPerThought]};
   for (const Entity& entity : kernel_.entities) {
     if ((kernel_.ticks + entity.born) % kTicksPerThought != 0) continue;
-    const ReadyMade* all = kernel_.rules.of_entity(entity.spec.kind).ready_made;
+    const ReadyMade* all = kernel_.rules_of(entity).ready_made;
     if (all) queue.serve(entity, [&] { choose_walk(entity, *all); });
   }
 }
@@ -136,8 +122,8 @@ void ReadyMadeBehaviours::sense_and_respond() {
   if (!any_senses_) return;
   roll_.clear();
   for (const Entity& entity : kernel_.entities) {
-    const ReadyMade* all = kernel_.rules.of_entity(entity.spec.kind).ready_made;
-    if (all && runs < when::kSensing | when::kResponding > (*all))
+    const ReadyMade* all = kernel_.rules_of(entity).ready_made;
+    if (all && Runners::any_runs(*all, when::kSensing | when::kResponding))
       roll_.push_back({entity.id, all});
   }
   channels_.clear();

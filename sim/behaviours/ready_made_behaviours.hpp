@@ -35,15 +35,10 @@ class ReadyMadeBehaviours {
  private:
   struct Runners;
 
-  /// Calls `visit(runner, part)` for each of those behaviours that has any of the flags.
-  template <unsigned Flags>
-  void for_each_part(const ReadyMade& all, auto visit) const;
-  /// The same with `visit(runner, entity, part)`, which may despawn it. `all` is its own, or null.
+  /// Calls `visit(runner, entity, part)`, which may despawn it, for each of the entity's behaviours
+  /// that has any of the flags. `all` is its own, or null.
   template <unsigned Flags>
   void while_alive(EntityId id, const ReadyMade* all, auto visit);
-  template <unsigned Flags>
-  [[nodiscard]] bool runs(const ReadyMade& all) const;
-
   void choose_walk(const Entity& npc, const ReadyMade& all);
 
   Kernel& kernel_;

@@ -103,6 +103,19 @@ struct RunnerList : Runners... {
     };
     (visit_if_listed(static_cast<Runners&>(*this)), ...);
   }
+
+  /// The same with `visit(runner, part)`, for only those behaviours that `all` has.
+  template <unsigned Flags>
+  void for_each_part(const ReadyMade& all, auto visit) {
+    for_each<Flags>([&]<class One>(One& runner) {
+      if (const auto& part = all.*One::kMember) visit(runner, *part);
+    });
+  }
+
+  /// Whether there is any such.
+  static bool any_runs(const ReadyMade& all, unsigned flags) {
+    return ((Runners::runs(flags) && (all.*Runners::kMember).has_value()) || ...);
+  }
 };
 
 }  // namespace sidestep::sim

@@ -21,7 +21,7 @@ inline void set_switch_state(Kernel& kernel, const Entity& entity, std::string_v
   const EntityId id = entity.id;
   const bool was_on = switch_state(kernel, id, property).value_or(false);
   kernel.extras.edit_properties(id.slot).set(property, on);
-  Behaviour* behaviour = kernel.rules.of_entity(entity.spec.kind).behaviour;
+  Behaviour* behaviour = kernel.rules_of(entity).behaviour;
   if (behaviour && on != was_on)
     kernel.as_notice([&] { behaviour->switched(*kernel.world, id, on); });
 }

@@ -26,7 +26,7 @@ class HitDepth {
 };
 
 const Tuning& tuning_in(const Kernel& kernel, EntityId character) {
-  return *kernel.game->tuning_of(kernel.entities.find(character)->spec.kind);
+  return *kernel.game->tuning_of(kernel.at(character).spec.kind);
 }
 
 bool can_be_hit(const Characters& characters, EntityId id) {
@@ -36,8 +36,8 @@ bool can_be_hit(const Characters& characters, EntityId id) {
 
 Way way_between(const Kernel& kernel, EntityId attacker, EntityId target) {
   if (!kernel.entities.find(attacker) || !kernel.entities.find(target)) return {};
-  const Point from = centre_of(kernel.entities.find(attacker)->box());
-  const Point to = centre_of(kernel.entities.find(target)->box());
+  const Point from = centre_of(kernel.at(attacker).box());
+  const Point to = centre_of(kernel.at(target).box());
   const std::int64_t x = std::int64_t{to.x} - from.x;
   const std::int64_t y = std::int64_t{to.y} - from.y;
   const std::int64_t longer = std::max({magnitude(x), magnitude(y), std::int64_t{1}});
@@ -164,7 +164,7 @@ bool respawn(Characters& characters, EntityId id) {
   actor->death_ticks.reset();
   actor->trail.clear();
 
-  const Entity& entity = *kernel.entities.find(id);
+  const Entity& entity = kernel.at(id);
   const bool player = entity.spec.kind == kPlayerKind;
   const std::optional<Position> place = kernel.geometry->free_place(
       entity.spec, player ? kernel.game->start_level : entity.position.level);
@@ -186,7 +186,7 @@ void see_to_the_dead(Characters& characters) {
       --*actor->death_ticks;
       continue;
     }
-    const Entity& body = *kernel.entities.find(id);
+    const Entity& body = kernel.at(id);
     queue.serve(body, [&] {
       body.spec.kind == kPlayerKind ? respawn(characters, id) : despawn(kernel, id);
     });

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <type_traits>
-#include <utility>
 
 #include "sim/characters/appearance.hpp"
 #include "sim/characters/characters.hpp"
@@ -175,7 +173,7 @@ Decision decide(const Character& character, Situation now) {
 Decision decide(const Characters& characters, EntityId id) {
   const Kernel& kernel = characters.kernel;
   const Game& game = *kernel.game;
-  const Entity& entity = *kernel.entities.find(id);
+  const Entity& entity = kernel.at(id);
   const Actor& actor = *characters.find(id);
   const Character& character = actor.character;
   const Tuning& tuning = *game.tuning_of(entity.spec.kind);

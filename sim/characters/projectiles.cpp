@@ -30,14 +30,14 @@ Position muzzle_of(const Entity& shooter, const EntitySpec& projectile, Way way)
 EntityId first_in_path(const Characters& characters, const Projectile& flying, Point from,
                        Point to) {
   const Kernel& kernel = characters.kernel;
-  const Entity& self = *kernel.entities.find(flying.entity);
+  const Entity& self = kernel.at(flying.entity);
   const Size size = self.spec.size;
   const Box sweep =
       grown(hull(box_at(from, {1, 1}), box_at(to, {1, 1})), std::max(size.width, size.height));
   EntityId first;
   std::int64_t earliest = INT64_MAX;
   for (const EntityId id : kernel.entities_in(sweep, self.position.level)) {
-    const Entity& other = *kernel.entities.find(id);
+    const Entity& other = kernel.at(id);
     const Actor* actor = characters.find(id);
     const bool matters = actor ? actor->character.health > 0
                                : other.spec.solid && !other.spec.one_way &&
@@ -61,11 +61,11 @@ bool fly(Characters& characters, const Projectile& flying) {
   const Point way{flying.way.x, flying.way.y};
   const Offset along = velocity_along(way, flying.speed);
   const Velocity step = fitted(kernel, {along.x, along.y, {}});
-  Point from = centre_of(kernel.entities.find(id)->box());
+  Point from = centre_of(kernel.at(id).box());
   const Travelled travelled = kernel.geometry->travel(id, {step, Gait::kFlight});
-  if (!kernel.entities.alive(id) || kernel.entities.find(id)->container) return true;
+  if (!kernel.entities.alive(id) || kernel.at(id).container) return true;
 
-  const Entity& self = *kernel.entities.find(id);
+  const Entity& self = kernel.at(id);
   const Point end = centre_of(self.box());
   const bool cancelled = travelled.outcome == Outcome::kCancelled;
   const bool stopped = !cancelled && travelled.outcome != Outcome::kDone;
@@ -77,7 +77,7 @@ bool fly(Characters& characters, const Projectile& flying) {
     const Point ahead{end.x + static_cast<int>(more.x.whole()),
                       end.y + static_cast<int>(more.y.whole())};
     target = first_in_path(characters, flying, end, ahead);
-    if (target && !has_clear_line(characters, self, *kernel.entities.find(target))) target = {};
+    if (target && !has_clear_line(characters, self, kernel.at(target))) target = {};
   }
   if (!target) return !stopped;
 
@@ -99,7 +99,7 @@ void launch(Characters& characters, EntityId shooter, const Strike& strike) {
       characters.projectiles.size() >= kMaxProjectiles) {
     return;
   }
-  const Entity& from = *kernel.entities.find(shooter);
+  const Entity& from = kernel.at(shooter);
   const EntitySpec spec = game.spec_of(*kind);
   const Entity to_be{.position = muzzle_of(from, spec, strike.way), .spec = spec};
   if (!has_clear_line(characters, from, to_be)) return;
@@ -122,7 +122,7 @@ void fly_projectiles(Characters& characters) {
   // A copy, since a despawn takes its projectile out of the list.
   for (const Projectile& flying : std::vector{projectiles}) {
     if (!kernel.entities.alive(flying.entity)) continue;
-    queue.serve(*kernel.entities.find(flying.entity), [&] {
+    queue.serve(kernel.at(flying.entity), [&] {
       if (!fly(characters, flying) || flying.ticks_left == 0) despawn(kernel, flying.entity);
     });
   }

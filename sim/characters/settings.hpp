@@ -1,8 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
-
 #include "sim/game/game.hpp"
 #include "sim/game/tuning_fields.hpp"
 

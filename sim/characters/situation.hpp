@@ -14,8 +14,6 @@
 // What a state's handler reads, and what it gives back.
 namespace sidestep::sim {
 
-class World;
-
 enum class ActionGroup : std::uint8_t { kIdle, kWield, kAttack, kBlock, kDodge, kStunned };
 
 /// What makes a jump forgiving. It outlives any one state.

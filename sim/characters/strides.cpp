@@ -1,9 +1,8 @@
-
 #include <utility>
 
 #include "sim/characters/combat.hpp"
 #include "sim/core/aim.hpp"
-#include "sim/kernel/spawns.hpp"
+#include "sim/kernel/moves.hpp"
 #include "sim/navigation/steering.hpp"
 
 namespace sidestep::sim {
@@ -15,24 +14,19 @@ void take_stride_by_tiles(Characters& characters, const Decision& decision) {
   // Walking has turned it along an axis already.
   if (group_of(decision.next.action) == ActionGroup::kIdle || !decision.stride.facing) return;
   if (!kernel.entities.alive(decision.entity)) return;
-  Motion motion = kernel.entities.find(decision.entity)->motion;
-  motion.facing = *decision.stride.facing;
-  set_motion(kernel, decision.entity, motion);
+  kernel.at(decision.entity).motion.facing = *decision.stride.facing;
 }
 
 void take_stride(Characters& characters, const Decision& decision) {
   Kernel& kernel = characters.kernel;
   const EntityId id = decision.entity;
   if (!kernel.entities.alive(id)) return;
-  const Entity& entity = *kernel.entities.find(id);
-  if (entity.spec.tile_mover) {
-    take_stride_by_tiles(characters, decision);
-    return;
-  }
+  const Entity& entity = kernel.at(id);
+  if (entity.spec.tile_mover) return take_stride_by_tiles(characters, decision);
   const auto& [step, gait, facing, lip_axis] = decision.stride;
   if (step == Velocity{} && facing.value_or(entity.motion.facing) == entity.motion.facing) return;
   if (step.x != Fixed{} && magnitude(step.x.raw) == magnitude(step.y.raw)) {
-    line_up(kernel, entity, {signum(step.x.raw), signum(step.y.raw)});
+    line_up(kernel, id, {signum(step.x.raw), signum(step.y.raw)});
   }
 
   const Travelled travelled = kernel.geometry->travel(id, decision.stride);
@@ -136,7 +130,7 @@ void take_strides(Characters& characters) {
   CharacterQueues queues{kernel, kernel.turns.player_strides, kernel.turns.npc_strides};
   for (const Decision& decision : characters.decisions) {
     if (!kernel.entities.alive(decision.entity)) continue;
-    queues.serve(*kernel.entities.find(decision.entity), [&] {
+    queues.serve(kernel.at(decision.entity), [&] {
       if (decision.use) kernel.geometry->use(decision.entity, {decision.use->x, decision.use->y});
       take_stride(characters, decision);
     });

@@ -22,7 +22,7 @@ std::vector<EntityId> props_in(const Characters& characters, const Entity& from,
   const Fixed chest = from.position.elevation + Fixed::from_pixels(from.spec.depth / 2);
   std::vector<EntityId> props = kernel.entities_in(box, from.position.level);
   std::erase_if(props, [&](EntityId id) {
-    const Entity& thing = *kernel.entities.find(id);
+    const Entity& thing = kernel.at(id);
     const EntitySpec& spec = thing.spec;
     return id == from.id || characters.find(id) || !spec.solid || spec.one_way ||
            (spec.layers & from.spec.mask) == 0 ||
@@ -40,7 +40,7 @@ bool has_clear_line(const Kernel& kernel, const Entity& from, const Entity& to,
   const auto is_in_the_way = [&](EntityId id) {
     kernel.work += 4;
     bool crossed = false;
-    for_each_box(*kernel.entities.find(id),
+    for_each_box(kernel.at(id),
                  [&](const Box& box) { crossed |= entry_into(box, start, end).has_value(); });
     return crossed && id != to.id;
   };
@@ -101,7 +101,7 @@ std::vector<Entity> targets_of(const Characters& characters, const Entity& attac
     kernel.work += kernel.entities.size();
   } else {
     for (const EntityId id : kernel.entities_in(swing.area(), attacker.position.level)) {
-      test(*kernel.entities.find(id));
+      test(kernel.at(id));
     }
   }
   return targets;
@@ -111,7 +111,7 @@ std::vector<Entity> targets_of(const Characters& characters, const Entity& attac
 bool gather_hits(Characters& characters, Actor& actor, const Strike& strike,
                  std::vector<Hit>& hits) {
   Kernel& kernel = characters.kernel;
-  const Entity& attacker = *kernel.entities.find(actor.entity);
+  const Entity& attacker = kernel.at(actor.entity);
   const Ticks limit = kernel.game->tuning_of(attacker.spec.kind)->lag_limit;
   const std::optional<std::uint32_t> age = age_of_claim(kernel, actor.intent);
   std::optional<std::size_t> rewind;
@@ -177,17 +177,15 @@ void resolve_strikes(Characters& characters) {
     if (!decision.strike) continue;
     Actor* actor = characters.living(decision.entity);
     // A notice may have ended the action, or put the attacker in a container, since it decided.
-    if (!actor || actor->character.action != decision.next.action ||
-        kernel.entities.find(decision.entity)->container) {
-      continue;
-    }
-    const Entity& attacker = *kernel.entities.find(decision.entity);
+    if (!actor || actor->character.action != decision.next.action) continue;
+    const Entity& attacker = kernel.at(decision.entity);
+    if (attacker.container) continue;
     queues.serve(attacker, [&] {
       if (decision.strike->shot) {
         shots.push_back(&decision);
         // It is fired once every strike is known, and must then look for a clear line.
-        kernel.for_each_near(grown(attacker.box(), 1), attacker.position.level,
-                             [&](const Entity&, const Box&) { kernel.work += 2 * kWorkOfSorting; });
+        kernel.for_each_touching(attacker,
+                                 [&](const Entity&) { kernel.work += 2 * kWorkOfSorting; });
       } else if (gather_hits(characters, *actor, *decision.strike, hits)) {
         ++characters.stale_claims;
       }

@@ -8,8 +8,6 @@
 
 namespace sidestep::sim {
 
-class World;
-
 struct PlayerIntent {
   EntityId player;
   Intent intent;

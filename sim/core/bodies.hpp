@@ -66,6 +66,11 @@ constexpr Point centre_of(const Box& box) {
   return {box.left + (box.right - box.left) / 2, box.top + (box.bottom - box.top) / 2};
 }
 
+constexpr Position moved_by(const Position& from, Waypoint by) {
+  return {from.x + Fixed::from_pixels(by.x), from.y + Fixed::from_pixels(by.y),
+          from.elevation + Fixed::from_pixels(by.up), from.level};
+}
+
 /// Where the origin of such an entity is when its box is centred on `centre`.
 inline Point origin_around(const EntitySpec& spec, Point centre) {
   return {centre.x - spec.size.width / 2 - spec.bound_offset.x,

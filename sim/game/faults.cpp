@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <limits>
+#include <type_traits>
 
 #include "sim/core/move.hpp"
 #include "sim/game/body_limits.hpp"
@@ -125,6 +127,54 @@ Fault fault_of_entities(const Game& game) {
   return std::nullopt;
 }
 
+template <class Field>
+bool is_within_range(const Field& field, Unit unit) {
+  if constexpr (std::is_same_v<Field, Fixed>) {
+    const bool is_share = unit == Unit::kShare || unit == Unit::kHalfLife;
+    const Fixed most = unit == Unit::kTime ? Fixed::from_pixels(std::numeric_limits<Ticks>::max())
+                                           : kMaxCharacterSpeed;
+    return field >= Fixed{} && field <= (is_share ? kWholeShare : most);
+  } else if constexpr (std::is_same_v<Field, int>) {
+    return field >= 0 && field <= most_of(unit);
+  } else if constexpr (std::is_same_v<Field, Ticks>) {
+    return unit != Unit::kLag || field <= most_of(unit) * kMostTicksPerSecond;
+  } else {
+    return true;
+  }
+}
+
+Fault fault_of_tuning(const Game& game, const Tuning& tuning) {
+  Fault fault;
+  for_each_setting(
+      [&](const char* name, Unit unit, const auto& field) {
+        if (!is_within_range(field, unit)) fault = std::string{name} + " is out of range";
+      },
+      tuning);
+  if (tuning.health == 0) return "health is 0; make it 1 or more";
+  if (tuning.jump.enabled && tuning.gravity == Fixed{}) {
+    return "it can jump, but would never come down; give it gravity, or turn jumping off";
+  }
+  if (tuning.shoot.enabled && !game.find_entity_kind(tuning.shoot.projectile)) {
+    return "its projectile '" + tuning.shoot.projectile + "' is no kind of entity; add that kind";
+  }
+  return fault;
+}
+
+Fault fault_of_tunings(const Game& game) {
+  for (const EntityKind& kind : game.entity_kinds) {
+    if (!kind.tuning) continue;
+    if (const Fault fault = fault_of_tuning(game, *kind.tuning)) {
+      return "entity kind '" + kind.name + "': " + *fault;
+    }
+    if (kind.tuning->shoot.enabled && game.tile_movers) {
+      return "entity kind '" + kind.name +
+             "': projectiles cannot fly where every entity keeps to the grid; turn off either "
+             "shooting or tile_movers";
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<std::string> find_fault(const Game& game) {
@@ -153,7 +203,7 @@ std::optional<std::string> find_fault(const Game& game) {
       return "landmark '" + landmark.name + "' is on a level that the game lacks";
     }
   }
-  if (Fault fault = find_tuning_fault(game)) return fault;
+  if (Fault fault = fault_of_tunings(game)) return fault;
   return fault_of_entities(game);
 }
 

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <type_traits>
 
 #include "sim/core/fields.hpp"
@@ -24,13 +23,28 @@ enum class Unit : std::uint8_t {
   kHalfLife,
 };
 
-struct Game;
-
 /// The most that a number in this unit may be. The least is 0, but for `health`, where it is 1.
-[[nodiscard]] double most_of(Unit unit);
-
-/// What is wrong with the tunings of the game's kinds, if anything. Part of `find_fault`.
-[[nodiscard]] std::optional<std::string> find_tuning_fault(const Game& game);
+[[nodiscard]] constexpr double most_of(Unit unit) {
+  switch (unit) {
+    case Unit::kSwitch:
+    case Unit::kKind:
+    case Unit::kShare:
+    case Unit::kLag:
+      return 1;
+    case Unit::kPixels:
+      return 1024;
+    case Unit::kHealth:
+      return kMaxHealth;
+    case Unit::kSpeed:
+      return 100'000;
+    case Unit::kAcceleration:
+      return 1'000'000;
+    case Unit::kTime:
+    case Unit::kHalfLife:
+      break;
+  }
+  return 60;
+}
 
 void for_each_move_setting(auto&& visit, auto&... feel) {
   visit("acceleration", Unit::kAcceleration, feel.acceleration...);

@@ -24,7 +24,7 @@ class Change {
 
   /// Null if it is gone.
   [[nodiscard]] Entity* entity() const {
-    return kernel_.entities.alive(id_) ? &kernel_.entities.at(id_.slot) : nullptr;
+    return kernel_.entities.alive(id_) ? &kernel_.at(id_) : nullptr;
   }
 
   void commit() const { ++kernel_.revision_; }
@@ -54,7 +54,7 @@ class Change {
     }
     commit();
     kernel_.work_of_despawns = 0;
-    Entity& mover = kernel_.entities.at(id_.slot);
+    Entity& mover = kernel_.at(id_);
     if (chain.cancel(id_)) mover.motion.remainder = {};
 
     MoveRecord& record = chain.push(id_);

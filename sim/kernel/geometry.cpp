@@ -1,7 +1,5 @@
 #include "sim/kernel/geometry.hpp"
 
-#include "sim/core/boxes.hpp"
-
 namespace sidestep::sim {
 
 Position Geometry::nearest_place(const EntitySpec& spec, const Position& position) const {

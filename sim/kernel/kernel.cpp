@@ -19,7 +19,7 @@ const Extras& Kernel::extras_of(EntityId id) const {
 void Kernel::put_down(const Entity& entity) {
   if (!entity.container) return grids[entity.position.level].insert(entity.id.slot, entity.box());
   std::vector<EntityId>& contents = extras.of(entity.container.slot).contents;
-  const auto born = [&](EntityId id) { return entities.at(id.slot).born; };
+  const auto born = [&](EntityId id) { return at(id).born; };
   contents.insert(std::ranges::lower_bound(contents, entity.born, {}, born), entity.id);
   ++contained_;
 }
@@ -45,7 +45,7 @@ void Kernel::relocate(Entity& entity, const Position& to, EntityId container) {
 Work Kernel::carry_all_in(const Entity& entity) {
   const Work before = work;
   for (const EntityId id : contents_of(entity)) {
-    Entity& inside = entities.at(id.slot);
+    Entity& inside = at(id);
     inside.position = entity.position;
     ++work;
     carry_all_in(inside);
@@ -59,7 +59,7 @@ std::span<const EntityId> Kernel::contents_of(const Entity& entity) const {
 }
 
 const Entity& Kernel::outermost(const Entity& entity) const {
-  return entity.container ? outermost(entities.at(entity.container.slot)) : entity;
+  return entity.container ? outermost(at(entity.container)) : entity;
 }
 
 void Kernel::reset_grids() {
@@ -79,7 +79,7 @@ std::vector<EntityId> Kernel::entities_in(const Box& box, LevelId level) const {
     if (covers(entity, box, level)) found.push_back(entity.id);
   });
   work += kWorkOfSorting * found.size();
-  std::ranges::sort(found, {}, [&](EntityId id) { return entities.at(id.slot).born; });
+  std::ranges::sort(found, {}, [&](EntityId id) { return at(id).born; });
   return found;
 }
 

@@ -24,9 +24,15 @@ struct Kernel {
   /// `above` must outlive this. Its owner must then give it a `geometry` and a `world`.
   Kernel(std::shared_ptr<const Game> shared, std::uint64_t seed, Features& above);
 
+  /// It must be alive, or in the notices of its despawning.
+  [[nodiscard]] Entity& at(EntityId id) { return entities.at(id.slot); }
+  [[nodiscard]] const Entity& at(EntityId id) const { return entities.at(id.slot); }
+  [[nodiscard]] const KindRules& rules_of(const Entity& entity) const {
+    return rules.of_entity(entity.spec.kind);
+  }
   /// Null unless it is alive.
   [[nodiscard]] const Entity* living(EntityId id) const {
-    return entities.alive(id) ? &entities.at(id.slot) : nullptr;
+    return entities.alive(id) ? &at(id) : nullptr;
   }
   /// Empty once the entity is gone.
   [[nodiscard]] const Extras& extras_of(EntityId id) const;
@@ -52,6 +58,12 @@ struct Kernel {
       visit(entities.at(slot), box);
     });
   }
+  /// The same with `visit(entity)`, for each whose box touches this one's. That includes itself.
+  template <class Visit>
+  void for_each_touching(const Entity& entity, Visit visit) const {
+    for_each_near(grown(entity.box(), 1), entity.position.level,
+                  [&](const Entity& other, const Box&) { visit(other); });
+  }
   /// See `World::entities_in`.
   [[nodiscard]] std::vector<EntityId> entities_in(const Box& box, LevelId level) const;
   /// Empties the grids.
@@ -69,6 +81,9 @@ struct Kernel {
 
   /// Tells the ledger of a change in the truth. Whoever calls this must then settle the entity.
   void record(const Entity& entity, const Thing& thing, Ledger::Overlap change);
+
+  /// `relocate`, telling the ledger of all that the entity leaves and meets. The caller settles it.
+  void relocate_and_record(Entity& entity, const Position& to, EntityId container);
 
   /// Gives the entity's notices until the ledger agrees with the truth about it.
   void settle(EntityId id) {
@@ -88,7 +103,7 @@ struct Kernel {
       if (Behaviour* behaviour = behaviour_of(contact.thing)) tell(*behaviour, contact);
       const auto* other = std::get_if<EntityId>(&contact.thing);
       if (!entities.alive(contact.mover) || (other && !entities.find(*other))) return;
-      Behaviour* own = rules.of_entity(entities.at(contact.mover.slot).spec.kind).as_mover;
+      Behaviour* own = rules_of(at(contact.mover)).as_mover;
       if (own) tell(*own, contact);
     });
   }

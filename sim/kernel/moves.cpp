@@ -42,7 +42,7 @@ MoveResult run_jump(Kernel& kernel, const Change& change, const Position& to, En
 int height_of(const Kernel& kernel, const Entity& entity) {
   int height = 0;
   for (const EntityId id : kernel.contents_of(entity)) {
-    height = std::max(height, 1 + height_of(kernel, kernel.entities.at(id.slot)));
+    height = std::max(height, 1 + height_of(kernel, kernel.at(id)));
   }
   return height;
 }
@@ -50,7 +50,7 @@ int height_of(const Kernel& kernel, const Entity& entity) {
 bool can_contain(const Kernel& kernel, EntityId container, const Entity& entity) {
   if (!kernel.entities.alive(container)) return false;
   int depth = height_of(kernel, entity);
-  for (EntityId around = container; around; around = kernel.entities.at(around.slot).container) {
+  for (EntityId around = container; around; around = kernel.at(around).container) {
     if (around == entity.id || ++depth > kMaxContainerDepth) return false;
   }
   return true;
@@ -75,6 +75,11 @@ MoveResult slide(Kernel& kernel, EntityId id, Offset by, std::optional<Facing> f
 
 MoveResult slide_along(Kernel& kernel, EntityId id, Offset by, Point way) {
   return slide(kernel, id, by, facing_of(way), lip_axis_of(way));
+}
+
+void line_up(Kernel& kernel, EntityId id, Point way) {
+  Offset& remainder = kernel.at(id).motion.remainder;
+  remainder = lined_up(remainder, way);
 }
 
 MoveResult jump(Kernel& kernel, EntityId id, Offset by, std::optional<Facing> facing) {
@@ -124,8 +129,7 @@ MoveResult move_into(Kernel& kernel, EntityId id, EntityId container) {
   const Change change{kernel, id};
   const Entity* entity = change.entity();
   if (!entity || !can_contain(kernel, container, *entity)) return {Outcome::kRefused};
-  return run_jump(kernel, change, Position{kernel.entities.find(container)->position}, container,
-                  {});
+  return run_jump(kernel, change, Position{kernel.at(container).position}, container, {});
 }
 
 }  // namespace sidestep::sim

@@ -11,6 +11,8 @@ MoveResult slide(Kernel& kernel, EntityId id, Offset by, std::optional<Facing> f
                  std::optional<Axis> lip_axis = {});
 /// A slide of one who is heading along `way`, and faces it; see `lip_axis_of`.
 MoveResult slide_along(Kernel& kernel, EntityId id, Offset by, Point way);
+/// Readies the entity for a slide at 45 degrees; see `lined_up`.
+void line_up(Kernel& kernel, EntityId id, Point way);
 MoveResult jump(Kernel& kernel, EntityId id, Offset by, std::optional<Facing> facing = {});
 MoveResult jump_to(Kernel& kernel, EntityId id, const Position& to,
                    std::optional<Facing> facing = {});

@@ -39,12 +39,18 @@ void Kernel::record(const Entity& entity, const Thing& thing, Ledger::Overlap ch
   }
 }
 
+void Kernel::relocate_and_record(Entity& entity, const Position& to, EntityId container) {
+  geometry->record_overlaps(entity, Ledger::Overlap::kEnded);
+  relocate(entity, to, container);
+  geometry->record_overlaps(entity, Ledger::Overlap::kBegan);
+}
+
 Work Kernel::work_of_overlaps(const Entity& entity) const {
-  const KindRules& own = rules.of_entity(entity.spec.kind);
+  const KindRules& own = rules_of(entity);
   Work total = work_of_tiles_under(entity);
   for_each_near(entity.box(), entity.position.level, [&](const Entity& other, const Box&) {
     total += 2;  // This look, and the one that records it.
-    if (own.is_heard_with(rules.of_entity(other.spec.kind))) {
+    if (own.is_heard_with(rules_of(other))) {
       total += kWorkOfSorting + kWorkPerNotice;
     }
   });
@@ -72,11 +78,11 @@ Behaviour* Kernel::behaviour_of(const Thing& thing) const {
   if (const auto* area = std::get_if<Area>(&thing)) return rules.of_area(area->id);
   if (const auto* line = std::get_if<Line>(&thing)) return rules.of_line(*line);
   if (const auto* sector = std::get_if<Sector>(&thing)) return rules.of_sector(*sector);
-  return rules.of_entity(entities.at(entity_of(thing).slot).spec.kind).behaviour;
+  return rules_of(at(entity_of(thing))).behaviour;
 }
 
 void Kernel::notify(Notice notice, const Contact& contact) {
-  const KindRules& mover = rules.of_entity(entities.at(contact.mover.slot).spec.kind);
+  const KindRules& mover = rules_of(at(contact.mover));
   const bool meets_tile = std::holds_alternative<Tile>(contact.thing) && notice != Notice::kExited;
   const Contact* outer = std::exchange(tile_contact_, meets_tile ? &contact : nullptr);
   work += kWorkPerNotice;

@@ -74,7 +74,7 @@ std::optional<RayHit> first_hit(const Kernel& kernel, const Ray& ray, const RayS
   std::vector<EntityId> bodies;
   if (ray.hits_entities) bodies = kernel.entities_in(box, ray.level);
   std::erase_if(bodies, [&](EntityId id) {
-    const EntitySpec& spec = kernel.entities.find(id)->spec;
+    const EntitySpec& spec = kernel.at(id).spec;
     return id == ray.ignored || !spec.solid || (spec.layers & ray.mask) == 0;
   });
   kernel.work += stretch.size();
@@ -90,7 +90,7 @@ std::optional<RayHit> first_hit(const Kernel& kernel, const Ray& ray, const RayS
       return RayHit{Tile{cell, geometry.tile_at(cell, ray.level), ray.level}, pixel};
     }
     for (const EntityId id : bodies) {
-      if (stops_at(ray, pixel, *kernel.entities.find(id))) return RayHit{id, pixel};
+      if (stops_at(ray, pixel, kernel.at(id))) return RayHit{id, pixel};
     }
   }
   return std::nullopt;

@@ -10,12 +10,12 @@ namespace sidestep::sim {
 }
 
 [[nodiscard]] inline bool is_platform(const Kernel& kernel, const Entity& entity) {
-  return kernel.rules.of_entity(entity.spec.kind).is_platform;
+  return kernel.rules_of(entity).is_platform;
 }
 
 /// Whether it is built in: it is `anchored`, a plate, a door or a platform.
 [[nodiscard]] inline bool is_fixture(const Kernel& kernel, const Entity& entity) {
-  return entity.spec.anchored || kernel.rules.of_entity(entity.spec.kind).is_fixture;
+  return entity.spec.anchored || kernel.rules_of(entity).is_fixture;
 }
 
 /// Whether platforms push and carry it.

@@ -24,7 +24,7 @@ EntityId add_entity(Kernel& kernel, EntitySpec spec, const Position& at) {
     if (!kind.data.empty()) kernel.extras.edit_data(id.slot) = kind.data;
     if (!kind.properties.empty()) kernel.extras.edit_properties(id.slot) = kind.properties;
   }
-  Entity& entity = kernel.entities.at(id.slot);
+  Entity& entity = kernel.at(id);
   kernel.features.spawned(entity);
   kernel.put_down(entity);
   kernel.geometry->record_overlaps(entity, Ledger::Overlap::kBegan);
@@ -33,9 +33,7 @@ EntityId add_entity(Kernel& kernel, EntitySpec spec, const Position& at) {
 
 void rehouse(Kernel& kernel, Entity& entity, const Position& to, EntityId container) {
   kernel.chain.cancel(entity.id);
-  kernel.geometry->record_overlaps(entity, Ledger::Overlap::kEnded);
-  kernel.relocate(entity, to, container);
-  kernel.geometry->record_overlaps(entity, Ledger::Overlap::kBegan);
+  kernel.relocate_and_record(entity, to, container);
 }
 
 /// `ids` are oldest first.
@@ -44,10 +42,10 @@ void spill_into(Kernel& kernel, std::span<const EntityId> ids, const Entity& con
   std::vector<EntityId>& contents = kernel.extras.of(container.id.slot).contents;
   const std::vector<EntityId> earlier = std::exchange(contents, {});
   for (const EntityId id : ids) {
-    rehouse(kernel, kernel.entities.at(id.slot), container.position, container.id);
+    rehouse(kernel, kernel.at(id), container.position, container.id);
   }
   contents.resize(earlier.size() + ids.size());
-  const auto born = [&](EntityId id) { return kernel.entities.at(id.slot).born; };
+  const auto born = [&](EntityId id) { return kernel.at(id).born; };
   std::ranges::merge(earlier, ids, contents.begin(), {}, born, born);
   kernel.work += kWorkOfSorting * contents.size();
 }
@@ -59,7 +57,7 @@ void spill_on_map(Kernel& kernel, std::span<const EntityId> ids, const Position&
   const Entity* last = nullptr;
   std::vector<EntityId> rest;
   for (const EntityId id : ids) {
-    Entity& entity = kernel.entities.at(id.slot);
+    Entity& entity = kernel.at(id);
     const bool player = entity.spec.kind == kPlayerKind;
     if (last && cost > kMaxWorkPerCall && !player) {
       rest.push_back(id);
@@ -79,7 +77,7 @@ void spill_contents(Kernel& kernel, const Entity& container) {
   std::vector<EntityId>& contents = kernel.extras.of(container.id.slot).contents;
   std::vector<EntityId> spilled = std::exchange(contents, {});
   if (container.container) {
-    spill_into(kernel, spilled, kernel.entities.at(container.container.slot));
+    spill_into(kernel, spilled, kernel.at(container.container));
   } else {
     spill_on_map(kernel, spilled, container.position);
   }
@@ -87,7 +85,7 @@ void spill_contents(Kernel& kernel, const Entity& container) {
 }
 
 void finish_despawn(Kernel& kernel, EntityId id) {
-  for (const EntityId spilled : kernel.contents_of(kernel.entities.at(id.slot))) {
+  for (const EntityId spilled : kernel.contents_of(kernel.at(id))) {
     kernel.settle(spilled);
   }
   kernel.settle(id);
@@ -119,7 +117,7 @@ EntityId spawn(Kernel& kernel, const Placement& placement) {
   }
   const EntityId id = add_entity(kernel, kernel.game->spec_of(placement), placement.at);
   if (!id) return id;
-  kernel.entities.at(id.slot).motion.facing = placement.facing;
+  kernel.at(id).motion.facing = placement.facing;
   for (const auto& [key, value] : placement.data) {
     kernel.extras.edit_data(id.slot).set(view_of(key), value);
   }
@@ -137,7 +135,7 @@ bool Kernel::despawn(EntityId id) {
 
   change.commit();
   const Work before = work;
-  const Entity& entity = entities.at(id.slot);
+  const Entity& entity = at(id);
   chain.cancel(id);
   entities.retire(id);
   lift(entity);
@@ -160,21 +158,15 @@ bool despawn(Kernel& kernel, EntityId id) {
   return kernel.despawn(id);
 }
 
-bool set_motion(Kernel& kernel, EntityId id, const Motion& motion) {
-  if (!kernel.entities.alive(id) || !is_valid(motion)) return false;
-  kernel.entities.at(id.slot).motion = motion;
-  return true;
-}
-
 bool set_spec(Kernel& kernel, EntityId id, const EntitySpec& spec) {
   EntitySpec wanted = spec;
   wanted.tile_mover |= kernel.game->tile_movers;
   if (!kernel.entities.alive(id)) return false;
   const Change change =
-      has_same_body(kernel.entities.at(id.slot).spec, wanted) ? Change{kernel} : Change{kernel, id};
+      has_same_body(kernel.at(id).spec, wanted) ? Change{kernel} : Change{kernel, id};
   if (!kernel.entities.alive(id)) return false;
 
-  Entity& entity = kernel.entities.at(id.slot);
+  Entity& entity = kernel.at(id);
   if (wanted.kind != entity.spec.kind) return false;
   if (!kernel.geometry->can_hold(wanted, entity.position, entity.container)) return false;
   if (has_same_body(entity.spec, wanted)) {

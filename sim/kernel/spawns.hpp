@@ -8,7 +8,6 @@ namespace sidestep::sim {
 EntityId spawn(Kernel& kernel, const EntitySpec& spec, const Position& at);
 EntityId spawn(Kernel& kernel, const Placement& placement);
 bool despawn(Kernel& kernel, EntityId id);
-bool set_motion(Kernel& kernel, EntityId id, const Motion& motion);
 bool set_spec(Kernel& kernel, EntityId id, const EntitySpec& spec);
 
 }  // namespace sidestep::sim

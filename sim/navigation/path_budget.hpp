@@ -46,8 +46,8 @@ class PathBudget {
   struct Share {
     std::uint64_t& next_turn;
     std::int64_t places_left;
-    std::uint64_t turn =
-        std::exchange(next_turn, 0);  ///< Walkers born before this have had theirs.
+    /// Walkers born before this have had theirs.
+    std::uint64_t turn = std::exchange(next_turn, 0);
 
     [[nodiscard]] bool admits(const Entity& walker) {
       if (walker.born < turn) return false;

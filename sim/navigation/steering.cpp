@@ -5,19 +5,14 @@
 
 #include "sim/core/aim.hpp"
 #include "sim/kernel/moves.hpp"
-#include "sim/kernel/spawns.hpp"
 #include "sim/navigation/walks.hpp"
 
 namespace sidestep::sim {
 namespace {
 
-MoveResult steer_by_tiles(Kernel& kernel, Walks& walks, const Entity& entity, Point tilt,
-                          Fixed speed) {
-  const EntityId id = entity.id;
-  Motion motion = entity.motion;
-  if (motion.rest_ticks > 0) {
+MoveResult steer_by_tiles(Kernel& kernel, Walks& walks, EntityId id, Point tilt, Fixed speed) {
+  if (Motion& motion = kernel.at(id).motion; motion.rest_ticks > 0) {
     --motion.rest_ticks;
-    set_motion(kernel, id, motion);
     return {Outcome::kDone};
   }
   if (tilt == Point{} || speed == Fixed{}) return {Outcome::kDone};
@@ -25,9 +20,8 @@ MoveResult steer_by_tiles(Kernel& kernel, Walks& walks, const Entity& entity, Po
   const Point way = std::abs(tilt.x) >= std::abs(tilt.y) ? Point{tilt.x, 0} : Point{0, tilt.y};
   const MoveResult result = walks.step(id, Course::along(facing_of(way)), speed);
   if (result.moved > 0 && kernel.entities.alive(id)) {
-    motion = kernel.entities.find(id)->motion;
+    Motion& motion = kernel.at(id).motion;
     motion.rest_ticks = std::max<std::uint16_t>(motion.glide_ticks, 1) - 1;
-    set_motion(kernel, id, motion);
   }
   return result;
 }
@@ -45,23 +39,15 @@ Offset velocity_of(Point tilt, Fixed speed) {
   return {{speed.raw * way.x * kLengthScale / scale}, {speed.raw * way.y * kLengthScale / scale}};
 }
 
-void line_up(Kernel& kernel, const Entity& entity, Point way) {
-  Motion motion = entity.motion;
-  motion.remainder = lined_up(motion.remainder, way);
-  set_motion(kernel, entity.id, motion);
-}
-
 MoveResult steer(Kernel& kernel, Walks& walks, EntityId id, Stick stick, Fixed speed) {
-  const EntityTable& entities = kernel.entities;
-  if (!entities.alive(id)) return {Outcome::kRefused};
-  const Entity& entity = entities.at(id.slot);
+  if (!kernel.entities.alive(id)) return {Outcome::kRefused};
   const Point tilt{std::clamp(stick.x, -kFullTilt, kFullTilt),
                    std::clamp(stick.y, -kFullTilt, kFullTilt)};
   speed = std::clamp(speed, Fixed{}, kTopSpeed);
-  if (entity.spec.tile_mover) return steer_by_tiles(kernel, walks, entity, tilt, speed);
+  if (kernel.at(id).spec.tile_mover) return steer_by_tiles(kernel, walks, id, tilt, speed);
   if (tilt == Point{}) return {Outcome::kDone};
 
-  if (std::abs(tilt.x) == std::abs(tilt.y)) line_up(kernel, entity, tilt);
+  if (std::abs(tilt.x) == std::abs(tilt.y)) line_up(kernel, id, tilt);
   return slide_along(kernel, id, velocity_of(tilt, speed), tilt);
 }
 

@@ -15,7 +15,4 @@ MoveResult steer(Kernel& kernel, Walks& walks, EntityId id, Stick stick, Fixed s
 /// The velocity that `steer` gives for a stick that is within its range.
 [[nodiscard]] Offset velocity_of(Point tilt, Fixed speed);
 
-/// Readies the entity for a slide at 45 degrees; see `lined_up`.
-void line_up(Kernel& kernel, const Entity& entity, Point way);
-
 }  // namespace sidestep::sim

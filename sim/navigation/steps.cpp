@@ -56,7 +56,7 @@ class Strider {
   MoveResult along(Point way) {
     if (mover_.spec.tile_mover) return by_tile(way);
     way = snapped(way);
-    if (std::abs(way.x) == std::abs(way.y)) line_up(way);
+    if (std::abs(way.x) == std::abs(way.y)) line_up(kernel_, mover_.id, way);
     return slide(velocity_along(way, speed_), way);
   }
 
@@ -78,7 +78,7 @@ class Strider {
     };
     const bool arrives = reaches(by.x, gap.x) && reaches(by.y, gap.y);
     if (!arrives && snap) by = velocity_along(snapped(gap), speed_);
-    if (!arrives && std::abs(gap.x) == std::abs(gap.y)) line_up(gap);
+    if (!arrives && std::abs(gap.x) == std::abs(gap.y)) line_up(kernel_, mover_.id, gap);
     const Offset whole_way = all_of(gap);
     if (reaches(by.x, gap.x)) by.x = whole_way.x;
     if (reaches(by.y, gap.y)) by.y = whole_way.y;
@@ -104,7 +104,7 @@ class Strider {
   }
 
  private:
-  MoveResult slide(Offset by, Point way) { return sim::slide_along(kernel_, mover_.id, by, way); }
+  MoveResult slide(Offset by, Point way) { return slide_along(kernel_, mover_.id, by, way); }
 
   [[nodiscard]] Offset all_of(Point gap) const {
     // A nested move starts with no remainder.
@@ -126,18 +126,13 @@ class Strider {
         kernel_.geometry->travel(id, {.step = {by, {}, {}}, .facing = facing_of({gap, 0})}).outcome;
     if (!kernel_.entities.alive(id)) return {outcome};
     // A teleporter on the way may have taken it further than its own steps did.
-    const int across = std::abs(pixel_of(kernel_.entities.at(id.slot).position).x - from.x);
+    const int across = std::abs(pixel_of(kernel_.at(id).position).x - from.x);
     return {outcome, static_cast<int>(std::min<std::int64_t>(across, magnitude(by.whole()) + 1))};
   }
 
   MoveResult by_tile(Point way) {
     const Point unit = way_of(facing_of(way));
     return slide(pixels(unit.x * tile_.width, unit.y * tile_.height), way);
-  }
-
-  void line_up(Point way) {
-    Offset& remainder = kernel_.entities.at(mover_.id.slot).motion.remainder;
-    remainder = lined_up(remainder, way);
   }
 
   bool is_open(Facing facing) {
@@ -189,7 +184,7 @@ Bearing bearing_of(const Kernel& kernel, const Entity& mover, const Course& cour
   Box target_box;
   if (const auto* id = std::get_if<EntityId>(&course.target)) {
     if (!kernel.entities.alive(*id)) return {kTargetGone};
-    const Entity& target = kernel.outermost(kernel.entities.at(id->slot));
+    const Entity& target = kernel.outermost(kernel.at(*id));
     target_box = target.box();
     end = position_of(clamped(origin_around(mover.spec, centre_of(target_box))),
                       target.position.level);
@@ -272,8 +267,7 @@ MoveResult take_step(Kernel& kernel, const Entity& mover, const Course& course,
       mover.spec.tile_mover ? std::max(ticks_per_tile(kernel, mover, speed), least_ticks) : 0;
   const MoveResult result = stride(kernel, strider, course, bearing.goal.origin, route);
   if (glide > 0 && result.moved > 0 && result.outcome != Outcome::kCancelled) {
-    kernel.entities.at(id.slot).motion.glide_ticks =
-        static_cast<std::uint16_t>(std::min<int>(glide, UINT16_MAX));
+    kernel.at(id).motion.glide_ticks = static_cast<std::uint16_t>(std::min<int>(glide, UINT16_MAX));
   }
   return result;
 }

@@ -24,7 +24,7 @@ bool is_stroll(const Walk& walk) { return walk.ready_made && leads_to_a_place(wa
 
 void Walks::arrive(const Walk& walk) {
   const EntityId id = walk.walker;
-  const KindRules& rules = kernel_.rules.of_entity(kernel_.entities.at(id.slot).spec.kind);
+  const KindRules& rules = kernel_.rules_of(kernel_.at(id));
   Behaviour* behaviour = walk.ready_made ? nullptr : rules.behaviour;
   stop(id);
   if (behaviour) kernel_.as_notice([&] { behaviour->arrived(*kernel_.world, id); });
@@ -32,7 +32,7 @@ void Walks::arrive(const Walk& walk) {
 
 void Walks::take_next_step(Walk& walk, const Bearing& bearing) {
   const EntityId id = walk.walker;
-  const Entity& walker = kernel_.entities.at(id.slot);
+  const Entity& walker = kernel_.at(id);
   const Course course = walk.course;
   if (!walk.ready_made) ++work_ordered_;
   const int glide = walker.spec.tile_mover ? ticks_per_tile(kernel_, walker, walk.speed) : 1;
@@ -47,12 +47,10 @@ void Walks::take_next_step(Walk& walk, const Bearing& bearing) {
   // The step's notices may have ended the walk, or replaced it.
   Walk* same = find(id);
   if (!same || same->course != course) return;
-  const Entity& moved = kernel_.entities.at(id.slot);
+  const Entity& moved = kernel_.at(id);
   const Point here = pixel_of(moved.position);
   const bool stuck = result.outcome == Outcome::kBlocked && result.moved == 0;
-  if (is_stroll(*same) && (stuck || here == bearing.goal.origin)) {
-    return stop(id);
-  }
+  if (is_stroll(*same) && (stuck || here == bearing.goal.origin)) return stop(id);
   if ((std::holds_alternative<Teleport>(trigger) && moved.jumps != jumps) ||
       (std::holds_alternative<Redirect>(trigger) && result.outcome == Outcome::kCancelled)) {
     return arrive(*same);
@@ -76,7 +74,7 @@ void Walks::take_next_step(Walk& walk, const Bearing& bearing) {
 }
 
 void Walks::run_walk(Walk& walk, PathBudget& searches, WorkQueue& steps) {
-  const Entity& walker = kernel_.entities.at(walk.walker.slot);
+  const Entity& walker = kernel_.at(walk.walker);
   const Bearing bearing = bearing_of(kernel_, walker, walk.course);
   const bool under_way = bearing.state == Bearing::State::kUnderWay;
   if (bearing.state == Bearing::State::kTargetGone || (!under_way && is_stroll(walk))) {
@@ -149,13 +147,13 @@ void Walks::start(Walk walk) {
   any_ = true;
   if (Walk* old = find(walk.walker)) {
     // Or changing course would be a way to take steps more often.
-    const bool gliding = kernel_.entities.at(walk.walker.slot).spec.tile_mover;
+    const bool gliding = kernel_.at(walk.walker).spec.tile_mover;
     const bool same = old->course == walk.course;
     if (gliding || (same && old->lag == walk.lag)) walk.wait_ticks = old->wait_ticks;
     if (same) walk.route = std::move(old->route);
   }
-  std::optional<Walk>& own = walks_.of(walk.walker.slot);
-  own = std::move(walk);
+  const std::uint32_t slot = walk.walker.slot;
+  walks_.of(slot) = std::move(walk);
 }
 
 void Walks::stop(EntityId id) {

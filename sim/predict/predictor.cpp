@@ -1,6 +1,5 @@
 #include "sim/predict/predictor.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "sim/predict/pose_tracker.hpp"

@@ -9,8 +9,6 @@
 
 namespace sidestep::sim {
 
-struct WorldState;
-
 /// What a client has been told of floors, ceilings and lines. A server sends a sector only when it
 /// departs from `after_a_tick`, so this carries each forward.
 class SectorTracker {

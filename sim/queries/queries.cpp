@@ -1,7 +1,6 @@
 #include "sim/queries/queries.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "sim/core/aim.hpp"
 #include "sim/kernel/rays.hpp"

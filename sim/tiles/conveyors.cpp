@@ -26,7 +26,7 @@ void Conveyors::run() {
   for (const Entity& entity : kernel_.entities) {
     find_belts(entity);
     if (belts_.empty()) {
-      kernel_.entities.at(entity.id.slot).motion.belt_ticks = 0;
+      kernel_.at(entity.id).motion.belt_ticks = 0;
       continue;
     }
     const Heading heading = belts_[0].conveyor.heading;
@@ -45,7 +45,7 @@ void Conveyors::run() {
 
 void Conveyors::convey(EntityId id) {
   if (!kernel_.entities.alive(id)) return;
-  Entity& entity = kernel_.entities.at(id.slot);
+  Entity& entity = kernel_.at(id);
   const Conveyor belt = choose_belt(entity);
   const std::uint16_t waited = std::exchange(entity.motion.belt_ticks, 0);
   if (belt.speed <= Fixed{}) return;
@@ -60,13 +60,13 @@ void Conveyors::convey(EntityId id) {
   if (waited + 1 < ticks) {
     entity.motion.belt_ticks = waited + 1;
   } else if (carry(id, velocity_along(way, tile)) == Outcome::kDone) {
-    kernel_.entities.at(id.slot).motion.glide_ticks = ticks;
+    kernel_.at(id).motion.glide_ticks = ticks;
   }
 }
 
 Outcome Conveyors::carry(EntityId id, Offset by) {
   const bool was_pushing = std::exchange(pushing_, true);
-  const Outcome outcome = sim::slide(kernel_, id, by).outcome;
+  const Outcome outcome = slide(kernel_, id, by).outcome;
   pushing_ = was_pushing;
   return outcome;
 }
@@ -83,13 +83,13 @@ Conveyors::Belt& Conveyors::belt_for(const Conveyor& conveyor) {
 }
 
 bool Conveyors::grips(const Tile& tile, const Entity& entity, const Box& box) const {
-  const LiveTiles& tiles = tile_geometry(kernel_).of_level(tile.level);
+  const LiveTiles& tiles = live_tiles(kernel_, tile.level);
   if (tile_geometry(kernel_).has_heights()) return is_on_floor_of(tiles, tile, entity);
   if (!tile_geometry(kernel_).is_side_view()) return true;
 
   // In side view, a belt that can be stood on moves only what stands on it. Any other is a current.
   const TileKind& kind = tiles.kind(tile.kind);
-  const Box cell = box_of(tile.cell, tiles.map().tile);
+  const Box cell = tiles.box_of(tile.cell);
   std::optional<int> top = kind.one_way_top;
   if (!top && kind.no_entry.contains(Heading::kSouth)) top = 0;
   if (!kind.solid && !top) return overlaps(box, cell);
@@ -105,7 +105,7 @@ void Conveyors::find_belts(const Entity& entity) {
   belts_.clear();
   if (entity.container || is_fixture(kernel_, entity)) return;
 
-  const LiveTiles& tiles = tile_geometry(kernel_).of_level(entity.position.level);
+  const LiveTiles& tiles = live_tiles(kernel_, entity.position.level);
   const auto conveyor_of = [&](TileKindId kind) {
     return std::get_if<Conveyor>(&tiles.kind(kind).behaviour);
   };
@@ -116,11 +116,11 @@ void Conveyors::find_belts(const Entity& entity) {
       ++kernel_.work;
       const Conveyor* conveyor = conveyor_of(tile.kind);
       if (!conveyor || !grips(tile, entity, own)) return;
-      belt_for(*conveyor).cover += shared_area(box, box_of(tile.cell, tiles.map().tile));
+      belt_for(*conveyor).cover += shared_area(box, tiles.box_of(tile.cell));
 
       const Point way = toward(conveyor->heading, 1);
       const Cell ahead{tile.cell.column + way.x, tile.cell.row + way.y};
-      if (conveyor->speed <= Fixed{} || !overlaps(box, box_of(ahead, tiles.map().tile))) return;
+      if (conveyor->speed <= Fixed{} || !overlaps(box, tiles.box_of(ahead))) return;
       const Conveyor* next = conveyor_of(tiles.at(ahead));
       if (next && axis_of(next->heading) != axis_of(conveyor->heading)) belt_for(*next).fed = true;
     });
@@ -135,16 +135,15 @@ Conveyor Conveyors::choose_belt(const Entity& entity) {
   if (belts_.empty()) return {};
   const Belt chief = belts_[0];
   if (belts_.size() == 1 || chief.conveyor.speed <= Fixed{}) return chief.conveyor;
+  const LiveTiles& tiles = live_tiles(kernel_, entity.position.level);
   // At a bend, the first belt may only press the rider against a wall.
-  const bool walled = kernel_.geometry->hits_wall(shifted(entity.box(), chief.conveyor.heading, 1),
-                                                  entity.position.level, entity.spec.mask);
+  const bool walled =
+      tiles.hits_wall(shifted(entity.box(), chief.conveyor.heading), entity.spec.mask);
   for (const auto& [belt, cover, order, fed] : belts_) {
     if (belt.speed <= Fixed{} || belt.heading == opposite(chief.conveyor.heading)) continue;
     const bool is_queueing = fed && !chief.fed && cover < chief.cover && !walled;
-    if (!is_queueing && tile_geometry(kernel_).could_travel(entity, belt.heading,
-                                                            least_step(entity, belt.heading))) {
-      return belt;
-    }
+    const int step = least_step(entity, belt.heading);
+    if (!is_queueing && kernel_.geometry->could_travel(entity, belt.heading, step)) return belt;
   }
   return chief.conveyor;
 }

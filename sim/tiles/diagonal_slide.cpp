@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "sim/tiles/slides.hpp"
 #include "sim/tiles/way_round.hpp"
 
@@ -165,12 +163,7 @@ class DiagonalSlide {
   /// All at once, or the other axis's next step would undo it.
   bool sidestep(Track& track, WayRound way) {
     track.sidesteps += way.pixels;
-    for (int i = 0; i < way.pixels; ++i) {
-      if (!stepper_.allows(way.side)) return false;
-      stepper_.take(way.side);
-      if (stepper_.cancelled()) return false;
-    }
-    return true;
+    return take_sidesteps(stepper_, way);
   }
 
   static constexpr int kLongestTread = 16;

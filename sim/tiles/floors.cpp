@@ -19,16 +19,16 @@ int tile_floor_under(const TileKind& kind, const Box& cell, const Box& whole,
 int highest_floor_under(const LiveTiles& tiles, const Box& whole, std::span<const Box> boxes) {
   int highest = kNoFloor;
   tiles.for_each_in(whole, [&](const Tile& tile) {
-    const Box cell = box_of(tile.cell, tiles.map().tile);
+    const Box cell = tiles.box_of(tile.cell);
     highest = std::max(highest, tile_floor_under(tiles.kind(tile.kind), cell, whole, boxes));
   });
   return highest;
 }
 
 bool is_on_floor_of(const LiveTiles& tiles, const Tile& tile, const Entity& entity) {
-  return whole_elevation(entity.position) <= tile_floor_under(tiles.kind(tile.kind),
-                                                              box_of(tile.cell, tiles.map().tile),
-                                                              entity.box(), entity.spec.boxes);
+  const Box cell = tiles.box_of(tile.cell);
+  return whole_elevation(entity.position) <=
+         tile_floor_under(tiles.kind(tile.kind), cell, entity.box(), entity.spec.boxes);
 }
 
 }  // namespace sidestep::sim

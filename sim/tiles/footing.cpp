@@ -41,7 +41,7 @@ bool TileGeometry::has_floor_in(const Box& box, LevelId level, LayerSet mask) co
   tiles.for_each_in(box, [&](const Tile& tile) {
     const TileKind& kind = tiles.kind(tile.kind);
     if (found || (kind.layers & mask) == 0) return;
-    const Box cell = box_of(tile.cell, tiles.map().tile);
+    const Box cell = tiles.box_of(tile.cell);
     const Box inside = shifted(box, {-cell.left, -cell.top});
     if (const Shape* slope = tiles.slope_of(kind)) {
       found = slope->count(inside) > 0;

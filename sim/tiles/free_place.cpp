@@ -6,7 +6,6 @@
 
 #include "sim/tiles/floors.hpp"
 #include "sim/tiles/footing.hpp"
-#include "sim/tiles/platform_step.hpp"
 #include "sim/tiles/spots.hpp"
 #include "sim/tiles/tile_geometry.hpp"
 
@@ -57,7 +56,7 @@ class PlaceFinder {
         seen_{scratch.seen},
         queue_{scratch.queue},
         self_{self},
-        tiles_{tile_geometry(kernel).of_level(level)},
+        tiles_{live_tiles(kernel, level)},
         spec_{spec},
         grid_{grid_of_tiles()} {}
 
@@ -172,7 +171,7 @@ class PlaceFinder {
   [[nodiscard]] bool is_barred(const Box& from, const Box& to, Heading heading) const {
     bool barred = is_fenced(is_fenced(from) ? to : hull(from, to));
     tiles_.for_each_in(hull(from, to), [&](const Tile& tile) {
-      const Box cell = box_of(tile.cell, tiles_.map().tile);
+      const Box cell = tiles_.box_of(tile.cell);
       const TileKind& kind = tiles_.kind(tile.kind);
       barred |= (kind.no_entry.contains(heading) && !overlaps(cell, from)) ||
                 (kind.no_exit.contains(heading) && !overlaps(cell, to));
@@ -259,7 +258,7 @@ class PlaceFinder {
       if (is_trigger(tiles_.kind(tile.kind))) worst = Vacancy::kNever;
     });
     kernel_.for_each_near(box, tiles_.level(), [&](const Entity& other, const Box&) {
-      const KindRules& rules = kernel_.rules.of_entity(other.spec.kind);
+      const KindRules& rules = kernel_.rules_of(other);
       if (!other.spec.solid && !rules.behaviour && !rules.ready_made) return;
       worst = std::min(worst, blocks(other) ? Vacancy::kTaken : Vacancy::kShared);
     });

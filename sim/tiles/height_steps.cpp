@@ -1,7 +1,6 @@
 // The parts of `Stepper` that only a map with heights uses.
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "sim/tiles/floors.hpp"
 #include "sim/tiles/stepper.hpp"

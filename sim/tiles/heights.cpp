@@ -1,10 +1,9 @@
-#include "sim/tiles/heights.hpp"
-
 #include <algorithm>
 
 #include "sim/core/aim.hpp"
 #include "sim/tiles/floors.hpp"
 #include "sim/tiles/footing.hpp"
+#include "sim/tiles/grounds.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -21,7 +20,7 @@ int top_of_ladder(const LiveTiles& tiles, const Box& cell) {
 void feel_tile_under_centre(const Stepper& stepper, Contacts& contacts) {
   const LiveTiles& tiles = stepper.tiles();
   const Cell cell = cell_of(centre_of(stepper.box()), tiles.map().tile);
-  const Box box = box_of(cell, tiles.map().tile);
+  const Box box = tiles.box_of(cell);
   const TileKind& kind = tiles.kind(tiles.at(cell));
   const int feet = stepper.elevation();
   const int depth = stepper.entity().spec.depth;

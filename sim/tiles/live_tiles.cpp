@@ -31,7 +31,7 @@ bool LiveTiles::hits_wall(const Box& box, LayerSet mask) const {
     const TileKind& ground = kind(tile.kind);
     if (hit || !ground.solid || (ground.layers & mask) == 0) return;
     const Shape* shape = shape_of(ground);
-    const Box cell = box_of(tile.cell, map_->tile);
+    const Box cell = box_of(tile.cell);
     hit = !shape || shape->count(shifted(box, {-cell.left, -cell.top})) > 0;
   });
   return hit;

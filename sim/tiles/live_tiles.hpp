@@ -2,7 +2,6 @@
 
 #include <span>
 #include <utility>
-#include <vector>
 
 #include "sim/core/prefetch.hpp"
 #include "sim/tiles/tile_rows.hpp"
@@ -28,6 +27,9 @@ class LiveTiles {
   [[nodiscard]] const TileKind& kind(TileKindId id) const {
     return id == kOutside ? outside_ : map_->kinds[id];
   }
+
+  [[nodiscard]] const TileKind& kind_under(Point pixel) const { return kind(at(cell_at(pixel))); }
+  [[nodiscard]] Box box_of(Cell cell) const { return sim::box_of(cell, map_->tile); }
 
   /// Whether kind 0 is ground that neither blocks nor triggers, as it is meant to be.
   [[nodiscard]] bool has_plain_ground() const { return plain_ground_; }

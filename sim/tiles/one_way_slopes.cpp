@@ -46,7 +46,7 @@ class SlopesAtFeet {
       const TileKind& kind = tiles_.kind(tile.kind);
       const Shape* slope = tiles_.slope_of(kind);
       if (slope == nullptr || (kind.layers & mask_) == 0) return;
-      const Box cell = box_of(tile.cell, tiles_.map().tile);
+      const Box cell = tiles_.box_of(tile.cell);
       found |= slope->count(shifted(column, {-cell.left, -cell.top})) > 0;
     });
     return found;

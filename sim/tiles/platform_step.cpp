@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "sim/kernel/change.hpp"
-#include "sim/tiles/floors.hpp"
 #include "sim/tiles/footing.hpp"
 #include "sim/tiles/side_steps.hpp"
 
@@ -28,7 +27,7 @@ class PlatformStep {
   }
 
   MoveResult run() {
-    move_.to = one_pixel_on(move_.from);
+    move_.to = moved_by(move_.from, pixel_);
     if (clamped(pixel_of(move_.to)) != pixel_of(move_.to) ||
         std::abs(whole_elevation(move_.from) + pixel_.up) > kMaxTileElevation || !plan() ||
         !list_loads()) {
@@ -37,7 +36,7 @@ class PlatformStep {
     shift_all(scratch_.pushed, Gait::kWalk);
     if (move_.cancelled) return {};
     // The pushes gave notices, which may have put anything in the way.
-    if (!find_in_the_way(entity(move_.mover)).empty()) return {Outcome::kBlocked};
+    if (!find_in_the_way(kernel_.at(move_.mover)).empty()) return {Outcome::kBlocked};
 
     Stepper stepper{kernel_, move_, tile_geometry(kernel_).scratch_at(move_.depth), {}};
     stepper.set_gait(Gait::kFlight);
@@ -49,15 +48,8 @@ class PlatformStep {
  private:
   using Load = PlatformScratch::Load;
 
-  [[nodiscard]] Entity& entity(EntityId id) const { return kernel_.entities.at(id.slot); }
-
   [[nodiscard]] Step step_of(const Box& box) const {
     return {box, shifted(box, {pixel_.x, pixel_.y}), heading_, pixel_.up};
-  }
-
-  [[nodiscard]] Position one_pixel_on(const Position& from) const {
-    return {from.x + Fixed::from_pixels(pixel_.x), from.y + Fixed::from_pixels(pixel_.y),
-            from.elevation + Fixed::from_pixels(pixel_.up), from.level};
   }
 
   [[nodiscard]] bool is_pushed(EntityId id) const {
@@ -81,9 +73,10 @@ class PlatformStep {
     std::vector<Load>& pushed = scratch_.pushed;
     pushed.assign(1, {move_.mover, move_.from});
     for (std::size_t i = 0; i < pushed.size() && !limit_.is_spent(); ++i) {
-      const Entity& pusher = entity(pushed[i].id);
+      const Entity& pusher = kernel_.at(pushed[i].id);
       for (const EntityId id : find_in_the_way(pusher)) {
-        if (!limit_.is_spent() && !is_pushed(id)) pushed.push_back({id, entity(id).position, i});
+        if (!limit_.is_spent() && !is_pushed(id))
+          pushed.push_back({id, kernel_.at(id).position, i});
       }
       if (i > 0 && !can_give_way(pusher)) return i;
     }
@@ -95,7 +88,7 @@ class PlatformStep {
     std::vector<EntityId>& found = scratch_.found;
     found.clear();
     if (pusher.spec.one_way) return found;
-    const Position to = one_pixel_on(pusher.position);
+    const Position to = moved_by(pusher.position, pixel_);
     const Box ahead = box_for(pusher.spec, to);
     kernel_.for_each_near(ahead, to.level, [&](const Entity& other, const Box&) {
       if (other.id == pusher.id || other.id == move_.mover || !other.spec.solid) return;
@@ -111,7 +104,7 @@ class PlatformStep {
         found.push_back(other.id);
       }
     });
-    std::ranges::sort(found, {}, [&](EntityId id) { return entity(id).born; });
+    std::ranges::sort(found, {}, [&](EntityId id) { return kernel_.at(id).born; });
     return found;
   }
 
@@ -153,14 +146,14 @@ class PlatformStep {
     scratch_.pushed.erase(scratch_.pushed.begin());
     scratch_.carried.clear();
     // Two platforms side by side would otherwise carry one rider twice as far.
-    if (!list_riders(kernel_, entity(move_.mover), lift_ != 0, limit_, scratch_.found))
+    if (!list_riders(kernel_, kernel_.at(move_.mover), lift_ != 0, limit_, scratch_.found))
       return false;
     for (const EntityId id : scratch_.found) {
       if (is_pushed(id)) continue;
-      (lift_ > 0 ? scratch_.pushed : scratch_.carried).push_back({id, entity(id).position});
+      (lift_ > 0 ? scratch_.pushed : scratch_.carried).push_back({id, kernel_.at(id).position});
     }
     const auto front_first = [&](const Load& load) {
-      const Entity& body = entity(load.id);
+      const Entity& body = kernel_.at(load.id);
       const Box box = body.box();
       const int along =
           pixel_.x * box.left + pixel_.y * box.top + pixel_.up * whole_elevation(body.position);
@@ -179,7 +172,7 @@ class PlatformStep {
       // A notice may have taken it elsewhere since it was listed.
       if (!body || body->container || body->position != load.at || body->spec.tile_mover) continue;
       change.run_move(MoveKind::kSlide, {}, [&](MoveRecord& move) {
-        move.to = one_pixel_on(move.from);
+        move.to = moved_by(move.from, pixel_);
         Stepper stepper{
             kernel_, move, tile_geometry(kernel_).scratch_at(move.depth), {pixel_.x, pixel_.y}};
         stepper.set_gait(gait);

@@ -51,16 +51,16 @@ void Platforms::run() {
   for (const EntityId id : roll_) {
     if (!kernel_.entities.alive(id)) continue;
     bool served = false;
-    queue.serve(kernel_.entities.at(id.slot), [&] {
+    queue.serve(kernel_.at(id), [&] {
       served = true;
       follow_path(id);
     });
-    if (!served) ++kernel_.entities.at(id.slot).motion.path_start;
+    if (!served) ++kernel_.at(id).motion.path_start;
   }
 }
 
 void Platforms::follow_path(EntityId id) {
-  Entity& platform = kernel_.entities.at(id.slot);
+  Entity& platform = kernel_.at(id);
   Waypoint left = platform.motion.path_owed;
   if (left == Waypoint{}) {
     const Timetable& timetable = timetables_[platform.spec.kind];
@@ -72,7 +72,7 @@ void Platforms::follow_path(EntityId id) {
   }
   const bool blocked = move(id, left, kMaxWorkPerShove).outcome == Outcome::kBlocked;
   if (kernel_.entities.alive(id)) {
-    kernel_.entities.at(id.slot).motion.path_owed = blocked ? left : Waypoint{};
+    kernel_.at(id).motion.path_owed = blocked ? left : Waypoint{};
   }
 }
 
@@ -80,7 +80,7 @@ MoveResult Platforms::move(EntityId id, Waypoint& left, Work most) {
   if (!kernel_.entities.alive(id) || !is_valid(left) || longest_part(left) > kMaxPlatformMove) {
     return {Outcome::kRefused};
   }
-  const Entity& platform = kernel_.entities.at(id.slot);
+  const Entity& platform = kernel_.at(id);
   if (platform.container || platform.spec.tile_mover) return {Outcome::kRefused};
   if (kernel_.game->kind == WorldKind::kSideView) left.y -= left.up;
   if (kernel_.game->kind != WorldKind::kIsometric) left.up = 0;

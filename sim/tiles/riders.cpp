@@ -1,8 +1,7 @@
-#include "sim/tiles/platform_step.hpp"
-
 #include <algorithm>
 
 #include "sim/kernel/solidity.hpp"
+#include "sim/tiles/platform_step.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -22,15 +21,9 @@ bool stands_on(const Kernel& kernel, const Entity& rider, const Entity& support)
   return found && share_height(rider, support);
 }
 
-template <class Visit>
-void for_each_touching(const Kernel& kernel, const Entity& entity, Visit visit) {
-  kernel.for_each_near(grown(entity.box(), 1), entity.position.level,
-                       [&](const Entity& other, const Box&) { visit(other); });
-}
-
 bool rides_an_older_one(const Kernel& kernel, const Entity& rider, const Entity& carrier) {
   bool found = false;
-  for_each_touching(kernel, rider, [&](const Entity& other) {
+  kernel.for_each_touching(rider, [&](const Entity& other) {
     found |=
         other.born < carrier.born && is_platform(kernel, other) && stands_on(kernel, rider, other);
   });
@@ -44,7 +37,7 @@ bool list_riders(const Kernel& kernel, const Entity& carrier, bool shared, const
   riders.clear();
   if (carrier.container || !has_an_up(kernel)) return true;
   const auto add_those_on = [&](const Entity& support) {
-    for_each_touching(kernel, support, [&](const Entity& other) {
+    kernel.for_each_touching(support, [&](const Entity& other) {
       if (limit.is_spent() || other.id == carrier.id || !stands_on(kernel, other, support)) return;
       if (!is_loose(kernel, other) || std::ranges::count(riders, other.id) > 0) return;
       if (shared || !rides_an_older_one(kernel, other, carrier)) riders.push_back(other.id);
@@ -53,9 +46,9 @@ bool list_riders(const Kernel& kernel, const Entity& carrier, bool shared, const
   add_those_on(carrier);
   for (std::size_t next = 0; next < riders.size() && !limit.is_spent();) {
     kernel.work += next / 8;  // For searching the list.
-    add_those_on(kernel.entities.at(riders[next++].slot));
+    add_those_on(kernel.at(riders[next++]));
   }
-  std::ranges::sort(riders, {}, [&](EntityId id) { return kernel.entities.at(id.slot).born; });
+  std::ranges::sort(riders, {}, [&](EntityId id) { return kernel.at(id).born; });
   return !limit.was_cut_short();
 }
 

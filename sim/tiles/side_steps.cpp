@@ -88,9 +88,8 @@ std::optional<WayRound> way_past(Stepper& stepper, Heading forward) {
 }
 
 std::optional<WayRound> way_onto_ladder(Stepper& stepper) {
-  const LiveTiles& tiles = stepper.tiles();
   const Point underfoot{centre_of(stepper.box()).x, stepper.box().bottom};
-  if (!tiles.kind(tiles.at(cell_of(underfoot, tiles.map().tile))).ladder) return std::nullopt;
+  if (!stepper.tiles().kind_under(underfoot).ladder) return std::nullopt;
   const Gait own = stepper.gait();
   stepper.set_gait(Gait::kDrop);
   const auto way =
@@ -100,12 +99,7 @@ std::optional<WayRound> way_onto_ladder(Stepper& stepper) {
 }
 
 bool go_round(Stepper& stepper, WayRound way, Heading forward) {
-  for (int i = 0; i < way.pixels; ++i) {
-    if (!stepper.allows(way.side)) return false;
-    stepper.take(way.side);
-    if (stepper.cancelled()) return false;
-  }
-  return stepper.allows(forward);
+  return take_sidesteps(stepper, way) && stepper.allows(forward);
 }
 
 bool step_sideways(Stepper& stepper, Heading forward, bool& on_foot) {

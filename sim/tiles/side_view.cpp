@@ -1,8 +1,7 @@
-#include "sim/tiles/side_view.hpp"
-
 #include <algorithm>
 
 #include "sim/tiles/footing.hpp"
+#include "sim/tiles/grounds.hpp"
 #include "sim/tiles/side_steps.hpp"
 
 namespace sidestep::sim {
@@ -12,8 +11,7 @@ void feel_ladders_and_water(const Stepper& stepper, Contacts& contacts) {
   const LiveTiles& tiles = stepper.tiles();
   const Box& box = stepper.box();
   const Point centre = centre_of(box);
-  const auto cell_at = [&](int y) { return cell_of({centre.x, y}, tiles.map().tile); };
-  const auto kind_at = [&](int y) -> const TileKind& { return tiles.kind(tiles.at(cell_at(y))); };
+  const auto kind_at = [&](int y) -> const TileKind& { return tiles.kind_under({centre.x, y}); };
 
   tiles.for_each_in({centre.x, box.top, centre.x + 1, box.bottom},
                     [&](const Tile& tile) { contacts.ladder |= tiles.kind(tile.kind).ladder; });
@@ -35,13 +33,9 @@ void feel_wall(Stepper& stepper, Heading side, int reach, Contacts& contacts) {
   if (refused->from == start) contacts.walls.add(side);
 }
 
-int stride_of(const Leg& leg) {
-  return static_cast<int>(std::min<std::int64_t>(leg.pixels - leg.taken, Stepper::kStride));
-}
-
 void go_across(Stepper& stepper, Leg& leg, bool& on_foot) {
   while (leg.fell_short()) {
-    if (!on_foot) leg.taken += stepper.glide(leg.heading, stride_of(leg));
+    if (!on_foot) leg.taken += stepper.glide(leg.heading, leg.stride());
     if (!leg.fell_short() || !step_sideways(stepper, leg.heading, on_foot)) return;
     ++leg.taken;
   }
@@ -58,7 +52,7 @@ bool go_up_or_down(Stepper& stepper, Leg& leg, const Leg& across, bool slips) {
     return way && (across.request == 0 || way->side == across.heading) ? way : std::nullopt;
   };
   while (leg.fell_short()) {
-    leg.taken += stepper.glide(leg.heading, stride_of(leg));
+    leg.taken += stepper.glide(leg.heading, leg.stride());
     if (!leg.fell_short()) break;
     if (!stepper.allows(leg.heading)) {
       const auto way = way_round();

@@ -45,8 +45,7 @@ bool slide_in_the_open(Stepper& stepper, const Leg& x, const Leg& y) {
 void slide_straight(Stepper& stepper, Leg& leg) {
   std::int64_t sidesteps_left = std::min(leg.pixels, kMaxSidesteps);
   while (leg.fell_short() && !stepper.cancelled()) {
-    const auto stride =
-        static_cast<int>(std::min<std::int64_t>(leg.pixels - leg.taken, Stepper::kStride));
+    const int stride = leg.stride();
     const int glided = stepper.glide(leg.heading, stride);
     leg.taken += glided;
     if (glided == stride) continue;

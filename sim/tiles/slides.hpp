@@ -17,6 +17,10 @@ struct Leg {
   std::int64_t taken = 0;    ///< How many of those were travelled. Sidesteps do not count.
 
   [[nodiscard]] bool fell_short() const { return taken < pixels; }
+  /// How much of what is left to try at once.
+  [[nodiscard]] int stride() const {
+    return static_cast<int>(std::min<std::int64_t>(pixels - taken, Stepper::kStride));
+  }
 
   /// How far to look ahead along its axis. An idle one is asked about one pixel.
   [[nodiscard]] int reach() const {
@@ -59,11 +63,14 @@ inline Leg start_leg(Axis axis, Fixed request, Fixed& remainder,
           std::abs(total / Fixed::kOne)};
 }
 
+inline void note_last_axis(Motion& motion, Offset by) {
+  if ((by.x == Fixed{}) == (by.y == Fixed{})) return;
+  motion.last_axis = by.x != Fixed{} ? Axis::kHorizontal : Axis::kVertical;
+}
+
 /// Starts both, and fills in the move's `to`.
 inline Legs start_legs(Entity& entity, MoveRecord& move, Offset by, std::optional<Axis> lip_axis) {
-  if ((by.x == Fixed{}) != (by.y == Fixed{})) {
-    entity.motion.last_axis = by.x != Fixed{} ? Axis::kHorizontal : Axis::kVertical;
-  }
+  note_last_axis(entity.motion, by);
   Offset& remainder = entity.motion.remainder;
   move.to = advanced(move.from, {remainder.x + by.x, remainder.y + by.y});
   return {start_leg(Axis::kHorizontal, by.x, remainder.x, lip_axis),

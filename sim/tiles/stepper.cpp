@@ -142,7 +142,7 @@ bool Stepper::bump(const Step& step) {
 
 bool Stepper::is_still_there(const Thing& thing) const {
   if (const auto* tile = std::get_if<Tile>(&thing)) {
-    return tile_geometry(kernel_).of_level(tile->level).at(tile->cell) == tile->kind;
+    return live_tiles(kernel_, tile->level).at(tile->cell) == tile->kind;
   }
   if (const auto* id = std::get_if<EntityId>(&thing)) return kernel_.entities.alive(*id);
   const auto* container = std::get_if<Container>(&thing);

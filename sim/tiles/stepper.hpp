@@ -3,7 +3,6 @@
 #include <concepts>
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 #include "sim/core/move.hpp"
 #include "sim/tiles/floors.hpp"
@@ -37,10 +36,8 @@ class Stepper {
     scratch_.bumped.clear();
   }
 
-  [[nodiscard]] Entity& entity() const { return kernel_.entities.at(move_.mover.slot); }
-  [[nodiscard]] const LiveTiles& tiles() const {
-    return tile_geometry(kernel_).of_level(move_.from.level);
-  }
+  [[nodiscard]] Entity& entity() const { return kernel_.at(move_.mover); }
+  [[nodiscard]] const LiveTiles& tiles() const { return live_tiles(kernel_, move_.from.level); }
   [[nodiscard]] const TileMap& map() const { return tiles().map(); }
   [[nodiscard]] const Box& box() const { return box_; }
   /// In pixels. 0 unless the map has heights.

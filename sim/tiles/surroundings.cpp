@@ -20,7 +20,7 @@ constexpr bool includes(Ends ends, Ends end) { return ends == end || ends == End
   const Box* box = grid.last_box(mover.id.slot + kMovesAhead);
   if (box == nullptr) return;
   grid.prefetch(*box);
-  tile_geometry(kernel).of_level(mover.position.level).prefetch(*box);
+  live_tiles(kernel, mover.position.level).prefetch(*box);
 }
 
 }  // namespace
@@ -123,10 +123,10 @@ inline void Surroundings::add(const Nearby& nearby) {
 
 inline void Surroundings::add_on_map(const Kernel& kernel, const Entity& mover, const Box& area,
                                      const Position& at, bool may_rise) {
-  tiles_ = &tile_geometry(kernel).of_level(at.level);
+  tiles_ = &live_tiles(kernel, at.level);
   add_tiles(kernel, mover, area);
   if (listing_ != Listing::kNone) add_entities(kernel, mover, area, at, may_rise);
-  if (kernel.rules.any_area || kernel.rules.of_entity(mover.spec.kind).hears_ground()) {
+  if (kernel.rules.any_area || kernel.rules_of(mover).hears_ground()) {
     add_areas(kernel, mover, area);
   }
 }
@@ -135,9 +135,8 @@ void Surroundings::add_end(const Kernel& kernel, const Entity& mover, const Posi
                            EntityId container, Ends end) {
   const auto first = std::ssize(things_);
   if (container) {
-    const KindRules& own = kernel.rules.of_entity(mover.spec.kind);
-    const Behaviour* behaviour =
-        kernel.rules.of_entity(kernel.entities.at(container.slot).spec.kind).behaviour;
+    const KindRules& own = kernel.rules_of(mover);
+    const Behaviour* behaviour = kernel.rules_of(kernel.at(container)).behaviour;
     add({.thing = Container{container},
          .heard = behaviour || own.hears_ground(),
          .felt = behaviour || own.hears_as_mover(Notice::kBumped),
@@ -156,7 +155,7 @@ void Surroundings::add_end(const Kernel& kernel, const Entity& mover, const Posi
 
 void Surroundings::add_tiles(const Kernel& kernel, const Entity& mover, const Box& area) {
   const LiveTiles& tiles = *tiles_;
-  const KindRules& own = kernel.rules.of_entity(mover.spec.kind);
+  const KindRules& own = kernel.rules_of(mover);
   const bool hears_all = own.hears_ground();
   const bool heights = tile_geometry(kernel).has_heights();
   const bool skips_ground = tiles.has_plain_ground() && !hears_all && !heights &&
@@ -180,7 +179,7 @@ void Surroundings::add_tiles(const Kernel& kernel, const Entity& mover, const Bo
     if (!solid && !outside && !heard && !has_rules && !top && !heights) return;
     const Shape* slope = top ? tiles.slope_of(kind) : nullptr;
     const bool even = top.value_or(0) == 0 && !slope && (!heights || kind.ramp.rise == 0);
-    add({.box = box_of(tile.cell, tiles.map().tile),
+    add({.box = tiles.box_of(tile.cell),
          .thing = tile,
          .plain = mover_boxes_.empty() && even,
          .no_entry = kind.no_entry,
@@ -210,8 +209,8 @@ void Surroundings::add_entities(const Kernel& kernel, const Entity& mover, const
         !share_height(at.elevation, mover_depth_, other.position.elevation, other.spec.depth)) {
       return;
     }
-    const KindRules& rules = kernel.rules.of_entity(other.spec.kind);
-    if (kernel.rules.of_entity(mover.spec.kind).is_heard_with(rules) ||
+    const KindRules& rules = kernel.rules_of(other);
+    if (kernel.rules_of(mover).is_heard_with(rules) ||
         (listing_ == Listing::kAll &&
          (is_stopped_by(kernel, mover, other) || rules.may_refuse()))) {
       entities_.emplace_back(other.born, other.id.slot);
@@ -227,8 +226,8 @@ void Surroundings::add_entities(const Kernel& kernel, const Entity& mover, const
 
 inline void Surroundings::add_entity(const Kernel& kernel, const Entity& mover, const Entity& other,
                                      bool may_rise) {
-  const KindRules& own = kernel.rules.of_entity(mover.spec.kind);
-  const KindRules& rules = kernel.rules.of_entity(other.spec.kind);
+  const KindRules& own = kernel.rules_of(mover);
+  const KindRules& rules = kernel.rules_of(other);
   const bool blocks = is_stopped_by(kernel, mover, other);
   const bool tall = may_rise && mover_depth_ > 0 && other.spec.depth > 0;
   const int bottom = tall ? whole_elevation(other.position) : 0;
@@ -251,7 +250,7 @@ inline void Surroundings::add_entity(const Kernel& kernel, const Entity& mover, 
 
 /// An area is listed as a thing made of those of its cells that lie in `area`.
 void Surroundings::add_areas(const Kernel& kernel, const Entity& mover, const Box& area) {
-  const KindRules& own = kernel.rules.of_entity(mover.spec.kind);
+  const KindRules& own = kernel.rules_of(mover);
   const std::size_t first = things_.size();
   bool several = false;
   tiles_->for_each_area_in(area, [&](Cell cell, AreaId id) {
@@ -260,7 +259,7 @@ void Surroundings::add_areas(const Kernel& kernel, const Entity& mover, const Bo
       several = true;
       return;
     }
-    const Box box = box_of(cell, tiles_->map().tile);
+    const Box box = tiles_->box_of(cell);
     const std::span<Nearby> known = std::span{things_}.subspan(first);
     const auto same = std::ranges::find(known, Thing{Area{id}}, &Nearby::thing);
     if (same != known.end()) {
@@ -286,7 +285,7 @@ void Surroundings::put_in_order(const Kernel& kernel, std::size_t first) {
   const auto order = [&](const Nearby& nearby) -> std::tuple<std::size_t, std::uint64_t, int, int> {
     const Thing& thing = nearby.thing;
     std::uint64_t rank = 0;
-    if (const auto* id = std::get_if<EntityId>(&thing)) rank = kernel.entities.at(id->slot).born;
+    if (const auto* id = std::get_if<EntityId>(&thing)) rank = kernel.at(*id).born;
     if (const auto* tile = std::get_if<Tile>(&thing)) rank = tile->level;
     if (const auto* container = std::get_if<Container>(&thing)) rank = container->id.slot;
     if (const auto* area = std::get_if<Area>(&thing)) rank = area->id;

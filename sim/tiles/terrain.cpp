@@ -4,7 +4,6 @@
 #include <cstdlib>
 
 #include "sim/core/bodies.hpp"
-#include "sim/tiles/platform_step.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -23,7 +22,7 @@ Terrain::Terrain(const Kernel& kernel, Stepper& stepper, const PathGoal& goal)
     : kernel_{kernel},
       stepper_{stepper},
       mover_{stepper.entity()},
-      tiles_{tile_geometry(kernel).of_level(mover_.position.level)},
+      tiles_{live_tiles(kernel, mover_.position.level)},
       target_{goal.target},
       near_start_{grown(mover_.box(), 2 * std::min(tile().width, tile().height))},
       limit_{kernel.work, kMaxWorkOfAsking * goal.most_places},
@@ -39,8 +38,7 @@ Terrain::Terrain(const Kernel& kernel, Stepper& stepper, const PathGoal& goal)
   }
   if (!target_) {
     const Point place = centre_of(box_for(spec, position_of(goal.origin)));
-    goal_teleporter_ =
-        std::get_if<Teleport>(&tiles_.kind(tiles_.at(cell_of(place, tile()))).behaviour);
+    goal_teleporter_ = std::get_if<Teleport>(&tiles_.kind_under(place).behaviour);
   }
   const Box box = box_at_place({});
   block_ = hull(box_of(cell_of({box.left, box.top}, tile()), tile()),
@@ -121,7 +119,7 @@ bool Terrain::is_in_a_pile() const {
 bool Terrain::is_in_the_way(const Entity& other) const {
   if (other.id == mover_.id) return false;
   const bool solid = other.spec.solid && is_blocked_by(mover_.spec, other.spec.layers);
-  if (!solid && !kernel_.rules.of_entity(other.spec.kind).may_refuse()) return false;
+  if (!solid && !kernel_.rules_of(other).may_refuse()) return false;
   // One that is walking will be elsewhere by the time that the mover gets there.
   const Walk* walk = kernel_.features.walk_of(other.id);
   const bool arrived = walk && walk->route.arrives && walk->route.turns.empty();

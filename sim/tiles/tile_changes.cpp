@@ -12,11 +12,11 @@ namespace {
 
 /// Whether a new tile would raise more of those on its cell than one call can, as in a pile.
 bool would_raise_too_many(const Kernel& kernel, const Tile& tile, std::span<const EntityId> ids) {
-  const LiveTiles& level = tile_geometry(kernel).of_level(tile.level);
-  const Box cell = box_of(tile.cell, level.map().tile);
+  const LiveTiles& level = live_tiles(kernel, tile.level);
+  const Box cell = level.box_of(tile.cell);
   Work cost = 0;
   for (const EntityId id : ids) {
-    const Entity& entity = kernel.entities.at(id.slot);
+    const Entity& entity = kernel.at(id);
     const int floor =
         std::max(tile_floor_under(level.kind(tile.kind), cell, entity.box(), entity.spec.boxes),
                  highest_floor_under(level, entity.box(), entity.spec.boxes));
@@ -39,9 +39,7 @@ void TileGeometry::raise_out_of_floor(Entity& entity) {
   const Position raised = above_floor(entity.spec, entity.position);
   if (raised == entity.position || is_platform(kernel_, entity)) return;
   kernel_.chain.cancel(entity.id);
-  record_overlaps(entity, Ledger::Overlap::kEnded);
-  kernel_.relocate(entity, raised, {});
-  record_overlaps(entity, Ledger::Overlap::kBegan);
+  kernel_.relocate_and_record(entity, raised, {});
 }
 
 bool TileGeometry::set_tile(const Tile& tile) {
@@ -53,18 +51,17 @@ bool TileGeometry::set_tile(const Tile& tile) {
   if (old == tile) return true;
   if (!change.admit()) return false;
 
-  const std::vector<EntityId> affected =
-      kernel_.entities_in(box_of(tile.cell, level.map().tile), tile.level);
+  const std::vector<EntityId> affected = kernel_.entities_in(level.box_of(tile.cell), tile.level);
   if (heights_ && would_raise_too_many(kernel_, tile, affected)) {
     ++kernel_.refusals.changes;
     return false;
   }
   level.set(tile);
   for (const EntityId id : affected) {
-    Entity& entity = kernel_.entities.at(id.slot);
+    Entity& entity = kernel_.at(id);
     const auto is_heard = [&](const Tile& which) {
       return kernel_.rules.of_tile(which) || is_trigger(level.kind(which.kind)) ||
-             kernel_.rules.of_entity(entity.spec.kind).hears_ground();
+             kernel_.rules_of(entity).hears_ground();
     };
     if (is_heard(old)) kernel_.record(entity, old, Ledger::Overlap::kEnded);
     if (is_heard(tile)) kernel_.record(entity, tile, Ledger::Overlap::kBegan);

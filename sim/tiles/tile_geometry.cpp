@@ -70,11 +70,9 @@ bool TileGeometry::can_jump(const Entity& entity, const Position& to) const {
 }
 
 MoveResult TileGeometry::slide(MoveRecord& move, Offset by, std::optional<Axis> lip_axis) {
-  Entity& entity = kernel_.entities.at(move.mover.slot);
+  Entity& entity = kernel_.at(move.mover);
   if (entity.spec.tile_mover) {
-    if ((by.x == Fixed{}) != (by.y == Fixed{})) {
-      entity.motion.last_axis = by.x != Fixed{} ? Axis::kHorizontal : Axis::kVertical;
-    }
+    note_last_axis(entity.motion, by);
     move.to = advanced(move.from, by);
     Stepper stepper{kernel_, move, scratch_at(move.depth), {}};
     return slide_on_the_grid(stepper, by);
@@ -92,7 +90,7 @@ MoveResult TileGeometry::jump(MoveRecord& move, const Position& to) {
   move.to = advanced(move.from, {to.x - move.from.x, to.y - move.from.y});
   move.to.elevation = to.elevation;
   move.to.level = to.level;
-  if (!move.to_container) move.to = above_floor(kernel_.entities.at(move.mover.slot).spec, move.to);
+  if (!move.to_container) move.to = above_floor(kernel_.at(move.mover).spec, move.to);
   Stepper stepper{kernel_, move, scratch_at(move.depth), {}};
   const Step leap{stepper.box(), box_for(stepper.entity().spec, move.to)};
   if (!stepper.allows(leap)) {

@@ -12,7 +12,6 @@
 #include "sim/tiles/conveyors.hpp"
 #include "sim/tiles/live_tiles.hpp"
 #include "sim/tiles/path_finder.hpp"
-#include "sim/tiles/platform_step.hpp"
 #include "sim/tiles/platforms.hpp"
 #include "sim/tiles/surroundings.hpp"
 #include "sim/tiles/triggers.hpp"
@@ -149,6 +148,9 @@ class TileGeometry final : public Geometry {
 /// Only for this folder, whose code runs only in a world of tiles.
 inline TileGeometry& tile_geometry(const Kernel& kernel) {
   return static_cast<TileGeometry&>(*kernel.geometry);
+}
+inline const LiveTiles& live_tiles(const Kernel& kernel, LevelId level) {
+  return tile_geometry(kernel).of_level(level);
 }
 
 }  // namespace sidestep::sim

@@ -1,28 +1,20 @@
 // What `TileGeometry` does for characters and for what falls, in each kind of world.
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
-#include "sim/core/aim.hpp"
 #include "sim/kernel/change.hpp"
 #include "sim/kernel/moves.hpp"
 #include "sim/kernel/work_queue.hpp"
 #include "sim/tiles/floors.hpp"
 #include "sim/tiles/footing.hpp"
-#include "sim/tiles/heights.hpp"
-#include "sim/tiles/side_view.hpp"
+#include "sim/tiles/grounds.hpp"
 
 namespace sidestep::sim {
 namespace {
 
 Fixed within_extent(Fixed speed) {
   return std::clamp(speed, -Fixed::from_pixels(kMaxExtent), Fixed::from_pixels(kMaxExtent));
-}
-
-Contacts sense_from_above(const LiveTiles& tiles, const Entity& entity) {
-  const TileKind& under = tiles.kind(tiles.at(cell_of(centre_of(entity.box()), tiles.map().tile)));
-  return {.floor = true, .water = under.water, .grip = under.grip};
 }
 
 Stopped travel_on_the_flat(Stepper& stepper, Legs& legs) {
@@ -60,7 +52,10 @@ Position TileGeometry::above_floor(const EntitySpec& spec, Position at) const {
 
 Contacts TileGeometry::sense(const Entity& entity, int wall_reach) const {
   if (entity.container) return {.floor = true};
-  if (!side_view_ && !heights_) return sense_from_above(of_level(entity.position.level), entity);
+  if (!side_view_ && !heights_) {
+    const TileKind& under = of_level(entity.position.level).kind_under(centre_of(entity.box()));
+    return {.floor = true, .water = under.water, .grip = under.grip};
+  }
   return ask_about(entity, [&](Stepper& stepper) {
     return heights_ ? sense_on_heights(stepper, wall_reach)
                     : sense_from_the_side(stepper, wall_reach);
@@ -132,7 +127,7 @@ void TileGeometry::run_falls() {
 
 void TileGeometry::fall(EntityId id) {
   if (!kernel_.entities.alive(id)) return;
-  Entity& entity = kernel_.entities.at(id.slot);
+  Entity& entity = kernel_.at(id);
   Velocity& velocity = entity.motion.velocity;
   if (entity.container || (velocity.up <= Fixed{} && ask_about(entity, is_held_up))) {
     velocity = {};
@@ -144,14 +139,13 @@ void TileGeometry::fall(EntityId id) {
   const Travelled result = travel(id, {.step = step, .gait = Gait::kAir});
   if (result.outcome != Outcome::kBlocked) return;
   // A notice may have given it a new velocity, as a spring does.
-  Entity& fallen = kernel_.entities.at(id.slot);
+  Entity& fallen = kernel_.at(id);
   if (fallen.motion.velocity != step) return;
   fallen.motion.velocity = result.left;
   // What comes down on something that is itself falling goes on with it.
   const EntityId below = ask_about(fallen, feel_footing).standing_on;
   if (below && result.left.up == Fixed{}) {
-    fallen.motion.velocity.up =
-        std::min(kernel_.entities.at(below.slot).motion.velocity.up, Fixed{});
+    fallen.motion.velocity.up = std::min(kernel_.at(below).motion.velocity.up, Fixed{});
   }
 }
 

@@ -13,7 +13,7 @@ namespace sidestep::sim {
 
 template <class Visit>
 void Triggers::for_each_teleporter(const Entity& mover, const Position& at, Visit visit) const {
-  const LiveTiles& tiles = tile_geometry(kernel_).of_level(at.level);
+  const LiveTiles& tiles = live_tiles(kernel_, at.level);
   for_each_box(box_for(mover.spec, at), mover.spec.boxes, [&](const Box& box) {
     tiles.for_each_in(box, [&](const Tile& tile) {
       const auto* teleport = std::get_if<Teleport>(&tiles.kind(tile.kind).behaviour);
@@ -23,7 +23,7 @@ void Triggers::for_each_teleporter(const Entity& mover, const Position& at, Visi
 }
 
 void Triggers::run(Notice notice, EntityId mover, const Tile& tile) {
-  const LiveTiles& tiles = tile_geometry(kernel_).of_level(tile.level);
+  const LiveTiles& tiles = live_tiles(kernel_, tile.level);
   const TileBehaviour& behaviour = tiles.kind(tile.kind).behaviour;
   const auto* teleporter = std::get_if<Teleport>(&behaviour);
   if (teleporter) {
@@ -33,8 +33,8 @@ void Triggers::run(Notice notice, EntityId mover, const Tile& tile) {
   if (notice != Notice::kEntered) return;
 
   if (!Change{kernel_, mover}.entity() || tiles.at(tile.cell) != tile.kind) return;
-  const Entity& entity = kernel_.entities.at(mover.slot);
-  if (!covers(entity, box_of(tile.cell, tiles.map().tile), tile.level)) return;
+  const Entity& entity = kernel_.at(mover);
+  if (!covers(entity, tiles.box_of(tile.cell), tile.level)) return;
   if (tile_geometry(kernel_).has_heights() && !is_on_floor_of(tiles, tile, entity)) return;
   if (is_platform(kernel_, entity)) return;
   // A door may be built over a teleporter.
@@ -48,12 +48,12 @@ void Triggers::run(Notice notice, EntityId mover, const Tile& tile) {
 
 void Triggers::touch_down(const MoveRecord& move, const Box& from, int elevation) {
   if (move.cancelled) return;
-  const LiveTiles& tiles = tile_geometry(kernel_).of_level(move.from.level);
+  const LiveTiles& tiles = live_tiles(kernel_, move.from.level);
   tiles.for_each_in(from, [&](const Tile& tile) {
     const TileKind& kind = tiles.kind(tile.kind);
     if (move.cancelled || !is_trigger(kind)) return;
-    const int floor = tile_floor_under(kind, box_of(tile.cell, tiles.map().tile), from,
-                                       kernel_.entities.at(move.mover.slot).spec.boxes);
+    const int floor =
+        tile_floor_under(kind, tiles.box_of(tile.cell), from, kernel_.at(move.mover).spec.boxes);
     if (floor == kNoFloor || elevation <= floor) return;
     kernel_.as_notice([&] { run(Notice::kEntered, move.mover, tile); });
   });
@@ -67,7 +67,7 @@ void Triggers::redirect(const Entity& mover, const Redirect& redirect) {
     distance = (distance + side - 1) / side * side;
   }
   const Point unit = toward(redirect.heading, 1);
-  sim::slide(kernel_, mover.id, pixels(unit.x * distance, unit.y * distance));
+  slide(kernel_, mover.id, pixels(unit.x * distance, unit.y * distance));
 }
 
 void Triggers::teleport(const Entity& mover, const Arrival& route) {
@@ -86,9 +86,9 @@ void Triggers::teleport(const Entity& mover, const Arrival& route) {
   // Whoever is in the way is bumped once, and not again at every tick of the wait.
   const bool waited = std::ranges::count(awaiting_exit_, id) > 0;
   bool waits = waited && is_taken(mover, to);
-  if (!waits) waits = !jump_to_exit(mover, to) && is_taken(kernel_.entities.at(id.slot), to);
+  if (!waits) waits = !jump_to_exit(mover, to) && is_taken(kernel_.at(id), to);
   if (waits) {
-    const Entity& blocked = kernel_.entities.at(id.slot);
+    const Entity& blocked = kernel_.at(id);
     const std::optional<Position> beside = tile_geometry(kernel_).place_beside(blocked, to);
     waits = !beside || !jump_to_exit(blocked, *beside);
   }
@@ -102,7 +102,7 @@ bool Triggers::jump_to_exit(const Entity& mover, const Position& to) {
   for_each_teleporter(mover, to, [&](const Arrival& arrival) {
     if (std::ranges::count(arrivals_, arrival) == 0) arrivals_.push_back(arrival);
   });
-  const Outcome outcome = sim::jump_to(kernel_, id, to).outcome;
+  const Outcome outcome = jump_to(kernel_, id, to).outcome;
   forget_teleporters_left(id);
   return outcome != Outcome::kBlocked;
 }
@@ -121,12 +121,12 @@ bool Triggers::is_taken(const Entity& mover, const Position& exit) const {
 
 std::optional<Tile> Triggers::teleporter_under(EntityId id) const {
   if (!kernel_.entities.alive(id)) return std::nullopt;
-  const Entity& entity = kernel_.entities.at(id.slot);
-  const LiveTiles& tiles = tile_geometry(kernel_).of_level(entity.position.level);
+  const Entity& entity = kernel_.at(id);
+  const LiveTiles& tiles = live_tiles(kernel_, entity.position.level);
   std::optional<Tile> found;
   tiles.for_each_in(entity.box(), [&](const Tile& tile) {
     if (!found && std::holds_alternative<Teleport>(tiles.kind(tile.kind).behaviour) &&
-        covers(entity, box_of(tile.cell, tiles.map().tile), tile.level)) {
+        covers(entity, tiles.box_of(tile.cell), tile.level)) {
       found = tile;
     }
   });
@@ -160,7 +160,7 @@ void Triggers::forget_teleporters_left(EntityId mover) {
   std::erase_if(arrivals_, [&](const Arrival& arrival) {
     if (arrival.entity != mover) return false;
     if (!kernel_.entities.alive(mover)) return true;
-    const Entity& entity = kernel_.entities.at(mover.slot);
+    const Entity& entity = kernel_.at(mover);
     bool still_on = false;
     for_each_teleporter(entity, entity.position,
                         [&](const Arrival& under) { still_on |= under == arrival; });

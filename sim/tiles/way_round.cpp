@@ -47,6 +47,15 @@ bool is_clear(Stepper& stepper, WayRound way, Heading forward) {
 
 }  // namespace
 
+bool take_sidesteps(Stepper& stepper, WayRound way) {
+  for (int i = 0; i < way.pixels; ++i) {
+    if (!stepper.allows(way.side)) return false;
+    stepper.take(way.side);
+    if (stepper.cancelled()) return false;
+  }
+  return true;
+}
+
 std::optional<WayRound> way_round_corner(Stepper& stepper, Heading forward) {
   return way_round_corner(stepper, forward, stepper.entity().spec.lips[forward]);
 }

@@ -12,6 +12,9 @@ struct WayRound {
   int pixels = 0;
 };
 
+/// False if one was refused, or the move was cancelled on the way.
+[[nodiscard]] bool take_sidesteps(Stepper& stepper, WayRound way);
+
 /// Past obstacles that reach no further along the mover's leading edge than one of its lips.
 [[nodiscard]] std::optional<WayRound> way_round_corner(Stepper& stepper, Heading forward);
 /// The same, with other lips than that edge's own.

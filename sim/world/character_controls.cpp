@@ -1,6 +1,3 @@
-#include <algorithm>
-#include <utility>
-
 #include "sim/characters/controls.hpp"
 #include "sim/world/parts.hpp"
 

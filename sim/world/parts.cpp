@@ -69,10 +69,7 @@ void WorldParts::freeze(EntityId id, Ticks ticks) {
 void WorldParts::carried(EntityId id, Waypoint by) {
   Actor* actor = characters.find(id);
   if (!actor) return;
-  for (Position& place : actor->trail) {
-    place = {place.x + Fixed::from_pixels(by.x), place.y + Fixed::from_pixels(by.y),
-             place.elevation + Fixed::from_pixels(by.up), place.level};
-  }
+  for (Position& place : actor->trail) place = moved_by(place, by);
 }
 
 void WorldParts::set_rules(Behaviours hooks) {

@@ -51,7 +51,9 @@ EntityId World::spawn(const EntitySpec& spec, const Position& at) {
 EntityId World::spawn(const Placement& placement) { return sim::spawn(parts_->kernel, placement); }
 bool World::despawn(EntityId id) { return sim::despawn(parts_->kernel, id); }
 bool World::set_motion(EntityId id, const Motion& motion) {
-  return sim::set_motion(parts_->kernel, id, motion);
+  if (!entities().alive(id) || !is_valid(motion)) return false;
+  parts_->kernel.at(id).motion = motion;
+  return true;
 }
 bool World::set_spec(EntityId id, const EntitySpec& spec) {
   return sim::set_spec(parts_->kernel, id, spec);

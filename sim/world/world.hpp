@@ -17,7 +17,6 @@
 namespace sidestep::sim {
 
 struct WorldParts;
-struct WorldState;
 
 /// Entities on a game's levels, and the rules by which they move; see docs/movement.md.
 /// The same start and the same calls give the same world everywhere. One thread at a time may use

@@ -91,7 +91,7 @@ bool start_plane(Kernel& kernel, Sector sector, const Special& special) {
 }
 
 bool is_player(const Kernel& kernel, EntityId id) {
-  return kernel.entities.alive(id) && kernel.entities.at(id.slot).spec.kind == kPlayerKind;
+  return kernel.entities.alive(id) && kernel.at(id).spec.kind == kPlayerKind;
 }
 
 bool has_key_for(const Kernel& kernel, EntityId id, const Special& special) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "sim/core/entity.hpp"
 #include "sim/kernel/thing.hpp"
 #include "sim/sectors/room/specials.hpp"

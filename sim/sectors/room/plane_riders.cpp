@@ -116,11 +116,9 @@ class PlaneRiders {
   template <class Visit>
   void for_each_stacked(const Entity& entity, Visit visit) const {
     const sectors::Body body = sector_body(entity);
-    kernel_.for_each_near(grown(entity.box(), 1), entity.position.level,
-                          [&](const Entity& other, const Box&) {
-                            if (other.id != entity.id && share_ground(body, sector_body(other)))
-                              visit(other);
-                          });
+    kernel_.for_each_touching(entity, [&](const Entity& other) {
+      if (other.id != entity.id && share_ground(body, sector_body(other))) visit(other);
+    });
   }
 
   /// Of the bodies that were under it, wherever they are going.

@@ -17,7 +17,7 @@ ProbeScratch& borrow_scratch(std::vector<std::unique_ptr<ProbeScratch>>& stack, 
 /// Entities come oldest first, and then the one sector or container.
 std::uint64_t rank_among_met(const Kernel& kernel, const Thing& thing) {
   const auto* id = std::get_if<EntityId>(&thing);
-  return id ? kernel.entities.at(id->slot).born : UINT64_MAX;
+  return id ? kernel.at(*id).born : UINT64_MAX;
 }
 
 }  // namespace
@@ -47,16 +47,15 @@ Probe::Probe(const Kernel& kernel, const Entity& mover, Sees sees, Gait gait)
 Probe::~Probe() { --sector_geometry(kernel_).scratch_used_; }
 
 void Probe::gather(const sectors::Extent& area, std::vector<sectors::Body>& found) const {
-  kernel_.for_each_near(pixels_around(area), mover_.position.level,
-                        [&](const Entity& other, const Box&) {
-                          if (!other.spec.solid || !is_blocked_by(mover_.spec, other.spec.layers))
-                            return;
-                          kernel_.work += 3 * kWorkOfSorting;
-                          sectors::Body& body = found.emplace_back(sector_body(other));
-                          if (other.spec.depth > 0) return;
-                          body.z = {-sectors::kFarthest.raw / 2};
-                          body.height = sectors::kFarthest;
-                        });
+  const LevelId level = mover_.position.level;
+  kernel_.for_each_near(pixels_around(area), level, [&](const Entity& other, const Box&) {
+    if (!other.spec.solid || !is_blocked_by(mover_.spec, other.spec.layers)) return;
+    kernel_.work += 3 * kWorkOfSorting;
+    sectors::Body& body = found.emplace_back(sector_body(other));
+    if (other.spec.depth > 0) return;
+    body.z = {-sectors::kFarthest.raw / 2};
+    body.height = sectors::kFarthest;
+  });
 }
 
 bool Probe::is_let_through(const Behaviour* behaviour, const Thing& thing, bool usual) const {
@@ -77,7 +76,7 @@ bool Probe::line_blocks(sectors::LineId id) const {
 }
 
 bool Probe::body_blocks(const sectors::Body& body) const {
-  const Entity& other = kernel_.entities.at(body.id.slot);
+  const Entity& other = kernel_.at(body.id);
   const bool endless = is_endless_pair(*kernel_.game, mover_.spec, other.spec);
   if (other.spec.one_way && (endless || gait_ == Gait::kDrop || top_of(other) > body_.z)) {
     return false;
@@ -86,7 +85,7 @@ bool Probe::body_blocks(const sectors::Body& body) const {
   if (!arriving_ && share_ground(body_, body) && (endless || share_height(mover_, other))) {
     return false;
   }
-  return !is_let_through(kernel_.rules.of_entity(other.spec.kind).behaviour, other.id, false);
+  return !is_let_through(kernel_.rules_of(other).behaviour, other.id, false);
 }
 
 void Probe::aim_at(sectors::Vec centre) {
@@ -199,14 +198,14 @@ bool is_among(const Kernel& kernel, std::span<const Met> met, const Thing& thing
 void list_met(const Kernel& kernel, const Entity& entity, const Position& at, EntityId container,
               std::vector<Met>& met) {
   met.clear();
-  const KindRules& own = kernel.rules.of_entity(entity.spec.kind);
+  const KindRules& own = kernel.rules_of(entity);
   if (container) {
-    const KindRules& rules = kernel.rules.of_entity(kernel.entities.at(container.slot).spec.kind);
+    const KindRules& rules = kernel.rules_of(kernel.at(container));
     if (rules.behaviour || own.hears_ground()) met.push_back({Container{container}, true});
     return;
   }
   kernel.for_each_near(box_for(entity.spec, at), at.level, [&](const Entity& other, const Box&) {
-    const KindRules& rules = kernel.rules.of_entity(other.spec.kind);
+    const KindRules& rules = kernel.rules_of(other);
     const bool heard = own.is_heard_with(rules);
     if (other.id.slot != entity.id.slot && (heard || rules.may_refuse()) &&
         share_height(at.elevation, entity.spec.depth, other.position.elevation, other.spec.depth)) {
@@ -215,7 +214,7 @@ void list_met(const Kernel& kernel, const Entity& entity, const Position& at, En
   });
   kernel.work += 2 * kWorkOfSorting * met.size();
   std::ranges::sort(met, {}, [&](const Met& one) { return rank_among_met(kernel, one.thing); });
-  if (!own.hears_ground() && !!kernel.rules.sectors.empty()) return;
+  if (!own.hears_ground() && kernel.rules.sectors.empty()) return;
   const sectors::Layout& layout = live_sectors(kernel).layout(at.level);
   const Sector sector{layout.sector_at(map_centre(entity.spec, at)), at.level};
   if (sector.index != sectors::kNoSector &&

@@ -14,9 +14,8 @@ constexpr int kShotRange = 2048;
 
 /// Null unless the entity is alive, on the map, and has a way to aim.
 const Entity* aimer(const Kernel& kernel, EntityId id, Point way) {
-  if (!kernel.entities.alive(id) || way == Point{}) return nullptr;
-  const Entity& entity = kernel.entities.at(id.slot);
-  return entity.container ? nullptr : &entity;
+  const Entity* entity = kernel.living(id);
+  return entity && !entity->container && way != Point{} ? entity : nullptr;
 }
 
 sectors::Vec ahead_of(const Entity& entity, Point way, Fixed distance) {
@@ -37,13 +36,13 @@ EntityId entity_ahead(const Kernel& kernel, const Entity& user, Point way, Fixed
   std::vector<EntityId> near =
       kernel.entities_in(grown(user.box(), kUseReach), user.position.level);
   std::erase_if(near, [&](EntityId id) {
-    const Entity& other = kernel.entities.at(id.slot);
+    const Entity& other = kernel.at(id);
     return id == user.id || !kernel.behaviour_of(id) || !share_height(user, other);
   });
   for (Fixed far; far <= reach && !near.empty(); far = far + Fixed::from_pixels(1)) {
     const Box pixel = box_at(pixel_of(room_point(ahead_of(user, way, far), {}, 0)), {1, 1});
     for (const EntityId id : near) {
-      if (overlaps(kernel.entities.at(id.slot).box(), pixel)) return id;
+      if (overlaps(kernel.at(id).box(), pixel)) return id;
     }
   }
   return {};

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <algorithm>
-
-#include "sim/core/aim.hpp"
 #include "sim/game/body_limits.hpp"
 #include "sim/sectors/moves.hpp"
 #include "sim/sectors/room/coordinates.hpp"

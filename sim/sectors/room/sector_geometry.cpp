@@ -100,7 +100,7 @@ Contacts SectorGeometry::sense(const Entity& entity, int wall_reach) const {
                     .ceiling = top_of(entity) >= place.ceiling};
   if (contacts.floor && place.floor_body) {
     contacts.standing_on = place.floor_body;
-    contacts.one_way = kernel_.entities.at(place.floor_body.slot).spec.one_way;
+    contacts.one_way = kernel_.at(place.floor_body).spec.one_way;
   }
   // Finding walls costs most of all.
   if (wall_reach <= 0) return contacts;
@@ -134,14 +134,14 @@ void SectorGeometry::move_solids() {
   }
   WorkQueue falls{kernel_, kernel_.turns.falls};
   for (const EntityId id : fallers_) {
-    if (!kernel_.entities.alive(id) || kernel_.entities.at(id.slot).container) continue;
-    falls.serve(kernel_.entities.at(id.slot), [&] { run_fall(id); });
+    if (!kernel_.entities.alive(id) || kernel_.at(id).container) continue;
+    falls.serve(kernel_.at(id), [&] { run_fall(id); });
   }
 }
 
 void SectorGeometry::run_fall(EntityId id) {
   const Game& game = *kernel_.game;
-  const Entity& entity = kernel_.entities.at(id.slot);
+  const Entity& entity = kernel_.at(id);
   const bool on_floor = sense(entity, 0).floor;
   const Velocity before = entity.motion.velocity;
   Velocity velocity = before;
@@ -151,11 +151,11 @@ void SectorGeometry::run_fall(EntityId id) {
   const Travelled travelled = travel(id, {velocity, Gait::kAir});
   if (travelled.outcome != Outcome::kDone && travelled.outcome != Outcome::kBlocked) return;
   // A notice may have given it a new velocity, as a spring does.
-  if (kernel_.entities.at(id.slot).motion.velocity != before) return;
+  if (kernel_.at(id).motion.velocity != before) return;
   Velocity left = travelled.left;
   if (left.x != velocity.x || left.y != velocity.y) left.x = left.y = {};
   if (on_floor) left = {slowed(left.x, friction_), slowed(left.y, friction_), left.up};
-  kernel_.entities.at(id.slot).motion.velocity = left;
+  kernel_.at(id).motion.velocity = left;
 }
 
 void SectorGeometry::save(WorldState& state) const {

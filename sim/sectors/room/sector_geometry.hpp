@@ -59,6 +59,7 @@ class SectorGeometry final : public Geometry {
   [[nodiscard]] Contacts sense(const Entity& entity, int wall_reach) const override;
   Travelled travel(EntityId id, const Stride& stride) override;
   void move_solids() override;
+  /// Whether the box is outside the map, or over a line with one side or no gap.
   [[nodiscard]] bool hits_wall(const Box& box, LevelId level, LayerSet mask) const override;
   [[nodiscard]] std::optional<RayHit> cast_ray(const Ray& ray) const override;
 

@@ -56,9 +56,7 @@ class SectorMove {
     }
     if (blocked_) return;
     end_ = move_.to;
-    kernel_.geometry->record_overlaps(mover(), Ledger::Overlap::kEnded);
-    kernel_.relocate(mover(), end_, move_.to_container);
-    kernel_.geometry->record_overlaps(mover(), Ledger::Overlap::kBegan);
+    kernel_.relocate_and_record(mover(), end_, move_.to_container);
     kernel_.settle(move_.mover);
   }
 
@@ -69,7 +67,7 @@ class SectorMove {
   }
 
  private:
-  [[nodiscard]] Entity& mover() const { return kernel_.entities.at(move_.mover.slot); }
+  [[nodiscard]] Entity& mover() const { return kernel_.at(move_.mover); }
 
   sectors::Vec go_along(sectors::Vec momentum) {
     const WorkLimit limit{kernel_.work, 4 * kMaxWorkPerCall};
@@ -204,7 +202,7 @@ class SectorMove {
       return entering ? behaviour->may_enter(world, question)
                       : behaviour->may_exit(world, question);
     }
-    const EntitySpec& other = kernel_.entities.at(id->slot).spec;
+    const EntitySpec& other = kernel_.at(*id).spec;
     // The probe has asked those that are solid.
     if (entering && other.solid && is_blocked_by(mover().spec, other.layers)) return true;
     const KindRules& rules = kernel_.rules.of_entity(other.kind);
@@ -225,12 +223,10 @@ class SectorMove {
   [[nodiscard]] Heading heading_to(const Thing& thing, Heading otherwise) const {
     const auto* id = std::get_if<EntityId>(&thing);
     if (!id) return otherwise;
-    return nearest_heading(sector_body(kernel_.entities.at(id->slot)).at - sector_body(mover()).at);
+    return nearest_heading(sector_body(kernel_.at(*id)).at - sector_body(mover()).at);
   }
 
-  [[nodiscard]] const KindRules& own_rules() const {
-    return kernel_.rules.of_entity(mover().spec.kind);
-  }
+  [[nodiscard]] const KindRules& own_rules() const { return kernel_.rules_of(mover()); }
 
   /// True if that gave a notice. Each thing is bumped once in a move.
   bool bump(const Thing& thing, std::optional<Heading> heading) {
@@ -238,8 +234,7 @@ class SectorMove {
     bool felt = own_rules().hears_as_mover(Notice::kBumped);
     if (const auto* id = std::get_if<EntityId>(&thing)) {
       if (!kernel_.entities.alive(*id)) return false;
-      felt |= own_rules().behaviour ||
-              kernel_.rules.of_entity(kernel_.entities.at(id->slot).spec.kind).feels_bumps;
+      felt |= own_rules().behaviour || kernel_.rules_of(kernel_.at(*id)).feels_bumps;
     } else {
       felt |= kernel_.behaviour_of(thing) != nullptr;
     }

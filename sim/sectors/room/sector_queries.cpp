@@ -125,27 +125,15 @@ std::vector<Line> lines_in(const LiveSectors& live, const Box& box, LevelId leve
   return found;
 }
 
-/// Nothing outside the map.
-std::optional<Sector> sector_under(const LiveSectors& live, const Position& point) {
-  if (!live.has(point.level) || !is_in_sector_range({point.x, point.y})) return std::nullopt;
-  const sectors::Layout& layout = live.layout(point.level);
-  if (layout.sector_by_ray(map_point(point)) == sectors::kNoSector) return std::nullopt;
-  return Sector{layout.sector_at(map_point(point)), point.level};
-}
-
-/// Whether the box is outside the map, or over a line with one side or no gap.
-bool hits_sector_wall(const LiveSectors& live, const Box& box, LevelId level) {
-  const Point low = clamped({box.left, box.top}, kBeyondMaps);
-  const Point high = clamped({box.right, box.bottom}, kBeyondMaps);
-  return !sector_under(live, position_of(centre_of({low.x, low.y, high.x, high.y}), level)) ||
-         std::ranges::any_of(lines_in(live, box, level),
-                             [&](Line line) { return is_shut(live.space(level), line.index); });
-}
-
 }  // namespace
 
 bool SectorGeometry::hits_wall(const Box& box, LevelId level, LayerSet mask) const {
-  return (mask & kDefaultLayer) != 0 && hits_sector_wall(live_, box, level);
+  if ((mask & kDefaultLayer) == 0) return false;
+  const Point low = clamped({box.left, box.top}, kBeyondMaps);
+  const Point high = clamped({box.right, box.bottom}, kBeyondMaps);
+  return !sector_at(position_of(centre_of({low.x, low.y, high.x, high.y}), level)) ||
+         std::ranges::any_of(lines_in(live_, box, level),
+                             [&](Line line) { return is_shut(live_.space(level), line.index); });
 }
 
 std::optional<RayHit> SectorGeometry::cast_ray(const Ray& ray) const {
@@ -172,8 +160,7 @@ void SectorGeometry::add_lines_and_sectors(const Box& box, LevelId level,
                           {(std::int64_t{box.top} + box.bottom) * Fixed::kOne / 2},
                           {},
                           level};
-    if (const std::optional<Sector> sector = sector_under(live_, middle))
-      touched.insert(sector->index);
+    if (const std::optional<Sector> sector = sector_at(middle)) touched.insert(sector->index);
   }
   for (const sectors::SectorId id : touched) things.emplace_back(Sector{id, level});
 }
@@ -183,7 +170,10 @@ std::optional<SectorState> SectorGeometry::sector(Sector which) const {
 }
 
 std::optional<Sector> SectorGeometry::sector_at(const Position& point) const {
-  return sector_under(live_, point);
+  if (!live_.has(point.level) || !is_in_sector_range({point.x, point.y})) return std::nullopt;
+  const sectors::Layout& layout = live_.layout(point.level);
+  if (layout.sector_by_ray(map_point(point)) == sectors::kNoSector) return std::nullopt;
+  return Sector{layout.sector_at(map_point(point)), point.level};
 }
 
 std::optional<Sector> SectorGeometry::sector_of(const Entity& entity) const {

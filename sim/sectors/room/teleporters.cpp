@@ -30,7 +30,7 @@ const sectors::MapThing* find_teleport_exit(const sectors::Layout& layout, int t
 std::vector<EntityId> bodies_in_the_way(const Kernel& kernel, const Entity& visitor) {
   std::vector<EntityId> found = kernel.entities_in(grown(visitor.box(), 1), visitor.position.level);
   std::erase_if(found, [&](EntityId id) {
-    const Entity& other = kernel.entities.at(id.slot);
+    const Entity& other = kernel.at(id);
     return id == visitor.id || !other.spec.solid || other.spec.one_way ||
            !is_blocked_by(visitor.spec, other.spec.layers) ||
            !share_ground(sector_body(visitor), sector_body(other)) ||
@@ -87,9 +87,7 @@ bool teleport_to_tag(Kernel& kernel, EntityId id, int tag, LevelId level) {
   const auto arrive = [&](MoveRecord& move) {
     move.to = *to;
     move.to_container = {};
-    kernel.geometry->record_overlaps(*entity, Ledger::Overlap::kEnded);
-    kernel.relocate(*entity, *to, {});
-    kernel.geometry->record_overlaps(*entity, Ledger::Overlap::kBegan);
+    kernel.relocate_and_record(*entity, *to, {});
     const int freeze =
         (kTeleportFreezeTics * kernel.game->tick_rate + kTicsPerSecond / 2) / kTicsPerSecond;
     const bool player = entity->spec.kind == kPlayerKind;
