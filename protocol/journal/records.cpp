@@ -92,20 +92,16 @@ std::optional<Damage> lost_at(std::string_view file, std::size_t offset) {
   return Damage{offset, bytes};
 }
 
-void refuse_later_format(std::string_view file) {
-  // No version will need a second byte, so a change to the others alone is damage.
-  if (static_cast<std::uint8_t>(file[kSignature.size()]) <= kFormatVersion) return;
-  throw TooNew{"it is from a newer Sidestep: its format version is " +
-               std::to_string(word_at(file, kSignature.size())) +
-               ", and this release reads up to " + std::to_string(kFormatVersion)};
-}
-
 bool has_sound_start(std::string_view file) {
   if (file.empty()) throw Unreadable{"it is empty"};
   if (!kSignature.starts_with(file.substr(0, kSignature.size()))) return false;
   if (file.size() < kStartBytes) throw Unreadable{"it is cut off before its first record"};
-  refuse_later_format(file);
   const std::uint32_t version = word_at(file, kSignature.size());
+  // No version will need a second byte, so a change to the others alone is damage.
+  if ((version & 0xff) > kFormatVersion) {
+    throw TooNew{"it is from a newer Sidestep: its format version is " + std::to_string(version) +
+                 ", and this release reads up to " + std::to_string(kFormatVersion)};
+  }
   return version > 0 && version <= kFormatVersion;
 }
 

@@ -4,7 +4,6 @@
 #include <netdb.h>
 #include <netinet/in.h>
 #include <sodium.h>
-#include <sys/socket.h>
 
 #include <bit>
 #include <cstring>

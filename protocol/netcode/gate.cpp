@@ -25,14 +25,9 @@ std::vector<Address> private_addresses() { return {Address::v4({127, 0, 0, 1}, 1
 
 /// What one subscriber has whole: an IPv4 address or an IPv6 /64, with any port.
 Address network_of(const Address& address) {
-  if (address.is_v4()) {
-    Address::V4 ip{};
-    std::ranges::copy(address.ip(), ip.begin());
-    return Address::v4(ip, 0);
-  }
-  Address::V6 prefix{};
-  std::ranges::copy(address.ip().first(8), prefix.begin());
-  return Address::v6(prefix, 0);
+  IpAddress host = address.host();
+  if (!host.is_v4()) std::fill(host.bytes.begin() + 8, host.bytes.end(), std::uint8_t{0});
+  return {host, 0};
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ void write_terms(ByteWriter& out, const Terms& terms) {
     if (address.is_v4()) {
       out.number(kIpv4).bytes(address.ip());
     } else {
-      out.number(kIpv6).bytes(swap_within_groups(ByteReader{address.ip()}.bytes<16>()));
+      out.number(kIpv6).bytes(swap_within_groups(address.host().bytes));
     }
     out.number(address.port());
   }
