@@ -1,6 +1,7 @@
 #include "server/scripts/load_script.hpp"
 
 #include "config/error.hpp"
+#include "config/files/read_text.hpp"
 #include "config/files/unicode.hpp"
 #include "protocol/values/value_codec.hpp"
 #include "server/core/this_thread.hpp"
@@ -18,6 +19,11 @@ std::size_t encoded_value_bytes(const sim::Value& value) {
 }
 
 }  // namespace
+
+ScriptSource read_script(const std::filesystem::path& file) {
+  constexpr std::size_t kMostScriptBytes = 4 << 20;
+  return {file, config::read_text(file, kMostScriptBytes)};
+}
 
 script::Setup script_setup(const std::string& world_name, const std::string& room_name,
                            int tick_rate, const config::Limits& limits) {

@@ -6,6 +6,9 @@
 
 namespace sidestep::server {
 
+/// The same however the file was saved. Throws config::Error.
+ScriptSource read_script(const std::filesystem::path& file);
+
 /// With the server's own clock and encodings.
 script::Setup script_setup(const std::string& world_name, const std::string& room_name,
                            int tick_rate, const config::Limits& limits);

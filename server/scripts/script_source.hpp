@@ -10,7 +10,4 @@ struct ScriptSource {
   std::string text;
 };
 
-/// The same however the file was saved. Throws config::Error.
-ScriptSource read_script(const std::filesystem::path& file);
-
 }  // namespace sidestep::server

@@ -1,4 +1,5 @@
 #include "config/error.hpp"
+#include "server/scripts/load_script.hpp"
 #include "tests/server/scripts/stage.hpp"
 #include "tests/support/temp_dir.hpp"
 
