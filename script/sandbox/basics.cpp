@@ -99,10 +99,10 @@ void patch_basics(lua_State* lua) {
       {"rawget", basic_rawget}, {"getmetatable", get_metatable}, {"setmetatable", set_metatable},
       {"next", ordered_next},   {"pairs", ordered_pairs},        {nullptr, nullptr}};
   luaL_setfuncs(lua, kFunctions, 0);
-  wrap_stock(lua, "rawset", basic_rawset);
-  wrap_stock(lua, "rawlen", basic_rawlen);
-  wrap_stock(lua, "tonumber", charge_for_reading);
-  wrap_stock(lua, "select", charge_for_results);
+  wrap_function(lua, "rawset", basic_rawset);
+  wrap_function(lua, "rawlen", basic_rawlen);
+  wrap_function(lua, "tonumber", charge_for_reading);
+  wrap_function(lua, "select", charge_for_results);
 }
 
 }  // namespace sidestep::script::lua

@@ -92,7 +92,7 @@ UpvalueSet assigned_upvalues(lua_State* lua) {
     return 0;
   };
   lua_dump(lua, append, &dump, /*strip=*/1);
-  Sandbox::of(lua).charge(cost_of_bytes(dump.size() / 4));
+  charge(lua, cost_of_bytes(dump.size() / 4));
   UpvalueSet outside;
   return DumpReader{dump}.read_function(outside);
 }

@@ -84,7 +84,7 @@ void push_metatable_copy(lua_State* lua, int given) {
   lua_rawsetp(lua, -2, &given_key);
   lua_remove(lua, contents);
   // A frozen table is copied only once, so a charge would depend on what ran before a restore.
-  if (!has_hidden(lua, given, frozen_key)) Sandbox::of(lua).charge(visited);
+  if (!has_hidden(lua, given, frozen_key)) charge(lua, visited);
 }
 
 void hollow_out(lua_State* lua, int shell) {

@@ -65,7 +65,7 @@ lua_Integer push_ordered_keys(lua_State* lua, int table) {
     lua_copy(lua, -2, -1);
     lua_rawseti(lua, contents + 1, std::ssize(keys));
   }
-  Sandbox::of(lua).charge(std::ssize(keys) * kCostOfSortingKey);
+  charge(lua, std::ssize(keys) * kCostOfSortingKey);
   if (!std::ranges::is_sorted(keys)) {
     std::ranges::sort(keys);
     lua_createtable(lua, static_cast<int>(keys.size()), 0);
@@ -96,7 +96,7 @@ int ordered_next(lua_State* lua) {
     least = rank;
     lua_copy(lua, -1, 4);
   }
-  Sandbox::of(lua).charge(visited);
+  charge(lua, visited);
   if (!least) return 1;
   lua_pushvalue(lua, 4);
   get_own(lua, 1);

@@ -1,7 +1,5 @@
 #include "script/sandbox/library.hpp"
 
-#include <initializer_list>
-
 #include "script/sandbox/sandbox.hpp"
 
 namespace sidestep::script::lua {
@@ -30,7 +28,6 @@ void open_library(lua_State* lua) {
   push_stock(lua, luaopen_string);
   leave_out(lua, {"dump"});
   patch_strings(lua);
-  patch_patterns(lua);
   lua_setglobal(lua, "string");
 
   push_stock(lua, luaopen_table);
@@ -44,15 +41,9 @@ void open_library(lua_State* lua) {
   lua_setglobal(lua, "math");
 
   push_stock(lua, luaopen_utf8);
-  for (const char* name : {"len", "offset"}) wrap_stock(lua, name, charge_for_reading);
-  wrap_stock(lua, "codepoint", charge_for_results);
+  for (const char* name : {"len", "offset"}) wrap_function(lua, name, charge_for_reading);
+  wrap_function(lua, "codepoint", charge_for_results);
   lua_setglobal(lua, "utf8");
-}
-
-void wrap_stock(lua_State* lua, const char* name, lua_CFunction wrapper) {
-  lua_getfield(lua, -1, name);
-  lua_pushcclosure(lua, wrapper, 1);
-  lua_setfield(lua, -2, name);
 }
 
 // In the wrapper's own frame, so that errors name the function and the script's line.
@@ -63,14 +54,14 @@ int charge_for_reading(lua_State* lua) {
   for (int index = lua_gettop(lua); index > 0; --index) {
     if (lua_type(lua, index) == LUA_TSTRING) bytes += lua_rawlen(lua, index);
   }
-  Sandbox::of(lua).charge(lua_gettop(lua) + cost_of_bytes(bytes));
+  charge(lua, lua_gettop(lua) + cost_of_bytes(bytes));
   return charge_for_results(lua);
 }
 
 int charge_for_results(lua_State* lua) {
   const int results = call_stock(lua);
   luaL_checkstack(lua, 2, nullptr);
-  Sandbox::of(lua).charge(results);
+  charge(lua, results);
   return results;
 }
 

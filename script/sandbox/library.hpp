@@ -15,11 +15,9 @@ std::string_view push_as_text(lua_State* lua, int index);
 // Each of these patches the stock table on top of the stack.
 void patch_basics(lua_State* lua);
 void patch_strings(lua_State* lua);
-void patch_patterns(lua_State* lua);
 void patch_tables(lua_State* lua);
 
-/// Replaces a function of the table on top of the stack with one that can `call_stock`.
-void wrap_stock(lua_State* lua, const char* name, lua_CFunction wrapper);
+/// For a wrapper that `wrap_function` has put round a stock function.
 int call_stock(lua_State* lua);
 /// A wrapper for a function that reads the whole of its string arguments.
 int charge_for_reading(lua_State* lua);

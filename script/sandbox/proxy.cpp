@@ -52,34 +52,15 @@ int length_of_proxy(lua_State* lua) {
   return 1;
 }
 
-/// In the metatable on top of the stack.
-void put_in_front(lua_State* lua, const char* name, lua_CFunction function) {
-  lua_getfield(lua, -1, name);
-  lua_pushcclosure(lua, function, 1);
-  lua_setfield(lua, -2, name);
-}
-
 }  // namespace
-
-lua_Integer ProxyTargets::add(std::unique_ptr<ProxyTarget> target) {
-  targets_.push_back(std::move(target));
-  return first_id_ + std::ssize(targets_) - 1;
-}
-
-ProxyTarget* ProxyTargets::find(lua_Integer id) const {
-  return id < first_id_ ? nullptr : targets_[id - first_id_].get();
-}
-
-void ProxyTargets::clear() {
-  first_id_ += std::ssize(targets_);
-  targets_.clear();
-}
 
 void make_proxy(lua_State* lua, int table, std::unique_ptr<ProxyTarget> target) {
   table = lua_absindex(lua, table);
   if (lua_getmetatable(lua, table) == 0) lua_pushnil(lua);
   fit_metatable_to_proxy(lua);
-  lua_pushinteger(lua, Sandbox::of(lua).proxy_targets().add(std::move(target)));
+  ProxyTargets& targets = Sandbox::of(lua).proxy_targets();
+  lua_pushinteger(lua, targets.first_id + std::ssize(targets.live));
+  targets.live.push_back(std::move(target));
   lua_rawsetp(lua, table, &target_key);
   lua_setmetatable(lua, table);
 }
@@ -87,11 +68,12 @@ void make_proxy(lua_State* lua, int table, std::unique_ptr<ProxyTarget> target) 
 ProxyTarget* target_of(lua_State* lua, int index) {
   if (!lua_istable(lua, index)) return nullptr;
   const bool is_proxy = lua_rawgetp(lua, index, &target_key) != LUA_TNIL;
-  ProxyTarget* target =
-      is_proxy ? Sandbox::of(lua).proxy_targets().find(lua_tointeger(lua, -1)) : nullptr;
+  const lua_Integer id = is_proxy ? lua_tointeger(lua, -1) : 0;
   lua_pop(lua, 1);
-  if (is_proxy && target == nullptr) raise(lua, "this table is left from an earlier tick");
-  return target;
+  if (!is_proxy) return nullptr;
+  const ProxyTargets& targets = Sandbox::of(lua).proxy_targets();
+  if (id < targets.first_id) raise(lua, "this table is left from an earlier tick");
+  return targets.live[id - targets.first_id].get();
 }
 
 void fit_metatable_to_proxy(lua_State* lua) {
@@ -107,8 +89,8 @@ void fit_metatable_to_proxy(lua_State* lua) {
         lua_rawset(lua, plain + 1);
       }
     }
-    put_in_front(lua, "__index", index_proxy);
-    put_in_front(lua, "__newindex", assign_to_proxy);
+    wrap_function(lua, "__index", index_proxy);
+    wrap_function(lua, "__newindex", assign_to_proxy);
     const bool has_length = lua_getfield(lua, -1, "__len") != LUA_TNIL;
     lua_pop(lua, 1);
     if (!has_length) set_function(lua, "__len", length_of_proxy);

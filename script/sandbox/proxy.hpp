@@ -35,18 +35,15 @@ class ProxyTarget {
   virtual void push_next_key(lua_State* lua, int key, lua_Integer loop) = 0;
 };
 
-/// Owns the targets of a sandbox's proxies.
-class ProxyTargets {
- public:
-  /// Returns its id, which is never used again.
-  lua_Integer add(std::unique_ptr<ProxyTarget> target);
-  /// Null if it has been cleared away.
-  [[nodiscard]] ProxyTarget* find(lua_Integer id) const;
-  void clear();
+/// Owns the targets of a sandbox's proxies, in the order of their ids. No id is used again.
+struct ProxyTargets {
+  void clear() {
+    first_id += std::ssize(live);
+    live.clear();
+  }
 
- private:
-  std::vector<std::unique_ptr<ProxyTarget>> targets_;
-  lua_Integer first_id_ = 0;
+  std::vector<std::unique_ptr<ProxyTarget>> live;
+  lua_Integer first_id = 0;
 };
 
 /// Turns an empty table into a proxy. It keeps the behaviour of any metatable that it has.

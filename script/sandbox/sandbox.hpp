@@ -115,6 +115,8 @@ class Sandbox {
   lua_State* lua_ = nullptr;
 };
 
+inline void charge(lua_State* lua, std::int64_t cost) { Sandbox::of(lua).charge(cost); }
+
 /// Raises a Lua error, with the line of the script that called.
 [[noreturn]] void raise(lua_State* lua, std::string_view problem);
 [[noreturn]] void raise(lua_State* lua, std::initializer_list<Piece> problem);
@@ -132,6 +134,13 @@ inline void push_text(lua_State* lua, std::string_view text) {
 /// In the table on top of the stack.
 inline void set_function(lua_State* lua, const char* name, lua_CFunction function) {
   lua_pushcfunction(lua, function);
+  lua_setfield(lua, -2, name);
+}
+
+/// The same, but what was there becomes the wrapper's upvalue.
+inline void wrap_function(lua_State* lua, const char* name, lua_CFunction wrapper) {
+  lua_getfield(lua, -1, name);
+  lua_pushcclosure(lua, wrapper, 1);
   lua_setfield(lua, -2, name);
 }
 

@@ -1,7 +1,8 @@
 #include <algorithm>
+#include <cstring>
 
 #include "script/sandbox/library.hpp"
-#include "script/sandbox/sandbox.hpp"
+#include "script/sandbox/matcher.hpp"
 
 namespace sidestep::script::lua {
 namespace {
@@ -34,15 +35,174 @@ int string_format(lua_State* lua) {
   return charge_for_reading(lua);
 }
 
+/// The optional argument that says where to start, counted from 0. It may lie past the end.
+std::size_t start_at(lua_State* lua, int index, std::string_view subject) {
+  const lua_Integer given = luaL_optinteger(lua, index, 1);
+  return given == 0 ? 0
+                    : std::max<lua_Integer>(given > 0 ? given - 1 : std::ssize(subject) + given, 0);
+}
+
+bool take_anchor(std::string_view& pattern) {
+  const bool anchored = pattern.starts_with('^');
+  if (anchored) pattern.remove_prefix(1);
+  return anchored;
+}
+
+int push_no_match(lua_State* lua) {
+  lua_pushnil(lua);
+  return 1;
+}
+
+int push_span(lua_State* lua, std::string_view subject, std::string_view found) {
+  lua_pushinteger(lua, found.data() - subject.data() + 1);
+  lua_pushinteger(lua, found.data() - subject.data() + std::ssize(found));
+  return 2;
+}
+
+int find_plainly(lua_State* lua, std::string_view subject, std::size_t start,
+                 std::string_view wanted) {
+  // Unlike std::string_view::find, this takes linear time.
+  const char* from = subject.data() + start;
+  const auto* found =
+      static_cast<const char*>(memmem(from, subject.size() - start, wanted.data(), wanted.size()));
+  charge(lua, cost_of_bytes(found == nullptr ? subject.size() - start : found - from));
+  return found == nullptr ? push_no_match(lua) : push_span(lua, subject, {found, wanted.size()});
+}
+
+template <bool kGivesSpan>
+int string_search(lua_State* lua) {
+  const std::string_view subject = text_at(lua, 1);
+  std::string_view pattern = text_at(lua, 2);
+  const std::size_t start = start_at(lua, 3, subject);
+  if (start > subject.size()) return push_no_match(lua);
+  charge(lua, cost_of_bytes(pattern.size()));
+  if (kGivesSpan &&
+      (lua_toboolean(lua, 4) != 0 || pattern.find_first_of("^$*+?.([%-") == pattern.npos)) {
+    return find_plainly(lua, subject, start, pattern);
+  }
+  const std::size_t last = take_anchor(pattern) ? start : subject.size();
+  Matcher matcher{lua, subject, pattern};
+  for (std::size_t at = start; at <= last; ++at) {
+    if (!matcher.match_at(at)) continue;
+    if (!kGivesSpan) return matcher.push_captures();
+    push_span(lua, subject, matcher.whole());
+    return 2 + (matcher.capture_count() > 0 ? matcher.push_captures() : 0);
+  }
+  return push_no_match(lua);
+}
+
+int string_gmatch(lua_State* lua) {
+  const std::size_t start = start_at(lua, 3, text_at(lua, 1));
+  luaL_checkstring(lua, 2);
+  lua_settop(lua, 2);
+  lua_pushinteger(lua, static_cast<lua_Integer>(start));
+  lua_pushinteger(lua, -1);  // Where the last match ended.
+  lua_pushcclosure(lua, step_matches, 4);
+  return 1;
+}
+
+void add_text(luaL_Buffer& out, std::string_view text) {
+  charge(out.L, 1 + cost_of_bytes(text.size()));
+  luaL_addlstring(&out, text.data(), text.size());
+}
+
+void add_expanded(luaL_Buffer& out, const Matcher& matcher, std::string_view text) {
+  for (std::size_t mark = 0; (mark = text.find('%')) != text.npos; text.remove_prefix(mark + 2)) {
+    add_text(out, text.substr(0, mark));
+    const char name = mark + 1 < text.size() ? text[mark + 1] : '\0';
+    if (name == '%' || name == '0') {
+      add_text(out, name == '%' ? "%" : matcher.whole());
+    } else if (name >= '1' && name <= '9') {
+      matcher.push_capture(name - '1');
+      luaL_addvalue(&out);
+    } else {
+      raise(out.L, "invalid use of '%' in replacement string");
+    }
+  }
+  add_text(out, text);
+}
+
+/// The replacement is at index 3.
+void add_replacement(luaL_Buffer& out, const Matcher& matcher) {
+  lua_State* lua = out.L;
+  if (lua_isstring(lua, 3) != 0) return add_expanded(out, matcher, text_at(lua, 3));
+  if (lua_istable(lua, 3)) {
+    matcher.push_capture(0);
+    lua_gettable(lua, 3);
+  } else {
+    lua_pushvalue(lua, 3);
+    lua_call(lua, matcher.push_captures(), 1);
+  }
+  if (lua_toboolean(lua, -1) == 0) {
+    lua_pop(lua, 1);
+    add_text(out, matcher.whole());
+  } else if (lua_isstring(lua, -1) != 0) {
+    luaL_addvalue(&out);
+  } else {
+    raise(lua, {"invalid replacement value (a ", luaL_typename(lua, -1), ")"});
+  }
+}
+
+int string_gsub(lua_State* lua) {
+  const std::string_view subject = text_at(lua, 1);
+  std::string_view pattern = text_at(lua, 2);
+  luaL_argexpected(lua, lua_isstring(lua, 3) || lua_istable(lua, 3) || lua_isfunction(lua, 3), 3,
+                   "string/function/table");
+  const lua_Integer most = luaL_optinteger(lua, 4, LUA_MAXINTEGER);
+  const bool anchored = take_anchor(pattern);
+  Matcher matcher{lua, subject, pattern};
+  luaL_Buffer out;
+  luaL_buffinit(lua, &out);
+  lua_Integer count = 0;
+  std::size_t at = 0;
+  for (Matcher::End last_end; count < most;) {
+    if (const Matcher::End end = matcher.match_at(at); end && end != last_end) {
+      ++count;
+      add_replacement(out, matcher);
+      at = *(last_end = end);
+    } else if (at < subject.size()) {
+      luaL_addchar(&out, subject[at++]);
+    } else {
+      break;
+    }
+    if (anchored) break;
+  }
+  add_text(out, subject.substr(at));
+  luaL_pushresult(&out);
+  lua_pushinteger(lua, count);
+  return 2;
+}
+
 }  // namespace
 
-void patch_strings(lua_State* lua) {
-  wrap_stock(lua, "rep", string_rep);
-  wrap_stock(lua, "format", string_format);
-  wrap_stock(lua, "byte", charge_for_results);
-  for (const char* name : {"lower", "upper", "reverse", "pack", "packsize", "unpack"}) {
-    wrap_stock(lua, name, charge_for_reading);
+int step_matches(lua_State* lua) {
+  const std::string_view subject = text_at(lua, lua_upvalueindex(1));
+  Matcher matcher{lua, subject, text_at(lua, lua_upvalueindex(2))};
+  const lua_Integer last_end = lua_tointeger(lua, lua_upvalueindex(4));
+  for (lua_Integer at = lua_tointeger(lua, lua_upvalueindex(3)); at <= std::ssize(subject); ++at) {
+    const Matcher::End end = matcher.match_at(at);
+    if (!end || static_cast<lua_Integer>(*end) == last_end) continue;
+    lua_pushinteger(lua, static_cast<lua_Integer>(*end));
+    lua_copy(lua, -1, lua_upvalueindex(3));
+    lua_replace(lua, lua_upvalueindex(4));
+    return matcher.push_captures();
   }
+  return 0;
+}
+
+void patch_strings(lua_State* lua) {
+  wrap_function(lua, "rep", string_rep);
+  wrap_function(lua, "format", string_format);
+  wrap_function(lua, "byte", charge_for_results);
+  for (const char* name : {"lower", "upper", "reverse", "pack", "packsize", "unpack"}) {
+    wrap_function(lua, name, charge_for_reading);
+  }
+  static constexpr luaL_Reg kFunctions[] = {{"find", string_search<true>},
+                                            {"match", string_search<false>},
+                                            {"gmatch", string_gmatch},
+                                            {"gsub", string_gsub},
+                                            {nullptr, nullptr}};
+  luaL_setfuncs(lua, kFunctions, 0);
 }
 
 }  // namespace sidestep::script::lua

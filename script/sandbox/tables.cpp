@@ -12,7 +12,7 @@ namespace {
 void charge_for_range(lua_State* lua, lua_Integer first, lua_Integer last) {
   if (last < first) return;
   const lua_Unsigned gap = static_cast<lua_Unsigned>(last) - static_cast<lua_Unsigned>(first);
-  Sandbox::of(lua).charge(static_cast<std::int64_t>(std::min(gap, lua_Unsigned{1} << 50)) + 1);
+  charge(lua, static_cast<std::int64_t>(std::min(gap, lua_Unsigned{1} << 50)) + 1);
 }
 
 // Asked only once a call, because __len could give the budget one answer and the loop another.
@@ -94,7 +94,7 @@ int table_move(lua_State* lua) {
 
 /// Compares two items of the list at index 3, by the function at index 2 if there is one.
 bool sorts_before(lua_State* lua, lua_Integer first, lua_Integer second) {
-  Sandbox::of(lua).charge(2);
+  charge(lua, 2);
   lua_pushvalue(lua, 2);
   lua_rawgeti(lua, 3, first);
   lua_rawgeti(lua, 3, second);
@@ -152,9 +152,9 @@ void patch_tables(lua_State* lua) {
   static constexpr luaL_Reg kFunctions[] = {
       {"insert", table_insert}, {"remove", table_remove}, {"sort", table_sort}, {nullptr, nullptr}};
   luaL_setfuncs(lua, kFunctions, 0);
-  wrap_stock(lua, "concat", table_concat);
-  wrap_stock(lua, "move", table_move);
-  wrap_stock(lua, "unpack", charge_for_results);
+  wrap_function(lua, "concat", table_concat);
+  wrap_function(lua, "move", table_move);
+  wrap_function(lua, "unpack", charge_for_results);
 }
 
 }  // namespace sidestep::script::lua
