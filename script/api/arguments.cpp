@@ -14,9 +14,7 @@ namespace sidestep::script::lua {
 namespace {
 
 double pixels_at(lua_State* lua, int index) {
-  const double pixels = lua_tonumber(lua, index);
-  if (lua_type(lua, index) == LUA_TNUMBER && std::abs(pixels) <= sim::kMaxPixel) return pixels;
-  reject(lua, index, concat({"a number of pixels from -", sim::kMaxPixel, " to ", sim::kMaxPixel}));
+  return number_at(lua, index, "a number of pixels", sim::kMaxPixel);
 }
 
 sim::Position centred_on(const sim::World& world, const sim::Box& box, sim::LevelId level,
@@ -57,7 +55,7 @@ sim::Position table_place_at(lua_State* lua, int table, const sim::EntitySpec& s
 double decimal_of(sim::Fixed pixels) { return static_cast<double>(pixels.raw) / sim::Fixed::kOne; }
 
 double shown_speed(lua_State* lua, sim::Fixed speed) {
-  return std::round(decimal_of(speed) * Context::of(lua).setup.tick_rate * 100) / 100;
+  return std::round(decimal_of(speed) * tick_rate_of(lua) * 100) / 100;
 }
 
 }  // namespace
@@ -89,7 +87,7 @@ std::string unknown_name(lua_State* lua, std::string_view what, std::string_view
 
 void reject_name(lua_State* lua, std::string_view what, std::string_view name, Names known) {
   constexpr int kCostOfComparing = 40;
-  Sandbox::of(lua).charge(kCostOfComparing * std::ssize(known));
+  charge(lua, kCostOfComparing * std::ssize(known));
   raise(lua, unknown_name(lua, what, name, known));
 }
 
@@ -138,6 +136,12 @@ int push_option(lua_State* lua, int options, const char* name) {
   return 0;
 }
 
+double number_at(lua_State* lua, int index, std::string_view what, int most) {
+  const double number = lua_tonumber(lua, index);
+  if (lua_type(lua, index) == LUA_TNUMBER && std::abs(number) <= most) return number;
+  reject(lua, index, concat({what, " from -", most, " to ", most}));
+}
+
 sim::Fixed distance_at(lua_State* lua, int index) {
   return sim::Fixed::from_decimal(pixels_at(lua, index));
 }
@@ -169,10 +173,7 @@ void push_number(lua_State* lua, double number) {
 void push_distance(lua_State* lua, sim::Fixed pixels) { push_number(lua, decimal_of(pixels)); }
 
 sim::Fixed elevation_at(lua_State* lua, int index) {
-  const double pixels = lua_tonumber(lua, index);
-  if (lua_type(lua, index) != LUA_TNUMBER || !(std::abs(pixels) <= sim::kMaxExtent)) {
-    reject(lua, index, concat({"an elevation from -", sim::kMaxExtent, " to ", sim::kMaxExtent}));
-  }
+  const double pixels = number_at(lua, index, "an elevation", sim::kMaxExtent);
   if (pixels != 0 && !has_heights(world_of(lua).game())) {
     raise(lua, "only isometric and sector worlds have elevations");
   }
@@ -183,7 +184,7 @@ sim::Fixed speed_at(lua_State* lua, int index) {
   if (lua_isnoneornil(lua, index)) return {};
   const double speed = pixels_at(lua, index);
   if (speed < 0) reject(lua, index, "a speed of 0 or more");
-  return sim::Fixed::from_decimal(speed / Context::of(lua).setup.tick_rate);
+  return sim::Fixed::from_decimal(speed / tick_rate_of(lua));
 }
 
 void push_speed(lua_State* lua, sim::Fixed speed) { push_number(lua, shown_speed(lua, speed)); }
@@ -197,13 +198,12 @@ sim::Velocity velocity_at(lua_State* lua, int index, sim::Velocity velocity) {
     const int given = push_option(lua, index, name);
     if (given == 0) return false;
     if (lua_type(lua, given) != LUA_TNUMBER) reject(lua, given, "a speed");
-    const double speed = lua_tonumber(lua, given);
     // What is handed back as it was read must not suffer from the rounding.
-    const bool is_new = speed != shown_speed(lua, part);
-    if (is_new && !(std::abs(speed) <= kFastest)) {
-      reject(lua, given, concat({"a speed from -", kFastest, " to ", kFastest}));
+    const bool is_new = lua_tonumber(lua, given) != shown_speed(lua, part);
+    if (is_new) {
+      const double speed = number_at(lua, given, "a speed", kFastest);
+      part = sim::Fixed::from_decimal(speed / tick_rate_of(lua));
     }
-    if (is_new) part = sim::Fixed::from_decimal(speed / Context::of(lua).setup.tick_rate);
     lua_pop(lua, 1);
     return is_new;
   };
@@ -226,7 +226,7 @@ void push_velocity(lua_State* lua, const sim::Velocity& velocity) {
 }
 
 sim::Ticks ticks_at(lua_State* lua, int index) {
-  const int rate = Context::of(lua).setup.tick_rate;
+  const int rate = tick_rate_of(lua);
   const double most = static_cast<double>(std::numeric_limits<sim::Ticks>::max()) / rate;
   const double seconds = lua_tonumber(lua, index);
   if (lua_type(lua, index) != LUA_TNUMBER || !(seconds >= 0) || seconds > most) {
@@ -236,7 +236,7 @@ sim::Ticks ticks_at(lua_State* lua, int index) {
 }
 
 void push_seconds(lua_State* lua, sim::Ticks ticks) {
-  push_number(lua, static_cast<double>(ticks) / Context::of(lua).setup.tick_rate);
+  push_number(lua, static_cast<double>(ticks) / tick_rate_of(lua));
 }
 
 sim::Facing facing_at(lua_State* lua, int index) {
@@ -272,7 +272,7 @@ sim::LayerSet layers_at(lua_State* lua, int index) {
   if (!lua_istable(lua, index)) reject(lua, index, "a list of layers");
   sim::LayerSet layers = 0;
   for (lua_Integer at = 1; lua_geti(lua, index, at) != LUA_TNIL; ++at) {
-    Sandbox::of(lua).charge(4);
+    charge(lua, 4);
     layers |= sim::LayerSet{1} << choice_at(lua, -1, "layer", Context::of(lua).layer_names);
     lua_pop(lua, 1);
   }
@@ -327,16 +327,11 @@ void push_place(lua_State* lua, const sim::Position& position) {
   }
 }
 
-void set_integer(lua_State* lua, const char* name, lua_Integer value) {
-  lua_pushinteger(lua, value);
-  lua_setfield(lua, -2, name);
-}
-
 void set_box(lua_State* lua, const sim::Box& box) {
-  set_integer(lua, "x", box.left);
-  set_integer(lua, "y", box.top);
-  set_integer(lua, "width", box.right - box.left);
-  set_integer(lua, "height", box.bottom - box.top);
+  set_field(lua, "x", lua_pushinteger, box.left);
+  set_field(lua, "y", lua_pushinteger, box.top);
+  set_field(lua, "width", lua_pushinteger, box.right - box.left);
+  set_field(lua, "height", lua_pushinteger, box.bottom - box.top);
 }
 
 }  // namespace sidestep::script::lua

@@ -26,10 +26,10 @@ std::string unknown_name(lua_State* lua, std::string_view what, std::string_view
 [[noreturn]] void reject_name(lua_State* lua, std::string_view what, std::string_view name,
                               Names known);
 
-/// The names of a list of kinds, levels or landmarks.
+/// The names of a list of kinds, levels or the like.
 NameList names_of(const auto& named) {
   NameList names;
-  for (const auto& each : named) names.push_back(each.name);
+  for (const auto& each : named) names.emplace_back(each.name);
   return names;
 }
 NameList tile_kind_names(const sim::Game& game);
@@ -42,10 +42,20 @@ std::size_t choice_at(lua_State* lua, int index, std::string_view what, Names kn
 std::size_t named_at(lua_State* lua, int index, std::string_view what, const auto& named) {
   const std::string_view name = text_at(lua, index);
   for (std::size_t at = 0; at < named.size(); ++at) {
-    if (at % 64 == 63) Sandbox::of(lua).charge(16);
+    if (at % 64 == 63) charge(lua, 16);
     if (named[at].name == name) return at;
   }
   reject_name(lua, what, name, names_of(named));
+}
+
+/// `names` are in the order of the enum.
+void push_name(lua_State* lua, Names names, auto choice) {
+  push_text(lua, names[static_cast<std::size_t>(choice)]);
+}
+
+template <class Push, class Value>
+void push_or_nil(lua_State* lua, Push push, const std::optional<Value>& value) {
+  value ? push(lua, *value) : lua_pushnil(lua);
 }
 
 /// Raises an error if the optional table at `index` has any other keys.
@@ -53,6 +63,8 @@ void check_options(lua_State* lua, int index, Names known);
 /// Pushes an option and returns its index, or returns 0 if it was not given.
 int push_option(lua_State* lua, int options, const char* name);
 
+/// From `-most` to `most`. `what` is such as "a tilt".
+double number_at(lua_State* lua, int index, std::string_view what, int most);
 sim::Fixed distance_at(lua_State* lua, int index);
 /// Rounded down.
 int pixel_at(lua_State* lua, int index);
@@ -95,8 +107,7 @@ sim::LayerSet layers_at(lua_State* lua, int index);
 sim::Position place_at(lua_State* lua, int& index, const sim::EntitySpec& spec, sim::LevelId level);
 void push_place(lua_State* lua, const sim::Position& position);
 
-/// These set a field of the table on top of the stack.
-void set_integer(lua_State* lua, const char* name, lua_Integer value);
+/// These set fields of the table on top of the stack.
 template <class Push, class Value>
 void set_field(lua_State* lua, const char* name, Push push, const Value& value) {
   push(lua, value);

@@ -55,7 +55,7 @@ sim::Velocity own_velocity(lua_State* lua) {
 }
 
 void get_velocity(lua_State* lua) {
-  Sandbox::of(lua).charge(10);
+  charge(lua, 10);
   push_velocity(lua, own_velocity(lua));
   make_read_only(lua, "to change a velocity, assign a table: e.velocity = {x = 100}");
 }
@@ -74,7 +74,7 @@ void set_own_velocity(lua_State* lua) {
 /// Charges for looking all round it.
 sim::EntityId own_id_to_sense(lua_State* lua) {
   const sim::Entity& entity = entity_at(lua, 1);
-  Sandbox::of(lua).charge(kCostOfSensing);
+  charge(lua, kCostOfSensing);
   charge_for_box(lua, entity.box(), entity.position.level);
   return entity.id;
 }
@@ -193,7 +193,6 @@ sim::EntityId character_at(lua_State* lua, int index) {
   raise(lua, {"a '", kind_of(world, id), "' is no character; check .is_character first"});
 }
 
-std::span<const Field> character_fields() { return kCharacterFields; }
-std::span<const luaL_Reg> character_methods() { return kCharacterMethods; }
+constexpr Members kCharacterMembers{kCharacterFields, kCharacterMethods};
 
 }  // namespace sidestep::script::lua

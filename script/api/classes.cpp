@@ -1,20 +1,17 @@
 #include "script/api/classes.hpp"
 
 #include "script/api/arguments.hpp"
-#include "script/api/globals.hpp"
 
 namespace sidestep::script::lua {
 namespace {
 
-NameList member_names(const ClassDescription& description) {
-  NameList names;
-  for (const auto& group : description.fields) {
-    for (const Field& field : group) names.emplace_back(field.name);
+ClassDescription describe_class(const char* name, std::initializer_list<Members> parts) {
+  ClassDescription whole{.name = name};
+  for (const auto& [fields, methods] : parts) {
+    for (const Field& field : fields) whole.fields.push_back(field);
+    for (const luaL_Reg& method : methods) whole.methods.push_back(method);
   }
-  for (const auto& group : description.methods) {
-    for (const luaL_Reg& method : group) names.emplace_back(method.name);
-  }
-  return names;
+  return whole;
 }
 
 const Handle& own_handle(lua_State* lua) { return *static_cast<Handle*>(lua_touserdata(lua, 1)); }
@@ -27,8 +24,8 @@ const Field* find_member(lua_State* lua) {
   }
   const ClassDescription& description = class_descriptions()[own_handle(lua)[0]];
   const auto type = static_cast<Class>(own_handle(lua)[0]);
-  const NameList members = member_names(description);
-  Sandbox::of(lua).charge(8 * std::ssize(members));
+  const NameList members = joined(names_of(description.fields), names_of(description.methods));
+  charge(lua, 8 * std::ssize(members));
   raise(lua, {unknown_name(lua, concat({description.name, " field"}), text_at(lua, 2), members),
               type == Class::kRoom || type == Class::kEntity ? " Your own go in .data." : ""});
 }
@@ -72,15 +69,11 @@ void push_class_metatable(lua_State* lua, const ClassDescription& description) {
   lua_pushstring(lua, description.name);
   lua_setfield(lua, -2, "__name");
   lua_newtable(lua);
-  for (const auto& group : description.fields) {
-    for (const Field& field : group) {
-      lua_pushlightuserdata(lua, const_cast<Field*>(&field));
-      lua_setfield(lua, -2, field.name);
-    }
+  for (const Field& field : description.fields) {
+    lua_pushlightuserdata(lua, const_cast<Field*>(&field));
+    lua_setfield(lua, -2, field.name);
   }
-  for (const auto& group : description.methods) {
-    for (const luaL_Reg& method : group) set_function(lua, method.name, method.func);
-  }
+  for (const luaL_Reg& method : description.methods) set_function(lua, method.name, method.func);
   static constexpr luaL_Reg kMetamethods[] = {{"__index", get_member},
                                               {"__newindex", set_member},
                                               {"__tostring", handle_to_text},
@@ -99,27 +92,24 @@ void push_weak_table(lua_State* lua) {
 }  // namespace
 
 const std::array<ClassDescription, kClassCount>& class_descriptions() {
-  static const std::array<ClassDescription, kClassCount> kDescriptions{{
-      {"Room", {room_fields()}, {room_methods(), room_queries(), room_sector_methods()}},
-      {"Tile", {tile_fields()}, {tile_methods()}},
-      {"Entity",
-       {entity_fields(), spec_fields(), character_fields(), intent_fields()},
-       {entity_methods(), entity_moves(), character_methods(), intent_methods()}},
-      {"Area", {area_fields()}, {}},
-      {"Properties", {}, {}},
-      {"Line", {line_fields()}, {line_methods()}},
-      {"Sector", {sector_fields()}, {sector_methods()}},
-  }};
+  static const std::array<ClassDescription, kClassCount> kDescriptions{
+      describe_class("Room", {kRoomMembers, kRoomQueryMembers, kRoomSectorMembers}),
+      describe_class("Tile", {kTileMembers}),
+      describe_class("Entity", {kEntityMembers, kSpecMembers, kMoveMembers, kCharacterMembers,
+                                kIntentMembers}),
+      describe_class("Area", {kAreaMembers}),
+      describe_class("Properties", {}),
+      describe_class("Line", {kLineMembers}),
+      describe_class("Sector", {kSectorMembers}),
+  };
   return kDescriptions;
 }
 
-void open_api(lua_State* lua) {
+void open_classes(lua_State* lua) {
   Context& context = Context::of(lua);
   for (std::size_t type = 0; type < kClassCount; ++type) {
     push_class_metatable(lua, class_descriptions()[type]);
-    if (static_cast<Class>(type) == Class::kProperties) {
-      for (const luaL_Reg& each : properties_metamethods()) set_function(lua, each.name, each.func);
-    }
+    if (static_cast<Class>(type) == Class::kProperties) set_properties_metamethods(lua);
     context.metatables[type] = luaL_ref(lua, LUA_REGISTRYINDEX);
     push_weak_table(lua);
     context.handles[type] = luaL_ref(lua, LUA_REGISTRYINDEX);
@@ -128,7 +118,6 @@ void open_api(lua_State* lua) {
   context.room = luaL_ref(lua, LUA_REGISTRYINDEX);
   lua_newtable(lua);
   context.data_tables = luaL_ref(lua, LUA_REGISTRYINDEX);
-  open_globals(lua);
 }
 
 bool is_possible(const sim::Game& game, const Handle& handle) {

@@ -23,40 +23,40 @@ int with(lua_State* lua) {
   return kFunction(lua, kArgument);
 }
 
-std::span<const Field> room_fields();
-std::span<const Field> tile_fields();
-std::span<const Field> area_fields();
-std::span<const Field> line_fields();
-std::span<const Field> sector_fields();
-std::span<const Field> entity_fields();
-std::span<const Field> spec_fields();  ///< Also an entity's, as are the next.
-std::span<const Field> character_fields();
-std::span<const Field> intent_fields();
-std::span<const luaL_Reg> room_methods();
-std::span<const luaL_Reg> room_queries();
-std::span<const luaL_Reg> room_sector_methods();
-std::span<const luaL_Reg> tile_methods();
-std::span<const luaL_Reg> line_methods();
-std::span<const luaL_Reg> sector_methods();
-std::span<const luaL_Reg> entity_methods();
-std::span<const luaL_Reg> entity_moves();
-std::span<const luaL_Reg> character_methods();
-std::span<const luaL_Reg> intent_methods();
-std::span<const luaL_Reg> properties_metamethods();
+/// Those members of a class that one file defines.
+struct Members {
+  std::span<const Field> fields;
+  std::span<const luaL_Reg> methods;
+};
+extern const Members kRoomMembers;
+extern const Members kRoomQueryMembers;
+extern const Members kRoomSectorMembers;
+extern const Members kTileMembers;
+extern const Members kAreaMembers;
+extern const Members kLineMembers;
+extern const Members kSectorMembers;
+extern const Members kEntityMembers;
+extern const Members kSpecMembers;  ///< Also an entity's, as are the rest.
+extern const Members kMoveMembers;
+extern const Members kCharacterMembers;
+extern const Members kIntentMembers;
+
+/// In the metatable on top of the stack.
+void set_properties_metamethods(lua_State* lua);
 /// The `set` of an entity's `properties`.
 void replace_properties(lua_State* lua);
 
-/// Its members come in groups, each from one file. The groups that it does not need are empty.
 struct ClassDescription {
   const char* name;
-  std::array<std::span<const Field>, 4> fields;
-  std::array<std::span<const luaL_Reg>, 4> methods;
+  std::vector<Field> fields;
+  std::vector<luaL_Reg> methods;
 };
 /// In the order of `Class`.
 const std::array<ClassDescription, kClassCount>& class_descriptions();
 
-/// Defines the classes, `print` and `math.random`.
-void open_api(lua_State* lua);
+void open_classes(lua_State* lua);
+/// Defines `print`, which goes to the host, and `math.random`, which draws on the world.
+void open_globals(lua_State* lua);
 
 /// The class, and then an entity's birth, slot and generation; a tile's level, row and column;
 /// an area's id; or a line's or a sector's level and index.
@@ -77,7 +77,7 @@ void push_thing(lua_State* lua, const sim::Thing& thing);
 
 template <class Things>
 void push_things(lua_State* lua, const Things& things) {
-  Sandbox::of(lua).charge(4 * std::ssize(things));
+  charge(lua, 4 * std::ssize(things));
   lua_createtable(lua, static_cast<int>(things.size()), 0);
   lua_Integer place = 0;
   for (const auto& thing : things) {

@@ -38,10 +38,6 @@ std::string Context::place_of(const Failure& failure) const {
   return failure.line > 0 ? concat({file, ":", failure.line, ": "}) : concat({file, ": "});
 }
 
-std::string_view Context::keep_name(std::string_view name) {
-  return kept_names.emplace_front(name);
-}
-
 std::int64_t Context::pay_for_work(std::uint64_t before) {
   constexpr std::int64_t kCostOfWork = 8;
   const std::uint64_t work = unpaid_work() - before;

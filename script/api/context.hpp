@@ -60,7 +60,7 @@ struct Context : Sandbox {
   [[nodiscard]] std::string place_of(const Failure& failure) const;
 
   /// A copy that lasts as long as the context.
-  std::string_view keep_name(std::string_view name);
+  std::string_view keep_name(std::string_view name) { return kept_names.emplace_front(name); }
 
   std::string file;
   sim::World& world;
@@ -92,6 +92,7 @@ struct Context : Sandbox {
 std::string describe(const Failure& failure);
 
 inline const sim::World& world_of(lua_State* lua) { return Context::of(lua).world; }
+inline int tick_rate_of(lua_State* lua) { return Context::of(lua).setup.tick_rate; }
 inline const Services& services_of(lua_State* lua) { return Context::of(lua).setup.services; }
 inline bool has_sectors(const sim::Game& game) { return game.kind == sim::WorldKind::kSectors; }
 inline bool has_heights(const sim::Game& game) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/core/boxes.hpp"
+
 namespace sidestep::script::lua {
 namespace {
 
@@ -21,6 +23,10 @@ std::int64_t tiles_in(lua_State* lua, const sim::Box& box, sim::LevelId level) {
          across(box.bottom - box.top, map.tile.height, map.rows);
 }
 
+std::int64_t unpaid_tiles_in(lua_State* lua, const sim::Box& box, sim::LevelId level) {
+  return std::max<std::int64_t>(tiles_in(lua, box, level) - kTilesPaidFor, 0);
+}
+
 /// The first is likely to be the body itself.
 std::int64_t others_in(lua_State* lua, const sim::Box& box, sim::LevelId level) {
   return std::clamp<std::int64_t>(std::ssize(world_of(lua).entities_in(box, level)) - 1, 0,
@@ -30,36 +36,33 @@ std::int64_t others_in(lua_State* lua, const sim::Box& box, sim::LevelId level) 
 }  // namespace
 
 void charge_for_box(lua_State* lua, const sim::Box& box, sim::LevelId level) {
-  Sandbox::of(lua).charge(10 + tiles_in(lua, box, level));
+  charge(lua, 10 + tiles_in(lua, box, level));
 }
 
 void charge_for_tiles_under(lua_State* lua, const sim::Box& box, sim::LevelId level) {
-  Sandbox::of(lua).charge(std::max<std::int64_t>(tiles_in(lua, box, level) - kTilesPaidFor, 0));
+  charge(lua, unpaid_tiles_in(lua, box, level));
 }
 
 void charge_for_overlaps(lua_State* lua, const sim::Box& box, sim::LevelId level) {
   charge_for_tiles_under(lua, box, level);
-  Sandbox::of(lua).charge(kCostOfMeeting * others_in(lua, box, level));
+  charge(lua, kCostOfMeeting * others_in(lua, box, level));
 }
 
 void charge_for_move(lua_State* lua, const MoveStart& start, std::int64_t pixels) {
   const sim::Entity* mover = world_of(lua).find(start.id);
   if (mover == nullptr || mover->jumps != start.jumps || mover->position.level != start.level) {
-    Sandbox::of(lua).charge(pixels / 32);
+    charge(lua, pixels / 32);
     charge_for_overlaps(lua, start.box, start.level);
     if (mover != nullptr) charge_for_overlaps(lua, *mover);
     return;
   }
   // A slide looks again at what is around it as it goes.
   const sim::Box end = mover->box();
-  const sim::Box path{std::min(start.box.left, end.left) - 1, std::min(start.box.top, end.top) - 1,
-                      std::max(start.box.right, end.right) + 1,
-                      std::max(start.box.bottom, end.bottom) + 1};
-  const std::int64_t tiles =
-      std::max<std::int64_t>(tiles_in(lua, end, start.level) - kTilesPaidFor, 0);
+  const sim::Box path = sim::grown(sim::hull(start.box, end), 1);
+  const std::int64_t tiles = unpaid_tiles_in(lua, end, start.level);
   const std::int64_t looks = 1 + std::min<std::int64_t>(pixels, 256) / 16;
-  Sandbox::of(lua).charge(pixels / 32 + tiles * (1 + pixels / 32) +
-                          kCostOfMeeting * others_in(lua, path, start.level) * looks);
+  charge(lua, pixels / 32 + tiles * (1 + pixels / 32) +
+                  kCostOfMeeting * others_in(lua, path, start.level) * looks);
 }
 
 void charge_for_search(lua_State* lua, sim::LevelId level, bool found) {
@@ -68,7 +71,7 @@ void charge_for_search(lua_State* lua, sim::LevelId level, bool found) {
   const std::int64_t tried =
       found ? std::ssize(world.entities()) / 4
             : std::min<std::int64_t>(4 * std::ssize(world.map(level).cells), kMostPlacesTried);
-  Sandbox::of(lua).charge(kCostOfMeeting * tried);
+  charge(lua, kCostOfMeeting * tried);
 }
 
 }  // namespace sidestep::script::lua

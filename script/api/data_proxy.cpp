@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "script/api/saved_data.hpp"
-#include "script/api/saved_text.hpp"
 #include "script/api/values.hpp"
 #include "script/sandbox/frozen.hpp"
 #include "script/sandbox/library.hpp"
@@ -65,7 +64,7 @@ std::optional<sim::Key> saved_key_at(lua_State* lua, int index) {
 
 std::optional<sim::Key> charged_key_at(lua_State* lua, int index) {
   if (lua_type(lua, index) == LUA_TSTRING) {
-    Sandbox::of(lua).charge(cost_of_bytes(lua_rawlen(lua, index)));
+    charge(lua, cost_of_bytes(lua_rawlen(lua, index)));
   }
   return saved_key_at(lua, index);
 }
@@ -90,7 +89,7 @@ std::optional<Handle> thing_in_key(lua_State* lua, const sim::Key& key) {
 }  // namespace
 
 DataProxy& DataProxy::push(lua_State* lua, sim::Table table) {
-  Sandbox::of(lua).charge(kCostOfOpening);
+  charge(lua, kCostOfOpening);
   auto made = std::make_unique<DataProxy>(std::move(table));
   DataProxy& proxy = *made;
   lua_createtable(lua, 0, 1);
@@ -206,7 +205,7 @@ void DataProxy::set_entry(lua_State* lua, int proxy, int key, int value) {
   open_.change(Context::of(lua).world,
                [&](sim::Table& table) { table.set(sim::view_of(*name), std::move(saved)); });
   if (open_.table().size() != size) note_key(lua, *name, open_.table().size() > size);
-  if (open_.table().size() <= size) Sandbox::of(lua).charge(kCostOfReplacing);
+  if (open_.table().size() <= size) charge(lua, kCostOfReplacing);
 }
 
 void DataProxy::note_key(lua_State* lua, const sim::Key& name, bool is_present) {
@@ -261,7 +260,7 @@ const std::set<Handle>& DataProxy::things(lua_State* lua) {
   const sim::Table& table = open_.table();
   for (const sim::Table::Entry* entry = table.after(kBeforeSavedThings); is_among_things(entry);
        entry = table.after(sim::view_of(entry->key))) {
-    Sandbox::of(lua).charge(kCostOfOrderingThing);
+    charge(lua, kCostOfOrderingThing);
     if (const std::optional<Handle> thing = thing_in_key(lua, entry->key)) found.insert(*thing);
   }
   return things_.emplace(std::move(found));
@@ -289,7 +288,7 @@ void DataProxy::push_next_key(lua_State* lua, int key, lua_Integer loop) {
     name = key_after(lua, name);
     if (!name) return lua_pushnil(lua);
     const auto* text = std::get_if<std::string>(&*name);
-    Sandbox::of(lua).charge(4 + (text != nullptr ? cost_of_bytes(text->size()) : 0));
+    charge(lua, 4 + (text != nullptr ? cost_of_bytes(text->size()) : 0));
     const auto added = added_.find(*name);
     if (loop == 0 || added == added_.end() || added->second < loop) {
       return push_key(lua, *name, Form::kSaved);

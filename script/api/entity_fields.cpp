@@ -4,6 +4,7 @@
 #include "script/api/messages.hpp"
 #include "script/api/saved_data.hpp"
 #include "script/players.hpp"
+#include "sim/core/boxes.hpp"
 #include "sim/queries/queries.hpp"
 
 namespace sidestep::script::lua {
@@ -58,8 +59,7 @@ constexpr Field kEntityFields[] = {
      }},
     {"sector",
      [](lua_State* lua) {
-       const std::optional<sim::Sector> sector = world_of(lua).sector_of(entity_at(lua, 1).id);
-       sector ? push_thing(lua, *sector) : lua_pushnil(lua);
+       push_or_nil(lua, push_thing, world_of(lua).sector_of(entity_at(lua, 1).id));
      }},
     {"areas",
      [](lua_State* lua) {
@@ -101,17 +101,14 @@ int entity_send(lua_State* lua) {
 }
 
 int push_gap(lua_State* lua, std::optional<int> distance) {
-  distance ? lua_pushinteger(lua, *distance) : lua_pushnil(lua);
+  push_or_nil(lua, lua_pushinteger, distance);
   return 1;
 }
 
 int entity_bounds(lua_State* lua, bool with_self) {
   const sim::Entity& entity = entity_at(lua, 1);
   const int margin = lua_isnoneornil(lua, 2) ? 0 : count_at(lua, 2, -(1 << 24), 1 << 24);
-  const sim::Box box = entity.box();
-  charge_for_box(lua,
-                 {box.left - margin, box.top - margin, box.right + margin, box.bottom + margin},
-                 entity.position.level);
+  charge_for_box(lua, sim::grown(entity.box(), margin), entity.position.level);
   const sim::World& world = world_of(lua);
   return push_of_kind(lua, 3,
                       with_self ? sim::bounds(world, entity, sim::around(margin))
@@ -144,7 +141,7 @@ constexpr luaL_Reg kEntityMethods[] = {
        const sim::LayerSet mask = lua_isnoneornil(lua, 3) ? sim::kAllLayers : layers_at(lua, 3);
        const sim::Entity& self = entity_at(lua, 1);
        const sim::Entity& other = entity_at(lua, 2);
-       Sandbox::of(lua).charge(10 + sim::get_dist(world_of(lua), self, other).value_or(0));
+       charge(lua, 10 + sim::get_dist(world_of(lua), self, other).value_or(0));
        push_truth(lua, sim::in_sight(world_of(lua), self, other, mask));
        return 1;
      }},
@@ -152,7 +149,6 @@ constexpr luaL_Reg kEntityMethods[] = {
 
 }  // namespace
 
-std::span<const Field> entity_fields() { return kEntityFields; }
-std::span<const luaL_Reg> entity_methods() { return kEntityMethods; }
+constexpr Members kEntityMembers{kEntityFields, kEntityMethods};
 
 }  // namespace sidestep::script::lua

@@ -17,7 +17,7 @@ constexpr int kLongestRange = 1 << 20;
 
 int push_move_result(lua_State* lua, const MoveStart& start, sim::MoveResult result) {
   charge_for_move(lua, start, result.moved);
-  push_text(lua, sim::kOutcomeNames[static_cast<std::size_t>(result.outcome)]);
+  push_name(lua, sim::kOutcomeNames, result.outcome);
   lua_pushinteger(lua, result.moved);
   return 2;
 }
@@ -108,30 +108,29 @@ int stop_walk(lua_State* lua) {
   return 0;
 }
 
+constexpr luaL_Reg kMoveMethods[] = {
+    {"slide", with<move_by, &sim::World::slide>},
+    {"jump", with<move_by, &sim::World::jump>},
+    {"move", with<move_by, &sim::World::move>},
+    {"jump_to", with<move_to_place, &sim::World::jump_to>},
+    {"move_to", with<move_to_place, &sim::World::move_to>},
+    {"move_into", move_into_container},
+    {"move_platform", move_as_platform},
+    {"step", with<take_step, Aim::kAlong>},
+    {"step_towards", with<take_step, Aim::kTowards>},
+    {"step_to", with<take_step, Aim::kTo>},
+    {"step_away", with<take_step, Aim::kAway>},
+    {"step_rand", with<take_step, Aim::kRandom>},
+    {"walk", with<start_walk, Aim::kAlong>},
+    {"walk_towards", with<start_walk, Aim::kTowards>},
+    {"walk_to", with<start_walk, Aim::kTo>},
+    {"walk_away", with<start_walk, Aim::kAway>},
+    {"walk_rand", with<start_walk, Aim::kRandom>},
+    {"stop_walking", stop_walk},
+};
+
 }  // namespace
 
-std::span<const luaL_Reg> entity_moves() {
-  static constexpr luaL_Reg kMethods[] = {
-      {"slide", with<move_by, &sim::World::slide>},
-      {"jump", with<move_by, &sim::World::jump>},
-      {"move", with<move_by, &sim::World::move>},
-      {"jump_to", with<move_to_place, &sim::World::jump_to>},
-      {"move_to", with<move_to_place, &sim::World::move_to>},
-      {"move_into", move_into_container},
-      {"move_platform", move_as_platform},
-      {"step", with<take_step, Aim::kAlong>},
-      {"step_towards", with<take_step, Aim::kTowards>},
-      {"step_to", with<take_step, Aim::kTo>},
-      {"step_away", with<take_step, Aim::kAway>},
-      {"step_rand", with<take_step, Aim::kRandom>},
-      {"walk", with<start_walk, Aim::kAlong>},
-      {"walk_towards", with<start_walk, Aim::kTowards>},
-      {"walk_to", with<start_walk, Aim::kTo>},
-      {"walk_away", with<start_walk, Aim::kAway>},
-      {"walk_rand", with<start_walk, Aim::kRandom>},
-      {"stop_walking", stop_walk},
-  };
-  return kMethods;
-}
+constexpr Members kMoveMembers{.methods = kMoveMethods};
 
 }  // namespace sidestep::script::lua

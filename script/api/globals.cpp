@@ -1,6 +1,4 @@
-#include "script/api/globals.hpp"
-
-#include "script/api/context.hpp"
+#include "script/api/classes.hpp"
 #include "script/api/messages.hpp"
 #include "script/sandbox/library.hpp"
 

@@ -3,9 +3,7 @@
 #include <algorithm>
 
 #include "script/api/classes.hpp"
-#include "script/api/map_handlers.hpp"
 #include "script/api/scripted_behaviour.hpp"
-#include "script/api/scripted_characters.hpp"
 #include "script/sandbox/frozen.hpp"
 
 namespace sidestep::script::lua {
@@ -31,12 +29,17 @@ constexpr Section kSections[] = {
     {"movers", "kind of entity", kMoverHooks, entity_kind_names, &sim::Behaviours::set_movers},
 };
 
+/// What a script has for a sector world's lines, or for its sectors.
+struct NumberedHandlers {
+  std::map<std::uint16_t, KindHandlers> by_special;
+  std::map<std::uint16_t, KindHandlers> by_tag;
+};
+
 /// One of the tables that hold handlers by special and by tag.
 struct MapSection {
   std::string_view name;
   Names hooks;
   bool (*has_tag)(const sim::Game&, std::uint16_t);
-  MapHandlers::Numbered MapHandlers::* numbered;
 };
 
 template <auto kRecords>
@@ -48,9 +51,53 @@ bool any_has_tag(const sim::Game& game, std::uint16_t tag) {
 }
 
 constexpr MapSection kMapSections[] = {
-    {"lines", kLineHooks, any_has_tag<&sim::SectorMap::lines>, &MapHandlers::lines},
-    {"sectors", kGroundHooks, any_has_tag<&sim::SectorMap::sectors>, &MapHandlers::sectors},
+    {"lines", kLineHooks, any_has_tag<&sim::SectorMap::lines>},
+    {"sectors", kGroundHooks, any_has_tag<&sim::SectorMap::sectors>},
 };
+
+/// Whether it has any from `first` to `last`.
+bool has_any(const KindHandlers& hooks, KindHook first, KindHook last) {
+  return std::any_of(&hooks[first], &hooks[last] + 1,
+                     [](const Handler& handler) { return static_cast<bool>(handler); });
+}
+
+/// Takes each handler that `other` has.
+void overlay(KindHandlers& hooks, const KindHandlers& other) {
+  for (std::size_t hook = 0; hook < hooks.all.size(); ++hook) {
+    if (other.all[hook]) hooks.all[hook] = other.all[hook];
+  }
+}
+
+/// A behaviour for each record that has a handler. Where its tag and its special have the same one,
+/// the tag's counts. Records of one special and tag share a behaviour. Any with a special may be a
+/// way out.
+template <class Record>
+sim::Behaviours::List behaviours_for(Context& context, const std::vector<Record>& records,
+                                     const NumberedHandlers& numbered,
+                                     const Handler& on_level_exit) {
+  std::map<std::pair<int, int>, std::shared_ptr<sim::Behaviour>> made;
+  sim::Behaviours::List list;
+  for (std::size_t index = 0; index < records.size(); ++index) {
+    const Record& record = records[index];
+    const auto by_special = numbered.by_special.find(record.special);
+    const auto by_tag = numbered.by_tag.find(record.tag);
+    const bool special_counts = by_special != numbered.by_special.end();
+    const bool tag_counts = by_tag != numbered.by_tag.end();
+    if (!special_counts && !tag_counts && (!on_level_exit || record.special == 0)) continue;
+
+    auto& behaviour = made[{special_counts ? record.special : -1, tag_counts ? record.tag : -1}];
+    if (!behaviour) {
+      KindHandlers hooks;
+      hooks[KindHook::kLevelExit] = on_level_exit;
+      if (special_counts) overlay(hooks, by_special->second);
+      if (tag_counts) overlay(hooks, by_tag->second);
+      behaviour = scripted_behaviour(context, hooks);
+    }
+    list.resize(index + 1);
+    list[index] = behaviour;
+  }
+  return list;
+}
 
 /// Each method reads the value on top of the stack, which the script calls `path`.
 class HandlerReader {
@@ -69,16 +116,23 @@ class HandlerReader {
       if (name == "timers") return read_timers();
       handlers_.room[place_in(kRoomHookNames, name)] = read_handler(name);
     });
-    map_.on_level_exit = handlers_.room[static_cast<std::size_t>(RoomHook::kLevelExit)];
-    attach_map_handlers(*context_, map_, handlers_.behaviours);
+    if (has_sectors(context_->world.game())) attach_to_maps();
     if (!characters_.empty()) {
-      handlers_.behaviours.characters =
-          std::make_shared<ScriptedCharacters>(*context_, std::move(characters_));
+      handlers_.behaviours.characters = scripted_characters(*context_, std::move(characters_));
     }
     return std::move(handlers_);
   }
 
  private:
+  void attach_to_maps() {
+    const Handler& on_exit = handlers_.room[static_cast<std::size_t>(RoomHook::kLevelExit)];
+    sim::Behaviours& made = handlers_.behaviours;
+    for (const sim::Level& level : context_->world.game().levels) {
+      made.lines.push_back(behaviours_for(*context_, level.sectors->lines, lines_, on_exit));
+      made.sectors.push_back(behaviours_for(*context_, level.sectors->sectors, sectors_, {}));
+    }
+  }
+
   void read_timers() {
     for_each_field("timers", "timer", std::nullopt, [&](std::string_view timer) {
       context_->timers[context_->keep_name(timer)] = read_handler(concat({"timers.", timer}));
@@ -92,13 +146,12 @@ class HandlerReader {
     }
     for_each_field(section.name, section.what, section.kinds(game), [&](std::string_view kind) {
       const KindHandlers hooks = read_hooks(concat({section.name, ".", kind}), section.hooks);
-      if (hooks.has_any(KindHook::kHit, KindHook::kActionState)) {
+      if (has_any(hooks, KindHook::kHit, KindHook::kActionState)) {
         characters_[context_->keep_name(kind)] = hooks;
       }
       // A behaviour must be asked at every meeting, so a kind that only fights is given none.
-      if (!hooks.has_any(KindHook::kExited, KindHook::kSquished)) return;
-      const std::shared_ptr<sim::Behaviour> behaviour =
-          std::make_shared<ScriptedBehaviour>(*context_, hooks, section.name == "movers");
+      if (!has_any(hooks, KindHook::kExited, KindHook::kSquished)) return;
+      const auto behaviour = scripted_behaviour(*context_, hooks, section.name == "movers");
       (handlers_.behaviours.*section.attach)(game, kind, behaviour);
       if (section.name == "tiles" && kind == kOutsideKind) handlers_.behaviours.outside = behaviour;
     });
@@ -108,7 +161,7 @@ class HandlerReader {
     static constexpr std::string_view kWays[] = {"by_special", "by_tag"};
     const sim::Game& game = context_->world.game();
     if (!has_sectors(game)) return fail(section.name, {"this world has tiles, not ", section.name});
-    MapHandlers::Numbered& numbered = map_.*section.numbered;
+    NumberedHandlers& numbered = section.name == "lines" ? lines_ : sectors_;
     for_each_field(section.name, "table", kWays, [&](std::string_view way) {
       const std::string path = concat({section.name, ".", way});
       for_each_number(path, [&](std::uint16_t number) {
@@ -224,8 +277,9 @@ class HandlerReader {
   std::string_view source_;
   std::vector<Failure>* failures_;
   Handlers handlers_;
-  MapHandlers map_;
-  std::map<std::string_view, KindHandlers> characters_;
+  NumberedHandlers lines_;
+  NumberedHandlers sectors_;
+  HandlersByKind characters_;
 };
 
 }  // namespace

@@ -23,7 +23,7 @@ void push_hit_outcome(lua_State* lua, sim::HitOutcome outcome) {
 }
 
 void push_hit(lua_State* lua, const sim::Hit& hit) {
-  Sandbox::of(lua).charge(30);
+  charge(lua, 30);
   lua_createtable(lua, 0, 10);
   set_field(lua, "attacker", push_entity, hit.attacker);
   set_field(lua, "target", push_entity, hit.target);
@@ -31,7 +31,7 @@ void push_hit(lua_State* lua, const sim::Hit& hit) {
   set_field(lua, "ranged", push_truth, hit.ranged);
   set_field(lua, "outcome", push_hit_outcome, hit.outcome);
   set_field(lua, "killed", push_truth, hit.killed);
-  set_integer(lua, "damage", hit.damage);
+  set_field(lua, "damage", lua_pushinteger, hit.damage);
   set_field(lua, "knockback", push_velocity, hit.knockback);
   set_field(lua, "stun", push_seconds, hit.stun_ticks);
   set_field(lua, "attacker_stun", push_seconds, hit.attacker_stun_ticks);

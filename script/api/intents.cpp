@@ -38,14 +38,14 @@ void get_input(lua_State* lua) {
   lua_createtable(lua, 0, 5);
   set_field(lua, "x", push_tilt, intent.stick.x);
   set_field(lua, "y", push_tilt, intent.stick.y);
-  set_integer(lua, "buttons", intent.buttons);
-  set_integer(lua, "pressed", intent.pressed);
+  set_field(lua, "buttons", lua_pushinteger, intent.buttons);
+  set_field(lua, "pressed", lua_pushinteger, intent.pressed);
   set_field(lua, "aim", push_aim, intent.aim);
 }
 
 void get_intent(lua_State* lua) {
   if (!sim::is_character(world_of(lua), entity_at(lua, 1).id)) return lua_pushnil(lua);
-  Sandbox::of(lua).charge(10);
+  charge(lua, 10);
   const sim::Intent intent = own_intent(lua);
   lua_createtable(lua, 0, 4);
   set_field(lua, "x", push_tilt, intent.stick.x);
@@ -60,11 +60,7 @@ void get_intent(lua_State* lua) {
 }
 
 int tilt_at(lua_State* lua, int index) {
-  const double tilt = lua_tonumber(lua, index);
-  if (lua_type(lua, index) != LUA_TNUMBER || !(std::abs(tilt) <= 1)) {
-    reject(lua, index, "a tilt from -1 to 1");
-  }
-  return static_cast<int>(std::lround(tilt * sim::kFullTilt));
+  return static_cast<int>(std::lround(number_at(lua, index, "a tilt", 1) * sim::kFullTilt));
 }
 
 /// From the entity at index 1 to a place, with each part within a full tilt.
@@ -134,7 +130,6 @@ constexpr luaL_Reg kIntentMethods[] = {{"holds", entity_holds}};
 
 }  // namespace
 
-std::span<const Field> intent_fields() { return kIntentFields; }
-std::span<const luaL_Reg> intent_methods() { return kIntentMethods; }
+constexpr Members kIntentMembers{kIntentFields, kIntentMethods};
 
 }  // namespace sidestep::script::lua

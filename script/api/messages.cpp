@@ -12,7 +12,7 @@ constexpr int kCostOfEvent = 1000;
 constexpr int kCostOfRecipient = 4;
 
 void charge_for_encoding(lua_State* lua, std::size_t weight) {
-  Sandbox::of(lua).charge(4 * cost_of_bytes(weight));
+  charge(lua, 4 * cost_of_bytes(weight));
 }
 
 std::pair<std::string, sim::Value> named_value(lua_State* lua, const char* what) {
@@ -37,7 +37,7 @@ void send_message(lua_State* lua, sim::EntityId player) {
   const std::size_t bytes = services_of(lua).encoded_bytes(value);
   check_outgoing_size(lua, bytes);
   const auto recipients = static_cast<std::int64_t>(player ? 1 : player_count(world_of(lua)));
-  Sandbox::of(lua).charge(recipients * (kCostOfRecipient + cost_of_bytes(bytes)));
+  charge(lua, recipients * (kCostOfRecipient + cost_of_bytes(bytes)));
   Context::of(lua).host.send(player, name, value);
 }
 
@@ -46,7 +46,7 @@ void emit_event(lua_State* lua) {
   const auto [name, value] = named_value(lua, "the event");
   const std::string json = services_of(lua).to_json(value);
   check_outgoing_size(lua, json.size());
-  Sandbox::of(lua).charge(kCostOfLoggedByte * std::ssize(json));
+  charge(lua, kCostOfLoggedByte * std::ssize(json));
   Context::of(lua).host.emit(name, json);
 }
 

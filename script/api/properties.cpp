@@ -62,10 +62,10 @@ void replace_properties(lua_State* lua) {
   store_properties(lua, owner, std::move(*value_at(lua, 3, Form::kPublic, "properties").table()));
 }
 
-std::span<const luaL_Reg> properties_metamethods() {
-  static constexpr luaL_Reg kMetamethods[] = {
-      {"__index", get_property}, {"__newindex", set_property}, {"__pairs", property_pairs}};
-  return kMetamethods;
+void set_properties_metamethods(lua_State* lua) {
+  set_function(lua, "__index", get_property);
+  set_function(lua, "__newindex", set_property);
+  set_function(lua, "__pairs", property_pairs);
 }
 
 }  // namespace sidestep::script::lua

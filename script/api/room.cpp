@@ -16,7 +16,7 @@ constexpr double kLongestTimerSeconds = 1e9;
 
 void push_move_record(lua_State* lua, const sim::MoveRecord* record) {
   if (record == nullptr) return lua_pushnil(lua);
-  Sandbox::of(lua).charge(30);
+  charge(lua, 30);
   luaL_checkstack(lua, 8, nullptr);
   lua_createtable(lua, 0, 11);
   set_field(lua, "mover", push_entity, record->mover);
@@ -36,16 +36,13 @@ constexpr Field kRoomFields[] = {
     {"name", [](lua_State* lua) { push_text(lua, Context::of(lua).setup.room_name); }},
     {"world", [](lua_State* lua) { push_text(lua, Context::of(lua).setup.world_name); }},
     {"kind",
-     [](lua_State* lua) {
-       push_text(lua, sim::kWorldKindNames[static_cast<std::size_t>(world_of(lua).game().kind)]);
-     }},
+     [](lua_State* lua) { push_name(lua, sim::kWorldKindNames, world_of(lua).game().kind); }},
     {"tick",
      [](lua_State* lua) { lua_pushinteger(lua, static_cast<lua_Integer>(world_of(lua).ticks())); }},
-    {"tick_rate", [](lua_State* lua) { lua_pushinteger(lua, Context::of(lua).setup.tick_rate); }},
+    {"tick_rate", [](lua_State* lua) { lua_pushinteger(lua, tick_rate_of(lua)); }},
     {"time",
      [](lua_State* lua) {
-       lua_pushnumber(
-           lua, static_cast<double>(world_of(lua).ticks()) / Context::of(lua).setup.tick_rate);
+       lua_pushnumber(lua, static_cast<double>(world_of(lua).ticks()) / tick_rate_of(lua));
      }},
     {"data", [](lua_State* lua) { push_data(lua, {}); },
      [](lua_State* lua) { replace_data(lua, {}, 3); }},
@@ -156,7 +153,6 @@ constexpr luaL_Reg kRoomMethods[] = {
 
 }  // namespace
 
-std::span<const Field> room_fields() { return kRoomFields; }
-std::span<const luaL_Reg> room_methods() { return kRoomMethods; }
+constexpr Members kRoomMembers{kRoomFields, kRoomMethods};
 
 }  // namespace sidestep::script::lua

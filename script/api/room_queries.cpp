@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <cstdlib>
 
 #include "script/api/arguments.hpp"
 #include "script/api/classes.hpp"
@@ -26,7 +26,7 @@ int room_players(lua_State* lua) {
 
 int room_entities(lua_State* lua) {
   const sim::World& world = own_world(lua);
-  Sandbox::of(lua).charge(std::ssize(world.entities()));
+  charge(lua, std::ssize(world.entities()));
   std::vector<sim::Thing> all;
   for (const sim::Entity& entity : world.entities()) all.emplace_back(entity.id);
   if (!lua_isnoneornil(lua, 2)) named_at(lua, 2, "kind of entity", world.game().entity_kinds);
@@ -36,7 +36,7 @@ int room_entities(lua_State* lua) {
 // Any value will do for an id, since it may have come from a client.
 int room_entity(lua_State* lua) {
   const sim::World& world = own_world(lua);
-  Sandbox::of(lua).charge(std::ssize(world.entities()) / 4);
+  charge(lua, std::ssize(world.entities()) / 4);
   const auto born = static_cast<std::uint64_t>(lua_tointeger(lua, 2)) - 1;
   sim::EntityId found;
   for (const sim::Entity& entity : world.entities()) {
@@ -70,7 +70,7 @@ int room_tiles(lua_State* lua) {
   const sim::World& world = tile_world_of(lua);
   const sim::TileMap& map = world.map(level);
   const std::string& name = map.kinds[named_at(lua, 2, "kind of tile", map.kinds)].name;
-  Sandbox::of(lua).charge(std::ssize(map.cells) / 2);
+  charge(lua, std::ssize(map.cells) / 2);
   std::vector<sim::Tile> found;
   for (int row = map.first.row; row < map.first.row + map.rows; ++row) {
     for (int column = map.first.column; column < map.first.column + map.columns; ++column) {
@@ -105,7 +105,7 @@ int room_landmarks(lua_State* lua) {
   const auto& landmarks = own_world(lua).game().landmarks;
   const std::string* name =
       lua_isnoneornil(lua, 2) ? nullptr : &landmarks[named_at(lua, 2, "landmark", landmarks)].name;
-  Sandbox::of(lua).charge(4 * std::ssize(landmarks));
+  charge(lua, 4 * std::ssize(landmarks));
   lua_newtable(lua);
   lua_Integer count = 0;
   for (const sim::Landmark& landmark : landmarks) {
@@ -123,7 +123,7 @@ int room_free_place(lua_State* lua) {
   const sim::LevelId level = optional_level_at(lua, 3);
   const auto place = world_to_change(lua, 1000).find_place_for(game.spec_of(kind), level);
   charge_for_search(lua, level, place.has_value());
-  place ? push_place(lua, *place) : lua_pushnil(lua);
+  push_or_nil(lua, push_place, place);
   return 1;
 }
 
@@ -139,7 +139,7 @@ int room_floor_at(lua_State* lua) {
   static const sim::EntitySpec kPixel{.size = {1, 1}};
   const sim::LevelId level = optional_level_at(lua, 4);
   const sim::Position at = sim::position_of({pixel_at(lua, 2), pixel_at(lua, 3)}, level);
-  Sandbox::of(lua).charge(10);
+  charge(lua, 10);
   push_distance(lua, world_of(lua).floor_under(kPixel, at));
   return 1;
 }
@@ -184,7 +184,7 @@ int room_cast_ray(lua_State* lua) {
 
   const std::optional<sim::RayHit> hit = sim::cast_ray(world, ray);
   const sim::Point end = hit ? hit->at : ray.to;
-  Sandbox::of(lua).charge(20 + std::abs(end.x - ray.from.x) / 8 + std::abs(end.y - ray.from.y) / 8);
+  charge(lua, 20 + std::abs(end.x - ray.from.x) / 8 + std::abs(end.y - ray.from.y) / 8);
   if (!hit) {
     lua_pushnil(lua);
     return 1;
@@ -197,13 +197,23 @@ int room_cast_ray(lua_State* lua) {
 
 void check_kind_of_thing(lua_State* lua, int index) {
   const sim::Game& game = world_of(lua).game();
-  Sandbox::of(lua).charge((std::ssize(game.entity_kinds) + std::ssize(game.areas)) / 8);
+  charge(lua, (std::ssize(game.entity_kinds) + std::ssize(game.areas)) / 8);
   if (game.find_entity_kind(text_at(lua, index)) || game.find_area(text_at(lua, index))) return;
   const NameList ground = has_sectors(game) ? NameList{"line", "sector"} : tile_kind_names(game);
   const NameList known = joined(joined(ground, names_of(game.entity_kinds)), names_of(game.areas));
-  Sandbox::of(lua).charge(2 * std::ssize(known));
+  charge(lua, 2 * std::ssize(known));
   choice_at(lua, index, "kind", known);
 }
+
+constexpr luaL_Reg kRoomQueries[] = {
+    {"players", room_players},     {"entities", room_entities},
+    {"entity", room_entity},       {"tile", room_tile},
+    {"tile_at", room_tile_at},     {"tiles", room_tiles},
+    {"area", room_area},           {"landmark", room_landmark},
+    {"landmarks", room_landmarks}, {"free_place", room_free_place},
+    {"bounds", room_bounds},       {"cast_ray", room_cast_ray},
+    {"floor_at", room_floor_at},
+};
 
 }  // namespace
 
@@ -211,24 +221,13 @@ int push_of_kind(lua_State* lua, int kind_index, std::vector<sim::Thing> things)
   if (!lua_isnoneornil(lua, kind_index)) {
     check_kind_of_thing(lua, kind_index);
     const std::string_view kind = text_at(lua, kind_index);
-    Sandbox::of(lua).charge(std::ssize(things));
+    charge(lua, std::ssize(things));
     std::erase_if(things, [&](const auto& thing) { return kind_of(world_of(lua), thing) != kind; });
   }
   push_things(lua, things);
   return 1;
 }
 
-std::span<const luaL_Reg> room_queries() {
-  static constexpr luaL_Reg kMethods[] = {
-      {"players", room_players},     {"entities", room_entities},
-      {"entity", room_entity},       {"tile", room_tile},
-      {"tile_at", room_tile_at},     {"tiles", room_tiles},
-      {"area", room_area},           {"landmark", room_landmark},
-      {"landmarks", room_landmarks}, {"free_place", room_free_place},
-      {"bounds", room_bounds},       {"cast_ray", room_cast_ray},
-      {"floor_at", room_floor_at},
-  };
-  return kMethods;
-}
+constexpr Members kRoomQueryMembers{.methods = kRoomQueries};
 
 }  // namespace sidestep::script::lua

@@ -1,75 +1,107 @@
 #include "script/api/scripted_behaviour.hpp"
 
-#include <algorithm>
-
 #include "script/api/arguments.hpp"
 #include "script/api/classes.hpp"
 
 namespace sidestep::script::lua {
+namespace {
 
 static_assert(static_cast<int>(KindHook::kExited) == static_cast<int>(sim::Notice::kExited) &&
               static_cast<int>(KindHook::kBumped) == static_cast<int>(sim::Notice::kBumped));
 
-void KindHandlers::overlay(const KindHandlers& other) {
-  for (std::size_t hook = 0; hook < kCount; ++hook) {
-    if (other.handlers_[hook]) handlers_[hook] = other.handlers_[hook];
+class ScriptedBehaviour final : public sim::Behaviour {
+ public:
+  ScriptedBehaviour(Context& context, const KindHandlers& handlers, bool for_mover)
+      : context_{&context}, for_mover_{for_mover}, handlers_{handlers} {}
+
+  [[nodiscard]] bool may_enter(const sim::World&, const sim::Question& question) const override {
+    return ask(KindHook::kMayEnter, question);
   }
-}
+  [[nodiscard]] bool may_exit(const sim::World&, const sim::Question& question) const override {
+    return ask(KindHook::kMayExit, question);
+  }
+  [[nodiscard]] bool may_cross(const sim::World&, const sim::Question& question) const override {
+    return ask(KindHook::kMayCross, question);
+  }
+  [[nodiscard]] bool may_uncross(const sim::World&, const sim::Question& question) const override {
+    return ask(KindHook::kMayUncross, question);
+  }
 
-bool KindHandlers::has_any(KindHook first, KindHook last) const {
-  return std::any_of(&(*this)[first], &(*this)[last] + 1,
-                     [](const Handler& handler) { return static_cast<bool>(handler); });
-}
+  void entered(sim::World&, const sim::Contact& met) override { tell(KindHook::kEntered, met); }
+  void exited(sim::World&, const sim::Contact& met) override { tell(KindHook::kExited, met); }
+  void crossed(sim::World&, const sim::Contact& met) override { tell(KindHook::kCrossed, met); }
+  void uncrossed(sim::World&, const sim::Contact& met) override { tell(KindHook::kUncrossed, met); }
+  void bumped(sim::World&, const sim::Contact& met) override { tell(KindHook::kBumped, met); }
+  void picked_up(sim::World&, const sim::Contact& met) override { tell(KindHook::kPickedUp, met); }
+  void used(sim::World&, const sim::Contact& met) override { tell(KindHook::kUsed, met); }
+  void shot(sim::World&, const sim::Contact& met) override { tell(KindHook::kShot, met); }
 
-bool ScriptedBehaviour::ask(KindHook hook, const sim::Question& question) const {
-  if (!handlers_[hook]) return question.usual_answer;
-  const auto push = [&](lua_State* lua) {
-    push_thing(lua, question.thing);
-    push_entity(lua, question.mover);
-    push_heading(lua, question.heading);
-    push_truth(lua, question.usual_answer);
-  };
-  bool allowed = false;
-  ++context_->questions;
-  const bool answered = context_->call(
-      handlers_[hook], push, [&](lua_State* lua) { allowed = lua_toboolean(lua, -1) != 0; });
-  --context_->questions;
-  return answered && allowed;
-}
+  void switched(sim::World&, sim::EntityId self, bool on) override {
+    context_->call(handlers_[KindHook::kSwitched], [&](lua_State* lua) {
+      push_entity(lua, self);
+      push_truth(lua, on);
+    });
+  }
 
-void ScriptedBehaviour::push_contact(lua_State* lua, const sim::Contact& contact) const {
-  if (for_mover_) push_entity(lua, contact.mover);
-  push_thing(lua, contact.thing);
-  if (!for_mover_) push_entity(lua, contact.mover);
-  if (contact.heading) push_heading(lua, contact.heading);
-}
+  void arrived(sim::World&, sim::EntityId self) override {
+    context_->call(handlers_[KindHook::kArrived], [&](lua_State* lua) { push_entity(lua, self); });
+  }
 
-void ScriptedBehaviour::tell(KindHook hook, const sim::Contact& contact) {
-  context_->call(handlers_[hook], [&](lua_State* lua) { push_contact(lua, contact); });
-}
+  void exit_reached(sim::World&, const sim::Contact& met, bool secret) override {
+    context_->call(handlers_[KindHook::kLevelExit], [&](lua_State* lua) {
+      push_thing(lua, met.thing);
+      push_entity(lua, met.mover);
+      push_truth(lua, secret);
+    });
+  }
 
-void ScriptedBehaviour::switched(sim::World& /*world*/, sim::EntityId self, bool on) {
-  context_->call(handlers_[KindHook::kSwitched], [&](lua_State* lua) {
-    push_entity(lua, self);
-    push_truth(lua, on);
-  });
-}
+  bool squished(sim::World&, const sim::Contact& met) override {
+    return context_->lets_pass(handlers_[KindHook::kSquished],
+                               [&](lua_State* lua) { push_contact(lua, met); });
+  }
 
-void ScriptedBehaviour::arrived(sim::World& /*world*/, sim::EntityId self) {
-  context_->call(handlers_[KindHook::kArrived], [&](lua_State* lua) { push_entity(lua, self); });
-}
+  [[nodiscard]] bool hears(sim::Notice notice) const override {
+    return static_cast<bool>(handlers_[static_cast<KindHook>(notice)]);
+  }
 
-void ScriptedBehaviour::exit_reached(sim::World& /*world*/, const sim::Contact& met, bool secret) {
-  context_->call(handlers_[KindHook::kLevelExit], [&](lua_State* lua) {
-    push_thing(lua, met.thing);
-    push_entity(lua, met.mover);
-    push_truth(lua, secret);
-  });
-}
+ private:
+  [[nodiscard]] bool ask(KindHook hook, const sim::Question& question) const {
+    if (!handlers_[hook]) return question.usual_answer;
+    const auto push = [&](lua_State* lua) {
+      push_thing(lua, question.thing);
+      push_entity(lua, question.mover);
+      push_heading(lua, question.heading);
+      push_truth(lua, question.usual_answer);
+    };
+    bool allowed = false;
+    ++context_->questions;
+    const bool answered = context_->call(
+        handlers_[hook], push, [&](lua_State* lua) { allowed = lua_toboolean(lua, -1) != 0; });
+    --context_->questions;
+    return answered && allowed;
+  }
 
-bool ScriptedBehaviour::squished(sim::World& /*world*/, const sim::Contact& met) {
-  return context_->lets_pass(handlers_[KindHook::kSquished],
-                             [&](lua_State* lua) { push_contact(lua, met); });
+  void push_contact(lua_State* lua, const sim::Contact& contact) const {
+    if (for_mover_) push_entity(lua, contact.mover);
+    push_thing(lua, contact.thing);
+    if (!for_mover_) push_entity(lua, contact.mover);
+    if (contact.heading) push_heading(lua, contact.heading);
+  }
+
+  void tell(KindHook hook, const sim::Contact& contact) {
+    context_->call(handlers_[hook], [&](lua_State* lua) { push_contact(lua, contact); });
+  }
+
+  Context* context_;
+  bool for_mover_;
+  KindHandlers handlers_;
+};
+
+}  // namespace
+
+std::shared_ptr<sim::Behaviour> scripted_behaviour(Context& context, const KindHandlers& handlers,
+                                                   bool for_mover) {
+  return std::make_shared<ScriptedBehaviour>(context, handlers, for_mover);
 }
 
 }  // namespace sidestep::script::lua

@@ -3,6 +3,7 @@
 
 #include "script/api/arguments.hpp"
 #include "script/api/classes.hpp"
+#include "sim/core/boxes.hpp"
 #include "sim/queries/queries.hpp"
 
 // Lines and sectors, and the room's ways to them. Scripts see the room's coordinates, with y south.
@@ -20,7 +21,7 @@ const sim::SectorMap& sector_map_of(lua_State* lua, sim::LevelId level) {
 template <class Visit>
 void for_lines_of(lua_State* lua, sim::Sector sector, Visit visit) {
   const auto& lines = sector_map_of(lua, sector.level).lines;
-  Sandbox::of(lua).charge(10 + std::ssize(lines) / 4);
+  charge(lua, 10 + std::ssize(lines) / 4);
   for (std::uint32_t index = 0; index < lines.size(); ++index) {
     const sim::sectors::MapLine& line = lines[index];
     if (line.front == sector.index || line.back == sector.index) visit(index, line);
@@ -122,7 +123,7 @@ constexpr Field kSectorFields[] = {
     {"neighbours", get_neighbours},
     {"contents",
      [](lua_State* lua) {
-       Sandbox::of(lua).charge(4 * std::ssize(world_of(lua).entities()));
+       charge(lua, 4 * std::ssize(world_of(lua).entities()));
        push_things(lua, sim::contents(world_of(lua), sector_at(lua, 1)));
      }},
 };
@@ -180,7 +181,7 @@ int room_by_filter(lua_State* lua) {
   const std::optional<int> special = wanted("special");
   const std::optional<int> tag = wanted("tag");
   const auto& records = sector_map_of(lua, level).*kRecords;
-  Sandbox::of(lua).charge(10 + std::ssize(records) / 4);
+  charge(lua, 10 + std::ssize(records) / 4);
   std::vector<Thing> found;
   for (std::uint32_t index = 0; index < records.size(); ++index) {
     if ((!special || records[index].special == *special) && (!tag || records[index].tag == *tag)) {
@@ -194,9 +195,8 @@ int room_by_filter(lua_State* lua) {
 int room_sector_at(lua_State* lua) {
   const sim::LevelId level = sector_level_at(lua, 4);
   const sim::Position point{distance_at(lua, 2), distance_at(lua, 3), {}, level};
-  Sandbox::of(lua).charge(50);
-  const std::optional<sim::Sector> sector = world_of(lua).sector_at(point);
-  sector ? push_thing(lua, *sector) : lua_pushnil(lua);
+  charge(lua, 50);
+  push_or_nil(lua, push_thing, world_of(lua).sector_at(point));
   return 1;
 }
 
@@ -224,21 +224,16 @@ sim::Box box_of_sector(lua_State* lua, sim::Sector sector) {
   std::optional<sim::Box> box;
   for_lines_of(lua, sector, [&](std::uint32_t, const sim::sectors::MapLine& line) {
     for (const sim::sectors::Vertex end : {line.from, line.to}) {
-      const int x = end.x;
-      const int y = -end.y;
-      const sim::Box old = box.value_or(sim::Box{x, y, x, y});
-      box = sim::Box{std::min(old.left, x), std::min(old.top, y), std::max(old.right, x),
-                     std::max(old.bottom, y)};
+      const sim::Box point{end.x, -end.y, end.x, -end.y};
+      box = sim::hull(box.value_or(point), point);
     }
   });
   if (!box) raise(lua, {"sector ", sector.index, " has no lines, and so is nowhere"});
   return *box;
 }
 
-std::span<const Field> line_fields() { return kLineFields; }
-std::span<const luaL_Reg> line_methods() { return kLineMethods; }
-std::span<const Field> sector_fields() { return kSectorFields; }
-std::span<const luaL_Reg> sector_methods() { return kSectorMethods; }
-std::span<const luaL_Reg> room_sector_methods() { return kRoomSectorMethods; }
+constexpr Members kLineMembers{kLineFields, kLineMethods};
+constexpr Members kSectorMembers{kSectorFields, kSectorMethods};
+constexpr Members kRoomSectorMembers{.methods = kRoomSectorMethods};
 
 }  // namespace sidestep::script::lua

@@ -55,23 +55,10 @@ constexpr sim::Range settable_range() {
           std::min<std::int64_t>({range.most, Limits::max(), INT_MAX})};
 }
 
-template <auto kMember>
-Field plain_field(const char* name, bool Spec::*) {
-  return {name, [](lua_State* lua) { push_truth(lua, own_spec(lua).*kMember); },
-          [](lua_State* lua) {
-            change_spec(lua, [&](Spec& spec) { spec.*kMember = truth_at(lua, 3); });
-          }};
-}
-
 template <auto kMember, std::integral Number>
-Field plain_field(const char* name, Number Spec::*) {
-  static constexpr sim::Range kRange = settable_range<kMember, Number>();
-  return {name, [](lua_State* lua) { lua_pushinteger(lua, own_spec(lua).*kMember); },
-          [](lua_State* lua) {
-            change_spec(lua, [&](Spec& spec) {
-              spec.*kMember = static_cast<Number>(count_at(lua, 3, kRange.least, kRange.most));
-            });
-          }};
+Number spec_number_at(lua_State* lua, int index) {
+  constexpr sim::Range kRange = settable_range<kMember, Number>();
+  return static_cast<Number>(count_at(lua, index, kRange.least, kRange.most));
 }
 
 template <auto kPair, auto kPart, int kLeast>
@@ -84,30 +71,29 @@ constexpr Field pixels_field(const char* name) {
           }};
 }
 
-template <sim::LayerSet Spec::* kSet>
-constexpr Field layers_field(const char* name) {
-  return {name,
-          [](lua_State* lua) {
-            const std::vector<std::string>& names = world_of(lua).game().layer_names;
-            lua_newtable(lua);
-            for (std::size_t bit = 0, count = 0; bit < names.size(); ++bit) {
-              if ((own_spec(lua).*kSet >> bit & 1) == 0) continue;
-              push_text(lua, names[bit]);
-              lua_rawseti(lua, -2, static_cast<lua_Integer>(++count));
-            }
-          },
-          [](lua_State* lua) {
-            change_spec(lua, [&](Spec& spec) { spec.*kSet = layers_at(lua, 3); });
-          }};
+void push_layers(lua_State* lua, sim::LayerSet layers) {
+  const std::vector<std::string>& names = world_of(lua).game().layer_names;
+  lua_newtable(lua);
+  for (std::size_t bit = 0, count = 0; bit < names.size(); ++bit) {
+    if ((layers >> bit & 1) == 0) continue;
+    push_text(lua, names[bit]);
+    lua_rawseti(lua, -2, static_cast<lua_Integer>(++count));
+  }
 }
 
-void get_lips(lua_State* lua) {
+void push_bias(lua_State* lua, sim::Bias bias) { push_name(lua, sim::kBiasNames, bias); }
+
+sim::Bias bias_at(lua_State* lua, int index) {
+  return static_cast<sim::Bias>(choice_at(lua, index, "bias", sim::kBiasNames));
+}
+
+void push_lips(lua_State* lua, const sim::Lips& lips) {
   lua_createtable(lua, 0, 4);
   for (std::size_t edge = 0; edge < sim::kHeadingNames.size(); ++edge) {
     lua_createtable(lua, 2, 0);
-    lua_pushinteger(lua, own_spec(lua).lips.edges[edge].low);
+    lua_pushinteger(lua, lips.edges[edge].low);
     lua_rawseti(lua, -2, 1);
-    lua_pushinteger(lua, own_spec(lua).lips.edges[edge].high);
+    lua_pushinteger(lua, lips.edges[edge].high);
     lua_rawseti(lua, -2, 2);
     lua_setfield(lua, -2, std::string{sim::kHeadingNames[edge]}.c_str());
   }
@@ -129,10 +115,10 @@ sim::Lips lips_at(lua_State* lua, int index) {
   return lips;
 }
 
-void get_boxes(lua_State* lua) {
+void push_boxes(lua_State* lua, const std::vector<sim::Box>& boxes) {
   lua_newtable(lua);
   lua_Integer count = 0;
-  for (const sim::Box& box : own_spec(lua).boxes) {
+  for (const sim::Box& box : boxes) {
     lua_createtable(lua, 0, 4);
     set_box(lua, box);
     lua_rawseti(lua, -2, ++count);
@@ -159,10 +145,15 @@ std::vector<sim::Box> boxes_at(lua_State* lua, int index) {
 struct SpecFieldList {
   template <auto kMember>
   void operator()(sim::SpecField<kMember> field) {
-    all.push_back(plain_field<kMember>(field.name, kMember));
+    using Plain = std::remove_cvref_t<decltype(Spec{}.*kMember)>;
+    if constexpr (std::is_same_v<Plain, bool>) {
+      add<push_truth, truth_at>(field);
+    } else {
+      add<lua_pushinteger, spec_number_at<kMember, Plain>>(field);
+    }
   }
 
-  /// Scripts read its name, among `entity_fields`.
+  /// Scripts read its name, among `kEntityMembers`.
   void operator()(sim::SpecField<&Spec::kind>) {}
 
   void operator()(sim::SpecField<&Spec::size>) {
@@ -173,12 +164,8 @@ struct SpecFieldList {
     all.push_back(pixels_field<&Spec::bound_offset, &sim::Point::x, -kLongestSide>("bound_x"));
     all.push_back(pixels_field<&Spec::bound_offset, &sim::Point::y, -kLongestSide>("bound_y"));
   }
-  void operator()(sim::SpecField<&Spec::layers> field) {
-    all.push_back(layers_field<&Spec::layers>(field.name));
-  }
-  void operator()(sim::SpecField<&Spec::mask> field) {
-    all.push_back(layers_field<&Spec::mask>(field.name));
-  }
+  void operator()(sim::SpecField<&Spec::layers> field) { add<push_layers, layers_at>(field); }
+  void operator()(sim::SpecField<&Spec::mask> field) { add<push_layers, layers_at>(field); }
   void operator()(sim::SpecField<&Spec::speed> field) {
     all.push_back({field.name, [](lua_State* lua) { push_speed(lua, own_spec(lua).speed); },
                    [](lua_State* lua) {
@@ -193,41 +180,29 @@ struct SpecFieldList {
                      change_spec(lua, [&](Spec& spec) { spec.step_size = distance_at(lua, 3); });
                    }});
   }
-  void operator()(sim::SpecField<&Spec::bias> field) {
-    all.push_back({field.name,
+  void operator()(sim::SpecField<&Spec::bias> field) { add<push_bias, bias_at>(field); }
+  void operator()(sim::SpecField<&Spec::lips> field) { add<push_lips, lips_at>(field); }
+  void operator()(sim::SpecField<&Spec::boxes> field) { add<push_boxes, boxes_at>(field); }
+
+  template <auto kPush, auto kRead, auto kMember>
+  void add(sim::SpecField<kMember> field) {
+    all.push_back({field.name, [](lua_State* lua) { kPush(lua, own_spec(lua).*kMember); },
                    [](lua_State* lua) {
-                     push_text(lua, sim::kBiasNames[static_cast<int>(own_spec(lua).bias)]);
-                   },
-                   [](lua_State* lua) {
-                     change_spec(lua, [&](Spec& spec) {
-                       spec.bias =
-                           static_cast<sim::Bias>(choice_at(lua, 3, "bias", sim::kBiasNames));
-                     });
-                   }});
-  }
-  void operator()(sim::SpecField<&Spec::lips> field) {
-    all.push_back({field.name, get_lips, [](lua_State* lua) {
-                     change_spec(lua, [&](Spec& spec) { spec.lips = lips_at(lua, 3); });
-                   }});
-  }
-  void operator()(sim::SpecField<&Spec::boxes> field) {
-    all.push_back({field.name, get_boxes, [](lua_State* lua) {
-                     change_spec(lua, [&](Spec& spec) { spec.boxes = boxes_at(lua, 3); });
+                     change_spec(lua, [&](Spec& spec) { spec.*kMember = kRead(lua, 3); });
                    }});
   }
 
   std::vector<Field> all;
 };
 
+const std::vector<Field> kSpecFields = [] {
+  SpecFieldList list;
+  sim::describe_spec(list);
+  return list.all;
+}();
+
 }  // namespace
 
-std::span<const Field> spec_fields() {
-  static const std::vector<Field> kFields = [] {
-    SpecFieldList list;
-    sim::describe_spec(list);
-    return list.all;
-  }();
-  return kFields;
-}
+const Members kSpecMembers{.fields = kSpecFields};
 
 }  // namespace sidestep::script::lua

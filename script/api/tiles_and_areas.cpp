@@ -6,8 +6,6 @@
 #include "sim/game/map_properties.hpp"
 #include "sim/queries/queries.hpp"
 
-// Tiles and areas.
-
 namespace sidestep::script::lua {
 namespace {
 
@@ -16,6 +14,8 @@ const sim::TileKind& own_tile_kind(lua_State* lua) {
   const sim::Tile tile = tile_at(lua, 1);
   return tile.kind == sim::kOutside ? kBeyond : world_of(lua).map(tile.level).kinds[tile.kind];
 }
+
+sim::Size own_tile_size(lua_State* lua) { return world_of(lua).map(tile_at(lua, 1).level).tile; }
 
 sim::Box own_tile_box(lua_State* lua) {
   const sim::Tile tile = tile_at(lua, 1);
@@ -62,7 +62,7 @@ void get_ramp(lua_State* lua) {
   if (ramp.rise == 0) return lua_pushnil(lua);
   lua_createtable(lua, 0, 2);
   set_field(lua, "heading", push_heading, ramp.heading);
-  set_integer(lua, "rise", ramp.rise);
+  set_field(lua, "rise", lua_pushinteger, ramp.rise);
 }
 
 constexpr Field kTileFields[] = {
@@ -73,22 +73,13 @@ constexpr Field kTileFields[] = {
     {"level", [](lua_State* lua) { push_level(lua, tile_at(lua, 1).level); }},
     {"x", [](lua_State* lua) { lua_pushinteger(lua, own_tile_box(lua).left); }},
     {"y", [](lua_State* lua) { lua_pushinteger(lua, own_tile_box(lua).top); }},
-    {"width",
-     [](lua_State* lua) {
-       lua_pushinteger(lua, world_of(lua).map(tile_at(lua, 1).level).tile.width);
-     }},
-    {"height",
-     [](lua_State* lua) {
-       lua_pushinteger(lua, world_of(lua).map(tile_at(lua, 1).level).tile.height);
-     }},
+    {"width", [](lua_State* lua) { lua_pushinteger(lua, own_tile_size(lua).width); }},
+    {"height", [](lua_State* lua) { lua_pushinteger(lua, own_tile_size(lua).height); }},
     {"solid", [](lua_State* lua) { push_truth(lua, own_tile_kind(lua).solid); }},
     {"floor", [](lua_State* lua) { lua_pushinteger(lua, own_tile_kind(lua).floor_height); }},
     {"ramp", get_ramp},
     {"one_way_top",
-     [](lua_State* lua) {
-       const std::optional<int> top = own_tile_kind(lua).one_way_top;
-       top ? lua_pushinteger(lua, *top) : lua_pushnil(lua);
-     }},
+     [](lua_State* lua) { push_or_nil(lua, lua_pushinteger, own_tile_kind(lua).one_way_top); }},
     {"ladder", [](lua_State* lua) { push_truth(lua, own_tile_kind(lua).ladder); }},
     {"water", [](lua_State* lua) { push_truth(lua, own_tile_kind(lua).water); }},
     {"grip", [](lua_State* lua) { push_distance(lua, own_tile_kind(lua).grip); }},
@@ -114,7 +105,7 @@ constexpr Field kAreaFields[] = {
     {"contents",
      [](lua_State* lua) {
        for (const sim::Entity& entity : world_of(lua).entities()) {
-         Sandbox::of(lua).charge(8);
+         charge(lua, 8);
          charge_for_tiles_under(lua, entity.box(), entity.position.level);
        }
        push_things(lua, sim::contents(world_of(lua), own_area(lua)));
@@ -123,8 +114,7 @@ constexpr Field kAreaFields[] = {
 
 }  // namespace
 
-std::span<const Field> tile_fields() { return kTileFields; }
-std::span<const luaL_Reg> tile_methods() { return kTileMethods; }
-std::span<const Field> area_fields() { return kAreaFields; }
+constexpr Members kTileMembers{kTileFields, kTileMethods};
+constexpr Members kAreaMembers{.fields = kAreaFields};
 
 }  // namespace sidestep::script::lua

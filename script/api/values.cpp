@@ -1,16 +1,17 @@
 #include "script/api/values.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <numeric>
 
 #include "script/api/data_proxy.hpp"
-#include "script/api/saved_text.hpp"
 #include "script/sandbox/frozen.hpp"
 #include "sim/core/utf8.hpp"
 
 namespace sidestep::script::lua {
 namespace {
 
+constexpr std::string_view kThingMark = "\1";
 constexpr std::int64_t kWeightOfSlot = 40;
 constexpr std::int64_t kCostOfTable = 16;
 
@@ -21,6 +22,33 @@ void push_string(lua_State* lua, const std::string& text, Form form) {
 }
 
 }  // namespace
+
+std::string saved_thing(const Handle& handle) {
+  return concat({kThingMark, handle[0], " ", handle[1], " ", handle[2], " ", handle[3]});
+}
+
+std::optional<Handle> thing_in(const sim::Game& game, std::string_view saved) {
+  if (!saved.starts_with(kThingMark)) return std::nullopt;
+  Handle handle{};
+  const char* separator = saved.data();
+  const char* end = saved.data() + saved.size();
+  for (std::int64_t& part : handle) {
+    if (separator == end) return std::nullopt;
+    const auto [next, error] = std::from_chars(separator + 1, end, part);
+    if (error != std::errc{}) return std::nullopt;
+    separator = next;
+  }
+  if (!is_possible(game, handle)) return std::nullopt;
+  return handle;
+}
+
+std::string saved_text(std::string_view text) {
+  return text.starts_with(kThingMark) ? concat({kThingMark, text}) : std::string{text};
+}
+
+std::string_view text_in(std::string_view saved) {
+  return saved.substr(saved.starts_with(kThingMark) ? 1 : 0);
+}
 
 void push_value(lua_State* lua, const sim::Value& value, Form form) {
   switch (value.type()) {
@@ -40,7 +68,7 @@ void push_value(lua_State* lua, const sim::Value& value, Form form) {
 }
 
 void push_table(lua_State* lua, const sim::Table& table, Form form) {
-  Sandbox::of(lua).charge(4 + 2 * std::ssize(table));
+  charge(lua, 4 + 2 * std::ssize(table));
   luaL_checkstack(lua, 8, nullptr);
   const auto length = static_cast<int>(table.length());
   lua_createtable(lua, length, static_cast<int>(table.size()) - length);
@@ -72,8 +100,8 @@ sim::Value ValueReader::read(int index) {
   std::ranges::sort(open_tables_);
   const std::int64_t copied =
       std::max<std::int64_t>(most - weight_left_ - weight_shared_ - kWeightOfSlot, 0);
-  Sandbox::of(lua_).charge(is_too_large() ? cost_of_bytes(most)
-                                          : cost_of_bytes(copied) + kCostOfTable * tables_read_);
+  charge(lua_, is_too_large() ? cost_of_bytes(most)
+                              : cost_of_bytes(copied) + kCostOfTable * tables_read_);
   return value;
 }
 

@@ -9,12 +9,8 @@ std::vector<std::string> api_names() {
   namespace lua = script::lua;
   std::vector<std::string> names;
   for (const auto& [owner, fields, methods] : lua::class_descriptions()) {
-    for (const auto& group : fields) {
-      for (const lua::Field& field : group) names.push_back(lua::concat({owner, ".", field.name}));
-    }
-    for (const auto& group : methods) {
-      for (const luaL_Reg& method : group) names.push_back(lua::concat({owner, ":", method.name}));
-    }
+    for (const lua::Field& field : fields) names.push_back(lua::concat({owner, ".", field.name}));
+    for (const luaL_Reg& method : methods) names.push_back(lua::concat({owner, ":", method.name}));
   }
   const auto add = [&](std::string_view owner, lua::Names hooks) {
     for (const std::string_view hook : hooks) names.push_back(lua::concat({owner, ".", hook}));
