@@ -4,8 +4,10 @@
 #include <forward_list>
 #include <map>
 
+#include "script/host.hpp"
 #include "script/sandbox/sandbox.hpp"
-#include "script/script.hpp"
+#include "sim/characters/tick.hpp"
+#include "sim/world/world.hpp"
 
 namespace sidestep::script::lua {
 
