@@ -9,7 +9,7 @@ import { ClientMessageSchema } from "./generated/game_pb.js";
 import type { Input } from "./input.js";
 import { findWebSocket } from "./net/connection.js";
 import type { Conditions } from "./net/delay_line.js";
-import { Line, type Player } from "./net/line.js";
+import { SessionRunner, type Player } from "./net/session_runner.js";
 import { type JoinRequest, Lobby, PROTOCOL_VERSION, type Seat } from "./net/lobby.js";
 import { Reconnector } from "./net/reconnector.js";
 import { type Plain, writePlain } from "./plain.js";
@@ -37,7 +37,7 @@ export class Client extends Emitter<ClientEvents> {
   readonly #reconnector: Reconnector;
   #seat: Seat;
   #map: { hash: string; bytes: Uint8Array } | undefined;
-  #line!: Line;
+  #runner!: SessionRunner;
   #status: Status = "reconnecting";
   #ending: SidestepError | undefined;
   #watchesMoveChains = false;
@@ -112,26 +112,26 @@ export class Client extends Emitter<ClientEvents> {
 
   /** A reconnection replaces it. */
   get world(): World {
-    return this.#line.session.world;
+    return this.#runner.session.world;
   }
 
   /** The entities in view, by id, as of the newest snapshot. */
   get entities(): ReadonlyMap<number, Entity> {
-    return this.#line.session.entities;
+    return this.#runner.session.entities;
   }
 
   /** The player's own entity, as of the newest snapshot. */
   get self(): Entity | undefined {
-    return this.entities.get(this.#line.session.entityId);
+    return this.entities.get(this.#runner.session.entityId);
   }
 
   /** The newest snapshot's. */
   get tick(): number {
-    return this.#line.session.tick;
+    return this.#runner.session.tick;
   }
 
   get isPredicting(): boolean {
-    return this.#line.session.core.call("is_predicting") !== 0;
+    return this.#runner.session.core.call("is_predicting") !== 0;
   }
 
   get stats(): Readonly<Stats> {
@@ -145,20 +145,20 @@ export class Client extends Emitter<ClientEvents> {
 
   /** An estimate of the tick, with a fraction, that the room is in at `now`. */
   serverTick(now = performance.now()): number {
-    return this.#line.session.core.call("server_tick", now);
+    return this.#runner.session.core.call("server_tick", now);
   }
 
   /** Holds this input, and lets go of what it leaves out. The client sends it every tick. */
   setInput({ buttons = 0, ...input }: Partial<Input>): void {
     const bits = typeof buttons === "number" ? buttons : this.world.bitsOf(buttons);
     this.#player.held = { ...input, buttons: bits };
-    this.#line.beat();
+    this.#runner.beat();
   }
 
   /** What to draw at `now`, which is on the clock of `performance.now`. */
   frame(now = performance.now()): Frame {
-    this.#line.beat();
-    return this.#line.session.frame(now);
+    this.#runner.beat();
+    return this.#runner.session.frame(now);
   }
 
   /** Chats. It throws a `SidestepError` if the message cannot be sent, as `send` does. */
@@ -189,14 +189,14 @@ export class Client extends Emitter<ClientEvents> {
   }
 
   #quit(how: "leave" | "drop", why: SidestepError): void {
-    this.#line.close(how, why);
+    this.#runner.close(how, why);
     this.#end(why);
   }
 
   #post(message: MessageInitShape<typeof ClientMessageSchema>): void {
     if (this.#status !== "connected")
       throw new SidestepError("not_connected", "there is no connection");
-    this.#line.send(toBinary(ClientMessageSchema, create(ClientMessageSchema, message)));
+    this.#runner.send(toBinary(ClientMessageSchema, create(ClientMessageSchema, message)));
   }
 
   async #take(seat: Seat, timeoutMs: number): Promise<void> {
@@ -218,19 +218,19 @@ export class Client extends Emitter<ClientEvents> {
 
     const early: (() => void)[] = (this.#early = []);
     const session = new Session(world, core, this.#stats, this.#tell);
-    const line = new Line(socket, session, this.#player, timeoutMs);
-    await line.opened;
+    const runner = new SessionRunner(socket, session, this.#player, timeoutMs);
+    await runner.opened;
     if (this.#ending) {
-      line.close(this.#ending.code === "left" ? "leave" : "drop", this.#ending);
+      runner.close(this.#ending.code === "left" ? "leave" : "drop", this.#ending);
       throw this.#ending;
     }
-    [this.#seat, this.#line] = [seat, line];
+    [this.#seat, this.#runner] = [seat, runner];
     this.#setStatus("connected");
     if (this.#watchesMoveChains) this.watchMoveChains(true);
     setTimeout(() => {
       this.#early = undefined;
       for (const emit of early) emit();
-      void line.ended.then((why) => this.#recover(why));
+      void runner.ended.then((why) => this.#recover(why));
     });
   }
 

@@ -16,7 +16,7 @@ struct Mark {
 };
 
 /// Where a teleporter says that it leads.
-struct Link {
+struct TeleporterTarget {
   Place where;
   std::string target;
 };
@@ -27,7 +27,7 @@ struct Draft {
   std::string name;
   /// Until `link_teleporters` has run, a `Teleport`'s x is an index into `links`.
   sim::TileMap map;
-  std::vector<Link> links;
+  std::vector<TeleporterTarget> links;
   std::vector<Mark> marks;
   std::vector<Thing> things;
   std::shared_ptr<const sim::SectorMap> sectors;  ///< If it has these, it has nothing else.

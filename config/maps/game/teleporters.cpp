@@ -79,8 +79,9 @@ class Destinations {
   ByName anywhere_;
 };
 
-sim::TileBehaviour follow(const Link& link, sim::LevelId from, const Destinations& destinations,
-                          const std::vector<Draft>& levels, Warnings& warnings) {
+sim::TileBehaviour follow(const TeleporterTarget& link, sim::LevelId from,
+                          const Destinations& destinations, const std::vector<Draft>& levels,
+                          Warnings& warnings) {
   const Destination* found = destinations.find(link.target, from);
   if (!found || found->is_ambiguous) {
     warnings.add(link.where,

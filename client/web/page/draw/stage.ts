@@ -2,7 +2,7 @@ import { centreOf, clamp } from "../../src/geometry.js";
 import type { Box, Cell, Level, Point, World, WorldKind } from "../../src/index.js";
 import { Camera } from "./camera.js";
 import { Clearing } from "./clearing.js";
-import { Cast } from "./figures/cast.js";
+import { Figures } from "./figures/figures.js";
 import { placeOf } from "./figures/entities.js";
 import { drawHits } from "./health.js";
 import { IsometricPainter } from "./isometric/painter.js";
@@ -39,7 +39,7 @@ export class Stage {
   readonly #pen: Pen;
   readonly #clearing = new Clearing();
   #painter: Painter | undefined;
-  #cast: Cast | undefined;
+  #figures: Figures | undefined;
   #zoom = 1;
   #eye: { elevation: number; at: number } | undefined;
 
@@ -75,18 +75,23 @@ export class Stage {
     const own = frame.self && placeOf(painter.projection, frame.self);
     const camera = this.#aim(painter, focus, own, scene);
     const { scale, origin, density } = camera;
-    const cast = (this.#cast = new Cast(scene, painter.projection, camera.sight, this.#cast));
+    const figures = (this.#figures = new Figures(
+      scene,
+      painter.projection,
+      camera.sight,
+      this.#figures,
+    ));
 
     pen.resetTransform();
     pen.fillStyle = BACKDROP;
     pen.fillRect(0, 0, this.canvas.width, this.canvas.height);
     pen.setTransform(scale, 0, 0, scale, -origin.x, -origin.y);
-    aside(pen, () => painter.draw(pen, camera, scene, cast));
+    aside(pen, () => painter.draw(pen, camera, scene, figures));
     drawOverlay(pen, camera, painter, scene);
 
     pen.setTransform(density, 0, 0, density, 0, 0);
-    drawLabels(pen, camera, cast.places, scene);
-    drawHits(pen, camera, cast.places, scene.hits ?? []);
+    drawLabels(pen, camera, figures.places, scene);
+    drawHits(pen, camera, figures.places, scene.hits ?? []);
     this.playerOnScreen = camera.onScreen(own ? centreOf(own) : focus);
   }
 

@@ -2,7 +2,7 @@ import { centreOf } from "../../../src/geometry.js";
 import type { Box, Cell, Entity, Level, Point } from "../../../src/index.js";
 import type { Camera } from "../camera.js";
 import { COLLISION } from "../colours.js";
-import type { Cast } from "../figures/cast.js";
+import type { Figures } from "../figures/figures.js";
 import { cornersOf, grown, overlap } from "../geometry.js";
 import type { Painter } from "../painter.js";
 import { aside, fill, pathOf, type Pen, polygon, stroke } from "../pen.js";
@@ -42,7 +42,7 @@ export class IsometricPainter implements Painter, Relief {
     this.#terrain = new Pieces(this.bounds, (pen, box) => paintTerrain(pen, columns, box));
   }
 
-  draw(pen: Pen, camera: Camera, scene: Scene, cast: Cast): void {
+  draw(pen: Pen, camera: Camera, scene: Scene, figures: Figures): void {
     const { x, y, width, height } = camera.sight;
     const sky = pen.createLinearGradient(0, y, 0, y + height);
     SKY.forEach((colour, at) => sky.addColorStop(at, colour));
@@ -59,7 +59,7 @@ export class IsometricPainter implements Painter, Relief {
         drawTrigger(pen, cell, kind, scene);
       });
     });
-    drawStanding(pen, cast, this, scene.frame.self);
+    drawStanding(pen, figures, this, scene.frame.self);
   }
 
   drawCollision(pen: Pen, { sight, pixel }: Camera): void {

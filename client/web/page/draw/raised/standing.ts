@@ -1,7 +1,7 @@
 import { centreOf } from "../../../src/geometry.js";
 import type { Box, Entity, Point } from "../../../src/index.js";
 import { INK } from "../colours.js";
-import type { Cast } from "../figures/cast.js";
+import type { Figures } from "../figures/figures.js";
 import { boxesOf, colourOf, depthOf, isBlock } from "../figures/entities.js";
 import { cornersOf, grown, overlap } from "../geometry.js";
 import { aside, fill, oval, type Pen, polygon, polyline, stroke } from "../pen.js";
@@ -31,8 +31,13 @@ interface Standing extends Bulk {
 /** How strongly a character shows through what hides it. */
 const GHOST_ALPHA = { own: 0.5, other: 0.35 };
 
-export function drawStanding(pen: Pen, cast: Cast, relief: Relief, self: Entity | undefined): void {
-  const all = [...cast.places].map(([entity, place]): Standing => {
+export function drawStanding(
+  pen: Pen,
+  figures: Figures,
+  relief: Relief,
+  self: Entity | undefined,
+): void {
+  const all = [...figures.places].map(([entity, place]): Standing => {
     const { x, y, width, height, elevation } = entity;
     return { x, y, width, height, elevation, depth: depthOf(entity), entity, place };
   });
@@ -51,15 +56,15 @@ export function drawStanding(pen: Pen, cast: Cast, relief: Relief, self: Entity 
         ...waterline(pen, entity, relief, seen),
       ];
       const isCut = clipBehind(pen, seen, edges);
-      if (blocks.has(one)) drawBlock(pen, cast, entity, relief.projection);
-      else cast.draw(pen, entity, place);
+      if (blocks.has(one)) drawBlock(pen, figures, entity, relief.projection);
+      else figures.draw(pen, entity, place);
       if (entity.kind.character && (isCut || isHidden())) ghosts.push(one);
     });
   }
   for (const { entity, place } of ghosts) {
     aside(pen, () => {
       pen.globalAlpha = entity === self ? GHOST_ALPHA.own : GHOST_ALPHA.other;
-      cast.draw(pen, entity, place);
+      figures.draw(pen, entity, place);
     });
   }
 }
@@ -105,7 +110,7 @@ function drawShadow(pen: Pen, one: Standing, relief: Relief, blocks: ReadonlySet
   fill(pen, shape, "rgb(20 24 50 / 0.34)");
 }
 
-function drawBlock(pen: Pen, cast: Cast, entity: Entity, projection: Projection): void {
+function drawBlock(pen: Pen, figures: Figures, entity: Entity, projection: Projection): void {
   const { elevation } = entity;
   const top = elevation + depthOf(entity);
   const side = (from: Point, to: Point, shade: number) => {
@@ -127,7 +132,7 @@ function drawBlock(pen: Pen, cast: Cast, entity: Entity, projection: Projection)
     }
     aside(pen, () => {
       projection.lay(pen, top);
-      cast.draw(pen, entity, box);
+      figures.draw(pen, entity, box);
     });
   }
 }

@@ -3,7 +3,7 @@ import type { Box, Entity, Frame, Level, Planes, Point, Sectors } from "../../..
 import { LineEffect } from "../../../src/index.js";
 import type { Camera } from "../camera.js";
 import { COLLISION } from "../colours.js";
-import type { Cast } from "../figures/cast.js";
+import type { Figures } from "../figures/figures.js";
 import { boundsOf, cornersOf, grown, overlap } from "../geometry.js";
 import type { Painter } from "../painter.js";
 import { aside, fill, type Pen, polyline, stroke } from "../pen.js";
@@ -40,11 +40,11 @@ export class SectorPainter implements Painter, Relief {
     this.#terrain = new Pieces(this.bounds, (pen, box) => paintModel(pen, this.#model, box));
   }
 
-  draw(pen: Pen, camera: Camera, { frame }: Scene, cast: Cast): void {
+  draw(pen: Pen, camera: Camera, { frame }: Scene, figures: Figures): void {
     this.#movePlanes(frame.planes);
     this.#terrain.draw(pen, camera);
     this.#outlineLifts(pen, camera.sight);
-    drawStanding(pen, cast, this, frame.self);
+    drawStanding(pen, figures, this, frame.self);
   }
 
   drawCollision(pen: Pen, { sight, pixel }: Camera): void {

@@ -1,7 +1,7 @@
 import type { Box, Cell, Entity, Level } from "../../../src/index.js";
 import type { Camera } from "../camera.js";
 import { COLLISION } from "../colours.js";
-import type { Cast } from "../figures/cast.js";
+import type { Figures } from "../figures/figures.js";
 import { figureOf } from "../figures/entities.js";
 import type { Painter } from "../painter.js";
 import { fill, pathOf, type Pen, rounded } from "../pen.js";
@@ -36,7 +36,7 @@ export class SideViewPainter implements Painter {
     });
   }
 
-  draw(pen: Pen, camera: Camera, scene: Scene, cast: Cast): void {
+  draw(pen: Pen, camera: Camera, scene: Scene, figures: Figures): void {
     const { level } = this;
     const water = waterIn(level, camera.sight, scene.seconds);
     drawBackdrop(pen, camera.sight, level);
@@ -49,7 +49,7 @@ export class SideViewPainter implements Painter {
     });
     const rank = (it: Entity) =>
       Number(!figureOf(it).isFlat) + Number(it.isPlayer) + Number(it === scene.frame.self);
-    cast.drawInPlace(pen, (a, b) => rank(a) - rank(b) || a.id - b.id);
+    figures.drawInPlace(pen, (a, b) => rank(a) - rank(b) || a.id - b.id);
     water.drawBefore(pen);
   }
 

@@ -1,7 +1,7 @@
 import type { Box, Cell, Entity, Level, World } from "../../../src/index.js";
 import type { Camera } from "../camera.js";
 import { SHADOW } from "../colours.js";
-import type { Cast } from "../figures/cast.js";
+import type { Figures } from "../figures/figures.js";
 import { figureOf } from "../figures/entities.js";
 import { grown } from "../geometry.js";
 import type { Painter } from "../painter.js";
@@ -38,11 +38,11 @@ export class TopDownPainter implements Painter {
     });
   }
 
-  draw(pen: Pen, camera: Camera, scene: Scene, cast: Cast): void {
+  draw(pen: Pen, camera: Camera, scene: Scene, figures: Figures): void {
     this.#terrain.draw(pen, camera);
     const inSight = this.level.cellsUnder(camera.sight);
     this.level.forEachCell(inSight, (cell, kind) => drawTrigger(pen, cell, kind, scene));
-    cast.drawInPlace(pen, backToFront, SHADOW);
+    figures.drawInPlace(pen, backToFront, SHADOW);
   }
 
   drawCollision(pen: Pen, camera: Camera): void {

@@ -15,7 +15,7 @@ const FLASH_AGE = 0.2;
 type Walker = Spot & { stride: number };
 
 /** The entities that are in sight in one picture, and how each is posed. */
-export class Cast {
+export class Figures {
   /** Where each one's figure is in the picture. */
   readonly places = new Map<Entity, Box>();
   private readonly walkers = new Map<number, Walker>();
@@ -25,7 +25,7 @@ export class Cast {
     private readonly scene: Scene,
     private readonly projection: Projection,
     sight: Box,
-    last?: Cast,
+    last?: Figures,
   ) {
     const near = grown(sight, 2 * scene.frame.level.tile.width);
     for (const entity of scene.frame.entities) {

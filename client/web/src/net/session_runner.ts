@@ -16,7 +16,7 @@ export interface Player {
 }
 
 /** Runs a session over a socket: reads what comes, sends inputs on time, and minds the silence. */
-export class Line {
+export class SessionRunner {
   /** Resolves with the first snapshot, or rejects with why there will be none. */
   readonly opened: Promise<void>;
   /** Resolves with why it is over. */
