@@ -77,6 +77,13 @@ class Reader {
   /// Appends to `out`. Numbers may be packed or not.
   template <Type type, class Item>
   bool read(Field<type, Label::kRepeated> field, std::vector<Item>& out) {
+    // Most calls are for another field, and this much is small enough to be inlined.
+    return tag_ >> 3 == field.number && append(field, out);
+  }
+
+ private:
+  template <Type type, class Item>
+  bool append(Field<type, Label::kRepeated> field, std::vector<Item>& out) {
     if (const auto got = get(field)) {
       out.emplace_back(*got);
       return true;
@@ -87,7 +94,6 @@ class Reader {
     return false;
   }
 
- private:
   template <Type type>
   [[nodiscard]] auto value() const {
     const auto low = static_cast<std::uint32_t>(number_);
