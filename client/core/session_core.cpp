@@ -109,7 +109,7 @@ bool SessionCore::read_message(std::string_view message) {
 bool SessionCore::read_welcome(std::string_view bytes) {
   entity_ = 0;
   protocol::wire::Reader in{bytes};
-  while (in.next()) in.read(protocol::schema::Welcome::entity, entity_);
+  while (in.next()) in.read(protocol::schema::Welcome::entity, *entity_);
   return in.ok();
 }
 
