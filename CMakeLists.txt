@@ -7,7 +7,7 @@ option(SIDESTEP_CLIENT "Build sidestep::client; the program needs it" ON)
 option(SIDESTEP_CORE "Build the client core as a shared library, for other languages" OFF)
 option(SIDESTEP_TESTS "Build the tests and benchmarks" OFF)
 option(SIDESTEP_FUZZERS "Build the libFuzzer targets (needs clang and SIDESTEP_TESTS)" OFF)
-option(SIDESTEP_WHOLE_TARGETS "Compile each target as one unit: quicker from cold" OFF)
+set(SIDESTEP_UNIT_KB 300 CACHE STRING "How much source is compiled at a time; 1 means each folder")
 set(SIDESTEP_OUTSIDE_DATA "" CACHE PATH "Test data from other projects; tests skip without it")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -32,6 +32,11 @@ if(PROJECT_IS_TOP_LEVEL)
   if(MOLD AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
     add_link_options(-fuse-ld=mold)
   endif()
+  # So that many cores do not run out of memory.
+  cmake_host_system_information(RESULT memory_mb QUERY TOTAL_PHYSICAL_MEMORY)
+  math(EXPR most_compilers "1 + ${memory_mb} / 2200")
+  set_property(GLOBAL APPEND PROPERTY JOB_POOLS compilers=${most_compilers})
+  set(CMAKE_JOB_POOL_COMPILE compilers)
 endif()
 
 # Our warnings and include root. Members left out of a designated initialiser take their defaults.
@@ -41,24 +46,54 @@ function(sidestep_defaults target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
     -Wno-missing-field-initializers)
+  # Left to itself, g++ collects garbage several times in each unit's first gigabyte.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1000000>)
   # clang 19 reports a deprecated call inside libstdc++ 12's own stable_sort.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 endfunction()
 
-# Compiles each folder of the target, or all of it, as one unit, so that headers are parsed less
-# often. Names must therefore be unique within a target, even in unnamed namespaces.
+# Compiles the other arguments, which are sources of the target, as one unit with these options.
+function(sidestep_unit target name options)
+  set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ${name})
+  set_source_files_properties(
+    ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_${name}_cxx.cxx
+    PROPERTIES COMPILE_OPTIONS "${options}")
+endfunction()
+
+# Compiles the target as a few units of like size, each of whole folders, since most of a small
+# unit's time goes on headers and templates. Names must therefore be unique within a target, even in
+# unnamed namespaces. Each of these patterns gives the sources that match it a unit of their own:
+#   COLD PATTERN      They run only at the start or for an operator, and are optimised less.
+#   TOGETHER PATTERN  They share a library that is all templates, and so compile it once.
 function(sidestep_batch target)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" "COLD;TOGETHER" "")
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
+  set(COLD_options $<$<CONFIG:Release>:-O1>)
+  foreach(kind COLD TOGETHER)
+    if(given_${kind})
+      set(matching ${sources})
+      list(FILTER matching INCLUDE REGEX ${given_${kind}})
+      list(FILTER sources EXCLUDE REGEX ${given_${kind}})
+      string(TOLOWER ${kind} name)
+      sidestep_unit(${target} ${name} "${${kind}_options}" ${matching})
+    endif()
+  endforeach()
+  set(total 1)
   foreach(source ${sources})
     cmake_path(ABSOLUTE_PATH source)
-    file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${source})
-    cmake_path(GET path PARENT_PATH folder)
-    string(MAKE_C_IDENTIFIER ${folder} group)
-    if(SIDESTEP_WHOLE_TARGETS)
-      set(group whole)
+    file(SIZE ${source} bytes)
+    list(APPEND starts ${total})
+    math(EXPR total "${total} + ${bytes}")
+  endforeach()
+  math(EXPR units "1 + ${total} / (${SIDESTEP_UNIT_KB} * 1024)")
+  foreach(source start IN ZIP_LISTS sources starts)
+    cmake_path(GET source PARENT_PATH folder)
+    if(NOT DEFINED unit OR NOT folder STREQUAL last_folder)
+      math(EXPR unit "${start} * ${units} / ${total}")
     endif()
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    set(last_folder "${folder}")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP part${unit})
   endforeach()
 endfunction()
 
@@ -70,7 +105,7 @@ function(sidestep_library name)
   add_library(sidestep::${name} ALIAS sidestep_${name})
   set_target_properties(sidestep_${name} PROPERTIES EXPORT_NAME ${name})
   sidestep_defaults(sidestep_${name})
-  sidestep_batch(sidestep_${name})
+  sidestep_batch(sidestep_${name} ${ARGN})
 endfunction()
 
 add_subdirectory(sim)

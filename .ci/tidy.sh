@@ -4,6 +4,6 @@
 set -euo pipefail
 
 source=${*: -1}
-[[ $source == *.pb.cc ]] || clang-tidy-19 --quiet "$source" -- "${@:2:$#-2}" -fno-caret-diagnostics
+[[ $source == */unity_messages_cxx.cxx ]] || clang-tidy-19 --quiet "$source" -- "${@:2:$#-2}" -fno-caret-diagnostics
 # Writes the output and the list of headers that Ninja expects.
 exec "$@" -E -P -Wno-unused-command-line-argument

@@ -1,4 +1,4 @@
-sidestep_library(client)
+sidestep_library(client COLD "^bots/.*(report|requirement)")
 # The two that are only headers are not needed once it is installed.
 target_link_libraries(sidestep_client
   PUBLIC sidestep::protocol

@@ -19,12 +19,11 @@ foreach(proto ${protos})
   list(APPEND message_sources ${generated}/${stem}.pb.cc)
 endforeach()
 add_custom_target(protocol_messages DEPENDS ${message_sources})
-set_source_files_properties(${message_sources} PROPERTIES
-  COMPILE_OPTIONS -w SKIP_UNITY_BUILD_INCLUSION ON)
 
 sidestep_library(protocol)
 add_dependencies(sidestep_protocol protocol_messages protocol_schema)
 target_sources(sidestep_protocol PRIVATE ${message_sources})
+sidestep_unit(sidestep_protocol messages -w ${message_sources})
 target_include_directories(sidestep_protocol SYSTEM
   PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/generated>)
 target_link_libraries(sidestep_protocol

@@ -1,17 +1,20 @@
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 
-sidestep_library(server)
+# The users of Asio and of JSON.
+sidestep_library(server TOGETHER "^(api/|http/|operations/|transport/udp/|serve\\.|.*json)")
 target_link_libraries(sidestep_server
   PUBLIC sidestep::script sidestep::protocol sidestep::config Boost::headers Threads::Threads
     spdlog::spdlog
   PRIVATE sidestep::client nlohmann_json::nlohmann_json PkgConfig::sodium PkgConfig::prometheus)
 
+# A library of its own, so that the server is compiled while the page is still being made.
+add_library(sidestep_page STATIC)
+sidestep_defaults(sidestep_page)
+target_link_libraries(sidestep_server INTERFACE sidestep_page)
 if(SIDESTEP_WEB)
   get_target_property(page web_page SIDESTEP_FILES)
-  sidestep_embed(sidestep_server sidestep::server::page_files ${page})
-  add_dependencies(sidestep_server_page_files web_page)
-else()
-  sidestep_embed(sidestep_server sidestep::server::page_files)
+  add_dependencies(sidestep_page web_page)
 endif()
+sidestep_embed(sidestep_page sidestep::server::page_files ${page})
 
 add_subdirectory(cli)

@@ -1,46 +1,39 @@
-# sidestep_embed(TARGET FUNCTION FILE...) compiles the files into TARGET, and defines
+# sidestep_embed(TARGET FUNCTION FILE...) assembles the files into TARGET, and defines
 #   std::span<const sidestep::config::EmbeddedFile> FUNCTION();
 # FUNCTION has its namespace, as in sidestep::config::builtin_files. The files are absolute paths,
 # and may be outputs of the build.
 function(sidestep_embed target function)
   string(REPLACE "::" "_" stem ${function})
-  set(source ${PROJECT_BINARY_DIR}/generated/embedded/${stem}.cpp)
-  add_custom_command(
-    OUTPUT ${source}
-    COMMAND ${CMAKE_COMMAND} -DFUNCTION=${function} "-DFILES=${ARGN}" -DOUTPUT=${source}
-      -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
-    DEPENDS ${ARGN} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
-    VERBATIM)
-  add_custom_target(${stem} DEPENDS ${source})
-  add_dependencies(${target} ${stem})
-  target_sources(${target} PRIVATE ${source})
-  set_source_files_properties(${source} PROPERTIES
-    COMPILE_OPTIONS -Wno-overlength-strings SKIP_UNITY_BUILD_INCLUSION ON)
-endfunction()
-
-# The build runs this same file as a script, to write the source.
-if(CMAKE_SCRIPT_MODE_FILE)
-  foreach(file ${FILES})
+  set(count 0)
+  foreach(file ${ARGN})
     cmake_path(GET file FILENAME name)
-    file(SIZE ${file} size)
-    file(READ ${file} hex HEX)
-    string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
-    string(APPEND entries "      {\"${name}\", {\"${escaped}\", ${size}}},\n")
+    set(start ${stem}_${count})
+    string(CONFIGURE [[
+asm(".pushsection .rodata; @start@: .incbin \"@file@\"; @start@_end: .byte 0; .popsection");
+extern "C" const char @start@[], @start@_end[];
+]] lines @ONLY)
+    string(APPEND contents "${lines}")
+    string(APPEND entries "      {\"${name}\", {${start}, ${start}_end}},\n")
+    math(EXPR count "${count} + 1")
   endforeach()
-  list(LENGTH FILES count)
-  string(REGEX MATCH "(.*)::(.*)" _ ${FUNCTION})
-  file(WRITE ${OUTPUT} "#include <array>
+  string(REGEX MATCH "(.*)::(.*)" _ ${function})
+  set(source ${PROJECT_BINARY_DIR}/generated/embedded/${stem}.cpp)
+  file(CONFIGURE OUTPUT ${source} CONTENT "#include <array>
 
 #include \"config/files/embedded_file.hpp\"
 
+${contents}
 namespace ${CMAKE_MATCH_1} {
 
 std::span<const sidestep::config::EmbeddedFile> ${CMAKE_MATCH_2}() {
-  static constexpr std::array<sidestep::config::EmbeddedFile, ${count}> kFiles{{  // NOLINTBEGIN
-${entries}  }};  // NOLINTEND
+  static const std::array<sidestep::config::EmbeddedFile, ${count}> kFiles{{
+${entries}  }};
   return kFiles;
 }
 
 }  // namespace ${CMAKE_MATCH_1}
 ")
-endif()
+  target_sources(${target} PRIVATE ${source})
+  set_source_files_properties(${source} PROPERTIES
+    OBJECT_DEPENDS "${ARGN}" SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()

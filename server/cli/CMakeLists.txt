@@ -3,7 +3,7 @@ find_package(CLI11 REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(sidestep ${sources})
 sidestep_defaults(sidestep)
-sidestep_batch(sidestep)
+sidestep_batch(sidestep COLD .)
 file(GLOB starter CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/config/starter/*)
 sidestep_embed(sidestep sidestep::cli::starter_files
   ${starter} ${PROJECT_SOURCE_DIR}/server/scripts/sidestep.lua)

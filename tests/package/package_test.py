@@ -75,8 +75,7 @@ class Package(unittest.TestCase):
         run(*git, "init", "--initial-branch", "main")
         run(*git, "add", ".")
         run(*git, "commit", "--no-gpg-sign", "--message", "All")
-        built = self.build_consumer(f"-DFROM_GIT={repository.as_uri()}",
-                                    "-DSIDESTEP_WHOLE_TARGETS=ON")
+        built = self.build_consumer(f"-DFROM_GIT={repository.as_uri()}")
         self.assert_walks(built / "walker", self.serve_a_new_game(BUILD / "bin/sidestep"))
 
     @unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "this is not a Debian system")
