@@ -46,8 +46,6 @@ function(sidestep_defaults target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
     -Wno-missing-field-initializers)
-  # Left to itself, g++ collects garbage several times in each unit's first gigabyte.
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1000000>)
   # clang 19 reports a deprecated call inside libstdc++ 12's own stable_sort.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 endfunction()
@@ -69,7 +67,7 @@ function(sidestep_batch target)
   cmake_parse_arguments(PARSE_ARGV 1 given "" "COLD;TOGETHER" "")
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
-  set(COLD_options $<$<CONFIG:Release>:-O1>)
+  set(COLD_options $<$<CONFIG:Release>:-Og>)
   foreach(kind COLD TOGETHER)
     if(given_${kind})
       set(matching ${sources})
@@ -97,7 +95,8 @@ function(sidestep_batch target)
   endforeach()
 endfunction()
 
-# Makes sidestep::NAME from every source under the current folder, apart from cli/ and web/.
+# Makes sidestep::NAME from every source under the current folder, apart from cli/ and web/. HOT says
+# that its own code is most of a tick. The other arguments are for sidestep_batch.
 function(sidestep_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
   list(FILTER sources EXCLUDE REGEX "^(cli|web)/")
@@ -106,6 +105,23 @@ function(sidestep_library name)
   set_target_properties(sidestep_${name} PROPERTIES EXPORT_NAME ${name})
   sidestep_defaults(sidestep_${name})
   sidestep_batch(sidestep_${name} ${ARGN})
+  if(NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    return()
+  endif()
+  # Left to itself, g++ collects garbage several times in each unit's first gigabyte.
+  set(options --param=ggc-min-heapsize=1000000)
+  # These passes take a seventh of g++'s time. Run the benchmarks before adding one.
+  list(APPEND options -fno-gcse -fno-rerun-cse-after-loop -fno-ipa-icf -fno-tree-slp-vectorize)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    list(APPEND options -fno-schedule-insns2) # The processor reorders instructions itself.
+  endif()
+  if(HOT IN_LIST ARGN)
+    # Otherwise a large unit uses up its allowance for inlining, and moves cost 4% more.
+    list(APPEND options --param=inline-unit-growth=200)
+  else()
+    list(APPEND options -fno-expensive-optimizations -fno-thread-jumps -fno-tree-vrp)
+  endif()
+  target_compile_options(sidestep_${name} PRIVATE ${options})
 endfunction()
 
 add_subdirectory(sim)

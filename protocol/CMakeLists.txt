@@ -19,8 +19,9 @@ foreach(proto ${protos})
   list(APPEND message_sources ${generated}/${stem}.pb.cc)
 endforeach()
 add_custom_target(protocol_messages DEPENDS ${message_sources})
+list(FILTER message_sources EXCLUDE REGEX "/world\\.pb\\.cc$") # Only the tests use its classes.
 
-sidestep_library(protocol)
+sidestep_library(protocol HOT)
 add_dependencies(sidestep_protocol protocol_messages protocol_schema)
 target_sources(sidestep_protocol PRIVATE ${message_sources})
 sidestep_unit(sidestep_protocol messages -w ${message_sources})

@@ -1,4 +1,4 @@
-sidestep_library(sim)
+sidestep_library(sim HOT)
 if(SIDESTEP_SERVER)
   include(predict/wasm.cmake)
 endif()

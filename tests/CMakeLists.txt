@@ -2,6 +2,9 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
+# Assertions take three times the memory and time that other code does.
+math(EXPR SIDESTEP_UNIT_KB "(${SIDESTEP_UNIT_KB} + 2) / 3")
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 sidestep_defaults(test_support)
@@ -33,6 +36,9 @@ option(SIDESTEP_THREADLESS_TESTS "Build the folders of tests that start no threa
 if(SIDESTEP_THREADLESS_TESTS)
   sidestep_tests(sim sidestep::sim)
   sidestep_tests(protocol sidestep::protocol PkgConfig::sodium)
+  set(world_messages ${PROJECT_BINARY_DIR}/generated/protocol/proto/world.pb.cc)
+  target_sources(protocol_tests PRIVATE ${world_messages})
+  sidestep_unit(protocol_tests messages -w ${world_messages})
   sidestep_tests(script sidestep::script PkgConfig::lua)
   sidestep_tests(config sidestep::config)
 endif()

@@ -11,7 +11,7 @@ endfunction()
 
 set(modules ${web}/node_modules/.package-lock.json)
 web_step(${modules}
-  COMMAND ${SIDESTEP_NPM} ci --include=dev --loglevel=error
+  COMMAND ${SIDESTEP_NPM} ci --include=dev --no-audit --no-fund --loglevel=error
   DEPENDS package-lock.json)
 
 file(GLOB protos CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/protocol/proto/*.proto)

@@ -181,7 +181,8 @@ def main() -> int:
     known = {name: method.__doc__ for name, method in vars(Bench).items() if name[0] != "_"}
     parser = argparse.ArgumentParser(
         prog="./dev bench", description=__doc__, formatter_class=argparse.RawTextHelpFormatter,
-        epilog="For a workload of your own, see ./dev bench arena --help")
+        epilog="For a workload of your own, see ./dev bench arena --help\n"
+               "For the time that a first build takes, see ./dev bench build --help")
     parser.add_argument("--programs", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("names", nargs="*", metavar="NAME", help="all of these, by default:\n"
                         + "\n".join(f"  {name:<11}{what}" for name, what in known.items()))
