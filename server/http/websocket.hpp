@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <string>
 #include <string_view>
 
 namespace sidestep::server {
@@ -16,7 +15,7 @@ class WebSocket {
 
   /// Queues one binary frame. If that takes a backlog past `limits.queued_bytes`, the backlog is
   /// dropped and the socket closed.
-  virtual void send(std::string frame) = 0;
+  virtual void send(std::string_view frame) = 0;
 
   /// Bytes not known to have reached the kernel. A frame counts at least until the I/O thread's
   /// current handler returns.

@@ -41,7 +41,7 @@ class WebSocketConnection final : public SweptConnection,
         protocol::websocket_accept(key), http_date(std::chrono::system_clock::now())));
   }
 
-  void send(std::string frame) override {
+  void send(std::string_view frame) override {
     if (state_ != State::kOpen) return;
     const std::size_t limit = site().limits.queued_bytes;
     if (queued_bytes_ > 0 && queued_bytes_ + frame.size() > limit) {
@@ -49,7 +49,7 @@ class WebSocketConnection final : public SweptConnection,
       return refuse(kPolicyViolation, HttpRefusal::kQueuedBytes);
     }
     queued_bytes_ += frame.size();
-    outbox_.push_back(std::move(frame));
+    outbox_.push_back({frame_of(Opcode::kBinary, frame), frame.size()});
     write_next();
   }
 
@@ -91,6 +91,10 @@ class WebSocketConnection final : public SweptConnection,
     kPolicyViolation = 1008,
     kTooBig = 1009,
     kInternalError = 1011,
+  };
+  struct Outgoing {
+    std::string frame;
+    std::size_t message_bytes;  ///< Without the frame's header.
   };
   using Opcode = protocol::WebSocketOpcode;
   using Kind = protocol::WebSocketEvent::Kind;
@@ -159,8 +163,8 @@ class WebSocketConnection final : public SweptConnection,
       write(std::exchange(urgent_, {}));
       if (std::exchange(read_is_paused_, false)) read();
     } else if (!outbox_.empty()) {
-      writing_message_bytes_ = outbox_.front().size();
-      write(frame_of(Opcode::kBinary, outbox_.front()));
+      writing_message_bytes_ = outbox_.front().message_bytes;
+      write(std::move(outbox_.front().frame));
       outbox_.pop_front();
     } else if (state_ == State::kFlushing) {
       state_ = State::kClosing;
@@ -247,7 +251,7 @@ class WebSocketConnection final : public SweptConnection,
   std::string writing_;  // Empty unless a write is pending.
   std::size_t writing_message_bytes_ = 0;
   std::string urgent_;  // Pings and pongs, which go ahead of the outbox.
-  std::deque<std::string> outbox_;
+  std::deque<Outgoing> outbox_;
   std::size_t queued_bytes_ = 0;
   std::string close_frame_;
 };

@@ -35,7 +35,7 @@ inline config::Settings patient_settings() { return {.limits = {.script = {.seco
 
 /// A WebSocket whose reader is the test.
 struct FakeSocket final : WebSocket {
-  void send(std::string frame) override { frames.push_back(std::move(frame)); }
+  void send(std::string_view frame) override { frames.emplace_back(frame); }
   [[nodiscard]] std::size_t queued_bytes() const override;
   void close(std::uint16_t code, std::string_view) override { close_code = code; }
 

@@ -55,7 +55,7 @@ struct WebSocketTransport::Peer final : Connection {
       owner->paused_.push_back(this);
       channel->send(Pause{id, true});
     }
-    socket->send(std::string{packet});
+    socket->send(packet);
     owner->context_.metrics.packets_sent[transport].add();
     owner->context_.metrics.bytes_sent[transport].add(packet.size());
   }

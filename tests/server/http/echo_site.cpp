@@ -23,7 +23,7 @@ class EchoReceiver final : public server::WebSocketReceiver {
 
   void received(std::string_view frame) override {
     if (frame == "throw") throw std::runtime_error{"asked to"};
-    socket_->send(std::string{frame});
+    socket_->send(frame);
   }
 
   void closed(bool by_peer_normally) override { seen_.closes.push_back(by_peer_normally); }

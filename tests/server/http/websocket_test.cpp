@@ -92,6 +92,20 @@ TEST(WebSocket, FlushesBeforeClosing) {
   EXPECT_EQ(pair.closes(), std::vector{false});
 }
 
+TEST(WebSocket, AnswersEveryPingOfABurstAndThenReadsOn) {
+  EchoPair pair{{.limits = {.packets_per_second = 1000}}};
+  constexpr int kPings = 200;  // More than one read takes, so reading pauses for their pongs.
+  for (int ping = 0; ping < kPings; ++ping) {
+    pair.probe.send_frame(ProbeFrame::kPing, std::string(100, 'p') + std::to_string(ping));
+  }
+  pair.probe.send_frame(ProbeFrame::kBinary, "after");
+  for (int ping = 0; ping < kPings; ++ping) {
+    ASSERT_EQ(pair.probe.read_frame(ProbeFrame::kPong).payload,
+              std::string(100, 'p') + std::to_string(ping));
+  }
+  EXPECT_EQ(pair.probe.read_frame(ProbeFrame::kBinary).payload, "after");
+}
+
 TEST(WebSocket, RefusesBadFrames) {
   const struct {
     std::function<void(TcpProbe&)> misbehave;
