@@ -3,7 +3,7 @@
 #include <system_error>
 
 #include "server/http/event_loop.hpp"
-#include "server/transport/udp/udp_listener.hpp"
+#include "server/transport/udp/udp_transport.hpp"
 #include "server/transport/websocket/websocket_transport.hpp"
 
 namespace sidestep::server {

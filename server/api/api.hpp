@@ -1,6 +1,8 @@
 #pragma once
 
-#include "server/http/address_rate_limiter.hpp"
+#include <span>
+
+#include "config/files/embedded_file.hpp"
 #include "server/http/dispatch.hpp"
 #include "server/transport/advertiser.hpp"
 #include "server/transport/transport_server.hpp"
@@ -33,9 +35,10 @@ std::vector<Route> health_routes(const ApiContext& server);
 void reload_worlds(const ApiContext& server,
                    std::function<void(const std::optional<Refusal>&)> then);
 
-/// Counts a request without the join key against its address, which limits guessing too.
-std::optional<Refusal> count_join(const ApiContext& server, AddressRateLimiter& joins,
-                                  const Call& call);
+/// What client/web/scripts/build_page.ts writes. With SIDESTEP_WEB off there is nothing.
+std::span<const config::EmbeddedFile> page_files();
+/// The answer to `GET /`.
+RouteAnswer play_page(const HttpRequest& request);
 
 nlohmann::json describe(const RoomEntry& room);
 

@@ -1,9 +1,8 @@
-#include "server/api/play_page.hpp"
-
 #include <algorithm>
 
 #include "config/files/unicode.hpp"
 #include "config/files/words.hpp"
+#include "server/api/api.hpp"
 
 namespace sidestep::server {
 namespace {

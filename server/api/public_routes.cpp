@@ -1,20 +1,29 @@
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "config/settings/table.hpp"
 #include "protocol/version.hpp"
 #include "server/api/api.hpp"
 #include "server/api/join_request.hpp"
-#include "server/api/play_page.hpp"
-#include "server/api/room_list.hpp"
 #include "server/http/address_rate_limiter.hpp"
-#include "server/lobby/matchmaking.hpp"
 
 namespace sidestep::server {
 namespace {
 
 using nlohmann::json;
+
+constexpr int kMostListsPerSecond = 20;
+
+/// Counts a request without the join key against its address, which limits guessing too.
+std::optional<Refusal> count_join(const ApiContext& server, AddressRateLimiter& joins,
+                                  const Call& call) {
+  if (call.request.from_loopback || joins.allow(call.request.client, call.now)) return std::nullopt;
+  return Refusal{Cause::kTooManyJoins,
+                 fmt::format("this address has reached limits.joins_per_second ({})",
+                             server.settings.limits.joins_per_second)};
+}
 
 HttpResponse list_worlds(const ApiContext& server) {
   json worlds = json::array();
@@ -31,6 +40,38 @@ HttpResponse list_worlds(const ApiContext& server) {
   return json_response({{"protocol", protocol::kVersion},
                         {"needs_join_key", !server.settings.server.join_key.empty()},
                         {"worlds", worlds}});
+}
+
+/// A thousand rooms take milliseconds to list, and on a busy server they change all the time. So
+/// the answer is kept until it is out of date, and for a moment longer if it is asked for often.
+class RoomList {
+ public:
+  const HttpResponse& of(const Lobby& lobby, Time now) {
+    if (revision_ == lobby.revision() || !refreshes_.spend(now)) return response_;
+    json rooms = json::array();
+    for (const auto& [id, room] : lobby.rooms()) {
+      if (room.listed) rooms.push_back(describe(room));
+    }
+    response_ = json_response({{"rooms", std::move(rooms)}});
+    response_.shared_body = std::make_shared<const std::string>(std::exchange(response_.body, {}));
+    revision_ = lobby.revision();
+    return response_;
+  }
+
+ private:
+  RateLimiter refreshes_{kMostListsPerSecond};
+  std::optional<std::uint64_t> revision_;
+  HttpResponse response_;
+};
+
+// A room's name is all that it takes to join, so named rooms are left out unless their world lists
+// them, and a server with a join key tells only those who have it.
+RouteAnswer list_rooms(const ApiContext& server, RoomList& list, AddressRateLimiter& joins,
+                       const Call& call) {
+  const std::string& key = server.settings.server.join_key;
+  if (key.empty() || has_bearer(call.request, key)) return list.of(server.lobby, call.now);
+  if (auto refusal = count_join(server, joins, call)) return *refusal;
+  return Refusal{Cause::kUnauthorized, "listing rooms needs the join key, as a bearer token"};
 }
 
 RouteAnswer get_map(const Lobby& lobby, std::string_view hash) {
@@ -116,22 +157,16 @@ std::vector<Route> health_routes(const ApiContext& server) {
           {"GET", "/readyz", [&](const Call&) { return health(server, true); }}};
 }
 
-std::optional<Refusal> count_join(const ApiContext& server, AddressRateLimiter& joins,
-                                  const Call& call) {
-  if (call.request.from_loopback || joins.allow(call.request.client, call.now)) return std::nullopt;
-  return Refusal{Cause::kTooManyJoins,
-                 fmt::format("this address has reached limits.joins_per_second ({})",
-                             server.settings.limits.joins_per_second)};
-}
-
 std::vector<Route> public_routes(const ApiContext& server) {
   const auto joins = std::make_shared<AddressRateLimiter>(server.settings.limits.joins_per_second);
+  const auto list = std::make_shared<RoomList>();
   std::vector<Route> routes = health_routes(server);
   routes.insert(
       routes.end(),
       {{"GET", "/", [](const Call& call) { return play_page(call.request); }},
        {"GET", "/v1/worlds", [&](const Call&) { return list_worlds(server); }},
-       {"GET", "/v1/rooms", RoomList{server, joins}},
+       {"GET", "/v1/rooms",
+        [&, list, joins](const Call& call) { return list_rooms(server, *list, *joins, call); }},
        {"GET", "/v1/maps/*",
         [&](const Call& call) { return get_map(server.lobby, call.argument); }},
        {"POST", "/v1/join", [&, joins](const Call& call) { return join(server, *joins, call); }}});

@@ -7,7 +7,6 @@
 
 #include "protocol/netcode/packet.hpp"
 #include "script/fault.hpp"
-#include "server/core/http_refusal.hpp"
 #include "server/core/refusal.hpp"
 #include "server/core/time.hpp"
 #include "server/core/transport.hpp"
@@ -105,7 +104,7 @@ struct alignas(64) Metrics {
   CounterBy<DisconnectReason, kDisconnectReasonCount> disconnects;
   CounterBy<Cause, kCauseCount> refusals;
   CounterBy<protocol::netcode::Drop, protocol::netcode::kDropCount> datagrams_dropped;
-  CounterBy<HttpRefusal, static_cast<std::size_t>(HttpRefusal::kHandlerFailed) + 1> http_refusals;
+  CounterBy<HttpRefusal, kHttpRefusalCount> http_refusals;
 };
 
 }  // namespace sidestep::server

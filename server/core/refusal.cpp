@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "config/files/unicode.hpp"
 #include "protocol/wire/writer.hpp"
 
 namespace sidestep::server {
@@ -44,13 +45,19 @@ std::string_view code_of(Cause cause) { return kCauses[static_cast<std::size_t>(
 
 int http_status_of(Cause cause) { return kCauses[static_cast<std::size_t>(cause)].http_status; }
 
+std::string_view code_of(HttpRefusal cause) {
+  // In the order of HttpRefusal.
+  constexpr std::array kCodes = {"header_too_large",     "body_too_large",    "request_timeout",
+                                 "too_many_connections", "frame_too_large",   "too_slow",
+                                 "too_many_pings",       "malformed_request", "malformed_frame",
+                                 "origin_not_allowed",   "accept_failed",     "internal_error"};
+  static_assert(kCodes.size() == kHttpRefusalCount);
+  return kCodes[static_cast<std::size_t>(cause)];
+}
+
 std::string code_of(DisconnectReason reason) {
   const std::string_view name = protocol::schema::Disconnect::kReasonNames[reason].name;
-  std::string code{name.substr(std::string_view{"REASON_"}.size())};
-  for (char& letter : code) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return code;
+  return config::ascii_lower(name.substr(std::string_view{"REASON_"}.size()));
 }
 
 std::string disconnect_packet(const DisconnectNotice& notice) {

@@ -45,6 +45,27 @@ struct Refusal {
   std::string message;
 };
 
+/// What the HTTP layer turned away by itself.
+enum class HttpRefusal {
+  kHeaderBytes,
+  kBodyBytes,
+  kRequestSeconds,
+  kConnections,
+  kFrameBytes,
+  kQueuedBytes,
+  kPingRate,
+  kMalformedRequest,
+  kMalformedFrame,
+  kOrigin,
+  kAcceptFailed,
+  kHandlerFailed,
+};
+inline constexpr std::size_t kHttpRefusalCount =
+    static_cast<std::size_t>(HttpRefusal::kHandlerFailed) + 1;
+
+/// The stable code that clients and metrics see, such as "body_too_large".
+std::string_view code_of(HttpRefusal cause);
+
 using DisconnectReason = protocol::schema::Disconnect::Reason;
 inline constexpr std::size_t kDisconnectReasonCount =
     std::size(protocol::schema::Disconnect::kReasonNames);

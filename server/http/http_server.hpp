@@ -7,7 +7,7 @@
 #include <variant>
 
 #include "config/settings/settings.hpp"
-#include "server/core/http_refusal.hpp"
+#include "server/core/refusal.hpp"
 #include "server/http/message.hpp"
 #include "server/http/websocket.hpp"
 
@@ -16,9 +16,6 @@ class io_context;
 }
 
 namespace sidestep::server {
-
-/// The stable code that clients and metrics see, such as "body_too_large".
-std::string_view code_of(HttpRefusal cause);
 
 /// Starts slow work, which must end by calling its argument once, on the I/O thread.
 using LateResponse = std::function<void(std::function<void(HttpResponse)>)>;

@@ -1,7 +1,6 @@
 #include "server/http/site.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <exception>
 #include <utility>
@@ -73,16 +72,6 @@ HttpAnswer ask_handler(const HttpSite& site, const HttpRequest& request) {
 }
 
 }  // namespace
-
-std::string_view code_of(HttpRefusal cause) {
-  // In the order of HttpRefusal.
-  constexpr std::array kCodes = {"header_too_large",     "body_too_large",    "request_timeout",
-                                 "too_many_connections", "frame_too_large",   "too_slow",
-                                 "too_many_pings",       "malformed_request", "malformed_frame",
-                                 "origin_not_allowed",   "accept_failed",     "internal_error"};
-  static_assert(kCodes.size() == static_cast<std::size_t>(HttpRefusal::kHandlerFailed) + 1);
-  return kCodes[static_cast<std::size_t>(cause)];
-}
 
 int sweeps_in(double seconds) {
   return static_cast<int>(std::ceil(std::chrono::duration<double>{seconds} / kSweepPeriod)) + 1;

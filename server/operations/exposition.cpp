@@ -6,7 +6,6 @@
 #include <limits>
 
 #include "server/core/log.hpp"
-#include "server/http/http_server.hpp"
 #include "server/operations/process_usage.hpp"
 
 namespace sidestep::server {

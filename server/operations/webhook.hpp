@@ -3,8 +3,7 @@
 #include <memory>
 
 #include "config/settings/settings.hpp"
-#include "server/core/event.hpp"
-#include "server/core/metrics.hpp"
+#include "server/sessions/reports.hpp"
 
 namespace sidestep::server {
 

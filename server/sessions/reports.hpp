@@ -4,7 +4,6 @@
 #include <variant>
 
 #include "config/settings/settings.hpp"
-#include "server/core/event.hpp"
 #include "server/core/ids.hpp"
 #include "server/core/mailbox.hpp"
 #include "server/core/metrics.hpp"
@@ -29,6 +28,15 @@ struct RoomPace {
   RoomId room{};
   bool slowed = false;  ///< It takes too much of its worker's time.
   bool behind = false;  ///< Its ticks take longer than they last, for which it will be closed.
+};
+
+/// A result that a script has emitted, on its way out of the server.
+struct Event {
+  std::string name;
+  std::string world;
+  std::string room;
+  std::uint32_t tick = 0;
+  std::string data = "null";  ///< JSON.
 };
 
 using Report = std::variant<DropConnection, RoomFailed, RoomPace, Event>;

@@ -1,5 +1,3 @@
-#include "server/workers/spare_thread.hpp"
-
 #include <pthread.h>
 #include <semaphore.h>
 
@@ -7,6 +5,7 @@
 #include <system_error>
 
 #include "server/core/this_thread.hpp"
+#include "server/workers/thread_context.hpp"
 
 namespace sidestep::server {
 namespace {

@@ -35,6 +35,9 @@ class SpareThread {
   [[nodiscard]] virtual bool has_ended() = 0;
 };
 
+/// A real one, which sends through these sinks.
+[[nodiscard]] std::unique_ptr<SpareThread> make_spare_thread(PacketSinks sinks);
+
 using MakeSpareThread = std::function<std::unique_ptr<SpareThread>()>;
 
 }  // namespace sidestep::server

@@ -5,7 +5,6 @@
 #include <future>
 
 #include "server/core/this_thread.hpp"
-#include "server/workers/spare_thread.hpp"
 #include "server/workers/worker.hpp"
 
 namespace sidestep::server {

@@ -1,5 +1,3 @@
-#include "server/transport/udp/udp_listener.hpp"
-
 #include "server/http/event_loop.hpp"
 #include "server/transport/udp/udp_socket.hpp"
 #include "server/transport/udp/udp_transport.hpp"

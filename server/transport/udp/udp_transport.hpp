@@ -35,4 +35,7 @@ class UdpTransport : public TransportServer {
   boost::unordered_flat_map<netcode::Address, Peer*, netcode::AddressHash> peers_;
 };
 
+/// A UdpTransport on a real socket, which shares the public port's number.
+OpenTransport open_udp;
+
 }  // namespace sidestep::server
