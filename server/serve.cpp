@@ -177,7 +177,7 @@ class Server {
 
   void await_stop_signals() {
     signals_.on_signal([this] {
-      if (agones_) agones_->terminating();
+      if (agones_) agones_->lifecycle.terminating();
       drain();
       signals_.on_signal([this] {
         drain_.hurry(time_now());
@@ -215,14 +215,14 @@ class Server {
     if (journals_ != nullptr) journals_->reopen_recovered(lobby_, now);
     lobby_.expire(now);
     if (drain_.step(now, port_.http->websockets() > 0)) {
-      agones_ && !drain_.is_hurried() ? agones_->drain_finished() : loop_.stop();
+      agones_ && !drain_.is_hurried() ? agones_->lifecycle.drain_finished() : loop_.stop();
     }
     if (agones_) agones_->step(now);
     chores_.after(kChoreInterval, [this] { do_chores(); });
   }
 
   void drain() {
-    if (drain_.start(time_now()) && agones_) agones_->drain_started();
+    if (drain_.start(time_now()) && agones_) agones_->lifecycle.drain_started();
   }
 
   Metrics metrics_;
@@ -257,7 +257,7 @@ void hold_reload_signal() { mask_hangups(SIG_BLOCK); }
 bool serve(const config::Settings& settings, HostedWorlds worlds,
            std::function<HostedWorlds()> reload,
            const std::optional<std::filesystem::path>& watched) {
-  // Protobuf would write to stderr, from a tick, each time a client sends text that is not UTF-8.
+  // Protobuf would write to stderr, past the log, of any text in a journal that is not UTF-8.
   google::protobuf::SetLogHandler(nullptr);
   std::optional<JournalService> journals;
   if (!settings.server.data_dir.empty()) journals.emplace(settings);

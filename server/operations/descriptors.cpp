@@ -2,17 +2,17 @@
 
 #include <fmt/core.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <limits>
 #include <stdexcept>
-
-#include "server/operations/process_usage.hpp"
 
 namespace sidestep::server {
 namespace {
 
-// Opened once after the count: the listening sockets, and the webhook's wake-up pair.
+// Opened once after the count: the listening sockets, and each HTTP client's wake-up pair.
 constexpr std::uint64_t kFixedDescriptors = 8;
 // Eight webhook deliveries take up to four each, with their look-ups. The rest need a few at a
 // time.
@@ -20,13 +20,21 @@ constexpr int kReservedDescriptors = 64;
 constexpr int kLeastAdminDescriptors = 4;
 constexpr std::uint64_t kLeastFreeDescriptors = 16;
 
+}  // namespace
+
+std::uint64_t open_descriptors() {
+  // Since Linux 6.2 the folder's size is the count, which spares listing thousands of sockets.
+  struct stat folder{};
+  if (stat("/proc/self/fd", &folder) == 0 && folder.st_size > 0) return folder.st_size;
+  std::error_code ignored;
+  return std::distance(std::filesystem::directory_iterator{"/proc/self/fd", ignored}, {});
+}
+
 std::uint64_t descriptor_limit() {
   rlimit limit{};
   getrlimit(RLIMIT_NOFILE, &limit);
   return limit.rlim_cur;
 }
-
-}  // namespace
 
 std::uint64_t raise_descriptor_limit() {
   rlimit limit{};
@@ -43,8 +51,7 @@ PortDescriptors share_descriptors(std::uint64_t limit, std::uint64_t in_use) {
   return {.public_port = for_ports - admin, .admin_port = admin};
 }
 
-DescriptorBudget::DescriptorBudget()
-    : in_use_{process_usage().open_descriptors + kFixedDescriptors} {
+DescriptorBudget::DescriptorBudget() : in_use_{open_descriptors() + kFixedDescriptors} {
   const std::uint64_t needed = in_use_ + kLeastFreeDescriptors;
   if (raise_descriptor_limit() >= needed) return;
   throw std::runtime_error{

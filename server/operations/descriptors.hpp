@@ -4,6 +4,10 @@
 
 namespace sidestep::server {
 
+/// How many this process has open. 0 if the system will not say.
+std::uint64_t open_descriptors();
+std::uint64_t descriptor_limit();
+
 /// Raises the process's limit on open descriptors as far as it may go, and returns that limit.
 std::uint64_t raise_descriptor_limit();
 

@@ -2,11 +2,14 @@
 
 #include <prometheus/metric_family.h>
 #include <prometheus/text_serializer.h>
+#include <unistd.h>
 
+#include <ctime>
+#include <fstream>
 #include <limits>
 
 #include "server/core/log.hpp"
-#include "server/operations/process_usage.hpp"
+#include "server/operations/descriptors.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -208,20 +211,29 @@ void expose_refusals(Exposition& out) {
               "Datagrams dropped before they reached a room.");
 }
 
-void expose_process(Exposition& out, const ServerReadings& readings) {
+void expose_server(Exposition& out, const ServerReadings& readings) {
   out.gauge("sidestep_workers", readings.workers, "Threads that run rooms.");
   out.gauge("sidestep_responsive", readings.responsive, "1 while every worker's loop is turning.");
   out.gauge("sidestep_draining", readings.draining, "1 once the server takes no new players.");
   out.gauge("sidestep_tcp_connections", readings.connections, "Open on the public port.");
   out.family("sidestep_log_lines_suppressed_total", MetricType::Counter, "Log lines dropped.")
       .series(suppressed_log_lines());
-  const ProcessUsage usage = process_usage();
+}
+
+// A figure that the system will not give is 0.
+void expose_process(Exposition& out) {
+  timespec cpu{};
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &cpu);
   out.family("process_cpu_seconds_total", MetricType::Counter, "User and system CPU time.")
-      .series(usage.cpu_seconds);
-  out.gauge("process_resident_memory_bytes", usage.resident_bytes, "Resident memory.");
-  out.gauge("process_virtual_memory_bytes", usage.virtual_bytes, "Virtual memory.");
-  out.gauge("process_open_fds", usage.open_descriptors, "Open descriptors.");
-  out.gauge("process_max_fds", usage.max_descriptors, "The limit on open descriptors.");
+      .series(static_cast<double>(cpu.tv_sec) + static_cast<double>(cpu.tv_nsec) / 1e9);
+  long virtual_pages = 0;
+  long resident_pages = 0;
+  std::ifstream{"/proc/self/statm"} >> virtual_pages >> resident_pages;
+  const long page_bytes = sysconf(_SC_PAGESIZE);
+  out.gauge("process_resident_memory_bytes", resident_pages * page_bytes, "Resident memory.");
+  out.gauge("process_virtual_memory_bytes", virtual_pages * page_bytes, "Virtual memory.");
+  out.gauge("process_open_fds", open_descriptors(), "Open descriptors.");
+  out.gauge("process_max_fds", descriptor_limit(), "The limit on open descriptors.");
   out.gauge("process_start_time_seconds", kProcessStart.count(), "Since the Unix epoch.");
 }
 
@@ -235,7 +247,8 @@ std::string metrics_text(const ServerReadings& readings, const config::Limits& l
   expose_sessions(out, readings.counts, limits);
   expose_journals(out);
   expose_refusals(out);
-  expose_process(out, readings);
+  expose_server(out, readings);
+  expose_process(out);
   return out.text();
 }
 

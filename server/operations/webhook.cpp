@@ -7,25 +7,13 @@
 #include <array>
 #include <cmath>
 #include <ctime>
-#include <map>
-#include <thread>
 
-#include "client/native/http_client.hpp"
 #include "config/files/unicode.hpp"
 #include "protocol/base64.hpp"
 #include "server/core/log.hpp"
-#include "server/core/mailbox.hpp"
 #include "server/core/secret.hpp"
 
 namespace sidestep::server {
-
-/// An event as the webhook is sent it. Every attempt has the same id and body.
-struct Delivery {
-  std::string name;
-  std::string id;
-  std::string body;
-  int attempts = 0;
-};
 
 namespace {
 
@@ -70,104 +58,78 @@ std::vector<std::string> signed_headers(const Delivery& delivery, std::string_vi
 
 }  // namespace
 
-class Webhook::Sender {
- public:
-  Sender(config::WebhookSettings settings, int most_waiting)
-      : settings_{std::move(settings)},
-        url_{protocol::parse_url(settings_.url).value()},
-        most_waiting_{most_waiting},
-        thread_{[this] { run(); }} {}
+Webhook::Webhook(config::WebhookSettings settings, int most_waiting)
+    : settings_{std::move(settings)},
+      url_{protocol::parse_url(settings_.url).value()},
+      most_waiting_{most_waiting},
+      thread_{[this] { run(); }} {}
 
-  ~Sender() {
-    stop_by_ = Time::clock::now() + kLastDeliveries;
-    http_.wake();
-    thread_.join();
-    if (waiting_ > 0) log_error("stopping with {} events undelivered", waiting_.load());
+Webhook::~Webhook() {
+  stop_by_ = Time::clock::now() + kLastDeliveries;
+  http_.wake();
+  thread_.join();
+  if (waiting_ > 0) log_error("stopping with {} events undelivered", waiting_.load());
+}
+
+void Webhook::post(const Event& event) {
+  if (waiting_ >= most_waiting_) {
+    metrics_.webhook_events[WebhookOutcome::kDropped].add();
+    log_error("event {} was not posted: limits.webhook_events ({}) are waiting", event.name,
+              most_waiting_);
+    return;
   }
+  ++waiting_;
+  arrivals_.post(delivery_of(event));
+  http_.wake();
+}
 
-  void post(const Event& event) {
-    if (waiting_ >= most_waiting_) {
-      metrics_.webhook_events[WebhookOutcome::kDropped].add();
-      log_error("event {} was not posted: limits.webhook_events ({}) are waiting", event.name,
-                most_waiting_);
-      return;
+void Webhook::run() {
+  for (;;) {
+    const Time now = Time::clock::now();
+    const Time stop_by = stop_by_;
+    if (stop_by != Time::max() && (waiting_ == 0 || now >= stop_by)) return;
+    for (Delivery& delivery : arrivals_.take_all()) due_.emplace(now, std::move(delivery));
+    while (can_start() && due_.begin()->first <= now) {
+      attempt(std::move(due_.extract(due_.begin()).mapped()));
     }
-    ++waiting_;
-    arrivals_.post(delivery_of(event));
-    http_.wake();
+    http_.run(can_start() ? std::min(stop_by, due_.begin()->first) : stop_by);
   }
+}
 
-  [[nodiscard]] const Metrics& metrics() const { return metrics_; }
+bool Webhook::can_start() const {
+  return !due_.empty() && http_.under_way() < kMostDeliveriesAtOnce;
+}
 
- private:
-  void run() {
-    for (;;) {
-      const Time now = Time::clock::now();
-      const Time stop_by = stop_by_;
-      if (stop_by != Time::max() && (waiting_ == 0 || now >= stop_by)) return;
-      for (Delivery& delivery : arrivals_.take_all()) due_.emplace(now, std::move(delivery));
-      while (can_start() && due_.begin()->first <= now) {
-        attempt(std::move(due_.extract(due_.begin()).mapped()));
-      }
-      http_.run(can_start() ? std::min(stop_by, due_.begin()->first) : stop_by);
-    }
+void Webhook::attempt(Delivery delivery) {
+  ++delivery.attempts;
+  http_.start({.url = url_,
+               .method = "POST",
+               .json = delivery.body,
+               .headers = signed_headers(delivery, settings_.secret),
+               .ca_file = settings_.ca_file.string(),
+               .keep_alive = true,
+               .timeout = from_seconds(settings_.timeout_seconds),
+               .most_body_bytes = 0},
+              [this, delivery](const auto& response) { conclude(delivery, response); });
+}
+
+void Webhook::conclude(const Delivery& delivery, const client::HttpResponse& response) {
+  const int status = response.status;
+  const bool failed = !response.failure.empty();
+  const bool worth_retrying = failed || status >= 500 || status == 408 || status == 429;
+  if (worth_retrying && delivery.attempts < settings_.attempts) {
+    const double pause = std::ldexp(settings_.retry_seconds, delivery.attempts - 1);
+    due_.emplace(Time::clock::now() + from_seconds(std::min(pause, kLongestRetrySeconds)),
+                 delivery);
+    metrics_.webhook_retries.add();
+    return;
   }
-
-  [[nodiscard]] bool can_start() const {
-    return !due_.empty() && http_.under_way() < kMostDeliveriesAtOnce;
-  }
-
-  void attempt(Delivery delivery) {
-    ++delivery.attempts;
-    http_.start({.url = url_,
-                 .method = "POST",
-                 .json = delivery.body,
-                 .headers = signed_headers(delivery, settings_.secret),
-                 .ca_file = settings_.ca_file.string(),
-                 .keep_alive = true,
-                 .timeout = from_seconds(settings_.timeout_seconds),
-                 .most_body_bytes = 0},
-                [this, delivery](const auto& response) { conclude(delivery, response); });
-  }
-
-  void conclude(const Delivery& delivery, const client::HttpResponse& response) {
-    const int status = response.status;
-    const bool failed = !response.failure.empty();
-    const bool worth_retrying = failed || status >= 500 || status == 408 || status == 429;
-    if (worth_retrying && delivery.attempts < settings_.attempts) {
-      const double pause = std::ldexp(settings_.retry_seconds, delivery.attempts - 1);
-      due_.emplace(Time::clock::now() + from_seconds(std::min(pause, kLongestRetrySeconds)),
-                   delivery);
-      metrics_.webhook_retries.add();
-      return;
-    }
-    --waiting_;
-    const bool delivered = response.is_success();
-    metrics_.webhook_events[delivered ? WebhookOutcome::kDelivered : WebhookOutcome::kFailed].add();
-    if (delivered) return;
-    log_error("the webhook did not take event {} by attempt {}: {}", delivery.name,
-              delivery.attempts, failed ? response.failure : fmt::format("it answered {}", status));
-  }
-
-  Metrics metrics_;
-  config::WebhookSettings settings_;
-  protocol::Url url_;
-  int most_waiting_;
-  std::atomic<int> waiting_{0};
-  std::atomic<Time> stop_by_{Time::max()};
-  Mailbox<Delivery> arrivals_;
-  client::HttpClient http_;
-  std::multimap<Time, Delivery> due_;
-  std::thread thread_;
-};
-
-Webhook::Webhook(const config::WebhookSettings& settings, int most_waiting)
-    : sender_{std::make_unique<Sender>(settings, most_waiting)} {}
-
-Webhook::~Webhook() = default;
-
-void Webhook::post(const Event& event) { sender_->post(event); }
-
-const Metrics& Webhook::metrics() const { return sender_->metrics(); }
+  --waiting_;
+  const bool delivered = response.is_success();
+  metrics_.webhook_events[delivered ? WebhookOutcome::kDelivered : WebhookOutcome::kFailed].add();
+  if (delivered) return;
+  log_error("the webhook did not take event {} by attempt {}: {}", delivery.name, delivery.attempts,
+            failed ? response.failure : fmt::format("it answered {}", status));
+}
 
 }  // namespace sidestep::server

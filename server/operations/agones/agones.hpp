@@ -1,49 +1,30 @@
 #pragma once
 
-#include <chrono>
-#include <functional>
-#include <memory>
+#include <set>
 
-#include "protocol/url.hpp"
+#include "client/native/http_client.hpp"
+#include "server/operations/agones/lifecycle.hpp"
 
 namespace sidestep::server {
 
-/// What Agones asks of the server. Each is called on the I/O thread.
-struct AgonesHooks {
-  /// Whether every worker's loop is turning. There are no heartbeats while it is not.
-  std::function<bool()> responsive;
-  std::function<int()> open_rooms;
-  /// The address and port at which players reach this Pod.
-  std::function<void(const protocol::HostPort&)> advertise;
-  /// The fleet wants this server gone.
-  std::function<void()> drain;
-  /// After `drain_finished`: the sidecar has been told, or has had long enough.
-  std::function<void()> exit;
-};
-
-class AgonesLifecycle;
-
 /// Keeps the Agones sidecar on loopback `port` informed. It belongs to the I/O thread.
-class Agones {
+class Agones final : Sidecar {
  public:
-  Agones(int port, AgonesHooks hooks);
-  ~Agones();
-  Agones(const Agones&) = delete;
-  Agones& operator=(const Agones&) = delete;
+  Agones(int port, AgonesHooks hooks) : lifecycle{*this, std::move(hooks)}, port_{port} {}
 
   /// Call it several times a second. It never blocks, and the hooks are called only from here.
-  void step(std::chrono::steady_clock::time_point now);
+  void step(Time now);
 
-  /// The server has started to drain, whoever asked for it.
-  void drain_started();
-  void drain_finished();
-  /// SIGTERM has come, so there is no need to wait for it.
-  void terminating();
+  AgonesLifecycle lifecycle;
 
  private:
-  class HttpSidecar;
-  std::unique_ptr<HttpSidecar> sidecar_;
-  std::unique_ptr<AgonesLifecycle> lifecycle_;
+  void call(const SidecarRequest& request, Done done) override;
+  void watch(std::function<void(std::string_view)> line, Done done) override;
+  void ask(const SidecarRequest& request, std::function<void(std::string_view)> line, Done done);
+
+  int port_;
+  client::HttpClient http_;
+  std::set<std::string> failing_;  ///< Each is logged once, until it works again.
 };
 
 }  // namespace sidestep::server

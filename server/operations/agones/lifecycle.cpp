@@ -16,7 +16,7 @@ constexpr std::chrono::seconds kSidecarShutdownTime{10};
 AgonesLifecycle::AgonesLifecycle(Sidecar& sidecar, AgonesHooks hooks)
     : sidecar_{sidecar}, hooks_{std::move(hooks)}, rooms_{sidecar} {}
 
-void AgonesLifecycle::step(AgonesTime now) {
+void AgonesLifecycle::step(Time now) {
   now_ = now;
   if (watch_pacer_.start(now, kSidecarRetryPause)) {
     sidecar_.watch(

@@ -3,12 +3,24 @@
 #include <functional>
 #include <optional>
 
-#include "server/operations/agones/agones.hpp"
 #include "server/operations/agones/game_server.hpp"
 #include "server/operations/agones/room_counter.hpp"
 #include "server/operations/agones/sidecar.hpp"
 
 namespace sidestep::server {
+
+/// What Agones asks of the server. Each is called on the I/O thread.
+struct AgonesHooks {
+  /// Whether every worker's loop is turning. There are no heartbeats while it is not.
+  std::function<bool()> responsive;
+  std::function<int()> open_rooms;
+  /// The address and port at which players reach this Pod.
+  std::function<void(const protocol::HostPort&)> advertise;
+  /// The fleet wants this server gone.
+  std::function<void()> drain;
+  /// After `drain_finished`: the sidecar has been told, or has had long enough.
+  std::function<void()> exit;
+};
 
 /// Decides what to tell the sidecar. Each step compares what it has been told with what is true,
 /// so a call that failed is simply made again. It must outlive the sidecar's callbacks.
@@ -17,10 +29,12 @@ class AgonesLifecycle {
   AgonesLifecycle(Sidecar& sidecar, AgonesHooks hooks);
 
   /// Call it several times a second.
-  void step(AgonesTime now);
+  void step(Time now);
 
+  /// The server has started to drain, whoever asked for it.
   void drain_started() { draining_ = true; }
   void drain_finished();
+  /// SIGTERM has come, so there is no need to wait for it.
   void terminating() { terminating_ = true; }
 
  private:
@@ -50,10 +64,10 @@ class AgonesLifecycle {
   CallPacer command_pacer_;
 
   Stage stage_ = Stage::kStarting;
-  AgonesTime now_;
+  Time now_;
   GameServerRecord record_;
-  AgonesTime allocated_at_;
-  std::optional<AgonesTime> exit_at_;
+  Time allocated_at_;
+  std::optional<Time> exit_at_;
   std::optional<bool> told_in_pool_;
   bool told_allocated_ = false;
   bool draining_ = false;

@@ -12,7 +12,7 @@ std::string room_counter_path() { return fmt::format("/v1beta1/counters/{}", kAg
 
 }  // namespace
 
-void RoomCounter::step(AgonesTime now, int open_rooms) {
+void RoomCounter::step(Time now, int open_rooms) {
   now_ = now;
   for (int room = open_rooms_; room < open_rooms && awaits_rooms(); ++room) unclaimed_.pop_front();
   while (awaits_rooms() && unclaimed_.front() <= now) unclaimed_.pop_front();

@@ -17,7 +17,7 @@ class RoomCounter {
  public:
   explicit RoomCounter(Sidecar& sidecar) : sidecar_{sidecar} {}
 
-  void step(AgonesTime now, int open_rooms);
+  void step(Time now, int open_rooms);
 
   /// There may have been an allocation.
   void look_soon() { pacer_.skip_pause(); }
@@ -35,11 +35,11 @@ class RoomCounter {
 
   Sidecar& sidecar_;
   CallPacer pacer_;
-  AgonesTime now_;
+  Time now_;
   bool draining_ = false;
   int open_rooms_ = 0;
-  int expected_ = 0;                  // What the counter holds unless someone else has changed it.
-  std::deque<AgonesTime> unclaimed_;  // When each waiting allocation lapses.
+  int expected_ = 0;            // What the counter holds unless someone else has changed it.
+  std::deque<Time> unclaimed_;  // When each waiting allocation lapses.
 };
 
 }  // namespace sidestep::server

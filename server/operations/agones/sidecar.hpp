@@ -1,14 +1,13 @@
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 
-namespace sidestep::server {
+#include "server/core/time.hpp"
 
-using AgonesTime = std::chrono::steady_clock::time_point;
+namespace sidestep::server {
 
 struct SidecarRequest {
   std::string method;
@@ -34,7 +33,7 @@ class Sidecar {
 class CallPacer {
  public:
   /// If it is time for a call, notes that one is starting.
-  [[nodiscard]] bool start(AgonesTime now, AgonesTime::duration pause) {
+  [[nodiscard]] bool start(Time now, Duration pause) {
     if (busy_ || now < next_) return false;
     busy_ = true;
     next_ = now + pause;
@@ -46,7 +45,7 @@ class CallPacer {
 
  private:
   bool busy_ = false;
-  AgonesTime next_;
+  Time next_;
 };
 
 }  // namespace sidestep::server

@@ -85,7 +85,7 @@ class AgonesFleet : public testing::Test, public Sidecar {
         more_meta, in_pool, allocations_, state);
   }
 
-  AgonesTime now_;
+  Time now_;
   int allocations_ = 0;
   std::vector<std::function<void()>> later_;
   std::function<void(std::string_view)> line_;
