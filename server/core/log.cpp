@@ -98,7 +98,7 @@ class LogWriter {
     const auto index = static_cast<std::size_t>(level);
     if (!logger_->should_log(kSpdlogLevels[index])) return;
     std::unique_lock lock{mutex_};
-    if (!admit(limiters_[index])) {
+    if (!admit(quotas_[index])) {
       ++unreported_;
       ++total_suppressed_lines;
       return;
@@ -111,18 +111,18 @@ class LogWriter {
 
  private:
   /// Each level has its own, so that a flood of chatter cannot hide an error.
-  struct RateLimiter {
+  struct LineQuota {
     std::chrono::steady_clock::time_point renews_at;
     int lines = 0;
   };
 
-  bool admit(RateLimiter& limiter) {
+  bool admit(LineQuota& quota) {
     if (sink_->waiting_lines >= kQueuedLogLines) return false;
     if (unlimited_logging) return true;
     const auto now = std::chrono::steady_clock::now();
-    if (now >= limiter.renews_at) limiter = {now + std::chrono::seconds{1}, lines_per_second_};
-    if (limiter.lines == 0) return false;
-    --limiter.lines;
+    if (now >= quota.renews_at) quota = {now + std::chrono::seconds{1}, lines_per_second_};
+    if (quota.lines == 0) return false;
+    --quota.lines;
     return true;
   }
 
@@ -147,7 +147,7 @@ class LogWriter {
   std::shared_ptr<spdlog::details::thread_pool> thread_;
   std::shared_ptr<spdlog::async_logger> logger_;
   std::mutex mutex_;  // Guards what follows. It is never held while writing.
-  std::array<RateLimiter, kSpdlogLevels.size()> limiters_;
+  std::array<LineQuota, kSpdlogLevels.size()> quotas_;
   std::uint64_t unreported_ = 0;
 };
 

@@ -2,10 +2,9 @@
 
 #include <sodium.h>
 
-#include <array>
-
 #include "config/files/unicode.hpp"
 #include "config/files/words.hpp"
+#include "server/core/secret.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -15,13 +14,6 @@ std::optional<std::string_view> first_named(const NamedValues& values, std::stri
     if (name == wanted) return value;
   }
   return std::nullopt;
-}
-
-std::array<unsigned char, crypto_hash_sha256_BYTES> bearer_digest(std::string_view text) {
-  std::array<unsigned char, crypto_hash_sha256_BYTES> digest{};
-  crypto_hash_sha256(digest.data(), reinterpret_cast<const unsigned char*>(text.data()),
-                     text.size());
-  return digest;
 }
 
 }  // namespace
@@ -56,8 +48,8 @@ bool has_bearer(const HttpRequest& request, std::string_view secret) {
   if (secret.empty() || config::ascii_lower(value.substr(0, kScheme.size())) != kScheme)
     return false;
   // Digests are all one length, so the comparison gives away neither the secret's bytes nor size.
-  const auto given = bearer_digest(config::trim(value.substr(kScheme.size())));
-  const auto wanted = bearer_digest(secret);
+  const Digest given = digest_of(config::trim(value.substr(kScheme.size())));
+  const Digest wanted = digest_of(secret);
   return sodium_memcmp(given.data(), wanted.data(), wanted.size()) == 0;
 }
 

@@ -65,8 +65,7 @@ struct JournalQueue {
   Mailbox<JournalEntry> entries;
   Mailbox<SaveReport> saves;
   std::atomic<std::size_t> queued_bytes{0};  ///< Posted, and not yet written.
-  std::atomic<std::uint64_t> rounds{
-      0};  ///< How often the journal writer has written all that it took.
+  std::atomic<std::uint64_t> rounds{0};      ///< How often the writer has written all it took.
 };
 
 }  // namespace sidestep::server

@@ -42,15 +42,12 @@ class Triage {
       retire(newest);
     } else {
       writer_.retention().set_aside(newest.file.name,
-                                    is_damaged(newest) ? fault_of(newest) : why_not);
+                                    newest.is_damaged() ? newest.contents->fault : why_not);
     }
     return nullptr;
   }
 
  private:
-  static bool is_damaged(const FoundPart& part) { return part.contents && !fault_of(part).empty(); }
-  static const std::string& fault_of(const FoundPart& part) { return part.contents->fault; }
-
   static bool ends_with_end_record(const journal::Scan& scan) {
     return !scan.records.empty() && scan.records.back().kind == journal::RecordKind::kEnd;
   }
@@ -78,13 +75,13 @@ class Triage {
     const FoundPart& newest = room.front();
     JournalRetention::RecoveryFiles recovery_files;
     for (FoundPart& part : room) {
-      if (is_damaged(part)) {
-        log_error("{} is damaged, and will be set aside: {}", part.file.name, fault_of(part));
-        recovery_files.damaged[part.file.name] = fault_of(part);
+      if (part.is_damaged()) {
+        log_error("{} is damaged, and will be set aside: {}", part.file.name, part.contents->fault);
+        recovery_files.damaged[part.file.name] = part.contents->fault;
       } else if (&part == &newest) {
         log_torn_tail(part);
       } else {
-        if (part.contents && is_damaged(newest)) {
+        if (part.contents && newest.is_damaged()) {
           writer_.retention().hold(part.file.name);
           recovery_files.held.push_back(part.file.name);
         }
@@ -106,10 +103,10 @@ class Triage {
   /// For a file that no room will be recovered from.
   void retire(FoundPart& part) {
     JournalRetention& retention = writer_.retention();
-    if (part.has_end_mark && !is_damaged(part)) return retention.put_finished(part.file);
+    if (part.has_end_mark && !part.is_damaged()) return retention.put_finished(part.file);
     try {
       const journal::Scan& scan = part.read(disk_).scan;
-      if (is_damaged(part)) return retention.set_aside(part.file.name, fault_of(part));
+      if (part.is_damaged()) return retention.set_aside(part.file.name, part.contents->fault);
       retention.finish(part.file.name,
                        ends_with_end_record(scan) ? scan.records.back().offset : scan.sound_bytes);
     } catch (const std::exception& error) {

@@ -89,8 +89,7 @@ RecoveryPlan RecoveryPlanner::find(FoundRoom& room) {
     plan.present_script = present->script;
   }
   plan.script = find_script(std::span{room}.subspan(start), *checkpoint, plan);
-  plan.damaged = std::ranges::any_of(
-      room, [](const FoundPart& part) { return part.contents && !part.contents->fault.empty(); });
+  plan.damaged = std::ranges::any_of(room, &FoundPart::is_damaged);
   return plan;
 }
 

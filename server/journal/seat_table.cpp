@@ -39,8 +39,6 @@ std::uint32_t SeatTable::place_of(PlayerId player) const {
   return static_cast<std::uint32_t>(found - seats_.begin());
 }
 
-std::vector<SavedSeat> SeatTable::seats() const { return seats_; }
-
 // A client's shown tick rises with the room's own, so their difference seldom changes.
 SeatTable::StoredInput SeatTable::stored_input_of(const sim::PlayerIntent& given,
                                                   std::uint32_t tick) {

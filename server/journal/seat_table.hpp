@@ -26,7 +26,7 @@ class SeatTable {
   [[nodiscard]] const SavedSeat& at(std::size_t place) const;
   /// They must be here.
   [[nodiscard]] std::uint32_t place_of(PlayerId player) const;
-  [[nodiscard]] std::vector<SavedSeat> seats() const;
+  [[nodiscard]] const std::vector<SavedSeat>& seats() const { return seats_; }
 
   /// Inputs and messages must be in the order of their seats. `tick` is the one that they are for.
   void write_inputs(std::span<const sim::PlayerIntent> inputs, std::uint32_t tick,

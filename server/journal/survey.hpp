@@ -18,6 +18,8 @@ struct FoundPart {
 
   /// Reads all of it, the first time. Throws std::system_error and journal::TooNew.
   const Contents& read(const Disk& disk);
+  /// As far as is known, which is only once it has been read.
+  [[nodiscard]] bool is_damaged() const { return contents && !contents->fault.empty(); }
 
   Disk::File file;
   stored::Header header;  ///< If its own is lost, the best that can be had.

@@ -2,7 +2,21 @@
 
 #include <utility>
 
+#include "server/http/address_rate_limiter.hpp"
+
 namespace sidestep::server {
+
+bool AddressQuota::is_used_up(const Origin& origin) const {
+  const auto found = origin ? held_.find(rate_limit_key(*origin)) : held_.end();
+  return found != held_.end() && found->second >= most_;
+}
+
+void AddressQuota::move(const Origin& from, const Origin& to) {
+  if (to) ++held_[rate_limit_key(*to)];
+  if (!from) return;
+  const auto found = held_.find(rate_limit_key(*from));
+  if (--found->second == 0) held_.erase(found);
+}
 
 RoomEntry& Directory::add(RoomEntry room) {
   ++revision;
@@ -25,7 +39,7 @@ void Directory::remove(Seat& seat) {
   room.seats.erase(id);
   room.spectators -= seat.profile.spectator ? 1 : 0;
   update_holder(room);
-  quotas_.move_seat(seat.origin, std::nullopt);
+  seat_quota_.move(seat.origin, std::nullopt);
   by_resume_.erase(seat.profile.resume);
   if (seat.ticket) by_ticket_.erase(*seat.ticket);
   seats.erase(id);
@@ -33,20 +47,20 @@ void Directory::remove(Seat& seat) {
 }
 
 void Directory::remove(RoomEntry& room) {
-  quotas_.move_room(room.holder, std::nullopt);
+  room_quota_.move(room.holder, std::nullopt);
   rooms.erase(RoomId{room.id});
   ++revision;
 }
 
 void Directory::charge(Seat& seat, const Origin& origin) {
-  quotas_.move_seat(std::exchange(seat.origin, origin), origin);
+  seat_quota_.move(std::exchange(seat.origin, origin), origin);
   update_holder(*seat.room);
 }
 
 void Directory::update_holder(RoomEntry& room) {
   if (room.seats.empty()) return;
   const Origin& oldest = oldest_seat_of(room).origin;
-  quotas_.move_room(std::exchange(room.holder, oldest), oldest);
+  room_quota_.move(std::exchange(room.holder, oldest), oldest);
 }
 
 std::string Directory::issue_ticket(Seat& seat, Time ends) {

@@ -1,17 +1,38 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <set>
 
+#include "protocol/ip_address.hpp"
 #include "server/core/time.hpp"
-#include "server/lobby/address_quotas.hpp"
 #include "server/simulation/hosted_world.hpp"
 #include "server/simulation/profile.hpp"
 
 namespace sidestep::server {
 
 class WorkerChannel;
+
+/// The address that asked for something. Nothing if it is exempt from the limits for each address.
+using Origin = std::optional<protocol::IpAddress>;
+
+/// Counts the rooms or the seats that each address holds, so that none can take them all. An IPv6
+/// /64 counts as one address.
+class AddressQuota {
+ public:
+  /// However high `per_address` is, one address gets at most half of the `total`.
+  AddressQuota(int per_address, int total) : most_{std::max(std::min(per_address, total / 2), 1)} {}
+
+  [[nodiscard]] int most() const { return most_; }
+  [[nodiscard]] bool is_used_up(const Origin& origin) const;
+  /// Counts one for `to`, and no longer for `from`.
+  void move(const Origin& from, const Origin& to);
+
+ private:
+  int most_;
+  std::map<protocol::IpAddress, int> held_;
+};
 
 /// A room, as the I/O thread knows it.
 struct RoomEntry {
@@ -60,7 +81,9 @@ struct LobbyCounts {
 /// find a seat, and what each address holds. It decides nothing, and tells nobody.
 class Directory {
  public:
-  explicit Directory(const config::Limits& limits) : quotas_{limits} {}
+  explicit Directory(const config::Limits& limits)
+      : room_quota_{limits.rooms_per_address, limits.rooms},
+        seat_quota_{limits.seats_per_address, limits.players} {}
 
   /// Each lasts until it is removed. A room must be empty by then.
   RoomEntry& add(RoomEntry room);
@@ -84,7 +107,8 @@ class Directory {
     return seats.at(*room.seats.begin());
   }
 
-  [[nodiscard]] const AddressQuotas& quotas() const { return quotas_; }
+  [[nodiscard]] const AddressQuota& room_quota() const { return room_quota_; }
+  [[nodiscard]] const AddressQuota& seat_quota() const { return seat_quota_; }
   [[nodiscard]] LobbyCounts counts() const;
 
   /// Only `add` and `remove` may change which are here.
@@ -95,7 +119,8 @@ class Directory {
  private:
   void update_holder(RoomEntry& room);
 
-  AddressQuotas quotas_;
+  AddressQuota room_quota_;
+  AddressQuota seat_quota_;
   std::map<Digest, PlayerId> by_resume_;
   std::map<Digest, PlayerId> by_ticket_;
 };

@@ -31,7 +31,12 @@ std::variant<Grant, Refusal> Lobby::join(JoinRequest request, Time now) {
     return Refusal{Cause::kTooManyPlayers, fmt::format("the server has reached limits.players ({})",
                                                        settings_->limits.players)};
   }
-  if (auto refusal = directory_.quotas().refuse_seat(request.origin)) return std::move(*refusal);
+  if (directory_.seat_quota().is_used_up(request.origin)) {
+    return Refusal{
+        Cause::kTooManySeatsForAddress,
+        fmt::format("your network has as many players here as it may ({}); try again later",
+                    directory_.seat_quota().most())};
+  }
   if (std::ranges::any_of(worlds_, [](const auto& world) { return world->recording != nullptr; })) {
     request.profile.spectator = true;
   }
@@ -114,7 +119,12 @@ std::variant<RoomEntry*, Refusal> Lobby::choose_room(const JoinRequest& request,
     return Refusal{Cause::kTooManyRooms, fmt::format("the server has reached limits.rooms ({})",
                                                      settings_->limits.rooms)};
   }
-  if (auto refusal = directory_.quotas().refuse_room(request.origin)) return std::move(*refusal);
+  if (directory_.room_quota().is_used_up(request.origin)) {
+    return Refusal{Cause::kTooManyRoomsForAddress,
+                   fmt::format("your network has as many rooms open here as it may ({}); join one "
+                               "that is open, or try again later",
+                               directory_.room_quota().most())};
+  }
   const NewRoom& wanted = std::get<NewRoom>(match);
   log_info("room {} opened in {}", wanted.name, wanted.world->settings.name);
   metrics_->rooms_opened.add();

@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "server/core/refusal.hpp"
 #include "server/lobby/directory.hpp"
 
 namespace sidestep::server {

@@ -10,14 +10,6 @@ constexpr std::size_t kMostFailuresWhileQuiet = 20;
 
 }  // namespace
 
-ScriptOutput::ScriptOutput(const RoomFacts& room, const std::uint32_t& tick,
-                           WorkerServices& services)
-    : world_{room.world->settings.name},
-      room_{room.name},
-      quiet_ticks_{kQuietSeconds * room.world->data.tick_rate},
-      tick_{&tick},
-      services_{&services} {}
-
 void ScriptOutput::send(sim::EntityId player, const std::string& name, const sim::Value& value) {
   messages_.push_back({player, custom_message(name, value)});
 }
@@ -37,20 +29,21 @@ std::size_t ScriptOutput::bytes_for_others(std::size_t first, sim::EntityId send
 }
 
 void ScriptOutput::emit(const std::string& name, const std::string& json) {
-  log_info("room {}: event {} {}", room_, name, json);
+  log_info("room {}: event {} {}", room_->name, name, json);
   services_->metrics.events.add();
-  services_->reports.post(Event{name, world_, room_, *tick_, json});
+  services_->reports.post(Event{name, room_->world->settings.name, room_->name, *tick_, json});
 }
 
 void ScriptOutput::print(const std::string& line) {
-  log_line(LogLevel::kPrinted, "room {}: {}", fmt::make_format_args(room_, line));
+  log_line(LogLevel::kPrinted, "room {}: {}", fmt::make_format_args(room_->name, line));
 }
 
 void ScriptOutput::failed(script::Fault fault, const std::string& message) {
   services_->metrics.script_failures[fault].add();
-  std::erase_if(logged_, [&](const auto& each) { return *tick_ - each.second >= quiet_ticks_; });
+  const std::uint32_t quiet_ticks = kQuietSeconds * room_->world->data.tick_rate;
+  std::erase_if(logged_, [&](const auto& each) { return *tick_ - each.second >= quiet_ticks; });
   if (logged_.size() < kMostFailuresWhileQuiet && logged_.emplace(message, *tick_).second) {
-    log_error("room {}, tick {}: {}", room_, *tick_, message);
+    log_error("room {}, tick {}: {}", room_->name, *tick_, message);
   }
 }
 

@@ -16,8 +16,9 @@ namespace sidestep::server {
 /// messages for the room to send.
 class ScriptOutput final : public script::Host {
  public:
-  /// `tick` is the room's own count, and must outlive it.
-  ScriptOutput(const RoomFacts& room, const std::uint32_t& tick, WorkerServices& services);
+  /// `tick` is the room's own count. All three must outlive it.
+  ScriptOutput(const RoomFacts& room, const std::uint32_t& tick, WorkerServices& services)
+      : room_{&room}, tick_{&tick}, services_{&services} {}
 
   void send(sim::EntityId player, const std::string& name, const sim::Value& value) override;
   void emit(const std::string& name, const std::string& json) override;
@@ -35,9 +36,7 @@ class ScriptOutput final : public script::Host {
   void forget_failures() { logged_.clear(); }
 
  private:
-  std::string world_;
-  std::string room_;
-  std::uint32_t quiet_ticks_;
+  const RoomFacts* room_;
   const std::uint32_t* tick_;
   WorkerServices* services_;
   std::vector<AddressedMessage> messages_;

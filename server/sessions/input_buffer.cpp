@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/core/intent.hpp"
 namespace sidestep::server {
 
 InputBuffer::InputBuffer(int tick_rate, Metrics& metrics)

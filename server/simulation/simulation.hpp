@@ -4,7 +4,6 @@
 #include <memory>
 #include <span>
 #include <variant>
-#include <vector>
 
 #include "script/script.hpp"
 #include "server/simulation/hosted_world.hpp"

@@ -125,8 +125,8 @@ class RoomRunner {
   std::vector<LongWork>* long_work_;
   std::unordered_map<ConnectionId, Route> routes_;
   std::map<ConnectionId, std::unique_ptr<ClientLink>> orphans_;
-  std::deque<std::pair<Time, std::unique_ptr<ClientLink>>>
-      leaving_;  ///< With when to disconnect each.
+  /// With when to disconnect each.
+  std::deque<std::pair<Time, std::unique_ptr<ClientLink>>> leaving_;
 };
 
 }  // namespace sidestep::server

@@ -17,8 +17,6 @@ WorkerChannel::WorkerChannel(const config::Limits& limits)
     : received{kChannelQueueBytes + limits.frame_bytes},
       outgoing{kChannelQueueBytes + limits.queued_bytes} {}
 
-WorkerChannel::~WorkerChannel() = default;
-
 void WorkerChannel::send(Order order) {
   orders_.post({received.sent_mark(), std::move(order)});
   wake_worker();
@@ -52,7 +50,5 @@ bool WorkerChannel::read(const std::function<bool(Order&)>& obey,
   received.drain(arrived, receive);
   return true;
 }
-
-void WorkerChannel::discard_orders() { orders_.take_all(); }
 
 }  // namespace sidestep::server

@@ -89,7 +89,6 @@ struct QueueUsage {
 class WorkerChannel {
  public:
   explicit WorkerChannel(const config::Limits& limits);
-  ~WorkerChannel();
 
   void send(Order order);
 
@@ -104,7 +103,7 @@ class WorkerChannel {
   bool read(const std::function<bool(Order&)>& obey,
             const std::function<void(const QueuedPacket&)>& receive);
   /// For a channel that has never been read.
-  void discard_orders();
+  void discard_orders() { orders_.take_all(); }
 
   PacketQueue received;  ///< ClientPackets. They wait for the next tick, and wake nobody.
   Mailbox<Report> reports;

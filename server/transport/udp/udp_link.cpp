@@ -1,6 +1,7 @@
 #include "server/transport/udp/udp_link.hpp"
 
 #include <cstdint>
+#include <stdexcept>
 
 #include "protocol/proto/schema.hpp"
 #include "protocol/snapshots/snapshot_builder.hpp"
@@ -38,7 +39,6 @@ void UdpLink::attach(ConnectionId /*id*/, const LinkOutputs& outputs) {
 }
 
 std::optional<DisconnectNotice> UdpLink::receive(const ClientPacket& packet, Time arrived,
-
                                                  std::vector<std::string>& messages) {
   confirmed_ = true;
   if (timed_tick_ != 0 && packet.acked_tick == timed_tick_) {
@@ -94,21 +94,13 @@ void UdpLink::send_payload(std::string_view snapshot, Time now) {
     payload = joined;
   }
   if (payload.empty()) return;
-  if (!confirmed_) send_keep_alive();
-  netcode::PacketBuffer sealed;
-  transmit(sealer_.seal_payload(
-      {reinterpret_cast<const std::uint8_t*>(payload.data()), payload.size()}, sealed));
+  seal_and_send(payload);
   last_sent_ = now;
 }
 
 bool UdpLink::send_notice(const DisconnectNotice& notice) {
   const std::string payload = disconnect_packet(notice);
-  netcode::PacketBuffer sealed;
-  for (int copy = 0; copy < kNoticeCopies; ++copy) {
-    if (!confirmed_) send_keep_alive();
-    transmit(sealer_.seal_payload(
-        {reinterpret_cast<const std::uint8_t*>(payload.data()), payload.size()}, sealed));
-  }
+  for (int copy = 0; copy < kNoticeCopies; ++copy) seal_and_send(payload);
   return true;
 }
 
@@ -117,6 +109,13 @@ void UdpLink::disconnect() {
   for (int copy = 0; copy < netcode::kDisconnectPackets; ++copy) {
     transmit(sealer_.seal_disconnect(sealed));
   }
+}
+
+void UdpLink::seal_and_send(std::string_view payload) {
+  if (!confirmed_) send_keep_alive();
+  netcode::PacketBuffer sealed;
+  transmit(sealer_.seal_payload(
+      {reinterpret_cast<const std::uint8_t*>(payload.data()), payload.size()}, sealed));
 }
 
 void UdpLink::send_keep_alive() {

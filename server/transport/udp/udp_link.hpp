@@ -30,6 +30,7 @@ class UdpLink final : public ClientLink {
  private:
   /// Fills the rest of a payload from the reliable channel, and sends it unless it is empty.
   void send_payload(std::string_view snapshot, Time now);
+  void seal_and_send(std::string_view payload);
   void send_keep_alive();
   void transmit(netcode::Bytes datagram);
 

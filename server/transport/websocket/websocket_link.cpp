@@ -30,7 +30,6 @@ void WebSocketLink::attach(ConnectionId id, const LinkOutputs& outputs) {
 }
 
 std::optional<DisconnectNotice> WebSocketLink::receive(const ClientPacket& packet, Time /*arrived*/,
-
                                                        std::vector<std::string>& messages) {
   for (const std::string_view message : packet.messages) {
     if (message.size() > static_cast<std::size_t>(limits_->message_bytes)) {

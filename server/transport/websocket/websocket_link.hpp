@@ -1,7 +1,6 @@
 #pragma once
 
 #include "config/settings/settings.hpp"
-#include "server/core/packet_queue.hpp"
 #include "server/sessions/client_link.hpp"
 
 namespace sidestep::server {
