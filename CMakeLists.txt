@@ -96,7 +96,7 @@ function(sidestep_batch target)
 endfunction()
 
 # Makes sidestep::NAME from every source under the current folder, apart from cli/ and web/. HOT says
-# that its own code is most of a tick. The other arguments are for sidestep_batch.
+# that its own loops set the speed, and not the kernel or Lua. The rest is for sidestep_batch.
 function(sidestep_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
   list(FILTER sources EXCLUDE REGEX "^(cli|web)/")

@@ -6,7 +6,7 @@ find_library(UTF8PROC NAMES libutf8proc.a utf8proc REQUIRED)
 
 include(files/embed.cmake)
 
-sidestep_library(config COLD "^(maps/report|scenario|settings)/")
+sidestep_library(config HOT COLD "^(maps/report|scenario|settings)/")
 file(GLOB worlds CONFIGURE_DEPENDS worlds/*)
 sidestep_embed(sidestep_config sidestep::config::builtin_files ${worlds})
 target_link_libraries(sidestep_config
