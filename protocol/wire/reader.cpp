@@ -100,7 +100,7 @@ bool Reader::take_number() { return take_varint(rest_, kMaxVarintBytes, number_)
 
 bool Reader::take_bytes(std::uint64_t count) {
   if (count > rest_.size()) return false;
-  bytes_ = {rest_.data(), static_cast<std::size_t>(count)};
+  bytes_ = rest_.substr(0, static_cast<std::size_t>(count));
   rest_.remove_prefix(bytes_.size());
   return true;
 }

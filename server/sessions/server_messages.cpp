@@ -87,7 +87,7 @@ std::vector<SharedMessage> tile_change_messages(std::span<const sim::Tile> tiles
     const sim::LevelId level = tiles.front().level;
     std::vector<int> columns;
     std::vector<int> rows;
-    std::vector<int> kinds;
+    std::vector<sim::TileKindId> kinds;
     for (; !tiles.empty() && tiles.front().level == level; tiles = tiles.subspan(1)) {
       columns.push_back(tiles.front().cell.column);
       rows.push_back(tiles.front().cell.row);

@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "protocol/proto/game.pb.h"
 #include "server/api/join_request.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -2,6 +2,7 @@
 #include <fuzzer/FuzzedDataProvider.h>
 
 #include <cstdlib>
+#include <tuple>
 
 #include "protocol/reliable/channel.hpp"
 
