@@ -10,7 +10,7 @@
 namespace sidestep::config {
 
 // Every setting is declared once, in table.cpp, kind_table.cpp, sim/game/ready_made.hpp or
-// sim/characters/tuning_fields.hpp. A table points into the value that it was made for.
+// sim/game/tuning_fields.hpp. A table points into the value that it was made for.
 
 /// The name of a kind, a layer or a channel. "false" is none.
 extern const TextForm kNameForm;
