@@ -35,7 +35,7 @@ FrameComposer::FrameComposer(const SessionCore& session)
     : session_{&session},
       clock_{Milliseconds{1000} / session.world().tick_rate},
       history_{session.world().tick_rate},
-      riders_{session.world()} {}
+      riders_{session} {}
 
 void FrameComposer::add(const protocol::Snapshot& snapshot, Time now) {
   clock_.observe(snapshot.tick, now);
@@ -81,12 +81,12 @@ DrawnFrame FrameComposer::compose(Time now) {
   return frame;
 }
 
-// Whoever can be hit must be drawn where the hit will be judged.
+// Whoever can be hit must be drawn where the hit will be judged, unless the player can act on them
+// through a behaviour that is predicted.
 bool FrameComposer::may_be_posed(const ShownEntity& entity) const {
-  const protocol::WorldData& world = session_->world();
   const std::uint32_t kind = entity.traits().kind;
-  return entity.id == session_->self_id() || world.abilities[kind].max_health == 0 ||
-         world.game->entity_kinds[kind].ready_made.pushable;
+  return entity.id == session_->self_id() || session_->world().abilities[kind].max_health == 0 ||
+         (session_->traits_of_kind(kind) & sim::trait::kPredicted) != 0;
 }
 
 /// Fills in the frame's entities, and gives the places of those that are predicted.
@@ -94,7 +94,7 @@ SpotsById FrameComposer::lay_poses_over(std::span<const ShownEntity> past, Time 
                                         DrawnFrame& frame) const {
   // What has been picked up is still in the past, though it has left the newest snapshot.
   std::vector<ShownEntity> known;
-  std::ranges::set_union(newest(), past, std::back_inserter(known), {}, &ShownEntity::id,
+  std::ranges::set_union(history_.newest(), past, std::back_inserter(known), {}, &ShownEntity::id,
                          &ShownEntity::id);
   SpotsById posed;
   for (ShownEntity& entity : known) {

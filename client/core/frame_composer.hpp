@@ -37,11 +37,11 @@ class FrameComposer {
   std::uint32_t tick_on_screen(Time now);
 
   [[nodiscard]] const ServerClock& clock() const { return clock_; }
-  /// As of the newest snapshot, by rising id.
-  [[nodiscard]] std::span<const ShownEntity> newest() const { return history_.newest(); }
+  [[nodiscard]] const History& history() const { return history_; }
+  /// Whether it is drawn where the predictor has it, if the predictor has moved it.
+  [[nodiscard]] bool may_be_posed(const ShownEntity& entity) const;
 
  private:
-  [[nodiscard]] bool may_be_posed(const ShownEntity& entity) const;
   SpotsById lay_poses_over(std::span<const ShownEntity> past, Time now, DrawnFrame& frame) const;
   [[nodiscard]] HeightsBySector present_planes(HeightsBySector past, Time now) const;
   void keep_on_floor(ShownEntity& entity, const HeightsBySector& past,

@@ -38,7 +38,10 @@ void History::add(const protocol::View& view) {
     moment.passages.push_back(passage_to(entity, tick));
   }
   moments_.push_back(std::move(moment));
-  while (moments_.front().tick < tick - kKeptSeconds * tick_rate_) moments_.pop_front();
+  while (moments_.front().tick < tick - kKeptSeconds * tick_rate_) {
+    last_forgotten_ = std::move(moments_.front().picture);
+    moments_.pop_front();
+  }
 }
 
 std::vector<ShownEntity> History::entities_of(const protocol::View& view) {
@@ -90,6 +93,10 @@ Spot History::Passage::place_at(double tick, const Spot& to) const {
 
 std::span<const ShownEntity> History::newest() const {
   return moments_.empty() ? std::span<const ShownEntity>{} : moments_.back().picture.entities;
+}
+
+std::span<const ShownEntity> History::previous() const {
+  return (moments_.size() > 1 ? moments_[moments_.size() - 2].picture : last_forgotten_).entities;
 }
 
 History::Picture History::at(double tick) const {

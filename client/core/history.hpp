@@ -28,6 +28,8 @@ class History {
   void add(const protocol::View& view);
 
   [[nodiscard]] std::span<const ShownEntity> newest() const;
+  /// The entities of the snapshot before that.
+  [[nodiscard]] std::span<const ShownEntity> previous() const;
   /// `tick` may have a fraction. Beyond what is kept, it gives the nearest end.
   [[nodiscard]] Picture at(double tick) const;
 
@@ -52,6 +54,7 @@ class History {
 
   int tick_rate_;
   std::deque<Moment> moments_;
+  Picture last_forgotten_;
   std::uint32_t revisions_ = 0;
 };
 

@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
-
-#include "client/core/time_units.hpp"
+#include <vector>
 
 namespace sidestep::client {
 namespace {
 
 /// How long one who steps on or off a platform takes to be drawn in its time, or in their own.
-constexpr Milliseconds kEaseTime{200};
+constexpr std::chrono::duration<double, std::milli> kEaseTime{200};
 
 bool is_nil(const Spot& way) {
   return way.x * way.x + way.y * way.y + way.elevation * way.elevation < 1e-12;
@@ -23,14 +22,14 @@ bool are_apart(double start, int length, double other_start, int other_length) {
 }  // namespace
 
 SpotsById Riders::place(std::span<const ShownEntity> past, const SpotsById& posed,
-                        protocol::Time now) {
+                        Time now) {
   const double step = std::max((now - std::exchange(last_at_, now)) / kEaseTime, 0.0);
   /// Each as it was, and where it is drawn.
   std::vector<std::pair<const ShownEntity*, Spot>> supports;
   std::vector<const ShownEntity*> loose;
   for (const ShownEntity& entity : past) {
     if (may_be_loose(entity)) loose.push_back(&entity);
-    if (behaviours_of(entity).platform && posed.contains(entity.id)) {
+    if (is_platform(entity) && posed.contains(entity.id)) {
       supports.emplace_back(&entity, posed.at(entity.id));
     }
   }
@@ -48,7 +47,7 @@ SpotsById Riders::place(std::span<const ShownEntity> past, const SpotsById& pose
     std::erase_if(loose, [&](const ShownEntity* rider) {
       const std::optional<double> gap = gap_above(support, *rider);
       if (!gap) return false;
-      const Ride last = last_ride(*rider).value_or(Ride{});
+      const Ride last = last_ride(*rider);
       const bool stands = std::abs(*gap) <= kFooting;
       const bool hops = last.support == support.id && *gap > 0 && is_airborne(*rider);
       if (!hops && !(stands && is_carried(*rider, support))) return false;
@@ -60,9 +59,8 @@ SpotsById Riders::place(std::span<const ShownEntity> past, const SpotsById& pose
     });
   }
   for (const ShownEntity* rider : loose) {
-    const std::optional<Ride> last = last_ride(*rider);
-    if (last && last->share > step)
-      carry(*rider, {last->support, last->lead, last->share - step}, false);
+    const Ride last = last_ride(*rider);
+    if (last.share > step) carry(*rider, {last.support, last.lead, last.share - step}, false);
   }
   remember(past, rides);
   return places;
@@ -76,14 +74,14 @@ void Riders::remember(std::span<const ShownEntity> past,
     Memory& memory =
         known ? memories.insert(memories.end(), std::move(known))->second : memories[entity.id];
     memory.at = entity.at;
-    memory.ride = rides.contains(entity.id) ? std::optional{rides.at(entity.id)} : std::nullopt;
+    memory.ride = rides.contains(entity.id) ? rides.at(entity.id) : Ride{};
   }
   last_ = std::move(memories);
 }
 
-std::optional<Riders::Ride> Riders::last_ride(const ShownEntity& rider) const {
+Riders::Ride Riders::last_ride(const ShownEntity& rider) const {
   const auto found = last_.find(rider.id);
-  return found == last_.end() ? std::nullopt : found->second.ride;
+  return found == last_.end() ? Ride{} : found->second.ride;
 }
 
 // Snapshots do not say what is anchored or what falls, so that is told from how a thing moves.
@@ -109,7 +107,7 @@ std::optional<double> Riders::gap_above(const ShownEntity& support,
   if (rider.level != support.level || are_apart(rider.at.x, body.width, support.at.x, top.width)) {
     return std::nullopt;
   }
-  const sim::WorldKind kind = world_->game->kind;
+  const sim::WorldKind kind = session_->world().game->kind;
   if (kind == sim::WorldKind::kSideView) return support.at.y - rider.at.y - body.height;
   // Seen from above there is no up, and platforms carry nobody.
   if (kind == sim::WorldKind::kTopDown ||
@@ -122,31 +120,31 @@ std::optional<double> Riders::gap_above(const ShownEntity& support,
 /// One who stands is raised in full at once, so as never to sink in.
 Spot Riders::carried(const ShownEntity& rider, const Ride& ride, bool stands) const {
   const double up = stands ? 1 : ride.share;
-  const bool up_is_y = world_->game->kind == sim::WorldKind::kSideView;
+  const bool up_is_y = session_->world().game->kind == sim::WorldKind::kSideView;
   return {rider.at.x + ride.lead.x * ride.share,
           rider.at.y + ride.lead.y * (up_is_y ? up : ride.share),
           rider.at.elevation + ride.lead.elevation * (up_is_y ? ride.share : up)};
 }
 
-const sim::ReadyMade& Riders::behaviours_of(const ShownEntity& entity) const {
-  return world_->game->entity_kinds[entity.traits().kind].ready_made;
+bool Riders::is_platform(const ShownEntity& entity) const {
+  return session_->world().game->entity_kinds[entity.traits().kind].ready_made.platform.has_value();
 }
 
 /// As much of the simulation's `is_loose` as a snapshot tells.
 bool Riders::may_be_loose(const ShownEntity& entity) const {
-  const sim::ReadyMade& made = behaviours_of(entity);
-  return entity.traits().glide_ticks == 0 && !made.platform && !made.plate && !made.door;
+  return entity.traits().glide_ticks == 0 && (session_->traits_of_kind(entity.traits().kind) & sim::trait::kAnchored) == 0;
 }
 
 /// The same, of its `is_stopped_by`.
 bool Riders::may_stop(const ShownEntity& support, const ShownEntity& rider) const {
   const bool is_blocked = support.solid && (support.traits().layers & rider.traits().mask) != 0;
-  return is_blocked && (rider.solid || behaviours_of(support).platform);
+  return is_blocked && (rider.solid || is_platform(support));
 }
 
 bool Riders::is_airborne(const ShownEntity& entity) const {
-  if (entity.status.move >= world_->move_states.size()) return false;
-  const std::string& state = world_->move_states[entity.status.move];
+  const std::vector<std::string>& names = session_->world().move_states;
+  if (entity.status.move >= names.size()) return false;
+  const std::string& state = names[entity.status.move];
   return state == "jump" || state == "fall";
 }
 

@@ -4,11 +4,9 @@
 #include <map>
 #include <optional>
 #include <span>
-#include <vector>
 
+#include "client/core/session_core.hpp"
 #include "client/core/shown_entity.hpp"
-#include "protocol/time.hpp"
-#include "protocol/worlds/world_data.hpp"
 
 namespace sidestep::client {
 
@@ -22,11 +20,11 @@ using SpotsById = std::map<std::uint32_t, Spot>;
 /// past, and would slide about on a platform, or sink into it, unless they were moved with it.
 class Riders {
  public:
-  /// `world` must outlive this, and have the kind of every entity.
-  explicit Riders(const protocol::WorldData& world) : world_{&world} {}
+  /// `session` must outlive this, and its world must have the kind of every entity.
+  explicit Riders(const SessionCore& session) : session_{&session} {}
 
   /// Where to draw those of `past` that are carried. `posed` are drawn from the prediction.
-  SpotsById place(std::span<const ShownEntity> past, const SpotsById& posed, protocol::Time now);
+  SpotsById place(std::span<const ShownEntity> past, const SpotsById& posed, Time now);
 
  private:
   struct Ride {
@@ -38,24 +36,24 @@ class Riders {
   /// What is remembered of an entity from the last frame.
   struct Memory {
     Spot at;
-    std::optional<Ride> ride;
+    Ride ride;  ///< All 0 if it was not carried.
     std::optional<bool> goes_along;  ///< Whether it did, when something last moved under it.
   };
 
-  [[nodiscard]] const sim::ReadyMade& behaviours_of(const ShownEntity& entity) const;
+  [[nodiscard]] bool is_platform(const ShownEntity& entity) const;
   [[nodiscard]] bool may_be_loose(const ShownEntity& entity) const;
   [[nodiscard]] bool may_stop(const ShownEntity& support, const ShownEntity& rider) const;
   [[nodiscard]] bool is_airborne(const ShownEntity& entity) const;
-  [[nodiscard]] std::optional<Ride> last_ride(const ShownEntity& rider) const;
+  [[nodiscard]] Ride last_ride(const ShownEntity& rider) const;
   [[nodiscard]] std::optional<double> gap_above(const ShownEntity& support,
                                                 const ShownEntity& rider) const;
   bool is_carried(const ShownEntity& rider, const ShownEntity& support);
   [[nodiscard]] Spot carried(const ShownEntity& rider, const Ride& ride, bool stands) const;
   void remember(std::span<const ShownEntity> past, const std::map<std::uint32_t, Ride>& rides);
 
-  const protocol::WorldData* world_;
+  const SessionCore* session_;
   std::map<std::uint32_t, Memory> last_;
-  protocol::Time last_at_;
+  Time last_at_;
 };
 
 }  // namespace sidestep::client

@@ -4,9 +4,12 @@
 #include <optional>
 #include <vector>
 
-#include "client/core/time_units.hpp"
+#include "protocol/time.hpp"
 
 namespace sidestep::client {
+
+/// As the C interface counts time.
+using Milliseconds = std::chrono::duration<double, std::milli>;
 
 /// The room's clock, from when snapshots arrive. The quickest of the recent ones tells the time;
 /// how far the others lag tells how long to wait before showing a tick.

@@ -5,11 +5,10 @@
 
 #include "client/core/pacer.hpp"
 #include "client/core/plane_history.hpp"
-#include "client/core/server_packet.hpp"
 #include "client/core/tile_changes.hpp"
-#include "client/core/time_units.hpp"
-#include "client/core/uplink.hpp"
 #include "protocol/proto/schema.hpp"
+#include "protocol/snapshots/snapshot.hpp"
+#include "protocol/wire/reader.hpp"
 
 namespace sidestep::client {
 namespace {
@@ -36,6 +35,18 @@ std::string_view state_name(const protocol::WorldData& world, const protocol::En
   return state < names.size() ? names[state] : std::string_view{};
 }
 
+bool read_disconnect(std::string_view bytes, std::optional<Ending>& out) {
+  int reason = 0;
+  std::string_view message;
+  protocol::wire::Reader in{bytes};
+  while (in.next()) {
+    in.read(protocol::schema::Disconnect::reason, reason);
+    in.read(protocol::schema::Disconnect::message, message);
+  }
+  out = ending_for(reason, message);
+  return in.ok();
+}
+
 }  // namespace
 
 Ending ending_for(int reason, std::string_view message) {
@@ -49,17 +60,46 @@ Ending ending_for(int reason, std::string_view message) {
   return {code, std::string{message.empty() ? "the server ended the session" : message}};
 }
 
+/// The message of that name in game.proto, as it came. It points into the bytes that it was read
+/// from. Reuse one, and reading allocates nothing.
+struct ServerPacket {
+  /// Overwrites it all. False if the bytes are damaged.
+  [[nodiscard]] bool read(std::string_view bytes) {
+    using Fields = protocol::schema::ServerPacket;
+    snapshot_field = {};
+    reliable_field = {};
+    messages.clear();
+    ending.reset();
+    protocol::wire::Reader in{bytes};
+    while (in.next()) {
+      in.read(Fields::snapshot, snapshot_field);
+      in.read(Fields::reliable, reliable_field);
+      in.read(Fields::messages, messages);
+      const auto disconnect = in.get(Fields::disconnect);
+      if (disconnect && !read_disconnect(*disconnect, ending)) return false;
+    }
+    return in.ok() && (!snapshot_field || read_snapshot(snapshot_field.bytes(), snapshot)) &&
+           (!reliable_field || read_segment(reliable_field.bytes(), reliable));
+  }
+
+  protocol::wire::Submessage snapshot_field;
+  protocol::wire::Submessage reliable_field;
+  protocol::Snapshot snapshot;  ///< Stale unless its field came, as is `reliable`.
+  protocol::reliable::Segment reliable;
+  std::vector<std::string_view> messages;
+  std::optional<Ending> ending;
+};
+
 struct SessionCore::Parts {
-  Uplink uplink;
   Pacer pacer;
   TileQueue tiles;
   ServerPacket packet;  ///< The last that was read. It is kept for its memory.
 };
 
 SessionCore::SessionCore(Transport transport, protocol::WorldData world)
-    : world_{std::move(world)},
+    : transport_{transport}, world_{std::move(world)},
       tick_{Duration{std::chrono::seconds{1}} / std::max(world_.tick_rate, 1)},
-      parts_{new Parts{Uplink{transport, tick_}, Pacer{tick_}}} {}
+      parts_{new Parts{Pacer{tick_}}} {}
 
 SessionCore::SessionCore(SessionCore&&) noexcept = default;
 SessionCore& SessionCore::operator=(SessionCore&&) noexcept = default;
@@ -71,10 +111,10 @@ SessionCore::Read SessionCore::read_packet(std::span<const std::uint8_t> bytes, 
   if (!packet.read({reinterpret_cast<const char*>(bytes.data()), bytes.size()})) {
     return Read::kMalformed;
   }
-  bool readable = !packet.has_reliable() || read_reliable();
+  bool readable = !packet.reliable_field || read_reliable();
   for (const std::string_view message : packet.messages)
     readable = readable && read_message(message);
-  const Read read = packet.has_snapshot() ? apply_snapshot(packet.snapshot, now) : Read::kOther;
+  const Read read = packet.snapshot_field ? apply_snapshot(packet.snapshot, now) : Read::kOther;
   while (const auto changes = parts_->tiles.apply_next(view_.tick(), world_)) on_tiles(*changes);
   if (!readable) {
     // Unlike a snapshot, a message is not made good by the next one.
@@ -82,13 +122,13 @@ SessionCore::Read SessionCore::read_packet(std::span<const std::uint8_t> bytes, 
     return Read::kMalformed;
   }
   if (read == Read::kSnapshot) on_snapshot(packet.snapshot, now);
-  if (packet.disconnect) end(ending_for(packet.disconnect->reason, packet.disconnect->message));
+  if (packet.ending) end(*packet.ending);
   return read;
 }
 
 bool SessionCore::read_reliable() {
   std::vector<std::string> delivered;
-  return parts_->uplink.channel().receive(parts_->packet.reliable, delivered) ==
+  return channel_.receive(parts_->packet.reliable, delivered) ==
              protocol::reliable::Status::kOk &&
          std::ranges::all_of(delivered,
                              [&](std::string_view bytes) { return read_message(bytes); });
@@ -146,7 +186,9 @@ SessionCore::Read SessionCore::apply_snapshot(const protocol::Snapshot& snapshot
   const protocol::View::Applied applied = skims_ ? view_.skim(snapshot) : view_.apply(snapshot);
   if (applied == protocol::View::Applied::kStale) return Read::kOther;
   if (applied == protocol::View::Applied::kMalformed) return Read::kMalformed;
-  parts_->uplink.acknowledge(view_.acknowledgement(), snapshot.last_input, now);
+  snapshot_arrived_ = now;
+  snapshot_unacknowledged_ = true;
+  last_applied_input_ = std::clamp(snapshot.last_input, last_applied_input_, last_input_);
   parts_->pacer.observe(snapshot.input_depth);
   return !predictor_ || reconcile(snapshot, now) ? Read::kSnapshot : Read::kMalformed;
 }
@@ -187,34 +229,11 @@ std::string_view SessionCore::action_state(const protocol::EntityState& entity) 
   return state_name(world_, entity, world_.action_states, entity.status.action);
 }
 
-std::uint32_t SessionCore::add_input(const Input& input, Time now) {
-  Input sent = input;
-  if (sent.shown_tick == 0) sent.shown_tick = view_.tick();
-  const std::uint32_t sequence = parts_->uplink.add_input(sent);
-  if (predictor_) {
-    const sim::Intent intent{
-        .stick = {input.stick_x, input.stick_y}, .buttons = input.buttons, .aim = input.aim};
-    predictor_->input(sequence, intent, microseconds_of(now));
-  }
-  return sequence;
+sim::Traits SessionCore::traits_of_kind(std::uint32_t kind) const {
+  const sim::Game& game = predictor_ ? predictor_->game() : *world_.game;
+  return kind < game.entity_kinds.size() ? traits_of(game.entity_kinds[kind].ready_made) : 0;
 }
 
-bool SessionCore::has_news(Time now) const { return !ending_ && parts_->uplink.has_news(now); }
-
-void SessionCore::write_packet(Time now, std::vector<std::uint8_t>& out) {
-  const std::string_view packet = parts_->uplink.write_packet(now);
-  const auto* first = reinterpret_cast<const std::uint8_t*>(packet.data());
-  out.assign(first, first + packet.size());
-}
-
-protocol::reliable::Status SessionCore::send_bytes(std::string_view message) {
-  return parts_->uplink.add_message(message);
-}
-
-bool SessionCore::sending() const { return parts_->uplink.sending(); }
-std::uint32_t SessionCore::last_applied_input() const {
-  return parts_->uplink.last_applied_input();
-}
 Duration SessionCore::input_interval() const { return parts_->pacer.interval(); }
 Pacer& SessionCore::pacer() { return parts_->pacer; }
 

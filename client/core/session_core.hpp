@@ -77,10 +77,10 @@ class SessionCore {
   [[nodiscard]] Duration input_interval() const;
   [[nodiscard]] Duration tick_length() const { return tick_; }
   /// The sequence of the last input that the view reflects.
-  [[nodiscard]] std::uint32_t last_applied_input() const;
+  [[nodiscard]] std::uint32_t last_applied_input() const { return last_applied_input_; }
 
   /// Whether some message is still unwritten or, over UDP, unacknowledged.
-  [[nodiscard]] bool sending() const;
+  [[nodiscard]] bool sending() const { return channel_.queued_bytes() > 0 || outbox_bytes_ > 0; }
 
   [[nodiscard]] const protocol::View& view() const { return view_; }
   /// Its maps have the tile changes up to the view's tick. They are valid until the next packet.
@@ -108,16 +108,18 @@ class SessionCore {
   void skim() { skims_ = true; }
   /// 0 for a spectator, and before the welcome.
   [[nodiscard]] std::uint32_t self_id() const { return entity_.value_or(0); }
+  [[nodiscard]] Transport transport() const { return transport_; }
   [[nodiscard]] Pacer& pacer();
+  /// What the behaviours of a kind of entity declare. Only the predictor's rules name them all.
+  [[nodiscard]] sim::Traits traits_of_kind(std::uint32_t kind) const;
+  /// Queues the bytes of a ClientMessage, unless it says why not.
+  [[nodiscard]] protocol::reliable::Status send_bytes(std::string_view message);
 
  protected:
   SessionCore(Transport transport, protocol::WorldData world);
   SessionCore(SessionCore&&) noexcept;
   SessionCore& operator=(SessionCore&&) noexcept;
   ~SessionCore();
-
-  /// Queues the bytes of a ClientMessage, unless it says why not.
-  [[nodiscard]] protocol::reliable::Status send_bytes(std::string_view message);
 
   // `read_packet` calls these, in this order.
 
@@ -132,6 +134,8 @@ class SessionCore {
   /// Whatever this header, which is installed, need not show.
   struct Parts;
 
+  static constexpr protocol::reliable::Limits kMessageLimits{.max_receive_bytes = 16 << 20};
+
   bool read_reliable();
   bool read_message(std::string_view message);
   bool read_welcome(std::string_view bytes);
@@ -139,7 +143,10 @@ class SessionCore {
   bool read_spent_lines(std::string_view bytes);
   Read apply_snapshot(const protocol::Snapshot& snapshot, Time now);
   bool reconcile(const protocol::Snapshot& snapshot, Time now);
+  void write_inputs();
+  void write_datagram_fields(Time now);
 
+  Transport transport_;
   protocol::WorldData world_;
   Duration tick_;
   protocol::View view_;
@@ -148,6 +155,25 @@ class SessionCore {
   std::unique_ptr<sim::Predictor> predictor_;
   std::optional<std::uint32_t> entity_;
   std::optional<Ending> ending_;
+
+  std::string outgoing_;  ///< The last packet that was written. It is kept for its memory.
+  Time last_written_;
+  Time snapshot_arrived_;
+  bool snapshot_unacknowledged_ = false;
+
+  std::vector<Input> inputs_;  ///< The newest that may still be sent, ending with `last_input_`.
+  std::uint32_t last_input_ = 0;
+  std::uint32_t last_written_input_ = 0;
+  std::uint32_t last_applied_input_ = 0;
+
+  protocol::reliable::Channel channel_{kMessageLimits};  ///< UDP only.
+  std::vector<std::string> outbox_;  ///< WebSocket only.
+  std::size_t outbox_bytes_ = 0;
 };
+
+/// As the predictor counts time.
+inline sim::Microseconds microseconds_of(Time time) {
+  return std::chrono::floor<std::chrono::microseconds>(time.time_since_epoch()).count();
+}
 
 }  // namespace sidestep::client

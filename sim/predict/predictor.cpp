@@ -115,5 +115,6 @@ std::optional<ShownHeights> Predictor::planes(std::uint32_t sector, Microseconds
 std::vector<std::uint32_t> Predictor::moved_sectors() const { return poses_->planes().sectors(); }
 
 const World& Predictor::world() const { return replica_->world(); }
+const Game& Predictor::game() const { return rules_->game; }
 
 }  // namespace sidestep::sim

@@ -15,6 +15,7 @@ namespace sidestep::sim {
 
 class PoseTracker;
 class Replica;
+struct Game;
 struct Rules;
 struct VisibleEntity;
 
@@ -64,6 +65,8 @@ class Predictor {
   [[nodiscard]] std::vector<std::uint32_t> moved_sectors() const;
   [[nodiscard]] std::uint32_t corrections() const { return corrections_; }
   [[nodiscard]] const World& world() const;
+  /// As the server sent it. That of `world` lacks the behaviours that are not predicted.
+  [[nodiscard]] const Game& game() const;
 
  private:
   struct Sent {

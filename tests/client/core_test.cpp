@@ -262,6 +262,18 @@ TEST(ClientCore, TellsWhatHappensInOrder) {
   EXPECT_EQ(client.code, "kicked");
 }
 
+TEST(ClientCore, TellsOnlyWhatHasChangedAfterASilenceLongerThanItsHistory) {
+  FlatClient client;
+  client.show(put());
+  client.events();
+  client.tick += 1000;
+  client.show();
+  EXPECT_THAT(client.events(), ElementsAre(SIDESTEP_EVENT_SNAPSHOT));
+  client.tick += 1000;
+  client.show(removal());
+  EXPECT_THAT(client.events(), ElementsAre(SIDESTEP_EVENT_VANISH, SIDESTEP_EVENT_SNAPSHOT));
+}
+
 TEST(ClientCore, AFrameKeepsTheRecordThatTheEntityHadThen) {
   FlatClient client;
   const auto name_of = [](const SidestepEntity* entity) {

@@ -4,6 +4,9 @@
 
 #include <functional>
 
+#include "client/core/frame_composer.hpp"
+#include "tests/client/scripted_server.hpp"
+
 namespace sidestep::client {
 namespace {
 
@@ -15,10 +18,10 @@ constexpr std::uint8_t kJumping = 1;
 constexpr std::uint8_t kFalling = 2;
 const SpotsById kAhead{{1, {30, 95, 0}}};
 
-protocol::WorldData world_with_lifts(sim::WorldKind kind) {
+Session session_with_lifts(sim::WorldKind kind) {
   sim::Game game{.entity_kinds = {{}, {}, {.ready_made = {.platform = sim::Platform{}}}},
                  .kind = kind};
-  return {.game = std::make_shared<sim::Game>(game), .move_states = {"stand", "jump", "fall"}};
+  return {Transport::kWebSocket, {.game = std::make_shared<sim::Game>(game), .move_states = {"stand", "jump", "fall"}}};
 }
 
 struct Build {
@@ -54,8 +57,8 @@ double shift_of(Riders& riders, const ShownEntity& lift, const ShownEntity& thin
 
 /// The same, frame by frame, as the lift moves under it.
 Shifts shifts_over(const std::vector<double>& lift, const std::function<ShownEntity(double)>& at) {
-  const protocol::WorldData world = world_with_lifts(sim::WorldKind::kSideView);
-  Riders riders{world};
+  const Session session = session_with_lifts(sim::WorldKind::kSideView);
+  Riders riders{session};
   Shifts shifts;
   for (const double x : lift) {
     const int now_ms = static_cast<int>(shifts.size()) * 200;
@@ -65,10 +68,10 @@ Shifts shifts_over(const std::vector<double>& lift, const std::function<ShownEnt
 }
 
 TEST(Riders, AStackIsCarriedWholeAndABystanderIsNot) {
-  const protocol::WorldData world = world_with_lifts(sim::WorldKind::kSideView);
+  const Session session = session_with_lifts(sim::WorldKind::kSideView);
   const std::vector past{body_at(2, {0, 80}), body_at(3, {0, 90}), body_at(4, {100, 90}),
                          lift_at(0)};
-  EXPECT_EQ(Riders{world}.place(past, kAhead, {}), (SpotsById{{2, {30, 75, 0}}, {3, {30, 85, 0}}}));
+  EXPECT_EQ(Riders{session}.place(past, kAhead, {}), (SpotsById{{2, {30, 75, 0}}, {3, {30, 85, 0}}}));
 }
 
 TEST(Riders, WhatAPlatformOnlyPassesUnderIsDrawnStill) {
@@ -95,14 +98,14 @@ TEST(Riders, AFallenCoinRidesAsDoesOneWhoWalksAgainstThePlatform) {
 }
 
 TEST(Riders, AnIsometricOneIsCarriedAlongBothAxes) {
-  const protocol::WorldData world = world_with_lifts(sim::WorldKind::kIsometric);
+  const Session session = session_with_lifts(sim::WorldKind::kIsometric);
   const std::vector past{lift_at(0), body_at(2, {0, 100, 10})};
-  EXPECT_EQ(Riders{world}.place(past, kAhead, {}).at(2), (Spot{30, 95, 10}));
+  EXPECT_EQ(Riders{session}.place(past, kAhead, {}).at(2), (Spot{30, 95, 10}));
 }
 
 TEST(Riders, NobodyIsJerkedAsideByLandingHoppingOrSteppingOff) {
-  const protocol::WorldData world = world_with_lifts(sim::WorldKind::kSideView);
-  Riders riders{world};
+  const Session session = session_with_lifts(sim::WorldKind::kSideView);
+  Riders riders{session};
   int now_ms = 0;
   const auto shifts_at = [&](Spot at, std::uint8_t move) {
     Shifts shifts(5);
@@ -115,6 +118,45 @@ TEST(Riders, NobodyIsJerkedAsideByLandingHoppingOrSteppingOff) {
   EXPECT_EQ(shifts_at({0, 90}, 0), (Shifts{7.5, 15, 22.5, 30, 30}));
   EXPECT_EQ(shifts_at({0, 50}, kJumping), (Shifts{30, 30, 30, 30, 30}));
   EXPECT_EQ(shifts_at({100, 90}, 0), (Shifts{22.5, 15, 7.5, 0, 0}));
+}
+
+/// The traits that each behaviour declares, and a kind that has only that behaviour.
+std::vector<std::pair<sim::Traits, sim::EntityKind>> a_kind_for_each_behaviour() {
+  std::vector<std::pair<sim::Traits, sim::EntityKind>> kinds;
+  sim::ReadyMade::describe([&]<class Part>(sim::ReadyMadeMember<Part> part) {
+    sim::EntityKind& kind = kinds.emplace_back(Part::kTraits, sim::EntityKind{Part::kName}).second;
+    (kind.ready_made.*part).emplace();
+  });
+  return kinds;
+}
+
+/// A side view with `thing` as a character, and lifts.
+sim::Game game_with(sim::EntityKind thing) {
+  sim::Game game = *test::ScriptedServer::game();
+  game.kind = sim::WorldKind::kSideView;
+  thing.tuning.emplace();
+  if (thing.ready_made.plate) thing.ready_made.plate->channel = "a";
+  if (thing.ready_made.door) thing.ready_made.door->channel = "a";
+  game.entity_kinds.push_back(std::move(thing));
+  game.entity_kinds.push_back({.name = "lift", .ready_made = {.platform = sim::Platform{}}});
+  return game;
+}
+
+TEST(Drawing, GoesByWhatEachBehaviourDeclaresInTheRules) {
+  const test::ScriptedServer plain{Transport::kWebSocket, game_with({"plain"})};
+  for (const auto& [traits, kind] : a_kind_for_each_behaviour()) {
+    // As for a behaviour that world.proto does not name, only the rules tell of it.
+    protocol::WorldData world = plain.world;
+    world.rules = test::ScriptedServer{Transport::kWebSocket, game_with(kind)}.world.rules;
+    Session session{Transport::kWebSocket, world};
+    ASSERT_TRUE(session.predict()) << kind.name;
+
+    const ShownEntity thing = body_at(2, {0, 90});
+    const SpotsById carried = Riders{session}.place(std::vector{lift_at(0), thing}, kAhead, {});
+    EXPECT_EQ(carried.contains(thing.id), (traits & sim::trait::kAnchored) == 0) << kind.name;
+    EXPECT_EQ(FrameComposer{session}.may_be_posed(thing), (traits & sim::trait::kPredicted) != 0)
+        << kind.name;
+  }
 }
 
 }  // namespace

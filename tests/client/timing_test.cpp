@@ -24,7 +24,7 @@ double noise(std::uint32_t x, std::uint32_t y) {
 
 Time at_ms(double ms) { return Time{std::chrono::round<Duration>(Milliseconds{ms})}; }
 
-/// As a `PacedSession` has it, after a first snapshot at 0.
+/// As the C interface has it, after a first snapshot at 0.
 Pacer started_pacer() {
   Pacer pacer{at_ms(kTickMs).time_since_epoch(), Pacer::Reserve::kOneOrTwo};
   pacer.start(at_ms(-kTickMs));

@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "client/bots/referee.hpp"
-#include "client/core/paced_session.hpp"
+#include "client/core/sidestep_core.h"
 #include "client/native/seat.hpp"
 #include "client/native/url.hpp"
 #include "protocol/netcode/packet.hpp"
@@ -36,21 +36,25 @@ void fuzz_client(FuzzedDataProvider input) {
 
   test::ScriptedServer server{Transport::kUdp};
   Referee referee;
-  PacedSession paced{Transport::kUdp, server.world};
-  std::vector<std::uint8_t> reply;
+  static const std::string world = protocol::encode_world({server.world.game, 20, {640, 480}});
+  SidestepClient* flat = sidestep_client_new(reinterpret_cast<const std::uint8_t*>(world.data()),
+                          static_cast<std::uint32_t>(world.size()), SIDESTEP_OPTION_UDP);
+  double now_ms = 0;
   while (input.remaining_bytes() > 0) {
     const std::string bytes = input.ConsumeRandomLengthString();
     const std::vector<std::uint8_t> packet{bytes.begin(), bytes.end()};
     server.now += std::chrono::milliseconds{20};
-    paced.receive(packet, server.now);
-    paced.frames().compose(server.now);
-    paced.next_packet(server.now, reply);
+    now_ms += 20;
+    sidestep_client_receive(flat, packet.data(), static_cast<std::uint32_t>(packet.size()), now_ms);
+    sidestep_client_frame(flat, now_ms);
+    sidestep_client_next_packet(flat, now_ms);
 
     const Session::Read read = server.session.read_packet(packet, {});
     referee.watch(server.session, read, server.session.take_messages());
     server.session.add_input({});
     if (server.hear().ByteSizeLong() > protocol::netcode::kMaxPayloadBytes) std::abort();
   }
+  sidestep_client_delete(flat);
 }
 
 }  // namespace

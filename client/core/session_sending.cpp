@@ -1,7 +1,7 @@
-#include "client/core/uplink.hpp"
-
+// All that a session has to say: its inputs, its messages and its acknowledgements.
 #include <algorithm>
 
+#include "client/core/session_core.hpp"
 #include "protocol/netcode/packet.hpp"
 #include "protocol/proto/schema.hpp"
 #include "protocol/wire/writer.hpp"
@@ -13,20 +13,23 @@ constexpr std::size_t kMaxInputsInPacket = 32;
 /// An input that was lost this many times running would come too late to be applied.
 constexpr std::uint32_t kInputRepeats = 8;
 constexpr Duration kIdleWebSocketInterval = std::chrono::seconds{1};
-constexpr protocol::reliable::Limits kMessageLimits{.max_receive_bytes = std::size_t{16} << 20};
 
 }  // namespace
 
-Uplink::Uplink(Transport transport, Duration tick)
-    : transport_{transport}, tick_{tick}, channel_{kMessageLimits} {}
-
-std::uint32_t Uplink::add_input(const Input& input) {
+std::uint32_t SessionCore::add_input(const Input& input, Time now) {
   if (inputs_.size() == kMaxInputsInPacket) inputs_.erase(inputs_.begin());
   inputs_.push_back(input);
-  return ++last_input_;
+  if (input.shown_tick == 0) inputs_.back().shown_tick = view_.tick();
+  ++last_input_;
+  if (predictor_) {
+    const sim::Intent intent{
+        .stick = {input.stick_x, input.stick_y}, .buttons = input.buttons, .aim = input.aim};
+    predictor_->input(last_input_, intent, microseconds_of(now));
+  }
+  return last_input_;
 }
 
-protocol::reliable::Status Uplink::add_message(std::string_view message) {
+protocol::reliable::Status SessionCore::send_bytes(std::string_view message) {
   using enum protocol::reliable::Status;
   if (transport_ == Transport::kUdp) return channel_.send(message);
   if (message.size() > kMessageLimits.max_send_bytes) return kTooLarge;
@@ -36,15 +39,8 @@ protocol::reliable::Status Uplink::add_message(std::string_view message) {
   return kOk;
 }
 
-void Uplink::acknowledge(protocol::View::Acknowledgement applied, std::uint32_t last_input,
-                         Time now) {
-  applied_ = applied;
-  snapshot_arrived_ = now;
-  snapshot_unacknowledged_ = true;
-  last_applied_input_ = std::clamp(last_input, last_applied_input_, last_input_);
-}
-
-bool Uplink::has_news(Time now) const {
+bool SessionCore::has_news(Time now) const {
+  if (ending_) return false;
   if (last_written_input_ != last_input_) return true;
   const Duration quiet = now - last_written_;
   if (transport_ == Transport::kWebSocket) {
@@ -55,24 +51,25 @@ bool Uplink::has_news(Time now) const {
   return repeat_due || channel_.has_news(now);
 }
 
-std::string_view Uplink::write_packet(Time now) {
-  packet_.clear();
+void SessionCore::write_packet(Time now, std::vector<std::uint8_t>& out) {
+  outgoing_.clear();
   write_inputs();
   if (transport_ == Transport::kUdp) {
     write_datagram_fields(now);
   } else if (!outbox_.empty()) {
     // One a frame, so that several small messages never add up to a frame past the server's limit.
-    protocol::wire::Writer{packet_}.write(protocol::schema::ClientPacket::messages,
+    protocol::wire::Writer{outgoing_}.write(protocol::schema::ClientPacket::messages,
                                           outbox_.front());
     outbox_bytes_ -= outbox_.front().size() + 1;
     outbox_.erase(outbox_.begin());
   }
   snapshot_unacknowledged_ = false;
   last_written_ = now;
-  return packet_;
+  const auto* first = reinterpret_cast<const std::uint8_t*>(outgoing_.data());
+  out.assign(first, first + outgoing_.size());
 }
 
-void Uplink::write_inputs() {
+void SessionCore::write_inputs() {
   using Fields = protocol::schema::Input;
   std::uint32_t count = last_input_ - last_written_input_;
   if (transport_ == Transport::kUdp) {
@@ -80,7 +77,7 @@ void Uplink::write_inputs() {
   }
   const auto newest = std::span{inputs_}.last(std::min<std::size_t>(count, inputs_.size()));
   std::uint32_t sequence = last_input_ - static_cast<std::uint32_t>(newest.size());
-  protocol::wire::Writer writer{packet_};
+  protocol::wire::Writer writer{outgoing_};
   for (const Input& input : newest) {
     writer.nest(protocol::schema::ClientPacket::inputs, [&] {
       writer.write(Fields::sequence, ++sequence);
@@ -95,22 +92,23 @@ void Uplink::write_inputs() {
   if (inputs_.size() > kInputRepeats) inputs_.erase(inputs_.begin(), inputs_.end() - kInputRepeats);
 }
 
-void Uplink::write_datagram_fields(Time now) {
+void SessionCore::write_datagram_fields(Time now) {
   using Fields = protocol::schema::ClientPacket;
-  protocol::wire::Writer writer{packet_};
-  writer.write(Fields::acked_tick, applied_.tick);
-  writer.write(Fields::acked_before, applied_.before);
-  if (applied_.tick != 0) {
+  protocol::wire::Writer writer{outgoing_};
+  const protocol::View::Acknowledgement applied = view_.acknowledgement();
+  writer.write(Fields::acked_tick, applied.tick);
+  writer.write(Fields::acked_before, applied.before);
+  if (applied.tick != 0) {
     const auto delay = std::chrono::floor<std::chrono::milliseconds>(now - snapshot_arrived_);
     writer.write(Fields::ack_delay_ms, delay.count());
   }
   std::string segment;
   if (channel_.has_news(now) &&
-      channel_.fill(segment, protocol::netcode::kMaxPayloadBytes - packet_.size(), now)) {
+      channel_.fill(segment, protocol::netcode::kMaxPayloadBytes - outgoing_.size(), now)) {
     writer.write(Fields::reliable, segment);
   }
   // A payload cannot be empty.
-  if (packet_.empty()) writer.write(Fields::reliable, "");
+  if (outgoing_.empty()) writer.write(Fields::reliable, "");
 }
 
 }  // namespace sidestep::client
