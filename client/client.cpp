@@ -14,20 +14,17 @@ namespace {
 constexpr Duration kUpdateInterval = std::chrono::milliseconds{10};
 constexpr Duration kLeaveTime = std::chrono::seconds{2};
 
+void throw_error(const Error& error) { throw Error{error}; }
+
 }  // namespace
 
 struct Client::State {
   explicit State(std::string_view url) : lobby{io, url} {}
   ~State() { leave(); }
 
-  /// Blocks on one of the lobby's calls, which `start` makes with the callback that it is given.
-  template <class Value, class Start>
-  Value await(Start start) {
-    std::optional<Result<Value>> result;
-    start([&](const Result<Value>& given) { result.emplace(given); });
-    while (!result) io.run_one(clock_now() + kUpdateInterval);
-    if (const Error* error = std::get_if<Error>(&*result)) throw Error{*error};
-    return std::get<Value>(std::move(*result));
+  template <class Value>
+  void wait_for(const std::optional<Value>& answer) {
+    while (!answer) io.run_one(clock_now() + kUpdateInterval);
   }
 
   template <class Done>
@@ -42,9 +39,11 @@ struct Client::State {
   }
 
   void connect(Transport transport) {
-    const auto world =
-        await<protocol::WorldData>([&](auto done) { lobby.fetch_world(seat.map_hash, done); });
-    connection.emplace(io, seat, transport, world);
+    wait_for(seat);
+    std::optional<protocol::WorldData> world;
+    lobby.fetch_world(seat->map_hash, [&](const auto& given) { world = given; }, throw_error);
+    wait_for(world);
+    connection.emplace(io, *seat, transport, *world);
     connection->session().predict();
     run_until(Time::max(), [&] { return connection->joined(); });
     if (!connection->joined()) {
@@ -65,13 +64,13 @@ struct Client::State {
 
   Io io;
   Lobby lobby;
-  Seat seat;
+  std::optional<Seat> seat;
   std::optional<Connection> connection;
 };
 
 Client Client::join(std::string_view url, const JoinOptions& options, Transport transport) {
   auto state = std::make_unique<State>(url);
-  state->seat = state->await<Seat>([&](auto done) { state->lobby.join(options, done); });
+  state->lobby.join(options, [&](const Seat& seat) { state->seat = seat; }, throw_error);
   state->connect(transport);
   return Client{std::move(state)};
 }
@@ -138,7 +137,7 @@ void Client::say(const std::string& text) {
 
 void Client::leave() { state_->leave(); }
 void Client::drop() { state_->connection->drop(); }
-const Seat& Client::seat() const { return state_->seat; }
+const Seat& Client::seat() const { return *state_->seat; }
 const Session& Client::session() const { return state_->connection->session(); }
 
 }  // namespace sidestep::client

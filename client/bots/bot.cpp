@@ -6,7 +6,7 @@
 namespace sidestep::client {
 
 Bot::Bot(Io& io, const Seat& seat, const protocol::WorldData& world, const BotOptions& options,
-         Observations& seen)
+         Tally& tally)
     : connection_{io,
                   seat,
                   options.transport,
@@ -15,7 +15,7 @@ Bot::Bot(Io& io, const Seat& seat, const protocol::WorldData& world, const BotOp
                   options.faults},
       is_referee_{options.referee},
       tactics_{options.faults.seed, options.behaviour},
-      seen_{seen} {
+      tally_{tally} {
   if (!is_referee_ && !tactics_.needs_view(world)) connection_.session().skim();
 }
 
@@ -25,7 +25,7 @@ void Bot::take_turn(Time now) {
   if (connection_.joined() && !session.ending() && !rests()) {
     session.add_input(tactics_.next(session));
     if (is_referee_) sent_at_.push_back(now);
-    ++counted_.inputs;
+    if (measured_from_) ++tally_.measured.inputs;
   }
   connection_.update(now);
 }
@@ -45,8 +45,8 @@ void Bot::count_feats(const std::vector<v1::ServerMessage>& messages) {
   const protocol::EntityState* self = session.self();
   if (self == nullptr) return;
   const bool changed = std::exchange(move_state_, self->status.move) != self->status.move;
-  if (changed && session.move_state(*self) == "jump") ++jumps_;
-  hits_ += std::ranges::count_if(messages, [&](const v1::ServerMessage& message) {
+  if (changed && session.move_state(*self) == "jump") ++tally_.jumps;
+  tally_.hits += std::ranges::count_if(messages, [&](const v1::ServerMessage& message) {
     return message.hit().attacker() == self->id &&
            message.hit().outcome() == v1::Hit::OUTCOME_LANDED;
   });
@@ -59,26 +59,37 @@ void Bot::on_packet(Session::Read read, Time now) {
   if (session.world().abilities[sim::kPlayerKind].buttons != 0) count_feats(messages);
   const std::uint64_t bytes = connection_.bytes_received() - bytes_seen_;
   bytes_seen_ += bytes;
-  seen_.bytes += bytes;
-  if (read != Session::Read::kSnapshot) return;
-  if (counted_.snapshots > 0) {
+  tally_.this_second.bytes += bytes;
+  if (read == Session::Read::kSnapshot) count_snapshot(bytes, now);
+}
+
+void Bot::count_snapshot(std::uint64_t packet_bytes, Time now) {
+  const std::uint32_t tick = connection_.session().view().tick();
+  Measurement& measured = tally_.measured;
+  ++tally_.this_second.snapshots;
+  if (last_tick_ != 0) {
     if (is_referee_) time_snapshot(now);
-    seen_.largest_packet_bytes = std::max(seen_.largest_packet_bytes, bytes);
-    seen_.fewest_ticks_between_snapshots =
-        std::min(seen_.fewest_ticks_between_snapshots,
-                 static_cast<std::uint32_t>(session.view().tick() - counted_.ticks));
+    measured.largest_packet_bytes = std::max(measured.largest_packet_bytes, packet_bytes);
+    tally_.fewest_ticks_between_snapshots =
+        std::min(tally_.fewest_ticks_between_snapshots, tick - last_tick_);
+  }
+  if (measured_from_) {
+    ++measured_snapshots_;
+    ++measured.snapshots;
+    measured.ticks += tick - last_tick_;
+    measured.bytes += bytes_seen_ - bytes_at_last_snapshot_;
   }
   last_snapshot_at_ = now;
-  ++seen_.snapshots;
-  ++counted_.snapshots;
-  counted_.ticks = session.view().tick();
-  counted_.bytes = connection_.bytes_received();
+  last_tick_ = tick;
+  bytes_at_last_snapshot_ = bytes_seen_;
 }
 
 void Bot::time_snapshot(Time now) {
-  seen_.snapshot_gap.add(now - last_snapshot_at_);
+  tally_.this_second.snapshot_gap.add(now - last_snapshot_at_);
+  tally_.measured.snapshot_gap.add(now - last_snapshot_at_);
   for (; acked_ < connection_.session().last_applied_input(); ++acked_) {
-    seen_.input_to_ack.add(now - sent_at_.front());
+    tally_.this_second.input_to_ack.add(now - sent_at_.front());
+    tally_.measured.input_to_ack.add(now - sent_at_.front());
     sent_at_.pop_front();
   }
 }
@@ -92,26 +103,20 @@ std::optional<Ending> Bot::ending(Time now) const {
 
 void Bot::start_measuring() {
   measured_from_ = last_snapshot_at_;
-  counted_before_ = counted_;
+  measured_snapshots_ = 0;
 }
 
-void Bot::add_to(Tally& tally, Time now) const {
-  if (!connection_.joined()) return;
+void Bot::finish_measuring(Time now) {
+  if (!measured_from_) return;
   // The wait for the next snapshot is left out, unless it has gone on so long as to be a stall.
   const Session& session = connection_.session();
   const Time end = session.ending() ? last_snapshot_at_
                                     : std::max(last_snapshot_at_, now - session.tick_length() * 2);
-  const double seconds = std::chrono::duration<double>(end - measured_from_).count();
-  const std::uint64_t snapshots = counted_.snapshots - counted_before_.snapshots;
-  if (seconds >= 1) {
-    tally.fewest_snapshots_per_s =
-        std::min(tally.fewest_snapshots_per_s, static_cast<double>(snapshots) / seconds);
-  }
-  tally.seconds += seconds;
-  tally.ticks += counted_.ticks - counted_before_.ticks;
-  tally.snapshots += snapshots;
-  tally.inputs += counted_.inputs - counted_before_.inputs;
-  tally.bytes += counted_.bytes - counted_before_.bytes;
+  const double seconds = std::chrono::duration<double>(end - *measured_from_).count();
+  tally_.measured.seconds += seconds;
+  if (seconds < 1) return;
+  double& fewest = tally_.measured.fewest_snapshots_per_s;
+  fewest = std::min(fewest, static_cast<double>(measured_snapshots_) / seconds);
 }
 
 }  // namespace sidestep::client

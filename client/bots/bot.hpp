@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <limits>
@@ -17,33 +16,32 @@ namespace sidestep::client {
 struct Observations {
   std::uint64_t snapshots = 0;
   std::uint64_t bytes = 0;
-  std::uint64_t largest_packet_bytes = 0;
-  std::uint32_t fewest_ticks_between_snapshots = UINT32_MAX;
   Histogram input_to_ack;
   Histogram snapshot_gap;
-  Histogram lateness;  ///< Of the bots' own turns.
-
-  void add(const Observations& other) {
-    snapshots += other.snapshots;
-    bytes += other.bytes;
-    largest_packet_bytes = std::max(largest_packet_bytes, other.largest_packet_bytes);
-    fewest_ticks_between_snapshots =
-        std::min(fewest_ticks_between_snapshots, other.fewest_ticks_between_snapshots);
-    input_to_ack.add(other.input_to_ack);
-    snapshot_gap.add(other.snapshot_gap);
-    lateness.add(other.lateness);
-  }
 };
 
-/// What bots have seen since the measurement began, added up.
-struct Tally {
-  double seconds = 0;
+/// What they have seen since the measurement began.
+struct Measurement : Observations {
+  double seconds = 0;  ///< Of all the bots, added up.
   std::uint64_t ticks = 0;
-  std::uint64_t snapshots = 0;
   std::uint64_t inputs = 0;
-  std::uint64_t bytes = 0;
+  std::uint64_t largest_packet_bytes = 0;
   /// Of the bots that were measured for a second or more.
   double fewest_snapshots_per_s = std::numeric_limits<double>::infinity();
+  Histogram lateness;  ///< Of the bots' own turns.
+};
+
+/// Where all the bots count.
+struct Tally {
+  Observations this_second;
+  Measurement measured;
+
+  // Of the whole run.
+  Histogram join_times;
+  /// A server that is behind leaves out snapshots, so the pace that it means shows best early on.
+  std::uint32_t fewest_ticks_between_snapshots = UINT32_MAX;
+  std::uint64_t jumps = 0;  ///< That bots have seen themselves start.
+  std::uint64_t hits = 0;   ///< Their blows that they have been told have landed.
 };
 
 struct BotOptions {
@@ -58,27 +56,26 @@ struct BotOptions {
 /// A player that follows its `Tactics`, and checks and measures what it is sent.
 class Bot {
  public:
-  /// Adds to `seen` for as long as it lasts.
+  /// Adds to `tally` for as long as it lasts.
   Bot(Io& io, const Seat& seat, const protocol::WorldData& world, const BotOptions& options,
-      Observations& seen);
+      Tally& tally);
 
   /// Call it once a tick.
   void take_turn(Time now);
 
   void start_measuring();
-  void add_to(Tally& tally, Time now) const;
+  /// Adds the time for which it was measured.
+  void finish_measuring(Time now);
 
   /// Why its session is over. So it is if the server has sent it no snapshot for five seconds.
   [[nodiscard]] std::optional<Ending> ending(Time now) const;
 
   [[nodiscard]] Connection& connection() { return connection_; }
   [[nodiscard]] std::uint64_t violations() const { return referee_.violations(); }
-  /// How often it has seen itself start a jump, and been told that its blow has landed.
-  [[nodiscard]] std::uint64_t jumps() const { return jumps_; }
-  [[nodiscard]] std::uint64_t hits() const { return hits_; }
 
  private:
   void on_packet(Session::Read read, Time now);
+  void count_snapshot(std::uint64_t packet_bytes, Time now);
   void time_snapshot(Time now);
   bool rests();
   void count_feats(const std::vector<v1::ServerMessage>& messages);
@@ -87,21 +84,20 @@ class Bot {
   bool is_referee_;
   Referee referee_;
   Tactics tactics_;
-  std::uint64_t jumps_ = 0;
-  std::uint64_t hits_ = 0;
   std::uint8_t move_state_ = 0;
   Duration ahead_{};  ///< Of the pace that the server asks for.
 
-  Observations& seen_;
+  Tally& tally_;
   std::uint64_t bytes_seen_ = 0;
   std::deque<Time> sent_at_;  ///< Of the inputs after `acked_`.
   std::uint32_t acked_ = 0;
 
   // The measurement runs from one snapshot to another, so a short one is not a tick out.
   Time last_snapshot_at_;
-  Time measured_from_;
-  Tally counted_;
-  Tally counted_before_;
+  std::uint32_t last_tick_ = 0;
+  std::uint64_t bytes_at_last_snapshot_ = 0;
+  std::optional<Time> measured_from_;
+  std::uint64_t measured_snapshots_ = 0;
 };
 
 }  // namespace sidestep::client

@@ -20,12 +20,6 @@ class Histogram {
     ++total_;
   }
 
-  void add(const Histogram& other) {
-    counts_.resize(std::max(counts_.size(), other.counts_.size()));
-    for (std::size_t at = 0; at < other.counts_.size(); ++at) counts_[at] += other.counts_[at];
-    total_ += other.total_;
-  }
-
   /// The least value that `percent` of the samples do not exceed; 0 if there are none.
   [[nodiscard]] double percentile_ms(unsigned percent) const {
     std::uint64_t seen = 0;

@@ -29,20 +29,18 @@ class LoadTest {
   explicit LoadTest(const LoadOptions& options)
       : options_{options},
         report_{.count = options.count, .referees = std::min(options.referees, options.count)},
-        swarm_{io_, options, report_} {
+        swarm_{io_, options, report_, tally_} {
     if (!options.admin_url.empty()) admin_ = server_url(options.admin_url, "http");
   }
 
   LoadReport run() {
-    if (admin_) {
-      Result<Scrape> first = scrape_now();
-      if (const Error* error = std::get_if<Error>(&first)) throw Error{*error};
-      last_scrape_ = std::get<Scrape>(std::move(first));
-    }
+    last_scrape_ = scrape_now();
     join();
     if (report_.joined > 0 && !options_.interrupted()) measure();
-    report_.join_ms = percentiles_of(swarm_.join_times());
+    report_.join_ms = percentiles_of(tally_.join_times);
     swarm_.disband();
+    report_.jumps = tally_.jumps;
+    report_.hits = tally_.hits;
     return report_;
   }
 
@@ -72,11 +70,7 @@ class LoadTest {
   void measure() {
     options_.progress(
         fmt::format("{} joined; measuring for {:g} s", report_.joined, options_.seconds));
-    const std::optional<Result<Scrape>> before =
-        admin_ ? std::optional{scrape_now()} : std::nullopt;
-    collect_observations();
-    // A server that is behind leaves out snapshots, so the pace that it means shows best early on.
-    measured_ = {.fewest_ticks_between_snapshots = measured_.fewest_ticks_between_snapshots};
+    const std::optional<Scrape> before = scrape_now();
     swarm_.start_measuring();
     const Time start = clock_now();
     const double cpu_at_start = cpu_seconds();
@@ -85,16 +79,12 @@ class LoadTest {
       churn(seconds_since(start));
       step();
     }
-    collect_observations();
     report_.seconds = seconds_since(start);
     report_.bots_cpu = (cpu_seconds() - cpu_at_start) / report_.seconds;
-    report_rates(swarm_.tally(clock_now()));
-    report_times();
-    if (!before) return;
-    const Result<Scrape> after = scrape_now();
-    if (before->index() == 0 && after.index() == 0) {
-      report_.server = figures_between(std::get<Scrape>(*before), std::get<Scrape>(after));
-    }
+    swarm_.finish_measuring(clock_now());
+    report_on(tally_.measured);
+    const std::optional<Scrape> after = scrape_now();
+    if (before && after) report_.server = figures_between(*before, *after);
   }
 
   /// The bots take turns, so the one who leaves has been there longest.
@@ -106,25 +96,22 @@ class LoadTest {
     }
   }
 
-  void report_rates(const Tally& tally) {
+  void report_on(const Measurement& measured) {
     const auto rate = [&](std::uint64_t total) {
-      return tally.seconds > 0 ? static_cast<double>(total) / tally.seconds : 0;
+      return measured.seconds > 0 ? static_cast<double>(total) / measured.seconds : 0;
     };
-    report_.tick_hz = rate(tally.ticks);
+    report_.tick_hz = rate(measured.ticks);
     report_.snapshot_rate =
-        static_cast<double>(report_.tick_rate) / measured_.fewest_ticks_between_snapshots;
-    report_.snapshots_per_client_s = rate(tally.snapshots);
+        static_cast<double>(report_.tick_rate) / tally_.fewest_ticks_between_snapshots;
+    report_.snapshots_per_client_s = rate(measured.snapshots);
     report_.least_snapshots_per_client_s =
-        std::min(tally.fewest_snapshots_per_s, report_.snapshots_per_client_s);
-    report_.inputs_per_client_s = rate(tally.inputs);
-    report_.down_bytes_per_client_s = rate(tally.bytes);
-    report_.largest_packet_bytes = measured_.largest_packet_bytes;
-  }
-
-  void report_times() {
-    report_.input_to_ack_ms = percentiles_of(measured_.input_to_ack);
-    report_.snapshot_gap_ms = percentiles_of(measured_.snapshot_gap);
-    report_.bots_late_p99_ms = measured_.lateness.percentile_ms(99);
+        std::min(measured.fewest_snapshots_per_s, report_.snapshots_per_client_s);
+    report_.inputs_per_client_s = rate(measured.inputs);
+    report_.down_bytes_per_client_s = rate(measured.bytes);
+    report_.largest_packet_bytes = measured.largest_packet_bytes;
+    report_.input_to_ack_ms = percentiles_of(measured.input_to_ack);
+    report_.snapshot_gap_ms = percentiles_of(measured.snapshot_gap);
+    report_.bots_late_p99_ms = measured.lateness.percentile_ms(99);
     report_.bots_were_bottleneck =
         report_.bots_cpu > 0.9 || report_.bots_late_p99_ms * report_.tick_rate > 1000;
   }
@@ -136,15 +123,8 @@ class LoadTest {
     if (seconds_since(sampled_at_) >= 1) take_sample();
   }
 
-  void collect_observations() {
-    const Observations seen = swarm_.take_observations();
-    measured_.add(seen);
-    this_second_.add(seen);
-  }
-
   void take_sample() {
-    collect_observations();
-    const Observations seen = std::exchange(this_second_, {});
+    const Observations seen = std::exchange(tally_.this_second, {});
     const double seconds = seconds_since(std::exchange(sampled_at_, clock_now()));
     const double cpu = cpu_seconds();
     const int players = swarm_.players();
@@ -163,32 +143,38 @@ class LoadTest {
 
   void add_server_figures(std::size_t sample) {
     scraping_ = true;
-    scrape(io_, *admin_, [this, sample](const Result<Scrape>& result) {
+    const auto show = [this, sample] {
       scraping_ = false;
-      if (const Scrape* now = std::get_if<Scrape>(&result)) {
-        report_.timeline[sample].server = figures_between(last_scrape_, *now);
-        last_scrape_ = *now;
-      }
       options_.each_second(report_.timeline[sample]);
-    });
+    };
+    const auto add = [this, sample, show](const Scrape& now) {
+      report_.timeline[sample].server = figures_between(*last_scrape_, now);
+      last_scrape_ = now;
+      show();
+    };
+    scrape(io_, *admin_, add, [show](const Error&) { show(); });
   }
 
-  /// The bots play on meanwhile.
-  Result<Scrape> scrape_now() {
-    std::optional<Result<Scrape>> answer;
-    scrape(io_, *admin_, [&](const Result<Scrape>& result) { answer = result; });
-    while (!answer) swarm_.run_slice();
-    return *answer;
+  /// The bots play on meanwhile. Throws Error if the very first fails, since the URL is then wrong.
+  std::optional<Scrape> scrape_now() {
+    if (!admin_) return std::nullopt;
+    std::optional<Scrape> answer;
+    std::optional<Error> failure;
+    scrape(
+        io_, *admin_, [&](const Scrape& now) { answer = now; },
+        [&](const Error& error) { failure = error; });
+    while (!answer && !failure) swarm_.run_slice();
+    if (failure && !last_scrape_) throw Error{*failure};
+    return answer;
   }
 
   const LoadOptions& options_;
   LoadReport report_;
+  Tally tally_;
   Io io_;
   Swarm swarm_;
   std::size_t churned_ = 0;
 
-  Observations measured_;
-  Observations this_second_;
   Time started_at_ = clock_now();
   Time sampled_at_ = started_at_;
   Time stepped_at_ = started_at_;
@@ -196,7 +182,7 @@ class LoadTest {
   double sampled_cpu_ = cpu_seconds();
 
   std::optional<protocol::Url> admin_;
-  Scrape last_scrape_;
+  std::optional<Scrape> last_scrape_;
   bool scraping_ = false;
 };
 

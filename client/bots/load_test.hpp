@@ -6,7 +6,7 @@
 
 #include "client/bots/report.hpp"
 #include "client/bots/tactics.hpp"
-#include "client/native/faulty_socket.hpp"
+#include "client/native/packet_socket.hpp"
 
 namespace sidestep::client {
 

@@ -12,16 +12,14 @@
 namespace sidestep::client {
 namespace {
 
-/// By their keys, such as "server.cpu".
-std::map<std::string, double> numbers_in(const LoadReport& report) {
-  nlohmann::ordered_json all = to_json(report);
-  all.erase("timeline");
-  const nlohmann::ordered_json flat = all.flatten();
-  std::map<std::string, double> numbers;
-  for (const auto& item : flat.items()) {
-    std::string key = item.key().substr(1);
-    std::ranges::replace(key, '/', '.');
-    if (item.value().is_number()) numbers[key] = item.value().get<double>();
+using Numbers = std::map<std::string, double>;
+
+/// By their keys, such as "server.cpu". Lists are left out.
+Numbers numbers_in(const nlohmann::ordered_json& object, const std::string& prefix = "") {
+  Numbers numbers;
+  for (auto item = object.begin(); item != object.end(); ++item) {
+    if (item->is_number()) numbers[prefix + item.key()] = item->get<double>();
+    if (item->is_object()) numbers.merge(numbers_in(*item, prefix + item.key() + '.'));
   }
   return numbers;
 }
@@ -42,7 +40,7 @@ Requirement::Requirement(const std::string& text) {
         "--require '{}': give a key, one of < <= > >=, and a number, such as 'tick_hz>=29.5'",
         text)};
   }
-  const std::map<std::string, double> known = numbers_in({.server = ServerFigures{}});
+  const Numbers known = numbers_in(to_json({.server = ServerFigures{}}));
   if (known.contains(key_)) return;
   std::string keys;
   for (const auto& [key, value] : known) keys += (keys.empty() ? "" : ", ") + key;
@@ -52,7 +50,7 @@ Requirement::Requirement(const std::string& text) {
 
 std::optional<std::string> Requirement::fault_in(const LoadReport& report) const {
   const std::string wanted = fmt::format("{} {} {:g}", key_, relation_, bound_);
-  const std::map<std::string, double> numbers = numbers_in(report);
+  const Numbers numbers = numbers_in(to_json(report));
   const auto found = numbers.find(key_);
   if (found == numbers.end() || report.seconds == 0) return wanted + ", but it was not measured";
   const double value = found->second;

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <cstdlib>
 #include <sstream>
-#include <utility>
 
 namespace sidestep::client {
 namespace {
@@ -46,15 +45,15 @@ Scrape read_scrape(std::string_view text, protocol::Time at) {
   return result;
 }
 
-void scrape(Io& io, protocol::Url url, std::function<void(const Result<Scrape>&)> done) {
+void scrape(Io& io, protocol::Url url, const std::function<void(const Scrape&)>& done,
+            const OnError& failed) {
   if (!url.target.ends_with("/metrics")) url.target += "/metrics";
-  http_fetch(io, {url}, [url, done = std::move(done)](const Result<HttpResponse>& result) {
-    if (const Error* error = std::get_if<Error>(&result)) return done(*error);
-    Scrape read = read_scrape(std::get<HttpResponse>(result).body, clock_now());
-    if (read.values.contains("sidestep_ticks_total")) return done(std::move(read));
-    done(Error{"bad_response", fmt::format("{} has no Sidestep metrics; give the admin port",
-                                           to_string(url.place))});
-  });
+  const auto read = [done, server = to_string(url.place)](const HttpResponse& response) {
+    const Scrape metrics = read_scrape(response.body, clock_now());
+    if (metrics.values.contains("sidestep_ticks_total")) return done(metrics);
+    throw Error{"bad_response", server + " has no Sidestep metrics; give the admin port"};
+  };
+  io.fetch({url}, read, failed);
 }
 
 ServerFigures figures_between(const Scrape& from, const Scrape& to) {

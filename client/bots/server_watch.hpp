@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "client/bots/report.hpp"
-#include "client/native/http.hpp"
+#include "client/native/io.hpp"
 
 namespace sidestep::client {
 
@@ -19,8 +19,9 @@ struct Scrape {
 /// Lines that are not samples are skipped.
 Scrape read_scrape(std::string_view text, protocol::Time at);
 
-/// Reads the metrics of the admin port at `url`. `done` is called once, from `io`'s loop.
-void scrape(Io& io, protocol::Url url, std::function<void(const Result<Scrape>&)> done);
+/// Reads the metrics of the admin port at `url`. It ends in `done` or in `failed`.
+void scrape(Io& io, protocol::Url url, const std::function<void(const Scrape&)>& done,
+            const OnError& failed);
 
 ServerFigures figures_between(const Scrape& from, const Scrape& to);
 

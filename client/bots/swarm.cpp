@@ -27,8 +27,13 @@ void note_failure(LoadReport::Failures& failures, const Ending& ending) {
 
 }  // namespace
 
-Swarm::Swarm(Io& io, const LoadOptions& options, LoadReport& report)
-    : io_{io}, options_{options}, report_{report}, lobby_{io, options.url}, bots_(options.count) {}
+Swarm::Swarm(Io& io, const LoadOptions& options, LoadReport& report, Tally& tally)
+    : io_{io},
+      options_{options},
+      report_{report},
+      tally_{tally},
+      lobby_{io, options.url},
+      bots_(options.count) {}
 
 bool Swarm::can_admit() const { return joins_under_way() < kJoinsAtOnce; }
 
@@ -48,16 +53,16 @@ void Swarm::ask_for_seat(const Joining& joining) {
                       .name = fmt::format("bot-{}", joining.number + 1),
                       .join_key = options_.join_key};
   if (options_.rooms) request.room = fmt::format("bots-{}", joining.number % *options_.rooms + 1);
-  lobby_.join(request, [this, joining](const Result<Seat>& result) {
-    if (const Error* error = std::get_if<Error>(&result)) return refused(joining, *error);
+  const auto seated = [this, joining](const Seat& seat) {
     last_seat_at_ = clock_now();
-    const Seat& seat = std::get<Seat>(result);
-    lobby_.fetch_world(seat.map_hash,
-                       [this, joining, seat](const auto& world) { connect(joining, seat, world); });
-  });
+    lobby_.fetch_world(
+        seat.map_hash, [this, joining, seat](const auto& world) { connect(joining, seat, world); },
+        [this](const Error& error) { fail_to_join(error); });
+  };
+  lobby_.join(request, seated, [this, joining](const Error& error) { refused(joining, error); });
 }
 
-void Swarm::refused(const Joining& joining, const Error& error) {
+void Swarm::refused(Joining joining, const Error& error) {
   const Time now = clock_now();
   if (error.code() != "too_many_joins" || now > last_seat_at_ + kJoinPatience) {
     return fail_to_join(error);
@@ -65,21 +70,19 @@ void Swarm::refused(const Joining& joining, const Error& error) {
   if (!std::exchange(slowed_, true)) {
     options_.progress(fmt::format("joining slowly: {}", error.what()));
   }
-  retries_.push_back({now + kJoinRetryPause, joining});
+  joining.retry_at = now + kJoinRetryPause;
+  retries_.push_back(joining);
 }
 
-void Swarm::connect(const Joining& joining, const Seat& seat,
-                    const Result<protocol::WorldData>& result) {
+void Swarm::connect(const Joining& joining, const Seat& seat, const protocol::WorldData& world) {
   if (!admitting_) return;
-  if (const Error* error = std::get_if<Error>(&result)) return fail_to_join(*error);
-  const auto& world = std::get<protocol::WorldData>(result);
   // Evenly over the numbers, and so over the tick.
   const auto referees = static_cast<std::size_t>(report_.referees);
   BotOptions bot{options_.transport, options_.behaviour, options_.faults,
                  joining.number * referees % bots_.size() < referees};
   bot.faults.seed = static_cast<std::uint32_t>(seeds_());
   try {
-    bots_[joining.number] = std::make_unique<Bot>(io_, seat, world, bot, seen_);
+    bots_[joining.number] = std::make_unique<Bot>(io_, seat, world, bot, tally_);
   } catch (const Error& error) {
     return fail_to_join(error);
   }
@@ -101,7 +104,7 @@ bool Swarm::settle(const Joining& joining) {
   Bot& bot = *bots_[joining.number];
   if (bot.connection().joined()) {
     ++(joining.again ? report_.rejoined : report_.joined);
-    join_times_.add(clock_now() - joining.asked_at);
+    tally_.join_times.add(clock_now() - joining.asked_at);
     bot.start_measuring();
     return true;
   }
@@ -116,10 +119,8 @@ bool Swarm::settle(const Joining& joining) {
 void Swarm::see_off(std::size_t number) {
   std::unique_ptr<Bot> bot = std::move(bots_[number]);
   const Time now = clock_now();
-  bot->add_to(departed_, now);
+  bot->finish_measuring(now);
   report_.violations += bot->violations();
-  report_.jumps += bot->jumps();
-  report_.hits += bot->hits();
   if (const std::optional<Ending> ending = bot->ending(now)) {
     ++report_.dropped;
     note_failure(report_.drops, *ending);
@@ -142,8 +143,8 @@ void Swarm::disband() {
 
 void Swarm::run_slice() {
   const Time start = clock_now();
-  for (; !retries_.empty() && retries_.front().at <= start; retries_.pop_front()) {
-    ask_for_seat(retries_.front().joining);
+  for (; !retries_.empty() && retries_.front().retry_at <= start; retries_.pop_front()) {
+    ask_for_seat(retries_.front());
   }
   const bool read_all = io_.run_ready(start + kSlice);
   const bool sent_all = take_turns(clock_now() + kSlice);
@@ -160,25 +161,23 @@ bool Swarm::take_turns(Time deadline) {
   for (Time now = clock_now(); now < deadline; now = clock_now()) {
     const std::optional<Wheel::Turn> turn = wheel_ ? wheel_->take(now) : std::nullopt;
     if (!turn) return true;
-    seen_.lateness.add(turn->late);
+    tally_.measured.lateness.add(turn->late);
     if (bots_[turn->bot]) bots_[turn->bot]->take_turn(now);
   }
   return false;
 }
 
 void Swarm::start_measuring() {
-  departed_ = {};
+  tally_.measured = {};
   for (const std::unique_ptr<Bot>& bot : bots_) {
     if (bot) bot->start_measuring();
   }
 }
 
-Tally Swarm::tally(Time now) const {
-  Tally total = departed_;
+void Swarm::finish_measuring(Time now) {
   for (const std::unique_ptr<Bot>& bot : bots_) {
-    if (bot) bot->add_to(total, now);
+    if (bot) bot->finish_measuring(now);
   }
-  return total;
 }
 
 int Swarm::players() const {

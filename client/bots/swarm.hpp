@@ -14,10 +14,10 @@
 namespace sidestep::client {
 
 /// Numbered bots on one thread: it seats them, gives them their turns and sees them off. It counts
-/// their joins, drops and feats in `report`.
+/// their joins, drops and violations in `report`, and the rest in `tally`.
 class Swarm {
  public:
-  Swarm(Io& io, const LoadOptions& options, LoadReport& report);
+  Swarm(Io& io, const LoadOptions& options, LoadReport& report, Tally& tally);
 
   /// A bot that already has that number leaves, and a new one takes its place.
   void admit(std::size_t number);
@@ -30,15 +30,11 @@ class Swarm {
   void run_slice();
 
   void start_measuring();
-  /// Since then, over the bots that are here and those that have been replaced.
-  [[nodiscard]] Tally tally(Time now) const;
-  /// Since the last call.
-  Observations take_observations() { return std::exchange(seen_, {}); }
-  [[nodiscard]] const Histogram& join_times() const { return join_times_; }
+  void finish_measuring(Time now);
   [[nodiscard]] int players() const;
   [[nodiscard]] bool all_closed() const;
 
-  /// Every bot leaves. Their drops and feats are then all in the report.
+  /// Every bot leaves. Their drops and violations are then all in the report.
   void disband();
 
  private:
@@ -46,10 +42,7 @@ class Swarm {
     std::size_t number = 0;
     Time asked_at;
     bool again = false;  ///< It replaces a bot that has left.
-  };
-  struct Retry {
-    Time at;
-    Joining joining;
+    Time retry_at;
   };
   struct Leaving {
     Time deadline;
@@ -57,8 +50,8 @@ class Swarm {
   };
 
   void ask_for_seat(const Joining& joining);
-  void refused(const Joining& joining, const Error& error);
-  void connect(const Joining& joining, const Seat& seat, const Result<protocol::WorldData>& result);
+  void refused(Joining joining, const Error& error);
+  void connect(const Joining& joining, const Seat& seat, const protocol::WorldData& world);
   void fail_to_join(const Error& error);
   bool settle(const Joining& joining);
   void see_off(std::size_t number);
@@ -67,10 +60,8 @@ class Swarm {
   Io& io_;
   const LoadOptions& options_;
   LoadReport& report_;
+  Tally& tally_;
   Lobby lobby_;
-  Observations seen_;
-  Histogram join_times_;
-  Tally departed_;
   std::mt19937 seeds_{static_cast<std::uint32_t>(options_.seed)};
   std::vector<std::unique_ptr<Bot>> bots_;  ///< Null until it has a seat, and if it fails to join.
   std::vector<Leaving> leaving_;
@@ -79,7 +70,7 @@ class Swarm {
   bool admitting_ = true;
   std::size_t asking_ = 0;  ///< Bots that wait for a seat or for the map.
   std::vector<Joining> connecting_;
-  std::deque<Retry> retries_;
+  std::deque<Joining> retries_;
   Time last_seat_at_ = clock_now();
   bool slowed_ = false;
 };

@@ -21,8 +21,7 @@ bool are_apart(double start, int length, double other_start, int other_length) {
 
 }  // namespace
 
-SpotsById Riders::place(std::span<const ShownEntity> past, const SpotsById& posed,
-                        Time now) {
+SpotsById Riders::place(std::span<const ShownEntity> past, const SpotsById& posed, Time now) {
   const double step = std::max((now - std::exchange(last_at_, now)) / kEaseTime, 0.0);
   /// Each as it was, and where it is drawn.
   std::vector<std::pair<const ShownEntity*, Spot>> supports;
@@ -132,7 +131,8 @@ bool Riders::is_platform(const ShownEntity& entity) const {
 
 /// As much of the simulation's `is_loose` as a snapshot tells.
 bool Riders::may_be_loose(const ShownEntity& entity) const {
-  return entity.traits().glide_ticks == 0 && (session_->traits_of_kind(entity.traits().kind) & sim::trait::kAnchored) == 0;
+  return entity.traits().glide_ticks == 0 &&
+         (session_->traits_of_kind(entity.traits().kind) & sim::trait::kAnchored) == 0;
 }
 
 /// The same, of its `is_stopped_by`.

@@ -36,7 +36,7 @@ class Riders {
   /// What is remembered of an entity from the last frame.
   struct Memory {
     Spot at;
-    Ride ride;  ///< All 0 if it was not carried.
+    Ride ride;                       ///< All 0 if it was not carried.
     std::optional<bool> goes_along;  ///< Whether it did, when something last moved under it.
   };
 

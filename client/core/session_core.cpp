@@ -97,7 +97,8 @@ struct SessionCore::Parts {
 };
 
 SessionCore::SessionCore(Transport transport, protocol::WorldData world)
-    : transport_{transport}, world_{std::move(world)},
+    : transport_{transport},
+      world_{std::move(world)},
       tick_{Duration{std::chrono::seconds{1}} / std::max(world_.tick_rate, 1)},
       parts_{new Parts{Pacer{tick_}}} {}
 
@@ -128,8 +129,7 @@ SessionCore::Read SessionCore::read_packet(std::span<const std::uint8_t> bytes, 
 
 bool SessionCore::read_reliable() {
   std::vector<std::string> delivered;
-  return channel_.receive(parts_->packet.reliable, delivered) ==
-             protocol::reliable::Status::kOk &&
+  return channel_.receive(parts_->packet.reliable, delivered) == protocol::reliable::Status::kOk &&
          std::ranges::all_of(delivered,
                              [&](std::string_view bytes) { return read_message(bytes); });
 }

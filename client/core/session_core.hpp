@@ -167,7 +167,7 @@ class SessionCore {
   std::uint32_t last_applied_input_ = 0;
 
   protocol::reliable::Channel channel_{kMessageLimits};  ///< UDP only.
-  std::vector<std::string> outbox_;  ///< WebSocket only.
+  std::vector<std::string> outbox_;                      ///< WebSocket only.
   std::size_t outbox_bytes_ = 0;
 };
 

@@ -59,7 +59,7 @@ void SessionCore::write_packet(Time now, std::vector<std::uint8_t>& out) {
   } else if (!outbox_.empty()) {
     // One a frame, so that several small messages never add up to a frame past the server's limit.
     protocol::wire::Writer{outgoing_}.write(protocol::schema::ClientPacket::messages,
-                                          outbox_.front());
+                                            outbox_.front());
     outbox_bytes_ -= outbox_.front().size() + 1;
     outbox_.erase(outbox_.begin());
   }

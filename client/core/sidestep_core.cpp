@@ -50,7 +50,8 @@ struct PacedSession : SessionCore {
     std::vector<SidestepTile> tiles;
   };
 
-  PacedSession(Transport over, protocol::WorldData data) : SessionCore{over, std::move(data)} {
+  PacedSession(Transport transport, protocol::WorldData world)
+      : SessionCore{transport, std::move(world)} {
     pacer() = Pacer{tick_length(), Pacer::Reserve::kOneOrTwo};
   }
 
@@ -184,7 +185,8 @@ void sidestep_client_receive(SidestepClient* client, const uint8_t* packet, uint
   if (client->ending()) return;
   client->stats.bytes_down += size;
   // The history must have every snapshot that the view has had any part of.
-  if (client->read_packet({packet, size}, core::time_at(now_ms)) == SidestepClient::Read::kMalformed) {
+  if (client->read_packet({packet, size}, core::time_at(now_ms)) ==
+      SidestepClient::Read::kMalformed) {
     client->end({"protocol_error", "the server sent a packet that this client cannot read"});
   }
   if (client->ending()) client->tell({.type = SIDESTEP_EVENT_END});
@@ -245,34 +247,31 @@ const SidestepFrame* sidestep_client_frame(SidestepClient* client, double now_ms
   }
   const core::Spot predicted = frame.predicted.value_or(core::Spot{});
   client->last_frame = {.tick = frame.tick,
-                .camera_x = frame.camera.x,
-                .camera_y = frame.camera.y,
-                .camera_elevation = frame.camera.elevation,
-                .predicted_x = predicted.x,
-                .predicted_y = predicted.y,
-                .predicted_elevation = predicted.elevation,
-                .is_predicted = frame.predicted.has_value(),
-                .level = frame.level,
-                .entity_count = core::count_of(frame.entities),
-                .planes_count = core::count_of(frame.planes),
-                .entities = client->frame_entities.assign(std::move(frame.entities)),
-                .planes = client->frame_planes.data()};
+                        .camera_x = frame.camera.x,
+                        .camera_y = frame.camera.y,
+                        .camera_elevation = frame.camera.elevation,
+                        .predicted_x = predicted.x,
+                        .predicted_y = predicted.y,
+                        .predicted_elevation = predicted.elevation,
+                        .is_predicted = frame.predicted.has_value(),
+                        .level = frame.level,
+                        .entity_count = core::count_of(frame.entities),
+                        .planes_count = core::count_of(frame.planes),
+                        .entities = client->frame_entities.assign(std::move(frame.entities)),
+                        .planes = client->frame_planes.data()};
   return &client->last_frame;
 }
 
 const SidestepView* sidestep_client_view(SidestepClient* client) {
   const std::span<const core::ShownEntity> newest = client->frames.history().newest();
-  client->last_view = {
-      .tick = client->view().tick(),
-      .self_id = client->self_id(),
-      .entity_count = core::count_of(newest),
-      .entities = client->view_entities.assign({newest.begin(), newest.end()})};
+  client->last_view = {.tick = client->view().tick(),
+                       .self_id = client->self_id(),
+                       .entity_count = core::count_of(newest),
+                       .entities = client->view_entities.assign({newest.begin(), newest.end()})};
   return &client->last_view;
 }
 
-const SidestepStats* sidestep_client_stats(const SidestepClient* client) {
-  return &client->stats;
-}
+const SidestepStats* sidestep_client_stats(const SidestepClient* client) { return &client->stats; }
 
 uint32_t sidestep_client_is_predicting(const SidestepClient* client) {
   return client->predictor() != nullptr;

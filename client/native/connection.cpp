@@ -25,8 +25,6 @@ Connection::Connection(Io& io, const Seat& seat, Transport transport,
   socket_->update(last_heard_);
 }
 
-Connection::~Connection() { socket_->drop(); }
-
 void Connection::update(Time now) {
   if (now - last_heard_ >= kLongestSilence) {
     ended({"timed_out", "the server sent no snapshot for 30 seconds"});
@@ -40,8 +38,6 @@ void Connection::leave() {
   session_.end({"left", "the player left"});
   socket_->leave();
 }
-
-void Connection::drop() { ended({"dropped", "the connection was dropped on purpose"}); }
 
 void Connection::received(std::span<const std::uint8_t> packet, Time now) {
   const Session::Read read = session_.read_packet(packet, now);

@@ -4,9 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "client/native/faulty_socket.hpp"
-#include "client/native/seat.hpp"
-#include "client/native/session.hpp"
+#include "client/native/packet_socket.hpp"
 
 namespace sidestep::client {
 
@@ -21,7 +19,7 @@ class Connection final : private PacketSocket::Listener {
              OnPacket on_packet = {}, const NetworkFaults& faults = {});
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
-  ~Connection();
+  ~Connection() { socket_->drop(); }
 
   /// Sends what the session has to say, and notices silence. Call it at 10 Hz or more.
   void update(Time now);
@@ -33,7 +31,7 @@ class Connection final : private PacketSocket::Listener {
   /// Gives up the seat. Keep the loop running until `closed`.
   void leave();
   /// Vanishes, as if the network had failed, so the server keeps the player for a while.
-  void drop();
+  void drop() { ended({"dropped", "the connection was dropped on purpose"}); }
 
   /// Whether the welcome and a snapshot have both arrived. It stays true after the end.
   [[nodiscard]] bool joined() const { return session_.welcomed() && session_.view().tick() != 0; }

@@ -1,5 +1,3 @@
-#include "client/native/faulty_socket.hpp"
-
 #include <algorithm>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/steady_timer.hpp>
@@ -8,6 +6,8 @@
 #include <random>
 #include <utility>
 #include <vector>
+
+#include "client/native/packet_socket.hpp"
 
 namespace sidestep::client {
 namespace {

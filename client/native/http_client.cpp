@@ -47,6 +47,13 @@ struct HttpClient::Transfer {
     return value;
   }
 
+  [[nodiscard]] const char* header(const char* name) const {
+    curl_header* found = nullptr;
+    const CURLHcode code =
+        curl_easy_header(handle.get(), name, 0, CURLH_HEADER | CURLH_1XX, -1, &found);
+    return code == CURLHE_OK ? found->value : "";
+  }
+
   static void add(Lines& lines, const std::string& line) {
     lines.reset(curl_slist_append(lines.release(), line.c_str()));
   }
@@ -90,13 +97,8 @@ struct HttpClient::Transfer {
     Transfer& self = *static_cast<Transfer*>(transfer);
     if (line[0] != '\r' && line[0] != '\n') return size;
     self.response.status = static_cast<int>(self.info(CURLINFO_RESPONSE_CODE));
-    for (curl_header* header = nullptr;
-         (header =
-              curl_easy_nextheader(self.handle.get(), CURLH_HEADER | CURLH_1XX, -1, header));) {
-      std::string name = header->name;
-      for (char& letter : name) letter |= letter >= 'A' && letter <= 'Z' ? 'a' - 'A' : 0;
-      self.response.headers[name] = header->value;
-    }
+    self.response.location = self.header("Location");
+    self.response.websocket_accept = self.header("Sec-WebSocket-Accept");
     return size;
   }
 

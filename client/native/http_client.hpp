@@ -39,7 +39,8 @@ struct HttpResponse {
   std::string failure;  ///< Why there was no whole response, if so. It never holds the URL.
   bool connected = false;
   int status = 0;
-  std::map<std::string, std::string> headers;  ///< Names are in lower case.
+  std::string location;  ///< That header, if it came; and so is `websocket_accept`.
+  std::string websocket_accept;
   std::string body;  ///< After a 101, what has been read of the new protocol.
   int socket = -1;   ///< After a 101, for the receiver to close.
 

@@ -6,9 +6,19 @@
 #include <boost/asio/io_context.hpp>
 #include <utility>
 
-#include "client/native/seat.hpp"
-
 namespace sidestep::client {
+namespace {
+
+Error unreachable(const std::string& server, const HttpResponse& response) {
+  return {"unreachable",
+          response.connected
+              ? fmt::format("no HTTP response from {}: {}; if that port speaks https, "
+                            "note that this client has no TLS",
+                            server, response.failure)
+              : fmt::format("cannot reach {}: {}", server, response.failure)};
+}
+
+}  // namespace
 
 Io::Io() : context_{std::make_unique<boost::asio::io_context>(1)} {
   // An io_context stops for good whenever it has nothing to wait for.
@@ -51,6 +61,24 @@ HttpClient::RequestId Io::start_request(HttpRequest request, HttpClient::Done do
   // The server takes its UDP port from here, and libcurl would leave out port 80.
   request.headers.push_back("Host: " + to_string(request.url.place));
   return http_.start(std::move(request), std::move(done));
+}
+
+void Io::fetch(HttpRequest request, const HttpClient::Done& done, const OnError& failed) {
+  request.connect_timeout = std::chrono::seconds{10};
+  request.most_body_bytes = std::size_t{256} << 20;
+  const auto ended = [done, failed, place = request.url.place](HttpResponse response) {
+    if (!response.failure.empty()) return failed(unreachable(to_string(place), response));
+    try {
+      done(std::move(response));
+    } catch (const Error& error) {
+      failed(error);
+    }
+  };
+  try {
+    start_request(std::move(request), ended);
+  } catch (const Error& error) {
+    failed(error);
+  }
 }
 
 }  // namespace sidestep::client

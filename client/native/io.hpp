@@ -1,11 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "client/native/http_client.hpp"
+#include "client/native/seat.hpp"
 
 namespace boost::asio {
 class io_context;
@@ -14,6 +16,8 @@ class io_context;
 namespace sidestep::client {
 
 inline protocol::Time clock_now() { return protocol::Time::clock::now(); }
+
+using OnError = std::function<void(const Error&)>;
 
 /// The event loop of any number of connections on one thread. Callbacks run only inside its two
 /// `run` functions. It must outlive whatever was made with it.
@@ -33,6 +37,10 @@ class Io {
   /// As `HttpClient::start`, but the host is found with `resolve`, so no thread is started.
   HttpClient::RequestId start_request(HttpRequest request, HttpClient::Done done);
   void cancel_request(HttpClient::RequestId id) { http_.cancel(id); }
+
+  /// Asks a Sidestep server, on a connection of its own, and gives `done` any response. `failed`
+  /// gets the Error "unreachable", perhaps at once, or any Error that `done` throws.
+  void fetch(HttpRequest request, const HttpClient::Done& done, const OnError& failed);
 
   [[nodiscard]] boost::asio::io_context& context() { return *context_; }
 

@@ -22,8 +22,7 @@ std::string text_at(const json& object, const char* key) {
 }
 
 Error refusal_in(const HttpResponse& response) {
-  const auto location = response.headers.find("location");
-  if (location != response.headers.end() && location->second.starts_with("https:")) {
+  if (response.location.starts_with("https:")) {
     return {"no_tls", "the server redirects to https, and this client has no TLS"};
   }
   const json body = json::parse(response.body, nullptr, false);
@@ -35,17 +34,10 @@ Error refusal_in(const HttpResponse& response) {
                                       response.status)};
 }
 
-/// Gives a good response's body to `read`, which may throw Error.
-template <class Value, class Read>
-Result<Value> read_response(const Result<HttpResponse>& result, Read read) {
-  if (const Error* error = std::get_if<Error>(&result)) return *error;
-  const auto& response = std::get<HttpResponse>(result);
-  if (response.status / 100 != 2) return refusal_in(response);
-  try {
-    return read(response.body);
-  } catch (const Error& error) {
-    return error;
-  }
+/// Throws Error unless it is a success.
+const std::string& body_of(const HttpResponse& response) {
+  if (!response.is_success()) throw refusal_in(response);
+  return response.body;
 }
 
 protocol::WorldData read_world(const std::string& body, const std::string& hash) {
@@ -98,32 +90,29 @@ protocol::Url Lobby::route(const std::string& path) const {
   return {url_.scheme, url_.place, url_.target + path};
 }
 
-void Lobby::join(const JoinOptions& options, std::function<void(Result<Seat>)> done) {
+void Lobby::join(const JoinOptions& options, const std::function<void(const Seat&)>& done,
+                 const OnError& failed) {
   if (std::ranges::any_of(options.join_key, [](unsigned char byte) { return byte < ' '; })) {
     throw Error{"bad_join_key", "the join key has a line break or another control character"};
   }
   HttpRequest request{route("/v1/join"), "POST", write_join_request(options)};
   if (!options.join_key.empty()) request.headers = {"Authorization: Bearer " + options.join_key};
-  http_fetch(io_, std::move(request), [done = std::move(done)](const Result<HttpResponse>& result) {
-    done(read_response<Seat>(result, read_seat));
-  });
+  const auto read = [done](const HttpResponse& response) { done(read_seat(body_of(response))); };
+  io_.fetch(std::move(request), read, failed);
 }
 
-void Lobby::fetch_world(const std::string& map_hash, WorldDone done) {
+void Lobby::fetch_world(const std::string& map_hash, WorldDone done, OnError failed) {
   Download& download = downloads_[map_hash];
-  if (download.world) {
-    done(*download.world);
-    return;
-  }
-  download.waiting.push_back(std::move(done));
+  if (download.world) return done(*download.world);
+  download.waiting.emplace_back(std::move(done), std::move(failed));
   if (download.waiting.size() > 1) return;
-  http_fetch(io_, {route("/v1/maps/" + map_hash)},
-             [&download, map_hash](const Result<HttpResponse>& response) {
-               const auto result = read_response<protocol::WorldData>(
-                   response, [&](const std::string& body) { return read_world(body, map_hash); });
-               if (result.index() == 0) download.world = std::get<0>(result);
-               for (const WorldDone& waiter : std::exchange(download.waiting, {})) waiter(result);
-             });
+  const auto read = [&download, map_hash](const HttpResponse& response) {
+    download.world = read_world(body_of(response), map_hash);
+    for (const auto& [give, fail] : std::exchange(download.waiting, {})) give(*download.world);
+  };
+  io_.fetch({route("/v1/maps/" + map_hash)}, read, [&download](const Error& error) {
+    for (const auto& [give, fail] : std::exchange(download.waiting, {})) fail(error);
+  });
 }
 
 }  // namespace sidestep::client

@@ -5,11 +5,10 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/udp.hpp>
 #include <cerrno>
+#include <cstring>
 #include <optional>
 
-#include "client/native/endpoint.hpp"
 #include "client/native/packet_socket.hpp"
-#include "client/native/seat.hpp"
 #include "protocol/netcode/client.hpp"
 
 namespace sidestep::client {
@@ -138,7 +137,9 @@ class NetcodeSocket final : public PacketSocket,
   void dial(const netcode::Address& to) {
     close_socket();
     peer_ = to;
-    const auto endpoint = to_endpoint<udp::endpoint>(to);
+    sockaddr_storage address;
+    udp::endpoint endpoint;
+    std::memcpy(endpoint.data(), &address, to.to_sockaddr(address));
     try {
       socket_.open(endpoint.protocol());
       descriptor_ = socket_.native_handle();

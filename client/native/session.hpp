@@ -17,13 +17,20 @@ class Session final : public SessionCore {
       : SessionCore{transport, std::move(world)} {}
 
   /// Queues a message, unless it says why not.
-  [[nodiscard]] protocol::reliable::Status send(const v1::ClientMessage& message);
+  [[nodiscard]] protocol::reliable::Status send(const v1::ClientMessage& message) {
+    return send_bytes(message.SerializeAsString());
+  }
   [[nodiscard]] bool has_messages() const { return !inbox_.empty(); }
   /// What has arrived since the last call, in order.
   std::vector<v1::ServerMessage> take_messages() { return std::exchange(inbox_, {}); }
 
  private:
-  bool on_message(std::string_view bytes) override;
+  bool on_message(std::string_view bytes) override {
+    v1::ServerMessage message;
+    if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) return false;
+    inbox_.push_back(std::move(message));
+    return true;
+  }
 
   std::vector<v1::ServerMessage> inbox_;
 };

@@ -74,7 +74,7 @@ class WebSocket final : public PacketSocket, public std::enable_shared_from_this
       return end({"denied", fmt::format("the server refused the WebSocket with HTTP {}: {:.200}",
                                         response.status, response.body)});
     }
-    if (response.headers["sec-websocket-accept"] != protocol::websocket_accept(key)) {
+    if (response.websocket_accept != protocol::websocket_accept(key)) {
       return fail("its Sec-WebSocket-Accept is wrong");
     }
     open_ = true;

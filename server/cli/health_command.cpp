@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "client/native/http.hpp"
+#include "client/native/io.hpp"
 #include "client/native/url.hpp"
 #include "config/settings/load_settings.hpp"
 #include "server/cli/command.hpp"
@@ -23,14 +23,15 @@ std::string local_server_url() {
 std::optional<std::string> health_problem(protocol::Url url) {
   url.target += "/healthz";
   client::Io io;
-  std::optional<client::Result<client::HttpResponse>> result;
-  client::http_fetch(io, {url}, [&](auto outcome) { result = std::move(outcome); });
+  std::optional<int> status;
+  std::optional<std::string> failure;
+  io.fetch(
+      {url}, [&](const client::HttpResponse& response) { status = response.status; },
+      [&](const client::Error& error) { failure = error.what(); });
   const protocol::Time deadline = client::clock_now() + std::chrono::seconds{4};
-  while (!result && client::clock_now() < deadline) io.run_one(deadline);
-  if (!result) return "no answer in time";
-  if (const auto* error = std::get_if<client::Error>(&*result)) return error->what();
-  const int status = std::get<client::HttpResponse>(*result).status;
-  return status == 200 ? std::nullopt : std::optional{fmt::format("HTTP {}", status)};
+  while (!status && !failure && client::clock_now() < deadline) io.run_one(deadline);
+  if (!status) return failure.value_or("no answer in time");
+  return status == 200 ? std::nullopt : std::optional{fmt::format("HTTP {}", *status)};
 }
 
 ExitCode run_health(const std::string& url) {

@@ -1,8 +1,8 @@
-#include "client/native/faulty_socket.hpp"
-
 #include <gtest/gtest.h>
 
 #include <algorithm>
+
+#include "client/native/packet_socket.hpp"
 
 namespace sidestep::client {
 namespace {

@@ -106,7 +106,7 @@ TEST_F(Http, UsesNoProxyAndFollowsNoRedirect) {
   EXPECT_THAT(hear("\r\n\r\n{}"), HasSubstr("\r\nX-A: b\r\n"));
   say("HTTP/1.1 302 Found\r\nLocation: /y\r\nContent-Length: 2\r\n\r\nhi");
   EXPECT_EQ(response().status, 302);
-  EXPECT_EQ(response().headers["location"], "/y");
+  EXPECT_EQ(response().location, "/y");
   EXPECT_EQ(response().body, "hi");
 }
 

@@ -21,7 +21,8 @@ const SpotsById kAhead{{1, {30, 95, 0}}};
 Session session_with_lifts(sim::WorldKind kind) {
   sim::Game game{.entity_kinds = {{}, {}, {.ready_made = {.platform = sim::Platform{}}}},
                  .kind = kind};
-  return {Transport::kWebSocket, {.game = std::make_shared<sim::Game>(game), .move_states = {"stand", "jump", "fall"}}};
+  return {Transport::kWebSocket,
+          {.game = std::make_shared<sim::Game>(game), .move_states = {"stand", "jump", "fall"}}};
 }
 
 struct Build {
@@ -71,7 +72,8 @@ TEST(Riders, AStackIsCarriedWholeAndABystanderIsNot) {
   const Session session = session_with_lifts(sim::WorldKind::kSideView);
   const std::vector past{body_at(2, {0, 80}), body_at(3, {0, 90}), body_at(4, {100, 90}),
                          lift_at(0)};
-  EXPECT_EQ(Riders{session}.place(past, kAhead, {}), (SpotsById{{2, {30, 75, 0}}, {3, {30, 85, 0}}}));
+  EXPECT_EQ(Riders{session}.place(past, kAhead, {}),
+            (SpotsById{{2, {30, 75, 0}}, {3, {30, 85, 0}}}));
 }
 
 TEST(Riders, WhatAPlatformOnlyPassesUnderIsDrawnStill) {

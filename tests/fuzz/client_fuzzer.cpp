@@ -37,7 +37,8 @@ void fuzz_client(FuzzedDataProvider input) {
   test::ScriptedServer server{Transport::kUdp};
   Referee referee;
   static const std::string world = protocol::encode_world({server.world.game, 20, {640, 480}});
-  SidestepClient* flat = sidestep_client_new(reinterpret_cast<const std::uint8_t*>(world.data()),
+  SidestepClient* flat =
+      sidestep_client_new(reinterpret_cast<const std::uint8_t*>(world.data()),
                           static_cast<std::uint32_t>(world.size()), SIDESTEP_OPTION_UDP);
   double now_ms = 0;
   while (input.remaining_bytes() > 0) {
