@@ -7,9 +7,8 @@ import type { ClientEvents, Status, Tell } from "./events.js";
 import type { Frame } from "./frame.js";
 import { ClientMessageSchema } from "./generated/game_pb.js";
 import type { Input } from "./input.js";
-import { findWebSocket } from "./net/connection.js";
+import { Connection, findWebSocket, type Player } from "./net/connection.js";
 import type { Conditions } from "./net/delay_line.js";
-import { SessionRunner, type Player } from "./net/session_runner.js";
 import { type JoinRequest, Lobby, PROTOCOL_VERSION, type Seat } from "./net/lobby.js";
 import { Reconnector } from "./net/reconnector.js";
 import { type Plain, writePlain } from "./plain.js";
@@ -37,7 +36,7 @@ export class Client extends Emitter<ClientEvents> {
   readonly #reconnector: Reconnector;
   #seat: Seat;
   #map: { hash: string; bytes: Uint8Array } | undefined;
-  #runner!: SessionRunner;
+  #connection!: Connection;
   #status: Status = "reconnecting";
   #ending: SidestepError | undefined;
   #watchesMoveChains = false;
@@ -112,26 +111,26 @@ export class Client extends Emitter<ClientEvents> {
 
   /** A reconnection replaces it. */
   get world(): World {
-    return this.#runner.session.world;
+    return this.#connection.session.world;
   }
 
   /** The entities in view, by id, as of the newest snapshot. */
   get entities(): ReadonlyMap<number, Entity> {
-    return this.#runner.session.entities;
+    return this.#connection.session.entities;
   }
 
   /** The player's own entity, as of the newest snapshot. */
   get self(): Entity | undefined {
-    return this.entities.get(this.#runner.session.entityId);
+    return this.entities.get(this.#connection.session.entityId);
   }
 
   /** The newest snapshot's. */
   get tick(): number {
-    return this.#runner.session.tick;
+    return this.#connection.session.tick;
   }
 
   get isPredicting(): boolean {
-    return this.#runner.session.core.call("is_predicting") !== 0;
+    return this.#connection.session.core.call("is_predicting") !== 0;
   }
 
   get stats(): Readonly<Stats> {
@@ -145,20 +144,20 @@ export class Client extends Emitter<ClientEvents> {
 
   /** An estimate of the tick, with a fraction, that the room is in at `now`. */
   serverTick(now = performance.now()): number {
-    return this.#runner.session.core.call("server_tick", now);
+    return this.#connection.session.core.call("server_tick", now);
   }
 
   /** Holds this input, and lets go of what it leaves out. The client sends it every tick. */
   setInput({ buttons = 0, ...input }: Partial<Input>): void {
     const bits = typeof buttons === "number" ? buttons : this.world.bitsOf(buttons);
     this.#player.held = { ...input, buttons: bits };
-    this.#runner.beat();
+    this.#connection.beat();
   }
 
   /** What to draw at `now`, which is on the clock of `performance.now`. */
   frame(now = performance.now()): Frame {
-    this.#runner.beat();
-    return this.#runner.session.frame(now);
+    this.#connection.beat();
+    return this.#connection.session.frame(now);
   }
 
   /** Chats. It throws a `SidestepError` if the message cannot be sent, as `send` does. */
@@ -180,23 +179,23 @@ export class Client extends Emitter<ClientEvents> {
 
   /** Gives up the seat. */
   leave(): void {
-    this.#quit("leave", new SidestepError("left", "the player left"));
+    this.#quit(new SidestepError("left", "the player left"));
   }
 
   /** Disconnects and keeps the seat, so that `seat.resume` can take it back. */
   drop(): void {
-    this.#quit("drop", new SidestepError("dropped", "the player dropped the connection"));
+    this.#quit(new SidestepError("dropped", "the player dropped the connection"));
   }
 
-  #quit(how: "leave" | "drop", why: SidestepError): void {
-    this.#runner.close(how, why);
+  #quit(why: SidestepError): void {
+    this.#connection.close(why);
     this.#end(why);
   }
 
   #post(message: MessageInitShape<typeof ClientMessageSchema>): void {
     if (this.#status !== "connected")
       throw new SidestepError("not_connected", "there is no connection");
-    this.#runner.send(toBinary(ClientMessageSchema, create(ClientMessageSchema, message)));
+    this.#connection.send(toBinary(ClientMessageSchema, create(ClientMessageSchema, message)));
   }
 
   async #take(seat: Seat, timeoutMs: number): Promise<void> {
@@ -218,19 +217,19 @@ export class Client extends Emitter<ClientEvents> {
 
     const early: (() => void)[] = (this.#early = []);
     const session = new Session(world, core, this.#stats, this.#tell);
-    const runner = new SessionRunner(socket, session, this.#player, timeoutMs);
-    await runner.opened;
+    const connection = new Connection(socket, session, this.#player, timeoutMs);
+    await connection.opened;
     if (this.#ending) {
-      runner.close(this.#ending.code === "left" ? "leave" : "drop", this.#ending);
+      connection.close(this.#ending);
       throw this.#ending;
     }
-    [this.#seat, this.#runner] = [seat, runner];
+    [this.#seat, this.#connection] = [seat, connection];
     this.#setStatus("connected");
     if (this.#watchesMoveChains) this.watchMoveChains(true);
     setTimeout(() => {
       this.#early = undefined;
       for (const emit of early) emit();
-      void runner.ended.then((why) => this.#recover(why));
+      void connection.ended.then((why) => this.#recover(why));
     });
   }
 

@@ -1,6 +1,5 @@
-import { SidestepError } from "./error.js";
+import { damaged, SidestepError } from "./error.js";
 import { type Call, CORE_BASE64, OPTION_PREDICT } from "./generated/core.js";
-import { damaged } from "./world/level.js";
 
 type Exports = Record<
   `sidestep_client_${Call}` | "sidestep_alloc" | "sidestep_free" | "_initialize",

@@ -15,6 +15,10 @@ export class SidestepError extends Error {
   }
 }
 
+export function damaged(what: string): SidestepError {
+  return new SidestepError("bad_response", `the map is damaged: ${what}`);
+}
+
 export function hasCode(error: unknown, code: string): boolean {
   return error instanceof SidestepError && error.code === code;
 }

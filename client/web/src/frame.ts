@@ -1,9 +1,6 @@
-import type { Core } from "./core.js";
-import { SidestepFrame, SidestepPlanes } from "./generated/core.js";
 import type { Spot } from "./geometry.js";
-import type { Entity, EntityReader } from "./world/entity.js";
+import type { Entity } from "./world/entity.js";
 import type { Level } from "./world/level.js";
-import type { World } from "./world/world.js";
 
 /** The heights of a sector, in pixels. */
 export interface Planes {
@@ -26,26 +23,4 @@ export interface Frame {
   self?: Entity;
   /** Where the newest input leaves the player's corner, unsmoothed. */
   predicted?: Spot;
-}
-
-export function readFrame(
-  from: { core: Core; world: World; entityId: number },
-  reader: EntityReader,
-  now: number,
-): Frame {
-  const { core, world, entityId } = from;
-  const it = core.struct(SidestepFrame, core.call("frame", now));
-  const entities = reader.read(it);
-  const planes = core.array(SidestepPlanes, it.planes, it.planesCount);
-  return {
-    tick: it.tick,
-    level: world.levels[it.level] ?? world.startLevel,
-    camera: { x: it.cameraX, y: it.cameraY, elevation: it.cameraElevation },
-    entities,
-    planes: new Map(planes.map(({ sector, ...heights }) => [sector, heights])),
-    self: entities.find(({ id }) => id === entityId),
-    predicted: it.isPredicted
-      ? { x: it.predictedX, y: it.predictedY, elevation: it.predictedElevation }
-      : undefined,
-  };
 }

@@ -1,7 +1,7 @@
 import type { Core } from "./core.js";
 import { SidestepError } from "./error.js";
 import type { Tell } from "./events.js";
-import { type Frame, readFrame } from "./frame.js";
+import type { Frame } from "./frame.js";
 import * as api from "./generated/core.js";
 import type { HeldInput } from "./input.js";
 import { tellMessage } from "./messages.js";
@@ -79,7 +79,21 @@ export class Session {
   }
 
   frame(now: number): Frame {
-    return readFrame(this, this.#frameReader, now);
+    const { core, world } = this;
+    const it = core.struct(api.SidestepFrame, core.call("frame", now));
+    const entities = this.#frameReader.read(it);
+    const planes = core.array(api.SidestepPlanes, it.planes, it.planesCount);
+    return {
+      tick: it.tick,
+      level: world.levels[it.level] ?? world.startLevel,
+      camera: { x: it.cameraX, y: it.cameraY, elevation: it.cameraElevation },
+      entities,
+      planes: new Map(planes.map(({ sector, ...heights }) => [sector, heights])),
+      self: entities.find(({ id }) => id === this.entityId),
+      predicted: it.isPredicted
+        ? { x: it.predictedX, y: it.predictedY, elevation: it.predictedElevation }
+        : undefined,
+    };
   }
 
   #readView(): void {

@@ -1,5 +1,7 @@
 import { SidestepError } from "../error.js";
 import { Disconnect_Reason } from "../generated/game_pb.js";
+import type { HeldInput } from "../input.js";
+import { queueFull, type Session } from "../session.js";
 import { type Conditions, DelayLine } from "./delay_line.js";
 
 /** Only this close code gives the seat up. After any other, the server keeps it for a while. */
@@ -9,11 +11,15 @@ const FIRST_REASON_CODE = 4000;
 /** A browser does not say which. */
 const DENIED =
   "the WebSocket did not open: the seat has lapsed or been used, or a proxy is in the way";
+const SILENCE_MS = 3000;
+/** The longest sleep. Any more time than this that passes was a stall of our own. */
+const BEAT_MS = 250;
+const MOST_BACKLOG_BYTES = 256 * 1024;
 
-export interface Receiver {
-  frame(bytes: Uint8Array): void;
-  /** Not called after `close`. */
-  closed(why: SidestepError): void;
+/** What outlasts a connection. */
+export interface Player {
+  held: HeldInput;
+  conditions: Conditions;
 }
 
 function closingFor(code: number, message: string): SidestepError {
@@ -30,47 +36,90 @@ export async function findWebSocket(): Promise<typeof WebSocket> {
   return (await import("ws")).WebSocket as unknown as typeof WebSocket;
 }
 
-/** One WebSocket, under the given conditions. */
+/** Runs a session over a socket: reads what comes, sends inputs on time, and minds the silence. */
 export class Connection {
-  readonly #socket: WebSocket;
+  #open: () => void = () => undefined;
+  #end: ((why: SidestepError) => void) | undefined;
+  /** Resolves with why it is over. */
+  readonly ended = new Promise<SidestepError>((resolve) => (this.#end = resolve));
+  /** Resolves with the first snapshot, or rejects with why there will be none. */
+  readonly opened = new Promise<void>((resolve, reject) => {
+    this.#open = resolve;
+    void this.ended.then(reject);
+  });
   readonly #up: DelayLine;
-  #closed = false;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #lastBeat = performance.now();
+  #silentMs = 0;
 
-  constructor(socket: WebSocket, conditions: Conditions, receiver: Receiver) {
-    this.#socket = socket;
-    this.#up = new DelayLine(conditions);
-    const down = new DelayLine(conditions);
+  /** `openingMs` is the silence that it bears before the first snapshot. */
+  constructor(
+    private readonly socket: WebSocket,
+    readonly session: Session,
+    private readonly player: Player,
+    private readonly openingMs: number,
+  ) {
+    this.#up = new DelayLine(player.conditions);
+    const down = new DelayLine(player.conditions);
     let hasOpened = false;
     socket.onopen = () => (hasOpened = true);
     socket.binaryType = "arraybuffer";
-    socket.onmessage = ({ data }) => {
-      down.pass(() => {
-        if (!this.#closed && data instanceof ArrayBuffer) receiver.frame(new Uint8Array(data));
-      });
-    };
+    socket.onmessage = ({ data }) => down.pass(() => this.#read(data));
     socket.onerror = () => undefined; // A close follows. Without a listener, `ws` would throw.
     socket.onclose = ({ code, reason }) => {
       down.flush();
-      if (this.#closed) return;
-      this.#closed = true;
-      receiver.closed(hasOpened ? closingFor(code, reason) : new SidestepError("denied", DENIED));
+      if (!this.#end) return;
+      this.close(hasOpened ? closingFor(code, reason) : new SidestepError("denied", DENIED));
     };
+    this.beat();
   }
 
-  /** Bytes that the network has not taken yet. */
-  get backlog(): number {
-    return this.#socket.bufferedAmount;
+  /** Sends the bytes of a ClientMessage, or throws a `SidestepError`. */
+  send(message: Uint8Array): void {
+    if (this.socket.bufferedAmount > MOST_BACKLOG_BYTES) throw queueFull();
+    this.session.send(message);
+    this.beat();
   }
 
-  send(bytes: Uint8Array): void {
-    this.#up.pass(() => {
-      if (this.#socket.readyState === this.#socket.OPEN) this.#socket.send(bytes);
-    });
+  /** Sends whatever input is due. Timers alone would do it late, or in a hidden tab hardly at all. */
+  beat(): void {
+    if (!this.#end) return;
+    const now = performance.now();
+    this.#silentMs += Math.min(now - this.#lastBeat, BEAT_MS);
+    this.#lastBeat = now;
+    if (this.#silentMs > (this.session.tick > 0 ? SILENCE_MS : this.openingMs)) {
+      this.close(new SidestepError("timed_out", "the server has fallen silent"));
+      return;
+    }
+    for (const packet of this.session.write(this.player.held, now)) {
+      this.#up.pass(() => {
+        if (this.socket.readyState === this.socket.OPEN) this.socket.send(packet);
+      });
+    }
+    clearTimeout(this.#timer);
+    const waitMs = Math.min(Math.ceil(this.session.core.call("input_due") - now), BEAT_MS);
+    this.#timer = setTimeout(() => this.beat(), waitMs);
   }
 
-  close(how: "leave" | "drop"): void {
-    this.#closed = true;
+  /** It gives up the seat only if the player has `left`. */
+  close(why: SidestepError): void {
+    clearTimeout(this.#timer);
+    this.#end?.(why);
+    this.#end = undefined;
     this.#up.flush();
-    this.#socket.close(how === "leave" ? CLOSE_LEAVING : CLOSE_DROPPING);
+    this.socket.close(why.code === "left" ? CLOSE_LEAVING : CLOSE_DROPPING);
+  }
+
+  #read(frame: unknown): void {
+    if (!this.#end || !(frame instanceof ArrayBuffer)) return;
+    this.#silentMs = 0;
+    try {
+      this.session.read(new Uint8Array(frame), performance.now());
+    } catch (error) {
+      if (!(error instanceof SidestepError)) throw error;
+      this.close(error);
+    }
+    if (this.session.tick > 0) this.#open();
+    this.beat();
   }
 }

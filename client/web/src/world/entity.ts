@@ -2,12 +2,22 @@ import { fromBinary, type Message } from "@bufbuild/protobuf";
 
 import type { Core } from "../core.js";
 import { SidestepEntity } from "../generated/core.js";
-import { EntitySchema, type Entity as WireEntity } from "../generated/game_pb.js";
+import {
+  EntitySchema,
+  type Entity as WireEntity,
+  Stage as WireStage,
+} from "../generated/game_pb.js";
 import type { EntityKind } from "../generated/world_pb.js";
 import type { Box, Point } from "../geometry.js";
 import { type Properties, readProperties } from "../plain.js";
-import { nameStates, type States } from "./states.js";
+import type { Stage, States } from "./states.js";
 import type { World } from "./world.js";
+
+const STAGES: Partial<Record<number, Stage>> = {
+  [WireStage.BUILD_UP]: "build_up",
+  [WireStage.ACTION]: "action",
+  [WireStage.RECOVERY]: "recovery",
+};
 
 /** The fields of an entity's message that are given in a handier form. */
 interface Reshaped {
@@ -77,7 +87,9 @@ export class EntityReader {
         unchanged?.(it.id, it.changedTick) ?? {
           ...record,
           ...{ x, y, elevation, aim, facing, health, level, solid: it.solid !== 0 },
-          ...nameStates(this.world, it.moveState, it.actionState, it.stage),
+          moveState: this.world.moveStates[it.moveState] ?? "stand",
+          actionState: this.world.actionStates[it.actionState] ?? "idle",
+          stage: STAGES[it.stage] ?? "none",
         }
       );
     });

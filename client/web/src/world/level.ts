@@ -1,4 +1,4 @@
-import { SidestepError } from "../error.js";
+import { damaged } from "../error.js";
 import type { SectorMap, Shape, TileKind, TileMap } from "../generated/world_pb.js";
 import type { Box, Point, Size } from "../geometry.js";
 import { Sectors } from "./sectors.js";
@@ -6,10 +6,6 @@ import { Sectors } from "./sectors.js";
 export interface Cell {
   column: number;
   row: number;
-}
-
-export function damaged(what: string): SidestepError {
-  return new SidestepError("bad_response", `the map is damaged: ${what}`);
 }
 
 /** Pairs of a count and an index below `limit`, spelled out. */

@@ -1,4 +1,4 @@
-import { SidestepError } from "../error.js";
+import { damaged } from "../error.js";
 import { type Line, Line_Effect, type Sector, type SectorMap } from "../generated/world_pb.js";
 import type { Point } from "../geometry.js";
 
@@ -17,10 +17,7 @@ export class Sectors {
 
   constructor({ lines, sectors }: SectorMap) {
     if (lines.some(({ front, back }) => Math.max(front, back ?? 0) >= sectors.length)) {
-      throw new SidestepError(
-        "bad_response",
-        "the map is damaged: a line's sector is out of range",
-      );
+      throw damaged("a line's sector is out of range");
     }
     [this.lines, this.sectors] = [lines, sectors];
     this.#west = lines.reduce((x, { x1, x2 }) => Math.min(x, x1, x2), Infinity);

@@ -1,6 +1,6 @@
 import { fromBinary } from "@bufbuild/protobuf";
 
-import { SidestepError } from "../error.js";
+import { damaged, SidestepError } from "../error.js";
 import {
   type EntityKind,
   type WorldData,
@@ -9,7 +9,7 @@ import {
 } from "../generated/world_pb.js";
 import type { Size } from "../geometry.js";
 import { type Properties, readProperties } from "../plain.js";
-import { damaged, Level } from "./level.js";
+import { Level } from "./level.js";
 import type { ActionState, Button, MoveState } from "./states.js";
 
 export type WorldKind = "top-down" | "side-view" | "isometric" | "sectors";
