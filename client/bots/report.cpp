@@ -11,6 +11,18 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+struct JsonMember {
+  const char* key;
+  Json value;
+};
+
+/// As nlohmann's own braces, which are compiled afresh for each length of key.
+Json object_of(std::initializer_list<JsonMember> members) {
+  Json object;
+  for (const auto& [key, value] : members) object[key] = value;
+  return object;
+}
+
 double to_hundredths(double value) { return std::round(value * 100) / 100; }
 double to_thousandths(double value) { return std::round(value * 1000) / 1000; }
 
@@ -21,37 +33,38 @@ Json json_of(const LoadReport::Failures& failures) {
 }
 
 Json json_of(const Percentiles& times) {
-  return {{"p50", times.p50}, {"p90", times.p90}, {"p99", times.p99}, {"max", times.max}};
+  return object_of(
+      {{"p50", times.p50}, {"p90", times.p90}, {"p99", times.p99}, {"max", times.max}});
 }
 
 Json json_of(const std::optional<ServerFigures>& server) {
   if (!server) return nullptr;
-  return {{"cpu", to_thousandths(server->cpu)},
-          {"memory_mib", to_hundredths(server->memory_mib)},
-          {"receive_ms", to_thousandths(server->receive_ms)},
-          {"simulate_ms", to_thousandths(server->simulate_ms)},
-          {"snapshot_ms", to_thousandths(server->snapshot_ms)},
-          {"late_p99_ms", to_hundredths(server->late_p99_ms)},
-          {"overruns", std::lround(server->overruns)},
-          {"ticks_dropped", std::lround(server->ticks_dropped)}};
+  return object_of({{"cpu", to_thousandths(server->cpu)},
+                    {"memory_mib", to_hundredths(server->memory_mib)},
+                    {"receive_ms", to_thousandths(server->receive_ms)},
+                    {"simulate_ms", to_thousandths(server->simulate_ms)},
+                    {"snapshot_ms", to_thousandths(server->snapshot_ms)},
+                    {"late_p99_ms", to_hundredths(server->late_p99_ms)},
+                    {"overruns", std::lround(server->overruns)},
+                    {"ticks_dropped", std::lround(server->ticks_dropped)}});
 }
 
 Json json_of(const LoadSample& sample) {
-  return {{"at_seconds", to_hundredths(sample.at_seconds)},
-          {"players", sample.players},
-          {"snapshots_per_client_s", to_hundredths(sample.snapshots_per_client_s)},
-          {"down_bytes_per_client_s", std::lround(sample.down_bytes_per_client_s)},
-          {"input_to_ack_ms", json_of(sample.input_to_ack_ms)},
-          {"snapshot_gap_ms", json_of(sample.snapshot_gap_ms)},
-          {"bots_cpu", to_hundredths(sample.bots_cpu)},
-          {"server", json_of(sample.server)}};
+  return object_of({{"at_seconds", to_hundredths(sample.at_seconds)},
+                    {"players", sample.players},
+                    {"snapshots_per_client_s", to_hundredths(sample.snapshots_per_client_s)},
+                    {"down_bytes_per_client_s", std::lround(sample.down_bytes_per_client_s)},
+                    {"input_to_ack_ms", json_of(sample.input_to_ack_ms)},
+                    {"snapshot_gap_ms", json_of(sample.snapshot_gap_ms)},
+                    {"bots_cpu", to_hundredths(sample.bots_cpu)},
+                    {"server", json_of(sample.server)}});
 }
 
 Json json_of(const Trial& trial) {
-  return {{"count", trial.count},
-          {"held", trial.fault.empty()},
-          {"fault", trial.fault},
-          {"bots_were_bottleneck", trial.bots_were_bottleneck}};
+  return object_of({{"count", trial.count},
+                    {"held", trial.fault.empty()},
+                    {"fault", trial.fault},
+                    {"bots_were_bottleneck", trial.bots_were_bottleneck}});
 }
 
 std::string text_of(const Percentiles& times) {
@@ -79,34 +92,35 @@ int LoadReport::most_players() const {
 }
 
 Json to_json(const LoadReport& report) {
-  Json object{{"count", report.count},
-              {"referees", report.referees},
-              {"joined", report.joined},
-              {"rejoined", report.rejoined},
-              {"dropped", report.dropped},
-              {"violations", report.violations},
-              {"jumps", report.jumps},
-              {"hits", report.hits},
-              {"seconds", to_hundredths(report.seconds)},
-              {"tick_rate", report.tick_rate},
-              {"tick_hz", to_hundredths(report.tick_hz)},
-              {"snapshot_rate", to_hundredths(report.snapshot_rate)},
-              {"snapshots_per_client_s", to_hundredths(report.snapshots_per_client_s)},
-              {"least_snapshots_per_client_s", to_hundredths(report.least_snapshots_per_client_s)},
-              {"inputs_per_client_s", to_hundredths(report.inputs_per_client_s)},
-              {"down_bytes_per_client_s", to_hundredths(report.down_bytes_per_client_s)},
-              {"largest_packet_bytes", report.largest_packet_bytes},
-              {"join_ms", json_of(report.join_ms)},
-              {"input_to_ack_ms", json_of(report.input_to_ack_ms)},
-              {"snapshot_gap_ms", json_of(report.snapshot_gap_ms)},
-              {"join_failures", json_of(report.join_failures)},
-              {"drops", json_of(report.drops)},
-              {"server", json_of(report.server)},
-              {"bots_cpu", to_hundredths(report.bots_cpu)},
-              {"bots_late_p99_ms", report.bots_late_p99_ms},
-              {"bots_were_bottleneck", report.bots_were_bottleneck},
-              {"unmet", report.unmet},
-              {"timeline", Json::array()}};
+  Json object = object_of(
+      {{"count", report.count},
+       {"referees", report.referees},
+       {"joined", report.joined},
+       {"rejoined", report.rejoined},
+       {"dropped", report.dropped},
+       {"violations", report.violations},
+       {"jumps", report.jumps},
+       {"hits", report.hits},
+       {"seconds", to_hundredths(report.seconds)},
+       {"tick_rate", report.tick_rate},
+       {"tick_hz", to_hundredths(report.tick_hz)},
+       {"snapshot_rate", to_hundredths(report.snapshot_rate)},
+       {"snapshots_per_client_s", to_hundredths(report.snapshots_per_client_s)},
+       {"least_snapshots_per_client_s", to_hundredths(report.least_snapshots_per_client_s)},
+       {"inputs_per_client_s", to_hundredths(report.inputs_per_client_s)},
+       {"down_bytes_per_client_s", to_hundredths(report.down_bytes_per_client_s)},
+       {"largest_packet_bytes", report.largest_packet_bytes},
+       {"join_ms", json_of(report.join_ms)},
+       {"input_to_ack_ms", json_of(report.input_to_ack_ms)},
+       {"snapshot_gap_ms", json_of(report.snapshot_gap_ms)},
+       {"join_failures", json_of(report.join_failures)},
+       {"drops", json_of(report.drops)},
+       {"server", json_of(report.server)},
+       {"bots_cpu", to_hundredths(report.bots_cpu)},
+       {"bots_late_p99_ms", report.bots_late_p99_ms},
+       {"bots_were_bottleneck", report.bots_were_bottleneck},
+       {"unmet", report.unmet},
+       {"timeline", Json::array()}});
   for (const LoadSample& sample : report.timeline) object["timeline"].push_back(json_of(sample));
   if (!report.trials.empty()) object["most_players"] = report.most_players();
   for (const Trial& trial : report.trials) object["trials"].push_back(json_of(trial));
