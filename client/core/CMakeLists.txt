@@ -2,7 +2,7 @@
 #   SIDESTEP_CORE_WASM  the module's path, which the target core_wasm makes
 set(protocol ${PROJECT_SOURCE_DIR}/protocol)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp ${protocol}/reliable/*.cpp ${protocol}/values/*.cpp
-  ${protocol}/wire/*.cpp ${protocol}/worlds/*_codec.cpp)
+  ${protocol}/wire/*.cpp)
 list(APPEND sources ${protocol}/snapshots/entity_state.cpp ${protocol}/snapshots/snapshot.cpp
   ${protocol}/snapshots/view.cpp ${protocol}/worlds/decode_world.cpp)
 

@@ -21,27 +21,11 @@ constexpr std::size_t kFieldBytes = 4;     // Our tag and length in the enclosin
 constexpr std::size_t kAckBytes = 11 + 2;  // `ack`, and the tag and length of `held`.
 constexpr std::size_t kReportedRunBytes = 6;
 constexpr std::size_t kFragmentBytes = 7;  // Apart from its offset and its data.
-constexpr std::size_t kMaxPrefixBytes = 5;
 
 /// Gives the memory back too, which `clear` does not.
 template <class Container>
 void release(Container& container) {
   Container{}.swap(container);
-}
-
-struct Prefix {
-  std::uint64_t message_bytes = 0;
-  std::size_t own_bytes = 0;  ///< Zero if `stream` does not hold all of it.
-};
-
-Prefix read_prefix(std::string_view stream) {
-  std::uint64_t value = 0;
-  for (std::size_t i = 0; i < std::min(stream.size(), kMaxPrefixBytes); ++i) {
-    const auto byte = static_cast<std::uint8_t>(stream[i]);
-    value |= std::uint64_t{byte & 0x7FU} << (7 * i);
-    if (byte < 0x80) return {value, i + 1};
-  }
-  return {};
 }
 
 bool read_fragment(std::string_view bytes, Segment::Fragment& out) {
@@ -214,12 +198,16 @@ void Channel::store(std::uint64_t offset, std::string_view data) {
 Status Channel::deliver(std::vector<std::string>& delivered) {
   std::string_view stream = std::string_view{inbox_}.substr(0, received_ - delivered_);
   while (!stream.empty()) {
-    const auto [message_bytes, prefix_bytes] = read_prefix(stream);
-    if (prefix_bytes == 0 && stream.size() >= kMaxPrefixBytes) return Status::kMalformed;
+    std::string_view rest = stream;
+    std::uint64_t message_bytes = 0;
+    if (!wire::take_varint(rest, wire::kMaxPrefixBytes, message_bytes)) {
+      if (stream.size() >= wire::kMaxPrefixBytes) return Status::kMalformed;
+      break;
+    }
     if (message_bytes > limits_.max_receive_bytes) return Status::kTooLarge;
-    if (prefix_bytes == 0 || stream.size() < prefix_bytes + message_bytes) break;
-    delivered.emplace_back(stream.substr(prefix_bytes, message_bytes));
-    stream.remove_prefix(prefix_bytes + message_bytes);
+    if (rest.size() < message_bytes) break;
+    delivered.emplace_back(rest.substr(0, message_bytes));
+    stream = rest.substr(message_bytes);
   }
   inbox_.erase(0, received_ - stream.size() - delivered_);
   delivered_ = received_ - stream.size();

@@ -7,6 +7,7 @@
 #include "protocol/values/value_codec.hpp"
 #include "protocol/wire/reader.hpp"
 #include "protocol/wire/writer.hpp"
+#include "sim/core/field_types.hpp"
 #include "sim/core/member_count.hpp"
 
 namespace sidestep::protocol {
@@ -18,9 +19,8 @@ static_assert(static_cast<int>(sim::Facing::kNorth) == schema::FACING_NORTH &&
               static_cast<int>(sim::Facing::kEast) == schema::FACING_EAST &&
               static_cast<int>(sim::Facing::kNorthWest) == schema::FACING_NORTH_WEST);
 
+using sim::kIs;
 using sim::Range;
-using BoxesField = wire::Field<wire::Type::kUint32, wire::Label::kRepeated>;
-using PropertiesField = wire::Field<wire::Type::kMessage, wire::Label::kRepeated>;
 
 template <class Visit>
 constexpr void for_each_replicated(Visit visit) {
@@ -72,10 +72,10 @@ constexpr bool describes_each_member() {
 /// Whether the table has each field of the message, in the order of their numbers.
 constexpr bool describes_each_field() {
   std::vector<std::uint32_t> numbers{schema::Entity::slot.number};
-  for_each_replicated([&](auto field, auto, auto, Range) {
-    if constexpr (requires { field.second; }) {
+  for_each_replicated([&]<class Field>(Field field, auto, auto, Range) {
+    if constexpr (kIs<Field, std::pair>) {
       numbers.insert(numbers.end(), {field.first.number, field.second.number});
-    } else if constexpr (requires { field.field; }) {
+    } else if constexpr (kIs<Field, Inverted>) {
       numbers.push_back(field.field.number);
     } else {
       numbers.push_back(field.number);
@@ -91,98 +91,68 @@ static_assert(describes_each_member<Place>() && describes_each_member<Traits>() 
 static_assert(describes_each_field(),
               "each field of Entity in game.proto needs one line in describe_entity, in order");
 
-/// What a field that is `optional` stands for when it is absent: its member's default.
+/// A field that is `optional` stands for its member's default when it is absent, and not for zero.
+template <class Field>
+constexpr bool kIsOptionalField = false;
+template <wire::Type type>
+constexpr bool kIsOptionalField<wire::Field<type, wire::Label::kOptional>> = true;
+
 const EntityState kDefaultEntity;
 
-class EntityWriter {
- public:
-  explicit EntityWriter(std::string& out) : out_{&out}, writer_{out} {}
-
-  template <wire::Type type, wire::Label label, class Member>
-  void write(wire::Field<type, label> field, const Member& value, const Member& usual) {
-    if (label != wire::Label::kOptional || value != usual) writer_.write(field, value);
-  }
-  template <class Field, class Member>
-  void write(std::pair<Field, Field> fields, Member value, Member) {
+template <class Field, class Member>
+void write_member(Field field, const Member& value, const Member& usual, wire::Writer& writer) {
+  if constexpr (kIs<Field, std::pair>) {
     const auto [first, second] = value;
-    writer_.write(fields.first, first);
-    writer_.write(fields.second, second);
-  }
-  template <class Field>
-  void write(Inverted<Field> inverted, std::uint32_t bits, std::uint32_t) {
-    writer_.write(inverted.field, ~bits);
-  }
-  void write(PropertiesField field, const sim::Table& properties, const sim::Table&) {
-    encode_properties(field.number, properties, *out_);
-  }
-  void write(BoxesField field, const std::vector<sim::Box>& boxes, const std::vector<sim::Box>&) {
+    writer.write(field.first, first);
+    writer.write(field.second, second);
+  } else if constexpr (kIs<Field, Inverted>) {
+    writer.write(field.field, ~value);
+  } else if constexpr (std::is_same_v<Member, sim::Table>) {
+    encode_properties(field.number, value, writer);
+  } else if constexpr (std::is_same_v<Member, std::vector<sim::Box>>) {
     std::vector<int> numbers;
-    for (const auto& [left, top, right, bottom] : boxes) {
+    for (const auto& [left, top, right, bottom] : value) {
       numbers.insert(numbers.end(), {left, top, right - left, bottom - top});
     }
-    writer_.write(field, numbers);
+    writer.write(field, numbers);
+  } else if (!kIsOptionalField<Field> || value != usual) {
+    writer.write(field, value);
   }
+}
 
- private:
-  std::string* out_;
-  wire::Writer writer_;
-};
-
-/// Each `read` takes the field that `in` is at, if it is that one.
-struct EntityReader {
-  template <wire::Type type, wire::Label label, class Member>
-  void read(wire::Field<type, label> field, Member& out) {
+/// Takes the field that `in` is at, if it is that one. Boxes are left for `add_boxes`.
+template <class Field, class Member>
+void read_member(wire::Reader& in, Field field, Member& out) {
+  if constexpr (kIs<Field, std::pair>) {
+    auto& [first, second] = out;
+    read_member(in, field.first, first);
+    read_member(in, field.second, second);
+  } else if constexpr (kIs<Field, Inverted>) {
+    if (const auto bits = in.get(field.field)) out = ~*bits;
+  } else if constexpr (std::is_same_v<Member, sim::Table>) {
+    const auto entry = in.get(field);
+    if (entry && decode_property(*entry, out) != Decoded::kOk) in.fail();
+  } else if constexpr (std::is_scalar_v<Member>) {
     const auto value = in.get(field);
     if (!value) return;
     out = static_cast<Member>(*value);
-    if constexpr (std::is_scalar_v<Member>) {
-      if (static_cast<std::decay_t<decltype(*value)>>(out) != *value) in.fail();
-    }
+    if (static_cast<std::decay_t<decltype(*value)>>(out) != *value) in.fail();
+  } else if constexpr (!std::is_same_v<Member, std::vector<sim::Box>>) {
+    in.read(field, out);
   }
-  template <class Field, class Member>
-  void read(std::pair<Field, Field> fields, Member& out) {
-    auto& [first, second] = out;
-    read(fields.first, first);
-    read(fields.second, second);
-  }
-  template <class Field>
-  void read(Inverted<Field> inverted, std::uint32_t& out) {
-    if (const auto bits = in.get(inverted.field)) out = ~*bits;
-  }
-  void read(PropertiesField field, sim::Table& out) {
-    const auto entry = in.get(field);
-    if (entry && decode_property(*entry, out) != Decoded::kOk) in.fail();
-  }
-  void read(BoxesField field, std::vector<sim::Box>&) { in.read(field, box_numbers); }
-
-  /// Last, since they must lie within the entity's size.
-  bool finish_boxes(Traits& traits) const {
-    if (box_numbers.size() % 4 != 0) return false;
-    for (std::size_t at = 0; at < box_numbers.size(); at += 4) {
-      const std::int64_t right = std::int64_t{box_numbers[at]} + box_numbers[at + 2];
-      const std::int64_t bottom = std::int64_t{box_numbers[at + 1]} + box_numbers[at + 3];
-      if (right > traits.size.width || bottom > traits.size.height) return false;
-      traits.boxes.push_back({static_cast<int>(box_numbers[at]),
-                              static_cast<int>(box_numbers[at + 1]), static_cast<int>(right),
-                              static_cast<int>(bottom)});
-    }
-    return true;
-  }
-
-  wire::Reader in;
-  std::vector<std::uint32_t> box_numbers;
-};
-
-/// Makes a member what its field stands for when absent: unless `optional`, that is zero.
-template <class Field, class Member>
-void set_absent(Field, Member& member) {
-  member = {};
 }
-template <wire::Type type, class Member>
-void set_absent(wire::Field<type, wire::Label::kOptional>, Member&) {}
-template <class Field, class Member>
-void set_absent(Inverted<Field>, Member& member) {
-  member = ~Member{};
+
+/// False unless they lie within the entity's size.
+bool add_boxes(const std::vector<std::uint32_t>& numbers, Traits& traits) {
+  if (numbers.size() % 4 != 0) return false;
+  for (std::size_t at = 0; at < numbers.size(); at += 4) {
+    const std::int64_t right = std::int64_t{numbers[at]} + numbers[at + 2];
+    const std::int64_t bottom = std::int64_t{numbers[at + 1]} + numbers[at + 3];
+    if (right > traits.size.width || bottom > traits.size.height) return false;
+    traits.boxes.push_back({static_cast<int>(numbers[at]), static_cast<int>(numbers[at + 1]),
+                            static_cast<int>(right), static_cast<int>(bottom)});
+  }
+  return true;
 }
 
 template <class Member>
@@ -221,31 +191,34 @@ void write_entity(std::uint32_t slot, const EntityState& entity, std::string& ou
 }
 
 void write_entity_parts(std::uint32_t slot, const EntityParts& entity, std::string& out) {
-  wire::Writer{out}.write(schema::Entity::slot, slot);
-  EntityWriter writer{out};
+  wire::Writer writer{out};
+  writer.write(schema::Entity::slot, slot);
   for_each_replicated([&](auto field, auto member, auto, Range) {
-    writer.write(field, replicated(entity, member), replicated(kDefaultEntity, member));
+    write_member(field, replicated(entity, member), replicated(kDefaultEntity, member), writer);
   });
 }
 
-std::optional<std::uint32_t> read_entity(std::string_view record, EntityState& out) {
-  EntityState entity;
-  for_each_replicated(
-      [&](auto field, auto member, auto, Range) { set_absent(field, replicated(entity, member)); });
+std::optional<std::uint32_t> read_entity(std::string_view record, EntityState& entity) {
+  // Each member starts as what its field stands for when it is absent.
+  for_each_replicated([&]<class Field>(Field, auto member, auto, Range) {
+    if constexpr (!kIsOptionalField<Field>) replicated(entity, member) = {};
+    if constexpr (kIs<Field, Inverted>) replicated(entity, member) = ~0U;
+  });
   std::uint32_t slot = 0;
-  EntityReader reader{wire::Reader{record}};
-  while (reader.in.next()) {
-    reader.in.read(schema::Entity::slot, slot);
+  std::vector<std::uint32_t> boxes;
+  wire::Reader in{record};
+  while (in.next()) {
+    in.read(schema::Entity::slot, slot);
+    in.read(schema::Entity::boxes, boxes);
     for_each_replicated([&](auto field, auto member, auto, Range) {
-      reader.read(field, replicated(entity, member));
+      read_member(in, field, replicated(entity, member));
     });
   }
-  bool sound = reader.in.ok() && slot < kViewSlots;
+  bool sound = in.ok() && slot < kViewSlots;
   for_each_replicated([&](auto, auto member, auto, Range range) {
     sound = sound && is_within(replicated(entity, member), range);
   });
-  if (!sound || !reader.finish_boxes(entity.traits)) return std::nullopt;
-  out = std::move(entity);
+  if (!sound || !add_boxes(boxes, entity.traits)) return std::nullopt;
   return slot;
 }
 

@@ -86,6 +86,11 @@ inline constexpr std::uint32_t kStateCount = 32;
 inline constexpr std::uint32_t kHealthCount = 1 << 20;
 static_assert(sim::kMaxHealth < kHealthCount);
 
+/// What a client accepts, in pixels.
+inline constexpr sim::Range kCoordinates{-sim::kMaxPixel, sim::kMaxPixel};
+inline constexpr sim::Range kDistances{0, sim::kMaxPixel};
+inline constexpr sim::Range kLengths{1, sim::kMaxPixel};
+
 /// In place of a member of `sim::Entity`: whoever captures the frame works the value out.
 struct Computed {};
 
@@ -106,12 +111,10 @@ template <class Record>
 constexpr void describe_entity(auto&& field) {
   using Spec = sim::EntitySpec;
   using sim::Range;
-  constexpr Range kCoordinate{-sim::kMaxPixel, sim::kMaxPixel};
-  constexpr Range kLength{1, sim::kMaxPixel};
   field(Record::id, &EntityState::id, Computed{}, Range{.least = 1});
-  field(std::pair{Record::x, Record::y}, &Place::corner, Computed{}, kCoordinate);
+  field(std::pair{Record::x, Record::y}, &Place::corner, Computed{}, kCoordinates);
   field(Record::facing, &Place::facing, Computed{}, Range{0, 7});
-  field(std::pair{Record::width, Record::height}, &Traits::size, &Spec::size, kLength);
+  field(std::pair{Record::width, Record::height}, &Traits::size, &Spec::size, kLengths);
   field(Record::solid, &Traits::solid, &Spec::solid);
   field(Record::jumps, &Traits::jumps, &sim::Entity::jumps);
   field(Record::kind, &Traits::kind, &Spec::kind);
@@ -122,12 +125,12 @@ constexpr void describe_entity(auto&& field) {
   field(Record::body, &Traits::body, Computed{});
   field(Record::boxes, &Traits::boxes, &Spec::boxes);
   field(std::pair{Record::bound_x, Record::bound_y}, &Traits::bound_offset, &Spec::bound_offset,
-        kCoordinate);
+        kCoordinates);
   field(Record::layers, &Traits::layers, &Spec::layers);
   field(Inverted{Record::ignores}, &Traits::mask, &Spec::mask);
   field(Record::glide_ticks, &Traits::glide_ticks, &sim::Motion::glide_ticks);
-  field(Record::elevation, &Stance::elevation, Computed{}, kCoordinate);
-  field(Record::depth, &Traits::depth, &Spec::depth, Range{0, sim::kMaxPixel});
+  field(Record::elevation, &Stance::elevation, Computed{}, kCoordinates);
+  field(Record::depth, &Traits::depth, &Spec::depth, kDistances);
   field(Record::one_way, &Traits::one_way, &Spec::one_way);
   field(Record::aim, &Stance::aim, Computed{});
   field(Record::move_state, &Status::move, Computed{}, Range{0, kStateCount - 1});
@@ -154,9 +157,10 @@ struct EntityParts {
 void write_entity(std::uint32_t slot, const EntityState& entity, std::string& out);
 void write_entity_parts(std::uint32_t slot, const EntityParts& entity, std::string& out);
 
-/// Overwrites `out` from a record, and gives its slot. Nothing if the bytes are damaged or a field
-/// is out of range, and then `out` is unchanged.
-[[nodiscard]] std::optional<std::uint32_t> read_entity(std::string_view record, EntityState& out);
+/// Fills in `entity`, which must be new, from a record, and gives its slot. Nothing if the bytes
+/// are damaged or a field is out of range.
+[[nodiscard]] std::optional<std::uint32_t> read_entity(std::string_view record,
+                                                       EntityState& entity);
 
 /// The most that the entity adds to a snapshot, wherever it is and whatever it is doing.
 [[nodiscard]] std::uint32_t most_record_bytes(const Traits& traits);
@@ -211,11 +215,6 @@ constexpr std::uint32_t pack(Status status) {
 constexpr Status unpack_status(std::uint32_t bits) {
   return {static_cast<std::uint8_t>(bits & 31), static_cast<std::uint8_t>(bits >> 5 & 31),
           static_cast<sim::AbilityStage>(bits >> 10 & 3), static_cast<int>(bits >> 12)};
-}
-
-constexpr bool in_world(sim::Point point) {
-  return point.x >= -sim::kMaxPixel && point.x <= sim::kMaxPixel && point.y >= -sim::kMaxPixel &&
-         point.y <= sim::kMaxPixel;
 }
 
 }  // namespace sidestep::protocol

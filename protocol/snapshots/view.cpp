@@ -49,7 +49,9 @@ bool View::apply_entities(const Snapshot& snapshot) {
 
 bool View::apply_places(const Snapshot& snapshot) {
   const sim::Point origin = snapshot.origin;
-  if (!in_world(origin) || !in_world({snapshot.elevation, 0})) return false;
+  for (const int coordinate : {origin.x, origin.y, snapshot.elevation}) {
+    if (!kCoordinates.holds(coordinate)) return false;
+  }
   std::size_t next = 0;
   std::size_t next_stance = 0;
   std::size_t next_status = 0;

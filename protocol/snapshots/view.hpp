@@ -88,8 +88,8 @@ class View {
   std::vector<EntityState> slots_;
   std::vector<std::uint32_t> changed_;
   std::size_t filled_ = 0;
-  std::map<std::pair<std::uint32_t, std::uint32_t>, SectorReport>
-      sectors_;  ///< By level and index.
+  /// By level and index.
+  std::map<std::pair<std::uint32_t, std::uint32_t>, SectorReport> sectors_;
   bool has_all_sectors_ = true;
   std::uint32_t tick_ = 0;
   std::uint32_t level_ = 0;

@@ -16,8 +16,7 @@ using sim::is_utf8;
 // The fields of a map's entry. libprotobuf writes both, even when they are empty.
 constexpr wire::Field<wire::Type::kString, wire::Label::kOptional> kEntryName{1};
 constexpr wire::Field<wire::Type::kSint64, wire::Label::kOptional> kEntryNumber{1};
-constexpr wire::Field<wire::Type::kMessage, wire::Label::kOptional> kEntryValue{2};
-using MapField = wire::Field<wire::Type::kMessage, wire::Label::kRepeated>;
+constexpr wire::MessageField kEntryValue{2};
 
 bool has_text_keys(const sim::Value& value) {
   return value.table() == nullptr || std::ranges::all_of(*value.table(), [](const auto& entry) {
@@ -43,7 +42,7 @@ std::optional<std::string> find_field_fault(const sim::Table::Entry& entry) {
 
 void encode_nested(const sim::Value& value, int depth_left, wire::Writer out);
 
-void encode_entry(MapField map, auto key_field, const auto& key, const sim::Value& value,
+void encode_entry(wire::MessagesField map, auto key_field, const auto& key, const sim::Value& value,
                   int depth_left, wire::Writer out) {
   out.nest(map, [&] {
     out.write(key_field, key);
@@ -51,7 +50,7 @@ void encode_entry(MapField map, auto key_field, const auto& key, const sim::Valu
   });
 }
 
-void encode_if_named(MapField map, const sim::Table::Entry& entry, int depth_left,
+void encode_if_named(wire::MessagesField map, const sim::Table::Entry& entry, int depth_left,
                      wire::Writer out) {
   const auto* name = std::get_if<std::string>(&entry.key);
   if (name == nullptr || !is_utf8(*name)) return;
@@ -213,9 +212,9 @@ void encode_value(const sim::Value& value, std::string& out) {
   encode_nested(value, kMaxWireDepth, wire::Writer{out});
 }
 
-void encode_properties(std::uint32_t field, const sim::Table& properties, std::string& out) {
+void encode_properties(std::uint32_t field, const sim::Table& properties, wire::Writer out) {
   for (const sim::Table::Entry& entry : properties) {
-    encode_if_named(MapField{field}, entry, kMaxWireDepth, wire::Writer{out});
+    encode_if_named({field}, entry, kMaxWireDepth, out);
   }
 }
 

@@ -14,6 +14,10 @@ class Value;
 
 namespace sidestep::protocol {
 
+namespace wire {
+class Writer;
+}
+
 /// How deep tables may nest on the wire. Protobuf's parsers give up not far beyond twice this.
 inline constexpr int kMaxWireDepth = 16;
 inline constexpr std::size_t kMaxMessageNameBytes = 64;
@@ -30,7 +34,7 @@ sim::Table shown_properties(const sim::Table& properties);
 /// Appends the fields of a Value. Whatever has a fault is left out.
 void encode_value(const sim::Value& value, std::string& out);
 /// The same, for the entries of a `map<string, Value>` that has this field number.
-void encode_properties(std::uint32_t field, const sim::Table& properties, std::string& out);
+void encode_properties(std::uint32_t field, const sim::Table& properties, wire::Writer out);
 
 enum class Decoded : std::uint8_t { kOk, kDamaged, kTooDeep };
 

@@ -56,6 +56,10 @@ struct Field {
   [[nodiscard]] constexpr std::uint32_t tag() const { return tag_of(number, encoding_of(type)); }
 };
 
+using MessageField = Field<Type::kMessage, Label::kOptional>;
+/// A list of messages, or a map.
+using MessagesField = Field<Type::kMessage, Label::kRepeated>;
+
 /// One value of an enum, with its name in the .proto file.
 struct Enumerator {
   int value = 0;

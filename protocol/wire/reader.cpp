@@ -1,32 +1,13 @@
 #include "protocol/wire/reader.hpp"
 
-#include <algorithm>
 #include <cstring>
 
 namespace sidestep::protocol::wire {
 namespace {
 
 constexpr std::size_t kMaxVarintBytes = 10;
-/// Of a tag, or a length.
-constexpr std::size_t kMaxPrefixBytes = 5;
 /// As in libprotobuf.
 constexpr int kMaxGroupDepth = 100;
-
-[[gnu::always_inline]] inline bool take_varint(std::string_view& from, std::size_t most_bytes,
-                                               std::uint64_t& out) {
-  std::uint64_t number = 0;
-#pragma GCC unroll 10
-  for (std::size_t at = 0; at < most_bytes; ++at) {
-    if (at == from.size()) return false;
-    const auto byte = static_cast<std::uint8_t>(from[at]);
-    number |= std::uint64_t{byte & 0x7FU} << (7 * at);
-    if (byte >= 0x80) continue;
-    out = number;
-    from.remove_prefix(at + 1);
-    return true;
-  }
-  return false;
-}
 
 }  // namespace
 

@@ -12,6 +12,26 @@
 
 namespace sidestep::protocol::wire {
 
+/// Of a tag, or a length.
+inline constexpr std::size_t kMaxPrefixBytes = 5;
+
+/// Takes a varint off the front. False, with nothing changed, if none ends within `most_bytes`.
+[[gnu::always_inline]] inline bool take_varint(std::string_view& from, std::size_t most_bytes,
+                                               std::uint64_t& out) {
+  std::uint64_t number = 0;
+#pragma GCC unroll 10
+  for (std::size_t at = 0; at < most_bytes; ++at) {
+    if (at == from.size()) return false;
+    const auto byte = static_cast<std::uint8_t>(from[at]);
+    number |= std::uint64_t{byte & 0x7FU} << (7 * at);
+    if (byte >= 0x80) continue;
+    out = number;
+    from.remove_prefix(at + 1);
+    return true;
+  }
+  return false;
+}
+
 /// A field that holds one message. Protobuf reads several of them as one, laid end to end.
 class Submessage {
  public:
@@ -69,7 +89,7 @@ class Reader {
     return got.has_value();
   }
 
-  bool read(Field<Type::kMessage, Label::kOptional> field, Submessage& out) {
+  bool read(MessageField field, Submessage& out) {
     if (tag_ == field.tag()) out.append(bytes_);
     return tag_ == field.tag();
   }

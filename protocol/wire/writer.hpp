@@ -56,6 +56,11 @@ class Writer {
     close(start);
   }
 
+  /// Writes a message for each item, whose fields `fill(item, writer)` appends.
+  void nest_each(MessagesField field, const auto& items, auto fill) {
+    for (const auto& item : items) nest(field, [&] { fill(item, *this); });
+  }
+
   /// With no tag.
   void write_varint(std::uint64_t number);
 

@@ -41,10 +41,9 @@ struct WorldData {
 /// the trap.
 using PublicTileKinds = std::vector<std::vector<sim::TileKindId>>;
 
-/// The body of `GET /v1/maps/HASH`. It has only what `public_game` leaves.
-std::string encode_world(const WorldData& world);
-/// The same, and gives the ids that it used.
-std::string encode_world(const WorldData& world, PublicTileKinds& tile_kinds);
+/// The body of `GET /v1/maps/HASH`. It has nothing that is private to the game. Any `tile_kinds` is
+/// overwritten with the ids that it used.
+std::string encode_world(const WorldData& world, PublicTileKinds* tile_kinds = nullptr);
 
 /// Nothing if the bytes do not describe a world, or describe one of more than `max_bytes`.
 std::optional<WorldData> decode_world(std::string_view bytes,

@@ -59,7 +59,7 @@ HostedWorld host_game(const config::WorldSettings& settings, sim::Game game) {
   }
   const sim::Size view = config::view_of(settings, *shared);
   HostedWorld world{.settings = settings, .data = {std::move(shared), settings.tick_rate, view}};
-  world.encoded = protocol::encode_world(world.data, world.public_tile_kinds);
+  world.encoded = protocol::encode_world(world.data, &world.public_tile_kinds);
   world.hash = protocol::hash_world(world.encoded);
   world.names_digest = digest_names(*world.data.game);
   return world;

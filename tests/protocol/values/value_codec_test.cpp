@@ -6,6 +6,7 @@
 #include <random>
 
 #include "protocol/proto/game.pb.h"
+#include "protocol/wire/writer.hpp"
 
 namespace sidestep::protocol {
 namespace {
@@ -118,7 +119,7 @@ TEST(Properties, AreBoundedAsTheyAreEncoded) {
     return table_of({{"a", std::string(length, 't')}});
   };
   std::string bytes;
-  encode_properties(v1::Entity::kPropertiesFieldNumber, of_length(244), bytes);
+  encode_properties(v1::Entity::kPropertiesFieldNumber, of_length(244), wire::Writer{bytes});
   v1::Entity entity;
   ASSERT_TRUE(entity.ParseFromString(bytes));
   EXPECT_EQ(entity.SerializeAsString(), bytes);
