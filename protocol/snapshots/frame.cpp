@@ -5,13 +5,6 @@
 #include <numeric>
 
 namespace sidestep::protocol {
-namespace {
-
-constexpr int kSmallestCellShift = 7;
-
-}  // namespace
-
-void Frame::begin(std::uint32_t tick) { tick_ = tick; }
 
 void Frame::put(std::uint32_t index, std::uint32_t id, const Place& place, const Traits& traits,
                 std::uint32_t carrier) {
@@ -92,6 +85,7 @@ void Frame::end() {
 
 // Cells grow until there are few enough, so the grid costs by the entity and not by the map.
 void Frame::fit_grid(std::size_t count) {
+  constexpr int kSmallestCellShift = 7;
   if (count == 0) corners_ = {0, 0, 1, 1};
   for (cell_shift_ = kSmallestCellShift;; ++cell_shift_) {
     columns_ = ((corners_.right - 1 - corners_.left) >> cell_shift_) + 1;

@@ -34,7 +34,7 @@ class Frame {
   };
 
   /// Starts the next frame. Ticks start at 1 and rise.
-  void begin(std::uint32_t tick);
+  void begin(std::uint32_t tick) { tick_ = tick; }
   /// `index` is small, and stays the same while the entity lives. The traits must fit
   /// `kMaxRecordBytes`.
   void put(std::uint32_t index, std::uint32_t id, const Place& place, const Traits& traits,

@@ -3,7 +3,6 @@
 #include <optional>
 
 #include "protocol/proto/schema.hpp"
-#include "protocol/snapshots/snapshot.hpp"
 #include "protocol/wire/writer.hpp"
 #include "sim/predict/payloads.hpp"
 #include "sim/world/world.hpp"
@@ -19,18 +18,22 @@ std::optional<sim::Fixed> goal_of(const sim::SectorState& state) {
 }
 
 void describe_sector(SectorLog::Entry& entry) {
+  using Fields = schema::SectorChange;
   const sim::SectorState& state = entry.state;
-  const std::string packed = sim::pack_plane(state);
-  SectorChange change{.level = state.sector.level,
-                      .sector = state.sector.index,
-                      .floor = state.floor.raw,
-                      .ceiling = state.ceiling.raw,
-                      .state = packed};
-  if (const std::optional<sim::Fixed> goal = goal_of(state)) {
-    change.travel = {state.move->plane == sim::Plane::kCeiling, goal->raw, state.move->speed.raw};
-  }
   entry.message.clear();
-  write_sector_change(change, entry.message);
+  wire::Writer writer{entry.message};
+  writer.write(Fields::level, state.sector.level);
+  writer.write(Fields::sector, state.sector.index);
+  writer.write(Fields::floor, state.floor.raw);
+  writer.write(Fields::ceiling, state.ceiling.raw);
+  if (const std::optional<sim::Fixed> goal = goal_of(state)) {
+    writer.nest(Fields::travel, [&] {
+      writer.write(Fields::Travel::ceiling, state.move->plane == sim::Plane::kCeiling);
+      writer.write(Fields::Travel::to, goal->raw);
+      writer.write(Fields::Travel::speed, state.move->speed.raw);
+    });
+  }
+  writer.write(Fields::state, sim::pack_plane(state));
 }
 
 }  // namespace
@@ -50,37 +53,6 @@ void SectorLog::update(const sim::World& world, std::uint32_t tick) {
     describe_sector(entries_.emplace_back(Entry{.state = state, .changed_tick = tick}));
   }
   tick_ = tick;
-}
-
-std::size_t PendingSectors::write(const SectorLog& log, const Ticks& ticks,
-                                  std::size_t budget_bytes, std::string& out) {
-  constexpr std::size_t kTagAndLength = 3;
-  wire::Writer writer{out};
-  bool more = false;
-  pending_.resize(log.entries().size());
-  std::size_t spent = 0;
-  const std::size_t first = first_;
-  for (std::size_t count = 0; count < pending_.size(); ++count) {
-    const std::size_t at = (first + count) % pending_.size();
-    const SectorLog::Entry& entry = log.entries()[at];
-    Pending& pending = pending_[at];
-    if ((pending.carried & ticks.acked) != 0) pending = {};
-    pending.carried &= ~ticks.expired;
-    if (entry.changed_tick > ticks.previous) pending = {.owed = true};
-    if (!pending.owed) continue;
-
-    const std::size_t bytes = entry.message.size() + kTagAndLength;
-    if (spent + bytes <= budget_bytes) {
-      spent += bytes;
-      pending.carried |= ticks.present;
-      writer.write(schema::Snapshot::sectors, entry.message);
-    } else if (!more) {
-      more = true;
-      first_ = at;
-    }
-  }
-  writer.write(schema::Snapshot::more_sectors, more);
-  return spent;
 }
 
 }  // namespace sidestep::protocol

@@ -36,31 +36,4 @@ class SectorLog {
   std::set<std::pair<sim::LevelId, std::uint32_t>> logged_;
 };
 
-/// Which of a log's entries one client is not yet known to have.
-class PendingSectors {
- public:
-  /// What `SnapshotBuilder` knows of its snapshots. A set has bit (tick % 64) for each tick that is
-  /// in it.
-  struct Ticks {
-    std::uint32_t previous = 0;  ///< That of the last snapshot.
-    std::uint64_t present = 0;   ///< The set of this one alone.
-    std::uint64_t acked = 0;     ///< The set of those acknowledged since the last.
-    std::uint64_t expired = 0;   ///< The bits that now stand for later ticks.
-  };
-
-  /// Appends a Snapshot's last two fields, with as many sectors as fit in `budget_bytes`. Gives the
-  /// most that those take.
-  std::size_t write(const SectorLog& log, const Ticks& ticks, std::size_t budget_bytes,
-                    std::string& out);
-
- private:
-  struct Pending {
-    bool owed = false;
-    std::uint64_t carried = 0;  ///< The set of the snapshots that have carried it.
-  };
-
-  std::vector<Pending> pending_;
-  std::size_t first_ = 0;  ///< Where the last snapshot ran out of space, so that none starves.
-};
-
 }  // namespace sidestep::protocol

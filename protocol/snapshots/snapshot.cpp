@@ -2,7 +2,6 @@
 
 #include "protocol/proto/schema.hpp"
 #include "protocol/wire/reader.hpp"
-#include "protocol/wire/writer.hpp"
 
 namespace sidestep::protocol {
 namespace {
@@ -41,23 +40,6 @@ std::vector<Item> emptied(std::vector<Item>& items) {
 }
 
 }  // namespace
-
-void write_sector_change(const SectorChange& change, std::string& out) {
-  using Fields = schema::SectorChange;
-  wire::Writer writer{out};
-  writer.write(Fields::level, change.level);
-  writer.write(Fields::sector, change.sector);
-  writer.write(Fields::floor, change.floor);
-  writer.write(Fields::ceiling, change.ceiling);
-  if (change.travel) {
-    writer.nest(Fields::travel, [&] {
-      writer.write(Fields::Travel::ceiling, change.travel->ceiling);
-      writer.write(Fields::Travel::to, change.travel->to);
-      writer.write(Fields::Travel::speed, change.travel->speed);
-    });
-  }
-  writer.write(Fields::state, change.state);
-}
 
 bool read_snapshot(std::string_view bytes, Snapshot& out) {
   using Fields = schema::Snapshot;

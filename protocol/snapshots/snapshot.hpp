@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -25,9 +24,6 @@ struct SectorChange {
   std::optional<Travel> travel;
   std::string_view state;
 };
-
-/// Appends its fields.
-void write_sector_change(const SectorChange& change, std::string& out);
 
 /// The message of that name in game.proto, as it came: `View::apply` judges the numbers. It points
 /// into the bytes that it was read from. Reuse one, and reading allocates nothing.

@@ -5,7 +5,6 @@
 #include <bit>
 #include <cstdlib>
 #include <optional>
-#include <utility>
 
 #include "protocol/proto/schema.hpp"
 #include "protocol/wire/writer.hpp"
@@ -70,9 +69,8 @@ void SnapshotBuilder::write(const Frame& frame, const Camera& camera, const Feed
   const std::uint64_t expired = expired_bits(tick_, frame.tick());
   scratch.sectors_.clear();
   if (!frame.sectors().entries().empty()) {
-    budget_bytes -= sectors_.write(
-        frame.sectors(), {tick_, tick_bit(frame.tick()), acked_, expired},
-        std::min(budget_bytes - kLeastBudgetBytes, kMostSectorBytes), scratch.sectors_);
+    const std::size_t share = std::min(budget_bytes - kLeastBudgetBytes, kMostSectorBytes);
+    budget_bytes -= write_sectors(frame, expired, share, scratch.sectors_);
   }
   if (review_slots(frame, camera, expired, scratch) < frame.count()) admit(frame, camera, scratch);
 
@@ -97,6 +95,39 @@ void SnapshotBuilder::write(const Frame& frame, const Camera& camera, const Feed
   acked_ = 0;
   lost_ += std::popcount(unacked_ & expired);
   unacked_ = (unacked_ & ~expired) | tick_bit(tick_);
+}
+
+/// Appends a Snapshot's last two fields, with as many sectors as fit. Returns the most bytes that
+/// those take.
+std::size_t SnapshotBuilder::write_sectors(const Frame& frame, std::uint64_t expired,
+                                           std::size_t budget_bytes, std::string& out) {
+  constexpr std::size_t kTagAndLength = 3;
+  const std::vector<SectorLog::Entry>& entries = frame.sectors().entries();
+  wire::Writer writer{out};
+  bool more = false;
+  sectors_.resize(entries.size());
+  std::size_t spent = 0;
+  const std::size_t first = first_sector_;
+  for (std::size_t count = 0; count < entries.size(); ++count) {
+    const std::size_t at = (first + count) % entries.size();
+    PendingSector& pending = sectors_[at];
+    if ((pending.carried & acked_) != 0) pending = {};
+    pending.carried &= ~expired;
+    if (entries[at].changed_tick > tick_) pending = {.owed = true};
+    if (!pending.owed) continue;
+
+    const std::size_t bytes = entries[at].message.size() + kTagAndLength;
+    if (spent + bytes <= budget_bytes) {
+      spent += bytes;
+      pending.carried |= tick_bit(frame.tick());
+      writer.write(schema::Snapshot::sectors, entries[at].message);
+    } else if (!more) {
+      more = true;
+      first_sector_ = at;
+    }
+  }
+  writer.write(schema::Snapshot::more_sectors, more);
+  return spent;
 }
 
 // Most slots hold something that is still in sight and has at most moved. Whether it has cannot be
@@ -156,7 +187,9 @@ bool SnapshotBuilder::review_slot(const Frame& frame, const Camera& camera, std:
   } else if (!alive || !camera.sees(entry, sim::grown(camera.area, kViewHysteresis))) {
     slot.owe(Owed::kRemoval);
   } else if (entry.altered_tick > tick_) {
-    slot.note_change(alteration_of(frame, slot));
+    const Frame::Alteration& alteration = frame.alteration(slot.index);
+    const Owed packed = alteration.status_tick > tick_ ? Owed::kStatus : Owed::kStance;
+    slot.note_change(alteration.traits_tick > tick_ ? Owed::kRecord : packed);
   } else if (entry.moved_tick > tick_) {
     slot.note_change(Owed::kPlace);
   }
@@ -165,12 +198,6 @@ bool SnapshotBuilder::review_slot(const Frame& frame, const Camera& camera, std:
     slot.owe(Owed::kRecord);
   }
   return alive;
-}
-
-SnapshotBuilder::Owed SnapshotBuilder::alteration_of(const Frame& frame, const Slot& slot) const {
-  const Frame::Alteration& alteration = frame.alteration(slot.index);
-  if (alteration.traits_tick > tick_) return Owed::kRecord;
-  return alteration.status_tick > tick_ ? Owed::kStatus : Owed::kStance;
 }
 
 void SnapshotBuilder::admit(const Frame& frame, const Camera& camera, Scratch& scratch) {
@@ -292,8 +319,11 @@ void SnapshotBuilder::write_slots(const Frame& frame, sim::Point origin, Scratch
     if (slot.owed == Owed::kPlace) {
       *place++ = pack(entries[slot.index].place, origin);
     } else if (slot.owed < Owed::kRecord) {
+      const Frame::Alteration& alteration = frame.alteration(slot.index);
+      const bool with_status = slot.owed == Owed::kStatus;
       *place++ = pack(entries[slot.index].place, origin) | kStanceFollows;
-      list_stance(frame, slot, scratch);
+      scratch.stances_.push_back(pack(alteration.stance) | (with_status ? kStatusFollows : 0));
+      if (with_status) scratch.states_.push_back(pack(alteration.status));
     } else {
       (slot.owed == Owed::kRecord ? scratch.records_ : scratch.removed_).push_back(number);
       continue;
@@ -306,31 +336,18 @@ void SnapshotBuilder::write_slots(const Frame& frame, sim::Point origin, Scratch
   using Fields = schema::Snapshot;
   wire::Writer writer{out};
   writer.write(Fields::removed, scratch.removed_);
-  write_records(frame, scratch, out);
+  for (const std::uint32_t number : scratch.records_) {
+    const Slot& slot = slots_[number];
+    const Frame::Alteration& alteration = frame.alteration(slot.index);
+    const EntityParts entity{slot.id, entries[slot.index].place, frame.traits(slot.index),
+                             alteration.stance, alteration.status};
+    writer.nest(Fields::entities, [&] { write_entity_parts(number, entity, out); });
+  }
   writer.write(Fields::moved,
                std::string_view{reinterpret_cast<const char*>(moved.data()), moved_bytes});
   writer.write(Fields::places, scratch.places_);
   writer.write(Fields::stances, scratch.stances_);
   writer.write(Fields::states, scratch.states_);
-}
-
-void SnapshotBuilder::list_stance(const Frame& frame, const Slot& slot, Scratch& scratch) {
-  const Frame::Alteration& alteration = frame.alteration(slot.index);
-  const bool with_status = slot.owed == Owed::kStatus;
-  scratch.stances_.push_back(pack(alteration.stance) | (with_status ? kStatusFollows : 0));
-  if (with_status) scratch.states_.push_back(pack(alteration.status));
-}
-
-void SnapshotBuilder::write_records(const Frame& frame, const Scratch& scratch,
-                                    std::string& out) const {
-  for (const std::uint32_t number : scratch.records_) {
-    const Slot& slot = slots_[number];
-    const Frame::Alteration& alteration = frame.alteration(slot.index);
-    const EntityParts entity{slot.id, frame.entries()[slot.index].place, frame.traits(slot.index),
-                             alteration.stance, alteration.status};
-    wire::Writer{out}.nest(schema::Snapshot::entities,
-                           [&] { write_entity_parts(number, entity, out); });
-  }
 }
 
 std::uint32_t SnapshotBuilder::cost(const Frame& frame, const Slot& slot) {
@@ -352,7 +369,5 @@ void SnapshotBuilder::acknowledge(std::uint32_t tick, std::uint32_t before) {
   }
   unacked_ &= ~acked_;
 }
-
-std::uint32_t SnapshotBuilder::take_lost() { return std::exchange(lost_, 0); }
 
 }  // namespace sidestep::protocol

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "protocol/snapshots/frame.hpp"
@@ -79,7 +80,7 @@ class SnapshotBuilder {
   void acknowledge(std::uint32_t tick, std::uint32_t before);
 
   /// Snapshots that have gone unacknowledged for too long, since the last call.
-  [[nodiscard]] std::uint32_t take_lost();
+  [[nodiscard]] std::uint32_t take_lost() { return std::exchange(lost_, 0); }
 
  private:
   /// Up to a record, each includes those before it.
@@ -98,19 +99,23 @@ class SnapshotBuilder {
     void note_change(Owed what);
   };
 
+  struct PendingSector {
+    bool owed = false;
+    std::uint64_t carried = 0;
+  };
+
+  std::size_t write_sectors(const Frame& frame, std::uint64_t expired, std::size_t budget_bytes,
+                            std::string& out);
   std::size_t review_slots(const Frame& frame, const Camera& camera, std::uint64_t expired,
                            Scratch& scratch);
   bool review_slot(const Frame& frame, const Camera& camera, std::uint64_t expired, Slot& slot,
                    Scratch& scratch) const;
-  [[nodiscard]] Owed alteration_of(const Frame& frame, const Slot& slot) const;
   void admit(const Frame& frame, const Camera& camera, Scratch& scratch);
   std::size_t list_owed(const Frame& frame, Scratch& scratch) const;
   std::size_t rank(const Frame& frame, const Camera& camera, Scratch& scratch) const;
   void keep_most_urgent(const Frame& frame, const Camera& camera, std::size_t space,
                         Scratch& scratch);
   void write_slots(const Frame& frame, sim::Point origin, Scratch& scratch, std::string& out);
-  static void list_stance(const Frame& frame, const Slot& slot, Scratch& scratch);
-  void write_records(const Frame& frame, const Scratch& scratch, std::string& out) const;
   [[nodiscard]] static std::uint32_t cost(const Frame& frame, const Slot& slot);
 
   std::vector<Slot> slots_;
@@ -118,7 +123,8 @@ class SnapshotBuilder {
   std::uint64_t acked_ = 0;    ///< A tick set: acknowledged since the last snapshot.
   std::uint64_t unacked_ = 0;  ///< A tick set: sent and never acknowledged.
   std::uint32_t lost_ = 0;
-  PendingSectors sectors_;
+  std::vector<PendingSector> sectors_;  ///< By entry of the frame's log.
+  std::size_t first_sector_ = 0;  ///< Where the last snapshot ran out of space, so none starves.
 };
 
 }  // namespace sidestep::protocol

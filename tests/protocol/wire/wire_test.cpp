@@ -79,8 +79,11 @@ TEST(WireWriter, MakesProtobufsBytesForTheExtremesOfNumbers) {
     theirs.set_floor(number);
     theirs.mutable_travel()->set_speed(number);
     std::string ours;
-    write_sector_change({.sector = UINT32_MAX, .floor = number, .travel = {{.speed = number}}},
-                        ours);
+    using Fields = schema::SectorChange;
+    Writer out{ours};
+    out.write(Fields::sector, UINT32_MAX);
+    out.write(Fields::floor, number);
+    out.nest(Fields::travel, [&] { out.write(Fields::Travel::speed, number); });
     EXPECT_EQ(ours, theirs.SerializeAsString()) << number;
   }
 }
