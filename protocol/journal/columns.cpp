@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "protocol/journal/records.hpp"
+
 namespace sidestep::journal {
 
 void add_number(std::int64_t number, stored::Column& column) {
@@ -12,10 +14,6 @@ void add_number(std::int64_t number, stored::Column& column) {
     column.add_numbers(number);
     column.add_runs(1);
   }
-}
-
-void add_text(std::string_view text, stored::Column& column) {
-  column.add_texts(text.data(), text.size());
 }
 
 stored::Column& field_of(stored::Column& column, std::string_view name, int likely) {
@@ -42,9 +40,13 @@ Cursor::Cursor(const stored::Column& column, std::size_t& bytes_left, const std:
   }
 }
 
-std::int64_t Cursor::number() {
+std::int64_t Cursor::peek() const {
   if (number_ == column_->numbers_size()) refuse("has too few values");
-  const std::int64_t number = column_->numbers(number_);
+  return column_->numbers(number_);
+}
+
+std::int64_t Cursor::number() {
+  const std::int64_t number = peek();
   if (++repeats_ >= column_->runs(number_)) {
     ++number_;
     repeats_ = 0;
@@ -57,9 +59,9 @@ const std::string& Cursor::text() {
   return column_->texts(text_++);
 }
 
-sim::Table Cursor::table() {
+const stored::Table& Cursor::table() {
   if (table_ == column_->tables_size()) refuse("has too few values");
-  return read_table(column_->tables(table_++));
+  return column_->tables(table_++);
 }
 
 std::size_t Cursor::length(std::size_t element_bytes) {
@@ -86,17 +88,6 @@ void Cursor::finish() const {
 
 void Cursor::refuse(const char* problem) const {
   throw Unreadable{"its field \"" + path_ + "\" " + problem};
-}
-
-void read_list(std::vector<sim::Shape>& shapes, Cursor& cursor) {
-  shapes.clear();
-  for (std::size_t left = cursor.length(sizeof(sim::Shape)); left > 0; --left) {
-    ShapeFields fields{};
-    read_column(fields, cursor.field("items"));
-    std::optional<sim::Shape> shape = sim::Shape::of_words(fields.size, std::move(fields.words));
-    if (!shape) throw Unreadable{"a tile's shape is impossible"};
-    shapes.push_back(std::move(*shape));
-  }
 }
 
 }  // namespace sidestep::journal

@@ -4,9 +4,8 @@
 #include <array>
 #include <charconv>
 
-#include "protocol/journal/choice_names.hpp"
-#include "sim/core/field_types.hpp"
-#include "sim/world/unpacked_state.hpp"
+#include "protocol/journal/columns.hpp"
+#include "protocol/journal/world_codec.hpp"
 
 namespace sidestep::journal {
 namespace {
@@ -25,75 +24,40 @@ std::string shown_key(const sim::Key& key) {
   return name ? '.' + *name : '[' + std::to_string(std::get<std::int64_t>(key)) + ']';
 }
 
-/// Null for an element of a list that is not by entity.
-template <class Element>
-sim::EntityId owner_of(const Element& element) {
-  if constexpr (std::is_same_v<Element, sim::Entity>) return element.id;
-  if constexpr (requires { element.entity; }) return element.entity;
-  if constexpr (requires { element.walker; }) return element.walker;
+/// Columns are signed, and only the generator's state is large enough for that to show.
+std::string shown_number(std::int64_t number, const stored::Column& column) {
+  if (column.name() == "random") return std::to_string(static_cast<std::uint64_t>(number));
+  return std::to_string(number);
+}
+
+/// Of a list's next element. Null if the list is not by entity.
+sim::EntityId next_owner(Cursor& items) {
+  for (const char* name : {"id", "entity", "walker"}) {
+    if (Cursor* id = items.field(name)) {
+      return {static_cast<std::uint32_t>(id->field("slot")->peek()),
+              static_cast<std::uint32_t>(id->field("generation")->peek())};
+    }
+  }
   return {};
 }
 
-/// Each `descend` is given two values that differ, and adds to `found` the way to where they do.
-/// What builds text is kept from being inlined, since there would be a copy for each type.
+/// Reads the stored forms of two states side by side. Each function gives true at a difference, and
+/// then puts its own step before the way to it.
 struct DifferenceSearch {
   Difference found;
 
-  [[gnu::noinline]] void enter_field(std::string_view name) {
-    if (!found.field.empty()) found.field += '.';
-    found.field += name;
+  bool end(std::string one, std::string other) {
+    found.one = std::move(one);
+    found.other = std::move(other);
+    return true;
   }
 
-  [[gnu::noinline]] void enter_element(sim::EntityId owner, std::size_t index) {
-    if (owner) found.entity = owner;
-    if (!owner) found.field += '[' + std::to_string(index) + ']';
+  bool end_at_presence(bool one, bool other) {
+    return end(one ? "present" : "absent", other ? "present" : "absent");
   }
 
-  [[gnu::noinline]] void end(std::string_view one, std::string_view other) {
-    found.one = one;
-    found.other = other;
-  }
-
-  template <class Wide>
-  [[gnu::noinline]] void end_at_numbers(Wide one, Wide other) {
-    end(std::to_string(one), std::to_string(other));
-  }
-
-  void end_at_presence(bool one, bool other) {
-    end(one ? "present" : "absent", other ? "present" : "absent");
-  }
-
-  struct Fields {
-    DifferenceSearch& search;
-    sim::StructPair structs;
-    bool searching = true;
-
-    [[gnu::noinline]] void operator()(const char* name, const auto& field) {
-      if (!searching || field == structs.counterpart(field)) return;
-      searching = false;
-      search.enter_field(name);
-      search.descend(field, structs.counterpart(field));
-    }
-  };
-
-  template <class T>
-  void descend(const T& one, const T& other) {
-    if constexpr (sim::NumberField<T>) {
-      using Wide = std::conditional_t<std::is_unsigned_v<T>, std::uint64_t, std::int64_t>;
-      end_at_numbers(static_cast<Wide>(one), static_cast<Wide>(other));
-    } else if constexpr (sim::kIs<T, std::vector> || sim::ArrayField<T>) {
-      descend_list(one, other);
-    } else if constexpr (sim::kIs<T, std::optional>) {
-      if (one && other) return descend(*one, *other);
-      end_at_presence(one.has_value(), other.has_value());
-    } else if constexpr (sim::kIs<T, std::variant>) {
-      descend_choice(one, other);
-    } else if constexpr (!std::is_empty_v<T>) {
-      visit_fields(one, Fields{*this, {&one, &other}});
-    }
-  }
-
-  void descend(const sim::Table& one, const sim::Table& other) {
+  [[gnu::cold]] bool in_tables(const sim::Table& one, const sim::Table& other) {
+    if (one == other) return false;
     const auto [mine, theirs] = std::ranges::mismatch(one, other);
     const bool mine_is_first =
         theirs == other.end() || (mine != one.end() && mine->key < theirs->key);
@@ -101,24 +65,57 @@ struct DifferenceSearch {
     found.field += shown_key(key);
     const sim::Value& first = one.get(sim::view_of(key));
     const sim::Value& second = other.get(sim::view_of(key));
-    if (first.table() && second.table()) return descend(*first.table(), *second.table());
-    end(shown(first), shown(second));
+    if (first.table() && second.table()) return in_tables(*first.table(), *second.table());
+    return end(shown(first), shown(second));
   }
 
-  template <class List>
-  void descend_list(const List& one, const List& other) {
-    std::size_t at = 0;
-    while (at < one.size() && at < other.size() && one[at] == other[at]) ++at;
-    enter_element(owner_of(at < one.size() ? one[at] : other[at]), at);
-    if (at < one.size() && at < other.size()) return descend(one[at], other[at]);
-    end_at_presence(at < one.size(), at < other.size());
+  bool in_field(Cursor& one, Cursor& other, const std::string& name) {
+    if (!in_values(*one.field(name), *other.field(name))) return false;
+    found.field.insert(0, '.' + name);
+    return true;
   }
 
-  template <class Variant>
-  void descend_choice(const Variant& one, const Variant& other) {
-    if (one.index() != other.index()) return end(name_of_choice(one), name_of_choice(other));
-    enter_field(name_of_choice(one));
-    std::visit([&]<class Held>(const Held& held) { descend(held, std::get<Held>(other)); }, one);
+  bool in_lists(Cursor& one, Cursor& other) {
+    const std::int64_t mine = one.number();
+    const std::int64_t theirs = other.number();
+    for (std::int64_t at = 0; at < std::max(mine, theirs); ++at) {
+      const sim::EntityId owner = next_owner(*(at < mine ? one : other).field("items"));
+      if (at >= mine || at >= theirs) {
+        end_at_presence(at < mine, at < theirs);
+      } else if (!in_values(*one.field("items"), *other.field("items"))) {
+        continue;
+      }
+      if (!owner) found.field.insert(0, '[' + std::to_string(at) + ']');
+      if (!found.entity) found.entity = owner;
+      return true;
+    }
+    return false;
+  }
+
+  /// What a column holds tells what kind of value it is of; see journal.proto.
+  [[gnu::cold]] bool in_values(Cursor& one, Cursor& other) {
+    const stored::Column& column = one.column();
+    if (!column.tables().empty()) {
+      return in_tables(read_table(one.table()), read_table(other.table()));
+    }
+    if (!column.texts().empty()) {
+      const std::string& mine = one.text();
+      const std::string& theirs = other.text();
+      return mine != theirs ? end(mine, theirs) : one.field(mine) && in_field(one, other, mine);
+    }
+    if (column.numbers().empty()) {
+      return std::ranges::any_of(column.fields(), [&](const stored::Column& field) {
+        return in_field(one, other, field.name());
+      });
+    }
+    if (one.field("items") || other.field("items")) return in_lists(one, other);
+    const std::int64_t mine = one.number();
+    const std::int64_t theirs = other.number();
+    if (one.field("value") || other.field("value")) {
+      if (mine != theirs) return end_at_presence(mine != 0, theirs != 0);
+      return mine != 0 && in_values(*one.field("value"), *other.field("value"));
+    }
+    return mine != theirs && end(shown_number(mine, column), shown_number(theirs, column));
   }
 };
 
@@ -127,8 +124,16 @@ struct DifferenceSearch {
 std::optional<Difference> first_difference(const sim::WorldState& one,
                                            const sim::WorldState& other) {
   if (one == other) return std::nullopt;
+  stored::Column mine;
+  stored::Column theirs;
+  write_state(one, mine);
+  write_state(other, theirs);
+  std::size_t bytes_left = 0;  // No list is built.
+  Cursor my_cursor{mine, bytes_left};
+  Cursor their_cursor{theirs, bytes_left};
   DifferenceSearch search;
-  search.descend(sim::UnpackedState{one}, sim::UnpackedState{other});
+  search.in_values(my_cursor, their_cursor);
+  search.found.field.erase(0, 1);  // The dot before the first name.
   return search.found;
 }
 

@@ -184,7 +184,7 @@ Scan scan(std::string_view file) {
       describe(found.damage)};
 }
 
-std::string describe(const std::vector<Damage>& damage) {
+[[gnu::cold]] std::string describe(const std::vector<Damage>& damage) {
   constexpr std::size_t kMostNamed = 8;
   std::string text;
   for (std::size_t at = 0; at < std::min(damage.size(), kMostNamed); ++at) {

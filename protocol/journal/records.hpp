@@ -2,11 +2,10 @@
 
 #include <cstdint>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include "protocol/journal/unreadable.hpp"
 
 // How a journal's messages are laid out in its file; see docs/journals.md.
 namespace sidestep::journal {
@@ -35,6 +34,13 @@ struct Damage {
   std::optional<RecordKind> kind;  ///< Known if it lies within one record.
   std::size_t place = 0;           ///< How many of the scan's records come before it.
   bool lost = true;                ///< If not, the bytes could be worked out from those around.
+};
+
+/// A journal, or a piece of one, is damaged or is of a later format. `what()` does not name the
+/// file.
+class Unreadable : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
 };
 
 /// The file is of a later format than this release reads.

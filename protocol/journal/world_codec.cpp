@@ -1,11 +1,191 @@
 #include "protocol/journal/world_codec.hpp"
 
+#include <array>
+#include <memory>
+#include <optional>
+
 #include "protocol/journal/columns.hpp"
+#include "sim/core/field_types.hpp"
 #include "sim/game/game_fields.hpp"
 #include "sim/game/sectors/layout.hpp"
 #include "sim/world/unpacked_state.hpp"
 
 namespace sidestep::journal {
+namespace {
+
+using sim::kIs;
+
+void write_table(const sim::Table& table, stored::Table& out) {
+  for (const auto& [key, value] : table) {
+    stored::Datum& entry = *out.add_entries();
+    if (const auto* index = std::get_if<std::int64_t>(&key)) {
+      entry.set_index(*index);
+    } else {
+      entry.set_name(std::get<std::string>(key));
+    }
+    write_datum(value, entry);
+  }
+}
+
+template <class T>
+void write_column(const T& value, stored::Column& column);
+
+struct FieldWriter {
+  stored::Column& column;
+  int likely = 0;
+
+  [[gnu::noinline]] void operator()(std::string_view name, const auto& field) {
+    write_column(field, field_of(column, name, likely++));
+  }
+};
+
+template <class... Choices>
+void write_choice(const std::variant<Choices...>& value, stored::Column& column) {
+  const std::string_view name = std::array{kChoiceName<Choices>...}[value.index()];
+  column.add_texts(name.data(), name.size());
+  stored::Column& field = field_of(column, name);
+  std::visit([&](const auto& held) { write_column(held, field); }, value);
+}
+
+template <class T>
+void write_column(const T& value, stored::Column& column) {
+  if constexpr (sim::NumberField<T>) {
+    add_number(static_cast<std::int64_t>(value), column);
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    column.add_texts(value);
+  } else if constexpr (std::is_same_v<T, sim::Table>) {
+    write_table(value, *column.add_tables());
+  } else if constexpr (std::is_same_v<T, sim::Shape>) {
+    write_column(ShapeFields{value.size(), value.words()}, column);
+  } else if constexpr (kIs<T, std::vector> || sim::ArrayField<T>) {
+    add_number(std::ssize(value), column);
+    if (value.empty()) return;
+    stored::Column& items = field_of(column, "items");
+    for (const auto& item : value) write_column(item, items);
+  } else if constexpr (kIs<T, std::optional> || kIs<T, std::shared_ptr>) {
+    add_number(value ? 1 : 0, column);
+    if (value) write_column(*value, field_of(column, "value"));
+  } else if constexpr (kIs<T, std::variant>) {
+    write_choice(value, column);
+  } else if constexpr (!std::is_empty_v<T>) {
+    visit_fields(value, FieldWriter{column});
+  }
+}
+
+template <class T>
+void read_column(T& value, Cursor* cursor);
+
+struct FieldReader {
+  Cursor& cursor;
+  std::size_t likely = 0;
+
+  [[gnu::noinline]] void operator()(std::string_view name, auto& field) {
+    read_column(field, cursor.field(name, likely++));
+  }
+};
+
+void read_list(std::vector<sim::Shape>& shapes, Cursor& cursor) {
+  shapes.clear();
+  for (std::size_t left = cursor.length(sizeof(sim::Shape)); left > 0; --left) {
+    ShapeFields fields{};
+    read_column(fields, cursor.field("items"));
+    std::optional<sim::Shape> shape = sim::Shape::of_words(fields.size, std::move(fields.words));
+    if (!shape) throw Unreadable{"a tile's shape is impossible"};
+    shapes.push_back(std::move(*shape));
+  }
+}
+
+template <class Element>
+void read_list(std::vector<Element>& list, Cursor& cursor) {
+  std::vector<Element>(cursor.length(sizeof(Element))).swap(list);
+  Cursor* items = cursor.field("items");
+  for (Element& element : list) read_column(element, items);
+}
+
+template <class... Choices>
+void read_choice(std::variant<Choices...>& value, Cursor& cursor) {
+  const std::string& name = cursor.text();
+  const bool known =
+      ((name == kChoiceName<Choices> &&
+        (read_column(value.template emplace<Choices>(), cursor.field(name)), true)) ||
+       ...);
+  if (!known) cursor.refuse("names a choice that this release lacks");
+}
+
+/// With no cursor, the value stays as it is.
+template <class T>
+void read_column(T& value, Cursor* cursor) {
+  if (cursor == nullptr) return;
+  if constexpr (sim::NumberField<T>) {
+    const std::int64_t number = cursor->number();
+    value = static_cast<T>(number);
+    if (static_cast<std::int64_t>(value) != number) cursor->refuse("is out of range");
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    value = cursor->text();
+  } else if constexpr (std::is_same_v<T, sim::Table>) {
+    value = read_table(cursor->table());
+  } else if constexpr (kIs<T, std::vector>) {
+    read_list(value, *cursor);
+  } else if constexpr (sim::ArrayField<T>) {
+    const std::size_t length = cursor->length(1);
+    if (length > value.size()) cursor->refuse("is too long");
+    for (std::size_t at = 0; at < length; ++at) read_column(value[at], cursor->field("items"));
+  } else if constexpr (kIs<T, std::optional>) {
+    value.reset();
+    if (cursor->number() != 0) read_column(value.emplace(), cursor->field("value"));
+  } else if constexpr (kIs<T, std::shared_ptr>) {
+    using Held = std::remove_const_t<typename T::element_type>;
+    value.reset();
+    if (cursor->length(sizeof(Held)) == 0) return;
+    auto held = std::make_shared<Held>();
+    read_column(*held, cursor->field("value"));
+    value = std::move(held);
+  } else if constexpr (kIs<T, std::variant>) {
+    read_choice(value, *cursor);
+  } else if constexpr (!std::is_empty_v<T>) {
+    visit_fields(value, FieldReader{*cursor});
+  }
+}
+
+/// Throws Unreadable, also if its lists would take more than `most_bytes`.
+template <class T>
+T read_whole(const stored::Column& column, std::size_t most_bytes) {
+  Cursor cursor{column, most_bytes};
+  T value{};
+  read_column(value, &cursor);
+  cursor.finish();
+  return value;
+}
+
+}  // namespace
+
+void write_datum(const sim::Value& value, stored::Datum& out) {
+  if (value.boolean()) out.set_boolean(*value.boolean());
+  if (value.integer()) out.set_integer(*value.integer());
+  if (value.real()) out.set_real(value.real()->bits);
+  if (value.string()) out.set_text(*value.string());
+  if (value.table()) write_table(*value.table(), *out.mutable_table());
+}
+
+sim::Value read_datum(const stored::Datum& datum) {
+  if (datum.has_boolean()) return datum.boolean();
+  if (datum.has_integer()) return std::int64_t{datum.integer()};
+  if (datum.has_real()) return sim::Real{datum.real()};
+  if (datum.has_text()) return datum.text();
+  if (datum.has_table()) return read_table(datum.table());
+  return {};
+}
+
+sim::Table read_table(const stored::Table& table) {
+  sim::Table read;
+  for (const stored::Datum& entry : table.entries()) {
+    const sim::KeyView key =
+        entry.has_name() ? sim::KeyView{entry.name()} : sim::KeyView{entry.index()};
+    if (read.after(key) != nullptr) throw Unreadable{"a table's keys are out of order"};
+    read.set(key, read_datum(entry));
+  }
+  return read;
+}
 
 void write_game(const sim::Game& game, stored::Column& out) { write_column(game, out); }
 

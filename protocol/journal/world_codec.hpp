@@ -1,12 +1,18 @@
 #pragma once
 
 #include "protocol/journal/journal.pb.h"
-#include "protocol/journal/unreadable.hpp"
+#include "protocol/journal/records.hpp"
 #include "sim/world/world_state.hpp"
 
 namespace sidestep::journal {
 
 inline constexpr std::size_t kMostDecodedBytes = std::size_t{4} << 30;
+
+/// Unlike the wire's values, a Datum keeps all that a world can hold, bit for bit.
+void write_datum(const sim::Value& value, stored::Datum& out);
+/// Both throw Unreadable.
+sim::Value read_datum(const stored::Datum& datum);
+sim::Table read_table(const stored::Table& table);
 
 void write_game(const sim::Game& game, stored::Column& out);
 void write_state(const sim::WorldState& state, stored::Column& out);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "protocol/journal/datum.hpp"
+#include "protocol/journal/world_codec.hpp"
 
 namespace sidestep::server {
 namespace {

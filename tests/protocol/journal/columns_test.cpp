@@ -7,6 +7,7 @@
 
 #include "protocol/journal/difference.hpp"
 #include "protocol/journal/world_codec.hpp"
+#include "sim/core/field_types.hpp"
 #include "sim/game/game_fields.hpp"
 #include "sim/world/unpacked_state.hpp"
 #include "tests/support/paths.hpp"
@@ -16,6 +17,7 @@ namespace sidestep::journal {
 namespace {
 
 using sim::Fixed;
+using sim::kIs;
 
 sim::PackedCharacters characters_doing(const sim::ActionState& action) {
   return sim::pack({{{.entity = {1, 3}, .character = {.action = action}, .death_ticks = 0}}});
