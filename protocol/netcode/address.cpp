@@ -31,17 +31,14 @@ Address Address::from_sockaddr(const sockaddr& address) {
 
 std::uint32_t Address::to_sockaddr(sockaddr_storage& out, bool mapped) const {
   if (is_v4() && !mapped) {
-    sockaddr_in in{};
-    in.sin_family = AF_INET;
-    in.sin_port = htons(port_);
+    sockaddr_in in{.sin_family = AF_INET, .sin_port = htons(port_)};
     std::memcpy(&in.sin_addr, ip().data(), sizeof in.sin_addr);
     std::memcpy(&out, &in, sizeof in);
     return sizeof in;
   }
-  sockaddr_in6 in{};
-  in.sin6_family = AF_INET6;
-  in.sin6_port = htons(port_);
-  in.sin6_addr = std::bit_cast<in6_addr>(host_.bytes);
+  const sockaddr_in6 in{.sin6_family = AF_INET6,
+                        .sin6_port = htons(port_),
+                        .sin6_addr = std::bit_cast<in6_addr>(host_.bytes)};
   std::memcpy(&out, &in, sizeof in);
   return sizeof in;
 }

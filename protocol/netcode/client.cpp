@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "protocol/netcode/opener.hpp"
-#include "protocol/netcode/sealer.hpp"
+#include "protocol/netcode/sealing.hpp"
 #include "protocol/netcode/token.hpp"
 
 namespace sidestep::protocol::netcode {

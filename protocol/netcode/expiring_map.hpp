@@ -35,12 +35,7 @@ class ExpiringMap {
     entries_.erase(found);
   }
 
-  /// Removes the entries whose deadline has come.
-  void expire(Time now) {
-    expire(now, [](const Name&) {});
-  }
-
-  /// The same, and tells `lapsed` the name of each.
+  /// Removes the entries whose deadline has come, and tells `lapsed` the name of each.
   template <class Lapsed>
   void expire(Time now, const Lapsed& lapsed) {
     while (!deadlines_.empty() && deadlines_.begin()->first <= now) {

@@ -3,12 +3,12 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
-#include <memory>
+#include <unordered_map>
 #include <variant>
 #include <vector>
 
-#include "protocol/netcode/opener.hpp"
-#include "protocol/netcode/sealer.hpp"
+#include "protocol/netcode/expiring_map.hpp"
+#include "protocol/netcode/sealing.hpp"
 #include "protocol/netcode/token.hpp"
 #include "protocol/time.hpp"
 #include "protocol/version.hpp"
@@ -55,9 +55,8 @@ class Gate {
 
   /// `now` and `wall_now` are the same moment. Later changes to the wall clock do not matter.
   Gate(const GateSettings& settings, Time now, std::chrono::system_clock::time_point wall_now);
-  Gate(Gate&&) noexcept;
-  Gate& operator=(Gate&&) noexcept;
-  ~Gate();
+  Gate(Gate&&) = default;
+  Gate& operator=(Gate&&) = default;
 
   /// A token with a fresh client id and fresh keys. This alone may be called from any thread.
   [[nodiscard]] TokenBytes issue(const Invitation& invitation, Time now) const;
@@ -69,8 +68,31 @@ class Gate {
   void expire(Time now);
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  /// What is remembered of a token until it expires. Each has its own client id, which names it.
+  struct Sighting {
+    Address first_from;
+    bool consumed = false;
+  };
+
+  Outcome receive_request(const Address& from, Bytes datagram, Time now);
+  Outcome receive_response(const Address& from, Bytes datagram, const Admit& admit);
+  Reply reply(PacketType type, Bytes body, const PrivateToken& token);
+  /// Counts a new handshake, unless there are too many in all or from that network.
+  bool claim_handshake(const Address& from);
+  void release_handshake(const Address& from);
+  [[nodiscard]] std::uint64_t unix_seconds(Time time) const;
+
+  GateSettings settings_;
+  Time unix_epoch_;
+  Key private_key_;
+  Key challenge_key_;
+  std::uint64_t challenge_counter_ = 0;
+  /// Replies share a key with the connection that follows, whose sequence counts up from 0.
+  std::uint64_t reply_sequence_ = std::uint64_t{1} << 63;
+  ExpiringMap<Address, PrivateToken, AddressHash> pending_;
+  std::unordered_map<Address, std::size_t, AddressHash> pending_by_network_;
+  ExpiringMap<std::uint64_t, Sighting> history_;
+  PacketBuffer reply_buffer_{};
 };
 
 }  // namespace sidestep::protocol::netcode

@@ -13,8 +13,7 @@
 #include <thread>
 #include <vector>
 
-#include "protocol/netcode/opener.hpp"
-#include "protocol/netcode/sealer.hpp"
+#include "protocol/netcode/sealing.hpp"
 #include "server/operations/descriptors.hpp"
 #include "server/transport/udp/udp_socket.hpp"
 

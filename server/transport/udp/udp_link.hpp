@@ -1,7 +1,7 @@
 #pragma once
 
 #include "config/settings/settings.hpp"
-#include "protocol/netcode/sealer.hpp"
+#include "protocol/netcode/sealing.hpp"
 #include "protocol/reliable/channel.hpp"
 #include "server/transport/udp/datagram_sink.hpp"
 

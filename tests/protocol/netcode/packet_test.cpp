@@ -6,8 +6,7 @@
 #include <vector>
 
 #include "protocol/netcode/address.hpp"
-#include "protocol/netcode/opener.hpp"
-#include "protocol/netcode/sealer.hpp"
+#include "protocol/netcode/sealing.hpp"
 
 namespace sidestep::protocol::netcode {
 namespace {
