@@ -14,6 +14,7 @@ using EventKind = WebSocketEvent::Kind;
 
 /// Skipping a frame lets the peer finish sending it, and then read why it was refused.
 constexpr std::uint64_t kMostSkippedBytes = 16 << 20;
+constexpr std::size_t kMostReusedBytes = 4096;
 
 std::size_t unmasked_header_bytes(std::uint64_t payload_bytes) {
   return payload_bytes < 126 ? 2 : payload_bytes < 65536 ? 4 : 10;
@@ -87,6 +88,11 @@ WebSocketReader::WebSocketReader(WebSocketRole role, std::size_t max_message_byt
 WebSocketReader::~WebSocketReader() { wslay_event_context_free(context_); }
 
 std::span<const WebSocketEvent> WebSocketReader::read(std::string_view bytes) {
+  // Most reads bring one small message, which can have the memory of the last.
+  if (message_.empty() && !events_.empty() && events_[0].data.capacity() <= kMostReusedBytes) {
+    message_ = std::move(events_[0].data);
+    message_.clear();
+  }
   events_.clear();
   if (ended_) return {};
   unread_ = bytes;
