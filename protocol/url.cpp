@@ -36,7 +36,7 @@ std::string usual_host(std::string host) {
 }
 
 /// Returns what is wrong with `text`, or null.
-const char* read_url(const std::string& text, int least_port, Url& url) {
+[[gnu::cold]] const char* read_url(const std::string& text, int least_port, Url& url) {
   // libcurl would mend each of these, as a browser does.
   const std::size_t colon = text.find(':');
   if (colon == std::string::npos || text.compare(colon, 3, "://") != 0) return "it has no scheme";
