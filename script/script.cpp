@@ -1,6 +1,5 @@
 #include "script/script.hpp"
 
-#include "script/api/classes.hpp"
 #include "script/api/handlers.hpp"
 #include "script/api/saved_data.hpp"
 #include "script/api/values.hpp"
@@ -8,64 +7,53 @@
 #include "script/timers.hpp"
 
 namespace sidestep::script {
+namespace {
 
-struct Script::Loaded {
-  Loaded(std::string_view file, sim::World& world, const Setup& setup, Host& host)
-      : context{file, world, setup, host} {}
+/// Walks go on between handlers, so they come out of the tick's budget.
+void pay_for_walks(lua::Context& context) {
+  if (!context.unpaid_before_tick) return;
+  const std::int64_t cost = context.pay_for_work(*std::exchange(context.unpaid_before_tick, {}));
+  if (cost == 0 || context.tick_is_spent()) return;
+  context.has_run = true;
+  context.spend(cost);
+  if (!context.tick_is_spent()) return;
+  context.report({.fault = Fault::kInstructions,
+                  .problem = lua::concat(
+                      {"its walks took the script past limits.script_instructions_per_tick (",
+                       context.limits().instructions_per_tick, ")"})});
+}
 
-  /// Calls a handler of the room's, if the script has it. `push` adds to its arguments.
-  void call(lua::RoomHook hook, lua::StackWork push = lua::kNoWork) {
-    context.call(handlers.room[static_cast<std::size_t>(hook)], push);
-  }
-
-  /// Walks go on between handlers, so they come out of the tick's budget.
-  void pay_for_walks() {
-    if (!unpaid_before_tick) return;
-    const std::int64_t cost = context.pay_for_work(*std::exchange(unpaid_before_tick, {}));
-    if (cost == 0 || context.tick_is_spent()) return;
-    context.has_run = true;
-    context.spend(cost);
-    if (!context.tick_is_spent()) return;
-    context.report({.fault = Fault::kInstructions,
-                    .problem = lua::concat(
-                        {"its walks took the script past limits.script_instructions_per_tick (",
-                         context.limits().instructions_per_tick, ")"})});
-  }
-
-  void fire_timers() {
-    constexpr int kCostOfFiring = 40;
-    // A timer that ran out of budget could not be tried again, so one waits if earlier timers have
-    // left too little for a whole handler.
-    const Limits& limits = context.limits();
-    const std::int64_t enough = std::min(limits.instructions, limits.instructions_per_tick / 5);
-    for (std::int64_t needed = 1; context.tick_left() >= needed; needed = enough) {
-      const std::optional<FiredTimer> fired = fire_next_timer(context.world);
-      if (!fired) return;
-      const Timer& timer = fired->timer;
-      if (const auto found = context.timers.find(timer.handler); found != context.timers.end()) {
-        context.call(found->second, [&](lua_State* lua) { lua::push_saved_copy(lua, timer.data); });
-      } else {
-        cancel_timer(context.world, fired->id);
-        context.report(
-            {.problem = lua::concat(
-                 {"a timer was dropped: the script no longer has timers.", timer.handler})});
-      }
-      context.has_run = true;
-      context.spend(kCostOfFiring);
+void fire_timers(lua::Context& context) {
+  constexpr int kCostOfFiring = 40;
+  // A timer that ran out of budget could not be tried again, so one waits if earlier timers have
+  // left too little for a whole handler.
+  const Limits& limits = context.limits();
+  const std::int64_t enough = std::min(limits.instructions, limits.instructions_per_tick / 5);
+  for (std::int64_t needed = 1; context.tick_left() >= needed; needed = enough) {
+    const std::optional<Timer> timer = fire_next_timer(context.world);
+    if (!timer) return;
+    if (const auto found = context.timers.find(timer->handler); found != context.timers.end()) {
+      context.call(found->second, [&](lua_State* lua) { lua::push_saved_copy(lua, timer->data); });
+    } else {
+      cancel_timer(context.world, timer->id);
+      context.report(
+          {.problem = lua::concat(
+               {"a timer was dropped: the script no longer has timers.", timer->handler})});
     }
+    context.has_run = true;
+    context.spend(kCostOfFiring);
   }
+}
 
-  lua::Context context;
-  lua::Handlers handlers;
-  std::optional<std::uint64_t> unpaid_before_tick;
-};
+}  // namespace
 
 std::variant<std::unique_ptr<Script>, Failure> Script::load(std::string_view file,
                                                             std::string_view text,
                                                             sim::World& world, const Setup& setup,
                                                             Host& host) {
-  auto loaded = std::make_unique<Loaded>(file, world, setup, host);
-  lua::Context& context = loaded->context;
+  std::unique_ptr<Script> script{
+      new Script{std::make_unique<lua::Context>(file, world, setup, host)}};
+  lua::Context& context = *script->context_;
   std::vector<Failure> failures;
   const std::optional<Failure> failure = context.run([&](lua_State* lua) {
     lua::open_classes(lua);
@@ -73,7 +61,7 @@ std::variant<std::unique_ptr<Script>, Failure> Script::load(std::string_view fil
     context.compile(text, file.substr(file.rfind('/') + 1));
     lua_call(lua, 0, 1);
     lua::freeze_script(lua);
-    loaded->handlers = lua::read_handlers(lua, text, failures);
+    lua::read_handlers(lua, text, failures);
   });
   if (failure) failures.push_back(*failure);
   if (!failures.empty()) {
@@ -85,73 +73,67 @@ std::variant<std::unique_ptr<Script>, Failure> Script::load(std::string_view fil
   }
   context.loading = false;
   context.refill();
-  return std::unique_ptr<Script>{new Script{std::move(loaded)}};
+  return script;
 }
 
-Script::Script(std::unique_ptr<Loaded> loaded) : loaded_{std::move(loaded)} {}
+Script::Script(std::unique_ptr<lua::Context> context) : context_{std::move(context)} {}
 
 Script::~Script() = default;
 
-sim::Behaviours Script::behaviours() const { return loaded_->handlers.behaviours; }
+sim::Behaviours Script::behaviours() const { return context_->behaviours; }
 
-bool Script::reads_messages() const {
-  return static_cast<bool>(
-      loaded_->handlers.room[static_cast<std::size_t>(lua::RoomHook::kMessage)]);
-}
+bool Script::reads_messages() const { return context_->room_handlers["on_message"] != nullptr; }
 
-void Script::on_start() { loaded_->call(lua::RoomHook::kStart); }
+void Script::on_start() { context_->call(context_->room_handlers["on_start"]); }
 
-void Script::on_reload() { loaded_->call(lua::RoomHook::kReload); }
+void Script::on_reload() { context_->call(context_->room_handlers["on_reload"]); }
 
 void Script::on_join(sim::EntityId player, const sim::Value& data) {
-  loaded_->call(lua::RoomHook::kJoin, [&](lua_State* lua) {
-    lua::push_entity(lua, player);
+  context_->call(context_->room_handlers["on_join"], [&](lua_State* lua) {
+    lua::push(lua, player);
     lua::push_value(lua, data, lua::Form::kPublic);
   });
 }
 
 void Script::on_leave(sim::EntityId player) {
-  loaded_->call(lua::RoomHook::kLeave, [&](lua_State* lua) { lua::push_entity(lua, player); });
+  context_->call(context_->room_handlers["on_leave"], lua::arguments_of(player));
 }
 
 void Script::on_message(sim::EntityId player, const std::string& name, const sim::Value& data) {
-  loaded_->call(lua::RoomHook::kMessage, [&](lua_State* lua) {
-    lua::push_entity(lua, player);
-    lua::push_text(lua, name);
+  context_->call(context_->room_handlers["on_message"], [&](lua_State* lua) {
+    lua::push_all(lua, player, name);
     lua::push_value(lua, data, lua::Form::kPublic);
   });
 }
 
 void Script::show_inputs(std::span<const sim::PlayerIntent> inputs) {
-  loaded_->unpaid_before_tick = loaded_->context.unpaid_work();
-  std::vector<sim::PlayerIntent>& shown = loaded_->context.inputs;
-  shown.resize(loaded_->context.world.entities().slot_count());
+  context_->unpaid_before_tick = context_->unpaid_work();
+  std::vector<sim::PlayerIntent>& shown = context_->inputs;
+  shown.resize(context_->world.entities().slot_count());
   for (const sim::PlayerIntent& input : inputs) {
     if (input.player.slot < shown.size()) shown[input.player.slot] = input;
   }
 }
 
 void Script::on_press(sim::EntityId player, int bit) {
-  loaded_->call(lua::RoomHook::kPress, [&](lua_State* lua) {
-    lua::push_entity(lua, player);
-    lua_pushinteger(lua, bit + 1);
-    if (bit < std::ssize(sim::kButtonNames)) lua::push_text(lua, sim::kButtonNames[bit]);
+  context_->call(context_->room_handlers["on_press"], [&](lua_State* lua) {
+    lua::push_all(lua, player, bit + 1);
+    if (bit < std::ssize(sim::kButtonNames)) lua::push(lua, sim::kButtonNames[bit]);
   });
 }
 
 void Script::on_tick() {
-  loaded_->pay_for_walks();
-  loaded_->fire_timers();
-  loaded_->call(lua::RoomHook::kTick);
+  pay_for_walks(*context_);
+  fire_timers(*context_);
+  context_->call(context_->room_handlers["on_tick"]);
 }
 
 void Script::end_step() {
-  lua::Context& context = loaded_->context;
-  context.inputs.clear();
-  if (!std::exchange(context.has_run, false)) return;
-  context.refill();
-  if (const auto failure = context.run(&lua::close_data)) context.report(*failure);
-  context.refill();
+  context_->inputs.clear();
+  if (!std::exchange(context_->has_run, false)) return;
+  context_->refill();
+  if (const auto failure = context_->run(&lua::close_data)) context_->report(*failure);
+  context_->refill();
 }
 
 }  // namespace sidestep::script

@@ -10,6 +10,9 @@
 #include "sim/world/world.hpp"
 
 namespace sidestep::script {
+namespace lua {
+struct Context;
+}
 
 /// One room's Lua script; see docs/lua.md. A handler that fails is reported to the host. After
 /// `end_step`, all that the script remembers is in the world, so another `Script` of the same
@@ -47,11 +50,9 @@ class Script {
   void end_step();
 
  private:
-  struct Loaded;
+  explicit Script(std::unique_ptr<lua::Context> context);
 
-  explicit Script(std::unique_ptr<Loaded> loaded);
-
-  std::unique_ptr<Loaded> loaded_;
+  std::unique_ptr<lua::Context> context_;
 };
 
 }  // namespace sidestep::script

@@ -88,7 +88,7 @@ bool cancel_timer(sim::World& world, TimerId id) {
   return true;
 }
 
-std::optional<FiredTimer> fire_next_timer(sim::World& world) {
+std::optional<Timer> fire_next_timer(sim::World& world) {
   sim::Table& host = host_with_queue(world);
   const sim::Table& queue = table_in(host, kQueueKey);
   if (queue.empty()) return std::nullopt;
@@ -102,9 +102,9 @@ std::optional<FiredTimer> fire_next_timer(sim::World& world) {
   const sim::Table& record = table_in(table_in(host, kTimersKey), id);
   const std::string* handler = record.get("handler").string();
   const std::int64_t period = integer_in(record, "period");
-  Timer timer{handler != nullptr ? *handler : "", now + period, period, record.get("data")};
+  Timer timer{handler != nullptr ? *handler : "", now + period, period, record.get("data"), id};
   period > 0 ? store_timer(host, id, timer) : set_record(host, id, {});
-  return FiredTimer{id, std::move(timer)};
+  return timer;
 }
 
 std::size_t weight_of(const Timer& timer) { return record_of(timer).weight(); }

@@ -16,6 +16,7 @@ struct Timer {
   std::int64_t due_tick = 0;
   std::int64_t period_ticks = 0;  ///< 0: it fires once.
   sim::Value data;
+  TimerId id = 0;  ///< Known only of one that has fired.
 };
 
 /// Tables in a timer's data may nest this deep.
@@ -25,14 +26,9 @@ TimerId set_timer(sim::World& world, const Timer& timer);
 /// False if there was no such timer.
 bool cancel_timer(sim::World& world, TimerId id);
 
-struct FiredTimer {
-  TimerId id = 0;
-  Timer timer;
-};
-
 /// Takes the timer that has been due longest, and of those the first that was set. It is removed,
 /// or set again if it repeats. Nothing if none is due.
-std::optional<FiredTimer> fire_next_timer(sim::World& world);
+std::optional<Timer> fire_next_timer(sim::World& world);
 
 /// As `sim::Value::weight` counts.
 std::size_t weight_of(const Timer& timer);

@@ -5,9 +5,7 @@
 #include <limits>
 #include <set>
 
-#include "script/api/classes.hpp"
 #include "script/api/costs.hpp"
-#include "sim/core/names.hpp"
 #include "sim/core/nearest_name.hpp"
 
 namespace sidestep::script::lua {
@@ -164,13 +162,13 @@ bool truth_at(lua_State* lua, int index) {
 
 void push_number(lua_State* lua, double number) {
   if (number == std::floor(number)) {
-    lua_pushinteger(lua, static_cast<lua_Integer>(number));
+    push(lua, static_cast<lua_Integer>(number));
   } else {
     lua_pushnumber(lua, number);
   }
 }
 
-void push_distance(lua_State* lua, sim::Fixed pixels) { push_number(lua, decimal_of(pixels)); }
+void push(lua_State* lua, sim::Fixed pixels) { push_number(lua, decimal_of(pixels)); }
 
 sim::Fixed elevation_at(lua_State* lua, int index) {
   const double pixels = number_at(lua, index, "an elevation", sim::kMaxExtent);
@@ -218,7 +216,7 @@ sim::Velocity velocity_at(lua_State* lua, int index, sim::Velocity velocity) {
   return velocity;
 }
 
-void push_velocity(lua_State* lua, const sim::Velocity& velocity) {
+void push(lua_State* lua, const sim::Velocity& velocity) {
   lua_createtable(lua, 0, 3);
   set_field(lua, "x", push_speed, velocity.x);
   set_field(lua, "y", push_speed, velocity.y);
@@ -243,29 +241,13 @@ sim::Facing facing_at(lua_State* lua, int index) {
   return static_cast<sim::Facing>(choice_at(lua, index, "direction", sim::kFacingNames));
 }
 
-std::optional<sim::Facing> optional_facing_at(lua_State* lua, int index) {
-  if (lua_isnoneornil(lua, index)) return std::nullopt;
-  return facing_at(lua, index);
-}
-
-// Lua takes a null string for nil.
-void push_facing(lua_State* lua, std::optional<sim::Facing> facing) {
-  lua_pushstring(lua,
-                 facing ? sim::kFacingNames[static_cast<std::size_t>(*facing)].data() : nullptr);
-}
-
-void push_heading(lua_State* lua, std::optional<sim::Heading> heading) {
-  lua_pushstring(lua,
-                 heading ? sim::kHeadingNames[static_cast<std::size_t>(*heading)].data() : nullptr);
-}
-
 sim::LevelId level_at(lua_State* lua, int index, sim::LevelId absent) {
   if (lua_isnoneornil(lua, index)) return absent;
   return static_cast<sim::LevelId>(named_at(lua, index, "level", world_of(lua).game().levels));
 }
 
 void push_level(lua_State* lua, sim::LevelId level) {
-  push_text(lua, world_of(lua).game().levels[level].name);
+  push(lua, world_of(lua).game().levels[level].name);
 }
 
 sim::LayerSet layers_at(lua_State* lua, int index) {
@@ -302,8 +284,8 @@ sim::Position place_at(lua_State* lua, int& index, const sim::EntitySpec& spec,
     position = centred_on(world, box_of_sector(lua, sector), sector.level, spec);
   } else if (lua_istable(lua, place)) {
     position = table_place_at(lua, place, spec, level);
-    if (const int given = push_option(lua, place, "elevation")) {
-      position.elevation = elevation_at(lua, given);
+    if (const auto elevation = option_at(lua, place, "elevation", elevation_at)) {
+      position.elevation = *elevation;
       lua_pop(lua, 1);
       return position;
     }
@@ -317,21 +299,21 @@ sim::Position place_at(lua_State* lua, int& index, const sim::EntitySpec& spec,
   return position;
 }
 
-void push_place(lua_State* lua, const sim::Position& position) {
+void push(lua_State* lua, const sim::Position& position) {
   lua_createtable(lua, 0, 4);
-  set_field(lua, "x", push_distance, position.x);
-  set_field(lua, "y", push_distance, position.y);
+  set_field(lua, "x", position.x);
+  set_field(lua, "y", position.y);
   set_field(lua, "level", push_level, position.level);
   if (has_heights(world_of(lua).game())) {
-    set_field(lua, "elevation", push_distance, position.elevation);
+    set_field(lua, "elevation", position.elevation);
   }
 }
 
 void set_box(lua_State* lua, const sim::Box& box) {
-  set_field(lua, "x", lua_pushinteger, box.left);
-  set_field(lua, "y", lua_pushinteger, box.top);
-  set_field(lua, "width", lua_pushinteger, box.right - box.left);
-  set_field(lua, "height", lua_pushinteger, box.bottom - box.top);
+  set_field(lua, "x", box.left);
+  set_field(lua, "y", box.top);
+  set_field(lua, "width", box.right - box.left);
+  set_field(lua, "height", box.bottom - box.top);
 }
 
 }  // namespace sidestep::script::lua

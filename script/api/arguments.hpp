@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "script/api/context.hpp"
+#include "script/api/classes.hpp"
 #include "sim/characters/controls.hpp"
+#include "sim/core/names.hpp"
 
 // Reading what a script passes, and pushing the same sorts of value back. Each reader raises a Lua
 // error that says what was wrong.
@@ -50,18 +51,18 @@ std::size_t named_at(lua_State* lua, int index, std::string_view what, const aut
 
 /// `names` are in the order of the enum.
 void push_name(lua_State* lua, Names names, auto choice) {
-  push_text(lua, names[static_cast<std::size_t>(choice)]);
-}
-
-template <class Push, class Value>
-void push_or_nil(lua_State* lua, Push push, const std::optional<Value>& value) {
-  value ? push(lua, *value) : lua_pushnil(lua);
+  push(lua, names[static_cast<std::size_t>(choice)]);
 }
 
 /// Raises an error if the optional table at `index` has any other keys.
 void check_options(lua_State* lua, int index, Names known);
 /// Pushes an option and returns its index, or returns 0 if it was not given.
 int push_option(lua_State* lua, int options, const char* name);
+/// What `read(lua, its index, more...)` makes of an option, if it was given. It stays on the stack.
+auto option_at(lua_State* lua, int options, const char* name, auto read, auto... more) {
+  const int given = push_option(lua, options, name);
+  return given == 0 ? std::nullopt : std::optional{read(lua, given, more...)};
+}
 
 /// From `-most` to `most`. `what` is such as "a tilt".
 double number_at(lua_State* lua, int index, std::string_view what, int most);
@@ -70,10 +71,9 @@ sim::Fixed distance_at(lua_State* lua, int index);
 int pixel_at(lua_State* lua, int index);
 int count_at(lua_State* lua, int index, int least, int most);
 bool truth_at(lua_State* lua, int index);
-inline void push_truth(lua_State* lua, bool truth) { lua_pushboolean(lua, truth ? 1 : 0); }
 /// As an integer, if it is whole.
 void push_number(lua_State* lua, double number);
-void push_distance(lua_State* lua, sim::Fixed pixels);
+void push(lua_State* lua, sim::Fixed pixels);
 /// Only 0 will do in a world with no heights.
 sim::Fixed elevation_at(lua_State* lua, int index);
 
@@ -83,16 +83,15 @@ sim::Fixed speed_at(lua_State* lua, int index);
 void push_speed(lua_State* lua, sim::Fixed speed);
 /// A table of `x`, `y` and `up`, in pixels a second. A part that it lacks is left as it is.
 sim::Velocity velocity_at(lua_State* lua, int index, sim::Velocity velocity = {});
-void push_velocity(lua_State* lua, const sim::Velocity& velocity);
+void push(lua_State* lua, const sim::Velocity& velocity);
 
 /// From seconds to the nearest number of ticks. Only 0 seconds gives 0.
 sim::Ticks ticks_at(lua_State* lua, int index);
 void push_seconds(lua_State* lua, sim::Ticks ticks);
 
 sim::Facing facing_at(lua_State* lua, int index);
-std::optional<sim::Facing> optional_facing_at(lua_State* lua, int index);
-void push_facing(lua_State* lua, std::optional<sim::Facing> facing);
-void push_heading(lua_State* lua, std::optional<sim::Heading> heading);
+inline void push(lua_State* lua, sim::Facing facing) { push_name(lua, sim::kFacingNames, facing); }
+inline void push(lua_State* lua, sim::Heading way) { push_name(lua, sim::kHeadingNames, way); }
 
 sim::LevelId level_at(lua_State* lua, int index, sim::LevelId absent);
 void push_level(lua_State* lua, sim::LevelId level);
@@ -105,12 +104,32 @@ sim::LayerSet layers_at(lua_State* lua, int index);
 /// and `height`, on which it is centred. With no elevation, it is on the floor. Moves `index` past
 /// it.
 sim::Position place_at(lua_State* lua, int& index, const sim::EntitySpec& spec, sim::LevelId level);
-void push_place(lua_State* lua, const sim::Position& position);
+void push(lua_State* lua, const sim::Position& position);
+
+inline void push(lua_State* lua, std::nullopt_t) { lua_pushnil(lua); }
+template <class Value>
+void push(lua_State* lua, const std::optional<Value>& value) {
+  value ? push(lua, *value) : lua_pushnil(lua);
+}
+
+/// Returns how many, as a method must.
+int push_all(lua_State* lua, const auto&... values) {
+  (push(lua, values), ...);
+  return sizeof...(values);
+}
+
+/// For `Context::call`. It only refers to the values.
+auto arguments_of(const auto&... values) {
+  return [&](lua_State* lua) { push_all(lua, values...); };
+}
 
 /// These set fields of the table on top of the stack.
-template <class Push, class Value>
-void set_field(lua_State* lua, const char* name, Push push, const Value& value) {
+void set_field(lua_State* lua, const char* name, const auto& value) {
   push(lua, value);
+  lua_setfield(lua, -2, name);
+}
+void set_field(lua_State* lua, const char* name, auto push_in_its_unit, const auto& value) {
+  push_in_its_unit(lua, value);
   lua_setfield(lua, -2, name);
 }
 void set_box(lua_State* lua, const sim::Box& box);

@@ -1,13 +1,11 @@
 #include <algorithm>
 
-#include "script/api/arguments.hpp"
-#include "script/api/classes.hpp"
 #include "script/api/costs.hpp"
-#include "script/api/hits.hpp"
+#include "script/api/handlers.hpp"
 #include "script/sandbox/frozen.hpp"
 #include "sim/characters/appearance.hpp"
 
-// An entity's states, velocity, contacts and health.
+// An entity's states, velocity, contacts and health, and the hits and hooks that go with them.
 
 namespace sidestep::script::lua {
 namespace {
@@ -16,36 +14,34 @@ constexpr int kCostOfHit = 50;
 constexpr int kCostOfSensing = 40;
 constexpr int kCostOfRespawn = 1000;
 
-bool is_own_character(lua_State* lua) {
-  return sim::is_character(world_of(lua), entity_at(lua, 1).id);
-}
+bool is_own_character(lua_State* lua) { return sim::is_character(world_of(lua), own_id(lua)); }
 
 sim::Appearance own_appearance(lua_State* lua) {
-  return sim::appearance_of(world_of(lua), entity_at(lua, 1).id);
+  return sim::appearance_of(world_of(lua), own_id(lua));
 }
 
 sim::Condition own_condition(lua_State* lua) {
-  return sim::condition_of(world_of(lua), entity_at(lua, 1).id).value_or(sim::Condition{});
+  return sim::condition_of(world_of(lua), own_id(lua)).value_or(sim::Condition{});
 }
 
 template <auto kNames, auto kState>
 void get_state_name(lua_State* lua) {
-  is_own_character(lua) ? push_text(lua, kNames()[own_appearance(lua).*kState]) : lua_pushnil(lua);
+  is_own_character(lua) ? push(lua, kNames()[own_appearance(lua).*kState]) : lua_pushnil(lua);
 }
 
 void get_stage(lua_State* lua) {
   const std::size_t stage = own_appearance(lua).stage;
-  stage == 0 ? lua_pushnil(lua) : push_text(lua, sim::kStageNames[stage]);
+  stage == 0 ? lua_pushnil(lua) : push(lua, sim::kStageNames[stage]);
 }
 
 template <auto kAmount>
 void get_health(lua_State* lua) {
-  is_own_character(lua) ? lua_pushinteger(lua, own_appearance(lua).*kAmount) : lua_pushnil(lua);
+  is_own_character(lua) ? push(lua, own_appearance(lua).*kAmount) : lua_pushnil(lua);
 }
 
 // Out of range is no error, so that `health = health - 30` always works.
 void set_own_health(lua_State* lua) {
-  const sim::EntityId id = character_at(lua, 1);
+  const sim::EntityId id = own_character(lua);
   const int health = std::max(count_at(lua, 3, -INT32_MAX, INT32_MAX), 0);
   sim::set_health(world_to_change(lua, kCostOfHit), id, health);
 }
@@ -56,7 +52,7 @@ sim::Velocity own_velocity(lua_State* lua) {
 
 void get_velocity(lua_State* lua) {
   charge(lua, 10);
-  push_velocity(lua, own_velocity(lua));
+  push(lua, own_velocity(lua));
   make_read_only(lua, "to change a velocity, assign a table: e.velocity = {x = 100}");
 }
 
@@ -82,24 +78,23 @@ sim::EntityId own_id_to_sense(lua_State* lua) {
 void get_contacts(lua_State* lua) {
   const sim::Contacts contacts = world_of(lua).sense(own_id_to_sense(lua), /*wall_reach=*/1);
   lua_createtable(lua, 0, 12);
-  set_field(lua, "floor", push_truth, contacts.floor);
-  set_field(lua, "ceiling", push_truth, contacts.ceiling);
-  set_field(lua, "one_way", push_truth, contacts.one_way);
-  set_field(lua, "ladder", push_truth, contacts.ladder);
-  set_field(lua, "water", push_truth, contacts.water);
-  set_field(lua, "submerged", push_truth, contacts.submerged);
-  set_field(lua, "grip", push_distance, contacts.grip);
-  set_field(lua, "standing_on", push_entity, contacts.standing_on);
+  set_field(lua, "floor", contacts.floor);
+  set_field(lua, "ceiling", contacts.ceiling);
+  set_field(lua, "one_way", contacts.one_way);
+  set_field(lua, "ladder", contacts.ladder);
+  set_field(lua, "water", contacts.water);
+  set_field(lua, "submerged", contacts.submerged);
+  set_field(lua, "grip", contacts.grip);
+  set_field(lua, "standing_on", contacts.standing_on);
   using enum sim::Heading;
   for (const sim::Heading side : {kNorth, kSouth, kEast, kWest}) {
-    push_heading(lua, side);
-    push_truth(lua, contacts.walls.contains(side));
+    push_all(lua, side, contacts.walls.contains(side));
     lua_rawset(lua, -3);
   }
 }
 
 constexpr Field kCharacterFields[] = {
-    {"is_character", [](lua_State* lua) { push_truth(lua, is_own_character(lua)); }},
+    {"is_character", [](lua_State* lua) { push(lua, is_own_character(lua)); }},
     {"move_state", get_state_name<sim::move_state_names, &sim::Appearance::move>},
     {"action_state", get_state_name<sim::action_state_names, &sim::Appearance::action>},
     {"action_group", get_state_name<sim::action_group_names, &sim::Appearance::action>},
@@ -107,13 +102,10 @@ constexpr Field kCharacterFields[] = {
     {"health", get_health<&sim::Appearance::health>, set_own_health},
     {"max_health", get_health<&sim::Appearance::max_health>},
     {"dead",
-     [](lua_State* lua) {
-       push_truth(lua, is_own_character(lua) && own_appearance(lua).health == 0);
-     }},
-    {"move_overridden",
-     [](lua_State* lua) { push_truth(lua, own_condition(lua).move_overridden); }},
+     [](lua_State* lua) { push(lua, is_own_character(lua) && own_appearance(lua).health == 0); }},
+    {"move_overridden", [](lua_State* lua) { push(lua, own_condition(lua).move_overridden); }},
     {"actions_overridden",
-     [](lua_State* lua) { push_truth(lua, own_condition(lua).actions_overridden); }},
+     [](lua_State* lua) { push(lua, own_condition(lua).actions_overridden); }},
     {"velocity", get_velocity, set_own_velocity},
     {"contacts", get_contacts},
     {"riders",
@@ -127,7 +119,7 @@ sim::Ticks override_ticks_at(lua_State* lua, int index) {
 }
 
 int character_override_move(lua_State* lua) {
-  const sim::EntityId id = character_at(lua, 1);
+  const sim::EntityId id = own_character(lua);
   lua_settop(lua, 4);
   const sim::MoveOverride with{
       .velocity = lua_isnil(lua, 2) ? sim::Velocity{} : velocity_at(lua, 2),
@@ -137,58 +129,166 @@ int character_override_move(lua_State* lua) {
   return 0;
 }
 
-int character_override_actions(lua_State* lua) {
-  const sim::EntityId id = character_at(lua, 1);
-  sim::override_actions(world_to_change(lua), id, override_ticks_at(lua, 2));
-  return 0;
-}
-
-int character_stun(lua_State* lua) {
-  const sim::EntityId id = character_at(lua, 1);
-  sim::stun(world_to_change(lua), id, ticks_at(lua, 2));
+template <auto kControl, auto kTicksAt>
+int control_for_a_time(lua_State* lua) {
+  const sim::EntityId id = own_character(lua);
+  kControl(world_to_change(lua), id, kTicksAt(lua, 2));
   return 0;
 }
 
 int character_enter_state(lua_State* lua) {
   static const NameList kStates = joined(sim::move_state_names(), sim::action_state_names());
-  const sim::EntityId id = character_at(lua, 1);
+  const sim::EntityId id = own_character(lua);
   const std::string_view state = kStates[choice_at(lua, 2, "state", kStates)];
-  push_truth(lua, sim::enter_state(world_to_change(lua), id, state));
-  return 1;
+  return push_all(lua, sim::enter_state(world_to_change(lua), id, state));
 }
 
 template <auto kControl, int kCost>
 int control_character(lua_State* lua) {
-  const sim::EntityId id = character_at(lua, 1);
+  const sim::EntityId id = own_character(lua);
   kControl(world_to_change(lua, kCost), id);
   return 0;
 }
 
+/// What is absent does nothing.
+void read_effects(lua_State* lua, int table, sim::Hit& hit) {
+  hit.damage = option_at(lua, table, "damage", count_at, 0, sim::kMaxHealth).value_or(0);
+  hit.stun_ticks = option_at(lua, table, "stun", ticks_at).value_or(0);
+  hit.knockback =
+      option_at(lua, table, "knockback", velocity_at, hit.knockback).value_or(sim::Velocity{});
+}
+
+std::string_view name_of(sim::HitOutcome outcome) {
+  constexpr std::array kHitOutcomes{"landed", "blocked", "dodged", "refused"};
+  return kHitOutcomes[static_cast<std::size_t>(outcome)];
+}
+
+void push_hit(lua_State* lua, const sim::Hit& hit) {
+  charge(lua, 30);
+  lua_createtable(lua, 0, 10);
+  set_field(lua, "attacker", hit.attacker);
+  set_field(lua, "target", hit.target);
+  if (!hit.ability.empty()) set_field(lua, "ability", hit.ability);
+  set_field(lua, "ranged", hit.ranged);
+  set_field(lua, "outcome", name_of(hit.outcome));
+  set_field(lua, "killed", hit.killed);
+  set_field(lua, "damage", hit.damage);
+  set_field(lua, "knockback", hit.knockback);
+  set_field(lua, "stun", push_seconds, hit.stun_ticks);
+  set_field(lua, "attacker_stun", push_seconds, hit.attacker_stun_ticks);
+}
+
+/// Reads back what a handler may have changed in a table from `push_hit`.
+sim::Hit edited_hit_at(lua_State* lua, int index, sim::Hit hit) {
+  static constexpr std::string_view kHitFields[] = {
+      "attacker", "target", "ability",   "ranged", "outcome",
+      "killed",   "damage", "knockback", "stun",   "attacker_stun"};
+  check_options(lua, index, kHitFields);
+  read_effects(lua, index, hit);
+  hit.attacker_stun_ticks = option_at(lua, index, "attacker_stun", ticks_at).value_or(0);
+  return hit;
+}
+
+/// A script's own hit, with no target yet.
+sim::Hit new_hit_at(lua_State* lua, int index) {
+  static constexpr std::string_view kOptions[] = {"attacker", "ranged", "damage", "knockback",
+                                                  "stun"};
+  if (!lua_istable(lua, index)) reject(lua, index, "a hit, such as {damage = 10}");
+  check_options(lua, index, kOptions);
+  sim::Hit hit;
+  read_effects(lua, index, hit);
+  hit.ranged = option_at(lua, index, "ranged", truth_at).value_or(false);
+  if (const int attacker = push_option(lua, index, "attacker")) {
+    // A bomb still goes off when whoever threw it has left.
+    const sim::EntityId id = id_of(handle_at(lua, attacker, Class::kEntity));
+    if (world_of(lua).entities().alive(id)) hit.attacker = id;
+  }
+  return hit;
+}
+
 int entity_hit(lua_State* lua) {
   sim::World& world = world_to_change(lua, kCostOfHit);
-  const sim::EntityId target = entity_at(lua, 1).id;
+  const sim::EntityId target = own_id(lua);
   sim::Hit hit = new_hit_at(lua, 2);
   hit.target = target;
-  push_hit_outcome(lua, sim::deal_hit(world, hit));
-  return 1;
+  return push_all(lua, name_of(sim::deal_hit(world, hit)));
 }
 
 constexpr luaL_Reg kCharacterMethods[] = {
     {"override_move", character_override_move},
     {"release_move", control_character<sim::release_move, 10>},
-    {"override_actions", character_override_actions},
+    {"override_actions", control_for_a_time<sim::override_actions, override_ticks_at>},
     {"release_actions", control_character<sim::release_actions, 10>},
     {"enter_state", character_enter_state},
-    {"stun", character_stun},
+    {"stun", control_for_a_time<sim::stun, ticks_at>},
     {"hit", entity_hit},
     {"respawn", control_character<sim::respawn, kCostOfRespawn>},
 };
 
+class ScriptedCharacters final : public sim::CharacterHooks {
+ public:
+  ScriptedCharacters(Context& context, std::vector<Handlers> by_kind)
+      : context_{&context}, by_kind_{std::move(by_kind)} {}
+
+  // If the handler fails, or leaves nonsense in the table, the hit stays as it was.
+  bool hit(sim::World&, sim::Hit& hit) override {
+    bool refused = false;
+    const auto arguments = [&](lua_State* lua) {
+      push(lua, hit.target);
+      push_hit(lua, hit);
+      lua_copy(lua, -1, 1);
+    };
+    context_->call(handler_of(hit.target, "on_hit"), arguments, [&](lua_State* lua) {
+      refused = is_false(lua, -1);
+      if (!refused) hit = edited_hit_at(lua, 1, hit);
+    });
+    return !refused;
+  }
+
+  void struck(sim::World&, const sim::Hit& hit) override {
+    context_->call(handler_of(hit.attacker, "on_struck"), [&](lua_State* lua) {
+      push(lua, hit.attacker);
+      push_hit(lua, hit);
+    });
+  }
+
+  bool died(sim::World&, sim::EntityId self, sim::EntityId killer) override {
+    return context_->lets_pass(handler_of(self, "on_died"), arguments_of(self, killer));
+  }
+
+  void respawned(sim::World&, sim::EntityId self) override {
+    context_->call(handler_of(self, "on_respawned"), arguments_of(self));
+  }
+
+  void state_changed(sim::World&, sim::EntityId self, sim::StateTrack track, std::string_view from,
+                     std::string_view to) override {
+    const Hook hook =
+        track == sim::StateTrack::kMove ? Hook{"on_move_state"} : Hook{"on_action_state"};
+    context_->call(handler_of(self, hook), arguments_of(self, to, from));
+  }
+
+ private:
+  /// Null if the entity is gone.
+  [[nodiscard]] const Handler* handler_of(sim::EntityId id, Hook hook) const {
+    const sim::Entity* entity = context_->world.find(id);
+    if (entity == nullptr || entity->spec.kind >= by_kind_.size()) return nullptr;
+    return by_kind_[entity->spec.kind][hook];
+  }
+
+  Context* context_;
+  std::vector<Handlers> by_kind_;
+};
+
 }  // namespace
 
-sim::EntityId character_at(lua_State* lua, int index) {
+std::shared_ptr<sim::CharacterHooks> scripted_characters(Context& context,
+                                                         std::vector<Handlers> by_kind) {
+  return std::make_shared<ScriptedCharacters>(context, std::move(by_kind));
+}
+
+sim::EntityId own_character(lua_State* lua) {
   const sim::World& world = world_of(lua);
-  const sim::EntityId id = entity_at(lua, index).id;
+  const sim::EntityId id = own_id(lua);
   if (sim::is_character(world, id)) return id;
   raise(lua, {"a '", kind_of(world, id), "' is no character; check .is_character first"});
 }

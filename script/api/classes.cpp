@@ -60,8 +60,7 @@ int handle_to_text(lua_State* lua) {
   } else if (to_handle(lua, 1, Class::kSector) != nullptr) {
     text = concat({"sector ", handle[2]});
   }
-  push_text(lua, text);
-  return 1;
+  return push_all(lua, text);
 }
 
 void push_class_metatable(lua_State* lua, const ClassDescription& description) {
@@ -84,7 +83,7 @@ void push_class_metatable(lua_State* lua, const ClassDescription& description) {
 void push_weak_table(lua_State* lua) {
   lua_newtable(lua);
   lua_newtable(lua);
-  lua_pushliteral(lua, "v");
+  push(lua, "v");
   lua_setfield(lua, -2, "__mode");
   lua_setmetatable(lua, -2);
 }
@@ -168,20 +167,17 @@ const Handle& handle_at(lua_State* lua, int index, Class wanted) {
   raise(lua, {"this is a method of ", name, ": call it with ':', not '.'"});
 }
 
-void push_entity(lua_State* lua, sim::EntityId id) {
+void push(lua_State* lua, sim::EntityId id) {
   const sim::Entity* entity = world_of(lua).find(id);
   if (entity == nullptr) return lua_pushnil(lua);
   push_handle(lua, {static_cast<int>(Class::kEntity), static_cast<std::int64_t>(entity->born),
                     id.slot, id.generation});
 }
 
-void push_tile(lua_State* lua, sim::Cell cell, sim::LevelId level) {
-  push_handle(lua, {static_cast<int>(Class::kTile), level, cell.row, cell.column});
-}
-
-void push_thing(lua_State* lua, const sim::Thing& thing) {
+void push(lua_State* lua, const sim::Thing& thing) {
   if (const auto* tile = std::get_if<sim::Tile>(&thing)) {
-    push_tile(lua, tile->cell, tile->level);
+    push_handle(lua,
+                {static_cast<int>(Class::kTile), tile->level, tile->cell.row, tile->cell.column});
   } else if (const auto* area = std::get_if<sim::Area>(&thing)) {
     push_handle(lua, {static_cast<int>(Class::kArea), area->id});
   } else if (const auto* line = std::get_if<sim::Line>(&thing)) {
@@ -189,9 +185,9 @@ void push_thing(lua_State* lua, const sim::Thing& thing) {
   } else if (const auto* sector = std::get_if<sim::Sector>(&thing)) {
     push_handle(lua, {static_cast<int>(Class::kSector), sector->level, sector->index});
   } else if (const auto* container = std::get_if<sim::Container>(&thing)) {
-    push_entity(lua, container->id);
+    push(lua, container->id);
   } else {
-    push_entity(lua, std::get<sim::EntityId>(thing));
+    push(lua, std::get<sim::EntityId>(thing));
   }
 }
 

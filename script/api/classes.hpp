@@ -41,6 +41,12 @@ extern const Members kMoveMembers;
 extern const Members kCharacterMembers;
 extern const Members kIntentMembers;
 
+// What a script makes known outside its room. Each raises an error for what cannot go.
+int entity_send(lua_State* lua);
+int room_broadcast(lua_State* lua);
+int room_emit(lua_State* lua);
+void check_properties(lua_State* lua, const sim::Table& properties);
+
 /// In the metatable on top of the stack.
 void set_properties_metamethods(lua_State* lua);
 /// The `set` of an entity's `properties`.
@@ -70,18 +76,18 @@ const Handle* to_handle(lua_State* lua, int index, Class wanted);
 /// Raises an error unless it is.
 const Handle& handle_at(lua_State* lua, int index, Class wanted);
 
-/// Pushes nil for an entity that is gone.
-void push_entity(lua_State* lua, sim::EntityId id);
-void push_tile(lua_State* lua, sim::Cell cell, sim::LevelId level);
-void push_thing(lua_State* lua, const sim::Thing& thing);
+// `push` is overloaded for each type that has only one form in Lua; see also arguments.hpp.
 
-template <class Things>
-void push_things(lua_State* lua, const Things& things) {
+/// Pushes nil for an entity that is gone.
+void push(lua_State* lua, sim::EntityId id);
+void push(lua_State* lua, const sim::Thing& thing);
+
+void push_things(lua_State* lua, const auto& things) {
   charge(lua, 4 * std::ssize(things));
   lua_createtable(lua, static_cast<int>(things.size()), 0);
   lua_Integer place = 0;
   for (const auto& thing : things) {
-    push_thing(lua, thing);
+    push(lua, thing);
     lua_rawseti(lua, -2, ++place);
   }
 }
@@ -98,9 +104,11 @@ const sim::Entity& entity_of(lua_State* lua, const Handle& handle);
 inline const sim::Entity& entity_at(lua_State* lua, int index) {
   return entity_of(lua, handle_at(lua, index, Class::kEntity));
 }
+/// That of the entity at index 1.
+inline sim::EntityId own_id(lua_State* lua) { return entity_at(lua, 1).id; }
 inline bool is_player(const sim::Entity& entity) { return entity.spec.kind == sim::kPlayerKind; }
-/// Also raises an error if it is no character.
-sim::EntityId character_at(lua_State* lua, int index);
+/// As `own_id`, but also raises an error if it is no character.
+sim::EntityId own_character(lua_State* lua);
 /// With the kind that it has now.
 sim::Tile tile_at(lua_State* lua, int index);
 sim::Line line_at(lua_State* lua, int index);

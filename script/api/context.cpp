@@ -9,13 +9,13 @@ void Context::report(const Failure& failure) {
   host.failed(failure.fault, concat({place_of(failure), lua::describe(failure)}));
 }
 
-bool Context::call_defined(const Handler& handler, StackWork push, StackWork read) {
+bool Context::call_defined(const Handler& handler, StackWork arguments, StackWork read) {
   has_run = true;
   std::optional<Failure> failure = run([&](lua_State* lua) {
     lua_pushnil(lua);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, handler.reference);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, room);
-    push(lua);
+    arguments(lua);
     lua_call(lua, lua_gettop(lua) - 2, 1);
     read(lua);
   });
@@ -28,9 +28,9 @@ bool Context::call_defined(const Handler& handler, StackWork push, StackWork rea
   return !failure;
 }
 
-bool Context::lets_pass(const Handler& handler, StackWork push) {
+bool Context::lets_pass(const Handler* handler, StackWork arguments) {
   bool refused = false;
-  call(handler, push, [&](lua_State* lua) { refused = is_false(lua, -1); });
+  call(handler, arguments, [&](lua_State* lua) { refused = is_false(lua, -1); });
   return !refused;
 }
 

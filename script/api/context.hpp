@@ -4,21 +4,13 @@
 #include <forward_list>
 #include <map>
 
+#include "script/api/hooks.hpp"
 #include "script/host.hpp"
 #include "script/sandbox/sandbox.hpp"
 #include "sim/characters/tick.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::script::lua {
-
-/// One of the script's functions.
-struct Handler {
-  int reference = LUA_NOREF;  ///< In the registry.
-  int line = 0;
-  std::string_view name;  ///< Such as "tiles.ice.on_entered".
-
-  explicit operator bool() const { return reference != LUA_NOREF; }
-};
 
 /// The sorts of userdata. As keys of a table, they come in this order.
 enum class Class : std::uint8_t { kRoom, kTile, kEntity, kArea, kProperties, kLine, kSector };
@@ -42,14 +34,14 @@ struct Context : Sandbox {
 
   static Context& of(lua_State* lua) { return static_cast<Context&>(Sandbox::of(lua)); }
 
-  /// Calls the handler, if there is one, with the room and whatever `push` pushes. Then calls
+  /// Calls the handler, if there is one, with the room and whatever `arguments` pushes. Then calls
   /// `read` with its result on top of the stack. Returns whether all that was done; a failure is
-  /// reported. Index 1 is spare, for `push` to leave `read` a value.
-  bool call(const Handler& handler, StackWork push = kNoWork, StackWork read = kNoWork) {
-    return handler && call_defined(handler, push, read);
+  /// reported. Index 1 is spare, for `arguments` to leave `read` a value.
+  bool call(const Handler* handler, StackWork arguments = kNoWork, StackWork read = kNoWork) {
+    return handler != nullptr && call_defined(*handler, arguments, read);
   }
   /// False only if the handler returns false itself: not if it is absent, fails or returns nothing.
-  bool lets_pass(const Handler& handler, StackWork push);
+  bool lets_pass(const Handler* handler, StackWork arguments);
 
   /// For differences only: it rises with the steps and the path finding that the script has
   /// ordered, and has not paid for.
@@ -61,19 +53,20 @@ struct Context : Sandbox {
   /// "file:line: "
   [[nodiscard]] std::string place_of(const Failure& failure) const;
 
-  /// A copy that lasts as long as the context.
-  std::string_view keep_name(std::string_view name) { return kept_names.emplace_front(name); }
-
   std::string file;
   sim::World& world;
   Setup setup;
   Host& host;
   std::vector<std::string_view> layer_names;  ///< The game's, as `choice_at` takes them.
-  std::map<std::string_view, Handler> timers;
-  std::forward_list<std::string> kept_names;
   bool loading = true;
   int questions = 0;  ///< How many are being asked.
   std::uint64_t paid_work = 0;
+  std::optional<std::uint64_t> unpaid_before_tick;
+
+  std::forward_list<Handler> handlers;  ///< All that the script has. The next three refer to them.
+  Handlers room_handlers;
+  std::map<std::string, const Handler*, std::less<>> timers;
+  sim::Behaviours behaviours;
 
   // Each of these lasts until `Script::end_step`.
   bool has_run = false;
@@ -87,7 +80,7 @@ struct Context : Sandbox {
   std::array<int, kClassCount> handles{};  ///< Weak tables, so that one thing is one userdata.
 
  private:
-  bool call_defined(const Handler& handler, StackWork push, StackWork read);
+  bool call_defined(const Handler& handler, StackWork arguments, StackWork read);
 };
 
 /// The problem, and the traceback if there is one.

@@ -6,6 +6,9 @@
 
 namespace sidestep::script::lua {
 
+/// In instructions, for what goes to the log.
+inline constexpr int kCostOfLoggedByte = 4;
+
 /// For looking at every tile in the box.
 void charge_for_box(lua_State* lua, const sim::Box& box, sim::LevelId level);
 /// For the tiles that a body covers, beyond the few that a call's own cost pays for.

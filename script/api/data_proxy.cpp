@@ -14,6 +14,8 @@ constexpr int kCostOfOpening = 8;
 /// New keys are spared this, so that one handler can fill the data. Its limit bounds those.
 constexpr int kCostOfReplacing = 3;
 constexpr int kCostOfOrderingThing = 8;
+/// Once a table is in two places they share its memory, so each change must copy a part.
+constexpr std::int64_t kCostOfSecondPlace = 16;
 /// A string this long is copied into Lua once a tick, however often it is read.
 constexpr std::size_t kLongTextBytes = 64;
 
@@ -127,8 +129,55 @@ DataProxy* DataProxy::adopt(lua_State* lua, int table, const sim::Table& saved) 
   }
   lua_rawsetp(lua, table, &cache_key);
   make_proxy(lua, table, std::move(made));
-  for (auto& [child, key] : inner) child->open_.enter(proxy.open_, std::move(key));
+  for (auto& [child, key] : inner) child->enter(proxy, std::move(key));
   return &proxy;
+}
+
+DataProxy::Reach DataProxy::reach(Context& context) const {
+  const std::int64_t others = std::ssize(places_) + std::ssize(owners_) - 1;
+  context.charge(1 + kCostOfSecondPlace * std::max<std::int64_t>(others, 0));
+  Reach found{.level = 1};
+  for (const sim::EntityId owner : owners_) {
+    if (!owner || context.world.find(owner) != nullptr) ++found.owners;
+  }
+  found.copies = found.owners;
+  for (const auto& [holder, key] : places_) {
+    if (const auto* text = std::get_if<std::string>(&key)) {
+      context.charge(cost_of_bytes(text->size()));
+    }
+    const Reach outer = holder->reach(context);
+    found.copies += outer.copies;
+    found.level = std::max(found.level, outer.level + 1);
+  }
+  return found;
+}
+
+bool DataProxy::is_within(std::span<const DataProxy* const> tables) const {
+  return std::ranges::binary_search(tables, this) ||
+         std::ranges::any_of(places_, [&](auto& place) { return place.first->is_within(tables); });
+}
+
+void DataProxy::change(sim::World& world, Callback<sim::Table&> edit) {
+  bool edited = false;
+  // The first place is edited where it lies. Were our own copy still there, it could not be.
+  const auto update = [&](sim::Table& placed) {
+    if (std::exchange(edited, true)) {
+      placed = table_;
+      return;
+    }
+    table_ = {};
+    edit(placed);
+    table_ = placed;
+  };
+  for (const sim::EntityId owner : owners_) {
+    if (sim::Table* data = data_to_edit(world, owner)) update(*data);
+  }
+  for (const auto& place : places_) {
+    place.first->change(world, [&](sim::Table& holder) {
+      holder.edit(sim::view_of(place.second), [&](sim::Value& value) { update(*value.table()); });
+    });
+  }
+  if (!edited) edit(table_);
 }
 
 void DataProxy::push_entry(lua_State* lua, int proxy, int key) {
@@ -136,11 +185,11 @@ void DataProxy::push_entry(lua_State* lua, int proxy, int key) {
   lua_pop(lua, 1);
   std::optional<sim::Key> name = charged_key_at(lua, key);
   if (!name) return lua_pushnil(lua);
-  const sim::Value& value = open_.table().get(sim::view_of(*name));
+  const sim::Value& value = table_.get(sim::view_of(*name));
   if (value.table() != nullptr) {
     DataProxy& child = push(lua, *value.table());
     put_in_cache(lua, proxy, key);
-    child.open_.enter(open_, std::move(*name));
+    child.enter(*this, std::move(*name));
     return;
   }
   push_value(lua, value, Form::kSaved);
@@ -156,29 +205,27 @@ void DataProxy::check_changeable(lua_State* lua, int key) const {
 /// Raises an error unless the value may go under that key.
 sim::Value DataProxy::read_entry(lua_State* lua, int key, sim::KeyView name, int value) {
   Context& context = Context::of(lua);
-  const OpenTable::Reach reach = open_.reach(context);
-  ValueReader reader{lua, Form::kSaved, sim::kMaxValueDepth, reach.level};
-  sim::Value saved = reader.read(value);
-  if (reader.is_too_large()) refuse_entry(lua, key, past_data_limit(context));
-  if (!reader.problem().empty()) refuse_entry(lua, key, reader.problem(), true);
-  if (!reader.open_tables().empty() && open_.is_within(reader.open_tables())) {
+  const Reach spread = reach(context);
+  ValueCopy copy = copy_value(lua, value, Form::kSaved, sim::kMaxValueDepth, spread.level);
+  if (copy.is_too_large) refuse_entry(lua, key, past_data_limit(context));
+  if (!copy.problem.empty()) refuse_entry(lua, key, copy.problem, true);
+  if (!copy.proxies.empty() && is_within(copy.proxies)) {
     refuse_entry(lua, key, " holds itself", true);
   }
 
-  const sim::Table& table = open_.table();
   const auto weight_of = [&](const sim::Value& held) {
     return static_cast<std::int64_t>(sim::Table::weight_of(name, held));
   };
   // The whole of an entity's or the room's data counts for nothing while it is empty.
-  const std::int64_t own = table.empty() && !saved.is_nil()
-                               ? reach.owners * static_cast<std::int64_t>(table.weight())
+  const std::int64_t own = table_.empty() && !copy.value.is_nil()
+                               ? spread.owners * static_cast<std::int64_t>(table_.weight())
                                : 0;
-  const std::int64_t most = weight_of(saved) * reach.copies + own;
+  const std::int64_t most = weight_of(copy.value) * spread.copies + own;
   if (!has_room_for(context, most) &&
-      !has_room_for(context, most - weight_of(table.get(name)) * reach.copies)) {
+      !has_room_for(context, most - weight_of(table_.get(name)) * spread.copies)) {
     refuse_entry(lua, key, past_data_limit(context));
   }
-  return saved;
+  return std::move(copy.value);
 }
 
 void DataProxy::set_entry(lua_State* lua, int proxy, int key, int value) {
@@ -199,13 +246,13 @@ void DataProxy::set_entry(lua_State* lua, int proxy, int key, int value) {
     lua_pop(lua, 1);
   }
 
-  if (old_child != nullptr) old_child->open_.leave(open_, *name);
-  if (child != nullptr) child->open_.enter(open_, *name);
-  const std::size_t size = open_.table().size();
-  open_.change(Context::of(lua).world,
-               [&](sim::Table& table) { table.set(sim::view_of(*name), std::move(saved)); });
-  if (open_.table().size() != size) note_key(lua, *name, open_.table().size() > size);
-  if (open_.table().size() <= size) charge(lua, kCostOfReplacing);
+  if (old_child != nullptr) old_child->leave(*this, *name);
+  if (child != nullptr) child->enter(*this, *name);
+  const std::size_t size = table_.size();
+  change(Context::of(lua).world,
+         [&](sim::Table& table) { table.set(sim::view_of(*name), std::move(saved)); });
+  if (table_.size() != size) note_key(lua, *name, table_.size() > size);
+  if (table_.size() <= size) charge(lua, kCostOfReplacing);
 }
 
 void DataProxy::note_key(lua_State* lua, const sim::Key& name, bool is_present) {
@@ -220,7 +267,7 @@ void DataProxy::reorder(lua_State* lua, int proxy, lua_Integer first,
   Context& context = Context::of(lua);
   lua_pushinteger(lua, first);
   check_changeable(lua, lua_gettop(lua));
-  static_cast<void>(open_.reach(context));
+  static_cast<void>(reach(context));
 
   // What is cached moves too. Each slot that it needs is made first, since that may fail.
   const int cache = push_cache(lua, proxy);
@@ -239,7 +286,7 @@ void DataProxy::reorder(lua_State* lua, int proxy, lua_Integer first,
   context.charge(std::ssize(moves));
   for (const auto& [from, to] : moves) {
     lua_rawgeti(lua, cache, from);
-    if (DataProxy* child = at(lua, -1)) child->open_.leave(open_, from);
+    if (DataProxy* child = at(lua, -1)) child->leave(*this, from);
     lua_pushboolean(lua, 0);
     lua_rawseti(lua, cache, from);
     lua_pop(lua, 1);
@@ -247,19 +294,18 @@ void DataProxy::reorder(lua_State* lua, int proxy, lua_Integer first,
   lua_Integer place = 0;
   for (const auto& [from, to] : moves) {
     lua_rawgeti(lua, moving, ++place);
-    if (DataProxy* child = at(lua, -1)) child->open_.enter(open_, to);
+    if (DataProxy* child = at(lua, -1)) child->enter(*this, to);
     lua_rawseti(lua, cache, to);
   }
   lua_pop(lua, 3);
-  open_.change(context.world, [&](sim::Table& table) { table.reorder(first, sources); });
+  change(context.world, [&](sim::Table& table) { table.reorder(first, sources); });
 }
 
 const std::set<Handle>& DataProxy::things(lua_State* lua) {
   if (things_) return *things_;
   std::set<Handle> found;
-  const sim::Table& table = open_.table();
-  for (const sim::Table::Entry* entry = table.after(kBeforeSavedThings); is_among_things(entry);
-       entry = table.after(sim::view_of(entry->key))) {
+  for (const sim::Table::Entry* entry = table_.after(kBeforeSavedThings); is_among_things(entry);
+       entry = table_.after(sim::view_of(entry->key))) {
     charge(lua, kCostOfOrderingThing);
     if (const std::optional<Handle> thing = thing_in_key(lua, entry->key)) found.insert(*thing);
   }
@@ -267,12 +313,11 @@ const std::set<Handle>& DataProxy::things(lua_State* lua) {
 }
 
 std::optional<sim::Key> DataProxy::key_after(lua_State* lua, const std::optional<sim::Key>& after) {
-  const sim::Table& table = open_.table();
-  if (table.empty()) return std::nullopt;
+  if (table_.empty()) return std::nullopt;
   const std::optional<Handle> thing = after ? thing_in_key(lua, *after) : std::nullopt;
   if (!thing) {
-    const sim::Table::Entry* entry = after ? table.after(sim::view_of(*after)) : &*table.begin();
-    if (is_among_things(entry)) entry = table.after(kAfterSavedThings);
+    const sim::Table::Entry* entry = after ? table_.after(sim::view_of(*after)) : &*table_.begin();
+    if (is_among_things(entry)) entry = table_.after(kAfterSavedThings);
     if (entry != nullptr) return entry->key;
   }
   const std::set<Handle>& all = things(lua);

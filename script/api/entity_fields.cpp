@@ -1,7 +1,5 @@
 #include "script/api/arguments.hpp"
-#include "script/api/classes.hpp"
 #include "script/api/costs.hpp"
-#include "script/api/messages.hpp"
 #include "script/api/saved_data.hpp"
 #include "script/players.hpp"
 #include "sim/core/boxes.hpp"
@@ -13,7 +11,7 @@ namespace {
 void get_identity(lua_State* lua, std::string Identity::* part) {
   const sim::Entity& entity = entity_at(lua, 1);
   const std::string text = is_player(entity) ? identity_of(world_of(lua), entity.id).*part : "";
-  text.empty() ? lua_pushnil(lua) : push_text(lua, text);
+  text.empty() ? lua_pushnil(lua) : push(lua, text);
 }
 
 void set_facing(lua_State* lua) {
@@ -31,53 +29,39 @@ void get_properties(lua_State* lua) {
 }
 
 constexpr Field kEntityFields[] = {
-    {"type", [](lua_State* lua) { lua_pushliteral(lua, "entity"); }},
-    {"id",
-     [](lua_State* lua) { lua_pushinteger(lua, number_of(handle_at(lua, 1, Class::kEntity))); }},
+    {"type", [](lua_State* lua) { push(lua, "entity"); }},
+    {"id", [](lua_State* lua) { push(lua, number_of(handle_at(lua, 1, Class::kEntity))); }},
     {"alive",
      [](lua_State* lua) {
-       push_truth(lua, world_of(lua).entities().alive(id_of(handle_at(lua, 1, Class::kEntity))));
+       push(lua, world_of(lua).entities().alive(id_of(handle_at(lua, 1, Class::kEntity))));
      }},
-    {"kind", [](lua_State* lua) { push_text(lua, kind_of(world_of(lua), entity_at(lua, 1).id)); }},
-    {"x", [](lua_State* lua) { push_distance(lua, entity_at(lua, 1).position.x); }},
-    {"y", [](lua_State* lua) { push_distance(lua, entity_at(lua, 1).position.y); }},
-    {"elevation", [](lua_State* lua) { push_distance(lua, entity_at(lua, 1).position.elevation); }},
+    {"kind", [](lua_State* lua) { push(lua, kind_of(world_of(lua), own_id(lua))); }},
+    {"x", [](lua_State* lua) { push(lua, entity_at(lua, 1).position.x); }},
+    {"y", [](lua_State* lua) { push(lua, entity_at(lua, 1).position.y); }},
+    {"elevation", [](lua_State* lua) { push(lua, entity_at(lua, 1).position.elevation); }},
     {"level", [](lua_State* lua) { push_level(lua, entity_at(lua, 1).position.level); }},
-    {"facing", [](lua_State* lua) { push_facing(lua, entity_at(lua, 1).motion.facing); },
-     set_facing},
-    {"loc",
-     [](lua_State* lua) { push_thing(lua, sim::loc(tile_world_of(lua), entity_at(lua, 1))); }},
+    {"facing", [](lua_State* lua) { push(lua, entity_at(lua, 1).motion.facing); }, set_facing},
+    {"loc", [](lua_State* lua) { push(lua, sim::loc(tile_world_of(lua), entity_at(lua, 1))); }},
     {"locs",
      [](lua_State* lua) { push_things(lua, sim::locs(tile_world_of(lua), entity_at(lua, 1))); }},
     {"step_x",
-     [](lua_State* lua) {
-       lua_pushinteger(lua, sim::step_offset(tile_world_of(lua), entity_at(lua, 1)).x);
-     }},
+     [](lua_State* lua) { push(lua, sim::step_offset(tile_world_of(lua), entity_at(lua, 1)).x); }},
     {"step_y",
-     [](lua_State* lua) {
-       lua_pushinteger(lua, sim::step_offset(tile_world_of(lua), entity_at(lua, 1)).y);
-     }},
-    {"sector",
-     [](lua_State* lua) {
-       push_or_nil(lua, push_thing, world_of(lua).sector_of(entity_at(lua, 1).id));
-     }},
+     [](lua_State* lua) { push(lua, sim::step_offset(tile_world_of(lua), entity_at(lua, 1)).y); }},
+    {"sector", [](lua_State* lua) { push(lua, world_of(lua).sector_of(own_id(lua))); }},
     {"areas",
      [](lua_State* lua) {
        const sim::Entity& entity = entity_at(lua, 1);
        charge_for_box(lua, entity.box(), entity.position.level);
        push_things(lua, sim::areas_of(world_of(lua), entity));
      }},
-    {"container", [](lua_State* lua) { push_entity(lua, entity_at(lua, 1).container); }},
-    {"contents",
-     [](lua_State* lua) { push_things(lua, world_of(lua).contents(entity_at(lua, 1).id)); }},
-    {"walking",
-     [](lua_State* lua) {
-       push_truth(lua, world_of(lua).walk_of(entity_at(lua, 1).id) != nullptr);
-     }},
-    {"data", [](lua_State* lua) { push_data(lua, entity_at(lua, 1).id); },
-     [](lua_State* lua) { replace_data(lua, entity_at(lua, 1).id, 3); }},
+    {"container", [](lua_State* lua) { push(lua, entity_at(lua, 1).container); }},
+    {"contents", [](lua_State* lua) { push_things(lua, world_of(lua).contents(own_id(lua))); }},
+    {"walking", [](lua_State* lua) { push(lua, world_of(lua).walk_of(own_id(lua)) != nullptr); }},
+    {"data", [](lua_State* lua) { push_data(lua, own_id(lua)); },
+     [](lua_State* lua) { replace_data(lua, own_id(lua), 3); }},
     {"properties", get_properties, replace_properties},
-    {"is_player", [](lua_State* lua) { push_truth(lua, is_player(entity_at(lua, 1))); }},
+    {"is_player", [](lua_State* lua) { push(lua, is_player(entity_at(lua, 1))); }},
     {"name", [](lua_State* lua) { get_identity(lua, &Identity::name); }},
     {"user_id", [](lua_State* lua) { get_identity(lua, &Identity::user_id); }},
 };
@@ -85,24 +69,12 @@ constexpr Field kEntityFields[] = {
 int entity_despawn(lua_State* lua) {
   const sim::EntityId id = id_of(handle_at(lua, 1, Class::kEntity));
   sim::World& world = world_to_change(lua, 20);
-  if (world.entities().alive(id) && is_player(*world.find(id))) {
-    raise(lua, "a player's entity lasts until they leave; move it instead");
+  if (world.entities().alive(id)) {
+    const sim::Entity& entity = *world.find(id);
+    if (is_player(entity)) raise(lua, "a player's entity lasts until they leave; move it instead");
+    charge_for_overlaps(lua, entity);
   }
-  if (world.entities().alive(id)) charge_for_overlaps(lua, *world.find(id));
-  push_truth(lua, world.despawn(id));
-  return 1;
-}
-
-int entity_send(lua_State* lua) {
-  const sim::Entity& entity = entity_at(lua, 1);
-  if (!is_player(entity)) raise(lua, "only a player can be sent a message");
-  send_message(lua, entity.id);
-  return 0;
-}
-
-int push_gap(lua_State* lua, std::optional<int> distance) {
-  push_or_nil(lua, lua_pushinteger, distance);
-  return 1;
+  return push_all(lua, world.despawn(id));
 }
 
 int entity_bounds(lua_State* lua, bool with_self) {
@@ -123,18 +95,17 @@ constexpr luaL_Reg kEntityMethods[] = {
     {"bounds_dist",
      [](lua_State* lua) {
        const sim::Entity& self = entity_at(lua, 1);
-       return push_gap(lua, sim::bounds_dist(self, entity_at(lua, 2)));
+       return push_all(lua, sim::bounds_dist(self, entity_at(lua, 2)));
      }},
     {"get_dist",
      [](lua_State* lua) {
        const sim::Entity& self = entity_at(lua, 1);
-       return push_gap(lua, sim::get_dist(world_of(lua), self, entity_at(lua, 2)));
+       return push_all(lua, sim::get_dist(world_of(lua), self, entity_at(lua, 2)));
      }},
     {"get_dir",
      [](lua_State* lua) {
        const sim::Entity& self = entity_at(lua, 1);
-       push_facing(lua, sim::get_dir(self, entity_at(lua, 2)));
-       return 1;
+       return push_all(lua, sim::get_dir(self, entity_at(lua, 2)));
      }},
     {"in_sight",
      [](lua_State* lua) {
@@ -142,8 +113,7 @@ constexpr luaL_Reg kEntityMethods[] = {
        const sim::Entity& self = entity_at(lua, 1);
        const sim::Entity& other = entity_at(lua, 2);
        charge(lua, 10 + sim::get_dist(world_of(lua), self, other).value_or(0));
-       push_truth(lua, sim::in_sight(world_of(lua), self, other, mask));
-       return 1;
+       return push_all(lua, sim::in_sight(world_of(lua), self, other, mask));
      }},
 };
 

@@ -1,9 +1,7 @@
 #include <cstdlib>
 
 #include "script/api/arguments.hpp"
-#include "script/api/classes.hpp"
 #include "script/api/costs.hpp"
-#include "sim/core/names.hpp"
 
 namespace sidestep::script::lua {
 namespace {
@@ -15,11 +13,14 @@ using MoveTo = decltype(&sim::World::jump_to);
 constexpr int kCostOfMove = 20;
 constexpr int kLongestRange = 1 << 20;
 
+std::optional<sim::Facing> optional_facing_at(lua_State* lua, int index) {
+  if (lua_isnoneornil(lua, index)) return std::nullopt;
+  return facing_at(lua, index);
+}
+
 int push_move_result(lua_State* lua, const MoveStart& start, sim::MoveResult result) {
   charge_for_move(lua, start, result.moved);
-  push_name(lua, sim::kOutcomeNames, result.outcome);
-  lua_pushinteger(lua, result.moved);
-  return 2;
+  return push_all(lua, sim::kOutcomeNames[static_cast<std::size_t>(result.outcome)], result.moved);
 }
 
 int move_by(lua_State* lua, MoveBy move) {
@@ -93,7 +94,7 @@ int take_step(lua_State* lua, Aim aim) {
 }
 
 int start_walk(lua_State* lua, Aim aim) {
-  const sim::EntityId id = entity_at(lua, 1).id;
+  const sim::EntityId id = own_id(lua);
   int index = 2;
   const sim::Course course = course_at(lua, index, aim);
   const int lag = lua_isnoneornil(lua, index) ? 1 : count_at(lua, index, 1, kLongestRange);
@@ -103,7 +104,7 @@ int start_walk(lua_State* lua, Aim aim) {
 }
 
 int stop_walk(lua_State* lua) {
-  const sim::EntityId id = entity_at(lua, 1).id;
+  const sim::EntityId id = own_id(lua);
   world_to_change(lua).stop_walking(id);
   return 0;
 }

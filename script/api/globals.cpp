@@ -1,5 +1,5 @@
 #include "script/api/classes.hpp"
-#include "script/api/messages.hpp"
+#include "script/api/costs.hpp"
 #include "script/sandbox/library.hpp"
 
 namespace sidestep::script::lua {

@@ -1,9 +1,8 @@
 #include "script/api/handlers.hpp"
 
 #include <algorithm>
+#include <functional>
 
-#include "script/api/classes.hpp"
-#include "script/api/scripted_behaviour.hpp"
 #include "script/sandbox/frozen.hpp"
 
 namespace sidestep::script::lua {
@@ -30,16 +29,12 @@ constexpr Section kSections[] = {
 };
 
 /// What a script has for a sector world's lines, or for its sectors.
-struct NumberedHandlers {
-  std::map<std::uint16_t, KindHandlers> by_special;
-  std::map<std::uint16_t, KindHandlers> by_tag;
-};
-
-/// One of the tables that hold handlers by special and by tag.
 struct MapSection {
   std::string_view name;
   Names hooks;
   bool (*has_tag)(const sim::Game&, std::uint16_t);
+  std::map<std::uint16_t, Handlers> by_special;
+  std::map<std::uint16_t, Handlers> by_tag;
 };
 
 template <auto kRecords>
@@ -50,21 +45,15 @@ bool any_has_tag(const sim::Game& game, std::uint16_t tag) {
   });
 }
 
-constexpr MapSection kMapSections[] = {
-    {"lines", kLineHooks, any_has_tag<&sim::SectorMap::lines>},
-    {"sectors", kGroundHooks, any_has_tag<&sim::SectorMap::sectors>},
-};
-
-/// Whether it has any from `first` to `last`.
-bool has_any(const KindHandlers& hooks, KindHook first, KindHook last) {
-  return std::any_of(&hooks[first], &hooks[last] + 1,
-                     [](const Handler& handler) { return static_cast<bool>(handler); });
+/// Whether it has any of `kHooks` from `first` to `last`.
+bool has_any(const Handlers& hooks, Hook first, Hook last) {
+  return std::any_of(&hooks.all[first.place], &hooks.all[last.place] + 1, std::identity{});
 }
 
 /// Takes each handler that `other` has.
-void overlay(KindHandlers& hooks, const KindHandlers& other) {
+void overlay(Handlers& hooks, const Handlers& other) {
   for (std::size_t hook = 0; hook < hooks.all.size(); ++hook) {
-    if (other.all[hook]) hooks.all[hook] = other.all[hook];
+    if (other.all[hook] != nullptr) hooks.all[hook] = other.all[hook];
   }
 }
 
@@ -73,22 +62,22 @@ void overlay(KindHandlers& hooks, const KindHandlers& other) {
 /// way out.
 template <class Record>
 sim::Behaviours::List behaviours_for(Context& context, const std::vector<Record>& records,
-                                     const NumberedHandlers& numbered,
-                                     const Handler& on_level_exit) {
+                                     const MapSection& section, const Handler* on_level_exit) {
   std::map<std::pair<int, int>, std::shared_ptr<sim::Behaviour>> made;
   sim::Behaviours::List list;
   for (std::size_t index = 0; index < records.size(); ++index) {
     const Record& record = records[index];
-    const auto by_special = numbered.by_special.find(record.special);
-    const auto by_tag = numbered.by_tag.find(record.tag);
-    const bool special_counts = by_special != numbered.by_special.end();
-    const bool tag_counts = by_tag != numbered.by_tag.end();
-    if (!special_counts && !tag_counts && (!on_level_exit || record.special == 0)) continue;
+    const auto by_special = section.by_special.find(record.special);
+    const auto by_tag = section.by_tag.find(record.tag);
+    const bool special_counts = by_special != section.by_special.end();
+    const bool tag_counts = by_tag != section.by_tag.end();
+    const bool may_be_exit = on_level_exit != nullptr && record.special != 0;
+    if (!special_counts && !tag_counts && !may_be_exit) continue;
 
     auto& behaviour = made[{special_counts ? record.special : -1, tag_counts ? record.tag : -1}];
     if (!behaviour) {
-      KindHandlers hooks;
-      hooks[KindHook::kLevelExit] = on_level_exit;
+      Handlers hooks;
+      hooks["on_level_exit"] = on_level_exit;
       if (special_counts) overlay(hooks, by_special->second);
       if (tag_counts) overlay(hooks, by_tag->second);
       behaviour = scripted_behaviour(context, hooks);
@@ -105,37 +94,34 @@ class HandlerReader {
   HandlerReader(lua_State* lua, std::string_view source, std::vector<Failure>& failures)
       : lua_{lua}, context_{&Context::of(lua)}, source_{source}, failures_{&failures} {}
 
-  Handlers read_script() {
+  void read_script() {
     for_each_field("", "handler", top_level_names(), [&](std::string_view name) {
       for (const Section& section : kSections) {
         if (section.name == name) return read_section(section);
       }
-      for (const MapSection& section : kMapSections) {
-        if (section.name == name) return read_map_section(section);
-      }
+      if (name == lines_.name) return read_map_section(lines_);
+      if (name == sectors_.name) return read_map_section(sectors_);
       if (name == "timers") return read_timers();
-      handlers_.room[place_in(kRoomHookNames, name)] = read_handler(name);
+      context_->room_handlers.all[place_in(kHooks, name)] = read_handler(name);
     });
     if (has_sectors(context_->world.game())) attach_to_maps();
-    if (!characters_.empty()) {
-      handlers_.behaviours.characters = scripted_characters(*context_, std::move(characters_));
-    }
-    return std::move(handlers_);
+    if (characters_.empty()) return;
+    context_->behaviours.characters = scripted_characters(*context_, std::move(characters_));
   }
 
  private:
   void attach_to_maps() {
-    const Handler& on_exit = handlers_.room[static_cast<std::size_t>(RoomHook::kLevelExit)];
-    sim::Behaviours& made = handlers_.behaviours;
+    const Handler* on_exit = context_->room_handlers["on_level_exit"];
+    sim::Behaviours& made = context_->behaviours;
     for (const sim::Level& level : context_->world.game().levels) {
       made.lines.push_back(behaviours_for(*context_, level.sectors->lines, lines_, on_exit));
-      made.sectors.push_back(behaviours_for(*context_, level.sectors->sectors, sectors_, {}));
+      made.sectors.push_back(behaviours_for(*context_, level.sectors->sectors, sectors_, nullptr));
     }
   }
 
   void read_timers() {
     for_each_field("timers", "timer", std::nullopt, [&](std::string_view timer) {
-      context_->timers[context_->keep_name(timer)] = read_handler(concat({"timers.", timer}));
+      context_->timers[std::string{timer}] = read_handler(concat({"timers.", timer}));
     });
   }
 
@@ -145,23 +131,28 @@ class HandlerReader {
       return fail(section.name, {"this world has no tiles: put these under sectors or lines"});
     }
     for_each_field(section.name, section.what, section.kinds(game), [&](std::string_view kind) {
-      const KindHandlers hooks = read_hooks(concat({section.name, ".", kind}), section.hooks);
-      if (has_any(hooks, KindHook::kHit, KindHook::kActionState)) {
-        characters_[context_->keep_name(kind)] = hooks;
-      }
+      const Handlers hooks = read_hooks(concat({section.name, ".", kind}), section.hooks);
+      if (has_any(hooks, "on_hit", "on_action_state")) set_characters(kind, hooks);
       // A behaviour must be asked at every meeting, so a kind that only fights is given none.
-      if (!has_any(hooks, KindHook::kExited, KindHook::kSquished)) return;
+      if (!has_any(hooks, "on_exited", "on_squished")) return;
       const auto behaviour = scripted_behaviour(*context_, hooks, section.name == "movers");
-      (handlers_.behaviours.*section.attach)(game, kind, behaviour);
-      if (section.name == "tiles" && kind == kOutsideKind) handlers_.behaviours.outside = behaviour;
+      (context_->behaviours.*section.attach)(game, kind, behaviour);
+      if (section.name == "tiles" && kind == kOutsideKind) context_->behaviours.outside = behaviour;
     });
   }
 
-  void read_map_section(const MapSection& section) {
+  void set_characters(std::string_view kind, const Handlers& hooks) {
+    const std::vector<sim::EntityKind>& kinds = context_->world.game().entity_kinds;
+    characters_.resize(kinds.size());
+    for (std::size_t id = 0; id < kinds.size(); ++id) {
+      if (kinds[id].name == kind) characters_[id] = hooks;
+    }
+  }
+
+  void read_map_section(MapSection& section) {
     static constexpr std::string_view kWays[] = {"by_special", "by_tag"};
     const sim::Game& game = context_->world.game();
     if (!has_sectors(game)) return fail(section.name, {"this world has tiles, not ", section.name});
-    NumberedHandlers& numbered = section.name == "lines" ? lines_ : sectors_;
     for_each_field(section.name, "table", kWays, [&](std::string_view way) {
       const std::string path = concat({section.name, ".", way});
       for_each_number(path, [&](std::uint16_t number) {
@@ -169,17 +160,16 @@ class HandlerReader {
         if (way == "by_tag" && !section.has_tag(game, number)) {
           fail(path, {"in ", path, ": none of the ", section.name, " has tag ", number});
         }
-        (way == "by_tag" ? numbered.by_tag : numbered.by_special)[number] =
+        (way == "by_tag" ? section.by_tag : section.by_special)[number] =
             read_hooks(concat({path, "[", number, "]"}), section.hooks);
       });
     });
   }
 
-  KindHandlers read_hooks(std::string_view path, Names known) {
-    KindHandlers hooks;
+  Handlers read_hooks(std::string_view path, Names known) {
+    Handlers hooks;
     for_each_field(path, "handler", known, [&](std::string_view hook) {
-      hooks[static_cast<KindHook>(place_in(kKindHookNames, hook))] =
-          read_handler(concat({path, ".", hook}));
+      hooks.all[place_in(kHooks, hook)] = read_handler(concat({path, ".", hook}));
     });
     return hooks;
   }
@@ -225,13 +215,13 @@ class HandlerReader {
     });
   }
 
-  Handler read_handler(std::string_view path) {
-    if (!expect(LUA_TFUNCTION, path)) return {};
+  const Handler* read_handler(std::string_view path) {
+    if (!expect(LUA_TFUNCTION, path)) return nullptr;
     lua_Debug function;
     lua_pushvalue(lua_, -1);
     lua_getinfo(lua_, ">S", &function);
-    return {luaL_ref(lua_, LUA_REGISTRYINDEX), std::max(function.linedefined, 0),
-            context_->keep_name(path)};
+    return &context_->handlers.emplace_front(Handler{
+        luaL_ref(lua_, LUA_REGISTRYINDEX), std::max(function.linedefined, 0), std::string{path}});
   }
 
   bool expect(int type, std::string_view path) {
@@ -276,23 +266,21 @@ class HandlerReader {
   Context* context_;
   std::string_view source_;
   std::vector<Failure>* failures_;
-  Handlers handlers_;
-  NumberedHandlers lines_;
-  NumberedHandlers sectors_;
-  HandlersByKind characters_;
+  MapSection lines_{"lines", kLineHooks, any_has_tag<&sim::SectorMap::lines>};
+  MapSection sectors_{"sectors", kGroundHooks, any_has_tag<&sim::SectorMap::sectors>};
+  std::vector<Handlers> characters_;  ///< By kind, unless none has such a handler.
 };
 
 }  // namespace
 
-Handlers read_handlers(lua_State* lua, std::string_view source, std::vector<Failure>& failures) {
-  return HandlerReader{lua, source, failures}.read_script();
+void read_handlers(lua_State* lua, std::string_view source, std::vector<Failure>& failures) {
+  HandlerReader{lua, source, failures}.read_script();
 }
 
 NameList top_level_names() {
-  NameList names{std::begin(kRoomHookNames), std::end(kRoomHookNames)};
+  NameList names{std::begin(kRoomHooks), std::end(kRoomHooks)};
   for (const Section& section : kSections) names.push_back(section.name);
-  for (const MapSection& section : kMapSections) names.push_back(section.name);
-  names.emplace_back("timers");
+  names.insert(names.end(), {"lines", "sectors", "timers"});
   return names;
 }
 

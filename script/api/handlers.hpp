@@ -1,20 +1,23 @@
 #pragma once
 
 #include "script/api/arguments.hpp"
-#include "script/api/hooks.hpp"
 
 namespace sidestep::script::lua {
 
-struct Handlers {
-  std::array<Handler, std::size(kRoomHookNames)> room;  ///< By `RoomHook`.
-  sim::Behaviours behaviours;
-};
-
-/// Reads the table that the script returned, from the top of the stack. Its timers go into the
-/// context. Adds a failure for each name or value that makes no sense.
-Handlers read_handlers(lua_State* lua, std::string_view source, std::vector<Failure>& failures);
+/// Reads the table that the script returned, from the top of the stack into the context. Adds a
+/// failure for each name or value that makes no sense.
+void read_handlers(lua_State* lua, std::string_view source, std::vector<Failure>& failures);
 
 /// The keys that the script's table may have.
 NameList top_level_names();
+
+/// Passes one kind's questions and notices to the script. A hook that it lacks runs no Lua. A
+/// handler's `self` is the thing that was met, or with `for_mover` the mover.
+std::shared_ptr<sim::Behaviour> scripted_behaviour(Context& context, const Handlers& handlers,
+                                                   bool for_mover = false);
+
+/// Passes hits, deaths and changes of state to the script, by `sim::EntityKindId`.
+std::shared_ptr<sim::CharacterHooks> scripted_characters(Context& context,
+                                                         std::vector<Handlers> by_kind);
 
 }  // namespace sidestep::script::lua

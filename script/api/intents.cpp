@@ -3,7 +3,6 @@
 #include <numbers>
 
 #include "script/api/arguments.hpp"
-#include "script/api/classes.hpp"
 #include "script/sandbox/frozen.hpp"
 
 // What a player wants, and what a script wants of an NPC.
@@ -17,7 +16,7 @@ bool is_own_player(lua_State* lua) { return is_player(entity_at(lua, 1)); }
 
 /// A player's in this tick, or an NPC's standing one.
 sim::Intent own_intent(lua_State* lua) {
-  const sim::EntityId id = entity_at(lua, 1).id;
+  const sim::EntityId id = own_id(lua);
   if (!is_own_player(lua)) {
     return sim::condition_of(world_of(lua), id).value_or(sim::Condition{}).intent;
   }
@@ -38,13 +37,13 @@ void get_input(lua_State* lua) {
   lua_createtable(lua, 0, 5);
   set_field(lua, "x", push_tilt, intent.stick.x);
   set_field(lua, "y", push_tilt, intent.stick.y);
-  set_field(lua, "buttons", lua_pushinteger, intent.buttons);
-  set_field(lua, "pressed", lua_pushinteger, intent.pressed);
+  set_field(lua, "buttons", intent.buttons);
+  set_field(lua, "pressed", intent.pressed);
   set_field(lua, "aim", push_aim, intent.aim);
 }
 
 void get_intent(lua_State* lua) {
-  if (!sim::is_character(world_of(lua), entity_at(lua, 1).id)) return lua_pushnil(lua);
+  if (!sim::is_character(world_of(lua), own_id(lua))) return lua_pushnil(lua);
   charge(lua, 10);
   const sim::Intent intent = own_intent(lua);
   lua_createtable(lua, 0, 4);
@@ -53,7 +52,7 @@ void get_intent(lua_State* lua) {
   if (intent.aim != 0) set_field(lua, "aim", push_aim, intent.aim);
   for (std::size_t bit = 0; bit < sim::kButtonNames.size(); ++bit) {
     if ((intent.buttons >> bit & 1) != 0) {
-      set_field(lua, std::string{sim::kButtonNames[bit]}.c_str(), push_truth, true);
+      set_field(lua, std::string{sim::kButtonNames[bit]}.c_str(), true);
     }
   }
   make_read_only(lua, "to change an intent, assign a whole new one");
@@ -94,12 +93,10 @@ sim::Intent intent_at(lua_State* lua, int table) {
   if (lua_isnil(lua, table)) return intent;
   if (!lua_istable(lua, table)) reject(lua, table, "an intent, such as {x = 1, jump = true}");
   check_options(lua, table, kOptions);
-  if (const int place = push_option(lua, table, "towards")) {
-    intent.stick = stick_towards(lua, place);
-  }
-  if (const int x = push_option(lua, table, "x")) intent.stick.x = tilt_at(lua, x);
-  if (const int y = push_option(lua, table, "y")) intent.stick.y = tilt_at(lua, y);
-  if (const int aim = push_option(lua, table, "aim")) intent.aim = aim_at(lua, aim);
+  const sim::Stick way = option_at(lua, table, "towards", stick_towards).value_or(sim::Stick{});
+  intent.stick.x = option_at(lua, table, "x", tilt_at).value_or(way.x);
+  intent.stick.y = option_at(lua, table, "y", tilt_at).value_or(way.y);
+  intent.aim = option_at(lua, table, "aim", aim_at).value_or(0);
   for (std::size_t bit = 0; bit < sim::kButtonNames.size(); ++bit) {
     const int down = push_option(lua, table, std::string{sim::kButtonNames[bit]}.c_str());
     if (down == 0) continue;
@@ -111,7 +108,7 @@ sim::Intent intent_at(lua_State* lua, int table) {
 
 void set_own_intent(lua_State* lua) {
   sim::World& world = world_to_change(lua, 30);
-  const sim::EntityId id = character_at(lua, 1);
+  const sim::EntityId id = own_character(lua);
   if (is_own_player(lua)) raise(lua, "a player's intent is their own; use override_move");
   sim::set_intent(world, id, intent_at(lua, 3));
 }
@@ -121,8 +118,7 @@ int entity_holds(lua_State* lua) {
   const std::size_t bit = lua_type(lua, 2) == LUA_TNUMBER
                               ? static_cast<std::size_t>(count_at(lua, 2, 1, 32) - 1)
                               : choice_at(lua, 2, "button", sim::kButtonNames);
-  push_truth(lua, (buttons >> bit & 1) != 0);
-  return 1;
+  return push_all(lua, (buttons >> bit & 1) != 0);
 }
 
 constexpr Field kIntentFields[] = {{"input", get_input}, {"intent", get_intent, set_own_intent}};

@@ -1,5 +1,4 @@
-#include "script/api/messages.hpp"
-
+#include "script/api/costs.hpp"
 #include "script/api/values.hpp"
 #include "script/players.hpp"
 
@@ -29,9 +28,8 @@ void check_outgoing_size(lua_State* lua, std::size_t bytes) {
   raise(lua, {"it takes ", bytes, " bytes, more than limits.message_bytes (", most, ")"});
 }
 
-}  // namespace
-
-void send_message(lua_State* lua, sim::EntityId player) {
+/// A null `player` is everybody.
+int send_message(lua_State* lua, sim::EntityId player) {
   world_to_change(lua, player ? kCostOfMessage : kCostOfBroadcast);
   const auto [name, value] = named_value(lua, "the message");
   const std::size_t bytes = services_of(lua).encoded_bytes(value);
@@ -39,15 +37,30 @@ void send_message(lua_State* lua, sim::EntityId player) {
   const auto recipients = static_cast<std::int64_t>(player ? 1 : player_count(world_of(lua)));
   charge(lua, recipients * (kCostOfRecipient + cost_of_bytes(bytes)));
   Context::of(lua).host.send(player, name, value);
+  return 0;
 }
 
-void emit_event(lua_State* lua) {
+}  // namespace
+
+int entity_send(lua_State* lua) {
+  if (!is_player(entity_at(lua, 1))) raise(lua, "only a player can be sent a message");
+  return send_message(lua, own_id(lua));
+}
+
+int room_broadcast(lua_State* lua) {
+  handle_at(lua, 1, Class::kRoom);
+  return send_message(lua, {});
+}
+
+int room_emit(lua_State* lua) {
+  handle_at(lua, 1, Class::kRoom);
   world_to_change(lua, kCostOfEvent);
   const auto [name, value] = named_value(lua, "the event");
   const std::string json = services_of(lua).to_json(value);
   check_outgoing_size(lua, json.size());
   charge(lua, kCostOfLoggedByte * std::ssize(json));
   Context::of(lua).host.emit(name, json);
+  return 0;
 }
 
 void check_properties(lua_State* lua, const sim::Table& properties) {

@@ -1,5 +1,4 @@
 #include "script/api/classes.hpp"
-#include "script/api/messages.hpp"
 #include "script/api/saved_data.hpp"
 #include "script/api/values.hpp"
 #include "script/sandbox/frozen.hpp"
@@ -57,7 +56,7 @@ int property_pairs(lua_State* lua) {
 
 void replace_properties(lua_State* lua) {
   world_to_change(lua);
-  const sim::EntityId owner = entity_at(lua, 1).id;
+  const sim::EntityId owner = own_id(lua);
   if (!lua_istable(lua, 3)) raise(lua, "properties must be a table");
   store_properties(lua, owner, std::move(*value_at(lua, 3, Form::kPublic, "properties").table()));
 }

@@ -1,13 +1,10 @@
 #include <cmath>
 
 #include "script/api/arguments.hpp"
-#include "script/api/classes.hpp"
 #include "script/api/costs.hpp"
-#include "script/api/messages.hpp"
 #include "script/api/saved_data.hpp"
 #include "script/api/values.hpp"
 #include "script/timers.hpp"
-#include "sim/core/names.hpp"
 
 namespace sidestep::script::lua {
 namespace {
@@ -19,27 +16,26 @@ void push_move_record(lua_State* lua, const sim::MoveRecord* record) {
   charge(lua, 30);
   luaL_checkstack(lua, 8, nullptr);
   lua_createtable(lua, 0, 11);
-  set_field(lua, "mover", push_entity, record->mover);
-  set_field(lua, "kind", push_text, record->kind == sim::MoveKind::kSlide ? "slide" : "jump");
-  set_field(lua, "from", push_place, record->from);
-  set_field(lua, "to", push_place, record->to);
-  set_field(lua, "from_container", push_entity, record->from_container);
-  set_field(lua, "to_container", push_entity, record->to_container);
-  set_field(lua, "old_facing", push_facing, record->old_facing);
-  set_field(lua, "new_facing", push_facing, record->new_facing);
-  set_field(lua, "depth", lua_pushinteger, record->depth);
-  set_field(lua, "cancelled", push_truth, record->cancelled);
+  set_field(lua, "mover", record->mover);
+  set_field(lua, "kind", record->kind == sim::MoveKind::kSlide ? "slide" : "jump");
+  set_field(lua, "from", record->from);
+  set_field(lua, "to", record->to);
+  set_field(lua, "from_container", record->from_container);
+  set_field(lua, "to_container", record->to_container);
+  set_field(lua, "old_facing", record->old_facing);
+  set_field(lua, "new_facing", record->new_facing);
+  set_field(lua, "depth", record->depth);
+  set_field(lua, "cancelled", record->cancelled);
   set_field(lua, "interrupted", push_move_record, record->interrupted);
 }
 
 constexpr Field kRoomFields[] = {
-    {"name", [](lua_State* lua) { push_text(lua, Context::of(lua).setup.room_name); }},
-    {"world", [](lua_State* lua) { push_text(lua, Context::of(lua).setup.world_name); }},
+    {"name", [](lua_State* lua) { push(lua, Context::of(lua).setup.room_name); }},
+    {"world", [](lua_State* lua) { push(lua, Context::of(lua).setup.world_name); }},
     {"kind",
      [](lua_State* lua) { push_name(lua, sim::kWorldKindNames, world_of(lua).game().kind); }},
-    {"tick",
-     [](lua_State* lua) { lua_pushinteger(lua, static_cast<lua_Integer>(world_of(lua).ticks())); }},
-    {"tick_rate", [](lua_State* lua) { lua_pushinteger(lua, tick_rate_of(lua)); }},
+    {"tick", [](lua_State* lua) { push(lua, world_of(lua).ticks()); }},
+    {"tick_rate", [](lua_State* lua) { push(lua, tick_rate_of(lua)); }},
     {"time",
      [](lua_State* lua) {
        lua_pushnumber(lua, static_cast<double>(world_of(lua).ticks()) / tick_rate_of(lua));
@@ -60,11 +56,9 @@ void read_spawn_options(lua_State* lua, int options, sim::Placement& placement) 
   static constexpr std::string_view kOptions[] = {"facing", "elevation", "data", "properties"};
   check_options(lua, options, kOptions);
   if (!lua_istable(lua, options)) return;
-  if (const int facing = push_option(lua, options, "facing"))
-    placement.facing = facing_at(lua, facing);
-  if (const int elevation = push_option(lua, options, "elevation")) {
-    placement.at.elevation = elevation_at(lua, elevation);
-  }
+  if (const auto facing = option_at(lua, options, "facing", facing_at)) placement.facing = *facing;
+  sim::Fixed& elevation = placement.at.elevation;
+  elevation = option_at(lua, options, "elevation", elevation_at).value_or(elevation);
   placement.data = table_option(lua, options, "data", Form::kSaved);
   placement.properties = table_option(lua, options, "properties", Form::kPublic);
   sim::Table shown = world_of(lua).game().entity_kinds[placement.kind].properties;
@@ -95,8 +89,7 @@ int room_spawn(lua_State* lua) {
   charge_for_overlaps(lua, sim::box_for(game.spec_of(placement), placement.at), placement.at.level);
   const sim::EntityId id = world.spawn(placement);
   if (!id) raise(lua, "it cannot spawn there: it is off the grid, or too many changes are nested");
-  push_entity(lua, id);
-  return 1;
+  return push_all(lua, id);
 }
 
 int room_set_timer(lua_State* lua, bool repeats) {
@@ -120,26 +113,12 @@ int room_set_timer(lua_State* lua, bool repeats) {
                     repeats ? ticks : 0,
                     value_at(lua, 4, Form::kSaved, "the timer's data", kMaxTimerDataDepth)};
   check_room_for(lua, static_cast<std::int64_t>(weight_of(timer)));
-  lua_pushinteger(lua, set_timer(world, timer));
-  return 1;
+  return push_all(lua, set_timer(world, timer));
 }
 
 int room_cancel(lua_State* lua) {
   handle_at(lua, 1, Class::kRoom);
-  push_truth(lua, cancel_timer(world_to_change(lua, 50), luaL_optinteger(lua, 2, 0)));
-  return 1;
-}
-
-int room_broadcast(lua_State* lua) {
-  handle_at(lua, 1, Class::kRoom);
-  send_message(lua, {});
-  return 0;
-}
-
-int room_emit(lua_State* lua) {
-  handle_at(lua, 1, Class::kRoom);
-  emit_event(lua);
-  return 0;
+  return push_all(lua, cancel_timer(world_to_change(lua, 50), luaL_optinteger(lua, 2, 0)));
 }
 
 constexpr luaL_Reg kRoomMethods[] = {

@@ -1,7 +1,6 @@
 #include <cstdlib>
 
 #include "script/api/arguments.hpp"
-#include "script/api/classes.hpp"
 #include "script/api/costs.hpp"
 #include "script/players.hpp"
 #include "sim/queries/queries.hpp"
@@ -38,17 +37,15 @@ int room_entity(lua_State* lua) {
   const sim::World& world = own_world(lua);
   charge(lua, std::ssize(world.entities()) / 4);
   const auto born = static_cast<std::uint64_t>(lua_tointeger(lua, 2)) - 1;
-  sim::EntityId found;
   for (const sim::Entity& entity : world.entities()) {
-    if (entity.born == born) found = entity.id;
+    if (entity.born == born) return push_all(lua, entity.id);
   }
-  push_entity(lua, found);
-  return 1;
+  return push_all(lua, std::nullopt);
 }
 
 int push_tile_if_on_map(lua_State* lua, sim::Cell cell, sim::LevelId level) {
-  tile_world_of(lua).map(level).contains(cell) ? push_tile(lua, cell, level) : lua_pushnil(lua);
-  return 1;
+  if (!tile_world_of(lua).map(level).contains(cell)) return push_all(lua, std::nullopt);
+  return push_all(lua, sim::Tile{.cell = cell, .level = level});
 }
 
 int room_tile(lua_State* lua) {
@@ -84,15 +81,14 @@ int room_tiles(lua_State* lua) {
 
 int room_area(lua_State* lua) {
   const auto& areas = own_world(lua).game().areas;
-  push_thing(lua, sim::Area{static_cast<sim::AreaId>(named_at(lua, 2, "area", areas))});
-  return 1;
+  return push_all(lua, sim::Area{static_cast<sim::AreaId>(named_at(lua, 2, "area", areas))});
 }
 
 void push_landmark(lua_State* lua, const sim::Landmark& landmark) {
   lua_createtable(lua, 0, 6);
   set_field(lua, "level", push_level, landmark.level);
   set_box(lua, landmark.box);
-  set_field(lua, "name", push_text, landmark.name);
+  set_field(lua, "name", landmark.name);
 }
 
 int room_landmark(lua_State* lua) {
@@ -123,8 +119,7 @@ int room_free_place(lua_State* lua) {
   const sim::LevelId level = optional_level_at(lua, 3);
   const auto place = world_to_change(lua, 1000).find_place_for(game.spec_of(kind), level);
   charge_for_search(lua, level, place.has_value());
-  push_or_nil(lua, push_place, place);
-  return 1;
+  return push_all(lua, place);
 }
 
 int room_bounds(lua_State* lua) {
@@ -140,8 +135,7 @@ int room_floor_at(lua_State* lua) {
   const sim::LevelId level = optional_level_at(lua, 4);
   const sim::Position at = sim::position_of({pixel_at(lua, 2), pixel_at(lua, 3)}, level);
   charge(lua, 10);
-  push_distance(lua, world_of(lua).floor_under(kPixel, at));
-  return 1;
+  return push_all(lua, world_of(lua).floor_under(kPixel, at));
 }
 
 /// Halfway up an entity, or the elevation that a table gives.
@@ -150,10 +144,8 @@ std::optional<sim::Fixed> ray_elevation_at(lua_State* lua, int index) {
     const sim::Entity& entity = entity_at(lua, index);
     return entity.position.elevation + sim::Fixed::from_pixels(entity.spec.depth / 2);
   }
-  const int given = push_option(lua, index, "elevation");
-  if (given == 0) return std::nullopt;
-  const sim::Fixed elevation = elevation_at(lua, given);
-  lua_pop(lua, 1);
+  const std::optional<sim::Fixed> elevation = option_at(lua, index, "elevation", elevation_at);
+  if (elevation) lua_pop(lua, 1);
   return elevation;
 }
 
@@ -178,21 +170,13 @@ int room_cast_ray(lua_State* lua) {
   lua_settop(lua, index);
   check_options(lua, index, kOptions);
   if (const int given = push_option(lua, index, "ignore")) ray.ignored = entity_at(lua, given).id;
-  if (const int given = push_option(lua, index, "mask")) ray.mask = layers_at(lua, given);
-  if (const int given = push_option(lua, index, "entities"))
-    ray.hits_entities = truth_at(lua, given);
+  ray.mask = option_at(lua, index, "mask", layers_at).value_or(ray.mask);
+  ray.hits_entities = option_at(lua, index, "entities", truth_at).value_or(ray.hits_entities);
 
   const std::optional<sim::RayHit> hit = sim::cast_ray(world, ray);
   const sim::Point end = hit ? hit->at : ray.to;
   charge(lua, 20 + std::abs(end.x - ray.from.x) / 8 + std::abs(end.y - ray.from.y) / 8);
-  if (!hit) {
-    lua_pushnil(lua);
-    return 1;
-  }
-  push_thing(lua, hit->thing);
-  lua_pushinteger(lua, end.x);
-  lua_pushinteger(lua, end.y);
-  return 3;
+  return hit ? push_all(lua, hit->thing, end.x, end.y) : push_all(lua, std::nullopt);
 }
 
 void check_kind_of_thing(lua_State* lua, int index) {

@@ -21,8 +21,8 @@ void give_to_owner(lua_State* lua, sim::EntityId owner) {
   lua_copy(lua, -3, -1);
   lua_rawseti(lua, -2, key_of(owner));
   lua_pop(lua, 1);
-  if (old != nullptr) old->open().leave(owner);
-  DataProxy::at(lua, -1)->open().enter(owner);
+  if (old != nullptr) old->leave(owner);
+  DataProxy::at(lua, -1)->enter(owner);
 }
 
 }  // namespace

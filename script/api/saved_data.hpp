@@ -9,6 +9,10 @@ namespace sidestep::script::lua {
 /// A null `owner` is the room.
 void push_data(lua_State* lua, sim::EntityId owner);
 void replace_data(lua_State* lua, sim::EntityId owner, int table);
+/// Null if the entity is gone.
+inline sim::Table* data_to_edit(sim::World& world, sim::EntityId owner) {
+  return owner ? world.edit_data(owner) : &world.room_data();
+}
 /// For a timer: a table is not copied until it is changed.
 void push_saved_copy(lua_State* lua, const sim::Value& value);
 

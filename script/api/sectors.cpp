@@ -2,7 +2,6 @@
 #include <set>
 
 #include "script/api/arguments.hpp"
-#include "script/api/classes.hpp"
 #include "sim/core/boxes.hpp"
 #include "sim/queries/queries.hpp"
 
@@ -17,15 +16,19 @@ const sim::SectorMap& sector_map_of(lua_State* lua, sim::LevelId level) {
   return *sector_world_of(lua).game().levels[level].sectors;
 }
 
-/// Calls `visit(index, line)` for each of the sector's lines.
-template <class Visit>
-void for_lines_of(lua_State* lua, sim::Sector sector, Visit visit) {
+const sim::sectors::MapLine& map_line_of(lua_State* lua, sim::Line line) {
+  return sector_map_of(lua, line.level).lines[line.index];
+}
+
+std::vector<sim::Line> lines_of(lua_State* lua, sim::Sector sector) {
   const auto& lines = sector_map_of(lua, sector.level).lines;
   charge(lua, 10 + std::ssize(lines) / 4);
+  std::vector<sim::Line> found;
   for (std::uint32_t index = 0; index < lines.size(); ++index) {
-    const sim::sectors::MapLine& line = lines[index];
-    if (line.front == sector.index || line.back == sector.index) visit(index, line);
+    if (lines[index].front != sector.index && lines[index].back != sector.index) continue;
+    found.push_back({index, sector.level});
   }
+  return found;
 }
 
 sim::EntityId optional_entity_at(lua_State* lua, int index) {
@@ -40,28 +43,26 @@ sim::World& world_to_trigger(lua_State* lua, sim::LevelId level) {
 // Lines
 
 const sim::sectors::MapLine& own_map_line(lua_State* lua) {
-  const sim::Line line = line_at(lua, 1);
-  return sector_map_of(lua, line.level).lines[line.index];
+  return map_line_of(lua, line_at(lua, 1));
 }
 
 void push_side(lua_State* lua, sim::sectors::SectorId side) {
   side == sim::sectors::kNoSector ? lua_pushnil(lua)
-                                  : push_thing(lua, sim::Sector{side, line_at(lua, 1).level});
+                                  : push(lua, sim::Sector{side, line_at(lua, 1).level});
 }
 
 constexpr Field kLineFields[] = {
-    {"type", [](lua_State* lua) { lua_pushliteral(lua, "line"); }},
-    {"kind", [](lua_State* lua) { push_text(lua, kind_of(world_of(lua), line_at(lua, 1))); }},
-    {"index", [](lua_State* lua) { lua_pushinteger(lua, line_at(lua, 1).index); }},
+    {"type", [](lua_State* lua) { push(lua, "line"); }},
+    {"kind", [](lua_State* lua) { push(lua, kind_of(world_of(lua), line_at(lua, 1))); }},
+    {"index", [](lua_State* lua) { push(lua, line_at(lua, 1).index); }},
     {"level", [](lua_State* lua) { push_level(lua, line_at(lua, 1).level); }},
-    {"special",
-     [](lua_State* lua) { lua_pushinteger(lua, world_of(lua).special_of(line_at(lua, 1))); }},
-    {"tag", [](lua_State* lua) { lua_pushinteger(lua, own_map_line(lua).tag); }},
-    {"flags", [](lua_State* lua) { lua_pushinteger(lua, own_map_line(lua).flags); }},
-    {"x1", [](lua_State* lua) { lua_pushinteger(lua, own_map_line(lua).from.x); }},
-    {"y1", [](lua_State* lua) { lua_pushinteger(lua, -own_map_line(lua).from.y); }},
-    {"x2", [](lua_State* lua) { lua_pushinteger(lua, own_map_line(lua).to.x); }},
-    {"y2", [](lua_State* lua) { lua_pushinteger(lua, -own_map_line(lua).to.y); }},
+    {"special", [](lua_State* lua) { push(lua, world_of(lua).special_of(line_at(lua, 1))); }},
+    {"tag", [](lua_State* lua) { push(lua, own_map_line(lua).tag); }},
+    {"flags", [](lua_State* lua) { push(lua, own_map_line(lua).flags); }},
+    {"x1", [](lua_State* lua) { push(lua, own_map_line(lua).from.x); }},
+    {"y1", [](lua_State* lua) { push(lua, -own_map_line(lua).from.y); }},
+    {"x2", [](lua_State* lua) { push(lua, own_map_line(lua).to.x); }},
+    {"y2", [](lua_State* lua) { push(lua, -own_map_line(lua).to.y); }},
     {"front", [](lua_State* lua) { push_side(lua, own_map_line(lua).front); }},
     {"back", [](lua_State* lua) { push_side(lua, own_map_line(lua).back); }},
 };
@@ -69,8 +70,7 @@ constexpr Field kLineFields[] = {
 int line_trigger(lua_State* lua) {
   const sim::Line line = line_at(lua, 1);
   const sim::EntityId by = optional_entity_at(lua, 2);
-  push_truth(lua, world_to_trigger(lua, line.level).trigger_line(line, by));
-  return 1;
+  return push_all(lua, world_to_trigger(lua, line.level).trigger_line(line, by));
 }
 
 constexpr luaL_Reg kLineMethods[] = {{"trigger", line_trigger}};
@@ -86,40 +86,32 @@ sim::SectorState own_sector_state(lua_State* lua) {
   return *world_of(lua).sector(sector_at(lua, 1));
 }
 
-void get_sector_lines(lua_State* lua) {
-  const sim::Sector sector = sector_at(lua, 1);
-  std::vector<sim::Line> lines;
-  for_lines_of(lua, sector,
-               [&](std::uint32_t index, const auto&) { lines.push_back({index, sector.level}); });
-  push_things(lua, lines);
-}
-
 void get_neighbours(lua_State* lua) {
   const sim::Sector sector = sector_at(lua, 1);
   std::set<sim::sectors::SectorId> sides;
-  for_lines_of(lua, sector,
-               [&](std::uint32_t, const auto& line) { sides.insert({line.front, line.back}); });
-  std::vector<sim::Sector> neighbours;
-  for (const sim::sectors::SectorId side : sides) {
-    if (side != sector.index && side != sim::sectors::kNoSector) {
-      neighbours.push_back({side, sector.level});
-    }
+  for (const sim::Line line : lines_of(lua, sector)) {
+    sides.insert({map_line_of(lua, line).front, map_line_of(lua, line).back});
   }
+  sides.erase(sector.index);
+  sides.erase(sim::sectors::kNoSector);
+  std::vector<sim::Sector> neighbours;
+  neighbours.reserve(sides.size());
+  for (const sim::sectors::SectorId side : sides) neighbours.push_back({side, sector.level});
   push_things(lua, neighbours);
 }
 
 constexpr Field kSectorFields[] = {
-    {"type", [](lua_State* lua) { lua_pushliteral(lua, "sector"); }},
-    {"kind", [](lua_State* lua) { push_text(lua, kind_of(world_of(lua), sector_at(lua, 1))); }},
-    {"index", [](lua_State* lua) { lua_pushinteger(lua, sector_at(lua, 1).index); }},
+    {"type", [](lua_State* lua) { push(lua, "sector"); }},
+    {"kind", [](lua_State* lua) { push(lua, kind_of(world_of(lua), sector_at(lua, 1))); }},
+    {"index", [](lua_State* lua) { push(lua, sector_at(lua, 1).index); }},
     {"level", [](lua_State* lua) { push_level(lua, sector_at(lua, 1).level); }},
-    {"special", [](lua_State* lua) { lua_pushinteger(lua, own_map_sector(lua).special); }},
-    {"tag", [](lua_State* lua) { lua_pushinteger(lua, own_map_sector(lua).tag); }},
-    {"light", [](lua_State* lua) { lua_pushinteger(lua, own_map_sector(lua).light); }},
-    {"floor", [](lua_State* lua) { push_distance(lua, own_sector_state(lua).floor); }},
-    {"ceiling", [](lua_State* lua) { push_distance(lua, own_sector_state(lua).ceiling); }},
-    {"moving", [](lua_State* lua) { push_truth(lua, own_sector_state(lua).move.has_value()); }},
-    {"lines", get_sector_lines},
+    {"special", [](lua_State* lua) { push(lua, own_map_sector(lua).special); }},
+    {"tag", [](lua_State* lua) { push(lua, own_map_sector(lua).tag); }},
+    {"light", [](lua_State* lua) { push(lua, own_map_sector(lua).light); }},
+    {"floor", [](lua_State* lua) { push(lua, own_sector_state(lua).floor); }},
+    {"ceiling", [](lua_State* lua) { push(lua, own_sector_state(lua).ceiling); }},
+    {"moving", [](lua_State* lua) { push(lua, own_sector_state(lua).move.has_value()); }},
+    {"lines", [](lua_State* lua) { push_things(lua, lines_of(lua, sector_at(lua, 1))); }},
     {"neighbours", get_neighbours},
     {"contents",
      [](lua_State* lua) {
@@ -162,9 +154,8 @@ template <class Thing, auto kRecords>
 int room_by_index(lua_State* lua) {
   const sim::LevelId level = sector_level_at(lua, 3);
   const auto index = static_cast<std::uint32_t>(count_at(lua, 2, 0, INT32_MAX));
-  index < (sector_map_of(lua, level).*kRecords).size() ? push_thing(lua, Thing{index, level})
-                                                       : lua_pushnil(lua);
-  return 1;
+  if (index >= (sector_map_of(lua, level).*kRecords).size()) return push_all(lua, std::nullopt);
+  return push_all(lua, Thing{index, level});
 }
 
 template <class Thing, auto kRecords>
@@ -173,13 +164,8 @@ int room_by_filter(lua_State* lua) {
   lua_settop(lua, 2);
   check_options(lua, 2, kOptions);
   const sim::LevelId level = sector_level_at(lua, push_option(lua, 2, "level"));
-  const auto wanted = [&](const char* name) -> std::optional<int> {
-    const int given = push_option(lua, 2, name);
-    if (given == 0) return std::nullopt;
-    return count_at(lua, given, 0, UINT16_MAX);
-  };
-  const std::optional<int> special = wanted("special");
-  const std::optional<int> tag = wanted("tag");
+  const std::optional<int> special = option_at(lua, 2, "special", count_at, 0, UINT16_MAX);
+  const std::optional<int> tag = option_at(lua, 2, "tag", count_at, 0, UINT16_MAX);
   const auto& records = sector_map_of(lua, level).*kRecords;
   charge(lua, 10 + std::ssize(records) / 4);
   std::vector<Thing> found;
@@ -196,8 +182,7 @@ int room_sector_at(lua_State* lua) {
   const sim::LevelId level = sector_level_at(lua, 4);
   const sim::Position point{distance_at(lua, 2), distance_at(lua, 3), {}, level};
   charge(lua, 50);
-  push_or_nil(lua, push_thing, world_of(lua).sector_at(point));
-  return 1;
+  return push_all(lua, world_of(lua).sector_at(point));
 }
 
 int room_trigger(lua_State* lua) {
@@ -205,8 +190,7 @@ int room_trigger(lua_State* lua) {
   const int special = count_at(lua, 2, 0, UINT16_MAX);
   const int tag = count_at(lua, 3, 0, UINT16_MAX);
   const sim::EntityId by = optional_entity_at(lua, 4);
-  push_truth(lua, world_to_trigger(lua, level).trigger_special(special, tag, level, by));
-  return 1;
+  return push_all(lua, world_to_trigger(lua, level).trigger_special(special, tag, level, by));
 }
 
 constexpr luaL_Reg kRoomSectorMethods[] = {
@@ -222,12 +206,13 @@ constexpr luaL_Reg kRoomSectorMethods[] = {
 
 sim::Box box_of_sector(lua_State* lua, sim::Sector sector) {
   std::optional<sim::Box> box;
-  for_lines_of(lua, sector, [&](std::uint32_t, const sim::sectors::MapLine& line) {
-    for (const sim::sectors::Vertex end : {line.from, line.to}) {
+  for (const sim::Line line : lines_of(lua, sector)) {
+    const sim::sectors::MapLine& ends = map_line_of(lua, line);
+    for (const sim::sectors::Vertex end : {ends.from, ends.to}) {
       const sim::Box point{end.x, -end.y, end.x, -end.y};
       box = sim::hull(box.value_or(point), point);
     }
-  });
+  }
   if (!box) raise(lua, {"sector ", sector.index, " has no lines, and so is nowhere"});
   return *box;
 }

@@ -2,9 +2,7 @@
 #include <limits>
 
 #include "script/api/arguments.hpp"
-#include "script/api/classes.hpp"
 #include "script/api/costs.hpp"
-#include "sim/core/names.hpp"
 
 // The fields of an entity that say what it is, apart from where.
 
@@ -29,7 +27,7 @@ void change_spec(lua_State* lua, Callback<Spec&> change) {
     const int side = spec.size.width != before.width ? spec.size.width : spec.size.height;
     spec.size = {side, side};
   }
-  const sim::EntityId id = entity_at(lua, 1).id;
+  const sim::EntityId id = own_id(lua);
   // A handler for leaving something need not know that the mover is being despawned.
   if (!world.entities().alive(id)) return;
   const sim::Entity& entity = entity_at(lua, 1);
@@ -63,7 +61,7 @@ Number spec_number_at(lua_State* lua, int index) {
 
 template <auto kPair, auto kPart, int kLeast>
 constexpr Field pixels_field(const char* name) {
-  return {name, [](lua_State* lua) { lua_pushinteger(lua, own_spec(lua).*kPair.*kPart); },
+  return {name, [](lua_State* lua) { push(lua, own_spec(lua).*kPair.*kPart); },
           [](lua_State* lua) {
             change_spec(lua, [&](Spec& spec) {
               spec.*kPair.*kPart = count_at(lua, 3, kLeast, kLongestSide);
@@ -76,7 +74,7 @@ void push_layers(lua_State* lua, sim::LayerSet layers) {
   lua_newtable(lua);
   for (std::size_t bit = 0, count = 0; bit < names.size(); ++bit) {
     if ((layers >> bit & 1) == 0) continue;
-    push_text(lua, names[bit]);
+    push(lua, names[bit]);
     lua_rawseti(lua, -2, static_cast<lua_Integer>(++count));
   }
 }
@@ -91,9 +89,9 @@ void push_lips(lua_State* lua, const sim::Lips& lips) {
   lua_createtable(lua, 0, 4);
   for (std::size_t edge = 0; edge < sim::kHeadingNames.size(); ++edge) {
     lua_createtable(lua, 2, 0);
-    lua_pushinteger(lua, lips.edges[edge].low);
+    push(lua, lips.edges[edge].low);
     lua_rawseti(lua, -2, 1);
-    lua_pushinteger(lua, lips.edges[edge].high);
+    push(lua, lips.edges[edge].high);
     lua_rawseti(lua, -2, 2);
     lua_setfield(lua, -2, std::string{sim::kHeadingNames[edge]}.c_str());
   }
@@ -147,7 +145,7 @@ struct SpecFieldList {
   void operator()(sim::SpecField<kMember> field) {
     using Plain = std::remove_cvref_t<decltype(Spec{}.*kMember)>;
     if constexpr (std::is_same_v<Plain, bool>) {
-      add<push_truth, truth_at>(field);
+      add<lua_pushboolean, truth_at>(field);
     } else {
       add<lua_pushinteger, spec_number_at<kMember, Plain>>(field);
     }
@@ -174,7 +172,7 @@ struct SpecFieldList {
                    }});
   }
   void operator()(sim::SpecField<&Spec::step_size> field) {
-    all.push_back({field.name, [](lua_State* lua) { push_distance(lua, own_spec(lua).step_size); },
+    all.push_back({field.name, [](lua_State* lua) { push(lua, own_spec(lua).step_size); },
                    [](lua_State* lua) {
                      if (lua_tonumber(lua, 3) < 0) reject(lua, 3, "a step size of 0 or more");
                      change_spec(lua, [&](Spec& spec) { spec.step_size = distance_at(lua, 3); });

@@ -16,10 +16,186 @@ constexpr std::int64_t kWeightOfSlot = 40;
 constexpr std::int64_t kCostOfTable = 16;
 
 void push_string(lua_State* lua, const std::string& text, Form form) {
-  if (form == Form::kPublic) return push_text(lua, text);
+  if (form == Form::kPublic) return push(lua, text);
   const std::optional<Handle> thing = thing_in(world_of(lua).game(), text);
-  thing ? push_handle(lua, *thing) : push_text(lua, text_in(text));
+  thing ? push_handle(lua, *thing) : push(lua, text_in(text));
 }
+
+class ValueReader {
+ public:
+  ValueReader(lua_State* lua, Form form, int most_depth, int outer_depth)
+      : lua_{lua},
+        form_{form},
+        most_depth_{most_depth},
+        outer_depth_{outer_depth},
+        weight_left_{Sandbox::of(lua).limits().data_bytes} {}
+
+  // The charge comes last: where in the walk a budget ran out would depend on hashes. So does how
+  // much of what is too large was shared.
+  ValueCopy read(int index) {
+    const std::int64_t most = weight_left_;
+    sim::Value value = read_value(lua_absindex(lua_, index));
+    std::ranges::sort(proxies_);
+    const std::int64_t copied =
+        std::max<std::int64_t>(most - weight_left_ - weight_shared_ - kWeightOfSlot, 0);
+    charge(lua_, is_too_large() ? cost_of_bytes(most)
+                                : cost_of_bytes(copied) + kCostOfTable * tables_read_);
+    return {std::move(value), is_too_large(), std::move(problem_), std::move(proxies_)};
+  }
+
+ private:
+  [[nodiscard]] bool is_too_large() const { return weight_left_ < 0; }
+
+  sim::Value read_value(int index) {
+    weight_left_ -= kWeightOfSlot;
+    switch (lua_type(lua_, index)) {
+      case LUA_TNONE:
+      case LUA_TNIL:
+        return {};
+      case LUA_TBOOLEAN:
+        return lua_toboolean(lua_, index) != 0;
+      case LUA_TNUMBER:
+        if (lua_isinteger(lua_, index) != 0) return std::int64_t{lua_tointeger(lua_, index)};
+        return sim::Real::from(lua_tonumber(lua_, index));
+      case LUA_TSTRING:
+        return read_text(text_at(lua_, index));
+      case LUA_TTABLE:
+        return read_table(index);
+      case LUA_TUSERDATA:
+        return read_handle(*static_cast<const Handle*>(lua_touserdata(lua_, index)));
+      default:
+        return leave_out("is a function");
+    }
+  }
+
+  sim::Value read_text(std::string_view text) {
+    weight_left_ -= std::ssize(text);
+    if (is_too_large()) return {};
+    if (form_ == Form::kSaved) return saved_text(text);
+    if (!sim::is_utf8(text)) return leave_out("is not UTF-8");
+    return std::string{text};
+  }
+
+  sim::Value read_handle(const Handle& handle) {
+    const auto type = static_cast<Class>(handle[0]);
+    if (type == Class::kProperties) return leave_out("is an entity's properties; copy each field");
+    if (form_ == Form::kSaved) return saved_thing(handle);
+    if (type == Class::kEntity) return number_of(handle);
+    return leave_out("is a room or a part of the map");
+  }
+
+  void read_entry(const sim::Value& name, auto read_its_value,
+                  std::vector<sim::Table::Entry>& entries) {
+    if (name.integer() == nullptr && name.string() == nullptr) {
+      leave_out("has a key that is no string or whole number");
+      return;
+    }
+    sim::Key key = name.integer() != nullptr ? sim::Key{*name.integer()} : *name.string();
+    path_.push_back(&key);
+    sim::Value value = read_its_value();
+    path_.pop_back();
+    entries.push_back({std::move(key), std::move(value)});
+  }
+
+  sim::Value read_table(int index) {
+    luaL_checkstack(lua_, 8, nullptr);
+    if (DataProxy* proxy = DataProxy::at(lua_, index)) return read_proxy(*proxy);
+    if (!admits_depth(1)) return {};
+    push_contents(lua_, index);
+    const int contents = lua_gettop(lua_);
+    const void* identity = lua_topointer(lua_, contents);
+    if (std::ranges::find(tables_, identity) != tables_.end()) {
+      lua_pop(lua_, 1);
+      return leave_out("holds itself");
+    }
+    tables_.push_back(identity);
+    ++tables_read_;
+    std::vector<sim::Table::Entry> entries;
+    for (lua_pushnil(lua_); !is_too_large() && lua_next(lua_, contents) != 0; lua_pop(lua_, 1)) {
+      if (lua_istable(lua_, -2)) weight_left_ -= kWeightOfSlot;
+      const sim::Value name = lua_istable(lua_, -2) ? sim::Value{} : read_value(contents + 1);
+      read_entry(name, [&] { return read_value(contents + 2); }, entries);
+    }
+    tables_.pop_back();
+    lua_settop(lua_, contents - 1);
+    return table_of(std::move(entries));
+  }
+
+  sim::Value read_proxy(const DataProxy& proxy) {
+    const sim::Table& table = proxy.table();
+    if (!admits_depth(table.depth())) return {};
+    if (form_ == Form::kPublic) return read_saved(table);
+    proxies_.push_back(&proxy);
+    const std::int64_t weight = static_cast<std::int64_t>(table.weight()) - kWeightOfSlot;
+    weight_left_ -= weight;
+    weight_shared_ += weight;
+    return table;
+  }
+
+  /// From the saved form to the public one.
+  sim::Value read_saved(const sim::Value& saved) {
+    if (const std::string* text = saved.string()) {
+      const std::optional<Handle> thing = thing_in(world_of(lua_).game(), *text);
+      return thing ? read_handle(*thing) : read_text(text_in(*text));
+    }
+    if (saved.table() == nullptr) return saved;
+    std::vector<sim::Table::Entry> entries;
+    for (const sim::Table::Entry& entry : *saved.table()) {
+      weight_left_ -= 2 * kWeightOfSlot;
+      if (is_too_large()) break;
+      const auto key = std::visit([](const auto& held) { return sim::Value{held}; }, entry.key);
+      read_entry(read_saved(key), [&] { return read_saved(entry.value); }, entries);
+    }
+    return table_of(std::move(entries));
+  }
+
+  sim::Value table_of(std::vector<sim::Table::Entry> entries) {
+    // Entries are slow to move.
+    std::vector<sim::Table::Entry*> sorted(entries.size());
+    std::iota(sorted.begin(), sorted.end(), entries.data());
+    std::ranges::sort(sorted, {}, &sim::Table::Entry::key);
+    if (std::ranges::adjacent_find(sorted, {}, &sim::Table::Entry::key) != sorted.end()) {
+      return leave_out("has both an entity and its id as keys");
+    }
+    sim::Table table;
+    for (sim::Table::Entry* entry : sorted) {
+      table.set(sim::view_of(entry->key), std::move(entry->value));
+    }
+    return table;
+  }
+
+  bool admits_depth(int depth) {
+    if (outer_depth_ + std::ssize(tables_) + depth <= most_depth_) return true;
+    leave_out(concat({"is nested more than ", most_depth_, " deep"}));
+    return false;
+  }
+
+  // Of several problems it keeps the least, since they are met in the order of hashes.
+  sim::Value leave_out(std::string_view why) {
+    std::string problem;
+    for (const sim::Key* key : path_) {
+      const auto* name = std::get_if<std::string>(key);
+      problem += name == nullptr           ? concat({"[", std::get<std::int64_t>(*key), "]"})
+                 : text_in(*name) != *name ? "[...]"
+                                           : concat({".", name->substr(0, 40)});
+    }
+    problem += concat({" ", why});
+    if (problem_.empty() || problem < problem_) problem_ = std::move(problem);
+    return {};
+  }
+
+  lua_State* lua_;
+  Form form_;
+  int most_depth_;
+  int outer_depth_;
+  std::int64_t weight_left_;
+  std::int64_t weight_shared_ = 0;  ///< Of what it has read, this much was not copied.
+  std::int64_t tables_read_ = 0;
+  std::vector<const void*> tables_;    ///< Those that are being read, outermost first.
+  std::vector<const sim::Key*> path_;  ///< The keys that lead to the value that is being read.
+  std::vector<const DataProxy*> proxies_;
+  std::string problem_;
+};
 
 }  // namespace
 
@@ -85,174 +261,18 @@ void push_key(lua_State* lua, const sim::Key& key, Form form) {
                   : lua_pushinteger(lua, std::get<std::int64_t>(key));
 }
 
-ValueReader::ValueReader(lua_State* lua, Form form, int most_depth, int outer_depth)
-    : lua_{lua},
-      form_{form},
-      most_depth_{most_depth},
-      outer_depth_{outer_depth},
-      weight_left_{Sandbox::of(lua).limits().data_bytes} {}
-
-// The charge comes last: where in the walk a budget ran out would depend on hashes. So does how
-// much of what is too large was shared.
-sim::Value ValueReader::read(int index) {
-  const std::int64_t most = weight_left_;
-  sim::Value value = read_value(lua_absindex(lua_, index));
-  std::ranges::sort(open_tables_);
-  const std::int64_t copied =
-      std::max<std::int64_t>(most - weight_left_ - weight_shared_ - kWeightOfSlot, 0);
-  charge(lua_, is_too_large() ? cost_of_bytes(most)
-                              : cost_of_bytes(copied) + kCostOfTable * tables_read_);
-  return value;
-}
-
-sim::Value ValueReader::read_value(int index) {
-  weight_left_ -= kWeightOfSlot;
-  switch (lua_type(lua_, index)) {
-    case LUA_TNONE:
-    case LUA_TNIL:
-      return {};
-    case LUA_TBOOLEAN:
-      return lua_toboolean(lua_, index) != 0;
-    case LUA_TNUMBER:
-      if (lua_isinteger(lua_, index) != 0) return std::int64_t{lua_tointeger(lua_, index)};
-      return sim::Real::from(lua_tonumber(lua_, index));
-    case LUA_TSTRING:
-      return read_text(text_at(lua_, index));
-    case LUA_TTABLE:
-      return read_table(index);
-    case LUA_TUSERDATA:
-      return read_handle(*static_cast<const Handle*>(lua_touserdata(lua_, index)));
-    default:
-      return leave_out("is a function");
-  }
-}
-
-sim::Value ValueReader::read_text(std::string_view text) {
-  weight_left_ -= std::ssize(text);
-  if (is_too_large()) return {};
-  if (form_ == Form::kSaved) return saved_text(text);
-  if (!sim::is_utf8(text)) return leave_out("is not UTF-8");
-  return std::string{text};
-}
-
-sim::Value ValueReader::read_handle(const Handle& handle) {
-  const auto type = static_cast<Class>(handle[0]);
-  if (type == Class::kProperties) return leave_out("is an entity's properties; copy each field");
-  if (form_ == Form::kSaved) return saved_thing(handle);
-  if (type == Class::kEntity) return number_of(handle);
-  return leave_out("is a room or a part of the map");
-}
-
-template <class Read>
-void ValueReader::read_entry(const sim::Value& name, Read read,
-                             std::vector<sim::Table::Entry>& entries) {
-  if (name.integer() == nullptr && name.string() == nullptr) {
-    leave_out("has a key that is no string or whole number");
-    return;
-  }
-  sim::Key key = name.integer() != nullptr ? sim::Key{*name.integer()} : *name.string();
-  path_.push_back(&key);
-  sim::Value value = read();
-  path_.pop_back();
-  entries.push_back({std::move(key), std::move(value)});
-}
-
-sim::Value ValueReader::read_table(int index) {
-  luaL_checkstack(lua_, 8, nullptr);
-  if (DataProxy* proxy = DataProxy::at(lua_, index)) return read_open_table(proxy->open());
-  if (!admits_depth(1)) return {};
-  push_contents(lua_, index);
-  const int contents = lua_gettop(lua_);
-  const void* identity = lua_topointer(lua_, contents);
-  if (std::ranges::find(tables_, identity) != tables_.end()) {
-    lua_pop(lua_, 1);
-    return leave_out("holds itself");
-  }
-  tables_.push_back(identity);
-  ++tables_read_;
-  std::vector<sim::Table::Entry> entries;
-  for (lua_pushnil(lua_); !is_too_large() && lua_next(lua_, contents) != 0; lua_pop(lua_, 1)) {
-    if (lua_istable(lua_, -2)) weight_left_ -= kWeightOfSlot;
-    const sim::Value name = lua_istable(lua_, -2) ? sim::Value{} : read_value(contents + 1);
-    read_entry(name, [&] { return read_value(contents + 2); }, entries);
-  }
-  tables_.pop_back();
-  lua_settop(lua_, contents - 1);
-  return table_of(std::move(entries));
-}
-
-sim::Value ValueReader::read_open_table(const OpenTable& open) {
-  const sim::Table& table = open.table();
-  if (!admits_depth(table.depth())) return {};
-  if (form_ == Form::kPublic) return read_saved(table);
-  open_tables_.push_back(&open);
-  const std::int64_t weight = static_cast<std::int64_t>(table.weight()) - kWeightOfSlot;
-  weight_left_ -= weight;
-  weight_shared_ += weight;
-  return table;
-}
-
-/// From the saved form to the public one.
-sim::Value ValueReader::read_saved(const sim::Value& saved) {
-  if (const std::string* text = saved.string()) {
-    const std::optional<Handle> thing = thing_in(world_of(lua_).game(), *text);
-    return thing ? read_handle(*thing) : read_text(text_in(*text));
-  }
-  if (saved.table() == nullptr) return saved;
-  std::vector<sim::Table::Entry> entries;
-  for (const sim::Table::Entry& entry : *saved.table()) {
-    weight_left_ -= 2 * kWeightOfSlot;
-    if (is_too_large()) break;
-    const auto key = std::visit([](const auto& held) { return sim::Value{held}; }, entry.key);
-    read_entry(read_saved(key), [&] { return read_saved(entry.value); }, entries);
-  }
-  return table_of(std::move(entries));
-}
-
-sim::Value ValueReader::table_of(std::vector<sim::Table::Entry> entries) {
-  // Entries are slow to move.
-  std::vector<sim::Table::Entry*> sorted(entries.size());
-  std::iota(sorted.begin(), sorted.end(), entries.data());
-  std::ranges::sort(sorted, {}, &sim::Table::Entry::key);
-  if (std::ranges::adjacent_find(sorted, {}, &sim::Table::Entry::key) != sorted.end()) {
-    return leave_out("has both an entity and its id as keys");
-  }
-  sim::Table table;
-  for (sim::Table::Entry* entry : sorted) {
-    table.set(sim::view_of(entry->key), std::move(entry->value));
-  }
-  return table;
-}
-
-bool ValueReader::admits_depth(int depth) {
-  if (outer_depth_ + std::ssize(tables_) + depth <= most_depth_) return true;
-  leave_out(concat({"is nested more than ", most_depth_, " deep"}));
-  return false;
-}
-
-// Of several problems it keeps the least, since they are met in the order of hashes.
-sim::Value ValueReader::leave_out(std::string_view why) {
-  std::string problem;
-  for (const sim::Key* key : path_) {
-    const auto* name = std::get_if<std::string>(key);
-    problem += name == nullptr           ? concat({"[", std::get<std::int64_t>(*key), "]"})
-               : text_in(*name) != *name ? "[...]"
-                                         : concat({".", name->substr(0, 40)});
-  }
-  problem += concat({" ", why});
-  if (problem_.empty() || problem < problem_) problem_ = std::move(problem);
-  return {};
+ValueCopy copy_value(lua_State* lua, int index, Form form, int most_depth, int outer_depth) {
+  return ValueReader{lua, form, most_depth, outer_depth}.read(index);
 }
 
 sim::Value value_at(lua_State* lua, int index, Form form, std::string_view name, int most_depth) {
-  ValueReader reader{lua, form, most_depth};
-  sim::Value value = reader.read(index);
-  if (reader.is_too_large()) {
+  ValueCopy copy = copy_value(lua, index, form, most_depth);
+  if (copy.is_too_large) {
     const std::int64_t most = Sandbox::of(lua).limits().data_bytes;
     raise(lua, {name, " is larger than limits.script_data_bytes (", most, ")"});
   }
-  if (!reader.problem().empty()) raise(lua, {name, reader.problem()});
-  return value;
+  if (!copy.problem.empty()) raise(lua, {name, copy.problem});
+  return std::move(copy.value);
 }
 
 }  // namespace sidestep::script::lua

@@ -34,7 +34,7 @@ int refuse_change(lua_State* lua) {
 
 int length_of_contents(lua_State* lua) {
   push_contents(lua, 1);
-  lua_pushinteger(lua, static_cast<lua_Integer>(lua_rawlen(lua, -1)));
+  push(lua, lua_rawlen(lua, -1));
   return 1;
 }
 

@@ -13,7 +13,6 @@ void open_library(lua_State* lua);
 std::string_view push_as_text(lua_State* lua, int index);
 
 // Each of these patches the stock table on top of the stack.
-void patch_basics(lua_State* lua);
 void patch_strings(lua_State* lua);
 void patch_tables(lua_State* lua);
 

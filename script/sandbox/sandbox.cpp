@@ -300,7 +300,7 @@ void raise(lua_State* lua, std::initializer_list<Piece> problem) { raise(lua, co
 
 void raise(lua_State* lua, std::string_view problem) {
   luaL_where(lua, 1);
-  push_text(lua, problem);
+  push(lua, problem);
   lua_concat(lua, 2);
   lua_error(lua);
   std::abort();

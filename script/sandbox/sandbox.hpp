@@ -127,8 +127,17 @@ inline std::string_view text_at(lua_State* lua, int index) {
   return {text, size};
 }
 
-inline void push_text(lua_State* lua, std::string_view text) {
+inline void push(lua_State* lua, std::string_view text) {
   lua_pushlstring(lua, text.data(), text.size());
+}
+
+template <std::integral Whole>
+void push(lua_State* lua, Whole value) {
+  if constexpr (std::same_as<Whole, bool>) {
+    lua_pushboolean(lua, value ? 1 : 0);
+  } else {
+    lua_pushinteger(lua, static_cast<lua_Integer>(value));
+  }
 }
 
 /// In the table on top of the stack.

@@ -95,7 +95,7 @@ int string_gmatch(lua_State* lua) {
   const std::size_t start = start_at(lua, 3, text_at(lua, 1));
   luaL_checkstring(lua, 2);
   lua_settop(lua, 2);
-  lua_pushinteger(lua, static_cast<lua_Integer>(start));
+  push(lua, start);
   lua_pushinteger(lua, -1);  // Where the last match ended.
   lua_pushcclosure(lua, step_matches, 4);
   return 1;
@@ -182,7 +182,7 @@ int step_matches(lua_State* lua) {
   for (lua_Integer at = lua_tointeger(lua, lua_upvalueindex(3)); at <= std::ssize(subject); ++at) {
     const Matcher::End end = matcher.match_at(at);
     if (!end || static_cast<lua_Integer>(*end) == last_end) continue;
-    lua_pushinteger(lua, static_cast<lua_Integer>(*end));
+    push(lua, *end);
     lua_copy(lua, -1, lua_upvalueindex(3));
     lua_replace(lua, lua_upvalueindex(4));
     return matcher.push_captures();
@@ -197,12 +197,10 @@ void patch_strings(lua_State* lua) {
   for (const char* name : {"lower", "upper", "reverse", "pack", "packsize", "unpack"}) {
     wrap_function(lua, name, charge_for_reading);
   }
-  static constexpr luaL_Reg kFunctions[] = {{"find", string_search<true>},
-                                            {"match", string_search<false>},
-                                            {"gmatch", string_gmatch},
-                                            {"gsub", string_gsub},
-                                            {nullptr, nullptr}};
-  luaL_setfuncs(lua, kFunctions, 0);
+  set_function(lua, "find", string_search<true>);
+  set_function(lua, "match", string_search<false>);
+  set_function(lua, "gmatch", string_gmatch);
+  set_function(lua, "gsub", string_gsub);
 }
 
 }  // namespace sidestep::script::lua

@@ -136,7 +136,7 @@ TEST(Sandbox, StopsSlowInstructionsByTheClock) {
 std::optional<Failure> run_on_string(Sandbox& sandbox, std::string_view source, std::size_t bytes) {
   return sandbox.run([&](lua_State* lua) {
     sandbox.compile(source, "trial.lua");
-    push_text(lua, std::string(bytes, 'a'));
+    push(lua, std::string(bytes, 'a'));
     lua_call(lua, 1, 0);
   });
 }
@@ -163,7 +163,7 @@ TEST(Sandbox, CountsAlikeWhetherOrNotAHugeStringIsLeftOver) {
   const auto left_after = [](std::size_t left_over, std::size_t bytes) {
     Sandbox sandbox{unhurried_limits(), process_seconds};
     EXPECT_FALSE(sandbox.run([&](lua_State* lua) {
-      push_text(lua, std::string(left_over, 'a'));
+      push(lua, std::string(left_over, 'a'));
       lua_setfield(lua, LUA_REGISTRYINDEX, "left over");
     }));
     sandbox.refill();
