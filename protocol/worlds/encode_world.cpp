@@ -33,7 +33,7 @@ std::vector<sim::TileKindId> hide_private_kinds(sim::Level& level) {
   for (sim::TileKind& kind : map->kinds) {
     kind.properties = sim::public_properties(kind.properties);
     std::string fields;
-    sim::write_flat(kind, sim::TileKind{}, fields);
+    sim::flat::write(kind, sim::TileKind{}, fields);
     const auto id = static_cast<sim::TileKindId>(shown_as.size());
     const sim::TileKindId first =
         first_alike.try_emplace({std::move(fields), kind.properties.hash()}, id).first->second;

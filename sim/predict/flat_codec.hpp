@@ -1,19 +1,15 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
-#include <utility>
 #include <variant>
 #include <vector>
 
 #include "sim/core/field_types.hpp"
-#include "sim/core/value.hpp"
 #include "sim/game/tile_map.hpp"
 
 // The flat encoding of any value that `visit_fields` describes, so that a new field reaches the
@@ -21,243 +17,158 @@
 //
 // A struct is written as its difference from a base that both sides know: for each field that
 // differs, its number from 1 and its value; then 0. All numbers are varints. The bytes mean nothing
-// to a build whose structs differ, which `flat_layout` tells. Tables are left out.
-namespace sidestep::sim {
-namespace flat {
+// to a build whose structs differ, which `layout_of` tells. Tables are left out.
+namespace sidestep::sim::flat {
+
+/// An optional and a shared pointer are each a choice between nothing and their value.
+enum class Form : std::uint8_t { kLeftOut, kNumber, kText, kList, kShapes, kChoice, kStruct };
+
+/// A number; a list's size and its elements; or which choice was made, and its value.
+struct Contents {
+  std::uint64_t number = 0;
+  const void* held = nullptr;
+};
+
+/// What the codec knows of a type. Since it goes by these, it is compiled once and not for each
+/// of some hundreds of fields.
+struct Type {
+  const char* name = "";        ///< If it is a field.
+  const void* usual = nullptr;  ///< Its default. That of a field lies within that of its struct.
+  std::size_t size = 0;
+  Form form = Form::kLeftOut;
+  bool is_signed = false;
+  bool (*equal)(const void*, const void*) = nullptr;  ///< If it is a field that is not left out.
+  /// These two are for numbers, lists and choices. `make` gives what is then held.
+  Contents (*look)(const void* value) = nullptr;
+  void* (*make)(void* value, std::uint64_t number) = nullptr;
+  std::vector<Type> parts;  ///< Its fields, its element, or its choices.
+
+  Type& add_part(const char* part_name, const void* part_usual, std::size_t part_size, Form how);
+};
 
 template <class T>
-concept LeftOut = std::is_empty_v<T> || std::is_same_v<T, Table>;
+constexpr Form form_of() {
+  if (std::is_empty_v<T> || std::is_same_v<T, Table>) return Form::kLeftOut;
+  if (NumberField<T>) return Form::kNumber;
+  if (std::is_same_v<T, std::string>) return Form::kText;
+  if (std::is_same_v<T, std::vector<Shape>>) return Form::kShapes;
+  if (kIs<T, std::vector>) return Form::kList;
+  const bool chooses = kIs<T, std::variant> || kIs<T, std::optional> || kIs<T, std::shared_ptr>;
+  return chooses ? Form::kChoice : Form::kStruct;
+}
 
-/// Calls `visit(name, field)` for each field of a struct, or each element of an array.
 template <class T>
-void for_each_field(T& value, auto& visit) {
-  if constexpr (ArrayField<std::remove_const_t<T>>) {
-    for (auto& element : value) visit("", element);
+Contents look(const void* address) {
+  const T& value = *static_cast<const T*>(address);
+  if constexpr (NumberField<T>) {
+    return {static_cast<std::uint64_t>(value)};
+  } else if constexpr (kIs<T, std::vector>) {
+    return {value.size(), value.data()};
+  } else if constexpr (kIs<T, std::variant>) {
+    return {value.index(), std::visit([](auto& held) -> const void* { return &held; }, value)};
   } else {
-    visit_fields(value, visit);
+    return value ? Contents{1, &*value} : Contents{};
   }
 }
 
-/// A signed number has its sign in the lowest bit, so that small ones stay short.
-template <NumberField T>
-std::uint64_t bits_of(T value) {
-  if constexpr (std::is_signed_v<T>) {
-    const std::int64_t wide = +value;  // The plus says that a signed char is a number here.
-    return static_cast<std::uint64_t>(wide) << 1 ^ static_cast<std::uint64_t>(wide >> 63);
+template <class T>
+void* make(void* address, std::uint64_t number) {
+  T& value = *static_cast<T*>(address);
+  void* held = nullptr;
+  if constexpr (NumberField<T>) {
+    value = static_cast<T>(number);
+  } else if constexpr (kIs<T, std::vector>) {
+    T(static_cast<std::size_t>(number)).swap(value);
+    held = value.data();
+  } else if constexpr (kIs<T, std::variant>) {
+    [&]<class... Choices>(std::variant<Choices...>& choice) {
+      ((held = number-- == 0 ? &choice.template emplace<Choices>() : held), ...);
+    }(value);
+  } else if (number == 0) {
+    value.reset();
+  } else if constexpr (kIs<T, std::optional>) {
+    held = &value.emplace();
   } else {
-    return static_cast<std::uint64_t>(value);
+    const auto made = std::make_shared<std::remove_const_t<typename T::element_type>>();
+    held = made.get();
+    value = made;
   }
+  return held;
 }
 
-struct Writer {
-  std::string& out;
+/// Adds parts to a type.
+struct Describer {
+  Type& whole;
 
-  void varint(std::uint64_t value);
-  void number_field(std::uint64_t number, std::uint64_t bits);
-
-  struct Fields {
-    Writer& writer;
-    StructPair value_and_base;
-    std::uint64_t number = 0;
-
-    template <class Field>
-    void operator()(const char* /*name*/, const Field& field) {
-      ++number;
-      const Field& usual = value_and_base.counterpart(field);
-      if constexpr (NumberField<Field>) {
-        if (field != usual) writer.number_field(number, bits_of(field));
-      } else if constexpr (!LeftOut<Field>) {
-        if (field != usual) writer.write_field(number, field, usual);
-      }
+  template <class Field>
+  [[gnu::noinline]] void operator()(const char* name, const Field& field) const {
+    Type& type = add(name, field);
+    if constexpr (form_of<Field>() != Form::kLeftOut) {
+      type.equal = [](const void* one, const void* other) {
+        return *static_cast<const Field*>(one) == *static_cast<const Field*>(other);
+      };
     }
-  };
-
-  template <class T>
-  [[gnu::noinline]] void write_field(std::uint64_t number, const T& value, const T& base) {
-    varint(number);
-    write(value, base);
   }
 
   template <class T>
-  void write(const T& value, const T& base = T{}) {
-    if constexpr (NumberField<T>) {
-      varint(bits_of(value));
-    } else if constexpr (std::is_same_v<T, std::string>) {
-      write_text(value);
-    } else if constexpr (kIs<T, std::vector>) {
-      write_list(value);
-    } else if constexpr (kIs<T, std::optional> || kIs<T, std::shared_ptr>) {
-      varint(value ? 1 : 0);
-      if (value) write(*value);
+  Type& add_usual() const {
+    static const T usual{};
+    return add("", usual);
+  }
+
+  template <class T>
+  Type& add(const char* name, const T& usual) const {
+    constexpr Form kForm = form_of<T>();
+    Type& type = whole.add_part(name, &usual, sizeof(T), kForm);
+    const Describer parts{type};
+    if constexpr (kForm == Form::kNumber || kForm == Form::kList || kForm == Form::kChoice) {
+      type.is_signed = std::is_signed_v<T>;
+      type.look = look<T>;
+      type.make = make<T>;
+    }
+    if constexpr (kForm == Form::kShapes) {
+      parts.add_usual<Size>();
+    } else if constexpr (kForm == Form::kList) {
+      parts.add_usual<typename T::value_type>();
     } else if constexpr (kIs<T, std::variant>) {
-      varint(value.index());
-      std::visit([&](const auto& held) { write(held); }, value);
-    } else if constexpr (!LeftOut<T>) {
-      Fields fields{*this, {&value, &base}};
-      for_each_field(value, fields);
-      varint(0);
+      [&]<class... All>(const std::variant<All...>&) { (parts.add_usual<All>(), ...); }(usual);
+    } else if constexpr (kForm == Form::kChoice) {
+      parts.add_usual<std::monostate>();
+      parts.add_usual<std::remove_cvref_t<decltype(*usual)>>();
+    } else if constexpr (ArrayField<T>) {
+      for (const auto& element : usual) parts("", element);
+    } else if constexpr (kForm == Form::kStruct) {
+      visit_fields(usual, parts);
     }
-  }
-
-  void write_text(std::string_view text);
-  void write_list(const std::vector<Shape>& shapes);
-
-  /// The size, and then the elements. Numbers go in runs, each a length and a number. Nothing else
-  /// does, so that a few bytes cannot ask for many copies of something large.
-  template <class Element>
-  void write_list(const std::vector<Element>& list) {
-    varint(list.size());
-    if constexpr (NumberField<Element>) {
-      for (std::size_t first = 0, end = 0; first < list.size(); first = end) {
-        while (end < list.size() && list[end] == list[first]) ++end;
-        number_field(end - first, bits_of(list[first]));
-      }
-    } else {
-      for (const Element& element : list) write(element);
-    }
+    return type;
   }
 };
 
-struct Reader {
-  std::string_view bytes;
-  std::size_t memory_left = 0;
-  bool ok = true;
+template <class T>
+const Type& type_of() {
+  static Type owner;
+  static const Type& type = Describer{owner}.add_usual<T>();
+  return type;
+}
 
-  /// 0 once anything has gone wrong, which ends every loop.
-  std::uint64_t varint();
-  std::size_t count_up_to(std::size_t most);
-  /// The size of a list, which is charged to `memory_left`.
-  std::size_t list_size(std::size_t element_bytes, bool has_runs);
+/// Changes whenever the type's encoding does. `hash` is that of the types before it, if any.
+[[nodiscard]] std::uint64_t layout_of(const Type& type, std::uint64_t hash);
 
-  struct Fields {
-    Reader& reader;
-    std::uint64_t next;
-    std::uint64_t number = 0;
-
-    void operator()(const char* /*name*/, auto& field) {
-      if (++number == next) next = reader.read_field(field);
-    }
-  };
-
-  /// Gives the number of the next field.
-  template <class T>
-  [[gnu::noinline]] std::uint64_t read_field(T& value) {
-    read(value);
-    return varint();
-  }
-
-  /// `value` holds the base to begin with.
-  template <class T>
-  void read(T& value) {
-    if constexpr (NumberField<T>) {
-      const std::uint64_t bits = varint();
-      value = static_cast<T>(std::is_signed_v<T> ? bits >> 1 ^ (0 - (bits & 1)) : bits);
-      ok = ok && bits_of(value) == bits;
-    } else if constexpr (std::is_same_v<T, std::string>) {
-      read_text(value);
-    } else if constexpr (kIs<T, std::vector>) {
-      read_list(value);
-    } else if constexpr (kIs<T, std::optional>) {
-      value.reset();
-      if (count_up_to(1) == 1) read(value.emplace());
-    } else if constexpr (kIs<T, std::shared_ptr>) {
-      value.reset();
-      if (count_up_to(1) == 0) return;
-      auto held = std::make_shared<std::remove_const_t<typename T::element_type>>();
-      read(*held);
-      value = std::move(held);
-    } else if constexpr (kIs<T, std::variant>) {
-      read_variant(value);
-    } else if constexpr (!LeftOut<T>) {
-      Fields fields{*this, varint()};
-      for_each_field(value, fields);
-      ok = ok && fields.next == 0;
-    }
-  }
-
-  void read_text(std::string& text);
-  void read_list(std::vector<Shape>& shapes);
-
-  template <class Element>
-  void read_list(std::vector<Element>& list) {
-    std::vector<Element>(list_size(sizeof(Element), NumberField<Element>)).swap(list);
-    for (std::size_t at = 0; ok && at < list.size();) {
-      if constexpr (NumberField<Element>) {
-        const std::size_t run = count_up_to(list.size() - at);
-        Element number{};
-        read(number);
-        ok = ok && run > 0;
-        std::fill_n(&list[at], run, number);
-        at += run;
-      } else {
-        read(list[at++]);
-      }
-    }
-  }
-
-  template <class... Choices>
-  void read_variant(std::variant<Choices...>& value) {
-    const std::size_t chosen = count_up_to(sizeof...(Choices) - 1);
-    std::size_t index = 0;
-    ((index++ == chosen ? read(value.template emplace<Choices>()) : void()), ...);
-  }
-};
-
-struct Layout {
-  std::uint64_t hash = 0;
-
-  void mix(std::uint64_t value);
-  void mix_name(std::string_view name);
-
-  template <class T>
-  [[gnu::noinline]] void operator()(const char* name, const T& usual) {
-    mix_name(name);
-    if constexpr (NumberField<T>) {
-      // The usual value is part of the encoding, since a field that has it is left out.
-      mix(sizeof(T));
-      mix(static_cast<std::uint64_t>(usual));
-    } else if constexpr (std::is_same_v<T, std::vector<Shape>>) {
-      add<Size>();
-    } else if constexpr (kIs<T, std::vector> || kIs<T, std::optional>) {
-      add<typename T::value_type>();
-    } else if constexpr (kIs<T, std::shared_ptr>) {
-      add<std::remove_const_t<typename T::element_type>>();
-    } else if constexpr (kIs<T, std::variant>) {
-      [&]<class... Choices>(const std::variant<Choices...>&) { (add<Choices>(), ...); }(usual);
-    } else if constexpr (!LeftOut<T> && !std::is_same_v<T, std::string>) {
-      for_each_field(usual, *this);
-    }
-  }
-
-  template <class T>
-  void add() {
-    (*this)("", T{});
-  }
-};
-
-}  // namespace flat
+void write(const Type& type, const void* value, const void* base, std::string& out);
+[[nodiscard]] bool read(const Type& type, std::string_view& bytes, std::size_t max_bytes,
+                        void* value);
 
 /// Appends how `value` differs from `base`.
 template <class T>
-void write_flat(const T& value, const T& base, std::string& out) {
-  flat::Writer{out}.write(value, base);
+void write(const T& value, const T& base, std::string& out) {
+  write(type_of<T>(), &value, &base, out);
 }
 
-/// Turns the base in `value` into what was written. False if the bytes are not exactly one value,
-/// or if its lists would take more than `max_bytes`. The value's own rules are not checked.
+/// Takes a value off the front of `bytes`, and turns the base in `value` into it. False if it is
+/// damaged, or if its lists would take more than `max_bytes`. Its own rules are not checked.
 template <class T>
-[[nodiscard]] bool read_flat(std::string_view bytes, std::size_t max_bytes, T& value) {
-  flat::Reader reader{bytes, max_bytes};
-  reader.read(value);
-  return reader.ok && reader.bytes.empty();
+[[nodiscard]] bool read(std::string_view& bytes, std::size_t max_bytes, T& value) {
+  return read(type_of<T>(), bytes, max_bytes, &value);
 }
 
-/// Changes whenever the encoding of one of these types does.
-template <class... Types>
-[[nodiscard]] std::uint64_t flat_layout() {
-  flat::Layout layout;
-  (layout.add<Types>(), ...);
-  return layout.hash;
-}
-
-}  // namespace sidestep::sim
+}  // namespace sidestep::sim::flat

@@ -40,10 +40,19 @@ namespace {
 constexpr std::size_t kMaxPayloadMemory = 4096;
 
 std::string layout_mark() {
-  static const std::uint64_t layout = flat_layout<Rules, Body, OwnState, SectorState>();
+  std::uint64_t layout = 0;
+  for (const flat::Type* type : {&flat::type_of<Rules>(), &flat::type_of<Body>(),
+                                 &flat::type_of<OwnState>(), &flat::type_of<SectorState>()}) {
+    layout = flat::layout_of(*type, layout);
+  }
   std::string mark;
-  flat::Writer{mark}.varint(layout);
+  flat::write(layout, {}, mark);
   return mark;
+}
+
+/// False unless the bytes are exactly one value.
+bool read_whole(std::string_view bytes, std::size_t max_bytes, auto& value) {
+  return flat::read(bytes, max_bytes, value) && bytes.empty();
 }
 
 /// A world may hold kinds that its game does not declare.
@@ -89,7 +98,7 @@ Character needed_character(const World& world, const Entity& entity) {
 
 std::string pack_rules(const Rules& rules) {
   std::string bytes = layout_mark();
-  write_flat(rules, Rules{}, bytes);
+  flat::write(rules, Rules{}, bytes);
   return bytes;
 }
 
@@ -97,7 +106,7 @@ std::optional<Rules> unpack_rules(std::string_view bytes, std::size_t max_bytes)
   constexpr int kMaxTickRate = 1'000'000;
   const std::string mark = layout_mark();
   Rules rules;
-  if (!bytes.starts_with(mark) || !read_flat(bytes.substr(mark.size()), max_bytes, rules) ||
+  if (!bytes.starts_with(mark) || !read_whole(bytes.substr(mark.size()), max_bytes, rules) ||
       rules.tick_rate <= 0 || rules.tick_rate > kMaxTickRate || find_fault(rules.game)) {
     return std::nullopt;
   }
@@ -125,18 +134,16 @@ bool shows(const Body& body, const Entity& entity) {
 
 std::string pack_body(const Game& game, const Body& body) {
   std::string bytes;
-  flat::Writer{bytes}.write(body.spec.kind);
-  write_flat(body, Body{.spec = usual_spec(game, body.spec.kind)}, bytes);
+  flat::write(body.spec.kind, {}, bytes);
+  flat::write(body, Body{.spec = usual_spec(game, body.spec.kind)}, bytes);
   return bytes;
 }
 
 std::optional<Body> unpack_body(const Game& game, std::string_view bytes) {
-  flat::Reader reader{bytes};
   EntityKindId kind = 0;
-  reader.read(kind);
+  if (!flat::read(bytes, 0, kind)) return std::nullopt;
   Body body{.spec = usual_spec(game, kind)};
-  if (!reader.ok || !read_flat(reader.bytes, kMaxPayloadMemory, body) ||
-      !box_is_in_reach(body.spec))
+  if (!read_whole(bytes, kMaxPayloadMemory, body) || !box_is_in_reach(body.spec))
     return std::nullopt;
   return body;
 }
@@ -157,20 +164,20 @@ void pack_own(const World& world, const Entity& entity, std::uint32_t stand_ins,
       entity.position.y - Fixed::from_pixels(box.top - entity.spec.bound_offset.y);
   const OwnState usual = usual_own(world.game());
   out.clear();
-  write_flat(own, usual, out);
+  flat::write(own, usual, out);
   if (out.size() <= kMaxOwnBytes) return;
 
   own.entity.spec.boxes.clear();
   own.arrivals.clear();
   out.clear();
-  write_flat(own, usual, out);
+  flat::write(own, usual, out);
   if (out.size() > kMaxOwnBytes) out.clear();
 }
 
 std::optional<OwnState> unpack_own(const Game& game, Point corner, std::string_view bytes) {
   OwnState own = usual_own(game);
   Position& place = own.entity.position;
-  if (!read_flat(bytes, kMaxPayloadMemory, own) || !box_is_in_reach(own.entity.spec) ||
+  if (!read_whole(bytes, kMaxPayloadMemory, own) || !box_is_in_reach(own.entity.spec) ||
       place.x.floor() != 0 || place.y.floor() != 0 || !is_in_reach(place.elevation.floor(), 0)) {
     return std::nullopt;
   }
@@ -183,13 +190,13 @@ std::optional<OwnState> unpack_own(const Game& game, Point corner, std::string_v
 
 std::string pack_plane(const SectorState& state) {
   std::string bytes;
-  write_flat(state, SectorState{}, bytes);
+  flat::write(state, SectorState{}, bytes);
   return bytes;
 }
 
 std::optional<SectorState> unpack_plane(std::string_view bytes) {
   SectorState state;
-  if (!read_flat(bytes, 0, state) || !is_valid(state)) return std::nullopt;
+  if (!read_whole(bytes, 0, state) || !is_valid(state)) return std::nullopt;
   return state;
 }
 
