@@ -117,7 +117,7 @@ HeightsBySector FrameComposer::present_planes(HeightsBySector past, Time now) co
   if (!predictor) return past;
   for (const std::uint32_t sector : predictor->moved_sectors()) past.try_emplace(sector);
   for (auto& [sector, heights] : past) {
-    const std::optional<sim::ShownHeights> present =
+    const std::optional<sim::sectors::Planes> present =
         predictor->planes(sector, microseconds_of(now));
     if (present) heights = {in_pixels(present->floor), in_pixels(present->ceiling)};
   }

@@ -38,17 +38,8 @@ std::optional<TileChanges> TileQueue::apply_next(std::uint32_t tick, protocol::W
   if (waiting_.empty() || waiting_.front().tick > tick) return std::nullopt;
   TileChanges changes = std::move(waiting_.front());
   waiting_.pop_front();
-  sim::TileMap& map = own_map(changes.level, world);
-  for (const sim::Tile& tile : changes.tiles) map.cells[map.index_of(tile.cell)] = tile.kind;
+  for (const sim::Tile& tile : changes.tiles) editor_.set(tile, world.game);
   return changes;
-}
-
-sim::TileMap& TileQueue::own_map(sim::LevelId level, protocol::WorldData& world) {
-  if (!own_game_) world.game = own_game_ = std::make_shared<sim::Game>(*world.game);
-  own_maps_.resize(own_game_->levels.size());
-  std::shared_ptr<const sim::TileMap>& shown = own_game_->levels[level].map;
-  if (!own_maps_[level]) shown = own_maps_[level] = std::make_shared<sim::TileMap>(*shown);
-  return *own_maps_[level];
 }
 
 }  // namespace sidestep::client

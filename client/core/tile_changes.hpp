@@ -2,13 +2,12 @@
 
 #include <cstdint>
 #include <list>
-#include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
 
 #include "protocol/worlds/world_data.hpp"
-#include "sim/kernel/thing.hpp"
+#include "sim/predict/map_editor.hpp"
 
 namespace sidestep::client {
 
@@ -31,12 +30,8 @@ class TileQueue {
   std::optional<TileChanges> apply_next(std::uint32_t tick, protocol::WorldData& world);
 
  private:
-  sim::TileMap& own_map(sim::LevelId level, protocol::WorldData& world);
-
   std::list<TileChanges> waiting_;
-  // Our own copies, each made at its first change, since bots share one world.
-  std::shared_ptr<sim::Game> own_game_;
-  std::vector<std::shared_ptr<sim::TileMap>> own_maps_;
+  sim::MapEditor editor_;
 };
 
 }  // namespace sidestep::client

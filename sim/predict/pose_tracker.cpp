@@ -13,7 +13,8 @@ constexpr Microseconds kFollowTime = 500'000;
 void PoseTracker::forget() {
   own_ = 0;
   followed_.clear();
-  planes_.forget();
+  level_.reset();
+  planes_.clear();
 }
 
 void PoseTracker::note_looks() {
@@ -44,7 +45,26 @@ void PoseTracker::follow_platforms(Microseconds now) {
   }
 }
 
-const Entity* PoseTracker::find(std::uint32_t id) const { return world().find(replica_->find(id)); }
+bool PoseTracker::follow_planes() {
+  const Entity* own = find(own_);
+  if (!own) return false;
+  const LevelId level = own->position.level;
+  const bool arrives = std::exchange(level_, level) != level;
+  if (arrives) planes_.clear();
+  for (const SectorState& state : world().sector_overlay()) {
+    if (state.sector.level != level) continue;
+    const sectors::MapSector& loaded =
+        world().game().levels[level].sectors->sectors[state.sector.index];
+    planes_.try_emplace(state.sector.index, arrives ? Offset{state.floor, state.ceiling}
+                                                    : pixels(loaded.floor, loaded.ceiling));
+  }
+  return true;
+}
+
+Offset PoseTracker::heights_of(std::uint32_t sector) const {
+  const SectorState state = *world().sector({sector, *level_});
+  return {state.floor, state.ceiling};
+}
 
 PoseTracker::Look PoseTracker::look_at(const Entity* entity) {
   if (entity == nullptr) return {};
@@ -77,7 +97,8 @@ void PoseTracker::show_step(Microseconds now) {
     followed.smoother.glide_to(followed.look.corner, now, ticks * tick_length_);
     followed.height.glide_to({followed.look.elevation, {}}, now, tick_length_);
   }
-  if (const Entity* own = find(own_)) planes_.step(world(), own->position.level, now, tick_length_);
+  if (!follow_planes()) return;
+  for (auto& [sector, smoother] : planes_) smoother.glide_to(heights_of(sector), now, tick_length_);
 }
 
 bool PoseTracker::show_snapshot(std::uint32_t own, bool server_jumped, Microseconds now) {
@@ -99,7 +120,8 @@ bool PoseTracker::show_snapshot(std::uint32_t own, bool server_jumped, Microseco
     followed.smoother.correct_to(look.corner, now);
     followed.height.correct_to({look.elevation, {}}, now);
   }
-  if (const Entity* player = find(own)) planes_.correct(world(), player->position.level, now);
+  if (!follow_planes()) return corrected;
+  for (auto& [sector, smoother] : planes_) smoother.correct_to(heights_of(sector), now);
   return corrected;
 }
 
@@ -117,6 +139,20 @@ std::optional<Pose> PoseTracker::pose(std::uint32_t id, Microseconds now) const 
               .elevation = found->second.height.at(now).x,
               .predicted_elevation = look.elevation,
               .appearance = appearance_of(world(), replica_->find(id))};
+}
+
+std::optional<sectors::Planes> PoseTracker::planes(std::uint32_t sector, Microseconds now) const {
+  if (!level_ || !world().sector({sector, *level_})) return std::nullopt;
+  const auto found = planes_.find(sector);
+  const Offset heights = found == planes_.end() ? heights_of(sector) : found->second.at(now);
+  return sectors::Planes{heights.x, heights.y};
+}
+
+std::vector<std::uint32_t> PoseTracker::moved_sectors() const {
+  std::vector<std::uint32_t> indexes;
+  indexes.reserve(planes_.size());
+  for (const auto& entry : planes_) indexes.push_back(entry.first);
+  return indexes;
 }
 
 }  // namespace sidestep::sim

@@ -6,13 +6,13 @@
 #include <utility>
 #include <vector>
 
-#include "sim/predict/plane_smoother.hpp"
 #include "sim/predict/replica.hpp"
+#include "sim/predict/smoother.hpp"
 
 namespace sidestep::sim {
 
 /// Chooses which of a replica's entities are drawn from the prediction, and smooths their steps
-/// and corrections.
+/// and corrections. It smooths floors and ceilings alike, so that a rider stays on its lift.
 class PoseTracker {
  public:
   enum class Change : std::uint8_t { kAny, kSolidity };
@@ -21,13 +21,9 @@ class PoseTracker {
   PoseTracker(const Replica& replica, Microseconds tick_length)
       : replica_{&replica}, tick_length_{tick_length} {}
 
-  /// Calls `act`, and from then on follows each entity that it changes in that way.
-  template <class Act>
-  void follow_changes(Change change, Microseconds now, Act act) {
-    note_looks();
-    act();
-    follow_changed(change, now);
-  }
+  void note_looks();
+  /// From now on follows each entity that has changed in that way since `note_looks`.
+  void follow_changed(Change change, Microseconds now);
 
   /// After an input has been played.
   void show_step(Microseconds now);
@@ -37,7 +33,9 @@ class PoseTracker {
   void forget();
 
   [[nodiscard]] std::optional<Pose> pose(std::uint32_t id, Microseconds now) const;
-  [[nodiscard]] const PlaneSmoother& planes() const { return planes_; }
+  /// Nothing if the player's level has no such sector, or before the first snapshot.
+  [[nodiscard]] std::optional<sectors::Planes> planes(std::uint32_t sector, Microseconds now) const;
+  [[nodiscard]] std::vector<std::uint32_t> moved_sectors() const;
 
  private:
   /// What can be seen of an entity.
@@ -62,19 +60,25 @@ class PoseTracker {
     bool update(const Look& latest, bool jumped);
   };
 
-  [[nodiscard]] const Entity* find(std::uint32_t id) const;
+  [[nodiscard]] const Entity* find(std::uint32_t id) const {
+    return world().find(replica_->find(id));
+  }
   [[nodiscard]] static Look look_at(const Entity* entity);
   [[nodiscard]] const World& world() const { return replica_->world(); }
-  void note_looks();
-  void follow_changed(Change change, Microseconds now);
   void follow_platforms(Microseconds now);
+  /// Brings `planes_` up to date with the player's level. False if there is no player.
+  bool follow_planes();
+  [[nodiscard]] Offset heights_of(std::uint32_t sector) const;
 
   const Replica* replica_;
   Microseconds tick_length_;
   std::uint32_t own_ = 0;
   std::map<std::uint32_t, Followed> followed_;
   std::vector<std::pair<std::uint32_t, Look>> before_;
-  PlaneSmoother planes_;
+  std::optional<LevelId> level_;
+  /// Of each sector of `level_` that has ever left its map's heights: x is its floor, y its
+  /// ceiling.
+  std::map<std::uint32_t, Smoother> planes_;
 };
 
 }  // namespace sidestep::sim

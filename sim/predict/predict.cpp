@@ -107,7 +107,7 @@ const SidestepPose* sidestep_predictor_pose(SidestepPredictor* predictor, uint32
 
 const double* sidestep_predictor_planes(SidestepPredictor* predictor, uint32_t sector,
                                         double now_ms) {
-  const std::optional<sim::ShownHeights> heights =
+  const std::optional<sim::sectors::Planes> heights =
       predictor->predictor->planes(sector, time_of(now_ms));
   if (!heights) return nullptr;
   predictor->planes = {pixels_of(heights->floor), pixels_of(heights->ceiling)};

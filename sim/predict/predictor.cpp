@@ -26,7 +26,7 @@ Predictor::Predictor(Rules rules)
 Predictor::~Predictor() = default;
 
 void Predictor::input(std::uint32_t sequence, const Intent& intent, Microseconds now) {
-  if (unapplied_.size() == kMostUnapplied) unapplied_.pop_front();
+  if (unapplied_.size() == kMostUnapplied) unapplied_.erase(unapplied_.begin());
   unapplied_.push_back({sequence, intent});
   if (own_ == 0) return;
   play(intent, now);
@@ -39,11 +39,11 @@ bool Predictor::set_tile(std::uint32_t tick, const Tile& tile) {
 
 bool Predictor::set_plane(std::uint32_t tick, std::string_view state) {
   const std::optional<SectorState> unpacked = unpack_plane(state);
-  return unpacked && replica_->sectors().set_plane(tick, *unpacked);
+  return unpacked && replica_->set_plane(tick, *unpacked);
 }
 
 bool Predictor::spend_line(std::uint32_t tick, Line line) {
-  return replica_->sectors().spend_line(tick, line);
+  return replica_->spend_line(tick, line);
 }
 
 bool Predictor::see(std::uint32_t id, Point corner, int elevation, Facing facing,
@@ -57,9 +57,11 @@ bool Predictor::see(std::uint32_t id, Point corner, int elevation, Facing facing
 bool Predictor::reconcile(std::uint32_t entity, std::uint32_t tick, std::uint32_t last_input,
                           Point corner, std::string_view own, Microseconds now) {
   std::vector<VisibleEntity> seen = std::exchange(seen_, {});
-  for (; !unapplied_.empty() && unapplied_.front().sequence <= last_input; unapplied_.pop_front()) {
-    last_applied_ = unapplied_.front().intent;
+  auto next = unapplied_.begin();
+  for (; next != unapplied_.end() && next->sequence <= last_input; ++next) {
+    last_applied_ = next->intent;
   }
+  unapplied_.erase(unapplied_.begin(), next);
   const std::optional<OwnState> truth = unpack_own(rules_->game, corner, own);
   // In a container a player goes where it goes, which only the server knows.
   if (entity == 0 || !truth || truth->entity.container) {
@@ -96,23 +98,25 @@ void Predictor::play(const Intent& intent, Microseconds now) {
 
   const PlayerIntent player{id, intent};
   const auto run = [&](Phase::Stage stage) { run_stage(world, stage, true, {&player, 1}); };
-  poses_->follow_changes(PoseTracker::Change::kAny, now, [&] {
-    run(Phase::Stage::kMoves);
-    run(Phase::Stage::kCombat);
-  });
+  poses_->note_looks();
+  run(Phase::Stage::kMoves);
+  run(Phase::Stage::kCombat);
+  poses_->follow_changed(PoseTracker::Change::kAny, now);
   // Belts carry others whatever the player does, so of the tick's own work only doors are followed.
-  poses_->follow_changes(PoseTracker::Change::kSolidity, now, [&] { run(Phase::Stage::kWorld); });
+  poses_->note_looks();
+  run(Phase::Stage::kWorld);
+  poses_->follow_changed(PoseTracker::Change::kSolidity, now);
 }
 
 std::optional<Pose> Predictor::pose(std::uint32_t id, Microseconds now) const {
   return poses_->pose(id, now);
 }
 
-std::optional<ShownHeights> Predictor::planes(std::uint32_t sector, Microseconds now) const {
-  return poses_->planes().at(world(), sector, now);
+std::optional<sectors::Planes> Predictor::planes(std::uint32_t sector, Microseconds now) const {
+  return poses_->planes(sector, now);
 }
 
-std::vector<std::uint32_t> Predictor::moved_sectors() const { return poses_->planes().sectors(); }
+std::vector<std::uint32_t> Predictor::moved_sectors() const { return poses_->moved_sectors(); }
 
 const World& Predictor::world() const { return replica_->world(); }
 const Game& Predictor::game() const { return rules_->game; }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -9,6 +8,7 @@
 
 #include "sim/characters/appearance.hpp"
 #include "sim/core/intent.hpp"
+#include "sim/game/sectors/sector_map.hpp"
 #include "sim/kernel/thing.hpp"
 
 namespace sidestep::sim {
@@ -35,12 +35,6 @@ struct Pose {
   Appearance appearance;  ///< Of the player. All 0 for anything else.
 };
 
-/// Where to draw a sector.
-struct ShownHeights {
-  Fixed floor;
-  Fixed ceiling;
-};
-
 /// Runs one player's inputs ahead of the server, by the server's own rules. predict.h gives the
 /// contract of each call, and docs/prediction.md the whole picture.
 class Predictor {
@@ -60,7 +54,7 @@ class Predictor {
                  std::string_view own, Microseconds now);
 
   [[nodiscard]] std::optional<Pose> pose(std::uint32_t id, Microseconds now) const;
-  [[nodiscard]] std::optional<ShownHeights> planes(std::uint32_t sector, Microseconds now) const;
+  [[nodiscard]] std::optional<sectors::Planes> planes(std::uint32_t sector, Microseconds now) const;
   /// The sectors of the player's level that have left their map's heights, in rising order.
   [[nodiscard]] std::vector<std::uint32_t> moved_sectors() const;
   [[nodiscard]] std::uint32_t corrections() const { return corrections_; }
@@ -83,7 +77,7 @@ class Predictor {
   std::unique_ptr<PoseTracker> poses_;
   std::vector<VisibleEntity> seen_;
 
-  std::deque<Sent> unapplied_;
+  std::vector<Sent> unapplied_;
   Intent last_applied_;
   std::uint32_t stand_ins_ = 0;  ///< The server's, less those that have been matched with inputs.
   std::uint32_t own_ = 0;        ///< 0 while nothing is predicted.

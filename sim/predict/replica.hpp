@@ -5,8 +5,8 @@
 #include <memory>
 #include <vector>
 
+#include "sim/predict/map_editor.hpp"
 #include "sim/predict/payloads.hpp"
-#include "sim/predict/sector_tracker.hpp"
 
 namespace sidestep::sim {
 
@@ -27,12 +27,13 @@ class Replica {
  public:
   explicit Replica(const Game& game);
 
-  /// Takes effect at the first `reset` to that tick or later. False if the game has no such tile.
+  /// Each says what was true after that tick. False if the game has no such tile, sector or line.
   bool set_tile(std::uint32_t tick, const Tile& tile);
+  bool set_plane(std::uint32_t tick, const SectorState& state);
+  bool spend_line(std::uint32_t tick, Line line);
 
-  [[nodiscard]] SectorTracker& sectors() { return sectors_; }
-
-  /// Goes to what a snapshot shows. `others` may be in any order. False if no world could hold it.
+  /// Goes to what a snapshot shows. `others` may be in any order. Ticks must not go backward.
+  /// False if no world could hold it.
   bool reset(std::uint32_t tick, std::uint32_t own_id, const OwnState& own,
              const Intent& last_intent, std::vector<VisibleEntity> others);
 
@@ -46,24 +47,25 @@ class Replica {
   [[nodiscard]] const World& world() const { return world_; }
 
  private:
-  struct TileChange {
+  template <class News>
+  struct Report {
     std::uint32_t tick = 0;
-    Tile tile;
+    News news;
   };
+  using Key = std::pair<LevelId, std::uint32_t>;  ///< In the order that a world saves.
 
   void change_tiles(std::uint32_t tick);
-  TileMap& own_map(LevelId level);
+  void add_sectors(std::uint32_t tick, WorldState& state);
   void freeze_doors_with_unseen_plates(const Entity& own, std::vector<VisibleEntity>& others) const;
 
-  /// Each kind of door has a twin that never opens or shuts: its id, by the door's.
-  std::map<EntityKindId, EntityKindId> frozen_doors_;
-  std::shared_ptr<Game> game_;
+  /// By kind. That of a door has a twin that never opens or shuts, and any other has 0.
+  std::vector<EntityKindId> frozen_doors_;
+  std::shared_ptr<const Game> game_;
   World world_{game_};
-  SectorTracker sectors_{*game_};
-  std::vector<TileChange> waiting_;
-  /// Copies of the maps whose tiles have changed. The changes are written into these, since as the
-  /// world's overlay they would all be put back at every `reset`.
-  std::map<LevelId, std::shared_ptr<TileMap>> own_maps_;
+  MapEditor editor_;
+  std::vector<Report<Tile>> tiles_;
+  std::map<Key, Report<SectorState>> planes_;
+  std::map<Key, std::uint32_t> spent_at_;
   std::vector<std::uint32_t> ids_;  ///< Rising; by slot.
 };
 
