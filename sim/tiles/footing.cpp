@@ -1,4 +1,4 @@
-#include "sim/tiles/footing.hpp"
+#include "sim/tiles/grounds.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -48,7 +48,7 @@ bool TileGeometry::has_floor_in(const Box& box, LevelId level, LayerSet mask) co
       return;
     }
     const std::optional<int> top =
-        kind.no_entry.contains(Heading::kSouth) ? 0 : one_way_top_of(tiles, tile.cell, kind);
+        kind.no_entry.contains(Heading::kSouth) ? 0 : tiles.one_way_top_of(tile.cell, kind);
     found = top && inside.top <= *top && *top < inside.bottom;
   });
   return found;

@@ -4,8 +4,6 @@
 #include <numeric>
 #include <vector>
 
-#include "sim/tiles/floors.hpp"
-#include "sim/tiles/footing.hpp"
 #include "sim/tiles/spots.hpp"
 #include "sim/tiles/tile_geometry.hpp"
 
@@ -186,7 +184,7 @@ class PlaceFinder {
     tiles_.for_each_in(hull(a, b), [&](const Tile& tile) {
       ramps = std::max(ramps, tiles_.kind(tile.kind).ramp.rise);
     });
-    const int rise = highest_floor_under(tiles_, a) - highest_floor_under(tiles_, b);
+    const int rise = tiles_.highest_floor_under(a) - tiles_.highest_floor_under(b);
     return std::abs(rise) <= spec_.step_height + ramps;
   }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "sim/tiles/floors.hpp"
 #include "sim/tiles/stepper.hpp"
 
 namespace sidestep::sim {

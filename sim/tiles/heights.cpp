@@ -1,18 +1,19 @@
 #include <algorithm>
+#include <array>
 
 #include "sim/core/aim.hpp"
-#include "sim/tiles/floors.hpp"
-#include "sim/tiles/footing.hpp"
 #include "sim/tiles/grounds.hpp"
 
 namespace sidestep::sim {
 namespace {
 
+constexpr std::array kHeadings{Heading::kNorth, Heading::kSouth, Heading::kEast, Heading::kWest};
+
 /// A ladder that is not on a cliff's own tile leans on the highest of the four beside it.
 int top_of_ladder(const LiveTiles& tiles, const Box& cell) {
   int top = kNoFloor;
   for (const Heading side : kHeadings) {
-    top = std::max(top, highest_floor_under(tiles, shifted(cell, side)));
+    top = std::max(top, tiles.highest_floor_under(shifted(cell, side)));
   }
   return top;
 }

@@ -2,9 +2,23 @@
 
 #include <bit>
 
-#include "sim/core/boxes.hpp"
+#include "sim/game/body_limits.hpp"
 
 namespace sidestep::sim {
+
+int tile_floor_under(const TileKind& kind, const Box& cell, const Box& whole,
+                     std::span<const Box> boxes) {
+  const Span along = span_of(cell, axis_of(kind.ramp.heading));
+  const int side = along.high - along.low;
+  int highest = kNoFloor;
+  for_each_box(whole, boxes, [&](const Box& box) {
+    if (!overlaps(box, cell)) return;
+    const std::int64_t uphill = std::min(-gap_ahead(box, kind.ramp.heading, cell), side);
+    highest =
+        std::max(highest, kind.floor_height + static_cast<int>(kind.ramp.rise * uphill / side));
+  });
+  return highest;
+}
 
 LiveTiles::LiveTiles(const TileMap& map, LevelId level) : map_{&map}, level_{level} {
   if (!map.kinds.empty()) {
@@ -35,6 +49,19 @@ bool LiveTiles::hits_wall(const Box& box, LayerSet mask) const {
     hit = !shape || shape->count(shifted(box, {-cell.left, -cell.top})) > 0;
   });
   return hit;
+}
+
+int LiveTiles::highest_floor_under(const Box& whole, std::span<const Box> boxes) const {
+  int highest = kNoFloor;
+  for_each_in(whole, [&](const Tile& tile) {
+    highest = std::max(highest, tile_floor_under(kind(tile.kind), box_of(tile.cell), whole, boxes));
+  });
+  return highest;
+}
+
+bool LiveTiles::is_on_floor_of(const Tile& tile, const Entity& entity) const {
+  return whole_elevation(entity.position) <=
+         tile_floor_under(kind(tile.kind), box_of(tile.cell), entity.box(), entity.spec.boxes);
 }
 
 void LiveTiles::set(const Tile& tile) {

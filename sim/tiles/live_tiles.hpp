@@ -1,12 +1,68 @@
 #pragma once
 
+#include <algorithm>
+#include <climits>
+#include <map>
 #include <span>
 #include <utility>
+#include <vector>
 
+#include "sim/core/bodies.hpp"
 #include "sim/core/prefetch.hpp"
-#include "sim/tiles/tile_rows.hpp"
+#include "sim/kernel/thing.hpp"
 
 namespace sidestep::sim {
+
+/// Lower than every floor.
+inline constexpr int kNoFloor = INT_MIN / 2;
+
+/// The highest part of one tile's floor that is under a body; `kNoFloor` if none is. `whole` and
+/// `boxes` are as for `for_each_box`.
+[[nodiscard]] int tile_floor_under(const TileKind& kind, const Box& cell, const Box& whole,
+                                   std::span<const Box> boxes = {});
+
+/// Some of a level's tiles, by cell. Each row is a list of its own, so that to add a tile moves at
+/// most a row of others, in whatever order they come.
+class TileRows {
+ public:
+  [[nodiscard]] bool empty() const { return rows_.empty(); }
+
+  /// Null if the cell is not here.
+  [[nodiscard]] const Tile* find(Cell cell) const {
+    const auto row = rows_.find(cell.row);
+    if (row == rows_.end()) return nullptr;
+    const auto place = std::ranges::lower_bound(row->second, cell.column, {}, column_of);
+    return place != row->second.end() && place->cell == cell ? &*place : nullptr;
+  }
+
+  void put(const Tile& tile) {
+    std::vector<Tile>& row = rows_[tile.cell.row];
+    const auto place = std::ranges::lower_bound(row, tile.cell.column, {}, column_of);
+    if (place != row.end() && place->cell == tile.cell) {
+      *place = tile;
+    } else {
+      row.insert(place, tile);
+    }
+  }
+
+  void erase(Cell cell) {
+    const Tile* tile = find(cell);
+    if (tile == nullptr) return;
+    std::vector<Tile>& row = rows_[cell.row];
+    row.erase(row.begin() + (tile - row.data()));
+    if (row.empty()) rows_.erase(cell.row);
+  }
+
+  /// By row and then column.
+  void append_to(std::vector<Tile>& tiles) const {
+    for (const auto& [number, row] : rows_) tiles.insert(tiles.end(), row.begin(), row.end());
+  }
+
+ private:
+  static int column_of(const Tile& tile) { return tile.cell.column; }
+
+  std::map<int, std::vector<Tile>> rows_;
+};
 
 /// One level's tiles as they are now: the shared map, under an overlay of this world's changes.
 class LiveTiles {
@@ -42,6 +98,13 @@ class LiveTiles {
   /// Null unless the kind has a one-way floor that is not level.
   [[nodiscard]] const Shape* slope_of(const TileKind& kind) const {
     return kind.one_way_top && kind.one_way_shape ? &map_->shapes[*kind.one_way_shape] : nullptr;
+  }
+
+  /// How far below the top of its cell the tile has a one-way floor.
+  [[nodiscard]] std::optional<int> one_way_top_of(Cell cell, const TileKind& own) const {
+    if (own.one_way_top || !own.ladder) return own.one_way_top;
+    if (kind(at({cell.column, cell.row - 1})).ladder) return std::nullopt;
+    return 0;
   }
 
   /// Calls `visit(tile)` for each that `box` overlaps, by row and then column.
@@ -87,6 +150,10 @@ class LiveTiles {
   }
 
   [[nodiscard]] bool hits_wall(const Box& box, LayerSet mask) const;
+  /// The highest of all the floors that are under a body; see `tile_floor_under`.
+  [[nodiscard]] int highest_floor_under(const Box& whole, std::span<const Box> boxes = {}) const;
+  /// Whether the entity is over the tile, and has its feet on that tile's own floor.
+  [[nodiscard]] bool is_on_floor_of(const Tile& tile, const Entity& entity) const;
 
   /// The map must have that cell and that kind.
   void set(const Tile& tile);

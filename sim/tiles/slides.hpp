@@ -92,7 +92,7 @@ void slide_straight(Stepper& stepper, Leg& leg);
 /// Slides along both axes. At a tie, `first` steps first.
 void slide_diagonally(Stepper& stepper, Leg& first, Leg& second);
 
-/// Slides a tile mover, whose legs must be whole tiles. Either may be of no length.
-void slide_by_tiles(Stepper& stepper, Leg& first, Leg& second);
+/// Slides a tile mover. `by` must be whole tiles.
+MoveResult slide_by_tiles(Stepper& stepper, Offset by);
 
 }  // namespace sidestep::sim

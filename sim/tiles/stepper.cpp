@@ -6,6 +6,18 @@
 #include "sim/tiles/one_way_slopes.hpp"
 
 namespace sidestep::sim {
+namespace {
+
+bool is_still_there(const Kernel& kernel, const Thing& thing) {
+  if (const auto* tile = std::get_if<Tile>(&thing)) {
+    return live_tiles(kernel, tile->level).at(tile->cell) == tile->kind;
+  }
+  if (const auto* id = std::get_if<EntityId>(&thing)) return kernel.entities.alive(*id);
+  const auto* container = std::get_if<Container>(&thing);
+  return !container || kernel.entities.alive(container->id);
+}
+
+}  // namespace
 
 int Stepper::moved() const {
   return std::max(std::abs(box_.left - start_.x), std::abs(box_.top - start_.y));
@@ -131,22 +143,13 @@ bool Stepper::bump(const Step& step) {
   });
   const bool any = next < bumped.size();
   while (next < bumped.size() && !cancelled()) {
-    if (is_still_there(bumped[next])) {
+    if (is_still_there(kernel_, bumped[next])) {
       kernel_.notify(Notice::kBumped, {move_.mover, bumped[next++], step.heading});
     } else {
       bumped.erase(bumped.begin() + static_cast<std::ptrdiff_t>(next));
     }
   }
   return any && !cancelled();
-}
-
-bool Stepper::is_still_there(const Thing& thing) const {
-  if (const auto* tile = std::get_if<Tile>(&thing)) {
-    return live_tiles(kernel_, tile->level).at(tile->cell) == tile->kind;
-  }
-  if (const auto* id = std::get_if<EntityId>(&thing)) return kernel_.entities.alive(*id);
-  const auto* container = std::get_if<Container>(&thing);
-  return !container || kernel_.entities.alive(container->id);
 }
 
 bool Stepper::insist(const Step& step) {

@@ -4,9 +4,6 @@
 #include <cstdint>
 #include <optional>
 
-#include "sim/core/move.hpp"
-#include "sim/tiles/floors.hpp"
-#include "sim/tiles/surroundings.hpp"
 #include "sim/tiles/tile_geometry.hpp"
 
 namespace sidestep::sim {
@@ -145,8 +142,6 @@ class Stepper {
   [[nodiscard]] bool refuses_entry(const Nearby& nearby, const Step& step) const;
   [[nodiscard]] bool presses_into(const Nearby& solid, const Step& step) const;
   [[nodiscard]] bool lands_on(const Nearby& floor, const Step& step) const;
-  [[nodiscard]] bool is_still_there(const Thing& thing) const;
-
   [[nodiscard]] bool is_barred(HeadingSet no_entry, const Step& step) const;
 
   // On heights. See sim/tiles/height_steps.cpp.

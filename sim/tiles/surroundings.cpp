@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "sim/tiles/floors.hpp"
-#include "sim/tiles/footing.hpp"
 #include "sim/tiles/tile_geometry.hpp"
 
 namespace sidestep::sim {
@@ -172,7 +170,7 @@ void Surroundings::add_tiles(const Kernel& kernel, const Entity& mover, const Bo
     const bool blocks = earthly && (mover.spec.mask & kind.layers) != 0;
     const bool solid = kind.solid && blocks;
     std::optional<int> top;
-    if (side_view && blocks) top = one_way_top_of(tiles, tile.cell, kind);
+    if (side_view && blocks) top = tiles.one_way_top_of(tile.cell, kind);
     const bool outside = tile.kind == kOutside;
     const bool heard = behaviour || hears_all || is_trigger(kind);
     const bool has_rules = (kind.no_entry.bits | kind.no_exit.bits) != 0;

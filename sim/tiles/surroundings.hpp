@@ -146,10 +146,4 @@ class Surroundings {
   bool any_holding_ = false;
 };
 
-/// The lists that one move works in. They are kept, so that a warm move allocates nothing.
-struct MoveScratch {
-  Surroundings surroundings;
-  std::vector<Thing> bumped;
-};
-
 }  // namespace sidestep::sim

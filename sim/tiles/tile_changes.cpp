@@ -4,7 +4,6 @@
 
 #include "sim/kernel/change.hpp"
 #include "sim/kernel/state.hpp"
-#include "sim/tiles/floors.hpp"
 #include "sim/tiles/tile_geometry.hpp"
 
 namespace sidestep::sim {
@@ -19,7 +18,7 @@ bool would_raise_too_many(const Kernel& kernel, const Tile& tile, std::span<cons
     const Entity& entity = kernel.at(id);
     const int floor =
         std::max(tile_floor_under(level.kind(tile.kind), cell, entity.box(), entity.spec.boxes),
-                 highest_floor_under(level, entity.box(), entity.spec.boxes));
+                 level.highest_floor_under(entity.box(), entity.spec.boxes));
     cost += floor > whole_elevation(entity.position) ? kernel.work_of_overlaps(entity)
                                                      : kernel.work_of_tiles_under(entity);
     if (cost > kMaxWorkPerCall) return true;
@@ -85,7 +84,8 @@ std::vector<Tile> TileGeometry::tile_overlay() const {
 
 void TileGeometry::save(WorldState& state) const {
   state.overlay = tile_overlay();
-  triggers_.save(state);
+  state.arrivals = arrivals_;
+  state.awaiting_exit = awaiting_exit_;
 }
 
 bool TileGeometry::restore(const WorldState& state) {
@@ -101,7 +101,8 @@ bool TileGeometry::restore(const WorldState& state) {
   for (LiveTiles& level : levels_) {
     level.restore(std::ranges::equal_range(all, level.level(), {}, &Tile::level));
   }
-  triggers_.restore(state);
+  arrivals_ = state.arrivals;
+  awaiting_exit_ = state.awaiting_exit;
   return true;
 }
 

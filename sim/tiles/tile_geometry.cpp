@@ -3,46 +3,28 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "sim/core/aim.hpp"
 #include "sim/kernel/rays.hpp"
 #include "sim/tiles/slides.hpp"
-#include "sim/tiles/terrain.hpp"
 
 namespace sidestep::sim {
-namespace {
-
-MoveResult slide_on_the_grid(Stepper& stepper, Offset by) {
-  Entity& entity = stepper.entity();
-  Fixed none;
-  Leg x = start_leg(Axis::kHorizontal, by.x, none);
-  Leg y = start_leg(Axis::kVertical, by.y, none);
-  const Fixed speed = speed_of(entity.spec);
-  if (first_axis(entity) == Axis::kHorizontal) {
-    slide_by_tiles(stepper, x, y);
-  } else {
-    slide_by_tiles(stepper, y, x);
-  }
-  if (!stepper.cancelled() && stepper.moved() > 0) {
-    stepper.entity().motion.glide_ticks =
-        ticks_to_cover(Fixed::from_pixels(stepper.moved()), speed);
-  }
-  return {x.fell_short() || y.fell_short() ? Outcome::kBlocked : Outcome::kDone, stepper.moved()};
-}
-
-}  // namespace
 
 TileGeometry::TileGeometry(Kernel& kernel, const Game& game)
     : Geometry{game},
       kernel_{kernel},
       side_view_{game.kind == WorldKind::kSideView},
       heights_{game.kind == WorldKind::kIsometric},
-      limits_{game},
-      triggers_{kernel},
-      conveyors_{kernel, game},
-      platforms_{kernel, game} {
+      limits_{game} {
   levels_.reserve(game.levels.size());
   for (const Level& level : game.levels) {
     levels_.emplace_back(*level.map, static_cast<LevelId>(levels_.size()));
+    for (const TileKind& kind : level.map->kinds) {
+      any_belts_ |= std::holds_alternative<Conveyor>(kind.behaviour);
+    }
+  }
+  for (const EntityKind& kind : game.entity_kinds) {
+    const std::optional<Platform>& platform = kind.ready_made.platform;
+    timetables_.push_back(platform ? Timetable{*platform} : Timetable{});
+    any_platforms_ |= platform.has_value();
   }
 }
 
@@ -75,7 +57,7 @@ MoveResult TileGeometry::slide(MoveRecord& move, Offset by, std::optional<Axis> 
     note_last_axis(entity.motion, by);
     move.to = advanced(move.from, by);
     Stepper stepper{kernel_, move, scratch_at(move.depth), {}};
-    return slide_on_the_grid(stepper, by);
+    return slide_by_tiles(stepper, by);
   }
 
   Legs legs = start_legs(entity, move, by, lip_axis);
@@ -108,20 +90,6 @@ bool TileGeometry::could_travel(const Entity& entity, Heading heading, int dista
   const MoveRecord pretence{.mover = entity.id, .from = entity.position};
   Stepper stepper{kernel_, pretence, scratch_at(0), {}};
   return !stepper.first_refusal(stepper.box(), heading, distance);
-}
-
-int TileGeometry::find_route(const Entity& entity, const PathGoal& goal, Route& route) {
-  const MoveRecord pretence{.mover = entity.id, .from = entity.position};
-  Stepper stepper{kernel_, pretence, scratch_at(0), {}};
-  Terrain terrain{kernel_, stepper, goal};
-  const int places = path_finder_.find(terrain, goal, route);
-  kernel_.work += kWorkPerPlace * places;
-  return places;
-}
-
-std::int64_t TileGeometry::push_distance(const Entity& pushed, Heading heading,
-                                         std::int64_t pixels) {
-  return conveyors_.would_derail(pushed, heading) ? 0 : pixels;
 }
 
 std::vector<Tile> TileGeometry::tiles_in(const Box& box, LevelId level) const {

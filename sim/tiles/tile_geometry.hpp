@@ -1,29 +1,19 @@
 #pragma once
 
 #include <array>
-#include <compare>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "sim/game/body_limits.hpp"
+#include "sim/kernel/ranked.hpp"
 #include "sim/kernel/solidity.hpp"
-#include "sim/tiles/conveyors.hpp"
 #include "sim/tiles/live_tiles.hpp"
-#include "sim/tiles/path_finder.hpp"
-#include "sim/tiles/platforms.hpp"
-#include "sim/tiles/surroundings.hpp"
-#include "sim/tiles/triggers.hpp"
+#include "sim/tiles/scratch.hpp"
+#include "sim/tiles/timetable.hpp"
 
 namespace sidestep::sim {
-
-/// The lists that a search for a free place works in. They are kept, so that a warm one allocates
-/// nothing.
-struct PlaceScratch {
-  std::vector<bool> seen;
-  std::vector<Point> queue;
-};
 
 /// A world of tiles: top-down, side-view or isometric.
 class TileGeometry final : public Geometry {
@@ -77,7 +67,7 @@ class TileGeometry final : public Geometry {
   Travelled travel(EntityId id, const Stride& stride) override;
   /// A tick of platforms, and then of gravity for what falls and is no character.
   void move_solids() override;
-  MoveResult move_platform(EntityId id, Waypoint by) override { return platforms_.move(id, by); }
+  MoveResult move_platform(EntityId id, Waypoint by) override;
   [[nodiscard]] std::vector<EntityId> riders_of(const Entity& carrier) const override;
 
   // Tiles
@@ -94,16 +84,15 @@ class TileGeometry final : public Geometry {
 
   // What the map itself says that tiles do
 
-  void run_trigger(Notice notice, EntityId mover, const Tile& tile) override {
-    if (is_trigger(of_level(tile.level).kind(tile.kind))) triggers_.run(notice, mover, tile);
-  }
-  /// See `Triggers::touch_down`.
-  void touch_down(const MoveRecord& move, const Box& from, int elevation) {
-    triggers_.touch_down(move, from, elevation);
-  }
-  [[nodiscard]] std::span<const Arrival> arrivals() const override { return triggers_.arrivals(); }
-  void retry_teleporters() override { triggers_.retry_teleporters(); }
-  void run_conveyors() override { conveyors_.run(); }
+  /// Follows the game's own `Behaviour` for the tile, which may already have made the notice stale.
+  void run_trigger(Notice notice, EntityId mover, const Tile& tile) override;
+  /// On heights, a trigger waits for feet on its floor. This runs those that the mover was above
+  /// at `from` and `elevation`, and has now come down on.
+  void touch_down(const MoveRecord& move, const Box& from, int elevation);
+  [[nodiscard]] std::span<const Arrival> arrivals() const override { return arrivals_; }
+  /// Tries again for those who found no room at their teleporter's exit.
+  void retry_teleporters() override;
+  void run_conveyors() override;
 
   // Changes
 
@@ -115,18 +104,14 @@ class TileGeometry final : public Geometry {
   [[nodiscard]] bool restore(const WorldState& state) override;
 
  private:
-  struct Faller {
-    int feet = 0;  ///< Greater for those that are higher.
-    std::uint64_t born = 0;
-    EntityId id;
-    friend constexpr auto operator<=>(const Faller&, const Faller&) = default;
-  };
-
   /// Gives `ask(stepper)`, for a stepper of the entity's that only asks.
   template <class Ask>
   auto ask_about(const Entity& entity, Ask ask) const;
   void run_falls();
-  void fall(EntityId id);
+  void fall(Entity& entity);
+  /// Moves each along its path, oldest first.
+  void run_platforms();
+  void teleport(const Entity& mover, Point centre, LevelId level);
   void raise_out_of_floor(Entity& entity);
   [[nodiscard]] bool is_possible(const Tile& tile) const;
 
@@ -135,14 +120,21 @@ class TileGeometry final : public Geometry {
   bool heights_;
   std::vector<LiveTiles> levels_;
   TileLimits limits_;
-  Triggers triggers_;
-  Conveyors conveyors_;
-  Platforms platforms_;
-  PathFinder path_finder_;
-  PlaceScratch place_scratch_;
+  std::vector<Timetable> timetables_;  ///< By `EntityKindId`.
+  bool any_platforms_ = false;
+  bool any_belts_ = false;
+  bool belt_is_pushing_ = false;
+  std::vector<Arrival> arrivals_;
+  std::vector<EntityId> awaiting_exit_;
+
   std::array<std::unique_ptr<MoveScratch>, kMaxMoveDepth + 1> scratch_;
   mutable MoveScratch spare_scratch_;
-  std::vector<Faller> fallers_;
+  PlatformScratch platform_scratch_;
+  PlaceScratch place_scratch_;
+  PathScratch path_scratch_;
+  std::vector<Belt> belts_;
+  std::vector<Ranked> ranked_;  ///< Those whom the phase that is under way is to serve,
+  std::vector<EntityId> roll_;  ///< or these, if they need no sorting.
 };
 
 /// Only for this folder, whose code runs only in a world of tiles.

@@ -5,9 +5,6 @@
 
 #include "sim/kernel/change.hpp"
 #include "sim/kernel/moves.hpp"
-#include "sim/kernel/work_queue.hpp"
-#include "sim/tiles/floors.hpp"
-#include "sim/tiles/footing.hpp"
 #include "sim/tiles/grounds.hpp"
 
 namespace sidestep::sim {
@@ -40,7 +37,7 @@ Fixed TileGeometry::floor_under(const EntitySpec& spec, const Position& at) cons
   if (!heights_) return {};
   const Position place = position_of(pixel_of(at), at.level);
   if (!can_hold({.size = spec.size, .bound_offset = spec.bound_offset}, place)) return {};
-  return Fixed::from_pixels(highest_floor_under(of_level(at.level), box_for(spec, at), spec.boxes));
+  return Fixed::from_pixels(of_level(at.level).highest_floor_under(box_for(spec, at), spec.boxes));
 }
 
 Position TileGeometry::above_floor(const EntitySpec& spec, Position at) const {
@@ -97,37 +94,24 @@ Travelled TileGeometry::travel(EntityId id, const Stride& stride) {
 }
 
 void TileGeometry::move_solids() {
-  platforms_.run();
+  if (any_platforms_) run_platforms();
   if (side_view_ || heights_) run_falls();
 }
 
-std::vector<EntityId> TileGeometry::riders_of(const Entity& carrier) const {
-  std::vector<EntityId> riders;
-  const WorkLimit limit{kernel_.work, 16 * kMaxWorkPerCall};
-  if (!list_riders(kernel_, carrier, true, limit, riders)) riders.clear();
-  return riders;
-}
-
 void TileGeometry::run_falls() {
-  fallers_.clear();
+  ranked_.clear();
   for (const Entity& entity : kernel_.entities) {
     if (!entity.spec.falls || kernel_.game->tuning_of(entity.spec.kind)) continue;
     if (is_platform(kernel_, entity) || (entity.spec.tile_mover && !heights_)) continue;
     const int feet = heights_ ? whole_elevation(entity.position) : -entity.box().bottom;
-    fallers_.push_back({feet, entity.born, entity.id});
+    ranked_.push_back({feet, entity.born, entity.id});
   }
   // The bottom of a stack goes first, or the rest would land on it at every tick.
-  std::ranges::sort(fallers_);
-  WorkQueue queue{kernel_, kernel_.turns.falls};
-  for (std::size_t place = 0; place < fallers_.size(); ++place) {
-    const EntityId id = fallers_[place].id;
-    queue.serve(place, kernel_.entities.find(id), [&] { fall(id); });
-  }
+  serve_by_rank(kernel_, kernel_.turns.falls, ranked_, [&](Entity& entity) { fall(entity); });
 }
 
-void TileGeometry::fall(EntityId id) {
-  if (!kernel_.entities.alive(id)) return;
-  Entity& entity = kernel_.at(id);
+void TileGeometry::fall(Entity& entity) {
+  const EntityId id = entity.id;
   Velocity& velocity = entity.motion.velocity;
   if (entity.container || (velocity.up <= Fixed{} && ask_about(entity, is_held_up))) {
     velocity = {};

@@ -1,3 +1,4 @@
+#include "sim/core/aim.hpp"
 #include "sim/tiles/slides.hpp"
 
 namespace sidestep::sim {
@@ -58,8 +59,22 @@ class TileSlide {
 
 }  // namespace
 
-void slide_by_tiles(Stepper& stepper, Leg& first, Leg& second) {
-  TileSlide{stepper}.run(first, second);
+MoveResult slide_by_tiles(Stepper& stepper, Offset by) {
+  Entity& entity = stepper.entity();
+  Fixed none;
+  Leg x = start_leg(Axis::kHorizontal, by.x, none);
+  Leg y = start_leg(Axis::kVertical, by.y, none);
+  const Fixed speed = speed_of(entity.spec);
+  if (first_axis(entity) == Axis::kHorizontal) {
+    TileSlide{stepper}.run(x, y);
+  } else {
+    TileSlide{stepper}.run(y, x);
+  }
+  if (!stepper.cancelled() && stepper.moved() > 0) {
+    stepper.entity().motion.glide_ticks =
+        ticks_to_cover(Fixed::from_pixels(stepper.moved()), speed);
+  }
+  return {x.fell_short() || y.fell_short() ? Outcome::kBlocked : Outcome::kDone, stepper.moved()};
 }
 
 }  // namespace sidestep::sim

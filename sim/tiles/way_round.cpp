@@ -56,11 +56,9 @@ bool take_sidesteps(Stepper& stepper, WayRound way) {
   return true;
 }
 
-std::optional<WayRound> way_round_corner(Stepper& stepper, Heading forward) {
-  return way_round_corner(stepper, forward, stepper.entity().spec.lips[forward]);
-}
-
-std::optional<WayRound> way_round_corner(Stepper& stepper, Heading forward, EdgeLips lips) {
+std::optional<WayRound> way_round_corner(Stepper& stepper, Heading forward,
+                                         std::optional<Heading> lips_of) {
+  const EdgeLips lips = stepper.entity().spec.lips[lips_of.value_or(forward)];
   if (lips == EdgeLips{} || stepper.gait() == Gait::kFlight) return std::nullopt;
 
   const Step step = step_from(stepper.box(), forward);

@@ -16,10 +16,9 @@ struct WayRound {
 [[nodiscard]] bool take_sidesteps(Stepper& stepper, WayRound way);
 
 /// Past obstacles that reach no further along the mover's leading edge than one of its lips.
-[[nodiscard]] std::optional<WayRound> way_round_corner(Stepper& stepper, Heading forward);
-/// The same, with other lips than that edge's own.
+/// `lips_of` borrows those of another edge.
 [[nodiscard]] std::optional<WayRound> way_round_corner(Stepper& stepper, Heading forward,
-                                                       EdgeLips lips);
+                                                       std::optional<Heading> lips_of = {});
 
 /// Whether a wall refuses the step, at or beside a shape. A slanted wall that is cut into cells
 /// has whole tiles among its shapes, and their corners are as much a part of its face.
