@@ -75,10 +75,10 @@ struct Footprint {
   template <class Test>
   [[nodiscard]] bool meets(const sectors::Layout& layout, Test test) const {
     bool met = false;
-    layout.blockmap().for_each_near(sectors::extent_around(centre, radius), [&](const auto& entry) {
-      met = met || (sectors::crosses_box(entry.from, entry.to, centre, radius) &&
-                    test(layout.line(entry.line)));
-    });
+    const auto visit = [&](sectors::LineId, const sectors::MapLine& line) {
+      met = met || (sectors::crosses_box(line, centre, radius) && test(line));
+    };
+    layout.blockmap().for_each_near(sectors::extent_around(centre, radius), visit);
     return met;
   }
 

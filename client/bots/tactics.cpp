@@ -69,13 +69,12 @@ std::vector<sim::Point> switches_near(const sim::sectors::Layout& layout, sim::P
   std::vector<sim::Point> sights;
   const sim::sectors::Extent area = sim::sectors::extent_around(
       sim::sectors::units(from.x, -from.y), sim::Fixed::from_pixels(range));
-  layout.blockmap().for_each_near(area, [&](const auto& entry) {
-    const int number = layout.line(entry.line).special;
-    if (number == 0) return;
-    const std::optional<sim::Special> special = sim::find_special(number);
-    if (!special || special->trigger == sim::Trigger::kWalk) return;
-    sights.push_back({(entry.from.x + entry.to.x) / 2, -(entry.from.y + entry.to.y) / 2});
-  });
+  layout.blockmap().for_each_near(
+      area, [&](sim::sectors::LineId, const sim::sectors::MapLine& line) {
+        const std::optional<sim::Special> special = sim::find_special(line.special);
+        if (!special || special->trigger == sim::Trigger::kWalk) return;
+        sights.push_back({(line.from.x + line.to.x) / 2, -(line.from.y + line.to.y) / 2});
+      });
   return sights;
 }
 

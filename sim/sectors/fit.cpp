@@ -13,16 +13,13 @@ void meet_lines(const Space& space, Vec point, Fixed radius, const MoveOptions& 
                 Place& place) {
   std::vector<LineId>& lines = place.lines;
   bool is_sorted = true;
-  space.layout.blockmap().for_each_near(
-      extent_around(point, radius), [&](const LineBlockmap::Entry& entry) {
-        if (!crosses_box(entry.from, entry.to, point, radius)) return;
-        is_sorted = is_sorted && (lines.empty() || lines.back() < entry.line);
-        lines.push_back(entry.line);
-      });
-  if (!is_sorted) {
-    std::sort(lines.begin(), lines.end());
-    lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
-  }
+  const Extent box = extent_around(point, radius);
+  space.layout.blockmap().for_each_near(box, [&](LineId id, const MapLine& line) {
+    if (!crosses_box(line, point, radius)) return;
+    is_sorted = is_sorted && (lines.empty() || lines.back() < id);
+    lines.push_back(id);
+  });
+  if (!is_sorted) sort_unique(lines);
 
   std::size_t kept = 0;
   for (const LineId id : lines) {
@@ -106,8 +103,7 @@ void list_crossings(const Layout& layout, Vec from, Vec to, Attempt& attempt) {
   }
   if (attempt.crossed.size() < 2) return;
   std::ranges::sort(attempt.crossed, {}, [&](const Crossing& crossing) {
-    const MapLine& line = layout.line(crossing.line);
-    const Divider divider = divider_of(line.from, line.to);
+    const Divider divider = divider_of(layout.line(crossing.line));
     return std::pair{Fraction::of(-divider.lean(from), lean_gained(divider, to - from)),
                      crossing.line};
   });

@@ -81,6 +81,12 @@ struct Opening {
   return Opening{top, bottom, std::min(front.floor, back.floor), top - bottom};
 }
 
+/// Whether it has one side, or no gap.
+[[nodiscard]] inline bool is_shut(const Space& space, LineId line) {
+  const std::optional<Opening> gap = opening(space, line);
+  return !gap || gap->range <= Fixed{};
+}
+
 /// What a body would find at a point. Of several that block, the lowest id is named.
 struct Place {
   /// Under the centre. Outside a map that has no nodes it is `kNoSector`, which blocks as a line

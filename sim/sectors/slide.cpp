@@ -71,8 +71,7 @@ class Slider {
       if (met->part > kWallMargin && !go(to_wall - kWallMargin.times(momentum))) return false;
       if (met->part.over == met->part.under) return true;
       const MapLine& wall = space_.layout.line(met->line);
-      momentum = projected(momentum - to_wall, divider_of(wall.from, wall.to),
-                           is_in_front(wall, body_.at));
+      momentum = projected(momentum - to_wall, divider_of(wall), is_in_front(wall, body_.at));
       result_.wall = met->line;
       if (go(momentum)) return true;
     }
@@ -90,14 +89,14 @@ class Slider {
                              body_.at + Vec{lead.x, -lead.y}};
     const Extent swept = extent_between(body_.at - lead, body_.at + lead + by);
     std::optional<WallMeeting> first;
-    space_.layout.blockmap().for_each_near(swept, [&](const LineBlockmap::Entry& entry) {
-      if (!comes_to(divider_of(entry.from, entry.to), by) || !is_wall(entry.line)) return;
+    space_.layout.blockmap().for_each_near(swept, [&](LineId id, const MapLine& line) {
+      if (!comes_to(divider_of(line), by) || !is_wall(id, line)) return;
       for (std::size_t corner = 0; corner < corners.size(); ++corner) {
-        const std::optional<Fraction> part = meeting(entry.from, entry.to, corners[corner], by);
+        const std::optional<Fraction> part = meeting(line, corners[corner], by);
         if (!part) continue;
-        const WallMeeting met{*part, corner, entry.line};
+        const WallMeeting met{*part, corner, id};
         if (first && *first <= met) continue;
-        if (part->over == 0 && !is_heading_into(divider_of(entry.from, entry.to), by)) continue;
+        if (part->over == 0 && !is_heading_into(divider_of(line), by)) continue;
         first = met;
       }
     });
@@ -116,8 +115,7 @@ class Slider {
     return wall.has_in_front(body_.at) == (lean_gained(wall, by) > 0);
   }
 
-  [[nodiscard]] bool is_wall(LineId id) const {
-    const MapLine& line = space_.layout.line(id);
+  [[nodiscard]] bool is_wall(LineId id, const MapLine& line) const {
     const std::optional<Opening> gap = opening(space_, id);
     if (!gap) return is_in_front(line, body_.at);
     return gap->range < body_.height || gap->top - body_.z < body_.height ||

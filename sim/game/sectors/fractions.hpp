@@ -43,8 +43,8 @@ constexpr std::int64_t lean_gained(const Divider& divider, Vec by) {
 
 /// How much of `by` a point travels before it meets the line. Both have their ends; parallels never
 /// meet.
-constexpr std::optional<Fraction> meeting(Vertex from, Vertex to, Vec start, Vec by) {
-  const Divider divider = divider_of(from, to);
+constexpr std::optional<Fraction> meeting(const MapLine& line, Vec start, Vec by) {
+  const Divider divider = divider_of(line);
   const std::int64_t gain = lean_gained(divider, by);
   if (gain == 0) return std::nullopt;
   const Fraction part = Fraction::of(-divider.lean(start), gain);
@@ -54,7 +54,7 @@ constexpr std::optional<Fraction> meeting(Vertex from, Vertex to, Vec start, Vec
     const Wide side = Wide{by.x.raw} * away.y.raw - Wide{by.y.raw} * away.x.raw;
     return (side > 0) - (side < 0);
   };
-  if (side_of_path(from) == side_of_path(to)) return std::nullopt;
+  if (side_of_path(line.from) == side_of_path(line.to)) return std::nullopt;
   return part;
 }
 

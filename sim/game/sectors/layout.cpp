@@ -26,7 +26,7 @@ struct RayCut {
 };
 
 std::optional<RayCut> cut_to_the_west(const MapLine& line, Vec point) {
-  const Divider divider = divider_of(line.from, line.to);
+  const Divider divider = divider_of(line);
   const bool in_front = divider.has_in_front(point);
   if (line.front == line.back || in_front != (divider.dy > 0)) return std::nullopt;
   const SectorId sector = in_front ? line.front : line.back;
@@ -61,10 +61,7 @@ void Layout::index_sectors() {
       if (far != kNoSector && far != near) neighbours_[near].push_back(far);
     }
   }
-  for (std::vector<SectorId>& list : neighbours_) {
-    std::sort(list.begin(), list.end());
-    list.erase(std::unique(list.begin(), list.end()), list.end());
-  }
+  for (std::vector<SectorId>& list : neighbours_) sort_unique(list);
   by_tag_.resize(count);
   std::iota(by_tag_.begin(), by_tag_.end(), SectorId{0});
   std::ranges::sort(by_tag_, {}, [&](SectorId id) { return std::pair{map_->sectors[id].tag, id}; });
@@ -115,9 +112,9 @@ SectorId Layout::sector_by_ray(Vec point) const {
   for (int column = grid.column_of(point.x) - 1; column >= -1; column -= 2) {
     const Fixed west = grid.extent_of(column, 0).low.x;
     const Fixed east = std::min(grid.extent_of(column + 2, 0).low.x - Fixed{1}, point.x);
-    blockmap_.for_each_near({{west, point.y}, {east, point.y}}, [&](const auto& entry) {
-      if ((vec_of(entry.from).y < point.y) == (vec_of(entry.to).y < point.y)) return;
-      const std::optional<RayCut> cut = cut_to_the_west(line(entry.line), point);
+    blockmap_.for_each_near({{west, point.y}, {east, point.y}}, [&](LineId, const MapLine& near) {
+      if ((vec_of(near.from).y < point.y) == (vec_of(near.to).y < point.y)) return;
+      const std::optional<RayCut> cut = cut_to_the_west(near, point);
       if (cut && (!nearest || *cut > *nearest)) nearest = cut;
     });
     // A slanted line from here may cut the ray further west, behind one that is yet to come.
@@ -132,18 +129,22 @@ std::span<const SectorId> Layout::tagged(std::uint16_t tag) const {
           std::ranges::upper_bound(by_tag_, tag, {}, tag_of)};
 }
 
+void sort_unique(std::vector<std::uint32_t>& ids) {
+  std::sort(ids.begin(), ids.end());
+  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+}
+
 void trace(const Layout& layout, Vec from, Vec to, std::vector<Hit>& hits) {
   const Vec by = to - from;
   hits.clear();
-  layout.blockmap().for_each_near(extent_between(from, to), [&](const LineBlockmap::Entry& entry) {
-    const std::optional<Fraction> part = meeting(entry.from, entry.to, from, by);
+  layout.blockmap().for_each_near(extent_between(from, to), [&](LineId id, const MapLine& line) {
+    const std::optional<Fraction> part = meeting(line, from, by);
     if (!part) return;
-    hits.push_back({entry.line, part->times(Fixed::from_pixels(1)), from + part->times(by),
-                    lean_gained(divider_of(entry.from, entry.to), by) > 0});
+    hits.push_back({id, part->times(Fixed::from_pixels(1)), from + part->times(by),
+                    lean_gained(divider_of(line), by) > 0});
   });
   std::ranges::sort(hits, {}, [&](const Hit& hit) {
-    const MapLine& line = layout.line(hit.line);
-    return std::pair{*meeting(line.from, line.to, from, by), hit.line};
+    return std::pair{*meeting(layout.line(hit.line), from, by), hit.line};
   });
   hits.erase(std::ranges::unique(hits, {}, &Hit::line).begin(), hits.end());
 }

@@ -49,6 +49,9 @@ class Layout {
   Extent extent_;
 };
 
+/// Puts the ids of lines or sectors in rising order, each once.
+void sort_unique(std::vector<std::uint32_t>& ids);
+
 /// A line that a path meets.
 struct Hit {
   LineId line = 0;

@@ -9,7 +9,7 @@ namespace {
 template <class Visit>
 void for_each_block(const LineBlockmap::Grid& grid, const MapLine& line, Visit visit) {
   const Extent whole = extent_of(line);
-  const Divider divider = divider_of(line.from, line.to);
+  const Divider divider = divider_of(line);
   const auto x_at = [&](Fixed y) {
     const Fixed rise = std::clamp(y, whole.low.y, whole.high.y) - vec_of(line.from).y;
     return vec_of(line.from).x + Fixed{rise.raw * divider.dx / divider.dy};

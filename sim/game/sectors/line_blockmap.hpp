@@ -24,12 +24,6 @@ class LineBlockmap {
   static constexpr std::size_t kMostInRow = 1 << 16;
   static constexpr std::size_t kMostEntries = 1 << 23;
 
-  struct Entry {
-    Vertex from;
-    Vertex to;
-    LineId line = 0;
-  };
-
   /// Where the blocks are. Columns count from the west and rows from the south.
   struct Grid {
     Vertex corner;
@@ -64,7 +58,7 @@ class LineBlockmap {
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
 
-  /// Calls `visit(entry)` at least once for each line that touches the area, and for some others.
+  /// Calls `visit(id, line)` at least once for each that touches the area, and for some others.
   /// For an area no larger than a block, it is at most once, and in rising order.
   template <class Visit>
   void for_each_near(const Extent& area, Visit visit) const {
@@ -80,7 +74,7 @@ class LineBlockmap {
         }
         for (; passed != 0; passed &= passed - 1) {
           const LineId id = listed_[first + std::countr_zero(passed)].line;
-          visit(Entry{lines_[id].from, lines_[id].to, id});
+          visit(id, lines_[id]);
         }
       }
     });

@@ -70,29 +70,25 @@ struct Divider {
   }
 };
 
-constexpr Divider divider_of(Vertex from, Vertex to) {
-  return {from, to.x - from.x, to.y - from.y};
+constexpr Divider divider_of(const MapLine& line) {
+  return {line.from, line.to.x - line.from.x, line.to.y - line.from.y};
 }
 
 constexpr bool is_in_front(const MapLine& line, Vec point) {
-  return divider_of(line.from, line.to).has_in_front(point);
+  return divider_of(line).has_in_front(point);
 }
 
 /// Whether the line passes through the inside of the square. Touching is not crossing.
-constexpr bool crosses_box(Vertex from, Vertex to, Vec centre, Fixed radius) {
-  const Extent line = extent_between(vec_of(from), vec_of(to));
+constexpr bool crosses_box(const MapLine& drawn, Vec centre, Fixed radius) {
+  const Extent line = extent_of(drawn);
   const Extent box = extent_around(centre, radius);
   const Vec size = line.high - line.low;
   const std::int64_t reach = radius.raw * (size.x + size.y).floor();
-  const std::int64_t lean = divider_of(from, to).lean(centre);
+  const std::int64_t lean = divider_of(drawn).lean(centre);
   // All six must be negative. Asking them together costs one branch that cannot be predicted.
   return ((line.low.x - box.high.x).raw & (box.low.x - line.high.x).raw &
           (line.low.y - box.high.y).raw & (box.low.y - line.high.y).raw & (lean - reach) &
           (-lean - reach)) < 0;
-}
-
-constexpr bool crosses_box(const MapLine& line, Vec centre, Fixed radius) {
-  return crosses_box(line.from, line.to, centre, radius);
 }
 
 }  // namespace sidestep::sim::sectors

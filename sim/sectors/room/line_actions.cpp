@@ -4,9 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "sim/kernel/kernel.hpp"
 #include "sim/sectors/room/probe.hpp"
-#include "sim/sectors/room/sector_geometry.hpp"
 
 namespace sidestep::sim {
 namespace {

@@ -87,16 +87,22 @@ std::vector<SectorState> LiveSectors::take_changes() {
   return states;
 }
 
-bool LiveSectors::restore(std::span<const SectorState> overlay, std::span<const Line> spent) {
-  const auto suits = [&](const SectorState& state) { return has(state.sector) && is_valid(state); };
-  if (!std::ranges::all_of(overlay, suits) || !is_in_map_order(overlay) ||
-      !std::ranges::all_of(spent, [&](Line which) { return has(which); }) ||
-      !is_in_map_order(spent)) {
+void LiveSectors::save(WorldState& state) const {
+  state.sectors = overlay_;
+  state.spent_lines = spent_;
+}
+
+bool LiveSectors::restore(const WorldState& state) {
+  const auto suits = [&](const SectorState& one) { return has(one.sector) && is_valid(one); };
+  if (!state.overlay.empty() || !state.arrivals.empty() || !state.awaiting_exit.empty() ||
+      !std::ranges::all_of(state.sectors, suits) || !is_in_map_order(state.sectors) ||
+      !std::ranges::all_of(state.spent_lines, [&](Line which) { return has(which); }) ||
+      !is_in_map_order(state.spent_lines)) {
     return false;
   }
   while (!overlay_.empty()) set(as_loaded(overlay_.back().sector));
-  for (const SectorState& state : overlay) set(state);
-  spent_.assign(spent.begin(), spent.end());
+  for (const SectorState& changed : state.sectors) set(changed);
+  spent_ = state.spent_lines;
   return true;
 }
 

@@ -42,8 +42,9 @@ class LiveSectors {
   [[nodiscard]] std::span<const Line> spent_lines() const { return spent_; }
   [[nodiscard]] std::vector<SectorState> take_changes();
 
-  /// False, with nothing changed, if they are out of order or do not suit the maps.
-  [[nodiscard]] bool restore(std::span<const SectorState> overlay, std::span<const Line> spent);
+  void save(WorldState& state) const;
+  /// False, with nothing changed, if the state is out of order or does not suit the maps.
+  [[nodiscard]] bool restore(const WorldState& state);
 
  private:
   [[nodiscard]] SectorState as_loaded(Sector which) const;

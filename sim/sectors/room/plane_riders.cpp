@@ -1,12 +1,10 @@
 #include <algorithm>
 #include <cstdint>
 #include <map>
-#include <tuple>
 #include <vector>
 
-#include "sim/kernel/kernel.hpp"
+#include "sim/kernel/ranked.hpp"
 #include "sim/sectors/room/probe.hpp"
-#include "sim/sectors/room/sector_body.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -21,15 +19,13 @@ class PlaneRiders {
     kernel.for_each_near(extent, sector.level, [&](const Entity& entity, const Box&) {
       if (!limit_.is_spent() && is_over(entity, layout, sector.index)) add(entity);
     });
-    for (std::size_t next = 0; next < slots_.size() && !limit_.is_spent();) {
-      const Entity& lower = kernel.entities.at(slots_[next++]);
+    for (std::size_t next = 0; next < line_.size() && !limit_.is_spent();) {
+      const Entity& lower = kernel.at(line_[next++].id);
       for_each_stacked(lower, [&](const Entity& upper) {
         if (holds_up(lower, upper) && upper.position.elevation >= top_of(lower)) add(upper);
       });
     }
-    std::ranges::sort(slots_, {}, [&](std::uint32_t slot) {
-      return std::tuple{riders_[slot].from, kernel.entities.at(slot).born};
-    });
+    std::ranges::sort(line_);
   }
 
   /// Whether there were too many to list, as in a pile of hundreds.
@@ -37,9 +33,9 @@ class PlaneRiders {
 
   /// Works out where each goes, from the lowest up. False if one would be squeezed.
   [[nodiscard]] bool find_room() {
-    for (const std::uint32_t slot : slots_) {
-      const Entity& entity = kernel_.entities.at(slot);
-      Rider& rider = riders_[slot];
+    for (const Ranked& next : line_) {
+      const Entity& entity = kernel_.at(next.id);
+      Rider& rider = riders_[next.id.slot];
       Probe probe{kernel_, entity, Probe::Sees::kWalls};
       const sectors::Place& place = probe.here();
       const Fixed lowest = std::max(place.floor, highest_top_under(entity));
@@ -54,9 +50,9 @@ class PlaneRiders {
   /// Whether those that have found room overlap more than one call can record and settle.
   [[nodiscard]] bool meet_too_many() const {
     Work cost = 0;
-    for (const std::uint32_t slot : slots_) {
-      const Rider& rider = riders_.at(slot);
-      if (rider.to != rider.from) cost += kernel_.work_of_overlaps(kernel_.entities.at(slot));
+    for (const Ranked& next : line_) {
+      const Rider& rider = riders_.at(next.id.slot);
+      if (rider.to != rider.from) cost += kernel_.work_of_overlaps(kernel_.at(next.id));
     }
     return cost > kMaxWorkPerCall;
   }
@@ -64,10 +60,10 @@ class PlaneRiders {
   void move() {
     kernel_.work_of_despawns = 0;
     std::vector<EntityId> moved;
-    for (const std::uint32_t slot : slots_) {
-      Entity& entity = kernel_.entities.at(slot);
+    for (const Ranked& next : line_) {
+      Entity& entity = kernel_.at(next.id);
       Position to = entity.position;
-      to.elevation = riders_[slot].to;
+      to.elevation = riders_[next.id.slot].to;
       if (to == entity.position) continue;
       sector_geometry(kernel_).shift(entity, to);
       moved.push_back(entity.id);
@@ -104,7 +100,7 @@ class PlaneRiders {
                                .to = z,
                                .rests = z <= std::max(place.floor, highest_top_under(entity)),
                                .squeeze = std::max(top_of(entity) - place.ceiling, Fixed{})};
-    slots_.push_back(entity.id.slot);
+    line_.push_back({z.raw, entity.born, entity.id});
   }
 
   [[nodiscard]] bool holds_up(const Entity& lower, const Entity& upper) const {
@@ -136,7 +132,7 @@ class PlaneRiders {
   Kernel& kernel_;
   WorkLimit limit_{kernel_.work, kMaxWorkPerShove};
   std::map<std::uint32_t, Rider> riders_;  ///< By slot.
-  std::vector<std::uint32_t> slots_;
+  std::vector<Ranked> line_;               ///< From the lowest up, once all are listed.
 };
 
 }  // namespace

@@ -3,16 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/kernel/kernel.hpp"
-#include "sim/sectors/room/sector_body.hpp"
+#include "sim/core/aim.hpp"
 
 namespace sidestep::sim {
 namespace {
-
-ProbeScratch& borrow_scratch(std::vector<std::unique_ptr<ProbeScratch>>& stack, std::size_t& used) {
-  if (used == stack.size()) stack.push_back(std::make_unique<ProbeScratch>());
-  return *stack[used++];
-}
 
 /// Entities come oldest first, and then the one sector or container.
 std::uint64_t rank_among_met(const Kernel& kernel, const Thing& thing) {
@@ -30,8 +24,7 @@ Probe::Probe(const Kernel& kernel, const Entity& mover, Sees sees, Gait gait)
       space_{live_sectors(kernel).space(
           mover.position.level,
           sees == Sees::kWallsAndBodies && mover.spec.solid ? this : nullptr)},
-      scratch_{
-          borrow_scratch(sector_geometry(kernel).scratch_, sector_geometry(kernel).scratch_used_)},
+      scratch_{sector_geometry(kernel).scratch_.of(sector_geometry(kernel).scratch_used_++)},
       aim_{body_.at} {
   const bool flies = gait == Gait::kFlight;
   options_.step = Fixed::from_pixels(flies ? 0 : mover.spec.step_height);
@@ -169,17 +162,9 @@ sectors::Vec piece_of(sectors::Vec by, std::int64_t index, std::int64_t count) {
   return {part(by.x), part(by.y)};
 }
 
-bool keeps_to_floor(const Kernel& kernel, const Entity& mover) {
-  return !mover.spec.falls && !kernel.game->tuning_of(mover.spec.kind);
-}
-
 bool share_ground(const sectors::Body& a, const sectors::Body& b) {
   const std::int64_t reach = (a.radius + b.radius).raw;
   return magnitude((a.at.x - b.at.x).raw) < reach && magnitude((a.at.y - b.at.y).raw) < reach;
-}
-
-bool is_endless_pair(const Game& game, const EntitySpec& a, const EntitySpec& b) {
-  return game.tall_bodies || a.depth == 0 || b.depth == 0;
 }
 
 Box pixels_around(const sectors::Extent& area) {

@@ -4,10 +4,18 @@
 #include <span>
 #include <vector>
 
+#include "sim/game/body_limits.hpp"
 #include "sim/sectors/room/coordinates.hpp"
 #include "sim/sectors/room/sector_geometry.hpp"
 
 namespace sidestep::sim {
+
+inline Fixed radius_of(const EntitySpec& spec) { return {spec.size.width * Fixed::kOne / 2}; }
+
+inline sectors::Body sector_body(const Entity& entity) {
+  return {map_centre(entity.spec, entity.position), entity.position.elevation,
+          radius_of(entity.spec), Fixed::from_pixels(entity.spec.depth), entity.id};
+}
 
 /// Asks the map's geometry about one entity, by the room's rules of who blocks whom. It moves
 /// nothing. Each answer lasts until the next question, and may be read after notices; but no
@@ -70,12 +78,19 @@ inline constexpr Fixed kBelowAllFloors = -kHighestPlane;
 
 /// Nothing would bring down a mover that neither falls nor is a character. So on the floor it keeps
 /// to the floor, and shuns ledges.
-[[nodiscard]] bool keeps_to_floor(const Kernel& kernel, const Entity& mover);
+[[nodiscard]] inline bool keeps_to_floor(const Kernel& kernel, const Entity& mover) {
+  return !mover.spec.falls && !kernel.game->tuning_of(mover.spec.kind);
+}
 
 /// Whether two squares overlap, to the fraction of a pixel.
 [[nodiscard]] bool share_ground(const sectors::Body& a, const sectors::Body& b);
+
 /// Whether one cannot pass over the other.
-[[nodiscard]] bool is_endless_pair(const Game& game, const EntitySpec& a, const EntitySpec& b);
+[[nodiscard]] inline bool is_endless_pair(const Game& game, const EntitySpec& a,
+                                          const EntitySpec& b) {
+  return game.tall_bodies || a.depth == 0 || b.depth == 0;
+}
+
 /// A box of whole pixels that overlaps that of every entity whose square overlaps the area.
 [[nodiscard]] Box pixels_around(const sectors::Extent& area);
 

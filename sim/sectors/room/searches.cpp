@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "sim/core/aim.hpp"
-#include "sim/kernel/kernel.hpp"
 #include "sim/sectors/room/probe.hpp"
 
 namespace sidestep::sim {

@@ -69,8 +69,7 @@ bool SectorGeometry::use(EntityId id, Point way) {
   const LevelId level = user->position.level;
   const std::vector<sectors::Hit> hits = lines_ahead(kernel_, *user, way, kUseReach);
   const auto stop = std::ranges::find_if(hits, [&](const sectors::Hit& hit) {
-    const auto gap = sectors::opening(live_.space(level), hit.line);
-    return is_live(kernel_, {hit.line, level}) || !gap || gap->range <= Fixed{};
+    return is_live(kernel_, {hit.line, level}) || is_shut(live_.space(level), hit.line);
   });
   const Fixed reach{(stop == hits.end() ? Fixed::kOne : stop->fraction.raw) * kUseReach};
 

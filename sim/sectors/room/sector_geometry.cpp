@@ -2,11 +2,8 @@
 
 #include <algorithm>
 
-#include "sim/kernel/kernel.hpp"
-#include "sim/kernel/state.hpp"
 #include "sim/kernel/work_queue.hpp"
 #include "sim/sectors/room/probe.hpp"
-#include "sim/sectors/room/sector_body.hpp"
 #include "sim/sectors/room/specials.hpp"
 
 namespace sidestep::sim {
@@ -156,16 +153,6 @@ void SectorGeometry::run_fall(EntityId id) {
   if (left.x != velocity.x || left.y != velocity.y) left.x = left.y = {};
   if (on_floor) left = {slowed(left.x, friction_), slowed(left.y, friction_), left.up};
   kernel_.at(id).motion.velocity = left;
-}
-
-void SectorGeometry::save(WorldState& state) const {
-  state.sectors.assign(live_.overlay().begin(), live_.overlay().end());
-  state.spent_lines.assign(live_.spent_lines().begin(), live_.spent_lines().end());
-}
-
-bool SectorGeometry::restore(const WorldState& state) {
-  return state.overlay.empty() && state.arrivals.empty() && state.awaiting_exit.empty() &&
-         live_.restore(state.sectors, state.spent_lines);
 }
 
 }  // namespace sidestep::sim

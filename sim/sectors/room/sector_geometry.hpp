@@ -1,10 +1,10 @@
 #pragma once
 
-#include <cstddef>
-#include <memory>
+#include <cstdint>
 #include <optional>
 #include <vector>
 
+#include "sim/kernel/by_slot.hpp"
 #include "sim/kernel/kernel.hpp"
 #include "sim/sectors/room/live_sectors.hpp"
 
@@ -84,8 +84,8 @@ class SectorGeometry final : public Geometry {
   }
   [[nodiscard]] std::span<const Line> spent_lines() const override { return live_.spent_lines(); }
 
-  void save(WorldState& state) const override;
-  [[nodiscard]] bool restore(const WorldState& state) override;
+  void save(WorldState& state) const override { live_.save(state); }
+  [[nodiscard]] bool restore(const WorldState& state) override { return live_.restore(state); }
 
  private:
   friend class Probe;
@@ -102,8 +102,8 @@ class SectorGeometry final : public Geometry {
   std::vector<Sector> moving_;
   std::vector<EntityId> fallers_;
   /// A stack, since the hooks of one probe may start others.
-  mutable std::vector<std::unique_ptr<ProbeScratch>> scratch_;
-  mutable std::size_t scratch_used_ = 0;
+  BySlot<ProbeScratch> scratch_;
+  std::uint32_t scratch_used_ = 0;
   /// For each move under way, by depth: what it has bumped.
   std::vector<std::vector<Thing>> bumped_;
 };

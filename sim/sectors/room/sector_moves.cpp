@@ -5,7 +5,6 @@
 #include "sim/kernel/change.hpp"
 #include "sim/sectors/room/line_actions.hpp"
 #include "sim/sectors/room/probe.hpp"
-#include "sim/sectors/room/sector_body.hpp"
 
 namespace sidestep::sim {
 namespace {

@@ -1,13 +1,8 @@
 #include <algorithm>
 #include <cstdint>
-#include <set>
 
-#include "sim/core/bodies.hpp"
-#include "sim/core/boxes.hpp"
 #include "sim/kernel/rays.hpp"
-#include "sim/sectors/room/coordinates.hpp"
-#include "sim/sectors/room/sector_body.hpp"
-#include "sim/sectors/room/sector_geometry.hpp"
+#include "sim/sectors/room/probe.hpp"
 
 // Rays, boxes and points against lines and sectors.
 namespace sidestep::sim {
@@ -60,18 +55,13 @@ struct Beam {
   }
 };
 
-bool is_shut(const sectors::Space& space, sectors::LineId line) {
-  const std::optional<sectors::Opening> gap = sectors::opening(space, line);
-  return !gap || gap->range <= Fixed{};
-}
-
 bool passes_through(const sectors::MapLine& line, const sectors::Extent& box) {
-  const sectors::Extent own = sectors::extent_between(vec_of(line.from), vec_of(line.to));
+  const sectors::Extent own = extent_of(line);
   if (box.high.x <= own.low.x || box.low.x >= own.high.x || box.high.y <= own.low.y ||
       box.low.y >= own.high.y) {
     return false;
   }
-  const sectors::Divider divider = sectors::divider_of(line.from, line.to);
+  const sectors::Divider divider = sectors::divider_of(line);
   const auto [least, most] =
       std::minmax({divider.lean(box.low), divider.lean(box.high),
                    divider.lean({box.low.x, box.high.y}), divider.lean({box.high.x, box.low.y})});
@@ -111,17 +101,16 @@ std::optional<RayHit> first_wall_on(const LiveSectors& live, const Ray& ray) {
 }
 
 /// The lines that pass through the box, in rising order.
-std::vector<Line> lines_in(const LiveSectors& live, const Box& box, LevelId level) {
-  std::vector<Line> found;
+std::vector<sectors::LineId> lines_in(const LiveSectors& live, const Box& box, LevelId level) {
+  std::vector<sectors::LineId> found;
   if (box.left >= box.right || box.top >= box.bottom) return found;
   const sectors::Extent area{map_pixel(clamped({box.left, box.bottom}, kBeyondMaps)),
                              map_pixel(clamped({box.right, box.top}, kBeyondMaps))};
-  const sectors::Layout& layout = live.layout(level);
-  layout.blockmap().for_each_near(area, [&](const sectors::LineBlockmap::Entry& entry) {
-    if (passes_through(layout.line(entry.line), area)) found.push_back({entry.line, level});
+  const sectors::LineBlockmap& blockmap = live.layout(level).blockmap();
+  blockmap.for_each_near(area, [&](sectors::LineId id, const sectors::MapLine& line) {
+    if (passes_through(line, area)) found.push_back(id);
   });
-  std::ranges::sort(found, {}, &Line::index);
-  found.erase(std::unique(found.begin(), found.end()), found.end());
+  sectors::sort_unique(found);
   return found;
 }
 
@@ -133,7 +122,7 @@ bool SectorGeometry::hits_wall(const Box& box, LevelId level, LayerSet mask) con
   const Point high = clamped({box.right, box.bottom}, kBeyondMaps);
   return !sector_at(position_of(centre_of({low.x, low.y, high.x, high.y}), level)) ||
          std::ranges::any_of(lines_in(live_, box, level),
-                             [&](Line line) { return is_shut(live_.space(level), line.index); });
+                             [&](sectors::LineId id) { return is_shut(live_.space(level), id); });
 }
 
 std::optional<RayHit> SectorGeometry::cast_ray(const Ray& ray) const {
@@ -149,18 +138,20 @@ std::optional<RayHit> SectorGeometry::cast_ray(const Ray& ray) const {
 void SectorGeometry::add_lines_and_sectors(const Box& box, LevelId level,
                                            std::vector<Thing>& things) const {
   if (box.left >= box.right || box.top >= box.bottom) return;
-  std::set<sectors::SectorId> touched;
-  for (const Line line : lines_in(live_, box, level)) {
-    things.emplace_back(line);
-    touched.insert({live_.line(line).front, live_.line(line).back});
+  std::vector<sectors::SectorId> touched;
+  for (const sectors::LineId id : lines_in(live_, box, level)) {
+    things.emplace_back(Line{id, level});
+    const sectors::MapLine& line = live_.line({id, level});
+    touched.push_back(line.front);
+    if (line.is_two_sided()) touched.push_back(line.back);
   }
-  touched.erase(sectors::kNoSector);
+  sectors::sort_unique(touched);
   if (touched.empty()) {
     const Position middle{{(std::int64_t{box.left} + box.right) * Fixed::kOne / 2},
                           {(std::int64_t{box.top} + box.bottom) * Fixed::kOne / 2},
                           {},
                           level};
-    if (const std::optional<Sector> sector = sector_at(middle)) touched.insert(sector->index);
+    if (const std::optional<Sector> sector = sector_at(middle)) touched.push_back(sector->index);
   }
   for (const sectors::SectorId id : touched) things.emplace_back(Sector{id, level});
 }

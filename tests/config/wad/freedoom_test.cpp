@@ -65,8 +65,8 @@ class Freedoom : public testing::Test {
 std::set<sim::sectors::LineId> lines_in_box(const sim::sectors::Layout& layout,
                                             sim::sectors::Vec at, sim::Fixed radius) {
   std::set<sim::sectors::LineId> lines;
-  layout.blockmap().for_each_near(extent_around(at, radius), [&](const auto& entry) {
-    if (crosses_box(layout.line(entry.line), at, radius)) lines.insert(entry.line);
+  layout.blockmap().for_each_near(extent_around(at, radius), [&](auto id, const auto& line) {
+    if (crosses_box(line, at, radius)) lines.insert(id);
   });
   return lines;
 }

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "sim/sectors/moves.hpp"
-#include "sim/sectors/room/sector_body.hpp"
+#include "sim/sectors/room/probe.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::sim::hallways {
