@@ -1,8 +1,8 @@
 import type { Client, Frame, SidestepError } from "../src/index.js";
 import { watchControls } from "./controls/controls.js";
 import { isForControl } from "./controls/keyboard.js";
+import { watchHits } from "./draw/hits.js";
 import type { Stage } from "./draw/stage.js";
-import { RecentHits } from "./hits.js";
 import type { Link } from "./link.js";
 import { markPlaying } from "./seats.js";
 import { Chat } from "./ui/chat.js";
@@ -30,7 +30,7 @@ export async function play(client: Client, stage: Stage, link: Link): Promise<Si
   const hint = new Hint(client.world, client.seat.spectator, signal);
   const debug = new DebugPanel(client, link.debug ?? false, signal);
   const isStill = matchMedia("(prefers-reduced-motion)");
-  const hits = new RecentHits(client);
+  const hitsAt = watchHits(client);
   markPlaying(signal);
   watchLayout(signal);
   countDownDrains(client, signal);
@@ -66,7 +66,7 @@ export async function play(client: Client, stage: Stage, link: Link): Promise<Si
       frame,
       seconds: isStill.matches ? 0 : now / 1000,
       speech: chat.speech,
-      hits: hits.showing(frame, now),
+      hits: hitsAt(frame, now),
       covers: coveredBoxes(),
       truth: debug.isOpen ? client.entities : undefined,
     });

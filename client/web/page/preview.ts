@@ -1,5 +1,5 @@
-import { centreOf } from "../src/geometry.js";
 import { type Lobby, type Planes, World } from "../src/index.js";
+import { centreOf } from "./draw/geometry.js";
 import type { Stage } from "./draw/stage.js";
 
 /** The world that is chosen at the door, drawn behind it. */

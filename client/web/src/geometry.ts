@@ -19,11 +19,3 @@ export interface Size {
 
 /** `x` and `y` are its top-left corner. */
 export interface Box extends Point, Size {}
-
-export function clamp(value: number, least: number, most: number): number {
-  return Math.min(Math.max(value, least), most);
-}
-
-export function centreOf(box: Box): Point {
-  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
-}

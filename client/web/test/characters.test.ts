@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { noise } from "../page/draw/colours.js";
-import { centreOf } from "../src/geometry.js";
+import { centreOf } from "../page/draw/geometry.js";
 import { type Client, LineEffect } from "../src/index.js";
 import { join, record, ticks } from "./support/clients.js";
 import { LEDGES, RING, TERRACE } from "./support/pictures.js";

@@ -3,8 +3,8 @@ import { test } from "node:test";
 
 import { create, toBinary } from "@bufbuild/protobuf";
 
-import { ISOMETRIC } from "../page/draw/isometric/terrain.js";
-import { skyline } from "../page/draw/raised/horizon.js";
+import { ISOMETRIC } from "../page/draw/isometric/columns.js";
+import { skyline } from "../page/draw/raised/edges.js";
 import { backToFront } from "../page/draw/raised/order.js";
 import { chain, isAnticlockwise } from "../page/draw/sectors/loops.js";
 import { WorldDataSchema, WorldKind } from "../src/generated/world_pb.js";

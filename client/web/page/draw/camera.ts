@@ -1,4 +1,5 @@
-import { type Box, clamp, type Point, type Size } from "../../src/geometry.js";
+import type { Box, Point, Size } from "../../src/index.js";
+import { clamp } from "./geometry.js";
 import type { Painter } from "./painter.js";
 
 /** Where the picture lies on the canvas: its point p is at canvas pixel p * scale - origin. */
@@ -50,9 +51,10 @@ export class Camera {
     return this.density / this.scale;
   }
 
-  /** A point of the picture, in CSS pixels. */
-  onScreen({ x, y }: Point): Point {
-    const { scale, origin, density } = this;
-    return { x: (x * scale - origin.x) / density, y: (y * scale - origin.y) / density };
+  /** A box or a point of the picture, in CSS pixels. */
+  onScreen({ x, y, width = 0, height = 0 }: Point & Partial<Size>): Box {
+    const { scale, origin, density, pixel } = this;
+    const corner = { x: (x * scale - origin.x) / density, y: (y * scale - origin.y) / density };
+    return { ...corner, width: width / pixel, height: height / pixel };
   }
 }

@@ -1,12 +1,10 @@
-import { centreOf } from "../../src/geometry.js";
-import type { Box, Entity, Point } from "../../src/index.js";
+import type { Entity, Point } from "../../src/index.js";
 import { shownProperties } from "../ui/describe.js";
-import type { Camera } from "./camera.js";
 import { INK } from "./colours.js";
 import { headroomOf } from "./figures/moves.js";
-import { drawHealth, isHurt } from "./health.js";
+import { centreOf, distance } from "./geometry.js";
+import type { Drawing } from "./painter.js";
 import { aside, fill, joined, type Pen, rounded, stroke } from "./pen.js";
-import type { Scene } from "./scene.js";
 
 // All of this is in CSS pixels, so that words keep their size at any zoom.
 
@@ -14,50 +12,55 @@ const FONT = "system-ui, sans-serif";
 const MOST_WIDTH = 200;
 const MOST_LINES = 4;
 const LINE_HEIGHT = 16;
+const BAR = { width: 36, height: 6 };
 /** In tiles: how near the player must be to read an entity's properties. */
 const READING_DISTANCE = 2.5;
 /** In a crowd, only the nearest are named. */
 const MOST_LABELS = 60;
 
-/** `places` says where each entity's figure is in the picture. */
-export function drawLabels(
-  pen: Pen,
-  camera: Camera,
-  places: ReadonlyMap<Entity, Box>,
-  scene: Scene,
-): void {
-  const { frame, speech } = scene;
-  const away = (entity: Entity) => {
-    const { x, y } = centreOf(entity);
-    return Math.hypot(x - frame.camera.x, y - frame.camera.y) / frame.level.tile.width;
-  };
-  const labelled = [...places].filter(
-    ([it]) =>
-      it.name !== "" || speech?.has(it.id) === true || away(it) <= READING_DISTANCE || isHurt(it),
-  );
-  const own = frame.self && places.get(frame.self);
+export function drawLabels({ pen, camera, sprites, frame, speech }: Drawing): void {
+  const away = (it: Entity) => distance(centreOf(it), frame.camera) / frame.level.tile.width;
+  const isLabelled = (it: Entity) =>
+    it.name !== "" || speech?.has(it.id) === true || away(it) <= READING_DISTANCE || isHurt(it);
+  const labelled = [...sprites.values()].filter(({ entity }) => isLabelled(entity));
+  labelled.sort((a, b) => away(b.entity) - away(a.entity));
+  const own = frame.self && sprites.get(frame.self.id)?.place;
   pen.textAlign = "center";
   pen.textBaseline = "middle";
-  for (const [entity, box] of labelled.sort(([a], [b]) => away(b) - away(a)).slice(-MOST_LABELS)) {
-    const head = camera.onScreen({ x: box.x + box.width / 2, y: box.y });
+  for (const { entity, place } of labelled.slice(-MOST_LABELS)) {
+    const box = camera.onScreen(place);
+    const { x } = centreOf(box);
     const isOwn = entity.id === frame.self?.id;
     const isNear = !isOwn && away(entity) <= READING_DISTANCE;
-    let y = head.y - 6 - (headroomOf(entity) * Math.min(box.width, box.height)) / camera.pixel;
-    if (isHurt(entity)) y = drawHealth(pen, entity, { x: head.x, y });
-    if (entity.name) y = drawTag(pen, entity.name, { x: head.x, y }, isOwn);
+    let y = box.y - 6 - headroomOf(entity) * Math.min(box.width, box.height);
+    if (isHurt(entity)) y = drawHealth(pen, entity, { x, y });
+    if (entity.name) y = drawTag(pen, entity.name, { x, y }, isOwn);
 
     const facts = isNear ? factsOf(entity) : [];
     const factsHeight = facts.length * LINE_HEIGHT;
     // On the side away from the player, so as not to hide them.
-    const isBelow = isNear && own !== undefined && centreOf(box).y > centreOf(own).y + 1;
-    if (isBelow) y = camera.onScreen({ x: box.x, y: box.y + box.height }).y + 4;
-    else y -= factsHeight;
-    drawCaption(pen, facts, { x: head.x, y });
+    const isBelow = isNear && own !== undefined && centreOf(place).y > centreOf(own).y + 1;
+    y = isBelow ? box.y + box.height + 4 : y - factsHeight;
+    drawCaption(pen, facts, { x, y });
 
     const { text } = entity.properties;
     const said = speech?.get(entity.id)?.text ?? (isNear && typeof text === "string" ? text : "");
-    if (said) drawBubble(pen, said, { x: head.x, y: isBelow ? y + factsHeight : y }, isBelow);
+    if (said) drawBubble(pen, said, { x, y: isBelow ? y + factsHeight : y }, isBelow);
   }
+}
+
+function isHurt({ health, maxHealth }: Entity): boolean {
+  return health < maxHealth;
+}
+
+/** `y` is its bottom. Returns its top. */
+function drawHealth(pen: Pen, { health, maxHealth }: Entity, { x, y }: Point): number {
+  const share = Math.max(health / maxHealth, 0);
+  const bar = { ...BAR, x: x - BAR.width / 2, y: y - BAR.height };
+  stroke(pen, rounded(bar, 3), INK, 2);
+  fill(pen, rounded(bar, 3), "#4a536b");
+  fill(pen, rounded({ ...bar, width: bar.width * share }, 3), `hsl(${share * 130} 80% 58%)`);
+  return bar.y - 3;
 }
 
 /** The properties that its picture does not show already. */

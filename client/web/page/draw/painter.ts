@@ -1,9 +1,35 @@
-import type { Box, Cell, Level } from "../../src/index.js";
+import type { Box, Cell, Entity, Frame, Hit, Level, World } from "../../src/index.js";
 import type { Camera } from "./camera.js";
-import type { Figures } from "./figures/figures.js";
+import type { Sprite } from "./figures/sprites.js";
 import type { Pen } from "./pen.js";
 import type { Projection } from "./projection.js";
-import type { Scene } from "./scene.js";
+
+export type ShownHit = Hit & { age: number };
+
+/** All that one picture shows. */
+export interface Scene {
+  world: World;
+  frame: Frame;
+  /** The clock of animations. */
+  seconds: number;
+  /** What each entity is saying, by id. */
+  speech?: ReadonlyMap<number, { text: string }>;
+  /** The hits of the last moments, each with how much of its showing is over, from 0 to 1. */
+  hits?: readonly ShownHit[];
+  /** What lies over the canvas, in CSS pixels. The player is kept clear of it. */
+  covers?: readonly Box[];
+  /** The entities as the server last told of them. With these, the debug overlay is drawn. */
+  truth?: ReadonlyMap<number, Entity>;
+}
+
+/** A scene while it is being drawn. */
+export interface Drawing extends Scene {
+  pen: Pen;
+  camera: Camera;
+  projection: Projection;
+  /** By id. */
+  sprites: ReadonlyMap<number, Sprite>;
+}
 
 /** Draws one level of one kind of world. The pen is always in the picture's units. */
 export interface Painter {
@@ -14,9 +40,9 @@ export interface Painter {
   /** CSS pixels for each unit of the picture, where the world's view leaves a choice. */
   readonly zoom: number;
 
-  /** Draws the level, and has `figures` draw each entity at its turn. */
-  draw(pen: Pen, camera: Camera, scene: Scene, figures: Figures): void;
+  /** Draws the level, and each sprite at its turn. */
+  draw(drawing: Drawing): void;
   /** Draws the level's exact collision data, for the debug view. */
-  drawCollision(pen: Pen, camera: Camera): void;
+  drawCollision(drawing: Drawing): void;
   tileChanged?(cell: Cell): void;
 }

@@ -1,6 +1,6 @@
 import type { Box } from "../../src/index.js";
-import type { Camera } from "./camera.js";
 import { grown, overlap } from "./geometry.js";
+import type { Drawing } from "./painter.js";
 import { aside, type Pen } from "./pen.js";
 
 /** In canvas pixels, so that pieces meet without a seam at any scale. */
@@ -19,7 +19,7 @@ export class Pieces {
     private readonly paint: (pen: Pen, box: Box) => void,
   ) {}
 
-  draw(pen: Pen, { origin, sight, scale }: Camera): void {
+  draw({ pen, camera: { origin, sight, scale } }: Drawing): void {
     if (scale !== this.#scale) this.#pieces.clear();
     this.#scale = scale;
     const first = (at: number) => Math.floor(at / PIECE) * PIECE;

@@ -1,6 +1,6 @@
 import type { Box, Point } from "../../src/index.js";
 import { boundsOf, cornersOf } from "./geometry.js";
-import type { Pen } from "./pen.js";
+import { type Pen, polyline } from "./pen.js";
 
 /** How the world is laid on a flat picture, whose unit is about one pixel of the world. */
 export class Projection {
@@ -43,10 +43,23 @@ export class Projection {
     return boundsOf(cornersOf({ ...box, y: top, height }).map((it) => this.onGround(it)));
   }
 
-  /** Has the pen draw on the ground at this elevation, in the world's own pixels. */
-  lay(pen: Pen, elevation: number): void {
+  /** A level line through these points. */
+  line(points: readonly Point[], elevation: number): Path2D {
+    return polyline(points.map((it) => this.at(it, elevation)));
+  }
+
+  /** An upright line. */
+  post(foot: Point, low: number, high: number): Path2D {
+    return polyline([this.at(foot, low), this.at(foot, high)]);
+  }
+
+  /** Has `draw` draw on the ground at this elevation, in the world's own pixels. */
+  lay(pen: Pen, elevation: number, draw: () => void): void {
     const { east, south, lift } = this;
+    pen.save();
     pen.transform(east.x, east.y, south.x, south.y, 0, -elevation * lift);
+    draw();
+    pen.restore();
   }
 }
 

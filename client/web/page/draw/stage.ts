@@ -1,36 +1,33 @@
-import { centreOf, clamp } from "../../src/geometry.js";
-import type { Box, Cell, Level, Point, World, WorldKind } from "../../src/index.js";
+import type { Cell, Level, Point, World, WorldKind } from "../../src/index.js";
 import { Camera } from "./camera.js";
-import { Clearing } from "./clearing.js";
-import { Figures } from "./figures/figures.js";
 import { placeOf } from "./figures/entities.js";
-import { drawHits } from "./health.js";
-import { IsometricPainter } from "./isometric/painter.js";
+import { type Sprite, spritesIn } from "./figures/sprites.js";
+import { Clearing, easing } from "./follow.js";
+import { centreOf, clamp } from "./geometry.js";
+import { drawHits } from "./hits.js";
+import { isometricPainter } from "./isometric/painter.js";
 import { drawLabels } from "./labels.js";
 import { drawOverlay } from "./overlay.js";
-import type { Painter } from "./painter.js";
+import type { Painter, Scene } from "./painter.js";
 import { aside, type Pen } from "./pen.js";
 import { FLAT, type Projection } from "./projection.js";
-import type { Scene } from "./scene.js";
-import { SectorPainter } from "./sectors/painter.js";
-import { SideViewPainter } from "./side_view/painter.js";
-import { TopDownPainter } from "./top_down/painter.js";
+import { sectorPainter } from "./sectors/painter.js";
+import { sideViewPainter } from "./side_view/painter.js";
+import { topDownPainter } from "./top_down/painter.js";
 
-const PAINTERS: Record<WorldKind, new (level: Level, world: World) => Painter> = {
-  "top-down": TopDownPainter,
-  "side-view": SideViewPainter,
-  isometric: IsometricPainter,
-  sectors: SectorPainter,
+const PAINTERS: Record<WorldKind, (level: Level, world: World) => Painter> = {
+  "top-down": topDownPainter,
+  "side-view": sideViewPainter,
+  isometric: isometricPainter,
+  sectors: sectorPainter,
 };
 
 const BACKDROP = "#161b26";
 /** Denser screens look no better, and cost much more. */
 const MOST_DENSITY = 2;
 const ZOOM = { least: 0.5, most: 4, step: 1.25 };
-/** The camera goes about two thirds of the way to a new elevation in this time. */
+/** The camera eases after the player's elevation, so that a stair or a jump does not jerk it. */
 const CLIMB_MS = 180;
-/** In CSS pixels: what is kept clear round the player's figure. Their name is above it. */
-const CLEARANCE = { above: 26, around: 6 };
 
 /** The canvas. */
 export class Stage {
@@ -39,9 +36,9 @@ export class Stage {
   readonly #pen: Pen;
   readonly #clearing = new Clearing();
   #painter: Painter | undefined;
-  #figures: Figures | undefined;
+  #sprites = new Map<number, Sprite>();
   #zoom = 1;
-  #eye: { elevation: number; at: number } | undefined;
+  #climb = easing(CLIMB_MS);
 
   constructor(readonly canvas: HTMLCanvasElement) {
     const pen = canvas.getContext("2d", { alpha: false });
@@ -64,55 +61,32 @@ export class Stage {
   }
 
   draw(scene: Scene): void {
-    const pen = this.#pen;
-    const { world, frame } = scene;
+    const { world, frame, covers = [] } = scene;
     if (this.#painter?.level !== frame.level) {
-      this.#painter = new PAINTERS[world.kind](frame.level, world);
-      this.#eye = undefined;
+      this.#painter = PAINTERS[world.kind](frame.level, world);
+      this.#climb = easing(CLIMB_MS);
     }
-    const painter = this.#painter;
-    const focus = painter.projection.at(frame.camera, this.#follow(frame.camera.elevation));
-    const own = frame.self && placeOf(painter.projection, frame.self);
-    const camera = this.#aim(painter, focus, own, scene);
-    const { scale, origin, density } = camera;
-    const figures = (this.#figures = new Figures(
-      scene,
-      painter.projection,
-      camera.sight,
-      this.#figures,
-    ));
+    const [pen, painter, density] = [this.#pen, this.#painter, this.#fitCanvas()];
+    const { projection } = painter;
+    const focus = projection.at(frame.camera, this.#climb(frame.camera.elevation));
+    const own = frame.self && placeOf(projection, frame.self);
+    const cameraAt = (centring: number) =>
+      new Camera(this.canvas, density, focus, { painter, view: world.view }, this.#zoom, centring);
+    const camera = own ? this.#clearing.choose(cameraAt, own, covers) : cameraAt(0);
+    this.#sprites = spritesIn(frame, projection, camera.sight, this.#sprites);
+    const drawing = { ...scene, pen, camera, projection, sprites: this.#sprites };
 
     pen.resetTransform();
     pen.fillStyle = BACKDROP;
     pen.fillRect(0, 0, this.canvas.width, this.canvas.height);
-    pen.setTransform(scale, 0, 0, scale, -origin.x, -origin.y);
-    aside(pen, () => painter.draw(pen, camera, scene, figures));
-    drawOverlay(pen, camera, painter, scene);
+    pen.setTransform(camera.scale, 0, 0, camera.scale, -camera.origin.x, -camera.origin.y);
+    aside(pen, () => painter.draw(drawing));
+    drawOverlay(drawing, painter);
 
     pen.setTransform(density, 0, 0, density, 0, 0);
-    drawLabels(pen, camera, figures.places, scene);
-    drawHits(pen, camera, figures.places, scene.hits ?? []);
-    this.playerOnScreen = camera.onScreen(own ? centreOf(own) : focus);
-  }
-
-  /** `own` is where the player's figure is in the picture. */
-  #aim(painter: Painter, focus: Point, own: Box | undefined, scene: Scene): Camera {
-    const { world, covers = [] } = scene;
-    const [density, subject] = [this.#fitCanvas(), { painter, view: world.view }];
-    const cameraAt = (centring: number) =>
-      new Camera(this.canvas, density, focus, subject, this.#zoom, centring);
-    if (!own) return cameraAt(0);
-    const figureAt = (centring: number) => figureOnScreen(cameraAt(centring), own);
-    return cameraAt(this.#clearing.share(figureAt, covers, performance.now()));
-  }
-
-  /** Eases after the player's elevation, so that a stair or a jump does not jerk the whole picture. */
-  #follow(elevation: number): number {
-    const at = performance.now();
-    const last = this.#eye ?? { elevation, at };
-    const lag = (last.elevation - elevation) * Math.exp((last.at - at) / CLIMB_MS);
-    this.#eye = { elevation: elevation + lag, at };
-    return this.#eye.elevation;
+    drawLabels(drawing);
+    drawHits(drawing);
+    this.playerOnScreen = centreOf(camera.onScreen(own ?? focus));
   }
 
   /** Returns the canvas pixels for each CSS pixel. */
@@ -125,16 +99,4 @@ export class Stage {
       Object.assign(canvas, { width, height });
     return density;
   }
-}
-
-function figureOnScreen(camera: Camera, place: Box): Box {
-  const { above, around } = CLEARANCE;
-  const { x, y } = camera.onScreen(place);
-  const [width, height] = [place.width / camera.pixel, place.height / camera.pixel];
-  return {
-    x: x - around,
-    y: y - above,
-    width: width + 2 * around,
-    height: height + above + around,
-  };
 }

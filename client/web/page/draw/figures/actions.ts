@@ -1,39 +1,29 @@
 import type { ActionState, Stage } from "../../../src/index.js";
-import { INK } from "../colours.js";
 import { aside, fill, oval, type Pen, stroke } from "../pen.js";
-import { type Pose, solid } from "./figure.js";
+import { lined, type Pose, solid } from "./figure.js";
 import { type Posture, sideOf } from "./moves.js";
 
 // What is held is drawn for an aim to the right, and then turned.
 
-/** Every ability shows its stage in these. ui/vitals.css has them too. */
-const STAGE_COLOURS: Record<Stage, string> = {
-  none: "#e8eef8",
-  build_up: "#ffc94d",
-  action: "#ff5a5a",
-  recovery: "#8d96ab",
-};
-/** In radians from the aim: a blade is drawn back, swung, and left hanging. */
-const SWINGS: Record<Stage, number> = {
-  none: -1.05,
-  build_up: -2,
-  action: 0.35,
-  recovery: 1,
+/**
+ * Every ability shows its stage in its `tint`, as the HUD does. `swing` is in radians from the aim:
+ * a blade is drawn back, swung, and left hanging. `thrust` is how far the body leans into the aim.
+ */
+export const STAGES: Record<Stage, { tint: string; swing: number; thrust: number }> = {
+  none: { tint: "#e8eef8", swing: -1.05, thrust: 0 },
+  build_up: { tint: "#ffc94d", swing: -2, thrust: -0.14 },
+  action: { tint: "#ff5a5a", swing: 0.35, thrust: 0.2 },
+  recovery: { tint: "#8d96ab", swing: 1, thrust: 0 },
 };
 const HAND = 13;
 /** Half the length of the arc that a swing draws. */
 const SWEEP = 26;
 const STAR = "l1.6 3.4l3.4 1.6l-3.4 1.6l-1.6 3.4l-1.6 -3.4l-3.4 -1.6l3.4 -1.6z";
 
-function lined(pen: Pen, path: string, colour: string, width: number): void {
-  stroke(pen, path, INK, width + 2.6);
-  stroke(pen, path, colour, width);
-}
-
 function sword(pen: Pen, { colour, entity }: Pose): void {
   pen.translate(HAND - 1, 2);
-  pen.rotate(SWINGS[entity.stage]);
-  solid(pen, "M4 -2.4H19l5 2.4l-5 2.4H4z", STAGE_COLOURS[entity.stage]);
+  pen.rotate(STAGES[entity.stage].swing);
+  solid(pen, "M4 -2.4H19l5 2.4l-5 2.4H4z", STAGES[entity.stage].tint);
   lined(pen, "M4 -4.5v9", "#cf9558", 1.6);
   solid(pen, oval(0, 0, 3), colour);
 }
@@ -47,18 +37,18 @@ function swing(pen: Pen, pose: Pose): void {
   if (stage === "action") {
     edge.quadraticCurveTo(reach - 6, 0, reach * Math.cos(sweep), -reach * Math.sin(sweep));
     fill(pen, edge, "rgb(255 255 255 / 0.9)");
-    stroke(pen, edge, STAGE_COLOURS[stage], 2);
+    stroke(pen, edge, STAGES[stage].tint, 2);
   } else if (stage === "build_up") {
     aside(pen, () => {
       pen.setLineDash([2, 5]);
-      stroke(pen, edge, STAGE_COLOURS[stage], 2);
+      stroke(pen, edge, STAGES[stage].tint, 2);
     });
   }
   sword(pen, pose);
 }
 
 function lance(pen: Pen, { colour, entity: { stage } }: Pose): void {
-  const tint = STAGE_COLOURS[stage];
+  const { tint } = STAGES[stage];
   if (stage === "action") {
     stroke(pen, "M-17 -8h-16M-19 0h-24M-17 8h-16M22 -15q22 15 0 30", tint, 2.4);
   } else if (stage === "build_up") {
@@ -72,7 +62,7 @@ function lance(pen: Pen, { colour, entity: { stage } }: Pose): void {
 }
 
 function bow(pen: Pen, { entity: { stage } }: Pose): void {
-  const tint = STAGE_COLOURS[stage];
+  const { tint } = STAGES[stage];
   const nock = stage === "build_up" ? 6 : 16;
   stroke(pen, `M16 -13L${nock} 0L16 13`, "#f3f5fa", 1.1);
   lined(pen, "M16 -13q14 13 0 26", tint, 2.4);
@@ -83,7 +73,7 @@ function bow(pen: Pen, { entity: { stage } }: Pose): void {
 function shield(pen: Pen, { entity: { stage } }: Pose): void {
   const isUp = stage === "action" || stage === "none";
   if (isUp) stroke(pen, "M18 -19q16 19 0 38", "rgb(143 208 255 / 0.8)", 2.4);
-  solid(pen, "M11 -14q11 2 11 14t-11 14q3 -14 0 -28z", isUp ? "#62b8ff" : STAGE_COLOURS[stage]);
+  solid(pen, "M11 -14q11 2 11 14t-11 14q3 -14 0 -28z", isUp ? "#62b8ff" : STAGES[stage].tint);
   fill(pen, oval(17.5, 0, 1.8, 3), "#f3f5fa");
 }
 
@@ -134,7 +124,7 @@ function rolling({ entity: { stage }, gaze, seconds, box }: Pose): Posture {
     scenery(pen) {
       pen.setLineDash([14, 8]);
       pen.rotate(sideOf(gaze) * seconds * 9);
-      stroke(pen, oval(0, 0, Math.max(box.width, box.height) / 2 + 4), STAGE_COLOURS[stage], 2.2);
+      stroke(pen, oval(0, 0, Math.max(box.width, box.height) / 2 + 4), STAGES[stage].tint, 2.2);
     },
   };
 }
@@ -148,6 +138,6 @@ export function postureOfAction(pose: Pose): Posture {
   if (actionState === "stunned")
     return { eyes: "crossed", lean: Math.cos(pose.seconds * 9) * 0.15 };
   if (actionState === "wield" || !HELD[actionState]) return {};
-  const thrust = stage === "build_up" ? -0.14 : stage === "action" ? 0.2 : 0;
+  const { thrust } = STAGES[stage];
   return { eyes: "fierce", lean: actionState === "block" ? 0 : thrust * Math.cos(pose.aim) };
 }

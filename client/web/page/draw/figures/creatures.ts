@@ -9,7 +9,7 @@ import { type Eyes, postureOfMove } from "./moves.js";
 const SIDES = [-1, 1];
 
 /** What tells one sort of creature from another. */
-interface Features {
+interface Features extends Pick<Figure, "colour"> {
   radius: number;
   /** Drawn behind the body, whose top is at `top`. */
   behind?: (pen: Pen, top: number, colour: string) => void;
@@ -17,34 +17,36 @@ interface Features {
   before?: (pen: Pen, top: number, face: Point) => void;
 }
 
-function creature({ radius, behind, before }: Features): Figure["draw"] {
-  return (pen, pose) => {
-    const { box, colour, gaze, shadow } = pose;
-    const floor = box.y + box.height;
-    const posture = { ...postureOfMove(pose), ...postureOfAction(pose) };
-    const { lean = 0, stretch = 1, spin = 0, eyes = "open", hands = [] } = posture;
-    fill(pen, oval(1, floor - 1, box.width / 2 + 1, 4), shadow);
-    aside(pen, () => posture.scenery?.(pen));
-    // What is held up or away would cover the face.
-    const isHeldBehind = Math.sin(pose.aim) < -0.3 && pose.entity.actionState !== "stunned";
-    if (isHeldBehind) drawAction(pen, pose);
-    aside(pen, () => {
-      pen.translate(0, floor);
-      pen.transform(1 / Math.sqrt(stretch), 0, -lean, stretch, 0, 0);
-      pen.translate(0, -floor);
-      pen.rotate(spin);
-      const feet = posture.feet ?? stepping(pose);
-      for (const { x, y } of feet) fill(pen, oval(x, floor - 1.5 + y, 3.6, 2.4), INK);
-      pen.translate(0, -1.5 - (posture.feet ? 0 : Math.abs(Math.sin(pose.stride)) * 1.6));
-      behind?.(pen, box.y, colour);
-      shaded(pen, grown(box, -0.8), posture.isCurled ? UNITS : radius, colour);
-      const face = { x: Math.cos(gaze) * 4.4, y: box.y + 10 + Math.sin(gaze) * 3.2 };
-      before?.(pen, box.y, face);
-      drawEyes(pen, pose, face, eyes);
-      for (const { x, y } of hands) solid(pen, oval(x, y, 3), colour);
-    });
-    if (!isHeldBehind) drawAction(pen, pose);
-  };
+function creature(features: Features): Figure {
+  return { colour: features.colour, draw: (pen, pose) => drawCreature(pen, pose, features) };
+}
+
+function drawCreature(pen: Pen, pose: Pose, { radius, behind, before }: Features): void {
+  const { box, colour, gaze, shadow } = pose;
+  const floor = box.y + box.height;
+  const posture = { ...postureOfMove(pose), ...postureOfAction(pose) };
+  const { lean = 0, stretch = 1, spin = 0, eyes = "open", hands = [] } = posture;
+  fill(pen, oval(1, floor - 1, box.width / 2 + 1, 4), shadow);
+  aside(pen, () => posture.scenery?.(pen));
+  // What is held up or away would cover the face.
+  const isHeldBehind = Math.sin(pose.aim) < -0.3 && pose.entity.actionState !== "stunned";
+  if (isHeldBehind) drawAction(pen, pose);
+  aside(pen, () => {
+    pen.translate(0, floor);
+    pen.transform(1 / Math.sqrt(stretch), 0, -lean, stretch, 0, 0);
+    pen.translate(0, -floor);
+    pen.rotate(spin);
+    const feet = posture.feet ?? stepping(pose);
+    for (const { x, y } of feet) fill(pen, oval(x, floor - 1.5 + y, 3.6, 2.4), INK);
+    pen.translate(0, -1.5 - (posture.feet ? 0 : Math.abs(Math.sin(pose.stride)) * 1.6));
+    behind?.(pen, box.y, colour);
+    shaded(pen, grown(box, -0.8), posture.isCurled ? UNITS : radius, colour);
+    const face = { x: Math.cos(gaze) * 4.4, y: box.y + 10 + Math.sin(gaze) * 3.2 };
+    before?.(pen, box.y, face);
+    drawEyes(pen, pose, face, eyes);
+    for (const { x, y } of hands) solid(pen, oval(x, y, 3), colour);
+  });
+  if (!isHeldBehind) drawAction(pen, pose);
 }
 
 function stepping({ stride }: Pose): Point[] {
@@ -70,48 +72,40 @@ function drawEyes(pen: Pen, { seconds, entity }: Pose, face: Point, eyes: Eyes):
   }
 }
 
-export const PLAYER: Figure = { draw: creature({ radius: 7 }) };
+export const PLAYER = creature({ radius: 7 });
 
-export const CREATURE: Figure = {
-  draw: creature({
-    radius: 11,
-    behind(pen, top, colour) {
-      for (const side of SIDES) solid(pen, oval(side * 7, top + 2, 3.6, 4.6), colour);
-    },
-  }),
-};
+export const CREATURE = creature({
+  radius: 11,
+  behind(pen, top, colour) {
+    for (const side of SIDES) solid(pen, oval(side * 7, top + 2, 3.6, 4.6), colour);
+  },
+});
 
-export const PERSON: Figure = {
-  draw: creature({
-    radius: 10,
-    before(pen, top) {
-      solid(pen, oval(0, top + 2, 13, 3.4), "#e9c46a");
-      solid(pen, `M-7 ${top + 2}q0 -8 7 -8t7 8q-7 2 -14 0z`, "#f4d88a");
-    },
-  }),
-};
+export const PERSON = creature({
+  radius: 10,
+  before(pen, top) {
+    solid(pen, oval(0, top + 2, 13, 3.4), "#e9c46a");
+    solid(pen, `M-7 ${top + 2}q0 -8 7 -8t7 8q-7 2 -14 0z`, "#f4d88a");
+  },
+});
 
-export const DOG: Figure = {
+export const DOG = creature({
   colour: "#e2b27c",
-  draw: creature({
-    radius: 10,
-    before(pen, top, { x, y }) {
-      for (const side of SIDES) solid(pen, oval(side * 11, top + 8, 3, 6.5), "#8a5a3b");
-      fill(pen, oval(x, y + 5.5, 4.6, 3.2), "#fff4e2");
-      fill(pen, oval(x, y + 4.4, 2, 1.4), INK);
-    },
-  }),
-};
+  radius: 10,
+  before(pen, top, { x, y }) {
+    for (const side of SIDES) solid(pen, oval(side * 11, top + 8, 3, 6.5), "#8a5a3b");
+    fill(pen, oval(x, y + 5.5, 4.6, 3.2), "#fff4e2");
+    fill(pen, oval(x, y + 4.4, 2, 1.4), INK);
+  },
+});
 
-export const BIRD: Figure = {
+export const BIRD = creature({
   colour: "#fffaf0",
-  draw: creature({
-    radius: 12,
-    behind(pen, top) {
-      for (const x of [-4, 4, 0]) solid(pen, oval(x, top - 1 + Math.abs(x) / 3, 2.8, 4), "#f0564a");
-    },
-    before(pen, _top, { x, y }) {
-      fill(pen, `M${x - 3.5} ${y + 3}h7l-3.5 5z`, "#f79a2e");
-    },
-  }),
-};
+  radius: 12,
+  behind(pen, top) {
+    for (const x of [-4, 4, 0]) solid(pen, oval(x, top - 1 + Math.abs(x) / 3, 2.8, 4), "#f0564a");
+  },
+  before(pen, _top, { x, y }) {
+    fill(pen, `M${x - 3.5} ${y + 3}h7l-3.5 5z`, "#f79a2e");
+  },
+});

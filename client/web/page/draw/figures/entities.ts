@@ -1,6 +1,6 @@
-import { centreOf } from "../../../src/geometry.js";
 import type { Box, Entity, EntityKind } from "../../../src/index.js";
 import { byKeyword, colourOfPlayer, hueOfName } from "../colours.js";
+import { centreOf } from "../geometry.js";
 import type { Projection } from "../projection.js";
 import { BIRD, CREATURE, DOG, PERSON, PLAYER } from "./creatures.js";
 import type { Figure } from "./figure.js";

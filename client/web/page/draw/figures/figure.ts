@@ -40,6 +40,12 @@ export function solid(pen: Pen, shape: Shape, colour: string): void {
   stroke(pen, path, INK, LINE);
 }
 
+/** A line in a line of ink that is `outer` wide. */
+export function lined(pen: Pen, shape: Shape, colour: string, width: number, outer = width + 2.6) {
+  stroke(pen, shape, INK, outer);
+  stroke(pen, shape, colour, width);
+}
+
 /** A body with a darker underside. */
 export function shaded(pen: Pen, box: Box, radius: number, colour: string): void {
   const body = rounded(box, radius);

@@ -1,7 +1,6 @@
 import type { Entity, MoveState, Point } from "../../../src/index.js";
-import { INK } from "../colours.js";
 import { fill, oval, type Pen, stroke } from "../pen.js";
-import { type Pose, solid, UNITS } from "./figure.js";
+import { lined, type Pose, solid, UNITS } from "./figure.js";
 
 export type Eyes = "open" | "wide" | "shut" | "crossed" | "fierce" | "none";
 
@@ -27,10 +26,7 @@ const CANOPY_HEIGHT = 24;
 
 /** Mirror images, one of them `skew` higher and the other as much lower. */
 function pair(x: number, y: number, skew = 0): Point[] {
-  return [
-    { x: -x, y: y - skew },
-    { x, y: y + skew },
-  ];
+  return [-1, 1].map((side) => ({ x: side * x, y: y + side * skew }));
 }
 
 /** 1 if it faces right, and otherwise -1. */
@@ -111,11 +107,8 @@ const POSTURES: Partial<Record<MoveState, (pose: Pose) => Posture>> = {
     stretch: 0.72,
     eyes: "shut",
     feet: pair(12, 0),
-    scenery(pen) {
-      const snore = `M13 ${box.y}h5l-5 5h5M21 ${box.y - 6}h4l-4 4h4`;
-      stroke(pen, snore, INK, 3.2);
-      stroke(pen, snore, "#f3f5fa", 1.4);
-    },
+    scenery: (pen) =>
+      lined(pen, `M13 ${box.y}h5l-5 5h5M21 ${box.y - 6}h4l-4 4h4`, "#f3f5fa", 1.4, 3.2),
   }),
 };
 

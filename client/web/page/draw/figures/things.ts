@@ -1,5 +1,5 @@
 import { INK } from "../colours.js";
-import { type Figure, LINE, shaded, solid, UNITS } from "./figure.js";
+import { type Figure, LINE, lined, shaded, solid, UNITS } from "./figure.js";
 import { cornersOf, grown } from "../geometry.js";
 import { fill, joined, oval, rounded, stroke } from "../pen.js";
 
@@ -34,9 +34,7 @@ export const COIN = floating((pen, { colour, seconds, entity }) => {
 }, "#ffd43b");
 
 export const KEY = floating((pen, { colour }) => {
-  const key = joined(["M-2 0H11v5M6 0v4", oval(-6.5, 0, 4.5)]);
-  stroke(pen, key, INK, 6);
-  stroke(pen, key, colour, 3);
+  lined(pen, joined(["M-2 0H11v5M6 0v4", oval(-6.5, 0, 4.5)]), colour, 3, 6);
 }, "#ffd43b");
 
 export const GEM = floating((pen, { colour }) => {
@@ -105,9 +103,7 @@ export const SPRING: Figure = {
   draw(pen, { box, colour }) {
     // As wide as its box, however low that is.
     pen.transform(box.width / UNITS, 0, 0, box.width / UNITS, 0, box.y + box.height);
-    const coil = "M-6 -3l12 -2.5l-12 -2.5l12 -2.5";
-    stroke(pen, coil, INK, 4);
-    stroke(pen, coil, "#dfe2ec", 1.8);
+    lined(pen, "M-6 -3l12 -2.5l-12 -2.5l12 -2.5", "#dfe2ec", 1.8, 4);
     solid(pen, rounded({ x: -9, y: -3, width: 18, height: 3 }, 1), "#8793b2");
     solid(pen, rounded({ x: -11, y: -15, width: 22, height: 4.5 }, 2), colour);
   },

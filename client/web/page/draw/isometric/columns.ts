@@ -1,7 +1,14 @@
-import { clamp } from "../../../src/geometry.js";
-import { type Cell, Heading, type Level, type Point, type TileKind } from "../../../src/index.js";
+import type { Box, Cell, Entity, Level, Point, TileKind } from "../../../src/index.js";
+import { Heading } from "../../../src/index.js";
+import { centreOf, clamp, cornersOf, grown, overlap } from "../geometry.js";
+import { Projection } from "../projection.js";
+import type { Edge } from "../raised/edges.js";
+import type { Relief } from "../raised/standing.js";
 import { cellsAround } from "../tiles/grid.js";
 import { materialOf } from "../tiles/materials.js";
+
+/** As Tiled draws an isometric map: a tile is twice as wide as it is tall. */
+export const ISOMETRIC = new Projection({ x: 1, y: 0.5 }, { x: -1, y: 0.5 }, 1);
 
 /** The elevations of a cell's corners, clockwise from the north-west. */
 export type Corners = readonly [number, number, number, number];
@@ -20,8 +27,17 @@ function floorOf({ floorHeight, ramp }: TileKind): Corners {
   return [at(a), at(b), at(c), at(d)];
 }
 
+/** Near enough to the outline of a tree's leaves. */
+function crownOf({ x, y, width, height }: Box): Edge[] {
+  const at = (step: number): Point => ({
+    x: x + (width / 2) * (1 - Math.cos((step * Math.PI) / 6)),
+    y: y + height * (0.4 - 0.48 * Math.sin((step * Math.PI) / 6)),
+  });
+  return Array.from({ length: 6 }, (_, step) => [at(step), at(step + 1)]);
+}
+
 /** A level's cells as columns that rise from one base. */
-export class Columns {
+export class Columns implements Relief {
   readonly base: number;
   readonly highest: number;
   /** A wall is endless, and is drawn this far above the floors round it. */
@@ -32,6 +48,16 @@ export class Columns {
     this.wallHeight = level.tile.width * 0.75;
     this.base = floors.reduce((a, b) => Math.min(a, b), 0) - level.tile.width / 2;
     this.highest = floors.reduce((a, b) => Math.max(a, b), 0) + 2 * this.wallHeight;
+  }
+
+  /** Visits the cells that show in a box of the picture, from the back to the front. */
+  forEachIn(box: Box, visit: (cell: Cell, kind: TileKind) => void): void {
+    const { level, base, highest } = this;
+    const { x, y, width, height } = level.cellsUnder(ISOMETRIC.under(box, base, highest));
+    const [left, top] = [Math.max(x, level.cells.x), Math.max(y, level.cells.y)];
+    const right = Math.min(x + width, level.cells.x + level.cells.width);
+    const bottom = Math.min(y + height, level.cells.y + level.cells.height);
+    level.forEachCell({ x: left, y: top, width: right - left, height: bottom - top }, visit);
   }
 
   /** Whether a wall stands on it. A pool lies flat, and a tree stands on the floor. */
@@ -59,8 +85,57 @@ export class Columns {
     return Math.max(...this.#floorsAround(cell, kind)) + this.wallHeight;
   }
 
+  /** Where a cell's tree is in the picture. */
+  treeBox(cell: Cell): Box {
+    const tile = this.level.boxOf(cell);
+    const { x, y } = ISOMETRIC.at(centreOf(tile), this.floorAt(cell)[0]);
+    const size = tile.width * 1.6;
+    return { x: x - size / 2, y: y + size / 12 - size, width: size, height: size };
+  }
+
+  floorUnder(entity: Entity): number {
+    const footprint = grown(entity, -1);
+    let floor = this.base;
+    this.level.forEachCell(this.level.cellsUnder(footprint), (cell) => {
+      const under = cornersOf(entity).map((corner) => this.#elevationAt(cell, corner));
+      floor = Math.max(floor, ...under);
+    });
+    return floor;
+  }
+
+  edgesBefore(footprint: Box, elevation: number, seen: Box): Edge[] {
+    const { level } = this;
+    const centre = centreOf(footprint);
+    const edges: Edge[] = [];
+    const reach = this.highest - elevation + seen.width;
+    const cells = level.cellsUnder({ ...centre, width: reach, height: reach });
+    cells.width = Math.min(cells.width, level.cells.width);
+    cells.height = Math.min(cells.height, level.cells.height);
+    level.forEachCell(cells, (cell, kind) => {
+      const tile = level.boxOf(cell);
+      const across = ISOMETRIC.at(tile).x;
+      if (across + tile.width < seen.x || across - tile.height > seen.x + seen.width) return;
+      const tops = this.topAt(cell);
+      if (materialOf(kind)?.form === "tree" && tops[0] + tile.width > elevation)
+        edges.push(...crownOf(this.treeBox(cell)));
+      if (Math.max(...tops) <= elevation + 1 || overlap(tile, grown(footprint, -2))) return;
+      const [northWest, northEast, , southWest] = cornersOf(tile);
+      const back = ISOMETRIC.at(northWest, tops[0]);
+      edges.push(
+        [ISOMETRIC.at(southWest, tops[3]), back],
+        [back, ISOMETRIC.at(northEast, tops[1])],
+      );
+    });
+    return edges;
+  }
+
+  waterAround(entity: Entity): number | undefined {
+    const isWet = this.level.kindAt(this.level.cellAt(centreOf(entity)))?.water;
+    return isWet && entity.elevation < 0 ? 0 : undefined;
+  }
+
   /** Of the floor at a point, held within the cell. */
-  elevationAt(cell: Cell, point: Point): number {
+  #elevationAt(cell: Cell, point: Point): number {
     const [northWest, northEast, , southWest] = this.floorAt(cell);
     const { x, y, width, height } = this.level.boxOf(cell);
     const eastward = clamp((point.x - x) / width, 0, 1);

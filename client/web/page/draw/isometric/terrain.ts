@@ -1,28 +1,23 @@
-import { centreOf } from "../../../src/geometry.js";
 import type { Box, Cell, Point, TileKind } from "../../../src/index.js";
 import { INK, shade } from "../colours.js";
-import { along, cornersOf, grown, overlap } from "../geometry.js";
-import { aside, fill, pathOf, type Pen, polygon, polyline, stroke } from "../pen.js";
-import { Projection } from "../projection.js";
-import { DEEPEST_DROP_SHADE, paintDrop } from "../raised/drop.js";
+import { along, cornersOf, distance, grown, overlap } from "../geometry.js";
+import { aside, fill, joined, pathOf, type Pen, polygon, polyline, stroke } from "../pen.js";
+import { DEEPEST_DROP_SHADE, paintDrop } from "../raised/edges.js";
 import { cellBeside } from "../tiles/grid.js";
-import { type Ground, materialOf, PLAIN_GROUND } from "../tiles/materials.js";
+import { materialOf, PLAIN_GROUND } from "../tiles/materials.js";
 import { PATTERN_TILE } from "../tiles/patch.js";
-import { TEXTURES } from "../tiles/textures.js";
+import { type Texture, TEXTURES } from "../tiles/textures.js";
 import { paintTree } from "../tiles/tree.js";
-import type { Columns, Corners } from "./columns.js";
-
-/** As Tiled draws an isometric map: a tile is twice as wide as it is tall. */
-export const ISOMETRIC = new Projection({ x: 1, y: 0.5 }, { x: -1, y: 0.5 }, 1);
+import { type Columns, type Corners, ISOMETRIC } from "./columns.js";
 
 interface Look {
   top: string;
   side: string;
   detail?: string;
-  texture?: Ground["texture"];
+  texture?: Texture;
 }
 
-const SIDES: Record<Ground["texture"], string> = {
+const SIDES: Record<Texture, string> = {
   tufts: "#a87a52",
   pebbles: "#c4a572",
   planks: "#b07c4a",
@@ -42,23 +37,9 @@ function lookOf(kind: TileKind): Look {
   return { top: material.colour, side: SIDES[texture], detail: material.detail, texture };
 }
 
-/** Visits the cells that show in a box of the picture, from the back to the front. */
-export function forEachColumn(
-  columns: Columns,
-  box: Box,
-  visit: (cell: Cell, kind: TileKind) => void,
-): void {
-  const { level, base, highest } = columns;
-  const { x, y, width, height } = level.cellsUnder(ISOMETRIC.under(box, base, highest));
-  const [left, top] = [Math.max(x, level.cells.x), Math.max(y, level.cells.y)];
-  const right = Math.min(x + width, level.cells.x + level.cells.width);
-  const bottom = Math.min(y + height, level.cells.y + level.cells.height);
-  level.forEachCell({ x: left, y: top, width: right - left, height: bottom - top }, visit);
-}
-
 export function paintTerrain(pen: Pen, columns: Columns, box: Box): void {
   const near = grown(box, DEEPEST_DROP_SHADE);
-  forEachColumn(columns, near, (cell, kind) => {
+  columns.forEachIn(near, (cell, kind) => {
     const tile = columns.level.boxOf(cell);
     const shows = (low: number, high: number) => overlap(near, ISOMETRIC.around(tile, low, high));
     if (!shows(columns.base, columns.highest)) return;
@@ -73,7 +54,7 @@ export function paintTerrain(pen: Pen, columns: Columns, box: Box): void {
     paintSide(pen, post(2, east[3]), post(1, east[0]), look, SHADES.east);
     aside(pen, () => paintTop(pen, columns, cell, look));
     paintRims(pen, columns, cell);
-    if (materialOf(kind)?.form === "tree") paintTree(pen, cell, treeBox(columns, cell));
+    if (materialOf(kind)?.form === "tree") paintTree(pen, cell, columns.treeBox(cell));
     if (kind.ladder) paintLadder(pen, columns, cell);
     if (isShaped) paintShape(pen, columns, cell, kind);
     if (kind.water && tops.some((top) => top <= 0)) aside(pen, () => paintWater(pen, tile, cell));
@@ -94,18 +75,16 @@ function paintSide(pen: Pen, from: Post, to: Post, look: Look, dark: number): vo
   const [left, right] = [along(from, to, -0.015), along(from, to, 1.015)];
   const rim = [ISOMETRIC.at(left, from.high), ISOMETRIC.at(right, to.high)];
   const face = polygon([...rim, ISOMETRIC.at(right, low), ISOMETRIC.at(left, low)]);
-  const length = Math.hypot(to.x - from.x, to.y - from.y);
+  const length = distance(from, to);
   fill(pen, face, look.side);
   aside(pen, () => {
     pen.clip(face);
     const [joints, course] = [new Path2D(), length / 4];
     for (let at = Math.floor(low / course); at * course < Math.max(from.high, to.high); ++at) {
-      joints.addPath(polyline([from, to].map((end) => ISOMETRIC.at(end, at * course))));
-      for (const share of at % 2 === 0 ? [0.25, 0.75] : [0, 0.5, 1]) {
-        const foot = along(from, to, share);
-        if (look.texture !== "tufts")
-          joints.addPath(polyline([at, at + 1].map((it) => ISOMETRIC.at(foot, it * course))));
-      }
+      joints.addPath(ISOMETRIC.line([from, to], at * course));
+      if (look.texture === "tufts") continue;
+      for (const share of at % 2 === 0 ? [0.25, 0.75] : [0, 0.5, 1])
+        joints.addPath(ISOMETRIC.post(along(from, to, share), at * course, (at + 1) * course));
     }
     stroke(pen, joints, shade(0.13), length / 40);
     stroke(pen, polyline(rim), look.top, length / 6);
@@ -176,14 +155,6 @@ function paintRims(pen: Pen, columns: Columns, cell: Cell): void {
   }
 }
 
-/** Where a cell's tree is in the picture. */
-export function treeBox(columns: Columns, cell: Cell): Box {
-  const tile = columns.level.boxOf(cell);
-  const { x, y } = ISOMETRIC.at(centreOf(tile), columns.floorAt(cell)[0]);
-  const size = tile.width * 1.6;
-  return { x: x - size / 2, y: y + size / 12 - size, width: size, height: size };
-}
-
 /** It leans on the highest cell beside it. With none higher, it hangs down to the lowest. */
 function paintLadder(pen: Pen, columns: Columns, cell: Cell): void {
   const tile = columns.level.boxOf(cell);
@@ -207,11 +178,9 @@ function paintLadder(pen: Pen, columns: Columns, cell: Cell): void {
   );
   const step = tile.width / 3;
   const rails = [0.22, 0.78].map((share) => along(from, to, share));
-  const path = new Path2D();
-  for (const rail of rails)
-    path.addPath(polyline([foot, top + step].map((it) => ISOMETRIC.at(rail, it))));
+  const path = joined(rails.map((rail) => ISOMETRIC.post(rail, foot, top + step)));
   for (let rung = top + step / 3; rung > foot; rung -= step)
-    path.addPath(polyline(rails.map((rail) => ISOMETRIC.at(rail, rung))));
+    path.addPath(ISOMETRIC.line(rails, rung));
   stroke(pen, path, "#33231c", step / 2.6);
   stroke(pen, path, "#dba15f", step / 5);
 }
@@ -222,8 +191,7 @@ function paintShape(pen: Pen, columns: Columns, cell: Cell, kind: TileKind): voi
   const [look, top] = [lookOf(kind), columns.wallTopAt(cell, kind)];
   const floor = Math.max(columns.floorAt(cell)[0], top - 4 * columns.wallHeight);
   for (let elevation = floor; elevation <= top; ++elevation) {
-    aside(pen, () => {
-      ISOMETRIC.lay(pen, elevation);
+    ISOMETRIC.lay(pen, elevation, () => {
       fill(pen, path, look.top);
       if (elevation + 1 <= top) fill(pen, path, shade(0.3));
     });

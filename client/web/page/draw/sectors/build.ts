@@ -1,11 +1,10 @@
-import { type Line, LineEffect, LineTrigger } from "../../../src/index.js";
-import type { Planes, Point, Sectors } from "../../../src/index.js";
+import { type Line, LineEffect, LineTrigger, type Point } from "../../../src/index.js";
 import { INK } from "../colours.js";
-import { boundsOf } from "../geometry.js";
+import { along, boundsOf } from "../geometry.js";
 import { joined, polygon } from "../pen.js";
 import { floorColour, PALETTE } from "./look.js";
 import { chain, isAnticlockwise, pushedOut, type Segment, stripe } from "./loops.js";
-import { type Cap, Model } from "./model.js";
+import type { Cap, Model } from "./model.js";
 
 // A level is shown as a model with its ceilings taken off and its walls cut down.
 
@@ -60,118 +59,100 @@ function slab(outline: Point[], colour: string, elevation: () => number): Cap {
   return { path: polygon(outline), ground: boundsOf(outline), colour, elevation };
 }
 
-/** `now` gives a sector's heights whenever the model is drawn. */
-export function buildModel(map: Sectors, now: (sector: number) => Planes): Model {
-  return new Builder(map, now).model;
+/** Fills an empty model with the caps and faces of its map. */
+export function build(model: Model): void {
+  const borders = model.map.lines.flatMap(bordersOf);
+  const bySector = model.map.sectors.map((): Border[] => []);
+  for (const border of borders) if (border.own !== border.other) bySector[border.own]?.push(border);
+  bySector.forEach((own, sector) => addSector(model, sector, own));
+  for (const loop of chain(borders.filter(({ other }) => other === undefined)))
+    addWalls(model, loop);
+  for (const border of borders)
+    if (border.other !== undefined && border.own === border.line.front)
+      addOnFloor(model, border, border.other);
 }
 
-class Builder {
-  readonly model = new Model();
+function startFloor({ map }: Model, sector: number): number {
+  return map.sectors[sector]?.floor ?? 0;
+}
 
-  constructor(
-    private readonly map: Sectors,
-    private readonly now: (sector: number) => Planes,
-  ) {
-    const borders = map.lines.flatMap(bordersOf);
-    const bySector = map.sectors.map((): Border[] => []);
-    for (const border of borders)
-      if (border.own !== border.other) bySector[border.own]?.push(border);
-    bySector.forEach((own, sector) => this.#addSector(sector, own));
-    for (const loop of chain(borders.filter(({ other }) => other === undefined)))
-      this.#addWalls(loop);
-    for (const border of borders)
-      if (border.other !== undefined && border.own === border.line.front)
-        this.#addOnFloor(border, border.other);
+function addSector(model: Model, sector: number, borders: Border[]): void {
+  const start = model.map.sectors[sector];
+  if (!start || borders.length === 0) return;
+  const path = joined(chain(borders).map((loop) => polygon(loop.map(({ from }) => from))));
+  const ground = boundsOf(borders.flatMap(({ from, to }) => [from, to]));
+  const effect = model.map.movers.get(sector);
+  const [isLift, isDoor] = [effect === LineEffect.LIFT, effect === LineEffect.DOOR];
+  const colour = isLift ? PALETTE.lift : floorColour(start);
+  const floor = () => model.planesOf(sector).floor;
+  model.addCap({ path, ground, colour, isPaved: true, elevation: floor }, sector);
+
+  // A low ceiling is a block over the floor, cut off level with the walls beside it.
+  const floors = borders.map(({ other }) => startFloor(model, other ?? sector));
+  const beside = floors.reduce((a, b) => Math.min(a, b));
+  const top = (isDoor ? start.floor : beside) + WALL_HEIGHT;
+  const underside = () => Math.min(model.planesOf(sector).ceiling, isDoor ? top - LINTEL : top);
+  const hasLid = isDoor || start.ceiling < top;
+  if (hasLid) {
+    const elevation = () => (underside() < top ? top : undefined);
+    model.addCap({ path, ground, colour: isDoor ? PALETTE.doorTop : PALETTE.wallTop, elevation });
   }
-
-  #startFloor(sector: number): number {
-    return this.map.sectors[sector]?.floor ?? 0;
+  for (const { from, to, line, other } of borders) {
+    if (other === undefined) continue;
+    const outward = { from: to, to: from };
+    const mark = isDoor || isLift ? undefined : switchOn(line, other);
+    const side = { ...outward, ...(isLift ? LIFT : { ...WALL, colour }), mark };
+    model.addFace({ ...side, isLedge: true, low: () => model.planesOf(other).floor, high: floor });
+    if (!hasLid) continue;
+    model.addFace({ ...outward, ...(isDoor ? DOOR : WALL), low: underside, high: () => top });
   }
+}
 
-  #addSector(sector: number, borders: Border[]): void {
-    const { model, now, map } = this;
-    const start = map.sectors[sector];
-    if (!start || borders.length === 0) return;
-    const path = joined(chain(borders).map((loop) => polygon(loop.map(({ from }) => from))));
-    const ground = boundsOf(borders.flatMap(({ from, to }) => [from, to]));
-    const effect = map.movers.get(sector);
-    const [isLift, isDoor] = [effect === LineEffect.LIFT, effect === LineEffect.DOOR];
-    const colour = isLift ? PALETTE.lift : floorColour(start);
-    const floor = () => now(sector).floor;
-    model.addCap({ path, ground, colour, isPaved: true, elevation: floor }, sector);
+/** One run of walls, which has its rooms on its right. */
+function addWalls(model: Model, loop: Border[]): void {
+  const corners = loop.map(({ from }) => from);
+  const ground = boundsOf(corners);
+  const isPillar = isAnticlockwise(loop) && Math.max(ground.width, ground.height) <= WIDEST_PILLAR;
+  const floors = loop.map(({ own }) => startFloor(model, own));
+  const pillarTop = floors.reduce((a, b) => Math.max(a, b)) + WALL_HEIGHT;
+  const topOf = (border: Border) => {
+    const height = facesEye(border) ? WALL_HEIGHT : KERB_HEIGHT;
+    return isPillar ? pillarTop : startFloor(model, border.own) + height;
+  };
+  const addSide = (from: Point, to: Point, low: number, high: number, colour: string) =>
+    model.addFace({ from, to, colour, style: "masonry", low: () => low, high: () => high });
 
-    // A low ceiling is a block over the floor, cut off level with the walls beside it.
-    const beside = borders.reduce(
-      (low, { other }) => Math.min(low, this.#startFloor(other ?? sector)),
-      Infinity,
-    );
-    const top = (isDoor ? start.floor : beside) + WALL_HEIGHT;
-    const underside = () => Math.min(now(sector).ceiling, isDoor ? top - LINTEL : top);
-    const hasLid = isDoor || start.ceiling < top;
-    if (hasLid) {
-      const elevation = () => (underside() < top ? top : undefined);
-      model.addCap({ path, ground, colour: isDoor ? PALETTE.doorTop : PALETTE.wallTop, elevation });
-    }
-    for (const { from, to, line, other } of borders) {
-      if (other === undefined) continue;
-      const outward = { from: to, to: from };
-      const mark = isDoor || isLift ? undefined : switchOn(line, other);
-      const side = { ...outward, ...(isLift ? LIFT : { ...WALL, colour }), mark };
-      model.addFace({ ...side, isLedge: true, low: () => now(other).floor, high: floor });
-      if (!hasLid) continue;
-      model.addFace({ ...outward, ...(isDoor ? DOOR : WALL), low: underside, high: () => top });
-    }
+  if (isPillar) model.addCap(slab(corners, PALETTE.wallTop, () => pillarTop));
+  loop.forEach((border, at) => {
+    const { from, to, line, own } = border;
+    const top = topOf(border);
+    const [floor, base] = [() => model.planesOf(own).floor, startFloor(model, own) - FOUNDATION];
+    model.addFace({ from, to, ...WALL, mark: switchOn(line, own), low: floor, high: () => top });
+    if (isPillar) return;
+    // A floor that has risen above its wall shows its own edge.
+    if (model.map.movers.has(own))
+      model.addFace({ from: to, to: from, ...LIFT, low: () => top, high: floor });
+    const [before = border, after = border] = [loop.at(at - 1), loop[(at + 1) % loop.length]];
+    const middle = along(from, to, 0.5);
+    const behind = [1, 2].map((it) => pushedOut(middle, border, border, it * WALL_THICKNESS - 1));
+    const isRoomy = behind.every((point) => model.map.sectorAt(point) === undefined);
+    const thickness = isRoomy ? WALL_THICKNESS : WALL_THICKNESS / 2;
+    const outerFrom = pushedOut(from, border, before, thickness);
+    const outerTo = pushedOut(to, border, after, thickness);
+    model.addCap(slab([from, to, outerTo, outerFrom], PALETTE.wallTop, () => top));
+    addSide(outerTo, outerFrom, base, top, PALETTE.outside);
+    if (topOf(before) < top) addSide(outerFrom, from, topOf(before), top, PALETTE.wall);
+    if (topOf(after) < top) addSide(to, outerTo, topOf(after), top, PALETTE.wall);
+  });
+}
+
+/** What a line with two sides has of its own: a fence, or a stripe that does something. */
+function addOnFloor(model: Model, { from, to, line, own }: Border, other: number): void {
+  const floor = () => Math.max(model.planesOf(own).floor, model.planesOf(other).floor);
+  if (line.flags & STOPS_EVERY_BODY) {
+    const ends = facesEye({ from, to }) ? { from, to } : { from: to, to: from };
+    model.addFace({ ...ends, ...FENCE, low: floor, high: () => floor() + FENCE_HEIGHT });
   }
-
-  /** One run of walls, which has its rooms on its right. */
-  #addWalls(loop: Border[]): void {
-    const { model, now } = this;
-    const corners = loop.map(({ from }) => from);
-    const ground = boundsOf(corners);
-    const isPillar =
-      isAnticlockwise(loop) && Math.max(ground.width, ground.height) <= WIDEST_PILLAR;
-    const pillarTop =
-      loop.reduce((high, { own }) => Math.max(high, this.#startFloor(own)), -Infinity) +
-      WALL_HEIGHT;
-    const topOf = (border: Border) => {
-      const height = facesEye(border) ? WALL_HEIGHT : KERB_HEIGHT;
-      return isPillar ? pillarTop : this.#startFloor(border.own) + height;
-    };
-    const addSide = (from: Point, to: Point, low: number, high: number, colour: string) =>
-      model.addFace({ from, to, colour, style: "masonry", low: () => low, high: () => high });
-
-    if (isPillar) model.addCap(slab(corners, PALETTE.wallTop, () => pillarTop));
-    loop.forEach((border, at) => {
-      const { from, to, line, own } = border;
-      const top = topOf(border);
-      const [floor, base] = [() => now(own).floor, this.#startFloor(own) - FOUNDATION];
-      model.addFace({ from, to, ...WALL, mark: switchOn(line, own), low: floor, high: () => top });
-      if (isPillar) return;
-      // A floor that has risen above its wall shows its own edge.
-      if (this.map.movers.has(own))
-        model.addFace({ from: to, to: from, ...LIFT, low: () => top, high: floor });
-      const [before = border, after = border] = [loop.at(at - 1), loop[(at + 1) % loop.length]];
-      const middle = { x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 };
-      const behind = [1, 2].map((it) => pushedOut(middle, border, border, it * WALL_THICKNESS - 1));
-      const isRoomy = behind.every((point) => this.map.sectorAt(point) === undefined);
-      const thickness = isRoomy ? WALL_THICKNESS : WALL_THICKNESS / 2;
-      const outerFrom = pushedOut(from, border, before, thickness);
-      const outerTo = pushedOut(to, border, after, thickness);
-      model.addCap(slab([from, to, outerTo, outerFrom], PALETTE.wallTop, () => top));
-      addSide(outerTo, outerFrom, base, top, PALETTE.outside);
-      if (topOf(before) < top) addSide(outerFrom, from, topOf(before), top, PALETTE.wall);
-      if (topOf(after) < top) addSide(to, outerTo, topOf(after), top, PALETTE.wall);
-    });
-  }
-
-  /** What a line with two sides has of its own: a fence, or a stripe that does something. */
-  #addOnFloor({ from, to, line, own }: Border, other: number): void {
-    const floor = () => Math.max(this.now(own).floor, this.now(other).floor);
-    if (line.flags & STOPS_EVERY_BODY) {
-      const ends = facesEye({ from, to }) ? { from, to } : { from: to, to: from };
-      this.model.addFace({ ...ends, ...FENCE, low: floor, high: () => floor() + FENCE_HEIGHT });
-    }
-    const colour = line.trigger === LineTrigger.WALK ? PALETTE.marks[line.effect] : undefined;
-    if (colour) this.model.addCap(slab(stripe({ from, to }, STRIPE_WIDTH), colour, floor));
-  }
+  const colour = line.trigger === LineTrigger.WALK ? PALETTE.marks[line.effect] : undefined;
+  if (colour) model.addCap(slab(stripe({ from, to }, STRIPE_WIDTH), colour, floor));
 }

@@ -1,4 +1,7 @@
-import type { Box, Point } from "../../../src/index.js";
+import type { Box, Entity, Frame, Planes, Point, Sectors } from "../../../src/index.js";
+import { centreOf, cornersOf, distance, grown } from "../geometry.js";
+import type { Edge } from "../raised/edges.js";
+import type { Relief } from "../raised/standing.js";
 import { SECTOR_VIEW } from "./look.js";
 import type { Segment } from "./loops.js";
 
@@ -48,10 +51,22 @@ const LONGEST_PANEL = 64;
 const MOST_PANELS = 256;
 
 /** Caps and faces, kept by the upright strips of the picture that they lie in. */
-export class Model {
+export class Model implements Relief {
+  /** As they were last painted. */
+  planes: Frame["planes"] = new Map();
   /** By sector. */
   readonly floors = new Map<number, Cap>();
   readonly #strips = new Map<number, { caps: Cap[]; panels: Panel[] }>();
+
+  /** `bounds` holds the whole picture of it. */
+  constructor(
+    readonly map: Sectors,
+    private readonly bounds: Box,
+  ) {}
+
+  planesOf(sector: number): Planes {
+    return this.planes.get(sector) ?? this.map.sectors[sector] ?? { floor: 0, ceiling: 0 };
+  }
 
   addCap(cap: Cap, sector?: number): void {
     if (sector !== undefined) this.floors.set(sector, cap);
@@ -61,8 +76,7 @@ export class Model {
 
   addFace(face: Face): void {
     const { from, to } = face;
-    const length = Math.hypot(to.x - from.x, to.y - from.y);
-    const count = Math.min(Math.ceil(length / LONGEST_PANEL), MOST_PANELS);
+    const count = Math.min(Math.ceil(distance(from, to) / LONGEST_PANEL), MOST_PANELS);
     const along = (at: number) =>
       SECTOR_VIEW.at({
         x: from.x + ((to.x - from.x) * at) / count,
@@ -106,6 +120,32 @@ export class Model {
       }
     }
     return [...found.values()];
+  }
+
+  floorUnder(entity: Entity): number {
+    const floors = [centreOf(entity), ...cornersOf(grown(entity, -1))].flatMap((point) => {
+      const sector = this.map.sectorAt(point);
+      return sector === undefined ? [] : [this.planesOf(sector).floor];
+    });
+    return floors.length > 0 ? Math.max(...floors) : entity.elevation;
+  }
+
+  edgesBefore(footprint: Box, elevation: number, seen: Box): Edge[] {
+    const centre = centreOf(footprint);
+    const foot = SECTOR_VIEW.at(centre).y;
+    const isBefore = (panel: Panel) => {
+      const { from, to } = panel.face;
+      if (Math.max(panel.start.y, panel.end.y) <= foot || aspectOf(panel) >= 0) return false;
+      return (to.x - from.x) * (centre.y - from.y) > (to.y - from.y) * (centre.x - from.x);
+    };
+    // One that is wholly above `seen` may be the edge of a floor that covers it.
+    const column = { ...seen, y: this.bounds.y, height: seen.y + seen.height - this.bounds.y };
+    return this.panelsIn(column, isBefore).flatMap(({ face, start, end, low, high }): Edge[] => {
+      const isOverhead = face.style === "door" && low > elevation + footprint.width / 2;
+      if (isOverhead || high <= elevation + 1) return [];
+      const raised = ({ x, y }: Point) => ({ x, y: y - high * SECTOR_VIEW.lift });
+      return [[raised(end), raised(start)]];
+    });
   }
 
   #stripsBetween(left: number, right: number) {

@@ -1,8 +1,8 @@
 import type { Box, Point } from "../../../src/index.js";
 import { INK, shade } from "../colours.js";
-import { along, grown } from "../geometry.js";
-import { aside, fill, type Pen, polygon, polyline, stroke } from "../pen.js";
-import { DEEPEST_DROP_SHADE, paintDrop } from "../raised/drop.js";
+import { along, distance, grown } from "../geometry.js";
+import { fill, type Pen, polygon, polyline, stroke } from "../pen.js";
+import { DEEPEST_DROP_SHADE, paintDrop } from "../raised/edges.js";
 import { SECTOR_VIEW } from "./look.js";
 import { aspectOf, type Cap, type Model, type Panel, type Wall } from "./model.js";
 
@@ -31,7 +31,7 @@ export function paintModel(pen: Pen, model: Model, piece: Box): void {
       paintDrop(pen, lineOn(wall, wall.high), wall.high - wall.low);
     }
     for (const { cap, elevation } of caps)
-      if (elevation === stop) aside(pen, () => paintCap(pen, cap, stop, box));
+      if (elevation === stop) SECTOR_VIEW.lay(pen, stop, () => paintCap(pen, cap, stop, box));
     for (const wall of ending) paintRim(pen, wall);
     below = stop;
   }
@@ -83,7 +83,7 @@ function paintWall(pen: Pen, wall: Wall, low: number, high: number): void {
   fill(pen, slice, colour);
   stroke(pen, joints, shade(style === "masonry" ? 0.16 : 0.4), 1);
   // The light is in the west, so what faces east is darkest.
-  const eastward = (from.y - to.y) / Math.hypot(to.x - from.x, to.y - from.y);
+  const eastward = (from.y - to.y) / distance(from, to);
   fill(pen, slice, shade(0.17 + 0.23 * eastward));
   if (mark) paintSwitch(pen, wall, mark, low, high);
 }
@@ -102,16 +102,11 @@ function paintSwitch(pen: Pen, wall: Wall, colour: string, low: number, high: nu
 
 function paintRim(pen: Pen, wall: Wall): void {
   const isLit = aspectOf(wall) > 0 && wall.face.style !== "fence";
-  stroke(
-    pen,
-    polyline(lineOn(wall, wall.high)),
-    isLit ? "rgb(255 255 255 / 0.45)" : `${INK}c0`,
-    1.2,
-  );
+  const colour = isLit ? "rgb(255 255 255 / 0.45)" : `${INK}c0`;
+  stroke(pen, polyline(lineOn(wall, wall.high)), colour, 1.2);
 }
 
 function paintCap(pen: Pen, { path, colour, isPaved }: Cap, elevation: number, box: Box): void {
-  SECTOR_VIEW.lay(pen, elevation);
   fill(pen, path, colour, "evenodd");
   stroke(pen, path, colour, 0.8);
   if (!isPaved) return;

@@ -1,8 +1,8 @@
 import { FIXED_ONE } from "../../../src/geometry.js";
 import type { Cell } from "../../../src/index.js";
-import { INK, noise } from "../colours.js";
+import { noise } from "../colours.js";
 import { aside, fill, oval, type Pen, stroke } from "../pen.js";
-import { type Block, HEDGE, type Material, WALL } from "../tiles/materials.js";
+import { HEDGE, type Material, WALL } from "../tiles/materials.js";
 import type { Patch, Tile } from "../tiles/patch.js";
 import { TEXTURES } from "../tiles/textures.js";
 
@@ -10,11 +10,10 @@ const CRUST_HEIGHT = 7;
 const MOSS = { top: "#7fcf6e", under: "#3f8f55" };
 const ICE = { top: "#eaf8ff", under: "#8fc3e4" };
 
-function blockOf(material: Material | undefined): Block {
-  if (material?.form === "pool")
-    return { form: "block", top: material.detail, side: material.colour, outline: INK };
-  if (material?.form === "tree") return HEDGE;
-  return material?.form === "block" ? material : WALL;
+function colourOf(material: Material | undefined): string {
+  if (material?.form === "pool") return material.colour;
+  if (material?.form === "tree") return HEDGE.side;
+  return material?.form === "block" ? material.side : WALL.side;
 }
 
 function stones({ column, row }: Cell): Path2D {
@@ -37,7 +36,7 @@ export function paintRock(pen: Pen, patch: Patch): void {
     pen.clip(mass);
     for (const material of new Set(solids.map((tile) => tile.material))) {
       const tiles = solids.filter((tile) => tile.material === material);
-      fill(pen, patch.cellPath(tiles, 0), blockOf(material).side);
+      fill(pen, patch.cellPath(tiles, 0), colourOf(material));
     }
     fill(pen, mass, "rgb(26 16 38 / 0.68)");
     for (const width of [46, 22]) stroke(pen, mass, "rgb(235 205 225 / 0.12)", width * unit);

@@ -32,11 +32,9 @@ export function waterIn(level: Level, sight: Box, seconds: number) {
     }
     body.lineTo(x + width, y + height);
   });
+  banks.addPath(open);
   return {
-    drawBehind(pen: Pen): void {
-      banks.addPath(open);
-      fill(pen, banks, BLUE);
-    },
+    drawBehind: (pen: Pen) => fill(pen, banks, BLUE),
     drawBefore(pen: Pen): void {
       fill(pen, open, `${BLUE}50`);
       stroke(pen, surface, "#c9edfb", 2 * unit);

@@ -1,8 +1,8 @@
 import type { Box, Cell, Level } from "../../../src/index.js";
-import type { Camera } from "../camera.js";
 import { COLLISION } from "../colours.js";
 import { grown } from "../geometry.js";
-import { fill, pathOf, type Pen } from "../pen.js";
+import type { Drawing } from "../painter.js";
+import { fill, pathOf } from "../pen.js";
 
 /** In CSS pixels: how large a tile should look, if the view allows a choice. */
 const TILE_ON_SCREEN = 40;
@@ -27,7 +27,7 @@ export function surroundings(level: Level, cell: Cell): Box {
 }
 
 /** For the debug view of a flat world: the grid, and the solid pixels. */
-export function drawGrid(pen: Pen, { sight, pixel }: Camera, level: Level): void {
+export function drawGrid({ pen, camera: { sight, pixel }, frame: { level } }: Drawing): void {
   const solids: Box[] = [];
   pen.fillStyle = COLLISION.grid;
   level.forEachCell(level.cellsUnder(sight), (cell) => {

@@ -1,45 +1,26 @@
 import type { TileKind } from "../../../src/index.js";
 import { byKeyword, hueOfName, INK } from "../colours.js";
+import type { Texture } from "./textures.js";
 
 // A world has no art, only the names that its map gave its tiles. docs/play-page.md lists these.
 
-export interface Ground {
-  form: "ground";
-  colour: string;
-  detail: string;
-  texture: "tufts" | "pebbles" | "planks" | "slabs" | "ripples";
+export type Ground = ReturnType<typeof ground>;
+export type Block = ReturnType<typeof block>;
+export type Pool = ReturnType<typeof pool>;
+export type Material = Ground | Block | Pool | { form: "tree" };
+
+function ground(colour: string, detail: string, texture: Texture) {
+  return { form: "ground", colour, detail, texture } as const;
 }
 
-/** A wall or a boulder, which stands up from the ground. */
-export interface Block {
-  form: "block";
-  top: string;
-  side: string;
-  outline: string;
-  /** What fills it, if it is only a rim. */
-  filling?: string;
+/** A wall or a boulder, which stands up from the ground. With a `filling` it is only a rim. */
+function block(top: string, side: string, outline = INK, filling?: string) {
+  return { form: "block", top, side, outline, filling } as const;
 }
 
 /** Something sunk into the ground. */
-export interface Pool {
-  form: "pool";
-  colour: string;
-  detail: string;
-  bank: string;
-}
-
-export type Material = Ground | Block | Pool | { form: "tree" };
-
-function ground(colour: string, detail: string, texture: Ground["texture"]): Ground {
-  return { form: "ground", colour, detail, texture };
-}
-
-function block(top: string, side: string, outline = INK): Block {
-  return { form: "block", top, side, outline };
-}
-
-function pool(colour: string, detail: string, bank: string): Pool {
-  return { form: "pool", colour, detail, bank };
+function pool(colour: string, detail: string, bank: string) {
+  return { form: "pool", colour, detail, bank } as const;
 }
 
 export const PLAIN_GROUND = ground("#ebe6da", "#dcd5c4", "slabs");
@@ -65,7 +46,7 @@ const SOLIDS: [string, Material][] = [
   ["water river pond sea lake", pool("#5bb8e8", "#b5e4f8", "#3d85b5")],
   ["lava", pool("#f2703c", "#ffd166", "#8c3a2a")],
   ["pit hole void", pool("#262b3d", "#262b3d", "#4a4f66")],
-  ["fountain well", { ...block("#dfe2ec", "#959db8"), filling: "#5bb8e8" }],
+  ["fountain well", block("#dfe2ec", "#959db8", INK, "#5bb8e8")],
   ["ice snow", block("#d5eefb", "#8fc3e4", "#35608a")],
   ["dirt earth grass mud", block("#b98a5e", "#86593a", "#3d2c24")],
   ["rock stone boulder", block("#aaa9b3", "#76758a")],

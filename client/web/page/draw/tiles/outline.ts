@@ -1,5 +1,5 @@
 import type { Point } from "../../../src/index.js";
-import { along } from "../geometry.js";
+import { along, distance } from "../geometry.js";
 
 /** A grid of squares, each in or out. */
 export interface Mask {
@@ -48,8 +48,6 @@ function around<Item>(loop: Item[], index: number): Item {
   if (item === undefined) throw new Error("a loop cannot be empty");
   return item;
 }
-
-const distance = (a: Point, b: Point) => Math.hypot(b.x - a.x, b.y - a.y);
 
 function towards(from: Point, to: Point, length: number): Point {
   return along(from, to, length / (distance(from, to) || 1));

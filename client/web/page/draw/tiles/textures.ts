@@ -1,14 +1,15 @@
 import type { Cell } from "../../../src/index.js";
 import { noise } from "../colours.js";
 import type { Shape } from "../pen.js";
-import type { Ground } from "./materials.js";
+
+export type Texture = "tufts" | "pebbles" | "planks" | "slabs" | "ripples";
 
 function scatter(cell: Cell, salt: number): [x: number, y: number] {
   const along = (axis: number) => 5 + 22 * noise(cell.column, cell.row, salt * 2 + axis);
   return [along(1), along(2)];
 }
 
-export const TEXTURES: Record<Ground["texture"], (cell: Cell) => Shape> = {
+export const TEXTURES: Record<Texture, (cell: Cell) => Shape> = {
   tufts(cell) {
     if (noise(cell.column, cell.row) > 0.4) return "";
     const [x, y] = scatter(cell, 1);

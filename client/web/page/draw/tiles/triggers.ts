@@ -2,8 +2,8 @@ import { FIXED_ONE } from "../../../src/geometry.js";
 import { type Cell, Heading, type TileKind } from "../../../src/index.js";
 import { isTrigger } from "./materials.js";
 import { PATTERN_TILE } from "./patch.js";
+import type { Drawing } from "../painter.js";
 import { aside, fill, oval, type Pen, rounded, stroke } from "../pen.js";
-import type { Scene } from "../scene.js";
 
 // Each is drawn on a tile of 32 pixels centred on 0, 0, and for a heading of east.
 
@@ -19,16 +19,22 @@ const chevron = (x: number, size: number) =>
   `M${x - size / 2} ${-size}l${size} ${size}l${-size} ${size}`;
 
 /** A tile that does something moves, so it is drawn afresh in every frame. */
-export function drawTrigger(pen: Pen, cell: Cell, kind: TileKind, scene: Scene): void {
+export function drawTrigger(
+  { pen, world, frame, seconds }: Drawing,
+  cell: Cell,
+  kind: TileKind,
+): void {
   if (!isTrigger(kind)) return;
-  const { world, frame, seconds } = scene;
   const { width, height } = frame.level.tile;
   aside(pen, () => {
     pen.translate((cell.column + 0.5) * width, (cell.row + 0.5) * height);
     pen.scale(width / PATTERN_TILE, height / PATTERN_TILE);
     const travel = (seconds * world.tickRate * PATTERN_TILE) / width;
     aside(pen, () => drawBehaviour(pen, kind, seconds, travel));
-    drawOneWay(pen, kind);
+    for (const heading of HEADINGS) {
+      if (kind.noEntry & (1 << heading)) aside(pen, () => drawBar(pen, heading, -15));
+      if (kind.noExit & (1 << heading)) aside(pen, () => drawBar(pen, heading, 15));
+    }
   });
 }
 
@@ -63,22 +69,12 @@ function drawBehaviour(pen: Pen, { behaviour }: TileKind, seconds: number, trave
   }
 }
 
-/** A bar on each edge that refuses a crossing, with arrows for the way that is allowed. */
-function drawOneWay(pen: Pen, { noEntry, noExit }: TileKind): void {
-  for (const heading of HEADINGS) {
-    for (const [refused, edge] of [
-      [noEntry, -15],
-      [noExit, 15],
-    ] as const) {
-      if ((refused & (1 << heading)) === 0) continue;
-      aside(pen, () => {
-        pen.rotate(ANGLES[heading]);
-        const inner = edge - Math.sign(edge) * 6;
-        const arrows = [-8, 8].map((y) => `M${inner + 2} ${y - 3}l-3 3l3 3`).join("");
-        const path = `M${edge} -15v30${arrows}`;
-        stroke(pen, path, "#3d4660", 4);
-        stroke(pen, path, "#fff", 1.8);
-      });
-    }
-  }
+/** A bar on an edge that refuses a crossing, with arrows for the way that is allowed. */
+function drawBar(pen: Pen, heading: Heading, edge: number): void {
+  pen.rotate(ANGLES[heading]);
+  const inner = edge - Math.sign(edge) * 6;
+  const arrows = [-8, 8].map((y) => `M${inner + 2} ${y - 3}l-3 3l3 3`).join("");
+  const path = `M${edge} -15v30${arrows}`;
+  stroke(pen, path, "#3d4660", 4);
+  stroke(pen, path, "#fff", 1.8);
 }

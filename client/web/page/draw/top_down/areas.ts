@@ -1,6 +1,6 @@
-import { centreOf } from "../../../src/geometry.js";
 import type { Area, Box, Level } from "../../../src/index.js";
 import { hueOfName } from "../colours.js";
+import { centreOf } from "../geometry.js";
 import { cellBeside } from "../tiles/grid.js";
 import type { Patch } from "../tiles/patch.js";
 import { fill, joined, type Pen, stroke } from "../pen.js";
@@ -13,31 +13,28 @@ const SIDES = [
   [1, 0, "M30 5v6M30 21v6"],
 ] as const;
 
-export interface PlacedArea {
-  name: string;
-  /** Where its name goes, if it is on this level. */
-  box?: Box;
-}
+/** By the index of the area. */
+type Places = Map<number, Box>;
 
 /** An area may be of any shape, so its name goes in the rectangle that starts at its first cell. */
-export function placeAreas(level: Level, areas: readonly Area[]): PlacedArea[] {
-  const placed = areas.map(({ name }): PlacedArea => ({ name }));
-  if (areas.length <= 1) return placed;
+export function placeNames(level: Level, areas: readonly Area[]): Places {
+  const places: Places = new Map();
+  if (areas.length <= 1) return places;
   level.forEachCell(level.cells, (cell) => {
     const index = level.areaAt(cell);
-    const area = placed[index];
-    if (index === 0 || !area || area.box) return;
-    const box = (area.box = level.boxOf(cell));
+    if (index === 0 || places.has(index)) return;
+    const box = level.boxOf(cell);
+    places.set(index, box);
     for (let { column } = cell; level.areaAt({ ...cell, column: ++column }) === index;)
       box.width += level.tile.width;
     for (let { row } = cell; level.areaAt({ ...cell, row: ++row }) === index;)
       box.height += level.tile.height;
   });
-  return placed;
+  return places;
 }
 
 /** A faint wash, a dashed border and a name for each area. */
-export function paintAreas(pen: Pen, patch: Patch, areas: readonly PlacedArea[]): void {
+export function paintAreas(pen: Pen, patch: Patch, areas: readonly Area[], places: Places): void {
   const { level, unit } = patch;
   const indexes = new Set(patch.tiles.map((tile) => level.areaAt(tile)));
   for (const index of [...indexes].filter((it) => it > 0).sort((a, b) => a - b)) {
@@ -54,7 +51,8 @@ export function paintAreas(pen: Pen, patch: Patch, areas: readonly PlacedArea[])
   pen.font = `700 ${13 * unit}px system-ui, sans-serif`;
   pen.textAlign = "center";
   pen.textBaseline = "middle";
-  for (const { name, box } of areas) {
+  for (const [index, { name }] of areas.entries()) {
+    const box = places.get(index);
     if (!box) continue;
     const { x, y } = centreOf(box);
     pen.fillStyle = `hsl(${hueOfName(name)} 45% 30% / 0.6)`;

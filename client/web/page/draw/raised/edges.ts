@@ -1,10 +1,13 @@
 import type { Box, Point } from "../../../src/index.js";
-import { type Pen, polygon } from "../pen.js";
+import { shade } from "../colours.js";
+import { fill, type Pen, polygon } from "../pen.js";
 
 /** In the picture: a far edge of something's top. What is behind it shows only above it. */
 export type Edge = readonly [left: Point, right: Point];
 
 const HAIR = 0.01;
+/** In the picture's units. */
+export const DEEPEST_DROP_SHADE = 15;
 
 /** The outline of what the edges leave in sight of `box`. Undefined if they hide none of it. */
 export function skyline(box: Box, edges: readonly Edge[]): Point[] | undefined {
@@ -26,4 +29,13 @@ export function clipBehind(pen: Pen, box: Box, edges: readonly Edge[]): boolean 
   const outline = skyline(box, edges);
   if (outline) pen.clip(polygon(outline));
   return outline !== undefined;
+}
+
+/** A drop on the far side of an edge shows no wall, so it is shaded: the deeper, the wider. */
+export function paintDrop(pen: Pen, [a, b]: Edge, drop: number): void {
+  if (drop <= 0) return;
+  for (const share of [1, 0.6, 0.3]) {
+    const up = Math.min(drop / 4, DEEPEST_DROP_SHADE) * share;
+    fill(pen, polygon([a, b, { x: b.x, y: b.y - up }, { x: a.x, y: a.y - up }]), shade(0.11));
+  }
 }

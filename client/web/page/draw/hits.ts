@@ -1,28 +1,31 @@
-import { centreOf } from "../../src/geometry.js";
-import type { Box, Entity, Point } from "../../src/index.js";
-import type { Camera } from "./camera.js";
+import type { Client, Frame, Hit } from "../../src/index.js";
 import { INK } from "./colours.js";
-import { aside, fill, type Pen, rounded, stroke } from "./pen.js";
-import type { ShownHit } from "./scene.js";
+import { centreOf, overlap } from "./geometry.js";
+import type { Drawing, ShownHit } from "./painter.js";
+import { aside, type Pen, stroke } from "./pen.js";
 
-// All of this is in CSS pixels, as labels are.
-
-const BAR = { width: 36, height: 6 };
+const SHOWN_MS = 900;
+/** A hidden page draws nothing, and still hears of hits. */
+const MOST_HITS = 64;
+// In CSS pixels, as labels are.
 const RISE = 34;
 const LINE_HEIGHT = 18;
 
-export function isHurt({ health, maxHealth }: Entity): boolean {
-  return health < maxHealth;
-}
-
-/** `y` is its bottom. Returns its top. */
-export function drawHealth(pen: Pen, { health, maxHealth }: Entity, { x, y }: Point): number {
-  const share = Math.max(health / maxHealth, 0);
-  const bar = { ...BAR, x: x - BAR.width / 2, y: y - BAR.height };
-  stroke(pen, rounded(bar, 3), INK, 2);
-  fill(pen, rounded(bar, 3), "#4a536b");
-  fill(pen, rounded({ ...bar, width: bar.width * share }, 3), `hsl(${share * 130} 80% 58%)`);
-  return bar.y - 3;
+/** What it returns gives the hits that are worth drawing at a moment. */
+export function watchHits(client: Client): (frame: Frame, now: number) => ShownHit[] {
+  let hits: (Hit & { since?: number })[] = [];
+  client.on("hit", (hit) => (hits = [...hits, { ...hit }].slice(-MOST_HITS)));
+  return ({ tick, self }, now) => {
+    // A hit between others waits until they are shown at its tick.
+    for (const hit of hits) {
+      if (hit.tick <= tick || hit.target === self?.id || hit.attacker === self?.id)
+        hit.since ??= now;
+    }
+    hits = hits.filter(({ since = now }) => now - since < SHOWN_MS);
+    return hits.flatMap((hit) =>
+      hit.since === undefined ? [] : [{ ...hit, age: (now - hit.since) / SHOWN_MS }],
+    );
+  };
 }
 
 function wordsOf({ outcome, damage }: ShownHit): [words: string, colour: string] {
@@ -32,17 +35,11 @@ function wordsOf({ outcome, damage }: ShownHit): [words: string, colour: string]
 }
 
 /** A burst on each target, and what the hit did, rising beside it. */
-export function drawHits(
-  pen: Pen,
-  camera: Camera,
-  places: ReadonlyMap<Entity, Box>,
-  hits: readonly ShownHit[],
-): void {
+export function drawHits({ pen, camera, sprites, hits = [] }: Drawing): void {
   if (hits.length === 0) return;
-  const boxes = new Map(Array.from(places, ([{ id }, box]) => [id, box]));
   Object.assign(pen, { font: "800 16px system-ui, sans-serif", textAlign: "left" });
   const labels = hits.flatMap((hit) => {
-    const box = boxes.get(hit.target);
+    const box = sprites.get(hit.target)?.place;
     if (!box) return [];
     const [words, colour] = wordsOf(hit);
     const { x, y } = camera.onScreen(centreOf(box));
@@ -55,15 +52,18 @@ export function drawHits(
     const at = { x: x + radius + 8, y: y - radius - hit.age * RISE };
     return [{ words, colour, age: hit.age, ...at, ...size }];
   });
-  // The newest stays beside its target, and lifts the older ones.
-  for (const { words, colour, age, x, y } of stackUp(labels.reverse())) {
+  // The newest stays beside its target, and each older one rises until it is clear of the newer.
+  labels.reverse().forEach((label, at) => {
+    for (const newer of labels.slice(0, at).sort((a, b) => b.y - a.y))
+      if (overlap(newer, label)) label.y = newer.y - label.height;
+    const { words, colour, age, x, y } = label;
     aside(pen, () => {
       pen.globalAlpha = Math.min((1 - age) * 3, 1);
       Object.assign(pen, { strokeStyle: INK, lineWidth: 4, lineJoin: "round", fillStyle: colour });
       pen.strokeText(words, x, y);
       pen.fillText(words, x, y);
     });
-  }
+  });
 }
 
 function drawBurst(pen: Pen, radius: number, age: number, colour: string): void {
@@ -75,18 +75,4 @@ function drawBurst(pen: Pen, radius: number, age: number, colour: string): void 
     rays.lineTo(Math.cos(angle) * outer, Math.sin(angle) * outer);
   }
   stroke(pen, rays, colour, 3);
-}
-
-/** Raises each box as far as it must go to be clear of those before it. */
-function stackUp<Item extends Box>(boxes: readonly Item[]): Item[] {
-  const placed: Item[] = [];
-  for (const box of boxes) {
-    let { y } = box;
-    const beside = placed.filter(({ x, width }) => x < box.x + box.width && box.x < x + width);
-    for (const other of beside.sort((a, b) => b.y - a.y)) {
-      if (other.y < y + box.height && y < other.y + other.height) y = other.y - box.height;
-    }
-    placed.push({ ...box, y });
-  }
-  return placed;
 }
