@@ -1,27 +1,20 @@
-import { type Seat, SidestepError } from "../src/index.js";
+import { Lobby, type Seat, SidestepError } from "../src/index.js";
+
+export type Link = ReturnType<typeof readLink>;
 
 /**
- * What the page's address may say after its `#`. Browsers send that part to no server, so it can
+ * What the page's address says after its `#`. Browsers send that part to no server, so it can
  * carry a secret.
  */
-export interface Link {
-  world?: string;
-  room?: string;
-  /** Given a name, the page joins without asking. */
-  name?: string;
-  /** The JSON that `POST /v1/join` gave a backend. */
-  seat?: string;
-  watch?: boolean;
-  debug?: boolean;
-}
-
-export function readLink(): Link {
+export function readLink() {
   const fields = new URLSearchParams(location.hash.slice(1));
   const text = (name: string) => fields.get(name) ?? undefined;
   return {
     world: text("world"),
     room: text("room"),
+    /** Given a name, the page joins without asking. */
     name: text("name"),
+    /** The JSON that `POST /v1/join` gave a backend. */
     seat: text("seat"),
     watch: fields.has("watch"),
     debug: fields.has("debug"),
@@ -32,6 +25,8 @@ export function readLink(): Link {
 export function homeUrl(): URL {
   return new URL(location.pathname.replace(/^\/+/, "/"), location.origin);
 }
+
+export const lobby = new Lobby(homeUrl());
 
 export function roomUrl({ world, room }: { world: string; room: string }): URL {
   const url = homeUrl();

@@ -1,29 +1,28 @@
 import { hasCode, isTransient } from "../src/error.js";
-import { type JoinRequest, Lobby, type Seat, SidestepError } from "../src/index.js";
+import type { JoinRequest, Seat, SidestepError } from "../src/index.js";
 import { sleep } from "../src/net/timeout.js";
 import { Stage } from "./draw/stage.js";
 import { play } from "./game.js";
-import { homeUrl, readLink, readSeat } from "./link.js";
-import { Preview } from "./preview.js";
+import { homeUrl, lobby, readLink, readSeat } from "./link.js";
+import { showPreview, stopPreview } from "./preview.js";
 import { keptSeatFor } from "./seats.js";
+import { Choices } from "./ui/choices.js";
 import { element } from "./ui/dom.js";
 import { Door } from "./ui/door.js";
-import { Visit } from "./visit.js";
+import { visit } from "./visit.js";
 
 const WATCH_AGAIN = { tries: 5, waitMs: 1000 };
 
 const link = readLink();
-const lobby = new Lobby(homeUrl());
 const stage = new Stage(element("world", HTMLCanvasElement));
-const preview = new Preview(lobby, stage);
-const door = new Door(lobby, (world) => void preview.show(world.map));
+const door = new Door(new Choices((world) => void showPreview(stage, world.map)));
 
 /** Plays in that seat for as long as it lasts, and returns why it is over. */
 async function occupy(seat: Seat, how: "begin" | "resume"): Promise<SidestepError> {
   door.close();
   door.preset(seat);
-  preview.stop();
-  const ending = await new Visit(seat, (client) => play(client, stage, link))[how]();
+  stopPreview();
+  const ending = await visit(seat, how, (client) => play(client, stage, link));
   // After any other ending the address would invite them back into a room that is not for them.
   if (ending.code !== "unknown_resume") history.replaceState(null, "", homeUrl());
   // A spectator has no character to have lost.
@@ -61,7 +60,7 @@ async function enterWithoutAsking(): Promise<SidestepError | undefined> {
     return occupy(readSeat(seat), "begin");
   }
   const ending = kept && (await occupy(kept, "resume"));
-  const asksToJoin = watch === true || name !== undefined;
+  const asksToJoin = watch || name !== undefined;
   if (!asksToJoin || (ending && ending.code !== "unknown_resume")) return ending;
   return join({ world, room, name, spectator: watch });
 }

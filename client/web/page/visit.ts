@@ -3,7 +3,7 @@ import { Client, type Seat, SidestepError } from "../src/index.js";
 import { sleep } from "../src/net/timeout.js";
 import { homeUrl, roomUrl } from "./link.js";
 import { forgetSeat, keepSeat, mayBePlayingElsewhere } from "./seats.js";
-import { offerToGoOn } from "./ui/offer.js";
+import { offerToGoOn } from "./ui/dialogs.js";
 import { explain, UNREACHABLE } from "./ui/words.js";
 
 /** The server has said that it holds the seat no more. Nothing else makes the page forget one. */
@@ -14,66 +14,57 @@ const QUIET_MS = 5000;
 /** Resolves with why the client ended. */
 type Play = (client: Client) => Promise<SidestepError>;
 
-/** One seat, from its grant until the server refuses it or the player gives it up. */
-export class Visit {
-  constructor(
-    readonly seat: Seat,
-    private readonly play: Play,
-  ) {}
-
-  /** For a fresh seat. Resolves with why the visit is over. */
-  begin(): Promise<SidestepError> {
-    return this.#run(Client.connect(homeUrl(), this.seat));
+/**
+ * Plays in one seat until the server refuses it or the player gives it up, and resolves with why.
+ * A fresh seat is begun. One that this tab had before it was loaded again is resumed.
+ */
+export async function visit(seat: Seat, how: "begin" | "resume", play: Play) {
+  let arrival = how === "begin" ? Client.connect(homeUrl(), seat) : resume(seat);
+  keepSeat(seat);
+  history.replaceState(null, "", roomUrl(seat));
+  for (;;) {
+    const why = await arrival.then(play).catch((error: unknown) => error);
+    if (why instanceof SidestepError && SEAT_IS_GONE.includes(why.code)) {
+      forgetSeat(seat);
+      return why;
+    }
+    arrival = comeBack(seat, why);
   }
+}
 
-  /** The same, for a seat that this tab had before it was loaded again. */
-  resume(): Promise<SidestepError> {
-    const doubt = mayBePlayingElsewhere() && new SidestepError("in_use", "a tab may be playing");
-    return this.#run(doubt ? this.#comeBack(doubt) : this.#keepTrying());
+function resume(seat: Seat): Promise<Client> {
+  if (!mayBePlayingElsewhere()) return keepTrying(seat);
+  return comeBack(seat, new SidestepError("in_use", "a tab may be playing"));
+}
+
+async function comeBack(seat: Seat, why: unknown): Promise<Client> {
+  // Even a server that could not save may recover the room from an earlier moment.
+  const hasStopped = hasCode(why, "server_stopped");
+  if (hasStopped || (why instanceof SidestepError && isTransient(why))) {
+    return keepTrying(seat, explain(why)).catch((error: unknown) => {
+      if (!hasStopped || !hasCode(error, "unknown_resume")) throw error;
+      throw new SidestepError("unknown_resume", "the server has stopped", { cause: why });
+    });
   }
+  await offerToGoOn(seat, explain(why));
+  return keepTrying(seat);
+}
 
-  async #run(arrival: Promise<Client>): Promise<SidestepError> {
-    keepSeat(this.seat);
-    history.replaceState(null, "", roomUrl(this.seat));
+/** Tries for as long as the page is open. With a `problem`, it says so at once. */
+async function keepTrying(seat: Seat, problem?: string): Promise<Client> {
+  const done = new AbortController();
+  const { signal } = done;
+  const remind = async (): Promise<never> => {
+    if (problem === undefined) await sleep(QUIET_MS, signal);
     for (;;) {
-      const why = await arrival.then(this.play).catch((error: unknown) => error);
-      if (why instanceof SidestepError && SEAT_IS_GONE.includes(why.code)) {
-        forgetSeat(this.seat);
-        return why;
-      }
-      arrival = this.#comeBack(why);
+      await offerToGoOn(seat, problem ?? UNREACHABLE, signal);
+      await sleep(QUIET_MS, signal);
     }
-  }
-
-  async #comeBack(why: unknown): Promise<Client> {
-    // Even a server that could not save may recover the room from an earlier moment.
-    const hasStopped = hasCode(why, "server_stopped");
-    if (hasStopped || (why instanceof SidestepError && isTransient(why))) {
-      return this.#keepTrying(explain(why)).catch((error: unknown) => {
-        if (!hasStopped || !hasCode(error, "unknown_resume")) throw error;
-        throw new SidestepError("unknown_resume", "the server has stopped", { cause: why });
-      });
-    }
-    await offerToGoOn(this.seat, explain(why));
-    return this.#keepTrying();
-  }
-
-  /** Tries for as long as the page is open. With a `problem`, it says so at once. */
-  async #keepTrying(problem?: string): Promise<Client> {
-    const done = new AbortController();
-    const { signal } = done;
-    const remind = async (): Promise<never> => {
-      if (problem === undefined) await sleep(QUIET_MS, signal);
-      for (;;) {
-        await offerToGoOn(this.seat, problem ?? UNREACHABLE, signal);
-        await sleep(QUIET_MS, signal);
-      }
-    };
-    try {
-      const trying = Client.resume(homeUrl(), this.seat, { seconds: Infinity, signal });
-      return await Promise.race([trying, remind()]);
-    } finally {
-      done.abort();
-    }
+  };
+  try {
+    const trying = Client.resume(homeUrl(), seat, { seconds: Infinity, signal });
+    return await Promise.race([trying, remind()]);
+  } finally {
+    done.abort();
   }
 }

@@ -1,9 +1,8 @@
-import type { Button, Point, World } from "../../src/index.js";
+import type { Button, Client, Point } from "../../src/index.js";
 
 /** What one device says. Directions are on the screen. */
 export interface Reading {
-  stickX?: number;
-  stickY?: number;
+  stick?: Point;
   buttons: Button[];
   aim?: Point;
 }
@@ -12,11 +11,11 @@ const DEAD_ZONE = 0.2;
 const FULL_TILT = 0.9;
 
 /** A raw tilt, without the slack at its centre and its rim. */
-export function stickOf(x: number, y: number): { stickX: number; stickY: number } {
+export function stickOf(x: number, y: number): Point {
   const length = Math.hypot(x, y);
-  if (length <= DEAD_ZONE) return { stickX: 0, stickY: 0 };
+  if (length <= DEAD_ZONE) return { x: 0, y: 0 };
   const scale = Math.min((length - DEAD_ZONE) / (FULL_TILT - DEAD_ZONE), 1) / length;
-  return { stickX: x * scale, stickY: y * scale };
+  return { x: x * scale, y: y * scale };
 }
 
 export interface Binding {
@@ -50,8 +49,9 @@ export function pressedOf(isDown: (binding: Binding) => boolean): Button[] {
   return BINDINGS.filter(isDown).map(({ name }) => name);
 }
 
-/** Those that are worth showing in this world. The others work too, for its script. */
-export function bindingsOf({ playerButtons }: World): (Binding & { label: string })[] {
+/** Those that are worth showing to this player. The others work too, for its script. */
+export function bindingsOf({ world: { playerButtons }, seat }: Client) {
+  if (seat.spectator) return [];
   return BINDINGS.flatMap((binding) => {
     const own = playerButtons.find((name) => name === binding.name);
     const label = playerButtons.length > 0 ? own : FOR_SCRIPTS[binding.name];

@@ -1,5 +1,6 @@
 import type { Client, Input, Point } from "../../src/index.js";
 import type { Projection } from "../draw/projection.js";
+import type { Stage } from "../draw/stage.js";
 import { bindingsOf, type Reading } from "./bindings.js";
 import { readGamepads } from "./gamepad.js";
 import { watchKeyboard } from "./keyboard.js";
@@ -7,41 +8,42 @@ import { watchMouse } from "./mouse.js";
 import { showButtons, watchStick } from "./touch.js";
 
 /**
- * Reads every device at once, as one input, given where the player is on screen in CSS pixels.
- * `changed` is called as keys and fingers move. Gamepads say nothing, so read every frame too.
+ * Gives the client what all the devices say, as one input, whenever a key or a finger moves.
+ * Gamepads tell of no change, so call what it returns in every frame too.
  */
-export function watchControls(
-  surface: HTMLElement,
-  { world, seat }: Client,
-  changed: () => void,
-  signal: AbortSignal,
-): (player: Point, projection: Projection) => Input {
-  const readKeyboard = watchKeyboard(changed, signal);
-  const readMouse = watchMouse(surface, changed, signal);
-  const readStick = watchStick(surface, changed, signal);
-  const touched = showButtons(seat.spectator ? [] : bindingsOf(world), changed);
+export function steerBy(stage: Stage, client: Client, walked: () => void, signal: AbortSignal) {
+  const readKeyboard = watchKeyboard(steer, signal);
+  const readMouse = watchMouse(stage.canvas, steer, signal);
+  const readStick = watchStick(stage.canvas, steer, signal);
+  const touched = showButtons(bindingsOf(client), steer);
+  document.addEventListener("visibilitychange", steer, { signal });
   let lastAim = Math.PI / 2;
 
-  return (player, projection) => {
-    const touch: Reading = { ...readStick(), buttons: [...touched] };
-    const readings = [readKeyboard(), touch, ...readGamepads(), readMouse(player)];
-    const { stickX = 0, stickY = 0 } =
-      readings.find((it) => Boolean(it.stickX) || Boolean(it.stickY)) ?? {};
-    const stick = turned({ x: stickX, y: stickY }, projection);
+  function read(): Input {
+    const { playerOnScreen, projection } = stage;
+    const touch: Reading = { stick: readStick(), buttons: [...touched] };
+    const readings = [readKeyboard(), touch, ...readGamepads(), readMouse(playerOnScreen)];
+    const tilt = readings.find(({ stick }) => Boolean(stick?.x) || Boolean(stick?.y))?.stick;
+    const stick = turned(tilt ?? { x: 0, y: 0 }, projection);
     const pointed = readings.find(({ aim }) => aim !== undefined)?.aim;
     const aim = pointed && angleOf(projection.onGround(pointed));
-    if (stickX !== 0 || stickY !== 0) lastAim = angleOf(stick);
-    lastAim = aim ?? lastAim;
+    if (tilt) walked();
+    lastAim = aim ?? (tilt ? angleOf(stick) : lastAim);
+    const pressed = readings.flatMap(({ buttons }) => buttons);
     return {
       stickX: stick.x,
       stickY: stick.y,
-      buttons: readings
-        .flatMap(({ buttons }) => buttons)
-        .filter((it) => world.buttons.includes(it)),
+      buttons: pressed.filter((it) => client.world.buttons.includes(it)),
       // States know what to do without an aim. A script is always given one.
-      aim: world.playerButtons.length > 0 ? aim : lastAim,
+      aim: client.world.playerButtons.length > 0 ? aim : lastAim,
     };
-  };
+  }
+
+  function steer(): void {
+    // A hidden page draws no frames, so it would never see a gamepad being let go.
+    client.setInput(document.hidden ? {} : read());
+  }
+  return steer;
 }
 
 function angleOf({ x, y }: Point): number {

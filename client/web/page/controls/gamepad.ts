@@ -14,7 +14,7 @@ function readGamepad({ axes, buttons }: Gamepad): Reading {
   const [x = 0, y = 0, aimX = 0, aimY = 0] = axes;
   const held = (button: number) => Number(buttons[button]?.pressed ?? false);
   return {
-    ...stickOf(x + held(PAD.east) - held(PAD.west), y + held(PAD.south) - held(PAD.north)),
+    stick: stickOf(x + held(PAD.east) - held(PAD.west), y + held(PAD.south) - held(PAD.north)),
     buttons: pressedOf(({ pad }) => held(pad) === 1),
     aim: Math.hypot(aimX, aimY) >= LEAST_AIM_TILT ? { x: aimX, y: aimY } : undefined,
   };

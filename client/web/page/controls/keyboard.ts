@@ -45,8 +45,7 @@ export function watchKeyboard(changed: () => void, signal: AbortSignal): () => R
   return () => {
     const held = (keys: string[]) => Number(keys.some((key) => down.has(key)));
     return {
-      stickX: held(EAST) - held(WEST),
-      stickY: held(SOUTH) - held(NORTH),
+      stick: { x: held(EAST) - held(WEST), y: held(SOUTH) - held(NORTH) },
       buttons: pressedOf(({ keys }) => held(keys) === 1),
     };
   };

@@ -1,98 +1,92 @@
 import { type Client, type Plain, SidestepError } from "../../src/index.js";
 import { isForControl } from "../controls/keyboard.js";
 import { colourOfPlayer } from "../draw/colours.js";
-import { announce, readingTime } from "./banner.js";
 import { describe, wordsOf } from "./describe.js";
 import { element, make } from "./dom.js";
+import { announce, readingTime } from "./news.js";
 import { explainRefusal } from "./words.js";
 
 const MOST_LINES = 100;
 const FADE_MS = 15_000;
 
-/** The log of what players and the script say, and the line to type in. */
-export class Chat {
-  /** What each entity has just said, by id. */
-  readonly speech = new Map<number, { text: string }>();
-  readonly #log = element("log");
-  readonly #field = element("say", HTMLInputElement);
+const log = element("log");
+const field = element("say", HTMLInputElement);
 
-  constructor(
-    private readonly client: Client,
-    signal: AbortSignal,
-  ) {
-    this.#log.replaceChildren();
-    client.on("chat", ({ name, text, entity }) => {
-      const who = this.#add("chat", name, text);
-      if (entity !== 0) {
-        who.style.color = colourOfPlayer(entity);
-        this.#speak(entity, text);
-      } else if (name !== "") {
-        // Anyone may watch under any name, even a player's.
-        who.before(make("span", "tag", "spectator"));
-      }
-    });
-    client.on("message", ({ name, value }) => {
-      const words = wordsOf(value);
-      if (words !== undefined) announce(words);
-      this.#add("script", name, words ?? describe(value));
-    });
-    client.on("refusal", ({ code }) => this.notice(explainRefusal(code)));
-    element("chat").addEventListener("submit", (event) => this.#submit(event), { signal });
-    this.#field.addEventListener("focus", () => this.#showNewest(), { signal });
-    addEventListener("keydown", (event) => this.#key(event), { signal });
-  }
-
-  notice(text: string): void {
-    this.#add("notice", "", text).remove();
-  }
-
-  /** Returns the speaker's name. Each part is isolated, so that right-to-left text stays in it. */
-  #add(style: string, name: string, text: string): HTMLElement {
-    const who = make("bdi", "who", name);
-    const line = make("li", style, who, make("bdi", "", text));
-    this.#log.append(line);
-    if (this.#log.children.length > MOST_LINES) this.#log.firstChild?.remove();
-    this.#showNewest();
-    setTimeout(() => line.classList.add("old"), FADE_MS);
-    return who;
-  }
-
-  #showNewest(): void {
-    this.#log.scrollTop = this.#log.scrollHeight;
-  }
-
-  #speak(entity: number, text: string): void {
-    const words = { text };
-    this.speech.set(entity, words);
-    setTimeout(() => {
-      if (this.speech.get(entity) === words) this.speech.delete(entity);
-    }, readingTime(text));
-  }
-
-  #key(event: KeyboardEvent): void {
-    if (event.key === "Escape") this.#field.blur();
-    if (isForControl(event) || event.repeat) return;
-    if (event.key === "Enter") event.preventDefault();
-    if (event.key === "Enter" || event.key === "/") this.#field.focus();
-  }
-
-  #submit(event: Event): void {
-    event.preventDefault();
-    const text = this.#field.value.trim();
-    const [, name, rest] = /^\/(\S+)\s*(.*)$/.exec(text) ?? [];
-    try {
-      if (name !== undefined && this.client.seat.spectator) {
-        this.notice("Not sent: a spectator can chat, but cannot send commands.");
-      } else if (name !== undefined) {
-        this.client.send(name, valueOf(rest ?? ""));
-        this.notice(`Sent to the game, not to other players: ${text}`);
-      } else if (text !== "") this.client.say(text);
-      this.#field.value = "";
-      this.#field.blur();
-    } catch (error) {
-      if (!(error instanceof SidestepError)) throw error;
-      this.notice(explainRefusal(error.code));
+/**
+ * Starts the log of what players and the script say, and the line to type in. Returns what each
+ * entity has just said, by id, which it keeps up to date.
+ */
+export function openChat(client: Client, signal: AbortSignal) {
+  const speech = new Map<number, { text: string }>();
+  log.replaceChildren();
+  client.on("chat", ({ name, text, entity }) => {
+    const who = addLine("chat", name, text);
+    if (entity !== 0) {
+      who.style.color = colourOfPlayer(entity);
+      const words = { text };
+      speech.set(entity, words);
+      setTimeout(() => {
+        if (speech.get(entity) === words) speech.delete(entity);
+      }, readingTime(text));
+    } else if (name !== "") {
+      // Anyone may watch under any name, even a player's.
+      who.before(make("span", "tag", "spectator"));
     }
+  });
+  client.on("message", ({ name, value }) => {
+    const words = wordsOf(value);
+    if (words !== undefined) announce(words);
+    addLine("script", name, words ?? describe(value));
+  });
+  client.on("refusal", ({ code }) => notice(explainRefusal(code)));
+  element("chat").addEventListener("submit", (event) => submit(client, event), { signal });
+  field.addEventListener("focus", showNewest, { signal });
+  addEventListener("keydown", openOrClose, { signal });
+  return speech;
+}
+
+export function notice(text: string): void {
+  addLine("notice", "", text).remove();
+}
+
+/** Returns the speaker's name. Each part is isolated, so that right-to-left text stays in it. */
+function addLine(style: string, name: string, text: string): HTMLElement {
+  const who = make("bdi", "who", name);
+  const line = make("li", style, who, make("bdi", "", text));
+  log.append(line);
+  if (log.children.length > MOST_LINES) log.firstChild?.remove();
+  showNewest();
+  setTimeout(() => line.classList.add("old"), FADE_MS);
+  return who;
+}
+
+function showNewest(): void {
+  log.scrollTop = log.scrollHeight;
+}
+
+function openOrClose(event: KeyboardEvent): void {
+  if (event.key === "Escape") field.blur();
+  if (isForControl(event) || event.repeat) return;
+  if (event.key === "Enter") event.preventDefault();
+  if (event.key === "Enter" || event.key === "/") field.focus();
+}
+
+function submit(client: Client, event: Event): void {
+  event.preventDefault();
+  const text = field.value.trim();
+  const [, name, rest] = /^\/(\S+)\s*(.*)$/.exec(text) ?? [];
+  try {
+    if (name !== undefined && client.seat.spectator) {
+      notice("Not sent: a spectator can chat, but cannot send commands.");
+    } else if (name !== undefined) {
+      client.send(name, valueOf(rest ?? ""));
+      notice(`Sent to the game, not to other players: ${text}`);
+    } else if (text !== "") client.say(text);
+    field.value = "";
+    field.blur();
+  } catch (error) {
+    if (!(error instanceof SidestepError)) throw error;
+    notice(explainRefusal(error.code));
   }
 }
 

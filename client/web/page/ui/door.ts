@@ -1,11 +1,11 @@
 import { isTransient } from "../../src/error.js";
-import type { JoinRequest, Lobby, RoomListing, ServerInfo, WorldListing } from "../../src/index.js";
+import type { JoinRequest, RoomListing, ServerInfo } from "../../src/index.js";
 import { sleep } from "../../src/net/timeout.js";
-import type { Link } from "../link.js";
-import { Choices, type Destination, roomsToJoin, worldsToJoin } from "./choices.js";
+import { type Link, lobby } from "../link.js";
+import { type Choices, type Destination, roomsToJoin, worldsToJoin } from "./choices.js";
+import { showFirst } from "./dialogs.js";
 import { element, make, showText } from "./dom.js";
 import { recall, remember } from "./memory.js";
-import { showFirst } from "./problem.js";
 import { explain, NEEDS_BACKEND } from "./words.js";
 
 const MOODS = "Brisk Calm Bold Merry Quiet Lucky Nimble Sunny Sly Keen".split(" ");
@@ -23,18 +23,12 @@ function inventName(): string {
 export class Door {
   readonly #form = element("door", HTMLFormElement);
   readonly #name = element("name", HTMLInputElement);
-  readonly #choices: Choices;
   #server: ServerInfo = { needs_join_key: false, worlds: [] };
   #rooms: RoomListing[] = [];
   /** Why the list is out of date, if it is. */
   #trouble = "";
 
-  /** `highlighted` is called with each world that the player looks at. */
-  constructor(
-    private readonly lobby: Lobby,
-    highlighted: (world: WorldListing) => void,
-  ) {
-    this.#choices = new Choices(highlighted);
+  constructor(private readonly choices: Choices) {
     this.#name.value = recall("localStorage", "name") ?? inventName();
     this.#form.addEventListener("submit", (event) => event.preventDefault());
   }
@@ -42,7 +36,7 @@ export class Door {
   /** Fills the form in, as the player would have to come to where they are. */
   preset({ name, world }: Pick<JoinRequest, "name" | "world">): void {
     this.#name.value = name ?? this.#name.value;
-    this.#choices.chosen = { world: world ?? this.#choices.chosen.world };
+    this.choices.chosen = { world: world ?? this.choices.chosen.world };
   }
 
   /** Opens, saying `why` the last stay or try ended if there was one, and waits for the player's choice. */
@@ -51,7 +45,7 @@ export class Door {
     const isInvited = link.room !== undefined && problem === "";
     if (link.world !== undefined) this.preset({ world: link.world });
     // An invitation stays the choice if it may well work next time.
-    this.#choices.chosen.room = problem !== "" && isTransient(why) ? link.room : undefined;
+    this.choices.chosen.room = problem !== "" && isTransient(why) ? link.room : undefined;
     const open = new AbortController();
     const show = () => {
       if (!open.signal.aborted) this.#show(link, isInvited, problem);
@@ -68,7 +62,7 @@ export class Door {
     this.#setBusy(true);
     const name = this.#name.value.trim();
     remember("localStorage", "name", name || undefined);
-    const { world, room } = this.#choices.chosen;
+    const { world, room } = this.choices.chosen;
     return {
       name,
       world: (isInvited ? link.world : undefined) ?? world,
@@ -96,8 +90,8 @@ export class Door {
 
   async #list(): Promise<void> {
     try {
-      this.#server = await this.lobby.info();
-      this.#rooms = this.#server.needs_join_key ? [] : await this.lobby.rooms();
+      this.#server = await lobby.info();
+      this.#rooms = this.#server.needs_join_key ? [] : await lobby.rooms();
       this.#trouble = "";
     } catch (error) {
       this.#trouble = explain(error);
@@ -127,13 +121,13 @@ export class Door {
     element("watch").classList.toggle("primary", element("play").hidden);
     element("world-choice").hidden = worlds.length === 0 || (isInvited && link.world !== undefined);
     const more = link.room === undefined || isInvited ? [] : this.#roomsBeside(link);
-    this.#choices.show([...worldsToJoin(worlds, this.#rooms), ...more]);
+    this.choices.show([...worldsToJoin(worlds, this.#rooms), ...more]);
   }
 
   /** For one whose invitation has failed: the other rooms, and that one to try again. */
   #roomsBeside({ world: named, room }: Link): Destination[] {
     const { worlds } = this.#server;
-    const world = worlds.find(({ name }) => name === (named ?? this.#choices.chosen.world));
+    const world = worlds.find(({ name }) => name === (named ?? this.choices.chosen.world));
     const others = roomsToJoin(worlds, this.#rooms).filter((it) => it.room !== room);
     return world ? [...others, { world, room, note: "from your link" }] : others;
   }

@@ -1,4 +1,4 @@
-import type { World } from "../../src/index.js";
+import type { Client } from "../../src/index.js";
 import { type Binding, bindingsOf } from "../controls/bindings.js";
 import { readGamepads } from "../controls/gamepad.js";
 import { isForControl } from "../controls/keyboard.js";
@@ -18,58 +18,48 @@ function line(keys: string[], does: string, className = "for-keys"): HTMLElement
   return make("li", className, ...keys.map((key) => make("kbd", "", key)), ` ${does}`);
 }
 
-/** The list of the controls that this world has. */
-export class Hint {
-  readonly #list = element("hint");
-  #isRetired = false;
-  #timer: number | undefined;
+/** Lists the controls that this world has. Call what it returns once the player has got going. */
+export function showHint(client: Client, signal: AbortSignal): () => void {
+  const list = element("hint");
+  let isRetired = false;
+  let timer: number | undefined;
+  const write = () => list.replaceChildren(...linesFor(client));
+  const toggle = () => {
+    clearTimeout(timer);
+    list.hidden = !list.hidden;
+    isRetired = true;
+  };
+  const key = (event: KeyboardEvent) => {
+    if (event.code === "KeyH" && !isForControl(event)) toggle();
+  };
+  list.hidden = false;
+  write();
+  signal.addEventListener("abort", () => clearTimeout(timer));
+  addEventListener("gamepadconnected", write, { signal });
+  addEventListener("gamepaddisconnected", write, { signal });
+  element("help").addEventListener("click", toggle, { signal });
+  addEventListener("keydown", key, { signal });
+  return () => {
+    if (!isRetired) timer = window.setTimeout(() => (list.hidden = true), RETIRE_MS);
+    isRetired = true;
+  };
+}
 
-  constructor(
-    private readonly world: World,
-    private readonly isSpectator: boolean,
-    signal: AbortSignal,
-  ) {
-    this.#list.hidden = false;
-    signal.addEventListener("abort", () => clearTimeout(this.#timer));
-    this.#write();
-    addEventListener("gamepadconnected", () => this.#write(), { signal });
-    addEventListener("gamepaddisconnected", () => this.#write(), { signal });
-    element("help").addEventListener("click", () => this.#toggle(), { signal });
-    const key = (event: KeyboardEvent) => {
-      if (event.code === "KeyH" && !isForControl(event)) this.#toggle();
-    };
-    addEventListener("keydown", key, { signal });
-  }
-
-  /** Lets it go, now that the player has got going. */
-  retire(): void {
-    if (this.#isRetired) return;
-    this.#timer = window.setTimeout(() => (this.#list.hidden = true), RETIRE_MS);
-    this.#isRetired = true;
-  }
-
-  #toggle(): void {
-    clearTimeout(this.#timer);
-    this.#list.hidden = !this.#list.hidden;
-    this.#isRetired = true;
-  }
-
-  #write(): void {
-    const { world, isSpectator } = this;
-    const hasPad = readGamepads().length > 0;
-    const verb = isSpectator ? "look around" : "walk";
-    const buttons = (isSpectator ? [] : bindingsOf(world)).map((it) =>
-      line(hasPad ? [PAD_BUTTONS[it.pad] ?? ""] : keysOf(it), it.label),
-    );
-    const walking =
-      world.kind === "side-view" && !isSpectator
-        ? [line(["A", "D"], "run"), line(["W", "S"], "climb, swim")]
-        : [line(["W", "A", "S", "D"], verb)];
-    this.#list.replaceChildren(
-      ...(hasPad ? [line(["Stick"], "move")] : walking),
-      ...buttons,
-      line(["Enter"], "chat"),
-      line([], `Drag anywhere to ${verb}`, "for-touch"),
-    );
-  }
+function linesFor(client: Client): HTMLElement[] {
+  const isSpectator = client.seat.spectator;
+  const hasPad = readGamepads().length > 0;
+  const verb = isSpectator ? "look around" : "walk";
+  const buttons = bindingsOf(client).map((it) =>
+    line(hasPad ? [PAD_BUTTONS[it.pad] ?? ""] : keysOf(it), it.label),
+  );
+  const walking =
+    client.world.kind === "side-view" && !isSpectator
+      ? [line(["A", "D"], "run"), line(["W", "S"], "climb, swim")]
+      : [line(["W", "A", "S", "D"], verb)];
+  return [
+    ...(hasPad ? [line(["Stick"], "move")] : walking),
+    ...buttons,
+    line(["Enter"], "chat"),
+    line([], `Drag anywhere to ${verb}`, "for-touch"),
+  ];
 }

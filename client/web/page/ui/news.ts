@@ -1,7 +1,23 @@
 import type { Client } from "../../src/index.js";
 import { element } from "./dom.js";
 
+// The two lines that are shown large: the banner, and the countdown.
+
 const REFRESH_MS = 250;
+
+let bannerTimer: number | undefined;
+
+/** In milliseconds: long enough to read it. */
+export function readingTime(text: string): number {
+  return Math.min(3000 + text.length * 50, 12_000);
+}
+
+/** Shows a line large, until it has been read or another comes. */
+export function announce(text: string): void {
+  const banner = Object.assign(element("banner"), { textContent: text, hidden: text === "" });
+  clearTimeout(bannerTimer);
+  bannerTimer = window.setTimeout(() => (banner.hidden = true), readingTime(text));
+}
 
 /** Counts down to the server's stop, from when it says that it is draining. */
 export function countDownDrains(client: Client, signal: AbortSignal): void {
