@@ -2,6 +2,10 @@
 
 namespace sidestep::config {
 
+void SourcePosition::vfail(fmt::string_view problem, fmt::format_args args) const {
+  throw Error{*this, fmt::vformat(problem, args)};
+}
+
 std::string to_string(const SourcePosition& where) {
   std::string text = where.file;
   if (where.line > 0) text += ':' + std::to_string(where.line);

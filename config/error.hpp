@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <stdexcept>
 #include <string>
 
@@ -10,6 +12,13 @@ struct SourcePosition {
   std::string file;
   int line = 0;
   int column = 0;
+
+  /// Throws Error. The problem is formatted out of line, so a check costs little code.
+  template <class... Args>
+  [[noreturn]] void fail(fmt::format_string<const Args&...> problem, const Args&... args) const {
+    vfail(problem, fmt::make_format_args(args...));
+  }
+  [[noreturn]] void vfail(fmt::string_view problem, fmt::format_args args) const;
 };
 
 /// "file:line:column", which editors can jump to.

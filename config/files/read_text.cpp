@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <set>
 #include <utility>
-#include <vector>
 
 #include "config/files/embedded_file.hpp"
 #include "config/files/unicode.hpp"
@@ -22,26 +22,24 @@ std::string read_builtin(const std::string& path) {
     if (fold(file.name) == fold(path.substr(kBuiltinPrefix.size()))) return std::string{file.bytes};
     names += fmt::format("{}{}", names.empty() ? "" : ", ", file.name);
   }
-  throw Error{{path}, "there is no such built-in file; there are " + names};
+  SourcePosition{path}.fail("there is no such built-in file; there are {}", names);
 }
 
 std::string read_regular_file(const std::filesystem::path& file, std::size_t max_bytes) {
   const SourcePosition where{file.string()};
   std::error_code failure;
   const auto status = std::filesystem::status(file, failure);
-  if (failure) throw Error{where, "cannot read it: " + failure.message()};
-  if (is_directory(status)) throw Error{where, "it is a folder, not a file"};
+  if (failure) where.fail("cannot read it: {}", failure.message());
+  if (is_directory(status)) where.fail("it is a folder, not a file");
   // Opening a pipe waits for a writer, and a device may never end.
-  if (!is_regular_file(status)) throw Error{where, "it is a device, pipe or socket, not a file"};
+  if (!is_regular_file(status)) where.fail("it is a device, pipe or socket, not a file");
   const std::uintmax_t size = std::filesystem::file_size(file, failure);
-  if (failure) throw Error{where, "cannot read it: " + failure.message()};
-  if (size > max_bytes) {
-    throw Error{where, fmt::format("it is larger than the limit of {} bytes", max_bytes)};
-  }
+  if (failure) where.fail("cannot read it: {}", failure.message());
+  if (size > max_bytes) where.fail("it is larger than the limit of {} bytes", max_bytes);
   std::ifstream stream{file, std::ios::binary};
-  if (!stream) throw Error{where, "cannot read it: " + std::generic_category().message(errno)};
+  if (!stream) where.fail("cannot read it: {}", std::generic_category().message(errno));
   std::string bytes(size, '\0');
-  if (!stream.read(bytes.data(), std::ssize(bytes))) throw Error{where, "cannot read all of it"};
+  if (!stream.read(bytes.data(), std::ssize(bytes))) where.fail("cannot read all of it");
   return bytes;
 }
 
@@ -60,20 +58,19 @@ std::filesystem::path find_entry(const std::filesystem::path& folder,
                                  const std::filesystem::path& name) {
   if (is_there(folder / name)) return folder / name;
   const std::string wanted = fold(name.native());
-  std::vector<std::string> alike;
+  std::set<std::string> alike;
   std::error_code failure;
   for (std::filesystem::directory_iterator entry{folder.empty() ? "." : folder, failure}, end;
        !failure && entry != end; entry.increment(failure)) {
     const std::string found = entry->path().filename();
-    if (fold(found) == wanted) alike.push_back(found);
+    if (fold(found) == wanted) alike.insert(found);
   }
-  std::ranges::sort(alike);
   if (alike.size() > 1) {
-    throw Error{{(folder / name).string()},
-                fmt::format("no file has exactly that name, and it could mean '{}' or '{}'",
-                            alike[0], alike[1])};
+    SourcePosition{(folder / name).string()}.fail(
+        "no file has exactly that name, and it could mean '{}' or '{}'", *alike.begin(),
+        *++alike.begin());
   }
-  return alike.empty() ? folder / name : folder / alike[0];
+  return folder / (alike.empty() ? name.native() : *alike.begin());
 }
 
 }  // namespace
@@ -102,8 +99,8 @@ bool is_text(std::string_view bytes) { return text_length(bytes) == bytes.size()
 
 void check_text(std::string_view bytes, const std::filesystem::path& file) {
   if (is_text(bytes)) return;
-  throw Error{position_after(tidy_text(std::string{bytes.substr(0, text_length(bytes))}), file),
-              "it is not a text file in UTF-8; save it as UTF-8"};
+  position_after(tidy_text(std::string{bytes.substr(0, text_length(bytes))}), file)
+      .fail("it is not a text file in UTF-8; save it as UTF-8");
 }
 
 std::string tidy_text(std::string text) {
@@ -129,8 +126,8 @@ std::filesystem::path resolve(const std::filesystem::path& holder, const std::st
   if (is_builtin(reference)) return reference;
   if (is_builtin(holder)) return std::string{kBuiltinPrefix} + reference;
   if (is_url(reference)) {
-    throw Error{{holder.empty() ? reference : holder.string()},
-                fmt::format("'{}' is a URL, and only local files are read", reference)};
+    SourcePosition{holder.empty() ? reference : holder.string()}.fail(
+        "'{}' is a URL, and only local files are read", reference);
   }
   std::filesystem::path found = holder.parent_path();
   if (reference.size() > kLongestPath || is_there(found / reference)) return found / reference;

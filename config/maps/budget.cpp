@@ -1,7 +1,5 @@
 #include "config/maps/budget.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "config/files/read_text.hpp"
@@ -10,15 +8,15 @@ namespace sidestep::config {
 
 void Budget::refuse_unpacked(const Place& where) const {
   where.fail(
-      fmt::format("the map's tiles, objects and shapes unpack to more than the limit of {} bytes "
-                  "(limits.map_unpacked_bytes)",
-                  limits_.unpacked_bytes));
+      "the map's tiles, objects and shapes unpack to more than the limit of {} bytes "
+      "(limits.map_unpacked_bytes)",
+      limits_.unpacked_bytes);
 }
 
 void Budget::check_cells(std::int64_t columns, std::int64_t rows, const Place& where) const {
   if (has_cells(columns, rows)) return;
-  where.fail(fmt::format("{} by {} cells take the map past the limit of {} (limits.map_cells)",
-                         columns, rows, limits_.cells));
+  where.fail("{} by {} cells take the map past the limit of {} (limits.map_cells)", columns, rows,
+             limits_.cells);
 }
 
 void Budget::spend_cells(std::int64_t columns, std::int64_t rows, const Place& where) {
@@ -30,7 +28,7 @@ void Budget::check_nesting(int depth, const Place& where) const {
   // The readers recurse, so no setting may promise more than a stack holds.
   const int deepest = std::min(limits_.nesting, 1000);
   if (depth <= deepest) return;
-  where.fail(fmt::format("this nests deeper than the limit of {} (limits.map_nesting)", deepest));
+  where.fail("this nests deeper than the limit of {} (limits.map_nesting)", deepest);
 }
 
 Source Budget::read(const std::filesystem::path& file) {
@@ -40,10 +38,9 @@ Source Budget::read(const std::filesystem::path& file) {
   std::error_code failure;
   const auto size = static_cast<std::int64_t>(std::filesystem::file_size(file, failure));
   if (!failure && size > allowed) {
-    throw Error{{file.string()},
-                fmt::format("its {} bytes take the map's files past the limit of {} bytes "
-                            "(limits.map_file_bytes)",
-                            size, std::min(limits_.file_bytes, kLargestFile))};
+    SourcePosition{file.string()}.fail(
+        "its {} bytes take the map's files past the limit of {} bytes (limits.map_file_bytes)",
+        size, std::min(limits_.file_bytes, kLargestFile));
   }
   if (!failure) left_.file_bytes -= size;
   return {file, read_bytes(file, allowed)};

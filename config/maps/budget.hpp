@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "config/maps/syntax/source.hpp"
-#include "config/settings/map_limits.hpp"
+#include "config/settings/settings.hpp"
 
 namespace sidestep::config {
 

@@ -1,7 +1,5 @@
 #include "config/maps/load_map.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <iterator>
 #include <limits>
@@ -9,8 +7,7 @@
 
 #include "config/files/read_text.hpp"
 #include "config/files/words.hpp"
-#include "config/maps/formats.hpp"
-#include "config/maps/wad/sector_file.hpp"
+#include "config/maps/loading.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -21,16 +18,16 @@ constexpr std::string_view kKnownFormats =
 MapFile load_document(const Node& root, Loading& loading) {
   const std::string sort = root.sort();
   if (sort == "tileset" || sort == "template" || sort == "world") {
-    root.place().fail("this is a Tiled " + sort + ", not a map; name a map that uses it");
+    root.fail("this is a Tiled {}, not a map; name a map that uses it", sort);
   }
   if (sort == "map" || (!root.is_xml() && root["layers"] && root["tilewidth"])) {
     return load_tiled(root, loading);
   }
   if (root["layerInstances"]) {
-    root.place().fail("this is one level of an LDtk project; name the project's .ldtk file");
+    root.fail("this is one level of an LDtk project; name the project's .ldtk file");
   }
   if (root["levels"] || root["worlds"]) return load_ldtk(root, loading);
-  root.place().fail("this is not " + std::string{kKnownFormats});
+  root.fail("this is not {}", kKnownFormats);
 }
 
 /// `source` is moved into `loading` if it is a document.
@@ -49,7 +46,7 @@ MapFile load_by_content(Source& source, std::optional<std::string_view> wad_leve
   if (text.starts_with("version https://git-lfs")) {
     Place{&source}.fail("this is a Git LFS pointer, not the map itself; run 'git lfs pull'");
   }
-  Place{&source, 0}.fail("this is not " + std::string{kKnownFormats});
+  Place{&source, 0}.fail("this is not {}", kKnownFormats);
 }
 
 bool has_anything_solid(const Draft& level) {
@@ -68,14 +65,13 @@ class WorldLoader {
 
   MapFile load(WadLevels wad_levels) && {
     const WorldSettings& world = catalogue_.world();
-    MapFile file =
-        read(world.map, world.solid,
-             wad_levels == WadLevels::kAll ? std::nullopt
-                                           : std::optional<std::string_view>{world.level});
+    std::optional<std::string_view> wad_level;
+    if (wad_levels == WadLevels::kOnlyTheWorlds) wad_level = world.level;
+    MapFile file = read(world.map, world.solid, wad_level);
     std::vector<Draft> drafts = std::move(loadings_.back().drafts);
     for (const LevelSettings& level : world.levels) add_level(level, file, drafts);
     if (drafts.size() > kMostLevels) {
-      throw Error{{file.path.string()}, fmt::format("a world may have {} levels", kMostLevels)};
+      SourcePosition{file.path.string()}.fail("a world may have {} levels", kMostLevels);
     }
     for (std::size_t i = 0; i < drafts.size(); ++i) drafts[i].name = file.levels[i].name;
     const auto start =
@@ -106,10 +102,8 @@ class WorldLoader {
     MapFile file = load_by_content(source, wad_level, loading);
     loading.rules.warn_of_idle_rules(loading.warnings);
     if (std::ranges::none_of(loading.drafts, has_anything_solid)) {
-      loading.warnings.add(
-          whole_file,
-          "nothing is solid" +
-              (rules.empty() ? "; name a rule with --solid" + loading.rules.advice() : ""));
+      const std::string advice = "; name a rule with --solid" + loading.rules.advice();
+      loading.warnings.add(whole_file, "nothing is solid{}", rules.empty() ? advice : "");
     }
     file.path = source.path;
     file.rules = loading.rules.used();
@@ -121,20 +115,20 @@ class WorldLoader {
     const SourcePosition where = catalogue_.place_of("levels." + level.name + ".map");
     for (const Level& other : file.levels) {
       if (fold(other.name) != fold(level.name)) continue;
-      throw Error{where, "the world's own map already has a level " + quote(other.name)};
+      where.fail("the world's own map already has a level {}", quote(other.name));
     }
     MapFile other =
         read(level.map, level.solid.empty() ? catalogue_.world().solid : level.solid, level.level);
     const std::size_t index = &pick_level(other, level.level) - other.levels.data();
     drafts.push_back(std::move(std::exchange(loadings_.back().drafts, {})[index]));
     if (!drafts.back().sectors != !drafts[0].sectors) {
-      throw Error{where, "a world's levels must all be of tiles, or all of sectors"};
+      where.fail("a world's levels must all be of tiles, or all of sectors");
     }
     const sim::Size tile = drafts.back().map.tile;
     if (const sim::Size first = drafts[0].map.tile; tile != first) {
-      throw Error{where, fmt::format("all levels need one size of tile, but this has {}x{} and the "
-                                     "world's own map {}x{}",
-                                     tile.width, tile.height, first.width, first.height)};
+      where.fail(
+          "all levels need one size of tile, but this has {}x{} and the world's own map {}x{}",
+          tile.width, tile.height, first.width, first.height);
     }
     file.levels.emplace_back(std::move(other.levels[index])).name = level.name;
     std::ranges::move(other.warnings, std::back_inserter(file.warnings));
@@ -146,8 +140,8 @@ class WorldLoader {
 
   MapLimits limits_;
   Catalogue catalogue_;
-  std::deque<Source> sources_;
-  std::deque<Loading> loadings_;
+  std::list<Source> sources_;
+  std::list<Loading> loadings_;
 };
 
 }  // namespace
@@ -157,26 +151,47 @@ std::string_view to_string(Orientation orientation) {
   return orientation == Orientation::kIsometric ? "isometric" : "orthogonal";
 }
 
-MapFile load_map(const std::filesystem::path& path, const std::vector<std::string>& rules,
-                 const MapLimits& limits) {
-  return load_maps({.map = path, .solid = rules}, limits, WadLevels::kAll);
-}
-
 MapFile load_maps(const WorldSettings& world, const MapLimits& limits, WadLevels wad_levels) {
   return WorldLoader{world, limits}.load(wad_levels);
 }
 
+MapFile load_game(const WorldSettings& world, const MapLimits& limits) {
+  MapFile file = load_maps(world, limits);
+  if (const auto fault = sim::find_fault(file.game)) throw Error{{file.path.string()}, *fault};
+  return file;
+}
+
+sim::Size view_of(const WorldSettings& world, const sim::Game& game) {
+  if (world.view.width > 0 && world.view.height > 0) return world.view;
+  if (game.kind == sim::WorldKind::kTopDown) return {960, 640};
+  if (game.kind == sim::WorldKind::kSectors) return {1800, 1800};
+  constexpr int kWidest = 32768;
+  const auto [width, height] = game.levels[game.start_level].map->tile;
+  // An isometric world is drawn turned, so a screen shows as much of one axis as of the other.
+  const sim::Size tiles =
+      game.kind == sim::WorldKind::kSideView ? sim::Size{40, 24} : sim::Size{34, 34};
+  return {std::min(tiles.width * width, kWidest), std::min(tiles.height * height, kWidest)};
+}
+
+sim::Game make_game(const WorldSettings& world, std::shared_ptr<const sim::TileMap> map) {
+  Warnings none;
+  Catalogue catalogue{world};
+  sim::Game game = assemble({{.name = "main", .map = {.tile = map->tile}}}, 0, catalogue, none);
+  game.levels[0].map = std::move(map);
+  return game;
+}
+
 const Level& pick_level(const MapFile& file, std::string_view name) {
   if (name.empty()) return file.levels.front();
-  auto level = std::ranges::find(file.levels, name, &Level::name);
-  if (level == file.levels.end()) {
-    level = std::ranges::find(file.levels, fold(name),
-                              [](const Level& other) { return fold(other.name); });
+  for (const Level& level : file.levels) {
+    if (level.name == name) return level;
   }
-  if (level != file.levels.end()) return *level;
+  for (const Level& level : file.levels) {
+    if (fold(level.name) == fold(name)) return level;
+  }
   const std::string names =
       join_with(file.levels, ", ", [](const Level& other) { return quote(other.name); });
-  throw Error{{file.path.string()}, "it has no level " + quote(name) + "; it has " + names};
+  SourcePosition{file.path.string()}.fail("it has no level {}; it has {}", quote(name), names);
 }
 
 }  // namespace sidestep::config

@@ -8,12 +8,10 @@
 #include <vector>
 
 #include "config/maps/cell_set.hpp"
-#include "config/settings/map_limits.hpp"
+#include "config/settings/settings.hpp"
 #include "sim/game/game.hpp"
 
 namespace sidestep::config {
-
-struct WorldSettings;
 
 /// An isometric map is a plain square grid too; only the way to draw it differs.
 enum class Orientation { kOrthogonal, kIsometric, kSectors };
@@ -35,7 +33,8 @@ struct Level {
   int solid_objects = 0;
   /// On an isometric map its tiles are squares of the file's tile height.
   std::shared_ptr<const sim::TileMap> map;
-  sim::LevelId id = 0;  ///< Its place in the game.
+  sim::LevelId id = 0;                            ///< Its place in the game.
+  std::shared_ptr<const sim::SectorMap> sectors;  ///< Null on a level of tiles.
   /// Of a sector level's file, since its map keeps neither.
   std::size_t vertexes = 0;
   std::size_t sidedefs = 0;
@@ -50,21 +49,27 @@ struct MapFile {
   std::vector<UsedRule> rules;
   std::vector<std::string> warnings;  ///< Each starts with its place, as an Error does.
   std::vector<Level> levels;          ///< At least one, by `sim::LevelId`.
+  /// In ticks of the world's rate. A player is `game.spec_of(sim::kPlayerKind)`, and that spec's
+  /// `speed` is their speed at full tilt.
   sim::Game game;
 };
-
-/// Reads a Tiled, LDtk, DMM, WAD or UDMF map, telling them apart by content. `rules` are `--solid`
-/// rules; with none, the common conventions are tried. Throws Error.
-MapFile load_map(const std::filesystem::path& path, const std::vector<std::string>& rules = {},
-                 const MapLimits& limits = {});
 
 /// A WAD holds dozens of levels that do not lead to each other, and clients are sent all of a game.
 enum class WadLevels { kOnlyTheWorlds, kAll };
 
-/// The same for all of a world's maps, with the kinds that it declares. Each file has its own
-/// limits.
+/// Reads all of a world's maps, with the kinds that it declares. Tells Tiled, LDtk, DMM, WAD and
+/// UDMF apart by content. Each file has its own limits. Throws Error.
 MapFile load_maps(const WorldSettings& world, const MapLimits& limits = {},
                   WadLevels wad_levels = WadLevels::kOnlyTheWorlds);
+
+/// The same for a world that is to be played, so a game with a fault is an Error too.
+MapFile load_game(const WorldSettings& world, const MapLimits& limits = {});
+
+/// The pixels around a player that they are told about: the world's `view`, or a default.
+sim::Size view_of(const WorldSettings& world, const sim::Game& game);
+
+/// The world's kinds of entity on one level that was made in code, which is used as it is.
+sim::Game make_game(const WorldSettings& world, std::shared_ptr<const sim::TileMap> map);
 
 /// The level of that name in any letter case, or the first if `name` is empty. Throws an Error that
 /// lists the levels.

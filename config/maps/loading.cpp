@@ -1,14 +1,10 @@
 #include "config/maps/loading.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "config/files/read_text.hpp"
 #include "config/files/unicode.hpp"
-#include "config/maps/formats.hpp"
-#include "config/maps/wad/sector_file.hpp"
 
 namespace sidestep::config {
 
@@ -18,15 +14,13 @@ std::filesystem::path Loading::locate(const Node& reference, std::string_view wh
   // Each folder on the way may have to be searched.
   budget.spend(16384 + 256 * std::min<std::size_t>(written.size(), 4096), where);
   if (is_url(written)) {
-    where.fail(
-        fmt::format("the {} {} is a URL, and only local files are read", what, quote(written)));
+    where.fail("the {} {} is a URL, and only local files are read", what, quote(written));
   }
   std::filesystem::path file = resolve(where.source->path, written);
   std::error_code failure;
   if (!is_builtin(file) && !std::filesystem::is_regular_file(file, failure)) {
-    where.fail(fmt::format("cannot read the {} {}: {}; its path counts from this file's folder",
-                           what, quote(written),
-                           failure ? failure.message() : "it is not a regular file"));
+    where.fail("cannot read the {} {}: {}; its path counts from this file's folder", what,
+               quote(written), failure ? failure.message() : "it is not a regular file");
   }
   return file;
 }

@@ -18,7 +18,7 @@ std::string describe(const Node& value) {
 
 [[noreturn]] void fail_expecting(const JsonValue& value, std::string_view wanted) {
   const std::string subject = value.name().empty() ? "this" : json_quoted(value.name());
-  value.fail(fmt::format("{} must be {}, not {}", subject, wanted, describe(value)));
+  value.fail("{} must be {}, not {}", subject, wanted, describe(value));
 }
 
 std::vector<JsonValue> values_in(const Node& holder) {
@@ -73,10 +73,10 @@ void JsonValue::allow_keys(const std::vector<std::string_view>& keys) const {
   for (const JsonValue& member : members()) {
     const auto found = std::ranges::find(keys, fold(member.name()));
     if (found == keys.end()) {
-      member.fail(fmt::format("unknown key {}; the keys here are {}", json_quoted(member.name()),
-                              join_with(keys, ", ")));
+      member.fail("unknown key {}; the keys here are {}", json_quoted(member.name()),
+                  join_with(keys, ", "));
     }
-    if (seen[found - keys.begin()]) member.fail(json_quoted(member.name()) + " is given twice");
+    if (seen[found - keys.begin()]) member.fail("{} is given twice", json_quoted(member.name()));
     seen[found - keys.begin()] = true;
   }
 }
@@ -90,7 +90,7 @@ std::optional<JsonValue> JsonValue::find(std::string_view key) const {
 
 JsonValue JsonValue::need(std::string_view key) const {
   const std::optional<JsonValue> member = find(key);
-  if (!member) fail(json_quoted(key) + " is missing");
+  if (!member) fail("{} is missing", json_quoted(key));
   return *member;
 }
 

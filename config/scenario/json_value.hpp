@@ -18,8 +18,6 @@ class JsonValue : public Node {
  public:
   explicit JsonValue(const Node& node) : Node{node} {}
 
-  [[noreturn]] void fail(const std::string& problem) const { place().fail(problem); }
-
   /// Quotes make no difference to these three, nor letter case to a boolean.
   [[nodiscard]] bool boolean() const;
   [[nodiscard]] double number(double least, double most) const;

@@ -1,9 +1,5 @@
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <map>
 
-#include "config/files/read_text.hpp"
 #include "config/files/unicode.hpp"
 #include "config/scenario/json_value.hpp"
 #include "config/scenario/scenario.hpp"
@@ -12,7 +8,6 @@
 namespace sidestep::config {
 namespace {
 
-constexpr std::size_t kMaxScenarioBytes = std::size_t{2} << 20;
 constexpr std::size_t kMaxScenarioEntities = 1000;
 constexpr int kLargestScenarioTile = 4096;
 constexpr int kLargestScenarioEntity = 1 << 20;
@@ -107,7 +102,11 @@ class ScenarioReader {
     for (const JsonValue& action : root.need("actions").items()) {
       scenario_.steps.push_back({read_action(action, Owner::kNobody), action.place()});
     }
-    if (const auto expect = root.find("expect")) read_expectations(*expect);
+    const std::vector<JsonValue> results = expected_results(root, scenario_.steps.size());
+    for (std::size_t i = 0; i < results.size(); ++i) {
+      scenario_.steps[i].expected = read_result(results[i]);
+      scenario_.steps[i].expected_where = results[i].place();
+    }
     return std::move(scenario_);
   }
 
@@ -117,7 +116,7 @@ class ScenarioReader {
 
   void read_ids(const JsonValue& entities) {
     if (entities.items().size() > kMaxScenarioEntities) {
-      entities.fail(fmt::format("a scenario may have at most {} entities", kMaxScenarioEntities));
+      entities.fail("a scenario may have at most {} entities", kMaxScenarioEntities);
     }
     for (const JsonValue& entity : entities.items()) {
       entity.allow_keys(
@@ -126,7 +125,7 @@ class ScenarioReader {
       const std::string name{trim(id.string())};
       if (name.empty()) id.fail("an id may not be empty");
       if (!ids_.try_emplace(name, ids_.size()).second) {
-        id.fail(fmt::format("two entities have the id {}", json_quoted(name)));
+        id.fail("two entities have the id {}", json_quoted(name));
       }
       scenario_.entities.push_back({.id = name, .where = entity.place()});
     }
@@ -154,10 +153,10 @@ class ScenarioReader {
   void read_legend_entry(const JsonValue& entry) {
     const std::string key{entry.name()};
     if (characters_of(key).size() != 1) {
-      entry.fail(fmt::format("a legend's key must be one character, not {}", json_quoted(key)));
+      entry.fail("a legend's key must be one character, not {}", json_quoted(key));
     }
     if (!kinds_.try_emplace(key, scenario_.map.kinds.size()).second) {
-      entry.fail(json_quoted(key) + " is given twice");
+      entry.fail("{} is given twice", json_quoted(key));
     }
     entry.allow_keys(with_rule_keys({}));
     const auto solid = entry.find("solid");
@@ -171,22 +170,21 @@ class ScenarioReader {
       const std::vector<std::string> characters = characters_of(row.string());
       if (map.rows++ == 0) map.columns = static_cast<int>(characters.size());
       if (std::ssize(characters) != map.columns) {
-        row.fail(fmt::format("this row has {} characters, but the first has {}", characters.size(),
-                             map.columns));
+        row.fail("this row has {} characters, but the first has {}", characters.size(),
+                 map.columns);
       }
       for (const std::string& character : characters) {
         const auto kind = kinds_.find(character);
         if (kind == kinds_.end()) {
-          row.fail(fmt::format(R"({} is not "." or "#", and is not in the legend)",
-                               json_quoted(character)));
+          row.fail(R"({} is not "." or "#", and is not in the legend)", json_quoted(character));
         }
-        map.cells.push_back(kind->second);
+        map.cells.push_back(static_cast<sim::TileKindId>(kind->second));
       }
     }
     if (map.cells.empty()) rows.fail("the map is empty");
     if (map.columns > sim::kMaxPixel / map.tile.width ||
         map.rows > sim::kMaxPixel / map.tile.height) {
-      rows.fail(fmt::format("the map is more than {} pixels long", sim::kMaxPixel));
+      rows.fail("the map is more than {} pixels long", sim::kMaxPixel);
     }
   }
 
@@ -245,16 +243,8 @@ class ScenarioReader {
 
   [[nodiscard]] std::size_t index_of(const JsonValue& place, std::string_view id) const {
     const auto found = ids_.find(std::string{trim(id)});
-    if (found == ids_.end()) place.fail(fmt::format("no entity has the id {}", json_quoted(id)));
+    if (found == ids_.end()) place.fail("no entity has the id {}", json_quoted(id));
     return found->second;
-  }
-
-  void read_expectations(const JsonValue& expect) {
-    const std::vector<JsonValue> results = expected_results(expect, scenario_.steps.size());
-    for (std::size_t i = 0; i < results.size(); ++i) {
-      scenario_.steps[i].expected = read_result(results[i]);
-      scenario_.steps[i].expected_where = results[i].place();
-    }
   }
 
   [[nodiscard]] ScenarioResult read_result(const JsonValue& value) const {
@@ -263,9 +253,8 @@ class ScenarioReader {
     ScenarioResult result{static_cast<sim::Outcome>(outcome),
                           value.need("moved").whole_number(0, INT32_MAX)};
     for (const JsonValue& place : value.need("at").members()) {
-      result.at.push_back({index_of(place, place.name()), read_point(place)});
+      result.at.insert({index_of(place, place.name()), read_point(place)});
     }
-    std::ranges::stable_sort(result.at, {}, &ScenarioPlace::entity);
     for (const JsonValue& event : value.need("events").items()) {
       result.events.emplace_back(trim(event.string()));
     }
@@ -274,25 +263,20 @@ class ScenarioReader {
 
   TileScenario scenario_;
   std::map<std::string, std::size_t> ids_;
-  std::map<std::string, sim::TileKindId> kinds_;  ///< By the map's character.
+  std::map<std::string, std::size_t> kinds_;  ///< By the map's character.
 };
 
 }  // namespace
 
-std::vector<JsonValue> expected_results(const JsonValue& expect, std::size_t actions) {
-  std::vector<JsonValue> results = expect.items();
+std::vector<JsonValue> expected_results(const JsonValue& root, std::size_t actions) {
+  const auto expect = root.find("expect");
+  if (!expect) return {};
+  std::vector<JsonValue> results = expect->items();
   if (results.size() == actions) return results;
-  expect.fail(fmt::format(R"("expect" needs one result for each of the {} actions, but has {})",
-                          actions, results.size()));
+  expect->fail(R"("expect" needs one result for each of the {} actions, but has {})", actions,
+               results.size());
 }
 
-Scenario read_scenario(const std::filesystem::path& file) {
-  auto document = std::make_unique<Document>(Source{file, read_text(file, kMaxScenarioBytes)});
-  const JsonValue root{document->root()};
-  if (root.find("wad") || root.find("level")) {
-    return {std::move(document), read_sector_scenario(root, file)};
-  }
-  return {std::move(document), ScenarioReader{}.read(root)};
-}
+TileScenario read_tile_scenario(const JsonValue& root) { return ScenarioReader{}.read(root); }
 
 }  // namespace sidestep::config

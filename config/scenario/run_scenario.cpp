@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "config/files/read_text.hpp"
 #include "config/files/words.hpp"
 #include "config/scenario/scenario.hpp"
 #include "sim/core/names.hpp"
@@ -10,6 +11,7 @@
 namespace sidestep::config {
 namespace {
 
+constexpr std::size_t kMaxScenarioBytes = std::size_t{2} << 20;
 /// Notices and actions together, over a whole file.
 constexpr int kMaxScenarioWork = 1'000'000;
 
@@ -62,8 +64,7 @@ class ScenarioRun {
       spec.kind = static_cast<sim::EntityKindId>(ids_.size());
       ids_.push_back(world_.spawn(spec, sim::position_of(entity.at)));
       if (!ids_.back()) {
-        entity.where.fail(
-            fmt::format("an entity may cover at most {} tiles", sim::kMaxTilesPerEntity));
+        entity.where.fail("an entity may cover at most {} tiles", sim::kMaxTilesPerEntity);
       }
       check_work(entity.where);
     }
@@ -75,7 +76,7 @@ class ScenarioRun {
     check_work(step.where);
     ScenarioResult result{move.outcome, move.moved, {}, std::exchange(events_, {})};
     for (const sim::Entity& entity : world_.entities()) {
-      result.at.push_back({entity.spec.kind, sim::pixel_of(entity.position)});
+      result.at.emplace(entity.spec.kind, sim::pixel_of(entity.position));
     }
     return result;
   }
@@ -111,9 +112,8 @@ class ScenarioRun {
   void check_work(const Place& where) const {
     if (work_ <= kMaxScenarioWork) return;
     where.fail(
-        fmt::format("by here the scenario has set off more than {} notices and "
-                    "actions, which is the limit",
-                    kMaxScenarioWork));
+        "by here the scenario has set off more than {} notices and actions, which is the limit",
+        kMaxScenarioWork);
   }
 
   [[nodiscard]] std::string name_of(const sim::Thing& thing) const {
@@ -155,9 +155,9 @@ void RulesBehaviour::hear(sim::Notice notice, const sim::Contact& contact) {
 }
 
 std::string result_as_json(const TileScenario& scenario, const ScenarioResult& result) {
-  const auto place_as_json = [&](const ScenarioPlace& place) {
-    return fmt::format("{}:[{},{}]", json_quoted(scenario.entities[place.entity].id), place.at.x,
-                       place.at.y);
+  const auto place_as_json = [&](const auto& place) {
+    const auto& [entity, at] = place;
+    return fmt::format("{}:[{},{}]", json_quoted(scenario.entities[entity].id), at.x, at.y);
   };
   return fmt::format(R"({{"outcome":"{}","moved":{},"at":{{{}}},"events":[{}]}})",
                      sim::kOutcomeNames[static_cast<std::size_t>(result.outcome)], result.moved,
@@ -184,10 +184,11 @@ std::optional<std::string> run_tile_scenario(const TileScenario& scenario, const
 
 }  // namespace
 
-std::optional<std::string> run_scenario(const Scenario& scenario, const PrintLine& print) {
-  if (const auto* tiles = std::get_if<TileScenario>(&scenario.content))
-    return run_tile_scenario(*tiles, print);
-  return run_sector_scenario(std::get<SectorScenario>(scenario.content), print);
+std::optional<std::string> run_scenario(const std::filesystem::path& file, const PrintLine& print) {
+  const Document document{Source{file, read_text(file, kMaxScenarioBytes)}};
+  const JsonValue root{document.root()};
+  if (root.find("wad") || root.find("level")) return run_sector_scenario(root, print);
+  return run_tile_scenario(read_tile_scenario(root), print);
 }
 
 }  // namespace sidestep::config

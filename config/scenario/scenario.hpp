@@ -5,17 +5,15 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
-#include <memory>
+#include <map>
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
 #include "config/scenario/json_value.hpp"
 #include "sim/core/entity.hpp"
 #include "sim/core/move.hpp"
 #include "sim/game/tile_map.hpp"
-#include "sim/sectors/moves.hpp"
 
 namespace sidestep::config {
 
@@ -44,17 +42,11 @@ struct ScenarioEntity {
   Place where;
 };
 
-struct ScenarioPlace {
-  std::size_t entity = 0;  ///< An index into `TileScenario::entities`.
-  sim::Point at;
-  friend bool operator==(const ScenarioPlace&, const ScenarioPlace&) = default;
-};
-
 /// What came of one action.
 struct ScenarioResult {
   sim::Outcome outcome = sim::Outcome::kDone;
   int moved = 0;
-  std::vector<ScenarioPlace> at;  ///< The living, oldest first.
+  std::multimap<std::size_t, sim::Point> at;  ///< The living, by index in the scenario.
   std::vector<std::string> events;
   friend bool operator==(const ScenarioResult&, const ScenarioResult&) = default;
 };
@@ -74,42 +66,19 @@ struct TileScenario {
   std::vector<ScenarioStep> steps;
 };
 
-struct SectorStep {
-  bool is_slide = false;
-  sim::sectors::Body body;
-  sim::sectors::Vec amount;  ///< Where to, or for a slide how far.
-  sim::sectors::MoveOptions options;
-  Place where;
-  Node expected;  ///< Some or all of what is printed, if anything.
-};
-
-/// Moves that each stand alone, on a level with no things and no specials.
-struct SectorScenario {
-  std::shared_ptr<const sim::SectorMap> map;
-  std::vector<SectorStep> steps;
-};
-
-struct Scenario {
-  std::unique_ptr<const Document> file;  ///< The places in `content` point into it.
-  std::variant<TileScenario, SectorScenario> content;
-};
-
-/// Throws Error if the file is missing, too large or wrong.
-Scenario read_scenario(const std::filesystem::path& file);
-
 using PrintLine = std::function<void(const std::string&)>;
 
-/// Runs the actions in a fresh world, and hands each result to `print` as one line of JSON.
+/// Runs the file's actions in a fresh world, and hands each result to `print` as one line of JSON.
 /// Stops at the first that was not expected, and returns a report that shows both.
-/// Throws Error if an entity is too large, or if the rules set off too much work.
-std::optional<std::string> run_scenario(const Scenario& scenario, const PrintLine& print);
+/// Throws Error if the file is missing, too large or wrong, or if it sets off too much work.
+std::optional<std::string> run_scenario(const std::filesystem::path& file, const PrintLine& print);
 
-// The halves of those two that are for sectors. `root` is what `file` holds.
-SectorScenario read_sector_scenario(const JsonValue& root, const std::filesystem::path& file);
-std::optional<std::string> run_sector_scenario(const SectorScenario& scenario,
-                                               const PrintLine& print);
+// Its parts. `root` is what the file holds, and the places in a scenario point into it.
+TileScenario read_tile_scenario(const JsonValue& root);
+/// Moves that each stand alone, on a level with no things and no specials.
+std::optional<std::string> run_sector_scenario(const JsonValue& root, const PrintLine& print);
 
-/// The items of "expect", which must be as many as the actions.
-std::vector<JsonValue> expected_results(const JsonValue& expect, std::size_t actions);
+/// The items of "expect", which must be as many as the actions; none if it is not there.
+std::vector<JsonValue> expected_results(const JsonValue& root, std::size_t actions);
 
 }  // namespace sidestep::config

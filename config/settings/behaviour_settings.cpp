@@ -42,14 +42,12 @@ bool is_timed(const Field&, const BehaviourField& field) {
 
 template <class Field>
 SettingField setting_field_of(Field& value, const BehaviourField& field) {
-  if constexpr (std::is_same_v<Field, bool>) {
+  if constexpr (std::is_same_v<Field, bool> || std::is_same_v<Field, std::vector<sim::Waypoint>>) {
     return &value;
   } else if constexpr (std::is_same_v<Field, std::string>) {
     return TextField{&value, kNameForm};
   } else if constexpr (std::is_same_v<Field, sim::KindNames>) {
     return ListField{&value, kNameForm};
-  } else if constexpr (std::is_same_v<Field, std::vector<sim::Waypoint>>) {
-    return PathField{&value};
   } else if (const auto& range = field.setting_range) {
     return between(value, range->least, range->most);
   } else {

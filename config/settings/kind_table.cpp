@@ -1,8 +1,12 @@
+#include <algorithm>
 #include <charconv>
+#include <set>
+#include <string_view>
+#include <type_traits>
 
 #include "config/files/unicode.hpp"
-#include "config/settings/character_table.hpp"
 #include "config/settings/table.hpp"
+#include "sim/characters/settings.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -42,6 +46,25 @@ SizeField lips_field(KindSettings& kind, sim::Heading edge) {
   return {&kind.edge_lips[static_cast<std::size_t>(edge)], -1, kLargestBody, "[low, high]"};
 }
 
+/// The name and the unit of each setting of characters, in the order of `KindSettings::tuning`.
+std::vector<std::pair<const char*, sim::Unit>> tuning_units() {
+  std::vector<std::pair<const char*, sim::Unit>> units;
+  sim::for_each_setting([&](const char* name, sim::Unit unit) { units.emplace_back(name, unit); });
+  return units;
+}
+
+SettingField tuning_field(GivenTuning& given, std::string_view name, sim::Unit unit) {
+  if (unit == sim::Unit::kSwitch) return &given.is_on;
+  if (unit == sim::Unit::kKind) return TextField{&given.name, kAnyText};
+  const bool is_whole = unit == sim::Unit::kPixels || unit == sim::Unit::kHealth;
+  return AutoNumberField{&given.number, sim::most_of(unit), is_whole, name == "health" ? 1.0 : 0.0};
+}
+
+bool is_given(const GivenTuning& given) { return given != GivenTuning{}; }
+
+/// "jump" for "jump.speed".
+std::string_view state_of_setting(std::string_view name) { return name.substr(0, name.find('.')); }
+
 }  // namespace
 
 constexpr TextForm kNameForm{"a name of up to 200 bytes",
@@ -51,9 +74,9 @@ constexpr TextForm kNameForm{"a name of up to 200 bytes",
                              }};
 
 std::vector<Setting> body_table(KindSettings& kind) {
-  std::vector<Setting> table{
+  std::vector<Setting> table = table_of({
       {"size", SizeField{&kind.size, 0, kLargestBody}},
-      {"boxes", BoxesField{&kind.boxes}},
+      {"boxes", &kind.boxes},
       {"bound_offset", SizeField{&kind.bound_offset, -kLargestBody, kLargestBody, "[x, y]"}},
       {"solid", &kind.solid},
       {"layers", ListField{&kind.layers, kNameForm}},
@@ -61,9 +84,9 @@ std::vector<Setting> body_table(KindSettings& kind) {
       {"speed", between(kind.speed, 0, kFastest)},
       {"step_size", between(kind.step_size, 0, kLargestBody)},
       {"tile_mover", &kind.tile_mover},
-      {"facing", one_of(kind.facing, {sim::kFacingNames.begin(), sim::kFacingNames.end()})},
+      {"facing", ChoiceField<sim::Facing>{&kind.facing, sim::kFacingNames}},
       {"edge_slide", &kind.edge_slide},
-      {"bias", one_of(kind.bias, {sim::kBiasNames.begin(), sim::kBiasNames.end()})},
+      {"bias", ChoiceField<sim::Bias>{&kind.bias, sim::kBiasNames}},
       {"slope_limit", between(kind.slope_limit, 0, sim::kMaxSlopeLimit)},
       {"lips", between(kind.lips, -1, kLargestBody)},
       {"lips_north", lips_field(kind, sim::Heading::kNorth)},
@@ -81,7 +104,7 @@ std::vector<Setting> body_table(KindSettings& kind) {
       {"falls", &kind.falls},
       {"thing_types", ListField{&kind.thing_types, kThingTypeForm}},
       {"character", &kind.character},
-  };
+  });
   kind.behaviours.add_to(table);
   return table;
 }
@@ -93,7 +116,7 @@ std::vector<Setting> kind_table(KindSettings& kind) {
 }
 
 std::vector<Setting> tile_table(TileSettings& tile) {
-  return {
+  return table_of({
       {"solid", &tile.solid},
       {"layers", ListField{&tile.layers, kNameForm}},
       {"no_way_round", &tile.no_way_round},
@@ -111,7 +134,45 @@ std::vector<Setting> tile_table(TileSettings& tile) {
       {"height", between(tile.height, -kHighest, kHighest)},
       {"ramp", TextField{&tile.ramp, kHeadingForm}},
       {"ramp_rise", between(tile.ramp_rise, 0, kHighest)},
-  };
+  });
+}
+
+std::vector<Setting> character_table(KindSettings& kind) {
+  const auto units = tuning_units();
+  kind.tuning.resize(units.size());
+  std::vector<Setting> table;
+  for (const auto& [name, unit] : units) {
+    table.push_back({name, tuning_field(kind.tuning[table.size()], name, unit)});
+  }
+  return table;
+}
+
+bool is_character(const KindSettings& kind) {
+  return kind.name == "player" ||
+         kind.character.value_or(std::ranges::any_of(kind.tuning, is_given));
+}
+
+sim::CharacterSettings tuned(sim::CharacterSettings usual, const KindSettings& kind) {
+  if (kind.tuning.empty()) return usual;
+  std::set<std::string_view> tuned_states;
+  auto next = kind.tuning.begin();
+  for (const auto& [name, unit] : tuning_units()) {
+    if (is_given(*next++)) tuned_states.insert(state_of_setting(name));
+  }
+  next = kind.tuning.begin();
+  sim::for_each_setting(
+      [&]<class Field>(const char* name, sim::Unit, Field& field) {
+        const GivenTuning& given = *next++;
+        if constexpr (std::is_same_v<Field, bool>) {
+          field = given.is_on.value_or(field || tuned_states.contains(state_of_setting(name)));
+        } else if constexpr (std::is_same_v<Field, std::string>) {
+          if (!given.name.empty()) field = given.name;
+        } else {
+          field = static_cast<Field>(given.number.value_or(field));
+        }
+      },
+      usual);
+  return usual;
 }
 
 }  // namespace sidestep::config

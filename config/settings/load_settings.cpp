@@ -7,7 +7,6 @@
 
 #include "config/files/read_text.hpp"
 #include "config/files/words.hpp"
-#include "config/settings/settings_file.hpp"
 #include "config/settings/table.hpp"
 
 namespace sidestep::config {
@@ -28,7 +27,7 @@ void apply_file_and_map(const ServeFlags& flags, SettingsReport& report) {
     const std::filesystem::path file = resolve({}, flags.config.value_or(kBuiltinSettings));
     apply_settings_file(file, report);
     if (!flags.map && report.settings.worlds.empty() && report.faults.empty()) {
-      throw Error{{file.string()}, "it has no world; add [worlds.NAME] with map = \"FILE\""};
+      SourcePosition{file.string()}.fail("it has no world; add [worlds.NAME] with map = \"FILE\"");
     }
   }
   if (flags.map) {

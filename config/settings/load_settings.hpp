@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
@@ -40,5 +41,9 @@ SettingsReport read_settings(const ServeFlags& flags, const Environment& environ
 /// As `read_settings`, but throws std::runtime_error with every fault, one to a line.
 Settings load_settings(const ServeFlags& flags,
                        const Environment& environment = process_environment());
+
+/// Applies a TOML file to `report.settings`, and adds its faults to `report.faults`. Throws Error
+/// for a fault after which the rest cannot be read.
+void apply_settings_file(const std::filesystem::path& file, SettingsReport& report);
 
 }  // namespace sidestep::config

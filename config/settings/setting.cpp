@@ -3,17 +3,30 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <type_traits>
 
 #include "config/files/read_text.hpp"
 #include "config/files/words.hpp"
+#include "sim/core/names.hpp"
 #include "sim/game/ready_made.hpp"
 
 namespace sidestep::config {
 namespace {
 
 constexpr std::size_t kSecretFileBytes = 4096;
+
+/// False unless all that stands between the commas is blank, or a whole number in range.
+bool add_whole_numbers(std::vector<int>& numbers, std::string_view text, int least, int most) {
+  for (const std::string_view word : split_on(text, ',')) {
+    if (trim(word).empty()) continue;
+    const auto whole = parse_whole(word, least, most);
+    if (!whole) return false;
+    numbers.push_back(static_cast<int>(*whole));
+  }
+  return true;
+}
 
 /// Reads one given value into whichever kind of field it is for.
 struct FieldWriter {
@@ -22,12 +35,11 @@ struct FieldWriter {
 
   [[noreturn]] void reject(std::string_view wanted, std::string_view got) const {
     constexpr std::size_t kShownBytes = 80;
-    throw Error{given.where,
-                fmt::format("{} must be {}, not '{}'", name, wanted, got.substr(0, kShownBytes))};
+    given.where.fail("{} must be {}, not '{}'", name, wanted, got.substr(0, kShownBytes));
   }
 
   [[nodiscard]] const std::string& single() const {
-    if (given.is_list) throw Error{given.where, name + " must be one value, not a list"};
+    if (given.is_list) given.where.fail("{} must be one value, not a list", name);
     return given.items.front();
   }
 
@@ -62,6 +74,13 @@ struct FieldWriter {
     return yes;
   }
 
+  [[nodiscard]] std::size_t choice(std::span<const std::string_view> names,
+                                   const char* more) const {
+    const auto found = std::ranges::find(names, usual_spelling(single()), usual_spelling);
+    if (found == names.end()) reject("one of: " + join_with(names, ", ") + more, single());
+    return found - names.begin();
+  }
+
   void operator()(bool* value) const { *value = truth(); }
 
   void operator()(std::optional<bool>* value) const {
@@ -69,31 +88,27 @@ struct FieldWriter {
   }
 
   /// Brackets and semicolons only group the numbers for the eye, so one text can hold them too.
-  void operator()(const BoxesField& field) const {
+  void operator()(std::vector<sim::Box>* value) const {
     const std::string text = join_with(given.items, "; ");
-    const auto refuse = [&] {
-      reject(fmt::format("up to {} boxes, each [x, y, width, height] in whole pixels up to {}",
-                         sim::kMaxBoxesPerEntity, kLargestBody),
-             text);
-    };
     std::string words = text;
     std::ranges::replace_if(words, [](char c) { return c == '[' || c == ']' || c == ';'; }, ',');
     std::vector<int> numbers;
-    for (const std::string_view word : split_on(words, ',')) {
-      if (trim(word).empty()) continue;
-      const auto whole = parse_whole(word, numbers.size() % 4 < 2 ? 0 : 1, kLargestBody);
-      if (!whole) refuse();
-      numbers.push_back(static_cast<int>(*whole));
+    bool is_sound = add_whole_numbers(numbers, words, 0, kLargestBody) && numbers.size() % 4 == 0;
+    std::vector<sim::Box> boxes;
+    for (auto box = numbers.begin(); is_sound && box != numbers.end(); box += 4) {
+      is_sound = box[2] > 0 && box[3] > 0;
+      boxes.push_back(sim::box_at({box[0], box[1]}, {box[2], box[3]}));
     }
-    if (numbers.size() % 4 != 0 || numbers.size() / 4 > sim::kMaxBoxesPerEntity) refuse();
-    field.value->clear();
-    for (auto box = numbers.begin(); box != numbers.end(); box += 4) {
-      field.value->push_back(sim::box_at({box[0], box[1]}, {box[2], box[3]}));
+    if (!is_sound || boxes.size() > sim::kMaxBoxesPerEntity) {
+      reject(fmt::format("up to {} boxes, each [x, y, width, height] in whole pixels up to {}",
+                         sim::kMaxBoxesPerEntity, kLargestBody),
+             text);
     }
+    *value = std::move(boxes);
   }
 
   /// A semicolon or a closing bracket ends a point, so one text can hold a path too.
-  void operator()(const PathField& field) const {
+  void operator()(std::vector<sim::Waypoint>* value) const {
     const std::string text = join_with(given.items, ", ");
     std::string words = text;
     std::ranges::replace(words, ']', ';');
@@ -101,22 +116,17 @@ struct FieldWriter {
     std::vector<sim::Waypoint> path;
     for (const std::string_view point : split_on(words, ';')) {
       std::vector<int> numbers;
-      bool is_sound = path.size() < sim::kMaxWaypoints;
-      for (const std::string_view word : split_on(point, ',')) {
-        if (trim(word).empty()) continue;
-        const auto whole = parse_whole(word, -kLongestPath, kLongestPath);
-        is_sound &= whole.has_value();
-        numbers.push_back(static_cast<int>(whole.value_or(0)));
-      }
-      if (numbers.empty()) continue;
-      if (!is_sound || numbers.size() < 2 || numbers.size() > 3) {
+      const bool is_sound = add_whole_numbers(numbers, point, -kLongestPath, kLongestPath);
+      if (is_sound && numbers.empty()) continue;
+      if (!is_sound || numbers.size() < 2 || numbers.size() > 3 ||
+          path.size() == sim::kMaxWaypoints) {
         reject(fmt::format("up to {} points, each [x, y] or [x, y, up] in whole pixels up to {}",
                            sim::kMaxWaypoints, kLongestPath),
                text);
       }
       path.push_back({numbers[0], numbers[1], numbers.size() == 3 ? numbers[2] : 0});
     }
-    *field.value = std::move(path);
+    *value = std::move(path);
   }
 
   template <class Number>
@@ -151,20 +161,22 @@ struct FieldWriter {
     *field.value = std::move(list);
   }
 
-  void operator()(const ChoiceField& field) const {
-    const auto found = std::ranges::find(field.names, usual_spelling(single()), usual_spelling);
-    if (found == field.names.end()) {
-      reject(fmt::format("one of: {}", join_with(field.names, ", ")), single());
-    }
-    field.choose(found - field.names.begin());
+  template <class Enum>
+  void operator()(const ChoiceField<Enum>& field) const {
+    *field.value = static_cast<Enum>(choice(field.names, ""));
+  }
+
+  void operator()(std::optional<sim::WorldKind>* value) const {
+    if (is_auto()) return value->reset();
+    *value = static_cast<sim::WorldKind>(choice(sim::kWorldKindNames, ", auto"));
   }
 
   void operator()(const SecretField& field) const {
     const std::string secret{trim(field.from_file ? secret_in_file() : single())};
     // An empty file is a failed mount more often than a wish to let everyone in.
-    if (field.from_file && secret.empty()) throw Error{given.where, name + " names an empty file"};
+    if (field.from_file && secret.empty()) given.where.fail("{} names an empty file", name);
     if (std::ranges::any_of(secret, [](unsigned char byte) { return byte < ' '; })) {
-      throw Error{given.where, name + ": the secret must be one line, to fit in an HTTP header"};
+      given.where.fail("{}: the secret must be one line, to fit in an HTTP header", name);
     }
     *field.value = secret;
   }
@@ -175,8 +187,7 @@ struct FieldWriter {
     try {
       return read_text(resolve(given.holder, path), kSecretFileBytes);
     } catch (const Error&) {
-      throw Error{given.where, fmt::format("{} must name a readable file of at most {} bytes", name,
-                                           kSecretFileBytes)};
+      given.where.fail("{} must name a readable file of at most {} bytes", name, kSecretFileBytes);
     }
   }
 
@@ -185,30 +196,34 @@ struct FieldWriter {
     try {
       *value = resolve(given.holder, std::string{trim(single())});
     } catch (const Error& error) {
-      throw Error{given.where, name + ": " + error.what()};
+      given.where.fail("{}: {}", name, error.what());
     }
   }
 };
 
 struct FieldShower {
   static std::string in_quotes(std::string_view text) { return fmt::format("\"{}\"", text); }
+  static std::string list_of(const auto& items, auto show) {
+    return fmt::format("[{}]", join_with(items, ", ", show));
+  }
 
   std::string operator()(const bool* value) const { return *value ? "true" : "false"; }
   std::string operator()(const std::optional<bool>* value) const {
     return *value ? (*this)(&**value) : in_quotes("auto");
   }
-  std::string operator()(const BoxesField& field) const {
-    std::vector<std::string> boxes;
-    for (const auto& [left, top, right, bottom] : *field.value) {
-      boxes.push_back(fmt::format("[{}, {}, {}, {}]", left, top, right - left, bottom - top));
-    }
-    return fmt::format("[{}]", join_with(boxes, ", "));
+  std::string operator()(const std::optional<sim::WorldKind>* value) const {
+    return in_quotes(*value ? sim::kWorldKindNames[static_cast<std::size_t>(**value)] : "auto");
   }
-  std::string operator()(const PathField& field) const {
-    std::vector<std::string> points;
-    for (const auto& [x, y, up] : *field.value)
-      points.push_back(fmt::format("[{}, {}, {}]", x, y, up));
-    return fmt::format("[{}]", join_with(points, ", "));
+  std::string operator()(const std::vector<sim::Box>* boxes) const {
+    return list_of(*boxes, [](const sim::Box& box) {
+      const auto& [left, top, right, bottom] = box;
+      return fmt::format("[{}, {}, {}, {}]", left, top, right - left, bottom - top);
+    });
+  }
+  std::string operator()(const std::vector<sim::Waypoint>* path) const {
+    return list_of(*path, [](const sim::Waypoint& point) {
+      return fmt::format("[{}, {}, {}]", point.x, point.y, point.up);
+    });
   }
   template <class Number>
   std::string operator()(const NumberField<Number>& field) const {
@@ -221,11 +236,10 @@ struct FieldShower {
     return fmt::format("[{}, {}]", field.value->width, field.value->height);
   }
   std::string operator()(const TextField& field) const { return in_quotes(*field.value); }
-  std::string operator()(const ListField& field) const {
-    return fmt::format("[{}]", join_with(*field.value, ", ", in_quotes));
-  }
-  std::string operator()(const ChoiceField& field) const {
-    return in_quotes(field.names[field.chosen]);
+  std::string operator()(const ListField& field) const { return list_of(*field.value, in_quotes); }
+  template <class Enum>
+  std::string operator()(const ChoiceField<Enum>& field) const {
+    return in_quotes(field.names[static_cast<std::size_t>(field.chosen)]);
   }
   std::string operator()(const SecretField& field) const {
     return in_quotes(field.value->empty() ? "" : "(hidden)");
@@ -234,6 +248,20 @@ struct FieldShower {
     return in_quotes(value->string());
   }
 };
+
+sim::KeyView key_for(const std::string& step) {
+  std::int64_t number = 0;
+  std::from_chars(step.data(), step.data() + step.size(), number);
+  return std::to_string(number) == step ? sim::KeyView{number} : sim::KeyView{step};
+}
+
+void set_at_path(sim::Table& table, std::span<const std::string> path, sim::Value& value) {
+  if (path.size() == 1) return table.set(key_for(path.front()), std::move(value));
+  table.edit(key_for(path.front()), [&](sim::Value& inner) {
+    if (!inner.table()) inner = sim::Table{};
+    set_at_path(*inner.table(), path.subspan(1), value);
+  });
+}
 
 }  // namespace
 
@@ -259,6 +287,12 @@ std::string usual_spelling(std::string_view name) {
   std::string spelling = ascii_lower(trim(name));
   std::ranges::replace(spelling, '-', '_');
   return spelling;
+}
+
+bool set_nested(sim::Table& table, std::span<const std::string> path, sim::Value value) {
+  if (std::ssize(path) + value.depth() > sim::kMaxValueDepth) return false;
+  set_at_path(table, path, value);
+  return true;
 }
 
 }  // namespace sidestep::config

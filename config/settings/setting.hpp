@@ -2,15 +2,15 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
 
-#include "config/error.hpp"
-#include "sim/core/entity.hpp"
+#include "config/settings/settings.hpp"
+#include "sim/core/value.hpp"
 
 namespace sidestep::config {
 
@@ -41,14 +41,6 @@ struct SizeField {
   std::string_view form = "[width, height]";
 };
 
-struct BoxesField {
-  std::vector<sim::Box>* value;
-};
-
-struct PathField {
-  std::vector<sim::Waypoint>* value;
-};
-
 /// A kind of text, such as an address.
 struct TextForm {
   std::string_view description;
@@ -66,10 +58,11 @@ struct ListField {
   TextForm form;
 };
 
+template <class Enum>
 struct ChoiceField {
-  std::vector<std::string_view> names;
-  std::size_t chosen;  ///< When the table was made.
-  std::function<void(std::size_t)> choose;
+  Enum* value;
+  std::span<const std::string_view> names;  ///< In the order of the enumerators.
+  Enum chosen = *value;                     ///< When the table was made.
 };
 
 /// Never shown, in a message or anywhere else.
@@ -80,9 +73,11 @@ struct SecretField {
 
 /// Where a setting's value is kept, and what it may be.
 using SettingField =
-    std::variant<bool*, std::optional<bool>*, BoxesField, PathField, NumberField<int>,
-                 NumberField<std::int64_t>, NumberField<double>, AutoNumberField, SizeField,
-                 TextField, ListField, ChoiceField, SecretField, std::filesystem::path*>;
+    std::variant<bool*, std::optional<bool>*, std::optional<sim::WorldKind>*,
+                 std::vector<sim::Box>*, std::vector<sim::Waypoint>*, std::filesystem::path*,
+                 NumberField<int>, NumberField<std::int64_t>, NumberField<double>, AutoNumberField,
+                 SizeField, TextField, ListField, ChoiceField<LogFormat>, ChoiceField<sim::Facing>,
+                 ChoiceField<sim::Bias>, SecretField>;
 
 struct Setting {
   std::string name;  ///< With dots: "limits.rooms", or "player.speed" within a world.
@@ -95,24 +90,6 @@ inline constexpr TextForm kAnyText{
 template <class Number>
 NumberField<Number> between(Number& value, double least, double most) {
   return {&value, least, most};
-}
-
-/// `names` are in the order of the enumerators.
-template <class Enum>
-ChoiceField one_of(Enum& value, std::vector<std::string_view> names) {
-  return {std::move(names), static_cast<std::size_t>(value),
-          [&value](std::size_t index) { value = static_cast<Enum>(index); }};
-}
-
-/// The same, with "auto" for none of them.
-template <class Enum>
-ChoiceField one_of(std::optional<Enum>& value, std::vector<std::string_view> names) {
-  const std::size_t none = names.size();
-  names.emplace_back("auto");
-  return {std::move(names), value ? static_cast<std::size_t>(*value) : none,
-          [&value, none](std::size_t index) {
-            value = index == none ? std::nullopt : std::optional{static_cast<Enum>(index)};
-          }};
 }
 
 /// A value from a file, a variable or a flag. It is all text, so 30 and "30" read the same.
@@ -134,5 +111,10 @@ std::string variable_for(std::string_view name);
 
 /// A name or choice as the tables spell it: "Tick-Rate" is "tick_rate".
 std::string usual_spelling(std::string_view name);
+
+/// Sets `table.a.b` for the path a, b, making tables on the way. A step such as "2" is that number.
+/// False, with nothing changed, if the tables would nest too deep.
+[[nodiscard]] bool set_nested(sim::Table& table, std::span<const std::string> path,
+                              sim::Value value);
 
 }  // namespace sidestep::config

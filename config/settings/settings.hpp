@@ -9,7 +9,6 @@
 
 #include "config/error.hpp"
 #include "config/settings/kind_settings.hpp"
-#include "config/settings/map_limits.hpp"
 #include "script/limits.hpp"
 #include "sim/game/game.hpp"
 
@@ -60,6 +59,14 @@ struct JournalSettings {
   std::int64_t keep_bytes = 1 << 30;   ///< Of all journals together.
   double keep_seconds = 7 * 24 * 3600;
   std::int64_t queued_bytes = 64 << 20;  ///< Waiting for the disk.
+};
+
+/// A map past one of these is refused. The settings are `limits.map_file_bytes` and so on.
+struct MapLimits {
+  std::int64_t file_bytes = std::int64_t{64} << 20;
+  std::int64_t unpacked_bytes = std::int64_t{128} << 20;
+  std::int64_t cells = std::int64_t{4096} * 4096;
+  int nesting = 64;
 };
 
 /// [limits]

@@ -1,5 +1,3 @@
-#include "config/settings/settings_file.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,7 +5,8 @@
 #include <span>
 
 #include "config/files/words.hpp"
-#include "config/settings/plain_data.hpp"
+#include "config/settings/load_settings.hpp"
+#include "config/settings/setting.hpp"
 #include "config/settings/table.hpp"
 #include "config/settings/toml_entries.hpp"
 #include "sim/core/nearest_name.hpp"
@@ -37,8 +36,8 @@ Named& find_or_declare(std::vector<Named>& all, const TomlEntry& entry, std::siz
     if (fold(one.name) == folded) return one;
   }
   if (name.empty() || name.size() > kLongestName || all.size() == kMostNames) {
-    throw Error{entry.where, fmt::format("there may be {} {}, with names of 1 to {} bytes",
-                                         kMostNames, entry.keys[depth - 1], kLongestName)};
+    entry.where.fail("there may be {} {}, with names of 1 to {} bytes", kMostNames,
+                     entry.keys[depth - 1], kLongestName);
   }
   return all.emplace_back(Named{.name = name});
 }
@@ -47,8 +46,8 @@ Named& find_or_declare(std::vector<Named>& all, const TomlEntry& entry, std::siz
 bool names_one(const TomlEntry& entry, std::size_t depth, const std::string& prefix) {
   if (entry.keys.size() <= depth + 2 && entry.kind != TomlEntry::Kind::kEmptyTable) {
     const std::string list = usual_spelling(entry.keys[depth]);
-    throw Error{entry.where, fmt::format("each {} needs a name and a table of its own: [{}{}.NAME]",
-                                         list.substr(0, list.size() - 1), prefix, list)};
+    entry.where.fail("each {} needs a name and a table of its own: [{}{}.NAME]",
+                     list.substr(0, list.size() - 1), prefix, list);
   }
   return entry.keys.size() > depth + 1;
 }
@@ -66,9 +65,7 @@ std::optional<Section> section_in(WorldSettings& world, const TomlEntry& entry) 
   }
   if (!names_one(entry, 2, prefix)) return std::nullopt;
   if (list == "kinds") {
-    if (fold(entry.keys[3]) == "player") {
-      throw Error{entry.where, fmt::format("players are set in [{}player]", prefix)};
-    }
+    if (fold(entry.keys[3]) == "player") entry.where.fail("players are set in [{}player]", prefix);
     KindSettings& kind = find_or_declare(world.kinds, entry, 3);
     return of_kind(kind, "kinds." + kind.name, 4);
   }
@@ -93,10 +90,10 @@ bool store_plain(const Section& section, const TomlEntry& entry) {
                                             : nullptr;
   if (!table) return false;
   if (rest.size() == 1 && entry.kind != TomlEntry::Kind::kEmptyTable) {
-    throw Error{entry.where, fmt::format("{0} is a table: write {0}.NAME = VALUE", key)};
+    entry.where.fail("{0} is a table: write {0}.NAME = VALUE", key);
   }
   if (rest.size() > 1 && !set_nested(*table, rest.subspan(1), entry.plain)) {
-    throw Error{entry.where, fmt::format("{} may nest {} deep", key, sim::kMaxValueDepth)};
+    entry.where.fail("{} may nest {} deep", key, sim::kMaxValueDepth);
   }
   return true;
 }
@@ -131,22 +128,22 @@ class SettingsFileReader {
     WorldSettings& world = find_or_declare(settings_.worlds, entry, 1);
     const std::string prefix = "worlds." + world.name + '.';
     given_.emplace("worlds." + world.name, entry.where);
-    std::optional<Section> section = section_in(world, entry);
+    const std::optional<Section> section = section_in(world, entry);
     if (!section) return;
     given_.emplace(section->name, entry.where);
     if (entry.keys.size() == section->depth) {
       if (entry.kind == TomlEntry::Kind::kEmptyTable) return;
-      throw Error{entry.where, fmt::format("{0} is a section: write [{0}]", section->name)};
+      entry.where.fail("{0} is a section: write [{0}]", section->name);
     }
     if (store_plain(*section, entry)) return;
     const std::string key = key_names(entry, section->depth);
     std::string name = section->name + '.' + key;
     if (section->settings.empty()) {
-      throw Error{entry.where, fmt::format("unknown setting '{}'; did you mean '{}.properties.{}'?",
-                                           name, section->name, key)};
+      entry.where.fail("unknown setting '{}'; did you mean '{}.properties.{}'?", name,
+                       section->name, key);
     }
     std::vector<Setting> table;
-    add_under(table, section->name + '.', std::move(section->settings));
+    add_under(table, section->name + '.', section->settings);
     // `glide = true`, and [player.glide] with nothing in it, stand for `glide.enabled = true`.
     TomlEntry meant = entry;
     if (find_setting(table, name + ".enabled")) {
@@ -160,15 +157,16 @@ class SettingsFileReader {
 
   /// A map with a fault of its own counts as given.
   void require_maps(std::vector<Error>& faults) const {
-    const auto require = [&](const std::string& section, const char* what, const auto& one) {
+    const auto require = [&](const std::string& section, const char* what,
+                             const std::string& name) {
       if (given_.contains(section + ".map")) return;
       faults.emplace_back(given_.at(section),
-                          fmt::format("the {} '{}' needs a map: map = \"FILE\"", what, one.name));
+                          fmt::format("the {} '{}' needs a map: map = \"FILE\"", what, name));
     };
     for (const WorldSettings& world : settings_.worlds) {
-      require("worlds." + world.name, "world", world);
+      require("worlds." + world.name, "world", world.name);
       for (const LevelSettings& level : world.levels) {
-        require("worlds." + world.name + ".levels." + level.name, "level", level);
+        require("worlds." + world.name + ".levels." + level.name, "level", level.name);
       }
     }
   }
@@ -199,18 +197,17 @@ class SettingsFileReader {
     const auto* secret = std::get_if<SecretField>(&setting->field);
     const std::string claim = secret && secret->from_file ? name.substr(0, name.rfind('_')) : name;
     if (const auto [first, is_new] = given_.emplace(claim, entry.where); !is_new) {
-      throw Error{entry.where,
-                  fmt::format("{} is already set on line {}", claim, first->second.line)};
+      entry.where.fail("{} is already set on line {}", claim, first->second.line);
     }
-    const bool nests = std::holds_alternative<BoxesField>(setting->field) ||
-                       std::holds_alternative<PathField>(setting->field);
+    const bool nests = std::holds_alternative<std::vector<sim::Box>*>(setting->field) ||
+                       std::holds_alternative<std::vector<sim::Waypoint>*>(setting->field);
     if (entry.kind == TomlEntry::Kind::kEmptyTable ||
         (entry.kind == TomlEntry::Kind::kNestedList && !nests)) {
-      throw Error{entry.where, name + " cannot hold a table, or a list of lists"};
+      entry.where.fail("{} cannot hold a table, or a list of lists", name);
     }
     // As a number, 1.50 or 0x10 would not stay as it was typed.
     if (secret && entry.kind != TomlEntry::Kind::kText) {
-      throw Error{entry.value.where, name + " must be in quotes"};
+      entry.value.where.fail("{} must be in quotes", name);
     }
     assign(*setting, entry.value);
   }
@@ -221,10 +218,10 @@ class SettingsFileReader {
         table, [&](const Setting& setting) { return setting.name.starts_with(name + '.'); });
     const bool is_table = entry.kind == TomlEntry::Kind::kEmptyTable;
     if (is_section && is_table) return;
-    if (is_section) throw Error{entry.where, fmt::format("{0} is a section: write [{0}]", name)};
-    if (is_table) throw Error{entry.where, fmt::format("unknown section [{}]", name)};
-    throw Error{entry.where, fmt::format("unknown setting '{}'; did you mean '{}'?", name,
-                                         nearest_setting_name(table, name))};
+    if (is_section) entry.where.fail("{0} is a section: write [{0}]", name);
+    if (is_table) entry.where.fail("unknown section [{}]", name);
+    entry.where.fail("unknown setting '{}'; did you mean '{}'?", name,
+                     nearest_setting_name(table, name));
   }
 
   Settings& settings_;
@@ -242,7 +239,7 @@ void apply_settings_file(const std::filesystem::path& file, SettingsReport& repo
       report.faults.push_back(fault);
     }
     if (report.faults.size() == kMostFaults) {
-      throw Error{entry.where, fmt::format("stopped after {} faults", kMostFaults)};
+      entry.where.fail("stopped after {} faults", kMostFaults);
     }
   }
   reader.require_maps(report.faults);

@@ -59,6 +59,8 @@ constexpr TextForm kLogLevelForm{
       return level == "warn" ? Tidied{"warning"} : std::nullopt;
     }};
 
+constexpr std::array<std::string_view, 2> kLogFormatNames{"text", "json"};
+
 constexpr double kMillion = 1e6;
 constexpr double kGibibyte = 1 << 30;
 constexpr double kSecondsInADay = 86400;
@@ -70,7 +72,7 @@ std::vector<Setting> settings_table(Settings& settings) {
   SessionSettings& sessions = settings.sessions;
   JournalSettings& journal = settings.journal;
   Limits& limits = settings.limits;
-  return {
+  return table_of({
       {"server.host", TextField{&server.host, kHostForm}},
       {"server.port", between(server.port, 0, 65535)},
       {"server.admin_host", TextField{&server.admin_host, kHostForm}},
@@ -88,7 +90,7 @@ std::vector<Setting> settings_table(Settings& settings) {
       {"server.admin_token_file", SecretField{&server.admin_token, true}},
 
       {"log.level", TextField{&settings.log.level, kLogLevelForm}},
-      {"log.format", one_of(settings.log.format, {"text", "json"})},
+      {"log.format", ChoiceField<LogFormat>{&settings.log.format, kLogFormatNames}},
       {"log.lines_per_second", between(settings.log.lines_per_second, 1, kMillion)},
 
       {"sessions.seat_seconds", between(sessions.seat_seconds, 0.1, 3600)},
@@ -141,12 +143,12 @@ std::vector<Setting> settings_table(Settings& settings) {
       {"webhook.timeout_seconds", between(settings.webhook.timeout_seconds, 0.01, 300)},
 
       {"agones.port", between(settings.agones.port, 0, 65535)},
-  };
+  });
 }
 
 std::vector<Setting> world_table(WorldSettings& world) {
-  return {
-      {"kind", one_of(world.kind, {sim::kWorldKindNames.begin(), sim::kWorldKindNames.end()})},
+  return table_of({
+      {"kind", &world.kind},
       {"map", &world.map},
       {"script", &world.script},
       {"solid", ListField{&world.solid, kAnyText}},
@@ -161,22 +163,22 @@ std::vector<Setting> world_table(WorldSettings& world) {
       {"tall_bodies", &world.tall_bodies},
       {"gravity", AutoNumberField{&world.gravity, sim::most_of(sim::Unit::kAcceleration)}},
       {"fall_speed", AutoNumberField{&world.fall_speed, sim::most_of(sim::Unit::kSpeed)}},
-  };
+  });
 }
 
 std::vector<Setting> level_table(LevelSettings& level) {
-  return {
+  return table_of({
       {"map", &level.map},
       {"solid", ListField{&level.solid, kAnyText}},
       {"level", TextField{&level.level, kAnyText}},
-  };
+  });
 }
 
 std::vector<Setting> full_table(Settings& settings) {
   std::vector<Setting> table = settings_table(settings);
   for (WorldSettings& world : settings.worlds) {
-    const auto add = [&](const std::string& section, std::vector<Setting> more) {
-      add_under(table, "worlds." + world.name + '.' + section, std::move(more));
+    const auto add = [&](const std::string& section, const std::vector<Setting>& more) {
+      add_under(table, "worlds." + world.name + '.' + section, more);
     };
     add("", world_table(world));
     add("player.", kind_table(world.player));
@@ -187,8 +189,16 @@ std::vector<Setting> full_table(Settings& settings) {
   return table;
 }
 
-void add_under(std::vector<Setting>& table, const std::string& prefix, std::vector<Setting> more) {
-  for (Setting& setting : more) table.push_back({prefix + setting.name, std::move(setting.field)});
+std::vector<Setting> table_of(std::initializer_list<std::pair<const char*, SettingField>> rows) {
+  std::vector<Setting> table;
+  table.reserve(rows.size());
+  for (const auto& [name, field] : rows) table.push_back({name, field});
+  return table;
+}
+
+void add_under(std::vector<Setting>& table, const std::string& prefix,
+               const std::vector<Setting>& more) {
+  for (const Setting& setting : more) table.push_back({prefix + setting.name, setting.field});
 }
 
 const Setting* find_setting(const std::vector<Setting>& table, std::string_view name) {

@@ -82,8 +82,8 @@ toml::table parse_toml(const std::filesystem::path& file) {
   for (const std::string_view line : lines) {
     // The parser recurses once for each part of a dotted key, with no limit of its own.
     if (++number; std::ranges::count(line, '.') > kDotsOnALine) {
-      throw Error{{file.string(), number},
-                  fmt::format("a line may hold at most {} dots; split it", kDotsOnALine)};
+      SourcePosition{file.string(), number}.fail("a line may hold at most {} dots; split it",
+                                                 kDotsOnALine);
     }
     mended += line.size() > kLongestMendedLine ? std::string{line} : mend_line(std::string{line});
     mended += '\n';

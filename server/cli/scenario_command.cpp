@@ -11,8 +11,7 @@ namespace {
 ExitCode run_scenario_files(const std::vector<std::string>& files) {
   const auto print = [](const std::string& line) { std::cout << line << '\n'; };
   for (const std::string& file : files) {
-    const config::Scenario scenario = config::read_scenario(config::resolve({}, file));
-    if (const auto difference = config::run_scenario(scenario, print)) {
+    if (const auto difference = config::run_scenario(config::resolve({}, file), print)) {
       std::cerr << *difference << '\n';
       return ExitCode::kFailedCheck;
     }

@@ -3,7 +3,7 @@
 #include <tuple>
 
 #include "config/error.hpp"
-#include "config/game/load_game.hpp"
+#include "config/maps/load_map.hpp"
 #include "server/core/log.hpp"
 #include "server/core/secret.hpp"
 #include "server/scripts/load_script.hpp"
@@ -66,7 +66,7 @@ HostedWorld host_game(const config::WorldSettings& settings, sim::Game game) {
 }
 
 HostedWorld load_world(const config::WorldSettings& settings, const config::Limits& limits) {
-  config::LoadedGame loaded = config::load_game(settings, limits.map);
+  config::MapFile loaded = config::load_game(settings, limits.map);
   if (std::ssize(loaded.game.placements) >= limits.entities) {
     throw config::Error{{settings.map.string()},
                         fmt::format("its {} entities leave no space under limits.entities ({})",

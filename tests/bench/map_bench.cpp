@@ -34,7 +34,8 @@ void load_square_map(benchmark::State& state, std::string_view form) {
   take_peak_bytes();
   const double before = take_peak_bytes();
   for ([[maybe_unused]] auto iteration : state) {
-    if (config::load_map(file).levels[0].solid_tiles.size() == 0) state.SkipWithError("no walls");
+    const config::MapFile map = config::load_maps({.map = file});
+    if (map.levels[0].solid_tiles.size() == 0) state.SkipWithError("no walls");
   }
   const double cells = 1.0 * side * side;
   const double peak = take_peak_bytes() - before;

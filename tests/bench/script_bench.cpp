@@ -4,7 +4,7 @@
 
 #include <ctime>
 
-#include "config/game/load_game.hpp"
+#include "config/maps/load_map.hpp"
 #include "server/simulation/simulation.hpp"
 #include "sim/world/world_state.hpp"
 

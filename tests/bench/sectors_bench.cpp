@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "config/maps/wad/sector_file.hpp"
+#include "config/maps/loading.hpp"
 #include "sim/core/random.hpp"
 #include "sim/sectors/moves.hpp"
 #include "tests/support/sample_maps.hpp"
@@ -25,15 +25,15 @@ struct Move {
   Vec by;
 };
 
-config::SectorLevel largest_level() {
-  config::SectorLevel largest;
+config::Level largest_level() {
+  config::Level largest;
   for (const char* name : {"freedoom1.wad", "freedoom2.wad"}) {
     config::Budget budget{{}};
     config::Warnings warnings;
     const config::Source wad = budget.read(*test::freedoom_dir() / name);
-    for (const config::SectorLevel& level :
-         read_sector_levels(wad, std::nullopt, budget, warnings)) {
-      if (!largest.map || level.map->lines.size() > largest.map->lines.size()) largest = level;
+    for (const config::Level& level : read_sector_levels(wad, std::nullopt, budget, warnings)) {
+      if (largest.sectors && level.sectors->lines.size() <= largest.sectors->lines.size()) continue;
+      largest = level;
     }
   }
   return largest;
@@ -69,8 +69,8 @@ std::vector<Move> record_moves(const Space& space, bool only_failing) {
 template <class Make>
 void time_moves(benchmark::State& state, bool only_failing, Make make) {
   if (!test::freedoom_dir()) return state.SkipWithError("needs the freedoom package");
-  static const config::SectorLevel level = largest_level();
-  SectorMap map = *level.map;
+  static const config::Level level = largest_level();
+  SectorMap map = *level.sectors;
   if (state.range(0) == 0) map.nodes.clear();
   const Layout layout{std::make_shared<const SectorMap>(map)};
   const std::vector<Planes> planes = planes_of(map);

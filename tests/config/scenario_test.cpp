@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 
+#include "config/files/read_text.hpp"
 #include "config/scenario/scenario.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/temp_dir.hpp"
@@ -17,7 +18,7 @@ std::string outcome_of_scenario(const std::string& text) {
   std::string out;
   try {
     const auto print = [&](const std::string& line) { out += line + "\n"; };
-    out += run_scenario(read_scenario(file), print).value_or("");
+    out += run_scenario(file, print).value_or("");
   } catch (const Error& error) {
     out += error.what();
   }
@@ -31,9 +32,9 @@ TEST(Scenarios, AllTheWorkedCasesPass) {
   int count = 0;
   for (const auto& file :
        std::filesystem::directory_iterator{test::source_dir() / "tests/sim/scenarios"}) {
-    const Scenario scenario = read_scenario(file.path());
-    EXPECT_TRUE(std::get<TileScenario>(scenario.content).steps.at(0).expected) << file.path();
-    EXPECT_EQ(run_scenario(scenario, [](const std::string&) {}).value_or(""), "");
+    const Document document{Source{file.path(), read_text(file.path(), 1 << 20)}};
+    EXPECT_TRUE(read_tile_scenario(JsonValue{document.root()}).steps.at(0).expected) << file.path();
+    EXPECT_EQ(run_scenario(file.path(), [](const std::string&) {}).value_or(""), "");
     ++count;
   }
   EXPECT_GE(count, 49);

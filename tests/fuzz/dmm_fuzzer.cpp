@@ -2,7 +2,7 @@
 #include <cstdlib>
 
 #include "config/maps/dmm/dmm_parser.hpp"
-#include "config/maps/formats.hpp"
+#include "config/maps/loading.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace sidestep::config;

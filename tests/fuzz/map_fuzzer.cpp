@@ -1,7 +1,7 @@
 // Any XML or JSON is a Tiled map, an LDtk project or an Error, and the levels that load are sound.
 #include <cstdlib>
 
-#include "config/maps/formats.hpp"
+#include "config/maps/loading.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace sidestep::config;

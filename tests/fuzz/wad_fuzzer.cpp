@@ -7,8 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "config/maps/formats.hpp"
-#include "config/maps/wad/sector_file.hpp"
+#include "config/maps/loading.hpp"
 #include "sim/sectors/moves.hpp"
 
 namespace {
@@ -40,8 +39,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   Warnings warnings;
   try {
     if (!is_wad(source.text)) decode_map_text(source, budget);
-    for (const SectorLevel& level : read_sector_levels(source, std::nullopt, budget, warnings)) {
-      slide_about(level.map);
+    for (const Level& level : read_sector_levels(source, std::nullopt, budget, warnings)) {
+      slide_about(level.sectors);
     }
   } catch (const Error&) {
     return 0;

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "config/game/load_game.hpp"
+#include "config/maps/load_map.hpp"
 
 namespace sidestep::server {
 namespace {

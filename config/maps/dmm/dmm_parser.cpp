@@ -28,7 +28,7 @@ class DmmParser {
       }
     }
     if (dmm_.blocks.empty())
-      here().fail("the file has no block of rows, such as (1,1,1) = {\"...\"}");
+      here().fail("the file has no block of rows, such as (1,1,1) = {{\"...\"}}");
     return std::move(dmm_);
   }
 
@@ -37,7 +37,7 @@ class DmmParser {
   [[nodiscard]] std::string_view rest() const { return text_.substr(at_); }
 
   [[noreturn]] void fail(const std::string& expected) const {
-    here().fail("broken DMM: " + expected_but(expected, rest()));
+    here().fail("broken DMM: {}", expected_but(expected, rest()));
   }
 
   /// The next character that is not white space or in a comment; 0 at the end.
@@ -65,7 +65,7 @@ class DmmParser {
   std::string_view read_until(std::string_view end) {
     const std::size_t size = rest().find(end);
     if (size == std::string_view::npos)
-      here().fail("broken DMM: this is never closed by " + quote(end));
+      here().fail("broken DMM: this is never closed by {}", quote(end));
     const std::string_view passed = rest().substr(0, size);
     at_ += size + end.size();
     return passed;
@@ -85,11 +85,11 @@ class DmmParser {
     const std::string_view key = read_until("\"");
     if (keys_.empty()) key_size_ = key.size();
     if (key.empty() || key.size() != key_size_) {
-      where.fail(fmt::format("the key {} should have {} letters, as all keys must", quote(key),
-                             std::max<std::size_t>(key_size_, 1)));
+      where.fail("the key {} should have {} letters, as all keys must", quote(key),
+                 std::max<std::size_t>(key_size_, 1));
     }
     if (!keys_.emplace(key, static_cast<std::uint32_t>(dmm_.dictionary.size())).second) {
-      where.fail("the key " + quote(key) + " is defined twice");
+      where.fail("the key {} is defined twice", quote(key));
     }
     budget_.spend(256, where);
     expect("=");
@@ -187,8 +187,8 @@ class DmmParser {
     if (block.rows++ == 0)
       block.columns = static_cast<int>((row.size() + key_size_ - 1) / key_size_);
     if (row.size() != block.columns * key_size_) {
-      where.fail(fmt::format("this row has {} letters, but {} keys of {} make {}", row.size(),
-                             block.columns, key_size_, block.columns * key_size_));
+      where.fail("this row has {} letters, but {} keys of {} make {}", row.size(), block.columns,
+                 key_size_, block.columns * key_size_);
     }
     budget_.check_cells(block.columns, block.rows, where);
     budget_.spend(std::size_t{4} * block.columns, where);
@@ -196,7 +196,7 @@ class DmmParser {
       const std::string_view key = row.substr(at, key_size_);
       if (key != last_key_.first) {
         const auto found = keys_.find(key);
-        if (found == keys_.end()) where.after(at).fail("the key " + quote(key) + " is not defined");
+        if (found == keys_.end()) where.after(at).fail("the key {} is not defined", quote(key));
         last_key_ = *found;
       }
       block.entries.push_back(last_key_.second);

@@ -5,8 +5,8 @@
 
 #include "config/files/words.hpp"
 #include "config/maps/dmm/dmm_parser.hpp"
-#include "config/maps/formats.hpp"
 #include "config/maps/level/level_builder.hpp"
+#include "config/maps/loading.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -31,15 +31,13 @@ void translate(Properties& variables) {
   constexpr std::pair<std::string_view, std::string_view> kFacings[] = {
       {"1", "north"},     {"2", "south"},     {"4", "east"},      {"8", "west"},
       {"5", "northeast"}, {"6", "southeast"}, {"9", "northwest"}, {"10", "southwest"}};
-  if (const auto dir = variables.find("dir"); dir != variables.end()) {
+  if (const Property* dir = find_property(variables, "dir")) {
     for (const auto& [number, name] : kFacings) {
-      if (dir->second.value != number) continue;
-      variables.emplace("facing", Property{name, dir->second.where, "facing"});
+      if (dir->value == number) variables.emplace("facing", Property{name, dir->where, "facing"});
     }
   }
-  if (const auto density = variables.find("density"); density != variables.end()) {
-    const Property& said = density->second;
-    variables.emplace("solid", Property{said.is_true() ? "true" : "false", said.where, "solid"});
+  if (const Property* said = find_property(variables, "density")) {
+    variables.emplace("solid", Property{said->is_true() ? "true" : "false", said->where, "solid"});
   }
 }
 
@@ -48,7 +46,7 @@ Figure bounds_of(const DmmAtom& atom) {
   const auto get = [&](std::string_view name, double usual) {
     const double value = parse_decimal(text_of(atom.variables, name)).value_or(usual);
     if (std::abs(value) <= sim::kMaxPixel) return value;
-    atom.variables.find(name)->second.where.fail(quote(name) + " is past the limit on pixels");
+    find_property(atom.variables, name)->where.fail("{} is past the limit on pixels", quote(name));
   };
   const Vec size{get("bound_width", kDmmTile.width), get("bound_height", kDmmTile.height)};
   const Vec foot{get("bound_x", 0) + get("step_x", 0), get("bound_y", 0) + get("step_y", 0)};
@@ -68,7 +66,7 @@ class DmmLevel {
 
   Level build(const std::vector<const DmmBlock*>& blocks, int z) && {
     // A later block's turf replaces an earlier one's, so the first that is met here stays.
-    std::for_each(blocks.rbegin(), blocks.rend(), [&](const DmmBlock* block) { paint(*block); });
+    for (auto block = blocks.rbegin(); block != blocks.rend(); ++block) paint(**block);
     return std::move(builder_).finish("z" + std::to_string(z), {}, {});
   }
 
@@ -107,15 +105,14 @@ class DmmLevel {
     const DmmEntry& entry = dmm_.dictionary[index];
     loading_.budget.spend(64 + 16 * entry.size(), {dmm_.blocks[0].where.source});
     if (const DmmAtom* turf = last_under(entry, "/turf")) {
-      brushes.turf = brush_for(*turf, Feature::Sort::kTurf, rectangle({}, to_vec(kDmmTile)));
+      brushes.turf = brush_for(*turf, Feature::Sort::kTurf);
     }
     if (const DmmAtom* area = last_under(entry, "/area")) {
-      brushes.area = builder_.brush_for(
-          feature_of(*area, Feature::Sort::kArea, rectangle({}, to_vec(kDmmTile))), false);
+      brushes.area = brush_for(*area, Feature::Sort::kArea);
     }
     for (const DmmAtom& atom : entry) {
       if (is_under(atom, "/turf") || is_under(atom, "/area")) continue;
-      Brush brush = brush_for(atom, Feature::Sort::kAtom, bounds_of(atom));
+      Brush brush = brush_for(atom, Feature::Sort::kAtom);
       if (!brush.is_idle) {
         brushes.things.push_back(std::move(brush));
       } else if (!atom.variables.contains("density")) {
@@ -127,21 +124,18 @@ class DmmLevel {
     return brushes;
   }
 
-  Feature feature_of(const DmmAtom& atom, Feature::Sort sort, Figure area) {
-    Feature feature{.sort = sort, .where = atom.where, .type = atom.path, .area = std::move(area)};
+  Brush brush_for(const DmmAtom& atom, Feature::Sort sort) {
+    Feature feature{.sort = sort, .where = atom.where, .type = atom.path};
+    feature.area = feature.is_thing() ? bounds_of(atom) : rectangle({}, to_vec(kDmmTile));
     inherit(feature.properties, atom.variables, loading_.budget, atom.where);
-    if (sort != Feature::Sort::kAtom) return feature;
-    translate(feature.properties);
-    feature.name = text_of(atom.variables, "tag");
-    return feature;
-  }
-
-  Brush brush_for(const DmmAtom& atom, Feature::Sort sort, Figure area) {
-    const Feature feature = feature_of(atom, sort, std::move(area));
+    if (sort == Feature::Sort::kArea) return builder_.brush_for(feature, false);
+    if (feature.is_thing()) {
+      translate(feature.properties);
+      feature.name = text_of(atom.variables, "tag");
+    }
     const bool is_selected = loading_.rules.selects(feature);
-    const bool has_density = atom.variables.contains("density");
-    return builder_.brush_for(feature,
-                              has_density ? is_true(atom.variables, "density") : is_selected);
+    const Property* density = find_property(atom.variables, "density");
+    return builder_.brush_for(feature, density ? density->is_true() : is_selected);
   }
 
   const Dmm& dmm_;

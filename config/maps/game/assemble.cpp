@@ -23,7 +23,7 @@ class NameChecker {
   NameChecker(const Catalogue& catalogue, Warnings& warnings)
       : catalogue_{catalogue}, warnings_{warnings} {
     for (const KindEntry& entry : catalogue.kinds()) {
-      if (spellings_.emplace(fold(entry.settings.name), entry.settings.name).second) {
+      if (spellings_.emplace(fold(entry.settings.name), kind_names_.size()).second) {
         kind_names_.push_back(entry.settings.name);
       }
     }
@@ -31,7 +31,7 @@ class NameChecker {
 
   KindSettings checked(const KindEntry& entry) {
     KindSettings kind = entry.settings;
-    kind.name = spellings_.at(fold(kind.name));
+    kind.name = kind_names_[spellings_.at(fold(kind.name))];
     for (const auto& [setting, names] : kind.behaviours.kind_lists()) {
       for (std::string& name : *names) respell(entry, setting, name);
     }
@@ -50,7 +50,7 @@ class NameChecker {
   void respell(const KindEntry& entry, const std::string& setting, std::string& name) {
     const auto known = spellings_.find(fold(name));
     if (known == spellings_.end()) return report(entry, setting, "kind", name, kind_names_);
-    name = known->second;
+    name = kind_names_[known->second];
   }
 
   void report(const KindEntry& entry, const std::string& setting, const char* what,
@@ -62,13 +62,13 @@ class NameChecker {
         fmt::format("{} names {}, but there is no such {}; ", setting, quote(name), what) +
         (meant.empty() ? fmt::format("there are {}", join_with(shown, ", "))
                        : "did you mean " + quote(meant) + '?');
-    if (entry.where) return warnings_.add(*entry.where, problem);
+    if (entry.where) return warnings_.add(*entry.where, "{}", problem);
     throw Error{catalogue_.place_of(entry, setting), problem};
   }
 
   const Catalogue& catalogue_;
   Warnings& warnings_;
-  std::map<std::string, std::string> spellings_;
+  NameIndex spellings_;  ///< Into `kind_names_`, by folded name.
   Names kind_names_;
   std::size_t reports_ = 0;
 };
@@ -85,7 +85,7 @@ sim::Placement place(Thing thing, const KindSettings& kind, const sim::EntitySpe
   sim::Size size = spec.size;
   if (has_area && !stated_size(kind) && !is_a_walker(kind)) {
     if (std::max(width, height) > kLargestBody) {
-      thing.where.fail(fmt::format("an entity may be at most {} pixels a side", kLargestBody));
+      thing.where.fail("an entity may be at most {} pixels a side", kLargestBody);
     }
     size = {static_cast<int>(width), static_cast<int>(height)};
     if (size != spec.size) placement.size = size;
@@ -109,6 +109,20 @@ sim::Placement place(Thing thing, const KindSettings& kind, const sim::EntitySpe
   return placement;
 }
 
+std::map<int, int> kinds_by_thing_type(const Catalogue& catalogue) {
+  const std::vector<KindEntry>& entries = catalogue.kinds();
+  std::map<int, int> kinds;
+  for (int id = sim::kPlayerKind + 1; id < std::ssize(entries); ++id) {
+    for (const std::string& type : entries[id].settings.thing_types) {
+      const int first = kinds.emplace(std::stoi(type), id).first->second;
+      if (first == id) continue;
+      catalogue.place_of(entries[id], "thing_types")
+          .fail("things of type {} are already of kind '{}'", type, entries[first].settings.name);
+    }
+  }
+  return kinds;
+}
+
 class Placer {
  public:
   Placer(sim::Game& game, const Catalogue& catalogue, Warnings& warnings)
@@ -124,8 +138,8 @@ class Placer {
     const std::optional<sim::Door>& door = game_.entity_kinds[thing.placement.kind].ready_made.door;
     if (door && !channels_.contains(door->channel)) {
       // Other games' maps mark a way to the next map with such a property.
-      warnings_.add(where, std::string{entry.is_doubtful ? "ignored a door, since " : ""} +
-                               "no plate has the door's channel, " + quote(door->channel));
+      warnings_.add(where, "{}no plate has the door's channel, {}",
+                    entry.is_doubtful ? "ignored a door, since " : "", quote(door->channel));
       if (entry.is_doubtful) return;
     }
     const sim::EntitySpec usual = game_.spec_of(thing.placement.kind);
@@ -142,7 +156,25 @@ class Placer {
       warnings_.add(where, "this entity starts inside a wall");
     }
     game_.placements.push_back(std::move(placement));
-    if (least_floor > 0) least_floors_[game_.placements.size() - 1] = least_floor;
+    least_floors_.push_back(least_floor);
+  }
+
+  /// Places an entity for each thing of a sector level whose type is in a kind's `thing_types`.
+  void add_sector_things(sim::LevelId level) {
+    // A level holds the things of three skills, which often stand in one another's places.
+    constexpr std::uint16_t kOnMediumSkill = 2;
+    const std::map<int, int> kinds = kinds_by_thing_type(catalogue_);
+    for (const sim::sectors::MapThing& thing : game_.levels[level].sectors->things) {
+      if (!kinds.contains(thing.type) || (thing.flags & kOnMediumSkill) == 0) continue;
+      const auto kind = static_cast<sim::EntityKindId>(kinds.at(thing.type));
+      sim::Placement& placement = game_.placements.emplace_back(
+          sim::Placement{.kind = kind,
+                         .at = sim::origin_at(game_.spec_of(kind), vec_of(thing.at), {}, level),
+                         .facing = sim::facing_of_angle(thing.angle)});
+      placement.data.set("thing_type", std::int64_t{thing.type});
+      placement.at.elevation = sim::Fixed::from_pixels(catalogue_.kinds()[kind].settings.elevation);
+      least_floors_.push_back(0);
+    }
   }
 
   /// Until now, each placement's elevation has counted from the floor under it.
@@ -155,9 +187,7 @@ class Placer {
     for (std::size_t i = 0; i < game_.placements.size(); ++i) {
       sim::Position& at = game_.placements[i].at;
       sim::Fixed floor = world.floor_under(game_.spec_of(game_.placements[i]), at);
-      if (const auto least = least_floors_.find(i); least != least_floors_.end()) {
-        floor = std::max(floor, sim::Fixed::from_pixels(least->second));
-      }
+      if (least_floors_[i] > 0) floor = std::max(floor, sim::Fixed::from_pixels(least_floors_[i]));
       at.elevation = floor + at.elevation;
     }
   }
@@ -167,52 +197,16 @@ class Placer {
   const Catalogue& catalogue_;
   Warnings& warnings_;
   std::set<std::string> channels_;
-  std::map<std::size_t, int> least_floors_;  // By placement.
+  std::vector<int> least_floors_;  // By placement.
 };
-
-/// A level holds the things of three skills, which often stand in one another's places.
-constexpr std::uint16_t kOnMediumSkill = 2;
-
-std::map<int, sim::EntityKindId> kinds_by_thing_type(const Catalogue& catalogue) {
-  const std::vector<KindEntry>& entries = catalogue.kinds();
-  std::map<int, sim::EntityKindId> kinds;
-  for (std::size_t id = sim::kPlayerKind + 1; id < entries.size(); ++id) {
-    const KindSettings& kind = entries[id].settings;
-    for (const std::string& type : kind.thing_types) {
-      const auto known = kinds.emplace(std::stoi(type), static_cast<sim::EntityKindId>(id)).first;
-      if (known->second == id) continue;
-      throw Error{catalogue.place_of(entries[id], "thing_types"),
-                  fmt::format("things of type {} are already of kind '{}'", type,
-                              entries[known->second].settings.name)};
-    }
-  }
-  return kinds;
-}
-
-/// Places an entity for each thing of a sector level whose type is in a kind's `thing_types`.
-void place_sector_things(sim::Game& game, sim::LevelId level, const Catalogue& catalogue) {
-  const std::map<int, sim::EntityKindId> kinds = kinds_by_thing_type(catalogue);
-  for (const sim::sectors::MapThing& thing : game.levels[level].sectors->things) {
-    const auto kind = kinds.find(thing.type);
-    if (kind == kinds.end() || (thing.flags & kOnMediumSkill) == 0) continue;
-    const sim::sectors::Vec centre{sim::Fixed::from_pixels(thing.at.x),
-                                   sim::Fixed::from_pixels(thing.at.y)};
-    sim::Placement& placement = game.placements.emplace_back(
-        sim::Placement{.kind = kind->second,
-                       .at = sim::origin_at(game.spec_of(kind->second), centre, {}, level),
-                       .facing = sim::facing_of_angle(thing.angle)});
-    placement.data.set("thing_type", std::int64_t{thing.type});
-    placement.at.elevation =
-        sim::Fixed::from_pixels(catalogue.kinds()[kind->second].settings.elevation);
-  }
-}
 
 /// What the game would be refused for anyway, but with the place of the setting.
 void check_fit(const KindEntry& entry, const sim::EntityKind& kind, const Catalogue& catalogue) {
   const auto refuse_if = [&](bool is_wrong, const std::string& setting, const char* problem) {
     if (!is_wrong) return;
-    throw Error{entry.where ? entry.where->position() : catalogue.place_of(entry, setting),
-                fmt::format("{} of the kind {} {}", setting, quote(kind.name), problem)};
+    const SourcePosition where =
+        entry.where ? entry.where->position() : catalogue.place_of(entry, setting);
+    where.fail("{} of the kind {} {}", setting, quote(kind.name), problem);
   };
   const sim::WorldKind world = catalogue.world_kind();
   refuse_if(kind.spec.tile_mover && world != sim::WorldKind::kTopDown, "tile_mover",
@@ -246,7 +240,7 @@ void add_kinds(sim::Game& game, const Catalogue& catalogue, const Scale& scale,
   // Things fall as a player of that size would, whatever this world's players are tuned to do.
   KindSettings player = catalogue.kinds()[sim::kPlayerKind].settings;
   player.tuning.clear();
-  const sim::Tuning plain = sim::tuning_of(character_of(player, scale), scale.tick_rate);
+  const sim::Tuning plain = sim::tuning_of(character_of(player, scale), scale.settings.tick_rate);
   game.gravity = plain.gravity;
   game.fall_speed = plain.fall_speed;
 }
@@ -266,7 +260,7 @@ sim::Game assemble(std::vector<Draft> levels, sim::LevelId start, Catalogue& cat
   }
   sim::Game game{.start_level = start,
                  .areas = catalogue.areas(),
-                 .entity_kinds = {},
+                 .entity_kinds = {},  // By default it has a player already.
                  .layer_names = catalogue.layers().names(),
                  .tile_movers = world.tile_movers,
                  .kind = catalogue.world_kind(),
@@ -277,7 +271,7 @@ sim::Game assemble(std::vector<Draft> levels, sim::LevelId start, Catalogue& cat
   Placer placer{game, catalogue, warnings};
   for (std::size_t i = 0; i < levels.size(); ++i) {
     const auto id = static_cast<sim::LevelId>(i);
-    if (levels[i].sectors) place_sector_things(game, id, catalogue);
+    if (levels[i].sectors) placer.add_sector_things(id);
     for (Thing& thing : levels[i].things) placer.add(std::move(thing), id);
     for (const Mark& mark : levels[i].marks) {
       if (!mark.name.empty()) game.landmarks.push_back({std::string{mark.name}, id, mark.box});

@@ -7,9 +7,8 @@
 
 #include "config/files/unicode.hpp"
 #include "config/files/words.hpp"
-#include "config/maps/game/map_properties.hpp"
+#include "config/maps/level/properties.hpp"
 #include "config/maps/level/terrain.hpp"
-#include "config/settings/character_table.hpp"
 #include "config/settings/table.hpp"
 #include "sim/game/map_properties.hpp"
 
@@ -17,10 +16,7 @@ namespace sidestep::config {
 namespace {
 
 constexpr std::size_t kMostIds = std::numeric_limits<std::uint16_t>::max();
-
-std::string too_many_layers() {
-  return fmt::format("a world may have {} collision layers", LayerNames::kMost);
-}
+constexpr const char* kTooManyLayers = "a world may have {} collision layers";
 
 /// An object with no class goes by its name.
 std::string_view class_or_name(const Feature& feature) {
@@ -56,8 +52,8 @@ void follow_route(sim::Platform& platform, const Outline& route, const Place& wh
     return std::max(std::abs(point.x), std::abs(point.y)) > kLongestPath;
   };
   if (platform.path.size() > sim::kMaxWaypoints || std::ranges::any_of(platform.path, is_far)) {
-    where.fail(fmt::format("a path may have {} points after its first, within {} pixels of it",
-                           sim::kMaxWaypoints, kLongestPath));
+    where.fail("a path may have {} points after its first, within {} pixels of it",
+               sim::kMaxWaypoints, kLongestPath);
   }
 }
 
@@ -100,14 +96,12 @@ std::string override_kind(KindSettings& kind, const Feature& feature, Budget& bu
 
 void warn_of_tile_behaviours(const Feature& entity, std::string_view kind, Warnings& warnings) {
   for (const char* name : {"teleport", "redirect", "conveyor"}) {
-    const auto found = entity.properties.find(name);
-    if (found == entity.properties.end()) continue;
-    const std::string_view value = trim(found->second.value);
+    const std::string_view value = trim(text_of(entity.properties, name));
     if (value.empty() || value == "0" || fold(value) == "false") continue;
-    warnings.add(found->second.where,
-                 fmt::format("'{}' does nothing on an entity of kind {}; give it to a tile, or to "
-                             "an object of no kind in the same place",
-                             name, quote(kind)));
+    warnings.add(find_property(entity.properties, name)->where,
+                 "'{}' does nothing on an entity of kind {}; give it to a tile, or to an object of "
+                 "no kind in the same place",
+                 name, quote(kind));
   }
 }
 
@@ -126,6 +120,19 @@ void add_own_data(sim::Placement& placement, const Feature& feature, const sim::
       (shown.get(name).is_nil() ? placement.data : placement.properties).set(name, value);
     }
   }
+}
+
+/// Whether a whole layer may have that setting of a tile as a property.
+bool is_for_layers(std::string_view setting) {
+  return setting == "one_way" || setting == "ladder" || setting == "water" || setting == "grip";
+}
+
+/// Whether that setting of a tile means anything in such a world. Other games' maps use the same
+/// names, so one that does not is passed over in silence.
+bool has_meaning(std::string_view setting, sim::WorldKind world) {
+  const bool is_of_height =
+      setting == "ladder" || setting == "height" || setting.starts_with("ramp");
+  return !is_of_height || world != sim::WorldKind::kTopDown;
 }
 
 /// Editors give every tile its `collides = false`, which to a script is the same as nothing.
@@ -155,81 +162,8 @@ std::string_view area_name_of(const Feature& feature) {
   return name;
 }
 
-}  // namespace
-
-Catalogue::Catalogue(const WorldSettings& world) : world_{world}, world_kind_{world.kind} {
-  kinds_.push_back({world.player});
-  kinds_[sim::kPlayerKind].settings.name = "player";
-  declare_layers(world.player.layers, "player");
-  for (const KindSettings& kind : world.kinds) {
-    declared_kinds_.emplace(fold(kind.name), kinds_.size());
-    declared_classes_.push_back(kind.name);
-    kinds_.push_back({kind});
-    // Each of its objects gets a copy.
-    if (!is_character(kind)) kinds_.back().settings.tuning = {};
-    declare_layers(kind.layers, "kinds." + kind.name);
-  }
-  for (const TileSettings& tile : world.tiles) {
-    declared_tiles_.emplace(fold(tile.name), &tile - world.tiles.data());
-    declared_classes_.push_back(tile.name);
-    declare_layers(tile.layers, "tiles." + tile.name);
-  }
-  for (const AreaSettings& area : world.areas) {
-    declared_areas_.emplace(fold(area.name), areas_.size());
-    areas_.push_back({area.name, sim::as_public(area.properties)});
-  }
-}
-
-void Catalogue::settle_kind(Orientation orientation, const std::filesystem::path& map) {
-  constexpr std::array kSuggested{sim::WorldKind::kTopDown, sim::WorldKind::kIsometric,
-                                  sim::WorldKind::kSectors};
-  if (!world_kind_) world_kind_ = kSuggested[static_cast<std::size_t>(orientation)];
-  const sim::WorldKind kind = *world_kind_;
-  const auto given = world_.places.find("kind");
-  const SourcePosition where =
-      given == world_.places.end() ? SourcePosition{map.string()} : given->second;
-  const auto refuse = [&](std::string_view what, std::string_view fitting) {
-    throw Error{where, fmt::format("the world's kind is {}, but {} is {}, which needs {}",
-                                   name_of(kind), map.filename().string(), what, fitting)};
-  };
-  const bool wants_sectors = kind == sim::WorldKind::kSectors;
-  if (orientation == Orientation::kSectors && !wants_sectors)
-    refuse("a map of sectors", "the kind sectors");
-  if (orientation == Orientation::kIsometric &&
-      (wants_sectors || kind == sim::WorldKind::kSideView)) {
-    refuse("an isometric map", "the kind isometric, or top-down to leave out its heights");
-  }
-  if (orientation == Orientation::kOrthogonal && wants_sectors) {
-    refuse("a map of tiles", "the kind top-down, side-view or isometric");
-  }
-  if (world_.tile_movers && kind != sim::WorldKind::kTopDown) {
-    const auto set = world_.places.find("tile_movers");
-    throw Error{set == world_.places.end() ? where : set->second,
-                fmt::format("tile_movers needs the kind top-down, not {}", name_of(kind))};
-  }
-}
-
-SourcePosition Catalogue::place_of(const std::string& setting) const {
-  const auto found = world_.places.find(setting);
-  return found != world_.places.end() ? found->second
-                                      : SourcePosition{"worlds." + world_.name + '.' + setting};
-}
-
-SourcePosition Catalogue::place_of(const KindEntry& kind, const std::string& setting) const {
-  const std::string& name = kind.settings.name;
-  return place_of((name == "player" ? "" : "kinds.") + name + '.' + setting);
-}
-
-void Catalogue::declare_layers(const Names& layers, const std::string& section) {
-  if (!layers_.declare(layers)) throw Error{place_of(section + ".layers"), too_many_layers()};
-}
-
-void Catalogue::declare_layers(const Names& layers, const Place& where) {
-  if (!layers_.declare(layers)) where.fail(too_many_layers());
-}
-
 /// A BYOND path goes by the last of its segments that is declared.
-std::optional<std::size_t> Catalogue::match(const Index& index, std::string_view map_class) {
+std::optional<std::size_t> match_class(const NameIndex& index, std::string_view map_class) {
   if (index.empty() || map_class.size() > 1000) return std::nullopt;
   const std::string folded = fold(map_class);
   std::string_view rest = folded;
@@ -244,11 +178,84 @@ std::optional<std::size_t> Catalogue::match(const Index& index, std::string_view
   return std::nullopt;
 }
 
+}  // namespace
+
+Catalogue::Catalogue(const WorldSettings& world) : world_{world}, world_kind_{world.kind} {
+  const auto declare = [&](const Names& layers, const std::string& section) {
+    if (layers_.declare(layers)) return;
+    place_of(section + ".layers").fail(kTooManyLayers, LayerNames::kMost);
+  };
+  kinds_.push_back({world.player});
+  kinds_[sim::kPlayerKind].settings.name = "player";
+  declare(world.player.layers, "player");
+  for (const KindSettings& kind : world.kinds) {
+    declared_kinds_.emplace(fold(kind.name), kinds_.size());
+    declared_classes_.push_back(kind.name);
+    kinds_.push_back({kind});
+    // Each of its objects gets a copy.
+    if (!is_character(kind)) kinds_.back().settings.tuning = {};
+    declare(kind.layers, "kinds." + kind.name);
+  }
+  for (const TileSettings& tile : world.tiles) {
+    declared_tiles_.emplace(fold(tile.name), &tile - world.tiles.data());
+    declared_classes_.push_back(tile.name);
+    declare(tile.layers, "tiles." + tile.name);
+  }
+  for (const AreaSettings& area : world.areas) {
+    declared_areas_.emplace(fold(area.name), areas_.size());
+    areas_.push_back({area.name, sim::as_public(area.properties)});
+  }
+}
+
+void Catalogue::settle_kind(Orientation orientation, const std::filesystem::path& map) {
+  constexpr std::array kSuggested{sim::WorldKind::kTopDown, sim::WorldKind::kIsometric,
+                                  sim::WorldKind::kSectors};
+  if (!world_kind_) world_kind_ = kSuggested[static_cast<std::size_t>(orientation)];
+  const sim::WorldKind kind = *world_kind_;
+  const SourcePosition where = place_or("kind", {map.string()});
+  const auto refuse = [&](std::string_view what, std::string_view fitting) {
+    where.fail("the world's kind is {}, but {} is {}, which needs {}", name_of(kind),
+               map.filename().string(), what, fitting);
+  };
+  const bool wants_sectors = kind == sim::WorldKind::kSectors;
+  if (orientation == Orientation::kSectors && !wants_sectors)
+    refuse("a map of sectors", "the kind sectors");
+  if (orientation == Orientation::kIsometric &&
+      (wants_sectors || kind == sim::WorldKind::kSideView)) {
+    refuse("an isometric map", "the kind isometric, or top-down to leave out its heights");
+  }
+  if (orientation == Orientation::kOrthogonal && wants_sectors) {
+    refuse("a map of tiles", "the kind top-down, side-view or isometric");
+  }
+  if (world_.tile_movers && kind != sim::WorldKind::kTopDown) {
+    place_or("tile_movers", where)
+        .fail("tile_movers needs the kind top-down, not {}", name_of(kind));
+  }
+}
+
+SourcePosition Catalogue::place_or(const std::string& setting, const SourcePosition& other) const {
+  const auto found = world_.places.find(setting);
+  return found != world_.places.end() ? found->second : other;
+}
+
+SourcePosition Catalogue::place_of(const std::string& setting) const {
+  return place_or(setting, {fmt::format("worlds.{}.{}", world_.name, setting)});
+}
+
+SourcePosition Catalogue::place_of(const KindEntry& kind, const std::string& setting) const {
+  const std::string& name = kind.settings.name;
+  return place_of((name == "player" ? "" : "kinds.") + name + '.' + setting);
+}
+
+void Catalogue::declare_layers(const Names& layers, const Place& where) {
+  if (!layers_.declare(layers)) where.fail(kTooManyLayers, LayerNames::kMost);
+}
+
 std::optional<Thing> Catalogue::thing_for(const Feature& feature, bool is_solid, Budget& budget,
                                           Warnings& warnings) {
   using Sort = Feature::Sort;
   if (feature.sort == Sort::kTurf || feature.sort == Sort::kArea) return std::nullopt;
-  const std::optional<std::size_t> declared = match(declared_kinds_, class_or_name(feature));
+  const std::optional<std::size_t> declared = match_class(declared_kinds_, class_or_name(feature));
   if (!declared && !(feature.is_thing() && names_a_behaviour(feature.properties))) {
     return std::nullopt;
   }
@@ -270,24 +277,20 @@ std::optional<Thing> Catalogue::thing_for(const Feature& feature, bool is_solid,
   if (is_its_own_route(kind, feature)) {
     thing.box = rounded_box(rectangle(feature.area[0].points[0], {}));
   }
-  if (feature.is_object() && feature.layer->elevation > 0) {
-    thing.least_floor = feature.layer->elevation;
-  }
+  if (feature.is_object()) thing.least_floor = std::max(feature.layer->elevation, 0);
   add_own_data(thing.placement, feature, kind.properties, warnings);
-  thing.placement.kind = overrides.empty() ? static_cast<sim::EntityKindId>(*declared)
-                                           : variant_of(std::move(entry), overrides, budget);
+  thing.placement.kind = static_cast<sim::EntityKindId>(
+      overrides.empty() ? *declared : variant_of(std::move(entry), overrides, budget));
   return thing;
 }
 
-sim::EntityKindId Catalogue::variant_of(KindEntry entry, const std::string& overrides,
-                                        Budget& budget) {
+std::size_t Catalogue::variant_of(KindEntry entry, const std::string& overrides, Budget& budget) {
   const Place where = *entry.where;
-  const auto [known, is_new] =
-      variants_.try_emplace(entry.settings.name + overrides + (entry.is_doubtful ? "?" : ""),
-                            static_cast<sim::EntityKindId>(kinds_.size()));
+  const std::string key = entry.settings.name + overrides + (entry.is_doubtful ? "?" : "");
+  const auto [known, is_new] = variants_.try_emplace(key, kinds_.size());
   if (!is_new) return known->second;
   if (kinds_.size() == kMostIds) {
-    where.fail(fmt::format("objects override their kinds in more than {} ways", kMostIds));
+    where.fail("objects override their kinds in more than {} ways", kMostIds);
   }
   const KindSettings& kind = entry.settings;
   budget.spend(4096 + 2 * (kind.data.weight() + kind.properties.weight()), where);
@@ -298,7 +301,7 @@ sim::EntityKindId Catalogue::variant_of(KindEntry entry, const std::string& over
 
 Ground Catalogue::ground_for(const Feature& feature, bool is_solid, sim::Size tile, Budget& budget,
                              Warnings& warnings) {
-  const std::optional<std::size_t> declared = match(declared_tiles_, feature.type);
+  const std::optional<std::size_t> declared = match_class(declared_tiles_, feature.type);
   const bool has_layer_properties = feature.layer && !feature.layer->properties.empty();
   if (!declared && feature.properties.empty() && !has_layer_properties &&
       world_kind() == sim::WorldKind::kTopDown)
@@ -337,9 +340,9 @@ Ground Catalogue::ground_for(const Feature& feature, bool is_solid, sim::Size ti
 sim::AreaId Catalogue::area_for(const Feature& feature, Warnings& warnings) {
   const std::string_view name = area_name_of(feature);
   if (name.empty() || name == "/area") return 0;
-  std::optional<std::size_t> id = match(declared_areas_, name);
+  std::optional<std::size_t> id = match_class(declared_areas_, name);
   if (!id) id = areas_by_name_.try_emplace(fold(name), areas_.size()).first->second;
-  if (*id > kMostIds) feature.where.fail(fmt::format("a world may have {} areas", kMostIds));
+  if (*id > kMostIds) feature.where.fail("a world may have {} areas", kMostIds);
   if (*id == areas_.size()) areas_.push_back({std::string{name}});
   if (is_an_area(feature)) add_map_properties(areas_[*id].properties, feature.properties, warnings);
   return static_cast<sim::AreaId>(*id);
@@ -348,8 +351,8 @@ sim::AreaId Catalogue::area_for(const Feature& feature, Warnings& warnings) {
 void Catalogue::warn_of_slip(const Feature& object, Budget& budget, Warnings& warnings) const {
   budget.spend(16 * declared_classes_.size(), object.where);
   if (const std::string meant = near_miss(declared_classes_, trim(object.type)); !meant.empty()) {
-    warnings.add(object.where, fmt::format("no kind is called {}; did you mean {}?",
-                                           quote(object.type), quote(meant)));
+    warnings.add(object.where, "no kind is called {}; did you mean {}?", quote(object.type),
+                 quote(meant));
   }
 }
 

@@ -8,10 +8,12 @@
 #include "config/maps/game/specs.hpp"
 #include "config/maps/level/feature.hpp"
 #include "config/maps/load_map.hpp"
-#include "config/maps/warnings.hpp"
+#include "config/maps/syntax/source.hpp"
 #include "config/settings/settings.hpp"
 
 namespace sidestep::config {
+
+using NameIndex = std::map<std::string, std::size_t, std::less<>>;
 
 /// A kind of entity that the settings declare, or that a map object makes by overriding one.
 struct KindEntry {
@@ -70,33 +72,28 @@ class Catalogue {
   [[nodiscard]] const std::vector<KindEntry>& kinds() const { return kinds_; }
   [[nodiscard]] const std::vector<sim::AreaKind>& areas() const { return areas_; }
   [[nodiscard]] const LayerNames& layers() const { return layers_; }
-  [[nodiscard]] Scale scale(sim::Size tile) const {
-    return {tile,         world_.tick_rate, world_.tile_movers,
-            world_kind(), world_.gravity,   world_.fall_speed};
-  }
+  [[nodiscard]] Scale scale(sim::Size tile) const { return {tile, world_kind(), world_}; }
 
   /// Where the settings give `setting`, a name such as "player.mask".
   [[nodiscard]] SourcePosition place_of(const std::string& setting) const;
   [[nodiscard]] SourcePosition place_of(const KindEntry& kind, const std::string& setting) const;
 
  private:
-  using Index = std::map<std::string, std::size_t, std::less<>>;  ///< By folded name.
-
-  static std::optional<std::size_t> match(const Index& index, std::string_view map_class);
-  void declare_layers(const Names& layers, const std::string& section);
+  [[nodiscard]] SourcePosition place_or(const std::string& setting,
+                                        const SourcePosition& other) const;
   void declare_layers(const Names& layers, const Place& where);
-  sim::EntityKindId variant_of(KindEntry entry, const std::string& overrides, Budget& budget);
+  std::size_t variant_of(KindEntry entry, const std::string& overrides, Budget& budget);
 
   const WorldSettings& world_;
   std::optional<sim::WorldKind> world_kind_;
   LayerNames layers_;
   std::vector<KindEntry> kinds_;
   std::vector<sim::AreaKind> areas_{sim::AreaKind{}};
-  Index declared_kinds_;
-  Index declared_tiles_;
-  Index declared_areas_;
-  Index areas_by_name_;
-  std::map<std::string, sim::EntityKindId> variants_;
+  NameIndex declared_kinds_;  ///< By folded name, as are the next three.
+  NameIndex declared_tiles_;
+  NameIndex declared_areas_;
+  NameIndex areas_by_name_;
+  NameIndex variants_;
   Names declared_classes_;
 };
 

@@ -4,7 +4,7 @@
 
 #include "config/files/unicode.hpp"
 #include "config/maps/level/terrain.hpp"
-#include "config/settings/character_table.hpp"
+#include "config/settings/table.hpp"
 #include "sim/characters/settings.hpp"
 #include "sim/core/boxes.hpp"
 #include "sim/core/names.hpp"
@@ -26,7 +26,7 @@ int eighths_of(int side, int eighths) { return std::max(side * eighths / 8, 1); 
 sim::Size size_of(const KindSettings& kind, const Scale& scale) {
   if (const auto stated = stated_size(kind)) return *stated;
   if (scale.world == sim::WorldKind::kSectors) return kSectorBody;
-  if (!is_a_walker(kind) || kind.tile_mover || scale.tile_movers) return scale.tile;
+  if (!is_a_walker(kind) || kind.tile_mover || scale.settings.tile_movers) return scale.tile;
   const bool is_upright = scale.world == sim::WorldKind::kSideView;
   return {eighths_of(scale.tile.width, 6), eighths_of(scale.tile.height, is_upright ? 7 : 6)};
 }
@@ -100,14 +100,7 @@ sim::HeadingSet headings_of(const Names& names) {
 }
 
 sim::Fixed per_tick(double pixels_a_second, const Scale& scale) {
-  return sim::Fixed::from_decimal(pixels_a_second / scale.tick_rate);
-}
-
-sim::ReadyMade ready_made_of(const KindSettings& kind, const Scale& scale) {
-  sim::ReadyMade made = kind.behaviours.ready_made(speed_of(kind, scale), scale.tick_rate);
-  made.no_entry = headings_of(kind.no_entry);
-  made.no_exit = headings_of(kind.no_exit);
-  return made;
+  return sim::Fixed::from_decimal(pixels_a_second / scale.settings.tick_rate);
 }
 
 }  // namespace
@@ -152,8 +145,8 @@ bool is_a_walker(const KindSettings& kind) {
 
 sim::CharacterSettings character_of(const KindSettings& kind, const Scale& scale) {
   sim::CharacterSettings usual = sim::default_settings(scale.world, yardstick(kind, scale));
-  usual.gravity = scale.gravity.value_or(usual.gravity);
-  usual.fall_speed = scale.fall_speed.value_or(usual.fall_speed);
+  usual.gravity = scale.settings.gravity.value_or(usual.gravity);
+  usual.fall_speed = scale.settings.fall_speed.value_or(usual.fall_speed);
   return tuned(std::move(usual), kind);
 }
 
@@ -180,8 +173,13 @@ sim::EntityKind to_entity_kind(const KindSettings& kind, const Scale& scale,
       .step_height = step_height_of(kind, scale),
       .one_way = has_gravity && kind.one_way,
       .falls = has_gravity && kind.falls.value_or(kind.behaviours.has(sim::trait::kFalls))};
-  sim::EntityKind made{kind.name, spec, ready_made_of(kind, scale), kind.data, kind.properties};
-  if (is_character(kind)) made.tuning = sim::tuning_of(character_of(kind, scale), scale.tick_rate);
+  const int tick_rate = scale.settings.tick_rate;
+  sim::EntityKind made{kind.name, spec,
+                       kind.behaviours.ready_made(speed_of(kind, scale), tick_rate), kind.data,
+                       kind.properties};
+  made.ready_made.no_entry = headings_of(kind.no_entry);
+  made.ready_made.no_exit = headings_of(kind.no_exit);
+  if (is_character(kind)) made.tuning = sim::tuning_of(character_of(kind, scale), tick_rate);
   return made;
 }
 

@@ -3,8 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "config/settings/kind_settings.hpp"
-#include "sim/game/game.hpp"
+#include "config/settings/settings.hpp"
 
 namespace sidestep::config {
 
@@ -30,11 +29,8 @@ class LayerNames {
 /// What turns the settings' seconds and defaults into ticks and pixels.
 struct Scale {
   sim::Size tile;
-  int tick_rate = 30;
-  bool tile_movers = false;
-  sim::WorldKind world = sim::WorldKind::kTopDown;
-  std::optional<double> gravity;  ///< The world's own, if it gives one; so is `fall_speed`.
-  std::optional<double> fall_speed;
+  sim::WorldKind world;
+  const WorldSettings& settings;
 };
 
 /// From its boxes if it has no `size`; nothing if it has neither.

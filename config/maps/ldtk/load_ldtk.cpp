@@ -1,15 +1,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <deque>
 #include <limits>
+#include <list>
 #include <map>
 #include <ranges>
 #include <set>
 
 #include "config/files/unicode.hpp"
-#include "config/maps/formats.hpp"
 #include "config/maps/level/level_builder.hpp"
+#include "config/maps/loading.hpp"
 #include "config/maps/tiled/tile_data.hpp"
 
 namespace sidestep::config {
@@ -19,7 +19,7 @@ Vec read_pair(const Node& node, Budget& budget) {
   if (!node) return {};
   budget.spend(8 * node.text().size(), node.place());
   const std::vector<double> numbers = node.decimals();
-  if (numbers.size() != 2) node.place().fail(quote(node.name()) + " must be two numbers");
+  if (numbers.size() != 2) node.fail("{} must be two numbers", quote(node.name()));
   return {numbers[0], numbers[1]};
 }
 
@@ -28,7 +28,7 @@ Layer named_layer(const Node& name, Vec offset) {
 }
 
 [[noreturn]] void refuse_old_project(const Node& node) {
-  node.place().fail("this is in the form of an early LDtk; save the project with 0.8 or later");
+  node.fail("this is in the form of an early LDtk; save the project with 0.8 or later");
 }
 
 /// Of several values some may be ladders or water, so only a layer with one goes by its own name.
@@ -132,7 +132,7 @@ class LdtkProject {
         level.name.insert(0, world_name + '/');
       }
     }
-    if (file.levels.empty()) root_.place().fail("this LDtk project has no levels");
+    if (file.levels.empty()) root_.fail("this LDtk project has no levels");
     return file;
   }
 
@@ -182,7 +182,7 @@ class LdtkProject {
     };
     LevelGrid extent{
         level.place(), {tile_size_, tile_size_}, {{}, cells_in("pxWid"), cells_in("pxHei")}};
-    std::deque<Layer> layers;
+    std::list<Layer> layers;
     std::vector<IntGrid> grids;
     std::vector<Feature> entities;
     std::vector<Node> instances = layers_of(level).children();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <optional>
 #include <set>
 #include <string>
@@ -7,6 +8,7 @@
 
 #include "config/maps/level/properties.hpp"
 #include "config/maps/raster/outline.hpp"
+#include "sim/game/tile_map.hpp"
 
 namespace sidestep::config {
 
@@ -14,7 +16,7 @@ struct Layer {
   std::string_view name;
   /// Folded: its name, its groups' names, and each of those with the path to it, as in
   /// "town/walls".
-  std::set<std::string, std::less<>> aliases;
+  std::set<std::string> aliases;
   Properties properties;  ///< With those of its groups.
   /// In pixels, with its groups' offsets. On an isometric map it is height, and moves nothing.
   Vec offset;
@@ -46,5 +48,14 @@ struct Feature {
   /// Whether it stands on the ground, and is not the ground itself.
   [[nodiscard]] bool is_thing() const { return is_object() || sort == Sort::kAtom; }
 };
+
+/// Only the letters count, so "Spawn Point", "spawn_point" and "SpawnPoint2" are one name.
+bool is_one_of(std::string_view name, std::initializer_list<std::string_view> words);
+
+/// Whether players start here, going by its name, its class, its layer or its `spawn` property.
+bool is_spawn(const Feature& feature);
+
+/// Why nobody could stand on that pixel, such as "inside a wall"; empty if they could.
+std::string fault_of_place(const sim::TileMap& map, sim::Point pixel);
 
 }  // namespace sidestep::config

@@ -1,14 +1,12 @@
 #include "config/maps/level/level_builder.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <utility>
 
 #include "config/files/unicode.hpp"
-#include "config/maps/level/markers.hpp"
+#include "config/maps/level/feature.hpp"
 #include "config/maps/level/terrain.hpp"
 #include "config/maps/raster/raster.hpp"
 
@@ -22,8 +20,7 @@ void check_reach(const LevelGrid& grid) {
   const auto& [first, columns, rows] = grid.cells;
   if (std::max(reach(first.column, columns, grid.tile.width),
                reach(first.row, rows, grid.tile.height)) > sim::kMaxPixel) {
-    grid.where.fail(
-        fmt::format("the map reaches past the limit of {} pixels from its origin", sim::kMaxPixel));
+    grid.where.fail("the map reaches past the limit of {} pixels from its origin", sim::kMaxPixel);
   }
 }
 
@@ -33,6 +30,19 @@ std::optional<int> top_of(const Cover& cover, sim::Size tile) {
     if (!cover.part || cover.part->count(sim::box_at({tile.width / 2, y}, {1, 1})) > 0) return y;
   }
   return std::nullopt;
+}
+
+/// On the cells whose middles are in `area`; if there are none, on the one that has its middle.
+std::vector<Brush::Stroke> strokes_under(const Figure& area, sim::TileKindId kind,
+                                         const Raster& raster) {
+  const sim::Box middle = sim::box_at({raster.tile.width / 2, raster.tile.height / 2}, {1, 1});
+  std::vector<Brush::Stroke> strokes;
+  raster.cut(area, [&](const Cover& cover) {
+    if (cover.part && cover.part->count(middle) == 0) return;
+    strokes.push_back({cover.first, cover.length, kind});
+  });
+  if (!strokes.empty()) return strokes;
+  return {{sim::cell_of(pixel_at(extent_of(area).centre()), raster.tile), 1, kind}};
 }
 
 }  // namespace
@@ -63,18 +73,19 @@ Brush LevelBuilder::make_brush(const Feature& feature, bool is_solid, const sim:
   Brush brush{.where = feature.where,
               .is_solid_tile = is_solid && !feature.is_thing(),
               .is_solid_object = is_solid && feature.is_thing()};
+  const Raster raster{clip, map_.tile, loading_.budget, feature.where};
   Catalogue& catalogue = loading_.catalogue;
   if (feature.is_thing() && !(feature.id.empty() && feature.name.empty())) {
     brush.mark = {feature.id, trim(feature.name), rounded_box(feature.area)};
   }
   if (const sim::AreaId area = catalogue.area_for(feature, loading_.warnings); area != 0) {
-    brush.area_strokes = strokes_under(feature, area, clip);
+    brush.area_strokes = strokes_under(feature.area, area, raster);
   }
   if (auto thing = catalogue.thing_for(feature, is_solid, loading_.budget, loading_.warnings)) {
     brush.thing = std::make_shared<const Thing>(std::move(*thing));
   } else if (feature.sort != Feature::Sort::kArea) {
     if (is_spawn(feature)) brush.spawn = pixel_at(extent_of(feature.area).centre());
-    add_ground(brush, feature, is_solid, clip);
+    add_ground(brush, feature, is_solid, raster);
   }
   brush.is_idle = brush.strokes.empty() && brush.area_strokes.empty() && !brush.spawn &&
                   !brush.mark && !brush.thing && !brush.is_solid_object;
@@ -82,7 +93,7 @@ Brush LevelBuilder::make_brush(const Feature& feature, bool is_solid, const sim:
 }
 
 void LevelBuilder::add_ground(Brush& brush, const Feature& feature, bool is_solid,
-                              const sim::Box& clip) {
+                              const Raster& raster) {
   auto [kind, is_said_solid, teleport, is_declared, is_said_one_way, slope] =
       loading_.catalogue.ground_for(feature, is_solid, map_.tile, loading_.budget,
                                     loading_.warnings);
@@ -93,7 +104,7 @@ void LevelBuilder::add_ground(Brush& brush, const Feature& feature, bool is_soli
   if (!teleport.empty()) {
     const auto [link, is_new] = links_by_target_.try_emplace(teleport, draft_.links.size());
     if (is_new) draft_.links.push_back({feature.where, teleport});
-    kind.behaviour = sim::Teleport{{link->second, 0}};
+    kind.behaviour = sim::Teleport{{static_cast<int>(link->second), 0}};
   }
   const sim::TileKind inert{.name = kind.name,
                             .layers = kind.layers,
@@ -101,7 +112,7 @@ void LevelBuilder::add_ground(Brush& brush, const Feature& feature, bool is_soli
                             .properties = kind.properties};
   const bool is_of_note = is_declared || (!feature.is_thing() && inert != sim::TileKind{});
   if (kind != inert || (is_of_note && !is_solid)) {
-    brush.strokes = strokes_under(feature, palette_.intern(kind, nullptr, brush.where), clip);
+    brush.strokes = strokes_under(feature.area, palette_.intern(kind, brush.where), raster);
   }
   brush.is_one_way = is_said_one_way.value_or(feature.sort == Feature::Sort::kObject &&
                                               is_one_of(feature.type, {"platform"}) &&
@@ -111,11 +122,11 @@ void LevelBuilder::add_ground(Brush& brush, const Feature& feature, bool is_soli
   sim::TileKind surface = inert;
   surface.grip = kind.grip;
   if (brush.is_one_way && loading_.catalogue.world_kind() == sim::WorldKind::kSideView) {
-    add_one_way_top(brush, figure, std::move(surface), clip);
+    add_one_way_top(brush, figure, std::move(surface), raster);
   } else if (brush.is_one_way) {
-    add_one_way_edge(brush, figure, {.name = std::string{feature.type}}, clip);
+    add_one_way_edge(brush, figure, {.name = std::string{feature.type}}, raster);
   } else if (is_solid) {
-    add_solid(brush, figure, std::move(surface), clip);
+    add_solid(brush, figure, std::move(surface), raster);
   } else if (feature.is_object() && brush.strokes.empty() && !brush.spawn &&
              brush.area_strokes.empty()) {
     loading_.catalogue.warn_of_slip(feature, loading_.budget, loading_.warnings);
@@ -123,35 +134,37 @@ void LevelBuilder::add_ground(Brush& brush, const Feature& feature, bool is_soli
 }
 
 void LevelBuilder::add_solid(Brush& brush, const Figure& figure, sim::TileKind kind,
-                             const sim::Box& clip) {
+                             const Raster& raster) {
   kind.solid = true;
   const std::size_t strokes_before = brush.strokes.size();
-  cut_into_cells(figure, clip, map_.tile, loading_.budget, brush.where, [&](const Cover& cover) {
-    brush.strokes.push_back(
-        {cover.first, cover.length, palette_.intern(kind, cover.part, brush.where)});
+  raster.cut(figure, [&](const Cover& cover) {
+    kind.shape = std::nullopt;
+    if (cover.part) kind.shape = palette_.intern(*cover.part, brush.where);
+    brush.strokes.push_back({cover.first, cover.length, palette_.intern(kind, brush.where)});
   });
   if (brush.strokes.size() > strokes_before) return;
   // The map's edge is a wall already, so a line along it loses nothing.
   const Vec least = extent_of(figure).least;
-  if (figure[0].form == Outline::Form::kLine && (least.x == clip.right || least.y == clip.bottom))
-    return;
-  loading_.warnings.add(brush.where, figure[0].form == Outline::Form::kPoint
-                                         ? "ignored a solid point or text, which has no area"
-                                         : "ignored a solid shape that covers no pixel of the map");
+  const bool is_on_edge = least.x == raster.clip.right || least.y == raster.clip.bottom;
+  if (figure[0].form == Outline::Form::kLine && is_on_edge) return;
+  loading_.warnings.add(brush.where, "ignored a solid {}",
+                        figure[0].form == Outline::Form::kPoint
+                            ? "point or text, which has no area"
+                            : "shape that covers no pixel of the map");
 }
 
 /// Only whole cells refuse entry by heading, so a platform's top goes to the nearest cell edge.
 void LevelBuilder::add_one_way_edge(Brush& brush, const Figure& figure, sim::TileKind kind,
-                                    const sim::Box& clip) {
+                                    const Raster& raster) {
   kind.no_entry.add(sim::Heading::kSouth);
-  const sim::TileKindId id = palette_.intern(kind, nullptr, brush.where);
+  const sim::TileKindId id = palette_.intern(kind, brush.where);
   if (std::fmod(std::round(extent_of(figure).least.y), map_.tile.height) != 0) {
     loading_.warnings.add(brush.where, "moved a one-way platform to the nearest edge of a cell");
   }
   const Figure lowered = Transform::move({0, std::floor(map_.tile.height / 2.0)})(figure);
   std::map<int, int> top_rows;
-  cut_into_cells(lowered, clip, map_.tile, loading_.budget, brush.where, [&](const Cover& cover) {
-    loading_.budget.spend(std::size_t{96} * cover.length, brush.where);
+  raster.cut(lowered, [&](const Cover& cover) {
+    raster.spend(std::size_t{96} * cover.length);
     for (int i = 0; i < cover.length; ++i)
       top_rows.emplace(cover.first.column + i, cover.first.row);
   });
@@ -161,19 +174,18 @@ void LevelBuilder::add_one_way_edge(Brush& brush, const Figure& figure, sim::Til
 /// A slope has the pixels of its top edge. A level floor goes across each cell whose middle column
 /// the figure is in; if there is none, across the one at its centre.
 void LevelBuilder::add_one_way_top(Brush& brush, const Figure& figure, sim::TileKind kind,
-                                   const sim::Box& clip) {
-  const auto slope = uneven_skyline(figure, clip, map_.tile, loading_.budget, brush.where);
+                                   const Raster& raster) {
+  const auto slope = raster.skyline(figure);
   for (const auto& [cell, piece] : slope) {
     kind.one_way_top = piece.top;
     kind.one_way_shape = palette_.intern(piece.pixels, brush.where);
-    brush.strokes.push_back(
-        {{cell.first, cell.second}, 1, palette_.intern(kind, nullptr, brush.where)});
+    brush.strokes.push_back({{cell.first, cell.second}, 1, palette_.intern(kind, brush.where)});
   }
   if (!slope.empty()) return;
   const int height = map_.tile.height;
   std::map<int, int> tops;  // By column, in pixels.
-  cut_into_cells(figure, clip, map_.tile, loading_.budget, brush.where, [&](const Cover& cover) {
-    loading_.budget.spend(std::size_t{96} * cover.length + height, brush.where);
+  raster.cut(figure, [&](const Cover& cover) {
+    raster.spend(std::size_t{96} * cover.length + height);
     const std::optional<int> top = top_of(cover, map_.tile);
     for (int i = 0; top && i < cover.length; ++i)
       tops.emplace(cover.first.column + i, cover.first.row * height + *top);
@@ -185,39 +197,7 @@ void LevelBuilder::add_one_way_top(Brush& brush, const Figure& figure, sim::Tile
   for (const auto& [column, y] : tops) {
     const int row = sim::tile_of(y, height);
     kind.one_way_top = y - row * height;
-    brush.strokes.push_back({{column, row}, 1, palette_.intern(kind, nullptr, brush.where)});
-  }
-}
-
-/// On the cells whose middles are in its area; if there are none, on the one that has its middle.
-std::vector<Brush::Stroke> LevelBuilder::strokes_under(const Feature& feature, sim::TileKindId kind,
-                                                       const sim::Box& clip) {
-  const sim::Box middle = sim::box_at({map_.tile.width / 2, map_.tile.height / 2}, {1, 1});
-  std::vector<Brush::Stroke> strokes;
-  cut_into_cells(feature.area, clip, map_.tile, loading_.budget, feature.where,
-                 [&](const Cover& cover) {
-                   if (cover.part && cover.part->count(middle) == 0) return;
-                   strokes.push_back({cover.first, cover.length, kind});
-                 });
-  if (!strokes.empty()) return strokes;
-  return {{sim::cell_of(pixel_at(extent_of(feature.area).centre()), map_.tile), 1, kind}};
-}
-
-/// Calls `visit(index, kind)` for each cell of the map that the strokes reach from `cell`.
-template <class Visit>
-void LevelBuilder::for_each_cell(const std::vector<Brush::Stroke>& strokes, sim::Cell cell,
-                                 const Place& where, Visit visit) {
-  // The first stroke's first cell was paid for with the tile itself.
-  if (strokes.size() > 1) loading_.budget.spend(4 * (strokes.size() - 1), where);
-  for (const auto& [first, length, kind] : strokes) {
-    const std::int64_t row = std::int64_t{cell.row} + first.row - map_.first.row;
-    const std::int64_t start = std::int64_t{cell.column} + first.column - map_.first.column;
-    if (row < 0 || row >= map_.rows) continue;
-    if (length > 1) loading_.budget.spend(length, where);
-    const std::int64_t end = std::min<std::int64_t>(start + length, map_.columns);
-    for (std::int64_t column = std::max<std::int64_t>(start, 0); column < end; ++column) {
-      visit(row * map_.columns + column, kind);
-    }
+    brush.strokes.push_back({{column, row}, 1, palette_.intern(kind, brush.where)});
   }
 }
 
@@ -227,7 +207,22 @@ void LevelBuilder::apply(const Brush& brush, sim::Cell cell) {
     ++level_.solid_objects;
   }
   if (brush.spawn || brush.mark || brush.thing) place_marks(brush, cell);
-  for_each_cell(brush.strokes, cell, brush.where, [&](std::size_t at, sim::TileKindId kind) {
+  // Calls `visit(index, kind)` for each cell of the map that the strokes reach from `cell`.
+  const auto for_each_cell = [&](const std::vector<Brush::Stroke>& strokes, auto visit) {
+    // The first stroke's first cell was paid for with the tile itself.
+    if (strokes.size() > 1) loading_.budget.spend(4 * (strokes.size() - 1), brush.where);
+    for (const auto& [first, length, kind] : strokes) {
+      const std::int64_t row = std::int64_t{cell.row} + first.row - map_.first.row;
+      const std::int64_t start = std::int64_t{cell.column} + first.column - map_.first.column;
+      if (row < 0 || row >= map_.rows) continue;
+      if (length > 1) loading_.budget.spend(length, brush.where);
+      const std::int64_t end = std::min<std::int64_t>(start + length, map_.columns);
+      for (std::int64_t column = std::max<std::int64_t>(start, 0); column < end; ++column) {
+        visit(row * map_.columns + column, kind);
+      }
+    }
+  };
+  for_each_cell(brush.strokes, [&](std::size_t at, sim::TileKindId kind) {
     map_.cells[at] = palette_.stack(map_.cells[at], kind, brush.where);
   });
   if (brush.area_strokes.empty()) return;
@@ -235,7 +230,7 @@ void LevelBuilder::apply(const Brush& brush, sim::Cell cell) {
     loading_.budget.spend(sizeof(sim::AreaId) * map_.cells.size(), brush.where);
     map_.areas.resize(map_.cells.size());
   }
-  for_each_cell(brush.area_strokes, cell, brush.where, [&](std::size_t at, sim::TileKindId area) {
+  for_each_cell(brush.area_strokes, [&](std::size_t at, sim::TileKindId area) {
     map_.areas[at] = static_cast<sim::AreaId>(area);
   });
 }
@@ -283,7 +278,7 @@ std::vector<sim::TileKindId> LevelBuilder::named_kinds(std::vector<Feature> tile
     tile.layer = &no_layer;
     Brush brush{.where = tile.where};
     add_ground(brush, tile, solid_classes_.contains(name) || loading_.rules.would_select(tile),
-               sim::box_of({0, 0}, map_.tile));
+               {sim::box_of({0, 0}, map_.tile), map_.tile, loading_.budget, tile.where});
     sim::TileKindId kind = 0;
     for (const Brush::Stroke& stroke : brush.strokes) {
       if (stroke.first == sim::Cell{}) kind = palette_.stack(kind, stroke.kind, tile.where);
@@ -300,7 +295,7 @@ void LevelBuilder::keep_sound_spawns() {
     if (is_side_view && !fault_of_place(map_, pixel).empty()) pixel.y -= (map_.tile.height + 1) / 2;
     const std::string fault = fault_of_place(map_, pixel);
     if (fault.empty()) map_.spawns.push_back(pixel);
-    if (!fault.empty()) loading_.warnings.add(where, "ignored a spawn point that is " + fault);
+    if (!fault.empty()) loading_.warnings.add(where, "ignored a spawn point that is {}", fault);
   }
 }
 
@@ -325,8 +320,8 @@ Level LevelBuilder::finish(std::string name, const std::vector<Feature>& objects
     return map_.kinds[id].solid && !map_.kinds[id].shape;
   });
   if (is_all_wall) {
-    loading_.warnings.add(where_,
-                          "all of level " + quote(name) + " is solid, so nobody can stand in it");
+    loading_.warnings.add(where_, "all of level {} is solid, so nobody can stand in it",
+                          quote(name));
   }
   level_.name = std::move(name);
   loading_.drafts.push_back(std::move(draft_));

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -13,6 +12,7 @@
 #include "config/maps/level/palette.hpp"
 #include "config/maps/load_map.hpp"
 #include "config/maps/loading.hpp"
+#include "config/maps/raster/raster.hpp"
 
 namespace sidestep::config {
 
@@ -93,19 +93,14 @@ class LevelBuilder {
   };
 
   Brush make_brush(const Feature& feature, bool is_solid, const sim::Box& clip);
-  void add_ground(Brush& brush, const Feature& feature, bool is_solid, const sim::Box& clip);
-  void add_solid(Brush& brush, const Figure& figure, sim::TileKind kind, const sim::Box& clip);
+  void add_ground(Brush& brush, const Feature& feature, bool is_solid, const Raster& raster);
+  void add_solid(Brush& brush, const Figure& figure, sim::TileKind kind, const Raster& raster);
   void add_one_way_edge(Brush& brush, const Figure& figure, sim::TileKind kind,
-                        const sim::Box& clip);
+                        const Raster& raster);
   void add_one_way_top(Brush& brush, const Figure& figure, sim::TileKind kind,
-                       const sim::Box& clip);
-  std::vector<Brush::Stroke> strokes_under(const Feature& feature, sim::TileKindId kind,
-                                           const sim::Box& clip);
+                       const Raster& raster);
   void apply(const Brush& brush, sim::Cell cell);
   void place_marks(const Brush& brush, sim::Cell cell);
-  template <class Visit>
-  void for_each_cell(const std::vector<Brush::Stroke>& strokes, sim::Cell cell, const Place& where,
-                     Visit visit);
   std::vector<sim::TileKindId> named_kinds(std::vector<Feature> tiles);
   void keep_sound_spawns();
 
@@ -116,7 +111,7 @@ class LevelBuilder {
   sim::TileMap& map_ = draft_.map;
   Level level_;
   std::vector<Spawn> spawns_;
-  std::map<std::string, int> links_by_target_;
+  NameIndex links_by_target_;
   std::set<std::string> solid_classes_;  ///< Folded.
 };
 

@@ -87,8 +87,7 @@ std::uint32_t Palette::intern(const sim::Shape& shape, const Place& where) {
   return id;
 }
 
-sim::TileKindId Palette::intern(sim::TileKind kind, const sim::Shape* part, const Place& where) {
-  if (part) kind.shape = intern(*part, where);
+sim::TileKindId Palette::intern(const sim::TileKind& kind, const Place& where) {
   const auto [id, is_new] = find_or_add(kinds_, kinds_by_hash_, kind, hash_of(kind));
   const std::size_t weight = kind.name.size() + kind.properties.weight();
   budget_.spend(is_new ? 256 + 2 * weight : 8 + weight / 8, where);
@@ -125,9 +124,9 @@ sim::TileKindId Palette::combine(const sim::TileKind& lower, sim::TileKind upper
     both.add(shapes_[*std::exchange(upper.shape, std::nullopt)]);
     const sim::Size size = both.size();
     const bool is_whole = both.count(sim::box_at({}, size)) == size.width * size.height;
-    return intern(std::move(upper), is_whole ? nullptr : &both, where);
+    if (!is_whole) upper.shape = intern(both, where);
   }
-  return intern(std::move(upper), nullptr, where);
+  return intern(upper, where);
 }
 
 std::optional<std::uint32_t> Palette::stack_slopes(const sim::TileKind& lower,

@@ -15,10 +15,7 @@ class Palette {
  public:
   explicit Palette(Budget& budget);
 
-  /// `part`, if there is one, is the kind's shape.
-  sim::TileKindId intern(sim::TileKind kind, const sim::Shape* part, const Place& where);
-
-  /// For `TileKind::one_way_shape`.
+  sim::TileKindId intern(const sim::TileKind& kind, const Place& where);
   std::uint32_t intern(const sim::Shape& shape, const Place& where);
 
   /// Lasts until a kind is added.

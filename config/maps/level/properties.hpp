@@ -3,9 +3,12 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "config/maps/budget.hpp"
 #include "config/maps/syntax/source.hpp"
+#include "config/settings/setting.hpp"
+#include "sim/core/value.hpp"
 
 namespace sidestep::config {
 
@@ -25,6 +28,9 @@ struct Property {
 /// By folded name. A member of a class value is "outer.inner", and an item of a list "outer.1".
 using Properties = std::map<std::string, Property, std::less<>>;
 
+/// Null if it is not there.
+const Property* find_property(const Properties& properties, std::string_view name);
+
 /// Its value, or nothing if it is not there.
 std::string_view text_of(const Properties& properties, std::string_view name);
 
@@ -33,5 +39,19 @@ bool is_true(const Properties& properties, std::string_view name);
 
 /// Adds those of `defaults` that `own` does not override.
 void inherit(Properties& own, const Properties& defaults, Budget& budget, const Place& where);
+
+/// Assigns each property that has the name of a setting. One that makes no sense is only a warning,
+/// because another game's map may use the same name for something else. Returns a text that is the
+/// same for two sets of properties only if they assign the same.
+std::string apply_properties(const std::vector<Setting>& table, const Properties& properties,
+                             Warnings& warnings);
+
+/// Adds the properties as a script sees them: under their names as written, with their types, and
+/// with the members of classes and lists in tables.
+void add_plain_data(sim::Table& table, const Properties& properties, Warnings& warnings);
+
+/// The same for a kind of tile or an area; see sim/game/map_properties.hpp. As for an entity, one
+/// that replaces a public property is public too.
+void add_map_properties(sim::Table& table, const Properties& properties, Warnings& warnings);
 
 }  // namespace sidestep::config

@@ -40,8 +40,7 @@ SolidRules::Rule SolidRules::parse(const std::string& text, const std::string& r
       std::string_view{text}.substr(std::min(head.size() + 1, text.size()));
   const auto* form = std::ranges::find(kRuleForms, std::string_view{fold(head)}, before_colon);
   if (form == kRuleForms.end()) {
-    file_.fail(fmt::format("{} is not a solid rule; use one of {}", quote(text),
-                           join_with(kRuleForms, ", ")));
+    file_.fail("{} is not a solid rule; use one of {}", quote(text), join_with(kRuleForms, ", "));
   }
   Rule rule{{text, reason}, static_cast<Test>(form - kRuleForms.begin()), {fold(rest)}};
   if (rule.test == Test::kIntGrid || rule.test == Test::kTurf) {
@@ -54,7 +53,7 @@ SolidRules::Rule SolidRules::parse(const std::string& text, const std::string& r
                   equals == std::string_view::npos ? "true" : fold(rest.substr(equals + 1))};
   }
   if (rule.words[0].empty() != (rule.test == Test::kTileShapes)) {
-    file_.fail(fmt::format("the solid rule {} should have the form {}", quote(text), *form));
+    file_.fail("the solid rule {} should have the form {}", quote(text), *form);
   }
   return rule;
 }
@@ -72,7 +71,7 @@ bool SolidRules::is_undecided() const {
   return !are_given_ && std::ranges::none_of(rules_, &Rule::has_selected);
 }
 
-bool SolidRules::passes(const Rule& rule, const Feature& feature, const std::string& type) {
+bool SolidRules::passes(const Rule& rule, const Feature& feature, const std::string& type) const {
   using Sort = Feature::Sort;
   const std::string& name = rule.words[0];
   const bool is_in_layer = feature.layer && feature.layer->aliases.contains(name);
@@ -89,9 +88,8 @@ bool SolidRules::passes(const Rule& rule, const Feature& feature, const std::str
       if (feature.sort == Sort::kAtom) return shared_path(name, type) > 0;
       return feature.is_object() && type.starts_with(name);
     case Test::kObjectProperty: {
-      const auto property = feature.properties.find(name);
-      return feature.is_thing() && property != feature.properties.end() &&
-             property->second.equals(rule.words[1]);
+      const Property* property = find_property(feature.properties, name);
+      return feature.is_thing() && property && property->equals(rule.words[1]);
     }
     case Test::kTileShapes:
       return !feature.shapes.empty();
@@ -101,31 +99,30 @@ bool SolidRules::passes(const Rule& rule, const Feature& feature, const std::str
                return !word.empty() && (word == type || word == feature.id);
              });
     case Test::kTurf:
-      return feature.sort == Sort::kTurf && std::ranges::any_of(rule.words, [&](const auto& word) {
-               return shared_path(word, type) > 0;
-             });
+      return feature.sort == Sort::kTurf && has_turf(rule.words, type);
   }
   return false;
 }
 
-/// Whether a "!PATH" of any turf rule fits `path` more closely than this rule does.
-bool SolidRules::is_excepted(const Rule& rule, const std::string& path) const {
-  if (rule.test != Test::kTurf) return false;
+/// Whether a rule of these paths has the turf: one of them must fit it more closely than the
+/// "!PATH" of any turf rule does.
+bool SolidRules::has_turf(const std::vector<std::string>& paths, const std::string& turf) const {
   std::size_t closest = 0;
-  for (const std::string& word : rule.words) closest = std::max(closest, shared_path(word, path));
-  return std::ranges::any_of(rules_, [&](const Rule& other) {
-    return other.test == Test::kTurf &&
-           std::ranges::any_of(other.words, [&](std::string_view word) {
-             return word.starts_with('!') && shared_path(word.substr(1), path) >= closest;
-           });
-  });
+  for (const std::string& path : paths) closest = std::max(closest, shared_path(path, turf));
+  for (const Rule& other : rules_) {
+    if (other.test != Test::kTurf) continue;
+    for (const std::string_view word : other.words) {
+      if (word.starts_with('!') && shared_path(word.substr(1), turf) >= closest) return false;
+    }
+  }
+  return closest > 0;
 }
 
 bool SolidRules::selects(const Feature& feature) {
   const std::string type = fold(feature.type);
   bool is_selected = false;
   for (Rule& rule : rules_) {
-    if (!passes(rule, feature, type) || is_excepted(rule, type)) continue;
+    if (!passes(rule, feature, type)) continue;
     const bool names_a_layer = rule.test == Test::kLayer || rule.test == Test::kObjectLayer;
     if (!are_given_ && !rule.has_selected && names_a_layer &&
         fold(feature.layer->name) == rule.words[0]) {
@@ -140,9 +137,7 @@ bool SolidRules::selects(const Feature& feature) {
 
 bool SolidRules::would_select(const Feature& feature) const {
   const std::string type = fold(feature.type);
-  return std::ranges::any_of(rules_, [&](const Rule& rule) {
-    return passes(rule, feature, type) && !is_excepted(rule, type);
-  });
+  return std::ranges::any_of(rules_, [&](const Rule& rule) { return passes(rule, feature, type); });
 }
 
 bool SolidRules::selects_its_object_layer(const Feature& feature) const {
@@ -155,8 +150,10 @@ void SolidRules::warn_if_passed_over(const Feature& object, Warnings& warnings) 
   if (object.sort != Feature::Sort::kTileObject) return;
   for (const Rule& rule : rules_) {
     if (rule.test != Test::kTileProperty || !is_true(object.properties, rule.words[0])) continue;
-    warnings.add(object.where, "ignored a tile object, since 'tile-property' selects only cells; " +
-                                   quote("object-property:" + rule.words[0]) + " would select it");
+    warnings.add(
+        object.where,
+        "ignored a tile object, since 'tile-property' selects only cells; {} would select it",
+        quote("object-property:" + rule.words[0]));
   }
 }
 
@@ -191,7 +188,7 @@ void SolidRules::warn_of_idle_rules(Warnings& warnings) const {
   for (const Rule& rule : rules_) {
     const bool is_exception = rule.test == Test::kTurf && rule.words[0].starts_with('!');
     if (are_given_ && !rule.has_selected && !is_exception) {
-      warnings.add(file_, "the rule " + quote(rule.shown.text) + " selects nothing" + advice());
+      warnings.add(file_, "the rule {} selects nothing{}", quote(rule.shown.text), advice());
     }
   }
 }

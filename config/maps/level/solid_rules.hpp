@@ -8,7 +8,7 @@
 
 #include "config/maps/level/feature.hpp"
 #include "config/maps/load_map.hpp"
-#include "config/maps/warnings.hpp"
+#include "config/maps/syntax/source.hpp"
 
 namespace sidestep::config {
 
@@ -60,8 +60,9 @@ class SolidRules {
   };
 
   [[nodiscard]] Rule parse(const std::string& text, const std::string& reason) const;
-  static bool passes(const Rule& rule, const Feature& feature, const std::string& type);
-  [[nodiscard]] bool is_excepted(const Rule& rule, const std::string& path) const;
+  [[nodiscard]] bool passes(const Rule& rule, const Feature& feature,
+                            const std::string& type) const;
+  [[nodiscard]] bool has_turf(const std::vector<std::string>& paths, const std::string& turf) const;
   void note_candidates(const Feature& feature);
 
   Place file_;

@@ -1,10 +1,8 @@
 #include "config/maps/level/terrain.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "config/maps/level/markers.hpp"
+#include "config/maps/level/feature.hpp"
 #include "sim/core/boxes.hpp"
 #include "sim/core/names.hpp"
 
@@ -53,74 +51,57 @@ void settle_heights(TileSettings& tile, const Feature& feature) {
   if (feature.layer && (has_floor || !feature.is_object())) tile.height += feature.layer->elevation;
 }
 
-class RampFitter {
- public:
-  RampFitter(sim::TileMap& map, Palette& palette, const Place& where, Warnings& warnings)
-      : map_{map}, palette_{palette}, where_{where}, warnings_{warnings} {}
+sim::Cell uphill(sim::Cell cell, sim::Heading way, int steps) {
+  const auto [columns, rows] = sim::toward(way, steps);
+  return {cell.column + columns, cell.row + rows};
+}
 
-  void fit_run_through(sim::Cell cell) {
-    const sim::Ramp ramp = kind_at(cell)->ramp;
-    if (ramp.rise != kUnfittedRise) return;
-    const auto is_in_run = [&](int steps) {
-      const sim::TileKind* kind = kind_at(uphill(cell, ramp.heading, steps));
-      return kind && kind->ramp == ramp;
-    };
-    int first = 0;
-    int end = 1;
-    while (is_in_run(first - 1)) --first;
-    while (is_in_run(end)) ++end;
-    fit(uphill(cell, ramp.heading, first), ramp.heading, end - first);
-  }
-
- private:
-  static sim::Cell uphill(sim::Cell cell, sim::Heading way, int steps) {
-    const auto [columns, rows] = sim::toward(way, steps);
-    return {cell.column + columns, cell.row + rows};
-  }
+struct RampFitter {
+  sim::TileMap& map;
+  Palette& palette;
+  Place where;
+  Warnings& warnings;
 
   /// Null outside the map. Lasts until a kind is added.
   [[nodiscard]] const sim::TileKind* kind_at(sim::Cell cell) const {
-    return map_.contains(cell) ? &palette_.kind(map_.cells[map_.index_of(cell)]) : nullptr;
+    return map.contains(cell) ? &palette.kind(map.cells[map.index_of(cell)]) : nullptr;
   }
 
-  void fit(sim::Cell foot, sim::Heading way, int length) {
+  void fit_run_through(sim::Cell inside) {
+    const sim::Ramp ramp = kind_at(inside)->ramp;
+    if (ramp.rise != kUnfittedRise) return;
+    const sim::Heading way = ramp.heading;
+    const auto is_in_run = [&](sim::Cell cell) {
+      return kind_at(cell) && kind_at(cell)->ramp == ramp;
+    };
+    sim::Cell foot = inside;
+    while (is_in_run(uphill(foot, way, -1))) foot = uphill(foot, way, -1);
+    int length = 1;
+    while (is_in_run(uphill(foot, way, length))) ++length;
+
     const sim::TileKind* below = kind_at(uphill(foot, way, -1));
     const sim::TileKind* above = kind_at(uphill(foot, way, length));
     std::int64_t low = below && !below->solid ? below->floor_height : kind_at(foot)->floor_height;
     if (below && below->ramp.heading == way) low += below->ramp.rise;
     std::int64_t rise = above ? above->floor_height - low : 0;
     if (rise <= 0) {
-      warnings_.add(where_, fmt::format("the ramp at cell {},{} leads to no higher floor; turn it, "
-                                        "or give it a 'ramp_rise'",
-                                        foot.column, foot.row));
-      rise = usual_rise(map_.tile);
+      warnings.add(
+          where,
+          "the ramp at cell {},{} leads to no higher floor; turn it, or give it a 'ramp_rise'",
+          foot.column, foot.row);
+      rise = usual_rise(map.tile);
     }
     for (int step = 0; step < length; ++step) {
-      sim::TileKindId& cell = map_.cells[map_.index_of(uphill(foot, way, step))];
-      sim::TileKind kind = palette_.kind(cell);
+      sim::TileKindId& cell = map.cells[map.index_of(uphill(foot, way, step))];
+      sim::TileKind kind = palette.kind(cell);
       kind.floor_height = static_cast<int>(low + rise * step / length);
       kind.ramp.rise = static_cast<int>(low + rise * (step + 1) / length) - kind.floor_height;
-      cell = palette_.intern(std::move(kind), nullptr, where_);
+      cell = palette.intern(kind, where);
     }
   }
-
-  sim::TileMap& map_;
-  Palette& palette_;
-  Place where_;
-  Warnings& warnings_;
 };
 
 }  // namespace
-
-bool is_for_layers(std::string_view setting) {
-  return setting == "one_way" || setting == "ladder" || setting == "water" || setting == "grip";
-}
-
-bool has_meaning(std::string_view setting, sim::WorldKind world) {
-  const bool is_of_height =
-      setting == "ladder" || setting == "height" || setting.starts_with("ramp");
-  return !is_of_height || world != sim::WorldKind::kTopDown;
-}
 
 void settle_terrain(TileSettings& tile, const Feature& feature, sim::WorldKind world,
                     bool is_selected, Warnings& warnings) {
@@ -135,9 +116,9 @@ Figure slope_of(const TileSettings& tile, const Feature& feature) {
   const auto surface = [&](double height) { return std::clamp(half.y - height, -half.y, half.y); };
   const double low = surface(tile.height);
   const double high = tile.ramp_rise > 0 ? surface(tile.height + tile.ramp_rise) : -half.y;
-  const double uphill = tile.ramp == "west" ? -half.x : half.x;
-  const Figure upright{{Outline::Form::kPolygon,
-                        {{-uphill, half.y}, {-uphill, low}, {uphill, high}, {uphill, half.y}}}};
+  const double top_x = tile.ramp == "west" ? -half.x : half.x;
+  const Figure upright{
+      {Outline::Form::kPolygon, {{-top_x, half.y}, {-top_x, low}, {top_x, high}, {top_x, half.y}}}};
   return feature.flip.then(Transform::move(extent.centre()))(upright);
 }
 

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <string_view>
-
 #include "config/maps/level/feature.hpp"
 #include "config/maps/level/palette.hpp"
-#include "config/maps/warnings.hpp"
+#include "config/maps/syntax/source.hpp"
 #include "config/settings/kind_settings.hpp"
 #include "sim/game/game.hpp"
 
@@ -14,13 +12,6 @@ namespace sidestep::config {
 
 /// The rise of a ramp that is yet to be fitted to the floors at its ends; see `fit_ramps`.
 inline constexpr int kUnfittedRise = -1;
-
-/// Whether a whole layer may have that setting of a tile as a property.
-bool is_for_layers(std::string_view setting);
-
-/// Whether that setting of a tile means anything in such a world. Other games' maps use the same
-/// names, so one that does not is passed over in silence.
-bool has_meaning(std::string_view setting, sim::WorldKind world);
 
 /// Settles what `tile` leaves open, going by the feature's names, its flips and its layer.
 /// `is_selected` is whether the rules make it solid.

@@ -29,8 +29,7 @@ double x_on_edge(Vec from, Vec to, double y) {
 
 class Scanner {
  public:
-  Scanner(const sim::Box& clip, Budget& budget, const Place& where)
-      : clip_{clip}, budget_{budget}, where_{where} {}
+  explicit Scanner(const Raster& raster) : raster_{raster} {}
 
   void add(const Outline& outline) {
     found_pixels_ = false;
@@ -48,7 +47,7 @@ class Scanner {
     const int bottom = row(first_centre(extent.most.y));
     std::vector<sim::Box> boxes;
     for (int top = row(first_centre(extent.least.y)); top < bottom && left < right;) {
-      budget_.spend(kSpanBytes, where_);
+      raster_.spend(kSpanBytes);
       const int next = std::min((sim::tile_of(top, band_height) + 1) * band_height, bottom);
       boxes.push_back({left, top, right, next});
       top = next;
@@ -88,8 +87,7 @@ class Scanner {
 
   /// The rows in the clip from `top` up to `bottom`, paid for.
   std::pair<int, int> rows(double top, double bottom) {
-    budget_.spend(kSpanBytes * std::max<std::int64_t>(std::int64_t{row(bottom)} - row(top), 1),
-                  where_);
+    raster_.spend(kSpanBytes * std::max<std::int64_t>(std::int64_t{row(bottom)} - row(top), 1));
     return {row(top), row(bottom)};
   }
 
@@ -134,12 +132,11 @@ class Scanner {
   void add_sliver(const Outline& outline) {
     const Extent extent = extent_of({outline});
     if (!is_in_sight(extent)) return;
-    const sim::Box whole = clip_;
     clip_.right = column(open_end(extent.least.x, extent.most.x));
     clip_.bottom = row(open_end(extent.least.y, extent.most.y));
     add_line(outline.points);
     add_segment(outline.points.back(), outline.points.front());
-    clip_ = whole;
+    clip_ = raster_.clip;
   }
 
   void add_line(const std::vector<Vec>& points) {
@@ -174,20 +171,18 @@ class Scanner {
     }
   }
 
-  sim::Box clip_;
-  Budget& budget_;
-  Place where_;
+  const Raster& raster_;
+  sim::Box clip_ = raster_.clip;
   std::vector<sim::Box> spans_;
   bool found_pixels_ = false;  ///< For the current outline, even if left or right of the clip.
 };
 
 }  // namespace
 
-std::vector<sim::Box> scan(const Figure& figure, const sim::Box& clip, int band_height,
-                           Budget& budget, const Place& where) {
-  Scanner scanner{clip, budget, where};
+std::vector<sim::Box> Raster::scan(const Figure& figure) const {
+  Scanner scanner{*this};
   if (figure.size() == 1 && is_upright_rectangle(figure[0])) {
-    std::vector<sim::Box> boxes = scanner.upright(extent_of(figure), band_height);
+    std::vector<sim::Box> boxes = scanner.upright(extent_of(figure), tile.height);
     if (!boxes.empty()) return boxes;
   }
   for (const Outline& outline : figure) scanner.add(outline);

@@ -8,8 +8,7 @@ namespace sidestep::config {
 namespace {
 
 /// The parts of each box's top row that no earlier box is over. They must come from the top down.
-std::vector<sim::Box> open_tops(const std::vector<sim::Box>& boxes) {
-  std::vector<sim::Box> tops;
+void add_open_tops(const std::vector<sim::Box>& boxes, std::vector<sim::Box>& tops) {
   std::map<int, int> shaded;  // From left to right. No two touch.
   for (const sim::Box& box : boxes) {
     auto span = shaded.upper_bound(box.left);
@@ -24,7 +23,6 @@ std::vector<sim::Box> open_tops(const std::vector<sim::Box>& boxes) {
     if (open_from < box.right) tops.push_back({open_from, box.top, box.right, box.top + 1});
     shaded[left] = std::max(open_from, box.right);
   }
-  return tops;
 }
 
 /// Cuts a line at each bend where it turns back from east to west, or from west to east.
@@ -60,18 +58,16 @@ std::vector<Figure> storeys_of(const Figure& figure) {
 
 }  // namespace
 
-std::map<std::pair<int, int>, SkylinePiece> uneven_skyline(const Figure& figure,
-                                                           const sim::Box& clip, sim::Size tile,
-                                                           Budget& budget, const Place& where) {
+std::map<std::pair<int, int>, SkylinePiece> Raster::skyline(const Figure& figure) const {
   std::vector<sim::Box> tops;
   for (const Figure& storey : storeys_of(figure)) {
-    const std::vector<sim::Box> boxes = scan(storey, clip, tile.height, budget, where);
-    budget.spend(128 + 32 * boxes.size(), where);
-    std::ranges::copy(open_tops(boxes), std::back_inserter(tops));
+    const std::vector<sim::Box> boxes = scan(storey);
+    spend(128 + 32 * boxes.size());
+    add_open_tops(boxes, tops);
   }
-  std::ranges::stable_sort(tops, {}, &sim::Box::top);
   std::map<std::pair<int, int>, SkylinePiece> pieces;
-  if (tops.empty() || tops.front().top == tops.back().top) return pieces;
+  const auto is_level = [&](const sim::Box& top) { return top.top == tops[0].top; };
+  if (std::ranges::all_of(tops, is_level)) return pieces;
   for (const sim::Box& top : tops) {
     const int row = sim::tile_of(top.top, tile.height);
     const int y = top.top - row * tile.height;
@@ -79,9 +75,10 @@ std::map<std::pair<int, int>, SkylinePiece> uneven_skyline(const Figure& figure,
          ++column) {
       auto piece = pieces.find({column, row});
       if (piece == pieces.end()) {
-        budget.spend(128 + std::size_t{8} * (tile.width / 64 + 1) * tile.height, where);
+        spend(128 + std::size_t{8} * (tile.width / 64 + 1) * tile.height);
         piece = pieces.emplace(std::pair{column, row}, SkylinePiece{sim::Shape{tile}, y}).first;
       }
+      piece->second.top = std::min(piece->second.top, y);
       const int left = column * tile.width;
       piece->second.pixels.fill({top.left - left, y, top.right - left, y + 1});
     }

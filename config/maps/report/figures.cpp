@@ -1,7 +1,6 @@
 #include "config/maps/report/figures.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <map>
 #include <set>
 #include <unordered_map>
@@ -83,7 +82,7 @@ std::vector<AreaSize> areas_on(const sim::TileMap& map, const sim::Game& game) {
   return areas;
 }
 
-SectorFigures figures_of(const sim::Level& level) {
+SectorFigures figures_of(const Level& level) {
   const sim::SectorMap& map = *level.sectors;
   const sim::sectors::Layout layout{level.sectors};
   const auto& [low, high] = layout.extent();
@@ -101,7 +100,9 @@ SectorFigures figures_of(const sim::Level& level) {
     if (line.special != 0) ++counts[line.special];
   }
   for (const auto& [special, lines] : counts) figures.specials.push_back({special, lines});
-  std::ranges::stable_sort(figures.specials, std::greater{}, &SpecialCount::lines);
+  std::ranges::sort(figures.specials, [](const SpecialCount& a, const SpecialCount& b) {
+    return a.lines != b.lines ? a.lines > b.lines : a.special < b.special;
+  });
   return figures;
 }
 

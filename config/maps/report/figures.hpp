@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/game/game.hpp"
+#include "config/maps/load_map.hpp"
 
 namespace sidestep::config {
 
@@ -61,6 +61,6 @@ struct SectorFigures {
   std::vector<SpecialCount> specials;  ///< The commonest first.
 };
 
-SectorFigures figures_of(const sim::Level& level);
+SectorFigures figures_of(const Level& level);
 
 }  // namespace sidestep::config

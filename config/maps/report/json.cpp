@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <ostream>
 
@@ -33,17 +33,18 @@ std::string start_json(const SectorFigures& figures, const sim::SectorMap& map) 
                          : fmt::format(R"("sector": {}, "floor": {})", id, map.sectors[id].floor));
 }
 
-std::string sector_members(const Level& level, const sim::Level& built) {
-  const sim::SectorMap& map = *built.sectors;
-  const SectorFigures figures = figures_of(built);
+std::string sector_members(const Level& level) {
+  const sim::SectorMap& map = *level.sectors;
+  const SectorFigures figures = figures_of(level);
+  const auto [west, south, east, north] = figures.extent;
   const auto special_json = [](const SpecialCount& count) {
     return fmt::format(R"({{"special": {}, "lines": {}}})", count.special, count.lines);
   };
   return fmt::format(
       R"("vertexes": {}, "linedefs": {}, "sidedefs": {}, "sectors": {}, "things": {}, )"
-      R"("nodes": {}, "extent": [{}], "start": {}, "specials": {})",
+      R"("nodes": {}, "extent": [{}, {}, {}, {}], "start": {}, "specials": {})",
       level.vertexes, map.lines.size(), level.sidedefs, map.sectors.size(), map.things.size(),
-      map.nodes.size(), fmt::join(figures.extent, ", "), start_json(figures, map),
+      map.nodes.size(), west, south, east, north, start_json(figures, map),
       json_list(figures.specials, special_json));
 }
 
@@ -63,20 +64,19 @@ std::string area_json(const AreaSize& area) {
 void write_level_json(std::ostream& out, const Level& level, const sim::Game& game,
                       const std::vector<PlacedEntity>& entities) {
   const sim::TileMap& map = *level.map;
-  const sim::Level& built = game.levels[level.id];
   out << fmt::format(
       R"({{"name": {}, "origin": [{}, {}], "size": [{}, {}], "solid_objects": {}, "spawns": {}, )"
       R"({}, "entities": {}, "areas": {}, "tile_kinds": {}, "solid_tiles": [)",
       json_quoted(level.name), map.first.column, map.first.row, map.columns, map.rows,
       level.solid_objects, json_list(map.spawns, point_json),
-      built.sectors ? sector_members(level, built) : terrain_members(map),
+      level.sectors ? sector_members(level) : terrain_members(map),
       json_list(entities, entity_json), json_list(areas_on(map, game), area_json),
       json_list(tile_kind_names(map), json_quoted));
   std::string pending;
   std::string_view opening = "[";
   level.solid_tiles.for_each([&](sim::Cell cell) {
-    pending.append(opening).append(fmt::format_int{cell.column}.c_str()).append(",");
-    pending.append(fmt::format_int{cell.row}.c_str()).append("]");
+    pending.append(opening).append(std::to_string(cell.column)).append(",");
+    pending.append(std::to_string(cell.row)).append("]");
     opening = ",[";
     if (pending.size() < 65536) return;
     out << pending;

@@ -137,7 +137,7 @@ const Look& look_of_line(const sim::SectorMap& map, const sim::sectors::MapLine&
 }
 
 /// In a room's coordinates, where `dot` is one pixel of the page.
-void draw_sectors(std::ostream& out, const sim::Level& level, double dot) {
+void draw_sectors(std::ostream& out, const Level& level, double dot) {
   const sim::SectorMap& map = *level.sectors;
   out << "<g shape-rendering=\"auto\" stroke-linecap=\"round\">\n";
   draw_floors(out, map, figures_of(level));
@@ -163,12 +163,12 @@ void draw_sectors(std::ostream& out, const sim::Level& level, double dot) {
 class LevelPicture {
  public:
   /// `dot` is one pixel of the page.
-  LevelPicture(std::ostream& out, const sim::Game& game, std::size_t number, double dot)
-      : out_{out}, game_{game}, map_{*game.levels[number].map}, number_{number}, dot_{dot} {}
+  LevelPicture(std::ostream& out, const sim::Game& game, const Level& level, double dot)
+      : out_{out}, game_{game}, level_{level}, dot_{dot} {}
 
   void draw(const std::vector<PlacedEntity>& entities) {
-    if (const sim::Level& level = game_.levels[number_]; level.sectors) {
-      draw_sectors(out_, level, dot_);
+    if (level_.sectors) {
+      draw_sectors(out_, level_, dot_);
     } else {
       draw_tiles();
     }
@@ -191,7 +191,7 @@ class LevelPicture {
          [](const auto& kind) { return std::holds_alternative<sim::Conveyor>(kind.behaviour); });
     out_ << "<defs>\n";
     for (std::size_t i = 0; i < map_.shapes.size(); ++i) {
-      out_ << fmt::format("<path id=\"s{}-{}\" fill=\"{}\" d=\"{}\"/>\n", number_, i,
+      out_ << fmt::format("<path id=\"s{}-{}\" fill=\"{}\" d=\"{}\"/>\n", level_.id, i,
                           kWallLook.colour, path_of(map_.shapes[i]));
     }
     out_ << "</defs>\n";
@@ -280,14 +280,14 @@ class LevelPicture {
     draw_height(kind, box, middle);
     if (kind.one_way_shape) {
       out_ << fmt::format("<use xlink:href=\"#s{}-{}\" x=\"{}\" y=\"{}\" stroke=\"{}\"/>\n",
-                          number_, *kind.one_way_shape, box.left, box.top, kOneWayLook.colour);
+                          level_.id, *kind.one_way_shape, box.left, box.top, kOneWayLook.colour);
     } else if (kind.one_way_top) {
       const int y = box.top + *kind.one_way_top;
       draw_line({box.left, y}, {box.right, y}, kOneWayLook);
     }
     if (kind.shape) {
-      out_ << fmt::format("<use xlink:href=\"#s{}-{}\" x=\"{}\" y=\"{}\"/>\n", number_, *kind.shape,
-                          box.left, box.top);
+      out_ << fmt::format("<use xlink:href=\"#s{}-{}\" x=\"{}\" y=\"{}\"/>\n", level_.id,
+                          *kind.shape, box.left, box.top);
     }
     if (const auto* teleport = std::get_if<sim::Teleport>(&kind.behaviour)) {
       if (!teleport->level) draw_line(middle, teleport->to, kTeleportLook);
@@ -329,8 +329,8 @@ class LevelPicture {
 
   std::ostream& out_;
   const sim::Game& game_;
-  const sim::TileMap& map_;
-  std::size_t number_;
+  const Level& level_;
+  const sim::TileMap& map_ = *level_.map;
   double dot_;
   int highest_ = 1;
 };
@@ -378,7 +378,7 @@ void write_map_svg(std::ostream& out, const MapFile& file) {
                        xml_text(level.name))
         << fmt::format("<g transform=\"translate({} {}) scale({}) translate({} {})\">\n", kMargin,
                        top, scale, -bounds.left, -bounds.top);
-    LevelPicture{out, file.game, level.id, 1 / scale}.draw(entities[level.id]);
+    LevelPicture{out, file.game, level, 1 / scale}.draw(entities[level.id]);
     out << "</g>\n";
     top += (bounds.bottom - bounds.top) * scale;
   }

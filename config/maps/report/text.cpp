@@ -39,7 +39,7 @@ void write_list(std::ostream& out, std::string_view title, const auto& items, au
 
 void write_contents(std::ostream& out, const sim::TileMap& map, const sim::Game& game,
                     const std::vector<PlacedEntity>& entities) {
-  std::map<std::string, int> counts;
+  std::map<std::string, std::size_t> counts;
   for (const PlacedEntity& entity : entities) {
     const std::vector<std::string_view> behaviours = behaviours_of(*entity.kind);
     ++counts[quote(entity.kind->name) +
@@ -52,9 +52,9 @@ void write_contents(std::ostream& out, const sim::TileMap& map, const sim::Game&
   write_list(out, "kinds of tile", tile_kind_names(map), quote);
 }
 
-void write_sectors_text(std::ostream& out, const Level& level, const sim::Level& built) {
-  const sim::SectorMap& map = *built.sectors;
-  const SectorFigures figures = figures_of(built);
+void write_sectors_text(std::ostream& out, const Level& level) {
+  const sim::SectorMap& map = *level.sectors;
+  const SectorFigures figures = figures_of(level);
   const auto [west, south, east, north] = figures.extent;
   out << fmt::format("\nLevel {}: from ({}, {}) to ({}, {}), with floors from {} to {}\n",
                      quote(level.name), west, south, east, north, figures.lowest, figures.highest)
@@ -119,7 +119,7 @@ void write_map_text(std::ostream& out, const MapFile& file) {
   if (file.orientation == Orientation::kSectors) {
     out << file.format << " map, of sectors, with y growing north\n";
     for (const Level& level : file.levels) {
-      write_sectors_text(out, level, file.game.levels[level.id]);
+      write_sectors_text(out, level);
       write_contents(out, *level.map, file.game, entities[level.id]);
     }
     return;

@@ -1,7 +1,5 @@
 #include "config/maps/syntax/document.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
 #include <utility>
 
@@ -81,7 +79,7 @@ Node Node::operator[](std::string_view key) const {
 
 Node Node::required(std::string_view key) const {
   const Node child = (*this)[key];
-  if (!child) place().fail(quote(key) + " is missing");
+  if (!child) fail("{} is missing", quote(key));
   return child;
 }
 
@@ -98,7 +96,7 @@ std::vector<Node> Node::children() const {
 std::vector<Node> Node::list(std::string_view key, std::string_view tag) const {
   if (!is_xml()) {
     const Node holder = (*this)[key];
-    if (!holder.text().empty()) holder.place().fail(quote(key) + " must be a list of objects");
+    if (!holder.text().empty()) holder.fail("{} must be a list of objects", quote(key));
     return holder.children();
   }
   std::vector<Node> all = children();
@@ -108,13 +106,9 @@ std::vector<Node> Node::list(std::string_view key, std::string_view tag) const {
 
 double Node::to_decimal(std::string_view word) const {
   const std::optional<double> value = parse_decimal(word);
-  if (!value) {
-    place().fail(
-        fmt::format("{} must be a number such as 1.5, not {}", quote(name()), quote(word)));
-  }
+  if (!value) fail("{} must be a number such as 1.5, not {}", quote(name()), quote(word));
   if (std::abs(*value) > sim::kMaxPixel) {
-    place().fail(fmt::format("{} is {}, past the limit of {} pixels", quote(name()), quote(word),
-                             sim::kMaxPixel));
+    fail("{} is {}, past the limit of {} pixels", quote(name()), quote(word), sim::kMaxPixel);
   }
   return *value;
 }
@@ -137,8 +131,8 @@ std::vector<double> Node::decimals() const {
 
 std::int64_t Node::integer(std::int64_t least, std::int64_t most) const {
   if (const auto value = parse_whole(text(), least, most)) return *value;
-  place().fail(fmt::format("{} must be a whole number within the limits of {} and {}, not {}",
-                           quote(name()), least, most, quote(text())));
+  fail("{} must be a whole number within the limits of {} and {}, not {}", quote(name()), least,
+       most, quote(text()));
 }
 
 int Node::int_or(int fallback, int least, int most) const {

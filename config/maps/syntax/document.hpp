@@ -37,6 +37,12 @@ class Node {
   [[nodiscard]] bool is_object() const { return opener() == '{'; }
   [[nodiscard]] bool is_null() const { return opener() == 'n'; }
 
+  /// Throws Error, at its place.
+  template <class... Args>
+  [[noreturn]] void fail(fmt::format_string<const Args&...> problem, const Args&... args) const {
+    place().vfail(problem, fmt::make_format_args(args...));
+  }
+
   /// The first child of that name.
   Node operator[](std::string_view key) const;
   [[nodiscard]] Node required(std::string_view key) const;

@@ -30,7 +30,7 @@ class JsonParser {
   }
 
   [[noreturn]] void refuse(const std::string& problem) const {
-    here().fail((budget_ ? "broken JSON: " : "not valid JSON: ") + problem);
+    here().fail("{} JSON: {}", budget_ ? "broken" : "not valid", problem);
   }
 
   void check_nesting(int depth) const {

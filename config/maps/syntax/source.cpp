@@ -12,7 +12,35 @@ SourcePosition Place::position() const {
   return position_after(std::string_view{source->text}.substr(0, offset), source->path);
 }
 
-void Place::fail(const std::string& problem) const { throw Error{position(), problem}; }
+void Place::vfail(fmt::string_view problem, fmt::format_args args) const {
+  position().vfail(problem, args);
+}
+
+void Warnings::vadd(const Place& where, fmt::string_view format, fmt::format_args args) {
+  constexpr std::size_t kMostListed = 20;
+  const std::string problem = fmt::vformat(format, args);
+  const auto known = std::ranges::find(listed_, problem, &Warning::problem);
+  if (known != listed_.end()) {
+    ++known->repeats;
+  } else if (listed_.size() < kMostListed || where.offset == Place::kWholeFile) {
+    listed_.push_back({where, problem});
+  } else {
+    ++unlisted_;
+  }
+}
+
+std::vector<std::string> Warnings::lines() const {
+  std::vector<std::string> lines;
+  for (const auto& [first, problem, repeats] : listed_) {
+    lines.push_back(to_string(first.position()) + ": " + problem);
+    if (repeats > 0) lines.back() += fmt::format(" (and {} more like it)", repeats);
+  }
+  if (unlisted_ > 0) {
+    lines.push_back(fmt::format("{}: {} more warnings are not listed",
+                                listed_[0].first.source->path.string(), unlisted_));
+  }
+  return lines;
+}
 
 std::size_t skip_blanks_and_comments(std::string_view text, std::size_t at) {
   for (; at < text.size(); ++at) {

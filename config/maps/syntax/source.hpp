@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "config/error.hpp"
 
@@ -25,8 +26,35 @@ struct Place {
   [[nodiscard]] SourcePosition position() const;
   [[nodiscard]] Place after(std::size_t bytes) const { return {source, offset + bytes}; }
 
-  /// Throws Error.
-  [[noreturn]] void fail(const std::string& problem) const;
+  /// As `SourcePosition::fail`.
+  template <class... Args>
+  [[noreturn]] void fail(fmt::format_string<const Args&...> problem, const Args&... args) const {
+    vfail(problem, fmt::make_format_args(args...));
+  }
+  [[noreturn]] void vfail(fmt::string_view problem, fmt::format_args args) const;
+};
+
+/// What a user should know about a map that still loads. Repeats are counted, not listed.
+class Warnings {
+ public:
+  template <class... Args>
+  void add(const Place& where, fmt::format_string<const Args&...> problem, const Args&... args) {
+    vadd(where, problem, fmt::make_format_args(args...));
+  }
+
+  [[nodiscard]] std::vector<std::string> lines() const;
+
+ private:
+  struct Warning {
+    Place first;
+    std::string problem;
+    std::size_t repeats = 0;
+  };
+
+  void vadd(const Place& where, fmt::string_view format, fmt::format_args args);
+
+  std::vector<Warning> listed_;
+  std::size_t unlisted_ = 0;
 };
 
 /// A map's own text for a message: in quotes, cut short, and without control characters.

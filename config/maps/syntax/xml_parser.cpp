@@ -65,8 +65,8 @@ void convert_xml(Source& source, Budget& budget) {
   source.text = std::move(text).str();
   if (result) return;
   // The tree holds what came before the fault.
-  throw Error{{source.path.string(), Place{&source, source.text.size()}.position().line},
-              std::string{"broken XML: "} + result.description()};
+  SourcePosition{source.path.string(), Place{&source, source.text.size()}.position().line}.fail(
+      "broken XML: {}", result.description());
 }
 
 /// pugixml skips a DOCTYPE, so it fetches nothing and expands no entity but XML's own five.
@@ -88,7 +88,7 @@ class XmlParser {
       const auto offset = static_cast<std::size_t>(result.offset);
       const bool is_cut = offset + 1 >= text.size();
       Place{&document_.source_, offset}.fail(
-          std::string{"broken XML: "} + (is_cut ? "the file ends too soon" : result.description()));
+          "broken XML: {}", is_cut ? "the file ends too soon" : result.description());
     }
     add_element(tree.document_element(), 1);
   }

@@ -1,12 +1,9 @@
 #include "config/maps/tiled/asset_reader.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <limits>
 
 #include "config/files/words.hpp"
-#include "config/maps/tiled/placement.hpp"
+#include "config/maps/tiled/tiled_map.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -64,8 +61,7 @@ std::uint32_t id_of_tile(const Node& tile) {
     return tile.required_int("id", 0, TilesetTable::kIdBits);
   }
   const double id = parse_decimal(tile.name()).value_or(-1);
-  if (id < 0 || id > TilesetTable::kIdBits)
-    tile.place().fail(quote(tile.name()) + " is not a tile id");
+  if (id < 0 || id > TilesetTable::kIdBits) tile.fail("{} is not a tile id", quote(tile.name()));
   return static_cast<std::uint32_t>(id);
 }
 
@@ -79,9 +75,8 @@ std::vector<Vec> read_points(const Node& list, Budget& budget) {
   }
   budget.spend(24 * list["points"].text().size(), list.place());
   const std::vector<double> numbers = list["points"].decimals();
-  if (numbers.size() !=
-      2 * static_cast<std::size_t>(std::ranges::count(list["points"].text(), ','))) {
-    list.place().fail("points must be pairs such as '0,0 16.5,8'");
+  if (std::ssize(numbers) != 2 * std::ranges::count(list["points"].text(), ',')) {
+    list.fail("points must be pairs such as '0,0 16.5,8'");
   }
   for (std::size_t i = 0; i < numbers.size(); i += 2)
     points.push_back({numbers[i], numbers[i + 1]});
@@ -127,53 +122,53 @@ TileUse TilesetTable::find(std::uint32_t global_id) const {
   return use;
 }
 
-template <class Asset, class Read>
-const Asset& AssetReader::follow(const Node& reference, std::string_view what, Files<Asset>& files,
-                                 Read read) {
-  const Place where = reference.place();
-  const Asset*& known = files.by_reference[{where.source, reference.text()}];
+const AssetReader::Asset& AssetReader::follow(const Node& reference, std::string_view what) {
+  const Asset*& known = by_reference_[{what, reference.place().source, reference.text()}];
   if (known) return *known;
   const std::filesystem::path file = loading_.locate(reference, what);
   std::error_code failure;
-  std::filesystem::path identity = std::filesystem::canonical(file, failure);
+  std::string identity = std::filesystem::canonical(file, failure);
   if (failure) identity = file;
-  if (std::ranges::find(being_read_, identity) != being_read_.end()) {
-    where.fail(fmt::format("the {} {} refers to itself", what, quote(reference.text())));
+  if (std::ranges::count(being_read_, identity) > 0) {
+    reference.fail("the {} {} refers to itself", what, quote(reference.text()));
   }
-  if (!files.by_path.contains(identity)) {
+  const auto [asset, is_new] = by_path_.try_emplace({what, identity});
+  if (is_new) {
     being_read_.push_back(identity);
-    loading_.budget.check_nesting(static_cast<int>(being_read_.size()), where);
+    loading_.budget.check_nesting(static_cast<int>(being_read_.size()), reference.place());
     const Node root = loading_.open(file);
-    const std::string found = root.sort();
-    if (!found.empty() && found != what) {
-      where.fail(
-          fmt::format("{} is a {} file, not a {}", quote(reference.text()), quote(found), what));
+    if (const std::string found = root.sort(); !found.empty() && found != what) {
+      reference.fail("{} is a {} file, not a {}", quote(reference.text()), quote(found), what);
     }
-    files.by_path.emplace(identity, read(root));
+    asset->second = read_asset(root, what);
     being_read_.pop_back();
   }
-  known = &files.by_path.at(identity);
+  known = &asset->second;
   return *known;
+}
+
+AssetReader::Asset AssetReader::read_asset(const Node& root, std::string_view what) {
+  if (what == "template") {
+    // Its gid counts in its own tileset, which the map may not even have.
+    const TilesetTable own = root["tileset"] ? read_tilesets({root["tileset"]}) : TilesetTable{};
+    return {.model = read_object(root.required("object"), own)};
+  }
+  if (const Node onward = root["source"]) {
+    onward.fail("a tileset file must hold its tiles, not refer to itself or another");
+  }
+  return {.tileset = read_tileset(root)};
 }
 
 TilesetTable AssetReader::read_tilesets(const std::vector<Node>& entries) {
   TilesetTable table;
   for (const Node& entry : entries) {
-    const Node source = entry["source"];
-    const Tileset*& tileset =
-        table.by_first_id[entry["firstgid"].int_or(1, 0, TilesetTable::kIdBits)];
+    const int first_id = entry["firstgid"].int_or(1, 0, TilesetTable::kIdBits);
+    const std::string_view source = entry["source"].text();
     // ":/" names a tileset inside Tiled itself, such as the one for automapping.
-    if (source.text().empty() || source.text().starts_with(":/") ||
-        source.text().starts_with("qrc:")) {
-      tileset = &embedded_.emplace_back(read_tileset(entry));
-    } else {
-      tileset = &follow(source, "tileset", tilesets_, [&](const Node& root) {
-        if (const Node onward = root["source"]) {
-          onward.place().fail("a tileset file must hold its tiles, not refer to itself or another");
-        }
-        return read_tileset(root);
-      });
-    }
+    const bool is_embedded =
+        source.empty() || source.starts_with(":/") || source.starts_with("qrc:");
+    table.by_first_id[first_id] = is_embedded ? &embedded_.emplace_back(read_tileset(entry))
+                                              : &follow(entry["source"], "tileset").tileset;
   }
   return table;
 }
@@ -188,22 +183,20 @@ Tileset AssetReader::read_tileset(const Node& node) {
       .is_drawn_at_grid_size = fold(node["tilerendersize"].text()) == "grid",
       .keeps_aspect = fold(node["fillmode"].text()) == "preserve-aspect-fit"};
   const Node grid = node["grid"];
-  const bool is_isometric = fold(grid["orientation"].text()) == "isometric";
-  const TiledGrid shape_grid = is_isometric
-                                   ? TiledGrid{Orientation::kIsometric,
-                                               {grid["width"].int_or(1, 1, sim::kMaxPixel),
-                                                grid["height"].int_or(1, 1, sim::kMaxPixel)}}
-                                   : TiledGrid{};
+  TiledGrid shape_grid;
+  if (fold(grid["orientation"].text()) == "isometric") {
+    const auto side = [&](const char* key) { return grid[key].int_or(1, 1, sim::kMaxPixel); };
+    shape_grid = {Orientation::kIsometric, {side("width"), side("height")}};
+  }
   for (const Node& entry : node.list("tiles", "tile")) {
     const Vec size = size_of_tile(entry, tileset.tile_size);
     tileset.tiles[id_of_tile(entry)] = {class_of(entry), read_properties(entry, loading_.budget),
                                         size, read_shapes(entry, shape_grid, size), entry.place()};
   }
   for (const Node& entry : node["tileproperties"].children()) {
-    TiledTile& tile =
-        tileset.tiles.try_emplace(id_of_tile(entry), TiledTile{.size = tileset.tile_size})
-            .first->second;
-    add_properties(tile.properties, entry, "", loading_.budget);
+    const auto [tile, is_new] = tileset.tiles.try_emplace(id_of_tile(entry));
+    if (is_new) tile->second.size = tileset.tile_size;
+    add_properties(tile->second.properties, entry, "", loading_.budget);
   }
   return tileset;
 }
@@ -223,12 +216,7 @@ Figure AssetReader::read_shapes(const Node& tile, const TiledGrid& grid, Vec ima
 
 TiledObject AssetReader::defaults_from(const Node& reference) {
   if (reference.text().empty()) return {};
-  const TiledObject& model = follow(reference, "template", templates_, [&](const Node& root) {
-    // Its gid counts in its own tileset, which the map may not even have.
-    const Node tileset = root["tileset"];
-    return read_object(root.required("object"),
-                       tileset ? read_tilesets({tileset}) : TilesetTable{});
-  });
+  const TiledObject& model = follow(reference, "template").model;
   std::size_t bytes = 32 * model.points.size() + model.name.size() + model.type.size();
   for (const auto& [name, property] : model.properties)
     bytes += 256 + 2 * name.size() + property.value.size();
@@ -249,8 +237,7 @@ TiledObject AssetReader::read_object(const Node& node, const TilesetTable& tiles
   add_properties(object.properties, node["properties"], "", loading_.budget);
   read_form(object, node, loading_.budget);
   if (const Node gid = node["gid"]) {
-    const auto id =
-        static_cast<std::uint32_t>(gid.integer(0, std::numeric_limits<std::uint32_t>::max()));
+    const auto id = static_cast<std::uint32_t>(gid.integer(0, UINT32_MAX));
     if ((id & TilesetTable::kIdBits) != 0) object.tile = tilesets.find(id);
   }
   return object;

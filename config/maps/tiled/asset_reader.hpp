@@ -1,9 +1,9 @@
 #pragma once
 
-#include <deque>
-#include <filesystem>
+#include <list>
 #include <map>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -27,24 +27,25 @@ class AssetReader {
   TiledObject read_object(const Node& node, const TilesetTable& tilesets);
 
  private:
-  template <class Asset>
-  struct Files {
-    std::map<std::filesystem::path, Asset> by_path;
-    std::map<std::pair<const Source*, std::string_view>, const Asset*> by_reference;
+  /// What one file holds, which is only one of the two.
+  struct Asset {
+    Tileset tileset;
+    TiledObject model;
   };
 
-  template <class Asset, class Read>
-  const Asset& follow(const Node& reference, std::string_view what, Files<Asset>& files, Read read);
-
+  /// `what` is "tileset" or "template".
+  const Asset& follow(const Node& reference, std::string_view what);
+  Asset read_asset(const Node& root, std::string_view what);
   Tileset read_tileset(const Node& node);
   Figure read_shapes(const Node& tile, const TiledGrid& grid, Vec image);
   TiledObject defaults_from(const Node& reference);
 
   Loading& loading_;
-  std::deque<Tileset> embedded_;
-  Files<Tileset> tilesets_;
-  Files<TiledObject> templates_;
-  std::vector<std::filesystem::path> being_read_;
+  std::list<Tileset> embedded_;
+  std::map<std::pair<std::string_view, std::string>, Asset> by_path_;
+  std::map<std::tuple<std::string_view, const Source*, std::string_view>, const Asset*>
+      by_reference_;
+  std::vector<std::string> being_read_;
 };
 
 }  // namespace sidestep::config

@@ -1,10 +1,10 @@
 // Tiled flips, scales and turns things as they are drawn. So each figure is first put where it is
 // on the screen, and then taken back to the ground; on an orthogonal map those are the same.
 
-#include "config/maps/tiled/placement.hpp"
-
 #include <algorithm>
 #include <utility>
+
+#include "config/maps/tiled/tiled_map.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -82,8 +82,7 @@ void inherit_tile(Feature& feature, const TileUse& use, const TiledGrid& grid, V
       image_to_frame(use, image_size(use, grid), size).then(frame_to_ground)(use.tile->shapes);
 }
 
-void place_tile_object(Feature& feature, const TiledObject& object, const TiledGrid& grid,
-                       Budget& budget) {
+void place_tile_object(TiledObject& object, const TiledGrid& grid, Budget& budget) {
   const TileUse& use = *object.tile;
   const Vec image = image_size(use, grid);
   const Vec size{object.size.x != 0 ? object.size.x : image.x,
@@ -93,9 +92,9 @@ void place_tile_object(Feature& feature, const TiledObject& object, const TiledG
   const Transform frame_to_ground = Transform::move({-anchor.x * size.x, (1 - anchor.y) * size.y})
                                         .then(object_to_screen(object, grid))
                                         .then(screen_to_ground(grid))
-                                        .then(ground_offset(*feature.layer, grid));
-  feature.sort = Feature::Sort::kTileObject;
-  inherit_tile(feature, use, grid, size, frame_to_ground, budget);
+                                        .then(ground_offset(*object.layer, grid));
+  object.sort = Feature::Sort::kTileObject;
+  inherit_tile(object, use, grid, size, frame_to_ground, budget);
 
   const Vec offset = use.tileset ? use.tileset->offset : Vec{};
   Figure area = rectangle({0, -size.y}, size);
@@ -105,8 +104,8 @@ void place_tile_object(Feature& feature, const TiledObject& object, const TiledG
     area = {{Outline::Form::kPolygon,
              {{size.x / 2, 0}, {0, -depth / 2}, {size.x / 2, -depth}, {size.x, -depth / 2}}}};
   }
-  feature.area = Transform::move({offset.x * size.x / image.x, offset.y * size.y / image.y})
-                     .then(frame_to_ground)(area);
+  object.area = Transform::move({offset.x * size.x / image.x, offset.y * size.y / image.y})
+                    .then(frame_to_ground)(area);
 }
 
 }  // namespace
@@ -117,21 +116,16 @@ Figure drawn_figure(const TiledObject& object, const TiledGrid& grid) {
 
 Feature place_object(TiledObject object, const Layer& layer, const TiledGrid& grid,
                      Budget& budget) {
-  Feature feature{.where = object.where,
-                  .layer = &layer,
-                  .id = object.id,
-                  .name = object.name,
-                  .type = object.type,
-                  .properties = std::move(object.properties)};
+  object.layer = &layer;
   if (object.tile) {
-    place_tile_object(feature, object, grid, budget);
+    place_tile_object(object, grid, budget);
   } else {
-    feature.area = ground_to_screen(grid)
-                       .then(object_to_screen(object, grid))
-                       .then(screen_to_ground(grid))
-                       .then(ground_offset(layer, grid))(figure_at_origin(object));
+    object.area = ground_to_screen(grid)
+                      .then(object_to_screen(object, grid))
+                      .then(screen_to_ground(grid))
+                      .then(ground_offset(layer, grid))(figure_at_origin(object));
   }
-  return feature;
+  return object;
 }
 
 Feature place_tile(const TileUse& use, const Layer& layer, const TiledGrid& grid, Budget& budget,

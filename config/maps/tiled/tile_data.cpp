@@ -1,6 +1,5 @@
 #include "config/maps/tiled/tile_data.hpp"
 
-#include <fmt/core.h>
 #include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
@@ -21,13 +20,12 @@ static_assert(std::endian::native == std::endian::little, "ids are unpacked stra
 using Bytes = std::span<unsigned char>;
 
 [[noreturn]] void refuse_surplus(std::size_t count, const Place& where) {
-  where.fail(
-      fmt::format("the tile data holds more than the {} tiles that its size calls for", count));
+  where.fail("the tile data holds more than the {} tiles that its size calls for", count);
 }
 
 void check_count(std::size_t found, std::size_t count, const Place& where) {
   if (found == count) return;
-  where.fail(fmt::format("the tile data holds {} tiles, but its size calls for {}", found, count));
+  where.fail("the tile data holds {} tiles, but its size calls for {}", found, count);
 }
 
 std::vector<std::uint32_t> decode_csv(std::string_view text, std::size_t count,
@@ -49,8 +47,8 @@ std::vector<std::uint32_t> decode_csv(std::string_view text, std::size_t count,
     if (at > start && text.substr(at, 2) == ".0") at += 2;
     if (id > kLargest || !ends_id(at)) {
       while (!ends_id(at)) ++at;
-      where.after(start).fail(fmt::format("{} is not a tile id, a whole number from 0 to {}",
-                                          quote(text.substr(start, at - start)), kLargest));
+      where.after(start).fail("{} is not a tile id, a whole number from 0 to {}",
+                              quote(text.substr(start, at - start)), kLargest);
     }
     if (ids.size() == count) refuse_surplus(count, where.after(start));
     ids.push_back(static_cast<std::uint32_t>(id));
@@ -69,7 +67,7 @@ std::size_t decode_base64(std::string_view text, Bytes out, const Place& where) 
     if (is_blank(c) || c == '=') continue;
     const bool is_letter = (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
     if (!is_letter && !is_decimal_digit(c) && c != '+' && c != '/') {
-      where.after(at).fail("the tile data is not base64 from " + quote(text.substr(at)));
+      where.after(at).fail("the tile data is not base64 from {}", quote(text.substr(at)));
     }
     digits += c;
   }
@@ -91,14 +89,14 @@ std::size_t unpack_zlib(Bytes packed, Bytes out, const Place& where) {
   inflateEnd(&stream);
   if (status == Z_STREAM_END) return stream.total_out;
   if (status == Z_BUF_ERROR && stream.avail_out == 0) return out.size();
-  where.fail("the tile data is not sound zlib or gzip: " + cause);
+  where.fail("the tile data is not sound zlib or gzip: {}", cause);
 }
 
 std::size_t unpack_zstd(Bytes packed, Bytes out, const Place& where) {
   const std::size_t size = ZSTD_decompress(out.data(), out.size(), packed.data(), packed.size());
   if (!ZSTD_isError(size)) return size;
   if (ZSTD_getErrorCode(size) == ZSTD_error_dstSize_tooSmall) return out.size();
-  where.fail(std::string{"the tile data is not sound zstd: "} + ZSTD_getErrorName(size));
+  where.fail("the tile data is not sound zstd: {}", ZSTD_getErrorName(size));
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <list>
 #include <map>
 #include <optional>
 #include <string_view>
@@ -52,15 +52,10 @@ struct TilesetTable {
   [[nodiscard]] TileUse find(std::uint32_t global_id) const;
 };
 
-/// With its template's values filled in.
-struct TiledObject {
+/// With its template's values filled in. It has no layer, area or shapes until it is placed.
+struct TiledObject : Feature {
   enum class Form { kRectangle, kEllipse, kCapsule, kPoint, kPolygon, kPolyline };
 
-  Place where;
-  std::string_view id;
-  std::string_view name;
-  std::string_view type;
-  Properties properties;
   Form form = Form::kRectangle;
   Vec position;
   Vec size;
@@ -100,9 +95,19 @@ struct TiledMap {
   CellRange stated_cells;
   bool is_infinite = false;
   TilesetTable tilesets;
-  std::deque<Layer> layers;
+  std::list<Layer> layers;
   std::vector<TileLayer> tile_layers;  ///< From the bottom up.
   std::vector<Feature> objects;
 };
+
+/// Where an object is drawn, from the top corner of cell (0, 0). It must not be a tile object.
+Figure drawn_figure(const TiledObject& object, const TiledGrid& grid);
+
+/// The object on the ground, with what it inherits from its tile.
+Feature place_object(TiledObject object, const Layer& layer, const TiledGrid& grid, Budget& budget);
+
+/// The tile on the ground, from the top-left of its cell.
+Feature place_tile(const TileUse& use, const Layer& layer, const TiledGrid& grid, Budget& budget,
+                   const Place& where);
 
 }  // namespace sidestep::config

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <memory>
 #include <type_traits>
 #include <utility>
 
@@ -26,44 +25,6 @@ const Lump& whole_lump(const WadLevel& lumps, std::string_view name, const Level
 
 std::optional<std::size_t> sidedef_unless_none(std::uint16_t index) {
   return index == UINT16_MAX ? std::nullopt : std::optional<std::size_t>{index};
-}
-
-LevelRecords read_binary_records(const WadLevel& lumps, const LevelReading& reading) {
-  const auto read = [&](std::string_view name, auto decode) {
-    const Lump& lump = whole_lump(lumps, name, reading);
-    std::vector<std::invoke_result_t<decltype(decode), WadRecord>> list;
-    list.reserve(lump.size());
-    for (std::size_t i = 0; i < lump.size(); ++i) list.push_back(decode(lump[i]));
-    return list;
-  };
-  LevelRecords records;
-  records.things = read("THINGS", [](WadRecord thing) {
-    return sim::sectors::MapThing{
-        {thing.i16(0), thing.i16(2)}, thing.i16(4), thing.u16(6), thing.u16(8)};
-  });
-  records.linedefs = read("LINEDEFS", [](WadRecord line) {
-    return Linedef{.from = line.u16(0),
-                   .to = line.u16(2),
-                   .front = sidedef_unless_none(line.u16(10)),
-                   .back = sidedef_unless_none(line.u16(12)),
-                   .flags = line.u16(4),
-                   .special = line.u16(6),
-                   .tag = line.u16(8)};
-  });
-  records.sidedefs = read("SIDEDEFS", [](WadRecord side) { return std::size_t{side.u16(28)}; });
-  records.vertexes = read("VERTEXES", [](WadRecord vertex) {
-    return sim::sectors::Vertex{vertex.i16(0), vertex.i16(2)};
-  });
-  records.sectors = read("SECTORS", [](WadRecord sector) {
-    return sim::sectors::MapSector{
-        .floor = sector.i16(0),
-        .ceiling = sector.i16(2),
-        .light = static_cast<std::uint8_t>(std::clamp<int>(sector.i16(20), 0, UINT8_MAX)),
-        .special = sector.u16(22),
-        .tag = sector.u16(24),
-        .floor_texture = sector.name(4)};
-  });
-  return records;
 }
 
 using sim::sectors::MapNode;
@@ -168,7 +129,46 @@ class NodeReader {
   bool is_too_deep_ = false;
 };
 
-/// Empty if the level has none, or none that we can use. Throws Error if they are broken.
+}  // namespace
+
+LevelRecords read_binary_records(const WadLevel& lumps, const LevelReading& reading) {
+  const auto read = [&](std::string_view name, auto decode) {
+    const Lump& lump = whole_lump(lumps, name, reading);
+    std::vector<std::invoke_result_t<decltype(decode), WadRecord>> list;
+    list.reserve(lump.size());
+    for (std::size_t i = 0; i < lump.size(); ++i) list.push_back(decode(lump[i]));
+    return list;
+  };
+  LevelRecords records;
+  records.things = read("THINGS", [](WadRecord thing) {
+    return sim::sectors::MapThing{
+        {thing.i16(0), thing.i16(2)}, thing.i16(4), thing.u16(6), thing.u16(8)};
+  });
+  records.linedefs = read("LINEDEFS", [](WadRecord line) {
+    return Linedef{.from = line.u16(0),
+                   .to = line.u16(2),
+                   .front = sidedef_unless_none(line.u16(10)),
+                   .back = sidedef_unless_none(line.u16(12)),
+                   .flags = line.u16(4),
+                   .special = line.u16(6),
+                   .tag = line.u16(8)};
+  });
+  records.sidedefs = read("SIDEDEFS", [](WadRecord side) { return std::size_t{side.u16(28)}; });
+  records.vertexes = read("VERTEXES", [](WadRecord vertex) {
+    return sim::sectors::Vertex{vertex.i16(0), vertex.i16(2)};
+  });
+  records.sectors = read("SECTORS", [](WadRecord sector) {
+    return sim::sectors::MapSector{
+        .floor = sector.i16(0),
+        .ceiling = sector.i16(2),
+        .light = static_cast<std::uint8_t>(std::clamp<int>(sector.i16(20), 0, UINT8_MAX)),
+        .special = sector.u16(22),
+        .tag = sector.u16(24),
+        .floor_texture = sector.name(4)};
+  });
+  return records;
+}
+
 std::vector<MapNode> read_nodes(const WadLevel& lumps, const sim::SectorMap& map,
                                 const LevelReading& reading) {
   for (const char* name : {"NODES", "SSECTORS", "SEGS"}) {
@@ -176,19 +176,6 @@ std::vector<MapNode> read_nodes(const WadLevel& lumps, const sim::SectorMap& map
     if (!lump || lump->bytes.empty() || has_extended_signature(lump->bytes)) return {};
   }
   return NodeReader{lumps, map, reading}.read();
-}
-
-}  // namespace
-
-SectorLevel read_binary_level(const WadLevel& lumps, const LevelReading& reading) {
-  const LevelRecords records = read_binary_records(lumps, reading);
-  sim::SectorMap map = join_records(
-      records, reading, [&](std::string_view lump, std::size_t record, const std::string& problem) {
-        reading.fail(lump, record, problem);
-      });
-  map.nodes = read_nodes(lumps, map, reading);
-  return {reading.name, std::make_shared<const sim::SectorMap>(std::move(map)),
-          records.vertexes.size(), records.sidedefs.size()};
 }
 
 }  // namespace sidestep::config

@@ -44,21 +44,20 @@ Lump read_wad_directory(const Source& wad) {
   const Place file{&wad};
   const std::string_view all = wad.text;
   if (all.size() < kWadHeaderBytes) {
-    file.fail(fmt::format("the file is cut off: its header needs {} bytes, and it has {}",
-                          kWadHeaderBytes, all.size()));
+    file.fail("the file is cut off: its header needs {} bytes, and it has {}", kWadHeaderBytes,
+              all.size());
   }
   const std::int64_t count = WadRecord{all}.i32(4);
   const std::int64_t start = WadRecord{all}.i32(8);
   if (count < 0 || start < 0) {
-    file.fail(fmt::format("the header is broken: it puts a directory of {} lumps at byte {}", count,
-                          start));
+    file.fail("the header is broken: it puts a directory of {} lumps at byte {}", count, start);
   }
   const Lump rest{"", all.substr(std::min<std::size_t>(start, all.size())), kWadEntryBytes};
   if (std::cmp_greater(count, rest.size())) {
-    file.fail(fmt::format(
+    file.fail(
         "directory, record {}: the file is cut off; it has {} bytes, but its directory of {} lumps "
         "starts at byte {}",
-        rest.size(), all.size(), count, start));
+        rest.size(), all.size(), count, start);
   }
   return {"", rest.bytes.substr(0, count * kWadEntryBytes), kWadEntryBytes};
 }
@@ -79,11 +78,11 @@ Lump read_lump(const Source& wad, const Lump& directory, std::size_t index,
     lump.bytes = std::string_view{wad.text}.substr(start, size);
   }
   if (std::ssize(lump.bytes) == size) return lump;
-  Place{&wad}.fail(fmt::format(
+  Place{&wad}.fail(
       "{}{}{}: {}; it has {} bytes, but record {} of its directory puts {} bytes at byte {}",
       sort && !level.empty() ? "level " + level + ", " : "", lump.name,
       lump.record_bytes > 1 ? fmt::format(" record {}", lump.size()) : "",
-      is_sane ? "the file is cut off" : "the file is broken", wad.text.size(), index, size, start));
+      is_sane ? "the file is cut off" : "the file is broken", wad.text.size(), index, size, start);
 }
 
 }  // namespace
@@ -96,8 +95,6 @@ std::string lump_name(std::string_view written) {
   }
   return name;
 }
-
-std::string WadRecord::name(std::size_t at) const { return lump_name(bytes.substr(at, 8)); }
 
 const Lump* WadLevel::find(std::string_view lump) const {
   const auto found = std::ranges::find(lumps, lump, &Lump::name);
@@ -112,7 +109,7 @@ std::vector<WadLevel> find_wad_levels(const Source& wad) {
   const auto close = [&] {
     if (open.lumps.empty()) return;
     if (++markers > kMostWadLevels) {
-      Place{&wad}.fail(fmt::format("it has more than the limit of {} levels", kMostWadLevels));
+      Place{&wad}.fail("it has more than the limit of {} levels", kMostWadLevels);
     }
     const auto same = std::ranges::find(levels, open.name, &WadLevel::name);
     (same == levels.end() ? levels.emplace_back() : *same) = open;

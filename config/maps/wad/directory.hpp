@@ -10,6 +10,9 @@
 
 namespace sidestep::config {
 
+/// Up to its first zero, in capitals, and safe to print.
+std::string lump_name(std::string_view written);
+
 /// Little-endian fields, by their offsets, which must lie within `bytes`.
 struct WadRecord {
   std::string_view bytes;
@@ -24,7 +27,7 @@ struct WadRecord {
   [[nodiscard]] std::int32_t i32(std::size_t at) const {
     return static_cast<std::int32_t>(u16(at) | std::uint32_t{u16(at + 2)} << 16);
   }
-  [[nodiscard]] std::string name(std::size_t at) const;
+  [[nodiscard]] std::string name(std::size_t at) const { return lump_name(bytes.substr(at, 8)); }
 };
 
 /// It points into its file.
@@ -48,9 +51,6 @@ struct WadLevel {
   /// Null if it has none of that name.
   [[nodiscard]] const Lump* find(std::string_view lump) const;
 };
-
-/// Up to its first zero, in capitals, and safe to print.
-std::string lump_name(std::string_view written);
 
 /// At least one, in the file's order; of two with one name, the later. Throws Error.
 std::vector<WadLevel> find_wad_levels(const Source& wad);

@@ -2,14 +2,14 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "config/maps/budget.hpp"
 #include "config/maps/wad/directory.hpp"
-#include "config/maps/wad/sector_file.hpp"
+#include "sim/game/sectors/sector_map.hpp"
 
 namespace sidestep::config {
 
@@ -21,10 +21,14 @@ struct LevelReading {
   Warnings& warnings;
 
   /// Each names the level. The first two throw Error.
-  [[noreturn]] void fail(const std::string& problem) const;
+  [[noreturn]] void fail(const std::string& problem) const {
+    file.fail("level {}: {}", name, problem);
+  }
   [[noreturn]] void fail(std::string_view lump, std::size_t record,
-                         const std::string& problem) const;
-  void warn(const std::string& problem) const;
+                         const std::string& problem) const {
+    file.fail("level {}, {} record {}: {}", name, lump, record, problem);
+  }
+  void warn(const std::string& problem) const { warnings.add(file, "level {}: {}", name, problem); }
 };
 
 struct Linedef {
@@ -44,21 +48,20 @@ struct LevelRecords {
   std::vector<Linedef> linedefs;
   std::vector<sim::sectors::MapSector> sectors;
   std::vector<sim::sectors::MapThing> things;
+  /// Only UDMF text has these.
+  std::vector<Place> linedef_places;
+  std::vector<Place> sidedef_places;
 };
-
-/// Must throw. `lump` is "LINEDEFS" or "SIDEDEFS".
-using RecordFault =
-    std::function<void(std::string_view lump, std::size_t record, const std::string& problem)>;
 
 /// "its `role` is 9, but the level's `plural` go from 0 to 3".
 std::string out_of_range(std::string_view role, std::size_t index, std::string_view plural,
                          std::size_t count);
 
-/// The map that the records describe, with no nodes and no fault.
-sim::SectorMap join_records(const LevelRecords& records, const LevelReading& reading,
-                            const RecordFault& fault);
+LevelRecords read_binary_records(const WadLevel& lumps, const LevelReading& reading);
+LevelRecords read_udmf_records(const Source& text, const LevelReading& reading);
 
-SectorLevel read_binary_level(const WadLevel& lumps, const LevelReading& reading);
-SectorLevel read_udmf_level(const Source& text, const LevelReading& reading);
+/// Empty if the level has none, or none that we can use. Throws Error if they are broken.
+std::vector<sim::sectors::MapNode> read_nodes(const WadLevel& lumps, const sim::SectorMap& map,
+                                              const LevelReading& reading);
 
 }  // namespace sidestep::config

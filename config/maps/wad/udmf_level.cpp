@@ -1,13 +1,11 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <initializer_list>
-#include <memory>
 #include <utility>
 
 #include "config/files/words.hpp"
+#include "config/maps/loading.hpp"
 #include "config/maps/wad/records.hpp"
 
 namespace sidestep::config {
@@ -52,7 +50,7 @@ struct UdmfField {
   [[nodiscard]] bool boolean() const {
     const std::string word = fold(value);
     if (word != "true" && word != "false") {
-      where.fail(fmt::format("{} must be true or false, not {}", quote(key), quote(value)));
+      where.fail("{} must be true or false, not {}", quote(key), quote(value));
     }
     return word == "true";
   }
@@ -61,8 +59,8 @@ struct UdmfField {
   [[nodiscard]] double number(std::int64_t least, std::int64_t most) const {
     const std::optional<double> read = parse_udmf_number(value);
     if (!read || *read < static_cast<double>(least) || *read > static_cast<double>(most)) {
-      where.fail(fmt::format("{} must be a number from {} to {}, not {}", quote(key), least, most,
-                             quote(value)));
+      where.fail("{} must be a number from {} to {}, not {}", quote(key), least, most,
+                 quote(value));
     }
     return *read;
   }
@@ -70,7 +68,7 @@ struct UdmfField {
   [[nodiscard]] std::int64_t integer(std::int64_t least, std::int64_t most) const {
     const double read = number(least, most);
     if (read != std::floor(read)) {
-      where.fail(fmt::format("{} must be a whole number, not {}", quote(key), quote(value)));
+      where.fail("{} must be a whole number, not {}", quote(key), quote(value));
     }
     return static_cast<std::int64_t>(read);
   }
@@ -125,7 +123,7 @@ class UdmfScanner {
   }
 
   [[noreturn]] void fail(const char* expected) {
-    here().fail("broken UDMF: " + expected_but(expected, text_.substr(skip()), "the text ends"));
+    here().fail("broken UDMF: {}", expected_but(expected, text_.substr(skip()), "the text ends"));
   }
 
   const Source& source_;
@@ -147,7 +145,7 @@ struct UdmfBlock {
 
   [[nodiscard]] const UdmfField& need(std::string_view key) const {
     const UdmfField* field = find(key);
-    if (!field) where.fail(fmt::format("this {} needs {}", sort, quote(key)));
+    if (!field) where.fail("this {} needs {}", sort, quote(key));
     return *field;
   }
 
@@ -212,18 +210,10 @@ class UdmfReader {
  public:
   UdmfReader(const Source& text, const LevelReading& reading) : scanner_{text}, reading_{reading} {}
 
-  SectorLevel read() && {
+  LevelRecords read() && {
     while (!scanner_.is_done()) read_statement();
     if (has_rounded_) reading_.warn("coordinates with a fraction were rounded to whole units");
-    sim::SectorMap map =
-        join_records(records_, reading_,
-                     [&](std::string_view lump, std::size_t record, const std::string& problem) {
-                       const bool is_line = lump == "LINEDEFS";
-                       (is_line ? linedef_places_ : sidedef_places_)[record].fail(fmt::format(
-                           "{} {}: {}", is_line ? "linedef" : "sidedef", record, problem));
-                     });
-    return {reading_.name, std::make_shared<const sim::SectorMap>(std::move(map)),
-            records_.vertexes.size(), records_.sidedefs.size()};
+    return std::move(records_);
   }
 
  private:
@@ -240,7 +230,7 @@ class UdmfReader {
     while (!scanner_.take('}')) {
       const Place start = scanner_.here();
       if (block.fields.size() == kMostUdmfFields) {
-        start.fail(fmt::format("a block may have at most {} fields", kMostUdmfFields));
+        start.fail("a block may have at most {} fields", kMostUdmfFields);
       }
       block.fields.push_back(scanner_.rest_of_field(scanner_.name("a field or '}'"), start));
     }
@@ -251,10 +241,10 @@ class UdmfReader {
   void check_namespace(const UdmfField& field) {
     has_namespace_ = fold(field.value) == "doom";
     if (has_namespace_) return;
-    field.where.fail(fmt::format(
+    field.where.fail(
         "the UDMF namespace {} is not supported, since it numbers specials in its own way; save "
         "the level in Doom format, or as UDMF in the 'Doom' namespace",
-        quote(field.value)));
+        quote(field.value));
   }
 
   void keep(const UdmfBlock& block) {
@@ -262,10 +252,10 @@ class UdmfReader {
       records_.vertexes.push_back(vertex_of(block));
     } else if (block.sort == "linedef") {
       records_.linedefs.push_back(linedef_of(block));
-      linedef_places_.push_back(block.where);
+      records_.linedef_places.push_back(block.where);
     } else if (block.sort == "sidedef") {
       records_.sidedefs.push_back(block.index("sector"));
-      sidedef_places_.push_back(block.where);
+      records_.sidedef_places.push_back(block.where);
     } else if (block.sort == "sector") {
       records_.sectors.push_back(sector_of_block(block));
     } else if (block.sort == "thing") {
@@ -304,8 +294,6 @@ class UdmfReader {
   UdmfScanner scanner_;
   const LevelReading& reading_;
   LevelRecords records_;
-  std::vector<Place> linedef_places_;
-  std::vector<Place> sidedef_places_;
   bool has_namespace_ = false;
   bool has_rounded_ = false;
   bool has_skipped_ = false;
@@ -320,7 +308,7 @@ bool is_udmf(std::string_view text) {
   return !word.empty() && (rest.starts_with('{') || fold(word) == "namespace");
 }
 
-SectorLevel read_udmf_level(const Source& text, const LevelReading& reading) {
+LevelRecords read_udmf_records(const Source& text, const LevelReading& reading) {
   return UdmfReader{text, reading}.read();
 }
 

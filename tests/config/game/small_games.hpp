@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "config/game/load_game.hpp"
+#include "config/maps/load_map.hpp"
 #include "config/settings/load_settings.hpp"
 #include "tests/config/maps/small_maps.hpp"
 #include "tests/support/temp_dir.hpp"

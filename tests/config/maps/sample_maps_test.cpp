@@ -40,7 +40,7 @@ TEST(SampleMaps, MatchTheirTable) {
     std::vector<std::string> rules;
     if (row.at("rule") != "-") rules.push_back(row.at("rule"));
     try {
-      const config::MapFile file = config::load_map(row.at("path"), rules);
+      const config::MapFile file = config::load_maps({.map = row.at("path"), .solid = rules});
       EXPECT_EQ(row.at("expect"), "load");
       for (const auto& [name, value] : measure(file, row)) {
         EXPECT_TRUE(row.at(name) == "-" || row.at(name) == value) << name << " is " << value;

@@ -12,7 +12,7 @@ namespace sidestep::test {
 config::MapFile load(const MapCase& map) {
   const TempDir folder;
   for (const auto& [name, text] : map.files) folder.write(name, text);
-  return config::load_map(folder.write("map", map.text), map.rules, map.limits);
+  return config::load_maps({.map = folder.write("map", map.text), .solid = map.rules}, map.limits);
 }
 
 std::string refusal(const MapCase& map) {

@@ -250,7 +250,7 @@ TEST(MapMarkers, PlatformsRefuseOnlyEntryFromAbove) {
 }
 
 TEST(Town, HasItsSpawnsAndTriggersAndNoWarnings) {
-  const config::MapFile file = config::load_map("builtin:town.tmx");
+  const config::MapFile file = config::load_maps({.map = "builtin:town.tmx"});
   const sim::TileMap& map = *file.levels[0].map;
   EXPECT_EQ(warnings_of(file), "");
   EXPECT_GE(map.spawns.size(), 4U);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "config/game/load_game.hpp"
+#include "config/maps/load_map.hpp"
 #include "tests/config/worlds/pilot.hpp"
 #include "tests/support/sample_maps.hpp"
 

@@ -9,7 +9,7 @@
 #include <set>
 #include <string>
 
-#include "config/maps/wad/sector_file.hpp"
+#include "config/maps/loading.hpp"
 #include "sim/sectors/moves.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/sample_maps.hpp"
@@ -18,10 +18,10 @@ namespace sidestep::test {
 namespace {
 
 struct FreedoomLevel {
-  explicit FreedoomLevel(const config::SectorLevel& read)
-      : file{read}, layout{read.map}, planes{planes_of(*read.map)} {}
+  explicit FreedoomLevel(const config::Level& read)
+      : file{read}, layout{read.sectors}, planes{planes_of(*read.sectors)} {}
 
-  config::SectorLevel file;
+  config::Level file;
   sim::sectors::Layout layout;
   std::vector<sim::sectors::Planes> planes;
 };

@@ -15,8 +15,7 @@ std::string outcome_in_two_rooms(const std::string& keys) {
   std::string out;
   try {
     const auto print = [&](const std::string& line) { out += line + "\n"; };
-    out += run_scenario(config::read_scenario(folder.write("s.json", "{" + keys + "}")), print)
-               .value_or("");
+    out += config::run_scenario(folder.write("s.json", "{" + keys + "}"), print).value_or("");
   } catch (const config::Error& error) {
     out += error.what();
   }

@@ -17,7 +17,8 @@ namespace {
 
 config::MapFile load_as_wad(const std::string& bytes, const config::MapLimits& limits = {}) {
   // The name says nothing of the format.
-  return config::load_map(TempDir{}.write("level.dat", bytes), {}, limits);
+  return config::load_maps({.map = TempDir{}.write("level.dat", bytes)}, limits,
+                           config::WadLevels::kAll);
 }
 
 sim::SectorMap sectors_of_wad(const std::string& bytes) {
@@ -223,7 +224,7 @@ TEST(Wads, ReportsGiveTheFiguresAndAPicture) {
 }
 
 TEST(Wads, TheKeepIsClosedAndItsThingsAreInside) {
-  const config::MapFile file = config::load_map("builtin:keep.udmf");
+  const config::MapFile file = config::load_maps({.map = "builtin:keep.udmf"});
   EXPECT_THAT(file.warnings, testing::IsEmpty());
   EXPECT_EQ(file.levels.at(0).name, "KEEP");
   const sim::sectors::Layout layout{file.game.levels[0].sectors};

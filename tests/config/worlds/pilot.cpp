@@ -17,7 +17,7 @@ constexpr int kPilotsPatience = 900;
 
 }  // namespace
 
-config::LoadedGame builtin_game(const std::string& name) {
+config::MapFile builtin_game(const std::string& name) {
   const config::Settings settings = config::load_settings({}, {});
   return config::load_game(*std::ranges::find(settings.worlds, name, &config::WorldSettings::name));
 }

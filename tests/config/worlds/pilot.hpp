@@ -5,13 +5,13 @@
 #include <set>
 #include <string>
 
-#include "config/game/load_game.hpp"
+#include "config/maps/load_map.hpp"
 #include "sim/core/intent.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::test {
 
-config::LoadedGame builtin_game(const std::string& name);
+config::MapFile builtin_game(const std::string& name);
 
 /// Plays a game with a stick and buttons alone, as one player with no script. Places are those of
 /// the player's centre, in tiles; side view ignores `row`. A step that does not get there in good

@@ -41,8 +41,9 @@ TEST(BuiltinWorlds, LoadWithNoWarningsAndHaveRoomForAllTheirPlayers) {
   std::vector<std::pair<std::string, sim::WorldKind>> kinds;
   for (const config::WorldSettings& settings : config::load_settings({}, {}).worlds) {
     SCOPED_TRACE(settings.name);
-    const auto [game, warnings] = config::load_game(settings);
-    EXPECT_THAT(warnings, testing::IsEmpty());
+    const config::MapFile loaded = config::load_game(settings);
+    const sim::Game& game = loaded.game;
+    EXPECT_THAT(loaded.warnings, testing::IsEmpty());
     kinds.emplace_back(settings.name, game.kind);
     sim::World world{std::make_shared<const sim::Game>(game)};
     world.populate();

@@ -1,4 +1,4 @@
-#include "config/maps/level/markers.hpp"
+#include "config/maps/level/feature.hpp"
 
 #include <algorithm>
 
@@ -23,9 +23,7 @@ bool is_one_of(std::string_view name, std::initializer_list<std::string_view> wo
 }
 
 bool is_spawn(const Feature& feature) {
-  if (const auto said = feature.properties.find("spawn"); said != feature.properties.end()) {
-    return said->second.is_true();
-  }
+  if (const Property* said = find_property(feature.properties, "spawn")) return said->is_true();
   if (!feature.layer) {
     return is_spawn_name(feature.type.substr(feature.type.rfind('/') + 1)) ||
            feature.type.starts_with("/obj/effect/landmark/start/");
