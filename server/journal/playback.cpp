@@ -75,16 +75,16 @@ void Playback::take(const stored::Step& step) {
   if (adrift_) return;
   if (step.unrepeatable()) {
     adrift_ = true;
-    observer_->skipped(step);
+    observer_->skipped();
   } else if (step.has_tick()) {
     const auto tick = static_cast<std::uint32_t>(simulation_->world().ticks() + 1);
     const std::vector<sim::PlayerIntent> inputs = seats_.read_inputs(step.tick(), tick);
-    observer_->ticked(simulation_->tick(inputs, seats_.read_messages(step.tick().messages())));
+    observer_->ticked(simulation_->tick(inputs, source_of(step.tick().messages())));
   } else if (step.has_join()) {
     join(step.join());
   } else if (step.has_leave()) {
     const sim::EntityId entity = seats_.at(step.leave().seat()).entity;
-    if (entity) simulation_->leave(entity, seats_.read_messages(step.leave().last_words()));
+    if (entity) simulation_->leave(entity, source_of(step.leave().last_words()));
     seats_.remove(step.leave().seat());
   } else if (step.has_chat()) {
     observer_->chatted(seats_.at(step.chat().seat()), step.chat().text());
@@ -93,6 +93,13 @@ void Playback::take(const stored::Step& step) {
   } else if (step.has_hash()) {
     observer_->hashed(step.hash());
   }
+}
+
+MessageSource Playback::source_of(const StoredMessages& stored) const {
+  if (stored.empty()) return {};
+  return [this, messages = seats_.read_messages(stored)] {
+    for (const PlayerMessage& message : messages) simulation_->hear(message);
+  };
 }
 
 void Playback::join(const stored::Seat& stored) {

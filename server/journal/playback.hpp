@@ -19,7 +19,7 @@ class PlaybackObserver {
   virtual void checkpoint_reached(const sim::WorldState& /*recorded*/,
                                   const sim::WorldState& /*replayed*/) {}
   /// A step in which the script ran out of time or memory was passed over for its outcome.
-  virtual void skipped(const stored::Step&) {}
+  virtual void skipped() {}
 };
 
 /// Takes a simulation through a journal's steps. At a checkpoint that differs from where the steps
@@ -53,6 +53,7 @@ class Playback {
  private:
   void reach(const SavedRoom& saved);
   void take(const stored::Step& step);
+  [[nodiscard]] MessageSource source_of(const StoredMessages& stored) const;
   void join(const stored::Seat& stored);
 
   std::span<const journal::Record> records_;

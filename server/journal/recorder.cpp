@@ -125,8 +125,6 @@ void Recorder::pass_time(Time now) {
   }
 }
 
-void Recorder::write_last_checkpoint() { write_checkpoint(true); }
-
 void Recorder::close(const std::string& reason, bool saved) {
   note((saved ? "saved: " : kClosedNote) + reason);
   if (!in_gap_) queue_->post({facts_.seed, 0, StepsEntry{steps_.SerializeAsString()}});

@@ -26,15 +26,14 @@ class Recorder {
   /// Call it after each run of ticks. It hands over the steps about twice a second.
   void pass_time(Time now);
 
-  /// For just before `close`, unless the room has failed.
-  void write_last_checkpoint();
+  /// The `last` is for just before `close`, unless the room has failed.
+  void write_checkpoint(bool last = false);
   void close(const std::string& reason, bool saved);
 
  private:
   void end_step(stored::Step& step);
   void write_outcome_if_due();
   void flush();
-  void write_checkpoint(bool last = false);
   /// Starts a gap if it must.
   [[nodiscard]] bool may_post();
 

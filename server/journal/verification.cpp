@@ -44,7 +44,7 @@ class Verifier final : public PlaybackObserver {
     }
   }
 
-  void skipped(const stored::Step& /*step*/) override { ++found_.unrepeatable_steps; }
+  void skipped() override { ++found_.unrepeatable_steps; }
 
  private:
   void name_entity(const sim::Entity& entity) {

@@ -16,9 +16,12 @@ const CapturedTick& Capturer::capture_tick(std::uint32_t tick, std::span<const s
   }
   tick_.tiles = world_->take_changed_tiles();
   for (sim::Tile& tile : tick_.tiles) tile.kind = hosted_->public_tile_kinds[tile.level][tile.kind];
+  tick_.newly_spent.clear();
   const std::span<const sim::Line> spent = world_->spent_lines();
-  if (spent.size() != tick_.spent_lines.size())
+  if (spent.size() != tick_.spent_lines.size()) {
+    tick_.newly_spent = spent_line_messages(spent, tick_.spent_lines, tick);
     tick_.spent_lines.assign(spent.begin(), spent.end());
+  }
   return tick_;
 }
 

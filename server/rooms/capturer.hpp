@@ -17,6 +17,7 @@ class Capturer {
 
   /// For just after each tick, and once before the first.
   const CapturedTick& capture_tick(std::uint32_t tick, std::span<const sim::Hit> hits);
+  [[nodiscard]] const CapturedTick& last_tick() const { return tick_; }
 
   /// For after a run of ticks. If a snapshot is due, it also fills in the viewpoint of each member
   /// who has a session.

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <list>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "config/settings/settings.hpp"
@@ -42,27 +44,50 @@ class Inbox {
   /// It is 0 for a short one.
   [[nodiscard]] static std::size_t least_cost(const std::string& message);
   void pay(std::size_t bytes) { credit_ -= static_cast<double>(bytes); }
-  void earn(double bytes);
+  /// Only while it `is_earning`.
+  void earn(double bytes) { credit_ = std::min(credit_ + bytes, most_credit()); }
   [[nodiscard]] bool is_earning() const { return credit_ < most_credit(); }
   [[nodiscard]] bool is_in_debt() const { return credit_ < 0; }
 
-  /// Of the long messages that wait: all their bytes, and those that are admitted.
-  [[nodiscard]] std::size_t long_bytes() const { return long_bytes_; }
-  [[nodiscard]] std::size_t admitted_bytes() const { return admitted_bytes_; }
-  /// All that has been admitted, less what has been regained.
-  [[nodiscard]] std::size_t used_bytes() const { return used_bytes_; }
-  void admit(std::size_t bytes);
-  void regain(std::size_t bytes);
-
  private:
+  friend class MessageAdmission;
+
   [[nodiscard]] double most_credit() const;
 
   std::list<std::string> messages_;
   std::size_t bytes_ = 0;
-  std::size_t long_bytes_ = 0;
-  std::size_t admitted_bytes_ = 0;
-  std::size_t used_bytes_ = 0;
-  double credit_ = 1100;  ///< One line of chat, and no more, or to join again would gain.
+  std::size_t long_bytes_ = 0;      ///< Of the long messages that wait.
+  std::size_t admitted_bytes_ = 0;  ///< Of those.
+  std::size_t used_bytes_ = 0;      ///< All that has been admitted, less what has been regained.
+  double credit_ = 1100;            ///< One line of chat, and no more, or to join again would gain.
+};
+
+/// Limits the bytes of long messages that a room takes in, since it must decode and record them.
+/// Each member has a burst and then a steady rate, and those who wait share each tick equally.
+/// Short messages need only `limits.messages_per_second`.
+class MessageAdmission {
+ public:
+  MessageAdmission(const config::Limits& limits, int tick_rate);
+
+  /// Once a tick, unless all are at rest.
+  void admit(std::span<Inbox* const> inboxes) const;
+  /// For one who will have no more ticks. All such share one burst, or to join again would gain.
+  void admit_last_words(Inbox& inbox, std::uint32_t tick);
+
+  /// Equal shares fill up in the same tick, so the room spreads what is admitted over several.
+  [[nodiscard]] std::size_t most_heard_in_a_tick() const { return 2 * room_bytes_per_tick_; }
+
+ private:
+  /// How much more it could be given, if it is to have at most `most_admitted` in hand.
+  [[nodiscard]] std::size_t wanted_by(const Inbox& inbox, std::size_t most_admitted) const;
+  static void grant(Inbox& inbox, std::size_t bytes);
+
+  std::size_t message_bytes_;
+  std::size_t burst_bytes_;
+  std::size_t room_bytes_per_tick_;
+  std::size_t member_bytes_per_tick_;
+  std::size_t last_words_bytes_ = 0;  ///< What they had used of their burst at `last_words_tick_`.
+  std::uint32_t last_words_tick_ = 0;
 };
 
 }  // namespace sidestep::server

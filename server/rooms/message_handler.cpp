@@ -4,34 +4,29 @@
 #include <limits>
 
 #include "server/core/log.hpp"
-#include "server/sessions/client_message.hpp"
+#include "server/sessions/client_packet.hpp"
 
 namespace sidestep::server {
 
 /// One step's messages.
 struct MessageHandler::Round {
-  const DeliverMessage& deliver;
   Time now;
   std::size_t backlog_bytes = 0;  ///< The longest, with what this step has added.
   std::size_t long_bytes_left = std::numeric_limits<std::size_t>::max();
   std::vector<PlayerMessage> heard;
 };
 
-MessageHandler::MessageHandler(const RoomFacts& room, const std::uint32_t& tick,
-                               WorkerServices& services, Members& members,
-                               const Simulation& simulation, const ScriptOutput& output,
-                               OnChat on_chat)
+MessageHandler::MessageHandler(const RoomContext& room, Members& members, Simulation& simulation,
+                               ScriptOutput& output, OnChat on_chat)
     : room_{&room},
-      tick_{&tick},
-      services_{&services},
       members_{&members},
       simulation_{&simulation},
       output_{&output},
       on_chat_{std::move(on_chat)},
-      admission_{services.limits, room.world->data.tick_rate} {}
+      admission_{room.limits, room.world->data.tick_rate} {}
 
 void MessageHandler::receive(Member& member, std::string_view packet, Time arrived) const {
-  const std::size_t a_seconds_worth = a_seconds_worth_of_messages(services_->limits);
+  const std::size_t a_seconds_worth = a_seconds_worth_of_messages(room_->limits);
   for (std::string& message : member.session->receive(packet, arrived)) {
     if (member.inbox.push(std::move(message), a_seconds_worth)) continue;
     member.session->refuse(
@@ -40,14 +35,14 @@ void MessageHandler::receive(Member& member, std::string_view packet, Time arriv
   }
 }
 
-std::vector<PlayerMessage> MessageHandler::hear_all(const DeliverMessage& deliver, Time now) {
+std::vector<PlayerMessage> MessageHandler::hear_all(Time now) {
   std::vector<Inbox*> inboxes;
   inboxes.reserve(members_->size());
   for (const auto& member : *members_) inboxes.push_back(&member->inbox);
   share_credit(inboxes);
   admission_.admit(inboxes);
   if (std::ranges::none_of(inboxes, &Inbox::size)) return {};
-  Round round{deliver, now, members_->longest_backlog(&Outbox::is_moving)};
+  Round round{now, members_->longest_backlog(&Outbox::is_moving)};
   if (!winding_up_) round.long_bytes_left = admission_.most_heard_in_a_tick();
   for (const auto& member : *members_) hear(*member, round);
   return std::move(round.heard);
@@ -62,7 +57,7 @@ void MessageHandler::share_credit(std::span<Inbox* const> inboxes) const {
     if (inbox->is_earning()) (inbox->is_flooded() ? flooded : earners).push_back(inbox);
   }
   const int tick_rate = room_->world->data.tick_rate;
-  const std::size_t turn = *tick_ / static_cast<std::uint32_t>(kSecondsInATurn * tick_rate);
+  const std::size_t turn = room_->tick / static_cast<std::uint32_t>(kSecondsInATurn * tick_rate);
   if (!flooded.empty()) earners.push_back(flooded[turn % flooded.size()]);
   if (earners.empty()) return;
   double share = Inbox::kOrdinaryBytesPerSecond;
@@ -74,11 +69,11 @@ void MessageHandler::share_credit(std::span<Inbox* const> inboxes) const {
 
 // If all were heard, a flood would only need to leave and join again.
 std::vector<PlayerMessage> MessageHandler::hear_last_words(Member& member,
-                                                           const DeliverMessage& deliver,
+
                                                            Time now) {
   if (member.inbox.size() == 0) return {};
-  admission_.admit_last_words(member.inbox, *tick_);
-  Round round{deliver, now, members_->longest_backlog(&Outbox::is_moving)};
+  admission_.admit_last_words(member.inbox, room_->tick);
+  Round round{now, members_->longest_backlog(&Outbox::is_moving)};
   hear(member, round);
   report_unheard(member);
   return std::move(round.heard);
@@ -87,7 +82,7 @@ std::vector<PlayerMessage> MessageHandler::hear_last_words(Member& member,
 void MessageHandler::report_unheard(const Member& member) const {
   const std::size_t left = member.inbox.size();
   if (left == 0) return;
-  services_->metrics.refusals[Cause::kTooManyMessages].add(left);
+  room_->metrics.refusals[Cause::kTooManyMessages].add(left);
   log_warning("room {}: player {} left with {} messages that the room could not yet pass on",
               room_->name, number(member.profile.id), left);
 }
@@ -118,11 +113,9 @@ std::size_t MessageHandler::act_on(Member& member, const std::string& bytes, Rou
   }
   if (auto* custom = std::get_if<CustomMessage>(&message)) {
     PlayerMessage said{member.entity, std::move(custom->name), std::move(custom->value)};
-    const std::size_t first_message = output_->message_count();
-    if (!round.deliver(said)) return 0;
+    if (!simulation_->hear(said)) return 0;
     round.heard.push_back(std::move(said));
-    return std::max(output_->bytes_for_others(first_message, member.entity),
-                    Inbox::least_cost(bytes));
+    return std::max(output_->take_cost(member.entity), Inbox::least_cost(bytes));
   }
   if (!member.session) return 0;
   if (const auto* debug = std::get_if<DebugRequest>(&message)) {
@@ -148,14 +141,13 @@ void MessageHandler::wind_up(const std::function<void()>& last_tick) {
   winding_up_ = true;
   if (std::ranges::none_of(*members_, [](auto& member) { return member->inbox.size() > 0; }))
     return;
-  for (const auto& member : *members_) admission_.admit_last_words(member->inbox, *tick_);
+  for (const auto& member : *members_) admission_.admit_last_words(member->inbox, room_->tick);
   last_tick();
   for (const auto& member : *members_) report_unheard(*member);
 }
 
 bool MessageHandler::is_congested_by(std::size_t backlog_bytes) const {
-  return backlog_bytes > static_cast<std::size_t>(services_->limits.queued_bytes / 8) &&
-         !winding_up_;
+  return backlog_bytes > static_cast<std::size_t>(room_->limits.queued_bytes / 8) && !winding_up_;
 }
 
 }  // namespace sidestep::server

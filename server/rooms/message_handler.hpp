@@ -3,7 +3,6 @@
 #include <functional>
 
 #include "server/rooms/members.hpp"
-#include "server/rooms/message_admission.hpp"
 #include "server/rooms/script_output.hpp"
 #include "server/simulation/simulation.hpp"
 
@@ -14,19 +13,17 @@ class MessageHandler {
  public:
   using OnChat = std::function<void(const Member&, const std::string& text)>;
 
-  /// `tick` is the room's own count. All that it is given by reference must outlive it.
-  MessageHandler(const RoomFacts& room, const std::uint32_t& tick, WorkerServices& services,
-                 Members& members, const Simulation& simulation, const ScriptOutput& output,
-                 OnChat on_chat);
+  /// All that it is given by reference must outlive it.
+  MessageHandler(const RoomContext& room, Members& members, Simulation& simulation,
+                 ScriptOutput& output, OnChat on_chat);
 
   /// Takes a ClientPacket from a member who has a session.
   void receive(Member& member, std::string_view packet, Time arrived) const;
 
   /// These two give the custom messages that the script has read. The first is for each tick in
   /// which any inbox is not at rest, and the second for a member who is leaving.
-  std::vector<PlayerMessage> hear_all(const DeliverMessage& deliver, Time now);
-  std::vector<PlayerMessage> hear_last_words(Member& member, const DeliverMessage& deliver,
-                                             Time now);
+  std::vector<PlayerMessage> hear_all(Time now);
+  std::vector<PlayerMessage> hear_last_words(Member& member, Time now);
 
   /// Holds back costly presses while the room is congested. It comes before the tick, so that the
   /// journal has the inputs as the simulation took them.
@@ -46,12 +43,10 @@ class MessageHandler {
   std::size_t act_on(Member& member, const std::string& bytes, Round& round);
   [[nodiscard]] bool is_congested_by(std::size_t backlog_bytes) const;
 
-  const RoomFacts* room_;
-  const std::uint32_t* tick_;
-  WorkerServices* services_;
+  const RoomContext* room_;
   Members* members_;
-  const Simulation* simulation_;
-  const ScriptOutput* output_;
+  Simulation* simulation_;
+  ScriptOutput* output_;
   OnChat on_chat_;
   MessageAdmission admission_;
   bool winding_up_ = false;

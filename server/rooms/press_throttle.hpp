@@ -1,5 +1,8 @@
 #pragma once
 
+#include <bit>
+#include <utility>
+
 #include "server/rooms/inbox.hpp"
 #include "sim/core/intent.hpp"
 
@@ -16,10 +19,26 @@ class PressThrottle {
 
   /// Takes presses out of the input while the player is in debt in a congested room, and puts them
   /// back afterwards, once for each button. Gives what those that pass are likely to cost.
-  std::size_t filter(sim::Intent& input, bool congested, const Inbox& inbox);
+  std::size_t filter(sim::Intent& input, bool congested, const Inbox& inbox) {
+    congested_ = congested;
+    if (congested && inbox.is_in_debt()) {
+      held_ |= input.pressed & costly_;
+      input.pressed &= ~held_;
+      input.buttons &= ~held_;  // Or the character would act on it both now and later.
+      return 0;
+    }
+    input.buttons |= held_;
+    input.pressed |= std::exchange(held_, 0);
+    return static_cast<std::size_t>(std::popcount(input.pressed & costly_)) * last_cost_bytes_;
+  }
 
   /// For just after the script has heard a press. `button` is its bit.
-  void charge(std::uint32_t button, std::size_t bytes, Inbox& inbox);
+  void charge(std::uint32_t button, std::size_t bytes, Inbox& inbox) {
+    if (bytes == 0) return;
+    costly_ |= button;
+    last_cost_bytes_ = bytes;
+    if (congested_) inbox.pay(bytes);
+  }
 
  private:
   std::uint32_t costly_ = 0;

@@ -2,7 +2,8 @@
 
 #include "config/error.hpp"
 #include "server/core/log.hpp"
-#include "server/rooms/input_source.hpp"
+#include "server/journal/playback.hpp"
+#include "server/journal/recorder.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -18,46 +19,60 @@ std::uint64_t refusals_in(const sim::World& world) {
 
 }  // namespace
 
-Room::Room(RoomFacts facts, const SavedRoom* saved, JournalQueue* journal, WorkerServices& services)
-    : facts_{std::move(facts)},
-      services_{&services},
-      output_{facts_, tick_, services},
-      simulation_{facts_.world, facts_.seed, name_for_script(facts_), services.limits, output_},
-      capturer_{simulation_.world(), *facts_.world},
-      replicator_{services.limits},
-      members_{world(), replicator_},
-      messages_{facts_,
-                tick_,
-                services,
-                members_,
-                simulation_,
-                output_,
+/// Plays a journal in place of the members' inputs, until it ends. They only watch, and chat.
+struct Room::Replay final : PlaybackObserver {
+  Replay(Room& owner, const Recording& recording)
+      : room{owner}, playback{*recording.file, recording.checkpoint, owner.simulation_, *this} {}
+
+  sim::TickReport play_tick(const TakenInputs& taken, Time now) {
+    if (taken.any_inbox_busy) room.messages_.hear_all(now);
+    const std::uint64_t before = room.world().ticks();
+    while (!ended && room.world().ticks() == before) {
+      ended = !playback.advance();
+      if (ended) room.announce_chat({}, {}, "The recording ends here.");
+    }
+    return std::exchange(last_report, {});
+  }
+
+  void seated(const SavedSeat& seat) override {
+    room.capturer_.name(seat.entity, seat.profile.name);
+  }
+  void chatted(const SavedSeat& seat, const std::string& text) override {
+    room.announce_chat(seat.profile, seat.entity, text);
+  }
+  void ticked(const sim::TickReport& report) override { last_report = report; }
+
+  Room& room;
+  sim::TickReport last_report;
+  bool ended = false;
+  Playback playback;  ///< Last, since it calls `seated` as it is made.
+};
+
+Room::Room(const RoomFacts& facts, const SavedRoom* saved, JournalQueue* journal,
+           WorkerServices& services)
+    : context_{facts, services},
+      simulation_{facts.world, facts.seed, name_for_script(facts), services.limits, output_},
+      messages_{context_, members_, simulation_, output_,
                 [this](const Member& member, const std::string& text) {
                   announce_chat(member.profile, member.entity, text);
                   if (recorder_) recorder_->chatted(member.profile.id, text);
                 }} {
-  if (const Recording* recording = facts_.world->recording.get()) {
-    input_ =
-        std::make_unique<RecordedInput>(*recording, simulation_, messages_, capturer_,
-                                        [this](const SavedSeat& seat, const std::string& text) {
-                                          announce_chat(seat.profile, seat.entity, text);
-                                        });
+  if (facts.world->recording) {
+    replay_ = std::make_unique<Replay>(*this, *facts.world->recording);
   } else if (saved != nullptr) {
     restore(*saved);
   } else {
     simulation_.start();
   }
-  tick_ = static_cast<std::uint32_t>(world().ticks());
-  if (tick_ > 0) moves_refused_ = refusals_in(world());
-  replicator_.announce(capturer_.capture_tick(tick_, {}));
+  context_.tick = static_cast<std::uint32_t>(world().ticks());
+  if (context_.tick > 0) moves_refused_ = refusals_in(world());
+  replicator_.announce(capturer_.capture_tick(context_.tick, {}));
   send_script_messages();
   if (journal != nullptr) {
     recorder_ = std::make_unique<Recorder>(
-        facts_, simulation_, saved != nullptr ? saved->seats : std::vector<SavedSeat>{}, *journal,
+        facts, simulation_, saved != nullptr ? saved->seats : std::vector<SavedSeat>{}, *journal,
         services.metrics);
   }
-  if (!input_)
-    input_ = std::make_unique<LiveInput>(simulation_, messages_, output_, recorder_.get());
 }
 
 Room::~Room() = default;
@@ -76,45 +91,32 @@ Member& Room::connect(const Profile& profile, ConnectionId connection,
                       std::unique_ptr<ClientLink> link) {
   Member* known = members_.find(profile.id);
   Member& member = known != nullptr ? *known : members_.add(profile);
-  member.session.emplace(connection, std::move(link), facts_.world->data.tick_rate, *services_);
+  member.session.emplace(connection, std::move(link), context_.world->data.tick_rate, context_);
   member.presses = {};
   if (known == nullptr) {
-    if (std::optional<DisconnectNotice> fault = profile.spectator ? std::nullopt : spawn(member)) {
-      member.session->cut(std::move(*fault));
-    }
+    if (!profile.spectator) spawn(member);
     if (recorder_) recorder_->joined({profile, member.entity});
   }
-  replicator_.greet(member, wire_id(world().find(member.entity)), tick_);
+  replicator_.greet(member, wire_id(world().find(member.entity)), capturer_.last_tick());
   send_script_messages();
   return member;
 }
 
-std::optional<DisconnectNotice> Room::spawn(Member& member) {
+void Room::spawn(Member& member) {
   const std::variant<sim::EntityId, NoSpace> joined = simulation_.join(member.profile);
   if (const auto* lack = std::get_if<NoSpace>(&joined)) {
-    return DisconnectNotice{
-        DisconnectReason::REASON_NO_SPACE,
-        *lack == NoSpace::kNoFreeGround
-            ? "the map has no free ground left"
-            : fmt::format("the room has reached limits.entities ({})", services_->limits.entities)};
+    return member.session->cut({DisconnectReason::REASON_NO_SPACE, lack->why});
   }
   member.entity = std::get<sim::EntityId>(joined);
   capturer_.name(member.entity, member.profile.name);
-  return std::nullopt;
 }
 
 void Room::remove(PlayerId player, const std::string& reason, Time now) {
   Member* member = members_.find(player);
   if (member == nullptr) return;
   std::vector<PlayerMessage> heard;
-  const MessageSource last_words = [&](const DeliverMessage& deliver) {
-    heard = messages_.hear_last_words(*member, deliver, now);
-  };
-  if (member->entity) {
-    simulation_.leave_with(member->entity, last_words);
-  } else {
-    last_words([](const PlayerMessage&) { return false; });
-  }
+  const MessageSource last_words = [&] { heard = messages_.hear_last_words(*member, now); };
+  member->entity ? simulation_.leave(member->entity, last_words) : last_words();
   if (recorder_) recorder_->left(player, reason, heard);
   members_.remove(*member);
   send_script_messages();
@@ -123,34 +125,51 @@ void Room::remove(PlayerId player, const std::string& reason, Time now) {
 void Room::reload(std::shared_ptr<const ScriptSource> script) {
   try {
     output_.forget_failures();
-    if (facts_.world->recording || !simulation_.reload(std::move(script))) return;
+    if (context_.world->recording || !simulation_.reload(std::move(script))) return;
     log_info("room {} has a new script", name());
     if (recorder_) recorder_->reloaded();
   } catch (const config::Error& error) {
-    services_->metrics.script_failures[script::Fault::kError].add();
+    context_.metrics.script_failures[script::Fault::kError].add();
     log_error("room {} keeps its old script, as it does its old map: {}", name(), error.what());
   }
   send_script_messages();
 }
 
 void Room::simulate(Time now) {
-  ++tick_;
-  const sim::TickReport report = input_->play_tick(members_.take_inputs(), now);
-  replicator_.announce(capturer_.capture_tick(tick_, report.hits));
+  ++context_.tick;
+  TakenInputs& taken = members_.take_inputs();
+  const sim::TickReport report = replay_ ? replay_->play_tick(taken, now) : play_live(taken, now);
+  replicator_.announce(capturer_.capture_tick(context_.tick, report.hits));
   send_script_messages();
-  services_->metrics.hits.add(report.hits.size());
-  services_->metrics.stale_claims.add(report.stale_claims);
+  context_.metrics.hits.add(report.hits.size());
+  context_.metrics.stale_claims.add(report.stale_claims);
   report_refused_moves();
+}
+
+sim::TickReport Room::play_live(TakenInputs& taken, Time now) {
+  messages_.throttle_presses(taken);
+  std::vector<PlayerMessage> heard;
+  const auto messages = [&] {
+    if (taken.any_inbox_busy) heard = messages_.hear_all(now);
+  };
+  const auto after_press = [&](std::size_t input, std::uint32_t button) {
+    Member& member = *taken.owners[input];
+    member.presses.charge(button, output_.take_cost(member.entity), member.inbox);
+  };
+  const sim::TickReport report =
+      simulation_.tick(taken.inputs, std::cref(messages), std::cref(after_press));
+  if (recorder_) recorder_->ticked(taken.inputs, heard);
+  return report;
 }
 
 void Room::publish(Time now) {
   if (recorder_) recorder_->pass_time(now);
-  replicator_.publish(capturer_.capture_frame(tick_, members_), now);
+  replicator_.publish(capturer_.capture_frame(context_.tick, members_), now);
 }
 
 void Room::announce_chat(const Profile& speaker, sim::EntityId entity, const std::string& text) {
   const SharedMessage message = chat_message(speaker.name, wire_id(world().find(entity)), text);
-  replicator_.tell_unless_behind(std::array{AddressedMessage{.message = message}});
+  replicator_.tell(std::array{AddressedMessage{.message = message}}, &Session::tell_unless_behind);
 }
 
 void Room::note(const std::string& text) {
@@ -160,7 +179,7 @@ void Room::note(const std::string& text) {
 void Room::wind_up(Time now) {
   if (!recorder_) return;
   messages_.wind_up([&] { simulate(now); });
-  recorder_->write_last_checkpoint();
+  recorder_->write_checkpoint(/*last=*/true);
 }
 
 void Room::close(const std::string& reason, bool saved) {
@@ -170,8 +189,9 @@ void Room::close(const std::string& reason, bool saved) {
 void Room::report_refused_moves() {
   const std::uint64_t total = refusals_in(world());
   if (total == moves_refused_) return;
-  log_warning("room {}: at tick {}, a chain of moves reached the engine's limit", name(), tick_);
-  services_->metrics.moves_refused.add(total - moves_refused_);
+  log_warning("room {}: at tick {}, a chain of moves reached the engine's limit", name(),
+              context_.tick);
+  context_.metrics.moves_refused.add(total - moves_refused_);
   moves_refused_ = total;
 }
 

@@ -8,7 +8,6 @@
 
 namespace sidestep::server {
 
-class InputSource;
 class Recorder;
 struct JournalQueue;
 struct SavedRoom;
@@ -18,7 +17,8 @@ class Room {
  public:
   /// `saved` is null for a new room, and `journal` for one that is not to be recorded. Throws if
   /// the script does not load.
-  Room(RoomFacts facts, const SavedRoom* saved, JournalQueue* journal, WorkerServices& services);
+  Room(const RoomFacts& facts, const SavedRoom* saved, JournalQueue* journal,
+       WorkerServices& services);
   ~Room();
 
   /// Gives a newcomer an entity, or a player who has dropped their old one. The member lasts until
@@ -48,29 +48,30 @@ class Room {
   /// The last call. A room that is `saved` comes back with the server.
   void close(const std::string& reason, bool saved);
 
-  [[nodiscard]] const std::string& name() const { return facts_.name; }
-  [[nodiscard]] std::uint32_t tick() const { return tick_; }
-  [[nodiscard]] std::uint64_t seed() const { return facts_.seed; }
+  [[nodiscard]] const std::string& name() const { return context_.name; }
+  [[nodiscard]] std::uint32_t tick() const { return context_.tick; }
+  [[nodiscard]] std::uint64_t seed() const { return context_.seed; }
   [[nodiscard]] const sim::World& world() const { return simulation_.world(); }
 
  private:
+  struct Replay;
+
   void restore(const SavedRoom& saved);
-  [[nodiscard]] std::optional<DisconnectNotice> spawn(Member& member);
+  void spawn(Member& member);
+  sim::TickReport play_live(TakenInputs& taken, Time now);
   void announce_chat(const Profile& speaker, sim::EntityId entity, const std::string& text);
   void send_script_messages() { replicator_.tell(output_.take_messages()); }
   void report_refused_moves();
 
-  RoomFacts facts_;
-  WorkerServices* services_;
-  std::uint32_t tick_ = 0;
-  ScriptOutput output_;
+  RoomContext context_;
+  ScriptOutput output_{context_};
   Simulation simulation_;
-  Capturer capturer_;
-  Replicator replicator_;
-  Members members_;
+  Capturer capturer_{simulation_.world(), *context_.world};
+  Replicator replicator_{context_.limits};
+  Members members_{world(), replicator_};
   MessageHandler messages_;
   std::unique_ptr<Recorder> recorder_;  ///< Null if it is not recorded.
-  std::unique_ptr<InputSource> input_;
+  std::unique_ptr<Replay> replay_;      ///< Null unless it shows a recording.
   std::uint64_t moves_refused_ = 0;
 };
 

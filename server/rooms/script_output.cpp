@@ -14,7 +14,8 @@ void ScriptOutput::send(sim::EntityId player, const std::string& name, const sim
   messages_.push_back({player, custom_message(name, value)});
 }
 
-std::size_t ScriptOutput::bytes_for_others(std::size_t first, sim::EntityId sender) const {
+std::size_t ScriptOutput::take_cost(sim::EntityId sender) {
+  const std::size_t first = std::exchange(costed_, messages_.size());
   std::size_t for_all = 0;
   std::size_t most_for_one = 0;
   std::map<sim::EntityId, std::size_t> for_each;
@@ -30,8 +31,8 @@ std::size_t ScriptOutput::bytes_for_others(std::size_t first, sim::EntityId send
 
 void ScriptOutput::emit(const std::string& name, const std::string& json) {
   log_info("room {}: event {} {}", room_->name, name, json);
-  services_->metrics.events.add();
-  services_->reports.post(Event{name, room_->world->settings.name, room_->name, *tick_, json});
+  room_->metrics.events.add();
+  room_->reports.post(Event{name, room_->world->settings.name, room_->name, room_->tick, json});
 }
 
 void ScriptOutput::print(const std::string& line) {
@@ -39,11 +40,12 @@ void ScriptOutput::print(const std::string& line) {
 }
 
 void ScriptOutput::failed(script::Fault fault, const std::string& message) {
-  services_->metrics.script_failures[fault].add();
+  room_->metrics.script_failures[fault].add();
   const std::uint32_t quiet_ticks = kQuietSeconds * room_->world->data.tick_rate;
-  std::erase_if(logged_, [&](const auto& each) { return *tick_ - each.second >= quiet_ticks; });
-  if (logged_.size() < kMostFailuresWhileQuiet && logged_.emplace(message, *tick_).second) {
-    log_error("room {}, tick {}: {}", room_->name, *tick_, message);
+  std::erase_if(logged_,
+                [&](const auto& each) { return room_->tick - each.second >= quiet_ticks; });
+  if (logged_.size() < kMostFailuresWhileQuiet && logged_.emplace(message, room_->tick).second) {
+    log_error("room {}, tick {}: {}", room_->name, room_->tick, message);
   }
 }
 

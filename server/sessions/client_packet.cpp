@@ -1,11 +1,14 @@
 #include "server/sessions/client_packet.hpp"
 
-#include "protocol/proto/schema.hpp"
+#include <fmt/core.h>
+
+#include "protocol/values/value_codec.hpp"
 
 namespace sidestep::server {
 namespace {
 
 constexpr std::size_t kMostInputsPerPacket = 32;
+constexpr std::size_t kMostChatBytes = 1024;
 
 bool read_input(std::string_view bytes, NumberedInput& out) {
   using Fields = protocol::schema::Input;
@@ -19,6 +22,50 @@ bool read_input(std::string_view bytes, NumberedInput& out) {
     in.read(Fields::shown_tick, out.intent.shown_tick);
   }
   return in.ok();
+}
+
+Refusal damaged_message() { return {Cause::kMalformedPacket, "a message was not a ClientMessage"}; }
+
+ClientMessage read_chat_message(std::string_view bytes) {
+  ChatMessage chat;
+  protocol::wire::Reader in{bytes};
+  std::string_view ignored_name;  // Read only so that it must be UTF-8.
+  while (in.next()) {
+    in.read(protocol::schema::Chat::text, chat.text);
+    in.read(protocol::schema::Chat::name, ignored_name);
+  }
+  if (!in.ok()) return damaged_message();
+  if (chat.text.size() <= kMostChatBytes) return chat;
+  return Refusal{Cause::kMessageTooLarge, "a chat line is at most 1024 bytes"};
+}
+
+ClientMessage read_custom_message(std::string_view bytes) {
+  CustomMessage custom;
+  protocol::wire::Submessage value;
+  protocol::wire::Reader in{bytes};
+  while (in.next()) {
+    in.read(protocol::schema::Custom::name, custom.name);
+    in.read(protocol::schema::Custom::value, value);
+  }
+  const protocol::Decoded decoded = protocol::decode_value(value.bytes(), custom.value);
+  if (!in.ok() || decoded == protocol::Decoded::kDamaged) return damaged_message();
+  if (decoded == protocol::Decoded::kTooDeep) {
+    return Refusal{
+        Cause::kMalformedPacket,
+        fmt::format("a message's value may nest at most {} deep", protocol::kMaxWireDepth)};
+  }
+  if (std::optional<std::string> fault = protocol::find_message_fault(custom.name, {})) {
+    return Refusal{Cause::kMalformedPacket, std::move(*fault)};
+  }
+  return custom;
+}
+
+ClientMessage read_debug_request(std::string_view bytes) {
+  DebugRequest debug;
+  protocol::wire::Reader in{bytes};
+  while (in.next()) in.read(protocol::schema::Debug::move_chains, debug.move_chains);
+  if (!in.ok()) return damaged_message();
+  return debug;
 }
 
 }  // namespace
@@ -42,6 +89,31 @@ bool read_client_packet(std::string_view bytes, ClientPacket& out) {
     in.read(Fields::messages, out.messages);
   }
   return in.ok() && read_segment(out.reliable_bytes.bytes(), out.reliable);
+}
+
+// Each member of a `oneof` does away with the others.
+ClientMessage read_client_message(const std::string& bytes) {
+  using Fields = protocol::schema::ClientMessage;
+  protocol::wire::Submessage chat;
+  protocol::wire::Submessage custom;
+  protocol::wire::Submessage debug;
+  protocol::wire::Reader in{bytes};
+  while (in.next()) {
+    if (in.read(Fields::chat, chat)) custom = debug = {};
+    if (in.read(Fields::custom, custom)) chat = debug = {};
+    if (in.read(Fields::debug, debug)) chat = custom = {};
+  }
+  if (!in.ok()) return damaged_message();
+  if (chat) return read_chat_message(chat.bytes());
+  if (custom) return read_custom_message(custom.bytes());
+  return debug ? read_debug_request(debug.bytes()) : ClientMessage{};
+}
+
+bool is_custom_message(const std::string& bytes) {
+  bool custom = false;
+  protocol::wire::Reader in{bytes};
+  while (in.next()) custom = custom || in.get(protocol::schema::ClientMessage::custom);
+  return custom && in.ok();
 }
 
 }  // namespace sidestep::server

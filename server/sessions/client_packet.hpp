@@ -1,13 +1,17 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
+#include <string>
+#include <variant>
 #include <vector>
 
 #include "protocol/reliable/channel.hpp"
 #include "protocol/wire/reader.hpp"
+#include "server/core/refusal.hpp"
 #include "server/sessions/input_buffer.hpp"
+#include "sim/core/value.hpp"
 
+// Reads what clients send: their packets, and the messages that those carry.
 namespace sidestep::server {
 
 /// The message of that name in game.proto, which explains each field. It points into the bytes that
@@ -24,5 +28,27 @@ struct ClientPacket {
 
 /// Overwrites `out`, and reuses its memory. False if the bytes are damaged or hold over 32 inputs.
 [[nodiscard]] bool read_client_packet(std::string_view bytes, ClientPacket& out);
+
+struct ChatMessage {
+  std::string text;
+};
+
+struct CustomMessage {
+  std::string name;
+  sim::Value value;
+};
+
+struct DebugRequest {
+  bool move_chains = false;
+};
+
+/// Nothing for a kind of message that this release does not know.
+using ClientMessage =
+    std::variant<std::monostate, ChatMessage, CustomMessage, DebugRequest, Refusal>;
+
+[[nodiscard]] ClientMessage read_client_message(const std::string& bytes);
+
+/// Decodes nothing, so the message may yet be malformed.
+[[nodiscard]] bool is_custom_message(const std::string& bytes);
 
 }  // namespace sidestep::server

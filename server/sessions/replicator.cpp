@@ -7,9 +7,9 @@
 
 namespace sidestep::server {
 
-void Replicator::greet(Recipient& recipient, std::uint32_t entity, std::uint32_t tick) {
-  recipient.session->tell(welcome_message(entity, tick));
-  for (const SharedMessage& lines : spent_line_messages(spent_lines_, {}, tick)) {
+void Replicator::greet(Recipient& recipient, std::uint32_t entity, const CapturedTick& last) {
+  recipient.session->tell(welcome_message(entity, last.tick));
+  for (const SharedMessage& lines : spent_line_messages(last.spent_lines, {}, last.tick)) {
     recipient.session->tell(lines);
   }
   for (ChangedTiles::ChunkId chunk = 0; chunk < changed_tiles_.chunk_count(); ++chunk) {
@@ -17,16 +17,8 @@ void Replicator::greet(Recipient& recipient, std::uint32_t entity, std::uint32_t
   }
 }
 
-void Replicator::tell(std::span<const AddressedMessage> messages) {
-  deliver(messages, &Session::tell);
-}
-
-void Replicator::tell_unless_behind(std::span<const AddressedMessage> messages) {
-  deliver(messages, &Session::tell_unless_behind);
-}
-
-void Replicator::deliver(std::span<const AddressedMessage> messages,
-                         void (Session::*how)(const SharedMessage&)) {
+void Replicator::tell(std::span<const AddressedMessage> messages,
+                      void (Session::*how)(const SharedMessage&)) {
   const auto entity_of = [](const auto& entry) { return entry.first; };
   std::vector<std::pair<sim::EntityId, Session*>> by_entity;  // Made when it is first needed.
   for (const auto& [player, message] : messages) {
@@ -50,12 +42,9 @@ void Replicator::deliver(std::span<const AddressedMessage> messages,
 void Replicator::announce(const CapturedTick& captured) {
   for (const CapturedHit& hit : captured.hits) announce_hit(hit);
   if (!captured.tiles.empty()) announce_tiles(captured.tiles, captured.tick);
-  if (captured.spent_lines.size() == spent_lines_.size()) return;
-  for (const SharedMessage& lines :
-       spent_line_messages(captured.spent_lines, spent_lines_, captured.tick)) {
+  for (const SharedMessage& lines : captured.newly_spent) {
     tell(std::array{AddressedMessage{.message = lines}});
   }
-  spent_lines_ = captured.spent_lines;
 }
 
 void Replicator::announce_hit(const CapturedHit& hit) {
@@ -98,7 +87,7 @@ void Replicator::stream_tiles(Recipient& recipient, std::uint32_t tick) {
 }
 
 void Replicator::publish(const CapturedFrame& captured, Time now) {
-  tell_unless_behind(captured.move_chains);
+  tell(captured.move_chains, &Session::tell_unless_behind);
   if (captured.frame != nullptr) ++snapshots_;
   update_send_order(captured.tick);
   // When a queue or a socket's buffer fills, it must not always be the same clients who miss out.

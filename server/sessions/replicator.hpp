@@ -39,6 +39,7 @@ struct CapturedTick {
   std::vector<CapturedHit> hits;
   std::vector<sim::Tile> tiles;        ///< Those that changed, with the kinds that clients know.
   std::vector<sim::Line> spent_lines;  ///< All that are spent, in order of level and then index.
+  std::vector<SharedMessage> newly_spent;  ///< They tell of those that this tick spent.
 };
 
 /// How a run of ticks has left the world. Each recipient's viewpoint is captured with it.
@@ -61,11 +62,11 @@ class Replicator {
   void remove(Recipient& recipient) { std::erase(recipients_, &recipient); }
 
   /// Welcomes a new session, and owes it all that has changed on the map. `entity` is its own.
-  void greet(Recipient& recipient, std::uint32_t entity, std::uint32_t tick);
+  void greet(Recipient& recipient, std::uint32_t entity, const CapturedTick& last);
 
-  /// See the sessions' members of the same names.
-  void tell(std::span<const AddressedMessage> messages);
-  void tell_unless_behind(std::span<const AddressedMessage> messages);
+  /// Gives each message to the sessions that it is addressed to.
+  void tell(std::span<const AddressedMessage> messages,
+            void (Session::*how)(const SharedMessage&) = &Session::tell);
 
   /// Queues a tick's messages.
   void announce(const CapturedTick& captured);
@@ -73,8 +74,6 @@ class Replicator {
   void publish(const CapturedFrame& captured, Time now);
 
  private:
-  void deliver(std::span<const AddressedMessage> messages,
-               void (Session::*how)(const SharedMessage&));
   void announce_hit(const CapturedHit& hit);
   void announce_tiles(std::span<const sim::Tile> tiles, std::uint32_t tick);
   void stream_tiles(Recipient& recipient, std::uint32_t tick);
@@ -84,7 +83,6 @@ class Replicator {
   std::vector<Recipient*> recipients_;     ///< Oldest first.
   std::vector<std::uint32_t> send_order_;  ///< Indexes into those.
   ChangedTiles changed_tiles_;
-  std::vector<sim::Line> spent_lines_;  ///< Those that have been announced.
   std::uint32_t snapshots_ = 0;
 };
 

@@ -1,5 +1,7 @@
 #include "server/simulation/simulation.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -11,14 +13,10 @@
 namespace sidestep::server {
 namespace {
 
+constexpr const char* kNoFreeGround = "the map has no free ground left";
+
 bool is_same_script(const ScriptSource* one, const ScriptSource* other) {
   return one != nullptr && other != nullptr ? one->text == other->text : one == other;
-}
-
-MessageSource source_of(std::span<const PlayerMessage> messages) {
-  return [messages](const DeliverMessage& deliver) {
-    for (const PlayerMessage& message : messages) deliver(message);
-  };
 }
 
 }  // namespace
@@ -68,15 +66,15 @@ void Simulation::start() {
 std::variant<sim::EntityId, NoSpace> Simulation::join(const Profile& profile) {
   if (std::ssize(world_.entities()) >= setup_.most_entities) {
     host_->spawn_refused();
-    return NoSpace::kEntityLimit;
+    return NoSpace{fmt::format("the room has reached limits.entities ({})", setup_.most_entities)};
   }
   const sim::Game& game = world_.game();
   const std::optional<sim::Position> place =
       world_.find_place_for(game.spec_of(sim::kPlayerKind), game.start_level);
-  if (!place) return NoSpace::kNoFreeGround;
+  if (!place) return NoSpace{kNoFreeGround};
   const sim::EntityId player = script::spawn_player(
       world_, {.kind = sim::kPlayerKind, .at = *place}, {profile.name, profile.user_id});
-  if (!player) return NoSpace::kNoFreeGround;
+  if (!player) return NoSpace{kNoFreeGround};
   if (script_) {
     script_->on_join(player, profile.data.empty() ? sim::Value{} : from_json(profile.data));
     script_->end_step();
@@ -84,13 +82,9 @@ std::variant<sim::EntityId, NoSpace> Simulation::join(const Profile& profile) {
   return player;
 }
 
-void Simulation::leave(sim::EntityId player, std::span<const PlayerMessage> last_words) {
-  leave_with(player, source_of(last_words));
-}
-
-void Simulation::leave_with(sim::EntityId player, const MessageSource& last_words) {
+void Simulation::leave(sim::EntityId player, const MessageSource& last_words) {
   const bool alive = world_.entities().alive(player);
-  deliver(last_words);
+  if (last_words) last_words();
   if (script_ && alive) script_->on_leave(player);
   script::despawn_player(world_, player);
   if (script_) script_->end_step();
@@ -100,13 +94,10 @@ bool Simulation::reads_messages_of(sim::EntityId player) const {
   return script_ && script_->reads_messages() && world_.entities().alive(player);
 }
 
-void Simulation::deliver(const MessageSource& messages) {
-  messages([this](const PlayerMessage& message) {
-    const auto& [player, name, value] = message;
-    if (!reads_messages_of(player)) return false;
-    script_->on_message(player, name, value);
-    return true;
-  });
+bool Simulation::hear(const PlayerMessage& message) {
+  if (!reads_messages_of(message.player)) return false;
+  script_->on_message(message.player, message.name, message.value);
+  return true;
 }
 
 void Simulation::deliver_presses(std::span<const sim::PlayerIntent> inputs,
@@ -115,21 +106,15 @@ void Simulation::deliver_presses(std::span<const sim::PlayerIntent> inputs,
     for (std::uint32_t left = inputs[at].intent.pressed; left != 0; left &= left - 1) {
       const int bit = std::countr_zero(left);
       script_->on_press(inputs[at].player, bit);
-      after_press(at, 1U << bit);
+      if (after_press) after_press(at, 1U << bit);
     }
   }
 }
 
 sim::TickReport Simulation::tick(std::span<const sim::PlayerIntent> inputs,
-                                 std::span<const PlayerMessage> messages) {
-  return tick_with(inputs, source_of(messages), [](std::size_t, std::uint32_t) {});
-}
-
-sim::TickReport Simulation::tick_with(std::span<const sim::PlayerIntent> inputs,
-                                      const MessageSource& messages,
-                                      const AfterPress& after_press) {
+                                 const MessageSource& messages, const AfterPress& after_press) {
   if (script_) script_->show_inputs(inputs);
-  deliver(messages);
+  if (messages) messages();
   if (script_) deliver_presses(inputs, after_press);
   const sim::TickReport report = sim::play_tick(world_, inputs);
   if (script_) {

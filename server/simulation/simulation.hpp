@@ -7,7 +7,6 @@
 
 #include "script/script.hpp"
 #include "server/simulation/hosted_world.hpp"
-#include "server/simulation/profile.hpp"
 #include "sim/characters/tick.hpp"
 
 namespace sidestep::server {
@@ -19,15 +18,15 @@ struct PlayerMessage {
   sim::Value value;
 };
 
-/// Gives the script one message. False if no handler reads it, so that it has changed nothing.
-using DeliverMessage = std::function<bool(const PlayerMessage&)>;
-/// Delivers the messages of one step. What the script does with each may decide the next.
-using MessageSource = std::function<void(const DeliverMessage&)>;
+/// Calls `hear` with each message of one step. What the script does with one may decide the next.
+using MessageSource = std::function<void()>;
 /// Called when the script has heard a press, with the input's index and the button's bit.
 using AfterPress = std::function<void(std::size_t, std::uint32_t)>;
 
-/// Why a player could not be given an entity.
-enum class NoSpace { kEntityLimit, kNoFreeGround };
+/// What a player is told who could not be given an entity.
+struct NoSpace {
+  std::string why;
+};
 
 /// A room's game: its world and its script, with no connections. The same calls give the same world
 /// in any process, and between calls that world holds all there is to save.
@@ -50,15 +49,15 @@ class Simulation {
 
   std::variant<sim::EntityId, NoSpace> join(const Profile& profile);
   /// The script first hears the last of their messages.
-  void leave(sim::EntityId player, std::span<const PlayerMessage> last_words = {});
-  void leave_with(sim::EntityId player, const MessageSource& last_words);
+  void leave(sim::EntityId player, const MessageSource& last_words = {});
 
   /// Messages, presses, the world's tick with its characters' moves, timers, and the script's tick.
   /// The inputs are in the order of their players' age.
   sim::TickReport tick(std::span<const sim::PlayerIntent> inputs,
-                       std::span<const PlayerMessage> messages = {});
-  sim::TickReport tick_with(std::span<const sim::PlayerIntent> inputs,
-                            const MessageSource& messages, const AfterPress& after_press);
+                       const MessageSource& messages = {}, const AfterPress& after_press = {});
+
+  /// Only for a `MessageSource`. False if no handler reads it, so that it has changed nothing.
+  bool hear(const PlayerMessage& message);
 
   /// Null is no script. False if it is the one that is running. Throws config::Error, with the old
   /// one still running, if it does not load.
@@ -75,7 +74,6 @@ class Simulation {
 
  private:
   void load(std::shared_ptr<const ScriptSource> source);
-  void deliver(const MessageSource& messages);
   void deliver_presses(std::span<const sim::PlayerIntent> inputs, const AfterPress& after_press);
 
   std::shared_ptr<const HostedWorld> hosted_;

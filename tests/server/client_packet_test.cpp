@@ -3,7 +3,6 @@
 #include <gtest/gtest.h>
 
 #include "protocol/proto/game.pb.h"
-#include "server/sessions/client_message.hpp"
 
 namespace sidestep::server {
 namespace {

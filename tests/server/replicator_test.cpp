@@ -43,7 +43,7 @@ class CapturedRoom : public testing::Test {
     recipient.view = {.camera = {.area = {0, 0, 100, 100}}, .own_at = 1, .own_size = 2};
     recipient.session.emplace(ConnectionId{recipients.size()}, std::move(link), 30, services);
     replicator.add(recipient);
-    replicator.greet(recipient, 0, frame.tick());
+    replicator.greet(recipient, 0, {.tick = frame.tick()});
     return heard;
   }
 

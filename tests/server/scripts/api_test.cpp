@@ -194,7 +194,7 @@ TEST(ScriptApi, APlayerComesWithANameAnIdDataAndInput) {
   stage.join({.name = "Cd"});
   stage.run(1, {player, {.stick = {-127, 0}, .buttons = 5, .aim = 16384, .pressed = 5}});
   const PlayerMessage message{player, "wave", 3};
-  stage.game.leave(player, {&message, 1});
+  stage.game.leave(player, [&] { stage.game.hear(message); });
   EXPECT_THAT(stage.said.failures, IsEmpty());
   EXPECT_THAT(stage.said.printed,
               ElementsAre("Ab u7 lamp 1", "Cd nil nil 2", "1 -1 90", "3 -1 90"));
