@@ -17,6 +17,7 @@ class RoomLoad {
   /// Of the simulation alone, as a room that only sends fewer snapshots still keeps time.
   void add_ticks(Duration cost, Duration length, Time now);
 
+  /// Also for a room that has not overrun, but takes more than its share.
   void slow(Time now);
   [[nodiscard]] bool is_slowed(Time now) const { return now < slowed_until_; }
   [[nodiscard]] Duration time_behind(Time now) const {

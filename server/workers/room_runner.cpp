@@ -20,9 +20,7 @@ RunningRoom::RunningRoom(const OpenRoom& order, WorkerServices& services, Time n
       world{order.facts.world->settings.name},
       room{order.facts, order.saved.get(), order.journal, services},
       period{Duration{std::chrono::seconds{1}} / order.facts.world->data.tick_rate},
-      schedule{order.facts.world->data.tick_rate, now},
-      due{schedule.next()},
-      pace{id} {}
+      schedule{order.facts.world->data.tick_rate, now} {}
 
 RoomRunner::RoomRunner(WorkerServices& services, ThreadContext thread, PacketQueue& outgoing,
                        Circumstances circumstances, std::vector<LongWork>* long_work)
@@ -84,8 +82,6 @@ void RoomRunner::charge(RunningRoom& running, Duration cost, Time start, Time no
     log_info("room {} is no longer slowed", running.room.name());
   }
 }
-
-void RoomRunner::slow(RoomId room, Time now) { rooms_.at(room)->load.slow(now); }
 
 void RoomRunner::obey(Order& order) {
   std::visit([this](auto& each) { obey(each); }, order);

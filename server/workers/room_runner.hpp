@@ -1,6 +1,6 @@
 #pragma once
 
-#include <deque>
+#include <list>
 #include <map>
 #include <set>
 #include <unordered_map>
@@ -22,9 +22,9 @@ struct RunningRoom {
   Room room;
   Duration period;
   TickSchedule schedule;
-  Time due;
+  Time due = schedule.next();
   RoomLoad load;
-  RoomPace pace;        ///< As the I/O thread was told.
+  RoomPace pace{id};    ///< As the I/O thread was told.
   bool failed = false;  ///< It only waits for the I/O thread to close it.
   std::map<ConnectionId, Member*> connections;
   std::optional<ReloadScript> reload;  ///< It waits for its turn.
@@ -82,9 +82,6 @@ class RoomRunner {
   [[nodiscard]] bool has_orphans() const { return !orphans_.empty(); }
   [[nodiscard]] const Circumstances& circumstances() const { return circumstances_; }
 
-  /// Slows a room that has not overrun, but takes more than its share.
-  void slow(RoomId room, Time now);
-
  private:
   struct Route {
     RunningRoom* running = nullptr;
@@ -126,7 +123,7 @@ class RoomRunner {
   std::unordered_map<ConnectionId, Route> routes_;
   std::map<ConnectionId, std::unique_ptr<ClientLink>> orphans_;
   /// With when to disconnect each.
-  std::deque<std::pair<Time, std::unique_ptr<ClientLink>>> leaving_;
+  std::list<std::pair<Time, std::unique_ptr<ClientLink>>> leaving_;
 };
 
 }  // namespace sidestep::server

@@ -8,16 +8,18 @@ constexpr std::chrono::seconds kShortestStay{2};
 
 }  // namespace
 
-SpareWorker::SpareWorker(WorkerServices& services, std::unique_ptr<SpareThread> thread,
+SpareWorker::SpareWorker(std::string name, WorkerServices& services,
+                         std::unique_ptr<SpareThread> thread,
                          const RoomRunner::Circumstances& circumstances,
                          std::function<void()> wake_worker)
-    : channel_{services.limits},
+    : room_name{std::move(name)},
+      channel{services.limits},
+      runner{services, thread->context(), channel.outgoing, circumstances, nullptr},
       largest_packet_bytes_{services.limits.queued_bytes + kMaxPayloadBytes},
-      context_{thread->context()},
-      runner_{services, context_, channel_.outgoing, circumstances, nullptr},
+      clock_{thread->context().clock},
       wake_worker_{std::move(wake_worker)},
       thread_{std::move(thread)} {
-  channel_.wake_worker = [this] { thread_->wake(); };
+  channel.wake_worker = [this] { thread_->wake(); };
 }
 
 void SpareWorker::start(Time now) {
@@ -30,20 +32,20 @@ void SpareWorker::stop() {
 }
 
 std::optional<Time> SpareWorker::step() {
-  const Time began = context_.clock();
+  const Time began = clock_();
   step_began_ = began;
   const bool stopping = stopping_;
-  channel_.read(
+  channel.read(
       [this](Order& order) {
-        runner_.obey(order);
+        runner.obey(order);
         return true;
       },
-      [this](const QueuedPacket& packet) { runner_.receive(packet); });
+      [this](const QueuedPacket& packet) { runner.receive(packet); });
   // A tick of this room could keep a stopping server waiting for seconds.
-  const Time next = stopping ? runner_.flush() : runner_.run_ticks();
-  const bool calm = runner_.slowed().empty() && !runner_.has_orphans() &&
-                    (runner_.rooms().empty() || began >= earliest_return_);
-  const bool finished = (stopping || calm) && !runner_.is_disconnecting();
+  const Time next = stopping ? runner.flush() : runner.run_ticks();
+  const bool calm = runner.slowed().empty() && !runner.has_orphans() &&
+                    (runner.rooms().empty() || began >= earliest_return_);
+  const bool finished = (stopping || calm) && !runner.is_disconnecting();
   step_began_ = Time::max();
   finishing_ = finished;
   wake_worker_();
@@ -53,7 +55,7 @@ std::optional<Time> SpareWorker::step() {
 // A packet cannot be dropped, and the other rooms must be left space for theirs.
 bool SpareWorker::pass_packets_to(PacketQueue& outgoing) {
   while (!outgoing.half_full() && outgoing.has_space(largest_packet_bytes_)) {
-    if (!channel_.outgoing.take_one([&](const QueuedPacket& packet) { outgoing.push(packet); }))
+    if (!channel.outgoing.take_one([&](const QueuedPacket& packet) { outgoing.push(packet); }))
       return true;
   }
   return false;

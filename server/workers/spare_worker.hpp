@@ -12,12 +12,8 @@ namespace sidestep::server {
 class SpareWorker {
  public:
   /// `wake_worker` is called on the spare thread when there may be something to pass on.
-  SpareWorker(WorkerServices& services, std::unique_ptr<SpareThread> thread,
+  SpareWorker(std::string name, WorkerServices& services, std::unique_ptr<SpareThread> thread,
               const RoomRunner::Circumstances& circumstances, std::function<void()> wake_worker);
-
-  /// For before `start`, and after `has_finished`.
-  [[nodiscard]] RoomRunner& runner() { return runner_; }
-  [[nodiscard]] WorkerChannel& channel() { return channel_; }
 
   /// Throws std::system_error if there are no threads to be had.
   void start(Time now);
@@ -34,13 +30,16 @@ class SpareWorker {
     return now - std::min(now, step_began_.load());
   }
 
+  const std::string room_name;
+  bool given_up = false;  ///< A step has taken so long that the room is being closed.
+  WorkerChannel channel;
+  RoomRunner runner;  ///< For before `start`, and after `has_finished`.
+
  private:
   std::optional<Time> step();
 
-  WorkerChannel channel_;
   std::size_t largest_packet_bytes_;
-  ThreadContext context_;
-  RoomRunner runner_;
+  std::function<Time()> clock_;
   std::function<void()> wake_worker_;
   Time earliest_return_;
   std::atomic<Time> step_began_{Time::max()};

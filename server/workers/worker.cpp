@@ -27,7 +27,7 @@ Worker::Worker(WorkerChannel& channel, const ThreadContext& thread,
       runner_{services_, thread, channel.outgoing, {}, &long_work_} {}
 
 Worker::~Worker() {
-  for (const auto& [room, spare] : spares_) spare.worker->stop();
+  for (auto& [room, spare] : spares_) spare.stop();
 }
 
 Time Worker::run() {
@@ -36,7 +36,7 @@ Time Worker::run() {
   const bool has_read = read(*channel_, stopping_ ? Time::max() : woke + kLongestReading);
   services_.metrics.receive_phase.observe(thread_.clock() - woke);
   if (stopping_) {
-    for (const auto& [room, spare] : spares_) spare.worker->stop();
+    for (auto& [room, spare] : spares_) spare.stop();
   }
   const Time next = stopping_ ? runner_.flush() : runner_.run_ticks();
 
@@ -50,8 +50,7 @@ Time Worker::run() {
 
 const Room* Worker::find(RoomId room) const {
   const auto spare = spares_.find(room);
-  const auto& rooms =
-      spare == spares_.end() ? runner_.rooms() : spare->second.worker->runner().rooms();
+  const auto& rooms = spare == spares_.end() ? runner_.rooms() : spare->second.runner.rooms();
   const auto found = rooms.find(room);
   return found == rooms.end() ? nullptr : &found->second->room;
 }
@@ -71,10 +70,10 @@ void Worker::obey(Order& order) {
     } else if (const auto* disconnect = std::get_if<CloseConnection>(&order)) {
       spare_routes_.erase(disconnect->connection);
     }
-    return spare->channel().send(std::move(order));
+    return spare->channel.send(std::move(order));
   }
   if (const auto* drain = std::get_if<AnnounceDrain>(&order)) {
-    for (const auto& [room, spare] : spares_) spare.worker->channel().send(*drain);
+    for (auto& [room, spare] : spares_) spare.channel.send(*drain);
   }
   std::holds_alternative<OpenRoom>(order) ? open(order) : runner_.obey(order);
   move_slowed_rooms();
@@ -92,7 +91,7 @@ SpareWorker* Worker::spare_for(const Order& order) {
     return {};
   };
   const auto found = spares_.find(std::visit(room_of, order));
-  return found == spares_.end() ? nullptr : found->second.worker.get();
+  return found == spares_.end() ? nullptr : &found->second;
 }
 
 void Worker::receive(const QueuedPacket& packet) {
@@ -100,7 +99,7 @@ void Worker::receive(const QueuedPacket& packet) {
   const auto route = spare_routes_.find(packet.connection);
   if (route == spare_routes_.end()) return;
   auto& [room, usage] = route->second;
-  spares_.at(room).worker->channel().forward(packet, usage, services_.metrics);
+  spares_.at(room).channel.forward(packet, usage, services_.metrics);
 }
 
 void Worker::open(Order& order) {
@@ -109,7 +108,7 @@ void Worker::open(Order& order) {
   CostMeter meter{thread_};
   if (meter.start() < suspect_until &&
       start_spare(opening.room, opening.facts.name,
-                  [&](SpareWorker& spare) { spare.channel().send(opening); })) {
+                  [&](SpareWorker& spare) { spare.channel.send(opening); })) {
     return;
   }
   runner_.obey(order);
@@ -136,7 +135,7 @@ void Worker::slow_the_costliest(Time now) {
   Duration shed{};
   for (const auto& [cost, room] : costs) {
     if (shed > enough || cost < kLoadWindow / 100 || cost <= 3 * costs.back().first) break;
-    runner_.slow(room, now);
+    runner_.rooms().at(room)->load.slow(now);
     shed += cost;
   }
 }
@@ -160,22 +159,17 @@ void Worker::judge_world_by(const RoomRunner::LongWork& work) {
   world.streak = work.length + (follows && by_another ? world.streak : Duration{});
   if (world.streak <= std::max<Duration>(kStall, work.length) || stopping_) return;
   world.suspect_until = work.ended + kWorldSuspectFor;
-  move_rooms_of(work.world);
-}
-
-void Worker::move_rooms_of(const std::string& world) {
-  std::vector<const RunningRoom*> rooms;
-  for (const auto& [id, running] : runner_.rooms()) {
-    if (running->world == world) rooms.push_back(running.get());
+  for (auto next = runner_.rooms().begin(); next != runner_.rooms().end();) {
+    const RunningRoom& running = *(next++)->second;
+    if (running.world == work.world) move_to_spare(running);
   }
-  for (const RunningRoom* running : rooms) move_to_spare(*running);
 }
 
 bool Worker::move_to_spare(const RunningRoom& running) {
   const RoomId id = running.id;
   return start_spare(id, running.room.name(), [&](SpareWorker& spare) {
     for (const auto& [connection, member] : running.connections) spare_routes_[connection] = {id};
-    spare.runner().adopt(runner_.release(id));
+    spare.runner.adopt(runner_.release(id));
   });
 }
 
@@ -183,17 +177,17 @@ bool Worker::start_spare(RoomId room, const std::string& name,
                          const std::function<void(SpareWorker&)>& load) {
   const Time now = thread_.clock();
   if (now < no_threads_until_) return false;
-  Spare& spare = spares_[room] = {
-      name, std::make_unique<SpareWorker>(services_, make_spare_thread_(), runner_.circumstances(),
-                                          channel_->wake_worker)};
-  load(*spare.worker);
+  spares_.try_emplace(room, name, services_, make_spare_thread_(), runner_.circumstances(),
+                      channel_->wake_worker);
+  SpareWorker& spare = spares_.at(room);
+  load(spare);
   try {
-    spare.worker->start(now);
+    spare.start(now);
     return true;
   } catch (const std::system_error& error) {
     log_error("room {} stays with the others, as it can have no thread: {}", name, error.what());
     no_threads_until_ = now + kThreadRetry;
-    spare.worker->channel().discard_orders();
+    spare.channel.discard_orders();
     take_back(room);
     return false;
   }
@@ -203,16 +197,16 @@ bool Worker::tend_spares(Time now) {
   bool all_tended = true;
   std::vector<RoomId> finished;
   for (auto& [room, spare] : spares_) {
-    const bool has_finished = spare.worker->has_finished();
-    const bool passed = spare.worker->pass_packets_to(channel_->outgoing) || stopping_;
+    const bool has_finished = spare.has_finished();
+    const bool passed = spare.pass_packets_to(channel_->outgoing) || stopping_;
     if (has_finished && passed) {
       finished.push_back(room);
-    } else if (!passed || spare.worker->is_finishing()) {
+    } else if (!passed || spare.is_finishing()) {
       all_tended = false;
     }
 
     const double most_seconds = services_.limits.overrun_seconds;
-    if (spare.given_up || spare.worker->time_busy(now) < from_seconds(most_seconds)) continue;
+    if (spare.given_up || spare.time_busy(now) < from_seconds(most_seconds)) continue;
     spare.given_up = true;
     log_error("room {} is closed: one tick has taken limits.overrun_seconds ({})", spare.room_name,
               most_seconds);
@@ -223,10 +217,11 @@ bool Worker::tend_spares(Time now) {
 }
 
 void Worker::take_back(RoomId room) {
-  const std::unique_ptr<SpareWorker> spare = std::move(spares_.extract(room).mapped().worker);
+  const auto taken = spares_.extract(room);
+  SpareWorker& spare = taken.mapped();
   std::erase_if(spare_routes_, [&](const auto& route) { return route.second.room == room; });
-  if (spare->runner().rooms().contains(room)) runner_.adopt(spare->runner().release(room));
-  read(spare->channel());
+  if (spare.runner.rooms().contains(room)) runner_.adopt(spare.runner.release(room));
+  read(spare.channel);
 }
 
 }  // namespace sidestep::server

@@ -29,11 +29,6 @@ class Worker {
   [[nodiscard]] const Room* find(RoomId room) const;
 
  private:
-  struct Spare {
-    std::string room_name;
-    std::unique_ptr<SpareWorker> worker;
-    bool given_up = false;
-  };
   struct WorldRecord {
     /// Until then its rooms open on spare threads, since one of them has held the others up.
     Time suspect_until;
@@ -57,7 +52,6 @@ class Worker {
   void slow_the_costliest(Time now);
   void move_slowed_rooms();
   void judge_world_by(const RoomRunner::LongWork& work);
-  void move_rooms_of(const std::string& world);
   /// These two give false, with all as it was, if no thread is to be had.
   bool move_to_spare(const RunningRoom& running);
   bool start_spare(RoomId room, const std::string& name,
@@ -72,7 +66,7 @@ class Worker {
   WorkerServices services_;
   std::vector<RoomRunner::LongWork> long_work_;
   RoomRunner runner_;
-  std::map<RoomId, Spare> spares_;
+  std::map<RoomId, SpareWorker> spares_;
   std::unordered_map<ConnectionId, SpareRoute> spare_routes_;
   std::map<std::string, WorldRecord> worlds_;
   Time no_threads_until_;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <deque>
 #include <functional>
+#include <list>
 #include <optional>
 #include <variant>
 
@@ -9,7 +9,6 @@
 #include "server/sessions/client_link.hpp"
 #include "server/sessions/reports.hpp"
 #include "server/simulation/hosted_world.hpp"
-#include "server/simulation/profile.hpp"
 
 namespace sidestep::server {
 
@@ -114,7 +113,7 @@ class WorkerChannel {
   using MarkedOrder = std::pair<std::uint64_t, Order>;  ///< With the mark of the packets before it.
 
   Mailbox<MarkedOrder> orders_;
-  std::deque<MarkedOrder> unread_orders_;
+  std::list<MarkedOrder> unread_orders_;
 };
 
 }  // namespace sidestep::server
