@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,5 +44,9 @@ class Disk {
   [[nodiscard]] virtual std::uint64_t space_left() const = 0;
   [[nodiscard]] virtual WallTime now() const = 0;
 };
+
+/// A real folder, which nobody else can open while this lasts. Makes it if need be. Throws
+/// config::Error if it cannot be written to, or is in use.
+[[nodiscard]] std::unique_ptr<Disk> open_data_folder(const std::string& path);
 
 }  // namespace sidestep::server

@@ -39,12 +39,6 @@ std::size_t JournalFile::checkpoint_at(std::uint64_t tick) const {
   return later == checkpoints_.begin() ? *later : *std::prev(later);
 }
 
-bool JournalFile::has_our_rules() const {
-  return header_.rules_version() == journal::kRulesVersion;
-}
-
-bool JournalFile::is_finished() const { return scan_.records.back().kind == kEnd; }
-
 void insist_on_opening(const journal::Scan& scan) {
   std::size_t place = 0;
   for (const journal::RecordKind kind : kOpening) insist_on_record(scan, place++, kind);

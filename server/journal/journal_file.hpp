@@ -27,8 +27,12 @@ class JournalFile {
   /// The last at or before the tick, or else the first.
   [[nodiscard]] std::size_t checkpoint_at(std::uint64_t tick) const;
 
-  [[nodiscard]] bool has_our_rules() const;
-  [[nodiscard]] bool is_finished() const;
+  [[nodiscard]] bool has_our_rules() const {
+    return header_.rules_version() == journal::kRulesVersion;
+  }
+  [[nodiscard]] bool is_finished() const {
+    return records().back().kind == journal::RecordKind::kEnd;
+  }
   [[nodiscard]] std::size_t sound_bytes() const { return scan_.sound_bytes; }
   [[nodiscard]] std::size_t torn_bytes() const { return bytes_.size() - scan_.sound_bytes; }
 

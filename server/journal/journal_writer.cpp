@@ -85,19 +85,20 @@ void JournalWriter::sync_saved_rooms() {
 
 // A checkpoint takes a room's time, so none is asked for until a trial shows that it would fit.
 void JournalWriter::resume_interrupted_rooms() {
-  std::vector<const RoomJournal*> waiting;
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> waiting;  // Opening bytes, and seed.
   for (const auto& [seed, room] : rooms_) {
-    if (room.interrupted && !*room.checkpoint_wanted) waiting.push_back(&room);
+    if (room.interrupted && !*room.checkpoint_wanted)
+      waiting.emplace_back(room.opening_bytes, seed);
   }
-  std::ranges::sort(waiting, {}, &RoomJournal::opening_bytes);
-  for (const RoomJournal* room : waiting) {
+  std::ranges::sort(waiting);
+  for (const auto& [opening_bytes, seed] : waiting) {
     try {
-      write_scratch_file(std::string(room->opening_bytes, '\0'));
+      write_scratch_file(std::string(opening_bytes, '\0'));
       disk_->remove(kUnfinishedFile);
     } catch (const std::system_error&) {
       return;
     }
-    *room->checkpoint_wanted = true;
+    *rooms_.at(seed).checkpoint_wanted = true;
   }
 }
 
@@ -142,8 +143,7 @@ void JournalWriter::write(std::uint64_t seed, const CheckpointEntry& entry) {
       begin_part(room, entry, checkpoint);
     room.has_last_checkpoint = entry.last;
   } catch (const std::exception& error) {
-    room.writable = false;
-    report(room, error);
+    interrupt(room, error);
   }
 }
 
@@ -159,7 +159,7 @@ void JournalWriter::write(std::uint64_t seed, const ClosingEntry& entry) {
   RoomJournal room = std::move(rooms_.extract(seed).mapped());
   if (!entry.saved) {
     if (room.part.file.empty()) return;
-    retention_.close(room.part.file, room.part.sound_bytes, std::move(room.recovery_files));
+    retention_.close({room.part.file, room.part.sound_bytes, std::move(room.recovery_files)});
   } else if (room.has_last_checkpoint || (room.writable && !entry.after_gap)) {
     saved_rooms_.emplace_back(seed, std::move(room));
   } else {
@@ -186,8 +186,7 @@ void JournalWriter::append(RoomJournal& room, std::string_view record) {
     retention_.put(room.part.file, room.part.sound_bytes);
     metrics_.journal_bytes.add(record.size());
   } catch (const std::system_error& error) {
-    room.writable = false;
-    report(room, error);
+    interrupt(room, error);
   }
 }
 
@@ -212,8 +211,8 @@ void JournalWriter::begin_part(RoomJournal& room, const CheckpointEntry& entry,
   retention_.put(part.file, part.sound_bytes);
   metrics_.journal_bytes.add(opening.size());
   if (!room.part.file.empty()) {
-    retention_.supersede(room.part.file, room.part.sound_bytes, part.file,
-                         std::exchange(room.recovery_files, {}));
+    retention_.supersede(
+        {room.part.file, room.part.sound_bytes, std::exchange(room.recovery_files, {}), part.file});
   }
   if (std::exchange(room.interrupted, false)) {
     log_info("room {} is being recorded again, in {}", room.name, part.file);
@@ -235,7 +234,8 @@ const std::string& JournalWriter::record_of(const std::shared_ptr<const HostedWo
   return record;
 }
 
-void JournalWriter::report(RoomJournal& room, const std::exception& error) {
+void JournalWriter::interrupt(RoomJournal& room, const std::exception& error) {
+  room.writable = false;
   room.interrupted = true;
   metrics_.journal_failures[JournalFailure::kDisk].add();
   log_error("room {} is NOT being recorded, and a crash would set it back: {}", room.name,

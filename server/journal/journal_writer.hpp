@@ -63,7 +63,7 @@ class JournalWriter {
   void end_parts_if_short_of_space();
   [[nodiscard]] bool is_long_enough(const RoomJournal& room) const;
   const std::string& record_of(const std::shared_ptr<const HostedWorld>& world);
-  void report(RoomJournal& room, const std::exception& error);
+  void interrupt(RoomJournal& room, const std::exception& error);
 
   Metrics metrics_;
   Disk* disk_;

@@ -1,137 +1,121 @@
 #include "server/journal/recovery.hpp"
 
-#include <algorithm>
-#include <ranges>
-#include <set>
-
 #include "server/core/log.hpp"
-#include "server/journal/room_recovery.hpp"
+#include "server/journal/playback.hpp"
+#include "server/journal/recovery_plan.hpp"
 
 namespace sidestep::server {
-namespace {
 
-/// Decides, for each room in the folder, whether it comes back and what becomes of its files.
-class Triage {
+/// Plays a room's recovery plan again, a step at a time, on one thread at a time. Steps beyond a
+/// gap are kept only if they lead to the next recorded hash.
+class RoomRecovery final : PlaybackObserver {
  public:
-  Triage(Disk& disk, const HostedWorlds& worlds, const config::Limits& limits,
-         JournalWriter& writer)
-      : disk_{disk}, limits_{limits}, writer_{writer}, planner_{disk, worlds} {}
+  explicit RoomRecovery(RecoveryPlan plan) : plan_{std::move(plan)} {}
 
-  /// Null if the room stays away. Give it the newest room first.
-  std::unique_ptr<RoomRecovery> take_up(FoundRoom& room) {
-    FoundPart& newest = room.front();
-    // An earlier part would bring the room back as it no longer is, and hide this one for good.
-    if (newest.unreadable) return nullptr;
-    std::erase_if(room, [](const FoundPart& part) { return part.unreadable; });
-    std::string why_not;
+  [[nodiscard]] const RoomFacts& facts() const { return plan_.facts; }
+
+  /// Takes a step. False once there are no more. Throws if the room cannot be recovered.
+  bool advance() {
+    if (!playback_) {
+      simulation_.emplace(facts().world, facts().seed, facts().name, plan_.limits, nobody_);
+      playback_.emplace(*simulation_, static_cast<PlaybackObserver&>(*this));
+      playback_->give(plan_.script);
+    }
     try {
-      if (!has_closed(newest)) {
-        if (auto recovery = prepare(room)) return recovery;
-      }
-    } catch (const std::system_error& error) {
-      log_error("room {} is not recovered, since a journal cannot be read; it is left as it is: {}",
-                newest.header.room(), error.what());
-      return nullptr;
-    } catch (const std::exception& error) {
-      why_not = error.what();
-      log_error("room {} is lost: {}", newest.header.room(), why_not);
+      return !refuted_ && (playback_->advance() || follow_plan());
+    } catch (const journal::Unreadable&) {
+      if (!before_gap_) throw;
+      return false;
     }
-    // Oldest first, so that a crash meanwhile leaves no unfinished part as the newest.
-    for (FoundPart& part : room | std::views::drop(1) | std::views::reverse) retire(part);
-    if (why_not.empty()) {
-      retire(newest);
-    } else {
-      writer_.retention().set_aside(newest.file.name,
-                                    newest.is_damaged() ? newest.contents->fault : why_not);
+  }
+
+  /// The room, after the last `advance`. It logs what was lost.
+  SavedRoom finish() {
+    const bool set_back = before_gap_ || playback_->adrift();
+    SavedRoom saved = before_gap_ ? std::move(*before_gap_) : save();
+    std::erase_if(saved.seats, [](auto& seat) { return !seat.entity && !seat.profile.spectator; });
+
+    const std::uint64_t tick = saved.state.ticks;
+    log_info("room {} is recovered from {}, at tick {} with {} seats", facts().name, plan_.file,
+             tick, saved.seats.size());
+    if (set_back) {
+      log_error("room {} has lost all that happened after tick {}: {} ticks or more", facts().name,
+                tick, plan_.checkpoint_tick + plan_.ticks - tick);
+    } else if (plan_.in_doubt && ticked_since_hash_) {
+      log_warning(
+          "room {} may differ from how it was: its last steps have no hash to show that they "
+          "ran with the right world and script",
+          facts().name);
+    } else if (plan_.damaged && hashes_match_) {
+      log_warning("room {} has lost none of its play, only the replay of its damaged journal",
+                  facts().name);
     }
-    return nullptr;
+    if (!hashes_match_) {
+      log_warning("room {} may differ from how it was: the steps since its last checkpoint {}",
+                  facts().name,
+                  plan_.header.rules_version() == journal::kRulesVersion
+                      ? "do not give their hashes"
+                      : "ran under other rules");
+    }
+    return saved;
   }
 
  private:
-  static bool ends_with_end_record(const journal::Scan& scan) {
-    return !scan.records.empty() && scan.records.back().kind == journal::RecordKind::kEnd;
+  bool follow_plan() {
+    if (next_entry_ == plan_.entries.size()) return false;
+    const auto& entry = plan_.entries[next_entry_++];
+    const auto* record = std::get_if<RecoveryPlan::Record>(&entry);
+    if (record == nullptr) return cross(std::get<RecoveryPlan::Gap>(entry));
+    playback_->give(journal::Record{record->kind, record->offset, record->packed});
+    return true;
   }
 
-  bool has_closed(FoundPart& newest) const {
-    // A player could make a record end like an end mark. But release 1.0, whose headers name no
-    // world, left nothing else to go by, and its files are too many to read.
-    if (newest.marked_closed || (newest.has_end_mark && newest.header.world().empty())) return true;
-    return newest.has_end_mark = ends_with_end_record(newest.read(disk_).scan);
-  }
-
-  std::unique_ptr<RoomRecovery> prepare(FoundRoom& room) {
-    RecoveryPlan plan = planner_.find(room);
-    if (plan.closes) return nullptr;
-    if (!names_.emplace(plan.world->settings.name, plan.header.room()).second) {
-      log_warning("the room in {} is not recovered, since a later one has its name", plan.file);
-      return nullptr;
+  bool cross(const RecoveryPlan::Gap& gap) {
+    // A checkpoint adds nothing to the steps before it, so the loss of one leaves no doubt.
+    if (gap.kind != journal::RecordKind::kCheckpoint && !before_gap_) before_gap_ = save();
+    if (gap.kind == journal::RecordKind::kScript) {
+      playback_->give(plan_.present_script);
+    } else {
+      playback_->pass_checkpoint();
     }
-    auto recovery = std::make_unique<RoomRecovery>(std::move(plan), limits_);
-    hand_over(room);
-    return recovery;
+    return gap.kind != journal::RecordKind::kSteps;
   }
 
-  void hand_over(FoundRoom& room) {
-    const FoundPart& newest = room.front();
-    JournalRetention::RecoveryFiles recovery_files;
-    for (FoundPart& part : room) {
-      if (part.is_damaged()) {
-        log_error("{} is damaged, and will be set aside: {}", part.file.name, part.contents->fault);
-        recovery_files.damaged[part.file.name] = part.contents->fault;
-      } else if (&part == &newest) {
-        log_torn_tail(part);
-      } else {
-        if (part.contents && newest.is_damaged()) {
-          writer_.retention().hold(part.file.name);
-          recovery_files.held.push_back(part.file.name);
-        }
-        retire(part);
-      }
-    }
-    const stored::Header& header = newest.header;
-    writer_.carry_on(
-        header.seed(),
-        {newest.file.name, newest.contents->scan.sound_bytes, header.opened_ms(), header.part()},
-        std::move(recovery_files));
-  }
+  void ticked(const sim::TickReport& /*report*/) override { ticked_since_hash_ = true; }
 
-  static void log_torn_tail(const FoundPart& part) {
-    const std::size_t torn = part.contents->bytes.size() - part.contents->scan.sound_bytes;
-    if (torn > 0) log_warning("{}: a torn tail of {} bytes is cut off", part.file.name, torn);
-  }
-
-  /// For a file that no room will be recovered from.
-  void retire(FoundPart& part) {
-    JournalRetention& retention = writer_.retention();
-    if (part.has_end_mark && !part.is_damaged()) return retention.put_finished(part.file);
-    try {
-      const journal::Scan& scan = part.read(disk_).scan;
-      if (part.is_damaged()) return retention.set_aside(part.file.name, part.contents->fault);
-      retention.finish(part.file.name,
-                       ends_with_end_record(scan) ? scan.records.back().offset : scan.sound_bytes);
-    } catch (const std::exception& error) {
-      log_error("a journal cannot be read, and is left as it is: {}", error.what());
+  void hashed(std::uint64_t recorded) override {
+    ticked_since_hash_ = false;
+    if (recorded == simulation_->world().hash()) {
+      before_gap_.reset();
+    } else if (before_gap_) {
+      refuted_ = true;
+    } else {
+      hashes_match_ = false;
     }
   }
 
-  Disk& disk_;
-  const config::Limits& limits_;
-  JournalWriter& writer_;
-  RecoveryPlanner planner_;
-  std::set<std::pair<std::string, std::string>> names_;  ///< Of the rooms that come back, by world.
+  [[nodiscard]] SavedRoom save() const {
+    return {simulation_->world().save(), playback_->seats(), simulation_->script()};
+  }
+
+  RecoveryPlan plan_;
+  script::Host nobody_;  ///< What the script said, it said the first time.
+  std::optional<Simulation> simulation_;
+  std::optional<Playback> playback_;
+  std::size_t next_entry_ = 0;
+  std::optional<SavedRoom> before_gap_;  ///< Until a hash bears out the steps after that gap.
+  bool refuted_ = false;                 ///< One did not.
+  bool hashes_match_ = true;
+  bool ticked_since_hash_ = false;
 };
-
-}  // namespace
 
 Recovery::Recovery(Disk& disk, const HostedWorlds& worlds, const config::Limits& limits,
                    JournalWriter& writer)
     : writer_{&writer} {
-  Triage triage{disk, worlds, limits, writer};
-  for (FoundRoom& room : survey_folder(disk, writer.retention())) {
-    if (auto recovery = triage.take_up(room)) waiting_.push_front(std::move(recovery));
-    room.clear();  // It may hold whole files.
+  for (RecoveryPlan& plan : plan_recoveries(disk, worlds, limits, writer)) {
+    expected_.push_back({plan.facts, std::move(plan.people)});
+    waiting_.push_back(std::make_unique<RoomRecovery>(std::move(plan)));
   }
-  for (const auto& room : waiting_) expected_.push_back({room->facts(), room->people()});
 }
 
 Recovery::~Recovery() = default;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <deque>
 #include <functional>
+#include <list>
 #include <mutex>
 
 #include "server/journal/journal_writer.hpp"
@@ -14,24 +14,18 @@ class RoomRecovery;
 /// one. It has no thread or clock, so a test can drive it by hand.
 class Recovery {
  public:
-  /// A room that is to come back, and all who may have a seat in it.
-  struct Expected {
-    RoomFacts facts;
-    std::vector<Profile> people;
-  };
   struct Outcome {
     RoomFacts facts;
     std::shared_ptr<SavedRoom> saved;  ///< Null if it could not be recovered, which is logged.
   };
 
-  /// Finds each room that has not closed, without playing any of it, and tells the journal writer
-  /// of every file. Call it before the journal writer runs. The journal writer must outlive it.
+  /// See `plan_recoveries`. Call it before the journal writer runs, which must outlive it.
   Recovery(Disk& disk, const HostedWorlds& worlds, const config::Limits& limits,
            JournalWriter& writer);
   ~Recovery();
 
   /// Oldest room first.
-  [[nodiscard]] const std::vector<Expected>& expected() const { return expected_; }
+  [[nodiscard]] const std::vector<AwaitedRoom>& expected() const { return expected_; }
 
   /// Plays the room that has waited longest: one step, and more for as long as `goes_on`. False if
   /// none was waiting. Any number of threads may call it at once.
@@ -42,9 +36,9 @@ class Recovery {
 
  private:
   JournalWriter* writer_;
-  std::vector<Expected> expected_;
+  std::vector<AwaitedRoom> expected_;
   std::mutex mutex_;
-  std::deque<std::unique_ptr<RoomRecovery>> waiting_;  ///< Guarded by the mutex.
+  std::list<std::unique_ptr<RoomRecovery>> waiting_;  ///< Guarded by the mutex.
   Mailbox<Outcome> outcomes_;
 };
 

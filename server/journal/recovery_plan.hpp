@@ -1,11 +1,11 @@
 #pragma once
 
-#include <span>
+#include <list>
 #include <variant>
 
-#include "server/journal/survey.hpp"
-#include "server/simulation/hosted_world.hpp"
-#include "server/simulation/saved_room.hpp"
+#include "protocol/journal/journal.pb.h"
+#include "protocol/journal/records.hpp"
+#include "server/journal/journal_writer.hpp"
 
 namespace sidestep::server {
 
@@ -22,7 +22,8 @@ struct RecoveryPlan {
   };
 
   stored::Header header;
-  std::shared_ptr<const HostedWorld> world;
+  config::Limits limits;  ///< For playing it again.
+  RoomFacts facts;
   std::shared_ptr<const ScriptSource> script;          ///< The checkpoint's.
   std::shared_ptr<const ScriptSource> present_script;  ///< What stands in for one that is lost.
   std::vector<std::variant<Record, Gap>> entries;      ///< The checkpoint is the first.
@@ -36,26 +37,10 @@ struct RecoveryPlan {
   bool closes = false;          ///< Its steps say that the room closed.
 };
 
-/// Finds rooms' recovery plans. Rooms with the same map and settings share one world, which is one
-/// of those that are hosted if it can be.
-class RecoveryPlanner {
- public:
-  /// Both must outlive it.
-  RecoveryPlanner(const Disk& disk, const HostedWorlds& hosted) : disk_{&disk}, hosted_{&hosted} {}
-
-  /// Reads only as many parts as it must. Throws journal::Unreadable if too little is left of them,
-  /// and std::system_error.
-  RecoveryPlan find(FoundRoom& room);
-
- private:
-  std::shared_ptr<const HostedWorld> find_world(FoundRoom& room, RecoveryPlan& plan);
-  std::shared_ptr<const HostedWorld> decode_world(const journal::Record& record);
-  std::shared_ptr<const ScriptSource> find_script(std::span<FoundPart> parts,
-                                                  std::size_t checkpoint, RecoveryPlan& plan);
-
-  const Disk* disk_;
-  const HostedWorlds* hosted_;
-  std::map<std::string, std::shared_ptr<const HostedWorld>> worlds_;  ///< By their record.
-};
+/// Decides which of the folder's rooms come back, without playing any of them, and tells the
+/// journal writer of every file. The oldest room is first. The limits are for a room whose own are
+/// lost.
+std::list<RecoveryPlan> plan_recoveries(Disk& disk, const HostedWorlds& worlds,
+                                        const config::Limits& limits, JournalWriter& writer);
 
 }  // namespace sidestep::server

@@ -10,10 +10,6 @@
 
 namespace sidestep::server {
 
-JournalRetention::JournalRetention(Disk& disk, const config::JournalSettings& settings,
-                                   Metrics& metrics)
-    : disk_{&disk}, settings_{settings}, metrics_{&metrics} {}
-
 void JournalRetention::put(const std::string& name, std::uint64_t bytes) {
   total_bytes_ += bytes - std::exchange(sizes_[name], bytes);
 }
@@ -32,35 +28,25 @@ void JournalRetention::forget(const std::string& name) {
   sizes_.erase(name);
 }
 
-void JournalRetention::finish(const std::string& name, std::uint64_t sound_bytes) {
-  try_to_finish({name, sound_bytes});
-}
-
-void JournalRetention::close(const std::string& name, std::uint64_t sound_bytes,
-                             RecoveryFiles recovery_files) {
+void JournalRetention::close(Ending last) {
   try {
-    with_space([&] { disk_->write(name + kClosedSuffix, ""); });
+    with_space([&] { disk_->write(last.name + kClosedSuffix, ""); });
   } catch (const std::system_error& error) {
     log_error("a journal cannot be marked as closed: {}", error.what());
   }
   // Were this file deleted while an earlier one was unfinished, the room would come back from that.
   for (Ending& ending : std::exchange(endings_, {})) {
-    if (ending.successor == name) {
+    if (ending.successor == last.name) {
       ending.successor.clear();
-      try_to_finish(std::move(ending));
+      finish(std::move(ending));
     } else {
       endings_.push_back(std::move(ending));
     }
   }
-  try_to_finish({name, sound_bytes, "", std::move(recovery_files)});
+  finish(std::move(last));
 }
 
-void JournalRetention::supersede(const std::string& name, std::uint64_t sound_bytes,
-                                 const std::string& successor, RecoveryFiles recovery_files) {
-  endings_.push_back({name, sound_bytes, successor, std::move(recovery_files)});
-}
-
-void JournalRetention::try_to_finish(Ending ending) {
+void JournalRetention::finish(Ending ending) {
   const std::string mark = journal::file_end();
   try {
     if (!ending.successor.empty()) disk_->sync(ending.successor);
@@ -113,7 +99,7 @@ void JournalRetention::tidy(std::size_t most_finishes) {
        --left) {
     Ending next = std::move(endings_.front());
     endings_.pop_front();
-    try_to_finish(std::move(next));
+    finish(std::move(next));
   }
   const WallTime too_old = disk_->now() - from_seconds(settings_.keep_seconds);
   while (!finished_.empty() && (is_too_full() || finished_.begin()->first < too_old)) {

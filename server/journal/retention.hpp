@@ -1,7 +1,7 @@
 #pragma once
 
-#include <deque>
 #include <functional>
+#include <list>
 #include <map>
 #include <set>
 
@@ -22,8 +22,18 @@ class JournalRetention {
     std::vector<std::string> held;
   };
 
+  /// A file that no more will be written to.
+  struct Ending {
+    std::string name;
+    std::uint64_t sound_bytes = 0;
+    RecoveryFiles recovery_files;  ///< They are disposed of first, and may include it.
+    std::string successor;         ///< The room's next file, until it has been synced.
+    bool has_failed = false;
+  };
+
   /// The disk and the metrics must outlive it.
-  JournalRetention(Disk& disk, const config::JournalSettings& settings, Metrics& metrics);
+  JournalRetention(Disk& disk, const config::JournalSettings& settings, Metrics& metrics)
+      : disk_{&disk}, settings_{settings}, metrics_{&metrics} {}
 
   /// A journal is there, and is this long.
   void put(const std::string& name, std::uint64_t bytes);
@@ -31,13 +41,11 @@ class JournalRetention {
 
   /// Cuts the file to its sound bytes, and marks it as one that no room is to be recovered from.
   /// If that fails, `tidy` tries again.
-  void finish(const std::string& name, std::uint64_t sound_bytes);
-  /// The same for the last file of a room that has closed. Its recovery files are disposed of too,
-  /// and may include it.
-  void close(const std::string& name, std::uint64_t sound_bytes, RecoveryFiles recovery_files);
-  /// The same, but in `tidy`, and only once the room's next file would outlast a power cut.
-  void supersede(const std::string& name, std::uint64_t sound_bytes, const std::string& successor,
-                 RecoveryFiles recovery_files);
+  void finish(Ending ending);
+  /// The same for the last file of a room that has closed.
+  void close(Ending last);
+  /// The same, but in `tidy`, and only once its successor would outlast a power cut.
+  void supersede(Ending ending) { endings_.push_back(std::move(ending)); }
 
   /// Renames the file, so that nothing reads, changes or deletes it again.
   void set_aside(const std::string& name, std::string_view why);
@@ -61,15 +69,6 @@ class JournalRetention {
   [[nodiscard]] bool is_short_of_space() const;
 
  private:
-  struct Ending {
-    std::string name;
-    std::uint64_t sound_bytes = 0;
-    std::string successor;  ///< Until it has been synced.
-    RecoveryFiles recovery_files;
-    bool has_failed = false;
-  };
-
-  void try_to_finish(Ending ending);
   [[nodiscard]] bool make_way();
   void remove(const std::string& name);
   void forget(const std::string& name);
@@ -82,7 +81,7 @@ class JournalRetention {
   std::uint64_t total_bytes_ = 0;
   bool has_reserve_ = true;
   std::set<std::pair<WallTime, std::string>> finished_;
-  std::deque<Ending> endings_;
+  std::list<Ending> endings_;
   std::map<std::string, std::optional<WallTime>> held_;  ///< With when each was finished.
 };
 

@@ -28,9 +28,10 @@ Seat& Directory::add(Profile profile, RoomEntry& room) {
   const PlayerId id = profile.id;
   room.seats.insert(id);
   room.spectators += profile.spectator ? 1 : 0;
-  by_resume_[profile.resume] = id;
   ++revision;
-  return seats[id] = {.profile = std::move(profile), .room = &room};
+  Seat& seat = seats[id] = {.profile = std::move(profile), .room = &room};
+  by_resume_[seat.profile.resume] = &seat;
+  return seat;
 }
 
 void Directory::remove(Seat& seat) {
@@ -39,64 +40,52 @@ void Directory::remove(Seat& seat) {
   room.seats.erase(id);
   room.spectators -= seat.profile.spectator ? 1 : 0;
   update_holder(room);
-  seat_quota_.move(seat.origin, std::nullopt);
+  seat_quota.move(seat.origin, std::nullopt);
   by_resume_.erase(seat.profile.resume);
-  if (seat.ticket) by_ticket_.erase(*seat.ticket);
+  void_ticket(seat);
   seats.erase(id);
   ++revision;
 }
 
 void Directory::remove(RoomEntry& room) {
-  room_quota_.move(room.holder, std::nullopt);
+  room_quota.move(room.holder, std::nullopt);
   rooms.erase(RoomId{room.id});
   ++revision;
 }
 
 void Directory::charge(Seat& seat, const Origin& origin) {
-  seat_quota_.move(std::exchange(seat.origin, origin), origin);
+  seat_quota.move(std::exchange(seat.origin, origin), origin);
   update_holder(*seat.room);
 }
 
 void Directory::update_holder(RoomEntry& room) {
   if (room.seats.empty()) return;
-  const Origin& oldest = oldest_seat_of(room).origin;
-  room_quota_.move(std::exchange(room.holder, oldest), oldest);
+  const Origin& oldest = seats.at(*room.seats.begin()).origin;
+  room_quota.move(std::exchange(room.holder, oldest), oldest);
 }
 
 std::string Directory::issue_ticket(Seat& seat, Time ends) {
   std::string ticket = make_secret();
-  if (seat.ticket) by_ticket_.erase(*seat.ticket);
+  void_ticket(seat);
   seat.ticket = digest_of(ticket);
   seat.ticket_ends = ends;
   seat.lapses = std::max(seat.lapses, ends);
-  by_ticket_[*seat.ticket] = seat.profile.id;
+  by_ticket_[*seat.ticket] = &seat;
   return ticket;
 }
 
-void Directory::use_ticket(Seat& seat) {
-  by_ticket_.erase(*std::exchange(seat.ticket, std::nullopt));
-}
-
-RoomEntry* Directory::find(RoomId id) {
-  const auto found = rooms.find(id);
-  return found == rooms.end() ? nullptr : &found->second;
-}
-
-Seat* Directory::find(PlayerId id) {
-  const auto found = seats.find(id);
-  return found == seats.end() ? nullptr : &found->second;
+void Directory::void_ticket(Seat& seat) {
+  if (seat.ticket) by_ticket_.erase(*std::exchange(seat.ticket, std::nullopt));
 }
 
 Seat* Directory::find_resume(const Digest& resume) {
   const auto found = by_resume_.find(resume);
-  return found == by_resume_.end() ? nullptr : find(found->second);
+  return found == by_resume_.end() ? nullptr : found->second;
 }
 
 const Seat* Directory::find_ticket(std::string_view ticket, Time now) const {
   const auto found = by_ticket_.find(digest_of(ticket));
-  if (found == by_ticket_.end()) return nullptr;
-  const Seat& seat = seats.at(found->second);
-  return now < seat.ticket_ends ? &seat : nullptr;
+  return found != by_ticket_.end() && now < found->second->ticket_ends ? found->second : nullptr;
 }
 
 LobbyCounts Directory::counts() const {

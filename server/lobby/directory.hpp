@@ -8,7 +8,6 @@
 #include "protocol/ip_address.hpp"
 #include "server/core/time.hpp"
 #include "server/simulation/hosted_world.hpp"
-#include "server/simulation/profile.hpp"
 
 namespace sidestep::server {
 
@@ -35,12 +34,10 @@ class AddressQuota {
 };
 
 /// A room, as the I/O thread knows it.
-struct RoomEntry {
+struct RoomEntry : RoomFacts {
   RoomId id{};
-  std::string name;  ///< Unique within its world.
-  std::shared_ptr<const HostedWorld> world;
   WorkerChannel* channel = nullptr;
-  bool named = false;    ///< Somebody asked for it by name, so nobody is sent there without asking.
+  Time empty_since;
   bool crowded = false;  ///< It had no space for a newcomer, and no player has left since.
   bool slowed = false;   ///< It takes too much of its worker's time.
   bool behind = false;   ///< It will be closed unless its ticks get quicker.
@@ -49,8 +46,6 @@ struct RoomEntry {
   bool listed = false;  ///< The public list shows it.
   std::set<PlayerId> seats;
   int spectators = 0;  ///< How many of the seats are theirs.
-  Time empty_since;
-  std::uint64_t seed = 0;
   Origin holder;  ///< Whose quota it counts towards: its oldest seat's, or else its last one's.
 
   [[nodiscard]] int players() const { return static_cast<int>(seats.size()) - spectators; }
@@ -82,8 +77,8 @@ struct LobbyCounts {
 class Directory {
  public:
   explicit Directory(const config::Limits& limits)
-      : room_quota_{limits.rooms_per_address, limits.rooms},
-        seat_quota_{limits.seats_per_address, limits.players} {}
+      : room_quota{limits.rooms_per_address, limits.rooms},
+        seat_quota{limits.seats_per_address, limits.players} {}
 
   /// Each lasts until it is removed. A room must be empty by then.
   RoomEntry& add(RoomEntry room);
@@ -95,34 +90,28 @@ class Directory {
   void charge(Seat& seat, const Origin& origin);
   /// Makes the seat's only ticket.
   std::string issue_ticket(Seat& seat, Time ends);
-  void use_ticket(Seat& seat);
+  void void_ticket(Seat& seat);
   void void_all_tickets() { by_ticket_.clear(); }
 
   /// These give null if there is none.
-  [[nodiscard]] RoomEntry* find(RoomId id);
-  [[nodiscard]] Seat* find(PlayerId id);
   [[nodiscard]] Seat* find_resume(const Digest& resume);
   [[nodiscard]] const Seat* find_ticket(std::string_view ticket, Time now) const;
-  [[nodiscard]] Seat& oldest_seat_of(const RoomEntry& room) {
-    return seats.at(*room.seats.begin());
-  }
 
-  [[nodiscard]] const AddressQuota& room_quota() const { return room_quota_; }
-  [[nodiscard]] const AddressQuota& seat_quota() const { return seat_quota_; }
   [[nodiscard]] LobbyCounts counts() const;
 
-  /// Only `add` and `remove` may change which are here.
+  // Only the directory itself may add to these or take from them.
   std::map<RoomId, RoomEntry> rooms;
   std::map<PlayerId, Seat> seats;
-  std::uint64_t revision = 0;  ///< They raise it too.
+  AddressQuota room_quota;
+  AddressQuota seat_quota;
+
+  std::uint64_t revision = 0;  ///< `add` and `remove` raise it.
 
  private:
   void update_holder(RoomEntry& room);
 
-  AddressQuota room_quota_;
-  AddressQuota seat_quota_;
-  std::map<Digest, PlayerId> by_resume_;
-  std::map<Digest, PlayerId> by_ticket_;
+  std::map<Digest, Seat*> by_resume_;
+  std::map<Digest, Seat*> by_ticket_;
 };
 
 }  // namespace sidestep::server

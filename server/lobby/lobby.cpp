@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "server/core/log.hpp"
-#include "server/simulation/saved_room.hpp"
+#include "server/journal/journal_queue.hpp"
 #include "server/workers/worker_channel.hpp"
 
 namespace sidestep::server {
@@ -11,6 +11,10 @@ namespace {
 
 // Long enough for a page to load again and ask for its seat.
 constexpr std::chrono::seconds kDrainPatienceWithDrop{5};
+// How long the disk may go without saving any room. A client gives up after 5 seconds of silence.
+constexpr std::chrono::seconds kPatienceWithDisk{4};
+// It must first finish a tick, at low priority.
+constexpr std::chrono::seconds kMorePatienceIfSlowed{10};
 
 }  // namespace
 
@@ -31,24 +35,27 @@ std::variant<Grant, Refusal> Lobby::join(JoinRequest request, Time now) {
     return Refusal{Cause::kTooManyPlayers, fmt::format("the server has reached limits.players ({})",
                                                        settings_->limits.players)};
   }
-  if (directory_.seat_quota().is_used_up(request.origin)) {
+  if (directory_.seat_quota.is_used_up(request.origin)) {
     return Refusal{
         Cause::kTooManySeatsForAddress,
         fmt::format("your network has as many players here as it may ({}); try again later",
-                    directory_.seat_quota().most())};
+                    directory_.seat_quota.most())};
   }
   if (std::ranges::any_of(worlds_, [](const auto& world) { return world->recording != nullptr; })) {
     request.profile.spectator = true;
   }
-  std::variant<RoomEntry*, Refusal> choice = choose_room(request, now);
-  if (auto* refusal = std::get_if<Refusal>(&choice)) return std::move(*refusal);
+  Match match = find_match(request, worlds_, directory_.rooms, awaited_);
+  if (const auto* wanted = std::get_if<RoomFacts>(&match)) {
+    match = open_new_room(*wanted, request.origin, now);
+  }
+  if (auto* refusal = std::get_if<Refusal>(&match)) return std::move(*refusal);
 
   Profile& profile = request.profile;
   const std::string secret = make_secret();
   profile.id = PlayerId{++seats_given_};
   profile.resume = digest_of(secret);
   if (profile.name.empty()) profile.name = fmt::format("Player {}", number(profile.id));
-  Seat& seat = directory_.add(std::move(profile), *std::get<RoomEntry*>(choice));
+  Seat& seat = directory_.add(std::move(profile), directory_.rooms.at(std::get<RoomId>(match)));
   directory_.charge(seat, request.origin);
   metrics_->joins.add();
   return grant(seat, secret, now);
@@ -59,43 +66,36 @@ Grant Lobby::grant(Seat& seat, const std::string& resume, Time now) {
   return {&seat, directory_.issue_ticket(seat, ticket_ends), resume};
 }
 
-void Lobby::await(const RoomFacts& facts, const std::vector<Profile>& people) {
-  awaited_[facts.seed] = {facts.world->settings.name, facts.name};
-  for (const Profile& profile : people) {
-    seats_given_ = std::max(seats_given_, number(profile.id));
-    awaited_resumes_[profile.resume] = facts.seed;
-  }
+void Lobby::await(const AwaitedRoom& room) {
+  awaited_.push_back(room);
+  for (const Profile& each : room.people) seats_given_ = std::max(seats_given_, number(each.id));
 }
 
 void Lobby::reopen(const RoomFacts& facts, const std::shared_ptr<SavedRoom>& saved, Time now) {
-  awaited_.erase(facts.seed);
-  if (awaited_.empty()) awaited_resumes_.clear();
-  if (!saved || saver_) return;
-  // Journals from different servers may have been put in one folder.
-  std::set<PlayerId> ids;
+  std::erase_if(awaited_, [&](const AwaitedRoom& room) { return room.facts.seed == facts.seed; });
+  if (!saved || saving_) return;
+  RoomEntry& room = add_room(facts, now);
   for (auto& [profile, entity] : saved->seats) {
-    if (directory_.seats.contains(profile.id) || !ids.insert(profile.id).second) {
-      profile.id = PlayerId{++seats_given_};
-    }
-  }
-  RoomEntry& room = open_room(facts, saved, now);
-  for (const SavedSeat& each : saved->seats) {
-    Seat& seat = directory_.add(each.profile, room);
+    // Journals from different servers may have been put in one folder.
+    if (seats().contains(profile.id)) profile.id = PlayerId{++seats_given_};
+    Seat& seat = directory_.add(profile, room);
     seat.entered = true;
     seat.lapses = now + from_seconds(settings_->sessions.grace_seconds);
   }
+  room.channel->send(OpenRoom{room.id, facts, saved, journal_});
   send_present_script(room);
 }
 
 // The secret stays the same, so a player whose answer is lost on the way can ask again.
 std::variant<Grant, Refusal> Lobby::resume(const JoinRequest& request, Time now) {
   const std::string& secret = request.resume;
-  if (saver_) return Refusal{Cause::kDraining, "the server is stopping; resume once it is back"};
-  Seat* found = directory_.find_resume(digest_of(secret));
+  if (saving_) return Refusal{Cause::kDraining, "the server is stopping; resume once it is back"};
+  const Digest digest = digest_of(secret);
+  Seat* found = directory_.find_resume(digest);
   if (found == nullptr) {
-    const auto room = awaited_resumes_.find(digest_of(secret));
-    if (room != awaited_resumes_.end() && awaited_.contains(room->second))
-      return still_recovering();
+    for (const AwaitedRoom& room : awaited_) {
+      if (std::ranges::count(room.people, digest, &Profile::resume) > 0) return still_recovering();
+    }
     return Refusal{Cause::kUnknownResume,
                    "that seat is gone: its player left, or sessions.grace_seconds ran out"};
   }
@@ -110,40 +110,28 @@ std::variant<Grant, Refusal> Lobby::resume(const JoinRequest& request, Time now)
   return grant(seat, secret, now);
 }
 
-std::variant<RoomEntry*, Refusal> Lobby::choose_room(const JoinRequest& request, Time now) {
-  Match match = find_match(request, worlds_, directory_.rooms, awaited_);
-  if (auto* refusal = std::get_if<Refusal>(&match)) return std::move(*refusal);
-  if (const auto* room = std::get_if<RoomId>(&match)) return &directory_.rooms.at(*room);
+Match Lobby::open_new_room(RoomFacts facts, const Origin& origin, Time now) {
   if (directory_.rooms.size() + awaited_.size() >=
       static_cast<std::size_t>(settings_->limits.rooms)) {
     return Refusal{Cause::kTooManyRooms, fmt::format("the server has reached limits.rooms ({})",
                                                      settings_->limits.rooms)};
   }
-  if (directory_.room_quota().is_used_up(request.origin)) {
+  if (directory_.room_quota.is_used_up(origin)) {
     return Refusal{Cause::kTooManyRoomsForAddress,
                    fmt::format("your network has as many rooms open here as it may ({}); join one "
                                "that is open, or try again later",
-                               directory_.room_quota().most())};
+                               directory_.room_quota.most())};
   }
-  const NewRoom& wanted = std::get<NewRoom>(match);
-  log_info("room {} opened in {}", wanted.name, wanted.world->settings.name);
+  log_info("room {} opened in {}", facts.name, facts.world->settings.name);
   metrics_->rooms_opened.add();
-  return &open_room({wanted.name, !request.room.empty(), seeds_.next(), wanted.world}, nullptr,
-                    now);
+  facts.seed = seeds_.next();
+  const RoomEntry& room = add_room(facts, now);
+  room.channel->send(OpenRoom{room.id, facts, nullptr, journal_});
+  return room.id;
 }
 
-RoomEntry& Lobby::open_room(const RoomFacts& facts, std::shared_ptr<const SavedRoom> saved,
-                            Time now) {
-  const RoomId id{++rooms_opened_};
-  WorkerChannel* channel = idlest_channel();
-  channel->send(OpenRoom{id, facts, std::move(saved), journal_});
-  RoomEntry& room = directory_.add({.id = id,
-                                    .name = facts.name,
-                                    .world = facts.world,
-                                    .channel = channel,
-                                    .named = facts.named,
-                                    .empty_since = now,
-                                    .seed = facts.seed});
+RoomEntry& Lobby::add_room(const RoomFacts& facts, Time now) {
+  RoomEntry& room = directory_.add({facts, RoomId{++rooms_opened_}, idlest_channel(), now});
   compare_with_present(room);
   return room;
 }
@@ -157,7 +145,7 @@ WorkerChannel* Lobby::idlest_channel() const {
 
 void Lobby::connected(PlayerId player, ConnectionId connection) {
   Seat& seat = directory_.seats.at(player);
-  directory_.use_ticket(seat);
+  directory_.void_ticket(seat);
   seat.connection = connection;
   log_info("player {} ({}) {} room {}", number(player), seat.profile.name,
            seat.entered ? "is back in" : "entered", seat.room->name);
@@ -179,11 +167,11 @@ void Lobby::left(PlayerId player, Time now) {
 }
 
 bool Lobby::kick(PlayerId player, const DisconnectNotice& notice, Time now) {
-  Seat* seat = directory_.find(player);
-  if (seat == nullptr) return false;
-  if (seat->connection) disconnect_(*seat->connection, notice);
-  RoomEntry& room = *seat->room;
-  release(*seat, code_of(notice.reason), now);
+  if (!seats().contains(player)) return false;
+  Seat& seat = directory_.seats.at(player);
+  if (seat.connection) disconnect_(*seat.connection, notice);
+  RoomEntry& room = *seat.room;
+  release(seat, code_of(notice.reason), now);
   if (notice.reason == DisconnectReason::REASON_NO_SPACE) room.crowded = true;
   return true;
 }
@@ -192,16 +180,15 @@ void Lobby::release(Seat& seat, const std::string& reason, Time now) {
   const PlayerId id = seat.profile.id;
   RoomEntry& room = *seat.room;
   log_info("player {} ({}) left room {}", number(id), seat.profile.name, room.name);
-  if (seat.entered && !saver_) room.channel->send(RemovePlayer{room.id, id, reason});
+  if (seat.entered && !saving_) room.channel->send(RemovePlayer{room.id, id, reason});
   if (seat.entered && !seat.profile.spectator) room.crowded = false;
   directory_.remove(seat);
   if (room.seats.empty()) room.empty_since = now;
 }
 
 bool Lobby::close_room(RoomId id, const DisconnectNotice& notice, Time now) {
-  RoomEntry* found = directory_.find(id);
-  if (found == nullptr || saver_) return false;
-  RoomEntry& room = *found;
+  if (!rooms().contains(id) || saving_) return false;
+  RoomEntry& room = directory_.rooms.at(id);
   while (!room.seats.empty()) kick(*room.seats.begin(), notice, now);
   log_info("room {} closed: {}", room.name, notice.message);
   room.channel->send(CloseRoom{id, notice.message});
@@ -210,27 +197,62 @@ bool Lobby::close_room(RoomId id, const DisconnectNotice& notice, Time now) {
 }
 
 void Lobby::set_pace(const RoomPace& pace) {
-  RoomEntry* room = directory_.find(pace.room);
-  if (room == nullptr) return;
-  room->slowed = pace.slowed;
-  room->behind = pace.behind;
+  if (!rooms().contains(pace.room)) return;
+  RoomEntry& room = directory_.rooms.at(pace.room);
+  room.slowed = pace.slowed;
+  room.behind = pace.behind;
   ++directory_.revision;
 }
 
 void Lobby::close_all(Time now) {
-  if (journal_ != nullptr) {
-    draining_ = true;
-    if (!saver_) saver_.emplace(directory_, *journal_, disconnect_, now);
+  if (journal_ == nullptr) {
+    const DisconnectNotice notice{DisconnectReason::REASON_SERVER_STOPPED,
+                                  "the server has stopped"};
+    while (!rooms().empty()) close_room(rooms().begin()->first, notice, now);
     return;
   }
-  while (!rooms().empty()) {
-    close_room(rooms().begin()->first,
-               {DisconnectReason::REASON_SERVER_STOPPED, "the server has stopped"}, now);
+  if (std::exchange(saving_, true)) return;
+  draining_ = true;
+  gives_up_on_disk_ = now + kPatienceWithDisk;
+  directory_.void_all_tickets();
+  for (const auto& [id, room] : rooms()) {
+    log_info("saving room {} with {} seats", room.name, room.seats.size());
+    room.channel->send(CloseRoom{id, "the server stopped", true});
   }
 }
 
+void Lobby::dismiss_saved_rooms(Time now) {
+  const DisconnectNotice saved{
+      DisconnectReason::REASON_ROOM_SAVED,
+      "the server has saved the room and is stopping; resume once it is back"};
+  const DisconnectNotice unsaved{DisconnectReason::REASON_SERVER_STOPPED,
+                                 "the server has stopped, and could not save the room"};
+  for (const SaveReport& report : journal_->saves.take_all()) {
+    gives_up_on_disk_ = now + kPatienceWithDisk;
+    const auto room = std::ranges::find(directory_.rooms, report.seed,
+                                        [](const auto& each) { return each.second.seed; });
+    if (room != directory_.rooms.end()) dismiss(room->second, report.saved ? saved : unsaved);
+  }
+  for (auto next = directory_.rooms.begin(); next != directory_.rooms.end();) {
+    RoomEntry& room = (next++)->second;
+    if (now < gives_up_on_disk_ + (room.slowed ? kMorePatienceIfSlowed : Duration{})) continue;
+    log_error("room {} is not saved yet, and its players are told so", room.name);
+    dismiss(room, {DisconnectReason::REASON_SERVER_STOPPED,
+                   "the server has stopped, and could not save the room in time"});
+  }
+}
+
+void Lobby::dismiss(RoomEntry& room, const DisconnectNotice& notice) {
+  while (!room.seats.empty()) {
+    Seat& seat = directory_.seats.at(*room.seats.begin());
+    if (seat.connection) disconnect_(*seat.connection, notice);
+    directory_.remove(seat);
+  }
+  directory_.remove(room);
+}
+
 void Lobby::expire(Time now) {
-  if (saver_) return saver_->poll(now);
+  if (saving_) return dismiss_saved_rooms(now);
   for (auto next = directory_.seats.begin(); next != directory_.seats.end();) {
     Seat& seat = (next++)->second;
     if (seat.connection || now < seat.lapses) continue;
@@ -273,7 +295,7 @@ void Lobby::compare_with_present(RoomEntry& room) const {
 
 void Lobby::send_present_script(const RoomEntry& room) {
   const HostedWorld* world = world_named(worlds_, room.world->settings.name);
-  if (world != nullptr && !saver_) room.channel->send(ReloadScript{room.id, world->script});
+  if (world != nullptr && !saving_) room.channel->send(ReloadScript{room.id, world->script});
 }
 
 bool Lobby::in_play(Time now) const {

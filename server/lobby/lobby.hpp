@@ -1,18 +1,21 @@
 #pragma once
 
-#include <optional>
+#include <functional>
 #include <variant>
 #include <vector>
 
 #include "server/core/metrics.hpp"
 #include "server/lobby/matchmaking.hpp"
-#include "server/lobby/room_saver.hpp"
 #include "sim/core/random.hpp"
 
 namespace sidestep::server {
 
+struct JournalQueue;
 struct RoomPace;
 struct SavedRoom;
+
+/// Ends a connection, without calling the lobby back.
+using EndConnection = std::function<void(ConnectionId, const DisconnectNotice&)>;
 
 struct Grant {
   const Seat* seat = nullptr;
@@ -33,7 +36,7 @@ class Lobby {
   void record_to(JournalQueue& journal) { journal_ = &journal; }
   /// Keeps the name of a room that is being recovered, and the ids of those who may be in it. Until
   /// it reopens, whoever asks for it or for one of their seats is told to try again.
-  void await(const RoomFacts& facts, const std::vector<Profile>& people);
+  void await(const AwaitedRoom& room);
   /// Opens a recovered room, whatever the limits, and gives it its world's present script. Its
   /// seats wait for their players to resume. With null, it is only no longer awaited.
   void reopen(const RoomFacts& facts, const std::shared_ptr<SavedRoom>& saved, Time now);
@@ -62,7 +65,7 @@ class Lobby {
   /// connected until `expire` can tell them how that went.
   void close_all(Time now);
   /// Whether any room's players have yet to be told.
-  [[nodiscard]] bool saving() const { return saver_ && !rooms().empty(); }
+  [[nodiscard]] bool saving() const { return saving_ && !rooms().empty(); }
 
   /// Frees the seats and closes the empty rooms whose time is up. Call it ten times a second.
   void expire(Time now);
@@ -87,13 +90,16 @@ class Lobby {
 
  private:
   std::variant<Grant, Refusal> resume(const JoinRequest& request, Time now);
-  std::variant<RoomEntry*, Refusal> choose_room(const JoinRequest& request, Time now);
-  RoomEntry& open_room(const RoomFacts& facts, std::shared_ptr<const SavedRoom> saved, Time now);
+  Match open_new_room(RoomFacts facts, const Origin& origin, Time now);
+  RoomEntry& add_room(const RoomFacts& facts, Time now);
   void compare_with_present(RoomEntry& room) const;
   void send_present_script(const RoomEntry& room);
   [[nodiscard]] WorkerChannel* idlest_channel() const;
   Grant grant(Seat& seat, const std::string& resume, Time now);
   void release(Seat& seat, const std::string& reason, Time now);
+  /// Removes the rooms that the disk has answered for, or has taken too long over.
+  void dismiss_saved_rooms(Time now);
+  void dismiss(RoomEntry& room, const DisconnectNotice& notice);
 
   const config::Settings* settings_;
   HostedWorlds worlds_;
@@ -104,11 +110,11 @@ class Lobby {
   JournalQueue* journal_ = nullptr;
   bool draining_ = false;
   Directory directory_;
-  std::optional<RoomSaver> saver_;  ///< Once the server is stopping.
+  bool saving_ = false;  ///< The server is stopping, and every room has been told to save itself.
+  Time gives_up_on_disk_;
   std::uint64_t rooms_opened_ = 0;
   std::uint64_t seats_given_ = 0;
-  std::map<std::uint64_t, AwaitedRoom> awaited_;     ///< By seed.
-  std::map<Digest, std::uint64_t> awaited_resumes_;  ///< The seed of the room that may have each.
+  std::vector<AwaitedRoom> awaited_;
 };
 
 }  // namespace sidestep::server

@@ -8,7 +8,7 @@ namespace sidestep::server {
 namespace {
 
 using Rooms = std::map<RoomId, RoomEntry>;
-using AwaitedRooms = std::map<std::uint64_t, AwaitedRoom>;
+using AwaitedRooms = std::vector<AwaitedRoom>;
 
 int capacity(const HostedWorld& world, bool spectator) {
   return spectator ? world.settings.max_spectators : world.settings.max_players;
@@ -30,15 +30,9 @@ Refusal unknown_world(const std::string& name, const HostedWorlds& worlds) {
   return {Cause::kUnknownWorld, message};
 }
 
-bool asks_for(const JoinRequest& request, const std::string& world, const std::string& room) {
-  return request.room == room && (request.world.empty() || request.world == world);
-}
-
-const RoomEntry* named_room(const JoinRequest& request, const Rooms& rooms) {
-  for (const auto& [id, room] : rooms) {
-    if (asks_for(request, room.world->settings.name, room.name)) return &room;
-  }
-  return nullptr;
+bool asks_for(const JoinRequest& request, const RoomFacts& room) {
+  return request.room == room.name &&
+         (request.world.empty() || request.world == room.world->settings.name);
 }
 
 const RoomEntry* fullest_room(const HostedWorld& world, bool spectator, const Rooms& rooms) {
@@ -54,7 +48,7 @@ const RoomEntry* fullest_room(const HostedWorld& world, bool spectator, const Ro
 std::string unused_name(const HostedWorld& world, const Rooms& rooms, const AwaitedRooms& awaited) {
   std::set<std::string_view> used;
   for (const auto& [id, room] : rooms) used.insert(room.name);
-  for (const auto& [seed, room] : awaited) used.insert(room.name);
+  for (const AwaitedRoom& room : awaited) used.insert(room.facts.name);
   for (int count = 1;; ++count) {
     std::string name = fmt::format("{}-{}", world.settings.name, count);
     if (!used.contains(name)) return name;
@@ -76,21 +70,21 @@ bool is_matchable(const RoomEntry& room, bool spectator) {
 Match find_match(const JoinRequest& request, const HostedWorlds& worlds, const Rooms& rooms,
                  const AwaitedRooms& awaited) {
   const bool spectator = request.profile.spectator;
-  if (const RoomEntry* room = named_room(request, rooms)) {
-    if (has_free_seat(*room, spectator)) return room->id;
-    return room_full(*room->world, spectator);
+  for (const auto& [id, room] : rooms) {
+    if (!asks_for(request, room)) continue;
+    return has_free_seat(room, spectator) ? Match{id} : room_full(*room.world, spectator);
   }
-  for (const auto& [seed, room] : awaited) {
-    if (asks_for(request, room.world, room.name)) return still_recovering();
+  for (const AwaitedRoom& room : awaited) {
+    if (asks_for(request, room.facts)) return still_recovering();
   }
   const auto world = std::ranges::find_if(worlds, [&](const auto& each) {
     return request.world.empty() || request.world == each->settings.name;
   });
   if (world == worlds.end()) return unknown_world(request.world, worlds);
   if (capacity(**world, spectator) == 0) return room_full(**world, spectator);
-  if (!request.room.empty()) return NewRoom{*world, request.room};
+  if (!request.room.empty()) return RoomFacts{.name = request.room, .named = true, .world = *world};
   if (const RoomEntry* room = fullest_room(**world, spectator, rooms)) return room->id;
-  return NewRoom{*world, unused_name(**world, rooms, awaited)};
+  return RoomFacts{.name = unused_name(**world, rooms, awaited), .world = *world};
 }
 
 }  // namespace sidestep::server

@@ -15,18 +15,8 @@ struct JoinRequest {
   Origin origin;
 };
 
-/// A room whose journal is being played again.
-struct AwaitedRoom {
-  std::string world;
-  std::string name;
-};
-
-struct NewRoom {
-  std::shared_ptr<const HostedWorld> world;
-  std::string name;
-};
-
-using Match = std::variant<RoomId, NewRoom, Refusal>;
+/// An open room, or one that is to be opened once it has a seed.
+using Match = std::variant<RoomId, RoomFacts, Refusal>;
 
 /// Whether one who names no room may be sent to this one.
 bool is_matchable(const RoomEntry& room, bool spectator);
@@ -34,8 +24,7 @@ bool is_matchable(const RoomEntry& room, bool spectator);
 /// Where a request belongs. Without a room's name, that is the fullest matchable room of its world.
 /// No new room takes the name of an awaited one.
 Match find_match(const JoinRequest& request, const HostedWorlds& worlds,
-                 const std::map<RoomId, RoomEntry>& rooms,
-                 const std::map<std::uint64_t, AwaitedRoom>& awaited);
+                 const std::map<RoomId, RoomEntry>& rooms, const std::vector<AwaitedRoom>& awaited);
 
 /// For one who asks for an awaited room, or for a seat in it.
 Refusal still_recovering();

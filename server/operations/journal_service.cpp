@@ -21,14 +21,16 @@ constexpr std::chrono::milliseconds kMomentForRecovery{250};
 }  // namespace
 
 JournalService::JournalService(const config::Settings& settings)
-    : settings_{&settings}, folder_{settings.server.data_dir}, writer_{folder_, settings} {}
+    : settings_{&settings},
+      folder_{open_data_folder(settings.server.data_dir)},
+      writer_{*folder_, settings} {}
 
 void JournalService::open_in(Lobby& lobby) {
   const UnlimitedLogging unlimited;
   log_info("recording rooms in {}", settings_->server.data_dir.string());
-  recovery_.emplace(folder_, lobby.worlds(), settings_->limits, writer_);
+  recovery_.emplace(*folder_, lobby.worlds(), settings_->limits, writer_);
   lobby.record_to(writer_.queue());
-  for (const auto& [facts, people] : recovery_->expected()) lobby.await(facts, people);
+  for (const AwaitedRoom& room : recovery_->expected()) lobby.await(room);
   all_saved_ = std::async(std::launch::async, [this] {
     pthread_setname_np(pthread_self(), "journal");
     while (!stopping_) {

@@ -4,7 +4,6 @@
 #include <future>
 
 #include "server/core/wakeup.hpp"
-#include "server/journal/data_folder.hpp"
 #include "server/journal/recovery.hpp"
 #include "server/lobby/lobby.hpp"
 
@@ -40,7 +39,7 @@ class JournalService {
   void ask_to_stop();
 
   const config::Settings* settings_;
-  DataFolder folder_;
+  std::unique_ptr<Disk> folder_;
   JournalWriter writer_;
   std::optional<Recovery> recovery_;
   Wakeup wakeup_;

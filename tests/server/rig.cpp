@@ -119,7 +119,7 @@ Rig::Rig(std::vector<HostedWorld> worlds, config::Settings chosen, std::uint64_t
   if (disk == nullptr) return;
   recovery.emplace(*disk, lobby.worlds(), settings.limits, writer.emplace(*disk, settings));
   lobby.record_to(writer->queue());
-  for (const auto& [facts, people] : recovery->expected()) lobby.await(facts, people);
+  for (const AwaitedRoom& room : recovery->expected()) lobby.await(room);
   if (recovering == Recovering::kByHand) return;
   while (recovery->take_turn([] { return true; })) recover(0);
 }
