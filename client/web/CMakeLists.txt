@@ -9,9 +9,10 @@ function(web_step)
   add_custom_command(OUTPUT ${ARGN} WORKING_DIRECTORY ${web} VERBATIM)
 endfunction()
 
-set(modules ${web}/node_modules/.package-lock.json)
+set(modules ${web}/node_modules/.for-the-page)
 web_step(${modules}
-  COMMAND ${SIDESTEP_NPM} ci --include=dev --no-audit --no-fund --loglevel=error
+  COMMAND ${SIDESTEP_NPM} ci --include=dev --workspaces=false --loglevel=error
+  COMMAND ${CMAKE_COMMAND} -E touch ${modules}
   DEPENDS package-lock.json)
 
 file(GLOB protos CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/protocol/proto/*.proto)
@@ -30,9 +31,6 @@ web_step(${core}
   COMMAND ${run_typescript} scripts/bind_core.ts ${core_header} ${SIDESTEP_CORE_WASM} ${core}
   DEPENDS scripts/bind_core.ts ${core_header} ${SIDESTEP_CORE_WASM} core_wasm ${messages})
 
-# All that the linters need.
-add_custom_target(web_sources DEPENDS ${messages} ${core})
-
 # Not recursive, or the first build's src/generated/ would set off a second configure.
 file(GLOB package_sources CONFIGURE_DEPENDS src/*.ts src/[^g]*/*.ts)
 list(APPEND package_sources ${messages} ${core})
@@ -42,14 +40,22 @@ set(page page.html page.html.gz policy.txt etag.txt)
 list(TRANSFORM page PREPEND ${CMAKE_CURRENT_BINARY_DIR}/)
 web_step(${page}
   COMMAND ${run_typescript} scripts/build_page.ts ${CMAKE_CURRENT_BINARY_DIR}
-  DEPENDS scripts/build_page.ts ${page_sources} ${package_sources} web_sources)
+  DEPENDS scripts/build_page.ts ${page_sources} ${package_sources})
 add_custom_target(web_page DEPENDS ${page})
 set_target_properties(web_page PROPERTIES SIDESTEP_FILES "${page}")
+
+# All that the linters, the tests and the package need.
+set(tools ${web}/node_modules/.with-tools)
+web_step(${tools}
+  COMMAND ${SIDESTEP_NPM} install --include=dev --no-save --loglevel=error
+  COMMAND ${CMAKE_COMMAND} -E touch ${tools}
+  DEPENDS ${modules} web_page)
+add_custom_target(web_tools DEPENDS ${tools})
 
 # What `npm pack` packs.
 web_step(${web}/dist/index.js
   COMMAND ${CMAKE_COMMAND} -E rm -rf dist
   COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/LICENSE LICENSE
   COMMAND ${SIDESTEP_NODE} node_modules/typescript/bin/tsc -p tsconfig.package.json
-  DEPENDS tsconfig.json tsconfig.package.json ${package_sources} web_sources)
+  DEPENDS tsconfig.json tsconfig.package.json ${package_sources} web_tools)
 add_custom_target(web_package ALL DEPENDS ${web}/dist/index.js)
