@@ -7,12 +7,10 @@ list(APPEND sources ${protocol}/snapshots/entity_state.cpp ${protocol}/snapshots
   ${protocol}/snapshots/view.cpp ${protocol}/worlds/decode_world.cpp)
 
 if(SIDESTEP_SERVER AND SIDESTEP_WEB)
-  set(wasm_dir ${CMAKE_CURRENT_BINARY_DIR}/wasm)
-  set(SIDESTEP_CORE_WASM ${wasm_dir}/core.wasm CACHE INTERNAL "")
-  sidestep_wasm_unit(${wasm_dir}/core.o ${sources})
+  set(SIDESTEP_CORE_WASM ${CMAKE_CURRENT_BINARY_DIR}/wasm/core.wasm CACHE INTERNAL "")
   sidestep_wasm_module(core_wasm ${SIDESTEP_CORE_WASM} ${CMAKE_CURRENT_SOURCE_DIR}/sidestep_core.h
-    ${wasm_dir}/core.o ${SIDESTEP_SIM_WASM_OBJECT})
-  add_dependencies(core_wasm predictor_wasm protocol_schema)
+    ${sources})
+  add_dependencies(core_wasm protocol_schema)
 endif()
 
 if(SIDESTEP_CORE)

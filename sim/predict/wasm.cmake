@@ -1,7 +1,6 @@
 # Builds sim as WebAssembly, whatever compiler and flags the rest of the build uses.
 #   SIDESTEP_WEB             whether to build it, and all that hangs on it
 #   SIDESTEP_PREDICTOR_WASM  the module's path, which the target predictor_wasm makes
-#   SIDESTEP_SIM_WASM_OBJECT all of sim, which that target also makes, for other modules to link
 find_program(SIDESTEP_WASM_COMPILER NAMES clang++-19 clang++ DOC "A clang that targets wasm32-wasi")
 set(SIDESTEP_WASM_FLAGS --target=wasm32-wasi -std=c++20 -Os -DNDEBUG -fno-exceptions -fno-rtti
   CACHE INTERNAL "")
@@ -34,42 +33,33 @@ elseif(NOT web_tools)
     "for wasm32. `./dev setup` installs them; -DSIDESTEP_WEB=OFF builds a server with no play page.")
 endif()
 
-# Compiles the other arguments, which are full paths, as one unit.
-function(sidestep_wasm_unit object)
-  string(REPLACE "${PROJECT_SOURCE_DIR}/" "" sources "${ARGN}")
+# Makes a module of sim and the other arguments, which are full paths, as one unit. It exports the
+# header's functions, and those for memory.
+function(sidestep_wasm_module target module header)
+  file(GLOB_RECURSE sim CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/sim/*.cpp)
+  string(REPLACE "${PROJECT_SOURCE_DIR}/" "" sources "${sim};${ARGN}")
   list(TRANSFORM sources REPLACE ".+" "#include \"\\0\"\n")
   list(JOIN sources "" text)
-  file(CONFIGURE OUTPUT ${object}.cpp CONTENT "${text}")
-  add_custom_command(
-    OUTPUT ${object}
-    COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${SIDESTEP_WASM_COMPILER}
-      ${SIDESTEP_WASM_FLAGS} -I ${PROJECT_SOURCE_DIR} -I ${PROJECT_BINARY_DIR}/generated
-      -MD -MF ${object}.d -c ${object}.cpp -o ${object}
-    DEPENDS ${object}.cpp
-    DEPFILE ${object}.d
-    VERBATIM)
-endfunction()
-
-# Links the other arguments. The module exports the header's functions, and those for memory.
-function(sidestep_wasm_module target module header)
+  file(CONFIGURE OUTPUT ${module}.cpp CONTENT "${text}")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
   file(READ ${header} text)
   string(REGEX MATCHALL "sidestep_[a-z_]+\\(" exports "sidestep_alloc( sidestep_free( ${text}")
   list(TRANSFORM exports REPLACE "(.*)\\(" "-Wl,--export=\\1")
+  set(clang ${SIDESTEP_WASM_COMPILER} ${SIDESTEP_WASM_FLAGS} -flto)
+  # All optimising is left to the linker, which first drops what no export reaches.
   # Notices nest, so the stack is larger than usual; being first, it cannot overflow into data.
   add_custom_command(
     OUTPUT ${module}
-    COMMAND ${SIDESTEP_WASM_COMPILER} ${SIDESTEP_WASM_FLAGS} -mexec-model=reactor ${ARGN} ${exports}
+    COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${clang} -Xclang -disable-llvm-passes
+      -I ${PROJECT_SOURCE_DIR} -I ${PROJECT_BINARY_DIR}/generated
+      -MD -MF ${module}.d -MT ${module} -c ${module}.cpp -o ${module}.o
+    COMMAND ${clang} -mexec-model=reactor ${module}.o ${exports}
       -Wl,--strip-all,--stack-first,-z,stack-size=1048576 -o ${module}
-    DEPENDS ${ARGN}
+    DEPENDS ${module}.cpp ${header}
+    DEPFILE ${module}.d
     VERBATIM)
   add_custom_target(${target} ALL DEPENDS ${module})
 endfunction()
 
-set(SIDESTEP_SIM_WASM_OBJECT ${CMAKE_CURRENT_BINARY_DIR}/wasm/sim.o CACHE INTERNAL "")
 set(SIDESTEP_PREDICTOR_WASM ${CMAKE_CURRENT_BINARY_DIR}/wasm/predictor.wasm CACHE INTERNAL "")
-get_target_property(sources sidestep_sim SOURCES)
-list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
-sidestep_wasm_unit(${SIDESTEP_SIM_WASM_OBJECT} ${sources})
-sidestep_wasm_module(predictor_wasm ${SIDESTEP_PREDICTOR_WASM} ${CMAKE_CURRENT_LIST_DIR}/predict.h
-  ${SIDESTEP_SIM_WASM_OBJECT})
+sidestep_wasm_module(predictor_wasm ${SIDESTEP_PREDICTOR_WASM} ${CMAKE_CURRENT_LIST_DIR}/predict.h)
