@@ -57,16 +57,12 @@ Grace grace_after(const Situation& now, const Movement& movement) {
   return grace;
 }
 
-Conduct advance_action(Character& character, const Situation& now) {
-  if (!character.action_override) {
-    auto [next, conduct] = run_track(character.action, now);
-    character.action = next;
-    return conduct;
+Conduct advance_action(Character& character, Situation now) {
+  if (character.action_override) {
+    count_down(character.action_override, *character.action_override);
+    now.held = now.pressed = 0;
   }
-  count_down(character.action_override, *character.action_override);
-  Situation unbidden = now;
-  unbidden.held = unbidden.pressed = 0;
-  auto [next, conduct] = run_track(character.action, unbidden);
+  auto [next, conduct] = run_track(character.action, now);
   character.action = next;
   return conduct;
 }

@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <variant>
 
+#include "sim/core/field_types.hpp"
 #include "sim/core/fields.hpp"
 
 namespace sidestep::sim {
@@ -20,7 +21,7 @@ struct NumberWriter {
   void operator()(const char* name, const Field& field) {
     if constexpr (std::is_same_v<Field, char>) {
       put(std::uint64_t{static_cast<std::uint8_t>(field)});  // Its sign depends on the machine.
-    } else if constexpr (std::is_integral_v<Field> || std::is_enum_v<Field>) {
+    } else if constexpr (NumberField<Field>) {
       put(static_cast<std::uint64_t>(field));
     } else if constexpr (requires { put(field); }) {
       put(field);
@@ -46,7 +47,7 @@ struct NumberReader {
 
   template <class Field>
   void operator()(const char* name, Field& field) {
-    if constexpr (std::is_integral_v<Field> || std::is_enum_v<Field>) {
+    if constexpr (NumberField<Field>) {
       const std::int64_t number = next();
       field = static_cast<Field>(number);
       failed |= static_cast<std::int64_t>(field) != number;
