@@ -19,17 +19,4 @@ inline constexpr bool kIs = false;
 template <template <class...> class Template, class... Arguments>
 inline constexpr bool kIs<Template<Arguments...>, Template> = true;
 
-/// Two structs of one type.
-struct StructPair {
-  const void* one;
-  const void* other;
-
-  /// The field of `other` that is where `field` is in `one`.
-  template <class Field>
-  [[nodiscard]] const Field& counterpart(const Field& field) const {
-    const auto offset = reinterpret_cast<const char*>(&field) - static_cast<const char*>(one);
-    return *reinterpret_cast<const Field*>(static_cast<const char*>(other) + offset);
-  }
-};
-
 }  // namespace sidestep::sim

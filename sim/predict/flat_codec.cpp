@@ -103,10 +103,11 @@ struct Reader {
       const std::size_t run = has_runs ? count_up_to(left) : 1;
       ok = ok && run > 0;
       read(element, next);
-      for (std::size_t at = element.size; at < run * element.size; ++at) {
-        next[at] = next[at - element.size];
+      const std::size_t run_bytes = run * element.size;
+      for (std::size_t done = element.size; done < run_bytes; done *= 2) {
+        std::copy_n(next, std::min(done, run_bytes - done), next + done);
       }
-      next += run * element.size;
+      next += run_bytes;
       left -= run;
     }
   }
