@@ -8,7 +8,6 @@
 #include "protocol/wire/reader.hpp"
 #include "protocol/wire/writer.hpp"
 #include "sim/core/field_types.hpp"
-#include "sim/core/member_count.hpp"
 
 namespace sidestep::protocol {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "sim/core/aim.hpp"
 #include "sim/core/boxes.hpp"
-#include "sim/core/member_count.hpp"
+#include "sim/core/field_types.hpp"
 
 namespace sidestep::sim {
 namespace {

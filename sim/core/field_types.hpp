@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <tuple>
 #include <type_traits>
 
@@ -18,5 +19,21 @@ template <class T, template <class...> class Template>
 inline constexpr bool kIs = false;
 template <template <class...> class Template, class... Arguments>
 inline constexpr bool kIs<Template<Arguments...>, Template> = true;
+
+/// Stands for any member in `member_count`.
+struct AnyMember {
+  template <class Member>
+  operator Member() const;
+};
+
+/// How many members a plain struct has, for checking that a list of them is whole.
+template <class Struct, class... Counted>
+constexpr std::size_t member_count() {
+  if constexpr (requires { Struct{Counted{}..., AnyMember{}}; }) {
+    return member_count<Struct, Counted..., AnyMember>();
+  } else {
+    return sizeof...(Counted);
+  }
+}
 
 }  // namespace sidestep::sim

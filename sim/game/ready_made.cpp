@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <type_traits>
 
-#include "sim/core/member_count.hpp"
+#include "sim/core/field_types.hpp"
 
 namespace sidestep::sim {
 namespace {

@@ -44,7 +44,15 @@ class Geometry {
   [[nodiscard]] virtual std::optional<Position> spawn_place(const EntitySpec& spec,
                                                             const Position& position) const = 0;
   /// `position`, or for a tile mover the nearest place on the grid.
-  [[nodiscard]] Position nearest_place(const EntitySpec& spec, const Position& position) const;
+  [[nodiscard]] Position nearest_place(const EntitySpec& spec, const Position& position) const {
+    if (!spec.tile_mover) return position;
+    const Size tile = cell_size(position.level);
+    const Point pixel = pixel_of(position);
+    const Box cell = box_of(
+        cell_of({pixel.x + (tile.width - 1) / 2, pixel.y + (tile.height - 1) / 2}, tile), tile);
+    return {Fixed::from_pixels(cell.left), Fixed::from_pixels(cell.top), position.elevation,
+            position.level};
+  }
   [[nodiscard]] virtual std::optional<Position> free_place(const EntitySpec& spec,
                                                            LevelId level) = 0;
   /// Tells the ledger of all that an entity overlaps, as it arrives in the world or leaves it.
@@ -84,10 +92,18 @@ class Geometry {
 
   // Tiles. The bodies here are for a map that has none, whose grid is blank.
 
-  [[nodiscard]] virtual TileKindId tile_at(Cell cell, LevelId level) const;
+  [[nodiscard]] virtual TileKindId tile_at(Cell cell, LevelId level) const {
+    return game_->levels[level].map->contains(cell) ? 0 : kOutside;
+  }
   /// The outside is open ground.
-  [[nodiscard]] const TileKind& kind_of(const Tile& tile) const;
-  [[nodiscard]] const TileKind& kind_under(Point pixel, LevelId level) const;
+  [[nodiscard]] const TileKind& kind_of(const Tile& tile) const {
+    static const TileKind outside;
+    return tile.kind == kOutside ? outside : game_->levels[tile.level].map->kinds[tile.kind];
+  }
+  [[nodiscard]] const TileKind& kind_under(Point pixel, LevelId level) const {
+    const Cell cell = cell_of(pixel, cell_size(level));
+    return kind_of({cell, tile_at(cell, level), level});
+  }
   /// Calls `visit(kind)` for each cell that the box overlaps, on the map or off it.
   template <class Visit>
   void for_each_kind_in(const Box& box, LevelId level, Visit visit) const {
@@ -110,7 +126,10 @@ class Geometry {
   virtual void retry_teleporters() {}
   virtual MoveResult move_platform(EntityId, Waypoint) { return {}; }
   [[nodiscard]] virtual std::vector<EntityId> riders_of(const Entity&) const { return {}; }
-  virtual bool set_tile(const Tile& tile);
+  virtual bool set_tile(const Tile& tile) {
+    return tile.level < game_->levels.size() && tile.kind == 0 &&
+           tile_at(tile.cell, tile.level) == 0;
+  }
   [[nodiscard]] virtual std::vector<Tile> take_changed_tiles() { return {}; }
   [[nodiscard]] virtual std::vector<Tile> tile_overlay() const { return {}; }
 

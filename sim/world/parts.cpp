@@ -39,39 +39,6 @@ WorldParts::WorldParts(std::shared_ptr<const Game> game, std::uint64_t seed, Beh
   }
 }
 
-void WorldParts::spawned(Entity& entity) {
-  ready_made.spawned(entity);
-  characters.add(entity);
-}
-
-void WorldParts::released(EntityId id) {
-  walks.release(id);
-  ready_made.released(id);
-  characters.remove(id);
-}
-
-void WorldParts::noticed(Notice notice, const Contact& contact) {
-  ready_made.noticed(notice, contact);
-}
-
-std::optional<int> WorldParts::health_of(EntityId id) const {
-  const Actor* actor = characters.find(id);
-  return actor ? std::optional{actor->character.health} : std::nullopt;
-}
-
-void WorldParts::kill(EntityId id, EntityId killer) { set_health(characters, id, 0, killer); }
-
-void WorldParts::freeze(EntityId id, Ticks ticks) {
-  override_move(characters, id, {.ticks = ticks});
-}
-
-// Clients draw a rider where it was on the platform, so that is where a strike must find it.
-void WorldParts::carried(EntityId id, Waypoint by) {
-  Actor* actor = characters.find(id);
-  if (!actor) return;
-  for (Position& place : actor->trail) place = moved_by(place, by);
-}
-
 void WorldParts::set_rules(Behaviours hooks) {
   const Game& game = *kernel.game;
   Rulebook book{.tiles = std::move(hooks.tiles),
