@@ -4,7 +4,6 @@
 
 #include "sim/core/aim.hpp"
 #include "sim/core/boxes.hpp"
-#include "sim/navigation/steering.hpp"
 
 namespace sidestep::sim {
 namespace {

@@ -3,14 +3,13 @@
 #include "sim/characters/combat.hpp"
 #include "sim/core/aim.hpp"
 #include "sim/kernel/moves.hpp"
-#include "sim/navigation/steering.hpp"
 
 namespace sidestep::sim {
 namespace {
 
 void take_stride_by_tiles(Characters& characters, const Decision& decision) {
   Kernel& kernel = characters.kernel;
-  steer(kernel, characters.walks, decision.entity, decision.stick, decision.speed);
+  characters.walks.steer(decision.entity, decision.stick, decision.speed);
   // Walking has turned it along an axis already.
   if (group_of(decision.next.action) == ActionGroup::kIdle || !decision.stride.facing) return;
   if (!kernel.entities.alive(decision.entity)) return;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "sim/core/intent.hpp"
 #include "sim/core/position.hpp"
 
 namespace sidestep::sim {
@@ -71,6 +72,18 @@ constexpr Offset velocity_along(Point way, Fixed speed) {
   while (longest() < 1 << 6) way = {way.x * 2, way.y * 2};
   const std::int64_t length = length_of(way);
   return {{speed.raw * way.x * kLengthScale / length}, {speed.raw * way.y * kLengthScale / length}};
+}
+
+/// For a stick that is within its range. `speed` is at full tilt, and a diagonal is no faster.
+constexpr Offset velocity_of(Point tilt, Fixed speed) {
+  constexpr std::int64_t kFull = kFullTilt * kLengthScale;
+  const std::int64_t length = length_of(tilt);
+  const Point way = snapped(tilt);
+  if (way.x == 0 || way.y == 0) {
+    return velocity_along(way, {speed.raw * std::min(length, kFull) / kFull});
+  }
+  const std::int64_t scale = std::max(length, kFull);
+  return {{speed.raw * way.x * kLengthScale / scale}, {speed.raw * way.y * kLengthScale / scale}};
 }
 
 /// At 45 degrees both axes should gain their pixels on the same ticks, or the mover wobbles.

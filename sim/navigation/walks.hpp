@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "sim/core/intent.hpp"
 #include "sim/kernel/kernel.hpp"
 
 namespace sidestep::sim {
@@ -25,6 +26,8 @@ class Walks {
   [[nodiscard]] bool is_under_way(const Entity& entity) const;
 
   MoveResult step(EntityId id, Course course, Fixed speed);
+  /// See sim/players/steer.hpp.
+  MoveResult steer(EntityId id, Stick stick, Fixed speed);
   bool order(EntityId id, const Course& course, int lag, Fixed speed);
   /// Replaces any walk of the same walker, which must be alive. One that is the same carries on.
   void start(Walk walk);
@@ -41,6 +44,7 @@ class Walks {
   void restore(const WorldState& state);
 
  private:
+  MoveResult steer_by_tiles(EntityId id, Point tilt, Fixed speed);
   void run_walk(Walk& walk, PathBudget& searches, WorkQueue& steps);
   void take_next_step(Walk& walk, const Bearing& bearing);
   void arrive(const Walk& walk);
