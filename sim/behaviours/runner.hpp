@@ -48,7 +48,7 @@ using Channels = std::vector<std::string_view>;
 /// Null if the entity is gone, or has no ready-made behaviour.
 inline const ReadyMade* ready_made_of(const Kernel& kernel, EntityId id) {
   const Entity* entity = kernel.living(id);
-  return entity ? kernel.rules.of_entity(entity->spec.kind).ready_made : nullptr;
+  return entity ? kernel.rules_of(*entity).ready_made : nullptr;
 }
 
 /// Runs one member of `ReadyMade` for a whole world. What it must remember of an entity from tick

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "sim/characters/character.hpp"
+#include "sim/characters/actor.hpp"
 
 // Runs the handlers. All of it is pure.
 namespace sidestep::sim {

@@ -8,12 +8,11 @@ namespace sidestep::sim {
 namespace {
 
 void take_stride_by_tiles(Characters& characters, const Decision& decision) {
-  Kernel& kernel = characters.kernel;
   characters.walks.steer(decision.entity, decision.stick, decision.speed);
   // Walking has turned it along an axis already.
   if (group_of(decision.next.action) == ActionGroup::kIdle || !decision.stride.facing) return;
-  if (!kernel.entities.alive(decision.entity)) return;
-  kernel.at(decision.entity).motion.facing = *decision.stride.facing;
+  Entity* entity = characters.kernel.living(decision.entity);
+  if (entity) entity->motion.facing = *decision.stride.facing;
 }
 
 void take_stride(Characters& characters, const Decision& decision) {

@@ -47,62 +47,42 @@ bool has_clear_line(const Kernel& kernel, const Entity& from, const Entity& to,
   return std::ranges::none_of(props, is_in_the_way) && in_sight(kernel, from, to, from.spec.mask);
 }
 
-/// One swing, and whom it reaches.
-class Swing {
- public:
-  Swing(const Entity& attacker, const Strike& strike)
-      : attacker_{&attacker}, way_{strike.way.x, strike.way.y} {
-    const Offset reach = velocity_along(way_, Fixed::from_pixels(strike.reach));
-    const Point ahead{static_cast<int>(reach.x.whole()), static_cast<int>(reach.y.whole())};
-    area_ = hull(attacker.box(), shifted(attacker.box(), ahead));
-  }
+bool is_in_front(const Entity& attacker, Point way, const Entity& target) {
+  const Point from = centre_of(attacker.box());
+  const Point to = centre_of(target.box());
+  return (std::int64_t{to.x} - from.x) * way.x + (std::int64_t{to.y} - from.y) * way.y >= 0;
+}
 
-  [[nodiscard]] const Box& area() const { return area_; }
-
-  /// The target as it would be at that place, if the swing covers it there.
-  [[nodiscard]] std::optional<Entity> reach(const Entity& target, const Position& place) const {
-    if (!overlaps(area_, box_for(target.spec, place)) || target.id == attacker_->id) return {};
-    Entity shown = target;
-    shown.position = place;
-    const Point from = centre_of(attacker_->box());
-    const Point to = centre_of(shown.box());
-    const bool in_front =
-        (std::int64_t{to.x} - from.x) * way_.x + (std::int64_t{to.y} - from.y) * way_.y >= 0;
-    if (!in_front || !covers(shown, area_, attacker_->position.level) ||
-        !share_height(*attacker_, shown)) {
-      return {};
-    }
-    return shown;
-  }
-
- private:
-  const Entity* attacker_;
-  Point way_;
-  Box area_;
-};
-
-/// Oldest first. Only characters have trails, so anything else is tested where it is.
+/// Those whom a swing reaches, oldest first, each as it was where it was reached. Only characters
+/// have trails, so anything else is tested where it is.
 std::vector<Entity> targets_of(const Characters& characters, const Entity& attacker,
                                const Strike& strike, std::optional<std::size_t> rewind) {
   const Kernel& kernel = characters.kernel;
-  const Swing swing{attacker, strike};
+  const LevelId level = attacker.position.level;
+  const Point way{strike.way.x, strike.way.y};
+  const Offset reach = velocity_along(way, Fixed::from_pixels(strike.reach));
+  const Point ahead{static_cast<int>(reach.x.whole()), static_cast<int>(reach.y.whole())};
+  const Box area = hull(attacker.box(), shifted(attacker.box(), ahead));
   std::vector<Entity> targets;
   const auto test = [&](const Entity& target) {
     const Actor* actor = characters.find(target.id);
     const bool rewinds = rewind && actor && !actor->trail.empty();
     const Position& place =
         rewinds ? actor->trail[std::min(*rewind, actor->trail.size() - 1)] : target.position;
-    if (std::optional<Entity> shown = swing.reach(target, place))
-      targets.push_back(std::move(*shown));
+    if (!overlaps(area, box_for(target.spec, place)) || target.id == attacker.id) return;
+    Entity shown = target;
+    shown.position = place;
+    if (is_in_front(attacker, way, shown) && covers(shown, area, level) &&
+        share_height(attacker, shown)) {
+      targets.push_back(std::move(shown));
+    }
   };
   if (rewind) {
     // The grid knows only the present, and a target may have teleported since.
     for (const Entity& target : kernel.entities) test(target);
     kernel.work += kernel.entities.size();
   } else {
-    for (const EntityId id : kernel.entities_in(swing.area(), attacker.position.level)) {
-      test(kernel.at(id));
-    }
+    for (const EntityId id : kernel.entities_in(area, level)) test(kernel.at(id));
   }
   return targets;
 }

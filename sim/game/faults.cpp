@@ -2,7 +2,6 @@
 #include <limits>
 #include <type_traits>
 
-#include "sim/core/move.hpp"
 #include "sim/game/body_limits.hpp"
 #include "sim/game/game.hpp"
 #include "sim/game/tuning_fields.hpp"
@@ -157,22 +156,11 @@ Fault fault_of_tuning(const Game& game, const Tuning& tuning) {
   if (tuning.shoot.enabled && !game.find_entity_kind(tuning.shoot.projectile)) {
     return "its projectile '" + tuning.shoot.projectile + "' is no kind of entity; add that kind";
   }
-  return fault;
-}
-
-Fault fault_of_tunings(const Game& game) {
-  for (const EntityKind& kind : game.entity_kinds) {
-    if (!kind.tuning) continue;
-    if (const Fault fault = fault_of_tuning(game, *kind.tuning)) {
-      return "entity kind '" + kind.name + "': " + *fault;
-    }
-    if (kind.tuning->shoot.enabled && game.tile_movers) {
-      return "entity kind '" + kind.name +
-             "': projectiles cannot fly where every entity keeps to the grid; turn off either "
-             "shooting or tile_movers";
-    }
+  if (!fault && tuning.shoot.enabled && game.tile_movers) {
+    return "projectiles cannot fly where every entity keeps to the grid; turn off either shooting "
+           "or tile_movers";
   }
-  return std::nullopt;
+  return fault;
 }
 
 }  // namespace
@@ -203,7 +191,10 @@ std::optional<std::string> find_fault(const Game& game) {
       return "landmark '" + landmark.name + "' is on a level that the game lacks";
     }
   }
-  if (Fault fault = fault_of_tunings(game)) return fault;
+  for (const EntityKind& kind : game.entity_kinds) {
+    const Fault fault = kind.tuning ? fault_of_tuning(game, *kind.tuning) : std::nullopt;
+    if (fault) return "entity kind '" + kind.name + "': " + *fault;
+  }
   return fault_of_entities(game);
 }
 

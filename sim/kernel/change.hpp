@@ -23,9 +23,7 @@ class Change {
   }
 
   /// Null if it is gone.
-  [[nodiscard]] Entity* entity() const {
-    return kernel_.entities.alive(id_) ? &kernel_.at(id_) : nullptr;
-  }
+  [[nodiscard]] Entity* entity() const { return kernel_.living(id_); }
 
   void commit() const { ++kernel_.revision_; }
 

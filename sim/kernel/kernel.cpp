@@ -79,7 +79,7 @@ std::vector<EntityId> Kernel::entities_in(const Box& box, LevelId level) const {
     if (covers(entity, box, level)) found.push_back(entity.id);
   });
   work += kWorkOfSorting * found.size();
-  std::ranges::sort(found, {}, [&](EntityId id) { return at(id).born; });
+  sort_oldest_first(found);
   return found;
 }
 

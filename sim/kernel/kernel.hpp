@@ -31,6 +31,7 @@ struct Kernel {
     return rules.of_entity(entity.spec.kind);
   }
   /// Null unless it is alive.
+  [[nodiscard]] Entity* living(EntityId id) { return entities.alive(id) ? &at(id) : nullptr; }
   [[nodiscard]] const Entity* living(EntityId id) const {
     return entities.alive(id) ? &at(id) : nullptr;
   }
@@ -66,6 +67,9 @@ struct Kernel {
   }
   /// See `World::entities_in`.
   [[nodiscard]] std::vector<EntityId> entities_in(const Box& box, LevelId level) const;
+  void sort_oldest_first(std::vector<EntityId>& ids) const {
+    std::ranges::sort(ids, {}, [&](EntityId id) { return at(id).born; });
+  }
   /// Empties the grids.
   void reset_grids();
 

@@ -1,3 +1,4 @@
+#include <array>
 #include <utility>
 
 #include "sim/kernel/kernel.hpp"
@@ -8,18 +9,10 @@ namespace {
 constexpr Work kWorkPerNotice = 32;
 
 void call(Behaviour& behaviour, Notice notice, World& world, const Contact& contact) {
-  switch (notice) {
-    case Notice::kExited:
-      return behaviour.exited(world, contact);
-    case Notice::kUncrossed:
-      return behaviour.uncrossed(world, contact);
-    case Notice::kEntered:
-      return behaviour.entered(world, contact);
-    case Notice::kCrossed:
-      return behaviour.crossed(world, contact);
-    case Notice::kBumped:
-      return behaviour.bumped(world, contact);
-  }
+  // In the order of `Notice`.
+  static constexpr std::array kHooks{&Behaviour::exited, &Behaviour::uncrossed, &Behaviour::entered,
+                                     &Behaviour::crossed, &Behaviour::bumped};
+  (behaviour.*kHooks[static_cast<std::size_t>(notice)])(world, contact);
 }
 
 /// The null id for a part of the map.
@@ -50,9 +43,7 @@ Work Kernel::work_of_overlaps(const Entity& entity) const {
   Work total = work_of_tiles_under(entity);
   for_each_near(entity.box(), entity.position.level, [&](const Entity& other, const Box&) {
     total += 2;  // This look, and the one that records it.
-    if (own.is_heard_with(rules_of(other))) {
-      total += kWorkOfSorting + kWorkPerNotice;
-    }
+    if (own.is_heard_with(rules_of(other))) total += kWorkOfSorting + kWorkPerNotice;
   });
   return total;
 }

@@ -25,7 +25,7 @@ void serve_by_rank(Kernel& kernel, std::uint64_t& turn, std::vector<Ranked>& lin
   for (std::size_t place = 0; place < line.size(); ++place) {
     const EntityId id = line[place].id;
     queue.serve(place, kernel.entities.find(id), [&] {
-      if (kernel.entities.alive(id)) job(kernel.at(id));
+      if (Entity* entity = kernel.living(id)) job(*entity);
     });
   }
 }

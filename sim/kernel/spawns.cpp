@@ -41,9 +41,7 @@ void spill_into(Kernel& kernel, std::span<const EntityId> ids, const Entity& con
   // One merge, since each that is put in the middle of a long list would move half of it.
   std::vector<EntityId>& contents = kernel.extras.of(container.id.slot).contents;
   const std::vector<EntityId> earlier = std::exchange(contents, {});
-  for (const EntityId id : ids) {
-    rehouse(kernel, kernel.at(id), container.position, container.id);
-  }
+  for (const EntityId id : ids) rehouse(kernel, kernel.at(id), container.position, container.id);
   contents.resize(earlier.size() + ids.size());
   const auto born = [&](EntityId id) { return kernel.at(id).born; };
   std::ranges::merge(earlier, ids, contents.begin(), {}, born, born);
@@ -85,9 +83,7 @@ void spill_contents(Kernel& kernel, const Entity& container) {
 }
 
 void finish_despawn(Kernel& kernel, EntityId id) {
-  for (const EntityId spilled : kernel.contents_of(kernel.at(id))) {
-    kernel.settle(spilled);
-  }
+  for (const EntityId spilled : kernel.contents_of(kernel.at(id))) kernel.settle(spilled);
   kernel.settle(id);
   // Something that was despawned in it may have yet to exit.
   while (const auto slot = kernel.ledger.find_unsettled_with(Container{id})) {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/characters/character.hpp"
+#include "sim/characters/actor.hpp"
 #include "sim/kernel/state.hpp"
 #include "sim/world/world.hpp"
 
