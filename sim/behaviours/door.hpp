@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-
 #include "sim/behaviours/nearby.hpp"
 #include "sim/behaviours/runner.hpp"
 #include "sim/behaviours/switch_state.hpp"

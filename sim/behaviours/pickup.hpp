@@ -1,8 +1,5 @@
 #pragma once
 
-#include <algorithm>
-#include <vector>
-
 #include "sim/behaviours/nearby.hpp"
 #include "sim/behaviours/runner.hpp"
 

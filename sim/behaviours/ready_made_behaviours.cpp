@@ -1,6 +1,5 @@
 #include "sim/behaviours/ready_made_behaviours.hpp"
 
-#include <algorithm>
 #include <set>
 
 #include "sim/behaviours/list.hpp"

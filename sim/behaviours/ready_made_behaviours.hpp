@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <utility>
-#include <vector>
 
 #include "sim/behaviours/runner.hpp"
 #include "sim/navigation/walks.hpp"

@@ -1,10 +1,7 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
-#include <vector>
 
-#include "sim/characters/actor.hpp"
 #include "sim/characters/machine.hpp"
 #include "sim/characters/tick.hpp"
 #include "sim/navigation/walks.hpp"

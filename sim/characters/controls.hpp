@@ -1,14 +1,8 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string_view>
-
 #include "sim/characters/appearance.hpp"
-#include "sim/core/id.hpp"
 #include "sim/core/intent.hpp"
 #include "sim/core/move.hpp"
-#include "sim/core/position.hpp"
 #include "sim/game/tuning.hpp"
 
 namespace sidestep::sim {

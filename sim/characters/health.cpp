@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "sim/characters/combat.hpp"
 #include "sim/core/aim.hpp"

@@ -1,8 +1,5 @@
 #include "sim/characters/machine.hpp"
 
-#include <algorithm>
-#include <array>
-
 #include "sim/characters/appearance.hpp"
 #include "sim/characters/characters.hpp"
 #include "sim/characters/states.hpp"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "sim/characters/actor.hpp"
 
 // Runs the handlers. All of it is pure.

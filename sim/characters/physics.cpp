@@ -1,7 +1,5 @@
 #include "sim/characters/physics.hpp"
 
-#include <algorithm>
-
 #include "sim/core/aim.hpp"
 #include "sim/core/boxes.hpp"
 

@@ -1,5 +1,3 @@
-#include <algorithm>
-#include <optional>
 #include <tuple>
 #include <utility>
 

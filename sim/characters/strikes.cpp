@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <utility>
 
 #include "sim/characters/combat.hpp"
@@ -47,7 +46,7 @@ bool has_clear_line(const Kernel& kernel, const Entity& from, const Entity& to,
   return std::ranges::none_of(props, is_in_the_way) && in_sight(kernel, from, to, from.spec.mask);
 }
 
-bool is_in_front(const Entity& attacker, Point way, const Entity& target) {
+bool lies_ahead(const Entity& attacker, Point way, const Entity& target) {
   const Point from = centre_of(attacker.box());
   const Point to = centre_of(target.box());
   return (std::int64_t{to.x} - from.x) * way.x + (std::int64_t{to.y} - from.y) * way.y >= 0;
@@ -72,7 +71,7 @@ std::vector<Entity> targets_of(const Characters& characters, const Entity& attac
     if (!overlaps(area, box_for(target.spec, place)) || target.id == attacker.id) return;
     Entity shown = target;
     shown.position = place;
-    if (is_in_front(attacker, way, shown) && covers(shown, area, level) &&
+    if (lies_ahead(attacker, way, shown) && covers(shown, area, level) &&
         share_height(attacker, shown)) {
       targets.push_back(std::move(shown));
     }

@@ -4,7 +4,6 @@
 #include <span>
 
 #include "sim/characters/controls.hpp"
-#include "sim/core/intent.hpp"
 
 namespace sidestep::sim {
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdint>
 #include <optional>
 
 #include "sim/core/intent.hpp"

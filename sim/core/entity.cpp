@@ -1,8 +1,5 @@
 #include "sim/core/entity.hpp"
 
-#include <algorithm>
-#include <type_traits>
-
 #include "sim/core/aim.hpp"
 #include "sim/core/boxes.hpp"
 #include "sim/core/field_types.hpp"

@@ -6,8 +6,6 @@
 #include <vector>
 
 #include "sim/core/fields.hpp"
-#include "sim/core/id.hpp"
-#include "sim/core/position.hpp"
 
 namespace sidestep::sim {
 

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <span>
-#include <type_traits>
 #include <variant>
 
 #include "sim/core/field_types.hpp"

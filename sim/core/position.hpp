@@ -1,8 +1,5 @@
 #pragma once
 
-#include <compare>
-#include <cstdint>
-
 #include "sim/core/fixed.hpp"
 
 namespace sidestep::sim {

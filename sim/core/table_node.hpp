@@ -1,9 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <memory>
-#include <span>
-#include <vector>
 
 #include "sim/core/value.hpp"
 

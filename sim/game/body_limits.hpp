@@ -1,8 +1,5 @@
 #pragma once
 
-#include <algorithm>
-#include <optional>
-
 #include "sim/core/aim.hpp"
 #include "sim/game/game.hpp"
 

@@ -3,7 +3,6 @@
 #include <type_traits>
 
 #include "sim/game/body_limits.hpp"
-#include "sim/game/game.hpp"
 #include "sim/game/tuning_fields.hpp"
 
 namespace sidestep::sim {

@@ -1,13 +1,9 @@
 #pragma once
 
 #include <memory>
-#include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
 
-#include "sim/core/entity.hpp"
-#include "sim/core/value.hpp"
 #include "sim/game/ready_made.hpp"
 #include "sim/game/sectors/sector_map.hpp"
 #include "sim/game/tile_map.hpp"

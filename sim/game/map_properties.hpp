@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string_view>
-
 #include "sim/core/value.hpp"
 
 // The custom properties of a kind of tile or an area are kept as a map names them. Those in the

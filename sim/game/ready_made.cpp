@@ -1,7 +1,6 @@
 #include "sim/game/ready_made.hpp"
 
 #include <algorithm>
-#include <type_traits>
 
 #include "sim/core/field_types.hpp"
 

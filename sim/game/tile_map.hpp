@@ -1,11 +1,6 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
-#include <string>
-#include <string_view>
-#include <variant>
-#include <vector>
 
 #include "sim/core/position.hpp"
 #include "sim/core/value.hpp"

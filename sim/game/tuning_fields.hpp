@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <type_traits>
 
 #include "sim/core/fields.hpp"
 #include "sim/game/tuning.hpp"

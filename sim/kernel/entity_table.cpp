@@ -1,7 +1,5 @@
 #include "sim/kernel/entity_table.hpp"
 
-#include <algorithm>
-
 #include "sim/kernel/state.hpp"
 
 namespace sidestep::sim {

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <iterator>
-#include <vector>
 
 #include "sim/core/entity.hpp"
 

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <vector>
-
 #include "sim/core/id.hpp"
 #include "sim/core/value.hpp"
 #include "sim/kernel/by_slot.hpp"

@@ -2,14 +2,11 @@
 
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "sim/core/boxes.hpp"
-#include "sim/core/move.hpp"
 #include "sim/game/game.hpp"
 #include "sim/kernel/ledger.hpp"
 #include "sim/kernel/state.hpp"
-#include "sim/kernel/thing.hpp"
 
 namespace sidestep::sim {
 

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
-#include <span>
-#include <vector>
 
 #include "sim/core/bodies.hpp"
 #include "sim/kernel/entity_grid.hpp"
@@ -11,10 +8,8 @@
 #include "sim/kernel/extras.hpp"
 #include "sim/kernel/features.hpp"
 #include "sim/kernel/geometry.hpp"
-#include "sim/kernel/ledger.hpp"
 #include "sim/kernel/move_chain.hpp"
 #include "sim/kernel/rulebook.hpp"
-#include "sim/kernel/work.hpp"
 
 namespace sidestep::sim {
 

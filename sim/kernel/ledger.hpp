@@ -1,9 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <utility>
-
 #include "sim/core/entity.hpp"
 #include "sim/kernel/behaviour.hpp"
 #include "sim/kernel/sorted_list.hpp"

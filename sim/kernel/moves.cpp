@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "sim/core/aim.hpp"
 #include "sim/game/body_limits.hpp"
 #include "sim/kernel/change.hpp"
 

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <algorithm>
 #include <compare>
 #include <cstdint>
-#include <vector>
 
 #include "sim/kernel/work_queue.hpp"
 

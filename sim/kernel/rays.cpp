@@ -1,6 +1,5 @@
 #include "sim/kernel/rays.hpp"
 
-#include <algorithm>
 #include <array>
 #include <span>
 #include <tuple>

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <memory>
-#include <vector>
-
 #include "sim/game/game.hpp"
 #include "sim/kernel/behaviour.hpp"
 

@@ -1,13 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
-#include <cstdint>
-#include <optional>
-#include <vector>
 
 #include "sim/core/entity.hpp"
-#include "sim/core/fields.hpp"
 #include "sim/core/move.hpp"
 #include "sim/core/random.hpp"
 #include "sim/core/value.hpp"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
 #include <variant>
 
 #include "sim/core/id.hpp"

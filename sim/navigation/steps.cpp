@@ -1,6 +1,5 @@
 #include "sim/navigation/steps.hpp"
 
-#include <algorithm>
 #include <cstdlib>
 #include <vector>
 

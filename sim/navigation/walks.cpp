@@ -1,8 +1,5 @@
 #include "sim/navigation/walks.hpp"
 
-#include <algorithm>
-#include <utility>
-
 #include "sim/kernel/change.hpp"
 #include "sim/kernel/solidity.hpp"
 #include "sim/kernel/work_queue.hpp"

@@ -1,7 +1,5 @@
 #include "sim/queries/queries.hpp"
 
-#include <algorithm>
-
 #include "sim/core/aim.hpp"
 #include "sim/kernel/rays.hpp"
 #include "sim/world/parts.hpp"

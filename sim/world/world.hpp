@@ -1,15 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
-#include <vector>
 
-#include "sim/core/move.hpp"
-#include "sim/core/random.hpp"
 #include "sim/game/game.hpp"
-#include "sim/kernel/course.hpp"
 #include "sim/kernel/entity_table.hpp"
 #include "sim/kernel/state.hpp"
 #include "sim/world/behaviour.hpp"

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <cstdint>
-
 #include "sim/core/entity.hpp"
-#include "sim/kernel/state.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::sim {

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <optional>
-#include <string_view>
 
 #include "sim/characters/physics.hpp"
 

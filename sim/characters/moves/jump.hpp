@@ -1,9 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
-#include <optional>
-#include <string_view>
 
 #include "sim/characters/physics.hpp"
 

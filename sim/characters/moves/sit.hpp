@@ -1,8 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string_view>
-
 #include "sim/characters/physics.hpp"
 
 namespace sidestep::sim::states {

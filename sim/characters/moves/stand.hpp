@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string_view>
-
 #include "sim/characters/physics.hpp"
 
 namespace sidestep::sim::states {
