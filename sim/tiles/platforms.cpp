@@ -12,10 +12,6 @@ namespace {
 /// The furthest that one call may move a platform along each axis, in pixels.
 constexpr int kMaxPlatformMove = 4096;
 
-void sort_oldest_first(const Kernel& kernel, std::vector<EntityId>& ids) {
-  std::ranges::sort(ids, {}, [&](EntityId id) { return kernel.at(id).born; });
-}
-
 bool stands_on(const Kernel& kernel, const Entity& rider, const Entity& support) {
   if (rider.id == support.id || !is_stopped_by(kernel, rider, support)) return false;
   if (kernel.game->kind == WorldKind::kIsometric) {
@@ -59,7 +55,7 @@ bool list_riders(const Kernel& kernel, const Entity& carrier, bool shared, const
     kernel.work += next / 8;  // For searching the list.
     add_those_on(kernel.at(riders[next++]));
   }
-  sort_oldest_first(kernel, riders);
+  kernel.sort_oldest_first(riders);
   return !limit.was_cut_short();
 }
 
@@ -156,7 +152,7 @@ class PlatformStep {
         found.push_back(other.id);
       }
     });
-    sort_oldest_first(kernel_, found);
+    kernel_.sort_oldest_first(found);
     return found;
   }
 
