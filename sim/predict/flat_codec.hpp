@@ -1,13 +1,6 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <type_traits>
-#include <variant>
-#include <vector>
 
 #include "sim/core/field_types.hpp"
 #include "sim/game/tile_map.hpp"

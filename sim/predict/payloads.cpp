@@ -157,11 +157,9 @@ void pack_own(const World& world, const Entity& entity, std::uint32_t stand_ins,
   for (const Arrival& arrival : world.parts().kernel.geometry->arrivals()) {
     if (arrival.entity == entity.id) own.arrivals.emplace_back(arrival).entity = {};
   }
-  const Box box = entity.box();
-  own.entity.position.x =
-      entity.position.x - Fixed::from_pixels(box.left - entity.spec.bound_offset.x);
-  own.entity.position.y =
-      entity.position.y - Fixed::from_pixels(box.top - entity.spec.bound_offset.y);
+  const Point whole = pixel_of(entity.position);
+  own.entity.position.x = entity.position.x - Fixed::from_pixels(whole.x);
+  own.entity.position.y = entity.position.y - Fixed::from_pixels(whole.y);
   const OwnState usual = usual_own(world.game());
   out.clear();
   flat::write(own, usual, out);

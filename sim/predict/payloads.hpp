@@ -1,10 +1,7 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "sim/characters/actor.hpp"
 #include "sim/kernel/state.hpp"

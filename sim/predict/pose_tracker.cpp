@@ -1,7 +1,5 @@
 #include "sim/predict/pose_tracker.hpp"
 
-#include <algorithm>
-
 namespace sidestep::sim {
 namespace {
 

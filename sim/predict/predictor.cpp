@@ -1,7 +1,5 @@
 #include "sim/predict/predictor.hpp"
 
-#include <utility>
-
 #include "sim/predict/pose_tracker.hpp"
 #include "sim/world/phases.hpp"
 

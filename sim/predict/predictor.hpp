@@ -1,10 +1,6 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
-#include <optional>
-#include <string_view>
-#include <vector>
 
 #include "sim/characters/appearance.hpp"
 #include "sim/core/intent.hpp"

@@ -1,8 +1,5 @@
-#include <algorithm>
 #include <array>
 #include <cstddef>
-#include <cstdint>
-#include <optional>
 
 #include "sim/core/aim.hpp"
 #include "sim/game/sectors/fractions.hpp"

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <tuple>
 #include <utility>
 
@@ -8,12 +7,6 @@
 
 namespace sidestep::sim {
 namespace {
-
-/// In pixels: the least that the entity can move.
-int least_step(const Kernel& kernel, const Entity& entity, Heading heading) {
-  if (!entity.spec.tile_mover) return 1;
-  return side_along(kernel.geometry->cell_size(entity.position.level), heading);
-}
 
 /// Whether a belt that is within the entity's reach has a hold on it.
 bool grips(const Kernel& kernel, const Tile& tile, const Entity& entity, const Box& box) {

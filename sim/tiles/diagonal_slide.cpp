@@ -79,7 +79,11 @@ class DiagonalSlide {
   /// Unlike an owed step, a due one may follow a slope.
   bool try_due_step(Track& track) {
     if (!stepper_.allows(track.leg.heading)) {
-      if (const auto way = way_along_wall(track)) return sidestep(track, *way) && try_step(track);
+      if (const auto way = way_along_wall(track)) {
+        track.sidesteps += way->pixels;
+        // All at once, or the other axis's next step would undo them.
+        return take_sidesteps(stepper_, *way) && try_step(track);
+      }
       if (slip_round_corner(track)) return true;
       if (!stepper_.insist(track.leg.heading)) return false;
     }
@@ -116,15 +120,13 @@ class DiagonalSlide {
     return remainder(track).raw * sign_of(track.leg.heading) > 0;
   }
 
-  std::optional<Step> first_refused_of_pair() {
-    const Step one = step_from(stepper_.box(), first_.leg.heading);
-    if (!stepper_.allows(one)) return one;
-    const Step two = step_from(one.to, second_.leg.heading);
-    return stepper_.allows(two) ? std::nullopt : std::optional{two};
-  }
-
   bool is_pair_allowed() {
-    return stepper_.insist([&] { return first_refused_of_pair(); });
+    return stepper_.insist([&]() -> std::optional<Step> {
+      const Step one = step_from(stepper_.box(), first_.leg.heading);
+      if (!stepper_.allows(one)) return one;
+      const Step two = step_from(one.to, second_.leg.heading);
+      return stepper_.allows(two) ? std::nullopt : std::optional{two};
+    });
   }
 
   // Slopes
@@ -158,12 +160,6 @@ class DiagonalSlide {
       step = step_from(step.to, leg.heading);
     }
     return false;
-  }
-
-  /// All at once, or the other axis's next step would undo it.
-  bool sidestep(Track& track, WayRound way) {
-    track.sidesteps += way.pixels;
-    return take_sidesteps(stepper_, way);
   }
 
   static constexpr int kLongestTread = 16;

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <climits>
 #include <cstdlib>
 #include <numeric>
@@ -55,9 +54,21 @@ class PlaceFinder {
         queue_{scratch.queue},
         self_{self},
         tiles_{live_tiles(kernel, level)},
-        spec_{spec},
-        grid_{grid_of_tiles()} {}
+        spec_{spec} {}
 
+  std::optional<Position> anywhere() {
+    const std::optional<Box> box = at_spawn_point();
+    // Beyond the walls of a pen that is full, a player might never get back to the others.
+    const bool confined = spec_.kind == kPlayerKind && has_met_ground_;
+    return on_the_floor(!box && !confined ? on_open_ground() : box);
+  }
+
+  std::optional<Position> beside(const Box& wanted) {
+    if (is_fenced(wanted)) return std::nullopt;
+    return on_the_floor(near(wanted, Vacancy::kShared, kWalkRadius, kSpotsNearby));
+  }
+
+ private:
   std::optional<Box> at_spawn_point() {
     const std::vector<Point>& spawns = tiles_.map().spawns;
     if (spawns.empty()) return std::nullopt;
@@ -79,14 +90,6 @@ class PlaceFinder {
       if (box) return box;
     }
     return player ? first_shared_ : std::nullopt;
-  }
-
-  /// Whether any spot so far would have had room, but for the entities on it.
-  [[nodiscard]] bool has_met_ground() const { return has_met_ground_; }
-
-  std::optional<Box> beside(const Box& wanted) {
-    if (is_fenced(wanted)) return std::nullopt;
-    return near(wanted, Vacancy::kShared, kWalkRadius, kSpotsNearby);
   }
 
   /// Goes through the spots in a shuffled order, and settles for the largest pocket if it must.
@@ -119,7 +122,18 @@ class PlaceFinder {
     return best;
   }
 
- private:
+  [[nodiscard]] Position position_for(const Box& box) const {
+    const Point origin{box.left - spec_.bound_offset.x, box.top - spec_.bound_offset.y};
+    return position_of(origin, tiles_.level());
+  }
+
+  [[nodiscard]] std::optional<Position> on_the_floor(const std::optional<Box>& box) const {
+    if (!box) return std::nullopt;
+    Position place = position_for(*box);
+    place.elevation = tile_geometry(kernel_).floor_under(spec_, place);
+    return place;
+  }
+
   [[nodiscard]] SpotGrid grid_of_tiles() const {
     const Size tile = tiles_.map().tile;
     if (!spec_.tile_mover)
@@ -138,9 +152,7 @@ class PlaceFinder {
 
   /// For a tile mover.
   [[nodiscard]] Box on_the_grid(const Box& box) const {
-    const Point origin{box.left - spec_.bound_offset.x, box.top - spec_.bound_offset.y};
-    return box_for(spec_,
-                   kernel_.geometry->nearest_place(spec_, position_of(origin, tiles_.level())));
+    return box_for(spec_, kernel_.geometry->nearest_place(spec_, position_for(box)));
   }
 
   [[nodiscard]] bool hits_wall(const Box& box) const {
@@ -366,40 +378,23 @@ class PlaceFinder {
   EntityId self_;
   const LiveTiles& tiles_;
   const EntitySpec& spec_;
-  SpotGrid grid_;
+  SpotGrid grid_ = grid_of_tiles();
   WorkLimit limit_{kernel_.work, kMaxWorkPerCall};
   std::optional<Box> first_shared_;
-  bool has_met_ground_ = false;
+  bool has_met_ground_ = false;  ///< Some spot would have had room, but for the entities on it.
 };
-
-Position place_of_box(const TileGeometry& tiles, const EntitySpec& spec, const Box& box,
-                      LevelId level) {
-  Position place =
-      position_of({box.left - spec.bound_offset.x, box.top - spec.bound_offset.y}, level);
-  place.elevation = tiles.floor_under(spec, place);
-  return place;
-}
 
 }  // namespace
 
 std::optional<Position> TileGeometry::free_place(const EntitySpec& spec, LevelId level) {
   if (!can_hold(spec, {.level = level})) return std::nullopt;
-  PlaceFinder finder{kernel_, place_scratch_, spec, level};
-  std::optional<Box> box = finder.at_spawn_point();
-  // Beyond the walls of a pen that is full, a player might never get back to the others.
-  const bool confined = spec.kind == kPlayerKind && finder.has_met_ground();
-  if (!box && !confined) box = finder.on_open_ground();
-  if (!box) return std::nullopt;
-  return place_of_box(*this, spec, *box, level);
+  return PlaceFinder{kernel_, place_scratch_, spec, level}.anywhere();
 }
 
 std::optional<Position> TileGeometry::place_beside(const Entity& entity, const Position& wanted) {
-  const std::optional<Box> box =
-      PlaceFinder{kernel_, place_scratch_, entity.spec, wanted.level, entity.id}.beside(
-          box_for(entity.spec, wanted));
-  if (!box) return std::nullopt;
-  Position place = place_of_box(*this, entity.spec, *box, wanted.level);
-  if (!heights_) place.elevation = wanted.elevation;
+  PlaceFinder finder{kernel_, place_scratch_, entity.spec, wanted.level, entity.id};
+  std::optional<Position> place = finder.beside(box_for(entity.spec, wanted));
+  if (place && !heights_) place->elevation = wanted.elevation;
   return place;
 }
 

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <algorithm>
 #include <climits>
 #include <map>
-#include <span>
 #include <utility>
 #include <vector>
 

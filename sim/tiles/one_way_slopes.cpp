@@ -1,9 +1,9 @@
-#include "sim/tiles/one_way_slopes.hpp"
+// The parts of `Stepper` that only a map with one-way slopes uses.
 
 #include <algorithm>
 #include <array>
 
-#include "sim/core/boxes.hpp"
+#include "sim/tiles/stepper.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -60,17 +60,16 @@ class SlopesAtFeet {
 
 }  // namespace
 
-bool meets_from_above(const LiveTiles& tiles, const EntitySpec& mover, const Nearby& slope,
-                      const Step& step) {
+bool Stepper::meets_from_above(const Nearby& slope, const Step& step) const {
   if (!step.heading || step.heading == Heading::kNorth) return false;
   const Box& box = step.from;
-  const SlopesAtFeet slopes{tiles, mover, box};
+  const SlopesAtFeet slopes{tiles(), entity().spec, box};
   const auto covers = [&](const Box& area) {
     return slope.slope->count(shifted(area, {-slope.box.left, -slope.box.top})) > 0;
   };
   if (step.heading != Heading::kSouth) {
     const int ahead = step.heading == Heading::kEast ? box.right : box.left - 1;
-    return covers({ahead, box.bottom - mover.slope_limit, ahead + 1, box.bottom}) &&
+    return covers({ahead, box.bottom - entity().spec.slope_limit, ahead + 1, box.bottom}) &&
            !slopes.is_overhead(ahead - sign_of(*step.heading));
   }
   if (!covers({box.left, box.bottom, box.right, box.bottom + 1})) return false;
@@ -80,8 +79,7 @@ bool meets_from_above(const LiveTiles& tiles, const EntitySpec& mover, const Nea
   return false;
 }
 
-int rise_to_foot(const LiveTiles& tiles, const EntitySpec& mover, const Nearby& slope,
-                 const Step& step, int most) {
+int Stepper::rise_to_foot(const Nearby& slope, const Step& step, int most) const {
   const Box& box = step.from;
   const int way = step.to.left - box.left;
   const int ahead = way > 0 ? box.right : box.left - 1;
@@ -90,7 +88,7 @@ int rise_to_foot(const LiveTiles& tiles, const EntitySpec& mover, const Nearby& 
   if (slope.slope->count(column) == 0) return 0;
   int rise = 1;
   while (slope.slope->count(box_at({column.left, column.bottom - rise}, {1, 1})) == 0) ++rise;
-  return SlopesAtFeet{tiles, mover, box}.starts_at(ahead, rise, way) ? rise : 0;
+  return SlopesAtFeet{tiles(), entity().spec, box}.starts_at(ahead, rise, way) ? rise : 0;
 }
 
 }  // namespace sidestep::sim

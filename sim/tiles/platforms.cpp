@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
@@ -291,11 +290,9 @@ constexpr Waypoint less_by(Waypoint a, Waypoint b) { return {a.x - b.x, a.y - b.
 /// blocked once it has done `most` work.
 MoveResult move_as_platform(Kernel& kernel, EntityId id, Waypoint& left, Work most,
                             PlatformScratch& spare) {
-  if (!kernel.entities.alive(id) || !is_valid(left) || longest_part(left) > kMaxPlatformMove) {
-    return {Outcome::kRefused};
-  }
-  const Entity& platform = kernel.at(id);
-  if (platform.container || platform.spec.tile_mover) return {Outcome::kRefused};
+  const Entity* platform = kernel.living(id);
+  if (!platform || platform->container || platform->spec.tile_mover) return {Outcome::kRefused};
+  if (!is_valid(left) || longest_part(left) > kMaxPlatformMove) return {Outcome::kRefused};
   if (kernel.game->kind == WorldKind::kSideView) left.y -= left.up;
   if (kernel.game->kind != WorldKind::kIsometric) left.up = 0;
 
@@ -327,9 +324,7 @@ void follow_path(Kernel& kernel, EntityId id, const Timetable& timetable, Platfo
   }
   const bool blocked =
       move_as_platform(kernel, id, left, kMaxWorkPerShove, spare).outcome == Outcome::kBlocked;
-  if (kernel.entities.alive(id)) {
-    kernel.at(id).motion.path_owed = blocked ? left : Waypoint{};
-  }
+  if (kernel.entities.alive(id)) kernel.at(id).motion.path_owed = blocked ? left : Waypoint{};
 }
 
 }  // namespace

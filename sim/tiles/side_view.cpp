@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "sim/tiles/grounds.hpp"
-#include "sim/tiles/one_way_slopes.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -29,7 +28,7 @@ std::optional<WayRound> way_onto_slope(Stepper& stepper, Heading forward) {
   int rise = 0;
   for (const Nearby& nearby : stepper.look(step.to)) {
     if (!nearby.slope || nearby.no_way_round) continue;
-    rise = std::max(rise, rise_to_foot(stepper.tiles(), spec, nearby, step, most));
+    rise = std::max(rise, stepper.rise_to_foot(nearby, step, most));
   }
   if (rise == 0 || stepper.first_refusal(step.from, Heading::kNorth, rise)) return std::nullopt;
   const Box raised = shifted(step.from, Heading::kNorth, rise);

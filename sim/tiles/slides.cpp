@@ -1,7 +1,5 @@
 #include "sim/tiles/slides.hpp"
 
-#include <algorithm>
-
 #include "sim/tiles/way_round.hpp"
 
 namespace sidestep::sim {
@@ -11,9 +9,16 @@ namespace {
 /// fro for as long as it had pixels to spend.
 constexpr std::int64_t kMaxSidesteps = 1 << 20;
 
+/// Round a corner, or else the shorter way along a slope. Neither way, if they are equal.
 std::optional<WayRound> find_way_round(Stepper& stepper, Heading forward) {
   if (const auto way = way_round_corner(stepper, forward)) return way;
-  return meets_slope(stepper, forward) ? way_along_slope(stepper, forward) : std::nullopt;
+  if (!meets_slope(stepper, forward)) return std::nullopt;
+  const Axis axis = across(axis_of(forward));
+  const auto low = way_along_slope(stepper, forward, heading_along(axis, false));
+  const auto high = way_along_slope(stepper, forward, heading_along(axis, true));
+  if (!low || !high) return low ? low : high;
+  if (low->pixels == high->pixels) return std::nullopt;
+  return low->pixels < high->pixels ? low : high;
 }
 
 /// Sidesteps or bumps until one step forward is allowed. False if the slide ends instead.

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "sim/tiles/one_way_slopes.hpp"
-
 namespace sidestep::sim {
 namespace {
 
@@ -95,8 +93,7 @@ bool Stepper::refuses_entry(const Nearby& nearby, const Step& step) const {
 }
 
 bool Stepper::lands_on(const Nearby& floor, const Step& step) const {
-  return floor.slope ? meets_from_above(tiles(), entity().spec, floor, step)
-                     : around().lands_on(floor, step);
+  return floor.slope ? meets_from_above(floor, step) : around().lands_on(floor, step);
 }
 
 bool Stepper::is_barred(HeadingSet no_entry, const Step& step) const {

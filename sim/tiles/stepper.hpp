@@ -70,6 +70,10 @@ class Stepper {
   /// The first step that would be refused on a straight line from `from`, wherever that is.
   [[nodiscard]] std::optional<Step> first_refusal(Box from, Heading heading, int distance);
 
+  /// How far above the mover's feet a one-way slope starts in the next column of pixels, if it
+  /// starts there, at most `most` up, and is not too steep to walk on. 0 if not.
+  [[nodiscard]] int rise_to_foot(const Nearby& slope, const Step& step, int most) const;
+
   /// Calls `visit(nearby)` for each thing that refuses the step entry, unless leaving is refused.
   template <class Visit>
   void for_each_obstacle(const Step& step, Visit visit) {
@@ -142,6 +146,9 @@ class Stepper {
   [[nodiscard]] bool refuses_entry(const Nearby& nearby, const Step& step) const;
   [[nodiscard]] bool presses_into(const Nearby& solid, const Step& step) const;
   [[nodiscard]] bool lands_on(const Nearby& floor, const Step& step) const;
+  /// Whether the step would take the mover's feet into the upper side of a tile's one-way slope:
+  /// down on to it, or sideways into a rise that is within the mover's slope limit.
+  [[nodiscard]] bool meets_from_above(const Nearby& slope, const Step& step) const;
   [[nodiscard]] bool is_barred(HeadingSet no_entry, const Step& step) const;
 
   // On heights. See sim/tiles/height_steps.cpp.

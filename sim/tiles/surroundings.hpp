@@ -1,10 +1,7 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
 #include <span>
 #include <utility>
-#include <vector>
 
 #include "sim/core/boxes.hpp"
 #include "sim/core/entity.hpp"

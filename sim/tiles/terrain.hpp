@@ -1,9 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 #include <cstdlib>
-#include <optional>
 
 #include "sim/tiles/stepper.hpp"
 

@@ -1,8 +1,5 @@
 #include "sim/tiles/tile_geometry.hpp"
 
-#include <algorithm>
-#include <cstdlib>
-
 #include "sim/kernel/rays.hpp"
 #include "sim/tiles/slides.hpp"
 
@@ -26,11 +23,6 @@ TileGeometry::TileGeometry(Kernel& kernel, const Game& game)
     timetables_.push_back(platform ? Timetable{*platform} : Timetable{});
     any_platforms_ |= platform.has_value();
   }
-}
-
-bool TileGeometry::can_hold(const EntitySpec& spec, const Position& position,
-                            EntityId container) const {
-  return limits_.can_hold(spec, position, container);
 }
 
 std::optional<Position> TileGeometry::spawn_place(const EntitySpec& spec,

@@ -1,10 +1,7 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
 #include <memory>
-#include <optional>
-#include <vector>
 
 #include "sim/game/body_limits.hpp"
 #include "sim/kernel/ranked.hpp"
@@ -33,7 +30,9 @@ class TileGeometry final : public Geometry {
   /// On heights, `at` in whole pixels, and raised out of the ground if need be.
   [[nodiscard]] Position above_floor(const EntitySpec& spec, Position at) const;
   [[nodiscard]] bool can_hold(const EntitySpec& spec, const Position& position,
-                              EntityId container = {}) const override;
+                              EntityId container = {}) const override {
+    return limits_.can_hold(spec, position, container);
+  }
   [[nodiscard]] std::optional<Position> spawn_place(const EntitySpec& spec,
                                                     const Position& position) const override;
   [[nodiscard]] std::optional<Position> free_place(const EntitySpec& spec, LevelId level) override;
@@ -143,6 +142,12 @@ inline TileGeometry& tile_geometry(const Kernel& kernel) {
 }
 inline const LiveTiles& live_tiles(const Kernel& kernel, LevelId level) {
   return tile_geometry(kernel).of_level(level);
+}
+
+/// In pixels: the least that the entity can move.
+inline int least_step(const Kernel& kernel, const Entity& entity, Heading heading) {
+  if (!entity.spec.tile_mover) return 1;
+  return side_along(kernel.geometry->cell_size(entity.position.level), heading);
 }
 
 }  // namespace sidestep::sim

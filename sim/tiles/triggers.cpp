@@ -74,11 +74,8 @@ std::optional<Tile> teleporter_under(const Kernel& kernel, EntityId id) {
 }
 
 void send_on(Kernel& kernel, const Entity& mover, const Redirect& redirect) {
-  std::int64_t distance = redirect.distance;
-  if (mover.spec.tile_mover) {
-    const int side = side_along(kernel.geometry->cell_size(mover.position.level), redirect.heading);
-    distance = (distance + side - 1) / side * side;
-  }
+  const std::int64_t step = least_step(kernel, mover, redirect.heading);
+  const std::int64_t distance = (redirect.distance + step - 1) / step * step;
   const Point unit = toward(redirect.heading, 1);
   slide(kernel, mover.id, pixels(unit.x * distance, unit.y * distance));
 }

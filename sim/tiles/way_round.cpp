@@ -112,13 +112,4 @@ std::optional<WayRound> way_along_slope(Stepper& stepper, Heading forward, Headi
   return std::nullopt;
 }
 
-std::optional<WayRound> way_along_slope(Stepper& stepper, Heading forward) {
-  const Axis axis = across(axis_of(forward));
-  const auto low = way_along_slope(stepper, forward, heading_along(axis, false));
-  const auto high = way_along_slope(stepper, forward, heading_along(axis, true));
-  if (!low || !high) return low ? low : high;
-  if (low->pixels == high->pixels) return std::nullopt;
-  return low->pixels < high->pixels ? low : high;
-}
-
 }  // namespace sidestep::sim

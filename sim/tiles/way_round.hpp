@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "sim/tiles/stepper.hpp"
 
 namespace sidestep::sim {
@@ -27,8 +25,5 @@ struct WayRound {
 /// The shortest way to one side, within the mover's slope limit.
 [[nodiscard]] std::optional<WayRound> way_along_slope(Stepper& stepper, Heading forward,
                                                       Heading side);
-
-/// The shorter of the two sides' ways. Neither, if they are equal.
-[[nodiscard]] std::optional<WayRound> way_along_slope(Stepper& stepper, Heading forward);
 
 }  // namespace sidestep::sim

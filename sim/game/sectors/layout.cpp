@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <optional>
 #include <utility>
 
 #include "sim/game/sectors/fractions.hpp"
@@ -125,8 +124,7 @@ SectorId Layout::sector_by_ray(Vec point) const {
 
 std::span<const SectorId> Layout::tagged(std::uint16_t tag) const {
   const auto tag_of = [&](SectorId id) { return map_->sectors[id].tag; };
-  return {std::ranges::lower_bound(by_tag_, tag, {}, tag_of),
-          std::ranges::upper_bound(by_tag_, tag, {}, tag_of)};
+  return std::ranges::equal_range(by_tag_, tag, {}, tag_of);
 }
 
 void sort_unique(std::vector<std::uint32_t>& ids) {

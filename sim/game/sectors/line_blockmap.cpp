@@ -76,26 +76,21 @@ std::optional<std::string> LineBlockmap::find_fault(std::span<const MapLine> lin
   std::vector<std::uint16_t> in_block(grid.size());
   std::vector<std::uint32_t> in_row(grid.rows);
   std::size_t in_all = 0;
-  for (std::size_t id = 0; id < lines.size(); ++id) {
-    std::size_t limit = 0;
-    const char* where = nullptr;
-    const auto count = [&](std::size_t now, std::size_t most, const char* place) {
-      if (now <= most || where) return;
-      limit = most;
-      where = place;
+  std::optional<std::string> fault;
+  for (std::size_t id = 0; id < lines.size() && !fault; ++id) {
+    const auto count = [&](std::size_t now, std::size_t most, const char* where) {
+      if (now <= most || fault) return;
+      fault = "line " + std::to_string(id) + " passes the limit of " + std::to_string(most) +
+              " lines" + where + " of " + std::to_string(2 * kBlockSide) +
+              " units square; use fewer or shorter lines";
     };
     for_each_block(grid, lines[id], [&](int column, int row) {
       count(++in_block[grid.block_at(column, row)], kMostInBlock, " in one block");
       count(++in_row[row], kMostInRow, " in one row of blocks");
       count(++in_all, kMostEntries, " in all blocks");
     });
-    if (where) {
-      return "line " + std::to_string(id) + " passes the limit of " + std::to_string(limit) +
-             " lines" + where + " of " + std::to_string(2 * kBlockSide) +
-             " units square; use fewer or shorter lines";
-    }
   }
-  return std::nullopt;
+  return fault;
 }
 
 }  // namespace sidestep::sim::sectors

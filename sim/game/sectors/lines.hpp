@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 
 #include "sim/core/fixed.hpp"
 #include "sim/game/sectors/sector_map.hpp"

@@ -1,8 +1,6 @@
 #include "sim/sectors/room/line_actions.hpp"
 
 #include <algorithm>
-#include <cstdint>
-#include <optional>
 
 #include "sim/sectors/room/probe.hpp"
 

@@ -1,12 +1,9 @@
 #pragma once
 
-#include "sim/core/entity.hpp"
-#include "sim/kernel/thing.hpp"
+#include "sim/kernel/kernel.hpp"
 #include "sim/sectors/room/specials.hpp"
 
 namespace sidestep::sim {
-
-struct Kernel;
 
 // Each of these may give notices, unless it says not, and is true if it started anything.
 

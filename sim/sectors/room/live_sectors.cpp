@@ -40,14 +40,6 @@ LiveSectors::LiveSectors(const Game& game) {
   }
 }
 
-bool LiveSectors::has(Sector which) const {
-  return has(which.level) && which.index < planes_[which.level].size();
-}
-
-bool LiveSectors::has(Line which) const {
-  return has(which.level) && which.index < layout(which.level).map().lines.size();
-}
-
 SectorState LiveSectors::as_loaded(Sector which) const {
   const sectors::MapSector& loaded = layout(which.level).map().sectors[which.index];
   return {which, Fixed::from_pixels(loaded.floor), Fixed::from_pixels(loaded.ceiling)};
@@ -56,10 +48,6 @@ SectorState LiveSectors::as_loaded(Sector which) const {
 SectorState LiveSectors::state_of(Sector which) const {
   const auto found = seek_in_map_order(overlay_, which);
   return found != overlay_.end() && found->sector == which ? *found : as_loaded(which);
-}
-
-void LiveSectors::try_out(const SectorState& state) {
-  planes_[state.sector.level][state.sector.index] = {state.floor, state.ceiling};
 }
 
 void LiveSectors::set(const SectorState& state) {

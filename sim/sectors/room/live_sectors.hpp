@@ -1,9 +1,5 @@
 #pragma once
 
-#include <memory>
-#include <span>
-#include <vector>
-
 #include "sim/game/game.hpp"
 #include "sim/kernel/state.hpp"
 #include "sim/sectors/moves.hpp"
@@ -25,14 +21,20 @@ class LiveSectors {
   }
 
   [[nodiscard]] bool has(LevelId level) const { return level < layouts_.size(); }
-  [[nodiscard]] bool has(Sector which) const;
-  [[nodiscard]] bool has(Line which) const;
+  [[nodiscard]] bool has(Sector which) const {
+    return has(which.level) && which.index < planes_[which.level].size();
+  }
+  [[nodiscard]] bool has(Line which) const {
+    return has(which.level) && which.index < layout(which.level).map().lines.size();
+  }
 
   [[nodiscard]] SectorState state_of(Sector which) const;
   /// Moves no bodies.
   void set(const SectorState& state);
   /// For trying out a change: only `space` shows it, and it must be undone or `set`.
-  void try_out(const SectorState& state);
+  void try_out(const SectorState& state) {
+    planes_[state.sector.level][state.sector.index] = {state.floor, state.ceiling};
+  }
 
   [[nodiscard]] int special_of(Line which) const;
   void spend(Line which);

@@ -1,7 +1,4 @@
-#include <algorithm>
-#include <cstdint>
 #include <map>
-#include <vector>
 
 #include "sim/kernel/ranked.hpp"
 #include "sim/sectors/room/probe.hpp"

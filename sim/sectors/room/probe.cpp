@@ -1,6 +1,5 @@
 #include "sim/sectors/room/probe.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "sim/core/aim.hpp"

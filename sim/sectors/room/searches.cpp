@@ -1,10 +1,6 @@
-#include <algorithm>
-#include <cstdint>
 #include <map>
-#include <optional>
 #include <set>
 #include <utility>
-#include <vector>
 
 #include "sim/core/aim.hpp"
 #include "sim/sectors/room/probe.hpp"

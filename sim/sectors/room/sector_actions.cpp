@@ -1,6 +1,4 @@
 #include <algorithm>
-#include <optional>
-#include <vector>
 
 #include "sim/kernel/change.hpp"
 #include "sim/sectors/room/line_actions.hpp"

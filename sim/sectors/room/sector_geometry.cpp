@@ -1,7 +1,5 @@
 #include "sim/sectors/room/sector_geometry.hpp"
 
-#include <algorithm>
-
 #include "sim/kernel/work_queue.hpp"
 #include "sim/sectors/room/probe.hpp"
 #include "sim/sectors/room/specials.hpp"
@@ -33,11 +31,7 @@ Fixed slowed(Fixed speed, Fixed friction) {
 }  // namespace
 
 SectorGeometry::SectorGeometry(Kernel& kernel, const Game& game)
-    : Geometry{game},
-      kernel_{kernel},
-      live_{game},
-      friction_{friction_at(game.tick_rate)},
-      bumped_(kMaxMoveDepth + 1) {}
+    : Geometry{game}, kernel_{kernel}, live_{game}, friction_{friction_at(game.tick_rate)} {}
 
 bool SectorGeometry::can_hold(const EntitySpec& spec, const Position& position, EntityId) const {
   return sectors_can_hold(*kernel_.game, spec, position);

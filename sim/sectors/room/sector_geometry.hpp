@@ -1,8 +1,7 @@
 #pragma once
 
-#include <cstdint>
+#include <array>
 #include <optional>
-#include <vector>
 
 #include "sim/kernel/by_slot.hpp"
 #include "sim/kernel/kernel.hpp"
@@ -69,10 +68,14 @@ class SectorGeometry final : public Geometry {
                              std::vector<Thing>& things) const override;
   bool use(EntityId id, Point way) override;
   void shoot(EntityId id, Point way) override;
-  [[nodiscard]] std::optional<SectorState> sector(Sector which) const override;
+  [[nodiscard]] std::optional<SectorState> sector(Sector which) const override {
+    return live_.has(which) ? std::optional{live_.state_of(which)} : std::nullopt;
+  }
   [[nodiscard]] std::optional<Sector> sector_at(const Position& point) const override;
   [[nodiscard]] std::optional<Sector> sector_of(const Entity& entity) const override;
-  [[nodiscard]] int special_of(Line line) const override;
+  [[nodiscard]] int special_of(Line line) const override {
+    return live_.has(line) ? live_.special_of(line) : 0;
+  }
   bool move_plane(Sector which, Plane plane, Fixed to, Fixed speed) override;
   bool trigger_line(Line line, EntityId by) override;
   bool trigger_special(int special, int tag, LevelId level, EntityId by) override;
@@ -105,7 +108,7 @@ class SectorGeometry final : public Geometry {
   BySlot<ProbeScratch> scratch_;
   std::uint32_t scratch_used_ = 0;
   /// For each move under way, by depth: what it has bumped.
-  std::vector<std::vector<Thing>> bumped_;
+  std::array<std::vector<Thing>, kMaxMoveDepth + 1> bumped_;
 };
 
 /// Only for this folder, whose code runs only in a world of sectors.

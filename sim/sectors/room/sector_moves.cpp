@@ -1,6 +1,4 @@
 #include <algorithm>
-#include <optional>
-#include <vector>
 
 #include "sim/kernel/change.hpp"
 #include "sim/sectors/room/line_actions.hpp"
@@ -67,6 +65,7 @@ class SectorMove {
 
  private:
   [[nodiscard]] Entity& mover() const { return kernel_.at(move_.mover); }
+  [[nodiscard]] const KindRules& own_rules() const { return kernel_.rules_of(mover()); }
 
   sectors::Vec go_along(sectors::Vec momentum) {
     const WorkLimit limit{kernel_.work, 4 * kMaxWorkPerCall};
@@ -224,8 +223,6 @@ class SectorMove {
     if (!id) return otherwise;
     return nearest_heading(sector_body(kernel_.at(*id)).at - sector_body(mover()).at);
   }
-
-  [[nodiscard]] const KindRules& own_rules() const { return kernel_.rules_of(mover()); }
 
   /// True if that gave a notice. Each thing is bumped once in a move.
   bool bump(const Thing& thing, std::optional<Heading> heading) {

@@ -156,10 +156,6 @@ void SectorGeometry::add_lines_and_sectors(const Box& box, LevelId level,
   for (const sectors::SectorId id : touched) things.emplace_back(Sector{id, level});
 }
 
-std::optional<SectorState> SectorGeometry::sector(Sector which) const {
-  return live_.has(which) ? std::optional{live_.state_of(which)} : std::nullopt;
-}
-
 std::optional<Sector> SectorGeometry::sector_at(const Position& point) const {
   if (!live_.has(point.level) || !is_in_sector_range({point.x, point.y})) return std::nullopt;
   const sectors::Layout& layout = live_.layout(point.level);
@@ -172,10 +168,6 @@ std::optional<Sector> SectorGeometry::sector_of(const Entity& entity) const {
   const sectors::SectorId index =
       live_.layout(level).sector_at(map_centre(entity.spec, entity.position));
   return index == sectors::kNoSector ? std::nullopt : std::optional{Sector{index, level}};
-}
-
-int SectorGeometry::special_of(Line line) const {
-  return live_.has(line) ? live_.special_of(line) : 0;
 }
 
 }  // namespace sidestep::sim

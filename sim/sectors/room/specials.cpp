@@ -6,26 +6,14 @@
 namespace sidestep::sim {
 namespace {
 
-/// The numbers that have one effect, by how they are set off. 0 is none.
+/// The numbers that have one effect; 0 is none. Each `Trigger` in turn has a column for a line that
+/// works once, and one for a line that repeats. A shot has only the second.
 struct SpecialRow {
   Effect effect;
   int speed;
   std::array<int, 7> numbers;
   std::string_view key;
 };
-
-struct SpecialColumn {
-  Trigger trigger;
-  bool once;
-};
-
-constexpr std::array<SpecialColumn, 7> kSpecialColumns{{{Trigger::kWalk, true},
-                                                        {Trigger::kWalk, false},
-                                                        {Trigger::kSwitch, true},
-                                                        {Trigger::kSwitch, false},
-                                                        {Trigger::kDoor, true},
-                                                        {Trigger::kDoor, false},
-                                                        {Trigger::kShot, false}}};
 
 // clang-format off
 constexpr SpecialRow kSpecialRows[] = {
@@ -65,9 +53,10 @@ constexpr SpecialRow kSpecialRows[] = {
 constexpr auto kSpecialsByNumber = [] {
   std::array<Special, 138> all{};
   for (const SpecialRow& row : kSpecialRows) {
-    for (std::size_t column = 0; column < kSpecialColumns.size(); ++column) {
+    for (std::size_t column = 0; column < row.numbers.size(); ++column) {
       const int number = row.numbers[column];
-      const auto [trigger, once] = kSpecialColumns[column];
+      const auto trigger = static_cast<Trigger>(column / 2);
+      const bool once = column % 2 == 0 && trigger != Trigger::kShot;
       all[number] = {number, trigger, once, row.effect, row.speed, row.key};
     }
   }

@@ -9,7 +9,7 @@ namespace sidestep::sim {
 /// The unit of time in which specials are given, whatever the game's tick rate.
 inline constexpr int kTicsPerSecond = 35;
 
-/// How a line is set off.
+/// How a line is set off, in the order of the columns in specials.cpp.
 enum class Trigger : std::uint8_t {
   kWalk,    ///< A centre crosses it.
   kSwitch,  ///< It is used from the front.

@@ -1,6 +1,4 @@
 #include <algorithm>
-#include <optional>
-#include <vector>
 
 #include "sim/kernel/change.hpp"
 #include "sim/sectors/room/line_actions.hpp"
@@ -38,20 +36,6 @@ std::vector<EntityId> bodies_in_the_way(const Kernel& kernel, const Entity& visi
   return found;
 }
 
-/// The entity as it would be at the exit. Maps put exits nearer to walls than a body is wide, and
-/// a body that was left in one could never move again.
-std::optional<Entity> arrival_at(const Kernel& kernel, Entity visitor,
-                                 const sectors::MapThing& exit, LevelId level) {
-  const sectors::Space space = live_sectors(kernel).space(level);
-  const sectors::Vec centre = sectors::vec_of(exit.at);
-  visitor.position =
-      origin_at(visitor.spec, centre, space.planes[space.layout.sector_at(centre)].floor, level);
-  const std::optional<Position> place = fit_near(kernel, visitor, Probe::Sees::kWalls);
-  if (!place) return std::nullopt;
-  visitor.position = *place;
-  return visitor;
-}
-
 /// Squishes the characters that are there. False if the visitor may not, or is gone.
 bool make_way_for(Kernel& kernel, const Entity& visitor) {
   const std::vector<EntityId> victims = bodies_in_the_way(kernel, visitor);
@@ -69,18 +53,28 @@ bool make_way_for(Kernel& kernel, const Entity& visitor) {
 }  // namespace
 
 bool teleport_to_tag(Kernel& kernel, EntityId id, int tag, LevelId level) {
-  const sectors::Layout& layout = live_sectors(kernel).layout(level);
-  kernel.work += layout.map().things.size();
-  const sectors::MapThing* exit = find_teleport_exit(layout, tag);
+  const sectors::Space space = live_sectors(kernel).space(level);
+  kernel.work += space.layout.map().things.size();
+  const sectors::MapThing* exit = find_teleport_exit(space.layout, tag);
   Entity* entity = exit ? Change{kernel, id}.entity() : nullptr;
   if (!entity) return false;
-  std::optional<Entity> visitor = arrival_at(kernel, *entity, *exit, level);
-  if (!visitor || !make_way_for(kernel, *visitor)) return false;
+
+  const sectors::Vec centre = sectors::vec_of(exit->at);
+  const Fixed floor = space.planes[space.layout.sector_at(centre)].floor;
+  Entity visitor = *entity;
+  visitor.position = origin_at(visitor.spec, centre, floor, level);
+  // Maps put exits nearer to walls than a body is wide, and one that was left in a wall could never
+  // move again.
+  const std::optional<Position> clear = fit_near(kernel, visitor, Probe::Sees::kWalls);
+  if (!clear) return false;
+  visitor.position = *clear;
+  if (!make_way_for(kernel, visitor)) return false;
+
   const Change change{kernel, id};
   entity = change.entity();
   if (!entity) return false;
-  visitor->spec = entity->spec;
-  const std::optional<Position> to = fit_near(kernel, *visitor, Probe::Sees::kWallsAndBodies);
+  visitor.spec = entity->spec;
+  const std::optional<Position> to = fit_near(kernel, visitor, Probe::Sees::kWallsAndBodies);
   if (!to || !is_in_sector_range(*to)) return false;
 
   const auto arrive = [&](MoveRecord& move) {
