@@ -1,10 +1,8 @@
 #pragma once
 
-#include <algorithm>
 #include <atomic>
-#include <memory>
+#include <forward_list>
 #include <utility>
-#include <vector>
 
 namespace sidestep::server {
 
@@ -26,14 +24,12 @@ class Mailbox {
   [[nodiscard]] bool empty() const { return newest_.load() == nullptr; }
 
   /// Oldest first.
-  std::vector<Item> take_all() {
-    std::vector<Item> items;
+  std::forward_list<Item> take_all() {
+    std::forward_list<Item> items;
     for (Node* next = newest_.exchange(nullptr); next != nullptr;) {
-      const std::unique_ptr<Node> node{next};
-      items.push_back(std::move(node->item));
-      next = node->older;
+      items.push_front(std::move(next->item));
+      delete std::exchange(next, next->older);
     }
-    std::ranges::reverse(items);
     return items;
   }
 

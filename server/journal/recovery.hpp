@@ -32,7 +32,7 @@ class Recovery {
   bool take_turn(const std::function<bool()>& goes_on);
 
   /// Those that have ended since the last call.
-  [[nodiscard]] std::vector<Outcome> take_outcomes() { return outcomes_.take_all(); }
+  [[nodiscard]] std::forward_list<Outcome> take_outcomes() { return outcomes_.take_all(); }
 
  private:
   JournalWriter* writer_;
