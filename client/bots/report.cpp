@@ -127,6 +127,10 @@ Json to_json(const LoadReport& report) {
   return object;
 }
 
+std::string to_json_line(const LoadReport& report) {
+  return to_json(report).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
 std::string to_text(const LoadReport& report) {
   std::string text =
       report.trials.empty() ? "" : fmt::format("most players  {}\n", report.most_players());

@@ -97,6 +97,7 @@ struct LoadReport {
 };
 
 nlohmann::ordered_json to_json(const LoadReport& report);
+std::string to_json_line(const LoadReport& report);
 std::string to_text(const LoadReport& report);
 /// One short line each.
 std::string to_text(const LoadSample& sample);

@@ -5,9 +5,6 @@
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
-#include <map>
-#include <memory>
-#include <nlohmann/json.hpp>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -48,9 +45,13 @@ void check_range(const char* flag, double value, int least, int most) {
 
 client::BotBehaviour behaviour_named(const std::string& name) {
   using enum client::BotBehaviour;
-  const std::map<std::string, client::BotBehaviour> all{
-      {"play", kPlay}, {"wander", kWander}, {"crowd", kCrowd}, {"fight", kFight}, {"idle", kIdle}};
-  if (all.contains(name)) return all.at(name);
+  for (const auto& [word, behaviour] : {std::pair{"play", kPlay},
+                                        {"wander", kWander},
+                                        {"crowd", kCrowd},
+                                        {"fight", kFight},
+                                        {"idle", kIdle}}) {
+    if (name == word) return behaviour;
+  }
   throw std::invalid_argument{"--behaviour must be play, wander, crowd, fight or idle"};
 }
 
@@ -188,9 +189,7 @@ ExitCode run_bots(const BotsFlags& flags) {
 
   show_live("");
   for (const std::string& complaint : complaints(report)) tell_of_bots(complaint);
-  constexpr auto kMendText = nlohmann::ordered_json::error_handler_t::replace;
-  std::cout << (flags.json ? to_json(report).dump(-1, ' ', false, kMendText) : to_text(report))
-            << '\n';
+  std::cout << (flags.json ? to_json_line(report) : to_text(report)) << '\n';
   if (!flags.html.empty()) {
     write_page(flags.html, to_html(report, "Load test of " + options.url), std::ios::trunc);
   }
@@ -227,7 +226,7 @@ std::vector<Option> bots_options(BotsFlags& flags) {
 }  // namespace
 
 Command bots_command() {
-  const auto flags = std::make_shared<BotsFlags>();
+  static BotsFlags flags;
   return {.name = "bots",
           .summary = "Load-test a server with bots",
           .examples =
@@ -236,8 +235,8 @@ Command bots_command() {
               "  sidestep bots http://127.0.0.1:7777 --delay-ms 40 --churn-per-second 2 --html "
               "report.html\n"
               "  sidestep bots http://127.0.0.1:7777 --count 100 --find-max 5000\n",
-          .options = bots_options(*flags),
-          .run = [flags] { return run_bots(*flags); }};
+          .options = bots_options(flags),
+          .run = [] { return run_bots(flags); }};
 }
 
 }  // namespace sidestep::cli

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <memory>
-
 #include "config/settings/load_settings.hpp"
 #include "config/settings/table.hpp"
 #include "server/cli/command.hpp"
@@ -61,13 +59,13 @@ ExitCode run_check(const CheckFlags& flags) {
 }  // namespace
 
 Command check_command() {
-  const auto flags = std::make_shared<CheckFlags>();
+  static CheckFlags flags;
   return {.name = "check",
           .summary = "Load a settings file and its maps, and report every fault",
           .examples = "  sidestep check game.toml",
-          .options = {{"CONFIG", "A TOML file", &flags->config, true},
-                      {"--print", "Show every setting, with variables applied", &flags->print}},
-          .run = [flags] { return run_check(*flags); }};
+          .options = {{"CONFIG", "A TOML file", &flags.config, true},
+                      {"--print", "Show every setting, with variables applied", &flags.print}},
+          .run = [] { return run_check(flags); }};
 }
 
 }  // namespace sidestep::cli

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <variant>
@@ -12,9 +11,9 @@ enum class ExitCode { kSuccess = 0, kFailedCheck = 1, kBadInput = 2 };
 
 /// A flag ("--port") or, without the dashes, a positional argument ("FILE").
 struct Option {
-  std::string name;
-  std::string help;
-  /// Where the value goes; `Command::run` keeps it alive. A bool is a flag with no value.
+  const char* name;
+  const char* help;
+  /// Where the value goes, which must be static. A bool is a flag with no value.
   std::variant<bool*, int*, double*, std::string*, std::optional<int>*, std::optional<std::string>*,
                std::vector<std::string>*>
       target;
@@ -23,12 +22,12 @@ struct Option {
 
 /// A subcommand, described in plain values so that only main.cpp pays for compiling the parser.
 struct Command {
-  std::string name;
-  std::string summary;
-  std::string examples;
+  const char* name;
+  const char* summary;
+  const char* examples;
   std::vector<Option> options;
   /// An exception that escapes is printed, and the program exits with kBadInput.
-  std::function<ExitCode()> run;
+  ExitCode (*run)();
 };
 
 Command new_command();

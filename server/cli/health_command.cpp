@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <memory>
 #include <optional>
 
 #include "client/native/io.hpp"
@@ -44,13 +43,13 @@ ExitCode run_health(const std::string& url) {
 }  // namespace
 
 Command health_command() {
-  const auto url = std::make_shared<std::string>();
+  static std::string url;
   return {.name = "health",
           .summary = "Ask a running server for /healthz, as a container's health check",
           .examples = "  sidestep health\n  sidestep health http://127.0.0.1:7777",
           .options = {{"URL", "The server (default: SIDESTEP_ADMIN_HOST and SIDESTEP_ADMIN_PORT)",
-                       url.get()}},
-          .run = [url] { return run_health(*url); }};
+                       &url}},
+          .run = [] { return run_health(url); }};
 }
 
 }  // namespace sidestep::cli

@@ -17,7 +17,7 @@ void add_option(CLI::App& parser, const Option& option) {
           CLI::Option* added = parser.add_option(option.name, *target, option.help);
           added->required(option.required);
           // A repeatable flag takes one value each time, so it cannot swallow a file name.
-          if (option.name.starts_with('-')) added->allow_extra_args(false);
+          if (option.name[0] == '-') added->allow_extra_args(false);
         }
       },
       option.target);
@@ -38,7 +38,7 @@ ExitCode run(int argc, char** argv) {
                                  replay_command(),   health_command()};
   for (const Command& command : all) {
     CLI::App* parser = app.add_subcommand(command.name, command.summary);
-    parser->footer("Examples:\n" + command.examples);
+    parser->footer(std::string{"Examples:\n"} + command.examples);
     for (const Option& option : command.options) add_option(*parser, option);
   }
   try {

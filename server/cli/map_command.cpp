@@ -1,9 +1,6 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <fstream>
 #include <iostream>
-#include <memory>
 
 #include "config/error.hpp"
 #include "config/files/words.hpp"
@@ -43,7 +40,7 @@ std::optional<sim::WorldKind> world_kind_named(const std::optional<std::string>&
   const auto& names = sim::kWorldKindNames;
   const auto* const found = std::ranges::find(names, config::fold(*name));
   if (found == names.end()) {
-    throw config::Error{{"--kind"}, fmt::format("it must be one of {}", fmt::join(names, ", "))};
+    throw config::Error{{"--kind"}, "it must be one of " + config::join_with(names, ", ")};
   }
   return static_cast<sim::WorldKind>(found - names.begin());
 }
@@ -81,7 +78,7 @@ ExitCode show_map(const MapArguments& arguments) {
 }  // namespace
 
 Command map_command() {
-  const auto arguments = std::make_shared<MapArguments>();
+  static MapArguments arguments;
   return {
       .name = "map",
       .summary = "Show how a Tiled, LDtk, BYOND or Doom map was understood",
@@ -91,17 +88,17 @@ Command map_command() {
           "  sidestep map freedoom1.wad --level E1M1 --svg e1m1.svg\n"
           "  sidestep map game.toml --world cave\n",
       .options =
-          {{"FILE", "The map, or a .toml file to see a world with its kinds", &arguments->file,
+          {{"FILE", "The map, or a .toml file to see a world with its kinds", &arguments.file,
             true},
-           {"--solid", "What is solid, such as layer:NAME; may be repeated", &arguments->rules},
-           {"--world", "Which world of a .toml file; the first by default", &arguments->world},
-           {"--level", "Show only the level of this name", &arguments->level},
+           {"--solid", "What is solid, such as layer:NAME; may be repeated", &arguments.rules},
+           {"--world", "Which world of a .toml file; the first by default", &arguments.world},
+           {"--level", "Show only the level of this name", &arguments.level},
            {"--kind", "top-down, side-view, isometric or sectors; by default as the map suggests",
-            &arguments->kind},
-           {"--json", "Print JSON instead of text", &arguments->json},
+            &arguments.kind},
+           {"--json", "Print JSON instead of text", &arguments.json},
            {"--svg", "Also draw walls, triggers, entities and spawns into this file",
-            &arguments->svg}},
-      .run = [arguments] { return show_map(*arguments); },
+            &arguments.svg}},
+      .run = [] { return show_map(arguments); },
   };
 }
 

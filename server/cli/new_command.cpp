@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <fstream>
-#include <memory>
 #include <system_error>
 
 #include "config/error.hpp"
@@ -44,12 +43,12 @@ ExitCode write_starter(const std::filesystem::path& folder) {
 }  // namespace
 
 Command new_command() {
-  const auto folder = std::make_shared<std::string>();
+  static std::string folder;
   return {.name = "new",
           .summary = "Write a small game to start from: settings, a map and a script",
           .examples = "  sidestep new my-game",
-          .options = {{"DIR", "The folder; no file in it is overwritten", folder.get(), true}},
-          .run = [folder] { return write_starter(*folder); }};
+          .options = {{"DIR", "The folder; no file in it is overwritten", &folder, true}},
+          .run = [] { return write_starter(folder); }};
 }
 
 }  // namespace sidestep::cli

@@ -1,5 +1,4 @@
 #include <iostream>
-#include <memory>
 
 #include "config/files/read_text.hpp"
 #include "config/scenario/scenario.hpp"
@@ -22,12 +21,12 @@ ExitCode run_scenario_files(const std::vector<std::string>& files) {
 }  // namespace
 
 Command scenario_command() {
-  auto files = std::make_shared<std::vector<std::string>>();
+  static std::vector<std::string> files;
   return {.name = "scenario",
           .summary = "Run moves on a small world or a WAD's level, and check what comes of them",
           .examples = "  sidestep scenario push-a-crate.json ramps.json",
-          .options = {{"FILE", "Scenario files, in JSON", files.get(), true}},
-          .run = [files] { return run_scenario_files(*files); }};
+          .options = {{"FILE", "Scenario files, in JSON", &files, true}},
+          .run = [] { return run_scenario_files(files); }};
 }
 
 }  // namespace sidestep::cli

@@ -1,5 +1,4 @@
 #include <csignal>
-#include <memory>
 
 #include "config/files/read_text.hpp"
 #include "config/settings/load_settings.hpp"
@@ -39,7 +38,7 @@ ExitCode run_serve(const config::ServeFlags& flags) {
 }  // namespace
 
 Command serve_command() {
-  const auto flags = std::make_shared<config::ServeFlags>();
+  static config::ServeFlags flags;
   return {.name = "serve",
           .summary = "Host worlds",
           .examples =
@@ -50,20 +49,20 @@ Command serve_command() {
               "  sidestep serve game.toml --host 0.0.0.0",
           .options =
               {
-                  {"CONFIG", "A TOML file; without one, the built-in examples", &flags->config},
-                  {"--map", "Host this one map", &flags->map},
-                  {"--kind", "top-down, side-view, isometric or sectors", &flags->kind},
-                  {"--level", "The level that players start on", &flags->level},
-                  {"--solid", "A rule for what is solid; may be repeated", &flags->solid},
-                  {"--script", "A Lua script, in place of each world's", &flags->script},
-                  {"--watch", "Reload when a script, a map or CONFIG is saved", &flags->watch},
-                  {"--host", "The address to listen on (127.0.0.1)", &flags->host},
-                  {"--port", "The public port, UDP and TCP (7777)", &flags->port},
-                  {"--admin-port", "The port for operators (7778)", &flags->admin_port},
+                  {"CONFIG", "A TOML file; without one, the built-in examples", &flags.config},
+                  {"--map", "Host this one map", &flags.map},
+                  {"--kind", "top-down, side-view, isometric or sectors", &flags.kind},
+                  {"--level", "The level that players start on", &flags.level},
+                  {"--solid", "A rule for what is solid; may be repeated", &flags.solid},
+                  {"--script", "A Lua script, in place of each world's", &flags.script},
+                  {"--watch", "Reload when a script, a map or CONFIG is saved", &flags.watch},
+                  {"--host", "The address to listen on (127.0.0.1)", &flags.host},
+                  {"--port", "The public port, UDP and TCP (7777)", &flags.port},
+                  {"--admin-port", "The port for operators (7778)", &flags.admin_port},
                   {"--data-dir", "Record rooms in this folder, and recover them from it",
-                   &flags->data_dir},
+                   &flags.data_dir},
               },
-          .run = [flags] { return run_serve(*flags); }};
+          .run = [] { return run_serve(flags); }};
 }
 
 }  // namespace sidestep::cli

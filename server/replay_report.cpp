@@ -1,15 +1,67 @@
-#include "server/cli/replay_report.hpp"
-
 #include <fmt/core.h>
+#include <unistd.h>
 
+#include <algorithm>
+#include <iostream>
 #include <nlohmann/json.hpp>
 
 #include "config/files/unicode.hpp"
+#include "server/journal/verification.hpp"
+#include "server/replay.hpp"
+#include "server/rooms/move_chains.hpp"
 #include "server/simulation/frame_builder.hpp"
 #include "sim/core/names.hpp"
 
-namespace sidestep::cli {
+namespace sidestep::server {
 namespace {
+
+struct TickChain {
+  std::uint64_t tick = 0;
+  std::vector<sim::TracedMove> moves;
+};
+
+struct ReplayReport {
+  const JournalFile& file;
+  Verification found;
+  std::optional<std::vector<TickChain>> chains;  ///< If they were asked for.
+};
+
+/// Draws on stderr, if that is a terminal, and wipes itself away.
+class ProgressBar {
+ public:
+  ProgressBar() = default;
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar() {
+    if (percent_ >= 0) std::cerr << fmt::format("\r{:{}}\r", "", kWidth + 7);
+  }
+
+  void show(double share) {
+    const auto percent = static_cast<int>(share * 100);
+    if (!visible_ || std::exchange(percent_, percent) == percent) return;
+    std::cerr << fmt::format("\r[{:<{}}] {:3}%", std::string(percent * kWidth / 100, '#'), kWidth,
+                             percent);
+  }
+
+ private:
+  static constexpr int kWidth = 40;
+  bool visible_ = isatty(STDERR_FILENO) != 0;
+  int percent_ = -1;
+};
+
+void keep_chains(const ReplayOptions& options, std::uint64_t tick,
+                 std::span<const sim::TracedMove> moves, std::vector<TickChain>& chains) {
+  if (std::cmp_less(tick, options.from.value_or(0))) return;
+  if (options.to && std::cmp_greater(tick, *options.to)) return;
+  while (!moves.empty()) {
+    const std::span<const sim::TracedMove> chain = take_chain(moves);
+    if (std::ranges::any_of(chain, [&](const sim::TracedMove& move) {
+          return std::cmp_equal(wire_id(move.born), *options.entity);
+        })) {
+      chains.push_back({tick, {chain.begin(), chain.end()}});
+    }
+  }
+}
 
 const char* word_for(sim::MoveKind kind) { return kind == sim::MoveKind::kJump ? "jump" : "slide"; }
 
@@ -34,7 +86,7 @@ std::string chains_text(const std::vector<TickChain>& chains) {
     if (std::exchange(shown_tick, tick) != tick) text += fmt::format("tick {}\n", tick);
     for (const sim::TracedMove& move : moves) {
       text += fmt::format("{:{}}entity {}: {} from {} to {}: {}, {} px\n", "", 2 * move.depth,
-                          server::wire_id(move.born), word_for(move.kind), place_text(move.from),
+                          wire_id(move.born), word_for(move.kind), place_text(move.from),
                           place_text(move.to), word_for(move.result.outcome), move.result.moved);
     }
   }
@@ -52,7 +104,7 @@ nlohmann::ordered_json chains_json(const std::vector<TickChain>& chains) {
   for (const auto& [tick, moves] : chains) {
     all.push_back({{"tick", tick}});
     for (const sim::TracedMove& move : moves) {
-      all.back()["moves"].push_back({{"entity", server::wire_id(move.born)},
+      all.back()["moves"].push_back({{"entity", wire_id(move.born)},
                                      {"depth", move.depth},
                                      {"kind", word_for(move.kind)},
                                      {"from", place(move.from)},
@@ -66,7 +118,7 @@ nlohmann::ordered_json chains_json(const std::vector<TickChain>& chains) {
 
 /// Empty if it is verified.
 std::string why_unverified(const ReplayReport& report) {
-  const server::Verification& found = report.found;
+  const Verification& found = report.found;
   if (!found.our_rules) return other_rules_warning(report.file);
   std::string why;
   if (found.wrong_hash_tick)
@@ -90,18 +142,8 @@ std::string players_text(const std::map<std::uint32_t, std::string>& players) {
   return text;
 }
 
-}  // namespace
-
-std::string other_rules_warning(const server::JournalFile& file) {
-  return fmt::format(
-      "it was recorded under rules version {}, and this release has version {}, in which the same "
-      "inputs may move things differently; so its hashes cannot be verified, though its "
-      "checkpoints restore",
-      file.header().rules_version(), journal::kRulesVersion);
-}
-
-std::string to_text(const ReplayReport& report) {
-  const server::Verification& found = report.found;
+std::string report_text(const ReplayReport& report) {
+  const Verification& found = report.found;
   std::string text = report.chains ? chains_text(*report.chains) : "";
   const auto add_line = [&](const std::string& line) {
     text += config::escape_for_terminal(line) + '\n';
@@ -132,8 +174,8 @@ std::string to_text(const ReplayReport& report) {
   return text;
 }
 
-std::string to_json(const ReplayReport& report) {
-  const server::Verification& found = report.found;
+std::string report_json(const ReplayReport& report) {
+  const Verification& found = report.found;
   const stored::Header& header = report.file.header();
   nlohmann::ordered_json out{{"verified", found.verified()},
                              {"ticks", found.last_tick - found.first_tick},
@@ -164,4 +206,31 @@ std::string to_json(const ReplayReport& report) {
   return out.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
 }
 
-}  // namespace sidestep::cli
+}  // namespace
+
+std::string other_rules_warning(const JournalFile& file) {
+  return fmt::format(
+      "it was recorded under rules version {}, and this release has version {}, in which the same "
+      "inputs may move things differently; so its hashes cannot be verified, though its "
+      "checkpoints restore",
+      file.header().rules_version(), journal::kRulesVersion);
+}
+
+bool check_journal(const JournalFile& file, const ReplayOptions& options) {
+  ReplayReport report{.file = file};
+  {
+    ProgressBar bar;
+    VerifyOptions watch{.progress = [&](double share) { bar.show(share); }};
+    if (options.entity) {
+      report.chains.emplace();
+      watch.moves = [&](std::uint64_t tick, std::span<const sim::TracedMove> moves) {
+        keep_chains(options, tick, moves, *report.chains);
+      };
+    }
+    report.found = verify_journal(file, watch);
+  }
+  std::cout << (options.json ? report_json(report) : report_text(report)) << '\n';
+  return report.found.verified();
+}
+
+}  // namespace sidestep::server
