@@ -20,11 +20,10 @@ PublicPort::PublicPort(EventLoop& loop, const HttpOptions& options,
   // A number that the system picks as free for TCP may be taken for another protocol.
   for (int tries_left = options.port == 0 ? 20 : 1; transports.empty();) {
     http.emplace(loop.context(), context.settings, options);
-    const protocol::netcode::Address address{http->address(),
-                                             static_cast<std::uint16_t>(http->port())};
     try {
-      for (OpenTransport* open : kOpenTransports)
-        transports.push_back(open(context, loop, address));
+      for (OpenTransport* open : kOpenTransports) {
+        transports.push_back(open(context, loop, http->address()));
+      }
     } catch (const std::system_error&) {
       if (--tries_left == 0) throw;
       transports.clear();

@@ -25,8 +25,6 @@ namespace {
 constexpr std::chrono::milliseconds kChoreInterval{100};
 constexpr std::chrono::seconds kLongestWorkerStop{20};
 
-Time time_now() { return std::chrono::steady_clock::now(); }
-
 /// For when a thread is stuck, and so could never be joined.
 [[noreturn]] void end_abruptly(std::string_view why) {
   log_error("exiting at once: {}", why);
@@ -61,7 +59,7 @@ class Server {
         admin_port_{loop_.context(), settings,
                     http_options(settings.server.admin_host, settings.server.admin_port, admin_,
                                  &PortDescriptors::admin_port)},
-        advertiser_{settings.server, port_.http->port()},
+        advertiser_{settings.server, port_.http->address().port()},
         workers_{settings.server.workers > 0 ? settings.server.workers : available_cores(),
                  settings.limits, std::bind_front(&PublicPort::make_sinks, &port_), wakeup_},
         drain_{lobby_, settings.server.drain_seconds},
@@ -70,6 +68,7 @@ class Server {
              .router = router_,
              .advertiser = advertiser_,
              .transports = port_.transports,
+             .metrics = metrics_,
              .responsive = [this] { return responsive(); },
              .drain = [this] { drain(); },
              .load_worlds = std::move(reload),
@@ -81,14 +80,15 @@ class Server {
     if (settings.agones.port != 0) agones_.emplace(settings.agones.port, agones_hooks());
     if (journals != nullptr) journals->open_in(lobby_);
     if (settings.webhook.url.empty()) return;
-    webhook_.emplace(settings.webhook, settings.limits.webhook_events);
+    webhook_.emplace(settings, metrics_);
     router_.on_event = [this](const Event& event) { webhook_->post(event); };
   }
 
   void watch(const std::filesystem::path& settings_file) {
-    watcher_.emplace(lobby_.worlds(), settings_file, api_.load_worlds, [this](HostedWorlds worlds) {
-      loop_.post([this, worlds = std::move(worlds)] { lobby_.replace_worlds(worlds); });
-    });
+    watcher_ =
+        watch_worlds(lobby_.worlds(), settings_file, api_.load_worlds, [this](HostedWorlds worlds) {
+          loop_.post([this, worlds = std::move(worlds)] { lobby_.replace_worlds(worlds); });
+        });
   }
 
   void run() {
@@ -102,7 +102,7 @@ class Server {
     mask_hangups(SIG_BLOCK);
     if (!responsive()) end_abruptly("a worker is stuck");
     // The last players' leaving may emit events.
-    const bool stopped = workers_.stop(time_now() + kLongestWorkerStop);
+    const bool stopped = workers_.stop(Time::clock::now() + kLongestWorkerStop);
     read_workers();
     if (!stopped) end_abruptly("a room is stuck");
   }
@@ -114,10 +114,15 @@ class Server {
             .port = port,
             .handler =
                 [this, &routes](const HttpRequest& request) {
-                  return dispatch(routes, request, time_now(), metrics_);
+                  return dispatch(routes, request, Time::clock::now(), metrics_);
                 },
             .refused = [this](HttpRefusal cause) { metrics_.http_refusals[cause].add(); },
-            .descriptors = [this, share] { return descriptors_.ports().*share; }};
+            .descriptors = [this, share] { return descriptors().*share; }};
+  }
+
+  /// The process's limit can be changed from outside while it runs.
+  [[nodiscard]] PortDescriptors descriptors() const {
+    return share_descriptors(descriptor_limit(), reserved_descriptors_);
   }
 
   AgonesHooks agones_hooks() {
@@ -147,40 +152,36 @@ class Server {
                        .draining = lobby_.draining()};
     now.threads.push_back(&metrics_);
     if (journals_ != nullptr) now.threads.push_back(&journals_->metrics());
-    if (webhook_) now.threads.push_back(&webhook_->metrics());
     return now;
   }
 
   void announce() const {
     const UnlimitedLogging unlimited;
-    const auto url = [](const HttpServer& http) {
-      return "http://" + to_string(protocol::HostPort{to_string(http.address()), http.port()});
-    };
     for (const auto& world : lobby_.worlds()) {
       const sim::TileMap& map = *world->data.game->levels[world->data.game->start_level].map;
       log_info("world {}: {}x{} tiles at {} Hz", world->settings.name, map.columns, map.rows,
                world->data.tick_rate);
     }
-    if (const int most = descriptors_.ports().public_port; most < settings_.limits.connections) {
+    if (const int most = descriptors().public_port; most < settings_.limits.connections) {
       log_warning(
           "the limit on descriptors leaves the public port {}, fewer than limits.connections ({}); "
           "raise `ulimit -Hn`",
           most, settings_.limits.connections);
     }
-    log_info("admin on {}", url(admin_port_));
+    log_info("admin on http://{}", to_string(admin_port_.address()));
     const std::size_t workers = workers_.channels().size();
-    log_info("serving on {} and UDP, with {} worker{}", url(*port_.http), workers,
-             workers == 1 ? "" : "s");
+    log_info("serving on http://{} and UDP, with {} worker{}", to_string(port_.http->address()),
+             workers, workers == 1 ? "" : "s");
   }
 
-  [[nodiscard]] bool responsive() const { return workers_.responsive(time_now()); }
+  [[nodiscard]] bool responsive() const { return workers_.responsive(Time::clock::now()); }
 
   void await_stop_signals() {
     signals_.on_signal([this] {
       if (agones_) agones_->lifecycle.terminating();
       drain();
       signals_.on_signal([this] {
-        drain_.hurry(time_now());
+        drain_.hurry(Time::clock::now());
         if (!lobby_.saving()) loop_.stop();
       });
     });
@@ -188,12 +189,8 @@ class Server {
 
   // The next signal is taken only once this reload has ended, so that none pile up.
   void await_hangup() {
-    hangups_.on_signal([this] {
-      reload_worlds(api_, [this](const std::optional<Refusal>& refusal) {
-        if (refusal) metrics_.refusals[refusal->cause].add();
-        await_hangup();
-      });
-    });
+    hangups_.on_signal(
+        [this] { reload_worlds(api_, [this](const HttpResponse&) { await_hangup(); }); });
   }
 
   void await_workers() {
@@ -205,12 +202,12 @@ class Server {
   }
 
   void read_workers() {
-    const Time now = time_now();
+    const Time now = Time::clock::now();
     for (WorkerChannel* channel : workers_.channels()) router_.read_channel(*channel, now);
   }
 
   void do_chores() {
-    const Time now = time_now();
+    const Time now = Time::clock::now();
     for (const auto& transport : port_.transports) transport->sweep(now);
     if (journals_ != nullptr) journals_->reopen_recovered(lobby_, now);
     lobby_.expire(now);
@@ -222,7 +219,7 @@ class Server {
   }
 
   void drain() {
-    if (drain_.start(time_now()) && agones_) agones_->lifecycle.drain_started();
+    if (drain_.start(Time::clock::now()) && agones_) agones_->lifecycle.drain_started();
   }
 
   Metrics metrics_;
@@ -236,7 +233,7 @@ class Server {
   Waiter wakeups_{loop_};
   std::vector<Route> public_;
   std::vector<Route> admin_;
-  DescriptorBudget descriptors_;
+  std::uint64_t reserved_descriptors_ = reserve_descriptors();
   Lobby lobby_;
   ConnectionRouter router_;
   PublicPort port_;
@@ -247,7 +244,7 @@ class Server {
   ApiContext api_;
   std::optional<Agones> agones_;
   std::optional<Webhook> webhook_;
-  std::optional<WorldWatcher> watcher_;
+  std::jthread watcher_;
 };
 
 }  // namespace

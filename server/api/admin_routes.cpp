@@ -1,5 +1,4 @@
 #include <charconv>
-#include <future>
 #include <nlohmann/json.hpp>
 
 #include "server/api/api.hpp"
@@ -74,29 +73,29 @@ RouteAnswer start_drain(const ApiContext& server, const Call& /*call*/) {
 }
 
 RouteAnswer reload(const ApiContext& server, const Call& /*call*/) {
-  return LateVerdict{[&server](std::function<void(Verdict)> answer) {
-    reload_worlds(server, [answer = std::move(answer)](const std::optional<Refusal>& refusal) {
-      answer(refusal ? Verdict{*refusal} : Verdict{done()});
-    });
-  }};
+  return LateResponse{[&server](const Respond& respond) { reload_worlds(server, respond); }};
 }
 
 }  // namespace
 
 // A large map takes seconds to load, and every player's input comes in on this thread.
-void reload_worlds(const ApiContext& server,
-                   std::function<void(const std::optional<Refusal>&)> then) {
-  const auto load = std::make_shared<std::packaged_task<HostedWorlds()>>(server.load_worlds);
-  const auto finish = [&server, load, then = std::move(then)] {
+void reload_worlds(const ApiContext& server, const Respond& respond) {
+  const auto outcome = std::make_shared<std::variant<HostedWorlds, Refusal>>();
+  const auto load = [outcome, load_worlds = server.load_worlds] {
     try {
-      server.lobby.replace_worlds(load->get_future().get());
+      outcome->emplace<HostedWorlds>(load_worlds());
     } catch (const std::exception& error) {
       log_error("the reload changed nothing: {}", error.what());
-      return then(Refusal{Cause::kReloadFailed, error.what()});
+      outcome->emplace<Refusal>(Refusal{Cause::kReloadFailed, error.what()});
     }
-    then(std::nullopt);
   };
-  server.in_background([load] { (*load)(); }, finish);
+  server.in_background(load, [&server, outcome, respond] {
+    if (const auto* refusal = std::get_if<Refusal>(&*outcome)) {
+      return respond(refusal_response(*refusal, server.metrics));
+    }
+    server.lobby.replace_worlds(std::get<HostedWorlds>(std::move(*outcome)));
+    respond(done());
+  });
 }
 
 std::vector<Route> admin_routes(const ApiContext& server) {

@@ -1,10 +1,9 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
 #include <span>
 
 #include "config/files/embedded_file.hpp"
-#include "server/http/dispatch.hpp"
-#include "server/transport/advertiser.hpp"
 #include "server/transport/transport_server.hpp"
 
 namespace sidestep::server {
@@ -16,6 +15,7 @@ struct ApiContext {
   ConnectionRouter& router;
   const Advertiser& advertiser;
   const TransportServers& transports;
+  Metrics& metrics;
   std::function<bool()> responsive;  ///< Whether every worker's loop is turning.
   std::function<void()> drain;
   std::function<HostedWorlds()> load_worlds;  ///< Reads them again. It may throw.
@@ -31,9 +31,11 @@ std::vector<Route> admin_routes(const ApiContext& server);
 /// `/healthz` and `/readyz`, which both ports have.
 std::vector<Route> health_routes(const ApiContext& server);
 
-/// Reads the worlds again, and calls `then` with why nothing changed, if it did not.
-void reload_worlds(const ApiContext& server,
-                   std::function<void(const std::optional<Refusal>&)> then);
+/// Reads the worlds again, and responds once they are in use, or with why nothing changed.
+void reload_worlds(const ApiContext& server, const Respond& respond);
+
+/// Reads the body of `POST /v1/join`. Only a `trusted` caller may give `user_id` and `data`.
+std::variant<JoinRequest, Refusal> read_join_request(const HttpRequest& request, bool trusted);
 
 /// What client/web/scripts/build_page.ts writes. With SIDESTEP_WEB off there is nothing.
 std::span<const config::EmbeddedFile> page_files();
@@ -41,5 +43,6 @@ std::span<const config::EmbeddedFile> page_files();
 RouteAnswer play_page(const HttpRequest& request);
 
 nlohmann::json describe(const RoomEntry& room);
+HttpResponse json_response(const nlohmann::json& body);
 
 }  // namespace sidestep::server

@@ -1,18 +1,36 @@
-#include "server/api/join_request.hpp"
-
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
 
 #include "config/files/words.hpp"
 #include "protocol/version.hpp"
-#include "server/http/dispatch.hpp"
+#include "server/api/api.hpp"
 
 namespace sidestep::server {
 namespace {
 
+constexpr int kMostJsonDepth = 16;
 constexpr std::size_t kMostNameBytes = 64;
 constexpr std::size_t kMostIdBytes = 256;
+
+/// What is wrong, unless the text is empty or a JSON object that is not deeply nested.
+std::optional<std::string> parse_body(const std::string& text, nlohmann::json& body) {
+  if (text.find_first_not_of(" \t\r\n") == std::string::npos) return std::nullopt;
+  bool too_deep = false;
+  try {
+    body = nlohmann::json::parse(text, [&](int depth, auto, auto&) {
+      too_deep = too_deep || depth > kMostJsonDepth;
+      return !too_deep;
+    });
+  } catch (const nlohmann::json::parse_error& error) {
+    return "the body is not JSON: it goes wrong at byte " + std::to_string(error.byte);
+  } catch (const nlohmann::json::out_of_range&) {
+    return "the body holds a number that is too large";
+  }
+  if (too_deep) return "the body is nested more than 16 deep";
+  if (!body.is_object()) return "the body must be a JSON object";
+  return std::nullopt;
+}
 
 bool is_given(const nlohmann::json& body, const char* key) {
   return body.contains(key) && !body[key].is_null();
@@ -34,10 +52,10 @@ std::optional<Refusal> find_misspelt_key(const nlohmann::json& body) {
 }  // namespace
 
 std::variant<JoinRequest, Refusal> read_join_request(const HttpRequest& request, bool trusted) {
-  std::variant<nlohmann::json, Refusal> parsed = json_body(request);
-  if (auto* refusal = std::get_if<Refusal>(&parsed)) return std::move(*refusal);
-  const auto& body = std::get<nlohmann::json>(parsed);
-
+  nlohmann::json body = nlohmann::json::object();
+  if (std::optional<std::string> fault = parse_body(request.body, body)) {
+    return Refusal{Cause::kBadRequest, std::move(*fault)};
+  }
   if (is_given(body, "protocol") && body["protocol"] != protocol::kVersion) {
     return Refusal{Cause::kProtocolVersion,
                    fmt::format("this server speaks protocol {}", protocol::kVersion)};

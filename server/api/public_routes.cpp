@@ -6,7 +6,6 @@
 #include "config/settings/table.hpp"
 #include "protocol/version.hpp"
 #include "server/api/api.hpp"
-#include "server/api/join_request.hpp"
 #include "server/http/address_rate_limiter.hpp"
 
 namespace sidestep::server {
@@ -141,6 +140,11 @@ HttpResponse health(const ApiContext& server, bool needs_open_doors) {
 }
 
 }  // namespace
+
+HttpResponse json_response(const nlohmann::json& body) {
+  return {.body = body.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n',
+          .headers = {{"Cache-Control", "no-store"}}};
+}
 
 nlohmann::json describe(const RoomEntry& room) {
   return {{"name", room.name},

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <array>
 #include <chrono>
+#include <ctime>
+#include <string>
 
 #include "protocol/time.hpp"
 
@@ -15,6 +18,14 @@ constexpr Duration from_seconds(double seconds) {
 
 constexpr double to_seconds(Duration duration) {
   return std::chrono::duration<double>{duration}.count();
+}
+
+/// `format` is strftime's.
+inline std::string utc_text(const char* format, std::chrono::system_clock::time_point time) {
+  const std::time_t seconds = std::chrono::system_clock::to_time_t(time);
+  std::tm utc{};
+  std::array<char, 64> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), format, gmtime_r(&seconds, &utc))};
 }
 
 }  // namespace sidestep::server

@@ -12,7 +12,7 @@ protocol::IpAddress rate_limit_key(protocol::IpAddress address) {
 AddressRateLimiter::AddressRateLimiter(int per_second, std::size_t max_addresses)
     : fresh_{std::max(per_second, 1)}, max_addresses_{std::max<std::size_t>(max_addresses, 1)} {}
 
-bool AddressRateLimiter::allow(protocol::IpAddress address, Clock::time_point now) {
+bool AddressRateLimiter::allow(protocol::IpAddress address, Time now) {
   address = rate_limit_key(address);
   const auto [known, is_new] = index_.try_emplace(address);
   if (is_new) known->second = by_silence_.insert(by_silence_.end(), {address, fresh_});

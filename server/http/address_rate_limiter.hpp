@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 #include <list>
 #include <map>
@@ -17,11 +16,9 @@ protocol::IpAddress rate_limit_key(protocol::IpAddress address);
 /// counts as one address. Past `max_addresses`, the one silent for longest is forgotten.
 class AddressRateLimiter {
  public:
-  using Clock = std::chrono::steady_clock;
-
   explicit AddressRateLimiter(int per_second, std::size_t max_addresses = 65536);
 
-  [[nodiscard]] bool allow(protocol::IpAddress address, Clock::time_point now);
+  [[nodiscard]] bool allow(protocol::IpAddress address, Time now);
 
   [[nodiscard]] std::size_t addresses() const { return index_.size(); }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <nlohmann/json_fwd.hpp>
 #include <string_view>
 #include <vector>
 
@@ -16,12 +15,7 @@ struct Call {
   Time now;
 };
 
-using Verdict = std::variant<HttpResponse, Refusal>;
-/// As LateResponse, but it may refuse.
-using LateVerdict = std::function<void(std::function<void(Verdict)>)>;
-
-using RouteAnswer =
-    std::variant<HttpResponse, std::unique_ptr<WebSocketReceiver>, Refusal, LateVerdict>;
+using RouteAnswer = std::variant<HttpAnswer, Refusal>;
 
 struct Route {
   std::string_view method;
@@ -29,13 +23,11 @@ struct Route {
   std::function<RouteAnswer(const Call&)> answer;
 };
 
-/// Runs the route that matches. Refusals are counted and turned into JSON.
+/// Counts the refusal, and turns it into JSON.
+HttpResponse refusal_response(const Refusal& refusal, Metrics& metrics);
+
+/// Runs the route that matches.
 HttpAnswer dispatch(const std::vector<Route>& routes, const HttpRequest& request, Time now,
                     Metrics& metrics);
-
-HttpResponse json_response(const nlohmann::json& body);
-
-/// The request's body, which must be empty or a JSON object that is not deeply nested.
-std::variant<nlohmann::json, Refusal> json_body(const HttpRequest& request);
 
 }  // namespace sidestep::server

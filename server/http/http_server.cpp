@@ -26,29 +26,21 @@ void limit_unsent_bytes(TcpSocket& socket) {
 class LingeringConnection final : public SweptConnection,
                                   public std::enable_shared_from_this<LingeringConnection> {
  public:
-  LingeringConnection(std::shared_ptr<HttpSite> owner, TcpSocket socket,
-                      const protocol::IpAddress& from)
-      : SweptConnection{std::move(owner), from}, socket_{std::move(socket)} {}
+  using SweptConnection::SweptConnection;
 
   void discard() {
-    socket_.async_read_some(boost::asio::buffer(scrap_),
-                            [self = shared_from_this()](boost::system::error_code failure, size_t) {
-                              if (!failure && self->site().limiter.spend(self->client(), 1))
-                                self->discard();
-                            });
+    socket().async_read_some(
+        boost::asio::buffer(scrap_),
+        [self = shared_from_this()](boost::system::error_code failure, std::size_t) {
+          if (!failure && self->site().limiter.spend(self->client(), 1)) self->discard();
+        });
   }
 
   void sweep() override {
-    if (--sweeps_left_ == 0) close_quietly(socket_);
-  }
-
-  void drop() override {
-    close_quietly(socket_);
-    leave();
+    if (--sweeps_left_ == 0) close_quietly(socket());
   }
 
  private:
-  TcpSocket socket_;
   std::array<char, 4096> scrap_{};
   int sweeps_left_ = sweeps_in(1);
 };
@@ -75,12 +67,10 @@ void close_quietly(TcpSocket& socket) {
   socket.close(ignored);
 }
 
-void linger_and_close(std::shared_ptr<HttpSite> site, TcpSocket socket,
-                      const protocol::IpAddress& client) {
+void linger_and_close(SiteSocket taken) {
   boost::system::error_code failure;
-  socket.shutdown(tcp::socket::shutdown_send, failure);
-  if (failure) return;
-  std::make_shared<LingeringConnection>(std::move(site), std::move(socket), client)->discard();
+  taken.socket.shutdown(tcp::socket::shutdown_send, failure);
+  if (!failure) std::make_shared<LingeringConnection>(std::move(taken))->discard();
 }
 
 class HttpServer::Listener : public std::enable_shared_from_this<Listener> {
@@ -97,7 +87,6 @@ class HttpServer::Listener : public std::enable_shared_from_this<Listener> {
   }
 
   [[nodiscard]] const tcp::endpoint& endpoint() const { return endpoint_; }
-  [[nodiscard]] const HttpSite& site() const { return *site_; }
 
   /// Also starts accepting, at first and after a failure.
   void sweep() {
@@ -141,7 +130,7 @@ class HttpServer::Listener : public std::enable_shared_from_this<Listener> {
     if (site_->limiter.may_hold(peer)) {
       socket.set_option(tcp::no_delay{true}, failure);
       limit_unsent_bytes(socket);
-      serve_http(site_, std::move(socket), peer);
+      serve_http({site_, std::move(socket), peer});
     } else {
       close_quietly(socket);  // Now, since the next accept takes a descriptor too.
       site_->options.refused(HttpRefusal::kConnections);
@@ -159,32 +148,24 @@ class HttpServer::Listener : public std::enable_shared_from_this<Listener> {
 };
 
 HttpServer::HttpServer(boost::asio::io_context& io, const config::Settings& settings,
-                       HttpOptions options) {
-  const protocol::HostPort place{options.host, options.port};
+                       const HttpOptions& options)
+    : site_{std::make_shared<HttpSite>(settings, options)} {
   try {
-    listener_ =
-        std::make_shared<Listener>(io, std::make_shared<HttpSite>(settings, std::move(options)));
+    listener_ = std::make_shared<Listener>(io, site_);
   } catch (const boost::system::system_error& error) {
     const bool in_use = error.code() == boost::asio::error::address_in_use;
-    throw std::runtime_error{
-        fmt::format("cannot listen on {} (TCP): {}", to_string(place),
-                    in_use ? "the port is already in use" : error.code().message())};
+    throw std::runtime_error{fmt::format(
+        "cannot listen on {} (TCP): {}", to_string(protocol::HostPort{options.host, options.port}),
+        in_use ? "the port is already in use" : error.code().message())};
   }
+  address_ = {plain_address(listener_->endpoint().address()), listener_->endpoint().port()};
   listener_->sweep();
 }
 
 HttpServer::~HttpServer() { listener_->stop(); }
 
-protocol::IpAddress HttpServer::address() const {
-  return plain_address(listener_->endpoint().address());
-}
+int HttpServer::connections() const { return static_cast<int>(site_->connections.size()); }
 
-int HttpServer::port() const { return listener_->endpoint().port(); }
-
-int HttpServer::connections() const {
-  return static_cast<int>(listener_->site().connections.size());
-}
-
-int HttpServer::websockets() const { return listener_->site().websockets; }
+int HttpServer::websockets() const { return site_->websockets; }
 
 }  // namespace sidestep::server

@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "config/settings/settings.hpp"
+#include "protocol/netcode/address.hpp"
 #include "server/core/refusal.hpp"
 #include "server/http/message.hpp"
 #include "server/http/websocket.hpp"
@@ -17,8 +18,11 @@ class io_context;
 
 namespace sidestep::server {
 
+struct HttpSite;
+
+using Respond = std::function<void(HttpResponse)>;
 /// Starts slow work, which must end by calling its argument once, on the I/O thread.
-using LateResponse = std::function<void(std::function<void(HttpResponse)>)>;
+using LateResponse = std::function<void(Respond)>;
 
 /// A response, now or later, or the receiver of the WebSocket that the request asked for.
 using HttpAnswer = std::variant<HttpResponse, LateResponse, std::unique_ptr<WebSocketReceiver>>;
@@ -38,14 +42,14 @@ class HttpServer {
  public:
   /// Binds and listens, or throws std::runtime_error naming the address and the cause. It keeps a
   /// copy of the limits, allowed origins, trusted proxies and session timeout in `settings`.
-  HttpServer(boost::asio::io_context& io, const config::Settings& settings, HttpOptions options);
+  HttpServer(boost::asio::io_context& io, const config::Settings& settings,
+             const HttpOptions& options);
   /// Drops every connection. Call it on the I/O thread or while `io` is not running.
   ~HttpServer();
   HttpServer(const HttpServer&) = delete;
   HttpServer& operator=(const HttpServer&) = delete;
 
-  [[nodiscard]] protocol::IpAddress address() const;
-  [[nodiscard]] int port() const;
+  [[nodiscard]] const protocol::netcode::Address& address() const { return address_; }
 
   /// Open connections, WebSockets included.
   [[nodiscard]] int connections() const;
@@ -54,7 +58,9 @@ class HttpServer {
 
  private:
   class Listener;
+  std::shared_ptr<HttpSite> site_;
   std::shared_ptr<Listener> listener_;
+  protocol::netcode::Address address_;
 };
 
 }  // namespace sidestep::server

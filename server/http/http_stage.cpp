@@ -4,7 +4,6 @@
 
 #include "protocol/base64.hpp"
 #include "server/http/request_reader.hpp"
-#include "server/http/response_head.hpp"
 #include "server/http/stages.hpp"
 
 namespace sidestep::server {
@@ -15,9 +14,6 @@ constexpr std::size_t kMostBytesPerWrite = 64 * 1024;
 constexpr std::size_t kBytesPerTurn = 16 * 1024;
 /// A connection past a limit has this long to say which page may read its refusal.
 constexpr double kSecondsBeforeRefusal = 1;
-
-/// What a connection does once a response has gone out.
-enum class AfterResponse { kNextRequest, kReadBody, kClose };
 
 /// Why a WebSocket must not open. Asked before the route, which would use up its ticket.
 std::optional<std::string_view> handshake_fault(const HttpRequest& request, bool sent_more) {
@@ -37,12 +33,11 @@ std::optional<std::string_view> handshake_fault(const HttpRequest& request, bool
 class HttpConnection final : public SweptConnection,
                              public std::enable_shared_from_this<HttpConnection> {
  public:
-  HttpConnection(std::shared_ptr<HttpSite> owner, TcpSocket socket, const protocol::IpAddress& peer)
-      : SweptConnection{std::move(owner), peer}, socket_{std::move(socket)}, peer_{peer} {}
+  using SweptConnection::SweptConnection;
 
   void start() {
     boost::system::error_code failure;
-    local_ = socket_.local_endpoint(failure);
+    local_ = socket().local_endpoint(failure);
     if (failure) return;
     excess_ = site().limiter.address_excess(peer_);
     if (!excess_) excess_ = site().limiter.port_excess();
@@ -56,17 +51,18 @@ class HttpConnection final : public SweptConnection,
     }
     if (--sweeps_left_ > 0) return;
     boost::system::error_code ignored;
-    socket_.cancel(ignored);
+    socket().cancel(ignored);
   }
 
   void drop() override {
     const std::shared_ptr<HttpConnection> self = std::move(waiting_);
-    close_quietly(socket_);
-    leave();
+    SweptConnection::drop();
   }
 
  private:
   using Step = void (HttpConnection::*)();
+
+  HttpRequest& request() { return reader_->request; }
 
   /// If the client has had its share of this period, `step` is tried again at the next sweep.
   bool take_turns(int turns, Step step) {
@@ -85,7 +81,7 @@ class HttpConnection final : public SweptConnection,
 
   void read() {
     if (!take_turns(1, &HttpConnection::read)) return;
-    socket_.async_read_some(
+    socket().async_read_some(
         inbox_.prepare(2048),
         [self = shared_from_this()](boost::system::error_code failure, std::size_t bytes) {
           if (self->has_left()) return;
@@ -117,76 +113,71 @@ class HttpConnection final : public SweptConnection,
   }
 
   void note_requester() {
-    request_ = {.headers = reader_->headers(), .local = plain_address(local_.address())};
-    if (reader_->is_http_1_0() && !request_.header("host")) {
-      const protocol::HostPort self{to_string(request_.local), local_.port()};
-      request_.headers.emplace_back("host", to_string(self));
+    request().local = plain_address(local_.address());
+    if (reader_->is_http_1_0() && !request().header("host")) {
+      const protocol::HostPort self{to_string(request().local), local_.port()};
+      request().headers.emplace_back("host", to_string(self));
     }
-    site().identify(request_, peer_);
+    request().identify(peer_, site().trusted_proxies);
   }
 
   void admit() {
     note_requester();
     // A trusted proxy's connection is its client's until the request is answered.
-    if (!excess_ && request_.client != peer_) {
-      count_against(request_.client);
-      excess_ = site().limiter.address_excess(request_.client);
+    if (!excess_ && request().client != peer_) {
+      count_against(request().client);
+      excess_ = site().limiter.address_excess(request().client);
     }
     if (excess_) return refuse(HttpRefusal::kConnections, *excess_);
     if (!reader_->expects_continue()) return parse();
-    send("HTTP/1.1 100 Continue\r\n\r\n", nullptr, AfterResponse::kReadBody);
+    send("HTTP/1.1 100 Continue\r\n\r\n", nullptr, &HttpConnection::parse);
   }
 
   void answer() {
-    request_.method = reader_->method();
-    request_.body = reader_->take_body();
-    request_.wants_websocket = reader_->wants_websocket();
-    if (request_.wants_websocket) {
-      if (const auto fault = handshake_fault(request_, inbox_.size() > 0)) {
+    if (request().wants_websocket) {
+      if (const auto fault = handshake_fault(request(), inbox_.size() > 0)) {
         HttpResponse refusal = site().refuse(HttpRefusal::kMalformedRequest, *fault);
         refusal.headers.emplace_back("Sec-WebSocket-Version", "13");
-        return respond(std::move(refusal), AfterResponse::kClose);
+        return respond(std::move(refusal), /*keep_alive=*/false);
       }
     }
-    HttpAnswer reply = site().answer(request_, reader_->target());
+    HttpAnswer reply = site().answer(request(), reader_->target());
     answered_ = true;
-    const auto next = reader_->keeps_alive() ? AfterResponse::kNextRequest : AfterResponse::kClose;
     if (auto* response = std::get_if<HttpResponse>(&reply)) {
-      return respond(std::move(*response), next);
+      return respond(std::move(*response), reader_->keeps_alive());
     }
     if (const auto* start = std::get_if<LateResponse>(&reply)) {
-      return (*start)([self = shared_from_this(), next](HttpResponse response) {
-        if (!self->has_left()) self->respond(std::move(response), next);
+      return (*start)([self = shared_from_this()](HttpResponse response) {
+        if (!self->has_left()) self->respond(std::move(response), self->reader_->keeps_alive());
       });
     }
-    leave();
-    serve_websocket(shared_site(), std::move(socket_), client(),
-                    *request_.header("sec-websocket-key"),
+    serve_websocket(hand_over(), *request().header("sec-websocket-key"),
                     std::move(std::get<std::unique_ptr<WebSocketReceiver>>(reply)));
   }
 
   void refuse(HttpRefusal cause, std::string_view detail = {}) {
+    reader_->salvage_headers();
     note_requester();
-    respond(site().refuse(cause, detail), AfterResponse::kClose);
+    respond(site().refuse(cause, detail), /*keep_alive=*/false);
   }
 
-  void respond(HttpResponse response, AfterResponse next) {
-    if (site().origins.allow(request_)) share_with_origin(request_, response);
+  void respond(HttpResponse response, bool keep_alive) {
+    site().share_with_origin(request(), response);
     std::shared_ptr<const std::string> body = response.shared_body;
     if (!body) body = std::make_shared<const std::string>(std::move(response.body));
     const bool bodiless = response.status == 204 || response.status == 304;
     std::string head =
-        response_head(response, bodiless ? std::nullopt : std::optional{body->size()},
-                      next != AfterResponse::kClose);
-    send(std::move(head), bodiless || reader_->is_head() ? nullptr : std::move(body), next);
+        response_head(response, bodiless ? std::nullopt : std::optional{body->size()}, keep_alive);
+    send(std::move(head), bodiless || reader_->is_head() ? nullptr : std::move(body),
+         keep_alive ? &HttpConnection::begin_request : &HttpConnection::hang_up);
   }
 
-  void send(std::string head, std::shared_ptr<const std::string> body, AfterResponse next) {
+  void send(std::string head, std::shared_ptr<const std::string> body, Step next) {
     head_ = std::move(head);
     body_ = std::move(body);
     unsent_ = {boost::asio::buffer(head_),
                body_ ? boost::asio::buffer(*body_) : boost::asio::const_buffer{}};
-    next_ = next;
+    after_sending_ = next;
     write();
   }
 
@@ -198,7 +189,7 @@ class HttpConnection final : public SweptConnection,
     // Connections past a limit would pile up if they waited.
     if (!excess_ && !take_turns(turns, &HttpConnection::write)) return;
     sweeps_left_ = sweeps_in(site().limits.http_seconds);
-    socket_.async_write_some(
+    socket().async_write_some(
         part, [self = shared_from_this()](boost::system::error_code failure, std::size_t bytes) {
           if (self->has_left()) return;
           if (!failure) return self->wrote(bytes);
@@ -214,19 +205,12 @@ class HttpConnection final : public SweptConnection,
     unsent_[1] += bytes - of_head;
     if (boost::asio::buffer_size(unsent_) > 0) return write();
     body_.reset();
-    switch (next_) {
-      case AfterResponse::kNextRequest:
-        return begin_request();
-      case AfterResponse::kReadBody:
-        return parse();
-      case AfterResponse::kClose:
-        leave();
-        return linger_and_close(shared_site(), std::move(socket_), client());
-    }
+    (this->*after_sending_)();
   }
 
-  TcpSocket socket_;
-  protocol::IpAddress peer_;
+  void hang_up() { linger_and_close(hand_over()); }
+
+  protocol::IpAddress peer_ = client();
   boost::asio::ip::tcp::endpoint local_;
   std::optional<std::string> excess_;  // The limit on connections that this one has passed.
   int sweeps_left_ = 0;
@@ -237,18 +221,15 @@ class HttpConnection final : public SweptConnection,
 
   boost::beast::flat_buffer inbox_;
   std::optional<RequestReader> reader_;
-  HttpRequest request_;
 
   std::string head_;
   std::shared_ptr<const std::string> body_;
   std::array<boost::asio::const_buffer, 2> unsent_;
-  AfterResponse next_ = AfterResponse::kClose;
+  Step after_sending_ = nullptr;
 };
 
 }  // namespace
 
-void serve_http(std::shared_ptr<HttpSite> site, TcpSocket socket, const protocol::IpAddress& peer) {
-  std::make_shared<HttpConnection>(std::move(site), std::move(socket), peer)->start();
-}
+void serve_http(SiteSocket taken) { std::make_shared<HttpConnection>(std::move(taken))->start(); }
 
 }  // namespace sidestep::server

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -34,6 +36,16 @@ struct HttpRequest {
   /// The first header of that name, which must be in lower case.
   [[nodiscard]] std::optional<std::string_view> header(std::string_view name) const;
   [[nodiscard]] std::optional<std::string_view> parameter(std::string_view name) const;
+
+  /// Works out from the headers who made a request that came from `peer`, and which host they
+  /// dialled, if they say. X-Forwarded-For is followed from its right end for as long as each hop
+  /// is trusted, since anything further left is the client's own claim.
+  void identify(const protocol::IpAddress& peer,
+                std::span<const protocol::IpRange> trusted_proxies);
+
+  /// Takes the path and query from "/a%20b?c=d+e", or from the same after "http://host". False if
+  /// it is malformed or holds NUL.
+  [[nodiscard]] bool set_target(std::string_view target);
 };
 
 struct HttpResponse {
@@ -47,6 +59,14 @@ struct HttpResponse {
 
 /// `{"code": ..., "message": ...}`. The message may hold any bytes.
 HttpResponse error_response(int status, std::string_view code, std::string_view message);
+
+/// "Sun, 06 Nov 1994 08:49:37 GMT"
+std::string http_date(std::chrono::system_clock::time_point time);
+
+/// The status line and the headers, up to the body. `body_bytes` is empty for a status that has
+/// no body.
+std::string response_head(const HttpResponse& response, std::optional<std::size_t> body_bytes,
+                          bool keep_alive);
 
 /// Whether the request has "Authorization: Bearer SECRET", compared in constant time.
 /// An empty secret matches nothing.

@@ -65,6 +65,9 @@ std::variant<RequestReader::Progress, RequestFault> RequestReader::read_head(
   head_is_read_ = true;
   head_.resize(head_parsed_);
   if (std::optional<RequestFault> fault = check_framing()) return std::move(*fault);
+  request.wants_websocket = request.method == "GET" && !is_head_ && !is_http_1_0() &&
+                            lists_token(request.headers, "connection", "upgrade") &&
+                            lists_token(request.headers, "upgrade", "websocket");
   return Progress::kHeadRead;
 }
 
@@ -91,7 +94,7 @@ std::optional<RequestFault> RequestReader::check_framing() const {
   if (head_.find("\r\n ") != std::string::npos || head_.find("\r\n\t") != std::string::npos) {
     return malformed("a header must not be folded onto a second line");
   }
-  const std::vector<std::string_view> codings = header_items(headers_, "transfer-encoding");
+  const std::vector<std::string_view> codings = header_items(request.headers, "transfer-encoding");
   if (codings.empty()) return std::nullopt;
   if (is_http_1_0()) return malformed("Transfer-Encoding needs HTTP/1.1");
   if (codings.size() > 1 || config::ascii_lower(codings.front()) != "chunked") {
@@ -100,32 +103,26 @@ std::optional<RequestFault> RequestReader::check_framing() const {
   return std::nullopt;
 }
 
-NamedValues RequestReader::headers() const {
-  if (head_is_read_) return headers_;
-  NamedValues found;
-  const std::string_view text = head_;
-  for (const std::string_view line : config::split_on(text, '\n')) {
+void RequestReader::salvage_headers() {
+  if (head_is_read_) return;
+  request.headers.clear();
+  for (const std::string_view line : config::split_on(head_, '\n')) {
     if (line == "\r" || !line.ends_with('\r')) break;
     const std::size_t colon = line.find(':');
     if (colon == std::string_view::npos) continue;
-    found.emplace_back(config::ascii_lower(line.substr(0, colon)),
-                       config::trim(line.substr(colon + 1, line.size() - colon - 2)));
+    request.headers.emplace_back(config::ascii_lower(line.substr(0, colon)),
+                                 config::trim(line.substr(colon + 1, line.size() - colon - 2)));
   }
-  return found;
 }
 
 bool RequestReader::expects_continue() const {
-  return !is_done() && !is_http_1_0() && lists_token(headers_, "expect", "100-continue");
-}
-
-bool RequestReader::wants_websocket() const {
-  return method_ == "GET" && !is_http_1_0() && lists_token(headers_, "connection", "upgrade") &&
-         lists_token(headers_, "upgrade", "websocket");
+  return !is_done() && !is_http_1_0() && lists_token(request.headers, "expect", "100-continue");
 }
 
 void RequestReader::on_request_impl(http::verb /*known*/, Text method, Text target, int version,
                                     Failure& /*failure*/) {
-  method_ = method;
+  is_head_ = method == "HEAD";
+  request.method = is_head_ ? "GET" : method;
   target_ = target;
   is_http_1_0_ = version < 11;
 }
@@ -133,7 +130,7 @@ void RequestReader::on_request_impl(http::verb /*known*/, Text method, Text targ
 void RequestReader::on_field_impl(http::field /*known*/, Text name, Text value,
                                   Failure& /*failure*/) {
   // A chunked body's trailers come this way too, and no proxy has vetted those.
-  if (!head_is_read_) headers_.emplace_back(config::ascii_lower(name), value);
+  if (!head_is_read_) request.headers.emplace_back(config::ascii_lower(name), value);
 }
 
 /// Beast lets a line break by in a quoted extension, where a proxy may see the end of the line.
@@ -144,7 +141,7 @@ void RequestReader::on_chunk_header_impl(std::uint64_t /*size*/, Text extensions
 }
 
 std::size_t RequestReader::on_body_impl(Text bytes, Failure& /*failure*/) {
-  body_.append(bytes.data(), bytes.size());
+  request.body.append(bytes.data(), bytes.size());
   return bytes.size();
 }
 

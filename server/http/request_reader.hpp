@@ -33,19 +33,18 @@ class RequestReader final : private boost::beast::http::basic_parser</*isRequest
   /// Whether anything has come but empty lines.
   [[nodiscard]] bool has_begun() const { return got_some(); }
 
-  /// Names are in lower case, and trailers are left out. Until the head is read, these are the
-  /// lines so far that look like headers, which is enough to address a refusal.
-  [[nodiscard]] NamedValues headers() const;
+  /// If the head has not been read, gives the request those lines so far that look like headers,
+  /// which is enough to address a refusal.
+  void salvage_headers();
 
-  [[nodiscard]] bool is_head() const { return method_ == "HEAD"; }
-  /// HEAD is given as GET.
-  [[nodiscard]] std::string method() const { return is_head() ? "GET" : method_; }
+  [[nodiscard]] bool is_head() const { return is_head_; }
   [[nodiscard]] const std::string& target() const { return target_; }
   [[nodiscard]] bool is_http_1_0() const { return is_http_1_0_; }
   [[nodiscard]] bool keeps_alive() const { return keep_alive(); }
   [[nodiscard]] bool expects_continue() const;
-  [[nodiscard]] bool wants_websocket() const;
-  std::string take_body() { return std::move(body_); }
+
+  /// The reader fills in its method, headers, body and `wants_websocket`. Trailers are left out.
+  HttpRequest request;
 
  private:
   using Text = boost::beast::string_view;
@@ -73,11 +72,9 @@ class RequestReader final : private boost::beast::http::basic_parser</*isRequest
   std::size_t head_parsed_ = 0;
   bool head_is_read_ = false;
 
-  std::string method_;
   std::string target_;
   bool is_http_1_0_ = false;
-  NamedValues headers_;
-  std::string body_;
+  bool is_head_ = false;
 };
 
 }  // namespace sidestep::server

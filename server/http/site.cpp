@@ -1,13 +1,10 @@
 #include "server/http/site.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <exception>
 #include <utility>
 
 #include "server/core/log.hpp"
-#include "server/http/forwarded.hpp"
-#include "server/http/target.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -45,10 +42,20 @@ HttpResponse word_refusal(HttpRefusal cause, const config::Limits& limits,
   return error_response(500, code, "the server failed; its log says why");
 }
 
-std::optional<protocol::HostPort> only_host_header(const NamedValues& headers) {
-  const auto is_host = [](const auto& header) { return header.first == "host"; };
-  if (std::ranges::count_if(headers, is_host) != 1) return std::nullopt;
-  return protocol::parse_host_port(std::ranges::find_if(headers, is_host)->second);
+/// "*" and "null" are not URLs, and stay as they are.
+std::string canonical_origin(std::string_view text) {
+  const std::optional<protocol::Url> url = protocol::parse_url(text);
+  return url ? url->origin() : std::string{text};
+}
+
+std::optional<HttpResponse> answer_preflight(const HttpRequest& request) {
+  if (request.method != "OPTIONS" || !request.header("access-control-request-method")) {
+    return std::nullopt;
+  }
+  return HttpResponse{.status = 204,
+                      .headers = {{"Access-Control-Allow-Methods", "GET, POST, DELETE"},
+                                  {"Access-Control-Allow-Headers", "Authorization, Content-Type"},
+                                  {"Access-Control-Max-Age", "600"}}};
 }
 
 std::vector<protocol::IpRange> parse_ranges(const std::vector<std::string>& texts) {
@@ -73,38 +80,50 @@ HttpAnswer ask_handler(const HttpSite& site, const HttpRequest& request) {
 
 }  // namespace
 
-int sweeps_in(double seconds) {
-  return static_cast<int>(std::ceil(std::chrono::duration<double>{seconds} / kSweepPeriod)) + 1;
-}
-
 HttpSite::HttpSite(const config::Settings& settings, HttpOptions site_options)
     : options{std::move(site_options)},
       limits{settings.limits},
       timeout_seconds{settings.sessions.timeout_seconds},
-      origins{settings.server},
       trusted_proxies{parse_ranges(settings.server.trusted_proxies)},
-      limiter{limits, trusted_proxies} {}
+      limiter{limits, trusted_proxies} {
+  for (const std::string& origin : settings.server.allowed_origins) {
+    origins.push_back(canonical_origin(origin));
+  }
+  if (!settings.server.public_url.empty()) {
+    origins.push_back(canonical_origin(settings.server.public_url));
+  }
+}
 
-void HttpSite::identify(HttpRequest& request, const protocol::IpAddress& peer) const {
-  const Requester requester = identify_requester(peer, request.headers, trusted_proxies);
-  request.host = only_host_header(request.headers).value_or(protocol::HostPort{});
-  request.client = requester.address;
-  request.from_loopback = requester.from_loopback;
-  request.secure = requester.secure;
+bool HttpSite::allows_origin(const HttpRequest& request) const {
+  const std::optional<std::string_view> header = request.header("origin");
+  if (!header) return true;
+  const std::string origin = canonical_origin(*header);
+  // A proxy that we were not told of may have ended TLS, so https is ours either way.
+  const std::string host = to_string(request.host);
+  if (origin == canonical_origin("https://" + host)) return true;
+  if (origin == canonical_origin("http://" + host) && !request.secure) return true;
+  return std::ranges::any_of(
+      origins, [&](const std::string& listed) { return listed == "*" || listed == origin; });
+}
+
+void HttpSite::share_with_origin(const HttpRequest& request, HttpResponse& response) const {
+  if (!allows_origin(request)) return;
+  response.headers.emplace_back("Vary", "Origin");
+  if (const std::optional<std::string_view> origin = request.header("origin")) {
+    response.headers.emplace_back("Access-Control-Allow-Origin", *origin);
+    response.headers.emplace_back("Access-Control-Expose-Headers", "Retry-After");
+  }
 }
 
 HttpAnswer HttpSite::answer(HttpRequest& request, std::string_view target) const {
-  std::optional<RequestTarget> parsed = parse_target(target);
-  if (!parsed) return refuse(HttpRefusal::kMalformedRequest, "the path or query is malformed");
+  if (!request.set_target(target)) {
+    return refuse(HttpRefusal::kMalformedRequest, "the path or query is malformed");
+  }
   if (request.host.host.empty()) {
     return refuse(HttpRefusal::kMalformedRequest, "one valid Host header is needed");
   }
-  request.path = std::move(parsed->path);
-  request.query = std::move(parsed->query);
-  if (parsed->host) request.host = std::move(*parsed->host);  // RFC 9112, 3.2.2
-
   // Leaving out the CORS headers would not do: a form's POST would still take a seat.
-  if (!origins.allow(request)) return refuse(HttpRefusal::kOrigin);
+  if (!allows_origin(request)) return refuse(HttpRefusal::kOrigin);
   std::optional<HttpResponse> preflight = answer_preflight(request);
   return preflight ? HttpAnswer{std::move(*preflight)} : ask_handler(*this, request);
 }
@@ -112,25 +131,6 @@ HttpAnswer HttpSite::answer(HttpRequest& request, std::string_view target) const
 HttpResponse HttpSite::refuse(HttpRefusal cause, std::string_view detail) const {
   options.refused(cause);
   return word_refusal(cause, limits, detail);
-}
-
-SweptConnection::SweptConnection(std::shared_ptr<HttpSite> site, const protocol::IpAddress& client)
-    : site_{std::move(site)},
-      place_{site_->connections.insert(site_->connections.end(), this)},
-      client_{client} {
-  site_->limiter.add(client_);
-}
-
-void SweptConnection::count_against(const protocol::IpAddress& client) {
-  site_->limiter.remove(std::exchange(client_, client));
-  site_->limiter.add(client_);
-}
-
-void SweptConnection::leave() {
-  if (has_left()) return;
-  site_->limiter.remove(client_);
-  site_->connections.erase(place_);
-  place_ = site_->connections.end();
 }
 
 }  // namespace sidestep::server

@@ -7,7 +7,6 @@
 
 #include "protocol/websocket/frame_reader.hpp"
 #include "server/core/log.hpp"
-#include "server/http/response_head.hpp"
 #include "server/http/stages.hpp"
 
 namespace sidestep::server {
@@ -21,17 +20,15 @@ class WebSocketConnection final : public SweptConnection,
                                   public WebSocket,
                                   public std::enable_shared_from_this<WebSocketConnection> {
  public:
-  WebSocketConnection(std::shared_ptr<HttpSite> owner, TcpSocket socket,
-                      const protocol::IpAddress& from, std::unique_ptr<WebSocketReceiver> receiver)
-      : SweptConnection{std::move(owner), from},
-        socket_{std::move(socket)},
+  WebSocketConnection(SiteSocket taken, std::unique_ptr<WebSocketReceiver> receiver)
+      : SweptConnection{std::move(taken)},
         receiver_{std::move(receiver)},
         timeout_sweeps_{sweeps_in(site().timeout_seconds)},
         reader_{protocol::WebSocketRole::kServer,
                 static_cast<std::size_t>(site().limits.frame_bytes)} {
     ++site().websockets;
     boost::system::error_code ignored;
-    socket_.set_option(TcpSocket::send_buffer_size{kWebSocketSendBufferBytes}, ignored);
+    socket().set_option(TcpSocket::send_buffer_size{kWebSocketSendBufferBytes}, ignored);
   }
 
   void accept(std::string_view key) {
@@ -67,7 +64,7 @@ class WebSocketConnection final : public SweptConnection,
     if (++silent_sweeps_ >= timeout_sweeps_ && state_ == State::kOpen) {
       tell([](WebSocketReceiver& receiver) { receiver.fell_silent(); });
     }
-    if (silent_sweeps_ >= timeout_sweeps_) return close_quietly(socket_);
+    if (silent_sweeps_ >= timeout_sweeps_) return close_quietly(socket());
     if (state_ != State::kOpen) return;
     if (silent_sweeps_ == timeout_sweeps_ / 3 + 1 && urgent_.empty()) send_urgently(Opcode::kPing);
     const int allowed = site().limits.packets_per_second;
@@ -76,7 +73,7 @@ class WebSocketConnection final : public SweptConnection,
   }
 
   void drop() override {
-    close_quietly(socket_);
+    SweptConnection::drop();
     end();
     receiver_.reset();
   }
@@ -104,7 +101,7 @@ class WebSocketConnection final : public SweptConnection,
   }
 
   void read() {
-    socket_.async_read_some(
+    socket().async_read_some(
         boost::asio::buffer(inbox_),
         [self = shared_from_this()](boost::system::error_code failure, std::size_t bytes) {
           if (failure || self->has_left()) return self->finish();
@@ -180,7 +177,7 @@ class WebSocketConnection final : public SweptConnection,
   }
 
   void write_from(std::size_t start) {
-    socket_.async_write_some(
+    socket().async_write_some(
         boost::asio::buffer(std::as_const(writing_)) + start,
         [self = shared_from_this(), start](boost::system::error_code failure, std::size_t bytes) {
           if (self->has_left()) return;
@@ -224,8 +221,8 @@ class WebSocketConnection final : public SweptConnection,
     if (has_left()) return;
     end();
     boost::system::error_code ignored;
-    socket_.cancel(ignored);
-    linger_and_close(shared_site(), std::move(socket_), client());
+    socket().cancel(ignored);
+    linger_and_close(hand_over());
     tell([&](WebSocketReceiver& receiver) { receiver.closed(closed_normally_); });
     receiver_.reset();
   }
@@ -233,10 +230,8 @@ class WebSocketConnection final : public SweptConnection,
   void end() {
     state_ = State::kEnded;
     --site().websockets;
-    leave();
   }
 
-  TcpSocket socket_;
   std::unique_ptr<WebSocketReceiver> receiver_;
   State state_ = State::kOpening;
   int timeout_sweeps_;
@@ -258,12 +253,9 @@ class WebSocketConnection final : public SweptConnection,
 
 }  // namespace
 
-void serve_websocket(std::shared_ptr<HttpSite> site, TcpSocket socket,
-                     const protocol::IpAddress& client, std::string_view key,
+void serve_websocket(SiteSocket taken, std::string_view key,
                      std::unique_ptr<WebSocketReceiver> receiver) {
-  std::make_shared<WebSocketConnection>(std::move(site), std::move(socket), client,
-                                        std::move(receiver))
-      ->accept(key);
+  std::make_shared<WebSocketConnection>(std::move(taken), std::move(receiver))->accept(key);
 }
 
 }  // namespace sidestep::server

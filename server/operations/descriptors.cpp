@@ -51,16 +51,13 @@ PortDescriptors share_descriptors(std::uint64_t limit, std::uint64_t in_use) {
   return {.public_port = for_ports - admin, .admin_port = admin};
 }
 
-DescriptorBudget::DescriptorBudget() : in_use_{open_descriptors() + kFixedDescriptors} {
-  const std::uint64_t needed = in_use_ + kLeastFreeDescriptors;
-  if (raise_descriptor_limit() >= needed) return;
+std::uint64_t reserve_descriptors() {
+  const std::uint64_t in_use = open_descriptors() + kFixedDescriptors;
+  const std::uint64_t needed = in_use + kLeastFreeDescriptors;
+  if (raise_descriptor_limit() >= needed) return in_use;
   throw std::runtime_error{
       fmt::format("only {} descriptors may be open, and the server needs {}; raise `ulimit -Hn`",
                   descriptor_limit(), needed)};
-}
-
-PortDescriptors DescriptorBudget::ports() const {
-  return share_descriptors(descriptor_limit(), in_use_);
 }
 
 }  // namespace sidestep::server

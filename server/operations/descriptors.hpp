@@ -21,17 +21,8 @@ struct PortDescriptors {
 /// journals, reloads, the webhook and the Agones sidecar have theirs however full both ports are.
 PortDescriptors share_descriptors(std::uint64_t limit, std::uint64_t in_use);
 
-/// Follows the process's limit, which can be changed from outside while it runs.
-class DescriptorBudget {
- public:
-  /// Raises the limit, and counts the descriptors that are open. Throws std::runtime_error if too
-  /// few are left to serve.
-  DescriptorBudget();
-
-  [[nodiscard]] PortDescriptors ports() const;
-
- private:
-  std::uint64_t in_use_;
-};
+/// Raises the limit, and returns how many a server needs apart from its connections. Throws
+/// std::runtime_error if too few are left to serve.
+std::uint64_t reserve_descriptors();
 
 }  // namespace sidestep::server

@@ -31,20 +31,22 @@ void JournalService::open_in(Lobby& lobby) {
   recovery_.emplace(*folder_, lobby.worlds(), settings_->limits, writer_);
   lobby.record_to(writer_.queue());
   for (const AwaitedRoom& room : recovery_->expected()) lobby.await(room);
-  all_saved_ = std::async(std::launch::async, [this] {
-    pthread_setname_np(pthread_self(), "journal");
-    while (!stopping_) {
-      writer_.run();
-      wakeup_.wait(std::chrono::steady_clock::now() + kWriteInterval);
-    }
-    return writer_.finish();
-  });
+  writing_ = std::async(std::launch::async, &JournalService::write, this);
   while (recoverers_.size() < std::min(lobby.rooms_awaited(), kMostRecoverers)) {
     recoverers_.push_back(std::async(std::launch::async, &JournalService::recover, this));
   }
-  if (!recovery_ends_within(kMomentForRecovery)) {
+  if (still_recovering()) {
     log_info("some rooms are still being recovered, and each will open when it is");
   }
+}
+
+void JournalService::write() {
+  pthread_setname_np(pthread_self(), "journal");
+  while (!stopping_) {
+    writer_.run();
+    wakeup_.wait(Time::clock::now() + kWriteInterval);
+  }
+  all_saved_ = writer_.finish();
 }
 
 void JournalService::recover() {
@@ -61,20 +63,19 @@ void JournalService::reopen_recovered(Lobby& lobby, Time now) {
   for (const auto& [facts, saved] : recovery_->take_outcomes()) lobby.reopen(facts, saved, now);
 }
 
-bool JournalService::recovery_ends_within(Duration patience) const {
-  const Time deadline = Time::clock::now() + patience;
-  return std::ranges::all_of(recoverers_, [&](const std::future<void>& thread) {
-    return thread.wait_until(deadline) == std::future_status::ready;
+bool JournalService::still_recovering() const {
+  const Time deadline = Time::clock::now() + kMomentForRecovery;
+  return std::ranges::any_of(recoverers_, [&](const std::future<void>& thread) {
+    return thread.wait_until(deadline) != std::future_status::ready;
   });
 }
 
 JournalService::Outcome JournalService::close() {
   ask_to_stop();
-  if (all_saved_.wait_for(kLongestLastRun) != std::future_status::ready) return Outcome::kStuck;
-  return all_saved_.get() ? Outcome::kSaved : Outcome::kNotAllSaved;
+  if (writing_.wait_for(kLongestLastRun) != std::future_status::ready) return Outcome::kStuck;
+  writing_.get();  // It throws whatever the thread threw.
+  return all_saved_ ? Outcome::kSaved : Outcome::kNotAllSaved;
 }
-
-bool JournalService::still_recovering() const { return !recovery_ends_within(kMomentForRecovery); }
 
 void JournalService::ask_to_stop() {
   stopping_ = true;

@@ -28,14 +28,15 @@ class JournalService {
   /// Waits for all that rooms have handed over to be written, but not for ever. After kStuck, the
   /// destructor would. A room that is not recovered by now stays in the folder as it was.
   Outcome close();
-  /// After `close`: whether the destructor would wait for a room in the middle of a step.
+  /// It waits a moment first. After `close`, true means that the destructor would wait for a room
+  /// in the middle of a step.
   [[nodiscard]] bool still_recovering() const;
 
   [[nodiscard]] const Metrics& metrics() { return writer_.metrics(); }
 
  private:
+  void write();
   void recover();
-  [[nodiscard]] bool recovery_ends_within(Duration patience) const;
   void ask_to_stop();
 
   const config::Settings* settings_;
@@ -44,8 +45,9 @@ class JournalService {
   std::optional<Recovery> recovery_;
   Wakeup wakeup_;
   std::atomic<bool> stopping_{false};
+  bool all_saved_ = false;
   // The destructors of these join their threads.
-  std::future<bool> all_saved_;
+  std::future<void> writing_;
   std::vector<std::future<void>> recoverers_;
 };
 

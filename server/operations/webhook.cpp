@@ -14,7 +14,6 @@
 #include "server/core/secret.hpp"
 
 namespace sidestep::server {
-
 namespace {
 
 constexpr std::size_t kMostDeliveriesAtOnce = 8;
@@ -23,13 +22,10 @@ constexpr double kLongestRetrySeconds = 300;
 
 Delivery delivery_of(const Event& event) {
   using config::json_quoted;
-  const std::time_t now = std::time(nullptr);
-  std::tm utc{};
-  std::array<char, 32> timestamp{};
-  std::strftime(timestamp.data(), timestamp.size(), "%FT%TZ", gmtime_r(&now, &utc));
+  const std::string timestamp = utc_text("%FT%TZ", std::chrono::system_clock::now());
   return {event.name, "evt_" + make_secret(),
           fmt::format(R"({{"type":{},"timestamp":"{}","world":{},"room":{},"tick":{},"data":{}}})",
-                      json_quoted(event.name), timestamp.data(), json_quoted(event.world),
+                      json_quoted(event.name), timestamp, json_quoted(event.world),
                       json_quoted(event.room), event.tick, event.data)};
 }
 
@@ -58,10 +54,11 @@ std::vector<std::string> signed_headers(const Delivery& delivery, std::string_vi
 
 }  // namespace
 
-Webhook::Webhook(config::WebhookSettings settings, int most_waiting)
-    : settings_{std::move(settings)},
+Webhook::Webhook(const config::Settings& settings, Metrics& metrics)
+    : metrics_{metrics},
+      settings_{settings.webhook},
       url_{protocol::parse_url(settings_.url).value()},
-      most_waiting_{most_waiting},
+      most_waiting_{settings.limits.webhook_events},
       thread_{[this] { run(); }} {}
 
 Webhook::~Webhook() {

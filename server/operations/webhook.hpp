@@ -21,15 +21,14 @@ struct Delivery {
 /// Posts events to the game's backend from a thread of its own; see docs/events.md.
 class Webhook {
  public:
-  /// Holds at most `most_waiting` events, those under way included.
-  Webhook(config::WebhookSettings settings, int most_waiting);
+  /// Holds at most `limits.webhook_events`, those under way included. What it is given must outlive
+  /// it.
+  Webhook(const config::Settings& settings, Metrics& metrics);
   /// Gives what is waiting a few seconds to get through.
   ~Webhook();
 
   /// Never waits. Only one thread may call it.
   void post(const Event& event);
-
-  [[nodiscard]] const Metrics& metrics() const { return metrics_; }
 
  private:
   void run();
@@ -37,8 +36,8 @@ class Webhook {
   void attempt(Delivery delivery);
   void conclude(const Delivery& delivery, const client::HttpResponse& response);
 
-  Metrics metrics_;
-  config::WebhookSettings settings_;
+  Metrics& metrics_;
+  const config::WebhookSettings& settings_;
   protocol::Url url_;
   int most_waiting_;
   std::atomic<int> waiting_{0};

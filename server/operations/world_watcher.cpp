@@ -1,5 +1,7 @@
 #include "server/operations/world_watcher.hpp"
 
+#include <map>
+
 #include "server/core/log.hpp"
 
 namespace sidestep::server {
@@ -8,60 +10,64 @@ namespace {
 // Polling, unlike inotify, also sees edits through a container's mounts and a network's.
 constexpr std::chrono::milliseconds kWatchInterval{150};
 
-auto stamp_of(const std::filesystem::path& file) {
+using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
+using Stamps = std::map<std::filesystem::path, Stamp>;
+
+Stamp stamp_of(const std::filesystem::path& file) {
   std::error_code missing;
-  return std::pair{std::filesystem::last_write_time(file, missing),
-                   std::filesystem::file_size(file, missing)};
+  return {last_write_time(file, missing), file_size(file, missing)};
+}
+
+void watch_file(Stamps& stamps, const std::filesystem::path& file) {
+  stamps.emplace(file, stamp_of(file));
+}
+
+void watch_files(Stamps& stamps, const HostedWorlds& worlds) {
+  for (const auto& world : worlds) {
+    watch_file(stamps, world->settings.map);
+    watch_file(stamps, world->settings.script);
+    for (const config::LevelSettings& level : world->settings.levels) watch_file(stamps, level.map);
+  }
+}
+
+/// Returns once the files have changed, with their new stamps, or false if asked to stop.
+bool await_change(Stamps& stamps, const std::stop_token& stop) {
+  for (Stamps before = stamps; !stop.stop_requested();) {
+    std::this_thread::sleep_for(kWatchInterval);
+    Stamps now = stamps;
+    for (auto& [file, stamp] : now) stamp = stamp_of(file);
+    // An editor may save in several steps, so a change must hold still for one look.
+    if (now != stamps && now == before) {
+      stamps = std::move(now);
+      return true;
+    }
+    before = std::move(now);
+  }
+  return false;
 }
 
 }  // namespace
 
-WorldWatcher::WorldWatcher(const HostedWorlds& worlds, const std::filesystem::path& settings_file,
-                           std::function<HostedWorlds()> load,
-                           std::function<void(HostedWorlds)> deliver)
-    : load_{std::move(load)}, deliver_{std::move(deliver)} {
-  watch(settings_file);
-  watch(worlds);
-  thread_ = std::jthread{[this](const std::stop_token& stop) { run(stop); }};
-}
-
-void WorldWatcher::watch(const std::filesystem::path& file) {
-  loaded_.emplace(file, stamp_of(file));
-}
-
-void WorldWatcher::watch(const HostedWorlds& worlds) {
-  for (const auto& world : worlds) {
-    watch(world->settings.map);
-    watch(world->settings.script);
-    for (const config::LevelSettings& level : world->settings.levels) watch(level.map);
-  }
-}
-
-void WorldWatcher::run(const std::stop_token& stop) {
-  for (Stamps before = loaded_; !stop.stop_requested();) {
-    std::this_thread::sleep_for(kWatchInterval);
-    Stamps now = loaded_;
-    for (auto& [file, stamp] : now) stamp = stamp_of(file);
-    // An editor may save in several steps, so a change must hold still for one look.
-    if (now != loaded_ && now == before) {
-      loaded_ = now;
-      reload();
+std::jthread watch_worlds(const HostedWorlds& worlds, const std::filesystem::path& settings_file,
+                          const std::function<HostedWorlds()>& load,
+                          const std::function<void(HostedWorlds)>& deliver) {
+  Stamps stamps;
+  watch_file(stamps, settings_file);
+  watch_files(stamps, worlds);
+  return std::jthread{[stamps, load, deliver](const std::stop_token& stop) mutable {
+    while (await_change(stamps, stop)) {
+      try {
+        HostedWorlds loaded = load();
+        watch_files(stamps, loaded);
+        deliver(std::move(loaded));
+      } catch (const std::exception& error) {
+        // The error starts with the file at fault, which the settings may have only just named.
+        const std::string_view problem = error.what();
+        watch_file(stamps, problem.substr(0, problem.find(':')));
+        log_error("the reload changed nothing: {}", problem);
+      }
     }
-    before = std::move(now);
-  }
-}
-
-void WorldWatcher::reload() {
-  try {
-    HostedWorlds worlds = load_();
-    watch(worlds);
-    deliver_(std::move(worlds));
-  } catch (const std::exception& error) {
-    // The error starts with the file at fault, which the settings may have only just named.
-    const std::string_view problem = error.what();
-    watch(problem.substr(0, problem.find(':')));
-    log_error("the reload changed nothing: {}", problem);
-  }
+  }};
 }
 
 }  // namespace sidestep::server

@@ -79,7 +79,7 @@ double thread_cpu_microseconds() {
 
 void measure(const Work& work) {
   raise_descriptor_limit();
-  const UdpSocket socket{netcode::Address::v4({127, 0, 0, 1}, 0)};
+  UdpSocket socket{netcode::Address::v4({127, 0, 0, 1}, 0)};
   std::vector<Peer> peers;
   std::vector<int> descriptors;
   std::vector<int> by_port(1 << 16);
@@ -91,7 +91,6 @@ void measure(const Work& work) {
   const std::jthread clients{play_clients, descriptors, work};
 
   Metrics metrics;
-  ReceiveBatch inbox{socket};
   SendBatch outbox{socket, metrics};
   const netcode::PacketBuffer payload{};
   netcode::PacketBuffer buffer;
@@ -104,7 +103,7 @@ void measure(const Work& work) {
   const Time start = Time::clock::now();
   for (int tick = 1; tick <= work.ticks; ++tick) {
     std::this_thread::sleep_until(start + kTick * tick);
-    while (inbox.receive(open) == ReceiveBatch::kSize) continue;
+    while (socket.receive(open) == UdpSocket::kBatchSize) continue;
     for (Peer& peer : peers) {
       outbox.send(peer.path, peer.sealer.seal_payload({payload.data(), work.down_bytes}, buffer));
     }

@@ -34,7 +34,7 @@ void try_request(std::string_view text) {
     const std::size_t colon = lines[at].find(':');
     request.headers.emplace_back(lines[at].substr(0, colon), lines[at].substr(colon + 1));
   }
-  site.identify(request, *protocol::parse_ip_address("127.0.0.1"));
+  request.identify(*protocol::parse_ip_address("127.0.0.1"), site.trusted_proxies);
   site.answer(request, lines.front());
   for (const unsigned char byte : config::escape_for_terminal(text)) {
     if (byte < ' ') std::abort();
@@ -54,7 +54,8 @@ void try_reading(std::string_view text) {
     inbox.commit(bytes);
     text.remove_prefix(bytes);
   }
-  for (const auto& [name, value] : reader.headers()) {
+  reader.salvage_headers();
+  for (const auto& [name, value] : reader.request.headers) {
     if (value.find('\n') != std::string::npos) std::abort();
   }
 }

@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "protocol/proto/game.pb.h"
-#include "server/api/join_request.hpp"
+#include "server/api/api.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace sidestep::server;

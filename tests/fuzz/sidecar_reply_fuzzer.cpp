@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "server/operations/agones/game_server.hpp"
+#include "server/operations/agones/sidecar.hpp"
 
 namespace sidestep::server {
 namespace {

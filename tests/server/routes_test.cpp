@@ -20,7 +20,7 @@ class Routes : public testing::Test {
   Rig rig{config::Settings{.server = {.admin_token = "secret"}}};
   Advertiser advertiser{rig.settings.server, 7777};
   TransportServers transports;
-  ApiContext api{rig.settings, rig.lobby, rig.router, advertiser, transports};
+  ApiContext api{rig.settings, rig.lobby, rig.router, advertiser, transports, rig.metrics};
 };
 
 TEST_F(Routes, AReloadLoadsInTheBackgroundAndThenAnswers) {

@@ -13,15 +13,6 @@ void Agones::step(Time now) {
 }
 
 void Agones::call(const SidecarRequest& request, Done done) {
-  ask(request, nullptr, std::move(done));
-}
-
-void Agones::watch(std::function<void(std::string_view)> line, Done done) {
-  ask({"GET", "/watch/gameserver"}, std::move(line), std::move(done));
-}
-
-void Agones::ask(const SidecarRequest& request, std::function<void(std::string_view)> line,
-                 Done done) {
   auto ended = [this, name = request.method + ' ' + request.path,
                 done = std::move(done)](const client::HttpResponse& response) {
     if (response.is_success()) {
@@ -38,7 +29,7 @@ void Agones::ask(const SidecarRequest& request, std::function<void(std::string_v
                .method = request.method,
                .json = request.body,
                .timeout = std::chrono::seconds{3},
-               .on_line = std::move(line)},
+               .on_line = request.on_line},
               std::move(ended));
 }
 

@@ -19,8 +19,6 @@ class Agones final : Sidecar {
 
  private:
   void call(const SidecarRequest& request, Done done) override;
-  void watch(std::function<void(std::string_view)> line, Done done) override;
-  void ask(const SidecarRequest& request, std::function<void(std::string_view)> line, Done done);
 
   int port_;
   client::HttpClient http_;

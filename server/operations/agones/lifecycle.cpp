@@ -19,11 +19,11 @@ AgonesLifecycle::AgonesLifecycle(Sidecar& sidecar, AgonesHooks hooks)
 void AgonesLifecycle::step(Time now) {
   now_ = now;
   if (watch_pacer_.start(now, kSidecarRetryPause)) {
-    sidecar_.watch(
-        [this](std::string_view line) {
-          if (const std::optional<GameServerRecord> record = parse_watch_line(line)) heard(*record);
-        },
-        [this](const auto&) { watch_pacer_.finish(); });
+    const auto hear = [this](std::string_view line) {
+      if (const std::optional<GameServerRecord> record = parse_watch_line(line)) heard(*record);
+    };
+    sidecar_.call({"GET", "/watch/gameserver", "", hear},
+                  [this](const auto&) { watch_pacer_.finish(); });
   }
   if (hooks_.responsive() && health_pacer_.start(now, kHeartbeatPeriod)) {
     sidecar_.call({"POST", "/health", "{}"}, [this](const auto&) { health_pacer_.finish(); });

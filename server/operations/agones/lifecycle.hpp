@@ -3,7 +3,6 @@
 #include <functional>
 #include <optional>
 
-#include "server/operations/agones/game_server.hpp"
 #include "server/operations/agones/room_counter.hpp"
 #include "server/operations/agones/sidecar.hpp"
 

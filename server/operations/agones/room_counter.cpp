@@ -14,8 +14,9 @@ std::string room_counter_path() { return fmt::format("/v1beta1/counters/{}", kAg
 
 void RoomCounter::step(Time now, int open_rooms) {
   now_ = now;
-  for (int room = open_rooms_; room < open_rooms && awaits_rooms(); ++room) unclaimed_.pop_front();
-  while (awaits_rooms() && unclaimed_.front() <= now) unclaimed_.pop_front();
+  const int claimed = std::clamp(open_rooms - open_rooms_, 0, static_cast<int>(unclaimed_.size()));
+  unclaimed_.erase(unclaimed_.begin(), unclaimed_.begin() + claimed);
+  std::erase_if(unclaimed_, [&](Time lapses) { return lapses <= now; });
   if (open_rooms != open_rooms_) look_soon();
   open_rooms_ = open_rooms;
 

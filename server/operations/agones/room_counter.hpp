@@ -1,8 +1,7 @@
 #pragma once
 
-#include <deque>
+#include <vector>
 
-#include "server/operations/agones/game_server.hpp"
 #include "server/operations/agones/sidecar.hpp"
 
 namespace sidestep::server {
@@ -38,8 +37,8 @@ class RoomCounter {
   Time now_;
   bool draining_ = false;
   int open_rooms_ = 0;
-  int expected_ = 0;            // What the counter holds unless someone else has changed it.
-  std::deque<Time> unclaimed_;  // When each waiting allocation lapses.
+  int expected_ = 0;             // What the counter holds unless someone else has changed it.
+  std::vector<Time> unclaimed_;  // When each waiting allocation lapses.
 };
 
 }  // namespace sidestep::server

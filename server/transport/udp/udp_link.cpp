@@ -1,12 +1,12 @@
-#include "server/transport/udp/udp_link.hpp"
-
 #include <cstdint>
 #include <stdexcept>
 
 #include "protocol/proto/schema.hpp"
+#include "protocol/reliable/channel.hpp"
 #include "protocol/snapshots/snapshot_builder.hpp"
 #include "protocol/wire/writer.hpp"
 #include "server/sessions/client_packet.hpp"
+#include "server/transport/udp/udp_transport.hpp"
 #include "sim/predict/payloads.hpp"
 
 namespace sidestep::server {
@@ -20,114 +20,144 @@ constexpr int kMostPayloadsPerTick = 4;
 // A disconnect notice is not acknowledged, so it is repeated.
 constexpr int kNoticeCopies = 5;
 
-}  // namespace
+/// Seals and sends everything that goes to one UDP client, so that no nonce is used twice.
+class UdpLink final : public ClientLink {
+ public:
+  UdpLink(const UdpPath& path, netcode::Sealer sealer, const config::Limits& limits)
+      : path_{path},
+        sealer_{std::move(sealer)},
+        message_bytes_{limits.message_bytes},
+        channel_{{.max_send_bytes = static_cast<std::size_t>(limits.queued_bytes),
+                  .max_receive_bytes = static_cast<std::size_t>(limits.message_bytes),
+                  .max_queued_bytes = static_cast<std::size_t>(limits.queued_bytes)}} {}
 
-UdpLink::UdpLink(const UdpPath& path, netcode::Sealer sealer, const config::Limits& limits)
-    : path_{path},
-      sealer_{std::move(sealer)},
-      message_bytes_{limits.message_bytes},
-      channel_{{.max_send_bytes = static_cast<std::size_t>(limits.queued_bytes),
-                .max_receive_bytes = static_cast<std::size_t>(limits.message_bytes),
-                .max_queued_bytes = static_cast<std::size_t>(limits.queued_bytes)}} {}
-
-void UdpLink::attach(ConnectionId /*id*/, const LinkOutputs& outputs) {
-  const bool first = sink_ == nullptr;
-  sink_ =
-      static_cast<DatagramSink*>(outputs.sinks[static_cast<std::size_t>(Transport::kUdp)].get());
-  metrics_ = outputs.metrics;
-  if (first) send_keep_alive();
-}
-
-std::optional<DisconnectNotice> UdpLink::receive(const ClientPacket& packet, Time arrived,
-                                                 std::vector<std::string>& messages) {
-  confirmed_ = true;
-  if (timed_tick_ != 0 && packet.acked_tick == timed_tick_) {
-    metrics_->round_trip.observe(arrived - timed_at_ -
-                                 std::chrono::milliseconds{packet.ack_delay_ms});
-    timed_tick_ = 0;
+  /// The first time, it sends the keep-alive that completes the handshake.
+  void attach(ConnectionId /*id*/, const LinkOutputs& outputs) override {
+    const bool first = sink_ == nullptr;
+    sink_ =
+        static_cast<DatagramSink*>(outputs.sinks[static_cast<std::size_t>(Transport::kUdp)].get());
+    metrics_ = outputs.metrics;
+    if (first) send_keep_alive();
   }
-  const protocol::reliable::Status status = channel_.receive(packet.reliable, messages);
-  if (status == protocol::reliable::Status::kOk) return std::nullopt;
-  if (status == protocol::reliable::Status::kTooLarge) return message_too_large(message_bytes_);
-  return DisconnectNotice{DisconnectReason::REASON_MALFORMED,
-                          "the reliable channel's rules were broken"};
-}
 
-bool UdpLink::queue(std::string_view message) {
-  return channel_.send(message) == protocol::reliable::Status::kOk;
-}
+  [[nodiscard]] bool is_reliable() const override { return false; }
 
-std::size_t UdpLink::snapshot_budget(Time now) {
-  return netcode::kMaxPayloadBytes - kFieldBytes -
-         (channel_.has_news(now) ? kReliableShareBytes : 0);
-}
+  std::optional<DisconnectNotice> receive(const ClientPacket& packet, Time arrived,
+                                          std::vector<std::string>& messages) override {
+    confirmed_ = true;
+    if (timed_tick_ != 0 && packet.acked_tick == timed_tick_) {
+      metrics_->round_trip.observe(arrived - timed_at_ -
+                                   std::chrono::milliseconds{packet.ack_delay_ms});
+      timed_tick_ = 0;
+    }
+    const protocol::reliable::Status status = channel_.receive(packet.reliable, messages);
+    if (status == protocol::reliable::Status::kOk) return std::nullopt;
+    if (status == protocol::reliable::Status::kTooLarge) return message_too_large(message_bytes_);
+    return DisconnectNotice{DisconnectReason::REASON_MALFORMED,
+                            "the reliable channel's rules were broken"};
+  }
 
-bool UdpLink::send(std::string_view snapshot, std::uint32_t tick, Time now) {
-  if (!snapshot.empty()) {
-    send_payload(snapshot, now);
-    metrics_->snapshots_sent[Transport::kUdp].add();
-    if (now - timed_at_ >= std::chrono::seconds{1}) {
-      timed_tick_ = tick;
-      timed_at_ = now;
+  bool queue(std::string_view message) override {
+    return channel_.send(message) == protocol::reliable::Status::kOk;
+  }
+
+  [[nodiscard]] std::size_t queued_bytes() const override { return channel_.queued_bytes(); }
+  [[nodiscard]] std::uint64_t delivered_bytes() const override {
+    return channel_.acknowledged_bytes();
+  }
+
+  std::size_t snapshot_budget(Time now) override {
+    return netcode::kMaxPayloadBytes - kFieldBytes -
+           (channel_.has_news(now) ? kReliableShareBytes : 0);
+  }
+
+  bool send(std::string_view snapshot, std::uint32_t tick, Time now) override {
+    if (!snapshot.empty()) {
+      send_payload(snapshot, now);
+      metrics_->snapshots_sent[Transport::kUdp].add();
+      if (now - timed_at_ >= std::chrono::seconds{1}) {
+        timed_tick_ = tick;
+        timed_at_ = now;
+      }
+    }
+    for (int sent = 1; sent < kMostPayloadsPerTick && channel_.has_news(now); ++sent) {
+      send_payload({}, now);
+    }
+    if (now - last_sent_ >= netcode::kKeepAliveInterval) {
+      send_keep_alive();
+      last_sent_ = now;
+    }
+    return true;
+  }
+
+  bool send_notice(const DisconnectNotice& notice) override {
+    const std::string payload = disconnect_packet(notice);
+    for (int copy = 0; copy < kNoticeCopies; ++copy) seal_and_send(payload);
+    return true;
+  }
+
+  void disconnect() override {
+    netcode::PacketBuffer sealed;
+    for (int copy = 0; copy < netcode::kDisconnectPackets; ++copy) {
+      transmit(sealer_.seal_disconnect(sealed));
     }
   }
-  for (int sent = 1; sent < kMostPayloadsPerTick && channel_.has_news(now); ++sent) {
-    send_payload({}, now);
-  }
-  if (now - last_sent_ >= netcode::kKeepAliveInterval) {
-    send_keep_alive();
+
+ private:
+  /// Fills the rest of a payload from the reliable channel, and sends it unless it is empty.
+  void send_payload(std::string_view snapshot, Time now) {
+    if (snapshot.size() > netcode::kMaxPayloadBytes) {
+      throw std::length_error{"a snapshot outgrew its budget"};
+    }
+    thread_local std::string segment;
+    thread_local std::string joined;
+    std::string_view payload = snapshot;
+    if (channel_.fill(segment, netcode::kMaxPayloadBytes - snapshot.size(), now)) {
+      joined = snapshot;
+      protocol::wire::Writer{joined}.write(protocol::schema::ServerPacket::reliable, segment);
+      payload = joined;
+    }
+    if (payload.empty()) return;
+    seal_and_send(payload);
     last_sent_ = now;
   }
-  return true;
-}
 
-void UdpLink::send_payload(std::string_view snapshot, Time now) {
-  if (snapshot.size() > netcode::kMaxPayloadBytes) {
-    throw std::length_error{"a snapshot outgrew its budget"};
+  void seal_and_send(std::string_view payload) {
+    if (!confirmed_) send_keep_alive();
+    netcode::PacketBuffer sealed;
+    transmit(sealer_.seal_payload(
+        {reinterpret_cast<const std::uint8_t*>(payload.data()), payload.size()}, sealed));
   }
-  thread_local std::string segment;
-  thread_local std::string joined;
-  std::string_view payload = snapshot;
-  if (channel_.fill(segment, netcode::kMaxPayloadBytes - snapshot.size(), now)) {
-    joined = snapshot;
-    protocol::wire::Writer{joined}.write(protocol::schema::ServerPacket::reliable, segment);
-    payload = joined;
+
+  void send_keep_alive() {
+    // Clients are found by address, so every one is told that it has the only slot.
+    netcode::PacketBuffer sealed;
+    transmit(sealer_.seal_keep_alive(0, 1, sealed));
   }
-  if (payload.empty()) return;
-  seal_and_send(payload);
-  last_sent_ = now;
-}
 
-bool UdpLink::send_notice(const DisconnectNotice& notice) {
-  const std::string payload = disconnect_packet(notice);
-  for (int copy = 0; copy < kNoticeCopies; ++copy) seal_and_send(payload);
-  return true;
-}
-
-void UdpLink::disconnect() {
-  netcode::PacketBuffer sealed;
-  for (int copy = 0; copy < netcode::kDisconnectPackets; ++copy) {
-    transmit(sealer_.seal_disconnect(sealed));
+  void transmit(netcode::Bytes datagram) {
+    sink_->send(path_, datagram);
+    metrics_->packets_sent[Transport::kUdp].add();
+    metrics_->bytes_sent[Transport::kUdp].add(datagram.size());
   }
-}
 
-void UdpLink::seal_and_send(std::string_view payload) {
-  if (!confirmed_) send_keep_alive();
-  netcode::PacketBuffer sealed;
-  transmit(sealer_.seal_payload(
-      {reinterpret_cast<const std::uint8_t*>(payload.data()), payload.size()}, sealed));
-}
+  UdpPath path_;
+  netcode::Sealer sealer_;
+  DatagramSink* sink_ = nullptr;
+  Metrics* metrics_ = nullptr;
+  int message_bytes_;
+  bool confirmed_ = false;  ///< The client has shown that it knows it is connected.
+  Time last_sent_;
+  std::uint32_t timed_tick_ = 0;  ///< The snapshot whose round trip is being measured, or 0.
+  Time timed_at_;
+  protocol::reliable::Channel channel_;
+};
 
-void UdpLink::send_keep_alive() {
-  // Clients are found by address, so every one is told that it has the only slot.
-  netcode::PacketBuffer sealed;
-  transmit(sealer_.seal_keep_alive(0, 1, sealed));
-}
+}  // namespace
 
-void UdpLink::transmit(netcode::Bytes datagram) {
-  sink_->send(path_, datagram);
-  metrics_->packets_sent[Transport::kUdp].add();
-  metrics_->bytes_sent[Transport::kUdp].add(datagram.size());
+std::unique_ptr<ClientLink> make_udp_link(const UdpPath& path, netcode::Sealer sealer,
+                                          const config::Limits& limits) {
+  return std::make_unique<UdpLink>(path, std::move(sealer), limits);
 }
 
 }  // namespace sidestep::server

@@ -1,5 +1,4 @@
 #include "server/http/event_loop.hpp"
-#include "server/transport/udp/udp_socket.hpp"
 #include "server/transport/udp/udp_transport.hpp"
 
 namespace sidestep::server {
@@ -34,9 +33,9 @@ class UdpListener final : public UdpTransport {
     int total = 0;
     bool more = true;
     for (int turn = 0; more && turn < kMostBatchesPerTurn; ++turn) {
-      const int count = batch_.receive(take);
+      const int count = socket_.receive(take);
       total += count;
-      more = count == ReceiveBatch::kSize;
+      more = count == UdpSocket::kBatchSize;
     }
     replies_.flush();
 
@@ -49,7 +48,6 @@ class UdpListener final : public UdpTransport {
   }
 
   UdpSocket socket_;
-  ReceiveBatch batch_{socket_};
   SendBatch replies_;
   Waiter waiter_;
   Time last_collected_;

@@ -22,7 +22,7 @@ struct DatagramSlots {
   };
 
   DatagramSlots() {
-    for (int at = 0; at < ReceiveBatch::kSize; ++at) clear(at);
+    for (int at = 0; at < UdpSocket::kBatchSize; ++at) clear(at);
   }
 
   void clear(int at) {
@@ -36,8 +36,8 @@ struct DatagramSlots {
                            .msg_controllen = slot.control.size()};
   }
 
-  std::array<mmsghdr, ReceiveBatch::kSize> headers{};
-  std::array<Slot, ReceiveBatch::kSize> slots{};
+  std::array<mmsghdr, UdpSocket::kBatchSize> headers{};
+  std::array<Slot, UdpSocket::kBatchSize> slots{};
 };
 
 namespace {
@@ -101,7 +101,8 @@ void set_source(msghdr& header, const netcode::Address& local) {
 }  // namespace
 
 UdpSocket::UdpSocket(const netcode::Address& address)
-    : descriptor_{socket(address.is_v4() ? AF_INET : AF_INET6,
+    : slots_{std::make_unique<DatagramSlots>()},
+      descriptor_{socket(address.is_v4() ? AF_INET : AF_INET6,
                          SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0)},
       is_v6_{!address.is_v4()} {
   if (is_v6_) set_socket_option(descriptor_, IPPROTO_IPV6, IPV6_V6ONLY, 0);
@@ -122,6 +123,19 @@ UdpSocket::UdpSocket(const netcode::Address& address)
 }
 
 UdpSocket::~UdpSocket() { close(descriptor_); }
+
+int UdpSocket::receive(const std::function<void(const UdpPath&, netcode::Bytes)>& take) {
+  const int count = recvmmsg(descriptor_, slots_->headers.data(), kBatchSize, 0, nullptr);
+  for (int at = 0; at < count; ++at) {
+    const DatagramSlots::Slot& slot = slots_->slots[at];
+    mmsghdr& header = slots_->headers[at];
+    take({netcode::Address::from_sockaddr(reinterpret_cast<const sockaddr&>(slot.peer)),
+          dialled_address(header.msg_hdr)},
+         {slot.bytes.data(), header.msg_len});
+    slots_->clear(at);
+  }
+  return std::max(count, 0);
+}
 
 SendBatch::SendBatch(const UdpSocket& socket, Metrics& metrics)
     : socket_{&socket}, metrics_{&metrics}, slots_{std::make_unique<DatagramSlots>()} {}
@@ -146,24 +160,6 @@ void SendBatch::flush() {
     at += std::max(sent, 1);
   }
   count_ = 0;
-}
-
-ReceiveBatch::ReceiveBatch(const UdpSocket& socket)
-    : socket_{&socket}, slots_{std::make_unique<DatagramSlots>()} {}
-
-ReceiveBatch::~ReceiveBatch() = default;
-
-int ReceiveBatch::receive(const std::function<void(const UdpPath&, netcode::Bytes)>& take) {
-  const int count = recvmmsg(socket_->descriptor(), slots_->headers.data(), kSize, 0, nullptr);
-  for (int at = 0; at < count; ++at) {
-    const DatagramSlots::Slot& slot = slots_->slots[at];
-    mmsghdr& header = slots_->headers[at];
-    take({netcode::Address::from_sockaddr(reinterpret_cast<const sockaddr&>(slot.peer)),
-          dialled_address(header.msg_hdr)},
-         {slot.bytes.data(), header.msg_len});
-    slots_->clear(at);
-  }
-  return std::max(count, 0);
 }
 
 }  // namespace sidestep::server

@@ -3,31 +3,53 @@
 #include <functional>
 #include <memory>
 
-#include "server/core/metrics.hpp"
-#include "server/transport/udp/datagram_sink.hpp"
+#include "protocol/netcode/address.hpp"
+#include "protocol/netcode/packet.hpp"
+#include "server/sessions/client_link.hpp"
 
 namespace sidestep::server {
 
-/// The server's one UDP socket. It never blocks. Each thread uses it through a batch of its own,
-/// because Asio has no call that moves several datagrams at once.
+namespace netcode = protocol::netcode;
+
+/// Both ends of a datagram's way. A machine with several addresses must answer from the one that
+/// was dialled, or the client will not know the answer.
+struct UdpPath {
+  netcode::Address peer;
+  netcode::Address local;  ///< The default value leaves it to the system.
+};
+
+/// Where one thread's datagrams go. It never waits.
+class DatagramSink : public PacketSink {
+ public:
+  virtual void send(const UdpPath& path, netcode::Bytes datagram) = 0;
+};
+
+struct DatagramSlots;
+
+/// The server's one UDP socket. It never blocks, and moves several datagrams at once, for which
+/// Asio has no call.
 class UdpSocket {
  public:
+  static constexpr int kBatchSize = 64;
+
   /// "::" takes IPv4 as well. Throws std::system_error naming the address.
   explicit UdpSocket(const netcode::Address& address);
   ~UdpSocket();
-  UdpSocket(const UdpSocket&) = delete;
-  UdpSocket& operator=(const UdpSocket&) = delete;
+
+  /// For one thread only. Passes on what has arrived, up to kBatchSize datagrams, and returns how
+  /// many. One that is too long to be netcode's is cut short, but is still too long.
+  int receive(const std::function<void(const UdpPath&, netcode::Bytes)>& take);
 
   [[nodiscard]] int descriptor() const { return descriptor_; }
   [[nodiscard]] bool is_v6() const { return is_v6_; }
 
  private:
+  std::unique_ptr<DatagramSlots> slots_;
   int descriptor_;
   bool is_v6_;
 };
 
-struct DatagramSlots;
-
+/// How one thread sends through the socket.
 class SendBatch final : public DatagramSink {
  public:
   SendBatch(const UdpSocket& socket, Metrics& metrics);
@@ -41,22 +63,6 @@ class SendBatch final : public DatagramSink {
   Metrics* metrics_;
   std::unique_ptr<DatagramSlots> slots_;
   unsigned count_ = 0;
-};
-
-class ReceiveBatch {
- public:
-  static constexpr int kSize = 64;
-
-  explicit ReceiveBatch(const UdpSocket& socket);
-  ~ReceiveBatch();
-
-  /// Passes on what has arrived, up to kSize datagrams, and returns how many. One that is too long
-  /// to be netcode's is cut short, but is still too long.
-  int receive(const std::function<void(const UdpPath&, netcode::Bytes)>& take);
-
- private:
-  const UdpSocket* socket_;
-  std::unique_ptr<DatagramSlots> slots_;
 };
 
 }  // namespace sidestep::server

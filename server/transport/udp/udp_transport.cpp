@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "protocol/base64.hpp"
-#include "server/transport/udp/udp_link.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -108,9 +107,8 @@ void UdpTransport::shake_hands(const UdpPath& path, netcode::Bytes datagram, Tim
     auto& made = std::get<netcode::Connection>(outcome);
     auto peer = std::make_unique<Peer>(*this, path.peer, std::move(made.opener), now);
     peers_[path.peer] = peer.get();
-    context_.router.connect(
-        *seat, std::move(peer),
-        std::make_unique<UdpLink>(path, std::move(made.sealer), context_.settings.limits));
+    context_.router.connect(*seat, std::move(peer),
+                            make_udp_link(path, std::move(made.sealer), context_.settings.limits));
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include "protocol/netcode/gate.hpp"
 #include "server/transport/transport_server.hpp"
-#include "server/transport/udp/datagram_sink.hpp"
+#include "server/transport/udp/udp_socket.hpp"
 
 namespace sidestep::server {
 
@@ -34,6 +34,9 @@ class UdpTransport : public TransportServer {
   netcode::Gate gate_;
   boost::unordered_flat_map<netcode::Address, Peer*, netcode::AddressHash> peers_;
 };
+
+std::unique_ptr<ClientLink> make_udp_link(const UdpPath& path, netcode::Sealer sealer,
+                                          const config::Limits& limits);
 
 /// A UdpTransport on a real socket, which shares the public port's number.
 OpenTransport open_udp;

@@ -1,7 +1,6 @@
 #include "server/transport/websocket/websocket_transport.hpp"
 
 #include "protocol/version.hpp"
-#include "server/transport/websocket/websocket_link.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -18,26 +17,24 @@ class PlaySocket final : public WebSocketReceiver {
       : transport_{&transport}, router_{&router}, ticket_{ticket} {}
 
   void opened(std::shared_ptr<WebSocket> socket) override {
-    connection_ = transport_->open(std::exchange(ticket_, {}), socket, now());
+    connection_ = transport_->open(std::exchange(ticket_, {}), socket, Time::clock::now());
     // Another connection used the ticket while this one was shaking hands.
     if (!connection_) socket->close(kBadTicketCloseCode, kBadTicket);
   }
 
   void received(std::string_view frame) override {
-    if (connection_) transport_->receive(*connection_, frame, now());
+    if (connection_) transport_->receive(*connection_, frame, Time::clock::now());
   }
 
   void fell_silent() override {
-    if (connection_) router_->time_out(*connection_, now());
+    if (connection_) router_->time_out(*connection_, Time::clock::now());
   }
 
   void closed(bool by_peer_normally) override {
-    if (connection_) router_->lost(*connection_, by_peer_normally, now());
+    if (connection_) router_->lost(*connection_, by_peer_normally, Time::clock::now());
   }
 
  private:
-  static Time now() { return std::chrono::steady_clock::now(); }
-
   WebSocketTransport* transport_;
   ConnectionRouter* router_;
   std::string ticket_;
@@ -78,7 +75,7 @@ std::optional<ConnectionId> WebSocketTransport::open(std::string_view ticket,
   const Seat* seat = context_.router.find_ticket(ticket, now);
   if (seat == nullptr) return std::nullopt;
   return context_.router.connect(*seat, std::make_unique<Peer>(*this, std::move(socket)),
-                                 std::make_unique<WebSocketLink>(context_.settings.limits));
+                                 make_websocket_link(context_.settings.limits));
 }
 
 void WebSocketTransport::receive(ConnectionId id, std::string_view frame, Time now) {

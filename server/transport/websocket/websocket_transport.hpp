@@ -28,6 +28,9 @@ class WebSocketTransport final : public TransportServer {
   std::vector<Peer*> paused_;
 };
 
+/// The limits must outlive it.
+std::unique_ptr<ClientLink> make_websocket_link(const config::Limits& limits);
+
 OpenTransport open_websockets;
 
 }  // namespace sidestep::server

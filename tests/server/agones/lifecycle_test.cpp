@@ -14,6 +14,11 @@ namespace {
 class AgonesFleet : public testing::Test, public Sidecar {
  public:
   void call(const SidecarRequest& request, Done done) override {
+    if (request.on_line) {
+      line_ = request.on_line;
+      watch_done_ = std::move(done);
+      return;
+    }
     if (down) return later_.push_back([done] { done(std::nullopt); });
     paths.push_back(request.path);
     if (request.path == "/ready") state = "Ready";
@@ -29,11 +34,6 @@ class AgonesFleet : public testing::Test, public Sidecar {
         fmt::format(R"({{"name":"rooms","count":"{}","capacity":"{}"}})", count, capacity);
     if (request.method == "PATCH" && std::exchange(lose_next_patch_reply, false)) reply.reset();
     later_.emplace_back([done, reply] { done(reply); });
-  }
-
-  void watch(std::function<void(std::string_view)> line, Done done) override {
-    line_ = std::move(line);
-    watch_done_ = std::move(done);
   }
 
   void run_for(double seconds) {

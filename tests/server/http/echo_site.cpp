@@ -74,7 +74,7 @@ EchoSite::~EchoSite() {
   running_->thread.join();
 }
 
-int EchoSite::port() const { return running_->http->port(); }
+int EchoSite::port() const { return running_->http->address().port(); }
 
 EchoSite::Seen EchoSite::seen() const {
   Seen copy;

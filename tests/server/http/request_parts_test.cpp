@@ -1,22 +1,25 @@
 #include <gtest/gtest.h>
 
 #include "server/http/address_rate_limiter.hpp"
-#include "server/http/forwarded.hpp"
-#include "server/http/origins.hpp"
-#include "server/http/target.hpp"
+#include "server/http/site.hpp"
 
 namespace sidestep::server {
 namespace {
 
 protocol::IpAddress ip(std::string_view text) { return protocol::parse_ip_address(text).value(); }
 
+std::optional<HttpRequest> request_for(std::string_view target) {
+  HttpRequest request;
+  return request.set_target(target) ? std::optional{request} : std::nullopt;
+}
+
 TEST(RequestTarget, DecodesOrRefuses) {
-  const RequestTarget target = parse_target("http://a:1/x+y%2Fz?&k=a=b&bare&%6b=+").value();
+  const HttpRequest target = request_for("http://a:1/x+y%2Fz?&k=a=b&bare&%6b=+").value();
   EXPECT_EQ(target.path, "/x+y/z");
   EXPECT_EQ(target.query, (NamedValues{{"k", "a=b"}, {"bare", ""}, {"k", " "}}));
-  EXPECT_EQ(parse_target("http://a?b").value().path, "/");
+  EXPECT_EQ(request_for("http://a?b").value().path, "/");
   for (const char* bad : {"", "*", "x", "/%", "/%4", "/%4g", "/%-1", "/%00", "/?a=%", "%2Fa"}) {
-    EXPECT_FALSE(parse_target(bad)) << bad;
+    EXPECT_FALSE(request_for(bad)) << bad;
   }
 }
 
@@ -45,16 +48,17 @@ TEST(Forwarded, BelievesOnlyTrustedHops) {
   };
   for (const auto& row : cases) {
     SCOPED_TRACE(row.peer + testing::PrintToString(row.headers));
-    const Requester requester = identify_requester(ip(row.peer), row.headers, trusted);
-    EXPECT_EQ(to_string(requester.address), row.client);
-    EXPECT_EQ(requester.from_loopback, row.from_loopback);
-    EXPECT_EQ(requester.secure, row.secure);
+    HttpRequest request{.headers = row.headers};
+    request.identify(ip(row.peer), trusted);
+    EXPECT_EQ(to_string(request.client), row.client);
+    EXPECT_EQ(request.from_loopback, row.from_loopback);
+    EXPECT_EQ(request.secure, row.secure);
   }
 }
 
 TEST(AllowedOrigins, KnowsItsOwnBehindAProxy) {
   const auto allows = [](const config::ServerSettings& settings, const char* origin) {
-    return AllowedOrigins{settings}.allow(
+    return HttpSite{{.server = settings}, {}}.allows_origin(
         {.headers = {{"origin", origin}}, .secure = true, .host = {"game.example"}});
   };
   EXPECT_TRUE(allows({}, "https://game.example"));
@@ -83,7 +87,7 @@ TEST(ErrorResponse, IsJsonWhateverTheMessage) {
 
 TEST(AddressRateLimiter, AllowsABurstAndThenTheRate) {
   AddressRateLimiter limiter{4};
-  const AddressRateLimiter::Clock::time_point start;
+  const Time start;
   const auto allowed_of_ten = [&](const char* address, int milliseconds) {
     int allowed = 0;
     for (int tried = 0; tried < 10; ++tried) {

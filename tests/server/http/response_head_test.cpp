@@ -1,6 +1,6 @@
-#include "server/http/response_head.hpp"
-
 #include <gtest/gtest.h>
+
+#include "server/http/message.hpp"
 
 namespace sidestep::server {
 namespace {

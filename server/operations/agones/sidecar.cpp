@@ -1,4 +1,4 @@
-#include "server/operations/agones/game_server.hpp"
+#include "server/operations/agones/sidecar.hpp"
 
 #include <algorithm>
 #include <charconv>

@@ -1,8 +1,10 @@
-#include "server/http/response_head.hpp"
-
-#include <fmt/chrono.h>
+#include <fmt/core.h>
 
 #include <boost/beast/http/status.hpp>
+
+#include "config/files/unicode.hpp"
+#include "server/core/time.hpp"
+#include "server/http/message.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -16,9 +18,13 @@ std::string header_line(std::string_view name, std::string_view value) {
 
 }  // namespace
 
+HttpResponse error_response(int status, std::string_view code, std::string_view message) {
+  return {status, "{\"code\":" + config::json_quoted(code) +
+                      ",\"message\":" + config::json_quoted(message) + "}"};
+}
+
 std::string http_date(std::chrono::system_clock::time_point time) {
-  return fmt::format("{:%a, %d %b %Y %H:%M:%S} GMT",
-                     fmt::gmtime(std::chrono::system_clock::to_time_t(time)));
+  return utc_text("%a, %d %b %Y %H:%M:%S GMT", time);
 }
 
 std::string response_head(const HttpResponse& response, std::optional<std::size_t> body_bytes,
