@@ -239,7 +239,7 @@ struct FieldShower {
   std::string operator()(const ListField& field) const { return list_of(*field.value, in_quotes); }
   template <class Enum>
   std::string operator()(const ChoiceField<Enum>& field) const {
-    return in_quotes(field.names[static_cast<std::size_t>(field.chosen)]);
+    return in_quotes(field.names[static_cast<std::size_t>(*field.value)]);
   }
   std::string operator()(const SecretField& field) const {
     return in_quotes(field.value->empty() ? "" : "(hidden)");

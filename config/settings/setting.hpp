@@ -62,7 +62,6 @@ template <class Enum>
 struct ChoiceField {
   Enum* value;
   std::span<const std::string_view> names;  ///< In the order of the enumerators.
-  Enum chosen = *value;                     ///< When the table was made.
 };
 
 /// Never shown, in a message or anywhere else.
@@ -103,7 +102,7 @@ struct GivenValue {
 /// Stores the value, or throws Error and changes nothing.
 void assign(const Setting& setting, const GivenValue& given);
 
-/// The value as TOML would have it. A secret is hidden.
+/// The value that it has now, as TOML would have it. A secret is hidden.
 std::string show(const Setting& setting);
 
 /// "SIDESTEP_LIMITS_ROOMS" for "limits.rooms". The "server." of a name is left out.

@@ -86,6 +86,19 @@ TEST(Placements, PropertiesOverrideTheKindAndReachTheData) {
   EXPECT_EQ(variant.spec.size, (sim::Size{4, 4}));
 }
 
+TEST(Placements, ShareAKindOnlyIfTheyMakeTheSameChoices) {
+  std::string cats;
+  for (const char* bias : {"vertical", "last_axis", "horizontal", "Vertical"}) {
+    cats += object("type='cat' x='8' y='8'", {{"bias", bias}});
+  }
+  const sim::Game game = world_of("kinds.cat = {wander = true}", room(cats)).game;
+  ASSERT_EQ(game.placements.size(), 4U);
+  EXPECT_EQ(game.spec_of(game.placements[0]).bias, sim::Bias::kVertical);
+  EXPECT_EQ(game.spec_of(game.placements[1]).bias, sim::Bias::kLastAxis);
+  EXPECT_EQ(game.spec_of(game.placements[2]).bias, sim::Bias::kHorizontal);
+  EXPECT_EQ(game.placements[3].kind, game.placements[0].kind);
+}
+
 TEST(Placements, SlipsOnTheMapAreWarnings) {
   const std::pair<std::string, const char*> cases[] = {
       {object("type='crat'"), "no kind is called 'crat'; did you mean 'crate'?"},

@@ -209,6 +209,27 @@ TEST_F(SettingsFile, RefusesBadSecretsWithoutShowingThem) {
   }
 }
 
+TEST(Settings, EachShowsWhatWasLastAssignedToIt) {
+  Settings settings;
+  settings.worlds.push_back({.name = "a", .tiles = {{.name = "ice"}}});
+  const std::vector<Setting> table = full_table(settings);
+  for (const char* text :
+       {"json", "west", "vertical", "isometric", "true", "2", "2, 2", "2,2,2,2"}) {
+    for (const Setting& setting : table) {
+      try {
+        assign(setting, {.items = {text}});
+      } catch (const Error&) {
+        continue;
+      }
+    }
+    const std::vector<Setting> fresh = full_table(settings);
+    for (std::size_t i = 0; i < table.size(); ++i) {
+      EXPECT_EQ(show(table[i]), show(fresh[i])) << table[i].name << " after " << text;
+    }
+  }
+  EXPECT_EQ(show(*find_setting(table, "log.format")), R"("json")");
+}
+
 TEST(Settings, TheManualListsEachWithItsDefault) {
   const std::string manual = test::read_file(test::source_dir() / "docs/settings.md");
   Settings settings;
