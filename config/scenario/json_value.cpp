@@ -28,7 +28,9 @@ std::vector<JsonValue> values_in(const Node& holder) {
 
 }  // namespace
 
-bool JsonValue::boolean() const { return one_of({"true", "false"}) == 0; }
+bool JsonValue::boolean() const {
+  return one_of(std::array<std::string_view, 2>{"true", "false"}) == 0;
+}
 
 double JsonValue::number(double least, double most) const {
   const std::optional<double> value = parse_decimal(text());

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
@@ -26,9 +25,6 @@ class JsonValue : public Node {
   [[nodiscard]] std::string string() const;
   /// Which of `words` it is, in any letter case.
   [[nodiscard]] std::size_t one_of(std::span<const std::string_view> words) const;
-  [[nodiscard]] std::size_t one_of(std::initializer_list<std::string_view> words) const {
-    return one_of(std::span{words});
-  }
 
   [[nodiscard]] std::vector<JsonValue> items() const;
   /// A list of exactly two.

@@ -57,9 +57,7 @@ sim::HeadingSet read_headings(const std::optional<JsonValue>& value) {
 }
 
 sim::Lips read_lips(const JsonValue& value) {
-  if (!value.is_object()) {
-    return sim::Lips::all(value.whole_number(0, kLargestScenarioLip));
-  }
+  if (!value.is_object()) return sim::Lips::all(value.whole_number(0, kLargestScenarioLip));
   const auto headings = sim::as_list<std::vector<std::string_view>>(sim::kHeadingNames);
   value.allow_keys(headings);
   sim::Lips lips;
@@ -96,7 +94,11 @@ class ScenarioReader {
     // Any rule may name any entity, so the names come first.
     const auto entities = root.find("entities");
     if (entities) read_ids(*entities);
-    read_legend(root.find("legend"));
+    if (const auto legend = root.find("legend")) {
+      for (const JsonValue& entry : legend->members()) read_legend_entry(entry);
+    }
+    kinds_.try_emplace(".", 0);
+    kinds_.try_emplace("#", 1);
     read_map(root.need("map"));
     if (entities) read_entities(entities->items());
     for (const JsonValue& action : root.need("actions").items()) {
@@ -138,16 +140,6 @@ class ScenarioReader {
       scenario_.entities[i].spec = read_spec(entity, scenario_.map.tile);
       scenario_.entities[i].rules = read_rules(entity, Owner::kEntity);
     }
-  }
-
-  void read_legend(const std::optional<JsonValue>& legend) {
-    scenario_.map.kinds = {{}, {.solid = true}};
-    scenario_.tile_rules.resize(2);
-    if (legend) {
-      for (const JsonValue& entry : legend->members()) read_legend_entry(entry);
-    }
-    kinds_.try_emplace(".", 0);
-    kinds_.try_emplace("#", 1);
   }
 
   void read_legend_entry(const JsonValue& entry) {
@@ -261,7 +253,7 @@ class ScenarioReader {
     return result;
   }
 
-  TileScenario scenario_;
+  TileScenario scenario_{.map = {.kinds = {{}, {.solid = true}}}, .tile_rules = {{}, {}}};
   std::map<std::string, std::size_t> ids_;
   std::map<std::string, std::size_t> kinds_;  ///< By the map's character.
 };

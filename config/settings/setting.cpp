@@ -43,12 +43,6 @@ struct FieldWriter {
     return given.items.front();
   }
 
-  /// A list may also be one text with commas, which is all that a variable can hold.
-  [[nodiscard]] std::vector<std::string_view> items() const {
-    if (given.is_list) return {given.items.begin(), given.items.end()};
-    return split_on(given.items.front(), ',');
-  }
-
   [[nodiscard]] std::string tidied(const TextForm& form, std::string_view text) const {
     std::optional<std::string> tidy = form.tidy(trim(text));
     if (!tidy) reject(form.description, text);
@@ -153,9 +147,12 @@ struct FieldWriter {
 
   void operator()(const TextField& field) const { *field.value = tidied(field.form, single()); }
 
+  /// A list may also be one text with commas, which is all that a variable can hold.
   void operator()(const ListField& field) const {
+    std::vector<std::string_view> items{given.items.begin(), given.items.end()};
+    if (!given.is_list) items = split_on(given.items.front(), ',');
     std::vector<std::string> list;
-    for (const std::string_view item : items()) {
+    for (const std::string_view item : items) {
       if (!trim(item).empty()) list.push_back(tidied(field.form, item));
     }
     *field.value = std::move(list);

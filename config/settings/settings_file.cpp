@@ -176,24 +176,10 @@ class SettingsFileReader {
     return usual_spelling(join_with(std::span{entry.keys}.subspan(first), "."));
   }
 
-  /// Adds every other setting, in stand-ins, so that one in the wrong section gets a hint.
-  static void add_stand_ins(std::vector<Setting>& table, Settings& settings,
-                            const std::string& world_prefix) {
-    add_under(table, "", settings_table(settings));
-    WorldSettings& world = settings.worlds.emplace_back();
-    add_under(table, world_prefix, world_table(world));
-    add_under(table, world_prefix + "player.", kind_table(world.player));
-    add_under(table, world_prefix + "tiles.NAME.", tile_table(world.tiles.emplace_back()));
-  }
-
   void store(std::vector<Setting> table, const std::string& name, const TomlEntry& entry,
              const std::string& world_prefix) {
     const Setting* setting = find_setting(table, name);
-    if (!setting) {
-      Settings stand_in;
-      add_stand_ins(table, stand_in, world_prefix);
-      return reject_unless_section(table, name, entry);
-    }
+    if (!setting) return reject_unless_section(std::move(table), name, entry, world_prefix);
     const auto* secret = std::get_if<SecretField>(&setting->field);
     const std::string claim = secret && secret->from_file ? name.substr(0, name.rfind('_')) : name;
     if (const auto [first, is_new] = given_.emplace(claim, entry.where); !is_new) {
@@ -212,8 +198,15 @@ class SettingsFileReader {
     assign(*setting, entry.value);
   }
 
-  static void reject_unless_section(const std::vector<Setting>& table, const std::string& name,
-                                    const TomlEntry& entry) {
+  static void reject_unless_section(std::vector<Setting> table, const std::string& name,
+                                    const TomlEntry& entry, const std::string& world_prefix) {
+    // Every other setting is added, so that one in the wrong section gets a hint.
+    Settings stand_in;
+    add_under(table, "", settings_table(stand_in));
+    WorldSettings& world = stand_in.worlds.emplace_back();
+    add_under(table, world_prefix, world_table(world));
+    add_under(table, world_prefix + "player.", kind_table(world.player));
+    add_under(table, world_prefix + "tiles.NAME.", tile_table(world.tiles.emplace_back()));
     const bool is_section = std::ranges::any_of(
         table, [&](const Setting& setting) { return setting.name.starts_with(name + '.'); });
     const bool is_table = entry.kind == TomlEntry::Kind::kEmptyTable;

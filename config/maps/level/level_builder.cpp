@@ -53,10 +53,8 @@ LevelBuilder::LevelBuilder(Loading& loading, const LevelGrid& grid)
   loading.budget.spend_cells(grid.cells.columns, grid.cells.rows, where_);
   loading.budget.spend(2048 + grid.file_cells.count() / 8, where_);
   check_reach(grid);
-  map_.tile = grid.tile;
-  map_.first = grid.cells.first;
-  map_.columns = grid.cells.columns;
-  map_.rows = grid.cells.rows;
+  const auto& [first, columns, rows] = grid.cells;
+  map_ = {.tile = grid.tile, .first = first, .columns = columns, .rows = rows};
   map_.cells.resize(grid.cells.count());
   level_.solid_tiles = CellSet{grid.file_cells};
 }
@@ -245,7 +243,7 @@ void LevelBuilder::place_marks(const Brush& brush, sim::Cell cell) {
   };
   if (brush.spawn) {
     loading_.budget.spend(1024, brush.where);
-    spawns_.push_back({brush.where, moved(brush.spawn->x, brush.spawn->y)});
+    spawns_.emplace_back(brush.where, moved(brush.spawn->x, brush.spawn->y));
   }
   if (brush.mark) {
     loading_.budget.spend(256 + 4 * brush.mark->name.size(), brush.where);

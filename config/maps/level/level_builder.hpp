@@ -87,11 +87,6 @@ class LevelBuilder {
                std::vector<Feature> tiles) &&;
 
  private:
-  struct Spawn {
-    Place where;
-    sim::Point pixel;
-  };
-
   Brush make_brush(const Feature& feature, bool is_solid, const sim::Box& clip);
   void add_ground(Brush& brush, const Feature& feature, bool is_solid, const Raster& raster);
   void add_solid(Brush& brush, const Figure& figure, sim::TileKind kind, const Raster& raster);
@@ -110,7 +105,7 @@ class LevelBuilder {
   Draft draft_;
   sim::TileMap& map_ = draft_.map;
   Level level_;
-  std::vector<Spawn> spawns_;
+  std::vector<std::pair<Place, sim::Point>> spawns_;
   NameIndex links_by_target_;
   std::set<std::string> solid_classes_;  ///< Folded.
 };

@@ -44,7 +44,7 @@ bool is_one_way(const sim::TileKind& kind) {
 std::vector<TerrainCount> terrain_of(const sim::TileMap& map) {
   std::vector<std::size_t> cells(map.kinds.size());
   for (const sim::TileKindId id : map.cells) ++cells[id];
-  const auto count = [&](auto test) {
+  const auto count = [&](bool (*test)(const sim::TileKind&)) {
     std::size_t sum = 0;
     for (std::size_t id = 0; id < cells.size(); ++id) sum += test(map.kinds[id]) ? cells[id] : 0;
     return sum;

@@ -18,12 +18,6 @@ Document::Document(Source source, Budget& budget)
   }
 }
 
-Document::Document(Source source) : source_{std::move(source)} { parse_json(nullptr); }
-
-Document::Slice Document::slice(std::size_t start, std::size_t size) {
-  return {static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(size)};
-}
-
 Document::Slice Document::keep(std::string_view rewritten) {
   const Slice kept = slice(source_.text.size() + rewritten_.size(), rewritten.size());
   rewritten_ += rewritten;

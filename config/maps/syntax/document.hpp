@@ -76,7 +76,7 @@ class Document {
   Document(Source source, Budget& budget);
   /// Plain JSON, from a small file that a person wrote. Every value is a node, nulls and the
   /// numbers in lists too, and a member's place is that of its key. Throws Error.
-  explicit Document(Source source);
+  explicit Document(Source source) : source_{std::move(source)} { parse_json(nullptr); }
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
 
@@ -102,7 +102,9 @@ class Document {
     char opener = 0;  ///< The first character of a JSON value.
   };
 
-  static Slice slice(std::size_t start, std::size_t size);
+  static Slice slice(std::size_t start, std::size_t size) {
+    return {static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(size)};
+  }
   Slice keep(std::string_view rewritten);
   [[nodiscard]] std::string_view view(Slice part) const;
   /// Adds an entry with no descendants yet.

@@ -55,7 +55,11 @@ struct LayerReader {
       if (sort == "layer" || sort == "tilelayer") {
         read_tiles(node, add_layer(node, parent, path));
       } else if (sort == "objectgroup") {
-        read_objects(node, add_layer(node, parent, path));
+        const Layer& layer = add_layer(node, parent, path);
+        for (const Node& object : node.list("objects", "object")) {
+          map.objects.push_back(place_object(assets.read_object(object, map.tilesets), layer,
+                                             map.grid, loading.budget));
+        }
       } else if (sort == "group") {
         const Layer& layer = add_layer(node, parent, path);
         read_group(node, layer, path + fold(layer.name) + '/');
@@ -113,13 +117,6 @@ struct LayerReader {
                            data.place());
     }
     map.tile_layers.push_back(std::move(tiles));
-  }
-
-  void read_objects(const Node& node, const Layer& layer) {
-    for (const Node& object : node.list("objects", "object")) {
-      map.objects.push_back(
-          place_object(assets.read_object(object, map.tilesets), layer, map.grid, loading.budget));
-    }
   }
 };
 
@@ -191,8 +188,8 @@ TiledMap read_tiled_map(const Node& root, AssetReader& assets, Loading& loading)
 
 /// In 64 bits, since chunks can be further apart than an int counts.
 struct CellBounds {
-  std::int64_t left = std::numeric_limits<int>::max();
-  std::int64_t top = std::numeric_limits<int>::max();
+  std::int64_t left = kLargestInt;
+  std::int64_t top = kLargestInt;
   std::int64_t right = std::numeric_limits<int>::min();
   std::int64_t bottom = std::numeric_limits<int>::min();
 
@@ -239,7 +236,7 @@ CellRange cells_of(const TiledMap& map, const Budget& budget) {
     }
   }
   const auto narrow = [](std::int64_t value) {
-    return static_cast<int>(std::min<std::int64_t>(value, std::numeric_limits<int>::max()));
+    return static_cast<int>(std::min<std::int64_t>(value, kLargestInt));
   };
   return {{narrow(bounds.left), narrow(bounds.top)},
           narrow(bounds.right - bounds.left),

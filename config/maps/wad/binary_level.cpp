@@ -31,14 +31,6 @@ using sim::sectors::MapNode;
 
 constexpr std::uint16_t kSubsectorBit = 0x8000;
 
-/// Node builders for large levels start the lump with one of these.
-bool has_extended_signature(std::string_view bytes) {
-  constexpr std::array kSignatures{"XNOD", "ZNOD", "XGLN", "ZGLN", "XGL2",
-                                   "ZGL2", "XGL3", "ZGL3", "xNd4"};
-  return std::ranges::any_of(kSignatures,
-                             [&](const char* word) { return bytes.starts_with(word); });
-}
-
 /// Turns SEGS, SSECTORS and NODES into one tree whose leaves are sectors.
 class NodeReader {
  public:
@@ -171,9 +163,13 @@ LevelRecords read_binary_records(const WadLevel& lumps, const LevelReading& read
 
 std::vector<MapNode> read_nodes(const WadLevel& lumps, const sim::SectorMap& map,
                                 const LevelReading& reading) {
+  // Node builders for large levels start the lump with one of these.
+  constexpr std::array<std::string_view, 9> kExtended{"XNOD", "ZNOD", "XGLN", "ZGLN", "XGL2",
+                                                      "ZGL2", "XGL3", "ZGL3", "xNd4"};
   for (const char* name : {"NODES", "SSECTORS", "SEGS"}) {
     const Lump* lump = lumps.find(name);
-    if (!lump || lump->bytes.empty() || has_extended_signature(lump->bytes)) return {};
+    if (!lump || lump->bytes.empty()) return {};
+    if (std::ranges::count(kExtended, lump->bytes.substr(0, 4)) > 0) return {};
   }
   return NodeReader{lumps, map, reading}.read();
 }

@@ -1,5 +1,3 @@
-#include "config/maps/wad/directory.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include <utility>
 
 #include "config/files/unicode.hpp"
+#include "config/maps/wad/records.hpp"
 
 namespace sidestep::config {
 namespace {

@@ -5,7 +5,6 @@
 #include "config/files/read_text.hpp"
 #include "config/files/words.hpp"
 #include "config/maps/loading.hpp"
-#include "config/maps/wad/directory.hpp"
 #include "config/maps/wad/records.hpp"
 #include "sim/game/sectors/line_blockmap.hpp"
 
@@ -106,10 +105,6 @@ std::string out_of_range(std::string_view role, std::size_t index, std::string_v
   if (count == 0) return fmt::format("its {} is {}, but the level has no {}", role, index, plural);
   return fmt::format("its {} is {}, but the level's {} go from 0 to {}", role, index, plural,
                      count - 1);
-}
-
-bool is_wad(std::string_view bytes) {
-  return bytes.starts_with("IWAD") || bytes.starts_with("PWAD");
 }
 
 std::vector<Level> read_sector_levels(const Source& source, std::optional<std::string_view> only,
