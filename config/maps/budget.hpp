@@ -1,8 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
-#include <filesystem>
 
 #include "config/files/read_text.hpp"
 #include "config/maps/syntax/source.hpp"

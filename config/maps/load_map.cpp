@@ -1,6 +1,5 @@
 #include "config/maps/load_map.hpp"
 
-#include <algorithm>
 #include <iterator>
 #include <limits>
 #include <utility>

@@ -1,15 +1,11 @@
 #pragma once
 
-#include <cstddef>
-#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "config/maps/cell_set.hpp"
 #include "config/settings/settings.hpp"
-#include "sim/game/game.hpp"
 
 namespace sidestep::config {
 

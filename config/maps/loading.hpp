@@ -4,16 +4,11 @@
 #include <filesystem>
 #include <list>
 #include <optional>
-#include <string_view>
 
-#include "config/files/read_text.hpp"
 #include "config/files/unicode.hpp"
-#include "config/maps/budget.hpp"
 #include "config/maps/game/draft.hpp"
 #include "config/maps/level/solid_rules.hpp"
-#include "config/maps/load_map.hpp"
 #include "config/maps/syntax/document.hpp"
-#include "config/maps/syntax/source.hpp"
 
 namespace sidestep::config {
 

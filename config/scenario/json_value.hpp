@@ -3,9 +3,6 @@
 #include <array>
 #include <optional>
 #include <span>
-#include <string>
-#include <string_view>
-#include <vector>
 
 #include "config/maps/syntax/document.hpp"
 

@@ -1,7 +1,4 @@
-#include <map>
-
 #include "config/files/unicode.hpp"
-#include "config/scenario/json_value.hpp"
 #include "config/scenario/scenario.hpp"
 #include "sim/core/names.hpp"
 

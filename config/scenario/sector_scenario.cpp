@@ -1,8 +1,6 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
-#include <cstddef>
 
 #include "config/files/read_text.hpp"
 #include "config/files/words.hpp"

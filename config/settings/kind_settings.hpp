@@ -1,9 +1,7 @@
 #pragma once
 
-#include <array>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "config/settings/behaviour_settings.hpp"
 #include "sim/core/entity.hpp"

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <charconv>
 #include <set>
-#include <string_view>
 #include <type_traits>
 
 #include "config/files/unicode.hpp"

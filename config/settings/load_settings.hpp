@@ -1,12 +1,8 @@
 #pragma once
 
-#include <filesystem>
-#include <map>
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "config/error.hpp"
 #include "config/settings/settings.hpp"
 
 namespace sidestep::config {

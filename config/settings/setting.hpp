@@ -1,13 +1,10 @@
 #pragma once
 
-#include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <variant>
-#include <vector>
 
 #include "config/settings/settings.hpp"
 #include "sim/core/value.hpp"

@@ -6,7 +6,6 @@
 
 #include "config/files/words.hpp"
 #include "config/settings/load_settings.hpp"
-#include "config/settings/setting.hpp"
 #include "config/settings/table.hpp"
 #include "config/settings/toml_entries.hpp"
 #include "sim/core/nearest_name.hpp"

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <string_view>
 #include <vector>
 
-#include "config/settings/kind_settings.hpp"
 #include "config/settings/setting.hpp"
-#include "config/settings/settings.hpp"
 #include "sim/core/names.hpp"
 #include "sim/game/tuning.hpp"
 

@@ -1,11 +1,9 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
 #include <vector>
 
 #include "config/settings/setting.hpp"
-#include "sim/core/value.hpp"
 
 namespace sidestep::config {
 

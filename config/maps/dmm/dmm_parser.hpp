@@ -2,9 +2,7 @@
 
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
-#include "config/maps/budget.hpp"
 #include "config/maps/level/properties.hpp"
 
 namespace sidestep::config {

@@ -1,12 +1,10 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <optional>
 
 #include "config/files/words.hpp"
 #include "config/maps/dmm/dmm_parser.hpp"
 #include "config/maps/level/level_builder.hpp"
-#include "config/maps/loading.hpp"
 
 namespace sidestep::config {
 namespace {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <span>
 
 #include "config/files/words.hpp"
 #include "config/maps/game/draft.hpp"

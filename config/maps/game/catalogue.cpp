@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "config/files/unicode.hpp"
 #include "config/files/words.hpp"
 #include "config/maps/level/properties.hpp"
 #include "config/maps/level/terrain.hpp"

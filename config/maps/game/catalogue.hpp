@@ -1,15 +1,11 @@
 #pragma once
 
 #include <map>
-#include <optional>
-#include <string>
-#include <vector>
 
 #include "config/maps/game/specs.hpp"
 #include "config/maps/level/feature.hpp"
 #include "config/maps/load_map.hpp"
 #include "config/maps/syntax/source.hpp"
-#include "config/settings/settings.hpp"
 
 namespace sidestep::config {
 

@@ -7,7 +7,6 @@
 #include "config/settings/table.hpp"
 #include "sim/characters/settings.hpp"
 #include "sim/core/boxes.hpp"
-#include "sim/core/names.hpp"
 
 namespace sidestep::config {
 namespace {

@@ -1,8 +1,6 @@
-#include <algorithm>
 #include <map>
 #include <tuple>
 
-#include "config/files/unicode.hpp"
 #include "config/maps/game/draft.hpp"
 #include "config/maps/level/feature.hpp"
 

@@ -5,11 +5,8 @@
 #include <list>
 #include <map>
 #include <ranges>
-#include <set>
 
-#include "config/files/unicode.hpp"
 #include "config/maps/level/level_builder.hpp"
-#include "config/maps/loading.hpp"
 #include "config/maps/tiled/tile_data.hpp"
 
 namespace sidestep::config {

@@ -4,8 +4,6 @@
 #include <initializer_list>
 #include <optional>
 #include <set>
-#include <string>
-#include <string_view>
 
 #include "config/files/unicode.hpp"
 #include "config/maps/level/properties.hpp"

@@ -5,10 +5,7 @@
 #include <map>
 #include <utility>
 
-#include "config/files/unicode.hpp"
-#include "config/maps/level/feature.hpp"
 #include "config/maps/level/terrain.hpp"
-#include "config/maps/raster/raster.hpp"
 
 namespace sidestep::config {
 namespace {

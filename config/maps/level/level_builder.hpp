@@ -1,13 +1,7 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
-#include <memory>
-#include <optional>
 #include <set>
-#include <string>
-#include <unordered_map>
-#include <vector>
 
 #include "config/maps/level/palette.hpp"
 #include "config/maps/load_map.hpp"

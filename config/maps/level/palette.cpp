@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <climits>
-#include <optional>
 #include <span>
 #include <string_view>
 #include <utility>

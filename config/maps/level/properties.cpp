@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "config/files/words.hpp"
-#include "config/settings/setting.hpp"
 #include "sim/game/map_properties.hpp"
 
 namespace sidestep::config {

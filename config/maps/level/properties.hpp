@@ -1,14 +1,10 @@
 #pragma once
 
 #include <map>
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "config/maps/budget.hpp"
-#include "config/maps/syntax/source.hpp"
 #include "config/settings/setting.hpp"
-#include "sim/core/value.hpp"
 
 namespace sidestep::config {
 

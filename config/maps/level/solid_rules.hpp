@@ -1,10 +1,6 @@
 #pragma once
 
 #include <array>
-#include <set>
-#include <string>
-#include <string_view>
-#include <vector>
 
 #include "config/maps/level/feature.hpp"
 #include "config/maps/load_map.hpp"

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "config/maps/level/feature.hpp"
 #include "sim/core/boxes.hpp"
 #include "sim/core/names.hpp"
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <map>
 #include <span>
 
 #include "config/maps/raster/raster.hpp"

@@ -3,7 +3,6 @@
 #include <functional>
 #include <map>
 #include <utility>
-#include <vector>
 
 #include "config/maps/budget.hpp"
 #include "config/maps/raster/outline.hpp"

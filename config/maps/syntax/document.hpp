@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "config/maps/budget.hpp"
-#include "config/maps/syntax/source.hpp"
 
 namespace sidestep::config {
 

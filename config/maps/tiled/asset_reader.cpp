@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "config/files/words.hpp"
-#include "config/maps/tiled/tiled_map.hpp"
 
 namespace sidestep::config {
 namespace {

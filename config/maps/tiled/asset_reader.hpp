@@ -1,7 +1,5 @@
 #pragma once
 
-#include <list>
-#include <map>
 #include <string_view>
 #include <tuple>
 #include <utility>

@@ -4,9 +4,7 @@
 
 #include "config/files/words.hpp"
 #include "config/maps/level/level_builder.hpp"
-#include "config/maps/loading.hpp"
 #include "config/maps/tiled/asset_reader.hpp"
-#include "config/maps/tiled/tiled_map.hpp"
 
 namespace sidestep::config {
 namespace {

@@ -1,13 +1,8 @@
 #pragma once
 
-#include <cstdint>
 #include <list>
 #include <map>
-#include <optional>
-#include <string_view>
-#include <vector>
 
-#include "config/maps/cell_set.hpp"
 #include "config/maps/level/feature.hpp"
 #include "config/maps/load_map.hpp"
 #include "config/maps/syntax/document.hpp"
