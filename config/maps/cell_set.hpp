@@ -37,8 +37,7 @@ class CellSet {
   [[nodiscard]] std::size_t size() const { return size_; }
 
   /// Calls `visit(sim::Cell)` for each member, row after row.
-  template <class Visit>
-  void for_each(Visit visit) const {
+  void for_each(auto visit) const {
     auto member = members_.begin();
     for (int row = 0; row < range_.rows; ++row) {
       for (int column = 0; column < range_.columns; ++column) {

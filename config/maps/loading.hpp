@@ -15,11 +15,13 @@ namespace sidestep::config {
 /// No tile is wider or taller, in pixels.
 inline constexpr int kLargestTile = 4096;
 
-/// Each looks only at how the file starts.
+/// This and the next two look only at how the file starts.
+bool is_udmf(std::string_view text);
+
 inline bool is_wad(std::string_view bytes) {
   return bytes.starts_with("IWAD") || bytes.starts_with("PWAD");
 }
-bool is_udmf(std::string_view text);
+
 inline bool is_dmm(std::string_view text) {
   const std::size_t start = skip_blanks_and_comments(text, 0);
   return text.substr(start, 1).find_first_of("\"/(") == 0 && !is_udmf(text);

@@ -34,8 +34,7 @@ struct Brush {
 /// The brushes of one layer, by whatever number tells its tiles apart.
 class BrushCache {
  public:
-  template <class Make>
-  const Brush& get(std::uint64_t key, Make make) {
+  const Brush& get(std::uint64_t key, auto make) {
     auto& [recent_key, recent] = recent_[(key ^ key >> 32 ^ key >> 20) % recent_.size()];
     if (!recent || key != recent_key) {
       auto known = brushes_.find(key);

@@ -60,8 +60,7 @@ std::string path_of(const sim::Box& box) {
 }
 
 /// Calls `visit(first, end)` for each run of the numbers below `count` that pass `test`.
-template <class Test, class Visit>
-void for_each_run(int count, Test test, Visit visit) {
+void for_each_run(int count, auto test, auto visit) {
   for (int first = 0; first < count; ++first) {
     int end = first;
     while (end < count && test(end)) ++end;

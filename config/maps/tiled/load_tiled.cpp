@@ -53,11 +53,7 @@ struct LayerReader {
       if (sort == "layer" || sort == "tilelayer") {
         read_tiles(node, add_layer(node, parent, path));
       } else if (sort == "objectgroup") {
-        const Layer& layer = add_layer(node, parent, path);
-        for (const Node& object : node.list("objects", "object")) {
-          map.objects.push_back(place_object(assets.read_object(object, map.tilesets), layer,
-                                             map.grid, loading.budget));
-        }
+        read_objects(node, add_layer(node, parent, path));
       } else if (sort == "group") {
         const Layer& layer = add_layer(node, parent, path);
         read_group(node, layer, path + fold(layer.name) + '/');
@@ -115,6 +111,13 @@ struct LayerReader {
                            data.place());
     }
     map.tile_layers.push_back(std::move(tiles));
+  }
+
+  void read_objects(const Node& node, const Layer& layer) {
+    for (const Node& object : node.list("objects", "object")) {
+      map.objects.push_back(
+          place_object(assets.read_object(object, map.tilesets), layer, map.grid, loading.budget));
+    }
   }
 };
 
