@@ -67,12 +67,16 @@ Grant Lobby::grant(Seat& seat, const std::string& resume, Time now) {
 }
 
 void Lobby::await(const AwaitedRoom& room) {
-  awaited_.push_back(room);
-  for (const Profile& each : room.people) seats_given_ = std::max(seats_given_, number(each.id));
+  awaited_[room.facts.seed] = room.facts;
+  for (const Profile& profile : room.people) {
+    seats_given_ = std::max(seats_given_, number(profile.id));
+    awaited_resumes_[profile.resume] = room.facts.seed;
+  }
 }
 
 void Lobby::reopen(const RoomFacts& facts, const std::shared_ptr<SavedRoom>& saved, Time now) {
-  std::erase_if(awaited_, [&](const AwaitedRoom& room) { return room.facts.seed == facts.seed; });
+  awaited_.erase(facts.seed);
+  if (awaited_.empty()) awaited_resumes_.clear();
   if (!saved || saving_) return;
   RoomEntry& room = add_room(facts, now);
   for (auto& [profile, entity] : saved->seats) {
@@ -93,9 +97,9 @@ std::variant<Grant, Refusal> Lobby::resume(const JoinRequest& request, Time now)
   const Digest digest = digest_of(secret);
   Seat* found = directory_.find_resume(digest);
   if (found == nullptr) {
-    for (const AwaitedRoom& room : awaited_) {
-      if (std::ranges::count(room.people, digest, &Profile::resume) > 0) return still_recovering();
-    }
+    const auto room = awaited_resumes_.find(digest);
+    if (room != awaited_resumes_.end() && awaited_.contains(room->second))
+      return still_recovering();
     return Refusal{Cause::kUnknownResume,
                    "that seat is gone: its player left, or sessions.grace_seconds ran out"};
   }

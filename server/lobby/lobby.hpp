@@ -114,7 +114,8 @@ class Lobby {
   Time gives_up_on_disk_;
   std::uint64_t rooms_opened_ = 0;
   std::uint64_t seats_given_ = 0;
-  std::vector<AwaitedRoom> awaited_;
+  AwaitedRooms awaited_;
+  std::map<Digest, std::uint64_t> awaited_resumes_;  ///< The seed of the room that may have each.
 };
 
 }  // namespace sidestep::server

@@ -8,7 +8,6 @@ namespace sidestep::server {
 namespace {
 
 using Rooms = std::map<RoomId, RoomEntry>;
-using AwaitedRooms = std::vector<AwaitedRoom>;
 
 int capacity(const HostedWorld& world, bool spectator) {
   return spectator ? world.settings.max_spectators : world.settings.max_players;
@@ -48,7 +47,7 @@ const RoomEntry* fullest_room(const HostedWorld& world, bool spectator, const Ro
 std::string unused_name(const HostedWorld& world, const Rooms& rooms, const AwaitedRooms& awaited) {
   std::set<std::string_view> used;
   for (const auto& [id, room] : rooms) used.insert(room.name);
-  for (const AwaitedRoom& room : awaited) used.insert(room.facts.name);
+  for (const auto& [seed, room] : awaited) used.insert(room.name);
   for (int count = 1;; ++count) {
     std::string name = fmt::format("{}-{}", world.settings.name, count);
     if (!used.contains(name)) return name;
@@ -74,8 +73,8 @@ Match find_match(const JoinRequest& request, const HostedWorlds& worlds, const R
     if (!asks_for(request, room)) continue;
     return has_free_seat(room, spectator) ? Match{id} : room_full(*room.world, spectator);
   }
-  for (const AwaitedRoom& room : awaited) {
-    if (asks_for(request, room.facts)) return still_recovering();
+  for (const auto& [seed, room] : awaited) {
+    if (asks_for(request, room)) return still_recovering();
   }
   const auto world = std::ranges::find_if(worlds, [&](const auto& each) {
     return request.world.empty() || request.world == each->settings.name;
