@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "server/rooms/inbox.hpp"
-#include "server/rooms/press_throttle.hpp"
 #include "server/sessions/replicator.hpp"
 #include "server/simulation/profile.hpp"
 #include "sim/characters/tick.hpp"

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "script/host.hpp"
+#include "server/core/log.hpp"
 #include "server/sessions/reports.hpp"
 #include "server/sessions/server_messages.hpp"
 #include "server/simulation/hosted_world.hpp"
@@ -24,22 +25,60 @@ class ScriptOutput final : public script::Host {
   /// The context must outlive it.
   explicit ScriptOutput(const RoomContext& room) : room_{&room} {}
 
-  void send(sim::EntityId player, const std::string& name, const sim::Value& value) override;
-  void emit(const std::string& name, const std::string& json) override;
-  void print(const std::string& line) override;
+  void send(sim::EntityId player, const std::string& name, const sim::Value& value) override {
+    messages_.push_back({player, custom_message(name, value)});
+  }
+
+  void emit(const std::string& name, const std::string& json) override {
+    log_info("room {}: event {} {}", room_->name, name, json);
+    room_->metrics.events.add();
+    room_->reports.post(Event{name, room_->world->settings.name, room_->name, room_->tick, json});
+  }
+
+  void print(const std::string& line) override {
+    log_line(LogLevel::kPrinted, "room {}: {}", fmt::make_format_args(room_->name, line));
+  }
+
   /// Counts every failure, but logs one that repeats only now and then.
-  void failed(script::Fault fault, const std::string& message) override;
+  void failed(script::Fault fault, const std::string& message) override {
+    room_->metrics.script_failures[fault].add();
+    const std::uint32_t quiet_ticks = kQuietSeconds * room_->world->data.tick_rate;
+    std::erase_if(logged_,
+                  [&](const auto& each) { return room_->tick - each.second >= quiet_ticks; });
+    if (logged_.size() < kMostFailuresWhileQuiet && logged_.emplace(message, room_->tick).second) {
+      log_error("room {}, tick {}: {}", room_->name, room_->tick, message);
+    }
+  }
+
   void spawn_refused() override { room_->metrics.spawns_refused.add(); }
 
   [[nodiscard]] std::vector<AddressedMessage> take_messages() {
     costed_ = 0;
     return std::exchange(messages_, {});
   }
+
   /// The most bytes that the messages since the last call hold for any one member but `sender`.
-  [[nodiscard]] std::size_t take_cost(sim::EntityId sender);
+  [[nodiscard]] std::size_t take_cost(sim::EntityId sender) {
+    const std::size_t first = std::exchange(costed_, messages_.size());
+    std::size_t for_all = 0;
+    std::size_t most_for_one = 0;
+    std::map<sim::EntityId, std::size_t> for_each;
+    for (const auto& [player, message] : std::span{messages_}.subspan(first)) {
+      if (!player) {
+        for_all += message->size();
+      } else if (player != sender) {
+        most_for_one = std::max(most_for_one, for_each[player] += message->size());
+      }
+    }
+    return for_all + most_for_one;
+  }
+
   void forget_failures() { logged_.clear(); }
 
  private:
+  static constexpr std::uint32_t kQuietSeconds = 10;
+  static constexpr std::size_t kMostFailuresWhileQuiet = 20;
+
   const RoomContext* room_;
   std::vector<AddressedMessage> messages_;
   std::size_t costed_ = 0;                       ///< How many of those `take_cost` has counted.

@@ -6,7 +6,6 @@
 #include <unordered_map>
 
 #include "server/rooms/room.hpp"
-#include "server/workers/cost_meter.hpp"
 #include "server/workers/room_load.hpp"
 #include "server/workers/tick_schedule.hpp"
 #include "server/workers/worker_channel.hpp"

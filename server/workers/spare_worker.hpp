@@ -13,15 +13,37 @@ class SpareWorker {
  public:
   /// `wake_worker` is called on the spare thread when there may be something to pass on.
   SpareWorker(std::string name, WorkerServices& services, std::unique_ptr<SpareThread> thread,
-              const RoomRunner::Circumstances& circumstances, std::function<void()> wake_worker);
+              const RoomRunner::Circumstances& circumstances, std::function<void()> wake_worker)
+      : room_name{std::move(name)},
+        channel{services.limits},
+        runner{services, thread->context(), channel.outgoing, circumstances, nullptr},
+        largest_packet_bytes_{services.limits.queued_bytes + kMaxPayloadBytes},
+        clock_{thread->context().clock},
+        wake_worker_{std::move(wake_worker)},
+        thread_{std::move(thread)} {
+    channel.wake_worker = [this] { thread_->wake(); };
+  }
 
   /// Throws std::system_error if there are no threads to be had.
-  void start(Time now);
-  /// It finishes once it has obeyed the orders sent so far.
-  void stop();
+  void start(Time now) {
+    earliest_return_ = now + kShortestStay;
+    thread_->start([this] { return step(); });
+  }
 
-  /// False if some had to stay for lack of space.
-  bool pass_packets_to(PacketQueue& outgoing);
+  /// It finishes once it has obeyed the orders sent so far.
+  void stop() {
+    if (!stopping_.exchange(true)) thread_->wake();
+  }
+
+  /// False if some had to stay: none may be dropped, and the other rooms need space for theirs.
+  bool pass_packets_to(PacketQueue& outgoing) {
+    while (!outgoing.half_full() && outgoing.has_space(largest_packet_bytes_)) {
+      if (!channel.outgoing.take_one([&](const QueuedPacket& packet) { outgoing.push(packet); }))
+        return true;
+    }
+    return false;
+  }
+
   /// It is finishing from its last step on, and has finished once its thread has ended.
   [[nodiscard]] bool is_finishing() const { return finishing_; }
   [[nodiscard]] bool has_finished() { return finishing_ && thread_->has_ended(); }
@@ -36,7 +58,29 @@ class SpareWorker {
   RoomRunner runner;  ///< For before `start`, and after `has_finished`.
 
  private:
-  std::optional<Time> step();
+  // A room that opens here has this long to show what it costs.
+  static constexpr std::chrono::seconds kShortestStay{2};
+
+  std::optional<Time> step() {
+    const Time began = clock_();
+    step_began_ = began;
+    const bool stopping = stopping_;
+    channel.read(
+        [this](Order& order) {
+          runner.obey(order);
+          return true;
+        },
+        [this](const QueuedPacket& packet) { runner.receive(packet); });
+    // A tick of this room could keep a stopping server waiting for seconds.
+    const Time next = stopping ? runner.flush() : runner.run_ticks();
+    const bool calm = runner.slowed().empty() && !runner.has_orphans() &&
+                      (runner.rooms().empty() || began >= earliest_return_);
+    const bool finished = (stopping || calm) && !runner.is_disconnecting();
+    step_began_ = Time::max();
+    finishing_ = finished;
+    wake_worker_();
+    return finished ? std::nullopt : std::optional{next};
+  }
 
   std::size_t largest_packet_bytes_;
   std::function<Time()> clock_;

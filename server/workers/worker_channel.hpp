@@ -78,7 +78,11 @@ using Order = std::variant<OpenRoom, CloseRoom, Connect, CloseConnection, Remove
 /// How much one connection has lately put in a worker's queue.
 struct QueueUsage {
   /// Whether the client is to be told of a dropped packet. If not, it is counted here.
-  [[nodiscard]] bool may_complain(Cause cause, Time now, Metrics& metrics);
+  [[nodiscard]] bool may_complain(Cause cause, Time now, Metrics& metrics) {
+    if (complaints.spend(now)) return true;
+    metrics.refusals[cause].add();
+    return false;
+  }
 
   RateLimiter bytes{16 * 1024};  ///< Several times what inputs take.
   RateLimiter complaints{1};
@@ -87,20 +91,49 @@ struct QueueUsage {
 /// All that the I/O thread and one worker share.
 class WorkerChannel {
  public:
-  explicit WorkerChannel(const config::Limits& limits);
+  explicit WorkerChannel(const config::Limits& limits)
+      : received{kQueueBytes + limits.frame_bytes}, outgoing{kQueueBytes + limits.queued_bytes} {}
 
-  void send(Order order);
+  void send(Order order) {
+    orders_.post({received.sent_mark(), std::move(order)});
+    wake_worker();
+  }
 
   /// Queues a client's packet, or else drops it and sees that the client is told. Half of the queue
   /// is kept for those who send no more than players do, so that a flood loses only its own
   /// packets.
-  void forward(const QueuedPacket& packet, QueueUsage& usage, Metrics& metrics);
+  void forward(const QueuedPacket& packet, QueueUsage& usage, Metrics& metrics) {
+    constexpr std::size_t kOverheadBytes = 32;
+    const bool modest =
+        usage.bytes.spend(packet.time, static_cast<int>(packet.bytes.size() + kOverheadBytes)) &&
+        packet.bytes.size() <= kMaxPayloadBytes;
+    if (!modest && received.half_full()) {
+      wake_worker();
+    } else if (received.push(packet)) {
+      return;
+    }
+    if (!usage.may_complain(Cause::kWorkerQueueFull, packet.time, metrics)) return;
+    send(Refuse{packet.connection,
+                {Cause::kWorkerQueueFull, "the room is too busy, and a packet was dropped"}});
+  }
 
   /// Hands the worker its orders and packets in the order in which they were sent, so that no
   /// packet comes before its Connect, and no last words are lost to a CloseConnection.
   /// Once `obey` gives false, the rest waits for the next call, and this gives false too.
   bool read(const std::function<bool(Order&)>& obey,
-            const std::function<void(const QueuedPacket&)>& receive);
+            const std::function<void(const QueuedPacket&)>& receive) {
+    const std::uint64_t arrived = received.arrived_mark();
+    for (MarkedOrder& order : orders_.take_all()) unread_orders_.push_back(std::move(order));
+    while (!unread_orders_.empty()) {
+      auto [earlier_packets, order] = std::move(unread_orders_.front());
+      unread_orders_.pop_front();
+      received.drain(earlier_packets, receive);
+      if (!obey(order)) return false;
+    }
+    received.drain(arrived, receive);
+    return true;
+  }
+
   /// For a channel that has never been read.
   void discard_orders() { orders_.take_all(); }
 
@@ -110,6 +143,8 @@ class WorkerChannel {
   std::function<void()> wake_worker = [] {};
 
  private:
+  static constexpr std::size_t kQueueBytes = std::size_t{2} << 20;
+
   using MarkedOrder = std::pair<std::uint64_t, Order>;  ///< With the mark of the packets before it.
 
   Mailbox<MarkedOrder> orders_;
