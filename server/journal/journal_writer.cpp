@@ -39,17 +39,6 @@ stored::Header header_of(const RoomFacts& room, std::int64_t opened_ms,
 
 }  // namespace
 
-JournalWriter::JournalWriter(Disk& disk, const config::Settings& settings)
-    : disk_{&disk},
-      settings_{&settings},
-      queue_{settings.journal},
-      retention_{disk, settings.journal, metrics_} {}
-
-void JournalWriter::carry_on(std::uint64_t seed, JournalPart part,
-                             JournalRetention::RecoveryFiles recovery_files) {
-  rooms_[seed] = {.part = std::move(part), .recovery_files = std::move(recovery_files)};
-}
-
 void JournalWriter::run() {
   for (JournalEntry& entry : queue_.entries.take_all()) {
     std::visit([&](const auto& content) { write(entry.seed, content); }, entry.content);

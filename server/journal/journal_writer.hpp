@@ -21,12 +21,15 @@ struct JournalPart {
 class JournalWriter {
  public:
   /// The disk and the settings must outlive it.
-  JournalWriter(Disk& disk, const config::Settings& settings);
+  JournalWriter(Disk& disk, const config::Settings& settings)
+      : disk_{&disk}, settings_{&settings} {}
 
   /// The room with this seed is being recovered from this file, which its next one is to follow.
   /// What else it is recovered from is left alone until that one is safe.
   void carry_on(std::uint64_t seed, JournalPart part,
-                JournalRetention::RecoveryFiles recovery_files);
+                JournalRetention::RecoveryFiles recovery_files) {
+    rooms_[seed] = {.part = std::move(part), .recovery_files = std::move(recovery_files)};
+  }
 
   /// Writes all that is waiting. When the disk fails a room, that is logged, and the room starts a
   /// new file as soon as the disk can take one.
@@ -68,8 +71,8 @@ class JournalWriter {
   Metrics metrics_;
   Disk* disk_;
   const config::Settings* settings_;
-  JournalQueue queue_;
-  JournalRetention retention_;
+  JournalQueue queue_{settings_->journal};
+  JournalRetention retention_{*disk_, settings_->journal, metrics_};
   std::map<std::uint64_t, RoomJournal> rooms_;  ///< By the room's seed.
   std::map<std::weak_ptr<const HostedWorld>, std::string, std::owner_less<>> world_records_;
   std::vector<std::pair<std::uint64_t, RoomJournal>> saved_rooms_;  ///< Yet to be synced.

@@ -40,10 +40,6 @@ bool Playback::advance() {
   return true;
 }
 
-double Playback::progress() const {
-  return static_cast<double>(next_record_) / static_cast<double>(records_.size());
-}
-
 void Playback::give(const journal::Record& record) {
   if (record.kind == journal::RecordKind::kScript) {
     script_ = from_stored(journal::parse<stored::Script>(record));

@@ -45,7 +45,9 @@ class Playback {
   bool advance();
 
   /// From 0 to 1.
-  [[nodiscard]] double progress() const;
+  [[nodiscard]] double progress() const {
+    return static_cast<double>(next_record_) / static_cast<double>(records_.size());
+  }
   [[nodiscard]] std::vector<SavedSeat> seats() const { return seats_.seats(); }
   /// Whether steps are being passed over, for want of the checkpoint that has their outcome.
   [[nodiscard]] bool adrift() const { return adrift_; }

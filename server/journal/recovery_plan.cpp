@@ -222,7 +222,8 @@ class RecoveryPlanner {
         log_error("{} is damaged, and will be set aside: {}", part.file.name, part.contents->fault);
         recovery_files.damaged[part.file.name] = part.contents->fault;
       } else if (&part == &newest) {
-        log_torn_tail(part);
+        const std::size_t torn = part.contents->bytes.size() - part.contents->scan.sound_bytes;
+        if (torn > 0) log_warning("{}: a torn tail of {} bytes is cut off", part.file.name, torn);
       } else {
         if (part.contents && newest.is_damaged()) {
           writer_.retention().hold(part.file.name);
@@ -236,11 +237,6 @@ class RecoveryPlanner {
         header.seed(),
         {newest.file.name, newest.contents->scan.sound_bytes, header.opened_ms(), header.part()},
         std::move(recovery_files));
-  }
-
-  static void log_torn_tail(const FoundPart& part) {
-    const std::size_t torn = part.contents->bytes.size() - part.contents->scan.sound_bytes;
-    if (torn > 0) log_warning("{}: a torn tail of {} bytes is cut off", part.file.name, torn);
   }
 
   /// For a file that no room will be recovered from.

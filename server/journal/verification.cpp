@@ -38,21 +38,18 @@ class Verifier final : public PlaybackObserver {
                          .field = difference->field,
                          .recorded = difference->one,
                          .replayed = difference->other};
+    const std::vector<sim::EntityKind>& kinds = world_.game().entity_kinds;
     for (const sim::WorldState* state : {&replayed, &recorded}) {
       const auto entity = std::ranges::find(state->entities, difference->entity, &sim::Entity::id);
-      if (entity != state->entities.end()) name_entity(*entity);
+      if (entity == state->entities.end()) continue;
+      found_.divergence->entity = wire_id(&*entity);
+      if (entity->spec.kind < kinds.size()) found_.divergence->kind = kinds[entity->spec.kind].name;
     }
   }
 
   void skipped() override { ++found_.unrepeatable_steps; }
 
  private:
-  void name_entity(const sim::Entity& entity) {
-    const std::vector<sim::EntityKind>& kinds = world_.game().entity_kinds;
-    found_.divergence->entity = wire_id(&entity);
-    if (entity.spec.kind < kinds.size()) found_.divergence->kind = kinds[entity.spec.kind].name;
-  }
-
   const sim::World& world_;
   Verification& found_;
 };

@@ -18,15 +18,6 @@ constexpr std::chrono::seconds kMorePatienceIfSlowed{10};
 
 }  // namespace
 
-Lobby::Lobby(const config::Settings& settings, HostedWorlds worlds, Metrics& metrics,
-             std::uint64_t seed, EndConnection disconnect)
-    : settings_{&settings},
-      worlds_{std::move(worlds)},
-      metrics_{&metrics},
-      seeds_{seed},
-      disconnect_{std::move(disconnect)},
-      directory_{settings.limits} {}
-
 std::variant<Grant, Refusal> Lobby::join(JoinRequest request, Time now) {
   if (!request.resume.empty()) return resume(request, now);
   if (draining_)
@@ -92,9 +83,8 @@ void Lobby::reopen(const RoomFacts& facts, const std::shared_ptr<SavedRoom>& sav
 
 // The secret stays the same, so a player whose answer is lost on the way can ask again.
 std::variant<Grant, Refusal> Lobby::resume(const JoinRequest& request, Time now) {
-  const std::string& secret = request.resume;
   if (saving_) return Refusal{Cause::kDraining, "the server is stopping; resume once it is back"};
-  const Digest digest = digest_of(secret);
+  const Digest digest = digest_of(request.resume);
   Seat* found = directory_.find_resume(digest);
   if (found == nullptr) {
     const auto room = awaited_resumes_.find(digest);
@@ -111,7 +101,7 @@ std::variant<Grant, Refusal> Lobby::resume(const JoinRequest& request, Time now)
   }
   if (!seat.origin) directory_.charge(seat, request.origin);  // A journal holds no addresses.
   metrics_->resumes.add();
-  return grant(seat, secret, now);
+  return grant(seat, request.resume, now);
 }
 
 Match Lobby::open_new_room(RoomFacts facts, const Origin& origin, Time now) {

@@ -28,7 +28,13 @@ class Lobby {
  public:
   /// The settings and the metrics must outlive the lobby. Each room's seed is drawn from `seed`.
   Lobby(const config::Settings& settings, HostedWorlds worlds, Metrics& metrics, std::uint64_t seed,
-        EndConnection disconnect);
+        EndConnection disconnect)
+      : settings_{&settings},
+        worlds_{std::move(worlds)},
+        metrics_{&metrics},
+        seeds_{seed},
+        disconnect_{std::move(disconnect)},
+        directory_{settings.limits} {}
 
   /// It needs at least one before any room opens. The channel must last while the lobby is used.
   void add_worker(WorkerChannel& channel) { channels_.push_back(&channel); }

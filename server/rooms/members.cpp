@@ -61,7 +61,7 @@ TakenInputs& Members::take_inputs() {
   for (const auto& member : members_) {
     taken_.any_inbox_busy |= !member->inbox.is_at_rest();
     if (!member->session) continue;
-    const sim::Intent input = member->session->take_input();
+    const sim::Intent input = member->session->inputs().take();
     if (member->profile.spectator) {
       pan_camera(*world_, input.stick, member->view.camera.origin);
     } else if (member->entity) {

@@ -1,29 +1,11 @@
 #include "server/rooms/message_handler.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "server/core/log.hpp"
 #include "server/sessions/client_packet.hpp"
 
 namespace sidestep::server {
-
-/// One step's messages.
-struct MessageHandler::Round {
-  Time now;
-  std::size_t backlog_bytes = 0;  ///< The longest, with what this step has added.
-  std::size_t long_bytes_left = std::numeric_limits<std::size_t>::max();
-  std::vector<PlayerMessage> heard;
-};
-
-MessageHandler::MessageHandler(const RoomContext& room, Members& members, Simulation& simulation,
-                               ScriptOutput& output, OnChat on_chat)
-    : room_{&room},
-      members_{&members},
-      simulation_{&simulation},
-      output_{&output},
-      on_chat_{std::move(on_chat)},
-      admission_{room.limits, room.world->data.tick_rate} {}
 
 void MessageHandler::receive(Member& member, std::string_view packet, Time arrived) const {
   const std::size_t a_seconds_worth = a_seconds_worth_of_messages(room_->limits);
@@ -68,9 +50,7 @@ void MessageHandler::share_credit(std::span<Inbox* const> inboxes) const {
 }
 
 // If all were heard, a flood would only need to leave and join again.
-std::vector<PlayerMessage> MessageHandler::hear_last_words(Member& member,
-
-                                                           Time now) {
+std::vector<PlayerMessage> MessageHandler::hear_last_words(Member& member, Time now) {
   if (member.inbox.size() == 0) return {};
   admission_.admit_last_words(member.inbox, room_->tick);
   Round round{now, members_->longest_backlog(&Outbox::is_moving)};

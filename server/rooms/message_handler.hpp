@@ -15,7 +15,13 @@ class MessageHandler {
 
   /// All that it is given by reference must outlive it.
   MessageHandler(const RoomContext& room, Members& members, Simulation& simulation,
-                 ScriptOutput& output, OnChat on_chat);
+                 ScriptOutput& output, OnChat on_chat)
+      : room_{&room},
+        members_{&members},
+        simulation_{&simulation},
+        output_{&output},
+        on_chat_{std::move(on_chat)},
+        admission_{room.limits, room.world->data.tick_rate} {}
 
   /// Takes a ClientPacket from a member who has a session.
   void receive(Member& member, std::string_view packet, Time arrived) const;
@@ -34,7 +40,13 @@ class MessageHandler {
   void wind_up(const std::function<void()>& last_tick);
 
  private:
-  struct Round;
+  /// One step's messages.
+  struct Round {
+    Time now;
+    std::size_t backlog_bytes = 0;  ///< The longest, with what this step has added.
+    std::size_t long_bytes_left = SIZE_MAX;
+    std::vector<PlayerMessage> heard;
+  };
 
   void share_credit(std::span<Inbox* const> inboxes) const;
   void report_unheard(const Member& member) const;

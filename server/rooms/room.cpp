@@ -116,7 +116,11 @@ void Room::remove(PlayerId player, const std::string& reason, Time now) {
   if (member == nullptr) return;
   std::vector<PlayerMessage> heard;
   const MessageSource last_words = [&] { heard = messages_.hear_last_words(*member, now); };
-  member->entity ? simulation_.leave(member->entity, last_words) : last_words();
+  if (member->entity) {
+    simulation_.leave(member->entity, last_words);
+  } else {
+    last_words();
+  }
   if (recorder_) recorder_->left(player, reason, heard);
   members_.remove(*member);
   send_script_messages();

@@ -24,16 +24,6 @@ SessionScratch& session_scratch() {
 
 }  // namespace
 
-Session::Session(ConnectionId id, std::unique_ptr<ClientLink> link, int tick_rate,
-                 WorkerServices& services)
-    : reliable_{link->is_reliable()},
-      id_{id},
-      link_{std::move(link)},
-      services_{&services},
-      outbox_{*link_, static_cast<std::size_t>(services.limits.queued_bytes)},
-      inputs_{tick_rate, services.metrics},
-      messages_{services.limits.messages_per_second} {}
-
 std::vector<std::string> Session::receive(std::string_view bytes, Time arrived) {
   if (cut_) return {};
   ClientPacket& packet = session_scratch().incoming;

@@ -15,13 +15,19 @@ namespace sidestep::server {
 class Session {
  public:
   Session(ConnectionId id, std::unique_ptr<ClientLink> link, int tick_rate,
-          WorkerServices& services);
+          WorkerServices& services)
+      : reliable_{link->is_reliable()},
+        id_{id},
+        link_{std::move(link)},
+        services_{&services},
+        outbox_{*link_, static_cast<std::size_t>(services.limits.queued_bytes)},
+        inputs_{tick_rate, services.metrics},
+        messages_{services.limits.messages_per_second} {}
 
   /// Takes a ClientPacket's bytes, and gives the serialised ClientMessages that it completes.
   std::vector<std::string> receive(std::string_view bytes, Time arrived);
 
-  [[nodiscard]] sim::Intent take_input() { return inputs_.take(); }
-  [[nodiscard]] const InputBuffer& inputs() const { return inputs_; }
+  [[nodiscard]] InputBuffer& inputs() { return inputs_; }
 
   /// Queues a message. A client that cannot keep up with its messages is cut off.
   void tell(const SharedMessage& message);

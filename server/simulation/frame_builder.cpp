@@ -65,12 +65,6 @@ protocol::Camera camera_at(const sim::World& world, sim::Point centre, sim::Leve
           .elevation = static_cast<int>(floor.floor())};
 }
 
-// A plate's state is a property, so the stamp covers it.
-bool FrameBuilder::Shown::matches(const sim::World& world, const sim::Entity& now) const {
-  return current && container == now.container && sim::shows(body, now) &&
-         properties_stamp == world.properties_stamp(now.id);
-}
-
 void FrameBuilder::name(sim::EntityId entity, std::string name) {
   if (!entity) return;
   Shown& shown = shown_of(entity);

@@ -45,7 +45,11 @@ class FrameBuilder {
     sim::Body body;
     std::string name;
 
-    [[nodiscard]] bool matches(const sim::World& world, const sim::Entity& now) const;
+    // A plate's state is a property, so the stamp covers it.
+    [[nodiscard]] bool matches(const sim::World& world, const sim::Entity& now) const {
+      return current && container == now.container && sim::shows(body, now) &&
+             properties_stamp == world.properties_stamp(now.id);
+    }
   };
 
   Shown& shown_of(sim::EntityId entity);

@@ -15,21 +15,6 @@ constexpr std::chrono::seconds kBehindAfter{2};
 
 }  // namespace
 
-RunningRoom::RunningRoom(const OpenRoom& order, WorkerServices& services, Time now)
-    : id{order.room},
-      world{order.facts.world->settings.name},
-      room{order.facts, order.saved.get(), order.journal, services},
-      period{Duration{std::chrono::seconds{1}} / order.facts.world->data.tick_rate},
-      schedule{order.facts.world->data.tick_rate, now} {}
-
-RoomRunner::RoomRunner(WorkerServices& services, ThreadContext thread, PacketQueue& outgoing,
-                       Circumstances circumstances, std::vector<LongWork>* long_work)
-    : services_{&services},
-      thread_{std::move(thread)},
-      outputs_{thread_.sinks, &outgoing, &services.metrics},
-      circumstances_{circumstances},
-      long_work_{long_work} {}
-
 // A room's state cannot be trusted after an exception, so nothing more runs in it.
 template <class Work>
 void RoomRunner::guard(RunningRoom& running, Work work) {

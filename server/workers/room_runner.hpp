@@ -14,7 +14,12 @@ namespace sidestep::server {
 
 /// A room with all that must go with it from one thread to another.
 struct RunningRoom {
-  RunningRoom(const OpenRoom& order, WorkerServices& services, Time now);
+  RunningRoom(const OpenRoom& order, WorkerServices& services, Time now)
+      : id{order.room},
+        world{order.facts.world->settings.name},
+        room{order.facts, order.saved.get(), order.journal, services},
+        period{Duration{std::chrono::seconds{1}} / order.facts.world->data.tick_rate},
+        schedule{order.facts.world->data.tick_rate, now} {}
 
   RoomId id;
   std::string world;
@@ -54,7 +59,12 @@ class RoomRunner {
   /// Long work is added to `long_work`, for its owner to clear. That is null where a room has no
   /// neighbours to hold up.
   RoomRunner(WorkerServices& services, ThreadContext thread, PacketQueue& outgoing,
-             Circumstances circumstances, std::vector<LongWork>* long_work);
+             Circumstances circumstances, std::vector<LongWork>* long_work)
+      : services_{&services},
+        thread_{std::move(thread)},
+        outputs_{thread_.sinks, &outgoing, &services.metrics},
+        circumstances_{circumstances},
+        long_work_{long_work} {}
   RoomRunner(const RoomRunner&) = delete;
   RoomRunner& operator=(const RoomRunner&) = delete;
 

@@ -18,14 +18,6 @@ constexpr std::chrono::seconds kThreadRetry{10};
 
 }  // namespace
 
-Worker::Worker(WorkerChannel& channel, const ThreadContext& thread,
-               MakeSpareThread make_spare_thread, const config::Limits& limits, Metrics& metrics)
-    : channel_{&channel},
-      thread_{thread},
-      make_spare_thread_{std::move(make_spare_thread)},
-      services_{limits, metrics, channel.reports},
-      runner_{services_, thread, channel.outgoing, {}, &long_work_} {}
-
 Worker::~Worker() {
   for (auto& [room, spare] : spares_) spare.stop();
 }

@@ -15,7 +15,12 @@ namespace sidestep::server {
 class Worker {
  public:
   Worker(WorkerChannel& channel, const ThreadContext& thread, MakeSpareThread make_spare_thread,
-         const config::Limits& limits, Metrics& metrics);
+         const config::Limits& limits, Metrics& metrics)
+      : channel_{&channel},
+        thread_{thread},
+        make_spare_thread_{std::move(make_spare_thread)},
+        services_{limits, metrics, channel.reports},
+        runner_{services_, thread, channel.outgoing, {}, &long_work_} {}
   ~Worker();
 
   /// Reads what has arrived and runs the ticks that are due. Returns when it next has work.
