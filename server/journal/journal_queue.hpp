@@ -5,8 +5,7 @@
 #include <variant>
 
 #include "server/core/mailbox.hpp"
-#include "server/simulation/hosted_world.hpp"
-#include "server/simulation/saved_room.hpp"
+#include "server/simulation/room_facts.hpp"
 
 namespace sidestep::server {
 

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "protocol/journal/journal.pb.h"
-#include "server/simulation/hosted_world.hpp"
-#include "server/simulation/saved_room.hpp"
+#include "server/simulation/room_facts.hpp"
 
 // Between a room's parts and the messages of journal.proto. Reading may throw journal::Unreadable.
 namespace sidestep::server {

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "protocol/journal/journal.pb.h"
-#include "server/simulation/saved_room.hpp"
 #include "server/simulation/simulation.hpp"
 
 namespace sidestep::server {

@@ -7,7 +7,7 @@
 
 #include "protocol/ip_address.hpp"
 #include "server/core/time.hpp"
-#include "server/simulation/hosted_world.hpp"
+#include "server/simulation/room_facts.hpp"
 
 namespace sidestep::server {
 

@@ -12,7 +12,6 @@ namespace sidestep::server {
 
 struct JournalQueue;
 struct RoomPace;
-struct SavedRoom;
 
 /// Ends a connection, without calling the lobby back.
 using EndConnection = std::function<void(ConnectionId, const DisconnectNotice&)>;

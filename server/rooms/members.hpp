@@ -5,7 +5,7 @@
 
 #include "server/rooms/inbox.hpp"
 #include "server/sessions/replicator.hpp"
-#include "server/simulation/profile.hpp"
+#include "server/simulation/room_facts.hpp"
 #include "sim/characters/tick.hpp"
 
 namespace sidestep::server {

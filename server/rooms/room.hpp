@@ -10,7 +10,6 @@ namespace sidestep::server {
 
 class Recorder;
 struct JournalQueue;
-struct SavedRoom;
 
 /// One world and those in it. One thread at a time uses it, and it has no clock or socket.
 class Room {

@@ -9,7 +9,7 @@
 #include "server/core/log.hpp"
 #include "server/sessions/reports.hpp"
 #include "server/sessions/server_messages.hpp"
-#include "server/simulation/hosted_world.hpp"
+#include "server/simulation/room_facts.hpp"
 
 namespace sidestep::server {
 

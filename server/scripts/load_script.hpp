@@ -2,9 +2,13 @@
 
 #include "config/settings/settings.hpp"
 #include "script/script.hpp"
-#include "server/scripts/script_source.hpp"
 
 namespace sidestep::server {
+
+struct ScriptSource {
+  std::filesystem::path file;
+  std::string text;
+};
 
 /// The same however the file was saved. Throws config::Error.
 ScriptSource read_script(const std::filesystem::path& file);

@@ -6,8 +6,7 @@
 
 #include "config/settings/settings.hpp"
 #include "protocol/worlds/world_data.hpp"
-#include "server/scripts/script_source.hpp"
-#include "server/simulation/profile.hpp"
+#include "server/scripts/load_script.hpp"
 
 namespace sidestep::server {
 
@@ -29,20 +28,6 @@ struct HostedWorld {
 };
 
 using HostedWorlds = std::vector<std::shared_ptr<const HostedWorld>>;
-
-/// What never changes about a room.
-struct RoomFacts {
-  std::string name;    ///< Unique within its world.
-  bool named = false;  ///< Somebody asked for it by name, so nobody is sent there without asking.
-  std::uint64_t seed = 0;
-  std::shared_ptr<const HostedWorld> world;
-};
-
-/// A room that is to come back once its journal has been played again.
-struct AwaitedRoom {
-  RoomFacts facts;
-  std::vector<Profile> people;  ///< All who may have a seat in it.
-};
 
 /// Null if none has that name.
 const HostedWorld* world_named(const HostedWorlds& worlds, std::string_view name);

@@ -6,7 +6,7 @@
 #include <variant>
 
 #include "script/script.hpp"
-#include "server/simulation/hosted_world.hpp"
+#include "server/simulation/room_facts.hpp"
 #include "sim/characters/tick.hpp"
 
 namespace sidestep::server {

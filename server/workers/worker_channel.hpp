@@ -8,12 +8,11 @@
 #include "server/core/rate_limiter.hpp"
 #include "server/sessions/client_link.hpp"
 #include "server/sessions/reports.hpp"
-#include "server/simulation/hosted_world.hpp"
+#include "server/simulation/room_facts.hpp"
 
 namespace sidestep::server {
 
 struct JournalQueue;
-struct SavedRoom;
 
 // What the I/O thread tells a worker. An order about something that has gone is ignored.
 

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "server/core/ids.hpp"
+#include "server/core/secret.hpp"
+#include "server/simulation/hosted_world.hpp"
+#include "sim/world/world_state.hpp"
+
+// What the lobby, the workers and the journals tell one another of a room and those in it.
+namespace sidestep::server {
+
+/// What never changes about a room.
+struct RoomFacts {
+  std::string name;    ///< Unique within its world.
+  bool named = false;  ///< Somebody asked for it by name, so nobody is sent there without asking.
+  std::uint64_t seed = 0;
+  std::shared_ptr<const HostedWorld> world;
+};
+
+/// Who holds a seat.
+struct Profile {
+  PlayerId id{};
+  std::string name;
+  bool spectator = false;
+  // Only a holder of the join key can set these two.
+  std::string user_id;
+  std::string data;  ///< JSON, or empty.
+  Digest resume{};   ///< Of the secret that takes the seat back.
+};
+
+struct SavedSeat {
+  Profile profile;
+  sim::EntityId entity;  ///< Null for a spectator, and for a player who found no space.
+};
+
+/// All that a room has beyond its HostedWorld and its connections.
+struct SavedRoom {
+  sim::WorldState state;
+  std::vector<SavedSeat> seats;                ///< Oldest first.
+  std::shared_ptr<const ScriptSource> script;  ///< Null if it has none.
+};
+
+/// A room that is to come back once its journal has been played again.
+struct AwaitedRoom {
+  RoomFacts facts;
+  std::vector<Profile> people;  ///< All who may have a seat in it.
+};
+
+}  // namespace sidestep::server
