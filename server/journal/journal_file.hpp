@@ -1,8 +1,5 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "protocol/journal/journal.pb.h"
 #include "protocol/journal/records.hpp"
 

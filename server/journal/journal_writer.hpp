@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "server/core/metrics.hpp"
 #include "server/journal/journal_queue.hpp"
 #include "server/journal/retention.hpp"
 

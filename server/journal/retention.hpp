@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <list>
-#include <map>
 #include <set>
 
 #include "config/settings/settings.hpp"

@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <map>
-#include <optional>
 #include <span>
 
 #include "server/journal/journal_file.hpp"

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <variant>
 #include <vector>
 
 #include "server/core/metrics.hpp"

@@ -3,7 +3,6 @@
 #include "server/rooms/members.hpp"
 #include "server/rooms/move_chains.hpp"
 #include "server/simulation/frame_builder.hpp"
-#include "server/simulation/hosted_world.hpp"
 
 namespace sidestep::server {
 

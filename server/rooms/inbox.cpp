@@ -1,6 +1,5 @@
 #include "server/rooms/inbox.hpp"
 
-#include <utility>
 #include <vector>
 
 namespace sidestep::server {

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <list>
-#include <optional>
 #include <span>
-#include <string>
 #include <utility>
 
 #include "config/settings/settings.hpp"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "server/rooms/members.hpp"
 #include "server/rooms/script_output.hpp"
 #include "server/simulation/simulation.hpp"

@@ -1,6 +1,5 @@
 #include "server/scripts/load_script.hpp"
 
-#include "config/error.hpp"
 #include "config/files/read_text.hpp"
 #include "config/files/unicode.hpp"
 #include "protocol/values/value_codec.hpp"

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <array>
 #include <limits>
-#include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "server/core/metrics.hpp"

@@ -1,10 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
-#include <variant>
-#include <vector>
-
 #include "protocol/reliable/channel.hpp"
 #include "protocol/wire/reader.hpp"
 #include "server/core/refusal.hpp"

@@ -1,10 +1,5 @@
 #pragma once
 
-#include <memory>
-#include <span>
-#include <string>
-#include <vector>
-
 #include "server/core/refusal.hpp"
 #include "sim/characters/controls.hpp"
 #include "sim/core/value.hpp"

@@ -1,7 +1,5 @@
 #include "server/sessions/session.hpp"
 
-#include <fmt/core.h>
-
 #include "protocol/proto/schema.hpp"
 #include "protocol/wire/writer.hpp"
 #include "server/core/log.hpp"

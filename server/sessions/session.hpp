@@ -4,7 +4,6 @@
 
 #include "protocol/snapshots/snapshot_builder.hpp"
 #include "server/core/rate_limiter.hpp"
-#include "server/sessions/client_link.hpp"
 #include "server/sessions/input_buffer.hpp"
 #include "server/sessions/outbox.hpp"
 #include "server/sessions/reports.hpp"

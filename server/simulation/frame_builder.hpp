@@ -1,8 +1,5 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "protocol/snapshots/snapshot_builder.hpp"
 #include "sim/predict/payloads.hpp"
 

@@ -6,7 +6,6 @@
 #include "config/maps/load_map.hpp"
 #include "server/core/log.hpp"
 #include "server/core/secret.hpp"
-#include "server/scripts/load_script.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::server {

@@ -1,10 +1,5 @@
 #pragma once
 
-#include <memory>
-#include <string>
-#include <vector>
-
-#include "config/settings/settings.hpp"
 #include "protocol/worlds/world_data.hpp"
 #include "server/scripts/load_script.hpp"
 

@@ -1,13 +1,9 @@
 #pragma once
 
 #include <functional>
-#include <memory>
-#include <span>
-#include <variant>
 
 #include "script/script.hpp"
 #include "server/simulation/room_facts.hpp"
-#include "sim/characters/tick.hpp"
 
 namespace sidestep::server {
 

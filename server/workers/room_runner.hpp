@@ -1,6 +1,5 @@
 #pragma once
 
-#include <list>
 #include <map>
 #include <set>
 #include <unordered_map>

@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
 
 #include "server/core/time.hpp"
 #include "server/sessions/client_link.hpp"

@@ -2,8 +2,6 @@
 
 #include <functional>
 #include <list>
-#include <optional>
-#include <variant>
 
 #include "server/core/rate_limiter.hpp"
 #include "server/sessions/client_link.hpp"
