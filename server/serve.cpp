@@ -3,11 +3,8 @@
 #include <google/protobuf/stubs/logging.h>
 
 #include <csignal>
-#include <thread>
 
 #include "server/api/api.hpp"
-#include "server/core/log.hpp"
-#include "server/http/event_loop.hpp"
 #include "server/operations/agones/agones.hpp"
 #include "server/operations/cores.hpp"
 #include "server/operations/descriptors.hpp"

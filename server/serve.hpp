@@ -3,7 +3,6 @@
 #include <functional>
 #include <optional>
 
-#include "config/settings/settings.hpp"
 #include "server/simulation/hosted_world.hpp"
 
 namespace sidestep::server {

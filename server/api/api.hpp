@@ -1,7 +1,6 @@
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
-#include <span>
 
 #include "config/files/embedded_file.hpp"
 #include "server/transport/transport_server.hpp"

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "config/files/unicode.hpp"
-#include "config/files/words.hpp"
 #include "server/api/api.hpp"
 
 namespace sidestep::server {

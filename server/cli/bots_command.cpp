@@ -5,11 +5,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
-#include <optional>
-#include <stdexcept>
-#include <string>
 #include <system_error>
-#include <vector>
 
 #include "client/bots/find_max.hpp"
 #include "client/bots/load_test.hpp"

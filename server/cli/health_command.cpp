@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <optional>
-
 #include "client/native/io.hpp"
 #include "client/native/url.hpp"
 #include "config/settings/load_settings.hpp"

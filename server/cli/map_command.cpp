@@ -4,7 +4,6 @@
 
 #include "config/error.hpp"
 #include "config/files/words.hpp"
-#include "config/maps/load_map.hpp"
 #include "config/maps/report/report.hpp"
 #include "config/settings/load_settings.hpp"
 #include "server/cli/command.hpp"
@@ -98,8 +97,7 @@ Command map_command() {
            {"--json", "Print JSON instead of text", &arguments.json},
            {"--svg", "Also draw walls, triggers, entities and spawns into this file",
             &arguments.svg}},
-      .run = [] { return show_map(arguments); },
-  };
+      .run = [] { return show_map(arguments); }};
 }
 
 }  // namespace sidestep::cli

@@ -47,21 +47,18 @@ Command serve_command() {
               "  sidestep serve --map cave.tmx --kind side-view\n"
               "  sidestep serve --map freedoom1.wad --level E1M1\n"
               "  sidestep serve game.toml --host 0.0.0.0",
-          .options =
-              {
-                  {"CONFIG", "A TOML file; without one, the built-in examples", &flags.config},
-                  {"--map", "Host this one map", &flags.map},
-                  {"--kind", "top-down, side-view, isometric or sectors", &flags.kind},
-                  {"--level", "The level that players start on", &flags.level},
-                  {"--solid", "A rule for what is solid; may be repeated", &flags.solid},
-                  {"--script", "A Lua script, in place of each world's", &flags.script},
-                  {"--watch", "Reload when a script, a map or CONFIG is saved", &flags.watch},
-                  {"--host", "The address to listen on (127.0.0.1)", &flags.host},
-                  {"--port", "The public port, UDP and TCP (7777)", &flags.port},
-                  {"--admin-port", "The port for operators (7778)", &flags.admin_port},
-                  {"--data-dir", "Record rooms in this folder, and recover them from it",
-                   &flags.data_dir},
-              },
+          .options = {{"CONFIG", "A TOML file; without one, the built-in examples", &flags.config},
+                      {"--map", "Host this one map", &flags.map},
+                      {"--kind", "top-down, side-view, isometric or sectors", &flags.kind},
+                      {"--level", "The level that players start on", &flags.level},
+                      {"--solid", "A rule for what is solid; may be repeated", &flags.solid},
+                      {"--script", "A Lua script, in place of each world's", &flags.script},
+                      {"--watch", "Reload when a script, a map or CONFIG is saved", &flags.watch},
+                      {"--host", "The address to listen on (127.0.0.1)", &flags.host},
+                      {"--port", "The public port, UDP and TCP (7777)", &flags.port},
+                      {"--admin-port", "The port for operators (7778)", &flags.admin_port},
+                      {"--data-dir", "Record rooms in this folder, and recover them from it",
+                       &flags.data_dir}},
           .run = [] { return run_serve(flags); }};
 }
 

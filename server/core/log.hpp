@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cstdint>
-
 #include "config/settings/settings.hpp"
 
 namespace sidestep::server {

@@ -1,9 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <atomic>
-#include <cstdint>
 
 #include "protocol/netcode/packet.hpp"
 #include "script/fault.hpp"

@@ -15,12 +15,6 @@ constexpr int kMostBeingRefusedPerAddress = 16;
 
 }  // namespace
 
-ConnectionLimiter::ConnectionLimiter(const config::Limits& limits,
-                                     std::vector<protocol::IpRange> trusted_proxies)
-    : most_connections_{limits.connections},
-      most_per_address_{limits.connections_per_address},
-      trusted_proxies_{std::move(trusted_proxies)} {}
-
 bool ConnectionLimiter::may_hold(const protocol::IpAddress& address) const {
   // Those being refused take up the port's connections too, so they must leave others some.
   const int refusable = std::min(kMostBeingRefusedPerAddress, port_limit() / 4);

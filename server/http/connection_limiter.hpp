@@ -1,10 +1,6 @@
 #pragma once
 
 #include <limits>
-#include <map>
-#include <optional>
-#include <string>
-#include <vector>
 
 #include "config/settings/settings.hpp"
 #include "protocol/ip_address.hpp"
@@ -18,7 +14,10 @@ class ConnectionLimiter {
   /// The reads and writes that one address may start between two calls of `refill`.
   static constexpr int kTurns = 400;
 
-  ConnectionLimiter(const config::Limits& limits, std::vector<protocol::IpRange> trusted_proxies);
+  ConnectionLimiter(const config::Limits& limits, std::vector<protocol::IpRange> trusted_proxies)
+      : most_connections_{limits.connections},
+        most_per_address_{limits.connections_per_address},
+        trusted_proxies_{std::move(trusted_proxies)} {}
 
   /// The most sockets that the port may hold, those that it is refusing included.
   void set_descriptors(int descriptors) { descriptors_ = descriptors; }

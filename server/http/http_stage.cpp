@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <optional>
 
 #include "protocol/base64.hpp"
 #include "server/http/request_reader.hpp"
@@ -114,7 +113,7 @@ class HttpConnection final : public SweptConnection,
 
   void note_requester() {
     request().local = plain_address(local_.address());
-    if (reader_->is_http_1_0() && !request().header("host")) {
+    if (reader_->is_http_1_0 && !request().header("host")) {
       const protocol::HostPort self{to_string(request().local), local_.port()};
       request().headers.emplace_back("host", to_string(self));
     }
@@ -141,7 +140,7 @@ class HttpConnection final : public SweptConnection,
         return respond(std::move(refusal), /*keep_alive=*/false);
       }
     }
-    HttpAnswer reply = site().answer(request(), reader_->target());
+    HttpAnswer reply = site().answer(request(), reader_->target);
     answered_ = true;
     if (auto* response = std::get_if<HttpResponse>(&reply)) {
       return respond(std::move(*response), reader_->keeps_alive());
@@ -168,7 +167,7 @@ class HttpConnection final : public SweptConnection,
     const bool bodiless = response.status == 204 || response.status == 304;
     std::string head =
         response_head(response, bodiless ? std::nullopt : std::optional{body->size()}, keep_alive);
-    send(std::move(head), bodiless || reader_->is_head() ? nullptr : std::move(body),
+    send(std::move(head), bodiless || reader_->is_head ? nullptr : std::move(body),
          keep_alive ? &HttpConnection::begin_request : &HttpConnection::hang_up);
   }
 

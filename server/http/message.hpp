@@ -2,10 +2,7 @@
 
 #include <chrono>
 #include <memory>
-#include <optional>
 #include <span>
-#include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 

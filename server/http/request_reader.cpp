@@ -33,11 +33,6 @@ RequestReader::RequestReader(const config::Limits& limits)
   body_limit(limits.http_body_bytes);
 }
 
-std::variant<RequestReader::Progress, RequestFault> RequestReader::read(
-    boost::beast::flat_buffer& inbox) {
-  return head_is_read_ ? read_body(inbox) : read_head(inbox);
-}
-
 std::variant<RequestReader::Progress, RequestFault> RequestReader::read_head(
     boost::beast::flat_buffer& inbox) {
   if (!has_begun()) {
@@ -65,7 +60,7 @@ std::variant<RequestReader::Progress, RequestFault> RequestReader::read_head(
   head_is_read_ = true;
   head_.resize(head_parsed_);
   if (std::optional<RequestFault> fault = check_framing()) return std::move(*fault);
-  request.wants_websocket = request.method == "GET" && !is_head_ && !is_http_1_0() &&
+  request.wants_websocket = request.method == "GET" && !is_head && !is_http_1_0 &&
                             lists_token(request.headers, "connection", "upgrade") &&
                             lists_token(request.headers, "upgrade", "websocket");
   return Progress::kHeadRead;
@@ -96,7 +91,7 @@ std::optional<RequestFault> RequestReader::check_framing() const {
   }
   const std::vector<std::string_view> codings = header_items(request.headers, "transfer-encoding");
   if (codings.empty()) return std::nullopt;
-  if (is_http_1_0()) return malformed("Transfer-Encoding needs HTTP/1.1");
+  if (is_http_1_0) return malformed("Transfer-Encoding needs HTTP/1.1");
   if (codings.size() > 1 || config::ascii_lower(codings.front()) != "chunked") {
     return malformed("Transfer-Encoding must be chunked and nothing else");
   }
@@ -116,15 +111,15 @@ void RequestReader::salvage_headers() {
 }
 
 bool RequestReader::expects_continue() const {
-  return !is_done() && !is_http_1_0() && lists_token(request.headers, "expect", "100-continue");
+  return !is_done() && !is_http_1_0 && lists_token(request.headers, "expect", "100-continue");
 }
 
-void RequestReader::on_request_impl(http::verb /*known*/, Text method, Text target, int version,
+void RequestReader::on_request_impl(http::verb /*known*/, Text method, Text raw_target, int version,
                                     Failure& /*failure*/) {
-  is_head_ = method == "HEAD";
-  request.method = is_head_ ? "GET" : method;
-  target_ = target;
-  is_http_1_0_ = version < 11;
+  is_head = method == "HEAD";
+  request.method = is_head ? "GET" : method;
+  target = raw_target;
+  is_http_1_0 = version < 11;
 }
 
 void RequestReader::on_field_impl(http::field /*known*/, Text name, Text value,
@@ -143,11 +138,6 @@ void RequestReader::on_chunk_header_impl(std::uint64_t /*size*/, Text extensions
 std::size_t RequestReader::on_body_impl(Text bytes, Failure& /*failure*/) {
   request.body.append(bytes.data(), bytes.size());
   return bytes.size();
-}
-
-std::size_t RequestReader::on_chunk_body_impl(std::uint64_t /*left*/, Text bytes,
-                                              Failure& failure) {
-  return on_body_impl(bytes, failure);
 }
 
 }  // namespace sidestep::server

@@ -7,7 +7,6 @@
 #include <boost/beast/http/basic_parser.hpp>
 #include <optional>
 #include <string>
-#include <variant>
 
 #include "server/http/http_server.hpp"
 
@@ -28,7 +27,9 @@ class RequestReader final : private boost::beast::http::basic_parser</*isRequest
 
   /// Takes what it can from `inbox`, and no byte of the next request. `kHeadRead` comes once,
   /// before `kDone`. After a fault, the connection must be closed.
-  std::variant<Progress, RequestFault> read(boost::beast::flat_buffer& inbox);
+  std::variant<Progress, RequestFault> read(boost::beast::flat_buffer& inbox) {
+    return head_is_read_ ? read_body(inbox) : read_head(inbox);
+  }
 
   /// Whether anything has come but empty lines.
   [[nodiscard]] bool has_begun() const { return got_some(); }
@@ -37,14 +38,15 @@ class RequestReader final : private boost::beast::http::basic_parser</*isRequest
   /// which is enough to address a refusal.
   void salvage_headers();
 
-  [[nodiscard]] bool is_head() const { return is_head_; }
-  [[nodiscard]] const std::string& target() const { return target_; }
-  [[nodiscard]] bool is_http_1_0() const { return is_http_1_0_; }
   [[nodiscard]] bool keeps_alive() const { return keep_alive(); }
   [[nodiscard]] bool expects_continue() const;
 
   /// The reader fills in its method, headers, body and `wants_websocket`. Trailers are left out.
   HttpRequest request;
+  // The rest of the request line.
+  std::string target;
+  bool is_head = false;
+  bool is_http_1_0 = false;
 
  private:
   using Text = boost::beast::string_view;
@@ -55,12 +57,14 @@ class RequestReader final : private boost::beast::http::basic_parser</*isRequest
   [[nodiscard]] std::optional<RequestFault> check_framing() const;
 
   // What Beast calls as it parses.
-  void on_request_impl(boost::beast::http::verb, Text method, Text target, int version,
+  void on_request_impl(boost::beast::http::verb, Text method, Text raw_target, int version,
                        Failure&) override;
   void on_field_impl(boost::beast::http::field, Text name, Text value, Failure&) override;
   void on_chunk_header_impl(std::uint64_t, Text extensions, Failure& failure) override;
   std::size_t on_body_impl(Text bytes, Failure&) override;
-  std::size_t on_chunk_body_impl(std::uint64_t, Text bytes, Failure& failure) override;
+  std::size_t on_chunk_body_impl(std::uint64_t, Text bytes, Failure& failure) override {
+    return on_body_impl(bytes, failure);
+  }
   void on_response_impl(int, Text, int, Failure&) override {}
   void on_header_impl(Failure&) override {}
   void on_body_init_impl(const boost::optional<std::uint64_t>&, Failure&) override {}
@@ -71,10 +75,6 @@ class RequestReader final : private boost::beast::http::basic_parser</*isRequest
   std::string head_;            // As much as has come, whether or not it was taken.
   std::size_t head_parsed_ = 0;
   bool head_is_read_ = false;
-
-  std::string target_;
-  bool is_http_1_0_ = false;
-  bool is_head_ = false;
 };
 
 }  // namespace sidestep::server

@@ -48,16 +48,6 @@ std::string canonical_origin(std::string_view text) {
   return url ? url->origin() : std::string{text};
 }
 
-std::optional<HttpResponse> answer_preflight(const HttpRequest& request) {
-  if (request.method != "OPTIONS" || !request.header("access-control-request-method")) {
-    return std::nullopt;
-  }
-  return HttpResponse{.status = 204,
-                      .headers = {{"Access-Control-Allow-Methods", "GET, POST, DELETE"},
-                                  {"Access-Control-Allow-Headers", "Authorization, Content-Type"},
-                                  {"Access-Control-Max-Age", "600"}}};
-}
-
 std::vector<protocol::IpRange> parse_ranges(const std::vector<std::string>& texts) {
   std::vector<protocol::IpRange> ranges;
   ranges.reserve(texts.size());
@@ -124,8 +114,13 @@ HttpAnswer HttpSite::answer(HttpRequest& request, std::string_view target) const
   }
   // Leaving out the CORS headers would not do: a form's POST would still take a seat.
   if (!allows_origin(request)) return refuse(HttpRefusal::kOrigin);
-  std::optional<HttpResponse> preflight = answer_preflight(request);
-  return preflight ? HttpAnswer{std::move(*preflight)} : ask_handler(*this, request);
+  const bool is_preflight =
+      request.method == "OPTIONS" && request.header("access-control-request-method");
+  if (!is_preflight) return ask_handler(*this, request);
+  return HttpResponse{.status = 204,
+                      .headers = {{"Access-Control-Allow-Methods", "GET, POST, DELETE"},
+                                  {"Access-Control-Allow-Headers", "Authorization, Content-Type"},
+                                  {"Access-Control-Max-Age", "600"}}};
 }
 
 HttpResponse HttpSite::refuse(HttpRefusal cause, std::string_view detail) const {

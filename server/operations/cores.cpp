@@ -22,12 +22,6 @@ std::optional<double> cpu_limit_of(const std::filesystem::path& group) {
   return quota / period;
 }
 
-int cores_in_affinity_mask() {
-  cpu_set_t mask;
-  if (sched_getaffinity(0, sizeof mask, &mask) == 0) return CPU_COUNT(&mask);
-  return static_cast<int>(std::thread::hardware_concurrency());
-}
-
 }  // namespace
 
 std::optional<double> cgroup_cpu_limit(const std::filesystem::path& root) {
@@ -55,7 +49,10 @@ std::optional<double> cgroup_cpu_limit(const std::filesystem::path& root) {
 }
 
 int available_cores() {
-  const double cores = cores_in_affinity_mask();
+  cpu_set_t mask;
+  const double cores = sched_getaffinity(0, sizeof mask, &mask) == 0
+                           ? CPU_COUNT(&mask)
+                           : static_cast<int>(std::thread::hardware_concurrency());
   const double allowed = std::min(cores, std::ceil(cgroup_cpu_limit().value_or(cores)));
   return std::max(1, static_cast<int>(allowed));
 }

@@ -21,9 +21,7 @@ const std::chrono::duration<double> kProcessStart =
     std::chrono::system_clock::now().time_since_epoch();
 
 std::string metric_label(Transport transport) { return std::string{name_of(transport)}; }
-std::string metric_label(Cause cause) { return std::string{code_of(cause)}; }
-std::string metric_label(HttpRefusal cause) { return std::string{code_of(cause)}; }
-std::string metric_label(DisconnectReason reason) { return code_of(reason); }
+std::string metric_label(auto cause) { return std::string{code_of(cause)}; }
 std::string metric_label(protocol::netcode::Drop drop) { return std::string{to_string(drop)}; }
 std::string metric_label(script::Fault fault) {
   return std::array{"error", "instructions", "memory", "time", "state"}[static_cast<int>(fault)];

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "config/settings/settings.hpp"
 #include "server/core/metrics.hpp"

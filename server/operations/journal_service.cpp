@@ -59,10 +59,6 @@ void JournalService::recover() {
   }
 }
 
-void JournalService::reopen_recovered(Lobby& lobby, Time now) {
-  for (const auto& [facts, saved] : recovery_->take_outcomes()) lobby.reopen(facts, saved, now);
-}
-
 bool JournalService::still_recovering() const {
   const Time deadline = Time::clock::now() + kMomentForRecovery;
   return std::ranges::any_of(recoverers_, [&](const std::future<void>& thread) {

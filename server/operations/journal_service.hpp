@@ -21,7 +21,9 @@ class JournalService {
   /// moment for these, which is enough for most.
   void open_in(Lobby& lobby);
   /// Gives the lobby the rooms that have been recovered since the last call.
-  void reopen_recovered(Lobby& lobby, Time now);
+  void reopen_recovered(Lobby& lobby, Time now) {
+    for (const auto& [facts, saved] : recovery_->take_outcomes()) lobby.reopen(facts, saved, now);
+  }
 
   enum class Outcome { kSaved, kNotAllSaved, kStuck };
 

@@ -1,10 +1,8 @@
 #include "server/operations/webhook.hpp"
 
-#include <fmt/core.h>
 #include <sodium.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <ctime>
 
@@ -81,6 +79,7 @@ void Webhook::post(const Event& event) {
 }
 
 void Webhook::run() {
+  const auto can_start = [&] { return !due_.empty() && http_.under_way() < kMostDeliveriesAtOnce; };
   for (;;) {
     const Time now = Time::clock::now();
     const Time stop_by = stop_by_;
@@ -91,10 +90,6 @@ void Webhook::run() {
     }
     http_.run(can_start() ? std::min(stop_by, due_.begin()->first) : stop_by);
   }
-}
-
-bool Webhook::can_start() const {
-  return !due_.empty() && http_.under_way() < kMostDeliveriesAtOnce;
 }
 
 void Webhook::attempt(Delivery delivery) {

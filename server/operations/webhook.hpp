@@ -1,11 +1,9 @@
 #pragma once
 
 #include <atomic>
-#include <map>
 #include <thread>
 
 #include "client/native/http_client.hpp"
-#include "config/settings/settings.hpp"
 #include "server/sessions/reports.hpp"
 
 namespace sidestep::server {
@@ -32,7 +30,6 @@ class Webhook {
 
  private:
   void run();
-  [[nodiscard]] bool can_start() const;
   void attempt(Delivery delivery);
   void conclude(const Delivery& delivery, const client::HttpResponse& response);
 

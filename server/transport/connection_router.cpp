@@ -17,11 +17,6 @@ ConnectionId ConnectionRouter::connect(const Seat& seat, std::unique_ptr<Connect
   return id;
 }
 
-Connection* ConnectionRouter::find(ConnectionId id) const {
-  const auto found = connections_.find(id);
-  return found == connections_.end() ? nullptr : found->second.get();
-}
-
 void ConnectionRouter::forward(Connection& connection, std::string_view packet, Time now) {
   // A large packet counts as many, or a few clients could fill the worker's queue.
   const auto weight = static_cast<int>(1 + packet.size() / (kMaxPayloadBytes + 1));

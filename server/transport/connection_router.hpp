@@ -45,7 +45,10 @@ class ConnectionRouter {
   ConnectionId connect(const Seat& seat, std::unique_ptr<Connection> connection,
                        std::unique_ptr<ClientLink> link);
   /// Null if it has ended.
-  [[nodiscard]] Connection* find(ConnectionId id) const;
+  [[nodiscard]] Connection* find(ConnectionId id) const {
+    const auto found = connections_.find(id);
+    return found == connections_.end() ? nullptr : found->second.get();
+  }
 
   /// Passes a ClientPacket on to the worker, unless the client sends too many.
   void forward(Connection& connection, std::string_view packet, Time now);

@@ -13,9 +13,6 @@ constexpr std::chrono::seconds kSidecarShutdownTime{10};
 
 }  // namespace
 
-AgonesLifecycle::AgonesLifecycle(Sidecar& sidecar, AgonesHooks hooks)
-    : sidecar_{sidecar}, hooks_{std::move(hooks)}, rooms_{sidecar} {}
-
 void AgonesLifecycle::step(Time now) {
   now_ = now;
   if (watch_pacer_.start(now, kSidecarRetryPause)) {

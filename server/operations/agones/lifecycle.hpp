@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "server/operations/agones/room_counter.hpp"
-#include "server/operations/agones/sidecar.hpp"
 
 namespace sidestep::server {
 
@@ -25,7 +24,8 @@ struct AgonesHooks {
 /// so a call that failed is simply made again. It must outlive the sidecar's callbacks.
 class AgonesLifecycle {
  public:
-  AgonesLifecycle(Sidecar& sidecar, AgonesHooks hooks);
+  AgonesLifecycle(Sidecar& sidecar, AgonesHooks hooks)
+      : sidecar_{sidecar}, hooks_{std::move(hooks)}, rooms_{sidecar} {}
 
   /// Call it several times a second.
   void step(Time now);

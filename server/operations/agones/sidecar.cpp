@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstdint>
 #include <nlohmann/json.hpp>
 
 #include "protocol/ip_address.hpp"

@@ -1,8 +1,6 @@
-#include <cstdint>
 #include <stdexcept>
 
 #include "protocol/proto/schema.hpp"
-#include "protocol/reliable/channel.hpp"
 #include "protocol/snapshots/snapshot_builder.hpp"
 #include "protocol/wire/writer.hpp"
 #include "server/sessions/client_packet.hpp"

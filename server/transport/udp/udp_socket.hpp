@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 
 #include "protocol/netcode/address.hpp"
 #include "protocol/netcode/packet.hpp"

@@ -1,10 +1,14 @@
+#include "server/http/message.hpp"
+
+#include <fmt/core.h>
 #include <sodium.h>
 
 #include <algorithm>
+#include <boost/beast/http/status.hpp>
 
 #include "config/files/words.hpp"
 #include "server/core/secret.hpp"
-#include "server/http/message.hpp"
+#include "server/core/time.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -47,6 +51,13 @@ std::pair<std::string_view, std::string_view> cut_at(std::string_view text, char
   const std::size_t at = text.find(separator);
   if (at == text.npos) return {text, {}};
   return {text.substr(0, at), text.substr(at + 1)};
+}
+
+/// Whatever a handler put in a header, it cannot start another.
+std::string header_line(std::string_view name, std::string_view value) {
+  std::string line = fmt::format("{}: {}", name, value);
+  std::erase_if(line, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; });
+  return line + "\r\n";
 }
 
 }  // namespace
@@ -119,6 +130,31 @@ bool HttpRequest::set_target(std::string_view target) {
   // A URL's host overrides the Host header, but does not make up for its lack (RFC 9112, 3.2).
   if (url && !host.host.empty()) host = url->place;
   return true;
+}
+
+HttpResponse error_response(int status, std::string_view code, std::string_view message) {
+  return {status, "{\"code\":" + config::json_quoted(code) +
+                      ",\"message\":" + config::json_quoted(message) + "}"};
+}
+
+std::string http_date(std::chrono::system_clock::time_point time) {
+  return utc_text("%a, %d %b %Y %H:%M:%S GMT", time);
+}
+
+std::string response_head(const HttpResponse& response, std::optional<std::size_t> body_bytes,
+                          bool keep_alive) {
+  namespace http = boost::beast::http;
+  const auto reason = http::obsolete_reason(http::int_to_status(response.status));
+  std::string head = fmt::format("HTTP/1.1 {} {}\r\n", response.status, std::string{reason});
+  head += header_line("Date", http_date(std::chrono::system_clock::now()));
+  if (body_bytes) {
+    head += header_line("Content-Type", response.content_type);
+    head += header_line("Content-Length", std::to_string(*body_bytes));
+    head += header_line("X-Content-Type-Options", "nosniff");
+  }
+  for (const auto& [name, value] : response.headers) head += header_line(name, value);
+  head += header_line("Connection", keep_alive ? "keep-alive" : "close");
+  return head + "\r\n";
 }
 
 bool has_bearer(const HttpRequest& request, std::string_view secret) {
