@@ -1,3 +1,4 @@
+import { attempt } from "../src/error.js";
 import type { Seat } from "../src/index.js";
 import type { Link } from "./link.js";
 import { recall, remember } from "./ui/memory.js";
@@ -8,11 +9,8 @@ import { recall, remember } from "./ui/memory.js";
 const MOST_SEATS = 8;
 
 function load(): Seat[] {
-  try {
-    return Array.from(JSON.parse(recall("sessionStorage", "seats") ?? "[]") as Seat[]);
-  } catch {
-    return [];
-  }
+  const json = recall("sessionStorage", "seats") ?? "[]";
+  return attempt(() => Array.from(JSON.parse(json) as Seat[])) ?? [];
 }
 
 function othersThan(seat: Seat): Seat[] {

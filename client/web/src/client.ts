@@ -30,8 +30,10 @@ export interface ClientOptions {
 
 /** One player or spectator in one room. docs/web-client.md is its manual. */
 export class Client extends Emitter<ClientEvents> {
-  readonly #player: Player = { held: { buttons: 0 }, conditions: { delayMs: 0, loss: 0 } };
-  readonly #stats = new Stats();
+  readonly stats: Readonly<Stats> = new Stats();
+  /** Change these at any time to try a worse network. */
+  readonly conditions: Conditions = { delayMs: 0, loss: 0 };
+  readonly #player: Player = { held: { buttons: 0 }, conditions: this.conditions };
   readonly #leaving = new AbortController();
   readonly #reconnector: Reconnector;
   #seat: Seat;
@@ -133,15 +135,6 @@ export class Client extends Emitter<ClientEvents> {
     return this.#connection.session.core.call("is_predicting") !== 0;
   }
 
-  get stats(): Readonly<Stats> {
-    return this.#stats;
-  }
-
-  /** Change these at any time to try a worse network. */
-  get conditions(): Conditions {
-    return this.#player.conditions;
-  }
-
   /** An estimate of the tick, with a fraction, that the room is in at `now`. */
   serverTick(now = performance.now()): number {
     return this.#connection.session.core.call("server_tick", now);
@@ -216,7 +209,7 @@ export class Client extends Emitter<ClientEvents> {
     const socket = new (await findWebSocket())(this.lobby.socketUrl(seat));
 
     const early: (() => void)[] = (this.#early = []);
-    const session = new Session(world, core, this.#stats, this.#tell);
+    const session = new Session(world, core, this.stats, this.#tell);
     const connection = new Connection(socket, session, this.#player, timeoutMs);
     await connection.opened;
     if (this.#ending) {

@@ -19,6 +19,15 @@ export function damaged(what: string): SidestepError {
   return new SidestepError("bad_response", `the map is damaged: ${what}`);
 }
 
+/** Undefined if it throws. */
+export function attempt<Value>(work: () => Value): Value | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
 export function hasCode(error: unknown, code: string): boolean {
   return error instanceof SidestepError && error.code === code;
 }

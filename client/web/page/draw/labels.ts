@@ -72,13 +72,11 @@ function factsOf(entity: Entity): string[] {
 }
 
 /** Clipped, since a pile of combining marks would otherwise spill over the world. */
-function write(pen: Pen, lines: string[], plaque: Path2D, first: Point, colour: string): void {
+function write(pen: Pen, lines: string[], plaque: Path2D, { x, y }: Point, colour: string): void {
   aside(pen, () => {
     pen.clip(plaque);
     pen.fillStyle = colour;
-    lines.forEach((line, at) =>
-      pen.fillText(line, first.x, first.y + at * LINE_HEIGHT, MOST_WIDTH),
-    );
+    lines.forEach((line, at) => pen.fillText(line, x, y + at * LINE_HEIGHT, MOST_WIDTH));
   });
 }
 

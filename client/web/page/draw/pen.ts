@@ -27,6 +27,12 @@ export function stroke(pen: Pen, shape: Shape, colour: string, width: number): v
   pen.stroke(toPath(shape));
 }
 
+export function outlined(pen: Pen, shape: Shape, colour: string, outline: string, width: number) {
+  const path = toPath(shape);
+  fill(pen, path, colour);
+  stroke(pen, path, outline, width);
+}
+
 export function oval(x: number, y: number, radiusX: number, radiusY = radiusX): Path2D {
   const path = new Path2D();
   path.ellipse(x, y, radiusX, radiusY, 0, 0, 2 * Math.PI);

@@ -1,3 +1,5 @@
+import { attempt } from "../../src/error.js";
+
 // A browser may refuse storage altogether. The page then only forgets more.
 
 type Store = "localStorage" | "sessionStorage";
@@ -6,18 +8,10 @@ type Store = "localStorage" | "sessionStorage";
 const keyOf = (name: string) => `sidestep:${location.pathname}:${name}`;
 
 export function recall(store: Store, name: string): string | undefined {
-  try {
-    return window[store].getItem(keyOf(name)) ?? undefined;
-  } catch {
-    return undefined;
-  }
+  return attempt(() => window[store].getItem(keyOf(name))) ?? undefined;
 }
 
 export function remember(store: Store, name: string, value: string | undefined): void {
-  try {
-    if (value === undefined) window[store].removeItem(keyOf(name));
-    else window[store].setItem(keyOf(name), value);
-  } catch {
-    return;
-  }
+  if (value === undefined) attempt(() => window[store].removeItem(keyOf(name)));
+  else attempt(() => window[store].setItem(keyOf(name), value));
 }

@@ -1,4 +1,4 @@
-import { SidestepError } from "../error.js";
+import { attempt, SidestepError } from "../error.js";
 import { withTimeout } from "./timeout.js";
 
 export const PROTOCOL_VERSION = 1;
@@ -73,7 +73,8 @@ export class Lobby {
 
   /** `url` may have a path, if a proxy serves the game under one. */
   constructor(url: string | URL) {
-    const base = parseUrl(url);
+    // `URL.canParse` came only with Chrome 120 and Safari 17.
+    const base = attempt(() => new URL(url));
     if (base?.protocol !== "http:" && base?.protocol !== "https:") {
       throw new SidestepError("bad_url", `"${String(url)}" is not an http or https URL`);
     }
@@ -172,19 +173,6 @@ async function download(url: URL, init: RequestInit, progress: () => void) {
   return { ok, status, body: new Uint8Array(await new Blob(chunks).arrayBuffer()) };
 }
 
-/** `URL.canParse` came only with Chrome 120 and Safari 17. */
-function parseUrl(url: string | URL): URL | undefined {
-  try {
-    return new URL(url);
-  } catch {
-    return undefined;
-  }
-}
-
 function parseObject(bytes: Uint8Array): Record<string, unknown> {
-  try {
-    return { ...(JSON.parse(new TextDecoder().decode(bytes)) as object) };
-  } catch {
-    return {};
-  }
+  return { ...attempt(() => JSON.parse(new TextDecoder().decode(bytes)) as object) };
 }

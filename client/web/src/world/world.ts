@@ -1,12 +1,7 @@
 import { fromBinary } from "@bufbuild/protobuf";
 
-import { damaged, SidestepError } from "../error.js";
-import {
-  type EntityKind,
-  type WorldData,
-  WorldDataSchema,
-  WorldKind as WireKind,
-} from "../generated/world_pb.js";
+import { attempt, damaged, SidestepError } from "../error.js";
+import { type EntityKind, WorldDataSchema, WorldKind as WireKind } from "../generated/world_pb.js";
 import type { Size } from "../geometry.js";
 import { type Properties, readProperties } from "../plain.js";
 import { Level } from "./level.js";
@@ -52,7 +47,8 @@ export class World {
 
   /** Takes the body of `GET /v1/maps/HASH`. */
   constructor(bytes: Uint8Array) {
-    const data = decode(bytes);
+    const data = attempt(() => fromBinary(WorldDataSchema, bytes));
+    if (!data) throw damaged("it is not a WorldData");
     const kind = KINDS[data.kind];
     if (!kind) throw damaged("its kind is one that this client does not know");
     this.kind = kind;
@@ -89,13 +85,5 @@ export class World {
         `"${name}" is not a button; use ${this.buttons.join(", ")}`,
       );
     }, 0);
-  }
-}
-
-function decode(bytes: Uint8Array): WorldData {
-  try {
-    return fromBinary(WorldDataSchema, bytes);
-  } catch {
-    throw damaged("it is not a WorldData");
   }
 }

@@ -1,5 +1,5 @@
 import type { ActionState, Stage } from "../../../src/index.js";
-import { aside, fill, oval, type Pen, stroke } from "../pen.js";
+import { aside, fill, outlined, oval, type Pen, stroke } from "../pen.js";
 import { lined, type Pose, solid } from "./figure.js";
 import { type Posture, sideOf } from "./moves.js";
 
@@ -36,8 +36,7 @@ function swing(pen: Pen, pose: Pose): void {
   edge.arc(0, 0, reach, -sweep, sweep);
   if (stage === "action") {
     edge.quadraticCurveTo(reach - 6, 0, reach * Math.cos(sweep), -reach * Math.sin(sweep));
-    fill(pen, edge, "rgb(255 255 255 / 0.9)");
-    stroke(pen, edge, STAGES[stage].tint, 2);
+    outlined(pen, edge, "rgb(255 255 255 / 0.9)", STAGES[stage].tint, 2);
   } else if (stage === "build_up") {
     aside(pen, () => {
       pen.setLineDash([2, 5]);

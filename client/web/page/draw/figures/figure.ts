@@ -1,6 +1,6 @@
 import type { Box, Entity } from "../../../src/index.js";
 import { INK } from "../colours.js";
-import { fill, joined, type Pen, rounded, type Shape, stroke, toPath } from "../pen.js";
+import { fill, joined, outlined, type Pen, rounded, type Shape, stroke } from "../pen.js";
 
 /** What a figure is drawn from. Its box is 24 units on its shorter side, and centred on 0, 0. */
 export interface Pose {
@@ -35,9 +35,7 @@ export const UNITS = 24;
 export const LINE = 1.6;
 
 export function solid(pen: Pen, shape: Shape, colour: string): void {
-  const path = toPath(shape);
-  fill(pen, path, colour);
-  stroke(pen, path, INK, LINE);
+  outlined(pen, shape, colour, INK, LINE);
 }
 
 /** A line in a line of ink that is `outer` wide. */

@@ -45,12 +45,10 @@ function strideOf(entity: Entity, { entity: was, stride }: Sprite): number {
   return stride + (step > 0 ? step : (rest - stride) / 4);
 }
 
+type Order = (a: Entity, b: Entity) => number;
+
 /** Draws each to fill its own boxes, as in a world without heights. */
-export function drawFlat(
-  drawing: Drawing,
-  order: (a: Entity, b: Entity) => number,
-  shadow?: string,
-) {
+export function drawFlat(drawing: Drawing, order: Order, shadow?: string): void {
   for (const sprite of [...drawing.sprites.values()].sort((a, b) => order(a.entity, b.entity))) {
     for (const place of boxesOf(sprite.entity)) drawSprite(drawing, { ...sprite, place }, shadow);
   }

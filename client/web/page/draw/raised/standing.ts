@@ -61,12 +61,8 @@ export function drawStanding(drawing: Drawing, relief: Relief): void {
 }
 
 /** Draws the ripple round a swimmer, and returns the edge that hides what is under water. */
-function waterline(
-  { pen, projection }: Drawing,
-  entity: Entity,
-  relief: Relief,
-  seen: Box,
-): Edge[] {
+function waterline(drawing: Drawing, entity: Entity, relief: Relief, seen: Box): Edge[] {
+  const { pen, projection } = drawing;
   const surface = relief.waterAround?.(entity);
   if (surface === undefined) return [];
   const { x, y } = projection.at(centreOf(entity), surface);

@@ -1,5 +1,5 @@
 import type { Box, Entity, Frame, Planes, Point, Sectors } from "../../../src/index.js";
-import { centreOf, cornersOf, distance, grown } from "../geometry.js";
+import { along, centreOf, cornersOf, distance, grown } from "../geometry.js";
 import type { Edge } from "../raised/edges.js";
 import type { Relief } from "../raised/standing.js";
 import { SECTOR_VIEW } from "./look.js";
@@ -77,13 +77,9 @@ export class Model implements Relief {
   addFace(face: Face): void {
     const { from, to } = face;
     const count = Math.min(Math.ceil(distance(from, to) / LONGEST_PANEL), MOST_PANELS);
-    const along = (at: number) =>
-      SECTOR_VIEW.at({
-        x: from.x + ((to.x - from.x) * at) / count,
-        y: from.y + ((to.y - from.y) * at) / count,
-      });
+    const joint = (at: number) => SECTOR_VIEW.at(along(from, to, at / count));
     for (let at = 0; at < count; ++at) {
-      const [start, end] = [along(at), along(at + 1)];
+      const [start, end] = [joint(at), joint(at + 1)];
       const part = at === count >> 1 || !face.mark ? face : { ...face, mark: undefined };
       const panel = { face: part, start, end };
       for (const strip of this.#stripsBetween(Math.min(start.x, end.x), Math.max(start.x, end.x)))

@@ -90,14 +90,13 @@ function paintWall(pen: Pen, wall: Wall, low: number, high: number): void {
 
 function paintSwitch(pen: Pen, wall: Wall, colour: string, low: number, high: number): void {
   const middle = wall.low + Math.min((wall.high - wall.low) / 2, 28);
-  for (const [size, paint] of [
-    [9, INK],
-    [6, colour],
-  ] as const) {
+  const plate = (size: number, paint: string) => {
     const half = Math.min(size / (wall.end.x - wall.start.x), 0.5);
     const [bottom, top] = [Math.max(middle - size * 1.3, low), Math.min(middle + size * 1.3, high)];
     if (bottom < top) fill(pen, patchOn(wall, [0.5 - half, 0.5 + half], bottom, top), paint);
-  }
+  };
+  plate(9, INK);
+  plate(6, colour);
 }
 
 function paintRim(pen: Pen, wall: Wall): void {

@@ -1,6 +1,6 @@
 import { Heading, type TileKind } from "../../../src/index.js";
 import { byKeyword, INK } from "../colours.js";
-import { fill, pathOf, type Pen, stroke } from "../pen.js";
+import { fill, outlined, pathOf, type Pen, stroke } from "../pen.js";
 import { type Patch, PATTERN_TILE } from "../tiles/patch.js";
 
 const WOOD = { light: "#dba15f", dark: "#946036", outline: "#33231c" };
@@ -24,8 +24,7 @@ export function paintHazards(pen: Pen, patch: Patch): void {
       ({ kind }) => !kind.solid && byKeyword(SHARP, kind.name) === colour,
     );
     const points = patch.pattern(tiles, () => POINTS);
-    fill(pen, points, colour);
-    stroke(pen, points, INK, 1.4 * patch.unit);
+    outlined(pen, points, colour, INK, 1.4 * patch.unit);
   }
 }
 
@@ -53,12 +52,7 @@ export function paintFittings(pen: Pen, patch: Patch): void {
       path.addPath(new Path2D(outline), { f: (top * PATTERN_TILE) / level.tile.height });
       return path;
     });
-  for (const [outline, colour] of [
-    ["M11 8h10l-5 7z", WOOD.dark],
-    ["M0 0.7h32v7.3h-32z", WOOD.light],
-  ] as const) {
-    fill(pen, shaped(outline), colour);
-    stroke(pen, shaped(outline), WOOD.outline, 1.4 * unit);
-  }
+  outlined(pen, shaped("M11 8h10l-5 7z"), WOOD.dark, WOOD.outline, 1.4 * unit);
+  outlined(pen, shaped("M0 0.7h32v7.3h-32z"), WOOD.light, WOOD.outline, 1.4 * unit);
   stroke(pen, shaped("M4 3h24"), "rgb(255 255 255 / 0.35)", 1.2 * unit);
 }

@@ -1,10 +1,8 @@
-import type { Point } from "../../../src/index.js";
+import type { Point, Size } from "../../../src/index.js";
 import { along, distance } from "../geometry.js";
 
 /** A grid of squares, each in or out. */
-export interface Mask {
-  width: number;
-  height: number;
+export interface Mask extends Size {
   bits: Uint8Array;
 }
 

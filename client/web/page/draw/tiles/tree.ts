@@ -16,9 +16,8 @@ export function paintTree(pen: Pen, { column, row }: Cell, box: Box): void {
     const path = oval(x, y, radius);
     for (let lobe = 0; lobe < 7; ++lobe) {
       const angle = (lobe / 7 + noise(column, row, 1)) * 2 * Math.PI;
-      path.addPath(
-        oval(x + Math.cos(angle) * radius, y + Math.sin(angle) * radius * 0.9, radius * 0.68),
-      );
+      const [across, down] = [Math.cos(angle) * radius, Math.sin(angle) * radius * 0.9];
+      path.addPath(oval(x + across, y + down, radius * 0.68));
     }
     return path;
   };

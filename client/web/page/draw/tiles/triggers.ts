@@ -3,7 +3,7 @@ import { type Cell, Heading, type TileKind } from "../../../src/index.js";
 import { isTrigger } from "./materials.js";
 import { PATTERN_TILE } from "./patch.js";
 import type { Drawing } from "../painter.js";
-import { aside, fill, oval, type Pen, rounded, stroke } from "../pen.js";
+import { aside, fill, outlined, oval, type Pen, rounded, stroke } from "../pen.js";
 
 // Each is drawn on a tile of 32 pixels centred on 0, 0, and for a heading of east.
 
@@ -19,12 +19,9 @@ const chevron = (x: number, size: number) =>
   `M${x - size / 2} ${-size}l${size} ${size}l${-size} ${size}`;
 
 /** A tile that does something moves, so it is drawn afresh in every frame. */
-export function drawTrigger(
-  { pen, world, frame, seconds }: Drawing,
-  cell: Cell,
-  kind: TileKind,
-): void {
+export function drawTrigger(drawing: Drawing, cell: Cell, kind: TileKind): void {
   if (!isTrigger(kind)) return;
+  const { pen, world, frame, seconds } = drawing;
   const { width, height } = frame.level.tile;
   aside(pen, () => {
     pen.translate((cell.column + 0.5) * width, (cell.row + 0.5) * height);
@@ -42,9 +39,7 @@ export function drawTrigger(
 function drawBehaviour(pen: Pen, { behaviour }: TileKind, seconds: number, travel: number): void {
   if (behaviour.case === "redirect") {
     pen.rotate(ANGLES[behaviour.value.heading]);
-    const pad = rounded({ x: -14, y: -14, width: 28, height: 28 }, 7);
-    fill(pen, pad, "#ff9447");
-    stroke(pen, pad, "#b85a22", 1.6);
+    outlined(pen, rounded({ x: -14, y: -14, width: 28, height: 28 }, 7), "#ff9447", "#b85a22", 1.6);
     for (const step of [0, 1]) {
       const glow = 0.75 + 0.25 * Math.sin(seconds * 7 - step * 1.6);
       stroke(pen, chevron(step * 9 - 4.5, 7), `rgb(255 255 255 / ${glow})`, 3.4);
@@ -59,8 +54,7 @@ function drawBehaviour(pen: Pen, { behaviour }: TileKind, seconds: number, trave
     stroke(pen, "M-17 -14h34M-17 14h34", "#2c3347", 5);
   } else if (behaviour.case === "teleport") {
     fill(pen, oval(0, 0, 15 + Math.sin(seconds * 3)), "rgb(170 120 255 / 0.4)");
-    fill(pen, oval(0, 0, 12), "#4b2c9c");
-    stroke(pen, oval(0, 0, 12), "#b692ff", 2);
+    outlined(pen, oval(0, 0, 12), "#4b2c9c", "#b692ff", 2);
     pen.rotate(seconds * 2.2);
     for (let arm = 0; arm < 3; ++arm) {
       pen.rotate((2 * Math.PI) / 3);
