@@ -1,9 +1,5 @@
 #include "client/client.hpp"
 
-#include <algorithm>
-#include <optional>
-#include <utility>
-
 #include "client/core/pacer.hpp"
 #include "client/native/connection.hpp"
 #include "client/native/lobby.hpp"

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <cstdint>
 #include <deque>
 #include <limits>
-#include <vector>
 
 #include "client/bots/histogram.hpp"
 #include "client/bots/referee.hpp"

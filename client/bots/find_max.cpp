@@ -1,9 +1,9 @@
-#include "client/bots/find_max.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
+
+#include "client/bots/load_test.hpp"
 
 namespace sidestep::client {
 namespace {

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <optional>
-#include <string>
-
 #include "client/bots/report.hpp"
 #include "client/bots/tactics.hpp"
 #include "client/native/packet_socket.hpp"
@@ -37,5 +33,18 @@ struct LoadOptions {
 /// Runs bots on this thread until they have all left. Throws Error if a URL is bad, or if no
 /// Sidestep server answers there.
 LoadReport run_load_test(const LoadOptions& options);
+
+struct Search {
+  int first = 1;    ///< The count to start from.
+  int most = 1;     ///< No trial is larger.
+  double loss = 0;  ///< The share of snapshots that the bots lose on purpose.
+  /// Runs a load test. Nothing if it was cut short, which ends the search.
+  std::function<std::optional<LoadReport>(int count)> run;
+  std::function<void(const Trial&)> progress = [](const Trial&) {};
+};
+
+/// Doubles the count until the server does not hold it, then halves the gap until that is within a
+/// twentieth. Gives the largest run that held, or else the last, with all the trials.
+LoadReport find_max(const Search& search);
 
 }  // namespace sidestep::client

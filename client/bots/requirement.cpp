@@ -1,13 +1,12 @@
-#include "client/bots/requirement.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
-#include <map>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
+
+#include "client/bots/report.hpp"
 
 namespace sidestep::client {
 namespace {

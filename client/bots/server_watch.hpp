@@ -1,8 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
-#include <string>
 #include <string_view>
 
 #include "client/bots/report.hpp"

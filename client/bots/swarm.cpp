@@ -12,7 +12,6 @@ namespace {
 /// The loop reads sockets for at most this long, sends for as long, and sleeps as long if it is
 /// idle. Waking for every packet would cost the bots more than the packets do.
 constexpr Duration kSlice = std::chrono::milliseconds{1};
-constexpr std::size_t kJoinsAtOnce = 64;
 /// Each goodbye is ten datagrams, and too many at once would overflow the server's socket.
 constexpr std::size_t kLeavesPerSlice = 4;
 /// A bot that meets `limits.joins_per_second` asks again, for as long as others keep getting seats.
@@ -26,16 +25,6 @@ void note_failure(LoadReport::Failures& failures, const Ending& ending) {
 }
 
 }  // namespace
-
-Swarm::Swarm(Io& io, const LoadOptions& options, LoadReport& report, Tally& tally)
-    : io_{io},
-      options_{options},
-      report_{report},
-      tally_{tally},
-      lobby_{io, options.url},
-      bots_(options.count) {}
-
-bool Swarm::can_admit() const { return joins_under_way() < kJoinsAtOnce; }
 
 bool Swarm::has_joined(std::size_t number) const {
   return bots_[number] && bots_[number]->connection().joined();

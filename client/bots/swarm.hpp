@@ -1,10 +1,7 @@
 #pragma once
 
-#include <deque>
 #include <memory>
-#include <optional>
 #include <random>
-#include <vector>
 
 #include "client/bots/bot.hpp"
 #include "client/bots/load_test.hpp"
@@ -17,12 +14,13 @@ namespace sidestep::client {
 /// their joins, drops and violations in `report`, and the rest in `tally`.
 class Swarm {
  public:
-  Swarm(Io& io, const LoadOptions& options, LoadReport& report, Tally& tally);
+  Swarm(Io& io, const LoadOptions& options, LoadReport& report, Tally& tally)
+      : io_{io}, options_{options}, report_{report}, tally_{tally}, bots_(options.count) {}
 
   /// A bot that already has that number leaves, and a new one takes its place.
   void admit(std::size_t number);
   /// Whether there is time for another `admit`.
-  [[nodiscard]] bool can_admit() const;
+  [[nodiscard]] bool can_admit() const { return joins_under_way() < kJoinsAtOnce; }
   [[nodiscard]] bool has_joined(std::size_t number) const;
   [[nodiscard]] std::size_t joins_under_way() const { return asking_ + connecting_.size(); }
 
@@ -38,6 +36,8 @@ class Swarm {
   void disband();
 
  private:
+  static constexpr std::size_t kJoinsAtOnce = 64;
+
   struct Joining {
     std::size_t number = 0;
     Time asked_at;
@@ -61,7 +61,7 @@ class Swarm {
   const LoadOptions& options_;
   LoadReport& report_;
   Tally& tally_;
-  Lobby lobby_;
+  Lobby lobby_{io_, options_.url};
   std::mt19937 seeds_{static_cast<std::uint32_t>(options_.seed)};
   std::vector<std::unique_ptr<Bot>> bots_;  ///< Null until it has a seat, and if it fails to join.
   std::vector<Leaving> leaving_;

@@ -1,7 +1,6 @@
 #include "client/bots/tactics.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdlib>
 #include <numbers>

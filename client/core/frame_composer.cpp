@@ -31,12 +31,6 @@ void take_pose(const sim::Pose& pose, bool is_own, ShownEntity& entity) {
 
 }  // namespace
 
-FrameComposer::FrameComposer(const SessionCore& session)
-    : session_{&session},
-      clock_{Milliseconds{1000} / session.world().tick_rate},
-      history_{session.world().tick_rate},
-      riders_{session} {}
-
 void FrameComposer::add(const protocol::Snapshot& snapshot, Time now) {
   clock_.observe(snapshot.tick, now);
   history_.add(session_->view());

@@ -1,14 +1,9 @@
 #pragma once
 
-#include <optional>
-#include <span>
-#include <vector>
-
 #include "client/core/history.hpp"
 #include "client/core/plane_history.hpp"
 #include "client/core/riders.hpp"
 #include "client/core/server_clock.hpp"
-#include "client/core/session_core.hpp"
 
 namespace sidestep::client {
 
@@ -27,7 +22,7 @@ struct DrawnFrame {
 class FrameComposer {
  public:
   /// `session` must outlive this.
-  explicit FrameComposer(const SessionCore& session);
+  explicit FrameComposer(const SessionCore& session) : session_{&session} {}
 
   /// Call it with every snapshot that the session applies. The world must have its entities' kinds.
   void add(const protocol::Snapshot& snapshot, Time now);
@@ -48,10 +43,10 @@ class FrameComposer {
                      const HeightsBySector& present) const;
 
   const SessionCore* session_;
-  ServerClock clock_;
-  History history_;
+  ServerClock clock_{Milliseconds{1000} / session_->world().tick_rate};
+  History history_{session_->world().tick_rate};
   PlaneHistory planes_;
-  Riders riders_;
+  Riders riders_{*session_};
   double drawn_tick_ = 0;
   Time drawn_at_ = Time::min();
 };

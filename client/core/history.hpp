@@ -1,9 +1,6 @@
 #pragma once
 
-#include <cstdint>
 #include <deque>
-#include <span>
-#include <vector>
 
 #include "client/core/shown_entity.hpp"
 #include "protocol/snapshots/view.hpp"

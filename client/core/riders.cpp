@@ -19,16 +19,56 @@ bool are_apart(double start, int length, double other_start, int other_length) {
   return start + length <= other_start || other_start + other_length <= start;
 }
 
+/// From the top of `support` up to the rider's feet; nothing unless one is straight over the other.
+std::optional<double> gap_above(const ShownEntity& support, const ShownEntity& rider,
+                                sim::WorldKind kind) {
+  const sim::Size top = support.traits().size;
+  const sim::Size body = rider.traits().size;
+  if (rider.level != support.level || are_apart(rider.at.x, body.width, support.at.x, top.width)) {
+    return std::nullopt;
+  }
+  if (kind == sim::WorldKind::kSideView) return support.at.y - rider.at.y - body.height;
+  // Seen from above there is no up, and platforms carry nobody.
+  if (kind == sim::WorldKind::kTopDown ||
+      are_apart(rider.at.y, body.height, support.at.y, top.height)) {
+    return std::nullopt;
+  }
+  return rider.at.elevation - support.at.elevation - support.traits().depth;
+}
+
+bool is_platform(const ShownEntity& entity, const sim::Game& game) {
+  return game.entity_kinds[entity.traits().kind].ready_made.platform.has_value();
+}
+
+/// As much of the simulation's `is_loose` as a snapshot tells.
+bool may_be_loose(const ShownEntity& entity, const SessionCore& session) {
+  return entity.traits().glide_ticks == 0 &&
+         (session.traits_of_kind(entity.traits().kind) & sim::trait::kAnchored) == 0;
+}
+
+/// The same, of its `is_stopped_by`.
+bool may_stop(const ShownEntity& support, const ShownEntity& rider, const sim::Game& game) {
+  const bool is_blocked = support.solid && (support.traits().layers & rider.traits().mask) != 0;
+  return is_blocked && (rider.solid || is_platform(support, game));
+}
+
+bool is_airborne(const ShownEntity& entity, const protocol::WorldData& world) {
+  if (entity.status.move >= world.move_states.size()) return false;
+  const std::string& state = world.move_states[entity.status.move];
+  return state == "jump" || state == "fall";
+}
+
 }  // namespace
 
 SpotsById Riders::place(std::span<const ShownEntity> past, const SpotsById& posed, Time now) {
+  const protocol::WorldData& world = session_->world();
   const double step = std::max((now - std::exchange(last_at_, now)) / kEaseTime, 0.0);
   /// Each as it was, and where it is drawn.
   std::vector<std::pair<const ShownEntity*, Spot>> supports;
   std::vector<const ShownEntity*> loose;
   for (const ShownEntity& entity : past) {
-    if (may_be_loose(entity)) loose.push_back(&entity);
-    if (is_platform(entity) && posed.contains(entity.id)) {
+    if (may_be_loose(entity, *session_)) loose.push_back(&entity);
+    if (is_platform(entity, *world.game) && posed.contains(entity.id)) {
       supports.emplace_back(&entity, posed.at(entity.id));
     }
   }
@@ -44,11 +84,11 @@ SpotsById Riders::place(std::span<const ShownEntity> past, const SpotsById& pose
     const ShownEntity& support = *supports[next].first;
     const Spot lead = supports[next].second - support.at;
     std::erase_if(loose, [&](const ShownEntity* rider) {
-      const std::optional<double> gap = gap_above(support, *rider);
+      const std::optional<double> gap = gap_above(support, *rider, world.game->kind);
       if (!gap) return false;
       const Ride last = last_ride(*rider);
       const bool stands = std::abs(*gap) <= kFooting;
-      const bool hops = last.support == support.id && *gap > 0 && is_airborne(*rider);
+      const bool hops = last.support == support.id && *gap > 0 && is_airborne(*rider, world);
       if (!hops && !(stands && is_carried(*rider, support))) return false;
       const Ride ride{support.id, lead,
                       last_.contains(rider->id) ? std::min(last.share + step, 1.0) : 1};
@@ -85,7 +125,7 @@ Riders::Ride Riders::last_ride(const ShownEntity& rider) const {
 
 // Snapshots do not say what is anchored or what falls, so that is told from how a thing moves.
 bool Riders::is_carried(const ShownEntity& rider, const ShownEntity& support) {
-  if (!may_stop(support, rider)) return false;
+  if (!may_stop(support, rider, *session_->world().game)) return false;
   // One who walks against the platform may well stay in one place.
   if (rider.traits().kind == sim::kPlayerKind && rider.solid) return true;
   if (!last_.contains(rider.id)) return rider.solid;
@@ -98,24 +138,6 @@ bool Riders::is_carried(const ShownEntity& rider, const ShownEntity& support) {
   return memory.goes_along.value_or(rider.solid);
 }
 
-/// From the top of `support` up to the rider's feet; nothing unless one is straight over the other.
-std::optional<double> Riders::gap_above(const ShownEntity& support,
-                                        const ShownEntity& rider) const {
-  const sim::Size top = support.traits().size;
-  const sim::Size body = rider.traits().size;
-  if (rider.level != support.level || are_apart(rider.at.x, body.width, support.at.x, top.width)) {
-    return std::nullopt;
-  }
-  const sim::WorldKind kind = session_->world().game->kind;
-  if (kind == sim::WorldKind::kSideView) return support.at.y - rider.at.y - body.height;
-  // Seen from above there is no up, and platforms carry nobody.
-  if (kind == sim::WorldKind::kTopDown ||
-      are_apart(rider.at.y, body.height, support.at.y, top.height)) {
-    return std::nullopt;
-  }
-  return rider.at.elevation - support.at.elevation - support.traits().depth;
-}
-
 /// One who stands is raised in full at once, so as never to sink in.
 Spot Riders::carried(const ShownEntity& rider, const Ride& ride, bool stands) const {
   const double up = stands ? 1 : ride.share;
@@ -123,29 +145,6 @@ Spot Riders::carried(const ShownEntity& rider, const Ride& ride, bool stands) co
   return {rider.at.x + ride.lead.x * ride.share,
           rider.at.y + ride.lead.y * (up_is_y ? up : ride.share),
           rider.at.elevation + ride.lead.elevation * (up_is_y ? ride.share : up)};
-}
-
-bool Riders::is_platform(const ShownEntity& entity) const {
-  return session_->world().game->entity_kinds[entity.traits().kind].ready_made.platform.has_value();
-}
-
-/// As much of the simulation's `is_loose` as a snapshot tells.
-bool Riders::may_be_loose(const ShownEntity& entity) const {
-  return entity.traits().glide_ticks == 0 &&
-         (session_->traits_of_kind(entity.traits().kind) & sim::trait::kAnchored) == 0;
-}
-
-/// The same, of its `is_stopped_by`.
-bool Riders::may_stop(const ShownEntity& support, const ShownEntity& rider) const {
-  const bool is_blocked = support.solid && (support.traits().layers & rider.traits().mask) != 0;
-  return is_blocked && (rider.solid || is_platform(support));
-}
-
-bool Riders::is_airborne(const ShownEntity& entity) const {
-  const std::vector<std::string>& names = session_->world().move_states;
-  if (entity.status.move >= names.size()) return false;
-  const std::string& state = names[entity.status.move];
-  return state == "jump" || state == "fall";
 }
 
 }  // namespace sidestep::client

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <cstdint>
 #include <map>
-#include <optional>
-#include <span>
 
 #include "client/core/session_core.hpp"
 #include "client/core/shown_entity.hpp"
@@ -40,13 +37,7 @@ class Riders {
     std::optional<bool> goes_along;  ///< Whether it did, when something last moved under it.
   };
 
-  [[nodiscard]] bool is_platform(const ShownEntity& entity) const;
-  [[nodiscard]] bool may_be_loose(const ShownEntity& entity) const;
-  [[nodiscard]] bool may_stop(const ShownEntity& support, const ShownEntity& rider) const;
-  [[nodiscard]] bool is_airborne(const ShownEntity& entity) const;
   [[nodiscard]] Ride last_ride(const ShownEntity& rider) const;
-  [[nodiscard]] std::optional<double> gap_above(const ShownEntity& support,
-                                                const ShownEntity& rider) const;
   bool is_carried(const ShownEntity& rider, const ShownEntity& support);
   [[nodiscard]] Spot carried(const ShownEntity& rider, const Ride& ride, bool stands) const;
   void remember(std::span<const ShownEntity> past, const std::map<std::uint32_t, Ride>& rides);

@@ -1,14 +1,14 @@
 #include "client/core/session_core.hpp"
 
-#include <algorithm>
+#include <list>
 #include <utility>
 
 #include "client/core/pacer.hpp"
 #include "client/core/plane_history.hpp"
-#include "client/core/tile_changes.hpp"
 #include "protocol/proto/schema.hpp"
 #include "protocol/snapshots/snapshot.hpp"
 #include "protocol/wire/reader.hpp"
+#include "sim/predict/map_editor.hpp"
 
 namespace sidestep::client {
 namespace {
@@ -61,7 +61,7 @@ Ending ending_for(int reason, std::string_view message) {
 }
 
 /// The message of that name in game.proto, as it came. It points into the bytes that it was read
-/// from. Reuse one, and reading allocates nothing.
+/// from. Reuse one, and reading allocates nothing but an ending.
 struct ServerPacket {
   /// Overwrites it all. False if the bytes are damaged.
   [[nodiscard]] bool read(std::string_view bytes) {
@@ -90,9 +90,17 @@ struct ServerPacket {
   std::optional<Ending> ending;
 };
 
+/// What some cells of one level are from `tick` on.
+struct TileChanges {
+  std::uint32_t tick = 0;
+  sim::LevelId level = 0;
+  std::vector<sim::Tile> tiles;
+};
+
 struct SessionCore::Parts {
   Pacer pacer;
-  TileQueue tiles;
+  std::list<TileChanges> tile_changes;  ///< They wait here until the view is at their tick.
+  sim::MapEditor editor;
   ServerPacket packet;  ///< The last that was read. It is kept for its memory.
 };
 
@@ -116,7 +124,7 @@ SessionCore::Read SessionCore::read_packet(std::span<const std::uint8_t> bytes, 
   for (const std::string_view message : packet.messages)
     readable = readable && read_message(message);
   const Read read = packet.snapshot_field ? apply_snapshot(packet.snapshot, now) : Read::kOther;
-  while (const auto changes = parts_->tiles.apply_next(view_.tick(), world_)) on_tiles(*changes);
+  apply_due_tile_changes();
   if (!readable) {
     // Unlike a snapshot, a message is not made good by the next one.
     end({"protocol_error", "the server sent a message that this client cannot read"});
@@ -154,13 +162,44 @@ bool SessionCore::read_welcome(std::string_view bytes) {
 }
 
 bool SessionCore::read_tile_changes(std::string_view bytes) {
-  std::optional<TileChanges> changes = decode_tile_changes(bytes, *world_.game);
-  if (!changes) return false;
-  for (const sim::Tile& tile : changes->tiles) {
-    if (predictor_ && !predictor_->set_tile(changes->tick, tile)) return false;
+  using Fields = protocol::schema::TileChanges;
+  TileChanges changes;
+  std::uint32_t level = 0;
+  std::vector<int> columns;
+  std::vector<int> rows;
+  std::vector<std::uint32_t> kinds;
+  protocol::wire::Reader in{bytes};
+  while (in.next()) {
+    in.read(Fields::tick, changes.tick);
+    in.read(Fields::columns, columns);
+    in.read(Fields::rows, rows);
+    in.read(Fields::kinds, kinds);
+    in.read(Fields::level, level);
   }
-  parts_->tiles.add(std::move(*changes));
+  if (!in.ok() || columns.size() != kinds.size() || rows.size() != kinds.size() ||
+      level >= world_.game->levels.size()) {
+    return false;
+  }
+  changes.level = static_cast<sim::LevelId>(level);
+  const sim::TileMap& tiles = *world_.game->levels[level].map;
+  for (std::size_t at = 0; at < kinds.size(); ++at) {
+    const sim::Cell cell{columns[at], rows[at]};
+    if (!tiles.contains(cell) || kinds[at] >= tiles.kinds.size()) return false;
+    changes.tiles.push_back({cell, kinds[at], changes.level});
+  }
+  for (const sim::Tile& tile : changes.tiles) {
+    if (predictor_ && !predictor_->set_tile(changes.tick, tile)) return false;
+  }
+  parts_->tile_changes.push_back(std::move(changes));
   return true;
+}
+
+void SessionCore::apply_due_tile_changes() {
+  std::list<TileChanges>& waiting = parts_->tile_changes;
+  for (; !waiting.empty() && waiting.front().tick <= view_.tick(); waiting.pop_front()) {
+    for (const sim::Tile& tile : waiting.front().tiles) parts_->editor.set(tile, world_.game);
+    on_tiles(waiting.front().level, waiting.front().tiles);
+  }
 }
 
 bool SessionCore::read_spent_lines(std::string_view bytes) {

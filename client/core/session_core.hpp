@@ -20,7 +20,6 @@ using protocol::Duration;
 using protocol::Time;
 
 class Pacer;
-struct TileChanges;
 
 enum class Transport : std::uint8_t { kUdp, kWebSocket };
 
@@ -125,8 +124,8 @@ class SessionCore {
 
   /// Takes the bytes of each ServerMessage. False if they cannot be read, which ends the session.
   virtual bool on_message(std::string_view message) = 0;
-  /// The world's map has just had these changes.
-  virtual void on_tiles(const TileChanges& /*changes*/) {}
+  /// That level's map has just had these changes.
+  virtual void on_tiles(sim::LevelId /*level*/, std::span<const sim::Tile> /*tiles*/) {}
   /// The view and the predictor have just had this snapshot.
   virtual void on_snapshot(const protocol::Snapshot& /*snapshot*/, Time /*now*/) {}
 
@@ -141,6 +140,7 @@ class SessionCore {
   bool read_welcome(std::string_view bytes);
   bool read_tile_changes(std::string_view bytes);
   bool read_spent_lines(std::string_view bytes);
+  void apply_due_tile_changes();
   Read apply_snapshot(const protocol::Snapshot& snapshot, Time now);
   bool reconcile(const protocol::Snapshot& snapshot, Time now);
   void write_inputs();

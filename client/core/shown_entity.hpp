@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
-#include <string>
 
 #include "protocol/snapshots/entity_state.hpp"
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <functional>
-#include <memory>
+#include <utility>
 #include <vector>
 
 #include "client/native/packet_socket.hpp"
+#include "client/native/url.hpp"
 
 namespace sidestep::client {
 
@@ -16,20 +16,47 @@ class Connection final : private PacketSocket::Listener {
 
   /// Starts to connect. Throws Error if the seat's WebSocket URL is needed and cannot be used.
   Connection(Io& io, const Seat& seat, Transport transport, const protocol::WorldData& world,
-             OnPacket on_packet = {}, const NetworkFaults& faults = {});
+             OnPacket on_packet = {}, const NetworkFaults& faults = {})
+      : session_{transport, world}, on_packet_{std::move(on_packet)}, last_heard_{clock_now()} {
+    const OpenSocket open = [&](PacketSocket::Listener& to_tell) {
+      return transport == Transport::kUdp
+                 ? open_netcode_socket(io, seat, to_tell)
+                 : open_websocket(io, server_url(seat.websocket_url, "ws"), to_tell);
+    };
+    socket_ = faults.any() ? open_faulty_socket(io, faults, transport, open, *this) : open(*this);
+    socket_->update(last_heard_);
+  }
+
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
   ~Connection() { socket_->drop(); }
 
   /// Sends what the session has to say, and notices silence. Call it at 10 Hz or more.
-  void update(Time now);
+  void update(Time now) {
+    if (now - last_heard_ >= kLongestSilence) {
+      ended({"timed_out", "the server sent no snapshot for 30 seconds"});
+    }
+    // First, because a packet makes a keep-alive needless.
+    flush(now);
+    socket_->update(now);
+  }
+
   /// See `PacketSocket::collect`.
   void collect(Time now) { socket_->collect(now); }
+
   /// Only sends.
-  void flush(Time now) override;
+  void flush(Time now) override {
+    if (!socket_->ready() || !session_.has_news(now)) return;
+    session_.write_packet(now, packet_);
+    socket_->send(packet_, now);
+  }
 
   /// Gives up the seat. Keep the loop running until `closed`.
-  void leave();
+  void leave() {
+    session_.end({"left", "the player left"});
+    socket_->leave();
+  }
+
   /// Vanishes, as if the network had failed, so the server keeps the player for a while.
   void drop() { ended({"dropped", "the connection was dropped on purpose"}); }
 
@@ -41,8 +68,20 @@ class Connection final : private PacketSocket::Listener {
   [[nodiscard]] const Session& session() const { return session_; }
 
  private:
-  void received(std::span<const std::uint8_t> packet, Time now) override;
-  void ended(Ending ending) override;
+  /// Covers what UDP's own timeout does not: a WebSocket, and a room that never starts to speak.
+  static constexpr Duration kLongestSilence = std::chrono::seconds{30};
+
+  void received(std::span<const std::uint8_t> packet, Time now) override {
+    const Session::Read read = session_.read_packet(packet, now);
+    if (read == Session::Read::kSnapshot && joined()) last_heard_ = now;
+    if (session_.ending()) socket_->drop();
+    if (on_packet_) on_packet_(read, now);
+  }
+
+  void ended(Ending ending) override {
+    session_.end(std::move(ending));
+    socket_->drop();
+  }
 
   Session session_;
   OnPacket on_packet_;

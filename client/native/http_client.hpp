@@ -1,12 +1,8 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
-#include <string>
-#include <string_view>
-#include <vector>
 
 #include "protocol/netcode/address.hpp"
 #include "protocol/time.hpp"

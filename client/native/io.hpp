@@ -1,11 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <map>
-#include <memory>
-#include <string>
-#include <vector>
-
 #include "client/native/http_client.hpp"
 #include "client/native/seat.hpp"
 
@@ -20,7 +14,7 @@ inline protocol::Time clock_now() { return protocol::Time::clock::now(); }
 using OnError = std::function<void(const Error&)>;
 
 /// The event loop of any number of connections on one thread. Callbacks run only inside its two
-/// `run` functions. It must outlive whatever was made with it.
+/// `run` functions, unless `fetch` fails at once. It must outlive whatever was made with it.
 class Io {
  public:
   Io();

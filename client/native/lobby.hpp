@@ -2,9 +2,6 @@
 
 #include <functional>
 #include <map>
-#include <optional>
-#include <string>
-#include <vector>
 
 #include "client/native/io.hpp"
 #include "protocol/worlds/world_data.hpp"

@@ -88,8 +88,7 @@ class NetcodeSocket final : public PacketSocket,
   void update(Time now) override {
     if (dropped()) return;
     if (refused_ && ready() && now - last_heard_ >= kSilenceBeforeRefusalCounts) {
-      end({"connection_lost", fmt::format("the server at {} has gone", to_string(*peer_))});
-      return;
+      return end({"connection_lost", fmt::format("the server at {} has gone", to_string(*peer_))});
     }
     if (refused_) client_.skip_address(now);
     client_.update(now);
@@ -179,10 +178,7 @@ class NetcodeSocket final : public PacketSocket,
     const bool was_ready = ready();
     netcode::PacketBuffer opened;
     const netcode::Bytes payload = client_.receive(*peer_, datagram, now, opened);
-    if (!payload.empty()) {
-      listener->received(payload, now);
-      return;
-    }
+    if (!payload.empty()) return listener->received(payload, now);
     update(now);  // The handshake's next step need not wait.
     if (ready() && !was_ready) listener->flush(now);
   }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string_view>
-
 #include "protocol/url.hpp"
 
 namespace sidestep::client {

@@ -7,9 +7,7 @@
 #include <iostream>
 #include <system_error>
 
-#include "client/bots/find_max.hpp"
 #include "client/bots/load_test.hpp"
-#include "client/bots/requirement.hpp"
 #include "client/native/seat.hpp"
 #include "server/cli/command.hpp"
 #include "server/operations/descriptors.hpp"

@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "client/bots/find_max.hpp"
-#include "client/bots/requirement.hpp"
+#include "client/bots/load_test.hpp"
 #include "client/bots/server_watch.hpp"
 
 namespace sidestep::client {
