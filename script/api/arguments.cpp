@@ -37,17 +37,13 @@ sim::Fixed coordinate_at(lua_State* lua, int index) {
 
 sim::Position table_place_at(lua_State* lua, int table, const sim::EntitySpec& spec,
                              sim::LevelId level) {
-  const int top = lua_gettop(lua);
-  for (const char* name : {"x", "y", "level", "width", "height"}) lua_getfield(lua, table, name);
-  sim::Position position{
-      coordinate_at(lua, top + 1), coordinate_at(lua, top + 2), {}, level_at(lua, top + 3, level)};
-  if (!lua_isnil(lua, top + 4)) {
-    const sim::Size size{pixel_at(lua, top + 4), pixel_at(lua, top + 5)};
-    const sim::Box box = sim::box_at(sim::pixel_of(position), size);
-    position = centred_on(world_of(lua), box, position.level, spec);
-  }
-  lua_settop(lua, top);
-  return position;
+  const sim::Position corner{.x = required_at(lua, table, "x", coordinate_at),
+                             .y = required_at(lua, table, "y", coordinate_at),
+                             .level = required_at(lua, table, "level", level_at, level)};
+  const std::optional<int> width = option_at(lua, table, "width", pixel_at);
+  if (!width) return corner;
+  const sim::Size size{*width, required_at(lua, table, "height", pixel_at)};
+  return centred_on(world_of(lua), sim::box_at(sim::pixel_of(corner), size), corner.level, spec);
 }
 
 double decimal_of(sim::Fixed pixels) { return static_cast<double>(pixels.raw) / sim::Fixed::kOne; }
@@ -56,17 +52,16 @@ double shown_speed(lua_State* lua, sim::Fixed speed) {
   return std::round(decimal_of(speed) * tick_rate_of(lua) * 100) / 100;
 }
 
-}  // namespace
-
-void reject(lua_State* lua, int index, std::string_view wanted) {
-  const int type = lua_type(lua, index);
-  std::string_view given = lua_typename(lua, type);
-  if (type == LUA_TNUMBER) given = text_at(lua, index);
-  if (type == LUA_TUSERDATA && luaL_getmetafield(lua, index, "__name") != LUA_TNIL) {
-    given = text_at(lua, -1);
-  }
-  raise(lua, {"expected ", wanted, ", but got ", given});
+/// False if it is handed back as it was read, which must not suffer from the rounding.
+bool change_speed(lua_State* lua, int index, sim::Fixed* speed) {
+  constexpr int kFastest = 100'000;
+  if (lua_type(lua, index) != LUA_TNUMBER) reject(lua, index, "a speed");
+  if (lua_tonumber(lua, index) == shown_speed(lua, *speed)) return false;
+  *speed = sim::Fixed::from_decimal(number_at(lua, index, "a speed", kFastest) / tick_rate_of(lua));
+  return true;
 }
+
+}  // namespace
 
 std::string unknown_name(lua_State* lua, std::string_view what, std::string_view name,
                          Names known) {
@@ -127,11 +122,11 @@ void check_options(lua_State* lua, int index, Names known) {
   lua_pop(lua, 1);
 }
 
-int push_option(lua_State* lua, int options, const char* name) {
-  if (!lua_istable(lua, options)) return 0;
-  if (lua_getfield(lua, options, name) != LUA_TNIL) return lua_gettop(lua);
+bool push_option(lua_State* lua, int options, const char* name) {
+  if (!lua_istable(lua, options)) return false;
+  if (lua_getfield(lua, options, name) != LUA_TNIL) return true;
   lua_pop(lua, 1);
-  return 0;
+  return false;
 }
 
 double number_at(lua_State* lua, int index, std::string_view what, int most) {
@@ -189,21 +184,10 @@ void push_speed(lua_State* lua, sim::Fixed speed) { push_number(lua, shown_speed
 
 sim::Velocity velocity_at(lua_State* lua, int index, sim::Velocity velocity) {
   static constexpr std::string_view kParts[] = {"x", "y", "up"};
-  constexpr int kFastest = 100'000;
   if (!lua_istable(lua, index)) reject(lua, index, "a velocity: a table of x, y and up");
   check_options(lua, index, kParts);
   const auto changes = [&](const char* name, sim::Fixed& part) {
-    const int given = push_option(lua, index, name);
-    if (given == 0) return false;
-    if (lua_type(lua, given) != LUA_TNUMBER) reject(lua, given, "a speed");
-    // What is handed back as it was read must not suffer from the rounding.
-    const bool is_new = lua_tonumber(lua, given) != shown_speed(lua, part);
-    if (is_new) {
-      const double speed = number_at(lua, given, "a speed", kFastest);
-      part = sim::Fixed::from_decimal(speed / tick_rate_of(lua));
-    }
-    lua_pop(lua, 1);
-    return is_new;
+    return option_at(lua, index, name, change_speed, &part).value_or(false);
   };
   const sim::WorldKind kind = world_of(lua).game().kind;
   changes("x", velocity.x);
@@ -286,7 +270,6 @@ sim::Position place_at(lua_State* lua, int& index, const sim::EntitySpec& spec,
     position = table_place_at(lua, place, spec, level);
     if (const auto elevation = option_at(lua, place, "elevation", elevation_at)) {
       position.elevation = *elevation;
-      lua_pop(lua, 1);
       return position;
     }
   } else {

@@ -17,9 +17,6 @@ namespace sidestep::script::lua {
 using Names = std::span<const std::string_view>;
 using NameList = std::vector<std::string_view>;
 
-/// Raises "expected WANTED, but got" what is at `index`.
-[[noreturn]] void reject(lua_State* lua, int index, std::string_view wanted);
-
 /// "there is no WHAT 'NAME'; did you mean 'NEAREST'?", or a list if none is near.
 std::string unknown_name(lua_State* lua, std::string_view what, std::string_view name, Names known);
 
@@ -56,12 +53,25 @@ void push_name(lua_State* lua, Names names, auto choice) {
 
 /// Raises an error if the optional table at `index` has any other keys.
 void check_options(lua_State* lua, int index, Names known);
-/// Pushes an option and returns its index, or returns 0 if it was not given.
-int push_option(lua_State* lua, int options, const char* name);
-/// What `read(lua, its index, more...)` makes of an option, if it was given. It stays on the stack.
-auto option_at(lua_State* lua, int options, const char* name, auto read, auto... more) {
-  const int given = push_option(lua, options, name);
-  return given == 0 ? std::nullopt : std::optional{read(lua, given, more...)};
+/// Pushes an option, if it was given.
+bool push_option(lua_State* lua, int options, const char* name);
+/// Pops an option, and gives what `read(lua, its index, more...)` makes of it. An error names it.
+auto take_option(lua_State* lua, Option option, auto read, auto... more) {
+  const int index = lua_gettop(lua);
+  mark_option(lua, option);
+  auto value = read(lua, index, more...);
+  lua_settop(lua, index - 1);
+  return value;
+}
+/// The same, for an option of the table at that index. Nothing if it was not given.
+auto option_at(lua_State* lua, int options, const char* name, auto... reader) {
+  const bool is_given = push_option(lua, options, name);
+  return is_given ? std::optional{take_option(lua, {options, name}, reader...)} : std::nullopt;
+}
+/// For one that must be given: the reader sees a nil.
+auto required_at(lua_State* lua, int table, const char* name, auto... reader) {
+  lua_getfield(lua, table, name);
+  return take_option(lua, {table, name}, reader...);
 }
 
 /// From `-most` to `most`. `what` is such as "a tilt".

@@ -198,11 +198,9 @@ sim::Hit new_hit_at(lua_State* lua, int index) {
   sim::Hit hit;
   read_effects(lua, index, hit);
   hit.ranged = option_at(lua, index, "ranged", truth_at).value_or(false);
-  if (const int attacker = push_option(lua, index, "attacker")) {
-    // A bomb still goes off when whoever threw it has left.
-    const sim::EntityId id = id_of(handle_at(lua, attacker, Class::kEntity));
-    if (world_of(lua).entities().alive(id)) hit.attacker = id;
-  }
+  const auto attacker = option_at(lua, index, "attacker", handle_at, Class::kEntity);
+  // A bomb still goes off when whoever threw it has left.
+  if (attacker && world_of(lua).entities().alive(id_of(*attacker))) hit.attacker = id_of(*attacker);
   return hit;
 }
 

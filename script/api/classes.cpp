@@ -163,7 +163,7 @@ const Handle* to_handle(lua_State* lua, int index, Class wanted) {
 const Handle& handle_at(lua_State* lua, int index, Class wanted) {
   if (const Handle* handle = to_handle(lua, index, wanted)) return *handle;
   const char* name = class_descriptions()[static_cast<std::size_t>(wanted)].name;
-  if (index != 1) luaL_typeerror(lua, index, name);
+  if (index != 1) reject_type(lua, index, name);
   raise(lua, {"this is a method of ", name, ": call it with ':', not '.'"});
 }
 

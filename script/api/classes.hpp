@@ -104,8 +104,8 @@ const sim::Entity& entity_of(lua_State* lua, const Handle& handle);
 inline const sim::Entity& entity_at(lua_State* lua, int index) {
   return entity_of(lua, handle_at(lua, index, Class::kEntity));
 }
-/// That of the entity at index 1.
-inline sim::EntityId own_id(lua_State* lua) { return entity_at(lua, 1).id; }
+inline sim::EntityId id_at(lua_State* lua, int index) { return entity_at(lua, index).id; }
+inline sim::EntityId own_id(lua_State* lua) { return id_at(lua, 1); }
 inline bool is_player(const sim::Entity& entity) { return entity.spec.kind == sim::kPlayerKind; }
 /// As `own_id`, but also raises an error if it is no character.
 sim::EntityId own_character(lua_State* lua);

@@ -44,7 +44,7 @@ int move_to_place(lua_State* lua, MoveTo move) {
 
 int move_into_container(lua_State* lua) {
   const MoveStart start{entity_at(lua, 1)};
-  const sim::EntityId container = entity_at(lua, 2).id;
+  const sim::EntityId container = id_at(lua, 2);
   return push_move_result(lua, start,
                           world_to_change(lua, kCostOfMove).move_into(start.id, container));
 }
@@ -69,7 +69,7 @@ sim::Course course_at(lua_State* lua, int& index, Aim aim) {
   if (aim == Aim::kAlong) return sim::Course::along(facing_at(lua, index++));
   sim::Target target;
   if (to_handle(lua, index, Class::kEntity) != nullptr) {
-    target = entity_at(lua, index++).id;
+    target = id_at(lua, index++);
   } else {
     const sim::Entity mover = entity_at(lua, 1);
     target = place_at(lua, index, mover.spec, mover.position.level);

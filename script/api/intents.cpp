@@ -98,10 +98,8 @@ sim::Intent intent_at(lua_State* lua, int table) {
   intent.stick.y = option_at(lua, table, "y", tilt_at).value_or(way.y);
   intent.aim = option_at(lua, table, "aim", aim_at).value_or(0);
   for (std::size_t bit = 0; bit < sim::kButtonNames.size(); ++bit) {
-    const int down = push_option(lua, table, std::string{sim::kButtonNames[bit]}.c_str());
-    if (down == 0) continue;
-    if (truth_at(lua, down)) intent.buttons |= 1U << bit;
-    lua_pop(lua, 1);
+    const std::string button{sim::kButtonNames[bit]};
+    if (option_at(lua, table, button.c_str(), truth_at) == true) intent.buttons |= 1U << bit;
   }
   return intent;
 }

@@ -57,8 +57,7 @@ int property_pairs(lua_State* lua) {
 void replace_properties(lua_State* lua) {
   world_to_change(lua);
   const sim::EntityId owner = own_id(lua);
-  if (!lua_istable(lua, 3)) raise(lua, "properties must be a table");
-  store_properties(lua, owner, std::move(*value_at(lua, 3, Form::kPublic, "properties").table()));
+  store_properties(lua, owner, table_at(lua, 3, Form::kPublic, "properties"));
 }
 
 void set_properties_metamethods(lua_State* lua) {

@@ -45,13 +45,6 @@ constexpr Field kRoomFields[] = {
     {"move", [](lua_State* lua) { push_move_record(lua, world_of(lua).current_move()); }},
 };
 
-sim::Table table_option(lua_State* lua, int options, const char* name, Form form) {
-  const int index = push_option(lua, options, name);
-  if (index == 0) return {};
-  if (!lua_istable(lua, index)) raise(lua, {name, " must be a table"});
-  return std::move(*value_at(lua, index, form, name).table());
-}
-
 void read_spawn_options(lua_State* lua, int options, sim::Placement& placement) {
   static constexpr std::string_view kOptions[] = {"facing", "elevation", "data", "properties"};
   check_options(lua, options, kOptions);
@@ -59,8 +52,11 @@ void read_spawn_options(lua_State* lua, int options, sim::Placement& placement) 
   if (const auto facing = option_at(lua, options, "facing", facing_at)) placement.facing = *facing;
   sim::Fixed& elevation = placement.at.elevation;
   elevation = option_at(lua, options, "elevation", elevation_at).value_or(elevation);
-  placement.data = table_option(lua, options, "data", Form::kSaved);
-  placement.properties = table_option(lua, options, "properties", Form::kPublic);
+  const auto table = [&](const char* name, Form form) {
+    return option_at(lua, options, name, table_at, form, name).value_or(sim::Table{});
+  };
+  placement.data = table("data", Form::kSaved);
+  placement.properties = table("properties", Form::kPublic);
   sim::Table shown = world_of(lua).game().entity_kinds[placement.kind].properties;
   for (const auto& [key, value] : placement.properties) shown.set(sim::view_of(key), value);
   check_properties(lua, shown);

@@ -144,9 +144,7 @@ std::optional<sim::Fixed> ray_elevation_at(lua_State* lua, int index) {
     const sim::Entity& entity = entity_at(lua, index);
     return entity.position.elevation + sim::Fixed::from_pixels(entity.spec.depth / 2);
   }
-  const std::optional<sim::Fixed> elevation = option_at(lua, index, "elevation", elevation_at);
-  if (elevation) lua_pop(lua, 1);
-  return elevation;
+  return option_at(lua, index, "elevation", elevation_at);
 }
 
 int room_cast_ray(lua_State* lua) {
@@ -154,7 +152,7 @@ int room_cast_ray(lua_State* lua) {
   static const sim::EntitySpec kPoint{.size = {0, 0}};
   const sim::World& world = own_world(lua);
   sim::Ray ray;
-  if (to_handle(lua, 2, Class::kEntity) != nullptr) ray.ignored = entity_at(lua, 2).id;
+  if (to_handle(lua, 2, Class::kEntity) != nullptr) ray.ignored = id_at(lua, 2);
   int index = 2;
   const sim::Position from = place_at(lua, index, kPoint, world.game().start_level);
   ray.from = sim::pixel_of(from);
@@ -167,9 +165,8 @@ int room_cast_ray(lua_State* lua) {
   const sim::Position to = place_at(lua, index, kPoint, from.level);
   if (to.level != from.level) raise(lua, "the two ends of a ray must be on one level");
   ray.to = sim::pixel_of(to);
-  lua_settop(lua, index);
   check_options(lua, index, kOptions);
-  if (const int given = push_option(lua, index, "ignore")) ray.ignored = entity_at(lua, given).id;
+  ray.ignored = option_at(lua, index, "ignore", id_at).value_or(ray.ignored);
   ray.mask = option_at(lua, index, "mask", layers_at).value_or(ray.mask);
   ray.hits_entities = option_at(lua, index, "entities", truth_at).value_or(ray.hits_entities);
 

@@ -37,8 +37,7 @@ void push_data(lua_State* lua, sim::EntityId owner) {
 
 void replace_data(lua_State* lua, sim::EntityId owner, int table) {
   sim::World& world = world_to_change(lua);
-  if (!lua_istable(lua, table)) raise(lua, "data must be a table");
-  sim::Table saved = std::move(*value_at(lua, table, Form::kSaved, "data").table());
+  sim::Table saved = table_at(lua, table, Form::kSaved, "data");
   check_room_for(lua, weight_in(saved) - weight_in(data_of(world, owner)));
   if (DataProxy::adopt(lua, table, saved) != nullptr) {
     lua_pushvalue(lua, table);

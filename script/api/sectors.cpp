@@ -32,7 +32,7 @@ std::vector<sim::Line> lines_of(lua_State* lua, sim::Sector sector) {
 }
 
 sim::EntityId optional_entity_at(lua_State* lua, int index) {
-  return lua_isnoneornil(lua, index) ? sim::EntityId{} : entity_at(lua, index).id;
+  return lua_isnoneornil(lua, index) ? sim::EntityId{} : id_at(lua, index);
 }
 
 /// A special may look at every sector of the level.
@@ -143,16 +143,15 @@ constexpr luaL_Reg kSectorMethods[] = {
 
 // The room
 
-/// For a method of the room. `index` is 0 for an option that was not given.
-sim::LevelId sector_level_at(lua_State* lua, int index) {
+/// For a method of the room.
+sim::LevelId start_of_sectors(lua_State* lua) {
   handle_at(lua, 1, Class::kRoom);
-  const sim::LevelId start = sector_world_of(lua).game().start_level;
-  return index == 0 ? start : level_at(lua, index, start);
+  return sector_world_of(lua).game().start_level;
 }
 
 template <class Thing, auto kRecords>
 int room_by_index(lua_State* lua) {
-  const sim::LevelId level = sector_level_at(lua, 3);
+  const sim::LevelId level = level_at(lua, 3, start_of_sectors(lua));
   const auto index = static_cast<std::uint32_t>(count_at(lua, 2, 0, INT32_MAX));
   if (index >= (sector_map_of(lua, level).*kRecords).size()) return push_all(lua, std::nullopt);
   return push_all(lua, Thing{index, level});
@@ -161,9 +160,9 @@ int room_by_index(lua_State* lua) {
 template <class Thing, auto kRecords>
 int room_by_filter(lua_State* lua) {
   static constexpr std::string_view kOptions[] = {"special", "tag", "level"};
-  lua_settop(lua, 2);
   check_options(lua, 2, kOptions);
-  const sim::LevelId level = sector_level_at(lua, push_option(lua, 2, "level"));
+  const sim::LevelId start = start_of_sectors(lua);
+  const sim::LevelId level = option_at(lua, 2, "level", level_at, start).value_or(start);
   const std::optional<int> special = option_at(lua, 2, "special", count_at, 0, UINT16_MAX);
   const std::optional<int> tag = option_at(lua, 2, "tag", count_at, 0, UINT16_MAX);
   const auto& records = sector_map_of(lua, level).*kRecords;
@@ -179,14 +178,14 @@ int room_by_filter(lua_State* lua) {
 }
 
 int room_sector_at(lua_State* lua) {
-  const sim::LevelId level = sector_level_at(lua, 4);
+  const sim::LevelId level = level_at(lua, 4, start_of_sectors(lua));
   const sim::Position point{distance_at(lua, 2), distance_at(lua, 3), {}, level};
   charge(lua, 50);
   return push_all(lua, world_of(lua).sector_at(point));
 }
 
 int room_trigger(lua_State* lua) {
-  const sim::LevelId level = sector_level_at(lua, 5);
+  const sim::LevelId level = level_at(lua, 5, start_of_sectors(lua));
   const int special = count_at(lua, 2, 0, UINT16_MAX);
   const int tag = count_at(lua, 3, 0, UINT16_MAX);
   const sim::EntityId by = optional_entity_at(lua, 4);

@@ -97,18 +97,20 @@ void push_lips(lua_State* lua, const sim::Lips& lips) {
   }
 }
 
+sim::EdgeLips edge_lips_at(lua_State* lua, int index) {
+  if (!lua_istable(lua, index)) reject(lua, index, "an edge's lips as {low, high}");
+  lua_geti(lua, index, 1);
+  lua_geti(lua, index, 2);
+  return {count_at(lua, -2, 0, kLongestSide), count_at(lua, -1, 0, kLongestSide)};
+}
+
 sim::Lips lips_at(lua_State* lua, int index) {
   if (!lua_istable(lua, index)) return sim::Lips::all(count_at(lua, index, 0, kLongestSide));
   check_options(lua, index, sim::kHeadingNames);
   sim::Lips lips;
   for (std::size_t edge = 0; edge < sim::kHeadingNames.size(); ++edge) {
-    const int pair = push_option(lua, index, std::string{sim::kHeadingNames[edge]}.c_str());
-    if (pair == 0) continue;
-    if (!lua_istable(lua, pair)) reject(lua, pair, "an edge's lips as {low, high}");
-    lua_geti(lua, pair, 1);
-    lua_geti(lua, pair, 2);
-    lips.edges[edge] = {count_at(lua, -2, 0, kLongestSide), count_at(lua, -1, 0, kLongestSide)};
-    lua_pop(lua, 3);
+    const std::string name{sim::kHeadingNames[edge]};
+    lips.edges[edge] = option_at(lua, index, name.c_str(), edge_lips_at).value_or(sim::EdgeLips{});
   }
   return lips;
 }
@@ -130,10 +132,12 @@ std::vector<sim::Box> boxes_at(lua_State* lua, int index) {
     if (boxes.size() == sim::kMaxBoxesPerEntity) raise(lua, "an entity may have at most 32 boxes");
     const int box = lua_gettop(lua);
     if (!lua_istable(lua, box)) reject(lua, box, "a box of x, y, width and height");
-    for (const char* name : {"x", "y", "width", "height"}) lua_getfield(lua, box, name);
-    const auto part = [&](int number) { return count_at(lua, box + number, 0, kLongestSide); };
-    boxes.push_back(sim::box_at({part(1), part(2)}, {part(3), part(4)}));
-    lua_settop(lua, box - 1);
+    const auto part = [&](const char* name) {
+      return required_at(lua, box, name, count_at, 0, kLongestSide);
+    };
+    const sim::Point corner{part("x"), part("y")};
+    boxes.push_back(sim::box_at(corner, {part("width"), part("height")}));
+    lua_pop(lua, 1);
   }
   return boxes;
 }

@@ -54,5 +54,9 @@ ValueCopy copy_value(lua_State* lua, int index, Form form, int most_depth, int o
 /// is plain data.
 sim::Value value_at(lua_State* lua, int index, Form form, std::string_view name,
                     int most_depth = sim::kMaxValueDepth);
+inline sim::Table table_at(lua_State* lua, int index, Form form, std::string_view name) {
+  if (!lua_istable(lua, index)) raise(lua, {name, " must be a table"});
+  return std::move(*value_at(lua, index, form, name).table());
+}
 
 }  // namespace sidestep::script::lua

@@ -296,14 +296,4 @@ void Sandbox::compile(std::string_view source, std::string_view file_name) {
   if (status != LUA_OK) lua_error(lua_);
 }
 
-void raise(lua_State* lua, std::initializer_list<Piece> problem) { raise(lua, concat(problem)); }
-
-void raise(lua_State* lua, std::string_view problem) {
-  luaL_where(lua, 1);
-  push(lua, problem);
-  lua_concat(lua, 2);
-  lua_error(lua);
-  std::abort();
-}
-
 }  // namespace sidestep::script::lua

@@ -9,7 +9,7 @@
 #include "script/fault.hpp"
 #include "script/limits.hpp"
 #include "script/sandbox/callback.hpp"
-#include "script/sandbox/concat.hpp"
+#include "script/sandbox/errors.hpp"
 #include "script/sandbox/proxy.hpp"
 
 namespace sidestep::script::lua {
@@ -117,13 +117,10 @@ class Sandbox {
 
 inline void charge(lua_State* lua, std::int64_t cost) { Sandbox::of(lua).charge(cost); }
 
-/// Raises a Lua error, with the line of the script that called.
-[[noreturn]] void raise(lua_State* lua, std::string_view problem);
-[[noreturn]] void raise(lua_State* lua, std::initializer_list<Piece> problem);
-
 inline std::string_view text_at(lua_State* lua, int index) {
   std::size_t size = 0;
-  const char* text = luaL_checklstring(lua, index, &size);
+  const char* text = lua_tolstring(lua, index, &size);
+  if (text == nullptr) reject_type(lua, index, "string");
   return {text, size};
 }
 

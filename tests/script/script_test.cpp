@@ -45,7 +45,7 @@ std::shared_ptr<const sim::Game> rink() {
   map.kinds.push_back({.name = "ice"});
   sim::Game game;
   game.levels = {{"rink", std::make_shared<sim::TileMap>(map)}};
-  game.entity_kinds = {{"player", {.size = {16, 16}}}};
+  game.entity_kinds = {{"player", {.size = {16, 16}}}, {"puck"}};
   return std::make_shared<const sim::Game>(game);
 }
 
@@ -105,6 +105,35 @@ TEST_F(ScriptAlone, AsksItsHostWhatMayGoOut) {
   EXPECT_THAT(said, ElementsAre("sent hello", R"(won "Ann")", "no shouting",
                                 "it takes 6 bytes, more than limits.message_bytes (5)",
                                 "rink.lua:7: no secrets"));
+}
+
+TEST_F(ScriptAlone, NamesTheArgumentAndTheOptionOfABadValue) {
+  const std::pair<std::string, std::string> cases[] = {
+      {"e:hit{damage = 1, attacker = 5}",
+       "bad argument #1 to 'hit' (option 'attacker': expected Entity, but got 5)"},
+      {"e.hit(e, {ranged = 1})",
+       "bad argument #2 to 'hit' (option 'ranged': expected true or false, but got 1)"},
+      {"e:hit{knockback = {x = 1, up = 'far'}}",
+       "bad argument #1 to 'hit' (option 'knockback.up': expected a speed, but got string)"},
+      {"room:cast_ray(0, 0, 9, 9, {ignore = room})",
+       "bad argument #5 to 'cast_ray' (option 'ignore': expected Entity, but got Room)"},
+      {"room:spawn('puck', e, {data = {a = print}})",
+       "bad argument #3 to 'spawn' (option 'data': data.a is a function)"},
+      {"e:jump_to{x = 1, y = 2, level = {}}",
+       "bad argument #1 to 'jump_to' (option 'level': expected string, but got table)"},
+      {"e.velocity = {x = true}", "option 'x': expected a speed, but got boolean"},
+      // These are about no option, though one has been read, or is being read by another call.
+      {"e:jump_to({x = 1, y = 2}, 5)", "expected the name of a direction, but got 5"},
+      {"e:hit{knockback = setmetatable({}, {__index = function() e:get_dir(5) end})}",
+       "bad argument #1 to 'get_dir' (Entity expected, got number)"},
+  };
+  const sim::EntityId player = spawn_player(world, {.kind = sim::kPlayerKind}, {});
+  for (const auto& [body, problem] : cases) {
+    said.clear();
+    load("return {on_join = function(room, e) " + body + " end}")->on_join(player, {});
+    EXPECT_THAT(
+        said, ElementsAre(StartsWith("rules/rink.lua:1: in on_join: " + problem + " (traceback")));
+  }
 }
 
 TEST_F(ScriptAlone, StopsByItsHostsClock) {
