@@ -24,9 +24,8 @@ std::string shown_key(const sim::Key& key) {
   return name ? '.' + *name : '[' + std::to_string(std::get<std::int64_t>(key)) + ']';
 }
 
-/// Columns are signed, and only the generator's state is large enough for that to show.
-std::string shown_number(std::int64_t number, const stored::Column& column) {
-  if (column.name() == "random") return std::to_string(static_cast<std::uint64_t>(number));
+std::string shown_number(std::int64_t number, Cursor& cursor) {
+  if (cursor.field("unsigned")) return std::to_string(static_cast<std::uint64_t>(number));
   return std::to_string(number);
 }
 
@@ -115,7 +114,7 @@ struct DifferenceSearch {
       if (mine != theirs) return end_at_presence(mine != 0, theirs != 0);
       return mine != 0 && in_values(*one.field("value"), *other.field("value"));
     }
-    return mine != theirs && end(shown_number(mine, column), shown_number(theirs, column));
+    return mine != theirs && end(shown_number(mine, one), shown_number(theirs, one));
   }
 };
 
@@ -126,7 +125,7 @@ std::optional<Difference> first_difference(const sim::WorldState& one,
   if (one == other) return std::nullopt;
   stored::Column mine;
   stored::Column theirs;
-  write_state(one, mine);
+  write_state(one, mine, /*marks_unsigned=*/true);
   write_state(other, theirs);
   std::size_t bytes_left = 0;  // No list is built.
   Cursor my_cursor{mine, bytes_left};

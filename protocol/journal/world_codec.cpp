@@ -27,50 +27,50 @@ void write_table(const sim::Table& table, stored::Table& out) {
   }
 }
 
-template <class T>
-void write_column(const T& value, stored::Column& column);
-
-struct FieldWriter {
+struct ColumnWriter {
   stored::Column& column;
+  bool marks_unsigned = false;
   int likely = 0;
 
-  [[gnu::noinline]] void operator()(std::string_view name, const auto& field) {
-    write_column(field, field_of(column, name, likely++));
+  [[nodiscard]] ColumnWriter field(std::string_view name, int place = 0) const {
+    return {field_of(column, name, place), marks_unsigned};
+  }
+
+  [[gnu::noinline]] void operator()(std::string_view name, const auto& value) {
+    field(name, likely++).write(value);
+  }
+
+  template <class... Choices>
+  void write(const std::variant<Choices...>& value) const {
+    const std::string_view name = std::array{kChoiceName<Choices>...}[value.index()];
+    column.add_texts(name.data(), name.size());
+    std::visit([chosen = field(name)](const auto& held) { chosen.write(held); }, value);
+  }
+
+  template <class T>
+  void write(const T& value) const {
+    if constexpr (sim::NumberField<T>) {
+      add_number(static_cast<std::int64_t>(value), column);
+      if (std::is_same_v<T, std::uint64_t> && marks_unsigned) field_of(column, "unsigned");
+    } else if constexpr (std::is_same_v<T, std::string>) {
+      column.add_texts(value);
+    } else if constexpr (std::is_same_v<T, sim::Table>) {
+      write_table(value, *column.add_tables());
+    } else if constexpr (std::is_same_v<T, sim::Shape>) {
+      write(ShapeFields{value.size(), value.words()});
+    } else if constexpr (kIs<T, std::vector> || sim::ArrayField<T>) {
+      add_number(std::ssize(value), column);
+      if (value.empty()) return;
+      const ColumnWriter items = field("items");
+      for (const auto& item : value) items.write(item);
+    } else if constexpr (kIs<T, std::optional> || kIs<T, std::shared_ptr>) {
+      add_number(value ? 1 : 0, column);
+      if (value) field("value").write(*value);
+    } else if constexpr (!std::is_empty_v<T>) {
+      visit_fields(value, ColumnWriter{column, marks_unsigned});
+    }
   }
 };
-
-template <class... Choices>
-void write_choice(const std::variant<Choices...>& value, stored::Column& column) {
-  const std::string_view name = std::array{kChoiceName<Choices>...}[value.index()];
-  column.add_texts(name.data(), name.size());
-  stored::Column& field = field_of(column, name);
-  std::visit([&](const auto& held) { write_column(held, field); }, value);
-}
-
-template <class T>
-void write_column(const T& value, stored::Column& column) {
-  if constexpr (sim::NumberField<T>) {
-    add_number(static_cast<std::int64_t>(value), column);
-  } else if constexpr (std::is_same_v<T, std::string>) {
-    column.add_texts(value);
-  } else if constexpr (std::is_same_v<T, sim::Table>) {
-    write_table(value, *column.add_tables());
-  } else if constexpr (std::is_same_v<T, sim::Shape>) {
-    write_column(ShapeFields{value.size(), value.words()}, column);
-  } else if constexpr (kIs<T, std::vector> || sim::ArrayField<T>) {
-    add_number(std::ssize(value), column);
-    if (value.empty()) return;
-    stored::Column& items = field_of(column, "items");
-    for (const auto& item : value) write_column(item, items);
-  } else if constexpr (kIs<T, std::optional> || kIs<T, std::shared_ptr>) {
-    add_number(value ? 1 : 0, column);
-    if (value) write_column(*value, field_of(column, "value"));
-  } else if constexpr (kIs<T, std::variant>) {
-    write_choice(value, column);
-  } else if constexpr (!std::is_empty_v<T>) {
-    visit_fields(value, FieldWriter{column});
-  }
-}
 
 template <class T>
 void read_column(T& value, Cursor* cursor);
@@ -187,10 +187,10 @@ sim::Table read_table(const stored::Table& table) {
   return read;
 }
 
-void write_game(const sim::Game& game, stored::Column& out) { write_column(game, out); }
+void write_game(const sim::Game& game, stored::Column& out) { ColumnWriter{out}.write(game); }
 
-void write_state(const sim::WorldState& state, stored::Column& out) {
-  write_column(sim::UnpackedState{state}, out);
+void write_state(const sim::WorldState& state, stored::Column& out, bool marks_unsigned) {
+  ColumnWriter{out, marks_unsigned}.write(sim::UnpackedState{state});
 }
 
 sim::Game read_game(const stored::Column& column, std::size_t most_bytes) {

@@ -15,7 +15,9 @@ sim::Value read_datum(const stored::Datum& datum);
 sim::Table read_table(const stored::Table& table);
 
 void write_game(const sim::Game& game, stored::Column& out);
-void write_state(const sim::WorldState& state, stored::Column& out);
+/// `marks_unsigned` is not for a file. It gives each column of `std::uint64_t` an empty field
+/// called "unsigned", since the numbers that a column holds are signed.
+void write_state(const sim::WorldState& state, stored::Column& out, bool marks_unsigned = false);
 
 /// Throws Unreadable, also for a game that has a fault.
 sim::Game read_game(const stored::Column& column, std::size_t most_bytes = kMostDecodedBytes);

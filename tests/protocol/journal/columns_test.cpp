@@ -174,5 +174,15 @@ TEST(Difference, NamesTheFirstEntityAndField) {
             "sectors[0].move present absent");
 }
 
+TEST(Difference, ShowsEachNumberWithTheSignOfItsType) {
+  EXPECT_EQ(difference_after([](auto& it) { it.random = {1}; }), "random 18446744073709551615 1");
+  EXPECT_EQ(difference_after([](auto& it) { it.entities[1].born = std::uint64_t{1} << 63; }),
+            "e1 entities.born 1 9223372036854775808");
+  EXPECT_EQ(difference_after([](auto& it) { it.turns.thoughts[2] = UINT64_MAX; }),
+            "turns.thoughts[2] 0 18446744073709551615");
+  EXPECT_EQ(difference_after([](auto& it) { it.entities[0].position.x = {}; }),
+            "e0 entities.position.x -9223372036854775808 0");
+}
+
 }  // namespace
 }  // namespace sidestep::journal
