@@ -56,8 +56,7 @@ std::variant<std::unique_ptr<Script>, Failure> Script::load(std::string_view fil
   lua::Context& context = *script->context_;
   std::vector<Failure> failures;
   const std::optional<Failure> failure = context.run([&](lua_State* lua) {
-    lua::open_classes(lua);
-    lua::open_globals(lua);
+    lua::open_api(lua);
     context.compile(text, file.substr(file.rfind('/') + 1));
     lua_call(lua, 0, 1);
     lua::freeze_script(lua);

@@ -22,8 +22,7 @@ const sim::Table& table_in(const sim::Table& table, sim::KeyView key) {
 }
 
 /// The inner table is there only while it has entries.
-template <class Change>
-void edit_table_in(sim::Table& table, sim::KeyView key, Change change) {
+void edit_table_in(sim::Table& table, sim::KeyView key, auto change) {
   table.edit(key, [&](sim::Value& inner) {
     if (inner.table() == nullptr) inner = sim::Table{};
     change(*inner.table());

@@ -51,6 +51,11 @@ void push_name(lua_State* lua, Names names, auto choice) {
   push(lua, names[static_cast<std::size_t>(choice)]);
 }
 
+/// What `read(lua, index, more...)` makes of an argument, unless it is nil or left out.
+auto optional_at(lua_State* lua, int index, auto read, auto... more) {
+  return lua_isnoneornil(lua, index) ? std::nullopt : std::optional{read(lua, index, more...)};
+}
+
 /// Raises an error if the optional table at `index` has any other keys.
 void check_options(lua_State* lua, int index, Names known);
 /// Pushes an option, if it was given.

@@ -120,11 +120,10 @@ sim::Ticks override_ticks_at(lua_State* lua, int index) {
 
 int character_override_move(lua_State* lua) {
   const sim::EntityId id = own_character(lua);
-  lua_settop(lua, 4);
   const sim::MoveOverride with{
-      .velocity = lua_isnil(lua, 2) ? sim::Velocity{} : velocity_at(lua, 2),
+      .velocity = lua_isnoneornil(lua, 2) ? sim::Velocity{} : velocity_at(lua, 2),
       .ticks = override_ticks_at(lua, 3),
-      .falls = !lua_isnil(lua, 4) && truth_at(lua, 4)};
+      .falls = optional_at(lua, 4, truth_at).value_or(false)};
   sim::override_move(world_to_change(lua), id, with);
   return 0;
 }

@@ -104,7 +104,7 @@ const std::array<ClassDescription, kClassCount>& class_descriptions() {
   return kDescriptions;
 }
 
-void open_classes(lua_State* lua) {
+void open_api(lua_State* lua) {
   Context& context = Context::of(lua);
   for (std::size_t type = 0; type < kClassCount; ++type) {
     push_class_metatable(lua, class_descriptions()[type]);
@@ -117,6 +117,10 @@ void open_classes(lua_State* lua) {
   context.room = luaL_ref(lua, LUA_REGISTRYINDEX);
   lua_newtable(lua);
   context.data_tables = luaL_ref(lua, LUA_REGISTRYINDEX);
+  lua_register(lua, "print", print_line);
+  lua_getglobal(lua, "math");
+  set_function(lua, "random", draw_random);
+  lua_pop(lua, 1);
 }
 
 bool is_possible(const sim::Game& game, const Handle& handle) {

@@ -45,8 +45,11 @@ extern const Members kIntentMembers;
 int entity_send(lua_State* lua);
 int room_broadcast(lua_State* lua);
 int room_emit(lua_State* lua);
+int print_line(lua_State* lua);
 void check_properties(lua_State* lua, const sim::Table& properties);
 
+/// `math.random`, which draws on the world.
+int draw_random(lua_State* lua);
 /// In the metatable on top of the stack.
 void set_properties_metamethods(lua_State* lua);
 /// The `set` of an entity's `properties`.
@@ -60,9 +63,8 @@ struct ClassDescription {
 /// In the order of `Class`.
 const std::array<ClassDescription, kClassCount>& class_descriptions();
 
-void open_classes(lua_State* lua);
-/// Defines `print`, which goes to the host, and `math.random`, which draws on the world.
-void open_globals(lua_State* lua);
+/// Makes the classes, and defines `print` and `math.random`.
+void open_api(lua_State* lua);
 
 /// The class, and then an entity's birth, slot and generation; a tile's level, row and column;
 /// an area's id; or a line's or a sector's level and index.
@@ -82,7 +84,8 @@ const Handle& handle_at(lua_State* lua, int index, Class wanted);
 void push(lua_State* lua, sim::EntityId id);
 void push(lua_State* lua, const sim::Thing& thing);
 
-void push_things(lua_State* lua, const auto& things) {
+/// Pushes a list. Returns 1, as a method must.
+int push_things(lua_State* lua, const auto& things) {
   charge(lua, 4 * std::ssize(things));
   lua_createtable(lua, static_cast<int>(things.size()), 0);
   lua_Integer place = 0;
@@ -90,9 +93,10 @@ void push_things(lua_State* lua, const auto& things) {
     push(lua, thing);
     lua_rawseti(lua, -2, ++place);
   }
+  return 1;
 }
 
-/// Pushes the things, or only those of the kind that the optional argument names. Returns 1.
+/// Pushes the things, or only those of the kind that the optional argument names.
 int push_of_kind(lua_State* lua, int kind_index, std::vector<sim::Thing> things);
 
 sim::EntityId id_of(const Handle& entity);

@@ -22,6 +22,12 @@ inline bool is_false(lua_State* lua, int index) {
 
 inline constexpr auto kNoWork = [](lua_State*) {};
 
+/// The problem, and the traceback if there is one.
+inline std::string describe(const Failure& failure) {
+  if (failure.traceback.empty()) return failure.problem;
+  return concat({failure.problem, " (traceback: ", failure.traceback, ")"});
+}
+
 /// A sandbox, with the room that its script runs in.
 struct Context : Sandbox {
   Context(std::string_view script_file, sim::World& room_world, const Setup& room_setup, Host& out)
@@ -40,18 +46,36 @@ struct Context : Sandbox {
   bool call(const Handler* handler, StackWork arguments = kNoWork, StackWork read = kNoWork) {
     return handler != nullptr && call_defined(*handler, arguments, read);
   }
+
   /// False only if the handler returns false itself: not if it is absent, fails or returns nothing.
-  bool lets_pass(const Handler* handler, StackWork arguments);
+  bool lets_pass(const Handler* handler, StackWork arguments) {
+    bool refused = false;
+    call(handler, arguments, [&](lua_State* lua) { refused = is_false(lua, -1); });
+    return !refused;
+  }
 
   /// For differences only: it rises with the steps and the path finding that the script has
   /// ordered, and has not paid for.
   [[nodiscard]] std::uint64_t unpaid_work() const { return world.work_ordered() - paid_work; }
   /// Counts all since `unpaid_work` gave `before` as paid, and gives its cost in instructions.
-  std::int64_t pay_for_work(std::uint64_t before);
+  std::int64_t pay_for_work(std::uint64_t before) {
+    constexpr std::int64_t kCostOfWork = 8;
+    const std::uint64_t work = unpaid_work() - before;
+    paid_work += work;
+    return static_cast<std::int64_t>(work) * kCostOfWork;
+  }
 
-  void report(const Failure& failure);
+  void report(const Failure& failure) {
+    if (failure.fault == Fault::kTime || failure.fault == Fault::kMemory) {
+      ++host.unrepeatable_failures;
+    }
+    host.failed(failure.fault, concat({place_of(failure), lua::describe(failure)}));
+  }
+
   /// "file:line: "
-  [[nodiscard]] std::string place_of(const Failure& failure) const;
+  [[nodiscard]] std::string place_of(const Failure& failure) const {
+    return failure.line > 0 ? concat({file, ":", failure.line, ": "}) : concat({file, ": "});
+  }
 
   std::string file;
   sim::World& world;
@@ -80,11 +104,25 @@ struct Context : Sandbox {
   std::array<int, kClassCount> handles{};  ///< Weak tables, so that one thing is one userdata.
 
  private:
-  bool call_defined(const Handler& handler, StackWork arguments, StackWork read);
+  bool call_defined(const Handler& handler, StackWork arguments, StackWork read) {
+    has_run = true;
+    std::optional<Failure> failure = run([&](lua_State* lua) {
+      lua_pushnil(lua);
+      lua_rawgeti(lua, LUA_REGISTRYINDEX, handler.reference);
+      lua_rawgeti(lua, LUA_REGISTRYINDEX, room);
+      arguments(lua);
+      lua_call(lua, lua_gettop(lua) - 2, 1);
+      read(lua);
+    });
+    // A spent budget fails every handler under way, and the outermost speaks for them all.
+    if (failure && !stopped()) {
+      if (failure->line <= 0) failure->line = handler.line;
+      failure->problem = concat({"in ", handler.name, ": ", failure->problem});
+      report(*failure);
+    }
+    return !failure;
+  }
 };
-
-/// The problem, and the traceback if there is one.
-std::string describe(const Failure& failure);
 
 inline const sim::World& world_of(lua_State* lua) { return Context::of(lua).world; }
 inline int tick_rate_of(lua_State* lua) { return Context::of(lua).setup.tick_rate; }
@@ -93,10 +131,27 @@ inline bool has_sectors(const sim::Game& game) { return game.kind == sim::WorldK
 inline bool has_heights(const sim::Game& game) {
   return has_sectors(game) || game.kind == sim::WorldKind::kIsometric;
 }
-/// The same as `world_of`, but each raises an error in the wrong kind of world.
-const sim::World& tile_world_of(lua_State* lua);
-const sim::World& sector_world_of(lua_State* lua);
+
+/// The same as `world_of`, but this and the next each raise an error in the wrong kind of world.
+inline const sim::World& tile_world_of(lua_State* lua) {
+  if (has_sectors(world_of(lua).game())) {
+    raise(lua, "this world has sectors, not tiles: use entity.sector or room:sector_at");
+  }
+  return world_of(lua);
+}
+
+inline const sim::World& sector_world_of(lua_State* lua) {
+  if (!has_sectors(world_of(lua).game())) raise(lua, "this world has tiles, not lines and sectors");
+  return world_of(lua);
+}
+
 /// Raises an error within a question. `cost` is in instructions.
-sim::World& world_to_change(lua_State* lua, std::int64_t cost = 10);
+inline sim::World& world_to_change(lua_State* lua, std::int64_t cost = 10) {
+  Context& context = Context::of(lua);
+  if (context.loading) raise(lua, "this is for handlers: there is no room while the script loads");
+  if (context.questions > 0) raise(lua, "a question may only read; do this in a notice");
+  context.charge(cost);
+  return context.world;
+}
 
 }  // namespace sidestep::script::lua

@@ -13,11 +13,6 @@ using MoveTo = decltype(&sim::World::jump_to);
 constexpr int kCostOfMove = 20;
 constexpr int kLongestRange = 1 << 20;
 
-std::optional<sim::Facing> optional_facing_at(lua_State* lua, int index) {
-  if (lua_isnoneornil(lua, index)) return std::nullopt;
-  return facing_at(lua, index);
-}
-
 int push_move_result(lua_State* lua, const MoveStart& start, sim::MoveResult result) {
   charge_for_move(lua, start, result.moved);
   return push_all(lua, sim::kOutcomeNames[static_cast<std::size_t>(result.outcome)], result.moved);
@@ -26,7 +21,7 @@ int push_move_result(lua_State* lua, const MoveStart& start, sim::MoveResult res
 int move_by(lua_State* lua, MoveBy move) {
   const MoveStart start{entity_at(lua, 1)};
   const sim::Offset by{distance_at(lua, 2), distance_at(lua, 3)};
-  const std::optional<sim::Facing> facing = optional_facing_at(lua, 4);
+  const std::optional<sim::Facing> facing = optional_at(lua, 4, facing_at);
   return push_move_result(lua, start,
                           (world_to_change(lua, kCostOfMove).*move)(start.id, by, facing));
 }
@@ -35,7 +30,7 @@ int move_to_place(lua_State* lua, MoveTo move) {
   const sim::Entity mover = entity_at(lua, 1);
   int index = 2;
   const sim::Position to = place_at(lua, index, mover.spec, mover.position.level);
-  const std::optional<sim::Facing> facing = optional_facing_at(lua, index);
+  const std::optional<sim::Facing> facing = optional_at(lua, index, facing_at);
   sim::World& world = world_to_change(lua, kCostOfMove);
   // Even a jump that is refused has looked at all that is there.
   charge_for_overlaps(lua, sim::box_for(mover.spec, to), to.level);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "script/api/scripted_behaviour.hpp"
 #include "script/sandbox/frozen.hpp"
 
 namespace sidestep::script::lua {
@@ -80,7 +81,7 @@ sim::Behaviours::List behaviours_for(Context& context, const std::vector<Record>
       hooks["on_level_exit"] = on_level_exit;
       if (special_counts) overlay(hooks, by_special->second);
       if (tag_counts) overlay(hooks, by_tag->second);
-      behaviour = scripted_behaviour(context, hooks);
+      behaviour = std::make_shared<ScriptedBehaviour>(context, hooks);
     }
     list.resize(index + 1);
     list[index] = behaviour;
@@ -135,7 +136,8 @@ class HandlerReader {
       if (has_any(hooks, "on_hit", "on_action_state")) set_characters(kind, hooks);
       // A behaviour must be asked at every meeting, so a kind that only fights is given none.
       if (!has_any(hooks, "on_exited", "on_squished")) return;
-      const auto behaviour = scripted_behaviour(*context_, hooks, section.name == "movers");
+      const bool for_mover = section.name == "movers";
+      const auto behaviour = std::make_shared<ScriptedBehaviour>(*context_, hooks, for_mover);
       (context_->behaviours.*section.attach)(game, kind, behaviour);
       if (section.name == "tiles" && kind == kOutsideKind) context_->behaviours.outside = behaviour;
     });

@@ -11,11 +11,6 @@ void read_handlers(lua_State* lua, std::string_view source, std::vector<Failure>
 /// The keys that the script's table may have.
 NameList top_level_names();
 
-/// Passes one kind's questions and notices to the script. A hook that it lacks runs no Lua. A
-/// handler's `self` is the thing that was met, or with `for_mover` the mover.
-std::shared_ptr<sim::Behaviour> scripted_behaviour(Context& context, const Handlers& handlers,
-                                                   bool for_mover = false);
-
 /// Passes hits, deaths and changes of state to the script, by `sim::EntityKindId`.
 std::shared_ptr<sim::CharacterHooks> scripted_characters(Context& context,
                                                          std::vector<Handlers> by_kind);

@@ -1,6 +1,6 @@
-#include "script/api/costs.hpp"
 #include "script/api/values.hpp"
 #include "script/players.hpp"
+#include "script/sandbox/library.hpp"
 
 namespace sidestep::script::lua {
 namespace {
@@ -9,6 +9,8 @@ constexpr int kCostOfMessage = 100;
 constexpr int kCostOfBroadcast = 1000;
 constexpr int kCostOfEvent = 1000;
 constexpr int kCostOfRecipient = 4;
+constexpr int kCostOfLoggedByte = 4;
+constexpr std::size_t kMostPrintedBytes = 2000;
 
 void charge_for_encoding(lua_State* lua, std::size_t weight) {
   charge(lua, 4 * cost_of_bytes(weight));
@@ -60,6 +62,20 @@ int room_emit(lua_State* lua) {
   check_outgoing_size(lua, json.size());
   charge(lua, kCostOfLoggedByte * std::ssize(json));
   Context::of(lua).host.emit(name, json);
+  return 0;
+}
+
+int print_line(lua_State* lua) {
+  Context& context = Context::of(lua);
+  context.charge(100 + lua_gettop(lua));
+  std::string line;
+  for (int index = 1; index <= lua_gettop(lua) && line.size() < kMostPrintedBytes; ++index) {
+    if (index > 1) line += ' ';
+    line += push_as_text(lua, index).substr(0, kMostPrintedBytes - line.size());
+    lua_pop(lua, 1);
+  }
+  context.charge(kCostOfLoggedByte * std::ssize(line));
+  context.host.print(line);
   return 0;
 }
 

@@ -128,6 +128,23 @@ constexpr luaL_Reg kRoomMethods[] = {
 
 }  // namespace
 
+int draw_random(lua_State* lua) {
+  sim::Random& random = world_to_change(lua, 1).random();
+  const int arguments = lua_gettop(lua);
+  if (arguments > 2) raise(lua, "wrong number of arguments to 'random'");
+  if (arguments == 0) {
+    lua_pushnumber(lua, static_cast<double>(random.next() >> 11) * 0x1p-53);
+    return 1;
+  }
+  const lua_Integer low = arguments == 2 ? luaL_checkinteger(lua, 1) : 1;
+  const lua_Integer high = luaL_checkinteger(lua, arguments);
+  luaL_argcheck(lua, low <= high, arguments, "interval is empty");
+  const lua_Unsigned count = static_cast<lua_Unsigned>(high) - static_cast<lua_Unsigned>(low) + 1;
+  const lua_Unsigned drawn = count == 0 ? random.next() : random.below(count);
+  lua_pushinteger(lua, static_cast<lua_Integer>(static_cast<lua_Unsigned>(low) + drawn));
+  return 1;
+}
+
 constexpr Members kRoomMembers{kRoomFields, kRoomMethods};
 
 }  // namespace sidestep::script::lua

@@ -18,10 +18,7 @@ sim::LevelId optional_level_at(lua_State* lua, int index) {
   return level_at(lua, index, own_world(lua).game().start_level);
 }
 
-int room_players(lua_State* lua) {
-  push_things(lua, players_of(own_world(lua)));
-  return 1;
-}
+int room_players(lua_State* lua) { return push_things(lua, players_of(own_world(lua))); }
 
 int room_entities(lua_State* lua) {
   const sim::World& world = own_world(lua);
@@ -75,8 +72,7 @@ int room_tiles(lua_State* lua) {
       if (map.kinds[kind].name == name) found.push_back({{column, row}, kind, level});
     }
   }
-  push_things(lua, found);
-  return 1;
+  return push_things(lua, found);
 }
 
 int room_area(lua_State* lua) {
@@ -205,8 +201,7 @@ int push_of_kind(lua_State* lua, int kind_index, std::vector<sim::Thing> things)
     charge(lua, std::ssize(things));
     std::erase_if(things, [&](const auto& thing) { return kind_of(world_of(lua), thing) != kind; });
   }
-  push_things(lua, things);
-  return 1;
+  return push_things(lua, things);
 }
 
 constexpr Members kRoomQueryMembers{.methods = kRoomQueries};

@@ -31,10 +31,6 @@ std::vector<sim::Line> lines_of(lua_State* lua, sim::Sector sector) {
   return found;
 }
 
-sim::EntityId optional_entity_at(lua_State* lua, int index) {
-  return lua_isnoneornil(lua, index) ? sim::EntityId{} : id_at(lua, index);
-}
-
 /// A special may look at every sector of the level.
 sim::World& world_to_trigger(lua_State* lua, sim::LevelId level) {
   return world_to_change(lua, kCostOfTrigger + std::ssize(sector_map_of(lua, level).sectors));
@@ -69,7 +65,7 @@ constexpr Field kLineFields[] = {
 
 int line_trigger(lua_State* lua) {
   const sim::Line line = line_at(lua, 1);
-  const sim::EntityId by = optional_entity_at(lua, 2);
+  const sim::EntityId by = optional_at(lua, 2, id_at).value_or(sim::EntityId{});
   return push_all(lua, world_to_trigger(lua, line.level).trigger_line(line, by));
 }
 
@@ -173,8 +169,7 @@ int room_by_filter(lua_State* lua) {
       found.push_back({index, level});
     }
   }
-  push_things(lua, found);
-  return 1;
+  return push_things(lua, found);
 }
 
 int room_sector_at(lua_State* lua) {
@@ -188,7 +183,7 @@ int room_trigger(lua_State* lua) {
   const sim::LevelId level = level_at(lua, 5, start_of_sectors(lua));
   const int special = count_at(lua, 2, 0, UINT16_MAX);
   const int tag = count_at(lua, 3, 0, UINT16_MAX);
-  const sim::EntityId by = optional_entity_at(lua, 4);
+  const sim::EntityId by = optional_at(lua, 4, id_at).value_or(sim::EntityId{});
   return push_all(lua, world_to_trigger(lua, level).trigger_special(special, tag, level, by));
 }
 

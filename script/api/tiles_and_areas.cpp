@@ -17,8 +17,7 @@ const sim::TileKind& own_tile_kind(lua_State* lua) {
 sim::Size own_tile_size(lua_State* lua) { return world_of(lua).map(tile_at(lua, 1).level).tile; }
 
 sim::Box own_tile_box(lua_State* lua) {
-  const sim::Tile tile = tile_at(lua, 1);
-  return sim::box_of(tile.cell, world_of(lua).map(tile.level).tile);
+  return sim::box_of(tile_at(lua, 1).cell, own_tile_size(lua));
 }
 
 /// With the kind that the map gave it, or else with the one that is named at index 3.

@@ -24,11 +24,7 @@ void push_string(lua_State* lua, const std::string& text, Form form) {
 class ValueReader {
  public:
   ValueReader(lua_State* lua, Form form, int most_depth, int outer_depth)
-      : lua_{lua},
-        form_{form},
-        most_depth_{most_depth},
-        outer_depth_{outer_depth},
-        weight_left_{Sandbox::of(lua).limits().data_bytes} {}
+      : lua_{lua}, form_{form}, most_depth_{most_depth}, outer_depth_{outer_depth} {}
 
   // The charge comes last: where in the walk a budget ran out would depend on hashes. So does how
   // much of what is too large was shared.
@@ -188,7 +184,7 @@ class ValueReader {
   Form form_;
   int most_depth_;
   int outer_depth_;
-  std::int64_t weight_left_;
+  std::int64_t weight_left_ = Sandbox::of(lua_).limits().data_bytes;
   std::int64_t weight_shared_ = 0;  ///< Of what it has read, this much was not copied.
   std::int64_t tables_read_ = 0;
   std::vector<const void*> tables_;    ///< Those that are being read, outermost first.

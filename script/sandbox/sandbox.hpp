@@ -8,7 +8,6 @@
 
 #include "script/fault.hpp"
 #include "script/limits.hpp"
-#include "script/sandbox/callback.hpp"
 #include "script/sandbox/errors.hpp"
 #include "script/sandbox/proxy.hpp"
 
@@ -18,6 +17,25 @@ namespace sidestep::script::lua {
 constexpr std::int64_t cost_of_bytes(std::size_t bytes) {
   return static_cast<std::int64_t>(bytes / 16);
 }
+
+/// A lambda as an argument, so that the function which takes it need not be a template. It only
+/// refers to the lambda, and so is not to be stored.
+template <class... Arguments>
+class Callback {
+ public:
+  template <class Function>
+  Callback(const Function& function)
+      : function_{static_cast<const void*>(&function)},
+        call_{[](const void* erased, Arguments... arguments) {
+          (*static_cast<const Function*>(erased))(arguments...);
+        }} {}
+
+  void operator()(Arguments... arguments) const { call_(function_, arguments...); }
+
+ private:
+  const void* function_;
+  void (*call_)(const void*, Arguments...);
+};
 
 /// Something to do with the stack.
 using StackWork = Callback<lua_State*>;

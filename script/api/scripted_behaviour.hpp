@@ -1,14 +1,17 @@
-#include "script/api/handlers.hpp"
+#pragma once
+
+#include "script/api/arguments.hpp"
 
 namespace sidestep::script::lua {
-namespace {
 
 static_assert(Hook{"on_exited"}.place == static_cast<std::size_t>(sim::Notice::kExited) &&
               Hook{"on_bumped"}.place == static_cast<std::size_t>(sim::Notice::kBumped));
 
+/// Passes one kind's questions and notices to the script. A hook that it lacks runs no Lua. A
+/// handler's `self` is the thing that was met, or with `for_mover` the mover.
 class ScriptedBehaviour final : public sim::Behaviour {
  public:
-  ScriptedBehaviour(Context& context, const Handlers& handlers, bool for_mover)
+  ScriptedBehaviour(Context& context, const Handlers& handlers, bool for_mover = false)
       : context_{&context}, for_mover_{for_mover}, handlers_{handlers} {}
 
   [[nodiscard]] bool may_enter(const sim::World&, const sim::Question& question) const override {
@@ -79,12 +82,5 @@ class ScriptedBehaviour final : public sim::Behaviour {
   bool for_mover_;
   Handlers handlers_;
 };
-
-}  // namespace
-
-std::shared_ptr<sim::Behaviour> scripted_behaviour(Context& context, const Handlers& handlers,
-                                                   bool for_mover) {
-  return std::make_shared<ScriptedBehaviour>(context, handlers, for_mover);
-}
 
 }  // namespace sidestep::script::lua
