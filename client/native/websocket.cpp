@@ -9,7 +9,7 @@
 #include "protocol/base64.hpp"
 #include "protocol/netcode/cipher.hpp"
 #include "protocol/version.hpp"
-#include "protocol/websocket/frame_reader.hpp"
+#include "protocol/websocket/frames.hpp"
 
 namespace sidestep::client {
 namespace {

@@ -36,8 +36,7 @@ class ExpiringMap {
   }
 
   /// Removes the entries whose deadline has come, and tells `lapsed` the name of each.
-  template <class Lapsed>
-  void expire(Time now, const Lapsed& lapsed) {
+  void expire(Time now, const auto& lapsed) {
     while (!deadlines_.empty() && deadlines_.begin()->first <= now) {
       lapsed(deadlines_.begin()->second);
       entries_.erase(deadlines_.begin()->second);

@@ -21,8 +21,7 @@ static_assert(static_cast<int>(sim::Facing::kNorth) == schema::FACING_NORTH &&
 using sim::kIs;
 using sim::Range;
 
-template <class Visit>
-constexpr void for_each_replicated(Visit visit) {
+constexpr void for_each_replicated(auto visit) {
   describe_entity<schema::Entity>([&](auto field, auto member, auto source, Range range = {}) {
     visit(field, member, source, range);
   });

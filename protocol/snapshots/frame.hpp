@@ -1,12 +1,39 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <vector>
 
 #include "protocol/snapshots/entity_state.hpp"
-#include "protocol/snapshots/sector_log.hpp"
+#include "sim/kernel/state.hpp"
+
+namespace sidestep::sim {
+class World;
+}
 
 namespace sidestep::protocol {
+
+/// Every sector of a room that has ever differed from its map, and when clients last needed to be
+/// told of it. A plane that travels steadily needs no telling.
+class SectorLog {
+ public:
+  struct Entry {
+    sim::SectorState state;
+    std::uint32_t changed_tick = 0;
+    std::string message;  ///< A SectorChange, as of the log's tick.
+  };
+
+  /// Always pass the same world, each time at a later tick.
+  void update(const sim::World& world, std::uint32_t tick);
+
+  /// An entry keeps its place.
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+
+ private:
+  std::uint32_t tick_ = 0;
+  std::vector<Entry> entries_;
+  std::set<std::pair<sim::LevelId, std::uint32_t>> logged_;
+};
 
 /// A room's entities at one tick, and when each last changed. This is all the history that
 /// snapshots need. It is filled once a tick and then only read, by every snapshot builder.
@@ -66,8 +93,7 @@ class Frame {
   }
 
   /// Calls `visit(index, box)` for each entity that overlaps `area`, and for some that are near it.
-  template <class Visit>
-  void for_each_near(const sim::Box& area, Visit visit) const {
+  void for_each_near(const sim::Box& area, auto visit) const {
     const sim::Box cells = cells_near(area);
     for (int row = cells.top; row < cells.bottom; ++row) {
       const std::uint32_t stop = cell_starts_[row * columns_ + cells.right];

@@ -49,21 +49,6 @@ class SafeCorners {
 
 }  // namespace
 
-void SnapshotBuilder::Slot::owe(Owed what) {
-  owed = what;
-  carried = 0;
-  since = Owed::kNothing;
-}
-
-// Starting a record afresh at each step would leave a walker's record never acknowledged.
-void SnapshotBuilder::Slot::note_change(Owed what) {
-  if (what >= owed) {
-    owe(what);
-  } else {
-    since = std::max(since, what);
-  }
-}
-
 void SnapshotBuilder::write(const Frame& frame, const Camera& camera, const Feedback& feedback,
                             std::size_t budget_bytes, Scratch& scratch, std::string& out) {
   const std::uint64_t expired = expired_bits(tick_, frame.tick());

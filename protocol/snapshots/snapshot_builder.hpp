@@ -95,8 +95,20 @@ class SnapshotBuilder {
     Owed since = Owed::kNothing;  ///< What has changed, of less than is owed, since it was.
     std::uint16_t waited = 0;     ///< Snapshots in a row that had no space for it.
 
-    void owe(Owed what);
-    void note_change(Owed what);
+    void owe(Owed what) {
+      owed = what;
+      carried = 0;
+      since = Owed::kNothing;
+    }
+
+    // Starting a record afresh at each step would leave a walker's record never acknowledged.
+    void note_change(Owed what) {
+      if (what >= owed) {
+        owe(what);
+      } else {
+        since = std::max(since, what);
+      }
+    }
   };
 
   struct PendingSector {

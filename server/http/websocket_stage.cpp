@@ -4,7 +4,7 @@
 #include <deque>
 #include <exception>
 
-#include "protocol/websocket/frame_reader.hpp"
+#include "protocol/websocket/frames.hpp"
 #include "server/core/log.hpp"
 #include "server/http/stages.hpp"
 

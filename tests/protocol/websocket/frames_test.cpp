@@ -4,8 +4,6 @@
 
 #include <array>
 
-#include "protocol/websocket/frame_reader.hpp"
-
 namespace sidestep::protocol {
 namespace {
 
