@@ -3,7 +3,7 @@
 #include "script/api/handlers.hpp"
 #include "script/api/saved_data.hpp"
 #include "script/api/values.hpp"
-#include "script/sandbox/freeze_script.hpp"
+#include "script/sandbox/frozen.hpp"
 #include "script/timers.hpp"
 
 namespace sidestep::script {

@@ -19,10 +19,6 @@ Bytes Sealer::seal_keep_alive(std::uint32_t slot, std::uint32_t slots, Buffer ou
   return seal(PacketType::kKeepAlive, body, out);
 }
 
-Bytes Sealer::seal(PacketType type, Bytes body, Buffer out) {
-  return seal_packet({type, sequence_++, body}, key_.bytes, protocol_id_, out);
-}
-
 Opened Opener::open(Bytes datagram, PacketBuffer& out) {
   const Opened peeked = peek_packet(datagram);
   const Packet* header = std::get_if<Packet>(&peeked);

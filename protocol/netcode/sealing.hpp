@@ -29,7 +29,9 @@ class Sealer {
   /// A server gives the client's slot and the number of slots; a client gives zeros.
   Bytes seal_keep_alive(std::uint32_t slot, std::uint32_t slots, Buffer out);
   Bytes seal_disconnect(Buffer out) { return seal(PacketType::kDisconnect, {}, out); }
-  Bytes seal(PacketType type, Bytes body, Buffer out);
+  Bytes seal(PacketType type, Bytes body, Buffer out) {
+    return seal_packet({type, sequence_++, body}, key_.bytes, protocol_id_, out);
+  }
 
  private:
   OneWayKey key_;

@@ -65,8 +65,7 @@ int handle_to_text(lua_State* lua) {
 
 void push_class_metatable(lua_State* lua, const ClassDescription& description) {
   lua_newtable(lua);
-  lua_pushstring(lua, description.name);
-  lua_setfield(lua, -2, "__name");
+  set_field(lua, "__name", description.name);
   lua_newtable(lua);
   for (const Field& field : description.fields) {
     lua_pushlightuserdata(lua, const_cast<Field*>(&field));
@@ -83,8 +82,7 @@ void push_class_metatable(lua_State* lua, const ClassDescription& description) {
 void push_weak_table(lua_State* lua) {
   lua_newtable(lua);
   lua_newtable(lua);
-  push(lua, "v");
-  lua_setfield(lua, -2, "__mode");
+  set_field(lua, "__mode", "v");
   lua_setmetatable(lua, -2);
 }
 

@@ -132,7 +132,7 @@ inline bool has_heights(const sim::Game& game) {
   return has_sectors(game) || game.kind == sim::WorldKind::kIsometric;
 }
 
-/// The same as `world_of`, but this and the next each raise an error in the wrong kind of world.
+/// This and the next raise an error in the other kind of world.
 inline const sim::World& tile_world_of(lua_State* lua) {
   if (has_sectors(world_of(lua).game())) {
     raise(lua, "this world has sectors, not tiles: use entity.sector or room:sector_at");

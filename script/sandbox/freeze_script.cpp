@@ -1,5 +1,3 @@
-#include "script/sandbox/freeze_script.hpp"
-
 #include <bitset>
 #include <cmath>
 #include <cstring>

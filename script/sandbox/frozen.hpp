@@ -1,11 +1,22 @@
 #pragma once
 
 #include <lua.hpp>
+#include <optional>
+#include <string>
 
 // Tables that a script can read but not change. Such a table is an empty shell, whose metatable
 // reads from its contents, which the script cannot reach.
 
 namespace sidestep::script::lua {
+
+/// Leaves a loaded script nowhere to keep state. It freezes the globals and every table that they
+/// or the value on top of the stack lead to. It notes the value of each upvalue on the way to which
+/// the script has an assignment, and has the sandbox watch those.
+void freeze_script(lua_State* lua);
+
+/// Puts back those that have changed since `freeze_script`, and names one. It allocates nothing in
+/// Lua.
+std::optional<std::string> restore_upvalues(lua_State* lua);
 
 /// Freezes, in place, each table in the list on top of the stack.
 void freeze_tables(lua_State* lua);

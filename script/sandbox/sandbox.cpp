@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "script/sandbox/freeze_script.hpp"
+#include "script/sandbox/frozen.hpp"
 #include "script/sandbox/library.hpp"
 
 namespace sidestep::script::lua {

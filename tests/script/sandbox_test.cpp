@@ -4,7 +4,7 @@
 
 #include <ctime>
 
-#include "script/sandbox/freeze_script.hpp"
+#include "script/sandbox/frozen.hpp"
 
 namespace sidestep::script::lua {
 namespace {
