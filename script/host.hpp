@@ -1,8 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
-#include <string_view>
 
 #include "script/fault.hpp"
 #include "script/limits.hpp"

@@ -1,7 +1,6 @@
 #include "protocol/journal/world_codec.hpp"
 
 #include <array>
-#include <memory>
 #include <optional>
 
 #include "protocol/journal/columns.hpp"

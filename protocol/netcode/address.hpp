@@ -2,13 +2,8 @@
 
 #include <sys/socket.h>
 
-#include <array>
 #include <cstddef>
-#include <cstdint>
-#include <optional>
 #include <span>
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "protocol/ip_address.hpp"

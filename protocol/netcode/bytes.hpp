@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <concepts>
-#include <cstddef>
-#include <cstdint>
 
 #include "protocol/netcode/packet.hpp"
 

@@ -6,7 +6,6 @@
 
 #include <sodium.h>
 
-#include <algorithm>
 #include <stdexcept>
 
 #include "protocol/netcode/bytes.hpp"

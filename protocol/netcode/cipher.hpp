@@ -1,8 +1,5 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-
 #include "protocol/netcode/packet.hpp"
 
 namespace sidestep::protocol::netcode {

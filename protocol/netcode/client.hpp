@@ -1,9 +1,7 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <memory>
-#include <vector>
 
 #include "protocol/netcode/address.hpp"
 #include "protocol/netcode/packet.hpp"

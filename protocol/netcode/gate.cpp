@@ -1,6 +1,5 @@
 #include "protocol/netcode/gate.hpp"
 
-#include <algorithm>
 #include <limits>
 
 #include "protocol/netcode/bytes.hpp"

@@ -1,16 +1,11 @@
 #pragma once
 
-#include <chrono>
-#include <cstdint>
-#include <functional>
-#include <unordered_map>
 #include <variant>
 #include <vector>
 
 #include "protocol/netcode/expiring_map.hpp"
 #include "protocol/netcode/sealing.hpp"
 #include "protocol/netcode/token.hpp"
-#include "protocol/time.hpp"
 #include "protocol/version.hpp"
 
 namespace sidestep::protocol::netcode {

@@ -1,6 +1,5 @@
 #include "protocol/netcode/packet.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <stdexcept>
 

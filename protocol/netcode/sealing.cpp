@@ -2,8 +2,6 @@
 
 #include <sodium.h>
 
-#include <algorithm>
-
 #include "protocol/netcode/bytes.hpp"
 #include "protocol/netcode/cipher.hpp"
 

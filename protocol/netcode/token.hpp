@@ -1,9 +1,6 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <optional>
-#include <vector>
 
 #include "protocol/netcode/address.hpp"
 #include "protocol/netcode/packet.hpp"

@@ -1,7 +1,6 @@
 #include "protocol/snapshots/entity_state.hpp"
 
 #include <algorithm>
-#include <type_traits>
 
 #include "protocol/proto/schema.hpp"
 #include "protocol/values/value_codec.hpp"

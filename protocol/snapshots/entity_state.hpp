@@ -1,11 +1,6 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
 
 #include "sim/characters/appearance.hpp"
 #include "sim/core/entity.hpp"

@@ -1,6 +1,5 @@
 #include "protocol/snapshots/snapshot_builder.hpp"
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdlib>

@@ -1,11 +1,9 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "protocol/snapshots/frame.hpp"
 #include "sim/core/prefetch.hpp"

@@ -1,6 +1,5 @@
 #include "protocol/snapshots/view.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <cstdlib>
 

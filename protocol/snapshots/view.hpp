@@ -1,11 +1,8 @@
 #pragma once
 
-#include <cstdint>
 #include <map>
-#include <optional>
 #include <span>
 #include <utility>
-#include <vector>
 
 #include "protocol/snapshots/entity_state.hpp"
 #include "sim/game/sectors/sector_map.hpp"

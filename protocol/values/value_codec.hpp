@@ -1,10 +1,7 @@
 #pragma once
 
 #include <concepts>
-#include <cstdint>
 #include <optional>
-#include <string>
-#include <string_view>
 
 #include "sim/core/value.hpp"
 

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <bit>
-#include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "protocol/wire/field.hpp"

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <bit>
-#include <cstdint>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "protocol/wire/field.hpp"

@@ -1,7 +1,6 @@
 #include <sodium.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 
 #include "protocol/proto/schema.hpp"

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <forward_list>
 #include <map>
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-
 #include "script/api/context.hpp"
 #include "sim/core/boxes.hpp"
 

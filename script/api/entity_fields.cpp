@@ -2,7 +2,6 @@
 #include "script/api/costs.hpp"
 #include "script/api/saved_data.hpp"
 #include "script/players.hpp"
-#include "sim/core/boxes.hpp"
 #include "sim/queries/queries.hpp"
 
 namespace sidestep::script::lua {

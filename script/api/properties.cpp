@@ -1,4 +1,3 @@
-#include "script/api/classes.hpp"
 #include "script/api/saved_data.hpp"
 #include "script/api/values.hpp"
 #include "script/sandbox/frozen.hpp"

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <set>
 
 #include "script/api/arguments.hpp"

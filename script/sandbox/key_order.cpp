@@ -1,7 +1,6 @@
 #include "script/sandbox/key_order.hpp"
 
 #include <algorithm>
-#include <optional>
 #include <utility>
 #include <variant>
 #include <vector>

@@ -1,10 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <lua.hpp>
 #include <optional>
-#include <string>
-#include <string_view>
 
 #include "script/fault.hpp"
 #include "script/limits.hpp"

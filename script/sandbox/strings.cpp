@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cstring>
 
 #include "script/sandbox/library.hpp"
