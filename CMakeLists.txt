@@ -7,7 +7,7 @@ option(SIDESTEP_CLIENT "Build sidestep::client; the program needs it" ON)
 option(SIDESTEP_CORE "Build the client core as a shared library, for other languages" OFF)
 option(SIDESTEP_TESTS "Build the tests and benchmarks" OFF)
 option(SIDESTEP_FUZZERS "Build the libFuzzer targets (needs clang and SIDESTEP_TESTS)" OFF)
-set(SIDESTEP_UNIT_KB 300 CACHE STRING "How much source is compiled at a time; 1 means each folder")
+set(SIDESTEP_UNIT_KB 600 CACHE STRING "How much source is compiled at a time; 1 means each folder")
 set(SIDESTEP_OUTSIDE_DATA "" CACHE PATH "Test data from other projects; tests skip without it")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -58,25 +58,20 @@ function(sidestep_unit target name options)
     PROPERTIES COMPILE_OPTIONS "${options}")
 endfunction()
 
-# Compiles the target as a few units of like size, each of whole folders, since most of a small
-# unit's time goes on headers and templates. Names must therefore be unique within a target, even in
-# unnamed namespaces. Each of these patterns gives the sources that match it a unit of their own:
-#   COLD PATTERN      They run only at the start or for an operator, and are optimised less.
-#   TOGETHER PATTERN  They share a library that is all templates, and so compile it once.
+# Compiles the target as one unit, or a few of like size that are each of whole folders, since most
+# of a small unit's time goes on headers and templates. Names must therefore be unique within a
+# target, even in unnamed namespaces. Sources that match `COLD PATTERN` run only at the start or for
+# an operator, so they get a unit of their own, which is optimised less.
 function(sidestep_batch target)
-  cmake_parse_arguments(PARSE_ARGV 1 given "" "COLD;TOGETHER" "")
+  cmake_parse_arguments(PARSE_ARGV 1 given "" COLD "")
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
-  set(COLD_options $<$<CONFIG:Release>:-Og>)
-  foreach(kind COLD TOGETHER)
-    if(given_${kind})
-      set(matching ${sources})
-      list(FILTER matching INCLUDE REGEX ${given_${kind}})
-      list(FILTER sources EXCLUDE REGEX ${given_${kind}})
-      string(TOLOWER ${kind} name)
-      sidestep_unit(${target} ${name} "${${kind}_options}" ${matching})
-    endif()
-  endforeach()
+  if(given_COLD)
+    set(cold ${sources})
+    list(FILTER cold INCLUDE REGEX ${given_COLD})
+    list(FILTER sources EXCLUDE REGEX ${given_COLD})
+    sidestep_unit(${target} cold $<$<CONFIG:Release>:-Og> ${cold})
+  endif()
   set(total 1)
   foreach(source ${sources})
     cmake_path(ABSOLUTE_PATH source)

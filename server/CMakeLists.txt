@@ -1,7 +1,6 @@
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 
-# The users of Asio and of JSON.
-sidestep_library(server TOGETHER "^(api/|http/|operations/|transport/udp/|[a-z_]+\\.cpp|.*json)")
+sidestep_library(server)
 target_link_libraries(sidestep_server
   PUBLIC sidestep::script sidestep::protocol sidestep::config Boost::headers Threads::Threads
     spdlog::spdlog

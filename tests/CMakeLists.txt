@@ -2,8 +2,8 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-# Assertions take three times the memory and time that other code does.
-math(EXPR SIDESTEP_UNIT_KB "(${SIDESTEP_UNIT_KB} + 2) / 3")
+# Assertions take three times the memory and time that other code does, and tests change often.
+math(EXPR SIDESTEP_UNIT_KB "(${SIDESTEP_UNIT_KB} + 5) / 6")
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
