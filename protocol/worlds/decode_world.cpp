@@ -237,7 +237,10 @@ sim::Level read_level(const WorldMessage& in, const sim::Game& game, std::size_t
   level.sectors = std::make_shared<const sim::SectorMap>(
       sim::SectorMap{sectors.list(schema::SectorMap::lines, read_line),
                      sectors.list(schema::SectorMap::sectors, read_sector)});
-  in.require(!sim::sectors::find_fault(*level.sectors));
+  if (!in.require(!sim::sectors::find_fault(*level.sectors))) return level;
+  // Two lines that are far apart make a blockmap of megabytes.
+  const auto grid = sim::sectors::LineBlockmap::Grid::over(level.sectors->lines);
+  in.require(take_memory(grid.size(), sizeof(std::uint32_t), bytes_left));
   return level;
 }
 

@@ -194,6 +194,16 @@ TEST(WorldData, SectorsThatMakeNoSenseAreRefused) {
   }
 }
 
+TEST(WorldData, TheBlockmapsOfAllLevelsCountTowardsTheLimit) {
+  v1::WorldData data;
+  ASSERT_TRUE(data.ParseFromString(encode_world(sector_world())));
+  data.mutable_levels(0)->mutable_sectors()->add_lines()->set_x1(1);
+  // A quarter of a million blocks, of four bytes each.
+  EXPECT_TRUE(decode_world(data.SerializeAsString(), 2'000'000));
+  *data.add_levels() = v1::Level{data.levels(0)};
+  EXPECT_FALSE(decode_world(data.SerializeAsString(), 2'000'000));
+}
+
 TEST(WorldData, TheHashIsBlake2b) {
   // As `b2sum -l 128` gives it.
   EXPECT_EQ(hash_world("abc"), "cf4ab791c62b8d2b2109c90275287816");
