@@ -24,7 +24,8 @@ list(FILTER message_sources EXCLUDE REGEX "/world\\.pb\\.cc$") # Only the tests 
 sidestep_library(protocol HOT)
 add_dependencies(sidestep_protocol protocol_messages protocol_schema)
 target_sources(sidestep_protocol PRIVATE ${message_sources})
-sidestep_unit(sidestep_protocol messages -w ${message_sources})
+# Most of their work is in libprotobuf, and no snapshot goes through them.
+sidestep_unit(sidestep_protocol messages "-w;$<$<CONFIG:Release>:-O1>" ${message_sources})
 target_include_directories(sidestep_protocol SYSTEM
   PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/generated>)
 target_link_libraries(sidestep_protocol
