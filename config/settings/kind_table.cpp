@@ -140,6 +140,7 @@ std::vector<Setting> character_table(KindSettings& kind) {
   const auto units = tuning_units();
   kind.tuning.resize(units.size());
   std::vector<Setting> table;
+  table.reserve(units.size());
   for (const auto& [name, unit] : units) {
     table.push_back({name, tuning_field(kind.tuning[table.size()], name, unit)});
   }

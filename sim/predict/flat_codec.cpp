@@ -69,7 +69,8 @@ struct Reader {
 
   void read(const Type& type, void* value) {
     if (type.form == Form::kStruct) {
-      for (std::size_t last = 0; const std::size_t field = count_up_to(type.parts.size());) {
+      std::size_t last = 0;
+      while (const std::size_t field = count_up_to(type.parts.size())) {
         ok = std::exchange(last, field) < field;
         const Type& part = type.parts[field - 1];
         read(part, static_cast<char*>(value) + offset_in(type, part));

@@ -64,7 +64,7 @@ class DmmLevel {
 
   Level build(const std::vector<const DmmBlock*>& blocks, int z) && {
     // A later block's turf replaces an earlier one's, so the first that is met here stays.
-    for (auto block = blocks.rbegin(); block != blocks.rend(); ++block) paint(**block);
+    for (std::size_t left = blocks.size(); left > 0; --left) paint(*blocks[left - 1]);
     return std::move(builder_).finish("z" + std::to_string(z), {}, {});
   }
 
