@@ -22,22 +22,13 @@ Bot::Bot(Io& io, const Seat& seat, const protocol::WorldData& world, const BotOp
 void Bot::take_turn(Time now) {
   Session& session = connection_.session();
   if (connection_.joined() && !is_referee_) connection_.collect(now);
-  if (connection_.joined() && !session.ending() && !rests()) {
+  if (connection_.joined() && !session.ending() &&
+      !rests_.is_due(session.tick_length(), session.input_interval(), session.input_depth())) {
     session.add_input(tactics_.next(session));
     if (is_referee_) sent_at_.push_back(now);
     if (measured_from_) ++tally_.measured.inputs;
   }
   connection_.update(now);
-}
-
-/// After a stall, inputs pile up at the server. A real client then slows down until they are gone;
-/// a bot's turns are fixed, so it sits one out now and then.
-bool Bot::rests() {
-  const Session& session = connection_.session();
-  ahead_ = std::max(ahead_ + session.input_interval() - session.tick_length(), Duration::zero());
-  if (ahead_ < session.tick_length()) return false;
-  ahead_ = {};
-  return true;
 }
 
 void Bot::count_feats(const std::vector<v1::ServerMessage>& messages) {

@@ -5,6 +5,7 @@
 
 #include "client/bots/histogram.hpp"
 #include "client/bots/referee.hpp"
+#include "client/bots/rests.hpp"
 #include "client/bots/tactics.hpp"
 #include "client/native/connection.hpp"
 
@@ -75,7 +76,6 @@ class Bot {
   void on_packet(Session::Read read, Time now);
   void count_snapshot(std::uint64_t packet_bytes, Time now);
   void time_snapshot(Time now);
-  bool rests();
   void count_feats(const std::vector<v1::ServerMessage>& messages);
 
   Connection connection_;
@@ -83,7 +83,7 @@ class Bot {
   Referee referee_;
   Tactics tactics_;
   std::uint8_t move_state_ = 0;
-  Duration ahead_{};  ///< Of the pace that the server asks for.
+  Rests rests_;
 
   Tally& tally_;
   std::uint64_t bytes_seen_ = 0;

@@ -228,7 +228,8 @@ SessionCore::Read SessionCore::apply_snapshot(const protocol::Snapshot& snapshot
   snapshot_arrived_ = now;
   snapshot_unacknowledged_ = true;
   last_applied_input_ = std::clamp(snapshot.last_input, last_applied_input_, last_input_);
-  parts_->pacer.observe(snapshot.input_depth);
+  input_depth_ = snapshot.input_depth;
+  parts_->pacer.observe(input_depth_);
   return !predictor_ || reconcile(snapshot, now) ? Read::kSnapshot : Read::kMalformed;
 }
 

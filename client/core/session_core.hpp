@@ -74,6 +74,8 @@ class SessionCore {
   /// How long to wait between inputs: a tick, stretched or shrunk a little to keep about one input
   /// waiting at the server.
   [[nodiscard]] Duration input_interval() const;
+  /// How many inputs were waiting at the server, as of the last snapshot.
+  [[nodiscard]] std::uint32_t input_depth() const { return input_depth_; }
   [[nodiscard]] Duration tick_length() const { return tick_; }
   /// The sequence of the last input that the view reflects.
   [[nodiscard]] std::uint32_t last_applied_input() const { return last_applied_input_; }
@@ -165,6 +167,7 @@ class SessionCore {
   std::uint32_t last_input_ = 0;
   std::uint32_t last_written_input_ = 0;
   std::uint32_t last_applied_input_ = 0;
+  std::uint32_t input_depth_ = 0;
 
   protocol::reliable::Channel channel_{kMessageLimits};  ///< UDP only.
   std::vector<std::string> outbox_;                      ///< WebSocket only.
