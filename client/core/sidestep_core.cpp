@@ -1,14 +1,9 @@
 #include "client/core/sidestep_core.h"
 
-#include <array>
-#include <deque>
 #include <limits>
 #include <utility>
 
-#include "client/core/frame_composer.hpp"
-#include "client/core/held_input.hpp"
-#include "client/core/pacer.hpp"
-#include "protocol/snapshots/snapshot.hpp"
+#include "client/core/paced_session.hpp"
 
 namespace sidestep::client {
 namespace {
@@ -34,118 +29,7 @@ Time time_at(double milliseconds) {
   return Time{std::chrono::round<Duration>(sane)};
 }
 
-bool has_same_states(const protocol::Status& a, const protocol::Status& b) {
-  return a.move == b.move && a.action == b.action && a.stage == b.stage;
-}
-
 }  // namespace
-
-/// Works out the round trip and the late inputs from what snapshots say of inputs.
-class StatsMeter {
- public:
-  void input_sent(std::uint32_t sequence, Time now) { sent_at_[sequence % sent_at_.size()] = now; }
-
-  /// Returns whether the server applied anything but one fresh input a tick.
-  bool measure(const protocol::Snapshot& snapshot, Time now, SidestepStats& stats) {
-    ++stats.snapshots;
-    stats.input_depth = snapshot.input_depth;
-    const std::uint32_t received = snapshot.last_input + snapshot.input_depth;
-    if (received > received_) {
-      const double weight = std::exchange(received_, received) == 0 ? 1 : 1.0 / 8;
-      const Milliseconds took = now - sent_at_[received % sent_at_.size()].value_or(now);
-      stats.round_trip_ms += (took.count() - stats.round_trip_ms) * weight;
-    }
-    const std::uint32_t ticks = snapshot.tick - std::exchange(last_tick_, snapshot.tick);
-    const std::uint32_t applied_before = std::exchange(last_applied_, snapshot.last_input);
-    if (applied_before == 0) return false;
-    const std::uint32_t inputs = snapshot.last_input - applied_before;
-    stats.late_inputs += std::max(ticks, inputs) - std::min(ticks, inputs);
-    return ticks != inputs;
-  }
-
- private:
-  std::array<std::optional<Time>, 512> sent_at_;
-  std::uint32_t received_ = 0;  ///< The newest input that the server is known to have.
-  std::uint32_t last_tick_ = 0;
-  std::uint32_t last_applied_ = 0;
-};
-
-/// A session that keeps what it takes to compose frames, and tells what happens as events.
-struct PacedSession : SessionCore {
-  /// A `SidestepEvent` with no pointers yet, and what they will point to.
-  struct Event {
-    SidestepEvent numbers{};
-    std::string message;
-    std::vector<SidestepTile> tiles;
-  };
-
-  PacedSession(Transport transport, protocol::WorldData world)
-      : SessionCore{transport, std::move(world)} {
-    pacer() = Pacer{tick_length(), Pacer::Reserve::kOneOrTwo};
-  }
-
-  void tell(const SidestepEvent& event) { events.push_back({event}); }
-
-  bool on_message(std::string_view message) override {
-    events.push_back({{.type = SIDESTEP_EVENT_MESSAGE}, std::string{message}});
-    return true;
-  }
-
-  void on_tiles(sim::LevelId level, std::span<const sim::Tile> tiles) override {
-    tell({.type = SIDESTEP_EVENT_TILES, .level = level});
-    for (const sim::Tile& tile : tiles) {
-      events.back().tiles.push_back({tile.cell.column, tile.cell.row, tile.kind});
-    }
-  }
-
-  void on_snapshot(const protocol::Snapshot& snapshot, Time now) override {
-    for (const std::uint32_t slot : view().filled()) {
-      if (view().slots()[slot].traits.kind < world().game->entity_kinds.size()) continue;
-      return end({"protocol_error", "the server sent an entity of a kind that the world lacks"});
-    }
-    // The first input has company, so that the server's buffer starts with some slack.
-    if (!pacer().started()) pacer().start(now - tick_length());
-    frames.add(snapshot, now);
-    const bool late_input = meter.measure(snapshot, now, stats);
-    stats.interpolation_ms = frames.clock().delay().count();
-
-    tell_of_entities(frames.history().previous(), frames.history().newest());
-    for (const protocol::SectorChange& change : snapshot.sectors) {
-      tell({.type = SIDESTEP_EVENT_SECTOR, .level = change.level, .sector = change.sector});
-    }
-    if (predictor() && predictor()->corrections() > stats.corrections) {
-      stats.corrections = predictor()->corrections();
-      tell({.type = SIDESTEP_EVENT_CORRECTION, .tick = snapshot.tick, .late_input = late_input});
-    }
-    tell({.type = SIDESTEP_EVENT_SNAPSHOT, .tick = snapshot.tick});
-  }
-
-  void tell_of_entities(std::span<const ShownEntity> before, std::span<const ShownEntity> after) {
-    for (const ShownEntity& was : before) {
-      if (!find_shown(after, was.id)) tell({.type = SIDESTEP_EVENT_VANISH, .entity = was.id});
-    }
-    for (const ShownEntity& entity : after) {
-      const ShownEntity* was = find_shown(before, entity.id);
-      if (was && has_same_states(was->status, entity.status)) continue;
-      tell({.type = was ? SIDESTEP_EVENT_STATE : SIDESTEP_EVENT_APPEAR, .entity = entity.id});
-    }
-  }
-
-  void add_due_inputs(Time now) {
-    while (pacer().due() <= now) {
-      const Time due = pacer().advance(now, held.is_idle());
-      Input input = held.take();
-      input.shown_tick = frames.tick_on_screen(now);
-      meter.input_sent(add_input(input, due), now);
-    }
-  }
-
-  FrameComposer frames{*this};
-  HeldInput held;
-  StatsMeter meter;
-  SidestepStats stats{};
-  std::deque<Event> events;
-};
 
 /// Entities as C sees them, with the records that they point into.
 class EntityArray {

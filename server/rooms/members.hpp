@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "server/rooms/inbox.hpp"
+#include "server/rooms/press_throttle.hpp"
 #include "server/sessions/replicator.hpp"
 #include "server/simulation/room_facts.hpp"
 #include "sim/characters/tick.hpp"

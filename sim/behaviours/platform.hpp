@@ -4,7 +4,7 @@
 
 namespace sidestep::sim {
 
-/// Its moves are the geometry's, since they push and carry others; see sim/tiles/platforms.cpp.
+/// Its moves are the geometry's, since they push and carry others; see sim/tiles/platforms.hpp.
 class PlatformRunner : public Runner<&ReadyMade::platform> {
  public:
   using Runner::Runner;
