@@ -34,7 +34,7 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
   # So that many cores do not run out of memory.
   cmake_host_system_information(RESULT memory_mb QUERY TOTAL_PHYSICAL_MEMORY)
-  math(EXPR most_compilers "1 + ${memory_mb} / 2200")
+  math(EXPR most_compilers "1 + ${memory_mb} / 2600")
   set_property(GLOBAL APPEND PROPERTY JOB_POOLS compilers=${most_compilers})
   set(CMAKE_JOB_POOL_COMPILE compilers)
 endif()
@@ -91,7 +91,7 @@ function(sidestep_batch target)
 endfunction()
 
 # Makes sidestep::NAME from every source under the current folder, apart from cli/ and web/. HOT says
-# that its own loops set the speed, and not the kernel or Lua. The rest is for sidestep_batch.
+# that its own loops set the speed, and not system calls. The rest is for sidestep_batch.
 function(sidestep_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
   list(FILTER sources EXCLUDE REGEX "^(cli|web)/")
@@ -103,8 +103,8 @@ function(sidestep_library name)
   if(NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     return()
   endif()
-  # Left to itself, g++ collects garbage several times in each unit's first gigabyte.
-  set(options --param=ggc-min-heapsize=1000000)
+  # Left to itself, g++ collects garbage several times in each unit's first two gigabytes.
+  set(options --param=ggc-min-heapsize=2000000)
   # These passes take a seventh of g++'s time. Run the benchmarks before adding one.
   list(APPEND options -fno-gcse -fno-rerun-cse-after-loop -fno-ipa-icf -fno-tree-slp-vectorize)
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
@@ -114,7 +114,8 @@ function(sidestep_library name)
     # Otherwise a large unit uses up its allowance for inlining, and moves cost 4% more.
     list(APPEND options --param=inline-unit-growth=200)
   else()
-    list(APPEND options -fno-expensive-optimizations -fno-thread-jumps -fno-tree-vrp)
+    list(APPEND options -fno-expensive-optimizations -fno-thread-jumps -fno-tree-vrp -fno-tree-pta
+      -fno-tree-pre -fno-tree-vectorize -fno-ipa-modref -fno-ipa-cp -fno-devirtualize-speculatively)
   endif()
   target_compile_options(sidestep_${name} PRIVATE ${options})
 endfunction()
