@@ -147,8 +147,9 @@ void Swarm::run_slice() {
 
 /// False if `deadline` came before every turn that is due was taken.
 bool Swarm::take_turns(Time deadline) {
+  if (!wheel_) return true;
   for (Time now = clock_now(); now < deadline; now = clock_now()) {
-    const std::optional<Wheel::Turn> turn = wheel_ ? wheel_->take(now) : std::nullopt;
+    const std::optional<Wheel::Turn> turn = wheel_->take(now);
     if (!turn) return true;
     tally_.measured.lateness.add(turn->late);
     if (bots_[turn->bot]) bots_[turn->bot]->take_turn(now);
