@@ -46,14 +46,15 @@ function(sidestep_wasm_module target module header)
   string(REGEX MATCHALL "sidestep_[a-z_]+\\(" exports "sidestep_alloc( sidestep_free( ${text}")
   list(TRANSFORM exports REPLACE "(.*)\\(" "-Wl,--export=\\1")
   set(clang ${SIDESTEP_WASM_COMPILER} ${SIDESTEP_WASM_FLAGS} -flto)
-  # All optimising is left to the linker, which first drops what no export reaches.
+  # All optimising is left to the linker, which first drops what no export reaches. It weighs
+  # functions before it has simplified them, and at its usual threshold prediction is a tenth slower.
   # Notices nest, so the stack is larger than usual; being first, it cannot overflow into data.
   add_custom_command(
     OUTPUT ${module}
     COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${clang} -Xclang -disable-llvm-passes
       -I ${PROJECT_SOURCE_DIR} -I ${PROJECT_BINARY_DIR}/generated
       -MD -MF ${module}.d -MT ${module} -c ${module}.cpp -o ${module}.o
-    COMMAND ${clang} -mexec-model=reactor ${module}.o ${exports}
+    COMMAND ${clang} -mexec-model=reactor ${module}.o ${exports} -Wl,-mllvm,-inline-threshold=150
       -Wl,--strip-all,--stack-first,-z,stack-size=1048576 -o ${module}
     DEPENDS ${module}.cpp ${header}
     DEPFILE ${module}.d
