@@ -19,6 +19,7 @@ struct Failure {
   int line = 0;  ///< 0 if there is none to name.
   std::string problem;
   std::string traceback;  ///< On one line, innermost call first. It may be empty.
+  std::string module;  ///< The file that `line` is in, from the script's folder. Empty: the script.
 };
 
 }  // namespace sidestep::script

@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "script/host.hpp"
+#include "script/modules.hpp"
 #include "sim/characters/tick.hpp"
 #include "sim/world/world.hpp"
 
@@ -24,7 +25,8 @@ class Script {
   static std::variant<std::unique_ptr<Script>, Failure> load(std::string_view file,
                                                              std::string_view text,
                                                              sim::World& world, const Setup& setup,
-                                                             Host& host);
+                                                             Host& host,
+                                                             const Modules& modules = {});
   ~Script();
 
   /// Its questions and notices, for the world to use while the script lives.

@@ -112,6 +112,8 @@ struct WorldSettings {
   int max_players = 100;  ///< In each room.
   int max_spectators = 16;
   bool list_named_rooms = false;
+  bool chat = true;
+  bool line_of_sight = false;
   sim::Size view;  ///< Zero: a default; see `view_of`.
   KindSettings player;
   bool tile_movers = false;

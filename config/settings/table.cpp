@@ -131,6 +131,7 @@ std::vector<Setting> settings_table(Settings& settings) {
        between(limits.script.instructions_per_tick, 10000, 1e12)},
       {"limits.script_memory_bytes", between(limits.script.memory_bytes, 1 << 18, 16 * kGibibyte)},
       {"limits.script_data_bytes", between(limits.script.data_bytes, 1, kGibibyte)},
+      {"limits.script_state_bytes", between(limits.script.state_bytes, 1, 16 << 20)},
       {"limits.script_seconds", between(limits.script.seconds, 0.01, 3600)},
       {"limits.webhook_events", between(limits.webhook_events, 1, kMillion)},
 
@@ -158,6 +159,8 @@ std::vector<Setting> world_table(WorldSettings& world) {
       {"max_players", between(world.max_players, 1, kMillion)},
       {"max_spectators", between(world.max_spectators, 0, kMillion)},
       {"list_named_rooms", &world.list_named_rooms},
+      {"chat", &world.chat},
+      {"line_of_sight", &world.line_of_sight},
       {"view", SizeField{&world.view, 0, 32768}},
       {"tile_movers", &world.tile_movers},
       {"tall_bodies", &world.tall_bodies},

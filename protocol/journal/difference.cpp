@@ -58,6 +58,9 @@ struct DifferenceSearch {
   [[gnu::cold]] bool in_tables(const sim::Table& one, const sim::Table& other) {
     if (one == other) return false;
     const auto [mine, theirs] = std::ranges::mismatch(one, other);
+    if (mine == one.end() && theirs == other.end()) {
+      return one.is_marked_as_list() ? end("a list", "a table") : end("a table", "a list");
+    }
     const bool mine_is_first =
         theirs == other.end() || (mine != one.end() && mine->key < theirs->key);
     const sim::Key& key = (mine_is_first ? mine : theirs)->key;

@@ -15,6 +15,7 @@ namespace {
 using sim::kIs;
 
 void write_table(const sim::Table& table, stored::Table& out) {
+  out.set_list(table.is_marked_as_list());
   for (const auto& [key, value] : table) {
     stored::Datum& entry = *out.add_entries();
     if (const auto* index = std::get_if<std::int64_t>(&key)) {
@@ -177,6 +178,7 @@ sim::Value read_datum(const stored::Datum& datum) {
 
 sim::Table read_table(const stored::Table& table) {
   sim::Table read;
+  if (table.list()) read.mark_as_list();
   for (const stored::Datum& entry : table.entries()) {
     const sim::KeyView key =
         entry.has_name() ? sim::KeyView{entry.name()} : sim::KeyView{entry.index()};

@@ -60,6 +60,7 @@ struct Traits {
   int depth = 0;
   bool one_way = false;
   std::string body;
+  int max_health = 0;  ///< 0: that of its kind.
   friend bool operator==(const Traits&, const Traits&) = default;
 };
 
@@ -132,6 +133,7 @@ constexpr void describe_entity(auto&& field) {
   field(Record::action_state, &Status::action, Computed{}, Range{0, kStateCount - 1});
   field(Record::stage, &Status::stage, Computed{}, Range{0, 3});
   field(Record::health, &Status::health, Computed{}, Range{0, kHealthCount - 1});
+  field(Record::max_health, &Traits::max_health, Computed{}, Range{0, kHealthCount - 1});
 }
 
 /// Sets those of the traits that are copies.

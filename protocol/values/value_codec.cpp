@@ -58,7 +58,7 @@ void encode_if_named(wire::MessagesField map, const sim::Table::Entry& entry, in
 }
 
 void encode_table(const sim::Table& table, int depth_left, wire::Writer out) {
-  if (!table.empty() && std::cmp_equal(table.length(), table.size())) {
+  if (table.is_list()) {
     return out.nest(schema::Value::list, [&] {
       for (const sim::Table::Entry& entry : table) {
         out.nest(schema::List::items, [&] { encode_nested(entry.value, depth_left, out); });
@@ -122,6 +122,7 @@ Decoded decode_list(std::string_view bytes, int depth_left, sim::Table& table) {
     decoded = decode_nested(*item, depth_left, value);
     table.set(++index, std::move(value));
   }
+  if (table.empty()) table.mark_as_list();
   return in.ok() ? decoded : Decoded::kDamaged;
 }
 

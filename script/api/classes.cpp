@@ -59,6 +59,8 @@ int handle_to_text(lua_State* lua) {
     text = concat({"line ", handle[2]});
   } else if (to_handle(lua, 1, Class::kSector) != nullptr) {
     text = concat({"sector ", handle[2]});
+  } else if (to_handle(lua, 1, Class::kSpectator) != nullptr) {
+    text = concat({"spectator ", handle[1]});
   }
   return push_all(lua, text);
 }
@@ -90,14 +92,16 @@ void push_weak_table(lua_State* lua) {
 
 const std::array<ClassDescription, kClassCount>& class_descriptions() {
   static const std::array<ClassDescription, kClassCount> kDescriptions{
-      describe_class("Room", {kRoomMembers, kRoomQueryMembers, kRoomSectorMembers}),
+      describe_class("Room",
+                     {kRoomMembers, kRoomQueryMembers, kRoomSectorMembers, kRoomAdmissionMembers}),
       describe_class("Tile", {kTileMembers}),
       describe_class("Entity", {kEntityMembers, kSpecMembers, kMoveMembers, kCharacterMembers,
-                                kIntentMembers}),
+                                kIntentMembers, kSeatMembers}),
       describe_class("Area", {kAreaMembers}),
       describe_class("Properties", {}),
       describe_class("Line", {kLineMembers}),
       describe_class("Sector", {kSectorMembers}),
+      describe_class("Spectator", {kSpectatorMembers}),
   };
   return kDescriptions;
 }

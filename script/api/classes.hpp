@@ -31,6 +31,8 @@ struct Members {
 extern const Members kRoomMembers;
 extern const Members kRoomQueryMembers;
 extern const Members kRoomSectorMembers;
+extern const Members kRoomAdmissionMembers;
+extern const Members kSpectatorMembers;
 extern const Members kTileMembers;
 extern const Members kAreaMembers;
 extern const Members kLineMembers;
@@ -40,9 +42,12 @@ extern const Members kSpecMembers;  ///< Also an entity's, as are the rest.
 extern const Members kMoveMembers;
 extern const Members kCharacterMembers;
 extern const Members kIntentMembers;
+extern const Members kSeatMembers;
 
 // What a script makes known outside its room. Each raises an error for what cannot go.
 int entity_send(lua_State* lua);
+/// The name is at index 2, and the value at 3.
+int send_to_players(lua_State* lua, std::span<const sim::EntityId> players);
 int room_broadcast(lua_State* lua);
 int room_emit(lua_State* lua);
 int print_line(lua_State* lua);

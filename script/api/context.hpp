@@ -12,8 +12,17 @@
 namespace sidestep::script::lua {
 
 /// The sorts of userdata. As keys of a table, they come in this order.
-enum class Class : std::uint8_t { kRoom, kTile, kEntity, kArea, kProperties, kLine, kSector };
-inline constexpr std::size_t kClassCount = 7;
+enum class Class : std::uint8_t {
+  kRoom,
+  kTile,
+  kEntity,
+  kArea,
+  kProperties,
+  kLine,
+  kSector,
+  kSpectator
+};
+inline constexpr std::size_t kClassCount = 8;
 
 inline bool is_false(lua_State* lua, int index) {
   return lua_isboolean(lua, index) && lua_toboolean(lua, index) == 0;
@@ -73,7 +82,10 @@ struct Context : Sandbox {
 
   /// "file:line: "
   [[nodiscard]] std::string place_of(const Failure& failure) const {
-    return failure.line > 0 ? concat({file, ":", failure.line, ": "}) : concat({file, ": "});
+    const std::string path = failure.module.empty()
+                                 ? file
+                                 : concat({file.substr(0, file.rfind('/') + 1), failure.module});
+    return failure.line > 0 ? concat({path, ":", failure.line, ": "}) : concat({path, ": "});
   }
 
   std::string file;
@@ -115,7 +127,10 @@ struct Context : Sandbox {
     });
     // A spent budget fails every handler under way, and the outermost speaks for them all.
     if (failure && !stopped()) {
-      if (failure->line <= 0) failure->line = handler.line;
+      if (failure->line <= 0) {
+        failure->line = handler.line;
+        failure->module = handler.module;
+      }
       failure->problem = concat({"in ", handler.name, ": ", failure->problem});
       report(*failure);
     }

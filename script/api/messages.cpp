@@ -49,6 +49,16 @@ int entity_send(lua_State* lua) {
   return send_message(lua, own_id(lua));
 }
 
+int send_to_players(lua_State* lua, std::span<const sim::EntityId> players) {
+  world_to_change(lua, kCostOfMessage);
+  const auto [name, value] = named_value(lua, "the message");
+  const std::size_t bytes = services_of(lua).encoded_bytes(value);
+  check_outgoing_size(lua, bytes);
+  charge(lua, std::ssize(players) * (kCostOfRecipient + cost_of_bytes(bytes)));
+  for (const sim::EntityId player : players) Context::of(lua).host.send(player, name, value);
+  return 0;
+}
+
 int room_broadcast(lua_State* lua) {
   handle_at(lua, 1, Class::kRoom);
   return send_message(lua, {});
@@ -77,11 +87,6 @@ int print_line(lua_State* lua) {
   context.charge(kCostOfLoggedByte * std::ssize(line));
   context.host.print(line);
   return 0;
-}
-
-void check_properties(lua_State* lua, const sim::Table& properties) {
-  charge_for_encoding(lua, properties.weight());
-  if (const auto fault = services_of(lua).find_properties_fault(properties)) raise(lua, *fault);
 }
 
 }  // namespace sidestep::script::lua

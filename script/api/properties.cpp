@@ -53,6 +53,11 @@ int property_pairs(lua_State* lua) {
 
 }  // namespace
 
+void check_properties(lua_State* lua, const sim::Table& properties) {
+  charge(lua, 4 * cost_of_bytes(properties.weight()));
+  if (const auto fault = services_of(lua).find_properties_fault(properties)) raise(lua, *fault);
+}
+
 void replace_properties(lua_State* lua) {
   world_to_change(lua);
   const sim::EntityId owner = own_id(lua);

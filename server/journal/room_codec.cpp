@@ -21,6 +21,7 @@ stored::Limits to_stored(const config::Limits& limits) {
   out.set_script_instructions_per_tick(limits.script.instructions_per_tick);
   out.set_script_memory_bytes(limits.script.memory_bytes);
   out.set_script_data_bytes(limits.script.data_bytes);
+  out.set_script_state_bytes(limits.script.state_bytes);
   out.set_script_seconds(limits.script.seconds);
   return out;
 }
@@ -34,12 +35,15 @@ config::Limits limits_for_playback(const stored::Limits& recorded) {
         recorded.script_memory_bytes(), recorded.script_data_bytes()}) {
     insist(limit > 0 && limit < std::int64_t{1} << 48, "limit on scripts");
   }
-  return {.entities = recorded.entities(),
-          .script = {.instructions = recorded.script_instructions(),
-                     .instructions_per_tick = recorded.script_instructions_per_tick(),
-                     .memory_bytes = recorded.script_memory_bytes() * kRoomier,
-                     .data_bytes = recorded.script_data_bytes(),
-                     .seconds = recorded.script_seconds() * kSlower}};
+  return {
+      .entities = recorded.entities(),
+      .script = {.instructions = recorded.script_instructions(),
+                 .instructions_per_tick = recorded.script_instructions_per_tick(),
+                 .memory_bytes = recorded.script_memory_bytes() * kRoomier,
+                 .data_bytes = recorded.script_data_bytes(),
+                 .state_bytes = recorded.script_state_bytes() > 0 ? recorded.script_state_bytes()
+                                                                  : script::Limits{}.state_bytes,
+                 .seconds = recorded.script_seconds() * kSlower}};
 }
 
 stored::World to_stored(const HostedWorld& world) {
@@ -49,6 +53,8 @@ stored::World to_stored(const HostedWorld& world) {
   out.set_ticks_per_snapshot(world.settings.ticks_per_snapshot);
   out.set_max_players(world.settings.max_players);
   out.set_max_spectators(world.settings.max_spectators);
+  out.set_no_chat(!world.settings.chat);
+  out.set_line_of_sight(world.settings.line_of_sight);
   out.set_view_width(world.data.view.width);
   out.set_view_height(world.data.view.height);
   journal::write_game(*world.data.game, *out.mutable_game());
@@ -69,6 +75,8 @@ HostedWorld from_stored(const stored::World& world) {
                       .ticks_per_snapshot = world.ticks_per_snapshot(),
                       .max_players = world.max_players(),
                       .max_spectators = world.max_spectators(),
+                      .chat = !world.no_chat(),
+                      .line_of_sight = world.line_of_sight(),
                       .view = {world.view_width(), world.view_height()}},
                      journal::read_game(world.game()));
   } catch (const config::Error&) {
@@ -81,12 +89,20 @@ stored::Script to_stored(const ScriptSource* script) {
   if (script == nullptr) return out;
   out.set_file(script->file.filename().string());
   out.set_text(script->text);
+  for (const auto& [file, text] : script->modules) {
+    stored::Module& module = *out.add_modules();
+    module.set_file(file);
+    module.set_text(text);
+  }
   return out;
 }
 
 std::shared_ptr<const ScriptSource> from_stored(const stored::Script& script) {
   if (script.file().empty()) return nullptr;
-  return std::make_shared<const ScriptSource>(ScriptSource{script.file(), script.text()});
+  ScriptSource source{script.file(), script.text()};
+  for (const stored::Module& module : script.modules())
+    source.modules[module.file()] = module.text();
+  return std::make_shared<const ScriptSource>(std::move(source));
 }
 
 stored::Seat to_stored(const SavedSeat& seat) {

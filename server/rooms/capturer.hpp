@@ -38,6 +38,11 @@ class Capturer {
     return tick_;
   }
 
+  /// For after each step.
+  const CapturedState& capture_state(std::uint32_t /*tick*/, const Members& /*members*/) {
+    return state_;
+  }
+
   [[nodiscard]] const CapturedTick& last_tick() const { return tick_; }
 
   /// For after a run of ticks. If a snapshot is due, it also fills in the viewpoint of each member
@@ -81,6 +86,7 @@ class Capturer {
   FrameBuilder frames_;
   CapturedTick tick_;
   CapturedFrame frame_;
+  CapturedState state_;
   std::string own_;  ///< Kept for its capacity.
 };
 

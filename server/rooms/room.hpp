@@ -59,7 +59,11 @@ class Room {
   void spawn(Member& member);
   sim::TickReport play_live(TakenInputs& taken, Time now);
   void announce_chat(const Profile& speaker, sim::EntityId entity, const std::string& text);
-  void send_script_messages() { replicator_.tell(output_.take_messages()); }
+  /// State goes first, so that whoever hears a message has the state that went with it.
+  void send_script_messages() {
+    replicator_.send_state(capturer_.capture_state(context_.tick, members_));
+    replicator_.tell(output_.take_messages());
+  }
   void report_refused_moves();
 
   RoomContext context_;

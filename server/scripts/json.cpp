@@ -15,6 +15,7 @@ sim::Value value_of_json(const nlohmann::json& node, int depth) {
   if (node.is_number()) return sim::Real::from(node.get<double>());
   if (node.is_null() || depth == sim::kMaxValueDepth) return {};
   sim::Table table;
+  if (node.is_array() && node.empty()) table.mark_as_list();
   std::int64_t place = 0;
   for (const auto& [name, item] : node.items()) {
     table.set(node.is_array() ? sim::KeyView{++place} : name, value_of_json(item, depth + 1));
@@ -31,7 +32,7 @@ std::string to_json(const sim::Value& value) {
   if (const std::string* text = value.string()) return config::json_quoted(*text);
   const sim::Table* table = value.table();
   if (table == nullptr) return "null";
-  const bool is_array = !table->empty() && table->length() == std::ssize(*table);
+  const bool is_array = table->is_list();
   std::string text{is_array ? '[' : '{'};
   for (const auto& [key, item] : *table) {
     if (text.size() > 1) text += ',';

@@ -8,6 +8,8 @@ namespace sidestep::server {
 struct ScriptSource {
   std::filesystem::path file;
   std::string text;
+  /// The text of all that it requires, by each file's path from the script's folder.
+  std::map<std::string, std::string> modules;
 };
 
 /// The same however the file was saved. Throws config::Error.

@@ -40,6 +40,9 @@ struct CapturedTick {
   std::vector<SharedMessage> newly_spent;  ///< They tell of those that this tick spent.
 };
 
+/// The tables that clients see, as a step has left them.
+struct CapturedState {};
+
 /// How a run of ticks has left the world. Each recipient's viewpoint is captured with it.
 struct CapturedFrame {
   std::uint32_t tick = 0;
@@ -66,6 +69,7 @@ class Replicator {
   void tell(std::span<const AddressedMessage> messages,
             void (Session::*how)(const SharedMessage&) = &Session::tell);
 
+  void send_state(const CapturedState& /*captured*/) {}
   /// Queues a tick's messages.
   void announce(const CapturedTick& captured);
   /// Sends each client its snapshot, if one is due, and the messages that wait.

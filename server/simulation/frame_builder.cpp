@@ -11,11 +11,14 @@ const sim::Entity& outermost(const sim::World& world, const sim::Entity& entity)
 }
 
 protocol::Traits traits_of(const sim::World& world, const sim::Entity& entity, sim::Body body,
-                           const std::string& name) {
+                           const std::string& name, int max_health) {
   protocol::Traits traits{.name = name,
                           .container = wire_id(world.find(entity.container)),
                           .properties = protocol::shown_properties(world.properties(entity.id)),
                           .body = sim::pack_body(world.game(), body)};
+  if (max_health != 0 && max_health != world.game().tuning_of(entity.spec.kind)->health) {
+    traits.max_health = max_health;
+  }
   protocol::copy_traits(entity, traits);
   // Nothing else can grow so large. Such an entity is shown as the one box around its many.
   if (!traits.boxes.empty() && protocol::most_record_bytes(traits) > protocol::kMaxRecordBytes) {
@@ -31,9 +34,8 @@ int elevation_of(const sim::Entity& entity) {
   return static_cast<int>(entity.position.elevation.floor());
 }
 
-void capture_stance_and_status(const sim::World& world, const sim::Entity& entity,
+void capture_stance_and_status(const sim::Entity& entity, const sim::Appearance& seen,
                                protocol::Frame& frame) {
-  const sim::Appearance seen = sim::appearance_of(world, entity.id);
   // The nearest 256th of a turn. The last half of the last one wraps round to 0.
   const auto aim = static_cast<std::uint8_t>((seen.aim + 128) >> 8);
   frame.set_stance_and_status(
@@ -79,18 +81,20 @@ void FrameBuilder::capture(const sim::World& world, std::uint32_t tick) {
     const protocol::Place place{{box.left, box.top}, static_cast<v1::Facing>(entity.motion.facing)};
     const std::uint32_t carrier = entity.container ? wire_id(&outermost(world, entity)) : 0;
     Shown& shown = shown_of(entity.id);
-    if (shown.matches(world, entity) &&
+    const sim::Appearance seen = sim::appearance_of(world, entity.id);
+    if (shown.matches(world, entity) && shown.max_health == seen.max_health &&
         protocol::has_traits_beyond_spec(entity, frame_.traits(entity.id.slot))) {
       frame_.keep(entity.id.slot, place, carrier);
     } else {
       shown.current = true;
       shown.container = entity.container;
       shown.properties_stamp = world.properties_stamp(entity.id);
+      shown.max_health = seen.max_health;
       shown.body = sim::body_of(world, entity);
       frame_.put(entity.id.slot, wire_id(&entity), place,
-                 traits_of(world, entity, shown.body, shown.name), carrier);
+                 traits_of(world, entity, shown.body, shown.name, seen.max_health), carrier);
     }
-    capture_stance_and_status(world, entity, frame_);
+    capture_stance_and_status(entity, seen, frame_);
   }
   frame_.end();
   frame_.sectors().update(world, tick);

@@ -39,6 +39,7 @@ class FrameBuilder {
     bool current = false;
     sim::EntityId container;
     std::uint64_t properties_stamp = 0;
+    int max_health = 0;
     sim::Body body;
     std::string name;
 

@@ -40,7 +40,8 @@ bool same_world(const HostedWorld& one, const HostedWorld& other) {
   const auto facts = [](const HostedWorld& world) {
     const config::WorldSettings& settings = world.settings;
     return std::tie(world.hash, settings.name, settings.max_players, settings.max_spectators,
-                    settings.ticks_per_snapshot, *world.data.game);
+                    settings.ticks_per_snapshot, settings.chat, settings.line_of_sight,
+                    *world.data.game);
   };
   return &one == &other || facts(one) == facts(other);
 }

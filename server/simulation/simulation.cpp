@@ -16,7 +16,8 @@ namespace {
 constexpr const char* kNoFreeGround = "the map has no free ground left";
 
 bool is_same_script(const ScriptSource* one, const ScriptSource* other) {
-  return one != nullptr && other != nullptr ? one->text == other->text : one == other;
+  if (one == nullptr || other == nullptr) return one == other;
+  return one->text == other->text && one->modules == other->modules;
 }
 
 }  // namespace

@@ -11,6 +11,8 @@ namespace {
 /// What a value or a key weighs before its contents. A constant, since `sizeof` varies.
 constexpr std::size_t kSlotWeight = 40;
 
+constexpr std::uint64_t kHashOfListMark = 0x9E3779B97F4A7C15;
+
 const Value kNil;
 
 std::uint64_t hash_pair(std::uint64_t first, std::uint64_t second) {
@@ -108,6 +110,38 @@ const Table::Entry* Table::after(KeyView key) const {
 
 std::int64_t Table::length() const { return root_ ? root_->length() : 0; }
 
+bool Table::is_list() const { return empty() ? marked_as_list_ : std::cmp_equal(length(), size()); }
+
+void Table::mark_as_list() {
+  if (!std::exchange(marked_as_list_, true)) hash_ += kHashOfListMark;
+}
+
+void Table::for_each_difference(
+    const Table& other,
+    const std::function<void(const Key&, const Value&, const Value&)>& visit) const {
+  if (root_ == other.root_) return;
+  Iterator here = begin();
+  Iterator there = other.begin();
+  while (here != end() || there != end()) {
+    if (here == there) {
+      here.run_ = here.run_.last(1);
+      there.run_ = here.run_;
+      ++here;
+      ++there;
+    } else if (there == end() || (here != end() && here->key < there->key)) {
+      visit(here->key, here->value, kNil);
+      ++here;
+    } else if (here == end() || there->key < here->key) {
+      visit(there->key, kNil, there->value);
+      ++there;
+    } else {
+      if (here->value != there->value) visit(here->key, here->value, there->value);
+      ++here;
+      ++there;
+    }
+  }
+}
+
 Table::Iterator Table::begin() const {
   return root_ ? Iterator{root_.get(), root_->first_run()} : Iterator{};
 }
@@ -134,10 +168,11 @@ void Table::swap(Table& other) noexcept {
   root_.swap(other.root_);
   std::swap(weight_, other.weight_);
   std::swap(hash_, other.hash_);
+  std::swap(marked_as_list_, other.marked_as_list_);
 }
 
 bool operator==(const Table& a, const Table& b) {
-  return a.root_ == b.root_ || (a.hash_ == b.hash_ && std::ranges::equal(a, b));
+  return a.hash_ == b.hash_ && (a.root_ == b.root_ || std::ranges::equal(a, b));
 }
 
 }  // namespace sidestep::sim

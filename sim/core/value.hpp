@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <iterator>
 #include <memory>
 #include <span>
@@ -75,6 +76,11 @@ class Table {
   [[nodiscard]] const Entry* after(KeyView key) const;
   /// The greatest n for which the keys 1 to n are all present.
   [[nodiscard]] std::int64_t length() const;
+  /// Whether its keys are 1 to n. An empty table is a list only if it has been marked as one.
+  [[nodiscard]] bool is_list() const;
+  /// The mark is part of its value, and stays whatever is put in or taken out.
+  void mark_as_list();
+  [[nodiscard]] bool is_marked_as_list() const { return marked_as_list_; }
 
   [[nodiscard]] Iterator begin() const;
   [[nodiscard]] Iterator end() const;
@@ -89,6 +95,12 @@ class Table {
   /// What an entry adds to a table's weight: 0 if the value is nil.
   [[nodiscard]] static std::size_t weight_of(KeyView key, const Value& value);
 
+  /// Calls `visit(key, here, there)`, in order, for each key whose values differ. One of the two
+  /// may be nil. It passes quickly over what the tables share.
+  void for_each_difference(
+      const Table& other,
+      const std::function<void(const Key&, const Value&, const Value&)>& visit) const;
+
   friend bool operator==(const Table& a, const Table& b);
 
  private:
@@ -98,6 +110,7 @@ class Table {
   std::shared_ptr<TableNode> root_;
   std::size_t weight_ = 0;  ///< A sum over the entries, as is `hash_`.
   std::uint64_t hash_ = 0;
+  bool marked_as_list_ = false;
 };
 
 /// Plain data for a game's own use. It is a tree: no change to a copy shows in the original.

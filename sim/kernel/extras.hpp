@@ -10,9 +10,10 @@ namespace sidestep::sim {
 struct Extras {
   Table data;
   Table properties;
+  Table host_data;
   std::uint64_t properties_stamp = 0;
   std::vector<EntityId> contents;  ///< Oldest first.
-  std::size_t weight = 0;          ///< Of the two tables, when they were last weighed.
+  std::size_t weight = 0;          ///< Of the tables, when they were last weighed.
 };
 
 /// `Extras` by an entity's slot. Each stays where it is until it is erased.
@@ -30,6 +31,12 @@ class ExtrasTable {
     return extras.properties;
   }
 
+  Table& edit_host_data(std::uint32_t slot) {
+    Extras& extras = to_edit(slot);
+    extras.properties_stamp = ++stamps_;
+    return extras.host_data;
+  }
+
   /// See `World::weigh_entity_tables`.
   std::size_t weigh() {
     const auto weight_in = [](const Table& table) { return table.empty() ? 0 : table.weight(); };
@@ -37,7 +44,8 @@ class ExtrasTable {
       is_unweighed_[slot] = false;
       if (Extras* extras = slots_.find(slot)) {
         weight_ -= extras->weight;
-        extras->weight = weight_in(extras->data) + weight_in(extras->properties);
+        extras->weight =
+            weight_in(extras->data) + weight_in(extras->properties) + weight_in(extras->host_data);
         weight_ += extras->weight;
       }
     }

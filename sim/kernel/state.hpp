@@ -145,6 +145,7 @@ struct EntityTables {
   EntityId entity;
   Table data;
   Table properties;
+  Table host_data;
   friend bool operator==(const EntityTables&, const EntityTables&) = default;
 };
 

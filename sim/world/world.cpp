@@ -125,6 +125,10 @@ Table* World::edit_data(EntityId id) {
 Table* World::edit_properties(EntityId id) {
   return find(id) ? &parts_->kernel.extras.edit_properties(id.slot) : nullptr;
 }
+const Table& World::host_data(EntityId id) const { return parts_->kernel.extras_of(id).host_data; }
+Table* World::edit_host_data(EntityId id) {
+  return find(id) ? &parts_->kernel.extras.edit_host_data(id.slot) : nullptr;
+}
 std::uint64_t World::properties_stamp(EntityId id) const {
   return parts_->kernel.extras_of(id).properties_stamp;
 }

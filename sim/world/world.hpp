@@ -230,10 +230,13 @@ class World {
   /// As `room_data`, for whatever runs the game's scripts.
   [[nodiscard]] const Table& host_data() const;
   [[nodiscard]] Table& host_data();
-  /// Differs whenever the properties may have changed. 0 if the entity has never had any.
+  /// The same for one entity, as `data` and `edit_data`.
+  [[nodiscard]] const Table& host_data(EntityId id) const;
+  [[nodiscard]] Table* edit_host_data(EntityId id);
+  /// Differs whenever its properties or host data may have changed. 0 if it has never had any.
   [[nodiscard]] std::uint64_t properties_stamp(EntityId id) const;
-  /// The `Table::weight` of all entities' data and properties that are not empty. It weighs anew
-  /// only those that `edit_data` or `edit_properties` has given out since the last call.
+  /// The `Table::weight` of all entities' tables that are not empty. It weighs anew only those that
+  /// have been given out for editing since the last call.
   [[nodiscard]] std::size_t weigh_entity_tables();
 
  private:

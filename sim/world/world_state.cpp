@@ -99,10 +99,11 @@ bool entities_are_valid(const WorldState& state, const Kernel& kernel) {
 }
 
 void save_tables(const Kernel& kernel, WorldState& state) {
+  const Table none;
   for (const Entity& entity : kernel.entities) {
     const Extras& extras = kernel.extras_of(entity.id);
-    if (!extras.data.empty() || !extras.properties.empty()) {
-      state.tables.push_back({entity.id, extras.data, extras.properties});
+    if (extras.data != none || extras.properties != none || extras.host_data != none) {
+      state.tables.push_back({entity.id, extras.data, extras.properties, extras.host_data});
     }
   }
 }
@@ -110,9 +111,10 @@ void save_tables(const Kernel& kernel, WorldState& state) {
 void restore_kernel(Kernel& kernel, const WorldState& state) {
   kernel.entities.restore(state);
   kernel.extras.clear();
-  for (const auto& [id, data, properties] : state.tables) {
+  for (const auto& [id, data, properties, host_data] : state.tables) {
     kernel.extras.edit_data(id.slot) = data;
-    if (!properties.empty()) kernel.extras.edit_properties(id.slot) = properties;
+    if (properties != Table{}) kernel.extras.edit_properties(id.slot) = properties;
+    if (!host_data.empty()) kernel.extras.edit_host_data(id.slot) = host_data;
   }
   kernel.reset_grids();
   for (const Entity& entity : state.entities) kernel.put_down(entity);

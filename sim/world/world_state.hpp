@@ -48,6 +48,7 @@ void visit_fields(MaybeConst<EntityTables> auto& tables, auto&& visit) {
   visit("entity", tables.entity);
   visit("data", tables.data);
   visit("properties", tables.properties);
+  visit("host_data", tables.host_data);
 }
 
 void visit_fields(MaybeConst<Walk> auto& walk, auto&& visit) {

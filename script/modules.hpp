@@ -1,0 +1,8 @@
+#pragma once
+
+namespace sidestep::script {
+
+/// Where `require` finds its files.
+struct Modules {};
+
+}  // namespace sidestep::script
