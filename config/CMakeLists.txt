@@ -6,9 +6,10 @@ find_library(UTF8PROC NAMES libutf8proc.a utf8proc REQUIRED)
 
 include(files/embed.cmake)
 
-sidestep_library(config HOT COLD "^(maps/report|scenario|settings)/")
-file(GLOB worlds CONFIGURE_DEPENDS worlds/*)
-sidestep_embed(sidestep_config sidestep::config::builtin_files ${worlds})
+sidestep_library(config HOT COLD "^(data|maps/report|scenario|settings)/")
+file(GLOB_RECURSE worlds CONFIGURE_DEPENDS worlds/*)
+sidestep_embed(sidestep_config sidestep::config::builtin_files
+  ROOT ${CMAKE_CURRENT_SOURCE_DIR}/worlds ${worlds})
 target_link_libraries(sidestep_config
   PUBLIC sidestep::sim fmt::fmt
   PRIVATE sidestep::protocol pugixml::pugixml ZLIB::ZLIB PkgConfig::zstd PkgConfig::toml

@@ -14,6 +14,6 @@ std::string to_string(const SourcePosition& where) {
 }
 
 Error::Error(const SourcePosition& where, const std::string& problem)
-    : std::runtime_error{to_string(where) + ": " + problem} {}
+    : std::runtime_error{to_string(where) + ": " + problem}, where_{where}, problem_{problem} {}
 
 }  // namespace sidestep::config

@@ -28,6 +28,13 @@ std::string to_string(const SourcePosition& where);
 class Error : public std::runtime_error {
  public:
   Error(const SourcePosition& where, const std::string& problem);
+
+  [[nodiscard]] const SourcePosition& where() const { return where_; }
+  [[nodiscard]] const std::string& problem() const { return problem_; }
+
+ private:
+  SourcePosition where_;
+  std::string problem_;
 };
 
 }  // namespace sidestep::config

@@ -1,12 +1,21 @@
-# sidestep_embed(TARGET FUNCTION FILE...) assembles the files into TARGET, and defines
+# sidestep_embed(TARGET FUNCTION [ROOT FOLDER] FILE...) assembles the files into TARGET, and defines
 #   std::span<const sidestep::config::EmbeddedFile> FUNCTION();
 # FUNCTION has its namespace, as in sidestep::config::builtin_files. The files are absolute paths,
-# and may be outputs of the build.
+# and may be outputs of the build. One under FOLDER is named by its path from there, and any other by
+# its name alone.
 function(sidestep_embed target function)
+  cmake_parse_arguments(PARSE_ARGV 2 given "" ROOT "")
+  set(files ${given_UNPARSED_ARGUMENTS})
   string(REPLACE "::" "_" stem ${function})
   set(count 0)
-  foreach(file ${ARGN})
+  foreach(file ${files})
     cmake_path(GET file FILENAME name)
+    if(given_ROOT)
+      cmake_path(IS_PREFIX given_ROOT ${file} is_under_root)
+      if(is_under_root)
+        file(RELATIVE_PATH name ${given_ROOT} ${file})
+      endif()
+    endif()
     set(start ${stem}_${count})
     string(CONFIGURE [[
 asm(".pushsection .rodata; @start@: .incbin \"@file@\"; @start@_end: .byte 0; .popsection");
@@ -35,5 +44,5 @@ ${entries}  }};
 ")
   target_sources(${target} PRIVATE ${source})
   set_source_files_properties(${source} PROPERTIES
-    OBJECT_DEPENDS "${ARGN}" SKIP_UNITY_BUILD_INCLUSION ON)
+    OBJECT_DEPENDS "${files}" SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()

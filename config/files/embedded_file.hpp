@@ -7,7 +7,7 @@ namespace sidestep::config {
 
 /// A file that `sidestep_embed` (embed.cmake) compiled into the program.
 struct EmbeddedFile {
-  std::string_view name;  ///< Without its folder.
+  std::string_view name;  ///< Its path from the root that it was given, with slashes.
   std::string_view bytes;
 };
 

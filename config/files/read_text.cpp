@@ -14,8 +14,6 @@
 namespace sidestep::config {
 namespace {
 
-constexpr std::string_view kBuiltinPrefix = "builtin:";
-
 std::string read_builtin(const std::string& path) {
   std::string names;
   for (const EmbeddedFile& file : builtin_files()) {
@@ -79,6 +77,11 @@ bool is_builtin(const std::filesystem::path& file) {
   return file.native().starts_with(kBuiltinPrefix);
 }
 
+std::string folder_of(const std::filesystem::path& file) {
+  const std::size_t name = file.native().rfind('/') + 1;
+  return file.native().substr(0, name == 0 && is_builtin(file) ? kBuiltinPrefix.size() : name);
+}
+
 bool is_url(std::string_view reference) {
   const std::size_t scheme = reference.find("://");
   // A scheme of one letter is a Windows drive.
@@ -124,7 +127,11 @@ SourcePosition position_after(std::string_view start, const std::filesystem::pat
 std::filesystem::path resolve(const std::filesystem::path& holder, const std::string& reference) {
   constexpr std::size_t kLongestPath = 4096;
   if (is_builtin(reference)) return reference;
-  if (is_builtin(holder)) return std::string{kBuiltinPrefix} + reference;
+  if (is_builtin(holder)) {
+    const std::filesystem::path within = holder.native().substr(kBuiltinPrefix.size());
+    return std::string{kBuiltinPrefix} +
+           (within.parent_path() / reference).lexically_normal().native();
+  }
   if (is_url(reference)) {
     SourcePosition{holder.empty() ? reference : holder.string()}.fail(
         "'{}' is a URL, and only local files are read", reference);

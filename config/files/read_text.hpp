@@ -8,6 +8,8 @@
 
 namespace sidestep::config {
 
+inline constexpr std::string_view kBuiltinPrefix = "builtin:";
+
 /// The whole file, with "\n" line ends and no byte-order mark. "builtin:NAME" is a file of
 /// config/worlds/. Throws Error if it cannot be read, is not a regular file, is longer than
 /// `max_bytes` or is not UTF-8.
@@ -26,6 +28,9 @@ SourcePosition position_after(std::string_view start, const std::filesystem::pat
 /// means. Backslashes separate folders too. Where no file has that very name, one that differs in
 /// letter case or in the encoding of its accents will do. Throws Error if several do, or for a URL.
 std::filesystem::path resolve(const std::filesystem::path& holder, const std::string& reference);
+
+/// What goes before a name to make the path of a file beside this one: "games/", "builtin:" or "".
+std::string folder_of(const std::filesystem::path& file);
 
 bool is_builtin(const std::filesystem::path& file);
 bool is_url(std::string_view reference);

@@ -76,15 +76,10 @@ Error toml_fault(const std::filesystem::path& file, const toml::parse_error& err
 toml::table parse_toml(const std::filesystem::path& file) {
   constexpr std::size_t kLongestMendedLine = 4096;
   const std::string text = read_text(file, kSettingsFileBytes);
+  check_toml_dots(text, file.string());
   const std::vector<std::string_view> lines = split_on(text, '\n');
   std::string mended;
-  int number = 0;
   for (const std::string_view line : lines) {
-    // The parser recurses once for each part of a dotted key, with no limit of its own.
-    if (++number; std::ranges::count(line, '.') > kDotsOnALine) {
-      SourcePosition{file.string(), number}.fail("a line may hold at most {} dots; split it",
-                                                 kDotsOnALine);
-    }
     mended += line.size() > kLongestMendedLine ? std::string{line} : mend_line(std::string{line});
     mended += '\n';
   }
@@ -149,6 +144,15 @@ void collect_entries(const toml::node& node, TomlEntry entry, std::vector<TomlEn
 }
 
 }  // namespace
+
+void check_toml_dots(std::string_view text, const std::string& file) {
+  int number = 0;
+  for (const std::string_view line : split_on(text, '\n')) {
+    if (++number; std::ranges::count(line, '.') > kDotsOnALine) {
+      SourcePosition{file, number}.fail("a line may hold at most {} dots; split it", kDotsOnALine);
+    }
+  }
+}
 
 std::vector<TomlEntry> read_toml_entries(const std::filesystem::path& file) {
   std::vector<TomlEntry> entries;

@@ -21,4 +21,8 @@ struct TomlEntry {
 /// The file's entries, in its order. Throws Error if it cannot be read or is not TOML.
 std::vector<TomlEntry> read_toml_entries(const std::filesystem::path& file);
 
+/// Throws Error for a line with too many dots. Call it before parsing: the parser recurses once for
+/// each part of a dotted key, with no limit of its own.
+void check_toml_dots(std::string_view text, const std::string& file);
+
 }  // namespace sidestep::config

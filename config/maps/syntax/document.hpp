@@ -74,8 +74,12 @@ class Document {
   /// A map's file. Tells the syntax by content. Throws Error.
   Document(Source source, Budget& budget);
   /// Plain JSON, from a small file that a person wrote. Every value is a node, nulls and the
-  /// numbers in lists too, and a member's place is that of its key. Throws Error.
-  explicit Document(Source source) : source_{std::move(source)} { parse_json(nullptr); }
+  /// numbers in lists too, and a member's place is that of its key. Lists and objects may nest
+  /// `deepest` deep. Throws Error.
+  explicit Document(Source source, int deepest = 15)
+      : source_{std::move(source)}, deepest_plain_{deepest} {
+    parse_json(nullptr);
+  }
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
 
@@ -117,6 +121,7 @@ class Document {
   std::string rewritten_;  ///< Strings that had escapes.
   std::deque<Entry> entries_;
   bool is_xml_ = false;
+  int deepest_plain_ = 0;
 };
 
 /// Rewrites `source` in UTF-8, if it is XML that marks or declares another encoding that pugixml

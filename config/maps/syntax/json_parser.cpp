@@ -34,9 +34,10 @@ class JsonParser {
   }
 
   void check_nesting(int depth) const {
-    constexpr int kDeepestPlain = 15;
-    if (budget_) budget_->check_nesting(depth, here());
-    if (!budget_ && depth > kDeepestPlain) here().fail("lists and objects are nested too deeply");
+    if (budget_) return budget_->check_nesting(depth, here());
+    if (depth <= document_.deepest_plain_) return;
+    here().fail("lists and objects are nested too deeply; the limit is {}",
+                document_.deepest_plain_);
   }
 
   /// The next character that is not white space or in a comment; 0 at the end.
