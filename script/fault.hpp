@@ -20,6 +20,7 @@ struct Failure {
   std::string problem;
   std::string traceback;  ///< On one line, innermost call first. It may be empty.
   std::string module;  ///< The file that `line` is in, from the script's folder. Empty: the script.
+  int column = 0;      ///< Only data files have them.
 };
 
 }  // namespace sidestep::script

@@ -92,8 +92,8 @@ sim::Behaviours::List behaviours_for(Context& context, const std::vector<Record>
 /// Each method reads the value on top of the stack, which the script calls `path`.
 class HandlerReader {
  public:
-  HandlerReader(lua_State* lua, std::string_view source, std::vector<Failure>& failures)
-      : lua_{lua}, context_{&Context::of(lua)}, source_{source}, failures_{&failures} {}
+  HandlerReader(lua_State* lua, const SourceMap& sources, std::vector<Failure>& failures)
+      : lua_{lua}, context_{&Context::of(lua)}, sources_{&sources}, failures_{&failures} {}
 
   void read_script() {
     for_each_field("", "handler", top_level_names(), [&](std::string_view name) {
@@ -181,12 +181,14 @@ class HandlerReader {
     if (!expect(LUA_TTABLE, path)) return;
     luaL_checkstack(lua_, LUA_MINSTACK, nullptr);
     const int table = lua_gettop(lua_);
+    const void* outer = std::exchange(table_, lua_topointer(lua_, table));
     const lua_Integer count = push_ordered_keys(lua_, table);
     for (lua_Integer at = 1; at <= count; ++at, lua_settop(lua_, table + 1)) {
       lua_rawgeti(lua_, table + 1, at);
       read(table);
     }
     lua_settop(lua_, table);
+    table_ = outer;
   }
 
   /// Calls `read(number)` with each value on top of the stack.
@@ -222,8 +224,9 @@ class HandlerReader {
     lua_Debug function;
     lua_pushvalue(lua_, -1);
     lua_getinfo(lua_, ">S", &function);
-    return &context_->handlers.emplace_front(Handler{
-        luaL_ref(lua_, LUA_REGISTRYINDEX), std::max(function.linedefined, 0), std::string{path}});
+    return &context_->handlers.emplace_front(
+        Handler{luaL_ref(lua_, LUA_REGISTRYINDEX), std::max(function.linedefined, 0),
+                std::string{path}, context_->module_of(function)});
   }
 
   bool expect(int type, std::string_view path) {
@@ -237,36 +240,18 @@ class HandlerReader {
     return false;
   }
 
-  // A table does not know its line, so this looks for each name of the path in turn.
   void fail(std::string_view path, std::initializer_list<Piece> problem) {
-    std::optional<std::size_t> found;
-    for (std::size_t start = 0, end = 0; start < path.size(); start = end + 1) {
-      end = std::min(path.find('.', start), path.size());
-      const std::string_view name = path.substr(start, end - start);
-      if (const auto next = find_definition(name.substr(0, name.find('[')), found.value_or(0))) {
-        found = next;
-      }
-    }
-    const auto line = found ? 1 + std::ranges::count(source_.substr(0, *found), '\n') : 0;
-    failures_->push_back({.line = static_cast<int>(line), .problem = concat(problem)});
-  }
-
-  [[nodiscard]] std::optional<std::size_t> find_definition(std::string_view name,
-                                                           std::size_t from) const {
-    for (std::size_t at = from; (at = source_.find(name, at)) != source_.npos; ++at) {
-      const std::size_t next = source_.find_first_not_of(" \"']", at + name.size());
-      const bool starts_word =
-          at == 0 || std::string_view{" \t\n{,.\"'"}.find(source_[at - 1]) != source_.npos;
-      if (starts_word && next != source_.npos && (source_[next] == '=' || source_[next] == '(')) {
-        return at;
-      }
-    }
-    return std::nullopt;
+    // Each is a search of every file, and a data file given by mistake has thousands of keys.
+    constexpr std::size_t kMostFailures = 100;
+    if (failures_->size() == kMostFailures) return;
+    failures_->push_back(sources_->locate(path, table_));
+    failures_->back().problem = concat(problem);
   }
 
   lua_State* lua_;
   Context* context_;
-  std::string_view source_;
+  const SourceMap* sources_;
+  const void* table_ = nullptr;  ///< The innermost whose keys are being read.
   std::vector<Failure>* failures_;
   MapSection lines_{"lines", kLineHooks, any_has_tag<&sim::SectorMap::lines>};
   MapSection sectors_{"sectors", kGroundHooks, any_has_tag<&sim::SectorMap::sectors>};
@@ -275,8 +260,8 @@ class HandlerReader {
 
 }  // namespace
 
-void read_handlers(lua_State* lua, std::string_view source, std::vector<Failure>& failures) {
-  HandlerReader{lua, source, failures}.read_script();
+void read_handlers(lua_State* lua, const SourceMap& sources, std::vector<Failure>& failures) {
+  HandlerReader{lua, sources, failures}.read_script();
 }
 
 NameList top_level_names() {

@@ -194,12 +194,16 @@ bool top_two_are_same(lua_State* lua) {
 
 }  // namespace
 
+void push_loaded_modules(lua_State* lua) { luaL_getsubtable(lua, LUA_REGISTRYINDEX, "modules"); }
+
 void freeze_script(lua_State* lua) {
   const int top = lua_gettop(lua);
   Reachable reachable{lua};
   lua_pushvalue(lua, top);
   reachable.add();
   lua_pushglobaltable(lua);
+  reachable.add();
+  push_loaded_modules(lua);
   reachable.add();
   // Strings lead to their methods even if the global that held those is gone.
   lua_pushliteral(lua, "");
@@ -212,6 +216,8 @@ void freeze_script(lua_State* lua) {
   lua_rawsetp(lua, LUA_REGISTRYINDEX, &upvalues_key);
   lua_settop(lua, top);
   Sandbox::of(lua).watch_upvalues(reachable.upvalue_count());
+  // Frozen tables are larger. If they did not fit, the script would load and every handler fail.
+  Sandbox::of(lua).check_memory();
 }
 
 std::optional<std::string> restore_upvalues(lua_State* lua) {

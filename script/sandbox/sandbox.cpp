@@ -112,28 +112,34 @@ void Sandbox::on_hook(lua_State* lua, lua_Debug* frame) {
   sandbox.check_budgets();
 }
 
-void Sandbox::check_upvalues(const lua_Debug& event) {
+void Sandbox::check_upvalues(lua_Debug& event) {
   left_ -= watched_upvalues_ / 4;
   if (std::optional<std::string> name = restore_upvalues(lua_)) {
     changed_upvalue_ = std::move(*name);
-    failure_ = Failure{.line = line_};
+    failure_ = Failure{.line = line_, .module = chunks_.module_of(chunk_)};
     halt(Fault::kState);
     stop(Fault::kState);
   }
-  if (event.event == LUA_HOOKLINE) line_ = event.currentline;
+  if (event.event == LUA_HOOKLINE) note_line(event, "S");
   lua_Debug caller;
-  if (event.event == LUA_HOOKRET && lua_getstack(lua_, 1, &caller) != 0) {
-    lua_getinfo(lua_, "l", &caller);
-    line_ = caller.currentline;
-  }
+  if (event.event == LUA_HOOKRET && lua_getstack(lua_, 1, &caller) != 0) note_line(caller, "Sl");
+}
+
+void Sandbox::note_line(lua_Debug& frame, const char* what) {
+  lua_getinfo(lua_, what, &frame);
+  line_ = frame.currentline;
+  chunk_ = frame.source + 1;  // After its "=". Lua keeps it as long as any function of the chunk.
+}
+
+void Sandbox::check_memory() {
+  if (used_bytes_ <= limits_.memory_bytes) return;
+  lua_gc(lua_, LUA_GCCOLLECT);
+  if (used_bytes_ > limits_.memory_bytes) stop(Fault::kMemory);
 }
 
 void Sandbox::check_budgets() {
   if (stopped_) stop(*stopped_);
-  if (used_bytes_ > limits_.memory_bytes) {
-    lua_gc(lua_, LUA_GCCOLLECT);
-    if (used_bytes_ > limits_.memory_bytes) stop(Fault::kMemory);
-  }
+  check_memory();
   if (left_ < 0) stop(Fault::kInstructions);
   next_check_ = std::max<std::int64_t>(left_ - kInstructionsPerHook, 0);
 
@@ -162,6 +168,18 @@ void Sandbox::stop(Fault fault) {
   lua_pushnil(lua_);
   lua_error(lua_);
   std::abort();
+}
+
+void Sandbox::abandon(Failure failure) {
+  const Failure here = locate("");
+  failure.traceback = here.traceback;
+  if (failure.module.empty()) {
+    failure.line = here.line;
+    failure.module = here.module;
+  }
+  failure_ = std::move(failure);
+  halt(Fault::kError);
+  stop(Fault::kError);
 }
 
 void Sandbox::pass_on_stop(int status) {
@@ -224,7 +242,7 @@ Failure Sandbox::take_failure(int status) {
   Failure failure = failure_.value_or(Failure{.problem = "C stack overflow"});
   if (stopped_) {
     failure.fault = *stopped_;
-    failure.problem = describe(*stopped_);
+    if (failure.fault != Fault::kError) failure.problem = describe(*stopped_);
   } else {
     failure_.reset();
   }
@@ -264,34 +282,38 @@ std::string Sandbox::describe(Fault fault) const {
 // Allocates nothing in Lua, which may have no memory left.
 Failure Sandbox::locate(std::string_view message) const {
   Failure failure;
-  if (message.starts_with(concat({file_name_, ":"}))) {
-    const std::string_view rest = message.substr(file_name_.size() + 1);
+  if (const std::string_view chunk = chunks_.name_before(message); !chunk.empty()) {
+    const std::string_view rest = message.substr(chunk.size() + 1);
     const char* end = std::from_chars(rest.data(), rest.data() + rest.size(), failure.line).ptr;
-    if (failure.line > 0)
+    if (failure.line > 0) {
+      failure.module = chunks_.module_of(chunk);
       message = rest.substr(std::min<std::size_t>(end - rest.data() + 2, rest.size()));
+    }
   }
   failure.problem = message;
   lua_Debug frame;
   for (int level = 0, shown = 0; lua_getstack(lua_, level, &frame) != 0; ++level) {
     lua_getinfo(lua_, "Sln", &frame);
     if (frame.currentline <= 0) continue;
-    if (failure.line <= 0) failure.line = frame.currentline;
+    if (failure.line <= 0) {
+      failure.line = frame.currentline;
+      failure.module = module_of(frame);
+    }
     if (shown > 0) failure.traceback += " < ";
     if (shown++ == kMostFramesShown) {
       failure.traceback += "...";
       break;
     }
-    failure.traceback += concat({frame.short_src, ":", frame.currentline});
+    failure.traceback += concat({chunks_.file_of(frame.short_src), ":", frame.currentline});
     if (frame.name != nullptr) failure.traceback += concat({" in ", frame.name});
   }
   return failure;
 }
 
 void Sandbox::compile(std::string_view source, std::string_view file_name) {
-  file_name_ = file_name.substr(0, LUA_IDSIZE - 1);
+  const std::string chunk = concat({"=", chunks_.add(file_name)});
   if (source.starts_with("#!")) source.remove_prefix(std::min(source.find('\n'), source.size()));
-  const int status =
-      luaL_loadbufferx(lua_, source.data(), source.size(), concat({"=", file_name_}).c_str(), "t");
+  const int status = luaL_loadbufferx(lua_, source.data(), source.size(), chunk.c_str(), "t");
   pass_on_stop(status);
   if (status != LUA_OK) lua_error(lua_);
 }

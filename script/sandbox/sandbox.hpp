@@ -4,6 +4,7 @@
 
 #include "script/fault.hpp"
 #include "script/limits.hpp"
+#include "script/sandbox/chunk_names.hpp"
 #include "script/sandbox/errors.hpp"
 #include "script/sandbox/proxy.hpp"
 
@@ -52,8 +53,13 @@ class Sandbox {
   /// through here. Runs may nest, and then share the budget of the outermost.
   std::optional<Failure> run(StackWork body);
 
-  /// Within a run: pushes the function that the source text compiles to.
+  /// Within a run: pushes the function that the source text compiles to. The first file is the
+  /// script, and any other is a module.
   void compile(std::string_view source, std::string_view file_name);
+  /// As `Failure::module`, for a function of which `lua_getinfo` has given "S".
+  [[nodiscard]] std::string module_of(const lua_Debug& function) const {
+    return chunks_.module_of(function.short_src);
+  }
 
   /// Within a run: counts work done in C++ as so many instructions.
   void charge(std::int64_t instructions) {
@@ -63,6 +69,10 @@ class Sandbox {
 
   /// Ends the outermost run, whatever tries to catch the error.
   [[noreturn]] void stop(Fault fault);
+  /// The same for an error. If it names no module, its place is the line that is running.
+  [[noreturn]] void abandon(Failure failure);
+  /// Within a run: stops it if the state is past its limit on memory.
+  void check_memory();
   [[nodiscard]] bool stopped() const { return stopped_.has_value(); }
   /// For whoever has caught an error with this status: raises it again if a budget caused it.
   void pass_on_stop(int status);
@@ -87,6 +97,7 @@ class Sandbox {
 
   /// Rises with each table or closure made, and so orders them without their addresses.
   static std::uint64_t serial_of(const void* object);
+  [[nodiscard]] std::uint64_t next_serial() const { return blocks_made_ + 1; }
 
  private:
   static void* allocate(void* self, void* block, std::size_t old_size, std::size_t new_size);
@@ -98,7 +109,8 @@ class Sandbox {
   void set_hook();
   void check_budgets();
   void check_clock();
-  void check_upvalues(const lua_Debug& event);
+  void check_upvalues(lua_Debug& event);
+  void note_line(lua_Debug& frame, const char* what);
   void halt(Fault fault);
   [[nodiscard]] std::string describe(Fault fault) const;
   [[nodiscard]] Failure locate(std::string_view message) const;
@@ -121,9 +133,10 @@ class Sandbox {
   std::optional<double> first_timing_seconds_;
   std::optional<Fault> stopped_;
   std::optional<Failure> failure_;  ///< Made while the failed calls were still on the stack.
-  std::string file_name_;           ///< As Lua's messages spell it.
+  ChunkNames chunks_;
   int watched_upvalues_ = 0;
-  int line_ = 0;  ///< The one that is running. Known only while upvalues are watched.
+  int line_ = 0;            ///< The one that is running. Known only while upvalues are watched.
+  const char* chunk_ = "";  ///< The name of the one that it is in.
   std::string changed_upvalue_;
   ProxyTargets proxy_targets_;
   lua_State* lua_ = nullptr;

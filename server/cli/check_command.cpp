@@ -27,6 +27,8 @@ void check_world(const config::WorldSettings& settings, const config::Limits& li
   fmt::print("{}: {}, {} at {} Hz, players of {}x{} pixels, up to {} in a room\n", settings.name,
              config::name_of(game.kind), extent, settings.tick_rate, player.width, player.height,
              settings.max_players);
+  if (!world.script) return;
+  for (const auto& [file, text] : world.script->modules) fmt::print("  requires {}\n", file);
 }
 
 ExitCode run_check(const CheckFlags& flags) {

@@ -27,6 +27,8 @@ void watch_files(Stamps& stamps, const HostedWorlds& worlds) {
     watch_file(stamps, world->settings.map);
     watch_file(stamps, world->settings.script);
     for (const config::LevelSettings& level : world->settings.levels) watch_file(stamps, level.map);
+    if (!world->script) continue;
+    for (const std::string& file : world->script->looked_for) watch_file(stamps, file);
   }
 }
 
@@ -64,6 +66,9 @@ std::jthread watch_worlds(const HostedWorlds& worlds, const std::filesystem::pat
         // The error starts with the file at fault, which the settings may have only just named.
         const std::string_view problem = error.what();
         watch_file(stamps, problem.substr(0, problem.find(':')));
+        if (const auto* in_script = dynamic_cast<const ScriptError*>(&error)) {
+          for (const std::string& file : in_script->looked_for) watch_file(stamps, file);
+        }
         log_error("the reload changed nothing: {}", problem);
       }
     }

@@ -24,6 +24,28 @@ ScriptSource read_script(const std::filesystem::path& file) {
   return {file, config::read_text(file, kMostScriptBytes)};
 }
 
+ScriptSource gather_script(const std::filesystem::path& file, sim::World& world,
+                           const script::Setup& setup) {
+  ScriptSource source = read_script(file);
+  ModuleFolder folder{config::folder_of(file)};
+  script::Host nobody;
+  const auto loaded =
+      script::Script::load(file.string(), source.text, world, setup, nobody, folder.modules());
+  if (const auto* failure = std::get_if<script::Failure>(&loaded)) {
+    throw ScriptError{error_in_script(file, *failure), folder.looked_for()};
+  }
+  source.modules = folder.texts();
+  source.data = folder.data();
+  source.looked_for = folder.looked_for();
+  return source;
+}
+
+config::Error error_in_script(const std::filesystem::path& file, const script::Failure& failure) {
+  const std::string path =
+      failure.module.empty() ? file.string() : config::folder_of(file) + failure.module;
+  return {{path, failure.line, failure.column}, failure.problem};
+}
+
 script::Setup script_setup(const std::string& world_name, const std::string& room_name,
                            int tick_rate, const config::Limits& limits) {
   return {
@@ -39,9 +61,10 @@ script::Setup script_setup(const std::string& world_name, const std::string& roo
 
 std::unique_ptr<script::Script> load_script(const ScriptSource& source, sim::World& world,
                                             const script::Setup& setup, script::Host& host) {
-  auto loaded = script::Script::load(source.file.string(), source.text, world, setup, host);
+  auto loaded = script::Script::load(source.file.string(), source.text, world, setup, host,
+                                     stored_modules(source.modules, source.data));
   if (const auto* failure = std::get_if<script::Failure>(&loaded)) {
-    throw config::Error{{source.file.string(), failure->line}, failure->problem};
+    throw error_in_script(source.file, *failure);
   }
   return std::get<std::unique_ptr<script::Script>>(std::move(loaded));
 }

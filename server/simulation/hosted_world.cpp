@@ -75,11 +75,9 @@ HostedWorld load_world(const config::WorldSettings& settings, const config::Limi
   HostedWorld world = host_game(settings, std::move(loaded.game));
   world.warnings = std::move(loaded.warnings);
   if (!settings.script.empty()) {
-    world.script = std::make_shared<const ScriptSource>(read_script(settings.script));
     sim::World unpeopled{world.data.game};
-    script::Host nobody;
-    load_script(*world.script, unpeopled,
-                script_setup(settings.name, "", settings.tick_rate, limits), nobody);
+    world.script = std::make_shared<const ScriptSource>(gather_script(
+        settings.script, unpeopled, script_setup(settings.name, "", settings.tick_rate, limits)));
   }
   return world;
 }

@@ -33,8 +33,8 @@ bool same_world(const HostedWorld& one, const HostedWorld& other);
 /// Throws config::Error if no player would fit on the map.
 HostedWorld host_game(const config::WorldSettings& settings, sim::Game game);
 
-/// Reads the world's maps and script first, and loads the script once to find its faults. Throws
-/// config::Error.
+/// Reads the world's maps and script first, and loads the script once to find its faults and its
+/// modules. Throws config::Error.
 HostedWorld load_world(const config::WorldSettings& settings, const config::Limits& limits);
 
 /// Loads every world, and logs their warnings.
