@@ -1,7 +1,7 @@
 -- The first to collect five coins wins. With --watch, saving this file changes the running game.
 -- sidestep.lua is never run: it describes the whole API, for you and for your editor.
 
-local COINS_TO_WIN = 5
+local score = require("rules.score")
 
 ---@type Script
 local game = { timers = {}, tiles = {}, entities = {} }
@@ -11,8 +11,8 @@ function game.on_start(room)
 end
 
 function game.on_join(room, player)
-  player.properties.coins = 0
-  player:send("hint", "Collect " .. COINS_TO_WIN .. " coins.")
+  score.reset(player)
+  player:send("hint", "Collect " .. score.to_win .. " coins.")
 end
 
 -- State that must last goes in `data` or `properties`, and is then saved with the room.
@@ -23,9 +23,9 @@ end
 game.entities.coin = {
   on_picked_up = function(room, coin, player)
     room:after(4, "mint", coin.data.place)
-    if player.properties.coins < COINS_TO_WIN then return end
+    if not score.has_won(player) then return end
     room:broadcast("winner", player.name .. " wins!")
-    for _, each in ipairs(room:players()) do each.properties.coins = 0 end
+    for _, each in ipairs(room:players()) do score.reset(each) end
   end,
 }
 

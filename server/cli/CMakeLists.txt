@@ -10,8 +10,8 @@ target_link_libraries(sidestep_cli PRIVATE
 
 add_executable(sidestep)
 sidestep_defaults(sidestep)
-file(GLOB starter CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/config/starter/*)
-sidestep_embed(sidestep sidestep::cli::starter_files
+file(GLOB_RECURSE starter CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/config/starter/*)
+sidestep_embed(sidestep sidestep::cli::starter_files ROOT ${PROJECT_SOURCE_DIR}/config/starter
   ${starter} ${PROJECT_SOURCE_DIR}/server/scripts/sidestep.lua)
 # The linker keeps the first copy of each template that it meets, so the best optimised come first.
 target_link_libraries(sidestep PRIVATE

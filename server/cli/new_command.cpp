@@ -23,8 +23,11 @@ ExitCode write_starter(const std::filesystem::path& folder) {
       throw config::Error{{path.string()}, "it exists already, so nothing was written"};
     }
   }
-  create_directories(folder, failure);
-  if (failure) throw config::Error{{folder.string()}, "cannot make it: " + failure.message()};
+  for (const config::EmbeddedFile& file : starter_files()) {
+    const std::filesystem::path parent = (folder / file.name).parent_path();
+    create_directories(parent, failure);
+    if (failure) throw config::Error{{parent.string()}, "cannot make it: " + failure.message()};
+  }
   for (const config::EmbeddedFile& file : starter_files()) {
     const std::filesystem::path path = folder / file.name;
     if (std::ofstream{path, std::ios::binary} << file.bytes << std::flush) continue;
@@ -34,7 +37,7 @@ ExitCode write_starter(const std::filesystem::path& folder) {
   fmt::print(
       "Wrote a game in {}. Run this there, and open http://127.0.0.1:7777:\n\n"
       "  sidestep serve game.toml --watch\n\n"
-      "Then edit game.lua, or open map.tmx in Tiled.\n",
+      "Then edit game.lua and rules/score.lua, or open map.tmx in Tiled.\n",
       folder.string());
   return ExitCode::kSuccess;
 }
