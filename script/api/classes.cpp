@@ -1,6 +1,7 @@
 #include "script/api/classes.hpp"
 
 #include "script/api/arguments.hpp"
+#include "script/api/teams.hpp"
 
 namespace sidestep::script::lua {
 namespace {
@@ -55,6 +56,8 @@ int handle_to_text(lua_State* lua) {
     text = concat({"tile ", handle[3], ",", handle[2]});
   } else if (to_handle(lua, 1, Class::kArea) != nullptr) {
     text = concat({"area ", world.game().areas[handle[1]].name});
+  } else if (to_handle(lua, 1, Class::kTeam) != nullptr) {
+    text = concat({"team ", name_of_team(lua, 1)});
   } else if (to_handle(lua, 1, Class::kLine) != nullptr) {
     text = concat({"line ", handle[2]});
   } else if (to_handle(lua, 1, Class::kSector) != nullptr) {
@@ -98,7 +101,7 @@ const std::array<ClassDescription, kClassCount>& class_descriptions() {
       describe_class("Entity", {kEntityMembers, kSpecMembers, kMoveMembers, kCharacterMembers,
                                 kIntentMembers, kSeatMembers}),
       describe_class("Area", {kAreaMembers}),
-      describe_class("Properties", {}),
+      describe_class("Team", {kTeamMembers}),
       describe_class("Line", {kLineMembers}),
       describe_class("Sector", {kSectorMembers}),
       describe_class("Spectator", {kSpectatorMembers}),
@@ -110,15 +113,16 @@ void open_api(lua_State* lua) {
   Context& context = Context::of(lua);
   for (std::size_t type = 0; type < kClassCount; ++type) {
     push_class_metatable(lua, class_descriptions()[type]);
-    if (static_cast<Class>(type) == Class::kProperties) set_properties_metamethods(lua);
     context.metatables[type] = luaL_ref(lua, LUA_REGISTRYINDEX);
     push_weak_table(lua);
     context.handles[type] = luaL_ref(lua, LUA_REGISTRYINDEX);
   }
   push_handle(lua, {static_cast<int>(Class::kRoom)});
   context.room = luaL_ref(lua, LUA_REGISTRYINDEX);
-  lua_newtable(lua);
-  context.data_tables = luaL_ref(lua, LUA_REGISTRYINDEX);
+  for (int& proxies : context.root_proxies) {
+    lua_newtable(lua);
+    proxies = luaL_ref(lua, LUA_REGISTRYINDEX);
+  }
   lua_register(lua, "print", print_line);
   lua_getglobal(lua, "math");
   set_function(lua, "random", draw_random);
@@ -131,6 +135,7 @@ bool is_possible(const sim::Game& game, const Handle& handle) {
   };
   if (!is_below(0, kClassCount)) return false;
   const auto type = static_cast<Class>(handle[0]);
+  if (type == Class::kTeam) return false;
   if (type == Class::kTile) return !has_sectors(game) && is_below(1, game.levels.size());
   if (type == Class::kLine || type == Class::kSector) {
     if (!has_sectors(game) || !is_below(1, game.levels.size())) return false;
@@ -146,7 +151,8 @@ void push_handle(lua_State* lua, const Handle& handle) {
   const auto part = [&](int at, int shift) { return (handle[at] & 0xffffff) << shift; };
   const auto type = static_cast<Class>(handle[0]);
   const bool is_of_level = type == Class::kTile || type == Class::kLine || type == Class::kSector;
-  const lua_Integer key = is_of_level ? (handle[1] << 48) | part(2, 24) | part(3, 0) : handle[1];
+  const lua_Integer key = is_of_level ? (handle[1] << 48) | part(2, 24) | part(3, 0)
+                                      : handle[type == Class::kTeam ? 3 : 1];
   lua_rawgeti(lua, LUA_REGISTRYINDEX, context.handles[handle[0]]);
   if (lua_rawgeti(lua, -1, key) == LUA_TNIL ||
       *static_cast<const Handle*>(lua_touserdata(lua, -1)) != handle) {

@@ -33,6 +33,7 @@ extern const Members kRoomQueryMembers;
 extern const Members kRoomSectorMembers;
 extern const Members kRoomAdmissionMembers;
 extern const Members kSpectatorMembers;
+extern const Members kTeamMembers;
 extern const Members kTileMembers;
 extern const Members kAreaMembers;
 extern const Members kLineMembers;
@@ -51,14 +52,9 @@ int send_to_players(lua_State* lua, std::span<const sim::EntityId> players);
 int room_broadcast(lua_State* lua);
 int room_emit(lua_State* lua);
 int print_line(lua_State* lua);
-void check_properties(lua_State* lua, const sim::Table& properties);
 
 /// `math.random`, which draws on the world.
 int draw_random(lua_State* lua);
-/// In the metatable on top of the stack.
-void set_properties_metamethods(lua_State* lua);
-/// The `set` of an entity's `properties`.
-void replace_properties(lua_State* lua);
 
 struct ClassDescription {
   const char* name;
@@ -72,7 +68,8 @@ const std::array<ClassDescription, kClassCount>& class_descriptions();
 void open_api(lua_State* lua);
 
 /// The class, and then an entity's birth, slot and generation; a tile's level, row and column;
-/// an area's id; or a line's or a sector's level and index.
+/// an area's id; a line's or a sector's level and index; or for a team, two numbers that its name
+/// gives, and its place in `Context::team_names`.
 using Handle = UserdataRank;
 
 /// Whether a handle that was read from saved data could be one of this game's.

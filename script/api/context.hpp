@@ -4,6 +4,7 @@
 #include <map>
 
 #include "script/api/hooks.hpp"
+#include "script/api/root.hpp"
 #include "script/host.hpp"
 #include "script/sandbox/sandbox.hpp"
 #include "sim/characters/tick.hpp"
@@ -11,17 +12,9 @@
 
 namespace sidestep::script::lua {
 
-/// The sorts of userdata. As keys of a table, they come in this order.
-enum class Class : std::uint8_t {
-  kRoom,
-  kTile,
-  kEntity,
-  kArea,
-  kProperties,
-  kLine,
-  kSector,
-  kSpectator
-};
+/// The sorts of userdata. As keys of a table, they come in this order. Saved data holds their
+/// numbers.
+enum class Class : std::uint8_t { kRoom, kTile, kEntity, kArea, kTeam, kLine, kSector, kSpectator };
 inline constexpr std::size_t kClassCount = 8;
 
 inline bool is_false(lua_State* lua, int index) {
@@ -105,12 +98,17 @@ struct Context : Sandbox {
 
   // Each of these lasts until `Script::end_step`.
   bool has_run = false;
-  std::vector<sim::PlayerIntent> inputs;   ///< By the player's slot.
-  std::vector<sim::EntityId> data_owners;  ///< Whose data is in `data_tables`. Null is the room.
+  std::vector<sim::PlayerIntent> inputs;  ///< By the player's slot.
+  std::vector<Root> open_roots;           ///< Those that are in `root_proxies`.
+  std::vector<std::string> team_names;    ///< Those that the script has asked for.
+  std::map<std::string, std::uint32_t, std::less<>> team_places;  ///< In `team_names`.
+
+  /// By `Entity::born`: the teams of those whose `room:spawn` is still giving notices.
+  std::map<std::uint64_t, std::string> newborn_teams;
 
   // References in the registry.
   int room = LUA_NOREF;
-  int data_tables = LUA_NOREF;
+  std::array<int, Root::kKindCount> root_proxies{};
   std::array<int, kClassCount> metatables{};
   std::array<int, kClassCount> handles{};  ///< Weak tables, so that one thing is one userdata.
 

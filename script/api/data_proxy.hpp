@@ -9,38 +9,58 @@
 
 namespace sidestep::script::lua {
 
-/// A table of saved data, as a script holds it. It reads and writes the world at once, so a write
-/// costs only what it changes, and one that cannot be saved fails with nothing changed. It lasts
-/// until `Script::end_step`, so a restored room has the same to pay as the one that was saved.
+/// A table of saved data or of shared state, as a script holds it. It reads and writes the world at
+/// once, so a write costs only what it changes, and one that cannot be kept fails with nothing
+/// changed. It lasts until `Script::end_step`, so a restored room has the same to pay as the one
+/// that was saved.
 ///
-/// The world's data is a tree, but a Lua table may be in several places, or in none once it has
+/// The world's tables are trees, but a Lua table may be in several places, or in none once it has
 /// been taken out. So this has a copy, knows its places, and makes each change in all of them.
+///
+/// The copy is in the public form until the table is first put in data. From then on it and all
+/// within it are in the saved form, and each public place that it has holds a mirror: a conversion,
+/// which is changed along with it.
+///
+/// The engine changes an entity's properties too, and only that entity's. So the table that is the
+/// whole of them has no other place: it is copied instead.
 class DataProxy final : public ProxyTarget {
  public:
-  explicit DataProxy(sim::Table table) : table_{std::move(table)} {}
+  static constexpr std::string_view kPropertyNeedsName = "a property's name must be a string";
+
+  DataProxy(sim::Table table, Form form) : table_{std::move(table)}, form_{form} {}
 
   /// Null unless the value is one.
   static DataProxy* at(lua_State* lua, int index) {
     return static_cast<DataProxy*>(target_of(lua, index));
   }
   /// Pushes one that is in no place yet.
-  static DataProxy& push(lua_State* lua, sim::Table table);
-  /// Turns the script's table, which has been read as `saved`, into one, and likewise those within
-  /// it. So the script's own references to them go on working. Null if the table is read-only.
-  static DataProxy* adopt(lua_State* lua, int table, const sim::Table& saved);
+  static DataProxy& push(lua_State* lua, sim::Table table, Form form);
+  /// Turns the script's table, which has been read in that form as `copy`, into one that may have a
+  /// place of that form, and likewise those within it. So the script's own references to them go on
+  /// working. Null if the table is read-only, or is an entity's properties.
+  static DataProxy* adopt(lua_State* lua, int table, const sim::Table& copy, Form form);
 
+  /// Takes in what the engine has changed. It is needed before `table` and `to_saved`.
+  void catch_up(lua_State* lua) {
+    if (entity_ && is_behind(world_of(lua))) take_changes(lua);
+  }
   [[nodiscard]] const sim::Table& table() const { return table_; }
+  [[nodiscard]] Form form() const { return form_; }
+  /// In the saved form. Unless it is so already, this reads the whole of it, and does not charge.
+  sim::Table to_saved(lua_State* lua, int proxy) const;
 
   // These only note where it is. The caller puts it there, or takes it away.
   void enter(DataProxy& holder, sim::Key key) { places_.emplace(&holder, std::move(key)); }
   void leave(DataProxy& holder, sim::Key key) { places_.erase({&holder, std::move(key)}); }
-  /// As the whole of an entity's data, or of the room's if `owner` is null.
-  void enter(sim::EntityId owner) { owners_.insert(owner); }
-  void leave(sim::EntityId owner) { owners_.erase(owner); }
+  void enter(Root root);
+  void leave(Root root);
+  [[nodiscard]] bool is_whole_of(Root root) const { return roots_.contains(root); }
+  bool may_become_entity_properties(lua_State* lua);
 
   void push_entry(lua_State* lua, int proxy, int key) override;
   void set_entry(lua_State* lua, int proxy, int key, int value) override;
   void check_changeable(lua_State* lua, int key) const override;
+  void mark_as_list(lua_State* lua, int key) override;
   [[nodiscard]] lua_Integer length() const override { return table_.length(); }
   void reorder(lua_State* lua, int proxy, lua_Integer first,
                std::span<const std::int64_t> sources) override;
@@ -50,26 +70,64 @@ class DataProxy final : public ProxyTarget {
  private:
   /// How a change to it would spread.
   struct Reach {
-    std::int64_t copies = 0;  ///< How often it is in the world.
-    std::int64_t owners = 0;  ///< How many of those are the whole of some data.
-    int level = 0;            ///< How deep it is nested at most, from 1.
+    std::int64_t saved_copies = 0;       ///< How often it is in the world's data.
+    std::vector<Root> shared;            ///< The shared tables that it is in, once for each time.
+    std::int64_t mirrors = 0;            ///< In the world or not.
+    std::int64_t weight_of_keeping = 0;  ///< If it is empty: for the roots that it is the whole of.
+    int level = 0;                       ///< How deep it is nested at most, from 1.
+    int public_level = 0;                ///< The same within public tables. 0 if it is in none.
   };
 
+  /// A value that is to go under a key.
+  struct Write {
+    sim::Key name;
+    sim::Value value;
+    sim::Value mirrored;  ///< In the public form, if there are mirrors.
+  };
+
+  // The cache has those of its tables and long strings that Lua has, under their keys.
+  /// Returns its index.
+  static int push_cache(lua_State* lua, int proxy);
+  /// Pushes something either way.
+  bool push_cached(lua_State* lua, int proxy, int key) const;
+  /// Leaves the value on top of the stack.
+  void put_in_cache(lua_State* lua, int proxy, int key) const;
+
+  std::optional<sim::Key> charged_key_at(lua_State* lua, int index) const;
+  void become_saved(lua_State* lua, int proxy, const sim::Table& saved);
+  [[nodiscard]] bool is_behind(const sim::World& world) const;
+  void take_changes(lua_State* lua);
+  /// That may take it out of some of its places.
+  void catch_up_holders(lua_State* lua);
+
   /// Charges for one `change`.
-  [[nodiscard]] Reach reach(Context& context) const;
+  Reach reach(lua_State* lua);
+  void add_reach(lua_State* lua, int level, Reach& found);
   /// Whether it is one of these, which are sorted, or is inside one. It takes as long as `reach`.
   [[nodiscard]] bool is_within(std::span<const DataProxy* const> tables) const;
-  /// Calls `edit` once. It raises no error, so a change is made everywhere or nowhere.
-  void change(sim::World& world, Callback<sim::Table&> edit);
+  /// Its own copy or any mirror, whichever is public. Null if none is.
+  [[nodiscard]] const sim::Table* public_table(const Context& context) const;
+  /// Calls `edit` once in its own form, and once for each mirror. It raises no error, so a change
+  /// is made everywhere or nowhere.
+  void change(Context& context, Callback<sim::Table&, Form> edit);
 
-  sim::Value read_entry(lua_State* lua, int key, sim::KeyView name, int value);
+  // Each of these raises an error for what may not be written.
+  sim::Value read_value(lua_State* lua, int key, int value, Form form, const Reach& spread) const;
+  void check_public_key(lua_State* lua, int key, const sim::Key& name) const;
+  /// Gives what all the shared tables grow by.
+  std::int64_t check_shared_growth(lua_State* lua, int key, const Write& write,
+                                   Reach& spread) const;
+  void check_growth(lua_State* lua, int key, const Write& write, Reach& spread) const;
+
   void note_key(lua_State* lua, const sim::Key& name, bool is_present);
   std::optional<sim::Key> key_after(lua_State* lua, const std::optional<sim::Key>& after);
   const std::set<Handle>& things(lua_State* lua);
 
   sim::Table table_;
-  std::set<std::pair<DataProxy*, sim::Key>> places_;
-  std::set<sim::EntityId> owners_;
+  Form form_;
+  sim::EntityId entity_;  ///< Whose properties it is the whole of, if anybody's.
+  std::set<std::pair<DataProxy*, sim::Key>> places_;  ///< Each key is in its holder's form.
+  std::set<Root> roots_;
   lua_Integer loops_ = 0;
   std::map<sim::Key, lua_Integer> added_;  ///< How many loops had started when each key was added.
   /// The keys that are things, once a loop has come to them. As text they are in the wrong order.

@@ -1,6 +1,7 @@
 #include "script/api/arguments.hpp"
 #include "script/api/costs.hpp"
 #include "script/api/saved_data.hpp"
+#include "script/api/teams.hpp"
 #include "script/players.hpp"
 #include "sim/queries/queries.hpp"
 
@@ -20,11 +21,10 @@ void set_facing(lua_State* lua) {
   world_to_change(lua).set_motion(entity.id, motion);
 }
 
-void get_properties(lua_State* lua) {
-  entity_at(lua, 1);
-  Handle handle = handle_at(lua, 1, Class::kEntity);
-  handle[0] = static_cast<int>(Class::kProperties);
-  push_handle(lua, handle);
+Root private_root(lua_State* lua) {
+  const sim::Entity& entity = entity_at(lua, 1);
+  if (!is_player(entity)) raise(lua, "only a player has 'private'; use data, or check is_player");
+  return {Root::Kind::kPrivate, entity.id};
 }
 
 constexpr Field kEntityFields[] = {
@@ -57,9 +57,13 @@ constexpr Field kEntityFields[] = {
     {"container", [](lua_State* lua) { push(lua, entity_at(lua, 1).container); }},
     {"contents", [](lua_State* lua) { push_things(lua, world_of(lua).contents(own_id(lua))); }},
     {"walking", [](lua_State* lua) { push(lua, world_of(lua).walk_of(own_id(lua)) != nullptr); }},
-    {"data", [](lua_State* lua) { push_data(lua, own_id(lua)); },
-     [](lua_State* lua) { replace_data(lua, own_id(lua), 3); }},
-    {"properties", get_properties, replace_properties},
+    {"data", [](lua_State* lua) { push_root(lua, {Root::Kind::kData, own_id(lua)}); },
+     [](lua_State* lua) { replace_root(lua, {Root::Kind::kData, own_id(lua)}, 3); }},
+    {"properties", [](lua_State* lua) { push_root(lua, {Root::Kind::kProperties, own_id(lua)}); },
+     [](lua_State* lua) { replace_root(lua, {Root::Kind::kProperties, own_id(lua)}, 3); }},
+    {"private", [](lua_State* lua) { push_root(lua, private_root(lua)); },
+     [](lua_State* lua) { replace_root(lua, private_root(lua), 3); }},
+    {"team", get_entity_team, set_entity_team},
     {"is_player", [](lua_State* lua) { push(lua, is_player(entity_at(lua, 1))); }},
     {"name", [](lua_State* lua) { get_identity(lua, &Identity::name); }},
     {"user_id", [](lua_State* lua) { get_identity(lua, &Identity::user_id); }},

@@ -3,7 +3,9 @@
 #include "script/api/arguments.hpp"
 #include "script/api/costs.hpp"
 #include "script/api/saved_data.hpp"
+#include "script/api/teams.hpp"
 #include "script/api/values.hpp"
+#include "script/shared_state.hpp"
 #include "script/timers.hpp"
 
 namespace sidestep::script::lua {
@@ -40,26 +42,45 @@ constexpr Field kRoomFields[] = {
      [](lua_State* lua) {
        lua_pushnumber(lua, static_cast<double>(world_of(lua).ticks()) / tick_rate_of(lua));
      }},
-    {"data", [](lua_State* lua) { push_data(lua, {}); },
-     [](lua_State* lua) { replace_data(lua, {}, 3); }},
+    {"data", [](lua_State* lua) { push_root(lua, {Root::Kind::kData}); },
+     [](lua_State* lua) { replace_root(lua, {Root::Kind::kData}, 3); }},
+    {"properties", [](lua_State* lua) { push_root(lua, {Root::Kind::kProperties}); },
+     [](lua_State* lua) { replace_root(lua, {Root::Kind::kProperties}, 3); }},
     {"move", [](lua_State* lua) { push_move_record(lua, world_of(lua).current_move()); }},
 };
 
+/// Those that are to be laid over the kind's.
+sim::Table spawned_properties_at(lua_State* lua, int index, sim::EntityKindId kind) {
+  const Context& context = Context::of(lua);
+  sim::Table given = entity_properties_at(lua, index);
+  charge(lua, 4 * std::ssize(given));
+  const sim::Table& usual = context.world.game().entity_kinds[kind].properties;
+  std::int64_t growth = 0;
+  for (const auto& [key, value] : given) {
+    const sim::KeyView name = sim::view_of(key);
+    growth += static_cast<std::int64_t>(sim::Table::weight_of(name, value)) -
+              static_cast<std::int64_t>(sim::Table::weight_of(name, usual.get(name)));
+  }
+  if (!may_grow(context, usual, growth)) {
+    raise(lua, past_state_limit(context, Root::Kind::kProperties));
+  }
+  return given;
+}
+
 void read_spawn_options(lua_State* lua, int options, sim::Placement& placement) {
-  static constexpr std::string_view kOptions[] = {"facing", "elevation", "data", "properties"};
+  static constexpr std::string_view kOptions[] = {"facing", "elevation", "data", "properties",
+                                                  "team"};
   check_options(lua, options, kOptions);
   if (!lua_istable(lua, options)) return;
   if (const auto facing = option_at(lua, options, "facing", facing_at)) placement.facing = *facing;
   sim::Fixed& elevation = placement.at.elevation;
   elevation = option_at(lua, options, "elevation", elevation_at).value_or(elevation);
-  const auto table = [&](const char* name, Form form) {
-    return option_at(lua, options, name, table_at, form, name).value_or(sim::Table{});
-  };
-  placement.data = table("data", Form::kSaved);
-  placement.properties = table("properties", Form::kPublic);
-  sim::Table shown = world_of(lua).game().entity_kinds[placement.kind].properties;
-  for (const auto& [key, value] : placement.properties) shown.set(sim::view_of(key), value);
-  check_properties(lua, shown);
+  placement.data =
+      option_at(lua, options, "data", table_at, Form::kSaved, "data", sim::kMaxValueDepth)
+          .value_or(sim::Table{});
+  placement.properties =
+      option_at(lua, options, "properties", spawned_properties_at, placement.kind)
+          .value_or(sim::Table{});
 }
 
 int room_spawn(lua_State* lua) {
@@ -73,6 +94,7 @@ int room_spawn(lua_State* lua) {
   int index = 3;
   placement.at = place_at(lua, index, game.spec_of(placement.kind), game.start_level);
   read_spawn_options(lua, index, placement);
+  const std::string team = option_at(lua, index, "team", team_name_at).value_or("");
 
   if (const int most = context.setup.most_entities; std::ssize(world.entities()) >= most) {
     context.host.spawn_refused();
@@ -80,10 +102,11 @@ int room_spawn(lua_State* lua) {
   }
   const sim::EntityKind& kind = game.entity_kinds[placement.kind];
   check_room_for(lua, weight_in(kind.data) + weight_in(kind.properties) +
-                          weight_in(placement.data) + weight_in(placement.properties));
+                          weight_in(placement.data) + weight_in(placement.properties) +
+                          weight_of_membership(team));
   context.charge(4 * std::ssize(placement.data));
   charge_for_overlaps(lua, sim::box_for(game.spec_of(placement), placement.at), placement.at.level);
-  const sim::EntityId id = world.spawn(placement);
+  const sim::EntityId id = spawn_in_team(context, placement, team);
   if (!id) raise(lua, "it cannot spawn there: it is off the grid, or too many changes are nested");
   return push_all(lua, id);
 }
@@ -119,6 +142,7 @@ int room_cancel(lua_State* lua) {
 
 constexpr luaL_Reg kRoomMethods[] = {
     {"spawn", room_spawn},
+    {"team", room_team},
     {"after", with<room_set_timer, false>},
     {"every", with<room_set_timer, true>},
     {"cancel", room_cancel},

@@ -3,88 +3,102 @@
 #include "script/api/data_proxy.hpp"
 #include "script/api/values.hpp"
 #include "script/players.hpp"
-#include "script/timers.hpp"
+#include "script/shared_state.hpp"
 
 namespace sidestep::script::lua {
 namespace {
 
-const sim::Table& data_of(const sim::World& world, sim::EntityId owner) {
-  return owner ? world.data(owner) : world.room_data();
+/// Pushes the table that has the proxies of such roots, and returns this one's key in it.
+lua_Integer push_open_roots(lua_State* lua, Root root) {
+  lua_rawgeti(lua, LUA_REGISTRYINDEX,
+              Context::of(lua).root_proxies[static_cast<std::size_t>(root.kind)]);
+  return root.entity ? key_of(root.entity) : root.team;
 }
 
-/// Makes the proxy on top of the stack the owner's, and leaves it there.
-void give_to_owner(lua_State* lua, sim::EntityId owner) {
-  Context& context = Context::of(lua);
-  lua_rawgeti(lua, LUA_REGISTRYINDEX, context.data_tables);
-  if (lua_rawgeti(lua, -1, key_of(owner)) == LUA_TNIL) context.data_owners.push_back(owner);
+/// Makes the proxy on top of the stack the root's, and leaves it there.
+void give_to_root(lua_State* lua, Root root) {
+  const lua_Integer key = push_open_roots(lua, root);
+  if (lua_rawgeti(lua, -1, key) == LUA_TNIL) Context::of(lua).open_roots.push_back(root);
   DataProxy* old = DataProxy::at(lua, -1);
+  if (old != nullptr) old->catch_up(lua);
   lua_copy(lua, -3, -1);
-  lua_rawseti(lua, -2, key_of(owner));
+  lua_rawseti(lua, -2, key);
   lua_pop(lua, 1);
-  if (old != nullptr) old->leave(owner);
-  DataProxy::at(lua, -1)->enter(owner);
+  if (old != nullptr) old->leave(root);
+  DataProxy::at(lua, -1)->enter(root);
+}
+
+sim::Table root_table_at(lua_State* lua, int index, Root root) {
+  if (root.kind == Root::Kind::kData) return table_at(lua, index, Form::kSaved, "data");
+  if (root.is_entity_properties()) return entity_properties_at(lua, index);
+  const char* name = root.kind == Root::Kind::kPrivate ? "private" : "properties";
+  return table_at(lua, index, Form::kPublic, name, kMaxSharedDepth + 1);
+}
+
+void check_replacement(lua_State* lua, Root root, const sim::Table& table) {
+  const Context& context = Context::of(lua);
+  const sim::Table& old = table_in(context, root);
+  std::int64_t growth =
+      static_cast<std::int64_t>(table.weight()) - static_cast<std::int64_t>(old.weight());
+  if (root.form() == Form::kPublic && !may_grow(context, old, growth)) {
+    raise(lua, past_state_limit(context, root.kind));
+  }
+  if (old.empty() && table != sim::Table{}) growth += weight_of_keeping(context, root);
+  check_room_for(lua, growth);
 }
 
 }  // namespace
 
-void push_data(lua_State* lua, sim::EntityId owner) {
-  const Context& context = Context::of(lua);
-  lua_rawgeti(lua, LUA_REGISTRYINDEX, context.data_tables);
-  if (lua_rawgeti(lua, -1, key_of(owner)) != LUA_TNIL) return;
-  DataProxy::push(lua, data_of(context.world, owner));
-  give_to_owner(lua, owner);
+void push_root(lua_State* lua, Root root) {
+  const lua_Integer key = push_open_roots(lua, root);
+  if (lua_rawgeti(lua, -1, key) != LUA_TNIL) return;
+  DataProxy::push(lua, table_in(Context::of(lua), root), root.form());
+  give_to_root(lua, root);
 }
 
-void replace_data(lua_State* lua, sim::EntityId owner, int table) {
-  sim::World& world = world_to_change(lua);
-  sim::Table saved = table_at(lua, table, Form::kSaved, "data");
-  check_room_for(lua, weight_in(saved) - weight_in(data_of(world, owner)));
-  if (DataProxy::adopt(lua, table, saved) != nullptr) {
+void replace_root(lua_State* lua, Root root, int table) {
+  world_to_change(lua);
+  DataProxy* known = DataProxy::at(lua, table);
+  if (known != nullptr && known->is_whole_of(root)) return;
+  sim::Table stored = root_table_at(lua, table, root);
+  check_replacement(lua, root, stored);
+  const bool may_adopt =
+      known == nullptr || !root.is_entity_properties() || known->may_become_entity_properties(lua);
+  if (may_adopt && DataProxy::adopt(lua, table, stored, root.form()) != nullptr) {
     lua_pushvalue(lua, table);
   } else {
-    DataProxy::push(lua, saved);
+    DataProxy::push(lua, stored, root.form());
   }
-  give_to_owner(lua, owner);
-  *data_to_edit(world, owner) = std::move(saved);
+  give_to_root(lua, root);
+  edit_table_in(Context::of(lua), root, [&](sim::Table& placed) { placed = std::move(stored); });
+}
+
+sim::Table entity_properties_at(lua_State* lua, int index) {
+  sim::Table table = table_at(lua, index, Form::kPublic, "properties", kMaxSharedDepth + 1);
+  // Numbers come first.
+  if (!table.empty() && std::holds_alternative<std::int64_t>(table.begin()->key)) {
+    raise(lua, DataProxy::kPropertyNeedsName);
+  }
+  return table;
 }
 
 void push_saved_copy(lua_State* lua, const sim::Value& value) {
   if (value.table() == nullptr) return push_value(lua, value, Form::kSaved);
-  DataProxy::push(lua, *value.table());
+  DataProxy::push(lua, *value.table(), Form::kSaved);
 }
 
 void close_data(lua_State* lua) {
   Context& context = Context::of(lua);
-  lua_rawgeti(lua, LUA_REGISTRYINDEX, context.data_tables);
-  for (const sim::EntityId owner : context.data_owners) {
+  for (const Root root : context.open_roots) {
+    const lua_Integer key = push_open_roots(lua, root);
     lua_pushnil(lua);
-    lua_rawseti(lua, -2, key_of(owner));
+    lua_rawseti(lua, -2, key);
+    lua_pop(lua, 1);
   }
-  lua_pop(lua, 1);
-  context.data_owners.clear();
+  context.open_roots.clear();
+  context.team_names.clear();
+  context.team_places.clear();
   context.proxy_targets().clear();
-}
-
-std::int64_t weight_in(const sim::Table& table) {
-  return table.empty() ? 0 : static_cast<std::int64_t>(table.weight());
-}
-
-bool has_room_for(Context& context, std::int64_t growth) {
-  if (growth <= 0) return true;
-  sim::World& world = context.world;
-  const auto others =
-      static_cast<std::int64_t>(weight_of_timers(world) + world.weigh_entity_tables());
-  return weight_in(world.room_data()) + others + growth <= context.limits().data_bytes;
-}
-
-std::string past_data_limit(const Context& context) {
-  return concat(
-      {"the room's data would pass limits.script_data_bytes (", context.limits().data_bytes, ")"});
-}
-
-void check_room_for(lua_State* lua, std::int64_t growth) {
-  Context& context = Context::of(lua);
-  if (!has_room_for(context, growth)) raise(lua, past_data_limit(context));
 }
 
 }  // namespace sidestep::script::lua

@@ -6,6 +6,7 @@
 
 #include "script/api/data_proxy.hpp"
 #include "script/sandbox/frozen.hpp"
+#include "script/sandbox/lists.hpp"
 #include "sim/core/utf8.hpp"
 
 namespace sidestep::script::lua {
@@ -74,9 +75,10 @@ class ValueReader {
 
   sim::Value read_handle(const Handle& handle) {
     const auto type = static_cast<Class>(handle[0]);
-    if (type == Class::kProperties) return leave_out("is an entity's properties; copy each field");
+    if (type == Class::kTeam) return leave_out("is a team; use its name");
     if (form_ == Form::kSaved) return saved_thing(handle);
     if (type == Class::kEntity) return number_of(handle);
+    if (type == Class::kSpectator) return leave_out("is a spectator; use its name");
     return leave_out("is a room or a part of the map");
   }
 
@@ -95,7 +97,7 @@ class ValueReader {
 
   sim::Value read_table(int index) {
     luaL_checkstack(lua_, 8, nullptr);
-    if (DataProxy* proxy = DataProxy::at(lua_, index)) return read_proxy(*proxy);
+    if (DataProxy* proxy = DataProxy::at(lua_, index)) return read_proxy(*proxy, index);
     if (!admits_depth(1)) return {};
     push_contents(lua_, index);
     const int contents = lua_gettop(lua_);
@@ -114,16 +116,18 @@ class ValueReader {
     }
     tables_.pop_back();
     lua_settop(lua_, contents - 1);
-    return table_of(std::move(entries));
+    return table_of(std::move(entries), is_marked_as_list(lua_, index));
   }
 
-  sim::Value read_proxy(const DataProxy& proxy) {
+  sim::Value read_proxy(DataProxy& proxy, int index) {
+    proxy.catch_up(lua_);
     const sim::Table& table = proxy.table();
     if (!admits_depth(table.depth())) return {};
-    if (form_ == Form::kPublic) return read_saved(table);
     proxies_.push_back(&proxy);
+    if (form_ == Form::kPublic && proxy.form() == Form::kSaved) return read_saved(table);
     const std::int64_t weight = static_cast<std::int64_t>(table.weight()) - kWeightOfSlot;
     weight_left_ -= weight;
+    if (form_ != proxy.form()) return is_too_large() ? sim::Value{} : proxy.to_saved(lua_, index);
     weight_shared_ += weight;
     return table;
   }
@@ -142,10 +146,10 @@ class ValueReader {
       const auto key = std::visit([](const auto& held) { return sim::Value{held}; }, entry.key);
       read_entry(read_saved(key), [&] { return read_saved(entry.value); }, entries);
     }
-    return table_of(std::move(entries));
+    return table_of(std::move(entries), saved.table()->is_marked_as_list());
   }
 
-  sim::Value table_of(std::vector<sim::Table::Entry> entries) {
+  sim::Value table_of(std::vector<sim::Table::Entry> entries, bool is_list) {
     // Entries are slow to move.
     std::vector<sim::Table::Entry*> sorted(entries.size());
     std::iota(sorted.begin(), sorted.end(), entries.data());
@@ -154,6 +158,7 @@ class ValueReader {
       return leave_out("has both an entity and its id as keys");
     }
     sim::Table table;
+    if (is_list) table.mark_as_list();
     for (sim::Table::Entry* entry : sorted) {
       table.set(sim::view_of(entry->key), std::move(entry->value));
     }
@@ -222,6 +227,47 @@ std::string_view text_in(std::string_view saved) {
   return saved.substr(saved.starts_with(kThingMark) ? 1 : 0);
 }
 
+sim::Key saved_key(const sim::Key& key) {
+  const auto* text = std::get_if<std::string>(&key);
+  return text != nullptr ? sim::Key{saved_text(*text)} : key;
+}
+
+sim::Value saved_value(const sim::Value& value) {
+  if (value.string() != nullptr) return saved_text(*value.string());
+  if (value.table() == nullptr) return value;
+  sim::Table saved;
+  if (value.table()->is_marked_as_list()) saved.mark_as_list();
+  for (const auto& [key, inner] : *value.table()) {
+    saved.set(sim::view_of(saved_key(key)), saved_value(inner));
+  }
+  return saved;
+}
+
+sim::KeyView public_key(const sim::Game& game, const sim::Key& saved) {
+  const auto* text = std::get_if<std::string>(&saved);
+  if (text == nullptr) return sim::view_of(saved);
+  const std::optional<Handle> entity = thing_in(game, *text);
+  return entity ? sim::KeyView{number_of(*entity)} : text_in(*text);
+}
+
+std::optional<sim::Key> key_at(lua_State* lua, int index, Form form) {
+  const int type = lua_type(lua, index);
+  if (type == LUA_TSTRING) {
+    const std::string_view text = text_at(lua, index);
+    return form == Form::kSaved ? saved_text(text) : std::string{text};
+  }
+  if (type == LUA_TUSERDATA) {
+    const Handle& handle = *static_cast<const Handle*>(lua_touserdata(lua, index));
+    const auto sort = static_cast<Class>(handle[0]);
+    if (form == Form::kSaved && sort != Class::kTeam) return saved_thing(handle);
+    if (sort == Class::kEntity) return number_of(handle);
+  }
+  int is_whole = 0;
+  const std::int64_t number = lua_tointegerx(lua, index, &is_whole);
+  if (is_whole == 0) return std::nullopt;
+  return number;
+}
+
 void push_value(lua_State* lua, const sim::Value& value, Form form) {
   switch (value.type()) {
     case sim::Value::Type::kNil:
@@ -244,6 +290,7 @@ void push_table(lua_State* lua, const sim::Table& table, Form form) {
   luaL_checkstack(lua, 8, nullptr);
   const auto length = static_cast<int>(table.length());
   lua_createtable(lua, length, static_cast<int>(table.size()) - length);
+  if (table.is_marked_as_list()) mark_as_list(lua, -1);
   for (const auto& [key, value] : table) {
     push_key(lua, key, form);
     push_value(lua, value, form);

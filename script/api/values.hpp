@@ -9,11 +9,6 @@
 
 namespace sidestep::script::lua {
 
-enum class Form {
-  kSaved,   ///< Stays on the server. It may hold any bytes, entities, and parts of the map.
-  kPublic,  ///< To or from the outside. Text is UTF-8, and an entity turns into its id.
-};
-
 // The world has no values for entities, tiles and the like, so in saved data each is a string: a
 // mark, and then its handle's numbers. A script's own string that starts with the mark has it
 // doubled.
@@ -30,6 +25,14 @@ std::string saved_text(std::string_view text);
 /// For what is no thing.
 std::string_view text_in(std::string_view saved);
 
+// From the public form to the saved one.
+sim::Key saved_key(const sim::Key& key);
+sim::Value saved_value(const sim::Value& value);
+/// From the saved form, for a key that has a public one. It may refer to `saved`.
+sim::KeyView public_key(const sim::Game& game, const sim::Key& saved);
+/// Nothing if a table in that form has no keys of such a type. Text is not checked.
+std::optional<sim::Key> key_at(lua_State* lua, int index, Form form);
+
 /// Pushes a copy, and charges for it.
 void push_value(lua_State* lua, const sim::Value& value, Form form);
 void push_table(lua_State* lua, const sim::Table& table, Form form);
@@ -42,7 +45,7 @@ struct ValueCopy {
   sim::Value value;
   bool is_too_large = false;  ///< Copying stopped at limits.script_data_bytes.
   std::string problem;        ///< Empty, or such as ".bag[2] is a function".
-  /// Sorted: the tables of saved data that were met, and in the saved form not entered.
+  /// Sorted: the proxies that were met, but not those within them.
   std::vector<const DataProxy*> proxies;
 };
 
@@ -54,9 +57,10 @@ ValueCopy copy_value(lua_State* lua, int index, Form form, int most_depth, int o
 /// is plain data.
 sim::Value value_at(lua_State* lua, int index, Form form, std::string_view name,
                     int most_depth = sim::kMaxValueDepth);
-inline sim::Table table_at(lua_State* lua, int index, Form form, std::string_view name) {
+inline sim::Table table_at(lua_State* lua, int index, Form form, std::string_view name,
+                           int most_depth = sim::kMaxValueDepth) {
   if (!lua_istable(lua, index)) raise(lua, {name, " must be a table"});
-  return std::move(*value_at(lua, index, form, name).table());
+  return std::move(*value_at(lua, index, form, name, most_depth).table());
 }
 
 }  // namespace sidestep::script::lua

@@ -21,6 +21,8 @@ class ProxyTarget {
   virtual void set_entry(lua_State* lua, int proxy, int key, int value) = 0;
   /// Raises an error that names the key, if it may not be changed at present.
   virtual void check_changeable(lua_State* lua, int key) const = 0;
+  /// For `table.list`. An error names the key.
+  virtual void mark_as_list(lua_State* lua, int key) = 0;
 
   /// Every key from 1 to this is present.
   [[nodiscard]] virtual lua_Integer length() const = 0;

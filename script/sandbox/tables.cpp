@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "script/sandbox/library.hpp"
+#include "script/sandbox/lists.hpp"
 #include "script/sandbox/sandbox.hpp"
 
 namespace sidestep::script::lua {
@@ -149,8 +150,11 @@ int table_sort(lua_State* lua) {
 }  // namespace
 
 void patch_tables(lua_State* lua) {
-  static constexpr luaL_Reg kFunctions[] = {
-      {"insert", table_insert}, {"remove", table_remove}, {"sort", table_sort}, {nullptr, nullptr}};
+  static constexpr luaL_Reg kFunctions[] = {{"insert", table_insert},
+                                            {"list", table_list},
+                                            {"remove", table_remove},
+                                            {"sort", table_sort},
+                                            {nullptr, nullptr}};
   luaL_setfuncs(lua, kFunctions, 0);
   wrap_function(lua, "concat", table_concat);
   wrap_function(lua, "move", table_move);

@@ -99,12 +99,10 @@ TEST_F(ScriptAlone, AsksItsHostWhatMayGoOut) {
     room:emit('won', 'Ann')
     try(room.broadcast, room, 'shout', '')
     try(room.broadcast, room, 'hello', 'larger')
-    try(function() player.properties.secret = 1 end)
   end})");
   script->on_join(spawn_player(world, {.kind = sim::kPlayerKind}, {}), {});
   EXPECT_THAT(said, ElementsAre("sent hello", R"(won "Ann")", "no shouting",
-                                "it takes 6 bytes, more than limits.message_bytes (5)",
-                                "rink.lua:7: no secrets"));
+                                "it takes 6 bytes, more than limits.message_bytes (5)"));
 }
 
 TEST_F(ScriptAlone, NamesTheArgumentAndTheOptionOfABadValue) {

@@ -91,9 +91,8 @@ TEST(ScriptApi, MistakesAreNamed) {
       {"room:spawn('crate', 0, 0, {dat = {}})", "did you mean 'data'?"},
       {"e.loc.kind = 'wal'", "did you mean 'wall'?"},
       {"e.loc.properties.grip = 1", "cannot set 'grip': a tile's or an area's properties"},
-      {"e.properties.bag = {{}} e.properties.bag[1].x = 1", "cannot set 'x': to change a table in"},
       {"e.properties = 1", "properties must be a table"},
-      {"e.properties = {story = ('a'):rep(300)}", "256"},
+      {"e.properties = {story = ('a'):rep(1 << 20)}", "limits.script_state_bytes"},
       {"e:jump_to(room:area('shop'))", "but got Area"},
       {"e.speed = nil", "expected a speed of 0 or more, but got nil"},
       {"e.step_size = -5", "expected a step size of 0 or more, but got -5"},
@@ -111,7 +110,7 @@ TEST(ScriptApi, MistakesAreNamed) {
       {"room:emit('x', ('a'):rep(20000))", "limits.message_bytes"},
       {"local t = {} for _ = 1, 25 do t = {t, t} end room:emit('x', t)",
        "limits.script_data_bytes"},
-      {"e.properties.story = ('a'):rep(300)", "256"},
+      {"e.properties.story = ('a'):rep(1 << 20)", "limits.script_state_bytes"},
   };
   for (const auto& [body, expected] : cases) {
     EXPECT_THAT(outcome_of(body),

@@ -153,7 +153,8 @@ TEST(ScriptData, WhatCannotBeSavedFailsAtItsLineAndChangesNothing) {
       {"d[true] = 1", "must be a whole number"},
       {"d.t = {[{}] = 1}", "has a key that"},
       {"local t = {} for i = 1, 30 do t = {t} end d.list.t = t", "more than 32 deep"},
-      {"d.p = room:entity(1).properties", "copy each field"},
+      {"d.p = {room:team('red')}", "p[1] is a team; use its name"},
+      {"d[room:team('red')] = 1", "a team cannot be stored; use its name"},
       {"room.data = {print}", "data[1] is a function"},
       {"room:entity(1).data.f = print", "is a function"},
       {"d.text = ('a'):rep(1 << 22)", "limits.script_data_bytes"},
@@ -269,10 +270,11 @@ TickCost cost_among(int size, const std::string& change) {
       )" + change + R"(
       while true do d.spins = (d.spins or 0) + 1 end
     end})");
-  const Stage filled{world, {.script = {1 << 30, 1 << 30, 1 << 30, 1 << 30, 600}}};
+  const Stage filled{world, {.script = {1 << 30, 1 << 30, 1 << 30, 1 << 30, 1 << 30, 600}}};
   const sim::WorldState before = filled.game.world().save();
   Transcript said;
-  Simulation game{world, 1, "first", {.script = {10000, 10000, 1 << 18, 1 << 30, 600}}, said};
+  Simulation game{
+      world, 1, "first", {.script = {10000, 10000, 1 << 18, 1 << 30, 1 << 30, 600}}, said};
   EXPECT_TRUE(game.restore(before, world->script));
   game.tick({});
   game.tick({});

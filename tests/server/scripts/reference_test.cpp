@@ -20,7 +20,9 @@ struct Annotation {
 
 std::vector<Annotation> read_annotations() {
   std::istringstream file{test::read_file(test::source_dir() / "server/scripts/sidestep.lua")};
-  const std::regex pattern{R"(---@class (\w+)|---@field (\w+)(\??) (\S+)|^function (\w+):(\w+))"};
+  // A field whose name is one of the language server's scopes must follow a scope.
+  const std::regex pattern{
+      R"(---@class (\w+)|---@field (?:public )?(\w+)(\??) (\S+)|^function (\w+):(\w+))"};
   std::vector<Annotation> annotations;
   std::string owner;
   std::smatch found;
@@ -58,7 +60,7 @@ TEST(ScriptReference, EveryFieldHasItsAnnotatedType) {
         return wanted:find('string') or named[wanted] or wanted:find('"' .. value .. '"', 1, true)
       end
       if type(value) == 'userdata' then
-        return wanted == 'Properties' or wanted:lower():find(value.type)
+        return wanted:lower():find(value.type)
       end
       if type(value) == 'table' then return wanted:find('table') or wanted:find('^%??%u') end
       return wanted:find(math.type(value) or type(value)) or wanted:find(type(value))
@@ -67,13 +69,14 @@ TEST(ScriptReference, EveryFieldHasItsAnnotatedType) {
       on_join = function(room, player)
         player.boxes = {{x = 0, y = 0, width = 1, height = 1}}
         room:spawn('ghost', 0, 0):move_into(player)
+        player.team = 'red'
         player:jump_to(0, 130)
       end,
       areas = {shop = {on_entered = function(room, area, player)
         local samples = {Room = room, Entity = player, Tile = player.loc, Area = area,
           Move = room.move, Point = room.move.to, Box = player.boxes[1], Input = player.input,
           Intent = player.intent, Velocity = player.velocity, Contacts = player.contacts,
-          Landmark = room:landmark('home')}
+          Landmark = room:landmark('home'), Team = room:team('red')}
         local annotated = {}
         for _, field in ipairs(fields) do
           local owner, name, wanted = table.unpack(field)

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sim/core/id.hpp"
+
+namespace sidestep::script::lua {
+
+enum class Form : std::uint8_t {
+  kSaved,   ///< Stays on the server. It may hold any bytes, entities, and parts of the map.
+  kPublic,  ///< To or from the outside. Text is UTF-8, and an entity turns into its id.
+};
+
+/// Names one of the world's outermost tables that a script can change. All but data are shared with
+/// clients.
+struct Root {
+  enum class Kind : std::uint8_t { kData, kProperties, kPrivate, kTeamProperties };
+  static constexpr std::size_t kKindCount = 4;
+
+  [[nodiscard]] Form form() const { return kind == Kind::kData ? Form::kSaved : Form::kPublic; }
+  [[nodiscard]] bool is_entity_properties() const { return kind == Kind::kProperties && entity; }
+  friend auto operator<=>(const Root&, const Root&) = default;
+
+  Kind kind = Kind::kData;
+  sim::EntityId entity;    ///< Null for the room's, and for a team's.
+  std::uint32_t team = 0;  ///< Its place in `Context::team_names`.
+};
+
+}  // namespace sidestep::script::lua
