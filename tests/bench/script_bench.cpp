@@ -62,12 +62,14 @@ BENCHMARK_CAPTURE(two_notices, handlers_that_count, "ice",
                   "mover.data.n = (mover.data.n or 0) + 1");
 
 /// A room that stores `N` things, and changes one each tick. It is hashed each second and copied
-/// every ten, as when it is recorded.
+/// every ten, as when it is recorded. If it has a player, it stores them as they join.
 class StoringRoom {
  public:
-  StoringRoom(int count, const std::string& store, const std::string& change)
+  StoringRoom(int count, const std::string& store, const std::string& change, bool has_player)
       : game_{world_with("local N = " + std::to_string(count) +
-                         " return {timers = {ring = function() end}, on_start = function(room) "
+                         " return {timers = {ring = function() end}, " +
+                         (has_player ? "on_join" : "on_start") +
+                         " = function(room, player) "
                          "local d = room.data d.list, d.deep = {}, {scores = {}} "
                          "for i = 1, N do " +
                          store +
@@ -76,10 +78,11 @@ class StoringRoom {
                          change + " end}"),
               1,
               "bench",
-              {.script = {1 << 30, 1 << 30, 1 << 30, 1 << 30, 600}},
+              {.script = {1 << 30, 1 << 30, 1 << 30, 1 << 30, 1 << 30, 600}},
               host_} {
     game_.world().spawn({.size = {16, 16}}, sim::position_of({8, 8}));
     game_.start();
+    if (has_player) game_.join({.name = "Ada"});
   }
 
   void run_ten_seconds() {
@@ -108,9 +111,10 @@ class StoringRoom {
 };
 
 /// The two rooms take turns, so that a busy machine slows both alike.
-void one_change(benchmark::State& state, const std::string& store, const std::string& change) {
-  StoringRoom few{100, store, change};
-  StoringRoom many{100'000, store, change};
+void one_change(benchmark::State& state, const std::string& store, const std::string& change,
+                bool has_player = false) {
+  StoringRoom few{100, store, change, has_player};
+  StoringRoom many{100'000, store, change, has_player};
   for ([[maybe_unused]] auto iteration : state) {
     few.run_ten_seconds();
     many.run_ten_seconds();
@@ -134,6 +138,10 @@ BENCHMARK_CAPTURE(one_change, nested, "d.deep.scores[i] = {n = i}",
     ->Iterations(kTurns);
 BENCHMARK_CAPTURE(one_change, entity, "room:entity(1).data[i] = i",
                   "room:entity(1).data[50] = room.tick")
+    ->Iterations(kTurns);
+BENCHMARK_CAPTURE(one_change, private_field,
+                  "if i == 1 then player.private.bag = {} end player.private.bag[i] = {count = i}",
+                  "room:players()[1].private.bag[50].count = room.tick", true)
     ->Iterations(kTurns);
 BENCHMARK_CAPTURE(one_change, list, "d.list[i] = i", "table.insert(d.list, i) table.remove(d.list)")
     ->Iterations(kTurns);
