@@ -51,6 +51,8 @@ class EntityTable {
 
   /// Every id's slot is below this, so callers can keep their own data in an array.
   [[nodiscard]] std::size_t slot_count() const { return slots_.size(); }
+  /// How many have ever been added, which is the `born` of the next.
+  [[nodiscard]] std::uint64_t spawned() const { return spawned_; }
 
   [[nodiscard]] bool alive(EntityId id) const {
     return find(id) != nullptr && slots_[id.slot].life == Life::kAlive;
