@@ -79,6 +79,7 @@ struct TileSettings {
   std::optional<bool> ladder;
   std::optional<bool> water;
   double grip = 1;
+  double pace = 1;
   int height = 0;
   std::string ramp;   ///< A heading: the way uphill.
   int ramp_rise = 0;  ///< Zero: a default, by the kind of world.

@@ -130,6 +130,7 @@ std::vector<Setting> tile_table(TileSettings& tile) {
       {"ladder", &tile.ladder},
       {"water", &tile.water},
       {"grip", between(tile.grip, 0, 16)},
+      {"pace", between(tile.pace, 0.01, 16)},
       {"height", between(tile.height, -kHighest, kHighest)},
       {"ramp", TextField{&tile.ramp, kHeadingForm}},
       {"ramp_rise", between(tile.ramp_rise, 0, kHighest)},

@@ -132,6 +132,7 @@ sim::TileKind read_tile_kind(const WorldMessage& in, const sim::TileMap& map) {
     kind.one_way_top = in.number(Fields::one_way_top, {0, map.tile.height - 1});
   }
   if (in.has(Fields::grip)) kind.grip.raw = in.number(Fields::grip, {0, sim::kMaxGrip.raw});
+  if (in.has(Fields::pace)) kind.pace.raw = in.number(Fields::pace, {1, sim::kMaxPace.raw});
   return kind;
 }
 
@@ -291,7 +292,8 @@ Abilities read_abilities(const WorldMessage& kind) {
   const WorldMessage in = kind.part(schema::EntityKind::character);
   return {in.number(schema::Character::max_health, {0, sim::kMaxHealth}),
           in.get<std::uint32_t>(schema::Character::buttons),
-          in.number(schema::Character::reach, kDistances)};
+          in.number(schema::Character::reach, kDistances),
+          in.get<Numbers>(schema::Character::cooldown_ticks)};
 }
 
 sim::Game read_game(const WorldMessage& in, std::size_t bytes_left) {

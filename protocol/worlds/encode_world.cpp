@@ -8,6 +8,7 @@
 #include "protocol/wire/writer.hpp"
 #include "protocol/worlds/world_data.hpp"
 #include "sim/characters/appearance.hpp"
+#include "sim/characters/cooldowns.hpp"
 #include "sim/core/intent.hpp"
 #include "sim/game/game_fields.hpp"
 #include "sim/game/map_properties.hpp"
@@ -120,6 +121,7 @@ void write_tile_kind(const sim::TileKind& kind, wire::Writer& writer) {
   writer.write(Fields::water, kind.water);
   if (kind.grip != sim::kUsualGrip) writer.write(Fields::grip, kind.grip.raw);
   if (kind.one_way_shape) writer.write(Fields::one_way_shape, *kind.one_way_shape + 1);
+  if (kind.pace != sim::kUsualPace) writer.write(Fields::pace, kind.pace.raw);
 }
 
 template <class Id>
@@ -250,6 +252,17 @@ void write_area(const sim::AreaKind& area, wire::Writer& writer) {
   encode_properties(schema::Area::properties.number, area.properties, writer);
 }
 
+std::vector<std::uint32_t> cooldowns_by_state(const sim::Tuning& tuning) {
+  const sim::Cooldowns cooldowns = sim::cooldowns_of(tuning);
+  std::vector<std::uint32_t> ticks;
+  if (cooldowns == sim::Cooldowns{}) return ticks;
+  for (const std::string_view state : sim::action_state_names()) {
+    const auto at = std::ranges::find(sim::kAbilityNames, state) - sim::kAbilityNames.begin();
+    ticks.push_back(at < std::ssize(cooldowns.ticks) ? cooldowns.ticks[at] : 0U);
+  }
+  return ticks;
+}
+
 void write_character(const sim::Tuning& tuning, sim::WorldKind world, wire::Writer& writer) {
   std::uint32_t buttons = 0;
   for (const auto& [button, works] : {
@@ -269,6 +282,7 @@ void write_character(const sim::Tuning& tuning, sim::WorldKind world, wire::Writ
   writer.write(schema::Character::max_health, tuning.health);
   writer.write(schema::Character::buttons, buttons);
   if (tuning.attack.enabled) writer.write(schema::Character::reach, tuning.attack.reach);
+  writer.write(schema::Character::cooldown_ticks, cooldowns_by_state(tuning));
 }
 
 bool is_projectile(const sim::Game& game, const std::string& name) {

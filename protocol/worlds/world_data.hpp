@@ -14,6 +14,7 @@ struct Abilities {
   int max_health = 0;
   std::uint32_t buttons = 0;
   int reach = 0;
+  std::vector<std::uint32_t> cooldown_ticks;
 };
 
 /// What a client needs to draw a world and predict moves in it.

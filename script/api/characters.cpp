@@ -46,6 +46,12 @@ void set_own_health(lua_State* lua) {
   sim::set_health(world_to_change(lua, kCostOfHit), id, health);
 }
 
+void set_own_max_health(lua_State* lua) {
+  const sim::EntityId id = own_character(lua);
+  const int most = count_at(lua, 3, 1, sim::kMaxHealth);
+  sim::set_max_health(world_to_change(lua), id, most);
+}
+
 sim::Velocity own_velocity(lua_State* lua) {
   return is_own_character(lua) ? own_condition(lua).velocity : entity_at(lua, 1).motion.velocity;
 }
@@ -77,7 +83,7 @@ sim::EntityId own_id_to_sense(lua_State* lua) {
 
 void get_contacts(lua_State* lua) {
   const sim::Contacts contacts = world_of(lua).sense(own_id_to_sense(lua), /*wall_reach=*/1);
-  lua_createtable(lua, 0, 12);
+  lua_createtable(lua, 0, 13);
   set_field(lua, "floor", contacts.floor);
   set_field(lua, "ceiling", contacts.ceiling);
   set_field(lua, "one_way", contacts.one_way);
@@ -85,6 +91,7 @@ void get_contacts(lua_State* lua) {
   set_field(lua, "water", contacts.water);
   set_field(lua, "submerged", contacts.submerged);
   set_field(lua, "grip", contacts.grip);
+  set_field(lua, "pace", contacts.pace);
   set_field(lua, "standing_on", contacts.standing_on);
   using enum sim::Heading;
   for (const sim::Heading side : {kNorth, kSouth, kEast, kWest}) {
@@ -100,7 +107,7 @@ constexpr Field kCharacterFields[] = {
     {"action_group", get_state_name<sim::action_group_names, &sim::Appearance::action>},
     {"stage", get_stage},
     {"health", get_health<&sim::Appearance::health>, set_own_health},
-    {"max_health", get_health<&sim::Appearance::max_health>},
+    {"max_health", get_health<&sim::Appearance::max_health>, set_own_max_health},
     {"dead",
      [](lua_State* lua) { push(lua, is_own_character(lua) && own_appearance(lua).health == 0); }},
     {"move_overridden", [](lua_State* lua) { push(lua, own_condition(lua).move_overridden); }},
@@ -140,6 +147,24 @@ int character_enter_state(lua_State* lua) {
   const sim::EntityId id = own_character(lua);
   const std::string_view state = kStates[choice_at(lua, 2, "state", kStates)];
   return push_all(lua, sim::enter_state(world_to_change(lua), id, state));
+}
+
+sim::Ability ability_at(lua_State* lua, int index) {
+  return static_cast<sim::Ability>(choice_at(lua, index, "ability", sim::kAbilityNames));
+}
+
+int character_cooldown(lua_State* lua) {
+  own_character(lua);
+  push_seconds(lua, own_condition(lua).cooldowns[ability_at(lua, 2)]);
+  return 1;
+}
+
+int character_set_cooldown(lua_State* lua) {
+  const sim::EntityId id = own_character(lua);
+  const sim::Ability ability = ability_at(lua, 2);
+  const sim::Ticks ticks = ticks_at(lua, 3);
+  sim::set_cooldown(world_to_change(lua), id, ability, ticks);
+  return 0;
 }
 
 template <auto kControl, int kCost>
@@ -218,6 +243,8 @@ constexpr luaL_Reg kCharacterMethods[] = {
     {"release_actions", control_character<sim::release_actions, 10>},
     {"enter_state", character_enter_state},
     {"stun", control_for_a_time<sim::stun, ticks_at>},
+    {"cooldown", character_cooldown},
+    {"set_cooldown", character_set_cooldown},
     {"hit", entity_hit},
     {"respawn", control_character<sim::respawn, kCostOfRespawn>},
 };

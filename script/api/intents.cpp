@@ -1,8 +1,9 @@
+#include "script/api/intents.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
-#include "script/api/arguments.hpp"
 #include "script/sandbox/frozen.hpp"
 
 // What a player wants, and what a script wants of an NPC.
@@ -14,15 +15,23 @@ constexpr double kAimsInATurn = 65536;
 
 bool is_own_player(lua_State* lua) { return is_player(entity_at(lua, 1)); }
 
+/// Null between ticks, and for a player who is not connected.
+const sim::Intent* input_of(lua_State* lua, sim::EntityId player) {
+  const std::vector<sim::PlayerIntent>& inputs = Context::of(lua).inputs;
+  if (player.slot >= inputs.size() || inputs[player.slot].player != player) return nullptr;
+  return &inputs[player.slot].intent;
+}
+
+sim::Intent standing_intent_of(lua_State* lua, sim::EntityId id) {
+  return sim::condition_of(world_of(lua), id).value_or(sim::Condition{}).intent;
+}
+
 /// A player's in this tick, or an NPC's standing one.
 sim::Intent own_intent(lua_State* lua) {
   const sim::EntityId id = own_id(lua);
-  if (!is_own_player(lua)) {
-    return sim::condition_of(world_of(lua), id).value_or(sim::Condition{}).intent;
-  }
-  const std::vector<sim::PlayerIntent>& inputs = Context::of(lua).inputs;
-  if (id.slot >= inputs.size() || inputs[id.slot].player != id) return {};
-  return inputs[id.slot].intent;
+  if (!is_own_player(lua)) return standing_intent_of(lua, id);
+  const sim::Intent* input = input_of(lua, id);
+  return input != nullptr ? *input : sim::Intent{};
 }
 
 void push_tilt(lua_State* lua, int tilt) {
@@ -123,6 +132,12 @@ constexpr Field kIntentFields[] = {{"input", get_input}, {"intent", get_intent, 
 constexpr luaL_Reg kIntentMethods[] = {{"holds", entity_holds}};
 
 }  // namespace
+
+sim::Viewpoint viewpoint_at(lua_State* lua, int index) {
+  const sim::EntityId viewer = id_at(lua, index);
+  const sim::Intent* input = input_of(lua, viewer);
+  return {viewer, (input != nullptr ? *input : standing_intent_of(lua, viewer)).shown_tick};
+}
 
 constexpr Members kIntentMembers{kIntentFields, kIntentMethods};
 

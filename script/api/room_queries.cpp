@@ -1,7 +1,7 @@
 #include <cstdlib>
 
-#include "script/api/arguments.hpp"
 #include "script/api/costs.hpp"
+#include "script/api/intents.hpp"
 #include "script/players.hpp"
 #include "sim/queries/queries.hpp"
 
@@ -134,41 +134,73 @@ int room_floor_at(lua_State* lua) {
   return push_all(lua, world_of(lua).floor_under(kPixel, at));
 }
 
-/// Halfway up an entity, or the elevation that a table gives.
-std::optional<sim::Fixed> ray_elevation_at(lua_State* lua, int index) {
-  if (to_handle(lua, index, Class::kEntity) != nullptr) {
-    const sim::Entity& entity = entity_at(lua, index);
-    return entity.position.elevation + sim::Fixed::from_pixels(entity.spec.depth / 2);
+struct RayEnd {
+  sim::Position place;
+  std::optional<sim::Fixed> elevation;  ///< Halfway up an entity, or what a table gives.
+  sim::EntityId entity;
+};
+
+/// Moves `index` past it.
+RayEnd ray_end_at(lua_State* lua, int& index, sim::LevelId level) {
+  static const sim::EntitySpec kPoint{.size = {0, 0}};
+  const int own = index;
+  const sim::Position place = place_at(lua, index, kPoint, level);
+  if (to_handle(lua, own, Class::kEntity) == nullptr) {
+    return {place, option_at(lua, own, "elevation", elevation_at)};
   }
-  return option_at(lua, index, "elevation", elevation_at);
+  const sim::Entity& entity = entity_at(lua, own);
+  const sim::Fixed middle = sim::Fixed::from_pixels(entity.spec.depth / 2);
+  return {place, entity.position.elevation + middle, entity.id};
+}
+
+/// An end that is an entity goes to where the ray will find that entity.
+void move_to_where_seen(const sim::World& world, const sim::Viewpoint& view, RayEnd& end) {
+  const sim::Entity* entity = world.find(end.entity);
+  if (entity == nullptr) return;
+  const std::optional<sim::Position> seen = sim::position_as_seen(world, *entity, view);
+  if (!seen || seen->level != end.place.level) return;
+  end.place.x = end.place.x + seen->x - entity->position.x;
+  end.place.y = end.place.y + seen->y - entity->position.y;
+  end.elevation = *end.elevation + seen->elevation - entity->position.elevation;
+}
+
+sim::Ray ray_at(lua_State* lua, int index) {
+  static constexpr std::string_view kOptions[] = {"ignore", "mask", "entities", "as_seen_by"};
+  const sim::World& world = own_world(lua);
+  RayEnd from = ray_end_at(lua, index, world.game().start_level);
+  RayEnd to = ray_end_at(lua, index, from.place.level);
+  if (to.place.level != from.place.level) raise(lua, "the two ends of a ray must be on one level");
+  check_options(lua, index, kOptions);
+  sim::Ray ray{.level = from.place.level};
+  ray.ignored = option_at(lua, index, "ignore", id_at).value_or(from.entity);
+  ray.mask = option_at(lua, index, "mask", layers_at).value_or(ray.mask);
+  ray.hits_entities = option_at(lua, index, "entities", truth_at).value_or(ray.hits_entities);
+  if (const auto view = option_at(lua, index, "as_seen_by", viewpoint_at)) {
+    ray.as_seen = *view;
+    move_to_where_seen(world, *view, from);
+    move_to_where_seen(world, *view, to);
+  }
+  ray.from = sim::pixel_of(from.place);
+  ray.to = sim::pixel_of(to.place);
+  if (has_heights(world.game()) && (from.elevation || to.elevation)) {
+    ray.rise = sim::Rise{from.elevation ? *from.elevation : *to.elevation,
+                         to.elevation ? *to.elevation : *from.elevation};
+  }
+  return ray;
 }
 
 int room_cast_ray(lua_State* lua) {
-  static constexpr std::string_view kOptions[] = {"ignore", "mask", "entities"};
-  static const sim::EntitySpec kPoint{.size = {0, 0}};
-  const sim::World& world = own_world(lua);
-  sim::Ray ray;
-  if (to_handle(lua, 2, Class::kEntity) != nullptr) ray.ignored = id_at(lua, 2);
-  int index = 2;
-  const sim::Position from = place_at(lua, index, kPoint, world.game().start_level);
-  ray.from = sim::pixel_of(from);
-  ray.level = from.level;
-  const std::optional<sim::Fixed> first = ray_elevation_at(lua, 2);
-  const std::optional<sim::Fixed> last = ray_elevation_at(lua, index);
-  if (has_heights(world.game()) && (first || last)) {
-    ray.rise = sim::Rise{first ? *first : *last, last ? *last : *first};
-  }
-  const sim::Position to = place_at(lua, index, kPoint, from.level);
-  if (to.level != from.level) raise(lua, "the two ends of a ray must be on one level");
-  ray.to = sim::pixel_of(to);
-  check_options(lua, index, kOptions);
-  ray.ignored = option_at(lua, index, "ignore", id_at).value_or(ray.ignored);
-  ray.mask = option_at(lua, index, "mask", layers_at).value_or(ray.mask);
-  ray.hits_entities = option_at(lua, index, "entities", truth_at).value_or(ray.hits_entities);
-
+  const sim::Ray ray = ray_at(lua, 2);
+  sim::World& world = Context::of(lua).world;
+  // Loading has seen to this, unless the script put the option's name together as it ran.
+  if (ray.as_seen.viewer) sim::keep_trails(world);
   const std::optional<sim::RayHit> hit = sim::cast_ray(world, ray);
   const sim::Point end = hit ? hit->at : ray.to;
-  charge(lua, 20 + std::abs(end.x - ray.from.x) / 8 + std::abs(end.y - ray.from.y) / 8);
+  const std::int64_t length_cost =
+      std::abs(end.x - ray.from.x) / 8 + std::abs(end.y - ray.from.y) / 8;
+  charge(lua, 20 + length_cost);
+  // The past has no grid, so every entity is looked at, and again as the ray goes on.
+  if (ray.as_seen.viewer) charge(lua, std::ssize(world.entities()) * (1 + length_cost / 128));
   return hit ? push_all(lua, hit->thing, end.x, end.y) : push_all(lua, std::nullopt);
 }
 

@@ -70,6 +70,7 @@ constexpr Field kTileFields[] = {
     {"ladder", [](lua_State* lua) { push(lua, own_tile_kind(lua).ladder); }},
     {"water", [](lua_State* lua) { push(lua, own_tile_kind(lua).water); }},
     {"grip", [](lua_State* lua) { push(lua, own_tile_kind(lua).grip); }},
+    {"pace", [](lua_State* lua) { push(lua, own_tile_kind(lua).pace); }},
     {"area", get_tile_area},
     {"properties", [](lua_State* lua) { push_map_properties(lua, own_tile_kind(lua).properties); }},
     {"contents",

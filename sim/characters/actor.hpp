@@ -19,11 +19,17 @@ struct Character {
   int health = 0;          ///< At 0 it is dead.
   std::optional<MoveOverride> move_override;
   std::optional<Ticks> action_override;  ///< How much longer. 0 is until it is released.
+  int max_health = 0;                    ///< 0 is that of its kind.
+  Cooldowns cooldowns;
   friend bool operator==(const Character&, const Character&) = default;
 };
 
 /// Whether a world could hold it.
 [[nodiscard]] bool is_valid(const Character& character);
+
+[[nodiscard]] inline int max_health_of(const Character& character, const Tuning& tuning) {
+  return character.max_health != 0 ? character.max_health : tuning.health;
+}
 
 /// A character, with what only the server knows of it.
 struct Actor {
@@ -32,7 +38,7 @@ struct Actor {
   Intent intent;
   bool intent_lapses = false;        ///< It is a player's, and so good for one tick.
   std::optional<Ticks> death_ticks;  ///< Until the usual follows its death.
-  /// Where the last few ticks left it, newest first. Empty in a game without blows.
+  /// Where the last few ticks left it, newest first. Empty if nothing is tested against them.
   std::vector<Position> trail;
   std::vector<EntityId> struck;  ///< By the swing that is under way.
   /// The states that hooks were last told of.
@@ -48,13 +54,33 @@ struct Projectile {
   Fixed speed;
   Ticks ticks_left = 0;
   Tuning::Blow blow;
+  Ticks lag = 0;  ///< How many ticks of the past it is still to fly through.
   friend bool operator==(const Projectile&, const Projectile&) = default;
 };
 
-/// What `WorldState::characters` packs. Both lists are oldest first.
+/// The trail of an entity that is no character.
+struct PropTrail {
+  EntityId entity;
+  /// Newest first. The last also stands for all before it, so one that keeps still has only one.
+  std::vector<Position> places;
+  Ticks length = 0;  ///< How many ticks those cover.
+  friend bool operator==(const PropTrail&, const PropTrail&) = default;
+};
+
+/// Which ticks the trails cover.
+struct TrailSpan {
+  std::uint32_t newest_tick = 0;  ///< It wraps round, as `Intent::shown_tick` does.
+  Ticks length = 0;
+  bool asked_for = false;  ///< By `keep_trails`.
+  friend bool operator==(const TrailSpan&, const TrailSpan&) = default;
+};
+
+/// What `WorldState::characters` packs. Each list is oldest first.
 struct CharactersState {
   std::vector<Actor> actors;
   std::vector<Projectile> projectiles;
+  std::vector<PropTrail> prop_trails;
+  TrailSpan trail_span;
   friend bool operator==(const CharactersState&, const CharactersState&) = default;
 };
 
@@ -99,6 +125,8 @@ void visit_fields(MaybeConst<Character> auto& character, auto&& visit) {
   visit("health", character.health);
   visit("move_override", character.move_override);
   visit("action_override", character.action_override);
+  visit("max_health", character.max_health);
+  visit("cooldowns", character.cooldowns);
 }
 
 void visit_fields(MaybeConst<Intent> auto& intent, auto&& visit) {
@@ -131,11 +159,26 @@ void visit_fields(MaybeConst<Projectile> auto& projectile, auto&& visit) {
   visit("damage", projectile.blow.damage);
   visit("knockback", projectile.blow.knockback.raw);
   visit("stun", projectile.blow.stun);
+  visit("lag", projectile.lag);
+}
+
+void visit_fields(MaybeConst<PropTrail> auto& trail, auto&& visit) {
+  visit("entity", trail.entity);
+  visit("places", trail.places);
+  visit("length", trail.length);
+}
+
+void visit_fields(MaybeConst<TrailSpan> auto& span, auto&& visit) {
+  visit("newest_tick", span.newest_tick);
+  visit("length", span.length);
+  visit("asked_for", span.asked_for);
 }
 
 void visit_fields(MaybeConst<CharactersState> auto& state, auto&& visit) {
   visit("actors", state.actors);
   visit("projectiles", state.projectiles);
+  visit("prop_trails", state.prop_trails);
+  visit("trail_span", state.trail_span);
 }
 
 }  // namespace sidestep::sim

@@ -33,7 +33,8 @@ bool is_on_some_map(const Position& place) {
 
 bool is_valid(const Character& character) {
   const std::optional<MoveOverride>& with = character.move_override;
-  return character.health >= 0 && character.health <= kMaxHealth &&
+  const int most = character.max_health != 0 ? character.max_health : kMaxHealth;
+  return character.health >= 0 && character.health <= most && most <= kMaxHealth &&
          within_limits(character.velocity) == character.velocity &&
          (!with || within_limits(with->velocity) == with->velocity) &&
          stage_of(character.action) <= AbilityStage::kRecovery;
@@ -43,9 +44,10 @@ Characters::Characters(Kernel& own_kernel, Walks& own_walks)
     : kernel{own_kernel}, walks{own_walks} {
   for (const EntityKind& kind : kernel.game->entity_kinds) {
     const std::optional<Tuning>& tuning = kind.tuning;
-    if (tuning && tuning->lag_limit > 0 && (tuning->attack.enabled || tuning->charge.enabled)) {
-      trail_length_ = std::max(trail_length_, std::size_t{tuning->lag_limit} + 1);
-    }
+    if (!tuning || tuning->lag_limit == 0) continue;
+    longest_trail_ = std::max(longest_trail_, std::size_t{tuning->lag_limit} + 1);
+    any_swings_ |= tuning->attack.enabled || tuning->charge.enabled;
+    any_shoots_ |= tuning->shoot.enabled;
   }
 }
 
@@ -58,27 +60,40 @@ void Characters::add(const Entity& entity) {
 
 void Characters::remove(EntityId id) {
   if (Actor* actor = find(id)) *actor = {};
+  if (id.slot < prop_trails.size()) prop_trails[id.slot] = {};
   std::erase_if(projectiles, [&](const Projectile& flying) { return flying.entity == id; });
 }
 
 CharactersState Characters::save() const {
-  CharactersState state{.projectiles = projectiles};
+  CharactersState state{.projectiles = projectiles, .trail_span = trail_span};
   for (const Entity& entity : kernel.entities) {
     if (const Actor* actor = find(entity.id)) state.actors.push_back(*actor);
+    if (entity.id.slot < prop_trails.size() && prop_trails[entity.id.slot].entity) {
+      state.prop_trails.push_back(prop_trails[entity.id.slot]);
+    }
   }
   return state;
 }
 
 bool Characters::accepts(const CharactersState& state, std::span<const Entity> entities) const {
+  const auto is_trail = [&](const std::vector<Position>& places) {
+    return places.size() <= longest_trail_ && std::ranges::all_of(places, is_on_some_map);
+  };
+  const auto can_trail = [&](const PropTrail& trail, const Entity&) {
+    return !trail.places.empty() && is_trail(trail.places) && trail.length <= longest_trail_;
+  };
   const auto can_act = [&](const Actor& actor, const Entity& entity) {
     return kernel.game->tuning_of(entity.spec.kind) && is_valid(actor.character) &&
-           actor.trail.size() <= trail_length_ && std::ranges::all_of(actor.trail, is_on_some_map);
+           is_trail(actor.trail);
   };
-  const auto can_fly = [](const Projectile& flying, const Entity&) {
-    return is_character_speed(flying.speed) && is_character_speed(flying.blow.knockback);
+  const auto can_fly = [&](const Projectile& flying, const Entity&) {
+    return is_character_speed(flying.speed) && is_character_speed(flying.blow.knockback) &&
+           flying.lag <= longest_trail_;
   };
   return belong_in_order(state.actors, entities, can_act) &&
-         belong_in_order(state.projectiles, entities, can_fly);
+         belong_in_order(state.projectiles, entities, can_fly) &&
+         belong_in_order(state.prop_trails, entities, can_trail) &&
+         state.trail_span.length <= longest_trail_;
 }
 
 void Characters::restore(CharactersState state) {
@@ -87,13 +102,19 @@ void Characters::restore(CharactersState state) {
     if (actor.entity.slot >= actors_.size()) actors_.resize(actor.entity.slot + 1);
     actors_[actor.entity.slot] = std::move(actor);
   }
+  prop_trails.clear();
+  for (PropTrail& trail : state.prop_trails) {
+    if (trail.entity.slot >= prop_trails.size()) prop_trails.resize(trail.entity.slot + 1);
+    prop_trails[trail.entity.slot] = std::move(trail);
+  }
+  trail_span = state.trail_span;
   projectiles = std::move(state.projectiles);
   hits.clear();
 }
 
 PackedCharacters pack(const CharactersState& state) {
   PackedCharacters packed;
-  if (state.actors.empty() && state.projectiles.empty()) return packed;
+  if (state == CharactersState{}) return packed;
   const auto put = [&](std::same_as<std::uint64_t> auto number) {
     packed.numbers.push_back(static_cast<std::int64_t>(number));
   };

@@ -31,8 +31,12 @@ class Characters {
     return kernel.entities.alive(id) ? find(id) : nullptr;
   }
 
-  /// How many past positions each character keeps. 0 if no strike is ever tested against them.
-  [[nodiscard]] std::size_t trail_length() const { return trail_length_; }
+  /// Whether entities that are no characters have trails too.
+  [[nodiscard]] bool keeps_prop_trails() const { return any_shoots_ || trail_span.asked_for; }
+  /// How many ticks a whole trail covers. 0 if nothing is ever tested against one.
+  [[nodiscard]] std::size_t trail_length() const {
+    return any_swings_ || keeps_prop_trails() ? longest_trail_ : 0;
+  }
 
   [[nodiscard]] CharactersState save() const;
   /// An entity that the state leaves out is no character, whatever its kind: that is how a client
@@ -43,12 +47,14 @@ class Characters {
   Kernel& kernel;
   Walks& walks;
   std::vector<Projectile> projectiles;  ///< Oldest first.
+  std::vector<PropTrail> prop_trails;   ///< By slot.
+  TrailSpan trail_span;
 
   // None of these has any bearing on the next tick, so they are not saved.
   std::vector<Decision> decisions;  ///< This tick's, oldest first.
   std::vector<Hit> hits;            ///< Since the last report.
   std::vector<Hit> reported_hits;
-  std::uint32_t stale_claims = 0;  ///< See `TickReport`.
+  mutable std::uint32_t stale_claims = 0;  ///< See `TickReport`.
   int hit_depth = 0;
   /// The tiles from which movers have been hit, under that `Kernel::cause`.
   std::vector<Contact> hazards_met;
@@ -60,7 +66,10 @@ class Characters {
   }
 
   std::vector<Actor> actors_;  ///< By slot.
-  std::size_t trail_length_ = 0;
+  // Of the kinds that have a `lag_limit`:
+  std::size_t longest_trail_ = 0;
+  bool any_swings_ = false;
+  bool any_shoots_ = false;
 };
 
 // These are as in controls.hpp.
@@ -70,11 +79,14 @@ bool override_move(Characters& characters, EntityId id, const MoveOverride& with
 bool stun(Characters& characters, EntityId id, Ticks ticks);
 HitOutcome deal_hit(Characters& characters, const Hit& hit);
 bool set_health(Characters& characters, EntityId id, int health, EntityId killer);
+bool set_max_health(Characters& characters, EntityId id, int max_health);
 bool respawn(Characters& characters, EntityId id);
+void keep_trails(Characters& characters);
 
 // The characters' phases of a tick; sim/world/phases.cpp has their order.
 
-/// Gives the players their intents, and notes where every character is.
+/// Notes where entities are.
+void lengthen_trails(Characters& characters);
 void take_intents(Characters& characters, std::span<const PlayerIntent> players);
 /// Fills `decisions`, and changes nothing else.
 void decide_all(Characters& characters);

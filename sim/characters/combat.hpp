@@ -43,9 +43,7 @@ HitOutcome land(Characters& characters, Hit hit);
 /// Whether no wall, and no solid thing but a character, lies between them.
 [[nodiscard]] bool has_clear_line(const Characters& characters, const Entity& from,
                                   const Entity& to);
-/// Notes where each character is. For the start of a tick.
-void lengthen_trails(Characters& characters);
 
-void launch(Characters& characters, EntityId shooter, const Strike& strike);
+void launch(Characters& characters, const Viewpoint& shooter, const Strike& strike);
 
 }  // namespace sidestep::sim

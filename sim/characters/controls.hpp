@@ -1,9 +1,9 @@
 #pragma once
 
 #include "sim/characters/appearance.hpp"
+#include "sim/characters/cooldowns.hpp"
 #include "sim/core/intent.hpp"
 #include "sim/core/move.hpp"
-#include "sim/game/tuning.hpp"
 
 namespace sidestep::sim {
 
@@ -60,6 +60,7 @@ struct Condition {
   Intent intent;
   bool move_overridden = false;
   bool actions_overridden = false;
+  Cooldowns cooldowns;
 };
 
 [[nodiscard]] bool is_character(const World& world, EntityId id);
@@ -80,16 +81,25 @@ bool release_actions(World& world, EntityId id);
 bool enter_state(World& world, EntityId id, std::string_view name);
 /// Interrupts its action. A longer stun that is under way stays.
 bool stun(World& world, EntityId id, Ticks ticks);
+/// The ability cannot begin in the next `ticks`. 0 makes it ready.
+bool set_cooldown(World& world, EntityId id, Ability ability, Ticks ticks);
 
 /// Puts a hit to the target's state, then to the hooks, and applies what is left of it. One with no
 /// attacker, from a tile's notice to its mover, is refused if another tile of that name has hit the
 /// mover in the same move.
 HitOutcome deal_hit(World& world, const Hit& hit);
-/// At most its tuning's. 0 kills it; more brings the dead back to life where they lie.
+/// At most its `max_health`. 0 kills it; more brings the dead back to life where they lie.
 bool set_health(World& world, EntityId id, int health, EntityId killer = {});
-/// Makes it as new, and moves it to a free place: near a spawn point of the start level for a
-/// player, and of its own level for anyone else. With none free, it stays where it is.
+/// At least 1. Its health is held to it, but does not rise with it.
+bool set_max_health(World& world, EntityId id, int max_health);
+/// Makes it as new but for its `max_health`, and moves it to a free place: near a spawn point of
+/// the start level for a player, and of its own level for anyone else. With none free, it stays
+/// where it is.
 bool respawn(World& world, EntityId id);
+
+/// From now on the world keeps where every entity has been, for `Ray::as_seen`. That is saved with
+/// it. A game in which some kind can shoot does so anyway.
+void keep_trails(World& world);
 
 enum class StateTrack : std::uint8_t { kMove, kAction };
 

@@ -148,8 +148,17 @@ bool set_health(Characters& characters, EntityId id, int health, EntityId killer
   const HitDepth depth{characters};
   Actor* actor = characters.living(id);
   if (!actor || depth.is_too_deep()) return false;
-  change_health(characters, *actor, std::clamp(health, 0, tuning_in(characters.kernel, id).health),
-                killer);
+  const int most = max_health_of(actor->character, tuning_in(characters.kernel, id));
+  change_health(characters, *actor, std::clamp(health, 0, most), killer);
+  return true;
+}
+
+bool set_max_health(Characters& characters, EntityId id, int max_health) {
+  Actor* actor = characters.living(id);
+  if (!actor) return false;
+  const int most = std::clamp(max_health, 1, kMaxHealth);
+  actor->character.max_health = most == tuning_in(characters.kernel, id).health ? 0 : most;
+  actor->character.health = std::min(actor->character.health, most);
   return true;
 }
 
@@ -158,8 +167,11 @@ bool respawn(Characters& characters, EntityId id) {
   const HitDepth depth{characters};
   Actor* actor = characters.living(id);
   if (!actor || depth.is_too_deep()) return false;
+  Character& character = actor->character;
   // A button that is still down is no new press.
-  actor->character = {.held = actor->character.held, .health = tuning_in(kernel, id).health};
+  character = {.held = character.held,
+               .health = max_health_of(character, tuning_in(kernel, id)),
+               .max_health = character.max_health};
   actor->death_ticks.reset();
   actor->trail.clear();
 

@@ -15,6 +15,15 @@ bool run_handler(const State& state, const Situation& now, Update<States, Effect
   return update.has_value();
 }
 
+template <class State>
+bool may_begin(const Situation& now) {
+  if constexpr (requires { State::kAbility; }) {
+    return State::begins(now) && now.cooldowns[State::kAbility] == 0;
+  } else {
+    return State::begins(now);
+  }
+}
+
 /// Tries the states from `Place` back to the first, which always applies. The current one gets its
 /// turn only if `current_may_go_on`, and does not begin again in the tick in which it ends.
 template <std::size_t Place, class States, class Effect>
@@ -23,7 +32,7 @@ void choose_state(const States& current, bool current_may_go_on, const Situation
   using State = std::variant_alternative_t<Place, States>;
   const State* same = std::get_if<Place>(&current);
   const bool chosen = same ? current_may_go_on && run_handler(*same, now, out)
-                           : State::begins(now) && run_handler(State{}, now, out);
+                           : may_begin<State>(now) && run_handler(State{}, now, out);
   if constexpr (Place > 0) {
     if (!chosen) choose_state<Place - 1>(current, current_may_go_on, now, out);
   }
@@ -54,12 +63,43 @@ Grace grace_after(const Situation& now, const Movement& movement) {
   return grace;
 }
 
+std::optional<Ability> ability_of(const ActionState& state) {
+  const auto ability = []<class State>(const State&) -> std::optional<Ability> {
+    if constexpr (requires { State::kAbility; }) {
+      return State::kAbility;
+    } else {
+      return std::nullopt;
+    }
+  };
+  return std::visit(ability, state);
+}
+
+/// As this tick leaves them. `next` is the action that it played.
+Cooldowns cooldowns_after(const Character& character, const ActionState& next,
+                          const Tuning& tuning) {
+  Cooldowns left = character.cooldowns;
+  const std::optional<Ability> ability = ability_of(next);
+  // A state that a script has entered is in no stage until its first tick.
+  if (ability && (next.index() != character.action.index() ||
+                  stage_of(character.action) == AbilityStage::kNone)) {
+    left[*ability] = std::max(left[*ability], cooldowns_of(tuning)[*ability]);
+  }
+  const Ticks of_block = left[Ability::kBlock];
+  for (Ticks& ticks : left.ticks) ticks = static_cast<Ticks>(std::max(ticks - 1, 0));
+  // A guard may be held for longer than its cooldown, which would then mean nothing.
+  if (ability == Ability::kBlock) left[Ability::kBlock] = of_block;
+  return left;
+}
+
 Conduct advance_action(Character& character, Situation now) {
   if (character.action_override) {
     count_down(character.action_override, *character.action_override);
     now.held = now.pressed = 0;
   }
   auto [next, conduct] = run_track(character.action, now);
+  if (next.index() != 0 || character.cooldowns != Cooldowns{}) {
+    character.cooldowns = cooldowns_after(character, next, now.tuning);
+  }
   character.action = next;
   return conduct;
 }
@@ -133,7 +173,8 @@ Decision decide(const Character& character, Situation now) {
 
   const Conduct conduct = advance_action(next, now);
   now.doing = group_of(next.action);
-  now.speed = scaled(now.speed, conduct.pace);
+  now.speed =
+      std::min(scaled(scaled(now.speed, conduct.pace), now.contacts.pace), kMaxCharacterSpeed);
   decision.strike = conduct.strike;
   if (now.presses(kUseButton) && now.doing <= ActionGroup::kWield && !character.action_override) {
     decision.use = aimed_way(now);
@@ -171,7 +212,7 @@ Decision decide(const Characters& characters, EntityId id) {
   const Character& character = actor.character;
   const Tuning& tuning = *game.tuning_of(entity.spec.kind);
   const Intent intent = character.health > 0 ? actor.intent : Intent{};
-  const bool senses = !entity.container && !is_plain_walker(game, tuning);
+  const bool senses = !entity.container && (kernel.has_paces || !is_plain_walker(game, tuning));
   return decide(character,
                 {.tuning = tuning,
                  .side_view = game.kind == WorldKind::kSideView,
@@ -187,6 +228,7 @@ Decision decide(const Characters& characters, EntityId id) {
                  .facing = entity.motion.facing,
                  .speed = std::clamp(entity.spec.speed, Fixed{}, kMaxCharacterSpeed),
                  .grace = character.grace,
+                 .cooldowns = character.cooldowns,
                  .doing = group_of(character.action),
                  .dead = character.health == 0,
                  .walking = characters.walks.is_under_way(entity),

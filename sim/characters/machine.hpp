@@ -18,7 +18,7 @@ struct Game;
 /// What a defender in this state makes of a hit. Unless it has a `resolve`, the hit lands.
 [[nodiscard]] Hit resolve(const ActionState& state, const Hit& hit, const Tuning& tuning);
 
-/// Whether its stick alone says how it walks, whatever it touches and however it was moving.
+/// Whether its stick and its floor's pace alone say how it walks, however it was moving.
 [[nodiscard]] bool is_plain_walker(const Game& game, const Tuning& tuning);
 
 /// What a character is going to do in this tick.

@@ -38,7 +38,7 @@ void fill_in_moves(CharacterSettings& feel, double scale) {
 void fill_in_actions(CharacterSettings& feel, double scale) {
   const int reach = std::clamp(static_cast<int>(14 * scale), 4, 1024);
   feel.respawn_time = 2;
-  feel.lag_limit = 0.25;
+  feel.lag_limit = 0.5;
   feel.wield = {.pace = 0.85};
   feel.attack = {
       .stages = {0.1, 0.1, 0.2}, .blow = {20, 140 * scale, 0.2}, .reach = reach, .pace = 0.5};

@@ -34,8 +34,9 @@ struct Situation {
   Contacts contacts;
   Velocity velocity;
   Facing facing = Facing::kSouth;
-  Fixed speed;  ///< At full tilt. For a move state, the action's pace is allowed for.
+  Fixed speed;  ///< At full tilt. For a move state, the paces of the action and the floor count.
   Grace grace;
+  Cooldowns cooldowns;
   ActionGroup doing = ActionGroup::kIdle;
   bool dead = false;
   bool walking = false;          ///< A walk is taking it somewhere, whatever its stick says.

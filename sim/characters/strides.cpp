@@ -96,7 +96,6 @@ void take_intents(Characters& characters, std::span<const PlayerIntent> players)
       actor->intent_lapses = true;
     }
   }
-  lengthen_trails(characters);
 }
 
 void decide_all(Characters& characters) {

@@ -1,19 +1,14 @@
 #include <utility>
 
 #include "sim/characters/combat.hpp"
+#include "sim/characters/trails.hpp"
 #include "sim/core/aim.hpp"
 #include "sim/kernel/rays.hpp"
 
 namespace sidestep::sim {
 namespace {
 
-/// How many ticks before the present the attacker was shown. Nothing if it was not the past.
-std::optional<std::uint32_t> age_of_claim(const Kernel& kernel, const Intent& intent) {
-  const auto age =
-      static_cast<std::int32_t>(static_cast<std::uint32_t>(kernel.ticks) - intent.shown_tick);
-  if (intent.shown_tick == 0 || age < 0) return std::nullopt;
-  return static_cast<std::uint32_t>(age);
-}
+Viewpoint viewpoint_of(const Actor& actor) { return {actor.entity, actor.intent.shown_tick}; }
 
 /// The solid things in a box, other than characters, that could be in the way of a strike.
 std::vector<EntityId> props_in(const Characters& characters, const Entity& from, const Box& box) {
@@ -52,8 +47,8 @@ bool lies_ahead(const Entity& attacker, Point way, const Entity& target) {
   return (std::int64_t{to.x} - from.x) * way.x + (std::int64_t{to.y} - from.y) * way.y >= 0;
 }
 
-/// Those whom a swing reaches, oldest first, each as it was where it was reached. Only characters
-/// have trails, so anything else is tested where it is.
+/// Those whom a swing reaches, oldest first, each as it was where it was reached. Anything but a
+/// character is tested where it is.
 std::vector<Entity> targets_of(const Characters& characters, const Entity& attacker,
                                const Strike& strike, std::optional<std::size_t> rewind) {
   const Kernel& kernel = characters.kernel;
@@ -86,16 +81,14 @@ std::vector<Entity> targets_of(const Characters& characters, const Entity& attac
   return targets;
 }
 
-/// Adds the strike's new hits, and says whether its claim was too old.
-bool gather_hits(Characters& characters, Actor& actor, const Strike& strike,
+/// Adds the strike's new hits.
+void gather_hits(Characters& characters, Actor& actor, const Strike& strike,
                  std::vector<Hit>& hits) {
   Kernel& kernel = characters.kernel;
   const Entity& attacker = kernel.at(actor.entity);
-  const Ticks limit = kernel.game->tuning_of(attacker.spec.kind)->lag_limit;
-  const std::optional<std::uint32_t> age = age_of_claim(kernel, actor.intent);
-  std::optional<std::size_t> rewind;
-  if (age && limit > 0) rewind = std::min<std::size_t>(*age, limit);
-  const std::vector<Entity> targets = targets_of(characters, attacker, strike, rewind);
+  count_if_stale(characters, viewpoint_of(actor));
+  const std::vector<Entity> targets =
+      targets_of(characters, attacker, strike, rewind_for(characters, viewpoint_of(actor)));
   Box between = centre_pixel_of(attacker);
   for (const Entity& target : targets) between = hull(between, centre_pixel_of(target));
   const std::vector<EntityId> props = props_in(characters, attacker, between);
@@ -108,7 +101,6 @@ bool gather_hits(Characters& characters, Actor& actor, const Strike& strike,
     actor.struck.push_back(target.id);
     hits.push_back(hit_of(characters, actor.entity, target.id, strike));
   }
-  return rewind && *age > limit;
 }
 
 }  // namespace
@@ -136,21 +128,10 @@ bool has_clear_line(const Characters& characters, const Entity& from, const Enti
   return has_clear_line(characters.kernel, from, to, props_in(characters, from, between));
 }
 
-void lengthen_trails(Characters& characters) {
-  const std::size_t length = characters.trail_length();
-  if (length == 0) return;
-  for (const Entity& entity : characters.kernel.entities) {
-    Actor* actor = characters.find(entity.id);
-    if (!actor) continue;
-    if (actor->trail.size() == length) actor->trail.pop_back();
-    actor->trail.insert(actor->trail.begin(), entity.position);
-  }
-}
-
 void resolve_strikes(Characters& characters) {
   Kernel& kernel = characters.kernel;
   std::vector<Hit> hits;
-  std::vector<const Decision*> shots;
+  std::vector<std::pair<Viewpoint, const Strike*>> shots;
   CharacterQueues queues{kernel, kernel.turns.player_strikes, kernel.turns.npc_strikes};
   for (const Decision& decision : characters.decisions) {
     if (!decision.strike) continue;
@@ -161,16 +142,16 @@ void resolve_strikes(Characters& characters) {
     if (attacker.container) continue;
     queues.serve(attacker, [&] {
       if (decision.strike->shot) {
-        shots.push_back(&decision);
+        shots.emplace_back(viewpoint_of(*actor), &*decision.strike);
         // It is fired once every strike is known, and must then look for a clear line.
         kernel.for_each_touching(attacker,
                                  [&](const Entity&) { kernel.work += 2 * kWorkOfSorting; });
-      } else if (gather_hits(characters, *actor, *decision.strike, hits)) {
-        ++characters.stale_claims;
+      } else {
+        gather_hits(characters, *actor, *decision.strike, hits);
       }
     });
   }
-  for (const Decision* shot : shots) launch(characters, shot->entity, *shot->strike);
+  for (const auto& [shooter, strike] : shots) launch(characters, shooter, *strike);
   for (const Hit& hit : hits) land(characters, hit);
 }
 

@@ -16,7 +16,8 @@ struct PlayerIntent {
 struct TickReport {
   /// The hits on characters since the last report, a script's included, but for refused ones.
   std::span<const Hit> hits;
-  /// How many strikes claimed a tick that was older than their limit, and were held to it.
+  /// How many strikes, shots and rays claimed a tick that was older than their limit, and were held
+  /// to it.
   std::uint32_t stale_claims = 0;
 };
 

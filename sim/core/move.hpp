@@ -86,6 +86,7 @@ struct Contacts {
   HeadingSet near_walls;  ///< The same within the reach that was asked for, touching included.
   Fixed grip = Fixed::from_pixels(1);  ///< The floor's: it scales acceleration and friction.
   EntityId standing_on;                ///< Null on tiles and in the air.
+  Fixed pace = Fixed::from_pixels(1);  ///< That of its floor, or of the tile that it wades in.
   friend constexpr bool operator==(const Contacts&, const Contacts&) = default;
 };
 

@@ -43,6 +43,9 @@ Fault fault_of_tile(const Game& game, const TileMap& map, const TileKind& kind) 
   if (kind.grip < Fixed{} || kind.grip > kMaxGrip) {
     return "must have a grip from 0 to " + std::to_string(kMaxGrip.whole());
   }
+  if (kind.pace <= Fixed{} || kind.pace > kMaxPace) {
+    return "must have a pace above 0, and up to " + std::to_string(kMaxPace.whole());
+  }
   if (conveyor && conveyor->speed < Fixed{}) return "conveys at a negative speed";
   if (teleport && teleport->level && *teleport->level >= game.levels.size()) {
     return "teleports to a level that the game lacks";

@@ -91,6 +91,7 @@ void visit_fields(MaybeConst<TileKind> auto& kind, auto&& visit) {
   visit("water", kind.water);
   visit("grip", kind.grip.raw);
   visit("one_way_shape", kind.one_way_shape);
+  visit("pace", kind.pace.raw);
 }
 
 void visit_fields(MaybeConst<std::monostate> auto&, auto&&) {}

@@ -67,6 +67,8 @@ inline constexpr int kMaxTilesPerEntity = 1 << 14;
 inline constexpr int kMaxFloorHeight = 1 << 20;
 inline constexpr Fixed kUsualGrip = Fixed::from_pixels(1);
 inline constexpr Fixed kMaxGrip = Fixed::from_pixels(16);
+inline constexpr Fixed kUsualPace = Fixed::from_pixels(1);
+inline constexpr Fixed kMaxPace = Fixed::from_pixels(16);
 
 /// A floor that climbs evenly across its tile, from `TileKind::floor_height` at one edge.
 struct Ramp {
@@ -100,6 +102,7 @@ struct TileKind {
   /// An index into `TileMap::shapes`, if its one-way floor is not level: the floor's own pixels,
   /// one thick. `one_way_top` must then be set too, and is only roughly where it is.
   std::optional<std::uint32_t> one_way_shape;
+  Fixed pace = kUsualPace;  ///< Scales the speed of what walks on it; above 0, up to `kMaxPace`.
 
   friend bool operator==(const TileKind&, const TileKind&) = default;
 };

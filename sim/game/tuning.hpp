@@ -52,6 +52,7 @@ struct Feel {
     Time build_up{};
     Time action{};
     Time recovery{};
+    Time cooldown{};  ///< From when it begins until it may again; for a block, from when it ends.
     friend bool operator==(const Stages&, const Stages&) = default;
   };
   struct Blow {
@@ -111,7 +112,7 @@ struct Feel {
   Real fall_speed{};
   int health = 100;
   Time respawn_time{};
-  Time lag_limit{};  ///< How far back its blows may be tested.
+  Time lag_limit{};  ///< How far back its blows, shots and rays may be tested.
 
   Jump jump;
   Wall wall;

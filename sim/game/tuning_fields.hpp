@@ -81,6 +81,7 @@ void for_each_action_setting(auto&& visit, auto&... feel) {
   visit("attack.build_up", Unit::kTime, feel.attack.stages.build_up...);
   visit("attack.action", Unit::kTime, feel.attack.stages.action...);
   visit("attack.recovery", Unit::kTime, feel.attack.stages.recovery...);
+  visit("attack.cooldown", Unit::kTime, feel.attack.stages.cooldown...);
   visit("attack.damage", Unit::kHealth, feel.attack.blow.damage...);
   visit("attack.knockback", Unit::kSpeed, feel.attack.blow.knockback...);
   visit("attack.stun", Unit::kTime, feel.attack.blow.stun...);
@@ -90,6 +91,7 @@ void for_each_action_setting(auto&& visit, auto&... feel) {
   visit("charge.build_up", Unit::kTime, feel.charge.stages.build_up...);
   visit("charge.action", Unit::kTime, feel.charge.stages.action...);
   visit("charge.recovery", Unit::kTime, feel.charge.stages.recovery...);
+  visit("charge.cooldown", Unit::kTime, feel.charge.stages.cooldown...);
   visit("charge.damage", Unit::kHealth, feel.charge.blow.damage...);
   visit("charge.knockback", Unit::kSpeed, feel.charge.blow.knockback...);
   visit("charge.stun", Unit::kTime, feel.charge.blow.stun...);
@@ -99,6 +101,7 @@ void for_each_action_setting(auto&& visit, auto&... feel) {
   visit("shoot.build_up", Unit::kTime, feel.shoot.stages.build_up...);
   visit("shoot.action", Unit::kTime, feel.shoot.stages.action...);
   visit("shoot.recovery", Unit::kTime, feel.shoot.stages.recovery...);
+  visit("shoot.cooldown", Unit::kTime, feel.shoot.stages.cooldown...);
   visit("shoot.damage", Unit::kHealth, feel.shoot.blow.damage...);
   visit("shoot.knockback", Unit::kSpeed, feel.shoot.blow.knockback...);
   visit("shoot.stun", Unit::kTime, feel.shoot.blow.stun...);
@@ -110,6 +113,7 @@ void for_each_action_setting(auto&& visit, auto&... feel) {
   visit("block.build_up", Unit::kTime, feel.block.stages.build_up...);
   visit("block.action", Unit::kTime, feel.block.stages.action...);
   visit("block.recovery", Unit::kTime, feel.block.stages.recovery...);
+  visit("block.cooldown", Unit::kTime, feel.block.stages.cooldown...);
   visit("block.pace", Unit::kShare, feel.block.pace...);
   visit("block.leak", Unit::kShare, feel.block.leak...);
   visit("block.stun", Unit::kTime, feel.block.stun...);
@@ -117,6 +121,7 @@ void for_each_action_setting(auto&& visit, auto&... feel) {
   visit("roll.build_up", Unit::kTime, feel.roll.stages.build_up...);
   visit("roll.action", Unit::kTime, feel.roll.stages.action...);
   visit("roll.recovery", Unit::kTime, feel.roll.stages.recovery...);
+  visit("roll.cooldown", Unit::kTime, feel.roll.stages.cooldown...);
   visit("roll.speed", Unit::kSpeed, feel.roll.speed...);
 }
 

@@ -26,6 +26,10 @@ class Features {
   virtual void freeze(EntityId id, Ticks ticks) = 0;
   /// A platform has carried it by that much.
   virtual void carried(EntityId id, Waypoint by) = 0;
+  /// Those that overlapped the box on the viewer's screen, oldest first, each where it was there.
+  /// Nothing if the screen showed the present.
+  [[nodiscard]] virtual std::optional<std::vector<Entity>> entities_as_seen(
+      const Viewpoint& view, const Box& box, LevelId level) const = 0;
 
  protected:
   ~Features() = default;

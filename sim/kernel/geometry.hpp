@@ -135,7 +135,7 @@ class Geometry {
   /// Appends the lines in the box, and then the sectors that it touches.
   virtual void add_lines_and_sectors(const Box&, LevelId, std::vector<Thing>&) const {}
   virtual bool use(EntityId, Point /*way*/) { return false; }
-  virtual void shoot(EntityId, Point /*way*/) {}
+  virtual void shoot(const Viewpoint& /*shooter*/, Point /*way*/) {}
   [[nodiscard]] virtual std::optional<SectorState> sector(Sector) const { return {}; }
   [[nodiscard]] virtual std::optional<Sector> sector_at(const Position&) const { return {}; }
   [[nodiscard]] virtual std::optional<Sector> sector_of(const Entity&) const { return {}; }

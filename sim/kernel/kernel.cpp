@@ -7,6 +7,9 @@ namespace sidestep::sim {
 
 Kernel::Kernel(std::shared_ptr<const Game> shared, std::uint64_t seed, Features& above)
     : game{std::move(shared)}, features{above}, random{seed} {
+  for (const Level& level : game->levels) {
+    for (const TileKind& kind : level.map->kinds) has_paces |= kind.pace != kUsualPace;
+  }
   reset_grids();
 }
 

@@ -13,6 +13,16 @@
 
 namespace sidestep::sim {
 
+/// For the length of one move, these solid entities do not stop this mover.
+struct PassThrough {
+  EntityId mover;
+  std::vector<EntityId> bodies;
+
+  [[nodiscard]] bool lets(const Entity& entity, const Entity& other) const {
+    return mover && mover == entity.id && std::ranges::find(bodies, other.id) != bodies.end();
+  }
+};
+
 /// Entities, where they are, the moves that are under way and the notices that are owed. It knows
 /// its map only as a `Geometry`, and the layers above it only as `Features`.
 struct Kernel {
@@ -128,6 +138,7 @@ struct Kernel {
 
   World* world = nullptr;  ///< Only for handing to hooks.
   std::shared_ptr<const Game> game;
+  bool has_paces = false;  ///< Whether any kind of tile changes the speed of walking.
   Features& features;
   std::unique_ptr<Geometry> geometry;
   Rulebook rules;
@@ -136,6 +147,7 @@ struct Kernel {
   std::vector<EntityGrid> grids;  ///< By level.
   Ledger ledger;
   MoveChain chain;
+  PassThrough pass_through;
   Random random;
   Refusals refusals;
   std::uint64_t ticks = 0;

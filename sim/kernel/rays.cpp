@@ -64,18 +64,37 @@ bool stops_at(const Ray& ray, Point pixel, const Entity& body) {
   return body.position.elevation <= z && z < top_of(body);
 }
 
+/// The entities near the whole ray as its viewer saw them, or with nothing the world's own.
+using SeenEntities = std::optional<std::vector<Entity>>;
+
+/// Those in the box that could stop the ray, oldest first.
+std::vector<const Entity*> bodies_near(const Kernel& kernel, const Ray& ray,
+                                       const SeenEntities& seen, const Box& box) {
+  std::vector<const Entity*> bodies;
+  const auto add = [&](const Entity& entity) {
+    const EntitySpec& spec = entity.spec;
+    if (entity.id != ray.ignored && spec.solid && (spec.layers & ray.mask) != 0) {
+      bodies.push_back(&entity);
+    }
+  };
+  if (seen) {
+    kernel.work += seen->size();
+    for (const Entity& entity : *seen) {
+      if (overlaps(box, entity.box())) add(entity);
+    }
+  } else if (ray.hits_entities) {
+    for (const EntityId id : kernel.entities_in(box, ray.level)) add(kernel.at(id));
+  }
+  return bodies;
+}
+
 std::optional<RayHit> first_hit(const Kernel& kernel, const Ray& ray, const RayScan& scan,
-                                std::span<const Point> stretch) {
+                                const SeenEntities& seen, std::span<const Point> stretch) {
   const Geometry& geometry = *kernel.geometry;
   const Box box = hull(pixel_box(stretch.front()), pixel_box(stretch.back()));
   const bool any_wall = scan.walls && geometry.hits_wall(box, ray.level, ray.mask);
   const bool any_floor = scan.floors && ray.rise;
-  std::vector<EntityId> bodies;
-  if (ray.hits_entities) bodies = kernel.entities_in(box, ray.level);
-  std::erase_if(bodies, [&](EntityId id) {
-    const EntitySpec& spec = kernel.at(id).spec;
-    return id == ray.ignored || !spec.solid || (spec.layers & ray.mask) == 0;
-  });
+  const std::vector<const Entity*> bodies = bodies_near(kernel, ray, seen, box);
   kernel.work += stretch.size();
   if (!any_wall && !any_floor && bodies.empty()) return std::nullopt;
   kernel.work += stretch.size() * (4 + bodies.size());
@@ -88,8 +107,8 @@ std::optional<RayHit> first_hit(const Kernel& kernel, const Ray& ray, const RayS
       const Cell cell = cell_of(pixel, geometry.cell_size(ray.level));
       return RayHit{Tile{cell, geometry.tile_at(cell, ray.level), ray.level}, pixel};
     }
-    for (const EntityId id : bodies) {
-      if (stops_at(ray, pixel, kernel.at(id))) return RayHit{id, pixel};
+    for (const Entity* body : bodies) {
+      if (stops_at(ray, pixel, *body)) return RayHit{body->id, pixel};
     }
   }
   return std::nullopt;
@@ -100,10 +119,17 @@ std::optional<RayHit> first_hit(const Kernel& kernel, const Ray& ray, const RayS
 std::optional<RayHit> scan_ray(const Kernel& kernel, const Ray& ray, Point end,
                                const RayScan& scan) {
   // However far off the end is, the map's edge stops the ray.
-  PixelLine line{clamped(ray.from, 2 * kMaxPixel), clamped(end, INT32_MAX - 1)};
+  const Point first = clamped(ray.from, 2 * kMaxPixel);
+  const Point last = clamped(end, INT32_MAX - 1);
+  SeenEntities seen;
+  if (ray.hits_entities && ray.as_seen.viewer) {
+    seen = kernel.features.entities_as_seen(ray.as_seen, hull(pixel_box(first), pixel_box(last)),
+                                            ray.level);
+  }
+  PixelLine line{first, last};
   for (auto stretch = line.take(); !stretch.empty(); stretch = line.take()) {
     if (scan.within && !overlaps(*scan.within, pixel_box(stretch.front()))) break;
-    if (const std::optional<RayHit> hit = first_hit(kernel, ray, scan, stretch)) return hit;
+    if (const std::optional<RayHit> hit = first_hit(kernel, ray, scan, seen, stretch)) return hit;
   }
   return std::nullopt;
 }

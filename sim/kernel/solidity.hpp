@@ -39,7 +39,8 @@ namespace sidestep::sim {
 [[nodiscard]] inline bool is_stopped_by(const Kernel& kernel, const Entity& mover,
                                         const Entity& other) {
   return other.spec.solid && (mover.spec.mask & other.spec.layers) != 0 &&
-         (mover.spec.solid || (settles(kernel, mover.spec) && is_fixture(kernel, other)));
+         (mover.spec.solid || (settles(kernel, mover.spec) && is_fixture(kernel, other))) &&
+         !kernel.pass_through.lets(mover, other);
 }
 
 }  // namespace sidestep::sim

@@ -156,8 +156,8 @@ struct Home {
   friend constexpr bool operator==(const Home&, const Home&) = default;
 };
 
-/// The characters and projectiles, as numbers that only this release can read. Empty if there are
-/// none.
+/// The characters, projectiles and trails, as numbers that only this release can read. Empty if
+/// there are none.
 struct PackedCharacters {
   std::vector<std::int64_t> numbers;
   friend bool operator==(const PackedCharacters&, const PackedCharacters&) = default;

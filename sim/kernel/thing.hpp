@@ -52,6 +52,12 @@ struct Rise {
   Fixed to;
 };
 
+/// Whose screen, and when.
+struct Viewpoint {
+  EntityId viewer;
+  std::uint32_t shown_tick = 0;  ///< As in `Intent`, so 0 is the present.
+};
+
 struct Ray {
   Point from;
   Point to;
@@ -62,6 +68,9 @@ struct Ray {
   /// If given, the ray runs between these elevations, and passes over and under things. Otherwise
   /// only what fills every height stops it: a wall, a shut door, or any solid entity.
   std::optional<Rise> rise;
+  /// It meets other entities where the viewer saw them, as far back as the viewer's `lag_limit`.
+  /// Call `keep_trails` beforehand, or the world may not know where that was.
+  Viewpoint as_seen;
 };
 
 struct RayHit {

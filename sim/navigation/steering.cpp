@@ -1,7 +1,9 @@
 #include <cstdlib>
 
 #include "sim/core/aim.hpp"
+#include "sim/kernel/change.hpp"
 #include "sim/kernel/moves.hpp"
+#include "sim/navigation/steps.hpp"
 #include "sim/navigation/walks.hpp"
 
 namespace sidestep::sim {
@@ -14,7 +16,10 @@ MoveResult Walks::steer_by_tiles(EntityId id, Point tilt, Fixed speed) {
   if (tilt == Point{} || speed == Fixed{}) return {Outcome::kDone};
 
   const Point way = std::abs(tilt.x) >= std::abs(tilt.y) ? Point{tilt.x, 0} : Point{0, tilt.y};
-  const MoveResult result = step(id, Course::along(facing_of(way)), speed);
+  const Entity* mover = Change{kernel_, id}.entity();
+  if (!mover) return {Outcome::kRefused};
+  const MoveResult result =
+      take_step(kernel_, *mover, Course::along(facing_of(way)), {}, {}, speed);
   if (result.moved > 0 && kernel_.entities.alive(id)) {
     Motion& motion = kernel_.at(id).motion;
     motion.rest_ticks = std::max<std::uint16_t>(motion.glide_ticks, 1) - 1;

@@ -271,6 +271,14 @@ MoveResult take_step(Kernel& kernel, const Entity& mover, const Course& course,
   return result;
 }
 
+Fixed paced_speed(const Kernel& kernel, const Entity& mover, Fixed speed) {
+  if (!kernel.has_paces) return speed;
+  const Fixed usual = speed_for(mover, speed, kernel.geometry->cell_size(mover.position.level));
+  // A speed of 0 would stand for the mover's own.
+  return {std::max<std::int64_t>(
+      usual.raw * kernel.geometry->sense(mover, 0).pace.raw / Fixed::kOne, 1)};
+}
+
 int ticks_per_tile(const Kernel& kernel, const Entity& mover, Fixed speed) {
   const Size tile = kernel.geometry->cell_size(mover.position.level);
   return ticks_to_cover(length_of_step(tile), speed_for(mover, speed, tile));

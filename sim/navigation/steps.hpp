@@ -33,6 +33,9 @@ void adapt_route(const Kernel& kernel, const Entity& mover, const Course& course
 MoveResult take_step(Kernel& kernel, const Entity& mover, const Course& course,
                      const Bearing& bearing, const Route& route, Fixed speed, int least_ticks = 1);
 
+/// The speed of a step from where the mover is, once the ground's pace is allowed for.
+[[nodiscard]] Fixed paced_speed(const Kernel& kernel, const Entity& mover, Fixed speed);
+
 /// How long a tile mover's step takes at this speed.
 [[nodiscard]] int ticks_per_tile(const Kernel& kernel, const Entity& mover, Fixed speed);
 

@@ -32,14 +32,15 @@ void Walks::take_next_step(Walk& walk, const Bearing& bearing) {
   const Entity& walker = kernel_.at(id);
   const Course course = walk.course;
   if (!walk.ready_made) ++work_ordered_;
-  const int glide = walker.spec.tile_mover ? ticks_per_tile(kernel_, walker, walk.speed) : 1;
+  const Fixed speed = paced_speed(kernel_, walker, walk.speed);
+  const int glide = walker.spec.tile_mover ? ticks_per_tile(kernel_, walker, speed) : 1;
   walk.wait_ticks = std::max(walk.lag, glide) - 1;
   const std::uint32_t jumps = walker.jumps;
   const TileBehaviour trigger = leads_to_a_place(course)
                                     ? trigger_at_hand(kernel_, walker, bearing.goal.origin)
                                     : TileBehaviour{};
   const MoveResult result =
-      take_step(kernel_, walker, course, bearing, walk.route, walk.speed, walk.lag);
+      take_step(kernel_, walker, course, bearing, walk.route, speed, walk.lag);
 
   // The step's notices may have ended the walk, or replaced it.
   Walk* same = find(id);
@@ -129,7 +130,8 @@ MoveResult Walks::step(EntityId id, Course course, Fixed speed) {
     work_ordered_ += kernel_.geometry->find_route(*mover, bearing.goal, step_route_);
     adapt_route(kernel_, *mover, course, step_route_);
   }
-  return take_step(kernel_, *mover, course, bearing, step_route_, speed);
+  return take_step(kernel_, *mover, course, bearing, step_route_,
+                   paced_speed(kernel_, *mover, speed));
 }
 
 bool Walks::order(EntityId id, const Course& course, int lag, Fixed speed) {

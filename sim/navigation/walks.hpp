@@ -25,7 +25,7 @@ class Walks {
   [[nodiscard]] bool is_under_way(const Entity& entity) const;
 
   MoveResult step(EntityId id, Course course, Fixed speed);
-  /// See sim/players/steer.hpp.
+  /// See sim/players/steer.hpp. The ground's pace must already be allowed for.
   MoveResult steer(EntityId id, Stick stick, Fixed speed);
   bool order(EntityId id, const Course& course, int lag, Fixed speed);
   /// Replaces any walk of the same walker, which must be alive. One that is the same carries on.

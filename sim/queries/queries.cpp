@@ -136,7 +136,17 @@ std::optional<Facing> get_dir(Point from, Point to) {
 }
 
 std::optional<RayHit> cast_ray(const World& world, const Ray& ray) {
+  count_if_stale(world.parts().characters, ray.as_seen);
   return world.parts().kernel.geometry->cast_ray(ray);
+}
+
+std::optional<Position> position_as_seen(const World& world, const Entity& entity,
+                                         const Viewpoint& view) {
+  const Characters& characters = world.parts().characters;
+  const std::optional<std::size_t> rewind = rewind_for(characters, view);
+  if (!rewind || entity.id == view.viewer) return entity.position;
+  const Position* place = place_then(characters, entity, *rewind);
+  return place ? std::optional{*place} : std::nullopt;
 }
 
 bool in_sight(const World& world, const Entity& a, const Entity& b, LayerSet mask) {

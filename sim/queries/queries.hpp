@@ -51,6 +51,9 @@ constexpr Box around(int pixels) { return {-pixels, -pixels, pixels, pixels}; }
 
 /// The first thing on the ray, both ends included. A ray cannot slip between touching corners.
 [[nodiscard]] std::optional<RayHit> cast_ray(const World& world, const Ray& ray);
+/// Where a ray with that `as_seen` would find the entity. Nothing if it was not there to see.
+[[nodiscard]] std::optional<Position> position_as_seen(const World& world, const Entity& entity,
+                                                       const Viewpoint& view);
 /// Whether no wall on these layers lies between their centres, at the height of their eyes if they
 /// have a depth. The same from either end.
 [[nodiscard]] bool in_sight(const World& world, const Entity& a, const Entity& b,

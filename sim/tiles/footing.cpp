@@ -25,6 +25,7 @@ Contacts feel_footing(Stepper& stepper) {
     const auto* tile = std::get_if<Tile>(&obstacle.thing);
     const auto* id = std::get_if<EntityId>(&obstacle.thing);
     contacts.grip = tile ? stepper.tiles().kind(tile->kind).grip : kUsualGrip;
+    contacts.pace = tile ? stepper.tiles().kind(tile->kind).pace : kUsualPace;
     contacts.standing_on = id ? *id : EntityId{};
   });
   return contacts;

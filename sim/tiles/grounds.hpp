@@ -13,7 +13,7 @@ namespace sidestep::sim {
   return !stepper.allows(stepper.step_up(-1));
 }
 
-/// Fills in `floor`, `one_way`, `grip` and `standing_on`.
+/// Fills in `floor`, `one_way`, `grip`, `pace` and `standing_on`.
 [[nodiscard]] Contacts feel_footing(Stepper& stepper);
 
 /// Whether its gait is `kDrop`, and that is all that lets it go down from here.

@@ -32,6 +32,7 @@ void feel_tile_under_centre(const Stepper& stepper, Contacts& contacts) {
   // Water stands at elevation 0. On a floor that is no lower, it is only enough to wade in.
   contacts.water = feet + depth / 2 < 0 || feet <= tile_floor_under(kind, box, stepper.box());
   contacts.submerged = feet < 0 && feet + depth <= 0;
+  if (contacts.water) contacts.pace = kind.pace;
 }
 
 /// False if something stopped it.

@@ -88,7 +88,10 @@ void feel_ladders_and_water(const Stepper& stepper, Contacts& contacts) {
                     [&](const Tile& tile) { contacts.ladder |= tiles.kind(tile.kind).ladder; });
   contacts.ladder_below =
       contacts.one_way && kind_at(box.bottom).ladder && !kind_at(box.bottom - 1).ladder;
-  contacts.water = kind_at(centre.y).water;
+  const TileKind& around = kind_at(centre.y);
+  if (around.pace != kUsualPace && !around.solid && !around.one_way_top)
+    contacts.pace = around.pace;
+  contacts.water = around.water;
   contacts.submerged = contacts.water && kind_at(box.top).water;
 }
 

@@ -51,7 +51,7 @@ Contacts TileGeometry::sense(const Entity& entity, int wall_reach) const {
   if (entity.container) return {.floor = true};
   if (!side_view_ && !heights_) {
     const TileKind& under = of_level(entity.position.level).kind_under(centre_of(entity.box()));
-    return {.floor = true, .water = under.water, .grip = under.grip};
+    return {.floor = true, .water = under.water, .grip = under.grip, .pace = under.pace};
   }
   return ask_about(entity, [&](Stepper& stepper) {
     return heights_ ? sense_on_heights(stepper, wall_reach)

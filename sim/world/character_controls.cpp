@@ -27,7 +27,7 @@ std::optional<Condition> condition_of(const World& world, EntityId id) {
   const Actor& actor = *world.parts().characters.find(id);
   return Condition{actor.character.velocity, actor.intent,
                    actor.character.move_override.has_value(),
-                   actor.character.action_override.has_value()};
+                   actor.character.action_override.has_value(), actor.character.cooldowns};
 }
 
 bool set_intent(World& world, EntityId id, const Intent& intent) {
@@ -75,6 +75,11 @@ bool stun(World& world, EntityId id, Ticks ticks) {
   return stun(world.parts().characters, id, ticks);
 }
 
+bool set_cooldown(World& world, EntityId id, Ability ability, Ticks ticks) {
+  return change_character(world, id,
+                          [&](Character& character) { character.cooldowns[ability] = ticks; });
+}
+
 HitOutcome deal_hit(World& world, const Hit& hit) {
   return deal_hit(world.parts().characters, hit);
 }
@@ -83,19 +88,26 @@ bool set_health(World& world, EntityId id, int health, EntityId killer) {
   return set_health(world.parts().characters, id, health, killer);
 }
 
+bool set_max_health(World& world, EntityId id, int max_health) {
+  return set_max_health(world.parts().characters, id, max_health);
+}
+
 bool respawn(World& world, EntityId id) { return respawn(world.parts().characters, id); }
+
+void keep_trails(World& world) { keep_trails(world.parts().characters); }
 
 Appearance appearance_of(const World& world, EntityId id) {
   const Actor* actor = world.parts().characters.find(id);
   if (!actor) return {};
   const Character& character = actor->character;
   const bool aims = character.action.index() != 0 && character.health > 0;
-  return {.move = static_cast<std::uint8_t>(character.move.index()),
-          .action = static_cast<std::uint8_t>(character.action.index()),
-          .stage = static_cast<std::uint8_t>(stage_of(character.action)),
-          .aim = static_cast<std::uint16_t>(aims ? actor->intent.aim : 0),
-          .health = character.health,
-          .max_health = world.game().tuning_of(world.find(id)->spec.kind)->health};
+  return {
+      .move = static_cast<std::uint8_t>(character.move.index()),
+      .action = static_cast<std::uint8_t>(character.action.index()),
+      .stage = static_cast<std::uint8_t>(stage_of(character.action)),
+      .aim = static_cast<std::uint16_t>(aims ? actor->intent.aim : 0),
+      .health = character.health,
+      .max_health = max_health_of(character, *world.game().tuning_of(world.find(id)->spec.kind))};
 }
 
 }  // namespace sidestep::sim

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/behaviours/ready_made_behaviours.hpp"
-#include "sim/characters/characters.hpp"
+#include "sim/characters/trails.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::sim {
@@ -34,11 +34,13 @@ struct WorldParts final : Features {
   void freeze(EntityId id, Ticks ticks) override {
     override_move(characters, id, {.ticks = ticks});
   }
-  // Clients draw a rider where it was on the platform, so that is where a strike must find it.
-  void carried(EntityId id, Waypoint by) override {
-    Actor* actor = characters.find(id);
-    if (!actor) return;
-    for (Position& place : actor->trail) place = moved_by(place, by);
+  void carried(EntityId id, Waypoint by) override { carry_trail(characters, id, by); }
+  [[nodiscard]] std::optional<std::vector<Entity>> entities_as_seen(const Viewpoint& view,
+                                                                    const Box& box,
+                                                                    LevelId level) const override {
+    const std::optional<std::size_t> rewind = rewind_for(characters, view);
+    if (!rewind) return std::nullopt;
+    return entities_then(characters, view.viewer, *rewind, box, level);
   }
 
   Kernel kernel;

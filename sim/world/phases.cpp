@@ -29,6 +29,7 @@ void of_ready_made(WorldParts& parts, Players) {
 }
 
 constexpr std::array kPhases{
+    Phase{"trails", kMoves, kServerOnly, of_characters<lengthen_trails>},
     Phase{"intents", kMoves, kPredicted,
           [](WorldParts& parts, Players players) { take_intents(parts.characters, players); }},
     Phase{"decisions", kMoves, kPredicted, of_characters<decide_all>},

@@ -120,6 +120,7 @@ class World {
 
   // Steps and walks. A `speed` of 0 means the entity's `speed`, else its `step_size`, else
   // one tile. A tile mover's step is always one tile, and its speed says how long that glides.
+  // The pace of the tile that it sets out from scales the speed.
 
   /// One slide, facing the way it goes. Done with nothing moved if there is no need to move,
   /// blocked if there is no way to, and refused if the target is gone.

@@ -56,7 +56,7 @@ std::vector<Tile> World::tile_overlay() const { return geometry_of(*this).tile_o
 // Sectors
 
 bool World::use(EntityId id, Point way) { return geometry_of(*this).use(id, way); }
-void World::shoot(EntityId id, Point way) { geometry_of(*this).shoot(id, way); }
+void World::shoot(EntityId id, Point way) { geometry_of(*this).shoot({id}, way); }
 std::optional<SectorState> World::sector(Sector which) const {
   return geometry_of(*this).sector(which);
 }

@@ -18,9 +18,9 @@ struct Hasher {
     if (!table.empty()) (*this)(table.hash());
   }
 
-  /// As if they were not packed. With no numbers, they are two empty lists.
+  /// As if they were not packed. With no numbers, they are three empty lists and an empty span.
   void operator()(const std::same_as<PackedCharacters> auto& packed) {
-    static const std::vector<std::int64_t> none{0, 0};
+    static const std::vector<std::int64_t> none(6);
     for (const std::int64_t number : packed.numbers.empty() ? none : packed.numbers) {
       (*this)(static_cast<std::uint64_t>(number));
     }

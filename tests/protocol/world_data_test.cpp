@@ -24,6 +24,7 @@ WorldData varied_world() {
   map.kinds[2].one_way_top = 0;
   map.kinds[2].one_way_shape = 0;
   map.kinds[2].grip = {};
+  map.kinds[2].pace = sim::Fixed::from_decimal(0.5);
   map.kinds[3].ladder = true;
   map.kinds[4].water = true;
   map.cells = {0, 0, 1, 1, 2, 3};
@@ -106,6 +107,7 @@ TEST(WorldData, OutOfRangeIsRefused) {
       [](v1::TileMap& map) { map.mutable_kinds(0)->mutable_ramp()->set_rise(UINT32_MAX); },
       [](v1::TileMap& map) { map.mutable_kinds(0)->set_one_way_top(9); },
       [](v1::TileMap& map) { map.mutable_kinds(0)->set_grip(UINT32_MAX); },
+      [](v1::TileMap& map) { map.mutable_kinds(0)->set_pace(0); },
       [](v1::TileMap& map) { map.mutable_shapes(0)->set_spans(2, UINT32_MAX); },
       [](v1::TileMap& map) {
         map.set_columns(1'000'000);
@@ -124,11 +126,17 @@ TEST(WorldData, TellsWhatCharactersCanDo) {
   sim::Game game = *varied_world().game;
   game.entity_kinds[0].tuning = {
       .health = 7, .jump = {.enabled = true}, .attack = {.enabled = true, .reach = 12}};
+  game.entity_kinds[0].tuning->attack.stages.cooldown = 45;
   const WorldData got =
       decode_world(encode_world({std::make_shared<sim::Game>(game), 30, {640, 480}})).value();
   EXPECT_EQ(got.abilities[0].buttons, sim::kJumpButton | sim::kAttackButton);
   EXPECT_EQ(got.abilities[0].max_health, 7);
   EXPECT_EQ(got.abilities[0].reach, 12);
+  ASSERT_EQ(got.abilities[0].cooldown_ticks.size(), got.action_states.size());
+  for (std::size_t state = 0; state < got.action_states.size(); ++state) {
+    EXPECT_EQ(got.abilities[0].cooldown_ticks[state],
+              got.action_states[state] == "attack" ? 45 : 0);
+  }
   EXPECT_EQ(got.abilities[1].max_health, 0);
   EXPECT_EQ(got.move_states.at(0), "stand");
   EXPECT_EQ(got.action_states.at(0), "idle");

@@ -123,7 +123,8 @@ void add_own_data(sim::Placement& placement, const Feature& feature, const sim::
 
 /// Whether a whole layer may have that setting of a tile as a property.
 bool is_for_layers(std::string_view setting) {
-  return setting == "one_way" || setting == "ladder" || setting == "water" || setting == "grip";
+  return setting == "one_way" || setting == "ladder" || setting == "water" || setting == "grip" ||
+         setting == "pace";
 }
 
 /// Whether that setting of a tile means anything in such a world. Other games' maps use the same

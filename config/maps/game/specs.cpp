@@ -191,7 +191,8 @@ sim::TileKind to_tile_kind(const TileSettings& tile, const Scale& scale, const L
                      .properties = tile.properties,
                      .ladder = tile.ladder.value_or(false),
                      .water = tile.water.value_or(false),
-                     .grip = sim::Fixed::from_decimal(tile.grip)};
+                     .grip = sim::Fixed::from_decimal(tile.grip),
+                     .pace = sim::Fixed::from_decimal(tile.pace)};
   if (scale.world == sim::WorldKind::kIsometric) {
     kind.floor_height = tile.height;
     if (!tile.ramp.empty()) {

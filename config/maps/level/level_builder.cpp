@@ -116,6 +116,7 @@ void LevelBuilder::add_ground(Brush& brush, const Feature& feature, bool is_soli
   const Figure& figure = feature.shapes.empty() ? plain : feature.shapes;
   sim::TileKind surface = inert;
   surface.grip = kind.grip;
+  surface.pace = kind.pace;
   if (brush.is_one_way && loading_.catalogue.world_kind() == sim::WorldKind::kSideView) {
     add_one_way_top(brush, figure, std::move(surface), raster);
   } else if (brush.is_one_way) {

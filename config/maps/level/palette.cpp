@@ -18,7 +18,7 @@ std::size_t hash_of(std::span<const std::uint64_t> words) {
 }
 
 std::size_t hash_of(const sim::TileKind& kind) {
-  std::array<std::uint64_t, 14> words{std::hash<std::string>{}(kind.name), kind.solid,
+  std::array<std::uint64_t, 15> words{std::hash<std::string>{}(kind.name), kind.solid,
                                       kind.shape.value_or(~0U), kind.no_entry.bits,
                                       kind.no_exit.bits};
   if (const auto* redirect = std::get_if<sim::Redirect>(&kind.behaviour)) {
@@ -37,6 +37,7 @@ std::size_t hash_of(const sim::TileKind& kind) {
   words[11] = kind.one_way_top.value_or(-1);
   words[12] = kind.grip.raw;
   words[13] = kind.one_way_shape.value_or(~0U);
+  words[14] = kind.pace.raw;
   return hash_of(words);
 }
 
@@ -58,6 +59,7 @@ void stack_terrain(const sim::TileKind& lower, sim::TileKind& upper) {
   }
   upper.ladder |= lower.ladder;
   if (upper.grip == sim::kUsualGrip) upper.grip = lower.grip;
+  if (upper.pace == sim::kUsualPace) upper.pace = lower.pace;
 }
 
 /// The index of `value` in `values`, and whether it had to be added.

@@ -8,7 +8,7 @@
 
 namespace sidestep::config {
 
-// A tile's terrain is what it is like underfoot: its ladder, water, grip, height and ramp.
+// A tile's terrain is what it is like underfoot: its ladder, water, grip, pace, height and ramp.
 
 /// The rise of a ramp that is yet to be fitted to the floors at its ends; see `fit_ramps`.
 inline constexpr int kUnfittedRise = -1;

@@ -8,6 +8,7 @@ namespace sidestep::sim::states {
 struct Attack {
   static constexpr std::string_view kName = "attack";
   static constexpr ActionGroup kGroup = ActionGroup::kAttack;
+  static constexpr Ability kAbility = Ability::kAttack;
 
   static bool begins(const Situation& now) {
     return now.tuning.attack.enabled && now.presses(kAttackButton);

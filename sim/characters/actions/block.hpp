@@ -8,6 +8,7 @@ namespace sidestep::sim::states {
 struct Block {
   static constexpr std::string_view kName = "block";
   static constexpr ActionGroup kGroup = ActionGroup::kBlock;
+  static constexpr Ability kAbility = Ability::kBlock;
 
   static bool begins(const Situation& now) {
     return now.tuning.block.enabled && now.holds(kBlockButton);

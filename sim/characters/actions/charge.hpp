@@ -8,6 +8,7 @@ namespace sidestep::sim::states {
 struct Charge {
   static constexpr std::string_view kName = "charge";
   static constexpr ActionGroup kGroup = ActionGroup::kAttack;
+  static constexpr Ability kAbility = Ability::kCharge;
 
   static bool begins(const Situation& now) {
     return now.tuning.charge.enabled && now.presses(kChargeButton) && now.grounded();

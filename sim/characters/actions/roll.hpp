@@ -8,6 +8,7 @@ namespace sidestep::sim::states {
 struct Roll {
   static constexpr std::string_view kName = "roll";
   static constexpr ActionGroup kGroup = ActionGroup::kDodge;
+  static constexpr Ability kAbility = Ability::kRoll;
 
   static bool begins(const Situation& now) {
     return now.tuning.roll.enabled && now.presses(kDodgeButton) && now.grounded();

@@ -8,6 +8,7 @@ namespace sidestep::sim::states {
 struct Shoot {
   static constexpr std::string_view kName = "shoot";
   static constexpr ActionGroup kGroup = ActionGroup::kAttack;
+  static constexpr Ability kAbility = Ability::kShoot;
 
   static bool begins(const Situation& now) {
     return now.tuning.shoot.enabled && now.presses(kShootButton);

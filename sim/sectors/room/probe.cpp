@@ -42,6 +42,7 @@ void Probe::gather(const sectors::Extent& area, std::vector<sectors::Body>& foun
   const LevelId level = mover_.position.level;
   kernel_.for_each_near(pixels_around(area), level, [&](const Entity& other, const Box&) {
     if (!other.spec.solid || !is_blocked_by(mover_.spec, other.spec.layers)) return;
+    if (kernel_.pass_through.lets(mover_, other)) return;
     kernel_.work += 3 * kWorkOfSorting;
     sectors::Body& body = found.emplace_back(sector_body(other));
     if (other.spec.depth > 0) return;

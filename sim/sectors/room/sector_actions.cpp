@@ -87,7 +87,8 @@ bool SectorGeometry::use(EntityId id, Point way) {
          });
 }
 
-void SectorGeometry::shoot(EntityId id, Point way) {
+void SectorGeometry::shoot(const Viewpoint& view, Point way) {
+  const EntityId id = view.viewer;
   const Entity* shooter = aimer(kernel_, id, way);
   if (!shooter) return;
   const LevelId level = shooter->position.level;
@@ -98,7 +99,8 @@ void SectorGeometry::shoot(EntityId id, Point way) {
                 .to = pixel_ahead(kShotRange),
                 .level = level,
                 .ignored = id,
-                .rise = Rise{eyes_of(*shooter), eyes_of(*shooter)}};
+                .rise = Rise{eyes_of(*shooter), eyes_of(*shooter)},
+                .as_seen = view};
   const std::optional<RayHit> stop = cast_ray(ray);
   const Point end = stop ? stop->at : ray.to;
   // The ray's pixels are rounded, and the wall that stops it is shot too.

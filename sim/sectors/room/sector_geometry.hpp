@@ -67,7 +67,7 @@ class SectorGeometry final : public Geometry {
   void add_lines_and_sectors(const Box& box, LevelId level,
                              std::vector<Thing>& things) const override;
   bool use(EntityId id, Point way) override;
-  void shoot(EntityId id, Point way) override;
+  void shoot(const Viewpoint& view, Point way) override;
   [[nodiscard]] std::optional<SectorState> sector(Sector which) const override {
     return live_.has(which) ? std::optional{live_.state_of(which)} : std::nullopt;
   }

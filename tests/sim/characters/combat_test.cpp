@@ -222,6 +222,7 @@ struct Chase {
   static sim::Game game() {
     sim::Game game = lane(kTopDown, "@d........");
     game.entity_kinds[0].tuning->attack.stages = {0, 1, 0};
+    game.entity_kinds[0].tuning->lag_limit = 8;
     return game;
   }
 
@@ -280,11 +281,11 @@ TEST(LagCompensation, SurvivesARestore) {
   EXPECT_EQ(copy.yard.world.hash(), chase.yard.world.hash());
 }
 
-TEST(LagCompensation, KeepsNothingInAGameWithoutBlows) {
+TEST(LagCompensation, KeepsNothingInAGameWithoutBlowsOrShots) {
   sim::Game game = lane(kTopDown, "@d");
   for (const int kind : {0, 1}) {
     sim::Tuning& tuning = *game.entity_kinds[kind].tuning;
-    tuning.attack.enabled = tuning.charge.enabled = false;
+    tuning.attack.enabled = tuning.charge.enabled = tuning.shoot.enabled = false;
   }
   EXPECT_TRUE(unpack(Yard{game}.world.save().characters).value().actors.at(0).trail.empty());
 }
