@@ -33,6 +33,8 @@ std::variant<std::unique_ptr<Script>, Failure> Script::load(std::string_view fil
     }
     return all;
   }
+  // The past must be kept before the first ray asks for it, and other scripts should not pay.
+  if (loader.sources().mentions("as_seen_by")) sim::keep_trails(world);
   context.loading = false;
   context.refill();
   return script;

@@ -63,6 +63,11 @@ Failure SourceMap::locate(std::string_view path, const void* table) const {
   return place_at(maker, in_maker.offset);
 }
 
+bool SourceMap::mentions(std::string_view word) const {
+  return std::ranges::any_of(
+      texts_, [&](const auto& file) { return file.second.find(word) != kNotWritten; });
+}
+
 const std::string& SourceMap::maker_of(const void* table) const {
   if (table == nullptr) return script_;
   const auto later = makers_.upper_bound(Sandbox::serial_of(table));

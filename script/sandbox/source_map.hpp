@@ -20,6 +20,8 @@ class SourceMap {
   /// A failure with only its place. `path` is such as "tiles.ice.on_entered", and `table` is the
   /// `lua_topointer` of what holds the last of those keys, or null.
   [[nodiscard]] Failure locate(std::string_view path, const void* table) const;
+  /// Whether any file has the word, even in a comment.
+  [[nodiscard]] bool mentions(std::string_view word) const;
 
  private:
   [[nodiscard]] const std::string& maker_of(const void* table) const;
