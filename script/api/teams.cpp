@@ -5,7 +5,6 @@
 #include "script/players.hpp"
 #include "script/shared_state.hpp"
 #include "sim/core/utf8.hpp"
-#include "sim/world/world_state.hpp"
 
 namespace sidestep::script::lua {
 namespace {
@@ -107,9 +106,7 @@ sim::EntityId spawn_in_team(Context& context, const sim::Placement& placement,
                             const std::string& team) {
   sim::World& world = context.world;
   if (team.empty()) return world.spawn(placement);
-  sim::WorldState entities;
-  world.entities().save(entities);
-  const std::uint64_t born = entities.spawned;
+  const std::uint64_t born = world.entities().spawned();
   context.newborn_teams[born] = team;
   const sim::EntityId id = world.spawn(placement);
   // A notice may have given it another team, or despawned it.
