@@ -21,6 +21,17 @@ std::string text_at(const json& object, const char* key) {
   return found != object.end() && found->is_string() ? found->get<std::string>() : std::string{};
 }
 
+bool flag_at(const json& object, const char* key, bool absent) {
+  const auto found = object.find(key);
+  return found != object.end() && found->is_boolean() ? found->get<bool>() : absent;
+}
+
+json parse_join_option(const char* name, const std::string& text) {
+  json value = json::parse(text, nullptr, false);
+  if (value.is_discarded()) throw Error{"bad_request", fmt::format("`{}` is not JSON", name)};
+  return value;
+}
+
 Error refusal_in(const HttpResponse& response) {
   if (response.location.starts_with("https:")) {
     return {"no_tls", "the server redirects to https, and this client has no TLS"};
@@ -54,6 +65,10 @@ std::string write_join_request(const JoinOptions& options) {
   if (!options.name.empty()) body["name"] = options.name;
   if (!options.resume.empty()) body["resume"] = options.resume;
   if (options.spectator) body["spectator"] = true;
+  if (!options.options.empty()) body["options"] = parse_join_option("options", options.options);
+  if (!options.match.empty()) body["match"] = parse_join_option("match", options.match);
+  if (!options.create) body["create"] = false;
+  if (options.is_private) body["private"] = true;
   return body.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 
@@ -66,7 +81,9 @@ Seat read_seat(std::string_view text) {
             .map_hash = text_at(body, "map"),
             .resume = text_at(body, "resume"),
             .udp_host = text_at(body, "udp_host"),
-            .websocket_url = text_at(body, "websocket_url")};
+            .websocket_url = text_at(body, "websocket_url"),
+            .is_private = flag_at(body, "private", false),
+            .chat = flag_at(body, "chat", true)};
   if (const auto port = body.find("udp_port"); port != body.end() && port->is_number_unsigned()) {
     seat.udp_port = port->get<std::uint16_t>();
   }

@@ -29,7 +29,11 @@ struct JoinOptions {
   std::string name;
   std::string resume;  ///< `Seat::resume` of an earlier seat, to take that player back.
   bool spectator = false;
-  std::string join_key;  ///< For a server that has one.
+  std::string join_key;     ///< For a server that has one.
+  std::string options;      ///< JSON, for the room's script.
+  std::string match;        ///< A JSON object, whose values the room's metadata must have.
+  bool create = true;       ///< False: only a room that is open will do.
+  bool is_private = false;  ///< Opens an unlisted room, whose code is `Seat::room`.
 };
 
 /// A reserved place in a room. It lapses if it is not used soon, and it connects only once.
@@ -43,6 +47,8 @@ struct Seat {
   std::string udp_host;
   std::uint16_t udp_port = 0;
   std::string websocket_url;
+  bool is_private = false;  ///< `room` is then a code, which is all that it takes to join.
+  bool chat = true;
 };
 
 /// Reads the body of a successful join, such as one that the game's backend passed on. Throws

@@ -18,6 +18,8 @@ export interface WorldListing {
   tick_rate: number;
   max_players: number;
   max_spectators: number;
+  /** False if the world has no chat. */
+  chat?: boolean;
   /** It is a replay, which everyone joins as a spectator. */
   recording?: boolean;
 }
@@ -33,6 +35,10 @@ export interface RoomListing {
   world: string;
   /** A player who names no room may be sent there. */
   matchable: boolean;
+  /** It takes no new players. */
+  locked?: boolean;
+  /** What its script, or the `match` that opened it, has set. */
+  metadata?: Record<string, unknown>;
   players: number;
   spectators: number;
   max_players: number;
@@ -46,6 +52,14 @@ export interface JoinRequest {
   spectator?: boolean;
   /** An earlier seat's secret, to take that player back. */
   resume?: string;
+  /** Any JSON for the room's script, such as a password or a choice of team. */
+  options?: unknown;
+  /** With `false`, only a room that is open will do; otherwise the error is `unknown_room`. */
+  create?: boolean;
+  /** Opens an unlisted room. The seat's `room` is its code. */
+  private?: boolean;
+  /** Only a room whose `metadata` has these values will do, and a new room starts with them. */
+  match?: Record<string, unknown>;
   /** Needs the join key. */
   user_id?: string;
   /** Any JSON for the room's script. Needs the join key. */
@@ -60,6 +74,10 @@ export interface Seat {
   player: number;
   name: string;
   spectator: boolean;
+  /** `room` is a code, which is all that it takes to join. */
+  private?: boolean;
+  /** False if the world has no chat. */
+  chat?: boolean;
   /** The room is a replay. */
   recording?: boolean;
   /** A secret that takes this seat back. */
@@ -90,7 +108,7 @@ export class Lobby {
     return (await this.info()).worlds;
   }
 
-  /** Those that are not private. `joinKey` is for backends: never ship it in a page. */
+  /** Those that are listed. `joinKey` is for backends: never ship it in a page. */
   async rooms(joinKey?: string): Promise<RoomListing[]> {
     const init = { ...FRESH, headers: bearer(joinKey) };
     return (await this.#json<{ rooms: RoomListing[] }>("v1/rooms", "rooms", init)).rooms;
