@@ -4,7 +4,7 @@
 
 #include "script/fault.hpp"
 #include "script/limits.hpp"
-#include "sim/core/id.hpp"
+#include "script/person.hpp"
 #include "sim/core/value.hpp"
 
 namespace sidestep::script {
@@ -17,6 +17,7 @@ class Host {
 
   /// To everybody in the room, if `player` is null.
   virtual void send(sim::EntityId /*player*/, const std::string& /*name*/, const sim::Value&) {}
+  virtual void send_to_spectator(SpectatorId, const std::string& /*name*/, const sim::Value&) {}
   virtual void emit(const std::string& /*name*/, const std::string& /*json*/) {}
   virtual void print(const std::string& /*line*/) {}
   /// The message starts with the file and the line.

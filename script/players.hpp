@@ -3,11 +3,13 @@
 #include <string>
 #include <vector>
 
+#include "script/person.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::script {
 
-// Who a room's players are. It is kept in the world's host data, and so is saved with it.
+// Who a room's players and spectators are. It is kept in the world's host data, and so is saved
+// with it.
 
 struct Identity {
   std::string name;
@@ -23,8 +25,23 @@ constexpr std::int64_t key_of(sim::EntityId id) {
 sim::EntityId spawn_player(sim::World& world, const sim::Placement& place, const Identity& who);
 void despawn_player(sim::World& world, sim::EntityId player);
 
-/// `player` must be of `sim::kPlayerKind`.
-Identity identity_of(const sim::World& world, sim::EntityId player);
+SpectatorId add_spectator(sim::World& world, const Identity& who);
+void remove_spectator(sim::World& world, SpectatorId spectator);
+/// All that is kept of a spectator. Null once they have gone.
+const sim::Table* find_spectator(const sim::World& world, SpectatorId spectator);
+/// Sets one field of that. They must be here.
+void set_spectator_field(sim::World& world, SpectatorId spectator, std::string_view name,
+                         sim::Value value);
+/// Oldest first.
+std::vector<SpectatorId> spectators_of(const sim::World& world);
+
+// In these three, an entity must be null, gone or of `sim::kPlayerKind`.
+Identity identity_of(const sim::World& world, Person person);
+/// False for one who is not here.
+bool is_connected(const sim::World& world, Person person);
+/// False, with nothing changed, if they are not here or are so already.
+bool set_connected(sim::World& world, Person person, bool connected);
+
 std::size_t player_count(const sim::World& world);
 /// Oldest first.
 std::vector<sim::EntityId> players_of(const sim::World& world);

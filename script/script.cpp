@@ -1,5 +1,6 @@
 #include "script/script.hpp"
 
+#include "script/api/people.hpp"
 #include "script/api/saved_data.hpp"
 #include "script/api/values.hpp"
 #include "script/timers.hpp"
@@ -43,6 +44,10 @@ void fire_timers(lua::Context& context) {
   }
 }
 
+const lua::Handler* arrival_handler(const lua::Context& context, bool of_spectator) {
+  return of_spectator ? context.room_handlers["on_spectate"] : context.room_handlers["on_join"];
+}
+
 }  // namespace
 
 Script::Script(std::unique_ptr<lua::Context> context) : context_{std::move(context)} {}
@@ -53,15 +58,42 @@ sim::Behaviours Script::behaviours() const { return context_->behaviours; }
 
 bool Script::reads_messages() const { return context_->room_handlers["on_message"] != nullptr; }
 
-void Script::on_start() { context_->call(context_->room_handlers["on_start"]); }
+bool Script::reads_options(bool of_spectator) {
+  constexpr int kPlaceOfOptions = 4;
+  const lua::Handler* handler = arrival_handler(*context_, of_spectator);
+  if (handler == nullptr) return false;
+  lua_Debug function{};
+  context_->has_run = true;
+  const std::optional<Failure> failure = context_->run([&](lua_State* lua) {
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, handler->reference);
+    lua_getinfo(lua, ">u", &function);
+  });
+  end_step();
+  return failure || function.isvararg != 0 || function.nparams >= kPlaceOfOptions;
+}
+
+void Script::on_start(const sim::Value& options) {
+  context_->call(context_->room_handlers["on_start"],
+                 [&](lua_State* lua) { lua::push_value(lua, options, lua::Form::kPublic); });
+}
 
 void Script::on_reload() { context_->call(context_->room_handlers["on_reload"]); }
 
-void Script::on_join(sim::EntityId player, const sim::Value& data) {
-  context_->call(context_->room_handlers["on_join"], [&](lua_State* lua) {
-    lua::push(lua, player);
+void Script::on_join(Person person, const sim::Value& data, const sim::Value& options) {
+  const bool spectator = std::holds_alternative<SpectatorId>(person);
+  context_->call(arrival_handler(*context_, spectator), [&](lua_State* lua) {
+    lua::push_person(lua, person);
     lua::push_value(lua, data, lua::Form::kPublic);
+    lua::push_value(lua, options, lua::Form::kPublic);
   });
+}
+
+void Script::on_drop(sim::EntityId player) {
+  context_->call(context_->room_handlers["on_drop"], lua::arguments_of(player));
+}
+
+void Script::on_resume(sim::EntityId player) {
+  context_->call(context_->room_handlers["on_resume"], lua::arguments_of(player));
 }
 
 void Script::on_leave(sim::EntityId player) {

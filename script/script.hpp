@@ -14,6 +14,24 @@ namespace lua {
 struct Context;
 }
 
+/// One who asks for a seat.
+struct Applicant {
+  std::string name;
+  std::string user_id;
+  bool spectator = false;
+  sim::Value options;
+  sim::Value data;
+  // The seats that others have, whether or not they have connected.
+  std::size_t players = 0;
+  std::size_t spectators = 0;
+};
+
+/// A line of chat, as it is to be heard.
+struct Chat {
+  std::string text;
+  std::optional<std::vector<Person>> hearers;  ///< Sorted. With no list, everybody hears.
+};
+
 /// One room's Lua script; see docs/lua.md. A handler that fails is reported to the host. After
 /// `end_step`, all that the script remembers is in the world, so another `Script` of the same
 /// source could take over.
@@ -33,10 +51,25 @@ class Script {
   [[nodiscard]] sim::Behaviours behaviours() const;
   /// Whether it has an `on_message`. If not, a custom message changes nothing.
   [[nodiscard]] bool reads_messages() const;
+  [[nodiscard]] bool has_may_join() const;
+  [[nodiscard]] bool has_on_chat() const;
+  [[nodiscard]] bool has_on_command() const;
+  /// Whether `on_join`, or `on_spectate`, has a parameter for the join's options.
+  [[nodiscard]] bool reads_options(bool of_spectator);
 
-  void on_start();
+  /// Why they are refused, if they are. It changes nothing.
+  std::optional<std::string> may_join(const Applicant& applicant);
+  /// Nothing if the line is dropped.
+  std::optional<Chat> on_chat(Person speaker, const std::string& text);
+  /// The answer, as JSON. Nothing if the handler fails.
+  std::optional<std::string> on_command(const std::string& name, const sim::Value& value);
+
+  void on_start(const sim::Value& options = {});
   void on_reload();
-  void on_join(sim::EntityId player, const sim::Value& data);
+  /// For a spectator, it calls `on_spectate`.
+  void on_join(Person person, const sim::Value& data, const sim::Value& options = {});
+  void on_drop(sim::EntityId player);
+  void on_resume(sim::EntityId player);
   void on_leave(sim::EntityId player);
   void on_message(sim::EntityId player, const std::string& name, const sim::Value& data);
   /// Shows these to the script until the next `end_step`.
@@ -46,8 +79,8 @@ class Script {
   /// Fires the timers that are due, and then `on_tick`.
   void on_tick();
 
-  /// Follows a start, a reload, a join, a leave or a tick. Lets go of the data that handlers have
-  /// opened, and renews the tick's budget.
+  /// Follows a tick, and each call between ticks. Lets go of the data that handlers have opened,
+  /// and renews the tick's budget.
   void end_step();
 
  private:

@@ -167,7 +167,7 @@ std::int64_t DataProxy::check_shared_growth(lua_State* lua, int key, const Write
   std::ranges::sort(spread.shared);
   for (const Root root : spread.shared) {
     const std::int64_t copies = std::ssize(std::ranges::equal_range(spread.shared, root));
-    if (!may_grow(context, table_in(context, root), growth * copies)) {
+    if (!may_grow(context, root.kind, table_in(context, root), growth * copies)) {
       refuse_entry(lua, key, past_state_limit(context, root.kind));
     }
   }

@@ -1,3 +1,4 @@
+#include "script/api/people.hpp"
 #include "script/api/values.hpp"
 #include "script/players.hpp"
 #include "script/sandbox/library.hpp"
@@ -30,38 +31,41 @@ void check_outgoing_size(lua_State* lua, std::size_t bytes) {
   raise(lua, {"it takes ", bytes, " bytes, more than limits.message_bytes (", most, ")"});
 }
 
-/// A null `player` is everybody.
-int send_message(lua_State* lua, sim::EntityId player) {
-  world_to_change(lua, player ? kCostOfMessage : kCostOfBroadcast);
-  const auto [name, value] = named_value(lua, "the message");
-  const std::size_t bytes = services_of(lua).encoded_bytes(value);
+/// The message at indexes 2 and 3, checked and paid for.
+std::pair<std::string, sim::Value> message_for(lua_State* lua, int cost, std::size_t recipients) {
+  world_to_change(lua, cost);
+  auto message = named_value(lua, "the message");
+  const std::size_t bytes = services_of(lua).encoded_bytes(message.second);
   check_outgoing_size(lua, bytes);
-  const auto recipients = static_cast<std::int64_t>(player ? 1 : player_count(world_of(lua)));
-  charge(lua, recipients * (kCostOfRecipient + cost_of_bytes(bytes)));
-  Context::of(lua).host.send(player, name, value);
-  return 0;
+  charge(lua, static_cast<std::int64_t>(recipients) * (kCostOfRecipient + cost_of_bytes(bytes)));
+  return message;
 }
 
 }  // namespace
 
 int entity_send(lua_State* lua) {
   if (!is_player(entity_at(lua, 1))) raise(lua, "only a player can be sent a message");
-  return send_message(lua, own_id(lua));
+  return send_to_players(lua, std::array{own_id(lua)});
 }
 
 int send_to_players(lua_State* lua, std::span<const sim::EntityId> players) {
-  world_to_change(lua, kCostOfMessage);
-  const auto [name, value] = named_value(lua, "the message");
-  const std::size_t bytes = services_of(lua).encoded_bytes(value);
-  check_outgoing_size(lua, bytes);
-  charge(lua, std::ssize(players) * (kCostOfRecipient + cost_of_bytes(bytes)));
+  const auto [name, value] = message_for(lua, kCostOfMessage, players.size());
   for (const sim::EntityId player : players) Context::of(lua).host.send(player, name, value);
+  return 0;
+}
+
+int spectator_send(lua_State* lua) {
+  const SpectatorId spectator = spectator_at(lua, 1);
+  const auto [name, value] = message_for(lua, kCostOfMessage, 1);
+  Context::of(lua).host.send_to_spectator(spectator, name, value);
   return 0;
 }
 
 int room_broadcast(lua_State* lua) {
   handle_at(lua, 1, Class::kRoom);
-  return send_message(lua, {});
+  const auto [name, value] = message_for(lua, kCostOfBroadcast, player_count(world_of(lua)));
+  Context::of(lua).host.send({}, name, value);
+  return 0;
 }
 
 int room_emit(lua_State* lua) {

@@ -61,7 +61,7 @@ sim::Table spawned_properties_at(lua_State* lua, int index, sim::EntityKindId ki
     growth += static_cast<std::int64_t>(sim::Table::weight_of(name, value)) -
               static_cast<std::int64_t>(sim::Table::weight_of(name, usual.get(name)));
   }
-  if (!may_grow(context, usual, growth)) {
+  if (!may_grow(context, Root::Kind::kProperties, usual, growth)) {
     raise(lua, past_state_limit(context, Root::Kind::kProperties));
   }
   return given;

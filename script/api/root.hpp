@@ -14,8 +14,8 @@ enum class Form : std::uint8_t {
 /// Names one of the world's outermost tables that a script can change. All but data are shared with
 /// clients.
 struct Root {
-  enum class Kind : std::uint8_t { kData, kProperties, kPrivate, kTeamProperties };
-  static constexpr std::size_t kKindCount = 4;
+  enum class Kind : std::uint8_t { kData, kProperties, kPrivate, kTeamProperties, kMetadata };
+  static constexpr std::size_t kKindCount = 5;
 
   [[nodiscard]] Form form() const { return kind == Kind::kData ? Form::kSaved : Form::kPublic; }
   [[nodiscard]] bool is_entity_properties() const { return kind == Kind::kProperties && entity; }

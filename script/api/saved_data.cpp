@@ -31,7 +31,9 @@ void give_to_root(lua_State* lua, Root root) {
 sim::Table root_table_at(lua_State* lua, int index, Root root) {
   if (root.kind == Root::Kind::kData) return table_at(lua, index, Form::kSaved, "data");
   if (root.is_entity_properties()) return entity_properties_at(lua, index);
-  const char* name = root.kind == Root::Kind::kPrivate ? "private" : "properties";
+  const char* name = "properties";
+  if (root.kind == Root::Kind::kPrivate) name = "private";
+  if (root.kind == Root::Kind::kMetadata) name = "metadata";
   return table_at(lua, index, Form::kPublic, name, kMaxSharedDepth + 1);
 }
 
@@ -40,7 +42,7 @@ void check_replacement(lua_State* lua, Root root, const sim::Table& table) {
   const sim::Table& old = table_in(context, root);
   std::int64_t growth =
       static_cast<std::int64_t>(table.weight()) - static_cast<std::int64_t>(old.weight());
-  if (root.form() == Form::kPublic && !may_grow(context, old, growth)) {
+  if (root.form() == Form::kPublic && !may_grow(context, root.kind, old, growth)) {
     raise(lua, past_state_limit(context, root.kind));
   }
   if (old.empty() && table != sim::Table{}) growth += weight_of_keeping(context, root);

@@ -2,7 +2,7 @@
 
 #include "script/api/storage.hpp"
 
-// `data`, `properties` and `private`, as a script gets and assigns them.
+// `data`, `properties`, `private` and `metadata`, as a script gets and assigns them.
 
 namespace sidestep::script::lua {
 

@@ -1,5 +1,6 @@
 #include "script/api/storage.hpp"
 
+#include "script/room_status.hpp"
 #include "script/shared_state.hpp"
 #include "script/timers.hpp"
 
@@ -12,6 +13,8 @@ void set_hosted_table(Context& context, Root root, sim::Table table) {
     set_private_state(context.world, root.entity, std::move(table));
   } else if (root.kind == Root::Kind::kTeamProperties) {
     set_team_properties(context.world, context.team_names[root.team], std::move(table));
+  } else if (root.kind == Root::Kind::kMetadata) {
+    set_room_metadata(context.world.host_data(), table);
   } else {
     set_room_properties(context.world, std::move(table));
   }
@@ -27,6 +30,7 @@ const sim::Table& table_in(const Context& context, Root root) {
   if (root.kind == Root::Kind::kProperties) {
     return root.entity ? world.properties(root.entity) : room_properties(world);
   }
+  if (root.kind == Root::Kind::kMetadata) return room_metadata(world.host_data());
   return root.entity ? private_state(world, root.entity)
                      : team_properties(world, context.team_names[root.team]);
 }
@@ -77,12 +81,17 @@ void check_room_for(lua_State* lua, std::int64_t growth) {
   if (!has_room_for(context, growth)) raise(lua, past_data_limit(context));
 }
 
-bool may_grow(const Context& context, const sim::Table& shared, std::int64_t growth) {
-  return growth <= 0 ||
-         static_cast<std::int64_t>(shared.weight()) + growth <= context.limits().state_bytes;
+bool may_grow(const Context& context, Root::Kind kind, const sim::Table& shared,
+              std::int64_t growth) {
+  const std::int64_t most = kind == Root::Kind::kMetadata ? std::int64_t{kMostMetadataBytes}
+                                                          : context.limits().state_bytes;
+  return growth <= 0 || static_cast<std::int64_t>(shared.weight()) + growth <= most;
 }
 
 std::string past_state_limit(const Context& context, Root::Kind kind) {
+  if (kind == Root::Kind::kMetadata) {
+    return concat({"the metadata would pass ", kMostMetadataBytes, " bytes, counted as data is"});
+  }
   return concat({kind == Root::Kind::kPrivate ? "the private table" : "the properties",
                  " would pass limits.script_state_bytes (", context.limits().state_bytes, ")"});
 }

@@ -25,9 +25,10 @@ std::string past_data_limit(const Context& context);
 /// Raises an error unless it may.
 void check_room_for(lua_State* lua, std::int64_t growth);
 
-/// Whether a shared table may grow by so much within limits.script_state_bytes. It may always
-/// shrink.
-bool may_grow(const Context& context, const sim::Table& shared, std::int64_t growth);
+/// Whether a shared table may grow by so much within its limit: limits.script_state_bytes, for
+/// all but metadata. It may always shrink.
+bool may_grow(const Context& context, Root::Kind kind, const sim::Table& shared,
+              std::int64_t growth);
 std::string past_state_limit(const Context& context, Root::Kind kind);
 
 }  // namespace sidestep::script::lua

@@ -21,8 +21,13 @@ HttpResponse done() { return json_response({{"status", "ok"}}); }
 RouteAnswer show_rooms(const ApiContext& server, const Call& /*call*/) {
   json rooms = json::array();
   for (const auto& [id, room] : server.lobby.rooms()) {
+    if (room.opener) continue;
     rooms.push_back(describe(room));
-    rooms.back().update({{"id", number(id)}, {"map", room.world->hash}, {"slowed", room.slowed}});
+    rooms.back().update({{"id", number(id)},
+                         {"map", room.world->hash},
+                         {"slowed", room.slowed},
+                         {"private", room.status.is_private},
+                         {"listed", room.is_listed()}});
   }
   return json_response({{"rooms", rooms}});
 }
@@ -65,6 +70,24 @@ RouteAnswer close_room(const ApiContext& server, const Call& call) {
     return done();
   }
   return Refusal{Cause::kNotFound, "there is no room with that id"};
+}
+
+RouteAnswer run_command(const ApiContext& server, const Call& call) {
+  const std::variant<Command, Refusal> command = read_command_request(call.request);
+  if (const auto* refusal = std::get_if<Refusal>(&command)) return *refusal;
+  const auto response_to = [&server](const CommandAnswer& answer) -> HttpResponse {
+    if (const auto* refusal = std::get_if<Refusal>(&answer)) {
+      return refusal_response(*refusal, server.metrics);
+    }
+    return {.body = std::get<std::string>(answer) + '\n',
+            .headers = {{"Cache-Control", "no-store"}}};
+  };
+  return LateResponse{[&server, response_to, command, room = parse_id<RoomId>(call.argument),
+                       now = call.now](const Respond& respond) {
+    server.lobby.command(
+        room, std::get<Command>(command),
+        [=](const CommandAnswer& answer) { respond(response_to(answer)); }, now);
+  }};
 }
 
 RouteAnswer start_drain(const ApiContext& server, const Call& /*call*/) {
@@ -119,6 +142,7 @@ std::vector<Route> admin_routes(const ApiContext& server) {
   routes.insert(routes.end(), {{"GET", "/metrics", metrics},
                                {"GET", "/v1/admin/rooms", guarded(show_rooms)},
                                {"POST", "/v1/admin/rooms/*/close", guarded(close_room)},
+                               {"POST", "/v1/admin/rooms/*/command", guarded(run_command)},
                                {"GET", "/v1/admin/players", guarded(show_players)},
                                {"POST", "/v1/admin/players/*/kick", guarded(kick_player)},
                                {"POST", "/v1/admin/drain", guarded(start_drain)},

@@ -36,6 +36,9 @@ void reload_worlds(const ApiContext& server, const Respond& respond);
 /// Reads the body of `POST /v1/join`. Only a `trusted` caller may give `user_id` and `data`.
 std::variant<JoinRequest, Refusal> read_join_request(const HttpRequest& request, bool trusted);
 
+/// Reads the body and the Idempotency-Key of `POST /v1/admin/rooms/ID/command`.
+std::variant<Command, Refusal> read_command_request(const HttpRequest& request);
+
 /// What client/web/scripts/build_page.ts writes. With SIDESTEP_WEB off there is nothing.
 std::span<const config::EmbeddedFile> page_files();
 /// The answer to `GET /`.

@@ -1,51 +1,64 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "config/files/words.hpp"
 #include "protocol/version.hpp"
 #include "server/api/api.hpp"
+#include "server/api/json_body.hpp"
+#include "server/scripts/json.hpp"
 
 namespace sidestep::server {
 namespace {
 
-constexpr int kMostJsonDepth = 16;
 constexpr std::size_t kMostNameBytes = 64;
 constexpr std::size_t kMostIdBytes = 256;
+constexpr std::size_t kMostOptionsBytes = 4096;
+constexpr std::size_t kMostMatchBytes = 1024;
 
-/// What is wrong, unless the text is empty or a JSON object that is not deeply nested.
-std::optional<std::string> parse_body(const std::string& text, nlohmann::json& body) {
-  if (text.find_first_not_of(" \t\r\n") == std::string::npos) return std::nullopt;
-  bool too_deep = false;
-  try {
-    body = nlohmann::json::parse(text, [&](int depth, auto, auto&) {
-      too_deep = too_deep || depth > kMostJsonDepth;
-      return !too_deep;
-    });
-  } catch (const nlohmann::json::parse_error& error) {
-    return "the body is not JSON: it goes wrong at byte " + std::to_string(error.byte);
-  } catch (const nlohmann::json::out_of_range&) {
-    return "the body holds a number that is too large";
-  }
-  if (too_deep) return "the body is nested more than 16 deep";
-  if (!body.is_object()) return "the body must be a JSON object";
-  return std::nullopt;
-}
+Refusal bad_join(std::string why) { return {Cause::kBadRequest, std::move(why)}; }
 
-bool is_given(const nlohmann::json& body, const char* key) {
-  return body.contains(key) && !body[key].is_null();
+Refusal too_much_json(std::string_view key, std::size_t most_bytes) {
+  return bad_join(fmt::format("\"{}\" may take at most {} bytes as JSON", key, most_bytes));
 }
 
 // Other unknown keys are let by, so that a newer client can join an older server.
 std::optional<Refusal> find_misspelt_key(const nlohmann::json& body) {
   static const std::vector<std::string> keys{"world",     "room",     "name",    "resume",
-                                             "spectator", "protocol", "user_id", "data"};
+                                             "spectator", "protocol", "user_id", "data",
+                                             "options",   "create",   "private", "match"};
   for (const auto& [key, value] : body.items()) {
     const std::string meant = config::near_miss(keys, key);
     if (meant.empty() || meant == key) continue;
-    return Refusal{Cause::kBadRequest,
-                   fmt::format(R"(unknown key "{}"; did you mean "{}"?)", key, meant)};
+    return bad_join(fmt::format(R"(unknown key "{}"; did you mean "{}"?)", key, meant));
   }
+  return std::nullopt;
+}
+
+bool holds_null(const nlohmann::json& node) {
+  return node.is_structured() ? std::any_of(node.begin(), node.end(), holds_null) : node.is_null();
+}
+
+std::optional<Refusal> read_match(const nlohmann::json& match, JoinRequest& join) {
+  // A script's table cannot hold a null, so it would match every room.
+  if (!match.is_object() || holds_null(match)) {
+    return bad_join("\"match\" must be an object with no null in it");
+  }
+  const std::string text = match.dump();
+  if (text.size() > kMostMatchBytes) return too_much_json("match", kMostMatchBytes);
+  join.match = *from_json(text).table();
+  if (join.match.weight() <= script::kMostMetadataBytes) return std::nullopt;
+  return bad_join("\"match\" has more values than a room's metadata can hold");
+}
+
+std::optional<Refusal> find_contradiction(const JoinRequest& join) {
+  if (!join.is_private || !join.resume.empty()) return std::nullopt;
+  if (!join.room.empty()) {
+    return bad_join(R"("private" opens a room whose name the server chooses, so leave out "room"; )"
+                    R"(to join a private room, give only its code as "room")");
+  }
+  if (!join.create) return bad_join(R"("private" opens a room, which "create": false forbids)");
   return std::nullopt;
 }
 
@@ -53,9 +66,7 @@ std::optional<Refusal> find_misspelt_key(const nlohmann::json& body) {
 
 std::variant<JoinRequest, Refusal> read_join_request(const HttpRequest& request, bool trusted) {
   nlohmann::json body = nlohmann::json::object();
-  if (std::optional<std::string> fault = parse_body(request.body, body)) {
-    return Refusal{Cause::kBadRequest, std::move(*fault)};
-  }
+  if (std::optional<Refusal> fault = parse_body(request.body, body)) return std::move(*fault);
   if (is_given(body, "protocol") && body["protocol"] != protocol::kVersion) {
     return Refusal{Cause::kProtocolVersion,
                    fmt::format("this server speaks protocol {}", protocol::kVersion)};
@@ -80,13 +91,22 @@ std::variant<JoinRequest, Refusal> read_join_request(const HttpRequest& request,
                      fmt::format("\"{}\" must be a string of at most {} bytes", key, most_bytes)};
     }
   }
-  if (is_given(body, "spectator")) {
-    if (!body["spectator"].is_boolean()) {
-      return Refusal{Cause::kBadRequest, "\"spectator\" must be true or false"};
-    }
-    join.profile.spectator = body["spectator"];
+  for (const auto& [key, flag] :
+       {std::pair{"spectator", &join.profile.spectator}, std::pair{"create", &join.create},
+        std::pair{"private", &join.is_private}}) {
+    if (!is_given(body, key)) continue;
+    if (!body[key].is_boolean()) return bad_join(fmt::format("\"{}\" must be true or false", key));
+    *flag = body[key];
   }
   if (is_given(body, "data")) join.profile.data = body["data"].dump();
+  if (is_given(body, "options")) join.profile.options = body["options"].dump();
+  if (join.profile.options.size() > kMostOptionsBytes) {
+    return too_much_json("options", kMostOptionsBytes);
+  }
+  if (is_given(body, "match")) {
+    if (std::optional<Refusal> fault = read_match(body["match"], join)) return std::move(*fault);
+  }
+  if (std::optional<Refusal> fault = find_contradiction(join)) return std::move(*fault);
   return join;
 }
 

@@ -7,6 +7,7 @@
 #include "protocol/version.hpp"
 #include "server/api/api.hpp"
 #include "server/http/address_rate_limiter.hpp"
+#include "server/scripts/json.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -34,6 +35,7 @@ HttpResponse list_worlds(const ApiContext& server) {
                       {"tick_rate", settings.tick_rate},
                       {"max_players", settings.max_players},
                       {"max_spectators", settings.max_spectators},
+                      {"chat", settings.chat},
                       {"recording", world->recording != nullptr}});
   }
   return json_response({{"protocol", protocol::kVersion},
@@ -49,7 +51,7 @@ class RoomList {
     if (revision_ == lobby.revision() || !refreshes_.spend(now)) return response_;
     json rooms = json::array();
     for (const auto& [id, room] : lobby.rooms()) {
-      if (room.listed) rooms.push_back(describe(room));
+      if (room.is_listed()) rooms.push_back(describe(room));
     }
     response_ = json_response({{"rooms", std::move(rooms)}});
     response_.shared_body = std::make_shared<const std::string>(std::exchange(response_.body, {}));
@@ -89,12 +91,15 @@ RouteAnswer get_map(const Lobby& lobby, std::string_view hash) {
   return Refusal{Cause::kNotFound, "no world has a map with that hash"};
 }
 
-json describe_grant(const ApiContext& server, const Grant& grant, const Call& call) {
+HttpResponse grant_response(const ApiContext& server, const Grant& grant,
+                            const Directions& directions, Time now) {
   const Seat& seat = *grant.seat;
   const HostedWorld& world = *seat.room->world;
   json answer = {{"protocol", protocol::kVersion},
                  {"world", world.settings.name},
                  {"room", seat.room->name},
+                 {"private", seat.room->status.is_private},
+                 {"chat", world.settings.chat},
                  {"map", world.hash},
                  {"tick_rate", world.settings.tick_rate},
                  {"player", number(seat.profile.id)},
@@ -103,13 +108,24 @@ json describe_grant(const ApiContext& server, const Grant& grant, const Call& ca
                  {"recording", world.recording != nullptr},
                  {"resume", grant.resume},
                  {"expires_seconds", server.settings.sessions.seat_seconds}};
-  const Directions directions = server.advertiser.directions_for(call.request);
   for (const auto& transport : server.transports) {
-    for (const auto& [key, value] : transport->join_fields(grant.ticket, directions, call.now)) {
+    for (const auto& [key, value] : transport->join_fields(grant.ticket, directions, now)) {
       answer[key] = std::visit([](const auto& each) { return json(each); }, value);
     }
   }
-  return answer;
+  return json_response(answer);
+}
+
+LateResponse await_join(const ApiContext& server, PendingJoin pending,
+                        const Directions& directions) {
+  return [&server, pending, directions](const Respond& respond) {
+    server.lobby.when_answered(
+        pending, [&server, directions, respond](const JoinAnswer& answer, Time now) {
+          const auto* grant = std::get_if<Grant>(&answer);
+          respond(grant != nullptr ? grant_response(server, *grant, directions, now)
+                                   : refusal_response(std::get<Refusal>(answer), server.metrics));
+        });
+  };
 }
 
 RouteAnswer join(const ApiContext& server, AddressRateLimiter& joins, const Call& call) {
@@ -125,10 +141,13 @@ RouteAnswer join(const ApiContext& server, AddressRateLimiter& joins, const Call
   }
   if (auto* refusal = std::get_if<Refusal>(&request)) return std::move(*refusal);
   if (!exempt) std::get<JoinRequest>(request).origin = call.request.client;
-  std::variant<Grant, Refusal> outcome =
-      server.lobby.join(std::get<JoinRequest>(request), call.now);
+  JoinOutcome outcome = server.lobby.join(std::get<JoinRequest>(request), call.now);
   if (auto* refusal = std::get_if<Refusal>(&outcome)) return std::move(*refusal);
-  return json_response(describe_grant(server, std::get<Grant>(outcome), call));
+  const Directions directions = server.advertiser.directions_for(call.request);
+  if (const auto* pending = std::get_if<PendingJoin>(&outcome)) {
+    return await_join(server, *pending, directions);
+  }
+  return grant_response(server, std::get<Grant>(outcome), directions, call.now);
 }
 
 HttpResponse health(const ApiContext& server, bool needs_open_doors) {
@@ -151,6 +170,8 @@ nlohmann::json describe(const RoomEntry& room) {
           {"world", room.world->settings.name},
           {"named", room.named},
           {"matchable", is_matchable(room, /*spectator=*/false)},
+          {"locked", room.status.locked},
+          {"metadata", json::parse(to_json(room.status.metadata))},
           {"players", room.players()},
           {"spectators", room.spectators},
           {"max_players", room.world->settings.max_players}};

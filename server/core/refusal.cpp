@@ -36,6 +36,15 @@ constexpr auto kCauses = std::to_array<CauseFacts>({
     {"malformed_packet", 400},
     {"worker_queue_full", 503},
     {"reload_failed", 422},
+    {"unknown_room", 404},
+    {"refused", 403},
+    {"room_locked", 409},
+    {"room_mismatch", 409},
+    {"room_unavailable", 503},
+    {"chat_off", 403},
+    {"no_command_handler", 409},
+    {"command_failed", 422},
+    {"idempotency_key_reused", 422},
 });
 static_assert(kCauses.size() == kCauseCount);
 

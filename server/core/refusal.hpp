@@ -4,6 +4,7 @@
 #include <iterator>
 #include <string>
 #include <string_view>
+#include <variant>
 
 #include "protocol/proto/schema.hpp"
 
@@ -32,8 +33,18 @@ enum class Cause {
   kMalformedPacket,
   kWorkerQueueFull,
   kReloadFailed,
+  kUnknownRoom,
+  kRefused,
+  kRoomLocked,
+  kRoomMismatch,
+  kRoomUnavailable,
+  kChatOff,
+  kNoCommandHandler,
+  kCommandFailed,
+  kIdempotencyKeyReused,
 };
-inline constexpr std::size_t kCauseCount = static_cast<std::size_t>(Cause::kReloadFailed) + 1;
+inline constexpr std::size_t kCauseCount =
+    static_cast<std::size_t>(Cause::kIdempotencyKeyReused) + 1;
 
 /// The stable code that clients and metrics see, such as "room_full".
 std::string_view code_of(Cause cause);
@@ -44,6 +55,11 @@ struct Refusal {
   Cause cause = Cause::kBadRequest;
   std::string message;
 };
+
+inline Refusal room_locked() { return {Cause::kRoomLocked, "the room takes no new players"}; }
+
+/// JSON, or why there is none.
+using CommandAnswer = std::variant<std::string, Refusal>;
 
 /// What the HTTP layer turned away by itself.
 enum class HttpRefusal {

@@ -11,6 +11,15 @@ std::string make_secret() {
   return sodium_bin2hex(hex.data(), hex.size(), bytes.data(), bytes.size());
 }
 
+std::string make_room_code() {
+  constexpr std::string_view kAlphabet = "BCDFGHJKMNPQRSTVWXZ23456789";
+  std::string code(8, ' ');
+  for (char& letter : code) {
+    letter = kAlphabet[randombytes_uniform(static_cast<std::uint32_t>(kAlphabet.size()))];
+  }
+  return code;
+}
+
 Digest digest_of(std::string_view secret) {
   Digest digest{};
   crypto_generichash(digest.data(), digest.size(),

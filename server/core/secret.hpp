@@ -15,6 +15,9 @@ inline constexpr std::size_t kSecretLength = 32;
 /// 128 random bits, in hexadecimal.
 std::string make_secret();
 
+/// Eight capitals and digits, with no vowel and none that looks like another: 38 random bits.
+std::string make_room_code();
+
 Digest digest_of(std::string_view secret);
 
 std::uint64_t random_seed();

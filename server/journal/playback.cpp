@@ -1,5 +1,7 @@
 #include "server/journal/playback.hpp"
 
+#include <algorithm>
+
 #include "config/error.hpp"
 #include "server/journal/room_codec.hpp"
 
@@ -79,11 +81,17 @@ void Playback::take(const stored::Step& step) {
   } else if (step.has_join()) {
     join(step.join());
   } else if (step.has_leave()) {
-    const sim::EntityId entity = seats_.at(step.leave().seat()).entity;
-    if (entity) simulation_->leave(entity, source_of(step.leave().last_words()));
+    simulation_->leave(person_in(seats_.at(step.leave().seat())),
+                       source_of(step.leave().last_words()));
     seats_.remove(step.leave().seat());
   } else if (step.has_chat()) {
-    observer_->chatted(seats_.at(step.chat().seat()), step.chat().text());
+    observer_->chatted(seats_.at(step.chat().seat()), {.text = step.chat().text()});
+  } else if (step.has_drop()) {
+    simulation_->set_connected(person_in(seats_.at(step.drop())), false);
+  } else if (step.has_resume()) {
+    simulation_->set_connected(person_in(seats_.at(step.resume())), true);
+  } else if (step.has_command()) {
+    simulation_->command({step.command().name(), step.command().value(), step.command().key()});
   } else if (step.has_reload()) {
     simulation_->reload(script_);
   } else if (step.has_hash()) {
@@ -94,14 +102,30 @@ void Playback::take(const stored::Step& step) {
 MessageSource Playback::source_of(const StoredMessages& stored) const {
   if (stored.empty()) return {};
   return [this, messages = seats_.read_messages(stored)] {
-    for (const PlayerMessage& message : messages) simulation_->hear(message);
+    for (const HeardMessage& message : messages) {
+      if (const auto* line = std::get_if<SpokenLine>(&message)) {
+        hear(*line);
+      } else {
+        simulation_->hear(std::get<PlayerMessage>(message));
+      }
+    }
   };
+}
+
+void Playback::hear(const SpokenLine& line) const {
+  const std::optional<script::Chat> chat = simulation_->hear(line);
+  if (!chat) return;
+  observer_->chatted(*std::ranges::find(seats_.seats(), line.speaker, person_in<SavedSeat>), *chat);
 }
 
 void Playback::join(const stored::Seat& stored) {
   SavedSeat seat{from_stored(stored).profile};
-  if (!seat.profile.spectator) {
-    const std::variant<sim::EntityId, NoSpace> joined = simulation_->join(seat.profile);
+  Profile joiner = seat.profile;
+  joiner.options = stored.options();
+  if (joiner.spectator) {
+    seat.spectator = simulation_->spectate(joiner);
+  } else {
+    const std::variant<sim::EntityId, NoSpace> joined = simulation_->join(joiner);
     if (const auto* entity = std::get_if<sim::EntityId>(&joined)) seat.entity = *entity;
   }
   observer_->seated(seat);

@@ -12,7 +12,7 @@ class PlaybackObserver {
 
   /// By a join. The same seat may come again, from a checkpoint.
   virtual void seated(const SavedSeat&) {}
-  virtual void chatted(const SavedSeat&, const std::string& /*text*/) {}
+  virtual void chatted(const SavedSeat&, const script::Chat&) {}
   virtual void ticked(const sim::TickReport&) {}
   /// Whether the world's hash is the recorded one is for the observer to see.
   virtual void hashed(std::uint64_t /*recorded*/) {}
@@ -56,6 +56,7 @@ class Playback {
   void reach(const SavedRoom& saved);
   void take(const stored::Step& step);
   [[nodiscard]] MessageSource source_of(const StoredMessages& stored) const;
+  void hear(const SpokenLine& line) const;
   void join(const stored::Seat& stored);
 
   std::span<const journal::Record> records_;

@@ -20,7 +20,7 @@ std::size_t bytes_taken_by(const SavedRoom& room) {
                       state.overlay.size() * sizeof(sim::Tile) + state.room_data.weight() +
                       state.host_data.weight();
   for (const sim::EntityTables& tables : state.tables) {
-    bytes += tables.data.weight() + tables.properties.weight();
+    bytes += tables.data.weight() + tables.properties.weight() + tables.host_data.weight();
   }
   for (const SavedSeat& seat : room.seats) bytes += sizeof seat + seat.profile.data.size();
   return bytes;
@@ -41,16 +41,34 @@ Recorder::Recorder(RoomFacts facts, const Simulation& simulation,
   write_checkpoint();
 }
 
-void Recorder::joined(const SavedSeat& seat) {
+void Recorder::joined(const SavedSeat& seat, const std::string& options) {
   stored::Step& step = *steps_.add_steps();
   *step.mutable_join() = to_stored(seat);
+  step.mutable_join()->set_options(options);
   seats_.add(seat);
   flush_due_ = {};  // Until it is written, a crash would cost them their seat.
   end_step(step);
 }
 
+void Recorder::set_connected(PlayerId player, bool connected) {
+  stored::Step& step = *steps_.add_steps();
+  const std::uint32_t seat = seats_.place_of(player);
+  connected ? step.set_resume(seat) : step.set_drop(seat);
+  end_step(step);
+}
+
+void Recorder::commanded(const Command& command) {
+  stored::Step& step = *steps_.add_steps();
+  stored::Command& stored = *step.mutable_command();
+  stored.set_name(command.name);
+  stored.set_value(command.value);
+  stored.set_key(command.key);
+  end_step(step);
+  flush();
+}
+
 void Recorder::left(PlayerId player, const std::string& reason,
-                    std::span<const PlayerMessage> last_words) {
+                    std::span<const HeardMessage> last_words) {
   stored::Step& step = *steps_.add_steps();
   stored::Leave& leave = *step.mutable_leave();
   leave.set_seat(seats_.place_of(player));
@@ -67,7 +85,7 @@ void Recorder::chatted(PlayerId player, const std::string& text) {
 }
 
 void Recorder::ticked(std::span<const sim::PlayerIntent> inputs,
-                      std::span<const PlayerMessage> messages) {
+                      std::span<const HeardMessage> messages) {
   const sim::World& world = simulation_->world();
   stored::Step& step = *steps_.add_steps();
   seats_.write_inputs(inputs, static_cast<std::uint32_t>(world.ticks()), *step.mutable_tick());

@@ -16,13 +16,17 @@ class Recorder {
   Recorder(RoomFacts facts, const Simulation& simulation, const std::vector<SavedSeat>& seats,
            JournalQueue& queue, Metrics& metrics);
 
-  void joined(const SavedSeat& seat);
-  void left(PlayerId player, const std::string& reason, std::span<const PlayerMessage> last_words);
+  void joined(const SavedSeat& seat, const std::string& options);
+  void set_connected(PlayerId player, bool connected);
+  void commanded(const Command& command);
+  void left(PlayerId player, const std::string& reason, std::span<const HeardMessage> last_words);
   void chatted(PlayerId player, const std::string& text);
-  void ticked(std::span<const sim::PlayerIntent> inputs, std::span<const PlayerMessage> messages);
+  void ticked(std::span<const sim::PlayerIntent> inputs, std::span<const HeardMessage> messages);
   void reloaded();
   void note(const std::string& text);
 
+  /// Hands over the steps at once, for when the outside is about to hear of their outcome.
+  void flush();
   /// Call it after each run of ticks. It hands over the steps about twice a second.
   void pass_time(Time now);
 
@@ -33,7 +37,6 @@ class Recorder {
  private:
   void end_step(stored::Step& step);
   void write_outcome_if_due();
-  void flush();
   /// Starts a gap if it must.
   [[nodiscard]] bool may_post();
 

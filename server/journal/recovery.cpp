@@ -95,7 +95,8 @@ class RoomRecovery final : PlaybackObserver {
   }
 
   [[nodiscard]] SavedRoom save() const {
-    return {simulation_->world().save(), playback_->seats(), simulation_->script()};
+    return {simulation_->world().save(), playback_->seats(), simulation_->script(),
+            simulation_->has_may_join()};
   }
 
   RecoveryPlan plan_;

@@ -116,6 +116,7 @@ stored::Seat to_stored(const SavedSeat& seat) {
   out.set_resume_hash(profile.resume.data(), profile.resume.size());
   out.set_entity_slot(seat.entity.slot);
   out.set_entity_generation(seat.entity.generation);
+  out.set_spectator_id(static_cast<std::int64_t>(seat.spectator));
   return out;
 }
 
@@ -124,7 +125,9 @@ SavedSeat from_stored(const stored::Seat& seat) {
                   seat.data()};
   insist(seat.resume_hash().size() == profile.resume.size(), "seat");
   std::ranges::copy(seat.resume_hash(), profile.resume.begin());
-  return {std::move(profile), {seat.entity_slot(), seat.entity_generation()}};
+  return {std::move(profile),
+          {seat.entity_slot(), seat.entity_generation()},
+          script::SpectatorId{seat.spectator_id()}};
 }
 
 stored::Checkpoint to_stored(const SavedRoom& room) {

@@ -113,23 +113,33 @@ std::vector<sim::PlayerIntent> SeatTable::read_inputs(const stored::Tick& stored
   return inputs;
 }
 
-void SeatTable::write_messages(std::span<const PlayerMessage> messages, StoredMessages& out) const {
-  auto sender = inputs_.begin();
-  for (const auto& [player, name, value] : messages) {
-    if (!player) continue;  // No script hears a spectator.
-    sender = std::ranges::find(sender, inputs_.end(), player, &StoredInput::entity);
+void SeatTable::write_messages(std::span<const HeardMessage> messages, StoredMessages& out) const {
+  auto sender = seats_.begin();
+  for (const HeardMessage& heard : messages) {
     stored::Message& message = *out.Add();
-    message.set_seat(static_cast<std::uint32_t>(sender - inputs_.begin()));
-    message.set_name(name);
-    journal::write_datum(value, *message.mutable_value());
+    if (const auto* line = std::get_if<SpokenLine>(&heard)) {
+      sender = std::ranges::find(sender, seats_.end(), line->speaker, person_in<SavedSeat>);
+      message.set_chat(line->text);
+    } else {
+      const auto& [player, name, value] = std::get<PlayerMessage>(heard);
+      sender = std::ranges::find(sender, seats_.end(), player, &SavedSeat::entity);
+      message.set_name(name);
+      journal::write_datum(value, *message.mutable_value());
+    }
+    message.set_seat(static_cast<std::uint32_t>(sender - seats_.begin()));
   }
 }
 
-std::vector<PlayerMessage> SeatTable::read_messages(const StoredMessages& stored) const {
-  std::vector<PlayerMessage> messages;
+std::vector<HeardMessage> SeatTable::read_messages(const StoredMessages& stored) const {
+  std::vector<HeardMessage> messages;
   for (const stored::Message& message : stored) {
-    messages.push_back(
-        {at(message.seat()).entity, message.name(), journal::read_datum(message.value())});
+    const SavedSeat& seat = at(message.seat());
+    if (message.has_chat()) {
+      messages.emplace_back(SpokenLine{person_in(seat), message.chat()});
+    } else {
+      messages.emplace_back(
+          PlayerMessage{seat.entity, message.name(), journal::read_datum(message.value())});
+    }
   }
   return messages;
 }

@@ -30,11 +30,11 @@ class SeatTable {
   /// Inputs and messages must be in the order of their seats. `tick` is the one that they are for.
   void write_inputs(std::span<const sim::PlayerIntent> inputs, std::uint32_t tick,
                     stored::Tick& out);
-  void write_messages(std::span<const PlayerMessage> messages, StoredMessages& out) const;
+  void write_messages(std::span<const HeardMessage> messages, StoredMessages& out) const;
 
   [[nodiscard]] std::vector<sim::PlayerIntent> read_inputs(const stored::Tick& stored,
                                                            std::uint32_t tick);
-  [[nodiscard]] std::vector<PlayerMessage> read_messages(const StoredMessages& stored) const;
+  [[nodiscard]] std::vector<HeardMessage> read_messages(const StoredMessages& stored) const;
 
  private:
   /// An input, in the form that journal.proto gives.

@@ -42,12 +42,21 @@ struct RoomEntry : RoomFacts {
   bool behind = false;   ///< It will be closed unless its ticks get quicker.
   /// Its world is no longer hosted as it was when the room opened, so it is left to empty.
   bool outdated = false;
-  bool listed = false;  ///< The public list shows it.
+  bool listed_by_default = false;  ///< As its world's present settings have it.
+  script::RoomStatus status;
+  bool has_may_join = false;  ///< As the room last said.
+  /// The one whose join opened it, until that is granted. Meanwhile no list shows the room.
+  std::optional<PlayerId> opener;
   std::set<PlayerId> seats;
   int spectators = 0;  ///< How many of the seats are theirs.
   Origin holder;  ///< Whose quota it counts towards: its oldest seat's, or else its last one's.
 
   [[nodiscard]] int players() const { return static_cast<int>(seats.size()) - spectators; }
+  /// Whether the public list shows it.
+  [[nodiscard]] bool is_listed() const {
+    return !opener && !status.is_private && !status.closed &&
+           status.listed.value_or(listed_by_default);
+  }
 };
 
 struct Seat {

@@ -18,45 +18,6 @@ constexpr std::chrono::seconds kMorePatienceIfSlowed{10};
 
 }  // namespace
 
-std::variant<Grant, Refusal> Lobby::join(JoinRequest request, Time now) {
-  if (!request.resume.empty()) return resume(request, now);
-  if (draining_)
-    return Refusal{Cause::kDraining, "the server is stopping and takes no new players"};
-  if (directory_.seats.size() >= static_cast<std::size_t>(settings_->limits.players)) {
-    return Refusal{Cause::kTooManyPlayers, fmt::format("the server has reached limits.players ({})",
-                                                       settings_->limits.players)};
-  }
-  if (directory_.seat_quota.is_used_up(request.origin)) {
-    return Refusal{
-        Cause::kTooManySeatsForAddress,
-        fmt::format("your network has as many players here as it may ({}); try again later",
-                    directory_.seat_quota.most())};
-  }
-  if (std::ranges::any_of(worlds_, [](const auto& world) { return world->recording != nullptr; })) {
-    request.profile.spectator = true;
-  }
-  Match match = find_match(request, worlds_, directory_.rooms, awaited_);
-  if (const auto* wanted = std::get_if<RoomFacts>(&match)) {
-    match = open_new_room(*wanted, request.origin, now);
-  }
-  if (auto* refusal = std::get_if<Refusal>(&match)) return std::move(*refusal);
-
-  Profile& profile = request.profile;
-  const std::string secret = make_secret();
-  profile.id = PlayerId{++seats_given_};
-  profile.resume = digest_of(secret);
-  if (profile.name.empty()) profile.name = fmt::format("Player {}", number(profile.id));
-  Seat& seat = directory_.add(std::move(profile), directory_.rooms.at(std::get<RoomId>(match)));
-  directory_.charge(seat, request.origin);
-  metrics_->joins.add();
-  return grant(seat, secret, now);
-}
-
-Grant Lobby::grant(Seat& seat, const std::string& resume, Time now) {
-  const Time ticket_ends = now + from_seconds(settings_->sessions.seat_seconds);
-  return {&seat, directory_.issue_ticket(seat, ticket_ends), resume};
-}
-
 void Lobby::await(const AwaitedRoom& room) {
   awaited_[room.facts.seed] = room.facts;
   for (const Profile& profile : room.people) {
@@ -70,7 +31,10 @@ void Lobby::reopen(const RoomFacts& facts, const std::shared_ptr<SavedRoom>& sav
   if (awaited_.empty()) awaited_resumes_.clear();
   if (!saved || saving_) return;
   RoomEntry& room = add_room(facts, now);
-  for (auto& [profile, entity] : saved->seats) {
+  room.status = script::room_status(saved->state.host_data);
+  room.has_may_join = saved->has_may_join;
+  for (SavedSeat& saved_seat : saved->seats) {
+    Profile& profile = saved_seat.profile;
     // Journals from different servers may have been put in one folder.
     if (seats().contains(profile.id)) profile.id = PlayerId{++seats_given_};
     Seat& seat = directory_.add(profile, room);
@@ -79,49 +43,6 @@ void Lobby::reopen(const RoomFacts& facts, const std::shared_ptr<SavedRoom>& sav
   }
   room.channel->send(OpenRoom{room.id, facts, saved, journal_});
   send_present_script(room);
-}
-
-// The secret stays the same, so a player whose answer is lost on the way can ask again.
-std::variant<Grant, Refusal> Lobby::resume(const JoinRequest& request, Time now) {
-  if (saving_) return Refusal{Cause::kDraining, "the server is stopping; resume once it is back"};
-  const Digest digest = digest_of(request.resume);
-  Seat* found = directory_.find_resume(digest);
-  if (found == nullptr) {
-    const auto room = awaited_resumes_.find(digest);
-    if (room != awaited_resumes_.end() && awaited_.contains(room->second))
-      return still_recovering();
-    return Refusal{Cause::kUnknownResume,
-                   "that seat is gone: its player left, or sessions.grace_seconds ran out"};
-  }
-  Seat& seat = *found;
-  if (seat.connection) {
-    disconnect_(*seat.connection,
-                {DisconnectReason::REASON_DISPLACED, "this player has resumed elsewhere"});
-    dropped(seat.profile.id, now);
-  }
-  if (!seat.origin) directory_.charge(seat, request.origin);  // A journal holds no addresses.
-  metrics_->resumes.add();
-  return grant(seat, request.resume, now);
-}
-
-Match Lobby::open_new_room(RoomFacts facts, const Origin& origin, Time now) {
-  if (directory_.rooms.size() + awaited_.size() >=
-      static_cast<std::size_t>(settings_->limits.rooms)) {
-    return Refusal{Cause::kTooManyRooms, fmt::format("the server has reached limits.rooms ({})",
-                                                     settings_->limits.rooms)};
-  }
-  if (directory_.room_quota.is_used_up(origin)) {
-    return Refusal{Cause::kTooManyRoomsForAddress,
-                   fmt::format("your network has as many rooms open here as it may ({}); join one "
-                               "that is open, or try again later",
-                               directory_.room_quota.most())};
-  }
-  log_info("room {} opened in {}", facts.name, facts.world->settings.name);
-  metrics_->rooms_opened.add();
-  facts.seed = seeds_.next();
-  const RoomEntry& room = add_room(facts, now);
-  room.channel->send(OpenRoom{room.id, facts, nullptr, journal_});
-  return room.id;
 }
 
 RoomEntry& Lobby::add_room(const RoomFacts& facts, Time now) {
@@ -151,6 +72,7 @@ void Lobby::dropped(PlayerId player, Time now) {
   seat.connection.reset();
   seat.lapses = now + from_seconds(settings_->sessions.grace_seconds);
   if (draining_) seat.holds_drain_until = now + kDrainPatienceWithDrop;
+  seat.room->channel->send(DropPlayer{seat.room->id, player});
   metrics_->drops.add();
   log_info("player {} ({}) dropped", number(player), seat.profile.name);
 }
@@ -162,6 +84,10 @@ void Lobby::left(PlayerId player, Time now) {
 
 bool Lobby::kick(PlayerId player, const DisconnectNotice& notice, Time now) {
   if (!seats().contains(player)) return false;
+  if (applications_.contains(player)) {
+    refuse(player, {Cause::kRefused, notice.message}, now);
+    return true;
+  }
   Seat& seat = directory_.seats.at(player);
   if (seat.connection) disconnect_(*seat.connection, notice);
   RoomEntry& room = *seat.room;
@@ -174,20 +100,48 @@ void Lobby::release(Seat& seat, const std::string& reason, Time now) {
   const PlayerId id = seat.profile.id;
   RoomEntry& room = *seat.room;
   log_info("player {} ({}) left room {}", number(id), seat.profile.name, room.name);
-  if (seat.entered && !saving_) room.channel->send(RemovePlayer{room.id, id, reason});
+  if (!saving_) room.channel->send(RemovePlayer{room.id, id, reason});
   if (seat.entered && !seat.profile.spectator) room.crowded = false;
   directory_.remove(seat);
-  if (room.seats.empty()) room.empty_since = now;
+  room.empty_since = now;
 }
 
 bool Lobby::close_room(RoomId id, const DisconnectNotice& notice, Time now) {
   if (!rooms().contains(id) || saving_) return false;
   RoomEntry& room = directory_.rooms.at(id);
+  const std::vector<Application> waiting = withdraw_all(room, notice.message, now);
   while (!room.seats.empty()) kick(*room.seats.begin(), notice, now);
-  log_info("room {} closed: {}", room.name, notice.message);
+  if (!room.opener) {
+    log_info("room {} closed: {}", room.name, notice.message);
+    if (room.status.is_private) retired_codes_.add(room.name);
+  }
   room.channel->send(CloseRoom{id, notice.message});
   directory_.remove(room);
+  for (const Application& application : waiting) place_again(application, now);
   return true;
+}
+
+void Lobby::command(RoomId room, Command command, OnCommandAnswer respond, Time now) {
+  if (saving_) return respond(Refusal{Cause::kDraining, "the server is stopping"});
+  const auto found = rooms().find(room);
+  if (found == rooms().end() || found->second.opener) {
+    return respond(
+        Refusal{Cause::kUnknownRoom, "there is no room with that id; /v1/admin/rooms lists them"});
+  }
+  found->second.channel->send(
+      RunCommand{room, commands_.add(std::move(respond), now), std::move(command)});
+}
+
+void Lobby::conclude_command(const CommandAnswered& answer) {
+  commands_.answer(answer.command, answer.answer);
+}
+
+void Lobby::set_listing(const RoomListing& listing) {
+  if (!rooms().contains(listing.room)) return;
+  RoomEntry& room = directory_.rooms.at(listing.room);
+  room.has_may_join = listing.has_may_join;
+  if (std::exchange(room.status, listing.status) != listing.status) ++directory_.revision;
+  if (room.status.is_private && room.status.closed) retired_codes_.add(room.name);
 }
 
 void Lobby::set_pace(const RoomPace& pace) {
@@ -199,6 +153,7 @@ void Lobby::set_pace(const RoomPace& pace) {
 }
 
 void Lobby::close_all(Time now) {
+  stop_admitting(now);
   if (journal_ == nullptr) {
     const DisconnectNotice notice{DisconnectReason::REASON_SERVER_STOPPED,
                                   "the server has stopped"};
@@ -206,7 +161,6 @@ void Lobby::close_all(Time now) {
     return;
   }
   if (std::exchange(saving_, true)) return;
-  draining_ = true;
   gives_up_on_disk_ = now + kPatienceWithDisk;
   directory_.void_all_tickets();
   for (const auto& [id, room] : rooms()) {
@@ -246,7 +200,9 @@ void Lobby::dismiss(RoomEntry& room, const DisconnectNotice& notice) {
 }
 
 void Lobby::expire(Time now) {
+  commands_.expire(now);
   if (saving_) return dismiss_saved_rooms(now);
+  refuse_overdue(now);
   for (auto next = directory_.seats.begin(); next != directory_.seats.end();) {
     Seat& seat = (next++)->second;
     if (seat.connection || now < seat.lapses) continue;
@@ -263,7 +219,7 @@ void Lobby::expire(Time now) {
 }
 
 void Lobby::drain(Time deadline, Time now) {
-  draining_ = true;
+  stop_admitting(now);
   for (auto next = directory_.seats.begin(); next != directory_.seats.end();) {
     Seat& seat = (next++)->second;
     if (!seat.entered) release(seat, "lapsed", now);
@@ -284,7 +240,7 @@ void Lobby::replace_worlds(HostedWorlds worlds) {
 void Lobby::compare_with_present(RoomEntry& room) const {
   const HostedWorld* world = world_named(worlds_, room.world->settings.name);
   room.outdated = world == nullptr || !same_world(*room.world, *world);
-  room.listed = !room.named || (world != nullptr && world->settings.list_named_rooms);
+  room.listed_by_default = !room.named || (world != nullptr && world->settings.list_named_rooms);
 }
 
 void Lobby::send_present_script(const RoomEntry& room) {

@@ -1,15 +1,19 @@
 #pragma once
 
-#include <functional>
 #include <vector>
 
 #include "server/core/metrics.hpp"
 #include "server/lobby/matchmaking.hpp"
+#include "server/lobby/pending_commands.hpp"
+#include "server/lobby/retired_codes.hpp"
 #include "sim/core/random.hpp"
 
 namespace sidestep::server {
 
+struct CommandAnswered;
+struct JoinAnswered;
 struct JournalQueue;
+struct RoomListing;
 struct RoomPace;
 
 /// Ends a connection, without calling the lobby back.
@@ -20,6 +24,15 @@ struct Grant {
   std::string ticket;
   std::string resume;
 };
+
+/// A seat is held while its room's `may_join` is asked.
+struct PendingJoin {
+  PlayerId player{};
+};
+
+using JoinOutcome = std::variant<Grant, Refusal, PendingJoin>;
+using JoinAnswer = std::variant<Grant, Refusal>;
+using OnJoinAnswer = std::function<void(const JoinAnswer&, Time now)>;
 
 /// Who has a seat in which room. Only the I/O thread uses it, which makes each claim atomic.
 class Lobby {
@@ -46,7 +59,14 @@ class Lobby {
   void reopen(const RoomFacts& facts, const std::shared_ptr<SavedRoom>& saved, Time now);
 
   /// Reserves a seat, opening a room if need be. Resuming ends the old connection.
-  std::variant<Grant, Refusal> join(JoinRequest request, Time now);
+  JoinOutcome join(JoinRequest request, Time now);
+  /// For straight after `join`. Whatever happens, `respond` is called once, within a few seconds.
+  void when_answered(PendingJoin pending, OnJoinAnswer respond);
+  void conclude_join(const JoinAnswered& answer, Time now);
+
+  /// Whatever happens, `respond` is called once: perhaps at once, and within a few seconds.
+  void command(RoomId room, Command command, OnCommandAnswer respond, Time now);
+  void conclude_command(const CommandAnswered& answer);
 
   /// The seat that the ticket is good for, or null.
   [[nodiscard]] const Seat* find_ticket(std::string_view ticket, Time now) const {
@@ -64,6 +84,7 @@ class Lobby {
   bool close_room(RoomId room, const DisconnectNotice& notice, Time now);
 
   void set_pace(const RoomPace& pace);
+  void set_listing(const RoomListing& listing);
 
   /// For a server that is stopping. Recorded rooms are saved with their players in them, who stay
   /// connected until `expire` can tell them how that went.
@@ -85,7 +106,7 @@ class Lobby {
   [[nodiscard]] const std::map<RoomId, RoomEntry>& rooms() const { return directory_.rooms; }
   [[nodiscard]] std::size_t rooms_awaited() const { return awaited_.size(); }
   [[nodiscard]] const std::map<PlayerId, Seat>& seats() const { return directory_.seats; }
-  /// Changes whenever a room or a seat comes or goes, and with each reload.
+  /// Changes whenever a room or a seat comes or goes, and with each reload or listing.
   [[nodiscard]] std::uint64_t revision() const { return directory_.revision; }
   [[nodiscard]] LobbyCounts counts() const { return directory_.counts(); }
   /// Whether any player is connected, holds a ticket to connect with, or has just dropped during
@@ -93,13 +114,36 @@ class Lobby {
   [[nodiscard]] bool in_play(Time now) const;
 
  private:
-  std::variant<Grant, Refusal> resume(const JoinRequest& request, Time now);
-  Match open_new_room(RoomFacts facts, const Origin& origin, Time now);
+  /// A join that has yet to be answered.
+  struct Application {
+    JoinRequest request;
+    std::string resume;
+    Time deadline;
+    std::optional<Refusal> refusal;  ///< From the last room that it was matched with.
+    OnJoinAnswer respond = [](const JoinAnswer&, Time) {};
+  };
+
+  // In joining.cpp, as are the public calls about joins.
+  JoinOutcome resume(const JoinRequest& request, Time now);
+  JoinOutcome place(const Application& application, Time now);
+  Match open_new_room(RoomFacts facts, const JoinRequest& request, Time now);
+  void announce_opening(const RoomEntry& room);
+  [[nodiscard]] bool must_ask(const RoomEntry& room) const;
+  Grant grant(Seat& seat, const std::string& resume, Time now);
+  /// Frees the seat that it held.
+  Application withdraw(PlayerId player);
+  /// Also discards any room that it opened.
+  void refuse(PlayerId player, const Refusal& refusal, Time now);
+  void place_again(const Application& application, Time now);
+  /// For a room that is closing. It answers the opener, and gives those that may go elsewhere.
+  std::vector<Application> withdraw_all(const RoomEntry& room, const std::string& why, Time now);
+  void refuse_overdue(Time now);
+  void stop_admitting(Time now);
+
   RoomEntry& add_room(const RoomFacts& facts, Time now);
   void compare_with_present(RoomEntry& room) const;
   void send_present_script(const RoomEntry& room);
   [[nodiscard]] WorkerChannel* idlest_channel() const;
-  Grant grant(Seat& seat, const std::string& resume, Time now);
   void release(Seat& seat, const std::string& reason, Time now);
   /// Removes the rooms that the disk has answered for, or has taken too long over.
   void dismiss_saved_rooms(Time now);
@@ -118,6 +162,9 @@ class Lobby {
   Time gives_up_on_disk_;
   std::uint64_t rooms_opened_ = 0;
   std::uint64_t seats_given_ = 0;
+  std::map<PlayerId, Application> applications_;  ///< By the seat that each holds.
+  PendingCommands commands_;
+  RetiredCodes retired_codes_;
   AwaitedRooms awaited_;
   std::map<Digest, std::uint64_t> awaited_resumes_;  ///< The seed of the room that may have each.
 };

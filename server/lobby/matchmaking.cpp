@@ -9,6 +9,9 @@ namespace {
 
 using Rooms = std::map<RoomId, RoomEntry>;
 
+// After so many refusals, a join goes straight to a new room.
+constexpr std::size_t kMostRoomsTried = 3;
+
 int capacity(const HostedWorld& world, bool spectator) {
   return spectator ? world.settings.max_spectators : world.settings.max_players;
 }
@@ -29,17 +32,61 @@ Refusal unknown_world(const std::string& name, const HostedWorlds& worlds) {
   return {Cause::kUnknownWorld, message};
 }
 
-bool asks_for(const JoinRequest& request, const RoomFacts& room) {
-  return request.room == room.name &&
-         (request.world.empty() || request.world == room.world->settings.name);
+bool is_in_world_of(const JoinRequest& request, const RoomFacts& room) {
+  return request.world.empty() || request.world == room.world->settings.name;
 }
 
-const RoomEntry* fullest_room(const HostedWorld& world, bool spectator, const Rooms& rooms) {
+/// A long double holds every integer and every float exactly.
+std::optional<long double> number_in(const sim::Value& value) {
+  if (const std::int64_t* integer = value.integer()) return static_cast<long double>(*integer);
+  if (const sim::Real* real = value.real()) return real->number();
+  return std::nullopt;
+}
+
+bool holds_all_of(const sim::Table& metadata, const sim::Table& wanted) {
+  return std::ranges::all_of(wanted, [&](const sim::Table::Entry& entry) {
+    const sim::Value& held = metadata.get(sim::view_of(entry.key));
+    if (const std::optional<long double> wanted_number = number_in(entry.value)) {
+      return wanted_number == number_in(held);
+    }
+    const sim::Table* inner = entry.value.table();
+    if (inner == nullptr || held.table() == nullptr) return held == entry.value;
+    return inner->size() == held.table()->size() && holds_all_of(*held.table(), *inner);
+  });
+}
+
+/// Nothing if no room has the name. One that is closing has given its name up.
+std::optional<Match> find_named_room(const JoinRequest& request, const Rooms& rooms,
+                                     const AwaitedRooms& awaited) {
+  const bool spectator = request.profile.spectator;
+  const std::string code = as_room_code(request.room);
+  for (const auto& [id, room] : rooms) {
+    if (room.name != (room.status.is_private ? code : request.room)) continue;
+    if (!is_in_world_of(request, room) || room.status.closed) continue;
+    if (!holds_all_of(room.status.metadata, request.match)) {
+      return Refusal{Cause::kRoomMismatch, "that room's metadata lacks the values of \"match\""};
+    }
+    // A room that may yet be discarded is left to answer for itself.
+    if (room.status.locked && !spectator && !room.opener) return room_locked();
+    return has_free_seat(room, spectator) ? Match{id} : room_full(*room.world, spectator);
+  }
+  for (const auto& [seed, room] : awaited) {
+    const bool has_name = room.name == request.room || room.name == code;
+    if (has_name && is_in_world_of(request, room)) return still_recovering();
+  }
+  return std::nullopt;
+}
+
+const RoomEntry* fullest_room(const JoinRequest& request, const HostedWorld& world,
+                              const Rooms& rooms) {
+  if (request.refused_by.size() >= kMostRoomsTried) return nullptr;
   const RoomEntry* best = nullptr;
   for (const auto& [id, room] : rooms) {
-    if (!is_matchable(room, spectator) || room.world->settings.name != world.settings.name)
+    if (!is_matchable(room, request.profile.spectator)) continue;
+    if (room.world->settings.name != world.settings.name || request.refused_by.contains(id))
       continue;
-    if (best == nullptr || room.players() > best->players()) best = &room;
+    if (best != nullptr && room.players() <= best->players()) continue;
+    if (holds_all_of(room.status.metadata, request.match)) best = &room;
   }
   return best;
 }
@@ -54,6 +101,14 @@ std::string unused_name(const HostedWorld& world, const Rooms& rooms, const Awai
   }
 }
 
+std::string unused_code(const Rooms& rooms) {
+  while (true) {
+    std::string code = make_room_code();
+    const auto has_it = [&](const auto& each) { return each.second.name == code; };
+    if (std::ranges::none_of(rooms, has_it)) return code;
+  }
+}
+
 }  // namespace
 
 // It has the code that clients already take to mean "keep your secret, and try again".
@@ -61,28 +116,40 @@ Refusal still_recovering() {
   return {Cause::kDraining, "the server is still bringing that room back; try again in a moment"};
 }
 
+Refusal unknown_room() { return {Cause::kUnknownRoom, "no such room is open"}; }
+
+std::string as_room_code(std::string name) {
+  for (char& letter : name) {
+    if (letter >= 'a' && letter <= 'z') letter = static_cast<char>(letter - 'a' + 'A');
+  }
+  return name;
+}
+
 bool is_matchable(const RoomEntry& room, bool spectator) {
-  if (room.named || room.outdated || room.behind || (room.crowded && !spectator)) return false;
+  if (room.named || room.outdated || room.behind || room.status.closed) return false;
+  if ((room.crowded || room.status.locked) && !spectator) return false;
   return has_free_seat(room, spectator);
 }
 
 Match find_match(const JoinRequest& request, const HostedWorlds& worlds, const Rooms& rooms,
                  const AwaitedRooms& awaited) {
   const bool spectator = request.profile.spectator;
-  for (const auto& [id, room] : rooms) {
-    if (!asks_for(request, room)) continue;
-    return has_free_seat(room, spectator) ? Match{id} : room_full(*room.world, spectator);
-  }
-  for (const auto& [seed, room] : awaited) {
-    if (asks_for(request, room)) return still_recovering();
+  if (!request.room.empty()) {
+    if (std::optional<Match> named = find_named_room(request, rooms, awaited)) return *named;
   }
   const auto world = std::ranges::find_if(worlds, [&](const auto& each) {
     return request.world.empty() || request.world == each->settings.name;
   });
   if (world == worlds.end()) return unknown_world(request.world, worlds);
   if (capacity(**world, spectator) == 0) return room_full(**world, spectator);
+  if (request.is_private) {
+    return RoomFacts{.name = unused_code(rooms), .named = true, .world = *world};
+  }
+  if (request.room.empty()) {
+    if (const RoomEntry* room = fullest_room(request, **world, rooms)) return room->id;
+  }
+  if (!request.create) return unknown_room();
   if (!request.room.empty()) return RoomFacts{.name = request.room, .named = true, .world = *world};
-  if (const RoomEntry* room = fullest_room(**world, spectator, rooms)) return room->id;
   return RoomFacts{.name = unused_name(**world, rooms, awaited), .world = *world};
 }
 

@@ -43,9 +43,12 @@ Member& Members::add(const Profile& profile) {
   return member;
 }
 
-void Members::remove(Member& member) {
+std::unique_ptr<Member> Members::remove(Member& member) {
   replicator_->remove(member);
-  members_.erase(std::ranges::find(members_, &member, [](auto& each) { return each.get(); }));
+  const auto place = std::ranges::find(members_, &member, [](auto& each) { return each.get(); });
+  std::unique_ptr<Member> removed = std::move(*place);
+  members_.erase(place);
+  return removed;
 }
 
 Member* Members::find(PlayerId player) const {

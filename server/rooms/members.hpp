@@ -14,6 +14,7 @@ namespace sidestep::server {
 /// A player or a spectator. It stays while its connection comes and goes.
 struct Member : Recipient {
   Profile profile;
+  script::SpectatorId spectator{};  ///< 0 for a player, and for one who watches a recording.
   Inbox inbox;
   PressThrottle presses;  ///< For its session.
 };
@@ -33,7 +34,8 @@ class Members {
       : world_{&world}, replicator_{&replicator} {}
 
   Member& add(const Profile& profile);
-  void remove(Member& member);
+  /// It is no longer a recipient either.
+  std::unique_ptr<Member> remove(Member& member);
   /// Null if they are not here.
   [[nodiscard]] Member* find(PlayerId player) const;
 

@@ -17,7 +17,7 @@ void MessageHandler::receive(Member& member, std::string_view packet, Time arriv
   }
 }
 
-std::vector<PlayerMessage> MessageHandler::hear_all(Time now) {
+std::vector<HeardMessage> MessageHandler::hear_all(Time now) {
   std::vector<Inbox*> inboxes;
   inboxes.reserve(members_->size());
   for (const auto& member : *members_) inboxes.push_back(&member->inbox);
@@ -50,7 +50,7 @@ void MessageHandler::share_credit(std::span<Inbox* const> inboxes) const {
 }
 
 // If all were heard, a flood would only need to leave and join again.
-std::vector<PlayerMessage> MessageHandler::hear_last_words(Member& member, Time now) {
+std::vector<HeardMessage> MessageHandler::hear_last_words(Member& member, Time now) {
   if (member.inbox.size() == 0) return {};
   admission_.admit_last_words(member.inbox, room_->tick);
   Round round{now, members_->longest_backlog(&Outbox::is_moving)};
@@ -68,7 +68,7 @@ void MessageHandler::report_unheard(const Member& member) const {
 }
 
 void MessageHandler::hear(Member& member, Round& round) {
-  while (true) {
+  while (member.inbox.size() > 0 && !is_kicked(member)) {
     const bool congested = is_congested_by(round.backlog_bytes);
     const std::optional<std::string> message =
         member.inbox.take(congested, round.long_bytes_left > 0);
@@ -87,14 +87,16 @@ std::size_t MessageHandler::act_on(Member& member, const std::string& bytes, Rou
     return 0;
   }
   ClientMessage message = read_client_message(bytes);
-  if (const auto* chat = std::get_if<ChatMessage>(&message)) {
-    on_chat_(member, chat->text);
-    return member.profile.name.size() + bytes.size();
+  if (auto* chat = std::get_if<ChatMessage>(&message)) {
+    if (room_->world->settings.chat) {
+      return std::max(pass_on_chat(member, std::move(chat->text), round), Inbox::least_cost(bytes));
+    }
+    message = Refusal{Cause::kChatOff, "this world has no chat"};
   }
   if (auto* custom = std::get_if<CustomMessage>(&message)) {
     PlayerMessage said{member.entity, std::move(custom->name), std::move(custom->value)};
     if (!simulation_->hear(said)) return 0;
-    round.heard.push_back(std::move(said));
+    round.heard.emplace_back(std::move(said));
     return std::max(output_->take_cost(member.entity), Inbox::least_cost(bytes));
   }
   if (!member.session) return 0;
@@ -104,6 +106,28 @@ std::size_t MessageHandler::act_on(Member& member, const std::string& bytes, Rou
     member.session->refuse(*refusal, round.now);
   }
   return 0;
+}
+
+std::size_t MessageHandler::pass_on_chat(Member& member, std::string text, Round& round) {
+  constexpr std::size_t kFramingBytes = 4;
+  const script::Person speaker = person_in(member);
+  std::optional<script::Chat> chat;
+  // Those who watch a recording are outside its simulation.
+  if (!simulation_->reads_chat() || room_->world->recording) {
+    chat = script::Chat{.text = std::move(text)};
+  } else if (speaker != script::kNobody) {
+    SpokenLine line{speaker, std::move(text)};
+    chat = simulation_->hear(line);
+    round.heard.emplace_back(std::move(line));
+  }
+  const std::size_t cost = output_->take_cost(speaker);
+  if (!chat) return cost;
+  on_chat_(member, *chat);
+  return cost + member.profile.name.size() + chat->text.size() + kFramingBytes;
+}
+
+bool MessageHandler::is_kicked(const Member& member) const {
+  return script::kick_reason(simulation_->world().host_data(), person_in(member)) != nullptr;
 }
 
 void MessageHandler::throttle_presses(TakenInputs& taken) const {

@@ -9,7 +9,8 @@ namespace sidestep::server {
 /// Takes in what a room's members say, and acts on as much of it as the room can bear; see `Inbox`.
 class MessageHandler {
  public:
-  using OnChat = std::function<void(const Member&, const std::string& text)>;
+  /// Is given each line that is to be heard, with its speaker.
+  using OnChat = std::function<void(const Member&, const script::Chat&)>;
 
   /// All that it is given by reference must outlive it.
   MessageHandler(const RoomContext& room, Members& members, Simulation& simulation,
@@ -24,10 +25,10 @@ class MessageHandler {
   /// Takes a ClientPacket from a member who has a session.
   void receive(Member& member, std::string_view packet, Time arrived) const;
 
-  /// These two give the custom messages that the script has read. The first is for each tick in
+  /// These two give the messages that the script has read. The first is for each tick in
   /// which any inbox is not at rest, and the second for a member who is leaving.
-  std::vector<PlayerMessage> hear_all(Time now);
-  std::vector<PlayerMessage> hear_last_words(Member& member, Time now);
+  std::vector<HeardMessage> hear_all(Time now);
+  std::vector<HeardMessage> hear_last_words(Member& member, Time now);
 
   /// Holds back costly presses while the room is congested. It comes before the tick, so that the
   /// journal has the inputs as the simulation took them.
@@ -43,14 +44,16 @@ class MessageHandler {
     Time now;
     std::size_t backlog_bytes = 0;  ///< The longest, with what this step has added.
     std::size_t long_bytes_left = SIZE_MAX;
-    std::vector<PlayerMessage> heard;
+    std::vector<HeardMessage> heard;
   };
 
   void share_credit(std::span<Inbox* const> inboxes) const;
   void report_unheard(const Member& member) const;
   void hear(Member& member, Round& round);
-  /// Gives how much that makes the room send to another member.
+  /// These two give how much that makes the room send to another member.
   std::size_t act_on(Member& member, const std::string& bytes, Round& round);
+  std::size_t pass_on_chat(Member& member, std::string text, Round& round);
+  [[nodiscard]] bool is_kicked(const Member& member) const;
   [[nodiscard]] bool is_congested_by(std::size_t backlog_bytes) const;
 
   const RoomContext* room_;

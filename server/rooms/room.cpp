@@ -1,9 +1,10 @@
 #include "server/rooms/room.hpp"
 
 #include "config/error.hpp"
-#include "server/core/log.hpp"
+#include "script/players.hpp"
 #include "server/journal/playback.hpp"
 #include "server/journal/recorder.hpp"
+#include "server/rooms/delivery.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -29,7 +30,7 @@ struct Room::Replay final : PlaybackObserver {
     const std::uint64_t before = room.world().ticks();
     while (!ended && room.world().ticks() == before) {
       ended = !playback.advance();
-      if (ended) room.announce_chat({}, {}, "The recording ends here.");
+      if (ended) room.announce_chat({}, {}, {.text = "The recording ends here."});
     }
     return std::exchange(last_report, {});
   }
@@ -37,8 +38,8 @@ struct Room::Replay final : PlaybackObserver {
   void seated(const SavedSeat& seat) override {
     room.capturer_.name(seat.entity, seat.profile.name);
   }
-  void chatted(const SavedSeat& seat, const std::string& text) override {
-    room.announce_chat(seat.profile, seat.entity, text);
+  void chatted(const SavedSeat& seat, const script::Chat& chat) override {
+    room.announce_chat(seat.profile, seat.entity, chat);
   }
   void ticked(const sim::TickReport& report) override { last_report = report; }
 
@@ -48,31 +49,36 @@ struct Room::Replay final : PlaybackObserver {
   Playback playback;  ///< Last, since it calls `seated` as it is made.
 };
 
-Room::Room(const RoomFacts& facts, const SavedRoom* saved, JournalQueue* journal,
+Room::Room(RoomId id, const RoomFacts& facts, const RoomOrigin& origin, JournalQueue* journal,
            WorkerServices& services)
-    : context_{facts, services},
+    : context_{facts, services, id},
       simulation_{facts.world, facts.seed, name_for_script(facts), services.limits, output_},
       messages_{context_, members_, simulation_, output_,
-                [this](const Member& member, const std::string& text) {
-                  announce_chat(member.profile, member.entity, text);
-                  if (recorder_) recorder_->chatted(member.profile.id, text);
-                }} {
+                [this](const Member& member, const script::Chat& chat) {
+                  announce_chat(member.profile, member.entity, chat);
+                  // A line that the script has read is recorded with the step's messages.
+                  if (recorder_ && !simulation_.reads_chat()) {
+                    recorder_->chatted(member.profile.id, chat.text);
+                  }
+                }},
+      journal_{journal} {
   if (facts.world->recording) {
     replay_ = std::make_unique<Replay>(*this, *facts.world->recording);
-  } else if (saved != nullptr) {
-    restore(*saved);
+  } else if (const auto* opening = std::get_if<Opening>(&origin)) {
+    provisional_ = opening->provisional;
+    if (provisional_) output_.hold_events();
+    simulation_.start(*opening);
   } else {
-    simulation_.start();
+    restore(*std::get<std::shared_ptr<const SavedRoom>>(origin));
   }
   context_.tick = static_cast<std::uint32_t>(world().ticks());
   if (context_.tick > 0) moves_refused_ = refusals_in(world());
   replicator_.announce(capturer_.capture_tick(context_.tick, {}));
-  send_script_messages();
-  if (journal != nullptr) {
-    recorder_ = std::make_unique<Recorder>(
-        facts, simulation_, saved != nullptr ? saved->seats : std::vector<SavedSeat>{}, *journal,
-        services.metrics);
-  }
+  if (!provisional_) start_recording();
+  settle();
+  // No connection outlasts the server.
+  for (const auto& member : members_) set_connected(*member, false);
+  settle();
 }
 
 Room::~Room() = default;
@@ -81,49 +87,52 @@ void Room::restore(const SavedRoom& saved) {
   if (!simulation_.restore(saved.state, saved.script)) {
     throw std::runtime_error{"what was saved is impossible in its world"};
   }
-  for (const SavedSeat& seat : saved.seats) {
-    members_.add(seat.profile).entity = seat.entity;
-    capturer_.name(seat.entity, seat.profile.name);
+  for (const auto& [profile, entity, spectator] : saved.seats) {
+    Member& member = members_.add(profile);
+    member.entity = entity;
+    member.spectator = spectator;
+    // Release 1.0 kept nothing of spectators in the world.
+    if (profile.spectator && spectator == script::SpectatorId{}) {
+      member.spectator =
+          script::add_spectator(simulation_.world(), {profile.name, profile.user_id});
+    }
+    capturer_.name(entity, profile.name);
   }
 }
 
-Member& Room::connect(const Profile& profile, ConnectionId connection,
-                      std::unique_ptr<ClientLink> link) {
-  Member* known = members_.find(profile.id);
-  Member& member = known != nullptr ? *known : members_.add(profile);
-  member.session.emplace(connection, std::move(link), context_.world->data.tick_rate, context_);
-  member.presses = {};
-  if (known == nullptr) {
-    if (!profile.spectator) spawn(member);
-    if (recorder_) recorder_->joined({profile, member.entity});
+void Room::confirm() {
+  if (!std::exchange(provisional_, false)) return;
+  start_recording();
+  output_.release_events();
+}
+
+void Room::start_recording() {
+  if (journal_ == nullptr) return;
+  std::vector<SavedSeat> seats;
+  for (const auto& member : members_) {
+    seats.push_back({member->profile, member->entity, member->spectator});
   }
-  replicator_.greet(member, wire_id(world().find(member.entity)), capturer_.last_tick());
+  recorder_ = std::make_unique<Recorder>(context_, simulation_, seats, *journal_, context_.metrics);
+}
+
+void Room::settle() {
   send_script_messages();
-  return member;
+  if (replay_) return;
+  dismiss_members();
+  RoomListing listing{context_.id, script::room_status(world().host_data()),
+                      simulation_.has_may_join()};
+  if (listing == listing_) return;
+  listing_ = std::move(listing);
+  context_.reports.post(listing_);
+  if (!is_closed()) return;
+  departures_.close_room(*listing_.status.closed);
+  if (recorder_) recorder_->flush();
 }
 
-void Room::spawn(Member& member) {
-  const std::variant<sim::EntityId, NoSpace> joined = simulation_.join(member.profile);
-  if (const auto* lack = std::get_if<NoSpace>(&joined)) {
-    return member.session->cut({DisconnectReason::REASON_NO_SPACE, lack->why});
-  }
-  member.entity = std::get<sim::EntityId>(joined);
-  capturer_.name(member.entity, member.profile.name);
-}
-
-void Room::remove(PlayerId player, const std::string& reason, Time now) {
-  Member* member = members_.find(player);
-  if (member == nullptr) return;
-  std::vector<PlayerMessage> heard;
-  const MessageSource last_words = [&] { heard = messages_.hear_last_words(*member, now); };
-  if (member->entity) {
-    simulation_.leave(member->entity, last_words);
-  } else {
-    last_words();
-  }
-  if (recorder_) recorder_->left(player, reason, heard);
-  members_.remove(*member);
-  send_script_messages();
+// State goes first, so that whoever hears a message has the state that went with it.
+void Room::send_script_messages() {
+  replicator_.send_state(capturer_.capture_state(context_.tick, members_));
+  deliver_messages(output_.take_messages(), members_, replicator_);
 }
 
 void Room::reload(std::shared_ptr<const ScriptSource> script) {
@@ -136,15 +145,25 @@ void Room::reload(std::shared_ptr<const ScriptSource> script) {
     context_.metrics.script_failures[script::Fault::kError].add();
     log_error("room {} keeps its old script, as it does its old map: {}", name(), error.what());
   }
-  send_script_messages();
+  settle();
+}
+
+CommandAnswer Room::command(const Command& command) {
+  if (is_closed()) return Refusal{Cause::kUnknownRoom, "the room has closed"};
+  if (replay_) return Refusal{Cause::kNoCommandHandler, "a recording takes no commands"};
+  CommandResult result = simulation_.command(command);
+  if (result.ran && recorder_) recorder_->commanded(command);
+  settle();
+  return std::move(result.answer);
 }
 
 void Room::simulate(Time now) {
+  if (provisional_ || is_closed()) return;
   ++context_.tick;
   TakenInputs& taken = members_.take_inputs();
   const sim::TickReport report = replay_ ? replay_->play_tick(taken, now) : play_live(taken, now);
   replicator_.announce(capturer_.capture_tick(context_.tick, report.hits));
-  send_script_messages();
+  settle();
   context_.metrics.hits.add(report.hits.size());
   context_.metrics.stale_claims.add(report.stale_claims);
   report_refused_moves();
@@ -152,7 +171,7 @@ void Room::simulate(Time now) {
 
 sim::TickReport Room::play_live(TakenInputs& taken, Time now) {
   messages_.throttle_presses(taken);
-  std::vector<PlayerMessage> heard;
+  std::vector<HeardMessage> heard;
   const auto messages = [&] {
     if (taken.any_inbox_busy) heard = messages_.hear_all(now);
   };
@@ -168,12 +187,12 @@ sim::TickReport Room::play_live(TakenInputs& taken, Time now) {
 
 void Room::publish(Time now) {
   if (recorder_) recorder_->pass_time(now);
+  departures_.publish(now);
   replicator_.publish(capturer_.capture_frame(context_.tick, members_), now);
 }
 
-void Room::announce_chat(const Profile& speaker, sim::EntityId entity, const std::string& text) {
-  const SharedMessage message = chat_message(speaker.name, wire_id(world().find(entity)), text);
-  replicator_.tell(std::array{AddressedMessage{.message = message}}, &Session::tell_unless_behind);
+void Room::announce_chat(const Profile& speaker, sim::EntityId entity, const script::Chat& chat) {
+  deliver_chat(speaker.name, wire_id(world().find(entity)), chat, members_);
 }
 
 void Room::note(const std::string& text) {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "server/rooms/capturer.hpp"
+#include "server/rooms/departures.hpp"
 #include "server/rooms/message_handler.hpp"
 
 namespace sidestep::server {
@@ -11,20 +12,29 @@ namespace sidestep::server {
 class Recorder;
 struct JournalQueue;
 
-/// One world and those in it. One thread at a time uses it, and it has no clock or socket.
+/// One world and those in it. One thread at a time uses it, and it has no clock or socket. What its
+/// script decides, it reports: see `RoomListing`, `PlayerKicked` and `RoomClosed`.
 class Room {
  public:
-  /// `saved` is null for a new room, and `journal` for one that is not to be recorded. Throws if
-  /// the script does not load.
-  Room(const RoomFacts& facts, const SavedRoom* saved, JournalQueue* journal,
+  /// `journal` is null for a room that is not to be recorded. Throws if the script does not load.
+  Room(RoomId id, const RoomFacts& facts, const RoomOrigin& origin, JournalQueue* journal,
        WorkerServices& services);
   ~Room();
+
+  /// Whether they may have a seat. One who may is counted until they connect or are removed.
+  std::optional<Refusal> ask_to_join(const Profile& profile);
+  /// Ends a provisional opening.
+  void confirm();
 
   /// Gives a newcomer an entity, or a player who has dropped their old one. The member lasts until
   /// it is removed.
   Member& connect(const Profile& profile, ConnectionId connection,
                   std::unique_ptr<ClientLink> link);
+  /// Ends their session, if they have one. They keep their seat.
+  void drop(PlayerId player);
   void remove(PlayerId player, const std::string& reason, Time now);
+
+  CommandAnswer command(const Command& command);
 
   /// Takes a ClientPacket from a member who has a session.
   void receive(Member& member, std::string_view packet, Time arrived) {
@@ -34,7 +44,7 @@ class Room {
   /// Changes the script, unless the new one does not suit this room's map.
   void reload(std::shared_ptr<const ScriptSource> script);
 
-  /// Runs one tick.
+  /// Runs one tick, unless the room is provisional or its script has closed it.
   void simulate(Time now);
   /// Sends everybody what the ticks since the last call have done.
   void publish(Time now);
@@ -56,15 +66,22 @@ class Room {
   struct Replay;
 
   void restore(const SavedRoom& saved);
-  void spawn(Member& member);
+  void start_recording();
   sim::TickReport play_live(TakenInputs& taken, Time now);
-  void announce_chat(const Profile& speaker, sim::EntityId entity, const std::string& text);
-  /// State goes first, so that whoever hears a message has the state that went with it.
-  void send_script_messages() {
-    replicator_.send_state(capturer_.capture_state(context_.tick, members_));
-    replicator_.tell(output_.take_messages());
-  }
+  void announce_chat(const Profile& speaker, sim::EntityId entity, const script::Chat& chat);
+  /// Follows every step: sends what the script has said, and acts on what it has decided.
+  void settle();
+  void send_script_messages();
   void report_refused_moves();
+
+  // In room_seats.cpp, as are the public calls about seats.
+  void admit(Member& member);
+  void set_connected(Member& member, bool connected);
+  /// Removes those whom the script has kicked, or everybody if it has closed the room.
+  void dismiss_members();
+  void dismiss(Member& member, const std::optional<std::string>& kick_reason);
+
+  [[nodiscard]] bool is_closed() const { return listing_.status.closed.has_value(); }
 
   RoomContext context_;
   ScriptOutput output_{context_};
@@ -73,6 +90,11 @@ class Room {
   Replicator replicator_{context_.limits};
   Members members_{world(), replicator_};
   MessageHandler messages_;
+  Departures departures_{context_};
+  std::map<PlayerId, bool> expected_;  ///< Admitted and yet to connect: true for a spectator.
+  RoomListing listing_;                ///< As it was last reported.
+  bool provisional_ = false;
+  JournalQueue* journal_;
   std::unique_ptr<Recorder> recorder_;  ///< Null if it is not recorded.
   std::unique_ptr<Replay> replay_;      ///< Null unless it shows a recording.
   std::uint64_t moves_refused_ = 0;

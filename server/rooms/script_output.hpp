@@ -14,7 +14,13 @@ namespace sidestep::server {
 
 /// What a room's parts know of it.
 struct RoomContext : RoomFacts, WorkerServices {
+  RoomId id{};
   std::uint32_t tick = 0;  ///< The room's own count.
+};
+
+struct ScriptMessage {
+  script::Person recipient;  ///< `script::kNobody` stands for everybody.
+  SharedMessage message;
 };
 
 /// Passes what a room's script says to the log, the metrics and the I/O thread, and holds its
@@ -28,10 +34,21 @@ class ScriptOutput final : public script::Host {
     messages_.push_back({player, custom_message(name, value)});
   }
 
+  void send_to_spectator(script::SpectatorId spectator, const std::string& name,
+                         const sim::Value& value) override {
+    messages_.push_back({spectator, custom_message(name, value)});
+  }
+
   void emit(const std::string& name, const std::string& json) override {
-    log_info("room {}: event {} {}", room_->name, name, json);
-    room_->metrics.events.add();
-    room_->reports.post(Event{name, room_->world->settings.name, room_->name, room_->tick, json});
+    Event event{name, room_->world->settings.name, room_->name, room_->tick, json};
+    held_events_ ? held_events_->push_back(std::move(event)) : post(std::move(event));
+  }
+
+  /// Events wait from the first of these until the second.
+  void hold_events() { held_events_.emplace(); }
+  void release_events() {
+    for (Event& event : *held_events_) post(std::move(event));
+    held_events_.reset();
   }
 
   void print(const std::string& line) override {
@@ -51,22 +68,22 @@ class ScriptOutput final : public script::Host {
 
   void spawn_refused() override { room_->metrics.spawns_refused.add(); }
 
-  [[nodiscard]] std::vector<AddressedMessage> take_messages() {
+  [[nodiscard]] std::vector<ScriptMessage> take_messages() {
     costed_ = 0;
     return std::exchange(messages_, {});
   }
 
   /// The most bytes that the messages since the last call hold for any one member but `sender`.
-  [[nodiscard]] std::size_t take_cost(sim::EntityId sender) {
+  [[nodiscard]] std::size_t take_cost(script::Person sender) {
     const std::size_t first = std::exchange(costed_, messages_.size());
     std::size_t for_all = 0;
     std::size_t most_for_one = 0;
-    std::map<sim::EntityId, std::size_t> for_each;
-    for (const auto& [player, message] : std::span{messages_}.subspan(first)) {
-      if (!player) {
+    std::map<script::Person, std::size_t> for_each;
+    for (const auto& [recipient, message] : std::span{messages_}.subspan(first)) {
+      if (recipient == script::kNobody) {
         for_all += message->size();
-      } else if (player != sender) {
-        most_for_one = std::max(most_for_one, for_each[player] += message->size());
+      } else if (recipient != sender) {
+        most_for_one = std::max(most_for_one, for_each[recipient] += message->size());
       }
     }
     return for_all + most_for_one;
@@ -78,8 +95,15 @@ class ScriptOutput final : public script::Host {
   static constexpr std::uint32_t kQuietSeconds = 10;
   static constexpr std::size_t kMostFailuresWhileQuiet = 20;
 
+  void post(Event event) const {
+    log_info("room {}: event {} {}", room_->name, event.name, event.data);
+    room_->metrics.events.add();
+    room_->reports.post(std::move(event));
+  }
+
   const RoomContext* room_;
-  std::vector<AddressedMessage> messages_;
+  std::optional<std::vector<Event>> held_events_;
+  std::vector<ScriptMessage> messages_;
   std::size_t costed_ = 0;                       ///< How many of those `take_cost` has counted.
   std::map<std::string, std::uint32_t> logged_;  ///< Recent failures, and the tick of each.
 };

@@ -37,6 +37,7 @@ ScriptSource gather_script(const std::filesystem::path& file, sim::World& world,
   source.modules = folder.texts();
   source.data = folder.data();
   source.looked_for = folder.looked_for();
+  source.has_may_join = std::get<std::unique_ptr<script::Script>>(loaded)->has_may_join();
   return source;
 }
 

@@ -16,6 +16,7 @@ struct ScriptSource {
   ModuleData data;
   /// As `ModuleFolder::looked_for`. A change to any of these may change the script.
   std::set<std::string> looked_for;
+  bool has_may_join = false;  ///< Only `gather_script` finds it out, so a journal's never says so.
 };
 
 /// A script that does not load, with the files that it had looked for by then.

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <variant>
-
 #include "config/settings/settings.hpp"
+#include "script/room_status.hpp"
 #include "server/core/ids.hpp"
 #include "server/core/mailbox.hpp"
 #include "server/core/metrics.hpp"
@@ -38,7 +37,38 @@ struct Event {
   std::string data = "null";  ///< JSON.
 };
 
-using Report = std::variant<DropConnection, RoomFailed, RoomPace, Event>;
+/// What the lobby goes by in admitting people. Sent whenever it changes.
+struct RoomListing {
+  RoomId room{};
+  script::RoomStatus status;
+  bool has_may_join = false;
+  friend bool operator==(const RoomListing&, const RoomListing&) = default;
+};
+
+/// The script has removed them. The I/O thread answers with a RemovePlayer.
+struct PlayerKicked {
+  PlayerId player{};
+  std::string reason;
+};
+
+/// The script has closed it, and all have left. The I/O thread answers with a CloseRoom.
+struct RoomClosed {
+  RoomId room{};
+  std::string reason;
+};
+
+struct JoinAnswered {
+  PlayerId player{};
+  std::optional<Refusal> refusal;
+};
+
+struct CommandAnswered {
+  CommandId command{};
+  CommandAnswer answer;
+};
+
+using Report = std::variant<DropConnection, RoomFailed, RoomPace, Event, RoomListing, PlayerKicked,
+                            RoomClosed, JoinAnswered, CommandAnswered>;
 
 /// What the rooms and sessions of one worker share, on whichever thread they run.
 struct WorkerServices {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "script/room_status.hpp"
 #include "server/core/ids.hpp"
 #include "server/core/secret.hpp"
 #include "server/simulation/hosted_world.hpp"
@@ -25,18 +26,45 @@ struct Profile {
   std::string user_id;
   std::string data;  ///< JSON, or empty.
   Digest resume{};   ///< Of the secret that takes the seat back.
+  /// JSON, or empty. It may hold a password, so it is kept only until they have joined.
+  std::string options;
 };
 
 struct SavedSeat {
   Profile profile;
-  sim::EntityId entity;  ///< Null for a spectator, and for a player who found no space.
+  sim::EntityId entity;             ///< Null for a spectator, and for a player who found no space.
+  script::SpectatorId spectator{};  ///< 0 for a player, and in the journals of release 1.0.
 };
+
+/// Who has the seat, to the room's script. It may be nobody.
+inline script::Person person_in(const auto& seat) {
+  return seat.spectator != script::SpectatorId{} ? script::Person{seat.spectator} : seat.entity;
+}
 
 /// All that a room has beyond its HostedWorld and its connections.
 struct SavedRoom {
   sim::WorldState state;
   std::vector<SavedSeat> seats;                ///< Oldest first.
   std::shared_ptr<const ScriptSource> script;  ///< Null if it has none.
+  bool has_may_join = false;  ///< Whether that script has one. Only recovery sets it.
+};
+
+/// What a new room has from the join that opens it.
+struct Opening {
+  script::RoomStatus status;
+  std::string options;  ///< JSON, or empty.
+  /// That join may yet be refused. Until the room is confirmed it does not tick, is not recorded,
+  /// and holds its events back.
+  bool provisional = false;
+};
+
+using RoomOrigin = std::variant<Opening, std::shared_ptr<const SavedRoom>>;
+
+/// From the game's backend.
+struct Command {
+  std::string name;
+  std::string value;  ///< JSON, or empty.
+  std::string key;    ///< Its Idempotency-Key, or empty.
 };
 
 /// A room that is to come back once its journal has been played again.

@@ -8,7 +8,7 @@
 #include "script/players.hpp"
 #include "server/scripts/json.hpp"
 #include "server/scripts/load_script.hpp"
-#include "sim/world/world_state.hpp"
+#include "server/simulation/command_memory.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -18,6 +18,15 @@ constexpr const char* kNoFreeGround = "the map has no free ground left";
 bool is_same_script(const ScriptSource* one, const ScriptSource* other) {
   if (one == nullptr || other == nullptr) return one == other;
   return one->text == other->text && one->modules == other->modules;
+}
+
+sim::Value value_of_text(const std::string& json) {
+  return json.empty() ? sim::Value{} : from_json(json);
+}
+
+CommandAnswer answer_or_failure(const std::optional<std::string>& answer) {
+  if (answer) return *answer;
+  return Refusal{Cause::kCommandFailed, "on_command failed; the server's log says why"};
 }
 
 }  // namespace
@@ -56,12 +65,23 @@ bool Simulation::restore(const sim::WorldState& state, std::shared_ptr<const Scr
   return world_.restore(state);
 }
 
-void Simulation::start() {
+void Simulation::start(const Opening& opening) {
   load(hosted_->script);
+  script::set_room_status(world_.host_data(), opening.status);
   world_.populate();
   if (!script_) return;
-  script_->on_start();
+  script_->on_start(value_of_text(opening.options));
   script_->end_step();
+}
+
+std::optional<std::string> Simulation::may_join(const Profile& profile, std::size_t players,
+                                                std::size_t spectators) {
+  if (!script_) return std::nullopt;
+  std::optional<std::string> refusal = script_->may_join(
+      {profile.name, profile.user_id, profile.spectator, value_of_text(profile.options),
+       value_of_text(profile.data), players, spectators});
+  script_->end_step();
+  return refusal;
 }
 
 std::variant<sim::EntityId, NoSpace> Simulation::join(const Profile& profile) {
@@ -76,19 +96,59 @@ std::variant<sim::EntityId, NoSpace> Simulation::join(const Profile& profile) {
   const sim::EntityId player = script::spawn_player(
       world_, {.kind = sim::kPlayerKind, .at = *place}, {profile.name, profile.user_id});
   if (!player) return NoSpace{kNoFreeGround};
-  if (script_) {
-    script_->on_join(player, profile.data.empty() ? sim::Value{} : from_json(profile.data));
-    script_->end_step();
-  }
+  announce_arrival(player, profile);
   return player;
 }
 
-void Simulation::leave(sim::EntityId player, const MessageSource& last_words) {
-  const bool alive = world_.entities().alive(player);
+script::SpectatorId Simulation::spectate(const Profile& profile) {
+  const script::SpectatorId spectator =
+      script::add_spectator(world_, {profile.name, profile.user_id});
+  announce_arrival(spectator, profile);
+  return spectator;
+}
+
+void Simulation::announce_arrival(script::Person person, const Profile& profile) {
+  if (!script_) return;
+  script_->on_join(person, value_of_text(profile.data), value_of_text(profile.options));
+  script_->end_step();
+}
+
+bool Simulation::set_connected(script::Person person, bool connected) {
+  if (!script::set_connected(world_, person, connected)) return false;
+  const auto* player = std::get_if<sim::EntityId>(&person);
+  if (!script_ || player == nullptr || !world_.entities().alive(*player)) return true;
+  connected ? script_->on_resume(*player) : script_->on_drop(*player);
+  script_->end_step();
+  return true;
+}
+
+void Simulation::leave(script::Person person, const MessageSource& last_words) {
   if (last_words) last_words();
-  if (script_ && alive) script_->on_leave(player);
-  script::despawn_player(world_, player);
+  if (const auto* spectator = std::get_if<script::SpectatorId>(&person)) {
+    script::remove_spectator(world_, *spectator);
+  } else if (const auto player = std::get<sim::EntityId>(person)) {
+    if (script_ && world_.entities().alive(player)) script_->on_leave(player);
+    script::despawn_player(world_, player);
+  }
+  script::set_kick(world_.host_data(), person, std::nullopt);
   if (script_) script_->end_step();
+}
+
+CommandResult Simulation::command(const Command& command) {
+  if (const auto earlier = recall_command(world_.host_data(), command)) {
+    if (earlier->is_same) return {answer_or_failure(earlier->answer)};
+    return {Refusal{Cause::kIdempotencyKeyReused,
+                    "that Idempotency-Key was given with another name or value"}};
+  }
+  if (!script_ || !script_->has_on_command()) {
+    return {Refusal{Cause::kNoCommandHandler, "the room has no script with an on_command"}};
+  }
+  const std::optional<std::string> answer =
+      script_->on_command(command.name, value_of_text(command.value));
+  script_->end_step();
+  // Even one that failed, since what it did until then stays done.
+  if (!command.key.empty()) remember_command(world_.host_data(), command, answer);
+  return {answer_or_failure(answer), true};
 }
 
 bool Simulation::reads_messages_of(sim::EntityId player) const {
@@ -99,6 +159,11 @@ bool Simulation::hear(const PlayerMessage& message) {
   if (!reads_messages_of(message.player)) return false;
   script_->on_message(message.player, message.name, message.value);
   return true;
+}
+
+std::optional<script::Chat> Simulation::hear(const SpokenLine& line) {
+  if (!script_ || line.speaker == script::kNobody) return std::nullopt;
+  return script_->on_chat(line.speaker, line.text);
 }
 
 void Simulation::deliver_presses(std::span<const sim::PlayerIntent> inputs,

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "script/script.hpp"
+#include "server/core/refusal.hpp"
 #include "server/simulation/room_facts.hpp"
 
 namespace sidestep::server {
@@ -12,6 +13,20 @@ struct PlayerMessage {
   sim::EntityId player;
   std::string name;
   sim::Value value;
+};
+
+/// A line of chat, as it was said.
+struct SpokenLine {
+  script::Person speaker;
+  std::string text;
+};
+
+/// What a script has read, and so what a journal must hold.
+using HeardMessage = std::variant<PlayerMessage, SpokenLine>;
+
+struct CommandResult {
+  CommandAnswer answer;
+  bool ran = false;  ///< If not, it has changed nothing.
 };
 
 /// Calls `hear` with each message of one step. What the script does with one may decide the next.
@@ -36,16 +51,24 @@ class Simulation {
 
   /// Spawns what the map places, and tells the world's script. Throws config::Error if that does
   /// not load.
-  void start();
+  void start(const Opening& opening = {});
 
   /// Tells the script nothing. False if no world of this game could have saved the state. Throws
   /// config::Error if the script does not load.
   [[nodiscard]] bool restore(const sim::WorldState& state,
                              std::shared_ptr<const ScriptSource> source);
 
+  /// Why the script refuses them, if it does. It changes nothing. The counts are of others' seats.
+  std::optional<std::string> may_join(const Profile& profile, std::size_t players,
+                                      std::size_t spectators);
   std::variant<sim::EntityId, NoSpace> join(const Profile& profile);
+  script::SpectatorId spectate(const Profile& profile);
+  /// A drop or a resume. False, with nothing done, if they are so already or are not here.
+  bool set_connected(script::Person person, bool connected);
   /// The script first hears the last of their messages.
-  void leave(sim::EntityId player, const MessageSource& last_words = {});
+  void leave(script::Person person, const MessageSource& last_words = {});
+
+  CommandResult command(const Command& command);
 
   /// Messages, presses, the world's tick with its characters' moves, timers, and the script's tick.
   /// The inputs are in the order of their players' age.
@@ -54,6 +77,8 @@ class Simulation {
 
   /// Only for a `MessageSource`. False if no handler reads it, so that it has changed nothing.
   bool hear(const PlayerMessage& message);
+  /// Likewise, and only while it `reads_chat`. Nothing if the line is dropped.
+  std::optional<script::Chat> hear(const SpokenLine& line);
 
   /// Null is no script. False if it is the one that is running. Throws config::Error, with the old
   /// one still running, if it does not load.
@@ -63,6 +88,12 @@ class Simulation {
   [[nodiscard]] const sim::World& world() const { return world_; }
   /// If not, a custom message from that player changes nothing.
   [[nodiscard]] bool reads_messages_of(sim::EntityId player) const;
+  [[nodiscard]] bool reads_chat() const { return script_ && script_->has_on_chat(); }
+  [[nodiscard]] bool has_may_join() const { return script_ && script_->has_may_join(); }
+  /// If not, that join goes the same without its options.
+  [[nodiscard]] bool reads_options_of(const Profile& profile) {
+    return script_ && !profile.options.empty() && script_->reads_options(profile.spectator);
+  }
   /// Null if there is none.
   [[nodiscard]] const std::shared_ptr<const ScriptSource>& script() const { return source_; }
   /// Rises when the script runs out of time or memory, which the same calls might not make it do.
@@ -70,6 +101,7 @@ class Simulation {
 
  private:
   void load(std::shared_ptr<const ScriptSource> source);
+  void announce_arrival(script::Person person, const Profile& profile);
   void deliver_presses(std::span<const sim::PlayerIntent> inputs, const AfterPress& after_press);
 
   std::shared_ptr<const HostedWorld> hosted_;

@@ -54,10 +54,12 @@ void ConnectionRouter::disconnect(ConnectionId id, const std::optional<Disconnec
 }
 
 void ConnectionRouter::read_channel(WorkerChannel& channel, Time now) {
+  // Taken first, so that no report ends a connection ahead of the packets that came before it.
+  const std::forward_list<Report> reports = channel.reports.take_all();
   channel.outgoing.drain(channel.outgoing.arrived_mark(), [this](const QueuedPacket& packet) {
     if (Connection* connection = find(packet.connection)) connection->send(packet.bytes);
   });
-  for (const Report& report : channel.reports.take_all()) {
+  for (const Report& report : reports) {
     std::visit([&](const auto& each) { act_on(each, now); }, report);
   }
 }

@@ -71,6 +71,15 @@ class ConnectionRouter {
   void act_on(const RoomFailed& failure, Time now);
   void act_on(const RoomPace& pace, Time /*now*/) { lobby_->set_pace(pace); }
   void act_on(const Event& event, Time /*now*/) const { on_event(event); }
+  void act_on(const RoomListing& listing, Time /*now*/) { lobby_->set_listing(listing); }
+  void act_on(const PlayerKicked& kick, Time now) {
+    lobby_->kick(kick.player, {DisconnectReason::REASON_KICKED, kick.reason}, now);
+  }
+  void act_on(const RoomClosed& closed, Time now) {
+    lobby_->close_room(closed.room, {DisconnectReason::REASON_ROOM_CLOSED, closed.reason}, now);
+  }
+  void act_on(const JoinAnswered& answer, Time now) { lobby_->conclude_join(answer, now); }
+  void act_on(const CommandAnswered& answer, Time /*now*/) { lobby_->conclude_command(answer); }
 
   const config::Limits* limits_;
   Lobby* lobby_;

@@ -204,6 +204,25 @@ void RoomRunner::obey(OpenRoom& order) {
   }
 }
 
+void RoomRunner::obey(AskToJoin& order) {
+  work_in(order.room, [&](RunningRoom& running, Time /*now*/) {
+    services_->reports.post(
+        JoinAnswered{order.profile.id, running.room.ask_to_join(order.profile)});
+  });
+}
+
+void RoomRunner::obey(ConfirmRoom& order) {
+  work_in(order.room, [](RunningRoom& running, Time /*now*/) { running.room.confirm(); });
+}
+
+void RoomRunner::obey(RunCommand& order) {
+  CommandAnswer answer = Refusal{Cause::kRoomUnavailable, RoomFailed{}.message};
+  work_in(order.room, [&](RunningRoom& running, Time /*now*/) {
+    answer = running.room.command(order.command);
+  });
+  services_->reports.post(CommandAnswered{order.id, std::move(answer)});
+}
+
 void RoomRunner::obey(CloseRoom& order) {
   if (!rooms_.contains(order.room)) return;
   const std::unique_ptr<RunningRoom> running = release(order.room);
@@ -214,8 +233,12 @@ void RoomRunner::obey(CloseRoom& order) {
   }
 }
 
-// The I/O thread closes a player's connection before it removes them, so no route outlives its
-// member.
+// The I/O thread closes a player's connection before it drops or removes them, so no route outlives
+// its session.
+void RoomRunner::obey(DropPlayer& order) {
+  work_in(order.room, [&](RunningRoom& running, Time /*now*/) { running.room.drop(order.player); });
+}
+
 void RoomRunner::obey(RemovePlayer& order) {
   work_in(order.room, [&](RunningRoom& running, Time now) {
     running.room.remove(order.player, order.reason, now);

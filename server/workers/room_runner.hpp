@@ -16,7 +16,7 @@ struct RunningRoom {
   RunningRoom(const OpenRoom& order, WorkerServices& services, Time now)
       : id{order.room},
         world{order.facts.world->settings.name},
-        room{order.facts, order.saved.get(), order.journal, services},
+        room{order.room, order.facts, order.origin, order.journal, services},
         period{Duration{std::chrono::seconds{1}} / order.facts.world->data.tick_rate},
         schedule{order.facts.world->data.tick_rate, now} {}
 
@@ -109,9 +109,13 @@ class RoomRunner {
   void reload(RunningRoom& running);
 
   void obey(OpenRoom& order);
+  void obey(AskToJoin& order);
+  void obey(ConfirmRoom& order);
+  void obey(RunCommand& order);
   void obey(CloseRoom& order);
   void obey(Connect& order);
   void obey(CloseConnection& order);
+  void obey(DropPlayer& order);
   void obey(RemovePlayer& order);
   void obey(Pause& order);
   void obey(Refuse& order);

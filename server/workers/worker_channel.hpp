@@ -17,8 +17,26 @@ struct JournalQueue;
 struct OpenRoom {
   RoomId room{};
   RoomFacts facts;
-  std::shared_ptr<const SavedRoom> saved;  ///< Null for a new room.
-  JournalQueue* journal = nullptr;         ///< Null if it is not to be recorded.
+  RoomOrigin origin;
+  JournalQueue* journal = nullptr;  ///< Null if it is not to be recorded.
+};
+
+/// The room answers with a JoinAnswered, unless it fails.
+struct AskToJoin {
+  RoomId room{};
+  Profile profile;
+};
+
+/// The join that opened a provisional room has been granted.
+struct ConfirmRoom {
+  RoomId room{};
+};
+
+/// It is always answered, with a CommandAnswered.
+struct RunCommand {
+  RoomId room{};
+  CommandId id{};
+  Command command;
 };
 
 /// A connection that is still open falls silent, and waits for its CloseConnection.
@@ -40,6 +58,12 @@ struct Connect {
 struct CloseConnection {
   ConnectionId connection{};
   std::optional<DisconnectNotice> notice;
+};
+
+/// It follows a CloseConnection if the player may resume.
+struct DropPlayer {
+  RoomId room{};
+  PlayerId player{};
 };
 
 struct RemovePlayer {
@@ -69,8 +93,9 @@ struct ReloadScript {
   std::shared_ptr<const ScriptSource> script;  ///< Null: none.
 };
 
-using Order = std::variant<OpenRoom, CloseRoom, Connect, CloseConnection, RemovePlayer, Pause,
-                           Refuse, AnnounceDrain, ReloadScript>;
+using Order =
+    std::variant<OpenRoom, AskToJoin, ConfirmRoom, RunCommand, CloseRoom, Connect, CloseConnection,
+                 DropPlayer, RemovePlayer, Pause, Refuse, AnnounceDrain, ReloadScript>;
 
 /// How much one connection has lately put in a worker's queue.
 struct QueueUsage {

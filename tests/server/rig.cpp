@@ -46,7 +46,14 @@ HostedWorld host_world(const config::WorldSettings& settings,
 }
 
 HostedWorld with_script(HostedWorld world, const std::string& text) {
-  world.script = std::make_shared<ScriptSource>(ScriptSource{world.settings.name + ".lua", text});
+  ScriptSource source{world.settings.name + ".lua", text};
+  sim::World trial{world.data.game};
+  script::Host nobody;
+  const auto loaded = script::Script::load(
+      "trial.lua", text, trial, script_setup("", "", 30, patient_settings().limits), nobody);
+  const auto* script = std::get_if<std::unique_ptr<script::Script>>(&loaded);
+  source.has_may_join = script != nullptr && (*script)->has_may_join();
+  world.script = std::make_shared<ScriptSource>(std::move(source));
   return world;
 }
 
@@ -135,10 +142,21 @@ void Rig::recover(int turns) {
 Rig::Rig(const config::Settings& chosen)
     : Rig{{host_world(field_settings(), open_field(64, 64, sim::Point{1024, 1024}))}, chosen} {}
 
-Grant Rig::reserve(const JoinRequest& request) { return std::get<Grant>(lobby.join(request, now)); }
+JoinAnswer Rig::ask(const JoinRequest& request) {
+  const JoinOutcome outcome = lobby.join(request, now);
+  if (const auto* grant = std::get_if<Grant>(&outcome)) return *grant;
+  if (const auto* refusal = std::get_if<Refusal>(&outcome)) return *refusal;
+  std::optional<JoinAnswer> answer;
+  lobby.when_answered(std::get<PendingJoin>(outcome),
+                      [&](const JoinAnswer& given, Time) { answer = given; });
+  while (!answer) run(1);
+  return *answer;
+}
+
+Grant Rig::reserve(const JoinRequest& request) { return std::get<Grant>(ask(request)); }
 
 std::string Rig::try_join(const JoinRequest& request) {
-  const std::variant<Grant, Refusal> outcome = lobby.join(request, now);
+  const JoinAnswer outcome = ask(request);
   const auto* refusal = std::get_if<Refusal>(&outcome);
   return refusal == nullptr ? "granted" : std::string{code_of(refusal->cause)};
 }

@@ -102,6 +102,8 @@ class Rig final : DatagramSink {
   /// One world, on a field of 64 by 64 tiles.
   explicit Rig(const config::Settings& settings = {});
 
+  /// Runs for as long as the room's script takes to answer.
+  JoinAnswer ask(const JoinRequest& request = {});
   /// Throws if the lobby refuses.
   Grant reserve(const JoinRequest& request = {});
   /// The refusal's code, or "granted".

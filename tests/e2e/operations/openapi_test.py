@@ -17,10 +17,17 @@ OPERATIONS = {(method.upper(), path): operation for path, item in API["paths"].i
 HAS_PAGE = os.environ.get("TEST_HAS_PAGE", "1") == "1"
 ADMIN = {"Authorization": "Bearer token"}
 BACKEND = {"Authorization": "Bearer key"}
+COMMAND = "/v1/admin/rooms/{id}/command"
 SETTINGS = """
 limits = {rooms = 2, joins_per_second = 1}
 sessions = {seat_seconds = 600, timeout_seconds = 600}
 worlds.town = {map = "builtin:town.tmx", max_players = 1, list_named_rooms = true}
+"""
+SCRIPT = """
+return {
+  may_join = function(room, request) return request.name ~= "Eve" end,
+  on_command = function(room, name, value) return assert(value) end,
+}
 """
 
 
@@ -72,10 +79,12 @@ class OpenApi(unittest.TestCase):
         self.join_and_play()
         self.look_around()
         self.administer()
+        self.ask_a_script()
         described = {(method, path, int(status)) for (method, path), operation in OPERATIONS.items()
                      for status in operation["responses"]}
         self.assertEqual(described - self.seen,
-                         {("GET", "/healthz", 503), ("GET", "/", 404 if HAS_PAGE else 200)},
+                         {("GET", "/healthz", 503), ("POST", COMMAND, 503),
+                          ("GET", "/", 404 if HAS_PAGE else 200)},
                          "only a stalled worker, or another build, cannot be had from outside")
 
     def join_and_play(self) -> None:
@@ -91,8 +100,10 @@ class OpenApi(unittest.TestCase):
         self.expect(400, "GET", "/v1/play")
 
         # The server ignores a field that it does not know, so only a refusal shows that it is read.
-        for field in API["components"]["schemas"]["JoinRequest"]["properties"].keys() - {"data"}:
+        fields = API["components"]["schemas"]["JoinRequest"]["properties"]
+        for field in fields.keys() - {"data", "options"}:
             join(400, BACKEND, **{field: [1]})
+        join(400, options="x" * 5000)
         join(400, protocol=-1)
         join(401, headers={})
         join(404, world="nowhere")
@@ -122,6 +133,7 @@ class OpenApi(unittest.TestCase):
     def administer(self) -> None:
         room = self.expect(200, "GET", "/v1/admin/rooms", headers=ADMIN)["rooms"][1]
         player = self.expect(200, "GET", "/v1/admin/players", headers=ADMIN)["players"][1]
+        self.expect(409, "POST", COMMAND, room["id"], body={"name": "a"}, headers=ADMIN)
         for status in (200, 404):
             self.expect(status, "POST", "/v1/admin/players/{id}/kick", player["id"], headers=ADMIN)
         for status in (200, 404):
@@ -132,6 +144,20 @@ class OpenApi(unittest.TestCase):
         self.expect(200, "POST", "/v1/admin/drain", headers=ADMIN)
         self.expect(503, "GET", "/readyz")
         self.expect(503, "POST", "/v1/join", headers=BACKEND)
+
+    def ask_a_script(self) -> None:
+        (script := harness.temporary_folder(self) / "game.lua").write_text(SCRIPT)
+        self.server = harness.Server(self, "--map", "builtin:town.tmx", "--script", script,
+                                     SIDESTEP_ADMIN_TOKEN="token")
+        self.expect(200, "POST", "/v1/join", body={"private": True, "create": True, "options": 1,
+                                                   "match": {"mode": "ctf"}})
+        self.expect(403, "POST", "/v1/join", body={"name": "Eve"})
+        self.expect(404, "POST", "/v1/join", body={"create": False})
+        [room] = self.expect(200, "GET", "/v1/admin/rooms", headers=ADMIN)["rooms"]
+        self.expect(200, "POST", COMMAND, room["id"], body={"name": "a", "value": 1}, headers=ADMIN)
+        self.expect(400, "POST", COMMAND, room["id"], headers=ADMIN)
+        self.expect(404, "POST", COMMAND, 99, body={"name": "a"}, headers=ADMIN)
+        self.expect(422, "POST", COMMAND, room["id"], body={"name": "a"}, headers=ADMIN)
 
 
 if __name__ == "__main__":

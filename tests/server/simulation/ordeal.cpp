@@ -207,7 +207,7 @@ void Ordeal::play(Person& person, bool faults) {
 }
 
 void Ordeal::connect(Person& person, bool faults) {
-  std::variant<Grant, Refusal> answer = rig_->lobby.join({.resume = person.resume}, rig_->now);
+  const JoinOutcome answer = rig_->lobby.join({.resume = person.resume}, rig_->now);
   const Grant* grant = std::get_if<Grant>(&answer);
   if (grant == nullptr || person.resume.empty()) person.entity = 0;
   person.resume = grant != nullptr ? grant->resume : "";

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "script/script.hpp"
+#include "server/rooms/members.hpp"
+#include "server/rooms/script_output.hpp"
+
+namespace sidestep::server {
+
+/// Each member gets theirs in this order.
+void deliver_messages(std::span<const ScriptMessage> messages, const Members& members,
+                      Replicator& replicator);
+
+/// Every line of chat goes through here. `entity` is the id that clients know the speaker by, or 0.
+void deliver_chat(const std::string& speaker, std::uint32_t entity, const script::Chat& chat,
+                  const Members& members);
+
+}  // namespace sidestep::server
