@@ -50,7 +50,10 @@ paths:
     get:
       operationId: listRooms
       tags: [public]
-      summary: The open rooms. Named ones are left out, unless their world has `list_named_rooms`.
+      summary: The open rooms that are listed.
+      description: >
+        Private rooms never are. Unless its script sets `room.listed`, a named room is listed only
+        if its world has `list_named_rooms`.
       security: [{}, {joinKey: []}]
       responses:
         "200": {$ref: "#/components/responses/Rooms"}
@@ -90,15 +93,20 @@ paths:
               schema: {$ref: "#/components/schemas/Seat"}
         "400": {$ref: "#/components/responses/Error", description: "`bad_request`, `protocol_version`"}
         "401": {$ref: "#/components/responses/Error", description: "`unauthorized`"}
-        "404": {$ref: "#/components/responses/Error", description: "`unknown_world`"}
-        "409": {$ref: "#/components/responses/Error", description: "`room_full`"}
+        "403":
+          $ref: "#/components/responses/Error"
+          description: "`refused`: the room's script said no, and the message is its own."
+        "404": {$ref: "#/components/responses/Error", description: "`unknown_world`, `unknown_room`"}
+        "409":
+          $ref: "#/components/responses/Error"
+          description: "`room_full`, `room_locked`, `room_mismatch`"
         "410": {$ref: "#/components/responses/Error", description: "`unknown_resume`"}
         "429":
           $ref: "#/components/responses/Error"
           description: "`too_many_joins`, `too_many_rooms_for_address`, `too_many_seats_for_address`"
         "503":
           $ref: "#/components/responses/Error"
-          description: "`draining`, `too_many_rooms`, `too_many_players`"
+          description: "`draining`, `too_many_rooms`, `too_many_players`, `room_unavailable`"
   /v1/play:
     get:
       operationId: play
@@ -170,6 +178,44 @@ paths:
         "200": {$ref: "#/components/responses/Ok"}
         "401": *unauthorized
         "404": *off
+  /v1/admin/rooms/{id}/command:
+    servers: *admin
+    post:
+      operationId: commandRoom
+      tags: [admin]
+      summary: Calls the room's `on_command`, between two ticks.
+      security: *token
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: integer}}
+        - name: Idempotency-Key
+          in: header
+          description: With one, the command runs once, and each repeat gets the same answer.
+          schema: {type: string, minLength: 1, maxLength: 255}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [name]
+              additionalProperties: false
+              properties:
+                name: {type: string, description: From 1 to 64 bytes.}
+                value: {description: Any JSON.}
+      responses:
+        "200":
+          description: What the handler returned, or null.
+          content: {application/json: {}}
+        "400": {$ref: "#/components/responses/Error", description: "`bad_request`"}
+        "401": *unauthorized
+        "404":
+          $ref: "#/components/responses/Error"
+          description: "`unknown_room`; or `not_found`, if the server has no admin token."
+        "409": {$ref: "#/components/responses/Error", description: "`no_command_handler`"}
+        "422":
+          $ref: "#/components/responses/Error"
+          description: "`command_failed`, `idempotency_key_reused`"
+        "503": {$ref: "#/components/responses/Error", description: "`room_unavailable`, `draining`"}
   /v1/admin/players:
     servers: *admin
     get:
@@ -256,7 +302,7 @@ components:
         message: {type: string, description: "The cause, for people."}
     World:
       type: object
-      required: [name, kind, map, tick_rate, max_players, max_spectators, recording]
+      required: [name, kind, map, tick_rate, max_players, max_spectators, chat, recording]
       properties:
         name: {type: string}
         kind: {enum: [top-down, side-view, isometric, sectors]}
@@ -264,10 +310,11 @@ components:
         tick_rate: {type: integer}
         max_players: {type: integer}
         max_spectators: {type: integer}
+        chat: {type: boolean, description: False if chat is off.}
         recording: {type: boolean, description: "It is a replay, so everyone who joins watches."}
     Room:
       type: object
-      required: [name, world, named, matchable, players, spectators, max_players]
+      required: [name, world, named, matchable, locked, metadata, players, spectators, max_players]
       properties:
         name: {type: string}
         world: {type: string}
@@ -276,13 +323,19 @@ components:
           type: boolean
           description: >-
             A player who names no room may be sent there, and goes to the fullest such room of the
-            world. It is false if the room is named, is full, has had no space for a newcomer,
+            world. It is false if the room is named, locked or full, has had no space for a newcomer,
             cannot keep up its tick rate, or runs its world as it was before a reload.
+        locked: {type: boolean, description: It takes no new players.}
+        metadata:
+          type: [object, array]
+          description: What its script, or the `match` that opened it, has set.
         players: {type: integer, description: "Seats taken, connected or not."}
         spectators: {type: integer}
         max_players: {type: integer}
         id: {type: integer, description: On the admin route only.}
         map: {type: string, description: On the admin route only.}
+        private: {type: boolean, description: On the admin route only.}
+        listed: {type: boolean, description: On the admin route only. /v1/rooms shows it.}
         slowed:
           type: boolean
           description: On the admin route only. The room takes too much of its worker's time.
@@ -303,6 +356,16 @@ components:
         room: {type: string, description: "Up to 64 bytes. Without it, the fullest with a free seat."}
         name: {type: string, description: Up to 64 bytes.}
         spectator: {type: boolean, description: "Watch, with no entity."}
+        options: {description: "Any JSON of up to 4,096 bytes, for the room's script."}
+        create: {type: boolean, description: "With false, only a room that is open will do."}
+        private:
+          type: boolean
+          description: Opens an unlisted room, whose name is a code. It cannot go with `room`.
+        match:
+          type: object
+          description: >-
+            Up to 1,024 bytes, with no null. Only a room whose metadata has these values will do,
+            and a new room starts with them.
         resume: {type: string, description: From an earlier seat. It takes that seat back.}
         protocol: {type: integer, description: Refused unless it is the server's.}
         user_id: {type: string, description: Needs the join key. Up to 256 bytes.}
@@ -310,12 +373,14 @@ components:
     Seat:
       type: object
       required:
-        [protocol, world, room, map, tick_rate, player, name, spectator, recording, resume, token,
-         udp_host, udp_port, websocket_url, expires_seconds]
+        [protocol, world, room, private, chat, map, tick_rate, player, name, spectator, recording,
+         resume, token, udp_host, udp_port, websocket_url, expires_seconds]
       properties:
         protocol: {type: integer}
         world: {type: string}
         room: {type: string}
+        private: {type: boolean, description: "`room` is a code, which is all that it takes to join."}
+        chat: {type: boolean, description: False if the world has no chat.}
         map: {type: string, description: The hash for /v1/maps.}
         tick_rate: {type: integer}
         player: {type: integer}
