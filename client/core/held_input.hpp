@@ -38,6 +38,7 @@ class HeldInput {
     held_ = input;
     if (is_tilted(held_) && !is_tilted(taken_)) tap_ = held_;
     pressed_ |= pressed;
+    if (pressed != 0) press_aim_ = input.aim;
     return pressed != 0 || (is_tilted(held_) && (has_turned(taken_.stick_x, held_.stick_x) ||
                                                  has_turned(taken_.stick_y, held_.stick_y)));
   }
@@ -52,7 +53,8 @@ class HeldInput {
     const Input stick = is_tilted(held_) ? held_ : tap_.value_or(held_);
     // A button that was let go and pressed again must be seen up for a tick, or it is no new press.
     const std::uint32_t again = pressed_ & taken_.buttons;
-    taken_ = {stick.stick_x, stick.stick_y, (held_.buttons | pressed_) & ~again, held_.aim};
+    const std::uint16_t aim = pressed_ != 0 && press_aim_ != 0 ? press_aim_ : held_.aim;
+    taken_ = {stick.stick_x, stick.stick_y, (held_.buttons | pressed_) & ~again, aim};
     tap_.reset();
     pressed_ = again;
     return taken_;
@@ -66,6 +68,7 @@ class HeldInput {
   Input taken_;
   std::optional<Input> tap_;
   std::uint32_t pressed_ = 0;
+  std::uint16_t press_aim_ = 0;  ///< As it was at the newest of those.
 };
 
 }  // namespace sidestep::client

@@ -37,6 +37,11 @@ sim::Intent InputBuffer::take() {
     sim::Intent input = last_.intent;
     input.pressed = std::exchange(pressed_, 0);
     input.buttons |= input.pressed;
+    // A shot goes where it was aimed, at what was on screen then, even if its input was dropped.
+    if (input.pressed != 0) {
+      input.aim = press_.aim;
+      input.shown_tick = press_.shown_tick;
+    }
     return input;
   }
   // The player's screen moves on while their inputs are missing, so their lag stays what it was.
@@ -62,7 +67,9 @@ NumberedInput InputBuffer::pop() {
   // Capped, because a client can claim any gap it likes.
   metrics_->inputs_dropped.add(std::min<std::size_t>(input.sequence - passed_ - 1, capacity_));
   passed_ = input.sequence;
-  pressed_ |= input.intent.buttons & ~std::exchange(held_, input.intent.buttons);
+  const std::uint32_t pressed = input.intent.buttons & ~std::exchange(held_, input.intent.buttons);
+  pressed_ |= pressed;
+  if (pressed != 0) press_ = input.intent;
   return input;
 }
 

@@ -46,6 +46,7 @@ class InputBuffer {
   std::uint32_t passed_ = 0;  ///< The last sequence applied or dropped.
   std::uint32_t held_ = 0;    ///< Its buttons.
   std::uint32_t pressed_ = 0;
+  sim::Intent press_;  ///< The input that brought the newest of those.
 };
 
 }  // namespace sidestep::server

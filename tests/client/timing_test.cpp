@@ -95,6 +95,14 @@ TEST(HeldInput, KeepsAPressBetweenTwoTicks) {
   EXPECT_EQ(numbers_of(held.take()), numbers_of({0, 0, 0, 49152}));
 }
 
+TEST(HeldInput, KeepsTheAimOfAPressBetweenTwoTicks) {
+  HeldInput held;
+  held.set({.buttons = 1, .aim = 7});
+  held.set({.aim = 9});
+  EXPECT_EQ(numbers_of(held.take()), numbers_of({0, 0, 1, 7}));
+  EXPECT_EQ(numbers_of(held.take()), numbers_of({0, 0, 0, 9}));
+}
+
 TEST(HeldInput, KeepsASecondPressApartAndDueEastFromNoAim) {
   HeldInput held;
   held.set(quantise_input(0, 0, 1, NAN));

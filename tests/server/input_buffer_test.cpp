@@ -32,6 +32,16 @@ TEST_F(InputBufferAt30Hz, SortsAndIgnoresRepeats) {
   EXPECT_EQ(metrics.inputs_dropped.value(), 0);
 }
 
+TEST_F(InputBufferAt30Hz, ADroppedPressKeepsItsAimAndItsShownTick) {
+  buffer.add(1, {.buttons = 1, .aim = 7, .shown_tick = 100});
+  for (std::uint32_t sequence = 2; sequence <= 8; ++sequence) add(sequence);
+  const sim::Intent first = buffer.take();
+  EXPECT_EQ(first.pressed, 1);
+  EXPECT_EQ(first.aim, 7);
+  EXPECT_EQ(first.shown_tick, 100);
+  EXPECT_EQ(buffer.take().aim, 0);
+}
+
 TEST_F(InputBufferAt30Hz, AGapRepeatsBrieflyAndThenGoesNeutral) {
   add(1);
   EXPECT_EQ(take(6), (std::vector{1, 1, 1, 1, 0, 0}));
