@@ -131,6 +131,12 @@ void Client::say(const std::string& text) {
   send(message);
 }
 
+void Client::follow(std::uint32_t entity) {
+  v1::ClientMessage message;
+  message.mutable_follow()->set_entity(entity);
+  send(message);
+}
+
 void Client::leave() { state_->leave(); }
 void Client::drop() { state_->connection->drop(); }
 const Seat& Client::seat() const { return *state_->seat; }

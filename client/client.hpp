@@ -41,6 +41,8 @@ class Client {
   void send(const std::string& name, const sim::Value& value = {});
   /// Sends a line of chat.
   void say(const std::string& text);
+  /// Asks for a spectator's camera to follow that player, or with 0 to stop. See `View::following`.
+  void follow(std::uint32_t entity);
 
   /// Gives up the seat, after waiting up to two seconds for messages that are still on their way.
   void leave();
@@ -51,6 +53,8 @@ class Client {
   /// What follows changes only during `poll`, `leave` and `drop`.
   [[nodiscard]] const Session& session() const;
   [[nodiscard]] const protocol::View& view() const { return session().view(); }
+  /// `poll` gives a `state_change` for each change to these, or to an entity's properties.
+  [[nodiscard]] const SharedState& state() const { return session().state(); }
   [[nodiscard]] const protocol::WorldData& world() const { return session().world(); }
   [[nodiscard]] const sim::TileMap& map() const { return session().map(); }
   /// Null for a spectator.

@@ -23,6 +23,16 @@ bool is_continuous(const protocol::Traits& was, const protocol::Traits& is) {
   return was.jumps == is.jumps && was.level == is.level && was.container == is.container;
 }
 
+// Large properties are left out, or each edit would cost as much as all of them.
+std::shared_ptr<const EntityRecord> record_of(std::uint32_t slot, protocol::EntityState state,
+                                              std::uint32_t revision) {
+  if (state.traits.large_properties) state.traits.properties = {};
+  std::string bytes;
+  write_entity(slot, state, bytes);
+  return std::make_shared<EntityRecord>(
+      EntityRecord{std::move(state.traits), std::move(bytes), revision});
+}
+
 }  // namespace
 
 const ShownEntity* find_shown(std::span<const ShownEntity> entities, std::uint32_t id) {
@@ -56,13 +66,6 @@ std::vector<ShownEntity> History::entities_of(const protocol::View& view) {
     if (state.id == 0) continue;
     const ShownEntity* old =
         mentions[slot] == Mention::kWhole ? nullptr : find_shown(newest(), state.id);
-    std::shared_ptr<const EntityRecord> record = old ? old->record : nullptr;
-    if (!record) {
-      std::string bytes;
-      write_entity(slot, state, bytes);
-      record = std::make_shared<EntityRecord>(
-          EntityRecord{state.traits, std::move(bytes), ++revisions_});
-    }
     entities.push_back(
         {.id = state.id,
          .at = spot_of(state.place.corner, state.stance.elevation),
@@ -72,7 +75,7 @@ std::vector<ShownEntity> History::entities_of(const protocol::View& view) {
          .level = state.traits.level,
          .solid = state.traits.solid,
          .changed_tick = old && mentions[slot] == Mention::kNone ? old->changed_tick : view.tick(),
-         .record = std::move(record)});
+         .record = old ? old->record : record_of(slot, state, ++revisions_)});
   }
   std::ranges::sort(entities, {}, &ShownEntity::id);
   return entities;

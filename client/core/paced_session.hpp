@@ -34,6 +34,10 @@ struct PacedSession : SessionCore {
     return true;
   }
 
+  void on_change(std::string_view change) override {
+    events.push_back({{.type = SIDESTEP_EVENT_CHANGE}, std::string{change}});
+  }
+
   void on_tiles(sim::LevelId level, std::span<const sim::Tile> tiles) override {
     tell({.type = SIDESTEP_EVENT_TILES, .level = level});
     for (const sim::Tile& tile : tiles) {

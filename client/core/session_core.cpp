@@ -5,7 +5,7 @@
 
 #include "client/core/pacer.hpp"
 #include "client/core/plane_history.hpp"
-#include "protocol/proto/schema.hpp"
+#include "client/core/state_mirror.hpp"
 #include "protocol/snapshots/snapshot.hpp"
 #include "protocol/wire/reader.hpp"
 #include "sim/predict/map_editor.hpp"
@@ -101,6 +101,7 @@ struct SessionCore::Parts {
   Pacer pacer;
   std::list<TileChanges> tile_changes;  ///< They wait here until the view is at their tick.
   sim::MapEditor editor;
+  StateMirror mirror;
   ServerPacket packet;  ///< The last that was read. It is kept for its memory.
 };
 
@@ -144,15 +145,32 @@ bool SessionCore::read_reliable() {
 
 bool SessionCore::read_message(std::string_view message) {
   using Fields = protocol::schema::ServerMessage;
+  StateMirror& mirror = parts_->mirror;
+  bool is_state = false;
   protocol::wire::Reader in{message};
   while (in.next()) {
+    if (const auto body = in.get(Fields::state_change)) {
+      is_state = true;
+      if (!skims_ && !mirror.read_state_change(*body, view_)) in.fail();
+    }
+    if (const auto body = in.get(Fields::state_part)) {
+      is_state = true;
+      if (!skims_ && !mirror.read_state_part(*body, view_)) in.fail();
+    }
     if (const auto body = in.get(Fields::welcome); body && !read_welcome(*body)) in.fail();
     if (const auto body = in.get(Fields::tile_changes); body && !read_tile_changes(*body))
       in.fail();
     if (const auto body = in.get(Fields::spent_lines); body && !read_spent_lines(*body)) in.fail();
   }
-  return in.ok() && on_message(message);
+  tell_of_changes();
+  return in.ok() && (is_state || on_message(message));
 }
+
+void SessionCore::tell_of_changes() {
+  for (const std::string& change : parts_->mirror.take_news()) on_change(change);
+}
+
+const SharedState& SessionCore::state() const { return parts_->mirror.state(); }
 
 bool SessionCore::read_welcome(std::string_view bytes) {
   entity_ = 0;
@@ -224,6 +242,8 @@ SessionCore::Read SessionCore::apply_snapshot(const protocol::Snapshot& snapshot
   if (!fits(snapshot, *world_.game)) return Read::kMalformed;
   const protocol::View::Applied applied = skims_ ? view_.skim(snapshot) : view_.apply(snapshot);
   if (applied == protocol::View::Applied::kStale) return Read::kOther;
+  parts_->mirror.review(view_);
+  tell_of_changes();
   if (applied == protocol::View::Applied::kMalformed) return Read::kMalformed;
   snapshot_arrived_ = now;
   snapshot_unacknowledged_ = true;

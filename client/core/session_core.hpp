@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "client/core/shared_state.hpp"
 #include "protocol/reliable/channel.hpp"
 #include "protocol/snapshots/view.hpp"
 #include "protocol/time.hpp"
@@ -84,6 +85,8 @@ class SessionCore {
   [[nodiscard]] bool sending() const { return channel_.queued_bytes() > 0 || outbox_bytes_ > 0; }
 
   [[nodiscard]] const protocol::View& view() const { return view_; }
+  /// As of the last change that has arrived, which may be a little before or after the view's tick.
+  [[nodiscard]] const SharedState& state() const;
   /// Its maps have the tile changes up to the view's tick. They are valid until the next packet.
   [[nodiscard]] const protocol::WorldData& world() const { return world_; }
   /// That of the view's level.
@@ -104,8 +107,8 @@ class SessionCore {
 
   // For Sidestep's own code, and free to change
 
-  /// Acknowledges snapshots without keeping their entities, for a bot that need not see. Call it
-  /// before the first packet.
+  /// Acknowledges snapshots without keeping their entities, and ignores state, for a bot that
+  /// need not see. Call it before the first packet.
   void skim() { skims_ = true; }
   /// 0 for a spectator, and before the welcome.
   [[nodiscard]] std::uint32_t self_id() const { return entity_.value_or(0); }
@@ -124,8 +127,12 @@ class SessionCore {
 
   // `read_packet` calls these, in this order.
 
-  /// Takes the bytes of each ServerMessage. False if they cannot be read, which ends the session.
+  /// Takes the bytes of each ServerMessage but those of state. False if they cannot be read, which
+  /// ends the session.
   virtual bool on_message(std::string_view message) = 0;
+  /// Takes a StateChange, with all its keys in `keys`, for each change to `state` or to the
+  /// properties of an entity in view. Those that messages make come in their place among them.
+  virtual void on_change(std::string_view /*change*/) {}
   /// That level's map has just had these changes.
   virtual void on_tiles(sim::LevelId /*level*/, std::span<const sim::Tile> /*tiles*/) {}
   /// The view and the predictor have just had this snapshot.
@@ -142,6 +149,7 @@ class SessionCore {
   bool read_welcome(std::string_view bytes);
   bool read_tile_changes(std::string_view bytes);
   bool read_spent_lines(std::string_view bytes);
+  void tell_of_changes();
   void apply_due_tile_changes();
   Read apply_snapshot(const protocol::Snapshot& snapshot, Time now);
   bool reconcile(const protocol::Snapshot& snapshot, Time now);

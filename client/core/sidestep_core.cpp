@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "client/core/paced_session.hpp"
+#include "client/core/state_mirror.hpp"
 
 namespace sidestep::client {
 namespace {
@@ -27,6 +28,12 @@ Time time_at(double milliseconds) {
   constexpr double kLatest = 4e12;
   const Milliseconds sane{milliseconds > 0 ? std::min(milliseconds, kLatest) : 0};
   return Time{std::chrono::round<Duration>(sane)};
+}
+
+const sim::Table* find_table(const SessionCore& session, protocol::Scope scope, std::uint32_t id) {
+  if (scope != protocol::Scope::SCOPE_ENTITY) return table_in(session.state(), scope);
+  const protocol::EntityState* entity = session.view().find(id);
+  return entity != nullptr ? &entity->traits.properties : nullptr;
 }
 
 }  // namespace
@@ -79,6 +86,9 @@ struct SidestepClient final : core::PacedSession {
   core::EntityArray frame_entities;
   std::vector<SidestepPlanes> frame_planes;
   SidestepFrame last_frame{};
+  std::string table_bytes;
+  SidestepTable last_table{};
+  std::string last_team;
 };
 
 SidestepClient* sidestep_client_new(const uint8_t* world, uint32_t size, uint32_t options) {
@@ -171,7 +181,8 @@ const SidestepFrame* sidestep_client_frame(SidestepClient* client, double now_ms
                         .entity_count = core::count_of(frame.entities),
                         .planes_count = core::count_of(frame.planes),
                         .entities = client->frame_entities.assign(std::move(frame.entities)),
-                        .planes = client->frame_planes.data()};
+                        .planes = client->frame_planes.data(),
+                        .following = client->view().following()};
   return &client->last_frame;
 }
 
@@ -180,11 +191,29 @@ const SidestepView* sidestep_client_view(SidestepClient* client) {
   client->last_view = {.tick = client->view().tick(),
                        .self_id = client->self_id(),
                        .entity_count = core::count_of(newest),
-                       .entities = client->view_entities.assign({newest.begin(), newest.end()})};
+                       .entities = client->view_entities.assign({newest.begin(), newest.end()}),
+                       .following = client->view().following()};
   return &client->last_view;
 }
 
 const SidestepStats* sidestep_client_stats(const SidestepClient* client) { return &client->stats; }
+
+const SidestepTable* sidestep_client_table(SidestepClient* client, uint32_t scope,
+                                           uint32_t entity) {
+  namespace protocol = sidestep::protocol;
+  const auto* table = core::find_table(*client, static_cast<protocol::Scope>(scope), entity);
+  if (table == nullptr) return nullptr;
+  std::string& bytes = client->table_bytes;
+  bytes.clear();
+  protocol::encode_value(*table, bytes, protocol::kMaxStateDepth);
+  client->last_table = {core::bytes_of(bytes), core::count_of(bytes)};
+  return &client->last_table;
+}
+
+const char* sidestep_client_team(SidestepClient* client) {
+  client->last_team = client->state().team_name;
+  return client->last_team.c_str();
+}
 
 uint32_t sidestep_client_is_predicting(const SidestepClient* client) {
   return client->predictor() != nullptr;

@@ -43,10 +43,19 @@ enum SidestepEventType {
   SIDESTEP_EVENT_CORRECTION = 7,  ///< `tick` and `late_input`: the prediction was wrong.
   SIDESTEP_EVENT_SNAPSHOT = 8,    ///< `tick`: the view has moved on.
   SIDESTEP_EVENT_END = 9,         ///< `code` and `text`: close the socket. No event follows.
+  /// `data` and `size`: a StateChange, with each edit's whole path in its `keys`. There is one for
+  /// every change to a table, or to the properties of an entity in view. An entity's large
+  /// properties start empty when it appears, and come this way.
+  SIDESTEP_EVENT_CHANGE = 10,
 };
 
 struct SidestepPacket {
   const uint8_t* data;
+  uint32_t size;
+};
+
+struct SidestepTable {
+  const uint8_t* data;  ///< A Value.
   uint32_t size;
 };
 
@@ -88,7 +97,7 @@ struct SidestepEntity {
   uint32_t changed_tick;  ///< Of the last snapshot that mentioned it.
   uint32_t revision;      ///< The same number is the same record, so decode each only once.
   uint32_t record_size;
-  const uint8_t* record;  ///< An Entity, for all the rest: its kind, size, name and properties.
+  const uint8_t* record;  ///< An Entity, for all the rest: its kind, size, name, small properties.
 };
 
 /// The newest snapshot, neither predicted nor interpolated.
@@ -97,6 +106,7 @@ struct SidestepView {
   uint32_t self_id;  ///< The player's own entity; 0 for a spectator.
   uint32_t entity_count;
   const struct SidestepEntity* entities;  ///< By rising id.
+  uint32_t following;                     ///< The entity that a spectator's camera follows, or 0.
 };
 
 struct SidestepPlanes {
@@ -120,6 +130,7 @@ struct SidestepFrame {
   uint32_t planes_count;
   const struct SidestepEntity* entities;  ///< All that stand on that level, by rising id.
   const struct SidestepPlanes* planes;    ///< A sector that is missing is as it started.
+  uint32_t following;                     ///< As in the view.
 };
 
 struct SidestepStats {
@@ -168,6 +179,15 @@ const struct SidestepFrame* sidestep_client_frame(struct SidestepClient* client,
 
 const struct SidestepView* sidestep_client_view(struct SidestepClient* client);
 const struct SidestepStats* sidestep_client_stats(const struct SidestepClient* client);
+
+/// A whole table, as the last packet has left it. `scope` is a StateChange.Scope, and `entity`
+/// counts only for an entity's properties. Null if there is no such scope, or no such entity in
+/// view.
+const struct SidestepTable* sidestep_client_table(struct SidestepClient* client, uint32_t scope,
+                                                  uint32_t entity);
+
+/// The name of the client's team, in UTF-8. Empty if it is in none.
+const char* sidestep_client_team(struct SidestepClient* client);
 
 /// 0 if prediction was not asked for, or if the server's rules are of another release.
 uint32_t sidestep_client_is_predicting(const struct SidestepClient* client);

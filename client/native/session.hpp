@@ -21,7 +21,8 @@ class Session final : public SessionCore {
     return send_bytes(message.SerializeAsString());
   }
   [[nodiscard]] bool has_messages() const { return !inbox_.empty(); }
-  /// What has arrived since the last call, in order.
+  /// What has arrived since the last call, in order. Each change to a table, or to the properties
+  /// of an entity in view, is a `state_change` whose edits have their whole paths in `keys`.
   std::vector<v1::ServerMessage> take_messages() { return std::exchange(inbox_, {}); }
 
  private:
@@ -30,6 +31,11 @@ class Session final : public SessionCore {
     if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) return false;
     inbox_.push_back(std::move(message));
     return true;
+  }
+
+  void on_change(std::string_view bytes) override {
+    inbox_.emplace_back().mutable_state_change()->ParseFromArray(bytes.data(),
+                                                                 static_cast<int>(bytes.size()));
   }
 
   std::vector<v1::ServerMessage> inbox_;

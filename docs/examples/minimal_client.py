@@ -6,14 +6,15 @@ import contextlib
 import json
 import urllib.error
 import urllib.request
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from typing import Any
 
 from websockets.client import WebSocketClientProtocol, connect
 from websockets.exceptions import ConnectionClosed
 
 from game_pb2 import (Chat, ClientMessage, ClientPacket, Entity, Facing, Input, ServerMessage,
-                      ServerPacket, Snapshot, Stage)
+                      ServerPacket, Snapshot, Stage, StateChange)
+from value_pb2 import Value
 
 
 def join(server: str, **wishes: Any) -> Any:
@@ -25,6 +26,31 @@ def join(server: str, **wishes: Any) -> Any:
         return json.load(response)
 
 
+def plain(value: Value) -> Any:
+    kind = value.WhichOneof("kind")
+    if kind == "list":
+        return [plain(item) for item in value.list.items]
+    if kind == "table":
+        entries = [*value.table.fields.items(), *value.table.numbered.items()]
+        return {key: plain(item) for key, item in entries}
+    return getattr(value, kind) if kind else None
+
+
+def edited(old: Any, path: list[int], keys: Iterator[Value], value: Any) -> Any:
+    """What one edit of a StateChange makes of a list or a table."""
+    if not path:
+        return value
+    table: dict[Any, Any] = dict(enumerate(old, 1)) if isinstance(old, list) else old
+    key: Any = path[0] or plain(next(keys))
+    if path[0] < 0:
+        key = sorted(name for name in table if isinstance(name, str))[-path[0] - 1]
+    table[key] = edited(table.get(key), path[1:], keys, value)
+    if table[key] is None:
+        del table[key]
+    numbers = range(1, len(table) + 1)
+    return [table[n] for n in numbers] if table and all(n in table for n in numbers) else table
+
+
 class Client:
     """One connection to a seat's `websocket_url`. Set `stick` to walk."""
 
@@ -32,6 +58,9 @@ class Client:
         self.socket = socket
         self.entity = 0  # The id of our own.
         self.view: dict[int, Entity] = {}  # By slot.
+        self.tables: dict[tuple[int, int], Any] = {}  # By scope, and an entity's id or 0.
+        self.team = ""
+        self.parts = bytearray()
         self.tick = 0
         self.sequence = 0
         self.stick = (0, 0)
@@ -45,10 +74,27 @@ class Client:
             for message in packet.messages:
                 if message.HasField("welcome"):
                     self.entity = message.welcome.entity
+                if message.HasField("state_part"):
+                    if message.state_part.first:
+                        self.parts.clear()
+                    self.parts += message.state_part.data
+                    if message.state_part.last:
+                        message = ServerMessage.FromString(bytes(self.parts))
+                if message.HasField("state_change"):
+                    self.change(message.state_change)
                 yield message
             if packet.snapshot.tick > self.tick:
                 self.apply(packet.snapshot)
                 await self.send_input()
+
+    def change(self, change: StateChange) -> None:
+        if change.HasField("team"):
+            self.team = change.team
+        table = self.tables.pop((change.scope, change.entity), {})
+        for edit in change.edits:
+            table = edited(table, list(edit.path), iter(edit.keys), plain(edit.value))
+        if table is not None:
+            self.tables[change.scope, change.entity] = table
 
     def apply(self, snapshot: Snapshot) -> None:
         self.tick = snapshot.tick

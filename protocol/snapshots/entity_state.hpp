@@ -60,7 +60,8 @@ struct Traits {
   int depth = 0;
   bool one_way = false;
   std::string body;
-  int max_health = 0;  ///< 0: that of its kind.
+  int max_health = 0;             ///< 0: that of its kind.
+  bool large_properties = false;  ///< They travel apart. A client has them in `properties` too.
   friend bool operator==(const Traits&, const Traits&) = default;
 };
 
@@ -134,6 +135,7 @@ constexpr void describe_entity(auto&& field) {
   field(Record::stage, &Status::stage, Computed{}, Range{0, 3});
   field(Record::health, &Status::health, Computed{}, Range{0, kHealthCount - 1});
   field(Record::max_health, &Traits::max_health, Computed{}, Range{0, kHealthCount - 1});
+  field(Record::large_properties, &Traits::large_properties, Computed{});
 }
 
 /// Sets those of the traits that are copies.

@@ -66,6 +66,7 @@ bool read_snapshot(std::string_view bytes, Snapshot& out) {
     in.read(Fields::stances, out.stances);
     in.read(Fields::states, out.states);
     in.read(Fields::more_sectors, out.more_sectors);
+    in.read(Fields::following, out.following);
     const auto change = in.get(Fields::sectors);
     if (change && !read_sector_change(*change, out.sectors.emplace_back())) return false;
   }

@@ -45,6 +45,8 @@ struct Snapshot {
 
   std::vector<SectorChange> sectors;
   bool more_sectors = false;
+
+  std::uint32_t following = 0;
 };
 
 /// Overwrites `out`. False if the bytes are damaged.

@@ -74,6 +74,7 @@ void SnapshotBuilder::write(const Frame& frame, const Camera& camera, const Feed
   writer.write(Fields::elevation, camera.elevation);
   write_slots(frame, camera.origin, scratch, out);
   out += scratch.sectors_;
+  writer.write(Fields::following, camera.following);
 
   tick_ = frame.tick();
   acked_ = 0;
@@ -81,8 +82,8 @@ void SnapshotBuilder::write(const Frame& frame, const Camera& camera, const Feed
   unacked_ = (unacked_ & ~expired) | tick_bit(tick_);
 }
 
-/// Appends a Snapshot's last two fields, with as many sectors as fit. Returns the most bytes that
-/// those take.
+/// Appends a Snapshot's two fields of sectors, with as many sectors as fit. Returns the most bytes
+/// that those take.
 std::size_t SnapshotBuilder::write_sectors(const Frame& frame, std::uint64_t expired,
                                            std::size_t budget_bytes, std::string& out) {
   constexpr std::size_t kTagAndLength = 3;

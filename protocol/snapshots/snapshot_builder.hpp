@@ -13,8 +13,8 @@ namespace sidestep::protocol {
 /// An entity stays in view until it is this many pixels outside it, so it does not flicker.
 inline constexpr int kViewHysteresis = 32;
 
-/// A snapshot's seven numbers at their largest, its flag, and a tag and a length for five lists.
-inline constexpr std::size_t kMostHeaderBytes = 7 * 6 + 3 + 5 * 3;
+/// A snapshot's eight numbers at their largest, its flag, and a tag and a length for five lists.
+inline constexpr std::size_t kMostHeaderBytes = 7 * 6 + 7 + 3 + 5 * 3;
 inline constexpr std::size_t kLeastBudgetBytes = kMostHeaderBytes + kMaxRecordBytes;
 
 /// Where a client is looking from.
@@ -25,6 +25,7 @@ struct Camera {
   sim::LevelId level = 0;
   std::uint32_t carrier = 0;  ///< The id of the outermost container whose contents are shown.
   int elevation = 0;
+  std::uint32_t following = 0;  ///< The id of the entity that a spectator follows.
 
   [[nodiscard]] bool sees(const Frame::Entry& entry, const sim::Box& within) const {
     return entry.level == level && (entry.carrier == 0 || entry.carrier == carrier) &&
@@ -67,6 +68,14 @@ class SnapshotBuilder {
 
   /// That of the last snapshot written.
   [[nodiscard]] std::uint32_t tick() const { return tick_; }
+
+  /// For just after `write`: calls `visit(index, id)` for each entity of that frame that is in
+  /// view.
+  void for_each_in_view(auto visit) const {
+    for (const Slot& slot : slots_) {
+      if (slot.id != 0 && slot.owed != Owed::kRemoval) visit(slot.index, slot.id);
+    }
+  }
 
   /// For a little before `write`: in a large room its slots have left the cache since the last.
   [[gnu::always_inline]] void prefetch() const {

@@ -11,7 +11,7 @@ namespace sidestep::protocol {
 View::Applied View::apply(const Snapshot& snapshot) {
   if (snapshot.tick <= tick_) return Applied::kStale;
   changed_.clear();
-  filled_ = 0;
+  former_properties_.clear();
   for (const std::uint32_t slot : snapshot.removed) {
     if (slot < slots_.size()) slots_[slot].id = 0;
   }
@@ -30,6 +30,7 @@ View::Applied View::skim(const Snapshot& snapshot) {
   level_ = snapshot.level;
   origin_ = snapshot.origin;
   elevation_ = snapshot.elevation;
+  following_ = snapshot.following;
   return Applied::kYes;
 }
 
@@ -39,9 +40,11 @@ bool View::apply_entities(const Snapshot& snapshot) {
     const std::optional<std::uint32_t> slot = read_entity(record, entity);
     if (!slot) return false;
     if (*slot >= slots_.size()) slots_.resize(*slot + 1);
-    slots_[*slot] = std::move(entity);
+    EntityState& held = slots_[*slot];
+    former_properties_.emplace_back();
+    if (held.id == entity.id) former_properties_.back() = std::move(held.traits.properties);
+    held = std::move(entity);
     changed_.push_back(*slot);
-    ++filled_;
   }
   return true;
 }

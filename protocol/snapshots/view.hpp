@@ -59,6 +59,9 @@ class View {
   /// The player's elevation, or the camera's.
   [[nodiscard]] int elevation() const { return elevation_; }
 
+  /// The id of the entity that a spectator's camera follows, or 0.
+  [[nodiscard]] std::uint32_t following() const { return following_; }
+
   /// A sector's floor and ceiling at the view's tick. Nothing while they are as its map has them.
   [[nodiscard]] std::optional<sim::sectors::Planes> planes(sim::Sector sector) const;
   /// The last that a snapshot said of it; null if none has.
@@ -72,7 +75,17 @@ class View {
   /// The slots that the newest snapshot filled or moved.
   [[nodiscard]] std::span<const std::uint32_t> changed() const { return changed_; }
   /// Those of them that it filled with a whole entity, whose traits may therefore be new.
-  [[nodiscard]] std::span<const std::uint32_t> filled() const { return changed().first(filled_); }
+  [[nodiscard]] std::span<const std::uint32_t> filled() const {
+    return changed().first(former_properties_.size());
+  }
+  /// For each of those: the properties that the entity had before, unless it is new to the view.
+  [[nodiscard]] std::span<const std::optional<sim::Table>> former_properties() const {
+    return former_properties_;
+  }
+  /// For those that travel apart from snapshots. There must be such a slot.
+  void set_properties(std::size_t slot, sim::Table properties) {
+    slots_[slot].traits.properties = std::move(properties);
+  }
 
   /// Null if that entity is not in view. Valid until the next `apply`.
   [[nodiscard]] const EntityState* find(std::uint32_t id) const;
@@ -84,7 +97,7 @@ class View {
 
   std::vector<EntityState> slots_;
   std::vector<std::uint32_t> changed_;
-  std::size_t filled_ = 0;
+  std::vector<std::optional<sim::Table>> former_properties_;
   /// By level and index.
   std::map<std::pair<std::uint32_t, std::uint32_t>, SectorReport> sectors_;
   bool has_all_sectors_ = true;
@@ -92,6 +105,7 @@ class View {
   std::uint32_t level_ = 0;
   sim::Point origin_;
   int elevation_ = 0;
+  std::uint32_t following_ = 0;
   std::uint32_t applied_before_ = 0;
 };
 

@@ -185,32 +185,30 @@ std::optional<std::string> find_message_fault(std::string_view name, const sim::
 }
 
 std::optional<std::string> find_properties_fault(const sim::Table& properties) {
-  std::size_t bytes = 0;
   for (const sim::Table::Entry& entry : properties) {
     if (std::optional<std::string> fault = find_field_fault(entry)) return fault;
-    bytes += field_bytes(entry);
   }
-  if (bytes <= kMaxPropertyBytes) return std::nullopt;
-  return "an entity's properties would take " + std::to_string(bytes) +
-         " bytes of a snapshot, and may take " + std::to_string(kMaxPropertyBytes) +
-         "; send what is large in a message";
+  return std::nullopt;
 }
 
-sim::Table shown_properties(const sim::Table& properties) {
+std::optional<sim::Table> small_properties(const sim::Table& properties) {
+  if (least_encoded_bytes(properties) > kMaxPropertyBytes) return std::nullopt;
   sim::Table shown;
-  std::size_t space = kMaxPropertyBytes;
+  std::size_t bytes = 0;
   for (const sim::Table::Entry& entry : properties) {
     if (find_field_fault(entry)) continue;
-    const std::size_t bytes = field_bytes(entry);
-    if (bytes > space) continue;
-    space -= bytes;
+    bytes += field_bytes(entry);
+    if (bytes > kMaxPropertyBytes) return std::nullopt;
     shown.set(sim::view_of(entry.key), entry.value);
   }
   return shown;
 }
 
-void encode_value(const sim::Value& value, std::string& out) {
-  encode_nested(value, kMaxWireDepth, wire::Writer{out});
+// Nothing weighs more for its bytes than an empty table in a list, at 120 for 4.
+std::size_t least_encoded_bytes(const sim::Table& table) { return table.weight() / 32; }
+
+void encode_value(const sim::Value& value, std::string& out, int depth) {
+  encode_nested(value, depth, wire::Writer{out});
 }
 
 void encode_properties(std::uint32_t field, const sim::Table& properties, wire::Writer out) {
@@ -219,8 +217,8 @@ void encode_properties(std::uint32_t field, const sim::Table& properties, wire::
   }
 }
 
-Decoded decode_value(std::string_view bytes, sim::Value& out) {
-  return decode_nested(bytes, kMaxWireDepth, out);
+Decoded decode_value(std::string_view bytes, sim::Value& out, int depth) {
+  return decode_nested(bytes, depth, out);
 }
 
 Decoded decode_property(std::string_view bytes, sim::Table& properties) {

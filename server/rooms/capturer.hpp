@@ -1,7 +1,7 @@
 #pragma once
 
-#include "server/rooms/members.hpp"
 #include "server/rooms/move_chains.hpp"
+#include "server/rooms/state_capturer.hpp"
 #include "server/simulation/frame_builder.hpp"
 
 namespace sidestep::server {
@@ -39,8 +39,8 @@ class Capturer {
   }
 
   /// For after each step.
-  const CapturedState& capture_state(std::uint32_t /*tick*/, const Members& /*members*/) {
-    return state_;
+  const CapturedState& capture_state(std::uint32_t tick, const Members& members) {
+    return state_.capture(*world_, tick, members);
   }
 
   [[nodiscard]] const CapturedTick& last_tick() const { return tick_; }
@@ -53,6 +53,7 @@ class Capturer {
     if (snapshot_due) frames_.capture(*world_, tick);
     frame_.tick = tick;
     frame_.frame = snapshot_due ? &frames_.frame() : nullptr;
+    frame_.large_properties = frames_.large_properties();
     frame_.own.clear();
     std::vector<sim::EntityId> debugging;
     for (const auto& member : members) {
@@ -86,7 +87,7 @@ class Capturer {
   FrameBuilder frames_;
   CapturedTick tick_;
   CapturedFrame frame_;
-  CapturedState state_;
+  StateCapturer state_;
   std::string own_;  ///< Kept for its capacity.
 };
 

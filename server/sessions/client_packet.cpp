@@ -68,6 +68,14 @@ ClientMessage read_debug_request(std::string_view bytes) {
   return debug;
 }
 
+ClientMessage read_follow_request(std::string_view bytes) {
+  FollowRequest follow;
+  protocol::wire::Reader in{bytes};
+  while (in.next()) in.read(protocol::schema::Follow::entity, follow.entity);
+  if (!in.ok()) return damaged_message();
+  return follow;
+}
+
 }  // namespace
 
 bool read_client_packet(std::string_view bytes, ClientPacket& out) {
@@ -97,15 +105,18 @@ ClientMessage read_client_message(const std::string& bytes) {
   protocol::wire::Submessage chat;
   protocol::wire::Submessage custom;
   protocol::wire::Submessage debug;
+  protocol::wire::Submessage follow;
   protocol::wire::Reader in{bytes};
   while (in.next()) {
-    if (in.read(Fields::chat, chat)) custom = debug = {};
-    if (in.read(Fields::custom, custom)) chat = debug = {};
-    if (in.read(Fields::debug, debug)) chat = custom = {};
+    if (in.read(Fields::chat, chat)) custom = debug = follow = {};
+    if (in.read(Fields::custom, custom)) chat = debug = follow = {};
+    if (in.read(Fields::debug, debug)) chat = custom = follow = {};
+    if (in.read(Fields::follow, follow)) chat = custom = debug = {};
   }
   if (!in.ok()) return damaged_message();
   if (chat) return read_chat_message(chat.bytes());
   if (custom) return read_custom_message(custom.bytes());
+  if (follow) return read_follow_request(follow.bytes());
   return debug ? read_debug_request(debug.bytes()) : ClientMessage{};
 }
 

@@ -37,9 +37,13 @@ struct DebugRequest {
   bool move_chains = false;
 };
 
+struct FollowRequest {
+  std::uint32_t entity = 0;  ///< The id that clients know, which may be nobody's. 0 is to stop.
+};
+
 /// Nothing for a kind of message that this release does not know.
 using ClientMessage =
-    std::variant<std::monostate, ChatMessage, CustomMessage, DebugRequest, Refusal>;
+    std::variant<std::monostate, ChatMessage, CustomMessage, DebugRequest, FollowRequest, Refusal>;
 
 [[nodiscard]] ClientMessage read_client_message(const std::string& bytes);
 

@@ -39,6 +39,25 @@ void Replicator::tell(std::span<const AddressedMessage> messages,
   }
 }
 
+StateStream& Replicator::state_of(Session& session) const {
+  if (!session.state) session.state = std::make_unique<StateStream>(queue_limit_);
+  return *session.state;
+}
+
+void Replicator::send_state(const CapturedState& captured) {
+  if (!captured.is_used) return;
+  ChangeCache changes;
+  for (Recipient* each : recipients_) {
+    if (!each->session) continue;
+    StateStream& state = state_of(*each->session);
+    const OwnTables& own = each->tables;
+    state.offer({protocol::Scope::SCOPE_ROOM}, captured.room, captured.tick);
+    state.offer({protocol::Scope::SCOPE_TEAM}, own.team, captured.tick);
+    state.offer({protocol::Scope::SCOPE_PRIVATE}, own.private_state.version(), captured.tick);
+    state.send(*each->session, changes);
+  }
+}
+
 void Replicator::announce(const CapturedTick& captured) {
   for (const CapturedHit& hit : captured.hits) announce_hit(hit);
   if (!captured.tiles.empty()) announce_tiles(captured.tiles, captured.tick);
@@ -96,19 +115,41 @@ void Replicator::publish(const CapturedFrame& captured, Time now) {
   const auto recipient_at = [&](std::size_t turn) {
     return recipients_[send_order_[turn % count]];
   };
+  ChangeCache changes;
   for (std::size_t turn = first; turn < first + count; ++turn) {
     sim::prefetch(recipient_at(turn + 2), sizeof(Recipient));
     if (const auto& next = recipient_at(turn + 1)->session) next->prefetch();
     Recipient& each = *recipient_at(turn);
     if (!each.session) continue;
+    if (each.session->state) each.session->state->adapt(*each.session);
     if (captured.frame != nullptr) {
-      if (!each.tiles.empty()) stream_tiles(each, captured.tick);
-      const std::string_view own{captured.own.data() + each.view.own_at, each.view.own_size};
-      each.session->send_snapshot(*captured.frame, each.view.camera, own, now);
+      send_snapshot(each, captured, changes, now);
     } else {
       each.session->send_messages(now);
     }
   }
+}
+
+// Entities' tables are offered only with a snapshot of the same frame, since only then is it known
+// what the client sees.
+void Replicator::send_snapshot(Recipient& recipient, const CapturedFrame& captured,
+                               ChangeCache& changes, Time now) {
+  Session& session = *recipient.session;
+  if (!recipient.tiles.empty()) stream_tiles(recipient, captured.tick);
+  const Viewpoint& view = recipient.view;
+  const std::string_view own{captured.own.data() + view.own_at, view.own_size};
+  if (!session.write_snapshot(*captured.frame, view.camera, own, now)) return;
+  if (const std::span<const SharedVersion> large = captured.large_properties; !large.empty()) {
+    session.snapshots().for_each_in_view([&](std::uint32_t index, std::uint32_t id) {
+      if (index >= large.size() || !large[index]) return;
+      state_of(session).offer({protocol::Scope::SCOPE_ENTITY, id}, large[index], captured.tick);
+    });
+  }
+  if (session.state) {
+    session.state->withdraw_other_entities(captured.tick);
+    session.state->send(session, changes);
+  }
+  session.send_snapshot(now);
 }
 
 // Neighbours see the same entities, which the one before has then brought into the cache.

@@ -17,12 +17,23 @@ struct Viewpoint {
   std::uint32_t own_size = 0;
 };
 
+/// One client's share of the captured state.
+struct OwnTables {
+  std::uint64_t stamp = 0;  ///< Its entity's `properties_stamp`, when it was last captured.
+  SharedVersion team;
+  TrackedTable private_state;
+};
+
 /// A player or a spectator, as replication sees them. It stays while its connection comes and goes.
 struct Recipient {
   sim::EntityId entity;  ///< Null for a spectator.
   Viewpoint view;
   std::optional<Session> session;
   TileStream tiles;  ///< For its session.
+  /// The team whose table it is sent; empty for none. A player's is captured from their entity, and
+  /// a spectator's is whatever is put here.
+  std::string team;
+  OwnTables tables;
 };
 
 struct CapturedHit {
@@ -40,8 +51,12 @@ struct CapturedTick {
   std::vector<SharedMessage> newly_spent;  ///< They tell of those that this tick spent.
 };
 
-/// The tables that clients see, as a step has left them.
-struct CapturedState {};
+/// The tables that clients see, as a step has left them. Each recipient's own are captured with it.
+struct CapturedState {
+  std::uint32_t tick = 0;
+  SharedVersion room;
+  bool is_used = false;  ///< Whether the room has ever had a table or a team for anyone.
+};
 
 /// How a run of ticks has left the world. Each recipient's viewpoint is captured with it.
 struct CapturedFrame {
@@ -49,6 +64,7 @@ struct CapturedFrame {
   const protocol::Frame* frame = nullptr;  ///< Null if no snapshot is due.
   std::string own;                         ///< `Snapshot.own` for each player, end to end.
   std::vector<AddressedMessage> move_chains;
+  std::span<const SharedVersion> large_properties;  ///< By the frame's index. It may end early.
 };
 
 /// Sends a room's clients what has been captured of it. It never reads the world or the script, so
@@ -69,7 +85,8 @@ class Replicator {
   void tell(std::span<const AddressedMessage> messages,
             void (Session::*how)(const SharedMessage&) = &Session::tell);
 
-  void send_state(const CapturedState& /*captured*/) {}
+  /// Queues what has changed in the room's table, and in each client's own.
+  void send_state(const CapturedState& captured);
   /// Queues a tick's messages.
   void announce(const CapturedTick& captured);
   /// Sends each client its snapshot, if one is due, and the messages that wait.
@@ -79,6 +96,9 @@ class Replicator {
   void announce_hit(const CapturedHit& hit);
   void announce_tiles(std::span<const sim::Tile> tiles, std::uint32_t tick);
   void stream_tiles(Recipient& recipient, std::uint32_t tick);
+  StateStream& state_of(Session& session) const;
+  void send_snapshot(Recipient& recipient, const CapturedFrame& captured, ChangeCache& changes,
+                     Time now);
   void update_send_order(std::uint32_t tick);
 
   std::size_t queue_limit_;

@@ -80,6 +80,19 @@ SharedMessage move_chain_message(std::span<const std::string> moves, std::uint32
   });
 }
 
+SharedMessage state_change_message(std::string_view change) {
+  return message_with(schema::ServerMessage::state_change,
+                      [&](Writer&, std::string& bytes) { bytes += change; });
+}
+
+SharedMessage state_part_message(std::string_view data, bool first, bool last) {
+  return message_with(schema::ServerMessage::state_part, [&](Writer& out, auto&) {
+    out.write(schema::StatePart::data, data);
+    out.write(schema::StatePart::first, first);
+    out.write(schema::StatePart::last, last);
+  });
+}
+
 std::vector<SharedMessage> tile_change_messages(std::span<const sim::Tile> tiles,
                                                 std::uint32_t tick) {
   std::vector<SharedMessage> messages;

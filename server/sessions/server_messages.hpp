@@ -26,6 +26,9 @@ SharedMessage hit_message(const sim::Hit& hit, std::uint32_t attacker, std::uint
                           std::uint32_t tick);
 /// `moves` are those of a MoveChain, serialised.
 SharedMessage move_chain_message(std::span<const std::string> moves, std::uint32_t tick);
+/// `change` is a StateChange, serialised.
+SharedMessage state_change_message(std::string_view change);
+SharedMessage state_part_message(std::string_view data, bool first, bool last);
 
 /// One message for each run of tiles on the same level.
 std::vector<SharedMessage> tile_change_messages(std::span<const sim::Tile> tiles,

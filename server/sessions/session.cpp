@@ -72,11 +72,11 @@ void Session::refuse(const Refusal& refusal, Time now) {
   tell(refusal_message(refusal));
 }
 
-void Session::send_snapshot(const protocol::Frame& frame, const protocol::Camera& camera,
-                            std::string_view own, Time now) {
+bool Session::write_snapshot(const protocol::Frame& frame, const protocol::Camera& camera,
+                             std::string_view own, Time now) {
   if (!cut_ && !outbox_.feed_link(now)) cut_as_too_slow();
   const std::size_t budget = cut_ ? 0 : link_->snapshot_budget(now);
-  if (budget == 0) return;
+  if (budget == 0) return false;
   SessionScratch& scratch = session_scratch();
   const protocol::Feedback feedback{inputs_.last_applied(),
                                     static_cast<std::uint32_t>(inputs_.depth()), own};
@@ -85,9 +85,13 @@ void Session::send_snapshot(const protocol::Frame& frame, const protocol::Camera
     snapshots_.write(frame, camera, feedback, budget - own.size() - kFieldBytes, scratch.snapshots,
                      scratch.outgoing);
   });
-  if (!link_->send(scratch.outgoing, frame.tick(), now)) return;
+  return true;
+}
+
+void Session::send_snapshot(Time now) {
+  if (!link_->send(session_scratch().outgoing, snapshots_.tick(), now)) return;
   if (reliable_) {
-    snapshots_.acknowledge(frame.tick(), 0);
+    snapshots_.acknowledge(snapshots_.tick(), 0);
   } else {
     services_->metrics.snapshots_lost.add(snapshots_.take_lost());
   }

@@ -7,6 +7,7 @@
 #include "server/sessions/input_buffer.hpp"
 #include "server/sessions/outbox.hpp"
 #include "server/sessions/reports.hpp"
+#include "server/sessions/state_stream.hpp"
 
 namespace sidestep::server {
 
@@ -35,16 +36,19 @@ class Session {
   /// Counts the refusal, and tells the client unless it was told of one within the last second.
   void refuse(const Refusal& refusal, Time now);
 
-  /// For a little before `send_snapshot`.
+  /// For a little before `write_snapshot`.
   [[gnu::always_inline]] void prefetch() const {
     constexpr std::size_t kLinkBytes = 384;  // About as much as sending reads.
     sim::prefetch(link_.get(), kLinkBytes);
     snapshots_.prefetch();
   }
 
-  /// Once a tick, one of these two.
-  void send_snapshot(const protocol::Frame& frame, const protocol::Camera& camera,
-                     std::string_view own, Time now);
+  /// False if the client is too far behind to take one. Otherwise `send_snapshot` must follow,
+  /// before this thread writes another. Messages that are queued in between go with it.
+  [[nodiscard]] bool write_snapshot(const protocol::Frame& frame, const protocol::Camera& camera,
+                                    std::string_view own, Time now);
+  void send_snapshot(Time now);
+  /// For a tick with no snapshot.
   void send_messages(Time now);
 
   /// Falls silent, and asks the I/O thread to end the connection.
@@ -52,10 +56,12 @@ class Session {
   [[nodiscard]] bool is_cut() const { return cut_; }
 
   [[nodiscard]] const Outbox& outbox() const { return outbox_; }
+  [[nodiscard]] const protocol::SnapshotBuilder& snapshots() const { return snapshots_; }
   [[nodiscard]] ClientLink& link() { return *link_; }
   /// For sending a disconnect notice. Nothing else may be called afterwards.
   [[nodiscard]] std::unique_ptr<ClientLink> take_link() { return std::move(link_); }
 
+  std::unique_ptr<StateStream> state;  ///< Null until its room has any to send.
   bool wants_move_chains = false;
 
  private:

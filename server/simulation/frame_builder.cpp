@@ -12,10 +12,12 @@ const sim::Entity& outermost(const sim::World& world, const sim::Entity& entity)
 
 protocol::Traits traits_of(const sim::World& world, const sim::Entity& entity, sim::Body body,
                            const std::string& name, int max_health) {
+  const std::optional<sim::Table> small = protocol::small_properties(world.properties(entity.id));
   protocol::Traits traits{.name = name,
                           .container = wire_id(world.find(entity.container)),
-                          .properties = protocol::shown_properties(world.properties(entity.id)),
-                          .body = sim::pack_body(world.game(), body)};
+                          .properties = small.value_or(sim::Table{}),
+                          .body = sim::pack_body(world.game(), body),
+                          .large_properties = !small};
   if (max_health != 0 && max_health != world.game().tuning_of(entity.spec.kind)->health) {
     traits.max_health = max_health;
   }
@@ -93,11 +95,28 @@ void FrameBuilder::capture(const sim::World& world, std::uint32_t tick) {
       shown.body = sim::body_of(world, entity);
       frame_.put(entity.id.slot, wire_id(&entity), place,
                  traits_of(world, entity, shown.body, shown.name, seen.max_health), carrier);
+      if (frame_.traits(entity.id.slot).large_properties) {
+        keep_large(entity.id.slot, world.properties(entity.id));
+      }
     }
     capture_stance_and_status(entity, seen, frame_);
   }
   frame_.end();
+  forget_unused_large();
   frame_.sectors().update(world, tick);
+}
+
+void FrameBuilder::keep_large(std::uint32_t slot, const sim::Table& properties) {
+  if (slot >= large_.size()) large_.resize(slot + 1);
+  large_[slot] = std::make_shared<TableVersion>(TableVersion{properties});
+}
+
+void FrameBuilder::forget_unused_large() {
+  for (std::uint32_t slot = 0; slot < large_.size(); ++slot) {
+    if (!large_[slot]) continue;
+    if (frame_.entries()[slot].id == 0 || !frame_.traits(slot).large_properties) large_[slot] = {};
+  }
+  while (!large_.empty() && !large_.back()) large_.pop_back();
 }
 
 const protocol::Frame::Entry* FrameBuilder::find(sim::EntityId entity) const {

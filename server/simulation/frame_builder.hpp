@@ -1,6 +1,7 @@
 #pragma once
 
 #include "protocol/snapshots/snapshot_builder.hpp"
+#include "server/core/table_version.hpp"
 #include "sim/predict/payloads.hpp"
 
 namespace sidestep::server {
@@ -29,6 +30,8 @@ class FrameBuilder {
   void capture(const sim::World& world, std::uint32_t tick);
 
   [[nodiscard]] const protocol::Frame& frame() const { return frame_; }
+  /// By the frame's index: the properties that do not fit a record. The list may end early.
+  [[nodiscard]] std::span<const SharedVersion> large_properties() const { return large_; }
   /// The entity as it was last captured, even if it has gone since. Null if it was not there then.
   [[nodiscard]] const protocol::Frame::Entry* find(sim::EntityId entity) const;
 
@@ -51,8 +54,11 @@ class FrameBuilder {
   };
 
   Shown& shown_of(sim::EntityId entity);
+  void keep_large(std::uint32_t slot, const sim::Table& properties);
+  void forget_unused_large();
 
   std::vector<Shown> shown_;  ///< By the entity's slot.
+  std::vector<SharedVersion> large_;
   protocol::Frame frame_;
 };
 

@@ -6,10 +6,12 @@
 
 #include "client/bots/referee.hpp"
 #include "client/core/sidestep_core.h"
+#include "client/core/state_mirror.hpp"
 #include "client/native/seat.hpp"
 #include "client/native/url.hpp"
 #include "protocol/netcode/packet.hpp"
 #include "tests/client/scripted_server.hpp"
+#include "tests/support/sample_tables.hpp"
 
 namespace sidestep::client {
 namespace {
@@ -21,6 +23,30 @@ bool accepts(Read read) {
     return true;
   } catch (const Error&) {
     return false;
+  }
+}
+
+// Straight to the mirror, since few random packets would reach an edit. Whatever is accepted must
+// be told to listeners in a form that brings their own copy to the same table.
+void fuzz_state(FuzzedDataProvider input) {
+  StateMirror mirror;
+  protocol::View view;
+  sim::Table copy;
+  while (input.remaining_bytes() > 0) {
+    const bool is_part = input.ConsumeBool();
+    const std::string bytes = input.ConsumeRandomLengthString();
+    if (!(is_part ? mirror.read_state_part(bytes, view) : mirror.read_state_change(bytes, view))) {
+      continue;
+    }
+    for (const std::string& news : mirror.take_news()) {
+      const protocol::StateChange change = protocol::read_change(news).value();
+      if (change.header.scope != protocol::Scope::SCOPE_ROOM) continue;
+      copy = *protocol::apply_edits(change.edits, copy).value().table();
+    }
+    const sim::Table& room = mirror.state().room;
+    if (room.depth() > protocol::kMaxStateDepth || test::as_sent(copy) != test::as_sent(room)) {
+      std::abort();
+    }
   }
 }
 
@@ -63,5 +89,6 @@ void fuzz_client(FuzzedDataProvider input) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   sidestep::client::fuzz_client({data, size});
+  sidestep::client::fuzz_state({data, size});
   return 0;
 }

@@ -41,5 +41,15 @@ TEST(ClientMessages, AreOfTheLastKindThatTheyHold) {
   EXPECT_TRUE(std::holds_alternative<Refusal>(read_client_message("\x0A\x03\x0A\x01\xFF")));
 }
 
+TEST(ClientMessages, MayAskToFollowOrToStop) {
+  v1::ClientMessage follow;
+  for (const std::uint32_t entity : {0U, 300U}) {
+    follow.mutable_follow()->set_entity(entity);
+    const ClientMessage read = read_client_message(follow.SerializeAsString());
+    EXPECT_EQ(std::get<FollowRequest>(read).entity, entity);
+  }
+  EXPECT_TRUE(std::holds_alternative<Refusal>(read_client_message("\x22\x01\x08")));
+}
+
 }  // namespace
 }  // namespace sidestep::server

@@ -26,7 +26,14 @@ export async function showPreview(stage: Stage, map: string): Promise<void> {
   const floor = level.sectors?.sectors[level.sectors.sectorAt(point) ?? -1]?.floor;
   const elevation = floor ?? level.kindAt(level.cellAt(point))?.floorHeight ?? 0;
   const camera = { ...point, elevation };
-  const frame = { tick: 0, level, camera, entities: [], planes: new Map<number, Planes>() };
+  const frame = {
+    tick: 0,
+    following: 0,
+    level,
+    camera,
+    entities: [],
+    planes: new Map<number, Planes>(),
+  };
   const draw = () => stage.draw({ world, frame, seconds: 0 });
   addEventListener("resize", draw, { signal });
   draw();

@@ -13,6 +13,7 @@ import { type JoinRequest, Lobby, PROTOCOL_VERSION, type Seat } from "./net/lobb
 import { Reconnector } from "./net/reconnector.js";
 import { type Plain, writePlain } from "./plain.js";
 import { Session } from "./session.js";
+import type { State } from "./state.js";
 import { Stats } from "./stats.js";
 import type { Entity } from "./world/entity.js";
 import { World } from "./world/world.js";
@@ -126,6 +127,21 @@ export class Client extends Emitter<ClientEvents> {
     return this.entities.get(this.#connection.session.entityId);
   }
 
+  /** The room's table, the team's and the player's private one. A change replaces it. */
+  get state(): State {
+    return this.#connection.session.state;
+  }
+
+  /** The name of the client's team, if it is in one. */
+  get team(): string | undefined {
+    return this.#connection.session.team;
+  }
+
+  /** The id of the entity that a spectator's camera follows, or 0. */
+  get following(): number {
+    return this.#connection.session.following;
+  }
+
   /** The newest snapshot's. */
   get tick(): number {
     return this.#connection.session.tick;
@@ -161,6 +177,11 @@ export class Client extends Emitter<ClientEvents> {
   /** Sends a message to the room's script. */
   send(name: string, value: Plain = null): void {
     this.#post({ body: { case: "custom", value: { name, value: writePlain(value) } } });
+  }
+
+  /** Asks for a spectator's camera to follow the player with that id, or with 0 to stop. */
+  follow(entity: number): void {
+    this.#post({ body: { case: "follow", value: { entity } } });
   }
 
   /** Turns `moveChain` events on or off. */
@@ -216,6 +237,8 @@ export class Client extends Emitter<ClientEvents> {
       connection.close(this.#ending);
       throw this.#ending;
     }
+    const old = (this.#connection as Connection | undefined)?.session;
+    if (old) early.unshift(() => this.#tellOfLostState(old));
     [this.#seat, this.#connection] = [seat, connection];
     this.#setStatus("connected");
     if (this.#watchesMoveChains) this.watchMoveChains(true);
@@ -224,6 +247,14 @@ export class Client extends Emitter<ClientEvents> {
       for (const emit of early) emit();
       void connection.ended.then((why) => this.#recover(why));
     });
+  }
+
+  /** A connection starts with empty tables, so it does not tell of what has gone from them. */
+  #tellOfLostState({ state, team }: Session): void {
+    for (const table of ["room", "team", "private"] as const) {
+      const had = Object.keys(state[table]).length > 0 || (table === "team" && team !== undefined);
+      if (had) this.emit("change", { table, entity: 0, tick: this.tick, paths: [[]] });
+    }
   }
 
   readonly #tell: Tell = (name, event) => {

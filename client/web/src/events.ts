@@ -1,6 +1,7 @@
 import type { SidestepError } from "./error.js";
 import type { MoveChain } from "./generated/game_pb.js";
 import type { Plain } from "./plain.js";
+import type { Change } from "./state.js";
 import type { Entity } from "./world/entity.js";
 import type { Cell, Level } from "./world/level.js";
 import type { States } from "./world/states.js";
@@ -28,6 +29,8 @@ export interface RoomEvents {
   vanish: Entity;
   /** Its move state, action state or stage is not what it `was` in the snapshot before. */
   state: { entity: Entity; was: States };
+  /** A table of `client.state`, or the `properties` of an entity in view, has been replaced. */
+  change: Change;
   hit: Hit;
   /** A floor or a ceiling has started, turned, paused or stopped. */
   sector: { level: Level; sector: number };

@@ -15,6 +15,8 @@ export interface Frame {
   level: Level;
   /** The centre of the player, or of a spectator's view. */
   camera: Spot;
+  /** The id of the entity that a spectator's camera follows, or 0. */
+  following: number;
   /** All that stand on `level`, the player included. */
   entities: Entity[];
   /** By sector. One that is missing is as `level.sectors` has it. */

@@ -5,6 +5,8 @@ import type { Frame } from "./frame.js";
 import * as api from "./generated/core.js";
 import type { HeldInput } from "./input.js";
 import { tellMessage } from "./messages.js";
+import type { Properties } from "./plain.js";
+import { applyEdits, type Change, NO_STATE, readChange } from "./state.js";
 import type { Stats } from "./stats.js";
 import { type Entity, EntityReader } from "./world/entity.js";
 import type { World } from "./world/world.js";
@@ -19,7 +21,15 @@ export class Session {
   entityId = 0;
   /** As of `tick`. */
   entities: ReadonlyMap<number, Entity> = new Map();
+  /** The entity that a spectator's camera follows, or 0. */
+  following = 0;
+  state = NO_STATE;
+  team: string | undefined;
 
+  /** By id: the properties that have changed since `entities` was read. */
+  readonly #newProperties = new Map<number, Readonly<Properties>>();
+  /** They are told once `entities` shows them. */
+  readonly #entityChanges: Change[] = [];
   readonly #viewReader: EntityReader;
   readonly #frameReader: EntityReader;
   #held: HeldInput | undefined;
@@ -31,8 +41,8 @@ export class Session {
     private readonly stats: Stats,
     private readonly tell: Tell,
   ) {
-    this.#viewReader = new EntityReader(core, world);
-    this.#frameReader = new EntityReader(core, world);
+    this.#viewReader = new EntityReader(core, world, (id) => this.#propertiesOf(id));
+    this.#frameReader = new EntityReader(core, world, (id) => this.#propertiesOf(id));
   }
 
   /** Throws a `SidestepError` if the session is over. */
@@ -45,12 +55,18 @@ export class Session {
       const event = core.struct(api.SidestepEvent, at);
       if (event.type === api.EVENT_MESSAGE) {
         tellMessage(core.bytes(event.data, event.size), this.tell);
+      } else if (event.type === api.EVENT_CHANGE) {
+        this.#change(core.bytes(event.data, event.size));
       } else if (event.type === api.EVENT_END) {
         throw new SidestepError(core.text(event.code), core.text(event.text));
       } else {
         if (this.entities === before) this.#readView();
         this.#tellOf(event, before);
       }
+    }
+    if (this.#entityChanges.length > 0 && this.entities === before) this.#readView();
+    for (const change of this.#entityChanges.splice(0)) {
+      if (this.entities.has(change.entity)) this.tell("change", change);
     }
   }
 
@@ -87,6 +103,7 @@ export class Session {
       tick: it.tick,
       level: world.levels[it.level] ?? world.startLevel,
       camera: { x: it.cameraX, y: it.cameraY, elevation: it.cameraElevation },
+      following: it.following,
       entities,
       planes: new Map(planes.map(({ sector, ...heights }) => [sector, heights])),
       self: entities.find(({ id }) => id === this.entityId),
@@ -96,13 +113,31 @@ export class Session {
     };
   }
 
+  #propertiesOf(id: number): Readonly<Properties> | undefined {
+    return this.#newProperties.get(id) ?? this.entities.get(id)?.properties;
+  }
+
+  #change(bytes: Uint8Array): void {
+    const { change, edits, team } = readChange(bytes);
+    const { table, entity } = change;
+    if (table === "entity") {
+      this.#newProperties.set(entity, applyEdits(this.#propertiesOf(entity) ?? {}, edits));
+      this.#entityChanges.push(change);
+      return;
+    }
+    this.state = { ...this.state, [table]: applyEdits(this.state[table], edits) };
+    if (team !== undefined) this.team = team === "" ? undefined : team;
+    this.tell("change", change);
+  }
+
   #readView(): void {
     const view = this.core.struct(api.SidestepView, this.core.call("view"));
     const entities = this.#viewReader.read(view, (id, changedTick) =>
-      changedTick <= this.tick ? this.entities.get(id) : undefined,
+      changedTick <= this.tick && !this.#newProperties.has(id) ? this.entities.get(id) : undefined,
     );
     this.entities = new Map(entities.map((entity) => [entity.id, entity]));
-    [this.tick, this.entityId] = [view.tick, view.selfId];
+    this.#newProperties.clear();
+    [this.tick, this.entityId, this.following] = [view.tick, view.selfId, view.following];
   }
 
   #tellOf(event: api.SidestepEvent, before: Session["entities"]): void {

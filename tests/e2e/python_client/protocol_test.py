@@ -34,6 +34,16 @@ async def until(condition: Callable[[], Any]) -> None:
             await asyncio.sleep(0.01)
 
 
+def encoded(plain: Any) -> Value:
+    if isinstance(plain, list):
+        return Value(list=List(items=map(encoded, plain)))
+    if isinstance(plain, dict):
+        items = {key: encoded(item) for key, item in plain.items()}
+        return Value(table=Table(fields={k: v for k, v in items.items() if isinstance(k, str)},
+                                 numbered={k: v for k, v in items.items() if isinstance(k, int)}))
+    return Value(text=plain) if isinstance(plain, str) else Value(integer=plain)
+
+
 class Witness(minimal_client.Client):
     """The client, playing in the background and remembering all that it is sent."""
 
@@ -172,6 +182,25 @@ class TwoInARoom(unittest.IsolatedAsyncioTestCase):
                                "value": value})
         self.assertEqual((await self.bob.hear("custom")).custom,
                          game.Custom(name="heard", value=Value(table=answer)))
+
+    async def test_edits_and_parts_keep_each_table_as_the_script_has_it(self) -> None:
+        change = game.StateChange
+        seen_by_all = [(change.SCOPE_ROOM, 0), (change.SCOPE_ENTITY, self.ada.entity)]
+        own = [(change.SCOPE_TEAM, 0), (change.SCOPE_PRIVATE, 0)]
+        a, b = "a" * 300, "b" * 15000
+        bags: list[Any] = [[], [a, b], [a, b, 3], {1: a, 3: 3}, [a, 2, 3], [a, 2],
+                           {1: a, "n": 1, 0: 0}, {1: a, "m": 5, "n": 2}, {}]
+        for bag in bags:
+            state = {"bag": bag, "padding": a}
+            await self.ada.send(
+                game.ClientMessage(custom=game.Custom(name="state", value=encoded(state))))
+            for client, tables in (self.ada, seen_by_all + own), (self.bob, seen_by_all):
+                await until(lambda: client.tables == dict.fromkeys(tables, {"it": state}))
+        self.assertEqual((self.ada.team, self.bob.team), ("red", ""))
+        self.assertTrue(self.bob.players()["Ada"].large_properties)
+        self.assertTrue(any(message.HasField("state_part") for message in self.ada.messages))
+        await self.ada.leave()
+        await until(lambda: list(self.bob.tables) == [(change.SCOPE_ROOM, 0)])
 
     async def test_closing_with_1000_removes_the_entity_and_frees_the_seat(self) -> None:
         self.assertEqual(self.refusal(), "room_full")

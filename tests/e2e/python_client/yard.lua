@@ -12,6 +12,12 @@ return {
   end,
 
   on_message = function(room, player, name, value)
+    if name == "state" then
+      player.team = "red"
+      room.properties.it, room:team("red").properties.it = value, value
+      player.private.it, player.properties.it = value, value
+      return
+    end
     room:broadcast("heard", { from = player.name, name = name, value = value })
   end,
 }

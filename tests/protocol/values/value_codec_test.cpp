@@ -124,13 +124,26 @@ TEST(Properties, AreBoundedAsTheyAreEncoded) {
   ASSERT_TRUE(entity.ParseFromString(bytes));
   EXPECT_EQ(entity.SerializeAsString(), bytes);
   EXPECT_EQ(entity.ByteSizeLong(), kMaxPropertyBytes);
-  EXPECT_EQ(find_properties_fault(of_length(244)), std::nullopt);
-  EXPECT_THAT(find_properties_fault(of_length(245)).value(), HasSubstr("257 bytes"));
+  EXPECT_EQ(small_properties(of_length(244)), of_length(244));
+  EXPECT_EQ(small_properties(of_length(245)), std::nullopt);
+  EXPECT_EQ(find_properties_fault(of_length(1 << 20)), std::nullopt);
 }
 
-TEST(Properties, ThatFitAreShownEvenIfOthersDoNot) {
-  EXPECT_EQ(shown_properties(table_of({{1, 1}, {"a", 1}, {"b", std::string(300, 't')}, {"c", 2}})),
+TEST(Properties, WithAFaultAreLeftOut) {
+  EXPECT_EQ(small_properties(table_of({{1, 1}, {"a", 1}, {"b", nested(17)}, {"c", 2}})),
             table_of({{"a", 1}, {"c", 2}}));
+}
+
+TEST(Values, AreNeverShorterThanTheirWeightSays) {
+  for (const sim::Value& item : {sim::Value{sim::Table{}}, sim::Value{true}, nested(3)}) {
+    sim::Table list;
+    for (std::int64_t index = 1; index < 300; ++index) {
+      std::string bytes;
+      encode_value(list, bytes);
+      ASSERT_LE(least_encoded_bytes(list), bytes.size());
+      list.set(index, item);
+    }
+  }
 }
 
 }  // namespace

@@ -54,7 +54,7 @@ function readRecord(bytes: Uint8Array, world: World): EntityRecord {
     ...wire,
     kind,
     isPlayer: wire.kind === 0,
-    maxHealth: kind.character?.maxHealth ?? 0,
+    maxHealth: wire.maxHealth || (kind.character?.maxHealth ?? 0),
     properties: readProperties(wire.properties),
     boxes: boxes.length > 0 ? boxes : [{ x: 0, y: 0, width: wire.width, height: wire.height }],
     bound: { x: boundX, y: boundY },
@@ -69,6 +69,8 @@ export class EntityReader {
   constructor(
     private readonly core: Core,
     private readonly world: World,
+    /** The newest of an entity in view. Large ones are not in its record. */
+    private readonly propertiesOf: (id: number) => Readonly<Properties> | undefined,
   ) {}
 
   /** `unchanged` may give an earlier entity, to be kept in place of a new one. */
@@ -83,6 +85,8 @@ export class EntityReader {
       const record =
         known.get(it.revision) ?? readRecord(this.core.bytes(it.record, it.recordSize), this.world);
       this.#records.set(it.revision, record);
+      // Kept in the record, since an entity is drawn for a moment after it has left the view.
+      if (record.largeProperties) record.properties = this.propertiesOf(it.id) ?? record.properties;
       return (
         unchanged?.(it.id, it.changedTick) ?? {
           ...record,
