@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <span>
+
+#include "sim/core/boxes.hpp"
+#include "sim/game/tile_map.hpp"
+
+namespace sidestep::protocol {
+
+/// What stops sight on one level of tiles, as it is now. A cell is cut into 4 by 4 *parts*, each of
+/// which is a wall if its middle pixel is.
+class TileWalls {
+ public:
+  static constexpr int kPartBits = 2;
+  static constexpr int kParts = 1 << kPartBits;
+  static constexpr std::uint16_t kAllParts = 0xFFFF;
+
+  struct Kind {
+    int floor = 0;
+    /// A bit for each part that is no wall: column after column, and then row after row.
+    std::array<std::uint16_t, 2> open{kAllParts, kAllParts};
+    friend auto operator<=>(const Kind&, const Kind&) = default;
+  };
+
+  /// The map must outlive it.
+  explicit TileWalls(const sim::TileMap& map);
+
+  /// `doors` are the boxes of the shut doors on the cell, which must be inside the map.
+  void set(sim::Cell cell, sim::TileKindId kind, std::span<const sim::Box> doors);
+
+  [[nodiscard]] const sim::TileMap& map() const { return *map_; }
+  /// Both count from the map's first cell.
+  [[nodiscard]] const Kind& at(int column, int row) const { return kinds_[rows_[row][column]]; }
+  /// Whether the part that has the pixel is one.
+  [[nodiscard]] bool is_wall(sim::Point pixel) const;
+  /// Whether any kind of cell is a wall only in part.
+  [[nodiscard]] bool has_partial_walls() const { return has_partial_walls_; }
+
+ private:
+  void add(const Kind& kind);
+
+  const sim::TileMap* map_;
+  std::vector<Kind> kinds_;  ///< Those of the map, and then those that doors have made.
+  std::map<Kind, sim::TileKindId> door_kinds_;
+  /// Each is the map's own until a cell of it changes.
+  std::vector<const sim::TileKindId*> rows_;
+  std::map<int, std::vector<sim::TileKindId>> changed_rows_;
+  bool has_partial_walls_ = false;
+};
+
+}  // namespace sidestep::protocol
