@@ -1,12 +1,12 @@
 find_package(CLI11 REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(sidestep_cli STATIC ${sources})
 sidestep_defaults(sidestep_cli)
 sidestep_batch(sidestep_cli COLD .)
 target_compile_definitions(sidestep_cli PRIVATE SIDESTEP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sidestep_cli PRIVATE
-  sidestep::server sidestep::client CLI11::CLI11 nlohmann_json::nlohmann_json)
+  sidestep::server sidestep::client CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::lua)
 
 add_executable(sidestep)
 sidestep_defaults(sidestep)

@@ -35,6 +35,11 @@ class Room {
   void remove(PlayerId player, const std::string& reason, Time now);
 
   CommandAnswer command(const Command& command);
+  /// For a game's tests: a step of the caller's own. No journal records it.
+  void intervene(const std::function<void(Simulation&)>& step) {
+    step(simulation_);
+    settle();
+  }
 
   /// Takes a ClientPacket from a member who has a session.
   void receive(Member& member, std::string_view packet, Time arrived) {
