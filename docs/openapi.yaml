@@ -302,7 +302,7 @@ components:
         message: {type: string, description: "The cause, for people."}
     World:
       type: object
-      required: [name, kind, map, tick_rate, max_players, max_spectators, chat, recording]
+      required: [name, kind, map, tick_rate, max_players, max_spectators, chat, line_of_sight, recording]
       properties:
         name: {type: string}
         kind: {enum: [top-down, side-view, isometric, sectors]}
@@ -311,6 +311,7 @@ components:
         max_players: {type: integer}
         max_spectators: {type: integer}
         chat: {type: boolean, description: False if chat is off.}
+        line_of_sight: {type: boolean, description: Walls hide entities.}
         recording: {type: boolean, description: "It is a replay, so everyone who joins watches."}
     Room:
       type: object
@@ -374,13 +375,14 @@ components:
       type: object
       required:
         [protocol, world, room, private, chat, map, tick_rate, player, name, spectator, recording,
-         resume, token, udp_host, udp_port, websocket_url, expires_seconds]
+         resume, token, udp_host, udp_port, websocket_url, expires_seconds, line_of_sight]
       properties:
         protocol: {type: integer}
         world: {type: string}
         room: {type: string}
         private: {type: boolean, description: "`room` is a code, which is all that it takes to join."}
         chat: {type: boolean, description: False if the world has no chat.}
+        line_of_sight: {type: boolean, description: Walls hide entities.}
         map: {type: string, description: The hash for /v1/maps.}
         tick_rate: {type: integer}
         player: {type: integer}

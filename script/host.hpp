@@ -35,7 +35,6 @@ struct Services {
   double (&cpu_seconds)();
   /// Why it could not go to clients, if it could not.
   std::optional<std::string> (&find_message_fault)(std::string_view name, const sim::Value& value);
-  std::optional<std::string> (&find_properties_fault)(const sim::Table& properties);
   /// Its size in a message.
   std::size_t (&encoded_bytes)(const sim::Value& value);
   /// For `Host::emit`.

@@ -136,8 +136,7 @@ std::size_t player_count(const sim::World& world) { return roster_in(world, kPla
 std::vector<sim::EntityId> players_of(const sim::World& world) {
   std::vector<sim::EntityId> players;
   for (const sim::Table::Entry& entry : roster_in(world, kPlayersKey)) {
-    const auto key = static_cast<std::uint64_t>(std::get<std::int64_t>(entry.key));
-    const sim::EntityId id{static_cast<std::uint32_t>(key >> 32), static_cast<std::uint32_t>(key)};
+    const sim::EntityId id = id_of_key(std::get<std::int64_t>(entry.key));
     if (world.entities().alive(id)) players.push_back(id);
   }
   std::ranges::sort(players, {}, [&](sim::EntityId id) { return world.find(id)->born; });

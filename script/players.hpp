@@ -21,6 +21,10 @@ constexpr std::int64_t key_of(sim::EntityId id) {
   return static_cast<std::int64_t>(std::uint64_t{id.slot} << 32 | id.generation);
 }
 
+constexpr sim::EntityId id_of_key(std::int64_t key) {
+  return {static_cast<std::uint32_t>(key >> 32), static_cast<std::uint32_t>(key)};
+}
+
 /// Spawns a player, who has their identity from the first notice on. Null if the world refuses.
 sim::EntityId spawn_player(sim::World& world, const sim::Placement& place, const Identity& who);
 void despawn_player(sim::World& world, sim::EntityId player);

@@ -71,6 +71,7 @@ void Frame::put(std::uint32_t index, std::uint32_t id, const Place& place, const
     entry.id = id;
     entry.size = traits.size;
     entry.level = traits.level;
+    entry.depth = static_cast<std::uint16_t>(std::min<int>(traits.depth, UINT16_MAX));
     entry.altered_tick = alterations_[index].traits_tick = tick_;
     details.traits = traits;
     details.record_bytes = most_record_bytes(traits);
@@ -105,7 +106,10 @@ void Frame::end() {
   std::size_t count = 0;
   const Details* details = details_.data();
   for (const std::uint32_t tick = tick_; Entry & entry : entries_) {
-    if (details++->put_tick != tick) entry.id = 0;
+    if (details++->put_tick != tick && entry.id != 0) {
+      entry.id = 0;
+      set_visibility(static_cast<std::uint32_t>(&entry - entries_.data()), {});
+    }
     if (entry.id == 0) continue;
     const auto [x, y] = entry.place.corner;
     corners = {std::min(corners.left, x), std::min(corners.top, y), std::max(corners.right, x + 1),
@@ -114,6 +118,7 @@ void Frame::end() {
                std::max(largest.height, entry.size.height)};
     ++count;
   }
+  visibilities_.index_audiences();
   corners_ = corners;
   largest_ = largest;
   fit_grid(count);

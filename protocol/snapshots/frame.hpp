@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "protocol/snapshots/entity_state.hpp"
+#include "protocol/snapshots/visibilities.hpp"
 #include "sim/kernel/state.hpp"
 
 namespace sidestep::sim {
@@ -12,6 +13,8 @@ class World;
 }
 
 namespace sidestep::protocol {
+
+class LineOfSight;
 
 /// Every sector of a room that has ever differed from its map, and when clients last needed to be
 /// told of it. A plane that travels steadily needs no telling.
@@ -48,6 +51,7 @@ class Frame {
     std::uint32_t altered_tick = 0;  ///< When anything but its place last changed.
     std::uint32_t carrier = 0;       ///< The id of its outermost container; 0 on the map.
     sim::LevelId level = 0;
+    std::uint16_t depth = 0;  ///< No more than fits. Only line of sight reads it.
 
     [[nodiscard]] sim::Box box() const { return sim::box_at(place.corner, size); }
   };
@@ -59,6 +63,9 @@ class Frame {
     std::uint32_t status_tick = 0;
     std::uint32_t traits_tick = 0;
   };
+
+  /// `sight` must outlive it. It is null unless walls hide entities.
+  explicit Frame(const LineOfSight* sight = nullptr) : sight_{sight} {}
 
   /// Starts the next frame. Ticks start at 1 and rise.
   void begin(std::uint32_t tick) { tick_ = tick; }
@@ -73,6 +80,10 @@ class Frame {
     const Alteration& last = alterations_[index];
     if (last.stance != stance || last.status != status) alter(index, stance, status);
   }
+  /// The same.
+  void set_visibility(std::uint32_t index, Visibility visibility) {
+    visibilities_.set(index, std::move(visibility), tick_);
+  }
   /// Entities that were neither put nor kept since `begin` are gone.
   void end();
 
@@ -83,6 +94,12 @@ class Frame {
   [[nodiscard]] const Traits& traits(std::uint32_t index) const { return details_[index].traits; }
   [[nodiscard]] const Alteration& alteration(std::uint32_t index) const {
     return alterations_[index];
+  }
+  [[nodiscard]] const Visibilities& visibilities() const { return visibilities_; }
+  [[nodiscard]] const LineOfSight* sight() const { return sight_; }
+  /// If not, each client is shown just what is in its picture.
+  [[nodiscard]] bool hides_or_reveals() const {
+    return sight_ != nullptr || visibilities_.has_any_special();
   }
   [[nodiscard]] SectorLog& sectors() { return sectors_; }
   [[nodiscard]] const SectorLog& sectors() const { return sectors_; }
@@ -124,6 +141,8 @@ class Frame {
   std::vector<Alteration> alterations_;
   std::vector<Details> details_;
   SectorLog sectors_;
+  Visibilities visibilities_;
+  const LineOfSight* sight_;
 
   // A grid over the entities' corners, sorted so that the cells of one row are one stretch.
   sim::Box corners_;

@@ -56,6 +56,7 @@ void SnapshotBuilder::write(const Frame& frame, const Camera& camera, const Feed
     const std::size_t share = std::min(budget_bytes - kLeastBudgetBytes, kMostSectorBytes);
     budget_bytes -= write_sectors(frame, expired, share, scratch.sectors_);
   }
+  if (frame.hides_or_reveals()) remove_hidden(frame, camera);
   if (review_slots(frame, camera, expired, scratch) < frame.count()) admit(frame, camera, scratch);
 
   const std::size_t wanted = list_owed(frame, scratch);
@@ -77,6 +78,8 @@ void SnapshotBuilder::write(const Frame& frame, const Camera& camera, const Feed
   writer.write(Fields::following, camera.following);
 
   tick_ = frame.tick();
+  origin_ = camera.origin;
+  eyes_ = camera.viewer.sees_all ? 0 : camera.viewer.entity;
   acked_ = 0;
   lost_ += std::popcount(unacked_ & expired);
   unacked_ = (unacked_ & ~expired) | tick_bit(tick_);
@@ -168,8 +171,9 @@ bool SnapshotBuilder::review_slot(const Frame& frame, const Camera& camera, std:
   if (alive) scratch.marks_[slot.index] = scratch.mark_;
   if (slot.owed == Owed::kRemoval) {
     // It takes its old slot back, so that the client never holds one entity twice.
-    if (alive && camera.sees(entry, camera.area)) slot.owe(Owed::kRecord);
-  } else if (!alive || !camera.sees(entry, sim::grown(camera.area, kViewHysteresis))) {
+    if (alive && may_enter(frame, camera, slot.index)) slot.owe(Owed::kRecord);
+  } else if (!alive || (!frame.hides_or_reveals() &&
+                        !camera.frames(entry, sim::grown(camera.area, kViewHysteresis)))) {
     slot.owe(Owed::kRemoval);
   } else if (entry.altered_tick > tick_) {
     const Frame::Alteration& alteration = frame.alteration(slot.index);
@@ -187,18 +191,27 @@ bool SnapshotBuilder::review_slot(const Frame& frame, const Camera& camera, std:
 
 void SnapshotBuilder::admit(const Frame& frame, const Camera& camera, Scratch& scratch) {
   std::size_t number = 0;
-  const sim::Box area = camera.area;
-  const std::uint16_t* const marks = scratch.marks_.data();
-  frame.for_each_near(area, [&, mark = scratch.mark_](std::uint32_t index, const sim::Box& box) {
-    // One branch that is seldom taken, and not two that cannot be foreseen.
-    if (int{sim::overlaps(box, area)} + int{marks[index] != mark} < 2) return;
-    if (!camera.sees(frame.entries()[index], camera.area)) return;
+  std::uint16_t* const marks = scratch.marks_.data();
+  const std::uint16_t mark = scratch.mark_;
+  const auto offer = [&](std::uint32_t index, std::size_t most_slots) {
+    if (!may_enter(frame, camera, index)) return;
     const std::uint32_t id = frame.entries()[index].id;
     while (number < slots_.size() && slots_[number].id != 0) ++number;
-    // However thick the crowd, the last slot is kept for the player's own entity.
-    if (number >= (id == camera.own ? kViewSlots : kViewSlots - 1)) return;
+    if (number >= (id == camera.own ? kViewSlots : most_slots)) return;
     if (number == slots_.size()) slots_.emplace_back();
     slots_[number] = {.index = index, .id = id, .owed = Owed::kRecord};
+    marks[index] = mark;
+  };
+  const sim::Box area = camera.area;
+  frame.for_each_near(area, [&, marks, mark](std::uint32_t index, const sim::Box& box) {
+    // One branch that is seldom taken, and not two that cannot be foreseen.
+    if (int{sim::overlaps(box, area)} + int{marks[index] != mark} < 2) return;
+    // However thick the crowd, the last slot is kept for the player's own entity.
+    offer(index, kViewSlots - 1);
+  });
+  frame.visibilities().for_each_always_seen(camera.viewer, [&](std::uint32_t index) {
+    // What is far off leaves space for what is near.
+    if (marks[index] != mark) offer(index, kViewSlots / 2);
   });
 }
 
@@ -225,18 +238,19 @@ std::size_t SnapshotBuilder::rank(const Frame& frame, const Camera& camera,
   // In 2^32nds, to spare a division for each.
   const std::int64_t rings_per_pixel = (std::int64_t{1} << 32) / ring_pixels + 1;
   const Frame::Entry* const entries = frame.entries().data();
-  const Camera eye = camera;
+  const sim::Point origin = camera.origin;
+  const std::uint32_t own = camera.own;
   std::vector<int>& urgency = scratch.urgency_;
   urgency.resize(scratch.owed_.size());
   int top = -1;
   for (std::size_t at = 0; at < urgency.size(); ++at) {
     const Slot& slot = slots_[scratch.owed_[at]];
     const sim::Point corner = entries[slot.index].place.corner;
-    const int distance = slot.owed == Owed::kRemoval ? 0
-                                                     : std::abs(corner.x - eye.origin.x) +
-                                                           std::abs(corner.y - eye.origin.y);
+    const int distance = slot.owed == Owed::kRemoval
+                             ? 0
+                             : std::abs(corner.x - origin.x) + std::abs(corner.y - origin.y);
     const int nearness = std::max(15 - static_cast<int>(distance * rings_per_pixel >> 32), 0);
-    urgency[at] = slot.id == eye.own ? -1 : slot.waited * 4 + nearness;
+    urgency[at] = slot.id == own ? -1 : slot.waited * 4 + nearness;
     top = std::max(top, urgency[at]);
   }
   return static_cast<std::size_t>(std::ranges::find(urgency, top) - urgency.begin());

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include "protocol/snapshots/frame.hpp"
+#include "protocol/snapshots/camera.hpp"
 #include "sim/core/prefetch.hpp"
 
 namespace sidestep::protocol {
@@ -16,22 +16,6 @@ inline constexpr int kViewHysteresis = 32;
 /// A snapshot's eight numbers at their largest, its flag, and a tag and a length for five lists.
 inline constexpr std::size_t kMostHeaderBytes = 7 * 6 + 7 + 3 + 5 * 3;
 inline constexpr std::size_t kLeastBudgetBytes = kMostHeaderBytes + kMaxRecordBytes;
-
-/// Where a client is looking from.
-struct Camera {
-  sim::Point origin;      ///< The snapshot's x and y.
-  sim::Box area;          ///< Entities that overlap this come into view.
-  std::uint32_t own = 0;  ///< The id of an entity that goes before all others.
-  sim::LevelId level = 0;
-  std::uint32_t carrier = 0;  ///< The id of the outermost container whose contents are shown.
-  int elevation = 0;
-  std::uint32_t following = 0;  ///< The id of the entity that a spectator follows.
-
-  [[nodiscard]] bool sees(const Frame::Entry& entry, const sim::Box& within) const {
-    return entry.level == level && (entry.carrier == 0 || entry.carrier == carrier) &&
-           sim::overlaps(entry.box(), within);
-  }
-};
 
 /// What a snapshot tells a client of its own play. game.proto explains each.
 struct Feedback {
@@ -75,6 +59,12 @@ class SnapshotBuilder {
     for (const Slot& slot : slots_) {
       if (slot.id != 0 && slot.owed != Owed::kRemoval) visit(slot.index, slot.id);
     }
+  }
+
+  /// Whether the last snapshot had that entity in view.
+  [[nodiscard]] bool shows(std::uint32_t id) const {
+    return std::ranges::any_of(
+        slots_, [&](const Slot& slot) { return slot.id == id && slot.owed != Owed::kRemoval; });
   }
 
   /// For a little before `write`: in a large room its slots have left the cache since the last.
@@ -137,8 +127,24 @@ class SnapshotBuilder {
   void write_slots(const Frame& frame, sim::Point origin, Scratch& scratch, std::string& out);
   [[nodiscard]] static std::uint32_t cost(const Frame& frame, const Slot& slot);
 
+  /// Whether an entity that is not in view is to come into it.
+  [[nodiscard]] bool may_enter(const Frame& frame, const Camera& camera,
+                               std::uint32_t index) const {
+    return frame.hides_or_reveals() ? may_show(frame, camera, index, camera.area, /*shown=*/false)
+                                    : camera.frames(frame.entries()[index], camera.area);
+  }
+
+  // In hiding.cpp.
+  void remove_hidden(const Frame& frame, const Camera& camera);
+  [[nodiscard]] bool may_show(const Frame& frame, const Camera& camera, std::uint32_t index,
+                              const sim::Box& within, bool shown) const;
+  [[nodiscard]] bool is_due_a_look(const Frame& frame, const Camera& camera, std::uint32_t index,
+                                   bool shown) const;
+
   std::vector<Slot> slots_;
   std::uint32_t tick_ = 0;
+  sim::Point origin_;          ///< Of the last snapshot.
+  std::uint32_t eyes_ = 0;     ///< The entity whose sight limited that one, or 0.
   std::uint64_t acked_ = 0;    ///< A tick set: acknowledged since the last snapshot.
   std::uint64_t unacked_ = 0;  ///< A tick set: sent and never acknowledged.
   std::uint32_t lost_ = 0;

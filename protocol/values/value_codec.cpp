@@ -34,10 +34,9 @@ std::optional<std::string> find_value_fault(const sim::Value& value) {
   return std::nullopt;
 }
 
-std::optional<std::string> find_field_fault(const sim::Table::Entry& entry) {
+bool is_sound_property(const sim::Table::Entry& entry) {
   const auto* name = std::get_if<std::string>(&entry.key);
-  if (name == nullptr || !is_utf8(*name)) return "a property's name must be UTF-8 text";
-  return find_value_fault(entry.value);
+  return name != nullptr && is_utf8(*name) && !find_value_fault(entry.value);
 }
 
 void encode_nested(const sim::Value& value, int depth_left, wire::Writer out);
@@ -184,19 +183,12 @@ std::optional<std::string> find_message_fault(std::string_view name, const sim::
   return find_value_fault(value);
 }
 
-std::optional<std::string> find_properties_fault(const sim::Table& properties) {
-  for (const sim::Table::Entry& entry : properties) {
-    if (std::optional<std::string> fault = find_field_fault(entry)) return fault;
-  }
-  return std::nullopt;
-}
-
 std::optional<sim::Table> small_properties(const sim::Table& properties) {
   if (least_encoded_bytes(properties) > kMaxPropertyBytes) return std::nullopt;
   sim::Table shown;
   std::size_t bytes = 0;
   for (const sim::Table::Entry& entry : properties) {
-    if (find_field_fault(entry)) continue;
+    if (!is_sound_property(entry)) continue;
     bytes += field_bytes(entry);
     if (bytes > kMaxPropertyBytes) return std::nullopt;
     shown.set(sim::view_of(entry.key), entry.value);

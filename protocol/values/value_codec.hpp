@@ -23,8 +23,6 @@ inline constexpr std::size_t kMaxPropertyBytes = 256;
 
 /// Why a custom message cannot be sent, if it cannot. Its size is for the sender to check.
 std::optional<std::string> find_message_fault(std::string_view name, const sim::Value& value);
-/// Why clients would not be shown all of an entity's properties, if they would not.
-std::optional<std::string> find_properties_fault(const sim::Table& properties);
 /// Those that have no fault, if they fit in a record. Large ones take no longer than small ones.
 std::optional<sim::Table> small_properties(const sim::Table& properties);
 /// A table with no fault takes at least this much as a Value. It is known in constant time.

@@ -99,12 +99,12 @@ const std::array<ClassDescription, kClassCount>& class_descriptions() {
                      {kRoomMembers, kRoomQueryMembers, kRoomSectorMembers, kRoomAdmissionMembers}),
       describe_class("Tile", {kTileMembers}),
       describe_class("Entity", {kEntityMembers, kSpecMembers, kMoveMembers, kCharacterMembers,
-                                kIntentMembers, kSeatMembers}),
+                                kIntentMembers, kSeatMembers, kVisibilityMembers}),
       describe_class("Area", {kAreaMembers}),
       describe_class("Team", {kTeamMembers}),
       describe_class("Line", {kLineMembers}),
       describe_class("Sector", {kSectorMembers}),
-      describe_class("Spectator", {kSpectatorMembers}),
+      describe_class("Spectator", {kSpectatorMembers, kSpectatorRightMembers}),
   };
   return kDescriptions;
 }

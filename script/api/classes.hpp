@@ -33,6 +33,7 @@ extern const Members kRoomQueryMembers;
 extern const Members kRoomSectorMembers;
 extern const Members kRoomAdmissionMembers;
 extern const Members kSpectatorMembers;
+extern const Members kSpectatorRightMembers;
 extern const Members kTeamMembers;
 extern const Members kTileMembers;
 extern const Members kAreaMembers;
@@ -44,6 +45,7 @@ extern const Members kMoveMembers;
 extern const Members kCharacterMembers;
 extern const Members kIntentMembers;
 extern const Members kSeatMembers;
+extern const Members kVisibilityMembers;
 
 // What a script makes known outside its room. Each raises an error for what cannot go.
 int entity_send(lua_State* lua);

@@ -24,7 +24,6 @@ constexpr Field kSpectatorFields[] = {
     {"name", [](lua_State* lua) { get_spectator_identity(lua, &Identity::name); }},
     {"user_id", [](lua_State* lua) { get_spectator_identity(lua, &Identity::user_id); }},
     {"connected", get_connected},
-    {"team", lua_pushnil},
 };
 
 constexpr luaL_Reg kSpectatorMethods[] = {{"send", spectator_send}, {"kick", kick_person}};

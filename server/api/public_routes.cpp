@@ -36,6 +36,7 @@ HttpResponse list_worlds(const ApiContext& server) {
                       {"max_players", settings.max_players},
                       {"max_spectators", settings.max_spectators},
                       {"chat", settings.chat},
+                      {"line_of_sight", settings.line_of_sight},
                       {"recording", world->recording != nullptr}});
   }
   return json_response({{"protocol", protocol::kVersion},
@@ -100,6 +101,7 @@ HttpResponse grant_response(const ApiContext& server, const Grant& grant,
                  {"room", seat.room->name},
                  {"private", seat.room->status.is_private},
                  {"chat", world.settings.chat},
+                 {"line_of_sight", world.settings.line_of_sight},
                  {"map", world.hash},
                  {"tick_rate", world.settings.tick_rate},
                  {"player", number(seat.profile.id)},

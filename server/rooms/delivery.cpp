@@ -26,13 +26,14 @@ void deliver_messages(std::span<const ScriptMessage> messages, const Members& me
   replicator.tell(run);
 }
 
-void deliver_chat(const std::string& speaker, std::uint32_t entity, const script::Chat& chat,
+void deliver_chat(const std::string& speaker, const Mention& entity, const script::Chat& chat,
                   const Members& members) {
-  const SharedMessage message = chat_message(speaker, entity, chat.text);
+  const SharedMessage message = chat_message(speaker, entity.id, chat.text);
+  const SharedMessage without_entity = chat_message(speaker, 0, chat.text);
   for (const auto& member : members) {
     if (!member->session) continue;
     if (chat.hearers && !std::ranges::binary_search(*chat.hearers, person_in(*member))) continue;
-    member->session->tell_unless_behind(message);
+    member->session->tell_unless_behind(member->may_know_of(entity) ? message : without_entity);
   }
 }
 

@@ -10,8 +10,8 @@ namespace sidestep::server {
 void deliver_messages(std::span<const ScriptMessage> messages, const Members& members,
                       Replicator& replicator);
 
-/// Every line of chat goes through here. `entity` is the id that clients know the speaker by, or 0.
-void deliver_chat(const std::string& speaker, std::uint32_t entity, const script::Chat& chat,
+/// Every line of chat goes through here. The members' viewers must be up to date.
+void deliver_chat(const std::string& speaker, const Mention& entity, const script::Chat& chat,
                   const Members& members);
 
 }  // namespace sidestep::server

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/world/world.hpp"
+#include "server/simulation/frame_builder.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -21,7 +21,7 @@ sim::Point first_sight(const sim::World& world) {
   return {(map.left + map.right) / 2, (map.top + map.bottom) / 2};
 }
 
-void pan_camera(const sim::World& world, sim::Stick stick, sim::Point& at) {
+void pan_camera(const sim::World& world, sim::Stick stick, protocol::Camera& camera) {
   const sim::Game& game = world.game();
   const std::int64_t pace =
       (game.entity_kinds[sim::kPlayerKind].spec.speed.whole() + 1) * kCameraPace;
@@ -29,7 +29,8 @@ void pan_camera(const sim::World& world, sim::Stick stick, sim::Point& at) {
     return static_cast<int>(
         std::clamp<std::int64_t>(from + tilt * pace / sim::kFullTilt, low, high));
   };
-  const sim::Box map = world.map(game.start_level).bounds();
+  const sim::Box map = world.map(camera.level).bounds();
+  sim::Point& at = camera.origin;
   at = {pan(at.x, stick.x, map.left, map.right), pan(at.y, stick.y, map.top, map.bottom)};
 }
 
@@ -57,6 +58,12 @@ Member* Members::find(PlayerId player) const {
   return found == members_.end() ? nullptr : found->get();
 }
 
+void Members::follow(Member& spectator, std::uint32_t player) const {
+  const auto found = std::ranges::find(
+      members_, player, [&](auto& each) { return wire_id(world_->find(each->entity)); });
+  spectator.follows = found != members_.end() ? (*found)->entity : sim::EntityId{};
+}
+
 TakenInputs& Members::take_inputs() {
   taken_.inputs.clear();
   taken_.owners.clear();
@@ -66,7 +73,8 @@ TakenInputs& Members::take_inputs() {
     if (!member->session) continue;
     const sim::Intent input = member->session->inputs().take();
     if (member->profile.spectator) {
-      pan_camera(*world_, input.stick, member->view.camera.origin);
+      if (input.stick != sim::Stick{}) member->follows = {};
+      pan_camera(*world_, input.stick, member->view.camera);
     } else if (member->entity) {
       taken_.inputs.push_back({member->entity, input});
       taken_.owners.push_back(member.get());

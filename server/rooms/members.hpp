@@ -15,6 +15,7 @@ namespace sidestep::server {
 struct Member : Recipient {
   Profile profile;
   script::SpectatorId spectator{};  ///< 0 for a player, and for one who watches a recording.
+  sim::EntityId follows;            ///< The player whom a spectator has asked to follow.
   Inbox inbox;
   PressThrottle presses;  ///< For its session.
 };
@@ -38,6 +39,9 @@ class Members {
   std::unique_ptr<Member> remove(Member& member);
   /// Null if they are not here.
   [[nodiscard]] Member* find(PlayerId player) const;
+
+  /// For a spectator. `player` is the id that clients know, and one that is no player's stops it.
+  void follow(Member& spectator, std::uint32_t player) const;
 
   [[nodiscard]] auto begin() const { return members_.begin(); }
   [[nodiscard]] auto end() const { return members_.end(); }

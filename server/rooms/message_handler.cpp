@@ -102,6 +102,8 @@ std::size_t MessageHandler::act_on(Member& member, const std::string& bytes, Rou
   if (!member.session) return 0;
   if (const auto* debug = std::get_if<DebugRequest>(&message)) {
     member.session->wants_move_chains = debug->move_chains;
+  } else if (const auto* follow = std::get_if<FollowRequest>(&message)) {
+    if (member.profile.spectator) members_->follow(member, follow->entity);
   } else if (const auto* refusal = std::get_if<Refusal>(&message)) {
     member.session->refuse(*refusal, round.now);
   }

@@ -18,7 +18,7 @@ constexpr std::size_t kMostMovesShown = 32;
 static_assert(static_cast<int>(sim::Outcome::kBlocked) == MoveFields::OUTCOME_BLOCKED &&
               static_cast<int>(sim::Outcome::kRefused) == MoveFields::OUTCOME_REFUSED);
 
-std::string encode_move(const sim::TracedMove& move) {
+std::string encode_move(const sim::TracedMove& move, int depth) {
   const auto corner = [](sim::Fixed origin, int offset) {
     return static_cast<int>(
         std::clamp<std::int64_t>(origin.floor() + offset, -sim::kMaxPixel, sim::kMaxPixel));
@@ -26,7 +26,7 @@ std::string encode_move(const sim::TracedMove& move) {
   std::string bytes;
   protocol::wire::Writer out{bytes};
   out.write(MoveFields::entity, wire_id(move.born));
-  out.write(MoveFields::depth, move.depth);
+  out.write(MoveFields::depth, depth);
   out.write(MoveFields::jump, move.kind == sim::MoveKind::kJump);
   out.write(MoveFields::outcome, static_cast<int>(move.result.outcome));
   out.write(MoveFields::from_x, corner(move.from.x, move.bound_offset.x));
@@ -35,6 +35,19 @@ std::string encode_move(const sim::TracedMove& move) {
   out.write(MoveFields::to_y, corner(move.to.y, move.bound_offset.y));
   out.write(MoveFields::moved, move.result.moved);
   return bytes;
+}
+
+/// The moves that a hidden one set off take its place, so that no depth gives it away.
+void list_moves(std::span<const sim::TracedMove> chain, auto may_show,
+                std::vector<std::string>& list) {
+  std::vector<int> shown_depths;  // Of the shown moves that are under way.
+  for (const sim::TracedMove& move : chain) {
+    if (list.size() >= kMostMovesShown) return;
+    while (!shown_depths.empty() && shown_depths.back() >= move.depth) shown_depths.pop_back();
+    if (!may_show(move.mover)) continue;
+    shown_depths.push_back(move.depth);
+    list.push_back(encode_move(move, static_cast<int>(shown_depths.size())));
+  }
 }
 
 }  // namespace
@@ -47,20 +60,19 @@ std::span<const sim::TracedMove> take_chain(std::span<const sim::TracedMove>& mo
 
 std::vector<AddressedMessage> move_chain_messages(std::span<const sim::TracedMove> moves,
                                                   std::span<const sim::EntityId> players,
+                                                  const MayKnowOf& may_know_of,
                                                   std::uint32_t tick) {
   std::map<sim::EntityId, std::vector<std::string>> shown;
   for (const sim::EntityId player : players) shown.try_emplace(player);
   while (!moves.empty()) {
     const std::span<const sim::TracedMove> chain = take_chain(moves);
-    std::set<std::vector<std::string>*> concerned;
+    std::set<sim::EntityId> concerned;
     for (const sim::TracedMove& move : chain) {
-      if (const auto list = shown.find(move.mover); list != shown.end())
-        concerned.insert(&list->second);
+      if (shown.contains(move.mover)) concerned.insert(move.mover);
     }
-    for (std::vector<std::string>* list : concerned) {
-      for (std::size_t at = 0; at < chain.size() && list->size() < kMostMovesShown; ++at) {
-        list->push_back(encode_move(chain[at]));
-      }
+    for (const sim::EntityId player : concerned) {
+      list_moves(
+          chain, [&](sim::EntityId mover) { return may_know_of(player, mover); }, shown[player]);
     }
   }
   std::vector<AddressedMessage> messages;

@@ -162,6 +162,7 @@ void Room::simulate(Time now) {
   ++context_.tick;
   TakenInputs& taken = members_.take_inputs();
   const sim::TickReport report = replay_ ? replay_->play_tick(taken, now) : play_live(taken, now);
+  if (!report.hits.empty()) capturer_.capture_viewers(members_);
   replicator_.announce(capturer_.capture_tick(context_.tick, report.hits));
   settle();
   context_.metrics.hits.add(report.hits.size());
@@ -192,7 +193,8 @@ void Room::publish(Time now) {
 }
 
 void Room::announce_chat(const Profile& speaker, sim::EntityId entity, const script::Chat& chat) {
-  deliver_chat(speaker.name, wire_id(world().find(entity)), chat, members_);
+  capturer_.capture_viewers(members_);
+  deliver_chat(speaker.name, capturer_.mention_of(entity), chat, members_);
 }
 
 void Room::note(const std::string& text) {

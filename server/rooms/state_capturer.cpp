@@ -1,6 +1,7 @@
 #include "server/rooms/state_capturer.hpp"
 
 #include "script/shared_state.hpp"
+#include "script/visibility.hpp"
 
 namespace sidestep::server {
 
@@ -19,6 +20,8 @@ const CapturedState& StateCapturer::capture(const sim::World& world, std::uint32
       member->team = script::team_of(world, member->entity);
       own.private_state.update(script::private_state(world, member->entity));
     }
+    if (member->spectator != script::SpectatorId{})
+      member->team = script::rights_of(world, member->spectator).team;
     own.team = member->team.empty() ? nullptr : capture_team(world, member->team);
     if (own.team || own.private_state.version()) state_.is_used = true;
   }

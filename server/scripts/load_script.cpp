@@ -49,15 +49,14 @@ config::Error error_in_script(const std::filesystem::path& file, const script::F
 
 script::Setup script_setup(const std::string& world_name, const std::string& room_name,
                            int tick_rate, const config::Limits& limits) {
-  return {
-      .world_name = world_name,
-      .room_name = room_name,
-      .tick_rate = tick_rate,
-      .limits = limits.script,
-      .most_entities = limits.entities,
-      .most_message_bytes = limits.message_bytes,
-      .services = {thread_cpu_seconds, protocol::find_message_fault,
-                   protocol::find_properties_fault, encoded_value_bytes, to_json, config::fold}};
+  return {.world_name = world_name,
+          .room_name = room_name,
+          .tick_rate = tick_rate,
+          .limits = limits.script,
+          .most_entities = limits.entities,
+          .most_message_bytes = limits.message_bytes,
+          .services = {thread_cpu_seconds, protocol::find_message_fault, encoded_value_bytes,
+                       to_json, config::fold}};
 }
 
 std::unique_ptr<script::Script> load_script(const ScriptSource& source, sim::World& world,

@@ -70,9 +70,11 @@ void Replicator::announce_hit(const CapturedHit& hit) {
   for (Recipient* each : recipients_) {
     if (!each->session) continue;
     const protocol::Camera& camera = each->view.camera;
-    const bool strikes = hit.attacker && each->entity == hit.attacker;
-    if (strikes || camera.sees(hit.target, camera.area))
-      each->session->tell_unless_behind(hit.message);
+    const bool strikes = hit.attacker.id != 0 && hit.attacker.id == camera.viewer.entity;
+    if (!(strikes || camera.frames(hit.place, camera.area)) || !each->may_know_of(hit.target))
+      continue;
+    each->session->tell_unless_behind(each->may_know_of(hit.attacker) ? hit.message
+                                                                      : hit.without_attacker);
   }
 }
 

@@ -24,22 +24,41 @@ struct OwnTables {
   TrackedTable private_state;
 };
 
+/// An entity that a message would name, with who may see it now.
+struct Mention {
+  std::uint32_t id = 0;  ///< 0 is nobody.
+  protocol::Visibility visibility;
+  bool needs_sight = false;  ///< The world has line of sight.
+
+  [[nodiscard]] bool is_public() const { return visibility.limits.empty() && !needs_sight; }
+};
+
 /// A player or a spectator, as replication sees them. It stays while its connection comes and goes.
 struct Recipient {
   sim::EntityId entity;  ///< Null for a spectator.
   Viewpoint view;
   std::optional<Session> session;
   TileStream tiles;  ///< For its session.
-  /// The team whose table it is sent; empty for none. A player's is captured from their entity, and
-  /// a spectator's is whatever is put here.
+  /// The team whose table it is sent; empty for none.
   std::string team;
   OwnTables tables;
+
+  /// It must have a session, and its camera's `viewer` must be up to date.
+  [[nodiscard]] bool may_know_of(const Mention& mention) const {
+    const protocol::Viewer& viewer = view.camera.viewer;
+    if (mention.id == 0) return false;
+    if (mention.id == viewer.entity || viewer.sees_all) return true;
+    return mention.visibility.admits(viewer) &&
+           (!mention.needs_sight || session->snapshots().shows(mention.id));
+  }
 };
 
 struct CapturedHit {
-  protocol::Frame::Entry target;  ///< As it was in the last frame.
-  sim::EntityId attacker;
+  protocol::Frame::Entry place;  ///< The target, as it was in the last frame.
+  Mention target;
+  Mention attacker;
   SharedMessage message;
+  SharedMessage without_attacker;
 };
 
 /// What one tick has done that clients are told in messages.

@@ -1,14 +1,11 @@
 #include "server/simulation/frame_builder.hpp"
 
 #include "protocol/values/value_codec.hpp"
+#include "server/simulation/visibility.hpp"
 #include "sim/characters/appearance.hpp"
 
 namespace sidestep::server {
 namespace {
-
-const sim::Entity& outermost(const sim::World& world, const sim::Entity& entity) {
-  return entity.container ? outermost(world, *world.find(entity.container)) : entity;
-}
 
 protocol::Traits traits_of(const sim::World& world, const sim::Entity& entity, sim::Body body,
                            const std::string& name, int max_health) {
@@ -47,26 +44,29 @@ void capture_stance_and_status(const sim::Entity& entity, const sim::Appearance&
 
 }  // namespace
 
-protocol::Camera camera_on(const sim::World& world, const sim::Entity& entity, sim::Size view) {
+const sim::Entity& outermost(const sim::World& world, const sim::Entity& entity) {
+  return entity.container ? outermost(world, *world.find(entity.container)) : entity;
+}
+
+void aim_at(protocol::Camera& camera, const sim::Entity& entity, sim::Size view) {
   const sim::Box box = entity.box();
   const sim::Size size = entity.spec.size;
   const sim::Point corner{box.left + (size.width - view.width) / 2,
                           box.top + (size.height - view.height) / 2};
-  return {.origin = {box.left, box.top},
-          .area = sim::box_at(corner, view),
-          .own = wire_id(&entity),
-          .level = entity.position.level,
-          .carrier = wire_id(&outermost(world, entity)),
-          .elevation = elevation_of(entity)};
+  camera.origin = {box.left, box.top};
+  camera.area = sim::box_at(corner, view);
+  camera.own = wire_id(&entity);
+  camera.level = entity.position.level;
+  camera.elevation = elevation_of(entity);
 }
 
-protocol::Camera camera_at(const sim::World& world, sim::Point centre, sim::LevelId level,
-                           sim::Size view) {
-  const sim::Fixed floor = world.floor_under({.size = {1, 1}}, sim::position_of(centre, level));
-  return {.origin = centre,
-          .area = sim::box_at({centre.x - view.width / 2, centre.y - view.height / 2}, view),
-          .level = level,
-          .elevation = static_cast<int>(floor.floor())};
+void aim_at_origin(protocol::Camera& camera, const sim::World& world, sim::Size view) {
+  const sim::Point centre = camera.origin;
+  const sim::Fixed floor =
+      world.floor_under({.size = {1, 1}}, sim::position_of(centre, camera.level));
+  camera.area = sim::box_at({centre.x - view.width / 2, centre.y - view.height / 2}, view);
+  camera.own = 0;
+  camera.elevation = static_cast<int>(floor.floor());
 }
 
 void FrameBuilder::name(sim::EntityId entity, std::string name) {
@@ -87,6 +87,8 @@ void FrameBuilder::capture(const sim::World& world, std::uint32_t tick) {
     if (shown.matches(world, entity) && shown.max_health == seen.max_health &&
         protocol::has_traits_beyond_spec(entity, frame_.traits(entity.id.slot))) {
       frame_.keep(entity.id.slot, place, carrier);
+      // Its stamp says nothing of the containers around it.
+      if (entity.container) frame_.set_visibility(entity.id.slot, visibility_of(world, entity));
     } else {
       shown.current = true;
       shown.container = entity.container;
@@ -95,6 +97,7 @@ void FrameBuilder::capture(const sim::World& world, std::uint32_t tick) {
       shown.body = sim::body_of(world, entity);
       frame_.put(entity.id.slot, wire_id(&entity), place,
                  traits_of(world, entity, shown.body, shown.name, seen.max_health), carrier);
+      frame_.set_visibility(entity.id.slot, visibility_of(world, entity));
       if (frame_.traits(entity.id.slot).large_properties) {
         keep_large(entity.id.slot, world.properties(entity.id));
       }

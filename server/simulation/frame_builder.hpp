@@ -1,5 +1,6 @@
 #pragma once
 
+#include "protocol/sight/line_of_sight.hpp"
 #include "protocol/snapshots/snapshot_builder.hpp"
 #include "server/core/table_version.hpp"
 #include "sim/predict/payloads.hpp"
@@ -13,17 +14,21 @@ constexpr std::uint32_t wire_id(const sim::Entity* entity) {
   return entity == nullptr ? 0 : wire_id(entity->born);
 }
 
-/// Shows a rectangle of size `view`, centred on an entity.
-[[nodiscard]] protocol::Camera camera_on(const sim::World& world, const sim::Entity& entity,
-                                         sim::Size view);
-/// The same, centred on a point of the ground. Finding the floor uses the world's working memory,
-/// so it is only for the world's own thread.
-[[nodiscard]] protocol::Camera camera_at(const sim::World& world, sim::Point centre,
-                                         sim::LevelId level, sim::Size view);
+/// Itself, if it is on the map.
+[[nodiscard]] const sim::Entity& outermost(const sim::World& world, const sim::Entity& entity);
+
+/// Makes the camera show a rectangle of size `view`, centred on an entity.
+void aim_at(protocol::Camera& camera, const sim::Entity& entity, sim::Size view);
+/// The same, centred on the ground at its own origin. Finding the floor uses the world's working
+/// memory, so it is only for the world's own thread.
+void aim_at_origin(protocol::Camera& camera, const sim::World& world, sim::Size view);
 
 /// A world as clients are shown it.
 class FrameBuilder {
  public:
+  /// As for `protocol::Frame`.
+  explicit FrameBuilder(const protocol::LineOfSight* sight = nullptr) : frame_{sight} {}
+
   void name(sim::EntityId entity, std::string name);
 
   /// Brings the frame up to date.

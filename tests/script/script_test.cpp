@@ -25,11 +25,6 @@ std::optional<std::string> refuse_shouting(std::string_view name, const sim::Val
   return std::nullopt;
 }
 
-std::optional<std::string> refuse_secrets(const sim::Table& properties) {
-  if (properties.get("secret").is_nil()) return std::nullopt;
-  return "no secrets";
-}
-
 std::size_t bytes_of_text(const sim::Value& value) { return value.string()->size(); }
 std::string quote_text(const sim::Value& value) { return '"' + *value.string() + '"'; }
 
@@ -65,14 +60,14 @@ struct ScriptAlone : testing::Test, Host {
   std::unique_ptr<Script> load(std::string_view text) { return std::get<0>(try_load(text)); }
 
   sim::World world{rink()};
-  script::Setup setup{.world_name = "rink",
-                      .room_name = "first",
-                      .tick_rate = 30,
-                      .limits = {.seconds = 2.5},
-                      .most_entities = 10,
-                      .most_message_bytes = 5,
-                      .services = {racing_clock, refuse_shouting, refuse_secrets, bytes_of_text,
-                                   quote_text, lower_case}};
+  script::Setup setup{
+      .world_name = "rink",
+      .room_name = "first",
+      .tick_rate = 30,
+      .limits = {.seconds = 2.5},
+      .most_entities = 10,
+      .most_message_bytes = 5,
+      .services = {racing_clock, refuse_shouting, bytes_of_text, quote_text, lower_case}};
   std::vector<std::string> said;
 };
 

@@ -239,12 +239,17 @@ void Rig::run_guest(Guest& guest) {
     for (const auto& datagram : guest.down.receive(now)) {
       netcode::PacketBuffer buffer;
       const netcode::Bytes payload = guest.udp->receive(kRigAddress, datagram, now, buffer);
+      if (guest.wiretap)
+        guest.wiretap({reinterpret_cast<const char*>(payload.data()), payload.size()});
       if (guest.reads && !payload.empty()) read(payload);
     }
     guest.udp->update(now);
     if (guest.udp->state() != netcode::ClientState::kConnected) return;
   } else if (guest.reads) {
-    for (const std::string& frame : guest.take_frames()) read(bytes_of(frame));
+    for (const std::string& frame : guest.take_frames()) {
+      if (guest.wiretap) guest.wiretap(frame);
+      read(bytes_of(frame));
+    }
   }
   for (int count = 0; count < guest.inputs_per_tick && guest.writes; ++count) {
     guest.session.add_input(guest.input, now);

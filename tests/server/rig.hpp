@@ -69,6 +69,9 @@ struct Guest {
   int malformed = 0;
   std::optional<client::Referee> referee;  ///< If there is one, it is shown each packet.
 
+  /// Is given each ServerPacket that arrives, even a datagram that is not then read.
+  std::function<void(std::string_view)> wiretap;
+
   client::Input input;
   int inputs_per_tick = 1;
   bool reads = true;

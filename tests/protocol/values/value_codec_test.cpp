@@ -102,7 +102,6 @@ TEST(Values, WithAFaultAreNamed) {
   EXPECT_THAT(find_message_fault(std::string(65, 'n'), {}).value(), HasSubstr("64 bytes"));
   EXPECT_THAT(find_message_fault("n", nested(17)).value(), HasSubstr("16 deep"));
   EXPECT_THAT(find_message_fault("n", table_of({{"\xFF", 1}})).value(), HasSubstr("UTF-8"));
-  EXPECT_THAT(find_properties_fault(table_of({{1, 1}})).value(), HasSubstr("name"));
 }
 
 TEST(Values, ThatNestTooDeepAreNotRead) {
@@ -126,7 +125,6 @@ TEST(Properties, AreBoundedAsTheyAreEncoded) {
   EXPECT_EQ(entity.ByteSizeLong(), kMaxPropertyBytes);
   EXPECT_EQ(small_properties(of_length(244)), of_length(244));
   EXPECT_EQ(small_properties(of_length(245)), std::nullopt);
-  EXPECT_EQ(find_properties_fault(of_length(1 << 20)), std::nullopt);
 }
 
 TEST(Properties, WithAFaultAreLeftOut) {

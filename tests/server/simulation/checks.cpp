@@ -105,8 +105,8 @@ void Ordeal::check_convergence(const Person& person) {
   demand(session.view().tick() == room.tick(), "a view is behind");
   demand(person.guest->referee->violations() == 0, "a player was shown inside a wall");
 
-  const protocol::Camera camera =
-      camera_on(world, rig_->entity_of(*person.guest), session.world().view);
+  protocol::Camera camera;
+  aim_at(camera, rig_->entity_of(*person.guest), session.world().view);
   for (const sim::Entity& entity : world.entities()) {
     const protocol::EntityState* seen = session.view().find(wire_id(&entity));
     if (seen == nullptr) {

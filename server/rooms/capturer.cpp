@@ -1,0 +1,101 @@
+#include "server/rooms/capturer.hpp"
+
+#include "server/rooms/move_chains.hpp"
+#include "server/simulation/visibility.hpp"
+
+namespace sidestep::server {
+
+Capturer::Capturer(sim::World& world, const HostedWorld& hosted)
+    : world_{&world},
+      hosted_{&hosted},
+      sight_{hosted.settings.line_of_sight ? std::make_optional<protocol::LineOfSight>(world.game())
+                                           : std::nullopt} {}
+
+const CapturedTick& Capturer::capture_tick(std::uint32_t tick, std::span<const sim::Hit> hits) {
+  tick_.tick = tick;
+  tick_.hits.clear();
+  for (const sim::Hit& hit : hits) capture_hit(hit);
+  tick_.tiles = world_->take_changed_tiles();
+  if (sight_) sight_->update(*world_, tick_.tiles);
+  for (sim::Tile& tile : tick_.tiles) tile.kind = hosted_->public_tile_kinds[tile.level][tile.kind];
+  tick_.newly_spent.clear();
+  const std::span<const sim::Line> spent = world_->spent_lines();
+  if (spent.size() != tick_.spent_lines.size()) {
+    tick_.newly_spent = spent_line_messages(spent, tick_.spent_lines, tick);
+    tick_.spent_lines.assign(spent.begin(), spent.end());
+  }
+  return tick_;
+}
+
+void Capturer::capture_hit(const sim::Hit& hit) {
+  // The last frame still has a target that the hit has despawned.
+  const protocol::Frame::Entry* place = frames_.find(hit.target);
+  if (place == nullptr) return;
+  CapturedHit& captured = tick_.hits.emplace_back(CapturedHit{*place, mention_of(hit.target)});
+  if (world_->find(hit.attacker) != nullptr) captured.attacker = mention_of(hit.attacker);
+  captured.message = hit_message(hit, captured.attacker.id, place->id, tick_.tick);
+  captured.without_attacker =
+      captured.attacker.is_public() ? captured.message : hit_message(hit, 0, place->id, tick_.tick);
+}
+
+void Capturer::capture_viewers(const Members& members) const {
+  for (const auto& member : members) cameras_.update_viewer(*member);
+}
+
+Mention Capturer::mention_of(sim::EntityId entity) const {
+  if (const sim::Entity* living = world_->find(entity)) {
+    return {wire_id(living), visibility_of(*world_, *living), sight_.has_value()};
+  }
+  const protocol::Frame::Entry* last = frames_.find(entity);
+  if (last == nullptr) return {};
+  return {last->id, frames_.frame().visibilities().of(entity.slot), sight_.has_value()};
+}
+
+const CapturedFrame& Capturer::capture_frame(std::uint32_t tick, const Members& members) {
+  const bool snapshot_due = tick - frames_.frame().tick() >=
+                            static_cast<std::uint32_t>(hosted_->settings.ticks_per_snapshot);
+  frame_.tick = tick;
+  // First, while the frame still has the movers that have gone.
+  frame_.move_chains = capture_move_chains(members);
+  frame_.frame = snapshot_due ? &frames_.frame() : nullptr;
+  frame_.own.clear();
+  if (snapshot_due) {
+    frames_.capture(*world_, tick);
+    for (const auto& member : members) {
+      if (member->session) capture_viewpoint(*member);
+    }
+  }
+  frame_.large_properties = frames_.large_properties();
+  return frame_;
+}
+
+std::vector<AddressedMessage> Capturer::capture_move_chains(const Members& members) const {
+  std::map<sim::EntityId, const Member*> debugging;
+  for (const auto& member : members) {
+    if (!member->entity || !member->session || !member->session->wants_move_chains) continue;
+    cameras_.update_viewer(*member);
+    debugging[member->entity] = member.get();
+  }
+  std::vector<sim::EntityId> players;
+  players.reserve(debugging.size());
+  for (const auto& [player, member] : debugging) players.push_back(player);
+  const auto may_know = [&](sim::EntityId player, sim::EntityId mover) {
+    return debugging.at(player)->may_know_of(mention_of(mover));
+  };
+  return move_chain_messages(world_->trace_moves(!players.empty()), players, may_know, frame_.tick);
+}
+
+void Capturer::capture_viewpoint(Member& member) {
+  Viewpoint& view = member.view;
+  cameras_.update(member);
+  view.own_at = static_cast<std::uint32_t>(frame_.own.size());
+  if (const sim::Entity* entity = world_->find(member.entity)) {
+    sim::pack_own(*world_, *entity, member.session->inputs().stand_ins(), own_);
+    frame_.own += own_;
+  }
+  view.own_size = static_cast<std::uint32_t>(frame_.own.size()) - view.own_at;
+  if (member.tiles.empty()) return;
+  view.cell = sim::cell_of(view.camera.origin, world_->map(view.camera.level).tile);
+}
+
+}  // namespace sidestep::server
