@@ -26,10 +26,10 @@ void deliver_messages(std::span<const ScriptMessage> messages, const Members& me
   replicator.tell(run);
 }
 
-void deliver_chat(const std::string& speaker, const Mention& entity, const script::Chat& chat,
+void deliver_chat(const Profile& speaker, const Mention& entity, const script::Chat& chat,
                   const Members& members) {
-  const SharedMessage message = chat_message(speaker, entity.id, chat.text);
-  const SharedMessage without_entity = chat_message(speaker, 0, chat.text);
+  const SharedMessage message = chat_message(speaker.name, entity.id, chat.text);
+  const SharedMessage without_entity = chat_message(speaker.name, 0, chat.text, speaker.spectator);
   for (const auto& member : members) {
     if (!member->session) continue;
     if (chat.hearers && !std::ranges::binary_search(*chat.hearers, person_in(*member))) continue;

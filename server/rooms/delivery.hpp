@@ -11,7 +11,7 @@ void deliver_messages(std::span<const ScriptMessage> messages, const Members& me
                       Replicator& replicator);
 
 /// Every line of chat goes through here. The members' viewers must be up to date.
-void deliver_chat(const std::string& speaker, const Mention& entity, const script::Chat& chat,
+void deliver_chat(const Profile& speaker, const Mention& entity, const script::Chat& chat,
                   const Members& members);
 
 }  // namespace sidestep::server

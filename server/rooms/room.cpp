@@ -194,7 +194,7 @@ void Room::publish(Time now) {
 
 void Room::announce_chat(const Profile& speaker, sim::EntityId entity, const script::Chat& chat) {
   capturer_.capture_viewers(members_);
-  deliver_chat(speaker.name, capturer_.mention_of(entity), chat, members_);
+  deliver_chat(speaker, capturer_.mention_of(entity), chat, members_);
 }
 
 void Room::note(const std::string& text) {

@@ -11,6 +11,7 @@
 ---@alias Button "jump"|"attack"|"block"|"dodge"|"use"|"wield"|"sit"|"charge"|"shoot"|"glide"
 ---@alias MoveState "stand"|"run"|"sit"|"fall"|"glide"|"wall_slide"|"swim"|"climb"|"jump"
 ---@alias ActionState "idle"|"wield"|"block"|"attack"|"charge"|"shoot"|"roll"|"stunned"
+---@alias Ability "attack"|"charge"|"shoot"|"block"|"roll"
 ---@alias HitOutcome "landed"|"blocked"|"dodged"|"refused"
 ---@alias Numbered<Handlers> {by_special?: table<integer, Handlers>, by_tag?: table<integer, Handlers>}
 ---@alias Question<Self> fun(room: Room, self: Self, mover: Entity, heading: Heading?, usual: boolean): any
@@ -19,9 +20,15 @@
 
 ---What a script returns.
 ---@class Script
----@field on_start? fun(room: Room) Once, after the map's entities have spawned.
+---@field on_start? fun(room: Room, options: any) Once, after the map's entities have spawned.
 ---@field on_reload? fun(room: Room) This script has replaced another in a running room.
----@field on_join? fun(room: Room, player: Entity, data: any) `data` is from a trusted join.
+---@field may_join? fun(room: Room, request: Request): boolean?, string? Refuse with `false, "why"`.
+---@field on_join? fun(room: Room, player: Entity, data: any, options: any) `data` is from a trusted join.
+---@field on_spectate? fun(room: Room, spectator: Spectator, data: any, options: any)
+---@field on_drop? fun(room: Room, player: Entity) Their connection is lost, and their seat waits.
+---@field on_resume? fun(room: Room, player: Entity)
+---@field on_chat? fun(room: Room, speaker: Entity|Spectator, text: string): (string|boolean)?, (Entity|Spectator)[]?
+---@field on_command? fun(room: Room, name: string, value: any): any From the game's backend.
 ---@field on_leave? fun(room: Room, player: Entity) Just before their entity is despawned.
 ---@field on_message? fun(room: Room, player: Entity, name: string, value: any) Trust nothing in it.
 ---@field on_press? fun(room: Room, player: Entity, button: integer, name: Button?) Buttons count from 1.
@@ -149,6 +156,7 @@
 ---@field water boolean Its centre is in water.
 ---@field submerged boolean So is its top.
 ---@field grip number Its floor's; 1 is the usual.
+---@field pace number The same.
 ---@field standing_on? Entity
 
 ---`on_hit` may change the last four.
@@ -177,6 +185,52 @@
 ---@field cancelled boolean
 ---@field interrupted? Move The move from whose notice this one started.
 
+---@class Request
+---@field name string
+---@field user_id? string
+---@field spectator boolean
+---@field options any From the client, so check it.
+---@field data any From a join made with the join key.
+---@field players integer The players' seats that others have, connected or not.
+---@field spectators integer The same, of spectators.
+
+---@class Team
+---@field type "team"
+---@field name string
+---@field properties table Yours. They are saved with the world, and the team's players see them.
+---@field players Entity[] Oldest first.
+local Team = {}
+
+---Sends a message to each of its players.
+---@param name string
+---@param value? any
+function Team:send(name, value) end
+
+---@class Spectator
+---@field type "spectator"
+---@field is_player boolean Always false.
+---@field alive boolean Whether they are still in the room.
+---@field name string
+---@field user_id? string
+---@field connected boolean
+---@field team? string They see what is visible to it.
+---@field following? Entity They see just what that player sees.
+---@field sees_all boolean No entity is hidden from them.
+local Spectator = {}
+
+---@param name string
+---@param value? any
+function Spectator:send(name, value) end
+
+---@param reason? string
+function Spectator:kick(reason) end
+
+---Marks a table as a list, so that it is sent as one even when it is empty.
+---@generic T: table
+---@param list? T A new table, if it is left out.
+---@return T
+function table.list(list) end
+
 ---@class Room
 ---@field name string
 ---@field world string
@@ -186,12 +240,27 @@
 ---@field time number Seconds since the room opened, by its ticks.
 ---@field data table Yours. It is saved with the world.
 ---@field move? Move A copy of the record of the innermost move under way.
+---@field properties table Yours. They are saved with the world, and everyone in the room sees them.
+---@field locked boolean It takes no new players.
+---@field listed boolean GET /v1/rooms shows it.
+---@field metadata table What the lists of rooms show, and what a join's `match` is compared with.
 local Room = {}
+
+---@param name string From 1 to 64 bytes of UTF-8.
+---@return Team
+function Room:team(name) end
+
+---@return Spectator[]
+function Room:spectators() end
+
+---It closes when this tick ends, and its clients are told the reason.
+---@param reason? string
+function Room:close(reason) end
 
 ---Asks nobody, so the place may be taken. The place may also be given as x and y.
 ---@param kind string
 ---@param place Place
----@param options? {facing?: Direction, elevation?: number, data?: table, properties?: table}
+---@param options? {facing?: Direction, elevation?: number, team?: string, data?: table, properties?: table}
 ---@return Entity? entity Nil if the notices of its arrival despawned it.
 ---@overload fun(self: Room, kind: string, x: number, y: number, options?: table): Entity?
 function Room:spawn(kind, place, options) end
@@ -285,7 +354,7 @@ function Room:bounds(x, y, width, height, kind, level) end
 ---The first solid thing on a line. An entity that casts a ray does not stop it.
 ---@param from Place
 ---@param to Place
----@param options? {ignore?: Entity, mask?: string[], entities?: boolean}
+---@param options? {ignore?: Entity, mask?: string[], entities?: boolean, as_seen_by?: Entity}
 ---@return Thing? thing
 ---@return integer? x
 ---@return integer? y
@@ -394,6 +463,7 @@ function Sector:move_ceiling(height, speed) end
 ---@field ladder boolean
 ---@field water boolean
 ---@field grip number
+---@field pace number
 ---@field area? Area
 ---@field properties table From the map. Read-only.
 ---@field contents Entity[] With those that only overhang it.
@@ -428,7 +498,12 @@ function Tile:reset() end
 ---@field contents Entity[]
 ---@field walking boolean
 ---@field data table Yours. It is saved with the world, and stays on the server.
----@field properties Properties Yours. They are saved with the world, and clients see them.
+---@field properties table Yours. They are saved with the world, and whoever sees the entity sees them.
+---@field public private table Yours. It is saved with the world, and only this player sees it.
+---@field team? string
+---@field visible_to "all"|"team"|"self"|Entity[] Who may see it.
+---@field always_visible_to? "all"|"team"|"self"|Entity[] Which of those see it from anywhere.
+---@field connected boolean Whether it is a player who has not dropped.
 ---@field is_player boolean
 ---@field name? string A player's own choice.
 ---@field user_id? string From a trusted join.
@@ -463,15 +538,25 @@ function Tile:reset() end
 ---@field action_group? string Such as "attack", for every sort of attack.
 ---@field stage? "build_up"|"action"|"recovery"
 ---@field health? integer Setting it to 0 kills.
----@field max_health? integer
+---@field max_health? integer Its health is held to it.
 ---@field dead boolean
 ---@field move_overridden boolean
 ---@field actions_overridden boolean
 ---@field intent? Intent An NPC's lasts until another is assigned.
 local Entity = {}
 
----@class Properties
----@field [string] any
+---The player is removed when this tick ends, and is told the reason.
+---@param reason? string
+function Entity:kick(reason) end
+
+---@param ability Ability
+---@return number seconds Until it may begin again.
+function Entity:cooldown(ability) end
+
+---Sets what is left of a cooldown. 0 makes the ability ready.
+---@param ability Ability
+---@param seconds number
+function Entity:set_cooldown(ability, seconds) end
 
 ---@return boolean despawned False if it was gone already.
 function Entity:despawn() end

@@ -33,11 +33,13 @@ SharedMessage welcome_message(std::uint32_t entity, std::uint32_t tick) {
   });
 }
 
-SharedMessage chat_message(std::string_view name, std::uint32_t entity, std::string_view text) {
+SharedMessage chat_message(std::string_view name, std::uint32_t entity, std::string_view text,
+                           bool spectator) {
   return message_with(schema::ServerMessage::chat, [&](Writer& out, auto&) {
     out.write(schema::Chat::text, text);
     out.write(schema::Chat::name, name);
     out.write(schema::Chat::entity, entity);
+    out.write(schema::Chat::spectator, spectator);
   });
 }
 

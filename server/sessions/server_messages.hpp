@@ -18,7 +18,8 @@ struct AddressedMessage {
 // game.proto explains each. Entities are given by the ids that clients know.
 
 SharedMessage welcome_message(std::uint32_t entity, std::uint32_t tick);
-SharedMessage chat_message(std::string_view name, std::uint32_t entity, std::string_view text);
+SharedMessage chat_message(std::string_view name, std::uint32_t entity, std::string_view text,
+                           bool spectator = false);
 SharedMessage custom_message(std::string_view name, const sim::Value& value);
 SharedMessage refusal_message(const Refusal& refusal);
 SharedMessage draining_message(std::uint32_t seconds_left);

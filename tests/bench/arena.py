@@ -32,6 +32,7 @@ class Work:
     hostile: bool = False
     record: bool = False
     see_all: bool = False
+    line_of_sight: bool = False
 
 
 @dataclass
@@ -50,12 +51,14 @@ class Arena:
 
 @contextmanager
 def hosting(work: Work, folder: Path) -> Iterator[Arena]:
-    settings = ARENA
+    text = ARENA.read_text()
     if work.see_all:
-        text = re.sub(r"view = .*", "view = [8192, 8192]", ARENA.read_text())
-        settings = folder / ARENA.name
-        settings.write_text(text)
-        (folder / "arena.tmx").write_bytes(ARENA.with_suffix(".tmx").read_bytes())
+        text = re.sub(r"view = .*", "view = [8192, 8192]", text)
+    if work.line_of_sight:
+        text = text.replace("view = ", "line_of_sight = true\nview = ")
+    settings = folder / ARENA.name
+    settings.write_text(text)
+    (folder / "arena.tmx").write_bytes(ARENA.with_suffix(".tmx").read_bytes())
     serve = [work.program, "serve", str(settings), "--port", "0", "--admin-port", "0"]
     with running(serve + (["--data-dir", str(folder)] if work.record else [])) as server:
         yield Arena(server, *(int(server.wait_for(start + r" on http://\S+:(\d+)")[1])
@@ -152,6 +155,7 @@ def main() -> int:
     parser.add_argument("--hostile", action="store_true", help="add clients that misbehave")
     parser.add_argument("--record", action="store_true", help="write journals too")
     parser.add_argument("--see-all", action="store_true", help="put the whole map in every view")
+    parser.add_argument("--line-of-sight", action="store_true", help="let walls hide entities")
     parser.add_argument("--json", action="store_true", help="print one line of JSON")
     options = vars(parser.parse_args())
     as_json = options.pop("json")

@@ -127,6 +127,17 @@ class Bench:
         yield "bytes per player-hour", recorded["journal_bytes_per_player_hour"]
         yield "replay: times real time", replay["ticks"] / replay["tick_rate"] / cpu
 
+    def sight(self) -> Figures:
+        """1,000 players with and without line of sight"""
+        # At the same time, as for journals.
+        with ThreadPoolExecutor() as pool:
+            hiding = pool.submit(self._arena, count=1000, line_of_sight=True)
+            plain, hidden = self._arena(count=1000), hiding.result()
+        yield "us per client per tick", plain[COST]
+        yield "% more CPU with line of sight", 100 * (hidden[COST] / plain[COST] - 1)
+        yield "% more bytes", 100 * (hidden["down_bytes_per_client_s"]
+                                     / plain["down_bytes_per_client_s"] - 1)
+
     def _arena(self, folder: Path | None = None, **changes: Any) -> dict[str, Any]:
         with tempfile.TemporaryDirectory() as spare:
             run = arena.measure(arena.Work(**vars(self._work) | changes), folder or Path(spare))

@@ -36,7 +36,8 @@ std::vector<Annotation> read_annotations() {
 }
 
 TEST(ScriptReference, TheAnnotationsNameTheWholeApiAndNoMore) {
-  const std::regex plain_tables{"Point|Box|Landmark|Input|Move|Intent|Velocity|Contacts|Hit"};
+  const std::regex plain_tables{
+      "Point|Box|Landmark|Input|Move|Intent|Velocity|Contacts|Hit|Request"};
   Lines annotated;
   for (const auto& [owner, name, type] : read_annotations()) {
     if (!std::regex_match(owner, plain_tables)) {
@@ -108,7 +109,8 @@ TEST(ScriptReference, TheAnnotationsNameEveryStateAndButton) {
 
 TEST(ScriptReference, TheManualNamesTheWholeApi) {
   std::string manual;
-  for (const char* page : {"lua.md", "lua-characters.md", "lua-sectors.md"}) {
+  for (const char* page :
+       {"lua.md", "lua-characters.md", "lua-sectors.md", "rooms.md", "visibility.md"}) {
     manual += test::read_file(test::source_dir() / "docs" / page);
   }
   for (const std::string& full : api_names()) {

@@ -56,6 +56,7 @@ struct Hideout : Studio {
     const auto line = std::find_if(guest.messages.rbegin(), guest.messages.rend(),
                                    [](const auto& each) { return each.has_chat(); });
     EXPECT_EQ(line->chat().name(), "bo");
+    EXPECT_FALSE(line->chat().spectator());
     return line->chat().entity();
   }
 
@@ -76,7 +77,14 @@ TEST(Hiding, AHiddenSpeakerHasANameAndNoEntity) {
   }
 }
 
-TEST(Hiding, SoHasOneBehindAWall) {
+TEST(Hiding, ASpectatorsLineSaysThatItIsOne) {
+  Hideout hideout{""};
+  hideout.sam.say("hello");
+  hideout.rig->run(4);
+  EXPECT_TRUE(hideout.ada.messages.back().chat().spectator());
+}
+
+TEST(Hiding, ASpeakerBehindAWallHasNoEntity) {
   Hideout hideout{{"bo:jump_to(192, 64)"}, /*line_of_sight=*/true};
   hideout.do_next_deed();
   hideout.bo.say("hello");
