@@ -95,6 +95,23 @@ std::uint32_t aim_at(lua_State* lua, int index) {
   return std::max(static_cast<std::uint32_t>(aim) & UINT16_MAX, 1U);  // 0 would be no aim.
 }
 
+void set_own_intent(lua_State* lua) {
+  sim::World& world = world_to_change(lua, 30);
+  const sim::EntityId id = own_character(lua);
+  if (is_own_player(lua)) raise(lua, "a player's intent is their own; use override_move");
+  sim::set_intent(world, id, intent_at(lua, 3));
+}
+
+int entity_holds(lua_State* lua) {
+  const std::uint32_t buttons = own_intent(lua).buttons;
+  return push_all(lua, (buttons & button_at(lua, 2)) != 0);
+}
+
+constexpr Field kIntentFields[] = {{"input", get_input}, {"intent", get_intent, set_own_intent}};
+constexpr luaL_Reg kIntentMethods[] = {{"holds", entity_holds}};
+
+}  // namespace
+
 sim::Intent intent_at(lua_State* lua, int table) {
   static constexpr std::string_view kBesideButtons[] = {"x", "y", "towards", "aim"};
   static const NameList kOptions = joined(kBesideButtons, sim::kButtonNames);
@@ -113,25 +130,10 @@ sim::Intent intent_at(lua_State* lua, int table) {
   return intent;
 }
 
-void set_own_intent(lua_State* lua) {
-  sim::World& world = world_to_change(lua, 30);
-  const sim::EntityId id = own_character(lua);
-  if (is_own_player(lua)) raise(lua, "a player's intent is their own; use override_move");
-  sim::set_intent(world, id, intent_at(lua, 3));
+std::uint32_t button_at(lua_State* lua, int index) {
+  if (lua_type(lua, index) == LUA_TNUMBER) return 1U << (count_at(lua, index, 1, 32) - 1);
+  return 1U << choice_at(lua, index, "button", sim::kButtonNames);
 }
-
-int entity_holds(lua_State* lua) {
-  const std::uint32_t buttons = own_intent(lua).buttons;
-  const std::size_t bit = lua_type(lua, 2) == LUA_TNUMBER
-                              ? static_cast<std::size_t>(count_at(lua, 2, 1, 32) - 1)
-                              : choice_at(lua, 2, "button", sim::kButtonNames);
-  return push_all(lua, (buttons >> bit & 1) != 0);
-}
-
-constexpr Field kIntentFields[] = {{"input", get_input}, {"intent", get_intent, set_own_intent}};
-constexpr luaL_Reg kIntentMethods[] = {{"holds", entity_holds}};
-
-}  // namespace
 
 sim::Viewpoint viewpoint_at(lua_State* lua, int index) {
   const sim::EntityId viewer = id_at(lua, index);
