@@ -56,6 +56,8 @@ Script::~Script() = default;
 
 sim::Behaviours Script::behaviours() const { return context_->behaviours; }
 
+void Script::set_listener(Host* listener) { context_->listener = listener; }
+
 bool Script::reads_messages() const { return context_->room_handlers["on_message"] != nullptr; }
 
 bool Script::reads_options(bool of_spectator) {

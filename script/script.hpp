@@ -83,6 +83,11 @@ class Script {
   /// and renews the tick's budget.
   void end_step();
 
+  /// It hears what the script prints and what fails, as the host does. It must outlive the script.
+  void set_listener(Host* listener);
+  /// For script/testing.
+  [[nodiscard]] lua::Context& context() { return *context_; }
+
  private:
   explicit Script(std::unique_ptr<lua::Context> context);
 

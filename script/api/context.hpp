@@ -70,7 +70,9 @@ struct Context : Sandbox {
     if (failure.fault == Fault::kTime || failure.fault == Fault::kMemory) {
       ++host.unrepeatable_failures;
     }
-    host.failed(failure.fault, concat({place_of(failure), lua::describe(failure)}));
+    const std::string message = concat({place_of(failure), lua::describe(failure)});
+    host.failed(failure.fault, message);
+    if (listener != nullptr) listener->failed(failure.fault, message);
   }
 
   /// "file:line: "
@@ -85,6 +87,7 @@ struct Context : Sandbox {
   sim::World& world;
   Setup setup;
   Host& host;
+  Host* listener = nullptr;                   ///< See `Script::set_listener`.
   std::vector<std::string_view> layer_names;  ///< The game's, as `choice_at` takes them.
   bool loading = true;
   int questions = 0;  ///< How many are being asked.

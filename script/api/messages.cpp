@@ -90,6 +90,7 @@ int print_line(lua_State* lua) {
   }
   context.charge(kCostOfLoggedByte * std::ssize(line));
   context.host.print(line);
+  if (context.listener != nullptr) context.listener->print(line);
   return 0;
 }
 

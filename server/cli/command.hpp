@@ -32,6 +32,7 @@ struct Command {
 
 Command new_command();
 Command serve_command();
+Command test_command();
 Command bots_command();
 Command scenario_command();
 Command map_command();

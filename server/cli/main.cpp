@@ -33,9 +33,9 @@ ExitCode run(int argc, char** argv) {
       "  sidestep new my-game     start a game of your own\n"
       "  sidestep bots --help     see a command's flags and examples");
   // In the order that `--help` lists them.
-  const std::vector<Command> all{new_command(),      serve_command(), bots_command(),
-                                 scenario_command(), map_command(),   check_command(),
-                                 replay_command(),   health_command()};
+  const std::vector<Command> all{new_command(),   serve_command(),    test_command(),
+                                 bots_command(),  scenario_command(), map_command(),
+                                 check_command(), replay_command(),   health_command()};
   for (const Command& command : all) {
     CLI::App* parser = app.add_subcommand(command.name, command.summary);
     parser->footer(std::string{"Examples:\n"} + command.examples);

@@ -20,6 +20,7 @@ struct HostedWorld {
   std::shared_ptr<const ScriptSource> script;  ///< Null if it has none.
   /// If there is one, each room shows it from its start, and all who join are spectators.
   std::shared_ptr<const Recording> recording;
+  script::Host* listener = nullptr;  ///< For a game's tests: see `Script::set_listener`.
 };
 
 using HostedWorlds = std::vector<std::shared_ptr<const HostedWorld>>;

@@ -41,6 +41,7 @@ Simulation::Simulation(std::shared_ptr<const HostedWorld> hosted, std::uint64_t 
 
 void Simulation::load(std::shared_ptr<const ScriptSource> source) {
   auto script = source ? load_script(*source, world_, setup_, *host_) : nullptr;
+  if (script) script->set_listener(hosted_->listener);
   world_.set_behaviours(script ? script->behaviours() : sim::Behaviours{});
   script_ = std::move(script);
   source_ = std::move(source);

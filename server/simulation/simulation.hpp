@@ -96,6 +96,8 @@ class Simulation {
   }
   /// Null if there is none.
   [[nodiscard]] const std::shared_ptr<const ScriptSource>& script() const { return source_; }
+  /// Likewise. It is for a game's tests, which reach into it.
+  [[nodiscard]] script::Script* running_script() { return script_.get(); }
   /// Rises when the script runs out of time or memory, which the same calls might not make it do.
   [[nodiscard]] std::uint64_t unrepeatable_failures() const { return host_->unrepeatable_failures; }
 

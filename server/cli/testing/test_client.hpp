@@ -1,0 +1,40 @@
+#pragma once
+
+#include "client/core/held_input.hpp"
+#include "client/native/session.hpp"
+#include "script/testing/tested_room.hpp"
+#include "server/rooms/members.hpp"
+
+namespace sidestep::cli {
+
+/// A player's or a spectator's real client, joined to their room with no network between. It lasts
+/// across their connections.
+struct TestClient {
+  /// Starts a new session, and gives the room's end of it, which must not outlive this.
+  std::unique_ptr<server::ClientLink> dial(const protocol::WorldData& world,
+                                           const config::Limits& limits);
+  /// Moves what has arrived into `received`, and gives its weight. Refusals go to `listener` too.
+  std::size_t record_messages(script::Host& listener);
+
+  /// These two are in the forms that docs/game-tests.md gives.
+  [[nodiscard]] sim::Table view() const;
+  [[nodiscard]] sim::Table describe(const protocol::EntityState& entity) const;
+
+  server::Profile profile;
+  server::ConnectionId connection{};
+  server::Member* member = nullptr;  ///< Null unless they are connected.
+  bool has_seat = true;
+  std::optional<server::Time> lapses;  ///< When their seat does, if they have dropped.
+  std::optional<client::Session> session;
+  client::Input input;  ///< What the test is holding.
+  client::HeldInput held;
+  std::array<sim::Table, script::kReceivedCount> received;
+};
+
+/// With no entry for a value that is nil.
+sim::Table record_of(std::initializer_list<std::pair<std::string_view, sim::Value>> fields);
+inline void append_to(sim::Table& list, sim::Value item) {
+  list.set(list.length() + 1, std::move(item));
+}
+
+}  // namespace sidestep::cli
