@@ -9,7 +9,7 @@
 
 namespace sidestep::cli {
 
-/// config/starter/, and the Lua API's annotations.
+/// config/starter/, and the annotations for scripts and their tests.
 std::span<const config::EmbeddedFile> starter_files();
 
 namespace {
@@ -37,7 +37,8 @@ ExitCode write_starter(const std::filesystem::path& folder) {
   fmt::print(
       "Wrote a game in {}. Run this there, and open http://127.0.0.1:7777:\n\n"
       "  sidestep serve game.toml --watch\n\n"
-      "Then edit game.lua and rules/score.lua, or open map.tmx in Tiled.\n",
+      "Then edit game.lua and rules/score.lua, or open map.tmx in Tiled.\n"
+      "`sidestep test game.toml` runs the tests in tests/.\n",
       folder.string());
   return ExitCode::kSuccess;
 }
@@ -47,7 +48,7 @@ ExitCode write_starter(const std::filesystem::path& folder) {
 Command new_command() {
   static std::string folder;
   return {.name = "new",
-          .summary = "Write a small game to start from: settings, a map and a script",
+          .summary = "Write a small game to start from: settings, a map, a script and a test",
           .examples = "  sidestep new my-game",
           .options = {{"DIR", "The folder; no file in it is overwritten", &folder, true}},
           .run = [] { return write_starter(folder); }};

@@ -47,7 +47,8 @@ struct Playing : Stage {
 };
 
 std::string tutorial_code(const std::string& language) {
-  const std::string page = test::read_file(test::source_dir() / "docs/tutorial.md");
+  const std::string whole = test::read_file(test::source_dir() / "docs/tutorial.md");
+  const std::string page = whole.substr(0, whole.find("## 5. Test it"));
   const std::string opening = "```" + language + '\n';
   std::string code;
   for (std::size_t at = 0; (at = page.find(opening, at)) != page.npos;) {
@@ -101,7 +102,7 @@ TEST(StarterGame, FiveCoinsWinAndAreMintedAgain) {
   Playing starter{
       first_world_of({.config = (test::source_dir() / "config/starter/game.toml").string()})};
   starter.run(1);
-  for (const sim::Cell mint : {sim::Cell{2, 1}, {13, 1}, {4, 5}, {13, 5}}) {
+  for (const sim::Cell mint : {sim::Cell{2, 1}, {13, 1}, {4, 5}, {13, 7}}) {
     starter.go(mint.column, mint.row);
   }
   EXPECT_EQ(starter.shown("coins"), "4");

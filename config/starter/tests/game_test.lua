@@ -1,0 +1,25 @@
+-- `sidestep test game.toml` runs these. sidestep-tests.lua describes all that `t` can do.
+
+local score = require("rules.score")
+
+---@type Tests
+return {
+  ["a coin is taken once"] = function(t)
+    local room = t:room("game")
+    local ada = t:join(room, { name = "Ada" })
+    t:hold(ada, { x = 1 })
+    t:advance(2)
+    t:equal(ada.properties.coins, 1)
+  end,
+
+  ["everyone hears who has won"] = function(t)
+    local room = t:room("game")
+    local ada = t:join(room, { name = "Ada" })
+    local bob = t:join(room, { name = "Bob" })
+    t:tick()
+    ada.properties.coins = score.to_win - 1
+    ada:jump_to(room:entities("coin")[1])
+    t:equal(t:messages(bob, "winner"), { { name = "winner", value = "Ada wins!" } })
+    t:equal(ada.properties.coins, 0)
+  end,
+}
