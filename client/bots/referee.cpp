@@ -1,6 +1,7 @@
 #include "client/bots/referee.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 // The referee judges by its own geometry, and not by the engine that it is there to check.
@@ -132,6 +133,20 @@ bool is_in_plane(const protocol::EntityState& entity, const Session& session) {
          });
 }
 
+/// Whether it is on tiles far away or on another level, where it is shown only because it is always
+/// visible. News of those tiles is streamed last, so the session's map may be behind.
+bool is_beyond_known_tiles(const protocol::EntityState& entity, const Session& session) {
+  constexpr int kMarginInTiles = 4;
+  const protocol::WorldData& world = session.world();
+  if (!world.layouts.empty() || entity.traits.level >= world.game->levels.size()) return false;
+  const sim::Size tile = session.map().tile;
+  const sim::Point at = entity.place.corner;
+  const sim::Point origin = session.view().origin();
+  return entity.traits.level != session.view().level() ||
+         std::abs(at.x - origin.x) > world.view.width / 2 + kMarginInTiles * tile.width ||
+         std::abs(at.y - origin.y) > world.view.height / 2 + kMarginInTiles * tile.height;
+}
+
 // Of the others, some may be waiting for space in a snapshot, while their floor has moved on.
 bool shows_player_in_plane(const Session& session) {
   const protocol::View& view = session.view();
@@ -157,7 +172,7 @@ void Referee::inspect(const Session& session) {
   Suspect suspect{view.tick()};
   const auto look_at = [&](std::uint32_t slot) {
     const protocol::EntityState& entity = view.slots()[slot];
-    if (!is_in_wall(entity, session.world())) return;
+    if (!is_in_wall(entity, session.world()) || is_beyond_known_tiles(entity, session)) return;
     if (std::ranges::find(in_walls_, slot) != in_walls_.end()) return;
     in_walls_.push_back(slot);
     suspect.players.push_back(entity);
