@@ -15,8 +15,21 @@ Bot::Bot(Io& io, const Seat& seat, const protocol::WorldData& world, const BotOp
                   options.faults},
       is_referee_{options.referee},
       tactics_{options.faults.seed, options.behaviour},
+      pilot_{options.pilot},
       tally_{tally} {
-  if (!is_referee_ && !tactics_.needs_view(world)) connection_.session().skim();
+  Session& session = connection_.session();
+  if (pilot_ == nullptr) {
+    if (!is_referee_ && !tactics_.needs_view(world)) session.skim();
+  } else if (session.predict()) {
+    pilot_->take_seat(seat, session);
+  } else {
+    throw Error{"bad_response", "a scripted bot needs a server of its own release"};
+  }
+}
+
+void Bot::leave() {
+  pilot_ = nullptr;
+  connection_.leave();
 }
 
 void Bot::take_turn(Time now) {
@@ -24,7 +37,7 @@ void Bot::take_turn(Time now) {
   if (connection_.joined() && !is_referee_) connection_.collect(now);
   if (connection_.joined() && !session.ending() &&
       !rests_.is_due(session.tick_length(), session.input_interval(), session.input_depth())) {
-    session.add_input(tactics_.next(session));
+    session.add_input(pilot_ != nullptr ? pilot_->take_turn() : tactics_.next(session), now);
     if (is_referee_) sent_at_.push_back(now);
     if (measured_from_) ++tally_.measured.inputs;
   }
@@ -45,9 +58,10 @@ void Bot::count_feats(const std::vector<v1::ServerMessage>& messages) {
 
 void Bot::on_packet(Session::Read read, Time now) {
   Session& session = connection_.session();
-  const std::vector<v1::ServerMessage> messages = session.take_messages();
+  std::vector<v1::ServerMessage> messages = session.take_messages();
   referee_.watch(session, read, messages);
   if (session.world().abilities[sim::kPlayerKind].buttons != 0) count_feats(messages);
+  if (pilot_ != nullptr) pilot_->hear(std::move(messages));
   const std::uint64_t bytes = connection_.bytes_received() - bytes_seen_;
   bytes_seen_ += bytes;
   tally_.this_second.bytes += bytes;

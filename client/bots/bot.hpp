@@ -3,6 +3,7 @@
 #include <deque>
 #include <limits>
 
+#include "client/bots/bot_script.hpp"
 #include "client/bots/histogram.hpp"
 #include "client/bots/referee.hpp"
 #include "client/bots/rests.hpp"
@@ -50,9 +51,10 @@ struct BotOptions {
   /// A referee decodes, checks and times every snapshot as it arrives. Any other bot reads its
   /// socket only when it is about to send, and skims unless its tactics need to see.
   bool referee = true;
+  Pilot* pilot = nullptr;  ///< Plays in place of the behaviour, until `Bot::leave`.
 };
 
-/// A player that follows its `Tactics`, and checks and measures what it is sent.
+/// A player that follows its `Tactics` or its `Pilot`, and checks and measures what it is sent.
 class Bot {
  public:
   /// Adds to `tally` for as long as it lasts.
@@ -61,6 +63,8 @@ class Bot {
 
   /// Call it once a tick.
   void take_turn(Time now);
+
+  void leave();
 
   void start_measuring();
   /// Adds the time for which it was measured.
@@ -82,6 +86,7 @@ class Bot {
   bool is_referee_;
   Referee referee_;
   Tactics tactics_;
+  Pilot* pilot_;
   std::uint8_t move_state_ = 0;
   Rests rests_;
 

@@ -13,6 +13,7 @@ constexpr double kSnapshotsNeeded = 0.97;
 
 /// Empty if the server held the load.
 std::string fault_of(const LoadReport& report, double loss) {
+  if (report.script_failed()) return "the script failed";
   if (!report.join_failures.empty()) return report.join_failures.begin()->second.example;
   if (!report.drops.empty()) return report.drops.begin()->second.example;
   if (!report.unmet.empty()) return report.unmet.front();
@@ -36,7 +37,8 @@ LoadReport find_max(const Search& search) {
     trials.push_back({count, fault_of(*report, search.loss), report->bots_were_bottleneck});
     search.progress(trials.back());
     const bool holds = trials.back().fault.empty();
-    if (holds || held == 0) best = std::move(*report);
+    if (holds || held == 0 || report->script_failed()) best = std::move(*report);
+    if (best.script_failed()) break;
     if (holds) {
       held = count;
     } else {

@@ -36,15 +36,18 @@ class LoadTest {
   LoadReport run() {
     last_scrape_ = scrape_now();
     join();
-    if (report_.joined > 0 && !options_.interrupted()) measure();
+    if (report_.joined > 0 && !stopped()) measure();
     report_.join_ms = percentiles_of(tally_.join_times);
     swarm_.disband();
     report_.jumps = tally_.jumps;
     report_.hits = tally_.hits;
+    if (options_.script != nullptr) report_.script = options_.script->results();
     return report_;
   }
 
  private:
+  [[nodiscard]] bool stopped() const { return options_.interrupted() || swarm_.script_failed(); }
+
   void join() {
     // The first goes alone, so that a wrong address is one error and not thousands.
     admit(0, 1);
@@ -61,7 +64,7 @@ class LoadTest {
     const auto is_due = [&] {
       return next < end && seconds_since(start) * options_.count >= next * options_.ramp_seconds;
     };
-    while ((next < end || swarm_.joins_under_way() > 0) && !options_.interrupted()) {
+    while ((next < end || swarm_.joins_under_way() > 0) && !stopped()) {
       while (is_due() && swarm_.can_admit()) swarm_.admit(next++);
       step();
     }
@@ -74,8 +77,7 @@ class LoadTest {
     swarm_.start_measuring();
     const Time start = clock_now();
     const double cpu_at_start = cpu_seconds();
-    while (seconds_since(start) < options_.seconds && !options_.interrupted() &&
-           !swarm_.all_closed()) {
+    while (seconds_since(start) < options_.seconds && !stopped() && !swarm_.all_done()) {
       churn(seconds_since(start));
       step();
     }
@@ -112,8 +114,10 @@ class LoadTest {
     report_.input_to_ack_ms = percentiles_of(measured.input_to_ack);
     report_.snapshot_gap_ms = percentiles_of(measured.snapshot_gap);
     report_.bots_late_p99_ms = measured.lateness.percentile_ms(99);
+    // A script may be done at once, and a moment's CPU time says nothing.
+    const bool brief = options_.script != nullptr && report_.seconds < 1;
     report_.bots_were_bottleneck =
-        report_.bots_cpu > 0.9 || report_.bots_late_p99_ms * report_.tick_rate > 1000;
+        (report_.bots_cpu > 0.9 && !brief) || report_.bots_late_p99_ms * report_.tick_rate > 1000;
   }
 
   void step() {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/bots/report.hpp"
+#include "client/bots/bot_script.hpp"
 #include "client/bots/tactics.hpp"
 #include "client/native/packet_socket.hpp"
 
@@ -12,6 +12,7 @@ struct LoadOptions {
   std::string admin_url;  ///< Without it the report has none of the server's own figures.
   std::string join_key;
   std::string world;
+  std::string join_options;  ///< JSON, or nothing.
   std::optional<int> rooms;  ///< Without it the server fills rooms.
   Transport transport = Transport::kUdp;
 
@@ -21,6 +22,7 @@ struct LoadOptions {
   double ramp_seconds = 0;
   double churn_per_second = 0;
   BotBehaviour behaviour = BotBehaviour::kPlay;
+  BotScript* script = nullptr;  ///< Plays in place of `behaviour`. Each run needs a new one.
   NetworkFaults faults;
   int seed = 1;
 
@@ -44,7 +46,8 @@ struct Search {
 };
 
 /// Doubles the count until the server does not hold it, then halves the gap until that is within a
-/// twentieth. Gives the largest run that held, or else the last, with all the trials.
+/// twentieth. Gives the largest run that held, or else the last, with all the trials. A script that
+/// fails ends the search with that run.
 LoadReport find_max(const Search& search);
 
 }  // namespace sidestep::client

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 namespace sidestep::client {
 namespace {
@@ -81,6 +82,16 @@ std::string text_of(const ServerFigures& server) {
       server.snapshot_ms, server.late_p99_ms, server.overruns, server.ticks_dropped);
 }
 
+std::string text_of_script(const LoadReport& report) {
+  std::string text = fmt::format("finished      {} of {}\n", report.finished, report.count);
+  if (report.turned_away > 0) text += fmt::format("turned away   {}\n", report.turned_away);
+  const char* heading = "counted";
+  for (const auto& [name, count] : report.script->counts) {
+    text += fmt::format("{:14}{} {}\n", std::exchange(heading, ""), count, name);
+  }
+  return text;
+}
+
 }  // namespace
 
 int LoadReport::most_players() const {
@@ -122,6 +133,12 @@ Json to_json(const LoadReport& report) {
        {"unmet", report.unmet},
        {"timeline", Json::array()}});
   for (const LoadSample& sample : report.timeline) object["timeline"].push_back(json_of(sample));
+  if (report.script) {
+    object["finished"] = report.finished;
+    object["turned_away"] = report.turned_away;
+    object["counts"] = report.script->counts;
+    object["script_error"] = report.script_failed() ? Json(report.script->error) : Json();
+  }
   if (!report.trials.empty()) object["most_players"] = report.most_players();
   for (const Trial& trial : report.trials) object["trials"].push_back(json_of(trial));
   return object;
@@ -151,6 +168,7 @@ std::string to_text(const LoadReport& report) {
       report.tick_hz, report.snapshots_per_client_s, report.least_snapshots_per_client_s,
       report.down_bytes_per_client_s, report.inputs_per_client_s, text_of(report.join_ms),
       text_of(report.input_to_ack_ms), text_of(report.snapshot_gap_ms));
+  if (report.script) text += text_of_script(report);
   if (report.server) text += text_of(*report.server);
   return text + fmt::format("the bots      {:.0f}% of a core, {:.1f} ms late at p99",
                             report.bots_cpu * 100, report.bots_late_p99_ms);
@@ -177,6 +195,7 @@ std::vector<std::string> complaints(const LoadReport& report) {
       lines.push_back(fmt::format("{} {} ({}): {}", failure.count, what, code, failure.example));
     }
   };
+  if (report.script_failed()) lines.push_back(report.script->error);
   explain(report.join_failures, "could not join");
   explain(report.drops, "dropped");
   for (const std::string& unmet : report.unmet) lines.push_back("required " + unmet);

@@ -48,6 +48,12 @@ struct Trial {
   bool bots_were_bottleneck = false;
 };
 
+/// What a script has to say of a run.
+struct ScriptResults {
+  std::map<std::string, std::int64_t> counts;
+  std::string error;  ///< The first, with its file and line. Empty if there was none.
+};
+
 struct LoadReport {
   struct Failure {
     int count = 0;
@@ -65,6 +71,10 @@ struct LoadReport {
   std::uint64_t hits = 0;
   Failures join_failures;
   Failures drops;
+
+  std::optional<ScriptResults> script;
+  int finished = 0;
+  int turned_away = 0;  ///< Bots that the game refused, as their script expected.
 
   double seconds = 0;
   int tick_rate = 0;
@@ -89,9 +99,11 @@ struct LoadReport {
   std::vector<Trial> trials;       ///< Of a search; the rest is then its best run.
 
   [[nodiscard]] bool passed() const {
-    return joined == count && join_failures.empty() && dropped == 0 && violations == 0 &&
-           unmet.empty() && (trials.empty() || most_players() > 0);
+    return joined + turned_away >= count && join_failures.empty() && dropped == 0 &&
+           violations == 0 && unmet.empty() && !script_failed() &&
+           (trials.empty() || most_players() > 0);
   }
+  [[nodiscard]] bool script_failed() const { return script && !script->error.empty(); }
   /// The largest trial that held; 0 if none did.
   [[nodiscard]] int most_players() const;
 };
@@ -114,6 +126,7 @@ class Requirement {
   explicit Requirement(const std::string& text);
 
   [[nodiscard]] bool needs_server_figures() const { return key_.starts_with("server."); }
+  [[nodiscard]] bool needs_script() const;
   /// Nothing if the report meets it; otherwise the requirement and what was found.
   [[nodiscard]] std::optional<std::string> fault_in(const LoadReport& report) const;
 

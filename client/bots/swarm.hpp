@@ -15,7 +15,12 @@ namespace sidestep::client {
 class Swarm {
  public:
   Swarm(Io& io, const LoadOptions& options, LoadReport& report, Tally& tally)
-      : io_{io}, options_{options}, report_{report}, tally_{tally}, bots_(options.count) {}
+      : io_{io},
+        options_{options},
+        report_{report},
+        tally_{tally},
+        pilots_(options.count),
+        bots_(options.count) {}
 
   /// A bot that already has that number leaves, and a new one takes its place.
   void admit(std::size_t number);
@@ -30,7 +35,9 @@ class Swarm {
   void start_measuring();
   void finish_measuring(Time now);
   [[nodiscard]] int players() const;
-  [[nodiscard]] bool all_closed() const;
+  /// Whether every bot has gone, or has finished and sent all that it had to say.
+  [[nodiscard]] bool all_done() const;
+  [[nodiscard]] bool script_failed() const;
 
   /// Every bot leaves. Their drops and violations are then all in the report.
   void disband();
@@ -42,6 +49,7 @@ class Swarm {
     std::size_t number = 0;
     Time asked_at;
     bool again = false;  ///< It replaces a bot that has left.
+    JoinOptions request;
     Time retry_at;
   };
   struct Leaving {
@@ -52,10 +60,13 @@ class Swarm {
   void ask_for_seat(const Joining& joining);
   void refused(Joining joining, const Error& error);
   void connect(const Joining& joining, const Seat& seat, const protocol::WorldData& world);
-  void fail_to_join(const Error& error);
+  void fail_to_join(std::size_t number, const Error& error);
+  void note_failed_join(std::size_t number, const Ending& ending);
+  bool end_pilot(std::size_t number, const Ending& ending);
   bool settle(const Joining& joining);
   void see_off(std::size_t number);
   bool take_turns(Time deadline);
+  [[nodiscard]] bool is_pilot_done(std::size_t number) const;
 
   Io& io_;
   const LoadOptions& options_;
@@ -63,7 +74,9 @@ class Swarm {
   Tally& tally_;
   Lobby lobby_{io_, options_.url};
   std::mt19937 seeds_{static_cast<std::uint32_t>(options_.seed)};
+  std::vector<std::unique_ptr<Pilot>> pilots_;  ///< All null if there is no script.
   std::vector<std::unique_ptr<Bot>> bots_;  ///< Null until it has a seat, and if it fails to join.
+  std::vector<std::size_t> departures_;     ///< Scripted bots to see off after this slice's turns.
   std::vector<Leaving> leaving_;
   std::optional<Wheel> wheel_;
 

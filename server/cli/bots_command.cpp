@@ -5,10 +5,10 @@
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
+#include <nlohmann/json.hpp>
 #include <system_error>
 
-#include "client/bots/load_test.hpp"
-#include "client/native/seat.hpp"
+#include "server/cli/bots/load_bot_script.hpp"
 #include "server/cli/command.hpp"
 #include "server/operations/descriptors.hpp"
 
@@ -19,7 +19,9 @@ namespace {
 struct BotsFlags {
   client::LoadOptions load{.count = 10, .seconds = 10};
   std::string transport = "udp";
-  std::string behaviour = "play";
+  std::optional<std::string> behaviour;
+  std::optional<std::string> script;
+  std::optional<std::string> join_options;
   double delay_ms = 0;
   double jitter_ms = 0;
   double loss_percent = 0;
@@ -81,7 +83,14 @@ client::LoadOptions load_options_from(const BotsFlags& flags) {
   } else if (flags.transport != "udp") {
     throw std::invalid_argument{"--transport must be udp or ws"};
   }
-  load.behaviour = behaviour_named(flags.behaviour);
+  if (flags.script && flags.behaviour) {
+    throw std::invalid_argument{"--script says how the bots play, so leave out --behaviour"};
+  }
+  load.behaviour = behaviour_named(flags.behaviour.value_or("play"));
+  if (flags.join_options && !nlohmann::json::accept(*flags.join_options)) {
+    throw std::invalid_argument{R"(--options must be JSON, such as '{"password": "sesame"}')"};
+  }
+  load.join_options = flags.join_options.value_or("");
   load.faults = faults_from(flags);
   if (const char* key = std::getenv("SIDESTEP_JOIN_KEY"); key && load.join_key.empty()) {
     load.join_key = key;
@@ -132,6 +141,9 @@ std::vector<client::Requirement> requirements_from(const BotsFlags& flags) {
     if (requirements.emplace_back(text).needs_server_figures() && flags.load.admin_url.empty()) {
       throw std::invalid_argument{fmt::format("--require '{}' needs --admin-url", text)};
     }
+    if (requirements.back().needs_script() && !flags.script) {
+      throw std::invalid_argument{fmt::format("--require '{}' needs --script", text)};
+    }
   }
   return requirements;
 }
@@ -146,6 +158,9 @@ client::LoadReport run_as_asked(const BotsFlags& flags, client::LoadOptions opti
                                 const std::vector<client::Requirement>& requirements) {
   const auto run_once = [&](int count) {
     options.count = count;
+    const std::unique_ptr<client::BotScript> script =
+        flags.script ? bots::load_bot_script(*flags.script, options) : nullptr;
+    options.script = script.get();
     client::LoadReport report = client::run_load_test(options);
     for (const client::Requirement& requirement : requirements) {
       if (auto fault = requirement.fault_in(report)) report.unmet.push_back(std::move(*fault));
@@ -204,6 +219,8 @@ std::vector<Option> bots_options(BotsFlags& flags) {
       {"--churn-per-second", "Replace this many bots each second (default 0)",
        &load.churn_per_second},
       {"--behaviour", "play (default), wander, crowd, fight or idle", &flags.behaviour},
+      {"--script", "A Lua file that plays each bot, in place of a behaviour", &flags.script},
+      {"--options", "JSON that each join gives to the room's script", &flags.join_options},
       {"--delay-ms", "Hold every packet this long, in each direction", &flags.delay_ms},
       {"--jitter-ms", "And up to this much longer, at random", &flags.jitter_ms},
       {"--loss-percent", "Lose this share of packets in each direction (UDP)", &flags.loss_percent},
@@ -228,6 +245,7 @@ Command bots_command() {
               "  sidestep bots http://127.0.0.1:7777 --count 400 --rooms 50 --transport ws\n"
               "  sidestep bots http://127.0.0.1:7777 --delay-ms 40 --churn-per-second 2 --html "
               "report.html\n"
+              "  sidestep bots http://127.0.0.1:7777 --count 8 --script bot.lua --seconds 300\n"
               "  sidestep bots http://127.0.0.1:7777 --count 100 --find-max 5000\n",
           .options = bots_options(flags),
           .run = [] { return run_bots(flags); }};
