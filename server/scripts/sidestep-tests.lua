@@ -32,6 +32,7 @@
 ---@field name string The speaker's.
 ---@field text string
 ---@field entity? integer The speaker's id, unless they are hidden or a spectator.
+---@field spectator? true
 
 ---@class TestHit
 ---@field attacker? integer

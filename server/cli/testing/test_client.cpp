@@ -110,7 +110,8 @@ std::size_t TestClient::record_messages(script::Host& listener) {
       const v1::Chat& chat = message.chat();
       keep(kChat, record_of({{"name", chat.name()},
                              {"text", chat.text()},
-                             {"entity", id_or_nil(chat.entity())}}));
+                             {"entity", id_or_nil(chat.entity())},
+                             {"spectator", chat.spectator() ? sim::Value{true} : sim::Value{}}}));
     } else if (message.has_hit()) {
       keep(kHits, record_of_hit(message.hit()));
     } else if (message.has_refusal()) {

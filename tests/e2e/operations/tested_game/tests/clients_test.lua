@@ -71,6 +71,29 @@ return {
     t:equal({ t:sees(ada, ada), t:sees(ada, bob) }, { true, false })
   end,
 
+  ["what is hidden is not in a client's view"] = function(t)
+    local room, ada, bob = meet(t)
+    local cy = t:join(room)
+    ada.visible_to = { ada, cy }
+    t:say(ada, "boo")
+    t:tick()
+    t:equal({ t:sees(bob, ada), t:sees(cy, ada), ada.visible_to }, { false, true, { ada, cy } })
+    t:equal(t:chat(bob), { { name = "Ada", text = "boo" } })
+  end,
+
+  ["a spectator can follow and chat"] = function(t)
+    local room, ada, bob = meet(t)
+    local watcher = t:join(room, { name = "Sam", spectator = true })
+    t:follow(watcher, bob)
+    t:say(watcher, "hi")
+    t:tick(2)
+    t:equal({ t:view(watcher).following, room:spectators() }, { bob.id, { watcher } })
+    t:equal(t:chat(ada), { { name = "Sam", text = "hi", spectator = true } })
+    t:follow(watcher)
+    t:tick(2)
+    t:equal(t:view(watcher).following, nil)
+  end,
+
   ["a flood of messages is refused"] = function(t)
     local _, ada = meet(t)
     for _ = 1, 30 do t:send(ada, "echo") end
