@@ -58,6 +58,7 @@ install(FILES LICENSE RENAME copyright
 install(TARGETS sidestep COMPONENT program)
 install(DIRECTORY protocol/proto DESTINATION ${CMAKE_INSTALL_DATADIR}/sidestep COMPONENT program)
 install(FILES server/scripts/sidestep.lua server/scripts/sidestep_bots.lua
+  server/scripts/sidestep_tests.lua
   DESTINATION ${CMAKE_INSTALL_DATADIR}/sidestep COMPONENT program)
 install(FILES LICENSE RENAME copyright
   DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/sidestep COMPONENT program)

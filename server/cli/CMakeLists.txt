@@ -15,7 +15,7 @@ sidestep_defaults(sidestep)
 file(GLOB_RECURSE starter CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/config/starter/*)
 sidestep_embed(sidestep sidestep::cli::starter_files ROOT ${PROJECT_SOURCE_DIR}/config/starter
   ${starter} ${PROJECT_SOURCE_DIR}/server/scripts/sidestep.lua
-  ${PROJECT_SOURCE_DIR}/server/scripts/sidestep-tests.lua)
+  ${PROJECT_SOURCE_DIR}/server/scripts/sidestep_tests.lua)
 # The linker keeps the first copy of each template that it meets, so the best optimised come first.
 target_link_libraries(sidestep PRIVATE
   sidestep::sim sidestep::protocol sidestep::script sidestep::server sidestep::config

@@ -1,4 +1,4 @@
--- `sidestep test game.toml` runs these. sidestep-tests.lua describes all that `t` can do.
+-- `sidestep test game.toml` runs these. sidestep_tests.lua describes all that `t` can do.
 
 local score = require("rules.score")
 

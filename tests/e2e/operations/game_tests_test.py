@@ -49,7 +49,7 @@ class GameTests(unittest.TestCase):
 
     def test_a_new_game_passes_its_tests_and_the_manuals(self) -> None:
         self.assertIn("sidestep test game.toml", self.welcome)
-        self.assertTrue((self.folder / "sidestep-tests.lua").exists())
+        self.assertTrue((self.folder / "sidestep_tests.lua").exists())
         self.assert_passes(2)
         for number, example in enumerate(blocks("game-tests.md", "lua")):
             self.write(f"{number}_test.lua", example)
@@ -179,7 +179,7 @@ class GameTests(unittest.TestCase):
             self.assertRegex(text or "", "<&.*]]>.*é\nend")
 
     def test_the_annotations_and_the_manual_match_the_code(self) -> None:
-        annotations = (ROOT / "server/scripts/sidestep-tests.lua").read_text()
+        annotations = (ROOT / "server/scripts/sidestep_tests.lua").read_text()
 
         def fields(name: str, ending: str = "[? ]") -> set[str]:
             block = annotations.split(f"---@class {name}\n")[1].split("\n\n")[0]

@@ -1,4 +1,4 @@
----@meta sidestep-tests
+---@meta sidestep_tests
 -- What a game's tests can do, for the Lua language server. It goes beside sidestep.lua.
 -- docs/game-tests.md says how to write them.
 -- luacheck: no unused
