@@ -34,8 +34,8 @@ export interface RoomEvents {
   hit: Hit;
   /** A floor or a ceiling has started, turned, paused or stopped. */
   sector: { level: Level; sector: number };
-  /** Show both as text, never as markup. `entity` is the speaker's id, or 0. */
-  chat: { name: string; text: string; entity: number };
+  /** Show both as text, never as markup. `entity` is the speaker's id, or 0 if unseen. */
+  chat: { name: string; text: string; entity: number; spectator: boolean };
   /** From the room's script. */
   message: { name: string; value: Plain };
   tiles: { level: Level; cells: Cell[] };

@@ -17,8 +17,8 @@ export function tellMessage(bytes: Uint8Array, tell: Tell): void {
     throw new SidestepError("protocol_error", "the server sent a message that cannot be read");
   }
   if (body.case === "chat") {
-    const { name, text, entity } = body.value;
-    tell("chat", { name, text, entity });
+    const { name, text, entity, spectator } = body.value;
+    tell("chat", { name, text, entity, spectator });
   } else if (body.case === "custom") {
     tell("message", { name: body.value.name, value: readPlain(body.value.value) });
   } else if (body.case === "hit") {

@@ -1,4 +1,4 @@
-import { create } from "@bufbuild/protobuf";
+import { create, isMessage } from "@bufbuild/protobuf";
 
 import { SidestepError } from "./error.js";
 import { ListSchema, TableSchema, type Value, ValueSchema } from "./generated/value_pb.js";
@@ -29,7 +29,11 @@ function narrowed(integer: bigint): number | bigint {
 }
 
 export function readProperties(fields: Record<string, Value>): Properties {
-  return Object.fromEntries(Object.entries(fields).map(([key, value]) => [key, readPlain(value)]));
+  const entries = Object.entries(fields);
+  // protobuf-es assigns each key, so the value of this one has become the prototype.
+  const prototype: unknown = Object.getPrototypeOf(fields);
+  if (isMessage(prototype, ValueSchema)) entries.push(["__proto__", prototype]);
+  return Object.fromEntries(entries.map(([key, value]) => [key, readPlain(value)]));
 }
 
 export function readPlain(value: Value | undefined): Plain {

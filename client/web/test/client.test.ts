@@ -36,7 +36,7 @@ test("players see each other come, move, talk and go", async (t) => {
     appeared.map(({ name }) => name),
     ["Al", "Bo"],
   );
-  assert.deepEqual(heard, [{ name: "Bo", text: "héllo", entity: id }]);
+  assert.deepEqual(heard, [{ name: "Bo", text: "héllo", entity: id, spectator: false }]);
   assert.throws(() => bo.say("again"), { code: "not_connected" });
 });
 

@@ -20,6 +20,8 @@ export interface WorldListing {
   max_spectators: number;
   /** False if the world has no chat. */
   chat?: boolean;
+  /** Walls hide entities. */
+  line_of_sight?: boolean;
   /** It is a replay, which everyone joins as a spectator. */
   recording?: boolean;
 }
@@ -78,6 +80,8 @@ export interface Seat {
   private?: boolean;
   /** False if the world has no chat. */
   chat?: boolean;
+  /** Walls hide entities. */
+  line_of_sight?: boolean;
   /** The room is a replay. */
   recording?: boolean;
   /** A secret that takes this seat back. */
