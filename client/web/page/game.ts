@@ -1,15 +1,24 @@
 import type { Client, Frame, SidestepError } from "../src/index.js";
 import { steerBy } from "./controls/controls.js";
+import { followPlayers } from "./controls/following.js";
 import { isForControl } from "./controls/keyboard.js";
+import { Fading } from "./draw/fading.js";
 import { watchHits } from "./draw/hits.js";
+import { withHeldThings } from "./draw/holding.js";
+import { Minimap } from "./draw/minimap.js";
+import type { Scene } from "./draw/painter.js";
 import type { Stage } from "./draw/stage.js";
+import { watchTracers } from "./draw/tracers.js";
 import type { Link } from "./link.js";
 import { markPlaying } from "./seats.js";
+import { showState } from "./state/board.js";
+import { actionsOf, showActions } from "./ui/actions.js";
 import { openChat } from "./ui/chat.js";
 import { isDebugging, updateDebugPanel, watchDebugPanel } from "./ui/debug.js";
+import { element } from "./ui/dom.js";
 import { showHint } from "./ui/hint.js";
 import { showHud, updateHud } from "./ui/hud.js";
-import { coveredBoxes, watchLayout } from "./ui/layout.js";
+import { coveredBoxes, isSpacious, watchLayout } from "./ui/layout.js";
 import { countDownDrains } from "./ui/news.js";
 
 declare global {
@@ -25,12 +34,15 @@ const ZOOM_KEYS: Partial<Record<string, number>> = { "+": 1, "=": 1, "-": -1 };
 export async function play(client: Client, stage: Stage, link: Link): Promise<SidestepError> {
   const playing = new AbortController();
   const { signal } = playing;
-  const speech = openChat(client, signal);
+  const draw = startDrawing(client, stage, openChat(client, signal));
   showHud(client, signal);
   const retireHint = showHint(client, signal);
   watchDebugPanel(client, link.debug, signal);
-  const isStill = matchMedia("(prefers-reduced-motion)");
-  const hitsAt = watchHits(client);
+  const updateState = showState(client, signal);
+  const updateActions = showActions(
+    client.seat.spectator ? followPlayers(client, stage, signal) : () => actionsOf(client),
+    signal,
+  );
   markPlaying(signal);
   watchLayout(signal);
   countDownDrains(client, signal);
@@ -41,25 +53,18 @@ export async function play(client: Client, stage: Stage, link: Link): Promise<Si
       stage.zoomBy(ZOOM_KEYS[event.key] ?? 0);
   };
   addEventListener("keydown", zoom, { signal });
-  client.on("tiles", ({ level, cells }) => stage.tilesChanged(level, cells));
 
   const drawFrame = () => {
     if (signal.aborted) return;
     requestAnimationFrame(drawFrame);
     // The frame's own timestamp may be earlier than a key press that it should show.
     const now = performance.now();
-    steer();
+    const aim = steer();
     const frame = client.frame(now);
-    stage.draw({
-      world: client.world,
-      frame,
-      seconds: isStill.matches ? 0 : now / 1000,
-      speech,
-      hits: hitsAt(frame, now),
-      covers: coveredBoxes(),
-      truth: isDebugging() ? client.entities : undefined,
-    });
-    updateHud(client, frame);
+    draw(frame, aim, now);
+    updateHud(client, frame, aim !== undefined);
+    updateState(now);
+    updateActions();
     updateDebugPanel(client, frame, now);
     window.sidestep = { client, frame };
   };
@@ -68,4 +73,29 @@ export async function play(client: Client, stage: Stage, link: Link): Promise<Si
   const ending = client.ending ?? (await client.next("end"));
   playing.abort();
   return ending;
+}
+
+/** What it returns draws one frame, and its minimap. */
+function startDrawing(client: Client, stage: Stage, speech: Scene["speech"]) {
+  const isStill = matchMedia("(prefers-reduced-motion)");
+  const [hitsAt, tracersAt] = [watchHits(client), watchTracers(client)];
+  const lineOfSight = client.seat.line_of_sight;
+  const fading = lineOfSight ? new Fading() : undefined;
+  const minimap = new Minimap(element("minimap", HTMLCanvasElement), client);
+  client.on("tiles", ({ level, cells }) => stage.tilesChanged(level, cells));
+  return (frame: Frame, aim: number | undefined, now: number) => {
+    const held = withHeldThings(frame);
+    stage.draw({
+      ...{ speech, aim, lineOfSight },
+      world: client.world,
+      frame: fading?.apply(held, now) ?? held,
+      opacity: fading?.opacity,
+      seconds: isStill.matches ? 0 : now / 1000,
+      hits: hitsAt(frame, now),
+      tracers: tracersAt(now),
+      covers: coveredBoxes(),
+      truth: isDebugging() ? client.entities : undefined,
+    });
+    minimap.draw(held, stage.projection, isSpacious(), now);
+  };
 }

@@ -1,3 +1,4 @@
+import { attempt } from "../src/error.js";
 import { Lobby, type Seat, SidestepError } from "../src/index.js";
 
 export type Link = ReturnType<typeof readLink>;
@@ -11,7 +12,11 @@ export function readLink() {
   const text = (name: string) => fields.get(name) ?? undefined;
   return {
     world: text("world"),
-    room: text("room"),
+    room: text("code")?.toUpperCase() ?? text("room"),
+    /** `room` is a private room's code, so no room is to be opened by that name. */
+    isCode: fields.has("code"),
+    /** JSON, for the script. */
+    options: text("options"),
     /** Given a name, the page joins without asking. */
     name: text("name"),
     /** The JSON that `POST /v1/join` gave a backend. */
@@ -28,10 +33,27 @@ export function homeUrl(): URL {
 
 export const lobby = new Lobby(homeUrl());
 
-export function roomUrl({ world, room }: { world: string; room: string }): URL {
+export function roomUrl(seat: Seat): URL {
   const url = homeUrl();
-  url.hash = new URLSearchParams({ world, room }).toString();
+  const { world, room } = seat;
+  url.hash = new URLSearchParams({ world, [seat.private ? "code" : "room"]: room }).toString();
   return url;
+}
+
+/** They may hold a password, and the address is what players share. */
+export function hideOptions(): void {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  if (!fields.has("options")) return;
+  fields.delete("options");
+  history.replaceState(null, "", `#${fields.toString()}`);
+}
+
+/** The link's, and among them the password if one was typed. */
+export function optionsOf({ options }: Link, password: string): unknown {
+  const given = options === undefined ? undefined : attempt((): unknown => JSON.parse(options));
+  if (options !== undefined && given === undefined)
+    throw new SidestepError("bad_url", "the options in this link are not JSON");
+  return password === "" ? given : { ...(typeof given === "object" && given), password };
 }
 
 export function readSeat(json: string): Seat {

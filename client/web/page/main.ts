@@ -3,7 +3,7 @@ import type { JoinRequest, Seat, SidestepError } from "../src/index.js";
 import { sleep } from "../src/net/timeout.js";
 import { Stage } from "./draw/stage.js";
 import { play } from "./game.js";
-import { homeUrl, lobby, readLink, readSeat } from "./link.js";
+import { hideOptions, homeUrl, lobby, optionsOf, readLink, readSeat } from "./link.js";
 import { showPreview, stopPreview } from "./preview.js";
 import { keptSeatFor } from "./seats.js";
 import { Choices } from "./ui/choices.js";
@@ -14,6 +14,7 @@ import { visit } from "./visit.js";
 const WATCH_AGAIN = { tries: 5, waitMs: 1000 };
 
 const link = readLink();
+hideOptions();
 const stage = new Stage(element("world", HTMLCanvasElement));
 const door = new Door(new Choices((world) => void showPreview(stage, world.map)));
 
@@ -32,14 +33,16 @@ async function occupy(seat: Seat, how: "begin" | "resume"): Promise<SidestepErro
 
 async function join(request: JoinRequest): Promise<SidestepError> {
   door.preset({ name: request.name, world: request.world });
-  return occupy(await lobby.reserve(request), "begin");
+  const options = optionsOf(link, door.password);
+  return occupy(await lobby.reserve({ ...request, options }), "begin");
 }
 
 /** The viewer has not asked for this seat, so one failed request must not send them to the form. */
-async function watchAgain({ world, name }: Seat, room: string): Promise<SidestepError> {
+async function watchAgain(seat: Seat, room: string): Promise<SidestepError> {
+  const { world, name } = seat;
   for (let tries = 1; ; ++tries) {
     try {
-      return await join({ world, room, name, spectator: true });
+      return await join({ world, room, name, spectator: true, create: !seat.private });
     } catch (error) {
       if (tries === WATCH_AGAIN.tries || !isTransient(error)) throw error;
     }
@@ -49,7 +52,7 @@ async function watchAgain({ world, name }: Seat, room: string): Promise<Sidestep
 
 /** Takes the seat that this tab had, or that the link holds or asks for, if there is one. */
 async function enterWithoutAsking(): Promise<SidestepError | undefined> {
-  const { world, room, name, watch, seat } = link;
+  const { world, room, isCode, name, watch, seat } = link;
   const kept = keptSeatFor(link);
   if (kept?.recording) {
     // In a room of its own it plays from the start, whoever else is watching.
@@ -62,15 +65,16 @@ async function enterWithoutAsking(): Promise<SidestepError | undefined> {
   const ending = kept && (await occupy(kept, "resume"));
   const asksToJoin = watch || name !== undefined;
   if (!asksToJoin || (ending && ending.code !== "unknown_resume")) return ending;
-  return join({ world, room, name, spectator: watch });
+  return join({ world, room, name, spectator: watch, create: !isCode });
 }
 
 /** Why a stay is over. The console has it as the server put it, for whoever makes the game. */
 async function outcomeOf(stay: Promise<unknown>): Promise<unknown> {
   const why = await stay.catch((error: unknown) => error);
   if (why !== undefined) console.info(why);
-  // An invitation to a world that is gone can never work.
-  if (hasCode(why, "unknown_world")) history.replaceState(null, "", homeUrl());
+  // An invitation to a world or a private room that is gone can never work.
+  if (hasCode(why, "unknown_world") || hasCode(why, "unknown_room"))
+    history.replaceState(null, "", homeUrl());
   return why;
 }
 

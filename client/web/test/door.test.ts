@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { after, test } from "node:test";
 
 import { explain } from "../page/ui/words.js";
+import { hasCode } from "../src/error.js";
 import { Disconnect_Reason } from "../src/generated/game_pb.js";
 import { Lobby, SidestepError } from "../src/index.js";
 import { launch, open, ownId, SIDEWAYS, walk } from "./support/browser.js";
@@ -27,7 +28,10 @@ test("no code of the server's reaches a player in the server's words", async () 
     ...["denied", "constructor"].map((code) => new SidestepError(code, message)),
     new TypeError(message),
   ];
-  for (const error of errors) {
+  // These three carry the script's words to the player.
+  const isScripts = (error: Error) =>
+    ["refused", "kicked", "room_closed"].some((code) => hasCode(error, code));
+  for (const error of errors.filter((it) => !isScripts(it))) {
     assert.match(explain(error), /^[A-Z][A-Za-z ,.':]+\.$/);
     assert.doesNotMatch(explain(error), /\.\w|socket/i);
   }

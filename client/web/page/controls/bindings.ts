@@ -1,4 +1,7 @@
 import type { Button, Client, Point } from "../../src/index.js";
+import { convention, textIn } from "../state/conventions.js";
+import { fieldOf } from "../state/tables.js";
+import { cut } from "../ui/describe.js";
 
 /** What one device says. Directions are on the screen. */
 export interface Reading {
@@ -44,17 +47,48 @@ export const BINDINGS: Binding[] = [
 
 /** What is offered where states answer to no button, and so all are the script's. */
 const FOR_SCRIPTS: Partial<Record<Button, string>> = { jump: "act", attack: "act 2" };
+const WEAPONS: Button[] = ["attack", "shoot"];
+const MOST_LABEL = 24;
+const RIGHT_TRIGGER = 7;
 
 export function pressedOf(isDown: (binding: Binding) => boolean): Button[] {
   return BINDINGS.filter(isDown).map(({ name }) => name);
 }
 
-/** Those that are worth showing to this player. The others work too, for its script. */
-export function bindingsOf({ world: { playerButtons }, seat }: Client) {
+/** A button that is worth showing to this player. */
+export interface Offered extends Binding {
+  label: string;
+  /** It fires a weapon of the script's. */
+  isAimed: boolean;
+}
+
+/** Those that the player's states answer to, or that the script has labelled. The others work too. */
+export function bindingsOf(client: Client): Offered[] {
+  const { world, seat } = client;
   if (seat.spectator) return [];
-  return BINDINGS.flatMap((binding) => {
-    const own = playerButtons.find((name) => name === binding.name);
-    const label = playerButtons.length > 0 ? own : FOR_SCRIPTS[binding.name];
-    return label === undefined ? [] : [{ ...binding, label }];
+  const labels = convention(client, "buttons");
+  const usual = labels === undefined && world.playerButtons.length === 0 ? FOR_SCRIPTS : {};
+  const offered = BINDINGS.flatMap((binding) => {
+    const { name } = binding;
+    const own = world.playerButtons.find((it) => it === name);
+    const given = textIn(fieldOf(labels ?? null, name));
+    const label = given ?? own ?? usual[name];
+    const isAimed = given !== undefined && own === undefined && WEAPONS.includes(name);
+    return label ? [{ ...binding, label: cut(label, MOST_LABEL), isAimed }] : [];
   });
+  // The thumb that aims cannot press X too.
+  if (offered.some(({ pad }) => pad === RIGHT_TRIGGER)) return offered;
+  return offered.map((it) => (it.isAimed ? { ...it, pad: RIGHT_TRIGGER } : it));
+}
+
+/** Calls `show` now, and whenever the script changes what is offered. */
+export function watchBindings(client: Client, show: (offered: Offered[]) => void): void {
+  let shown: string | undefined;
+  const update = () => {
+    const [offered, was] = [bindingsOf(client), shown];
+    shown = JSON.stringify(offered);
+    if (shown !== was) show(offered);
+  };
+  client.on("change", ({ table }) => table !== "entity" && update());
+  update();
 }

@@ -1,28 +1,37 @@
 import type { Client, Input, Point } from "../../src/index.js";
 import type { Projection } from "../draw/projection.js";
 import type { Stage } from "../draw/stage.js";
-import { bindingsOf, type Reading } from "./bindings.js";
-import { readGamepads } from "./gamepad.js";
+import { type Offered, type Reading, watchBindings } from "./bindings.js";
+import { gamepads, readGamepad } from "./gamepad.js";
 import { watchKeyboard } from "./keyboard.js";
 import { watchMouse } from "./mouse.js";
 import { showButtons, watchStick } from "./touch.js";
 
 /**
  * Gives the client what all the devices say, as one input, whenever a key or a finger moves.
- * Gamepads tell of no change, so call what it returns in every frame too.
+ * Gamepads tell of no change, so call what it returns in every frame too. That gives the
+ * aim, if the player has a weapon of the script's.
  */
 export function steerBy(stage: Stage, client: Client, walked: () => void, signal: AbortSignal) {
   const readKeyboard = watchKeyboard(steer, signal);
   const readMouse = watchMouse(stage.canvas, steer, signal);
   const readStick = watchStick(stage.canvas, steer, signal);
-  const touched = showButtons(bindingsOf(client), steer);
+  let offered: Offered[] = [];
+  let readButtons: () => Reading;
+  const isArmed = () => offered.some(({ isAimed }) => isAimed);
+  watchBindings(client, (latest) => {
+    offered = latest;
+    readButtons = showButtons(offered, steer);
+    stage.canvas.classList.toggle("armed", isArmed());
+  });
   document.addEventListener("visibilitychange", steer, { signal });
   let lastAim = Math.PI / 2;
 
   function read(): Input {
     const { playerOnScreen, projection } = stage;
-    const touch: Reading = { stick: readStick(), buttons: [...touched] };
-    const readings = [readKeyboard(), touch, ...readGamepads(), readMouse(playerOnScreen)];
+    const touch: Reading = { stick: readStick(), ...readButtons() };
+    const pads = gamepads().map((pad) => readGamepad(pad, offered));
+    const readings = [readKeyboard(), touch, ...pads, readMouse(playerOnScreen)];
     const tilt = readings.find(({ stick }) => Boolean(stick?.x) || Boolean(stick?.y))?.stick;
     const stick = turned(tilt ?? { x: 0, y: 0 }, projection);
     const pointed = readings.find(({ aim }) => aim !== undefined)?.aim;
@@ -35,13 +44,14 @@ export function steerBy(stage: Stage, client: Client, walked: () => void, signal
       stickY: stick.y,
       buttons: pressed.filter((it) => client.world.buttons.includes(it)),
       // States know what to do without an aim. A script is always given one.
-      aim: client.world.playerButtons.length > 0 ? aim : lastAim,
+      aim: client.world.playerButtons.length > 0 && !isArmed() ? aim : lastAim,
     };
   }
 
-  function steer(): void {
+  function steer(): number | undefined {
     // A hidden page draws no frames, so it would never see a gamepad being let go.
     client.setInput(document.hidden ? {} : read());
+    return isArmed() ? lastAim : undefined;
   }
   return steer;
 }

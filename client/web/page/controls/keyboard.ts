@@ -14,11 +14,15 @@ export function isForControl(event: KeyboardEvent): boolean {
   return target instanceof HTMLButtonElement && (code === "Space" || code === "Enter");
 }
 
+/** Whether it is for the game, and not for the browser or the focused control. */
+export function isForGame(event: KeyboardEvent): boolean {
+  return !event.ctrlKey && !event.metaKey && !event.altKey && !isForControl(event);
+}
+
 export function watchKeyboard(changed: () => void, signal: AbortSignal): () => Reading {
   const down = new Set<string>();
   const press = (event: KeyboardEvent) => {
-    const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
-    if (isShortcut || isForControl(event) || !GAME_KEYS.has(event.code)) return;
+    if (!isForGame(event) || !GAME_KEYS.has(event.code)) return;
     event.preventDefault();
     down.add(event.code);
     changed();

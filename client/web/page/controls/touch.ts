@@ -1,9 +1,11 @@
 import type { Button, Point } from "../../src/index.js";
 import { element, make } from "../ui/dom.js";
-import { stickOf } from "./bindings.js";
+import { type Offered, type Reading, stickOf } from "./bindings.js";
 
 /** In CSS pixels: how far the thumb goes for a full tilt. */
 const REACH = 44;
+/** A shorter drag from a weapon's button is a tap. */
+const LEAST_AIM = 12;
 
 /** A stick that appears wherever a finger lands. */
 export function watchStick(surface: HTMLElement, changed: () => void, signal: AbortSignal) {
@@ -41,21 +43,63 @@ export function watchStick(surface: HTMLElement, changed: () => void, signal: Ab
   return () => stickOf(tilt.x, tilt.y);
 }
 
-/** Puts buttons on screen. Returns the set of those that are down, which it keeps up to date. */
-export function showButtons(offered: { name: Button; label: string }[], changed: () => void) {
+/** Puts buttons on screen. What it returns tells what they say. */
+export function showButtons(offered: Offered[], changed: () => void): () => Reading {
   const down = new Set<Button>();
-  const buttons = offered.map(({ name, label }) => {
-    const button = make("div", "panel", label);
+  let aim: Point | undefined;
+  const buttons = offered.map(({ name, label, isAimed }) => {
+    const button = make("div", isAimed ? "panel aimed" : "panel", label);
     button.setAttribute("role", "button");
-    const set = (isDown: boolean) => () => {
+    const set = (isDown: boolean) => {
       down[isDown ? "add" : "delete"](name);
       changed();
     };
-    button.addEventListener("pointerdown", set(true));
-    button.addEventListener("pointerup", set(false));
-    button.addEventListener("pointerleave", set(false));
+    const point = (way: Point | undefined) => {
+      aim = way;
+      changed();
+    };
+    if (isAimed) watchTrigger(button, point, set);
+    else watchButton(button, set);
     return button;
   });
   element("buttons").replaceChildren(...buttons);
-  return down;
+  return () => ({ buttons: [...down], aim });
+}
+
+function watchButton(button: HTMLElement, set: (isDown: boolean) => void): void {
+  button.addEventListener("pointerdown", () => set(true));
+  button.addEventListener("pointerup", () => set(false));
+  button.addEventListener("pointerleave", () => set(false));
+}
+
+/** A drag from it aims, and letting go fires. So a tap fires the way that the player aims already. */
+function watchTrigger(
+  button: HTMLElement,
+  point: (way: Point | undefined) => void,
+  set: (isDown: boolean) => void,
+): void {
+  let origin: Point | undefined;
+  const end = () => {
+    origin = undefined;
+    button.style.translate = "";
+    point(undefined);
+  };
+  button.addEventListener("pointerdown", ({ pointerId, clientX: x, clientY: y }) => {
+    origin = { x, y };
+    button.setPointerCapture(pointerId);
+  });
+  button.addEventListener("pointermove", ({ clientX, clientY }) => {
+    if (!origin) return;
+    const way = { x: clientX - origin.x, y: clientY - origin.y };
+    const length = Math.hypot(way.x, way.y);
+    const share = Math.min(LEAST_AIM / length, 1);
+    button.style.translate = `${way.x * share}px ${way.y * share}px`;
+    if (length >= LEAST_AIM) point(way);
+  });
+  button.addEventListener("pointerup", () => {
+    set(true);
+    set(false);
+    end();
+  });
+  button.addEventListener("pointercancel", end);
 }

@@ -1,3 +1,5 @@
+import type { Plain } from "../../src/index.js";
+
 export const INK = "#232a3b";
 export const SHADOW = "rgb(25 30 60 / 0.24)";
 /** What darkens the terrain of a world with heights. */
@@ -41,6 +43,12 @@ const PLAYER_COLOURS = [
 /** Ids that are close together get different colours. */
 export function colourOfPlayer(id: number): string {
   return PLAYER_COLOURS[id % PLAYER_COLOURS.length] ?? INK;
+}
+
+/** A script's `color`. Only a name or a hex colour will do, since it also goes into styles. */
+export function colourIn(value: Plain | undefined): string | undefined {
+  const isPlain = typeof value === "string" && /^#?\w{1,24}$/.test(value);
+  return isPlain && CSS.supports("color", value) ? value : undefined;
 }
 
 /** The first entry whose pattern matches a whole word of `name`, perhaps in the plural. */

@@ -11,6 +11,8 @@ import { aside, fill, joined, type Pen, rounded, stroke } from "./pen.js";
 const FONT = "system-ui, sans-serif";
 const MOST_WIDTH = 200;
 const MOST_LINES = 4;
+/** More than fit in a bubble. */
+const MOST_LETTERS = 1024;
 const LINE_HEIGHT = 16;
 const BAR = { width: 36, height: 6 };
 /** In tiles: how near the player must be to read an entity's properties. */
@@ -27,7 +29,8 @@ export function drawLabels({ pen, camera, sprites, frame, speech }: Drawing): vo
   const own = frame.self && sprites.get(frame.self.id)?.place;
   pen.textAlign = "center";
   pen.textBaseline = "middle";
-  for (const { entity, place } of labelled.slice(-MOST_LABELS)) {
+  for (const { entity, place, opacity } of labelled.slice(-MOST_LABELS)) {
+    pen.globalAlpha = opacity;
     const box = camera.onScreen(place);
     const { x } = centreOf(box);
     const isOwn = entity.id === frame.self?.id;
@@ -47,6 +50,7 @@ export function drawLabels({ pen, camera, sprites, frame, speech }: Drawing): vo
     const said = speech?.get(entity.id)?.text ?? (isNear && typeof text === "string" ? text : "");
     if (said) drawBubble(pen, said, { x, y: isBelow ? y + factsHeight : y }, isBelow);
   }
+  pen.globalAlpha = 1;
 }
 
 function isHurt({ health, maxHealth }: Entity): boolean {
@@ -106,7 +110,7 @@ function drawCaption(pen: Pen, lines: string[], { x, y }: Point): void {
 
 function wrap(pen: Pen, text: string): string[] {
   const lines: string[] = [];
-  for (const word of text.match(/\S{1,24}\s*/gu) ?? []) {
+  for (const word of text.slice(0, MOST_LETTERS).match(/\S{1,24}\s*/gu) ?? []) {
     const last = lines.at(-1);
     if (last !== undefined && pen.measureText(last + word).width <= MOST_WIDTH) {
       lines[lines.length - 1] = last + word;

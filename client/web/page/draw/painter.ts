@@ -3,8 +3,10 @@ import type { Camera } from "./camera.js";
 import type { Sprite } from "./figures/sprites.js";
 import type { Pen } from "./pen.js";
 import type { Projection } from "./projection.js";
+import type { Tracer } from "./tracers.js";
 
 export type ShownHit = Hit & { age: number };
+export type ShownTracer = Tracer & { age: number };
 
 /** All that one picture shows. */
 export interface Scene {
@@ -16,6 +18,14 @@ export interface Scene {
   speech?: ReadonlyMap<number, { text: string }>;
   /** The hits of the last moments, each with how much of its showing is over, from 0 to 1. */
   hits?: readonly ShownHit[];
+  /** The same, of tracers. */
+  tracers?: readonly ShownTracer[];
+  /** Where the player aims a weapon of the script's, in radians. */
+  aim?: number;
+  /** Whether walls hide entities. */
+  lineOfSight?: boolean;
+  /** By id, from 0 to 1. One that is missing is opaque. */
+  opacity?: ReadonlyMap<number, number>;
   /** What lies over the canvas, in CSS pixels. The player is kept clear of it. */
   covers?: readonly Box[];
   /** The entities as the server last told of them. With these, the debug overlay is drawn. */

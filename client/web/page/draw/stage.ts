@@ -1,9 +1,10 @@
 import type { Cell, Level, Point, World, WorldKind } from "../../src/index.js";
+import { drawAim } from "./aim.js";
 import { Camera } from "./camera.js";
 import { placeOf } from "./figures/entities.js";
 import { type Sprite, spritesIn } from "./figures/sprites.js";
 import { Clearing, easing } from "./follow.js";
-import { centreOf, clamp } from "./geometry.js";
+import { centreOf, clamp, distance } from "./geometry.js";
 import { drawHits } from "./hits.js";
 import { isometricPainter } from "./isometric/painter.js";
 import { drawLabels } from "./labels.js";
@@ -14,6 +15,7 @@ import { FLAT, type Projection } from "./projection.js";
 import { sectorPainter } from "./sectors/painter.js";
 import { sideViewPainter } from "./side_view/painter.js";
 import { topDownPainter } from "./top_down/painter.js";
+import { drawTracers } from "./tracers.js";
 
 const PAINTERS: Record<WorldKind, (level: Level, world: World) => Painter> = {
   "top-down": topDownPainter,
@@ -28,6 +30,8 @@ const MOST_DENSITY = 2;
 const ZOOM = { least: 0.5, most: 4, step: 1.25 };
 /** The camera eases after the player's elevation, so that a stair or a jump does not jerk it. */
 const CLIMB_MS = 180;
+/** In CSS pixels: by how much a click may miss a figure. */
+const CLICK_SLACK = 16;
 
 /** The canvas. */
 export class Stage {
@@ -36,6 +40,7 @@ export class Stage {
   readonly #pen: Pen;
   readonly #clearing = new Clearing();
   #painter: Painter | undefined;
+  #camera: Camera | undefined;
   #sprites = new Map<number, Sprite>();
   #zoom = 1;
   #climb = easing(CLIMB_MS);
@@ -49,6 +54,15 @@ export class Stage {
   /** That of the last picture. */
   get projection(): Projection {
     return this.#painter?.projection ?? FLAT;
+  }
+
+  /** The id of the player who was last drawn at a point, which is in CSS pixels. */
+  playerAt(point: Point): number | undefined {
+    const misses = [...this.#sprites.values()].flatMap(({ entity: { id, isPlayer }, place }) => {
+      const box = isPlayer ? this.#camera?.onScreen(place) : undefined;
+      return box ? [{ id, by: distance(centreOf(box), point) - box.height / 2 }] : [];
+    });
+    return misses.filter(({ by }) => by <= CLICK_SLACK).sort((a, b) => a.by - b.by)[0]?.id;
   }
 
   zoomBy(steps: number): void {
@@ -73,7 +87,8 @@ export class Stage {
     const cameraAt = (centring: number) =>
       new Camera(this.canvas, density, focus, { painter, view: world.view }, this.#zoom, centring);
     const camera = own ? this.#clearing.choose(cameraAt, own, covers) : cameraAt(0);
-    this.#sprites = spritesIn(frame, projection, camera.sight, this.#sprites);
+    this.#camera = camera;
+    this.#sprites = spritesIn(scene, projection, camera.sight, this.#sprites);
     const drawing = { ...scene, pen, camera, projection, sprites: this.#sprites };
 
     pen.resetTransform();
@@ -84,6 +99,8 @@ export class Stage {
     drawOverlay(drawing, painter);
 
     pen.setTransform(density, 0, 0, density, 0, 0);
+    drawAim(drawing);
+    drawTracers(drawing);
     drawLabels(drawing);
     drawHits(drawing);
     this.playerOnScreen = centreOf(camera.onScreen(own ?? focus));

@@ -1,12 +1,17 @@
 import { type Client, type Plain, SidestepError } from "../../src/index.js";
-import { isForControl } from "../controls/keyboard.js";
+import { isForControl, isForGame } from "../controls/keyboard.js";
 import { colourOfPlayer } from "../draw/colours.js";
+import { colourOf } from "../draw/figures/entities.js";
+import { tracerIn } from "../draw/tracers.js";
+import { convention } from "../state/conventions.js";
 import { describe, wordsOf } from "./describe.js";
 import { element, make } from "./dom.js";
 import { announce, readingTime } from "./news.js";
 import { explainRefusal } from "./words.js";
 
 const MOST_LINES = 100;
+/** Of a message that is not words. */
+const MOST_LETTERS = 2000;
 const FADE_MS = 15_000;
 
 const log = element("log");
@@ -19,30 +24,54 @@ const field = element("say", HTMLInputElement);
 export function openChat(client: Client, signal: AbortSignal) {
   const speech = new Map<number, { text: string }>();
   log.replaceChildren();
-  client.on("chat", ({ name, text, entity }) => {
+  client.on("chat", ({ name, text, entity, spectator }) => {
     const who = addLine("chat", name, text);
     if (entity !== 0) {
-      who.style.color = colourOfPlayer(entity);
+      const speaker = client.entities.get(entity);
+      who.style.color = speaker ? colourOf(speaker) : colourOfPlayer(entity);
       const words = { text };
       speech.set(entity, words);
       setTimeout(() => {
         if (speech.get(entity) === words) speech.delete(entity);
       }, readingTime(text));
-    } else if (name !== "") {
+    } else if (spectator) {
       // Anyone may watch under any name, even a player's.
       who.before(make("span", "tag", "spectator"));
     }
   });
   client.on("message", ({ name, value }) => {
+    if (tracerIn({ name, value })) return;
     const words = wordsOf(value);
     if (words !== undefined) announce(words);
-    addLine("script", name, words ?? describe(value));
+    addLine("script", name, words ?? describe(value, MOST_LETTERS));
   });
   client.on("refusal", ({ code }) => notice(explainRefusal(code)));
+  element("speaking").hidden = client.seat.chat === false;
+  if (client.seat.chat !== false) openField(client, signal);
+  return speech;
+}
+
+function openField(client: Client, signal: AbortSignal): void {
   element("chat").addEventListener("submit", (event) => submit(client, event), { signal });
   field.addEventListener("focus", showNewest, { signal });
   addEventListener("keydown", openOrClose, { signal });
-  return speech;
+
+  const toTeam = element("say-to-team");
+  const offer = () => (toTeam.hidden = !convention(client, "team_chat"));
+  const begin = (event: Event) => {
+    const prefix = convention(client, "team_chat");
+    if (!prefix) return;
+    event.preventDefault();
+    if (!field.value.startsWith(prefix)) field.value = prefix + field.value;
+    field.focus();
+  };
+  const key = (event: KeyboardEvent) => {
+    if (event.code === "KeyT" && isForGame(event)) begin(event);
+  };
+  offer();
+  client.on("change", offer);
+  toTeam.addEventListener("click", begin, { signal });
+  addEventListener("keydown", key, { signal });
 }
 
 export function notice(text: string): void {
@@ -75,8 +104,11 @@ function submit(client: Client, event: Event): void {
   event.preventDefault();
   const text = field.value.trim();
   const [, name, rest] = /^\/(\S+)\s*(.*)$/.exec(text) ?? [];
+  const prefix = convention(client, "team_chat") ?? "";
   try {
-    if (name !== undefined && client.seat.spectator) {
+    if (prefix !== "" && `${text} `.startsWith(prefix)) {
+      if (text !== prefix.trim()) client.say(text);
+    } else if (name !== undefined && client.seat.spectator) {
       notice("Not sent: a spectator can chat, but cannot send commands.");
     } else if (name !== undefined) {
       client.send(name, valueOf(rest ?? ""));

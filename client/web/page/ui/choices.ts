@@ -1,7 +1,10 @@
-import type { RoomListing, WorldListing } from "../../src/index.js";
+import type { Properties, RoomListing, WorldListing } from "../../src/index.js";
+import { describe } from "./describe.js";
 import { element, make } from "./dom.js";
 
 const MOST_ROOMS = 5;
+/** In characters. */
+const MOST_DETAIL = 80;
 
 /** One of the choices at the door. */
 export interface Destination {
@@ -9,6 +12,8 @@ export interface Destination {
   /** Without it, the server picks the room. */
   room?: string;
   note: string;
+  /** A room's metadata, in words. */
+  detail?: string;
 }
 
 /** The fullest first, since that is where the server sends a newcomer. */
@@ -28,12 +33,33 @@ export function worldsToJoin(worlds: WorldListing[], rooms: RoomListing[]): Dest
 
 /** The busiest rooms that have a seat free. */
 export function roomsToJoin(worlds: WorldListing[], rooms: RoomListing[]): Destination[] {
-  return withFreeSeats(rooms)
-    .flatMap(({ name, players, world: named }) => {
-      const world = worlds.find((it) => it.name === named);
-      return world && players > 0 ? [{ world, room: name, note: `${players} playing` }] : [];
+  return listed(worlds, withFreeSeats(rooms));
+}
+
+/** The busiest of those that their scripts have described or locked. Any of them can be watched. */
+export function roomsOfNote(worlds: WorldListing[], rooms: RoomListing[]): Destination[] {
+  const noted = rooms.filter((it) => it.locked === true || detailOf(it) !== "");
+  return listed(
+    worlds,
+    noted.sort((a, b) => b.players - a.players),
+  );
+}
+
+function listed(worlds: WorldListing[], rooms: RoomListing[]): Destination[] {
+  return rooms
+    .flatMap((room) => {
+      const world = worlds.find((it) => it.name === room.world);
+      const bar = room.locked ? ", locked" : room.players >= room.max_players ? ", full" : "";
+      const note = `${room.players} playing${bar}`;
+      return world && room.players > 0
+        ? [{ world, room: room.name, note, detail: detailOf(room) }]
+        : [];
     })
     .slice(0, MOST_ROOMS);
+}
+
+function detailOf({ metadata = {} }: RoomListing): string {
+  return describe(metadata as Properties, MOST_DETAIL);
 }
 
 /** The door's list of places to go. */
@@ -59,6 +85,7 @@ export class Choices {
     destinations.forEach((it, at) => {
       Object.assign(list.querySelectorAll("input").item(at), { checked: it === picked });
       list.querySelectorAll("small").item(at).textContent = it.note;
+      list.querySelectorAll(".detail").item(at).textContent = it.detail ?? "";
     });
   }
 
@@ -66,7 +93,8 @@ export class Choices {
     const radio = Object.assign(make("input", ""), { type: "radio", name: "world" });
     radio.addEventListener("change", () => this.#choose(destination));
     const name = make("bdi", "", destination.room ?? destination.world.name);
-    return make("label", "world", radio, name, make("small", ""));
+    const words = make("span", "", name, make("bdi", "detail"));
+    return make("label", "world", radio, words, make("small", ""));
   }
 
   #choose({ world, room }: Destination): void {

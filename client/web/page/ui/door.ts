@@ -1,8 +1,14 @@
-import { isTransient } from "../../src/error.js";
+import { hasCode, isTransient } from "../../src/error.js";
 import type { JoinRequest, RoomListing, ServerInfo } from "../../src/index.js";
 import { sleep } from "../../src/net/timeout.js";
 import { type Link, lobby } from "../link.js";
-import { type Choices, type Destination, roomsToJoin, worldsToJoin } from "./choices.js";
+import {
+  type Choices,
+  type Destination,
+  roomsOfNote,
+  roomsToJoin,
+  worldsToJoin,
+} from "./choices.js";
 import { showFirst } from "./dialogs.js";
 import { element, make, showText } from "./dom.js";
 import { recall, remember } from "./memory.js";
@@ -23,14 +29,28 @@ function inventName(): string {
 export class Door {
   readonly #form = element("door", HTMLFormElement);
   readonly #name = element("name", HTMLInputElement);
+  readonly #code = element("code", HTMLInputElement);
+  readonly #password = element("password", HTMLInputElement);
   #server: ServerInfo = { needs_join_key: false, worlds: [] };
   #rooms: RoomListing[] = [];
   /** Why the list is out of date, if it is. */
   #trouble = "";
+  /** The listed room that the last try was for. */
+  #tried: string | undefined;
 
   constructor(private readonly choices: Choices) {
     this.#name.value = recall("localStorage", "name") ?? inventName();
     this.#form.addEventListener("submit", (event) => event.preventDefault());
+    element("join-code").addEventListener("click", (event) => {
+      if (this.#code.value.trim() !== "") return;
+      event.preventDefault();
+      this.#code.focus();
+    });
+  }
+
+  /** As it was last typed. It is stored nowhere. */
+  get password(): string {
+    return this.#password.value;
   }
 
   /** Fills the form in, as the player would have to come to where they are. */
@@ -45,7 +65,11 @@ export class Door {
     const isInvited = link.room !== undefined && problem === "";
     if (link.world !== undefined) this.preset({ world: link.world });
     // An invitation stays the choice if it may well work next time.
-    this.choices.chosen.room = problem !== "" && isTransient(why) ? link.room : undefined;
+    const isRefused = hasCode(why, "refused");
+    const mayWork = isRefused || hasCode(why, "room_locked") || isTransient(why);
+    this.choices.chosen.room = problem !== "" && mayWork ? (this.#tried ?? link.room) : undefined;
+    // The game may want a password.
+    if (isRefused) element("more", HTMLDetailsElement).open = true;
     const open = new AbortController();
     const show = () => {
       if (!open.signal.aborted) this.#show(link, isInvited, problem);
@@ -62,18 +86,27 @@ export class Door {
     this.#setBusy(true);
     const name = this.#name.value.trim();
     remember("localStorage", "name", name || undefined);
-    const { world, room } = this.choices.chosen;
-    return {
-      name,
-      world: (isInvited ? link.world : undefined) ?? world,
-      room: isInvited ? link.room : room,
-      spectator: submitter === element("watch"),
-    };
+    this.#tried = this.choices.chosen.room;
+    const spectator = submitter === element("watch");
+    return { name, spectator, ...this.#destination(link, isInvited, submitter) };
+  }
+
+  #destination(link: Link, isInvited: boolean, pressed: HTMLElement | null): JoinRequest {
+    const { chosen } = this.choices;
+    const world = (isInvited ? link.world : undefined) ?? chosen.world;
+    if (pressed === element("start-private")) return { world, private: true };
+    // A code finds its room in any world.
+    const code = this.#code.value.replace(/[\s-]/g, "");
+    if (code !== "") return { room: code, create: false };
+    const room = isInvited ? link.room : chosen.room;
+    return { world, room, create: !(link.isCode && room === link.room) };
   }
 
   close(): void {
     // Hidden, a field keeps the focus until the next frame, and would swallow the first keys.
-    this.#name.blur();
+    for (const field of [this.#name, this.#code, this.#password]) field.blur();
+    this.#code.value = "";
+    this.#tried = undefined;
     this.#form.hidden = true;
   }
 
@@ -118,9 +151,11 @@ export class Door {
     element("joining").hidden = needsKey;
     element("play").hidden = worlds.some(({ recording }) => recording);
     element("play", HTMLButtonElement).type = element("play").hidden ? "button" : "submit";
+    element("more").hidden = element("play").hidden;
     element("watch").classList.toggle("primary", element("play").hidden);
     element("world-choice").hidden = worlds.length === 0 || (isInvited && link.world !== undefined);
-    const more = link.room === undefined || isInvited ? [] : this.#roomsBeside(link);
+    const hasFailed = link.room !== undefined && !isInvited;
+    const more = hasFailed ? this.#roomsBeside(link) : roomsOfNote(worlds, this.#rooms);
     this.choices.show([...worldsToJoin(worlds, this.#rooms), ...more]);
   }
 

@@ -1,8 +1,9 @@
 import type { Client } from "../../src/index.js";
 import { type Binding, bindingsOf } from "../controls/bindings.js";
-import { readGamepads } from "../controls/gamepad.js";
+import { gamepads } from "../controls/gamepad.js";
 import { isForControl } from "../controls/keyboard.js";
-import { element, make } from "./dom.js";
+import { convention } from "../state/conventions.js";
+import { element, make, showChildren } from "./dom.js";
 
 const PAD_BUTTONS = "A B X Y LB RB LT RT Back Start L3 R3".split(" ");
 /** Long enough to have read it after the first step. */
@@ -23,7 +24,7 @@ export function showHint(client: Client, signal: AbortSignal): () => void {
   const list = element("hint");
   let isRetired = false;
   let timer: number | undefined;
-  const write = () => list.replaceChildren(...linesFor(client));
+  const write = () => showChildren(list, linesFor(client));
   const toggle = () => {
     clearTimeout(timer);
     list.hidden = !list.hidden;
@@ -34,6 +35,7 @@ export function showHint(client: Client, signal: AbortSignal): () => void {
   };
   list.hidden = false;
   write();
+  client.on("change", ({ table }) => table !== "entity" && write());
   signal.addEventListener("abort", () => clearTimeout(timer));
   addEventListener("gamepadconnected", write, { signal });
   addEventListener("gamepaddisconnected", write, { signal });
@@ -47,9 +49,12 @@ export function showHint(client: Client, signal: AbortSignal): () => void {
 
 function linesFor(client: Client): HTMLElement[] {
   const isSpectator = client.seat.spectator;
-  const hasPad = readGamepads().length > 0;
+  const hasPad = gamepads().length > 0;
   const verb = isSpectator ? "look around" : "walk";
-  const buttons = bindingsOf(client).map((it) =>
+  const offered = bindingsOf(client);
+  const weapon = offered.find(({ isAimed }) => isAimed);
+  const canChat = client.seat.chat !== false;
+  const buttons = offered.map((it) =>
     line(hasPad ? [PAD_BUTTONS[it.pad] ?? ""] : keysOf(it), it.label),
   );
   const walking =
@@ -58,8 +63,11 @@ function linesFor(client: Client): HTMLElement[] {
       : [line(["W", "A", "S", "D"], verb)];
   return [
     ...(hasPad ? [line(["Stick"], "move")] : walking),
+    ...(weapon && hasPad ? [line(["Right stick"], "aim")] : []),
     ...buttons,
-    line(["Enter"], "chat"),
+    ...(canChat ? [line(["Enter"], "chat")] : []),
+    ...(canChat && convention(client, "team_chat") ? [line(["T"], "team chat")] : []),
     line([], `Drag anywhere to ${verb}`, "for-touch"),
+    ...(weapon ? [line([], `Drag “${weapon.label}” to aim`, "for-touch")] : []),
   ];
 }

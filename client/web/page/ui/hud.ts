@@ -18,14 +18,17 @@ export function showHud(client: Client, signal: AbortSignal): void {
   element("invite").addEventListener("click", () => void invite(client), { signal });
   element("leave").addEventListener("click", () => client.leave(), { signal });
   // A control that kept the focus after a click would take Space and the arrows from the game.
-  const letGo = ({ target, detail }: MouseEvent) => {
-    if (detail > 0 && target instanceof HTMLElement && target.id !== "say") target.blur();
+  const letGo = ({ detail }: MouseEvent) => {
+    const focused = document.activeElement;
+    if (detail > 0 && focused instanceof HTMLButtonElement) focused.blur();
   };
   hud.addEventListener("click", letGo, { signal });
 }
 
-export function updateHud({ seat, world, self, entities }: Client, frame: Frame): void {
-  showVitals(frame.self, world);
+/** `isArmed` says that the player has a weapon of the script's. */
+export function updateHud(client: Client, frame: Frame, isArmed: boolean): void {
+  const { seat, world, self, entities, following } = client;
+  showVitals(frame.self, world, isArmed);
   const { level, camera } = frame;
   const area = level.areaAt(level.cellAt(camera));
   const where = [
@@ -35,7 +38,10 @@ export function updateHud({ seat, world, self, entities }: Client, frame: Frame)
   ];
   showText("room", where.filter(Boolean).join(" · "));
 
-  const pairs = self ? shownProperties(self) : [];
+  const followed = entities.get(following);
+  const subject = self ?? followed;
+  const pairs = subject ? shownProperties(subject) : [];
+  if (followed) pairs.unshift(["following", followed.name]);
   const carried = [...entities.values()].filter(({ container }) => container === self?.id);
   const names = carried.map(({ name, kind }) => name || kind.name);
   if (names.length > 0) pairs.push(["carrying", names.join(", ")]);
@@ -45,9 +51,9 @@ export function updateHud({ seat, world, self, entities }: Client, frame: Frame)
 }
 
 /** The player's health and states, in a world where they are more than a walker. */
-function showVitals(self: Entity | undefined, world: World): void {
-  const isTelling =
-    self !== undefined && (world.playerButtons.length > 0 || self.health < self.maxHealth);
+function showVitals(self: Entity | undefined, world: World, isArmed: boolean): void {
+  const hasAbilities = world.playerButtons.length > 0;
+  const isTelling = self !== undefined && (hasAbilities || isArmed || self.health < self.maxHealth);
   const vitals = element("vitals");
   if (vitals.hidden === isTelling) vitals.hidden = !isTelling;
   if (!isTelling) return;
@@ -58,7 +64,8 @@ function showVitals(self: Entity | undefined, world: World): void {
     Object.assign(meter, marks, { value: health });
   }
   showText("health-text", String(health));
-  showText("states", health > 0 ? describeStates(self) : "down");
+  const states = isArmed && !hasAbilities ? "" : describeStates(self);
+  showText("states", health > 0 ? states : "down");
   element("states").style.color = stage === "none" ? "" : STAGES[stage].tint;
 }
 
@@ -79,12 +86,13 @@ async function offerInvite(): Promise<void> {
 
 async function invite({ seat }: Client): Promise<void> {
   const url = roomUrl(seat).href;
+  const code = seat.private ? ` Its code is ${seat.room}.` : "";
   try {
     await navigator.clipboard.writeText(url);
-    announce("Link copied. It brings a friend into this room.");
+    announce(`Link copied. It brings a friend into this room.${code}`);
   } catch {
     // Only secure pages have a clipboard.
-    announce("Send a friend this page's address.");
+    announce(`Send a friend this page's address, to bring them into this room.${code}`);
   }
   notice(url);
 }

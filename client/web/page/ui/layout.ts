@@ -10,6 +10,7 @@ const WIDE = 880;
 /** Tells the style sheets what shape the picture is. In each, they leave its middle clear. */
 export function watchLayout(signal: AbortSignal): void {
   const [canvas, { classList }] = [element("world"), element("hud")];
+  const side = element("side");
   const observer = new ResizeObserver(() => {
     const { clientWidth: width, clientHeight: height } = canvas;
     const isShort = height <= SHORT && width > height * 1.05;
@@ -17,9 +18,16 @@ export function watchLayout(signal: AbortSignal): void {
     classList.toggle("low", height < LOW);
     classList.toggle("narrow", width <= NARROW);
     classList.toggle("wide", isShort || width >= WIDE);
+    classList.toggle("sided", side.clientHeight > 0);
   });
-  observer.observe(canvas);
+  for (const part of [canvas, side]) observer.observe(part);
   signal.addEventListener("abort", () => observer.disconnect());
+}
+
+/** Whether there is space beside the player for a large minimap and open panels. */
+export function isSpacious(): boolean {
+  const { classList } = element("hud");
+  return classList.contains("wide") && !classList.contains("short");
 }
 
 /** The parts of the picture that the HUD hides, in CSS pixels. */

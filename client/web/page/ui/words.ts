@@ -19,6 +19,11 @@ const BY_CODE = new Map([
   ["too_many_joins", "Too many are joining from your network. Try again in a moment."],
   ["draining", "The server is about to stop. Try again in a moment."],
   ["unknown_world", "That world is not on this server."],
+  ["unknown_room", "That room is not open. Check the code, or ask for a new one."],
+  ["room_locked", "That room is locked."],
+  ["room_mismatch", "That room is playing another kind of game."],
+  ["room_unavailable", "That room is not answering. Try again in a moment."],
+  ["refused", "The game did not let you in."],
   ["unknown_resume", "You were away too long, or the server restarted. Join again."],
   ["bad_url", "This link is damaged. Ask for a new one."],
   ["bad_request", "The player's name or the room's is too long, or cannot be used."],
@@ -34,7 +39,7 @@ const BY_CODE = new Map([
   ["too_slow", "Your connection is too slow to keep up."],
   // Endings
   ["left", ""],
-  ["kicked", "An operator removed you from the game."],
+  ["kicked", "You were removed from the game."],
   ["displaced", "You have gone on playing in another window."],
   ["in_use", "You may still be playing in another window."],
   ["room_closed", "The room has been closed."],
@@ -42,6 +47,7 @@ const BY_CODE = new Map([
   ["room_saved", "The server is restarting."],
   ["server_stopped", STOPPED],
   // Messages
+  ["chat_off", "This game has no chat."],
   ["not_connected", "Not sent: there is no connection."],
   ["message_too_large", "That message is too long."],
   ["too_many_messages", "You are sending too fast, so some messages were dropped."],
@@ -49,6 +55,19 @@ const BY_CODE = new Map([
   ["queue_full", "Not sent: your earlier messages are still on their way."],
   ["malformed_packet", "The game could not read that message."],
   ["bad_value", "The game could not read that message."],
+]);
+
+/** The messages of these codes are the script's words to the player. */
+const WITH_REASON = ["refused", "kicked", "room_closed"];
+/** Unless they are what the server says for an operator, or for a script that gave no reason. */
+const STOCK_REASONS = new Map([
+  ["an operator removed you", "An operator removed you from the game."],
+  ["an operator closed the room", undefined],
+  ["the game removed you", undefined],
+  ["the game closed the room", undefined],
+  ["the room did not let you in", undefined],
+  ["the server ended the session", undefined],
+  ["", undefined],
 ]);
 
 function byStatus(status = 0): string {
@@ -62,7 +81,11 @@ function byStatus(status = 0): string {
 export function explain(error: unknown): string {
   if (!(error instanceof SidestepError)) return byStatus();
   if (hasCode(error.cause, "server_stopped")) return STOPPED;
-  return BY_CODE.get(error.code) ?? byStatus(error.status);
+  const { code, message, status } = error;
+  const words = BY_CODE.get(code) ?? byStatus(status);
+  if (!WITH_REASON.includes(code)) return words;
+  if (STOCK_REASONS.has(message)) return STOCK_REASONS.get(message) ?? words;
+  return `${words.slice(0, -1)}: ${message}`;
 }
 
 /** The same, for a message that was not acted on. */

@@ -73,10 +73,11 @@ export async function walk(page: Page, keys: string[], x: number, y: number): Pr
 export function middleOfColour(
   page: Page,
   colour: string,
+  selector = "#world",
 ): Promise<{ x: number; y: number; count: number }> {
   return page.evaluate(
-    (rgb) => {
-      const canvas = document.querySelector("canvas");
+    ([rgb, wanted]) => {
+      const canvas = document.querySelector<HTMLCanvasElement>(wanted);
       const image = canvas?.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height);
       if (!image) throw new Error("there is no canvas");
       const pixels = new DataView(image.data.buffer);
@@ -87,6 +88,6 @@ export function middleOfColour(
       }
       return { x: x / count, y: y / count, count };
     },
-    parseInt(colour.slice(1), 16),
+    [parseInt(colour.slice(1), 16), selector] as const,
   );
 }

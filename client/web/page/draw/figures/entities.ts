@@ -1,5 +1,5 @@
 import type { Box, Entity, EntityKind } from "../../../src/index.js";
-import { byKeyword, colourOfPlayer, hueOfName } from "../colours.js";
+import { byKeyword, colourIn, colourOfPlayer, hueOfName } from "../colours.js";
 import { centreOf } from "../geometry.js";
 import type { Projection } from "../projection.js";
 import { BIRD, CREATURE, DOG, PERSON, PLAYER } from "./creatures.js";
@@ -11,6 +11,7 @@ const NAMED: [string, Figure][] = [
   ["key", things.KEY],
   ["gem crystal", things.GEM],
   ["sign", things.SIGN],
+  ["flag", things.FLAG],
   ["ball snowball bullet", things.BALL],
   ["crate box chest", things.CRATE],
   ["door gate", things.DOOR],
@@ -46,10 +47,8 @@ function byBehaviour(kind: EntityKind): Figure {
 
 export function colourOf(entity: Entity): string {
   const { kind, properties } = entity;
-  // Only a name or a hex colour, since this also goes into a style.
-  if (typeof properties.color === "string" && /^#?\w+$/.test(properties.color)) {
-    if (CSS.supports("color", properties.color)) return properties.color;
-  }
+  const chosen = colourIn(properties.color);
+  if (chosen) return chosen;
   if (entity.isPlayer) return colourOfPlayer(entity.id);
   // A plate and its door share a channel, and so a colour.
   return (

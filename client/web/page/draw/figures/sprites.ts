@@ -1,6 +1,6 @@
-import { type Box, type Entity, Facing, type Frame } from "../../../src/index.js";
+import { type Box, type Entity, Facing } from "../../../src/index.js";
 import { centreOf, grown, overlap } from "../geometry.js";
-import type { Drawing } from "../painter.js";
+import type { Drawing, Scene } from "../painter.js";
 import { aside } from "../pen.js";
 import type { Projection } from "../projection.js";
 import { boxesOf, colourOf, figureOf, placeOf } from "./entities.js";
@@ -17,11 +17,13 @@ export interface Sprite {
   /** Where its figure is in the picture. */
   place: Box;
   stride: number;
+  /** From 0 to 1. */
+  opacity: number;
 }
 
 /** By id, as are the `last`, which are those of the picture before. */
 export function spritesIn(
-  { level, entities }: Frame,
+  { frame: { level, entities }, opacity }: Scene,
   projection: Projection,
   sight: Box,
   last: ReadonlyMap<number, Sprite>,
@@ -31,7 +33,8 @@ export function spritesIn(
   for (const entity of entities) {
     const [place, before] = [placeOf(projection, entity), last.get(entity.id)];
     if (!overlap(place, near)) continue;
-    sprites.set(entity.id, { entity, place, stride: before ? strideOf(entity, before) : 0 });
+    const stride = before ? strideOf(entity, before) : 0;
+    sprites.set(entity.id, { entity, place, stride, opacity: opacity?.get(entity.id) ?? 1 });
   }
   return sprites;
 }
@@ -69,6 +72,7 @@ export function drawSprite(drawing: Drawing, sprite: Sprite, shadow = "transpare
     world.kind === "side-view" && entity.kind.character && entity.facing === Facing.SOUTH;
   const facing = isUnturned ? 0 : ((entity.facing - 2) * Math.PI) / 4;
   aside(pen, () => {
+    pen.globalAlpha *= sprite.opacity;
     pen.transform(unit, 0, 0, unit, centre.x, centre.y);
     figure.draw(pen, {
       ...{ entity, seconds, shadow, stride },

@@ -81,6 +81,18 @@ export const SIGN: Figure = {
   },
 };
 
+export const FLAG: Figure = {
+  colour: "#ff6b6b",
+  draw(pen, { colour, shadow, seconds, entity }) {
+    const wave = Math.sin(seconds * 5 + entity.id) * 3;
+    if (entity.properties.held_by === undefined) fill(pen, oval(0, 11, 8, 2.8), shadow);
+    const [top, hem] = [`q6 ${-wave} 11 0t11 0`, `q-6 ${wave} -11 0t-11 0`];
+    solid(pen, `M0 -22${top}l-4 7.5l4 7.5${hem}z`, colour);
+    lined(pen, "M0 10V-23", "#f3f5fa", 1.6);
+    solid(pen, oval(0, -24.5, 2.4), "#ffd43b");
+  },
+};
+
 export const BALL: Figure = {
   draw(pen, { box, colour, shadow }) {
     fill(pen, oval(1, box.height / 2 - 1, box.width / 2, 3.5), shadow);
@@ -127,7 +139,7 @@ export const PLATFORM: Figure = {
 export const TOKEN: Figure = {
   isBlock: true,
   draw(pen, { box, entity, colour, shadow }) {
-    if (!entity.solid) pen.globalAlpha = 0.75;
+    if (!entity.solid) pen.globalAlpha *= 0.75;
     else fill(pen, rounded({ ...box, x: box.x + 2, y: box.y + 3 }, 4), shadow);
     shaded(pen, grown(box, -0.6), 4, colour);
     pen.font = "700 13px system-ui, sans-serif";

@@ -28,7 +28,10 @@ export const WALL = block("#8793b2", "#566184");
 export const HEDGE = block("#4ba35f", "#2f7a4c", "#1f5139");
 const TREE: Material = { form: "tree" };
 
+export const BUSH_WORDS = "bush bushes shrub thicket";
+
 const GROUNDS: [string, Ground][] = [
+  [BUSH_WORDS, ground("#7dbb69", "#6aab5b", "tufts")],
   ["grass lawn meadow garden", ground("#93cc77", "#7cb965", "tufts")],
   ["path road street sand dirt", ground("#ecd9a8", "#d6bf88", "pebbles")],
   ["mud swamp bog", ground("#a98462", "#8d6b4d", "ripples")],
