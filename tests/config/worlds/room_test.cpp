@@ -48,7 +48,7 @@ TEST(BuiltinWorlds, LoadWithNoWarningsAndHaveRoomForAllTheirPlayers) {
     sim::World world{std::make_shared<const sim::Game>(game)};
     world.populate();
     const sim::EntitySpec player = game.spec_of(sim::kPlayerKind);
-    ASSERT_GE(settings.max_players, 100);
+    ASSERT_GE(settings.max_players, settings.name == "flags" ? 8 : 100);
     for (int i = 0; i < settings.max_players; ++i) {
       const std::optional<sim::Position> place = world.find_place_for(player);
       ASSERT_TRUE(place && world.spawn(player, *place)) << i;
@@ -57,7 +57,8 @@ TEST(BuiltinWorlds, LoadWithNoWarningsAndHaveRoomForAllTheirPlayers) {
   EXPECT_THAT(kinds, testing::ElementsAre(std::pair{"town", sim::WorldKind::kTopDown},
                                           std::pair{"caves", sim::WorldKind::kSideView},
                                           std::pair{"towers", sim::WorldKind::kIsometric},
-                                          std::pair{"keep", sim::WorldKind::kSectors}));
+                                          std::pair{"keep", sim::WorldKind::kSectors},
+                                          std::pair{"flags", sim::WorldKind::kTopDown}));
 }
 
 // These two allow much less than a player can do: no platform, spring, wall jump or glide.

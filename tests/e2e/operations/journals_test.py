@@ -18,7 +18,7 @@ import harness
 from harness import sidestep
 
 STORED = harness.ROOT / "tests/server/journal/v1"
-WORLDS = ["town", "caves", "towers", "keep"]
+WORLDS = ["town", "caves", "towers", "keep", "flags"]
 ADMIN = {"Authorization": "Bearer token"}
 
 

@@ -1,0 +1,46 @@
+-- Who sees whom. The server does the walls; this adds bushes, and the minimap.
+
+local numbers = require("numbers").hiding
+
+local hiding = {}
+
+local function in_bush(room, player)
+  return room:tile_at(player.x + player.width / 2, player.y + player.height / 2).kind == "bush"
+end
+
+local function foe_is_near(player)
+  for _, other in ipairs(player:obounds(numbers.notice_distance, "player")) do
+    if other.team ~= player.team and not other.dead then return true end
+  end
+  return false
+end
+
+local function is_hidden(room, player)
+  if player.data.flag or room.time < (player.data.revealed_until or 0) then return false end
+  return in_bush(room, player) and not foe_is_near(player)
+end
+
+function hiding.update(room)
+  for _, player in ipairs(room:players()) do
+    player.visible_to = is_hidden(room, player) and "team" or "all"
+    -- The flag is on every minimap, so its carrier is no secret.
+    player.always_visible_to = player.data.flag and "all" or "team"
+  end
+end
+
+--- No bush hides this player for a while.
+function hiding.reveal(room, player)
+  player.data.revealed_until = room.time + numbers.reveal_seconds
+end
+
+--- Whether a player or a spectator may be told where a revealed player is. The server keeps hidden
+--- entities from clients, but it sends a message as it is.
+function hiding.may_know(viewer, player)
+  if viewer.team == player.team or player.data.flag then return true end
+  if not viewer.is_player then return viewer.sees_all end
+  return math.abs(viewer.x - player.x) <= numbers.view.x
+    and math.abs(viewer.y - player.y) <= numbers.view.y
+    and viewer:in_sight(player, { "default" })
+end
+
+return hiding

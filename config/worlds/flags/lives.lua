@@ -1,0 +1,34 @@
+-- Dying, and coming back.
+
+local flags = require("flags")
+local numbers = require("numbers").player
+local rifle = require("rifle")
+local scoreboard = require("scoreboard")
+
+local lives = {}
+
+function lives.on_died(room, player, killer)
+  flags.drop(room, player)
+  player.layers = {} -- Shots pass over the dead.
+  player.private.respawn_ends = room.time + numbers.respawn_seconds
+  scoreboard.add(room, player, "deaths")
+  if killer then
+    player.private.banner = killer.name .. " shot you"
+    scoreboard.add(room, killer, "kills")
+  end
+  return false -- They lie there until `lives.update` raises them.
+end
+
+function lives.on_respawned(room, player)
+  local spawns = room:landmarks(player.team .. " spawn")
+  player:jump_to(spawns[math.random(#spawns)])
+  player.layers, player.speed = { player.team }, numbers.speed
+  player.private.banner, player.private.respawn_ends = nil, nil
+  rifle.fill(player)
+end
+
+function lives.update(room, player)
+  if player.dead and room.time >= player.private.respawn_ends then player:respawn() end
+end
+
+return lives

@@ -1,0 +1,70 @@
+-- A rifle that hits at once. Only its owner knows how much is in the magazine.
+
+local hiding = require("hiding")
+local numbers = require("numbers").rifle
+local teams = require("teams")
+
+local rifle = {}
+
+--- Returns what the shot meets, if anything, and where it ends.
+local function trace(room, shooter, from, mask)
+  local angle = math.rad(shooter.input.aim)
+  local far = {
+    x = from.x + numbers.range * math.cos(angle),
+    y = from.y + numbers.range * math.sin(angle),
+  }
+  local thing, x, y = room:cast_ray(shooter, far, { as_seen_by = shooter, mask = mask })
+  return thing, thing and { x = x, y = y } or far
+end
+
+-- A tracer shows where two players are, so it is not broadcast. It goes to those who see the
+-- shooter, and for one who cannot see the victim it flies on as if it had missed.
+local function send_tracer(room, shooter, victim, from, to)
+  local _, beyond = trace(room, shooter, from, { "default" })
+  for _, viewers in ipairs { room:players(), room:spectators() } do
+    for _, viewer in ipairs(viewers) do
+      if viewer == victim or hiding.may_know(viewer, shooter) then
+        local sees_hit = victim and (viewer == shooter or hiding.may_know(viewer, victim))
+        viewer:send("tracer", {
+          from = from,
+          to = sees_hit and to or beyond,
+          entity = shooter,
+          color = shooter.properties.color,
+        })
+      end
+    end
+  end
+end
+
+function rifle.fill(player)
+  player.private.ammo, player.private.reload_ends = numbers.magazine, nil
+end
+
+function rifle.reload(room, player)
+  local own = player.private
+  if player.dead or own.reload_ends or own.ammo == numbers.magazine then return end
+  own.reload_ends = room.time + numbers.reload_seconds
+end
+
+function rifle.fire(room, shooter)
+  local own = shooter.private
+  if shooter.dead or own.reload_ends or shooter:cooldown("attack") > 0 then return end
+  shooter:set_cooldown("attack", numbers.shot_seconds)
+  own.ammo = own.ammo - 1
+  if own.ammo == 0 then rifle.reload(room, shooter) end
+  hiding.reveal(room, shooter)
+
+  local from = { x = shooter.x + shooter.width / 2, y = shooter.y + shooter.height / 2 }
+  local thing, to = trace(room, shooter, from, { "default", teams.OTHER[shooter.team] })
+  local victim = thing and thing.kind == "player" and thing
+  send_tracer(room, shooter, victim, from, to)
+  if not victim then return end
+  hiding.reveal(room, victim)
+  victim:hit({ attacker = shooter, damage = numbers.damage, ranged = true })
+end
+
+function rifle.update(room, player)
+  if room.time >= (player.private.reload_ends or math.huge) then rifle.fill(player) end
+end
+
+return rifle
