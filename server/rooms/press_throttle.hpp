@@ -17,14 +17,20 @@ class PressThrottle {
   }
 
   /// Takes presses out of the input while the player is in debt in a congested room, and puts them
-  /// back afterwards, once for each button. Gives what those that pass are likely to cost.
+  /// back afterwards, once for each button, with the aim and the shown tick of the newest press.
+  /// Gives what those that pass are likely to cost.
   std::size_t filter(sim::Intent& input, bool congested, const Inbox& inbox) {
     congested_ = congested;
     if (congested && inbox.is_in_debt()) {
+      if ((input.pressed & costly_) != 0) newest_held_ = input;
       held_ |= input.pressed & costly_;
       input.pressed &= ~held_;
       input.buttons &= ~held_;  // Or the character would act on it both now and later.
       return 0;
+    }
+    if (held_ != 0 && input.pressed == 0) {
+      input.aim = newest_held_.aim;
+      input.shown_tick = newest_held_.shown_tick;
     }
     input.buttons |= held_;
     input.pressed |= std::exchange(held_, 0);
@@ -42,6 +48,7 @@ class PressThrottle {
  private:
   std::uint32_t costly_ = 0;
   std::uint32_t held_ = 0;
+  sim::Intent newest_held_;  ///< The input that brought the last of those.
   std::size_t last_cost_bytes_ = 0;
   bool congested_ = false;
 };
