@@ -113,6 +113,8 @@ int Loader::require(lua_State* lua) {
 }
 
 void Loader::push_module(lua_State* lua, const std::string& path) {
+  // Before the search, in which the script itself would clash with settings of the same name.
+  for (const std::string& file : files_of_module(path)) check_chain(lua, {file, dotted_name(path)});
   const Found found = find(lua, path);
   // "rules" and "rules.init" are one module.
   if (!push_if_loaded(lua, found.file)) {
@@ -165,11 +167,9 @@ void Loader::check_chain(lua_State* lua, const Link& next) const {
 }
 
 void Loader::run_module(lua_State* lua, const std::string& name, const Found& found) {
-  const Link link{found.file, name};
-  check_chain(lua, link);
   const auto* text = std::get_if<std::string_view>(&found.contents);
   sources_.add(found.file, text != nullptr ? *text : "");
-  const Running running{*this, lua, link};
+  const Running running{*this, lua, {found.file, name}};
   if (text == nullptr) return push_value(lua, std::get<sim::Value>(found.contents), Form::kPublic);
   charge(lua, cost_of_bytes(text->size()));
   Sandbox::of(lua).compile(*text, found.file);

@@ -145,7 +145,8 @@ TEST(Require, NamesAWholeCycle) {
   const std::map<std::string, std::string_view> texts{{"a.lua", "require 'x.b'"},
                                                       {"x/b.lua", "\nrequire 'a'"},
                                                       {"up.lua", "require 'main'"},
-                                                      {"main.lua", ""}};
+                                                      {"main.lua", ""},
+                                                      {"main.toml", ""}};
   EXPECT_EQ(program_of(texts).run("require 'a'"),
             "x/b.lua:2: modules require one another in a cycle: a > x.b > a");
   EXPECT_THAT(program_of(texts).run("require 'up'"), HasSubstr("cycle: main > up > main"));
