@@ -37,9 +37,10 @@ struct Chat {
 /// source could take over.
 class Script {
  public:
-  /// Runs the text of a script, and leaves the world as it is. `file` is the path that messages
-  /// give for it. The world and the host must outlive the script. A failure's `problem` is whole,
-  /// with any traceback, and has a line for each further fault.
+  /// Runs the text of a script. That leaves the world as it is, but for `sim::keep_trails` if the
+  /// script loads and needs them. `file` is the path that messages give for it. The world and the
+  /// host must outlive the script. A failure's `problem` is whole, with any traceback, and has a
+  /// line for each further fault.
   static std::variant<std::unique_ptr<Script>, Failure> load(std::string_view file,
                                                              std::string_view text,
                                                              sim::World& world, const Setup& setup,

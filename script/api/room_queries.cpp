@@ -191,9 +191,11 @@ sim::Ray ray_at(lua_State* lua, int index) {
 
 int room_cast_ray(lua_State* lua) {
   const sim::Ray ray = ray_at(lua, 2);
-  sim::World& world = Context::of(lua).world;
-  // Loading has seen to this, unless the script put the option's name together as it ran.
-  if (ray.as_seen.viewer) sim::keep_trails(world);
+  Context& context = Context::of(lua);
+  sim::World& world = context.world;
+  // Loading has seen to this, unless the script put the option's name together as it ran. A
+  // question must change nothing.
+  if (ray.as_seen.viewer && context.questions == 0) sim::keep_trails(world);
   const std::optional<sim::RayHit> hit = sim::cast_ray(world, ray);
   const sim::Point end = hit ? hit->at : ray.to;
   const std::int64_t length_cost =
