@@ -28,12 +28,9 @@ std::vector<std::string> script_folders_of(const config::Settings& settings) {
   return folders;
 }
 
-// The built-in worlds share one config, so each has its tests beside its script.
-std::vector<TestSource> find_test_sources(const TestPlan& plan) {
-  const std::string beside_config = config::folder_of(plan.config);
+std::vector<TestSource> test_sources_in(const std::vector<std::string>& homes) {
   std::vector<TestSource> sources;
-  for (const std::string& home : config::is_builtin(plan.config) ? script_folders_of(plan.settings)
-                                                                 : std::vector{beside_config}) {
+  for (const std::string& home : homes) {
     config::ConfinedFolder folder{home};
     for (const std::string& name : folder.names_in("tests/")) {
       // Editors and macOS leave hidden files beside those that they save.
@@ -42,6 +39,14 @@ std::vector<TestSource> find_test_sources(const TestPlan& plan) {
       }
     }
   }
+  return sources;
+}
+
+// Games that share one config, as the built-in ones do, each have their tests beside their script.
+std::vector<TestSource> find_test_sources(const TestPlan& plan) {
+  const std::string beside_config = config::folder_of(plan.config);
+  std::vector<TestSource> sources = test_sources_in({beside_config});
+  if (sources.empty()) sources = test_sources_in(script_folders_of(plan.settings));
   if (!sources.empty()) return sources;
   config::SourcePosition{plan.config.string()}.fail(
       "there are no tests: no file matches {}tests/*_test.lua", beside_config);

@@ -148,6 +148,16 @@ class GameTests(unittest.TestCase):
         self.assertIn("\n1 passed", self.run_tests("--filter", "taken once").stdout)
         self.assertIn("\n2 passed", self.run_tests("--filter", "game_test").stdout)
 
+    def test_with_none_beside_the_settings_those_beside_the_script_run(self) -> None:
+        inner = self.folder / "inner"
+        (inner / "tests").mkdir(parents=True)
+        (inner / "main.lua").write_text("return {}")
+        (inner / "tests/inner_test.lua").write_text("return {deep = function(t) t:room() end}")
+        self.settings.write_text('[worlds.game]\nmap = "map.tmx"\nscript = "inner/main.lua"')
+        self.assertNotIn("inner_test.lua", self.run_tests().stdout)
+        shutil.rmtree(self.folder / "tests")
+        self.assertRegex(self.run_tests().stdout, r"ok .*inner/tests/inner_test.lua: deep")
+
     def test_bad_input_exits_with_2(self) -> None:
         def assert_refused(said: str, *flags: str | pathlib.Path) -> None:
             done = self.run_tests(*flags)
