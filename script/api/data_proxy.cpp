@@ -77,7 +77,7 @@ DataProxy& DataProxy::push(lua_State* lua, sim::Table table, Form form) {
 // Reading it has paid for this. A charge here could stop it halfway, at a place that hashes decide.
 DataProxy* DataProxy::adopt(lua_State* lua, int table, const sim::Table& copy, Form form) {
   if (DataProxy* known = at(lua, table)) {
-    if (known->entity_) return nullptr;
+    if (known->owner_) return nullptr;
     if (form == Form::kSaved) known->become_saved(lua, table, copy);
     return known;
   }
@@ -110,6 +110,13 @@ DataProxy* DataProxy::adopt(lua_State* lua, int table, const sim::Table& copy, F
   make_proxy(lua, table, std::move(made));
   for (auto& [child, key] : inner) child->enter(proxy, std::move(key));
   return &proxy;
+}
+
+DataProxy* DataProxy::adopt_child(lua_State* lua, int table, const sim::Table& copy) const {
+  if (!owner_) return adopt(lua, table, copy, form_);
+  DataProxy* known = at(lua, table);
+  const bool is_own = known != nullptr && known->owner_ == owner_ && !known->is_entity_properties();
+  return is_own ? known : nullptr;
 }
 
 // An open table within it may be in the saved form already, and have more than its mirror shows.
@@ -156,30 +163,20 @@ void DataProxy::become_saved(lua_State* lua, int proxy, const sim::Table& saved)
 
 void DataProxy::enter(Root root) {
   roots_.insert(root);
-  if (root.is_entity_properties()) entity_ = root.entity;
-}
-
-void DataProxy::leave(Root root) {
-  roots_.erase(root);
-  if (root.is_entity_properties()) entity_ = {};
-}
-
-bool DataProxy::may_become_entity_properties(lua_State* lua) {
-  catch_up_holders(lua);
-  return form_ == Form::kPublic && roots_.empty() && places_.empty();
+  if (root.is_entity_properties()) owner_ = root.entity;
 }
 
 bool DataProxy::is_behind(const sim::World& world) const {
-  return world.find(entity_) != nullptr && world.properties(entity_).hash() != table_.hash();
+  return world.find(owner_) != nullptr && world.properties(owner_).hash() != table_.hash();
 }
 
 // It is not charged for, since when it happens may depend on the order of hashes. A table that the
 // engine has changed counts as replaced.
 void DataProxy::take_changes(lua_State* lua) {
-  const sim::Table& current = world_of(lua).properties(entity_);
+  const sim::Table& current = world_of(lua).properties(owner_);
   luaL_checkstack(lua, LUA_MINSTACK, nullptr);
   const int top = lua_gettop(lua);
-  push_root(lua, {Root::Kind::kProperties, entity_});
+  push_root(lua, {Root::Kind::kProperties, owner_});
   const int proxy = lua_gettop(lua);
   table_.for_each_difference(current, [&](const sim::Key& key, const auto&, const auto&) {
     push_key(lua, key, form_);
@@ -197,7 +194,8 @@ void DataProxy::take_changes(lua_State* lua) {
 void DataProxy::catch_up_holders(lua_State* lua) {
   std::vector<DataProxy*> behind;
   for (const auto& [holder, key] : places_) {
-    if (holder->entity_ && holder->is_behind(world_of(lua))) behind.push_back(holder);
+    if (holder->is_entity_properties() && holder->is_behind(world_of(lua)))
+      behind.push_back(holder);
   }
   for (DataProxy* holder : behind) holder->catch_up(lua);
 }
@@ -211,6 +209,7 @@ void DataProxy::push_entry(lua_State* lua, int proxy, int key) {
   const sim::Value& value = table_.get(sim::view_of(*name));
   if (value.table() != nullptr) {
     DataProxy& child = push(lua, *value.table(), form_);
+    child.owner_ = owner_;
     put_in_cache(lua, proxy, key);
     child.enter(*this, std::move(*name));
     return;

@@ -21,8 +21,8 @@ namespace sidestep::script::lua {
 /// within it are in the saved form, and each public place that it has holds a mirror: a conversion,
 /// which is changed along with it.
 ///
-/// The engine changes an entity's properties too, and only that entity's. So the table that is the
-/// whole of them has no other place: it is copied instead.
+/// An entity's properties share no table with anything else: one that goes into them, or from them
+/// to another place, is copied. Scripts count on that, and the engine changes them too.
 class DataProxy final : public ProxyTarget {
  public:
   static constexpr std::string_view kPropertyNeedsName = "a property's name must be a string";
@@ -37,12 +37,12 @@ class DataProxy final : public ProxyTarget {
   static DataProxy& push(lua_State* lua, sim::Table table, Form form);
   /// Turns the script's table, which has been read in that form as `copy`, into one that may have a
   /// place of that form, and likewise those within it. So the script's own references to them go on
-  /// working. Null if the table is read-only, or is an entity's properties.
+  /// working. Null if the table is read-only, or is from an entity's properties.
   static DataProxy* adopt(lua_State* lua, int table, const sim::Table& copy, Form form);
 
   /// Takes in what the engine has changed. It is needed before `table` and `to_saved`.
   void catch_up(lua_State* lua) {
-    if (entity_ && is_behind(world_of(lua))) take_changes(lua);
+    if (is_entity_properties() && is_behind(world_of(lua))) take_changes(lua);
   }
   [[nodiscard]] const sim::Table& table() const { return table_; }
   [[nodiscard]] Form form() const { return form_; }
@@ -53,9 +53,8 @@ class DataProxy final : public ProxyTarget {
   void enter(DataProxy& holder, sim::Key key) { places_.emplace(&holder, std::move(key)); }
   void leave(DataProxy& holder, sim::Key key) { places_.erase({&holder, std::move(key)}); }
   void enter(Root root);
-  void leave(Root root);
+  void leave(Root root) { roots_.erase(root); }
   [[nodiscard]] bool is_whole_of(Root root) const { return roots_.contains(root); }
-  bool may_become_entity_properties(lua_State* lua);
 
   void push_entry(lua_State* lua, int proxy, int key) override;
   void set_entry(lua_State* lua, int proxy, int key, int value) override;
@@ -93,6 +92,9 @@ class DataProxy final : public ProxyTarget {
   /// Leaves the value on top of the stack.
   void put_in_cache(lua_State* lua, int proxy, int key) const;
 
+  [[nodiscard]] bool is_entity_properties() const { return owner_ && !roots_.empty(); }
+  /// As `adopt`, for a table that is to go into this one.
+  DataProxy* adopt_child(lua_State* lua, int table, const sim::Table& copy) const;
   std::optional<sim::Key> charged_key_at(lua_State* lua, int index) const;
   void become_saved(lua_State* lua, int proxy, const sim::Table& saved);
   [[nodiscard]] bool is_behind(const sim::World& world) const;
@@ -125,7 +127,7 @@ class DataProxy final : public ProxyTarget {
 
   sim::Table table_;
   Form form_;
-  sim::EntityId entity_;  ///< Whose properties it is the whole of, if anybody's.
+  sim::EntityId owner_;  ///< The entity in whose properties it is, or was, if there is one.
   std::set<std::pair<DataProxy*, sim::Key>> places_;  ///< Each key is in its holder's form.
   std::set<Root> roots_;
   lua_Integer loops_ = 0;

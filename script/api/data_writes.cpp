@@ -145,7 +145,7 @@ sim::Value DataProxy::read_value(lua_State* lua, int key, int value, Form form,
 
 void DataProxy::check_public_key(lua_State* lua, int key, const sim::Key& name) const {
   const bool is_text = lua_type(lua, key) == LUA_TSTRING;
-  if (entity_ && !is_text) refuse_entry(lua, key, kPropertyNeedsName);
+  if (is_entity_properties() && !is_text) refuse_entry(lua, key, kPropertyNeedsName);
   if (is_text ? !sim::is_utf8(text_at(lua, key)) : !key_at(lua, key, Form::kPublic)) {
     refuse_key(lua, key, Form::kPublic);
   }
@@ -213,7 +213,7 @@ void DataProxy::set_entry(lua_State* lua, int proxy, int key, int value) {
 
   // All that may raise an error comes before the world or any place is changed.
   const sim::Table* table = write.value.table();
-  DataProxy* child = table != nullptr ? adopt(lua, value, *table, form_) : nullptr;
+  DataProxy* child = table != nullptr ? adopt_child(lua, value, *table) : nullptr;
   const bool was_cached = push_cached(lua, proxy, key);
   DataProxy* old_child = at(lua, -1);
   lua_pop(lua, 1);

@@ -60,13 +60,12 @@ void push_root(lua_State* lua, Root root) {
 
 void replace_root(lua_State* lua, Root root, int table) {
   world_to_change(lua);
-  DataProxy* known = DataProxy::at(lua, table);
+  const DataProxy* known = DataProxy::at(lua, table);
   if (known != nullptr && known->is_whole_of(root)) return;
   sim::Table stored = root_table_at(lua, table, root);
   check_replacement(lua, root, stored);
-  const bool may_adopt =
-      known == nullptr || !root.is_entity_properties() || known->may_become_entity_properties(lua);
-  if (may_adopt && DataProxy::adopt(lua, table, stored, root.form()) != nullptr) {
+  if (!root.is_entity_properties() &&
+      DataProxy::adopt(lua, table, stored, root.form()) != nullptr) {
     lua_pushvalue(lua, table);
   } else {
     DataProxy::push(lua, stored, root.form());
