@@ -6,6 +6,7 @@
 #include <set>
 
 #include "script/api/costs.hpp"
+#include "sim/core/bodies.hpp"
 #include "sim/core/nearest_name.hpp"
 
 namespace sidestep::script::lua {
@@ -17,8 +18,7 @@ double pixels_at(lua_State* lua, int index) {
 
 sim::Position centred_on(const sim::World& world, const sim::Box& box, sim::LevelId level,
                          const sim::EntitySpec& spec) {
-  const sim::Point centre{box.left + (box.right - box.left) / 2,
-                          box.top + (box.bottom - box.top) / 2};
+  const sim::Point centre = sim::centre_of(box);
   if (spec.tile_mover) {
     const sim::Size tile = world.map(level).tile;
     const sim::Box cell = sim::box_of(sim::cell_of(centre, tile), tile);

@@ -3,6 +3,7 @@
 #include "script/api/saved_data.hpp"
 #include "script/api/teams.hpp"
 #include "script/players.hpp"
+#include "sim/core/bodies.hpp"
 #include "sim/queries/queries.hpp"
 
 namespace sidestep::script::lua {
@@ -37,6 +38,8 @@ constexpr Field kEntityFields[] = {
     {"kind", [](lua_State* lua) { push(lua, kind_of(world_of(lua), own_id(lua))); }},
     {"x", [](lua_State* lua) { push(lua, entity_at(lua, 1).position.x); }},
     {"y", [](lua_State* lua) { push(lua, entity_at(lua, 1).position.y); }},
+    {"centre_x", [](lua_State* lua) { push(lua, sim::centre_of(entity_at(lua, 1).box()).x); }},
+    {"centre_y", [](lua_State* lua) { push(lua, sim::centre_of(entity_at(lua, 1).box()).y); }},
     {"elevation", [](lua_State* lua) { push(lua, entity_at(lua, 1).position.elevation); }},
     {"level", [](lua_State* lua) { push_level(lua, entity_at(lua, 1).position.level); }},
     {"facing", [](lua_State* lua) { push(lua, entity_at(lua, 1).motion.facing); }, set_facing},

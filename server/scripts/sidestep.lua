@@ -485,6 +485,8 @@ function Tile:reset() end
 ---@field kind string
 ---@field x number Of its origin, as is `y`. They are whole, except among sectors.
 ---@field y number
+---@field centre_x integer Of its box, as is `centre_y`.
+---@field centre_y integer
 ---@field elevation number Of its feet.
 ---@field level string
 ---@field facing Direction
@@ -498,7 +500,7 @@ function Tile:reset() end
 ---@field contents Entity[]
 ---@field walking boolean
 ---@field data table Yours. It is saved with the world, and stays on the server.
----@field properties table Yours. They are saved with the world, and whoever sees the entity sees them.
+---@field properties table Yours. They are saved with the world, and whoever sees the entity sees them. A table that you put in them is copied.
 ---@field public private table Yours. It is saved with the world, and only this player sees it.
 ---@field team? string
 ---@field visible_to "all"|"team"|"self"|Entity[] Who may see it.

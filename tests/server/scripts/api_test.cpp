@@ -55,6 +55,9 @@ TEST(ScriptApi, MovesAndQueries) {
       {"local t = room:tile_at(100, 40) print(t.kind, t.properties.grip, t.x, t == room:tile(3, "
        "1))",
        "ice 3 96 true"},
+      {"e:jump_to(64, 96) e.bound_x, e.height = 4, 15 print(e.centre_x, e.centre_y) "
+       "print(select(2, room:cast_ray(e, e, {ignore = room:spawn('ghost', 0, 0)})))",
+       "76 103; 76 103"},
       {"for k, v in pairs(room:tile(3, 1).properties) do print(k, v) end", "grip 3; shine 9"},
       {"local t = e.loc t.kind = 'wall' print(t.solid, t.contents[1]) t:reset() print(t.solid)",
        "true crate 1; false"},
@@ -92,7 +95,7 @@ TEST(ScriptApi, MistakesAreNamed) {
       {"e.loc.kind = 'wal'", "did you mean 'wall'?"},
       {"e.loc.properties.grip = 1", "cannot set 'grip': a tile's or an area's properties"},
       {"e.properties = 1", "properties must be a table"},
-      {"e.properties = {story = ('a'):rep(1 << 20)}", "limits.script_state_bytes"},
+      {"e.properties = {story = ('a'):rep(3 << 20)}", "limits.script_state_bytes"},
       {"e:jump_to(room:area('shop'))", "but got Area"},
       {"e.speed = nil", "expected a speed of 0 or more, but got nil"},
       {"e.step_size = -5", "expected a step size of 0 or more, but got -5"},
@@ -110,7 +113,7 @@ TEST(ScriptApi, MistakesAreNamed) {
       {"room:emit('x', ('a'):rep(20000))", "limits.message_bytes"},
       {"local t = {} for _ = 1, 25 do t = {t, t} end room:emit('x', t)",
        "limits.script_data_bytes"},
-      {"e.properties.story = ('a'):rep(1 << 20)", "limits.script_state_bytes"},
+      {"e.properties.story = ('a'):rep(3 << 20)", "limits.script_state_bytes"},
   };
   for (const auto& [body, expected] : cases) {
     EXPECT_THAT(outcome_of(body),

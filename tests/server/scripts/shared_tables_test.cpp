@@ -50,6 +50,12 @@ INSTANTIATE_TEST_SUITE_P(All, SharedTable,
                          testing::Values(kRoomTable, "room:team('red'), 'properties'",
                                          "p, 'private'", kEntityTable));
 
+/// Those that can share a table with another place.
+class LinkedSharedTable : public SharedTable {};
+INSTANTIATE_TEST_SUITE_P(All, LinkedSharedTable,
+                         testing::Values(kRoomTable, "room:team('red'), 'properties'",
+                                         "p, 'private'"));
+
 TEST(SharedTables, EachIsKeptWhereItsReaderLooks) {
   const SharedStage stage{kRoomTable,
                           "room.properties.a, room:team('red').properties.b = 1, 2 "
@@ -78,7 +84,7 @@ TEST_P(SharedTable, IsAPlainNestedTable) {
   EXPECT_EQ(to_json(stage.table()), R"({"bag":[{"count":2}],"list":[1,2,3],"sum":6})");
 }
 
-TEST_P(SharedTable, ATableThatIsStoredIsStillTheScriptsOwnAndMayBeInDataToo) {
+TEST_P(LinkedSharedTable, ATableThatIsStoredIsStillTheScriptsOwnAndMayBeInDataToo) {
   SharedStage stage{GetParam(), R"(
     local whole, t = {}, {inner = {}}
     o[k] = whole
@@ -101,7 +107,7 @@ TEST_P(SharedTable, AnEntityBecomesItsIdAndTextIsNotEscaped) {
   EXPECT_EQ(to_json(stage.table()), R"({"t":{"1":{"n":2},"\u0001a":"\u00012 0 0 1","who":1}})");
 }
 
-TEST_P(SharedTable, DataKeepsTheEntitiesAndTextOfATableThatIsInBoth) {
+TEST_P(LinkedSharedTable, DataKeepsTheEntitiesAndTextOfATableThatIsInBoth) {
   SharedStage stage{GetParam(), R"(
     room.data.t = {who = p}
     o[k].outer = {t = room.data.t, ['\1'] = {'\1'}}
@@ -133,8 +139,8 @@ TEST_P(SharedTable, WhatClientsCannotHaveFailsAtItsLineAndChangesNothing) {
       {"local t = {} for i = 1, 17 do t = {t = t} end o[k] = t", "more than 17 deep"},
       {"o[k] = 1", "must be a table"},
       {"o[k] = {a = {p.loc}}", ".a[1] is a room or a part of the map"},
-      {"table.insert(s.list, 1, ('a'):rep(1 << 20))", "limits.script_state_bytes (1048576)"},
-      {"o[k] = {text = ('a'):rep(1 << 20)}", "limits.script_state_bytes (1048576)"},
+      {"table.insert(s.list, 1, ('a'):rep(3 << 20))", "limits.script_state_bytes (3145728)"},
+      {"o[k] = {text = ('a'):rep(3 << 20)}", "limits.script_state_bytes (3145728)"},
   };
   const std::pair<const char*, const char*> cases_in_data_too[] = {
       {"room.data.list[2] = p.loc", "2 is a room or a part of the map"},
@@ -142,7 +148,7 @@ TEST_P(SharedTable, WhatClientsCannotHaveFailsAtItsLineAndChangesNothing) {
       {"room.data.list['\\xff'] = 1", "a whole number, a UTF-8 string or an entity"},
       {"room.data.list[p] = 2", "both an entity and its id"},
       {"room.data.list.up = {s}", "up holds itself"},
-      {"room.data.list[2] = ('a'):rep(1 << 20)", "limits.script_state_bytes"},
+      {"room.data.list[2] = ('a'):rep(3 << 20)", "limits.script_state_bytes"},
   };
   const auto check = [](const std::string& write, const char* problem) {
     SharedStage stage{GetParam(), "o[k].list, room.data.list = {1}, {1}",
@@ -155,6 +161,7 @@ TEST_P(SharedTable, WhatClientsCannotHaveFailsAtItsLineAndChangesNothing) {
     EXPECT_EQ(to_json(stage.game.world().room_data()), R"({"list":[1]})") << write;
   };
   for (const auto& [write, problem] : cases) check(write, problem);
+  if (GetParam() == std::string_view{kEntityTable}) return;
   for (const auto& [write, problem] : cases_in_data_too) {
     check(std::string{"room.data.list = s.list "} + write, problem);
   }
@@ -170,7 +177,7 @@ TEST_P(SharedTable, MayNestSixteenDeep) {
 TEST_P(SharedTable, TheLimitCountsEveryCopyAndIsExact) {
   for (const std::string also : {"", "room.data.t = t"}) {
     const SharedStage stage{GetParam(),
-                            "local t = {} o[k].a, o[k].b = t, t " + also +
+                            "o[k].a = {} local t = o[k].a o[k].b = t " + also +
                                 " for size = 1000, 0, -1 do "
                                 "if pcall(rawset, t, 1, ('a'):rep(size)) then break end end",
                             "",
@@ -258,7 +265,7 @@ TEST(SharedTables, AnEntitysPropertiesHaveNamesAndOnlyAPlayerHasPrivate) {
       {"p.properties[1] = 1", "a property's name must be a string"},
       {"p.properties = {1}", "a property's name must be a string"},
       {"room:spawn('crate', 0, 0, {properties = {1}})", "a property's name must be a string"},
-      {"room:spawn('crate', 0, 0, {properties = {a = ('a'):rep(1 << 20)}})", "script_state_bytes"},
+      {"room:spawn('crate', 0, 0, {properties = {a = ('a'):rep(3 << 20)}})", "script_state_bytes"},
       {"print(room:spawn('crate', 0, 0).private)", "only a player has 'private'"},
       {"room:spawn('crate', 0, 0).private = {}", "only a player has 'private'"},
   };
@@ -300,31 +307,45 @@ TEST(SharedTables, WhatABehaviourChangesIsSeenAtOnceAndIsNotUndone) {
   };
   for (const auto& [act, expected] : cases) {
     const SharedStage stage{
-        kEntityTable,
-        std::string{kTakeCoin} + "local s, bag = p.properties, {} s.bag = bag take() " + act};
+        kEntityTable, std::string{kTakeCoin} +
+                          "local s = p.properties s.bag = {} local bag = s.bag take() " + act};
     EXPECT_THAT(stage.said.failures, IsEmpty()) << act;
     EXPECT_EQ(to_json(stage.table()), expected) << act;
   }
 }
 
-TEST(SharedTables, TheWholeOfAnEntitysPropertiesIsItsAlone) {
-  const SharedStage stage{kEntityTable, std::string{kTakeCoin} + R"(
-    local t, crate = {coins = 5}, room:spawn('crate', 99, 99)
-    p.properties = t
-    crate.properties, room.data.t = t, t
-    take()
-    t.hat = 'red'
-    print(t.coins, crate.properties.coins, crate.properties.hat, room.data.t.coins))"};
-  EXPECT_THAT(stage.said.printed, ElementsAre("6 5 nil 5"));
-  EXPECT_EQ(to_json(stage.table()), R"({"coins":6,"hat":"red"})");
+TEST(SharedTables, AnEntitysPropertiesShareNoTableWithAnythingElse) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"local t = {n = 1} p.properties = t t.n = 2 c.properties = t", R"({"n":1})"},
+      {"local t = {n = 1} p.properties.t = t t.n = 2 c.properties.t = t", R"({"t":{"n":1}})"},
+      {"p.properties.t = {} local t = {1} p.properties.t[1] = t t[1] = 2", R"({"t":[[1]]})"},
+      {"local t = {who = c} p.properties.t = t assert(t.who == c)", R"({"t":{"who":2}})"},
+      {"d.t = {n = 1} p.properties.t = d.t d.t.n, d.t.at = 2, p.loc", R"({"t":{"n":1}})"},
+      {"p.properties.t = {n = 1} d.t = p.properties.t d.t.n = 2", R"({"t":{"n":1}})"},
+      {"p.properties.t = {n = 1} d.t = {p.properties.t} d.t[1].n = 2", R"({"t":{"n":1}})"},
+      {"p.properties.t = {n = 1} p.private = p.properties.t p.private.n = 2", R"({"t":{"n":1}})"},
+      {"p.properties.t = {n = 1} c.properties.t = p.properties.t c.properties.t.n = 2",
+       R"({"t":{"n":1}})"},
+      {"p.properties.n = 1 c.properties, d.t = p.properties, p.properties c.properties.n, d.t.n = "
+       "2, 3",
+       R"({"n":1})"},
+      {"local s = p.properties s.t = {} local t = s.t s.u, s.t = t, nil t.n = 1",
+       R"({"u":{"n":1}})"},
+  };
+  for (const auto& [act, expected] : cases) {
+    const SharedStage stage{
+        kEntityTable, std::string{"local c, d = room:spawn('crate', 99, 99), room.data "} + act};
+    EXPECT_THAT(stage.said.failures, IsEmpty()) << act;
+    EXPECT_EQ(to_json(stage.game.world().properties(stage.player)), expected) << act;
+  }
 }
 
 // Each step is taken on one of the world's tables, and on a plain twin of it.
 constexpr const char* kRandomSharedChanges = R"(
-  local function twin_of(t, known)
+  local function twin_of(t, known, of_entity)
     local twin = {}
-    known[#known + 1] = {t, twin}
-    for k, v in pairs(t) do twin[k] = type(v) == 'table' and twin_of(v, known) or v end
+    known[#known + 1] = {t, twin, of_entity}
+    for k, v in pairs(t) do twin[k] = type(v) == 'table' and twin_of(v, known, of_entity) or v end
     return twin
   end
   local function rank(v) return type(v) == 'number' and v or 0 end
@@ -340,21 +361,32 @@ constexpr const char* kRandomSharedChanges = R"(
     local p, known, twins = room:players()[1], {}, {}
     local places = {{p, 'properties'}, {room, 'properties'}, {room:team('red'), 'properties'},
                     {p, 'private'}, {room, 'data'}}
-    for i, place in ipairs(places) do twins[i] = twin_of(place[1][place[2]], known) end
+    for i, place in ipairs(places) do twins[i] = twin_of(place[1][place[2]], known, i == 1) end
     for step = 1, 30 do
-      local t, twin = table.unpack(known[math.random(#known)])
+      local t, twin, of_entity = table.unpack(known[math.random(#known)])
       local what, choice, value, same = math.random(10), math.random(5), step, step
-      if choice == 1 then value = {{}, n = step} same = twin_of(value, known) end
-      if choice == 2 then value, same = table.unpack(known[math.random(2, #known)]) end
+      local from_entity = false
+      if choice == 1 then value = {{}, n = step} same = twin_of(value, known, false) end
+      if choice == 2 then value, same, from_entity = table.unpack(known[math.random(2, #known)]) end
       if choice == 3 then value, same = '\1' .. step, '\1' .. step end
       local key, at, root = KEYS[math.random(#KEYS)], math.random(#t + 1), math.random(2, 5)
-      if what <= 2 and pcall(rawset, t, key, value) then twin[key] = same end
+      if from_entity and not of_entity then -- One that was never stored would take it uncopied.
+        t, twin, at = places[root][1][places[root][2]], twins[root], 1
+      end
+      local function twin_for(stored, in_entity)
+        if type(value) ~= 'table' or in_entity == from_entity then return same end
+        assert(stored ~= value)
+        return twin_of(stored, known, in_entity)
+      end
+      if what <= 2 and pcall(rawset, t, key, value) then twin[key] = twin_for(t[key], of_entity) end
       if what == 3 then t[key], twin[key] = nil, nil end
-      if what == 4 and pcall(table.insert, t, at, value) then table.insert(twin, at, same) end
+      if what == 4 and pcall(table.insert, t, at, value) then
+        table.insert(twin, at, twin_for(t[at], of_entity))
+      end
       if what == 5 or what == 6 then table.remove(t, at) table.remove(twin, at) end
       if what == 7 then table.sort(t, less) table.sort(twin, less) end
       if what == 8 and pcall(function() places[root][1][places[root][2]] = value end) then
-        twins[root] = same
+        twins[root] = twin_for(places[root][1][places[root][2]], false)
       end
       if what == 9 then
         room:spawn('coin', p)
