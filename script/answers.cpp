@@ -87,7 +87,6 @@ bool Script::has_on_command() const { return context_->room_handlers["on_command
 std::optional<std::string> Script::may_join(const Applicant& applicant) {
   if (!has_may_join()) return std::nullopt;
   std::optional<std::string> refusal;
-  ++context_->questions;
   const bool answered = call_for_results(
       *context_, "may_join", [&](lua_State* lua) { push_applicant(lua, applicant); },
       [&](lua_State* lua) {
@@ -96,7 +95,6 @@ std::optional<std::string> Script::may_join(const Applicant& applicant) {
                       ? kPlainRefusal
                       : lua::shown_text_at(lua, kSecondResult, lua::kMostReasonBytes);
       });
-  --context_->questions;
   if (!answered) refusal = kPlainRefusal;
   return refusal;
 }

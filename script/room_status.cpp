@@ -26,6 +26,7 @@ RoomStatus room_status(const sim::Table& host_data) {
   status.metadata = room_metadata(host_data);
   const sim::Table* saved = host_data.get(kStatusKey).table();
   if (saved == nullptr) return status;
+  status.is_named = !saved->get("named").is_nil();
   status.is_private = !saved->get("private").is_nil();
   status.listed_at_first = saved->get("unlisted_at_first").is_nil();
   if (const bool* listed = saved->get("listed").boolean()) status.listed = *listed;
@@ -36,6 +37,7 @@ RoomStatus room_status(const sim::Table& host_data) {
 
 void set_room_status(sim::Table& host_data, const RoomStatus& status) {
   sim::Table saved;
+  if (status.is_named) saved.set("named", true);
   if (status.is_private) saved.set("private", true);
   if (!status.listed_at_first) saved.set("unlisted_at_first", true);
   if (status.listed) saved.set("listed", *status.listed);

@@ -15,6 +15,7 @@ namespace sidestep::script {
 inline constexpr std::size_t kMostMetadataBytes = 8 * 1024;
 
 struct RoomStatus {
+  bool is_named = false;    ///< Matchmaking sends nobody there.
   bool is_private = false;  ///< It is never listed.
   bool listed_at_first = true;
   std::optional<bool> listed;  ///< If the script has chosen.

@@ -58,7 +58,7 @@ class Script {
   /// Whether `on_join`, or `on_spectate`, has a parameter for the join's options.
   [[nodiscard]] bool reads_options(bool of_spectator);
 
-  /// Why they are refused, if they are. It changes nothing.
+  /// Why they are refused, if they are.
   std::optional<std::string> may_join(const Applicant& applicant);
   /// Nothing if the line is dropped.
   std::optional<Chat> on_chat(Person speaker, const std::string& text);

@@ -38,6 +38,7 @@ int room_close(lua_State* lua) {
 }
 
 constexpr Field kRoomAdmissionFields[] = {
+    {"named", [](lua_State* lua) { push(lua, status_of(lua).is_named); }},
     {"locked", [](lua_State* lua) { push(lua, status_of(lua).locked); },
      [](lua_State* lua) {
        change_status(lua, [&](RoomStatus& status) { status.locked = truth_at(lua, 3); });

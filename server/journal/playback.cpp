@@ -17,6 +17,12 @@ void with_script_faults_as_unreadable(Work work) {
   }
 }
 
+Profile profile_with_options(const stored::Seat& seat) {
+  Profile profile = from_stored(seat).profile;
+  profile.options = seat.options();
+  return profile;
+}
+
 }  // namespace
 
 Playback::Playback(const JournalFile& file, std::size_t checkpoint, Simulation& simulation,
@@ -78,6 +84,9 @@ void Playback::take(const stored::Step& step) {
     const auto tick = static_cast<std::uint32_t>(simulation_->world().ticks() + 1);
     const std::vector<sim::PlayerIntent> inputs = seats_.read_inputs(step.tick(), tick);
     observer_->ticked(simulation_->tick(inputs, source_of(step.tick().messages())));
+  } else if (step.has_ask()) {
+    simulation_->may_join(profile_with_options(step.ask().applicant()),
+                          {step.ask().players(), step.ask().spectators()});
   } else if (step.has_join()) {
     join(step.join());
   } else if (step.has_leave()) {
@@ -120,8 +129,7 @@ void Playback::hear(const SpokenLine& line) const {
 
 void Playback::join(const stored::Seat& stored) {
   SavedSeat seat{from_stored(stored).profile};
-  Profile joiner = seat.profile;
-  joiner.options = stored.options();
+  const Profile joiner = profile_with_options(stored);
   if (joiner.spectator) {
     seat.spectator = simulation_->spectate(joiner);
   } else {

@@ -41,6 +41,16 @@ Recorder::Recorder(RoomFacts facts, const Simulation& simulation,
   write_checkpoint();
 }
 
+void Recorder::asked(const Profile& applicant, SeatCounts others) {
+  stored::Step& step = *steps_.add_steps();
+  stored::Ask& ask = *step.mutable_ask();
+  *ask.mutable_applicant() = to_stored(SavedSeat{applicant});
+  ask.mutable_applicant()->set_options(applicant.options);
+  ask.set_players(others.players);
+  ask.set_spectators(others.spectators);
+  end_step(step);
+}
+
 void Recorder::joined(const SavedSeat& seat, const std::string& options) {
   stored::Step& step = *steps_.add_steps();
   *step.mutable_join() = to_stored(seat);

@@ -16,6 +16,7 @@ class Recorder {
   Recorder(RoomFacts facts, const Simulation& simulation, const std::vector<SavedSeat>& seats,
            JournalQueue& queue, Metrics& metrics);
 
+  void asked(const Profile& applicant, SeatCounts others);
   void joined(const SavedSeat& seat, const std::string& options);
   void set_connected(PlayerId player, bool connected);
   void commanded(const Command& command);

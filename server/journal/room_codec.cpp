@@ -17,6 +17,7 @@ void insist(bool holds, std::string_view what) {
 stored::Limits to_stored(const config::Limits& limits) {
   stored::Limits out;
   out.set_entities(limits.entities);
+  out.set_message_bytes(limits.message_bytes);
   out.set_script_instructions(limits.script.instructions);
   out.set_script_instructions_per_tick(limits.script.instructions_per_tick);
   out.set_script_memory_bytes(limits.script.memory_bytes);
@@ -35,15 +36,15 @@ config::Limits limits_for_playback(const stored::Limits& recorded) {
         recorded.script_memory_bytes(), recorded.script_data_bytes()}) {
     insist(limit > 0 && limit < std::int64_t{1} << 48, "limit on scripts");
   }
-  return {
-      .entities = recorded.entities(),
-      .script = {.instructions = recorded.script_instructions(),
-                 .instructions_per_tick = recorded.script_instructions_per_tick(),
-                 .memory_bytes = recorded.script_memory_bytes() * kRoomier,
-                 .data_bytes = recorded.script_data_bytes(),
-                 .state_bytes = recorded.script_state_bytes() > 0 ? recorded.script_state_bytes()
-                                                                  : script::Limits{}.state_bytes,
-                 .seconds = recorded.script_seconds() * kSlower}};
+  config::Limits limits{.entities = recorded.entities(),
+                        .script = {.instructions = recorded.script_instructions(),
+                                   .instructions_per_tick = recorded.script_instructions_per_tick(),
+                                   .memory_bytes = recorded.script_memory_bytes() * kRoomier,
+                                   .data_bytes = recorded.script_data_bytes(),
+                                   .seconds = recorded.script_seconds() * kSlower}};
+  if (recorded.script_state_bytes() > 0) limits.script.state_bytes = recorded.script_state_bytes();
+  if (recorded.message_bytes() > 0) limits.message_bytes = recorded.message_bytes();
+  return limits;
 }
 
 stored::World to_stored(const HostedWorld& world) {

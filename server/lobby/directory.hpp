@@ -45,7 +45,8 @@ struct RoomEntry : RoomFacts {
   bool listed_by_default = false;  ///< As its world's present settings have it.
   script::RoomStatus status;
   bool has_may_join = false;  ///< As the room last said.
-  /// The one whose join opened it, until that is granted. Meanwhile no list shows the room.
+  /// The one whose join opened it, until that is granted. Meanwhile no list shows the room, and
+  /// those who hold its other seats only wait to be placed again.
   std::optional<PlayerId> opener;
   std::set<PlayerId> seats;
   int spectators = 0;  ///< How many of the seats are theirs.

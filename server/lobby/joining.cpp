@@ -9,7 +9,7 @@
 namespace sidestep::server {
 namespace {
 
-// In all, for however many rooms are asked. Our clients give up after 10 seconds.
+// In all, however often a join is placed. Our clients give up after 10 seconds.
 constexpr std::chrono::seconds kPatienceWithRooms{5};
 
 Refusal server_draining() {
@@ -70,9 +70,7 @@ JoinOutcome Lobby::place(const Application& application, Time now) {
   Match match = find_match(request, worlds_, directory_.rooms, awaited_);
   const bool opens = std::holds_alternative<RoomFacts>(match);
   if (opens) match = open_new_room(std::get<RoomFacts>(match), request, now);
-  if (const auto* refusal = std::get_if<Refusal>(&match)) {
-    return application.refusal.value_or(*refusal);
-  }
+  if (const auto* refusal = std::get_if<Refusal>(&match)) return *refusal;
 
   RoomEntry& room = directory_.rooms.at(std::get<RoomId>(match));
   const PlayerId id{++seats_given_};
@@ -82,14 +80,14 @@ JoinOutcome Lobby::place(const Application& application, Time now) {
   if (profile.name.empty()) profile.name = fmt::format("Player {}", number(id));
   Seat& seat = directory_.add(std::move(profile), room);
   directory_.charge(seat, request.origin);
+  if (opens && room.world->opens_provisionally) room.opener = id;
   if (!must_ask(room)) {
     metrics_->joins.add();
     return grant(seat, application.resume, now);
   }
-  if (opens) room.opener = id;
   seat.lapses = application.deadline;
   applications_[id] = application;
-  room.channel->send(AskToJoin{room.id, seat.profile});
+  if (opens || !room.opener) room.channel->send(AskToJoin{room.id, seat.profile});
   return PendingJoin{id};
 }
 
@@ -112,7 +110,7 @@ Match Lobby::open_new_room(RoomFacts facts, const JoinRequest& request, Time now
                  .listed_at_first = room.listed_by_default,
                  .metadata = request.match};
   room.has_may_join = has_may_join(facts.world.get());
-  const Opening opening{room.status, request.profile.options, room.has_may_join};
+  const Opening opening{room.status, request.profile.options, facts.world->opens_provisionally};
   if (!opening.provisional) announce_opening(room);
   room.channel->send(OpenRoom{room.id, facts, opening, journal_});
   return room.id;
@@ -138,35 +136,29 @@ void Lobby::when_answered(PendingJoin pending, OnJoinAnswer respond) {
   applications_.at(pending.player).respond = std::move(respond);
 }
 
-// A room answers in the order in which it was asked, so its opener is the first to hear.
 void Lobby::conclude_join(const JoinAnswered& answer, Time now) {
-  const auto found = applications_.find(answer.player);
-  if (found == applications_.end()) return;
+  if (!applications_.contains(answer.player)) return;
+  if (answer.refusal) {
+    const Refusal& refusal = *answer.refusal;
+    if (refusal.cause == Cause::kRefused) return refuse(answer.player, refusal, now);
+    // The room has just locked or closed, and said so before it answered.
+    return place_again(withdraw(answer.player), now);
+  }
   Seat& seat = directory_.seats.at(answer.player);
-  RoomEntry& room = *seat.room;
-  if (!answer.refusal) {
-    if (std::exchange(room.opener, std::nullopt)) {
-      announce_opening(room);
-      room.channel->send(ConfirmRoom{room.id});
-      ++directory_.revision;
-    }
-    metrics_->joins.add();
-    seat.lapses = now;
-    const auto taken = applications_.extract(found);
-    return taken.mapped().respond(grant(seat, taken.mapped().resume, now), now);
-  }
+  const Application application = std::move(applications_.extract(answer.player).mapped());
+  if (seat.room->opener) confirm(*seat.room, now);
+  metrics_->joins.add();
+  seat.lapses = now;
+  application.respond(grant(seat, application.resume, now), now);
+}
 
-  const bool has_closed = answer.refusal->cause == Cause::kUnknownRoom;
-  const bool is_final = room.opener || (!found->second.request.room.empty() && !has_closed);
-  if (is_final) return refuse(answer.player, *answer.refusal, now);
-  Application application = withdraw(answer.player);
-  if (!has_closed) {
-    application.request.refused_by.insert(room.id);
-    application.refusal = answer.refusal;
-    // One who came to watch has no use for an empty room.
-    if (application.request.profile.spectator) application.request.create = false;
-  }
-  place_again(application, now);
+// Those who waited were matched with it before its script had run.
+void Lobby::confirm(RoomEntry& room, Time now) {
+  room.opener.reset();
+  ++directory_.revision;
+  announce_opening(room);
+  room.channel->send(ConfirmRoom{room.id});
+  for (const Application& application : withdraw_all(room)) place_again(application, now);
 }
 
 Lobby::Application Lobby::withdraw(PlayerId player) {
@@ -188,17 +180,10 @@ void Lobby::place_again(const Application& application, Time now) {
   if (const auto* refusal = std::get_if<Refusal>(&outcome)) application.respond(*refusal, now);
 }
 
-std::vector<Lobby::Application> Lobby::withdraw_all(const RoomEntry& room, const std::string& why,
-                                                    Time now) {
+std::vector<Lobby::Application> Lobby::withdraw_all(const RoomEntry& room) {
   std::vector<Application> waiting;
   for (const PlayerId player : std::set{room.seats}) {
-    if (!applications_.contains(player)) continue;
-    Application application = withdraw(player);
-    if (room.opener == player) {
-      application.respond(Refusal{Cause::kRoomUnavailable, why}, now);
-    } else {
-      waiting.push_back(std::move(application));
-    }
+    if (applications_.contains(player)) waiting.push_back(withdraw(player));
   }
   return waiting;
 }

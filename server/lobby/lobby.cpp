@@ -109,7 +109,10 @@ void Lobby::release(Seat& seat, const std::string& reason, Time now) {
 bool Lobby::close_room(RoomId id, const DisconnectNotice& notice, Time now) {
   if (!rooms().contains(id) || saving_) return false;
   RoomEntry& room = directory_.rooms.at(id);
-  const std::vector<Application> waiting = withdraw_all(room, notice.message, now);
+  if (room.opener && applications_.contains(*room.opener)) {
+    withdraw(*room.opener).respond(Refusal{Cause::kRoomUnavailable, notice.message}, now);
+  }
+  const std::vector<Application> waiting = withdraw_all(room);
   while (!room.seats.empty()) kick(*room.seats.begin(), notice, now);
   if (!room.opener) {
     log_info("room {} closed: {}", room.name, notice.message);

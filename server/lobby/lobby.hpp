@@ -25,7 +25,7 @@ struct Grant {
   std::string resume;
 };
 
-/// A seat is held while its room's `may_join` is asked.
+/// A seat is held while its room starts, or is asked.
 struct PendingJoin {
   PlayerId player{};
 };
@@ -119,7 +119,6 @@ class Lobby {
     JoinRequest request;
     std::string resume;
     Time deadline;
-    std::optional<Refusal> refusal;  ///< From the last room that it was matched with.
     OnJoinAnswer respond = [](const JoinAnswer&, Time) {};
   };
 
@@ -135,8 +134,8 @@ class Lobby {
   /// Also discards any room that it opened.
   void refuse(PlayerId player, const Refusal& refusal, Time now);
   void place_again(const Application& application, Time now);
-  /// For a room that is closing. It answers the opener, and gives those that may go elsewhere.
-  std::vector<Application> withdraw_all(const RoomEntry& room, const std::string& why, Time now);
+  std::vector<Application> withdraw_all(const RoomEntry& room);
+  void confirm(RoomEntry& room, Time now);
   void refuse_overdue(Time now);
   void stop_admitting(Time now);
 

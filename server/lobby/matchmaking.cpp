@@ -9,15 +9,16 @@ namespace {
 
 using Rooms = std::map<RoomId, RoomEntry>;
 
-// After so many refusals, a join goes straight to a new room.
-constexpr std::size_t kMostRoomsTried = 3;
+// How many more joins than it has seats may wait for a provisional room. All are placed again each
+// time that an opener is refused.
+constexpr int kMostExtraWaiting = 64;
 
 int capacity(const HostedWorld& world, bool spectator) {
   return spectator ? world.settings.max_spectators : world.settings.max_players;
 }
 
-bool has_free_seat(const RoomEntry& room, bool spectator) {
-  return (spectator ? room.spectators : room.players()) < capacity(*room.world, spectator);
+int free_seats(const RoomEntry& room, bool spectator) {
+  return capacity(*room.world, spectator) - (spectator ? room.spectators : room.players());
 }
 
 Refusal room_full(const HostedWorld& world, bool spectator) {
@@ -55,20 +56,25 @@ bool holds_all_of(const sim::Table& metadata, const sim::Table& wanted) {
   });
 }
 
+Match match_with(const RoomEntry& room, const JoinRequest& request) {
+  const bool spectator = request.profile.spectator;
+  const int free = free_seats(room, spectator);
+  // Nothing is sure of a provisional room, which may yet be discarded.
+  if (room.opener && free > -kMostExtraWaiting) return room.id;
+  if (!holds_all_of(room.status.metadata, request.match)) {
+    return Refusal{Cause::kRoomMismatch, "that room's metadata lacks the values of \"match\""};
+  }
+  if (room.status.locked && !spectator) return room_locked();
+  return free > 0 ? Match{room.id} : room_full(*room.world, spectator);
+}
+
 /// Nothing if no room has the name. One that is closing has given its name up.
 std::optional<Match> find_named_room(const JoinRequest& request, const Rooms& rooms,
                                      const AwaitedRooms& awaited) {
-  const bool spectator = request.profile.spectator;
   const std::string code = as_room_code(request.room);
   for (const auto& [id, room] : rooms) {
     if (room.name != (room.status.is_private ? code : request.room)) continue;
-    if (!is_in_world_of(request, room) || room.status.closed) continue;
-    if (!holds_all_of(room.status.metadata, request.match)) {
-      return Refusal{Cause::kRoomMismatch, "that room's metadata lacks the values of \"match\""};
-    }
-    // A room that may yet be discarded is left to answer for itself.
-    if (room.status.locked && !spectator && !room.opener) return room_locked();
-    return has_free_seat(room, spectator) ? Match{id} : room_full(*room.world, spectator);
+    if (is_in_world_of(request, room) && !room.status.closed) return match_with(room, request);
   }
   for (const auto& [seed, room] : awaited) {
     const bool has_name = room.name == request.room || room.name == code;
@@ -79,12 +85,10 @@ std::optional<Match> find_named_room(const JoinRequest& request, const Rooms& ro
 
 const RoomEntry* fullest_room(const JoinRequest& request, const HostedWorld& world,
                               const Rooms& rooms) {
-  if (request.refused_by.size() >= kMostRoomsTried) return nullptr;
   const RoomEntry* best = nullptr;
   for (const auto& [id, room] : rooms) {
     if (!is_matchable(room, request.profile.spectator)) continue;
-    if (room.world->settings.name != world.settings.name || request.refused_by.contains(id))
-      continue;
+    if (room.world->settings.name != world.settings.name) continue;
     if (best != nullptr && room.players() <= best->players()) continue;
     if (holds_all_of(room.status.metadata, request.match)) best = &room;
   }
@@ -128,7 +132,7 @@ std::string as_room_code(std::string name) {
 bool is_matchable(const RoomEntry& room, bool spectator) {
   if (room.named || room.outdated || room.behind || room.status.closed) return false;
   if ((room.crowded || room.status.locked) && !spectator) return false;
-  return has_free_seat(room, spectator);
+  return free_seats(room, spectator) > 0;
 }
 
 Match find_match(const JoinRequest& request, const HostedWorlds& worlds, const Rooms& rooms,

@@ -13,10 +13,9 @@ struct JoinRequest {
   std::string resume;  ///< If given, the rest is ignored.
   Profile profile;     ///< The lobby fills in the id, and the name if it is empty.
   Origin origin;
-  bool create = true;           ///< Whether a room may be opened for it.
-  bool is_private = false;      ///< It wants a new room, with a code for a name.
-  sim::Table match;             ///< What the room's metadata must hold.
-  std::set<RoomId> refused_by;  ///< The lobby's own: the rooms that it has tried.
+  bool create = true;       ///< Whether a room may be opened for it.
+  bool is_private = false;  ///< It wants a new room, with a code for a name.
+  sim::Table match;         ///< What the room's metadata must hold.
 };
 
 /// An open room, or one that is to be opened once it has a seed.
@@ -26,8 +25,8 @@ using AwaitedRooms = std::map<std::uint64_t, RoomFacts>;  ///< By seed.
 /// Whether one who names no room may be sent to this one.
 bool is_matchable(const RoomEntry& room, bool spectator);
 
-/// Where a request belongs. Without a room's name, that is the fullest matchable room of its world
-/// that has not refused it. No new room takes the name of an awaited one.
+/// Where a request belongs. Without a room's name, that is the fullest matchable room of its
+/// world. No new room takes the name of an awaited one.
 Match find_match(const JoinRequest& request, const HostedWorlds& worlds,
                  const std::map<RoomId, RoomEntry>& rooms, const AwaitedRooms& awaited);
 

@@ -65,9 +65,7 @@ Room::Room(RoomId id, const RoomFacts& facts, const RoomOrigin& origin, JournalQ
   if (facts.world->recording) {
     replay_ = std::make_unique<Replay>(*this, *facts.world->recording);
   } else if (const auto* opening = std::get_if<Opening>(&origin)) {
-    provisional_ = opening->provisional;
-    if (provisional_) output_.hold_events();
-    simulation_.start(*opening);
+    start(*opening);
   } else {
     restore(*std::get<std::shared_ptr<const SavedRoom>>(origin));
   }
@@ -82,6 +80,13 @@ Room::Room(RoomId id, const RoomFacts& facts, const RoomOrigin& origin, JournalQ
 }
 
 Room::~Room() = default;
+
+void Room::start(Opening opening) {
+  provisional_ = opening.provisional;
+  if (provisional_) output_.hold_events();
+  opening.status.is_named = context_.named;
+  simulation_.start(opening);
+}
 
 void Room::restore(const SavedRoom& saved) {
   if (!simulation_.restore(saved.state, saved.script)) {
@@ -187,6 +192,7 @@ sim::TickReport Room::play_live(TakenInputs& taken, Time now) {
 }
 
 void Room::publish(Time now) {
+  if (provisional_) return;  // If `on_start` has closed it, its opener is yet to be told why.
   if (recorder_) recorder_->pass_time(now);
   departures_.publish(now);
   replicator_.publish(capturer_.capture_frame(context_.tick, members_), now);

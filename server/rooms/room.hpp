@@ -21,7 +21,8 @@ class Room {
        WorkerServices& services);
   ~Room();
 
-  /// Whether they may have a seat. One who may is counted until they connect or are removed.
+  /// Whether they may have a seat. One who may is counted until they connect or are removed. A
+  /// provisional room is asked only about its opener.
   std::optional<Refusal> ask_to_join(const Profile& profile);
   /// Ends a provisional opening.
   void confirm();
@@ -70,6 +71,7 @@ class Room {
  private:
   struct Replay;
 
+  void start(Opening opening);
   void restore(const SavedRoom& saved);
   void start_recording();
   sim::TickReport play_live(TakenInputs& taken, Time now);
@@ -80,6 +82,8 @@ class Room {
   void report_refused_moves();
 
   // In room_seats.cpp, as are the public calls about seats.
+  [[nodiscard]] SeatCounts count_seats() const;
+  std::optional<std::string> ask_script(const Profile& applicant);
   void admit(Member& member);
   void set_connected(Member& member, bool connected);
   /// Removes those whom the script has kicked, or everybody if it has closed the room.

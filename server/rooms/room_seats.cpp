@@ -8,23 +8,36 @@
 namespace sidestep::server {
 
 std::optional<Refusal> Room::ask_to_join(const Profile& profile) {
-  // Its opener is let in, as in a world where nobody is asked.
-  const bool opens_it = provisional_ && expected_.empty();
   if (is_closed()) {
-    return opens_it ? Refusal{Cause::kRefused, *listing_.status.closed}
-                    : Refusal{Cause::kUnknownRoom, "the room has closed"};
+    return provisional_ ? Refusal{Cause::kRefused, *listing_.status.closed}
+                        : Refusal{Cause::kUnknownRoom, "the room has closed"};
   }
-  if (listing_.status.locked && !profile.spectator && !opens_it) return room_locked();
+  // An `on_start` that locks the room means it for its opener alone.
+  if (listing_.status.locked && !profile.spectator && !provisional_) return room_locked();
 
-  std::size_t spectators = 0;
-  for (const auto& member : members_) spectators += member->profile.spectator ? 1 : 0;
-  for (const auto& [player, spectator] : expected_) spectators += spectator ? 1 : 0;
-  const std::size_t players = members_.size() + expected_.size() - spectators;
-  if (std::optional<std::string> why = simulation_.may_join(profile, players, spectators)) {
-    return Refusal{Cause::kRefused, std::move(*why)};
-  }
+  std::optional<std::string> why = ask_script(profile);
+  settle();
+  if (why) return Refusal{Cause::kRefused, std::move(*why)};
   expected_[profile.id] = profile.spectator;
   return std::nullopt;
+}
+
+SeatCounts Room::count_seats() const {
+  SeatCounts counts;
+  const auto count = [&](bool spectator) { ++(spectator ? counts.spectators : counts.players); };
+  for (const auto& member : members_) count(member->profile.spectator);
+  for (const auto& [player, spectator] : expected_) count(spectator);
+  return counts;
+}
+
+// A call that only reads is not recorded, which keeps passwords and strangers out of the journal.
+std::optional<std::string> Room::ask_script(const Profile& applicant) {
+  const SeatCounts others = count_seats();
+  if (!recorder_ || !simulation_.has_may_join()) return simulation_.may_join(applicant, others);
+  const sim::WorldState before = world().save();
+  std::optional<std::string> why = simulation_.may_join(applicant, others);
+  if (output_.has_messages() || world().save() != before) recorder_->asked(applicant, others);
+  return why;
 }
 
 Member& Room::connect(const Profile& profile, ConnectionId connection,

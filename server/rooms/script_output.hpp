@@ -68,6 +68,7 @@ class ScriptOutput final : public script::Host {
 
   void spawn_refused() override { room_->metrics.spawns_refused.add(); }
 
+  [[nodiscard]] bool has_messages() const { return !messages_.empty(); }
   [[nodiscard]] std::vector<ScriptMessage> take_messages() {
     costed_ = 0;
     return std::exchange(messages_, {});

@@ -1,5 +1,6 @@
 #include "server/simulation/hosted_world.hpp"
 
+#include <algorithm>
 #include <tuple>
 
 #include "config/error.hpp"
@@ -24,6 +25,14 @@ std::string digest_names(const sim::Game& game) {
   for (const std::string& layer : game.layer_names) names += layer + '\0';
   const Digest digest = digest_of(names);
   return {digest.begin(), digest.begin() + 8};
+}
+
+bool script_mentions(const ScriptSource& script, std::string_view word) {
+  const auto has_word = [&](const auto& module) {
+    return module.second.find(word) != std::string::npos;
+  };
+  return script.text.find(word) != std::string::npos ||
+         std::ranges::any_of(script.modules, has_word);
 }
 
 }  // namespace
@@ -65,6 +74,14 @@ HostedWorld host_game(const config::WorldSettings& settings, sim::Game game) {
   return world;
 }
 
+// In other worlds no join waits for its room to start, however long that takes.
+void give_script(HostedWorld& world, ScriptSource script) {
+  world.opens_provisionally = script.has_may_join || script_mentions(script, "locked") ||
+                              script_mentions(script, "listed") ||
+                              script_mentions(script, "metadata");
+  world.script = std::make_shared<const ScriptSource>(std::move(script));
+}
+
 HostedWorld load_world(const config::WorldSettings& settings, const config::Limits& limits) {
   config::MapFile loaded = config::load_game(settings, limits.map);
   if (std::ssize(loaded.game.placements) >= limits.entities) {
@@ -76,8 +93,8 @@ HostedWorld load_world(const config::WorldSettings& settings, const config::Limi
   world.warnings = std::move(loaded.warnings);
   if (!settings.script.empty()) {
     sim::World unpeopled{world.data.game};
-    world.script = std::make_shared<const ScriptSource>(gather_script(
-        settings.script, unpeopled, script_setup(settings.name, "", settings.tick_rate, limits)));
+    give_script(world, gather_script(settings.script, unpeopled,
+                                     script_setup(settings.name, "", settings.tick_rate, limits)));
   }
   return world;
 }

@@ -18,6 +18,8 @@ struct HostedWorld {
   protocol::PublicTileKinds public_tile_kinds;
   std::vector<std::string> warnings;
   std::shared_ptr<const ScriptSource> script;  ///< Null if it has none.
+  /// The script may refuse a room's opener, or lock, unlist or describe the room as it starts.
+  bool opens_provisionally = false;
   /// If there is one, each room shows it from its start, and all who join are spectators.
   std::shared_ptr<const Recording> recording;
   script::Host* listener = nullptr;  ///< For a game's tests: see `Script::set_listener`.
@@ -33,6 +35,9 @@ bool same_world(const HostedWorld& one, const HostedWorld& other);
 
 /// Throws config::Error if no player would fit on the map.
 HostedWorld host_game(const config::WorldSettings& settings, sim::Game game);
+
+/// Sets `script`, and what follows from it.
+void give_script(HostedWorld& world, ScriptSource script);
 
 /// Reads the world's maps and script first, and loads the script once to find its faults and its
 /// modules. Throws config::Error.

@@ -30,6 +30,12 @@ struct Profile {
   std::string options;
 };
 
+/// Of those who have been admitted, whether or not they are connected.
+struct SeatCounts {
+  std::uint32_t players = 0;
+  std::uint32_t spectators = 0;
+};
+
 struct SavedSeat {
   Profile profile;
   sim::EntityId entity;             ///< Null for a spectator, and for a player who found no space.

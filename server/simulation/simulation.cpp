@@ -75,12 +75,11 @@ void Simulation::start(const Opening& opening) {
   script_->end_step();
 }
 
-std::optional<std::string> Simulation::may_join(const Profile& profile, std::size_t players,
-                                                std::size_t spectators) {
+std::optional<std::string> Simulation::may_join(const Profile& profile, SeatCounts others) {
   if (!script_) return std::nullopt;
   std::optional<std::string> refusal = script_->may_join(
       {profile.name, profile.user_id, profile.spectator, value_of_text(profile.options),
-       value_of_text(profile.data), players, spectators});
+       value_of_text(profile.data), others.players, others.spectators});
   script_->end_step();
   return refusal;
 }

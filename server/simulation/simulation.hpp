@@ -58,9 +58,8 @@ class Simulation {
   [[nodiscard]] bool restore(const sim::WorldState& state,
                              std::shared_ptr<const ScriptSource> source);
 
-  /// Why the script refuses them, if it does. It changes nothing. The counts are of others' seats.
-  std::optional<std::string> may_join(const Profile& profile, std::size_t players,
-                                      std::size_t spectators);
+  /// Why the script refuses them, if it does.
+  std::optional<std::string> may_join(const Profile& profile, SeatCounts others);
   std::variant<sim::EntityId, NoSpace> join(const Profile& profile);
   script::SpectatorId spectate(const Profile& profile);
   /// A drop or a resume. False, with nothing done, if they are so already or are not here.

@@ -53,7 +53,7 @@ HostedWorld with_script(HostedWorld world, const std::string& text) {
       "trial.lua", text, trial, script_setup("", "", 30, patient_settings().limits), nobody);
   const auto* script = std::get_if<std::unique_ptr<script::Script>>(&loaded);
   source.has_may_join = script != nullptr && (*script)->has_may_join();
-  world.script = std::make_shared<ScriptSource>(std::move(source));
+  give_script(world, std::move(source));
   return world;
 }
 

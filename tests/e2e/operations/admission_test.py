@@ -18,7 +18,7 @@ return {
   on_start = function(room) room:emit("opened") end,
   may_join = function(room, request)
     if request.options == "wrong" then return false, "wrong <password>" end
-    if request.players >= 4 then return false, "four is enough" end
+    room.locked = request.players == 3
   end,
   on_command = function(room, name, value)
     if name == "lock" then room.locked = true end

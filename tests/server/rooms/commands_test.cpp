@@ -61,6 +61,19 @@ TEST(RoomCommands, OneThatIsNotAnsweredInTimeIsAnsweredOnceAndCanBeRepeated) {
   EXPECT_EQ(venue.command({"pay", "2", "a"}), R"({"total":2})");
 }
 
+TEST(RoomCommands, ArePlayedAgainUnderTheLimitOnMessagesThatTheyRanUnder) {
+  Venue venue{
+      "on_command = function(room) room:broadcast('m', ('x'):rep(20000)) note(room, 'sent') end"};
+  venue.settings.limits.message_bytes = 30'000;
+  venue.restart();
+  venue.join();
+  EXPECT_EQ(venue.command({.name = "send"}), "null");
+  venue.restart();
+  venue.rig->run(1);
+  EXPECT_EQ(venue.notes(), "sent");
+  venue.stop_and_verify();
+}
+
 TEST(RoomCommands, OnlyTheLatestAreRemembered) {
   for (const auto& [answer_bytes, kept] : {std::pair{1U, 1024}, std::pair{60'000U, 17}}) {
     sim::Table host_data;

@@ -33,11 +33,11 @@ TEST(MayJoin, AdmitsOnNothingOrATrueValueAndRefusesOnAllElse) {
            {"return false, {}", plain},
            {"error('a secret')", plain},
            {"while true do end", plain},
-           {"room.data.n = 1", plain},
-           {"room.locked = true", plain},
-           {"room.metadata.n = 1", plain},
-           {"room:emit('asked')", plain},
-           {"return math.random(2)", plain},
+           {"room.data.n = 1", "den"},
+           {"room.locked = true", "den"},
+           {"room.metadata.n = 1", "den"},
+           {"room:emit('asked')", "den"},
+           {"return math.random(2)", "den"},
        }) {
     Venue venue{"may_join = function(room, request) " + body + " end"};
     EXPECT_EQ(venue.ask(Venue::as("ada")), answer) << body;
@@ -76,9 +76,10 @@ TEST(MayJoin, ASeatIsHeldWhileTheRoomIsAsked) {
   config::WorldSettings two = field_settings();
   two.max_players = 2;
   Venue venue{kDoorkeeper, two};
-  for (const char* name : {"ada", "bob", "cy"}) venue.start_join(Venue::as(name));
+  venue.ask(Venue::as("ada"));
+  for (const char* name : {"bob", "cy"}) venue.start_join(Venue::as(name));
   venue.rig->run(1);
-  EXPECT_THAT(venue.answers, ElementsAre(HasSubstr("cy room_full"), "ada den", "bob den"));
+  EXPECT_THAT(venue.answers, ElementsAre(HasSubstr("cy room_full"), "bob den"));
 }
 
 TEST(MayJoin, ARefusedOpenerLeavesNothingBehind) {
@@ -119,17 +120,66 @@ TEST(MayJoin, ThoseWhoWaitedOnADiscardedRoomOpenItAfresh) {
   venue.stop_and_verify();
 }
 
-TEST(MayJoin, MatchmakingTriesOtherRoomsAndThenANewOne) {
+TEST(MayJoin, ARefusalIsTheAnswerEvenIfTheJoinNamedNoRoom) {
+  Venue venue{R"(may_join = function(room, r) return r.name ~= room.data.banned, 'banned' end,
+    on_command = function(room, name) room.data.banned = name end)"};
+  venue.ask(Venue::as("ada", ""));
+  venue.command({.name = "eve"});
+  EXPECT_EQ(venue.ask(Venue::as("eve", "")), "refused: banned");
+  EXPECT_EQ(venue.ask(Venue::watching("eve", "")), "refused: banned");
+  EXPECT_EQ(venue.rig->lobby.rooms().size(), 1);
+}
+
+TEST(MayJoin, WhatItChangesIsActedOnAndRecovered) {
   Venue venue{R"(may_join = function(room, r)
-    return r.name ~= 'eve' and r.players == 0, 'no'
+    note(room, r.name .. r.options .. r.players .. r.spectators .. '/' .. math.random(1000))
+    if r.name == 'eve' then return false end
+    if r.name == 'bob' then room:players()[1]:kick('make way') room.locked = true end
   end)"};
-  for (int room = 1; room <= 6; ++room) {
-    EXPECT_EQ(venue.ask(Venue::as("ada", "")), "field-" + std::to_string(room));
+  const Guest& ada = venue.join(Venue::as("ada", "den", "7"));
+  venue.ask(Venue::as("eve", "den", "8"));
+  EXPECT_EQ(venue.ask(Venue::as("bob", "den", "9")), "den");
+  EXPECT_TRUE(venue.entry().status.locked);
+  venue.rig->run(40);
+  EXPECT_EQ(ada.ending(), "kicked");
+  const std::string notes = venue.notes();
+  EXPECT_THAT(notes, testing::MatchesRegex("ada700/[0-9]+, eve810/[0-9]+, bob910/[0-9]+"));
+  venue.restart();
+  venue.rig->run(1);
+  EXPECT_EQ(venue.notes(), notes);
+  venue.stop_and_verify();
+}
+
+TEST(MayJoin, IsRecordedOnlyIfItChangesOrSendsSomething) {
+  for (const auto& [body, recorded] : {std::pair{"local _ = room.data.n, room:players()", false},
+                                       {"room.data.n = r.players", true},
+                                       {"math.random()", true},
+                                       {"room:broadcast('knock')", true}}) {
+    Venue venue{std::string{"may_join = function(room, r) "} + body + " end"};
+    venue.join(Venue::as("ada"));
+    venue.ask(Venue::as("bob", "den", R"("sesame")"));
+    venue.rig->run(40);
+    venue.stop_and_verify();
+    EXPECT_EQ(venue.recorded().find("sesame") != std::string::npos, recorded) << body;
   }
-  EXPECT_EQ(venue.ask(Venue::as("eve", "")), "refused: no");
-  EXPECT_EQ(venue.ask(Venue::watching("sam", "")), "refused: no") << "an empty room is no use";
-  EXPECT_EQ(venue.ask({.create = false}), "refused: no");
-  EXPECT_EQ(venue.rig->lobby.rooms().size(), 6);
+}
+
+TEST(MayJoin, IsAnsweredByASlowedRoomAsACommandIs) {
+  Venue venue{R"(may_join = function(room, r) return r.name ~= 'eve', 'no' end,
+    on_tick = function(room) for _ = 1, room.name == 'den' and 8 or 0 do room:emit('work') end end,
+    on_command = function() return 1 end)"};
+  venue.rig->threads.work_done = [&] {
+    return std::chrono::milliseconds{5} * static_cast<int>(venue.rig->metrics.events.value());
+  };
+  venue.join(Venue::as("ada"));
+  venue.join(Venue::as("bob", "quiet"));
+  venue.rig->run(60);
+  ASSERT_EQ(venue.rig->threads.spare_count(), 1);
+  venue.start_join(Venue::as("eve"));
+  venue.start_command({.name = "one"});
+  venue.start_join(Venue::as("cy"));
+  venue.rig->run(10);
+  EXPECT_THAT(venue.answers, ElementsAre("eve refused: no", "1", "cy den"));
 }
 
 TEST(MayJoin, AJoinThatMeetsARoomThatHasJustLockedOrClosedGoesElsewhere) {
@@ -172,8 +222,7 @@ TEST(MayJoin, IsAnsweredIfTheRoomFailsToOpenOrAnOperatorStepsIn) {
   venue.rig->lobby.kick(venue.rig->lobby.seats().begin()->first, {.message = "out"},
                         venue.rig->now);
   HostedWorld broken = venue.world;
-  broken.script = std::make_shared<ScriptSource>(
-      ScriptSource{.file = "broken.lua", .text = "(", .has_may_join = true});
+  give_script(broken, {.file = "broken.lua", .text = "(", .has_may_join = true});
   venue.rig->lobby.replace_worlds({std::make_shared<HostedWorld>(broken)});
   venue.start_join(Venue::as("bob"));
   venue.start_join(Venue::as("cy"));

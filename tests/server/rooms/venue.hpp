@@ -73,6 +73,7 @@ struct Venue : Studio {
       answers.push_back(name + ' ' + in_words(answer));
     };
     if (const auto* refusal = std::get_if<Refusal>(&outcome)) return keep(*refusal, rig->now);
+    if (const auto* grant = std::get_if<Grant>(&outcome)) return keep(*grant, rig->now);
     rig->lobby.when_answered(std::get<PendingJoin>(outcome), keep);
   }
 
