@@ -80,6 +80,21 @@ TEST_P(LiveClient, WalksAndIsSeenUntilItLeaves) {
             "unknown_resume");
 }
 
+TEST_P(LiveClient, OpensAPrivateRoomAndMatchesByMetadata) {
+  const Client host = join({.match = R"({"mode": "ctf"})", .is_private = true});
+  const std::string code = host.seat().room;
+  EXPECT_TRUE(host.seat().is_private);
+  EXPECT_EQ(join({.room = code, .create = false}).seat().room, code);
+  for (const auto& each : std::initializer_list<std::pair<JoinOptions, std::string>>{
+           {{.create = false}, "unknown_room"},
+           {{.room = code, .match = R"({"mode": "duel"})"}, "room_mismatch"},
+           {{.options = "{"}, "bad_request"},
+           {{.options = '"' + std::string(5000, 'x') + '"'}, "bad_request"},
+       }) {
+    EXPECT_EQ(code_thrown_by([&] { std::ignore = join(each.first); }), each.second);
+  }
+}
+
 TEST_P(LiveClient, ItsMessagesArriveInOrderThoughItLeavesAtOnce) {
   Client listener = join();
   std::vector<std::string> said;

@@ -84,6 +84,25 @@ TEST(OnChat, AReplayShowsWhatEverybodyHeardAndKeepsItsWatchersOutside) {
   EXPECT_EQ(rig.room_of(watcher).world().save(), end);
 }
 
+TEST(OnChat, AFloodOfLinesThatItMakesCostlyHarmsOnlyItsSender) {
+  Venue venue{R"(on_chat = function(room, speaker, text)
+    if text ~= 'flood' then return end
+    room:broadcast('page', ('x'):rep(16000))
+    return false
+  end)"};
+  Guest& reader = venue.rig->join(client::Transport::kUdp, Venue::as("ada"));
+  Guest& flooder = venue.join(Venue::as("eve"));
+  for (int second = 0; second < 8; ++second) {
+    for (int line = 0; line < 25; ++line) venue.say_at_once(flooder, {"flood"});
+    reader.say("hello");
+    venue.rig->run(30);
+  }
+  venue.rig->run(30);
+  EXPECT_EQ(reader.ending(), "");
+  EXPECT_EQ(reader.chats().size(), 8);
+  EXPECT_THAT(Venue::customs(reader).size(), testing::AllOf(testing::Gt(10), testing::Lt(150)));
+}
+
 TEST(OnChat, IsNotCalledInAWorldWithNoChat) {
   config::WorldSettings quiet = field_settings();
   quiet.chat = false;

@@ -32,6 +32,16 @@ return {
     room:every(0.7, "coin")
   end,
   on_reload = function(room) room.data.edition = EDITION end,
+  -- So that reloads give rooms one, and take it away.
+  may_join = EDITION % 2 == 1 and function(room)
+    room.data.asked = (room.data.asked or 0) + 1
+    return math.random(4) > 1
+  end or nil,
+  on_command = function(room, name)
+    local oldest = room:players()[1]
+    if name == "kick" and oldest then oldest:kick() end
+    if name == "lock" then room.locked = not room.locked end
+  end,
   on_press = function(room, player) player:slide(math.random(-60, 60), math.random(-60, 60)) end,
 
   on_message = function(room, player, name, value)

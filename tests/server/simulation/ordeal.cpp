@@ -93,7 +93,10 @@ void Ordeal::tick(bool faults) {
 }
 
 void Ordeal::start_server() {
-  for (Person& person : people_) person.guest = nullptr;
+  for (Person& person : people_) {
+    person.guest = nullptr;
+    person.is_asking = false;
+  }
   for (bool started = false; !started;) {
     try {
       rig_.emplace(worlds(), settings_, random_.next(), &disk_);
@@ -153,6 +156,14 @@ void Ordeal::trouble_server() {
     const RoomId id = lobby.rooms().begin()->first;
     unsettle(id);
     lobby.close_room(id, {DisconnectReason::REASON_ROOM_CLOSED}, rig_->now);
+  } else if (!lobby.rooms().empty() && one_in(100)) {
+    const RoomId id = lobby.rooms().begin()->first;
+    const std::string name = one_in(2) ? "kick" : "lock";
+    unsettle(id);
+    const auto count = [this, name](const CommandAnswer& answer) {
+      if (std::holds_alternative<std::string>(answer)) ++counts["commands to " + name];
+    };
+    lobby.command(id, {.name = name}, count, rig_->now);
   }
 }
 
@@ -183,7 +194,9 @@ void Ordeal::play(Person& person, bool faults) {
   if (old != nullptr && (old->session.ending() || (old->udp && old->udp->ended())) && one_in(3)) {
     forget_guest(person);
   }
-  if (person.guest == nullptr && (!faults || one_in(8))) connect(person, faults);
+  const bool is_idle = person.guest == nullptr && !person.is_asking && !person.grant;
+  if (is_idle && (!faults || one_in(8))) ask_for_seat(person);
+  if (person.grant) connect(person, faults);
   if (person.guest == nullptr) return;
 
   Guest& guest = *person.guest;
@@ -206,15 +219,31 @@ void Ordeal::play(Person& person, bool faults) {
   if (guest.session.send(message) == protocol::reliable::Status::kOk) ++person.said;
 }
 
+void Ordeal::ask_for_seat(Person& person) {
+  const auto hear = [this, &person](const JoinAnswer& answer, Time /*now*/) {
+    const Grant* grant = std::get_if<Grant>(&answer);
+    if (grant == nullptr || person.resume.empty()) person.entity = 0;
+    person.resume = grant != nullptr ? grant->resume : "";
+    person.is_asking = false;
+    if (grant != nullptr) {
+      person.grant = *grant;
+    } else if (std::get<Refusal>(answer).cause == Cause::kRefused) {
+      ++counts["joins refused"];
+    }
+  };
+  person.is_asking = true;
+  const JoinOutcome outcome = rig_->lobby.join({.resume = person.resume}, rig_->now);
+  if (const auto* grant = std::get_if<Grant>(&outcome)) return hear(*grant, rig_->now);
+  if (const auto* refusal = std::get_if<Refusal>(&outcome)) return hear(*refusal, rig_->now);
+  rig_->lobby.when_answered(std::get<PendingJoin>(outcome), hear);
+}
+
 void Ordeal::connect(Person& person, bool faults) {
-  const JoinOutcome answer = rig_->lobby.join({.resume = person.resume}, rig_->now);
-  const Grant* grant = std::get_if<Grant>(&answer);
-  if (grant == nullptr || person.resume.empty()) person.entity = 0;
-  person.resume = grant != nullptr ? grant->resume : "";
-  if (grant == nullptr) return;
+  const Grant grant = *std::exchange(person.grant, std::nullopt);
+  if (rig_->lobby.find_ticket(grant.ticket, rig_->now) == nullptr) return;
   if (person.entity != 0) ++counts["resumes"];
   person.link = faults ? any_link(random_) : test::LinkConditions{};
-  person.guest = &rig_->dial(*grant, person.transport, person.link);
+  person.guest = &rig_->dial(grant, person.transport, person.link);
   person.guest->referee.emplace();
   person.line = ++lines_;
   person.said = 0;

@@ -29,6 +29,8 @@ class Ordeal {
     client::Tactics tactics;
     client::Transport transport;
     Guest* guest = nullptr;
+    bool is_asking = false;
+    std::optional<Grant> grant;  ///< Until they dial. Its seat may have gone.
     std::string resume;
     std::uint32_t entity = 0;  ///< The one that `resume` is for, once they have seen it.
     int line = 0;              ///< Differs for each connection.
@@ -52,6 +54,7 @@ class Ordeal {
   void trouble_disk();
   void trouble(Person& person);
   void play(Person& person, bool faults);
+  void ask_for_seat(Person& person);
   void connect(Person& person, bool faults);
   void forget_guest(Person& person);
 

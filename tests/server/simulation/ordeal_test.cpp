@@ -25,9 +25,10 @@ TEST(WholeServer, SurvivesSeededFaultsAndConverges) {
   }
   for (const auto& [what, times] : counts) std::cout << times << ' ' << what << '\n';
   if (count < 30) return;
-  for (const char* what : {"crashes", "crashes in a write", "departures", "drains", "full disks",
-                           "hashes verified", "kicks", "partitions", "recoveries compared",
-                           "reloads", "resumes", "rooms closed", "stuck disks"}) {
+  for (const char* what :
+       {"commands to kick", "commands to lock", "joins refused", "crashes", "crashes in a write",
+        "departures", "drains", "full disks", "hashes verified", "kicks", "partitions",
+        "recoveries compared", "reloads", "resumes", "rooms closed", "stuck disks"}) {
     EXPECT_GT(counts[what], 0) << what;
   }
 }
