@@ -241,6 +241,7 @@ function table.list(list) end
 ---@field data table Yours. It is saved with the world.
 ---@field move? Move A copy of the record of the innermost move under way.
 ---@field properties table Yours. They are saved with the world, and everyone in the room sees them.
+---@field named boolean It is private or was opened by name, so matchmaking sends nobody there.
 ---@field locked boolean It takes no new players.
 ---@field listed boolean GET /v1/rooms shows it.
 ---@field metadata table What the lists of rooms show, and what a join's `match` is compared with.
