@@ -12,6 +12,6 @@ enum class SpectatorId : std::int64_t {};
 /// A player or a spectator.
 using Person = std::variant<sim::EntityId, SpectatorId>;
 
-inline constexpr Person kNobody;
+inline constexpr Person kNoPerson;
 
 }  // namespace sidestep::script

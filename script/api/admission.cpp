@@ -60,7 +60,7 @@ constexpr luaL_Reg kSeatMethods[] = {{"kick", kick_person}};
 Person own_person(lua_State* lua) {
   if (to_handle(lua, 1, Class::kSpectator) != nullptr) return spectator_at(lua, 1);
   const sim::Entity& entity = entity_at(lua, 1);
-  return is_player(entity) ? Person{entity.id} : kNobody;
+  return is_player(entity) ? Person{entity.id} : kNoPerson;
 }
 
 }  // namespace
@@ -79,12 +79,12 @@ std::string shown_text_at(lua_State* lua, int index, std::size_t most_bytes) {
 
 void get_connected(lua_State* lua) {
   const Person person = own_person(lua);
-  push(lua, person != kNobody && is_connected(world_of(lua), person));
+  push(lua, person != kNoPerson && is_connected(world_of(lua), person));
 }
 
 int kick_person(lua_State* lua) {
   const Person person = own_person(lua);
-  if (person == kNobody) raise(lua, "only a player or a spectator can be kicked");
+  if (person == kNoPerson) raise(lua, "only a player or a spectator can be kicked");
   const std::string reason = reason_at(lua, 2, "the game removed you");
   sim::Table& host_data = world_to_change(lua, kCostOfStatusChange).host_data();
   if (kick_reason(host_data, person) == nullptr) set_kick(host_data, person, reason);

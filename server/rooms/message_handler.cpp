@@ -117,7 +117,7 @@ std::size_t MessageHandler::pass_on_chat(Member& member, std::string text, Round
   // Those who watch a recording are outside its simulation.
   if (!simulation_->reads_chat() || room_->world->recording) {
     chat = script::Chat{.text = std::move(text)};
-  } else if (speaker != script::kNobody) {
+  } else if (speaker != script::kNoPerson) {
     SpokenLine line{speaker, std::move(text)};
     chat = simulation_->hear(line);
     round.heard.emplace_back(std::move(line));

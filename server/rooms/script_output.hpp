@@ -19,7 +19,7 @@ struct RoomContext : RoomFacts, WorkerServices {
 };
 
 struct ScriptMessage {
-  script::Person recipient;  ///< `script::kNobody` stands for everybody.
+  script::Person recipient;  ///< `script::kNoPerson` stands for everybody.
   SharedMessage message;
 };
 
@@ -81,7 +81,7 @@ class ScriptOutput final : public script::Host {
     std::size_t most_for_one = 0;
     std::map<script::Person, std::size_t> for_each;
     for (const auto& [recipient, message] : std::span{messages_}.subspan(first)) {
-      if (recipient == script::kNobody) {
+      if (recipient == script::kNoPerson) {
         for_all += message->size();
       } else if (recipient != sender) {
         most_for_one = std::max(most_for_one, for_each[recipient] += message->size());

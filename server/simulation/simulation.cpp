@@ -20,8 +20,8 @@ bool is_same_script(const ScriptSource* one, const ScriptSource* other) {
   return one->text == other->text && one->modules == other->modules;
 }
 
-sim::Value value_of_text(const std::string& json) {
-  return json.empty() ? sim::Value{} : from_json(json);
+sim::Value value_of_text(const std::string& text) {
+  return text.empty() ? sim::Value{} : from_json(text);
 }
 
 CommandAnswer answer_or_failure(const std::optional<std::string>& answer) {
@@ -162,7 +162,7 @@ bool Simulation::hear(const PlayerMessage& message) {
 }
 
 std::optional<script::Chat> Simulation::hear(const SpokenLine& line) {
-  if (!script_ || line.speaker == script::kNobody) return std::nullopt;
+  if (!script_ || line.speaker == script::kNoPerson) return std::nullopt;
   return script_->on_chat(line.speaker, line.text);
 }
 

@@ -100,7 +100,7 @@ class RoomUnderTest final : public script::TestedRoom {
     connect(joiner);
     const script::Entrant entrant{server::person_in(*joiner.member), joiner.session->self_id()};
     catch_up();
-    if (entrant.person == script::kNobody) return ending_of(joiner).value();
+    if (entrant.person == script::kNoPerson) return ending_of(joiner).value();
     by_person_[entrant.person] = &joiner;
     return entrant;
   }
