@@ -13,7 +13,8 @@ struct LoadOptions {
   std::string join_key;
   std::string world;
   std::string join_options;  ///< JSON, or nothing.
-  std::optional<int> rooms;  ///< Without it the server fills rooms.
+  std::string room;          ///< The one room that all join, if there are no `rooms`.
+  std::optional<int> rooms;  ///< Without either the server fills rooms.
   Transport transport = Transport::kUdp;
 
   int count = 1;       ///< At least 1.

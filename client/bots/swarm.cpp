@@ -40,7 +40,8 @@ void Swarm::admit(std::size_t number) {
                       .name = fmt::format("bot-{}", number + 1),
                       .join_key = options_.join_key,
                       .options = options_.join_options};
-  if (options_.rooms) request.room = fmt::format("bots-{}", number % *options_.rooms + 1);
+  request.room =
+      options_.rooms ? fmt::format("bots-{}", number % *options_.rooms + 1) : options_.room;
   if (options_.script != nullptr) {
     pilots_[number] = options_.script->new_pilot(static_cast<int>(number) + 1);
     pilots_[number]->prepare_join(request);

@@ -78,6 +78,9 @@ client::LoadOptions load_options_from(const BotsFlags& flags) {
   if (load.rooms && (*load.rooms < 1 || *load.rooms > load.count)) {
     throw std::invalid_argument{"--rooms must be from 1 to --count, which is the total of bots"};
   }
+  if (load.rooms && !load.room.empty()) {
+    throw std::invalid_argument{"--room puts all the bots in one room, so leave out --rooms"};
+  }
   if (flags.transport == "ws" || flags.transport == "websocket") {
     load.transport = client::Transport::kWebSocket;
   } else if (flags.transport != "udp") {
@@ -212,6 +215,7 @@ std::vector<Option> bots_options(BotsFlags& flags) {
       {"--count", "How many bots, over all rooms (default 10)", &load.count},
       {"--seconds", "How long to play once all have joined (default 10)", &load.seconds},
       {"--world", "The world to join (default: the server's choice)", &load.world},
+      {"--room", "The room to join, by its name or its private code", &load.room},
       {"--rooms", "Spread the bots over this many rooms (default: fill rooms)", &load.rooms},
       {"--transport", "udp (default) or ws", &flags.transport},
       {"--join-key", "The server's join key (default: SIDESTEP_JOIN_KEY)", &load.join_key},

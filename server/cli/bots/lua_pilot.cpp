@@ -30,16 +30,17 @@ void read_join(lua_State* lua, client::JoinOptions& request) {
   const auto read = [&](const char* key, auto reader, auto& value) {
     value = script::lua::option_at(lua, 1, key, reader).value_or(value);
   };
-  const auto read_unless_flag = [&](const char* key, const char* flag, std::string& value) {
+  const auto read_unless_flag = [&](const char* key, const char* flag, auto reader,
+                                    std::string& value) {
     const std::string given = value;
-    read(key, string_at, value);
+    read(key, reader, value);
     if (given.empty() || given == value) return;
     raise(lua, {"it asks for ", key, " '", value, "', but ", flag, " asks for '", given, "'"});
   };
-  read_unless_flag("world", "--world", request.world);
-  read_unless_flag("room", "--rooms", request.room);
+  read_unless_flag("world", "--world", string_at, request.world);
+  read_unless_flag("room", "--room or --rooms", string_at, request.room);
+  read_unless_flag("options", "--options", json_at, request.options);
   read("name", string_at, request.name);
-  read("options", json_at, request.options);
   read("match", json_at, request.match);
   read("create", script::lua::truth_at, request.create);
   read("private", script::lua::truth_at, request.is_private);

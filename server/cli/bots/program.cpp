@@ -49,10 +49,6 @@ Program::Program(const std::string& file, const client::LoadOptions& options)
     failure = std::move(raised);
     loader_.add_hint(*failure);
   }
-  if (!failure && has(Handler::kJoin) && !options.join_options.empty()) {
-    failure = place_of(Handler::kJoin);
-    failure->problem = "this script's join gives the options, so leave out --options";
-  }
   if (failure) throw server::error_in_script(source_.file, *failure);
 }
 

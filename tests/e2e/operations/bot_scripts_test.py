@@ -307,6 +307,16 @@ class Endings(BotScriptCase):
                             "--seconds=0.1", "--options", options)
             self.assertEqual(bots.returncode, exit_code, bots.stderr)
 
+    def test_flags_give_the_room_and_the_options_that_a_script_leaves_out(self) -> None:
+        self.serve('return { may_join = function(_, asked) return asked.options == "sesame" end }')
+        code = self.server.public("POST", "/v1/join",
+                                  {"private": True, "options": "sesame"}).body["room"]
+        counts = self.finish("""return {
+          join = function() return { name = "Ada" } end,
+          on_start = function(bot) bot:count(bot.room.name) bot:finish() end,
+        }""", f'--count 2 --room {code} --options "sesame"')
+        self.assertEqual(counts, {code: 2})
+
     def test_a_failure_is_told_once_with_its_file_and_line(self) -> None:
         self.serve()
         (self.folder / "checks.lua").write_text('\nreturn function() assert(nil, "no\\ngold") end')
@@ -339,10 +349,11 @@ class Endings(BotScriptCase):
                 ("return { on_tick = 1 }", "", 2, "on_tick must be a function"),
                 ("require('gone')", "", 2, "there is no module 'gone'"),
                 ("return {}", "--behaviour idle", 2, "leave out --behaviour"),
-                (join % "", "--options 1", 2, "leave out --options"),
+                (join % "{ options = 2 }", "--options 1", 1, "but --options asks for '1'"),
+                ("return {}", "--room a --rooms 1", 2, "leave out --rooms"),
                 (join % "{ nmae = 'a' }", "", 1, "there is no join option 'nmae'"),
                 (join % "bot.x", "", 1, "the bot is not in a room"),
-                (join % "{ room = 'a' }", "--rooms 1", 1, "but --rooms asks for 'bots-1'")):
+                (join % "{ room = 'a' }", "--rooms 1", 1, "--rooms asks for 'bots-1'")):
             bots = self.run_bots(script, flags)
             self.assertEqual(bots.returncode, exit_code, bots.stderr)
             self.assertIn(problem, bots.stderr)
