@@ -52,7 +52,11 @@ function show(client: Client, chosen: ReadonlyMap<string, boolean>): void {
   };
   const [room, ours, own] = [partsOf("room"), partsOf("team"), partsOf("private")];
   const badge = team === undefined ? [] : [pair("team", inked(team))];
-  showChildren(element("room-state"), room.chips);
+  const line = element("room-state");
+  showChildren(line, room.chips);
+  // It is measured in the header, and goes below that if it would be cut there.
+  line.classList.remove("crowded");
+  line.classList.toggle("crowded", line.scrollHeight > line.clientHeight);
   showChildren(element("own-state"), [...badge, ...ours.chips, ...own.chips]);
   const column = element("panels");
   showChildren(column, [...room.panels, ...ours.panels, ...own.panels]);
