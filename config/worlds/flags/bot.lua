@@ -4,11 +4,12 @@
 local rifle = require("numbers").rifle
 
 local NAMES = { "Ash", "Birch", "Cedar", "Elm", "Fir", "Hazel", "Oak", "Yew" }
-local OTHER = { red = "blue", blue = "red" }
 -- People must be able to beat it.
 local REACTION_SECONDS, AIM_ERROR_DEGREES = 0.35, 9
 
 local function is_ours(bot, entity) return entity.properties.color == bot.properties.color end
+
+local function is_away(flag) return flag.properties.held_by or flag.properties.dropped end
 
 local function any(list) return list[math.random(#list)] end
 
@@ -52,13 +53,12 @@ end
 local function move(bot)
   local ours = bot:nearest("flag", function(flag) return is_ours(bot, flag) end)
   local theirs = bot:nearest("flag", function(flag) return not is_ours(bot, flag) end)
-  local states = bot.room.properties.flags
-  local must_rescue = states[bot.team] ~= "home"
-    and (states[OTHER[bot.team]] == "taken" or bot:distance(ours) < bot:distance(theirs))
+  local must_rescue = is_away(ours)
+    and (theirs.properties.held_by or bot:distance(ours) < bot:distance(theirs))
 
   if theirs.properties.held_by == bot.id or must_rescue then
     bot:walk_to(ours)
-  elseif states[OTHER[bot.team]] ~= "home" then
+  elseif is_away(theirs) then
     bot:walk_to(theirs) -- To escort it, or to pick it up.
   elseif is_defender(bot) then
     defend(bot, ours)
@@ -76,6 +76,8 @@ return {
   on_change = function(bot, owner, path, value)
     if owner == "private" and path == "actions" and value and value[1].value then
       bot:send("ready", true)
+    elseif owner == "room" and path == "lobby_ends" and value and bot.data.has_played then
+      bot:finish()
     end
   end,
 
@@ -85,17 +87,12 @@ return {
       bot.data.crossing = bot.data.crossing or any_crossing(bot)
       return
     end
+    bot.data.has_played = true
     move(bot)
     fight(bot)
   end,
 
   on_hit = function(bot, hit)
     if hit.attacker == bot and hit.killed then bot:count("kills") end
-  end,
-
-  on_message = function(bot, name, value)
-    if name ~= "result" then return end
-    bot:count(value.winner == bot.team and "winners" or "others")
-    bot:finish()
   end,
 }

@@ -5,7 +5,7 @@ local numbers = require("numbers").hiding
 local hiding = {}
 
 local function in_bush(room, player)
-  return room:tile_at(player.x + player.width / 2, player.y + player.height / 2).kind == "bush"
+  return room:tile_at(player.centre_x, player.centre_y).kind == "bush"
 end
 
 local function foe_is_near(player)
@@ -38,9 +38,7 @@ end
 function hiding.may_know(viewer, player)
   if viewer.team == player.team or player.data.flag then return true end
   if not viewer.is_player then return viewer.sees_all end
-  return math.abs(viewer.x - player.x) <= numbers.view.x
-    and math.abs(viewer.y - player.y) <= numbers.view.y
-    and viewer:in_sight(player, { "default" })
+  return viewer:get_dist(player) <= numbers.view_tiles and viewer:in_sight(player, { "default" })
 end
 
 return hiding

@@ -19,9 +19,16 @@ function lives.on_died(room, player, killer)
   return false -- They lie there until `lives.update` raises them.
 end
 
-function lives.on_respawned(room, player)
+--- Players pass through one another, so each needs a spawn point of their own.
+local function spawn_point(room, player)
   local spawns = room:landmarks(player.team .. " spawn")
-  player:jump_to(spawns[math.random(#spawns)])
+  for at, other in ipairs(room:team(player.team).players) do
+    if other == player then return spawns[(at - 1) % #spawns + 1] end
+  end
+end
+
+function lives.on_respawned(room, player)
+  player:jump_to(spawn_point(room, player))
   player.layers, player.speed = { player.team }, numbers.speed
   player.private.banner, player.private.respawn_ends = nil, nil
   rifle.fill(player)

@@ -54,7 +54,7 @@ function rifle.fire(room, shooter)
   if own.ammo == 0 then rifle.reload(room, shooter) end
   hiding.reveal(room, shooter)
 
-  local from = { x = shooter.x + shooter.width / 2, y = shooter.y + shooter.height / 2 }
+  local from = { x = shooter.centre_x, y = shooter.centre_y }
   local thing, to = trace(room, shooter, from, { "default", teams.OTHER[shooter.team] })
   local victim = thing and thing.kind == "player" and thing
   send_tracer(room, shooter, victim, from, to)

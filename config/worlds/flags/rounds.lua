@@ -17,14 +17,12 @@ local function leader(score)
 end
 
 local function finish(room, reason, winner)
-  local score = room.properties.score
   local verdict = winner and winner:gsub("^.", string.upper) .. " wins" or "A draw"
   room.properties.banner = reason == "forfeit" and verdict .. " by forfeit" or verdict
-  room:broadcast("result", { winner = winner, red = score.red, blue = score.blue })
   room:emit("round_ended", {
     winner = winner,
     reason = reason,
-    score = score,
+    score = room.properties.score,
     players = scoreboard.results(room),
   })
   return "result"
@@ -106,11 +104,13 @@ end
 --- The opener's `match`, which is in the metadata already, or else their `options` may choose the
 --- length of a round. Both come from a player, and so may hold anything.
 function rounds.set_up(room, options)
+  local metadata = {}
   for name, limits in pairs(numbers.choices) do
     local asked = room.metadata[name] or type(options) == "table" and options[name]
     local chosen = type(asked) == "number" and asked or limits.usual
-    room.metadata[name] = math.floor(math.max(limits.least, math.min(chosen, limits.most)))
+    metadata[name] = math.floor(math.max(limits.least, math.min(chosen, limits.most)))
   end
+  room.metadata = metadata
   begin(room, "lobby")
 end
 

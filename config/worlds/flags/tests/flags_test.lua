@@ -8,7 +8,7 @@ local function drop_on_bridge(t, room, ada)
   t:tick()
   ada:hit({ damage = 100 })
   t:tick()
-  t:equal(room.properties.flags.blue, "dropped")
+  t:ok(scene.flag(room, "blue").properties.dropped)
   t:equal(scene.flag(room, "blue").loc, room:tile(20, 12))
 end
 
@@ -35,7 +35,7 @@ return {
     t:equal(ada.speed, numbers.player.carrier_speed)
     scene.touch(t, room, ada, "red")
     t:equal(ada.speed, numbers.player.speed)
-    t:equal(room.properties.flags, { red = "home", blue = "home" })
+    t:equal(scene.flag(room, "blue").loc, room:tile(40, 12))
   end,
 
   ["only one of two takes a flag"] = function(t)
@@ -63,7 +63,7 @@ return {
     local room, ada, bob = scene.round(t, 2)
     drop_on_bridge(t, room, ada)
     scene.touch(t, room, bob, "blue")
-    t:equal(room.properties.flags.blue, "home")
+    t:equal(scene.flag(room, "blue").properties, { color = numbers.colors.blue })
     t:equal(scene.flag(room, "blue").loc, room:tile(40, 12))
   end,
 
@@ -80,7 +80,7 @@ return {
     scene.touch(t, room, ada, "blue")
     t:leave(ada)
     t:tick()
-    t:equal(t:view(bob).room.flags.blue, "dropped")
-    t:equal(t:seen(bob, scene.flag(room, "blue")).properties.held_by, nil)
+    local flag = t:seen(bob, scene.flag(room, "blue"))
+    t:equal(flag.properties, { color = numbers.colors.blue, dropped = true })
   end,
 }

@@ -24,6 +24,14 @@ return {
     t:equal(teams_of(room), "red blue red blue")
   end,
 
+  ["each player starts at a place of their own"] = function(t)
+    local room, taken = scene.lobby(t, 8), {}
+    for _, player in ipairs(room:players()) do
+      t:equal(taken[player.loc], nil)
+      taken[player.loc] = player
+    end
+  end,
+
   ["the lobby evens the teams when players leave"] = function(t)
     local room, _, bob, cy, di = scene.lobby(t, 4)
     t:leave(bob)

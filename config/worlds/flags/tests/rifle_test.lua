@@ -1,15 +1,15 @@
 local numbers = require("numbers")
 local scene = require("tests.scene")
 
-local EAST, SOUTH = 0, 90
+local EAST, SOUTH, WEST = 0, 90, 180
 
 --- Ada faces Bob across the river, with her team-mate Cy between them.
 local function duel(t)
   local room, ada, bob, cy = scene.round(t, 3)
-  scene.put(room, ada, 18, 7)
-  scene.put(room, cy, 18, 7)
+  scene.put(room, ada, 18, 17)
+  scene.put(room, cy, 18, 17)
   cy:slide(4, 0)
-  scene.put(room, bob, 26, 7)
+  scene.put(room, bob, 26, 17)
   t:advance(0.2)
   return room, ada, bob, cy
 end
@@ -25,7 +25,7 @@ return {
 
   ["cover stops a shot, and so does distance"] = function(t)
     local room, ada, bob = duel(t)
-    for _, place in ipairs { { row = 12, from = 20, to = 24 }, { row = 11, from = 16, to = 27 } } do
+    for _, place in ipairs { { row = 12, from = 20, to = 24 }, { row = 13, from = 16, to = 27 } } do
       scene.put(room, ada, place.from, place.row)
       scene.put(room, bob, place.to, place.row)
       t:advance(0.2)
@@ -69,7 +69,7 @@ return {
     local room, ada, bob = duel(t)
     scene.fire(t, bob, SOUTH)
     for _ = 1, 4 do scene.fire(t, ada, EAST) end
-    scene.fire(t, bob, 180)
+    scene.fire(t, bob, WEST)
     t:equal(ada.health, 100, "the dead do not fire")
     t:equal(t:view(bob).private.banner, "Ada shot you")
     local rows = t:view(bob).room.players

@@ -21,6 +21,11 @@ return {
     t:equal(chosen { match = { seconds = 90 }, options = "quick" }, { 90, 3 })
   end,
 
+  ["the opener cannot write in the list of rooms"] = function(t)
+    local room = t:room("flags", { match = { phase = "result", advert = "Buy gold" } })
+    t:equal(room.metadata, { phase = "lobby", seconds = 300, captures = 3 })
+  end,
+
   ["enough captures win, and another round can follow"] = function(t)
     local room, ada, bob = scene.round(t, 2, { options = { captures = 2 } })
     scene.capture(t, room, bob)
@@ -92,7 +97,7 @@ return {
     scene.touch(t, room, bob, "red")
     t:drop(bob)
     t:advance(5)
-    t:equal(t:view(ada).room.flags.red, "dropped")
+    t:ok(t:seen(ada, scene.flag(room, "red")).properties.dropped)
     t:resume(bob)
     t:tick()
     t:equal(t:view(bob).room.score, { red = 0, blue = 1 })

@@ -8,8 +8,8 @@ local NORTH, EAST, WEST = 270, 0, 180
 --- Ada is in a bush by the middle bridge. Bob looks on from across the river, and Cy is at home.
 local function ambush(t)
   local room, ada, bob, cy = scene.round(t, 3)
-  scene.put(room, ada, 19, 10)
-  scene.put(room, bob, 24, 10)
+  scene.put(room, ada, 19, 14)
+  scene.put(room, bob, 24, 14)
   t:advance(0.3)
   return room, ada, bob, cy
 end
@@ -24,8 +24,8 @@ end
 return {
   ["team-mates and flags are seen from anywhere, and foes are not"] = function(t)
     local room, ada, bob, cy = scene.round(t, 3)
-    scene.put(room, cy, 38, 7) -- A wall is between her and Bob.
-    scene.put(room, bob, 38, 11)
+    scene.put(room, cy, 38, 17) -- A wall is between her and Bob.
+    scene.put(room, bob, 38, 13)
     t:advance(0.3)
     t:ok(t:sees(ada, cy) and t:sees(ada, scene.flag(room, "blue")))
     t:ok(not t:sees(ada, bob) and not t:sees(bob, cy))
@@ -49,7 +49,7 @@ return {
 
   ["so does a foe who comes near"] = function(t)
     local room, ada, bob = ambush(t)
-    scene.put(room, bob, 19, 11)
+    scene.put(room, bob, 19, 13)
     t:tick()
     t:ok(t:sees(bob, ada))
   end,
@@ -57,7 +57,7 @@ return {
   ["nothing hides a carrier"] = function(t)
     local room, ada, bob = ambush(t)
     scene.touch(t, room, ada, "blue")
-    scene.put(room, ada, 2, 8)
+    scene.put(room, ada, 2, 16)
     t:advance(0.3)
     t:ok(t:sees(bob, ada))
   end,
@@ -65,8 +65,8 @@ return {
   ["a tracer goes only to those who see the shooter"] = function(t)
     local room, ada, bob, cy = scene.round(t, 3)
     local fan = t:join(room, { spectator = true })
-    scene.put(room, ada, 38, 7)
-    scene.put(room, bob, 38, 11)
+    scene.put(room, ada, 38, 17)
+    scene.put(room, bob, 38, 13)
     scene.fire(t, ada, NORTH)
     t:equal(#t:messages(cy, "tracer"), 1)
     t:equal({ t:messages(bob), t:messages(fan) }, { {}, {} })
@@ -76,14 +76,14 @@ return {
     local room, ada, bob, cy = ambush(t)
     scene.fire(t, ada, EAST)
     t:near(t:messages(ada, "tracer")[1].value.to.x, bob.x, 1)
-    t:ok(t:messages(cy, "tracer")[1].value.to.x > room:tile(27, 10).x)
+    t:ok(t:messages(cy, "tracer")[1].value.to.x > room:tile(27, 14).x)
   end,
 
   ["a spectator sees no players, unless the backend made them a referee"] = function(t)
     local room, ada = ambush(t)
     local fan = t:join(room, { spectator = true, options = { referee = true } })
     local referee = t:join(room, { spectator = true, data = { referee = true } })
-    scene.put(room, ada, 5, 8)
+    scene.put(room, ada, 5, 16)
     t:advance(0.3)
     t:ok(t:sees(referee, ada) and not t:sees(fan, ada))
   end,
