@@ -61,6 +61,18 @@ TableNode::Run TableNode::run_after(KeyView key) const {
   return run.empty() && at + 1 < branches_.size() ? branches_[at + 1].child->first_run() : run;
 }
 
+TableNode::Run TableNode::end_of_shared(const TableNode& other, KeyView key) const {
+  const TableNode* here = this;
+  const TableNode* there = &other;
+  while (here != there) {
+    const TableNode*& higher =
+        !here->branches_.empty() && here->size_ >= there->size_ ? here : there;
+    higher = higher->branches_[higher->branch_for(key)].child.get();
+  }
+  while (!here->branches_.empty()) here = here->branches_.back().child.get();
+  return Run{here->entries_}.last(1);
+}
+
 std::size_t TableNode::count_up_to(KeyView key) const {
   if (branches_.empty()) return items_up_to(entries_, key);
   const std::size_t at = branch_for(key);

@@ -17,6 +17,9 @@ class TableNode {
   [[nodiscard]] const Table::Entry* find(KeyView key) const;
   [[nodiscard]] Run first_run() const;
   [[nodiscard]] Run run_after(KeyView key) const;
+  /// The last entry of a large node that both trees share. They must share the leaf that has `key`,
+  /// and so does that node.
+  [[nodiscard]] Run end_of_shared(const TableNode& other, KeyView key) const;
   [[nodiscard]] std::int64_t length() const;
   [[nodiscard]] std::size_t size() const { return size_; }
   /// The greatest depth among its values.

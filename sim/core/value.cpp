@@ -124,7 +124,7 @@ void Table::for_each_difference(
   Iterator there = other.begin();
   while (here != end() || there != end()) {
     if (here == there) {
-      here.run_ = here.run_.last(1);
+      here.run_ = root_->end_of_shared(*other.root_, view_of(here->key));
       there.run_ = here.run_;
       ++here;
       ++there;
@@ -172,7 +172,10 @@ void Table::swap(Table& other) noexcept {
 }
 
 bool operator==(const Table& a, const Table& b) {
-  return a.hash_ == b.hash_ && (a.root_ == b.root_ || std::ranges::equal(a, b));
+  if (a.hash_ != b.hash_) return false;
+  bool is_same = true;
+  a.for_each_difference(b, [&](const Key&, const Value&, const Value&) { is_same = false; });
+  return is_same;
 }
 
 }  // namespace sidestep::sim
