@@ -81,7 +81,8 @@ bool PoseTracker::Followed::update(const Look& latest, bool jumped) {
     look.present = false;
     return false;
   }
-  jumped |= latest.jumps != look.jumps || latest.level != look.level;
+  // One that was out of view may have gone anywhere meanwhile.
+  jumped |= !look.present || latest.jumps != look.jumps || latest.level != look.level;
   look = latest;
   if (jumped) *this = {.look = latest, .touched = touched};
   return !jumped;

@@ -102,6 +102,19 @@ TEST(Predictor, LeavesOpenADoorWhosePlateIsOutOfSight) {
   EXPECT_EQ(duet.own().box().right, 160);
 }
 
+TEST(Predictor, NeverSmoothsWhatComesBackIntoViewElsewhere) {
+  Duet duet = corridor("@c......");
+  const std::uint32_t crate = Duet::id_of(duet.first(kCrate));
+  duet.run(8, kGoEast);
+  duet.shown = [&](const sim::Entity& entity) { return Duet::id_of(entity) != crate; };
+  duet.run(2);
+  duet.world.slide(duet.first(kCrate).id, sim::pixels(100, 0));
+  duet.run(1);
+  duet.shown = [](const sim::Entity&) { return true; };
+  duet.run(4);
+  EXPECT_EQ(duet.pose(crate).value().x, duet.first(kCrate).box().left);
+}
+
 TEST(Predictor, StopsAtWhatTheServerHasBuilt) {
   Duet duet = corridor("@.......");
   duet.world.set_tile({3, 0}, 1);
