@@ -155,6 +155,7 @@ bool SessionCore::read_message(std::string_view message) {
     }
     if (const auto body = in.get(Fields::state_part)) {
       is_state = true;
+      has_had_state_part_ = true;
       if (!skims_ && !mirror.read_state_part(*body, view_)) in.fail();
     }
     if (const auto body = in.get(Fields::welcome); body && !read_welcome(*body)) in.fail();

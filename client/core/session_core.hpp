@@ -154,6 +154,7 @@ class SessionCore {
   Read apply_snapshot(const protocol::Snapshot& snapshot, Time now);
   bool reconcile(const protocol::Snapshot& snapshot, Time now);
   void write_inputs();
+  void write_frame_fields();
   void write_datagram_fields(Time now);
 
   Transport transport_;
@@ -170,6 +171,7 @@ class SessionCore {
   Time last_written_;
   Time snapshot_arrived_;
   bool snapshot_unacknowledged_ = false;
+  bool has_had_state_part_ = false;
 
   std::vector<Input> inputs_;  ///< The newest that may still be sent, ending with `last_input_`.
   std::uint32_t last_input_ = 0;

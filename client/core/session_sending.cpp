@@ -54,15 +54,7 @@ bool SessionCore::has_news(Time now) const {
 void SessionCore::write_packet(Time now, std::vector<std::uint8_t>& out) {
   outgoing_.clear();
   write_inputs();
-  if (transport_ == Transport::kUdp) {
-    write_datagram_fields(now);
-  } else if (!outbox_.empty()) {
-    // One a frame, so that several small messages never add up to a frame past the server's limit.
-    protocol::wire::Writer{outgoing_}.write(protocol::schema::ClientPacket::messages,
-                                            outbox_.front());
-    outbox_bytes_ -= outbox_.front().size() + 1;
-    outbox_.erase(outbox_.begin());
-  }
+  transport_ == Transport::kUdp ? write_datagram_fields(now) : write_frame_fields();
   snapshot_unacknowledged_ = false;
   last_written_ = now;
   const auto* first = reinterpret_cast<const std::uint8_t*>(outgoing_.data());
@@ -90,6 +82,18 @@ void SessionCore::write_inputs() {
   }
   last_written_input_ = last_input_;
   if (inputs_.size() > kInputRepeats) inputs_.erase(inputs_.begin(), inputs_.end() - kInputRepeats);
+}
+
+void SessionCore::write_frame_fields() {
+  using Fields = protocol::schema::ClientPacket;
+  protocol::wire::Writer writer{outgoing_};
+  // The server needs it only to pace them.
+  if (has_had_state_part_) writer.write(Fields::acked_tick, view_.tick());
+  if (outbox_.empty()) return;
+  // One a frame, so that several small messages never add up to a frame past the server's limit.
+  writer.write(Fields::messages, outbox_.front());
+  outbox_bytes_ -= outbox_.front().size() + 1;
+  outbox_.erase(outbox_.begin());
 }
 
 void SessionCore::write_datagram_fields(Time now) {

@@ -123,7 +123,8 @@ class Client:
         self.sequence += 1
         x, y = self.stick
         intent = Input(sequence=self.sequence, stick_x=x, stick_y=y)
-        await self.socket.send(ClientPacket(inputs=[intent]).SerializeToString())
+        packet = ClientPacket(inputs=[intent], acked_tick=self.tick)
+        await self.socket.send(packet.SerializeToString())
 
     async def send(self, message: ClientMessage) -> None:
         await self.socket.send(ClientPacket(messages=[message]).SerializeToString())

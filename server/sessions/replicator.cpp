@@ -40,7 +40,9 @@ void Replicator::tell(std::span<const AddressedMessage> messages,
 }
 
 StateStream& Replicator::state_of(Session& session) const {
-  if (!session.state) session.state = std::make_unique<StateStream>(queue_limit_);
+  if (!session.state) {
+    session.state = std::make_unique<StateStream>(queue_limit_, session.link().is_reliable());
+  }
   return *session.state;
 }
 
@@ -123,7 +125,6 @@ void Replicator::publish(const CapturedFrame& captured, Time now) {
     if (const auto& next = recipient_at(turn + 1)->session) next->prefetch();
     Recipient& each = *recipient_at(turn);
     if (!each.session) continue;
-    if (each.session->state) each.session->state->adapt(*each.session);
     if (captured.frame != nullptr) {
       send_snapshot(each, captured, changes, now);
     } else {
@@ -137,6 +138,7 @@ void Replicator::publish(const CapturedFrame& captured, Time now) {
 void Replicator::send_snapshot(Recipient& recipient, const CapturedFrame& captured,
                                ChangeCache& changes, Time now) {
   Session& session = *recipient.session;
+  if (session.state) session.state->adapt(session, now);
   if (!recipient.tiles.empty()) stream_tiles(recipient, captured.tick);
   const Viewpoint& view = recipient.view;
   const std::string_view own{captured.own.data() + view.own_at, view.own_size};

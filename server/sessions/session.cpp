@@ -31,6 +31,7 @@ std::vector<std::string> Session::receive(std::string_view bytes, Time arrived) 
     return {};
   }
   for (const auto& [sequence, intent] : packet.inputs) inputs_.add(sequence, intent);
+  acked_tick_ = std::max(acked_tick_, packet.acked_tick);
   if (!reliable_) snapshots_.acknowledge(packet.acked_tick, packet.acked_before);
 
   std::vector<std::string> messages;

@@ -57,6 +57,8 @@ class Session {
 
   [[nodiscard]] const Outbox& outbox() const { return outbox_; }
   [[nodiscard]] const protocol::SnapshotBuilder& snapshots() const { return snapshots_; }
+  /// The newest snapshot that the client says it has. On a reliable link it need not say.
+  [[nodiscard]] std::uint32_t acked_tick() const { return acked_tick_; }
   [[nodiscard]] ClientLink& link() { return *link_; }
   /// For sending a disconnect notice. Nothing else may be called afterwards.
   [[nodiscard]] std::unique_ptr<ClientLink> take_link() { return std::move(link_); }
@@ -69,6 +71,7 @@ class Session {
 
   bool cut_ = false;
   bool reliable_;
+  std::uint32_t acked_tick_ = 0;
   ConnectionId id_;
   std::unique_ptr<ClientLink> link_;
   WorkerServices* services_;

@@ -16,9 +16,10 @@ constexpr std::size_t kLongestBacklog = 6;
 
 }  // namespace
 
-StateStream::StateStream(std::size_t queue_limit)
+StateStream::StateStream(std::size_t queue_limit, bool is_link_reliable)
     : short_bytes_{std::min(queue_limit / 64, kLongestShortChange)},
-      window_bytes_{kWidestWindow * short_bytes_} {}
+      window_bytes_{kWidestWindow * short_bytes_},
+      pace_bytes_{is_link_reliable ? 0 : window_bytes_} {}
 
 void StateStream::offer(TableId id, const SharedVersion& version, std::uint32_t tick) {
   Copy& copy = copies_[id];
@@ -50,12 +51,16 @@ void StateStream::want(TableId id, Copy& copy, const SharedVersion& version) {
   }
 }
 
-// On a reliable link, snapshots wait behind whatever was sent before them.
-void StateStream::adapt(Session& session) {
+// On a reliable link, snapshots wait behind whatever was sent before them. So parts start slowly,
+// and gather pace only for as long as snapshots are not late.
+void StateStream::adapt(Session& session, Time now) {
   const ClientLink& link = session.link();
-  const bool is_choked = link.is_reliable() && !link.keeps_up();
+  if (!link.is_reliable()) return;
   const std::size_t wider = window_bytes_ + short_bytes_ / 64;
-  window_bytes_ = is_choked ? 0 : std::min(wider, kWidestWindow * short_bytes_);
+  window_bytes_ = link.keeps_up() ? std::min(wider, kWidestWindow * short_bytes_) : 0;
+  delay_.update(session.snapshots().tick(), session.acked_tick(), now);
+  const std::size_t faster = transfer_ ? pace_bytes_ + short_bytes_ / 32 : short_bytes_ / 4;
+  pace_bytes_ = delay_.is_late() ? 0 : std::min(faster, window_bytes_);
 }
 
 void StateStream::send(Session& session, ChangeCache& cache) {
@@ -99,8 +104,7 @@ bool StateStream::send_parts(Session& session) {
   std::size_t& sent = transfer_->sent_bytes;
   const auto has_space = [&] {
     const std::size_t waiting = session.outbox().waiting_bytes();
-    return waiting == 0 || waiting < window_bytes_ ||
-           session.link().delivered_bytes() >= part_mark_;
+    return waiting == 0 || waiting < pace_bytes_ || session.link().delivered_bytes() >= part_mark_;
   };
   while (sent < whole.size() && !session.is_cut() && has_space()) {
     const std::string_view data = whole.substr(sent, std::min(short_bytes_, kLongestPartBytes));

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <deque>
-#include <optional>
 
 #include "server/sessions/change_cache.hpp"
+#include "server/sessions/delay_meter.hpp"
 
 namespace sidestep::server {
 
@@ -15,15 +15,15 @@ class Session;
 class StateStream {
  public:
   /// `queue_limit` is `limits.queued_bytes`.
-  explicit StateStream(std::size_t queue_limit);
+  StateStream(std::size_t queue_limit, bool is_link_reliable);
 
   /// The client should have that version, which is the table's at `tick`.
   void offer(TableId id, const SharedVersion& version, std::uint32_t tick);
   /// Has the client forget the tables of the entities that were not offered at this tick.
   void withdraw_other_entities(std::uint32_t tick);
 
-  /// Once a tick: fits the pace of long changes to what the link has lately taken.
-  void adapt(Session& session);
+  /// Before each snapshot: fits the pace of long changes to what the link has lately taken.
+  void adapt(Session& session, Time now);
   /// Queues as much as there is space for, longest waiting first.
   void send(Session& session, ChangeCache& cache);
 
@@ -50,7 +50,9 @@ class StateStream {
   void tell(Session& session, const SharedMessage& message);
 
   std::size_t short_bytes_;   ///< A change up to this long goes whole. All else follows from it.
-  std::size_t window_bytes_;  ///< A longer one may fill the queue up to this.
+  std::size_t window_bytes_;  ///< A longer one goes whole if it fills the queue no further.
+  std::size_t pace_bytes_;    ///< Parts fill it up to this.
+  DelayMeter delay_;
   std::map<TableId, Copy> copies_;
   std::deque<TableId> due_;
   std::optional<Transfer> transfer_;

@@ -251,6 +251,35 @@ TEST(StateOverASlowWebSocket, LeavesMostSnapshotsTheirPlace) {
   EXPECT_LT(rig.metrics.snapshots_skipped.value(), ticks / 3);
 }
 
+// A kernel's buffers take all this, so the socket never says that it is behind.
+TEST(StateOverASlowWebSocket, MakesNoSnapshotLateThoughTheSocketTakesItAll) {
+  constexpr std::size_t kLinkBytesPerTick = 1500;
+  Rig rig;
+  Guest& guest = rig.join(client::Transport::kWebSocket);
+  guest.reads = false;
+  script::set_room_properties(rig.world_of(guest), table_with({{"a", std::string(200'000, 'x')}}));
+  std::deque<std::string> on_the_way;
+  std::size_t carried = 0;
+  std::uint32_t worst_lag = 0;
+  int ticks = 0;
+  for (; guest.session.state().room.empty() && ticks < 2000; ++ticks) {
+    rig.run(1);
+    std::ranges::move(std::exchange(guest.socket->frames, {}), std::back_inserter(on_the_way));
+    for (carried += kLinkBytesPerTick; !on_the_way.empty() && on_the_way[0].size() <= carried;
+         on_the_way.pop_front()) {
+      const std::string& frame = on_the_way[0];
+      carried -= frame.size();
+      EXPECT_NE(guest.session.read_packet(
+                    {reinterpret_cast<const std::uint8_t*>(frame.data()), frame.size()}, rig.now),
+                client::Session::Read::kMalformed);
+    }
+    if (on_the_way.empty()) carried = 0;
+    worst_lag = std::max(worst_lag, rig.room_of(guest).tick() - guest.session.view().tick());
+  }
+  EXPECT_LT(ticks, 250) << "the link itself needs 135";
+  EXPECT_LE(worst_lag, 10);
+}
+
 TEST(ChangeCache, EncodesAChangeOnceForAllWithTheSameBase) {
   TrackedTable tracked;
   tracked.update(inventory_of(3));
