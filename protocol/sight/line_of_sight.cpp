@@ -2,14 +2,32 @@
 
 #include <bit>
 
+#include "sim/characters/controls.hpp"
+
 namespace sidestep::protocol {
 namespace {
 
 /// A round trip, and the delay in drawing others, take about a quarter of a second.
 constexpr int kLeadsPerSecond = 4;
-/// A wider shaft would lead round most walls.
-constexpr int kLongestLeadInTiles = 3;
+/// A wider shaft would lead round most walls, so only a fall or a dash gets one.
+constexpr int kLongestUsualLeadInTiles = 3;
+constexpr int kLongestLeadInTiles = 6;
 constexpr int kLeastLooksPerSecond = 7;
+
+/// How far a character will have gone by the time that they draw what is sent now, in pixels.
+sim::Waypoint drift_of(const sim::World& world, const sim::Entity& player) {
+  const std::optional<sim::Condition> condition = sim::condition_of(world, player.id);
+  if (!condition) return {};
+  const sim::Game& game = world.game();
+  const auto travel = [&](sim::Fixed speed) {
+    return static_cast<int>(sim::Fixed{speed.raw * game.tick_rate / kLeadsPerSecond}.floor());
+  };
+  auto [x, y, up] = condition->velocity;
+  // Gravity makes that its mean speed.
+  const sim::Fixed gain{game.gravity.raw * game.tick_rate / (2 * kLeadsPerSecond)};
+  if (up != sim::Fixed{}) up = std::max(up - gain, std::min(up, -game.fall_speed));
+  return {travel(x), travel(y), travel(up)};
+}
 
 sim::sectors::Planes planes_on_map(const sim::sectors::MapSector& sector) {
   return {sim::Fixed::from_pixels(sector.floor), sim::Fixed::from_pixels(sector.ceiling)};
@@ -51,12 +69,34 @@ bool LineOfSight::is_clear(sim::LevelId level, const Sightline& line) const {
   return std::visit([&](const auto& walls) { return is_in_sight(walls, line); }, levels_[level]);
 }
 
-int LineOfSight::lead_of(const sim::Entity& player) const {
+bool LineOfSight::can_hide(std::uint32_t kind) const {
+  if (kind >= game_->entity_kinds.size()) return true;
+  const std::optional<sim::Platform>& platform = game_->entity_kinds[kind].ready_made.platform;
+  return !platform || platform->path.empty();
+}
+
+Sightline LineOfSight::looking_from(const sim::World& world, const sim::Entity& player) const {
+  const sim::EntitySpec& spec = player.spec;
   const sim::Size tile = game_->levels[player.position.level].map->tile;
   const int side = std::max(tile.width, tile.height);
-  const sim::Fixed travel{player.spec.speed.raw * game_->tick_rate / kLeadsPerSecond};
-  return static_cast<int>(std::clamp<std::int64_t>(
-      travel.floor(), player.spec.tile_mover ? side : side / 2, kLongestLeadInTiles * side));
+  // Where tiles are smaller than bodies, corridors and walls are several wide.
+  const int scale = std::max(side, std::min(spec.size.width, spec.size.height));
+  const sim::Fixed run{spec.speed.raw * game_->tick_rate / kLeadsPerSecond};
+  const auto usual = static_cast<int>(std::clamp<std::int64_t>(
+      run.floor(), spec.tile_mover ? side : side / 2, kLongestUsualLeadInTiles * scale));
+
+  const int longest = kLongestLeadInTiles * scale;
+  const auto [x, y, up] = drift_of(world, player);
+  const int rise = std::clamp(up, -longest, longest);
+  Figure figure{player.box(), static_cast<int>(player.position.elevation.floor()), spec.depth};
+  int drift = std::max(std::abs(x), std::abs(y));
+  if (game_->kind == sim::WorldKind::kSideView) {
+    drift = std::max(drift, std::abs(rise));
+  } else {
+    figure.elevation += std::min(rise, 0);
+    figure.depth += std::abs(rise);
+  }
+  return {.viewer = figure, .lead = std::clamp(drift, usual, longest)};
 }
 
 bool LineOfSight::is_shut_door(const sim::Entity& entity) const {

@@ -20,8 +20,11 @@ class LineOfSight {
 
   [[nodiscard]] bool is_clear(sim::LevelId level, const Sightline& line) const;
 
-  /// `Sightline::lead` for a player.
-  [[nodiscard]] int lead_of(const sim::Entity& player) const;
+  /// Not platforms that follow a path. Clients draw those ahead of time, even out of a wall.
+  [[nodiscard]] bool can_hide(std::uint32_t kind) const;
+
+  /// A player as a viewer, given how they are moving now. It has no target yet.
+  [[nodiscard]] Sightline looking_from(const sim::World& world, const sim::Entity& player) const;
   /// For how many ticks an answer is good enough: a power of two.
   [[nodiscard]] std::uint32_t ticks_between_looks() const { return ticks_between_looks_; }
 

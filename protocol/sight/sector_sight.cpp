@@ -139,12 +139,20 @@ class SectorShaft {
            (end - start).has_on_left(from_ - start) != (end - start).has_on_left(to_ - start);
   }
 
-  /// One that is set in a wall shows on both of its faces.
+  /// One that is set in a wall shows on both of its faces. One that only grazes it does not.
   [[nodiscard]] bool cuts_target(const sectors::MapLine& wall) const {
+    constexpr double kDeepestGraze = 8;
     const sim::Box& box = line_.target.box;
-    const int half = std::min(box.right - box.left, box.bottom - box.top) / 2;
-    return sectors::crosses_box(wall, sectors::units(std::lround(to_.x), std::lround(to_.y)),
-                                sim::Fixed::from_pixels(std::max(half / 2, 1)));
+    const MapPoint half{(box.right - box.left) / 2.0, (box.bottom - box.top) / 2.0};
+    const double graze = std::min(std::min(half.x, half.y) / 2, kDeepestGraze);
+    const MapPoint core = half - MapPoint{graze, graze};
+    const MapPoint start = map_point_of(wall.from) - to_;
+    const MapPoint end = map_point_of(wall.to) - to_;
+    const MapPoint run = end - start;
+    return std::min(start.x, end.x) < core.x && std::max(start.x, end.x) > -core.x &&
+           std::min(start.y, end.y) < core.y && std::max(start.y, end.y) > -core.y &&
+           std::abs(start.x * run.y - start.y * run.x) <
+               core.x * std::abs(run.y) + core.y * std::abs(run.x);
   }
 
   /// Whether it is shut, or its opening is wholly above or below the shaft.

@@ -210,7 +210,11 @@ std::optional<bool> flood_shaft(const TileWalls& walls, const Sightline& line) {
 
 bool is_in_sight(const TileWalls& walls, const Sightline& line) {
   if (walls.has_partial_walls()) {
-    if (const auto answer = flood_shaft<TileWalls::kPartBits>(walls, line)) return *answer;
+    // Whole cells would lead through thin walls, so a shaft that is too wide is narrowed first.
+    Sightline narrowed = line;
+    for (int tries = 0; tries < 5; ++tries, narrowed.lead = narrowed.lead * 2 / 3) {
+      if (const auto answer = flood_shaft<TileWalls::kPartBits>(walls, narrowed)) return *answer;
+    }
   }
   return flood_shaft<0>(walls, line).value_or(true);
 }

@@ -1,9 +1,48 @@
 #include "protocol/sight/line_of_sight.hpp"
 #include "protocol/snapshots/snapshot_builder.hpp"
 
-// The parts of a snapshot builder that run only in a frame that hides something.
+// The parts of a snapshot builder that run only in a frame that hides or reveals something.
 
 namespace sidestep::protocol {
+
+/// Leaves owed only as much of what is beyond the picture as fits beside the rest, or as fits its
+/// own small share. Returns the most bytes that all which is still owed takes.
+std::size_t SnapshotBuilder::ration_far(const Frame& frame, const Camera& camera, std::size_t space,
+                                        Scratch& scratch) {
+  const sim::Box kept = sim::grown(camera.area, kViewHysteresis);
+  std::size_t near_bytes = 0;
+  int longest_near_wait = 0;
+  scratch.far_.clear();
+  std::erase_if(scratch.owed_, [&](std::uint32_t number) {
+    const Slot& slot = slots_[number];
+    if (slot.owed == Owed::kRemoval || camera.frames(frame.entries()[slot.index], kept)) {
+      near_bytes += cost(frame, slot);
+      longest_near_wait = std::max<int>(longest_near_wait, slot.waited);
+      return false;
+    }
+    scratch.far_.push_back(number);
+    return true;
+  });
+  std::ranges::stable_sort(scratch.far_, std::greater{},
+                           [&](std::uint32_t number) { return slots_[number].waited; });
+  const std::size_t share = std::max(space - std::min(near_bytes, space), space / 8);
+  std::size_t far_bytes = 0;
+  bool is_full = false;
+  for (const std::uint32_t number : scratch.far_) {
+    Slot& slot = slots_[number];
+    is_full = is_full || (far_bytes > 0 && far_bytes + cost(frame, slot) > share);
+    if (!is_full) {
+      far_bytes += cost(frame, slot);
+      scratch.owed_.push_back(number);
+      // Just enough to go first. Beside its true wait, those of the near would all rank the same.
+      slot.waited = static_cast<std::uint16_t>(std::min(longest_near_wait + 4, int{UINT16_MAX}));
+    } else if (slot.waited < UINT16_MAX) {
+      ++slot.waited;
+    }
+  }
+  std::ranges::sort(scratch.owed_);
+  return near_bytes + far_bytes;
+}
 
 void SnapshotBuilder::remove_hidden(const Frame& frame, const Camera& camera) {
   const sim::Box kept = sim::grown(camera.area, kViewHysteresis);
@@ -22,12 +61,13 @@ bool SnapshotBuilder::may_show(const Frame& frame, const Camera& camera, std::ui
   if (access == Camera::Access::kNone || !camera.frames(entry, within)) return false;
   if (access == Camera::Access::kInView) return true;
   if (!is_due_a_look(frame, camera, index, shown)) return shown;
+  if (!frame.sight()->can_hide(frame.traits(index).kind)) return true;
 
+  Sightline line = camera.viewer.sightline;
+  line.target = {entry.box(), frame.alteration(index).stance.elevation, entry.depth};
   // What is shown gets a wider shaft, so that it does not flicker.
-  const Viewer& viewer = camera.viewer;
-  const Figure target{entry.box(), frame.alteration(index).stance.elevation, entry.depth};
-  return frame.sight()->is_clear(
-      camera.level, {viewer.figure, target, shown ? viewer.lead + viewer.lead / 4 : viewer.lead});
+  if (shown) line.lead += line.lead / 4;
+  return frame.sight()->is_clear(camera.level, line);
 }
 
 // Looking is most of the cost, so entities take turns, unless one of the two may have leapt. To be
@@ -38,7 +78,7 @@ bool SnapshotBuilder::is_due_a_look(const Frame& frame, const Camera& camera, st
   if (((frame.tick() + index) ^ (tick_ + index)) >= period) return true;
   const int travel =
       std::max(std::abs(camera.origin.x - origin_.x), std::abs(camera.origin.y - origin_.y));
-  return eyes_ != camera.viewer.entity || travel > camera.viewer.lead / 2 ||
+  return eyes_ != camera.viewer.entity || travel > camera.viewer.sightline.lead / 2 ||
          frame.entries()[index].altered_tick > tick_ || frame.visibilities().always_tick() > tick_;
 }
 

@@ -59,8 +59,11 @@ void SnapshotBuilder::write(const Frame& frame, const Camera& camera, const Feed
   if (frame.hides_or_reveals()) remove_hidden(frame, camera);
   if (review_slots(frame, camera, expired, scratch) < frame.count()) admit(frame, camera, scratch);
 
-  const std::size_t wanted = list_owed(frame, scratch);
+  std::size_t wanted = list_owed(frame, scratch);
   const std::size_t space = budget_bytes - kMostHeaderBytes - (slots_.size() + 7) / 8;
+  if (wanted > space && frame.visibilities().has_any_always()) {
+    wanted = ration_far(frame, camera, space, scratch);
+  }
   if (wanted > space) keep_most_urgent(frame, camera, space, scratch);
 
   using Fields = schema::Snapshot;

@@ -35,6 +35,7 @@ class SnapshotBuilder {
     std::vector<std::uint16_t> marks_;  ///< By index: `mark_` if it has a slot in this view.
     std::uint16_t mark_ = 0;
     std::vector<std::uint32_t> owed_;
+    std::vector<std::uint32_t> far_;  ///< Those of them that are beyond the picture.
     std::vector<int> urgency_;
     // The snapshot's lists, which are gathered side by side and written one after another.
     std::vector<std::uint32_t> removed_;
@@ -135,6 +136,8 @@ class SnapshotBuilder {
   }
 
   // In hiding.cpp.
+  std::size_t ration_far(const Frame& frame, const Camera& camera, std::size_t space,
+                         Scratch& scratch);
   void remove_hidden(const Frame& frame, const Camera& camera);
   [[nodiscard]] bool may_show(const Frame& frame, const Camera& camera, std::uint32_t index,
                               const sim::Box& within, bool shown) const;

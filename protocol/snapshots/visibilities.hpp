@@ -19,6 +19,7 @@ class Visibilities {
     return index < special_.size() && special_[index];
   }
   [[nodiscard]] bool has_any_special() const { return special_count_ > 0; }
+  [[nodiscard]] bool has_any_always() const { return !listings_.empty(); }
   /// When any `always`, or any team, last changed.
   [[nodiscard]] std::uint32_t always_tick() const { return always_tick_; }
 

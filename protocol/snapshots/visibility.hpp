@@ -15,9 +15,7 @@ struct Viewer {
   std::uint32_t carrier = 0;  ///< The outermost container whose contents are shown.
   bool sees_all = false;
   std::string team;
-  // For `Sightline`, in a world that has line of sight.
-  Figure figure;
-  int lead = 0;
+  Sightline sightline;  ///< With no target. Only in a world that has line of sight.
 };
 
 /// Some of those in a room. It always has its owner, and whoever is inside that.

@@ -31,8 +31,7 @@ void Cameras::update(Member& member) const {
   aim_at(camera, *centre, hosted_->data.view);
   const protocol::LineOfSight* sight = frames_->frame().sight();
   if (sight == nullptr || eyes == nullptr) return;
-  camera.viewer.figure = {eyes->box(), camera.elevation, eyes->spec.depth};
-  camera.viewer.lead = sight->lead_of(*eyes);
+  camera.viewer.sightline = sight->looking_from(*world_, *eyes);
 }
 
 const sim::Entity* Cameras::followed_by(const Member& member) const {

@@ -79,10 +79,17 @@ std::vector<AddressedMessage> Capturer::capture_move_chains(const Members& membe
   std::vector<sim::EntityId> players;
   players.reserve(debugging.size());
   for (const auto& [player, member] : debugging) players.push_back(player);
+  const std::vector<sim::TracedMove> moves = world_->trace_moves(!players.empty());
+  // The last snapshot cannot say whether one who has jumped since is now behind a wall.
+  std::set<sim::EntityId> jumpers;
+  for (const sim::TracedMove& move : moves) {
+    if (sight_ && move.kind == sim::MoveKind::kJump) jumpers.insert(move.mover);
+  }
   const auto may_know = [&](sim::EntityId player, sim::EntityId mover) {
+    if (mover != player && jumpers.contains(mover)) return false;
     return debugging.at(player)->may_know_of(mention_of(mover));
   };
-  return move_chain_messages(world_->trace_moves(!players.empty()), players, may_know, frame_.tick);
+  return move_chain_messages(moves, players, may_know, frame_.tick);
 }
 
 void Capturer::capture_viewpoint(Member& member) {

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "protocol/sight/line_of_sight.hpp"
+#include "sim/characters/controls.hpp"
 #include "sim/queries/queries.hpp"
 #include "tests/sim/game_count.hpp"
 #include "tests/sim/sectors/plan.hpp"
@@ -139,6 +140,39 @@ TEST(Sight, NoLeadGoesThroughAWall) {
   for (const int lead : {0, 30, 96, 400}) EXPECT_FALSE(room.sees({92, 48}, {124, 48}, lead));
 }
 
+TEST(Sight, NorDoesALongOneOnTheSlant) {
+  const SightRoom room{
+      game_drawn(std::vector<std::string>(40, std::string(20, '.') + '|' + std::string(20, '.')))};
+  for (const int lead : {96, 120, 240}) EXPECT_FALSE(room.sees({300, 300}, {1000, 990}, lead));
+}
+
+TEST(Sight, ItHoldsOnOddTilesAtNegativeCells) {
+  const std::vector<std::string> rows{"..#..", "..#..", "..#..", "..#..", "..#..", "....."};
+  sim::TileMap map = *game_drawn(rows).levels[0].map;
+  map.tile = {50, 27};
+  map.first = {-4, -5};
+  map.kinds.resize(2);
+  map.shapes.clear();
+  const SightRoom room{sim::game_of(std::make_shared<const sim::TileMap>(map))};
+  EXPECT_FALSE(room.sees({-113, -120}, {-37, -120}));
+  EXPECT_TRUE(room.sees({-113, -10}, {-37, -10}));
+}
+
+TEST(Sight, OneWhoFallsIsShownWhatIsFurtherDown) {
+  std::vector<std::string> rows(6, ".#########");
+  rows.resize(8, "..........");
+  SightRoom room{game_drawn(rows, sim::WorldKind::kSideView)};
+  const sim::EntityId player = room.world.spawn({.at = sim::position_of({0, 32})});
+  const auto sees_the_foot = [&] {
+    Sightline line = room.sight.looking_from(room.world, *room.world.find(player));
+    line.target = room.figure_at({300, 240});
+    return room.sight.is_clear(0, line);
+  };
+  EXPECT_FALSE(sees_the_foot());
+  ASSERT_TRUE(sim::set_velocity(room.world, player, {.up = sim::Fixed::from_pixels(-24)}));
+  EXPECT_TRUE(sees_the_foot());
+}
+
 TEST(Sight, FromAHeightItReachesOverACliff) {
   const SightRoom room{game_drawn({"82.....", "82.....", "82....."}, sim::WorldKind::kIsometric)};
   EXPECT_TRUE(room.sees({16, 48}, {200, 48}));
@@ -224,6 +258,17 @@ TEST(Sight, AmongSectorsAWallOfManyLinesHidesAndAPillarDoesNot) {
   EXPECT_FALSE(room.sees({-100, -100}, {100, -100}));
   EXPECT_TRUE(room.sees({-100, -15}, {100, -15}));
   EXPECT_TRUE(room.sees({-100, 150}, {100, 150}));
+}
+
+TEST(Sight, AmongSectorsALongEntityThatSticksThroughAWallIsShown) {
+  sim::sectors::Plan plan;
+  plan.island({-4, -250}, {4, 250}, {.floor = 0, .ceiling = 0});
+  const SightRoom room{game_planned(plan)};
+  const auto sees_from_x = [&](int left) {
+    return room.sight.is_clear(0, {room.figure_at({-100, 0}), {{left, -8, 150, 8}}, kSightLead});
+  };
+  EXPECT_TRUE(sees_from_x(-30));
+  EXPECT_FALSE(sees_from_x(4));
 }
 
 sim::Game random_sight_game(sim::WorldKind kind, sim::Random& random) {

@@ -24,6 +24,9 @@ struct Stage {
     for (const auto& [index, e] : entities) {
       frame.put(index, e.id, e.place, e.traits);
       frame.set_stance_and_status(index, e.stance, e.status);
+      if (index >= first_always_visible) {
+        frame.set_visibility(index, {.always = Audience{.owner = e.id, .everyone = true}});
+      }
     }
     frame.end();
     std::string bytes;
@@ -58,6 +61,7 @@ struct Stage {
 
   std::map<std::uint32_t, EntityState> entities;
   std::size_t budget = kSnapshotBudget;
+  std::uint32_t first_always_visible = UINT32_MAX;
   std::uint32_t last_id = 0;
   Camera camera{.area = {-500, -500, 500, 500}};
   Frame frame;
@@ -79,6 +83,27 @@ TEST(Snapshots, HaveTheseBytes) {
   EXPECT_EQ(stage.deliver().SerializeAsString(), "\x08\x03\x5A\x01\x01\x62\x04\x04\x60\x00\x28"s);
   stage.entities.clear();
   EXPECT_EQ(stage.deliver().SerializeAsString(), "\x08\x04\x4A\x01\x00"s);
+}
+
+TEST(Snapshots, ManyThatAreAlwaysVisibleFarOffNeitherDelayNearOnesNorStarve) {
+  for (const std::uint32_t near : {20U, 400U}) {
+    Stage stage;
+    stage.first_always_visible = near;
+    for (std::uint32_t index = 0; index < near + 200; ++index) {
+      stage.add(index, {index < near ? 0 : 10'000, 0});
+    }
+    for (int tick = 1; tick <= 150; ++tick) {
+      for (auto& [index, entity] : stage.entities) entity.place.corner.y = tick;
+      EXPECT_LE(stage.deliver().ByteSizeLong(), kSnapshotBudget);
+      if (tick < 140) continue;
+      for (const auto& [index, entity] : stage.entities) {
+        const EntityState* shown = stage.view.find(entity.id);
+        ASSERT_NE(shown, nullptr);
+        const int most_lag = index >= near ? 100 : near == 20 ? 0 : 2;
+        ASSERT_LE(tick - shown->place.corner.y, most_lag) << index << " with " << near << " near";
+      }
+    }
+  }
 }
 
 TEST(Snapshots, CarryEveryFieldOfAnEntityWhereProtobufLooksForIt) {

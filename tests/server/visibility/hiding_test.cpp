@@ -136,6 +136,52 @@ TEST(Hiding, AnOpenedWallShowsWhatIsBehindItBeforeItCanBeSeen) {
   EXPECT_LE(shown_from, tick - 4);
 }
 
+TEST(Hiding, WallsThatWereChangedStaySoAfterARestart) {
+  Hideout hideout{{"ada:jump_to(132, 36) bo:jump_to(196, 36) room:tile(5, 1).kind = ''"}, true};
+  hideout.do_next_deed();
+  const std::string resume = hideout.ada.resume;
+  EXPECT_TRUE(hideout.rig->stop());
+  hideout.restart();
+  hideout.rig->run(1);
+  const Guest& ada = hideout.rig->join(client::Transport::kWebSocket, {.resume = resume});
+  EXPECT_THAT(Hideout::seen_by(ada), UnorderedElementsAre("ada", "bo"));
+}
+
+TEST(Hiding, AMoveChainDoesNotSayWhereAnotherWasTeleportedBehindAWall) {
+  Studio studio{patient_settings(), chambers(R"(return {
+    on_join = function(room, player) player:jump_to(36, 64) room:spawn('thing', 100, 64) end,
+    movers = { player = { on_crossed = function(_, _, other) other:jump_to(200, 64) end } } })",
+                                             /*line_of_sight=*/true)};
+  Guest& ada = studio.rig->join(client::Transport::kWebSocket);
+  v1::ClientMessage debug;
+  debug.mutable_debug()->set_move_chains(true);
+  EXPECT_EQ(ada.session.send(debug), protocol::reliable::Status::kOk);
+  studio.rig->run(4);
+  EXPECT_EQ(Hideout::seen_by(ada).size(), 2);
+  ada.input.stick_x = 127;
+  studio.rig->run(20);
+  EXPECT_EQ(Hideout::seen_by(ada).size(), 1);
+  EXPECT_TRUE(ada.messages.back().has_move_chain());
+  for (const v1::ServerMessage& message : ada.messages) {
+    for (const auto& move : message.move_chain().moves()) EXPECT_LT(move.to_x(), kChamberSides[1]);
+  }
+}
+
+TEST(Hiding, NoWallHidesAPlatformThatFollowsAPath) {
+  const HostedWorld plain = chambers("return {}", /*line_of_sight=*/true);
+  sim::Game game = *plain.data.game;
+  game.entity_kinds.push_back(game.entity_kinds.back());
+  game.entity_kinds.back().name = "lift";
+  game.entity_kinds.back().ready_made.platform = {.path = {{0, 32}},
+                                                  .speed = sim::Fixed::from_pixels(1)};
+  Studio studio{patient_settings(), with_script(host_game(plain.settings, game), R"(return {
+    on_start = function(room) room:spawn('thing', 200, 40) room:spawn('lift', 240, 40) end })")};
+  const Guest& ada = studio.rig->join(client::Transport::kWebSocket);
+  studio.rig->run(4);
+  EXPECT_EQ(ada.session.view().find(1), nullptr);
+  EXPECT_NE(ada.session.view().find(2), nullptr);
+}
+
 TEST(Spectators, FollowAPlayerToAnyLevelWhileTheyMaySeeThem) {
   Hideout hideout{"bo:jump_to {x = 1640, y = 64, level = 'cellar'}",
                   "bo.visible_to = 'self' bo:jump_to {x = 32, y = 32, level = ada.level}",
