@@ -37,6 +37,7 @@ const std::string kStormScript = R"(
         names = {[who[1].name] = true, [who[2].name] = true}
       end
       e[field], e.data[field] = who, names
+      e.properties.since = marker(room)
     end
   end
   local function leap(_, e)
@@ -57,6 +58,11 @@ const std::string kStormScript = R"(
     function(room, e) scribble(room, e.properties) end,
     function(room, e) scribble(room, e.data) end,
     function(_, e) e.team = team() e.data.team = e.team end,
+    function(room, _, player)
+      room:team(player.team or 'green').properties.since = marker(room)
+      player.team = team()
+      player.data.team = player.team
+    end,
     function(_, e, player) player:hit {damage = 0, attacker = e} end,
     function(room, e) if not e.is_player then e:despawn() make(room) end end,
     function(room, _, player)
@@ -73,6 +79,7 @@ const std::string kStormScript = R"(
     on_join = function(_, player)
       player.solid, player.data.name, player.data.home = false, player.name, player.level
     end,
+    on_chat = function(room) return tostring(room.tick) end,
     movers = { player = { on_crossed = function(_, _, other)
       if other.is_player then return end
       other.data.way = other.data.way == 1 and -1 or 1
@@ -125,11 +132,15 @@ class Entitlement {
             (chamber_of(entity.position) == 2) == (chamber_of(*camera) == 2));
   }
 
+  /// By the script, whatever walls there are.
+  [[nodiscard]] bool is_allowed(const sim::Entity& entity) const {
+    return world_.data(entity.id).get("visible_to").is_nil() || is_in(entity, "visible_to");
+  }
+
   /// Whether the entity is not hidden, however far off it is.
   [[nodiscard]] bool knows_of(const sim::Entity& entity) const {
     if (sees_all_ || &entity == eyes_) return true;
-    const sim::Table& notes = world_.data(entity.id);
-    if (!notes.get("visible_to").is_nil() && !is_in(entity, "visible_to")) return false;
+    if (!is_allowed(entity)) return false;
     if (!line_of_sight_ || is_in(entity, "always_visible_to")) return true;
     if (eyes_ == nullptr) return entity.spec.kind != sim::kPlayerKind || is_team_mate(entity);
     return chamber_of(entity.position) == chamber_of(eyes_->position) &&
@@ -226,8 +237,9 @@ class SecretsStorm {
     std::vector<std::string> packets;
     Markers allowed;
     std::vector<std::uint32_t> living;  ///< The entities that are not hidden from them now.
-    std::map<std::uint32_t, std::set<std::uint32_t>> seen_at;   ///< Entities, by tick.
-    std::map<std::uint32_t, std::set<std::uint32_t>> known_at;  ///< Those not hidden then.
+    std::map<std::uint32_t, std::set<std::uint32_t>> seen_at;    ///< Entities, by tick.
+    std::map<std::uint32_t, std::set<std::uint32_t>> known_at;   ///< Those not hidden then.
+    std::map<std::uint32_t, std::set<std::uint32_t>> barred_at;  ///< Those that the script hid.
   };
 
   [[nodiscard]] const Room& room() const {
@@ -284,6 +296,7 @@ class SecretsStorm {
     for (const sim::Entity& entity : world().entities()) {
       known.erase(wire_id(&entity));
       if (may.knows_of(entity)) known.insert(person.living.emplace_back(wire_id(&entity)));
+      if (!may.is_allowed(entity)) person.barred_at[room().tick()].insert(wire_id(&entity));
       if (!may.sees(entity)) continue;
       person.seen_at[room().tick()].insert(wire_id(&entity));
       find_markers(to_json(world().properties(entity.id)), person.allowed);
@@ -365,6 +378,7 @@ class SecretsStorm {
       const bool was_seen = line_of_sight_ && person.seen_at[tick - 1].contains(id);
       EXPECT_TRUE(id == 0 || was_seen || person.known_at[tick].contains(id))
           << what << ' ' << id << " at tick " << tick;
+      EXPECT_FALSE(person.barred_at[tick].contains(id)) << what << ' ' << id << " at tick " << tick;
     };
     if (message.has_hit()) {
       check("attackers", message.hit().attacker(), message.hit().tick());
@@ -374,7 +388,10 @@ class SecretsStorm {
     for (const v1::MoveChain::Move& move : chain.moves()) {
       check("movers", move.entity(), chain.tick());
     }
-    if (message.has_chat()) ++met[message.chat().entity() == 0 ? "nameless speakers" : "speakers"];
+    if (!message.has_chat()) return;
+    // A line is heard at the start of a tick, and its text is the number of the one before.
+    const auto said_at = static_cast<std::uint32_t>(std::stoul(message.chat().text()));
+    if (person.known_at.contains(said_at)) check("speakers", message.chat().entity(), said_at);
   }
 
   bool line_of_sight_;
