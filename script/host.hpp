@@ -18,6 +18,9 @@ class Host {
   /// To everybody in the room, if `player` is null.
   virtual void send(sim::EntityId /*player*/, const std::string& /*name*/, const sim::Value&) {}
   virtual void send_to_spectator(SpectatorId, const std::string& /*name*/, const sim::Value&) {}
+  /// To whoever sees the entity that clients know by this id.
+  virtual void send_to_viewers(std::uint32_t /*entity*/, const std::string& /*name*/,
+                               const sim::Value&) {}
   virtual void emit(const std::string& /*name*/, const std::string& /*json*/) {}
   virtual void print(const std::string& /*line*/) {}
   /// The message starts with the file and the line.

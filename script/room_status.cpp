@@ -10,9 +10,7 @@ constexpr std::string_view kMetadataKey = "metadata";
 constexpr std::string_view kKicksKey = "kicks";
 
 /// An empty table is not kept, so that the world is as if it had never been used.
-sim::Value unless_empty(const sim::Table& table) {
-  return table == sim::Table{} ? sim::Value{} : table;
-}
+sim::Value unless_empty(const sim::Table& table) { return table.is_blank() ? sim::Value{} : table; }
 
 std::int64_t kick_key_of(Person person) {
   if (const auto* player = std::get_if<sim::EntityId>(&person)) return key_of(*player);

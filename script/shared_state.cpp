@@ -18,7 +18,7 @@ const sim::Table& table_under(const sim::Table& holder, sim::KeyView key) {
 
 /// An empty table is not kept, so that the world is as if it had never been used.
 void put_under(sim::Table& holder, sim::KeyView key, sim::Table table) {
-  holder.set(key, table == sim::Table{} ? sim::Value{} : sim::Value{std::move(table)});
+  holder.set(key, table.is_blank() ? sim::Value{} : sim::Value{std::move(table)});
 }
 
 void put_properties(sim::World& world, sim::KeyView owner, sim::Table properties) {

@@ -49,6 +49,7 @@ extern const Members kVisibilityMembers;
 
 // What a script makes known outside its room. Each raises an error for what cannot go.
 int entity_send(lua_State* lua);
+int entity_broadcast(lua_State* lua);
 /// The name is at index 2, and the value at 3.
 int send_to_players(lua_State* lua, std::span<const sim::EntityId> players);
 int room_broadcast(lua_State* lua);

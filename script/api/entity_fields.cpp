@@ -96,6 +96,7 @@ int entity_bounds(lua_State* lua, bool with_self) {
 constexpr luaL_Reg kEntityMethods[] = {
     {"despawn", entity_despawn},
     {"send", entity_send},
+    {"broadcast", entity_broadcast},
     {"bounds", with<entity_bounds, true>},
     {"obounds", with<entity_bounds, false>},
     {"bounds_dist",

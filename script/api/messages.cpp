@@ -48,6 +48,13 @@ int entity_send(lua_State* lua) {
   return send_to_players(lua, std::array{own_id(lua)});
 }
 
+int entity_broadcast(lua_State* lua) {
+  const auto id = static_cast<std::uint32_t>(entity_at(lua, 1).born + 1);
+  const auto [name, value] = message_for(lua, kCostOfBroadcast, player_count(world_of(lua)));
+  Context::of(lua).host.send_to_viewers(id, name, value);
+  return 0;
+}
+
 int send_to_players(lua_State* lua, std::span<const sim::EntityId> players) {
   const auto [name, value] = message_for(lua, kCostOfMessage, players.size());
   for (const sim::EntityId player : players) Context::of(lua).host.send(player, name, value);

@@ -45,7 +45,7 @@ void check_replacement(lua_State* lua, Root root, const sim::Table& table) {
   if (root.form() == Form::kPublic && !may_grow(context, root.kind, old, growth)) {
     raise(lua, past_state_limit(context, root.kind));
   }
-  if (old.empty() && table != sim::Table{}) growth += weight_of_keeping(context, root);
+  if (old.empty() && !table.is_blank()) growth += weight_of_keeping(context, root);
   check_room_for(lua, growth);
 }
 

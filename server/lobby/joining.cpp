@@ -22,7 +22,7 @@ bool has_may_join(const HostedWorld* world) {
 
 }  // namespace
 
-JoinOutcome Lobby::join(JoinRequest request, Time now) {
+JoinOutcome Lobby::join(const JoinRequest& request, Time now) {
   if (!request.resume.empty()) return resume(request, now);
   if (draining_) return server_draining();
   if (directory_.seats.size() >= static_cast<std::size_t>(settings_->limits.players)) {

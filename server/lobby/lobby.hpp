@@ -59,7 +59,7 @@ class Lobby {
   void reopen(const RoomFacts& facts, const std::shared_ptr<SavedRoom>& saved, Time now);
 
   /// Reserves a seat, opening a room if need be. Resuming ends the old connection.
-  JoinOutcome join(JoinRequest request, Time now);
+  JoinOutcome join(const JoinRequest& request, Time now);
   /// For straight after `join`. Whatever happens, `respond` is called once, within a few seconds.
   void when_answered(PendingJoin pending, OnJoinAnswer respond);
   void conclude_join(const JoinAnswered& answer, Time now);

@@ -6,7 +6,7 @@
 
 namespace sidestep::server {
 
-/// Each member gets theirs in this order.
+/// Each member gets theirs in this order, but those for an entity's viewers wait for a snapshot.
 void deliver_messages(std::span<const ScriptMessage> messages, const Members& members,
                       Replicator& replicator);
 

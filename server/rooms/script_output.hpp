@@ -21,6 +21,7 @@ struct RoomContext : RoomFacts, WorkerServices {
 struct ScriptMessage {
   script::Person recipient;  ///< `script::kNoPerson` stands for everybody.
   SharedMessage message;
+  std::uint32_t seen_entity = 0;  ///< Unless it is 0, only those who see that entity get it.
 };
 
 /// Passes what a room's script says to the log, the metrics and the I/O thread, and holds its
@@ -37,6 +38,11 @@ class ScriptOutput final : public script::Host {
   void send_to_spectator(script::SpectatorId spectator, const std::string& name,
                          const sim::Value& value) override {
     messages_.push_back({spectator, custom_message(name, value)});
+  }
+
+  void send_to_viewers(std::uint32_t entity, const std::string& name,
+                       const sim::Value& value) override {
+    messages_.push_back({script::kNoPerson, custom_message(name, value), entity});
   }
 
   void emit(const std::string& name, const std::string& json) override {
@@ -80,7 +86,7 @@ class ScriptOutput final : public script::Host {
     std::size_t for_all = 0;
     std::size_t most_for_one = 0;
     std::map<script::Person, std::size_t> for_each;
-    for (const auto& [recipient, message] : std::span{messages_}.subspan(first)) {
+    for (const auto& [recipient, message, seen_entity] : std::span{messages_}.subspan(first)) {
       if (recipient == script::kNoPerson) {
         for_all += message->size();
       } else if (recipient != sender) {

@@ -548,6 +548,11 @@ function Tile:reset() end
 ---@field intent? Intent An NPC's lasts until another is assigned.
 local Entity = {}
 
+---Sends a message to each client that sees it in the next snapshot.
+---@param name string
+---@param value? any
+function Entity:broadcast(name, value) end
+
 ---The player is removed when this tick ends, and is told the reason.
 ---@param reason? string
 function Entity:kick(reason) end

@@ -131,6 +131,7 @@ void Replicator::publish(const CapturedFrame& captured, Time now) {
       each.session->send_messages(now);
     }
   }
+  if (captured.frame != nullptr) for_viewers_ = {};
 }
 
 // Entities' tables are offered only with a snapshot of the same frame, since only then is it known
@@ -142,6 +143,7 @@ void Replicator::send_snapshot(Recipient& recipient, const CapturedFrame& captur
   if (!recipient.tiles.empty()) stream_tiles(recipient, captured.tick);
   const Viewpoint& view = recipient.view;
   const std::string_view own{captured.own.data() + view.own_at, view.own_size};
+  ViewerMessages::Chosen last_words = for_viewers_.of_those_gone(session, *captured.frame);
   if (!session.write_snapshot(*captured.frame, view.camera, own, now)) return;
   if (const std::span<const SharedVersion> large = captured.large_properties; !large.empty()) {
     session.snapshots().for_each_in_view([&](std::uint32_t index, std::uint32_t id) {
@@ -153,6 +155,7 @@ void Replicator::send_snapshot(Recipient& recipient, const CapturedFrame& captur
     session.state->withdraw_other_entities(captured.tick);
     session.state->send(session, changes);
   }
+  for_viewers_.tell(session, std::move(last_words));
   session.send_snapshot(now);
 }
 

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "server/sessions/session.hpp"
 #include "server/sessions/tile_stream.hpp"
+#include "server/sessions/viewer_messages.hpp"
 
 namespace sidestep::server {
 
@@ -104,6 +104,11 @@ class Replicator {
   void tell(std::span<const AddressedMessage> messages,
             void (Session::*how)(const SharedMessage&) = &Session::tell);
 
+  /// Gives it, with the next snapshot, to those who then see the entity.
+  void tell_viewers(std::uint32_t entity, SharedMessage message) {
+    for_viewers_.add(entity, std::move(message));
+  }
+
   /// Queues what has changed in the room's table, and in each client's own.
   void send_state(const CapturedState& captured);
   /// Queues a tick's messages.
@@ -124,6 +129,7 @@ class Replicator {
   std::vector<Recipient*> recipients_;     ///< Oldest first.
   std::vector<std::uint32_t> send_order_;  ///< Indexes into those.
   ChangedTiles changed_tiles_;
+  ViewerMessages for_viewers_;
   std::uint32_t snapshots_ = 0;
 };
 

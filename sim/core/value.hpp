@@ -81,6 +81,8 @@ class Table {
   /// The mark is part of its value, and stays whatever is put in or taken out.
   void mark_as_list();
   [[nodiscard]] bool is_marked_as_list() const { return marked_as_list_; }
+  /// Whether it is as a new one: empty, and with no mark.
+  [[nodiscard]] bool is_blank() const { return empty() && !marked_as_list_; }
 
   [[nodiscard]] Iterator begin() const;
   [[nodiscard]] Iterator end() const;

@@ -99,10 +99,9 @@ bool entities_are_valid(const WorldState& state, const Kernel& kernel) {
 }
 
 void save_tables(const Kernel& kernel, WorldState& state) {
-  const Table none;
   for (const Entity& entity : kernel.entities) {
     const Extras& extras = kernel.extras_of(entity.id);
-    if (extras.data != none || extras.properties != none || extras.host_data != none) {
+    if (!extras.data.is_blank() || !extras.properties.is_blank() || !extras.host_data.is_blank()) {
       state.tables.push_back({entity.id, extras.data, extras.properties, extras.host_data});
     }
   }
@@ -113,7 +112,7 @@ void restore_kernel(Kernel& kernel, const WorldState& state) {
   kernel.extras.clear();
   for (const auto& [id, data, properties, host_data] : state.tables) {
     kernel.extras.edit_data(id.slot) = data;
-    if (properties != Table{}) kernel.extras.edit_properties(id.slot) = properties;
+    if (!properties.is_blank()) kernel.extras.edit_properties(id.slot) = properties;
     if (!host_data.empty()) kernel.extras.edit_host_data(id.slot) = host_data;
   }
   kernel.reset_grids();

@@ -12,7 +12,7 @@ namespace {
 
 /// A player who starts in the first open cell, and moves as a `Walker`'s stick says.
 struct WalkerCourse {
-  WalkerCourse(const std::vector<std::string>& rows, sim::EntitySpec spec)
+  WalkerCourse(const std::vector<std::string>& rows, const sim::EntitySpec& spec)
       : world{map_of(rows)}, player{world.spawn(spec, sim::position_of({32, 32}))} {}
 
   static std::shared_ptr<const sim::TileMap> map_of(const std::vector<std::string>& rows) {

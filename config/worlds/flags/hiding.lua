@@ -33,12 +33,4 @@ function hiding.reveal(room, player)
   player.data.revealed_until = room.time + numbers.reveal_seconds
 end
 
---- Whether a player or a spectator may be told where a revealed player is. The server keeps hidden
---- entities from clients, but it sends a message as it is.
-function hiding.may_know(viewer, player)
-  if viewer.team == player.team or player.data.flag then return true end
-  if not viewer.is_player then return viewer.sees_all end
-  return viewer:get_dist(player) <= numbers.view_tiles and viewer:in_sight(player, { "default" })
-end
-
 return hiding

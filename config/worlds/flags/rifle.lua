@@ -7,33 +7,15 @@ local teams = require("teams")
 local rifle = {}
 
 --- Returns what the shot meets, if anything, and where it ends.
-local function trace(room, shooter, from, mask)
+local function trace(room, shooter, from)
   local angle = math.rad(shooter.input.aim)
   local far = {
     x = from.x + numbers.range * math.cos(angle),
     y = from.y + numbers.range * math.sin(angle),
   }
+  local mask = { "default", teams.OTHER[shooter.team] }
   local thing, x, y = room:cast_ray(shooter, far, { as_seen_by = shooter, mask = mask })
   return thing, thing and { x = x, y = y } or far
-end
-
--- A tracer shows where two players are, so it is not broadcast. It goes to those who see the
--- shooter, and for one who cannot see the victim it flies on as if it had missed.
-local function send_tracer(room, shooter, victim, from, to)
-  local _, beyond = trace(room, shooter, from, { "default" })
-  for _, viewers in ipairs { room:players(), room:spectators() } do
-    for _, viewer in ipairs(viewers) do
-      if viewer == victim or hiding.may_know(viewer, shooter) then
-        local sees_hit = victim and (viewer == shooter or hiding.may_know(viewer, victim))
-        viewer:send("tracer", {
-          from = from,
-          to = sees_hit and to or beyond,
-          entity = shooter,
-          color = shooter.properties.color,
-        })
-      end
-    end
-  end
 end
 
 function rifle.fill(player)
@@ -55,12 +37,13 @@ function rifle.fire(room, shooter)
   hiding.reveal(room, shooter)
 
   local from = { x = shooter.centre_x, y = shooter.centre_y }
-  local thing, to = trace(room, shooter, from, { "default", teams.OTHER[shooter.team] })
-  local victim = thing and thing.kind == "player" and thing
-  send_tracer(room, shooter, victim, from, to)
-  if not victim then return end
-  hiding.reveal(room, victim)
-  victim:hit({ attacker = shooter, damage = numbers.damage, ranged = true })
+  local thing, to = trace(room, shooter, from)
+  -- A tracer shows where the shooter is, so it goes only to those who see them.
+  local color = shooter.properties.color
+  shooter:broadcast("tracer", { from = from, to = to, entity = shooter, color = color })
+  if not thing or thing.kind ~= "player" then return end
+  hiding.reveal(room, thing)
+  thing:hit({ attacker = shooter, damage = numbers.damage, ranged = true })
 end
 
 function rifle.update(room, player)

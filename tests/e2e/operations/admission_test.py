@@ -126,8 +126,8 @@ class Admission(unittest.TestCase):
         self.join(room="den")
         body = {"name": "lock", "value": {"a": [], "b": 1}}
         with concurrent.futures.ThreadPoolExecutor(4) as pool:
-            self.assertEqual(list(pool.map(lambda _: self.command(body, "k").body["runs"],
-                                           range(4))), [1] * 4)
+            answers = list(pool.map(lambda _: self.command(body, "k"), range(4)))
+        self.assertEqual([answer.body["runs"] for answer in answers], [1] * 4)
         self.server.finish()
         self.start()
         harness.eventually(self.rooms)

@@ -124,15 +124,22 @@ void expect_stored_journal_comes_back(const std::string& folder, const std::stri
   }
 }
 
-TEST_P(JournalOf, FormatVersion1OpensWholeAndItsRoomComesBack) {
-  expect_stored_journal_comes_back("v1", GetParam());
-}
-
 TEST_P(JournalOf, FormatVersion2OpensWholeAndItsRoomComesBack) {
   expect_stored_journal_comes_back("v2", GetParam());
 }
 
-INSTANTIATE_TEST_SUITE_P(BuiltIn, JournalOf, testing::Values("town", "caves", "towers", "keep"),
+INSTANTIATE_TEST_SUITE_P(BuiltIn, JournalOf,
+                         testing::Values("town", "caves", "towers", "keep", "flags"),
+                         [](const auto& row) { return std::string{row.param}; });
+
+class FirstJournalOf : public testing::TestWithParam<const char*> {};
+
+TEST_P(FirstJournalOf, FormatVersion1OpensWholeAndItsRoomComesBack) {
+  expect_stored_journal_comes_back("v1", GetParam());
+}
+
+INSTANTIATE_TEST_SUITE_P(BuiltIn, FirstJournalOf,
+                         testing::Values("town", "caves", "towers", "keep"),
                          [](const auto& row) { return std::string{row.param}; });
 
 }  // namespace

@@ -92,6 +92,20 @@ TEST(Hiding, ASpeakerBehindAWallHasNoEntity) {
   EXPECT_EQ(Hideout::speaker_for(hideout.ada), 0);
 }
 
+TEST(Hiding, AnEntitysBroadcastGoesToThoseWhoSeeItWhenTheTickEnds) {
+  Hideout hideout{{"bo:broadcast('hidden after') bo.visible_to = 'self'",
+                   "bo:broadcast('shown after') ada:broadcast('second', 2) bo.visible_to = 'all'",
+                   "bo:jump_to(200, 64) bo:broadcast('walled off') room.data.bomb = "
+                   "room:spawn('thing', 40, 40)",
+                   "room.data.bomb:broadcast('last words') room.data.bomb:despawn()"},
+                  true};
+  for (int deed = 0; deed < 4; ++deed) hideout.do_next_deed();
+  EXPECT_THAT(Venue::customs(hideout.ada), ElementsAre("shown after", "second 2", "last words"));
+  EXPECT_THAT(Venue::customs(hideout.bo),
+              ElementsAre("hidden after", "shown after", "second 2", "walled off"));
+  EXPECT_THAT(Venue::customs(hideout.sam), ElementsAre("last words"));
+}
+
 TEST(Hiding, WhatIsInAHiddenContainerIsHiddenButNotFromThoseInIt) {
   Hideout hideout{R"(local cart = room:spawn('thing', 64, 64)
                      cart.visible_to = {}

@@ -72,11 +72,11 @@ return {
     t:equal({ t:messages(bob), t:messages(fan) }, { {}, {} })
   end,
 
-  ["a tracer does not show where an unseen victim is"] = function(t)
-    local room, ada, bob, cy = ambush(t)
+  ["a tracer ends at its victim, for the shooter's team too"] = function(t)
+    local _, ada, bob, cy = ambush(t)
     scene.fire(t, ada, EAST)
     t:near(t:messages(ada, "tracer")[1].value.to.x, bob.x, 1)
-    t:ok(t:messages(cy, "tracer")[1].value.to.x > room:tile(27, 14).x)
+    t:near(t:messages(cy, "tracer")[1].value.to.x, bob.x, 1)
   end,
 
   ["a spectator sees no players, unless the backend made them a referee"] = function(t)

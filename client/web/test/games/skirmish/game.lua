@@ -64,6 +64,8 @@ return {
   end,
   on_message = function(room, player, name, value) orders[name](room, player, value) end,
   on_chat = function(room, speaker, text)
-    if text:sub(1, 3) == "/t " then return "(team) " .. text:sub(4), room:team(speaker.team).players end
+    if text:sub(1, 3) == "/t " then
+      return "(team) " .. text:sub(4), room:team(speaker.team).players
+    end
   end,
 }
