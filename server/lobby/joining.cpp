@@ -35,10 +35,11 @@ JoinOutcome Lobby::join(const JoinRequest& request, Time now) {
         fmt::format("your network has as many players here as it may ({}); try again later",
                     directory_.seat_quota.most())};
   }
+  Application application{request, make_secret(), now + kPatienceWithRooms};
   if (std::ranges::any_of(worlds_, [](const auto& world) { return world->recording != nullptr; })) {
-    request.profile.spectator = true;
+    application.request.profile.spectator = true;
   }
-  return place({std::move(request), make_secret(), now + kPatienceWithRooms}, now);
+  return place(application, now);
 }
 
 // The secret stays the same, so a player whose answer is lost on the way can ask again.

@@ -265,7 +265,7 @@ class SecretsStorm {
   }
 
   void restart(bool drains) {
-    if (drains) EXPECT_TRUE(studio_.rig->stop());
+    EXPECT_TRUE(!drains || studio_.rig->stop());
     for (Attendee& person : people_) search_bytes(person);
     studio_.restart();
     ++restarts_;
