@@ -61,7 +61,7 @@ struct PartSet {
   [[nodiscard]] std::uint64_t counted_from(int other) const {
     const int shift = first - other;
     if (shift >= 64 || shift <= -64) return 0;
-    return shift >= 0 ? bits << shift : bits >> -shift;
+    return bits << std::max(shift, 0) >> std::max(-shift, 0);
   }
 
   /// Those from `low` to `high`, both included.
@@ -73,13 +73,18 @@ struct PartSet {
 };
 
 /// The whole of each run of `open` bits that has one of the seeds.
-std::uint64_t flooded(std::uint64_t seeds, std::uint64_t open) {
+[[gnu::always_inline]] inline std::uint64_t flooded(std::uint64_t seeds, std::uint64_t open) {
   seeds &= open;
   seeds |= ((open + seeds) ^ open) & open;  // A carry runs up to the end.
-  for (int step = 1; step < 64 && open != 0; step *= 2) {
+  const auto run_down = [&](int step) {
     seeds |= open & seeds >> step;
     open &= open >> step;
-  }
+  };
+  // The first three are enough for most shafts, and are quicker than to ask.
+  run_down(1);
+  run_down(2);
+  run_down(4);
+  for (int step = 8; step < 64 && open != 0; step *= 2) run_down(step);
   return seeds;
 }
 
@@ -141,19 +146,27 @@ class TileShaft {
     return open >> (place % kParts * kParts) & ((1U << kParts) - 1);
   }
 
+  /// The open parts of those of its cells, and perhaps of more after them.
+  [[nodiscard]] std::uint64_t read_strip(int strip, int first, int last) const {
+    const int place = on_map(strip);
+    if (kPartBits == 0 && !walls_.has_floors()) return walls_.open_cells(vertical_, place, first);
+    const auto roof = static_cast<int>(roof_.at(strip));
+    std::uint64_t open = 0;
+    for (int cell = last; cell >= first; --cell) {
+      const TileWalls::Kind& kind = kind_at(place, cell);
+      open = open << kParts | (kind.floor <= roof ? open_parts(kind, place) : 0);
+    }
+    return open;
+  }
+
   /// What can be reached in a strip, from what could in the one beside it.
-  PartSet spread(const PartSet& beside, int strip, bool has_eye) {
+  [[gnu::always_inline]] PartSet spread(const PartSet& beside, int strip, bool has_eye) {
     const int low = across_.part_at(-low_side_.at(strip));
     const int high = across_.part_at(high_side_.at(strip));
     PartSet open{low - low % kParts};
     too_wide_ |= high - open.first >= 64;
     if (too_wide_) return {};
-    const int place = on_map(strip);
-    const auto roof = static_cast<int>(roof_.at(strip));
-    for (int cell = high >> kPartBits; cell >= low >> kPartBits; --cell) {
-      const TileWalls::Kind& kind = kind_at(place, cell);
-      open.bits = open.bits << kParts | (kind.floor <= roof ? open_parts(kind, place) : 0);
-    }
+    open.bits = read_strip(strip, low >> kPartBits, high >> kPartBits);
     const std::uint64_t eye =
         has_eye ? PartSet{across_.part_at(across_.eye), 1}.counted_from(open.first) : 0;
     return {open.first,

@@ -31,14 +31,26 @@ TileWalls::TileWalls(const sim::TileMap& map) : map_{&map} {
     }
     add(kind);
   }
+  for (std::vector<std::uint64_t>& words : open_cells_) words.resize(map.cells.size() / 64 + 2);
   for (int row = 0; row < map.rows; ++row) {
     rows_.push_back(&map.cells[map.index_of({map.first.column, map.first.row + row})]);
+    for (int column = 0; column < map.columns; ++column) note_if_open(column, row);
   }
 }
 
 void TileWalls::add(const Kind& kind) {
   kinds_.push_back(kind);
   has_partial_walls_ |= kind.open[0] != 0 && kind.open[0] != kAllParts;
+  has_floors_ |= kind.floor != 0;
+}
+
+void TileWalls::note_if_open(int column, int row) {
+  const std::uint64_t open = at(column, row).open[0] != 0 ? 1 : 0;
+  const auto note = [open](std::vector<std::uint64_t>& words, std::size_t bit) {
+    words[bit / 64] = (words[bit / 64] & ~(std::uint64_t{1} << bit % 64)) | open << bit % 64;
+  };
+  note(open_cells_[0], static_cast<std::size_t>(column) * map_->rows + row);
+  note(open_cells_[1], static_cast<std::size_t>(row) * map_->columns + column);
 }
 
 bool TileWalls::is_wall(sim::Point pixel) const {
@@ -70,6 +82,7 @@ void TileWalls::set(sim::Cell cell, sim::TileKindId kind, std::span<const sim::B
   if (own.empty()) own.assign(rows_[row], rows_[row] + map_->columns);
   own[cell.column - map_->first.column] = kind;
   rows_[row] = own.data();
+  note_if_open(cell.column - map_->first.column, row);
 }
 
 }  // namespace sidestep::protocol

@@ -44,11 +44,19 @@ std::size_t SnapshotBuilder::ration_far(const Frame& frame, const Camera& camera
   return near_bytes + far_bytes;
 }
 
+// What merely leaves the picture is left to `review_slot`.
 void SnapshotBuilder::remove_hidden(const Frame& frame, const Camera& camera) {
   const sim::Box kept = sim::grown(camera.area, kViewHysteresis);
+  const bool walls_hide = frame.sight() != nullptr;
+  const bool all_are_due =
+      walls_hide && (camera.viewer.entity == 0 || has_lost_track(frame, camera));
   for (Slot& slot : slots_) {
-    if (slot.id == 0 || slot.owed == Owed::kRemoval) continue;
-    if (frame.entries()[slot.index].id != slot.id) continue;
+    const Frame::Entry& entry = frame.entries()[slot.index];
+    if (slot.id == 0 || slot.owed == Owed::kRemoval || entry.id != slot.id) continue;
+    if (!all_are_due && !frame.visibilities().is_special(slot.index) &&
+        !(walls_hide && is_due_a_look(frame, slot.index, /*shown=*/true))) {
+      continue;
+    }
     if (!may_show(frame, camera, slot.index, kept, /*shown=*/true)) slot.owe(Owed::kRemoval);
   }
 }
@@ -60,7 +68,7 @@ bool SnapshotBuilder::may_show(const Frame& frame, const Camera& camera, std::ui
   const Frame::Entry& entry = frame.entries()[index];
   if (access == Camera::Access::kNone || !camera.frames(entry, within)) return false;
   if (access == Camera::Access::kInView) return true;
-  if (!is_due_a_look(frame, camera, index, shown)) return shown;
+  if (!is_due_a_look(frame, index, shown) && !has_lost_track(frame, camera)) return shown;
   if (!frame.sight()->can_hide(frame.traits(index).kind)) return true;
 
   Sightline line = camera.viewer.sightline;
@@ -70,16 +78,20 @@ bool SnapshotBuilder::may_show(const Frame& frame, const Camera& camera, std::ui
   return frame.sight()->is_clear(camera.level, line);
 }
 
-// Looking is most of the cost, so entities take turns, unless one of the two may have leapt. To be
-// shown late is worse than to be shown a little longer, so the hidden get twice as many.
-bool SnapshotBuilder::is_due_a_look(const Frame& frame, const Camera& camera, std::uint32_t index,
-                                    bool shown) const {
+// Looking is most of the cost, so entities take turns, unless one may have leapt. To be shown late
+// is worse than to be shown a little longer, so the hidden get twice as many.
+bool SnapshotBuilder::is_due_a_look(const Frame& frame, std::uint32_t index, bool shown) const {
   const std::uint32_t period = frame.sight()->ticks_between_looks() / (shown ? 1 : 2);
-  if (((frame.tick() + index) ^ (tick_ + index)) >= period) return true;
+  return ((frame.tick() + index) ^ (tick_ + index)) >= period ||
+         frame.entries()[index].altered_tick > tick_;
+}
+
+/// Whether the last snapshot says nothing of what is in sight now.
+bool SnapshotBuilder::has_lost_track(const Frame& frame, const Camera& camera) const {
   const int travel =
       std::max(std::abs(camera.origin.x - origin_.x), std::abs(camera.origin.y - origin_.y));
   return eyes_ != camera.viewer.entity || travel > camera.viewer.sightline.lead / 2 ||
-         frame.entries()[index].altered_tick > tick_ || frame.visibilities().always_tick() > tick_;
+         frame.visibilities().always_tick() > tick_;
 }
 
 }  // namespace sidestep::protocol

@@ -175,7 +175,7 @@ bool SnapshotBuilder::review_slot(const Frame& frame, const Camera& camera, std:
   if (slot.owed == Owed::kRemoval) {
     // It takes its old slot back, so that the client never holds one entity twice.
     if (alive && may_enter(frame, camera, slot.index)) slot.owe(Owed::kRecord);
-  } else if (!alive || (!frame.hides_or_reveals() &&
+  } else if (!alive || (!frame.visibilities().is_special(slot.index) &&
                         !camera.frames(entry, sim::grown(camera.area, kViewHysteresis)))) {
     slot.owe(Owed::kRemoval);
   } else if (entry.altered_tick > tick_) {

@@ -141,8 +141,8 @@ class SnapshotBuilder {
   void remove_hidden(const Frame& frame, const Camera& camera);
   [[nodiscard]] bool may_show(const Frame& frame, const Camera& camera, std::uint32_t index,
                               const sim::Box& within, bool shown) const;
-  [[nodiscard]] bool is_due_a_look(const Frame& frame, const Camera& camera, std::uint32_t index,
-                                   bool shown) const;
+  [[nodiscard]] bool is_due_a_look(const Frame& frame, std::uint32_t index, bool shown) const;
+  [[nodiscard]] bool has_lost_track(const Frame& frame, const Camera& camera) const;
 
   std::vector<Slot> slots_;
   std::uint32_t tick_ = 0;

@@ -8,7 +8,7 @@ namespace sidestep::server {
 const sim::Entity* Cameras::update_viewer(Member& member) const {
   protocol::Viewer& viewer = member.view.camera.viewer;
   const sim::Entity* eyes = world_->find(member.entity);
-  if (member.profile.spectator) {
+  if (!member.entity && member.profile.spectator) {
     const script::SpectatorRights rights = script::rights_of(*world_, member.spectator);
     viewer.sees_all = rights.sees_all || hosted_->recording;
     viewer.team = rights.team;
@@ -16,7 +16,7 @@ const sim::Entity* Cameras::update_viewer(Member& member) const {
   }
   viewer.entity = wire_id(eyes);
   viewer.carrier = eyes != nullptr ? wire_id(&outermost(*world_, *eyes)) : 0;
-  if (eyes == nullptr) return nullptr;
+  if (eyes == nullptr || !world_->may_have_entity_host_data()) return eyes;
   const std::string_view team = script::team_of(*world_, eyes->id);
   if (viewer.team != team) viewer.team = team;
   return eyes;
@@ -26,7 +26,7 @@ void Cameras::update(Member& member) const {
   protocol::Camera& camera = member.view.camera;
   const sim::Entity* eyes = update_viewer(member);
   const sim::Entity* centre = eyes != nullptr ? eyes : followed_by(member);
-  camera.following = member.profile.spectator ? wire_id(centre) : 0;
+  camera.following = member.entity ? 0 : wire_id(centre);
   if (centre == nullptr) return aim_at_origin(camera, *world_, hosted_->data.view);
   aim_at(camera, *centre, hosted_->data.view);
   const protocol::LineOfSight* sight = frames_->frame().sight();

@@ -12,6 +12,8 @@ const CapturedState& StateCapturer::capture(const sim::World& world, std::uint32
   state_.room = room_.version();
   if (state_.room) state_.is_used = true;
 
+  if (!world.may_have_entity_host_data() && script::spectators_of(world).empty()) return state_;
+
   for (auto& [name, team] : teams_) team.has_members = false;
   for (const auto& member : members) {
     OwnTables& own = member->tables;

@@ -10,11 +10,11 @@ namespace sidestep::server {
 
 /// One client's share of a captured frame.
 struct Viewpoint {
-  /// Its origin is where its entity was last seen, or where a spectator has steered to.
-  protocol::Camera camera;
   sim::Cell cell;            ///< Of the camera's origin. It is captured only while tiles are owed.
   std::uint32_t own_at = 0;  ///< Where its `own` bytes are among the frame's.
   std::uint32_t own_size = 0;
+  /// Its origin is where its entity was last seen, or where a spectator has steered to.
+  protocol::Camera camera;
 };
 
 /// One client's share of the captured state.

@@ -34,8 +34,10 @@ class ExtrasTable {
   Table& edit_host_data(std::uint32_t slot) {
     Extras& extras = to_edit(slot);
     extras.properties_stamp = ++stamps_;
+    has_had_host_data_ = true;
     return extras.host_data;
   }
+  [[nodiscard]] bool has_had_host_data() const { return has_had_host_data_; }
 
   /// See `World::weigh_entity_tables`.
   std::size_t weigh() {
@@ -74,6 +76,7 @@ class ExtrasTable {
 
   BySlot<Extras> slots_;
   std::uint64_t stamps_ = 0;
+  bool has_had_host_data_ = false;
   std::size_t weight_ = 0;
   std::vector<std::uint32_t> unweighed_;
   std::vector<bool> is_unweighed_;  ///< By slot.

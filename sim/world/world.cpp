@@ -129,6 +129,7 @@ const Table& World::host_data(EntityId id) const { return parts_->kernel.extras_
 Table* World::edit_host_data(EntityId id) {
   return find(id) ? &parts_->kernel.extras.edit_host_data(id.slot) : nullptr;
 }
+bool World::may_have_entity_host_data() const { return parts_->kernel.extras.has_had_host_data(); }
 std::uint64_t World::properties_stamp(EntityId id) const {
   return parts_->kernel.extras_of(id).properties_stamp;
 }

@@ -234,6 +234,8 @@ class World {
   /// The same for one entity, as `data` and `edit_data`.
   [[nodiscard]] const Table& host_data(EntityId id) const;
   [[nodiscard]] Table* edit_host_data(EntityId id);
+  /// False if no entity can have any, so that nobody need look.
+  [[nodiscard]] bool may_have_entity_host_data() const;
   /// Differs whenever its properties or host data may have changed. 0 if it has never had any.
   [[nodiscard]] std::uint64_t properties_stamp(EntityId id) const;
   /// The `Table::weight` of all entities' tables that are not empty. It weighs anew only those that

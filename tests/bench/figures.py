@@ -129,14 +129,14 @@ class Bench:
 
     def sight(self) -> Figures:
         """1,000 players with and without line of sight"""
-        # At the same time, as for journals.
-        with ThreadPoolExecutor() as pool:
-            hiding = pool.submit(self._arena, count=1000, line_of_sight=True)
-            plain, hidden = self._arena(count=1000), hiding.result()
-        yield "us per client per tick", plain[COST]
-        yield "% more CPU with line of sight", 100 * (hidden[COST] / plain[COST] - 1)
+        # Two such loads at once would fill a small machine, so the drift is averaged out.
+        before, hidden, after = (self._arena(count=1000, line_of_sight=on)
+                                 for on in (False, True, False))
+        plain = (before[COST] + after[COST]) / 2
+        yield "us per client per tick", plain
+        yield "% more CPU with line of sight", 100 * (hidden[COST] / plain - 1)
         yield "% more bytes", 100 * (hidden["down_bytes_per_client_s"]
-                                     / plain["down_bytes_per_client_s"] - 1)
+                                     / before["down_bytes_per_client_s"] - 1)
 
     def _arena(self, folder: Path | None = None, **changes: Any) -> dict[str, Any]:
         with tempfile.TemporaryDirectory() as spare:
