@@ -68,11 +68,18 @@ TakenInputs& Members::take_inputs() {
   taken_.inputs.clear();
   taken_.owners.clear();
   taken_.any_inbox_busy = false;
-  for (const auto& member : members_) {
+  for (std::size_t at = 0; at < members_.size(); ++at) {
+    constexpr std::size_t kAhead = 4;
+    if (at + kAhead < members_.size()) {
+      const Member& later = *members_[at + kAhead];
+      sim::prefetch(&later.inbox);
+      sim::prefetch(&later.session, sizeof later.session);
+    }
+    const std::unique_ptr<Member>& member = members_[at];
     taken_.any_inbox_busy |= !member->inbox.is_at_rest();
     if (!member->session) continue;
     const sim::Intent input = member->session->inputs().take();
-    if (member->profile.spectator) {
+    if (!member->entity && member->profile.spectator) {
       if (input.stick != sim::Stick{}) member->follows = {};
       pan_camera(*world_, input.stick, member->view.camera);
     } else if (member->entity) {

@@ -23,6 +23,8 @@ SessionScratch& session_scratch() {
 }  // namespace
 
 std::vector<std::string> Session::receive(std::string_view bytes, Time arrived) {
+  // In a large room these have left the cache, and can come back while the packet is read.
+  sim::prefetch(&inputs_, sizeof inputs_ + sizeof snapshots_);
   if (cut_) return {};
   ClientPacket& packet = session_scratch().incoming;
   if (!read_client_packet(bytes, packet)) {

@@ -257,8 +257,9 @@ void RoomRunner::obey(Connect& order) {
 
 void RoomRunner::obey(CloseConnection& order) {
   std::unique_ptr<ClientLink> link;
-  if (const auto route = routes_.extract(order.connection)) {
-    const auto [running, member] = route.mapped();
+  if (const auto route = routes_.find(order.connection); route != routes_.end()) {
+    const auto [running, member] = route->second;
+    routes_.erase(route);
     running->connections.erase(order.connection);
     link = member->session->take_link();
     member->session.reset();

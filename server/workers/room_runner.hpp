@@ -1,8 +1,8 @@
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <map>
 #include <set>
-#include <unordered_map>
 
 #include "server/rooms/room.hpp"
 #include "server/workers/room_load.hpp"
@@ -132,7 +132,7 @@ class RoomRunner {
   std::map<RoomId, std::unique_ptr<RunningRoom>> rooms_;
   std::set<RoomId> slowed_;
   std::vector<LongWork>* long_work_;
-  std::unordered_map<ConnectionId, Route> routes_;
+  boost::unordered_flat_map<ConnectionId, Route> routes_;
   std::map<ConnectionId, std::unique_ptr<ClientLink>> orphans_;
   /// With when to disconnect each.
   std::list<std::pair<Time, std::unique_ptr<ClientLink>>> leaving_;

@@ -40,7 +40,7 @@ class CapturedRoom : public testing::Test {
     auto link = std::make_unique<ListeningLink>(reliable);
     ListeningLink& heard = *link;
     Recipient& recipient = recipients.emplace_back();
-    recipient.view = {.camera = {.area = {0, 0, 100, 100}}, .own_at = 1, .own_size = 2};
+    recipient.view = {.own_at = 1, .own_size = 2, .camera = {.area = {0, 0, 100, 100}}};
     recipient.session.emplace(ConnectionId{recipients.size()}, std::move(link), 30, services);
     replicator.add(recipient);
     replicator.greet(recipient, 0, {.tick = frame.tick()});
