@@ -8,7 +8,6 @@
 #include <string_view>
 #include <vector>
 
-#include "client/core/shared_state.hpp"
 #include "protocol/reliable/channel.hpp"
 #include "protocol/snapshots/view.hpp"
 #include "protocol/time.hpp"
@@ -16,6 +15,14 @@
 #include "sim/predict/predictor.hpp"
 
 namespace sidestep::client {
+
+/// The tables that a client sees, apart from entities' properties.
+struct SharedState {
+  sim::Table room;
+  sim::Table team;  ///< That of the client's own team.
+  sim::Table private_state;
+  std::string team_name;  ///< Empty if it is in none.
+};
 
 using protocol::Duration;
 using protocol::Time;

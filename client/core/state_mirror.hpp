@@ -1,7 +1,6 @@
 #pragma once
 
-#include "client/core/shared_state.hpp"
-#include "protocol/snapshots/view.hpp"
+#include "client/core/session_core.hpp"
 #include "protocol/values/state_change.hpp"
 
 namespace sidestep::client {

@@ -78,12 +78,13 @@ bool SnapshotBuilder::may_show(const Frame& frame, const Camera& camera, std::ui
   return frame.sight()->is_clear(camera.level, line);
 }
 
-// Looking is most of the cost, so entities take turns, unless one may have leapt. To be shown late
-// is worse than to be shown a little longer, so the hidden get twice as many.
+// Looking is most of the cost, so entities take turns, unless one has leapt or been revealed. To be
+// shown late is worse than to be shown a little longer, so the hidden get twice as many.
 bool SnapshotBuilder::is_due_a_look(const Frame& frame, std::uint32_t index, bool shown) const {
   const std::uint32_t period = frame.sight()->ticks_between_looks() / (shown ? 1 : 2);
   return ((frame.tick() + index) ^ (tick_ + index)) >= period ||
-         frame.entries()[index].altered_tick > tick_;
+         frame.entries()[index].altered_tick > tick_ ||
+         (!shown && frame.visibilities().limits_tick(index) > tick_);
 }
 
 /// Whether the last snapshot says nothing of what is in sight now.

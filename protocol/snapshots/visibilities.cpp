@@ -8,7 +8,9 @@ void Visibilities::set(std::uint32_t index, Visibility visibility, std::uint32_t
     if (!special && visibility.team.empty()) return;
     all_.resize(index + 1);
     special_.resize(index + 1);
+    limits_ticks_.resize(index + 1);
   }
+  if (visibility.limits != all_[index].limits) limits_ticks_[index] = tick;
   if (visibility.always != all_[index].always || visibility.team != all_[index].team) {
     listings_are_stale_ = true;
     always_tick_ = tick;

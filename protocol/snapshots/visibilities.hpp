@@ -20,6 +20,10 @@ class Visibilities {
   }
   [[nodiscard]] bool has_any_special() const { return special_count_ > 0; }
   [[nodiscard]] bool has_any_always() const { return !listings_.empty(); }
+  /// When its `limits` last changed.
+  [[nodiscard]] std::uint32_t limits_tick(std::uint32_t index) const {
+    return index < limits_ticks_.size() ? limits_ticks_[index] : 0;
+  }
   /// When any `always`, or any team, last changed.
   [[nodiscard]] std::uint32_t always_tick() const { return always_tick_; }
 
@@ -46,6 +50,7 @@ class Visibilities {
 
   std::vector<Visibility> all_;
   std::vector<bool> special_;
+  std::vector<std::uint32_t> limits_ticks_;
   std::size_t special_count_ = 0;
   std::vector<Listing> listings_;  ///< Sorted.
   bool listings_are_stale_ = false;

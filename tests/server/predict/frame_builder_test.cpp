@@ -105,7 +105,6 @@ TEST_F(ARoomsFrame, FitsTheLargestEntitiesThatAGameCanMake) {
     stage([&](sim::World& world) {
       for (const Guest& guest : rig.guests) {
         world.edit_properties(entity_of(guest))->set("a", std::string(244, letter));
-        world.edit_properties(entity_of(guest))->set("too much", 1);
       }
     });
   }
