@@ -45,7 +45,8 @@ HostedWorld host_world(const config::WorldSettings& settings,
   return host_game(settings, config::make_game(settings, std::move(map)));
 }
 
-HostedWorld with_script(HostedWorld world, const std::string& text) {
+HostedWorld with_script(const HostedWorld& plain, const std::string& text) {
+  HostedWorld world = plain;
   ScriptSource source{world.settings.name + ".lua", text};
   sim::World trial{world.data.game};
   script::Host nobody;

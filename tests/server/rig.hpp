@@ -28,7 +28,7 @@ HostedWorld host_world(const config::WorldSettings& settings,
                        std::shared_ptr<const sim::TileMap> map);
 
 /// The same world, with this Lua script.
-HostedWorld with_script(HostedWorld world, const std::string& text);
+HostedWorld with_script(const HostedWorld& plain, const std::string& text);
 
 /// A slow machine does not make a script fail under these.
 inline config::Settings patient_settings() { return {.limits = {.script = {.seconds = 600}}}; }
