@@ -17,7 +17,8 @@ set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
 function(sidestep_tests folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(NOT SIDESTEP_THREADLESS_TESTS)
-    list(FILTER sources EXCLUDE REGEX "/tests/server/(journal|predict|scripts|simulation|worlds)/")
+    list(FILTER sources EXCLUDE REGEX
+      "/tests/server/(journal|predict|rooms|scripts|simulation|visibility|worlds)/")
   endif()
   if(NOT sources)
     return()

@@ -43,12 +43,13 @@ void Capturer::capture_viewers(const Members& members) const {
 }
 
 Mention Capturer::mention_of(sim::EntityId entity) const {
+  const std::uint32_t frame_tick = frames_.frame().tick();
   if (const sim::Entity* living = world_->find(entity)) {
-    return {wire_id(living), visibility_of(*world_, *living), sight_.has_value()};
+    return {wire_id(living), visibility_of(*world_, *living), sight_.has_value(), frame_tick};
   }
   const protocol::Frame::Entry* last = frames_.find(entity);
   if (last == nullptr) return {};
-  return {last->id, frames_.frame().visibilities().of(entity.slot), sight_.has_value()};
+  return {last->id, frames_.frame().visibilities().of(entity.slot), sight_.has_value(), frame_tick};
 }
 
 const CapturedFrame& Capturer::capture_frame(std::uint32_t tick, const Members& members) {

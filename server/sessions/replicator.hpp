@@ -28,7 +28,8 @@ struct OwnTables {
 struct Mention {
   std::uint32_t id = 0;  ///< 0 is nobody.
   protocol::Visibility visibility;
-  bool needs_sight = false;  ///< The world has line of sight.
+  bool needs_sight = false;      ///< The world has line of sight.
+  std::uint32_t frame_tick = 0;  ///< Of the last frame.
 
   [[nodiscard]] bool is_public() const { return visibility.limits.empty() && !needs_sight; }
 };
@@ -48,8 +49,11 @@ struct Recipient {
     const protocol::Viewer& viewer = view.camera.viewer;
     if (mention.id == 0) return false;
     if (mention.id == viewer.entity || viewer.sees_all) return true;
-    return mention.visibility.admits(viewer) &&
-           (!mention.needs_sight || session->snapshots().shows(mention.id));
+    if (!mention.visibility.admits(viewer)) return false;
+    // A client that is too far behind to take snapshots may since have lost sight of anything.
+    const protocol::SnapshotBuilder& snapshots = session->snapshots();
+    return !mention.needs_sight ||
+           (snapshots.tick() == mention.frame_tick && snapshots.shows(mention.id));
   }
 };
 

@@ -106,6 +106,21 @@ TEST(Hiding, AnEntitysBroadcastGoesToThoseWhoSeeItWhenTheTickEnds) {
   EXPECT_THAT(Venue::customs(hideout.sam), ElementsAre("last words"));
 }
 
+TEST(Hiding, AClientThatStopsReadingKeepsNobodyInSight) {
+  Hideout hideout{{"ada:jump_to(192, 64)", "ada:hit {damage = 1}"}, /*line_of_sight=*/true};
+  hideout.bo.reads = false;
+  for (int line = 0; line < 12; ++line) hideout.ada.say(std::string(1000, 'x'));
+  hideout.rig->run(60);
+  hideout.do_next_deed();
+  hideout.do_next_deed();
+  ASSERT_LT(hideout.bo.socket->frames.size(), 60) << "the server never stopped sending";
+  hideout.bo.reads = true;
+  hideout.rig->run(30);
+  const auto is_hit = [](const v1::ServerMessage& message) { return message.has_hit(); };
+  EXPECT_EQ(std::ranges::count_if(hideout.ada.messages, is_hit), 1);
+  EXPECT_EQ(std::ranges::count_if(hideout.bo.messages, is_hit), 0);
+}
+
 TEST(Hiding, WhatIsInAHiddenContainerIsHiddenButNotFromThoseInIt) {
   Hideout hideout{R"(local cart = room:spawn('thing', 64, 64)
                      cart.visible_to = {}
