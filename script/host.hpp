@@ -55,6 +55,7 @@ struct Setup {
   int most_entities;       ///< In the room.
   int most_message_bytes;  ///< Of a message or an event.
   Services services;
+  bool has_saves = false;  ///< Whether players have `save`.
 };
 
 }  // namespace sidestep::script

@@ -9,6 +9,7 @@ constexpr std::string_view kPlayersKey = "players";
 constexpr std::string_view kSpectatorsKey = "spectators";
 constexpr std::string_view kSpectatorsSeenKey = "spectators_seen";
 constexpr std::string_view kDroppedKey = "dropped";
+constexpr std::string_view kHoldsSaveKey = "holds_save";
 // Stands for the id of the player who is being spawned.
 constexpr std::int64_t kNewcomerKey = INT64_MAX;
 
@@ -60,6 +61,7 @@ sim::Table roster_entry_for(const Identity& who) {
   sim::Table entry;
   entry.set("name", who.name);
   entry.set("user_id", who.user_id);
+  if (who.holds_save) entry.set(kHoldsSaveKey, true);
   return entry;
 }
 
@@ -128,7 +130,13 @@ Identity identity_of(const sim::World& world, Person person) {
     const std::string* found = entry != nullptr ? entry->get(key).string() : nullptr;
     return found != nullptr ? *found : "";
   };
-  return {text("name"), text("user_id")};
+  return {text("name"), text("user_id"), entry != nullptr && !entry->get(kHoldsSaveKey).is_nil()};
+}
+
+const std::string* save_holder(const sim::World& world, sim::EntityId player) {
+  const sim::Table* entry = find_entry_or_newcomer(world, player);
+  if (entry == nullptr || entry->get(kHoldsSaveKey).is_nil()) return nullptr;
+  return entry->get("user_id").string();
 }
 
 std::size_t player_count(const sim::World& world) { return roster_in(world, kPlayersKey).size(); }

@@ -14,6 +14,7 @@ namespace sidestep::script {
 struct Identity {
   std::string name;
   std::string user_id;
+  bool holds_save = false;  ///< The one that is kept under `user_id`; see saves.hpp.
 };
 
 /// An entity's id as a key in a table.
@@ -41,6 +42,8 @@ std::vector<SpectatorId> spectators_of(const sim::World& world);
 
 // In these three, an entity must be null, gone or of `sim::kPlayerKind`.
 Identity identity_of(const sim::World& world, Person person);
+/// Their `user_id` if they hold its save, or else null. It lasts until the world next changes.
+const std::string* save_holder(const sim::World& world, sim::EntityId player);
 /// False for one who is not here.
 bool is_connected(const sim::World& world, Person person);
 /// False, with nothing changed, if they are not here or are so already.

@@ -1,5 +1,6 @@
 #include "script/script.hpp"
 
+#include "script/api/arguments.hpp"
 #include "script/api/people.hpp"
 #include "script/api/saved_data.hpp"
 #include "script/api/values.hpp"
@@ -96,6 +97,19 @@ void Script::on_drop(sim::EntityId player) {
 
 void Script::on_resume(sim::EntityId player) {
   context_->call(context_->room_handlers["on_resume"], lua::arguments_of(player));
+}
+
+void Script::begin_leaving(sim::EntityId player) { context_->leaving = player; }
+
+void Script::on_transfer_refused(sim::EntityId player, const Transfer& transfer,
+                                 const TransferRefusal& refusal) {
+  sim::Table told = to_table(transfer);
+  told.set("code", refusal.code);
+  told.set("message", refusal.message);
+  context_->call(context_->room_handlers["on_transfer_refused"], [&](lua_State* lua) {
+    lua::push_all(lua, player);
+    lua::push_value(lua, told, lua::Form::kPublic);
+  });
 }
 
 void Script::on_leave(sim::EntityId player) {

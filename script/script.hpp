@@ -6,6 +6,7 @@
 
 #include "script/host.hpp"
 #include "script/modules.hpp"
+#include "script/transfers.hpp"
 #include "sim/characters/tick.hpp"
 #include "sim/world/world.hpp"
 
@@ -71,7 +72,11 @@ class Script {
   void on_join(Person person, const sim::Value& data, const sim::Value& options = {});
   void on_drop(sim::EntityId player);
   void on_resume(sim::EntityId player);
+  /// They can begin no transfer from now on.
+  void begin_leaving(sim::EntityId player);
   void on_leave(sim::EntityId player);
+  void on_transfer_refused(sim::EntityId player, const Transfer& transfer,
+                           const TransferRefusal& refusal);
   void on_message(sim::EntityId player, const std::string& name, const sim::Value& data);
   /// Shows these to the script until the next `end_step`.
   void show_inputs(std::span<const sim::PlayerIntent> inputs);

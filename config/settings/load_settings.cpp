@@ -109,7 +109,18 @@ void find_conflicts(SettingsReport& report) {
     report.faults.emplace_back(SourcePosition{"webhook.url"},
                                "it needs webhook.secret or webhook.secret_file, to sign events");
   }
+  if (const std::string& url = report.settings.store.url;
+      !url.empty() && !url.starts_with("postgresql://") && !url.starts_with("postgres://")) {
+    report.faults.emplace_back(
+        SourcePosition{"store.url"},
+        "it must start with postgresql://; for SQLite, leave it out and set server.data_dir");
+  }
   for (const WorldSettings& world : report.settings.worlds) {
+    if (world.has_saves() && !world.one_seat_per_user) {
+      report.faults.emplace_back(
+          SourcePosition{fmt::format("worlds.{}.one_seat_per_user", world.name)},
+          "it can be false only in a world with no saves, since two seats could double a save");
+    }
     const SourcePosition rate{fmt::format("worlds.{}.tick_rate", world.name)};
     if (const double seconds = report.settings.sessions.timeout_seconds;
         seconds * world.tick_rate < 3) {
@@ -146,6 +157,14 @@ SettingsReport read_settings(const ServeFlags& flags, const Environment& environ
   apply_flags(flags, report);
   find_conflicts(report);
   return report;
+}
+
+void check_needs_no_store(const WorldSettings& world) {
+  const bool saves = world.saves.value_or(false);
+  if (!saves && !world.persistent) return;
+  SourcePosition{fmt::format("worlds.{}.{}", world.name, saves ? "saves" : "persistent")}.fail(
+      "it needs a store; set server.data_dir or --data-dir for SQLite, or store.url for "
+      "PostgreSQL");
 }
 
 Settings load_settings(const ServeFlags& flags, const Environment& environment) {

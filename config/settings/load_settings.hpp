@@ -42,4 +42,7 @@ Settings load_settings(const ServeFlags& flags,
 /// for a fault after which the rest cannot be read.
 void apply_settings_file(const std::filesystem::path& file, SettingsReport& report);
 
+/// For a server that has no store. Throws Error, saying how to give one, if the world needs it.
+void check_needs_no_store(const WorldSettings& world);
+
 }  // namespace sidestep::config

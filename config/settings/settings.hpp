@@ -23,7 +23,7 @@ struct ServerSettings {
   /// "https://game.example", behind a proxy. Empty: whatever the join request says.
   std::string public_url;
   int workers = 0;                 ///< 0: one for each core that the process may use.
-  std::filesystem::path data_dir;  ///< Empty: rooms are not recorded.
+  std::filesystem::path data_dir;  ///< Empty: no journals, and no store without `store.url`.
   /// Web origins other than our own that may call the API and open a WebSocket; "*" is any.
   std::vector<std::string> allowed_origins;
   /// Addresses or CIDR ranges whose X-Forwarded-For and X-Forwarded-Proto are believed.
@@ -50,13 +50,30 @@ struct SessionSettings {
   double empty_room_seconds = 10;  ///< How long a room with no seats taken stays open.
 };
 
-/// [journal]. It counts only with `server.data_dir`.
+/// [journal]. It counts only with `server.data_dir`, but `checkpoint_seconds` with any store.
 struct JournalSettings {
   double checkpoint_seconds = 10;
   std::int64_t file_bytes = 16 << 20;  ///< A room goes on in a new file at the next checkpoint.
   std::int64_t keep_bytes = 1 << 30;   ///< Of all journals together.
   double keep_seconds = 7 * 24 * 3600;
   std::int64_t queued_bytes = 64 << 20;  ///< Waiting for the disk.
+};
+
+/// [store]
+struct StoreSettings {
+  std::string url;  ///< Of PostgreSQL. Empty: SQLite, in `server.data_dir`.
+  // A room pauses once what is to leave it has waited so long for the store, or takes so much.
+  double pause_seconds = 60;
+  std::int64_t pause_bytes = 16 << 20;
+};
+
+/// [auth]
+struct AuthSettings {
+  std::string jwt_secret;
+  std::string jwks_url;
+  std::filesystem::path ca_file;
+  std::string issuer;
+  std::string audience;
 };
 
 /// A map past one of these is refused. The settings are `limits.map_file_bytes` and so on.
@@ -89,7 +106,8 @@ struct Limits {
   double overrun_seconds = 60;
   MapLimits map;
   script::Limits script;
-  int webhook_events = 1000;
+  int webhook_events = 100000;
+  int sleeping_rooms = 100000;
 };
 
 /// [worlds.NAME.levels.NAME]: a level from another file than the world's own.
@@ -114,6 +132,9 @@ struct WorldSettings {
   bool list_named_rooms = false;
   bool chat = true;
   bool line_of_sight = false;
+  std::optional<bool> saves = false;  ///< Unless set: they are kept only if there is a store.
+  bool persistent = false;
+  bool one_seat_per_user = true;
   sim::Size view;  ///< Zero: a default; see `view_of`.
   KindSettings player;
   bool tile_movers = false;
@@ -127,6 +148,9 @@ struct WorldSettings {
   /// Where the file sets each, by names such as "player.mask", for faults that only the maps show.
   std::map<std::string, SourcePosition> places;
   std::filesystem::path script;  ///< Empty: the world has none.
+
+  /// Whether its script has `player.save`.
+  [[nodiscard]] bool has_saves() const { return saves.value_or(true); }
 };
 
 /// [webhook]
@@ -150,10 +174,14 @@ struct Settings {
   LogSettings log;
   SessionSettings sessions;
   JournalSettings journal;
+  StoreSettings store;
+  AuthSettings auth;
   Limits limits;
   WebhookSettings webhook;
   AgonesSettings agones;
   std::vector<WorldSettings> worlds;  ///< In the file's order; the first is the default.
+
+  [[nodiscard]] bool has_store() const { return !store.url.empty() || !server.data_dir.empty(); }
 };
 
 }  // namespace sidestep::config

@@ -104,6 +104,18 @@ std::vector<Setting> settings_table(Settings& settings) {
       {"journal.keep_seconds", between(journal.keep_seconds, 0, 36500 * kSecondsInADay)},
       {"journal.queued_bytes", between(journal.queued_bytes, 4096, 16 * kGibibyte)},
 
+      {"store.url", SecretField{&settings.store.url}},
+      {"store.url_file", SecretField{&settings.store.url, true}},
+      {"store.pause_seconds", between(settings.store.pause_seconds, 1, kSecondsInADay)},
+      {"store.pause_bytes", between(settings.store.pause_bytes, 1, kGibibyte)},
+
+      {"auth.jwt_secret", SecretField{&settings.auth.jwt_secret}},
+      {"auth.jwt_secret_file", SecretField{&settings.auth.jwt_secret, true}},
+      {"auth.jwks_url", TextField{&settings.auth.jwks_url, kEndpointForm}},
+      {"auth.ca_file", &settings.auth.ca_file},
+      {"auth.issuer", TextField{&settings.auth.issuer, kAnyText}},
+      {"auth.audience", TextField{&settings.auth.audience, kAnyText}},
+
       {"limits.http_header_bytes", between(limits.http_header_bytes, 256, 64000)},
       {"limits.http_body_bytes", between(limits.http_body_bytes, 1, kGibibyte)},
       {"limits.http_seconds", between(limits.http_seconds, 0.1, 3600)},
@@ -133,7 +145,9 @@ std::vector<Setting> settings_table(Settings& settings) {
       {"limits.script_data_bytes", between(limits.script.data_bytes, 1, kGibibyte)},
       {"limits.script_state_bytes", between(limits.script.state_bytes, 1, 16 << 20)},
       {"limits.script_seconds", between(limits.script.seconds, 0.01, 3600)},
+      {"limits.save_bytes", between(limits.script.save_bytes, 1024, 16 << 20)},
       {"limits.webhook_events", between(limits.webhook_events, 1, kMillion)},
+      {"limits.sleeping_rooms", between(limits.sleeping_rooms, 1, 1000 * kMillion)},
 
       {"webhook.url", TextField{&settings.webhook.url, kEndpointForm}},
       {"webhook.secret", SecretField{&settings.webhook.secret}},
@@ -161,6 +175,9 @@ std::vector<Setting> world_table(WorldSettings& world) {
       {"list_named_rooms", &world.list_named_rooms},
       {"chat", &world.chat},
       {"line_of_sight", &world.line_of_sight},
+      {"saves", &world.saves},
+      {"persistent", &world.persistent},
+      {"one_seat_per_user", &world.one_seat_per_user},
       {"view", SizeField{&world.view, 0, 32768}},
       {"tile_movers", &world.tile_movers},
       {"tall_bodies", &world.tall_bodies},

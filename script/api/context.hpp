@@ -106,6 +106,8 @@ struct Context : Sandbox {
   std::vector<std::string> team_names;    ///< Those that the script has asked for.
   std::map<std::string, std::uint32_t, std::less<>> team_places;  ///< In `team_names`.
 
+  sim::EntityId leaving;  ///< The last player who began to leave.
+
   /// By `Entity::born`: the teams of those whose `room:spawn` is still giving notices.
   std::map<std::uint64_t, std::string> newborn_teams;
 

@@ -46,6 +46,7 @@ ExitCode run_check(const CheckFlags& flags) {
   }
   for (const config::WorldSettings& world : settings.worlds) {
     try {
+      if (!settings.has_store()) config::check_needs_no_store(world);
       // A world with no map has had its fault already.
       if (!world.map.empty()) check_world(world, settings.limits);
     } catch (const config::Error& fault) {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <csignal>
 
 #include "config/files/read_text.hpp"
@@ -16,9 +17,14 @@ bool serve_until_stopped(const config::ServeFlags& flags) {
   const server::Logging logging{settings.log};
   std::optional<std::filesystem::path> watched;
   if (flags.watch) watched = flags.config ? config::resolve({}, *flags.config) : "";
+  // A reload changes only the worlds, so it cannot give the server a store.
+  const auto load_worlds = [&](const config::Settings& read) {
+    if (!settings.has_store()) std::ranges::for_each(read.worlds, config::check_needs_no_store);
+    return server::load_worlds(read);
+  };
   return server::serve(
-      settings, server::load_worlds(settings),
-      [&] { return server::load_worlds(config::load_settings(flags)); }, watched);
+      settings, load_worlds(settings), [&] { return load_worlds(config::load_settings(flags)); },
+      watched);
 }
 
 ExitCode run_serve(const config::ServeFlags& flags) {
@@ -39,27 +45,27 @@ ExitCode run_serve(const config::ServeFlags& flags) {
 
 Command serve_command() {
   static config::ServeFlags flags;
-  return {.name = "serve",
-          .summary = "Host worlds",
-          .examples =
-              "  sidestep serve\n"
-              "  sidestep serve --map level.tmx --solid layer:Walls\n"
-              "  sidestep serve --map cave.tmx --kind side-view\n"
-              "  sidestep serve --map freedoom1.wad --level E1M1\n"
-              "  sidestep serve game.toml --host 0.0.0.0",
-          .options = {{"CONFIG", "A TOML file; without one, the built-in examples", &flags.config},
-                      {"--map", "Host this one map", &flags.map},
-                      {"--kind", "top-down, side-view, isometric or sectors", &flags.kind},
-                      {"--level", "The level that players start on", &flags.level},
-                      {"--solid", "A rule for what is solid; may be repeated", &flags.solid},
-                      {"--script", "A Lua script, in place of each world's", &flags.script},
-                      {"--watch", "Reload when a script, a map or CONFIG is saved", &flags.watch},
-                      {"--host", "The address to listen on (127.0.0.1)", &flags.host},
-                      {"--port", "The public port, UDP and TCP (7777)", &flags.port},
-                      {"--admin-port", "The port for operators (7778)", &flags.admin_port},
-                      {"--data-dir", "Record rooms in this folder, and recover them from it",
-                       &flags.data_dir}},
-          .run = [] { return run_serve(flags); }};
+  return {
+      .name = "serve",
+      .summary = "Host worlds",
+      .examples =
+          "  sidestep serve\n"
+          "  sidestep serve --map level.tmx --solid layer:Walls\n"
+          "  sidestep serve --map cave.tmx --kind side-view\n"
+          "  sidestep serve --map freedoom1.wad --level E1M1\n"
+          "  sidestep serve game.toml --host 0.0.0.0",
+      .options = {{"CONFIG", "A TOML file; without one, the built-in examples", &flags.config},
+                  {"--map", "Host this one map", &flags.map},
+                  {"--kind", "top-down, side-view, isometric or sectors", &flags.kind},
+                  {"--level", "The level that players start on", &flags.level},
+                  {"--solid", "A rule for what is solid; may be repeated", &flags.solid},
+                  {"--script", "A Lua script, in place of each world's", &flags.script},
+                  {"--watch", "Reload when a script, a map or CONFIG is saved", &flags.watch},
+                  {"--host", "The address to listen on (127.0.0.1)", &flags.host},
+                  {"--port", "The public port, UDP and TCP (7777)", &flags.port},
+                  {"--admin-port", "The port for operators (7778)", &flags.admin_port},
+                  {"--data-dir", "Keep saves, rooms and journals in this folder", &flags.data_dir}},
+      .run = [] { return run_serve(flags); }};
 }
 
 }  // namespace sidestep::cli

@@ -99,6 +99,12 @@ struct alignas(64) Metrics {
   Counter journals_set_aside;
   Counter rooms_recovered;
 
+  Counter store_transactions;
+  Counter store_failures;  ///< It goes on rising while the store is down or full.
+  Counter saves_written;
+  Counter transfers;
+  Counter transfers_refused;
+
   CounterBy<DisconnectReason, kDisconnectReasonCount> disconnects;
   CounterBy<Cause, kCauseCount> refusals;
   CounterBy<protocol::netcode::Drop, protocol::netcode::kDropCount> datagrams_dropped;

@@ -45,6 +45,12 @@ constexpr auto kCauses = std::to_array<CauseFacts>({
     {"no_command_handler", 409},
     {"command_failed", 422},
     {"idempotency_key_reused", 422},
+    {"invalid_token", 401},
+    {"keys_unavailable", 503},
+    {"store_unavailable", 503},
+    {"save_in_use", 409},
+    {"save_unreadable", 500},
+    {"save_changed", 412},
 });
 static_assert(kCauses.size() == kCauseCount);
 
@@ -75,6 +81,7 @@ std::string disconnect_packet(const DisconnectNotice& notice) {
   out.nest(protocol::schema::ServerPacket::disconnect, [&] {
     out.write(protocol::schema::Disconnect::reason, notice.reason);
     out.write(protocol::schema::Disconnect::message, notice.message);
+    out.write(protocol::schema::Disconnect::url, notice.url);
   });
   return packet;
 }

@@ -42,9 +42,14 @@ enum class Cause {
   kNoCommandHandler,
   kCommandFailed,
   kIdempotencyKeyReused,
+  kInvalidToken,
+  kKeysUnavailable,
+  kStoreUnavailable,
+  kSaveInUse,
+  kSaveUnreadable,
+  kSaveChanged,
 };
-inline constexpr std::size_t kCauseCount =
-    static_cast<std::size_t>(Cause::kIdempotencyKeyReused) + 1;
+inline constexpr std::size_t kCauseCount = static_cast<std::size_t>(Cause::kSaveChanged) + 1;
 
 /// The stable code that clients and metrics see, such as "room_full".
 std::string_view code_of(Cause cause);
@@ -90,6 +95,7 @@ inline constexpr std::size_t kDisconnectReasonCount =
 struct DisconnectNotice {
   DisconnectReason reason = DisconnectReason::REASON_UNSPECIFIED;
   std::string message;
+  std::string url;  ///< For REASON_MOVED.
 };
 
 /// A label for counters, such as "timed_out".

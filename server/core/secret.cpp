@@ -28,6 +28,11 @@ Digest digest_of(std::string_view secret) {
   return digest;
 }
 
+std::string to_hex(const Digest& digest) {
+  std::array<char, 2 * sizeof(Digest) + 1> hex{};
+  return sodium_bin2hex(hex.data(), hex.size(), digest.data(), digest.size());
+}
+
 std::uint64_t random_seed() {
   std::uint64_t seed = 0;
   randombytes_buf(&seed, sizeof seed);

@@ -20,6 +20,8 @@ std::string make_room_code();
 
 Digest digest_of(std::string_view secret);
 
+std::string to_hex(const Digest& digest);
+
 std::uint64_t random_seed();
 
 }  // namespace sidestep::server

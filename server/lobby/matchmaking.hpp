@@ -16,6 +16,10 @@ struct JoinRequest {
   bool create = true;       ///< Whether a room may be opened for it.
   bool is_private = false;  ///< It wants a new room, with a code for a name.
   sim::Table match;         ///< What the room's metadata must hold.
+  /// The user_id of the guest that an account's holder has been. If the account has no save, it
+  /// takes over that guest's.
+  std::string former_user_id;
+  std::string url;  ///< Of this server, as the client reaches it.
 };
 
 /// An open room, or one that is to be opened once it has a seed.

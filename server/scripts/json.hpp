@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "sim/core/value.hpp"
 
 namespace sidestep::server {
@@ -10,5 +12,12 @@ std::string to_json(const sim::Value& value);
 
 /// Arrays count from 1. Nil for what is not JSON, or is nested past `sim::kMaxValueDepth`.
 sim::Value from_json(std::string_view text);
+
+/// For saves and transfers, whose values must come back as they were. In an object, the integer key
+/// 7 is "[7]", and a string that looks like that gets one more "[".
+std::string to_exact_json(const sim::Value& value);
+
+/// Nothing for what is not JSON, or is nested past `sim::kMaxValueDepth`.
+std::optional<sim::Value> from_exact_json(std::string_view text);
 
 }  // namespace sidestep::server

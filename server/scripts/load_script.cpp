@@ -47,16 +47,17 @@ config::Error error_in_script(const std::filesystem::path& file, const script::F
   return {{path, failure.line, failure.column}, failure.problem};
 }
 
-script::Setup script_setup(const std::string& world_name, const std::string& room_name,
-                           int tick_rate, const config::Limits& limits) {
-  return {.world_name = world_name,
+script::Setup script_setup(const config::WorldSettings& world, const std::string& room_name,
+                           const config::Limits& limits) {
+  return {.world_name = world.name,
           .room_name = room_name,
-          .tick_rate = tick_rate,
+          .tick_rate = world.tick_rate,
           .limits = limits.script,
           .most_entities = limits.entities,
           .most_message_bytes = limits.message_bytes,
           .services = {thread_cpu_seconds, protocol::find_message_fault, encoded_value_bytes,
-                       to_json, config::fold}};
+                       to_json, config::fold},
+          .has_saves = world.has_saves()};
 }
 
 std::unique_ptr<script::Script> load_script(const ScriptSource& source, sim::World& world,

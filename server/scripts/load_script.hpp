@@ -39,8 +39,8 @@ ScriptSource gather_script(const std::filesystem::path& file, sim::World& world,
 config::Error error_in_script(const std::filesystem::path& file, const script::Failure& failure);
 
 /// With the server's own clock and encodings.
-script::Setup script_setup(const std::string& world_name, const std::string& room_name,
-                           int tick_rate, const config::Limits& limits);
+script::Setup script_setup(const config::WorldSettings& world, const std::string& room_name,
+                           const config::Limits& limits);
 
 /// As `script::Script::load`, but throws config::Error. It reads no file.
 std::unique_ptr<script::Script> load_script(const ScriptSource& source, sim::World& world,

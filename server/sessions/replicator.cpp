@@ -131,7 +131,7 @@ void Replicator::publish(const CapturedFrame& captured, Time now) {
       each.session->send_messages(now);
     }
   }
-  if (captured.frame != nullptr) for_viewers_ = {};
+  if (captured.frame != nullptr) for_viewers_ = ViewerMessages{captured.frame->tick()};
 }
 
 // Entities' tables are offered only with a snapshot of the same frame, since only then is it known

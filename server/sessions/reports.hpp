@@ -1,14 +1,17 @@
 #pragma once
 
+#include <functional>
+
 #include "config/settings/settings.hpp"
 #include "script/room_status.hpp"
+#include "server/core/event.hpp"
 #include "server/core/ids.hpp"
 #include "server/core/mailbox.hpp"
 #include "server/core/metrics.hpp"
 
 namespace sidestep::server {
 
-// What a worker tells the I/O thread.
+// What a worker, or the store, tells the I/O thread.
 
 /// This connection cannot go on. The I/O thread answers with a CloseConnection.
 struct DropConnection {
@@ -28,20 +31,12 @@ struct RoomPace {
   bool behind = false;  ///< Its ticks take longer than they last, for which it will be closed.
 };
 
-/// A result that a script has emitted, on its way out of the server.
-struct Event {
-  std::string name;
-  std::string world;
-  std::string room;
-  std::uint32_t tick = 0;
-  std::string data = "null";  ///< JSON.
-};
-
 /// What the lobby goes by in admitting people. Sent whenever it changes.
 struct RoomListing {
   RoomId room{};
   script::RoomStatus status;
   bool has_may_join = false;
+  bool paused = false;  ///< Until the store takes what waits.
   friend bool operator==(const RoomListing&, const RoomListing&) = default;
 };
 
@@ -67,8 +62,33 @@ struct CommandAnswered {
   CommandAnswer answer;
 };
 
+/// The I/O thread answers with a MovePlayer or a RefuseTransfer.
+struct TransferAsked {
+  PlayerId player{};
+  std::string world;
+  std::string room;
+  std::string data;  ///< JSON as for a save, or empty.
+};
+
+/// The answer to a MovePlayer. If they have `moved`, the I/O thread answers with a RemovePlayer.
+struct TransferEnded {
+  PlayerId player{};
+  bool moved = false;  ///< If not, they had left first.
+};
+
+/// The answer to a CloseRoom. The store has been given all that the room had for it.
+struct RoomEnded {
+  RoomId room{};
+};
+
+/// What is to be done with the outcome of a `StoreQueue::ask`.
+struct StoreReply {
+  std::function<void(Time now)> act;
+};
+
 using Report = std::variant<DropConnection, RoomFailed, RoomPace, Event, RoomListing, PlayerKicked,
-                            RoomClosed, JoinAnswered, CommandAnswered>;
+                            RoomClosed, JoinAnswered, CommandAnswered, TransferAsked, TransferEnded,
+                            RoomEnded, StoreReply>;
 
 /// What the rooms and sessions of one worker share, on whichever thread they run.
 struct WorkerServices {

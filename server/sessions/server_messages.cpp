@@ -63,6 +63,11 @@ SharedMessage draining_message(std::uint32_t seconds_left) {
   });
 }
 
+SharedMessage pause_message(bool paused) {
+  return message_with(schema::ServerMessage::pause,
+                      [&](Writer& out, auto&) { out.write(schema::Pause::paused, paused); });
+}
+
 SharedMessage hit_message(const sim::Hit& hit, std::uint32_t attacker, std::uint32_t target,
                           std::uint32_t tick) {
   return message_with(schema::ServerMessage::hit, [&](Writer& out, auto&) {

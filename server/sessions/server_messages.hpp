@@ -23,6 +23,7 @@ SharedMessage chat_message(std::string_view name, std::uint32_t entity, std::str
 SharedMessage custom_message(std::string_view name, const sim::Value& value);
 SharedMessage refusal_message(const Refusal& refusal);
 SharedMessage draining_message(std::uint32_t seconds_left);
+SharedMessage pause_message(bool paused);
 SharedMessage hit_message(const sim::Hit& hit, std::uint32_t attacker, std::uint32_t target,
                           std::uint32_t tick);
 /// `moves` are those of a MoveChain, serialised.

@@ -12,16 +12,18 @@ class ViewerMessages {
   /// Places in the order in which the messages were added.
   using Chosen = std::vector<std::size_t>;
 
+  explicit ViewerMessages(std::uint32_t last_frame_tick = 0) : last_frame_tick_{last_frame_tick} {}
+
   void add(std::uint32_t entity, SharedMessage message) {
     by_entity_.emplace(entity, messages_.size());
     messages_.push_back(std::move(message));
   }
 
   /// For before a snapshot is written: the last words of entities that the client saw, and that the
-  /// frame no longer has.
+  /// frame no longer has. One that missed the frame before may since have lost sight of them.
   [[nodiscard]] Chosen of_those_gone(const Session& session, const protocol::Frame& frame) const {
     Chosen chosen;
-    if (messages_.empty()) return chosen;
+    if (messages_.empty() || session.snapshots().tick() != last_frame_tick_) return chosen;
     session.snapshots().for_each_in_view([&](std::uint32_t index, std::uint32_t id) {
       if (frame.entries()[index].id != id) choose(id, chosen);
     });
@@ -43,6 +45,7 @@ class ViewerMessages {
       chosen.push_back(at->second);
   }
 
+  std::uint32_t last_frame_tick_;
   std::vector<SharedMessage> messages_;
   std::multimap<std::uint32_t, std::size_t> by_entity_;
 };

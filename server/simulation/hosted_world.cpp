@@ -52,7 +52,11 @@ bool same_world(const HostedWorld& one, const HostedWorld& other) {
                     settings.ticks_per_snapshot, settings.chat, settings.line_of_sight,
                     *world.data.game);
   };
-  return &one == &other || facts(one) == facts(other);
+  const auto lasting = [](const config::WorldSettings& settings) {
+    return std::tuple{settings.has_saves(), settings.persistent, settings.one_seat_per_user};
+  };
+  return &one == &other ||
+         (lasting(one.settings) == lasting(other.settings) && facts(one) == facts(other));
 }
 
 HostedWorld host_game(const config::WorldSettings& settings, sim::Game game) {
@@ -93,8 +97,8 @@ HostedWorld load_world(const config::WorldSettings& settings, const config::Limi
   world.warnings = std::move(loaded.warnings);
   if (!settings.script.empty()) {
     sim::World unpeopled{world.data.game};
-    give_script(world, gather_script(settings.script, unpeopled,
-                                     script_setup(settings.name, "", settings.tick_rate, limits)));
+    give_script(world,
+                gather_script(settings.script, unpeopled, script_setup(settings, "", limits)));
   }
   return world;
 }

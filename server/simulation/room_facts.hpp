@@ -22,12 +22,22 @@ struct Profile {
   PlayerId id{};
   std::string name;
   bool spectator = false;
-  // Only a holder of the join key can set these two.
-  std::string user_id;
-  std::string data;  ///< JSON, or empty.
-  Digest resume{};   ///< Of the secret that takes the seat back.
+  std::string user_id;  ///< By the join key, a JWT or a guest's secret. Empty for anyone else.
+  std::string data;     ///< JSON, or empty. By the join key, or by a transfer.
+  Digest resume{};      ///< Of the secret that takes the seat back.
   /// JSON, or empty. It may hold a password, so it is kept only until they have joined.
   std::string options;
+  bool transferred = false;  ///< They come from another room, whose script gave `data`.
+  bool holds_save = false;   ///< Their room has claimed their save from the store.
+  sim::Table save;           ///< As it was loaded. Kept only until they have joined.
+};
+
+/// One who has left a room by a transfer, and has yet to enter the next.
+struct Arrival {
+  Profile profile;
+  std::string world;
+  std::string room;  ///< Empty: any that matchmaking gives.
+  bool is_private = false;
 };
 
 /// Of those who have been admitted, whether or not they are connected.
@@ -53,6 +63,7 @@ struct SavedRoom {
   std::vector<SavedSeat> seats;                ///< Oldest first.
   std::shared_ptr<const ScriptSource> script;  ///< Null if it has none.
   bool has_may_join = false;  ///< Whether that script has one. Only recovery sets it.
+  std::uint32_t events = 0;   ///< How many had been emitted in its tick.
 };
 
 /// What a new room has from the join that opens it.

@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "script/players.hpp"
+#include "script/saves.hpp"
 #include "server/scripts/json.hpp"
 #include "server/scripts/load_script.hpp"
 #include "server/simulation/command_memory.hpp"
@@ -24,6 +25,11 @@ sim::Value value_of_text(const std::string& text) {
   return text.empty() ? sim::Value{} : from_json(text);
 }
 
+sim::Value data_of(const Profile& profile) {
+  if (!profile.transferred) return value_of_text(profile.data);
+  return from_exact_json(profile.data).value_or(sim::Value{});
+}
+
 CommandAnswer answer_or_failure(const std::optional<std::string>& answer) {
   if (answer) return *answer;
   return Refusal{Cause::kCommandFailed, "on_command failed; the server's log says why"};
@@ -35,7 +41,7 @@ Simulation::Simulation(std::shared_ptr<const HostedWorld> hosted, std::uint64_t 
                        const std::string& room_name, const config::Limits& limits,
                        script::Host& host)
     : hosted_{std::move(hosted)},
-      setup_{script_setup(hosted_->settings.name, room_name, hosted_->data.tick_rate, limits)},
+      setup_{script_setup(hosted_->settings, room_name, limits)},
       host_{&host},
       world_{hosted_->data.game, seed} {}
 
@@ -79,7 +85,7 @@ std::optional<std::string> Simulation::may_join(const Profile& profile, SeatCoun
   if (!script_) return std::nullopt;
   std::optional<std::string> refusal = script_->may_join(
       {profile.name, profile.user_id, profile.spectator, value_of_text(profile.options),
-       value_of_text(profile.data), others.players, others.spectators});
+       data_of(profile), others.players, others.spectators});
   script_->end_step();
   return refusal;
 }
@@ -93,9 +99,15 @@ std::variant<sim::EntityId, NoSpace> Simulation::join(const Profile& profile) {
   const std::optional<sim::Position> place =
       world_.find_place_for(game.spec_of(sim::kPlayerKind), game.start_level);
   if (!place) return NoSpace{kNoFreeGround};
-  const sim::EntityId player = script::spawn_player(
-      world_, {.kind = sim::kPlayerKind, .at = *place}, {profile.name, profile.user_id});
-  if (!player) return NoSpace{kNoFreeGround};
+  // Notices are given while they spawn, and those may read it.
+  if (profile.holds_save) script::open_save(world_, profile.user_id, profile.save);
+  const sim::EntityId player =
+      script::spawn_player(world_, {.kind = sim::kPlayerKind, .at = *place},
+                           {profile.name, profile.user_id, profile.holds_save});
+  if (!player) {
+    if (profile.holds_save) script::close_save(world_, profile.user_id);
+    return NoSpace{kNoFreeGround};
+  }
   announce_arrival(player, profile);
   return player;
 }
@@ -109,7 +121,7 @@ script::SpectatorId Simulation::spectate(const Profile& profile) {
 
 void Simulation::announce_arrival(script::Person person, const Profile& profile) {
   if (!script_) return;
-  script_->on_join(person, value_of_text(profile.data), value_of_text(profile.options));
+  script_->on_join(person, data_of(profile), value_of_text(profile.options));
   script_->end_step();
 }
 
@@ -122,16 +134,49 @@ bool Simulation::set_connected(script::Person person, bool connected) {
   return true;
 }
 
-void Simulation::leave(script::Person person, const MessageSource& last_words) {
+sim::Table Simulation::leave(script::Person person, const MessageSource& last_words, bool moved) {
+  sim::Table save;
   if (last_words) last_words();
   if (const auto* spectator = std::get_if<script::SpectatorId>(&person)) {
     script::remove_spectator(world_, *spectator);
   } else if (const auto player = std::get<sim::EntityId>(person)) {
+    if (script_) script_->begin_leaving(player);
+    if (!moved) tell_of_refusal(player, {"left", "the player left before they could be moved"});
     if (script_ && world_.entities().alive(player)) script_->on_leave(player);
-    script::despawn_player(world_, player);
+    save = remove_player(player);
   }
   script::set_kick(world_.host_data(), person, std::nullopt);
   if (script_) script_->end_step();
+  return save;
+}
+
+void Simulation::expel(sim::EntityId player) {
+  if (script_) script_->begin_leaving(player);
+  remove_player(player);
+  script::set_kick(world_.host_data(), player, std::nullopt);
+  if (script_) script_->end_step();
+}
+
+// Notices are given while they despawn, and those may still change the save.
+sim::Table Simulation::remove_player(sim::EntityId player) {
+  const sim::Key key = script::save_key_of(world_, player);
+  script::despawn_player(world_, player);
+  script::set_transfer(world_.host_data(), player, std::nullopt);
+  return script::close_save(world_, sim::view_of(key));
+}
+
+bool Simulation::refuse_transfer(sim::EntityId player, const script::TransferRefusal& refusal) {
+  if (!tell_of_refusal(player, refusal)) return false;
+  if (script_) script_->end_step();
+  return true;
+}
+
+bool Simulation::tell_of_refusal(sim::EntityId player, const script::TransferRefusal& refusal) {
+  const std::optional<script::Transfer> transfer = script::transfer_of(world_.host_data(), player);
+  if (!transfer) return false;
+  script::set_transfer(world_.host_data(), player, std::nullopt);
+  if (script_) script_->on_transfer_refused(player, *transfer, refusal);
+  return true;
 }
 
 CommandResult Simulation::command(const Command& command) {

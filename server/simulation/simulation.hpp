@@ -64,8 +64,13 @@ class Simulation {
   script::SpectatorId spectate(const Profile& profile);
   /// A drop or a resume. False, with nothing done, if they are so already or are not here.
   bool set_connected(script::Person person, bool connected);
-  /// The script first hears the last of their messages.
-  void leave(script::Person person, const MessageSource& last_words = {});
+  /// The script first hears the last of their messages. Unless they have `moved`, a transfer that
+  /// it had begun is refused. Gives their save as they leave it.
+  sim::Table leave(script::Person person, const MessageSource& last_words = {}, bool moved = false);
+  /// False, with nothing done, if no transfer of theirs has begun.
+  bool refuse_transfer(sim::EntityId player, const script::TransferRefusal& refusal);
+  /// Removes a player, and their save, without `on_leave`.
+  void expel(sim::EntityId player);
 
   CommandResult command(const Command& command);
 
@@ -103,6 +108,8 @@ class Simulation {
  private:
   void load(std::shared_ptr<const ScriptSource> source);
   void announce_arrival(script::Person person, const Profile& profile);
+  bool tell_of_refusal(sim::EntityId player, const script::TransferRefusal& refusal);
+  sim::Table remove_player(sim::EntityId player);
   void deliver_presses(std::span<const sim::PlayerIntent> inputs, const AfterPress& after_press);
 
   std::shared_ptr<const HostedWorld> hosted_;

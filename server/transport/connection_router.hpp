@@ -81,6 +81,9 @@ class ConnectionRouter {
   void act_on(const JoinAnswered& answer, Time now) { lobby_->conclude_join(answer, now); }
   void act_on(const CommandAnswered& answer, Time /*now*/) { lobby_->conclude_command(answer); }
 
+  void act_on(const StoreReply& reply, Time now) const { reply.act(now); }
+  void act_on(const auto& /*report*/, Time /*now*/) {}
+
   const config::Limits* limits_;
   Lobby* lobby_;
   Metrics* metrics_;

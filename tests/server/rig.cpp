@@ -50,8 +50,9 @@ HostedWorld with_script(const HostedWorld& plain, const std::string& text) {
   ScriptSource source{world.settings.name + ".lua", text};
   sim::World trial{world.data.game};
   script::Host nobody;
-  const auto loaded = script::Script::load(
-      "trial.lua", text, trial, script_setup("", "", 30, patient_settings().limits), nobody);
+  const auto loaded =
+      script::Script::load("trial.lua", text, trial,
+                           script_setup(world.settings, "", patient_settings().limits), nobody);
   const auto* script = std::get_if<std::unique_ptr<script::Script>>(&loaded);
   source.has_may_join = script != nullptr && (*script)->has_may_join();
   give_script(world, std::move(source));

@@ -103,7 +103,7 @@ class TestRunner {
         .modules = modules.modules(),
         .seed = plan_->seed,
         .game = worlds_.front()->data.game,
-        .services = server::script_setup("", "", 1, plan_->settings.limits).services,
+        .services = server::script_setup({}, "", plan_->settings.limits).services,
         .open_room = [this](const script::RoomRequest& request, script::Host& listener) {
           return open_room_under_test(plan_->settings, *server::world_named(worlds_, request.world),
                                       request, listener);

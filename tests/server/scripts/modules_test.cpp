@@ -30,7 +30,7 @@ struct ModulesOnDisk : testing::Test {
     write("main.lua", script);
     sim::World world{stage_world("")->data.game};
     return std::make_shared<const ScriptSource>(
-        gather_script(folder / "main.lua", world, script_setup("stage", "", 30, limits)));
+        gather_script(folder / "main.lua", world, script_setup({.name = "stage"}, "", limits)));
   }
 
   [[nodiscard]] std::shared_ptr<const HostedWorld> world_with(const std::string& script) const {
