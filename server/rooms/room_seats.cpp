@@ -100,7 +100,8 @@ void Room::remove(PlayerId player, const std::string& reason, Time now) {
   if (member == nullptr) return;
   std::vector<HeardMessage> heard;
   const MessageSource last_words = [&] { heard = messages_.hear_last_words(*member, now); };
-  replay_ ? last_words() : simulation_.leave(person_in(*member), last_words);
+  if (replay_) last_words();
+  if (!replay_) simulation_.leave(person_in(*member), last_words);
   if (recorder_) recorder_->left(player, reason, heard);
   members_.remove(*member);
   settle();
