@@ -99,6 +99,9 @@ struct HttpClient::Transfer {
     self.response.status = static_cast<int>(self.info(CURLINFO_RESPONSE_CODE));
     self.response.location = self.header("Location");
     self.response.websocket_accept = self.header("Sec-WebSocket-Accept");
+    curl_off_t seconds = 0;
+    curl_easy_getinfo(self.handle.get(), CURLINFO_RETRY_AFTER, &seconds);
+    self.response.retry_after = std::chrono::seconds{std::max<curl_off_t>(seconds, 0)};
     return size;
   }
 

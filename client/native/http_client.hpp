@@ -37,6 +37,8 @@ struct HttpResponse {
   int status = 0;
   std::string location;  ///< That header, if it came; and so is `websocket_accept`.
   std::string websocket_accept;
+  /// How long that header asks the client to wait, whether it gave seconds or a date.
+  std::chrono::seconds retry_after{};
   std::string body;  ///< After a 101, what has been read of the new protocol.
   int socket = -1;   ///< After a 101, for the receiver to close.
 

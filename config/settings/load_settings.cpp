@@ -8,6 +8,7 @@
 #include "config/files/read_text.hpp"
 #include "config/files/words.hpp"
 #include "config/settings/table.hpp"
+#include "config/settings/webhook_key.hpp"
 
 namespace sidestep::config {
 namespace {
@@ -108,6 +109,12 @@ void find_conflicts(SettingsReport& report) {
   if (!report.settings.webhook.url.empty() && report.settings.webhook.secret.empty()) {
     report.faults.emplace_back(SourcePosition{"webhook.url"},
                                "it needs webhook.secret or webhook.secret_file, to sign events");
+  }
+  if (const std::string& secret = report.settings.webhook.secret;
+      !secret.empty() && webhook_key(secret).empty()) {
+    report.faults.emplace_back(SourcePosition{"webhook.secret"},
+                               "whsec_ must be followed by a key in base64, with its padding; "
+                               "`openssl rand -base64 32` makes one");
   }
   if (const std::string& url = report.settings.store.url;
       !url.empty() && !url.starts_with("postgresql://") && !url.starts_with("postgres://")) {

@@ -158,9 +158,10 @@ struct WebhookSettings {
   std::string url;  ///< Empty: events only go to the log.
   std::string secret;
   std::filesystem::path ca_file;
-  int attempts = 6;
+  int attempts = 100;
   double retry_seconds = 1;  ///< Before the second attempt. It doubles each time.
   double timeout_seconds = 10;
+  double stop_seconds = 20;  ///< The longest that a server goes on delivering after its drain.
 };
 
 /// [agones]

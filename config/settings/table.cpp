@@ -155,6 +155,7 @@ std::vector<Setting> settings_table(Settings& settings) {
       {"webhook.ca_file", &settings.webhook.ca_file},
       {"webhook.attempts", between(settings.webhook.attempts, 1, 100)},
       {"webhook.retry_seconds", between(settings.webhook.retry_seconds, 0.01, 300)},
+      {"webhook.stop_seconds", between(settings.webhook.stop_seconds, 0, kSecondsInADay)},
       {"webhook.timeout_seconds", between(settings.webhook.timeout_seconds, 0.01, 300)},
 
       {"agones.port", between(settings.agones.port, 0, 65535)},

@@ -21,6 +21,7 @@ namespace {
 
 constexpr int kQueuedLogLines = 1024;
 constexpr std::size_t kLogMessageBytes = 2000;
+constexpr int kSecondsToStall = 5;
 constexpr std::array kSpdlogLevels = {spdlog::level::debug, spdlog::level::info,
                                       spdlog::level::warn, spdlog::level::err, spdlog::level::info};
 
@@ -32,32 +33,53 @@ class DescriptorSink final : public spdlog::sinks::base_sink<spdlog::details::nu
   std::atomic<int> waiting_lines = 0;
   std::atomic<bool> stopping = false;
 
+  bool write_whole(std::string_view text) {
+    // Once the reader has stalled, nobody waits for it again until it has taken a line.
+    const int seconds = stalled_ ? 0 : kSecondsToStall;
+    const std::unique_lock lock{writing_,
+                                std::chrono::system_clock::now() + std::chrono::seconds{seconds}};
+    const bool written =
+        lock && write_all(text, [seconds](int waited) { return waited < seconds; });
+    stalled_ = !written;
+    return written;
+  }
+
  private:
   void sink_it_(const spdlog::details::log_msg& message) override {
     spdlog::memory_buf_t line;
     formatter_->format(message, line);
-    write_all({line.data(), line.size()});
+    if (const std::lock_guard lock{writing_}; !abandoned_) {
+      write_all({line.data(), line.size()}, [this](int waited) {
+        abandoned_ = stopping && waited > 0;
+        return !abandoned_;
+      });
+    }
     --waiting_lines;
   }
 
   void flush_() override {}
 
-  void write_all(std::string_view rest) {
-    while (!rest.empty() && !abandoned_) {
+  /// `goes_on` is asked before each second of waiting, and told how many there have been.
+  template <class GoesOn>
+  bool write_all(std::string_view rest, const GoesOn& goes_on) const {
+    while (!rest.empty()) {
       pollfd ready{descriptor_, POLLOUT, 0};
-      if (poll(&ready, 1, 1000) == 0) {
-        abandoned_ = stopping;
-        continue;
+      for (int waited = 0; poll(&ready, 1, 0) == 0; ++waited) {
+        if (!goes_on(waited)) return false;
+        poll(&ready, 1, 1000);
       }
       // A writable pipe takes this much without blocking.
       const ssize_t sent = write(descriptor_, rest.data(), std::min<size_t>(rest.size(), PIPE_BUF));
-      if (sent < 0 && errno != EINTR && errno != EAGAIN) return;
+      if (sent < 0 && errno != EINTR && errno != EAGAIN) return false;
       if (sent > 0) rest.remove_prefix(sent);
     }
+    return true;
   }
 
   int descriptor_;
+  std::timed_mutex writing_;
   bool abandoned_ = false;
+  std::atomic<bool> stalled_ = false;
 };
 
 /// So that a closed pipe fails the write and does not end the process.
@@ -108,6 +130,8 @@ class LogWriter {
     report_suppressed(suppressed);
     enqueue(kSpdlogLevels[index], fmt::vformat(format, arguments));
   }
+
+  bool log_whole(std::string_view line) { return sink_->write_whole(std::string{line} + '\n'); }
 
  private:
   /// Each level has its own, so that a flood of chatter cannot hide an error.
@@ -167,6 +191,8 @@ UnlimitedLogging::~UnlimitedLogging() { unlimited_logging = false; }
 void log_line(LogLevel level, fmt::string_view format, fmt::format_args arguments) {
   if (log_writer) log_writer->log(level, format, arguments);
 }
+
+bool log_whole(std::string_view line) { return log_writer && log_writer->log_whole(line); }
 
 std::uint64_t suppressed_log_lines() { return total_suppressed_lines; }
 

@@ -50,6 +50,10 @@ void log_error(fmt::format_string<Args...> format, Args&&... arguments) {
   log_line(LogLevel::kError, format, fmt::make_format_args(arguments...));
 }
 
+/// Writes a line as it is, past the log's level, rate and length, and never inside another line. It
+/// waits for a slow reader. False if the reader has gone or stalled, so that the line is lost.
+bool log_whole(std::string_view line);
+
 /// Lines lost since the process started, to `log.lines_per_second` or to a slow reader.
 std::uint64_t suppressed_log_lines();
 
