@@ -45,6 +45,7 @@ extern const Members kMoveMembers;
 extern const Members kCharacterMembers;
 extern const Members kIntentMembers;
 extern const Members kSeatMembers;
+extern const Members kSaveAndTransferMembers;
 extern const Members kVisibilityMembers;
 
 // What a script makes known outside its room. Each raises an error for what cannot go.

@@ -9,10 +9,10 @@
 
 namespace sidestep::script::lua {
 
-/// A table of saved data or of shared state, as a script holds it. It reads and writes the world at
-/// once, so a write costs only what it changes, and one that cannot be kept fails with nothing
-/// changed. It lasts until `Script::end_step`, so a restored room has the same to pay as the one
-/// that was saved.
+/// A table of saved data, of shared state or of a save, as a script holds it. It reads and writes
+/// the world at once, so a write costs only what it changes, and one that cannot be kept fails with
+/// nothing changed. It lasts until `Script::end_step`, so a restored room has the same to pay as
+/// the one that was saved.
 ///
 /// The world's tables are trees, but a Lua table may be in several places, or in none once it has
 /// been taken out. So this has a copy, knows its places, and makes each change in all of them.
@@ -69,8 +69,9 @@ class DataProxy final : public ProxyTarget {
  private:
   /// How a change to it would spread.
   struct Reach {
-    std::int64_t saved_copies = 0;       ///< How often it is in the world's data.
-    std::vector<Root> shared;            ///< The shared tables that it is in, once for each time.
+    std::int64_t saved_copies = 0;  ///< How often it is in the world's data.
+    std::vector<Root> shared;       ///< The public roots that it is in, once for each time.
+    bool is_in_save = false;
     std::int64_t mirrors = 0;            ///< In the world or not.
     std::int64_t weight_of_keeping = 0;  ///< If it is empty: for the roots that it is the whole of.
     int level = 0;                       ///< How deep it is nested at most, from 1.
@@ -116,7 +117,7 @@ class DataProxy final : public ProxyTarget {
   // Each of these raises an error for what may not be written.
   sim::Value read_value(lua_State* lua, int key, int value, Form form, const Reach& spread) const;
   void check_public_key(lua_State* lua, int key, const sim::Key& name) const;
-  /// Gives what all the shared tables grow by.
+  /// Gives what the shared tables grow by, but for saves.
   std::int64_t check_shared_growth(lua_State* lua, int key, const Write& write,
                                    Reach& spread) const;
   void check_growth(lua_State* lua, int key, const Write& write, Reach& spread) const;

@@ -20,6 +20,9 @@ constexpr std::int64_t kCostOfSecondPlace = 16;
 constexpr std::string_view kPublicKeyRule =
     "a key that clients see must be a whole number, a UTF-8 string or an entity";
 
+constexpr std::string_view kSaveKeyRule =
+    "a key in a save must be a whole number, or UTF-8 text without a zero byte";
+
 /// `problem` follows the key's name if `is_of_key`.
 [[noreturn]] void refuse_entry(lua_State* lua, int key, std::string_view problem,
                                bool is_of_key = false) {
@@ -34,6 +37,13 @@ constexpr std::string_view kPublicKeyRule =
   refuse_entry(lua, key,
                form == Form::kSaved ? "a key in data must be a whole number, a string or a thing"
                                     : kPublicKeyRule);
+}
+
+void check_save_key(lua_State* lua, int key) {
+  const bool may_be_kept = lua_type(lua, key) == LUA_TSTRING ? is_lasting_text(text_at(lua, key))
+                                                             : lua_type(lua, key) == LUA_TNUMBER &&
+                                                                   key_at(lua, key, Form::kPublic);
+  if (!may_be_kept) refuse_entry(lua, key, kSaveKeyRule);
 }
 
 std::int64_t weight_of_entry(sim::KeyView key, const sim::Value& value) {
@@ -69,6 +79,7 @@ void DataProxy::add_reach(lua_State* lua, int level, Reach& found) {
       continue;
     }
     found.shared.push_back(root);
+    if (root.kind == Root::Kind::kSave) found.is_in_save = true;
     found.public_level = std::max(found.public_level, level);
     if (form_ == Form::kSaved) ++found.mirrors;
   }
@@ -132,10 +143,17 @@ void DataProxy::check_changeable(lua_State* lua, int key) const {
 
 sim::Value DataProxy::read_value(lua_State* lua, int key, int value, Form form,
                                  const Reach& spread) const {
-  ValueCopy copy = form == Form::kSaved
-                       ? copy_value(lua, value, form, sim::kMaxValueDepth, spread.level)
-                       : copy_value(lua, value, form, kMaxSharedDepth, spread.public_level - 1);
-  if (copy.is_too_large) refuse_entry(lua, key, past_data_limit(Context::of(lua)));
+  const Context& context = Context::of(lua);
+  ValueCopy copy;
+  if (form == Form::kSaved) {
+    copy = copy_value(lua, value, form, sim::kMaxValueDepth, spread.level);
+  } else if (spread.is_in_save) {
+    copy = copy_lasting_value(lua, value, kMaxSharedDepth, spread.public_level - 1);
+    if (copy.is_too_large) refuse_entry(lua, key, past_state_limit(context, Root::Kind::kSave));
+  } else {
+    copy = copy_value(lua, value, form, kMaxSharedDepth, spread.public_level - 1);
+  }
+  if (copy.is_too_large) refuse_entry(lua, key, past_data_limit(context));
   if (!copy.problem.empty()) refuse_entry(lua, key, copy.problem, true);
   if (!copy.proxies.empty() && is_within(copy.proxies)) {
     refuse_entry(lua, key, " holds itself", true);
@@ -171,7 +189,8 @@ std::int64_t DataProxy::check_shared_growth(lua_State* lua, int key, const Write
       refuse_entry(lua, key, past_state_limit(context, root.kind));
     }
   }
-  return growth * std::ssize(spread.shared);
+  return growth * (std::ssize(spread.shared) -
+                   std::ranges::count(spread.shared, Root::Kind::kSave, &Root::kind));
 }
 
 void DataProxy::check_growth(lua_State* lua, int key, const Write& write, Reach& spread) const {
@@ -193,8 +212,12 @@ void DataProxy::set_entry(lua_State* lua, int proxy, int key, int value) {
   const bool removes = lua_isnil(lua, value);
   std::optional<sim::Key> name = charged_key_at(lua, key);
   if (!name && removes && !lua_isnil(lua, key)) return;
-  if (!name) refuse_key(lua, key, form_);
   Reach spread = reach(lua);
+  if (spread.is_in_save && !removes) check_save_key(lua, key);
+  if (!name) refuse_key(lua, key, form_);
+  // What goes into a save is read whole, which `save.bag = save.bag or {}` should not pay for.
+  const DataProxy* known = spread.is_in_save ? at(lua, value) : nullptr;
+  if (known != nullptr && known->places_.contains({this, *name})) return;
   Write write{std::move(*name), read_value(lua, key, value, form_, spread)};
   if (spread.public_level > 0) {
     // This spares the server a search for changes. It also keeps the removal of an entity that is

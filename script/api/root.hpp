@@ -11,11 +11,18 @@ enum class Form : std::uint8_t {
   kPublic,  ///< To or from the outside. Text is UTF-8, and an entity turns into its id.
 };
 
-/// Names one of the world's outermost tables that a script can change. All but data are shared with
-/// clients.
+/// Names one of the world's outermost tables that a script can change. All but data leave the room:
+/// a save for the store, and the rest for clients.
 struct Root {
-  enum class Kind : std::uint8_t { kData, kProperties, kPrivate, kTeamProperties, kMetadata };
-  static constexpr std::size_t kKindCount = 5;
+  enum class Kind : std::uint8_t {
+    kData,
+    kProperties,
+    kPrivate,
+    kTeamProperties,
+    kMetadata,
+    kSave
+  };
+  static constexpr std::size_t kKindCount = 6;
 
   [[nodiscard]] Form form() const { return kind == Kind::kData ? Form::kSaved : Form::kPublic; }
   [[nodiscard]] bool is_entity_properties() const { return kind == Kind::kProperties && entity; }

@@ -28,7 +28,16 @@ void give_to_root(lua_State* lua, Root root) {
   DataProxy::at(lua, -1)->enter(root);
 }
 
+sim::Table save_at(lua_State* lua, int index) {
+  if (!lua_istable(lua, index)) raise(lua, "save must be a table");
+  ValueCopy copy = copy_lasting_value(lua, index, kMaxSharedDepth + 1);
+  if (copy.is_too_large) raise(lua, past_state_limit(Context::of(lua), Root::Kind::kSave));
+  if (!copy.problem.empty()) raise(lua, {"save", copy.problem});
+  return std::move(*copy.value.table());
+}
+
 sim::Table root_table_at(lua_State* lua, int index, Root root) {
+  if (root.kind == Root::Kind::kSave) return save_at(lua, index);
   if (root.kind == Root::Kind::kData) return table_at(lua, index, Form::kSaved, "data");
   if (root.is_entity_properties()) return entity_properties_at(lua, index);
   const char* name = "properties";
@@ -45,6 +54,7 @@ void check_replacement(lua_State* lua, Root root, const sim::Table& table) {
   if (root.form() == Form::kPublic && !may_grow(context, root.kind, old, growth)) {
     raise(lua, past_state_limit(context, root.kind));
   }
+  if (root.kind == Root::Kind::kSave) return;
   if (old.empty() && !table.is_blank()) growth += weight_of_keeping(context, root);
   check_room_for(lua, growth);
 }

@@ -2,7 +2,7 @@
 
 #include "script/api/storage.hpp"
 
-// `data`, `properties`, `private` and `metadata`, as a script gets and assigns them.
+// `data`, `properties`, `private`, `metadata` and `save`, as a script gets and assigns them.
 
 namespace sidestep::script::lua {
 

@@ -1,6 +1,7 @@
 #include "script/api/storage.hpp"
 
 #include "script/room_status.hpp"
+#include "script/saves.hpp"
 #include "script/shared_state.hpp"
 #include "script/timers.hpp"
 
@@ -11,6 +12,8 @@ namespace {
 void set_hosted_table(Context& context, Root root, sim::Table table) {
   if (root.kind == Root::Kind::kPrivate) {
     set_private_state(context.world, root.entity, std::move(table));
+  } else if (root.kind == Root::Kind::kSave) {
+    set_save(context.world, root.entity, std::move(table));
   } else if (root.kind == Root::Kind::kTeamProperties) {
     set_team_properties(context.world, context.team_names[root.team], std::move(table));
   } else if (root.kind == Root::Kind::kMetadata) {
@@ -18,6 +21,11 @@ void set_hosted_table(Context& context, Root root, sim::Table table) {
   } else {
     set_room_properties(context.world, std::move(table));
   }
+}
+
+std::int64_t most_weight_of(const Context& context, Root::Kind kind) {
+  if (kind == Root::Kind::kMetadata) return kMostMetadataBytes;
+  return kind == Root::Kind::kSave ? context.limits().save_bytes : context.limits().state_bytes;
 }
 
 }  // namespace
@@ -31,6 +39,7 @@ const sim::Table& table_in(const Context& context, Root root) {
     return root.entity ? world.properties(root.entity) : room_properties(world);
   }
   if (root.kind == Root::Kind::kMetadata) return room_metadata(world.host_data());
+  if (root.kind == Root::Kind::kSave) return save_of(world, root.entity);
   return root.entity ? private_state(world, root.entity)
                      : team_properties(world, context.team_names[root.team]);
 }
@@ -56,6 +65,7 @@ std::int64_t weight_in(const sim::Table& table) {
 }
 
 std::int64_t weight_of_keeping(const Context& context, Root root) {
+  if (root.kind == Root::Kind::kSave) return 0;
   if (root.kind == Root::Kind::kData || root.is_entity_properties()) {
     return static_cast<std::int64_t>(sim::Table{}.weight());
   }
@@ -83,14 +93,16 @@ void check_room_for(lua_State* lua, std::int64_t growth) {
 
 bool may_grow(const Context& context, Root::Kind kind, const sim::Table& shared,
               std::int64_t growth) {
-  const std::int64_t most = kind == Root::Kind::kMetadata ? std::int64_t{kMostMetadataBytes}
-                                                          : context.limits().state_bytes;
+  const std::int64_t most = most_weight_of(context, kind);
   return growth <= 0 || static_cast<std::int64_t>(shared.weight()) + growth <= most;
 }
 
 std::string past_state_limit(const Context& context, Root::Kind kind) {
   if (kind == Root::Kind::kMetadata) {
     return concat({"the metadata would pass ", kMostMetadataBytes, " bytes, counted as data is"});
+  }
+  if (kind == Root::Kind::kSave) {
+    return concat({"the save would pass limits.save_bytes (", context.limits().save_bytes, ")"});
   }
   return concat({kind == Root::Kind::kPrivate ? "the private table" : "the properties",
                  " would pass limits.script_state_bytes (", context.limits().state_bytes, ")"});

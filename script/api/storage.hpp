@@ -6,8 +6,9 @@
 
 namespace sidestep::script::lua {
 
+/// A save goes with its player's seat, which outlasts any step in which a script could open it.
 inline bool is_gone(const sim::World& world, Root root) {
-  return root.entity && world.find(root.entity) == nullptr;
+  return root.kind != Root::Kind::kSave && root.entity && world.find(root.entity) == nullptr;
 }
 /// It lasts until the world next changes.
 const sim::Table& table_in(const Context& context, Root root);
@@ -26,7 +27,7 @@ std::string past_data_limit(const Context& context);
 void check_room_for(lua_State* lua, std::int64_t growth);
 
 /// Whether a shared table may grow by so much within its limit: limits.script_state_bytes, for
-/// all but metadata. It may always shrink.
+/// all but metadata and saves. It may always shrink.
 bool may_grow(const Context& context, Root::Kind kind, const sim::Table& shared,
               std::int64_t growth);
 std::string past_state_limit(const Context& context, Root::Kind kind);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <numeric>
 
 #include "script/api/data_proxy.hpp"
@@ -16,6 +17,9 @@ constexpr std::string_view kThingMark = "\1";
 constexpr std::int64_t kWeightOfSlot = 40;
 constexpr std::int64_t kCostOfTable = 16;
 
+/// PostgreSQL's JSON operators fail on one, and with them every query that reads such a row.
+bool has_zero_byte(std::string_view text) { return text.find('\0') != std::string_view::npos; }
+
 void push_string(lua_State* lua, const std::string& text, Form form) {
   if (form == Form::kPublic) return push(lua, text);
   const std::optional<Handle> thing = thing_in(world_of(lua).game(), text);
@@ -26,6 +30,12 @@ class ValueReader {
  public:
   ValueReader(lua_State* lua, Form form, int most_depth, int outer_depth)
       : lua_{lua}, form_{form}, most_depth_{most_depth}, outer_depth_{outer_depth} {}
+
+  ValueCopy read_lasting(int index) {
+    must_last_ = true;
+    weight_left_ = std::max(weight_left_, Sandbox::of(lua_).limits().save_bytes);
+    return read(index);
+  }
 
   // The charge comes last: where in the walk a budget ran out would depend on hashes. So does how
   // much of what is too large was shared.
@@ -53,7 +63,7 @@ class ValueReader {
         return lua_toboolean(lua_, index) != 0;
       case LUA_TNUMBER:
         if (lua_isinteger(lua_, index) != 0) return std::int64_t{lua_tointeger(lua_, index)};
-        return sim::Real::from(lua_tonumber(lua_, index));
+        return read_real(lua_tonumber(lua_, index));
       case LUA_TSTRING:
         return read_text(text_at(lua_, index));
       case LUA_TTABLE:
@@ -65,11 +75,17 @@ class ValueReader {
     }
   }
 
+  sim::Value read_real(double number) {
+    if (must_last_ && !std::isfinite(number)) return leave_out("is not a finite number");
+    return sim::Real::from(number);
+  }
+
   sim::Value read_text(std::string_view text) {
     weight_left_ -= std::ssize(text);
     if (is_too_large()) return {};
     if (form_ == Form::kSaved) return saved_text(text);
     if (!sim::is_utf8(text)) return leave_out("is not UTF-8");
+    if (must_last_ && has_zero_byte(text)) return leave_out("has a zero byte");
     return std::string{text};
   }
 
@@ -77,6 +93,9 @@ class ValueReader {
     const auto type = static_cast<Class>(handle[0]);
     if (type == Class::kTeam) return leave_out("is a team; use its name");
     if (form_ == Form::kSaved) return saved_thing(handle);
+    if (type == Class::kEntity && must_last_) {
+      return leave_out("is an entity, which means nothing outside this room");
+    }
     if (type == Class::kEntity) return number_of(handle);
     if (type == Class::kSpectator) return leave_out("is a spectator; use its name");
     return leave_out("is a room or a part of the map");
@@ -85,7 +104,8 @@ class ValueReader {
   void read_entry(const sim::Value& name, auto read_its_value,
                   std::vector<sim::Table::Entry>& entries) {
     if (name.integer() == nullptr && name.string() == nullptr) {
-      leave_out("has a key that is no string or whole number");
+      leave_out(must_last_ ? "has a key that is no whole number, or UTF-8 without a zero byte"
+                           : "has a key that is no string or whole number");
       return;
     }
     sim::Key key = name.integer() != nullptr ? sim::Key{*name.integer()} : *name.string();
@@ -124,7 +144,9 @@ class ValueReader {
     const sim::Table& table = proxy.table();
     if (!admits_depth(table.depth())) return {};
     proxies_.push_back(&proxy);
-    if (form_ == Form::kPublic && proxy.form() == Form::kSaved) return read_saved(table);
+    if (must_last_ || (form_ == Form::kPublic && proxy.form() == Form::kSaved)) {
+      return read_stored(table, proxy.form());
+    }
     const std::int64_t weight = static_cast<std::int64_t>(table.weight()) - kWeightOfSlot;
     weight_left_ -= weight;
     if (form_ != proxy.form()) return is_too_large() ? sim::Value{} : proxy.to_saved(lua_, index);
@@ -132,21 +154,23 @@ class ValueReader {
     return table;
   }
 
-  /// From the saved form to the public one.
-  sim::Value read_saved(const sim::Value& saved) {
-    if (const std::string* text = saved.string()) {
+  /// To the public form, checking each part.
+  sim::Value read_stored(const sim::Value& stored, Form form) {
+    if (const std::string* text = stored.string()) {
+      if (form == Form::kPublic) return read_text(*text);
       const std::optional<Handle> thing = thing_in(world_of(lua_).game(), *text);
       return thing ? read_handle(*thing) : read_text(text_in(*text));
     }
-    if (saved.table() == nullptr) return saved;
+    if (const sim::Real* real = stored.real()) return read_real(real->number());
+    if (stored.table() == nullptr) return stored;
     std::vector<sim::Table::Entry> entries;
-    for (const sim::Table::Entry& entry : *saved.table()) {
+    for (const sim::Table::Entry& entry : *stored.table()) {
       weight_left_ -= 2 * kWeightOfSlot;
       if (is_too_large()) break;
       const auto key = std::visit([](const auto& held) { return sim::Value{held}; }, entry.key);
-      read_entry(read_saved(key), [&] { return read_saved(entry.value); }, entries);
+      read_entry(read_stored(key, form), [&] { return read_stored(entry.value, form); }, entries);
     }
-    return table_of(std::move(entries), saved.table()->is_marked_as_list());
+    return table_of(std::move(entries), stored.table()->is_marked_as_list());
   }
 
   sim::Value table_of(std::vector<sim::Table::Entry> entries, bool is_list) {
@@ -189,6 +213,7 @@ class ValueReader {
   Form form_;
   int most_depth_;
   int outer_depth_;
+  bool must_last_ = false;
   std::int64_t weight_left_ = Sandbox::of(lua_).limits().data_bytes;
   std::int64_t weight_shared_ = 0;  ///< Of what it has read, this much was not copied.
   std::int64_t tables_read_ = 0;
@@ -307,6 +332,12 @@ void push_key(lua_State* lua, const sim::Key& key, Form form) {
 ValueCopy copy_value(lua_State* lua, int index, Form form, int most_depth, int outer_depth) {
   return ValueReader{lua, form, most_depth, outer_depth}.read(index);
 }
+
+ValueCopy copy_lasting_value(lua_State* lua, int index, int most_depth, int outer_depth) {
+  return ValueReader{lua, Form::kPublic, most_depth, outer_depth}.read_lasting(index);
+}
+
+bool is_lasting_text(std::string_view text) { return sim::is_utf8(text) && !has_zero_byte(text); }
 
 sim::Value value_at(lua_State* lua, int index, Form form, std::string_view name, int most_depth) {
   ValueCopy copy = copy_value(lua, index, form, most_depth);

@@ -43,7 +43,7 @@ class DataProxy;
 /// The value is whole only if it is not too large, and has no problem.
 struct ValueCopy {
   sim::Value value;
-  bool is_too_large = false;  ///< Copying stopped at limits.script_data_bytes.
+  bool is_too_large = false;  ///< Copying stopped, since no limit has room for it.
   std::string problem;        ///< Empty, or such as ".bag[2] is a function".
   /// Sorted: the proxies that were met, but not those within them.
   std::vector<const DataProxy*> proxies;
@@ -52,6 +52,12 @@ struct ValueCopy {
 /// Copies one of Lua's values out, and charges for it. It runs none of the script's code. The value
 /// is to go inside `outer_depth` tables, which count towards `most_depth`.
 ValueCopy copy_value(lua_State* lua, int index, Form form, int most_depth, int outer_depth = 0);
+
+/// The same in the public form, for what is to outlast the room as JSON, as a save does. It is also
+/// a problem to hold an entity, a number that is not finite, or a zero byte.
+ValueCopy copy_lasting_value(lua_State* lua, int index, int most_depth, int outer_depth = 0);
+/// Whether text may be in such a value.
+bool is_lasting_text(std::string_view text);
 
 /// Copies an argument, and charges for it. Raises an error, which calls it `name`, unless all of it
 /// is plain data.

@@ -30,6 +30,7 @@
 ---@field on_chat? fun(room: Room, speaker: Entity|Spectator, text: string): (string|boolean)?, (Entity|Spectator)[]?
 ---@field on_command? fun(room: Room, name: string, value: any): any From the game's backend.
 ---@field on_leave? fun(room: Room, player: Entity) Just before their entity is despawned.
+---@field on_transfer_refused? fun(room: Room, player: Entity, refusal: TransferRefusal) They are still here.
 ---@field on_message? fun(room: Room, player: Entity, name: string, value: any) Trust nothing in it.
 ---@field on_press? fun(room: Room, player: Entity, button: integer, name: Button?) Buttons count from 1.
 ---@field on_tick? fun(room: Room) Last in each tick.
@@ -190,9 +191,21 @@
 ---@field user_id? string
 ---@field spectator boolean
 ---@field options any From the client, so check it.
----@field data any From a join made with the join key.
+---@field data any From a transfer, or a join made with the join key.
 ---@field players integer The players' seats that others have, connected or not.
 ---@field spectators integer The same, of spectators.
+
+---@class Transfer
+---@field world? string This room's, if it is left out.
+---@field room? string It is opened if need be. If it is left out, matchmaking picks another room.
+---@field data? any For that room's `may_join` and `on_join`. It holds what a save can.
+
+---@class TransferRefusal
+---@field code string Such as "room_full", or "left" if the player is leaving.
+---@field message string
+---@field world? string As they were given to `transfer`.
+---@field room? string
+---@field data? any
 
 ---@class Team
 ---@field type "team"
@@ -503,13 +516,15 @@ function Tile:reset() end
 ---@field data table Yours. It is saved with the world, and stays on the server.
 ---@field properties table Yours. They are saved with the world, and whoever sees the entity sees them. A table that you put in them is copied.
 ---@field public private table Yours. It is saved with the world, and only this player sees it.
+---@field save table A player's, which they have in every world with saves. No client sees it.
+---@field transferring boolean Whether a transfer of this player has begun.
 ---@field team? string
 ---@field visible_to "all"|"team"|"self"|Entity[] Who may see it.
 ---@field always_visible_to? "all"|"team"|"self"|Entity[] Which of those see it from anywhere.
 ---@field connected boolean Whether it is a player who has not dropped.
 ---@field is_player boolean
 ---@field name? string A player's own choice.
----@field user_id? string From a trusted join.
+---@field user_id? string An account's or a guest's.
 ---@field input? Input A player's, in this tick.
 ---@field width integer
 ---@field height integer
@@ -556,6 +571,11 @@ function Entity:broadcast(name, value) end
 ---The player is removed when this tick ends, and is told the reason.
 ---@param reason? string
 function Entity:kick(reason) end
+
+---Asks to move the player to another room. They play on until it takes them, or refuses.
+---@param to Transfer It needs `world` or `room`.
+---@return boolean begun False if they are being moved already, or are leaving.
+function Entity:transfer(to) end
 
 ---@param ability Ability
 ---@return number seconds Until it may begin again.

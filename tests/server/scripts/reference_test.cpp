@@ -37,7 +37,8 @@ std::vector<Annotation> read_annotations() {
 
 TEST(ScriptReference, TheAnnotationsNameTheWholeApiAndNoMore) {
   const std::regex plain_tables{
-      "Point|Box|Landmark|Input|Move|Intent|Velocity|Contacts|Hit|Request"};
+      "Point|Box|Landmark|Input|Move|Intent|Velocity|Contacts|Hit|Request|Transfer|"
+      "TransferRefusal"};
   Lines annotated;
   for (const auto& [owner, name, type] : read_annotations()) {
     if (!std::regex_match(owner, plain_tables)) {
@@ -52,7 +53,7 @@ TEST(ScriptReference, EveryFieldHasItsAnnotatedType) {
   for (const auto& [owner, name, type] : read_annotations()) {
     if (!type.empty()) fields += fmt::format("{{'{}', '{}', '{}'}},", owner, name, type);
   }
-  Stage stage{"local fields = {" + fields + R"(}
+  Stage stage{saving_world("local fields = {" + fields + R"(}
     local named = {Direction = true, ['?MoveState'] = true, ['?ActionState'] = true}
     local function fits(value, wanted)
       if value == nil then return wanted:find('^%?') end
@@ -91,7 +92,7 @@ TEST(ScriptReference, EveryFieldHasItsAnnotatedType) {
           end
         end
         print('checked')
-      end}}})"};
+      end}}})")};
   stage.join();
   EXPECT_THAT(stage.said.failures, testing::IsEmpty());
   EXPECT_THAT(stage.said.printed, testing::ElementsAre("checked"));

@@ -46,6 +46,12 @@ std::shared_ptr<const HostedWorld> stage_world(const std::string& script) {
       .script = std::make_shared<ScriptSource>(ScriptSource{"rules/game.lua", script})});
 }
 
+std::shared_ptr<const HostedWorld> saving_world(const std::string& script) {
+  HostedWorld world = *stage_world(script);
+  world.settings.saves = true;
+  return std::make_shared<const HostedWorld>(std::move(world));
+}
+
 Stage::Stage(std::shared_ptr<const HostedWorld> world, const config::Limits& limits,
              std::uint64_t seed)
     : game{std::move(world), seed, "first", limits, said} {

@@ -32,6 +32,8 @@ config::Limits patient_limits();
 ///     ...g......     "crate", "ghost" (not solid), "coin" (a pickup) and "plate".
 ///     ..........
 std::shared_ptr<const HostedWorld> stage_world(const std::string& script);
+/// The same, with `saves = true`.
+std::shared_ptr<const HostedWorld> saving_world(const std::string& script);
 
 /// A room's game, started, with no network.
 struct Stage {
