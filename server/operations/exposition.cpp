@@ -4,6 +4,7 @@
 #include <prometheus/text_serializer.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <ctime>
 #include <fstream>
 #include <limits>
@@ -131,11 +132,22 @@ void expose_scripts(Exposition& out) {
               "Handlers that failed, and state that could not be kept.");
   out.counter("sidestep_spawns_refused_total", &Metrics::spawns_refused,
               "Entities that a room had no space for, by limits.entities.");
+}
+
+void expose_events(Exposition& out, const EventCounts& counts) {
   out.counter("sidestep_events_total", &Metrics::events, "Events that scripts emitted.");
   out.counter("sidestep_webhook_events_total", "outcome", &Metrics::webhook_events,
               "Events that the webhook took, never took, or had no space in the queue.");
   out.counter("sidestep_webhook_retries_total", &Metrics::webhook_retries,
               "Attempts at the webhook that failed and were to be repeated.");
+  out.gauge("sidestep_webhook_waiting_events", counts.waiting,
+            "Events that the webhook has yet to take.");
+  const std::int64_t waited_ms = counts.waiting > 0 ? unix_ms() - counts.oldest_waiting_ms : 0;
+  out.gauge("sidestep_webhook_oldest_waiting_seconds",
+            static_cast<double>(std::max<std::int64_t>(waited_ms, 0)) / 1000,
+            "The age of the oldest event that is waiting.");
+  out.gauge("sidestep_webhook_failed_events", counts.failed,
+            "Events that have failed, and are kept in the store.");
 }
 
 void expose_traffic(Exposition& out) {
@@ -198,6 +210,21 @@ void expose_journals(Exposition& out) {
               "Rooms brought back from their journals at the start.");
 }
 
+void expose_store(Exposition& out, const ServerReadings& readings) {
+  out.family("sidestep_store_up", MetricType::Gauge,
+             "1 while the store takes commits. A server with no store gives no value.");
+  if (readings.store_up) out.series(*readings.store_up);
+  out.counter("sidestep_store_transactions_total", &Metrics::store_transactions,
+              "Transactions committed to the store.");
+  out.counter("sidestep_store_failures_total", &Metrics::store_failures,
+              "Times that the store could not be reached, was full, or rejected a change.");
+  out.counter("sidestep_saves_written_total", &Metrics::saves_written,
+              "Players' saves committed to the store.");
+  out.counter("sidestep_transfers_total", &Metrics::transfers, "Players moved to another room.");
+  out.counter("sidestep_transfers_refused_total", &Metrics::transfers_refused,
+              "Transfers that did not take place.");
+}
+
 void expose_refusals(Exposition& out) {
   out.counter("sidestep_disconnects_total", "reason", &Metrics::disconnects,
               "Connections that the server ended.");
@@ -241,9 +268,11 @@ std::string metrics_text(const ServerReadings& readings, const config::Limits& l
   Exposition out{readings.threads};
   expose_ticks(out);
   expose_scripts(out);
+  expose_events(out, readings.events);
   expose_traffic(out);
   expose_sessions(out, readings.counts, limits);
   expose_journals(out);
+  expose_store(out, readings);
   expose_refusals(out);
   expose_server(out, readings);
   expose_process(out);

@@ -1,127 +1,110 @@
 #include "server/operations/webhook.hpp"
 
-#include <sodium.h>
+#include <pthread.h>
 
 #include <algorithm>
-#include <cmath>
-#include <ctime>
 
-#include "config/files/unicode.hpp"
-#include "protocol/base64.hpp"
 #include "server/core/log.hpp"
-#include "server/core/secret.hpp"
+#include "server/webhook/stored_backlog.hpp"
 
 namespace sidestep::server {
 namespace {
 
-constexpr std::size_t kMostDeliveriesAtOnce = 8;
-constexpr std::chrono::seconds kLastDeliveries{3};
-constexpr double kLongestRetrySeconds = 300;
+// A supervisor that kills the server gives it no time to write events out, so a stop does not wait
+// long for a receiver that takes nothing.
+constexpr std::chrono::seconds kPatienceWithReceiver{4};
+constexpr std::chrono::seconds kTimeWhenHurried{1};
 
-Delivery delivery_of(const Event& event) {
-  using config::json_quoted;
-  const std::string timestamp = utc_text("%FT%TZ", std::chrono::system_clock::now());
-  return {event.name, "evt_" + make_secret(),
-          fmt::format(R"({{"type":{},"timestamp":"{}","world":{},"room":{},"tick":{},"data":{}}})",
-                      json_quoted(event.name), timestamp, json_quoted(event.world),
-                      json_quoted(event.room), event.tick, event.data)};
-}
-
-std::vector<std::uint8_t> signing_key(std::string_view secret) {
-  constexpr std::string_view kEncoded = "whsec_";
-  if (secret.starts_with(kEncoded)) {
-    if (auto key = protocol::from_base64(secret.substr(kEncoded.size()))) return *key;
-  }
-  return {secret.begin(), secret.end()};
-}
-
-/// Those of Standard Webhooks, for one attempt.
-std::vector<std::string> signed_headers(const Delivery& delivery, std::string_view secret) {
-  const std::string now = std::to_string(std::time(nullptr));
-  const std::string text = delivery.id + '.' + now + '.' + delivery.body;
-  const std::vector<std::uint8_t> key = signing_key(secret);
-  std::array<std::uint8_t, crypto_auth_hmacsha256_BYTES> signature{};
-  crypto_auth_hmacsha256_state state;
-  crypto_auth_hmacsha256_init(&state, key.data(), key.size());
-  crypto_auth_hmacsha256_update(&state, reinterpret_cast<const std::uint8_t*>(text.data()),
-                                text.size());
-  crypto_auth_hmacsha256_final(&state, signature.data());
-  return {"webhook-id: " + delivery.id, "webhook-timestamp: " + now,
-          "webhook-signature: v1," + protocol::to_base64(signature)};
+std::unique_ptr<Backlog> make_backlog(const config::Settings& settings, Metrics& metrics,
+                                      StoreQueue* store,
+                                      const std::shared_ptr<client::HttpClient>& http) {
+  if (store != nullptr) return std::make_unique<StoredBacklog>(*store, [http] { http->wake(); });
+  return std::make_unique<MemoryBacklog>(settings.limits.webhook_events, metrics);
 }
 
 }  // namespace
 
-Webhook::Webhook(const config::Settings& settings, Metrics& metrics)
-    : metrics_{metrics},
-      settings_{settings.webhook},
-      url_{protocol::parse_url(settings_.url).value()},
-      most_waiting_{settings.limits.webhook_events},
-      thread_{[this] { run(); }} {}
+Webhook::Webhook(const config::Settings& settings, Metrics& metrics, StoreQueue* store)
+    : settings_{settings.webhook},
+      backlog_{make_backlog(settings, metrics, store, http_)},
+      memory_{dynamic_cast<MemoryBacklog*>(backlog_.get())},
+      sender_{settings_, metrics, *backlog_, *http_},
+      thread_{std::async(std::launch::async, &Webhook::run, this)} {}
 
 Webhook::~Webhook() {
-  stop_by_ = Time::clock::now() + kLastDeliveries;
-  http_.wake();
-  thread_.join();
-  if (waiting_ > 0) log_error("stopping with {} events undelivered", waiting_.load());
+  phase_ = Phase::kAbandoned;
+  http_->wake();
 }
 
 void Webhook::post(const Event& event) {
-  if (waiting_ >= most_waiting_) {
-    metrics_.webhook_events[WebhookOutcome::kDropped].add();
-    log_error("event {} was not posted: limits.webhook_events ({}) are waiting", event.name,
-              most_waiting_);
-    return;
-  }
-  ++waiting_;
-  arrivals_.post(delivery_of(event));
-  http_.wake();
+  if (memory_ == nullptr) return;
+  memory_->add(event);
+  http_->wake();
 }
 
-void Webhook::run() {
-  const auto can_start = [&] { return !due_.empty() && http_.under_way() < kMostDeliveriesAtOnce; };
-  for (;;) {
-    const Time now = Time::clock::now();
-    const Time stop_by = stop_by_;
-    if (stop_by != Time::max() && (waiting_ == 0 || now >= stop_by)) return;
-    for (Delivery& delivery : arrivals_.take_all()) due_.emplace(now, std::move(delivery));
-    while (can_start() && due_.begin()->first <= now) {
-      attempt(std::move(due_.extract(due_.begin()).mapped()));
+void Webhook::note_drain() {
+  if (memory_ != nullptr) memory_->note_drain();
+}
+
+bool Webhook::finish() {
+  note_drain();
+  phase_ = Phase::kFinishing;
+  http_->wake();
+  return thread_.get();
+}
+
+void Webhook::hurry() {
+  hurried_ = true;
+  http_->wake();
+}
+
+EventCounts Webhook::counts() const {
+  const std::lock_guard lock{counts_mutex_};
+  return counts_;
+}
+
+bool Webhook::run() {
+  pthread_setname_np(pthread_self(), "webhook");
+  while (phase_ == Phase::kServing) http_->run(step(Time::clock::now()));
+  // The store's thread may never have started.
+  if (phase_ == Phase::kAbandoned && memory_ == nullptr) return true;
+  if (phase_ == Phase::kFinishing) deliver_the_rest();
+  sender_.cancel_all();
+  return backlog_->close();
+}
+
+/// Returns when there is next something to do.
+Time Webhook::step(Time now) {
+  const Time next_refresh = backlog_->refresh(now);
+  const Time next_start = sender_.start_due(now);
+  const std::lock_guard lock{counts_mutex_};
+  counts_ = backlog_->counts();
+  return std::min(next_refresh, next_start);
+}
+
+void Webhook::deliver_the_rest() {
+  const Time began = Time::clock::now();
+  Time deadline = began + from_seconds(settings_.stop_seconds);
+  sender_.try_all_now();
+  backlog_->refresh(began);
+  if (backlog_->counts().waiting > 0) {
+    const UnlimitedLogging unlimited;
+    log_info("delivering the last events, for up to {} s", settings_.stop_seconds);
+  }
+  for (Time now = began; now < deadline; now = Time::clock::now()) {
+    if (hurried_) deadline = std::min(deadline, now + kTimeWhenHurried);
+    const Time next = step(now);
+    const Time gives_up =
+        std::min(deadline, std::max(began, sender_.last_sign_of_life()) + kPatienceWithReceiver);
+    if (!sender_.is_idle()) {
+      http_->run(std::min(next, deadline));
+    } else if (now >= gives_up ||
+               (backlog_->is_current() && (backlog_->next() == nullptr || next >= gives_up))) {
+      return;
+    } else {
+      http_->run(std::min(next, gives_up));
     }
-    http_.run(can_start() ? std::min(stop_by, due_.begin()->first) : stop_by);
   }
-}
-
-void Webhook::attempt(Delivery delivery) {
-  ++delivery.attempts;
-  http_.start({.url = url_,
-               .method = "POST",
-               .json = delivery.body,
-               .headers = signed_headers(delivery, settings_.secret),
-               .ca_file = settings_.ca_file.string(),
-               .keep_alive = true,
-               .timeout = from_seconds(settings_.timeout_seconds),
-               .most_body_bytes = 0},
-              [this, delivery](const auto& response) { conclude(delivery, response); });
-}
-
-void Webhook::conclude(const Delivery& delivery, const client::HttpResponse& response) {
-  const int status = response.status;
-  const bool failed = !response.failure.empty();
-  const bool worth_retrying = failed || status >= 500 || status == 408 || status == 429;
-  if (worth_retrying && delivery.attempts < settings_.attempts) {
-    const double pause = std::ldexp(settings_.retry_seconds, delivery.attempts - 1);
-    due_.emplace(Time::clock::now() + from_seconds(std::min(pause, kLongestRetrySeconds)),
-                 delivery);
-    metrics_.webhook_retries.add();
-    return;
-  }
-  --waiting_;
-  const bool delivered = response.is_success();
-  metrics_.webhook_events[delivered ? WebhookOutcome::kDelivered : WebhookOutcome::kFailed].add();
-  if (delivered) return;
-  log_error("the webhook did not take event {} by attempt {}: {}", delivery.name, delivery.attempts,
-            failed ? response.failure : fmt::format("it answered {}", status));
 }
 
 }  // namespace sidestep::server

@@ -45,11 +45,11 @@ constexpr const char* kSchemaVersion1[] = {
          id TEXT PRIMARY KEY,
          body TEXT NOT NULL,
          emitted_ms BIGINT NOT NULL,
-         due_ms BIGINT NOT NULL,
+         due_ms BIGINT NOT NULL DEFAULT 0,
          attempts INTEGER NOT NULL DEFAULT 0,
          failed INTEGER NOT NULL DEFAULT 0,
          last_error TEXT NOT NULL DEFAULT ''))",
-    "CREATE INDEX sidestep_events_by_due ON sidestep_events (failed, due_ms)",
+    "CREATE INDEX sidestep_events_by_due ON sidestep_events (failed, due_ms, emitted_ms)",
 };
 
 constexpr Migration kMigrations[] = {kSchemaVersion1};
