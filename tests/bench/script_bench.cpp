@@ -78,7 +78,7 @@ class StoringRoom {
                          change + " end}"),
               1,
               "bench",
-              {.script = {1 << 30, 1 << 30, 1 << 30, 1 << 30, 1 << 30, 600}},
+              {.script = {1 << 30, 1 << 30, 1 << 30, 1 << 30, 1 << 30, 1 << 30, 600}},
               host_} {
     game_.world().spawn({.size = {16, 16}}, sim::position_of({8, 8}));
     game_.start();

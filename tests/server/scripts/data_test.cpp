@@ -270,11 +270,12 @@ TickCost cost_among(int size, const std::string& change) {
       )" + change + R"(
       while true do d.spins = (d.spins or 0) + 1 end
     end})");
-  const Stage filled{world, {.script = {1 << 30, 1 << 30, 1 << 30, 1 << 30, 1 << 30, 600}}};
+  const Stage filled{world,
+                     {.script = {1 << 30, 1 << 30, 1 << 30, 1 << 30, 1 << 30, 1 << 30, 600}}};
   const sim::WorldState before = filled.game.world().save();
   Transcript said;
   Simulation game{
-      world, 1, "first", {.script = {10000, 10000, 1 << 18, 1 << 30, 1 << 30, 600}}, said};
+      world, 1, "first", {.script = {10000, 10000, 1 << 18, 1 << 30, 1 << 30, 1 << 30, 600}}, said};
   EXPECT_TRUE(game.restore(before, world->script));
   game.tick({});
   game.tick({});
