@@ -1,4 +1,4 @@
-sidestep_library(client COLD "report|requirement|find_max|server_watch|lobby")
+sidestep_library(client COLD "report|requirement|find_max|server_watch|lobby|transfer")
 # The two that are only headers are not needed once it is installed.
 target_link_libraries(sidestep_client
   PUBLIC sidestep::protocol

@@ -1,8 +1,10 @@
 #include "client/client.hpp"
 
+#include <utility>
+
 #include "client/core/pacer.hpp"
 #include "client/native/connection.hpp"
-#include "client/native/lobby.hpp"
+#include "client/native/transfer.hpp"
 
 namespace sidestep::client {
 namespace {
@@ -15,7 +17,7 @@ void throw_error(const Error& error) { throw Error{error}; }
 }  // namespace
 
 struct Client::State {
-  explicit State(std::string_view url) : lobby{io, url} {}
+  State(std::string_view url, Transport kind) : booking{std::string{url}}, transport{kind} {}
   ~State() { leave(); }
 
   template <class Value>
@@ -29,52 +31,114 @@ struct Client::State {
       io.run_ready(clock_now() + kUpdateInterval);
       const Time now = clock_now();
       connection->update(now);
-      if (now >= deadline || connection->closed() || done()) return;
+      follow_transfer(now);
+      if (now >= deadline || (connection->closed() && !transfer) || done()) return;
       io.run_one(std::min(deadline, now + kUpdateInterval));
     }
   }
 
-  void connect(Transport transport) {
-    wait_for(seat);
+  std::unique_ptr<Connection> open(const Seat& seat, const protocol::WorldData& world) {
+    auto opened = std::make_unique<Connection>(io, seat, transport, world);
+    opened->session().predict();
+    return opened;
+  }
+
+  void connect(Seat seat) {
+    booking.seat = std::move(seat);
     std::optional<protocol::WorldData> world;
-    lobby.fetch_world(seat->map_hash, [&](const auto& given) { world = given; }, throw_error);
+    lobbies.at(booking.url)
+        .fetch_world(booking.seat.map_hash, [&](const auto& given) { world = given; }, throw_error);
     wait_for(world);
-    connection.emplace(io, *seat, transport, *world);
-    connection->session().predict();
+    connection = open(booking.seat, *world);
     run_until(Time::max(), [&] { return connection->joined(); });
-    if (!connection->joined()) {
-      const Ending& ending = *connection->session().ending();
-      throw Error{ending.code, ending.message};
-    }
+    if (!connection->joined()) throw Error{ending()->code, ending()->message};
     connection->session().pacer().start(clock_now());
+  }
+
+  void follow_transfer(Time now) {
+    const std::optional<Ending>& ended = connection->session().ending();
+    if (!is_move(ended) || !follows_transfers || transfer_failure) return;
+    if (!transfer) transfer.emplace(lobbies, booking, *ended, now);
+    try {
+      if (next) return settle(now);
+      if (const auto world = transfer->poll(now)) next = open(transfer->booking().seat, *world);
+    } catch (const Error& error) {
+      abandon_transfer({error.code(), error.what()});
+    }
+  }
+
+  void settle(Time now) {
+    next->update(now);
+    if (next->joined()) {
+      // The game first has to take what the old room said.
+      if (!connection->joined() || !connection->session().has_messages()) arrive(now);
+    } else if (next->session().ending()) {
+      transfer->retry(*next->session().ending(), now);
+      next.reset();
+    }
+  }
+
+  void arrive(Time now) {
+    booking = transfer->booking();
+    transfer.reset();
+    connection = std::move(next);
+    connection->session().pacer().start(now);
+    ++moves;
+    // The new room may have sent the player on already, which the game must not see as the end.
+    const std::optional<Ending>& ended = connection->session().ending();
+    if (is_move(ended)) transfer.emplace(lobbies, booking, *ended, now);
+  }
+
+  void abandon_transfer(Ending why) {
+    if (!transfer) return;
+    transfer.reset();
+    next.reset();
+    transfer_failure = std::move(why);
+  }
+
+  [[nodiscard]] const std::optional<Ending>& ending() const {
+    return transfer || transfer_failure ? transfer_failure : connection->session().ending();
   }
 
   void leave() {
     if (!connection) return;
     const Time deadline = clock_now() + kLeaveTime;
-    run_until(deadline, [&] { return !connection->session().sending(); });
+    // Only a connection can give up the seat that waits in the next room.
+    run_until(deadline, [&] {
+      if (transfer) connection->session().take_messages();
+      return !transfer && !connection->session().sending();
+    });
+    abandon_transfer({"left", "the player left"});
     connection->leave();
     run_until(deadline, [] { return false; });
     connection->drop();
   }
 
   Io io;
-  Lobby lobby;
-  std::optional<Seat> seat;
-  std::optional<Connection> connection;
+  Lobbies lobbies{io};
+  Booking booking;
+  Transport transport;
+  std::unique_ptr<Connection> connection;
+
+  bool follows_transfers = true;
+  std::optional<Transfer> transfer;
+  std::unique_ptr<Connection> next;  ///< To the transfer's room, until it takes over.
+  std::optional<Ending> transfer_failure;
+  int moves = 0;
 };
 
 Client Client::join(std::string_view url, const JoinOptions& options, Transport transport) {
-  auto state = std::make_unique<State>(url);
-  state->lobby.join(options, [&](const Seat& seat) { state->seat = seat; }, throw_error);
-  state->connect(transport);
+  auto state = std::make_unique<State>(url, transport);
+  std::optional<Seat> seat;
+  state->lobbies.at(url).join(options, [&](const Seat& given) { seat = given; }, throw_error);
+  state->wait_for(seat);
+  state->connect(std::move(*seat));
   return Client{std::move(state)};
 }
 
 Client Client::connect(std::string_view url, Seat seat, Transport transport) {
-  auto state = std::make_unique<State>(url);
-  state->seat = std::move(seat);
-  state->connect(transport);
+  auto state = std::make_unique<State>(url, transport);
+  state->connect(std::move(seat));
   return Client{std::move(state)};
 }
 
@@ -95,6 +159,7 @@ Time Client::next_input_at() const { return state_->connection->session().pacer(
 std::uint32_t Client::send_input(const Input& input) {
   const Time now = clock_now();
   state_->connection->session().pacer().advance(now);
+  if (moving()) return session().last_applied_input();
   const std::uint32_t sequence = state_->connection->session().add_input(input, now);
   state_->connection->flush(now);
   return sequence;
@@ -102,6 +167,7 @@ std::uint32_t Client::send_input(const Input& input) {
 
 void Client::send(const v1::ClientMessage& message) {
   using protocol::reliable::Status;
+  if (moving()) return;
   const Status status = state_->connection->session().send(message);
   if (status == Status::kTooLarge) {
     throw Error{"message_too_large", "a message may hold at most 64 KiB"};
@@ -137,9 +203,22 @@ void Client::follow(std::uint32_t entity) {
   send(message);
 }
 
+void Client::set_follows_transfers(bool follows) {
+  state_->follows_transfers = follows;
+  if (!follows && moving()) state_->abandon_transfer(*session().ending());
+}
+
 void Client::leave() { state_->leave(); }
-void Client::drop() { state_->connection->drop(); }
-const Seat& Client::seat() const { return *state_->seat; }
+
+void Client::drop() {
+  state_->abandon_transfer({"dropped", "the connection was dropped on purpose"});
+  state_->connection->drop();
+}
+
+const Seat& Client::seat() const { return state_->booking.seat; }
+bool Client::moving() const { return state_->transfer.has_value(); }
+int Client::moves() const { return state_->moves; }
+const std::optional<Ending>& Client::ending() const { return state_->ending(); }
 const Session& Client::session() const { return state_->connection->session(); }
 
 }  // namespace sidestep::client

@@ -10,8 +10,8 @@
 
 namespace sidestep::client {
 
-/// One player or spectator in one room. It starts no thread: call `poll` every frame, and at least
-/// once a second. docs/client.md says what is public.
+/// One player or spectator, who follows transfers from room to room. It starts no thread: call
+/// `poll` every frame, and at least once a second. docs/client.md says what is public.
 class Client {
  public:
   /// Reserves a seat at `url`, such as "http://127.0.0.1:7777", fetches the map, connects, and
@@ -27,7 +27,8 @@ class Client {
   ~Client();
 
   /// Sends and receives, and returns the messages that have arrived. It waits up to `wait`, but
-  /// only until a new snapshot, a message or the end.
+  /// only until a new snapshot, a message or the end. After a transfer the first is a `welcome`,
+  /// and no reference to the old room's session, view, state, world or map is good any more.
   std::vector<v1::ServerMessage> poll(Duration wait = {});
 
   /// When the server would like the next input. Send one whenever this time has come.
@@ -44,13 +45,20 @@ class Client {
   /// Asks for a spectator's camera to follow that player, or with 0 to stop. See `View::following`.
   void follow(std::uint32_t entity);
 
+  /// With false, a transfer ends the client with "moved", for a game that joins through a backend.
+  void set_follows_transfers(bool follows);
+
   /// Gives up the seat, after waiting up to two seconds for messages that are still on their way.
   void leave();
   /// Disconnects without a word, so that the server keeps the player for `seat().resume`.
   void drop();
 
-  [[nodiscard]] const Seat& seat() const;
   /// What follows changes only during `poll`, `leave` and `drop`.
+  [[nodiscard]] const Seat& seat() const;
+  /// Whether the player is between two rooms. The old one is still shown, and hears nothing.
+  [[nodiscard]] bool moving() const;
+  /// How many times the player has arrived in another room. When it rises, draw everything afresh.
+  [[nodiscard]] int moves() const;
   [[nodiscard]] const Session& session() const;
   [[nodiscard]] const protocol::View& view() const { return session().view(); }
   /// `poll` gives a `state_change` for each change to these, or to an entity's properties.
@@ -62,8 +70,8 @@ class Client {
   /// Where to draw the player now, or something that they are moving. It runs ahead of the view,
   /// and answers `send_input` at once. Nothing for an entity that is to be drawn from the view.
   [[nodiscard]] std::optional<sim::Pose> pose(std::uint32_t entity) const;
-  /// Empty while connected.
-  [[nodiscard]] const std::optional<Ending>& ending() const { return session().ending(); }
+  /// Empty while connected or moving.
+  [[nodiscard]] const std::optional<Ending>& ending() const;
 
  private:
   struct State;

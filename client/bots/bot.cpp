@@ -35,7 +35,7 @@ void Bot::leave() {
 void Bot::take_turn(Time now) {
   Session& session = connection_.session();
   if (connection_.joined() && !is_referee_) connection_.collect(now);
-  if (connection_.joined() && !session.ending() &&
+  if (connection_.joined() && !session.ending() && !session.paused() &&
       !rests_.is_due(session.tick_length(), session.input_interval(), session.input_depth())) {
     session.add_input(pilot_ != nullptr ? pilot_->take_turn() : tactics_.next(session), now);
     if (is_referee_) sent_at_.push_back(now);
@@ -102,7 +102,8 @@ void Bot::time_snapshot(Time now) {
 std::optional<Ending> Bot::ending(Time now) const {
   constexpr std::chrono::seconds kLongestSilence{5};
   const std::optional<Ending>& ended = connection_.session().ending();
-  if (ended || !connection_.joined() || now - last_snapshot_at_ < kLongestSilence) return ended;
+  const Time heard = std::max(last_snapshot_at_, connection_.last_heard());
+  if (ended || !connection_.joined() || now - heard < kLongestSilence) return ended;
   return Ending{"timed_out", "the server stopped sending snapshots"};
 }
 

@@ -70,7 +70,8 @@ class Bot {
   /// Adds the time for which it was measured.
   void finish_measuring(Time now);
 
-  /// Why its session is over. So it is if the server has sent it no snapshot for five seconds.
+  /// Why its session is over. So it is if a room that is not paused has sent no snapshot for five
+  /// seconds.
   [[nodiscard]] std::optional<Ending> ending(Time now) const;
 
   [[nodiscard]] Connection& connection() { return connection_; }

@@ -16,8 +16,10 @@ class Pilot {
 
   /// May change what the bot is about to ask for.
   virtual void prepare_join(JoinOptions& request) = 0;
-  /// The session predicts, and lasts until `end`.
+  /// The session predicts, and lasts until `leave_seat` or `end`.
   virtual void take_seat(const Seat& seat, Session& session) = 0;
+  /// A transfer has ended that session. `take_seat` comes again for the next room.
+  virtual void leave_seat() = 0;
   /// Keeps them for its next turn.
   virtual void hear(std::vector<v1::ServerMessage> messages) = 0;
   /// Once a tick, after the bot has joined. The input is for the view as it is now.

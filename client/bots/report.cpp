@@ -108,6 +108,7 @@ Json to_json(const LoadReport& report) {
        {"referees", report.referees},
        {"joined", report.joined},
        {"rejoined", report.rejoined},
+       {"moves", report.moves},
        {"dropped", report.dropped},
        {"violations", report.violations},
        {"jumps", report.jumps},
@@ -168,6 +169,7 @@ std::string to_text(const LoadReport& report) {
       report.tick_hz, report.snapshots_per_client_s, report.least_snapshots_per_client_s,
       report.down_bytes_per_client_s, report.inputs_per_client_s, text_of(report.join_ms),
       text_of(report.input_to_ack_ms), text_of(report.snapshot_gap_ms));
+  if (report.moves > 0) text += fmt::format("moves         {} to other rooms\n", report.moves);
   if (report.script) text += text_of_script(report);
   if (report.server) text += text_of(*report.server);
   return text + fmt::format("the bots      {:.0f}% of a core, {:.1f} ms late at p99",

@@ -65,6 +65,7 @@ struct LoadReport {
   int referees = 0;
   int joined = 0;
   int rejoined = 0;
+  int moves = 0;  ///< Transfers that bots have followed into another room.
   int dropped = 0;
   std::uint64_t violations = 0;
   std::uint64_t jumps = 0;

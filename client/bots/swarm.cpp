@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <thread>
 #include <utility>
 
@@ -30,7 +31,7 @@ void note_failure(LoadReport::Failures& failures, const Ending& ending) {
 }  // namespace
 
 bool Swarm::has_joined(std::size_t number) const {
-  return bots_[number] && bots_[number]->connection().joined();
+  return bots_[number] && bots_[number]->connection().joined() && !transfers_.contains(number);
 }
 
 void Swarm::admit(std::size_t number) {
@@ -39,7 +40,8 @@ void Swarm::admit(std::size_t number) {
   JoinOptions request{.world = options_.world,
                       .name = fmt::format("bot-{}", number + 1),
                       .join_key = options_.join_key,
-                      .options = options_.join_options};
+                      .options = options_.join_options,
+                      .guest = bookings_[number].seat.guest};
   request.room =
       options_.rooms ? fmt::format("bots-{}", number % *options_.rooms + 1) : options_.room;
   if (options_.script != nullptr) {
@@ -76,23 +78,59 @@ void Swarm::refused(Joining joining, const Error& error) {
 
 void Swarm::connect(const Joining& joining, const Seat& seat, const protocol::WorldData& world) {
   if (!admitting_) return;
-  // Evenly over the numbers, and so over the tick.
-  const auto referees = static_cast<std::size_t>(report_.referees);
-  BotOptions bot{options_.transport, options_.behaviour, options_.faults,
-                 joining.number * referees % bots_.size() < referees,
-                 pilots_[joining.number].get()};
-  bot.faults.seed = static_cast<std::uint32_t>(seeds_());
   try {
-    bots_[joining.number] = std::make_unique<Bot>(io_, seat, world, bot, tally_);
+    make_bot(joining.number, {options_.url, seat}, world);
   } catch (const Error& error) {
     return fail_to_join(joining.number, error);
   }
   --asking_;
   connecting_.push_back(joining);
-  if (wheel_) return;
-  report_.tick_rate = world.tick_rate;
-  wheel_.emplace(bots_.size(), bots_[joining.number]->connection().session().tick_length(),
-                 clock_now());
+}
+
+void Swarm::make_bot(std::size_t number, Booking booking, const protocol::WorldData& world) {
+  // Evenly over the numbers, and so over the tick.
+  const auto referees = static_cast<std::size_t>(report_.referees);
+  BotOptions bot{options_.transport, options_.behaviour, options_.faults,
+                 number * referees % bots_.size() < referees, pilots_[number].get()};
+  bot.faults.seed = static_cast<std::uint32_t>(seeds_());
+  bots_[number] = std::make_unique<Bot>(io_, booking.seat, world, bot, tally_);
+  bookings_[number] = std::move(booking);
+  if (wheels_.empty()) report_.tick_rate = world.tick_rate;
+  wheels_.try_emplace(world.tick_rate, bots_.size(),
+                      bots_[number]->connection().session().tick_length(), clock_now());
+}
+
+void Swarm::start_transfer(std::size_t number) {
+  const std::unique_ptr<Bot> bot = std::move(bots_[number]);
+  const Time now = clock_now();
+  bot->finish_measuring(now);
+  report_.violations += bot->violations();
+  if (pilots_[number]) pilots_[number]->leave_seat();
+  transfers_.try_emplace(number, lobbies_, bookings_[number], *bot->ending(now), now);
+}
+
+/// Whether the bot has either arrived or failed to.
+bool Swarm::follow_transfer(std::size_t number, Transfer& transfer) {
+  const Time now = clock_now();
+  std::unique_ptr<Bot>& bot = bots_[number];
+  if (bot && bot->connection().joined()) {
+    ++report_.moves;
+    bot->start_measuring();
+    return true;
+  }
+  if (bot && bot->ending(now)) {
+    transfer.retry(*bot->ending(now), now);
+    if (pilots_[number]) pilots_[number]->leave_seat();
+    bot.reset();
+  }
+  if (bot) return false;
+  try {
+    if (const auto world = transfer.poll(now)) make_bot(number, transfer.booking(), *world);
+    return false;
+  } catch (const Error& error) {
+    note_end(number, Ending{error.code(), error.what()});
+    return true;
+  }
 }
 
 void Swarm::fail_to_join(std::size_t number, const Error& error) {
@@ -121,18 +159,28 @@ bool Swarm::end_pilot(std::size_t number, const Ending& ending) {
 /// Whether the bot has either joined or failed to.
 bool Swarm::settle(const Joining& joining) {
   Bot& bot = *bots_[joining.number];
-  if (bot.connection().joined()) {
+  const std::optional<Ending>& ending = bot.connection().session().ending();
+  // A room may send a player on before its first snapshot.
+  if (bot.connection().joined() || is_move(ending)) {
     ++(joining.again ? report_.rejoined : report_.joined);
     tally_.join_times.add(clock_now() - joining.asked_at);
     bot.start_measuring();
     return true;
   }
-  const std::optional<Ending>& ending = bot.connection().session().ending();
   if (!ending) return false;
   note_failed_join(joining.number, *ending);
   report_.violations += bot.violations();
   bots_[joining.number].reset();
   return true;
+}
+
+/// With no ending, the bot is leaving of its own accord.
+void Swarm::note_end(std::size_t number, const std::optional<Ending>& ending) {
+  const bool expected = end_pilot(number, ending.value_or(Ending{"left", "the bot left"}));
+  if (ending && !expected) {
+    ++report_.dropped;
+    note_failure(report_.drops, *ending);
+  }
 }
 
 void Swarm::see_off(std::size_t number) {
@@ -141,11 +189,7 @@ void Swarm::see_off(std::size_t number) {
   bot->finish_measuring(now);
   report_.violations += bot->violations();
   const std::optional<Ending> ending = bot->ending(now);
-  const bool expected = end_pilot(number, ending.value_or(Ending{"left", "the bot left"}));
-  if (ending && !expected) {
-    ++report_.dropped;
-    note_failure(report_.drops, *ending);
-  }
+  note_end(number, is_move(ending) ? std::nullopt : ending);
   bot->leave();
   leaving_.push_back({now + kLeavingTime, std::move(bot)});
 }
@@ -154,6 +198,9 @@ void Swarm::disband() {
   admitting_ = false;
   retries_.clear();
   connecting_.clear();
+  for (const auto& [number, transfer] : std::exchange(transfers_, {})) {
+    if (!bots_[number]) note_end(number, std::nullopt);
+  }
   for (std::size_t number = 0; number < bots_.size(); ++number) {
     if (!bots_[number]) continue;
     see_off(number);
@@ -170,8 +217,13 @@ void Swarm::run_slice() {
   const bool read_all = io_.run_ready(start + kSlice);
   const bool sent_all = take_turns(clock_now() + kSlice);
   std::erase_if(connecting_, [&](const Joining& joining) { return settle(joining); });
+  for (auto at = transfers_.begin(); at != transfers_.end();) {
+    at = follow_transfer(at->first, at->second) ? transfers_.erase(at) : std::next(at);
+  }
   for (const std::size_t number : std::exchange(departures_, {})) {
-    if (bots_[number]) see_off(number);
+    if (!bots_[number] || transfers_.contains(number)) continue;
+    const bool moves = admitting_ && is_move(bots_[number]->connection().session().ending());
+    moves ? start_transfer(number) : see_off(number);
   }
   std::erase_if(leaving_, [&](const Leaving& leaving) {
     leaving.bot->connection().update(start);
@@ -182,14 +234,21 @@ void Swarm::run_slice() {
 
 /// False if `deadline` came before every turn that is due was taken.
 bool Swarm::take_turns(Time deadline) {
-  if (!wheel_) return true;
+  return std::ranges::all_of(
+      wheels_, [&](auto& entry) { return take_turns(entry.first, entry.second, deadline); });
+}
+
+bool Swarm::take_turns(int tick_rate, Wheel& wheel, Time deadline) {
   for (Time now = clock_now(); now < deadline; now = clock_now()) {
-    const std::optional<Wheel::Turn> turn = wheel_->take(now);
+    const std::optional<Wheel::Turn> turn = wheel.take(now);
     if (!turn) return true;
     tally_.measured.lateness.add(turn->late);
-    if (!bots_[turn->bot]) continue;
-    bots_[turn->bot]->take_turn(now);
-    if (is_pilot_done(turn->bot)) departures_.push_back(turn->bot);
+    Bot* bot = bots_[turn->bot].get();
+    if (bot == nullptr || bot->connection().session().world().tick_rate != tick_rate) continue;
+    bot->take_turn(now);
+    if (is_pilot_done(turn->bot) || is_move(bot->connection().session().ending())) {
+      departures_.push_back(turn->bot);
+    }
   }
   return false;
 }
@@ -223,10 +282,11 @@ bool Swarm::all_done() const {
   for (std::size_t number = 0; number < bots_.size(); ++number) {
     if (!bots_[number]) continue;
     const Connection& connection = bots_[number]->connection();
+    if (is_move(connection.session().ending())) return false;
     const bool finished = pilots_[number] && pilots_[number]->finished();
     if (!connection.closed() && (!finished || connection.session().sending())) return false;
   }
-  return joins_under_way() == 0;
+  return joins_under_way() == 0 && transfers_.empty();
 }
 
 bool Swarm::script_failed() const {

@@ -1,17 +1,19 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <random>
 
 #include "client/bots/bot.hpp"
 #include "client/bots/load_test.hpp"
 #include "client/bots/wheel.hpp"
-#include "client/native/lobby.hpp"
+#include "client/native/transfer.hpp"
 
 namespace sidestep::client {
 
-/// Numbered bots on one thread: it seats them, gives them their turns and sees them off. It counts
-/// their joins, drops and violations in `report`, and the rest in `tally`.
+/// Numbered bots on one thread: it seats them, gives them their turns, follows their transfers and
+/// sees them off. It counts their joins, moves, drops and violations in `report`, and the rest in
+/// `tally`.
 class Swarm {
  public:
   Swarm(Io& io, const LoadOptions& options, LoadReport& report, Tally& tally)
@@ -20,7 +22,8 @@ class Swarm {
         report_{report},
         tally_{tally},
         pilots_(options.count),
-        bots_(options.count) {}
+        bots_(options.count),
+        bookings_(options.count) {}
 
   /// A bot that already has that number leaves, and a new one takes its place.
   void admit(std::size_t number);
@@ -60,25 +63,33 @@ class Swarm {
   void ask_for_seat(const Joining& joining);
   void refused(Joining joining, const Error& error);
   void connect(const Joining& joining, const Seat& seat, const protocol::WorldData& world);
+  void make_bot(std::size_t number, Booking booking, const protocol::WorldData& world);
+  void start_transfer(std::size_t number);
+  bool follow_transfer(std::size_t number, Transfer& transfer);
+  void note_end(std::size_t number, const std::optional<Ending>& ending);
   void fail_to_join(std::size_t number, const Error& error);
   void note_failed_join(std::size_t number, const Ending& ending);
   bool end_pilot(std::size_t number, const Ending& ending);
   bool settle(const Joining& joining);
   void see_off(std::size_t number);
   bool take_turns(Time deadline);
+  bool take_turns(int tick_rate, Wheel& wheel, Time deadline);
   [[nodiscard]] bool is_pilot_done(std::size_t number) const;
 
   Io& io_;
   const LoadOptions& options_;
   LoadReport& report_;
   Tally& tally_;
-  Lobby lobby_{io_, options_.url};
+  Lobbies lobbies_{io_};
+  Lobby& lobby_ = lobbies_.at(options_.url);
   std::mt19937 seeds_{static_cast<std::uint32_t>(options_.seed)};
   std::vector<std::unique_ptr<Pilot>> pilots_;  ///< All null if there is no script.
   std::vector<std::unique_ptr<Bot>> bots_;  ///< Null until it has a seat, and if it fails to join.
-  std::vector<std::size_t> departures_;     ///< Scripted bots to see off after this slice's turns.
+  std::vector<Booking> bookings_;  ///< The latest of each number, whose guest outlasts its bot.
+  std::map<std::size_t, Transfer> transfers_;  ///< By number.
+  std::vector<std::size_t> departures_;  ///< Bots to see off or move after this slice's turns.
   std::vector<Leaving> leaving_;
-  std::optional<Wheel> wheel_;
+  std::map<int, Wheel> wheels_;  ///< By tick rate.
 
   bool admitting_ = true;
   std::size_t asking_ = 0;  ///< Bots that wait for a seat or for the map.

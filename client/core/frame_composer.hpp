@@ -27,6 +27,9 @@ class FrameComposer {
   /// Call it with every snapshot that the session applies. The world must have its entities' kinds.
   void add(const protocol::Snapshot& snapshot, Time now);
 
+  /// See `ServerClock::restart`.
+  void restart_clock() { clock_.restart(); }
+
   DrawnFrame compose(Time now);
   /// The tick at which the player sees others, for an input to claim.
   std::uint32_t tick_on_screen(Time now);

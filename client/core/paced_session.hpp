@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <utility>
 
 #include "client/core/frame_composer.hpp"
 #include "client/core/held_input.hpp"
@@ -31,6 +32,7 @@ struct PacedSession : SessionCore {
 
   bool on_message(std::string_view message) override {
     events.push_back({{.type = SIDESTEP_EVENT_MESSAGE}, std::string{message}});
+    if (std::exchange(was_paused, paused()) && !paused()) frames.restart_clock();
     return true;
   }
 
@@ -82,6 +84,7 @@ struct PacedSession : SessionCore {
     while (pacer().due() <= now) {
       const Time due = pacer().advance(now, held.is_idle());
       Input input = held.take();
+      if (paused()) continue;
       input.shown_tick = frames.tick_on_screen(now);
       meter.input_sent(add_input(input, due), now);
     }
@@ -92,6 +95,7 @@ struct PacedSession : SessionCore {
   StatsMeter meter;
   SidestepStats stats{};
   std::deque<Event> events;
+  bool was_paused = false;
 };
 
 }  // namespace sidestep::client

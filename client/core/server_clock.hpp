@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "protocol/time.hpp"
@@ -20,6 +21,10 @@ class ServerClock {
 
   /// Ticks must rise.
   void observe(std::uint32_t tick, protocol::Time now) {
+    if (std::exchange(restarts_, false)) {
+      arrivals_.clear();
+      shown_.reset();
+    }
     if (!arrivals_.empty()) {
       ticks_apart_ = std::min(ticks_apart_.value_or(UINT32_MAX), tick - newest_tick_);
     }
@@ -33,6 +38,10 @@ class ServerClock {
     offset_ = std::ranges::min(ranked, {}, &Reading::offset).offset;
     jitter_ = std::min(ranked[rank].offset - offset_, kMostJitter);
   }
+
+  /// The room's ticks have stood still, so the next snapshot sets the clock afresh. Otherwise the
+  /// pause would be taken for jitter.
+  void restart() { restarts_ = true; }
 
   /// How long after its snapshot should arrive a tick is shown.
   [[nodiscard]] Milliseconds delay() const {
@@ -79,6 +88,7 @@ class ServerClock {
   Milliseconds offset_{};
   Milliseconds jitter_{};
   std::optional<Reading> shown_;
+  bool restarts_ = false;
 };
 
 }  // namespace sidestep::client

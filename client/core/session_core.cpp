@@ -38,12 +38,15 @@ std::string_view state_name(const protocol::WorldData& world, const protocol::En
 bool read_disconnect(std::string_view bytes, std::optional<Ending>& out) {
   int reason = 0;
   std::string_view message;
+  std::string_view url;
   protocol::wire::Reader in{bytes};
   while (in.next()) {
     in.read(protocol::schema::Disconnect::reason, reason);
     in.read(protocol::schema::Disconnect::message, message);
+    in.read(protocol::schema::Disconnect::url, url);
   }
   out = ending_for(reason, message);
+  out->url = url;
   return in.ok();
 }
 
@@ -159,6 +162,7 @@ bool SessionCore::read_message(std::string_view message) {
       if (!skims_ && !mirror.read_state_part(*body, view_)) in.fail();
     }
     if (const auto body = in.get(Fields::welcome); body && !read_welcome(*body)) in.fail();
+    if (const auto body = in.get(Fields::pause); body && !read_pause(*body)) in.fail();
     if (const auto body = in.get(Fields::tile_changes); body && !read_tile_changes(*body))
       in.fail();
     if (const auto body = in.get(Fields::spent_lines); body && !read_spent_lines(*body)) in.fail();
@@ -177,6 +181,13 @@ bool SessionCore::read_welcome(std::string_view bytes) {
   entity_ = 0;
   protocol::wire::Reader in{bytes};
   while (in.next()) in.read(protocol::schema::Welcome::entity, *entity_);
+  return in.ok();
+}
+
+bool SessionCore::read_pause(std::string_view bytes) {
+  paused_ = false;
+  protocol::wire::Reader in{bytes};
+  while (in.next()) in.read(protocol::schema::Pause::paused, paused_);
   return in.ok();
 }
 

@@ -44,6 +44,7 @@ struct Input {
 struct Ending {
   std::string code;  ///< Stable, such as "kicked". docs/client.md lists them.
   std::string message;
+  std::string url;  ///< With "moved", the server that has the player's seat. Empty: the same one.
 };
 
 /// The ending that a server means by `reason`, which may be one that this client does not know.
@@ -77,7 +78,8 @@ class SessionCore {
   /// and unless predicting: then draw it from the view.
   [[nodiscard]] std::optional<sim::Pose> pose(std::uint32_t entity, Time now) const;
 
-  /// Queues the next tick's input, and returns its sequence. Only prediction needs the time.
+  /// Queues the next tick's input, and returns its sequence. Only prediction needs the time. While
+  /// the room is paused it drops the input, and returns the last sequence again.
   std::uint32_t add_input(const Input& input, Time now = {});
   /// How long to wait between inputs: a tick, stretched or shrunk a little to keep about one input
   /// waiting at the server.
@@ -105,6 +107,8 @@ class SessionCore {
   [[nodiscard]] std::string_view action_state(const protocol::EntityState& entity) const;
   /// Whether the server's first message has arrived.
   [[nodiscard]] bool welcomed() const { return entity_.has_value(); }
+  /// Whether the room has stopped ticking until the server's store is back.
+  [[nodiscard]] bool paused() const { return paused_; }
   /// The player's own entity. Null for a spectator, and until it is in view.
   [[nodiscard]] const protocol::EntityState* self() const { return view_.find(self_id()); }
 
@@ -154,6 +158,7 @@ class SessionCore {
   bool read_reliable();
   bool read_message(std::string_view message);
   bool read_welcome(std::string_view bytes);
+  bool read_pause(std::string_view bytes);
   bool read_tile_changes(std::string_view bytes);
   bool read_spent_lines(std::string_view bytes);
   void tell_of_changes();
@@ -173,6 +178,7 @@ class SessionCore {
   std::unique_ptr<sim::Predictor> predictor_;
   std::optional<std::uint32_t> entity_;
   std::optional<Ending> ending_;
+  bool paused_ = false;
 
   std::string outgoing_;  ///< The last packet that was written. It is kept for its memory.
   Time last_written_;

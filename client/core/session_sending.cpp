@@ -17,6 +17,8 @@ constexpr Duration kIdleWebSocketInterval = std::chrono::seconds{1};
 }  // namespace
 
 std::uint32_t SessionCore::add_input(const Input& input, Time now) {
+  // No tick would apply it, so the prediction would walk on alone.
+  if (paused_) return last_input_;
   if (inputs_.size() == kMaxInputsInPacket) inputs_.erase(inputs_.begin());
   inputs_.push_back(input);
   if (input.shown_tick == 0) inputs_.back().shown_tick = view_.tick();

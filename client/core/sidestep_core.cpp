@@ -127,6 +127,7 @@ const SidestepEvent* sidestep_client_next_event(SidestepClient* client) {
   const bool ends = event.type == SIDESTEP_EVENT_END;
   event.code = ends ? client->ending()->code.c_str() : "";
   event.text = ends ? client->ending()->message.c_str() : "";
+  event.url = ends ? client->ending()->url.c_str() : "";
   return &event;
 }
 
@@ -219,7 +220,10 @@ uint32_t sidestep_client_is_predicting(const SidestepClient* client) {
   return client->predictor() != nullptr;
 }
 
+uint32_t sidestep_client_is_paused(const SidestepClient* client) { return client->paused(); }
+
 double sidestep_client_server_tick(const SidestepClient* client, double now_ms) {
+  if (client->paused()) return client->view().tick();
   const core::Milliseconds one_way{client->stats.round_trip_ms / 2};
   const core::Time arrival = core::time_at(now_ms) + std::chrono::round<core::Duration>(one_way);
   return client->frames.clock().arriving_tick(arrival);

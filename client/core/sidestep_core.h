@@ -42,7 +42,7 @@ enum SidestepEventType {
   SIDESTEP_EVENT_SECTOR = 6,      ///< `level` and `sector`: it started, turned, paused or stopped.
   SIDESTEP_EVENT_CORRECTION = 7,  ///< `tick` and `late_input`: the prediction was wrong.
   SIDESTEP_EVENT_SNAPSHOT = 8,    ///< `tick`: the view has moved on.
-  SIDESTEP_EVENT_END = 9,         ///< `code` and `text`: close the socket. No event follows.
+  SIDESTEP_EVENT_END = 9,         ///< `code`, `text` and `url`: close the socket. It is the last.
   /// `data` and `size`: a StateChange, with each edit's whole path in its `keys`. There is one for
   /// every change to a table, or to the properties of an entity in view. An entity's large
   /// properties start empty when it appears, and come this way.
@@ -78,6 +78,8 @@ struct SidestepEvent {
   const struct SidestepTile* tiles;
   const char* code;  ///< Stable, such as "kicked" or "protocol_error".
   const char* text;  ///< For developers, in UTF-8.
+  /// With the code "moved", join this server with the same resume secret. Empty: the same server.
+  const char* url;
 };
 
 /// What changes often, or is predicted. These stand in place of the same fields of its record.
@@ -191,6 +193,9 @@ const char* sidestep_client_team(struct SidestepClient* client);
 
 /// 0 if prediction was not asked for, or if the server's rules are of another release.
 uint32_t sidestep_client_is_predicting(const struct SidestepClient* client);
+
+/// 1 from a Pause message until the one that ends it. No input is sent or predicted meanwhile.
+uint32_t sidestep_client_is_paused(const struct SidestepClient* client);
 
 /// An estimate of the tick, with a fraction, that the room is in.
 double sidestep_client_server_tick(const struct SidestepClient* client, double now_ms);

@@ -63,6 +63,8 @@ class Connection final : private PacketSocket::Listener {
   /// Whether the welcome and a snapshot have both arrived. It stays true after the end.
   [[nodiscard]] bool joined() const { return session_.welcomed() && session_.view().tick() != 0; }
   [[nodiscard]] bool closed() const { return socket_->dropped(); }
+  /// When the room last showed that it is alive.
+  [[nodiscard]] Time last_heard() const { return last_heard_; }
   [[nodiscard]] std::uint64_t bytes_received() const { return socket_->bytes_received; }
   [[nodiscard]] Session& session() { return session_; }
   [[nodiscard]] const Session& session() const { return session_; }
@@ -73,7 +75,8 @@ class Connection final : private PacketSocket::Listener {
 
   void received(std::span<const std::uint8_t> packet, Time now) override {
     const Session::Read read = session_.read_packet(packet, now);
-    if (read == Session::Read::kSnapshot && joined()) last_heard_ = now;
+    // A paused room sends no snapshots, and says each second that it is paused.
+    if ((read == Session::Read::kSnapshot && joined()) || session_.paused()) last_heard_ = now;
     if (session_.ending()) socket_->drop();
     if (on_packet_) on_packet_(read, now);
   }

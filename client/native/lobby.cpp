@@ -38,11 +38,13 @@ Error refusal_in(const HttpResponse& response) {
   }
   const json body = json::parse(response.body, nullptr, false);
   if (std::string code = text_at(body, "code"); !code.empty()) {
-    return {std::move(code), text_at(body, "message")};
+    return {std::move(code), text_at(body, "message"), response.status};
   }
-  return {"bad_response", fmt::format("the answer was HTTP {}, and not Sidestep's; check the URL, "
-                                      "and note that this client has no TLS",
-                                      response.status)};
+  return {"bad_response",
+          fmt::format("the answer was HTTP {}, and not Sidestep's; check the URL, "
+                      "and note that this client has no TLS",
+                      response.status),
+          response.status};
 }
 
 /// Throws Error unless it is a success.
@@ -64,12 +66,28 @@ std::string write_join_request(const JoinOptions& options) {
   if (!options.room.empty()) body["room"] = options.room;
   if (!options.name.empty()) body["name"] = options.name;
   if (!options.resume.empty()) body["resume"] = options.resume;
+  if (!options.guest.empty()) body["guest"] = options.guest;
   if (options.spectator) body["spectator"] = true;
   if (!options.options.empty()) body["options"] = parse_join_option("options", options.options);
   if (!options.match.empty()) body["match"] = parse_join_option("match", options.match);
   if (!options.create) body["create"] = false;
   if (options.is_private) body["private"] = true;
   return body.dump(-1, ' ', false, json::error_handler_t::replace);
+}
+
+/// The join key or the token. Empty if there is neither.
+const std::string& bearer_in(const JoinOptions& options) {
+  const auto is_control = [](unsigned char byte) { return byte < ' '; };
+  if (std::ranges::any_of(options.join_key, is_control)) {
+    throw Error{"bad_join_key", "the join key has a line break or another control character"};
+  }
+  if (std::ranges::any_of(options.token, is_control)) {
+    throw Error{"invalid_token", "the token has a line break or another control character"};
+  }
+  if (!options.join_key.empty() && !options.token.empty()) {
+    throw Error{"bad_request", "a join can carry a join key or a token, but not both"};
+  }
+  return options.token.empty() ? options.join_key : options.token;
 }
 
 }  // namespace
@@ -83,7 +101,9 @@ Seat read_seat(std::string_view text) {
             .udp_host = text_at(body, "udp_host"),
             .websocket_url = text_at(body, "websocket_url"),
             .is_private = flag_at(body, "private", false),
-            .chat = flag_at(body, "chat", true)};
+            .chat = flag_at(body, "chat", true),
+            .user_id = text_at(body, "user_id"),
+            .guest = text_at(body, "guest")};
   if (const auto port = body.find("udp_port"); port != body.end() && port->is_number_unsigned()) {
     seat.udp_port = port->get<std::uint16_t>();
   }
@@ -109,12 +129,15 @@ protocol::Url Lobby::route(const std::string& path) const {
 
 void Lobby::join(const JoinOptions& options, const std::function<void(const Seat&)>& done,
                  const OnError& failed) {
-  if (std::ranges::any_of(options.join_key, [](unsigned char byte) { return byte < ' '; })) {
-    throw Error{"bad_join_key", "the join key has a line break or another control character"};
-  }
+  const std::string& bearer = bearer_in(options);
   HttpRequest request{route("/v1/join"), "POST", write_join_request(options)};
-  if (!options.join_key.empty()) request.headers = {"Authorization: Bearer " + options.join_key};
-  const auto read = [done](const HttpResponse& response) { done(read_seat(body_of(response))); };
+  if (!bearer.empty()) request.headers = {"Authorization: Bearer " + bearer};
+  const auto read = [done, guest = options.guest](const HttpResponse& response) {
+    Seat seat = read_seat(body_of(response));
+    // A world with no saves names no guest, and the one that was sent is still the player's.
+    if (seat.guest.empty()) seat.guest = guest;
+    done(seat);
+  };
   io_.fetch(std::move(request), read, failed);
 }
 

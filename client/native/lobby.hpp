@@ -17,7 +17,8 @@ class Lobby {
   /// Throws Error if `url` is bad.
   Lobby(Io& io, std::string_view url);
 
-  /// Throws Error if the join key could not go in a header, or `options` or `match` is not JSON.
+  /// Throws Error if the join key or the token could not go in a header, or `options` or `match` is
+  /// not JSON.
   void join(const JoinOptions& options, const std::function<void(const Seat&)>& done,
             const OnError& failed);
 

@@ -12,14 +12,17 @@ namespace sidestep::client {
 /// The server could not be reached, or it refused.
 class Error : public std::runtime_error {
  public:
-  Error(std::string code, const std::string& message)
-      : std::runtime_error{message}, code_{std::move(code)} {}
+  Error(std::string code, const std::string& message, int status = 0)
+      : std::runtime_error{message}, code_{std::move(code)}, status_{status} {}
 
   /// Stable, such as "room_full".
   [[nodiscard]] const std::string& code() const { return code_; }
+  /// The HTTP status if it is the answer to a request, and otherwise 0.
+  [[nodiscard]] int status() const { return status_; }
 
  private:
   std::string code_;
+  int status_;
 };
 
 /// What to ask of `POST /v1/join`. Whatever is left empty, the server chooses.
@@ -34,6 +37,8 @@ struct JoinOptions {
   std::string match;        ///< A JSON object, whose values the room's metadata must have.
   bool create = true;       ///< False: only a room that is open will do.
   bool is_private = false;  ///< Opens an unlisted room, whose code is `Seat::room`.
+  std::string guest;        ///< `Seat::guest` of an earlier seat, to have that player's save.
+  std::string token;        ///< A JWT, to join as its subject. It goes in place of a join key.
 };
 
 /// A reserved place in a room. It lapses if it is not used soon, and it connects only once.
@@ -49,6 +54,9 @@ struct Seat {
   std::string websocket_url;
   bool is_private = false;  ///< `room` is then a code, which is all that it takes to join.
   bool chat = true;
+  std::string user_id;  ///< Whom the server takes the player for. Empty if nobody.
+  std::string
+      guest;  ///< A secret that stands for a player with no account. Keep it for later joins.
 };
 
 /// Reads the body of a successful join, such as one that the game's backend passed on. Throws

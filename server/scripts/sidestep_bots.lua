@@ -13,6 +13,7 @@
 ---@class BotScript
 ---@field join? fun(bot: Bot): BotJoin? Before it asks for a seat.
 ---@field on_start? fun(bot: Bot) Once, when it first sees itself.
+---@field on_moved? fun(bot: Bot) A transfer has taken it to another room, where it now sees itself.
 ---@field on_tick? fun(bot: Bot) Last before each input is sent.
 ---@field on_message? fun(bot: Bot, name: string, value: any)
 ---@field on_chat? fun(bot: Bot, name: string, text: string, speaker: SeenEntity?)

@@ -13,6 +13,7 @@ struct BotHandle {
   /// pilot's serial.
   script::lua::Handle rank;
   Sort sort;
+  int room = 0;          ///< The pilot's `rooms_entered` when it was made.
   std::size_t slot = 0;  ///< Where in the view the entity last was.
 
   [[nodiscard]] std::int64_t serial() const { return rank[2]; }
@@ -36,7 +37,8 @@ BotHandle* bot_handle_at(lua_State* lua, int index) {
 void push_new_handle(lua_State* lua, const LuaPilot& pilot, Sort sort, std::int64_t id) {
   using script::lua::Class;
   const auto type = static_cast<std::int64_t>(sort == Sort::kRoom ? Class::kRoom : Class::kEntity);
-  new (lua_newuserdatauv(lua, sizeof(BotHandle), 0)) BotHandle{{type, id - 1, pilot.serial}, sort};
+  new (lua_newuserdatauv(lua, sizeof(BotHandle), 0))
+      BotHandle{{type, id - 1, pilot.serial}, sort, pilot.rooms_entered};
   lua_rawgetp(lua, LUA_REGISTRYINDEX, metatable_key(sort));
   lua_setmetatable(lua, -2);
 }
@@ -138,6 +140,13 @@ void push_store(lua_State* lua, const LuaPilot& pilot) {
   lua_rawsetp(lua, LUA_REGISTRYINDEX, &pilot);
 }
 
+void forget_entities(lua_State* lua, const LuaPilot& pilot) {
+  push_store(lua, pilot);
+  push_cache(lua);
+  lua_rawsetp(lua, -2, &entities_key);
+  lua_pop(lua, 1);
+}
+
 void forget_bot(lua_State* lua, const LuaPilot& pilot) {
   lua_pushnil(lua);
   lua_rawsetp(lua, LUA_REGISTRYINDEX, &pilot);
@@ -200,7 +209,10 @@ std::uint32_t entity_id_at(lua_State* lua, int index) {
 const protocol::EntityState* find_seen(lua_State* lua, int index) {
   const std::uint32_t id = entity_id_at(lua, index);
   const protocol::View& view = session_at(lua, index).view();
-  std::size_t& slot = bot_handle_at(lua, index)->slot;
+  BotHandle& handle = *bot_handle_at(lua, index);
+  const int room = Program::of(lua).pilot(lua, handle.serial()).rooms_entered;
+  if (handle.sort == Sort::kEntity && handle.room != room) return nullptr;
+  std::size_t& slot = handle.slot;
   if (slot < view.slots().size() && view.slots()[slot].id == id) return &view.slots()[slot];
   const protocol::EntityState* entity = view.find(id);
   if (entity != nullptr) slot = static_cast<std::size_t>(entity - view.slots().data());

@@ -38,6 +38,8 @@ void push_entity(lua_State* lua, const LuaPilot& pilot, std::uint32_t id);
 void push_entity(lua_State* lua, const LuaPilot& pilot, const protocol::EntityState& entity);
 /// Pushes a table that lasts until `forget_bot`. Its string keys are free for any use.
 void push_store(lua_State* lua, const LuaPilot& pilot);
+/// An id may mean another entity in the bot's next room, so that gets a value of its own.
+void forget_entities(lua_State* lua, const LuaPilot& pilot);
 void forget_bot(lua_State* lua, const LuaPilot& pilot);
 
 /// Whose bot, room or entity is at index 1.

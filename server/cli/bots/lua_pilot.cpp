@@ -79,6 +79,16 @@ void LuaPilot::take_seat(const client::Seat& seat, client::Session& session) {
   world_name = seat.world;
 }
 
+void LuaPilot::leave_seat() {
+  catch_up();
+  heard_.clear();
+  session_ = nullptr;
+  // Its orders name the old room's places and entities.
+  if (std::exchange(in_room_, false)) controls = client::Controls{random.next()};
+  program_.refill();
+  program_.run([&](lua_State* lua) { forget_entities(lua, *this); });
+}
+
 void LuaPilot::hear(std::vector<v1::ServerMessage> messages) {
   std::ranges::move(messages, std::back_inserter(heard_));
 }
@@ -99,8 +109,10 @@ void LuaPilot::end(const client::Ending& ending) {
 }
 
 void LuaPilot::catch_up() {
-  if (!started_ && (!session_->welcomed() || session_->self() == nullptr)) return;
-  if (!std::exchange(started_, true)) notify(Handler::kStart, kNoWork);
+  if (!in_room_ && (!session_->welcomed() || session_->self() == nullptr)) return;
+  if (!std::exchange(in_room_, true)) {
+    notify(++rooms_entered == 1 ? Handler::kStart : Handler::kMoved, kNoWork);
+  }
   for (const v1::ServerMessage& message : std::exchange(heard_, {})) pass_on(message);
 }
 

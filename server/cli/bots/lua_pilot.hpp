@@ -16,14 +16,15 @@ class LuaPilot final : public client::Pilot {
 
   void prepare_join(client::JoinOptions& request) override;
   void take_seat(const client::Seat& seat, client::Session& session) override;
+  void leave_seat() override;
   void hear(std::vector<v1::ServerMessage> messages) override;
   client::Input take_turn() override;
   void end(const client::Ending& ending) override;
   [[nodiscard]] bool finished() const override { return is_finished; }
   [[nodiscard]] bool leaving() const override { return is_leaving; }
 
-  /// Null until the bot has started.
-  [[nodiscard]] client::Session* session() const { return started_ ? session_ : nullptr; }
+  /// Null until the bot has seen itself in its room, and between rooms.
+  [[nodiscard]] client::Session* session() const { return in_room_ ? session_ : nullptr; }
 
   const int number;
   const std::int64_t serial;  ///< Unlike its number, no bot that takes its place has the same.
@@ -31,6 +32,7 @@ class LuaPilot final : public client::Pilot {
   client::Controls controls;
   std::string room_name;
   std::string world_name;
+  int rooms_entered = 0;
   bool is_finished = false;
   bool is_leaving = false;
 
@@ -46,7 +48,7 @@ class LuaPilot final : public client::Pilot {
 
   Program& program_;
   client::Session* session_ = nullptr;
-  bool started_ = false;
+  bool in_room_ = false;
   std::vector<v1::ServerMessage> heard_;
 };
 

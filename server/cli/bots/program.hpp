@@ -17,6 +17,7 @@ class LuaPilot;
 enum class Handler {
   kJoin,
   kStart,
+  kMoved,
   kTick,
   kMessage,
   kChat,
@@ -27,9 +28,9 @@ enum class Handler {
   kEnd
 };
 /// In the order of `Handler`.
-inline constexpr auto kHandlerNames =
-    std::to_array<std::string_view>({"join", "on_start", "on_tick", "on_message", "on_chat",
-                                     "on_change", "on_hit", "on_arrived", "on_refusal", "on_end"});
+inline constexpr auto kHandlerNames = std::to_array<std::string_view>(
+    {"join", "on_start", "on_moved", "on_tick", "on_message", "on_chat", "on_change", "on_hit",
+     "on_arrived", "on_refusal", "on_end"});
 
 /// A bot script, and the one Lua state that all its bots share.
 class Program final : public client::BotScript, public script::lua::Sandbox {
