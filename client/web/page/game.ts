@@ -19,7 +19,7 @@ import { element } from "./ui/dom.js";
 import { showHint } from "./ui/hint.js";
 import { showHud, updateHud } from "./ui/hud.js";
 import { coveredBoxes, isSpacious, watchLayout } from "./ui/layout.js";
-import { countDownDrains } from "./ui/news.js";
+import { countDownDrains, showPauses } from "./ui/news.js";
 
 declare global {
   interface Window {
@@ -32,12 +32,25 @@ const ZOOM_KEYS: Partial<Record<string, number>> = { "+": 1, "=": 1, "-": -1 };
 
 /** Plays until the client ends, and returns why it did. */
 export async function play(client: Client, stage: Stage, link: Link): Promise<SidestepError> {
-  const playing = new AbortController();
-  const { signal } = playing;
-  const draw = startDrawing(client, stage, openChat(client, signal));
+  let room = new AbortController();
+  showRoom(client, stage, link.debug, room.signal);
+  client.on("moved", () => {
+    const debug = isDebugging();
+    room.abort();
+    room = new AbortController();
+    showRoom(client, stage, debug, room.signal);
+  });
+  const ending = client.ending ?? (await client.next("end"));
+  room.abort();
+  return ending;
+}
+
+/** Draws and steers the client in the room that it is in, until `signal` is aborted. */
+function showRoom(client: Client, stage: Stage, debug: boolean, signal: AbortSignal): void {
+  const draw = startDrawing(client, stage, openChat(client, signal), signal);
   showHud(client, signal);
   const retireHint = showHint(client, signal);
-  watchDebugPanel(client, link.debug, signal);
+  watchDebugPanel(client, debug, signal);
   const updateState = showState(client, signal);
   const updateActions = showActions(
     client.seat.spectator ? followPlayers(client, stage, signal) : () => actionsOf(client),
@@ -46,6 +59,7 @@ export async function play(client: Client, stage: Stage, link: Link): Promise<Si
   markPlaying(signal);
   watchLayout(signal);
   countDownDrains(client, signal);
+  showPauses(client, signal);
 
   const steer = steerBy(stage, client, retireHint, signal);
   const zoom = (event: KeyboardEvent) => {
@@ -69,20 +83,16 @@ export async function play(client: Client, stage: Stage, link: Link): Promise<Si
     window.sidestep = { client, frame };
   };
   drawFrame();
-
-  const ending = client.ending ?? (await client.next("end"));
-  playing.abort();
-  return ending;
 }
 
 /** What it returns draws one frame, and its minimap. */
-function startDrawing(client: Client, stage: Stage, speech: Scene["speech"]) {
+function startDrawing(client: Client, stage: Stage, speech: Scene["speech"], signal: AbortSignal) {
   const isStill = matchMedia("(prefers-reduced-motion)");
-  const [hitsAt, tracersAt] = [watchHits(client), watchTracers(client)];
+  const [hitsAt, tracersAt] = [watchHits(client, signal), watchTracers(client, signal)];
   const lineOfSight = client.seat.line_of_sight;
   const fading = lineOfSight ? new Fading() : undefined;
-  const minimap = new Minimap(element("minimap", HTMLCanvasElement), client);
-  client.on("tiles", ({ level, cells }) => stage.tilesChanged(level, cells));
+  const minimap = new Minimap(element("minimap", HTMLCanvasElement), client, signal);
+  client.on("tiles", ({ level, cells }) => stage.tilesChanged(level, cells), signal);
   return (frame: Frame, aim: number | undefined, now: number) => {
     const held = withHeldThings(frame);
     stage.draw({

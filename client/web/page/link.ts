@@ -15,12 +15,16 @@ export function readLink() {
     room: text("code")?.toUpperCase() ?? text("room"),
     /** `room` is a private room's code, so no room is to be opened by that name. */
     isCode: fields.has("code"),
+    /** The game has moved a player to `room`. They began in this world, and so may anyone whom it does not take. */
+    from: text("from"),
     /** JSON, for the script. */
     options: text("options"),
     /** Given a name, the page joins without asking. */
     name: text("name"),
     /** The JSON that `POST /v1/join` gave a backend. */
     seat: text("seat"),
+    /** The JSON of a seat at another server, which has moved its player to this one. */
+    moved: text("moved"),
     watch: fields.has("watch"),
     debug: fields.has("debug"),
   };
@@ -33,10 +37,14 @@ export function homeUrl(): URL {
 
 export const lobby = new Lobby(homeUrl());
 
-export function roomUrl(seat: Seat): URL {
+export function roomUrl(seat: Seat, from: string | undefined): URL {
   const url = homeUrl();
-  const { world, room } = seat;
-  url.hash = new URLSearchParams({ world, [seat.private ? "code" : "room"]: room }).toString();
+  const fields = new URLSearchParams({
+    world: seat.world,
+    [seat.private ? "code" : "room"]: seat.room,
+  });
+  if (from !== undefined) fields.set("from", from);
+  url.hash = fields.toString();
   return url;
 }
 

@@ -8,7 +8,10 @@ import { recall, remember } from "./ui/memory.js";
 
 const MOST_SEATS = 8;
 
-function load(): Seat[] {
+/** `from` is the world where the player began, once the game has moved them to another room. */
+export type KeptSeat = Seat & { from?: string };
+
+function load(): KeptSeat[] {
   const json = recall("sessionStorage", "seats") ?? "[]";
   return attempt(() => Array.from(JSON.parse(json) as Seat[])) ?? [];
 }
@@ -21,7 +24,7 @@ function store(seats: Seat[]): void {
   remember("sessionStorage", "seats", JSON.stringify(seats.slice(0, MOST_SEATS)));
 }
 
-export function keepSeat(seat: Seat): void {
+export function keepSeat(seat: KeptSeat): void {
   store([seat, ...othersThan(seat)]);
 }
 
@@ -31,8 +34,8 @@ export function forgetSeat(seat: Seat): void {
 }
 
 /** The newest that is all that the link asks for. */
-export function keptSeatFor({ world, room, name, watch, seat }: Link): Seat | undefined {
-  if (seat !== undefined) return undefined;
+export function keptSeatFor({ world, room, name, watch, seat, moved }: Link): KeptSeat | undefined {
+  if (seat !== undefined || moved !== undefined) return undefined;
   return load().find(
     (kept) =>
       (world ?? kept.world) === kept.world &&

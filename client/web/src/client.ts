@@ -2,13 +2,14 @@ import { create, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 
 import { Core } from "./core.js";
 import { Emitter } from "./emitter.js";
-import { SidestepError } from "./error.js";
+import { hasCode, Moved, SidestepError } from "./error.js";
 import type { ClientEvents, Status, Tell } from "./events.js";
 import type { Frame } from "./frame.js";
 import { ClientMessageSchema } from "./generated/game_pb.js";
 import type { Input } from "./input.js";
 import { Connection, findWebSocket, type Player } from "./net/connection.js";
 import type { Conditions } from "./net/delay_line.js";
+import { holdGuest, releaseGuest, reserveAsGuest } from "./net/guests.js";
 import { type JoinRequest, Lobby, PROTOCOL_VERSION, type Seat } from "./net/lobby.js";
 import { Reconnector } from "./net/reconnector.js";
 import { type Plain, writePlain } from "./plain.js";
@@ -25,11 +26,15 @@ export interface ClientOptions {
   predict?: boolean;
   /** How long to keep trying after a drop or a hang. The default is 30; 0 is not at all. */
   reconnectSeconds?: number;
-  /** Gets a fresh seat after a drop, if that has to go through your backend. */
-  resume?: (seat: Seat, signal: AbortSignal) => Promise<Seat>;
+  /** Gets a fresh seat from the server at `url` after a drop or a transfer, if that has to go through your backend. */
+  resume?: (seat: Seat, signal: AbortSignal, url: string) => Promise<Seat>;
+  /** For `join`: a JWT, to join as its subject. */
+  token?: string;
+  /** For `join`: whether to send the guest that is kept, and keep a new one. The default is true. */
+  keepGuest?: boolean;
 }
 
-/** One player or spectator in one room. docs/web-client.md is its manual. */
+/** One player or spectator, who follows transfers from room to room. docs/web-client.md is its manual. */
 export class Client extends Emitter<ClientEvents> {
   readonly stats: Readonly<Stats> = new Stats();
   /** Change these at any time to try a worse network. */
@@ -37,6 +42,7 @@ export class Client extends Emitter<ClientEvents> {
   readonly #player: Player = { held: { buttons: 0 }, conditions: this.conditions };
   readonly #leaving = new AbortController();
   readonly #reconnector: Reconnector;
+  #lobby: Lobby;
   #seat: Seat;
   #map: { hash: string; bytes: Uint8Array } | undefined;
   #connection!: Connection;
@@ -47,18 +53,20 @@ export class Client extends Emitter<ClientEvents> {
   #early: (() => void)[] | undefined;
 
   private constructor(
-    private readonly lobby: Lobby,
+    lobby: Lobby,
     seat: Seat,
     private readonly options: ClientOptions,
   ) {
     super();
-    this.#seat = seat;
-    const { resume = (old, signal) => lobby.reserve({ resume: old.resume }, undefined, signal) } =
-      options;
+    [this.#lobby, this.#seat] = [lobby, seat];
+    holdGuest(seat.guest, this);
+    const {
+      resume = (old, signal) => this.#lobby.reserve({ resume: old.resume }, undefined, signal),
+    } = options;
     this.#reconnector = new Reconnector(
       {
-        ping: (signal) => lobby.ping(signal),
-        renew: (signal) => resume(this.#seat, signal),
+        ping: (signal) => this.#lobby.ping(signal),
+        renew: (signal) => resume(this.#seat, signal, this.url),
         take: (fresh, timeoutMs) => this.#take(fresh, timeoutMs),
       },
       this.#leaving.signal,
@@ -67,14 +75,26 @@ export class Client extends Emitter<ClientEvents> {
 
   /** Reserves a seat and takes it. Resolves with the first snapshot, or rejects with a `SidestepError`. */
   static async join(url: string | URL, request: JoinRequest = {}, options: ClientOptions = {}) {
-    return Client.connect(url, await new Lobby(url).reserve(request), options);
+    const { token, keepGuest = true } = options;
+    // `fetch` would fail with the token in its message.
+    if (token !== undefined && !/^[\x21-\x7e]+$/.test(token)) {
+      throw new SidestepError(
+        "invalid_token",
+        "the token is empty, or has a character that no JWT has",
+      );
+    }
+    const lobby = new Lobby(url);
+    const seat = await (keepGuest
+      ? reserveAsGuest(lobby, request, token)
+      : lobby.reserve(request, token));
+    return Client.connect(url, seat, options);
   }
 
   /** Takes a seat that a backend has reserved. */
   static async connect(url: string | URL, seat: Seat, options: ClientOptions = {}) {
     const client = new Client(new Lobby(url), seat, options);
-    await client.#reconnector.begin(seat, options.reconnectSeconds ?? RECONNECT_SECONDS);
-    return client;
+    const seconds = options.reconnectSeconds ?? RECONNECT_SECONDS;
+    return client.#start(client.#reconnector.begin(seat, seconds));
   }
 
   /**
@@ -92,11 +112,15 @@ export class Client extends Emitter<ClientEvents> {
     const giveUp = () => client.#end(new SidestepError("dropped", "the player gave up waiting"));
     signal?.addEventListener("abort", giveUp);
     try {
-      await client.#reconnector.run(seconds);
-      return client;
+      return await client.#start(client.#reconnector.run(seconds));
     } finally {
       signal?.removeEventListener("abort", giveUp);
     }
+  }
+
+  /** The server's address, with a slash at its end. A transfer may change it. */
+  get url(): string {
+    return this.#lobby.url;
   }
 
   get seat(): Seat {
@@ -112,7 +136,12 @@ export class Client extends Emitter<ClientEvents> {
     return this.#ending;
   }
 
-  /** A reconnection replaces it. */
+  /** Whether the room has stopped ticking until the server's store is back. */
+  get paused(): boolean {
+    return this.#status === "connected" && this.#connection.session.paused;
+  }
+
+  /** A reconnection or a transfer replaces it. */
   get world(): World {
     return this.#connection.session.world;
   }
@@ -201,6 +230,16 @@ export class Client extends Emitter<ClientEvents> {
     this.#quit(new SidestepError("dropped", "the player dropped the connection"));
   }
 
+  async #start(arrival: Promise<void>): Promise<this> {
+    try {
+      await arrival;
+      return this;
+    } catch (error) {
+      releaseGuest(this.#seat.guest, this);
+      throw error;
+    }
+  }
+
   #quit(why: SidestepError): void {
     this.#connection.close(why);
     this.#end(why);
@@ -220,33 +259,49 @@ export class Client extends Emitter<ClientEvents> {
       );
     }
     if (this.#map?.hash !== seat.map) {
-      const bytes = await this.lobby.map(seat.map, { silenceMs: timeoutMs });
+      const bytes = await this.#lobby.map(seat.map, { silenceMs: timeoutMs });
       this.#map = { hash: seat.map, bytes };
     }
     // Read afresh each time, since the server will tell of every tile change again.
     const world = new World(this.#map.bytes);
     const predicts = (this.options.predict ?? true) && !seat.spectator;
     const core = await Core.start(this.#map.bytes, predicts);
-    const socket = new (await findWebSocket())(this.lobby.socketUrl(seat));
+    const socket = new (await findWebSocket())(this.#lobby.socketUrl(seat));
 
     const early: (() => void)[] = (this.#early = []);
     const session = new Session(world, core, this.stats, this.#tell);
     const connection = new Connection(socket, session, this.#player, timeoutMs);
-    await connection.opened;
+    await connection.opened.catch((why: unknown) => {
+      this.#turnTo(seat, why);
+      throw why;
+    });
     if (this.#ending) {
       connection.close(this.#ending);
       throw this.#ending;
     }
     const old = (this.#connection as Connection | undefined)?.session;
     if (old) early.unshift(() => this.#tellOfLostState(old));
-    [this.#seat, this.#connection] = [seat, connection];
-    this.#setStatus("connected");
+    const [from, wasMoving] = [this.#seat, this.#status === "moving"];
+    // Only the first answer names the guest.
+    this.#seat = from.guest === undefined ? seat : { ...seat, guest: from.guest };
+    this.#connection = connection;
+    this.#status = "connected";
+    // A drop may have swallowed the news of a transfer.
+    if (old && (wasMoving || !isSamePlace(from, seat)))
+      this.emit("moved", { from, to: this.#seat });
+    // A listener may have left.
+    if (this.status === "connected") this.emit("status", this.status);
     if (this.#watchesMoveChains) this.watchMoveChains(true);
     setTimeout(() => {
       this.#early = undefined;
       for (const emit of early) emit();
       void connection.ended.then((why) => this.#recover(why));
     });
+  }
+
+  /** If that is why the seat's session has ended, the next request goes where the transfer says. */
+  #turnTo(seat: Seat, why: unknown): void {
+    if (why instanceof Moved) this.#lobby = this.#lobby.afterMove(seat, why.url);
   }
 
   /** A connection starts with empty tables, so it does not tell of what has gone from them. */
@@ -264,15 +319,21 @@ export class Client extends Emitter<ClientEvents> {
 
   async #recover(why: SidestepError): Promise<void> {
     const { reconnectSeconds = RECONNECT_SECONDS } = this.options;
-    if (this.#ending || reconnectSeconds === 0 || !this.#reconnector.shouldRetry(why)) {
+    const isMoving = hasCode(why, "moved");
+    const mayRetry = isMoving || (reconnectSeconds !== 0 && this.#reconnector.shouldRetry(why));
+    if (this.#ending || !mayRetry) {
       this.#end(why);
       return;
     }
-    this.#setStatus("reconnecting");
-    // The next connection starts with an empty view.
-    for (const entity of this.entities.values()) this.emit("vanish", entity);
     try {
-      await this.#reconnector.run(reconnectSeconds);
+      this.#turnTo(this.#seat, why);
+      this.#setStatus(isMoving ? "moving" : "reconnecting");
+      // The next connection starts with an empty view, and is told if its room is paused.
+      for (const entity of this.entities.values()) this.emit("vanish", entity);
+      if (this.#connection.session.paused) this.emit("pause", { paused: false });
+      await (isMoving
+        ? this.#reconnector.follow(reconnectSeconds)
+        : this.#reconnector.run(reconnectSeconds));
     } catch (cause) {
       const isOurs = cause instanceof SidestepError;
       this.#end(isOurs ? cause : new SidestepError(why.code, why.message, { cause }));
@@ -282,6 +343,7 @@ export class Client extends Emitter<ClientEvents> {
   #end(why: SidestepError): void {
     if (this.#ending) return;
     this.#ending = why;
+    releaseGuest(this.#seat.guest, this);
     this.#leaving.abort(why);
     this.#setStatus("ended");
     this.emit("end", why);
@@ -291,4 +353,8 @@ export class Client extends Emitter<ClientEvents> {
     this.#status = status;
     this.emit("status", status);
   }
+}
+
+function isSamePlace(one: Seat, other: Seat): boolean {
+  return one.world === other.world && one.room === other.room && one.player === other.player;
 }

@@ -2,11 +2,20 @@
 export class Emitter<Events> {
   readonly #listeners: { [Name in keyof Events]?: Set<(event: Events[Name]) => void> } = {};
 
-  /** Returns a function that stops listening. */
-  on<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): () => void {
+  /** Returns a function that stops listening, as the abort of `signal` also does. */
+  on<Name extends keyof Events>(
+    name: Name,
+    listener: (event: Events[Name]) => void,
+    signal?: AbortSignal,
+  ): () => void {
     const listeners = (this.#listeners[name] ??= new Set());
-    listeners.add(listener);
-    return () => listeners.delete(listener);
+    const stop = () => {
+      listeners.delete(listener);
+      signal?.removeEventListener("abort", stop);
+    };
+    if (!signal?.aborted) listeners.add(listener);
+    signal?.addEventListener("abort", stop);
+    return stop;
   }
 
   /** The next such event. */

@@ -15,6 +15,17 @@ export class SidestepError extends Error {
   }
 }
 
+/** The session has ended because the player has a seat in another room. */
+export class Moved extends SidestepError {
+  constructor(
+    message: string,
+    /** The server that has that seat. Empty for the same one. */
+    readonly url = "",
+  ) {
+    super("moved", message);
+  }
+}
+
 export function damaged(what: string): SidestepError {
   return new SidestepError("bad_response", `the map is damaged: ${what}`);
 }
@@ -46,6 +57,7 @@ const TRANSIENT_CODES = new Set([
   "unreachable",
   "bad_response", // As from a proxy whose server is away.
   "room_saved",
+  "moved",
   // A game's backend may pass these on without their status.
   "draining",
   "too_many_joins",

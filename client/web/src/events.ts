@@ -1,12 +1,13 @@
 import type { SidestepError } from "./error.js";
 import type { MoveChain } from "./generated/game_pb.js";
+import type { Seat } from "./net/lobby.js";
 import type { Plain } from "./plain.js";
 import type { Change } from "./state.js";
 import type { Entity } from "./world/entity.js";
 import type { Cell, Level } from "./world/level.js";
 import type { States } from "./world/states.js";
 
-export type Status = "connected" | "reconnecting" | "ended";
+export type Status = "connected" | "reconnecting" | "moving" | "ended";
 
 /** An attack that has reached its target. */
 export interface Hit {
@@ -42,6 +43,8 @@ export interface RoomEvents {
   /** One of this client's messages was not acted on. */
   refusal: { code: string; message: string };
   draining: { secondsLeft: number };
+  /** The room has stopped ticking until the server's store is back, or has gone on. */
+  pause: { paused: boolean };
   /** Only after `watchMoveChains(true)`. */
   moveChain: MoveChain;
   /** The prediction was wrong. `lateInput`: the server had to repeat or drop an input just then. */
@@ -50,6 +53,8 @@ export interface RoomEvents {
 
 export interface ClientEvents extends RoomEvents {
   status: Status;
+  /** The player is in another room, so draw everything afresh. That room's events follow. */
+  moved: { from: Seat; to: Seat };
   end: SidestepError;
 }
 

@@ -1,5 +1,5 @@
 import type { Core } from "./core.js";
-import { SidestepError } from "./error.js";
+import { Moved, SidestepError } from "./error.js";
 import type { Tell } from "./events.js";
 import type { Frame } from "./frame.js";
 import * as api from "./generated/core.js";
@@ -25,6 +25,7 @@ export class Session {
   following = 0;
   state = NO_STATE;
   team: string | undefined;
+  paused = false;
 
   /** By id: the properties that have changed since `entities` was read. */
   readonly #newProperties = new Map<number, Readonly<Properties>>();
@@ -58,11 +59,18 @@ export class Session {
       } else if (event.type === api.EVENT_CHANGE) {
         this.#change(core.bytes(event.data, event.size));
       } else if (event.type === api.EVENT_END) {
-        throw new SidestepError(core.text(event.code), core.text(event.text));
+        const [code, text] = [core.text(event.code), core.text(event.text)];
+        throw code === "moved"
+          ? new Moved(text, core.text(event.url))
+          : new SidestepError(code, text);
       } else {
         if (this.entities === before) this.#readView();
         this.#tellOf(event, before);
       }
+    }
+    if (this.paused !== (core.call("is_paused") !== 0)) {
+      this.paused = !this.paused;
+      this.tell("pause", { paused: this.paused });
     }
     if (this.#entityChanges.length > 0 && this.entities === before) this.#readView();
     for (const change of this.#entityChanges.splice(0)) {

@@ -82,13 +82,17 @@ export function bindingsOf(client: Client): Offered[] {
 }
 
 /** Calls `show` now, and whenever the script changes what is offered. */
-export function watchBindings(client: Client, show: (offered: Offered[]) => void): void {
+export function watchBindings(
+  client: Client,
+  show: (offered: Offered[]) => void,
+  signal: AbortSignal,
+): void {
   let shown: string | undefined;
   const update = () => {
     const [offered, was] = [bindingsOf(client), shown];
     shown = JSON.stringify(offered);
     if (shown !== was) show(offered);
   };
-  client.on("change", ({ table }) => table !== "entity" && update());
+  client.on("change", ({ table }) => table !== "entity" && update(), signal);
   update();
 }

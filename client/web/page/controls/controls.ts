@@ -19,11 +19,15 @@ export function steerBy(stage: Stage, client: Client, walked: () => void, signal
   let offered: Offered[] = [];
   let readButtons: () => Reading;
   const isArmed = () => offered.some(({ isAimed }) => isAimed);
-  watchBindings(client, (latest) => {
-    offered = latest;
-    readButtons = showButtons(offered, steer);
-    stage.canvas.classList.toggle("armed", isArmed());
-  });
+  watchBindings(
+    client,
+    (latest) => {
+      offered = latest;
+      readButtons = showButtons(offered, steer);
+      stage.canvas.classList.toggle("armed", isArmed());
+    },
+    signal,
+  );
   document.addEventListener("visibilitychange", steer, { signal });
   let lastAim = Math.PI / 2;
 

@@ -27,7 +27,7 @@ export function followPlayers(client: Client, stage: Stage, signal: AbortSignal)
     if (id !== undefined) perform({ run: () => follow(id) });
   };
   learn();
-  client.on("appear", ({ isPlayer }) => isPlayer && learn());
+  client.on("appear", ({ isPlayer }) => isPlayer && learn(), signal);
   stage.canvas.addEventListener("click", click, { signal });
 
   const next = { label: "Next", run: () => step(1) };

@@ -12,9 +12,12 @@ const RISE = 34;
 const LINE_HEIGHT = 18;
 
 /** What it returns gives the hits that are worth drawing at a moment. */
-export function watchHits(client: Client): (frame: Frame, now: number) => ShownHit[] {
+export function watchHits(
+  client: Client,
+  signal: AbortSignal,
+): (frame: Frame, now: number) => ShownHit[] {
   let hits: (Hit & { since?: number })[] = [];
-  client.on("hit", (hit) => (hits = [...hits, { ...hit }].slice(-MOST_HITS)));
+  client.on("hit", (hit) => (hits = [...hits, { ...hit }].slice(-MOST_HITS)), signal);
   return ({ tick, self }, now) => {
     // A hit between others waits until they are shown at its tick.
     for (const hit of hits) {

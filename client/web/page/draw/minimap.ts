@@ -30,9 +30,10 @@ export class Minimap {
   constructor(
     private readonly canvas: HTMLCanvasElement,
     private readonly client: Client,
+    signal: AbortSignal,
   ) {
     canvas.hidden = true;
-    client.on("tiles", ({ level }) => (this.#isStale ||= level === this.#plan?.level));
+    client.on("tiles", ({ level }) => (this.#isStale ||= level === this.#plan?.level), signal);
   }
 
   draw(frame: Frame, projection: Projection, isLarge: boolean, now: number): void {

@@ -35,13 +35,17 @@ export function tracerIn({ name, value }: { name: string; value: Plain }): Trace
 }
 
 /** What it returns gives the tracers that are worth drawing at a moment. */
-export function watchTracers(client: Client): (now: number) => ShownTracer[] {
+export function watchTracers(client: Client, signal: AbortSignal): (now: number) => ShownTracer[] {
   let tracers: (Tracer & { since: number })[] = [];
-  client.on("message", (message) => {
-    const tracer = tracerIn(message);
-    if (tracer)
-      tracers = [...tracers, { ...tracer, since: performance.now() }].slice(-MOST_TRACERS);
-  });
+  client.on(
+    "message",
+    (message) => {
+      const tracer = tracerIn(message);
+      if (tracer)
+        tracers = [...tracers, { ...tracer, since: performance.now() }].slice(-MOST_TRACERS);
+    },
+    signal,
+  );
   return (now) => {
     tracers = tracers.filter(({ since }) => now - since < SHOWN_MS);
     return tracers.map((it) => ({ ...it, age: (now - it.since) / SHOWN_MS }));

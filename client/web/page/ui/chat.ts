@@ -24,28 +24,36 @@ const field = element("say", HTMLInputElement);
 export function openChat(client: Client, signal: AbortSignal) {
   const speech = new Map<number, { text: string }>();
   log.replaceChildren();
-  client.on("chat", ({ name, text, entity, spectator }) => {
-    const who = addLine("chat", name, text);
-    if (entity !== 0) {
-      const speaker = client.entities.get(entity);
-      who.style.color = speaker ? colourOf(speaker) : colourOfPlayer(entity);
-      const words = { text };
-      speech.set(entity, words);
-      setTimeout(() => {
-        if (speech.get(entity) === words) speech.delete(entity);
-      }, readingTime(text));
-    } else if (spectator) {
-      // Anyone may watch under any name, even a player's.
-      who.before(make("span", "tag", "spectator"));
-    }
-  });
-  client.on("message", ({ name, value }) => {
-    if (tracerIn({ name, value })) return;
-    const words = wordsOf(value);
-    if (words !== undefined) announce(words);
-    addLine("script", name, words ?? describe(value, MOST_LETTERS));
-  });
-  client.on("refusal", ({ code }) => notice(explainRefusal(code)));
+  client.on(
+    "chat",
+    ({ name, text, entity, spectator }) => {
+      const who = addLine("chat", name, text);
+      if (entity !== 0) {
+        const speaker = client.entities.get(entity);
+        who.style.color = speaker ? colourOf(speaker) : colourOfPlayer(entity);
+        const words = { text };
+        speech.set(entity, words);
+        setTimeout(() => {
+          if (speech.get(entity) === words) speech.delete(entity);
+        }, readingTime(text));
+      } else if (spectator) {
+        // Anyone may watch under any name, even a player's.
+        who.before(make("span", "tag", "spectator"));
+      }
+    },
+    signal,
+  );
+  client.on(
+    "message",
+    ({ name, value }) => {
+      if (tracerIn({ name, value })) return;
+      const words = wordsOf(value);
+      if (words !== undefined) announce(words);
+      addLine("script", name, words ?? describe(value, MOST_LETTERS));
+    },
+    signal,
+  );
+  client.on("refusal", ({ code }) => notice(explainRefusal(code)), signal);
   element("speaking").hidden = client.seat.chat === false;
   if (client.seat.chat !== false) openField(client, signal);
   return speech;
@@ -69,7 +77,7 @@ function openField(client: Client, signal: AbortSignal): void {
     if (event.code === "KeyT" && isForGame(event)) begin(event);
   };
   offer();
-  client.on("change", offer);
+  client.on("change", offer, signal);
   toTeam.addEventListener("click", begin, { signal });
   addEventListener("keydown", key, { signal });
 }

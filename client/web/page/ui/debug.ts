@@ -41,12 +41,16 @@ export function watchDebugPanel(client: Client, startsOpen: boolean, signal: Abo
   watchSlider("delay", " ms", (value) => (client.conditions.delayMs = value), signal);
   watchSlider("loss", "%", (value) => (client.conditions.loss = value / 100), signal);
   let heldUntil = 0;
-  client.on("moveChain", (chain) => {
-    const now = performance.now();
-    if (chain.moves.some(({ depth }) => depth > 1)) heldUntil = now + NESTED_CHAIN_MS;
-    else if (now < heldUntil) return;
-    showChain(client, chain);
-  });
+  client.on(
+    "moveChain",
+    (chain) => {
+      const now = performance.now();
+      if (chain.moves.some(({ depth }) => depth > 1)) heldUntil = now + NESTED_CHAIN_MS;
+      else if (now < heldUntil) return;
+      showChain(client, chain);
+    },
+    signal,
+  );
   element("chain").replaceChildren();
   setOpen(client, startsOpen);
   signal.addEventListener("abort", () => setOpen(client, false));

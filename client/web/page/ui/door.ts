@@ -20,7 +20,7 @@ const ANIMALS = "Otter Heron Badger Finch Newt Hare Crab Lynx Moth Vole".split("
 const LIST_WAIT_MS = 1500;
 const REFRESH_MS = 4000;
 
-function inventName(): string {
+export function inventName(): string {
   const any = (words: string[]) => words[Math.floor(Math.random() * words.length)];
   return [any(MOODS), any(ANIMALS)].join(" ");
 }
@@ -63,7 +63,7 @@ export class Door {
   async ask(link: Link, why: unknown): Promise<JoinRequest> {
     const problem = why === undefined ? "" : explain(why);
     const isInvited = link.room !== undefined && problem === "";
-    if (link.world !== undefined) this.preset({ world: link.world });
+    if (link.world !== undefined) this.preset({ world: link.from ?? link.world });
     // An invitation stays the choice if it may well work next time.
     const isRefused = hasCode(why, "refused");
     const mayWork = isRefused || hasCode(why, "room_locked") || isTransient(why);

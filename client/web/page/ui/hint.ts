@@ -35,7 +35,7 @@ export function showHint(client: Client, signal: AbortSignal): () => void {
   };
   list.hidden = false;
   write();
-  client.on("change", ({ table }) => table !== "entity" && write());
+  client.on("change", ({ table }) => table !== "entity" && write(), signal);
   signal.addEventListener("abort", () => clearTimeout(timer));
   addEventListener("gamepadconnected", write, { signal });
   addEventListener("gamepaddisconnected", write, { signal });

@@ -1,6 +1,6 @@
 import type { Client, Entity, Frame, World } from "../../src/index.js";
 import { STAGES } from "../draw/figures/actions.js";
-import { lobby, roomUrl } from "../link.js";
+import { lobby, readLink, roomUrl } from "../link.js";
 import { notice } from "./chat.js";
 import { describeStates, shownProperties } from "./describe.js";
 import { element, showPairs, showText } from "./dom.js";
@@ -13,7 +13,7 @@ export function showHud(client: Client, signal: AbortSignal): void {
   signal.addEventListener("abort", () => (hud.hidden = true));
   announce("");
   showStatus(client);
-  client.on("status", () => showStatus(client));
+  client.on("status", () => showStatus(client), signal);
   if (client.seat.recording) announce("This is a recording.");
   element("invite").addEventListener("click", () => void invite(client), { signal });
   element("leave").addEventListener("click", () => client.leave(), { signal });
@@ -70,9 +70,10 @@ function showVitals(self: Entity | undefined, world: World, isArmed: boolean): v
 }
 
 function showStatus({ status, seat }: Client): void {
-  const isAway = status === "reconnecting";
+  const isAway = status === "reconnecting" || status === "moving";
+  const away = status === "moving" ? "Moving…" : "Reconnecting…";
   const watching = seat.recording ? "Watching a recording" : "Watching";
-  const text = isAway ? "Reconnecting…" : seat.spectator ? watching : "Connected";
+  const text = isAway ? away : seat.spectator ? watching : "Connected";
   Object.assign(element("status"), { className: status, textContent: text });
   element("world").classList.toggle("stale", isAway);
   if (status === "connected") void offerInvite();
@@ -85,7 +86,7 @@ async function offerInvite(): Promise<void> {
 }
 
 async function invite({ seat }: Client): Promise<void> {
-  const url = roomUrl(seat).href;
+  const url = roomUrl(seat, readLink().from).href;
   const code = seat.private ? ` Its code is ${seat.room}.` : "";
   try {
     await navigator.clipboard.writeText(url);

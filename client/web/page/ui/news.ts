@@ -1,7 +1,7 @@
 import type { Client } from "../../src/index.js";
 import { element } from "./dom.js";
 
-// The two lines that are shown large: the banner, and the countdown.
+// The lines that are shown above the game: the banner, the countdown, and the news of a pause.
 
 const REFRESH_MS = 250;
 
@@ -27,18 +27,29 @@ export function countDownDrains(client: Client, signal: AbortSignal): void {
     clearInterval(timer);
     line.hidden = true;
   };
-  client.on("draining", ({ secondsLeft }) => {
-    const deadline = performance.now() + secondsLeft * 1000;
-    const show = () => {
-      const left = Math.max(Math.ceil((deadline - performance.now()) / 1000), 1);
-      line.textContent = `The server stops in ${left} ${left === 1 ? "second" : "seconds"}.`;
-    };
-    stop();
-    show();
-    line.hidden = false;
-    timer = window.setInterval(show, REFRESH_MS);
-  });
+  client.on(
+    "draining",
+    ({ secondsLeft }) => {
+      const deadline = performance.now() + secondsLeft * 1000;
+      const show = () => {
+        const left = Math.max(Math.ceil((deadline - performance.now()) / 1000), 1);
+        line.textContent = `The server stops in ${left} ${left === 1 ? "second" : "seconds"}.`;
+      };
+      stop();
+      show();
+      line.hidden = false;
+      timer = window.setInterval(show, REFRESH_MS);
+    },
+    signal,
+  );
   // A server that is still draining says so again to whoever comes back.
-  client.on("status", stop);
+  client.on("status", stop, signal);
   signal.addEventListener("abort", stop);
+}
+
+/** Says so for as long as the room waits for the server's store. */
+export function showPauses(client: Client, signal: AbortSignal): void {
+  const show = () => (element("paused").hidden = !client.paused);
+  show();
+  client.on("pause", show, signal);
 }

@@ -62,6 +62,8 @@ export interface JoinRequest {
   private?: boolean;
   /** Only a room whose `metadata` has these values will do, and a new room starts with them. */
   match?: Record<string, unknown>;
+  /** An earlier seat's `guest`, to have that player's save. */
+  guest?: string;
   /** Needs the join key. */
   user_id?: string;
   /** Any JSON for the room's script. Needs the join key. */
@@ -86,6 +88,10 @@ export interface Seat {
   recording?: boolean;
   /** A secret that takes this seat back. */
   resume: string;
+  /** Whom the server takes the player for, if anybody. */
+  user_id?: string;
+  /** A secret that stands for a player with no account. */
+  guest?: string;
   websocket_url: string;
 }
 
@@ -104,6 +110,24 @@ export class Lobby {
     this.#base = base;
   }
 
+  /** It ends with a slash. */
+  get url(): string {
+    return this.#base.href;
+  }
+
+  /** The lobby of the server that a transfer from that seat names. */
+  afterMove(seat: Seat, url: string): Lobby {
+    if (url === "") return this;
+    const other = new Lobby(url);
+    const place = ({ host, pathname }: URL) => host + pathname;
+    // The seat's own server, as it calls itself. See `socketUrl`.
+    if (place(new URL("v1/play", other.#base)) === place(new URL(seat.websocket_url))) return this;
+    if (this.#base.protocol === "https:" && other.#base.protocol !== "https:") {
+      throw new SidestepError("bad_url", `a transfer leads from https to ${other.url}`);
+    }
+    return other;
+  }
+
   info(): Promise<ServerInfo> {
     return this.#json<ServerInfo>("v1/worlds", "worlds", FRESH);
   }
@@ -118,11 +142,11 @@ export class Lobby {
     return (await this.#json<{ rooms: RoomListing[] }>("v1/rooms", "rooms", init)).rooms;
   }
 
-  /** Reserves a seat. `joinKey` is as for `rooms`. */
-  reserve(request: JoinRequest = {}, joinKey?: string, signal?: AbortSignal): Promise<Seat> {
+  /** Reserves a seat. `credential` is a player's JWT, or a backend's join key. */
+  reserve(request: JoinRequest = {}, credential?: string, signal?: AbortSignal): Promise<Seat> {
     return this.#json<Seat>("v1/join", "websocket_url", {
       method: "POST",
-      headers: bearer(joinKey),
+      headers: bearer(credential),
       body: JSON.stringify({ ...request, protocol: PROTOCOL_VERSION }),
       signal,
     });
@@ -179,8 +203,8 @@ export class Lobby {
   }
 }
 
-function bearer(joinKey: string | undefined): HeadersInit {
-  return joinKey ? { Authorization: `Bearer ${joinKey}` } : {};
+function bearer(credential: string | undefined): HeadersInit {
+  return credential ? { Authorization: `Bearer ${credential}` } : {};
 }
 
 async function download(url: URL, init: RequestInit, progress: () => void) {

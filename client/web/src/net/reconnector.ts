@@ -12,6 +12,7 @@ const ONLY_TRY_MS = 20_000;
 const PING_MS = { interval: 800, timeout: 4000 };
 /** How long the network may go on trying to deliver a request that was given up. */
 const STRAY_MS = 60_000;
+const TRANSFER_SECONDS = 30;
 
 export interface Steps {
   /** Settles once the server has answered anything, or is known not to. */
@@ -41,13 +42,19 @@ export class Reconnector {
 
   /** Takes a fresh seat. If the way falls silent, it goes on as `run` does, before the seat lapses. */
   async begin(seat: Seat, seconds: number): Promise<void> {
-    if (seconds === 0) return this.steps.take(seat, ONLY_TRY_MS);
     try {
-      await this.steps.take(seat, TIMEOUT_MS.first);
+      await this.steps.take(seat, seconds === 0 ? ONLY_TRY_MS : TIMEOUT_MS.first);
     } catch (error) {
-      if (!hasTimedOut(error)) throw error;
+      // A room may send a player on before its first snapshot.
+      if (hasCode(error, "moved")) return this.follow(seconds);
+      if (seconds === 0 || !hasTimedOut(error)) throw error;
       await this.run(seconds);
     }
+  }
+
+  /** As `run`, for a transfer, which even a client that never reconnects must follow. */
+  follow(seconds: number): Promise<void> {
+    return this.run(Math.max(seconds, TRANSFER_SECONDS));
   }
 
   /** Tries until it works, or throws the last error, or the reason for which it was aborted. */
