@@ -12,8 +12,8 @@ from typing import Any
 from websockets.client import WebSocketClientProtocol, connect
 from websockets.exceptions import ConnectionClosed
 
-from game_pb2 import (Chat, ClientMessage, ClientPacket, Entity, Facing, Input, ServerMessage,
-                      ServerPacket, Snapshot, Stage, StateChange)
+from game_pb2 import (Chat, ClientMessage, ClientPacket, Disconnect, Entity, Facing, Input,
+                      ServerMessage, ServerPacket, Snapshot, Stage, StateChange)
 from value_pb2 import Value
 
 
@@ -24,6 +24,25 @@ def join(server: str, **wishes: Any) -> Any:
                                      {"Content-Type": "application/json"})
     with urllib.request.urlopen(request) as response:
         return json.load(response)
+
+
+async def rejoin(server: str, resume: str) -> Any:
+    """Takes the seat that a transfer holds, and waits for a server that is busy or restarting."""
+    for _ in range(30):
+        try:
+            return join(server, resume=resume)
+        except urllib.error.HTTPError as refusal:
+            if refusal.code != 503:
+                raise
+        await asyncio.sleep(1)
+    return join(server, resume=resume)
+
+
+class Moved(Exception):
+    """The game has given the player a seat in another room, at `url` unless that is empty."""
+
+    def __init__(self, url: str) -> None:
+        self.url = url
 
 
 def plain(value: Value) -> Any:
@@ -66,7 +85,7 @@ class Client:
         self.stick = (0, 0)
 
     async def play(self) -> AsyncIterator[ServerMessage]:
-        """Keeps the view, sends inputs and yields messages, until it raises ConnectionClosed."""
+        """Keeps the view, sends inputs and yields messages, until ConnectionClosed or Moved."""
         while True:
             frame = await self.socket.recv()
             assert isinstance(frame, bytes)
@@ -83,6 +102,8 @@ class Client:
                 if message.HasField("state_change"):
                     self.change(message.state_change)
                 yield message
+            if packet.disconnect.reason == Disconnect.REASON_MOVED:
+                raise Moved(packet.disconnect.url)
             if packet.snapshot.tick > self.tick:
                 self.apply(packet.snapshot)
                 await self.send_input()
@@ -124,7 +145,9 @@ class Client:
         x, y = self.stick
         intent = Input(sequence=self.sequence, stick_x=x, stick_y=y)
         packet = ClientPacket(inputs=[intent], acked_tick=self.tick)
-        await self.socket.send(packet.SerializeToString())
+        # If the server has hung up, its reason is still to be read.
+        with contextlib.suppress(ConnectionClosed):
+            await self.socket.send(packet.SerializeToString())
 
     async def send(self, message: ClientMessage) -> None:
         await self.socket.send(ClientPacket(messages=[message]).SerializeToString())
@@ -141,9 +164,9 @@ async def stroll(client: Client) -> None:
             print(*(f"{e.name!r} is at {e.x}, {e.y}." for e in client.view.values() if e.kind == 0))
 
 
-async def main(server: str, name: str) -> None:
+async def visit(seat: Any) -> None:
     # Leaving this block closes with 1000. An unbounded queue lets the server's answer be read.
-    async with connect(join(server, name=name)["websocket_url"], max_queue=None) as socket:
+    async with connect(seat["websocket_url"], max_queue=None) as socket:
         client = Client(socket)
         await client.chat("Hello from Python")
         walk = asyncio.create_task(stroll(client))
@@ -153,6 +176,17 @@ async def main(server: str, name: str) -> None:
                     print(f"{message.chat.name!r} says {message.chat.text!r}")
         finally:
             walk.cancel()
+
+
+async def main(server: str, name: str) -> None:
+    seat = join(server, name=name)
+    while True:
+        try:
+            await visit(seat)
+        except Moved as moved:
+            server = moved.url or server
+            seat = await rejoin(server, seat["resume"])
+            print(f"Moved to {seat['room']!r}.")
 
 
 if __name__ == "__main__":
