@@ -369,7 +369,15 @@ components:
             and a new room starts with them.
         resume: {type: string, description: From an earlier seat. It takes that seat back.}
         protocol: {type: integer, description: Refused unless it is the server's.}
-        user_id: {type: string, description: Needs the join key. Up to 256 bytes.}
+        guest:
+          type: string
+          pattern: "^[0-9a-f]{32}$"
+          description: >-
+            From an earlier seat. It joins as that guest; or, with an account that has no save, gives
+            the account the guest's.
+        user_id:
+          type: string
+          description: "Needs the join key. Up to 256 bytes, and not of the form of a guest's id."
         data: {description: Needs the join key. Any JSON that the seat should carry.}
     Seat:
       type: object
@@ -390,6 +398,10 @@ components:
         spectator: {type: boolean}
         recording: {type: boolean, description: The room is a replay.}
         resume: {type: string, description: A secret that takes this seat back after a drop.}
+        user_id: {type: string, description: "The account's or the guest's, if there is one."}
+        guest:
+          type: string
+          description: "If this is a guest, their secret. Keep it, and send it with each later join."
         token: {type: string, contentEncoding: base64, description: A netcode connect token.}
         udp_host: {type: string, description: "If it is a name, the token's address is a guess: dial this."}
         udp_port: {type: integer}

@@ -70,7 +70,8 @@ class Server {
              .drain = [this] { drain(); },
              .load_worlds = std::move(reload),
              .in_background = std::bind_front(&EventLoop::in_background, &loop_),
-             .metrics_text = [this] { return metrics_text(readings(), settings_.limits); }} {
+             .metrics_text = [this] { return metrics_text(readings(), settings_.limits); },
+             .after = std::bind_front(&EventLoop::after, &loop_)} {
     for (WorkerChannel* channel : workers_.channels()) lobby_.add_worker(*channel);
     public_ = public_routes(api_);
     admin_ = admin_routes(api_);

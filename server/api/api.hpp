@@ -7,6 +7,8 @@
 
 namespace sidestep::server {
 
+struct StoreQueue;
+
 /// What the routes can see and do. It must outlive them.
 struct ApiContext {
   const config::Settings& settings;
@@ -21,6 +23,9 @@ struct ApiContext {
   /// Runs `work` on another thread, after any earlier work, and `then` back on this one.
   std::function<void(std::function<void()> work, std::function<void()> then)> in_background;
   std::function<std::string()> metrics_text;
+  /// Runs the task on this thread, once the delay has passed.
+  std::function<void(Duration delay, std::function<void()> task)> after;
+  StoreQueue* store = nullptr;  ///< Null if the server has none.
 };
 
 // docs/openapi.yaml describes both sets.
@@ -33,8 +38,14 @@ std::vector<Route> health_routes(const ApiContext& server);
 /// Reads the worlds again, and responds once they are in use, or with why nothing changed.
 void reload_worlds(const ApiContext& server, const Respond& respond);
 
-/// Reads the body of `POST /v1/join`. Only a `trusted` caller may give `user_id` and `data`.
-std::variant<JoinRequest, Refusal> read_join_request(const HttpRequest& request, bool trusted);
+/// The body of `POST /v1/join`.
+struct JoinBody {
+  JoinRequest request;
+  std::string guest;  ///< The secret, or empty.
+};
+
+/// Only a `trusted` caller may give `user_id` and `data`.
+std::variant<JoinBody, Refusal> read_join_request(const HttpRequest& request, bool trusted);
 
 /// Reads the body and the Idempotency-Key of `POST /v1/admin/rooms/ID/command`.
 std::variant<Command, Refusal> read_command_request(const HttpRequest& request);

@@ -7,6 +7,8 @@
 #include "protocol/version.hpp"
 #include "server/api/api.hpp"
 #include "server/api/json_body.hpp"
+#include "server/identity/guest.hpp"
+#include "server/identity/user_id.hpp"
 #include "server/scripts/json.hpp"
 
 namespace sidestep::server {
@@ -25,9 +27,9 @@ Refusal too_much_json(std::string_view key, std::size_t most_bytes) {
 
 // Other unknown keys are let by, so that a newer client can join an older server.
 std::optional<Refusal> find_misspelt_key(const nlohmann::json& body) {
-  static const std::vector<std::string> keys{"world",     "room",     "name",    "resume",
-                                             "spectator", "protocol", "user_id", "data",
-                                             "options",   "create",   "private", "match"};
+  static const std::vector<std::string> keys{"world",    "room",    "name", "resume",  "spectator",
+                                             "protocol", "user_id", "data", "options", "create",
+                                             "private",  "match",   "guest"};
   for (const auto& [key, value] : body.items()) {
     const std::string meant = config::near_miss(keys, key);
     if (meant.empty() || meant == key) continue;
@@ -62,9 +64,26 @@ std::optional<Refusal> find_contradiction(const JoinRequest& join) {
   return std::nullopt;
 }
 
+std::optional<Refusal> find_bad_name(const JoinRequest& join) {
+  if (join.room.find('\0') != std::string::npos) {
+    return bad_join(R"("room" must not hold a zero byte)");
+  }
+  if (join.profile.user_id.empty()) return std::nullopt;
+  const std::optional<std::string> fault = find_account_id_fault(join.profile.user_id);
+  return fault ? std::optional{bad_join(R"("user_id" )" + *fault)} : std::nullopt;
+}
+
+std::variant<JoinBody, Refusal> add_guest(const nlohmann::json& body, JoinRequest join) {
+  if (!is_given(body, "guest")) return JoinBody{std::move(join)};
+  const auto* secret = body["guest"].get_ptr<const std::string*>();
+  if (secret != nullptr && is_guest_secret(*secret)) return JoinBody{std::move(join), *secret};
+  return bad_join(
+      R"("guest" must be the secret that an earlier join gave: 32 hexadecimal digits, in lower case)");
+}
+
 }  // namespace
 
-std::variant<JoinRequest, Refusal> read_join_request(const HttpRequest& request, bool trusted) {
+std::variant<JoinBody, Refusal> read_join_request(const HttpRequest& request, bool trusted) {
   nlohmann::json body = nlohmann::json::object();
   if (std::optional<Refusal> fault = parse_body(request.body, body)) return std::move(*fault);
   if (is_given(body, "protocol") && body["protocol"] != protocol::kVersion) {
@@ -83,7 +102,7 @@ std::variant<JoinRequest, Refusal> read_join_request(const HttpRequest& request,
            std::tuple{"room", &join.room, kMostNameBytes},
            std::tuple{"name", &join.profile.name, kMostNameBytes},
            std::tuple{"resume", &join.resume, kMostIdBytes},
-           std::tuple{"user_id", &join.profile.user_id, kMostIdBytes},
+           std::tuple{"user_id", &join.profile.user_id, kMostUserIdBytes},
        }) {
     if (!is_given(body, key)) continue;
     if (!body[key].is_string() || body[key].get_to(*text).size() > most_bytes) {
@@ -107,7 +126,8 @@ std::variant<JoinRequest, Refusal> read_join_request(const HttpRequest& request,
     if (std::optional<Refusal> fault = read_match(body["match"], join)) return std::move(*fault);
   }
   if (std::optional<Refusal> fault = find_contradiction(join)) return std::move(*fault);
-  return join;
+  if (std::optional<Refusal> fault = find_bad_name(join)) return std::move(*fault);
+  return add_guest(body, std::move(join));
 }
 
 }  // namespace sidestep::server

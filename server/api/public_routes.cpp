@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -7,6 +8,7 @@
 #include "protocol/version.hpp"
 #include "server/api/api.hpp"
 #include "server/http/address_rate_limiter.hpp"
+#include "server/identity/guest.hpp"
 #include "server/scripts/json.hpp"
 
 namespace sidestep::server {
@@ -93,7 +95,7 @@ RouteAnswer get_map(const Lobby& lobby, std::string_view hash) {
 }
 
 HttpResponse grant_response(const ApiContext& server, const Grant& grant,
-                            const Directions& directions, Time now) {
+                            const Directions& directions, const std::string& guest, Time now) {
   const Seat& seat = *grant.seat;
   const HostedWorld& world = *seat.room->world;
   json answer = {{"protocol", protocol::kVersion},
@@ -110,6 +112,8 @@ HttpResponse grant_response(const ApiContext& server, const Grant& grant,
                  {"recording", world.recording != nullptr},
                  {"resume", grant.resume},
                  {"expires_seconds", server.settings.sessions.seat_seconds}};
+  if (!seat.profile.user_id.empty()) answer["user_id"] = seat.profile.user_id;
+  if (!guest.empty() && guest_id_of(guest) == seat.profile.user_id) answer["guest"] = guest;
   for (const auto& transport : server.transports) {
     for (const auto& [key, value] : transport->join_fields(grant.ticket, directions, now)) {
       answer[key] = std::visit([](const auto& each) { return json(each); }, value);
@@ -118,16 +122,39 @@ HttpResponse grant_response(const ApiContext& server, const Grant& grant,
   return json_response(answer);
 }
 
-LateResponse await_join(const ApiContext& server, PendingJoin pending,
-                        const Directions& directions) {
-  return [&server, pending, directions](const Respond& respond) {
+/// Gives the join the guest's id, unless it has an account's.
+void identify_guest(const ApiContext& server, JoinBody& body) {
+  JoinRequest& join = body.request;
+  const bool has_account = !join.profile.user_id.empty();
+  const bool keeps_saves = server.settings.has_store() &&
+                           std::ranges::any_of(server.lobby.worlds(), [](const auto& world) {
+                             return world->settings.has_saves();
+                           });
+  if (body.guest.empty() && keeps_saves && !has_account && !join.profile.spectator) {
+    body.guest = make_secret();
+  }
+  if (body.guest.empty()) return;
+  (has_account ? join.former_user_id : join.profile.user_id) = guest_id_of(body.guest);
+}
+
+RouteAnswer ask_lobby(const ApiContext& server, JoinBody body, const Directions& directions,
+                      Time now) {
+  if (body.request.resume.empty()) identify_guest(server, body);
+  body.request.url = directions.http_base();
+  JoinOutcome outcome = server.lobby.join(body.request, now);
+  if (auto* refusal = std::get_if<Refusal>(&outcome)) return std::move(*refusal);
+  if (const auto* grant = std::get_if<Grant>(&outcome)) {
+    return grant_response(server, *grant, directions, body.guest, now);
+  }
+  return LateResponse{[&server, pending = std::get<PendingJoin>(outcome), directions,
+                       guest = body.guest](const Respond& respond) {
     server.lobby.when_answered(
-        pending, [&server, directions, respond](const JoinAnswer& answer, Time now) {
+        pending, [&server, directions, guest, respond](const JoinAnswer& answer, Time then) {
           const auto* grant = std::get_if<Grant>(&answer);
-          respond(grant != nullptr ? grant_response(server, *grant, directions, now)
+          respond(grant != nullptr ? grant_response(server, *grant, directions, guest, then)
                                    : refusal_response(std::get<Refusal>(answer), server.metrics));
         });
-  };
+  }};
 }
 
 RouteAnswer join(const ApiContext& server, AddressRateLimiter& joins, const Call& call) {
@@ -135,21 +162,16 @@ RouteAnswer join(const ApiContext& server, AddressRateLimiter& joins, const Call
   const bool trusted = has_bearer(call.request, key);
   const bool exempt = trusted || call.request.from_loopback;
   if (auto refusal = trusted ? std::nullopt : count_join(server, joins, call)) return *refusal;
-  std::variant<JoinRequest, Refusal> request = read_join_request(call.request, trusted);
+  std::variant<JoinBody, Refusal> read = read_join_request(call.request, trusted);
   // A resume hands out no new seat, and its secret is proof enough.
-  const auto* asked = std::get_if<JoinRequest>(&request);
-  if (!trusted && !key.empty() && (asked == nullptr || asked->resume.empty())) {
+  auto* body = std::get_if<JoinBody>(&read);
+  if (!trusted && !key.empty() && (body == nullptr || body->request.resume.empty())) {
     return Refusal{Cause::kUnauthorized, "joining needs the join key, as a bearer token"};
   }
-  if (auto* refusal = std::get_if<Refusal>(&request)) return std::move(*refusal);
-  if (!exempt) std::get<JoinRequest>(request).origin = call.request.client;
-  JoinOutcome outcome = server.lobby.join(std::get<JoinRequest>(request), call.now);
-  if (auto* refusal = std::get_if<Refusal>(&outcome)) return std::move(*refusal);
-  const Directions directions = server.advertiser.directions_for(call.request);
-  if (const auto* pending = std::get_if<PendingJoin>(&outcome)) {
-    return await_join(server, *pending, directions);
-  }
-  return grant_response(server, std::get<Grant>(outcome), directions, call.now);
+  if (body == nullptr) return std::get<Refusal>(std::move(read));
+  if (!exempt) body->request.origin = call.request.client;
+  return ask_lobby(server, std::move(*body), server.advertiser.directions_for(call.request),
+                   call.now);
 }
 
 HttpResponse health(const ApiContext& server, bool needs_open_doors) {

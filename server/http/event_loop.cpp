@@ -49,6 +49,11 @@ void EventLoop::stop() { state_->io.stop(); }
 
 void EventLoop::post(Task task) { boost::asio::post(state_->io, std::move(task)); }
 
+void EventLoop::after(Duration delay, Task task) {
+  const auto timer = std::make_shared<boost::asio::steady_timer>(state_->io, delay);
+  timer->async_wait(unless_cancelled([timer, task = std::move(task)] { task(); }));
+}
+
 void EventLoop::in_background(Task work, Task then) {
   boost::asio::post(state_->background,
                     [&io = state_->io, work = std::move(work), then = std::move(then)]() mutable {

@@ -27,6 +27,8 @@ class EventLoop {
 
   /// Any thread may call it.
   void post(Task task);
+  /// For the loop's own thread. Unlike a Waiter's, the task cannot be called off.
+  void after(Duration delay, Task task);
   /// Runs `work` on another thread, after any earlier work, and then posts `then`.
   void in_background(Task work, Task then);
 

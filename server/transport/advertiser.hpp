@@ -14,6 +14,11 @@ struct Directions {
   protocol::HostPort udp;
   std::vector<protocol::netcode::Address> addresses;  ///< The same, as a token needs it.
   std::string websocket_base;                         ///< "ws://HOST:PORT", with no last slash.
+
+  /// The same place, for HTTP.
+  [[nodiscard]] std::string http_base() const {
+    return "http" + websocket_base.substr(std::string_view{"ws"}.size());
+  }
 };
 
 /// Knows how clients reach the server, which need not be where it is bound. Unless told otherwise,

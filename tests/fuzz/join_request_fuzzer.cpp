@@ -11,8 +11,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   read_join_request(request, /*trusted=*/true);
 
   const auto outcome = read_join_request(request, /*trusted=*/false);
-  const auto* join = std::get_if<JoinRequest>(&outcome);
-  if (join == nullptr) return 0;
+  const auto* body = std::get_if<JoinBody>(&outcome);
+  if (body == nullptr) return 0;
+  const JoinRequest* join = &body->request;
   // A name that Protobuf rejects would make everybody else's snapshots unreadable.
   sidestep::v1::Entity entity;
   entity.set_name(join->profile.name);
