@@ -1,13 +1,14 @@
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
 pkg_check_modules(postgres REQUIRED IMPORTED_TARGET libpq)
+pkg_check_modules(cjose REQUIRED IMPORTED_TARGET cjose)
 
 sidestep_library(server)
 target_link_libraries(sidestep_server
   PUBLIC sidestep::script sidestep::protocol sidestep::config Boost::headers Threads::Threads
     spdlog::spdlog
   PRIVATE sidestep::client nlohmann_json::nlohmann_json PkgConfig::sodium PkgConfig::prometheus
-    PkgConfig::sqlite PkgConfig::postgres)
+    PkgConfig::sqlite PkgConfig::postgres PkgConfig::cjose)
 
 # A library of its own, so that the server is compiled while the page is still being made.
 add_library(sidestep_page STATIC)

@@ -5,6 +5,8 @@
 #include <csignal>
 
 #include "server/api/api.hpp"
+#include "server/api/save_routes.hpp"
+#include "server/identity/token_verifier.hpp"
 #include "server/operations/agones/agones.hpp"
 #include "server/operations/cores.hpp"
 #include "server/operations/descriptors.hpp"
@@ -53,9 +55,7 @@ class Server {
               http_options(settings.server.host, settings.server.port, public_,
                            &PortDescriptors::public_port),
               {settings, router_, metrics_}},
-        admin_port_{loop_.context(), settings,
-                    http_options(settings.server.admin_host, settings.server.admin_port, admin_,
-                                 &PortDescriptors::admin_port)},
+        admin_port_{loop_.context(), settings, admin_options()},
         advertiser_{settings.server, port_.http->address().port()},
         workers_{settings.server.workers > 0 ? settings.server.workers : available_cores(),
                  settings.limits, std::bind_front(&PublicPort::make_sinks, &port_), wakeup_},
@@ -71,7 +71,8 @@ class Server {
              .load_worlds = std::move(reload),
              .in_background = std::bind_front(&EventLoop::in_background, &loop_),
              .metrics_text = [this] { return metrics_text(readings(), settings_.limits); },
-             .after = std::bind_front(&EventLoop::after, &loop_)} {
+             .after = std::bind_front(&EventLoop::after, &loop_),
+             .tokens = &tokens_} {
     for (WorkerChannel* channel : workers_.channels()) lobby_.add_worker(*channel);
     public_ = public_routes(api_);
     admin_ = admin_routes(api_);
@@ -116,6 +117,15 @@ class Server {
                 },
             .refused = [this](HttpRefusal cause) { metrics_.http_refusals[cause].add(); },
             .descriptors = [this, share] { return descriptors().*share; }};
+  }
+
+  HttpOptions admin_options() {
+    HttpOptions options = http_options(settings_.server.admin_host, settings_.server.admin_port,
+                                       admin_, &PortDescriptors::admin_port);
+    options.body_limit = [this](const HttpRequest& head) {
+      return save_body_limit(settings_, head);
+    };
+    return options;
   }
 
   /// The process's limit can be changed from outside while it runs.
@@ -239,6 +249,7 @@ class Server {
   Advertiser advertiser_;
   WorkerPool workers_;
   Drain drain_;
+  TokenVerifier tokens_{settings_.auth, loop_};
   ApiContext api_;
   std::optional<Agones> agones_;
   std::optional<Webhook> webhook_;

@@ -7,6 +7,7 @@
 
 #include "config/files/read_text.hpp"
 #include "config/files/words.hpp"
+#include "config/settings/check_auth.hpp"
 #include "config/settings/table.hpp"
 #include "config/settings/webhook_key.hpp"
 
@@ -163,6 +164,7 @@ SettingsReport read_settings(const ServeFlags& flags, const Environment& environ
   apply_variables(environment, report);
   apply_flags(flags, report);
   find_conflicts(report);
+  check_auth(report);
   return report;
 }
 

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "server/api/api.hpp"
+#include "server/api/save_routes.hpp"
 #include "server/core/log.hpp"
 
 namespace sidestep::server {
@@ -145,6 +146,9 @@ std::vector<Route> admin_routes(const ApiContext& server) {
                                {"POST", "/v1/admin/rooms/*/command", guarded(run_command)},
                                {"GET", "/v1/admin/players", guarded(show_players)},
                                {"POST", "/v1/admin/players/*/kick", guarded(kick_player)},
+                               {"GET", "/v1/admin/saves/*", guarded(show_save)},
+                               {"PUT", "/v1/admin/saves/*", guarded(put_save)},
+                               {"DELETE", "/v1/admin/saves/*", guarded(erase_save)},
                                {"POST", "/v1/admin/drain", guarded(start_drain)},
                                {"POST", "/v1/admin/reload", guarded(reload)}});
   return routes;

@@ -8,6 +8,7 @@
 namespace sidestep::server {
 
 struct StoreQueue;
+class TokenVerifier;
 
 /// What the routes can see and do. It must outlive them.
 struct ApiContext {
@@ -25,7 +26,8 @@ struct ApiContext {
   std::function<std::string()> metrics_text;
   /// Runs the task on this thread, once the delay has passed.
   std::function<void(Duration delay, std::function<void()> task)> after;
-  StoreQueue* store = nullptr;  ///< Null if the server has none.
+  TokenVerifier* tokens = nullptr;  ///< It is needed if the settings accept JWTs.
+  StoreQueue* store = nullptr;      ///< Null if the server has none.
 };
 
 // docs/openapi.yaml describes both sets.
@@ -46,6 +48,12 @@ struct JoinBody {
 
 /// Only a `trusted` caller may give `user_id` and `data`.
 std::variant<JoinBody, Refusal> read_join_request(const HttpRequest& request, bool trusted);
+
+/// Whether a join with no identity is made a guest's.
+bool makes_guests(const ApiContext& server);
+/// Asks the lobby for the seat. Any account's id must be in the request by now.
+RouteAnswer answer_join(const ApiContext& server, JoinBody body, const Directions& directions,
+                        Time now);
 
 /// Reads the body and the Idempotency-Key of `POST /v1/admin/rooms/ID/command`.
 std::variant<Command, Refusal> read_command_request(const HttpRequest& request);

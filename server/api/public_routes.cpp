@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -8,7 +7,7 @@
 #include "protocol/version.hpp"
 #include "server/api/api.hpp"
 #include "server/http/address_rate_limiter.hpp"
-#include "server/identity/guest.hpp"
+#include "server/identity/token_verifier.hpp"
 #include "server/scripts/json.hpp"
 
 namespace sidestep::server {
@@ -25,6 +24,37 @@ std::optional<Refusal> count_join(const ApiContext& server, AddressRateLimiter& 
   return Refusal{Cause::kTooManyJoins,
                  fmt::format("this address has reached limits.joins_per_second ({})",
                              server.settings.limits.joins_per_second)};
+}
+
+bool takes_jwts(const ApiContext& server) {
+  return !server.settings.auth.jwt_secret.empty() || !server.settings.auth.jwks_url.empty();
+}
+
+/// For a request without the join key: whether its bearer token is to be checked as a JWT.
+bool offers_jwt(const ApiContext& server, const HttpRequest& request) {
+  const std::optional<std::string_view> bearer = bearer_of(request);
+  if (!bearer || !takes_jwts(server)) return false;
+  return looks_like_jwt(*bearer) || server.settings.server.join_key.empty();
+}
+
+Refusal needs_key(const ApiContext& server, std::string_view action) {
+  return {Cause::kUnauthorized, fmt::format("{} needs the join key{}, as a bearer token", action,
+                                            takes_jwts(server) ? " or an account's JWT" : "")};
+}
+
+using AccountRoute = std::function<RouteAnswer(const std::string& user_id, Time now)>;
+
+/// Answers as `route` does, once the request's JWT has been verified.
+LateResponse with_account(const ApiContext& server, const Call& call, AccountRoute route) {
+  return [&server, token = std::string{bearer_of(call.request).value_or("")},
+          route = std::move(route), asked = call.now](const Respond& respond) {
+    const auto then = [&server, route, respond](const auto& account, Time now) {
+      const auto* refusal = std::get_if<Refusal>(&account);
+      respond_with(refusal != nullptr ? *refusal : route(std::get<std::string>(account), now),
+                   respond, server.metrics);
+    };
+    server.tokens->verify(token, then, asked);
+  };
 }
 
 HttpResponse list_worlds(const ApiContext& server) {
@@ -69,13 +99,16 @@ class RoomList {
 };
 
 // A room's name is all that it takes to join, so named rooms are left out unless their world lists
-// them, and a server with a join key tells only those who have it.
+// them, and a server with a join key tells only those who may join.
 RouteAnswer list_rooms(const ApiContext& server, RoomList& list, AddressRateLimiter& joins,
                        const Call& call) {
   const std::string& key = server.settings.server.join_key;
   if (key.empty() || has_bearer(call.request, key)) return list.of(server.lobby, call.now);
   if (auto refusal = count_join(server, joins, call)) return *refusal;
-  return Refusal{Cause::kUnauthorized, "listing rooms needs the join key, as a bearer token"};
+  if (!offers_jwt(server, call.request)) return needs_key(server, "listing rooms");
+  return with_account(server, call, [&server, &list](const std::string&, Time now) {
+    return list.of(server.lobby, now);
+  });
 }
 
 RouteAnswer get_map(const Lobby& lobby, std::string_view hash) {
@@ -94,84 +127,34 @@ RouteAnswer get_map(const Lobby& lobby, std::string_view hash) {
   return Refusal{Cause::kNotFound, "no world has a map with that hash"};
 }
 
-HttpResponse grant_response(const ApiContext& server, const Grant& grant,
-                            const Directions& directions, const std::string& guest, Time now) {
-  const Seat& seat = *grant.seat;
-  const HostedWorld& world = *seat.room->world;
-  json answer = {{"protocol", protocol::kVersion},
-                 {"world", world.settings.name},
-                 {"room", seat.room->name},
-                 {"private", seat.room->status.is_private},
-                 {"chat", world.settings.chat},
-                 {"line_of_sight", world.settings.line_of_sight},
-                 {"map", world.hash},
-                 {"tick_rate", world.settings.tick_rate},
-                 {"player", number(seat.profile.id)},
-                 {"name", seat.profile.name},
-                 {"spectator", seat.profile.spectator},
-                 {"recording", world.recording != nullptr},
-                 {"resume", grant.resume},
-                 {"expires_seconds", server.settings.sessions.seat_seconds}};
-  if (!seat.profile.user_id.empty()) answer["user_id"] = seat.profile.user_id;
-  if (!guest.empty() && guest_id_of(guest) == seat.profile.user_id) answer["guest"] = guest;
-  for (const auto& transport : server.transports) {
-    for (const auto& [key, value] : transport->join_fields(grant.ticket, directions, now)) {
-      answer[key] = std::visit([](const auto& each) { return json(each); }, value);
-    }
-  }
-  return json_response(answer);
-}
-
-/// Gives the join the guest's id, unless it has an account's.
-void identify_guest(const ApiContext& server, JoinBody& body) {
-  JoinRequest& join = body.request;
-  const bool has_account = !join.profile.user_id.empty();
-  const bool keeps_saves = server.settings.has_store() &&
-                           std::ranges::any_of(server.lobby.worlds(), [](const auto& world) {
-                             return world->settings.has_saves();
-                           });
-  if (body.guest.empty() && keeps_saves && !has_account && !join.profile.spectator) {
-    body.guest = make_secret();
-  }
-  if (body.guest.empty()) return;
-  (has_account ? join.former_user_id : join.profile.user_id) = guest_id_of(body.guest);
-}
-
-RouteAnswer ask_lobby(const ApiContext& server, JoinBody body, const Directions& directions,
-                      Time now) {
-  if (body.request.resume.empty()) identify_guest(server, body);
-  body.request.url = directions.http_base();
-  JoinOutcome outcome = server.lobby.join(body.request, now);
-  if (auto* refusal = std::get_if<Refusal>(&outcome)) return std::move(*refusal);
-  if (const auto* grant = std::get_if<Grant>(&outcome)) {
-    return grant_response(server, *grant, directions, body.guest, now);
-  }
-  return LateResponse{[&server, pending = std::get<PendingJoin>(outcome), directions,
-                       guest = body.guest](const Respond& respond) {
-    server.lobby.when_answered(
-        pending, [&server, directions, guest, respond](const JoinAnswer& answer, Time then) {
-          const auto* grant = std::get_if<Grant>(&answer);
-          respond(grant != nullptr ? grant_response(server, *grant, directions, guest, then)
-                                   : refusal_response(std::get<Refusal>(answer), server.metrics));
-        });
-  }};
-}
-
 RouteAnswer join(const ApiContext& server, AddressRateLimiter& joins, const Call& call) {
   const std::string& key = server.settings.server.join_key;
   const bool trusted = has_bearer(call.request, key);
   const bool exempt = trusted || call.request.from_loopback;
   if (auto refusal = trusted ? std::nullopt : count_join(server, joins, call)) return *refusal;
   std::variant<JoinBody, Refusal> read = read_join_request(call.request, trusted);
-  // A resume hands out no new seat, and its secret is proof enough.
   auto* body = std::get_if<JoinBody>(&read);
-  if (!trusted && !key.empty() && (body == nullptr || body->request.resume.empty())) {
-    return Refusal{Cause::kUnauthorized, "joining needs the join key, as a bearer token"};
-  }
+  // A resume hands out no new seat, and its secret is proof enough.
+  const bool is_proven = trusted || (body != nullptr && !body->request.resume.empty());
+  const bool has_jwt = !is_proven && offers_jwt(server, call.request);
+  if (!is_proven && !has_jwt && !key.empty()) return needs_key(server, "joining");
   if (body == nullptr) return std::get<Refusal>(std::move(read));
   if (!exempt) body->request.origin = call.request.client;
-  return ask_lobby(server, std::move(*body), server.advertiser.directions_for(call.request),
-                   call.now);
+  const Directions directions = server.advertiser.directions_for(call.request);
+  if (has_jwt) {
+    return with_account(
+        server, call,
+        [&server, asked = *body, directions](const std::string& user_id, Time now) mutable {
+          asked.request.profile.user_id = user_id;
+          return answer_join(server, asked, directions, now);
+        });
+  }
+  // Otherwise one who has signed in would play as a guest, and earn nothing for their account.
+  if (!is_proven && looks_like_jwt(bearer_of(call.request).value_or("")) && makes_guests(server)) {
+    return Refusal{Cause::kInvalidToken,
+                   "this server takes no JWTs; set auth.jwt_secret or auth.jwks_url"};
+  }
+  return answer_join(server, std::move(*body), directions, call.now);
 }
 
 HttpResponse health(const ApiContext& server, bool needs_open_doors) {

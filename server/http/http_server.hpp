@@ -63,6 +63,14 @@ using LateResponse = std::function<void(Respond)>;
 /// A response, now or later, or the receiver of the WebSocket that the request asked for.
 using HttpAnswer = std::variant<HttpResponse, LateResponse, std::unique_ptr<WebSocketReceiver>>;
 
+struct BodyLimit {
+  std::int64_t bytes = 0;
+  std::string_view name;  ///< For the refusal. A literal.
+};
+/// From a request's method and headers, any limit that is to replace a lower
+/// `limits.http_body_bytes`.
+using FindBodyLimit = std::function<std::optional<BodyLimit>(const HttpRequest& head)>;
+
 struct HttpOptions {
   std::string host = "127.0.0.1";  ///< An address or a name. "::" takes IPv4 as well.
   int port = 0;                    ///< 0 takes any free port.
@@ -71,6 +79,7 @@ struct HttpOptions {
   std::function<void(HttpRefusal)> refused = [](HttpRefusal) {};
   /// The most descriptors that this port's connections may take. It is asked at every sweep.
   std::function<int()> descriptors = [] { return std::numeric_limits<int>::max(); };
+  FindBodyLimit body_limit;  ///< It may be left out.
 };
 
 /// HTTP/1.1 and WebSocket on one port. Everything happens on the one thread that runs `io`.

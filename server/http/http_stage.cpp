@@ -73,7 +73,7 @@ class HttpConnection final : public SweptConnection,
 
   void begin_request() {
     count_against(peer_);
-    reader_.emplace(site().limits);
+    reader_.emplace(site().limits, site().options.body_limit);
     sweeps_left_ = sweeps_in(excess_ ? kSecondsBeforeRefusal : site().limits.http_seconds);
     parse();
   }

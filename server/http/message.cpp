@@ -157,13 +157,17 @@ std::string response_head(const HttpResponse& response, std::optional<std::size_
   return head + "\r\n";
 }
 
+std::optional<std::string_view> bearer_of(const HttpRequest& request) {
+  const auto [scheme, rest] = cut_at(request.header("authorization").value_or(""), ' ');
+  if (config::ascii_lower(scheme) != "bearer") return std::nullopt;
+  return config::trim(rest);
+}
+
 bool has_bearer(const HttpRequest& request, std::string_view secret) {
-  constexpr std::string_view kScheme = "bearer ";
-  const std::string_view value = request.header("authorization").value_or("");
-  if (secret.empty() || config::ascii_lower(value.substr(0, kScheme.size())) != kScheme)
-    return false;
+  const std::optional<std::string_view> bearer = bearer_of(request);
+  if (secret.empty() || !bearer) return false;
   // Digests are all one length, so the comparison gives away neither the secret's bytes nor size.
-  const Digest given = digest_of(config::trim(value.substr(kScheme.size())));
+  const Digest given = digest_of(*bearer);
   const Digest wanted = digest_of(secret);
   return sodium_memcmp(given.data(), wanted.data(), wanted.size()) == 0;
 }

@@ -65,6 +65,9 @@ std::string http_date(std::chrono::system_clock::time_point time);
 std::string response_head(const HttpResponse& response, std::optional<std::size_t> body_bytes,
                           bool keep_alive);
 
+/// What follows "Authorization: Bearer", which may be empty.
+std::optional<std::string_view> bearer_of(const HttpRequest& request);
+
 /// Whether the request has "Authorization: Bearer SECRET", compared in constant time.
 /// An empty secret matches nothing.
 bool has_bearer(const HttpRequest& request, std::string_view secret);

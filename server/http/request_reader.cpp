@@ -1,5 +1,7 @@
 #include "server/http/request_reader.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "config/files/words.hpp"
@@ -13,12 +15,6 @@ std::string_view unread_text(const boost::beast::flat_buffer& inbox) {
   return {static_cast<const char*>(inbox.data().data()), inbox.size()};
 }
 
-RequestFault fault_of(boost::system::error_code failure) {
-  if (failure == http::error::header_limit) return {HttpRefusal::kHeaderBytes};
-  if (failure == http::error::body_limit) return {HttpRefusal::kBodyBytes};
-  return {HttpRefusal::kMalformedRequest, failure.message()};
-}
-
 bool lists_token(const NamedValues& headers, std::string_view name, std::string_view token) {
   return std::ranges::any_of(header_items(headers, name), [&](std::string_view item) {
     return config::ascii_lower(item) == token;
@@ -27,10 +23,12 @@ bool lists_token(const NamedValues& headers, std::string_view name, std::string_
 
 }  // namespace
 
-RequestReader::RequestReader(const config::Limits& limits)
-    : header_limit_{static_cast<std::size_t>(limits.http_header_bytes)} {
+RequestReader::RequestReader(const config::Limits& limits, FindBodyLimit find_body_limit)
+    : header_limit_{static_cast<std::size_t>(limits.http_header_bytes)},
+      body_limit_{limits.http_body_bytes, "limits.http_body_bytes"},
+      find_body_limit_{std::move(find_body_limit)} {
   header_limit(limits.http_header_bytes);
-  body_limit(limits.http_body_bytes);
+  body_limit(boost::none);  // Until the head has been read.
 }
 
 std::variant<RequestReader::Progress, RequestFault> RequestReader::read_head(
@@ -60,6 +58,7 @@ std::variant<RequestReader::Progress, RequestFault> RequestReader::read_head(
   head_is_read_ = true;
   head_.resize(head_parsed_);
   if (std::optional<RequestFault> fault = check_framing()) return std::move(*fault);
+  if (std::optional<RequestFault> fault = limit_body()) return std::move(*fault);
   request.wants_websocket = request.method == "GET" && !is_head && !is_http_1_0 &&
                             lists_token(request.headers, "connection", "upgrade") &&
                             lists_token(request.headers, "upgrade", "websocket");
@@ -96,6 +95,23 @@ std::optional<RequestFault> RequestReader::check_framing() const {
     return malformed("Transfer-Encoding must be chunked and nothing else");
   }
   return std::nullopt;
+}
+
+std::optional<RequestFault> RequestReader::limit_body() {
+  const std::optional<BodyLimit> own = find_body_limit_ ? find_body_limit_(request) : std::nullopt;
+  if (own && own->bytes > body_limit_.bytes) body_limit_ = *own;
+  const auto most_bytes = static_cast<std::uint64_t>(body_limit_.bytes);
+  if (content_length().value_or(0) > most_bytes) return fault_of(http::error::body_limit);
+  body_limit(most_bytes);
+  return std::nullopt;
+}
+
+RequestFault RequestReader::fault_of(Failure failure) const {
+  if (failure == http::error::header_limit) return {HttpRefusal::kHeaderBytes};
+  if (failure != http::error::body_limit)
+    return {HttpRefusal::kMalformedRequest, failure.message()};
+  return {HttpRefusal::kBodyBytes,
+          fmt::format("over {} ({})", body_limit_.name, body_limit_.bytes)};
 }
 
 void RequestReader::salvage_headers() {

@@ -23,7 +23,7 @@ class RequestReader final : private boost::beast::http::basic_parser</*isRequest
  public:
   enum class Progress { kNeedsMore, kHeadRead, kDone };
 
-  explicit RequestReader(const config::Limits& limits);
+  explicit RequestReader(const config::Limits& limits, FindBodyLimit find_body_limit = {});
 
   /// Takes what it can from `inbox`, and no byte of the next request. `kHeadRead` comes once,
   /// before `kDone`. After a fault, the connection must be closed.
@@ -55,6 +55,8 @@ class RequestReader final : private boost::beast::http::basic_parser</*isRequest
   std::variant<Progress, RequestFault> read_head(boost::beast::flat_buffer& inbox);
   std::variant<Progress, RequestFault> read_body(boost::beast::flat_buffer& inbox);
   [[nodiscard]] std::optional<RequestFault> check_framing() const;
+  [[nodiscard]] std::optional<RequestFault> limit_body();
+  [[nodiscard]] RequestFault fault_of(Failure failure) const;
 
   // What Beast calls as it parses.
   void on_request_impl(boost::beast::http::verb, Text method, Text raw_target, int version,
@@ -71,6 +73,8 @@ class RequestReader final : private boost::beast::http::basic_parser</*isRequest
   void on_finish_impl(Failure&) override {}
 
   std::size_t header_limit_;
+  BodyLimit body_limit_;
+  FindBodyLimit find_body_limit_;
   std::size_t head_bytes_ = 0;  // Taken from the inbox, empty lines included.
   std::string head_;            // As much as has come, whether or not it was taken.
   std::size_t head_parsed_ = 0;

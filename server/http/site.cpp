@@ -19,7 +19,7 @@ HttpResponse word_refusal(HttpRefusal cause, const config::Limits& limits,
     case HttpRefusal::kHeaderBytes:
       return over(431, "http_header_bytes", limits.http_header_bytes);
     case HttpRefusal::kBodyBytes:
-      return over(413, "http_body_bytes", limits.http_body_bytes);
+      return error_response(413, code, detail);
     case HttpRefusal::kRequestSeconds:
       return over(408, "http_seconds", limits.http_seconds);
     case HttpRefusal::kConnections:
@@ -101,7 +101,7 @@ void HttpSite::share_with_origin(const HttpRequest& request, HttpResponse& respo
   response.headers.emplace_back("Vary", "Origin");
   if (const std::optional<std::string_view> origin = request.header("origin")) {
     response.headers.emplace_back("Access-Control-Allow-Origin", *origin);
-    response.headers.emplace_back("Access-Control-Expose-Headers", "Retry-After");
+    response.headers.emplace_back("Access-Control-Expose-Headers", "Retry-After, ETag");
   }
 }
 
@@ -118,8 +118,9 @@ HttpAnswer HttpSite::answer(HttpRequest& request, std::string_view target) const
       request.method == "OPTIONS" && request.header("access-control-request-method");
   if (!is_preflight) return ask_handler(*this, request);
   return HttpResponse{.status = 204,
-                      .headers = {{"Access-Control-Allow-Methods", "GET, POST, DELETE"},
-                                  {"Access-Control-Allow-Headers", "Authorization, Content-Type"},
+                      .headers = {{"Access-Control-Allow-Methods", "GET, POST, PUT, DELETE"},
+                                  {"Access-Control-Allow-Headers",
+                                   "Authorization, Content-Type, If-Match, If-None-Match"},
                                   {"Access-Control-Max-Age", "600"}}};
 }
 

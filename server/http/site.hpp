@@ -24,7 +24,7 @@ struct HttpSite {
   HttpAnswer answer(HttpRequest& request, std::string_view target) const;
 
   /// Reports the refusal and words it. `detail` says what was malformed, or which limit on
-  /// connections was passed.
+  /// connections or on the body was passed.
   [[nodiscard]] HttpResponse refuse(HttpRefusal cause, std::string_view detail = {}) const;
 
   HttpOptions options;
