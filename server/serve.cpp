@@ -12,7 +12,7 @@
 #include "server/operations/descriptors.hpp"
 #include "server/operations/drain.hpp"
 #include "server/operations/exposition.hpp"
-#include "server/operations/journal_service.hpp"
+#include "server/operations/storage.hpp"
 #include "server/operations/webhook.hpp"
 #include "server/operations/world_watcher.hpp"
 #include "server/public_port.hpp"
@@ -42,11 +42,12 @@ void mask_hangups(int how) {
 /// Puts the parts together and runs the I/O thread.
 class Server {
  public:
-  /// With no journal service, rooms are not recorded.
+  /// The storage and the webhook are null where there is none.
   Server(const config::Settings& settings, HostedWorlds worlds,
-         std::function<HostedWorlds()> reload, JournalService* journals)
-      : settings_{settings},
-        journals_{journals},
+         std::function<HostedWorlds()> reload, Metrics& metrics, Storage* storage, Webhook* webhook)
+      : metrics_{metrics},
+        settings_{settings},
+        storage_{storage},
         lobby_{
             settings, std::move(worlds), metrics_, random_seed(),
             [this](ConnectionId id, const DisconnectNotice& why) { router_.disconnect(id, why); }},
@@ -77,10 +78,10 @@ class Server {
     public_ = public_routes(api_);
     admin_ = admin_routes(api_);
     if (settings.agones.port != 0) agones_.emplace(settings.agones.port, agones_hooks());
-    if (journals != nullptr) journals->open_in(lobby_);
-    if (settings.webhook.url.empty()) return;
-    webhook_.emplace(settings, metrics_);
-    router_.on_event = [this](const Event& event) { webhook_->post(event); };
+    if (webhook != nullptr) router_.on_event = std::bind_front(&Webhook::post, webhook);
+    if (storage == nullptr) return;
+    api_.store = &storage->queue();
+    storage->open_in(lobby_);
   }
 
   void watch(const std::filesystem::path& settings_file) {
@@ -90,9 +91,11 @@ class Server {
         });
   }
 
-  void run() {
+  /// False if a room could not be saved.
+  bool run() {
     await_stop_signals();
     await_workers();
+    if (storage_ != nullptr) await_store();
     do_chores();
     announce();
     await_hangup();
@@ -104,6 +107,7 @@ class Server {
     const bool stopped = workers_.stop(Time::clock::now() + kLongestWorkerStop);
     read_workers();
     if (!stopped) end_abruptly("a room is stuck");
+    return !lobby_.has_failed_to_save();
   }
 
  private:
@@ -159,7 +163,9 @@ class Server {
                        .responsive = responsive(),
                        .draining = lobby_.draining()};
     now.threads.push_back(&metrics_);
-    if (journals_ != nullptr) now.threads.push_back(&journals_->metrics());
+    if (storage_ == nullptr) return now;
+    for (const Metrics* metrics : storage_->metrics()) now.threads.push_back(metrics);
+    now.store_up = storage_->store().store().state() == Store::State::kUp;
     return now;
   }
 
@@ -209,6 +215,23 @@ class Server {
     });
   }
 
+  void await_store() {
+    const Wakeup& ready = storage_->store().reports_ready();
+    store_reports_.when_readable(ready.descriptor(), [this, &ready] {
+      ready.clear();
+      router_.read_reports(storage_->queue().reports, Time::clock::now());
+      await_store();
+    });
+  }
+
+  void tend_storage(Time now) {
+    storage_->reopen_recovered(lobby_, now);
+    if (storage_->store().store().state() == Store::State::kLost && !drain_.is_hurried()) {
+      drain();
+      drain_.hurry(now);
+    }
+  }
+
   void read_workers() {
     const Time now = Time::clock::now();
     for (WorkerChannel* channel : workers_.channels()) router_.read_channel(*channel, now);
@@ -217,7 +240,7 @@ class Server {
   void do_chores() {
     const Time now = Time::clock::now();
     for (const auto& transport : port_.transports) transport->sweep(now);
-    if (journals_ != nullptr) journals_->reopen_recovered(lobby_, now);
+    if (storage_ != nullptr) tend_storage(now);
     lobby_.expire(now);
     if (drain_.step(now, port_.http->websockets() > 0)) {
       agones_ && !drain_.is_hurried() ? agones_->lifecycle.drain_finished() : loop_.stop();
@@ -230,15 +253,16 @@ class Server {
     if (drain_.start(Time::clock::now()) && agones_) agones_->lifecycle.drain_started();
   }
 
-  Metrics metrics_;
+  Metrics& metrics_;
   const config::Settings& settings_;
-  JournalService* journals_;
+  Storage* storage_;
   EventLoop loop_;
   Waiter signals_{loop_, {SIGINT, SIGTERM}};
   Waiter hangups_{loop_, {SIGHUP}};
   Waiter chores_{loop_};
   Wakeup wakeup_;
   Waiter wakeups_{loop_};
+  Waiter store_reports_{loop_};
   std::vector<Route> public_;
   std::vector<Route> admin_;
   std::uint64_t reserved_descriptors_ = reserve_descriptors();
@@ -252,7 +276,6 @@ class Server {
   TokenVerifier tokens_{settings_.auth, loop_};
   ApiContext api_;
   std::optional<Agones> agones_;
-  std::optional<Webhook> webhook_;
   std::jthread watcher_;
 };
 
@@ -265,20 +288,29 @@ bool serve(const config::Settings& settings, HostedWorlds worlds,
            const std::optional<std::filesystem::path>& watched) {
   // Protobuf would write to stderr, past the log, of any text in a journal that is not UTF-8.
   google::protobuf::SetLogHandler(nullptr);
-  std::optional<JournalService> journals;
-  if (!settings.server.data_dir.empty()) journals.emplace(settings);
-  {
-    Server server{settings, std::move(worlds), std::move(reload), journals ? &*journals : nullptr};
-    if (watched) server.watch(*watched);
-    server.run();
+  Metrics metrics;
+  std::optional<Storage> storage;
+  if (settings.has_store()) storage.emplace(settings);
+  std::optional<Webhook> webhook;
+  if (!settings.webhook.url.empty()) {
+    webhook.emplace(settings, metrics, storage ? &storage->queue() : nullptr);
   }
-  const JournalService::Outcome outcome =
-      journals ? journals->close() : JournalService::Outcome::kSaved;
-  if (outcome == JournalService::Outcome::kStuck)
-    end_abruptly("the disk is stuck, and rooms are NOT saved");
+  bool saved = false;
+  {
+    Server server{settings,
+                  std::move(worlds),
+                  std::move(reload),
+                  metrics,
+                  storage ? &*storage : nullptr,
+                  webhook ? &*webhook : nullptr};
+    if (watched) server.watch(*watched);
+    saved = server.run();
+  }
+  const bool is_flushed = !storage || storage->store().flush();
+  if (webhook && is_flushed && !webhook->finish()) saved = false;
+  if (storage && !storage->close()) end_abruptly("not all is saved");
   log_info("stopped");
-  const bool saved = outcome == JournalService::Outcome::kSaved;
-  if (journals && journals->still_recovering()) {
+  if (storage && storage->still_recovering()) {
     // One step can take long, and cannot be interrupted. Recovery writes nothing, so none is lost.
     std::this_thread::sleep_for(kChoreInterval);  // Time for the log's thread.
     std::_Exit(saved ? EXIT_SUCCESS : EXIT_FAILURE);

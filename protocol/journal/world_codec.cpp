@@ -14,19 +14,6 @@ namespace {
 
 using sim::kIs;
 
-void write_table(const sim::Table& table, stored::Table& out) {
-  out.set_list(table.is_marked_as_list());
-  for (const auto& [key, value] : table) {
-    stored::Datum& entry = *out.add_entries();
-    if (const auto* index = std::get_if<std::int64_t>(&key)) {
-      entry.set_index(*index);
-    } else {
-      entry.set_name(std::get<std::string>(key));
-    }
-    write_datum(value, entry);
-  }
-}
-
 struct ColumnWriter {
   stored::Column& column;
   bool marks_unsigned = false;
@@ -158,6 +145,19 @@ T read_whole(const stored::Column& column, std::size_t most_bytes) {
 }
 
 }  // namespace
+
+void write_table(const sim::Table& table, stored::Table& out) {
+  out.set_list(table.is_marked_as_list());
+  for (const auto& [key, value] : table) {
+    stored::Datum& entry = *out.add_entries();
+    if (const auto* index = std::get_if<std::int64_t>(&key)) {
+      entry.set_index(*index);
+    } else {
+      entry.set_name(std::get<std::string>(key));
+    }
+    write_datum(value, entry);
+  }
+}
 
 void write_datum(const sim::Value& value, stored::Datum& out) {
   if (value.boolean()) out.set_boolean(*value.boolean());

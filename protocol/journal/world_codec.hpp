@@ -10,6 +10,7 @@ inline constexpr std::size_t kMostDecodedBytes = std::size_t{4} << 30;
 
 /// Unlike the wire's values, a Datum keeps all that a world can hold, bit for bit.
 void write_datum(const sim::Value& value, stored::Datum& out);
+void write_table(const sim::Table& table, stored::Table& out);
 /// Both throw Unreadable.
 sim::Value read_datum(const stored::Datum& datum);
 sim::Table read_table(const stored::Table& table);

@@ -3,6 +3,7 @@
 #include "config/files/unicode.hpp"
 #include "server/core/log.hpp"
 #include "server/core/secret.hpp"
+#include "server/core/time.hpp"
 
 namespace sidestep::server {
 
@@ -25,9 +26,8 @@ std::string body_of(const Event& event) {
       json_quoted(event.room), event.room_uid, event.tick, event.index, event.data);
 }
 
-void announce(const Event& event, Metrics& metrics) {
+void log_event(const Event& event) {
   log_info("room {}: event {} {}", event.room, event.name, event.data);
-  metrics.events.add();
 }
 
 }  // namespace sidestep::server

@@ -3,8 +3,6 @@
 #include <cstdint>
 #include <string>
 
-#include "server/core/metrics.hpp"
-
 namespace sidestep::server {
 
 /// A result that a script has emitted, on its way out of the server.
@@ -26,7 +24,7 @@ std::string uid_of_room(std::uint64_t seed);
 std::string id_of(const Event& event);
 std::string body_of(const Event& event);
 
-/// Logs it and counts it, once it has left its room.
-void announce(const Event& event, Metrics& metrics);
+/// For once it has left its room.
+void log_event(const Event& event);
 
 }  // namespace sidestep::server

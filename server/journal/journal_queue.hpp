@@ -30,7 +30,6 @@ struct ScriptEntry {
 
 struct ClosingEntry {
   bool saved = false;  ///< The room is to come back when the server does.
-  bool after_gap = false;
 };
 
 /// From recovery, in place of all that the room would have sent.
@@ -44,13 +43,7 @@ struct JournalEntry {
   std::variant<CheckpointEntry, StepsEntry, ScriptEntry, ClosingEntry, UnrecoverableEntry> content;
 };
 
-/// The journal writer's answer to a ClosingEntry that is `saved`.
-struct SaveReport {
-  std::uint64_t seed = 0;
-  bool saved = false;  ///< All of the room is written, and would outlast a power cut.
-};
-
-/// All that the journal writer shares with the workers and the lobby. Nobody waits for it.
+/// All that the journal writer shares with the workers. Nobody waits for it.
 struct JournalQueue {
   explicit JournalQueue(const config::JournalSettings& chosen) : settings{chosen} {}
 
@@ -61,7 +54,6 @@ struct JournalQueue {
 
   const config::JournalSettings settings;
   Mailbox<JournalEntry> entries;
-  Mailbox<SaveReport> saves;
   std::atomic<std::size_t> queued_bytes{0};  ///< Posted, and not yet written.
   std::atomic<std::uint64_t> rounds{0};      ///< How often the writer has written all it took.
 };

@@ -22,21 +22,6 @@ std::string pack_message(RecordKind kind, const google::protobuf::MessageLite& m
   return journal::pack(kind, message.SerializeAsString());
 }
 
-/// Without the part's number.
-stored::Header header_of(const RoomFacts& room, std::int64_t opened_ms,
-                         const config::Limits& limits) {
-  stored::Header header;
-  header.set_rules_version(journal::kRulesVersion);
-  header.set_room(room.name);
-  header.set_world(room.world->settings.name);
-  header.set_names_digest(room.world->names_digest);
-  header.set_named(room.named);
-  header.set_seed(room.seed);
-  header.set_opened_ms(opened_ms);
-  *header.mutable_limits() = to_stored(limits);
-  return header;
-}
-
 }  // namespace
 
 void JournalWriter::run() {
@@ -45,7 +30,6 @@ void JournalWriter::run() {
     entry.content = ClosingEntry{};  // Its memory is no longer counted.
     queue_.queued_bytes -= entry.bytes;
   }
-  sync_saved_rooms();
   retention_.tidy(kFinishesPerRun);
   resume_interrupted_rooms();
   end_parts_if_short_of_space();
@@ -53,23 +37,17 @@ void JournalWriter::run() {
   ++queue_.rounds;
 }
 
-bool JournalWriter::finish() {
+void JournalWriter::finish() {
   run();
   retention_.tidy(SIZE_MAX);
-  return all_saved_;
 }
 
-void JournalWriter::sync_saved_rooms() {
-  for (const auto& [seed, room] : std::exchange(saved_rooms_, {})) {
-    try {
-      disk_->sync(room.part.file);  // No second try, which could succeed with the data gone.
-      queue_.saves.post({seed, true});
-    } catch (const std::system_error& error) {
-      all_saved_ = false;
-      log_error("room {} may NOT have been saved: {}", room.name, error.what());
-      queue_.saves.post({seed, false});
-    }
-  }
+/// Without the part's number.
+stored::Header JournalWriter::header_for(const RoomFacts& facts, const JournalPart& part) const {
+  stored::Header header = header_of(facts, settings_->limits);
+  header.set_opened_ms(part.opened_ms);
+  header.set_store(store_id_);
+  return header;
 }
 
 // A checkpoint takes a room's time, so none is asked for until a trial shows that it would fit.
@@ -124,13 +102,12 @@ void JournalWriter::write(std::uint64_t seed, const CheckpointEntry& entry) {
   }
   try {
     stored::Checkpoint stored = to_stored(entry.room);
-    *stored.mutable_header() = header_of(entry.facts, room.part.opened_ms, settings_->limits);
+    *stored.mutable_header() = header_for(entry.facts, room.part);
     stored.set_last(entry.last);
     const std::string checkpoint = pack_message(RecordKind::kCheckpoint, stored);
     append(room, checkpoint);
     if (!room.writable || (!entry.last && is_long_enough(room)))
       begin_part(room, entry, checkpoint);
-    room.has_last_checkpoint = entry.last;
   } catch (const std::exception& error) {
     interrupt(room, error);
   }
@@ -146,19 +123,12 @@ void JournalWriter::write(std::uint64_t seed, const ScriptEntry& entry) {
 
 void JournalWriter::write(std::uint64_t seed, const ClosingEntry& entry) {
   RoomJournal room = std::move(rooms_.extract(seed).mapped());
-  if (!entry.saved) {
-    if (room.part.file.empty()) return;
-    retention_.close({room.part.file, room.part.sound_bytes, std::move(room.recovery_files)});
-  } else if (room.has_last_checkpoint || (room.writable && !entry.after_gap)) {
-    saved_rooms_.emplace_back(seed, std::move(room));
-  } else {
-    all_saved_ = false;
-    log_error("room {} was NOT saved; it can come back only as it was last recorded", room.name);
-    queue_.saves.post({seed, false});
-  }
+  if (entry.saved || room.part.file.empty()) return;
+  retention_.close({room.part.file, room.part.sound_bytes, std::move(room.recovery_files)});
 }
 
 void JournalWriter::write(std::uint64_t seed, const UnrecoverableEntry& entry) {
+  if (!rooms_.contains(seed)) return;
   RoomJournal room = std::move(rooms_.extract(seed).mapped());
   room.recovery_files.damaged[room.part.file] = entry.why;
   retention_.dispose_of(room.recovery_files);
@@ -182,7 +152,7 @@ void JournalWriter::append(RoomJournal& room, std::string_view record) {
 void JournalWriter::begin_part(RoomJournal& room, const CheckpointEntry& entry,
                                std::string_view checkpoint) {
   JournalPart part = room.part;
-  stored::Header header = header_of(entry.facts, part.opened_ms, settings_->limits);
+  stored::Header header = header_for(entry.facts, part);
   do {
     header.set_part(++part.number);
     part.file = file_name_of(header);
@@ -227,7 +197,7 @@ void JournalWriter::interrupt(RoomJournal& room, const std::exception& error) {
   room.writable = false;
   room.interrupted = true;
   metrics_.journal_failures[JournalFailure::kDisk].add();
-  log_error("room {} is NOT being recorded, and a crash would set it back: {}", room.name,
+  log_error("room {} is NOT being recorded, so its replay will have a gap: {}", room.name,
             error.what());
 }
 

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "protocol/journal/journal.pb.h"
 #include "server/journal/journal_queue.hpp"
 #include "server/journal/retention.hpp"
 
@@ -19,9 +20,9 @@ struct JournalPart {
 /// its queue and its metrics are for other threads.
 class JournalWriter {
  public:
-  /// The disk and the settings must outlive it.
-  JournalWriter(Disk& disk, const config::Settings& settings)
-      : disk_{&disk}, settings_{&settings} {}
+  /// The disk and the settings must outlive it. Its rooms are committed to the store with that id.
+  JournalWriter(Disk& disk, const config::Settings& settings, std::string store_id)
+      : disk_{&disk}, settings_{&settings}, store_id_{std::move(store_id)} {}
 
   /// The room with this seed is being recovered from this file, which its next one is to follow.
   /// What else it is recovered from is left alone until that one is safe.
@@ -33,9 +34,11 @@ class JournalWriter {
   /// Writes all that is waiting. When the disk fails a room, that is logged, and the room starts a
   /// new file as soon as the disk can take one.
   void run();
-  /// The last run. False if a room that was to be saved was not.
-  [[nodiscard]] bool finish();
+  /// The last run.
+  void finish();
 
+  [[nodiscard]] Disk& disk() { return *disk_; }
+  [[nodiscard]] const std::string& store_id() const { return store_id_; }
   [[nodiscard]] JournalQueue& queue() { return queue_; }
   [[nodiscard]] JournalRetention& retention() { return retention_; }
   [[nodiscard]] Metrics& metrics() { return metrics_; }
@@ -48,7 +51,6 @@ class JournalWriter {
     std::uint64_t opening_bytes = 0;  ///< Of the latest part that was tried, up to its first step.
     bool writable = false;            ///< The part has all that has happened since it began.
     bool interrupted = false;         ///< It has been said that the room is not being recorded.
-    bool has_last_checkpoint = false;
     std::shared_ptr<std::atomic<bool>> checkpoint_wanted;
   };
 
@@ -60,7 +62,7 @@ class JournalWriter {
   void append(RoomJournal& room, std::string_view record);
   void begin_part(RoomJournal& room, const CheckpointEntry& entry, std::string_view checkpoint);
   void write_scratch_file(std::string_view bytes);
-  void sync_saved_rooms();
+  [[nodiscard]] stored::Header header_for(const RoomFacts& facts, const JournalPart& part) const;
   void resume_interrupted_rooms();
   void end_parts_if_short_of_space();
   [[nodiscard]] bool is_long_enough(const RoomJournal& room) const;
@@ -70,12 +72,11 @@ class JournalWriter {
   Metrics metrics_;
   Disk* disk_;
   const config::Settings* settings_;
+  std::string store_id_;
   JournalQueue queue_{settings_->journal};
   JournalRetention retention_{*disk_, settings_->journal, metrics_};
   std::map<std::uint64_t, RoomJournal> rooms_;  ///< By the room's seed.
   std::map<std::weak_ptr<const HostedWorld>, std::string, std::owner_less<>> world_records_;
-  std::vector<std::pair<std::uint64_t, RoomJournal>> saved_rooms_;  ///< Yet to be synced.
-  bool all_saved_ = true;
 };
 
 }  // namespace sidestep::server

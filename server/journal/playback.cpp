@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "config/error.hpp"
+#include "protocol/journal/world_codec.hpp"
 #include "server/journal/room_codec.hpp"
 
 namespace sidestep::server {
@@ -52,8 +53,9 @@ void Playback::give(const journal::Record& record) {
   if (record.kind == journal::RecordKind::kScript) {
     script_ = from_stored(journal::parse<stored::Script>(record));
   } else if (record.kind == journal::RecordKind::kCheckpoint) {
-    with_script_faults_as_unreadable(
-        [&] { reach(from_stored(journal::parse<stored::Checkpoint>(record), script_)); });
+    const auto checkpoint = journal::parse<stored::Checkpoint>(record);
+    with_script_faults_as_unreadable([&] { reach(from_stored(checkpoint, script_)); });
+    (void)seats_.read_inputs(checkpoint.inputs(), 0);
   } else if (record.kind == journal::RecordKind::kSteps) {
     steps_ = journal::parse<stored::Steps>(record);
     next_step_ = 0;
@@ -62,6 +64,7 @@ void Playback::give(const journal::Record& record) {
 
 void Playback::reach(const SavedRoom& saved) {
   seats_ = SeatTable{saved.seats};
+  observer_->checkpoint_read(saved);
   if (!std::exchange(adrift_, false)) {
     const sim::WorldState replayed = simulation_->world().save();
     observer_->checkpoint_reached(saved.state, replayed);
@@ -91,7 +94,7 @@ void Playback::take(const stored::Step& step) {
     join(step.join());
   } else if (step.has_leave()) {
     simulation_->leave(person_in(seats_.at(step.leave().seat())),
-                       source_of(step.leave().last_words()));
+                       source_of(step.leave().last_words()), step.leave().reason() == kMovedReason);
     seats_.remove(step.leave().seat());
   } else if (step.has_chat()) {
     observer_->chatted(seats_.at(step.chat().seat()), {.text = step.chat().text()});
@@ -101,6 +104,10 @@ void Playback::take(const stored::Step& step) {
     simulation_->set_connected(person_in(seats_.at(step.resume())), true);
   } else if (step.has_command()) {
     simulation_->command({step.command().name(), step.command().value(), step.command().key()});
+  } else if (step.has_transfer_refusal()) {
+    const stored::TransferRefusal& refusal = step.transfer_refusal();
+    simulation_->refuse_transfer(seats_.at(refusal.seat()).entity,
+                                 {refusal.code(), refusal.message()});
   } else if (step.has_reload()) {
     simulation_->reload(script_);
   } else if (step.has_hash()) {
@@ -129,7 +136,8 @@ void Playback::hear(const SpokenLine& line) const {
 
 void Playback::join(const stored::Seat& stored) {
   SavedSeat seat{from_stored(stored).profile};
-  const Profile joiner = profile_with_options(stored);
+  Profile joiner = profile_with_options(stored);
+  joiner.save = journal::read_table(stored.save());
   if (joiner.spectator) {
     seat.spectator = simulation_->spectate(joiner);
   } else {

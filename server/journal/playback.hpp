@@ -16,6 +16,8 @@ class PlaybackObserver {
   virtual void ticked(const sim::TickReport&) {}
   /// Whether the world's hash is the recorded one is for the observer to see.
   virtual void hashed(std::uint64_t /*recorded*/) {}
+  virtual void checkpoint_read(const SavedRoom&) {}
+  /// Only for one that steps have led to.
   virtual void checkpoint_reached(const sim::WorldState& /*recorded*/,
                                   const sim::WorldState& /*replayed*/) {}
   /// A step in which the script ran out of time or memory was passed over for its outcome.

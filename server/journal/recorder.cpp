@@ -2,42 +2,29 @@
 
 #include <cmath>
 
-#include "server/core/log.hpp"
+#include "protocol/journal/world_codec.hpp"
 #include "server/journal/room_codec.hpp"
 
 namespace sidestep::server {
 namespace {
 
-constexpr std::chrono::milliseconds kFlushInterval{500};
-constexpr std::chrono::seconds kStuckAfter{5};
 // No longer than a crash may set a room back.
 constexpr std::chrono::milliseconds kOutcomeInterval{900};
 
-std::size_t bytes_taken_by(const SavedRoom& room) {
-  const sim::WorldState& state = room.state;
-  std::size_t bytes = state.entities.size() * sizeof(sim::Entity) +
-                      state.characters.numbers.size() * sizeof(std::int64_t) +
-                      state.overlay.size() * sizeof(sim::Tile) + state.room_data.weight() +
-                      state.host_data.weight();
-  for (const sim::EntityTables& tables : state.tables) {
-    bytes += tables.data.weight() + tables.properties.weight() + tables.host_data.weight();
-  }
-  for (const SavedSeat& seat : room.seats) bytes += sizeof seat + seat.profile.data.size();
-  return bytes;
-}
-
 }  // namespace
 
-Recorder::Recorder(RoomFacts facts, const Simulation& simulation,
-                   const std::vector<SavedSeat>& seats, JournalQueue& queue, Metrics& metrics)
-    : facts_{std::move(facts)},
-      simulation_{&simulation},
-      queue_{&queue},
-      metrics_{&metrics},
-      ticks_per_checkpoint_{static_cast<std::uint64_t>(
-          std::ceil(queue.settings.checkpoint_seconds * facts_.world->data.tick_rate))},
+Recorder::Recorder(RoomId room, const RoomFacts& facts, const Simulation& simulation,
+                   const std::vector<SavedSeat>& seats, const std::uint32_t& events,
+                   RoomKeeping keeping, Metrics& metrics)
+    : simulation_{&simulation},
+      events_{&events},
+      tick_rate_{static_cast<std::uint64_t>(facts.world->data.tick_rate)},
+      ticks_per_checkpoint_{static_cast<std::uint64_t>(std::ceil(
+          keeping.store->settings.journal.checkpoint_seconds * facts.world->data.tick_rate))},
+      committer_{room, facts, simulation, *keeping.store},
       seats_{seats},
       unrepeatable_failures_{simulation.unrepeatable_failures()} {
+  if (keeping.journal != nullptr) journal_.emplace(facts, *keeping.journal, metrics);
   write_checkpoint();
 }
 
@@ -51,12 +38,19 @@ void Recorder::asked(const Profile& applicant, SeatCounts others) {
   end_step(step);
 }
 
-void Recorder::joined(const SavedSeat& seat, const std::string& options) {
+void Recorder::joined(SavedSeat seat) {
+  Profile& profile = seat.profile;
   stored::Step& step = *steps_.add_steps();
-  *step.mutable_join() = to_stored(seat);
-  step.mutable_join()->set_options(options);
-  seats_.add(seat);
-  flush_due_ = {};  // Until it is written, a crash would cost them their seat.
+  stored::Seat& join = *step.mutable_join() = to_stored(seat);
+  join.set_options(std::exchange(profile.options, {}));
+  if (profile.holds_save) {
+    committer_.open_save(profile.user_id, profile.save);
+    journal::write_table(std::exchange(profile.save, {}), *join.mutable_save());
+  }
+  seats_.add(std::move(seat));
+  // Until it is written, a crash would cost them their seat.
+  flush_due_ = {};
+  committer_.hurry();
   end_step(step);
 }
 
@@ -74,7 +68,17 @@ void Recorder::commanded(const Command& command) {
   stored.set_value(command.value);
   stored.set_key(command.key);
   end_step(step);
-  flush();
+  committer_.need_checkpoint();
+  hurry();
+}
+
+void Recorder::transfer_refused(PlayerId player, const script::TransferRefusal& refusal) {
+  stored::Step& step = *steps_.add_steps();
+  stored::TransferRefusal& stored = *step.mutable_transfer_refusal();
+  stored.set_seat(seats_.place_of(player));
+  stored.set_code(refusal.code);
+  stored.set_message(refusal.message);
+  end_step(step);
 }
 
 void Recorder::left(PlayerId player, const std::string& reason,
@@ -101,14 +105,14 @@ void Recorder::ticked(std::span<const sim::PlayerIntent> inputs,
   seats_.write_inputs(inputs, static_cast<std::uint32_t>(world.ticks()), *step.mutable_tick());
   seats_.write_messages(messages, *step.mutable_tick()->mutable_messages());
   end_step(step);
-  if (in_gap_) return;
-  if (world.ticks() % facts_.world->data.tick_rate == 0) steps_.add_steps()->set_hash(world.hash());
+  if (world.ticks() % tick_rate_ == 0) steps_.add_steps()->set_hash(world.hash());
   if (world.ticks() % ticks_per_checkpoint_ == 0) write_checkpoint();
 }
 
 void Recorder::reloaded() {
   flush();
-  if (may_post()) queue_->post({facts_.seed, 0, ScriptEntry{simulation_->script()}});
+  if (journal_) journal_->add_script(simulation_->script());
+  committer_.need_checkpoint();
   stored::Step& step = *steps_.add_steps();
   step.set_reload(true);
   end_step(step);
@@ -121,78 +125,73 @@ void Recorder::end_step(stored::Step& step) {
   if (std::exchange(unrepeatable_failures_, failures) == failures) return;
   step.set_unrepeatable(true);
   owes_outcome_ = true;
+  committer_.need_checkpoint();
   write_outcome_if_due();
 }
 
 // A script may fail in every tick. A playback passes over all the steps up to the checkpoint.
 void Recorder::write_outcome_if_due() {
-  if (!owes_outcome_ || in_gap_ || now_ < outcome_due_) return;
+  if (!owes_outcome_ || now_ < outcome_due_) return;
   outcome_due_ = now_ + kOutcomeInterval;
   write_checkpoint();
+}
+
+void Recorder::hurry() {
+  flush();
+  committer_.hurry();
 }
 
 void Recorder::pass_time(Time now) {
   now_ = now;
   write_outcome_if_due();
-  if (!in_gap_ && *checkpoint_wanted_ && now >= retry_due_) {
-    retry_due_ = now + kFlushInterval;
-    write_checkpoint();
+  if (journal_ && journal_->is_asked_for_checkpoint(now)) write_checkpoint();
+  if (now >= flush_due_) {
+    flush_due_ = next_flush_after(now);
+    const bool ends_gap = journal_ && journal_->watch_writer(now);
+    flush();
+    if (ends_gap) write_journal_checkpoint();
   }
-  if (now < flush_due_) return;
-  flush_due_ = now + kFlushInterval;
-  const std::uint64_t rounds = queue_->rounds;
-  if (std::exchange(rounds_seen_, rounds) != rounds) round_seen_at_ = now;
-  writer_is_stuck_ = now - round_seen_at_ > kStuckAfter;
+  if (!committer_.is_due(now)) return;
   flush();
-  if (!in_gap_) return;
-  const auto calm_bytes = static_cast<std::size_t>(queue_->settings.queued_bytes / 2);
-  if (writer_is_stuck_ || queue_->queued_bytes > calm_bytes) {
-    metrics_->journal_failures[JournalFailure::kSlow].add();
-  } else {
-    write_checkpoint();
-  }
+  committer_.commit(seats_, *events_);
+}
+
+void Recorder::write_last_checkpoint() {
+  flush();
+  if (journal_) write_journal_checkpoint(/*last=*/true);
+  committer_.need_checkpoint();
+  committer_.commit(seats_, *events_);
 }
 
 void Recorder::close(const std::string& reason, bool saved) {
   note((saved ? "saved: " : kClosedNote) + reason);
-  if (!in_gap_) queue_->post({facts_.seed, 0, StepsEntry{steps_.SerializeAsString()}});
-  queue_->post({facts_.seed, 0, ClosingEntry{saved, in_gap_}});
+  if (journal_) journal_->close(steps_.SerializeAsString(), saved);
 }
 
 void Recorder::flush() {
   if (steps_.steps().empty()) return;
-  if (may_post()) {
-    std::string steps = steps_.SerializeAsString();
-    queue_->post({facts_.seed, sizeof(JournalEntry) + steps.size(), StepsEntry{std::move(steps)}});
-  }
+  std::string steps = steps_.SerializeAsString();
   steps_.Clear();
+  committer_.add_steps(steps);
+  if (journal_) journal_->add_steps(std::move(steps));
 }
 
-// It is posted however full the queue is, but `flush` starts a gap, in which none is asked for.
-void Recorder::write_checkpoint(bool last) {
-  const bool was_in_gap = in_gap_;
+void Recorder::write_checkpoint() {
   flush();
-  if (in_gap_ && !was_in_gap && !last) return;
-  *checkpoint_wanted_ = false;
   owes_outcome_ = false;
-  SavedRoom room{simulation_->world().save(), seats_.seats(), simulation_->script()};
-  seats_ = SeatTable{room.seats};
-  const std::size_t bytes = sizeof(JournalEntry) + bytes_taken_by(room);
-  queue_->post({facts_.seed, bytes,
-                CheckpointEntry{facts_, std::move(room), std::exchange(in_gap_, false), last,
-                                checkpoint_wanted_}});
+  committer_.need_checkpoint();
+  if (journal_ && !journal_->in_gap()) write_journal_checkpoint();
 }
 
-bool Recorder::may_post() {
-  if (in_gap_) return false;
-  const auto most_bytes = static_cast<std::size_t>(queue_->settings.queued_bytes);
-  if (!writer_is_stuck_ && queue_->queued_bytes < most_bytes) return true;
-  in_gap_ = true;
-  metrics_->journal_failures[JournalFailure::kSlow].add();
-  log_error("room {} is NOT being recorded: the disk is too slow, and {}", facts_.name,
-            writer_is_stuck_ ? "has kept the journals waiting for 5 seconds"
-                             : fmt::format("journal.queued_bytes ({}) are waiting", most_bytes));
-  return false;
+// Inputs start afresh here, so the store's steps could not go on from its own last checkpoint.
+void Recorder::write_journal_checkpoint(bool last) {
+  committer_.need_checkpoint();
+  SavedRoom room{.state = simulation_->world().save(),
+                 .seats = seats_.seats(),
+                 .script = simulation_->script(),
+                 .events = *events_};
+  seats_ = SeatTable{room.seats};
+  journal_->add_checkpoint(std::move(room), last);
 }
 
 }  // namespace sidestep::server

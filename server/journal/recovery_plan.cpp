@@ -93,9 +93,14 @@ std::shared_ptr<const ScriptSource> find_script(const Disk& disk, std::span<Foun
 /// Decides, for each room in the folder, whether it comes back and what becomes of its files.
 class RecoveryPlanner {
  public:
-  RecoveryPlanner(Disk& disk, const HostedWorlds& worlds, const config::Limits& limits,
-                  JournalWriter& writer)
-      : disk_{disk}, hosted_{worlds}, limits_{limits}, writer_{writer} {}
+  RecoveryPlanner(JournalWriter& writer, const HostedWorlds& worlds, const config::Limits& limits,
+                  const std::list<RecoveryPlan>& stored)
+      : disk_{writer.disk()}, hosted_{worlds}, limits_{limits}, writer_{writer} {
+    for (const RecoveryPlan& plan : stored) {
+      stored_seeds_.insert(plan.facts.seed);
+      names_.emplace(plan.facts.world->settings.name, plan.facts.name);
+    }
+  }
 
   /// Nothing if the room stays away. Give it the newest room first.
   std::optional<RecoveryPlan> take_up(FoundRoom& room) {
@@ -103,18 +108,24 @@ class RecoveryPlanner {
     // An earlier part would bring the room back as it no longer is, and hide this one for good.
     if (newest.unreadable) return std::nullopt;
     std::erase_if(room, [](const FoundPart& part) { return part.unreadable; });
+    const bool is_open_in_store = stored_seeds_.erase(newest.header.seed()) > 0;
     std::string why_not;
     try {
-      if (!has_closed(newest)) {
+      if (is_open_in_store && !has_closed(newest)) {
+        newest.read(disk_);
+        hand_over(room);
+        return std::nullopt;
+      }
+      if (!is_open_in_store && !was_committed(room) && !has_closed(newest)) {
         if (auto plan = prepare(room)) return plan;
       }
     } catch (const std::system_error& error) {
-      log_error("room {} is not recovered, since a journal cannot be read; it is left as it is: {}",
+      log_error("a journal of room {} cannot be read, and its files are left as they are: {}",
                 newest.header.room(), error.what());
       return std::nullopt;
     } catch (const std::exception& error) {
       why_not = error.what();
-      log_error("room {} is lost: {}", newest.header.room(), why_not);
+      if (!is_open_in_store) log_error("room {} is lost: {}", newest.header.room(), why_not);
     }
     // Oldest first, so that a crash meanwhile leaves no unfinished part as the newest.
     for (std::size_t at = room.size() - 1; at > 0; --at) retire(room[at]);
@@ -128,6 +139,12 @@ class RecoveryPlanner {
   }
 
  private:
+  // Such a room's journal may be behind its saves, and may not know that it has closed.
+  [[nodiscard]] bool was_committed(const FoundRoom& room) const {
+    return std::ranges::any_of(
+        room, [&](const FoundPart& part) { return part.header.store() == writer_.store_id(); });
+  }
+
   /// Reads only as many parts as it must. Throws journal::Unreadable if too little is left of them,
   /// and std::system_error.
   RecoveryPlan read_plan(FoundRoom& room) {
@@ -181,12 +198,7 @@ class RecoveryPlanner {
   /// Rooms with the same map and settings share one world, which is a hosted one if it can be.
   std::shared_ptr<const HostedWorld> decode_world(const journal::Record& record) {
     std::shared_ptr<const HostedWorld>& world = worlds_[std::string{record.packed}];
-    if (world) return world;
-    HostedWorld recorded = from_stored(journal::parse<stored::World>(record));
-    const auto same =
-        std::ranges::find_if(hosted_, [&](auto& each) { return same_world(*each, recorded); });
-    world =
-        same != hosted_.end() ? *same : std::make_shared<const HostedWorld>(std::move(recorded));
+    if (!world) world = shared_with(hosted_, from_stored(journal::parse<stored::World>(record)));
     return world;
   }
 
@@ -257,17 +269,19 @@ class RecoveryPlanner {
   const HostedWorlds& hosted_;
   const config::Limits& limits_;
   JournalWriter& writer_;
+  std::set<std::uint64_t> stored_seeds_;
   std::map<std::string, std::shared_ptr<const HostedWorld>> worlds_;  ///< By their record.
   std::set<std::pair<std::string, std::string>> names_;  ///< Of the rooms that come back, by world.
 };
 
 }  // namespace
 
-std::list<RecoveryPlan> plan_recoveries(Disk& disk, const HostedWorlds& worlds,
-                                        const config::Limits& limits, JournalWriter& writer) {
-  RecoveryPlanner planner{disk, worlds, limits, writer};
+std::list<RecoveryPlan> plan_recoveries(JournalWriter& writer, const HostedWorlds& worlds,
+                                        const config::Limits& limits,
+                                        const std::list<RecoveryPlan>& stored) {
+  RecoveryPlanner planner{writer, worlds, limits, stored};
   std::list<RecoveryPlan> plans;
-  for (FoundRoom& room : survey_folder(disk, writer.retention())) {
+  for (FoundRoom& room : survey_folder(writer.disk(), writer.retention())) {
     if (auto plan = planner.take_up(room)) plans.push_front(std::move(*plan));
     room.clear();  // It may hold whole files.
   }

@@ -21,6 +21,9 @@ struct RecoveryPlan {
     std::optional<journal::RecordKind> kind;  ///< If it is known to be one record.
   };
 
+  enum class Source { kJournal, kStore, kSleep };
+
+  Source source = Source::kJournal;
   stored::Header header;
   config::Limits limits;  ///< For playing it again.
   RoomFacts facts;
@@ -37,10 +40,11 @@ struct RecoveryPlan {
   bool closes = false;          ///< Its steps say that the room closed.
 };
 
-/// Decides which of the folder's rooms come back, without playing any of them, and tells the
-/// journal writer of every file. The oldest room is first. The limits are for a room whose own are
-/// lost.
-std::list<RecoveryPlan> plan_recoveries(Disk& disk, const HostedWorlds& worlds,
-                                        const config::Limits& limits, JournalWriter& writer);
+/// Decides which of the folder's rooms come back from their journals, without playing any of them,
+/// and tells the journal writer of every file. The oldest room is first. `stored` are those that
+/// the store brings back. The limits are for a room whose own are lost.
+std::list<RecoveryPlan> plan_recoveries(JournalWriter& writer, const HostedWorlds& worlds,
+                                        const config::Limits& limits,
+                                        const std::list<RecoveryPlan>& stored);
 
 }  // namespace sidestep::server

@@ -14,6 +14,31 @@ void insist(bool holds, std::string_view what) {
 
 }  // namespace
 
+std::size_t bytes_taken_by(const SavedRoom& room) {
+  const sim::WorldState& state = room.state;
+  std::size_t bytes = state.entities.size() * sizeof(sim::Entity) +
+                      state.characters.numbers.size() * sizeof(std::int64_t) +
+                      state.overlay.size() * sizeof(sim::Tile) + state.room_data.weight() +
+                      state.host_data.weight();
+  for (const sim::EntityTables& tables : state.tables) {
+    bytes += tables.data.weight() + tables.properties.weight() + tables.host_data.weight();
+  }
+  for (const SavedSeat& seat : room.seats) bytes += sizeof seat + seat.profile.data.size();
+  return bytes;
+}
+
+stored::Header header_of(const RoomFacts& room, const config::Limits& limits) {
+  stored::Header header;
+  header.set_rules_version(journal::kRulesVersion);
+  header.set_room(room.name);
+  header.set_world(room.world->settings.name);
+  header.set_names_digest(room.world->names_digest);
+  header.set_named(room.named);
+  header.set_seed(room.seed);
+  *header.mutable_limits() = to_stored(limits);
+  return header;
+}
+
 stored::Limits to_stored(const config::Limits& limits) {
   stored::Limits out;
   out.set_entities(limits.entities);
@@ -23,6 +48,7 @@ stored::Limits to_stored(const config::Limits& limits) {
   out.set_script_memory_bytes(limits.script.memory_bytes);
   out.set_script_data_bytes(limits.script.data_bytes);
   out.set_script_state_bytes(limits.script.state_bytes);
+  out.set_save_bytes(limits.script.save_bytes);
   out.set_script_seconds(limits.script.seconds);
   return out;
 }
@@ -43,6 +69,7 @@ config::Limits limits_for_playback(const stored::Limits& recorded) {
                                    .data_bytes = recorded.script_data_bytes(),
                                    .seconds = recorded.script_seconds() * kSlower}};
   if (recorded.script_state_bytes() > 0) limits.script.state_bytes = recorded.script_state_bytes();
+  if (recorded.save_bytes() > 0) limits.script.save_bytes = recorded.save_bytes();
   if (recorded.message_bytes() > 0) limits.message_bytes = recorded.message_bytes();
   return limits;
 }
@@ -56,6 +83,9 @@ stored::World to_stored(const HostedWorld& world) {
   out.set_max_spectators(world.settings.max_spectators);
   out.set_no_chat(!world.settings.chat);
   out.set_line_of_sight(world.settings.line_of_sight);
+  out.set_saves(world.settings.has_saves());
+  out.set_persistent(world.settings.persistent);
+  out.set_many_seats_per_user(!world.settings.one_seat_per_user);
   out.set_view_width(world.data.view.width);
   out.set_view_height(world.data.view.height);
   journal::write_game(*world.data.game, *out.mutable_game());
@@ -78,11 +108,20 @@ HostedWorld from_stored(const stored::World& world) {
                       .max_spectators = world.max_spectators(),
                       .chat = !world.no_chat(),
                       .line_of_sight = world.line_of_sight(),
+                      .saves = world.saves(),
+                      .persistent = world.persistent(),
+                      .one_seat_per_user = !world.many_seats_per_user(),
                       .view = {world.view_width(), world.view_height()}},
                      journal::read_game(world.game()));
   } catch (const config::Error&) {
     throw journal::Unreadable{"its map has no free ground for a player"};
   }
+}
+
+std::shared_ptr<const HostedWorld> shared_with(const HostedWorlds& hosted, HostedWorld recorded) {
+  const auto same =
+      std::ranges::find_if(hosted, [&](auto& each) { return same_world(*each, recorded); });
+  return same != hosted.end() ? *same : std::make_shared<const HostedWorld>(std::move(recorded));
 }
 
 stored::Script to_stored(const ScriptSource* script) {
@@ -115,6 +154,8 @@ stored::Seat to_stored(const SavedSeat& seat) {
   out.set_user_id(profile.user_id);
   out.set_data(profile.data);
   out.set_resume_hash(profile.resume.data(), profile.resume.size());
+  out.set_holds_save(profile.holds_save);
+  out.set_transferred(profile.transferred);
   out.set_entity_slot(seat.entity.slot);
   out.set_entity_generation(seat.entity.generation);
   out.set_spectator_id(static_cast<std::int64_t>(seat.spectator));
@@ -124,6 +165,8 @@ stored::Seat to_stored(const SavedSeat& seat) {
 SavedSeat from_stored(const stored::Seat& seat) {
   Profile profile{PlayerId{seat.player()}, seat.name(), seat.spectator(), seat.user_id(),
                   seat.data()};
+  profile.transferred = seat.transferred();
+  profile.holds_save = seat.holds_save();
   insist(seat.resume_hash().size() == profile.resume.size(), "seat");
   std::ranges::copy(seat.resume_hash(), profile.resume.begin());
   return {std::move(profile),
@@ -134,6 +177,7 @@ SavedSeat from_stored(const stored::Seat& seat) {
 stored::Checkpoint to_stored(const SavedRoom& room) {
   stored::Checkpoint out;
   out.set_tick(room.state.ticks);
+  out.set_events(room.events);
   journal::write_state(room.state, *out.mutable_state());
   for (const SavedSeat& seat : room.seats) *out.add_seats() = to_stored(seat);
   return out;
@@ -141,7 +185,9 @@ stored::Checkpoint to_stored(const SavedRoom& room) {
 
 SavedRoom from_stored(const stored::Checkpoint& checkpoint,
                       std::shared_ptr<const ScriptSource> script) {
-  SavedRoom room{.state = journal::read_state(checkpoint.state()), .script = std::move(script)};
+  SavedRoom room{.state = journal::read_state(checkpoint.state()),
+                 .script = std::move(script),
+                 .events = checkpoint.events()};
   for (const stored::Seat& seat : checkpoint.seats()) room.seats.push_back(from_stored(seat));
   return room;
 }

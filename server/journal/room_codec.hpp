@@ -9,6 +9,14 @@ namespace sidestep::server {
 /// How the last note of a room that is not to come back starts.
 inline constexpr const char* kClosedNote = "closed: ";
 
+/// How a step that is a leaving by a transfer gives its reason.
+inline constexpr const char* kMovedReason = "moved";
+
+/// About how much memory it would take if it shared none.
+std::size_t bytes_taken_by(const SavedRoom& room);
+
+/// Without what only a file has.
+stored::Header header_of(const RoomFacts& room, const config::Limits& limits);
 stored::Limits to_stored(const config::Limits& limits);
 stored::World to_stored(const HostedWorld& world);
 stored::Script to_stored(const ScriptSource* script);
@@ -20,6 +28,8 @@ stored::Checkpoint to_stored(const SavedRoom& room);
 config::Limits limits_for_playback(const stored::Limits& recorded);
 /// It has no script.
 HostedWorld from_stored(const stored::World& world);
+/// The hosted world that is the same as this one, if there is one.
+std::shared_ptr<const HostedWorld> shared_with(const HostedWorlds& hosted, HostedWorld recorded);
 std::shared_ptr<const ScriptSource> from_stored(const stored::Script& script);
 SavedSeat from_stored(const stored::Seat& seat);
 SavedRoom from_stored(const stored::Checkpoint& checkpoint,

@@ -63,6 +63,18 @@ sim::PlayerIntent SeatTable::input_of(const StoredInput& last, std::uint32_t tic
            .shown_tick = shows == 0 ? 0 : tick - lag}};
 }
 
+void SeatTable::write_change(const StoredInput& last, const StoredInput& now,
+                             std::uint32_t& skipped, stored::Tick& out) {
+  std::uint32_t mask = now.present ? kHasInput : 0;
+  for (std::size_t at = 0; at < now.numbers.size(); ++at) {
+    if (now.numbers[at] == last.numbers[at]) continue;
+    mask |= 2U << at;
+    out.add_changes(static_cast<std::int32_t>(now.numbers[at] - last.numbers[at]));
+  }
+  out.add_skips(std::exchange(skipped, 0));
+  out.add_masks(mask);
+}
+
 void SeatTable::write_inputs(std::span<const sim::PlayerIntent> inputs, std::uint32_t tick,
                              stored::Tick& out) {
   std::uint32_t skipped = 0;
@@ -76,16 +88,16 @@ void SeatTable::write_inputs(std::span<const sim::PlayerIntent> inputs, std::uin
       ++skipped;
       continue;
     }
-    std::uint32_t mask = now.present ? kHasInput : 0;
-    for (std::size_t at = 0; at < now.numbers.size(); ++at) {
-      if (now.numbers[at] == last.numbers[at]) continue;
-      mask |= 2U << at;
-      out.add_changes(static_cast<std::int32_t>(now.numbers[at] - last.numbers[at]));
-    }
-    out.add_skips(std::exchange(skipped, 0));
-    out.add_masks(mask);
+    write_change(last, now, skipped, out);
     last = now;
   }
+}
+
+stored::Tick SeatTable::held_inputs() const {
+  stored::Tick out;
+  std::uint32_t skipped = 0;
+  for (const StoredInput& held : inputs_) write_change({}, held, skipped, out);
+  return out;
 }
 
 std::vector<sim::PlayerIntent> SeatTable::read_inputs(const stored::Tick& stored,

@@ -32,6 +32,9 @@ class SeatTable {
                     stored::Tick& out);
   void write_messages(std::span<const HeardMessage> messages, StoredMessages& out) const;
 
+  /// What `read_inputs` must be given for a new table of these seats to go on as this one does.
+  [[nodiscard]] stored::Tick held_inputs() const;
+
   [[nodiscard]] std::vector<sim::PlayerIntent> read_inputs(const stored::Tick& stored,
                                                            std::uint32_t tick);
   [[nodiscard]] std::vector<HeardMessage> read_messages(const StoredMessages& stored) const;
@@ -46,6 +49,8 @@ class SeatTable {
   };
 
   static StoredInput stored_input_of(const sim::PlayerIntent& input, std::uint32_t tick);
+  static void write_change(const StoredInput& last, const StoredInput& now, std::uint32_t& skipped,
+                           stored::Tick& out);
   static sim::PlayerIntent input_of(const StoredInput& last, std::uint32_t tick);
 
   std::vector<SavedSeat> seats_;

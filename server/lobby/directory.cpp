@@ -31,6 +31,7 @@ Seat& Directory::add(Profile profile, RoomEntry& room) {
   ++revision;
   Seat& seat = seats[id] = {.profile = std::move(profile), .room = &room};
   by_resume_[seat.profile.resume] = &seat;
+  if (has_one_seat(seat.profile, *room.world)) by_user_.emplace(seat.profile.user_id, id);
   return seat;
 }
 
@@ -42,6 +43,7 @@ void Directory::remove(Seat& seat) {
   update_holder(room);
   seat_quota.move(seat.origin, std::nullopt);
   by_resume_.erase(seat.profile.resume);
+  by_user_.erase({seat.profile.user_id, id});
   void_ticket(seat);
   seats.erase(id);
   ++revision;
@@ -62,6 +64,11 @@ void Directory::update_holder(RoomEntry& room) {
   if (room.seats.empty()) return;
   const Origin& oldest = seats.at(*room.seats.begin()).origin;
   room_quota.move(std::exchange(room.holder, oldest), oldest);
+}
+
+void Directory::set_resume(Seat& seat, const Digest& resume) {
+  by_resume_.erase(std::exchange(seat.profile.resume, resume));
+  by_resume_[resume] = &seat;
 }
 
 std::string Directory::issue_ticket(Seat& seat, Time ends) {
@@ -88,9 +95,21 @@ const Seat* Directory::find_ticket(std::string_view ticket, Time now) const {
   return found != by_ticket_.end() && now < found->second->ticket_ends ? found->second : nullptr;
 }
 
+std::vector<PlayerId> Directory::seats_of(const std::string& user_id) const {
+  std::vector<PlayerId> found;
+  for (auto next = by_user_.lower_bound({user_id, {}});
+       next != by_user_.end() && next->first == user_id; ++next) {
+    if (seats.at(next->second).stage == Seat::Stage::kGranted) found.push_back(next->second);
+  }
+  return found;
+}
+
 LobbyCounts Directory::counts() const {
   LobbyCounts counts{.rooms = static_cast<int>(rooms.size())};
-  for (const auto& [id, room] : rooms) counts.slowed_rooms += room.slowed ? 1 : 0;
+  for (const auto& [id, room] : rooms) {
+    counts.slowed_rooms += room.slowed ? 1 : 0;
+    counts.paused_rooms += room.paused ? 1 : 0;
+  }
   for (const auto& [id, seat] : seats) {
     int& connected = seat.profile.spectator ? counts.spectators : counts.players;
     ++(seat.connection ? connected : counts.waiting);

@@ -45,6 +45,7 @@ struct RoomEntry : RoomFacts {
   bool listed_by_default = false;  ///< As its world's present settings have it.
   script::RoomStatus status;
   bool has_may_join = false;  ///< As the room last said.
+  bool paused = false;        ///< It waits for the store.
   /// The one whose join opened it, until that is granted. Meanwhile no list shows the room, and
   /// those who hold its other seats only wait to be placed again.
   std::optional<PlayerId> opener;
@@ -61,8 +62,15 @@ struct RoomEntry : RoomFacts {
 };
 
 struct Seat {
+  enum class Stage {
+    kApplying,  ///< The room, or the store, has yet to answer.
+    kHeld,      ///< For one who is being transferred, and has yet to leave their room.
+    kGranted,
+  };
+
   Profile profile;
   RoomEntry* room = nullptr;
+  Stage stage = Stage::kApplying;
   std::optional<Digest> ticket;  ///< Lets one connection in, until `ticket_ends`.
   Time ticket_ends;
   std::optional<ConnectionId> connection;
@@ -70,12 +78,21 @@ struct Seat {
   Time lapses;             ///< Counts only while there is no connection.
   Time holds_drain_until;  ///< Set when it drops during a drain.
   Origin origin;
+  // As in the JoinRequest, for when they are transferred.
+  std::string former_user_id;
+  std::string url;
 };
+
+/// Whether a seat of theirs in that world is the only one that they may have.
+inline bool has_one_seat(const Profile& profile, const HostedWorld& world) {
+  return !profile.user_id.empty() && !profile.spectator && world.settings.one_seat_per_user;
+}
 
 /// How things stand at one moment.
 struct LobbyCounts {
   int rooms = 0;
   int slowed_rooms = 0;
+  int paused_rooms = 0;
   int players = 0;     ///< Connected.
   int spectators = 0;  ///< Connected.
   int waiting = 0;     ///< Seats whose holders have yet to connect, or have dropped.
@@ -97,6 +114,7 @@ class Directory {
 
   /// Counts the seat towards that address's quota.
   void charge(Seat& seat, const Origin& origin);
+  void set_resume(Seat& seat, const Digest& resume);
   /// Makes the seat's only ticket.
   std::string issue_ticket(Seat& seat, Time ends);
   void void_ticket(Seat& seat);
@@ -105,6 +123,9 @@ class Directory {
   /// These give null if there is none.
   [[nodiscard]] Seat* find_resume(const Digest& resume);
   [[nodiscard]] const Seat* find_ticket(std::string_view ticket, Time now) const;
+
+  /// The granted seats that count as that user's one seat.
+  [[nodiscard]] std::vector<PlayerId> seats_of(const std::string& user_id) const;
 
   [[nodiscard]] LobbyCounts counts() const;
 
@@ -121,6 +142,7 @@ class Directory {
 
   std::map<Digest, Seat*> by_resume_;
   std::map<Digest, Seat*> by_ticket_;
+  std::set<std::pair<std::string, PlayerId>> by_user_;
 };
 
 }  // namespace sidestep::server

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "server/core/log.hpp"
-#include "server/journal/journal_queue.hpp"
 #include "server/workers/worker_channel.hpp"
 
 namespace sidestep::server {
@@ -11,10 +10,6 @@ namespace {
 
 // Long enough for a page to load again and ask for its seat.
 constexpr std::chrono::seconds kDrainPatienceWithDrop{5};
-// How long the disk may go without saving any room. A client gives up after 5 seconds of silence.
-constexpr std::chrono::seconds kPatienceWithDisk{4};
-// It must first finish a tick, at low priority.
-constexpr std::chrono::seconds kMorePatienceIfSlowed{10};
 
 }  // namespace
 
@@ -29,20 +24,29 @@ void Lobby::await(const AwaitedRoom& room) {
 void Lobby::reopen(const RoomFacts& facts, const std::shared_ptr<SavedRoom>& saved, Time now) {
   awaited_.erase(facts.seed);
   if (awaited_.empty()) awaited_resumes_.clear();
-  if (!saved || saving_) return;
+  if (!saved || stopping_) return;
   RoomEntry& room = add_room(facts, now);
   room.status = script::room_status(saved->state.host_data);
   room.has_may_join = saved->has_may_join;
+  std::vector<PlayerId> taken_over;
   for (SavedSeat& saved_seat : saved->seats) {
     Profile& profile = saved_seat.profile;
     // Journals from different servers may have been put in one folder.
     if (seats().contains(profile.id)) profile.id = PlayerId{++seats_given_};
+    const std::vector<PlayerId> others = directory_.seats_of(profile.user_id);
+    const auto is_elsewhere = [&](PlayerId other) { return seats().at(other).room != &room; };
+    if (has_one_seat(profile, *facts.world) && std::ranges::any_of(others, is_elsewhere)) {
+      taken_over.push_back(profile.id);
+    }
     Seat& seat = directory_.add(profile, room);
+    seat.stage = Seat::Stage::kGranted;
     seat.entered = true;
     seat.lapses = now + from_seconds(settings_->sessions.grace_seconds);
   }
-  room.channel->send(OpenRoom{room.id, facts, saved, journal_});
+  room.channel->send(OpenRoom{room.id, facts, saved, keeping_});
   send_present_script(room);
+  // They joined afresh while it was being recovered.
+  for (const PlayerId player : taken_over) kick(player, {DisconnectReason::REASON_DISPLACED}, now);
 }
 
 RoomEntry& Lobby::add_room(const RoomFacts& facts, Time now) {
@@ -62,6 +66,7 @@ void Lobby::connected(PlayerId player, ConnectionId connection) {
   Seat& seat = directory_.seats.at(player);
   directory_.void_ticket(seat);
   seat.connection = connection;
+  seat.profile.save = {};  // Their room has it now.
   log_info("player {} ({}) {} room {}", number(player), seat.profile.name,
            seat.entered ? "is back in" : "entered", seat.room->name);
   seat.entered = true;
@@ -100,28 +105,19 @@ void Lobby::release(Seat& seat, const std::string& reason, Time now) {
   const PlayerId id = seat.profile.id;
   RoomEntry& room = *seat.room;
   log_info("player {} ({}) left room {}", number(id), seat.profile.name, room.name);
-  if (!saving_) room.channel->send(RemovePlayer{room.id, id, reason});
+  if (!saving_) {
+    if (seat.stage == Seat::Stage::kGranted && !seat.entered) {
+      if (seat.profile.transferred) {
+        room.channel->send(AdmitAbsent{room.id, seat.profile});
+      } else if (seat.profile.holds_save) {
+        release_save(seat.profile.user_id, room.seed);
+      }
+    }
+    room.channel->send(RemovePlayer{room.id, id, reason});
+  }
   if (seat.entered && !seat.profile.spectator) room.crowded = false;
   directory_.remove(seat);
   room.empty_since = now;
-}
-
-bool Lobby::close_room(RoomId id, const DisconnectNotice& notice, Time now) {
-  if (!rooms().contains(id) || saving_) return false;
-  RoomEntry& room = directory_.rooms.at(id);
-  if (room.opener && applications_.contains(*room.opener)) {
-    withdraw(*room.opener).respond(Refusal{Cause::kRoomUnavailable, notice.message}, now);
-  }
-  const std::vector<Application> waiting = withdraw_all(room);
-  while (!room.seats.empty()) kick(*room.seats.begin(), notice, now);
-  if (!room.opener) {
-    log_info("room {} closed: {}", room.name, notice.message);
-    if (room.status.is_private) retired_codes_.add(room.name);
-  }
-  room.channel->send(CloseRoom{id, notice.message});
-  directory_.remove(room);
-  for (const Application& application : waiting) place_again(application, now);
-  return true;
 }
 
 void Lobby::command(RoomId room, Command command, OnCommandAnswer respond, Time now) {
@@ -143,6 +139,7 @@ void Lobby::set_listing(const RoomListing& listing) {
   if (!rooms().contains(listing.room)) return;
   RoomEntry& room = directory_.rooms.at(listing.room);
   room.has_may_join = listing.has_may_join;
+  if (std::exchange(room.paused, listing.paused) != listing.paused) ++directory_.revision;
   if (std::exchange(room.status, listing.status) != listing.status) ++directory_.revision;
   if (room.status.is_private && room.status.closed) retired_codes_.add(room.name);
 }
@@ -155,57 +152,13 @@ void Lobby::set_pace(const RoomPace& pace) {
   ++directory_.revision;
 }
 
-void Lobby::close_all(Time now) {
-  stop_admitting(now);
-  if (journal_ == nullptr) {
-    const DisconnectNotice notice{DisconnectReason::REASON_SERVER_STOPPED,
-                                  "the server has stopped"};
-    while (!rooms().empty()) close_room(rooms().begin()->first, notice, now);
-    return;
-  }
-  if (std::exchange(saving_, true)) return;
-  gives_up_on_disk_ = now + kPatienceWithDisk;
-  directory_.void_all_tickets();
-  for (const auto& [id, room] : rooms()) {
-    log_info("saving room {} with {} seats", room.name, room.seats.size());
-    room.channel->send(CloseRoom{id, "the server stopped", true});
-  }
-}
-
-void Lobby::dismiss_saved_rooms(Time now) {
-  const DisconnectNotice saved{
-      DisconnectReason::REASON_ROOM_SAVED,
-      "the server has saved the room and is stopping; resume once it is back"};
-  const DisconnectNotice unsaved{DisconnectReason::REASON_SERVER_STOPPED,
-                                 "the server has stopped, and could not save the room"};
-  for (const SaveReport& report : journal_->saves.take_all()) {
-    gives_up_on_disk_ = now + kPatienceWithDisk;
-    const auto room = std::ranges::find(directory_.rooms, report.seed,
-                                        [](const auto& each) { return each.second.seed; });
-    if (room != directory_.rooms.end()) dismiss(room->second, report.saved ? saved : unsaved);
-  }
-  for (auto next = directory_.rooms.begin(); next != directory_.rooms.end();) {
-    RoomEntry& room = (next++)->second;
-    if (now < gives_up_on_disk_ + (room.slowed ? kMorePatienceIfSlowed : Duration{})) continue;
-    log_error("room {} is not saved yet, and its players are told so", room.name);
-    dismiss(room, {DisconnectReason::REASON_SERVER_STOPPED,
-                   "the server has stopped, and could not save the room in time"});
-  }
-}
-
-void Lobby::dismiss(RoomEntry& room, const DisconnectNotice& notice) {
-  while (!room.seats.empty()) {
-    Seat& seat = directory_.seats.at(*room.seats.begin());
-    if (seat.connection) disconnect_(*seat.connection, notice);
-    directory_.remove(seat);
-  }
-  directory_.remove(room);
-}
-
 void Lobby::expire(Time now) {
   commands_.expire(now);
-  if (saving_) return dismiss_saved_rooms(now);
   refuse_overdue(now);
+  if (saving_) return dismiss_unsaved_rooms(now);
+  claim_again();
+  place_travellers(now);
+  place_waiting(now);
   for (auto next = directory_.seats.begin(); next != directory_.seats.end();) {
     Seat& seat = (next++)->second;
     if (seat.connection || now < seat.lapses) continue;
@@ -225,7 +178,7 @@ void Lobby::drain(Time deadline, Time now) {
   stop_admitting(now);
   for (auto next = directory_.seats.begin(); next != directory_.seats.end();) {
     Seat& seat = (next++)->second;
-    if (!seat.entered) release(seat, "lapsed", now);
+    if (!seat.entered && !seat.profile.transferred) release(seat, "lapsed", now);
   }
   for (WorkerChannel* channel : channels_) channel->send(AnnounceDrain{deadline});
 }

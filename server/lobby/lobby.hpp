@@ -1,8 +1,10 @@
 #pragma once
 
+#include <list>
 #include <vector>
 
 #include "server/core/metrics.hpp"
+#include "server/journal/room_keeping.hpp"
 #include "server/lobby/matchmaking.hpp"
 #include "server/lobby/pending_commands.hpp"
 #include "server/lobby/retired_codes.hpp"
@@ -12,9 +14,10 @@ namespace sidestep::server {
 
 struct CommandAnswered;
 struct JoinAnswered;
-struct JournalQueue;
 struct RoomListing;
 struct RoomPace;
+struct TransferAsked;
+struct TransferEnded;
 
 /// Ends a connection, without calling the lobby back.
 using EndConnection = std::function<void(ConnectionId, const DisconnectNotice&)>;
@@ -25,14 +28,22 @@ struct Grant {
   std::string resume;
 };
 
-/// A seat is held while its room starts, or is asked.
+using JoinAnswer = std::variant<Grant, Refusal>;
+using OnJoinAnswer = std::function<void(const JoinAnswer&, Time now)>;
+
+/// The room, or the store, has yet to answer.
 struct PendingJoin {
-  PlayerId player{};
+  std::shared_ptr<OnJoinAnswer> respond;
 };
 
 using JoinOutcome = std::variant<Grant, Refusal, PendingJoin>;
-using JoinAnswer = std::variant<Grant, Refusal>;
-using OnJoinAnswer = std::function<void(const JoinAnswer&, Time now)>;
+
+/// What the store has under a room's name.
+struct Waking {
+  RoomFacts facts;
+  std::shared_ptr<SavedRoom> saved;  ///< Null if no room of that name sleeps.
+  std::int64_t sleeping_rooms = 0;   ///< Counted only then.
+};
 
 /// Who has a seat in which room. Only the I/O thread uses it, which makes each claim atomic.
 class Lobby {
@@ -49,8 +60,8 @@ class Lobby {
 
   /// It needs at least one before any room opens. The channel must last while the lobby is used.
   void add_worker(WorkerChannel& channel) { channels_.push_back(&channel); }
-  /// Rooms that open from now on are recorded. The queue must outlive the workers.
-  void record_to(JournalQueue& journal) { journal_ = &journal; }
+  /// For before any room opens. The store's reports must go to the router.
+  void keep_rooms_in(RoomKeeping keeping) { keeping_ = keeping; }
   /// Keeps the name of a room that is being recovered, and the ids of those who may be in it. Until
   /// it reopens, whoever asks for it or for one of their seats is told to try again.
   void await(const AwaitedRoom& room);
@@ -58,11 +69,20 @@ class Lobby {
   /// seats wait for their players to resume. With null, it is only no longer awaited.
   void reopen(const RoomFacts& facts, const std::shared_ptr<SavedRoom>& saved, Time now);
 
-  /// Reserves a seat, opening a room if need be. Resuming ends the old connection.
+  /// For one who was between two rooms when the server stopped.
+  void expect(const Arrival& arrival);
+
+  /// Reserves a seat, opening or waking a room if need be. Resuming ends the old connection, and so
+  /// does joining as a user who has a seat.
   JoinOutcome join(const JoinRequest& request, Time now);
   /// For straight after `join`. Whatever happens, `respond` is called once, within a few seconds.
-  void when_answered(PendingJoin pending, OnJoinAnswer respond);
+  static void when_answered(const PendingJoin& pending, OnJoinAnswer respond) {
+    *pending.respond = std::move(respond);
+  }
   void conclude_join(const JoinAnswered& answer, Time now);
+
+  void transfer(const TransferAsked& transfer, Time now);
+  void conclude_transfer(const TransferEnded& ending, Time now);
 
   /// Whatever happens, `respond` is called once: perhaps at once, and within a few seconds.
   void command(RoomId room, Command command, OnCommandAnswer respond, Time now);
@@ -81,16 +101,23 @@ class Lobby {
 
   /// These two return false if there is no such thing.
   bool kick(PlayerId player, const DisconnectNotice& notice, Time now);
+  /// A persistent room only falls asleep, unless its script has closed it.
   bool close_room(RoomId room, const DisconnectNotice& notice, Time now);
+  void fail_room(RoomId room, const std::string& message, Time now);
+  void conclude_closing(RoomId room, Time now);
 
   void set_pace(const RoomPace& pace);
   void set_listing(const RoomListing& listing);
 
-  /// For a server that is stopping. Recorded rooms are saved with their players in them, who stay
-  /// connected until `expire` can tell them how that went.
+  /// For a server that is stopping. With a store, rooms are saved with their players in them, who
+  /// stay connected until they can be told how that went.
   void close_all(Time now);
+  /// Makes `close_all` close them even with a store, so that every player leaves.
+  void close_rooms_at_stop() { saves_rooms_ = false; }
   /// Whether any room's players have yet to be told.
   [[nodiscard]] bool saving() const { return saving_ && !rooms().empty(); }
+  /// Whether a room failed while it was being saved.
+  [[nodiscard]] bool has_failed_to_save() const { return has_failed_to_save_; }
 
   /// Frees the seats and closes the empty rooms whose time is up. Call it ten times a second.
   void expire(Time now);
@@ -114,18 +141,41 @@ class Lobby {
   [[nodiscard]] bool in_play(Time now) const;
 
  private:
-  /// A join that has yet to be answered.
+  /// A join that has yet to be answered. A transfer makes two: one to hold a seat, and one to take
+  /// it once they have left their room.
   struct Application {
     JoinRequest request;
     std::string resume;
     Time deadline;
-    OnJoinAnswer respond = [](const JoinAnswer&, Time) {};
+    OnJoinAnswer respond;
+    RoomId comes_from{};           ///< Set for the first of those.
+    bool is_arrival = false;       ///< Set for the second.
+    bool is_admitted = false;      ///< By its room, so that it waits only for its save.
+    bool waits_for_claim = false;  ///< Another room has its save.
+  };
+
+  /// One who is between two rooms.
+  struct Traveller {
+    JoinRequest request;
+    RoomId comes_from{};
+    PlayerId held_seat{};  ///< It may have gone.
+    Time next_try;         ///< The greatest while one is under way.
+    Duration pause{};
+  };
+
+  /// A room that has closed, until the store knows.
+  struct ClosingRoom {
+    RoomFacts facts;
+    bool sleeps = false;
   };
 
   // In joining.cpp, as are the public calls about joins.
-  JoinOutcome resume(const JoinRequest& request, Time now);
-  JoinOutcome place(const Application& application, Time now);
-  Match open_new_room(RoomFacts facts, const JoinRequest& request, Time now);
+  void resume(const Application& application, Time now);
+  /// `may_sleep` is false once the store has been asked for a room of that name.
+  void place(const Application& application, Time now, bool may_sleep = true);
+  [[nodiscard]] Standing standing_of(const Application& application) const;
+  [[nodiscard]] std::optional<Refusal> find_lack_of_rooms(const Application& application) const;
+  Match open_new_room(RoomFacts facts, const Application& application, Time now);
   void announce_opening(const RoomEntry& room);
   [[nodiscard]] bool must_ask(const RoomEntry& room) const;
   Grant grant(Seat& seat, const std::string& resume, Time now);
@@ -133,20 +183,44 @@ class Lobby {
   Application withdraw(PlayerId player);
   /// Also discards any room that it opened.
   void refuse(PlayerId player, const Refusal& refusal, Time now);
-  void place_again(const Application& application, Time now);
   std::vector<Application> withdraw_all(const RoomEntry& room);
   void confirm(RoomEntry& room, Time now);
+  void place_waiting(Time now);
   void refuse_overdue(Time now);
   void stop_admitting(Time now);
+
+  // In seating.cpp: what follows once a room has admitted somebody.
+  void seat_admitted(Seat& seat, Application application, Time now);
+  void claim_save(const Seat& seat);
+  void conclude_claim(PlayerId player, std::variant<sim::Table, Refusal>& outcome, Time now);
+  void claim_again();
+  void release_save(const std::string& user_id, std::uint64_t seed) const;
+  void take_over(const std::string& user_id, Time now);
+  void give_seat(PlayerId player, Time now);
+
+  // In transfers.cpp, as are the public calls about transfers.
+  void answer_transfer(PlayerId player, const JoinAnswer& answer, Time now);
+  void free_held_seat(PlayerId held);
+  void place_travellers(Time now);
+  void place_traveller(const Digest& resume, Traveller& traveller, Time now);
+
+  // In closing.cpp, as are the public calls that close rooms.
+  [[nodiscard]] bool is_persistent(const RoomFacts& room) const;
+  void forget_closed(RoomId room, Time now);
+  void dismiss_unsaved_rooms(Time now);
+  void dismiss(RoomEntry& room, const DisconnectNotice& notice);
+
+  // In waking.cpp.
+  [[nodiscard]] bool may_be_asleep(const JoinRequest& request, const Match& match) const;
+  void wake(const Application& application);
+  void conclude_waking(const JoinRequest& asked, const std::variant<Waking, Refusal>& outcome,
+                       Time now);
 
   RoomEntry& add_room(const RoomFacts& facts, Time now);
   void compare_with_present(RoomEntry& room) const;
   void send_present_script(const RoomEntry& room);
   [[nodiscard]] WorkerChannel* idlest_channel() const;
   void release(Seat& seat, const std::string& reason, Time now);
-  /// Removes the rooms that the disk has answered for, or has taken too long over.
-  void dismiss_saved_rooms(Time now);
-  void dismiss(RoomEntry& room, const DisconnectNotice& notice);
 
   const config::Settings* settings_;
   HostedWorlds worlds_;
@@ -154,14 +228,24 @@ class Lobby {
   Metrics* metrics_;
   sim::Random seeds_;
   EndConnection disconnect_;
-  JournalQueue* journal_ = nullptr;
+  RoomKeeping keeping_;
   bool draining_ = false;
   Directory directory_;
-  bool saving_ = false;  ///< The server is stopping, and every room has been told to save itself.
-  Time gives_up_on_disk_;
+  bool saves_rooms_ = true;
+  bool stopping_ = false;  ///< No room opens any more.
+  bool saving_ = false;    ///< And every room has been told to save itself.
+  bool has_failed_to_save_ = false;
+  Time gives_up_on_store_;
   std::uint64_t rooms_opened_ = 0;
   std::uint64_t seats_given_ = 0;
   std::map<PlayerId, Application> applications_;  ///< By the seat that each holds.
+  std::list<Application> waiting_;   ///< With no seat: for a room to wake, or a transfer to arrive.
+  std::set<std::string> waking_;     ///< The names that are being looked up, as codes.
+  std::int64_t sleeping_rooms_ = 0;  ///< As of the last of those.
+  std::map<RoomId, ClosingRoom> closing_;
+  std::map<PlayerId, Traveller>
+      leaving_;  ///< By their seat, until its room says that they have left.
+  std::map<Digest, Traveller> travellers_;  ///< From then on, by their resume secret.
   PendingCommands commands_;
   RetiredCodes retired_codes_;
   AwaitedRooms awaited_;

@@ -56,9 +56,11 @@ bool holds_all_of(const sim::Table& metadata, const sim::Table& wanted) {
   });
 }
 
-Match match_with(const RoomEntry& room, const JoinRequest& request) {
+Match match_with(const RoomEntry& room, const JoinRequest& request, const Standing& standing) {
+  if (standing.is_admitted) return room.id;
+  if (room.id == standing.comes_from) return Refusal{Cause::kRefused, "they are in that room"};
   const bool spectator = request.profile.spectator;
-  const int free = free_seats(room, spectator);
+  const int free = free_seats(room, spectator) + (room.id == standing.takes_over_in ? 1 : 0);
   // Nothing is sure of a provisional room, which may yet be discarded.
   if (room.opener && free > -kMostExtraWaiting) return room.id;
   if (!holds_all_of(room.status.metadata, request.match)) {
@@ -69,12 +71,13 @@ Match match_with(const RoomEntry& room, const JoinRequest& request) {
 }
 
 /// Nothing if no room has the name. One that is closing has given its name up.
-std::optional<Match> find_named_room(const JoinRequest& request, const Rooms& rooms,
-                                     const AwaitedRooms& awaited) {
+std::optional<Match> find_named_room(const JoinRequest& request, const Standing& standing,
+                                     const Rooms& rooms, const AwaitedRooms& awaited) {
   const std::string code = as_room_code(request.room);
   for (const auto& [id, room] : rooms) {
     if (room.name != (room.status.is_private ? code : request.room)) continue;
-    if (is_in_world_of(request, room) && !room.status.closed) return match_with(room, request);
+    if (is_in_world_of(request, room) && !room.status.closed)
+      return match_with(room, request, standing);
   }
   for (const auto& [seed, room] : awaited) {
     const bool has_name = room.name == request.room || room.name == code;
@@ -83,11 +86,11 @@ std::optional<Match> find_named_room(const JoinRequest& request, const Rooms& ro
   return std::nullopt;
 }
 
-const RoomEntry* fullest_room(const JoinRequest& request, const HostedWorld& world,
-                              const Rooms& rooms) {
+const RoomEntry* fullest_room(const JoinRequest& request, const Standing& standing,
+                              const HostedWorld& world, const Rooms& rooms) {
   const RoomEntry* best = nullptr;
   for (const auto& [id, room] : rooms) {
-    if (!is_matchable(room, request.profile.spectator)) continue;
+    if (!is_matchable(room, request.profile.spectator) || id == standing.comes_from) continue;
     if (room.world->settings.name != world.settings.name) continue;
     if (best != nullptr && room.players() <= best->players()) continue;
     if (holds_all_of(room.status.metadata, request.match)) best = &room;
@@ -130,16 +133,17 @@ std::string as_room_code(std::string name) {
 }
 
 bool is_matchable(const RoomEntry& room, bool spectator) {
-  if (room.named || room.outdated || room.behind || room.status.closed) return false;
+  if (room.named || room.outdated || room.behind || room.paused || room.status.closed) return false;
   if ((room.crowded || room.status.locked) && !spectator) return false;
   return free_seats(room, spectator) > 0;
 }
 
-Match find_match(const JoinRequest& request, const HostedWorlds& worlds, const Rooms& rooms,
-                 const AwaitedRooms& awaited) {
+Match find_match(const JoinRequest& request, const Standing& standing, const HostedWorlds& worlds,
+                 const Rooms& rooms, const AwaitedRooms& awaited) {
   const bool spectator = request.profile.spectator;
   if (!request.room.empty()) {
-    if (std::optional<Match> named = find_named_room(request, rooms, awaited)) return *named;
+    if (std::optional<Match> named = find_named_room(request, standing, rooms, awaited))
+      return *named;
   }
   const auto world = std::ranges::find_if(worlds, [&](const auto& each) {
     return request.world.empty() || request.world == each->settings.name;
@@ -147,10 +151,13 @@ Match find_match(const JoinRequest& request, const HostedWorlds& worlds, const R
   if (world == worlds.end()) return unknown_world(request.world, worlds);
   if (capacity(**world, spectator) == 0) return room_full(**world, spectator);
   if (request.is_private) {
-    return RoomFacts{.name = unused_code(rooms), .named = true, .world = *world};
+    // A transfer to a private room that has since gone opens it again.
+    return RoomFacts{.name = request.room.empty() ? unused_code(rooms) : request.room,
+                     .named = true,
+                     .world = *world};
   }
   if (request.room.empty()) {
-    if (const RoomEntry* room = fullest_room(request, **world, rooms)) return room->id;
+    if (const RoomEntry* room = fullest_room(request, standing, **world, rooms)) return room->id;
   }
   if (!request.create) return unknown_room();
   if (!request.room.empty()) return RoomFacts{.name = request.room, .named = true, .world = *world};

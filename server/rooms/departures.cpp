@@ -12,10 +12,24 @@ bool has_messages_waiting(const Member& member) {
 
 }  // namespace
 
-Member& Departures::add(std::unique_ptr<Member> member, std::optional<std::string> kick_reason) {
+Member& Departures::add(std::unique_ptr<Member> member, std::optional<Report> report) {
   Departure& departure = departures_[member->profile.id];
-  departure = {std::move(member), std::move(kick_reason), std::nullopt};
+  departure = {std::move(member), std::move(report), std::nullopt};
   return *departure.member;
+}
+
+void Departures::remove(PlayerId player) {
+  if (const auto taken = departures_.extract(player)) report_move(taken.mapped());
+}
+
+void Departures::report_moves() {
+  for (auto& [player, departure] : departures_) report_move(departure);
+}
+
+void Departures::report_move(Departure& departure) {
+  if (!departure.report || !std::holds_alternative<TransferEnded>(*departure.report)) return;
+  has_moved_anyone_ = true;
+  let_out_(*std::exchange(departure.report, std::nullopt));
 }
 
 Member* Departures::find(PlayerId player) const {
@@ -31,13 +45,15 @@ void Departures::publish(Time now) {
     if (now < *departure.deadline && has_messages_waiting(*departure.member)) {
       departure.member->session->send_messages(now);
       all_told = false;
-    } else if (departure.kick_reason) {
-      room_->reports.post(PlayerKicked{player, *std::exchange(departure.kick_reason, {})});
+      continue;
     }
+    report_move(departure);
+    if (departure.report) room_->reports.post(*std::exchange(departure.report, std::nullopt));
   }
-  if (all_told && close_reason_ && !std::exchange(reported_closed_, true)) {
-    room_->reports.post(RoomClosed{room_->id, *close_reason_});
-  }
+  if (!all_told || !close_reason_ || std::exchange(reported_closed_, true)) return;
+  // It must not overtake a move.
+  const RoomClosed closed{room_->id, *close_reason_};
+  has_moved_anyone_ ? let_out_(closed) : room_->reports.post(closed);
 }
 
 }  // namespace sidestep::server

@@ -17,7 +17,8 @@ struct Member : Recipient {
   script::SpectatorId spectator{};  ///< 0 for a player, and for one who watches a recording.
   sim::EntityId follows;            ///< The player whom a spectator has asked to follow.
   Inbox inbox;
-  PressThrottle presses;  ///< For its session.
+  PressThrottle presses;           ///< For its session.
+  bool is_transfer_asked = false;  ///< Of the lobby, which has yet to answer.
 };
 
 /// One tick's inputs of those players who are connected, oldest first.

@@ -49,7 +49,7 @@ struct Room::Replay final : PlaybackObserver {
   Playback playback;  ///< Last, since it calls `seated` as it is made.
 };
 
-Room::Room(RoomId id, const RoomFacts& facts, const RoomOrigin& origin, JournalQueue* journal,
+Room::Room(RoomId id, const RoomFacts& facts, const RoomOrigin& origin, RoomKeeping keeping,
            WorkerServices& services)
     : context_{facts, services, id},
       simulation_{facts.world, facts.seed, name_for_script(facts), services.limits, output_},
@@ -61,7 +61,7 @@ Room::Room(RoomId id, const RoomFacts& facts, const RoomOrigin& origin, JournalQ
                     recorder_->chatted(member.profile.id, chat.text);
                   }
                 }},
-      journal_{journal} {
+      keeping_{keeping} {
   if (facts.world->recording) {
     replay_ = std::make_unique<Replay>(*this, *facts.world->recording);
   } else if (const auto* opening = std::get_if<Opening>(&origin)) {
@@ -83,7 +83,6 @@ Room::~Room() = default;
 
 void Room::start(Opening opening) {
   provisional_ = opening.provisional;
-  if (provisional_) output_.hold_events();
   opening.status.is_named = context_.named;
   simulation_.start(opening);
 }
@@ -92,6 +91,7 @@ void Room::restore(const SavedRoom& saved) {
   if (!simulation_.restore(saved.state, saved.script)) {
     throw std::runtime_error{"what was saved is impossible in its world"};
   }
+  context_.events = saved.events;
   for (const auto& [profile, entity, spectator] : saved.seats) {
     Member& member = members_.add(profile);
     member.entity = entity;
@@ -108,30 +108,52 @@ void Room::restore(const SavedRoom& saved) {
 void Room::confirm() {
   if (!std::exchange(provisional_, false)) return;
   start_recording();
-  output_.release_events();
+  send_events();
 }
 
 void Room::start_recording() {
-  if (journal_ == nullptr) return;
+  if (keeping_.store == nullptr) return;
   std::vector<SavedSeat> seats;
   for (const auto& member : members_) {
     seats.push_back({member->profile, member->entity, member->spectator});
   }
-  recorder_ = std::make_unique<Recorder>(context_, simulation_, seats, *journal_, context_.metrics);
+  recorder_ = std::make_unique<Recorder>(context_.id, context_, simulation_, seats, context_.events,
+                                         keeping_, context_.metrics);
 }
 
 void Room::settle() {
   send_script_messages();
+  if (!replay_) dismiss_members();
+  send_events();
   if (replay_) return;
-  dismiss_members();
+  report_listing();
+  if (is_closed() && members_.size() == 0) departures_.close_room(*listing_.status.closed);
+}
+
+void Room::report_listing() {
   RoomListing listing{context_.id, script::room_status(world().host_data()),
-                      simulation_.has_may_join()};
+                      simulation_.has_may_join(), listing_.paused};
   if (listing == listing_) return;
   listing_ = std::move(listing);
   context_.reports.post(listing_);
-  if (!is_closed()) return;
-  departures_.close_room(*listing_.status.closed);
-  if (recorder_) recorder_->flush();
+  if (is_closed() && recorder_) recorder_->hurry();
+}
+
+void Room::send_events() {
+  if (provisional_) return;
+  for (Event& event : output_.take_events()) {
+    if (recorder_) {
+      recorder_->committer().emit(std::move(event));
+    } else {
+      log_event(event);
+      context_.reports.post(std::move(event));
+    }
+  }
+}
+
+void Room::let_out(Report report) {
+  recorder_ ? recorder_->committer().report(std::move(report))
+            : context_.reports.post(std::move(report));
 }
 
 // State goes first, so that whoever hears a message has the state that went with it.
@@ -156,6 +178,7 @@ void Room::reload(std::shared_ptr<const ScriptSource> script) {
 CommandAnswer Room::command(const Command& command) {
   if (is_closed()) return Refusal{Cause::kUnknownRoom, "the room has closed"};
   if (replay_) return Refusal{Cause::kNoCommandHandler, "a recording takes no commands"};
+  if (listing_.paused) return Refusal{Cause::kStoreUnavailable, "the room waits for the store"};
   CommandResult result = simulation_.command(command);
   if (result.ran && recorder_) recorder_->commanded(command);
   settle();
@@ -164,8 +187,10 @@ CommandAnswer Room::command(const Command& command) {
 
 void Room::simulate(Time now) {
   if (provisional_ || is_closed()) return;
-  ++context_.tick;
   TakenInputs& taken = members_.take_inputs();
+  if (listing_.paused) return;
+  ++context_.tick;
+  context_.events = 0;
   const sim::TickReport report = replay_ ? replay_->play_tick(taken, now) : play_live(taken, now);
   if (!report.hits.empty()) capturer_.capture_viewers(members_);
   replicator_.announce(capturer_.capture_tick(context_.tick, report.hits));
@@ -193,9 +218,36 @@ sim::TickReport Room::play_live(TakenInputs& taken, Time now) {
 
 void Room::publish(Time now) {
   if (provisional_) return;  // If `on_start` has closed it, its opener is yet to be told why.
-  if (recorder_) recorder_->pass_time(now);
+  if (!replay_) ask_for_transfers();
   departures_.publish(now);
-  replicator_.publish(capturer_.capture_frame(context_.tick, members_), now);
+  if (recorder_) {
+    recorder_->pass_time(now);
+    set_paused(recorder_->committer().is_held_up(), now);
+  }
+  if (!listing_.paused) {
+    return replicator_.publish(capturer_.capture_frame(context_.tick, members_), now);
+  }
+  for (const auto& member : members_) {
+    if (member->session) member->session->send_messages(now);
+  }
+}
+
+// Clients are told again and again, since they get no snapshots, and give up on a silent server.
+void Room::set_paused(bool paused, Time now) {
+  constexpr std::chrono::seconds kRepeatInterval{1};
+  if (std::exchange(listing_.paused, paused) != paused) {
+    context_.reports.post(listing_);
+    paused ? log_error("room {} is paused at tick {}, until the store takes what waits", name(),
+                       tick())
+           : log_info("room {} is no longer paused", name());
+  } else if (!paused || now - pause_told_ < kRepeatInterval) {
+    return;
+  }
+  pause_told_ = now;
+  const SharedMessage message = pause_message(paused);
+  for (const auto& member : members_) {
+    if (member->session) member->session->tell(message);
+  }
 }
 
 void Room::announce_chat(const Profile& speaker, sim::EntityId entity, const script::Chat& chat) {
@@ -208,9 +260,10 @@ void Room::note(const std::string& text) {
 }
 
 void Room::wind_up(Time now) {
+  departures_.report_moves();
   if (!recorder_) return;
   messages_.wind_up([&] { simulate(now); });
-  recorder_->write_checkpoint(/*last=*/true);
+  recorder_->write_last_checkpoint();
 }
 
 void Room::close(const std::string& reason, bool saved) {

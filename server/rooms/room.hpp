@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "server/journal/room_keeping.hpp"
 #include "server/rooms/capturer.hpp"
 #include "server/rooms/departures.hpp"
 #include "server/rooms/message_handler.hpp"
@@ -10,14 +11,13 @@
 namespace sidestep::server {
 
 class Recorder;
-struct JournalQueue;
 
 /// One world and those in it. One thread at a time uses it, and it has no clock or socket. What its
-/// script decides, it reports: see `RoomListing`, `PlayerKicked` and `RoomClosed`.
+/// script decides, it reports: see `RoomListing`, `PlayerKicked`, `TransferAsked` and `RoomClosed`.
 class Room {
  public:
-  /// `journal` is null for a room that is not to be recorded. Throws if the script does not load.
-  Room(RoomId id, const RoomFacts& facts, const RoomOrigin& origin, JournalQueue* journal,
+  /// Throws if the script does not load.
+  Room(RoomId id, const RoomFacts& facts, const RoomOrigin& origin, RoomKeeping keeping,
        WorkerServices& services);
   ~Room();
 
@@ -31,11 +31,19 @@ class Room {
   /// it is removed.
   Member& connect(const Profile& profile, ConnectionId connection,
                   std::unique_ptr<ClientLink> link);
+  /// For one who was transferred here and will never connect. The script still gets their data.
+  void admit_absent(const Profile& profile);
   /// Ends their session, if they have one. They keep their seat.
   void drop(PlayerId player);
   void remove(PlayerId player, const std::string& reason, Time now);
 
+  /// The two answers to a TransferAsked. The first is answered in turn, with a TransferEnded.
+  void move_out(PlayerId player, const Arrival& arrival, Time now = {});
+  void refuse_transfer(PlayerId player, const script::TransferRefusal& refusal);
+
   CommandAnswer command(const Command& command);
+  /// Tells the I/O thread, once the room as it now is would outlast a crash.
+  void let_out(Report report);
   /// For a game's tests: a step of the caller's own. No journal records it.
   void intervene(const std::function<void(Simulation&)>& step) {
     step(simulation_);
@@ -50,7 +58,7 @@ class Room {
   /// Changes the script, unless the new one does not suit this room's map.
   void reload(std::shared_ptr<const ScriptSource> script);
 
-  /// Runs one tick, unless the room is provisional or its script has closed it.
+  /// Runs one tick, unless the room is provisional or paused, or its script has closed it.
   void simulate(Time now);
   /// Sends everybody what the ticks since the last call have done.
   void publish(Time now);
@@ -79,15 +87,21 @@ class Room {
   /// Follows every step: sends what the script has said, and acts on what it has decided.
   void settle();
   void send_script_messages();
+  void send_events();
+  void report_listing();
   void report_refused_moves();
+  void set_paused(bool paused, Time now);
 
   // In room_seats.cpp, as are the public calls about seats.
-  [[nodiscard]] SeatCounts count_seats() const;
+  [[nodiscard]] SeatCounts count_seats(const Profile& applicant) const;
   std::optional<std::string> ask_script(const Profile& applicant);
   void admit(Member& member);
   void set_connected(Member& member, bool connected);
-  /// Removes those whom the script has kicked, or everybody if it has closed the room.
+  void take_leave(Member& member, const std::string& reason, std::optional<Time> last_words);
+  /// Removes those whom the script has kicked. If it has closed the room, that is everybody whom it
+  /// has not transferred.
   void dismiss_members();
+  void ask_for_transfers();
   void dismiss(Member& member, const std::optional<std::string>& kick_reason);
 
   [[nodiscard]] bool is_closed() const { return listing_.status.closed.has_value(); }
@@ -99,11 +113,12 @@ class Room {
   Replicator replicator_{context_.limits};
   Members members_{world(), replicator_};
   MessageHandler messages_;
-  Departures departures_{context_};
-  std::map<PlayerId, bool> expected_;  ///< Admitted and yet to connect: true for a spectator.
-  RoomListing listing_;                ///< As it was last reported.
+  Departures departures_{context_, [this](Report report) { let_out(std::move(report)); }};
+  std::map<PlayerId, Profile> expected_;  ///< Admitted, and yet to connect.
+  RoomListing listing_;                   ///< As it was last reported.
   bool provisional_ = false;
-  JournalQueue* journal_;
+  Time pause_told_;
+  RoomKeeping keeping_;
   std::unique_ptr<Recorder> recorder_;  ///< Null if it is not recorded.
   std::unique_ptr<Replay> replay_;      ///< Null unless it shows a recording.
   std::uint64_t moves_refused_ = 0;

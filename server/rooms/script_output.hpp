@@ -15,7 +15,8 @@ namespace sidestep::server {
 /// What a room's parts know of it.
 struct RoomContext : RoomFacts, WorkerServices {
   RoomId id{};
-  std::uint32_t tick = 0;  ///< The room's own count.
+  std::uint32_t tick = 0;    ///< The room's own count.
+  std::uint32_t events = 0;  ///< How many it has emitted in that tick.
 };
 
 struct ScriptMessage {
@@ -24,12 +25,12 @@ struct ScriptMessage {
   std::uint32_t seen_entity = 0;  ///< Unless it is 0, only those who see that entity get it.
 };
 
-/// Passes what a room's script says to the log, the metrics and the I/O thread, and holds its
-/// messages for the room to send.
+/// Passes what a room's script says to the log and the metrics, and holds its messages and events
+/// for the room to send.
 class ScriptOutput final : public script::Host {
  public:
   /// The context must outlive it.
-  explicit ScriptOutput(const RoomContext& room) : room_{&room} {}
+  explicit ScriptOutput(RoomContext& room) : room_{&room} {}
 
   void send(sim::EntityId player, const std::string& name, const sim::Value& value) override {
     messages_.push_back({player, custom_message(name, value)});
@@ -46,15 +47,9 @@ class ScriptOutput final : public script::Host {
   }
 
   void emit(const std::string& name, const std::string& json) override {
-    Event event{name, room_->world->settings.name, room_->name, room_->tick, json};
-    held_events_ ? held_events_->push_back(std::move(event)) : post(std::move(event));
-  }
-
-  /// Events wait from the first of these until the second.
-  void hold_events() { held_events_.emplace(); }
-  void release_events() {
-    for (Event& event : *held_events_) post(std::move(event));
-    held_events_.reset();
+    events_.push_back({name, room_->world->settings.name, room_->name, room_->tick, json, room_uid_,
+                       room_->events++, unix_ms()});
+    room_->metrics.events.add();
   }
 
   void print(const std::string& line) override {
@@ -73,6 +68,8 @@ class ScriptOutput final : public script::Host {
   }
 
   void spawn_refused() override { room_->metrics.spawns_refused.add(); }
+
+  [[nodiscard]] std::vector<Event> take_events() { return std::exchange(events_, {}); }
 
   [[nodiscard]] bool has_messages() const { return !messages_.empty(); }
   [[nodiscard]] std::vector<ScriptMessage> take_messages() {
@@ -102,14 +99,9 @@ class ScriptOutput final : public script::Host {
   static constexpr std::uint32_t kQuietSeconds = 10;
   static constexpr std::size_t kMostFailuresWhileQuiet = 20;
 
-  void post(Event event) const {
-    log_info("room {}: event {} {}", room_->name, event.name, event.data);
-    room_->metrics.events.add();
-    room_->reports.post(std::move(event));
-  }
-
-  const RoomContext* room_;
-  std::optional<std::vector<Event>> held_events_;
+  RoomContext* room_;
+  std::string room_uid_ = uid_of_room(room_->seed);
+  std::vector<Event> events_;
   std::vector<ScriptMessage> messages_;
   std::size_t costed_ = 0;                       ///< How many of those `take_cost` has counted.
   std::map<std::string, std::uint32_t> logged_;  ///< Recent failures, and the tick of each.

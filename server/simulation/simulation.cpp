@@ -150,11 +150,12 @@ sim::Table Simulation::leave(script::Person person, const MessageSource& last_wo
   return save;
 }
 
-void Simulation::expel(sim::EntityId player) {
-  if (script_) script_->begin_leaving(player);
-  remove_player(player);
-  script::set_kick(world_.host_data(), player, std::nullopt);
-  if (script_) script_->end_step();
+void Simulation::expel(script::Person person) {
+  if (const auto* player = std::get_if<sim::EntityId>(&person); player != nullptr && *player) {
+    if (script_) script_->begin_leaving(*player);
+    remove_player(*player);
+  }
+  leave(person);
 }
 
 // Notices are given while they despawn, and those may still change the save.

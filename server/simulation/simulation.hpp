@@ -69,8 +69,8 @@ class Simulation {
   sim::Table leave(script::Person person, const MessageSource& last_words = {}, bool moved = false);
   /// False, with nothing done, if no transfer of theirs has begun.
   bool refuse_transfer(sim::EntityId player, const script::TransferRefusal& refusal);
-  /// Removes a player, and their save, without `on_leave`.
-  void expel(sim::EntityId player);
+  /// Removes them, and their save, without `on_leave`.
+  void expel(script::Person person);
 
   CommandResult command(const Command& command);
 

@@ -11,8 +11,8 @@ ConnectionId ConnectionRouter::connect(const Seat& seat, std::unique_ptr<Connect
   connection->player = seat.profile.id;
   connection->channel = seat.room->channel;
   connection->packets = RateLimiter{limits_->packets_per_second};
-  lobby_->connected(seat.profile.id, id);
   seat.room->channel->send(Connect{id, seat.room->id, seat.profile, std::move(link)});
+  lobby_->connected(seat.profile.id, id);
   connections_.emplace(id, std::move(connection));
   return id;
 }
@@ -59,6 +59,10 @@ void ConnectionRouter::read_channel(WorkerChannel& channel, Time now) {
   channel.outgoing.drain(channel.outgoing.arrived_mark(), [this](const QueuedPacket& packet) {
     if (Connection* connection = find(packet.connection)) connection->send(packet.bytes);
   });
+  act_on_all(reports, now);
+}
+
+void ConnectionRouter::act_on_all(const std::forward_list<Report>& reports, Time now) {
   for (const Report& report : reports) {
     std::visit([&](const auto& each) { act_on(each, now); }, report);
   }
@@ -78,7 +82,7 @@ void ConnectionRouter::act_on(const DropConnection& drop, Time now) {
 
 void ConnectionRouter::act_on(const RoomFailed& failure, Time now) {
   metrics_->rooms_failed.add();
-  lobby_->close_room(failure.room, {DisconnectReason::REASON_ROOM_FAILED, failure.message}, now);
+  lobby_->fail_room(failure.room, failure.message, now);
 }
 
 }  // namespace sidestep::server

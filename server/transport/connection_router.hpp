@@ -62,8 +62,10 @@ class ConnectionRouter {
 
   /// Acts on what a worker has sent.
   void read_channel(WorkerChannel& channel, Time now);
+  /// Likewise for the store.
+  void read_reports(Mailbox<Report>& reports, Time now) { act_on_all(reports.take_all(), now); }
 
-  /// Is given each event that a script emits.
+  /// Is given each event that a script emits, if there is no store.
   std::function<void(const Event&)> on_event = [](const Event&) {};
 
  private:
@@ -81,8 +83,11 @@ class ConnectionRouter {
   void act_on(const JoinAnswered& answer, Time now) { lobby_->conclude_join(answer, now); }
   void act_on(const CommandAnswered& answer, Time /*now*/) { lobby_->conclude_command(answer); }
 
-  void act_on(const StoreReply& reply, Time now) const { reply.act(now); }
-  void act_on(const auto& /*report*/, Time /*now*/) {}
+  void act_on(const TransferAsked& transfer, Time now) { lobby_->transfer(transfer, now); }
+  void act_on(const TransferEnded& ending, Time now) { lobby_->conclude_transfer(ending, now); }
+  void act_on(const RoomEnded& ending, Time now) { lobby_->conclude_closing(ending.room, now); }
+  static void act_on(const StoreReply& reply, Time now) { reply.act(now); }
+  void act_on_all(const std::forward_list<Report>& reports, Time now);
 
   const config::Limits* limits_;
   Lobby* lobby_;

@@ -215,22 +215,32 @@ void RoomRunner::obey(ConfirmRoom& order) {
   work_in(order.room, [](RunningRoom& running, Time /*now*/) { running.room.confirm(); });
 }
 
+// Even the repeat of a command waits for the store, since the first may not be committed yet.
 void RoomRunner::obey(RunCommand& order) {
-  CommandAnswer answer = Refusal{Cause::kRoomUnavailable, RoomFailed{}.message};
+  std::optional<Refusal> at_once{{Cause::kRoomUnavailable, RoomFailed{}.message}};
   work_in(order.room, [&](RunningRoom& running, Time /*now*/) {
-    answer = running.room.command(order.command);
+    CommandAnswer answer = running.room.command(order.command);
+    const auto* refusal = std::get_if<Refusal>(&answer);
+    if (refusal != nullptr && refusal->cause != Cause::kCommandFailed) {
+      at_once = *refusal;
+      return;
+    }
+    at_once.reset();
+    running.room.let_out(CommandAnswered{order.id, std::move(answer)});
   });
-  services_->reports.post(CommandAnswered{order.id, std::move(answer)});
+  if (at_once) services_->reports.post(CommandAnswered{order.id, *at_once});
 }
 
 void RoomRunner::obey(CloseRoom& order) {
-  if (!rooms_.contains(order.room)) return;
-  const std::unique_ptr<RunningRoom> running = release(order.room);
-  guard(*running, [&] { running->room.wind_up(thread_.clock()); });
-  running->room.close(order.reason, order.saved);
-  for (const auto& [connection, member] : running->connections) {
-    orphans_[connection] = member->session->take_link();
+  if (rooms_.contains(order.room)) {
+    const std::unique_ptr<RunningRoom> running = release(order.room);
+    guard(*running, [&] { running->room.wind_up(thread_.clock()); });
+    running->room.close(order.reason, order.saved);
+    for (const auto& [connection, member] : running->connections) {
+      orphans_[connection] = member->session->take_link();
+    }
   }
+  services_->reports.post(RoomEnded{order.room});
 }
 
 // The I/O thread closes a player's connection before it drops or removes them, so no route outlives
@@ -242,6 +252,24 @@ void RoomRunner::obey(DropPlayer& order) {
 void RoomRunner::obey(RemovePlayer& order) {
   work_in(order.room, [&](RunningRoom& running, Time now) {
     running.room.remove(order.player, order.reason, now);
+  });
+}
+
+void RoomRunner::obey(AdmitAbsent& order) {
+  work_in(order.room,
+          [&](RunningRoom& running, Time /*now*/) { running.room.admit_absent(order.profile); });
+}
+
+void RoomRunner::obey(MovePlayer& order) {
+  work_in(order.room, [&](RunningRoom& running, Time now) {
+    running.room.move_out(order.player, order.arrival, now);
+  });
+}
+
+void RoomRunner::obey(RefuseTransfer& order) {
+  work_in(order.room, [&](RunningRoom& running, Time /*now*/) {
+    running.room.refuse_transfer(
+        order.player, {std::string{code_of(order.refusal.cause)}, order.refusal.message});
   });
 }
 

@@ -16,7 +16,7 @@ struct RunningRoom {
   RunningRoom(const OpenRoom& order, WorkerServices& services, Time now)
       : id{order.room},
         world{order.facts.world->settings.name},
-        room{order.room, order.facts, order.origin, order.journal, services},
+        room{order.room, order.facts, order.origin, order.keeping, services},
         period{Duration{std::chrono::seconds{1}} / order.facts.world->data.tick_rate},
         schedule{order.facts.world->data.tick_rate, now} {}
 
@@ -117,6 +117,9 @@ class RoomRunner {
   void obey(CloseConnection& order);
   void obey(DropPlayer& order);
   void obey(RemovePlayer& order);
+  void obey(AdmitAbsent& order);
+  void obey(MovePlayer& order);
+  void obey(RefuseTransfer& order);
   void obey(Pause& order);
   void obey(Refuse& order);
   void obey(AnnounceDrain& order);

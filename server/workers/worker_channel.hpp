@@ -4,13 +4,12 @@
 #include <list>
 
 #include "server/core/rate_limiter.hpp"
+#include "server/journal/room_keeping.hpp"
 #include "server/sessions/client_link.hpp"
 #include "server/sessions/reports.hpp"
 #include "server/simulation/room_facts.hpp"
 
 namespace sidestep::server {
-
-struct JournalQueue;
 
 // What the I/O thread tells a worker. An order about something that has gone is ignored.
 
@@ -18,7 +17,7 @@ struct OpenRoom {
   RoomId room{};
   RoomFacts facts;
   RoomOrigin origin;
-  JournalQueue* journal = nullptr;  ///< Null if it is not to be recorded.
+  RoomKeeping keeping;
 };
 
 /// The room answers with a JoinAnswered, unless it fails.
@@ -39,7 +38,8 @@ struct RunCommand {
   Command command;
 };
 
-/// A connection that is still open falls silent, and waits for its CloseConnection.
+/// It is always answered, with a RoomEnded. A connection that is still open falls silent, and waits
+/// for its CloseConnection.
 struct CloseRoom {
   RoomId room{};
   std::string reason;
@@ -72,6 +72,25 @@ struct RemovePlayer {
   std::string reason;  ///< "left", "lapsed", or the code of a disconnect notice.
 };
 
+/// It comes before the RemovePlayer of one who was transferred here, and never connected.
+struct AdmitAbsent {
+  RoomId room{};
+  Profile profile;
+};
+
+/// Another room holds a seat for the player. This one answers with a TransferEnded.
+struct MovePlayer {
+  RoomId room{};
+  PlayerId player{};
+  Arrival arrival;
+};
+
+struct RefuseTransfer {
+  RoomId room{};
+  PlayerId player{};
+  Refusal refusal;
+};
+
 /// The I/O thread's end of the connection has fallen behind, or has caught up.
 struct Pause {
   ConnectionId connection{};
@@ -93,9 +112,9 @@ struct ReloadScript {
   std::shared_ptr<const ScriptSource> script;  ///< Null: none.
 };
 
-using Order =
-    std::variant<OpenRoom, AskToJoin, ConfirmRoom, RunCommand, CloseRoom, Connect, CloseConnection,
-                 DropPlayer, RemovePlayer, Pause, Refuse, AnnounceDrain, ReloadScript>;
+using Order = std::variant<OpenRoom, AskToJoin, ConfirmRoom, RunCommand, CloseRoom, Connect,
+                           CloseConnection, DropPlayer, RemovePlayer, AdmitAbsent, MovePlayer,
+                           RefuseTransfer, Pause, Refuse, AnnounceDrain, ReloadScript>;
 
 /// How much one connection has lately put in a worker's queue.
 struct QueueUsage {

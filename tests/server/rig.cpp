@@ -59,6 +59,12 @@ HostedWorld with_script(const HostedWorld& plain, const std::string& text) {
   return world;
 }
 
+Connector database_in_memory() {
+  static int made = 0;
+  const std::string name = "file:/test" + std::to_string(++made) + "?vfs=memdb";
+  return [name, keeper = std::shared_ptr{open_sqlite(name)}] { return open_sqlite(name); };
+}
+
 std::size_t FakeSocket::queued_bytes() const {
   std::size_t total = 0;
   for (const std::string& frame : frames) total += frame.size();
@@ -115,7 +121,7 @@ std::vector<std::string> Guest::take_frames() {
 }
 
 Rig::Rig(std::vector<HostedWorld> worlds, config::Settings chosen, std::uint64_t seed, Disk* disk,
-         Recovering recovering)
+         Recovering recovering, Connector database)
     : settings{std::move(chosen)},
       seed_{seed},
       channel_{settings.limits},
@@ -125,16 +131,20 @@ Rig::Rig(std::vector<HostedWorld> worlds, config::Settings chosen, std::uint64_t
             [this](ConnectionId id, const DisconnectNotice& why) { router.disconnect(id, why); }},
       router{settings.limits, lobby, metrics} {
   lobby.add_worker(channel_);
-  if (disk == nullptr) return;
-  recovery.emplace(*disk, lobby.worlds(), settings.limits, writer.emplace(*disk, settings));
-  lobby.record_to(writer->queue());
+  if (disk == nullptr && !database) return;
+  store.emplace(database ? std::move(database) : database_in_memory(), settings);
+  if (disk != nullptr) writer.emplace(*disk, settings, store->id());
+  recovery.emplace(*store, writer ? &*writer : nullptr, lobby.worlds());
+  lobby.keep_rooms_in({&store->queue(), writer ? &writer->queue() : nullptr});
   for (const AwaitedRoom& room : recovery->expected()) lobby.await(room);
+  for (const Arrival& arrival : recovery->arrivals()) lobby.expect(arrival);
   if (recovering == Recovering::kByHand) return;
   while (recovery->take_turn([] { return true; })) recover(0);
 }
 
 void Rig::recover(int turns) {
   while (turns > 0 && recovery->take_turn([] { return false; })) --turns;
+  run_store();
   for (const auto& [facts, saved] : recovery->take_outcomes()) {
     if (saved) recovered.push_back({facts, *saved});
     lobby.reopen(facts, saved, now);
@@ -206,6 +216,8 @@ void Rig::run(int ticks) {
     }
     run_worker();
     router.read_channel(channel_, now);
+    run_store();
+    if (recovery) recover(0);
     for (Guest& guest : guests) run_guest(guest);
     udp.sweep(now);
     websockets.sweep(now);
@@ -217,7 +229,10 @@ void Rig::run(int ticks) {
 bool Rig::stop() {
   lobby.close_all(now);
   run_worker();
-  const bool saved = !writer || writer->finish();
+  router.read_channel(channel_, now);
+  run_store();
+  const bool saved = !lobby.saving() && !lobby.has_failed_to_save();
+  if (writer) writer->finish();
   lobby.expire(now);
   run_worker();
   for (Guest& guest : guests) run_guest(guest);
@@ -227,6 +242,12 @@ bool Rig::stop() {
 void Rig::run_worker() {
   threads.turn_spares();
   threads.turn_worker([this] { worker_.run(); });
+}
+
+void Rig::run_store() {
+  if (!store) return;
+  if (store_runs) store->run();
+  router.read_reports(store->queue().reports, now);
 }
 
 void Rig::run_guest(Guest& guest) {

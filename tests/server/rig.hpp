@@ -33,6 +33,9 @@ HostedWorld with_script(const HostedWorld& plain, const std::string& text);
 /// A slow machine does not make a script fail under these.
 inline config::Settings patient_settings() { return {.limits = {.script = {.seconds = 600}}}; }
 
+/// A new SQLite database, which lasts while the connector or a copy of it does.
+Connector database_in_memory();
+
 /// A WebSocket whose reader is the test.
 struct FakeSocket final : WebSocket {
   void send(std::string_view frame) override { frames.emplace_back(frame); }
@@ -98,10 +101,11 @@ enum class Recovering { kAtOnce, kByHand };
 /// The whole server but for its sockets, threads and clock, with one worker.
 class Rig final : DatagramSink {
  public:
-  /// With a disk, it recovers the rooms that are there, and records all its rooms.
+  /// With a database or a disk, it recovers the rooms that are there, and keeps all its rooms. With
+  /// only a disk, its store is a new one.
   explicit Rig(std::vector<HostedWorld> worlds, config::Settings settings = {},
                std::uint64_t seed = 1, Disk* disk = nullptr,
-               Recovering recovering = Recovering::kAtOnce);
+               Recovering recovering = Recovering::kAtOnce, Connector database = {});
   /// One world, on a field of 64 by 64 tiles.
   explicit Rig(const config::Settings& settings = {});
 
@@ -147,6 +151,8 @@ class Rig final : DatagramSink {
   Time now{std::chrono::hours{1}};
   FakeThreads threads{
       now, {std::shared_ptr<DatagramSink>{static_cast<DatagramSink*>(this), [](auto*) {}}}};
+  std::optional<Store> store;
+  bool store_runs = true;
   std::optional<JournalWriter> writer;
   bool writer_runs = true;
   std::optional<Recovery> recovery;
@@ -156,6 +162,7 @@ class Rig final : DatagramSink {
   void send(const UdpPath& path, netcode::Bytes datagram) override;
   void flush() override {}
   void run_worker();
+  void run_store();
   void run_guest(Guest& guest);
 
   std::uint64_t seed_;

@@ -56,7 +56,7 @@ class RoomUnderTest final : public script::TestedRoom {
       : settings_{&settings},
         facts_{std::move(facts)},
         public_world_{protocol::decode_world(facts_.world->encoded).value()},
-        room_{server::RoomId{1}, facts_, opening_for_test(facts_, request), nullptr, services_} {
+        room_{server::RoomId{1}, facts_, opening_for_test(facts_, request), {}, services_} {
     room_.intervene([&](server::Simulation& game) { script_ = game.running_script(); });
     catch_up();
   }
