@@ -189,10 +189,11 @@ struct FlatClient {
     return types;
   }
 
-  [[nodiscard]] double now() const { return tick * kCoreTickMs; }
+  [[nodiscard]] double now() const { return tick * kCoreTickMs + paused_ms; }
 
   SidestepClient* self = nullptr;
   std::uint32_t tick = 0;
+  double paused_ms = 0;
   std::string code;  ///< Of the last event.
 };
 
@@ -232,6 +233,46 @@ TEST(ClientCore, AnInputClaimsTheTickOfTheFrameThatIsOnScreen) {
   EXPECT_EQ(claimed(), drawn);
   while (client.tick < 30) client.show();
   EXPECT_EQ(claimed(), drawn + 20) << "with nothing drawn for long, it goes by the clock";
+}
+
+TEST(ClientCore, GivesTheUrlOfAMove) {
+  FlatClient client;
+  v1::ServerPacket packet;
+  packet.mutable_disconnect()->set_reason(v1::Disconnect::REASON_MOVED);
+  packet.mutable_disconnect()->set_url("https://two.example");
+  client.say(packet);
+  const SidestepEvent* event = sidestep_client_next_event(client.self);
+  ASSERT_NE(event, nullptr);
+  EXPECT_STREQ(event->code, "moved");
+  EXPECT_STREQ(event->url, "https://two.example");
+}
+
+v1::ServerPacket pause_packet(bool paused) {
+  v1::ServerPacket packet;
+  packet.add_messages()->mutable_pause()->set_paused(paused);
+  return packet;
+}
+
+TEST(ClientCore, SendsNoInputWhilePausedAndSetsItsClockAfreshAfterwards) {
+  FlatClient client;
+  while (client.tick < 10) client.show();
+  const std::uint32_t sequence = client.hear().inputs().rbegin()->sequence();
+  const double delay = sidestep_client_stats(client.self)->interpolation_ms;
+
+  client.say(pause_packet(true));
+  EXPECT_EQ(sidestep_client_is_paused(client.self), 1U);
+  for (; client.paused_ms < 1000; client.paused_ms += kCoreTickMs) {
+    sidestep_client_set_input(client.self, 1, 0, sim::kJumpButton, NAN, client.now());
+    EXPECT_EQ(client.hear().inputs_size(), 0);
+    EXPECT_EQ(sidestep_client_server_tick(client.self, client.now()), 10);
+  }
+
+  client.say(pause_packet(false));
+  while (client.tick < 15) client.show();
+  EXPECT_EQ(client.hear().inputs().at(0).sequence(), sequence + 1);
+  EXPECT_EQ(sidestep_client_stats(client.self)->interpolation_ms, delay);
+  EXPECT_NEAR(sidestep_client_frame(client.self, client.now())->tick, 15 - delay / kCoreTickMs,
+              0.01);
 }
 
 TEST(ClientCore, TellsWhatHappensInOrder) {

@@ -267,6 +267,17 @@ class AsAProgram(unittest.TestCase):
         self.assertEqual(program.wait(harness.PATIENCE_SECONDS), 0)
         server.finish()  # It would drain for as long as the seat was held.
 
+    def test_it_follows_a_transfer(self) -> None:
+        server = harness.Server(self, harness.ROOT / "tests/e2e/travel_game/game.toml")
+        printed = server.folder / "printed"
+        program = self.enterContext(subprocess.Popen(
+            [sys.executable, "-Bu", minimal_client.__file__, "Traveller",
+             "--server", f"http://127.0.0.1:{server.port}"],
+            stdout=self.enterContext(printed.open("w"))))
+        self.addCleanup(program.kill)
+        harness.eventually(
+            lambda: "'Traveller' is at" in printed.read_text().partition("Moved to 'pit")[2])
+
 
 if __name__ == "__main__":
     harness.main()

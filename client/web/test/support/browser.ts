@@ -3,15 +3,37 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { TestContext } from "node:test";
 
-import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import {
+  type Browser,
+  type BrowserContext,
+  type BrowserContextOptions,
+  chromium,
+  type Page,
+} from "playwright-core";
 
 import { PATIENCE_MS } from "./server.js";
 
-export function launch(): Promise<Browser> {
+const VIEWPORT = { width: 560, height: 420 };
+
+function launchOptions() {
   const onPath = (process.env.PATH ?? "").split(delimiter).map((it) => join(it, "chromium"));
   const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
   assert.ok(executablePath, "put chromium on PATH, or its path in CHROMIUM");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return { executablePath, args: ["--disable-gpu", "--disable-quic"] };
+}
+
+export function launch(): Promise<Browser> {
+  return chromium.launch(launchOptions());
+}
+
+/** A browser that keeps its storage in that folder. To close it ends its process. */
+export async function launchWithProfile(
+  test: TestContext,
+  folder: string,
+): Promise<BrowserContext> {
+  const context = await chromium.launchPersistentContext(folder, launchOptions());
+  test.after(() => context.close());
+  return context;
 }
 
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
@@ -24,7 +46,17 @@ export async function open(
   url: string,
   options: BrowserContextOptions = {},
 ): Promise<Page> {
-  const page = await browser.newPage({ viewport: { width: 560, height: 420 }, ...options });
+  return watch(test, await browser.newPage({ viewport: VIEWPORT, ...options }), url);
+}
+
+/** The same, in a new tab beside that browser's others. */
+export async function visit(test: TestContext, tabs: BrowserContext, url: string): Promise<Page> {
+  const page = await tabs.newPage();
+  await page.setViewportSize(VIEWPORT);
+  return watch(test, page, url);
+}
+
+async function watch(test: TestContext, page: Page, url: string): Promise<Page> {
   page.setDefaultTimeout(PATIENCE_MS);
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
