@@ -20,7 +20,7 @@ services:
     environment:
       SIDESTEP_JOIN_KEY: ${SIDESTEP_JOIN_KEY:-}
       SIDESTEP_ADMIN_TOKEN: ${SIDESTEP_ADMIN_TOKEN:-}
-    stop_grace_period: 30s  # Longer than server.drain_seconds.
+    stop_grace_period: 60s  # Longer than server.drain_seconds and webhook.stop_seconds together.
     restart: unless-stopped
 
   bots:

@@ -33,6 +33,7 @@ spec:
         spec:
           # A Service named sidestep would otherwise set SIDESTEP_PORT.
           enableServiceLinks: false
+          # Longer than SIDESTEP_DRAIN_SECONDS and webhook.stop_seconds (20) together.
           terminationGracePeriodSeconds: 600
           containers:
             - name: sidestep

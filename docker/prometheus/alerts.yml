@@ -29,6 +29,31 @@ groups:
         labels: {severity: warning}
         annotations: {summary: A room could not be recorded; the disk is full or too slow.}
 
+      - alert: SidestepStoreDown
+        expr: sidestep_store_up == 0
+        for: 30s
+        labels: {severity: critical}
+        annotations: {summary: The store is down or full; saves wait and joins are refused.}
+
+      - alert: SidestepRoomsPaused
+        expr: sidestep_paused_rooms > 0
+        labels: {severity: critical}
+        annotations: {summary: Rooms are paused until the store takes what they have produced.}
+
+      - alert: SidestepEventsFailed
+        expr: >
+          sidestep_webhook_failed_events > 0 or sum without (outcome)
+          (increase(sidestep_webhook_events_total{outcome=~"failed|dropped"}[10m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: Events were given up; they are in the store, or with no store in the log.
+
+      - alert: SidestepEventsWaiting
+        expr: sidestep_webhook_oldest_waiting_seconds > 600
+        for: 1m
+        labels: {severity: warning}
+        annotations: {summary: An event has waited ten minutes for the webhook; the log says why.}
+
       - alert: SidestepPacketLoss
         expr: >
           rate(sidestep_snapshots_lost_total[5m])

@@ -99,9 +99,10 @@ class Agones(unittest.TestCase):
         counters = fleet["spec"]["template"]["spec"]["counters"]
         variables = fleet_variables()
         self.assertEqual(int(variables["SIDESTEP_LIMITS_ROOMS"]), counters["rooms"]["capacity"])
-        self.assertLess(int(variables["SIDESTEP_DRAIN_SECONDS"]),
-                        fleet_pod()["terminationGracePeriodSeconds"])
         settings = harness.sidestep("check", "builtin:sidestep.toml", "--print").stdout
+        delivery = settings.partition("webhook.stop_seconds = ")[2].split()[0]
+        self.assertLess(int(variables["SIDESTEP_DRAIN_SECONDS"]) + float(delivery),
+                        fleet_pod()["terminationGracePeriodSeconds"])
         known = {"SIDESTEP_" + line.split()[0].removeprefix("server.").replace(".", "_").upper()
                  for line in settings.splitlines()}
         self.assertLessEqual(variables.keys(), known, "the server ignores unknown variables")

@@ -57,10 +57,10 @@ class Docker(unittest.TestCase):
 
     def test_a_container_has_longer_to_stop_than_a_drain_takes(self) -> None:
         settings = harness.sidestep("check", "builtin:sidestep.toml", "--print").stdout
-        [drain] = re.findall(r"^server\.drain_seconds = ([\d.]+)", settings, re.M)
+        drain, delivery = re.findall(r"^\w+\.(?:drain|stop)_seconds = ([\d.]+)", settings, re.M)
         allowed = [values_of("--stop-timeout", command)[0] for command in COMMANDS]
         allowed.append(COMPOSE["services"]["server"]["stop_grace_period"].removesuffix("s"))
-        self.assertGreater(min(map(float, allowed)), float(drain))
+        self.assertGreater(min(map(float, allowed)), float(drain) + float(delivery))
 
 
 if __name__ == "__main__":
