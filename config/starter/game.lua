@@ -12,6 +12,7 @@ end
 
 function game.on_join(room, player)
   score.reset(player)
+  score.show_total(player)
   player:send("hint", "Collect " .. score.to_win .. " coins.")
 end
 
@@ -23,6 +24,7 @@ end
 game.entities.coin = {
   on_picked_up = function(room, coin, player)
     room:after(4, "mint", coin.data.place)
+    score.add_to_total(player)
     if not score.has_won(player) then return end
     room:broadcast("winner", player.name .. " wins!")
     for _, each in ipairs(room:players()) do score.reset(each) end

@@ -1,9 +1,11 @@
 -- Coin rush: gather coins and bring them to the bank before the round ends.
 -- The coins, crates, gate, belt and animals need no script; sidestep.toml declares them.
+-- All that a player has ever banked is in their save, and the door in the south leads to a dungeon.
 
 local ROUND_SECONDS = 120
 local SPEED, MUD_SPEED = 128, 56
 local THROW_BUTTON, THROW_PAUSE_SECONDS = 1, 0.4
+local GATHER_SECONDS = 3
 local REGROW_SECONDS = { coin = 8, hen = 15, gem = 30 }
 
 local function regrow(room, prize)
@@ -15,11 +17,43 @@ local function wade(room, tile, mover)
   mover.speed = #mover:bounds(0, "mud") > 0 and MUD_SPEED or SPEED
 end
 
-local function deposit(room, bank, mover)
-  local purse = mover.properties
-  if not mover.is_player or purse.coins == 0 then return end
-  mover:send("bank", { text = ("You bank %d."):format(purse.coins) })
+local function deposit(player)
+  local purse = player.properties
+  if purse.coins == 0 then return end
+  player.save.banked = (player.save.banked or 0) + purse.coins
+  player.private.banked = player.save.banked
+  player:send("bank", { text = ("You bank %d."):format(purse.coins) })
   purse.score, purse.coins = purse.score + purse.coins, 0
+end
+
+local function is_at_door(player) return #player:bounds(0, "dungeon") > 0 end
+
+local function offer_door(room, door, mover)
+  if not mover.is_player then return end
+  local is_here = is_at_door(mover)
+  mover.private.banner = is_here and "Press E to lead all who stand here into the dungeon" or nil
+  mover.private.buttons = is_here and { use = "enter" } or nil
+end
+
+-- Everybody sees the countdown, and may run to come along.
+local function gather_party(room)
+  if room.properties.party_call_ends then return end
+  room.properties.party_call_ends = room.time + GATHER_SECONDS
+  room:after(GATHER_SECONDS, "send_party")
+end
+
+local function send_party(room)
+  room.properties.party_call_ends = nil
+  -- One draw alone would tell the party the generator's state, and so the next party's name.
+  local party = ("party-%x"):format(math.random(math.maxinteger) ~ math.random(math.maxinteger))
+  for _, player in ipairs(room:players()) do
+    if player.connected and is_at_door(player) then
+      deposit(player) -- So a refusal has nothing to give back.
+      local data = { party = party, home = room.named and room.name or nil }
+      data.banked = player.save.banked
+      player:transfer({ world = "dungeon", room = party, data = data })
+    end
+  end
 end
 
 local function throw(room, player)
@@ -65,16 +99,30 @@ return {
     room:every(ROUND_SECONDS, "end_round")
   end,
 
-  on_join = function(room, player)
+  on_join = function(room, player, data)
+    -- With no store a save starts empty in each room, so the transfer says what it held.
+    if type(data) == "table" then player.save.banked = player.save.banked or data.banked end
+    player.private.banked = player.save.banked
     player:send("welcome", { text = "Take coins north to the bank. Space throws a snowball." })
   end,
 
-  on_press = function(room, player, button)
+  -- They play on until the dungeon has taken them, and may have found more.
+  on_leave = function(room, player)
+    if player.transferring then deposit(player) end
+  end,
+
+  on_transfer_refused = function(room, player, refusal)
+    player:send("door", { text = "The door will not open: " .. refusal.message })
+  end,
+
+  on_press = function(room, player, button, name)
     if button == THROW_BUTTON then throw(room, player) end
+    if name == "use" and is_at_door(player) then gather_party(room) end
   end,
 
   timers = {
     end_round = end_round,
+    send_party = send_party,
     regrow = function(room, prize)
       room:spawn(prize.kind, prize.home, { data = { home = prize.home } })
     end,
@@ -91,7 +139,14 @@ return {
     },
   },
 
-  areas = { bank = { on_entered = deposit } },
+  areas = {
+    bank = {
+      on_entered = function(room, bank, mover)
+        if mover.is_player then deposit(mover) end
+      end,
+    },
+    dungeon = { on_entered = offer_door, on_exited = offer_door },
+  },
 
   entities = {
     coin = { on_picked_up = regrow },

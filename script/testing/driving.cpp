@@ -2,6 +2,7 @@
 
 #include "script/api/intents.hpp"
 #include "script/api/values.hpp"
+#include "script/shared_state.hpp"
 #include "script/testing/test_context.hpp"
 #include "sim/core/utf8.hpp"
 
@@ -25,6 +26,16 @@ sim::Value sent_at(lua_State* lua, int index) {
 sim::Table match_at(lua_State* lua, int index) {
   if (!lua_istable(lua, index)) reject(lua, index, "a table");
   return std::move(*sent_at(lua, index).table());
+}
+
+sim::Table given_save_at(lua_State* lua, int index) {
+  if (!lua_istable(lua, index)) reject(lua, index, "a table");
+  TestContext& context = TestContext::of(lua);
+  context.unpack(lua, context.pack(lua, index));
+  ValueCopy copy = copy_lasting_value(lua, -1, kMaxSharedDepth + 1);
+  if (copy.is_too_large) raise(lua, "the save is too large");
+  if (!copy.problem.empty()) raise(lua, {"save", copy.problem});
+  return std::move(*copy.value.table());
 }
 
 std::uint64_t seed_at(lua_State* lua, int index) {
@@ -75,9 +86,14 @@ Handle handle_of_entrant(const Entrant& entrant) {
           static_cast<std::int64_t>(std::get<SpectatorId>(entrant.person))};
 }
 
+int push_admission(lua_State* lua, RoomLink& link, const std::variant<Entrant, Denial>& answer) {
+  if (const auto* denial = std::get_if<Denial>(&answer)) return push_denial(lua, *denial);
+  return push_from_room(lua, link, handle_of_entrant(std::get<Entrant>(answer)));
+}
+
 int join_tested_room(lua_State* lua) {
-  static constexpr std::string_view kOptions[] = {"name", "user_id", "spectator", "options",
-                                                  "data"};
+  static constexpr std::string_view kOptions[] = {"name",    "user_id", "spectator",
+                                                  "options", "data",    "save"};
   lua_settop(lua, 3);
   RoomLink& link = tested_room_at(lua, 2);
   check_options(lua, 3, kOptions);
@@ -86,10 +102,11 @@ int join_tested_room(lua_State* lua) {
                             .spectator = option_at(lua, 3, "spectator", truth_at).value_or(false),
                             .options = option_at(lua, 3, "options", sent_at).value_or(sim::Value{}),
                             .data = option_at(lua, 3, "data", sent_at).value_or(sim::Value{})};
+  const std::optional<sim::Table> save = option_at(lua, 3, "save", given_save_at);
+  if (!applicant.user_id.empty()) TestContext::of(lua).end_steps(lua);
   std::variant<Entrant, Denial> answer;
-  link.drive(lua, [&](TestedRoom& room) { answer = room.join(applicant); });
-  if (const auto* denial = std::get_if<Denial>(&answer)) return push_denial(lua, *denial);
-  return push_from_room(lua, link, handle_of_entrant(std::get<Entrant>(answer)));
+  link.drive(lua, [&](TestedRoom& room) { answer = room.join(applicant, save); });
+  return push_admission(lua, link, answer);
 }
 
 void run_ticks(lua_State* lua, RoomLink& link, std::int64_t ticks) {
@@ -195,6 +212,24 @@ int leave_as_client(lua_State* lua) {
   return act_as(lua, [](TestedRoom& room, Person person) { room.leave(person); });
 }
 
+int accept_asked_transfer(lua_State* lua) {
+  participant_at(lua, 2);
+  RoomLink& link = tested_room_at(lua, 3);
+  TestedRoom* target = nullptr;
+  TestContext::of(lua).end_steps(lua);
+  link.drive(lua, [&](TestedRoom& room) { target = &room; });
+  std::variant<Entrant, Denial> answer;
+  act_as(lua,
+         [&](TestedRoom& room, Person person) { answer = room.accept_transfer(person, *target); });
+  return push_admission(lua, link, answer);
+}
+
+int refuse_asked_transfer(lua_State* lua) {
+  const Denial why{optional_at(lua, 3, utf8_at).value_or("refused"),
+                   optional_at(lua, 4, utf8_at).value_or("the test refused the transfer")};
+  return act_as(lua, [&](TestedRoom& room, Person person) { room.refuse_transfer(person, why); });
+}
+
 int command_as_backend(lua_State* lua) {
   RoomLink& link = tested_room_at(lua, 2);
   const std::string name = utf8_at(lua, 3);
@@ -207,12 +242,21 @@ int command_as_backend(lua_State* lua) {
   return 1;
 }
 
-constexpr luaL_Reg kDriving[] = {
-    {"room", open_tested_room},     {"join", join_tested_room}, {"advance", advance_by_seconds},
-    {"tick", advance_by_ticks},     {"hold", hold_input},       {"press", press_button},
-    {"send", send_as_client},       {"say", say_as_client},     {"follow", follow_as_client},
-    {"drop", drop_client},          {"resume", resume_client},  {"leave", leave_as_client},
-    {"command", command_as_backend}};
+constexpr luaL_Reg kDriving[] = {{"room", open_tested_room},
+                                 {"join", join_tested_room},
+                                 {"advance", advance_by_seconds},
+                                 {"tick", advance_by_ticks},
+                                 {"hold", hold_input},
+                                 {"press", press_button},
+                                 {"send", send_as_client},
+                                 {"say", say_as_client},
+                                 {"follow", follow_as_client},
+                                 {"drop", drop_client},
+                                 {"resume", resume_client},
+                                 {"leave", leave_as_client},
+                                 {"command", command_as_backend},
+                                 {"accept_transfer", accept_asked_transfer},
+                                 {"refuse_transfer", refuse_asked_transfer}};
 
 }  // namespace
 

@@ -1,7 +1,7 @@
 #include "script/api/values.hpp"
 #include "script/testing/test_context.hpp"
 
-// The methods of `t` that tell what clients were sent and can see, and what was emitted.
+// The methods of `t` that tell what clients were sent and can see, and what rooms asked for.
 
 namespace sidestep::script::lua {
 namespace {
@@ -32,6 +32,13 @@ int read_received(lua_State* lua, Received list) {
 int read_events(lua_State* lua) {
   sim::Table items;
   tested_room_at(lua, 2).drive(lua, [&](TestedRoom& room) { items = room.events(); });
+  return push_named_items(lua, items, 3);
+}
+
+int read_transfers(lua_State* lua) {
+  sim::Table items;
+  tested_room_at(lua, 2).drive(lua, [&](TestedRoom& room) { items = room.transfers(); });
+  lua_settop(lua, 2);
   return push_named_items(lua, items, 3);
 }
 
@@ -82,6 +89,7 @@ constexpr luaL_Reg kReading[] = {
     {"hits", with<read_received, Received::kHits>},
     {"refusals", with<read_received, Received::kRefusals>},
     {"events", read_events},
+    {"transfers", read_transfers},
     {"clear", clear_records},
     {"view", read_view},
     {"seen", read_seen},

@@ -143,6 +143,10 @@ void TestContext::check_handlers(lua_State* lua) {
   abandon({.problem = problem});
 }
 
+void TestContext::end_steps(lua_State* lua) {
+  for (RoomLink& link : rooms) link.drive(lua, [](TestedRoom&) {});
+}
+
 const RoomThing& TestContext::thing_at(lua_State* lua, int index,
                                        std::initializer_list<Class> classes,
                                        std::string_view wanted) {

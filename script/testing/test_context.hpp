@@ -36,6 +36,9 @@ class TestContext final : public Context, public ParcelPort {
   /// If a handler has failed since the last call, so does the test. Only `t:fails` can catch that.
   void check_handlers(lua_State* lua);
 
+  /// Before something that may change any room.
+  void end_steps(lua_State* lua);
+
   /// Raises an error that says what is `wanted`, unless the value is of one of those classes.
   const RoomThing& thing_at(lua_State* lua, int index, std::initializer_list<Class> classes,
                             std::string_view wanted);

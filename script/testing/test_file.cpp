@@ -95,7 +95,7 @@ TestOutcome run_test(const TestFile& file, const std::string& name) {
     lua::push_tester(lua);
     lua_call(lua, 1, 0);
     // What the test did last may yet set off a handler, as a kick does.
-    for (lua::RoomLink& link : lua::TestContext::of(lua).rooms) link.drive(lua, [](TestedRoom&) {});
+    lua::TestContext::of(lua).end_steps(lua);
   });
 }
 

@@ -44,11 +44,17 @@ class TestedRoom {
   virtual std::variant<sim::Value, Denial> command(const std::string& name, const sim::Value& value,
                                                    const std::string& key) = 0;
 
-  /// The room counts the others' seats itself.
-  virtual std::variant<Entrant, Denial> join(const Applicant& applicant) = 0;
+  /// The room counts the others' seats itself. A `save` replaces the one that they had. This may
+  /// take their seat in another of the test's rooms away.
+  virtual std::variant<Entrant, Denial> join(const Applicant& applicant,
+                                             const std::optional<sim::Table>& save) = 0;
   virtual void drop(Person person) = 0;
   virtual std::optional<Denial> resume(Person person) = 0;
   virtual void leave(Person person) = 0;
+
+  /// Moves them to another of the test's rooms. If that refuses, they stay, and the script is told.
+  virtual std::variant<Entrant, Denial> accept_transfer(Person person, TestedRoom& target) = 0;
+  virtual void refuse_transfer(Person person, const Denial& why) = 0;
 
   virtual void hold(Person person, const sim::Intent& intent) = 0;
   virtual void press(Person person, std::uint32_t button) = 0;
@@ -57,9 +63,10 @@ class TestedRoom {
   /// `entity` is a client's id for it, or 0 to stop.
   virtual void follow(Person person, std::uint32_t entity) = 0;
 
-  /// Both are lists, of all since the last `clear`.
+  /// These three are lists, of all since the last `clear`.
   virtual sim::Table received(Person person, Received list) = 0;
   virtual sim::Table events() = 0;
+  virtual sim::Table transfers() = 0;
   virtual void clear() = 0;
 
   virtual sim::Table view(Person person) = 0;

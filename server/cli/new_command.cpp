@@ -14,6 +14,16 @@ std::span<const config::EmbeddedFile> starter_files();
 
 namespace {
 
+/// Keeps players' saves out of git. A .gitignore that is there already only gains a line.
+void ignore_data_folder(const std::filesystem::path& folder) {
+  const std::filesystem::path path = folder / ".gitignore";
+  std::error_code missing;
+  const char* gap = exists(path, missing) ? "\n" : "";
+  if (std::ofstream{path, std::ios::app} << gap << "/server-data/\n" << std::flush) return;
+  throw config::Error{{path.string()},
+                      "cannot write it: " + std::generic_category().message(errno)};
+}
+
 ExitCode write_starter(const std::filesystem::path& folder) {
   if (folder.empty()) throw config::Error{{"DIR"}, "it must name a folder; use . for this one"};
   std::error_code failure;
@@ -34,6 +44,7 @@ ExitCode write_starter(const std::filesystem::path& folder) {
     throw config::Error{{path.string()},
                         "cannot write it: " + std::generic_category().message(errno)};
   }
+  ignore_data_folder(folder);
   fmt::print(
       "Wrote a game in {}. Run this there, and open http://127.0.0.1:7777:\n\n"
       "  sidestep serve game.toml --watch\n\n"

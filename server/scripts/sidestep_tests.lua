@@ -19,6 +19,7 @@
 ---@field spectator? boolean
 ---@field options? any
 ---@field data? any
+---@field save? table It replaces the one that they had.
 
 ---@class TestInput: Intent
 ---@field buttons? (Button|integer)[] Further buttons, by name or by number.
@@ -27,6 +28,12 @@
 ---@class TestMessage
 ---@field name string
 ---@field value any
+
+---@class TestTransfer
+---@field player integer Their id.
+---@field world? string
+---@field room? string
+---@field data? any
 
 ---@class TestChat
 ---@field name string The speaker's.
@@ -136,6 +143,18 @@ function Tester:resume(player) end
 ---@param player Participant
 function Tester:leave(player) end
 
+---Carries out their transfer. Gives the player in that room; or nil, why it refused, and the code.
+---@param player Entity
+---@param room Room One that the transfer could lead to.
+---@return Entity player, string? why, string? code
+function Tester:accept_transfer(player, room) end
+
+---Refuses their transfer, and runs `on_transfer_refused`.
+---@param player Entity
+---@param code? string "refused" by default.
+---@param message? string
+function Tester:refuse_transfer(player, code, message) end
+
 ---Gives the answer of `on_command`; or nil, why there is none, and the refusal's code.
 ---@param room Room
 ---@param name string
@@ -171,7 +190,12 @@ function Tester:refusals(player) end
 ---@return TestMessage[]
 function Tester:events(room, name) end
 
----Empties every list of messages, chat, hits, refusals and events.
+---The transfers that the room has asked for, oldest first.
+---@param room Room
+---@return TestTransfer[]
+function Tester:transfers(room) end
+
+---Empties every list of messages, chat, hits, refusals, events and transfers.
 function Tester:clear() end
 
 ---A copy of what their client has.

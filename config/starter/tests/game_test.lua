@@ -22,4 +22,15 @@ return {
     t:equal(t:messages(bob, "winner"), { { name = "winner", value = "Ada wins!" } })
     t:equal(ada.properties.coins, 0)
   end,
+
+  ["a player comes back to their total"] = function(t)
+    local room = t:room("game")
+    local ada = t:join(room, { user_id = "ada", save = { total = 10 } })
+    t:tick()
+    ada:jump_to(room:entities("coin")[1])
+    t:leave(ada)
+    ada = t:join(t:room("game"), { user_id = "ada" })
+    t:equal(ada.save, { total = 11 })
+    t:equal(t:view(ada).private, { total = 11 })
+  end,
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <utility>
 
 #include "server/cli/testing/test_client.hpp"
 #include "server/rooms/room.hpp"
@@ -52,12 +53,18 @@ server::Opening opening_for_test(const server::RoomFacts& facts,
 class RoomUnderTest final : public script::TestedRoom {
  public:
   RoomUnderTest(const config::Settings& settings, server::RoomFacts facts,
-                const script::RoomRequest& request)
+                const script::RoomRequest& request, TestUsers& users)
       : settings_{&settings},
+        users_{&users},
         facts_{std::move(facts)},
         public_world_{protocol::decode_world(facts_.world->encoded).value()},
         room_{server::RoomId{1}, facts_, opening_for_test(facts_, request), {}, services_} {
-    room_.intervene([&](server::Simulation& game) { script_ = game.running_script(); });
+    room_.intervene([&](server::Simulation& game) {
+      script_ = game.running_script();
+      game.on_save_closed = [&users](const std::string& user_id, const sim::Table& save) {
+        users.saves[user_id] = save;
+      };
+    });
     catch_up();
   }
 
@@ -89,20 +96,43 @@ class RoomUnderTest final : public script::TestedRoom {
     return server::from_json(std::get<std::string>(answer));
   }
 
-  std::variant<script::Entrant, Denial> join(const script::Applicant& applicant) override {
-    const server::Profile profile = profile_of(applicant);
-    std::optional<server::Refusal> refusal = find_lack_of_seats(profile.spectator);
-    if (!refusal) refusal = room_.ask_to_join(profile);
-    if (refusal) return denial_of(*refusal);
+  std::variant<script::Entrant, Denial> join(const script::Applicant& applicant,
+                                             const std::optional<sim::Table>& save) override {
+    if (save) check_given_save(applicant, *save);
+    server::Profile profile{.name = applicant.name,
+                            .spectator = applicant.spectator,
+                            .user_id = applicant.user_id,
+                            .data = json_or_nothing(applicant.data),
+                            .options = json_or_nothing(applicant.options)};
+    if (const std::optional<Denial> denial = hold_seat(profile)) return *denial;
+    return enter(profile, save);
+  }
 
-    TestClient& joiner = clients_.emplace_back();
-    joiner.profile = profile;
-    connect(joiner);
-    const script::Entrant entrant{server::person_in(*joiner.member), joiner.session->self_id()};
+  std::variant<script::Entrant, Denial> accept_transfer(Person person,
+                                                        script::TestedRoom& target) override {
+    TestClient& mover = transferring(person);
+    auto& next = dynamic_cast<RoomUnderTest&>(target);
+    check_destination(*mover.transfer, next);
+    server::Profile profile{.name = mover.profile.name,
+                            .user_id = mover.profile.user_id,
+                            .data = mover.transfer->data,
+                            .transferred = true};
+    if (const std::optional<Denial> denial = next.hold_seat(profile)) {
+      refuse_transfer(person, *denial);
+      return *denial;
+    }
+    room_.move_out(mover.profile.id, {profile, next.facts_.world->settings.name, next.facts_.name});
     catch_up();
-    if (entrant.person == script::kNoPerson) return ending_of(joiner).value();
-    by_person_[entrant.person] = &joiner;
-    return entrant;
+    unseat(mover, {"moved", "the game moved the player to another room"});
+    catch_up();
+    return next.enter(profile, std::nullopt);
+  }
+
+  void refuse_transfer(Person person, const Denial& why) override {
+    TestClient& mover = transferring(person);
+    mover.transfer.reset();
+    room_.refuse_transfer(mover.profile.id, {why.code, why.message});
+    catch_up();
   }
 
   void drop(Person person) override {
@@ -167,10 +197,12 @@ class RoomUnderTest final : public script::TestedRoom {
   }
 
   sim::Table events() override { return events_; }
+  sim::Table transfers() override { return transfers_; }
 
   void clear() override {
     for (TestClient& each : clients_) each.received = {};
     events_ = {};
+    transfers_ = {};
     recorded_bytes_ = 0;
   }
 
@@ -214,25 +246,89 @@ class RoomUnderTest final : public script::TestedRoom {
     return found;
   }
 
-  [[nodiscard]] server::Profile profile_of(const script::Applicant& applicant) const {
+  TestClient& transferring(Person person) {
+    TestClient& found = client_of(person);
+    if (found.transfer) return found;
+    throw std::runtime_error{found.profile.name + " has no transfer that waits for an answer"};
+  }
+
+  void check_destination(const server::TransferAsked& asked, const RoomUnderTest& next) const {
+    const std::string& world = asked.world.empty() ? facts_.world->settings.name : asked.world;
+    if (world != next.facts_.world->settings.name) {
+      throw std::runtime_error{"the transfer is to the world " + world};
+    }
+    if (!asked.room.empty() && asked.room != next.facts_.name) {
+      throw std::runtime_error{"the transfer is to the room " + asked.room};
+    }
+    if (&next == this) throw std::runtime_error{"the player is there already"};
+  }
+
+  void check_given_save(const script::Applicant& applicant, const sim::Table& save) const {
+    const config::WorldSettings& world = facts_.world->settings;
+    if (!world.has_saves()) {
+      throw std::runtime_error{
+          fmt::format("this world has no saves; set saves = true in [worlds.{}]", world.name)};
+    }
+    if (applicant.spectator) throw std::runtime_error{"only a player has a save"};
+    if (const std::int64_t most = settings_->limits.script.save_bytes;
+        std::cmp_greater(save.weight(), most)) {
+      throw std::runtime_error{fmt::format("the save is larger than limits.save_bytes ({})", most)};
+    }
+  }
+
+  /// Fills in what a lobby would, and says why they may not come, if they may not.
+  std::optional<Denial> hold_seat(server::Profile& profile) {
     if (clients_.size() == kMostTestClients) {
       throw std::runtime_error{
           fmt::format("a test's room takes {} joins at most", clients_.size())};
     }
-    const std::size_t id = clients_.size() + 1;
-    return {.id = server::PlayerId{id},
-            .name = applicant.name.empty() ? fmt::format("Player {}", id) : applicant.name,
-            .spectator = applicant.spectator,
-            .user_id = applicant.user_id,
-            .data = json_or_nothing(applicant.data),
-            .options = json_or_nothing(applicant.options)};
+    profile.id = server::PlayerId{clients_.size() + 1};
+    if (profile.name.empty()) profile.name = fmt::format("Player {}", number(profile.id));
+    profile.holds_save = facts_.world->settings.has_saves() && !profile.spectator;
+    if (profile.holds_save && profile.user_id.empty()) {
+      profile.user_id = fmt::format("guest:{}", ++users_->guests);
+    }
+    std::optional<server::Refusal> refusal = find_lack_of_seats(profile);
+    if (!refusal) refusal = room_.ask_to_join(profile);
+    return refusal ? std::optional{denial_of(*refusal)} : std::nullopt;
   }
 
-  [[nodiscard]] std::optional<server::Refusal> find_lack_of_seats(bool spectator) const {
+  std::variant<script::Entrant, Denial> enter(const server::Profile& profile,
+                                              const std::optional<sim::Table>& save) {
+    std::function<void()>* displace =
+        has_one_seat(profile) ? &users_->displacers[profile.user_id] : nullptr;
+    if (displace != nullptr && *displace) (*displace)();
+
+    TestClient& joiner = clients_.emplace_back();
+    joiner.profile = profile;
+    if (profile.holds_save) joiner.profile.save = save.value_or(users_->saves[profile.user_id]);
+    if (displace != nullptr) {
+      *displace = [this, &joiner] {
+        if (joiner.has_seat) unseat(joiner, {"displaced", "the same user has joined again"});
+        catch_up();
+      };
+    }
+    connect(joiner);
+    const script::Entrant entrant{server::person_in(*joiner.member), joiner.session->self_id()};
+    catch_up();
+    if (entrant.person == script::kNoPerson) return ending_of(joiner).value();
+    by_person_[entrant.person] = &joiner;
+    return entrant;
+  }
+
+  [[nodiscard]] bool has_one_seat(const server::Profile& profile) const {
+    return facts_.world->settings.one_seat_per_user && !profile.spectator &&
+           !profile.user_id.empty();
+  }
+
+  [[nodiscard]] std::optional<server::Refusal> find_lack_of_seats(
+      const server::Profile& profile) const {
+    const bool spectator = profile.spectator;
     const config::WorldSettings& world = facts_.world->settings;
     const int most = spectator ? world.max_spectators : world.max_players;
     const auto is_rival = [&](const TestClient& each) {
-      return each.has_seat && each.profile.spectator == spectator;
+      const bool is_own = has_one_seat(profile) && each.profile.user_id == profile.user_id;
+      return each.has_seat && each.profile.spectator == spectator && !is_own;
     };
     if (std::ranges::count_if(clients_, is_rival) < most) return std::nullopt;
     return server::Refusal{server::Cause::kRoomFull,
@@ -259,6 +355,7 @@ class RoomUnderTest final : public script::TestedRoom {
     each.member = nullptr;
     each.has_seat = false;
     each.lapses.reset();
+    each.transfer.reset();
     room_.remove(each.profile.id, why.code, now());
   }
 
@@ -298,6 +395,8 @@ class RoomUnderTest final : public script::TestedRoom {
           record_of({{"name", event->name}, {"value", server::from_json(event->data)}});
       recorded_bytes_ += record.weight();
       append_to(events_, std::move(record));
+    } else if (const auto* asked = std::get_if<server::TransferAsked>(&report)) {
+      note_transfer(*asked);
     } else if (const auto* kick = std::get_if<server::PlayerKicked>(&report)) {
       unseat(clients_.at(number(kick->player) - 1),
              denial_of({server::DisconnectReason::REASON_KICKED, kick->reason}));
@@ -314,7 +413,18 @@ class RoomUnderTest final : public script::TestedRoom {
     }
   }
 
+  void note_transfer(const server::TransferAsked& asked) {
+    TestClient& mover = clients_.at(number(asked.player) - 1);
+    mover.transfer = asked;
+    sim::Table record = script::to_table(
+        {asked.world, asked.room, server::from_exact_json(asked.data).value_or(sim::Value{})});
+    record.set("player", std::int64_t{mover.session->self_id()});
+    recorded_bytes_ += record.weight();
+    append_to(transfers_, std::move(record));
+  }
+
   const config::Settings* settings_;
+  TestUsers* users_;
   server::RoomFacts facts_;
   protocol::WorldData public_world_;
   server::Metrics metrics_;
@@ -323,6 +433,7 @@ class RoomUnderTest final : public script::TestedRoom {
   std::deque<TestClient> clients_;  ///< By their ids, from 1.
   std::map<Person, TestClient*> by_person_;
   sim::Table events_;
+  sim::Table transfers_;
   std::size_t recorded_bytes_ = 0;
   std::int64_t ticks_ = 0;
   std::uint64_t connections_ = 0;
@@ -336,9 +447,9 @@ class RoomUnderTest final : public script::TestedRoom {
 std::unique_ptr<script::TestedRoom> open_room_under_test(const config::Settings& settings,
                                                          const server::HostedWorld& world,
                                                          const script::RoomRequest& request,
-                                                         script::Host& listener) {
+                                                         script::Host& listener, TestUsers& users) {
   return std::make_unique<RoomUnderTest>(settings, facts_for_test(world, request, listener),
-                                         request);
+                                         request, users);
 }
 
 }  // namespace sidestep::cli

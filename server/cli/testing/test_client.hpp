@@ -4,6 +4,7 @@
 #include "client/native/session.hpp"
 #include "script/testing/tested_room.hpp"
 #include "server/rooms/members.hpp"
+#include "server/sessions/reports.hpp"
 
 namespace sidestep::cli {
 
@@ -24,7 +25,8 @@ struct TestClient {
   server::ConnectionId connection{};
   server::Member* member = nullptr;  ///< Null unless they are connected.
   bool has_seat = true;
-  std::optional<server::Time> lapses;  ///< When their seat does, if they have dropped.
+  std::optional<server::Time> lapses;             ///< When their seat does, if they have dropped.
+  std::optional<server::TransferAsked> transfer;  ///< One that the test has yet to answer.
   std::optional<client::Session> session;
   client::Input input;  ///< What the test is holding.
   client::HeldInput held;

@@ -91,13 +91,14 @@ class TestRunner {
     for (const std::string& name : names) {
       if (fmt::format("{}: {}", path, name).find(plan_->filter) == std::string::npos) continue;
       const server::Duration started = server::thread_cpu_time();
+      users_ = {};
       script::TestOutcome outcome = script::run_test(file, name);
       conclude(name, std::move(outcome), server::thread_cpu_time() - started);
     }
   }
 
  private:
-  script::TestFile blank_file(const std::string& name, TestModules& modules) const {
+  script::TestFile blank_file(const std::string& name, TestModules& modules) {
     script::TestFile file{
         .name = name,
         .modules = modules.modules(),
@@ -106,7 +107,7 @@ class TestRunner {
         .services = server::script_setup({}, "", plan_->settings.limits).services,
         .open_room = [this](const script::RoomRequest& request, script::Host& listener) {
           return open_room_under_test(plan_->settings, *server::world_named(worlds_, request.world),
-                                      request, listener);
+                                      request, listener, users_);
         }};
     for (const auto& world : worlds_) file.worlds.push_back(world->settings.name);
     return file;
@@ -115,6 +116,7 @@ class TestRunner {
   const TestPlan* plan_;
   const std::function<void(TestResult)>* report_;
   server::HostedWorlds worlds_;
+  TestUsers users_;  ///< Those of the test that is running.
 };
 
 }  // namespace

@@ -58,7 +58,8 @@ TEST(BuiltinWorlds, LoadWithNoWarningsAndHaveRoomForAllTheirPlayers) {
                                           std::pair{"caves", sim::WorldKind::kSideView},
                                           std::pair{"towers", sim::WorldKind::kIsometric},
                                           std::pair{"keep", sim::WorldKind::kSectors},
-                                          std::pair{"flags", sim::WorldKind::kTopDown}));
+                                          std::pair{"flags", sim::WorldKind::kTopDown},
+                                          std::pair{"dungeon", sim::WorldKind::kTopDown}));
 }
 
 // These two allow much less than a player can do: no platform, spring, wall jump or glide.

@@ -54,6 +54,9 @@ class Commands(unittest.TestCase):
         done = sidestep("check", folder / "game.toml")
         self.assertEqual((done.returncode, done.stderr), (0, ""))
 
+        self.assertEqual((folder / ".gitignore").read_text(), "/server-data/\n")
+        self.assertIn('data_dir = "server-data"', (folder / "game.toml").read_text())
+
         (folder / "game.lua").unlink()
         (folder / "map.tmx").write_text("mine")
         for target, words in [(folder, "exists already"), (folder / "map.tmx", "cannot make it")]:
@@ -62,6 +65,12 @@ class Commands(unittest.TestCase):
             self.assertIn(words, done.stderr)
         self.assertEqual((folder / "map.tmx").read_text(), "mine")
         self.assertFalse((folder / "game.lua").exists())
+
+    def test_new_adds_to_a_gitignore_that_is_there(self) -> None:
+        folder = harness.temporary_folder(self)
+        (folder / ".gitignore").write_text("*.log")
+        self.assertEqual(sidestep("new", folder).returncode, 0)
+        self.assertEqual((folder / ".gitignore").read_text(), "*.log\n/server-data/\n")
 
     def test_every_command_has_an_example(self) -> None:
         commands = re.findall(r"^  (\w+)  ", sidestep("--help").stdout, re.MULTILINE)

@@ -50,10 +50,37 @@ class GameTests(unittest.TestCase):
     def test_a_new_game_passes_its_tests_and_the_manuals(self) -> None:
         self.assertIn("sidestep test game.toml", self.welcome)
         self.assertTrue((self.folder / "sidestep_tests.lua").exists())
-        self.assert_passes(2)
+        self.assert_passes(3)
         for number, example in enumerate(blocks("game-tests.md", "lua")):
             self.write(f"{number}_test.lua", example)
-        self.assert_passes(6)
+        self.assert_passes(8)
+        self.assertFalse((self.folder / "server-data").exists())
+
+    def test_the_manuals_scripts_for_saves_work(self) -> None:
+        visits, trade, potions = blocks("saves.md", "lua")
+        self.settings.write_text(self.settings.read_text() + "[worlds.cave]\nmap = 'map.tmx'\n"
+                                 "script = 'game.lua'\n")
+        for script, test in (visits, """
+                t:leave(t:join(room, { user_id = "ada" }))
+                t:equal(t:view(t:join(room, { user_id = "ada" })).private, { visits = 2 })"""), (
+                trade, """
+                local ada, bob = t:join(room, { save = { gold = 5 } }), t:join(room)
+                for _, gold in ipairs { 3, 3, -1, 0.5, "1" } do
+                  t:send(ada, "give", { to = bob.id, gold = gold })
+                end
+                t:send(ada, "give", { to = ada.id, gold = 1 })
+                t:send(ada, "give", { to = -1, gold = 1 })
+                t:tick()
+                t:equal({ ada.save.gold, bob.save.gold }, { 2, 3 })"""), (
+                potions, """
+                local ada = t:join(room, { data = { potions = 5 } })
+                t:send(ada, "descend") t:tick() t:refuse_transfer(ada)
+                t:send(ada, "descend") t:send(ada, "descend") t:tick()
+                t:equal(t:accept_transfer(ada, t:room("cave")).data.potions, 5)"""):
+            (self.folder / "game.lua").write_text(script)
+            self.write("game_test.lua",
+                       f"return {{ it = function(t) local room = t:room() {test} end }}")
+            self.assert_passes(1)
 
     def test_the_tutorials_test_passes(self) -> None:
         *script, test = blocks("tutorial.md", "lua")
@@ -146,7 +173,7 @@ class GameTests(unittest.TestCase):
 
     def test_a_filter_takes_part_of_a_file_or_a_name(self) -> None:
         self.assertIn("\n1 passed", self.run_tests("--filter", "taken once").stdout)
-        self.assertIn("\n2 passed", self.run_tests("--filter", "game_test").stdout)
+        self.assertIn("\n3 passed", self.run_tests("--filter", "game_test").stdout)
 
     def test_with_none_beside_the_settings_those_beside_the_script_run(self) -> None:
         inner = self.folder / "inner"
@@ -183,7 +210,7 @@ class GameTests(unittest.TestCase):
         self.assertEqual(self.run_tests("--junit", self.folder / "out.xml").returncode, 1)
         suites = ElementTree.parse(self.folder / "out.xml").getroot()
         self.assertEqual([(each.get("tests"), each.get("failures")) for each in [suites, *suites]],
-                         [("3", "1"), ("2", "0"), ("1", "1")])
+                         [("4", "1"), ("3", "0"), ("1", "1")])
         case = suites[1][0]
         for text in case.get("name"), case.findtext("failure"), case.findtext("system-out"):
             self.assertRegex(text or "", "<&.*]]>.*é\nend")
@@ -198,10 +225,11 @@ class GameTests(unittest.TestCase):
         said = self.failure_of("""
             local room = t:room()
             local ada = t:join(room)
-            t:say(ada, "hi") t:tick() t:drop(ada)
+            t:say(ada, "hi") ada:transfer { room = "b" } t:tick() t:drop(ada)
             for class, value in pairs { Tester = t, TestView = t:view(ada),
                 TestEntity = t:seen(ada, ada), TestMessage = t:messages(ada)[1],
-                TestChat = t:chat(ada)[1], TestReason = t:disconnected(ada) } do
+                TestChat = t:chat(ada)[1], TestReason = t:disconnected(ada),
+                TestTransfer = t:transfers(room)[1] } do
               for key in pairs(value) do print(class, key) end
             end
             for class, try in pairs { TestRoomOptions = function(o) t:room(nil, o) end,
@@ -217,7 +245,7 @@ class GameTests(unittest.TestCase):
         self.assertEqual(methods, set(re.findall(r"function Tester:(\w+)", annotations)))
         manual = (ROOT / "docs/game-tests.md").read_text()
         self.assertEqual(methods, set(re.findall(r"`t:(\w+)\(", manual)))
-        self.assertEqual(len(found), 7)
+        self.assertEqual(len(found), 8)
         for name, keys in found.items():
             self.assertTrue(fields(name, " ") <= keys <= fields(name), name)
             if name.endswith("Options"):
