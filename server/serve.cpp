@@ -12,6 +12,7 @@
 #include "server/operations/descriptors.hpp"
 #include "server/operations/drain.hpp"
 #include "server/operations/exposition.hpp"
+#include "server/operations/second_signal.hpp"
 #include "server/operations/storage.hpp"
 #include "server/operations/webhook.hpp"
 #include "server/operations/world_watcher.hpp"
@@ -48,6 +49,7 @@ class Server {
       : metrics_{metrics},
         settings_{settings},
         storage_{storage},
+        webhook_{webhook},
         lobby_{
             settings, std::move(worlds), metrics_, random_seed(),
             [this](ConnectionId id, const DisconnectNotice& why) { router_.disconnect(id, why); }},
@@ -163,6 +165,7 @@ class Server {
                        .responsive = responsive(),
                        .draining = lobby_.draining()};
     now.threads.push_back(&metrics_);
+    if (webhook_ != nullptr) now.events = webhook_->counts();
     if (storage_ == nullptr) return now;
     for (const Metrics* metrics : storage_->metrics()) now.threads.push_back(metrics);
     now.store_up = storage_->store().store().state() == Store::State::kUp;
@@ -250,12 +253,14 @@ class Server {
   }
 
   void drain() {
+    if (webhook_ != nullptr) webhook_->note_drain();
     if (drain_.start(Time::clock::now()) && agones_) agones_->lifecycle.drain_started();
   }
 
   Metrics& metrics_;
   const config::Settings& settings_;
   Storage* storage_;
+  Webhook* webhook_;
   EventLoop loop_;
   Waiter signals_{loop_, {SIGINT, SIGTERM}};
   Waiter hangups_{loop_, {SIGHUP}};
@@ -295,6 +300,7 @@ bool serve(const config::Settings& settings, HostedWorlds worlds,
   if (!settings.webhook.url.empty()) {
     webhook.emplace(settings, metrics, storage ? &storage->queue() : nullptr);
   }
+  std::optional<SecondSignal> second_signal;
   bool saved = false;
   {
     Server server{settings,
@@ -303,6 +309,7 @@ bool serve(const config::Settings& settings, HostedWorlds worlds,
                   metrics,
                   storage ? &*storage : nullptr,
                   webhook ? &*webhook : nullptr};
+    if (webhook) second_signal.emplace([&] { webhook->hurry(); });
     if (watched) server.watch(*watched);
     saved = server.run();
   }

@@ -2,6 +2,8 @@
 #include <nlohmann/json.hpp>
 
 #include "server/api/api.hpp"
+#include "server/api/event_routes.hpp"
+#include "server/api/json_body.hpp"
 #include "server/api/save_routes.hpp"
 #include "server/core/log.hpp"
 
@@ -27,6 +29,7 @@ RouteAnswer show_rooms(const ApiContext& server, const Call& /*call*/) {
     rooms.back().update({{"id", number(id)},
                          {"map", room.world->hash},
                          {"slowed", room.slowed},
+                         {"paused", room.paused},
                          {"private", room.status.is_private},
                          {"listed", room.is_listed()}});
   }
@@ -91,7 +94,20 @@ RouteAnswer run_command(const ApiContext& server, const Call& call) {
   }};
 }
 
-RouteAnswer start_drain(const ApiContext& server, const Call& /*call*/) {
+RouteAnswer start_drain(const ApiContext& server, const Call& call) {
+  json body = json::object();
+  if (std::optional<Refusal> fault = parse_body(call.request.body, body)) return *fault;
+  const json closes = is_given(body, "close_rooms") ? body["close_rooms"] : json(false);
+  body.erase("close_rooms");
+  if (!closes.is_boolean() || !body.empty()) {
+    return Refusal{Cause::kBadRequest, R"(the body may have only "close_rooms", as true or false)"};
+  }
+  if (closes.get<bool>()) {
+    if (server.lobby.saving()) {
+      return Refusal{Cause::kDraining, "it is too late to close the rooms, which are being saved"};
+    }
+    server.lobby.close_rooms_at_stop();
+  }
   server.drain();
   return done();
 }
@@ -140,17 +156,23 @@ std::vector<Route> admin_routes(const ApiContext& server) {
                         .content_type = "text/plain; version=0.0.4; charset=utf-8"};
   };
   std::vector<Route> routes = health_routes(server);
-  routes.insert(routes.end(), {{"GET", "/metrics", metrics},
-                               {"GET", "/v1/admin/rooms", guarded(show_rooms)},
-                               {"POST", "/v1/admin/rooms/*/close", guarded(close_room)},
-                               {"POST", "/v1/admin/rooms/*/command", guarded(run_command)},
-                               {"GET", "/v1/admin/players", guarded(show_players)},
-                               {"POST", "/v1/admin/players/*/kick", guarded(kick_player)},
-                               {"GET", "/v1/admin/saves/*", guarded(show_save)},
-                               {"PUT", "/v1/admin/saves/*", guarded(put_save)},
-                               {"DELETE", "/v1/admin/saves/*", guarded(erase_save)},
-                               {"POST", "/v1/admin/drain", guarded(start_drain)},
-                               {"POST", "/v1/admin/reload", guarded(reload)}});
+  routes.insert(routes.end(),
+                {{"GET", "/metrics", metrics},
+                 {"GET", "/v1/admin/rooms", guarded(show_rooms)},
+                 {"POST", "/v1/admin/rooms/*/close", guarded(close_room)},
+                 {"POST", "/v1/admin/rooms/*/command", guarded(run_command)},
+                 {"GET", "/v1/admin/players", guarded(show_players)},
+                 {"POST", "/v1/admin/players/*/kick", guarded(kick_player)},
+                 {"GET", "/v1/admin/saves/*", guarded(show_save)},
+                 {"PUT", "/v1/admin/saves/*", guarded(put_save)},
+                 {"DELETE", "/v1/admin/saves/*", guarded(erase_save)},
+                 {"GET", "/v1/admin/failed-events", guarded(show_failed_events)},
+                 {"DELETE", "/v1/admin/failed-events", guarded(delete_all_events)},
+                 {"POST", "/v1/admin/failed-events/resend", guarded(resend_all_events)},
+                 {"DELETE", "/v1/admin/failed-events/*", guarded(delete_event)},
+                 {"POST", "/v1/admin/failed-events/*/resend", guarded(resend_event)},
+                 {"POST", "/v1/admin/drain", guarded(start_drain)},
+                 {"POST", "/v1/admin/reload", guarded(reload)}});
   return routes;
 }
 

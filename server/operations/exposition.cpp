@@ -182,6 +182,8 @@ void expose_sessions(Exposition& out, const LobbyCounts& counts, const config::L
   out.gauge("sidestep_rooms", counts.rooms, "Open rooms.");
   out.gauge("sidestep_slowed_rooms", counts.slowed_rooms,
             "Open rooms that take too much of their worker's time.");
+  out.gauge("sidestep_paused_rooms", counts.paused_rooms,
+            "Open rooms that wait for the store to take what they have produced.");
   out.gauge("sidestep_rooms_limit", limits.rooms, "The setting limits.rooms.");
   out.gauge("sidestep_players", counts.players, "Connected players.");
   out.gauge("sidestep_spectators", counts.spectators, "Connected spectators.");
