@@ -60,13 +60,8 @@ test("the page follows a transfer, and a reload or a later visit finds its way",
   await earnOne(page);
   await type(page, '/go {"world": "pit", "room": "deep"}');
   await isIn(page, "pit", 1);
-  assert.deepEqual(
-    await page
-      .locator("#log li")
-      .allInnerTexts()
-      .then((it) => it.length),
-    1,
-  );
+  await page.locator("#log").getByText("Welcome to the pit").waitFor();
+  assert.equal(await page.locator("#log li").count(), 1);
   assert.deepEqual(linkOf(page), { world: "pit", room: "deep", from: "hub" });
   await page.locator("#hint").getByText("jump").waitFor();
   await page.keyboard.down("KeyD");
@@ -78,7 +73,11 @@ test("the page follows a transfer, and a reload or a later visit finds its way",
   assert.deepEqual([await ownId(page), page.url()], [id, link]);
 
   await page.close();
-  assert.ok((await server.admin("DELETE", "rooms/deep")).ok);
+  const { rooms } = (await (await server.admin("GET", "rooms")).json()) as {
+    rooms: { id: number; name: string }[];
+  };
+  const deep = rooms.find(({ name }) => name === "deep");
+  assert.ok((await server.admin("POST", `rooms/${deep?.id}/close`)).ok);
   const later = await visit(t, tabs, link);
   await press(later, "Play");
   await isIn(later, "hub", 1);

@@ -159,7 +159,7 @@ class GameTests(unittest.TestCase):
                          [("FAIL", "a", "("), ("ok", "b", "a"), ("ok", "b", "z")] +
                          [("FAIL", name, "(") for name in "cdef"])
         for said in ["a_test.lua:2: ", "must return a table", "needs a name", "must be a function",
-                     "4 passed, 5 failed"]:
+                     "5 passed, 5 failed"]:
             self.assertIn(said, done.stdout)
 
     def test_the_seed_decides_all_chance(self) -> None:
