@@ -18,7 +18,7 @@ function(sidestep_tests folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(NOT SIDESTEP_THREADLESS_TESTS)
     list(FILTER sources EXCLUDE REGEX
-      "/tests/server/(journal|predict|rooms|scripts|simulation|visibility|worlds)/")
+      "/tests/server/(journal|predict|rooms|scripts|simulation|store|visibility|worlds)/")
   endif()
   if(NOT sources)
     return()
@@ -30,7 +30,7 @@ function(sidestep_tests folder)
   # Assertions compile three times faster without optimisation.
   target_compile_options(${folder}_tests PRIVATE -O0)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-    NO_PRETTY_VALUES PROPERTIES LABELS ${folder})
+    NO_PRETTY_VALUES TEST_FILTER -*/PostgreSQL PROPERTIES LABELS ${folder})
 endfunction()
 
 option(SIDESTEP_THREADLESS_TESTS "Build the folders of tests that start no thread" ON)
@@ -45,6 +45,9 @@ if(SIDESTEP_THREADLESS_TESTS)
 endif()
 sidestep_tests(client sidestep::client)
 sidestep_tests(server sidestep::server sidestep::client PkgConfig::lua PkgConfig::sodium)
+# These share one run of the program, and so one database server.
+add_test(NAME server.postgresql COMMAND server_tests --gtest_filter=*/PostgreSQL)
+set_tests_properties(server.postgresql PROPERTIES LABELS server)
 sidestep_tests(e2e sidestep::server sidestep::client)
 if(TARGET e2e_tests)
   add_dependencies(e2e_tests sidestep)

@@ -200,6 +200,7 @@ class Lobby {
 
   // In transfers.cpp, as are the public calls about transfers.
   void answer_transfer(PlayerId player, const JoinAnswer& answer, Time now);
+  [[nodiscard]] bool is_travelling(const std::string& user_id) const;
   void free_held_seat(PlayerId held);
   void place_travellers(Time now);
   void place_traveller(const Digest& resume, Traveller& traveller, Time now);

@@ -23,6 +23,11 @@ void Lobby::seat_admitted(Seat& seat, Application application, Time now) {
 }
 
 void Lobby::claim_save(const Seat& seat) {
+  // What a guest is carrying must reach their save before their account takes it.
+  if (is_travelling(seat.former_user_id)) {
+    applications_.at(seat.profile.id).waits_for_claim = true;
+    return;
+  }
   const std::uint64_t seed = seat.room->seed;
   const SaveClaim claim{seat.profile.user_id, seat.former_user_id, uid_of_room(seed)};
   keeping_.store->ask<sim::Table>(

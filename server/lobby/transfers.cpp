@@ -84,6 +84,14 @@ void Lobby::expect(const Arrival& arrival) {
   travellers_[arrival.profile.resume] = {request_of(arrival)};
 }
 
+bool Lobby::is_travelling(const std::string& user_id) const {
+  const auto is_theirs = [&](const auto& each) {
+    return each.second.request.profile.user_id == user_id;
+  };
+  return !user_id.empty() &&
+         (std::ranges::any_of(leaving_, is_theirs) || std::ranges::any_of(travellers_, is_theirs));
+}
+
 void Lobby::free_held_seat(PlayerId held) {
   if (!seats().contains(held)) return;
   Seat& seat = directory_.seats.at(held);

@@ -163,7 +163,10 @@ sim::Table Simulation::remove_player(sim::EntityId player) {
   const sim::Key key = script::save_key_of(world_, player);
   script::despawn_player(world_, player);
   script::set_transfer(world_.host_data(), player, std::nullopt);
-  return script::close_save(world_, sim::view_of(key));
+  sim::Table save = script::close_save(world_, sim::view_of(key));
+  const auto* user_id = std::get_if<std::string>(&key);
+  if (on_save_closed && user_id != nullptr) on_save_closed(*user_id, save);
+  return save;
 }
 
 bool Simulation::refuse_transfer(sim::EntityId player, const script::TransferRefusal& refusal) {

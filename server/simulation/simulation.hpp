@@ -105,6 +105,9 @@ class Simulation {
   /// Rises when the script runs out of time or memory, which the same calls might not make it do.
   [[nodiscard]] std::uint64_t unrepeatable_failures() const { return host_->unrepeatable_failures; }
 
+  /// For a game's tests, which keep saves in place of a store.
+  std::function<void(const std::string& user_id, const sim::Table& save)> on_save_closed;
+
  private:
   void load(std::shared_ptr<const ScriptSource> source);
   void announce_arrival(script::Person person, const Profile& profile);

@@ -27,8 +27,11 @@ class Sqlite final : public Database {
     check(status);
     sqlite3_busy_timeout(opened, kSqliteBusyMilliseconds);
     // With a write-ahead log, one who reads a leaderboard holds up no commit.
+    // A container may have no folder for temporary files.
     check(sqlite3_exec(
-        opened, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON",
+        opened,
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+        " PRAGMA temp_store = MEMORY",
         nullptr, nullptr, nullptr));
   }
 

@@ -215,7 +215,7 @@ void Rig::run(int ticks) {
       }
     }
     run_worker();
-    router.read_channel(channel_, now);
+    if (hears_worker) router.read_channel(channel_, now);
     run_store();
     if (recovery) recover(0);
     for (Guest& guest : guests) run_guest(guest);
@@ -224,6 +224,17 @@ void Rig::run(int ticks) {
     lobby.expire(now);
     if (writer && writer_runs) writer->run();
   }
+}
+
+std::vector<std::string> Rig::stored_events() {
+  std::vector<std::string> events;
+  store->run_now([&](Database& database) {
+    for (const Row& row : database.query("SELECT body ->> 'type', body -> 'data'"
+                                         " FROM sidestep_events ORDER BY rowid")) {
+      events.push_back(row[0] + row[1]);
+    }
+  });
+  return events;
 }
 
 bool Rig::stop() {
@@ -247,7 +258,7 @@ void Rig::run_worker() {
 void Rig::run_store() {
   if (!store) return;
   if (store_runs) store->run();
-  router.read_reports(store->queue().reports, now);
+  if (hears_store) router.read_reports(store->queue().reports, now);
 }
 
 void Rig::run_guest(Guest& guest) {

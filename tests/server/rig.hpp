@@ -126,6 +126,9 @@ class Rig final : DatagramSink {
   void run(int ticks);
   /// Gives the rooms that are being recovered so many turns between them, of one step each.
   void recover(int turns);
+  /// The name and the data of each event that has been committed to the store, in order. The
+  /// settings must have a webhook.
+  [[nodiscard]] std::vector<std::string> stored_events();
   /// As at the end of a drain. False if a room was not saved.
   bool stop();
   /// Time passes, and nobody notices.
@@ -153,6 +156,9 @@ class Rig final : DatagramSink {
       now, {std::shared_ptr<DatagramSink>{static_cast<DatagramSink*>(this), [](auto*) {}}}};
   std::optional<Store> store;
   bool store_runs = true;
+  // Whether `run` has the I/O thread read their reports.
+  bool hears_store = true;
+  bool hears_worker = true;
   std::optional<JournalWriter> writer;
   bool writer_runs = true;
   std::optional<Recovery> recovery;

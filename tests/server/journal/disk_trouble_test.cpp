@@ -81,38 +81,43 @@ class Saving : public testing::TestWithParam<client::Transport> {};
 
 TEST_P(Saving, EachRoomsPlayersAreToldTheTruth) {
   Studio studio;
-  Studio rehearsal;
   Rig& rig = *studio.rig;
   const Guest& lucky = rig.join(GetParam(), {.room = "lucky"});
   const Guest& unlucky = rig.join(GetParam(), {.room = "unlucky"});
-  for (const char* room : {"lucky", "unlucky"}) rehearsal.rig->join(GetParam(), {.room = room});
-  rehearsal.rig->stop();
-  studio.disk.free_bytes = rehearsal.file().size() - studio.file().size() + 50;
+  rig.store->run_now([](Database& database) {
+    database.run(
+        "CREATE TRIGGER jinx BEFORE UPDATE ON sidestep_rooms WHEN NEW.name = 'unlucky'"
+        " BEGIN SELECT RAISE(ABORT, 'jinxed'); END");
+  });
   EXPECT_FALSE(rig.stop());
   EXPECT_EQ(lucky.ending(), "room_saved");
-  EXPECT_EQ(unlucky.ending(), "server_stopped");
+  ASSERT_EQ(unlucky.ending(), "server_stopped");
   EXPECT_THAT(unlucky.session.ending()->message, testing::HasSubstr("could not save"));
 }
 
-TEST_P(Saving, ARoomThatIsWrittenButNotSyncedIsNotSaved) {
-  Studio studio;
+TEST_P(Saving, ARoomNeedsNoJournalToBeSaved) {
+  Studio studio{patient_settings(), tally_world(), database_in_memory()};
   const Guest& guest = studio.rig->join(GetParam());
-  studio.disk.syncs_fail = true;
-  EXPECT_FALSE(studio.rig->stop());
-  EXPECT_EQ(guest.ending(), "server_stopped");
+  studio.disk.writes_fail = studio.disk.syncs_fail = true;
+  studio.rig->run(20);
+  const std::uint64_t tick = studio.rig->room_of(guest).tick();
+  EXPECT_TRUE(studio.rig->stop());
+  EXPECT_EQ(guest.ending(), "room_saved");
+  studio.restart();
+  EXPECT_EQ(studio.recovered().ticks, tick);
 }
 
-TEST_P(Saving, PlayersWaitForASlowDiskButNotForAStuckOne) {
+TEST_P(Saving, PlayersWaitForASlowStoreButNotForAStuckOne) {
   for (const bool stuck : {false, true}) {
     Studio studio;
     Rig& rig = *studio.rig;
     const Guest& guest = rig.join(GetParam());
-    rig.writer_runs = false;
+    rig.store_runs = false;
     rig.lobby.close_all(rig.now);
     rig.run(90);
     EXPECT_EQ(guest.ending(), "");
     EXPECT_EQ(rig.try_join({.resume = guest.resume}), "draining");
-    rig.writer_runs = !stuck;
+    rig.store_runs = !stuck;
     rig.run(35);
     EXPECT_EQ(guest.ending(), stuck ? "server_stopped" : "room_saved");
     EXPECT_FALSE(rig.lobby.saving());

@@ -29,16 +29,18 @@ inline HostedWorld tally_world(const std::string& script = kTallyScript, int col
   return with_script(host_world(field_settings(), open_field(columns, 24)), script);
 }
 
-/// A server that records to a fake disk, and can be started again on it.
+/// A server that records to a fake disk, and can be started again on it. Unless it is given a
+/// database, each start has a new store, and so recovers from the journals.
 struct Studio {
-  explicit Studio(config::Settings chosen = patient_settings(), HostedWorld first = tally_world())
-      : settings{std::move(chosen)}, world{std::move(first)} {
+  explicit Studio(config::Settings chosen = patient_settings(), HostedWorld first = tally_world(),
+                  Connector lasting = {})
+      : settings{std::move(chosen)}, world{std::move(first)}, database{std::move(lasting)} {
     restart();
   }
 
   /// Unless the rig was stopped, this is a crash.
   void restart(Recovering recovering = Recovering::kAtOnce) {
-    rig.emplace(std::vector{world}, settings, ++starts, &disk, recovering);
+    rig.emplace(std::vector{world}, settings, ++starts, &disk, recovering, database);
   }
 
   /// Joins, and walks about.
@@ -66,6 +68,7 @@ struct Studio {
   FakeDisk disk;
   config::Settings settings;
   HostedWorld world;
+  Connector database;
   std::uint64_t starts = 0;
   std::optional<Rig> rig;
 };

@@ -50,8 +50,7 @@ TEST_P(ScriptedLeaving, AKickedPlayerGetsTheirMessagesAndTheReasonAndCannotResum
 
 TEST_P(ScriptedLeaving, AClosedRoomTicksNoMoreAndTellsEverybodyWhy) {
   Venue venue{kBouncer};
-  std::vector<std::string> events;
-  venue.rig->router.on_event = [&](const Event& event) { events.push_back(event.name); };
+  venue.rig->settings.webhook.url = "http://receiver.invalid";
   const Guest& ada = venue.rig->join(GetParam(), Venue::as("ada"));
   const Guest& sam = venue.rig->join(GetParam(), Venue::watching("sam"));
   const Grant late = venue.rig->reserve(Venue::as("bob"));
@@ -62,7 +61,8 @@ TEST_P(ScriptedLeaving, AClosedRoomTicksNoMoreAndTellsEverybodyWhy) {
     EXPECT_EQ(ending_in_words(*guest), "room_closed: game over");
     EXPECT_EQ(Venue::customs(*guest).size(), guest == &bob ? 0 : 1);
   }
-  EXPECT_THAT(events, testing::ElementsAre("result", "left"));
+  EXPECT_THAT(venue.rig->stored_events(),
+              testing::ElementsAre(testing::StartsWith("result"), testing::StartsWith("left")));
   EXPECT_TRUE(venue.rig->lobby.rooms().empty());
   venue.expect_all_verified();
 }

@@ -101,10 +101,7 @@ TEST(MayJoin, ARefusedOpenerLeavesNothingBehind) {
 
 TEST(MayJoin, ThoseWhoWaitedOnADiscardedRoomOpenItAfresh) {
   Venue venue{kDoorkeeper};
-  std::vector<std::string> events;
-  venue.rig->router.on_event = [&](const Event& event) {
-    events.push_back(event.name + event.data);
-  };
+  venue.rig->settings.webhook.url = "http://receiver.invalid";
   venue.start_join(Venue::as("eve", "den", "1"));
   JoinRequest invited = Venue::as("cy");
   invited.create = false;
@@ -115,9 +112,9 @@ TEST(MayJoin, ThoseWhoWaitedOnADiscardedRoomOpenItAfresh) {
   EXPECT_THAT(venue.answers, ElementsAre("eve refused: not you", HasSubstr("cy unknown_room"),
                                          "ada den", "bob den"));
   EXPECT_EQ(venue.notes(), "started 2");
-  EXPECT_THAT(events, ElementsAre("opened2", "tickednull"));
   EXPECT_EQ(venue.disk.journals().size(), 1);
   venue.stop_and_verify();
+  EXPECT_THAT(venue.rig->stored_events(), ElementsAre("opened2", "tickednull"));
 }
 
 TEST(MayJoin, ARefusalIsTheAnswerEvenIfTheJoinNamedNoRoom) {

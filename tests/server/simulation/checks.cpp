@@ -1,15 +1,9 @@
-#include <fmt/core.h>
-
 #include "server/journal/verification.hpp"
+#include "tests/server/simulation/demand.hpp"
 #include "tests/server/simulation/ordeal.hpp"
 
 namespace sidestep::server {
 namespace {
-
-template <class... Args>
-void demand(bool holds, fmt::format_string<Args...> complaint, Args&&... arguments) {
-  if (!holds) throw std::runtime_error{fmt::format(complaint, std::forward<Args>(arguments)...)};
-}
 
 sim::Point box_corner(const sim::Entity& entity) { return {entity.box().left, entity.box().top}; }
 
@@ -17,7 +11,8 @@ sim::Point box_corner(const sim::Entity& entity) { return {entity.box().left, en
 
 void Ordeal::remember_rooms() {
   // A recording that has stopped starts again with the disk, and then promises a second.
-  const bool recording = healthy_ticks_ > 45 || counts["full disks"] + counts["stuck disks"] == 0;
+  const bool recording =
+      database_ || healthy_ticks_ > 45 || counts["full disks"] + counts["stuck disks"] == 0;
   std::map<std::uint64_t, std::uint64_t> promised;
   for (const auto& [id, entry] : rig_->lobby.rooms()) {
     const Room* room = rig_->find(id);

@@ -28,6 +28,7 @@ test::LinkConditions any_link(sim::Random& random) {
 
 Ordeal::Ordeal(std::uint64_t seed) : secrets_{seed}, random_{seed}, settings_{patient_settings()} {
   if (seed % 5 == 4) built_in_ = &loaded_once(seed / 5);
+  if (seed % 3 != 0) database_ = database_in_memory();
   settings_.sessions = {
       .seat_seconds = 3, .timeout_seconds = 2, .grace_seconds = 4, .empty_room_seconds = 1};
   settings_.limits.messages_per_second = 1000;
@@ -99,7 +100,7 @@ void Ordeal::start_server() {
   }
   for (bool started = false; !started;) {
     try {
-      rig_.emplace(worlds(), settings_, random_.next(), &disk_);
+      rig_.emplace(worlds(), settings_, random_.next(), &disk_, Recovering::kAtOnce, database_);
       started = true;
     } catch (const FakeDisk::Crash&) {
       ++counts["crashes in a write"];
@@ -115,9 +116,8 @@ void Ordeal::drain() {
     unsettle(id);
     if (const Room* room = rig_->find(id)) ticks[room->seed()] = room->tick();
   }
-  const bool saved = rig_->stop();
-  if (!saved && !disk_.free_bytes) throw std::runtime_error{"a drain did not save every room"};
-  if (saved) promised_ = ticks;
+  if (!rig_->stop()) throw std::runtime_error{"a drain did not save every room"};
+  if (database_ || !disk_.free_bytes) promised_ = ticks;
   ++counts["drains"];
   start_server();
 }

@@ -73,6 +73,7 @@ class Ordeal {
   int lines_ = 0;
   config::Settings settings_;
   FakeDisk disk_;
+  Connector database_;  ///< If there is none, each start recovers from the journals alone.
   std::optional<Rig> rig_;
   std::vector<Person> people_;
   int disk_trouble_ticks_ = 0;  ///< How much longer it is full or stuck.

@@ -121,6 +121,24 @@ TEST(Hiding, AClientThatStopsReadingKeepsNobodyInSight) {
   EXPECT_EQ(std::ranges::count_if(hideout.bo.messages, is_hit), 0);
 }
 
+TEST(Hiding, AClientThatStopsReadingHearsNoLastWordsOfWhatItHadSeen) {
+  Hideout hideout{
+      {"room.data.thing = room:spawn('thing', 64, 64)", "room.data.thing:jump_to(192, 64)",
+       "room.data.thing:broadcast('pop') room.data.thing:despawn()"},
+      /*line_of_sight=*/true};
+  hideout.do_next_deed();
+  ASSERT_THAT(Hideout::seen_by(hideout.bo), testing::Contains("thing"));
+  hideout.bo.reads = false;
+  for (int line = 0; line < 12; ++line) hideout.ada.say(std::string(1000, 'x'));
+  hideout.rig->run(60);
+  hideout.do_next_deed();
+  hideout.do_next_deed();
+  ASSERT_LT(hideout.bo.socket->frames.size(), 60) << "the server never stopped sending";
+  hideout.bo.reads = true;
+  hideout.rig->run(30);
+  EXPECT_THAT(Venue::customs(hideout.bo), IsEmpty());
+}
+
 TEST(Hiding, WhatIsInAHiddenContainerIsHiddenButNotFromThoseInIt) {
   Hideout hideout{R"(local cart = room:spawn('thing', 64, 64)
                      cart.visible_to = {}

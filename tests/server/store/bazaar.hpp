@@ -1,0 +1,30 @@
+#pragma once
+
+#include "tests/server/rig.hpp"
+
+// A game in which gold moves between saves, players' purses, rooms and transfers, and is made or
+// spent only with an event. Its worlds are `market`, and `vault`, whose rooms last.
+namespace sidestep::server {
+
+/// Each edition has other rules. With a doorman, a room has a `may_join`.
+std::vector<HostedWorld> bazaar_worlds(int edition = 0, bool has_doorman = true);
+
+/// They keep events in the store. Nothing is sent anywhere.
+config::Settings bazaar_settings();
+
+/// A message to its script. `serial` is put in any event that it causes.
+struct Deed {
+  std::string name;
+  int gold = 1;
+  int serial = 0;
+  std::string world;
+  std::string room;
+};
+
+void send_deed(Guest& guest, const Deed& deed);
+
+/// The gold that the store has in saves, rooms and transfers. It throws std::runtime_error if a
+/// stored room disagrees with a save or a claim.
+std::int64_t gold_in_store(Database& database);
+
+}  // namespace sidestep::server
