@@ -66,6 +66,17 @@ std::optional<Refusal> check_preconditions(const NamedValues& headers,
   return std::nullopt;
 }
 
+// No script could have stored one, and PostgreSQL cannot query JSON that has one.
+bool holds_zero_byte(const sim::Table& table) {
+  for (const auto& [key, item] : table) {
+    for (const std::string* text : {std::get_if<std::string>(&key), item.string()}) {
+      if (text != nullptr && text->find('\0') != std::string::npos) return true;
+    }
+    if (item.table() != nullptr && holds_zero_byte(*item.table())) return true;
+  }
+  return false;
+}
+
 StoreOutcome<HttpResponse> apply_save_edit(Database& database, const SaveEdit& edit) {
   if (is_claimed(database, edit.user_id)) {
     return Refusal{Cause::kSaveInUse, "a room has yet to give the save back; try again"};
@@ -81,6 +92,9 @@ StoreOutcome<HttpResponse> apply_save_edit(Database& database, const SaveEdit& e
   auto save = parse_save(*edit.json, edit.most_bytes);
   if (const auto* fault = std::get_if<std::string>(&save)) {
     return Refusal{Cause::kBadRequest, "the body cannot be a save: " + *fault};
+  }
+  if (holds_zero_byte(std::get<sim::Table>(save))) {
+    return Refusal{Cause::kBadRequest, "the body cannot be a save: it has a zero byte"};
   }
   replace_save(database, edit.user_id, std::get<sim::Table>(std::move(save)));
   return save_response(find_save(database, edit.user_id).value());

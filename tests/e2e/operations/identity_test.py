@@ -69,7 +69,7 @@ class Guests(Case):
         self.start(saves=True)
         for guest in "", "ann", GUEST.upper(), GUEST + "0", GUEST[1:] + "g", GUEST_ID, 7:
             self.refused(self.join(guest=guest), "32 hexadecimal digits", 400, "bad_request")
-        self.refused(self.join(geust=GUEST), 'did you mean "guest"', 400, "bad_request")
+        self.refused(self.join(gest=GUEST), 'did you mean "guest"', 400, "bad_request")
 
     def test_no_account_can_have_the_id_of_a_guest_or_a_zero_byte(self) -> None:
         self.start(False, SIDESTEP_JOIN_KEY="key", **BY_SECRET)
@@ -133,7 +133,8 @@ class Secrets(Case):
         self.seat(sign(aud=None, iss=None))
 
     def test_a_token_stands_in_for_the_join_key_but_has_none_of_its_powers(self) -> None:
-        self.start(False, SIDESTEP_JOIN_KEY="key", SIDESTEP_LIMITS_SEATS_PER_ADDRESS="1", **BY_SECRET)
+        self.start(False, SIDESTEP_JOIN_KEY="key", SIDESTEP_LIMITS_SEATS_PER_ADDRESS="1",
+                   **BY_SECRET)
         self.refused(self.join("wrong"), "join key", 401, "unauthorized")
         self.refused(self.join(sign(), user_id="bob"), "user_id or data", 401, "unauthorized")
         self.refused(self.join(sign(), data=1), "user_id or data", 401, "unauthorized")
@@ -202,7 +203,7 @@ class KeySets(Case):
             "ES256": new_key(), "ES384": ec.generate_private_key(ec.SECP384R1()),
             "ES512": ec.generate_private_key(ec.SECP521R1()),
             "EdDSA": ed25519.Ed25519PrivateKey.generate()}
-        keys |= {family + bits: RSA_KEY for family in ("RS", "PS") for bits in ("256", "384", "512")}
+        keys |= {kind + bits: RSA_KEY for kind in ("RS", "PS") for bits in ("256", "384", "512")}
         provider = Provider(self, *(jwk_of(key, kid=name, alg=name) for name, key in keys.items()))
         self.follow(provider)
         forged = []
