@@ -104,6 +104,8 @@ class Game(harness.Server):
             "SIDESTEP_WEBHOOK_RETRY_SECONDS": "0.01", "SIDESTEP_WEBHOOK_TIMEOUT_SECONDS": "300",
             "SIDESTEP_WEBHOOK_STOP_SECONDS": "300", "SIDESTEP_DRAIN_SECONDS": "0",
             "SIDESTEP_SESSIONS_SEAT_SECONDS": "600", "SIDESTEP_SESSIONS_TIMEOUT_SECONDS": "600",
+            "SIDESTEP_LIMITS_SCRIPT_INSTRUCTIONS": "1000000000",
+            "SIDESTEP_LIMITS_SCRIPT_INSTRUCTIONS_PER_TICK": "1000000000",
             "SIDESTEP_LIMITS_SCRIPT_SECONDS": "600", "SIDESTEP_ADMIN_TOKEN": "token"} | variables)
 
     def ask(self, method: str, route: str, body: Any = None) -> harness.Response:

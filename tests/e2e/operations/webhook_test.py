@@ -84,7 +84,8 @@ class Secrets(unittest.TestCase):
     def test_one_that_is_empty_or_malformed_is_refused_and_not_shown(self) -> None:
         for secret, command in itertools.product(
                 ["", "  ", "whsec_", "whsec_====", "whsec_hunter2", "whsec_hunter2!"],
-                [["check", "builtin:sidestep.toml"], ["serve", "--port", "0", "--admin-port", "0"]]):
+                [["check", "builtin:sidestep.toml"],
+                 ["serve", "--port", "0", "--admin-port", "0"]]):
             with self.subTest(secret=secret, command=command):
                 result = sidestep(*command, SIDESTEP_WEBHOOK_URL="http://127.0.0.1/events",
                                   SIDESTEP_WEBHOOK_SECRET=secret)
@@ -94,7 +95,8 @@ class Secrets(unittest.TestCase):
 
     def test_a_plain_one_is_its_own_key(self) -> None:
         receiver = Receiver(self, 200)
-        Game(self, receiver, SIDESTEP_WEBHOOK_SECRET_FILE="", SIDESTEP_WEBHOOK_SECRET="YWJj").emit(1)
+        Game(self, receiver, SIDESTEP_WEBHOOK_SECRET_FILE="",
+             SIDESTEP_WEBHOOK_SECRET="YWJj").emit(1)
         receiver.await_taken(1)
         self.assertTrue(the_manuals_receiver()["is_genuine"](b"YWJj", *receiver.posts[0][:2]))
 
@@ -146,7 +148,8 @@ class Retries(unittest.TestCase):
         self.assertGreater(game.metric("webhook_oldest_waiting_seconds"), 0.5)
         receiver.status = 200
         receiver.await_taken(1500)
-        self.assertEqual(sorted((event["index"], event["data"]) for event in receiver.taken.values()),
+        taken = receiver.taken.values()
+        self.assertEqual(sorted((event["index"], event["data"]) for event in taken),
                          [(n, n + 1) for n in range(1500)])
         game.await_metric("webhook_waiting_events", 0)
         self.assertEqual(game.metric("webhook_oldest_waiting_seconds"), 0)
@@ -192,12 +195,9 @@ class Stops(unittest.TestCase):
         receiver = Receiver(self, 503, 200)
         receiver.seconds_each = 0.15
         game = Game(self, receiver)
-        names = game.fill(self, 24)
-        game.emit(230)  # They take longer than the server would wait for a silent receiver.
+        names = game.fill(self, 344)  # They take longer than a silent receiver is waited for.
         game.finish()
-        self.assertEqual(len(receiver.taken), 24 + 230)
-        self.assertCountEqual([event["data"] for event in receiver.taken.values()
-                               if event["type"] == "left"], names)
+        self.assertCountEqual([event["data"] for event in receiver.taken.values()], names)
 
     def test_a_stop_ends_every_pause(self) -> None:
         receiver = Receiver(self, 503)
