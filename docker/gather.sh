@@ -6,7 +6,7 @@ program=$1 root=$2
 
 install -D --strip "$program" "$root/usr/bin/sidestep"
 install -D -m 644 LICENSE "$root/usr/share/doc/sidestep/copyright"
-# For a webhook over https.
+# For a webhook or a JWKS over https.
 install -D -m 644 /etc/ssl/certs/ca-certificates.crt "$root/etc/ssl/certs/ca-certificates.crt"
 
 # These are compiled into the program or copied above, so ldd does not list them.

@@ -44,7 +44,7 @@ paths:
                   protocol: {type: integer}
                   needs_join_key:
                     type: boolean
-                    description: Whether joining and listing rooms need the join key.
+                    description: Whether joining and listing rooms need the join key or a JWT.
                   worlds: {type: array, items: {$ref: "#/components/schemas/World"}}
   /v1/rooms:
     get:
@@ -54,15 +54,16 @@ paths:
       description: >
         Private rooms never are. Unless its script sets `room.listed`, a named room is listed only
         if its world has `list_named_rooms`.
-      security: [{}, {joinKey: []}]
+      security: [{}, {joinKey: []}, {account: []}]
       responses:
         "200": {$ref: "#/components/responses/Rooms"}
         "401":
           $ref: "#/components/responses/Error"
-          description: "`unauthorized`: the server has a join key, and this request lacks it."
+          description: "`unauthorized`: the server has a join key, and this request lacks it. `invalid_token`"
         "429":
           $ref: "#/components/responses/Error"
           description: "`too_many_joins`: a request that lacks the key counts as a join."
+        "503": {$ref: "#/components/responses/Error", description: "`keys_unavailable`"}
   /v1/maps/{hash}:
     get:
       operationId: getMap
@@ -80,7 +81,7 @@ paths:
       operationId: join
       tags: [public]
       summary: Reserves a seat, opening a room if need be.
-      security: [{}, {joinKey: []}]
+      security: [{}, {joinKey: []}, {account: []}]
       requestBody:
         content:
           application/json:
@@ -92,21 +93,26 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/Seat"}
         "400": {$ref: "#/components/responses/Error", description: "`bad_request`, `protocol_version`"}
-        "401": {$ref: "#/components/responses/Error", description: "`unauthorized`"}
+        "401": {$ref: "#/components/responses/Error", description: "`unauthorized`, `invalid_token`"}
         "403":
           $ref: "#/components/responses/Error"
           description: "`refused`: the room's script said no, and the message is its own."
         "404": {$ref: "#/components/responses/Error", description: "`unknown_world`, `unknown_room`"}
         "409":
           $ref: "#/components/responses/Error"
-          description: "`room_full`, `room_locked`, `room_mismatch`"
+          description: "`room_full`, `room_locked`, `room_mismatch`, `save_in_use`"
         "410": {$ref: "#/components/responses/Error", description: "`unknown_resume`"}
         "429":
           $ref: "#/components/responses/Error"
           description: "`too_many_joins`, `too_many_rooms_for_address`, `too_many_seats_for_address`"
+        "500":
+          $ref: "#/components/responses/Error"
+          description: "`save_unreadable`: the save is left as it is, and the log says what is wrong."
         "503":
           $ref: "#/components/responses/Error"
-          description: "`draining`, `too_many_rooms`, `too_many_players`, `room_unavailable`"
+          description: >
+            `draining`, `too_many_rooms`, `too_many_players`, `room_unavailable`,
+            `store_unavailable`, `keys_unavailable`
   /v1/play:
     get:
       operationId: play
@@ -204,7 +210,7 @@ paths:
                 value: {description: Any JSON.}
       responses:
         "200":
-          description: What the handler returned, or null.
+          description: What the handler returned, or null. With a store, it has been committed.
           content: {application/json: {}}
         "400": {$ref: "#/components/responses/Error", description: "`bad_request`"}
         "401": *unauthorized
@@ -246,6 +252,138 @@ paths:
       security: *token
       parameters: *id
       responses: *done
+  /v1/admin/saves/{user_id}:
+    servers: *admin
+    get:
+      operationId: getSave
+      tags: [admin]
+      summary: A user's save, as it was last committed.
+      security: *token
+      parameters:
+        - &user {name: user_id, in: path, required: true, schema: {type: string}}
+      responses:
+        "200": &save
+          description: The save.
+          headers: {ETag: {schema: {type: string}}}
+          content: {application/json: {}}
+        "400": &bad {$ref: "#/components/responses/Error", description: "`bad_request`"}
+        "401": *unauthorized
+        "404": &absent
+          $ref: "#/components/responses/Error"
+          description: "`not_found`: there is no such thing, or the server has no store or no admin token."
+        "500":
+          $ref: "#/components/responses/Error"
+          description: "`save_unreadable`: what the store has is not JSON. It is given as `text`."
+        "503": &down
+          $ref: "#/components/responses/Error"
+          description: "`store_unavailable`. If the store is only slow, the request may yet take effect."
+    put:
+      operationId: putSave
+      tags: [admin]
+      summary: Makes or replaces the save of a user who has no seat.
+      security: *token
+      parameters: &conditional
+        - *user
+        - {name: If-Match, in: header, description: The ETag that was read., schema: {type: string}}
+        - name: If-None-Match
+          in: header
+          description: With `*`, the user must have no save.
+          schema: {type: string}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: [object, array]}}}
+      responses:
+        "200": *save
+        "400": *bad
+        "401": *unauthorized
+        "404": *absent
+        "409": &seated {$ref: "#/components/responses/Error", description: "`save_in_use`"}
+        "412": &changed {$ref: "#/components/responses/Error", description: "`save_changed`"}
+        "503": *down
+    delete:
+      operationId: eraseSave
+      tags: [admin]
+      summary: Erases the save of a user who has no seat.
+      security: *token
+      parameters: *conditional
+      responses:
+        "200": {$ref: "#/components/responses/Ok"}
+        "400": *bad
+        "401": *unauthorized
+        "404": *absent
+        "409": *seated
+        "412": *changed
+        "503": *down
+  /v1/admin/failed-events:
+    servers: *admin
+    get:
+      operationId: listFailedEvents
+      tags: [admin]
+      summary: A page of the events that the webhook never took, in the order of their ids.
+      security: *token
+      parameters:
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+        - {name: after, in: query, description: The last page's `next`., schema: {type: string}}
+      responses:
+        "200":
+          description: The page. It may be shorter than `limit` and still not be the last.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [events, next]
+                properties:
+                  events: {type: array, items: {$ref: "#/components/schemas/FailedEvent"}}
+                  next: {type: [string, "null"], description: Null on the last page.}
+        "400": *bad
+        "401": *unauthorized
+        "404": *absent
+        "503": *down
+    delete:
+      operationId: deleteFailedEvents
+      tags: [admin]
+      summary: Deletes all the failed events.
+      security: *token
+      responses: &counted
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [status, count]
+                properties:
+                  status: {const: ok}
+                  count: {type: integer, description: How many events there were.}
+        "401": *unauthorized
+        "404": *absent
+        "503": *down
+  /v1/admin/failed-events/resend:
+    servers: *admin
+    post:
+      operationId: resendFailedEvents
+      tags: [admin]
+      summary: Makes all the failed events wait for the webhook again.
+      security: *token
+      responses: *counted
+  /v1/admin/failed-events/{id}:
+    servers: *admin
+    delete:
+      operationId: deleteFailedEvent
+      tags: [admin]
+      summary: Deletes a failed event.
+      security: *token
+      parameters: &event [{name: id, in: path, required: true, schema: {type: string}}]
+      responses: *counted
+  /v1/admin/failed-events/{id}/resend:
+    servers: *admin
+    post:
+      operationId: resendFailedEvent
+      tags: [admin]
+      summary: Makes a failed event wait for the webhook again, with the same id and body.
+      security: *token
+      parameters: *event
+      responses: *counted
   /v1/admin/drain:
     servers: *admin
     post:
@@ -253,7 +391,24 @@ paths:
       tags: [admin]
       summary: Starts a drain, as SIGTERM does. The server exits when it ends.
       security: *token
-      responses: *done
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                close_rooms:
+                  type: boolean
+                  description: End by closing the rooms, so that everyone leaves, even with a store.
+      responses:
+        "200": {$ref: "#/components/responses/Ok"}
+        "400": *bad
+        "401": *unauthorized
+        "404": *off
+        "503":
+          $ref: "#/components/responses/Error"
+          description: "`draining`: it is too late for `close_rooms`, as the rooms are being saved."
   /v1/admin/reload:
     servers: *admin
     post:
@@ -272,6 +427,11 @@ paths:
 components:
   securitySchemes:
     joinKey: {type: http, scheme: bearer, description: "SIDESTEP_JOIN_KEY, if the server has one."}
+    account:
+      type: http
+      scheme: bearer
+      bearerFormat: JWT
+      description: An account's token, if the server has auth.jwt_secret or auth.jwks_url.
     adminToken: {type: http, scheme: bearer, description: SIDESTEP_ADMIN_TOKEN.}
   responses:
     Ok:
@@ -300,6 +460,7 @@ components:
       properties:
         code: {type: string, description: "Stable, for programs."}
         message: {type: string, description: "The cause, for people."}
+        text: {type: string, description: "Only for a save that is not JSON: what the store has."}
     World:
       type: object
       required: [name, kind, map, tick_rate, max_players, max_spectators, chat, line_of_sight, recording]
@@ -340,6 +501,15 @@ components:
         slowed:
           type: boolean
           description: On the admin route only. The room takes too much of its worker's time.
+        paused: {type: boolean, description: On the admin route only. The room waits for the store.}
+    FailedEvent:
+      type: object
+      required: [id, attempts, last_error, body]
+      properties:
+        id: {type: string, description: Its `webhook-id`.}
+        attempts: {type: integer}
+        last_error: {type: string}
+        body: {description: What the webhook is sent.}
     Player:
       type: object
       required: [id, name, user_id, spectator, room_id, connection]

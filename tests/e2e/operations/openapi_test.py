@@ -1,7 +1,9 @@
 """Holds docs/openapi.yaml to the server's routes and answers."""
 
+import contextlib
 import os
 import re
+import sqlite3
 import tempfile
 import unittest
 from typing import Any
@@ -9,7 +11,10 @@ from typing import Any
 import yaml
 
 import harness
+import postgres
 import schemas
+import tokens
+from webhook_receiver import SECRET, Receiver
 
 API = yaml.safe_load((harness.ROOT / "docs/openapi.yaml").read_text())
 OPERATIONS = {(method.upper(), path): operation for path, item in API["paths"].items()
@@ -18,6 +23,8 @@ HAS_PAGE = os.environ.get("TEST_HAS_PAGE", "1") == "1"
 ADMIN = {"Authorization": "Bearer token"}
 BACKEND = {"Authorization": "Bearer key"}
 COMMAND = "/v1/admin/rooms/{id}/command"
+SAVE = "/v1/admin/saves/{user_id}"
+EVENTS = "/v1/admin/failed-events"
 SETTINGS = """
 limits = {rooms = 2, joins_per_second = 1}
 sessions = {seat_seconds = 600, timeout_seconds = 600}
@@ -36,11 +43,11 @@ class OpenApi(unittest.TestCase):
         self.seen: set[tuple[str, str, int]] = set()
 
     def expect(self, status: int, method: str, path: str, *values: Any, body: Any = None,
-               headers: harness.Headers = None, port: str = "") -> Any:
+               headers: harness.Headers = None, port: str = "", query: str = "") -> Any:
         """Calls a route as the file describes it, and checks the answer against the file."""
         operation = OPERATIONS[method, path]
         call = getattr(self.server, port or operation["tags"][0])
-        target = re.sub(r"{\w+}", "{}", path).format(*values)
+        target = re.sub(r"{\w+}", "{}", path).format(*values) + query
         response = call(method, target, body, headers)
         self.assertEqual(response.status, status, response)
 
@@ -80,12 +87,13 @@ class OpenApi(unittest.TestCase):
         self.look_around()
         self.administer()
         self.ask_a_script()
+        self.use_a_store()
         described = {(method, path, int(status)) for (method, path), operation in OPERATIONS.items()
                      for status in operation["responses"]}
         self.assertEqual(described - self.seen,
                          {("GET", "/healthz", 503), ("POST", COMMAND, 503),
-                          ("GET", "/", 404 if HAS_PAGE else 200)},
-                         "only a stalled worker, or another build, cannot be had from outside")
+                          ("POST", "/v1/admin/drain", 503), ("GET", "/", 404 if HAS_PAGE else 200)},
+                         "only a stall, a race or another build cannot be had from outside")
 
     def join_and_play(self) -> None:
         def join(status: int, headers: harness.Headers = BACKEND, **body: Any) -> Any:
@@ -141,7 +149,10 @@ class OpenApi(unittest.TestCase):
         self.expect(200, "POST", "/v1/admin/reload", headers=ADMIN)
         print("not TOML", file=self.settings, flush=True)
         self.expect(422, "POST", "/v1/admin/reload", headers=ADMIN)
-        self.expect(200, "POST", "/v1/admin/drain", headers=ADMIN)
+        for body in {"close_rooms": "yes"}, {"close": True}, []:
+            self.expect(400, "POST", "/v1/admin/drain", body=body, headers=ADMIN)
+        self.expect(200, "GET", "/readyz")
+        self.expect(200, "POST", "/v1/admin/drain", body={"close_rooms": False}, headers=ADMIN)
         self.expect(503, "GET", "/readyz")
         self.expect(503, "POST", "/v1/join", headers=BACKEND)
 
@@ -158,6 +169,60 @@ class OpenApi(unittest.TestCase):
         self.expect(400, "POST", COMMAND, room["id"], headers=ADMIN)
         self.expect(404, "POST", COMMAND, 99, body={"name": "a"}, headers=ADMIN)
         self.expect(422, "POST", COMMAND, room["id"], body={"name": "a"}, headers=ADMIN)
+
+    def use_a_store(self) -> None:
+        def ask(status: int, method: str, path: str, *values: Any, body: Any = None) -> Any:
+            return self.expect(status, method, path, *values, body=body, headers=ADMIN)
+
+        def start(**store: str) -> None:
+            self.server = harness.Server(
+                self, folder / "game.toml", **store, **provider.variables,
+                SIDESTEP_ADMIN_TOKEN="token", SIDESTEP_JOIN_KEY="key",
+                SIDESTEP_WEBHOOK_URL=Receiver(self, 410).url, SIDESTEP_WEBHOOK_SECRET=SECRET)
+
+        folder = harness.temporary_folder(self)
+        (folder / "game.lua").write_text(
+            "return {on_start = function(room) room:emit('a') room:emit('b') end}")
+        (folder / "game.toml").write_text(
+            "sessions.seat_seconds = 600\n"
+            "worlds.town = {map = 'builtin:town.tmx', script = 'game.lua', saves = true}")
+        provider = tokens.Provider(self)
+        provider.status = 500
+        start(SIDESTEP_DATA_DIR=str(folder / "data"))
+        account = tokens.bearer(tokens.sign(tokens.new_key(), "ES256"))
+        self.expect(503, "GET", "/v1/rooms", headers=account)
+        self.expect(401, "POST", "/v1/join", headers=tokens.bearer("a.b.c"))
+
+        self.assertIn("guest", self.expect(200, "POST", "/v1/join", headers=BACKEND))
+        self.expect(200, "POST", "/v1/join", body={"user_id": "seated"}, headers=BACKEND)
+        with contextlib.closing(sqlite3.connect(folder / "data/sidestep.db", timeout=60)) as file:
+            file.executescript("INSERT INTO sidestep_saves (user_id, save) VALUES ('torn', '{')")
+        self.expect(500, "POST", "/v1/join", body={"user_id": "torn"}, headers=BACKEND)
+        for method in "PUT", "GET", "DELETE":
+            body = {"gold": 1} if method == "PUT" else None
+            ask(400, method, SAVE, "", body=body)
+            if method == "GET":
+                self.assertEqual(ask(500, method, SAVE, "torn")["text"], "{")
+            else:
+                ask(409, method, SAVE, "seated", body=body)
+                self.expect(412, method, SAVE, "ann", body=body, headers=ADMIN | {"If-Match": "a"})
+            ask(200, method, SAVE, "ann", body=body)
+
+        harness.eventually(lambda: len(ask(200, "GET", EVENTS)["events"]) == 2)
+        first, second = ask(200, "GET", EVENTS)["events"]
+        ask(200, "DELETE", EVENTS + "/{id}", first["id"])
+        ask(200, "POST", EVENTS + "/{id}/resend", second["id"])
+        ask(200, "POST", EVENTS + "/resend")
+        ask(200, "DELETE", EVENTS)
+        self.expect(400, "GET", EVENTS, headers=ADMIN, query="?limit=0")
+
+        self.addCleanup((database := postgres.Postgres()).close)
+        start(SIDESTEP_STORE_URL=database.new_database())
+        database.stop()
+        for method, path in OPERATIONS:
+            if path.startswith((SAVE, EVENTS)):
+                ask(503, method, path, "ann")
+        self.expect(503, "POST", "/v1/join", headers=BACKEND)
 
 
 if __name__ == "__main__":
