@@ -25,8 +25,8 @@ const BY_CODE = new Map([
   ["room_unavailable", "That room is not answering. Try again in a moment."],
   ["refused", "The game did not let you in."],
   ["unknown_resume", "You were away too long, or the server restarted. Join again."],
-  ["invalid_token", "Your sign-in has expired, or is not for this game. Sign in again."],
-  ["keys_unavailable", "Your sign-in cannot be checked just now. Try again in a moment."],
+  ["invalid_token", "You are no longer signed in to this game. Sign in again."],
+  ["keys_unavailable", "Your account cannot be checked just now. Try again in a moment."],
   ["store_unavailable", "Your saved game cannot be loaded just now. Try again in a moment."],
   ["save_in_use", "Your saved game is still in use in another room. Try again in a moment."],
   [
