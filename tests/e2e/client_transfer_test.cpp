@@ -21,7 +21,7 @@ class TravellingClient : public testing::TestWithParam<Transport> {
 
   /// Polls until `done` or the end, keeping the names of the script's messages.
   bool play_until(Client& client, const std::function<bool()>& done, const Input& input = {}) {
-    test::eventually([&] {
+    const bool has_stopped = test::eventually([&] {
       if (Time::clock::now() >= client.next_input_at()) client.send_input(input);
       for (const v1::ServerMessage& message : client.poll()) {
         if (message.has_welcome()) heard.emplace_back("welcome");
@@ -29,7 +29,7 @@ class TravellingClient : public testing::TestWithParam<Transport> {
       }
       return done() || client.ending();
     });
-    return done();
+    return has_stopped && done();
   }
 
   bool has_coins(Client& client, std::int64_t coins) {

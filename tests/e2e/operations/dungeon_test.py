@@ -16,7 +16,7 @@ local function in_town(bot, banked)
     bot:count("banked", banked)
     return bot:leave()
   end
-  bot.data.carried_in = (banked or 0) + bot.properties.coins
+  bot.data.carried_in = math.max(bot.data.carried_in or 0, bot.properties.coins)
   if bot.data.carried_in == 0 then return bot:walk_to(560, 720) end
   bot:walk_to(640, 896)
   if bot.private.banner then bot:press("use") end

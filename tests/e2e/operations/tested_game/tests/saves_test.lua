@@ -64,6 +64,16 @@ return {
     t:equal(t:transfers(here), {})
   end,
 
+  ["a player who is moved sees their own tables to the last"] = function(t)
+    local here = t:room("vault")
+    local ada = t:join(here)
+    ada.private.gold, ada.team = 2, "red"
+    ada:transfer({ world = "vault" })
+    t:tick()
+    t:accept_transfer(ada, t:room("vault"))
+    t:equal({ t:view(ada).private, t:view(ada).team_name }, { { gold = 2 }, "red" })
+  end,
+
   ["a save waits while its player is in a world that has none"] = function(t)
     local vault, yard = t:room("vault"), t:room("yard")
     local ada = t:join(vault, { save = { gold = 2 } })
