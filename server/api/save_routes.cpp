@@ -131,10 +131,10 @@ void try_save_edit(const ApiContext& server, const std::shared_ptr<const SaveEdi
       [edit](Database& database) { return apply_save_edit(database, *edit); }, then);
 }
 
-RouteAnswer edit_save(const ApiContext& server, const Call& call, std::optional<std::string> json) {
+RouteAnswer edit_save(const ApiContext& server, const Call& call, std::optional<std::string> body) {
   if (std::optional<Refusal> refusal = check_save_call(server, call)) return *refusal;
   const auto edit = std::make_shared<const SaveEdit>(
-      SaveEdit{std::string{call.argument}, call.request.headers, std::move(json),
+      SaveEdit{std::string{call.argument}, call.request.headers, std::move(body),
                server.settings.limits.script.save_bytes, call.now + kLongestWaitForRelease});
   return LateResponse{[&server, edit](Respond respond) {
     try_save_edit(server, edit, respond_in_time(server, std::move(respond)));

@@ -201,7 +201,12 @@ void Lobby::compare_with_present(RoomEntry& room) const {
 
 void Lobby::send_present_script(const RoomEntry& room) {
   const HostedWorld* world = world_named(worlds_, room.world->settings.name);
-  if (world != nullptr && !saving_) room.channel->send(ReloadScript{room.id, world->script});
+  if (world == nullptr || saving_) return;
+  if (world->settings.has_saves() && !room.world->settings.has_saves()) {
+    return log_warning("room {} keeps its old script, since it was opened without saves",
+                       room.name);
+  }
+  room.channel->send(ReloadScript{room.id, world->script});
 }
 
 bool Lobby::in_play(Time now) const {

@@ -142,6 +142,7 @@ void Room::report_listing() {
 void Room::send_events() {
   if (provisional_) return;
   for (Event& event : output_.take_events()) {
+    context_.metrics.events.add();
     if (recorder_) {
       recorder_->committer().emit(std::move(event));
     } else {

@@ -49,7 +49,6 @@ class ScriptOutput final : public script::Host {
   void emit(const std::string& name, const std::string& json) override {
     events_.push_back({name, room_->world->settings.name, room_->name, room_->tick, json, room_uid_,
                        room_->events++, unix_ms()});
-    room_->metrics.events.add();
   }
 
   void print(const std::string& line) override {

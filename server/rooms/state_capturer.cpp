@@ -18,7 +18,9 @@ const CapturedState& StateCapturer::capture(const sim::World& world, std::uint32
   for (const auto& member : members) {
     OwnTables& own = member->tables;
     const std::uint64_t stamp = member->entity ? world.properties_stamp(member->entity) : 0;
-    if (std::exchange(own.stamp, stamp) != stamp) {
+    // One who is being moved is sent what `on_leave` said after their entity has gone.
+    const bool has_left = member->entity && !world.entities().alive(member->entity);
+    if (!has_left && std::exchange(own.stamp, stamp) != stamp) {
       member->team = script::team_of(world, member->entity);
       own.private_state.update(script::private_state(world, member->entity));
     }

@@ -33,6 +33,8 @@ class Work:
     record: bool = False
     see_all: bool = False
     line_of_sight: bool = False
+    saves: bool = False
+    store_url: str = ""
 
 
 @dataclass
@@ -56,11 +58,18 @@ def hosting(work: Work, folder: Path) -> Iterator[Arena]:
         text = re.sub(r"view = .*", "view = [8192, 8192]", text)
     if work.line_of_sight:
         text = text.replace("view = ", "line_of_sight = true\nview = ")
+    if work.saves:
+        script = json.dumps(str(ARENA.with_name("saves.lua")))
+        text = text.replace("view = ", f"saves = true\nscript = {script}\nview = ")
+    if work.store_url:
+        text += f"[store]\nurl = {json.dumps(work.store_url)}\n"
     settings = folder / ARENA.name
     settings.write_text(text)
     (folder / "arena.tmx").write_bytes(ARENA.with_suffix(".tmx").read_bytes())
     serve = [work.program, "serve", str(settings), "--port", "0", "--admin-port", "0"]
-    with running(serve + (["--data-dir", str(folder)] if work.record else [])) as server:
+    if work.record or (work.saves and not work.store_url):
+        serve += ["--data-dir", str(folder)]
+    with running(serve) as server:
         yield Arena(server, *(int(server.wait_for(start + r" on http://\S+:(\d+)")[1])
                               for start in ("serving", "admin")))
 
@@ -89,7 +98,9 @@ def measure(work: Work, folder: Path) -> dict[str, Any]:
                 company.enter_context(Hostile(arena.port, room="bots-1"))
             time.sleep(MARGIN_SECONDS)
             before, recorded_before = arena.server.usage(), journal_bytes(folder)
+            saves_before = arena.metric("sidestep_saves_written_total")
             time.sleep(work.seconds)
+            saves = arena.metric("sidestep_saves_written_total") - saves_before
             after, recorded = arena.server.usage(), journal_bytes(folder) - recorded_before
         up_bytes = (arena.metric("sidestep_received_bytes_total")
                     / arena.metric("sidestep_received_packets_total"))
@@ -113,6 +124,7 @@ def measure(work: Work, folder: Path) -> dict[str, Any]:
         "peak_mib": round(after.peak_mib, 1),
         "up_bytes_per_packet": round(up_bytes),
         "journal_bytes_per_player_hour": round(recorded * 3600 / seconds / seen["joined"]),
+        "saves_per_second": round(saves / seconds),
         "refused": refused,
         **seen,
         "seconds": round(seconds, 2),
@@ -128,6 +140,7 @@ memory      {peak_mib:.0f} MiB at most
 tick rate   {tick_hz:.2f} Hz, with {snapshots_per_client_s:.2f} snapshots/s per client
 bytes       {down_bytes_per_client_s:.0f} a second down to each client
 journals    {journal_bytes_per_player_hour} bytes for each player-hour
+saves       {saves_per_second} committed a second
 input       acknowledged in {input_to_ack_ms[p50]} ms at p50, {input_to_ack_ms[p99]} ms at p99
 dropped     {dropped}
 violations  {violations}
@@ -156,6 +169,8 @@ def main() -> int:
     parser.add_argument("--record", action="store_true", help="write journals too")
     parser.add_argument("--see-all", action="store_true", help="put the whole map in every view")
     parser.add_argument("--line-of-sight", action="store_true", help="let walls hide entities")
+    parser.add_argument("--saves", action="store_true", help="change each save once a second")
+    parser.add_argument("--store-url", default="", help="of an empty PostgreSQL database")
     parser.add_argument("--json", action="store_true", help="print one line of JSON")
     options = vars(parser.parse_args())
     as_json = options.pop("json")

@@ -138,6 +138,14 @@ class Bench:
         yield "% more bytes", 100 * (hidden["down_bytes_per_client_s"]
                                      / before["down_bytes_per_client_s"] - 1)
 
+    def saves(self) -> Figures:
+        """1,000 players with no store, and changing their saves once a second"""
+        before, saving, after = (self._arena(count=1000, saves=on) for on in (False, True, False))
+        plain = (before[COST] + after[COST]) / 2
+        yield "us per client per tick", plain
+        yield "saves committed a second", saving["saves_per_second"]
+        yield "% more CPU with the script, SQLite and journals", 100 * (saving[COST] / plain - 1)
+
     def _arena(self, folder: Path | None = None, **changes: Any) -> dict[str, Any]:
         with tempfile.TemporaryDirectory() as spare:
             run = arena.measure(arena.Work(**vars(self._work) | changes), folder or Path(spare))

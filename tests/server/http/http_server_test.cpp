@@ -182,7 +182,8 @@ TEST(HttpServer, SharesWithAllowedOrigins) {
       probe.request("OPTIONS", "/v1/join", origin + "Access-Control-Request-Method: POST\r\n");
   EXPECT_EQ(preflight.status, 204);
   EXPECT_EQ(preflight.headers["access-control-allow-origin"], "https://game.example");
-  EXPECT_EQ(preflight.headers["access-control-allow-headers"], "Authorization, Content-Type");
+  EXPECT_EQ(preflight.headers["access-control-allow-headers"],
+            "Authorization, Content-Type, If-Match, If-None-Match");
   EXPECT_EQ(probe.request("POST", "/", origin).headers["access-control-allow-origin"],
             "https://game.example");
   EXPECT_EQ(probe.upgrade("/", "Origin: https://game.example.evil\r\n").status, 403);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "server/journal/file_names.hpp"
+#include "server/journal/room_codec.hpp"
 #include "sim/core/random.hpp"
 #include "tests/server/journal/studio.hpp"
 #include "tests/server/worlds/built_in.hpp"
@@ -21,7 +22,7 @@ struct Mishap {
     studio.join({.room = "the den"});
     Guest& guest = studio.join({.room = "the den"});
     resume = guest.resume;
-    for (int tick = 0; tick < 155; ++tick) {
+    for (int tick = 0; tick < 165; ++tick) {
       if (tick % 7 == 0) guest.input.stick_x = -guest.input.stick_x;
       studio.rig->run(1);
       const sim::World& world = studio.rig->room_of(guest).world();
@@ -265,7 +266,8 @@ TEST(Damage, BytesThatOnlyLookLikeAnEndMarkDoNotCloseARoom) {
 TEST(Damage, AJournalOfFormatVersion1OutlivesItsHeaderItsWorldOrItsScript) {
   const std::string whole =
       test::read_file(test::source_dir() / "tests/server/journal/v1/town.journal");
-  Studio studio{patient_settings(), built_in_world("town")};
+  const auto script = journal::parse<stored::Script>(journal::scan(whole).records[2]);
+  Studio studio{patient_settings(), with_script(built_in_world("town"), from_stored(script)->text)};
   for (std::size_t place = 0; place < 3; ++place) {
     std::string bytes = whole;
     bytes[journal::scan(whole).records[place].offset + kRecordHeadBytes + 9] ^= 1;

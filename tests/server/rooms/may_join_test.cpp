@@ -176,7 +176,7 @@ TEST(MayJoin, IsAnsweredByASlowedRoomAsACommandIs) {
   venue.start_command({.name = "one"});
   venue.start_join(Venue::as("cy"));
   venue.rig->run(10);
-  EXPECT_THAT(venue.answers, ElementsAre("eve refused: no", "1", "cy den"));
+  EXPECT_THAT(venue.answers, ElementsAre("eve refused: no", "cy den", "1"));
 }
 
 TEST(MayJoin, AJoinThatMeetsARoomThatHasJustLockedOrClosedGoesElsewhere) {

@@ -91,8 +91,8 @@ struct Venue : Studio {
   std::string command(const Command& given) {
     answers.clear();
     start_command(given);
-    rig->run(1);
-    return answers.at(0);
+    while (answers.empty()) rig->run(1);
+    return answers[0];
   }
 
   /// These are of the oldest room.

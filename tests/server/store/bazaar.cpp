@@ -7,78 +7,11 @@
 #include "server/journal/room_codec.hpp"
 #include "server/journal/stored_rooms.hpp"
 #include "server/scripts/json.hpp"
+#include "tests/support/paths.hpp"
+#include "tests/support/temp_dir.hpp"
 
 namespace sidestep::server {
 namespace {
-
-constexpr const char* kBazaarScript = R"(
-  local function add(holder, gold) holder.gold = (holder.gold or 0) + gold end
-  local function move(from, to, gold)
-    gold = math.min(gold or math.maxinteger, from.gold or 0)
-    add(from, -gold)
-    add(to, gold)
-  end
-  local function is_safe(room) return is_vault and not room.data.demolished end
-
-  local deeds = {
-    earn = function(room, player, deed)
-      add(player.save, deed.gold)
-      room:emit("earned", { serial = deed.serial, gold = deed.gold })
-    end,
-    spend = function(room, player, deed)
-      if (player.save.gold or 0) < deed.gold then return end
-      add(player.save, -deed.gold)
-      room:emit("spent", { serial = deed.serial, gold = -deed.gold })
-    end,
-    give = function(room, player, deed)
-      local others = room:players()
-      local place = 1
-      while others[place] ~= player do place = place + 1 end
-      move(player.save, others[place % #others + 1].save, deed.gold + edition)
-    end,
-    draw = function(room, player, deed) move(player.save, player.data, deed.gold) end,
-    deposit = function(room, player)
-      if is_safe(room) then move(player.data, room.data) end
-    end,
-    withdraw = function(room, player, deed) move(room.data, player.save, deed.gold) end,
-    travel = function(room, player, deed)
-      local gold = player.data.gold
-      local name = deed.room ~= "" and deed.room or nil
-      if player:transfer({ world = deed.world, room = name, data = { gold = gold } }) then
-        player.data.gold, player.data.sent = 0, gold
-      end
-    end,
-    bar = function(room) room.data.barred = is_vault and not room.data.barred end,
-    demolish = function(room, player)
-      move(room.data, player.save)
-      room.data.demolished = true
-      room:close("demolished")
-    end,
-  }
-
-  return {
-    may_join = has_doorman and function(room) return not room.data.barred, "barred" end or nil,
-    on_start = function(room) room:every(2, "dividend") end,
-    on_join = function(room, player, data) player.data.gold = data and data.gold or 0 end,
-    on_leave = function(room, player) move(player.data, player.save) end,
-    on_message = function(room, player, name, deed) deeds[name](room, player, deed) end,
-    on_transfer_refused = function(room, player, refusal)
-      add(player.data, refusal.data.gold)
-      player.data.sent = nil
-      player:send(refusal.code)
-    end,
-    on_command = function(room, name, serial)
-      if not is_safe(room) then return false end
-      add(room.data, 1)
-      room:emit("granted", { serial = serial, gold = 1 })
-      return true
-    end,
-    timers = { dividend = function(room)
-      room.data.dividends = (room.data.dividends or 0) + 1
-      local first = room:players()[1]
-      if first and pays_dividends then move(room.data, first.save, 1 + edition) end
-    end },
-  })";
 
 std::int64_t amount_in(const sim::Table& table, std::string_view key = "gold") {
   const sim::Value amount = table.get(key);
@@ -92,16 +25,16 @@ SavedRoom checkpoint_in(const std::string& record) {
 }  // namespace
 
 std::vector<HostedWorld> bazaar_worlds(int edition, bool has_doorman) {
+  static const std::string text = test::read_file(test::source_dir() / "tests/e2e/bazaar/game.lua");
+  const std::string rules = fmt::format("local edition, has_doorman = {}, {}{}", edition,
+                                        has_doorman, text.substr(text.find("\n\n")));
   std::vector<HostedWorld> worlds;
   for (const char* name : {"market", "vault"}) {
     config::WorldSettings settings = field_settings(name);
     settings.saves = true;
     settings.persistent = !worlds.empty();
     settings.max_players = 3;
-    const std::string rules =
-        fmt::format("local edition, pays_dividends, is_vault, has_doorman = {}, {}, {}, {}",
-                    edition, edition % 2 == 1, settings.persistent, has_doorman);
-    worlds.push_back(with_script(host_world(settings, open_field(12, 12)), rules + kBazaarScript));
+    worlds.push_back(with_script(host_world(settings, open_field(12, 12)), rules));
   }
   return worlds;
 }

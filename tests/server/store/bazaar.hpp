@@ -2,8 +2,7 @@
 
 #include "tests/server/rig.hpp"
 
-// A game in which gold moves between saves, players' purses, rooms and transfers, and is made or
-// spent only with an event. Its worlds are `market`, and `vault`, whose rooms last.
+// The game in tests/e2e/bazaar, for a rig. Its worlds are `market`, and `vault`, whose rooms last.
 namespace sidestep::server {
 
 /// Each edition has other rules. With a doorman, a room has a `may_join`.

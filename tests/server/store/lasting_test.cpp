@@ -130,6 +130,20 @@ TEST_P(Lasting, ARoomComesBackWhateverBecameOfItsJournalOrItsRules) {
   EXPECT_EQ(select("SELECT id FROM sidestep_events").size(), 4);
 }
 
+TEST_P(Lasting, ARoomFromBeforeItsWorldHadSavesKeepsItsOldScript) {
+  rig.reset();
+  config::WorldSettings plain = field_settings("market");
+  rig.emplace(std::vector{Venue::world_with("", plain)}, settings, ++starts, &disk,
+              Recovering::kAtOnce, database.connector());
+  const std::string resume = join(as("ada")).resume;
+  EXPECT_TRUE(rig->stop());
+  EXPECT_THAT(log_of([&] { restart(); }), HasSubstr("opened without saves"));
+  Guest& ada = join({.resume = resume});
+  act(ada, {{"earn"}});
+  EXPECT_EQ(rig->metrics.script_failures[script::Fault::kError].value(), 0);
+  EXPECT_NE(join(as("bob")).room, ada.room);
+}
+
 TEST_P(Lasting, AJournalReplaysSavesAndTransfersWithNoStore) {
   act(join(as("ada")), {{"earn", 9}});
   Guest& ada = join(as("ada", "den"));
