@@ -123,6 +123,10 @@ std::optional<Refusal> Lobby::find_lack_of_rooms(const Application& application)
     return Refusal{Cause::kTooManyRooms, fmt::format("the server has reached limits.rooms ({})",
                                                      settings_->limits.rooms)};
   }
+  // Each holds its last commit in memory.
+  if (keeping_.store != nullptr && std::ssize(closing_) > settings_->limits.rooms) {
+    return Refusal{Cause::kStoreUnavailable, "too many closed rooms wait for the store"};
+  }
   if (!directory_.room_quota.is_used_up(application.request.origin)) return std::nullopt;
   return Refusal{Cause::kTooManyRoomsForAddress,
                  fmt::format("your network has as many rooms open here as it may ({}); join one "

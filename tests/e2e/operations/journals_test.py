@@ -148,7 +148,8 @@ class Folder(WithAFolder):
             room.data.ticks = (room.data.ticks or 0) + 1
             if room.data.ticks > 10000 then for _ = 1, 900000 do end end
         end }""")
-        server = self.serve(SIDESTEP_WORLDS_TOWN_SCRIPT=str(script))
+        server = self.serve(SIDESTEP_WORLDS_TOWN_SCRIPT=str(script),
+                            SIDESTEP_WORLDS_TOWN_SAVES="false")
         heavy = [self.enter(server, room=f"heavy{count}")[0] for count in range(3)]
         light, _, entity = self.enter(server, room="light")
         server.finish()
@@ -156,6 +157,7 @@ class Folder(WithAFolder):
                 for file in self.journals() if "heavy" in file.name}
         for file, contents in kept.items():
             file.write_bytes(contents)
+        (self.data / "sidestep.db").unlink()  # So that they come back from those files.
 
         server = self.serve()
         self.assertEqual(self.enter(server, resume=light["resume"])[2], entity)

@@ -1,5 +1,7 @@
 #include "script/saves.hpp"
 
+#include <fmt/format.h>
+
 #include <cfloat>
 #include <cmath>
 #include <random>
@@ -187,7 +189,7 @@ TEST(PlayerSave, ChecksATableThatHasBeenSomewhereLessStrict) {
          {"p.private.t = {v} p.save.x = p.private.t", "p.private.t = v p.save = p.private",
           "p.properties.t = {v} p.save.x = p.properties.t",
           "local t = {} p.save.x = t p.save.x = nil t.y = v p.save.x = t"}) {
-      const SaveStage stage{"local v = " + value + " " + way};
+      const SaveStage stage{fmt::format("local v = {} {}", value, way)};
       EXPECT_THAT(stage.said.failures, ElementsAre(testing::ContainsRegex("finite|zero byte")))
           << way;
       EXPECT_EQ(stage.save(), "{}") << way;
@@ -198,7 +200,8 @@ TEST(PlayerSave, ChecksATableThatHasBeenSomewhereLessStrict) {
 TEST(PlayerSave, RefusesKeysThatJsonWouldNotGiveBack) {
   for (const std::string key : {R"('a\0')", R"('\xff')", "1.5", "true", "p"}) {
     for (const std::string table : {"p.save.t", "p.data.t"}) {
-      const SaveStage stage{"p.data.t = {} p.save.t = p.data.t " + table + "[" + key + "] = 1"};
+      const SaveStage stage{
+          fmt::format("p.data.t = {{}} p.save.t = p.data.t {}[{}] = 1", table, key)};
       EXPECT_THAT(stage.said.failures, ElementsAre(HasSubstr("a key in a save must be"))) << key;
       EXPECT_EQ(stage.save(), R"({"t":{}})");
     }

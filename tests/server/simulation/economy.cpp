@@ -101,7 +101,7 @@ void Economy::start_server() {
 void Economy::drain(bool closes_rooms) {
   rig_->lobby.drain(rig_->now, rig_->now);
   if (closes_rooms) rig_->lobby.close_rooms_at_stop();
-  rig_->run(random_.below(4));
+  rig_->run(random_.between(0, 3));
   rig_->stop();
   start_server();
 }
@@ -111,7 +111,7 @@ void Economy::trouble_store() {
   const Fault fault = one_in(5) ? Fault::kCrash : one_in(2) ? Fault::kCut : Fault::kLostReply;
   if (one_in(60)) database_.at_commit = fault;
   if (one_in(60)) {
-    database_.after_calls = {random_.below(20),
+    database_.after_calls = {random_.between(0, 19),
                              tears_transactions ? Fault::kTornTransaction : fault};
   }
   if (happens(500, "outages")) outage_ticks_ = random_.between(5, 130);
@@ -141,7 +141,7 @@ void Economy::trouble_server() {
 void Economy::command_any_room() {
   const auto& rooms = rig_->lobby.rooms();
   const RoomId room =
-      std::next(rooms.begin(), random_.below(static_cast<int>(rooms.size())))->first;
+      std::next(rooms.begin(), random_.between(0, static_cast<int>(rooms.size()) - 1))->first;
   const int serial = ++serials_;
   const auto hear = [this, serial](const CommandAnswer& answer) {
     const auto* json = std::get_if<std::string>(&answer);

@@ -297,6 +297,20 @@ TEST_P(Lasting, OrUntilThereIsTooMuchOfIt) {
   EXPECT_THAT(saves(), ElementsAre("ada " + std::to_string(earned)));
 }
 
+TEST_P(Lasting, RoomsThatCloseInAnOutageDoNotPileUp) {
+  rig->settings.limits.rooms = 2;
+  database.is_down = true;
+  const JoinRequest watcher{.world = "market", .profile = {.spectator = true}};
+  for (int room = 0; room < 3; ++room) {
+    leave(join(watcher));
+    rig->run(20);
+  }
+  EXPECT_EQ(rig->try_join(watcher), "store_unavailable");
+  database.is_down = false;
+  rig->run(2);
+  EXPECT_EQ(rig->try_join(watcher), "granted");
+}
+
 TEST_P(Lasting, AJoinThatAStalledStoreOutlastsLeavesNoClaim) {
   rig->store_runs = false;
   EXPECT_EQ(rig->try_join(as("ada")), "store_unavailable");
