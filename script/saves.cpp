@@ -27,6 +27,10 @@ const sim::Table& all_saves(const sim::Table& host_data) {
   return table_or_empty(host_data.get(kSavesKey));
 }
 
+void set_all_saves(sim::Table& host_data, sim::Table saves) {
+  host_data.set(kSavesKey, saves.empty() ? sim::Value{} : std::move(saves));
+}
+
 sim::Key save_key_of(const sim::World& world, sim::EntityId player) {
   const std::string* user_id = save_holder(world, player);
   return user_id != nullptr ? sim::Key{*user_id} : key_of(player);

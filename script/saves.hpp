@@ -10,6 +10,8 @@ namespace sidestep::script {
 /// One that came from the store is under its user_id, from `open_save` until `close_save`. Where
 /// there is no store, each is under an integer, and goes with its player.
 const sim::Table& all_saves(const sim::Table& host_data);
+/// Replaces them all.
+void set_all_saves(sim::Table& host_data, sim::Table saves);
 sim::Key save_key_of(const sim::World& world, sim::EntityId player);
 
 void open_save(sim::World& world, sim::KeyView key, sim::Table save);

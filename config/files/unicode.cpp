@@ -36,8 +36,9 @@ bool steers_display(utf8proc_int32_t code) {
 std::string escape_text(std::string_view bytes, bool as_json) {
   constexpr std::string_view kLetters = "\\n\"bfrt";
   const std::string_view have_letters = as_json ? "\\\n\"\b\f\r\t" : "\\\n";
-  std::string out;
-  while (!bytes.empty()) {
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  std::string out{bytes.begin(), std::ranges::find_if_not(bytes, is_plain)};
+  for (bytes.remove_prefix(out.size()); !bytes.empty();) {
     const std::string_view from = bytes;
     const utf8proc_int32_t code = take_character(bytes);
     if (code == kNoCharacter) {

@@ -59,7 +59,7 @@ const std::string& Cursor::text() {
   return column_->texts(text_++);
 }
 
-const stored::Table& Cursor::table() {
+const std::string& Cursor::table() {
   if (table_ == column_->tables_size()) refuse("has too few values");
   return column_->tables(table_++);
 }

@@ -56,7 +56,7 @@ class Cursor {
   [[nodiscard]] std::int64_t peek() const;
   std::int64_t number();
   const std::string& text();
-  const stored::Table& table();
+  const std::string& table();
   /// The next number, as the length of a list whose elements are each of this size.
   std::size_t length(std::size_t element_bytes);
   /// Null if the file has no such field. It is looked for first at `likely`.

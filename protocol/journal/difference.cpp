@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "protocol/journal/columns.hpp"
+#include "protocol/journal/table_codec.hpp"
 #include "protocol/journal/world_codec.hpp"
 
 namespace sidestep::journal {

@@ -133,13 +133,14 @@ std::string file_start() {
 
 std::string file_end() { return head_of(RecordKind::kEnd, ""); }
 
-std::string pack(RecordKind kind, std::string_view message) {
+std::string pack(RecordKind kind, std::string_view message, bool is_hasty) {
   // Making a context takes longer than compressing half a second of a small room.
   thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context{ZSTD_createCCtx(),
                                                                                   ZSTD_freeCCtx};
   std::string body(ZSTD_compressBound(message.size()), '\0');
-  const std::size_t size = ZSTD_compressCCtx(context.get(), body.data(), body.size(),
-                                             message.data(), message.size(), ZSTD_CLEVEL_DEFAULT);
+  const std::size_t size =
+      ZSTD_compressCCtx(context.get(), body.data(), body.size(), message.data(), message.size(),
+                        is_hasty ? 1 : ZSTD_CLEVEL_DEFAULT);
   if (ZSTD_isError(size) != 0) throw std::runtime_error{ZSTD_getErrorName(size)};
   body.resize(size);
   return head_of(kind, body) + body;

@@ -60,7 +60,8 @@ std::string file_start();
 /// The bytes that a finished file ends with.
 std::string file_end();
 
-std::string pack(RecordKind kind, std::string_view message);
+/// `is_hasty` takes less time and more bytes.
+std::string pack(RecordKind kind, std::string_view message, bool is_hasty = false);
 
 /// Finds every sound record, and the damage between them. A record that is only cut short is a torn
 /// tail. Throws Unreadable for a file that is no journal, and TooNew.

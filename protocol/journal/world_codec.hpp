@@ -8,13 +8,6 @@ namespace sidestep::journal {
 
 inline constexpr std::size_t kMostDecodedBytes = std::size_t{4} << 30;
 
-/// Unlike the wire's values, a Datum keeps all that a world can hold, bit for bit.
-void write_datum(const sim::Value& value, stored::Datum& out);
-void write_table(const sim::Table& table, stored::Table& out);
-/// Both throw Unreadable.
-sim::Value read_datum(const stored::Datum& datum);
-sim::Table read_table(const stored::Table& table);
-
 void write_game(const sim::Game& game, stored::Column& out);
 /// `marks_unsigned` is not for a file. It gives each column of `std::uint64_t` an empty field
 /// called "unsigned", since the numbers that a column holds are signed.

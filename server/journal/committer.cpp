@@ -151,10 +151,11 @@ bool Committer::is_held_up() const {
 
 void Committer::take_checkpoint(const SeatTable& seats, std::uint32_t events) {
   next_->steps.clear();
-  const SavedRoom& saved = next_->checkpoint.emplace(SavedRoom{.state = simulation_->world().save(),
-                                                               .seats = seats.seats(),
-                                                               .script = simulation_->script(),
-                                                               .events = events});
+  SavedRoom& saved = next_->checkpoint.emplace(SavedRoom{.state = simulation_->world().save(),
+                                                         .seats = seats.seats(),
+                                                         .script = simulation_->script(),
+                                                         .events = events});
+  leave_out_saves(saved);
   next_->inputs = seats.held_inputs();
   next_->has_new_script = std::exchange(committed_script_, saved.script) != saved.script;
   saves().for_each_difference(committed_saves_,
@@ -164,8 +165,10 @@ void Committer::take_checkpoint(const SeatTable& seats, std::uint32_t events) {
                                   next_->saves.emplace_back(*user_id, *save.table());
                               });
   committed_saves_ = saves();
+  std::size_t bytes = bytes_taken_by(saved);
+  for (const auto& [user_id, save] : next_->saves) bytes += save.weight();
   next_checkpoint_allowed_ =
-      now_ + from_seconds(static_cast<double>(bytes_taken_by(saved)) / kCheckpointBytesPerSecond);
+      now_ + from_seconds(static_cast<double>(bytes) / kCheckpointBytesPerSecond);
 }
 
 void Committer::commit(const SeatTable& seats, std::uint32_t events) {

@@ -101,7 +101,8 @@ void JournalWriter::write(std::uint64_t seed, const CheckpointEntry& entry) {
     room.interrupted = true;
   }
   try {
-    stored::Checkpoint stored = to_stored(entry.room);
+    google::protobuf::Arena arena;
+    stored::Checkpoint& stored = to_stored(entry.room, arena);
     *stored.mutable_header() = header_for(entry.facts, room.part);
     stored.set_last(entry.last);
     const std::string checkpoint = pack_message(RecordKind::kCheckpoint, stored);

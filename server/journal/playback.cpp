@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "config/error.hpp"
-#include "protocol/journal/world_codec.hpp"
+#include "protocol/journal/table_codec.hpp"
 #include "server/journal/room_codec.hpp"
 
 namespace sidestep::server {
@@ -62,7 +62,7 @@ void Playback::give(const journal::Record& record) {
   }
 }
 
-void Playback::reach(const SavedRoom& saved) {
+void Playback::reach(SavedRoom saved) {
   seats_ = SeatTable{saved.seats};
   observer_->checkpoint_read(saved);
   if (!std::exchange(adrift_, false)) {

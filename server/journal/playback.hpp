@@ -16,7 +16,8 @@ class PlaybackObserver {
   virtual void ticked(const sim::TickReport&) {}
   /// Whether the world's hash is the recorded one is for the observer to see.
   virtual void hashed(std::uint64_t /*recorded*/) {}
-  virtual void checkpoint_read(const SavedRoom&) {}
+  /// Before it is used, so that what was left out of it can be put back.
+  virtual void checkpoint_read(SavedRoom&) {}
   /// Only for one that steps have led to.
   virtual void checkpoint_reached(const sim::WorldState& /*recorded*/,
                                   const sim::WorldState& /*replayed*/) {}
@@ -55,7 +56,7 @@ class Playback {
   [[nodiscard]] bool adrift() const { return adrift_; }
 
  private:
-  void reach(const SavedRoom& saved);
+  void reach(SavedRoom saved);
   void take(const stored::Step& step);
   [[nodiscard]] MessageSource source_of(const StoredMessages& stored) const;
   void hear(const SpokenLine& line) const;

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "protocol/journal/world_codec.hpp"
+#include "protocol/journal/table_codec.hpp"
 #include "server/journal/room_codec.hpp"
 
 namespace sidestep::server {

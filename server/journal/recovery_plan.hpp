@@ -30,6 +30,7 @@ struct RecoveryPlan {
   std::shared_ptr<const ScriptSource> script;          ///< The checkpoint's.
   std::shared_ptr<const ScriptSource> present_script;  ///< What stands in for one that is lost.
   std::vector<std::variant<Record, Gap>> entries;      ///< The checkpoint is the first.
+  sim::Table saves;  ///< Those that the checkpoint has left out, by user_id.
 
   std::string file;  ///< That has the checkpoint.
   std::uint64_t checkpoint_tick = 0;

@@ -21,8 +21,8 @@ stored::Limits to_stored(const config::Limits& limits);
 stored::World to_stored(const HostedWorld& world);
 stored::Script to_stored(const ScriptSource* script);
 stored::Seat to_stored(const SavedSeat& seat);
-/// Without the script.
-stored::Checkpoint to_stored(const SavedRoom& room);
+/// Without the script. It is of many small parts, and lasts as long as the arena.
+stored::Checkpoint& to_stored(const SavedRoom& room, google::protobuf::Arena& arena);
 
 /// Limits under which all that a script once finished, it finishes again on any machine.
 config::Limits limits_for_playback(const stored::Limits& recorded);

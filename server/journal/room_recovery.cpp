@@ -109,6 +109,13 @@ bool RoomRecovery::cross(const RecoveryPlan::Gap& gap) {
   return gap.kind != journal::RecordKind::kSteps;
 }
 
+void RoomRecovery::checkpoint_read(SavedRoom& saved) {
+  sim::Table saves = script::all_saves(saved.state.host_data);
+  for (const auto& [user_id, save] : plan_.saves) saves.set(sim::view_of(user_id), save);
+  script::set_all_saves(saved.state.host_data, std::move(saves));
+  checkpoint_ = saved;
+}
+
 void RoomRecovery::ticked(const sim::TickReport& /*report*/) { ticked_since_hash_ = true; }
 
 void RoomRecovery::hashed(std::uint64_t recorded) {

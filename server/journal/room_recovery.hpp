@@ -27,7 +27,7 @@ class RoomRecovery final : PlaybackObserver, script::Host {
   void expel_if(SavedRoom& saved, const std::function<bool(const SavedSeat&)>& goes);
   void log_outcome(const SavedRoom& saved, bool set_back) const;
 
-  void checkpoint_read(const SavedRoom& saved) override { checkpoint_ = saved; }
+  void checkpoint_read(SavedRoom& saved) override;
   void ticked(const sim::TickReport& /*report*/) override;
   void hashed(std::uint64_t recorded) override;
   // What the script said, it said the first time.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "protocol/journal/world_codec.hpp"
+#include "protocol/journal/table_codec.hpp"
 
 namespace sidestep::server {
 namespace {

@@ -1,5 +1,6 @@
 #include "server/journal/stored_rooms.hpp"
 
+#include "script/saves.hpp"
 #include "server/core/log.hpp"
 #include "server/journal/room_codec.hpp"
 #include "server/store/saves.hpp"
@@ -9,7 +10,7 @@ namespace {
 
 /// Each starts as a file does, and so has its format's version.
 std::string lone_record(journal::RecordKind kind, std::string_view message) {
-  return journal::file_start() + journal::pack(kind, message);
+  return journal::file_start() + journal::pack(kind, message, /*is_hasty=*/true);
 }
 
 journal::Record record_in(std::string_view bytes, journal::RecordKind kind) {
@@ -65,9 +66,27 @@ RecoveryPlan plan_of_checkpoint(Database& database, const StoredRoom& room,
                         record_in(script, journal::RecordKind::kScript))),
                     .file = "the store",
                     .checkpoint_tick = summary.tick()};
-  for (const stored::Seat& seat : summary.seats()) plan.people.push_back(from_stored(seat).profile);
+  for (const stored::Seat& seat : summary.seats()) {
+    const SavedSeat read = from_stored(seat);
+    plan.people.push_back(read.profile);
+    if (read.profile.holds_save && read.entity) plan.saves.set(read.profile.user_id, sim::Table{});
+  }
   add_record(plan, checkpoint);
   return plan;
+}
+
+/// Reads them, whatever the limit on a save has become, and claims them for the room.
+void plan_saves(Database& database, const StoredRoom& room, RecoveryPlan& plan) {
+  std::vector<std::string> holders;
+  for (const auto& [key, empty] : plan.saves) holders.push_back(std::get<std::string>(key));
+  for (const std::string& user_id : holders) {
+    auto save = read_save(database, user_id, std::numeric_limits<std::int32_t>::max());
+    if (const auto* fault = std::get_if<std::string>(&save)) {
+      throw journal::Unreadable{fmt::format("the save of {} cannot be read: {}", user_id, *fault)};
+    }
+    plan.saves.set(user_id, std::get<sim::Table>(std::move(save)));
+  }
+  set_claims(database, room.uid, holders);
 }
 
 // Nothing has left the room since its checkpoint, so it is safe to do without any of them.
@@ -95,9 +114,18 @@ void plan_steps(Database& database, const StoredRoom& room, RecoveryPlan& plan) 
 
 }  // namespace
 
+void leave_out_saves(SavedRoom& saved) {
+  sim::Table of_nobody;
+  for (const auto& [key, save] : script::all_saves(saved.state.host_data)) {
+    if (!std::holds_alternative<std::string>(key)) of_nobody.set(sim::view_of(key), save);
+  }
+  script::set_all_saves(saved.state.host_data, std::move(of_nobody));
+}
+
 StoredRoom to_stored_room(const RoomFacts& facts, const SavedRoom& saved,
                           const stored::Tick& inputs, const config::Limits& limits) {
-  stored::Checkpoint checkpoint = to_stored(saved);
+  google::protobuf::Arena arena;
+  stored::Checkpoint& checkpoint = to_stored(saved, arena);
   *checkpoint.mutable_header() = header_of(facts, limits);
   *checkpoint.mutable_inputs() = inputs;
   return {uid_of_room(facts.seed),
@@ -139,11 +167,7 @@ std::list<RecoveryPlan> plan_stored_rooms(Database& database, const HostedWorlds
       std::shared_ptr<const HostedWorld>& world = by_digest[room.world_digest];
       if (!world) world = shared_with(worlds, read_world(database, room.world_digest));
       RecoveryPlan plan = plan_of_checkpoint(database, room, world);
-      std::vector<std::string> holders;
-      for (const Profile& profile : plan.people) {
-        if (profile.holds_save) holders.push_back(profile.user_id);
-      }
-      set_claims(database, room.uid, holders);
+      plan_saves(database, room, plan);
       plan_steps(database, room, plan);
       plans.push_back(std::move(plan));
     } catch (const journal::Unreadable& error) {

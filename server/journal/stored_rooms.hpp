@@ -4,10 +4,12 @@
 #include "server/store/rooms.hpp"
 
 // Rooms as the store has them, which is in the records of a journal. Only the thread that has the
-// database may call these.
+// database may call those that take it, or `to_stored_room`.
 
 namespace sidestep::server {
 
+/// Users' saves are committed with a checkpoint, and so need not be in it.
+void leave_out_saves(SavedRoom& saved);
 /// `inputs` are as `SeatTable::held_inputs` gives them.
 StoredRoom to_stored_room(const RoomFacts& facts, const SavedRoom& saved,
                           const stored::Tick& inputs, const config::Limits& limits);

@@ -9,6 +9,9 @@
 namespace sidestep::server {
 namespace {
 
+// Between tries to place a transfer, while its client waits.
+constexpr std::chrono::seconds kLongestPauseWithResume{1};
+
 Refusal server_draining() {
   return {Cause::kDraining, "the server is stopping and takes no new players"};
 }
@@ -55,7 +58,12 @@ void Lobby::resume(const Application& application, Time now) {
   const Digest digest = digest_of(application.resume);
   Seat* found = directory_.find_resume(digest);
   if (found == nullptr) {
-    if (travellers_.contains(digest)) return waiting_.push_back(application);
+    if (const auto traveller = travellers_.find(digest);
+        traveller != travellers_.end() && !is_elsewhere(traveller->second)) {
+      Time& next_try = traveller->second.next_try;
+      if (next_try != Time::max()) next_try = std::min(next_try, now + kLongestPauseWithResume);
+      return waiting_.push_back(application);
+    }
     const auto room = awaited_resumes_.find(digest);
     if (room != awaited_resumes_.end() && awaited_.contains(room->second)) {
       return refuse_as(still_recovering());

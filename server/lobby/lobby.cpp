@@ -34,8 +34,8 @@ void Lobby::reopen(const RoomFacts& facts, const std::shared_ptr<SavedRoom>& sav
     // Journals from different servers may have been put in one folder.
     if (seats().contains(profile.id)) profile.id = PlayerId{++seats_given_};
     const std::vector<PlayerId> others = directory_.seats_of(profile.user_id);
-    const auto is_elsewhere = [&](PlayerId other) { return seats().at(other).room != &room; };
-    if (has_one_seat(profile, *facts.world) && std::ranges::any_of(others, is_elsewhere)) {
+    const auto is_in_another = [&](PlayerId other) { return seats().at(other).room != &room; };
+    if (has_one_seat(profile, *facts.world) && std::ranges::any_of(others, is_in_another)) {
       taken_over.push_back(profile.id);
     }
     Seat& seat = directory_.add(profile, room);
@@ -156,7 +156,7 @@ void Lobby::expire(Time now) {
   commands_.expire(now);
   refuse_overdue(now);
   if (saving_) return dismiss_unsaved_rooms(now);
-  claim_again();
+  claim_again(now);
   place_travellers(now);
   place_waiting(now);
   for (auto next = directory_.seats.begin(); next != directory_.seats.end();) {

@@ -191,15 +191,16 @@ class Lobby {
 
   // In seating.cpp: what follows once a room has admitted somebody.
   void seat_admitted(Seat& seat, Application application, Time now);
-  void claim_save(const Seat& seat);
+  void claim_save(const Seat& seat, Time now);
   void conclude_claim(PlayerId player, std::variant<sim::Table, Refusal>& outcome, Time now);
-  void claim_again();
+  void claim_again(Time now);
   void release_save(const std::string& user_id, std::uint64_t seed) const;
   void take_over(const std::string& user_id, Time now);
   void give_seat(PlayerId player, Time now);
 
   // In transfers.cpp, as are the public calls about transfers.
   void answer_transfer(PlayerId player, const JoinAnswer& answer, Time now);
+  [[nodiscard]] bool is_elsewhere(const Traveller& traveller) const;
   [[nodiscard]] bool is_travelling(const std::string& user_id) const;
   void free_held_seat(PlayerId held);
   void place_travellers(Time now);

@@ -19,14 +19,15 @@ void Lobby::seat_admitted(Seat& seat, Application application, Time now) {
   applications_[profile.id] = std::move(application);
   const bool needs_save = keeping_.store != nullptr && seat.room->world->settings.has_saves() &&
                           !profile.spectator && !profile.user_id.empty();
-  needs_save ? claim_save(seat) : give_seat(profile.id, now);
+  needs_save ? claim_save(seat, now) : give_seat(profile.id, now);
 }
 
-void Lobby::claim_save(const Seat& seat) {
+void Lobby::claim_save(const Seat& seat, Time now) {
   // What a guest is carrying must reach their save before their account takes it.
-  if (is_travelling(seat.former_user_id)) {
-    applications_.at(seat.profile.id).waits_for_claim = true;
-    return;
+  if (Application& application = applications_.at(seat.profile.id);
+      !application.is_arrival && is_travelling(seat.former_user_id)) {
+    application.waits_for_claim = true;
+    return take_over(seat.former_user_id, now);
   }
   const std::uint64_t seed = seat.room->seed;
   const SaveClaim claim{seat.profile.user_id, seat.former_user_id, uid_of_room(seed)};
@@ -34,8 +35,8 @@ void Lobby::claim_save(const Seat& seat) {
       [claim, most_bytes = settings_->limits.script.save_bytes](Database& database) {
         return server::claim_save(database, claim, most_bytes);
       },
-      [this, claim, seed, player = seat.profile.id](StoreOutcome<sim::Table>& outcome, Time now) {
-        if (applications_.contains(player)) return conclude_claim(player, outcome, now);
+      [this, claim, seed, player = seat.profile.id](StoreOutcome<sim::Table>& outcome, Time then) {
+        if (applications_.contains(player)) return conclude_claim(player, outcome, then);
         if (std::holds_alternative<sim::Table>(outcome)) release_save(claim.user_id, seed);
       });
 }
@@ -57,9 +58,9 @@ void Lobby::conclude_claim(PlayerId player, StoreOutcome<sim::Table>& outcome, T
   take_over(seat.former_user_id, now);
 }
 
-void Lobby::claim_again() {
+void Lobby::claim_again(Time now) {
   for (auto& [player, application] : applications_) {
-    if (std::exchange(application.waits_for_claim, false)) claim_save(seats().at(player));
+    if (std::exchange(application.waits_for_claim, false)) claim_save(seats().at(player), now);
   }
 }
 

@@ -84,6 +84,15 @@ void Lobby::expect(const Arrival& arrival) {
   travellers_[arrival.profile.resume] = {request_of(arrival)};
 }
 
+// They have joined afresh since they left their room, so the transfer waits until that seat is
+// gone.
+bool Lobby::is_elsewhere(const Traveller& traveller) const {
+  const HostedWorld* world = world_named(worlds_, traveller.request.world);
+  const Profile& profile = traveller.request.profile;
+  return world != nullptr && has_one_seat(profile, *world) &&
+         !directory_.seats_of(profile.user_id).empty();
+}
+
 bool Lobby::is_travelling(const std::string& user_id) const {
   const auto is_theirs = [&](const auto& each) {
     return each.second.request.profile.user_id == user_id;
@@ -108,11 +117,7 @@ void Lobby::place_travellers(Time now) {
 
 void Lobby::place_traveller(const Digest& resume, Traveller& traveller, Time now) {
   const PlayerId held = std::exchange(traveller.held_seat, {});
-  const HostedWorld* world = world_named(worlds_, traveller.request.world);
-  const Profile& profile = traveller.request.profile;
-  const bool is_elsewhere = world != nullptr && has_one_seat(profile, *world) &&
-                            !directory_.seats_of(profile.user_id).empty();
-  if (is_elsewhere || stopping_) return free_held_seat(held);
+  if (is_elsewhere(traveller) || stopping_) return free_held_seat(held);
 
   const auto respond = [this, resume](const JoinAnswer& answer, Time then) {
     if (const auto* granted = std::get_if<Grant>(&answer)) {

@@ -58,21 +58,40 @@ bool nests_deeper(const nlohmann::json& node, int depth) {
          });
 }
 
-std::string json_of(const sim::Value& value, JsonKeys keys) {
-  if (const bool* truth = value.boolean()) return *truth ? "true" : "false";
-  if (const std::int64_t* integer = value.integer()) return std::to_string(*integer);
-  if (const sim::Real* real = value.real()) return nlohmann::json(real->number()).dump();
-  if (const std::string* text = value.string()) return config::json_quoted(*text);
-  const sim::Table* table = value.table();
-  if (table == nullptr) return "null";
-  const bool is_array = table->is_list();
-  std::string text{is_array ? '[' : '{'};
-  for (const auto& [key, item] : *table) {
-    if (text.size() > 1) text += ',';
-    if (!is_array) text += config::json_quoted(json_key_of(key, keys)) + ':';
-    text += json_of(item, keys);
+void add_json(const sim::Value& value, JsonKeys keys, std::string& text);
+
+void add_json(const sim::Table& table, JsonKeys keys, std::string& text) {
+  const bool is_array = table.is_list();
+  text += is_array ? '[' : '{';
+  const std::size_t start = text.size();
+  for (const auto& [key, item] : table) {
+    if (text.size() > start) text += ',';
+    if (!is_array) (text += config::json_quoted(json_key_of(key, keys))) += ':';
+    add_json(item, keys, text);
   }
-  return text + (is_array ? ']' : '}');
+  text += is_array ? ']' : '}';
+}
+
+void add_json(const sim::Value& value, JsonKeys keys, std::string& text) {
+  if (const sim::Table* table = value.table()) {
+    add_json(*table, keys, text);
+  } else if (const std::string* string = value.string()) {
+    text += config::json_quoted(*string);
+  } else if (const std::int64_t* integer = value.integer()) {
+    text += std::to_string(*integer);
+  } else if (const sim::Real* real = value.real()) {
+    text += nlohmann::json(real->number()).dump();
+  } else if (const bool* truth = value.boolean()) {
+    text += *truth ? "true" : "false";
+  } else {
+    text += "null";
+  }
+}
+
+std::string json_of(const sim::Value& value, JsonKeys keys) {
+  std::string text;
+  add_json(value, keys, text);
+  return text;
 }
 
 }  // namespace

@@ -9,6 +9,33 @@ namespace {
 
 Refusal save_in_use() { return {Cause::kSaveInUse, "another room still has the save; try again"}; }
 
+// JSON shows whether a table is a list, but not whether it is marked as one. So `list_marks` has a
+// digit for each table in turn, which is 1 where the two differ. Zeros at its end are left out.
+void add_list_marks(const sim::Table& table, std::string& marks) {
+  marks += table.is_list() == table.is_marked_as_list() ? '0' : '1';
+  for (const auto& [key, item] : table) {
+    if (item.table() != nullptr) add_list_marks(*item.table(), marks);
+  }
+}
+
+std::string list_marks_of(const sim::Table& save) {
+  std::string marks;
+  add_list_marks(save, marks);
+  return marks.erase(marks.find_last_not_of('0') + 1);
+}
+
+sim::Table with_list_marks(const sim::Table& parsed, std::string_view& marks) {
+  if (marks.empty()) return parsed;
+  sim::Table table;
+  if (parsed.is_marked_as_list() != (marks.front() == '1')) table.mark_as_list();
+  marks.remove_prefix(1);
+  for (const auto& [key, item] : parsed) {
+    table.set(sim::view_of(key),
+              item.table() != nullptr ? with_list_marks(*item.table(), marks) : item);
+  }
+  return table;
+}
+
 }  // namespace
 
 std::variant<sim::Table, std::string> parse_save(std::string_view json, std::int64_t most_bytes) {
@@ -25,19 +52,26 @@ std::variant<sim::Table, std::string> parse_save(std::string_view json, std::int
   return *value->table();
 }
 
+std::variant<sim::Table, std::string> read_save(Database& database, std::string_view user_id,
+                                                std::int64_t most_bytes) {
+  const std::vector<Row> rows =
+      database.query("SELECT save, list_marks FROM sidestep_saves WHERE user_id = $1", {user_id});
+  if (rows.empty()) return sim::Table{};
+  auto save = parse_save(rows[0][0], most_bytes);
+  std::string_view marks = rows[0][1];
+  if (auto* table = std::get_if<sim::Table>(&save)) *table = with_list_marks(*table, marks);
+  return save;
+}
+
 StoreOutcome<sim::Table> claim_save(Database& database, const SaveClaim& claim,
                                     std::int64_t most_bytes) {
   if (is_claimed(database, claim.user_id)) return save_in_use();
-  std::optional<std::string> json = find_save(database, claim.user_id);
-  const bool inherits = !json && !claim.former_user_id.empty();
-  if (inherits) {
-    if (is_claimed(database, claim.former_user_id)) return save_in_use();
-    json = find_save(database, claim.former_user_id);
-  }
-  const auto save = parse_save(json.value_or("{}"), most_bytes);
+  const bool inherits = !claim.former_user_id.empty() && !find_save(database, claim.user_id);
+  if (inherits && is_claimed(database, claim.former_user_id)) return save_in_use();
+  const std::string& owner = inherits ? claim.former_user_id : claim.user_id;
+  const auto save = read_save(database, owner, most_bytes);
   if (const auto* fault = std::get_if<std::string>(&save)) {
-    log_error("the save of {} cannot be read, and is left as it is: {}",
-              inherits ? claim.former_user_id : claim.user_id, *fault);
+    log_error("the save of {} cannot be read, and is left as it is: {}", owner, *fault);
     return Refusal{Cause::kSaveUnreadable, "your save cannot be read; the server's log says why"};
   }
   if (inherits) {
@@ -51,10 +85,11 @@ StoreOutcome<sim::Table> claim_save(Database& database, const SaveClaim& claim,
 void write_save(Database& database, std::string_view user_id, std::string_view room_uid,
                 const sim::Table& save) {
   database.change_one(
-      "INSERT INTO sidestep_saves (user_id, save, updated_ms)"
-      " SELECT user_id, $3, $4 FROM sidestep_claims WHERE user_id = $1 AND room_uid = $2"
-      " ON CONFLICT (user_id) DO UPDATE SET save = excluded.save, updated_ms = excluded.updated_ms",
-      {user_id, room_uid, to_exact_json(save), unix_ms()},
+      "INSERT INTO sidestep_saves (user_id, save, updated_ms, list_marks)"
+      " SELECT user_id, $3, $4, $5 FROM sidestep_claims WHERE user_id = $1 AND room_uid = $2"
+      " ON CONFLICT (user_id) DO UPDATE SET save = excluded.save, updated_ms = excluded.updated_ms,"
+      " list_marks = excluded.list_marks",
+      {user_id, room_uid, to_exact_json(save), unix_ms(), list_marks_of(save)},
       "a room has a save that it has no claim on");
 }
 
@@ -86,9 +121,10 @@ void replace_save(Database& database, std::string_view user_id,
                   const std::optional<sim::Table>& save) {
   if (!save) return database.run("DELETE FROM sidestep_saves WHERE user_id = $1", {user_id});
   database.run(
-      "INSERT INTO sidestep_saves (user_id, save, updated_ms) VALUES ($1, $2, $3)"
-      " ON CONFLICT (user_id) DO UPDATE SET save = excluded.save, updated_ms = excluded.updated_ms",
-      {user_id, to_exact_json(*save), unix_ms()});
+      "INSERT INTO sidestep_saves (user_id, save, updated_ms, list_marks) VALUES ($1, $2, $3, $4)"
+      " ON CONFLICT (user_id) DO UPDATE SET save = excluded.save, updated_ms = excluded.updated_ms,"
+      " list_marks = excluded.list_marks",
+      {user_id, to_exact_json(*save), unix_ms(), list_marks_of(*save)});
 }
 
 }  // namespace sidestep::server

@@ -9,6 +9,10 @@ namespace sidestep::server {
 /// Why not, if the JSON cannot be a save.
 std::variant<sim::Table, std::string> parse_save(std::string_view json, std::int64_t most_bytes);
 
+/// Likewise for a stored one, exactly as it was written. A new player's is empty.
+std::variant<sim::Table, std::string> read_save(Database& database, std::string_view user_id,
+                                                std::int64_t most_bytes);
+
 struct SaveClaim {
   std::string user_id;
   std::string former_user_id;  ///< Unless it is empty, whose save to take if there is no other.

@@ -14,7 +14,8 @@ constexpr const char* kSchemaVersion1[] = {
     R"(CREATE TABLE sidestep_saves (
          user_id TEXT PRIMARY KEY,
          save JSON NOT NULL,
-         updated_ms BIGINT NOT NULL DEFAULT 0))",
+         updated_ms BIGINT NOT NULL DEFAULT 0,
+         list_marks TEXT NOT NULL DEFAULT ''))",
     R"(CREATE TABLE sidestep_claims (
          user_id TEXT PRIMARY KEY,
          room_uid TEXT NOT NULL))",

@@ -34,8 +34,8 @@ struct StoreQueue {
   /// Posts `work`, which fails while the store is down. Its outcome is given to `then`, on the I/O
   /// thread. That is late while the store is stalled, so the caller needs a deadline of its own.
   template <class Result>
-  void ask(std::function<StoreOutcome<Result>(Database&)> work,
-           std::function<void(StoreOutcome<Result>&, Time now)> then) {
+  void ask(const std::function<StoreOutcome<Result>(Database&)>& work,
+           const std::function<void(StoreOutcome<Result>&, Time now)>& then) {
     const auto outcome = std::make_shared<StoreOutcome<Result>>();
     post({.work = [outcome, work](Database& database) { *outcome = work(database); },
           .done =

@@ -60,16 +60,14 @@ def hosting(work: Work, folder: Path) -> Iterator[Arena]:
         text = text.replace("view = ", "line_of_sight = true\nview = ")
     if work.saves:
         script = json.dumps(str(ARENA.with_name("saves.lua")))
-        text = text.replace("view = ", f"saves = true\nscript = {script}\nview = ")
+        text = text.replace("view = ", f"saves = 'auto'\nscript = {script}\nview = ")
     if work.store_url:
         text += f"[store]\nurl = {json.dumps(work.store_url)}\n"
     settings = folder / ARENA.name
     settings.write_text(text)
     (folder / "arena.tmx").write_bytes(ARENA.with_suffix(".tmx").read_bytes())
     serve = [work.program, "serve", str(settings), "--port", "0", "--admin-port", "0"]
-    if work.record or (work.saves and not work.store_url):
-        serve += ["--data-dir", str(folder)]
-    with running(serve) as server:
+    with running(serve + (["--data-dir", str(folder)] if work.record else [])) as server:
         yield Arena(server, *(int(server.wait_for(start + r" on http://\S+:(\d+)")[1])
                               for start in ("serving", "admin")))
 
@@ -166,7 +164,7 @@ def main() -> int:
     parser.add_argument("--transport", choices=["udp", "ws"], default="udp", help="how they talk")
     parser.add_argument("--seconds", type=positive, default=10, help="how long to measure")
     parser.add_argument("--hostile", action="store_true", help="add clients that misbehave")
-    parser.add_argument("--record", action="store_true", help="write journals too")
+    parser.add_argument("--record", action="store_true", help="have journals and SQLite too")
     parser.add_argument("--see-all", action="store_true", help="put the whole map in every view")
     parser.add_argument("--line-of-sight", action="store_true", help="let walls hide entities")
     parser.add_argument("--saves", action="store_true", help="change each save once a second")

@@ -139,12 +139,14 @@ class Bench:
                                      / before["down_bytes_per_client_s"] - 1)
 
     def saves(self) -> Figures:
-        """1,000 players with no store, and changing their saves once a second"""
-        before, saving, after = (self._arena(count=1000, saves=on) for on in (False, True, False))
-        plain = (before[COST] + after[COST]) / 2
-        yield "us per client per tick", plain
-        yield "saves committed a second", saving["saves_per_second"]
-        yield "% more CPU with the script, SQLite and journals", 100 * (saving[COST] / plain - 1)
+        """1,000 players who change their saves once a second, with and without a store"""
+        for peer, has_script in ("the same game with no store", True), ("the bare arena", False):
+            # At the same time, since the machine's speed drifts by more than the difference.
+            with ThreadPoolExecutor() as pool:
+                saving = pool.submit(self._arena, count=1000, saves=True, record=True)
+                plain, saved = self._arena(count=1000, saves=has_script), saving.result()
+            yield "saves committed a second", saved["saves_per_second"]
+            yield f"% more CPU than {peer}", 100 * (saved[COST] / plain[COST] - 1)
 
     def _arena(self, folder: Path | None = None, **changes: Any) -> dict[str, Any]:
         with tempfile.TemporaryDirectory() as spare:

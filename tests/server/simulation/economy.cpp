@@ -42,10 +42,13 @@ void Economy::run() {
   database_.after_calls.reset();
   database_.at_commit.reset();
   outage_ticks_ = stall_ticks_ = 0;
-  for (int count = 0; count < kCalmTicks; ++count) tick(false);
-  for (const Trader& trader : traders_) {
-    demand(trader.guest != nullptr && trader.guest->session.welcomed(), "{} never got back in",
-           trader.user_id);
+  const auto is_in = [](const Trader& trader) {
+    return trader.guest != nullptr && trader.guest->session.welcomed() &&
+           !trader.guest->session.ending();
+  };
+  for (int count = 0; count < 30 || !std::ranges::all_of(traders_, is_in); ++count) {
+    demand(count < kCalmTicks, "a trader never got back in");
+    tick(false);
   }
   drain(/*closes_rooms=*/true);
   check_ending();
@@ -59,6 +62,10 @@ void Economy::tick(bool faults) {
       for (Trader& trader : traders_) trouble(trader);
     }
     for (Trader& trader : traders_) play(trader, faults);
+    rig_->guests.remove_if([](const Guest& guest) { return guest.session.ending().has_value(); });
+    for (Guest& guest : rig_->guests) {
+      if (faults && guest.session.welcomed() && one_in(4)) trade(guest);
+    }
     database_.is_down = outage_ticks_ > 0;
     outage_ticks_ = std::max(outage_ticks_ - 1, 0);
     stall_ticks_ = std::max(stall_ticks_ - 1, 0);
@@ -186,11 +193,6 @@ void Economy::play(Trader& trader, bool faults) {
       !(faults && happens(15, "tickets unused"))) {
     trader.guest = &rig_->dial(*grant, client::Transport::kWebSocket);
   }
-  if (&trader != &traders_.back()) return;
-  for (Guest& guest : rig_->guests) {
-    guest.writes = !guest.session.ending();
-    if (faults && guest.writes && guest.session.welcomed() && one_in(4)) trade(guest);
-  }
 }
 
 void Economy::trade(Guest& guest) {
@@ -241,8 +243,8 @@ void Economy::audit() {
     for (const Row& row : database.query("DELETE FROM sidestep_events RETURNING id, body")) {
       const sim::Table data = *from_json(row[1]).table()->get("data").table();
       const std::int64_t serial = *data.get("serial").integer();
-      demand(ids_.emplace(serial, row[0]).second, "an event came as {} and as {}", ids_[serial],
-             row[0]);
+      const auto [known, is_new] = ids_.emplace(serial, row[0]);
+      demand(is_new, "an event came as {} and as {}", known->second, row[0]);
       demand(used_ids_.insert(row[0]).second, "two events came as {}", row[0]);
       gold_ += *data.get("gold").integer();
       ++counts["events"];

@@ -43,7 +43,7 @@ TEST(Gold, TheAuditFindsAStoreThatTearsTransactions) {
     }
   };
   EXPECT_THAT(run_some, testing::ThrowsMessage<std::runtime_error>(
-                            testing::ContainsRegex("and the events say|disagree")));
+                            testing::ContainsRegex("and the events say")));
 }
 
 TEST(Gold, ASeedRepeatsExactly) {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "protocol/values/value_codec.hpp"
-#include "script/saves.hpp"
 #include "server/journal/room_codec.hpp"
 #include "server/journal/stored_rooms.hpp"
 #include "server/scripts/json.hpp"
@@ -62,9 +61,8 @@ void send_deed(Guest& guest, const Deed& deed) {
 
 std::int64_t gold_in_store(Database& database) {
   std::int64_t gold = 0;
-  std::map<std::string, sim::Table> saves;
-  for (const Row& row : database.query("SELECT user_id, save FROM sidestep_saves")) {
-    gold += amount_in(saves[row[0]] = *from_exact_json(row[1])->table());
+  for (const Row& row : database.query("SELECT save FROM sidestep_saves")) {
+    gold += amount_in(*from_exact_json(row[0])->table());
   }
   std::map<std::string, std::string> claims;
   for (const Row& row : database.query("SELECT user_id, room_uid FROM sidestep_claims")) {
@@ -78,9 +76,8 @@ std::int64_t gold_in_store(Database& database) {
     }
     for (const SavedSeat& seat : room.seats) {
       const std::string& user = seat.profile.user_id;
-      if (claims[user] != row[0] ||
-          script::all_saves(room.state.host_data).get(user) != sim::Value{saves[user]}) {
-        throw std::runtime_error{fmt::format("room {} and the save of {} disagree", row[1], user)};
+      if (claims[user] != row[0]) {
+        throw std::runtime_error{fmt::format("room {} has no claim on {}", row[1], user)};
       }
     }
   }

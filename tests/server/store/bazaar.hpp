@@ -23,7 +23,7 @@ struct Deed {
 void send_deed(Guest& guest, const Deed& deed);
 
 /// The gold that the store has in saves, rooms and transfers. It throws std::runtime_error if a
-/// stored room disagrees with a save or a claim.
+/// stored room lacks the claim of one of its players.
 std::int64_t gold_in_store(Database& database);
 
 }  // namespace sidestep::server

@@ -130,6 +130,38 @@ TEST_P(Lasting, ARoomComesBackWhateverBecameOfItsJournalOrItsRules) {
   EXPECT_EQ(select("SELECT id FROM sidestep_events").size(), 4);
 }
 
+TEST_P(Lasting, ACheckpointHasNoSavesAndYetTheRoomComesBackExactly) {
+  const auto start = [&] {
+    config::WorldSettings saving = field_settings("market");
+    saving.saves = true;
+    rig.reset();
+    rig.emplace(std::vector{Venue::world_with(R"(on_join = function(room, player)
+      player.save.dice = {}
+      for at = 1, 5000 do player.save.dice[at] = math.random(1 << 30) end
+    end)",
+                                              saving)},
+                settings, ++starts, nullptr, Recovering::kAtOnce, database.connector());
+  };
+  start();
+  Guest& ada = join(as("ada"));
+  ada.input.stick_x = 20;
+  std::map<std::uint64_t, std::uint64_t> hashes;
+  for (int count = 0; count < 80; ++count) {
+    rig->run(1);
+    hashes[rig->room_of(ada).tick()] = rig->room_of(ada).world().hash();
+  }
+  EXPECT_LT(database.direct().query_number("SELECT length(checkpoint) FROM sidestep_rooms"), 5000);
+  start();
+  const sim::WorldState& state = rig->recovered.at(0).saved.state;
+  EXPECT_GT(state.ticks, 60);
+  EXPECT_EQ(sim::hash_of(state), hashes[state.ticks]);
+
+  database.direct().query("UPDATE sidestep_saves SET save = '7'");
+  EXPECT_THAT(log_of(start), HasSubstr("the save of ada cannot be read"));
+  rig->run(30);
+  EXPECT_THAT(select("SELECT save FROM sidestep_saves"), ElementsAre("7"));
+}
+
 TEST_P(Lasting, ARoomFromBeforeItsWorldHadSavesKeepsItsOldScript) {
   rig.reset();
   config::WorldSettings plain = field_settings("market");
@@ -247,6 +279,28 @@ TEST_P(Lasting, ItReachesAGuestsSaveBeforeTheirAccountTakesThat) {
     EXPECT_EQ(saves().back(), user + " 9");
     EXPECT_EQ(saves().size(), ticks + 1);
   }
+}
+
+TEST_P(Lasting, OneWhoJoinsAfreshOnTheirWayKeepsBothThatSeatAndWhatTheyCarried) {
+  bool was_waiting = false;
+  for (int ticks = 0; ticks < 10; ++ticks) {
+    const std::string user = "user" + std::to_string(ticks);
+    Guest& first = join(as("guest:" + user));
+    act(first, {{"earn", 9}, {"draw", 4}});
+    send_deed(first, {.name = "travel", .world = "vault", .room = "den"});
+    rig->run(ticks);
+    const Guest& second = join(as("guest:" + user));
+    rig->run(10);
+    was_waiting |= !select("SELECT 1 FROM sidestep_arrivals").empty();
+    EXPECT_EQ(rig->try_join({.resume = first.resume}), "unknown_resume");
+    EXPECT_EQ(second.ending(), "");
+    JoinRequest account = as(user);
+    account.former_user_id = "guest:" + user;
+    leave(join(account));
+    rig->run(3);
+    EXPECT_EQ(saves().back(), user + " 9");
+  }
+  EXPECT_TRUE(was_waiting);
 }
 
 TEST_P(Lasting, OneWhomTheOtherRoomRefusesStays) {

@@ -4,6 +4,7 @@
 #include "server/store/rooms.hpp"
 #include "server/store/saves.hpp"
 #include "server/store/schema.hpp"
+#include "sim/core/random.hpp"
 #include "tests/server/store/each_store.hpp"
 
 namespace sidestep::server {
@@ -231,6 +232,27 @@ TEST_P(Tables, PlayersTextStaysTextAndALeaderboardIsAQuery) {
               ElementsAre(odd + " 10", "bob 9"));
   release(odd, "inn");
   EXPECT_EQ(claim({odd, "", "inn"}), save);
+}
+
+TEST_P(Tables, ASaveComesBackExactlyWithItsListMarks) {
+  sim::Random random{1};
+  const std::function<sim::Table(int)> any_table = [&](int depth) {
+    sim::Table table;
+    if (random.below(2) == 0) table.mark_as_list();
+    const bool is_list = random.below(2) == 0;
+    for (std::int64_t key = random.between(0, depth); key > 0; --key) {
+      table.set(is_list ? key : 2 * key, any_table(depth - 1));
+    }
+    return table;
+  };
+  claim({"ada", "", "inn"});
+  store.run_now([&](Database& in) {
+    for (int count = 0; count < 200; ++count) {
+      const sim::Table save = any_table(4);
+      write_save(in, "ada", "inn", save);
+      ASSERT_TRUE(std::get<sim::Table>(read_save(in, "ada", 1 << 20)) == save) << count;
+    }
+  });
 }
 
 TEST_P(Tables, ARecordComesBackByteForByte) {
