@@ -84,13 +84,14 @@ StoreOutcome<sim::Table> claim_save(Database& database, const SaveClaim& claim,
 
 void write_save(Database& database, std::string_view user_id, std::string_view room_uid,
                 const sim::Table& save) {
-  database.change_one(
-      "INSERT INTO sidestep_saves (user_id, save, updated_ms, list_marks)"
-      " SELECT user_id, $3, $4, $5 FROM sidestep_claims WHERE user_id = $1 AND room_uid = $2"
+  // With no claim the key is NULL, which is rejected. For INSERT ... SELECT, SQLite would first
+  // copy each page that it changes.
+  database.run(
+      "INSERT INTO sidestep_saves (user_id, save, updated_ms, list_marks) VALUES"
+      " ((SELECT user_id FROM sidestep_claims WHERE user_id = $1 AND room_uid = $2), $3, $4, $5)"
       " ON CONFLICT (user_id) DO UPDATE SET save = excluded.save, updated_ms = excluded.updated_ms,"
       " list_marks = excluded.list_marks",
-      {user_id, room_uid, to_exact_json(save), unix_ms(), list_marks_of(save)},
-      "a room has a save that it has no claim on");
+      {user_id, room_uid, to_exact_json(save), unix_ms(), list_marks_of(save)});
 }
 
 void release_save(Database& database, std::string_view user_id, std::string_view room_uid) {

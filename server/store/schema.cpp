@@ -12,7 +12,7 @@ namespace {
 
 constexpr const char* kSchemaVersion1[] = {
     R"(CREATE TABLE sidestep_saves (
-         user_id TEXT PRIMARY KEY,
+         user_id TEXT NOT NULL PRIMARY KEY,
          save JSON NOT NULL,
          updated_ms BIGINT NOT NULL DEFAULT 0,
          list_marks TEXT NOT NULL DEFAULT ''))",
