@@ -32,7 +32,7 @@ bool Lobby::close_room(RoomId id, const DisconnectNotice& notice, Time now) {
   const std::vector<Application> waiting = withdraw_all(room);
   while (!room.seats.empty()) kick(*room.seats.begin(), notice, now);
   if (!room.opener) {
-    const bool sleeps = is_persistent(room) && !room.status.closed;
+    const bool sleeps = is_persistent(room) && room.is_used && !room.status.closed;
     log_info("room {} {}: {}", room.name, sleeps ? "fell asleep" : "closed", notice.message);
     if (room.status.is_private && !sleeps) retired_codes_.add(room.name);
     closing_[id] = {room, sleeps};

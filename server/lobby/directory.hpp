@@ -46,6 +46,8 @@ struct RoomEntry : RoomFacts {
   script::RoomStatus status;
   bool has_may_join = false;  ///< As the room last said.
   bool paused = false;        ///< It waits for the store.
+  bool is_used =
+      false;  ///< A player or a command has reached it, so it may hold what is worth keeping.
   /// The one whose join opened it, until that is granted. Meanwhile no list shows the room, and
   /// those who hold its other seats only wait to be placed again.
   std::optional<PlayerId> opener;

@@ -37,7 +37,7 @@ JoinOutcome Lobby::join(const JoinRequest& request, Time now) {
     }
   }
   const auto at_once = std::make_shared<std::optional<JoinAnswer>>();
-  const PendingJoin pending{std::make_shared<OnJoinAnswer>(
+  PendingJoin pending{std::make_shared<OnJoinAnswer>(
       [at_once](const JoinAnswer& answer, Time) { *at_once = answer; })};
   Application application{
       request, request.resume.empty() ? make_secret() : request.resume, now + kPatienceWithJoins,

@@ -28,6 +28,7 @@ void Lobby::reopen(const RoomFacts& facts, const std::shared_ptr<SavedRoom>& sav
   RoomEntry& room = add_room(facts, now);
   room.status = script::room_status(saved->state.host_data);
   room.has_may_join = saved->has_may_join;
+  room.is_used = true;
   std::vector<PlayerId> taken_over;
   for (SavedSeat& saved_seat : saved->seats) {
     Profile& profile = saved_seat.profile;
@@ -70,6 +71,7 @@ void Lobby::connected(PlayerId player, ConnectionId connection) {
   log_info("player {} ({}) {} room {}", number(player), seat.profile.name,
            seat.entered ? "is back in" : "entered", seat.room->name);
   seat.entered = true;
+  seat.room->is_used |= !seat.profile.spectator;
 }
 
 void Lobby::dropped(PlayerId player, Time now) {
@@ -108,6 +110,7 @@ void Lobby::release(Seat& seat, const std::string& reason, Time now) {
   if (!saving_) {
     if (seat.stage == Seat::Stage::kGranted && !seat.entered) {
       if (seat.profile.transferred) {
+        room.is_used = true;
         room.channel->send(AdmitAbsent{room.id, seat.profile});
       } else if (seat.profile.holds_save) {
         release_save(seat.profile.user_id, room.seed);
@@ -127,6 +130,7 @@ void Lobby::command(RoomId room, Command command, OnCommandAnswer respond, Time 
     return respond(
         Refusal{Cause::kUnknownRoom, "there is no room with that id; /v1/admin/rooms lists them"});
   }
+  directory_.rooms.at(room).is_used = true;
   found->second.channel->send(
       RunCommand{room, commands_.add(std::move(respond), now), std::move(command)});
 }

@@ -83,6 +83,8 @@ class Lobby {
 
   void transfer(const TransferAsked& transfer, Time now);
   void conclude_transfer(const TransferEnded& ending, Time now);
+  /// Their room had no space. They are placed again in a while.
+  void defer(const Arrival& arrival, Time now);
 
   /// Whatever happens, `respond` is called once: perhaps at once, and within a few seconds.
   void command(RoomId room, Command command, OnCommandAnswer respond, Time now);
@@ -161,6 +163,7 @@ class Lobby {
     PlayerId held_seat{};  ///< It may have gone.
     Time next_try;         ///< The greatest while one is under way.
     Duration pause{};
+    bool is_stuck = false;  ///< Their last try failed, for a reason that may last.
   };
 
   /// A room that has closed, until the store knows.

@@ -99,6 +99,8 @@ const RoomEntry* fullest_room(const JoinRequest& request, const Standing& standi
 }
 
 std::string unused_name(const HostedWorld& world, const Rooms& rooms, const AwaitedRooms& awaited) {
+  // A name such as "home-7" could be that of a room that sleeps.
+  if (world.settings.persistent) return world.settings.name + '-' + make_secret().substr(0, 12);
   std::set<std::string_view> used;
   for (const auto& [id, room] : rooms) used.insert(room.name);
   for (const auto& [seed, room] : awaited) used.insert(room.name);

@@ -13,14 +13,18 @@ namespace {
 
 constexpr std::chrono::milliseconds kFirstArrivalPause{100};
 constexpr std::chrono::seconds kLongestArrivalPause{30};
+constexpr std::chrono::seconds kPauseForSpace{1};
 // For the client to ask for its new seat.
 constexpr std::chrono::seconds kDrainPatienceWithMove{5};
 
 JoinRequest request_of(const Arrival& arrival) {
-  return {.world = arrival.world,
-          .room = arrival.room,
-          .profile = arrival.profile,
-          .is_private = arrival.is_private};
+  JoinRequest request{.world = arrival.world,
+                      .room = arrival.room,
+                      .profile = arrival.profile,
+                      .is_private = arrival.is_private};
+  request.profile.holds_save = false;
+  request.profile.save = {};
+  return request;
 }
 
 }  // namespace
@@ -84,6 +88,12 @@ void Lobby::expect(const Arrival& arrival) {
   travellers_[arrival.profile.resume] = {request_of(arrival)};
 }
 
+void Lobby::defer(const Arrival& arrival, Time now) {
+  log_warning("a transfer to {} has yet to arrive: its room has no space", arrival.world);
+  travellers_[arrival.profile.resume] = {
+      .request = request_of(arrival), .next_try = now + kPauseForSpace, .is_stuck = true};
+}
+
 // They have joined afresh since they left their room, so the transfer waits until that seat is
 // gone.
 bool Lobby::is_elsewhere(const Traveller& traveller) const {
@@ -95,7 +105,7 @@ bool Lobby::is_elsewhere(const Traveller& traveller) const {
 
 bool Lobby::is_travelling(const std::string& user_id) const {
   const auto is_theirs = [&](const auto& each) {
-    return each.second.request.profile.user_id == user_id;
+    return each.second.request.profile.user_id == user_id && !each.second.is_stuck;
   };
   return !user_id.empty() &&
          (std::ranges::any_of(leaving_, is_theirs) || std::ranges::any_of(travellers_, is_theirs));
@@ -117,7 +127,10 @@ void Lobby::place_travellers(Time now) {
 
 void Lobby::place_traveller(const Digest& resume, Traveller& traveller, Time now) {
   const PlayerId held = std::exchange(traveller.held_seat, {});
-  if (is_elsewhere(traveller) || stopping_) return free_held_seat(held);
+  // A seat for which there was no space may not have gone yet.
+  if (is_elsewhere(traveller) || stopping_ || directory_.find_resume(resume) != nullptr) {
+    return free_held_seat(held);
+  }
 
   const auto respond = [this, resume](const JoinAnswer& answer, Time then) {
     if (const auto* granted = std::get_if<Grant>(&answer)) {
@@ -129,6 +142,8 @@ void Lobby::place_traveller(const Digest& resume, Traveller& traveller, Time now
       return;
     }
     Traveller& refused = travellers_.at(resume);
+    const Cause cause = std::get<Refusal>(answer).cause;
+    refused.is_stuck = cause != Cause::kStoreUnavailable && cause != Cause::kSaveInUse;
     refused.pause =
         std::clamp<Duration>(2 * refused.pause, kFirstArrivalPause, kLongestArrivalPause);
     refused.next_try = then + refused.pause;

@@ -90,7 +90,8 @@ void Room::admit(Member& member) {
              const auto* lack = std::get_if<NoSpace>(&joined)) {
     if (member.session) member.session->cut({DisconnectReason::REASON_NO_SPACE, lack->why});
     if (profile.transferred) {
-      log_error("room {} has no space for a transfer, with the data {}", name(), profile.data);
+      let_out(ArrivalFailed{{profile, context_.world->settings.name, context_.named ? name() : "",
+                             listing_.status.is_private}});
     }
   } else {
     member.entity = std::get<sim::EntityId>(joined);

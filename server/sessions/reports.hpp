@@ -8,6 +8,7 @@
 #include "server/core/ids.hpp"
 #include "server/core/mailbox.hpp"
 #include "server/core/metrics.hpp"
+#include "server/simulation/room_facts.hpp"
 
 namespace sidestep::server {
 
@@ -76,6 +77,11 @@ struct TransferEnded {
   bool moved = false;  ///< If not, they had left first.
 };
 
+/// A room had no space for one who was transferred to it, so they are still on their way.
+struct ArrivalFailed {
+  Arrival arrival;
+};
+
 /// The answer to a CloseRoom. The store has been given all that the room had for it.
 struct RoomEnded {
   RoomId room{};
@@ -88,7 +94,7 @@ struct StoreReply {
 
 using Report = std::variant<DropConnection, RoomFailed, RoomPace, Event, RoomListing, PlayerKicked,
                             RoomClosed, JoinAnswered, CommandAnswered, TransferAsked, TransferEnded,
-                            RoomEnded, StoreReply>;
+                            ArrivalFailed, RoomEnded, StoreReply>;
 
 /// What the rooms and sessions of one worker share, on whichever thread they run.
 struct WorkerServices {

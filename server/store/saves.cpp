@@ -41,7 +41,7 @@ sim::Table with_list_marks(const sim::Table& parsed, std::string_view& marks) {
 std::variant<sim::Table, std::string> parse_save(std::string_view json, std::int64_t most_bytes) {
   // No save within the limit is longer, even if each of its bytes is escaped.
   constexpr std::int64_t kLongestEscape = 6;
-  const std::string too_large = fmt::format("it is larger than limits.save_bytes ({})", most_bytes);
+  std::string too_large = fmt::format("it is larger than limits.save_bytes ({})", most_bytes);
   if (std::ssize(json) > kLongestEscape * most_bytes) return too_large;
   const std::optional<sim::Value> value = from_exact_json(json);
   if (!value || value->depth() > script::kMaxSharedDepth + 1) {

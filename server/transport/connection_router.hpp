@@ -85,6 +85,7 @@ class ConnectionRouter {
 
   void act_on(const TransferAsked& transfer, Time now) { lobby_->transfer(transfer, now); }
   void act_on(const TransferEnded& ending, Time now) { lobby_->conclude_transfer(ending, now); }
+  void act_on(const ArrivalFailed& failure, Time now) { lobby_->defer(failure.arrival, now); }
   void act_on(const RoomEnded& ending, Time now) { lobby_->conclude_closing(ending.room, now); }
   static void act_on(const StoreReply& reply, Time now) { reply.act(now); }
   void act_on_all(const std::forward_list<Report>& reports, Time now);

@@ -126,6 +126,23 @@ class OnSqlite(Bazaar):
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limits)
         self.see_it_recover(server)
 
+    def test_a_backup_is_made_and_restored_as_the_manual_says(self) -> None:
+        def save(server: harness.Server, method: str, body: object = None) -> object:
+            return server.admin(method, "/v1/admin/saves/ada", body, ADMIN).body
+
+        manual = (harness.ROOT / "docs/store.md").read_text().splitlines()
+        backup, restore = (next(line for line in manual if line.startswith(start))
+                           for start in ("sqlite3 data/", "rm -f data/"))
+        folder = harness.temporary_folder(self)
+        (folder / "data").symlink_to(self.store["SIDESTEP_DATA_DIR"])
+        server = self.serve()
+        save(server, "PUT", {"gold": 1})
+        subprocess.run(backup, shell=True, check=True, cwd=folder)
+        save(server, "PUT", {"gold": 2})
+        server.crash()
+        subprocess.run(restore, shell=True, check=True, cwd=folder)
+        self.assertEqual(save(self.serve(), "GET"), {"gold": 1})
+
     def test_a_file_that_is_not_a_database_is_named_and_left_alone(self) -> None:
         file = harness.temporary_folder(self) / "sidestep.db"
         file.write_text("not a database\n" * 100)

@@ -17,6 +17,7 @@ constexpr int kCalmTicks = 240;
 Economy::Economy(std::uint64_t seed) : secrets_{seed}, random_{seed}, has_doorman_{one_in(2)} {
   if (one_in(2)) disk_.emplace();
   settings_.journal.checkpoint_seconds = random_.between(1, 10);
+  if (one_in(4)) settings_.limits.entities = 2;  // So that some who arrive find no space.
   settings_.store.pause_seconds = random_.between(1, 3);
   for (int count = random_.between(3, 7); count > 0; --count) {
     traders_.push_back({"guest:" + std::to_string(count)});

@@ -13,7 +13,7 @@ namespace sidestep::server {
 namespace {
 
 std::int64_t amount_in(const sim::Table& table, std::string_view key = "gold") {
-  const sim::Value amount = table.get(key);
+  const sim::Value& amount = table.get(key);
   return amount.integer() != nullptr ? *amount.integer() : 0;
 }
 

@@ -220,7 +220,27 @@ TEST_P(Lasting, NoMoreRoomsAreOpenedThanMaySleep) {
   leave(join(as("ada", "den")));
   rig->run(30);
   EXPECT_EQ(rig->try_join(as("ada", "lair")), "too_many_rooms");
-  EXPECT_EQ(rig->try_join(as("ada", "den")), "granted");
+  leave(join(as("ada", "den")));
+  rig->run(30);
+  database.direct().query("DELETE FROM sidestep_rooms WHERE asleep = 1");
+  EXPECT_EQ(rig->try_join(as("ada", "lair")), "granted");
+}
+
+TEST_P(Lasting, ARoomThatNobodyEnteredIsNotKeptButOneThatWokeForNobodyIs) {
+  leave(join(as("ada", "den")));
+  rig->run(30);
+  for (const char* room : {"den", "typo"}) EXPECT_EQ(rig->try_join(as(room, room)), "granted");
+  rig->run(100);
+  EXPECT_THAT(stored_rooms(), ElementsAre("den 1"));
+}
+
+TEST_P(Lasting, MatchmakingNeverTakesTheNameOfARoomThatSleeps) {
+  Guest& ada = join(as("ada", "vault-1"));
+  act(ada, {{"earn", 9}, {"draw", 4}, {"deposit"}});
+  leave(ada);
+  rig->run(30);
+  join({.world = "vault", .profile = {.user_id = "bob"}});
+  EXPECT_EQ(room_data(join(as("ada", "vault-1")), "gold"), 4);
 }
 
 TEST_P(Lasting, ARoomThatCannotBeWokenIsLeftAsItIs) {
@@ -301,6 +321,36 @@ TEST_P(Lasting, OneWhoJoinsAfreshOnTheirWayKeepsBothThatSeatAndWhatTheyCarried) 
     EXPECT_EQ(saves().back(), user + " 9");
   }
   EXPECT_TRUE(was_waiting);
+}
+
+TEST_P(Lasting, ATransferThatFindsNoSpaceArrivesOnceThereIsSome) {
+  settings.limits.entities = 1;
+  restart();
+  Guest& bob = join(as("bob", "den"));
+  Guest& ada = join(as("ada"));
+  act(ada, {{"earn", 9}, {"draw", 4}, {.name = "travel", .world = "vault", .room = "den"}});
+  rig->run(10);
+  EXPECT_EQ(join({.resume = ada.resume}).ending(), "no_space");
+  rig->run(200);
+  EXPECT_THAT(saves(), ElementsAre("ada 5"));
+  leave(bob);
+  rig->run(120);
+  EXPECT_THAT(saves(), testing::Contains("ada 9"));
+  EXPECT_THAT(select("SELECT 1 FROM sidestep_arrivals"), IsEmpty());
+}
+
+TEST_P(Lasting, ATransferToAWorldThatHasGoneKeepsNoAccountOut) {
+  Guest& guest = join(as("guest:ada"));
+  act(guest, {{"earn", 9}, {.name = "travel", .world = "vault"}});
+  rig->run(10);
+  rig.reset();
+  rig.emplace(std::vector{bazaar_worlds()[0]}, settings, ++starts, &disk, Recovering::kAtOnce,
+              database.connector());
+  JoinRequest account = as("ada");
+  account.former_user_id = "guest:ada";
+  EXPECT_EQ(rig->try_join(account), "granted");
+  EXPECT_THAT(saves(), ElementsAre("ada 9"));
+  EXPECT_EQ(select("SELECT 1 FROM sidestep_arrivals").size(), 1) << "the world may come back";
 }
 
 TEST_P(Lasting, OneWhomTheOtherRoomRefusesStays) {
