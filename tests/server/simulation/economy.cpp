@@ -183,7 +183,10 @@ void Economy::trouble(Trader& trader) {
 
 void Economy::play(Trader& trader, bool faults) {
   if (trader.guest != nullptr && trader.guest->session.ending()) {
-    if (faults && happens(8, "seats abandoned")) trader.resume.clear();
+    // No client resumes a seat that had no space.
+    const bool had_no_space = trader.guest->ending() == "no_space";
+    if (had_no_space) ++counts["seats with no space"];
+    if (had_no_space || (faults && happens(8, "seats abandoned"))) trader.resume.clear();
     trader.guest = nullptr;
   }
   if (trader.guest == nullptr && !trader.is_asking && !trader.grant && (!faults || one_in(4))) {

@@ -28,8 +28,9 @@ TEST(Gold, IsConservedAndEachEventHasOneId) {
   for (const char* what :
        {"commands answered", "crashes", "crashes in a commit", "cut connections", "drains",
         "events", "guests who became accounts", "joins refused as store_unavailable",
-        "journals lost", "lost replies", "outages", "reloads", "rooms left asleep", "second joins",
-        "stalls", "ticks paused", "transfers", "transfers refused"}) {
+        "journals lost", "lost replies", "outages", "reloads", "rooms left asleep",
+        "seats with no space", "second joins", "stalls", "ticks paused", "transfers",
+        "transfers refused"}) {
     EXPECT_GT(counts[what], 0) << what;
   }
 }

@@ -76,7 +76,7 @@ std::int64_t gold_in_store(Database& database) {
     }
     for (const SavedSeat& seat : room.seats) {
       const std::string& user = seat.profile.user_id;
-      if (claims[user] != row[0]) {
+      if (seat.entity && claims[user] != row[0]) {
         throw std::runtime_error{fmt::format("room {} has no claim on {}", row[1], user)};
       }
     }
