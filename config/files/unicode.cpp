@@ -33,12 +33,13 @@ bool steers_display(utf8proc_int32_t code) {
          (code >= 0x2066 && code <= 0x2069);
 }
 
-std::string escape_text(std::string_view bytes, bool as_json) {
+void append_escaped(std::string& out, std::string_view bytes, bool as_json) {
   constexpr std::string_view kLetters = "\\n\"bfrt";
   const std::string_view have_letters = as_json ? "\\\n\"\b\f\r\t" : "\\\n";
   const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
-  std::string out{bytes.begin(), std::ranges::find_if_not(bytes, is_plain)};
-  for (bytes.remove_prefix(out.size()); !bytes.empty();) {
+  const std::string_view plain{bytes.begin(), std::ranges::find_if_not(bytes, is_plain)};
+  out += plain;
+  for (bytes.remove_prefix(plain.size()); !bytes.empty();) {
     const std::string_view from = bytes;
     const utf8proc_int32_t code = take_character(bytes);
     if (code == kNoCharacter) {
@@ -51,7 +52,6 @@ std::string escape_text(std::string_view bytes, bool as_json) {
       out += from.substr(0, from.size() - bytes.size());
     }
   }
-  return out;
 }
 
 }  // namespace
@@ -70,9 +70,23 @@ std::string to_valid_utf8(std::string_view bytes) {
   return text;
 }
 
-std::string escape_for_terminal(std::string_view bytes) { return escape_text(bytes, false); }
+std::string escape_for_terminal(std::string_view bytes) {
+  std::string text;
+  append_escaped(text, bytes, false);
+  return text;
+}
 
-std::string json_quoted(std::string_view bytes) { return '"' + escape_text(bytes, true) + '"'; }
+void append_json_quoted(std::string& out, std::string_view bytes) {
+  out += '"';
+  append_escaped(out, bytes, true);
+  out += '"';
+}
+
+std::string json_quoted(std::string_view bytes) {
+  std::string text;
+  append_json_quoted(text, bytes);
+  return text;
+}
 
 std::string fold(std::string_view name) {
   std::string text = ascii_lower(trim(name));

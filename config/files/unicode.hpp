@@ -17,6 +17,7 @@ std::string escape_for_terminal(std::string_view bytes);
 
 /// The same, as a JSON string with its quotes. Invalid UTF-8 becomes U+FFFD.
 std::string json_quoted(std::string_view bytes);
+void append_json_quoted(std::string& out, std::string_view bytes);
 
 /// A form in which names are equal if they differ only in letter case, in how their accents are
 /// encoded, or in the white space around them.

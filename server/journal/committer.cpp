@@ -12,6 +12,22 @@ namespace {
 // A room's checkpoints come no faster than this, so that no large room keeps the store to itself.
 constexpr double kCheckpointBytesPerSecond = 8e6;
 
+// A walk through many small tables waits for memory at each. A level at a time, those waits
+// overlap.
+void prefetch_tables(std::vector<const sim::Table*> level) {
+  while (!level.empty()) {
+    for (const sim::Table* table : level) {
+      if (!table->empty()) __builtin_prefetch(&*table->begin());
+    }
+    for (const sim::Table* table : std::exchange(level, {})) {
+      for (const auto& [key, value] : *table) {
+        if (value.table() != nullptr) level.push_back(value.table());
+        if (value.string() != nullptr) __builtin_prefetch(value.string());
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Time next_flush_after(Time now) {
@@ -25,10 +41,13 @@ struct Committer::Commit {
     const std::string uid = uid_of_room(facts.seed);
     if (!steps.empty()) add_steps_to(database, uid);
     if (!checkpoint) return;
-    if (!encoded) encoded = to_stored_room(facts, *checkpoint, inputs, settings.limits);
+    if (!encoded) {
+      prefetch_tables({&checkpoint->state.host_data});
+      encoded = to_stored_room(facts, *checkpoint, *seats, inputs, settings.limits);
+    }
     has_new_script ? put_room_and_assets(database, *encoded, facts.world, checkpoint->script)
                    : put_room(database, *encoded);
-    for (const auto& [user_id, save] : saves) write_save(database, user_id, uid, save);
+    write_saves(database, uid);
     for (const std::string& user_id : released) release_save(database, user_id, uid);
     // One who passes through keeps their resume secret, so they are taken in first.
     for (const Digest& resume : taken_in) take_arrival(database, to_hex(resume));
@@ -37,6 +56,14 @@ struct Committer::Commit {
     }
     if (settings.webhook.url.empty()) return;
     for (const Event& event : events) add_event(database, event);
+  }
+
+  void write_saves(Database& database, std::string_view uid) const {
+    std::vector<const sim::Table*> tables;
+    tables.reserve(saves.size());
+    for (const auto& [user_id, save] : saves) tables.push_back(&save);
+    prefetch_tables(std::move(tables));
+    for (const auto& [user_id, save] : saves) write_save(database, user_id, uid, save);
   }
 
   void add_steps_to(Database& database, std::string_view uid) const {
@@ -52,8 +79,9 @@ struct Committer::Commit {
 
   RoomFacts facts;
   std::int64_t number = 0;
-  std::string steps;  ///< Empty if there is a checkpoint.
-  std::optional<SavedRoom> checkpoint;
+  std::string steps;                    ///< Empty if there is a checkpoint.
+  std::optional<SavedRoom> checkpoint;  ///< Without its seats.
+  std::shared_ptr<const std::string> seats;
   stored::Tick inputs;
   bool has_new_script = false;
   std::optional<StoredRoom> encoded;  ///< Kept, since a full store is tried again and again.
@@ -151,11 +179,11 @@ bool Committer::is_held_up() const {
 
 void Committer::take_checkpoint(const SeatTable& seats, std::uint32_t events) {
   next_->steps.clear();
-  SavedRoom& saved = next_->checkpoint.emplace(SavedRoom{.state = simulation_->world().save(),
-                                                         .seats = seats.seats(),
-                                                         .script = simulation_->script(),
-                                                         .events = events});
+  SavedRoom& saved = next_->checkpoint.emplace(SavedRoom{
+      .state = simulation_->world().save(), .script = simulation_->script(), .events = events});
   leave_out_saves(saved);
+  if (!seats_) seats_ = std::make_shared<const std::string>(seats_field(seats.seats()));
+  next_->seats = seats_;
   next_->inputs = seats.held_inputs();
   next_->has_new_script = std::exchange(committed_script_, saved.script) != saved.script;
   saves().for_each_difference(committed_saves_,
@@ -165,7 +193,7 @@ void Committer::take_checkpoint(const SeatTable& seats, std::uint32_t events) {
                                   next_->saves.emplace_back(*user_id, *save.table());
                               });
   committed_saves_ = saves();
-  std::size_t bytes = bytes_taken_by(saved);
+  std::size_t bytes = bytes_taken_by(saved) + seats_->size();
   for (const auto& [user_id, save] : next_->saves) bytes += save.weight();
   next_checkpoint_allowed_ =
       now_ + from_seconds(static_cast<double>(bytes) / kCheckpointBytesPerSecond);

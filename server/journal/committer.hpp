@@ -24,6 +24,8 @@ class Committer {
   void add_steps(std::string_view steps);
   /// The steps alone will not lead to the room as it is.
   void need_checkpoint();
+  /// Somebody has joined or left.
+  void note_seats_changed() { seats_.reset(); }
   /// Somebody is waiting for the next commit.
   void hurry() { is_urgent_ = true; }
 
@@ -65,6 +67,7 @@ class Committer {
   std::shared_ptr<Progress> progress_ = std::make_shared<Progress>();
   std::uint64_t commits_begun_ = 0;
   sim::Table committed_saves_;
+  std::shared_ptr<const std::string> seats_;  ///< As `seats_field` gives them. Null if out of date.
   std::optional<std::shared_ptr<const ScriptSource>> committed_script_;
   bool needs_checkpoint_ = true;
   bool is_urgent_ = false;

@@ -48,6 +48,7 @@ void Recorder::joined(SavedSeat seat) {
     journal::write_table(std::exchange(profile.save, {}), *join.mutable_save());
   }
   seats_.add(std::move(seat));
+  committer_.note_seats_changed();
   // Until it is written, a crash would cost them their seat.
   flush_due_ = {};
   committer_.hurry();
@@ -89,6 +90,7 @@ void Recorder::left(PlayerId player, const std::string& reason,
   leave.set_reason(reason);
   seats_.write_messages(last_words, *leave.mutable_last_words());
   seats_.remove(leave.seat());
+  committer_.note_seats_changed();
   end_step(step);
 }
 

@@ -51,7 +51,7 @@ bool Recovery::take_turn(const std::function<bool()>& goes_on) {
 void Recovery::import_room(const Outcome& outcome) {
   const auto work = [outcome, store = store_](Database& database) {
     const auto& [facts, saved] = outcome;
-    put_room_and_assets(database, to_stored_room(facts, *saved, {}, store->settings.limits),
+    put_room_and_assets(database, to_stored_room(facts, *saved, "", {}, store->settings.limits),
                         facts.world, saved->script);
   };
   const auto done = [outcome, outcomes = outcomes_](const std::optional<Refusal>& failure) {

@@ -12,21 +12,6 @@ void insist(bool holds, std::string_view what) {
   if (!holds) throw journal::Unreadable{"it has an impossible " + std::string{what}};
 }
 
-void write_seat(const SavedSeat& seat, stored::Seat& out) {
-  const Profile& profile = seat.profile;
-  out.set_player(number(profile.id));
-  out.set_name(profile.name);
-  out.set_spectator(profile.spectator);
-  out.set_user_id(profile.user_id);
-  out.set_data(profile.data);
-  out.set_resume_hash(profile.resume.data(), profile.resume.size());
-  out.set_holds_save(profile.holds_save);
-  out.set_transferred(profile.transferred);
-  out.set_entity_slot(seat.entity.slot);
-  out.set_entity_generation(seat.entity.generation);
-  out.set_spectator_id(static_cast<std::int64_t>(seat.spectator));
-}
-
 }  // namespace
 
 std::size_t bytes_taken_by(const SavedRoom& room) {
@@ -162,7 +147,18 @@ std::shared_ptr<const ScriptSource> from_stored(const stored::Script& script) {
 
 stored::Seat to_stored(const SavedSeat& seat) {
   stored::Seat out;
-  write_seat(seat, out);
+  const Profile& profile = seat.profile;
+  out.set_player(number(profile.id));
+  out.set_name(profile.name);
+  out.set_spectator(profile.spectator);
+  out.set_user_id(profile.user_id);
+  out.set_data(profile.data);
+  out.set_resume_hash(profile.resume.data(), profile.resume.size());
+  out.set_holds_save(profile.holds_save);
+  out.set_transferred(profile.transferred);
+  out.set_entity_slot(seat.entity.slot);
+  out.set_entity_generation(seat.entity.generation);
+  out.set_spectator_id(static_cast<std::int64_t>(seat.spectator));
   return out;
 }
 
@@ -183,7 +179,7 @@ stored::Checkpoint& to_stored(const SavedRoom& room, google::protobuf::Arena& ar
   out.set_tick(room.state.ticks);
   out.set_events(room.events);
   journal::write_state(room.state, *out.mutable_state());
-  for (const SavedSeat& seat : room.seats) write_seat(seat, *out.add_seats());
+  for (const SavedSeat& seat : room.seats) *out.add_seats() = to_stored(seat);
   return out;
 }
 

@@ -122,19 +122,30 @@ void leave_out_saves(SavedRoom& saved) {
   script::set_all_saves(saved.state.host_data, std::move(of_nobody));
 }
 
+std::string seats_field(const std::vector<SavedSeat>& seats) {
+  stored::Checkpoint part;
+  for (const SavedSeat& seat : seats) *part.add_seats() = to_stored(seat);
+  return part.SerializeAsString();
+}
+
 StoredRoom to_stored_room(const RoomFacts& facts, const SavedRoom& saved,
-                          const stored::Tick& inputs, const config::Limits& limits) {
+                          std::string_view more_seats, const stored::Tick& inputs,
+                          const config::Limits& limits) {
   google::protobuf::Arena arena;
   stored::Checkpoint& checkpoint = to_stored(saved, arena);
   *checkpoint.mutable_header() = header_of(facts, limits);
   *checkpoint.mutable_inputs() = inputs;
+  std::string bytes;
+  bytes.reserve(checkpoint.ByteSizeLong() + more_seats.size());
+  checkpoint.AppendToString(&bytes);
+  bytes += more_seats;
   return {uid_of_room(facts.seed),
           facts.world->settings.name,
           facts.name,
           script::room_status(saved.state.host_data).is_private,
           world_asset(facts.world).digest,
           script_asset(saved.script).digest,
-          lone_record(journal::RecordKind::kCheckpoint, checkpoint.SerializeAsString())};
+          lone_record(journal::RecordKind::kCheckpoint, bytes)};
 }
 
 void put_room_and_assets(Database& database, const StoredRoom& room,

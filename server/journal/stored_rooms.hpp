@@ -10,9 +10,13 @@ namespace sidestep::server {
 
 /// Users' saves are committed with a checkpoint, and so need not be in it.
 void leave_out_saves(SavedRoom& saved);
-/// `inputs` are as `SeatTable::held_inputs` gives them.
+/// That field of a serialised checkpoint. It seldom changes, and so is made apart from the rest.
+std::string seats_field(const std::vector<SavedSeat>& seats);
+/// It has the seats of `saved`, and then those of `more_seats`, which `seats_field` gave. `inputs`
+/// are as `SeatTable::held_inputs` gives them.
 StoredRoom to_stored_room(const RoomFacts& facts, const SavedRoom& saved,
-                          const stored::Tick& inputs, const config::Limits& limits);
+                          std::string_view more_seats, const stored::Tick& inputs,
+                          const config::Limits& limits);
 /// As `put_room`, for one whose world or script may be new to the store.
 void put_room_and_assets(Database& database, const StoredRoom& room,
                          const std::shared_ptr<const HostedWorld>& world,

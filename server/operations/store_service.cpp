@@ -1,5 +1,6 @@
 #include "server/operations/store_service.hpp"
 
+#include <malloc.h>
 #include <pthread.h>
 
 #include <thread>
@@ -16,6 +17,7 @@ constexpr std::chrono::seconds kPatienceAtEnd{10};
 constexpr std::chrono::milliseconds kStoreRetryInterval{250};
 // Rooms' commits fall due together, and each is posted at its room's next tick.
 constexpr std::chrono::milliseconds kTimeToGather{60};
+constexpr int kKeptBytes = 4 << 20;
 
 std::unique_ptr<Store> open_store(const config::Settings& settings) {
   const std::string& url = settings.store.url;
@@ -39,6 +41,9 @@ std::unique_ptr<Store> open_store(const config::Settings& settings) {
 }  // namespace
 
 StoreService::StoreService(const config::Settings& settings) : store_{open_store(settings)} {
+  // Or else each commit gives its buffers back to the system, and the next faults them in again.
+  mallopt(M_MMAP_THRESHOLD, kKeptBytes);
+  mallopt(M_TRIM_THRESHOLD, 2 * kKeptBytes);
   store_->queue().wake_store = [this] { jobs_ready_.signal(); };
   store_->queue().wake_io = [this] { reports_ready_.signal(); };
 }

@@ -66,7 +66,10 @@ void add_json(const sim::Table& table, JsonKeys keys, std::string& text) {
   const std::size_t start = text.size();
   for (const auto& [key, item] : table) {
     if (text.size() > start) text += ',';
-    if (!is_array) (text += config::json_quoted(json_key_of(key, keys))) += ':';
+    if (!is_array) {
+      config::append_json_quoted(text, json_key_of(key, keys));
+      text += ':';
+    }
     add_json(item, keys, text);
   }
   text += is_array ? ']' : '}';
@@ -76,7 +79,7 @@ void add_json(const sim::Value& value, JsonKeys keys, std::string& text) {
   if (const sim::Table* table = value.table()) {
     add_json(*table, keys, text);
   } else if (const std::string* string = value.string()) {
-    text += config::json_quoted(*string);
+    config::append_json_quoted(text, *string);
   } else if (const std::int64_t* integer = value.integer()) {
     text += std::to_string(*integer);
   } else if (const sim::Real* real = value.real()) {
