@@ -48,6 +48,15 @@ struct Walker::Situation {
   [[nodiscard]] bool is_near() const {
     return distance <= tile + std::max(player.spec.size.width, player.spec.size.height) / 2.0;
   }
+  [[nodiscard]] bool is_beside_body() const {
+    for (const sim::Entity& other : world.entities()) {
+      if (other.id != player.id && other.spec.solid && other.position.level == level &&
+          pixels_apart(here, sim::pixel_of(other.position)) <= 2 * tile) {
+        return true;
+      }
+    }
+    return false;
+  }
 
   const sim::World& world;
   const sim::Entity& player;
@@ -131,7 +140,11 @@ sim::Stick Walker::follow_route(const Situation& now) {
     turns.pop_back();
     start_leg();
   }
-  if (turns.empty() && !route_->arrives) return {};
+  if (turns.empty() && !route_->arrives) {
+    // Two who shut a gap from its two sides would each wait for the other for ever.
+    if (random_.below(now.second / 2 + 1) == 0 && now.is_beside_body()) start_sidestep(now.second);
+    return {};
+  }
 
   sim::Point next = turns.empty() ? now.goal : turns.back();
   if (now.is(sim::WorldKind::kSideView)) next.y = now.here.y;
@@ -159,9 +172,14 @@ void Walker::get_unstuck(const Situation& now) {
   times_stuck_ = std::min(times_stuck_ + 1, kTimesStuckToBeBlocked);
   if (times_stuck_ == 1 || now.is(sim::WorldKind::kSideView)) return;
   // A new path did not help, so something that the search cannot see is in the way.
+  start_sidestep(now.second / 4 + 1);
+}
+
+void Walker::start_sidestep(int most_ticks) {
+  route_.reset();
   const sim::Point way = sim::way_of(static_cast<sim::Facing>(random_.below(8)));
   sidestep_ = {way.x * sim::kFullTilt, way.y * sim::kFullTilt};
-  sidestep_ticks_ = random_.between(1, now.second / 4 + 1);
+  sidestep_ticks_ = random_.between(1, most_ticks);
 }
 
 }  // namespace sidestep::client

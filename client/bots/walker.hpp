@@ -33,6 +33,7 @@ class Walker {
   void start_leg();
   void watch_progress(const Situation& now, double distance);
   void get_unstuck(const Situation& now);
+  void start_sidestep(int most_ticks);
 
   sim::Random random_;
   std::optional<sim::Route> route_;
