@@ -76,7 +76,10 @@ constexpr Offset velocity_along(Point way, Fixed speed) {
 /// For a stick that is within its range. `speed` is at full tilt, and a diagonal is no faster.
 constexpr Offset velocity_of(Point tilt, Fixed speed) {
   constexpr std::int64_t kFull = kFullTilt * kLengthScale;
-  const std::int64_t length = length_of(tilt);
+  // Keys give this at every diagonal, and the root is a good part of the cost of a move.
+  constexpr std::int64_t kCorner = length_of({kFullTilt, kFullTilt});
+  const bool in_corner = magnitude(tilt.x) == kFullTilt && magnitude(tilt.y) == kFullTilt;
+  const std::int64_t length = in_corner ? kCorner : length_of(tilt);
   const Point way = snapped(tilt);
   if (way.x == 0 || way.y == 0) {
     return velocity_along(way, {speed.raw * std::min(length, kFull) / kFull});

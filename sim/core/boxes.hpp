@@ -75,6 +75,8 @@ struct Span {
   int high = 0;
 };
 
+constexpr Span hull(Span a, Span b) { return {std::min(a.low, b.low), std::max(a.high, b.high)}; }
+
 constexpr Span span_of(const Box& box, Axis axis) {
   return axis == Axis::kHorizontal ? Span{box.left, box.right} : Span{box.top, box.bottom};
 }

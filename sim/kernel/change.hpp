@@ -62,7 +62,8 @@ class Change {
     }
     record.kind = kind;
     record.from = mover.position;
-    record.from_container = record.to_container = mover.container;
+    record.from_container = mover.container;
+    record.to_container = mover.container;
     record.old_facing = mover.motion.facing;
     record.new_facing = mover.motion.facing = facing.value_or(record.old_facing);
     const std::size_t traced = chain.trace ? chain.trace->size() : 0;

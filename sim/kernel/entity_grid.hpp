@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -77,9 +79,18 @@ class EntityGrid {
     });
   }
 
-  /// The same, until `test(slot, box)` gives true. Says whether it did.
+  /// The same, until `test(slot, box)` gives true. Says whether it did. It leaves out `skipped`.
   template <class Test>
-  bool any_in(const Box& area, Test test) const {
+  bool any_in(const Box& area, Test test, std::uint32_t skipped = kNone) const {
+    const auto any_from = [&](std::uint32_t slot) {
+      for (; slot != kNone; slot = nodes_[slot].next) {
+        const Box& box = nodes_[slot].box;
+        if ((overlaps(box, area) & (slot != skipped)) && test(slot, box)) return true;
+      }
+      return false;
+    };
+    // If it is alone in its bucket, that can be passed over.
+    const std::uint32_t lone = skipped != kNone && nodes_[skipped].next == kNone ? skipped : kNone;
     for (const Layer& layer : layers_) {
       if (layer.count == 0) continue;
       const int left = (area.left - layer.largest + 1) >> layer.square_bits;
@@ -87,11 +98,18 @@ class EntityGrid {
       // Going further than one repeat would visit a bucket twice.
       const int right = std::min((area.right - 1) >> layer.square_bits, left + layer.columns - 1);
       const int bottom = std::min((area.bottom - 1) >> layer.square_bits, top + layer.rows - 1);
-      for (int row = top; row <= bottom; ++row) {
-        for (int column = left; column <= right; ++column) {
-          std::uint32_t slot = layer.heads[layer.bucket(column, row)];
-          for (; slot != kNone; slot = nodes_[slot].next) {
-            if (overlaps(nodes_[slot].box, area) && test(slot, nodes_[slot].box)) return true;
+      // Two by two, which is the whole of most searches.
+      for (int row = top; row <= bottom; row += 2) {
+        for (int column = left; column <= right; column += 2) {
+          const std::array<std::uint32_t, 4> heads = layer.heads_from(column, row);
+          // One bit for each that is worth a look, since a branch on each could not be foreseen.
+          const auto bit = [&](int i) {
+            return static_cast<unsigned>((heads[i] != kNone) & (heads[i] != lone)) << i;
+          };
+          unsigned used = bit(0) | bit(1) | bit(2) | bit(3);
+          used &= (column < right ? 0b1111U : 0b0101U) & (row < bottom ? 0b1111U : 0b0011U);
+          for (; used != 0; used &= used - 1) {
+            if (any_from(heads[std::countr_zero(used)])) return true;
           }
         }
       }
@@ -118,6 +136,11 @@ class EntityGrid {
 
     [[nodiscard]] int bucket(int column, int row) const {
       return (row & (rows - 1)) * columns + (column & (columns - 1));
+    }
+    /// Those of two by two squares, by row and then column.
+    [[nodiscard]] std::array<std::uint32_t, 4> heads_from(int column, int row) const {
+      return {heads[bucket(column, row)], heads[bucket(column + 1, row)],
+              heads[bucket(column, row + 1)], heads[bucket(column + 1, row + 1)]};
     }
   };
 

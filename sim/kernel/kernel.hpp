@@ -53,6 +53,9 @@ struct Kernel {
   /// Brings along what an entity contains, once it has moved. Gives the work that it counted.
   Work carry_contents(const Entity& entity) { return contained_ > 0 ? carry_all_in(entity) : 0; }
   [[nodiscard]] std::span<const EntityId> contents_of(const Entity& entity) const;
+  [[nodiscard]] bool has_contents(const Entity& entity) const {
+    return contained_ > 0 && !contents_of(entity).empty();
+  }
   /// The entity itself, unless it is in a container.
   [[nodiscard]] const Entity& outermost(const Entity& entity) const;
   /// Calls `visit(entity, box)` for each whose box overlaps `area`, in an order that must not

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <climits>
 #include <map>
 #include <utility>
@@ -8,6 +9,7 @@
 #include "sim/core/bodies.hpp"
 #include "sim/core/prefetch.hpp"
 #include "sim/kernel/thing.hpp"
+#include "sim/kernel/work.hpp"
 
 namespace sidestep::sim {
 
@@ -105,9 +107,9 @@ class LiveTiles {
     return 0;
   }
 
-  /// Calls `visit(tile)` for each that `box` overlaps, by row and then column.
+  /// Calls `visit(tile)` for each that `box` overlaps, by row and then column. Gives how many.
   template <class Visit>
-  void for_each_in(const Box& box, Visit visit) const {
+  Work for_each_in(const Box& box, Visit visit) const {
     const Cell first = cell_at({box.left, box.top});
     const Cell last = cell_at({box.right - 1, box.bottom - 1});
     for (int row = first.row; row <= last.row; ++row) {
@@ -115,21 +117,37 @@ class LiveTiles {
         visit(Tile{{column, row}, at({column, row}), level_});
       }
     }
+    return static_cast<Work>(last.row - first.row + 1) * (last.column - first.column + 1);
   }
 
-  /// A quick test that a small box is on nothing but tiles of kind 0. It may say no when it is.
-  [[nodiscard]] bool is_surely_on_kind_0(const Box& box) const {
+  /// The same, but skips those of kind 0. Gives 0 if one glance shows that it can skip them all.
+  template <class Visit>
+  Work for_each_but_kind_0_in(const Box& box, const Visit& visit) const {
     const Cell first = cell_at({box.left, box.top});
     const Cell last = cell_at({box.right - 1, box.bottom - 1});
     const int across = last.column - first.column;
     const int down = last.row - first.row;
     if ((across | down) > 1 || !overlay_.empty() || !map_->contains(first) ||
         !map_->contains(last)) {
-      return false;
+      return for_each_in(box, [&](const Tile& tile) {
+        if (tile.kind != 0) visit(tile);
+      });
     }
+    // One bit for each of up to four cells, since a branch on each could not be foreseen.
     const TileKindId* top = &map_->cells[map_->index_of(first)];
     const TileKindId* bottom = top + down * map_->columns;
-    return (top[0] | top[across] | bottom[0] | bottom[across]) == 0;
+    const auto bit = [](TileKindId id, int counts) { return static_cast<int>(id != 0) & counts; };
+    unsigned cells = bit(top[0], 1) | bit(top[across], across) << 1 | bit(bottom[0], down) << 2 |
+                     bit(bottom[across], across & down) << 3;
+    if (cells == 0) return 0;
+    for (; cells != 0; cells &= cells - 1) {
+      const int index = std::countr_zero(cells);
+      const int column = index & 1;
+      const int row = index >> 1;
+      visit(Tile{
+          {first.column + column, first.row + row}, top[row * map_->columns + column], level_});
+    }
+    return Work{1} << (across + down);
   }
 
   /// Calls `visit(cell, area)` for each cell of the map that `box` overlaps.
@@ -142,9 +160,11 @@ class LiveTiles {
 
   /// Starts to load the cells under a small box.
   [[gnu::always_inline]] void prefetch(const Box& box) const {
-    for (const Cell cell : {cell_at({box.left, box.top}), cell_at({box.right, box.bottom})}) {
-      if (map_->contains(cell)) sim::prefetch(&map_->cells[map_->index_of(cell)]);
-    }
+    const Cell cell = cell_at({box.left, box.top});
+    if (!map_->contains(cell) || !map_->contains({cell.column, cell.row + 1})) return;
+    const TileKindId* top = &map_->cells[map_->index_of(cell)];
+    sim::prefetch(top);
+    sim::prefetch(top + map_->columns);
   }
 
   [[nodiscard]] bool hits_wall(const Box& box, LayerSet mask) const;

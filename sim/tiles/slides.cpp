@@ -74,9 +74,7 @@ void slide_legs(Stepper& stepper, Legs& legs) {
   } else {
     slide_diagonally(stepper, y, x);
   }
-  if (stepper.cancelled()) return;
-  if (x.fell_short()) stepper.entity().motion.remainder.x = {};
-  if (y.fell_short()) stepper.entity().motion.remainder.y = {};
+  if (!stepper.cancelled()) drop_blocked_remainders(stepper.entity().motion, legs);
 }
 
 }  // namespace sidestep::sim

@@ -35,6 +35,10 @@ struct Legs {
 
   [[nodiscard]] bool any_pixels() const { return x.pixels + y.pixels > 0; }
   [[nodiscard]] Point reach() const { return {x.reach(), y.reach()}; }
+  [[nodiscard]] int most_taken() const { return static_cast<int>(std::max(x.taken, y.taken)); }
+  [[nodiscard]] Outcome outcome() const {
+    return x.fell_short() || y.fell_short() ? Outcome::kBlocked : Outcome::kDone;
+  }
 };
 
 /// The parts of a stride that something stopped.
@@ -71,9 +75,19 @@ inline void note_last_axis(Motion& motion, Offset by) {
 inline Legs start_legs(Entity& entity, MoveRecord& move, Offset by, std::optional<Axis> lip_axis) {
   note_last_axis(entity.motion, by);
   Offset& remainder = entity.motion.remainder;
-  move.to = advanced(move.from, {remainder.x + by.x, remainder.y + by.y});
+  const Position to = advanced(move.from, {remainder.x + by.x, remainder.y + by.y});
+  // g++ would copy the whole of it through the stack, and the processor stalls on that.
+  move.to.x = to.x;
+  move.to.y = to.y;
+  move.to.elevation = to.elevation;
+  move.to.level = to.level;
   return {start_leg(Axis::kHorizontal, by.x, remainder.x, lip_axis),
           start_leg(Axis::kVertical, by.y, remainder.y, lip_axis)};
+}
+
+inline void drop_blocked_remainders(Motion& motion, const Legs& legs) {
+  if (legs.x.fell_short()) motion.remainder.x = {};
+  if (legs.y.fell_short()) motion.remainder.y = {};
 }
 
 inline Axis first_axis(const Entity& entity) {

@@ -206,10 +206,8 @@ bool Stepper::glide_freely(Point by) {
 void Stepper::place(const Box& box) {
   box_ = box;
   Entity& mover = entity();
-  mover.position.x = Fixed::from_pixels(box.left - mover.spec.bound_offset.x);
-  mover.position.y = Fixed::from_pixels(box.top - mover.spec.bound_offset.y);
+  place_box(kernel_, mover, box);
   if (heights_) mover.position.elevation = Fixed::from_pixels(elevation_);
-  kernel_.grids[mover.position.level].move(move_.mover.slot, box);
   work_ += kernel_.carry_contents(mover);
 }
 

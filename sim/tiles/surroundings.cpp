@@ -10,17 +10,6 @@ namespace {
 
 constexpr bool includes(Ends ends, Ends end) { return ends == end || ends == Ends::kBoth; }
 
-// Entities move oldest first, which is mostly by slot, and each is somewhere else on the map.
-[[gnu::always_inline]] inline void prefetch_for_later_mover(const Kernel& kernel,
-                                                            const Entity& mover) {
-  constexpr std::uint32_t kMovesAhead = 4;
-  const EntityGrid& grid = kernel.grids[mover.position.level];
-  const Box* box = grid.last_box(mover.id.slot + kMovesAhead);
-  if (box == nullptr) return;
-  grid.prefetch(*box);
-  live_tiles(kernel, mover.position.level).prefetch(*box);
-}
-
 }  // namespace
 
 std::int64_t Nearby::cover(const Box& area) const {
@@ -158,13 +147,9 @@ void Surroundings::add_tiles(const Kernel& kernel, const Entity& mover, const Bo
   const bool heights = tile_geometry(kernel).has_heights();
   const bool skips_ground = tiles.has_plain_ground() && !hears_all && !heights &&
                             !kernel.rules.of_tile({.level = tiles.level()});
-  if (skips_ground && tiles.is_surely_on_kind_0(area)) return;
   const bool side_view = tile_geometry(kernel).is_side_view();
   const bool earthly = mover.spec.solid || settles(kernel, mover.spec);
-  Work looked_at = 0;
-  tiles.for_each_in(area, [&](const Tile& tile) {
-    ++looked_at;
-    if (tile.kind == 0 && skips_ground) return;
+  const auto add_tile = [&](const Tile& tile) {
     const TileKind& kind = tiles.kind(tile.kind);
     const Behaviour* behaviour = kernel.rules.of_tile(tile);
     const bool blocks = earthly && (mover.spec.mask & kind.layers) != 0;
@@ -194,8 +179,9 @@ void Surroundings::add_tiles(const Kernel& kernel, const Entity& mover, const Bo
          .shape = tiles.shape_of(kind),
          .slope = slope,
          .behaviour = behaviour});
-  });
-  kernel.work += looked_at;
+  };
+  kernel.work += skips_ground ? tiles.for_each_but_kind_0_in(area, add_tile)
+                              : tiles.for_each_in(area, add_tile);
 }
 
 void Surroundings::add_entities(const Kernel& kernel, const Entity& mover, const Box& area,

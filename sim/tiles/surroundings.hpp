@@ -64,6 +64,8 @@ enum class Listing : std::uint8_t { kAll, kHeard, kNone };
 /// The things around a mover that could refuse it or hear of it, in the order in which the rules
 /// list things. Open ground is left out unless it has a height, so the list is short and often
 /// empty. It lasts until `Kernel::revision` rises.
+///
+/// Whatever gives a thing a new way to matter here must also make `PlainWalls` give up on it.
 class Surroundings {
  public:
   /// Replaces the list with the things whose boxes overlap `area`, on the mover's level.

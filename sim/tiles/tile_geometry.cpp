@@ -1,7 +1,7 @@
 #include "sim/tiles/tile_geometry.hpp"
 
 #include "sim/kernel/rays.hpp"
-#include "sim/tiles/slides.hpp"
+#include "sim/tiles/plain_slide.hpp"
 
 namespace sidestep::sim {
 
@@ -54,10 +54,10 @@ MoveResult TileGeometry::slide(MoveRecord& move, Offset by, std::optional<Axis> 
 
   Legs legs = start_legs(entity, move, by, lip_axis);
   if (!legs.any_pixels()) return {Outcome::kDone};
+  if (try_plain_slide(kernel_, entity, legs)) return {legs.outcome(), legs.most_taken()};
   Stepper stepper{kernel_, move, scratch_at(move.depth), legs.reach()};
   slide_legs(stepper, legs);
-  const bool blocked = legs.x.fell_short() || legs.y.fell_short();
-  return {blocked ? Outcome::kBlocked : Outcome::kDone, stepper.moved()};
+  return {legs.outcome(), stepper.moved()};
 }
 
 MoveResult TileGeometry::jump(MoveRecord& move, const Position& to) {

@@ -7,6 +7,7 @@
 #include "sim/kernel/ranked.hpp"
 #include "sim/kernel/solidity.hpp"
 #include "sim/tiles/live_tiles.hpp"
+#include "sim/tiles/plain_walls.hpp"
 #include "sim/tiles/scratch.hpp"
 #include "sim/tiles/timetable.hpp"
 
@@ -59,6 +60,8 @@ class TileGeometry final : public Geometry {
     if (!scratch) scratch = std::make_unique<MoveScratch>();
     return *scratch;
   }
+  /// One serves for every depth, since a plain slide runs no hooks.
+  [[nodiscard]] PlainWalls& plain_walls() { return plain_walls_; }
 
   // The ground that characters move on; see sim/core/move.hpp.
 
@@ -128,6 +131,7 @@ class TileGeometry final : public Geometry {
 
   std::array<std::unique_ptr<MoveScratch>, kMaxMoveDepth + 1> scratch_;
   mutable MoveScratch spare_scratch_;
+  PlainWalls plain_walls_;
   PlatformScratch platform_scratch_;
   PlaceScratch place_scratch_;
   PathScratch path_scratch_;
@@ -142,6 +146,24 @@ inline TileGeometry& tile_geometry(const Kernel& kernel) {
 }
 inline const LiveTiles& live_tiles(const Kernel& kernel, LevelId level) {
   return tile_geometry(kernel).of_level(level);
+}
+
+/// Entities move oldest first, which is mostly by slot, and each is somewhere else on the map.
+[[gnu::always_inline]] inline void prefetch_for_later_mover(const Kernel& kernel,
+                                                            const Entity& mover) {
+  constexpr std::uint32_t kMovesAhead = 4;
+  const EntityGrid& grid = kernel.grids[mover.position.level];
+  const Box* box = grid.last_box(mover.id.slot + kMovesAhead);
+  if (box == nullptr) return;
+  grid.prefetch(*box);
+  live_tiles(kernel, mover.position.level).prefetch(*box);
+}
+
+/// Puts the mover's box there, on its own level. It tells nobody, and leaves its contents behind.
+[[gnu::always_inline]] inline void place_box(Kernel& kernel, Entity& mover, const Box& box) {
+  mover.position.x = Fixed::from_pixels(box.left - mover.spec.bound_offset.x);
+  mover.position.y = Fixed::from_pixels(box.top - mover.spec.bound_offset.y);
+  kernel.grids[mover.position.level].move(mover.id.slot, box);
 }
 
 /// In pixels: the least that the entity can move.

@@ -6,6 +6,7 @@
 #include "sim/kernel/change.hpp"
 #include "sim/kernel/moves.hpp"
 #include "sim/tiles/grounds.hpp"
+#include "sim/tiles/plain_slide.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -73,6 +74,10 @@ Travelled TileGeometry::travel(EntityId id, const Stride& stride) {
   Stopped stopped;
   const auto go = [&](MoveRecord& move) {
     Legs legs = start_legs(*entity, move, by, stride.lip_axis);
+    if (!side_view_ && legs.any_pixels() && try_plain_slide(kernel_, *entity, legs, stride.gait)) {
+      stopped = {.x = legs.x.fell_short(), .y = legs.y.fell_short()};
+      return MoveResult{legs.outcome(), legs.most_taken()};
+    }
     if (heights_) move.to.elevation = move.to.elevation + Fixed::from_pixels(up.whole());
     Stepper stepper{kernel_, move, scratch_at(move.depth), legs.reach()};
     stepper.set_gait(stride.gait);

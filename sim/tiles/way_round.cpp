@@ -56,29 +56,32 @@ bool take_sidesteps(Stepper& stepper, WayRound way) {
   return true;
 }
 
+std::optional<WayRound> way_past(Span extent, const Step& step, EdgeLips lips) {
+  const Axis axis = across(axis_of(*step.heading));
+  const Span edge = span_of(step.from, axis);
+  const int from_low = extent.high - edge.low;
+  const int from_high = edge.high - extent.low;
+  const bool low_lip = from_low > 0 && from_low <= lips.low;
+  const bool high_lip = from_high > 0 && from_high <= lips.high;
+  if (low_lip == high_lip) return std::nullopt;
+  return WayRound{heading_along(axis, low_lip), low_lip ? from_low : from_high};
+}
+
 std::optional<WayRound> way_round_corner(Stepper& stepper, Heading forward,
                                          std::optional<Heading> lips_of) {
   const EdgeLips lips = stepper.entity().spec.lips[lips_of.value_or(forward)];
   if (lips == EdgeLips{} || stepper.gait() == Gait::kFlight) return std::nullopt;
 
   const Step step = step_from(stepper.box(), forward);
-  const Axis axis = across(axis_of(forward));
-  const Span edge = span_of(step.from, axis);
-  int from_low = 0;
-  int from_high = 0;
+  const Span edge = span_of(step.from, across(axis_of(forward)));
+  Span all{edge.high, edge.low};  // Inside out, so that it reaches neither lip.
   bool opted_out = false;
   stepper.for_each_obstacle(step, [&](const Nearby& obstacle) {
     opted_out |= obstacle.no_way_round;
-    const Span extent = extent_of(obstacle, step);
-    from_low = std::max(from_low, extent.high - edge.low);
-    from_high = std::max(from_high, edge.high - extent.low);
+    all = hull(all, extent_of(obstacle, step));
   });
-  const bool low_lip = from_low > 0 && from_low <= lips.low;
-  const bool high_lip = from_high > 0 && from_high <= lips.high;
-  if (opted_out || low_lip == high_lip) return std::nullopt;
-
-  const WayRound way{heading_along(axis, low_lip), low_lip ? from_low : from_high};
-  return is_clear(stepper, way, forward) ? std::optional{way} : std::nullopt;
+  const std::optional<WayRound> way = way_past(all, step, lips);
+  return way && !opted_out && is_clear(stepper, *way, forward) ? way : std::nullopt;
 }
 
 bool meets_slope(Stepper& stepper, Heading forward) {

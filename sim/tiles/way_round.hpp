@@ -13,6 +13,10 @@ struct WayRound {
 /// False if one was refused, or the move was cancelled on the way.
 [[nodiscard]] bool take_sidesteps(Stepper& stepper, WayRound way);
 
+/// The way that just one of the lips would take past obstacles that have this extent along the
+/// step's leading edge. It may not be clear.
+[[nodiscard]] std::optional<WayRound> way_past(Span extent, const Step& step, EdgeLips lips);
+
 /// Past obstacles that reach no further along the mover's leading edge than one of its lips.
 /// `lips_of` borrows those of another edge.
 [[nodiscard]] std::optional<WayRound> way_round_corner(Stepper& stepper, Heading forward,
