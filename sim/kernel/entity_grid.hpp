@@ -65,6 +65,19 @@ class EntityGrid {
     sim::prefetch(&layer.heads[layer.bucket(column, row - 1)]);
     sim::prefetch(&layer.heads[layer.bucket(column, row)]);
   }
+  /// Starts to load what that search will read next. It is for some time after `prefetch`.
+  [[gnu::always_inline]] void prefetch_neighbours(const Box& box) const {
+    // Fewer stay in the cache, and then this costs more than it saves.
+    constexpr std::size_t kManySlots = 1 << 15;
+    if (nodes_.size() < kManySlots) return;
+    const Layer& layer = layers_.front();
+    const int column = (box.left - layer.largest) >> layer.square_bits;
+    const int row = (box.top - layer.largest) >> layer.square_bits;
+    for (const std::uint32_t slot : layer.heads_from(column, row)) {
+      // A test for an empty bucket would be a branch that cannot be foreseen.
+      sim::prefetch(&nodes_[std::min<std::size_t>(slot, nodes_.size() - 1)]);
+    }
+  }
   /// Where a slot was last filed, on this grid; null if none so high ever was.
   [[nodiscard]] const Box* last_box(std::uint32_t slot) const {
     return slot < nodes_.size() ? &nodes_[slot].box : nullptr;

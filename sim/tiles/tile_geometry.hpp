@@ -151,11 +151,12 @@ inline const LiveTiles& live_tiles(const Kernel& kernel, LevelId level) {
 /// Entities move oldest first, which is mostly by slot, and each is somewhere else on the map.
 [[gnu::always_inline]] inline void prefetch_for_later_mover(const Kernel& kernel,
                                                             const Entity& mover) {
-  constexpr std::uint32_t kMovesAhead = 4;
+  constexpr std::uint32_t kMovesAhead = 6;
   const EntityGrid& grid = kernel.grids[mover.position.level];
   const Box* box = grid.last_box(mover.id.slot + kMovesAhead);
   if (box == nullptr) return;
   grid.prefetch(*box);
+  grid.prefetch_neighbours(*grid.last_box(mover.id.slot + kMovesAhead / 2));
   live_tiles(kernel, mover.position.level).prefetch(*box);
 }
 
