@@ -117,7 +117,8 @@ class EntityGrid {
           const std::array<std::uint32_t, 4> heads = layer.heads_from(column, row);
           // One bit for each that is worth a look, since a branch on each could not be foreseen.
           const auto bit = [&](int i) {
-            return static_cast<unsigned>((heads[i] != kNone) & (heads[i] != lone)) << i;
+            const std::uint32_t head = heads[i];
+            return static_cast<unsigned>((head != kNone) & (head != lone)) << i;
           };
           unsigned used = bit(0) | bit(1) | bit(2) | bit(3);
           used &= (column < right ? 0b1111U : 0b0101U) & (row < bottom ? 0b1111U : 0b0011U);
