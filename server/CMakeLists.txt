@@ -2,13 +2,14 @@ pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
 pkg_check_modules(postgres REQUIRED IMPORTED_TARGET libpq)
 pkg_check_modules(cjose REQUIRED IMPORTED_TARGET cjose)
+pkg_check_modules(uring REQUIRED IMPORTED_TARGET GLOBAL liburing)
 
 sidestep_library(server)
 target_link_libraries(sidestep_server
   PUBLIC sidestep::script sidestep::protocol sidestep::config Boost::headers Threads::Threads
     spdlog::spdlog
   PRIVATE sidestep::client nlohmann_json::nlohmann_json PkgConfig::sodium PkgConfig::prometheus
-    PkgConfig::sqlite PkgConfig::postgres PkgConfig::cjose)
+    PkgConfig::sqlite PkgConfig::postgres PkgConfig::cjose PkgConfig::uring)
 
 # A library of its own, so that the server is compiled while the page is still being made.
 add_library(sidestep_page STATIC)

@@ -31,12 +31,12 @@ struct PublicPort {
   }
 
   /// For one thread that runs rooms. Any thread may call it.
-  [[nodiscard]] PacketSinks make_sinks(Metrics& metrics) const {
-    PacketSinks sinks;
-    for (std::size_t at = 0; at < sinks.size(); ++at) {
-      sinks[at] = transports[at]->make_sink(metrics);
+  [[nodiscard]] PacketPorts make_ports(Metrics& metrics) const {
+    PacketPorts ports;
+    for (std::size_t at = 0; at < ports.size(); ++at) {
+      ports[at] = transports[at]->make_port(metrics);
     }
-    return sinks;
+    return ports;
   }
 
   std::optional<HttpServer> http;

@@ -33,6 +33,8 @@ constexpr std::chrono::seconds kLongestWorkerStop{20};
   std::_Exit(EXIT_FAILURE);
 }
 
+int or_cores(int threads) { return threads > 0 ? threads : available_cores(); }
+
 void mask_hangups(int how) {
   sigset_t signals;
   sigemptyset(&signals);
@@ -60,8 +62,8 @@ class Server {
               {settings, router_, metrics_}},
         admin_port_{loop_.context(), settings, admin_options()},
         advertiser_{settings.server, port_.http->address().port()},
-        workers_{settings.server.workers > 0 ? settings.server.workers : available_cores(),
-                 settings.limits, std::bind_front(&PublicPort::make_sinks, &port_), wakeup_},
+        workers_{worker_count_, helper_count_, settings.limits,
+                 std::bind_front(&PublicPort::make_ports, &port_), wakeup_},
         drain_{lobby_, settings.server.drain_seconds},
         api_{.settings = settings,
              .lobby = lobby_,
@@ -136,7 +138,10 @@ class Server {
 
   /// The process's limit can be changed from outside while it runs.
   [[nodiscard]] PortDescriptors descriptors() const {
-    return share_descriptors(descriptor_limit(), reserved_descriptors_);
+    // Each worker and helper may open an io_uring, once it has some WebSockets.
+    const std::uint64_t limit = descriptor_limit();
+    const std::uint64_t rings = std::min<std::uint64_t>(worker_count_ + helper_count_, limit / 16);
+    return share_descriptors(limit, reserved_descriptors_ + rings);
   }
 
   AgonesHooks agones_hooks() {
@@ -237,7 +242,7 @@ class Server {
 
   void read_workers() {
     const Time now = Time::clock::now();
-    for (WorkerChannel* channel : workers_.channels()) router_.read_channel(*channel, now);
+    for (WorkerChannel* channel : workers_.channels()) router_.read_reports(channel->reports, now);
   }
 
   void do_chores() {
@@ -271,6 +276,8 @@ class Server {
   std::vector<Route> public_;
   std::vector<Route> admin_;
   std::uint64_t reserved_descriptors_ = reserve_descriptors();
+  int worker_count_ = or_cores(settings_.server.workers);
+  int helper_count_ = or_cores(settings_.server.room_threads) - 1;
   Lobby lobby_;
   ConnectionRouter router_;
   PublicPort port_;

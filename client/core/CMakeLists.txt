@@ -4,7 +4,9 @@ set(protocol ${PROJECT_SOURCE_DIR}/protocol)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp ${protocol}/reliable/*.cpp ${protocol}/values/*.cpp
   ${protocol}/wire/*.cpp)
 list(APPEND sources ${protocol}/snapshots/entity_state.cpp ${protocol}/snapshots/snapshot.cpp
-  ${protocol}/snapshots/view.cpp ${protocol}/worlds/decode_world.cpp)
+  ${protocol}/snapshots/view.cpp ${protocol}/snapshots/compact/decoder.cpp
+  ${protocol}/snapshots/compact/motion.cpp ${protocol}/snapshots/compact/trends.cpp
+  ${protocol}/worlds/decode_world.cpp)
 
 if(SIDESTEP_SERVER AND SIDESTEP_WEB)
   set(SIDESTEP_CORE_WASM ${CMAKE_CURRENT_BINARY_DIR}/wasm/core.wasm CACHE INTERNAL "")

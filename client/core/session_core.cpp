@@ -6,8 +6,9 @@
 #include "client/core/pacer.hpp"
 #include "client/core/plane_history.hpp"
 #include "client/core/state_mirror.hpp"
-#include "protocol/snapshots/snapshot.hpp"
+#include "protocol/snapshots/compact/decoder.hpp"
 #include "protocol/wire/reader.hpp"
+#include "sim/core/prefetch.hpp"
 #include "sim/predict/map_editor.hpp"
 
 namespace sidestep::client {
@@ -71,11 +72,13 @@ struct ServerPacket {
     using Fields = protocol::schema::ServerPacket;
     snapshot_field = {};
     reliable_field = {};
+    compact_snapshot = {};
     messages.clear();
     ending.reset();
     protocol::wire::Reader in{bytes};
     while (in.next()) {
       in.read(Fields::snapshot, snapshot_field);
+      in.read(Fields::compact_snapshot, compact_snapshot);
       in.read(Fields::reliable, reliable_field);
       in.read(Fields::messages, messages);
       const auto disconnect = in.get(Fields::disconnect);
@@ -87,6 +90,7 @@ struct ServerPacket {
 
   protocol::wire::Submessage snapshot_field;
   protocol::wire::Submessage reliable_field;
+  std::string_view compact_snapshot;
   protocol::Snapshot snapshot;  ///< Stale unless its field came, as is `reliable`.
   protocol::reliable::Segment reliable;
   std::vector<std::string_view> messages;
@@ -103,9 +107,10 @@ struct TileChanges {
 struct SessionCore::Parts {
   Pacer pacer;
   std::list<TileChanges> tile_changes;  ///< They wait here until the view is at their tick.
+  protocol::compact::Decoder decoder;
+  ServerPacket packet;  ///< The last that was read. It is kept for its memory.
   sim::MapEditor editor;
   StateMirror mirror;
-  ServerPacket packet;  ///< The last that was read. It is kept for its memory.
 };
 
 SessionCore::SessionCore(Transport transport, protocol::WorldData world)
@@ -127,7 +132,9 @@ SessionCore::Read SessionCore::read_packet(std::span<const std::uint8_t> bytes, 
   bool readable = !packet.reliable_field || read_reliable();
   for (const std::string_view message : packet.messages)
     readable = readable && read_message(message);
-  const Read read = packet.snapshot_field ? apply_snapshot(packet.snapshot, now) : Read::kOther;
+  const Read read = !packet.compact_snapshot.empty() ? read_compact_snapshot(now)
+                    : packet.snapshot_field          ? apply_snapshot(packet.snapshot, now)
+                                                     : Read::kOther;
   apply_due_tile_changes();
   if (!readable) {
     // Unlike a snapshot, a message is not made good by the next one.
@@ -250,12 +257,31 @@ bool SessionCore::read_spent_lines(std::string_view bytes) {
          });
 }
 
+SessionCore::Read SessionCore::read_compact_snapshot(Time now) {
+  using Decoder = protocol::compact::Decoder;
+  asks_for_compact_ = false;
+  protocol::Snapshot& snapshot = parts_->packet.snapshot;
+  const std::string_view bytes = parts_->packet.compact_snapshot;
+  const Decoder::Read decoded =
+      skims_ && !needs_origin_ ? parts_->decoder.glance(bytes, snapshot)
+                               : parts_->decoder.read(bytes, skims_ ? nullptr : &view_, snapshot);
+  if (decoded == Decoder::Read::kStale) return Read::kOther;
+  const Read read =
+      decoded == Decoder::Read::kYes ? apply_snapshot(snapshot, now) : Read::kMalformed;
+  if (decoded == Decoder::Read::kYes && view_.tick() == snapshot.tick) return read;
+  // Unlike a plain snapshot, it is not made good by the next one.
+  end({"protocol_error", "the server sent a snapshot that this client cannot read"});
+  return Read::kMalformed;
+}
+
 SessionCore::Read SessionCore::apply_snapshot(const protocol::Snapshot& snapshot, Time now) {
   if (!fits(snapshot, *world_.game)) return Read::kMalformed;
   const protocol::View::Applied applied = skims_ ? view_.skim(snapshot) : view_.apply(snapshot);
   if (applied == protocol::View::Applied::kStale) return Read::kOther;
-  parts_->mirror.review(view_);
-  tell_of_changes();
+  if (!view_.filled().empty()) {
+    parts_->mirror.review(view_);
+    tell_of_changes();
+  }
   if (applied == protocol::View::Applied::kMalformed) return Read::kMalformed;
   snapshot_arrived_ = now;
   snapshot_unacknowledged_ = true;
@@ -307,6 +333,12 @@ sim::Traits SessionCore::traits_of_kind(std::uint32_t kind) const {
 }
 
 Duration SessionCore::input_interval() const { return parts_->pacer.interval(); }
+void SessionCore::prefetch() const {
+  sim::prefetch(parts_.get(), sizeof(Parts) - sizeof parts_->editor - sizeof parts_->mirror);
+  sim::prefetch(inputs_.data(), inputs_.size() * sizeof(Input));
+  sim::prefetch(outgoing_.data());
+}
+
 Pacer& SessionCore::pacer() { return parts_->pacer; }
 
 void SessionCore::end(Ending ending) {

@@ -119,8 +119,16 @@ class SessionCore {
   // For Sidestep's own code, and free to change
 
   /// Acknowledges snapshots without keeping their entities, and ignores state, for a bot that
-  /// need not see. Call it before the first packet.
-  void skim() { skims_ = true; }
+  /// need not see. Unless it `needs_origin`, the view has only its tick. Call it before the first
+  /// packet.
+  void skim(bool needs_origin = true) {
+    skims_ = true;
+    needs_origin_ = needs_origin;
+  }
+  /// For a little before it is used, by a thread that has thousands.
+  void prefetch() const;
+  /// Does not ask for compact snapshots. Call it before the first packet.
+  void keep_plain() { asks_for_compact_ = false; }
   /// 0 for a spectator, and before the welcome.
   [[nodiscard]] std::uint32_t self_id() const { return entity_.value_or(0); }
   [[nodiscard]] Transport transport() const { return transport_; }
@@ -163,6 +171,7 @@ class SessionCore {
   bool read_spent_lines(std::string_view bytes);
   void tell_of_changes();
   void apply_due_tile_changes();
+  Read read_compact_snapshot(Time now);
   Read apply_snapshot(const protocol::Snapshot& snapshot, Time now);
   bool reconcile(const protocol::Snapshot& snapshot, Time now);
   void write_inputs();
@@ -174,6 +183,8 @@ class SessionCore {
   Duration tick_;
   protocol::View view_;
   bool skims_ = false;
+  bool needs_origin_ = true;
+  bool asks_for_compact_ = true;  ///< Until one has come.
   std::unique_ptr<Parts> parts_;
   std::unique_ptr<sim::Predictor> predictor_;
   std::optional<std::uint32_t> entity_;

@@ -4,6 +4,7 @@
 #include "client/core/session_core.hpp"
 #include "protocol/netcode/packet.hpp"
 #include "protocol/proto/schema.hpp"
+#include "protocol/snapshots/compact/format.hpp"
 #include "protocol/wire/writer.hpp"
 
 namespace sidestep::client {
@@ -56,6 +57,11 @@ bool SessionCore::has_news(Time now) const {
 void SessionCore::write_packet(Time now, std::vector<std::uint8_t>& out) {
   outgoing_.clear();
   write_inputs();
+  // Beside a message, it could take a frame past the server's limit.
+  if (asks_for_compact_ && outbox_.empty()) {
+    protocol::wire::Writer{outgoing_}.write(protocol::schema::ClientPacket::compact_format,
+                                            protocol::compact::kFormat);
+  }
   transport_ == Transport::kUdp ? write_datagram_fields(now) : write_frame_fields();
   snapshot_unacknowledged_ = false;
   last_written_ = now;

@@ -5,6 +5,7 @@
 
 #include "client/native/packet_socket.hpp"
 #include "client/native/url.hpp"
+#include "sim/core/prefetch.hpp"
 
 namespace sidestep::client {
 
@@ -43,6 +44,14 @@ class Connection final : private PacketSocket::Listener {
 
   /// See `PacketSocket::collect`.
   void collect(Time now) { socket_->collect(now); }
+
+  /// See `SessionCore::prefetch`.
+  [[gnu::always_inline]] void prefetch() const {
+    constexpr std::size_t kSocketBytes = 320;  // About as much as a turn reads.
+    sim::prefetch(socket_.get(), kSocketBytes);
+    sim::prefetch(packet_.data());
+    session_.prefetch();
+  }
 
   /// Only sends.
   void flush(Time now) override {

@@ -189,8 +189,8 @@ class NetcodeSocket final : public PacketSocket,
   std::optional<netcode::Address> peer_;
   bool refused_ = false;
   Time last_heard_;
-  netcode::PacketBuffer datagram_{};
   netcode::Client client_;
+  netcode::PacketBuffer datagram_{};
 };
 
 }  // namespace

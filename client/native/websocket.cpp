@@ -1,8 +1,12 @@
 #include <fmt/core.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/write.hpp>
+#include <cerrno>
+#include <system_error>
 #include <utility>
 
 #include "client/native/packet_socket.hpp"
@@ -47,7 +51,22 @@ class WebSocket final : public PacketSocket, public std::enable_shared_from_this
                {reinterpret_cast<const char*>(packet.data()), packet.size()});
   }
 
-  void update(Time /*now*/) override {}
+  void update(Time now) override {
+    if (leaving_ && is_polled()) collect(now);
+  }
+
+  void collect(Time now) override {
+    wants_polling_ = true;
+    if (writing_ && is_polled()) write();
+    // Shared by the thread's sockets, so it stays in the cache.
+    thread_local Inbox inbox;
+    for (auto size = std::ssize(inbox); size == std::ssize(inbox) && is_polled();) {
+      size = recv(descriptor_, inbox.data(), inbox.size(), MSG_DONTWAIT);
+      if (size == 0) return fail("End of file");
+      if (size < 0 && errno != EAGAIN) return fail(std::generic_category().message(errno));
+      if (size > 0) hear({inbox.data(), static_cast<std::size_t>(size)}, now);
+    }
+  }
 
   void leave() override {
     if (!open_) drop();
@@ -59,10 +78,15 @@ class WebSocket final : public PacketSocket, public std::enable_shared_from_this
     listener = nullptr;
     error_code ignored;
     std::ignore = socket_.close(ignored);
+    if (is_polled()) ::close(std::exchange(descriptor_, -1));
     io_.cancel_request(upgrade_);
   }
 
  private:
+  using Inbox = std::array<char, 4096>;
+
+  [[nodiscard]] bool is_polled() const { return descriptor_ >= 0; }
+
   void answered(const std::string& key, HttpResponse& response) {
     // A server that hangs up at once leaves no socket, but its reason may be in what was read.
     error_code ignored;
@@ -82,26 +106,34 @@ class WebSocket final : public PacketSocket, public std::enable_shared_from_this
     took(response.body);
   }
 
-  void took(std::string_view bytes) {
+  void hear(std::string_view bytes, Time now) {
     for (const protocol::WebSocketEvent& event : reader_.read(bytes)) {
-      if (!dropped()) handle(event);
+      if (!dropped()) handle(event, now);
     }
+  }
+
+  void took(std::string_view bytes) {
+    hear(bytes, clock_now());
     if (dropped()) return;
+    // Only here has Asio nothing under way.
+    if (wants_polling_ && !writing_) {
+      descriptor_ = socket_.release();
+      return;
+    }
     socket_.async_read_some(
         asio::buffer(inbox_), [self = shared_from_this()](error_code error, std::size_t size) {
           error ? self->fail(error.message()) : self->took({self->inbox_.data(), size});
         });
   }
 
-  void handle(const protocol::WebSocketEvent& event) {
+  void handle(const protocol::WebSocketEvent& event, Time now) {
     using enum protocol::WebSocketEvent::Kind;
     const std::size_t size = event.data.size();
     if (leaving_) {
       if (reader_.has_ended()) drop();
     } else if (event.kind == kMessage) {
       bytes_received += (size < 126 ? 2 : size < 65536 ? 4 : 10) + size;
-      listener->received({reinterpret_cast<const std::uint8_t*>(event.data.data()), size},
-                         clock_now());
+      listener->received({reinterpret_cast<const std::uint8_t*>(event.data.data()), size}, now);
     } else if (event.kind == kPing) {
       // One waiting answer is enough, however many pings come.
       if (waiting_.empty()) send_frame(WebSocketOpcode::kPong, event.data);
@@ -115,11 +147,19 @@ class WebSocket final : public PacketSocket, public std::enable_shared_from_this
   }
 
   void send_frame(WebSocketOpcode opcode, std::string_view payload) {
-    waiting_ += websocket_frame(protocol::WebSocketRole::kClient, opcode, payload);
+    append_websocket_frame(protocol::WebSocketRole::kClient, opcode, payload, waiting_);
     if (!writing_) write();
   }
 
   void write() {
+    if (is_polled()) {
+      // A failure is left to the read here too.
+      const auto sent =
+          ::send(descriptor_, waiting_.data(), waiting_.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+      if (sent > 0) waiting_.erase(0, sent);
+      writing_ = !waiting_.empty();
+      return;
+    }
     writing_ = true;
     outgoing_.swap(waiting_);
     waiting_.clear();
@@ -144,12 +184,14 @@ class WebSocket final : public PacketSocket, public std::enable_shared_from_this
   std::string server_;
   HttpClient::RequestId upgrade_ = 0;
   protocol::WebSocketReader reader_{protocol::WebSocketRole::kClient, kMaxFrameBytes};
-  std::array<char, 4096> inbox_{};
   std::string outgoing_;  ///< Being written.
-  std::string waiting_;   ///< Control frames that came due meanwhile.
+  std::string waiting_;   ///< What came due meanwhile, or the socket had no space for.
+  int descriptor_ = -1;   ///< Once `collect` has taken it over from `socket_`.
+  bool wants_polling_ = false;
   bool open_ = false;
   bool writing_ = false;
   bool leaving_ = false;
+  Inbox inbox_{};
 };
 
 }  // namespace

@@ -23,6 +23,7 @@ struct ServerSettings {
   /// "https://game.example", behind a proxy. Empty: whatever the join request says.
   std::string public_url;
   int workers = 0;                 ///< 0: one for each core that the process may use.
+  int room_threads = 0;            ///< That share a large room's clients. 0 is as for `workers`.
   std::filesystem::path data_dir;  ///< Empty: no journals, and no store without `store.url`.
   /// Web origins other than our own that may call the API and open a WebSocket; "*" is any.
   std::vector<std::string> allowed_origins;

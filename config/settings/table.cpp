@@ -80,6 +80,7 @@ std::vector<Setting> settings_table(Settings& settings) {
       {"server.advertise", TextField{&server.advertise, kHostPortForm}},
       {"server.public_url", TextField{&server.public_url, kUrlForm}},
       {"server.workers", between(server.workers, 0, 1024)},
+      {"server.room_threads", between(server.room_threads, 0, 1024)},
       {"server.data_dir", &server.data_dir},
       {"server.allowed_origins", ListField{&server.allowed_origins, kOriginForm}},
       {"server.trusted_proxies", ListField{&server.trusted_proxies, kRangeForm}},

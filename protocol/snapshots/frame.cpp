@@ -38,6 +38,13 @@ void describe_sector(SectorLog::Entry& entry) {
   writer.write(Fields::state, sim::pack_plane(state));
 }
 
+std::string record_without_name(Traits traits) {
+  traits.name.clear();
+  std::string record;
+  write_entity_parts(0, {1, {.facing = {}}, traits, {}, {}}, record);
+  return record;
+}
+
 }  // namespace
 
 void SectorLog::update(const sim::World& world, std::uint32_t tick) {
@@ -63,11 +70,14 @@ void Frame::put(std::uint32_t index, std::uint32_t id, const Place& place, const
     entries_.resize(index + 1);
     alterations_.resize(index + 1);
     details_.resize(index + 1);
+    trackers_.resize(index + 1);
   }
   Entry& entry = entries_[index];
   Details& details = details_[index];
   if (entry.id != id || details.traits != traits) {
     if (entry.id != id) alterations_[index] = {};
+    // A velocity that was measured across a teleport would tell where the entity had been.
+    if (entry.id != id || traits.jumps != details.traits.jumps) trackers_[index] = {};
     entry.id = id;
     entry.size = traits.size;
     entry.level = traits.level;
@@ -75,6 +85,7 @@ void Frame::put(std::uint32_t index, std::uint32_t id, const Place& place, const
     entry.altered_tick = alterations_[index].traits_tick = tick_;
     details.traits = traits;
     details.record_bytes = most_record_bytes(traits);
+    details.shared_traits = record_without_name(traits);
   }
   keep(index, place, carrier);
 }
@@ -91,11 +102,24 @@ void Frame::keep(std::uint32_t index, const Place& place, std::uint32_t carrier)
 
 void Frame::alter(std::uint32_t index, Stance stance, Status status) {
   Alteration& alteration = alterations_[index];
+  if (alteration.stance.aim != stance.aim) alteration.aim_tick = tick_;
   if (alteration.status != status) alteration.status_tick = tick_;
   if (!can_pack(stance)) alteration.traits_tick = tick_;
   alteration.stance = stance;
   alteration.status = status;
   entries_[index].altered_tick = tick_;
+}
+
+void Frame::track(std::uint32_t index) {
+  Entry& entry = entries_[index];
+  const Alteration& alteration = alterations_[index];
+  const auto [x, y] = entry.place.corner;
+  if (trackers_[index].follow({{x, y, alteration.stance.elevation},
+                               static_cast<sim::Facing>(entry.place.facing),
+                               alteration.traits_tick == tick_},
+                              tick_)) {
+    entry.steered_tick = tick_;
+  }
 }
 
 // The loops work on copies of members, which the compiler knows that no write to a list can change.
@@ -111,6 +135,7 @@ void Frame::end() {
       set_visibility(static_cast<std::uint32_t>(&entry - entries_.data()), {});
     }
     if (entry.id == 0) continue;
+    track(static_cast<std::uint32_t>(&entry - entries_.data()));
     const auto [x, y] = entry.place.corner;
     corners = {std::min(corners.left, x), std::min(corners.top, y), std::max(corners.right, x + 1),
                std::max(corners.bottom, y + 1)};
@@ -133,9 +158,12 @@ void Frame::end() {
   }
   std::partial_sum(cell_starts_.begin(), cell_starts_.end(), cell_starts_.begin());
   binned_.resize(count);
-  for (std::uint32_t index = 0; const Entry& entry : entries_) {
-    if (entry.id != 0) binned_[--cell_starts_[cell_at(entry.place.corner)]] = {entry.box(), index};
-    ++index;
+  boxes_.resize(count);
+  for (Entry& entry : entries_) {
+    if (entry.id == 0) continue;
+    entry.bin = --cell_starts_[cell_at(entry.place.corner)];
+    binned_[entry.bin] = static_cast<std::uint32_t>(&entry - entries_.data());
+    boxes_.set(entry.bin, entry.box());
   }
 }
 

@@ -4,6 +4,8 @@
 #include <set>
 #include <vector>
 
+#include "protocol/snapshots/box_scan.hpp"
+#include "protocol/snapshots/compact/motion_tracker.hpp"
 #include "protocol/snapshots/entity_state.hpp"
 #include "protocol/snapshots/visibilities.hpp"
 #include "sim/kernel/state.hpp"
@@ -48,8 +50,10 @@ class Frame {
     Place place;
     sim::Size size;
     std::uint32_t moved_tick = 0;
+    std::uint32_t steered_tick = 0;  ///< When its tracker last gave it a new motion.
     std::uint32_t altered_tick = 0;  ///< When anything but its place last changed.
     std::uint32_t carrier = 0;       ///< The id of its outermost container; 0 on the map.
+    std::uint32_t bin = 0;           ///< Its place in the grid's order, which is below `count`.
     sim::LevelId level = 0;
     std::uint16_t depth = 0;  ///< No more than fits. Only line of sight reads it.
 
@@ -60,6 +64,7 @@ class Frame {
   struct Alteration {
     Stance stance;
     Status status;
+    std::uint32_t aim_tick = 0;
     std::uint32_t status_tick = 0;
     std::uint32_t traits_tick = 0;
   };
@@ -80,6 +85,10 @@ class Frame {
     const Alteration& last = alterations_[index];
     if (last.stance != stance || last.status != status) alter(index, stance, status);
   }
+  /// The same. They only help in foreseeing where it will go.
+  void set_fractions(std::uint32_t index, const compact::MotionTracker::Fractions& fractions) {
+    trackers_[index].set_fractions(fractions);
+  }
   /// The same.
   void set_visibility(std::uint32_t index, Visibility visibility) {
     visibilities_.set(index, std::move(visibility), tick_);
@@ -95,6 +104,13 @@ class Frame {
   [[nodiscard]] const Alteration& alteration(std::uint32_t index) const {
     return alterations_[index];
   }
+  [[nodiscard]] const compact::MotionTracker& tracker(std::uint32_t index) const {
+    return trackers_[index];
+  }
+  /// A record with all of the entity's traits but its name, and nothing else.
+  [[nodiscard]] const std::string& shared_traits(std::uint32_t index) const {
+    return details_[index].shared_traits;
+  }
   [[nodiscard]] const Visibilities& visibilities() const { return visibilities_; }
   [[nodiscard]] const LineOfSight* sight() const { return sight_; }
   /// If not, each client is shown just what is in its picture.
@@ -109,30 +125,28 @@ class Frame {
     return details_[index].record_bytes;
   }
 
-  /// Calls `visit(index, box)` for each entity that overlaps `area`, and for some that are near it.
-  void for_each_near(const sim::Box& area, auto visit) const {
+  /// Calls `visit(index)` for each entity that overlaps `area`, unless `marks` has `mark` at its
+  /// `bin`. They must have `BoxList::kSlack` places to spare.
+  void for_each_unmarked(const sim::Box& area, const std::uint16_t* marks, std::uint16_t mark,
+                         auto visit) const {
     const sim::Box cells = cells_near(area);
     for (int row = cells.top; row < cells.bottom; ++row) {
-      const std::uint32_t stop = cell_starts_[row * columns_ + cells.right];
-      for (std::uint32_t at = cell_starts_[row * columns_ + cells.left]; at < stop; ++at) {
-        visit(binned_[at].index, binned_[at].box);
-      }
+      std::uint32_t at = cell_starts_[row * columns_ + cells.left];
+      const std::uint32_t last = cell_starts_[row * columns_ + cells.right];
+      while ((at = boxes_.find_unmarked(at, last, area, marks, mark)) < last) visit(binned_[at++]);
     }
   }
 
  private:
   struct Details {
-    Traits traits;
-    std::uint32_t record_bytes = 0;
     std::uint32_t put_tick = 0;
-  };
-
-  struct Binned {
-    sim::Box box;
-    std::uint32_t index = 0;
+    std::uint32_t record_bytes = 0;
+    Traits traits;
+    std::string shared_traits;
   };
 
   void alter(std::uint32_t index, Stance stance, Status status);
+  void track(std::uint32_t index);
   void fit_grid(std::size_t count);
   [[nodiscard]] sim::Box cells_near(const sim::Box& area) const;
 
@@ -140,6 +154,7 @@ class Frame {
   std::vector<Entry> entries_;
   std::vector<Alteration> alterations_;
   std::vector<Details> details_;
+  std::vector<compact::MotionTracker> trackers_;
   SectorLog sectors_;
   Visibilities visibilities_;
   const LineOfSight* sight_;
@@ -151,7 +166,8 @@ class Frame {
   int columns_ = 0;
   int rows_ = 0;
   std::vector<std::uint32_t> cell_starts_;
-  std::vector<Binned> binned_;
+  std::vector<std::uint32_t> binned_;  ///< Their indexes.
+  BoxList boxes_;                      ///< In the same order.
 };
 
 }  // namespace sidestep::protocol

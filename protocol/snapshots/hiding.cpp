@@ -6,17 +6,17 @@
 namespace sidestep::protocol {
 
 /// Leaves owed only as much of what is beyond the picture as fits beside the rest, or as fits its
-/// own small share. Returns the most bytes that all which is still owed takes.
+/// own small share. Returns the most bits that all which is still owed takes.
 std::size_t SnapshotBuilder::ration_far(const Frame& frame, const Camera& camera, std::size_t space,
                                         Scratch& scratch) {
   const sim::Box kept = sim::grown(camera.area, kViewHysteresis);
-  std::size_t near_bytes = 0;
+  std::size_t near_bits = 0;
   int longest_near_wait = 0;
   scratch.far_.clear();
   std::erase_if(scratch.owed_, [&](std::uint32_t number) {
     const Slot& slot = slots_[number];
     if (slot.owed == Owed::kRemoval || camera.frames(frame.entries()[slot.index], kept)) {
-      near_bytes += cost(frame, slot);
+      near_bits += cost(frame, slot);
       longest_near_wait = std::max<int>(longest_near_wait, slot.waited);
       return false;
     }
@@ -25,14 +25,14 @@ std::size_t SnapshotBuilder::ration_far(const Frame& frame, const Camera& camera
   });
   std::ranges::stable_sort(scratch.far_, std::greater{},
                            [&](std::uint32_t number) { return slots_[number].waited; });
-  const std::size_t share = std::max(space - std::min(near_bytes, space), space / 8);
-  std::size_t far_bytes = 0;
+  const std::size_t share = std::max(space - std::min(near_bits, space), space / 8);
+  std::size_t far_bits = 0;
   bool is_full = false;
   for (const std::uint32_t number : scratch.far_) {
     Slot& slot = slots_[number];
-    is_full = is_full || (far_bytes > 0 && far_bytes + cost(frame, slot) > share);
+    is_full = is_full || (far_bits > 0 && far_bits + cost(frame, slot) > share);
     if (!is_full) {
-      far_bytes += cost(frame, slot);
+      far_bits += cost(frame, slot);
       scratch.owed_.push_back(number);
       // Just enough to go first. Beside its true wait, those of the near would all rank the same.
       slot.waited = static_cast<std::uint16_t>(std::min(longest_near_wait + 4, int{UINT16_MAX}));
@@ -41,7 +41,7 @@ std::size_t SnapshotBuilder::ration_far(const Frame& frame, const Camera& camera
     }
   }
   std::ranges::sort(scratch.owed_);
-  return near_bytes + far_bytes;
+  return near_bits + far_bits;
 }
 
 // What merely leaves the picture is left to `review_slot`.

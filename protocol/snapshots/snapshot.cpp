@@ -33,6 +33,12 @@ bool read_sector_change(std::string_view bytes, SectorChange& out) {
   return in.ok() && (!travel || read_travel(travel.bytes(), *out.travel));
 }
 
+void read_sector_field(wire::Reader& in, Snapshot& out) {
+  in.read(schema::Snapshot::more_sectors, out.more_sectors);
+  const auto change = in.get(schema::Snapshot::sectors);
+  if (change && !read_sector_change(*change, out.sectors.emplace_back())) in.fail();
+}
+
 template <class Item>
 std::vector<Item> emptied(std::vector<Item>& items) {
   items.clear();
@@ -41,14 +47,26 @@ std::vector<Item> emptied(std::vector<Item>& items) {
 
 }  // namespace
 
+void Snapshot::clear() {
+  *this = {.removed = emptied(removed),
+           .entities = emptied(entities),
+           .places = emptied(places),
+           .stances = emptied(stances),
+           .states = emptied(states),
+           .records = emptied(records),
+           .updates = emptied(updates),
+           .sectors = emptied(sectors)};
+}
+
+bool read_sectors(std::string_view bytes, Snapshot& out) {
+  wire::Reader in{bytes};
+  while (in.next()) read_sector_field(in, out);
+  return in.ok();
+}
+
 bool read_snapshot(std::string_view bytes, Snapshot& out) {
   using Fields = schema::Snapshot;
-  out = {.removed = emptied(out.removed),
-         .entities = emptied(out.entities),
-         .places = emptied(out.places),
-         .stances = emptied(out.stances),
-         .states = emptied(out.states),
-         .sectors = emptied(out.sectors)};
+  out.clear();
   wire::Reader in{bytes};
   while (in.next()) {
     in.read(Fields::tick, out.tick);
@@ -65,10 +83,8 @@ bool read_snapshot(std::string_view bytes, Snapshot& out) {
     in.read(Fields::places, out.places);
     in.read(Fields::stances, out.stances);
     in.read(Fields::states, out.states);
-    in.read(Fields::more_sectors, out.more_sectors);
     in.read(Fields::following, out.following);
-    const auto change = in.get(Fields::sectors);
-    if (change && !read_sector_change(*change, out.sectors.emplace_back())) return false;
+    read_sector_field(in, out);
   }
   return in.ok();
 }

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/core/position.hpp"
+#include "protocol/snapshots/entity_state.hpp"
 
 namespace sidestep::protocol {
 
@@ -25,9 +25,24 @@ struct SectorChange {
   std::string_view state;
 };
 
+struct SlotRecord {
+  std::uint32_t slot = 0;
+  EntityState entity;
+};
+
+struct SlotUpdate {
+  std::uint32_t slot = 0;
+  Place place;
+  Stance stance;
+  Status status;
+};
+
 /// The message of that name in game.proto, as it came: `View::apply` judges the numbers. It points
 /// into the bytes that it was read from. Reuse one, and reading allocates nothing.
 struct Snapshot {
+  /// It keeps its memory.
+  void clear();
+
   std::uint32_t tick = 0;
   std::uint32_t last_input = 0;
   std::uint32_t input_depth = 0;
@@ -42,6 +57,9 @@ struct Snapshot {
   std::vector<std::uint32_t> places;
   std::vector<std::uint32_t> stances;
   std::vector<std::uint32_t> states;
+  // What a compact snapshot is read into, in place of the last five.
+  std::vector<SlotRecord> records;
+  std::vector<SlotUpdate> updates;
 
   std::vector<SectorChange> sectors;
   bool more_sectors = false;
@@ -51,5 +69,7 @@ struct Snapshot {
 
 /// Overwrites `out`. False if the bytes are damaged.
 [[nodiscard]] bool read_snapshot(std::string_view bytes, Snapshot& out);
+/// The same, but it takes only the fields about sectors, and adds them to `out`.
+[[nodiscard]] bool read_sectors(std::string_view bytes, Snapshot& out);
 
 }  // namespace sidestep::protocol

@@ -16,8 +16,6 @@ constexpr int kMostUrgent = 255;
 /// The rest of a snapshot is kept for entities, however many planes move.
 constexpr std::size_t kMostSectorBytes = 400;
 
-constexpr std::uint64_t tick_bit(std::uint32_t tick) { return std::uint64_t{1} << tick % 64; }
-
 /// The bits that the ticks in (last, now] take over from older ones.
 constexpr std::uint64_t expired_bits(std::uint32_t last, std::uint32_t now) {
   if (now - last >= 64) return ~std::uint64_t{0};
@@ -53,32 +51,19 @@ void SnapshotBuilder::write(const Frame& frame, const Camera& camera, const Feed
   const std::uint64_t expired = expired_bits(tick_, frame.tick());
   scratch.sectors_.clear();
   if (!frame.sectors().entries().empty()) {
-    const std::size_t share = std::min(budget_bytes - kLeastBudgetBytes, kMostSectorBytes);
+    const std::size_t kept = kLeastBudgetBytes + (is_compact() ? kCompactReserveBytes : 0);
+    const std::size_t share =
+        std::min(budget_bytes - std::min(budget_bytes, kept), kMostSectorBytes);
     budget_bytes -= write_sectors(frame, expired, share, scratch.sectors_);
   }
   if (frame.hides_or_reveals()) remove_hidden(frame, camera);
   if (review_slots(frame, camera, expired, scratch) < frame.count()) admit(frame, camera, scratch);
 
-  std::size_t wanted = list_owed(frame, scratch);
-  const std::size_t space = budget_bytes - kMostHeaderBytes - (slots_.size() + 7) / 8;
-  if (wanted > space && frame.visibilities().has_any_always()) {
-    wanted = ration_far(frame, camera, space, scratch);
+  if (is_compact()) {
+    write_compact(frame, camera, feedback, budget_bytes, scratch, out);
+  } else {
+    write_plain(frame, camera, feedback, budget_bytes, scratch, out);
   }
-  if (wanted > space) keep_most_urgent(frame, camera, space, scratch);
-
-  using Fields = schema::Snapshot;
-  wire::Writer writer{out};
-  writer.write(Fields::tick, frame.tick());
-  writer.write(Fields::last_input, feedback.last_input);
-  writer.write(Fields::input_depth, feedback.input_depth);
-  writer.write(Fields::x, camera.origin.x);
-  writer.write(Fields::y, camera.origin.y);
-  writer.write(Fields::level, camera.level);
-  writer.write(Fields::own, feedback.own);
-  writer.write(Fields::elevation, camera.elevation);
-  write_slots(frame, camera.origin, scratch, out);
-  out += scratch.sectors_;
-  writer.write(Fields::following, camera.following);
 
   tick_ = frame.tick();
   origin_ = camera.origin;
@@ -126,8 +111,9 @@ std::size_t SnapshotBuilder::write_sectors(const Frame& frame, std::uint64_t exp
 // of the frame's entities have a slot.
 std::size_t SnapshotBuilder::review_slots(const Frame& frame, const Camera& camera,
                                           std::uint64_t expired, Scratch& scratch) {
-  if (++scratch.mark_ == 0 || scratch.marks_.size() < frame.entries().size()) {
-    scratch.marks_.assign(std::max(scratch.marks_.size(), frame.entries().size()), 0);
+  const std::size_t bins = frame.count() + BoxList::kSlack;
+  if (++scratch.mark_ == 0 || scratch.marks_.size() < bins) {
+    scratch.marks_.assign(std::max(scratch.marks_.size(), bins), 0);
     scratch.mark_ = 1;
   }
   // Copies, which the compiler knows that no write to a slot can change.
@@ -138,6 +124,7 @@ std::size_t SnapshotBuilder::review_slots(const Frame& frame, const Camera& came
   std::uint16_t* const marks = scratch.marks_.data();
   const Frame::Entry* const entries = frame.entries().data();
   const SafeCorners safe{camera};
+  const auto moved_tick = place_tick();
   std::size_t held = 0;
   for (Slot& slot : slots_) {
     if (slot.id == 0) continue;
@@ -147,11 +134,11 @@ std::size_t SnapshotBuilder::review_slots(const Frame& frame, const Camera& came
       held += review_slot(frame, camera, expired, slot, scratch);
       continue;
     }
-    const std::uint64_t moved = entry.moved_tick > last_tick;
+    const std::uint64_t moved = entry.*moved_tick > last_tick;
     const std::uint64_t waits = (slot.carried & acked) == 0;
     slot.carried &= ~expired & -(waits & ~moved);
     slot.owed = static_cast<Owed>(moved | (static_cast<std::uint64_t>(slot.owed) & waits));
-    marks[slot.index] = mark;
+    marks[entry.bin] = mark;
     ++held;
   }
   while (!slots_.empty() && slots_.back().id == 0) slots_.pop_back();
@@ -171,7 +158,7 @@ bool SnapshotBuilder::review_slot(const Frame& frame, const Camera& camera, std:
 
   const Frame::Entry& entry = frame.entries()[slot.index];
   const bool alive = entry.id == slot.id;
-  if (alive) scratch.marks_[slot.index] = scratch.mark_;
+  if (alive) scratch.marks_[entry.bin] = scratch.mark_;
   if (slot.owed == Owed::kRemoval) {
     // It takes its old slot back, so that the client never holds one entity twice.
     if (alive && may_enter(frame, camera, slot.index)) slot.owe(Owed::kRecord);
@@ -182,10 +169,10 @@ bool SnapshotBuilder::review_slot(const Frame& frame, const Camera& camera, std:
     const Frame::Alteration& alteration = frame.alteration(slot.index);
     const Owed packed = alteration.status_tick > tick_ ? Owed::kStatus : Owed::kStance;
     slot.note_change(alteration.traits_tick > tick_ ? Owed::kRecord : packed);
-  } else if (entry.moved_tick > tick_) {
+  } else if (entry.*place_tick() > tick_) {
     slot.note_change(Owed::kPlace);
   }
-  if (slot.owed >= Owed::kPlace && slot.owed < Owed::kRecord &&
+  if (!is_compact() && slot.owed >= Owed::kPlace && slot.owed < Owed::kRecord &&
       !can_pack(entry.place.corner, camera.origin)) {
     slot.owe(Owed::kRecord);
   }
@@ -203,33 +190,41 @@ void SnapshotBuilder::admit(const Frame& frame, const Camera& camera, Scratch& s
     if (number >= (id == camera.own ? kViewSlots : most_slots)) return;
     if (number == slots_.size()) slots_.emplace_back();
     slots_[number] = {.index = index, .id = id, .owed = Owed::kRecord};
-    marks[index] = mark;
+    marks[frame.entries()[index].bin] = mark;
   };
-  const sim::Box area = camera.area;
-  frame.for_each_near(area, [&, marks, mark](std::uint32_t index, const sim::Box& box) {
-    // One branch that is seldom taken, and not two that cannot be foreseen.
-    if (int{sim::overlaps(box, area)} + int{marks[index] != mark} < 2) return;
+  frame.for_each_unmarked(camera.area, marks, mark, [&](std::uint32_t index) {
     // However thick the crowd, the last slot is kept for the player's own entity.
     offer(index, kViewSlots - 1);
   });
   frame.visibilities().for_each_always_seen(camera.viewer, [&](std::uint32_t index) {
     // What is far off leaves space for what is near.
-    if (marks[index] != mark) offer(index, kViewSlots / 2);
+    if (marks[frame.entries()[index].bin] != mark) offer(index, kViewSlots / 2);
   });
 }
 
-/// Returns the most bytes that they take.
+/// Lists the slots whose changes go in this snapshot. False if some do not fit in so many bits.
+bool SnapshotBuilder::choose(const Frame& frame, const Camera& camera, std::size_t space,
+                             Scratch& scratch) {
+  std::size_t wanted = list_owed(frame, scratch);
+  if (wanted <= space) return true;
+  if (frame.visibilities().has_any_always()) wanted = ration_far(frame, camera, space, scratch);
+  if (wanted > space) keep_most_urgent(frame, camera, space, scratch);
+  return false;
+}
+
+/// Returns the most bits that they take.
 std::size_t SnapshotBuilder::list_owed(const Frame& frame, Scratch& scratch) const {
-  scratch.owed_.resize(slots_.size());
-  std::size_t count = 0;
-  std::size_t bytes = 0;
+  if (scratch.listed_.size() < slots_.size()) scratch.listed_.resize(slots_.size());
+  std::uint32_t* const first = scratch.listed_.data();
+  std::uint32_t* next = first;
   for (std::uint32_t number = 0; const Slot& slot : slots_) {
-    scratch.owed_[count] = number++;
-    count += slot.owed != Owed::kNothing;
-    bytes += cost(frame, slot);
+    *next = number++;
+    next += slot.owed != Owed::kNothing;
   }
-  scratch.owed_.resize(count);
-  return bytes;
+  scratch.owed_.assign(first, next);
+  std::size_t bits = 0;
+  for (const std::uint32_t number : scratch.owed_) bits += cost(frame, slots_[number]);
+  return bits;
 }
 
 // Nearness is worth at most four ticks of waiting, so the far ones lag but never starve. Returns
@@ -263,7 +258,7 @@ void SnapshotBuilder::keep_most_urgent(const Frame& frame, const Camera& camera,
                                        Scratch& scratch) {
   std::vector<std::uint32_t>& owed = scratch.owed_;
   const std::size_t first = rank(frame, camera, scratch);
-  std::array<std::uint32_t, kMostUrgent + 1> bytes_at{};
+  std::array<std::uint32_t, kMostUrgent + 1> bits_at{};
   std::size_t own = first;
   // Counted down from the top, so that however long the waits grow, the longest stands out.
   const int shift = kMostUrgent - 1 - scratch.urgency_[first];
@@ -271,92 +266,35 @@ void SnapshotBuilder::keep_most_urgent(const Frame& frame, const Camera& camera,
     int& urgency = scratch.urgency_[at];
     if (urgency < 0) own = at;
     urgency = urgency < 0 ? kMostUrgent : std::max(urgency + shift, 0);
-    bytes_at[urgency] += cost(frame, slots_[owed[at]]);
+    bits_at[urgency] += cost(frame, slots_[owed[at]]);
   }
 
   // When the first two do not fit together, they take turns at having a snapshot to themselves.
-  // Any record fits one, since it then needs no `moved`.
+  // Any record fits one, since it then needs no bit for each slot.
   std::optional<std::size_t> alone;
-  if (bytes_at[kMostUrgent] + cost(frame, slots_[owed[first]]) > space) {
+  if (bits_at[kMostUrgent] + cost(frame, slots_[owed[first]]) > space) {
     alone = slots_[owed[own]].waited > 0 || slots_[owed[first]].waited == 0 ? own : first;
   }
 
   // Otherwise all above `bar` fit, and those at it share what is left.
   int bar = kMostUrgent;
-  while (bytes_at[bar] <= space) space -= bytes_at[bar--];
+  while (bits_at[bar] <= space) space -= bits_at[bar--];
   std::size_t kept = 0;
   for (std::size_t at = 0; at < owed.size(); ++at) {
     Slot& slot = slots_[owed[at]];
-    const std::size_t bytes = cost(frame, slot);
+    const std::size_t bits = cost(frame, slot);
     // As numbers, since branches on these could not be foreseen.
     const std::size_t shares =
-        std::size_t{scratch.urgency_[at] == bar} & std::size_t{bytes <= space};
+        std::size_t{scratch.urgency_[at] == bar} & std::size_t{bits <= space};
     const std::size_t goes =
         alone ? at == *alone : shares | std::size_t{scratch.urgency_[at] > bar};
-    space -= shares * bytes;
+    space -= shares * bits;
     owed[kept] = owed[at];
     kept += goes;
     slot.waited =
         static_cast<std::uint16_t>(std::min<std::size_t>(slot.waited + 1 - goes, UINT16_MAX));
   }
   owed.resize(kept);
-}
-
-void SnapshotBuilder::write_slots(const Frame& frame, sim::Point origin, Scratch& scratch,
-                                  std::string& out) {
-  const Frame::Entry* const entries = frame.entries().data();
-  const std::uint64_t bit = tick_bit(frame.tick());
-  std::array<std::uint8_t, kViewSlots / 8> moved{};
-  std::size_t moved_bytes = 0;
-  scratch.removed_.clear();
-  scratch.records_.clear();
-  scratch.stances_.clear();
-  scratch.states_.clear();
-  scratch.places_.resize(scratch.owed_.size());
-  std::uint32_t* place = scratch.places_.data();
-  for (const std::uint32_t number : scratch.owed_) {
-    Slot& slot = slots_[number];
-    slot.carried |= bit;
-    slot.waited = 0;
-    if (slot.owed == Owed::kPlace) {
-      *place++ = pack(entries[slot.index].place, origin);
-    } else if (slot.owed < Owed::kRecord) {
-      const Frame::Alteration& alteration = frame.alteration(slot.index);
-      const bool with_status = slot.owed == Owed::kStatus;
-      *place++ = pack(entries[slot.index].place, origin) | kStanceFollows;
-      scratch.stances_.push_back(pack(alteration.stance) | (with_status ? kStatusFollows : 0));
-      if (with_status) scratch.states_.push_back(pack(alteration.status));
-    } else {
-      (slot.owed == Owed::kRecord ? scratch.records_ : scratch.removed_).push_back(number);
-      continue;
-    }
-    moved[number / 8] |= static_cast<std::uint8_t>(1 << number % 8);
-    moved_bytes = number / 8 + 1;
-  }
-  scratch.places_.resize(place - scratch.places_.data());
-
-  using Fields = schema::Snapshot;
-  wire::Writer writer{out};
-  writer.write(Fields::removed, scratch.removed_);
-  for (const std::uint32_t number : scratch.records_) {
-    const Slot& slot = slots_[number];
-    const Frame::Alteration& alteration = frame.alteration(slot.index);
-    const EntityParts entity{slot.id, entries[slot.index].place, frame.traits(slot.index),
-                             alteration.stance, alteration.status};
-    writer.nest(Fields::entities, [&] { write_entity_parts(number, entity, out); });
-  }
-  writer.write(Fields::moved,
-               std::string_view{reinterpret_cast<const char*>(moved.data()), moved_bytes});
-  writer.write(Fields::places, scratch.places_);
-  writer.write(Fields::stances, scratch.stances_);
-  writer.write(Fields::states, scratch.states_);
-}
-
-std::uint32_t SnapshotBuilder::cost(const Frame& frame, const Slot& slot) {
-  // By `Owed`, with each varint at its longest.
-  static constexpr std::array<std::uint32_t, 6> kBytes{0, 4, 4 + 5, 4 + 5 + 5, 0, 2};
-  if (slot.owed == Owed::kRecord) return frame.record_bytes(slot.index);
-  return kBytes[static_cast<std::size_t>(slot.owed)];
 }
 
 void SnapshotBuilder::acknowledge(std::uint32_t tick, std::uint32_t before) {
@@ -368,6 +306,9 @@ void SnapshotBuilder::acknowledge(std::uint32_t tick, std::uint32_t before) {
   for (std::uint64_t waiting = unacked_; waiting != 0; waiting &= waiting - 1) {
     const auto bit = static_cast<std::uint32_t>(std::countr_zero(waiting));
     if ((recent >> (tick - bit) % 64 & 1) != 0) acked_ |= tick_bit(bit);
+  }
+  if (is_compact() && tick >= compact_from_ && (unacked_ & tick_bit(tick)) != 0) {
+    known_tick_ = std::max(known_tick_, tick);
   }
   unacked_ &= ~acked_;
 }

@@ -7,6 +7,14 @@
 #include "sim/kernel/state.hpp"
 
 namespace sidestep::protocol {
+namespace {
+
+bool is_in_range(sim::Point corner, int elevation) {
+  return kCoordinates.holds(corner.x) && kCoordinates.holds(corner.y) &&
+         kCoordinates.holds(elevation);
+}
+
+}  // namespace
 
 View::Applied View::apply(const Snapshot& snapshot) {
   if (snapshot.tick <= tick_) return Applied::kStale;
@@ -15,7 +23,8 @@ View::Applied View::apply(const Snapshot& snapshot) {
   for (const std::uint32_t slot : snapshot.removed) {
     if (slot < slots_.size()) slots_[slot].id = 0;
   }
-  if (!apply_entities(snapshot) || !apply_places(snapshot) || !apply_sectors(snapshot)) {
+  if (!apply_entities(snapshot) || !apply_places(snapshot) || !apply_updates(snapshot) ||
+      !apply_sectors(snapshot)) {
     return Applied::kMalformed;
   }
   return skim(snapshot);
@@ -39,21 +48,39 @@ bool View::apply_entities(const Snapshot& snapshot) {
     EntityState entity;
     const std::optional<std::uint32_t> slot = read_entity(record, entity);
     if (!slot) return false;
-    if (*slot >= slots_.size()) slots_.resize(*slot + 1);
-    EntityState& held = slots_[*slot];
-    former_properties_.emplace_back();
-    if (held.id == entity.id) former_properties_.back() = std::move(held.traits.properties);
-    held = std::move(entity);
-    changed_.push_back(*slot);
+    fill(*slot, std::move(entity));
+  }
+  for (const auto& [slot, entity] : snapshot.records) {
+    if (!is_in_range(entity.place.corner, entity.stance.elevation)) return false;
+    fill(slot, entity);
+  }
+  return true;
+}
+
+void View::fill(std::uint32_t slot, EntityState entity) {
+  if (slot >= slots_.size()) slots_.resize(slot + 1);
+  EntityState& held = slots_[slot];
+  former_properties_.emplace_back();
+  if (held.id == entity.id) former_properties_.back() = std::move(held.traits.properties);
+  held = std::move(entity);
+  changed_.push_back(slot);
+}
+
+bool View::apply_updates(const Snapshot& snapshot) {
+  for (const auto& [slot, place, stance, status] : snapshot.updates) {
+    if (slot >= slots_.size() || slots_[slot].id == 0) return false;
+    if (!is_in_range(place.corner, stance.elevation)) return false;
+    slots_[slot].place = place;
+    slots_[slot].stance = stance;
+    slots_[slot].status = status;
+    changed_.push_back(slot);
   }
   return true;
 }
 
 bool View::apply_places(const Snapshot& snapshot) {
   const sim::Point origin = snapshot.origin;
-  for (const int coordinate : {origin.x, origin.y, snapshot.elevation}) {
-    if (!kCoordinates.holds(coordinate)) return false;
-  }
+  if (!is_in_range(origin, snapshot.elevation)) return false;
   std::size_t next = 0;
   std::size_t next_stance = 0;
   std::size_t next_status = 0;

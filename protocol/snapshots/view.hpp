@@ -94,6 +94,8 @@ class View {
   bool apply_sectors(const Snapshot& snapshot);
   bool apply_entities(const Snapshot& snapshot);
   bool apply_places(const Snapshot& snapshot);
+  bool apply_updates(const Snapshot& snapshot);
+  void fill(std::uint32_t slot, EntityState entity);
 
   std::vector<EntityState> slots_;
   std::vector<std::uint32_t> changed_;

@@ -45,22 +45,26 @@ void append_big_endian(std::string& out, std::uint64_t number, int bytes) {
 
 std::string websocket_frame(WebSocketRole sender, WebSocketOpcode opcode,
                             std::string_view payload) {
+  std::string frame;
+  append_websocket_frame(sender, opcode, payload, frame);
+  return frame;
+}
+
+void append_websocket_frame(WebSocketRole sender, WebSocketOpcode opcode, std::string_view payload,
+                            std::string& frame) {
   const bool masked = sender == WebSocketRole::kClient;
   const std::size_t size = payload.size();
   const std::size_t size_code = size < 126 ? size : size < 65536 ? 126 : 127;
-  std::string frame;
-  frame.reserve(size + 14);
   frame += static_cast<char>(0x80 | static_cast<int>(opcode));  // The last of its message.
   frame += static_cast<char>((masked ? 0x80 : 0) | size_code);
   if (size_code >= 126) append_big_endian(frame, size, size_code == 126 ? 2 : 8);
   if (!masked) {
     frame += payload;
-    return frame;
+    return;
   }
   const MaskKey key = next_mask_key();
   frame.append(key.data(), key.size());
   for (std::size_t at = 0; at < size; ++at) frame += static_cast<char>(payload[at] ^ key[at % 4]);
-  return frame;
 }
 
 std::string close_payload(std::uint16_t code, std::string_view reason) {
@@ -96,6 +100,7 @@ struct WebSocketReader::Callbacks {
     self.unreported_bytes_ -= unmasked_header_bytes(frame->payload_length) + self.mask_bytes_;
     self.in_control_frame_ = wslay_is_ctrl_frame(frame->opcode);
     if (self.in_control_frame_) return;
+    if (frame->fin == 0) ++self.fragments_;
     self.end_if_endless(frame->payload_length);
     if (frame->opcode == WSLAY_TEXT_FRAME) self.skip(EventKind::kText);
   }

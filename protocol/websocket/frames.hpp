@@ -16,6 +16,8 @@ enum class WebSocketOpcode { kBinary = 2, kClose = 8, kPing = 9, kPong = 10 };
 
 /// One whole frame of RFC 6455. A client's is masked.
 std::string websocket_frame(WebSocketRole sender, WebSocketOpcode opcode, std::string_view payload);
+void append_websocket_frame(WebSocketRole sender, WebSocketOpcode opcode, std::string_view payload,
+                            std::string& frame);
 
 /// What a close frame carries. The reason is cut to the 123 bytes that fit.
 std::string close_payload(std::uint16_t code, std::string_view reason = {});
@@ -49,6 +51,9 @@ class WebSocketReader {
   /// Takes all of `bytes`, which may end anywhere. The events last until the next call.
   std::span<const WebSocketEvent> read(std::string_view bytes);
 
+  /// How many frames have begun that do not end their message.
+  [[nodiscard]] std::size_t fragments() const { return fragments_; }
+
   /// True after a close frame, a malformed one, and one too large even to skip.
   [[nodiscard]] bool has_ended() const { return ended_; }
 
@@ -67,6 +72,7 @@ class WebSocketReader {
   std::size_t unreported_bytes_ = 0;  // Given to wslay, and not yet seen in a header or a payload.
   std::string waiting_header_;
   std::string message_;
+  std::size_t fragments_ = 0;
   bool in_control_frame_ = false;
   bool skipping_ = false;
   bool ended_ = false;

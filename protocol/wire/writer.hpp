@@ -45,9 +45,10 @@ class Writer {
     }
   }
 
-  /// Writes a message, whose fields `fill()` appends to the same string.
-  template <Label label, class Fill>
-  void nest(Field<Type::kMessage, label> field, Fill fill) {
+  /// Writes a message or some bytes, which `fill()` appends to the same string.
+  template <Type type, Label label, class Fill>
+    requires(encoding_of(type) == Encoding::kLength)
+  void nest(Field<type, label> field, Fill fill) {
     const std::size_t start = open(field.tag());
     fill();
     close(start);

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <string_view>
 
 #include "server/core/ids.hpp"
@@ -15,6 +16,9 @@ struct QueuedPacket {
   std::string_view bytes;
 };
 
+/// Their bytes last only during the call.
+using TakePackets = std::function<void(std::span<const QueuedPacket>)>;
+
 /// Carries packets from one thread to one other, in a fixed amount of memory. Neither ever waits.
 class PacketQueue {
  public:
@@ -23,24 +27,18 @@ class PacketQueue {
 
   // The sending thread.
 
-  [[nodiscard]] bool empty() const;
   [[nodiscard]] bool half_full() const;
-  [[nodiscard]] bool has_space(std::size_t packet_bytes) const;
   /// False, with nothing queued, if there is no space.
   bool push(const QueuedPacket& packet);
   /// A mark just after the last packet pushed.
   [[nodiscard]] std::uint64_t sent_mark() const;
-  /// Whether all before such a mark has been taken.
-  [[nodiscard]] bool has_passed(std::uint64_t mark) const;
 
   // The receiving thread.
 
   /// A mark just after the last packet that has arrived.
   [[nodiscard]] std::uint64_t arrived_mark() const;
-  /// Takes whatever is left before either kind of mark. The bytes last only during the call.
-  void drain(std::uint64_t mark, const std::function<void(const QueuedPacket&)>& take);
-  /// Takes the oldest. False if none has arrived.
-  bool take_one(const std::function<void(const QueuedPacket&)>& take);
+  /// Takes whatever is left before either kind of mark, a few at a time.
+  void drain(std::uint64_t mark, const TakePackets& take);
 
  private:
   struct Ring;

@@ -41,7 +41,7 @@ struct SiteSocket {
 /// Answers requests until either side has had enough, or refuses if the site is full.
 void serve_http(SiteSocket taken);
 
-/// Answers the upgrade request that had this Sec-WebSocket-Key, and carries frames.
+/// Answers the upgrade request that had this Sec-WebSocket-Key, and sees the WebSocket to its end.
 void serve_websocket(SiteSocket taken, std::string_view key,
                      std::unique_ptr<WebSocketReceiver> receiver);
 
@@ -49,8 +49,8 @@ void serve_websocket(SiteSocket taken, std::string_view key,
 /// connection, which can lose our last words.
 void linger_and_close(SiteSocket taken);
 
-/// A socket in one of those stages. Its pending operations own it, and the site lists it until it
-/// leaves.
+/// A socket in one of those stages. It or its pending operations own it, and the site lists it
+/// until it leaves.
 class SweptConnection {
  public:
   explicit SweptConnection(SiteSocket taken)

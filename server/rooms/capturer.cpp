@@ -52,19 +52,17 @@ Mention Capturer::mention_of(sim::EntityId entity) const {
   return {last->id, frames_.frame().visibilities().of(entity.slot), sight_.has_value(), frame_tick};
 }
 
-const CapturedFrame& Capturer::capture_frame(std::uint32_t tick, const Members& members) {
+const CapturedFrame& Capturer::capture_frame(std::uint32_t tick, const Members& members,
+                                             const RoomThreads& threads) {
   const bool snapshot_due = tick - frames_.frame().tick() >=
                             static_cast<std::uint32_t>(hosted_->settings.ticks_per_snapshot);
   frame_.tick = tick;
   // First, while the frame still has the movers that have gone.
   frame_.move_chains = capture_move_chains(members);
   frame_.frame = snapshot_due ? &frames_.frame() : nullptr;
-  frame_.own.clear();
   if (snapshot_due) {
     frames_.capture(*world_, tick);
-    for (const auto& member : members) {
-      if (member->session) capture_viewpoint(*member);
-    }
+    capture_viewpoints(members, threads);
   }
   frame_.large_properties = frames_.large_properties();
   return frame_;
@@ -93,17 +91,48 @@ std::vector<AddressedMessage> Capturer::capture_move_chains(const Members& membe
   return move_chain_messages(moves, players, may_know, frame_.tick);
 }
 
-void Capturer::capture_viewpoint(Member& member) {
-  Viewpoint& view = member.view;
-  cameras_.update(member);
-  view.own_at = static_cast<std::uint32_t>(frame_.own.size());
-  if (const sim::Entity* entity = world_->find(member.entity)) {
-    sim::pack_own(*world_, *entity, member.session->inputs().stand_ins(), own_);
-    frame_.own += own_;
+void Capturer::capture_viewpoints(const Members& members, const RoomThreads& threads) {
+  stretches_.resize(members.size() / RoomThreads::kClientsInAPart + 1);
+  const std::span all{members.begin(), members.end()};
+  const auto capture = [&](std::size_t first, std::size_t last, const LinkOutputs& /*outputs*/) {
+    capture_players(all.subspan(first, last - first),
+                    stretches_[first / RoomThreads::kClientsInAPart]);
+  };
+  threads.for_each_stretch(all.size(), capture);
+  // A camera that follows nobody looks for the floor, which only the world's own thread may do.
+  for (Stretch& stretch : stretches_) {
+    for (Member* member : std::exchange(stretch.without_entities, {})) capture_camera(*member);
   }
-  view.own_size = static_cast<std::uint32_t>(frame_.own.size()) - view.own_at;
+}
+
+void Capturer::capture_players(std::span<const std::unique_ptr<Member>> members,
+                               Stretch& stretch) const {
+  stretch.own.clear();
+  stretch.own.reserve(members.size() * sim::kMaxOwnBytes);  // So that it never moves.
+  thread_local std::string own;
+  for (std::size_t at = 0; at < members.size(); ++at) {
+    if (at + 2 < members.size())
+      sim::prefetch(members[at + 2].get(), sizeof(sim::EntityId) + sizeof(Viewpoint));
+    Member& member = *members[at];
+    if (!member.session) continue;
+    member.view.own = {};
+    const sim::Entity* entity = world_->find(member.entity);
+    if (entity == nullptr) {
+      stretch.without_entities.push_back(&member);
+      continue;
+    }
+    capture_camera(member);
+    own_packer_.pack(*world_, *entity, member.session->inputs().stand_ins(), own);
+    stretch.own += own;
+    member.view.own = std::string_view{stretch.own}.substr(stretch.own.size() - own.size());
+  }
+}
+
+void Capturer::capture_camera(Member& member) const {
+  cameras_.update(member);
   if (member.tiles.empty()) return;
-  view.cell = sim::cell_of(view.camera.origin, world_->map(view.camera.level).tile);
+  const protocol::Camera& camera = member.view.camera;
+  member.view.cell = sim::cell_of(camera.origin, world_->map(camera.level).tile);
 }
 
 }  // namespace sidestep::server

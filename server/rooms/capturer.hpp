@@ -33,11 +33,20 @@ class Capturer {
 
   /// For after a run of ticks. If a snapshot is due, it also fills in the viewpoint of each member
   /// who has a session.
-  const CapturedFrame& capture_frame(std::uint32_t tick, const Members& members);
+  const CapturedFrame& capture_frame(std::uint32_t tick, const Members& members,
+                                     const RoomThreads& threads);
 
  private:
+  /// What one thread has captured of some members.
+  struct alignas(64) Stretch {
+    std::string own;  ///< End to end.
+    std::vector<Member*> without_entities;
+  };
+
   void capture_hit(const sim::Hit& hit);
-  void capture_viewpoint(Member& member);
+  void capture_viewpoints(const Members& members, const RoomThreads& threads);
+  void capture_players(std::span<const std::unique_ptr<Member>> members, Stretch& stretch) const;
+  void capture_camera(Member& member) const;
   [[nodiscard]] std::vector<AddressedMessage> capture_move_chains(const Members& members) const;
 
   sim::World* world_;
@@ -48,7 +57,8 @@ class Capturer {
   CapturedTick tick_;
   CapturedFrame frame_;
   StateCapturer state_;
-  std::string own_;  ///< Kept for its capacity.
+  sim::OwnPacker own_packer_{world_->game()};
+  std::vector<Stretch> stretches_;
 };
 
 }  // namespace sidestep::server

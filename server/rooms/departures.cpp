@@ -38,12 +38,12 @@ Member* Departures::find(PlayerId player) const {
 }
 
 // A report comes a tick after the last of the messages was sent, so that it cannot overtake them.
-void Departures::publish(Time now) {
+void Departures::publish(const LinkOutputs& outputs, Time now) {
   bool all_told = true;
   for (auto& [player, departure] : departures_) {
     if (!departure.deadline) departure.deadline = now + kLongestDeparture;
     if (now < *departure.deadline && has_messages_waiting(*departure.member)) {
-      departure.member->session->send_messages(now);
+      departure.member->session->send_messages(outputs, now);
       all_told = false;
       continue;
     }

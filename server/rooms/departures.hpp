@@ -25,7 +25,7 @@ class Departures {
   void close_room(const std::string& reason) { close_reason_ = reason; }
 
   /// Once a tick.
-  void publish(Time now);
+  void publish(const LinkOutputs& outputs, Time now);
   /// For a room that will have no more ticks.
   void report_moves();
 

@@ -217,19 +217,20 @@ sim::TickReport Room::play_live(TakenInputs& taken, Time now) {
   return report;
 }
 
-void Room::publish(Time now) {
+void Room::publish(const RoomThreads& threads, Time now) {
   if (provisional_) return;  // If `on_start` has closed it, its opener is yet to be told why.
   if (!replay_) ask_for_transfers();
-  departures_.publish(now);
+  departures_.publish(threads.own, now);
   if (recorder_) {
     recorder_->pass_time(now);
     set_paused(recorder_->committer().is_held_up(), now);
   }
   if (!listing_.paused) {
-    return replicator_.publish(capturer_.capture_frame(context_.tick, members_), now);
+    return replicator_.publish(capturer_.capture_frame(context_.tick, members_, threads), threads,
+                               now);
   }
   for (const auto& member : members_) {
-    if (member->session) member->session->send_messages(now);
+    if (member->session) member->session->send_messages(threads.own, now);
   }
 }
 

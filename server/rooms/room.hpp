@@ -12,8 +12,9 @@ namespace sidestep::server {
 
 class Recorder;
 
-/// One world and those in it. One thread at a time uses it, and it has no clock or socket. What its
-/// script decides, it reports: see `RoomListing`, `PlayerKicked`, `TransferAsked` and `RoomClosed`.
+/// One world and those in it. One thread at a time uses it, but for `receive`, and it has no clock
+/// or socket. What its script decides, it reports: see `RoomListing`, `PlayerKicked`,
+/// `TransferAsked` and `RoomClosed`.
 class Room {
  public:
   /// Throws if the script does not load.
@@ -50,7 +51,8 @@ class Room {
     settle();
   }
 
-  /// Takes a ClientPacket from a member who has a session.
+  /// Takes a ClientPacket from a member who has a session. It changes nothing but that member, so
+  /// several threads may call it at once, each for other members.
   void receive(Member& member, std::string_view packet, Time arrived) {
     messages_.receive(member, packet, arrived);
   }
@@ -61,7 +63,7 @@ class Room {
   /// Runs one tick, unless the room is provisional or paused, or its script has closed it.
   void simulate(Time now);
   /// Sends everybody what the ticks since the last call have done.
-  void publish(Time now);
+  void publish(const RoomThreads& threads, Time now);
 
   /// For its journal, if it has one.
   void note(const std::string& text);

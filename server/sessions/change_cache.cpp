@@ -4,6 +4,7 @@ namespace sidestep::server {
 
 const SharedMessage& ChangeCache::message(TableId id, const SharedVersion& from,
                                           const SharedVersion& to, std::uint32_t tick) {
+  const std::lock_guard lock{mutex_};
   const auto [entry, is_new] = messages_.try_emplace({from, to, tick});
   if (!is_new) return entry->second;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 #include <tuple>
 
 #include "protocol/values/state_change.hpp"
@@ -16,7 +17,8 @@ struct TableId {
   friend auto operator<=>(const TableId&, const TableId&) = default;
 };
 
-/// Encodes each change once, for all the clients that need it. Keep one for one round of sending.
+/// Encodes each change once, for all the clients that need it. Keep one for one round of sending,
+/// which may be on several threads.
 class ChangeCache {
  public:
   /// The message that takes a client from one version to the other. Null if they look the same.
@@ -24,6 +26,7 @@ class ChangeCache {
                                std::uint32_t tick);
 
  private:
+  std::mutex mutex_;
   std::map<std::tuple<SharedVersion, SharedVersion, std::uint32_t>, SharedMessage> messages_;
 };
 

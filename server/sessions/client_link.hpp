@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "server/core/metrics.hpp"
-#include "server/core/packet_queue.hpp"
+#include "server/core/ids.hpp"
+#include "server/sessions/room_threads.hpp"
 
 namespace sidestep::server {
 
@@ -18,35 +18,28 @@ using protocol::netcode::kMaxPayloadBytes;
 /// A tag and a two-byte length.
 inline constexpr std::size_t kFieldBytes = 3;
 
-/// What one thread sends one transport's packets through. It may hold them back until `flush`, to
-/// send several at once.
-class PacketSink {
- public:
-  virtual ~PacketSink() = default;
-  virtual void flush() = 0;
-};
-
-/// One thread's, by transport. Null for a transport that has none.
-using PacketSinks = std::array<std::shared_ptr<PacketSink>, kTransportCount>;
-
-/// What links use of the thread that their room is on.
-struct LinkOutputs {
-  PacketSinks sinks;
-  PacketQueue* io_thread = nullptr;  ///< What is pushed here goes to `Connection::send`.
-  Metrics* metrics = nullptr;
-};
-
 /// A worker's end of one connection: all that a session needs of its transport. Messages are
-/// serialised ServerMessages and ClientMessages.
+/// serialised ServerMessages and ClientMessages. One thread at a time uses it, and gives it that
+/// thread's outputs.
 class ClientLink {
  public:
+  /// Takes a ClientPacket's bytes. False asks for no more to be read in this tick.
+  using TakePacket = std::function<bool(std::string_view packet)>;
+
   virtual ~ClientLink() = default;
 
-  /// The first call, which is made again whenever its room moves to another thread.
-  virtual void attach(ConnectionId id, const LinkOutputs& outputs) = 0;
+  /// The first call. The metrics must outlive the link.
+  virtual void open(const LinkOutputs& /*outputs*/) {}
 
   /// Whether all that is sent arrives, in order. If not, the client acknowledges its snapshots.
   [[nodiscard]] virtual bool is_reliable() const = 0;
+
+  /// Whether its room reads it before each tick: `fetch`, a flush of the outputs, and then `read`.
+  /// If not, its packets come through the worker's channel.
+  [[nodiscard]] virtual bool is_polled() const { return false; }
+  virtual void fetch(const LinkOutputs& /*outputs*/) {}
+  /// False once it has ended, which the I/O thread's end of the connection is then to attend to.
+  virtual bool read(const LinkOutputs& /*outputs*/, const TakePacket& /*take*/) { return true; }
 
   /// Appends the messages that the packet completes. A notice means that the link is broken.
   virtual std::optional<DisconnectNotice> receive(const ClientPacket& packet, Time arrived,
@@ -70,16 +63,14 @@ class ClientLink {
   [[nodiscard]] virtual std::size_t snapshot_budget(Time now) = 0;
 
   /// Once a tick: sends any messages due, and `snapshot`: a ServerPacket with the one of that tick,
-  /// or else empty. False if nothing could be sent after all.
-  virtual bool send(std::string_view snapshot, std::uint32_t tick, Time now) = 0;
-
-  /// The I/O thread's end of the connection has fallen behind, or has caught up.
-  virtual void pause(bool /*paused*/) {}
+  /// or else empty.
+  virtual void send(std::string_view snapshot, std::uint32_t tick, const LinkOutputs& outputs,
+                    Time now) = 0;
 
   /// False if that is for the I/O thread's end to do. After true, call `disconnect` once the client
   /// has had time to read why.
-  virtual bool send_notice(const DisconnectNotice&) { return false; }
-  virtual void disconnect() {}
+  virtual bool send_notice(const DisconnectNotice&, const LinkOutputs&) { return false; }
+  virtual void disconnect(const LinkOutputs&) {}
 };
 
 inline DisconnectNotice message_too_large(int limit) {

@@ -81,7 +81,7 @@ ClientMessage read_follow_request(std::string_view bytes) {
 bool read_client_packet(std::string_view bytes, ClientPacket& out) {
   using Fields = protocol::schema::ClientPacket;
   out.inputs.clear();
-  out.acked_tick = out.acked_before = out.ack_delay_ms = 0;
+  out.acked_tick = out.acked_before = out.ack_delay_ms = out.compact_format = 0;
   out.reliable_bytes = {};
   out.messages.clear();
   protocol::wire::Reader in{bytes};
@@ -95,6 +95,7 @@ bool read_client_packet(std::string_view bytes, ClientPacket& out) {
     in.read(Fields::ack_delay_ms, out.ack_delay_ms);
     in.read(Fields::reliable, out.reliable_bytes);
     in.read(Fields::messages, out.messages);
+    in.read(Fields::compact_format, out.compact_format);
   }
   return in.ok() && read_segment(out.reliable_bytes.bytes(), out.reliable);
 }

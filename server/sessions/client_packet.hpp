@@ -16,6 +16,7 @@ struct ClientPacket {
   std::uint32_t acked_tick = 0;
   std::uint32_t acked_before = 0;
   std::uint32_t ack_delay_ms = 0;
+  std::uint32_t compact_format = 0;
   protocol::wire::Submessage reliable_bytes;
   protocol::reliable::Segment reliable;    ///< Empty if it is absent.
   std::vector<std::string_view> messages;  ///< Not decoded, since they may yet be refused.

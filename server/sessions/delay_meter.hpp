@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "server/core/packet_queue.hpp"
+#include "server/core/time.hpp"
 
 namespace sidestep::server {
 

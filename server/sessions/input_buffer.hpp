@@ -4,6 +4,7 @@
 
 #include "server/core/metrics.hpp"
 #include "sim/core/intent.hpp"
+#include "sim/core/prefetch.hpp"
 
 namespace sidestep::server {
 
@@ -31,6 +32,8 @@ class InputBuffer {
   /// How many repeats have yet to be counted as the inputs that they stood in for.
   [[nodiscard]] std::uint32_t stand_ins() const { return stand_ins_; }
   [[nodiscard]] std::size_t depth() const { return waiting_.size(); }
+
+  [[gnu::always_inline]] void prefetch() const { sim::prefetch(waiting_.data()); }
 
  private:
   NumberedInput pop();

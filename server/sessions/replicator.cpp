@@ -97,7 +97,7 @@ void Replicator::announce_tiles(std::span<const sim::Tile> tiles, std::uint32_t 
 }
 
 // It queues too little to congest the room. A trickle goes on if something else has done that.
-void Replicator::stream_tiles(Recipient& recipient, std::uint32_t tick) {
+void Replicator::stream_tiles(Recipient& recipient, std::uint32_t tick) const {
   Session& session = *recipient.session;
   const std::size_t most_waiting = queue_limit_ / (snapshots_ % 16 == 0 ? 4 : 16);
   if (session.is_cut() || session.outbox().waiting_bytes() >= most_waiting) return;
@@ -109,42 +109,47 @@ void Replicator::stream_tiles(Recipient& recipient, std::uint32_t tick) {
       });
 }
 
-void Replicator::publish(const CapturedFrame& captured, Time now) {
+void Replicator::publish(const CapturedFrame& captured, const RoomThreads& threads, Time now) {
   tell(captured.move_chains, &Session::tell_unless_behind);
   if (captured.frame != nullptr) ++snapshots_;
   update_send_order(captured.tick);
   // When a queue or a socket's buffer fills, it must not always be the same clients who miss out.
   const std::size_t count = recipients_.size();
-  const std::size_t first = sim::Random{captured.tick}.next() % std::max<std::size_t>(count, 1);
+  const std::size_t start = sim::Random{captured.tick}.next() % std::max<std::size_t>(count, 1);
   const auto recipient_at = [&](std::size_t turn) {
-    return recipients_[send_order_[turn % count]];
+    return recipients_[send_order_[(start + turn) % count]];
   };
   ChangeCache changes;
-  for (std::size_t turn = first; turn < first + count; ++turn) {
-    sim::prefetch(recipient_at(turn + 2), sizeof(Recipient));
-    if (const auto& next = recipient_at(turn + 1)->session) next->prefetch();
-    Recipient& each = *recipient_at(turn);
-    if (!each.session) continue;
-    if (captured.frame != nullptr) {
-      send_snapshot(each, captured, changes, now);
-    } else {
-      each.session->send_messages(now);
+  const auto send_stretch = [&](std::size_t first, std::size_t last, const LinkOutputs& outputs) {
+    for (std::size_t turn = first; turn < last; ++turn) {
+      // Another thread may be busy with those after the last.
+      if (turn + 2 < last) sim::prefetch(recipient_at(turn + 2), sizeof(Recipient));
+      if (turn + 1 < last) {
+        if (const auto& next = recipient_at(turn + 1)->session) next->prefetch_to_send();
+      }
+      Recipient& each = *recipient_at(turn);
+      if (!each.session) continue;
+      if (captured.frame != nullptr) {
+        send_snapshot(each, captured, changes, outputs, now);
+      } else {
+        each.session->send_messages(outputs, now);
+      }
     }
-  }
+  };
+  threads.for_each_stretch(count, send_stretch);
   if (captured.frame != nullptr) for_viewers_ = ViewerMessages{captured.frame->tick()};
 }
 
 // Entities' tables are offered only with a snapshot of the same frame, since only then is it known
 // what the client sees.
 void Replicator::send_snapshot(Recipient& recipient, const CapturedFrame& captured,
-                               ChangeCache& changes, Time now) {
+                               ChangeCache& changes, const LinkOutputs& outputs, Time now) const {
   Session& session = *recipient.session;
   if (session.state) session.state->adapt(session, now);
   if (!recipient.tiles.empty()) stream_tiles(recipient, captured.tick);
   const Viewpoint& view = recipient.view;
-  const std::string_view own{captured.own.data() + view.own_at, view.own_size};
   ViewerMessages::Chosen last_words = for_viewers_.of_those_gone(session, *captured.frame);
-  if (!session.write_snapshot(*captured.frame, view.camera, own, now)) return;
+  if (!session.write_snapshot(*captured.frame, view.camera, view.own, now)) return;
   if (const std::span<const SharedVersion> large = captured.large_properties; !large.empty()) {
     session.snapshots().for_each_in_view([&](std::uint32_t index, std::uint32_t id) {
       if (index >= large.size() || !large[index]) return;
@@ -156,7 +161,7 @@ void Replicator::send_snapshot(Recipient& recipient, const CapturedFrame& captur
     session.state->send(session, changes);
   }
   for_viewers_.tell(session, std::move(last_words));
-  session.send_snapshot(now);
+  session.send_snapshot(outputs, now);
 }
 
 // Neighbours see the same entities, which the one before has then brought into the cache.

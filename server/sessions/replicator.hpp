@@ -10,9 +10,8 @@ namespace sidestep::server {
 
 /// One client's share of a captured frame.
 struct Viewpoint {
-  sim::Cell cell;            ///< Of the camera's origin. It is captured only while tiles are owed.
-  std::uint32_t own_at = 0;  ///< Where its `own` bytes are among the frame's.
-  std::uint32_t own_size = 0;
+  sim::Cell cell;        ///< Of the camera's origin. It is captured only while tiles are owed.
+  std::string_view own;  ///< For `Snapshot.own`. It lasts as long as the frame.
   /// Its origin is where its entity was last seen, or where a spectator has steered to.
   protocol::Camera camera;
 };
@@ -85,7 +84,6 @@ struct CapturedState {
 struct CapturedFrame {
   std::uint32_t tick = 0;
   const protocol::Frame* frame = nullptr;  ///< Null if no snapshot is due.
-  std::string own;                         ///< `Snapshot.own` for each player, end to end.
   std::vector<AddressedMessage> move_chains;
   std::span<const SharedVersion> large_properties;  ///< By the frame's index. It may end early.
 };
@@ -117,16 +115,17 @@ class Replicator {
   void send_state(const CapturedState& captured);
   /// Queues a tick's messages.
   void announce(const CapturedTick& captured);
-  /// Sends each client its snapshot, if one is due, and the messages that wait.
-  void publish(const CapturedFrame& captured, Time now);
+  /// Sends each client its snapshot, if one is due, and the messages that wait. A large room does
+  /// that on several threads.
+  void publish(const CapturedFrame& captured, const RoomThreads& threads, Time now);
 
  private:
   void announce_hit(const CapturedHit& hit);
   void announce_tiles(std::span<const sim::Tile> tiles, std::uint32_t tick);
-  void stream_tiles(Recipient& recipient, std::uint32_t tick);
+  void stream_tiles(Recipient& recipient, std::uint32_t tick) const;
   StateStream& state_of(Session& session) const;
   void send_snapshot(Recipient& recipient, const CapturedFrame& captured, ChangeCache& changes,
-                     Time now);
+                     const LinkOutputs& outputs, Time now) const;
   void update_send_order(std::uint32_t tick);
 
   std::size_t queue_limit_;

@@ -20,6 +20,12 @@ struct DropConnection {
   DisconnectNotice notice;
 };
 
+/// A polled link has ended. The I/O thread answers with a CloseConnection, once it has seen to
+/// that.
+struct LinkEnded {
+  ConnectionId connection{};
+};
+
 struct RoomFailed {
   RoomId room{};
   std::string message = "the room failed; the server's log says why";  ///< For its players.
@@ -92,9 +98,9 @@ struct StoreReply {
   std::function<void(Time now)> act;
 };
 
-using Report = std::variant<DropConnection, RoomFailed, RoomPace, Event, RoomListing, PlayerKicked,
-                            RoomClosed, JoinAnswered, CommandAnswered, TransferAsked, TransferEnded,
-                            ArrivalFailed, RoomEnded, StoreReply>;
+using Report = std::variant<DropConnection, LinkEnded, RoomFailed, RoomPace, Event, RoomListing,
+                            PlayerKicked, RoomClosed, JoinAnswered, CommandAnswered, TransferAsked,
+                            TransferEnded, ArrivalFailed, RoomEnded, StoreReply>;
 
 /// What the rooms and sessions of one worker share, on whichever thread they run.
 struct WorkerServices {

@@ -23,8 +23,6 @@ SessionScratch& session_scratch() {
 }  // namespace
 
 std::vector<std::string> Session::receive(std::string_view bytes, Time arrived) {
-  // In a large room these have left the cache, and can come back while the packet is read.
-  sim::prefetch(&inputs_, sizeof inputs_ + sizeof snapshots_);
   if (cut_) return {};
   ClientPacket& packet = session_scratch().incoming;
   if (!read_client_packet(bytes, packet)) {
@@ -35,6 +33,7 @@ std::vector<std::string> Session::receive(std::string_view bytes, Time arrived) 
   for (const auto& [sequence, intent] : packet.inputs) inputs_.add(sequence, intent);
   acked_tick_ = std::max(acked_tick_, packet.acked_tick);
   if (!reliable_) snapshots_.acknowledge(packet.acked_tick, packet.acked_before);
+  if (packet.compact_format == protocol::compact::kFormat) snapshots_.turn_compact();
 
   std::vector<std::string> messages;
   if (std::optional<DisconnectNotice> fault = link_->receive(packet, arrived, messages)) {
@@ -42,7 +41,7 @@ std::vector<std::string> Session::receive(std::string_view bytes, Time arrived) 
     return {};
   }
   std::size_t allowed = 0;
-  while (allowed < messages.size() && messages_.spend(arrived)) ++allowed;
+  while (allowed < messages.size() && messages_.spend(arrived, 1, unread_since_)) ++allowed;
   if (allowed < messages.size()) {
     refuse({Cause::kTooManyMessages,
             fmt::format("messages came faster than limits.messages_per_second ({})",
@@ -78,31 +77,39 @@ void Session::refuse(const Refusal& refusal, Time now) {
 bool Session::write_snapshot(const protocol::Frame& frame, const protocol::Camera& camera,
                              std::string_view own, Time now) {
   if (!cut_ && !outbox_.feed_link(now)) cut_as_too_slow();
-  const std::size_t budget = cut_ ? 0 : link_->snapshot_budget(now);
-  if (budget == 0) return false;
+  if (cut_) return false;
+  const std::size_t budget = link_->snapshot_budget(now);
+  if (budget == 0) {
+    services_->metrics.snapshots_skipped.add();
+    return false;
+  }
   SessionScratch& scratch = session_scratch();
   const protocol::Feedback feedback{inputs_.last_applied(),
                                     static_cast<std::uint32_t>(inputs_.depth()), own};
   scratch.outgoing.clear();
-  protocol::wire::Writer{scratch.outgoing}.nest(protocol::schema::ServerPacket::snapshot, [&] {
+  const auto write = [&] {
     snapshots_.write(frame, camera, feedback, budget - own.size() - kFieldBytes, scratch.snapshots,
                      scratch.outgoing);
-  });
+  };
+  using Fields = protocol::schema::ServerPacket;
+  protocol::wire::Writer writer{scratch.outgoing};
+  snapshots_.is_compact() ? writer.nest(Fields::compact_snapshot, write)
+                          : writer.nest(Fields::snapshot, write);
   return true;
 }
 
-void Session::send_snapshot(Time now) {
-  if (!link_->send(session_scratch().outgoing, snapshots_.tick(), now)) return;
+void Session::send_snapshot(const LinkOutputs& outputs, Time now) {
+  link_->send(session_scratch().outgoing, snapshots_.tick(), outputs, now);
   if (reliable_) {
     snapshots_.acknowledge(snapshots_.tick(), 0);
-  } else {
-    services_->metrics.snapshots_lost.add(snapshots_.take_lost());
+  } else if (const std::uint32_t lost = snapshots_.take_lost(); lost > 0) {
+    services_->metrics.snapshots_lost.add(lost);
   }
 }
 
-void Session::send_messages(Time now) {
+void Session::send_messages(const LinkOutputs& outputs, Time now) {
   if (!cut_ && !outbox_.feed_link(now)) cut_as_too_slow();
-  if (!cut_) link_->send({}, 0, now);
+  if (!cut_) link_->send({}, 0, outputs, now);
 }
 
 void Session::cut_as_too_slow() {

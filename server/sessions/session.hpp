@@ -26,6 +26,8 @@ class Session {
 
   /// Takes a ClientPacket's bytes, and gives the serialised ClientMessages that it completes.
   std::vector<std::string> receive(std::string_view bytes, Time arrived);
+  /// For a link that is polled: what is received next came at some time since then.
+  void note_unread_since(Time since) { unread_since_ = since; }
 
   [[nodiscard]] InputBuffer& inputs() { return inputs_; }
 
@@ -36,9 +38,13 @@ class Session {
   /// Counts the refusal, and tells the client unless it was told of one within the last second.
   void refuse(const Refusal& refusal, Time now);
 
+  /// For a little before `receive`.
+  [[gnu::always_inline]] void prefetch_to_receive() const {
+    sim::prefetch(link_.get(), kLinkBytes);
+    inputs_.prefetch();
+  }
   /// For a little before `write_snapshot`.
-  [[gnu::always_inline]] void prefetch() const {
-    constexpr std::size_t kLinkBytes = 384;  // About as much as sending reads.
+  [[gnu::always_inline]] void prefetch_to_send() const {
     sim::prefetch(link_.get(), kLinkBytes);
     snapshots_.prefetch();
   }
@@ -47,9 +53,9 @@ class Session {
   /// before this thread writes another. Messages that are queued in between go with it.
   [[nodiscard]] bool write_snapshot(const protocol::Frame& frame, const protocol::Camera& camera,
                                     std::string_view own, Time now);
-  void send_snapshot(Time now);
+  void send_snapshot(const LinkOutputs& outputs, Time now);
   /// For a tick with no snapshot.
-  void send_messages(Time now);
+  void send_messages(const LinkOutputs& outputs, Time now);
 
   /// Falls silent, and asks the I/O thread to end the connection.
   void cut(DisconnectNotice notice);
@@ -67,11 +73,15 @@ class Session {
   bool wants_move_chains = false;
 
  private:
+  /// About as much of a link as a tick reads.
+  static constexpr std::size_t kLinkBytes = 320;
+
   void cut_as_too_slow();
 
   bool cut_ = false;
   bool reliable_;
   std::uint32_t acked_tick_ = 0;
+  Time unread_since_ = Time::max();
   ConnectionId id_;
   std::unique_ptr<ClientLink> link_;
   WorkerServices* services_;

@@ -33,6 +33,17 @@ int elevation_of(const sim::Entity& entity) {
   return static_cast<int>(entity.position.elevation.floor());
 }
 
+/// Tile maps keep them as remainders, and sector maps in the position.
+protocol::compact::MotionTracker::Fractions fractions_of(const sim::Entity& entity) {
+  const auto fraction = [](sim::Fixed position, sim::Fixed remainder) {
+    return static_cast<int>((position.raw & (sim::Fixed::kOne - 1)) + remainder.raw);
+  };
+  const auto& [x, y, elevation, level] = entity.position;
+  const sim::Motion& motion = entity.motion;
+  return {fraction(x, motion.remainder.x), fraction(y, motion.remainder.y),
+          fraction(elevation, motion.rise_remainder)};
+}
+
 void capture_stance_and_status(const sim::Entity& entity, const sim::Appearance& seen,
                                protocol::Frame& frame) {
   // The nearest 256th of a turn. The last half of the last one wraps round to 0.
@@ -103,6 +114,7 @@ void FrameBuilder::capture(const sim::World& world, std::uint32_t tick) {
       }
     }
     capture_stance_and_status(entity, seen, frame_);
+    frame_.set_fractions(entity.id.slot, fractions_of(entity));
   }
   frame_.end();
   forget_unused_large();

@@ -1,7 +1,5 @@
 #include "server/transport/connection_router.hpp"
 
-#include <fmt/core.h>
-
 namespace sidestep::server {
 
 ConnectionId ConnectionRouter::connect(const Seat& seat, std::unique_ptr<Connection> connection,
@@ -10,24 +8,18 @@ ConnectionId ConnectionRouter::connect(const Seat& seat, std::unique_ptr<Connect
   connection->id = id;
   connection->player = seat.profile.id;
   connection->channel = seat.room->channel;
-  connection->packets = RateLimiter{limits_->packets_per_second};
+  connection->packets = PacketLimiter{limits_->packets_per_second};
   seat.room->channel->send(Connect{id, seat.room->id, seat.profile, std::move(link)});
   lobby_->connected(seat.profile.id, id);
   connections_.emplace(id, std::move(connection));
   return id;
 }
 
-void ConnectionRouter::forward(Connection& connection, std::string_view packet, Time now) {
-  // A large packet counts as many, or a few clients could fill the worker's queue.
-  const auto weight = static_cast<int>(1 + packet.size() / (kMaxPayloadBytes + 1));
-  if (connection.packets.spend(now, weight)) {
+void ConnectionRouter::forward(Connection& connection, std::string_view packet, Time now) const {
+  if (connection.packets.admits(packet, now)) {
     connection.channel->forward({connection.id, now, packet}, connection.usage, *metrics_);
   } else if (connection.usage.may_complain(Cause::kTooManyPackets, now, *metrics_)) {
-    connection.channel->send(
-        Refuse{connection.id,
-               {Cause::kTooManyPackets,
-                fmt::format("packets came faster than limits.packets_per_second ({})",
-                            limits_->packets_per_second)}});
+    connection.channel->send(Refuse{connection.id, connection.packets.refusal()});
   }
 }
 
@@ -53,17 +45,8 @@ void ConnectionRouter::disconnect(ConnectionId id, const std::optional<Disconnec
   connection->close(notice);
 }
 
-void ConnectionRouter::read_channel(WorkerChannel& channel, Time now) {
-  // Taken first, so that no report ends a connection ahead of the packets that came before it.
-  const std::forward_list<Report> reports = channel.reports.take_all();
-  channel.outgoing.drain(channel.outgoing.arrived_mark(), [this](const QueuedPacket& packet) {
-    if (Connection* connection = find(packet.connection)) connection->send(packet.bytes);
-  });
-  act_on_all(reports, now);
-}
-
-void ConnectionRouter::act_on_all(const std::forward_list<Report>& reports, Time now) {
-  for (const Report& report : reports) {
+void ConnectionRouter::read_reports(Mailbox<Report>& reports, Time now) {
+  for (const Report& report : reports.take_all()) {
     std::visit([&](const auto& each) { act_on(each, now); }, report);
   }
 }

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "server/lobby/lobby.hpp"
+#include "server/sessions/packet_limiter.hpp"
 #include "server/workers/worker_channel.hpp"
 
 namespace sidestep::server {
@@ -13,8 +14,8 @@ class Connection {
   explicit Connection(Transport over) : transport{over} {}
   virtual ~Connection() = default;
 
-  /// Takes a packet that its link has left to the I/O thread, if the link leaves any.
-  virtual void send(std::string_view /*packet*/) {}
+  /// Its link, which is polled, has found that it has ended.
+  virtual void attend() {}
   /// The last call. It tells the client why, if there is a notice and its link does not.
   virtual void close(const std::optional<DisconnectNotice>& notice) = 0;
 
@@ -24,7 +25,7 @@ class Connection {
   ConnectionId id{};
   PlayerId player{};
   WorkerChannel* channel = nullptr;
-  RateLimiter packets{1};
+  PacketLimiter packets{1};
   QueueUsage usage;
 };
 
@@ -50,8 +51,9 @@ class ConnectionRouter {
     return found == connections_.end() ? nullptr : found->second.get();
   }
 
-  /// Passes a ClientPacket on to the worker, unless the client sends too many.
-  void forward(Connection& connection, std::string_view packet, Time now);
+  /// Passes a ClientPacket on to the worker, unless the client sends too many. Any thread may call
+  /// it, but only one at a time for each connection.
+  void forward(Connection& connection, std::string_view packet, Time now) const;
 
   /// The client has gone: for good if it `left`, or else perhaps to resume.
   void lost(ConnectionId id, bool left, Time now);
@@ -60,16 +62,17 @@ class ConnectionRouter {
   /// Tells the client why, if there is a notice, and forgets the connection. The lobby is not told.
   void disconnect(ConnectionId id, const std::optional<DisconnectNotice>& notice);
 
-  /// Acts on what a worker has sent.
-  void read_channel(WorkerChannel& channel, Time now);
-  /// Likewise for the store.
-  void read_reports(Mailbox<Report>& reports, Time now) { act_on_all(reports.take_all(), now); }
+  /// Acts on what a worker, or the store, has sent.
+  void read_reports(Mailbox<Report>& reports, Time now);
 
   /// Is given each event that a script emits, if there is no store.
   std::function<void(const Event&)> on_event = [](const Event&) {};
 
  private:
   void act_on(const DropConnection& drop, Time now);
+  void act_on(const LinkEnded& ending, Time /*now*/) const {
+    if (Connection* connection = find(ending.connection)) connection->attend();
+  }
   void act_on(const RoomFailed& failure, Time now);
   void act_on(const RoomPace& pace, Time /*now*/) { lobby_->set_pace(pace); }
   void act_on(const Event& event, Time /*now*/) const { on_event(event); }
@@ -88,7 +91,6 @@ class ConnectionRouter {
   void act_on(const ArrivalFailed& failure, Time now) { lobby_->defer(failure.arrival, now); }
   void act_on(const RoomEnded& ending, Time now) { lobby_->conclude_closing(ending.room, now); }
   static void act_on(const StoreReply& reply, Time now) { reply.act(now); }
-  void act_on_all(const std::forward_list<Report>& reports, Time now);
 
   const config::Limits* limits_;
   Lobby* lobby_;

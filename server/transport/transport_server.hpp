@@ -19,7 +19,8 @@ struct TransportContext {
 using JoinFields = std::vector<std::pair<const char*, std::variant<std::string, int>>>;
 
 /// One way in which clients connect, on the I/O thread. For each ticket that is shown to it, it
-/// gives the router a `Connection` and a `ClientLink`, and from then on the client's packets.
+/// gives the router a `Connection` and a `ClientLink`. The client's packets are then
+/// forwarded through the router, unless the link is polled.
 class TransportServer {
  public:
   virtual ~TransportServer() = default;
@@ -29,12 +30,12 @@ class TransportServer {
                                                const Directions& directions, Time now) const = 0;
   /// Any that it needs on the public port.
   [[nodiscard]] virtual std::vector<Route> routes() { return {}; }
-  /// For the links of one thread, if they send by themselves. Any thread may call it.
-  [[nodiscard]] virtual std::shared_ptr<PacketSink> make_sink(Metrics& /*metrics*/) const {
+  /// For the links of one thread. Any thread may call it.
+  [[nodiscard]] virtual std::shared_ptr<PacketPort> make_port(Metrics& /*metrics*/) {
     return nullptr;
   }
   /// Call it ten times a second.
-  virtual void sweep(Time now) = 0;
+  virtual void sweep(Time /*now*/) {}
 };
 
 /// In the order of `Transport`.

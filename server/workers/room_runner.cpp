@@ -12,6 +12,9 @@ constexpr std::size_t kLargePacketBytes = 256;
 // Every room is told to reload at once, and only so much of that comes between ticks.
 constexpr std::chrono::milliseconds kLongestReloading{5};
 constexpr std::chrono::seconds kBehindAfter{2};
+// Threads that read one socket get in each other's way, so helpers are called only for a long
+// queue.
+constexpr int kMostBatchesAlone = 24;
 
 }  // namespace
 
@@ -72,6 +75,23 @@ void RoomRunner::obey(Order& order) {
   std::visit([this](auto& each) { obey(each); }, order);
 }
 
+void RoomRunner::collect() const {
+  for (std::size_t transport = 0; transport < kTransportCount; ++transport) {
+    PacketPort* const port = threads_.own.ports[transport].get();
+    std::size_t left = port == nullptr ? 0 : port->batches_to_collect();
+    bool more = true;
+    for (int alone = 0; more && left > 0 && (alone < kMostBatchesAlone || !threads_.helpers);
+         ++alone, --left) {
+      more = port->collect();
+    }
+    if (!more || left == 0) continue;
+    std::atomic<bool> is_empty{false};
+    threads_.helpers->share(left, threads_.own, [&](std::size_t, const LinkOutputs& outputs) {
+      if (!is_empty && !outputs.ports[transport]->collect()) is_empty = true;
+    });
+  }
+}
+
 bool RoomRunner::receive(const QueuedPacket& packet) {
   const auto found = routes_.find(packet.connection);
   if (found == routes_.end()) return false;
@@ -112,17 +132,11 @@ Time RoomRunner::run_ticks() {
 
 Time RoomRunner::flush() {
   while (!leaving_.empty() && leaving_.front().first <= thread_.clock()) {
-    leaving_.front().second->disconnect();
+    leaving_.front().second->disconnect(threads_.own);
     leaving_.pop_front();
   }
-  flush_sinks();
+  threads_.own.flush();
   return leaving_.empty() ? Time::max() : leaving_.front().first;
-}
-
-void RoomRunner::flush_sinks() {
-  for (const std::shared_ptr<PacketSink>& sink : thread_.sinks) {
-    if (sink) sink->flush();
-  }
 }
 
 void RoomRunner::tick(RunningRoom& running) {
@@ -132,23 +146,35 @@ void RoomRunner::tick(RunningRoom& running) {
   const TickSchedule::Due due = running.schedule.take(start);
   running.due = running.schedule.next();
   guard(running, [&] {
+    running.polled.read(running.room, threads_, start);
+    const auto [has_read, reading_cost] = meter_.lap();
     // To catch up with slow ticks would only put the room further behind.
     int ticks = 0;
     do {
       running.room.simulate(start);
     } while (++ticks < due.ticks && thread_.clock() - start < running.period);
     const auto [simulated, ticks_cost] = meter_.lap();
-    running.room.publish(simulated);
+    running.room.publish(threads_, simulated);
     const auto [published, snapshots_cost] = meter_.lap();
     metrics.ticks.add(ticks);
     metrics.ticks_dropped.add(due.dropped + due.ticks - ticks);
-    metrics.simulate_phase.observe(simulated - start);
+    if (!running.polled.empty()) metrics.receive_phase.observe(has_read - start);
+    metrics.simulate_phase.observe(simulated - has_read);
     metrics.snapshot_phase.observe(published - simulated);
     metrics.tick_overruns.add(ticks - 1 + (published > running.due ? 1 : 0));
     running.load.add_ticks(ticks_cost, ticks * running.period, published);
-    charge(running, ticks_cost + snapshots_cost, start, published, ticks);
+    charge(running, ticks_cost + cost_to_a_worker(running, reading_cost + snapshots_cost), start,
+           published, ticks);
     judge_pace(running, published);
   });
+}
+
+// A spare thread has no helpers. Judged by what it costs there, a room that needs them would never
+// come back.
+Duration RoomRunner::cost_to_a_worker(const RunningRoom& running, Duration shareable) const {
+  const bool would_share =
+      threads_.helpers == nullptr && running.connections.size() >= RoomThreads::kFewestShared;
+  return would_share ? shareable / (1 + circumstances_.helper_count) : shareable;
 }
 
 void RoomRunner::judge_pace(RunningRoom& running, Time now) {
@@ -175,7 +201,6 @@ void RoomRunner::reload(RunningRoom& running) {
 
 void RoomRunner::adopt(std::unique_ptr<RunningRoom> running) {
   for (const auto& [connection, member] : running->connections) {
-    member->session->link().attach(connection, outputs_);
     routes_[connection] = {running.get(), member};
   }
   if (running->pace.slowed) slowed_.insert(running->id);
@@ -186,7 +211,7 @@ void RoomRunner::adopt(std::unique_ptr<RunningRoom> running) {
 
 // Whatever it has sent must have left before another thread sends more.
 std::unique_ptr<RunningRoom> RoomRunner::release(RoomId room) {
-  flush_sinks();
+  threads_.own.flush();
   std::unique_ptr<RunningRoom> running = std::move(rooms_.extract(room).mapped());
   for (const auto& [connection, member] : running->connections) routes_.erase(connection);
   slowed_.erase(room);
@@ -234,7 +259,10 @@ void RoomRunner::obey(RunCommand& order) {
 void RoomRunner::obey(CloseRoom& order) {
   if (rooms_.contains(order.room)) {
     const std::unique_ptr<RunningRoom> running = release(order.room);
-    guard(*running, [&] { running->room.wind_up(thread_.clock()); });
+    guard(*running, [&] {
+      running->polled.read(running->room, threads_, thread_.clock());
+      running->room.wind_up(thread_.clock());
+    });
     running->room.close(order.reason, order.saved);
     for (const auto& [connection, member] : running->connections) {
       orphans_[connection] = member->session->take_link();
@@ -274,11 +302,12 @@ void RoomRunner::obey(RefuseTransfer& order) {
 }
 
 void RoomRunner::obey(Connect& order) {
-  work_in(order.room, [&](RunningRoom& running, Time /*now*/) {
-    order.link->attach(order.connection, outputs_);
+  work_in(order.room, [&](RunningRoom& running, Time now) {
+    order.link->open(threads_.own);
     Member& member = running.room.connect(order.profile, order.connection, std::move(order.link));
     running.connections[order.connection] = &member;
     routes_[order.connection] = {&running, &member};
+    if (member.session->link().is_polled()) running.polled.add(order.connection, member, now);
     if (circumstances_.drain_deadline) tell_of_drain(*member.session);
   });
 }
@@ -286,21 +315,23 @@ void RoomRunner::obey(Connect& order) {
 void RoomRunner::obey(CloseConnection& order) {
   std::unique_ptr<ClientLink> link;
   if (const auto route = routes_.find(order.connection); route != routes_.end()) {
-    const auto [running, member] = route->second;
+    RunningRoom* const running = route->second.running;
+    Member* const member = route->second.member;
     routes_.erase(route);
     running->connections.erase(order.connection);
+    if (member->session->link().is_polled()) {
+      guard(*running, [&] {
+        running->polled.remove(order.connection, running->room, threads_.own, thread_.clock());
+      });
+    }
     link = member->session->take_link();
     member->session.reset();
   } else if (const auto orphan = orphans_.extract(order.connection)) {
     link = std::move(orphan.mapped());
   }
-  if (link && order.notice && link->send_notice(*order.notice)) {
+  if (link && order.notice && link->send_notice(*order.notice, threads_.own)) {
     leaving_.emplace_back(thread_.clock() + kTimeToReadNotice, std::move(link));
   }
-}
-
-void RoomRunner::obey(Pause& order) {
-  if (Session* session = session_of(order.connection)) session->link().pause(order.paused);
 }
 
 void RoomRunner::obey(Refuse& order) {

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "server/rooms/room.hpp"
+#include "server/workers/polled_links.hpp"
 #include "server/workers/room_load.hpp"
 #include "server/workers/tick_schedule.hpp"
 #include "server/workers/worker_channel.hpp"
@@ -18,7 +18,8 @@ struct RunningRoom {
         world{order.facts.world->settings.name},
         room{order.room, order.facts, order.origin, order.keeping, services},
         period{Duration{std::chrono::seconds{1}} / order.facts.world->data.tick_rate},
-        schedule{order.facts.world->data.tick_rate, now} {}
+        schedule{order.facts.world->data.tick_rate, now},
+        polled{services} {}
 
   RoomId id;
   std::string world;
@@ -30,6 +31,7 @@ struct RunningRoom {
   RoomPace pace{id};    ///< As the I/O thread was told.
   bool failed = false;  ///< It only waits for the I/O thread to close it.
   std::map<ConnectionId, Member*> connections;
+  PolledLinks polled;
   std::optional<ReloadScript> reload;  ///< It waits for its turn.
 };
 
@@ -46,6 +48,7 @@ class RoomRunner {
   struct Circumstances {
     Duration shortest_period = Duration::max();  ///< Of all the rooms that there have been.
     std::optional<Time> drain_deadline;
+    int helper_count = 0;  ///< That the worker has.
   };
 
   struct LongWork {
@@ -57,17 +60,33 @@ class RoomRunner {
 
   /// Long work is added to `long_work`, for its owner to clear. That is null where a room has no
   /// neighbours to hold up.
-  RoomRunner(WorkerServices& services, ThreadContext thread, PacketQueue& outgoing,
-             Circumstances circumstances, std::vector<LongWork>* long_work)
+  RoomRunner(WorkerServices& services, ThreadContext thread, Circumstances circumstances,
+             std::vector<LongWork>* long_work)
       : services_{&services},
         thread_{std::move(thread)},
-        outputs_{thread_.sinks, &outgoing, &services.metrics},
+        threads_{{thread_.ports, &services.metrics}, thread_.helpers},
         circumstances_{circumstances},
-        long_work_{long_work} {}
+        long_work_{long_work} {
+    if (thread_.helpers != nullptr) circumstances_.helper_count = thread_.helpers->count();
+  }
   RoomRunner(const RoomRunner&) = delete;
   RoomRunner& operator=(const RoomRunner&) = delete;
 
   void obey(Order& order);
+  /// For just before ticks: has the packets that wait in shared sockets queued for their workers.
+  void collect() const;
+  /// For just before they are received. Their sessions have left the cache since the last tick.
+  [[gnu::always_inline]] void prefetch(std::span<const QueuedPacket> packets) const {
+    // First the sessions, and then what they point to.
+    for (const bool has_sessions : {false, true}) {
+      for (const QueuedPacket& packet : packets) {
+        const auto found = routes_.find(packet.connection);
+        if (found == routes_.end()) continue;
+        const std::optional<Session>& session = found->second.member->session;
+        has_sessions ? session->prefetch_to_receive() : sim::prefetch(&session, sizeof session);
+      }
+    }
+  }
   /// False if the connection is not here.
   bool receive(const QueuedPacket& packet);
   /// Runs the ticks that are due, but no more while there is long work or once a room is slowed,
@@ -96,7 +115,6 @@ class RoomRunner {
     Member* member = nullptr;
   };
 
-  void flush_sinks();
   void tick(RunningRoom& running);
   template <class Work>
   void guard(RunningRoom& running, Work work);
@@ -105,6 +123,7 @@ class RoomRunner {
   template <class Work>
   void work_in(RoomId room, Work work);
   void charge(RunningRoom& running, Duration cost, Time start, Time now, int ticks = 1);
+  [[nodiscard]] Duration cost_to_a_worker(const RunningRoom& running, Duration shareable) const;
   void judge_pace(RunningRoom& running, Time now);
   void reload(RunningRoom& running);
 
@@ -120,7 +139,6 @@ class RoomRunner {
   void obey(AdmitAbsent& order);
   void obey(MovePlayer& order);
   void obey(RefuseTransfer& order);
-  void obey(Pause& order);
   void obey(Refuse& order);
   void obey(AnnounceDrain& order);
   void obey(ReloadScript& order);
@@ -129,7 +147,7 @@ class RoomRunner {
 
   WorkerServices* services_;
   ThreadContext thread_;
-  LinkOutputs outputs_;
+  RoomThreads threads_;
   Circumstances circumstances_;
   CostMeter meter_{thread_};
   std::map<RoomId, std::unique_ptr<RunningRoom>> rooms_;

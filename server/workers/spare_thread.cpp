@@ -16,7 +16,7 @@ constexpr std::chrono::seconds kLongestSpareSleep{1};
 // loses its core.
 class LowPriorityThread final : public SpareThread {
  public:
-  explicit LowPriorityThread(PacketSinks sinks) : sinks_{std::move(sinks)} {
+  explicit LowPriorityThread(PacketPorts ports) : ports_{std::move(ports)} {
     sem_init(&woken_, 0, 0);
   }
 
@@ -26,7 +26,7 @@ class LowPriorityThread final : public SpareThread {
   }
 
   ThreadContext context() override {
-    return {sinks_, std::chrono::steady_clock::now, thread_cpu_time};
+    return {ports_, std::chrono::steady_clock::now, thread_cpu_time};
   }
 
   void start(Step step) override {
@@ -63,7 +63,7 @@ class LowPriorityThread final : public SpareThread {
     }
   }
 
-  PacketSinks sinks_;
+  PacketPorts ports_;
   sem_t woken_{};
   Step step_;
   std::optional<pthread_t> thread_;  ///< Until it is joined. A std::thread cannot try to join.
@@ -71,8 +71,11 @@ class LowPriorityThread final : public SpareThread {
 
 }  // namespace
 
-std::unique_ptr<SpareThread> make_spare_thread(PacketSinks sinks) {
-  return std::make_unique<LowPriorityThread>(std::move(sinks));
+std::unique_ptr<SpareThread> make_spare_thread(PacketPorts ports) {
+  for (std::shared_ptr<PacketPort>& port : ports) {
+    if (port && port->holds_locks()) port.reset();
+  }
+  return std::make_unique<LowPriorityThread>(std::move(ports));
 }
 
 }  // namespace sidestep::server

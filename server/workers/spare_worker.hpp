@@ -7,17 +7,15 @@
 namespace sidestep::server {
 
 /// Runs one room on a thread of low priority, until it is no longer slowed or has closed. The I/O
-/// thread knows nothing of it: the room's worker passes on all that comes and goes, and only that
+/// thread knows nothing of it: the room's worker passes on its orders and datagrams, and only that
 /// worker calls this.
 class SpareWorker {
  public:
-  /// `wake_worker` is called on the spare thread when there may be something to pass on.
+  /// `wake_worker` is called on the spare thread after each step.
   SpareWorker(std::string name, WorkerServices& services, std::unique_ptr<SpareThread> thread,
               const RoomRunner::Circumstances& circumstances, std::function<void()> wake_worker)
       : room_name{std::move(name)},
-        channel{services.limits},
-        runner{services, thread->context(), channel.outgoing, circumstances, nullptr},
-        largest_packet_bytes_{services.limits.queued_bytes + kMaxPayloadBytes},
+        runner{services, thread->context(), circumstances, nullptr},
         clock_{thread->context().clock},
         wake_worker_{std::move(wake_worker)},
         thread_{std::move(thread)} {
@@ -33,15 +31,6 @@ class SpareWorker {
   /// It finishes once it has obeyed the orders sent so far.
   void stop() {
     if (!stopping_.exchange(true)) thread_->wake();
-  }
-
-  /// False if some had to stay: none may be dropped, and the other rooms need space for theirs.
-  bool pass_packets_to(PacketQueue& outgoing) {
-    while (!outgoing.half_full() && outgoing.has_space(largest_packet_bytes_)) {
-      if (!channel.outgoing.take_one([&](const QueuedPacket& packet) { outgoing.push(packet); }))
-        return true;
-    }
-    return false;
   }
 
   /// It is finishing from its last step on, and has finished once its thread has ended.
@@ -70,7 +59,9 @@ class SpareWorker {
           runner.obey(order);
           return true;
         },
-        [this](const QueuedPacket& packet) { runner.receive(packet); });
+        [this](std::span<const QueuedPacket> packets) {
+          for (const QueuedPacket& packet : packets) runner.receive(packet);
+        });
     // A tick of this room could keep a stopping server waiting for seconds.
     const Time next = stopping ? runner.flush() : runner.run_ticks();
     const bool calm = runner.slowed().empty() && !runner.has_orphans() &&
@@ -82,7 +73,6 @@ class SpareWorker {
     return finished ? std::nullopt : std::optional{next};
   }
 
-  std::size_t largest_packet_bytes_;
   std::function<Time()> clock_;
   std::function<void()> wake_worker_;
   Time earliest_return_;

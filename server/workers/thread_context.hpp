@@ -10,10 +10,11 @@ namespace sidestep::server {
 
 /// What rooms need of the thread that runs them. A test gives its own, and drives them by hand.
 struct ThreadContext {
-  PacketSinks sinks;
+  PacketPorts ports;
   std::function<Time()> clock;
   /// What the thread has used so far.
   std::function<Duration()> cpu_time;
+  Helpers* helpers = nullptr;  ///< Null if it may have none.
 };
 
 /// A thread of low priority.
@@ -34,8 +35,8 @@ class SpareThread {
   [[nodiscard]] virtual bool has_ended() = 0;
 };
 
-/// A real one, which sends through these sinks.
-[[nodiscard]] std::unique_ptr<SpareThread> make_spare_thread(PacketSinks sinks);
+/// A real one, which sends through these ports.
+[[nodiscard]] std::unique_ptr<SpareThread> make_spare_thread(PacketPorts ports);
 
 using MakeSpareThread = std::function<std::unique_ptr<SpareThread>()>;
 

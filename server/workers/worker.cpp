@@ -25,12 +25,14 @@ Worker::~Worker() {
 Time Worker::run() {
   const Time woke = thread_.clock();
   const bool tended = tend_spares(woke);
+  if (woke >= ticks_due_ && !stopping_) runner_.collect();
   const bool has_read = read(*channel_, stopping_ ? Time::max() : woke + kLongestReading);
   services_.metrics.receive_phase.observe(thread_.clock() - woke);
   if (stopping_) {
     for (auto& [room, spare] : spares_) spare.stop();
   }
   const Time next = stopping_ ? runner_.flush() : runner_.run_ticks();
+  ticks_due_ = spares_.empty() ? next : Time{};
 
   const Time now = thread_.clock();
   busy_in_window_ += now - woke;
@@ -52,7 +54,10 @@ bool Worker::read(WorkerChannel& channel, Time until) {
     obey(order);
     return thread_.clock() < until;
   };
-  return channel.read(obey_in_time, [this](const QueuedPacket& packet) { receive(packet); });
+  return channel.read(obey_in_time, [this](std::span<const QueuedPacket> packets) {
+    runner_.prefetch(packets);
+    for (const QueuedPacket& packet : packets) receive(packet);
+  });
 }
 
 void Worker::obey(Order& order) {
@@ -189,11 +194,9 @@ bool Worker::tend_spares(Time now) {
   bool all_tended = true;
   std::vector<RoomId> finished;
   for (auto& [room, spare] : spares_) {
-    const bool has_finished = spare.has_finished();
-    const bool passed = spare.pass_packets_to(channel_->outgoing) || stopping_;
-    if (has_finished && passed) {
+    if (spare.has_finished()) {
       finished.push_back(room);
-    } else if (!passed || spare.is_finishing()) {
+    } else if (spare.is_finishing()) {
       all_tended = false;
     }
 

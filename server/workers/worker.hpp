@@ -20,7 +20,7 @@ class Worker {
         thread_{thread},
         make_spare_thread_{std::move(make_spare_thread)},
         services_{limits, metrics, channel.reports},
-        runner_{services_, thread, channel.outgoing, {}, &long_work_} {}
+        runner_{services_, thread, {}, &long_work_} {}
   ~Worker();
 
   /// Reads what has arrived and runs the ticks that are due. Returns when it next has work.
@@ -74,6 +74,7 @@ class Worker {
   std::map<RoomId, SpareWorker> spares_;
   std::unordered_map<ConnectionId, SpareRoute> spare_routes_;
   std::map<std::string, WorldRecord> worlds_;
+  Time ticks_due_;
   Time no_threads_until_;
   Time window_began_;
   Duration busy_in_window_{};

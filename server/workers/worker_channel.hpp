@@ -2,7 +2,9 @@
 
 #include <functional>
 #include <list>
+#include <mutex>
 
+#include "server/core/packet_queue.hpp"
 #include "server/core/rate_limiter.hpp"
 #include "server/journal/room_keeping.hpp"
 #include "server/sessions/client_link.hpp"
@@ -91,12 +93,6 @@ struct RefuseTransfer {
   Refusal refusal;
 };
 
-/// The I/O thread's end of the connection has fallen behind, or has caught up.
-struct Pause {
-  ConnectionId connection{};
-  bool paused = false;
-};
-
 /// Tell the client that something it sent was refused.
 struct Refuse {
   ConnectionId connection{};
@@ -114,7 +110,7 @@ struct ReloadScript {
 
 using Order = std::variant<OpenRoom, AskToJoin, ConfirmRoom, RunCommand, CloseRoom, Connect,
                            CloseConnection, DropPlayer, RemovePlayer, AdmitAbsent, MovePlayer,
-                           RefuseTransfer, Pause, Refuse, AnnounceDrain, ReloadScript>;
+                           RefuseTransfer, Refuse, AnnounceDrain, ReloadScript>;
 
 /// How much one connection has lately put in a worker's queue.
 struct QueueUsage {
@@ -129,14 +125,13 @@ struct QueueUsage {
   RateLimiter complaints{1};
 };
 
-/// All that the I/O thread and one worker share.
+/// All that one worker shares with other threads. Any of them may send it orders and packets.
 class WorkerChannel {
  public:
-  explicit WorkerChannel(const config::Limits& limits)
-      : received{kQueueBytes + limits.frame_bytes}, outgoing{kQueueBytes + limits.queued_bytes} {}
-
   void send(Order order) {
+    std::unique_lock lock{sending_};
     orders_.post({received.sent_mark(), std::move(order)});
+    lock.unlock();
     wake_worker();
   }
 
@@ -146,13 +141,11 @@ class WorkerChannel {
   void forward(const QueuedPacket& packet, QueueUsage& usage, Metrics& metrics) {
     constexpr std::size_t kOverheadBytes = 32;
     const bool modest =
-        usage.bytes.spend(packet.time, static_cast<int>(packet.bytes.size() + kOverheadBytes)) &&
-        packet.bytes.size() <= kMaxPayloadBytes;
-    if (!modest && received.half_full()) {
-      wake_worker();
-    } else if (received.push(packet)) {
-      return;
-    }
+        usage.bytes.spend(packet.time, static_cast<int>(packet.bytes.size() + kOverheadBytes));
+    std::unique_lock lock{sending_};
+    if ((modest || !received.half_full()) && received.push(packet)) return;
+    lock.unlock();
+    wake_worker();
     if (!usage.may_complain(Cause::kWorkerQueueFull, packet.time, metrics)) return;
     send(Refuse{packet.connection,
                 {Cause::kWorkerQueueFull, "the room is too busy, and a packet was dropped"}});
@@ -161,8 +154,7 @@ class WorkerChannel {
   /// Hands the worker its orders and packets in the order in which they were sent, so that no
   /// packet comes before its Connect, and no last words are lost to a CloseConnection.
   /// Once `obey` gives false, the rest waits for the next call, and this gives false too.
-  bool read(const std::function<bool(Order&)>& obey,
-            const std::function<void(const QueuedPacket&)>& receive) {
+  bool read(const std::function<bool(Order&)>& obey, const TakePackets& receive) {
     const std::uint64_t arrived = received.arrived_mark();
     for (MarkedOrder& order : orders_.take_all()) unread_orders_.push_back(std::move(order));
     while (!unread_orders_.empty()) {
@@ -178,9 +170,9 @@ class WorkerChannel {
   /// For a channel that has never been read.
   void discard_orders() { orders_.take_all(); }
 
-  PacketQueue received;  ///< ClientPackets. They wait for the next tick, and wake nobody.
+  PacketQueue received{
+      kQueueBytes};  ///< ClientPackets. They wait for the next tick, and wake nobody.
   Mailbox<Report> reports;
-  PacketQueue outgoing;  ///< ServerPackets that links leave to the I/O thread.
   std::function<void()> wake_worker = [] {};
 
  private:
@@ -188,6 +180,7 @@ class WorkerChannel {
 
   using MarkedOrder = std::pair<std::uint64_t, Order>;  ///< With the mark of the packets before it.
 
+  std::mutex sending_;  ///< The worker does not take it to read.
   Mailbox<MarkedOrder> orders_;
   std::list<MarkedOrder> unread_orders_;
 };

@@ -16,11 +16,12 @@ constexpr std::chrono::seconds kUnresponsiveAfter{3};
 }  // namespace
 
 struct WorkerPool::Thread {
-  Thread(const config::Limits& limits, const MakeSinks& make_sinks, const Wakeup& io_wakeup)
-      : channel{limits} {
+  Thread(const config::Limits& limits, const MakePorts& make_ports, Helpers* helpers,
+         const Wakeup& io_wakeup) {
     channel.wake_worker = [this] { wakeup.signal(); };
-    ended = std::async(std::launch::async,
-                       [&, make_sinks, this] { run(limits, make_sinks, io_wakeup); });
+    ended = std::async(std::launch::async, [&, make_ports, helpers, this] {
+      run(limits, make_ports, helpers, io_wakeup);
+    });
   }
   ~Thread() { stop(); }
 
@@ -29,7 +30,7 @@ struct WorkerPool::Thread {
     wakeup.signal();
   }
 
-  void run(const config::Limits& limits, const MakeSinks& make_sinks,
+  void run(const config::Limits& limits, const MakePorts& make_ports, Helpers* helpers,
            const Wakeup& io_wakeup) noexcept {
     pthread_setname_np(pthread_self(), "worker");
     // The worker asks the time after each room, so one that is only overloaded is not taken for
@@ -40,8 +41,8 @@ struct WorkerPool::Thread {
       return now;
     };
     Worker worker{channel,
-                  {make_sinks(metrics), clock, thread_cpu_time},
-                  [&] { return make_spare_thread(make_sinks(metrics)); },
+                  {make_ports(metrics), clock, thread_cpu_time, helpers},
+                  [&] { return make_spare_thread(make_ports(metrics)); },
                   limits,
                   metrics};
     while (true) {
@@ -49,7 +50,7 @@ struct WorkerPool::Thread {
       if (is_last) worker.stop();
       const Time next = worker.run();
       if (is_last && worker.has_stopped()) return;
-      if (!channel.reports.empty() || !channel.outgoing.empty()) io_wakeup.signal();
+      if (!channel.reports.empty()) io_wakeup.signal();
       wakeup.wait(std::min(next, clock() + kLongestSleep));
     }
   }
@@ -62,17 +63,24 @@ struct WorkerPool::Thread {
   std::future<void> ended;  ///< Its destructor joins the thread.
 };
 
-WorkerPool::WorkerPool(int count, const config::Limits& limits, const MakeSinks& make_sinks,
-                       const Wakeup& io_wakeup) {
+WorkerPool::WorkerPool(int count, int helper_count, const config::Limits& limits,
+                       const MakePorts& make_ports, const Wakeup& io_wakeup)
+    : helpers_{helper_count, make_ports} {
+  for (const Metrics& metrics : helpers_.metrics()) metrics_.push_back(&metrics);
+  Helpers* const helpers = helper_count > 0 ? &helpers_ : nullptr;
   while (std::ssize(threads_) < count) {
     Thread& thread =
-        *threads_.emplace_back(std::make_unique<Thread>(limits, make_sinks, io_wakeup));
+        *threads_.emplace_back(std::make_unique<Thread>(limits, make_ports, helpers, io_wakeup));
     channels_.push_back(&thread.channel);
     metrics_.push_back(&thread.metrics);
   }
 }
 
-WorkerPool::~WorkerPool() = default;
+// Any worker may queue datagrams in any other's channel, so all end before the first is destroyed.
+WorkerPool::~WorkerPool() {
+  for (const auto& thread : threads_) thread->stop();
+  for (const auto& thread : threads_) thread->ended.wait();
+}
 
 bool WorkerPool::stop(Time deadline) {
   for (const auto& thread : threads_) thread->stop();

@@ -4,19 +4,17 @@
 #include <vector>
 
 #include "server/core/wakeup.hpp"
+#include "server/workers/helper_pool.hpp"
 #include "server/workers/worker_channel.hpp"
 
 namespace sidestep::server {
 
-/// Workers on threads of their own, with the real clock and the real sockets.
+/// Workers and their helpers on threads of their own, with the real clock and the real sockets.
 class WorkerPool {
  public:
-  /// It is called on each thread that is to run rooms, or on the one that starts it.
-  using MakeSinks = std::function<PacketSinks(Metrics&)>;
-
   /// `io_wakeup` is signalled when a channel may have something for the I/O thread. It and the
   /// limits must outlive the pool.
-  WorkerPool(int count, const config::Limits& limits, const MakeSinks& make_sinks,
+  WorkerPool(int count, int helper_count, const config::Limits& limits, const MakePorts& make_ports,
              const Wakeup& io_wakeup);
   ~WorkerPool();
 
@@ -29,11 +27,13 @@ class WorkerPool {
 
   /// One for each worker.
   [[nodiscard]] const std::vector<WorkerChannel*>& channels() const { return channels_; }
+  /// One for each worker and helper.
   [[nodiscard]] const std::vector<const Metrics*>& metrics() const { return metrics_; }
 
  private:
   struct Thread;
 
+  HelperPool helpers_;
   std::vector<std::unique_ptr<Thread>> threads_;
   std::vector<WorkerChannel*> channels_;
   std::vector<const Metrics*> metrics_;

@@ -84,10 +84,9 @@ struct Reader {
       const std::size_t chosen = count_up_to(type.parts.size() - 1);
       read(type.parts[chosen], type.make(value, chosen));
     } else if (type.form == Form::kText) {
-      const std::size_t size = count_up_to(bytes.size());
-      const std::string& text = *static_cast<std::string*>(value) = bytes.substr(0, size);
-      ok = ok && text.size() == size;
-      bytes.remove_prefix(text.size());
+      std::string& text = *static_cast<std::string*>(value);
+      text.resize(count_up_to(bytes.size()));
+      for (char& byte : text) byte = static_cast<char>(count_up_to(UINT8_MAX));
     } else if (type.form == Form::kList) {
       read_list(type, value);
     } else if (type.form == Form::kShapes) {
@@ -170,7 +169,7 @@ void write(const Type& type, const void* value, const void* base, std::string& o
   } else if (type.form == Form::kText) {
     const auto& text = *static_cast<const std::string*>(value);
     write_varint(text.size(), out);
-    out += text;
+    for (const char byte : text) write_varint(static_cast<std::uint8_t>(byte), out);
   } else if (type.form == Form::kList) {
     write_list(type.parts[0], type.look(value), out);
   } else if (type.form == Form::kShapes) {

@@ -9,8 +9,9 @@
 // predictor with no change to the wire or to any client.
 //
 // A struct is written as its difference from a base that both sides know: for each field that
-// differs, its number from 1 and its value; then 0. All numbers are varints. The bytes mean nothing
-// to a build whose structs differ, which `layout_of` tells. Tables are left out.
+// differs, its number from 1 and its value; then 0. All is varints, even text, as compact snapshots
+// need. The bytes mean nothing to a build whose structs differ, which `layout_of` tells. Tables are
+// left out.
 namespace sidestep::sim::flat {
 
 /// An optional and a shared pointer are each a choice between nothing and their value.

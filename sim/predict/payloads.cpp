@@ -149,6 +149,13 @@ std::optional<Body> unpack_body(const Game& game, std::string_view bytes) {
 }
 
 void pack_own(const World& world, const Entity& entity, std::uint32_t stand_ins, std::string& out) {
+  OwnPacker{world.game()}.pack(world, entity, stand_ins, out);
+}
+
+OwnPacker::OwnPacker(const Game& game) : usual_{usual_own(game)} {}
+
+void OwnPacker::pack(const World& world, const Entity& entity, std::uint32_t stand_ins,
+                     std::string& out) const {
   OwnState own{
       .entity = entity, .stand_ins = stand_ins, .character = needed_character(world, entity)};
   own.entity.id = {};
@@ -160,15 +167,14 @@ void pack_own(const World& world, const Entity& entity, std::uint32_t stand_ins,
   const Point whole = pixel_of(entity.position);
   own.entity.position.x = entity.position.x - Fixed::from_pixels(whole.x);
   own.entity.position.y = entity.position.y - Fixed::from_pixels(whole.y);
-  const OwnState usual = usual_own(world.game());
   out.clear();
-  flat::write(own, usual, out);
+  flat::write(own, usual_, out);
   if (out.size() <= kMaxOwnBytes) return;
 
   own.entity.spec.boxes.clear();
   own.arrivals.clear();
   out.clear();
-  flat::write(own, usual, out);
+  flat::write(own, usual_, out);
   if (out.size() > kMaxOwnBytes) out.clear();
 }
 

@@ -63,6 +63,17 @@ inline constexpr std::size_t kMaxOwnBytes = 200;
 /// Overwrites `out`. Of the entity's x and y only the fractions are written, since the snapshot
 /// gives the corner of its box. Past `kMaxOwnBytes`, it loses its boxes and arrivals.
 void pack_own(const World& world, const Entity& entity, std::uint32_t stand_ins, std::string& out);
+/// The same, and quicker, for all the players of one game. Any thread may use it.
+class OwnPacker {
+ public:
+  explicit OwnPacker(const Game& game);
+  void pack(const World& world, const Entity& entity, std::uint32_t stand_ins,
+            std::string& out) const;
+
+ private:
+  OwnState usual_;
+};
+
 [[nodiscard]] std::optional<OwnState> unpack_own(const Game& game, Point corner,
                                                  std::string_view bytes);
 

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "protocol/netcode/packet.hpp"
+#include "protocol/snapshots/snapshot_builder.hpp"
 #include "tests/client/scripted_server.hpp"
 
 namespace sidestep::client {
@@ -139,6 +140,29 @@ TEST(ClientSession, BoundsItsMessagesOnBothTransports) {
     for (int i = 0; i < 4; ++i) EXPECT_EQ(server.session.send(chat_of(60000)), Status::kOk);
     EXPECT_EQ(server.session.send(chat_of(60000)), Status::kQueueFull);
   }
+}
+
+TEST(Session, AsksForCompactSnapshotsUntilOneComesAndEndsIfItCannotBeRead) {
+  test::ScriptedServer server{Transport::kUdp};
+  server.say(test::ScriptedServer::snapshot(1));
+  EXPECT_EQ(server.hear().compact_format(), 1);
+
+  protocol::Frame frame;
+  protocol::SnapshotBuilder builder;
+  protocol::SnapshotBuilder::Scratch scratch;
+  builder.turn_compact();
+  frame.begin(2);
+  frame.end();
+  v1::ServerPacket packet;
+  builder.write(frame, {.origin = {5, 6}}, {}, 1000, scratch, *packet.mutable_compact_snapshot());
+  EXPECT_EQ(server.say(packet), Session::Read::kSnapshot);
+  EXPECT_EQ(server.session.view().origin(), (sim::Point{5, 6}));
+  EXPECT_EQ(server.hear().compact_format(), 0);
+  EXPECT_EQ(server.say(packet), Session::Read::kOther);
+
+  packet.set_compact_snapshot("\xFF");
+  EXPECT_EQ(server.say(packet), Session::Read::kMalformed);
+  EXPECT_EQ(server.session.ending().value_or(Ending{}).code, "protocol_error");
 }
 
 }  // namespace

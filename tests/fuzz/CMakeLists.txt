@@ -10,6 +10,8 @@ function(sidestep_fuzzer name)
 endfunction()
 
 sidestep_fuzzer(client sidestep::client)
+sidestep_fuzzer(compact sidestep::protocol)
+target_sources(compact_fuzzer PRIVATE ../support/lossy_link.cpp)
 sidestep_fuzzer(dmm sidestep::config)
 sidestep_fuzzer(http_request sidestep::server)
 sidestep_fuzzer(journal sidestep::server)

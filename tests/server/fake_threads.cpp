@@ -38,7 +38,7 @@ void FakeThreads::turn_spares() {
 }
 
 ThreadContext FakeThreads::context_of(const Timeline& timeline) {
-  return {sinks_, [this] { return *now_ + work_done() - done_before_turn_; },
+  return {ports_, [this] { return *now_ + work_done() - done_before_turn_; },
           [this, &timeline] { return timeline.cpu_time + work_done() - done_before_turn_; }};
 }
 

@@ -10,9 +10,13 @@ namespace sidestep::server {
 /// takes no time unless `work_done` says so, and a thread that is still at work misses its turns.
 class FakeThreads {
  public:
-  FakeThreads(const Time& now, PacketSinks sinks) : now_{&now}, sinks_{std::move(sinks)} {}
+  FakeThreads(const Time& now, PacketPorts ports) : now_{&now}, ports_{std::move(ports)} {}
 
-  [[nodiscard]] ThreadContext worker_context() { return context_of(worker_); }
+  [[nodiscard]] ThreadContext worker_context(Helpers* helpers) {
+    ThreadContext context = context_of(worker_);
+    context.helpers = helpers;
+    return context;
+  }
   [[nodiscard]] std::unique_ptr<SpareThread> make_spare();
 
   void turn_worker(const std::function<void()>& work) { turn(worker_, work); }
@@ -34,7 +38,7 @@ class FakeThreads {
   void turn(Timeline& timeline, const std::function<void()>& work);
 
   const Time* now_;
-  PacketSinks sinks_;
+  PacketPorts ports_;
   Duration done_before_turn_{};
   Timeline worker_;
   std::list<Spare*> spares_;

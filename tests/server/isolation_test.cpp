@@ -76,6 +76,18 @@ TEST_P(Isolation, ARoomThatOverrunsSlowsOnlyItselfAndPlaysOn) {
   EXPECT_EQ(rig.lobby.counts().slowed_rooms, 3);
 }
 
+TEST_P(Isolation, WhatCameAtALegalRateDuringALongTickIsAllHeard) {
+  Guest& loud = join_loud();
+  loud.tell_script("once 5000");
+  for (int line = 0; line < 60; ++line) {
+    rig.run(3);
+    loud.say("hello");
+  }
+  rig.run(30);
+  EXPECT_EQ(loud.refusals(), std::vector<std::string>{});
+  EXPECT_EQ(loud.chats().size(), 60);
+}
+
 TEST_P(Isolation, ASlowTickIsNotRunAgainToCatchUp) {
   Guest& loud = join_loud();
   loud.tell_script("1000");
@@ -287,23 +299,22 @@ TEST_P(Isolation, WithNoThreadToBeHadARoomStaysWhereItIs) {
 
 TEST_P(Isolation, AFloodOfPacketsLosesOnlyItsOwn) {
   std::list<Guest*> flooders;
-  for (int count = 0; count < 8; ++count) {
-    flooders.push_back(&rig.join(client::Transport::kWebSocket, {.world = "quiet"}));
-  }
-  for (const std::size_t bytes : {60'000, 1000, 1}) {
+  for (int count = 0; count < 8; ++count)
+    flooders.push_back(&rig.join(client::Transport::kUdp, {.world = "quiet"}));
+  Guest& talker = rig.join(GetParam(), {.world = "quiet"});
+  for (const std::size_t bytes : {1200, 1}) {
     for (Guest* flooder : flooders) {
-      for (int count = 0; count < (bytes > 1000 ? 8 : 70); ++count) {
-        rig.inject(*flooder, std::string(bytes, '\xFF'));
-      }
+      for (int count = 0; count < 250; ++count) rig.inject(*flooder, std::string(bytes, '\xFF'));
     }
   }
-  v1::ClientPacket packet;
-  packet.add_messages()->mutable_chat()->set_text(std::string(500, 'x'));
-  const std::uint64_t dropped = rig.metrics.refusals[Cause::kWorkerQueueFull].value();
-  Guest& talker = rig.dial(rig.reserve({.world = "quiet"}), client::Transport::kWebSocket);
-  rig.inject(talker, packet.SerializeAsString());
+  // Its datagram comes last, and is not sent again in time.
+  talker.say(std::string(500, 'x'));
+  std::vector<std::uint8_t> packet;
+  talker.session.write_packet(rig.now, packet);
+  rig.inject(talker, {reinterpret_cast<const char*>(packet.data()), packet.size()});
+  talker.writes = false;
   rig.run(5);
-  EXPECT_GT(dropped, 0);
+  EXPECT_GT(rig.metrics.refusals[Cause::kWorkerQueueFull].value(), 0);
   EXPECT_EQ(quiet.chats().size(), 1);
 }
 

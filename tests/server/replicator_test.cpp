@@ -12,7 +12,6 @@ namespace {
 struct ListeningLink final : ClientLink {
   explicit ListeningLink(bool is_it) : reliable{is_it} {}
 
-  void attach(ConnectionId, const LinkOutputs&) override {}
   [[nodiscard]] bool is_reliable() const override { return reliable; }
   std::optional<DisconnectNotice> receive(const ClientPacket&, Time,
                                           std::vector<std::string>&) override {
@@ -24,8 +23,8 @@ struct ListeningLink final : ClientLink {
   [[nodiscard]] std::size_t queued_bytes() const override { return 0; }
   [[nodiscard]] std::uint64_t delivered_bytes() const override { return 0; }
   std::size_t snapshot_budget(Time) override { return kMaxPayloadBytes - kFieldBytes; }
-  bool send(std::string_view snapshot, std::uint32_t, Time) override {
-    return packet.ParseFromString(std::string{snapshot});
+  void send(std::string_view snapshot, std::uint32_t, const LinkOutputs&, Time) override {
+    EXPECT_TRUE(packet.ParseFromString(std::string{snapshot}));
   }
 
   bool reliable;
@@ -40,7 +39,7 @@ class CapturedRoom : public testing::Test {
     auto link = std::make_unique<ListeningLink>(reliable);
     ListeningLink& heard = *link;
     Recipient& recipient = recipients.emplace_back();
-    recipient.view = {.own_at = 1, .own_size = 2, .camera = {.area = {0, 0, 100, 100}}};
+    recipient.view = {.own = "bc", .camera = {.area = {0, 0, 100, 100}}};
     recipient.session.emplace(ConnectionId{recipients.size()}, std::move(link), 30, services);
     replicator.add(recipient);
     replicator.greet(recipient, 0, {.tick = frame.tick()});
@@ -51,7 +50,7 @@ class CapturedRoom : public testing::Test {
     frame.begin(frame.tick() + 1);
     frame.put(0, 7, {{10, 10}}, {.size = {8, 8}});
     frame.end();
-    replicator.publish({.tick = frame.tick(), .frame = &frame, .own = "abcd"}, {});
+    replicator.publish({.tick = frame.tick(), .frame = &frame}, {}, {});
   }
 
   config::Limits limits;

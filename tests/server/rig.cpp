@@ -65,6 +65,18 @@ Connector database_in_memory() {
   return [name, keeper = std::shared_ptr{open_sqlite(name)}] { return open_sqlite(name); };
 }
 
+bool FakeSocket::read(const Take& take) {
+  if (!std::exchange(is_fetched, false)) return true;
+  // A real one goes on with what it has read already.
+  std::size_t bytes = 0;
+  for (bool wants_more = true; !incoming.empty() && (wants_more || bytes < 1024);
+       incoming.pop_front()) {
+    wants_more = take(incoming.front()) && wants_more;
+    bytes += incoming.front().size() + 6;
+  }
+  return true;
+}
+
 std::size_t FakeSocket::queued_bytes() const {
   std::size_t total = 0;
   for (const std::string& frame : frames) total += frame.size();
@@ -124,9 +136,8 @@ Rig::Rig(std::vector<HostedWorld> worlds, config::Settings chosen, std::uint64_t
          Recovering recovering, Connector database)
     : settings{std::move(chosen)},
       seed_{seed},
-      channel_{settings.limits},
-      worker_{channel_, threads.worker_context(), [this] { return threads.make_spare(); },
-              settings.limits, metrics},
+      worker_{channel_, threads.worker_context(helpers.get()),
+              [this] { return threads.make_spare(); }, settings.limits, metrics},
       lobby{settings, share(std::move(worlds)), metrics, seed,
             [this](ConnectionId id, const DisconnectNotice& why) { router.disconnect(id, why); }},
       router{settings.limits, lobby, metrics} {
@@ -215,12 +226,11 @@ void Rig::run(int ticks) {
       }
     }
     run_worker();
-    if (hears_worker) router.read_channel(channel_, now);
+    if (hears_worker) router.read_reports(channel_.reports, now);
     run_store();
     if (recovery) recover(0);
     for (Guest& guest : guests) run_guest(guest);
     udp.sweep(now);
-    websockets.sweep(now);
     lobby.expire(now);
     if (writer && writer_runs) writer->run();
   }
@@ -240,7 +250,7 @@ std::vector<std::string> Rig::stored_events() {
 bool Rig::stop() {
   lobby.close_all(now);
   run_worker();
-  router.read_channel(channel_, now);
+  router.read_reports(channel_.reports, now);
   run_store();
   const bool saved = !lobby.saving() && !lobby.has_failed_to_save();
   if (writer) writer->finish();
@@ -297,7 +307,7 @@ void Rig::inject(Guest& guest, std::string_view packet) {
   if (guest.udp) {
     guest.udp->send(bytes_of(packet), now);
   } else {
-    websockets.receive(guest.connection, packet, now);
+    guest.socket->incoming.emplace_back(packet);
   }
 }
 

@@ -9,6 +9,7 @@
 #include "server/journal/recovery.hpp"
 #include "server/transport/udp/udp_transport.hpp"
 #include "server/transport/websocket/websocket_transport.hpp"
+#include "server/workers/helper_pool.hpp"
 #include "server/workers/worker.hpp"
 #include "tests/server/fake_threads.hpp"
 #include "tests/support/lossy_link.hpp"
@@ -36,13 +37,23 @@ inline config::Settings patient_settings() { return {.limits = {.script = {.seco
 /// A new SQLite database, which lasts while the connector or a copy of it does.
 Connector database_in_memory();
 
-/// A WebSocket whose reader is the test.
+/// A WebSocket whose peer is the test.
 struct FakeSocket final : WebSocket {
-  void send(std::string_view frame) override { frames.emplace_back(frame); }
+  void send(std::string_view frame, WebSocketBatch*) override {
+    if (close_code == 0) frames.emplace_back(frame);
+  }
+  void fetch(WebSocketBatch*) override { is_fetched = true; }
+  bool read(const Take& take) override;
   [[nodiscard]] std::size_t queued_bytes() const override;
-  void close(std::uint16_t code, std::string_view) override { close_code = code; }
+  void close(std::uint16_t code, std::string_view, std::string_view last_message) override {
+    send(last_message, nullptr);
+    close_code = code;
+  }
+  void attend() override {}
 
   std::deque<std::string> frames;
+  std::deque<std::string> incoming;
+  bool is_fetched = false;
   int close_code = 0;
 };
 
@@ -152,8 +163,14 @@ class Rig final : DatagramSink {
   Metrics metrics;
   config::Settings settings;
   Time now{std::chrono::hours{1}};
-  FakeThreads threads{
-      now, {std::shared_ptr<DatagramSink>{static_cast<DatagramSink*>(this), [](auto*) {}}}};
+  PacketPorts ports{std::shared_ptr<DatagramSink>{static_cast<DatagramSink*>(this), [](auto*) {}}};
+  FakeThreads threads{now, ports};
+  /// Real threads. Null unless `server.room_threads` asks for some.
+  std::unique_ptr<HelperPool> helpers =
+      settings.server.room_threads > 1
+          ? std::make_unique<HelperPool>(settings.server.room_threads - 1,
+                                         [this](Metrics&) { return ports; })
+          : nullptr;
   std::optional<Store> store;
   bool store_runs = true;
   // Whether `run` has the I/O thread read their reports.

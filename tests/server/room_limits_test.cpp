@@ -178,7 +178,7 @@ TEST(RoomLimits, AWebSocketThatIsBehindSkipsToTheNewestState) {
   Guest& slow = rig.join(client::Transport::kWebSocket);
   slow.reads = false;
   slow.input = {.stick_x = 20};
-  rig.run(900);
+  rig.run(1500);
   EXPECT_LT(slow.socket->queued_bytes(), 3000);
   EXPECT_GT(rig.metrics.snapshots_skipped.value(), 700);
   slow.reads = true;

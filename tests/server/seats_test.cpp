@@ -226,8 +226,8 @@ TEST(Seats, AChangeThatClientsAreNotSentStillMakesANewWorld) {
 TEST(Seats, RoomsGoToTheWorkerWithLeastToDo) {
   const config::Settings settings;
   Metrics metrics;
-  WorkerChannel first{settings.limits};
-  WorkerChannel second{settings.limits};
+  WorkerChannel first;
+  WorkerChannel second;
   Lobby lobby{settings, {std::make_shared<HostedWorld>(small_rooms("a", 9))}, metrics, 1, {}};
   lobby.add_worker(first);
   lobby.add_worker(second);

@@ -10,12 +10,12 @@ namespace {
 TEST(PacketQueue, RefusesWhatDoesNotFitAndRecovers) {
   PacketQueue queue{200};
   const std::string packet(100, 'x');
-  EXPECT_TRUE(queue.empty());
   EXPECT_TRUE(queue.push({ConnectionId{1}, {}, packet}));
   EXPECT_FALSE(queue.push({ConnectionId{2}, {}, packet}));
-  EXPECT_FALSE(queue.empty());
   std::vector<ConnectionId> taken;
-  queue.drain(queue.arrived_mark(), [&](auto& each) { taken.push_back(each.connection); });
+  queue.drain(queue.arrived_mark(), [&](auto packets) {
+    for (const QueuedPacket& each : packets) taken.push_back(each.connection);
+  });
   EXPECT_EQ(taken, std::vector{ConnectionId{1}});
   EXPECT_TRUE(queue.push({ConnectionId{3}, {}, packet}));
 }
@@ -23,7 +23,7 @@ TEST(PacketQueue, RefusesWhatDoesNotFitAndRecovers) {
 TEST(WorkerChannel, OrdersAndPacketsKeepTheirOrderBetweenThreads) {
   constexpr std::uint64_t kCount = 5000;
   const auto bytes_for = [](std::uint64_t at) { return std::string(at % 2000, 'x'); };
-  WorkerChannel channel{config::Limits{}};
+  WorkerChannel channel;
   const std::jthread sender{[&] {
     for (std::uint64_t at = 1; at <= kCount; ++at) {
       if (at % 3 == 0) {
@@ -41,9 +41,11 @@ TEST(WorkerChannel, OrdersAndPacketsKeepTheirOrderBetweenThreads) {
           EXPECT_EQ(number(std::get<CloseConnection>(order).connection), ++seen);
           return seen % 7 != 0;
         },
-        [&](const QueuedPacket& packet) {
-          EXPECT_EQ(number(packet.connection), ++seen);
-          EXPECT_EQ(packet.bytes, bytes_for(seen));
+        [&](std::span<const QueuedPacket> packets) {
+          for (const QueuedPacket& packet : packets) {
+            EXPECT_EQ(number(packet.connection), ++seen);
+            EXPECT_EQ(packet.bytes, bytes_for(seen));
+          }
         });
     std::this_thread::yield();
   }

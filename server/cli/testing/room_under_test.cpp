@@ -376,7 +376,7 @@ class RoomUnderTest final : public script::TestedRoom {
 
   /// Follows every step: clients get what is due to them, and the room gets the lobby's answers.
   void catch_up() {
-    for (room_.publish(now()); !reports_.empty(); room_.publish(now())) {
+    for (room_.publish({}, now()); !reports_.empty(); room_.publish({}, now())) {
       for (const server::Report& report : reports_.take_all()) answer(report);
     }
     for (TestClient& each : clients_) {

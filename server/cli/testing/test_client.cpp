@@ -15,7 +15,6 @@ class InMemoryLink final : public server::ClientLink {
   InMemoryLink(client::Session& session, int most_message_bytes)
       : session_{&session}, most_message_bytes_{most_message_bytes} {}
 
-  void attach(server::ConnectionId /*id*/, const server::LinkOutputs& /*outputs*/) override {}
   [[nodiscard]] bool is_reliable() const override { return true; }
   [[nodiscard]] bool keeps_up() const override { return true; }
   [[nodiscard]] std::size_t queued_bytes() const override { return 0; }
@@ -45,9 +44,9 @@ class InMemoryLink final : public server::ClientLink {
     return server::kMaxPayloadBytes - server::kFieldBytes;
   }
 
-  bool send(std::string_view snapshot, std::uint32_t /*tick*/, server::Time /*now*/) override {
+  void send(std::string_view snapshot, std::uint32_t /*tick*/,
+            const server::LinkOutputs& /*outputs*/, server::Time /*now*/) override {
     if (!snapshot.empty()) deliver(snapshot);
-    return true;
   }
 
  private:

@@ -29,13 +29,10 @@ class UdpLink final : public ClientLink {
                   .max_receive_bytes = static_cast<std::size_t>(limits.message_bytes),
                   .max_queued_bytes = static_cast<std::size_t>(limits.queued_bytes)}} {}
 
-  /// The first time, it sends the keep-alive that completes the handshake.
-  void attach(ConnectionId /*id*/, const LinkOutputs& outputs) override {
-    const bool first = sink_ == nullptr;
-    sink_ =
-        static_cast<DatagramSink*>(outputs.sinks[static_cast<std::size_t>(Transport::kUdp)].get());
-    metrics_ = outputs.metrics;
-    if (first) send_keep_alive();
+  /// Sends the keep-alive that completes the handshake.
+  void open(const LinkOutputs& outputs) override {
+    round_trip_ = &outputs.metrics->round_trip;
+    send_keep_alive(outputs);
   }
 
   [[nodiscard]] bool is_reliable() const override { return false; }
@@ -44,8 +41,7 @@ class UdpLink final : public ClientLink {
                                           std::vector<std::string>& messages) override {
     confirmed_ = true;
     if (timed_tick_ != 0 && packet.acked_tick == timed_tick_) {
-      metrics_->round_trip.observe(arrived - timed_at_ -
-                                   std::chrono::milliseconds{packet.ack_delay_ms});
+      round_trip_->observe(arrived - timed_at_ - std::chrono::milliseconds{packet.ack_delay_ms});
       timed_tick_ = 0;
     }
     const protocol::reliable::Status status = channel_.receive(packet.reliable, messages);
@@ -69,41 +65,41 @@ class UdpLink final : public ClientLink {
            (channel_.has_news(now) ? kReliableShareBytes : 0);
   }
 
-  bool send(std::string_view snapshot, std::uint32_t tick, Time now) override {
+  void send(std::string_view snapshot, std::uint32_t tick, const LinkOutputs& outputs,
+            Time now) override {
     if (!snapshot.empty()) {
-      send_payload(snapshot, now);
-      metrics_->snapshots_sent[Transport::kUdp].add();
+      send_payload(snapshot, outputs, now);
+      outputs.metrics->snapshots_sent[Transport::kUdp].add();
       if (now - timed_at_ >= std::chrono::seconds{1}) {
         timed_tick_ = tick;
         timed_at_ = now;
       }
     }
     for (int sent = 1; sent < kMostPayloadsPerTick && channel_.has_news(now); ++sent) {
-      send_payload({}, now);
+      send_payload({}, outputs, now);
     }
     if (now - last_sent_ >= netcode::kKeepAliveInterval) {
-      send_keep_alive();
+      send_keep_alive(outputs);
       last_sent_ = now;
     }
-    return true;
   }
 
-  bool send_notice(const DisconnectNotice& notice) override {
+  bool send_notice(const DisconnectNotice& notice, const LinkOutputs& outputs) override {
     const std::string payload = disconnect_packet(notice);
-    for (int copy = 0; copy < kNoticeCopies; ++copy) seal_and_send(payload);
+    for (int copy = 0; copy < kNoticeCopies; ++copy) seal_and_send(payload, outputs);
     return true;
   }
 
-  void disconnect() override {
+  void disconnect(const LinkOutputs& outputs) override {
     netcode::PacketBuffer sealed;
     for (int copy = 0; copy < netcode::kDisconnectPackets; ++copy) {
-      transmit(sealer_.seal_disconnect(sealed));
+      transmit(sealer_.seal_disconnect(sealed), outputs);
     }
   }
 
  private:
   /// Fills the rest of a payload from the reliable channel, and sends it unless it is empty.
-  void send_payload(std::string_view snapshot, Time now) {
+  void send_payload(std::string_view snapshot, const LinkOutputs& outputs, Time now) {
     if (snapshot.size() > netcode::kMaxPayloadBytes) {
       throw std::length_error{"a snapshot outgrew its budget"};
     }
@@ -116,33 +112,33 @@ class UdpLink final : public ClientLink {
       payload = joined;
     }
     if (payload.empty()) return;
-    seal_and_send(payload);
+    seal_and_send(payload, outputs);
     last_sent_ = now;
   }
 
-  void seal_and_send(std::string_view payload) {
-    if (!confirmed_) send_keep_alive();
+  void seal_and_send(std::string_view payload, const LinkOutputs& outputs) {
+    if (!confirmed_) send_keep_alive(outputs);
     netcode::PacketBuffer sealed;
     transmit(sealer_.seal_payload(
-        {reinterpret_cast<const std::uint8_t*>(payload.data()), payload.size()}, sealed));
+                 {reinterpret_cast<const std::uint8_t*>(payload.data()), payload.size()}, sealed),
+             outputs);
   }
 
-  void send_keep_alive() {
+  void send_keep_alive(const LinkOutputs& outputs) {
     // Clients are found by address, so every one is told that it has the only slot.
     netcode::PacketBuffer sealed;
-    transmit(sealer_.seal_keep_alive(0, 1, sealed));
+    transmit(sealer_.seal_keep_alive(0, 1, sealed), outputs);
   }
 
-  void transmit(netcode::Bytes datagram) {
-    sink_->send(path_, datagram);
-    metrics_->packets_sent[Transport::kUdp].add();
-    metrics_->bytes_sent[Transport::kUdp].add(datagram.size());
+  void transmit(netcode::Bytes datagram, const LinkOutputs& outputs) const {
+    static_cast<DatagramSink*>(outputs.port(Transport::kUdp))->send(path_, datagram);
+    outputs.metrics->packets_sent[Transport::kUdp].add();
+    outputs.metrics->bytes_sent[Transport::kUdp].add(datagram.size());
   }
 
   UdpPath path_;
   netcode::Sealer sealer_;
-  DatagramSink* sink_ = nullptr;
-  Metrics* metrics_ = nullptr;
+  Histogram* round_trip_ = nullptr;
   int message_bytes_;
   bool confirmed_ = false;  ///< The client has shown that it knows it is connected.
   Time last_sent_;

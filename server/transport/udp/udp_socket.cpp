@@ -17,7 +17,8 @@ struct DatagramSlots {
   struct Slot {
     iovec part;
     sockaddr_storage peer;
-    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(in6_pktinfo))> control;
+    alignas(cmsghdr)
+        std::array<char, CMSG_SPACE(sizeof(in6_pktinfo)) + CMSG_SPACE(sizeof(timespec))> control;
     std::array<std::uint8_t, netcode::kMaxPacketBytes + 1> bytes;
   };
 
@@ -43,27 +44,29 @@ struct DatagramSlots {
 namespace {
 
 constexpr int kWantedBufferBytes = 4 << 20;
+/// What a small one takes of a buffer, with most network cards.
+constexpr int kBytesForEachDatagram = 2304;
 
 void set_socket_option(int descriptor, int level, int option, int value) {
   setsockopt(descriptor, level, option, &value, sizeof value);
 }
 
-void enlarge_buffer(int descriptor, int option, const char* system_setting) {
+/// Gives its size, in which Linux counts what it keeps beside each datagram.
+int enlarge_buffer(int descriptor, int option, const char* system_setting) {
   set_socket_option(descriptor, SOL_SOCKET, option, kWantedBufferBytes);
   int given = 0;
   socklen_t size = sizeof given;
   getsockopt(descriptor, SOL_SOCKET, option, &given, &size);
   // Linux reports twice what it granted.
-  if (given / 2 >= kWantedBufferBytes) return;
+  if (given / 2 >= kWantedBufferBytes) return given;
   log_warning(
       "a UDP buffer is only {} KiB, which loses packets past a few hundred players; raise "
       "{} to {}",
       given / 2048, system_setting, kWantedBufferBytes);
+  return given;
 }
 
-netcode::Address dialled_address(msghdr& header) {
-  const cmsghdr* control = CMSG_FIRSTHDR(&header);
-  if (control == nullptr) return {};
+netcode::Address dialled_address(const cmsghdr* control) {
   if (control->cmsg_level == IPPROTO_IP) {
     netcode::Address::V4 ip{};
     std::memcpy(ip.data(), CMSG_DATA(control) + offsetof(in_pktinfo, ipi_spec_dst), ip.size());
@@ -72,6 +75,15 @@ netcode::Address dialled_address(msghdr& header) {
   netcode::Address::V6 ip{};
   std::memcpy(ip.data(), CMSG_DATA(control) + offsetof(in6_pktinfo, ipi6_addr), ip.size());
   return netcode::Address::v6(ip, 0);
+}
+
+/// The stamp is by the wall clock, which may since have been set.
+Duration time_waited(const cmsghdr* control, std::chrono::system_clock::time_point now) {
+  timespec stamp{};
+  std::memcpy(&stamp, CMSG_DATA(control), sizeof stamp);
+  const Duration waited = now.time_since_epoch() - std::chrono::seconds{stamp.tv_sec} -
+                          std::chrono::nanoseconds{stamp.tv_nsec};
+  return std::clamp<Duration>(waited, {}, std::chrono::milliseconds{100});
 }
 
 template <class Info>
@@ -101,8 +113,7 @@ void set_source(msghdr& header, const netcode::Address& local) {
 }  // namespace
 
 UdpSocket::UdpSocket(const netcode::Address& address)
-    : slots_{std::make_unique<DatagramSlots>()},
-      descriptor_{socket(address.is_v4() ? AF_INET : AF_INET6,
+    : descriptor_{socket(address.is_v4() ? AF_INET : AF_INET6,
                          SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0)},
       is_v6_{!address.is_v4()} {
   if (is_v6_) set_socket_option(descriptor_, IPPROTO_IPV6, IPV6_V6ONLY, 0);
@@ -118,23 +129,44 @@ UdpSocket::UdpSocket(const netcode::Address& address)
     throw std::system_error{failure, std::generic_category(),
                             "cannot listen for UDP on " + to_string(address)};
   }
-  enlarge_buffer(descriptor_, SO_RCVBUF, "net.core.rmem_max");
+  capacity_ = enlarge_buffer(descriptor_, SO_RCVBUF, "net.core.rmem_max") / kBytesForEachDatagram;
   enlarge_buffer(descriptor_, SO_SNDBUF, "net.core.wmem_max");
 }
 
 UdpSocket::~UdpSocket() { close(descriptor_); }
 
-int UdpSocket::receive(const std::function<void(const UdpPath&, netcode::Bytes)>& take) {
-  const int count = recvmmsg(descriptor_, slots_->headers.data(), kBatchSize, 0, nullptr);
+void UdpSocket::stamp_arrivals() const {
+  set_socket_option(descriptor_, SOL_SOCKET, SO_TIMESTAMPNS, 1);
+}
+
+ReceiveBatch::ReceiveBatch(const UdpSocket& socket)
+    : socket_{&socket}, slots_{std::make_unique<DatagramSlots>()} {}
+
+ReceiveBatch::~ReceiveBatch() = default;
+
+std::span<const Datagram> ReceiveBatch::receive() {
+  const int count =
+      recvmmsg(socket_->descriptor(), slots_->headers.data(), UdpSocket::kBatchSize, 0, nullptr);
+  const Time now = Time::clock::now();
+  const auto wall_now = std::chrono::system_clock::now();
   for (int at = 0; at < count; ++at) {
     const DatagramSlots::Slot& slot = slots_->slots[at];
-    mmsghdr& header = slots_->headers[at];
-    take({netcode::Address::from_sockaddr(reinterpret_cast<const sockaddr&>(slot.peer)),
-          dialled_address(header.msg_hdr)},
-         {slot.bytes.data(), header.msg_len});
+    msghdr& header = slots_->headers[at].msg_hdr;
+    Datagram& datagram = datagrams_[at] = {
+        {netcode::Address::from_sockaddr(reinterpret_cast<const sockaddr&>(slot.peer))},
+        {slot.bytes.data(), slots_->headers[at].msg_len},
+        now};
+    for (cmsghdr* control = CMSG_FIRSTHDR(&header); control != nullptr;
+         control = CMSG_NXTHDR(&header, control)) {
+      if (control->cmsg_level == SOL_SOCKET) {
+        datagram.arrived -= time_waited(control, wall_now);
+      } else {
+        datagram.path.local = dialled_address(control);
+      }
+    }
     slots_->clear(at);
   }
-  return std::max(count, 0);
+  return std::span{datagrams_}.first(std::max(count, 0));
 }
 
 SendBatch::SendBatch(const UdpSocket& socket, Metrics& metrics)

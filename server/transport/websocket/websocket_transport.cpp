@@ -5,8 +5,6 @@
 namespace sidestep::server {
 namespace {
 
-// A WebSocket with more than this still unsent, about two full snapshots, has fallen behind.
-constexpr std::size_t kBehindBytes = 2400;
 constexpr std::uint16_t kBadTicketCloseCode = 1008;
 constexpr const char* kBadTicket =
     "the ticket is used, unknown, or older than sessions.seat_seconds";
@@ -19,11 +17,7 @@ class PlaySocket final : public WebSocketReceiver {
   void opened(std::shared_ptr<WebSocket> socket) override {
     connection_ = transport_->open(std::exchange(ticket_, {}), socket, Time::clock::now());
     // Another connection used the ticket while this one was shaking hands.
-    if (!connection_) socket->close(kBadTicketCloseCode, kBadTicket);
-  }
-
-  void received(std::string_view frame) override {
-    if (connection_) transport_->receive(*connection_, frame, Time::clock::now());
+    if (!connection_) socket->close(kBadTicketCloseCode, kBadTicket, {});
   }
 
   void fell_silent() override {
@@ -41,48 +35,39 @@ class PlaySocket final : public WebSocketReceiver {
   std::optional<ConnectionId> connection_;
 };
 
-}  // namespace
+class WebSocketPeer final : public Connection {
+ public:
+  WebSocketPeer(std::shared_ptr<WebSocket> socket, Metrics& metrics)
+      : Connection{Transport::kWebSocket}, socket_{std::move(socket)}, metrics_{&metrics} {}
 
-struct WebSocketTransport::Peer final : Connection {
-  Peer(WebSocketTransport& server, std::shared_ptr<WebSocket> opened)
-      : Connection{Transport::kWebSocket}, owner{&server}, socket{std::move(opened)} {}
-
-  void send(std::string_view packet) override {
-    if (socket->queued_bytes() > kBehindBytes && !std::exchange(paused, true)) {
-      owner->paused_.push_back(this);
-      channel->send(Pause{id, true});
-    }
-    socket->send(packet);
-    owner->context_.metrics.packets_sent[transport].add();
-    owner->context_.metrics.bytes_sent[transport].add(packet.size());
+  // A copy, since it may lead to this being destroyed.
+  void attend() override {
+    std::shared_ptr { socket_ } -> attend();
   }
 
   void close(const std::optional<DisconnectNotice>& notice) override {
-    if (paused) std::erase(owner->paused_, this);
     if (!notice) return;
-    socket->send(disconnect_packet(*notice));
-    socket->close(static_cast<std::uint16_t>(protocol::kFirstCloseCode + notice->reason),
-                  notice->message);
+    const std::string packet = disconnect_packet(*notice);
+    socket_->close(static_cast<std::uint16_t>(protocol::kFirstCloseCode + notice->reason),
+                   notice->message, packet);
+    metrics_->packets_sent[transport].add();
+    metrics_->bytes_sent[transport].add(packet.size());
   }
 
-  WebSocketTransport* owner;
-  std::shared_ptr<WebSocket> socket;
-  bool paused = false;
+ private:
+  std::shared_ptr<WebSocket> socket_;
+  Metrics* metrics_;
 };
 
+}  // namespace
+
 std::optional<ConnectionId> WebSocketTransport::open(std::string_view ticket,
-                                                     std::shared_ptr<WebSocket> socket, Time now) {
+                                                     const std::shared_ptr<WebSocket>& socket,
+                                                     Time now) {
   const Seat* seat = context_.router.find_ticket(ticket, now);
   if (seat == nullptr) return std::nullopt;
-  return context_.router.connect(*seat, std::make_unique<Peer>(*this, std::move(socket)),
-                                 make_websocket_link(context_.settings.limits));
-}
-
-void WebSocketTransport::receive(ConnectionId id, std::string_view frame, Time now) {
-  const auto& [settings, router, metrics] = context_;
-  metrics.packets_received[Transport::kWebSocket].add();
-  metrics.bytes_received[Transport::kWebSocket].add(frame.size());
-  if (Connection* connection = router.find(id)) router.forward(*connection, frame, now);
+  return context_.router.connect(*seat, std::make_unique<WebSocketPeer>(socket, context_.metrics),
+                                 make_websocket_link(socket, context_.settings.limits));
 }
 
 JoinFields WebSocketTransport::join_fields(const std::string& ticket, const Directions& directions,
@@ -102,14 +87,6 @@ std::vector<Route> WebSocketTransport::routes() {
     return std::make_unique<PlaySocket>(*this, context_.router, ticket);
   };
   return {{"GET", "/v1/play", play}};
-}
-
-void WebSocketTransport::sweep(Time /*now*/) {
-  std::erase_if(paused_, [](Peer* peer) {
-    peer->paused = peer->socket->queued_bytes() > 0;
-    if (!peer->paused) peer->channel->send(Pause{peer->id, false});
-    return !peer->paused;
-  });
 }
 
 std::unique_ptr<TransportServer> open_websockets(const TransportContext& context,

@@ -10,37 +10,61 @@
 #include <stdexcept>
 #include <thread>
 
+#include "server/http/websocket_stream.hpp"
+
 namespace sidestep::test {
 namespace {
 
+/// Has a thread of its own carry the messages, as a worker would.
 class EchoReceiver final : public server::WebSocketReceiver {
  public:
-  explicit EchoReceiver(EchoSite::Seen& seen) : seen_{seen} {}
+  EchoReceiver(EchoSite::Seen& seen, boost::asio::io_context& io, std::string path)
+      : seen_{seen}, io_{io}, path_{std::move(path)} {}
 
   void opened(std::shared_ptr<server::WebSocket> socket) override {
-    seen_.socket = socket_ = std::move(socket);
-  }
-
-  void received(std::string_view frame) override {
-    if (frame == "throw") throw std::runtime_error{"asked to"};
-    socket_->send(frame);
+    seen_.socket = socket;
+    if (path_ == "/fail") throw std::runtime_error{"asked to"};
+    if (path_ == "/deaf") return;
+    carrier_ = std::jthread{[socket, &io = io_](const std::stop_token& stop) {
+      while (!stop.stop_requested() && echo(*socket)) {
+        std::this_thread::sleep_for(std::chrono::milliseconds{1});
+      }
+      if (!stop.stop_requested()) boost::asio::post(io, [socket] { socket->attend(); });
+    }};
   }
 
   void closed(bool by_peer_normally) override { seen_.closes.push_back(by_peer_normally); }
 
  private:
+  static bool echo(server::WebSocket& socket) {
+    server::WebSocketBatch batch;
+    socket.fetch(&batch);
+    batch.flush();
+    std::vector<std::string> messages;
+    const bool is_open = socket.read([&](std::string_view message) {
+      messages.emplace_back(message);
+      return true;
+    });
+    for (const std::string& message : messages) socket.send(message, &batch);
+    batch.flush();
+    return is_open;
+  }
+
   EchoSite::Seen& seen_;
-  std::shared_ptr<server::WebSocket> socket_;
+  boost::asio::io_context& io_;
+  std::string path_;
+  std::jthread carrier_;
 };
 
-server::HttpAnswer echo_answer(const server::HttpRequest& request, EchoSite::Seen& seen) {
+server::HttpAnswer echo_answer(const server::HttpRequest& request, EchoSite::Seen& seen,
+                               boost::asio::io_context& io) {
   seen.request = request;
   if (request.path == "/throw") throw std::runtime_error{"a private detail"};
   if (request.path == "/large") {
     return server::HttpResponse{.shared_body = std::make_shared<std::string>(8 << 20, 'x')};
   }
   if (request.path == "/split") return server::HttpResponse{.headers = {{"A", "b\r\nEvil: 1"}}};
-  if (request.wants_websocket) return std::make_unique<EchoReceiver>(seen);
+  if (request.wants_websocket) return std::make_unique<EchoReceiver>(seen, io, request.path);
   return server::HttpResponse{.body = "echo:" + request.body};
 }
 
@@ -59,7 +83,9 @@ EchoSite::EchoSite(const config::Settings& settings, const std::string& host, in
   running_->http.emplace(
       running_->io, settings,
       server::HttpOptions{host, port,
-                          [&seen](const auto& request) { return echo_answer(request, seen); },
+                          [&seen, &io = running_->io](const auto& request) {
+                            return echo_answer(request, seen, io);
+                          },
                           [&seen](server::HttpRefusal cause) { seen.refusals.push_back(cause); },
                           [&seen] {
                             ++seen.sweeps;

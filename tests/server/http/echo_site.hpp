@@ -10,7 +10,8 @@
 namespace sidestep::test {
 
 /// A real HttpServer on a thread of its own. `/throw` throws, `/large` is 8 MiB, `/split` tries to
-/// add a header, a WebSocket echoes (or throws on "throw"), and any other request gets its body.
+/// add a header, a WebSocket echoes (but `/fail` throws and `/deaf` is never read), and any other
+/// request gets its body.
 class EchoSite {
  public:
   struct Seen {

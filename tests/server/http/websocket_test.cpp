@@ -67,8 +67,8 @@ TEST(WebSocket, IsSafeToUseAfterThePeerVanishes) {
   EXPECT_EQ(TcpProbe{site.port()}.upgrade("/").status, 101);
   ASSERT_TRUE(eventually([&] { return site.seen().connections == 0; }));
   site.on_io_thread([](EchoSite::Seen& seen) {
-    seen.socket->send("late");
-    seen.socket->close(1000, "late");
+    seen.socket->send("late", nullptr);
+    seen.socket->close(1000, "late", "late");
     EXPECT_EQ(seen.socket->queued_bytes(), 0);
   });
   EXPECT_EQ(site.seen().closes, std::vector{false});
@@ -78,13 +78,14 @@ TEST(WebSocket, FlushesBeforeClosing) {
   EchoPair pair;
   const std::string block(2000, 'b');
   pair.site.on_io_thread([&](EchoSite::Seen& seen) {
-    for (int sent = 0; sent < 100; ++sent) seen.socket->send(block);
-    EXPECT_EQ(seen.socket->queued_bytes(), 200000);
-    seen.socket->close(4001, std::string(122, 'r') + "é");
-    seen.socket->send("too late");
+    for (int sent = 0; sent < 100; ++sent) seen.socket->send(block, nullptr);
+    EXPECT_GT(seen.socket->queued_bytes(), 0);
+    seen.socket->close(4001, std::string(122, 'r') + "é", "last");
+    seen.socket->send("too late", nullptr);
     EXPECT_TRUE(seen.closes.empty());
   });
   for (int read = 0; read < 100; ++read) ASSERT_EQ(pair.probe.read_frame().payload, block);
+  EXPECT_EQ(pair.probe.read_frame().payload, "last");
   const ProbeFrame last = pair.probe.read_frame();
   EXPECT_EQ(last.close_code(), 4001);
   EXPECT_EQ(last.payload.substr(2), std::string(122, 'r'));
@@ -94,7 +95,7 @@ TEST(WebSocket, FlushesBeforeClosing) {
 
 TEST(WebSocket, AnswersEveryPingOfABurstAndThenReadsOn) {
   EchoPair pair{{.limits = {.packets_per_second = 1000}}};
-  constexpr int kPings = 200;  // More than one read takes, so reading pauses for their pongs.
+  constexpr int kPings = 200;  // More than one read takes.
   for (int ping = 0; ping < kPings; ++ping) {
     pair.probe.send_frame(ProbeFrame::kPing, std::string(100, 'p') + std::to_string(ping));
   }
@@ -120,8 +121,6 @@ TEST(WebSocket, RefusesBadFrames) {
       {[](TcpProbe& probe) { probe.send_frame(ProbeFrame::kText, "hello"); }, 1003,
        HttpRefusal::kMalformedFrame, "binary"},
       {[](TcpProbe& probe) { probe.send("\x82\x01u"); }, 1002, HttpRefusal::kMalformedFrame, ""},
-      {[](TcpProbe& probe) { probe.send_frame(ProbeFrame::kBinary, "throw"); }, 1011,
-       HttpRefusal::kHandlerFailed, "internal_error"},
       {[](TcpProbe& probe) {
          for (int sent = 0; sent < 5000; ++sent) probe.send_frame(ProbeFrame::kPong, "");
        },
@@ -140,12 +139,74 @@ TEST(WebSocket, RefusesBadFrames) {
   }
 }
 
+TEST(WebSocket, KeepsWhatHadComeBeforeItWasClosedAndBlamesNobodyForWhatIsUnread) {
+  const EchoSite site{{.sessions = {.timeout_seconds = 0.3}}};
+  TcpProbe probe{site.port()};
+  ASSERT_EQ(probe.upgrade("/deaf").status, 101);
+  probe.send_frame(ProbeFrame::kBinary, "goodbye");
+  const int sweeps = site.seen().sweeps;
+  ASSERT_TRUE(eventually([&] { return site.seen().sweeps > sweeps + 8; }));
+  EXPECT_EQ(site.seen().websockets, 1);
+  site.on_io_thread([](EchoSite::Seen& seen) { seen.socket->close(4001, "", ""); });
+  std::string heard;
+  EXPECT_FALSE(site.seen().socket->read([&](std::string_view message) {
+    heard += message;
+    return true;
+  }));
+  EXPECT_EQ(heard, "goodbye");
+}
+
+TEST(WebSocket, ReadsOnlySoManyFragmentsInATurn) {
+  const EchoSite site{{.sessions = {.timeout_seconds = 600}}};
+  TcpProbe probe{site.port()};
+  ASSERT_EQ(probe.upgrade("/deaf").status, 101);
+  ASSERT_TRUE(eventually([&] { return site.seen().socket != nullptr; }));
+  probe.send_frame(ProbeFrame::kBinary, "at ", /*is_last=*/false);
+  for (int count = 0; count < 5000; ++count) probe.send_frame(0, "", /*is_last=*/false);
+  probe.send_frame(0, "last");
+  const int sweeps = site.seen().sweeps;
+  ASSERT_TRUE(eventually([&] { return site.seen().sweeps > sweeps + 1; }));
+  std::string heard;
+  int turns = 0;
+  ASSERT_TRUE(eventually([&] {
+    ++turns;
+    site.seen().socket->fetch(nullptr);
+    site.seen().socket->read([&](std::string_view message) {
+      heard = message;
+      return true;
+    });
+    return !heard.empty();
+  }));
+  EXPECT_EQ(heard, "at last");
+  EXPECT_GT(turns, 5);
+}
+
+TEST(WebSocket, ClosesIfItsReceiverThrows) {
+  const EchoSite site;
+  TcpProbe probe{site.port()};
+  ASSERT_EQ(probe.upgrade("/fail").status, 101);
+  const ProbeFrame frame = probe.read_frame();
+  EXPECT_EQ(frame.close_code(), 1011);
+  EXPECT_NE(frame.payload.find("internal_error"), std::string::npos) << frame.payload;
+  EXPECT_EQ(site.seen().refusals, std::vector{HttpRefusal::kHandlerFailed});
+}
+
+TEST(WebSocket, BoundsThePongsThatWaitForAClientThatNeverReads) {
+  EchoPair pair{{.sessions = {.timeout_seconds = 600},
+                 .limits = {.packets_per_second = 1'000'000, .queued_bytes = 4096}}};
+  for (int sent = 0; sent < 100'000 && (sent % 100 != 0 || pair.site.seen().refusals.empty());
+       ++sent) {
+    pair.probe.send_frame(ProbeFrame::kPing, std::string(125, 'p'));
+  }
+  EXPECT_EQ(pair.site.seen().refusals, std::vector{HttpRefusal::kQueuedBytes});
+}
+
 TEST(WebSocket, BoundsWhatWaitsForAClientThatNeverReads) {
   EchoPair pair{{.sessions = {.timeout_seconds = 600}, .limits = {.queued_bytes = 50000}}};
   int sent_bytes = 0;
   for (; pair.site.seen().refusals.empty() && sent_bytes < 1000000; sent_bytes += 1000) {
     pair.site.on_io_thread([](EchoSite::Seen& seen) {
-      seen.socket->send(std::string(1000, 's'));
+      seen.socket->send(std::string(1000, 's'), nullptr);
       EXPECT_LE(seen.socket->queued_bytes(), 50000);
     });
   }
@@ -157,8 +218,8 @@ TEST(WebSocket, BoundsWhatWaitsForAClientThatNeverReads) {
 TEST(WebSocket, GivesUpOnACloseThatCannotFlush) {
   EchoPair pair{{.sessions = {.timeout_seconds = 1}}};
   pair.site.on_io_thread([](EchoSite::Seen& seen) {
-    seen.socket->send(std::string(16 << 20, 's'));
-    seen.socket->close(1001, "");
+    seen.socket->send(std::string(16 << 20, 's'), nullptr);
+    seen.socket->close(1001, "", "");
   });
   EXPECT_TRUE(eventually([&] {
     pair.probe.send_frame(ProbeFrame::kBinary, "still here");

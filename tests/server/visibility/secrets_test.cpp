@@ -3,6 +3,7 @@
 #include "script/shared_state.hpp"
 #include "tests/server/visibility/chambers.hpp"
 #include "tests/sim/game_count.hpp"
+#include "tests/support/snapshot_client.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -257,6 +258,7 @@ class SecretsStorm {
     lossless.loss = 0;
     guest.down.set_conditions(lossless);
     person = {.name = person.name, .resume = guest.resume, .guest = &guest};
+    if (random_.below(3) == 0) guest.session.keep_plain();
     guest.wiretap = [&person](std::string_view packet) { person.packets.emplace_back(packet); };
     v1::ClientMessage debug;
     debug.mutable_debug()->set_move_chains(true);
@@ -333,12 +335,16 @@ class SecretsStorm {
     if (person.guest == nullptr) return;
     SCOPED_TRACE(person.name);
     Markers found;
-    std::map<std::uint32_t, v1::Snapshot> snapshots;
+    std::map<std::uint32_t, v1::ServerPacket> snapshots;
     for (const std::string& bytes : std::exchange(person.packets, {})) {
       find_markers(bytes, found);
       v1::ServerPacket packet;
       EXPECT_TRUE(packet.ParseFromString(bytes));
-      if (packet.has_snapshot()) snapshots[packet.snapshot().tick()] = packet.snapshot();
+      if (packet.has_snapshot()) snapshots[packet.snapshot().tick()] = packet;
+      if (packet.compact_snapshot().empty()) continue;
+      // No storm is long enough for a short tick to wrap round.
+      protocol::compact::BitReader bits{packet.compact_snapshot()};
+      snapshots[bits.read(bits.read_flag() ? protocol::compact::kShortTickBits : 32)] = packet;
     }
     // A marker may have been cut in two between packets.
     for (const v1::ServerMessage& message : person.guest->messages) {
@@ -354,19 +360,18 @@ class SecretsStorm {
   }
 
   /// All of them, even those that the client lost.
-  void check_snapshots(const std::map<std::uint32_t, v1::Snapshot>& snapshots, Attendee& person) {
-    std::map<std::uint32_t, std::uint32_t> ids;  // By slot.
-    for (const auto& [tick, snapshot] : snapshots) {
-      std::vector<std::uint32_t> told;
-      for (const v1::Entity& entity : snapshot.entities()) {
-        told.push_back(ids[entity.slot()] = entity.id());
-      }
-      for (std::uint32_t slot = 0; slot < 8 * snapshot.moved().size(); ++slot) {
-        if ((snapshot.moved()[slot / 8] >> slot % 8 & 1) != 0) told.push_back(ids[slot]);
-      }
-      for (const std::uint32_t id : told) {
+  void check_snapshots(const std::map<std::uint32_t, v1::ServerPacket>& snapshots,
+                       Attendee& person) {
+    test::SnapshotClient spy;
+    for (const auto& [tick, packet] : snapshots) {
+      const bool is_compact = !packet.has_snapshot();
+      ASSERT_TRUE(
+          spy.apply(is_compact ? packet.compact_snapshot() : packet.snapshot().SerializeAsString(),
+                    is_compact));
+      for (const std::uint32_t slot : spy.view.changed()) {
+        const std::uint32_t id = spy.view.slots()[slot].id;
         EXPECT_TRUE(person.seen_at[tick].contains(id)) << "entity " << id << " at tick " << tick;
-        ++met["entities"];
+        ++met[is_compact ? "compact entities" : "entities"];
       }
     }
   }
@@ -409,8 +414,9 @@ TEST(Secrets, EachClientConvergesOnWhatItMaySeeAndIsSentNothingElse) {
     EXPECT_THAT(log_of([&] { storm.play(); }), testing::Not(testing::HasSubstr("field.lua")));
     for (const auto& [what, count] : storm.met) met[what] += count;
   }
-  for (const char* what : {"markers", "entities", "attackers", "nameless attackers", "targets",
-                           "movers", "speakers", "nameless speakers", "crashes", "drains"}) {
+  for (const char* what :
+       {"markers", "entities", "compact entities", "attackers", "nameless attackers", "targets",
+        "movers", "speakers", "nameless speakers", "crashes", "drains"}) {
     EXPECT_GT(met[what], 0) << what;
     RecordProperty(what, met[what]);
   }

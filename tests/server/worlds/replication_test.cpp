@@ -6,35 +6,12 @@
 #include <tuple>
 
 #include "client/bots/referee.hpp"
-#include "client/bots/tactics.hpp"
 #include "sim/characters/appearance.hpp"
 #include "tests/server/worlds/built_in.hpp"
+#include "tests/server/worlds/troupe.hpp"
 
 namespace sidestep::server {
 namespace {
-
-/// Guests who play as bots do.
-struct Troupe {
-  struct Player {
-    Guest& guest;
-    client::Tactics tactics;
-  };
-
-  void add(client::Transport transport, const test::LinkConditions& link = {}) {
-    Guest& guest = rig.join(transport, {}, link);
-    guest.referee.emplace();
-    players.push_back(
-        {guest, client::Tactics{static_cast<std::uint32_t>(players.size() + 1) * 7919}});
-  }
-
-  void play() {
-    for (Player& player : players) player.guest.input = player.tactics.next(player.guest.session);
-    rig.run(1);
-  }
-
-  Rig& rig;
-  std::vector<Player> players;
-};
 
 class InABuiltInWorld : public testing::TestWithParam<const char*> {};
 
@@ -206,9 +183,10 @@ TEST_F(TheKeepsPlanes, OneThatTravelsSteadilyCostsNothing) {
   watch(5);
   second.reads = false;
   rig.run(1);
-  v1::ServerPacket packet;
-  ASSERT_TRUE(packet.ParseFromString(second.socket->frames.back()));
-  EXPECT_TRUE(packet.snapshot().sectors().empty());
+  v1::SectorChange least;
+  least.set_ceiling(sim::Fixed::kOne);
+  least.mutable_travel()->set_speed(70'000);
+  EXPECT_LT(second.socket->frames.back().size(), least.ByteSizeLong());
   second.reads = true;
   watch(5);
   EXPECT_GT(second.session.planes({0}).ceiling, sim::Fixed::from_pixels(map.sectors[0].ceiling));

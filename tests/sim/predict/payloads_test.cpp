@@ -8,7 +8,8 @@ namespace sidestep::test {
 namespace {
 
 TEST(Payloads, RulesKeepTheWholeGame) {
-  const sim::Game game = obstacle_course();
+  sim::Game game = obstacle_course();
+  game.levels[0].name = "Café 地下";
   const std::optional<sim::Rules> rules = sim::unpack_rules(sim::pack_rules({game, 60}));
   ASSERT_TRUE(rules);
   EXPECT_EQ(rules->game, game);
