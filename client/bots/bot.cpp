@@ -18,8 +18,10 @@ Bot::Bot(Io& io, const Seat& seat, const protocol::WorldData& world, const BotOp
       pilot_{options.pilot},
       tally_{tally} {
   Session& session = connection_.session();
+  if (options.plain) session.keep_plain();
   if (pilot_ == nullptr) {
-    if (!is_referee_ && !tactics_.needs_view(world)) session.skim();
+    if (!is_referee_ && !tactics_.needs_view(world))
+      session.skim(options.behaviour == BotBehaviour::kCrowd);
   } else if (session.predict()) {
     pilot_->take_seat(seat, session);
   } else {

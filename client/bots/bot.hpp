@@ -52,6 +52,7 @@ struct BotOptions {
   /// socket only when it is about to send, and skims unless its tactics need to see.
   bool referee = true;
   Pilot* pilot = nullptr;  ///< Plays in place of the behaviour, until `Bot::leave`.
+  bool plain = false;      ///< It does not ask for compact snapshots.
 };
 
 /// A player that follows its `Tactics` or its `Pilot`, and checks and measures what it is sent.

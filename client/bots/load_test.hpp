@@ -16,6 +16,7 @@ struct LoadOptions {
   std::string room;          ///< The one room that all join, if there are no `rooms`.
   std::optional<int> rooms;  ///< Without either the server fills rooms.
   Transport transport = Transport::kUdp;
+  bool plain = false;
 
   int count = 1;       ///< At least 1.
   int referees = 100;  ///< At least 1. See `BotOptions::referee`.

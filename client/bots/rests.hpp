@@ -14,18 +14,24 @@ class Rests {
   /// Call it once a turn, with the session's input interval and how many inputs the server last
   /// had waiting.
   bool is_due(protocol::Duration tick, protocol::Duration interval, std::uint32_t input_depth) {
-    // Many joins at once hold the bots up. A first input that is late leaves one waiting at the
-    // server from then on, and the report would blame that tick of latency on the server.
-    constexpr std::uint64_t kTurnsToSettle = 4;
-    if (++turns_ == kTurnsToSettle && input_depth > 0) return true;
-    ahead_ = std::max(ahead_ + interval - tick, protocol::Duration::zero());
-    if (ahead_ < tick) return false;
-    ahead_ = {};
+    waiting_turns_ = input_depth > 0 ? waiting_turns_ + 1 : 0;
+    // A hiccup of the bots' own leaves an input waiting at the server from then on, and the report
+    // would blame that tick of latency on the server. Many joins at once always cause one.
+    if (++turns_ == kTurnsToSettle ? input_depth == 0 : waiting_turns_ < kTurnsToBeSure) {
+      ahead_ = std::max(ahead_ + interval - tick, protocol::Duration::zero());
+      if (ahead_ < tick) return false;
+      ahead_ = {};
+    }
+    waiting_turns_ = 0;
     return true;
   }
 
  private:
+  static constexpr std::uint64_t kTurnsToSettle = 4;
+  static constexpr int kTurnsToBeSure = 30;
+
   std::uint64_t turns_ = 0;
+  int waiting_turns_ = 0;       ///< In a row, at which an input was waiting.
   protocol::Duration ahead_{};  ///< Of the pace that the server asks for.
 };
 

@@ -90,8 +90,9 @@ void Swarm::connect(const Joining& joining, const Seat& seat, const protocol::Wo
 void Swarm::make_bot(std::size_t number, Booking booking, const protocol::WorldData& world) {
   // Evenly over the numbers, and so over the tick.
   const auto referees = static_cast<std::size_t>(report_.referees);
-  BotOptions bot{options_.transport, options_.behaviour, options_.faults,
-                 number * referees % bots_.size() < referees, pilots_[number].get()};
+  BotOptions bot{options_.transport,    options_.behaviour,
+                 options_.faults,       number * referees % bots_.size() < referees,
+                 pilots_[number].get(), options_.plain};
   bot.faults.seed = static_cast<std::uint32_t>(seeds_());
   bots_[number] = std::make_unique<Bot>(io_, booking.seat, world, bot, tally_);
   bookings_[number] = std::move(booking);
@@ -243,6 +244,11 @@ bool Swarm::take_turns(int tick_rate, Wheel& wheel, Time deadline) {
     const std::optional<Wheel::Turn> turn = wheel.take(now);
     if (!turn) return true;
     tally_.measured.lateness.add(turn->late);
+    // Since its last turn, a bot has left the cache.
+    if (const auto& later = bots_[(turn->bot + 2) % bots_.size()]) {
+      sim::prefetch(later.get(), sizeof(Bot));
+    }
+    if (const auto& next = bots_[(turn->bot + 1) % bots_.size()]) next->connection().prefetch();
     Bot* bot = bots_[turn->bot].get();
     if (bot == nullptr || bot->connection().session().world().tick_rate != tick_rate) continue;
     bot->take_turn(now);

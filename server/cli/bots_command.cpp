@@ -230,6 +230,7 @@ std::vector<Option> bots_options(BotsFlags& flags) {
       {"--loss-percent", "Lose this share of packets in each direction (UDP)", &flags.loss_percent},
       {"--seed", "Of the bots' choices and the faults (default 1)", &load.seed},
       {"--referees", "How many bots check and time every snapshot (default 100)", &load.referees},
+      {"--plain", "Do not ask for compact snapshots", &load.plain},
       {"--admin-url", "The server's admin URL, to report its own figures", &load.admin_url},
       {"--require", "Exit 1 unless, say, 'input_to_ack_ms.p99<=80'; repeatable",
        &flags.requirements},

@@ -22,8 +22,16 @@ std::vector<int> turns_sat_out(int interval_ms, std::uint32_t input_depth) {
 
 TEST(Rests, AreNoneWhileNoInputWaits) { EXPECT_THAT(turns_sat_out(98, 0), testing::IsEmpty()); }
 
-TEST(Rests, ShedAnInputThatJoiningLeftWaitingOnlyOnce) {
-  EXPECT_THAT(turns_sat_out(100, 1), testing::ElementsAre(4));
+TEST(Rests, ShedAnInputThatJoiningLeftWaitingAndThenOneThatWaitsForThirtyTurns) {
+  EXPECT_THAT(turns_sat_out(100, 1), testing::ElementsAre(4, 34));
+}
+
+TEST(Rests, KeepAnInputThatJitterUsesUpNowAndThen) {
+  Rests rests;
+  const std::chrono::milliseconds tick{100};
+  for (int turn = 1; turn <= 200; ++turn) {
+    EXPECT_FALSE(rests.is_due(tick, tick, turn % 20 == 4 ? 0 : 1)) << turn;
+  }
 }
 
 TEST(Rests, KeepToASlowerPace) {
