@@ -10,7 +10,6 @@ function(sidestep_bench name)
   endif()
 endfunction()
 
-pkg_check_modules(uring REQUIRED IMPORTED_TARGET liburing)
 sidestep_bench(floor sidestep::server PkgConfig::uring)
 target_sources(floor_bench PRIVATE udp_floor.cpp websocket_floor.cpp)
 sidestep_bench(map sidestep::config test_support benchmark::benchmark)
@@ -26,7 +25,9 @@ sidestep_bench(paths sidestep::sim benchmark::benchmark_main)
 sidestep_bench(predict sidestep::sim benchmark::benchmark_main)
 sidestep_bench(script sidestep::server benchmark::benchmark_main)
 sidestep_bench(sectors sidestep::config test_support benchmark::benchmark_main)
-sidestep_bench(snapshot sidestep::protocol benchmark::benchmark_main)
+sidestep_bench(snapshot sidestep::server sidestep::client test_support benchmark::benchmark_main)
+target_sources(snapshot_bench PRIVATE large_room.cpp wanderers.cpp)
+sidestep_batch(snapshot_bench)
 
 # Checks that no bot is dropped and that each abuse is counted. It judges no speed.
 add_test(NAME bench.hostile_clients_harm_no_player

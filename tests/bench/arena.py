@@ -35,6 +35,9 @@ class Work:
     line_of_sight: bool = False
     saves: bool = False
     store_url: str = ""
+    plain: bool = False
+    room_threads: int = 0
+    built_in: str = ""
 
 
 @dataclass
@@ -53,7 +56,7 @@ class Arena:
 
 @contextmanager
 def hosting(work: Work, folder: Path) -> Iterator[Arena]:
-    text = ARENA.read_text()
+    text = ARENA.read_text().replace("workers = 1", f"workers = 1\nroom_threads = {work.room_threads}")
     if work.see_all:
         text = re.sub(r"view = .*", "view = [8192, 8192]", text)
     if work.line_of_sight:
@@ -66,7 +69,8 @@ def hosting(work: Work, folder: Path) -> Iterator[Arena]:
     settings = folder / ARENA.name
     settings.write_text(text)
     (folder / "arena.tmx").write_bytes(ARENA.with_suffix(".tmx").read_bytes())
-    serve = [work.program, "serve", str(settings), "--port", "0", "--admin-port", "0"]
+    serve = [work.program, "serve", "--port", "0", "--admin-port", "0"]
+    serve += [] if work.built_in else [str(settings)]
     with running(serve + (["--data-dir", str(folder)] if work.record else [])) as server:
         yield Arena(server, *(int(server.wait_for(start + r" on http://\S+:(\d+)")[1])
                               for start in ("serving", "admin")))
@@ -80,6 +84,8 @@ def bots_command(work: Work, arena: Arena) -> list[str]:
         "--rooms", str(work.rooms),
         "--transport", work.transport,
         "--seconds", str(work.seconds + 2 * MARGIN_SECONDS),
+        *(["--plain"] if work.plain else []),
+        *(["--world", work.built_in] if work.built_in else []),
     ]
 
 
@@ -169,6 +175,9 @@ def main() -> int:
     parser.add_argument("--line-of-sight", action="store_true", help="let walls hide entities")
     parser.add_argument("--saves", action="store_true", help="change each save once a second")
     parser.add_argument("--store-url", default="", help="of an empty PostgreSQL database")
+    parser.add_argument("--plain", action="store_true", help="do without compact snapshots")
+    parser.add_argument("--room-threads", type=int, default=0, help="see server.room_threads")
+    parser.add_argument("--built-in", default="", help="a built-in world, in place of the arena")
     parser.add_argument("--json", action="store_true", help="print one line of JSON")
     options = vars(parser.parse_args())
     as_json = options.pop("json")

@@ -22,6 +22,9 @@ Figures = Iterator[tuple[str, float]]
 COST = "cpu_us_per_client_tick"
 # What sealing adds to a payload whose sequence takes two bytes.
 SEAL_BYTES = 19
+# The header of a short WebSocket frame from a server.
+FRAME_BYTES = 2
+PEER_PLAYERS = 400
 # A core that is this busy with the server is at half load.
 HALF_LOAD = 0.5
 HELD_HZ = 29.5
@@ -35,30 +38,50 @@ class Bench:
         self._work = arena.Work(str(programs / "sidestep"), seconds=seconds)
 
     def peer(self) -> Figures:
-        """750 players over UDP and WebSocket, and in Colyseus"""
-        ours = {name: self._arena(count=750, transport=name) for name in ("udp", "ws")}
-        theirs = self._colyseus(750)
+        """400 players over UDP and WebSocket, and in Colyseus"""
+        ours = {name: self._arena(count=PEER_PLAYERS, transport=name) for name in ("udp", "ws")}
+        theirs = self._colyseus(PEER_PLAYERS)
         for name, run in (ours | ({"Colyseus": theirs} if theirs else {})).items():
             yield f"{name}: us per client per tick", run[COST]
-            rate = run.get("snapshots_per_client_s", run["tick_hz"])
-            yield f"{name}: Hz", rate
-            yield f"{name}: bytes a second down", run["down_bytes_per_client_s"]
-            yield f"{name}: bytes a tick down", run["down_bytes_per_client_s"] / rate
+            yield f"{name}: Hz", snapshot_rate(run)
+            yield f"{name}: bytes a snapshot", snapshot_bytes(run)
             if theirs and run is not theirs:
                 yield f"{name}: times less CPU than Colyseus", theirs[COST] / run[COST]
+                yield f"{name}: bytes against Colyseus's", snapshot_bytes(run) / snapshot_bytes(theirs)
+
+    def floor(self) -> Figures:
+        """1,000 players over UDP and WebSocket, and the floor of each"""
+        for transport, kinds in ("udp", ["udp"]), ("ws", ["ws", "io_uring"]):
+            run = self._arena(count=1000, transport=transport)
+            yield from ((f"{transport}: {name}", value) for name, value in summary(run))
+            yield f"{transport}: ms from input to acknowledgement", run["input_to_ack_ms"]["p50"]
+            floors = {kind: cost for kind in kinds if (cost := self._floor(run, kind))}
+            for kind, cost in floors.items():
+                yield f"{transport}: us for the floor ({kind})", cost
+            if len(floors) > 1:
+                yield "% that io_uring saves the floor", 100 * (1 - floors["io_uring"] / floors["ws"])
+            yield f"{transport}: times the lowest floor", run[COST] / min(floors.values())
+
+    def sizes(self) -> Figures:
+        """bytes a snapshot, compact and plain, in the arena and in three built-in worlds"""
+        for world, count in ("", 1000), ("caves", 16), ("keep", 16), ("flags", 8):
+            for plain in False, True:
+                run = self._arena(count=count, built_in=world, plain=plain)
+                name = f"{world or 'arena'}, {'plain' if plain else 'compact'}"
+                yield f"{name}: bytes over UDP, less sealing", snapshot_bytes(run) - SEAL_BYTES
+        for name, case in self._cases("snapshot_bench", "wanderers").items():
+            yield f"bytes for each further wanderer: {name.split('/')[1]}", case["bytes_each"]
+
+    def threads(self) -> Figures:
+        """the snapshots of 10,000 players in one room, in process, on one thread and on two"""
+        [case] = self._cases("snapshot_bench", "large_room").values()
+        yield "ms on one", case["one_thread_ms"]
+        yield "ms on two", case["two_threads_ms"]
+        yield "times as fast", case["one_thread_ms"] / case["two_threads_ms"]
 
     def thousands(self) -> Figures:
-        """5,000 players in one room, and the floor"""
-        run = self._arena(count=5000)
-        down = round(run["down_bytes_per_client_s"] / run["snapshots_per_client_s"])
-        floor = json.loads(output_of(
-            self._programs / "floor_bench", 5000, run["up_bytes_per_packet"] - SEAL_BYTES,
-            down - SEAL_BYTES, 30 * self._work.seconds))
-        yield from summary(run)
-        yield "bytes in a datagram down", down
-        yield "floor: us per client per tick", floor[COST]
-        yield "floor: datagrams opened for each sent", floor["opened_per_sent"]
-        yield "times the floor", run[COST] / floor[COST]
+        """5,000 players in one room"""
+        yield from summary(self._arena(count=5000))
 
     def most(self) -> Figures:
         """the most players that get 30 snapshots a second in one room"""
@@ -80,9 +103,8 @@ class Bench:
         run = self._arena(count=1000, see_all=True)
         yield from summary(run)
         yield "bytes in the largest datagram", run["largest_packet_bytes"]
-        few, more, all_ = self._cases("snapshot_bench").values()
-        yield "bytes for each further moving entity", (more["bytes"] - few["bytes"]) / 100
-        yield "most ticks between updates of one of 1,000 movers", all_["longest_wait_ticks"]
+        [plain] = self._cases("snapshot_bench", "movers_in_view").values()
+        yield "plain: most ticks between updates of one of 1,000", plain["longest_wait_ticks"]
 
     def lateness(self) -> Figures:
         """how late ticks start at half load"""
@@ -158,23 +180,57 @@ class Bench:
             print(f"  ({run['count']} bots could not keep up in one round)")
         return run
 
-    def _cases(self, program: str) -> dict[str, Any]:
+    def _floor(self, run: dict[str, Any], kind: str) -> float | None:
+        """For packets of the sizes in that run. None if io_uring is forbidden."""
+        overhead = (SEAL_BYTES, SEAL_BYTES) if kind == "udp" else (0, FRAME_BYTES)
+        try:
+            return float(json.loads(output_of(
+                self._programs / "floor_bench", run["count"], run["up_bytes_per_packet"] - overhead[0],
+                round(snapshot_bytes(run)) - overhead[1], 30 * self._work.seconds, kind))[COST])
+        except Failure as failure:
+            if "io_uring is not to be had" not in str(failure):
+                raise
+            print("  (io_uring is forbidden here)")
+            return None
+
+    def _cases(self, program: str, pattern: str = ".") -> dict[str, Any]:
         with tempfile.NamedTemporaryFile() as out:
-            output_of(self._programs / program, f"--benchmark_out={out.name}")
-            return {case["name"]: case for case in json.load(out)["benchmarks"]}
+            output_of(self._programs / program, f"--benchmark_out={out.name}",
+                      f"--benchmark_filter={pattern}")
+            cases = {case["name"]: case for case in json.load(out)["benchmarks"]}
+        for name, case in cases.items():
+            if case.get("error_occurred"):
+                raise Failure(f"{name}: {case['error_message']}")
+        return cases
 
     def _colyseus(self, players: int) -> Any:
         outside = os.environ.get("SIDESTEP_OUTSIDE_DATA")
         if not outside or not (source := Path(outside, "bench/colyseus")).is_dir():
             print("  (no Colyseus: SIDESTEP_OUTSIDE_DATA has no bench/colyseus)")
             return None
+        if int(output_of("node", "--version")[1:].partition(".")[0]) < 22:
+            print("  (no Colyseus: it asks for Node 22, so put that first on PATH)")
+            return None
         copy = self._programs.parent / "colyseus"
         copy.mkdir(exist_ok=True)
         for file in filter(Path.is_file, source.iterdir()):
             shutil.copyfile(file, copy / file.name)
         output_of("npm", "install", "--silent", cwd=copy)
-        return json.loads(output_of("node", "bench.mjs", "--players", players, "--mode", "aoi",
-                                    "--seconds", self._work.seconds, cwd=copy))
+        run = json.loads(output_of("node", "bench.mjs", "--players", players, "--mode", "aoi",
+                                   "--seconds", self._work.seconds, cwd=copy))
+        if run["tick_hz"] >= HELD_HZ:
+            return run
+        # Its cost and its bytes for each tick are then not what they would be.
+        print(f"  (no Colyseus in one round: it held only {run['tick_hz']} Hz)")
+        return None
+
+
+def snapshot_rate(run: dict[str, Any]) -> float:
+    return float(run.get("snapshots_per_client_s", run["tick_hz"]))
+
+
+def snapshot_bytes(run: dict[str, Any]) -> float:
+    return float(run["down_bytes_per_client_s"]) / snapshot_rate(run)
 
 
 def summary(run: dict[str, Any]) -> Figures:
@@ -183,8 +239,10 @@ def summary(run: dict[str, Any]) -> Figures:
     yield "of which in the system", run["cpu_system"]
     yield "snapshots a second", run["snapshots_per_client_s"]
     yield "the same for the slowest client", run["least_snapshots_per_client_s"]
+    yield "bytes a snapshot", snapshot_bytes(run)
     yield "MiB", run["peak_mib"]
     yield "cores for the bots", run["bots_cpu"]
+    yield "us per bot per input", 1e6 * run["bots_cpu"] / run["count"] / run["inputs_per_client_s"]
 
 
 def print_medians(benchmark: Callable[[], Figures], rounds: int) -> None:

@@ -1,5 +1,5 @@
-// One client's view of entities that all move on every tick: what each costs, and how long the
-// unluckiest waits once they no longer fit one payload.
+// Plain snapshots of more entities than fit one payload, all of which move on every tick: how long
+// the unluckiest waits.
 
 #include <benchmark/benchmark.h>
 
@@ -54,7 +54,7 @@ void movers_in_view(benchmark::State& state) {
   state.counters["longest_wait_ticks"] = longest_wait;
 }
 
-BENCHMARK(movers_in_view)->Arg(20)->Arg(120)->Arg(1000)->Iterations(1000);
+BENCHMARK(movers_in_view)->Arg(1000)->Iterations(1000);
 
 }  // namespace
 }  // namespace sidestep::protocol

@@ -59,15 +59,19 @@ FloorResult udp_floor(const FloorWork& work) {
   });
 
   Metrics metrics;
+  ReceiveBatch inbox{socket};
   SendBatch outbox{socket, metrics};
   netcode::PacketBuffer buffer;
   FloorResult result;
-  const auto open = [&](const UdpPath& path, netcode::Bytes datagram) {
-    Peer& peer = peers[by_port[path.peer.port()]];
-    result.opened += std::holds_alternative<netcode::Packet>(peer.opener.open(datagram, buffer));
+  const auto open = [&](std::span<const Datagram> datagrams) {
+    for (const auto& [path, bytes, arrived] : datagrams) {
+      Peer& peer = peers[by_port[path.peer.port()]];
+      result.opened += std::holds_alternative<netcode::Packet>(peer.opener.open(bytes, buffer));
+    }
+    return datagrams.size();
   };
   result.cpu_time = run_floor_ticks(work.ticks, [&] {
-    while (socket.receive(open) == UdpSocket::kBatchSize) continue;
+    while (open(inbox.receive()) == UdpSocket::kBatchSize) continue;
     for (Peer& peer : peers) {
       outbox.send(peer.path, peer.sealer.seal_payload({payload.data(), work.down_bytes}, buffer));
     }
