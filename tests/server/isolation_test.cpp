@@ -78,12 +78,15 @@ TEST_P(Isolation, ARoomThatOverrunsSlowsOnlyItselfAndPlaysOn) {
 
 TEST_P(Isolation, WhatCameAtALegalRateDuringALongTickIsAllHeard) {
   Guest& loud = join_loud();
+  loud.tell_script("once 500");
+  rig.run(30);
   loud.tell_script("once 5000");
   for (int line = 0; line < 60; ++line) {
     rig.run(3);
     loud.say("hello");
   }
   rig.run(30);
+  EXPECT_TRUE(is_slowed(loud));
   EXPECT_EQ(loud.refusals(), std::vector<std::string>{});
   EXPECT_EQ(loud.chats().size(), 60);
 }

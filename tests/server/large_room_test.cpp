@@ -97,31 +97,32 @@ INSTANTIATE_TEST_SUITE_P(Transports, LargeRoom,
                          [](auto& row) { return row.index == 0 ? "Udp" : "WebSocket"; });
 
 TEST(RoomThreads, ASlowedRoomComesBackIfItWouldKeepUpWithHelpers) {
-  config::Settings settings = with_room_threads(4);
+  config::Settings settings = with_room_threads(8);
   settings.sessions.timeout_seconds = 600;
   Rig rig{{crowded_field()}, settings};
   for (std::size_t count = 0; count < RoomThreads::kFewestShared; ++count) {
     rig.dial(rig.reserve(), client::Transport::kWebSocket);
   }
   rig.run(3);
-  std::chrono::microseconds each{10'000};
-  Duration done{};
-  std::uint64_t counted = rig.metrics.snapshots_sent[Transport::kWebSocket].value();
+  // One long tick sends it to a spare thread. Helpers' threads are real, so none has a part in
+  // that.
   rig.threads.work_done = [&] {
-    const std::uint64_t sent = rig.metrics.snapshots_sent[Transport::kWebSocket].value();
-    return done += each * static_cast<int>(sent - std::exchange(counted, sent));
+    return std::chrono::milliseconds{1} * static_cast<int>(rig.metrics.inputs_applied.value());
   };
-  const auto is_slowed = [&] { return rig.lobby.counts().slowed_rooms == 1; };
-  // The worker's own share is at least a part, unless its helpers take them all.
-  for (int tick = 0; tick < 100 && rig.threads.spare_count() == 0; ++tick) rig.run(1);
+  rig.run(1);
   ASSERT_EQ(rig.threads.spare_count(), 1);
-  each = std::chrono::microseconds{100};  // Three ticks' time alone, and under one among four.
-  for (int turn = 0; turn < 20 && (turn == 0 || is_slowed()); ++turn) {
-    rig.stall(std::chrono::seconds{5});
+  // Six ticks' time alone, and less than one among eight.
+  rig.threads.work_done = [&] {
+    return std::chrono::microseconds{200} *
+           static_cast<int>(rig.metrics.snapshots_sent[Transport::kWebSocket].value());
+  };
+  const Time start = rig.now;
+  for (int turn = 1; turn < 80 && (turn < 20 || rig.lobby.counts().slowed_rooms > 0); ++turn) {
+    if (turn % 8 == 0) rig.stall(std::chrono::seconds{5});
     rig.run(1);
-    EXPECT_TRUE(turn > 4 || is_slowed());
   }
-  EXPECT_FALSE(is_slowed());
+  EXPECT_EQ(rig.lobby.counts().slowed_rooms, 0);
+  EXPECT_GT(rig.now - start, std::chrono::seconds{30});
 }
 
 TEST(RoomThreads, CallNoHelperForASmallRoom) {
