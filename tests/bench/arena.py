@@ -56,7 +56,9 @@ class Arena:
 
 @contextmanager
 def hosting(work: Work, folder: Path) -> Iterator[Arena]:
-    text = ARENA.read_text().replace("workers = 1", f"workers = 1\nroom_threads = {work.room_threads}")
+    text = ARENA.read_text()
+    if work.room_threads:
+        text = text.replace("workers = 1", f"workers = 1\nroom_threads = {work.room_threads}")
     if work.see_all:
         text = re.sub(r"view = .*", "view = [8192, 8192]", text)
     if work.line_of_sight:

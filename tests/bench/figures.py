@@ -47,7 +47,8 @@ class Bench:
             yield f"{name}: bytes a snapshot", snapshot_bytes(run)
             if theirs and run is not theirs:
                 yield f"{name}: times less CPU than Colyseus", theirs[COST] / run[COST]
-                yield f"{name}: bytes against Colyseus's", snapshot_bytes(run) / snapshot_bytes(theirs)
+                yield (f"{name}: bytes against Colyseus's",
+                       snapshot_bytes(run) / snapshot_bytes(theirs))
 
     def floor(self) -> Figures:
         """1,000 players over UDP and WebSocket, and the floor of each"""
@@ -59,7 +60,7 @@ class Bench:
             for kind, cost in floors.items():
                 yield f"{transport}: us for the floor ({kind})", cost
             if len(floors) > 1:
-                yield "% that io_uring saves the floor", 100 * (1 - floors["io_uring"] / floors["ws"])
+                yield "% that io_uring saves it", 100 * (1 - floors["io_uring"] / floors["ws"])
             yield f"{transport}: times the lowest floor", run[COST] / min(floors.values())
 
     def sizes(self) -> Figures:
@@ -185,8 +186,9 @@ class Bench:
         overhead = (SEAL_BYTES, SEAL_BYTES) if kind == "udp" else (0, FRAME_BYTES)
         try:
             return float(json.loads(output_of(
-                self._programs / "floor_bench", run["count"], run["up_bytes_per_packet"] - overhead[0],
-                round(snapshot_bytes(run)) - overhead[1], 30 * self._work.seconds, kind))[COST])
+                self._programs / "floor_bench", run["count"],
+                run["up_bytes_per_packet"] - overhead[0], round(snapshot_bytes(run)) - overhead[1],
+                30 * self._work.seconds, kind))[COST])
         except Failure as failure:
             if "io_uring is not to be had" not in str(failure):
                 raise

@@ -31,8 +31,9 @@ def has_ring(server: Server) -> bool:
 
 def helpers_wakings(server: Server) -> int:
     threads = pathlib.Path(f"/proc/{server.process.pid}/task").iterdir()
-    return sum(int((thread / "status").read_text().partition("\nvoluntary_ctxt_switches:")[2].split()[0])
-               for thread in threads if (thread / "comm").read_text() == "helper\n")
+    statuses = ((thread / "status").read_text()
+                for thread in threads if (thread / "comm").read_text() == "helper\n")
+    return sum(int(each.partition("\nvoluntary_ctxt_switches:")[2].split()[0]) for each in statuses)
 
 
 class Crowds(unittest.TestCase):

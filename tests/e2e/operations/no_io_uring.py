@@ -22,7 +22,8 @@ def main() -> None:
     rules = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *rule) for rule in RULES))
     program = struct.pack("HP", len(RULES), ctypes.addressof(rules))
     prctl = ctypes.CDLL(None, use_errno=True).prctl
-    if prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) or prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, program):
+    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+            or prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, program)):
         sys.exit(f"no filter: {os.strerror(ctypes.get_errno())}")
     os.execv(sys.argv[1], sys.argv[1:])
 
