@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-struct io_uring;
+struct io_uring;  // NOLINT(readability-identifier-naming): it is liburing's.
 
 namespace sidestep::server {
 

@@ -24,8 +24,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (fate % 4 == 1) continue;
     if (fate >= 224) bytes = input.ConsumeRandomLengthString();
     if (fate >= 192 && !bytes.empty()) {
-      bytes[input.ConsumeIntegralInRange<std::size_t>(0, bytes.size() - 1)] ^=
-          input.ConsumeIntegral<char>();
+      char& byte = bytes[input.ConsumeIntegralInRange<std::size_t>(0, bytes.size() - 1)];
+      byte = static_cast<char>(byte ^ input.ConsumeIntegral<char>());
     }
     is_damaged = is_damaged || fate >= 192;
     (void)skimmer.read(bytes, nullptr, skimmed);

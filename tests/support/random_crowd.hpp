@@ -89,7 +89,7 @@ class RandomCrowd {
     if (deed < 6) {
       state.place.facing = static_cast<v1::Facing>(below_(8));
       body.velocity = protocol::compact::walking_velocity(
-          static_cast<sim::Facing>(state.place.facing), (3 + index % 3) << 16);
+          static_cast<sim::Facing>(state.place.facing), static_cast<int>(3 + index % 3) << 16);
       body.acceleration = {};
     }
     if (deed >= 6 && deed < 10) body.velocity[axis] = body.acceleration[axis] = 0;
