@@ -4,10 +4,11 @@ import contextlib
 import ctypes
 import json
 import pathlib
+import shutil
 import sys
 import unittest
 
-from harness import ROOT, Server, main, sidestep
+from harness import ROOT, Server, main, sidestep, temporary_folder
 from no_io_uring import IO_URING_SETUP
 
 ARENA = ROOT / "tests/bench/arena.toml"
@@ -47,12 +48,17 @@ class Crowds(unittest.TestCase):
         self.assertGreater(report["input_to_ack_ms"]["p50"], 0)
 
     def test_only_a_large_room_wakes_the_helpers(self) -> None:
+        # Under ThreadSanitizer, a server cannot read so many clients' inputs 30 times a second.
+        slow_arena = temporary_folder(self) / ARENA.name
+        slow_arena.write_text(ARENA.read_text().replace("tick_rate = 30", "tick_rate = 5"))
+        shutil.copy(ARENA.with_suffix(".tmx"), slow_arena.parent)
         for transport in ("udp", "ws"):
             with self.subTest(transport):
-                server = Server(self, ARENA, SIDESTEP_ROOM_THREADS="3", SIDESTEP_DRAIN_SECONDS="0")
+                server = Server(self, slow_arena, SIDESTEP_ROOM_THREADS="3",
+                                SIDESTEP_DRAIN_SECONDS="0")
                 self.play(server, 100, transport)
                 asleep = helpers_wakings(server)
-                self.assertLess(asleep, 20)
+                self.assertLess(asleep, 10)
                 self.play(server, 1100, transport)
                 self.assertGreater(helpers_wakings(server), asleep + 20)
 
