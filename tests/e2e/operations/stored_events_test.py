@@ -163,7 +163,7 @@ class OnPostgres(stores.OnPostgres, OnSqlite):
 
     def test_a_room_pauses_while_the_store_is_down_and_its_events_follow(self) -> None:
         receiver = Receiver(self, 200)
-        game = self.start(receiver, SIDESTEP_STORE_PAUSE_BYTES="1")
+        game = self.start(receiver, SIDESTEP_STORE_PAUSE_SECONDS="1")
         names = game.fill(self, 2)
         leaver = game.ask("GET", "players").body["players"][0]["id"]
         self.database.stop()
