@@ -6,6 +6,7 @@
 
 #include "protocol/wire/field.hpp"
 #include "sim/core/utf8.hpp"
+#include "sim/core/zigzag.hpp"
 
 namespace sidestep::protocol::wire {
 
@@ -119,10 +120,8 @@ class Reader {
     if constexpr (type == Type::kInt64) return static_cast<std::int64_t>(number_);
     if constexpr (type == Type::kUint32 || type == Type::kFixed32) return low;
     if constexpr (type == Type::kUint64) return number_;
-    if constexpr (type == Type::kSint32) return static_cast<std::int32_t>(low >> 1 ^ -(low & 1));
-    if constexpr (type == Type::kSint64) {
-      return static_cast<std::int64_t>(number_ >> 1 ^ -(number_ & 1));
-    }
+    if constexpr (type == Type::kSint32) return static_cast<std::int32_t>(sim::unzigzag(low));
+    if constexpr (type == Type::kSint64) return sim::unzigzag(number_);
     if constexpr (type == Type::kDouble) return std::bit_cast<double>(number_);
     if constexpr (type >= Type::kString) return bytes_;
   }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "protocol/wire/field.hpp"
+#include "sim/core/zigzag.hpp"
 
 namespace sidestep::protocol::wire {
 
@@ -68,8 +69,7 @@ class Writer {
     if constexpr (type == Type::kDouble) {
       return std::bit_cast<std::uint64_t>(value);
     } else if constexpr (type == Type::kSint32 || type == Type::kSint64) {
-      const std::int64_t number = value;
-      return static_cast<std::uint64_t>(number) << 1 ^ static_cast<std::uint64_t>(number >> 63);
+      return sim::zigzag(value);
     } else if constexpr (type == Type::kUint32) {
       return static_cast<std::uint32_t>(value);
     } else {

@@ -5,6 +5,7 @@
 
 #include "sim/core/fields.hpp"
 #include "sim/core/random.hpp"
+#include "sim/core/zigzag.hpp"
 
 namespace sidestep::sim::flat {
 namespace {
@@ -77,7 +78,8 @@ struct Reader {
       }
     } else if (type.form == Form::kNumber) {
       const std::uint64_t bits = varint();
-      const std::uint64_t number = type.is_signed ? bits >> 1 ^ (0 - (bits & 1)) : bits;
+      const std::uint64_t number =
+          type.is_signed ? static_cast<std::uint64_t>(unzigzag(bits)) : bits;
       type.make(value, number);
       ok = ok && type.look(value).number == number;
     } else if (type.form == Form::kChoice) {
@@ -158,9 +160,8 @@ void write(const Type& type, const void* value, const void* base, std::string& o
     }
     write_varint(0, out);
   } else if (type.form == Form::kNumber) {
-    // A signed number has its sign in the lowest bit, so that small ones stay short.
     const std::uint64_t number = type.look(value).number;
-    write_varint(type.is_signed ? number << 1 ^ (0 - (number >> 63)) : number, out);
+    write_varint(type.is_signed ? zigzag(static_cast<std::int64_t>(number)) : number, out);
   } else if (type.form == Form::kChoice) {
     const auto [chosen, held] = type.look(value);
     const Type& part = type.parts[static_cast<std::size_t>(chosen)];

@@ -7,18 +7,15 @@
 #include <string>
 #include <string_view>
 
+#include "sim/core/zigzag.hpp"
+
 // Streams of bits, from the lowest of each byte up. docs/compact-snapshots.md defines the codes.
 namespace sidestep::protocol::compact {
 
 static_assert(std::endian::native == std::endian::little);
 
-constexpr std::uint64_t zigzag(std::int64_t number) {
-  return static_cast<std::uint64_t>(number) << 1 ^ static_cast<std::uint64_t>(number >> 63);
-}
-
-constexpr std::int64_t unzigzag(std::uint64_t code) {
-  return static_cast<std::int64_t>(code >> 1 ^ (0 - (code & 1)));
-}
+using sim::unzigzag;
+using sim::zigzag;
 
 constexpr std::uint64_t lowest_bits(std::uint64_t value, int count) {
   return value & ((std::uint64_t{1} << count) - 1);
