@@ -17,7 +17,8 @@ class Rests {
     waiting_turns_ = input_depth > 0 ? waiting_turns_ + 1 : 0;
     // A hiccup of the bots' own leaves an input waiting at the server from then on, and the report
     // would blame that tick of latency on the server. Many joins at once always cause one.
-    if (++turns_ == kTurnsToSettle ? input_depth == 0 : waiting_turns_ < kTurnsToBeSure) {
+    const int patience = ++turns_ == kTurnsToSettle ? 1 : kTurnsToBeSure;
+    if (waiting_turns_ < patience) {
       ahead_ = std::max(ahead_ + interval - tick, protocol::Duration::zero());
       if (ahead_ < tick) return false;
       ahead_ = {};

@@ -266,9 +266,10 @@ SessionCore::Read SessionCore::read_compact_snapshot(Time now) {
       skims_ && !needs_origin_ ? parts_->decoder.glance(bytes, snapshot)
                                : parts_->decoder.read(bytes, skims_ ? nullptr : &view_, snapshot);
   if (decoded == Decoder::Read::kStale) return Read::kOther;
-  const Read read =
-      decoded == Decoder::Read::kYes ? apply_snapshot(snapshot, now) : Read::kMalformed;
-  if (decoded == Decoder::Read::kYes && view_.tick() == snapshot.tick) return read;
+  if (decoded == Decoder::Read::kYes) {
+    const Read read = apply_snapshot(snapshot, now);
+    if (view_.tick() == snapshot.tick) return read;
+  }
   // Unlike a plain snapshot, it is not made good by the next one.
   end({"protocol_error", "the server sent a snapshot that this client cannot read"});
   return Read::kMalformed;

@@ -170,8 +170,8 @@ class WorkerChannel {
   /// For a channel that has never been read.
   void discard_orders() { orders_.take_all(); }
 
-  PacketQueue received{
-      kQueueBytes};  ///< ClientPackets. They wait for the next tick, and wake nobody.
+  /// ClientPackets. They wait for the next tick, and wake nobody.
+  PacketQueue received{kQueueBytes};
   Mailbox<Report> reports;
   std::function<void()> wake_worker = [] {};
 

@@ -51,8 +51,8 @@ class UdpSocket {
 
 struct Datagram {
   UdpPath path;
-  netcode::Bytes
-      bytes;  ///< One that is too long to be netcode's is cut short, but is still too long.
+  /// One that is too long to be netcode's is cut short, but is still too long.
+  netcode::Bytes bytes;
   Time arrived;
 };
 

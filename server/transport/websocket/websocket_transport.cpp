@@ -42,7 +42,8 @@ class WebSocketPeer final : public Connection {
 
   // A copy, since it may lead to this being destroyed.
   void attend() override {
-    std::shared_ptr { socket_ } -> attend();
+    const std::shared_ptr<WebSocket> socket = socket_;
+    socket->attend();
   }
 
   void close(const std::optional<DisconnectNotice>& notice) override {
