@@ -4,6 +4,8 @@
 set -euo pipefail
 
 source=${*: -1}
-[[ $source == */unity_messages_cxx.cxx ]] || clang-tidy-19 --quiet "$source" -- "${@:2:$#-2}" -fno-caret-diagnostics
+# Neither of those two is our code.
+[[ $source == */unity_messages_cxx.cxx || $source == */lua_unit.cc ]] ||
+  clang-tidy-19 --quiet "$source" -- "${@:2:$#-2}" -fno-caret-diagnostics
 # Writes the output and the list of headers that Ninja expects.
 exec "$@" -E -P -Wno-unused-command-line-argument

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "script/runtime/portable_math.hpp"
 #include "script/sandbox/frozen.hpp"
 
 // What a player wants, and what a script wants of an NPC.
@@ -88,7 +89,7 @@ std::uint32_t aim_at(lua_State* lua, int index) {
   if (lua_type(lua, index) != LUA_TNUMBER) {
     const sim::Stick way = stick_towards(lua, index);
     if (way == sim::Stick{}) return 0;
-    degrees = std::atan2(way.y, way.x) * 180 / std::numbers::pi;
+    degrees = portable::atan2(way.y, way.x) * 180 / std::numbers::pi;
   }
   if (!std::isfinite(degrees)) reject(lua, index, "an aim in degrees");
   const long aim = std::lround(std::fmod(degrees, 360) * kAimsInATurn / 360);

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "script/api/data_proxy.hpp"
+#include "script/runtime/portable_math.hpp"
 #include "script/sandbox/frozen.hpp"
 #include "script/sandbox/lists.hpp"
 #include "sim/core/utf8.hpp"
@@ -77,7 +78,7 @@ class ValueReader {
 
   sim::Value read_real(double number) {
     if (must_last_ && !std::isfinite(number)) return leave_out("is not a finite number");
-    return sim::Real::from(number);
+    return sim::Real::from(portable::canonical(number));
   }
 
   sim::Value read_text(std::string_view text) {

@@ -123,8 +123,6 @@ void open_library(lua_State* lua) {
 
   push_stock(lua, luaopen_math);
   leave_out(lua, {"random", "randomseed"});
-  // Some builds of Lua keep these from 5.3, and some do not.
-  leave_out(lua, {"atan2", "cosh", "sinh", "tanh", "pow", "frexp", "ldexp", "log10"});
   lua_setglobal(lua, "math");
 
   push_stock(lua, luaopen_utf8);

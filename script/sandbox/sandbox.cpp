@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstdio>
 #include <cstdlib>
 #include <utility>
 
@@ -270,9 +271,8 @@ std::string Sandbox::describe(Fault fault) const {
   if (fault == Fault::kMemory) return past("memory_bytes", limits_.memory_bytes);
   if (fault == Fault::kTime) {
     char digits[32];
-    const auto written =
-        std::to_chars(digits, std::end(digits), limits_.seconds, std::chars_format::general);
-    return past("seconds", std::string_view{digits, written.ptr});
+    std::snprintf(digits, sizeof digits, "%g", limits_.seconds);
+    return past("seconds", digits);
   }
   return granted_ < limits_.instructions
              ? past("instructions_per_tick", limits_.instructions_per_tick)

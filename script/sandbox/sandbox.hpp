@@ -11,7 +11,7 @@
 namespace sidestep::script::lua {
 
 /// What reading or copying this many bytes costs, in instructions.
-constexpr std::int64_t cost_of_bytes(std::size_t bytes) {
+constexpr std::int64_t cost_of_bytes(std::uint64_t bytes) {
   return static_cast<std::int64_t>(bytes / 16);
 }
 

@@ -1,5 +1,8 @@
+#include <cmath>
 #include <cstring>
+#include <functional>
 
+#include "script/runtime/portable_math.hpp"
 #include "script/sandbox/library.hpp"
 #include "script/sandbox/matcher.hpp"
 
@@ -34,11 +37,51 @@ int string_format(lua_State* lua) {
   return charge_for_reading(lua);
 }
 
-/// The optional argument that says where to start, counted from 0. It may lie past the end.
+/// Writes out each size that would be the machine's own, as it is with 64 bits.
+std::string with_fixed_sizes(std::string_view format) {
+  std::string fixed;
+  for (std::size_t at = 0; at < format.size(); ++at) {
+    const char option = format[at];
+    const bool has_size = at + 1 < format.size() && is_in_named_class(format[at + 1], 'd');
+    if (!has_size && (option == 'l' || option == 'L' || option == 'T')) {
+      fixed += option == 'l' ? "i8" : "I8";
+    } else {
+      fixed += option;
+      if (!has_size && (option == 's' || option == '!')) fixed += '8';
+    }
+  }
+  return fixed;
+}
+
+/// For `pack`, `packsize` and `unpack`.
+int call_with_layout(lua_State* lua) {
+  push(lua, with_fixed_sizes(text_at(lua, 1)));
+  lua_replace(lua, 1);
+  for (int index = 2; index <= lua_gettop(lua); ++index) {
+    if (lua_type(lua, index) != LUA_TNUMBER || !std::isnan(lua_tonumber(lua, index))) continue;
+    lua_pushnumber(lua, portable::kNan);
+    lua_replace(lua, index);
+  }
+  return charge_for_reading(lua);
+}
+
+/// The optional argument that says where to start, counted from 0. It may lie just past the end.
 std::size_t start_at(lua_State* lua, int index, std::string_view subject) {
   const lua_Integer given = luaL_optinteger(lua, index, 1);
-  return given == 0 ? 0
-                    : std::max<lua_Integer>(given > 0 ? given - 1 : std::ssize(subject) + given, 0);
+  const lua_Integer size = std::ssize(subject);
+  const lua_Integer start = given < 0 ? size + given : given - 1;
+  return static_cast<std::size_t>(std::clamp<lua_Integer>(start, 0, size + 1));
+}
+
+/// Null if it is not there. Unlike std::string_view::find, it takes linear time.
+const char* first_in(std::string_view text, std::string_view wanted) {
+#ifdef _WIN32
+  const auto found = std::search(text.begin(), text.end(),
+                                 std::boyer_moore_searcher{wanted.begin(), wanted.end()});
+  return found == text.end() && !wanted.empty() ? nullptr : text.data() + (found - text.begin());
+#else
+  return static_cast<const char*>(memmem(text.data(), text.size(), wanted.data(), wanted.size()));
+#endif
 }
 
 bool take_anchor(std::string_view& pattern) {
@@ -60,10 +103,8 @@ int push_span(lua_State* lua, std::string_view subject, std::string_view found) 
 
 int find_plainly(lua_State* lua, std::string_view subject, std::size_t start,
                  std::string_view wanted) {
-  // Unlike std::string_view::find, this takes linear time.
   const char* from = subject.data() + start;
-  const auto* found =
-      static_cast<const char*>(memmem(from, subject.size() - start, wanted.data(), wanted.size()));
+  const char* found = first_in(subject.substr(start), wanted);
   charge(lua, cost_of_bytes(found == nullptr ? subject.size() - start : found - from));
   return found == nullptr ? push_no_match(lua) : push_span(lua, subject, {found, wanted.size()});
 }
@@ -193,9 +234,11 @@ void patch_strings(lua_State* lua) {
   wrap_function(lua, "rep", string_rep);
   wrap_function(lua, "format", string_format);
   wrap_function(lua, "byte", charge_for_results);
-  for (const char* name : {"lower", "upper", "reverse", "pack", "packsize", "unpack"}) {
+  for (const char* name : {"lower", "upper", "reverse"}) {
     wrap_function(lua, name, charge_for_reading);
   }
+  for (const char* name : {"pack", "packsize", "unpack"})
+    wrap_function(lua, name, call_with_layout);
   set_function(lua, "find", string_search<true>);
   set_function(lua, "match", string_search<false>);
   set_function(lua, "gmatch", string_gmatch);

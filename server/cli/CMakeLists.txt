@@ -7,7 +7,7 @@ sidestep_defaults(sidestep_cli)
 sidestep_batch(sidestep_cli COLD .)
 target_compile_definitions(sidestep_cli PRIVATE SIDESTEP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sidestep_cli PRIVATE
-  sidestep::server sidestep::client CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::lua
+  sidestep::server sidestep::client CLI11::CLI11 nlohmann_json::nlohmann_json sidestep_lua
   pugixml::pugixml)
 
 add_executable(sidestep)

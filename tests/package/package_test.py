@@ -68,7 +68,7 @@ class Package(unittest.TestCase):
     def test_fetch_content_builds_the_libraries_and_no_more(self) -> None:
         # A repository of what is on disk, committed or not.
         repository = self.folder / "repository"
-        for part in ("sim", "protocol", "client"):
+        for part in ("sim", "script", "protocol", "client"):
             shutil.copytree(ROOT / part, repository / part, ignore=shutil.ignore_patterns("web"))
         shutil.copy(ROOT / "CMakeLists.txt", repository)
         git = ("git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@localhost")
