@@ -27,6 +27,9 @@ class Host {
   virtual void failed(Fault, const std::string& /*message*/) {}
   virtual void spawn_refused() {}
 
+  /// The script sets this before each message: the player whose client runs the predicted handler
+  /// that sends it, or null.
+  sim::EntityId predicted_by;
   /// The script counts here the times that it ran out of time or memory.
   std::uint64_t unrepeatable_failures = 0;
 };
@@ -40,10 +43,13 @@ struct Services {
   std::optional<std::string> (&find_message_fault)(std::string_view name, const sim::Value& value);
   /// Its size in a message.
   std::size_t (&encoded_bytes)(const sim::Value& value);
+
+  // A predicted script has no use for these two.
+
   /// For `Host::emit`.
-  std::string (&to_json)(const sim::Value& value);
+  std::string (*to_json)(const sim::Value& value) = nullptr;
   /// For `sim::near_miss`.
-  std::string (&fold_name)(std::string_view name);
+  std::string (*fold_name)(std::string_view name) = nullptr;
 };
 
 /// What a script knows of its room, beyond the world.
@@ -56,6 +62,7 @@ struct Setup {
   int most_message_bytes;  ///< Of a message or an event.
   Services services;
   bool has_saves = false;  ///< Whether players have `save`.
+  enum class Role : std::uint8_t { kServer, kPredicted, kPredictedInClient } role = Role::kServer;
 };
 
 }  // namespace sidestep::script

@@ -1,4 +1,5 @@
 #include "script/api/handlers.hpp"
+#include "script/api/lua_states.hpp"
 #include "script/loader.hpp"
 #include "script/sandbox/frozen.hpp"
 #include "script/script.hpp"
@@ -34,7 +35,15 @@ std::variant<std::unique_ptr<Script>, Failure> Script::load(std::string_view fil
     return all;
   }
   // The past must be kept before the first ray asks for it, and other scripts should not pay.
-  if (loader.sources().mentions("as_seen_by")) sim::keep_trails(world);
+  const lua::SourceMap& sources = loader.sources();
+  auto& states = context.behaviours.scripted_states;
+  if (sources.mentions("as_seen_by") || (states && sources.mentions("strike")))
+    sim::keep_trails(world);
+  // Nor should they pay for these two in every snapshot.
+  if (context.is_predicted()) {
+    context.draws_for_players = sources.mentions("random");
+    if (!states && sources.mentions("velocity")) states = std::make_shared<lua::LuaStates>(context);
+  }
   context.loading = false;
   context.refill();
   return script;

@@ -76,6 +76,10 @@ sim::EntityId spawn_player(sim::World& world, const sim::Placement& place, const
   return player;
 }
 
+void name_player(sim::World& world, sim::EntityId player, const std::string& name) {
+  set_roster_entry(world, roster_place_of(player), roster_entry_for({.name = name}));
+}
+
 void despawn_player(sim::World& world, sim::EntityId player) {
   world.despawn(player);
   set_roster_entry(world, roster_place_of(player), {});

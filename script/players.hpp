@@ -28,6 +28,8 @@ constexpr sim::EntityId id_of_key(std::int64_t key) {
 
 /// Spawns a player, who has their identity from the first notice on. Null if the world refuses.
 sim::EntityId spawn_player(sim::World& world, const sim::Placement& place, const Identity& who);
+/// For a client, whose world has its players already.
+void name_player(sim::World& world, sim::EntityId player, const std::string& name);
 void despawn_player(sim::World& world, sim::EntityId player);
 
 SpectatorId add_spectator(sim::World& world, const Identity& who);

@@ -2,9 +2,13 @@
 
 #include "script/api/arguments.hpp"
 #include "script/api/people.hpp"
+#include "script/api/predicted.hpp"
 #include "script/api/saved_data.hpp"
 #include "script/api/values.hpp"
+#include "script/players.hpp"
 #include "script/timers.hpp"
+#include "sim/predict/player_state.hpp"
+#include "sim/world/in_turn.hpp"
 
 namespace sidestep::script {
 namespace {
@@ -55,9 +59,28 @@ Script::Script(std::unique_ptr<lua::Context> context) : context_{std::move(conte
 
 Script::~Script() = default;
 
-sim::Behaviours Script::behaviours() const { return context_->behaviours; }
+void Script::pair_with(std::unique_ptr<Script> predicted) {
+  predicted_ = std::move(predicted);
+  context_->partner = predicted_->context_.get();
+  context_->partner->partner = context_.get();
+}
 
-void Script::set_listener(Host* listener) { context_->listener = listener; }
+sim::Behaviours Script::behaviours() const {
+  return predicted_ ? sim::in_turn(predicted_->behaviours(), context_->behaviours)
+                    : context_->behaviours;
+}
+
+void Script::set_listener(Host* listener) {
+  if (predicted_) predicted_->set_listener(listener);
+  context_->listener = listener;
+}
+
+// Their client must have the key before the first draw.
+void Script::seed_random(sim::EntityId player) {
+  const bool is_needed = predicted_ && predicted_->context_->draws_for_players;
+  if (is_needed && context_->world.entities().alive(player))
+    sim::seed_random(context_->world, player);
+}
 
 bool Script::reads_messages() const { return context_->room_handlers["on_message"] != nullptr; }
 
@@ -80,10 +103,14 @@ void Script::on_start(const sim::Value& options) {
                  [&](lua_State* lua) { lua::push_value(lua, options, lua::Form::kPublic); });
 }
 
-void Script::on_reload() { context_->call(context_->room_handlers["on_reload"]); }
+void Script::on_reload() {
+  for (const sim::EntityId player : players_of(context_->world)) seed_random(player);
+  context_->call(context_->room_handlers["on_reload"]);
+}
 
 void Script::on_join(Person person, const sim::Value& data, const sim::Value& options) {
   const bool spectator = std::holds_alternative<SpectatorId>(person);
+  if (!spectator) seed_random(std::get<sim::EntityId>(person));
   context_->call(arrival_handler(*context_, spectator), [&](lua_State* lua) {
     lua::push_person(lua, person);
     lua::push_value(lua, data, lua::Form::kPublic);
@@ -124,6 +151,7 @@ void Script::on_message(sim::EntityId player, const std::string& name, const sim
 }
 
 void Script::show_inputs(std::span<const sim::PlayerIntent> inputs) {
+  if (predicted_) predicted_->show_inputs(inputs);
   context_->unpaid_before_tick = context_->unpaid_work();
   std::vector<sim::PlayerIntent>& shown = context_->inputs;
   shown.resize(context_->world.entities().slot_count());
@@ -133,10 +161,26 @@ void Script::show_inputs(std::span<const sim::PlayerIntent> inputs) {
 }
 
 void Script::on_press(sim::EntityId player, int bit) {
+  if (predicted_) predicted_->on_press(player, bit);
+  const lua::Subject subject{*context_, player};
   context_->call(context_->room_handlers["on_press"], [&](lua_State* lua) {
     lua::push_all(lua, player, bit + 1);
     if (bit < std::ssize(sim::kButtonNames)) lua::push(lua, sim::kButtonNames[bit]);
   });
+}
+
+void Script::on_player_ticks() {
+  const auto has_handler = [](const Script* script) {
+    return script != nullptr && script->context_->room_handlers["on_player_tick"] != nullptr;
+  };
+  if (!has_handler(this) && !has_handler(predicted_.get())) return;
+  for (const sim::EntityId player : players_of(context_->world)) on_player_tick(player);
+}
+
+void Script::on_player_tick(sim::EntityId player) {
+  if (predicted_) predicted_->on_player_tick(player);
+  const lua::Subject subject{*context_, player};
+  context_->call(context_->room_handlers["on_player_tick"], lua::arguments_of(player));
 }
 
 void Script::on_tick() {
@@ -145,7 +189,12 @@ void Script::on_tick() {
   context_->call(context_->room_handlers["on_tick"]);
 }
 
+std::int64_t Script::instructions_used() const {
+  return context_->limits().instructions_per_tick - context_->tick_left();
+}
+
 void Script::end_step() {
+  if (predicted_) predicted_->end_step();
   context_->inputs.clear();
   if (!std::exchange(context_->has_run, false)) return;
   context_->refill();

@@ -49,7 +49,11 @@ class Script {
                                                              const Modules& modules = {});
   ~Script();
 
-  /// Its questions and notices, for the world to use while the script lives.
+  /// From now on each call is passed to the room's predicted script first, if it can have such a
+  /// handler. The two must have been loaded with the same world.
+  void pair_with(std::unique_ptr<Script> predicted);
+
+  /// Its questions, notices and states, for the world to use while the script lives.
   [[nodiscard]] sim::Behaviours behaviours() const;
   /// Whether it has an `on_message`. If not, a custom message changes nothing.
   [[nodiscard]] bool reads_messages() const;
@@ -82,12 +86,17 @@ class Script {
   void show_inputs(std::span<const sim::PlayerIntent> inputs);
   /// `bit` is the button's place in `sim::Intent::buttons`, from 0.
   void on_press(sim::EntityId player, int bit);
+  /// For each player, oldest first.
+  void on_player_ticks();
+  void on_player_tick(sim::EntityId player);
   /// Fires the timers that are due, and then `on_tick`.
   void on_tick();
 
   /// Follows a tick, and each call between ticks. Lets go of the data that handlers have opened,
   /// and renews the tick's budget.
   void end_step();
+  /// Since the last `end_step`.
+  [[nodiscard]] std::int64_t instructions_used() const;
 
   /// It hears what the script prints and what fails, as the host does. It must outlive the script.
   void set_listener(Host* listener);
@@ -97,7 +106,10 @@ class Script {
  private:
   explicit Script(std::unique_ptr<lua::Context> context);
 
+  void seed_random(sim::EntityId player);
+
   std::unique_ptr<lua::Context> context_;
+  std::unique_ptr<Script> predicted_;
 };
 
 }  // namespace sidestep::script

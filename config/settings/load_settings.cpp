@@ -74,11 +74,15 @@ void apply_world_flags(const ServeFlags& flags, WorldSettings& world, SettingsRe
   const std::vector<Setting> table = world_table(world);
   const auto apply = [&](const std::string& name, const std::optional<std::string>& value) {
     if (!value) return;
-    const SourcePosition where{"--" + name};
+    SourcePosition where{"--" + name};
+    std::ranges::replace(where.file, '_', '-');
     assign_or_report(*find_setting(table, name), {.items = {*value}, .where = where}, report);
     world.places.insert_or_assign(name, where);
   };
+  // A world's predicted script is half of the rules that this one replaces.
+  if (flags.script) world.predicted_script.clear();
   apply("script", flags.script);
+  apply("predicted_script", flags.predicted_script);
   apply("kind", flags.kind);
   apply("level", flags.level);
   if (flags.solid.empty()) return;

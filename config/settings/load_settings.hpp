@@ -12,9 +12,10 @@ struct ServeFlags {
   std::optional<std::string> config;  ///< With neither this nor `map`: the built-in examples.
   std::optional<std::string> map;     ///< Hosts this one map, in place of the file's worlds.
   std::vector<std::string> solid;     ///< Replaces every world's rules.
-  std::optional<std::string> script;  ///< Replaces every world's script.
-  std::optional<std::string> kind;    ///< Replaces every world's kind.
-  std::optional<std::string> level;   ///< Replaces the level on which every world starts.
+  std::optional<std::string> script;  ///< Replaces both of every world's scripts.
+  std::optional<std::string> predicted_script;
+  std::optional<std::string> kind;   ///< Replaces every world's kind.
+  std::optional<std::string> level;  ///< Replaces the level on which every world starts.
   bool watch = false;
   std::optional<std::string> host;
   std::optional<int> port;

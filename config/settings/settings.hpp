@@ -149,6 +149,7 @@ struct WorldSettings {
   /// Where the file sets each, by names such as "player.mask", for faults that only the maps show.
   std::map<std::string, SourcePosition> places;
   std::filesystem::path script;  ///< Empty: the world has none.
+  std::filesystem::path predicted_script;
 
   /// Whether its script has `player.save`.
   [[nodiscard]] bool has_saves() const { return saves.value_or(true); }

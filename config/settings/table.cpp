@@ -168,6 +168,7 @@ std::vector<Setting> world_table(WorldSettings& world) {
       {"kind", &world.kind},
       {"map", &world.map},
       {"script", &world.script},
+      {"predicted_script", &world.predicted_script},
       {"solid", ListField{&world.solid, kAnyText}},
       {"level", TextField{&world.level, kAnyText}},
       {"tick_rate", between(world.tick_rate, 1, 240)},

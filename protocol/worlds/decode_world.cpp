@@ -285,7 +285,9 @@ sim::EntityKind read_entity_kind(const WorldMessage& in) {
            .depth = in.number(Fields::depth, kDistances),
            .step_height = in.number(Fields::step_height, kDistances),
            .one_way = in.get<bool>(Fields::one_way)},
-          read_ready_made(in)};
+          read_ready_made(in),
+          {},
+          read_properties(in, Fields::properties)};
 }
 
 Abilities read_abilities(const WorldMessage& kind) {

@@ -320,6 +320,7 @@ void write_entity_kind(const sim::Game& game, sim::EntityKindId id, wire::Writer
   if (const sim::Tuning* tuning = game.tuning_of(id)) {
     writer.nest(Fields::character, [&] { write_character(*tuning, game.kind, writer); });
   }
+  encode_properties(Fields::properties.number, kind.properties, writer);
 }
 
 }  // namespace

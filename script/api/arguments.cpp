@@ -67,7 +67,10 @@ std::string unknown_name(lua_State* lua, std::string_view what, std::string_view
                          Names known) {
   constexpr std::size_t kMostListed = 12;
   std::string problem = concat({"there is no ", what, " '", name.substr(0, 100), "'"});
-  const std::string_view near = sim::near_miss(known, name, services_of(lua).fold_name);
+  // A script can catch the message, so a predicted one must get the same in a client.
+  const auto as_it_is = +[](std::string_view text) { return std::string{text}; };
+  const auto fold = Context::of(lua).is_predicted() ? as_it_is : services_of(lua).fold_name;
+  const std::string_view near = sim::near_miss(known, name, *fold);
   if (!near.empty()) return concat({problem, "; did you mean '", near, "'?"});
   std::set<std::string_view> others{known.begin(), known.end()};
   others.erase("");

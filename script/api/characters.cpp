@@ -2,8 +2,9 @@
 
 #include "script/api/costs.hpp"
 #include "script/api/handlers.hpp"
+#include "script/api/predicted.hpp"
 #include "script/sandbox/frozen.hpp"
-#include "sim/characters/appearance.hpp"
+#include "sim/world/state_controls.hpp"
 
 // An entity's states, velocity, contacts and health, and the hits and hooks that go with them.
 
@@ -24,9 +25,15 @@ sim::Condition own_condition(lua_State* lua) {
   return sim::condition_of(world_of(lua), own_id(lua)).value_or(sim::Condition{});
 }
 
-template <auto kNames, auto kState>
+template <sim::StateTrack kTrack>
 void get_state_name(lua_State* lua) {
-  is_own_character(lua) ? push(lua, kNames()[own_appearance(lua).*kState]) : lua_pushnil(lua);
+  if (!is_own_character(lua)) return lua_pushnil(lua);
+  push(lua, sim::state_name(world_of(lua), own_id(lua), kTrack));
+}
+
+void get_action_group(lua_State* lua) {
+  if (!is_own_character(lua)) return lua_pushnil(lua);
+  push_name(lua, sim::kActionGroupNames, sim::action_group_of(world_of(lua), own_id(lua)));
 }
 
 void get_stage(lua_State* lua) {
@@ -102,9 +109,9 @@ void get_contacts(lua_State* lua) {
 
 constexpr Field kCharacterFields[] = {
     {"is_character", [](lua_State* lua) { push(lua, is_own_character(lua)); }},
-    {"move_state", get_state_name<sim::move_state_names, &sim::Appearance::move>},
-    {"action_state", get_state_name<sim::action_state_names, &sim::Appearance::action>},
-    {"action_group", get_state_name<sim::action_group_names, &sim::Appearance::action>},
+    {"move_state", get_state_name<sim::StateTrack::kMove>},
+    {"action_state", get_state_name<sim::StateTrack::kAction>},
+    {"action_group", get_action_group},
     {"stage", get_stage},
     {"health", get_health<&sim::Appearance::health>, set_own_health},
     {"max_health", get_health<&sim::Appearance::max_health>, set_own_max_health},
@@ -143,25 +150,27 @@ int control_for_a_time(lua_State* lua) {
 }
 
 int character_enter_state(lua_State* lua) {
-  static const NameList kStates = joined(sim::move_state_names(), sim::action_state_names());
+  const NameList states = joined(sim::state_names(world_of(lua), sim::StateTrack::kMove),
+                                 sim::state_names(world_of(lua), sim::StateTrack::kAction));
   const sim::EntityId id = own_character(lua);
-  const std::string_view state = kStates[choice_at(lua, 2, "state", kStates)];
+  const std::string_view state = states[choice_at(lua, 2, "state", states)];
   return push_all(lua, sim::enter_state(world_to_change(lua), id, state));
 }
 
-sim::Ability ability_at(lua_State* lua, int index) {
-  return static_cast<sim::Ability>(choice_at(lua, index, "ability", sim::kAbilityNames));
+std::string_view ability_at(lua_State* lua, int index) {
+  const NameList abilities = sim::ability_names(world_of(lua));
+  return abilities[choice_at(lua, index, "ability", abilities)];
 }
 
 int character_cooldown(lua_State* lua) {
-  own_character(lua);
-  push_seconds(lua, own_condition(lua).cooldowns[ability_at(lua, 2)]);
+  const sim::EntityId id = own_character(lua);
+  push_seconds(lua, sim::cooldown_of(world_of(lua), id, ability_at(lua, 2)));
   return 1;
 }
 
 int character_set_cooldown(lua_State* lua) {
   const sim::EntityId id = own_character(lua);
-  const sim::Ability ability = ability_at(lua, 2);
+  const std::string_view ability = ability_at(lua, 2);
   const sim::Ticks ticks = ticks_at(lua, 3);
   sim::set_cooldown(world_to_change(lua), id, ability, ticks);
   return 0;
@@ -256,6 +265,7 @@ class ScriptedCharacters final : public sim::CharacterHooks {
 
   // If the handler fails, or leaves nonsense in the table, the hit stays as it was.
   bool hit(sim::World&, sim::Hit& hit) override {
+    const Subject subject{*context_, hit.target, hit.attacker};
     bool refused = false;
     const auto arguments = [&](lua_State* lua) {
       push(lua, hit.target);
@@ -270,6 +280,7 @@ class ScriptedCharacters final : public sim::CharacterHooks {
   }
 
   void struck(sim::World&, const sim::Hit& hit) override {
+    const Subject subject{*context_, hit.attacker, hit.target};
     context_->call(handler_of(hit.attacker, "on_struck"), [&](lua_State* lua) {
       push(lua, hit.attacker);
       push_hit(lua, hit);
@@ -277,10 +288,12 @@ class ScriptedCharacters final : public sim::CharacterHooks {
   }
 
   bool died(sim::World&, sim::EntityId self, sim::EntityId killer) override {
+    const Subject subject{*context_, self};
     return context_->lets_pass(handler_of(self, "on_died"), arguments_of(self, killer));
   }
 
   void respawned(sim::World&, sim::EntityId self) override {
+    const Subject subject{*context_, self};
     context_->call(handler_of(self, "on_respawned"), arguments_of(self));
   }
 
@@ -288,6 +301,7 @@ class ScriptedCharacters final : public sim::CharacterHooks {
                      std::string_view to) override {
     const Hook hook =
         track == sim::StateTrack::kMove ? Hook{"on_move_state"} : Hook{"on_action_state"};
+    const Subject subject{*context_, self};
     context_->call(handler_of(self, hook), arguments_of(self, to, from));
   }
 

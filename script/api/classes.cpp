@@ -1,6 +1,7 @@
 #include "script/api/classes.hpp"
 
 #include "script/api/arguments.hpp"
+#include "script/api/predicted.hpp"
 #include "script/api/teams.hpp"
 
 namespace sidestep::script::lua {
@@ -27,13 +28,26 @@ const Field* find_member(lua_State* lua) {
   const auto type = static_cast<Class>(own_handle(lua)[0]);
   const NameList members = joined(names_of(description.fields), names_of(description.methods));
   charge(lua, 8 * std::ssize(members));
+  if (place_in(members, text_at(lua, 2)) < members.size()) {
+    reject_in_predicted(lua, concat({"'", text_at(lua, 2), "'"}));
+  }
+  const bool has_data =
+      (type == Class::kRoom || type == Class::kEntity) && !Context::of(lua).is_predicted();
   raise(lua, {unknown_name(lua, concat({description.name, " field"}), text_at(lua, 2), members),
-              type == Class::kRoom || type == Class::kEntity ? " Your own go in .data." : ""});
+              has_data ? " Your own go in .data." : ""});
 }
 
 int get_member(lua_State* lua) {
   if (const Field* field = find_member(lua)) field->get(lua);
   return 1;
+}
+
+/// The second upvalue has the names of the members whose access is `Access::kOwn`.
+int get_predicted_member(lua_State* lua) {
+  lua_pushvalue(lua, 2);
+  if (lua_rawget(lua, lua_upvalueindex(2)) != LUA_TNIL) check_own(lua, text_at(lua, 2));
+  lua_pop(lua, 1);
+  return get_member(lua);
 }
 
 int set_member(lua_State* lua) {
@@ -68,20 +82,31 @@ int handle_to_text(lua_State* lua) {
   return push_all(lua, text);
 }
 
-void push_class_metatable(lua_State* lua, const ClassDescription& description) {
+void push_class_metatable(lua_State* lua, Class type) {
+  const ClassDescription& description = class_descriptions()[static_cast<std::size_t>(type)];
+  const bool is_predicted = Context::of(lua).is_predicted();
   lua_newtable(lua);
   set_field(lua, "__name", description.name);
-  lua_newtable(lua);
+  lua_newtable(lua);  // The members.
+  lua_newtable(lua);  // The names of those that `check_own` guards.
+  const auto add_member = [&](const char* name) {
+    const Access access = is_predicted ? predicted_access(type, name) : Access::kAll;
+    access == Access::kNone ? lua_pop(lua, 1) : lua_setfield(lua, -3, name);
+    if (access == Access::kOwn) set_field(lua, name, true);
+  };
   for (const Field& field : description.fields) {
     lua_pushlightuserdata(lua, const_cast<Field*>(&field));
-    lua_setfield(lua, -2, field.name);
+    add_member(field.name);
   }
-  for (const luaL_Reg& method : description.methods) set_function(lua, method.name, method.func);
-  static constexpr luaL_Reg kMetamethods[] = {{"__index", get_member},
-                                              {"__newindex", set_member},
-                                              {"__tostring", handle_to_text},
-                                              {nullptr, nullptr}};
-  luaL_setfuncs(lua, kMetamethods, 1);
+  for (const luaL_Reg& method : description.methods) {
+    lua_pushcfunction(lua, method.func);
+    add_member(method.name);
+  }
+  const luaL_Reg metamethods[] = {{"__index", is_predicted ? get_predicted_member : get_member},
+                                  {"__newindex", set_member},
+                                  {"__tostring", handle_to_text},
+                                  {nullptr, nullptr}};
+  luaL_setfuncs(lua, metamethods, 2);
 }
 
 void push_weak_table(lua_State* lua) {
@@ -113,7 +138,7 @@ const std::array<ClassDescription, kClassCount>& class_descriptions() {
 void open_api(lua_State* lua) {
   Context& context = Context::of(lua);
   for (std::size_t type = 0; type < kClassCount; ++type) {
-    push_class_metatable(lua, class_descriptions()[type]);
+    push_class_metatable(lua, static_cast<Class>(type));
     context.metatables[type] = luaL_ref(lua, LUA_REGISTRYINDEX);
     push_weak_table(lua);
     context.handles[type] = luaL_ref(lua, LUA_REGISTRYINDEX);

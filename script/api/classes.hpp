@@ -57,7 +57,7 @@ int room_broadcast(lua_State* lua);
 int room_emit(lua_State* lua);
 int print_line(lua_State* lua);
 
-/// `math.random`, which draws on the world.
+/// `math.random`, which draws on the world, or on the subject's own generator.
 int draw_random(lua_State* lua);
 
 struct ClassDescription {

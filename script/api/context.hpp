@@ -2,6 +2,7 @@
 
 #include <forward_list>
 #include <map>
+#include <set>
 
 #include "script/api/hooks.hpp"
 #include "script/api/root.hpp"
@@ -29,6 +30,9 @@ inline std::string describe(const Failure& failure) {
   return concat({failure.problem, " (traceback: ", failure.traceback, ")"});
 }
 
+/// Takes in what the room's other script has changed in the tables that this one has open.
+void refresh_stale_roots(lua_State* lua);
+
 /// A sandbox, with the room that its script runs in.
 struct Context : Sandbox {
   Context(std::string_view script_file, sim::World& room_world, const Setup& room_setup, Host& out)
@@ -37,16 +41,20 @@ struct Context : Sandbox {
         world{room_world},
         setup{room_setup},
         host{out},
-        layer_names{world.game().layer_names.begin(), world.game().layer_names.end()} {}
+        layers{world.game().layer_names},
+        layer_names{layers.begin(), layers.end()} {}
 
   static Context& of(lua_State* lua) { return static_cast<Context&>(Sandbox::of(lua)); }
 
   /// Calls the handler, if there is one, with the room and whatever `arguments` pushes. Then calls
-  /// `read` with its result on top of the stack. Returns whether all that was done; a failure is
+  /// `read` with its results on top of the stack. Returns whether all that was done; a failure is
   /// reported. Index 1 is spare, for `arguments` to leave `read` a value.
-  bool call(const Handler* handler, StackWork arguments = kNoWork, StackWork read = kNoWork) {
-    return handler != nullptr && call_defined(*handler, arguments, read);
+  bool call(const Handler* handler, StackWork arguments = kNoWork, StackWork read = kNoWork,
+            int results = 1) {
+    return handler != nullptr && call_defined(*handler, arguments, read, results);
   }
+
+  [[nodiscard]] bool is_predicted() const { return setup.role != Setup::Role::kServer; }
 
   /// False only if the handler returns false itself: not if it is absent, fails or returns nothing.
   bool lets_pass(const Handler* handler, StackWork arguments) {
@@ -87,8 +95,12 @@ struct Context : Sandbox {
   sim::World& world;
   Setup setup;
   Host& host;
-  Host* listener = nullptr;                   ///< See `Script::set_listener`.
-  std::vector<std::string_view> layer_names;  ///< The game's, as `choice_at` takes them.
+  Host* listener = nullptr;         ///< See `Script::set_listener`.
+  Context* partner = nullptr;       ///< That of the room's other script, if it has both.
+  std::vector<std::string> layers;  ///< A copy, since a client's world may be given another game.
+  std::vector<std::string_view> layer_names;  ///< Those, as `choice_at` takes them.
+  sim::EntityId subject;                      ///< See `Subject`.
+  bool draws_for_players = false;             ///< It is predicted, and mentions `random`.
   bool loading = true;
   int questions = 0;  ///< How many are being asked.
   std::uint64_t paid_work = 0;
@@ -103,6 +115,7 @@ struct Context : Sandbox {
   bool has_run = false;
   std::vector<sim::PlayerIntent> inputs;  ///< By the player's slot.
   std::vector<Root> open_roots;           ///< Those that are in `root_proxies`.
+  std::set<Root> stale_roots;             ///< Those that the partner has changed.
   std::vector<std::string> team_names;    ///< Those that the script has asked for.
   std::map<std::string, std::uint32_t, std::less<>> team_places;  ///< In `team_names`.
 
@@ -118,16 +131,20 @@ struct Context : Sandbox {
   std::array<int, kClassCount> handles{};  ///< Weak tables, so that one thing is one userdata.
 
  private:
-  bool call_defined(const Handler& handler, StackWork arguments, StackWork read) {
+  bool call_defined(const Handler& handler, StackWork arguments, StackWork read, int results) {
     has_run = true;
     std::optional<Failure> failure = run([&](lua_State* lua) {
+      if (!stale_roots.empty()) refresh_stale_roots(lua);
       lua_pushnil(lua);
       lua_rawgeti(lua, LUA_REGISTRYINDEX, handler.reference);
       lua_rawgeti(lua, LUA_REGISTRYINDEX, room);
       arguments(lua);
-      lua_call(lua, lua_gettop(lua) - 2, 1);
+      lua_call(lua, lua_gettop(lua) - 2, results);
       read(lua);
     });
+    if (partner != nullptr && partner->is_running() && !partner->stale_roots.empty()) {
+      partner->run(&refresh_stale_roots);
+    }
     // A spent budget fails every handler under way, and the outermost speaks for them all.
     if (failure && !stopped()) {
       if (failure->line <= 0) {

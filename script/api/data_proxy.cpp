@@ -170,25 +170,34 @@ bool DataProxy::is_behind(const sim::World& world) const {
   return world.find(owner_) != nullptr && world.properties(owner_).hash() != table_.hash();
 }
 
-// It is not charged for, since when it happens may depend on the order of hashes. A table that the
-// engine has changed counts as replaced.
 void DataProxy::take_changes(lua_State* lua) {
-  const sim::Table& current = world_of(lua).properties(owner_);
   luaL_checkstack(lua, LUA_MINSTACK, nullptr);
   const int top = lua_gettop(lua);
   push_root(lua, {Root::Kind::kProperties, owner_});
-  const int proxy = lua_gettop(lua);
-  table_.for_each_difference(current, [&](const sim::Key& key, const auto&, const auto&) {
-    push_key(lua, key, form_);
-    if (push_cached(lua, proxy, proxy + 1)) {
-      if (DataProxy* child = at(lua, -1)) child->leave(*this, key);
-      lua_pushnil(lua);
-      put_in_cache(lua, proxy, proxy + 1);
-    }
-    lua_settop(lua, proxy);
-  });
+  follow(lua, lua_gettop(lua), world_of(lua).properties(owner_));
   lua_settop(lua, top);
+}
+
+// It is not charged for, since when it happens may depend on the order of hashes.
+bool DataProxy::follow(lua_State* lua, int proxy, const sim::Table& current) {
+  if (form_ != Form::kPublic || places_.size() + roots_.size() != 1) return false;
+  luaL_checkstack(lua, LUA_MINSTACK, nullptr);
+  const int key = lua_gettop(lua) + 1;
+  table_.for_each_difference(
+      current, [&](const sim::Key& name, const auto&, const sim::Value& now) {
+        push_key(lua, name, form_);
+        DataProxy* child = push_cached(lua, proxy, key) ? at(lua, key + 1) : nullptr;
+        const bool stays =
+            child != nullptr && now.table() != nullptr && child->follow(lua, key + 1, *now.table());
+        if (!stays && lua_toboolean(lua, key + 1) != 0) {
+          if (child != nullptr) child->leave(*this, name);
+          lua_pushnil(lua);
+          put_in_cache(lua, proxy, key);
+        }
+        lua_settop(lua, key - 1);
+      });
   table_ = current;
+  return true;
 }
 
 void DataProxy::catch_up_holders(lua_State* lua) {

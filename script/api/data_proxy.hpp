@@ -44,6 +44,9 @@ class DataProxy final : public ProxyTarget {
   void catch_up(lua_State* lua) {
     if (is_entity_properties() && is_behind(world_of(lua))) take_changes(lua);
   }
+  /// Becomes what its one place now holds, as do the open tables within it. One that is in several
+  /// places cannot: it gives false, and must leave that place.
+  bool follow(lua_State* lua, int proxy, const sim::Table& current);
   [[nodiscard]] const sim::Table& table() const { return table_; }
   [[nodiscard]] Form form() const { return form_; }
   /// In the saved form. Unless it is so already, this reads the whole of it, and does not charge.

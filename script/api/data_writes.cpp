@@ -131,7 +131,10 @@ void DataProxy::change(Context& context, Callback<sim::Table&, Form> edit) {
   for (const auto& place : places_) {
     place.first->change(context, [&](sim::Table& holder, Form form) {
       holder.edit(key_in_form(context, place.second, place.first->form_, form),
-                  [&](sim::Value& value) { update(*value.table(), form); });
+                  [&](sim::Value& value) {
+                    // It is there, unless the other script took it and `follow` was cut short.
+                    if (value.table() != nullptr) update(*value.table(), form);
+                  });
     });
   }
   if (!edited) edit(table_, form_);
@@ -179,13 +182,15 @@ std::int64_t DataProxy::check_shared_growth(lua_State* lua, int key, const Write
                                             Reach& spread) const {
   const Context& context = Context::of(lua);
   const sim::KeyView name = key_in_form(context, write.name, form_, Form::kPublic);
-  const std::int64_t growth =
-      weight_of_entry(name, form_ == Form::kPublic ? write.value : write.mirrored) -
-      weight_of_entry(name, public_table(context)->get(name));
+  const sim::Value& value = form_ == Form::kPublic ? write.value : write.mirrored;
+  const sim::Value& old = public_table(context)->get(name);
+  const std::int64_t growth = weight_of_entry(name, value) - weight_of_entry(name, old);
   std::ranges::sort(spread.shared);
   for (const Root root : spread.shared) {
     const std::int64_t copies = std::ssize(std::ranges::equal_range(spread.shared, root));
-    if (!may_grow(context, root.kind, table_in(context, root), growth * copies)) {
+    const std::int64_t each =
+        size_against_limit(root.kind, name, value) - size_against_limit(root.kind, name, old);
+    if (!may_grow(context, root.kind, table_in(context, root), each * copies)) {
       refuse_entry(lua, key, past_state_limit(context, root.kind));
     }
   }

@@ -22,10 +22,17 @@ void set_facing(lua_State* lua) {
   world_to_change(lua).set_motion(entity.id, motion);
 }
 
-Root private_root(lua_State* lua) {
+Root player_root(lua_State* lua, Root::Kind kind) {
   const sim::Entity& entity = entity_at(lua, 1);
-  if (!is_player(entity)) raise(lua, "only a player has 'private'; use data, or check is_player");
-  return {Root::Kind::kPrivate, entity.id};
+  if (is_player(entity)) return {kind, entity.id};
+  raise(lua, {"only a player has '", name_of(kind), "'; ",
+              Context::of(lua).is_predicted() ? "" : "use data, or ", "check is_player"});
+}
+
+template <Root::Kind kKind>
+constexpr Field player_table_field(const char* name) {
+  return {name, [](lua_State* lua) { push_root(lua, player_root(lua, kKind)); },
+          [](lua_State* lua) { replace_root(lua, player_root(lua, kKind), 3); }};
 }
 
 constexpr Field kEntityFields[] = {
@@ -64,8 +71,8 @@ constexpr Field kEntityFields[] = {
      [](lua_State* lua) { replace_root(lua, {Root::Kind::kData, own_id(lua)}, 3); }},
     {"properties", [](lua_State* lua) { push_root(lua, {Root::Kind::kProperties, own_id(lua)}); },
      [](lua_State* lua) { replace_root(lua, {Root::Kind::kProperties, own_id(lua)}, 3); }},
-    {"private", [](lua_State* lua) { push_root(lua, private_root(lua)); },
-     [](lua_State* lua) { replace_root(lua, private_root(lua), 3); }},
+    player_table_field<Root::Kind::kPrivate>("private"),
+    player_table_field<Root::Kind::kPredicted>("predicted"),
     {"team", get_entity_team, set_entity_team},
     {"is_player", [](lua_State* lua) { push(lua, is_player(entity_at(lua, 1))); }},
     {"name", [](lua_State* lua) { get_identity(lua, &Identity::name); }},

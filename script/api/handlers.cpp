@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "script/api/lua_states.hpp"
 #include "script/api/scripted_behaviour.hpp"
 #include "script/sandbox/frozen.hpp"
 
@@ -102,6 +103,11 @@ class HandlerReader {
       }
       if (name == lines_.name) return read_map_section(lines_);
       if (name == sectors_.name) return read_map_section(sectors_);
+      if (name == "states") return read_states();
+      if (context_->is_predicted() &&
+          place_in(kPredictedRoomHooks, name) == std::size(kPredictedRoomHooks)) {
+        return fail(name, {"no client can run ", name, ": it belongs in the world's script"});
+      }
       if (name == "timers") return read_timers();
       context_->room_handlers.all[place_in(kHooks, name)] = read_handler(name);
     });
@@ -124,6 +130,77 @@ class HandlerReader {
     for_each_field("timers", "timer", std::nullopt, [&](std::string_view timer) {
       context_->timers[std::string{timer}] = read_handler(concat({"timers.", timer}));
     });
+  }
+
+  void read_states() {
+    if (!context_->is_predicted()) {
+      return fail("states", {"clients must run states too: they belong in the predicted_script"});
+    }
+    const auto states = std::make_shared<LuaStates>(*context_);
+    for_each_field("states", "state", std::nullopt,
+                   [&](std::string_view name) { read_state(name, *states); });
+    context_->behaviours.scripted_states = states;
+  }
+
+  void read_state(std::string_view name, LuaStates& states) {
+    static constexpr std::string_view kKeys[] = {"track",    "begins", "handle",
+                                                 "cooldown", "group",  "kinds"};
+    static constexpr std::string_view kTracks[] = {"move", "action"};
+    const Names groups = Names{sim::kActionGroupNames}.subspan(2, 3);
+    const std::string path = concat({"states.", name});
+    const std::size_t failures = failures_->size();
+    sim::StateDefinition state{
+        .name = std::string{name}, .id = sim::state_id_of(name), .kinds = {sim::kPlayerKind}};
+    LuaStates::Functions functions;
+    bool has_track = false;
+    for_each_field(path, "key of a state", kKeys, [&](std::string_view key) {
+      const std::string field = concat({path, ".", key});
+      has_track |= key == "track";
+      if (key == "begins") functions.begins = read_handler(field);
+      if (key == "handle") functions.handle = read_handler(field);
+      if (key == "cooldown") state.cooldown = read_time(field);
+      if (key == "kinds") state.kinds = read_kinds(field);
+      if (key == "track")
+        state.track = static_cast<sim::StateTrack>(read_choice(field, key, kTracks));
+      if (key == "group")
+        state.group = static_cast<sim::ActionGroup>(2 + read_choice(field, key, groups));
+    });
+    if (failures_->size() > failures) return;
+    if (!has_track || functions.handle == nullptr) {
+      return fail(path, {path, R"( needs a handle, and a track: "move" or "action")"});
+    }
+    if (const auto fault = states.find_fault(state)) return fail(path, {"in states: ", *fault});
+    states.add(std::move(state), functions);
+  }
+
+  /// 0 if it is none of them.
+  std::size_t read_choice(std::string_view path, std::string_view what, Names known) {
+    if (!expect(LUA_TSTRING, path)) return 0;
+    const std::size_t place = place_in(known, text_at(lua_, -1));
+    if (place < known.size()) return place;
+    fail(path, {"in ", path, ": ", unknown_name(lua_, what, text_at(lua_, -1), known)});
+    return 0;
+  }
+
+  sim::Ticks read_time(std::string_view path) {
+    const int most = std::numeric_limits<sim::Ticks>::max() / tick_rate_of(lua_);
+    if (!expect(LUA_TNUMBER, path)) return 0;
+    if (lua_tonumber(lua_, -1) >= 0 && lua_tonumber(lua_, -1) <= most) return ticks_at(lua_, -1);
+    fail(path, {path, " must be from 0 to ", most, " seconds"});
+    return 0;
+  }
+
+  std::vector<sim::EntityKindId> read_kinds(std::string_view path) {
+    const NameList names = entity_kind_names(context_->world.game());
+    std::vector<sim::EntityKindId> kinds;
+    for_each_key(path, [&](int table) {
+      get_own(lua_, table);
+      const std::string_view name = names[read_choice(path, "kind of entity", names)];
+      for (std::size_t kind = 0; kind < names.size(); ++kind) {
+        if (names[kind] == name) kinds.push_back(static_cast<sim::EntityKindId>(kind));
+      }
+    });
+    return kinds;
   }
 
   void read_section(const Section& section) {
@@ -267,7 +344,7 @@ void read_handlers(lua_State* lua, const SourceMap& sources, std::vector<Failure
 NameList top_level_names() {
   NameList names{std::begin(kRoomHooks), std::end(kRoomHooks)};
   for (const Section& section : kSections) names.push_back(section.name);
-  names.insert(names.end(), {"lines", "sectors", "timers"});
+  names.insert(names.end(), {"lines", "sectors", "timers", "states"});
   return names;
 }
 

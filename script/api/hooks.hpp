@@ -11,20 +11,24 @@ namespace sidestep::script::lua {
 /// Those of a `sim::Behaviour`, of which the first five are in the order of `sim::Notice`; then
 /// those of `sim::CharacterHooks`; and then the room's.
 inline constexpr std::string_view kHooks[] = {
-    "on_exited",          "on_uncrossed",    "on_entered", "on_crossed",  "on_bumped",
-    "may_enter",          "may_exit",        "may_cross",  "may_uncross", "on_picked_up",
-    "on_switched",        "on_arrived",      "on_used",    "on_shot",     "on_squished",
-    "on_level_exit",      "on_hit",          "on_struck",  "on_died",     "on_respawned",
-    "on_move_state",      "on_action_state", "on_start",   "on_reload",   "on_join",
-    "on_leave",           "on_message",      "on_press",   "on_tick",     "may_join",
-    "on_spectate",        "on_drop",         "on_resume",  "on_chat",     "on_command",
-    "on_transfer_refused"};
+    "on_exited",     "on_uncrossed",    "on_entered",  "on_crossed",
+    "on_bumped",     "may_enter",       "may_exit",    "may_cross",
+    "may_uncross",   "on_picked_up",    "on_switched", "on_arrived",
+    "on_used",       "on_shot",         "on_squished", "on_level_exit",
+    "on_hit",        "on_struck",       "on_died",     "on_respawned",
+    "on_move_state", "on_action_state", "on_start",    "on_reload",
+    "on_join",       "on_leave",        "on_message",  "on_press",
+    "on_tick",       "may_join",        "on_spectate", "on_drop",
+    "on_resume",     "on_chat",         "on_command",  "on_transfer_refused",
+    "on_player_tick"};
 
 // Those that each of a script's tables may hold. `kGroundHooks` is for tiles, areas and sectors.
 inline constexpr std::string_view kRoomHooks[] = {
-    "on_start", "on_reload", "on_join",       "on_leave",   "on_message",
-    "on_press", "on_tick",   "on_level_exit", "may_join",   "on_spectate",
-    "on_drop",  "on_resume", "on_chat",       "on_command", "on_transfer_refused"};
+    "on_start",      "on_reload", "on_join",       "on_leave",   "on_message",
+    "on_press",      "on_tick",   "on_level_exit", "may_join",   "on_spectate",
+    "on_drop",       "on_resume", "on_chat",       "on_command", "on_transfer_refused",
+    "on_player_tick"};
+inline constexpr std::string_view kPredictedRoomHooks[] = {"on_press", "on_player_tick"};
 inline constexpr std::string_view kGroundHooks[] = {"may_enter", "may_exit", "on_entered",
                                                     "on_exited", "on_bumped"};
 inline constexpr std::string_view kEntityHooks[] = {

@@ -6,6 +6,7 @@
 
 #include "script/runtime/portable_math.hpp"
 #include "script/sandbox/frozen.hpp"
+#include "sim/world/state_controls.hpp"
 
 // What a player wants, and what a script wants of an NPC.
 
@@ -108,8 +109,15 @@ int entity_holds(lua_State* lua) {
   return push_all(lua, (buttons & button_at(lua, 2)) != 0);
 }
 
+int entity_presses(lua_State* lua) {
+  const sim::EntityId id = own_character(lua);
+  const std::uint32_t pressed =
+      is_own_player(lua) ? own_intent(lua).pressed : sim::new_presses_of(world_of(lua), id);
+  return push_all(lua, (pressed & button_at(lua, 2)) != 0);
+}
+
 constexpr Field kIntentFields[] = {{"input", get_input}, {"intent", get_intent, set_own_intent}};
-constexpr luaL_Reg kIntentMethods[] = {{"holds", entity_holds}};
+constexpr luaL_Reg kIntentMethods[] = {{"holds", entity_holds}, {"presses", entity_presses}};
 
 }  // namespace
 

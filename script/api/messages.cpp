@@ -34,6 +34,7 @@ void check_outgoing_size(lua_State* lua, std::size_t bytes) {
 /// The message at indexes 2 and 3, checked and paid for.
 std::pair<std::string, sim::Value> message_for(lua_State* lua, int cost, std::size_t recipients) {
   world_to_change(lua, cost);
+  Context::of(lua).host.predicted_by = Context::of(lua).subject;
   auto message = named_value(lua, "the message");
   const std::size_t bytes = services_of(lua).encoded_bytes(message.second);
   check_outgoing_size(lua, bytes);

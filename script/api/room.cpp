@@ -2,11 +2,13 @@
 
 #include "script/api/arguments.hpp"
 #include "script/api/costs.hpp"
+#include "script/api/predicted.hpp"
 #include "script/api/saved_data.hpp"
 #include "script/api/teams.hpp"
 #include "script/api/values.hpp"
 #include "script/shared_state.hpp"
 #include "script/timers.hpp"
+#include "sim/predict/player_state.hpp"
 
 namespace sidestep::script::lua {
 namespace {
@@ -72,6 +74,10 @@ void read_spawn_options(lua_State* lua, int options, sim::Placement& placement) 
                                                   "team"};
   check_options(lua, options, kOptions);
   if (!lua_istable(lua, options)) return;
+  for (const char* name : {"data", "team"}) {
+    if (!Context::of(lua).is_predicted() || !push_option(lua, options, name)) continue;
+    reject_in_predicted(lua, concat({"the option '", name, "'"}));
+  }
   if (const auto facing = option_at(lua, options, "facing", facing_at)) placement.facing = *facing;
   sim::Fixed& elevation = placement.at.elevation;
   elevation = option_at(lua, options, "elevation", elevation_at).value_or(elevation);
@@ -108,6 +114,7 @@ int room_spawn(lua_State* lua) {
   charge_for_overlaps(lua, sim::box_for(game.spec_of(placement), placement.at), placement.at.level);
   const sim::EntityId id = spawn_in_team(context, placement, team);
   if (!id) raise(lua, "it cannot spawn there: it is off the grid, or too many changes are nested");
+  if (context.subject && world.entities().alive(id)) sim::claim_spawn(world, context.subject, id);
   return push_all(lua, id);
 }
 
@@ -121,9 +128,13 @@ int room_set_timer(lua_State* lua, bool repeats) {
     raise(lua, "a function cannot be saved: put it in the script's timers, and give its name");
   }
   const std::string_view name = text_at(lua, 3);
-  if (!context.timers.contains(name)) {
+  // A predicted script sets those of the server's script.
+  if (context.setup.role == Setup::Role::kPredictedInClient) return 0;
+  const auto& timers =
+      context.is_predicted() && context.partner ? context.partner->timers : context.timers;
+  if (!timers.contains(name)) {
     NameList known;
-    for (const auto& [each, handler] : context.timers) known.push_back(each);
+    for (const auto& [each, handler] : timers) known.push_back(each);
     reject_name(lua, "timer", name, known);
   }
   const std::int64_t ticks =
@@ -132,7 +143,8 @@ int room_set_timer(lua_State* lua, bool repeats) {
                     repeats ? ticks : 0,
                     value_at(lua, 4, Form::kSaved, "the timer's data", kMaxTimerDataDepth)};
   check_room_for(lua, static_cast<std::int64_t>(weight_of(timer)));
-  return push_all(lua, set_timer(world, timer));
+  const TimerId id = set_timer(world, timer);
+  return context.is_predicted() ? 0 : push_all(lua, id);
 }
 
 int room_cancel(lua_State* lua) {
@@ -153,7 +165,11 @@ constexpr luaL_Reg kRoomMethods[] = {
 }  // namespace
 
 int draw_random(lua_State* lua) {
-  sim::Random& random = world_to_change(lua, 1).random();
+  sim::World& world = world_to_change(lua, 1);
+  const sim::EntityId subject = Context::of(lua).subject;
+  std::optional<sim::Random> own;
+  if (world.find(subject) != nullptr) own = sim::next_random(world, subject);
+  sim::Random& random = own ? *own : world.random();
   const int arguments = lua_gettop(lua);
   if (arguments > 2) raise(lua, "wrong number of arguments to 'random'");
   if (arguments == 0) {

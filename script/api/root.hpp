@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "sim/core/id.hpp"
 
@@ -20,9 +21,10 @@ struct Root {
     kPrivate,
     kTeamProperties,
     kMetadata,
-    kSave
+    kSave,
+    kPredicted
   };
-  static constexpr std::size_t kKindCount = 6;
+  static constexpr std::size_t kKindCount = 7;
 
   [[nodiscard]] Form form() const { return kind == Kind::kData ? Form::kSaved : Form::kPublic; }
   [[nodiscard]] bool is_entity_properties() const { return kind == Kind::kProperties && entity; }
@@ -32,5 +34,12 @@ struct Root {
   sim::EntityId entity;    ///< Null for the room's, and for a team's.
   std::uint32_t team = 0;  ///< Its place in `Context::team_names`.
 };
+
+/// As a script calls it.
+constexpr std::string_view name_of(Root::Kind kind) {
+  constexpr std::string_view kNames[Root::kKindCount] = {
+      "data", "properties", "private", "properties", "metadata", "save", "predicted"};
+  return kNames[static_cast<std::size_t>(kind)];
+}
 
 }  // namespace sidestep::script::lua

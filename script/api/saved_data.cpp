@@ -40,10 +40,7 @@ sim::Table root_table_at(lua_State* lua, int index, Root root) {
   if (root.kind == Root::Kind::kSave) return save_at(lua, index);
   if (root.kind == Root::Kind::kData) return table_at(lua, index, Form::kSaved, "data");
   if (root.is_entity_properties()) return entity_properties_at(lua, index);
-  const char* name = "properties";
-  if (root.kind == Root::Kind::kPrivate) name = "private";
-  if (root.kind == Root::Kind::kMetadata) name = "metadata";
-  return table_at(lua, index, Form::kPublic, name, kMaxSharedDepth + 1);
+  return table_at(lua, index, Form::kPublic, name_of(root.kind), kMaxSharedDepth + 1);
 }
 
 void check_replacement(lua_State* lua, Root root, const sim::Table& table) {
@@ -51,7 +48,9 @@ void check_replacement(lua_State* lua, Root root, const sim::Table& table) {
   const sim::Table& old = table_in(context, root);
   std::int64_t growth =
       static_cast<std::int64_t>(table.weight()) - static_cast<std::int64_t>(old.weight());
-  if (root.form() == Form::kPublic && !may_grow(context, root.kind, old, growth)) {
+  const std::int64_t shared_growth =
+      size_against_limit(root.kind, table) - size_against_limit(root.kind, old);
+  if (root.form() == Form::kPublic && !may_grow(context, root.kind, old, shared_growth)) {
     raise(lua, past_state_limit(context, root.kind));
   }
   if (root.kind == Root::Kind::kSave) return;
@@ -98,6 +97,22 @@ void push_saved_copy(lua_State* lua, const sim::Value& value) {
   DataProxy::push(lua, *value.table(), Form::kSaved);
 }
 
+void refresh_stale_roots(lua_State* lua) {
+  Context& context = Context::of(lua);
+  for (std::set<Root>& stale = context.stale_roots; !stale.empty(); stale.erase(stale.begin())) {
+    const Root root = *stale.begin();
+    const lua_Integer key = push_open_roots(lua, root);
+    lua_rawgeti(lua, -1, key);
+    DataProxy* proxy = DataProxy::at(lua, -1);
+    if (proxy != nullptr && !proxy->follow(lua, lua_gettop(lua), table_in(context, root))) {
+      proxy->leave(root);
+      lua_pushnil(lua);
+      lua_rawseti(lua, -3, key);
+    }
+    lua_pop(lua, 2);
+  }
+}
+
 void close_data(lua_State* lua) {
   Context& context = Context::of(lua);
   for (const Root root : context.open_roots) {
@@ -107,6 +122,7 @@ void close_data(lua_State* lua) {
     lua_pop(lua, 1);
   }
   context.open_roots.clear();
+  context.stale_roots.clear();
   context.team_names.clear();
   context.team_places.clear();
   context.proxy_targets().clear();

@@ -2,7 +2,8 @@
 
 #include "script/api/storage.hpp"
 
-// `data`, `properties`, `private`, `metadata` and `save`, as a script gets and assigns them.
+// `data`, `properties`, `private`, `predicted`, `metadata` and `save`, as a script gets and assigns
+// them.
 
 namespace sidestep::script::lua {
 

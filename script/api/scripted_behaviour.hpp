@@ -1,6 +1,7 @@
 #pragma once
 
 #include "script/api/arguments.hpp"
+#include "script/api/predicted.hpp"
 
 namespace sidestep::script::lua {
 
@@ -37,9 +38,11 @@ class ScriptedBehaviour final : public sim::Behaviour {
   void shot(sim::World&, const sim::Contact& met) override { tell("on_shot", met); }
 
   void switched(sim::World&, sim::EntityId self, bool on) override {
+    const Subject subject{*context_, self};
     context_->call(handlers_["on_switched"], arguments_of(self, on));
   }
   void arrived(sim::World&, sim::EntityId self) override {
+    const Subject subject{*context_, self};
     context_->call(handlers_["on_arrived"], arguments_of(self));
   }
   void exit_reached(sim::World&, const sim::Contact& met, bool secret) override {
@@ -47,6 +50,7 @@ class ScriptedBehaviour final : public sim::Behaviour {
   }
 
   bool squished(sim::World&, const sim::Contact& met) override {
+    const Subject subject{*context_, met.mover, met.thing};
     return context_->lets_pass(handlers_["on_squished"],
                                [&](lua_State* lua) { push_contact(lua, met); });
   }
@@ -58,6 +62,7 @@ class ScriptedBehaviour final : public sim::Behaviour {
  private:
   [[nodiscard]] bool ask(Hook hook, const sim::Question& question) const {
     if (handlers_[hook] == nullptr) return question.usual_answer;
+    const Subject subject{*context_, question.mover, question.thing};
     bool allowed = false;
     ++context_->questions;
     const bool answered = context_->call(
@@ -75,6 +80,8 @@ class ScriptedBehaviour final : public sim::Behaviour {
   }
 
   void tell(Hook hook, const sim::Contact& contact) {
+    if (handlers_[hook] == nullptr) return;
+    const Subject subject{*context_, contact.mover, contact.thing};
     context_->call(handlers_[hook], [&](lua_State* lua) { push_contact(lua, contact); });
   }
 

@@ -4,6 +4,8 @@
 #include "script/saves.hpp"
 #include "script/shared_state.hpp"
 #include "script/timers.hpp"
+#include "sim/core/packed_table.hpp"
+#include "sim/predict/player_state.hpp"
 
 namespace sidestep::script::lua {
 namespace {
@@ -12,6 +14,8 @@ namespace {
 void set_hosted_table(Context& context, Root root, sim::Table table) {
   if (root.kind == Root::Kind::kPrivate) {
     set_private_state(context.world, root.entity, std::move(table));
+  } else if (root.kind == Root::Kind::kPredicted) {
+    sim::set_predicted_table(context.world, root.entity, std::move(table));
   } else if (root.kind == Root::Kind::kSave) {
     set_save(context.world, root.entity, std::move(table));
   } else if (root.kind == Root::Kind::kTeamProperties) {
@@ -25,7 +29,19 @@ void set_hosted_table(Context& context, Root root, sim::Table table) {
 
 std::int64_t most_weight_of(const Context& context, Root::Kind kind) {
   if (kind == Root::Kind::kMetadata) return kMostMetadataBytes;
+  if (kind == Root::Kind::kPredicted) return sim::kMaxPredictedBytes;
   return kind == Root::Kind::kSave ? context.limits().save_bytes : context.limits().state_bytes;
+}
+
+void warn_partner(const Context& context, Root root) {
+  Context& partner = *context.partner;
+  if (partner.open_roots.empty()) return;
+  if (root.kind == Root::Kind::kTeamProperties) {
+    const auto place = partner.team_places.find(context.team_names[root.team]);
+    if (place == partner.team_places.end()) return;
+    root.team = place->second;
+  }
+  partner.stale_roots.insert(root);
 }
 
 }  // namespace
@@ -40,6 +56,7 @@ const sim::Table& table_in(const Context& context, Root root) {
   }
   if (root.kind == Root::Kind::kMetadata) return room_metadata(world.host_data());
   if (root.kind == Root::Kind::kSave) return save_of(world, root.entity);
+  if (root.kind == Root::Kind::kPredicted) return sim::predicted_table(world, root.entity);
   return root.entity ? private_state(world, root.entity)
                      : team_properties(world, context.team_names[root.team]);
 }
@@ -52,6 +69,7 @@ void edit_table_in(Context& context, Root root, Callback<sim::Table&> edit) {
     return;
   }
   if (is_gone(world, root)) return;
+  if (context.partner != nullptr) warn_partner(context, root);
   if (root.is_entity_properties()) return edit(*world.edit_properties(root.entity));
   // It is taken out meanwhile, since a table that has a copy cannot be changed where it lies.
   sim::Table table = table_in(context, root);
@@ -91,15 +109,30 @@ void check_room_for(lua_State* lua, std::int64_t growth) {
   if (!has_room_for(context, growth)) raise(lua, past_data_limit(context));
 }
 
+std::int64_t size_against_limit(Root::Kind kind, const sim::Table& table) {
+  return static_cast<std::int64_t>(kind == Root::Kind::kPredicted ? sim::packed_size(table)
+                                                                  : table.weight());
+}
+
+std::int64_t size_against_limit(Root::Kind kind, sim::KeyView key, const sim::Value& value) {
+  return static_cast<std::int64_t>(kind == Root::Kind::kPredicted
+                                       ? sim::packed_size(key, value)
+                                       : sim::Table::weight_of(key, value));
+}
+
 bool may_grow(const Context& context, Root::Kind kind, const sim::Table& shared,
               std::int64_t growth) {
   const std::int64_t most = most_weight_of(context, kind);
-  return growth <= 0 || static_cast<std::int64_t>(shared.weight()) + growth <= most;
+  return growth <= 0 || size_against_limit(kind, shared) + growth <= most;
 }
 
 std::string past_state_limit(const Context& context, Root::Kind kind) {
   if (kind == Root::Kind::kMetadata) {
     return concat({"the metadata would pass ", kMostMetadataBytes, " bytes, counted as data is"});
+  }
+  if (kind == Root::Kind::kPredicted) {
+    return concat({"the predicted table would pass ", sim::kMaxPredictedBytes,
+                   " bytes; keep what is larger in private"});
   }
   if (kind == Root::Kind::kSave) {
     return concat({"the save would pass limits.save_bytes (", context.limits().save_bytes, ")"});

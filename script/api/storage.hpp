@@ -26,8 +26,11 @@ std::string past_data_limit(const Context& context);
 /// Raises an error unless it may.
 void check_room_for(lua_State* lua, std::int64_t growth);
 
-/// Whether a shared table may grow by so much within its limit: limits.script_state_bytes, for
-/// all but metadata and saves. It may always shrink.
+/// What a shared table, or an entry in it, counts for against its own limit.
+std::int64_t size_against_limit(Root::Kind kind, const sim::Table& table);
+std::int64_t size_against_limit(Root::Kind kind, sim::KeyView key, const sim::Value& value);
+/// Whether a shared table may grow by so much within that limit: limits.script_state_bytes, for
+/// all but metadata, saves and `predicted`. It may always shrink.
 bool may_grow(const Context& context, Root::Kind kind, const sim::Table& shared,
               std::int64_t growth);
 std::string past_state_limit(const Context& context, Root::Kind kind);

@@ -30,6 +30,10 @@ std::uint32_t place_of_team(lua_State* lua, int index) {
 }
 
 Root own_team_root(lua_State* lua) {
+  const Context& context = Context::of(lua);
+  if (context.subject && name_of_team(lua, 1) != team_of(context.world, context.subject)) {
+    raise(lua, "a predicted script can use the properties only of its own player's team");
+  }
   return {.kind = Root::Kind::kTeamProperties, .team = place_of_team(lua, 1)};
 }
 

@@ -40,8 +40,17 @@ void get_tile_area(lua_State* lua) {
 }
 
 void push_map_properties(lua_State* lua, const sim::Table& properties) {
-  push_table(lua, sim::all_properties(properties), Form::kPublic);
+  const sim::Table all = sim::all_properties(properties);
+  const sim::Table shown =
+      Context::of(lua).is_predicted() ? sim::public_properties(properties) : all;
+  push_table(lua, shown, Form::kPublic);
   make_read_only(lua, "a tile's or an area's properties are read-only");
+  all.for_each_difference(shown, [&](const sim::Key& key, const auto&, const auto&) {
+    push_key(lua, key, Form::kPublic);
+    withhold(lua,
+             "a predicted script reads only the properties that clients are sent, which the "
+             "map or the settings name properties.KEY");
+  });
 }
 
 void get_ramp(lua_State* lua) {

@@ -7,11 +7,12 @@ namespace sidestep::script::lua {
 namespace {
 
 // The addresses of these are keys that no script can make.
-char frozen_key;  // In a frozen table: its contents.
-char viewed_key;  // In a view: the table that it shows. In the registry: every view's metatable.
-char why_key;     // In a view: why it cannot be changed.
-char given_key;   // In the copy of a metatable: the original.
-char copy_key;    // In a frozen table that has served as a metatable: the copy.
+char frozen_key;    // In a frozen table: its contents.
+char viewed_key;    // In a view: the table that it shows. In the registry: every view's metatable.
+char why_key;       // In a view: why it cannot be changed.
+char withheld_key;  // In a view: why each of some keys cannot be read.
+char given_key;     // In the copy of a metatable: the original.
+char copy_key;      // In a frozen table that has served as a metatable: the copy.
 
 bool has_hidden(lua_State* lua, int table, const char& key) {
   const bool found = lua_rawgetp(lua, table, &key) != LUA_TNIL;
@@ -39,6 +40,14 @@ int length_of_contents(lua_State* lua) {
 }
 
 int read_through_view(lua_State* lua) {
+  if (lua_rawgetp(lua, 1, &withheld_key) != LUA_TNIL) {
+    lua_pushvalue(lua, 2);
+    lua_rawget(lua, -2);
+    if (const auto* why = static_cast<const char*>(lua_touserdata(lua, -1))) {
+      raise(lua, {"cannot read '", push_as_text(lua, 2), "': ", why});
+    }
+  }
+  lua_settop(lua, 2);
   get_own(lua, 1);
   return 1;
 }
@@ -175,6 +184,20 @@ void make_read_only(lua_State* lua, const char* why) {
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &viewed_key);
   }
   lua_setmetatable(lua, -2);
+}
+
+void withhold(lua_State* lua, const char* why) {
+  const int view = lua_gettop(lua) - 1;
+  if (lua_rawgetp(lua, view, &withheld_key) == LUA_TNIL) {
+    lua_pop(lua, 1);
+    lua_newtable(lua);
+    lua_pushvalue(lua, -1);
+    lua_rawsetp(lua, view, &withheld_key);
+  }
+  lua_insert(lua, -2);
+  lua_pushlightuserdata(lua, const_cast<char*>(why));
+  lua_rawset(lua, -3);
+  lua_pop(lua, 1);
 }
 
 bool is_read_only(lua_State* lua, int table) {

@@ -28,6 +28,9 @@ void freeze_tables(lua_State* lua);
 /// table within it can be changed. `why` ends the error for trying, and must be a literal.
 void make_read_only(lua_State* lua, const char* why);
 
+/// Pops a key, and makes reading it an error in the view on top of the stack. `why` is as above.
+void withhold(lua_State* lua, const char* why);
+
 /// Whether it is frozen or a view.
 bool is_read_only(lua_State* lua, int table);
 /// Pushes the table that holds the entries of this one: itself, unless it is frozen or a view. For

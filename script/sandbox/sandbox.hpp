@@ -73,6 +73,7 @@ class Sandbox {
   [[noreturn]] void abandon(Failure failure);
   /// Within a run: stops it if the state is past its limit on memory.
   void check_memory();
+  [[nodiscard]] bool is_running() const { return depth_ > 0; }
   [[nodiscard]] bool stopped() const { return stopped_.has_value(); }
   /// For whoever has caught an error with this status: raises it again if a budget caused it.
   void pass_on_stop(int status);

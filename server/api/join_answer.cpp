@@ -15,20 +15,24 @@ HttpResponse grant_response(const ApiContext& server, const Grant& grant,
                             const Directions& directions, const std::string& guest, Time now) {
   const Seat& seat = *grant.seat;
   const HostedWorld& world = *seat.room->world;
-  json answer = {{"protocol", protocol::kVersion},
-                 {"world", world.settings.name},
-                 {"room", seat.room->name},
-                 {"private", seat.room->status.is_private},
-                 {"chat", world.settings.chat},
-                 {"line_of_sight", world.settings.line_of_sight},
-                 {"map", world.hash},
-                 {"tick_rate", world.settings.tick_rate},
-                 {"player", number(seat.profile.id)},
-                 {"name", seat.profile.name},
-                 {"spectator", seat.profile.spectator},
-                 {"recording", world.recording != nullptr},
-                 {"resume", grant.resume},
-                 {"expires_seconds", server.settings.sessions.seat_seconds}};
+  // A reload gives a room the present script, though it keeps its map.
+  const HostedWorld* present = world_named(server.lobby.worlds(), world.settings.name);
+  json answer = {
+      {"protocol", protocol::kVersion},
+      {"world", world.settings.name},
+      {"room", seat.room->name},
+      {"private", seat.room->status.is_private},
+      {"chat", world.settings.chat},
+      {"line_of_sight", world.settings.line_of_sight},
+      {"predicted_script", (present != nullptr ? *present : world).has_predicted_script()},
+      {"map", world.hash},
+      {"tick_rate", world.settings.tick_rate},
+      {"player", number(seat.profile.id)},
+      {"name", seat.profile.name},
+      {"spectator", seat.profile.spectator},
+      {"recording", world.recording != nullptr},
+      {"resume", grant.resume},
+      {"expires_seconds", server.settings.sessions.seat_seconds}};
   if (!seat.profile.user_id.empty()) answer["user_id"] = seat.profile.user_id;
   if (!guest.empty() && guest_id_of(guest) == seat.profile.user_id) answer["guest"] = guest;
   for (const auto& transport : server.transports) {

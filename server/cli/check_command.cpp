@@ -29,6 +29,10 @@ void check_world(const config::WorldSettings& settings, const config::Limits& li
              settings.max_players);
   if (!world.script) return;
   for (const auto& [file, text] : world.script->modules) fmt::print("  requires {}\n", file);
+  const server::ScriptSource* predicted = world.script->predicted.get();
+  if (predicted == nullptr) return;
+  fmt::print("  sends clients {}\n", predicted->file.filename().string());
+  for (const auto& [file, text] : predicted->modules) fmt::print("  sends clients {}\n", file);
 }
 
 ExitCode run_check(const CheckFlags& flags) {

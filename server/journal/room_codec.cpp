@@ -134,6 +134,7 @@ stored::Script to_stored(const ScriptSource* script) {
     module.set_file(file);
     module.set_text(text);
   }
+  if (script->predicted) *out.mutable_predicted() = to_stored(script->predicted.get());
   return out;
 }
 
@@ -142,6 +143,8 @@ std::shared_ptr<const ScriptSource> from_stored(const stored::Script& script) {
   ScriptSource source{script.file(), script.text()};
   for (const stored::Module& module : script.modules())
     source.modules[module.file()] = module.text();
+  insist(!script.predicted().has_predicted(), "script");
+  source.predicted = from_stored(script.predicted());
   return std::make_shared<const ScriptSource>(std::move(source));
 }
 

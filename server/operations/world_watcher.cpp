@@ -26,6 +26,7 @@ void watch_files(Stamps& stamps, const HostedWorlds& worlds) {
   for (const auto& world : worlds) {
     watch_file(stamps, world->settings.map);
     watch_file(stamps, world->settings.script);
+    watch_file(stamps, world->settings.predicted_script);
     for (const config::LevelSettings& level : world->settings.levels) watch_file(stamps, level.map);
     if (!world->script) continue;
     for (const std::string& file : world->script->looked_for) watch_file(stamps, file);

@@ -9,12 +9,16 @@ Capturer::Capturer(sim::World& world, const HostedWorld& hosted)
     : world_{&world},
       hosted_{&hosted},
       sight_{hosted.settings.line_of_sight ? std::make_optional<protocol::LineOfSight>(world.game())
-                                           : std::nullopt} {}
+                                           : std::nullopt},
+      // Long enough to outlast a few lost snapshots.
+      spawns_{static_cast<std::uint32_t>(
+          std::max(hosted.data.tick_rate / 4, 3 * hosted.settings.ticks_per_snapshot))} {}
 
-const CapturedTick& Capturer::capture_tick(std::uint32_t tick, std::span<const sim::Hit> hits) {
+const CapturedTick& Capturer::capture_tick(std::uint32_t tick, const sim::TickReport& report) {
   tick_.tick = tick;
   tick_.hits.clear();
-  for (const sim::Hit& hit : hits) capture_hit(hit);
+  for (const sim::Hit& hit : report.hits) capture_hit(hit);
+  spawns_.add(tick, report.spawns);
   tick_.tiles = world_->take_changed_tiles();
   if (sight_) sight_->update(*world_, tick_.tiles);
   for (sim::Tile& tile : tick_.tiles) tile.kind = hosted_->public_tile_kinds[tile.level][tile.kind];
@@ -122,7 +126,8 @@ void Capturer::capture_players(std::span<const std::unique_ptr<Member>> members,
       continue;
     }
     capture_camera(member);
-    own_packer_.pack(*world_, *entity, member.session->inputs().stand_ins(), own);
+    own_packer_.pack(*world_, *entity, member.session->inputs().stand_ins(),
+                     spawns_.of(member.entity), own);
     stretch.own += own;
     member.view.own = std::string_view{stretch.own}.substr(stretch.own.size() - own.size());
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/rooms/cameras.hpp"
+#include "server/rooms/recent_spawns.hpp"
 #include "server/rooms/state_capturer.hpp"
 
 namespace sidestep::server {
@@ -18,7 +19,7 @@ class Capturer {
 
   /// For just after each tick, and once before the first. If there are hits, `capture_viewers`
   /// must come before they are announced.
-  const CapturedTick& capture_tick(std::uint32_t tick, std::span<const sim::Hit> hits);
+  const CapturedTick& capture_tick(std::uint32_t tick, const sim::TickReport& report);
   [[nodiscard]] const CapturedTick& last_tick() const { return tick_; }
 
   /// For after each step.
@@ -52,6 +53,7 @@ class Capturer {
   sim::World* world_;
   const HostedWorld* hosted_;
   std::optional<protocol::LineOfSight> sight_;
+  RecentSpawns spawns_;
   FrameBuilder frames_{sight_ ? &*sight_ : nullptr};
   Cameras cameras_{*world_, *hosted_, frames_};
   CapturedTick tick_;

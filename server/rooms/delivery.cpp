@@ -9,13 +9,13 @@ void deliver_messages(std::span<const ScriptMessage> messages, const Members& me
                       Replicator& replicator) {
   std::vector<AddressedMessage> run;
   std::map<script::SpectatorId, Session*> spectators;  // Made when it is first needed.
-  for (const auto& [recipient, message, seen_entity] : messages) {
+  for (const auto& [recipient, message, seen_entity, echo] : messages) {
     if (seen_entity != 0) {
-      replicator.tell_viewers(seen_entity, message);
+      replicator.tell_viewers(seen_entity, message, echo);
       continue;
     }
     if (const auto* player = std::get_if<sim::EntityId>(&recipient)) {
-      run.push_back({*player, message});
+      run.push_back({*player, message, echo});
       continue;
     }
     replicator.tell(std::exchange(run, {}));

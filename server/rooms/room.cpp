@@ -159,6 +159,7 @@ void Room::let_out(Report report) {
 
 // State goes first, so that whoever hears a message has the state that went with it.
 void Room::send_script_messages() {
+  replicator_.share_script(simulation_.published_script(), context_.tick);
   replicator_.send_state(capturer_.capture_state(context_.tick, members_));
   deliver_messages(output_.take_messages(), members_, replicator_);
 }
@@ -194,7 +195,7 @@ void Room::simulate(Time now) {
   context_.events = 0;
   const sim::TickReport report = replay_ ? replay_->play_tick(taken, now) : play_live(taken, now);
   if (!report.hits.empty()) capturer_.capture_viewers(members_);
-  replicator_.announce(capturer_.capture_tick(context_.tick, report.hits));
+  replicator_.announce(capturer_.capture_tick(context_.tick, report));
   settle();
   context_.metrics.hits.add(report.hits.size());
   context_.metrics.stale_claims.add(report.stale_claims);

@@ -23,6 +23,7 @@ struct ScriptMessage {
   script::Person recipient;  ///< `script::kNoPerson` stands for everybody.
   SharedMessage message;
   std::uint32_t seen_entity = 0;  ///< Unless it is 0, only those who see that entity get it.
+  Echo echo;
 };
 
 /// Passes what a room's script says to the log and the metrics, and holds its messages and events
@@ -33,7 +34,7 @@ class ScriptOutput final : public script::Host {
   explicit ScriptOutput(RoomContext& room) : room_{&room} {}
 
   void send(sim::EntityId player, const std::string& name, const sim::Value& value) override {
-    messages_.push_back({player, custom_message(name, value)});
+    messages_.push_back({player, custom_message(name, value), 0, echo_of(name, value)});
   }
 
   void send_to_spectator(script::SpectatorId spectator, const std::string& name,
@@ -43,7 +44,8 @@ class ScriptOutput final : public script::Host {
 
   void send_to_viewers(std::uint32_t entity, const std::string& name,
                        const sim::Value& value) override {
-    messages_.push_back({script::kNoPerson, custom_message(name, value), entity});
+    messages_.push_back(
+        {script::kNoPerson, custom_message(name, value), entity, echo_of(name, value)});
   }
 
   void emit(const std::string& name, const std::string& json) override {
@@ -82,7 +84,8 @@ class ScriptOutput final : public script::Host {
     std::size_t for_all = 0;
     std::size_t most_for_one = 0;
     std::map<script::Person, std::size_t> for_each;
-    for (const auto& [recipient, message, seen_entity] : std::span{messages_}.subspan(first)) {
+    for (const auto& [recipient, message, seen_entity, echo] :
+         std::span{messages_}.subspan(first)) {
       if (recipient == script::kNoPerson) {
         for_all += message->size();
       } else if (recipient != sender) {
@@ -97,6 +100,10 @@ class ScriptOutput final : public script::Host {
  private:
   static constexpr std::uint32_t kQuietSeconds = 10;
   static constexpr std::size_t kMostFailuresWhileQuiet = 20;
+
+  [[nodiscard]] Echo echo_of(const std::string& name, const sim::Value& value) const {
+    return predicted_by ? Echo{predicted_by, custom_message(name, value, room_->tick)} : Echo{};
+  }
 
   RoomContext* room_;
   std::string room_uid_ = uid_of_room(room_->seed);

@@ -2,7 +2,7 @@
 
 #include "config/files/read_text.hpp"
 #include "config/files/unicode.hpp"
-#include "protocol/values/value_codec.hpp"
+#include "protocol/values/custom_message.hpp"
 #include "server/core/this_thread.hpp"
 #include "server/scripts/json.hpp"
 
@@ -11,13 +11,9 @@ namespace {
 
 double thread_cpu_seconds() { return to_seconds(thread_cpu_time()); }
 
-std::size_t encoded_value_bytes(const sim::Value& value) {
-  std::string encoded;
-  protocol::encode_value(value, encoded);
-  return encoded.size();
-}
-
 }  // namespace
+
+ScriptSource blank_script(const std::string& name) { return {.file = name, .text = "return {}"}; }
 
 ScriptSource read_script(const std::filesystem::path& file) {
   constexpr std::size_t kMostScriptBytes = 4 << 20;
@@ -55,9 +51,14 @@ script::Setup script_setup(const config::WorldSettings& world, const std::string
           .limits = limits.script,
           .most_entities = limits.entities,
           .most_message_bytes = limits.message_bytes,
-          .services = {thread_cpu_seconds, protocol::find_message_fault, encoded_value_bytes,
+          .services = {thread_cpu_seconds, protocol::find_message_fault, protocol::encoded_bytes,
                        to_json, config::fold},
           .has_saves = world.has_saves()};
+}
+
+script::Setup as_predicted(script::Setup setup) {
+  setup.role = script::Setup::Role::kPredicted;
+  return setup;
 }
 
 std::unique_ptr<script::Script> load_script(const ScriptSource& source, sim::World& world,
@@ -67,7 +68,11 @@ std::unique_ptr<script::Script> load_script(const ScriptSource& source, sim::Wor
   if (const auto* failure = std::get_if<script::Failure>(&loaded)) {
     throw error_in_script(source.file, *failure);
   }
-  return std::get<std::unique_ptr<script::Script>>(std::move(loaded));
+  auto script = std::get<std::unique_ptr<script::Script>>(std::move(loaded));
+  if (source.predicted) {
+    script->pair_with(load_script(*source.predicted, world, as_predicted(setup), host));
+  }
+  return script;
 }
 
 }  // namespace sidestep::server

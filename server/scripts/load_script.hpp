@@ -17,7 +17,11 @@ struct ScriptSource {
   /// As `ModuleFolder::looked_for`. A change to any of these may change the script.
   std::set<std::string> looked_for;
   bool has_may_join = false;  ///< Only `gather_script` finds it out, so a journal's never says so.
+  std::shared_ptr<const ScriptSource> predicted;  ///< The one that goes with it, or null.
 };
+
+/// One with no handlers. `name` stands for its file's.
+ScriptSource blank_script(const std::string& name);
 
 /// A script that does not load, with the files that it had looked for by then.
 struct ScriptError : config::Error {
@@ -42,7 +46,11 @@ config::Error error_in_script(const std::filesystem::path& file, const script::F
 script::Setup script_setup(const config::WorldSettings& world, const std::string& room_name,
                            const config::Limits& limits);
 
-/// As `script::Script::load`, but throws config::Error. It reads no file.
+/// The same, for the predicted script beside the one that `setup` is for.
+script::Setup as_predicted(script::Setup setup);
+
+/// As `script::Script::load`, and pairs it with any predicted script. It reads no file. Throws
+/// config::Error.
 std::unique_ptr<script::Script> load_script(const ScriptSource& source, sim::World& world,
                                             const script::Setup& setup, script::Host& host);
 

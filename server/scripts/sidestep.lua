@@ -9,9 +9,9 @@
 ---A Point is where an origin goes. On the others, the mover is centred.
 ---@alias Place Point|Landmark|Entity|Tile|Sector
 ---@alias Button "jump"|"attack"|"block"|"dodge"|"use"|"wield"|"sit"|"charge"|"shoot"|"glide"
----@alias MoveState "stand"|"run"|"sit"|"fall"|"glide"|"wall_slide"|"swim"|"climb"|"jump"
----@alias ActionState "idle"|"wield"|"block"|"attack"|"charge"|"shoot"|"roll"|"stunned"
----@alias Ability "attack"|"charge"|"shoot"|"block"|"roll"
+---@alias MoveState "stand"|"run"|"sit"|"fall"|"glide"|"wall_slide"|"swim"|"climb"|"jump"|string
+---@alias ActionState "idle"|"wield"|"block"|"attack"|"charge"|"shoot"|"roll"|"stunned"|string
+---@alias Ability "attack"|"charge"|"shoot"|"block"|"roll"|string
 ---@alias HitOutcome "landed"|"blocked"|"dodged"|"refused"
 ---@alias Numbered<Handlers> {by_special?: table<integer, Handlers>, by_tag?: table<integer, Handlers>}
 ---@alias Question<Self> fun(room: Room, self: Self, mover: Entity, heading: Heading?, usual: boolean): any
@@ -33,6 +33,7 @@
 ---@field on_transfer_refused? fun(room: Room, player: Entity, refusal: TransferRefusal) They are still here.
 ---@field on_message? fun(room: Room, player: Entity, name: string, value: any) Trust nothing in it.
 ---@field on_press? fun(room: Room, player: Entity, button: integer, name: Button?) Buttons count from 1.
+---@field on_player_tick? fun(room: Room, player: Entity) For each player, before anything moves.
 ---@field on_tick? fun(room: Room) Last in each tick.
 ---@field on_level_exit? fun(room: Room, line: Line, mover: Entity, secret: boolean)
 ---@field timers? table<string, fun(room: Room, data: any)> For `after` and `every`.
@@ -42,6 +43,36 @@
 ---@field movers? table<string, MoverHandlers> By kind, for when one meets something.
 ---@field lines? Numbered<LineHandlers>
 ---@field sectors? Numbered<SectorHandlers>
+
+---What a predicted script returns. It may use only what a client knows.
+---@class PredictedScript
+---@field on_press? fun(room: Room, player: Entity, button: integer, name: Button?)
+---@field on_player_tick? fun(room: Room, player: Entity)
+---@field states? table<string, StateDefinition> By name.
+---@field tiles? table<string, TileHandlers>
+---@field areas? table<string, AreaHandlers>
+---@field entities? table<string, EntityHandlers>
+---@field movers? table<string, MoverHandlers>
+---@field lines? Numbered<LineHandlers>
+---@field sectors? Numbered<SectorHandlers>
+
+---Its functions may only read.
+---@class StateDefinition
+---@field track "move"|"action"
+---@field begins? fun(room: Room, self: Entity): any With none, only `enter_state` begins it.
+---@field handle? fun(room: Room, self: Entity, state: table): table?, StateEffect? Nil ends it.
+---@field cooldown? number Seconds, from when it begins.
+---@field group? "attack"|"block"|"dodge" Of an action. The default is "dodge".
+---@field kinds? string[] Those that have it. The default is the player.
+
+---What a state does in one tick. The last three are only for an action.
+---@class StateEffect
+---@field velocity? Velocity The parts that it leaves out are as usual.
+---@field pace? number It scales the speed at which the stick moves it.
+---@field facing? Direction
+---@field stage? "build_up"|"action"|"recovery"
+---@field dodges? boolean
+---@field strike? {reach?: integer, damage?: integer, knockback?: number, stun?: number}
 
 ---@class TileHandlers
 ---@field may_enter? Question<Tile>
@@ -516,6 +547,7 @@ function Tile:reset() end
 ---@field data table Yours. It is saved with the world, and stays on the server.
 ---@field properties table Yours. They are saved with the world, and whoever sees the entity sees them. A table that you put in them is copied.
 ---@field public private table Yours. It is saved with the world, and only this player sees it.
+---@field predicted table A player's, of up to 192 bytes. Their client rolls it back with them.
 ---@field save table A player's, which they have in every world with saves. No client sees it.
 ---@field transferring boolean Whether a transfer of this player has begun.
 ---@field team? string
@@ -742,6 +774,11 @@ function Entity:in_sight(other, mask) end
 ---@param button Button|integer
 ---@return boolean
 function Entity:holds(button) end
+
+---Whether the button has gone down in this tick.
+---@param button Button|integer
+---@return boolean
+function Entity:presses(button) end
 
 ---Moves it at this velocity, in place of its move state.
 ---@param velocity? Velocity With none, it is held still.

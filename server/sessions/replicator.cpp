@@ -7,6 +7,8 @@
 
 namespace sidestep::server {
 
+constexpr TableId kScriptTable{protocol::Scope::SCOPE_SCRIPT};
+
 void Replicator::greet(Recipient& recipient, std::uint32_t entity, const CapturedTick& last) {
   recipient.session->tell(welcome_message(entity, last.tick));
   for (const SharedMessage& lines : spent_line_messages(last.spent_lines, {}, last.tick)) {
@@ -15,16 +17,25 @@ void Replicator::greet(Recipient& recipient, std::uint32_t entity, const Capture
   for (ChangedTiles::ChunkId chunk = 0; chunk < changed_tiles_.chunk_count(); ++chunk) {
     recipient.tiles.owe(chunk);
   }
+  if (script_) state_of(*recipient.session).offer(kScriptTable, script_, last.tick);
+}
+
+void Replicator::share_script(const SharedVersion& script, std::uint32_t tick) {
+  if (script_ == script) return;
+  script_ = script;
+  for (Recipient* each : recipients_) {
+    if (each->session) state_of(*each->session).offer(kScriptTable, script_, tick);
+  }
 }
 
 void Replicator::tell(std::span<const AddressedMessage> messages,
                       void (Session::*how)(const SharedMessage&)) {
   const auto entity_of = [](const auto& entry) { return entry.first; };
   std::vector<std::pair<sim::EntityId, Session*>> by_entity;  // Made when it is first needed.
-  for (const auto& [player, message] : messages) {
+  for (const auto& [player, message, echo] : messages) {
     if (!player) {
       for (Recipient* each : recipients_) {
-        if (each->session) (*each->session.*how)(message);
+        if (each->session) (*each->session.*how)(echo.or_else(message, each->entity));
       }
       continue;
     }
@@ -35,7 +46,8 @@ void Replicator::tell(std::span<const AddressedMessage> messages,
       std::ranges::sort(by_entity, {}, entity_of);
     }
     const auto found = std::ranges::lower_bound(by_entity, player, {}, entity_of);
-    if (found != by_entity.end() && found->first == player) (found->second->*how)(message);
+    if (found == by_entity.end() || found->first != player) continue;
+    (found->second->*how)(echo.or_else(message, player));
   }
 }
 
@@ -160,7 +172,7 @@ void Replicator::send_snapshot(Recipient& recipient, const CapturedFrame& captur
     session.state->withdraw_other_entities(captured.tick);
     session.state->send(session, changes);
   }
-  for_viewers_.tell(session, std::move(last_words));
+  for_viewers_.tell(session, recipient.entity, std::move(last_words));
   session.send_snapshot(outputs, now);
 }
 

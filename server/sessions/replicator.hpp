@@ -107,10 +107,12 @@ class Replicator {
             void (Session::*how)(const SharedMessage&) = &Session::tell);
 
   /// Gives it, with the next snapshot, to those who then see the entity.
-  void tell_viewers(std::uint32_t entity, SharedMessage message) {
-    for_viewers_.add(entity, std::move(message));
+  void tell_viewers(std::uint32_t entity, SharedMessage message, Echo echo) {
+    for_viewers_.add(entity, std::move(message), std::move(echo));
   }
 
+  /// Has every client, from now on, keep this as the room's predicted script. Null is none.
+  void share_script(const SharedVersion& script, std::uint32_t tick);
   /// Queues what has changed in the room's table, and in each client's own.
   void send_state(const CapturedState& captured);
   /// Queues a tick's messages.
@@ -133,6 +135,7 @@ class Replicator {
   std::vector<std::uint32_t> send_order_;  ///< Indexes into those.
   ChangedTiles changed_tiles_;
   ViewerMessages for_viewers_;
+  SharedVersion script_;
   std::uint32_t snapshots_ = 0;
 };
 

@@ -1,6 +1,6 @@
 #include "server/sessions/server_messages.hpp"
 
-#include "protocol/values/value_codec.hpp"
+#include "protocol/values/custom_message.hpp"
 #include "protocol/wire/writer.hpp"
 
 namespace sidestep::server {
@@ -43,11 +43,9 @@ SharedMessage chat_message(std::string_view name, std::uint32_t entity, std::str
   });
 }
 
-SharedMessage custom_message(std::string_view name, const sim::Value& value) {
-  return message_with(schema::ServerMessage::custom, [&](Writer& out, std::string& bytes) {
-    out.write(schema::Custom::name, name);
-    out.nest(schema::Custom::value, [&] { protocol::encode_value(value, bytes); });
-  });
+SharedMessage custom_message(std::string_view name, const sim::Value& value,
+                             std::uint32_t predicted_tick) {
+  return std::make_shared<std::string>(protocol::write_custom(name, value, predicted_tick));
 }
 
 SharedMessage refusal_message(const Refusal& refusal) {

@@ -10,9 +10,20 @@ namespace sidestep::server {
 /// A serialised ServerMessage. All who are sent it share one copy.
 using SharedMessage = std::shared_ptr<const std::string>;
 
+/// A message as it is for the one player whose client may have predicted it.
+struct Echo {
+  sim::EntityId player;  ///< Null if there is none.
+  SharedMessage message;
+
+  [[nodiscard]] const SharedMessage& or_else(const SharedMessage& plain, sim::EntityId to) const {
+    return player && player == to ? message : plain;
+  }
+};
+
 struct AddressedMessage {
   sim::EntityId player;  ///< Null for everybody.
   SharedMessage message;
+  Echo echo;
 };
 
 // game.proto explains each. Entities are given by the ids that clients know.
@@ -20,7 +31,8 @@ struct AddressedMessage {
 SharedMessage welcome_message(std::uint32_t entity, std::uint32_t tick);
 SharedMessage chat_message(std::string_view name, std::uint32_t entity, std::string_view text,
                            bool spectator = false);
-SharedMessage custom_message(std::string_view name, const sim::Value& value);
+SharedMessage custom_message(std::string_view name, const sim::Value& value,
+                             std::uint32_t predicted_tick = 0);
 SharedMessage refusal_message(const Refusal& refusal);
 SharedMessage draining_message(std::uint32_t seconds_left);
 SharedMessage pause_message(bool paused);

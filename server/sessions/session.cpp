@@ -87,9 +87,10 @@ bool Session::write_snapshot(const protocol::Frame& frame, const protocol::Camer
   const protocol::Feedback feedback{inputs_.last_applied(),
                                     static_cast<std::uint32_t>(inputs_.depth()), own};
   scratch.outgoing.clear();
+  const std::size_t for_entities =
+      std::max(budget - own.size() - kFieldBytes, protocol::kLeastBudgetBytes);
   const auto write = [&] {
-    snapshots_.write(frame, camera, feedback, budget - own.size() - kFieldBytes, scratch.snapshots,
-                     scratch.outgoing);
+    snapshots_.write(frame, camera, feedback, for_entities, scratch.snapshots, scratch.outgoing);
   };
   using Fields = protocol::schema::ServerPacket;
   protocol::wire::Writer writer{scratch.outgoing};

@@ -29,7 +29,8 @@ void StateStream::offer(TableId id, const SharedVersion& version, std::uint32_t 
 
 void StateStream::withdraw_other_entities(std::uint32_t tick) {
   const std::size_t count = copies_.size();
-  for (auto at = copies_.lower_bound({protocol::Scope::SCOPE_ENTITY}); at != copies_.end();) {
+  constexpr protocol::Scope kScope = protocol::Scope::SCOPE_ENTITY;
+  for (auto at = copies_.lower_bound({kScope}); at != copies_.end() && at->first.scope == kScope;) {
     Copy& copy = at->second;
     if (copy.tick != tick) want(at->first, copy, nullptr);
     copy.tick = tick;

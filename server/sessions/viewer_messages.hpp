@@ -14,9 +14,9 @@ class ViewerMessages {
 
   explicit ViewerMessages(std::uint32_t last_frame_tick = 0) : last_frame_tick_{last_frame_tick} {}
 
-  void add(std::uint32_t entity, SharedMessage message) {
+  void add(std::uint32_t entity, SharedMessage message, Echo echo) {
     by_entity_.emplace(entity, messages_.size());
-    messages_.push_back(std::move(message));
+    messages_.emplace_back(std::move(message), std::move(echo));
   }
 
   /// For before a snapshot is written: the last words of entities that the client saw, and that the
@@ -31,12 +31,15 @@ class ViewerMessages {
   }
 
   /// For after it is written: queues those, and the messages of all that the client now sees.
-  void tell(Session& session, Chosen chosen) const {
+  void tell(Session& session, sim::EntityId player, Chosen chosen) const {
     if (messages_.empty()) return;
     session.snapshots().for_each_in_view(
         [&](std::uint32_t /*index*/, std::uint32_t id) { choose(id, chosen); });
     std::ranges::sort(chosen);
-    for (const std::size_t place : chosen) session.tell_unless_behind(messages_[place]);
+    for (const std::size_t place : chosen) {
+      const auto& [message, echo] = messages_[place];
+      session.tell_unless_behind(echo.or_else(message, player));
+    }
   }
 
  private:
@@ -46,7 +49,7 @@ class ViewerMessages {
   }
 
   std::uint32_t last_frame_tick_;
-  std::vector<SharedMessage> messages_;
+  std::vector<std::pair<SharedMessage, Echo>> messages_;
   std::multimap<std::uint32_t, std::size_t> by_entity_;
 };
 

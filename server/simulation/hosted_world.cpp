@@ -7,6 +7,7 @@
 #include "config/maps/load_map.hpp"
 #include "server/core/log.hpp"
 #include "server/core/secret.hpp"
+#include "server/scripts/predicted_script.hpp"
 #include "sim/world/world.hpp"
 
 namespace sidestep::server {
@@ -95,11 +96,15 @@ HostedWorld load_world(const config::WorldSettings& settings, const config::Limi
   }
   HostedWorld world = host_game(settings, std::move(loaded.game));
   world.warnings = std::move(loaded.warnings);
-  if (!settings.script.empty()) {
-    sim::World unpeopled{world.data.game};
-    give_script(world,
-                gather_script(settings.script, unpeopled, script_setup(settings, "", limits)));
+  if (settings.script.empty() && settings.predicted_script.empty()) return world;
+  sim::World unpeopled{world.data.game};
+  const script::Setup setup = script_setup(settings, "", limits);
+  ScriptSource script = settings.script.empty() ? blank_script(settings.name)
+                                                : gather_script(settings.script, unpeopled, setup);
+  if (!settings.predicted_script.empty()) {
+    gather_predicted(settings.predicted_script, script, unpeopled, setup);
   }
+  give_script(world, std::move(script));
   return world;
 }
 

@@ -23,6 +23,8 @@ struct HostedWorld {
   /// If there is one, each room shows it from its start, and all who join are spectators.
   std::shared_ptr<const Recording> recording;
   script::Host* listener = nullptr;  ///< For a game's tests: see `Script::set_listener`.
+
+  [[nodiscard]] bool has_predicted_script() const { return script && script->predicted; }
 };
 
 using HostedWorlds = std::vector<std::shared_ptr<const HostedWorld>>;

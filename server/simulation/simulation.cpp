@@ -8,7 +8,7 @@
 #include "script/players.hpp"
 #include "script/saves.hpp"
 #include "server/scripts/json.hpp"
-#include "server/scripts/load_script.hpp"
+#include "server/scripts/predicted_script.hpp"
 #include "server/simulation/command_memory.hpp"
 
 namespace sidestep::server {
@@ -18,7 +18,8 @@ constexpr const char* kNoFreeGround = "the map has no free ground left";
 
 bool is_same_script(const ScriptSource* one, const ScriptSource* other) {
   if (one == nullptr || other == nullptr) return one == other;
-  return one->text == other->text && one->modules == other->modules;
+  return one->text == other->text && one->modules == other->modules &&
+         is_same_script(one->predicted.get(), other->predicted.get());
 }
 
 sim::Value value_of_text(const std::string& text) {
@@ -51,6 +52,10 @@ void Simulation::load(std::shared_ptr<const ScriptSource> source) {
   world_.set_behaviours(script ? script->behaviours() : sim::Behaviours{});
   script_ = std::move(script);
   source_ = std::move(source);
+  published_script_ = nullptr;
+  if (!source_ || !source_->predicted) return;
+  published_script_ =
+      std::make_shared<TableVersion>(TableVersion{publish(*source_->predicted, setup_, world_)});
 }
 
 bool Simulation::reload(std::shared_ptr<const ScriptSource> source) {
@@ -230,7 +235,10 @@ sim::TickReport Simulation::tick(std::span<const sim::PlayerIntent> inputs,
                                  const MessageSource& messages, const AfterPress& after_press) {
   if (script_) script_->show_inputs(inputs);
   if (messages) messages();
-  if (script_) deliver_presses(inputs, after_press);
+  if (script_) {
+    deliver_presses(inputs, after_press);
+    script_->on_player_ticks();
+  }
   const sim::TickReport report = sim::play_tick(world_, inputs);
   if (script_) {
     script_->on_tick();

@@ -4,6 +4,7 @@
 
 #include "script/script.hpp"
 #include "server/core/refusal.hpp"
+#include "server/core/table_version.hpp"
 #include "server/simulation/room_facts.hpp"
 
 namespace sidestep::server {
@@ -74,8 +75,8 @@ class Simulation {
 
   CommandResult command(const Command& command);
 
-  /// Messages, presses, the world's tick with its characters' moves, timers, and the script's tick.
-  /// The inputs are in the order of their players' age.
+  /// Messages, presses, each `on_player_tick`, the world's tick with its characters' moves, timers,
+  /// and `on_tick`. The inputs are in the order of their players' age.
   sim::TickReport tick(std::span<const sim::PlayerIntent> inputs,
                        const MessageSource& messages = {}, const AfterPress& after_press = {});
 
@@ -100,6 +101,8 @@ class Simulation {
   }
   /// Null if there is none.
   [[nodiscard]] const std::shared_ptr<const ScriptSource>& script() const { return source_; }
+  /// Likewise: what clients are sent of the predicted script.
+  [[nodiscard]] const SharedVersion& published_script() const { return published_script_; }
   /// Likewise. It is for a game's tests, which reach into it.
   [[nodiscard]] script::Script* running_script() { return script_.get(); }
   /// Rises when the script runs out of time or memory, which the same calls might not make it do.
@@ -121,6 +124,7 @@ class Simulation {
   sim::World world_;
   std::shared_ptr<const ScriptSource> source_;
   std::unique_ptr<script::Script> script_;  ///< Null if there is no source.
+  SharedVersion published_script_;
 };
 
 }  // namespace sidestep::server

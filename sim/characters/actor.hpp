@@ -21,6 +21,7 @@ struct Character {
   std::optional<Ticks> action_override;  ///< How much longer. 0 is until it is released.
   int max_health = 0;                    ///< 0 is that of its kind.
   Cooldowns cooldowns;
+  std::vector<StateMemory> memories;
   friend bool operator==(const Character&, const Character&) = default;
 };
 
@@ -127,6 +128,7 @@ void visit_fields(MaybeConst<Character> auto& character, auto&& visit) {
   visit("action_override", character.action_override);
   visit("max_health", character.max_health);
   visit("cooldowns", character.cooldowns);
+  visit("memories", character.memories);
 }
 
 void visit_fields(MaybeConst<Intent> auto& intent, auto&& visit) {

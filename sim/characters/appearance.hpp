@@ -27,7 +27,8 @@ struct Appearance {
 
 [[nodiscard]] Appearance appearance_of(const World& world, EntityId id);
 
-/// A new state renumbers those after it, so clients should go by these names.
+/// A new state renumbers those after it, so clients should go by these names. The states of a
+/// predicted script follow them.
 [[nodiscard]] std::span<const std::string_view> move_state_names();
 [[nodiscard]] std::span<const std::string_view> action_state_names();
 /// The name of each action state's group, in the same order: "attack" for a charge.

@@ -5,6 +5,7 @@
 
 #include "sim/characters/physics.hpp"
 #include "sim/core/numbers.hpp"
+#include "sim/core/packed_table.hpp"
 
 namespace sidestep::sim {
 namespace {
@@ -37,7 +38,11 @@ bool is_valid(const Character& character) {
   return character.health >= 0 && character.health <= most && most <= kMaxHealth &&
          within_limits(character.velocity) == character.velocity &&
          (!with || within_limits(with->velocity) == with->velocity) &&
-         stage_of(character.action) <= AbilityStage::kRecovery;
+         stage_of(character.action) <= AbilityStage::kRecovery &&
+         group_of(character.action) <= ActionGroup::kStunned &&
+         std::ranges::all_of(character.memories, [](const StateMemory& memory) {
+           return memory.table.size() <= kMaxStateBytes && unpack_table(memory.table);
+         });
 }
 
 Characters::Characters(Kernel& own_kernel, Walks& own_walks)
@@ -110,6 +115,14 @@ void Characters::restore(CharactersState state) {
   trail_span = state.trail_span;
   projectiles = std::move(state.projectiles);
   hits.clear();
+  spawns.clear();
+}
+
+void Characters::note_spawn(EntityId player, const Entity& entity) {
+  if (spawns.size() >= kMostReported) return;
+  // What its notices spawned has been noted first.
+  spawns.insert(std::ranges::upper_bound(spawns, entity.born, {}, &PlayerSpawn::born),
+                {player, entity.id, entity.born, entity.spec.kind});
 }
 
 PackedCharacters pack(const CharactersState& state) {

@@ -10,6 +10,8 @@ namespace sidestep::sim {
 
 /// A shot is not fired while this many are in flight.
 inline constexpr std::size_t kMaxProjectiles = 4096;
+/// Bounds each list of a `TickReport`, in a world whose ticks are never played.
+inline constexpr std::size_t kMostReported = 1 << 14;
 
 /// A world's characters and projectiles. Anything that runs a hook or a move may spawn or despawn,
 /// so no `Actor` or `Entity` is held across one.
@@ -44,16 +46,27 @@ class Characters {
   [[nodiscard]] bool accepts(const CharactersState& state, std::span<const Entity> entities) const;
   void restore(CharactersState state);
 
+  /// For `TickReport::spawns`.
+  void note_spawn(EntityId player, const Entity& entity);
+  /// Whether it is a character that this world only shows; see `predicted`.
+  [[nodiscard]] bool is_bystander(EntityId id) const {
+    return predicted && id != predicted && has(id);
+  }
+
   Kernel& kernel;
   Walks& walks;
   std::vector<Projectile> projectiles;  ///< Oldest first.
   std::vector<PropTrail> prop_trails;   ///< By slot.
   TrailSpan trail_span;
+  /// In a client's world, its player. No other character acts there, or is hurt.
+  EntityId predicted;
 
   // None of these has any bearing on the next tick, so they are not saved.
   std::vector<Decision> decisions;  ///< This tick's, oldest first.
   std::vector<Hit> hits;            ///< Since the last report.
   std::vector<Hit> reported_hits;
+  std::vector<PlayerSpawn> spawns;  ///< Likewise.
+  std::vector<PlayerSpawn> reported_spawns;
   mutable std::uint32_t stale_claims = 0;  ///< See `TickReport`.
   int hit_depth = 0;
   /// The tiles from which movers have been hit, under that `Kernel::cause`.

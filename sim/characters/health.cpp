@@ -7,9 +7,6 @@
 namespace sidestep::sim {
 namespace {
 
-/// Bounds the list in a world whose ticks are never played.
-constexpr std::size_t kMostHitsReported = 1 << 14;
-
 /// Counts toward `kMaxHitDepth` while it lives.
 class HitDepth {
  public:
@@ -95,7 +92,7 @@ void hurt(Characters& characters, Hit& hit) {
   Actor* actor = characters.living(hit.target);
   if (!actor) return;
   hit.killed = actor->character.health > 0 && hit.damage >= actor->character.health;
-  if (characters.hits.size() < kMostHitsReported) characters.hits.push_back(hit);
+  if (characters.hits.size() < kMostReported) characters.hits.push_back(hit);
   if (Velocity push = fitted(characters.kernel, hit.knockback); push != Velocity{}) {
     if (push.up == Fixed{}) push.up = actor->character.velocity.up;
     set_velocity(characters, hit.target, push);
@@ -126,6 +123,7 @@ HitOutcome land(Characters& characters, Hit hit) {
   Kernel& kernel = characters.kernel;
   const HitDepth depth{characters};
   if (depth.is_too_deep() || !can_be_hit(characters, hit.target)) return HitOutcome::kRefused;
+  if (characters.is_bystander(hit.target)) return hit.outcome;
   const EntityId target = hit.target;
   bool allowed = true;
   tell_hooks(kernel, [&](CharacterHooks& hooks) { allowed = hooks.hit(*kernel.world, hit); });

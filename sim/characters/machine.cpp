@@ -10,7 +10,7 @@ namespace {
 
 template <class States, class Effect, class State>
 bool run_handler(const State& state, const Situation& now, Update<States, Effect>& out) {
-  const std::optional<Update<State, Effect>> update = State::handle(state, now);
+  const std::optional<Update<State, Effect>> update{State::handle(state, now)};
   if (update) out = {update->next, update->effect};
   return update.has_value();
 }
@@ -92,11 +92,17 @@ Cooldowns cooldowns_after(const Character& character, const ActionState& next,
 }
 
 Conduct advance_action(Character& character, Situation now) {
+  const bool is_free = !character.action_override;
   if (character.action_override) {
     count_down(character.action_override, *character.action_override);
     now.held = now.pressed = 0;
   }
-  auto [next, conduct] = run_track(character.action, now);
+  Update<ActionState, Conduct> update = run_track(character.action, now);
+  const auto& [next, conduct] = update;
+  if (now.scripted && !now.dead &&
+      (next.index() != character.action.index() || group_of(next) <= ActionGroup::kWield)) {
+    update = run_scripted_action(character, now, is_free).value_or(update);
+  }
   if (next.index() != 0 || character.cooldowns != Cooldowns{}) {
     character.cooldowns = cooldowns_after(character, next, now.tuning);
   }
@@ -104,18 +110,35 @@ Conduct advance_action(Character& character, Situation now) {
   return conduct;
 }
 
-constexpr std::array<std::string_view, 6> kActionGroupNames{"idle",  "wield", "attack",
-                                                            "block", "dodge", "stunned"};
+Movement advance_move(Character& character, const Situation& now) {
+  auto update = now.scripted ? run_scripted_move(character, now) : std::nullopt;
+  if (!update) update = run_track(character.move, now);
+  character.move = update->next;
+  return update->effect;
+}
+
+template <class State>
+constexpr ActionGroup group_of_state(const State& state) {
+  if constexpr (requires { state.group; }) {
+    return state.group;
+  } else {
+    return State::kGroup;
+  }
+}
 
 template <class... States>
 constexpr auto names_of_states(const std::variant<States...>&) {
-  static_assert(sizeof...(States) <= 32, "a snapshot has five bits for a state");
+  static_assert(sizeof...(States) <= kMaxStatesOnATrack);
   return std::array{States::kName...};
 }
 
 template <class... States>
 constexpr auto groups_of_states(const std::variant<States...>&) {
-  return std::array{kActionGroupNames[static_cast<std::size_t>(States::kGroup)]...};
+  return std::array{kActionGroupNames[static_cast<std::size_t>(group_of_state(States{}))]...};
+}
+
+std::span<const std::string_view> without_scripted(std::span<const std::string_view> names) {
+  return names.first(names.size() - 1);
 }
 
 }  // namespace
@@ -141,13 +164,15 @@ Update<ActionState, Conduct> run_track(const ActionState& state, const Situation
 }
 
 ActionGroup group_of(const ActionState& state) {
-  return std::visit([]<class State>(const State&) { return State::kGroup; }, state);
+  return std::visit([](const auto& active) { return group_of_state(active); }, state);
 }
 
 AbilityStage stage_of(const ActionState& state) {
   const auto stage = [](const auto& active) {
     if constexpr (requires { active.progress; }) {
       return active.progress.stage;
+    } else if constexpr (requires { active.stage; }) {
+      return active.stage;
     } else {
       return AbilityStage::kNone;
     }
@@ -191,14 +216,13 @@ Decision decide(const Character& character, Situation now) {
     decision.stick = {way.x, way.y};
     decision.speed = {std::max(magnitude(step.x.raw), magnitude(step.y.raw))};
   } else {
-    const Update<MoveState, Movement> update = run_track(next.move, now);
-    next.move = update.next;
-    movement = update.effect;
+    movement = advance_move(next, now);
     decision.stick = now.stick;
     decision.speed = now.speed;
   }
   next.velocity = within_limits(movement.velocity);
   next.grace = grace_after(now, movement);
+  if (!next.memories.empty()) age_memories(next);
   decision.stride = movement.stride;
   if (conduct.facing) decision.stride.facing = conduct.facing;
   return decision;
@@ -233,22 +257,24 @@ Decision decide(const Characters& characters, EntityId id) {
                  .dead = character.health == 0,
                  .walking = characters.walks.is_under_way(entity),
                  .world = kernel.world,
-                 .self = id});
+                 .self = id,
+                 .kind = entity.spec.kind,
+                 .scripted = kernel.rules.scripted_states.get()});
 }
 
 std::span<const std::string_view> move_state_names() {
   static constexpr auto kNames = names_of_states(MoveState{});
-  return kNames;
+  return without_scripted(kNames);
 }
 
 std::span<const std::string_view> action_state_names() {
   static constexpr auto kNames = names_of_states(ActionState{});
-  return kNames;
+  return without_scripted(kNames);
 }
 
 std::span<const std::string_view> action_group_names() {
   static constexpr auto kNames = groups_of_states(ActionState{});
-  return kNames;
+  return without_scripted(kNames);
 }
 
 }  // namespace sidestep::sim

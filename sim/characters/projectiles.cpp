@@ -150,6 +150,8 @@ void launch(Characters& characters, const Viewpoint& shooter, const Strike& stri
   const EntityId id =
       spawn(kernel, {.kind = *kind, .at = to_be.position, .facing = facing_of(way)});
   if (!kernel.entities.alive(id)) return;
+  const Entity* player = kernel.living(shooter.viewer);
+  if (player && player->spec.kind == kPlayerKind) characters.note_spawn(player->id, kernel.at(id));
   const Rewind rewind = rewind_for(characters, shooter);
   characters.projectiles.push_back({id, shooter.viewer, strike.way, strike.shot->speed,
                                     strike.shot->flight_time, strike.blow,

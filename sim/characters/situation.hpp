@@ -7,6 +7,7 @@
 
 #include "sim/characters/appearance.hpp"
 #include "sim/characters/controls.hpp"
+#include "sim/core/entity.hpp"
 #include "sim/core/intent.hpp"
 #include "sim/core/move.hpp"
 #include "sim/game/tuning.hpp"
@@ -14,7 +15,11 @@
 // What a state's handler reads, and what it gives back.
 namespace sidestep::sim {
 
+class ScriptedStates;
+
 enum class ActionGroup : std::uint8_t { kIdle, kWield, kAttack, kBlock, kDodge, kStunned };
+inline constexpr std::array<std::string_view, 6> kActionGroupNames{"idle",  "wield", "attack",
+                                                                   "block", "dodge", "stunned"};
 
 /// What makes a jump forgiving. It outlives any one state.
 struct Grace {
@@ -42,6 +47,8 @@ struct Situation {
   bool walking = false;          ///< A walk is taking it somewhere, whatever its stick says.
   const World* world = nullptr;  ///< For anything else that a state wants to know.
   EntityId self;
+  EntityKindId kind = 0;
+  const ScriptedStates* scripted = nullptr;  ///< Null if the world has none.
 
   [[nodiscard]] bool holds(Button button) const { return (held & button) != 0; }
   [[nodiscard]] bool presses(Button button) const { return (pressed & button) != 0; }

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "sim/characters/combat.hpp"
+#include "sim/characters/state_names.hpp"
 #include "sim/core/aim.hpp"
 #include "sim/kernel/moves.hpp"
 
@@ -39,22 +40,20 @@ void take_stride(Characters& characters, const Decision& decision) {
   }
 }
 
-void tell_of_change(Characters& characters, EntityId id, StateTrack track) {
+template <class States, class Tags>
+void tell_of_change(Characters& characters, EntityId id, StateTrack track,
+                    States Character::* current, Tags Actor::* told) {
   Kernel& kernel = characters.kernel;
   Actor* actor = characters.living(id);
   if (!actor) return;
-  const bool moves = track == StateTrack::kMove;
-  const std::size_t state = moves ? actor->character.move.index() : actor->character.action.index();
-  const std::size_t told = moves ? actor->told_move.index() : actor->told_action.index();
-  if (state == told) return;
-  if (moves) {
-    actor->told_move = which_state(actor->character.move);
-  } else {
-    actor->told_action = which_state(actor->character.action);
-  }
-  const auto names = moves ? move_state_names() : action_state_names();
+  const States& state = actor->character.*current;
+  if (state.index() == (actor->*told).index() && !scripted_id_of(state)) return;
+  const Tags to = which_state(state);
+  const Tags from = std::exchange(actor->*told, to);
+  if (from == to) return;
   tell_hooks(kernel, [&](CharacterHooks& hooks) {
-    hooks.state_changed(*kernel.world, id, track, names[told], names[state]);
+    hooks.state_changed(*kernel.world, id, track, name_of_state(kernel, track, from),
+                        name_of_state(kernel, track, to));
   });
 }
 
@@ -104,7 +103,7 @@ void decide_all(Characters& characters) {
   // Less than strides get, so that those who have decided can also move.
   WorkQueue queue{kernel, kernel.turns.decisions, kUsualBudget / 4};
   for (const Entity& entity : kernel.entities) {
-    if (!characters.find(entity.id)) continue;
+    if (!characters.find(entity.id) || characters.is_bystander(entity.id)) continue;
     const auto add_decision = [&] {
       characters.decisions.push_back(decide(characters, entity.id));
     };
@@ -136,15 +135,20 @@ void take_strides(Characters& characters) {
 
 void tell_of_state_changes(Characters& characters) {
   for (const Decision& decision : characters.decisions) {
-    tell_of_change(characters, decision.entity, StateTrack::kMove);
-    tell_of_change(characters, decision.entity, StateTrack::kAction);
+    tell_of_change(characters, decision.entity, StateTrack::kMove, &Character::move,
+                   &Actor::told_move);
+    tell_of_change(characters, decision.entity, StateTrack::kAction, &Character::action,
+                   &Actor::told_action);
   }
 }
 
 TickReport take_report(Characters& characters) {
   characters.reported_hits.clear();
   std::swap(characters.hits, characters.reported_hits);
-  return {characters.reported_hits, std::exchange(characters.stale_claims, 0)};
+  characters.reported_spawns.clear();
+  std::swap(characters.spawns, characters.reported_spawns);
+  return {characters.reported_hits, std::exchange(characters.stale_claims, 0),
+          characters.reported_spawns};
 }
 
 }  // namespace sidestep::sim

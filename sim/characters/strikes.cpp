@@ -146,7 +146,7 @@ void resolve_strikes(Characters& characters) {
         // It is fired once every strike is known, and must then look for a clear line.
         kernel.for_each_touching(attacker,
                                  [&](const Entity&) { kernel.work += 2 * kWorkOfSorting; });
-      } else {
+      } else if (!characters.predicted) {
         gather_hits(characters, *actor, *decision.strike, hits);
       }
     });

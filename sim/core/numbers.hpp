@@ -46,7 +46,9 @@ struct NumberReader {
 
   template <class Field>
   void operator()(const char* name, Field& field) {
-    if constexpr (NumberField<Field>) {
+    if constexpr (std::is_same_v<Field, char>) {
+      field = static_cast<char>(next_below(256));
+    } else if constexpr (NumberField<Field>) {
       const std::int64_t number = next();
       field = static_cast<Field>(number);
       failed |= static_cast<std::int64_t>(field) != number;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "sim/core/bodies.hpp"
@@ -104,6 +105,11 @@ struct Kernel {
 
   /// Tells the thing's behaviour, then the mover's own, then the map or the `features`.
   void notify(Notice notice, const Contact& contact);
+
+  /// For a notice that two are to hear: calls `tell_first()`, and tells `second` as an echo. So
+  /// that one hears while it is still true, and before the mover's own behaviour does.
+  void tell_in_turn(Notice notice, const Contact& contact, const std::function<void()>& tell_first,
+                    Behaviour& second);
 
   [[nodiscard]] Behaviour* behaviour_of(const Thing& thing) const;
 

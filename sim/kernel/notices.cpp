@@ -97,6 +97,19 @@ void Kernel::notify(Notice notice, const Contact& contact) {
   tile_contact_ = outer;
 }
 
+void Kernel::tell_in_turn(Notice notice, const Contact& contact,
+                          const std::function<void()>& tell_first, Behaviour& second) {
+  const bool mover_waits = !echoes_.empty() && echoes_.back().notice == notice &&
+                           echoes_.back().contact.mover == contact.mover &&
+                           echoes_.back().contact.thing == contact.thing;
+  const std::ptrdiff_t place = std::ssize(echoes_) - (mover_waits ? 1 : 0);
+  echoes_.insert(echoes_.begin() + place, {notice, contact, &second});
+  tell_first();
+  const bool has_heard = echoes_[place].listener == nullptr;
+  echoes_.erase(echoes_.begin() + place);
+  if (!has_heard) call(second, notice, *world, contact);
+}
+
 void Kernel::squish(const Contact& contact) {
   bool harm = true;
   tell_both(contact, [&](Behaviour& behaviour, const Contact& told) {

@@ -6,6 +6,7 @@
 namespace sidestep::sim {
 
 class CharacterHooks;
+class ScriptedStates;
 
 /// What a move needs to know of a kind of entity, worked out once.
 struct KindRules {
@@ -77,6 +78,7 @@ struct Rulebook {
   List entities;  ///< These two keep alive what `kinds` points to.
   List movers;
   std::shared_ptr<CharacterHooks> characters;
+  std::shared_ptr<const ScriptedStates> scripted_states;
   bool any_tile = false;
   bool any_area = false;
 };

@@ -135,6 +135,10 @@ struct Reader {
   return parts.emplace_back(Type{part_name, part_usual, part_size, how});
 }
 
+const void* field_in(const Type& whole, const Type& field, const void* value) {
+  return static_cast<const char*>(value) + offset_in(whole, field);
+}
+
 std::uint64_t layout_of(const Type& type, std::uint64_t hash) {
   const auto mix = [&](std::uint64_t value) { hash = Random{hash ^ value}.next(); };
   for (const char letter : std::string_view{type.name}) mix(static_cast<std::uint8_t>(letter));
@@ -152,8 +156,8 @@ void write(const Type& type, const void* value, const void* base, std::string& o
     std::uint64_t number = 0;
     for (const Type& part : type.parts) {
       ++number;
-      const char* field = static_cast<const char*>(value) + offset_in(type, part);
-      const char* usual = static_cast<const char*>(base) + offset_in(type, part);
+      const void* field = field_in(type, part, value);
+      const void* usual = field_in(type, part, base);
       if (!part.equal || part.equal(field, usual)) continue;
       write_varint(number, out);
       write(part, field, usual, out);

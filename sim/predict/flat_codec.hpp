@@ -145,6 +145,9 @@ const Type& type_of() {
   return type;
 }
 
+/// Where a struct has one of its fields.
+[[nodiscard]] const void* field_in(const Type& whole, const Type& field, const void* value);
+
 /// Changes whenever the type's encoding does. `hash` is that of the types before it, if any.
 [[nodiscard]] std::uint64_t layout_of(const Type& type, std::uint64_t hash);
 

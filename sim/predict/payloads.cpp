@@ -1,6 +1,7 @@
 #include "sim/predict/payloads.hpp"
 
 #include "sim/behaviours/plate.hpp"
+#include "sim/core/packed_table.hpp"
 #include "sim/game/game_fields.hpp"
 #include "sim/predict/flat_codec.hpp"
 #include "sim/world/parts.hpp"
@@ -23,12 +24,23 @@ void visit_fields(MaybeConst<Body> auto& body, auto&& visit) {
   visit("path_owed", body.path_owed);
 }
 
+void visit_fields(MaybeConst<SpawnRun> auto& run, auto&& visit) {
+  visit("first_id", run.first_id);
+  visit("more", run.more);
+  visit("kind", run.kind);
+}
+
 void visit_fields(MaybeConst<OwnState> auto& own, auto&& visit) {
+  visit("predicted", own.predicted);
+  visit("random_key", own.random.key);
+  visit("random_draws", own.random.draws);
   visit("entity", own.entity);
   visit("arrivals", own.arrivals);
   visit("stand_ins", own.stand_ins);
   // As fields of its own, which saves the two bytes around a struct.
   visit_fields(own.character, visit);
+  visit("walk", own.walk);
+  visit("spawns", own.spawns);
 }
 
 bool is_in_reach(std::int64_t x, std::int64_t y) {
@@ -37,7 +49,7 @@ bool is_in_reach(std::int64_t x, std::int64_t y) {
 
 namespace {
 
-constexpr std::size_t kMaxPayloadMemory = 4096;
+constexpr std::size_t kMaxPayloadMemory = 8192;
 
 std::string layout_mark() {
   std::uint64_t layout = 0;
@@ -81,20 +93,30 @@ bool enables_any_state(const Tuning& tuning) {
   return any;
 }
 
+std::optional<Walk> predictable_walk(const World& world, const Entity& entity) {
+  const Walk* found = world.walk_of(entity.id);
+  if (!found || found->course.aim == Course::Aim::kRandom) return std::nullopt;
+  const auto* followed = std::get_if<EntityId>(&found->course.target);
+  if (followed && *followed) return std::nullopt;
+  Walk walk = *found;
+  walk.walker = {};
+  return walk;
+}
+
+}  // namespace
+
 Character needed_character(const World& world, const Entity& entity) {
   const Actor* actor = world.parts().characters.find(entity.id);
   if (!actor) return {};
   Character character = actor->character;
   const Tuning& tuning = *world.game().tuning_of(entity.spec.kind);
   if (is_plain_walker(world.game(), tuning) && character.action.index() == 0 &&
-      !enables_any_state(tuning)) {
+      !enables_any_state(tuning) && !world.parts().kernel.rules.scripted_states) {
     character.velocity = {};
     character.held = 0;
   }
   return character;
 }
-
-}  // namespace
 
 std::string pack_rules(const Rules& rules) {
   std::string bytes = layout_mark();
@@ -149,15 +171,22 @@ std::optional<Body> unpack_body(const Game& game, std::string_view bytes) {
 }
 
 void pack_own(const World& world, const Entity& entity, std::uint32_t stand_ins, std::string& out) {
-  OwnPacker{world.game()}.pack(world, entity, stand_ins, out);
+  OwnPacker{world.game()}.pack(world, entity, stand_ins, {}, out);
 }
 
 OwnPacker::OwnPacker(const Game& game) : usual_{usual_own(game)} {}
 
 void OwnPacker::pack(const World& world, const Entity& entity, std::uint32_t stand_ins,
-                     std::string& out) const {
-  OwnState own{
-      .entity = entity, .stand_ins = stand_ins, .character = needed_character(world, entity)};
+                     std::span<const SpawnRun> spawns, std::string& out) const {
+  OwnState own{.entity = entity,
+               .stand_ins = stand_ins,
+               .character = needed_character(world, entity),
+               .walk = predictable_walk(world, entity),
+               .spawns = {spawns.begin(), spawns.end()}};
+  if (world.may_have_entity_host_data()) {
+    own.predicted = pack_table(predicted_table(world, entity.id));
+    own.random = random_of(world, entity.id);
+  }
   own.entity.id = {};
   own.entity.born = 0;
   if (entity.container) own.entity.container = {0, 1};
@@ -173,6 +202,8 @@ void OwnPacker::pack(const World& world, const Entity& entity, std::uint32_t sta
 
   own.entity.spec.boxes.clear();
   own.arrivals.clear();
+  own.walk.reset();
+  own.spawns.clear();
   out.clear();
   flat::write(own, usual_, out);
   if (out.size() > kMaxOwnBytes) out.clear();

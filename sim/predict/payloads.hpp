@@ -5,7 +5,7 @@
 
 #include "sim/characters/actor.hpp"
 #include "sim/kernel/state.hpp"
-#include "sim/world/world.hpp"
+#include "sim/predict/player_state.hpp"
 
 // What a server packs for the predictor. Clients carry the bytes without reading them.
 // Readers give nothing for bad bytes. What they give may still be refused by `World::restore`.
@@ -46,8 +46,20 @@ struct Body {
 [[nodiscard]] std::string pack_body(const Game& game, const Body& body);
 [[nodiscard]] std::optional<Body> unpack_body(const Game& game, std::string_view bytes);
 
+/// Entities of one kind that a player has spawned, whose ids follow one another.
+struct SpawnRun {
+  std::uint32_t first_id = 0;
+  std::uint8_t more = 0;  ///< After the first.
+  EntityKindId kind = 0;
+  friend bool operator==(const SpawnRun&, const SpawnRun&) = default;
+};
+
 /// `Snapshot.own`: the player's entity, whole.
 struct OwnState {
+  /// As `pack_table` writes it. It is first, so that its numbers keep their places in a compact
+  /// snapshot while other fields come and go.
+  std::string predicted;
+  PlayerRandom random;
   /// Its ids mean nothing to a client, so `id` and `born` are left out, as is which `container`.
   Entity entity;
   std::vector<Arrival> arrivals;
@@ -55,20 +67,25 @@ struct OwnState {
   std::uint32_t stand_ins = 0;
   /// Less whatever has no bearing on its moves, so that a plain walker costs next to nothing.
   Character character;
+  std::optional<Walk> walk;      ///< Unless it follows an entity, or is at random.
+  std::vector<SpawnRun> spawns;  ///< Their latest, oldest first.
 };
 
+/// As `OwnState::character`.
+[[nodiscard]] Character needed_character(const World& world, const Entity& entity);
+
 /// So that a snapshot has room for more, whatever a script does to the player.
-inline constexpr std::size_t kMaxOwnBytes = 200;
+inline constexpr std::size_t kMaxOwnBytes = 440;
 
 /// Overwrites `out`. Of the entity's x and y only the fractions are written, since the snapshot
-/// gives the corner of its box. Past `kMaxOwnBytes`, it loses its boxes and arrivals.
+/// gives the corner of its box. Past `kMaxOwnBytes`, it loses its boxes, arrivals, walk and spawns.
 void pack_own(const World& world, const Entity& entity, std::uint32_t stand_ins, std::string& out);
 /// The same, and quicker, for all the players of one game. Any thread may use it.
 class OwnPacker {
  public:
   explicit OwnPacker(const Game& game);
   void pack(const World& world, const Entity& entity, std::uint32_t stand_ins,
-            std::string& out) const;
+            std::span<const SpawnRun> spawns, std::string& out) const;
 
  private:
   OwnState usual_;

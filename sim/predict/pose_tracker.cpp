@@ -18,7 +18,8 @@ void PoseTracker::forget() {
 void PoseTracker::note_looks() {
   before_.clear();
   for (const Entity& entity : world().entities()) {
-    before_.emplace_back(Replica::wire_id(entity), look_at(&entity));
+    if (const std::uint32_t id = replica_->id_of(entity.id))
+      before_.emplace_back(id, look_at(&entity));
   }
 }
 
@@ -37,9 +38,20 @@ void PoseTracker::follow_platforms(Microseconds now) {
   for (const Entity& entity : world().entities()) {
     if (entity.spec.kind >= kinds.size()) continue;
     const std::optional<Platform>& platform = kinds[entity.spec.kind].ready_made.platform;
-    if (!platform || platform->path.empty()) continue;
-    followed_.try_emplace(Replica::wire_id(entity), Followed{look_at(&entity)})
-        .first->second.touched = now;
+    const std::uint32_t id = platform && !platform->path.empty() ? replica_->id_of(entity.id) : 0;
+    if (id != 0) followed_.try_emplace(id, Followed{look_at(&entity)}).first->second.touched = now;
+  }
+}
+
+void PoseTracker::follow_spawns(Microseconds now) {
+  std::erase_if(followed_, [&](const auto& entry) {
+    return entry.second.is_spawn && !spawns_->find(entry.first);
+  });
+  for (const SpawnTracker::Spawn& spawn : spawns_->all()) {
+    const std::uint32_t id = spawn.provisional_id;
+    Followed& followed = followed_.try_emplace(id, Followed{look_at(find(id))}).first->second;
+    followed.touched = now;
+    followed.is_spawn = true;
   }
 }
 
@@ -65,7 +77,7 @@ Offset PoseTracker::heights_of(std::uint32_t sector) const {
 }
 
 PoseTracker::Look PoseTracker::look_at(const Entity* entity) {
-  if (entity == nullptr) return {};
+  if (entity == nullptr || entity->container) return {};
   const Point offset = entity->spec.bound_offset;
   return {.corner = {entity->position.x + Fixed::from_pixels(offset.x),
                      entity->position.y + Fixed::from_pixels(offset.y)},
@@ -84,11 +96,12 @@ bool PoseTracker::Followed::update(const Look& latest, bool jumped) {
   // One that was out of view may have gone anywhere meanwhile.
   jumped |= !look.present || latest.jumps != look.jumps || latest.level != look.level;
   look = latest;
-  if (jumped) *this = {.look = latest, .touched = touched};
+  if (jumped) *this = {.look = latest, .touched = touched, .is_spawn = is_spawn};
   return !jumped;
 }
 
 void PoseTracker::show_step(Microseconds now) {
+  follow_spawns(now);
   for (auto& [id, followed] : followed_) {
     const Entity* entity = find(id);
     if (!followed.update(look_at(entity), false)) continue;
@@ -104,6 +117,7 @@ bool PoseTracker::show_snapshot(std::uint32_t own, bool server_jumped, Microseco
   if (std::exchange(own_, own) != own)
     followed_.insert_or_assign(own, Followed{look_at(find(own))});
   follow_platforms(now);
+  follow_spawns(now);
   std::erase_if(followed_, [&](const auto& entry) {
     return entry.first != own_ && now - entry.second.touched > kFollowTime;
   });
@@ -125,6 +139,8 @@ bool PoseTracker::show_snapshot(std::uint32_t own, bool server_jumped, Microseco
 }
 
 std::optional<Pose> PoseTracker::pose(std::uint32_t id, Microseconds now) const {
+  const SpawnTracker::Spawn* spawn = spawns_->find(id);
+  if (spawn) id = spawn->provisional_id;
   const auto found = followed_.find(id);
   if (found == followed_.end()) return std::nullopt;
   const Look& look = found->second.look;
@@ -137,7 +153,9 @@ std::optional<Pose> PoseTracker::pose(std::uint32_t id, Microseconds now) const 
               .solid = look.solid,
               .elevation = found->second.height.at(now).x,
               .predicted_elevation = look.elevation,
-              .appearance = appearance_of(world(), replica_->find(id))};
+              .appearance = id == own_ ? appearance_of(world(), replica_->find(id)) : Appearance{},
+              .provisional_id = spawn ? id : 0,
+              .is_shot = spawn && spawn->is_shot};
 }
 
 std::optional<sectors::Planes> PoseTracker::planes(std::uint32_t sector, Microseconds now) const {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "sim/predict/predictor.hpp"
-#include "sim/predict/replica.hpp"
+#include "sim/predict/spawn_tracker.hpp"
 
 namespace sidestep::sim {
 
@@ -72,9 +72,9 @@ class PoseTracker {
  public:
   enum class Change : std::uint8_t { kAny, kSolidity };
 
-  /// `replica` must outlive this.
-  PoseTracker(const Replica& replica, Microseconds tick_length)
-      : replica_{&replica}, tick_length_{tick_length} {}
+  /// `replica` and `spawns` must outlive this.
+  PoseTracker(const Replica& replica, const SpawnTracker& spawns, Microseconds tick_length)
+      : replica_{&replica}, spawns_{&spawns}, tick_length_{tick_length} {}
 
   void note_looks();
   /// From now on follows each entity that has changed in that way since `note_looks`.
@@ -110,6 +110,7 @@ class PoseTracker {
     Smoother smoother{look.corner};
     Smoother height{{look.elevation, {}}};
     Microseconds touched = 0;  ///< When the player last affected it.
+    bool is_spawn = false;
 
     /// False if it has gone or jumped, so that there is nothing to smooth.
     bool update(const Look& latest, bool jumped);
@@ -121,11 +122,13 @@ class PoseTracker {
   [[nodiscard]] static Look look_at(const Entity* entity);
   [[nodiscard]] const World& world() const { return replica_->world(); }
   void follow_platforms(Microseconds now);
+  void follow_spawns(Microseconds now);
   /// Brings `planes_` up to date with the player's level. False if there is no player.
   bool follow_planes();
   [[nodiscard]] Offset heights_of(std::uint32_t sector) const;
 
   const Replica* replica_;
+  const SpawnTracker* spawns_;
   Microseconds tick_length_;
   std::uint32_t own_ = 0;
   std::map<std::uint32_t, Followed> followed_;

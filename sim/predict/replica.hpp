@@ -6,18 +6,9 @@
 #include <vector>
 
 #include "sim/predict/map_editor.hpp"
-#include "sim/predict/payloads.hpp"
+#include "sim/predict/visible_entity.hpp"
 
 namespace sidestep::sim {
-
-/// An entity in a client's view.
-struct VisibleEntity {
-  std::uint32_t id = 0;  ///< The wire's, which rises with each spawn.
-  Point corner;
-  int elevation = 0;
-  Facing facing = Facing::kSouth;
-  Body body;
-};
 
 /// A real `World`, filled with as much of the server's as one client is shown.
 ///
@@ -37,10 +28,20 @@ class Replica {
   bool reset(std::uint32_t tick, std::uint32_t own_id, const OwnState& own,
              const Intent& last_intent, std::vector<VisibleEntity> others);
 
-  /// The world's id for an entity of the last `reset`; null if it had none.
+  /// After a `reset`: adds what a script may read of an entity.
+  void describe(EntityId id, const Table& properties, const Appearance& looks);
+  /// They stay through every `reset`.
+  void set_behaviours(Behaviours behaviours);
+
+  /// Until the next `reset`, the entity goes by this id.
+  void name_spawn(EntityId entity, std::uint32_t provisional_id);
+  /// The world's id for an entity of the last `reset`, or for a named spawn; null if there is none.
   [[nodiscard]] EntityId find(std::uint32_t id) const;
+  /// The other way round. 0 for one that has been spawned here, and not named.
+  [[nodiscard]] std::uint32_t id_of(EntityId entity) const;
+  /// The server's id for an entity of the last `reset`.
   [[nodiscard]] static std::uint32_t wire_id(const Entity& entity) {
-    return static_cast<std::uint32_t>(entity.born);
+    return static_cast<std::uint32_t>(entity.born + 1);
   }
 
   [[nodiscard]] World& world() { return world_; }
@@ -56,17 +57,21 @@ class Replica {
 
   void change_tiles(std::uint32_t tick);
   void add_sectors(std::uint32_t tick, WorldState& state);
+  void add_entities(std::uint32_t own_id, const OwnState& own, std::vector<VisibleEntity>& all,
+                    WorldState& state, CharactersState& characters);
   void freeze_doors_with_unseen_plates(const Entity& own, std::vector<VisibleEntity>& others) const;
 
   /// By kind. That of a door has a twin that never opens or shuts, and any other has 0.
   std::vector<EntityKindId> frozen_doors_;
   std::shared_ptr<const Game> game_;
   World world_{game_};
+  Behaviours behaviours_;
   MapEditor editor_;
   std::vector<Report<Tile>> tiles_;
   std::map<Key, Report<SectorState>> planes_;
   std::map<Key, std::uint32_t> spent_at_;
   std::vector<std::uint32_t> ids_;  ///< Rising; by slot.
+  std::vector<std::pair<std::uint32_t, EntityId>> spawns_;
 };
 
 }  // namespace sidestep::sim

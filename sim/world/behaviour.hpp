@@ -9,6 +9,7 @@
 namespace sidestep::sim {
 
 class CharacterHooks;
+class ScriptedStates;
 struct Game;
 
 /// A world's behaviours. A kind that has none, being null or past the end, costs nothing.
@@ -29,6 +30,9 @@ struct Behaviours {
   /// by moving or removing either party, just before it does.
   List movers;
   std::shared_ptr<CharacterHooks> characters;  ///< See sim/characters/controls.hpp.
+  /// For Sidestep's own code: those of a predicted script. While this is set, even to none, each
+  /// client is sent its player's velocity, whether or not any built-in state needs it.
+  std::shared_ptr<const ScriptedStates> scripted_states;
 
   /// Each gives `behaviour` to all of the game's kinds that have the name, and says if there were
   /// any.

@@ -1,4 +1,5 @@
 #include "sim/characters/controls.hpp"
+#include "sim/characters/state_names.hpp"
 #include "sim/world/parts.hpp"
 
 namespace sidestep::sim {
@@ -9,11 +10,6 @@ bool change_character(World& world, EntityId id, Change change) {
   Actor* actor = world.parts().characters.living(id);
   if (actor) change(actor->character);
   return actor != nullptr;
-}
-
-template <class... States>
-bool enter_by_name(std::variant<States...>& track, std::string_view name) {
-  return ((States::kName == name && (track = States{}, true)) || ...);
 }
 
 }  // namespace
@@ -65,10 +61,9 @@ bool release_actions(World& world, EntityId id) {
 bool enter_state(World& world, EntityId id, std::string_view name) {
   Actor* actor = world.parts().characters.living(id);
   if (!actor || actor->character.health == 0) return false;
-  if (enter_by_name(actor->character.move, name)) return true;
-  if (!enter_by_name(actor->character.action, name)) return false;
-  actor->struck.clear();
-  return true;
+  const auto track = put_in_state(world.parts().kernel, actor->character, name);
+  if (track == StateTrack::kAction) actor->struck.clear();
+  return track.has_value();
 }
 
 bool stun(World& world, EntityId id, Ticks ticks) {
@@ -102,8 +97,8 @@ Appearance appearance_of(const World& world, EntityId id) {
   const Character& character = actor->character;
   const bool aims = character.action.index() != 0 && character.health > 0;
   return {
-      .move = static_cast<std::uint8_t>(character.move.index()),
-      .action = static_cast<std::uint8_t>(character.action.index()),
+      .move = number_of_state(world.parts().kernel, StateTrack::kMove, character.move),
+      .action = number_of_state(world.parts().kernel, StateTrack::kAction, character.action),
       .stage = static_cast<std::uint8_t>(stage_of(character.action)),
       .aim = static_cast<std::uint16_t>(aims ? actor->intent.aim : 0),
       .health = character.health,

@@ -48,7 +48,8 @@ void WorldParts::set_rules(Behaviours hooks) {
                 .sectors = std::move(hooks.sectors),
                 .entities = std::move(hooks.entities),
                 .movers = std::move(hooks.movers),
-                .characters = std::move(hooks.characters)};
+                .characters = std::move(hooks.characters),
+                .scripted_states = std::move(hooks.scripted_states)};
   book.any_tile = book.outside || std::ranges::any_of(book.tiles, has_any);
   book.any_area = has_any(book.areas);
   if (book.any_tile) book.tiles.resize(game.levels.size());

@@ -38,12 +38,12 @@ constexpr std::array kPhases{
     Phase{"strides", kMoves, kPredicted, of_characters<take_strides>},
 
     Phase{"deaths", kCombat, kServerOnly, of_characters<see_to_the_dead>},
-    Phase{"strikes", kCombat, kServerOnly, of_characters<resolve_strikes>},
-    Phase{"projectiles", kCombat, kServerOnly, of_characters<fly_projectiles>},
-    Phase{"state hooks", kCombat, kServerOnly, of_characters<tell_of_state_changes>},
+    Phase{"strikes", kCombat, kPredicted, of_characters<resolve_strikes>},
+    Phase{"projectiles", kCombat, kPredicted, of_characters<fly_projectiles>},
+    Phase{"state hooks", kCombat, kPredicted, of_characters<tell_of_state_changes>},
 
     Phase{"npcs", kWorld, kServerOnly, of_ready_made<&ReadyMadeBehaviours::think>},
-    Phase{"walks", kWorld, kServerOnly, [](WorldParts& parts, Players) { parts.walks.run(); }},
+    Phase{"walks", kWorld, kPredicted, [](WorldParts& parts, Players) { parts.walks.run(); }},
     Phase{"conveyors", kWorld, kPredicted, of_geometry<&Geometry::run_conveyors>},
     Phase{"teleporters", kWorld, kPredicted, of_geometry<&Geometry::retry_teleporters>},
     Phase{"plates and doors", kWorld, kPredicted,

@@ -54,7 +54,10 @@ std::string frozen_result_of(std::string_view source) {
 
 std::string stock_result_of(const std::string& source) {
   const std::unique_ptr<lua_State, void (*)(lua_State*)> lua{luaL_newstate(), lua_close};
-  luaL_openlibs(lua.get());
+  luaL_requiref(lua.get(), "_G", luaopen_base, 1);
+  luaL_requiref(lua.get(), "math", luaopen_math, 1);
+  luaL_requiref(lua.get(), "string", luaopen_string, 1);
+  luaL_requiref(lua.get(), "table", luaopen_table, 1);
   EXPECT_EQ(luaL_dostring(lua.get(), source.c_str()), 0);
   return std::string{text_at(lua.get(), -1)};
 }

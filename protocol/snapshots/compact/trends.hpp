@@ -9,7 +9,7 @@
 // count of inputs, a timer, a remainder. Each is sent only when it leaves its trend.
 namespace sidestep::protocol::compact {
 
-inline constexpr std::size_t kMostTrends = 256;
+inline constexpr std::size_t kMostTrends = 512;
 
 struct Trend {
   /// A number below this stays below it, by wrapping round. So does the zigzag of a remainder.

@@ -107,8 +107,11 @@ int bot_cast_ray(lua_State* lua) {
   if (self != nullptr) ray->ignored = self->id;
   const std::optional<sim::RayHit> hit = cast_and_charge(lua, *ray);
   if (!hit) return push_all(lua, std::nullopt);
-  if (const auto* id = std::get_if<sim::EntityId>(&hit->thing)) {
-    push_entity(lua, own_pilot(lua), sim::Replica::wire_id(*world.find(*id)));
+  const auto* met = std::get_if<sim::EntityId>(&hit->thing);
+  const std::uint32_t id = met != nullptr ? sim::Replica::wire_id(*world.find(*met)) : 0;
+  // What the bot has only just spawned is in no snapshot yet.
+  if (own_session(lua).view().find(id) != nullptr) {
+    push_entity(lua, own_pilot(lua), id);
   } else {
     push(lua, "wall");
   }

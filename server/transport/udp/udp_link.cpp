@@ -10,9 +10,10 @@
 namespace sidestep::server {
 namespace {
 
-// What a full snapshot leaves for messages, when there are any.
+// What a full snapshot leaves for messages, when there are any. If the player's own state takes
+// some of it, they go in the next payload.
 constexpr std::size_t kReliableShareBytes = 256;
-static_assert(netcode::kMaxPayloadBytes - kFieldBytes - kReliableShareBytes >=
+static_assert(netcode::kMaxPayloadBytes - kFieldBytes >=
               protocol::kLeastBudgetBytes + sim::kMaxOwnBytes + kFieldBytes);
 constexpr int kMostPayloadsPerTick = 4;
 // A disconnect notice is not acknowledged, so it is repeated.

@@ -15,7 +15,13 @@ std::vector<std::string> api_names() {
   const auto add = [&](std::string_view owner, lua::Names hooks) {
     for (const std::string_view hook : hooks) names.push_back(lua::concat({owner, ".", hook}));
   };
-  add("Script", lua::top_level_names());
+  for (const std::string_view name : lua::top_level_names()) {
+    if (name != "states") names.push_back(lua::concat({"Script.", name}));
+    if (name != "timers" && std::ranges::count(lua::kRoomHooks, name) == 0) {
+      names.push_back(lua::concat({"PredictedScript.", name}));
+    }
+  }
+  add("PredictedScript", lua::kPredictedRoomHooks);
   add("TileHandlers", lua::kGroundHooks);
   add("AreaHandlers", lua::kGroundHooks);
   add("EntityHandlers", lua::kEntityHooks);

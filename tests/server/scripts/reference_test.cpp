@@ -38,7 +38,7 @@ std::vector<Annotation> read_annotations() {
 TEST(ScriptReference, TheAnnotationsNameTheWholeApiAndNoMore) {
   const std::regex plain_tables{
       "Point|Box|Landmark|Input|Move|Intent|Velocity|Contacts|Hit|Request|Transfer|"
-      "TransferRefusal"};
+      "TransferRefusal|StateDefinition|StateEffect"};
   Lines annotated;
   for (const auto& [owner, name, type] : read_annotations()) {
     if (!std::regex_match(owner, plain_tables)) {
@@ -100,18 +100,19 @@ TEST(ScriptReference, EveryFieldHasItsAnnotatedType) {
 
 TEST(ScriptReference, TheAnnotationsNameEveryStateAndButton) {
   const std::string file = test::read_file(test::source_dir() / "server/scripts/sidestep.lua");
-  const auto alias = [](const char* name, std::span<const std::string_view> values) {
-    return fmt::format("---@alias {} \"{}\"\n", name, fmt::join(values, "\"|\""));
+  const auto alias = [](const char* name, std::span<const std::string_view> values,
+                        const char* more = "") {
+    return fmt::format("---@alias {} \"{}\"{}\n", name, fmt::join(values, "\"|\""), more);
   };
-  EXPECT_THAT(file, testing::HasSubstr(alias("MoveState", sim::move_state_names())));
-  EXPECT_THAT(file, testing::HasSubstr(alias("ActionState", sim::action_state_names())));
+  EXPECT_THAT(file, testing::HasSubstr(alias("MoveState", sim::move_state_names(), "|string")));
+  EXPECT_THAT(file, testing::HasSubstr(alias("ActionState", sim::action_state_names(), "|string")));
   EXPECT_THAT(file, testing::HasSubstr(alias("Button", sim::kButtonNames)));
 }
 
 TEST(ScriptReference, TheManualNamesTheWholeApi) {
   std::string manual;
-  for (const char* page :
-       {"lua.md", "lua-characters.md", "lua-sectors.md", "rooms.md", "visibility.md"}) {
+  for (const char* page : {"lua.md", "lua-characters.md", "lua-sectors.md", "rooms.md",
+                           "visibility.md", "predicted-scripts.md"}) {
     manual += test::read_file(test::source_dir() / "docs" / page);
   }
   for (const std::string& full : api_names()) {

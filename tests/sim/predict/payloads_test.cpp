@@ -45,7 +45,7 @@ TEST(Payloads, HoldOnlyWhatDiffersFromTheKind) {
   pack_own(world, player, 0, own);
   EXPECT_EQ(own, "\0"s);
   pack_own(world, player, 2, own);
-  EXPECT_EQ(own, "\3\2\0"s);
+  EXPECT_EQ(own, "\6\2\0"s);
 }
 
 TEST(Payloads, APlayerOfVeryManyBoxesStillFits) {
