@@ -45,7 +45,8 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/generated/protocol/proto
   PATTERN world.pb.h EXCLUDE)
 
 install(TARGETS sidestep_sim EXPORT sim-targets COMPONENT dev INCLUDES DESTINATION ${include_folder})
-install(TARGETS sidestep_protocol sidestep_client EXPORT client-targets COMPONENT dev)
+install(TARGETS sidestep_protocol sidestep_lua sidestep_script sidestep_client EXPORT client-targets
+  COMPONENT dev)
 foreach(targets sim-targets client-targets)
   install(EXPORT ${targets} NAMESPACE sidestep:: DESTINATION ${package_folder} COMPONENT dev)
 endforeach()

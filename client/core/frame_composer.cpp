@@ -13,16 +13,7 @@ namespace {
 /// A frame is taken to be on screen until the next is asked for, or for this long.
 constexpr Duration kOnScreenTime = std::chrono::milliseconds{250};
 
-Spot spot_in_pixels(sim::Offset corner, sim::Fixed elevation) {
-  return {in_pixels(corner.x), in_pixels(corner.y), in_pixels(elevation)};
-}
-
-void take_pose(const sim::Pose& pose, bool is_own, ShownEntity& entity) {
-  entity.at = spot_in_pixels(pose.shown, pose.elevation);
-  entity.facing = pose.facing;
-  entity.level = pose.level;
-  entity.solid = pose.solid;
-  if (!is_own) return;
+void take_own_states(const sim::Pose& pose, ShownEntity& entity) {
   entity.status.move = pose.appearance.move;
   entity.status.action = pose.appearance.action;
   entity.status.stage = static_cast<sim::AbilityStage>(pose.appearance.stage);
@@ -51,7 +42,8 @@ DrawnFrame FrameComposer::compose(Time now) {
   drawn_at_ = now;
   const History::Picture past = history_.at(drawn_tick_);
   DrawnFrame frame{drawn_tick_, static_cast<sim::LevelId>(session_->view().level()), past.camera};
-  const SpotsById posed = lay_poses_over(past.entities, now, frame);
+  SpotsById posed = lay_poses_over(past.entities, now, frame);
+  spawns_.lay_over(frame.entities, posed, now);
   if (const ShownEntity* own = find_shown(frame.entities, session_->self_id())) {
     const sim::Game& game = *session_->world().game;
     frame.level = own->level < game.levels.size() ? own->level : game.start_level;
@@ -93,13 +85,14 @@ SpotsById FrameComposer::lay_poses_over(std::span<const ShownEntity> past, Time 
   SpotsById posed;
   for (ShownEntity& entity : known) {
     const auto pose = may_be_posed(entity) ? session_->pose(entity.id, now) : std::nullopt;
-    if (!pose) {
+    if (!pose || pose->provisional_id != 0) {
       if (const ShownEntity* then = find_shown(past, entity.id)) frame.entities.push_back(*then);
       continue;
     }
     const bool is_own = entity.id == session_->self_id();
     if (is_own) frame.predicted = spot_in_pixels(pose->predicted, pose->predicted_elevation);
-    take_pose(*pose, is_own, entity);
+    if (is_own) take_own_states(*pose, entity);
+    entity.take(*pose);
     posed[entity.id] = entity.at;
     if (pose->present) frame.entities.push_back(std::move(entity));
   }

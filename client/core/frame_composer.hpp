@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/core/history.hpp"
+#include "client/core/own_spawns.hpp"
 #include "client/core/plane_history.hpp"
 #include "client/core/riders.hpp"
 #include "client/core/server_clock.hpp"
@@ -50,6 +50,7 @@ class FrameComposer {
   History history_{session_->world().tick_rate};
   PlaneHistory planes_;
   Riders riders_{*session_};
+  OwnSpawns spawns_{*session_, history_};
   double drawn_tick_ = 0;
   Time drawn_at_ = Time::min();
 };

@@ -23,21 +23,21 @@ bool is_continuous(const protocol::Traits& was, const protocol::Traits& is) {
   return was.jumps == is.jumps && was.level == is.level && was.container == is.container;
 }
 
-// Large properties are left out, or each edit would cost as much as all of them.
-std::shared_ptr<const EntityRecord> record_of(std::uint32_t slot, protocol::EntityState state,
-                                              std::uint32_t revision) {
-  if (state.traits.large_properties) state.traits.properties = {};
-  std::string bytes;
-  write_entity(slot, state, bytes);
-  return std::make_shared<EntityRecord>(
-      EntityRecord{std::move(state.traits), std::move(bytes), revision});
-}
-
 }  // namespace
 
 const ShownEntity* find_shown(std::span<const ShownEntity> entities, std::uint32_t id) {
   const auto found = std::ranges::lower_bound(entities, id, {}, &ShownEntity::id);
   return found != entities.end() && found->id == id ? &*found : nullptr;
+}
+
+// Large properties are left out, or each edit would cost as much as all of them.
+std::shared_ptr<const EntityRecord> History::make_record(std::uint32_t slot,
+                                                         protocol::EntityState state) {
+  if (state.traits.large_properties) state.traits.properties = {};
+  std::string bytes;
+  write_entity(slot, state, bytes);
+  return std::make_shared<EntityRecord>(
+      EntityRecord{std::move(state.traits), std::move(bytes), ++revisions_});
 }
 
 void History::add(const protocol::View& view) {
@@ -75,7 +75,7 @@ std::vector<ShownEntity> History::entities_of(const protocol::View& view) {
          .level = state.traits.level,
          .solid = state.traits.solid,
          .changed_tick = old && mentions[slot] == Mention::kNone ? old->changed_tick : view.tick(),
-         .record = old ? old->record : record_of(slot, state, ++revisions_)});
+         .record = old ? old->record : make_record(slot, state)});
   }
   std::ranges::sort(entities, {}, &ShownEntity::id);
   return entities;

@@ -30,6 +30,9 @@ class History {
   /// `tick` may have a fraction. Beyond what is kept, it gives the nearest end.
   [[nodiscard]] Picture at(double tick) const;
 
+  /// With a revision of its own.
+  std::shared_ptr<const EntityRecord> make_record(std::uint32_t slot, protocol::EntityState state);
+
  private:
   /// How an entity comes to where a snapshot has it: from where, and between which ticks.
   struct Passage {

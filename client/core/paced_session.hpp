@@ -20,6 +20,7 @@ struct PacedSession : SessionCore {
   struct Event {
     SidestepEvent numbers{};
     std::string message;
+    std::string text;
     std::vector<SidestepTile> tiles;
   };
 
@@ -38,6 +39,10 @@ struct PacedSession : SessionCore {
 
   void on_change(std::string_view change) override {
     events.push_back({{.type = SIDESTEP_EVENT_CHANGE}, std::string{change}});
+  }
+
+  void on_script() override {
+    events.push_back({.numbers = {.type = SIDESTEP_EVENT_SCRIPT}, .text = script_status().problem});
   }
 
   void on_tiles(sim::LevelId level, std::span<const sim::Tile> tiles) override {
@@ -65,6 +70,7 @@ struct PacedSession : SessionCore {
     if (predictor() && predictor()->corrections() > stats.corrections) {
       stats.corrections = predictor()->corrections();
       tell({.type = SIDESTEP_EVENT_CORRECTION, .tick = snapshot.tick, .late_input = late_input});
+      events.back().text = predictor()->difference();
     }
     tell({.type = SIDESTEP_EVENT_SNAPSHOT, .tick = snapshot.tick});
   }

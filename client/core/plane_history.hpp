@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "client/core/shown_entity.hpp"
 #include "protocol/snapshots/view.hpp"
 #include "sim/game/game.hpp"
 
@@ -16,10 +17,6 @@ struct Heights {
 
 /// Of some of one level's sectors, by index.
 using HeightsBySector = std::map<std::uint32_t, Heights>;
-
-[[nodiscard]] inline double in_pixels(sim::Fixed length) {
-  return static_cast<double>(length.raw) / sim::Fixed::kOne;
-}
 
 /// As the map has them. The game must have that sector.
 inline sim::sectors::Planes starting_planes(const sim::Game& game, sim::Sector sector) {

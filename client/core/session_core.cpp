@@ -1,15 +1,10 @@
 #include "client/core/session_core.hpp"
 
-#include <list>
 #include <utility>
 
-#include "client/core/pacer.hpp"
-#include "client/core/plane_history.hpp"
-#include "client/core/state_mirror.hpp"
-#include "protocol/snapshots/compact/decoder.hpp"
-#include "protocol/wire/reader.hpp"
+#include "client/core/script_runner.hpp"
+#include "client/core/session_parts.hpp"
 #include "sim/core/prefetch.hpp"
-#include "sim/predict/map_editor.hpp"
 
 namespace sidestep::client {
 namespace {
@@ -64,54 +59,25 @@ Ending ending_for(int reason, std::string_view message) {
   return {code, std::string{message.empty() ? "the server ended the session" : message}};
 }
 
-/// The message of that name in game.proto, as it came. It points into the bytes that it was read
-/// from. Reuse one, and reading allocates nothing but an ending.
-struct ServerPacket {
-  /// Overwrites it all. False if the bytes are damaged.
-  [[nodiscard]] bool read(std::string_view bytes) {
-    using Fields = protocol::schema::ServerPacket;
-    snapshot_field = {};
-    reliable_field = {};
-    compact_snapshot = {};
-    messages.clear();
-    ending.reset();
-    protocol::wire::Reader in{bytes};
-    while (in.next()) {
-      in.read(Fields::snapshot, snapshot_field);
-      in.read(Fields::compact_snapshot, compact_snapshot);
-      in.read(Fields::reliable, reliable_field);
-      in.read(Fields::messages, messages);
-      const auto disconnect = in.get(Fields::disconnect);
-      if (disconnect && !read_disconnect(*disconnect, ending)) return false;
-    }
-    return in.ok() && (!snapshot_field || read_snapshot(snapshot_field.bytes(), snapshot)) &&
-           (!reliable_field || read_segment(reliable_field.bytes(), reliable));
+bool ServerPacket::read(std::string_view bytes) {
+  using Fields = protocol::schema::ServerPacket;
+  snapshot_field = {};
+  reliable_field = {};
+  compact_snapshot = {};
+  messages.clear();
+  ending.reset();
+  protocol::wire::Reader in{bytes};
+  while (in.next()) {
+    in.read(Fields::snapshot, snapshot_field);
+    in.read(Fields::compact_snapshot, compact_snapshot);
+    in.read(Fields::reliable, reliable_field);
+    in.read(Fields::messages, messages);
+    const auto disconnect = in.get(Fields::disconnect);
+    if (disconnect && !read_disconnect(*disconnect, ending)) return false;
   }
-
-  protocol::wire::Submessage snapshot_field;
-  protocol::wire::Submessage reliable_field;
-  std::string_view compact_snapshot;
-  protocol::Snapshot snapshot;  ///< Stale unless its field came, as is `reliable`.
-  protocol::reliable::Segment reliable;
-  std::vector<std::string_view> messages;
-  std::optional<Ending> ending;
-};
-
-/// What some cells of one level are from `tick` on.
-struct TileChanges {
-  std::uint32_t tick = 0;
-  sim::LevelId level = 0;
-  std::vector<sim::Tile> tiles;
-};
-
-struct SessionCore::Parts {
-  Pacer pacer;
-  std::list<TileChanges> tile_changes;  ///< They wait here until the view is at their tick.
-  protocol::compact::Decoder decoder;
-  ServerPacket packet;  ///< The last that was read. It is kept for its memory.
-  sim::MapEditor editor;
-  StateMirror mirror;
-};
+  return in.ok() && (!snapshot_field || read_snapshot(snapshot_field.bytes(), snapshot)) &&
+         (!reliable_field || read_segment(reliable_field.bytes(), reliable));
+}
 
 SessionCore::SessionCore(Transport transport, protocol::WorldData world)
     : transport_{transport},
@@ -141,6 +107,7 @@ SessionCore::Read SessionCore::read_packet(std::span<const std::uint8_t> bytes, 
     end({"protocol_error", "the server sent a message that this client cannot read"});
     return Read::kMalformed;
   }
+  hear_from_script();
   if (read == Read::kSnapshot) on_snapshot(packet.snapshot, now);
   if (packet.ending) end(*packet.ending);
   return read;
@@ -157,6 +124,7 @@ bool SessionCore::read_message(std::string_view message) {
   using Fields = protocol::schema::ServerMessage;
   StateMirror& mirror = parts_->mirror;
   bool is_state = false;
+  bool is_echo = false;
   protocol::wire::Reader in{message};
   while (in.next()) {
     if (const auto body = in.get(Fields::state_change)) {
@@ -168,6 +136,7 @@ bool SessionCore::read_message(std::string_view message) {
       has_had_state_part_ = true;
       if (!skims_ && !mirror.read_state_part(*body, view_)) in.fail();
     }
+    if (const auto body = in.get(Fields::custom)) is_echo = was_predicted(*body);
     if (const auto body = in.get(Fields::welcome); body && !read_welcome(*body)) in.fail();
     if (const auto body = in.get(Fields::pause); body && !read_pause(*body)) in.fail();
     if (const auto body = in.get(Fields::tile_changes); body && !read_tile_changes(*body))
@@ -175,7 +144,8 @@ bool SessionCore::read_message(std::string_view message) {
     if (const auto body = in.get(Fields::spent_lines); body && !read_spent_lines(*body)) in.fail();
   }
   tell_of_changes();
-  return in.ok() && (is_state || on_message(message));
+  if (is_state) pass_tables_to_script();
+  return in.ok() && (is_state || is_echo || on_message(message));
 }
 
 void SessionCore::tell_of_changes() {
@@ -292,30 +262,6 @@ SessionCore::Read SessionCore::apply_snapshot(const protocol::Snapshot& snapshot
   return !predictor_ || reconcile(snapshot, now) ? Read::kSnapshot : Read::kMalformed;
 }
 
-bool SessionCore::predict() {
-  if (world_.rules) predictor_ = sim::Predictor::from_rules(*world_.rules);
-  return predictor_ != nullptr;
-}
-
-bool SessionCore::reconcile(const protocol::Snapshot& snapshot, Time now) {
-  bool sound = true;
-  for (const protocol::SectorChange& change : snapshot.sectors) {
-    sound &= predictor_->set_plane(snapshot.tick, change.state);
-  }
-  for (const protocol::EntityState& entity : view_.slots()) {
-    if (entity.id == 0) continue;
-    sound &= predictor_->see(entity.id, entity.place.corner, entity.stance.elevation,
-                             static_cast<sim::Facing>(entity.place.facing), entity.traits.body);
-  }
-  return predictor_->reconcile(self_id(), snapshot.tick, snapshot.last_input, snapshot.origin,
-                               snapshot.own, microseconds_of(now)) &&
-         sound;
-}
-
-std::optional<sim::Pose> SessionCore::pose(std::uint32_t entity, Time now) const {
-  return predictor_ ? predictor_->pose(entity, microseconds_of(now)) : std::nullopt;
-}
-
 sim::sectors::Planes SessionCore::planes(sim::Sector sector) const {
   return view_.planes(sector).value_or(starting_planes(*world_.game, sector));
 }
@@ -335,7 +281,8 @@ sim::Traits SessionCore::traits_of_kind(std::uint32_t kind) const {
 
 Duration SessionCore::input_interval() const { return parts_->pacer.interval(); }
 void SessionCore::prefetch() const {
-  sim::prefetch(parts_.get(), sizeof(Parts) - sizeof parts_->editor - sizeof parts_->mirror);
+  sim::prefetch(parts_.get(), sizeof parts_->pacer + sizeof parts_->tile_changes +
+                                  sizeof parts_->decoder + sizeof parts_->packet);
   sim::prefetch(inputs_.data(), inputs_.size() * sizeof(Input));
   sim::prefetch(outgoing_.data());
 }

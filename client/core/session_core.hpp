@@ -28,6 +28,7 @@ using protocol::Duration;
 using protocol::Time;
 
 class Pacer;
+class ScriptRunner;
 
 enum class Transport : std::uint8_t { kUdp, kWebSocket };
 
@@ -38,6 +39,20 @@ struct Input {
   std::uint32_t buttons = 0;     ///< See `sim::Button`.
   std::uint16_t aim = 0;         ///< In 65536ths of a turn, clockwise from east. 0 is no aim.
   std::uint32_t shown_tick = 0;  ///< The tick that others are drawn at; 0 stands for the view's.
+};
+
+enum class ScriptState : std::uint8_t {
+  kNone,  ///< The room has no predicted script, or it has yet to arrive.
+  kRunning,
+  kStopped,  ///< It did not load or has passed a limit, so its rules are seen as corrections.
+  kUnused,   ///< This client is not predicting, or has no Lua.
+};
+
+/// How the room's predicted script fares in this client.
+struct ScriptStatus {
+  ScriptState state = ScriptState::kNone;
+  std::string problem;  ///< Its last failure since it was loaded, or empty.
+  friend bool operator==(const ScriptStatus&, const ScriptStatus&) = default;
 };
 
 /// Why a session is over.
@@ -77,6 +92,7 @@ class SessionCore {
   /// Where to draw the player, or something that they are moving. Nothing for any other entity,
   /// and unless predicting: then draw it from the view.
   [[nodiscard]] std::optional<sim::Pose> pose(std::uint32_t entity, Time now) const;
+  [[nodiscard]] const ScriptStatus& script_status() const { return script_status_; }
 
   /// Queues the next tick's input, and returns its sequence. Only prediction needs the time. While
   /// the room is paused it drops the input, and returns the last sequence again.
@@ -147,13 +163,15 @@ class SessionCore {
   // `read_packet` calls these, in this order.
 
   /// Takes the bytes of each ServerMessage but those of state. False if they cannot be read, which
-  /// ends the session.
+  /// ends the session. `add_input` calls it too, with what the predicted script sends.
   virtual bool on_message(std::string_view message) = 0;
   /// Takes a StateChange, with all its keys in `keys`, for each change to `state` or to the
   /// properties of an entity in view. Those that messages make come in their place among them.
   virtual void on_change(std::string_view /*change*/) {}
   /// That level's map has just had these changes.
   virtual void on_tiles(sim::LevelId /*level*/, std::span<const sim::Tile> /*tiles*/) {}
+  /// `script_status` has changed, or the names of the states.
+  virtual void on_script() {}
   /// The view and the predictor have just had this snapshot.
   virtual void on_snapshot(const protocol::Snapshot& /*snapshot*/, Time /*now*/) {}
 
@@ -174,6 +192,9 @@ class SessionCore {
   Read read_compact_snapshot(Time now);
   Read apply_snapshot(const protocol::Snapshot& snapshot, Time now);
   bool reconcile(const protocol::Snapshot& snapshot, Time now);
+  void pass_tables_to_script();
+  bool was_predicted(std::string_view custom);
+  void hear_from_script();
   void write_inputs();
   void write_frame_fields();
   void write_datagram_fields(Time now);
@@ -187,6 +208,7 @@ class SessionCore {
   bool asks_for_compact_ = true;  ///< Until one has come.
   std::unique_ptr<Parts> parts_;
   std::unique_ptr<sim::Predictor> predictor_;
+  std::unique_ptr<ScriptRunner> runner_;  ///< Null until there is a script to run.
   std::optional<std::uint32_t> entity_;
   std::optional<Ending> ending_;
   bool paused_ = false;
@@ -206,6 +228,8 @@ class SessionCore {
   protocol::reliable::Channel channel_{kMessageLimits};  ///< UDP only.
   std::vector<std::string> outbox_;                      ///< WebSocket only.
   std::size_t outbox_bytes_ = 0;
+
+  ScriptStatus script_status_;
 };
 
 /// As the predictor counts time.

@@ -28,6 +28,7 @@ std::uint32_t SessionCore::add_input(const Input& input, Time now) {
     const sim::Intent intent{
         .stick = {input.stick_x, input.stick_y}, .buttons = input.buttons, .aim = input.aim};
     predictor_->input(last_input_, intent, microseconds_of(now));
+    hear_from_script();
   }
   return last_input_;
 }

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "protocol/snapshots/entity_state.hpp"
+#include "sim/predict/predictor.hpp"
 
 namespace sidestep::client {
 
@@ -17,6 +18,14 @@ struct Spot {
   }
   friend bool operator==(const Spot&, const Spot&) = default;
 };
+
+inline double in_pixels(sim::Fixed length) {
+  return static_cast<double>(length.raw) / sim::Fixed::kOne;
+}
+
+inline Spot spot_in_pixels(sim::Offset corner, sim::Fixed elevation) {
+  return {in_pixels(corner.x), in_pixels(corner.y), in_pixels(elevation)};
+}
 
 /// What seldom changes of an entity. All the moments at which it is the same share one.
 struct EntityRecord {
@@ -36,6 +45,14 @@ struct ShownEntity {
   bool solid = false;
   std::uint32_t changed_tick = 0;  ///< Of the last snapshot that mentioned it.
   std::shared_ptr<const EntityRecord> record;
+  std::uint32_t provisional_id = 0;  ///< In a frame, if the player has spawned it.
+
+  void take(const sim::Pose& pose) {
+    at = spot_in_pixels(pose.shown, pose.elevation);
+    facing = pose.facing;
+    level = pose.level;
+    solid = pose.solid;
+  }
 
   [[nodiscard]] const protocol::Traits& traits() const { return record->traits; }
   [[nodiscard]] Spot centre() const {

@@ -5,6 +5,7 @@
 
 #include "client/core/paced_session.hpp"
 #include "client/core/state_mirror.hpp"
+#include "sim/world/world.hpp"
 
 namespace sidestep::client {
 namespace {
@@ -60,7 +61,8 @@ class EntityArray {
                        .changed_tick = entity.changed_tick,
                        .revision = entity.record->revision,
                        .record_size = count_of(entity.record->bytes),
-                       .record = bytes_of(entity.record->bytes)});
+                       .record = bytes_of(entity.record->bytes),
+                       .provisional_id = entity.provisional_id});
     }
     return flat_.data();
   }
@@ -89,6 +91,7 @@ struct SidestepClient final : core::PacedSession {
   std::string table_bytes;
   SidestepTable last_table{};
   std::string last_team;
+  std::string last_state_name;
 };
 
 SidestepClient* sidestep_client_new(const uint8_t* world, uint32_t size, uint32_t options) {
@@ -119,14 +122,14 @@ const SidestepEvent* sidestep_client_next_event(SidestepClient* client) {
   if (client->events.empty()) return nullptr;
   client->last_event = std::move(client->events.front());
   client->events.pop_front();
-  auto& [event, message, tiles] = client->last_event;
+  auto& [event, message, text, tiles] = client->last_event;
   event.size = core::count_of(message);
   event.data = core::bytes_of(message);
   event.tile_count = core::count_of(tiles);
   event.tiles = tiles.data();
   const bool ends = event.type == SIDESTEP_EVENT_END;
   event.code = ends ? client->ending()->code.c_str() : "";
-  event.text = ends ? client->ending()->message.c_str() : "";
+  event.text = ends ? client->ending()->message.c_str() : text.c_str();
   event.url = ends ? client->ending()->url.c_str() : "";
   return &event;
 }
@@ -218,6 +221,23 @@ const char* sidestep_client_team(SidestepClient* client) {
 
 uint32_t sidestep_client_is_predicting(const SidestepClient* client) {
   return client->predictor() != nullptr;
+}
+
+uint32_t sidestep_client_prediction_hash(const SidestepClient* client) {
+  return client->predictor() ? static_cast<uint32_t>(client->predictor()->world().hash()) : 0;
+}
+
+uint32_t sidestep_client_script_state(const SidestepClient* client) {
+  static_assert(static_cast<int>(core::ScriptState::kStopped) == SIDESTEP_SCRIPT_STOPPED &&
+                static_cast<int>(core::ScriptState::kUnused) == SIDESTEP_SCRIPT_UNUSED);
+  return static_cast<uint32_t>(client->script_status().state);
+}
+
+const char* sidestep_client_state_name(SidestepClient* client, uint32_t track, uint32_t state) {
+  const std::vector<std::string>& names =
+      track == SIDESTEP_TRACK_MOVE ? client->world().move_states : client->world().action_states;
+  client->last_state_name = state < names.size() ? names[state] : "";
+  return client->last_state_name.c_str();
 }
 
 uint32_t sidestep_client_is_paused(const SidestepClient* client) { return client->paused(); }

@@ -8,7 +8,8 @@
 // belongs to the client, and lasts until that same call is next made or the client is deleted.
 //
 // As WebAssembly, call `_initialize` first, and get memory for the bytes that you pass from
-// `sidestep_alloc` of sim/predict/predict.h. The module uses its imports only as it aborts.
+// `sidestep_alloc` of sim/predict/predict.h. The module uses its imports only as it aborts, but
+// that the one with Lua needs `clock_time_get`.
 #pragma once
 
 #include <stdint.h>
@@ -32,21 +33,40 @@ enum SidestepSent {
   SIDESTEP_SENT_QUEUE_FULL = 2,  ///< 256 KiB of messages are waiting.
 };
 
+/// How the room's predicted script fares in this client.
+enum SidestepScript {
+  SIDESTEP_SCRIPT_NONE = 0,  ///< The room has none, or it has yet to arrive.
+  SIDESTEP_SCRIPT_RUNNING = 1,
+  SIDESTEP_SCRIPT_STOPPED = 2,  ///< It did not load, or has passed a limit. Play goes on.
+  SIDESTEP_SCRIPT_UNUSED = 3,   ///< The client is not predicting, or this core has no Lua.
+};
+
+/// A character is in one state of each.
+enum SidestepTrack {
+  SIDESTEP_TRACK_MOVE = 0,
+  SIDESTEP_TRACK_ACTION = 1,
+};
+
 /// Each says which fields of SidestepEvent it fills in. A packet's messages come first.
 enum SidestepEventType {
-  SIDESTEP_EVENT_MESSAGE = 1,     ///< `data` and `size`: a ServerMessage. Skip any that you like.
-  SIDESTEP_EVENT_TILES = 2,       ///< `level`, `tiles` and `tile_count`: those have changed.
-  SIDESTEP_EVENT_VANISH = 3,      ///< `entity` has left the view.
-  SIDESTEP_EVENT_APPEAR = 4,      ///< `entity` has come into it.
-  SIDESTEP_EVENT_STATE = 5,       ///< `entity` has another move state, action state or stage.
-  SIDESTEP_EVENT_SECTOR = 6,      ///< `level` and `sector`: it started, turned, paused or stopped.
-  SIDESTEP_EVENT_CORRECTION = 7,  ///< `tick` and `late_input`: the prediction was wrong.
-  SIDESTEP_EVENT_SNAPSHOT = 8,    ///< `tick`: the view has moved on.
-  SIDESTEP_EVENT_END = 9,         ///< `code`, `text` and `url`: close the socket. It is the last.
+  SIDESTEP_EVENT_MESSAGE = 1,  ///< `data` and `size`: a ServerMessage. Skip any that you like.
+  SIDESTEP_EVENT_TILES = 2,    ///< `level`, `tiles` and `tile_count`: those have changed.
+  SIDESTEP_EVENT_VANISH = 3,   ///< `entity` has left the view.
+  SIDESTEP_EVENT_APPEAR = 4,   ///< `entity` has come into it.
+  SIDESTEP_EVENT_STATE = 5,    ///< `entity` has another move state, action state or stage.
+  SIDESTEP_EVENT_SECTOR = 6,   ///< `level` and `sector`: it started, turned, paused or stopped.
+  /// `tick`, `late_input` and `text`: the prediction was wrong. The text says which of the
+  /// player's fields differed, and is empty if it was something around them.
+  SIDESTEP_EVENT_CORRECTION = 7,
+  SIDESTEP_EVENT_SNAPSHOT = 8,  ///< `tick`: the view has moved on.
+  SIDESTEP_EVENT_END = 9,       ///< `code`, `text` and `url`: close the socket. It is the last.
   /// `data` and `size`: a StateChange, with each edit's whole path in its `keys`. There is one for
   /// every change to a table, or to the properties of an entity in view. An entity's large
   /// properties start empty when it appears, and come this way.
   SIDESTEP_EVENT_CHANGE = 10,
+  /// `text`: the predicted script has come, gone, failed or stopped. The text is its last failure,
+  /// or empty. The names of the states may have changed.
+  SIDESTEP_EVENT_SCRIPT = 11,
 };
 
 struct SidestepPacket {
@@ -100,6 +120,9 @@ struct SidestepEntity {
   uint32_t revision;      ///< The same number is the same record, so decode each only once.
   uint32_t record_size;
   const uint8_t* record;  ///< An Entity, for all the rest: its kind, size, name, small properties.
+  /// Only in a frame, and 0 unless the player has spawned it. It stays the same for the entity's
+  /// whole life, and is its `id` too until the server has given it one.
+  uint32_t provisional_id;
 };
 
 /// The newest snapshot, neither predicted nor interpolated.
@@ -168,7 +191,8 @@ void sidestep_client_set_input(struct SidestepClient* client, double stick_x, do
 /// Queues a ClientMessage, which arrives once and in order. Returns a SidestepSent.
 uint32_t sidestep_client_send(struct SidestepClient* client, const uint8_t* message, uint32_t size);
 
-/// The next packet to send, or null. The inputs in it have just been predicted. Call it until it
+/// The next packet to send, or null. The inputs in it have just been predicted, which may have made
+/// events. Call it until it
 /// gives null: every frame, and after each of the three calls that give the client something.
 const struct SidestepPacket* sidestep_client_next_packet(struct SidestepClient* client,
                                                          double now_ms);
@@ -193,6 +217,18 @@ const char* sidestep_client_team(struct SidestepClient* client);
 
 /// 0 if prediction was not asked for, or if the server's rules are of another release.
 uint32_t sidestep_client_is_predicting(const struct SidestepClient* client);
+
+/// Of the predicted world. After the same calls it is the same on every machine, so it can test a
+/// binding. 0 unless predicting.
+uint32_t sidestep_client_prediction_hash(const struct SidestepClient* client);
+
+/// Returns a SidestepScript.
+uint32_t sidestep_client_script_state(const struct SidestepClient* client);
+
+/// The name of a state, in UTF-8, given a SidestepTrack and its number in an entity. Unlike
+/// WorldData, it knows those of the predicted script. Empty past the last.
+const char* sidestep_client_state_name(struct SidestepClient* client, uint32_t track,
+                                       uint32_t state);
 
 /// 1 from a Pause message until the one that ends it. No input is sent or predicted meanwhile.
 uint32_t sidestep_client_is_paused(const struct SidestepClient* client);

@@ -27,13 +27,15 @@ bool StateMirror::read_state_change(std::string_view bytes, protocol::View& view
   protocol::ChangeHeader& header = change->header;
   if (header.scope != protocol::Scope::SCOPE_TEAM) header.team.reset();
   if (header.scope == protocol::Scope::SCOPE_ENTITY) return change_entity(*change, view);
-  sim::Table* table = table_in(state_, header.scope);
+  const bool is_script = header.scope == protocol::Scope::SCOPE_SCRIPT;
+  sim::Table* table = is_script ? &script_ : table_in(state_, header.scope);
   if (table == nullptr) return true;
   const std::optional<sim::Value> after = edited(*change, *table);
   if (!after) return false;
   const sim::Table before = std::exchange(*table, table_or_empty(*after));
   if (header.team) state_.team_name = *header.team;
-  announce(header, before, *table);
+  tick_ = header.tick;
+  if (!is_script) announce(header, before, *table);
   return true;
 }
 

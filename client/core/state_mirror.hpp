@@ -23,6 +23,9 @@ class StateMirror {
   void review(protocol::View& view);
 
   [[nodiscard]] const SharedState& state() const { return state_; }
+  [[nodiscard]] const sim::Table& script() const { return script_; }
+  /// Of the last change to either of those.
+  [[nodiscard]] std::uint32_t tick() const { return tick_; }
   /// What has changed since the last call, in order, as StateChanges with their keys spelled out.
   std::vector<std::string> take_news() { return std::exchange(news_, {}); }
 
@@ -34,6 +37,8 @@ class StateMirror {
                 const sim::Table& after);
 
   SharedState state_;
+  sim::Table script_;
+  std::uint32_t tick_ = 0;
   std::map<std::uint32_t, sim::Table> large_properties_;  ///< By id. Some may not be in view.
   std::size_t weight_ = 0;                                ///< Of the entries of all tables.
   std::string parts_;

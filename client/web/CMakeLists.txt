@@ -25,21 +25,23 @@ web_step(${messages}
     --es_out=src/generated --es_opt=target=ts,import_extension=js
   DEPENDS ${protos} ${modules})
 
-set(core ${web}/src/generated/core.ts)
+set(core core.ts core_wasm.ts core_lua_wasm.ts)
+list(TRANSFORM core PREPEND ${web}/src/generated/)
+set(core_modules ${SIDESTEP_CORE_WASM} ${SIDESTEP_CORE_LUA_WASM})
 set(core_header ${PROJECT_SOURCE_DIR}/client/core/sidestep_core.h)
 web_step(${core}
-  COMMAND ${run_typescript} scripts/bind_core.ts ${core_header} ${SIDESTEP_CORE_WASM} ${core}
-  DEPENDS scripts/bind_core.ts ${core_header} ${SIDESTEP_CORE_WASM} core_wasm ${messages})
+  COMMAND ${run_typescript} scripts/bind_core.ts ${core_header} src/generated ${core_modules}
+  DEPENDS scripts/bind_core.ts ${core_header} ${core_modules} core_wasm core_lua_wasm ${messages})
 
 # Not recursive, or the first build's src/generated/ would set off a second configure.
 file(GLOB package_sources CONFIGURE_DEPENDS src/*.ts src/[^g]*/*.ts)
 list(APPEND package_sources ${messages} ${core})
 
 file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS page/*)
-set(page page.html page.html.gz policy.txt etag.txt)
+set(page page.html page.html.gz policy.txt etag.txt core.wasm.gz core_lua.wasm.gz core_version.txt)
 list(TRANSFORM page PREPEND ${CMAKE_CURRENT_BINARY_DIR}/)
 web_step(${page}
-  COMMAND ${run_typescript} scripts/build_page.ts ${CMAKE_CURRENT_BINARY_DIR}
+  COMMAND ${run_typescript} scripts/build_page.ts ${CMAKE_CURRENT_BINARY_DIR} ${core_modules}
   DEPENDS scripts/build_page.ts ${page_sources} ${package_sources})
 add_custom_target(web_page DEPENDS ${page})
 set_target_properties(web_page PROPERTIES SIDESTEP_FILES "${page}")

@@ -62,6 +62,8 @@ std::variant<Command, Refusal> read_command_request(const HttpRequest& request);
 std::span<const config::EmbeddedFile> page_files();
 /// The answer to `GET /`.
 RouteAnswer play_page(const HttpRequest& request);
+/// The answer to `GET /cores/NAME`: a build of the client core, which that page fetches.
+RouteAnswer page_core(std::string_view name);
 
 nlohmann::json describe(const RoomEntry& room);
 HttpResponse json_response(const nlohmann::json& body);

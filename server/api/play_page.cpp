@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 
 #include "config/files/unicode.hpp"
 #include "server/api/api.hpp"
@@ -58,6 +59,25 @@ RouteAnswer play_page(const HttpRequest& request) {
     response.shared_body = kPage.plain;
   }
   return response;
+}
+
+RouteAnswer page_core(std::string_view name) {
+  static const auto kCores = [] {
+    std::map<std::string, std::shared_ptr<const std::string>, std::less<>> cores;
+    for (const config::EmbeddedFile& file : page_files()) {
+      if (!file.name.ends_with(".wasm.gz")) continue;
+      cores[page_file("core_version.txt") + '-' + std::string{file.name}] =
+          std::make_shared<std::string>(file.bytes);
+    }
+    return cores;
+  }();
+  const auto found = kCores.find(name);
+  if (found == kCores.end()) {
+    return Refusal{Cause::kNotFound, "this server has no such core; load its page again"};
+  }
+  return HttpResponse{.content_type = "application/gzip",
+                      .headers = {{"Cache-Control", "public, max-age=31536000, immutable"}},
+                      .shared_body = found->second};
 }
 
 }  // namespace sidestep::server

@@ -69,6 +69,7 @@ HttpResponse list_worlds(const ApiContext& server) {
                       {"max_spectators", settings.max_spectators},
                       {"chat", settings.chat},
                       {"line_of_sight", settings.line_of_sight},
+                      {"predicted_script", world->has_predicted_script()},
                       {"recording", world->recording != nullptr}});
   }
   return json_response({{"protocol", protocol::kVersion},
@@ -196,6 +197,7 @@ std::vector<Route> public_routes(const ApiContext& server) {
   routes.insert(
       routes.end(),
       {{"GET", "/", [](const Call& call) { return play_page(call.request); }},
+       {"GET", "/cores/*", [](const Call& call) { return page_core(call.argument); }},
        {"GET", "/v1/worlds", [&](const Call&) { return list_worlds(server); }},
        {"GET", "/v1/rooms",
         [&, list, joins](const Call& call) { return list_rooms(server, *list, *joins, call); }},

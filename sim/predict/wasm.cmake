@@ -33,34 +33,51 @@ elseif(NOT web_tools)
     "for wasm32. `./dev setup` installs them; -DSIDESTEP_WEB=OFF builds a server with no play page.")
 endif()
 
-# Makes a module of sim and the other arguments, which are full paths, as one unit. It exports the
-# header's functions, and those for memory.
-function(sidestep_wasm_module target module header)
-  file(GLOB_RECURSE sim CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/sim/*.cpp)
-  string(REPLACE "${PROJECT_SOURCE_DIR}/" "" sources "${sim};${ARGN}")
+# sidestep_wasm_unit(OBJECT SOURCES... OPTIONS...) compiles those full paths as one unit.
+function(sidestep_wasm_unit object)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" "" "SOURCES;OPTIONS")
+  string(REPLACE "${PROJECT_SOURCE_DIR}/" "" sources "${given_SOURCES}")
   list(TRANSFORM sources REPLACE ".+" "#include \"\\0\"\n")
   list(JOIN sources "" text)
-  file(CONFIGURE OUTPUT ${module}.cpp CONTENT "${text}")
+  file(CONFIGURE OUTPUT ${object}.cpp CONTENT "${text}")
+  add_custom_command(
+    OUTPUT ${object}
+    COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${SIDESTEP_WASM_COMPILER} ${SIDESTEP_WASM_FLAGS}
+      ${given_OPTIONS} -I ${PROJECT_SOURCE_DIR} -I ${PROJECT_BINARY_DIR}/generated
+      -MD -MF ${object}.d -MT ${object} -c ${object}.cpp -o ${object}
+    DEPENDS ${object}.cpp
+    DEPFILE ${object}.d
+    VERBATIM)
+endfunction()
+
+# A unit of sim and the other arguments. All optimising is left to the linker, which first drops
+# what no export reaches.
+function(sidestep_wasm_bitcode object)
+  file(GLOB_RECURSE sim CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/sim/*.cpp)
+  sidestep_wasm_unit(${object} SOURCES ${sim} ${ARGN} OPTIONS -flto -Xclang -disable-llvm-passes)
+endfunction()
+
+# Links the other arguments, which are units, into a module. It exports the header's functions, and
+# those for memory.
+function(sidestep_wasm_module target module header)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
   file(READ ${header} text)
   string(REGEX MATCHALL "sidestep_[a-z_]+\\(" exports "sidestep_alloc( sidestep_free( ${text}")
   list(TRANSFORM exports REPLACE "(.*)\\(" "-Wl,--export=\\1")
-  set(clang ${SIDESTEP_WASM_COMPILER} ${SIDESTEP_WASM_FLAGS} -flto)
-  # All optimising is left to the linker, which first drops what no export reaches. It weighs
-  # functions before it has simplified them, and at its usual threshold prediction is a tenth slower.
-  # Notices nest, so the stack is larger than usual; being first, it cannot overflow into data.
+  # The linker weighs functions before it has simplified them, and at its usual threshold prediction
+  # is a tenth slower. Notices nest, so the stack is larger than usual; being first, it cannot
+  # overflow into data.
   add_custom_command(
     OUTPUT ${module}
-    COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${clang} -Xclang -disable-llvm-passes
-      -I ${PROJECT_SOURCE_DIR} -I ${PROJECT_BINARY_DIR}/generated
-      -MD -MF ${module}.d -MT ${module} -c ${module}.cpp -o ${module}.o
-    COMMAND ${clang} -mexec-model=reactor ${module}.o ${exports} -Wl,-mllvm,-inline-threshold=150
-      -Wl,--strip-all,--stack-first,-z,stack-size=1048576 -o ${module}
-    DEPENDS ${module}.cpp ${header}
-    DEPFILE ${module}.d
+    COMMAND ${SIDESTEP_WASM_COMPILER} ${SIDESTEP_WASM_FLAGS} -flto -mexec-model=reactor ${ARGN}
+      ${exports} -Wl,-mllvm,-inline-threshold=150
+      -Wl,--strip-all,--compress-relocations,--stack-first,-z,stack-size=1048576 -o ${module}
+    DEPENDS ${ARGN} ${header}
     VERBATIM)
   add_custom_target(${target} ALL DEPENDS ${module})
 endfunction()
 
 set(SIDESTEP_PREDICTOR_WASM ${CMAKE_CURRENT_BINARY_DIR}/wasm/predictor.wasm CACHE INTERNAL "")
-sidestep_wasm_module(predictor_wasm ${SIDESTEP_PREDICTOR_WASM} ${CMAKE_CURRENT_LIST_DIR}/predict.h)
+sidestep_wasm_bitcode(${SIDESTEP_PREDICTOR_WASM}.o)
+sidestep_wasm_module(predictor_wasm ${SIDESTEP_PREDICTOR_WASM} ${CMAKE_CURRENT_LIST_DIR}/predict.h
+  ${SIDESTEP_PREDICTOR_WASM}.o)

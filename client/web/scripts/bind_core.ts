@@ -1,8 +1,11 @@
-// usage: bind_core.ts HEADER WASM OUTPUT
-// Writes the client core as TypeScript: its header's constants, structs and calls, and the module
-// itself. As source, that needs no loader and no bundler's setting, in a browser or in Node.
+// usage: bind_core.ts HEADER FOLDER WASM...
+// Writes the client core there as TypeScript: its header's constants, structs and calls, and each
+// build of it. As source, those need no loader and no bundler's setting, in a browser or in Node.
+// They are gzipped first, since base64 compresses badly.
 
 import { readFile, writeFile } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { gzipSync } from "node:zlib";
 
 /** How to read each C type in wasm32, where a field is aligned to its own size. */
 const TYPES: Partial<Record<string, { getter: string; size: number }>> = {
@@ -28,8 +31,8 @@ function bindStruct(name: string, body: string): string {
 export type ${name} = ReturnType<typeof ${name}.read>;`;
 }
 
-const [headerPath, wasm, output] = process.argv.slice(2);
-if (!headerPath || !wasm || !output) throw new Error("usage: bind_core.ts HEADER WASM OUTPUT");
+const [headerPath, folder, ...modules] = process.argv.slice(2);
+if (!headerPath || !folder) throw new Error("usage: bind_core.ts HEADER FOLDER WASM...");
 
 const header = (await readFile(headerPath, "utf8")).replace(/\/\/.*/g, "");
 const each = (pattern: RegExp, bind: (first: string, second: string) => string) =>
@@ -38,6 +41,10 @@ const lines = [
   ...each(/SIDESTEP_(\w+) = (\d+)/g, (name, value) => `export const ${name} = ${value};`),
   ...each(/struct (\w+) \{(.*?)\}/gs, bindStruct),
   `export type Call = ${each(/sidestep_client_(\w+)\(/g, (name) => `"${name}"`).join(" | ")};`,
-  `export const CORE_BASE64: string = "${await readFile(wasm, "base64")}";`,
 ];
-await writeFile(output, `${lines.join("\n")}\n`);
+await writeFile(join(folder, "core.ts"), `${lines.join("\n")}\n`);
+for (const module of modules) {
+  const gzipped = gzipSync(await readFile(module), { level: 9 });
+  const source = `export const BASE64: string = "${gzipped.toString("base64")}";\n`;
+  await writeFile(join(folder, basename(module).replace(".wasm", "_wasm.ts")), source);
+}

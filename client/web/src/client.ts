@@ -1,6 +1,6 @@
 import { create, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 
-import { Core } from "./core.js";
+import { Core, loadCore } from "./core.js";
 import { Emitter } from "./emitter.js";
 import { hasCode, Moved, SidestepError } from "./error.js";
 import type { ClientEvents, Status, Tell } from "./events.js";
@@ -13,6 +13,7 @@ import { holdGuest, releaseGuest, reserveAsGuest } from "./net/guests.js";
 import { type JoinRequest, Lobby, PROTOCOL_VERSION, type Seat } from "./net/lobby.js";
 import { Reconnector } from "./net/reconnector.js";
 import { type Plain, writePlain } from "./plain.js";
+import type { PredictedScript } from "./predicted_script.js";
 import { Session } from "./session.js";
 import type { State } from "./state.js";
 import { Stats } from "./stats.js";
@@ -60,6 +61,10 @@ export class Client extends Emitter<ClientEvents> {
     super();
     [this.#lobby, this.#seat] = [lobby, seat];
     holdGuest(seat.guest, this);
+    this.on("predictedScript", ({ state }) => {
+      // Without Lua it plays on, with corrections.
+      if (state === "unused") this.#reconnectWithLua().catch(() => undefined);
+    });
     const {
       resume = (old, signal) => this.#lobby.reserve({ resume: old.resume }, undefined, signal),
     } = options;
@@ -180,6 +185,10 @@ export class Client extends Emitter<ClientEvents> {
     return this.#connection.session.core.call("is_predicting") !== 0;
   }
 
+  get predictedScript(): PredictedScript {
+    return this.#connection.session.predictedScript;
+  }
+
   /** An estimate of the tick, with a fraction, that the room is in at `now`. */
   serverTick(now = performance.now()): number {
     return this.#connection.session.core.call("server_tick", now);
@@ -258,14 +267,12 @@ export class Client extends Emitter<ClientEvents> {
         `this client speaks protocol ${PROTOCOL_VERSION}`,
       );
     }
-    if (this.#map?.hash !== seat.map) {
-      const bytes = await this.#lobby.map(seat.map, { silenceMs: timeoutMs });
-      this.#map = { hash: seat.map, bytes };
-    }
-    // Read afresh each time, since the server will tell of every tile change again.
-    const world = new World(this.#map.bytes);
     const predicts = (this.options.predict ?? true) && !seat.spectator;
-    const core = await Core.start(this.#map.bytes, predicts);
+    const withLua = predicts && seat.predicted_script === true;
+    const [map] = await Promise.all([this.#mapOf(seat, timeoutMs), loadCore(withLua)]);
+    // Read afresh each time, since the server will tell of every tile change again.
+    const world = new World(map);
+    const core = await Core.start(map, predicts, withLua);
     const socket = new (await findWebSocket())(this.#lobby.socketUrl(seat));
 
     const early: (() => void)[] = (this.#early = []);
@@ -297,6 +304,22 @@ export class Client extends Emitter<ClientEvents> {
       for (const emit of early) emit();
       void connection.ended.then((why) => this.#recover(why));
     });
+  }
+
+  async #mapOf(seat: Seat, silenceMs: number): Promise<Uint8Array> {
+    if (this.#map?.hash !== seat.map) {
+      this.#map = { hash: seat.map, bytes: await this.#lobby.map(seat.map, { silenceMs }) };
+    }
+    return this.#map.bytes;
+  }
+
+  /** For when a reload has given the room its first predicted script. Only a new core can run it. */
+  async #reconnectWithLua(): Promise<void> {
+    const connection = this.#connection;
+    if (connection.session.core.hasLua || !this.isPredicting) return;
+    if (this.options.reconnectSeconds === 0) return;
+    await loadCore(true);
+    connection.close(new SidestepError("connection_lost", "the room has a predicted script now"));
   }
 
   /** If that is why the seat's session has ended, the next request goes where the transfer says. */

@@ -1,5 +1,6 @@
+import { coreBytes } from "./core_bytes.js";
 import { damaged, SidestepError } from "./error.js";
-import { type Call, CORE_BASE64, OPTION_PREDICT } from "./generated/core.js";
+import { type Call, OPTION_PREDICT } from "./generated/core.js";
 
 type Exports = Record<
   `sidestep_client_${Call}` | "sidestep_alloc" | "sidestep_free" | "_initialize",
@@ -11,23 +12,46 @@ interface Struct<Fields> {
   read(memory: DataView, at: number): Fields;
 }
 
-let compiled: Promise<WebAssembly.Module> | undefined;
+/** By whether it has Lua. */
+const compiled = new Map<boolean, Promise<WebAssembly.Module>>();
 
-async function instantiate(): Promise<Exports> {
+async function compile(gzipped: Uint8Array<ArrayBuffer>): Promise<WebAssembly.Module> {
+  const bytes = new Blob([gzipped]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return WebAssembly.compile(await new Response(bytes).arrayBuffer());
+}
+
+/** Each is fetched once, unless that fails. */
+export async function loadCore(withLua: boolean): Promise<WebAssembly.Module> {
   if (typeof WebAssembly === "undefined") {
     throw new SidestepError(
       "no_webassembly",
       "the client needs WebAssembly, which is switched off",
     );
   }
-  compiled ??= WebAssembly.compile(Uint8Array.from(atob(CORE_BASE64), (it) => it.charCodeAt(0)));
-  const module = await compiled;
-  // The C++ library asks for these, and calls them only as it aborts.
-  const imports: Record<string, Record<string, () => never>> = {};
+  const module =
+    compiled.get(withLua) ??
+    coreBytes(withLua).then(compile, (cause: unknown) => {
+      compiled.delete(withLua);
+      throw new SidestepError("unreachable", "the client core could not be fetched", { cause });
+    });
+  compiled.set(withLua, module);
+  return module;
+}
+
+async function instantiate(module: WebAssembly.Module): Promise<Exports> {
+  // For the limit on a script's time.
+  const readClock = (_clock: number, _precision: bigint, at: number) => {
+    const nanoseconds = BigInt(Math.round(performance.now() * 1e6));
+    new DataView(wasm.memory.buffer).setBigUint64(at >>> 0, nanoseconds, true);
+    return 0;
+  };
+  // The C++ library asks for the others, and calls them only as it aborts.
+  const refuse = (name: string) => () => {
+    throw new Error(`the client core called ${name}`);
+  };
+  const imports: Record<string, WebAssembly.ModuleImports> = {};
   for (const { module: from, name } of WebAssembly.Module.imports(module)) {
-    (imports[from] ??= {})[name] = () => {
-      throw new Error(`the client core called ${name}`);
-    };
+    (imports[from] ??= {})[name] = name === "clock_time_get" ? readClock : refuse(name);
   }
   const wasm = (await WebAssembly.instantiate(module, imports)).exports as Exports;
   wasm._initialize();
@@ -43,6 +67,7 @@ export class Core {
 
   private constructor(
     private readonly wasm: Exports,
+    readonly hasLua: boolean,
     world: Uint8Array,
     options: number,
   ) {
@@ -51,8 +76,10 @@ export class Core {
   }
 
   /** `world` is the body of `GET /v1/maps/HASH`. */
-  static async start(world: Uint8Array, predicts: boolean): Promise<Core> {
-    return new Core(await instantiate(), world, predicts ? OPTION_PREDICT : 0);
+  static async start(world: Uint8Array, predicts: boolean, withLua = false): Promise<Core> {
+    const hasLua = withLua || compiled.has(true);
+    const wasm = await instantiate(await loadCore(hasLua));
+    return new Core(wasm, hasLua, world, predicts ? OPTION_PREDICT : 0);
   }
 
   /** Calls `sidestep_client_NAME` with this client and those arguments. */

@@ -2,6 +2,7 @@ import type { SidestepError } from "./error.js";
 import type { MoveChain } from "./generated/game_pb.js";
 import type { Seat } from "./net/lobby.js";
 import type { Plain } from "./plain.js";
+import type { PredictedScript } from "./predicted_script.js";
 import type { Change } from "./state.js";
 import type { Entity } from "./world/entity.js";
 import type { Cell, Level } from "./world/level.js";
@@ -47,8 +48,16 @@ export interface RoomEvents {
   pause: { paused: boolean };
   /** Only after `watchMoveChains(true)`. */
   moveChain: MoveChain;
-  /** The prediction was wrong. `lateInput`: the server had to repeat or drop an input just then. */
-  correction: { tick: number; lateInput: boolean };
+  /** The prediction was wrong. */
+  correction: {
+    tick: number;
+    /** The server had to repeat or drop an input just then. */
+    lateInput: boolean;
+    /** Which of the player's fields differed. It is "" if it was something around them. */
+    difference: string;
+  };
+  /** The room's predicted script has come, gone, failed or stopped. */
+  predictedScript: PredictedScript;
 }
 
 export interface ClientEvents extends RoomEvents {

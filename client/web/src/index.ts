@@ -24,6 +24,7 @@ export {
   type WorldListing,
 } from "./net/lobby.js";
 export { type Plain, type Properties, readProperties } from "./plain.js";
+export type { PredictedScript } from "./predicted_script.js";
 export type { Change, Key, State } from "./state.js";
 export type { Stats } from "./stats.js";
 export type { Entity } from "./world/entity.js";

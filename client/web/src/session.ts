@@ -6,6 +6,7 @@ import * as api from "./generated/core.js";
 import type { HeldInput } from "./input.js";
 import { tellMessage } from "./messages.js";
 import type { Properties } from "./plain.js";
+import { NO_SCRIPT, SCRIPT_STATES } from "./predicted_script.js";
 import { applyEdits, type Change, NO_STATE, readChange } from "./state.js";
 import type { Stats } from "./stats.js";
 import { type Entity, EntityReader } from "./world/entity.js";
@@ -26,6 +27,7 @@ export class Session {
   state = NO_STATE;
   team: string | undefined;
   paused = false;
+  predictedScript = NO_SCRIPT;
 
   /** By id: the properties that have changed since `entities` was read. */
   readonly #newProperties = new Map<number, Readonly<Properties>>();
@@ -35,6 +37,7 @@ export class Session {
   readonly #frameReader: EntityReader;
   #held: HeldInput | undefined;
   #counted: api.SidestepStats | undefined;
+  #isTelling = false;
 
   constructor(
     readonly world: World,
@@ -51,6 +54,23 @@ export class Session {
     const { core } = this;
     core.withBytes(packet, (...bytes) => core.call("receive", ...bytes, now));
     this.#count();
+    this.tellEvents();
+  }
+
+  /** Call it after `write` too, since a predicted script may answer an input with a message. */
+  tellEvents(): void {
+    // A listener may set the input, and what that leads to must wait its turn.
+    if (this.#isTelling) return;
+    this.#isTelling = true;
+    try {
+      this.#tellEvents();
+    } finally {
+      this.#isTelling = false;
+    }
+  }
+
+  #tellEvents(): void {
+    const { core } = this;
     const before = this.entities;
     for (let at; (at = core.call("next_event"));) {
       const event = core.struct(api.SidestepEvent, at);
@@ -58,6 +78,8 @@ export class Session {
         tellMessage(core.bytes(event.data, event.size), this.tell);
       } else if (event.type === api.EVENT_CHANGE) {
         this.#change(core.bytes(event.data, event.size));
+      } else if (event.type === api.EVENT_SCRIPT) {
+        this.#readScript(core.text(event.text));
       } else if (event.type === api.EVENT_END) {
         const [code, text] = [core.text(event.code), core.text(event.text)];
         throw code === "moved"
@@ -138,6 +160,22 @@ export class Session {
     this.tell("change", change);
   }
 
+  #readScript(problem: string): void {
+    const { core, world } = this;
+    const namesOn = (track: number) => {
+      const names: string[] = [];
+      for (let name; (name = core.text(core.call("state_name", track, names.length)));) {
+        names.push(name);
+      }
+      return names;
+    };
+    [world.moveStates, world.actionStates] = [namesOn(api.TRACK_MOVE), namesOn(api.TRACK_ACTION)];
+    const state = SCRIPT_STATES[core.call("script_state")] ?? "none";
+    if (state === this.predictedScript.state && problem === this.predictedScript.problem) return;
+    this.predictedScript = { state, problem };
+    this.tell("predictedScript", this.predictedScript);
+  }
+
   #readView(): void {
     const view = this.core.struct(api.SidestepView, this.core.call("view"));
     const entities = this.#viewReader.read(view, (id, changedTick) =>
@@ -158,7 +196,8 @@ export class Session {
     if (type === api.EVENT_SECTOR && level) this.tell("sector", { level, sector });
     if (type === api.EVENT_SNAPSHOT) this.tell("snapshot", { tick });
     if (type === api.EVENT_CORRECTION) {
-      this.tell("correction", { tick, lateInput: event.lateInput !== 0 });
+      const difference = this.core.text(event.text);
+      this.tell("correction", { tick, lateInput: event.lateInput !== 0, difference });
     }
     if (type === api.EVENT_TILES && level) {
       const tiles = this.core.array(api.SidestepTile, event.tiles, event.tileCount);

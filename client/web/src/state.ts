@@ -46,6 +46,7 @@ export function readChange(bytes: Uint8Array): { change: Change; edits: Edit[]; 
     value: readPlain(value),
   }));
   const paths = edits.map(({ path }) => path);
+  if (scope === Scope.SCRIPT) throw new Error("the client core let a script through");
   return { change: { table: TABLES[scope], entity, tick, paths }, edits, team };
 }
 

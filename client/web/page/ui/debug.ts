@@ -8,6 +8,7 @@ const REFRESH_MS = 200;
 const RATE_SAMPLES = 6;
 /** How long a chain of nested moves stays up before a plain step may replace it. */
 const NESTED_CHAIN_MS = 4000;
+const MOST_CORRECTIONS = 3;
 
 function place(spot: Spot | undefined): string {
   if (!spot) return "none";
@@ -52,6 +53,7 @@ export function watchDebugPanel(client: Client, startsOpen: boolean, signal: Abo
     signal,
   );
   element("chain").replaceChildren();
+  watchPrediction(client, signal);
   setOpen(client, startsOpen);
   signal.addEventListener("abort", () => setOpen(client, false));
 }
@@ -73,11 +75,35 @@ export function updateDebugPanel(client: Client, frame: Frame, now: number): voi
     ["Inputs waiting", String(stats.inputDepth)],
     ["Late inputs", String(stats.lateInputs)],
     ["Corrections", isPredicting ? String(stats.corrections) : "not predicting"],
+    ["Predicted script", client.predictedScript.state],
     ["Predicted", place(frame.predicted)],
     ["Server", place(self)],
     ["State", frame.self ? describeStates(frame.self) : "none"],
     ["Entities in view", String(entities.size)],
   ]);
+}
+
+function watchPrediction(client: Client, signal: AbortSignal): void {
+  const showProblem = () => {
+    const { state, problem } = client.predictedScript;
+    const outcome = state === "stopped" ? "stopped, so its rules are corrected" : "failed";
+    element("script-problem").textContent =
+      problem && `The predicted script ${outcome}: ${problem}`;
+  };
+  showProblem();
+  client.on("predictedScript", showProblem, signal);
+  client.on("status", showProblem, signal);
+  const list = element("corrections");
+  list.replaceChildren();
+  client.on(
+    "correction",
+    ({ tick, lateInput, difference }) => {
+      const what = difference.replaceAll("; ", "\n  ") || "something near the player differed";
+      list.prepend(make("li", "", `tick ${tick}${lateInput ? ", a late input" : ""}\n  ${what}`));
+      list.children[MOST_CORRECTIONS]?.remove();
+    },
+    signal,
+  );
 }
 
 function setOpen(client: Client, isOpen: boolean): void {

@@ -99,6 +99,7 @@ export class Connection {
     clearTimeout(this.#timer);
     const waitMs = Math.min(Math.ceil(this.session.core.call("input_due") - now), BEAT_MS);
     this.#timer = setTimeout(() => this.beat(), waitMs);
+    this.session.tellEvents();
   }
 
   /** It gives up the seat only if the player has `left`. */

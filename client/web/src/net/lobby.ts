@@ -22,6 +22,8 @@ export interface WorldListing {
   chat?: boolean;
   /** Walls hide entities. */
   line_of_sight?: boolean;
+  /** Clients run some of its rules. */
+  predicted_script?: boolean;
   /** It is a replay, which everyone joins as a spectator. */
   recording?: boolean;
 }
@@ -84,6 +86,8 @@ export interface Seat {
   chat?: boolean;
   /** Walls hide entities. */
   line_of_sight?: boolean;
+  /** Clients run some of its rules, and so need Lua. */
+  predicted_script?: boolean;
   /** The room is a replay. */
   recording?: boolean;
   /** A secret that takes this seat back. */
@@ -207,7 +211,7 @@ function bearer(credential: string | undefined): HeadersInit {
   return credential ? { Authorization: `Bearer ${credential}` } : {};
 }
 
-async function download(url: URL, init: RequestInit, progress: () => void) {
+export async function download(url: URL, init: RequestInit, progress: () => void) {
   const { ok, status, body } = await fetch(url, init);
   progress();
   const chunks: Uint8Array<ArrayBuffer>[] = [];

@@ -40,6 +40,11 @@ type EntityRecord = Omit<WireEntity, Unshown | keyof Reshaped | keyof States | "
 export interface Entity extends Readonly<EntityRecord>, States {
   /** In radians, clockwise from east. At 0, as while it is idle, it aims the way that it faces. */
   readonly aim: number;
+  /**
+   * Only in a frame, and 0 unless the player has spawned it. It stays the same for the entity's
+   * whole life, and is its `id` too until the server has given it one.
+   */
+  readonly provisionalId: number;
 }
 
 function readRecord(bytes: Uint8Array, world: World): EntityRecord {
@@ -81,7 +86,7 @@ export class EntityReader {
     const known = this.#records;
     this.#records = new Map();
     return this.core.array(SidestepEntity, list.entities, list.entityCount).map((it) => {
-      const { x, y, elevation, aim, facing, health, level } = it;
+      const { x, y, elevation, aim, facing, health, level, provisionalId } = it;
       const record =
         known.get(it.revision) ?? readRecord(this.core.bytes(it.record, it.recordSize), this.world);
       this.#records.set(it.revision, record);
@@ -90,7 +95,7 @@ export class EntityReader {
       return (
         unchanged?.(it.id, it.changedTick) ?? {
           ...record,
-          ...{ x, y, elevation, aim, facing, health, level, solid: it.solid !== 0 },
+          ...{ x, y, elevation, aim, facing, health, level, provisionalId, solid: it.solid !== 0 },
           moveState: this.world.moveStates[it.moveState] ?? "stand",
           actionState: this.world.actionStates[it.actionState] ?? "idle",
           stage: STAGES[it.stage] ?? "none",

@@ -37,8 +37,9 @@ export class World {
   readonly buttons: readonly Button[];
   /** Those that the player's states answer to. The others are the script's. */
   readonly playerButtons: readonly Button[];
-  readonly moveStates: readonly MoveState[];
-  readonly actionStates: readonly ActionState[];
+  /** A predicted script adds its own to these two, once it has arrived. */
+  moveStates: readonly MoveState[];
+  actionStates: readonly ActionState[];
   readonly tickRate: number;
   /** How much a player is told about, centred on their entity. */
   readonly view: Size;

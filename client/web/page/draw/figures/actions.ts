@@ -134,6 +134,8 @@ export function postureOfAction(pose: Pose): Posture {
   if (isDead(pose))
     return { stretch: 0.45, lean: 0, spin: 0, eyes: "crossed", hands: [], scenery: undefined };
   if (actionState === "roll") return rolling(pose);
+  if (actionState === "dash")
+    return { eyes: "fierce", lean: 0.5 * sideOf(pose.gaze), stretch: 0.85 };
   if (actionState === "stunned")
     return { eyes: "crossed", lean: Math.cos(pose.seconds * 9) * 0.15 };
   if (actionState === "wield" || !HELD[actionState]) return {};
