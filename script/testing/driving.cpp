@@ -38,6 +38,14 @@ sim::Table given_save_at(lua_State* lua, int index) {
   return std::move(*copy.value.table());
 }
 
+double delay_at(lua_State* lua, int index) {
+  const double seconds = lua_tonumber(lua, index);
+  if (lua_type(lua, index) != LUA_TNUMBER || !(seconds >= 0) || seconds > 1) {
+    reject(lua, index, "a delay in seconds from 0 to 1, such as 0.15");
+  }
+  return seconds;
+}
+
 std::uint64_t seed_at(lua_State* lua, int index) {
   if (lua_isinteger(lua, index) == 0) reject(lua, index, "a whole number");
   return static_cast<std::uint64_t>(lua_tointeger(lua, index));
@@ -92,8 +100,8 @@ int push_admission(lua_State* lua, RoomLink& link, const std::variant<Entrant, D
 }
 
 int join_tested_room(lua_State* lua) {
-  static constexpr std::string_view kOptions[] = {"name",    "user_id", "spectator",
-                                                  "options", "data",    "save"};
+  static constexpr std::string_view kOptions[] = {"name", "user_id", "spectator", "options",
+                                                  "data", "save",    "delay"};
   lua_settop(lua, 3);
   RoomLink& link = tested_room_at(lua, 2);
   check_options(lua, 3, kOptions);
@@ -102,10 +110,11 @@ int join_tested_room(lua_State* lua) {
                             .spectator = option_at(lua, 3, "spectator", truth_at).value_or(false),
                             .options = option_at(lua, 3, "options", sent_at).value_or(sim::Value{}),
                             .data = option_at(lua, 3, "data", sent_at).value_or(sim::Value{})};
-  const std::optional<sim::Table> save = option_at(lua, 3, "save", given_save_at);
+  const ClientRequest client{option_at(lua, 3, "save", given_save_at),
+                             option_at(lua, 3, "delay", delay_at)};
   if (!applicant.user_id.empty()) TestContext::of(lua).end_steps(lua);
   std::variant<Entrant, Denial> answer;
-  link.drive(lua, [&](TestedRoom& room) { answer = room.join(applicant, save); });
+  link.drive(lua, [&](TestedRoom& room) { answer = room.join(applicant, client); });
   return push_admission(lua, link, answer);
 }
 

@@ -88,6 +88,7 @@ constexpr luaL_Reg kReading[] = {
     {"chat", with<read_received, Received::kChat>},
     {"hits", with<read_received, Received::kHits>},
     {"refusals", with<read_received, Received::kRefusals>},
+    {"corrections", with<read_received, Received::kCorrections>},
     {"events", read_events},
     {"transfers", read_transfers},
     {"clear", clear_records},

@@ -17,8 +17,14 @@ struct Entrant {
 };
 
 /// The lists of what a client has been sent.
-enum class Received : std::uint8_t { kMessages, kChat, kHits, kRefusals };
-inline constexpr std::size_t kReceivedCount = 4;
+enum class Received : std::uint8_t { kMessages, kChat, kHits, kRefusals, kCorrections };
+inline constexpr std::size_t kReceivedCount = 5;
+
+/// What a test says of one who joins, beyond what their request would.
+struct ClientRequest {
+  std::optional<sim::Table> save;       ///< It replaces the one that they had.
+  std::optional<double> delay_seconds;  ///< Of a round trip. With one, their client predicts.
+};
 
 struct RoomRequest {
   std::string world;
@@ -44,10 +50,10 @@ class TestedRoom {
   virtual std::variant<sim::Value, Denial> command(const std::string& name, const sim::Value& value,
                                                    const std::string& key) = 0;
 
-  /// The room counts the others' seats itself. A `save` replaces the one that they had. This may
-  /// take their seat in another of the test's rooms away.
+  /// The room counts the others' seats itself. This may take their seat in another
+  /// of the test's rooms away.
   virtual std::variant<Entrant, Denial> join(const Applicant& applicant,
-                                             const std::optional<sim::Table>& save) = 0;
+                                             const ClientRequest& client) = 0;
   virtual void drop(Person person) = 0;
   virtual std::optional<Denial> resume(Person person) = 0;
   virtual void leave(Person person) = 0;

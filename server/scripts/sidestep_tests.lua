@@ -20,6 +20,7 @@
 ---@field options? any
 ---@field data? any
 ---@field save? table It replaces the one that they had.
+---@field delay? number Seconds for a round trip. With one, their client predicts.
 
 ---@class TestInput: Intent
 ---@field buttons? (Button|integer)[] Further buttons, by name or by number.
@@ -184,6 +185,11 @@ function Tester:hits(player) end
 ---@return TestReason[]
 function Tester:refusals(player) end
 
+---Each time that their client's prediction was wrong. They must have joined with a `delay`.
+---@param player Entity
+---@return {tick: integer, difference: string?}[]
+function Tester:corrections(player) end
+
 ---What the room has emitted.
 ---@param room Room
 ---@param name? string Only those of this name.
@@ -195,7 +201,7 @@ function Tester:events(room, name) end
 ---@return TestTransfer[]
 function Tester:transfers(room) end
 
----Empties every list of messages, chat, hits, refusals, events and transfers.
+---Empties every list of messages, chat, hits, refusals, corrections, events and transfers.
 function Tester:clear() end
 
 ---A copy of what their client has.

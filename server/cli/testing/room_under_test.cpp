@@ -34,8 +34,8 @@ server::RoomFacts facts_for_test(server::HostedWorld world, const script::RoomRe
   world.listener = &listener;
   // A test reaches the API through the script's state.
   if (!world.script) {
-    world.script = std::make_shared<server::ScriptSource>(
-        server::ScriptSource{.file = world.settings.name, .text = "return {}"});
+    world.script =
+        std::make_shared<server::ScriptSource>(server::blank_script(world.settings.name));
   }
   return {.name = request.name.empty() ? world.settings.name + "-1" : request.name,
           .named = !request.name.empty(),
@@ -81,6 +81,9 @@ class RoomUnderTest final : public script::TestedRoom {
     for (TestClient& each : clients_) {
       if (each.lapses && *each.lapses <= now()) unseat(each, {});
       if (each.member == nullptr) continue;
+      each.up.tick();
+      each.down.tick();
+      each.receive();
       each.session->add_input(each.held.take());
       send_packet(each);
     }
@@ -97,15 +100,15 @@ class RoomUnderTest final : public script::TestedRoom {
   }
 
   std::variant<script::Entrant, Denial> join(const script::Applicant& applicant,
-                                             const std::optional<sim::Table>& save) override {
-    if (save) check_given_save(applicant, *save);
+                                             const script::ClientRequest& client) override {
+    if (client.save) check_given_save(applicant, *client.save);
     server::Profile profile{.name = applicant.name,
                             .spectator = applicant.spectator,
                             .user_id = applicant.user_id,
                             .data = json_or_nothing(applicant.data),
                             .options = json_or_nothing(applicant.options)};
     if (const std::optional<Denial> denial = hold_seat(profile)) return *denial;
-    return enter(profile, save);
+    return enter(profile, client);
   }
 
   std::variant<script::Entrant, Denial> accept_transfer(Person person,
@@ -125,7 +128,7 @@ class RoomUnderTest final : public script::TestedRoom {
     catch_up();
     unseat(mover, {"moved", "the game moved the player to another room"});
     catch_up();
-    return next.enter(profile, std::nullopt);
+    return next.enter(profile, {.delay_seconds = mover.delay_seconds});
   }
 
   void refuse_transfer(Person person, const Denial& why) override {
@@ -193,7 +196,12 @@ class RoomUnderTest final : public script::TestedRoom {
   }
 
   sim::Table received(Person person, script::Received list) override {
-    return client_of(person).received[static_cast<std::size_t>(list)];
+    const TestClient& reader = client_of(person);
+    // Or a test that there were none would pass, whether or not there would be.
+    if (list == script::Received::kCorrections && !reader.delay_seconds) {
+      throw std::runtime_error{reader.profile.name + " predicts nothing; join with a `delay`"};
+    }
+    return reader.received[static_cast<std::size_t>(list)];
   }
 
   sim::Table events() override { return events_; }
@@ -294,14 +302,16 @@ class RoomUnderTest final : public script::TestedRoom {
   }
 
   std::variant<script::Entrant, Denial> enter(const server::Profile& profile,
-                                              const std::optional<sim::Table>& save) {
+                                              const script::ClientRequest& client) {
     std::function<void()>* displace =
         has_one_seat(profile) ? &users_->displacers[profile.user_id] : nullptr;
     if (displace != nullptr && *displace) (*displace)();
 
     TestClient& joiner = clients_.emplace_back();
     joiner.profile = profile;
-    if (profile.holds_save) joiner.profile.save = save.value_or(users_->saves[profile.user_id]);
+    joiner.delay_seconds = client.delay_seconds;
+    if (profile.holds_save)
+      joiner.profile.save = client.save.value_or(users_->saves[profile.user_id]);
     if (displace != nullptr) {
       *displace = [this, &joiner] {
         if (joiner.has_seat) unseat(joiner, {"displaced", "the same user has joined again"});
@@ -340,10 +350,13 @@ class RoomUnderTest final : public script::TestedRoom {
     each.connection = server::ConnectionId{++connections_};
     each.member =
         &room_.connect(each.profile, each.connection, each.dial(public_world_, settings_->limits));
+    // The welcome says who they are.
+    each.down.hurry();
+    each.receive();
   }
 
   void disconnect(TestClient& each, const Denial& why) {
-    each.session->end({why.code, why.message});
+    each.end(why);
     each.member = nullptr;
     each.lapses = now() + server::from_seconds(settings_->sessions.grace_seconds);
     room_.drop(each.profile.id);
@@ -351,7 +364,7 @@ class RoomUnderTest final : public script::TestedRoom {
 
   /// If their connection has ended already, that reason stands.
   void unseat(TestClient& each, const Denial& why) {
-    each.session->end({why.code, why.message});
+    each.end(why);
     each.member = nullptr;
     each.has_seat = false;
     each.lapses.reset();
@@ -370,8 +383,9 @@ class RoomUnderTest final : public script::TestedRoom {
 
   void send_packet(TestClient& sender) {
     sender.session->write_packet(now(), packet_);
-    room_.receive(*sender.member, {reinterpret_cast<const char*>(packet_.data()), packet_.size()},
-                  now());
+    sender.up.add({reinterpret_cast<const char*>(packet_.data()), packet_.size()});
+    sender.up.deliver(
+        [&](std::string_view packet) { room_.receive(*sender.member, packet, now()); });
   }
 
   /// Follows every step: clients get what is due to them, and the room gets the lobby's answers.

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "protocol/wire/writer.hpp"
 #include "server/sessions/client_packet.hpp"
 #include "sim/core/names.hpp"
@@ -9,11 +11,12 @@
 namespace sidestep::cli {
 namespace {
 
-/// It is like a WebSocket that is never behind, so the client has each packet as it is sent.
+/// It is like a WebSocket that is never behind. With no delay, the client has each packet as it is
+/// sent.
 class InMemoryLink final : public server::ClientLink {
  public:
-  InMemoryLink(client::Session& session, int most_message_bytes)
-      : session_{&session}, most_message_bytes_{most_message_bytes} {}
+  InMemoryLink(TestClient& client, int most_message_bytes)
+      : client_{&client}, most_message_bytes_{most_message_bytes} {}
 
   [[nodiscard]] bool is_reliable() const override { return true; }
   [[nodiscard]] bool keeps_up() const override { return true; }
@@ -50,13 +53,12 @@ class InMemoryLink final : public server::ClientLink {
   }
 
  private:
-  // Only prediction and datagrams need the time.
   void deliver(std::string_view packet) {
-    session_->read_packet({reinterpret_cast<const std::uint8_t*>(packet.data()), packet.size()},
-                          {});
+    client_->down.add(packet);
+    client_->receive();
   }
 
-  client::Session* session_;
+  TestClient* client_;
   int most_message_bytes_;
   std::uint64_t delivered_bytes_ = 0;
 };
@@ -89,8 +91,34 @@ std::unique_ptr<server::ClientLink> TestClient::dial(const protocol::WorldData& 
   input = {};
   held = {};
   lapses.reset();
-  return std::make_unique<InMemoryLink>(session.emplace(client::Transport::kWebSocket, world),
-                                        limits.message_bytes);
+  corrections = 0;
+  const auto ticks = static_cast<int>(std::lround(delay_seconds.value_or(0) * world.tick_rate));
+  up = DelayLine{ticks / 2};
+  down = DelayLine{ticks - ticks / 2};
+  session.emplace(client::Transport::kWebSocket, world);
+  if (delay_seconds) session->predict();
+  return std::make_unique<InMemoryLink>(*this, limits.message_bytes);
+}
+
+void TestClient::receive() {
+  down.deliver([&](std::string_view packet) {
+    // Only smoothing and datagrams need the time.
+    session->read_packet({reinterpret_cast<const std::uint8_t*>(packet.data()), packet.size()}, {});
+    const sim::Predictor* predictor = session->predictor();
+    if (predictor == nullptr || predictor->corrections() == corrections) return;
+    corrections = predictor->corrections();
+    // Until the first input arrives, the room runs ticks that no client could foresee.
+    if (session->last_applied_input() == 0) return;
+    append_to(received[static_cast<std::size_t>(script::Received::kCorrections)],
+              record_of({{"tick", whole_value(session->view().tick())},
+                         {"difference", text_or_nil(predictor->difference())}}));
+  });
+}
+
+void TestClient::end(const script::Denial& why) {
+  down.hurry();
+  receive();
+  session->end({why.code, why.message});
 }
 
 std::size_t TestClient::record_messages(script::Host& listener) {
@@ -118,6 +146,11 @@ std::size_t TestClient::record_messages(script::Host& listener) {
       keep(kRefusals, record_of({{"code", refusal.code()}, {"message", refusal.message()}}));
       listener.print(fmt::format("({} was refused: {})", profile.name, refusal.message()));
     }
+  }
+  const std::string& problem = session->script_status().problem;
+  if (std::exchange(script_problem, problem) != problem && !problem.empty()) {
+    listener.failed(script::Fault::kError,
+                    fmt::format("in {}'s client: {}", profile.name, problem));
   }
   return weight;
 }

@@ -21,9 +21,10 @@ struct TestSource {
 std::vector<std::string> script_folders_of(const config::Settings& settings) {
   std::vector<std::string> folders;
   for (const config::WorldSettings& world : settings.worlds) {
-    const std::string folder = config::folder_of(world.script);
-    if (!world.script.empty() && std::ranges::count(folders, folder) == 0)
-      folders.push_back(folder);
+    for (const std::filesystem::path& script : {world.script, world.predicted_script}) {
+      const std::string folder = config::folder_of(script);
+      if (!script.empty() && std::ranges::count(folders, folder) == 0) folders.push_back(folder);
+    }
   }
   return folders;
 }
