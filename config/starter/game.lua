@@ -4,7 +4,7 @@
 local score = require("rules.score")
 
 ---@type Script
-local game = { timers = {}, tiles = {}, entities = {} }
+local game = { timers = {}, entities = {} }
 
 function game.on_start(room)
   for _, place in ipairs(room:landmarks("mint")) do room:after(0, "mint", place) end
@@ -29,11 +29,6 @@ game.entities.coin = {
     room:broadcast("winner", player.name .. " wins!")
     for _, each in ipairs(room:players()) do score.reset(each) end
   end,
-}
-
--- Moving the mover from a notice cancels the move that brought it here.
-game.tiles.spring = {
-  on_entered = function(room, tile, mover) mover:slide(128, 0) end,
 }
 
 return game

@@ -1,8 +1,8 @@
 -- The caves: find gems, mind the spikes, and spar in the mine.
 -- The ladders, platforms and abilities need no script; the map and sidestep.toml declare them.
+-- The spikes and the springs are in caves_predicted.lua.
 
 local REGROW_SECONDS, REVIVE_SECONDS, THINK_SECONDS = 20, 5, 0.2
-local SPIKE_GRACE_SECONDS = 0.25
 local SIGHT, REACH = 200, 16
 
 local function score(player, points)
@@ -50,27 +50,11 @@ return {
     regrow = function(room, home) room:spawn("gem", home, { data = { home = home } }) end,
   },
 
-  tiles = {
-    spikes = {
-      on_entered = function(room, spikes, mover)
-        -- Whoever is being thrown clear may brush the next tile on the way.
-        if not mover.is_character or room.time < (mover.data.safe_until or 0) then return end
-        mover.data.safe_until = room.time + SPIKE_GRACE_SECONDS
-        mover:hit { damage = 25, knockback = { up = 600 } }
-      end,
-    },
-  },
-
   entities = {
     gem = {
       on_picked_up = function(room, gem, taker)
         score(taker, 1)
         room:after(REGROW_SECONDS, "regrow", gem.data.home)
-      end,
-    },
-    spring = {
-      on_crossed = function(room, spring, mover)
-        if mover.is_character then mover.velocity = { up = spring.properties.launch } end
       end,
     },
     sparrer = {

@@ -1,8 +1,9 @@
 -- The keep: gather gems, lower the vault with its lever, and end a lap at the east tower's switch.
 -- The door, the lift and the teleporters need no script; their lines' specials work them.
+-- The lever is in keep_predicted.lua.
 
-local SLIME, LEVER, VAULT = 7, 20, 21 -- A sector's special, a line's tag and a sector's tag.
-local VAULT_SPEED, VAULT_SECONDS = 64, 10
+local SLIME = 7 -- A sector's special.
+local VAULT_SPEED = 64
 local REGROW_SECONDS, REVIVE_SECONDS, THINK_SECONDS, STING_SECONDS = 20, 5, 0.2, 1
 local SIGHT, REACH = 256, 16
 
@@ -25,13 +26,6 @@ local function sting(room)
       if wader.is_character and wader.elevation <= pit.floor then wader:hit { damage = 10 } end
     end
   end
-end
-
-local function lower_vault(room, lever, user)
-  local vault = room:sectors({ tag = VAULT })[1]
-  if vault.moving or vault.floor == lever.front.floor then return end
-  room:after(VAULT_SECONDS, "raise_vault", { vault = vault, height = vault.floor })
-  vault:move_floor(lever.front.floor, VAULT_SPEED)
 end
 
 ---@type Script
@@ -63,8 +57,6 @@ return {
     revive = function(room, sparrer) sparrer.health = sparrer.max_health end,
     regrow = function(room, place) room:spawn("gem", place) end,
   },
-
-  lines = { by_tag = { [LEVER] = { on_used = lower_vault } } },
 
   entities = {
     gem = {

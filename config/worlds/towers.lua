@@ -1,6 +1,9 @@
 -- The towers: climb for gems, keep out of the lava, and strike from the air for double damage.
+-- The lava and the springs are in towers_predicted.lua.
 
-local REGROW_SECONDS, REVIVE_SECONDS, THINK_SECONDS, BURN_SECONDS = 20, 5, 0.2, 0.5
+local lava = require("towers_lava")
+
+local REGROW_SECONDS, REVIVE_SECONDS, THINK_SECONDS = 20, 5, 0.2
 local SIGHT, REACH = 96, 12
 
 local function score(player, points)
@@ -18,16 +21,6 @@ local function intent_of(sparrer)
   return { aim = foe, attack = not sparrer:holds("attack") and math.random(2) == 1 }
 end
 
-local function burn(room)
-  for _, player in ipairs(room:players()) do
-    -- Whoever glides over the lava covers its tiles too, so the elevation decides.
-    local lava = player:bounds(0, "lava")[1]
-    if lava and player.elevation <= lava.floor then
-      player:hit { damage = 20, knockback = { up = 200 } }
-    end
-  end
-end
-
 local function weigh(room, target, hit)
   if hit.attacker and not hit.ranged and not hit.attacker.contacts.floor then
     hit.damage = 2 * hit.damage
@@ -38,7 +31,7 @@ end
 return {
   on_start = function(room)
     room:every(THINK_SECONDS, "think")
-    room:every(BURN_SECONDS, "burn")
+    room:every(lava.BURN_SECONDS, "burn")
   end,
 
   on_join = function(room, player)
@@ -46,7 +39,9 @@ return {
   end,
 
   timers = {
-    burn = burn,
+    burn = function(room)
+      for _, sparrer in ipairs(room:entities("sparrer")) do lava.burn(sparrer) end
+    end,
     think = function(room)
       for _, sparrer in ipairs(room:entities("sparrer")) do sparrer.intent = intent_of(sparrer) end
     end,
@@ -60,11 +55,6 @@ return {
       on_picked_up = function(room, gem, taker)
         score(taker, 1)
         room:after(REGROW_SECONDS, "regrow", { x = gem.x, y = gem.y, elevation = gem.elevation })
-      end,
-    },
-    spring = {
-      on_crossed = function(room, spring, mover)
-        if mover.is_character then mover.velocity = { up = spring.properties.launch } end
       end,
     },
     sparrer = {

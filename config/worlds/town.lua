@@ -1,20 +1,14 @@
 -- Coin rush: gather coins and bring them to the bank before the round ends.
 -- The coins, crates, gate, belt and animals need no script; sidestep.toml declares them.
+-- The mud and the throwing of snowballs are in town_predicted.lua.
 -- All that a player has ever banked is in their save, and the door in the south leads to a dungeon.
 
 local ROUND_SECONDS = 120
-local SPEED, MUD_SPEED = 128, 56
-local THROW_BUTTON, THROW_PAUSE_SECONDS = 1, 0.4
 local GATHER_SECONDS = 3
 local REGROW_SECONDS = { coin = 8, hen = 15, gem = 30 }
 
 local function regrow(room, prize)
   room:after(REGROW_SECONDS[prize.kind], "regrow", { kind = prize.kind, home = prize.data.home })
-end
-
-local function wade(room, tile, mover)
-  if not mover.is_player then return end
-  mover.speed = #mover:bounds(0, "mud") > 0 and MUD_SPEED or SPEED
 end
 
 local function deposit(player)
@@ -56,20 +50,12 @@ local function send_party(room)
   end
 end
 
-local function throw(room, player)
-  if room.time < (player.data.next_throw or 0) then return end
-  player.data.next_throw = room.time + THROW_PAUSE_SECONDS
-  local ball = room:spawn("snowball", player, { data = { thrower = player } })
-  if not ball then return end -- The redirect has already flung it at something.
-  ball:walk(player.facing)
-  room:after(1, "melt", ball)
-end
-
 -- A player who is hit loses a coin to the thrower.
 local function splat(room, ball, thing)
-  local thrower = ball.data.thrower
+  if thing.kind ~= "player" then return end
+  local thrower = room:entity(ball.properties.thrower)
   ball:despawn()
-  if thing.kind ~= "player" or thing.properties.coins == 0 or not thrower.alive then return end
+  if thing.properties.coins == 0 or not thrower then return end
   thing.properties.coins = thing.properties.coins - 1
   thrower.properties.coins = thrower.properties.coins + 1
 end
@@ -116,7 +102,6 @@ return {
   end,
 
   on_press = function(room, player, button, name)
-    if button == THROW_BUTTON then throw(room, player) end
     if name == "use" and is_at_door(player) then gather_party(room) end
   end,
 
@@ -127,16 +112,6 @@ return {
       room:spawn(prize.kind, prize.home, { data = { home = prize.home } })
     end,
     melt = function(room, ball) ball:despawn() end,
-  },
-
-  tiles = {
-    mud = { on_entered = wade, on_exited = wade },
-    -- Crates stay outdoors, where they cannot jam a doorway.
-    floor = {
-      may_enter = function(room, tile, mover, heading, usual)
-        return usual and mover.kind ~= "crate"
-      end,
-    },
   },
 
   areas = {
@@ -152,11 +127,6 @@ return {
     coin = { on_picked_up = regrow },
     gem = { on_picked_up = regrow },
     hen = { on_picked_up = regrow },
-    player = {
-      may_cross = function(room, player, mover, heading, usual)
-        return usual or (mover.kind == "snowball" and mover.data.thrower == player)
-      end,
-    },
   },
 
   movers = { snowball = { on_bumped = splat } },

@@ -12,6 +12,15 @@ return {
     t:equal(ada.properties.coins, 1)
   end,
 
+  ["a player with a slow connection is never corrected"] = function(t)
+    local ada = t:join(t:room("game"), { delay = 0.15 })
+    for _ = 1, 200 do
+      t:hold(ada, { x = math.random(-1, 1), y = math.random(-1, 1) })
+      t:advance(0.5)
+    end
+    t:equal(t:corrections(ada), {})
+  end,
+
   ["everyone hears who has won"] = function(t)
     local room = t:room("game")
     local ada = t:join(room, { name = "Ada" })

@@ -38,8 +38,6 @@ return {
 
   areas = {
     town = {
-      -- A crate could be pushed here, and block the way out.
-      may_enter = function(room, door, mover) return mover.is_player end,
       on_entered = function(room, door, player) go_to_town(player, player.data.home) end,
     },
   },

@@ -9,7 +9,7 @@ local function announce(room, text, ...) room:broadcast("flag", { text = text:fo
 
 local function release(flag)
   local carrier = flag.data.carrier
-  if carrier then carrier.data.flag, carrier.speed = nil, numbers.player.speed end
+  if carrier then carrier.data.flag = nil end
   flag.data.carrier, flag.properties.held_by, flag.properties.dropped = nil, nil, nil
 end
 
@@ -19,7 +19,7 @@ local function send_home(room, flag)
 end
 
 local function take(flag, player)
-  player.data.flag, player.speed = flag, numbers.player.carrier_speed
+  player.data.flag = flag
   flag.data.carrier, flag.properties.held_by, flag.properties.dropped = player, player, nil
 end
 

@@ -13,7 +13,7 @@ local teams = require("teams")
 ---@type Script
 return {
   on_start = function(room, options)
-    room.properties.buttons = { attack = "fire", charge = "reload" }
+    room.properties.buttons = { attack = "fire", charge = "reload", dodge = "dash" }
     room.properties.team_chat = chat.TEAM_PREFIX
     flags.set_up(room)
     rounds.set_up(room, options)

@@ -29,7 +29,7 @@ end
 
 function lives.on_respawned(room, player)
   player:jump_to(spawn_point(room, player))
-  player.layers, player.speed = { player.team }, numbers.speed
+  player.layers = { player.team }
   player.private.banner, player.private.respawn_ends = nil, nil
   rifle.fill(player)
 end

@@ -83,12 +83,13 @@ class GameTests(unittest.TestCase):
             self.assert_passes(1)
 
     def test_the_tutorials_test_passes(self) -> None:
-        *script, test = blocks("tutorial.md", "lua")
+        predicted, *script, test = blocks("tutorial.md", "lua")
         shutil.copy(ROOT / "docs/tutorial/hunt.tmx", self.folder)
+        (self.folder / "predicted.lua").write_text(predicted)
         (self.folder / "hunt.lua").write_text("".join(script))
         self.settings.write_text("".join(blocks("tutorial.md", "toml")))
         self.write("game_test.lua", test)
-        self.assert_passes(1)
+        self.assert_passes(2)
 
     def test_failures_give_the_place_and_the_values(self) -> None:
         for body, said in [

@@ -48,7 +48,7 @@ struct Playing : Stage {
 
 std::string tutorial_code(const std::string& language) {
   const std::string whole = test::read_file(test::source_dir() / "docs/tutorial.md");
-  const std::string page = whole.substr(0, whole.find("## 5. Test it"));
+  const std::string page = whole.substr(0, whole.find("## 6. Test it"));
   const std::string opening = "```" + language + '\n';
   std::string code;
   for (std::size_t at = 0; (at = page.find(opening, at)) != page.npos;) {
@@ -61,7 +61,10 @@ std::string tutorial_code(const std::string& language) {
 std::shared_ptr<const HostedWorld> tutorial_world() {
   const test::TempDir folder;
   folder.write("hunt.tmx", test::read_file(test::source_dir() / "docs/tutorial/hunt.tmx"));
-  folder.write("hunt.lua", tutorial_code("lua"));
+  const std::string scripts = tutorial_code("lua");
+  const std::size_t second = scripts.find("---@type Script");
+  folder.write("predicted.lua", scripts.substr(0, second));
+  folder.write("hunt.lua", scripts.substr(second));
   return first_world_of({.config = folder.write("hunt.toml", tutorial_code("toml")).string()});
 }
 
