@@ -39,10 +39,12 @@ std::variant<std::unique_ptr<Script>, Failure> Script::load(std::string_view fil
   auto& states = context.behaviours.scripted_states;
   if (sources.mentions("as_seen_by") || (states && sources.mentions("strike")))
     sim::keep_trails(world);
-  // Nor should they pay for these two in every snapshot.
   if (context.is_predicted()) {
+    // Nor should they pay for a generator in every snapshot.
     context.draws_for_players = sources.mentions("random");
-    if (!states && sources.mentions("velocity")) states = std::make_shared<lua::LuaStates>(context);
+    // With these, even if there are none, snapshots carry all of a plain walker, who may be
+    // stunned.
+    if (!states) states = std::make_shared<lua::LuaStates>(context);
   }
   context.loading = false;
   context.refill();

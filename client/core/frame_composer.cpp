@@ -25,6 +25,7 @@ void take_own_states(const sim::Pose& pose, ShownEntity& entity) {
 void FrameComposer::add(const protocol::Snapshot& snapshot, Time now) {
   clock_.observe(snapshot.tick, now);
   history_.add(session_->view());
+  spawns_.learn_ids();
   for (const protocol::SectorChange& change : snapshot.sectors) {
     const sim::Sector sector{change.sector, static_cast<sim::LevelId>(change.level)};
     planes_.add(*session_->world().game, sector, *session_->view().report(sector));

@@ -19,6 +19,23 @@ protocol::Traits predicted_traits(const sim::World& world, sim::EntityId id) {
 
 }  // namespace
 
+void OwnSpawns::learn_ids() {
+  if (session_->predictor() == nullptr) return;
+  const std::uint32_t tick = session_->view().tick();
+  for (const sim::PredictedSpawn& predicted : session_->predictor()->spawns()) {
+    Spawn& spawn = spawns_[predicted.provisional_id];
+    spawn.id = predicted.id;
+    spawn.known_tick = tick;
+  }
+  for (auto& [provisional_id, spawn] : spawns_) {
+    if (find_shown(history_->newest(), spawn.id)) spawn.known_tick = tick;
+  }
+  // The past is drawn less than a second behind.
+  const auto second = static_cast<std::uint32_t>(session_->world().tick_rate);
+  std::erase_if(spawns_,
+                [&](const auto& entry) { return tick - entry.second.known_tick > second; });
+}
+
 void OwnSpawns::lay_over(std::vector<ShownEntity>& entities, SpotsById& posed, Time now) {
   const sim::Predictor* predictor = session_->predictor();
   if (predictor == nullptr) return;
@@ -26,7 +43,6 @@ void OwnSpawns::lay_over(std::vector<ShownEntity>& entities, SpotsById& posed, T
   for (const sim::PredictedSpawn& predicted : predictor->spawns()) {
     const std::optional<sim::Pose> pose = session_->pose(predicted.provisional_id, now);
     Spawn& spawn = spawns_[predicted.provisional_id];
-    spawn.id = predicted.id;
     if (!pose || spawn.handed_over) continue;
     const bool is_there = pose->present && predicted.entity;
     if (is_there) draw_predicted(predicted, *pose, spawn);
@@ -37,11 +53,6 @@ void OwnSpawns::lay_over(std::vector<ShownEntity>& entities, SpotsById& posed, T
   }
 
   std::vector<ShownEntity> added;
-  std::erase_if(spawns_, [&](const auto& entry) {
-    const std::uint32_t id = entry.second.id;
-    return !is_predicted.contains(entry.first) && !find_shown(entities, id) &&
-           !find_shown(history_->newest(), id);
-  });
   for (auto& [provisional_id, spawn] : spawns_) {
     const auto past = std::ranges::find(entities, spawn.id, &ShownEntity::id);
     const auto predicted = is_predicted.find(provisional_id);

@@ -13,6 +13,8 @@ class OwnSpawns {
   OwnSpawns(const SessionCore& session, History& history)
       : session_{&session}, history_{&history} {}
 
+  /// For after each snapshot, once the history has it.
+  void learn_ids();
   /// `entities` are a frame's, by rising id, with any of the player's spawns as they were in the
   /// past. Those that it takes from the prediction are added to `posed`.
   void lay_over(std::vector<ShownEntity>& entities, SpotsById& posed, Time now);
@@ -21,6 +23,7 @@ class OwnSpawns {
   struct Spawn {
     std::optional<ShownEntity> drawn;  ///< As it was last taken from the prediction.
     std::uint32_t id = 0;
+    std::uint32_t known_tick = 0;     ///< When the predictor or a snapshot last had it.
     std::optional<Time> handed_over;  ///< When it began to be drawn from the past.
     Spot lead;                        ///< How far ahead of that it was then.
   };

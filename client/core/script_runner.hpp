@@ -15,8 +15,10 @@ class ScriptRunner {
                           const sim::Table& script) = 0;
   /// For just before the predictor is given that snapshot.
   virtual void prepare(std::uint32_t tick, std::uint32_t last_input) = 0;
-  /// For a Custom that has a `predicted_tick`. False if the game has had it already, as an effect.
-  virtual bool is_news(std::string_view name, std::uint32_t predicted_tick) = 0;
+  /// Takes a ServerMessage whose Custom has these fields, and a `predicted_tick`. Gives what the
+  /// game should hear in its place, which is nothing if it has had that effect already.
+  virtual std::optional<std::string> hear_echo(std::string_view message, std::string_view name,
+                                               std::string_view value, std::uint32_t tick) = 0;
 
   /// What the script has sent its own player since the last call, as ServerMessages.
   virtual std::vector<std::string> take_effects() = 0;

@@ -124,7 +124,7 @@ bool SessionCore::read_message(std::string_view message) {
   using Fields = protocol::schema::ServerMessage;
   StateMirror& mirror = parts_->mirror;
   bool is_state = false;
-  bool is_echo = false;
+  std::optional<std::string_view> custom;
   protocol::wire::Reader in{message};
   while (in.next()) {
     if (const auto body = in.get(Fields::state_change)) {
@@ -136,7 +136,7 @@ bool SessionCore::read_message(std::string_view message) {
       has_had_state_part_ = true;
       if (!skims_ && !mirror.read_state_part(*body, view_)) in.fail();
     }
-    if (const auto body = in.get(Fields::custom)) is_echo = was_predicted(*body);
+    if (const auto body = in.get(Fields::custom)) custom = body;
     if (const auto body = in.get(Fields::welcome); body && !read_welcome(*body)) in.fail();
     if (const auto body = in.get(Fields::pause); body && !read_pause(*body)) in.fail();
     if (const auto body = in.get(Fields::tile_changes); body && !read_tile_changes(*body))
@@ -145,7 +145,7 @@ bool SessionCore::read_message(std::string_view message) {
   }
   tell_of_changes();
   if (is_state) pass_tables_to_script();
-  return in.ok() && (is_state || is_echo || on_message(message));
+  return in.ok() && (is_state || (custom ? read_custom(message, *custom) : on_message(message)));
 }
 
 void SessionCore::tell_of_changes() {

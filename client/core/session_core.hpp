@@ -193,7 +193,7 @@ class SessionCore {
   Read apply_snapshot(const protocol::Snapshot& snapshot, Time now);
   bool reconcile(const protocol::Snapshot& snapshot, Time now);
   void pass_tables_to_script();
-  bool was_predicted(std::string_view custom);
+  bool read_custom(std::string_view message, std::string_view custom);
   void hear_from_script();
   void write_inputs();
   void write_frame_fields();

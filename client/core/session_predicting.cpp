@@ -80,14 +80,19 @@ void SessionCore::pass_tables_to_script() {
   if (runner_) runner_->add_change(mirror.tick(), mirror.state(), mirror.script());
 }
 
-bool SessionCore::was_predicted(std::string_view custom) {
+bool SessionCore::read_custom(std::string_view message, std::string_view custom) {
+  using Fields = protocol::schema::Custom;
   std::string_view name;
+  protocol::wire::Submessage value;
   std::uint32_t tick = 0;
-  for (protocol::wire::Reader in{custom}; in.next();) {
-    in.read(protocol::schema::Custom::name, name);
-    in.read(protocol::schema::Custom::predicted_tick, tick);
+  for (protocol::wire::Reader in{custom}; runner_ && in.next();) {
+    in.read(Fields::name, name);
+    in.read(Fields::value, value);
+    in.read(Fields::predicted_tick, tick);
   }
-  return runner_ && tick != 0 && !runner_->is_news(name, tick);
+  if (tick == 0) return on_message(message);
+  const std::optional<std::string> news = runner_->hear_echo(message, name, value.bytes(), tick);
+  return !news || on_message(*news);
 }
 
 void SessionCore::hear_from_script() {

@@ -120,8 +120,8 @@ struct SidestepEntity {
   uint32_t revision;      ///< The same number is the same record, so decode each only once.
   uint32_t record_size;
   const uint8_t* record;  ///< An Entity, for all the rest: its kind, size, name, small properties.
-  /// Only in a frame, and 0 unless the player has spawned it. It stays the same for the entity's
-  /// whole life, and is its `id` too until the server has given it one.
+  /// Only in a frame, and 0 unless the player has spawned it. It stays the same while the entity
+  /// is in view, and is its `id` too until the server has given it one.
   uint32_t provisional_id;
 };
 

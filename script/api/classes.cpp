@@ -42,14 +42,6 @@ int get_member(lua_State* lua) {
   return 1;
 }
 
-/// The second upvalue has the names of the members whose access is `Access::kOwn`.
-int get_predicted_member(lua_State* lua) {
-  lua_pushvalue(lua, 2);
-  if (lua_rawget(lua, lua_upvalueindex(2)) != LUA_TNIL) check_own(lua, text_at(lua, 2));
-  lua_pop(lua, 1);
-  return get_member(lua);
-}
-
 int set_member(lua_State* lua) {
   const Field* field = find_member(lua);
   if (field == nullptr || field->set == nullptr) {
@@ -57,6 +49,15 @@ int set_member(lua_State* lua) {
   }
   field->set(lua);
   return 0;
+}
+
+/// The second upvalue has the names of the members whose access is `Access::kOwn`.
+template <lua_CFunction Use>
+int guarded(lua_State* lua) {
+  lua_pushvalue(lua, 2);
+  if (lua_rawget(lua, lua_upvalueindex(2)) != LUA_TNIL) check_own(lua, text_at(lua, 2));
+  lua_pop(lua, 1);
+  return Use(lua);
 }
 
 int handle_to_text(lua_State* lua) {
@@ -102,8 +103,8 @@ void push_class_metatable(lua_State* lua, Class type) {
     lua_pushcfunction(lua, method.func);
     add_member(method.name);
   }
-  const luaL_Reg metamethods[] = {{"__index", is_predicted ? get_predicted_member : get_member},
-                                  {"__newindex", set_member},
+  const luaL_Reg metamethods[] = {{"__index", is_predicted ? guarded<get_member> : get_member},
+                                  {"__newindex", is_predicted ? guarded<set_member> : set_member},
                                   {"__tostring", handle_to_text},
                                   {nullptr, nullptr}};
   luaL_setfuncs(lua, metamethods, 2);

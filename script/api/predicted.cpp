@@ -111,6 +111,8 @@ Access predicted_access(Class type, std::string_view member) {
   const auto all_if = [](bool is_known) { return is_known ? Access::kAll : Access::kNone; };
   if (type == Class::kRoom) return all_if(is_listed(kKnownOfRoom, member));
   if (type == Class::kTeam) return all_if(is_listed(kKnownOfTeam, member));
+  // A client's map has the room's changes in it.
+  if (type == Class::kTile) return all_if(member != "reset");
   if (type != Class::kEntity) return all_if(type != Class::kSpectator);
   if (is_listed(kKnownOfOwn, member)) return Access::kOwn;
   return all_if(is_listed(kKnownOfEntity, member) ||
@@ -123,9 +125,12 @@ void reject_in_predicted(lua_State* lua, std::string_view what) {
 
 void check_own(lua_State* lua, std::string_view member) {
   const Context& context = Context::of(lua);
-  if (!context.subject || sim::predicted_by(context.world, own_id(lua)) == context.subject) return;
+  if (context.subject && sim::predicted_by(context.world, own_id(lua)) == context.subject) return;
+  // A client forgets whose a spawn is once it stops predicting it, and the server checks them all.
+  const bool checks_all = context.subject && context.setup.role != Setup::Role::kPredictedInClient;
+  if (!checks_all && !is_living_player(context.world, own_id(lua))) return;
   raise(lua,
-        {"a predicted script can read '", member,
+        {"a predicted script can use '", member,
          "' only of the player whose client runs this handler, and of what they have spawned"});
 }
 

@@ -25,7 +25,7 @@ class Subject {
 /// How much of a member a predicted script may use.
 enum class Access : std::uint8_t {
   kNone,
-  kOwn,  ///< It may be read only of the subject, and of what they have spawned.
+  kOwn,  ///< It may be used only of the subject, and of what they have spawned.
   kAll,
 };
 

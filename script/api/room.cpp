@@ -166,9 +166,9 @@ constexpr luaL_Reg kRoomMethods[] = {
 
 int draw_random(lua_State* lua) {
   sim::World& world = world_to_change(lua, 1);
-  const sim::EntityId subject = Context::of(lua).subject;
+  const Context& context = Context::of(lua);
   std::optional<sim::Random> own;
-  if (world.find(subject) != nullptr) own = sim::next_random(world, subject);
+  if (context.is_predicted()) own = sim::next_random(world, context.subject);
   sim::Random& random = own ? *own : world.random();
   const int arguments = lua_gettop(lua);
   if (arguments > 2) raise(lua, "wrong number of arguments to 'random'");

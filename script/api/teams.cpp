@@ -1,6 +1,7 @@
 #include "script/api/teams.hpp"
 
 #include "script/api/arguments.hpp"
+#include "script/api/predicted.hpp"
 #include "script/api/saved_data.hpp"
 #include "script/players.hpp"
 #include "script/shared_state.hpp"
@@ -31,7 +32,8 @@ std::uint32_t place_of_team(lua_State* lua, int index) {
 
 Root own_team_root(lua_State* lua) {
   const Context& context = Context::of(lua);
-  if (context.subject && name_of_team(lua, 1) != team_of(context.world, context.subject)) {
+  if (context.is_predicted() &&
+      (!context.subject || name_of_team(lua, 1) != team_of(context.world, context.subject))) {
     raise(lua, "a predicted script can use the properties only of its own player's team");
   }
   return {.kind = Root::Kind::kTeamProperties, .team = place_of_team(lua, 1)};
@@ -97,6 +99,8 @@ void get_entity_team(lua_State* lua) {
 }
 
 void set_entity_team(lua_State* lua) {
+  // A client has the properties of only the team that it is in.
+  if (Context::of(lua).is_predicted()) reject_in_predicted(lua, "a change of team");
   sim::World& world = world_to_change(lua);
   const sim::Entity& entity = entity_at(lua, 1);
   const std::string team = optional_at(lua, 3, team_name_at).value_or("");

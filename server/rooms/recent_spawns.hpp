@@ -28,7 +28,7 @@ class RecentSpawns {
 
  private:
   struct Spawned {
-    static constexpr std::size_t kMostRuns = 6;
+    static constexpr std::size_t kMostRuns = 12;
 
     std::vector<sim::SpawnRun> runs;
     std::uint32_t tick = 0;  ///< Of the latest.

@@ -37,7 +37,6 @@ std::optional<std::string> find_unsendable(const ScriptSource& predicted) {
                        bytes, kMostPredictedBytes);
   }
   for (const auto& [file, data] : predicted.data) {
-    if (data.is_nil()) return fmt::format("{} holds only null, which cannot be sent", file);
     if (data.depth() < protocol::kMaxWireDepth) continue;
     return fmt::format("{} nests {} deep, and a predicted script's data may nest {}", file,
                        data.depth(), protocol::kMaxWireDepth - 1);

@@ -185,9 +185,9 @@ function Tester:hits(player) end
 ---@return TestReason[]
 function Tester:refusals(player) end
 
----Each time that their client's prediction was wrong. They must have joined with a `delay`.
+---Each time that their client had them in the wrong place. They must have joined with a `delay`.
 ---@param player Entity
----@return {tick: integer, difference: string?}[]
+---@return {tick: integer, difference: string}[]
 function Tester:corrections(player) end
 
 ---What the room has emitted.

@@ -13,8 +13,8 @@ namespace sidestep::sim {
 struct Character {
   MoveState move;
   ActionState action;
-  Velocity velocity;
   Grace grace;
+  Velocity velocity;
   std::uint32_t held = 0;  ///< The buttons that were down, to tell presses by.
   int health = 0;          ///< At 0 it is dead.
   std::optional<MoveOverride> move_override;

@@ -28,6 +28,13 @@ EntityId shooter_of(const World& world, const Entity& entity) {
   return found != all.end() && found->entity == entity.id ? found->shooter : EntityId{};
 }
 
+/// `scramble` alone can be undone. With the secret added again after each round, it cannot.
+std::uint64_t mixed_one_way(std::uint64_t secret, std::uint64_t salt) {
+  constexpr int kRounds = 8;
+  for (int round = 0; round < kRounds; ++round) salt = Random{salt ^ secret}.next() + secret;
+  return salt;
+}
+
 }  // namespace
 
 const Table& predicted_table(const World& world, EntityId player) {
@@ -49,16 +56,13 @@ void set_random(World& world, EntityId player, PlayerRandom random) {
 }
 
 void seed_random(World& world, EntityId player) {
-  constexpr int kRounds = 8;
   if (random_of(world, player).key != 0) return;
-  // `scramble` alone can be undone. With the secret added again after each round, it cannot.
-  const std::uint64_t secret = world.random().state;
-  std::uint64_t mixed = world.find(player)->born;
-  for (int round = 0; round < kRounds; ++round) mixed = Random{mixed ^ secret}.next() + secret;
+  const std::uint64_t mixed = mixed_one_way(world.random().state, world.find(player)->born);
   set_random(world, player, {.key = static_cast<std::uint32_t>(mixed >> 32) | 1});
 }
 
 Random next_random(World& world, EntityId player) {
+  if (!world.find(player)) return {mixed_one_way(world.random().next(), 0)};
   seed_random(world, player);
   const auto [key, draws] = random_of(world, player);
   set_random(world, player, {key, draws + 1});

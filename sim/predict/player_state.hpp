@@ -24,7 +24,7 @@ struct PlayerRandom {
 void set_random(World& world, EntityId player, PlayerRandom random);
 /// Gives them a key, unless they have one. The world's generator cannot be worked out from keys.
 void seed_random(World& world, EntityId player);
-/// A generator for one draw.
+/// A generator for one draw. With no player, it comes of the world's, but does not give that away.
 [[nodiscard]] Random next_random(World& world, EntityId player);
 
 /// Notes that the player's client has predicted this spawn, and goes on predicting the entity.

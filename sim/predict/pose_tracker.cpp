@@ -124,9 +124,11 @@ bool PoseTracker::show_snapshot(std::uint32_t own, bool server_jumped, Microseco
   bool corrected = false;
   for (auto& [id, followed] : followed_) {
     const Look look = look_at(find(id));
-    const bool wrong = id == own_ && (look.corner != followed.look.corner ||
-                                      look.elevation != followed.look.elevation ||
-                                      look.level != followed.look.level);
+    const Look& shown = followed.look;
+    const bool is_elsewhere = look.corner != shown.corner || look.elevation != shown.elevation ||
+                              look.level != shown.level;
+    const bool wrong =
+        id == own_ && (look.present != shown.present || (look.present && is_elsewhere));
     corrected |= wrong;
     // The counts of jumps agree if the server made another jump than the one predicted.
     if (!followed.update(look, wrong && server_jumped)) continue;

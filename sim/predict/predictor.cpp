@@ -190,6 +190,13 @@ std::vector<PredictedSpawn> Predictor::spawns() const {
   return all;
 }
 
+std::optional<std::uint32_t> Predictor::first_unseen_shot() const {
+  for (const SpawnTracker::Spawn& spawn : spawns_->all()) {
+    if (spawn.is_shot && spawn.seen_tick == 0 && !spawn.states.empty()) return spawn.sequence;
+  }
+  return std::nullopt;
+}
+
 void Predictor::set_script(PredictedScript* script, Behaviours behaviours) {
   script_ = script;
   replica_->set_behaviours(std::move(behaviours));

@@ -85,6 +85,8 @@ class Predictor {
   [[nodiscard]] const std::string& difference() const { return difference_; }
   /// Those that the prediction still speaks for, oldest first.
   [[nodiscard]] std::vector<PredictedSpawn> spawns() const;
+  /// The input that fired the oldest shot that is flying here and that no snapshot has shown.
+  [[nodiscard]] std::optional<std::uint32_t> first_unseen_shot() const;
   [[nodiscard]] const World& world() const;
   /// As the server sent it. That of `world` lacks the behaviours that are not predicted.
   [[nodiscard]] const Game& game() const;

@@ -219,7 +219,7 @@ bool Replica::reset(std::uint32_t tick, std::uint32_t own_id, const OwnState& ow
 }
 
 void Replica::describe(EntityId id, const Table& properties, const Appearance& looks) {
-  if (!properties.empty()) *world_.edit_properties(id) = properties;
+  if (!properties.empty() || predicted_by(world_, id)) *world_.edit_properties(id) = properties;
   Characters& characters = world_.parts().characters;
   if (id == characters.predicted) return;
   characters.add(*world_.find(id));

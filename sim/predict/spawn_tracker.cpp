@@ -53,7 +53,7 @@ void SpawnTracker::learn_ids(std::uint32_t tick, std::uint32_t last_sequence,
       });
       if (spawn == spawns_.rend() || find(run->first_id + place)) continue;
       spawn->id = run->first_id + place;
-      spawn->named_tick = tick;
+      spawn->named_tick = spawn->moved_tick = tick;
     }
   }
 }
@@ -77,7 +77,7 @@ bool SpawnTracker::carry_seen(Spawn& spawn, std::uint32_t tick, VisibleEntity& s
   if (!predicted || seen.body.contained || predicted->entity.container) return false;
   auto state = std::make_unique<SpawnState>(*predicted);
   const Position origin = origin_of(seen);
-  const bool is_still = std::exchange(spawn.seen_at, origin) == origin && !state->walk;
+  if (std::exchange(spawn.seen_at, origin) != origin || state->walk) spawn.moved_tick = tick;
   spawn.seen_tick = tick;
   // The server's shot has flown ahead, to make up for the shooter's lag, so they cannot be
   // compared.
@@ -87,9 +87,8 @@ bool SpawnTracker::carry_seen(Spawn& spawn, std::uint32_t tick, VisibleEntity& s
     Entity& entity = state->entity;
     const bool agrees = state->tick == tick && without_fractions(entity.position) == origin;
     spawn.misses = agrees ? 0 : spawn.misses + 1;
-    if (spawn.misses > kMostMisses || (is_still && tick - spawn.named_tick > tick_rate_ / 2)) {
-      return false;
-    }
+    // By then it is at rest in the past too, where it is drawn from now on.
+    if (spawn.misses > kMostMisses || tick - spawn.moved_tick > tick_rate_ / 2) return false;
     if (!agrees) entity.position = origin;
     entity.spec = seen.body.spec;
     entity.jumps = seen.body.jumps;

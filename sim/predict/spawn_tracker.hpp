@@ -26,7 +26,8 @@ class SpawnTracker {
     std::uint32_t named_tick = 0;
     std::uint32_t seen_tick = 0;  ///< Of the last snapshot that had it; 0 if none has.
     Position seen_at;
-    int misses = 0;  ///< Snapshots in a row that had it elsewhere.
+    std::uint32_t moved_tick = 0;  ///< When it was last seen to move.
+    int misses = 0;                ///< Snapshots in a row that had it elsewhere.
   };
 
   explicit SpawnTracker(int tick_rate) : tick_rate_{static_cast<std::uint32_t>(tick_rate)} {}

@@ -22,6 +22,10 @@ double seconds_on_steady_clock() {
   return std::chrono::duration<double>{std::chrono::steady_clock::now().time_since_epoch()}.count();
 }
 
+std::uint64_t hash_of_encoded(std::string_view value) {
+  return sim::Value{std::string{value}}.hash();
+}
+
 class LuaRunner final : public ScriptRunner, sim::PredictedScript, script::Host {
  public:
   explicit LuaRunner(sim::Predictor& predictor)
@@ -33,16 +37,21 @@ class LuaRunner final : public ScriptRunner, sim::PredictedScript, script::Host 
 
   void prepare(std::uint32_t tick, std::uint32_t last_input) override {
     tables_.go_to_snapshot(tick);
-    ledger_.rewind(tick, last_input);
+    // A shot that the server spends as it is fired flies on here, and may yet repeat its echoes.
+    const std::uint32_t settled =
+        std::min(last_input, predictor_->first_unseen_shot().value_or(UINT32_MAX) - 1);
+    ledger_.rewind(tick - std::min(tick, last_input - settled), settled);
     replay_instructions_ = 0;
     if (tables_.script() != loaded_ || tick >= retry_tick_) load();
   }
 
-  bool is_news(std::string_view name, std::uint32_t predicted_tick) override {
-    return ledger_.add_echo(name, predicted_tick);
+  std::optional<std::string> hear_echo(std::string_view message, std::string_view name,
+                                       std::string_view value, std::uint32_t tick) override {
+    return ledger_.add_echo({std::string{name}, hash_of_encoded(value), std::string{message}},
+                            tick);
   }
 
-  std::vector<std::string> take_effects() override { return std::exchange(effects_, {}); }
+  std::vector<std::string> take_effects() override { return ledger_.take_news(); }
   [[nodiscard]] const ScriptStatus& status() const override { return status_; }
 
  private:
@@ -91,7 +100,8 @@ class LuaRunner final : public ScriptRunner, sim::PredictedScript, script::Host 
   }
 
   void begin_tick(std::uint32_t sequence, const sim::PlayerIntent& input) override {
-    if (sequence > newest_sequence_) replay_instructions_ = 0;
+    is_new_input_ = sequence > newest_sequence_;
+    if (is_new_input_) replay_instructions_ = 0;
     newest_sequence_ = std::max(newest_sequence_, sequence);
     sequence_ = sequence;
     tick_ = static_cast<std::uint32_t>(world().ticks() + 1);
@@ -116,8 +126,11 @@ class LuaRunner final : public ScriptRunner, sim::PredictedScript, script::Host 
 
   void send(sim::EntityId player, const std::string& name, const sim::Value& value) override {
     if (predicted_by != player_ || (player && player != player_)) return;
-    if (!ledger_.add_predicted(name, sequence_)) return;
-    effects_.push_back(protocol::write_custom(name, value, tick_));
+    std::string encoded;
+    protocol::encode_value(value, encoded);
+    ledger_.add_predicted(
+        {name, hash_of_encoded(encoded), protocol::write_custom(name, value, tick_)}, sequence_,
+        is_new_input_);
   }
 
   void send_to_viewers(std::uint32_t /*entity*/, const std::string& name,
@@ -134,7 +147,6 @@ class LuaRunner final : public ScriptRunner, sim::PredictedScript, script::Host 
   sim::Predictor* predictor_;
   TableTimeline tables_;
   EffectLedger ledger_;
-  std::vector<std::string> effects_;
 
   sim::Table loaded_;
   std::unique_ptr<script::Script> script_;  ///< Null unless it is running.
@@ -143,8 +155,9 @@ class LuaRunner final : public ScriptRunner, sim::PredictedScript, script::Host 
   std::uint32_t retry_tick_ = UINT32_MAX;
 
   sim::EntityId player_;
-  std::uint32_t sequence_ = 0;  ///< Of the input that is being played, as is `tick_`.
+  std::uint32_t sequence_ = 0;  ///< Of the input that is being played, as are the next two.
   std::uint32_t tick_ = 0;
+  bool is_new_input_ = false;
   std::uint32_t newest_sequence_ = 0;
   std::int64_t replay_instructions_ = 0;
 };

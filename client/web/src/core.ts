@@ -14,6 +14,8 @@ interface Struct<Fields> {
 
 /** By whether it has Lua. */
 const compiled = new Map<boolean, Promise<WebAssembly.Module>>();
+/** From then on every client has it, whatever its seat says. */
+let isLuaLoaded = false;
 
 async function compile(gzipped: Uint8Array<ArrayBuffer>): Promise<WebAssembly.Module> {
   const bytes = new Blob([gzipped]).stream().pipeThrough(new DecompressionStream("gzip"));
@@ -30,11 +32,15 @@ export async function loadCore(withLua: boolean): Promise<WebAssembly.Module> {
   }
   const module =
     compiled.get(withLua) ??
-    coreBytes(withLua).then(compile, (cause: unknown) => {
-      compiled.delete(withLua);
-      throw new SidestepError("unreachable", "the client core could not be fetched", { cause });
-    });
+    coreBytes(withLua)
+      .then(compile)
+      .catch((cause: unknown) => {
+        compiled.delete(withLua);
+        throw new SidestepError("unreachable", "the client core could not be loaded", { cause });
+      });
   compiled.set(withLua, module);
+  await module;
+  isLuaLoaded ||= withLua;
   return module;
 }
 
@@ -77,7 +83,7 @@ export class Core {
 
   /** `world` is the body of `GET /v1/maps/HASH`. */
   static async start(world: Uint8Array, predicts: boolean, withLua = false): Promise<Core> {
-    const hasLua = withLua || compiled.has(true);
+    const hasLua = withLua || isLuaLoaded;
     const wasm = await instantiate(await loadCore(hasLua));
     return new Core(wasm, hasLua, world, predicts ? OPTION_PREDICT : 0);
   }

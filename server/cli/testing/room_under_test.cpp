@@ -83,6 +83,7 @@ class RoomUnderTest final : public script::TestedRoom {
       if (each.member == nullptr) continue;
       each.up.tick();
       each.down.tick();
+      each.failures.tick();
       each.receive();
       each.session->add_input(each.held.take());
       send_packet(each);
@@ -196,10 +197,14 @@ class RoomUnderTest final : public script::TestedRoom {
   }
 
   sim::Table received(Person person, script::Received list) override {
-    const TestClient& reader = client_of(person);
-    // Or a test that there were none would pass, whether or not there would be.
-    if (list == script::Received::kCorrections && !reader.delay_seconds) {
-      throw std::runtime_error{reader.profile.name + " predicts nothing; join with a `delay`"};
+    TestClient& reader = client_of(person);
+    if (list == script::Received::kCorrections) {
+      // Or a test that there were none would pass, whether or not there would be.
+      if (!reader.delay_seconds) {
+        throw std::runtime_error{reader.profile.name + " predicts nothing; join with a `delay`"};
+      }
+      reader.failures.hurry();
+      reader.report_script_failures(*facts_.world->listener);
     }
     return reader.received[static_cast<std::size_t>(list)];
   }
@@ -395,6 +400,7 @@ class RoomUnderTest final : public script::TestedRoom {
     }
     for (TestClient& each : clients_) {
       recorded_bytes_ += each.record_messages(*facts_.world->listener);
+      each.report_script_failures(*facts_.world->listener);
     }
     if (recorded_bytes_ <= kMostRecordedBytes) return;
     clear();

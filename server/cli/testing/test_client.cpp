@@ -95,6 +95,7 @@ std::unique_ptr<server::ClientLink> TestClient::dial(const protocol::WorldData& 
   const auto ticks = static_cast<int>(std::lround(delay_seconds.value_or(0) * world.tick_rate));
   up = DelayLine{ticks / 2};
   down = DelayLine{ticks - ticks / 2};
+  failures = up;
   session.emplace(client::Transport::kWebSocket, world);
   if (delay_seconds) session->predict();
   return std::make_unique<InMemoryLink>(*this, limits.message_bytes);
@@ -109,14 +110,17 @@ void TestClient::receive() {
     corrections = predictor->corrections();
     // Until the first input arrives, the room runs ticks that no client could foresee.
     if (session->last_applied_input() == 0) return;
-    append_to(received[static_cast<std::size_t>(script::Received::kCorrections)],
-              record_of({{"tick", whole_value(session->view().tick())},
-                         {"difference", text_or_nil(predictor->difference())}}));
+    std::string difference{predictor->difference()};
+    if (difference.empty()) difference = "something near the player differed";
+    append_to(
+        received[static_cast<std::size_t>(script::Received::kCorrections)],
+        record_of({{"tick", whole_value(session->view().tick())}, {"difference", difference}}));
   });
 }
 
 void TestClient::end(const script::Denial& why) {
   down.hurry();
+  failures.hurry();
   receive();
   session->end({why.code, why.message});
 }
@@ -147,12 +151,16 @@ std::size_t TestClient::record_messages(script::Host& listener) {
       listener.print(fmt::format("({} was refused: {})", profile.name, refusal.message()));
     }
   }
-  const std::string& problem = session->script_status().problem;
-  if (std::exchange(script_problem, problem) != problem && !problem.empty()) {
-    listener.failed(script::Fault::kError,
-                    fmt::format("in {}'s client: {}", profile.name, problem));
-  }
   return weight;
+}
+
+void TestClient::report_script_failures(script::Host& listener) {
+  const std::string& problem = session->script_status().problem;
+  if (std::exchange(script_problem, problem) != problem && !problem.empty()) failures.add(problem);
+  failures.deliver([&](std::string_view failure) {
+    listener.failed(script::Fault::kError,
+                    fmt::format("in {}'s client: {}", profile.name, failure));
+  });
 }
 
 sim::Table TestClient::describe(const protocol::EntityState& entity) const {

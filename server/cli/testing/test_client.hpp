@@ -19,9 +19,9 @@ struct TestClient {
   void receive();
   /// Reads all that is on its way, and then ends the session.
   void end(const script::Denial& why);
-  /// Moves what has arrived into `received`, and gives its weight. Refusals go to `listener` too,
-  /// as does a failure of its predicted script.
+  /// Moves what has arrived into `received`, and gives its weight. Refusals go to `listener` too.
   std::size_t record_messages(script::Host& listener);
+  void report_script_failures(script::Host& listener);
 
   /// These two are in the forms that docs/game-tests.md gives.
   [[nodiscard]] sim::Table view() const;
@@ -37,6 +37,8 @@ struct TestClient {
   std::optional<double> delay_seconds;  ///< Of a round trip. Only with one does it predict.
   DelayLine up;
   DelayLine down;
+  /// Of its predicted script. They wait for the server's of the same tick, which are clearer.
+  DelayLine failures;
   std::uint32_t corrections = 0;  ///< How many of the predictor's it has looked at.
   std::string script_problem;     ///< The last that the listener was told of.
   client::Input input;            ///< What the test is holding.

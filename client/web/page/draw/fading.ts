@@ -3,7 +3,7 @@ import type { Entity, Frame, Level } from "../../src/index.js";
 const FADE_MS = { in: 120, out: 200 };
 
 /** What the player spawns changes its id in plain view. */
-const isSudden = ({ kind, provisionalId }: Entity) => kind.projectile || provisionalId !== 0;
+const isSudden = ({ kind, provisionalId }: Entity) => kind.projectile || provisionalId > 0;
 
 /** Where walls hide entities, they come and go in plain view. This softens that. */
 export class Fading {

@@ -41,8 +41,8 @@ export interface Entity extends Readonly<EntityRecord>, States {
   /** In radians, clockwise from east. At 0, as while it is idle, it aims the way that it faces. */
   readonly aim: number;
   /**
-   * Only in a frame, and 0 unless the player has spawned it. It stays the same for the entity's
-   * whole life, and is its `id` too until the server has given it one.
+   * Only in a frame, and 0 unless the player has spawned it. It stays the same while the entity
+   * is in view, and is its `id` too until the server has given it one.
    */
   readonly provisionalId: number;
 }
