@@ -50,7 +50,7 @@ class GameTests(unittest.TestCase):
     def test_a_new_game_passes_its_tests_and_the_manuals(self) -> None:
         self.assertIn("sidestep test game.toml", self.welcome)
         self.assertTrue((self.folder / "sidestep_tests.lua").exists())
-        self.assert_passes(3)
+        self.assert_passes(4)
         for number, example in enumerate(blocks("game-tests.md", "lua")):
             self.write(f"{number}_test.lua", example)
         self.assert_passes(8)
@@ -90,6 +90,22 @@ class GameTests(unittest.TestCase):
         self.settings.write_text("".join(blocks("tutorial.md", "toml")))
         self.write("game_test.lua", test)
         self.assert_passes(2)
+
+    def test_a_predicted_script_fails_a_test_in_the_servers_words_or_else_the_clients(self) -> None:
+        self.write("game_test.lua", """return {press = function(t)
+            local room = t:room()
+            local ada = t:join(room, {name = "Ada", delay = 0.2})
+            t:join(room).visible_to = "self"
+            t:advance(1)
+            t:press(ada, "use")
+            t:advance(1)
+        end}""")
+        for member, said in [("data", "cannot use 'data'"), ("x", "in Ada's client: ")]:
+            (self.folder / "predicted.lua").write_text(
+                f"return {{on_press = function(room) print(room:players()[2].{member}) end}}")
+            done = self.run_tests()
+            self.assertEqual(done.returncode, 1)
+            self.assertIn(said, done.stdout)
 
     def test_failures_give_the_place_and_the_values(self) -> None:
         for body, said in [
@@ -160,7 +176,7 @@ class GameTests(unittest.TestCase):
                          [("FAIL", "a", "("), ("ok", "b", "a"), ("ok", "b", "z")] +
                          [("FAIL", name, "(") for name in "cdef"])
         for said in ["a_test.lua:2: ", "must return a table", "needs a name", "must be a function",
-                     "5 passed, 5 failed"]:
+                     "6 passed, 5 failed"]:
             self.assertIn(said, done.stdout)
 
     def test_the_seed_decides_all_chance(self) -> None:
@@ -174,7 +190,7 @@ class GameTests(unittest.TestCase):
 
     def test_a_filter_takes_part_of_a_file_or_a_name(self) -> None:
         self.assertIn("\n1 passed", self.run_tests("--filter", "taken once").stdout)
-        self.assertIn("\n3 passed", self.run_tests("--filter", "game_test").stdout)
+        self.assertIn("\n4 passed", self.run_tests("--filter", "game_test").stdout)
 
     def test_with_none_beside_the_settings_those_beside_the_script_run(self) -> None:
         inner = self.folder / "inner"
@@ -211,7 +227,7 @@ class GameTests(unittest.TestCase):
         self.assertEqual(self.run_tests("--junit", self.folder / "out.xml").returncode, 1)
         suites = ElementTree.parse(self.folder / "out.xml").getroot()
         self.assertEqual([(each.get("tests"), each.get("failures")) for each in [suites, *suites]],
-                         [("4", "1"), ("3", "0"), ("1", "1")])
+                         [("5", "1"), ("4", "0"), ("1", "1")])
         case = suites[1][0]
         for text in case.get("name"), case.findtext("failure"), case.findtext("system-out"):
             self.assertRegex(text or "", "<&.*]]>.*é\nend")

@@ -90,6 +90,8 @@ class OpenApi(unittest.TestCase):
         self.use_a_store()
         described = {(method, path, int(status)) for (method, path), operation in OPERATIONS.items()
                      for status in operation["responses"]}
+        if not HAS_PAGE:
+            described.remove(("GET", "/cores/{name}", 200))
         self.assertEqual(described - self.seen,
                          {("GET", "/healthz", 503), ("POST", COMMAND, 503),
                           ("POST", "/v1/admin/drain", 503), ("GET", "/", 404 if HAS_PAGE else 200)},
@@ -127,7 +129,10 @@ class OpenApi(unittest.TestCase):
             self.seen.add((method, path, 429))
 
     def look_around(self) -> None:
-        self.expect(200 if HAS_PAGE else 404, "GET", "/")
+        page = self.expect(200 if HAS_PAGE else 404, "GET", "/")
+        self.expect(404, "GET", "/cores/{name}", "0-core.wasm.gz")
+        for version in re.findall(r"([0-9a-f]{16})-[$]", str(page)):
+            self.expect(200, "GET", "/cores/{name}", f"{version}-core_lua.wasm.gz")
         world = self.expect(200, "GET", "/v1/worlds")["worlds"][0]
         self.expect(200, "GET", "/v1/maps/{hash}", world["map"])
         self.expect(404, "GET", "/v1/maps/{hash}", "unknown")

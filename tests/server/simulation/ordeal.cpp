@@ -44,7 +44,11 @@ Ordeal::Ordeal(std::uint64_t seed) : secrets_{seed}, random_{seed}, settings_{pa
 
 std::vector<HostedWorld> Ordeal::worlds() const {
   if (built_in_ == nullptr) return {maze_world(edition_)};
-  return {with_script(*built_in_, built_in_->script->text + "-- " + std::to_string(edition_))};
+  HostedWorld world = *built_in_;
+  ScriptSource edited = *world.script;
+  edited.text += "-- " + std::to_string(edition_);
+  give_script(world, std::move(edited));
+  return {world};
 }
 
 void Ordeal::run() {

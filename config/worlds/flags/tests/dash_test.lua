@@ -3,14 +3,14 @@ local scene = require("tests.scene")
 
 --- How much further than a walk a press of the button takes them, in the next third of a second.
 local function gain(t, room, player)
-  scene.put(room, player, 20, 12)
-  t:hold(player, { x = 1 })
+  scene.put(room, player, 6, 10)
+  t:hold(player, { y = 1 })
   t:tick()
-  local from = player.x
+  local from = player.y
   t:press(player, "dodge")
   t:tick(10)
   t:hold(player)
-  return player.x - from - player.speed / 3
+  return player.y - from - player.speed / 3
 end
 
 ---@type Tests

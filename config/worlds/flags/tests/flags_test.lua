@@ -34,8 +34,9 @@ return {
     t:near(flag.y, ada.y, 1)
     t:equal(ada.speed, numbers.player.carrier_speed)
     scene.touch(t, room, ada, "red")
-    t:equal(ada.speed, numbers.player.speed)
     t:equal(scene.flag(room, "blue").loc, room:tile(40, 12))
+    t:tick() -- Speeds are set as each tick starts.
+    t:equal(ada.speed, numbers.player.speed)
   end,
 
   ["only one of two takes a flag"] = function(t)
