@@ -29,6 +29,16 @@ sidestep_bench(snapshot sidestep::server sidestep::client test_support benchmark
 target_sources(snapshot_bench PRIVATE large_room.cpp wanderers.cpp)
 sidestep_batch(snapshot_bench)
 
+# For the browser's benchmark, and its tests.
+if(SIDESTEP_WEB)
+  add_executable(record_play record_play.cpp ../server/predict/flat_player.cpp ../server/rig.cpp
+    ../server/fake_threads.cpp)
+  sidestep_defaults(record_play)
+  target_link_libraries(record_play PRIVATE sidestep::server sidestep::client test_support)
+  target_compile_options(record_play PRIVATE -O0)
+  set_target_properties(record_play PROPERTIES UNITY_BUILD ON)
+endif()
+
 # Checks that no bot is dropped and that each abuse is counted. It judges no speed.
 add_test(NAME bench.hostile_clients_harm_no_player
   COMMAND ${SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/arena.py --program $<TARGET_FILE:sidestep>

@@ -11,7 +11,7 @@ import { fileURLToPath } from "node:url";
 import { tiledMap } from "./tiled_map.js";
 
 export const ROOT = fileURLToPath(new URL("../../../..", import.meta.url));
-const PROGRAM = process.env.TEST_PROGRAM ?? join(ROOT, "build/bin/sidestep");
+export const PROGRAM = process.env.TEST_PROGRAM ?? join(ROOT, "build/bin/sidestep");
 const ADMIN_TOKEN = "token";
 const PATIENT_SESSIONS = Object.fromEntries(
   ["SEAT", "TIMEOUT", "GRACE"].map((name) => [`SIDESTEP_SESSIONS_${name}_SECONDS`, "600"]),
