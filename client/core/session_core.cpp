@@ -281,8 +281,8 @@ sim::Traits SessionCore::traits_of_kind(std::uint32_t kind) const {
 
 Duration SessionCore::input_interval() const { return parts_->pacer.interval(); }
 void SessionCore::prefetch() const {
-  sim::prefetch(parts_.get(), sizeof parts_->pacer + sizeof parts_->tile_changes +
-                                  sizeof parts_->decoder + sizeof parts_->packet);
+  const auto* first = reinterpret_cast<const char*>(parts_.get());
+  sim::prefetch(first, reinterpret_cast<const char*>(&parts_->editor) - first);
   sim::prefetch(inputs_.data(), inputs_.size() * sizeof(Input));
   sim::prefetch(outgoing_.data());
 }

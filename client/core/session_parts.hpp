@@ -38,6 +38,7 @@ struct SessionCore::Parts {
   std::list<TileChanges> tile_changes;  ///< They wait here until the view is at their tick.
   protocol::compact::Decoder decoder;
   ServerPacket packet;  ///< The last that was read. It is kept for its memory.
+  // `prefetch` stops here.
   sim::MapEditor editor;
   StateMirror mirror;
   sim::Table script;  ///< The mirror's, when it was last looked at.

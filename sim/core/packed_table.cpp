@@ -31,28 +31,28 @@ void pack_text(std::string_view text, std::string& out) {
 }
 
 void pack_integer(std::int64_t integer, std::string& out) {
-  out += kInteger;
+  out.push_back(kInteger);
   pack_number(zigzag(integer), out);
 }
 
 void pack_value(const Value& value, std::string& out) {
   if (value.boolean()) {
-    out += *value.boolean() ? kTrue : kFalse;
+    out.push_back(*value.boolean() ? kTrue : kFalse);
   } else if (value.integer()) {
     pack_integer(*value.integer(), out);
   } else if (value.real()) {
-    out += kReal;
+    out.push_back(kReal);
     pack_number(reversed_bytes(value.real()->bits), out);
   } else if (value.string()) {
     pack_text(*value.string(), out);
   } else if (const Table* table = value.table()) {
-    out += table->is_marked_as_list() ? kList : kTable;
+    out.push_back(table->is_marked_as_list() ? kList : kTable);
     for (const auto& [key, inner] : *table) {
       const auto* name = std::get_if<std::string>(&key);
       name ? pack_text(*name, out) : pack_integer(*std::get_if<std::int64_t>(&key), out);
       pack_value(inner, out);
     }
-    out += kEnd;
+    out.push_back(kEnd);
   }
 }
 

@@ -45,14 +45,15 @@ void SpawnTracker::reconcile(std::uint32_t tick, std::uint32_t last_input, const
 void SpawnTracker::learn_ids(std::uint32_t tick, std::uint32_t last_sequence,
                              std::span<const SpawnRun> runs) {
   const std::uint32_t known_id = last_named_id_;
-  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
-    for (int place = run->more; place >= 0 && run->first_id + place > known_id; --place) {
-      last_named_id_ = std::max(last_named_id_, run->first_id + place);
+  for (; !runs.empty(); runs = runs.first(runs.size() - 1)) {
+    const SpawnRun& run = runs.back();
+    for (int place = run.more; place >= 0 && run.first_id + place > known_id; --place) {
+      last_named_id_ = std::max(last_named_id_, run.first_id + place);
       const auto spawn = std::find_if(spawns_.rbegin(), spawns_.rend(), [&](const Spawn& each) {
-        return each.id == 0 && each.kind == run->kind && each.sequence <= last_sequence;
+        return each.id == 0 && each.kind == run.kind && each.sequence <= last_sequence;
       });
-      if (spawn == spawns_.rend() || find(run->first_id + place)) continue;
-      spawn->id = run->first_id + place;
+      if (spawn == spawns_.rend() || find(run.first_id + place)) continue;
+      spawn->id = run.first_id + place;
       spawn->named_tick = spawn->moved_tick = tick;
     }
   }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "config/maps/load_map.hpp"
+#include "server/scripts/json.hpp"
 
 namespace sidestep::server {
 namespace {
@@ -106,6 +107,16 @@ std::vector<std::string> Guest::refusals() const {
     if (message.has_refusal()) codes.push_back(message.refusal().code());
   }
   return codes;
+}
+
+std::vector<std::string> Guest::customs() const {
+  std::vector<std::string> heard;
+  for (const v1::ServerMessage& message : messages) {
+    if (!message.has_custom()) continue;
+    heard.push_back(message.custom().name() + ' ' +
+                    to_json(protocol::read_value(message.custom().value()).value()));
+  }
+  return heard;
 }
 
 void Guest::say(const std::string& text) {

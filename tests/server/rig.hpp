@@ -69,6 +69,8 @@ struct Guest {
   /// The text of each chat line, and the code of each refusal, heard so far.
   [[nodiscard]] std::vector<std::string> chats() const;
   [[nodiscard]] std::vector<std::string> refusals() const;
+  /// Each custom message, as "NAME JSON".
+  [[nodiscard]] std::vector<std::string> customs() const;
   void say(const std::string& text);
   /// Sends a custom message to the script.
   void tell_script(const std::string& name);

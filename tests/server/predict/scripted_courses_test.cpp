@@ -5,7 +5,6 @@
 #include <set>
 
 #include "script/shared_state.hpp"
-#include "server/scripts/json.hpp"
 #include "tests/server/pilot.hpp"
 #include "tests/server/predict/flat_player.hpp"
 #include "tests/server/worlds/built_in.hpp"
@@ -23,16 +22,6 @@ HostedWorld predicted_game(const std::string& folder) {
                     patient_settings().limits);
 }
 
-std::vector<std::string> customs_heard_by(const Guest& guest) {
-  std::vector<std::string> heard;
-  for (const v1::ServerMessage& message : guest.messages) {
-    if (!message.has_custom()) continue;
-    heard.push_back(message.custom().name() + ' ' +
-                    to_json(protocol::read_value(message.custom().value()).value()));
-  }
-  return heard;
-}
-
 TEST(ScriptedCourse, NeedsNoCorrectionsIn10000TicksAndTellsOfEachEffectOnce) {
   Rig rig{{predicted_game("course")}, patient_settings()};
   const Guest& watcher = rig.join(client::Transport::kWebSocket, {.profile = {.spectator = true}});
@@ -42,7 +31,7 @@ TEST(ScriptedCourse, NeedsNoCorrectionsIn10000TicksAndTellsOfEachEffectOnce) {
   player.play(60);
   EXPECT_THAT(player.corrections, IsEmpty());
   EXPECT_THAT(player.script_problems, IsEmpty());
-  EXPECT_EQ(player.messages, customs_heard_by(watcher));
+  EXPECT_EQ(player.messages, watcher.customs());
   for (const std::string what : {"mud", "ramp 3", "open gate", "shut gate", "boots", "dash",
                                  "cooldown", "double jump", "wind"}) {
     EXPECT_GE(std::ranges::count(player.messages, "felt \"" + what + '"'), 5) << what;
@@ -60,11 +49,11 @@ TEST(ScriptedCourse, OnABadLinkEachEffectThatHappensIsStillHeard) {
                                              : 0U);
   }
   for (int tick = 0; tick < 90; ++tick) pilot.fly({});
-  const auto happened = std::ssize(customs_heard_by(watcher));
+  const auto happened = std::ssize(watcher.customs());
   EXPECT_GT(happened, 200);
   // A wrong prediction may add one that never happens.
-  EXPECT_GE(std::ssize(customs_heard_by(pilot.guest)), happened);
-  EXPECT_LE(std::ssize(customs_heard_by(pilot.guest)), happened + pilot.corrections());
+  EXPECT_GE(std::ssize(pilot.guest.customs()), happened);
+  EXPECT_LE(std::ssize(pilot.guest.customs()), happened + pilot.corrections());
   EXPECT_EQ(pilot.pose().shown.x.floor(), pilot.guest.corner().x);
   EXPECT_EQ(pilot.guest.malformed, 0);
 }

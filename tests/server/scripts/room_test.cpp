@@ -1,5 +1,4 @@
 #include "protocol/values/value_codec.hpp"
-#include "server/scripts/json.hpp"
 #include "tests/server/rig.hpp"
 #include "tests/server/scripts/stage.hpp"
 
@@ -12,16 +11,6 @@ HostedWorld scripted_field(const std::string& script) {
   HostedWorld field = host_world(field_settings(), open_field(16, 16, sim::Point{100, 100}));
   field.script = std::make_shared<ScriptSource>(ScriptSource{"field.lua", script});
   return field;
-}
-
-Lines customs_heard_by(const Guest& guest) {
-  Lines heard;
-  for (const v1::ServerMessage& message : guest.messages) {
-    if (!message.has_custom()) continue;
-    heard.push_back(message.custom().name() + ' ' +
-                    to_json(*protocol::read_value(message.custom().value())));
-  }
-  return heard;
 }
 
 TEST(ScriptedRoom, MessagesGoBothWaysAndEventsGoOut) {
@@ -43,8 +32,8 @@ TEST(ScriptedRoom, MessagesGoBothWaysAndEventsGoOut) {
   protocol::write_value(41, *message.mutable_custom()->mutable_value());
   ASSERT_EQ(second.session.send(message), protocol::reliable::Status::kOk);
   rig.run(10);
-  EXPECT_THAT(customs_heard_by(first), ElementsAre("hello 1", "count 42"));
-  EXPECT_THAT(customs_heard_by(second), ElementsAre("hello 2", "count 42"));
+  EXPECT_THAT(first.customs(), ElementsAre("hello 1", "count 42"));
+  EXPECT_THAT(second.customs(), ElementsAre("hello 2", "count 42"));
   EXPECT_THAT(events, ElementsAre("field heard 2"));
 }
 
@@ -62,7 +51,7 @@ TEST(ScriptedRoom, APlayerWhoseJoinFailedPlaysThroughAReload) {
   guest.input.stick_x = 127;
   rig.run(10);
   EXPECT_GT(guest.corner().x, start);
-  EXPECT_THAT(customs_heard_by(guest), ElementsAre("new null"));
+  EXPECT_THAT(guest.customs(), ElementsAre("new null"));
   EXPECT_EQ(rig.metrics.script_failures[script::Fault::kError].value(), 1);
 }
 

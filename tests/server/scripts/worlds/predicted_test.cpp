@@ -26,7 +26,7 @@ std::shared_ptr<const HostedWorld> predicted_set(const std::string& predicted,
   return std::make_shared<const HostedWorld>(world);
 }
 
-std::string load_fault_of(const std::string& predicted, const std::string& script = "return {}") {
+std::string pair_fault_of(const std::string& predicted, const std::string& script = "return {}") {
   try {
     const Stage stage{predicted_set(predicted, script)};
   } catch (const config::Error& error) {
@@ -123,17 +123,17 @@ TEST(PredictedScript, WithNoOwnPlayerDrawsNoNumberOfTheRooms) {
 }
 
 TEST(PredictedScript, IsRefusedForWhatNoClientCouldRun) {
-  EXPECT_THAT(load_fault_of("return {\non_tick = function() end}"),
+  EXPECT_THAT(pair_fault_of("return {\non_tick = function() end}"),
               HasSubstr("predicted.lua:2: no client can run on_tick"));
-  EXPECT_THAT(load_fault_of("return {timers = {}}"), HasSubstr("no client can run timers"));
-  EXPECT_THAT(load_fault_of("return {}", "return {states = {}}"), HasSubstr("predicted_script"));
+  EXPECT_THAT(pair_fault_of("return {timers = {}}"), HasSubstr("no client can run timers"));
+  EXPECT_THAT(pair_fault_of("return {}", "return {states = {}}"), HasSubstr("predicted_script"));
   for (const auto& [state, problem] : std::initializer_list<std::pair<const char*, const char*>>{
            {"dash = {track = 'action'}", "needs a handle"},
            {"dash = {track = 'moves', handle = print}", "'move'"},
            {"roll = {track = 'action', handle = print}", "built-in"},
            {"dash = {track = 'move', handle = print, kinds = {'ork'}}", "'orc'"},
            {"dash = {track = 'move', handle = print, cooldown = -1}", "cooldown"}}) {
-    EXPECT_THAT(load_fault_of(fmt::format("return {{states = {{{}}}}}", state)),
+    EXPECT_THAT(pair_fault_of(fmt::format("return {{states = {{{}}}}}", state)),
                 HasSubstr(problem));
   }
 }
