@@ -22,11 +22,25 @@ paths:
       summary: The play page. It honours `If-None-Match`, and `gzip` in `Accept-Encoding`.
       responses:
         "200":
-          description: One file, which loads no other.
+          description: One file, which loads only a client core.
           content: {text/html: {}}
         "404":
           $ref: "#/components/responses/Error"
           description: "`not_found`: the program was built with `SIDESTEP_WEB=OFF`."
+  /cores/{name}:
+    get:
+      operationId: getPageCore
+      tags: [public]
+      summary: A build of the client core, for the play page alone. Its names change with each release.
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: WebAssembly, gzipped. It never changes, so it may be cached.
+          content: {application/gzip: {}}
+        "404":
+          $ref: "#/components/responses/Error"
+          description: "`not_found`: the page is of another build."
   /v1/worlds:
     get:
       operationId: listWorlds
@@ -463,7 +477,8 @@ components:
         text: {type: string, description: "Only for a save that is not JSON: what the store has."}
     World:
       type: object
-      required: [name, kind, map, tick_rate, max_players, max_spectators, chat, line_of_sight, recording]
+      required: [name, kind, map, tick_rate, max_players, max_spectators, chat, line_of_sight,
+                 predicted_script, recording]
       properties:
         name: {type: string}
         kind: {enum: [top-down, side-view, isometric, sectors]}
@@ -473,6 +488,7 @@ components:
         max_spectators: {type: integer}
         chat: {type: boolean, description: False if chat is off.}
         line_of_sight: {type: boolean, description: Walls hide entities.}
+        predicted_script: {type: boolean, description: "Clients run some of the rules, and so need Lua."}
         recording: {type: boolean, description: "It is a replay, so everyone who joins watches."}
     Room:
       type: object
@@ -553,7 +569,8 @@ components:
       type: object
       required:
         [protocol, world, room, private, chat, map, tick_rate, player, name, spectator, recording,
-         resume, token, udp_host, udp_port, websocket_url, expires_seconds, line_of_sight]
+         resume, token, udp_host, udp_port, websocket_url, expires_seconds, line_of_sight,
+         predicted_script]
       properties:
         protocol: {type: integer}
         world: {type: string}
@@ -561,6 +578,7 @@ components:
         private: {type: boolean, description: "`room` is a code, which is all that it takes to join."}
         chat: {type: boolean, description: False if the world has no chat.}
         line_of_sight: {type: boolean, description: Walls hide entities.}
+        predicted_script: {type: boolean, description: "Clients run some of the rules, and so need Lua."}
         map: {type: string, description: The hash for /v1/maps.}
         tick_rate: {type: integer}
         player: {type: integer}

@@ -12,7 +12,7 @@ import { recordPlay, repeatIn } from "../test/support/replay_in_browser.js";
 import { ROOT } from "../test/support/server.js";
 
 const [TICKS, ROUNDS] = [3000, 5];
-/** With the inputs that wait at the server, this keeps the client at least six ahead. */
+/** With the inputs that wait at the server, this keeps the client six ahead. */
 const ROUND_TRIP_MS = 150;
 
 const tutorial = await readFile(join(ROOT, "docs/tutorial.md"), "utf8");
