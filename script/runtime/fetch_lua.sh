@@ -9,17 +9,15 @@ work=$(mktemp -d "$folder.XXXXXX")
 trap 'rm -rf "$work"' EXIT
 mkdir -p "$work"/{lists/partial,cache,parts}
 
-# Only the distribution's own repositories are sure to have sources.
 shopt -s nullglob
-for list in /etc/apt/sources.lis[t] /etc/apt/sources.list.d/{debian,ubuntu}.{list,sources}; do
-  [[ ! -f $list ]] ||
-    sed -E 's/^Types:.*/Types: deb-src/; /^deb-src /d; s/^deb /deb-src /' "$list" \
-      >"$work/parts/$(basename "$list")"
+for list in /etc/apt/sources.lis[t] /etc/apt/sources.list.d/*.{list,sources}; do
+  sed -E 's/^Types:.*/Types: deb-src/; /^deb-src /d; s/^deb /deb-src /' "$list" \
+    >"$work/parts/$(basename "$list")"
 done
 apt=(apt-get -qq -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work/cache"
   -o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$work/parts"
   -o "APT::Sandbox::User=$(id -un)" -o Acquire::Retries=3)
-# One repository that is down is no reason to give up.
+# A repository that is down, or has no sources, is no reason to give up.
 "${apt[@]}" update || true
 cd "$work"
 "${apt[@]}" source lua5.4 >/dev/null
