@@ -53,16 +53,19 @@ endforeach()
 write_basic_package_version_file(sidestep-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES sidestep-config.cmake ${PROJECT_BINARY_DIR}/sidestep-config-version.cmake
   DESTINATION ${package_folder} COMPONENT dev)
-install(FILES LICENSE RENAME copyright
-  DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/libsidestep-dev COMPONENT dev)
+function(install_licences package component)
+  set(place DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/${package} COMPONENT ${component})
+  install(FILES LICENSE RENAME copyright ${place})
+  install(FILES ${PROJECT_BINARY_DIR}/lua-copyright ${place})
+endfunction()
+install_licences(libsidestep-dev dev)
 
 install(TARGETS sidestep COMPONENT program)
 install(DIRECTORY protocol/proto DESTINATION ${CMAKE_INSTALL_DATADIR}/sidestep COMPONENT program)
 install(FILES server/scripts/sidestep.lua server/scripts/sidestep_bots.lua
   server/scripts/sidestep_tests.lua
   DESTINATION ${CMAKE_INSTALL_DATADIR}/sidestep COMPONENT program)
-install(FILES LICENSE RENAME copyright
-  DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/sidestep COMPONENT program)
+install_licences(sidestep program)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Sidestep project")

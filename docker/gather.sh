@@ -23,5 +23,5 @@ for package in "${packages[@]}"; do
   licence=/usr/share/doc/$package/copyright
   install -D -m 644 "$licence" "$root$licence"
 done
-install -D -m 644 build/lua-source/debian/copyright "$root/usr/share/doc/lua5.4/copyright"
+install -D -m 644 build/lua-copyright "$root/usr/share/doc/lua5.4/copyright"
 cp -r /usr/share/common-licenses "$root/usr/share/"

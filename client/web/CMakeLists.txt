@@ -59,5 +59,6 @@ web_step(${web}/dist/index.js
   COMMAND ${CMAKE_COMMAND} -E rm -rf dist
   COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/LICENSE LICENSE
   COMMAND ${SIDESTEP_NODE} node_modules/typescript/bin/tsc -p tsconfig.package.json
+  COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_BINARY_DIR}/lua-copyright dist
   DEPENDS tsconfig.json tsconfig.package.json ${package_sources} web_tools)
 add_custom_target(web_package ALL DEPENDS ${web}/dist/index.js)

@@ -22,6 +22,11 @@ file(CONFIGURE OUTPUT ${stand_ins}/lua5.4-deb-multiarch.h CONTENT "")
 set(includes ${CMAKE_CURRENT_LIST_DIR} ${SIDESTEP_LUA_SOURCE}/src ${stand_ins})
 set(SIDESTEP_LUA_INCLUDES ${includes} PARENT_SCOPE)
 
+# Each package that has Lua in it carries its licence, which ends lua.h.
+file(READ ${SIDESTEP_LUA_SOURCE}/src/lua.h header)
+string(REGEX MATCH "\\* Copyright .*SOFTWARE\\." licence "${header}")
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lua-copyright CONTENT "${licence}\n")
+
 add_library(sidestep_lua STATIC ${CMAKE_CURRENT_LIST_DIR}/lua_unit.cc)
 target_include_directories(sidestep_lua PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(sidestep_lua SYSTEM PUBLIC "$<BUILD_INTERFACE:${includes}>")
