@@ -53,7 +53,7 @@ end
 -- A player who is hit loses a coin to the thrower.
 local function splat(room, ball, thing)
   if thing.kind ~= "player" then return end
-  local thrower = room:entity(ball.properties.thrower)
+  local thrower = room:entity(ball.properties._thrower)
   ball:despawn()
   if thing.properties.coins == 0 or not thrower then return end
   thing.properties.coins = thing.properties.coins - 1

@@ -11,7 +11,7 @@ end
 local function throw(room, player)
   if room.time < (player.predicted.next_throw or 0) then return end
   player.predicted.next_throw = room.time + THROW_PAUSE_SECONDS
-  local ball = room:spawn("snowball", player, { properties = { thrower = player.id } })
+  local ball = room:spawn("snowball", player, { properties = { _thrower = player.id } })
   if not ball then return end -- The redirect has already flung it at something.
   ball:walk(player.facing)
   room:after(1, "melt", ball)
@@ -36,7 +36,7 @@ return {
   entities = {
     player = {
       may_cross = function(room, player, mover, heading, usual)
-        return usual or (mover.kind == "snowball" and mover.properties.thrower == player.id)
+        return usual or (mover.kind == "snowball" and mover.properties._thrower == player.id)
       end,
     },
   },

@@ -3,7 +3,7 @@ import { after, test } from "node:test";
 
 import type { Page } from "playwright-core";
 
-import { describe } from "../page/ui/describe.js";
+import { describe, shownProperties } from "../page/ui/describe.js";
 import type { Plain } from "../src/index.js";
 import { launch, open, ownId } from "./support/browser.js";
 import { YARD } from "./support/pictures.js";
@@ -109,4 +109,9 @@ test("the page shows any state", async (t) => {
     await shows("#properties", "story");
     assert.ok(((await page.locator("#hud").textContent()) ?? "").length < 3000);
   });
+});
+
+test("an entity's property is not listed if its name starts with an underscore", () => {
+  const properties = { _thrower: 29, max_coins: 3 };
+  assert.deepEqual(shownProperties({ properties }), [["max_coins", "3"]]);
 });

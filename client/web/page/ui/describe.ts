@@ -32,8 +32,8 @@ export function describe(value: Plain, most: number, isInner = false): string {
   return isInner ? `(${items.join(", ")})` : items.join(", ");
 }
 
-export function shownProperties({ properties }: Entity): [string, string][] {
-  const isShown = ([name]: Entry) => !DRAWN.includes(String(name));
+export function shownProperties({ properties }: Pick<Entity, "properties">): [string, string][] {
+  const isShown = ([name]: Entry) => !DRAWN.includes(String(name)) && !String(name).startsWith("_");
   return firstEntries(properties)
     .filter(isShown)
     .slice(0, MOST_PROPERTIES)
