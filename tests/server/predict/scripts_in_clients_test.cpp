@@ -48,7 +48,9 @@ HostedWorld predicted_field(const std::string& predicted, const std::string& scr
 }
 
 struct FarPlayer {
-  explicit FarPlayer(const HostedWorld& world) : rig{{world}, patient_settings()} {
+  explicit FarPlayer(const HostedWorld& world,
+                     const config::Settings& settings = patient_settings())
+      : rig{{world}, settings} {
     player.play(40);
   }
 
@@ -329,14 +331,18 @@ TEST(AScriptThatFailsInAClient, IsReportedWithItsLineAndPlayGoesOn) {
 }
 
 TEST(AScriptThatRunsLongInAClient, RestsWhilePlayGoesOnWithCorrections) {
-  for (const auto& [work, problem] :
-       {std::pair{"for _ = 1, 400000 do end", "ran too long"},
-        std::pair{"while #room:entities('ball') == 0 do end", "script_instructions"}}) {
-    FarPlayer far{predicted_field(
-        fmt::format(R"(return {{on_press = function(_, player) player:slide(0, 10) end,
+  for (const auto& [work, limit, problem] :
+       {std::tuple{"for _ = 1, 400000 do end", 1'000'000, "ran too long"},
+        std::tuple{"while #room:entities('ball') == 0 do end", 5'000, "script_instructions"}}) {
+    config::Settings settings = patient_settings();
+    settings.limits.script.instructions = limit;
+    FarPlayer far{
+        predicted_field(
+            fmt::format(R"(return {{on_press = function(_, player) player:slide(0, 10) end,
           on_player_tick = function(room, player) if player:holds('sit') then {} end end}})",
-                    work),
-        "return {on_start = function(room) room:spawn('ball', 0, 0) end}")};
+                        work),
+            "return {on_start = function(room) room:spawn('ball', 0, 0) end}"),
+        settings};
     far.player.play(6, 0, 0, sim::kSitButton);
     far.player.play(20);
     EXPECT_EQ(far.state(), SIDESTEP_SCRIPT_STOPPED);
