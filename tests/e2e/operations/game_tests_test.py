@@ -53,7 +53,7 @@ class GameTests(unittest.TestCase):
         self.assert_passes(4)
         for number, example in enumerate(blocks("game-tests.md", "lua")):
             self.write(f"{number}_test.lua", example)
-        self.assert_passes(8)
+        self.assert_passes(10)
         self.assertFalse((self.folder / "server-data").exists())
 
     def test_the_manuals_scripts_for_saves_work(self) -> None:
